@@ -1,0 +1,16 @@
+/* Writing files without harm to the app or to what was there before. */
+#pragma once
+
+#include "base/error.h"
+
+/* Writes everything, or sets errno. A closed pipe or a size limit raises no signal. */
+bool file_write_all(int fd, const void *data, size_t size);
+
+/* Whether `path` could be written. Creates and changes nothing. */
+bool file_check_writable(const char *path, struct error *error);
+
+/* Replaces the file only once the new contents are complete. */
+bool file_save(const char *path, const struct text *contents, struct error *error);
+
+/* A newly allocated `path`, made absolute against `directory`; NULL without memory. */
+char *file_absolute_path(const char *directory, const char *path);

@@ -1,0 +1,113 @@
+#include "base/json.h"
+
+#include "base/file.h"
+
+#include <inttypes.h>
+
+static void append_quoted(struct text *text, const char *string) {
+    text_append(text, "\"");
+    while (*string) {
+        const char *start = string;
+        uint32_t character = text_next_character(&string);
+        if (character == '"' || character == '\\') {
+            text_append(text, "\\%c", (char)character);
+        } else if (character == '\n') {
+            text_append(text, "\\n");
+        } else if (character < 0x20 || character == TEXT_REPLACEMENT_CHARACTER) {
+            text_append(text, "\\u%04" PRIx32, character);
+        } else {
+            text_append_bytes(text, start, (size_t)(string - start));
+        }
+    }
+    text_append(text, "\"");
+}
+
+static void begin_value(struct json *json, const char *key) {
+    if (json->needs_comma) {
+        text_append(&json->text, json->one_line_depth ? ", " : ",");
+    }
+    if (json->depth > 0 && !json->one_line_depth) {
+        text_append(&json->text, "\n%*s", json->depth * 2, "");
+    }
+    if (key) {
+        append_quoted(&json->text, key);
+        text_append(&json->text, ": ");
+    }
+    json->needs_comma = true;
+}
+
+static void begin_container(struct json *json, const char *key, char bracket) {
+    begin_value(json, key);
+    text_append(&json->text, "%c", bracket);
+    json->depth++;
+    json->needs_comma = false;
+}
+
+static void end_container(struct json *json, char bracket) {
+    if (json->needs_comma && !json->one_line_depth) {
+        text_append(&json->text, "\n%*s", (json->depth - 1) * 2, "");
+    }
+    if (json->one_line_depth == json->depth) {
+        json->one_line_depth = 0;
+    }
+    text_append(&json->text, "%c", bracket);
+    json->depth--;
+    json->needs_comma = true;
+}
+
+void json_begin_object(struct json *json, const char *key) {
+    begin_container(json, key, '{');
+}
+
+void json_end_object(struct json *json) {
+    end_container(json, '}');
+}
+
+void json_begin_array(struct json *json, const char *key) {
+    begin_container(json, key, '[');
+}
+
+void json_end_array(struct json *json) {
+    end_container(json, ']');
+}
+
+void json_keep_on_one_line(struct json *json) {
+    if (!json->one_line_depth) {
+        json->one_line_depth = json->depth;
+    }
+}
+
+void json_string(struct json *json, const char *key, const char *value) {
+    begin_value(json, key);
+    if (value) {
+        append_quoted(&json->text, value);
+    } else {
+        text_append(&json->text, "null");
+    }
+}
+
+void json_number(struct json *json, const char *key, double value) {
+    begin_value(json, key);
+    if (__builtin_isfinite(value)) {
+        text_append(&json->text, "%.9g", value);
+    } else {
+        text_append(&json->text, "null");
+    }
+}
+
+void json_integer(struct json *json, const char *key, int64_t value) {
+    begin_value(json, key);
+    text_append(&json->text, "%" PRId64, value);
+}
+
+void json_bool(struct json *json, const char *key, bool value) {
+    begin_value(json, key);
+    text_append(&json->text, value ? "true" : "false");
+}
+
+bool json_save(struct json *json, const char *path, struct error *error) {
+    text_append(&json->text, "\n");
+    bool saved = file_save(path, &json->text, error);
+    text_finish(&json->text);
+    return saved;
+}

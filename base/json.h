@@ -1,0 +1,30 @@
+/* Writes indented JSON. `key` is NULL for the root and inside arrays. */
+#pragma once
+
+#include "base/error.h"
+
+struct json {
+    struct text text;
+    int depth;
+    int one_line_depth; /* from this depth on, values share a line; 0 for never */
+    bool needs_comma;
+};
+
+void json_begin_object(struct json *json, const char *key);
+void json_end_object(struct json *json);
+void json_begin_array(struct json *json, const char *key);
+void json_end_array(struct json *json);
+
+/* Keeps the object or array just begun on one line. */
+void json_keep_on_one_line(struct json *json);
+
+/* NULL becomes null, and malformed UTF-8 becomes the replacement character. */
+void json_string(struct json *json, const char *key, const char *value);
+
+/* An unknown or infinite value becomes null. */
+void json_number(struct json *json, const char *key, double value);
+void json_integer(struct json *json, const char *key, int64_t value);
+void json_bool(struct json *json, const char *key, bool value);
+
+/* Writes the document to a file and frees it. */
+bool json_save(struct json *json, const char *path, struct error *error);

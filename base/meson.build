@@ -1,0 +1,18 @@
+base_lib = static_library(
+  'base',
+  'arena.c',
+  'array.c',
+  'choice.c',
+  'error.c',
+  'file.c',
+  'id_map.c',
+  'image.c',
+  'json.c',
+  'number.c',
+  'real_time.c',
+  'stb_image_write_code.c',
+  'symbol.c',
+  'text.c',
+  dependencies: [stb_headers, libc_parts],
+  kwargs: part_options,
+)

@@ -1,0 +1,40 @@
+#include "base/number.h"
+
+#include "base/array.h"
+
+#include <stdlib.h>
+
+static int compare_doubles(const void *left, const void *right) {
+    double a = *(const double *)left;
+    double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+double number_median(double *values, size_t count) {
+    if (count == 0) {
+        return UNKNOWN;
+    }
+    qsort(values, count, sizeof *values, compare_doubles);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+double number_spread(double *values, size_t count, double center) {
+    for (size_t i = 0; i < count; i++) {
+        values[i] = __builtin_fabs(values[i] - center);
+    }
+    return number_median(values, count);
+}
+
+double number_round_up_readable(double value) {
+    static const double steps[] = {1, 2, 4, 5};
+    double thousandths = 1;
+    for (int power = 0; power < 24; power++) {
+        for (size_t i = 0; i < COUNT_OF(steps); i++) {
+            if (steps[i] * thousandths / 1000 >= value) {
+                return steps[i] * thousandths / 1000;
+            }
+        }
+        thousandths *= 10;
+    }
+    return value;
+}

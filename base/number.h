@@ -1,0 +1,38 @@
+/* Small arithmetic. The preloaded library does not link libm. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define MIN_OF(a, b) ((a) < (b) ? (a) : (b))
+#define MAX_OF(a, b) ((a) > (b) ? (a) : (b))
+#define CLAMP(value, low, high) MIN_OF(MAX_OF(value, low), high)
+
+/* A figure that was not measured. It spreads through arithmetic and prints as "n/a". */
+#define UNKNOWN __builtin_nan("")
+
+static inline bool number_known(double value) {
+    return !__builtin_isnan(value);
+}
+
+static inline int number_floor(double value) {
+    int whole = (int)value;
+    return whole > value ? whole - 1 : whole;
+}
+
+static inline int number_ceil(double value) {
+    return -number_floor(-value);
+}
+
+static inline int number_round(double value) {
+    return number_floor(value + 0.5);
+}
+
+/* Sorts `values`, and gives UNKNOWN when there are none. */
+double number_median(double *values, size_t count);
+
+/* The median distance from `center`, a spread that outliers do not move. Overwrites `values`. */
+double number_spread(double *values, size_t count, double center);
+
+/* The smallest of 1, 2, 4 and 5 times a power of ten that is at least `value`. */
+double number_round_up_readable(double value);

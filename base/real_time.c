@@ -1,0 +1,26 @@
+#include "base/real_time.h"
+
+#include "base/symbol.h"
+
+#include <sys/syscall.h>
+#include <unistd.h>
+
+typedef int clock_reader(clockid_t clock, struct timespec *time);
+
+int real_time_read(clockid_t clock, struct timespec *time) {
+    static _Atomic(clock_reader *) next;
+    static THREAD_LOCAL bool resolving;
+    /* The lookup may allocate, and some allocators read the clock. */
+    if (!next && !resolving) {
+        resolving = true;
+        next = (clock_reader *)symbol_next("clock_gettime");
+        resolving = false;
+    }
+    return next ? next(clock, time) : (int)syscall(SYS_clock_gettime, clock, time);
+}
+
+int64_t real_time_ns(void) {
+    struct timespec now;
+    real_time_read(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
+}

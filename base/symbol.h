@@ -1,0 +1,47 @@
+/* Finding other libraries' functions without passing through vhud's own hooks. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stdatomic.h>
+
+/* Initial-exec storage costs one load, and a preloaded library always gets it. */
+#define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+
+typedef void *dlsym_function(void *handle, const char *name);
+dlsym_function *symbol_real_dlsym(void);
+
+/* The definition that `name` would have without vhud, or NULL. Leaves no dlerror behind. */
+void *symbol_next(const char *name);
+
+/* A library that the app may have loaded privately. vhud never loads it. */
+struct app_library {
+    const char *soname;
+    _Atomic(void *) handle;
+};
+
+/* `name` in the library if it is loaded, which it then stays. */
+void *symbol_in_app_library(struct app_library *library, const char *name);
+
+/* Keeps the library that holds `address` loaded, since vhud is about to remember the address. */
+void symbol_pin_library(const void *address);
+
+/* Whether two addresses lie in the same library. */
+bool symbol_same_library(const void *first, const void *second);
+
+struct symbol_slot {
+    const char *name;
+    void *pointer_address;
+};
+
+/* Loads a library that vhud itself needs, and fills in each slot's function pointer. */
+bool symbol_load_library(const char *soname, const struct symbol_slot *slots, size_t count,
+                         struct error *error);
+
+/*
+ * Given `#define LIST(X) X(foo) X(bar)`, `static struct { LIST(SYMBOL_FIELD) } lib;` declares the
+ * pointers with the header's own types, and `{LIST(SYMBOL_SLOT)}` makes their slots.
+ */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): `name` is being declared. */
+#define SYMBOL_FIELD(name) __typeof__(name) *name;
+#define SYMBOL_SLOT(name) {#name, &lib.name},

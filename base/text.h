@@ -1,0 +1,46 @@
+/* Text that reads the same in every locale, whatever the app has set. */
+#pragma once
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+/* A growing string. A zeroed one is empty; `failed` is set once memory has run out. */
+struct text {
+    char *data;
+    size_t length;
+    size_t capacity;
+    bool failed;
+};
+
+void text_append_bytes(struct text *text, const void *bytes, size_t size);
+PRINTF_LIKE(2) void text_append(struct text *text, const char *format, ...);
+const char *text_string(const struct text *text);
+void text_finish(struct text *text);
+
+/* Both cut the result to fit. text_format returns `buffer`; text_vformat, the uncut length. */
+PRINTF_LIKE(3) char *text_format(char *buffer, size_t size, const char *format, ...);
+size_t text_vformat(char *buffer, size_t size, const char *format, va_list arguments);
+
+/* Adds to the end of the string in `buffer`. */
+PRINTF_LIKE(3) void text_format_more(char *buffer, size_t size, const char *format, ...);
+
+/* Both accept a whole string and nothing less. */
+bool text_parse_count(const char *string, uint64_t *count);
+bool text_parse_decimal(const char *string, double *value);
+
+bool text_starts_with(const char *string, const char *prefix);
+
+/* Whether a space-separated list, such as an extension string, holds `word`. */
+bool text_has_word(const char *list, const char *word);
+
+enum {
+    TEXT_REPLACEMENT_CHARACTER = 0xfffd
+};
+
+/* Reads one UTF-8 character and moves on. A malformed byte reads as the replacement character. */
+uint32_t text_next_character(const char **cursor);
+size_t text_count_characters(const char *string);
