@@ -1,0 +1,46 @@
+#include "gl/context.h"
+
+#include "gl/track.h"
+
+#include <stdlib.h>
+
+THREAD_LOCAL struct gl_context *gl_current;
+
+static struct gl_share_group *create_share_group(void) {
+    struct gl_share_group *group = calloc(1, sizeof *group);
+    if (group) {
+        pthread_mutex_init(&group->lock, NULL);
+    }
+    return group;
+}
+
+struct gl_context *gl_context_create(struct gl_context *shared) {
+    struct gl_context *context = calloc(1, sizeof *context);
+    if (!context) {
+        return NULL;
+    }
+    context->share_group = shared ? shared->share_group : create_share_group();
+    if (!context->share_group) {
+        free(context);
+        return NULL;
+    }
+    context->share_group->contexts++;
+    return context;
+}
+
+void gl_context_destroy(struct gl_context *context) {
+    struct gl_share_group *group = context->share_group;
+    if (--group->contexts == 0) {
+        id_map_finish(&group->objects, gl_track_release);
+        pthread_mutex_destroy(&group->lock);
+        free(group);
+    }
+    free(context);
+}
+
+void gl_context_set_current(struct gl_context *context) {
+    gl_current = context;
+    if (context && context->features.version == 0) {
+        gl_features_detect(&context->features);
+    }
+}

@@ -1,0 +1,48 @@
+/* What vhud knows of each of the app's contexts. */
+#pragma once
+
+#include "base/id_map.h"
+#include "base/symbol.h"
+#include "gl/features.h"
+
+#include <pthread.h>
+
+enum {
+    GL_STAND_IN_COUNT = 5
+};
+
+struct gl_share_group {
+    pthread_mutex_t lock;
+    struct id_map objects; /* see gl/track.h */
+    atomic_int contexts;
+};
+
+struct gl_context {
+    struct gl_share_group *share_group;
+    struct gl_features features;
+    bool restarts_primitives;
+    bool reports_no_errors; /* KHR_no_error: a failing call is undefined behaviour */
+    GLenum held_errors[8];  /* the app's errors, read early; see gl/guard.h */
+    size_t held_error_count;
+    bool has_stand_ins;
+    GLuint stand_ins[GL_STAND_IN_COUNT]; /* see gl/stand_ins.h */
+};
+
+/* The app's context on this thread; NULL when it has none, or one that vhud did not see made. */
+extern THREAD_LOCAL struct gl_context *gl_current;
+
+/* `shared` may be NULL. */
+struct gl_context *gl_context_create(struct gl_context *shared);
+void gl_context_destroy(struct gl_context *context);
+
+/* Call once the driver has made `context`, or NULL, current. */
+void gl_context_set_current(struct gl_context *context);
+
+static inline bool gl_has(enum gl_feature feature) {
+    return gl_current && gl_current->features.has[feature];
+}
+
+/* A function of the current context that may come from an extension. */
+#define GL_BY_FEATURE(feature, name)                                                               \
+    ((gl_##name##_type *)gl_features_function(&gl_current->features, GL_FEATURE_##feature,         \
+                                              GL_ID_##name))

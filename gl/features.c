@@ -1,0 +1,117 @@
+#include "gl/features.h"
+
+#include "base/array.h"
+#include "base/text.h"
+#include "gl/names.h"
+
+#include <string.h>
+
+enum {
+    NEVER = 1000
+};
+
+static const struct requirement {
+    int es_version;
+    int desktop_version;
+    const char *extensions[3];
+} requirements[GL_FEATURE_COUNT] = {
+    [GL_FEATURE_BASELINE] = {20, 20},
+    [GL_FEATURE_ES3] = {30, 33},
+    [GL_FEATURE_ES31] = {31, 43},
+    [GL_FEATURE_ANISOTROPY] = {NEVER, 46, {"GL_EXT_texture_filter_anisotropic"}},
+    [GL_FEATURE_BORDER_COLOR] = {32,
+                                 13,
+                                 {"GL_OES_texture_border_clamp", "GL_EXT_texture_border_clamp"}},
+    [GL_FEATURE_BOUNDING_BOX] = {32, NEVER},
+    [GL_FEATURE_BUFFER_STORAGE] = {NEVER, 44, {"GL_EXT_buffer_storage"}},
+    [GL_FEATURE_CLIP_CONTROL] = {NEVER, 45, {"GL_EXT_clip_control"}},
+    [GL_FEATURE_CLIP_DISTANCE] = {NEVER, 30, {"GL_EXT_clip_cull_distance"}},
+    [GL_FEATURE_COPY_IMAGE] = {32, 43, {"GL_OES_copy_image", "GL_EXT_copy_image"}},
+    [GL_FEATURE_CUBE_ARRAY] = {32,
+                               40,
+                               {"GL_OES_texture_cube_map_array", "GL_EXT_texture_cube_map_array"}},
+    [GL_FEATURE_DEBUG] = {32, 43, {"GL_KHR_debug"}},
+    [GL_FEATURE_DEPTH_CLAMP] = {NEVER, 32, {"GL_EXT_depth_clamp"}},
+    [GL_FEATURE_DRAW_BUFFERS] = {30, 20, {"GL_EXT_draw_buffers"}},
+    [GL_FEATURE_EXTERNAL_TEXTURE] = {NEVER, NEVER, {"GL_OES_EGL_image_external"}},
+    [GL_FEATURE_GEOMETRY] = {32, 32, {"GL_OES_geometry_shader", "GL_EXT_geometry_shader"}},
+    [GL_FEATURE_INDEXED_BLEND] = {32,
+                                  40,
+                                  {"GL_OES_draw_buffers_indexed", "GL_EXT_draw_buffers_indexed"}},
+    [GL_FEATURE_INSTANCED_ARRAYS] = {30,
+                                     33,
+                                     {"GL_EXT_instanced_arrays", "GL_ANGLE_instanced_arrays",
+                                      "GL_NV_instanced_arrays"}},
+    [GL_FEATURE_MAP_BUFFER] = {30, 15, {"GL_OES_mapbuffer"}},
+    [GL_FEATURE_MULTISAMPLE_ARRAY] = {32, 32, {"GL_OES_texture_storage_multisample_2d_array"}},
+    [GL_FEATURE_OCCLUSION] = {30, 33, {"GL_EXT_occlusion_query_boolean"}},
+    [GL_FEATURE_READ_FRAMEBUFFER] = {30,
+                                     30,
+                                     {"GL_NV_framebuffer_blit", "GL_ANGLE_framebuffer_blit"}},
+    [GL_FEATURE_SAMPLE_SHADING] = {32, 40, {"GL_OES_sample_shading"}},
+    [GL_FEATURE_SRGB_CONTROL] = {NEVER, 30, {"GL_EXT_sRGB_write_control"}},
+    [GL_FEATURE_SRGB_DECODE] = {NEVER, NEVER, {"GL_EXT_texture_sRGB_decode"}},
+    [GL_FEATURE_TESSELLATION] = {32,
+                                 40,
+                                 {"GL_OES_tessellation_shader", "GL_EXT_tessellation_shader"}},
+    [GL_FEATURE_TEXTURE_3D] = {30, 12, {"GL_OES_texture_3D"}},
+    [GL_FEATURE_TEXTURE_BUFFER] = {32, 31, {"GL_OES_texture_buffer", "GL_EXT_texture_buffer"}},
+    [GL_FEATURE_TIMER] = {NEVER, 33, {"GL_EXT_disjoint_timer_query"}},
+    [GL_FEATURE_UNPACK_ROWS] = {30, 11, {"GL_EXT_unpack_subimage"}},
+    [GL_FEATURE_VERTEX_ARRAY] = {30, 30, {"GL_OES_vertex_array_object"}},
+};
+
+static void parse_version(struct gl_features *features, const char *version) {
+    const char *digits = version + strcspn(version, "0123456789");
+    features->is_es = text_starts_with(version, "OpenGL ES");
+    if (strlen(digits) >= 3) {
+        features->version = (digits[0] - '0') * 10 + (digits[2] - '0');
+    }
+}
+
+void gl_features_parse(struct gl_features *features, const char *version, const char *extensions) {
+    *features = (struct gl_features){0};
+    parse_version(features, version);
+    for (size_t i = 0; i < GL_FEATURE_COUNT; i++) {
+        const struct requirement *needs = &requirements[i];
+        int core_version = features->is_es ? needs->es_version : needs->desktop_version;
+        features->has[i] = features->version >= core_version;
+        for (size_t e = 0; !features->has[i] && e < COUNT_OF(needs->extensions); e++) {
+            const char *name = needs->extensions[e];
+            if (name && text_has_word(extensions, name)) {
+                const char *vendor = name + strlen("GL_");
+                features->has[i] = true;
+                memcpy(features->suffix[i], vendor, strcspn(vendor, "_"));
+            }
+        }
+    }
+}
+
+void gl_features_detect(struct gl_features *features) {
+    const char *version = (const char *)gl_GetString(GL_VERSION);
+    gl_features_parse(features, version ? version : "", "");
+    if (!version) {
+        return;
+    }
+    if (features->is_es || features->version < 30) {
+        gl_features_parse(features, version, (const char *)gl_GetString(GL_EXTENSIONS));
+        return;
+    }
+    /* Core profiles have no single extension string. */
+    struct text extensions = {0};
+    for (GLint i = gl_get_integer(GL_NUM_EXTENSIONS) - 1; i >= 0; i--) {
+        text_append(&extensions, "%s ", (const char *)gl_GetStringi(GL_EXTENSIONS, (GLuint)i));
+    }
+    gl_features_parse(features, version, text_string(&extensions));
+    text_finish(&extensions);
+}
+
+gl_function gl_features_function(const struct gl_features *features, enum gl_feature feature,
+                                 enum gl_id id) {
+    if (features->suffix[feature][0]) {
+        char name[sizeof gl_commands[0].name + sizeof features->suffix[0]];
+        text_format(name, sizeof name, "%s%s", gl_commands[id].name, features->suffix[feature]);
+        gl_command_find(name, &id);
+    }
+    return gl_driver_function(id);
+}

@@ -1,0 +1,23 @@
+/* Image formats and the sizes of pixel data. */
+#pragma once
+
+#include "gl/driver.h"
+
+struct gl_format {
+    GLenum internal_format;
+    GLenum format; /* with `type`, a pair that glTexImage accepts for it */
+    GLenum type;
+};
+
+/* NULL for compressed and unknown formats. */
+const struct gl_format *gl_format_find(GLenum internal_format);
+
+/* GL_COLOR_BUFFER_BIT, or the depth and stencil bits. */
+GLbitfield gl_format_aspects(GLenum internal_format);
+
+/* Of one value of a type such as GL_FLOAT; 0 if unknown. */
+size_t gl_type_bytes(GLenum type);
+
+/* Of `components` values, which a packed type holds in one; 0 if unknown. */
+size_t gl_element_bytes(GLenum type, size_t components);
+size_t gl_pixel_bytes(GLenum format, GLenum type);

@@ -1,0 +1,99 @@
+"""Reads policy.txt, whose header describes the format, and gives each command its rule."""
+
+import re
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from registry import Command, Parameter, Registry
+
+CLASSES = ("unsupported", "getter", "once", "state", "write", "action", "draw", "custom")
+REPLAYED_CLASSES = ("state", "write", "action")
+TRACKING_KEYS = ("before", "after", "result")
+RECORDING_KEYS = ("instead", "save", "skip", "then")
+
+
+class PolicyError(Exception):
+    pass
+
+
+@dataclass
+class Rule:
+    kind: str
+    names: list[str] = field(default_factory=list)
+    code: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def is_replayed(self) -> bool:
+        return self.kind in REPLAYED_CLASSES
+
+    @property
+    def is_tracked(self) -> bool:
+        return any(key in self.code for key in TRACKING_KEYS)
+
+    @property
+    def is_recorded(self) -> bool:
+        return self.is_replayed or any(key in self.code for key in RECORDING_KEYS)
+
+
+def _parse(path: Path) -> list[Rule]:
+    rules: list[Rule] = []
+    kind = ""
+    pending = ""
+    for number, line in enumerate(path.read_text().splitlines(), 1):
+        line, pending = pending + line, ""
+        if line.endswith("\\"):
+            pending = line[:-1]
+            continue
+        if not line.strip() or line.startswith("#"):
+            continue
+        if line.startswith("["):
+            kind = line.strip("[] ")
+            if kind not in CLASSES:
+                raise PolicyError(f"{path}:{number}: '{kind}' is not one of {', '.join(CLASSES)}")
+        elif not line.startswith(" "):
+            rules.append(Rule(kind, line.split()))
+        else:
+            key, _, code = line.strip().partition(": ")
+            if key not in TRACKING_KEYS + RECORDING_KEYS and not key.startswith("arg "):
+                raise PolicyError(f"{path}:{number}: unknown key '{key}'")
+            rules[-1].code[key] = code
+    return rules
+
+
+def stored_argument(command: Command, parameter: Parameter, rule: Rule) -> str:
+    """The C expression that a recording keeps for one parameter."""
+    if f"arg {parameter.name}" in rule.code:
+        return rule.code[f"arg {parameter.name}"]
+    if not parameter.is_pointer:
+        return parameter.name
+    if not re.fullmatch(r"\w+(\*\d+)?", parameter.length):
+        raise PolicyError(f"{command.name}: gl.xml cannot size '{parameter.name}'; add an 'arg'")
+    item_size = "" if "void" in parameter.type else f" * (int64_t)sizeof *{parameter.name}"
+    return f"record_copy({parameter.name}, (int64_t){parameter.length}{item_size})"
+
+
+def read_policy(path: Path, registry: Registry) -> dict[str, Rule]:
+    """The rule of every command in the registry."""
+    rules = _parse(path)
+    chosen: dict[str, Rule] = {}
+    for rule in rules:
+        for name in (name for name in rule.names if "*" not in name):
+            if name not in registry.commands or name in chosen:
+                raise PolicyError(f"{path}: {name} is not in gl.xml, or is named twice")
+            chosen[name] = rule
+    core = sorted(registry.gles_core & registry.commands.keys())
+    for rule in rules:
+        for pattern in (name for name in rule.names if "*" in name):
+            for name in (name for name in core if fnmatchcase(name, pattern)):
+                chosen.setdefault(name, rule)
+
+    def rule_of(command: Command) -> Rule:
+        fallback = "getter" if re.match("glGet|glIs", command.name) else "unsupported"
+        return chosen.get(command.name) or chosen.get(command.core_name) or Rule(fallback)
+
+    policy = {name: rule_of(command) for name, command in registry.commands.items()}
+    missing = [name for name in core if policy[name].kind == "unsupported"]
+    if missing:
+        raise PolicyError(f"{path}: no class for {', '.join(missing)}")
+    return policy

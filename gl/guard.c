@@ -1,0 +1,57 @@
+#include "gl/guard.h"
+
+#include "base/array.h"
+#include "gl/context.h"
+
+#include <string.h>
+
+/* A lost context may report its error for ever. */
+enum {
+    MOST_ERRORS = 16
+};
+
+bool gl_guard_failed(void) {
+    int count = 0;
+    while (count < MOST_ERRORS && gl_GetError() != GL_NO_ERROR) {
+        count++;
+    }
+    return count > 0;
+}
+
+struct gl_guard gl_guard_begin(void) {
+    struct gl_context *context = gl_current;
+    /* GL drops an error that is raised while another is pending, and so must vhud. */
+    if (context->held_error_count == 0) {
+        GLenum error;
+        while (context->held_error_count < COUNT_OF(context->held_errors) &&
+               (error = gl_GetError()) != GL_NO_ERROR) {
+            context->held_errors[context->held_error_count++] = error;
+        }
+    } else {
+        gl_guard_failed();
+    }
+    struct gl_guard guard = {gl_has(GL_FEATURE_DEBUG) && gl_IsEnabled(GL_DEBUG_OUTPUT)};
+    if (guard.debug_was_on) {
+        gl_Disable(GL_DEBUG_OUTPUT);
+    }
+    return guard;
+}
+
+void gl_guard_end(struct gl_guard guard) {
+    gl_guard_failed();
+    if (guard.debug_was_on) {
+        gl_Enable(GL_DEBUG_OUTPUT);
+    }
+}
+
+GLenum gl_guard_app_error(GLenum from_driver) {
+    struct gl_context *context = gl_current;
+    if (!context || context->held_error_count == 0) {
+        return from_driver;
+    }
+    GLenum oldest = context->held_errors[0];
+    context->held_error_count--;
+    memmove(context->held_errors, context->held_errors + 1,
+            context->held_error_count * sizeof oldest);
+    return oldest;
+}

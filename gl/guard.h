@@ -1,0 +1,18 @@
+/* Lets vhud call GL in the app's context without the app seeing errors or debug messages. */
+#pragma once
+
+#include "gl/driver.h"
+
+struct gl_guard {
+    bool debug_was_on;
+};
+
+/* Holds the app's pending errors for it, and mutes its debug output. */
+struct gl_guard gl_guard_begin(void);
+void gl_guard_end(struct gl_guard guard);
+
+/* Inside a guard: whether a call has failed since the last check. */
+bool gl_guard_failed(void);
+
+/* What the app's glGetError should return, given what the driver's just did. */
+GLenum gl_guard_app_error(GLenum from_driver);

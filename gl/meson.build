@@ -1,0 +1,40 @@
+gl_generate = [
+  python,
+  '-B',
+  files('generator/generate.py'),
+  get_option('gl_xml'),
+  files('policy.txt'),
+  '@OUTPUT@',
+]
+gl_generator_modules = files('generator/emit.py', 'generator/policy.py', 'generator/registry.py')
+
+gl_generated = custom_target(
+  output: ['gl_api.h', 'gl_tables.c'],
+  command: gl_generate,
+  depend_files: gl_generator_modules,
+)
+gl_api = declare_dependency(sources: gl_generated[0], dependencies: egl_headers)
+
+gl_lib = static_library(
+  'gl',
+  'context.c',
+  'draw.c',
+  'driver.c',
+  'features.c',
+  'formats.c',
+  'guard.c',
+  'names.c',
+  'object.c',
+  'program.c',
+  'samplers.c',
+  'stand_ins.c',
+  'track_buffers.c',
+  'track_programs.c',
+  'track_textures.c',
+  'tracked.c',
+  'uniforms.c',
+  'unpack.c',
+  gl_generated[1],
+  dependencies: gl_api,
+  kwargs: part_options,
+)

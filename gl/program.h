@@ -1,0 +1,17 @@
+/* Building vhud's own programs. */
+#pragma once
+
+#include "base/error.h"
+#include "gl/driver.h"
+
+/* Compiles `preamble` followed by `source`, and attaches the shader to the program. */
+bool gl_program_add_shader(GLuint program, GLenum stage, const char *preamble, const char *source,
+                           struct error *error);
+bool gl_program_link(GLuint program, struct error *error);
+
+/*
+ * A program from sources in GLSL ES 1.00, written so that GLSL 1.20 takes them too.
+ * `attributes` ends with NULL and gives their locations. Returns 0 on failure.
+ */
+GLuint gl_program_build(bool is_es, const char *vertex, const char *fragment,
+                        const char *const *attributes, struct error *error);

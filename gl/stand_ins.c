@@ -1,0 +1,91 @@
+#include "gl/stand_ins.h"
+
+#include "gl/context.h"
+#include "gl/object.h"
+#include "gl/unpack.h"
+
+#include <string.h>
+
+static const struct {
+    GLenum target;
+    GLsizei layers; /* 0 for targets that take 2D images */
+} shapes[GL_STAND_IN_COUNT] = {
+    {GL_TEXTURE_2D},          {GL_TEXTURE_CUBE_MAP},          {GL_TEXTURE_3D, 1},
+    {GL_TEXTURE_2D_ARRAY, 1}, {GL_TEXTURE_CUBE_MAP_ARRAY, 6},
+};
+
+enum {
+    TEXELS_PER_LAYER = 4,
+    MOST_LAYERS = 6,
+};
+
+/* Opaque, so that alpha tests pass, and in two greys, so that the texture mapping shows. */
+static void upload_checks(GLenum target, GLsizei layers) {
+    static const GLubyte greys[TEXELS_PER_LAYER] = {200, 120, 120, 200};
+    GLubyte texels[TEXELS_PER_LAYER * MOST_LAYERS][4];
+    for (size_t i = 0; i < (size_t)TEXELS_PER_LAYER * MOST_LAYERS; i++) {
+        memset(texels[i], greys[i % TEXELS_PER_LAYER], 3);
+        texels[i][3] = 255;
+    }
+    if (layers) {
+        gl_TexImage3D_type *upload = GL_BY_FEATURE(TEXTURE_3D, TexImage3D);
+        upload(target, 0, GL_RGBA, 2, 2, layers, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+    } else {
+        bool is_cube = target == GL_TEXTURE_CUBE_MAP;
+        for (GLenum face = 0; face < (is_cube ? 6 : 1); face++) {
+            gl_TexImage2D(is_cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : target, 0, GL_RGBA, 2,
+                          2, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+        }
+    }
+    /* With mipmaps it stays complete under any sampler object of the app's. */
+    gl_GenerateMipmap(target);
+    gl_TexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    gl_TexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+}
+
+static GLuint create(GLenum target, GLsizei layers) {
+    struct gl_object texture = {GL_OBJECT_TEXTURE, 0, target};
+    gl_GenTextures(1, &texture.name);
+    struct gl_object app_texture = gl_object_bind(texture);
+    struct gl_object app_buffer =
+        gl_object_bind((struct gl_object){GL_OBJECT_BUFFER, 0, GL_PIXEL_UNPACK_BUFFER});
+    struct gl_unpack_layout app_layout = gl_unpack_get();
+    gl_unpack_set(&(struct gl_unpack_layout){.alignment = 1});
+    upload_checks(target, layers);
+    gl_unpack_set(&app_layout);
+    gl_object_bind(app_buffer);
+    gl_object_bind(app_texture);
+    return texture.name;
+}
+
+GLuint gl_stand_in(GLenum target) {
+    for (size_t i = 0; i < GL_STAND_IN_COUNT; i++) {
+        if (shapes[i].target == target) {
+            if (!gl_current->stand_ins[i]) {
+                gl_current->stand_ins[i] = create(target, shapes[i].layers);
+                gl_current->has_stand_ins = true;
+            }
+            return gl_current->stand_ins[i];
+        }
+    }
+    return 0;
+}
+
+void gl_stand_ins_release(void) {
+    if (gl_current && gl_current->has_stand_ins) {
+        gl_DeleteTextures(GL_STAND_IN_COUNT, gl_current->stand_ins);
+        memset(gl_current->stand_ins, 0, sizeof gl_current->stand_ins);
+        gl_current->has_stand_ins = false;
+    }
+}
+
+void gl_stand_ins_yield(GLuint name) {
+    if (!gl_current || !gl_current->has_stand_ins || !name) {
+        return;
+    }
+    for (size_t i = 0; i < GL_STAND_IN_COUNT; i++) {
+        if (gl_current->stand_ins[i] == name) {
+            gl_stand_ins_release();
+        }
+    }
+}

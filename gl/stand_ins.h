@@ -1,0 +1,13 @@
+/* The 2x2 textures that vhud keeps in the app's context while it needs them. */
+#pragma once
+
+#include "gl/driver.h"
+
+/* Made on first use; 0 for a target that has none. */
+GLuint gl_stand_in(GLenum target);
+
+/* Deletes them all. */
+void gl_stand_ins_release(void);
+
+/* An app may bind a name that it never generated. If vhud holds that name, it gives it up. */
+void gl_stand_ins_yield(GLuint name);

@@ -1,0 +1,67 @@
+/*
+ * What GLES cannot be asked later, noted as the app makes the calls: the layout of textures, the
+ * sources that programs were linked from, and on GLES 2 the contents of buffers.
+ */
+#pragma once
+
+#include "base/array.h"
+#include "gl/object.h"
+
+/* One mip level of a texture or of a cube's face, or a renderbuffer. */
+struct gl_level {
+    GLenum target; /* the face, for a cube */
+    GLint level;
+    GLsizei width;
+    GLsizei height;
+    GLsizei depth;
+    GLsizei samples;
+    GLenum internal_format;
+    GLenum format;
+    GLenum type;
+    GLsizei compressed_bytes;
+};
+
+struct gl_texture_layout {
+    GLenum target;
+    bool is_immutable;
+    bool is_imported; /* from an EGLImage */
+    ARRAY(struct gl_level) levels;
+};
+
+/* A copy, to be freed with ARRAY_FINISH(&layout->levels). False for a texture with no image. */
+bool gl_texture_layout(struct gl_object texture, struct gl_texture_layout *layout);
+
+/* GL_NONE for a texture that was never given an image. */
+GLenum gl_texture_target_of(GLuint name);
+
+/* The level, or NULL. `image_target` only matters for cubes. */
+const struct gl_level *gl_layout_level(const struct gl_texture_layout *layout, GLenum image_target,
+                                       GLint level);
+
+extern const GLenum gl_shader_stages[6];
+
+/* A copy to be freed, or NULL if the program has no such stage or came without source. */
+char *gl_program_source(GLuint program, GLenum stage);
+
+/* For contexts that cannot read buffers back. False if the range is not known. */
+bool gl_buffer_shadow_read(GLuint buffer, size_t offset, size_t size, void *data);
+
+void gl_track_release(void *tracked);
+
+/* Called from gl/policy.txt. None raises a GL error. */
+void gl_track_image(GLenum target, GLint level, GLenum internal_format, GLsizei width,
+                    GLsizei height, GLsizei depth, GLenum format, GLenum type);
+void gl_track_compressed(GLenum target, GLint level, GLenum internal_format, GLsizei width,
+                         GLsizei height, GLsizei depth, GLsizei bytes);
+void gl_track_storage(GLenum target, GLsizei levels, GLsizei samples, GLenum internal_format,
+                      GLsizei width, GLsizei height, GLsizei depth);
+void gl_track_mipmaps(GLenum target);
+void gl_track_import(GLenum target);
+void gl_track_buffer_data(GLenum target, GLsizeiptr size, const void *data);
+void gl_track_buffer_write(GLenum target, GLintptr offset, GLsizeiptr size, const void *data);
+/* A negative `size` means the whole buffer. */
+void gl_track_map(GLenum target, GLintptr offset, GLsizeiptr size, const void *mapping);
+void gl_track_unmap(GLenum target);
+void gl_track_link(GLuint program);
+void gl_track_delete(enum gl_object_kind kind, GLsizei count, const GLuint *names);
+void gl_track_capability(GLenum capability, bool enabled);

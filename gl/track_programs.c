@@ -1,0 +1,64 @@
+#include "gl/context.h"
+#include "gl/tracked.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const GLenum gl_shader_stages[6] = {
+    GL_VERTEX_SHADER,   GL_TESS_CONTROL_SHADER, GL_TESS_EVALUATION_SHADER,
+    GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER,     GL_COMPUTE_SHADER,
+};
+
+static char *read_source(GLuint shader) {
+    GLint size = 0;
+    gl_GetShaderiv(shader, GL_SHADER_SOURCE_LENGTH, &size);
+    char *source = size > 0 ? calloc((size_t)size + 1, 1) : NULL;
+    if (source) {
+        gl_GetShaderSource(shader, size, NULL, source);
+    }
+    return source;
+}
+
+static size_t stage_index(GLenum stage) {
+    size_t index = 0;
+    while (index + 1 < COUNT_OF(gl_shader_stages) && gl_shader_stages[index] != stage) {
+        index++;
+    }
+    return index;
+}
+
+/* Apps detach and delete their shaders after linking, so the sources are kept now. */
+void gl_track_link(GLuint program) {
+    if (!gl_has(GL_FEATURE_BASELINE) || !gl_IsProgram(program)) {
+        return;
+    }
+    gl_track_delete(GL_OBJECT_PROGRAM, 1, &program);
+    GLuint shaders[COUNT_OF(gl_shader_stages)];
+    GLsizei count = 0;
+    gl_GetAttachedShaders(program, COUNT_OF(shaders), &count, shaders);
+    struct gl_tracked *tracked =
+        gl_tracked_lock((struct gl_object){GL_OBJECT_PROGRAM, program, GL_NONE}, true);
+    if (!tracked) {
+        return;
+    }
+    for (GLsizei i = 0; i < count; i++) {
+        GLint stage = 0;
+        gl_GetShaderiv(shaders[i], GL_SHADER_TYPE, &stage);
+        char **slot = &tracked->sources[stage_index((GLenum)stage)];
+        free(*slot);
+        *slot = read_source(shaders[i]);
+    }
+    gl_tracked_unlock();
+}
+
+char *gl_program_source(GLuint program, GLenum stage) {
+    const struct gl_tracked *tracked =
+        gl_tracked_lock((struct gl_object){GL_OBJECT_PROGRAM, program, GL_NONE}, false);
+    if (!tracked) {
+        return NULL;
+    }
+    const char *source = tracked->sources[stage_index(stage)];
+    char *copy = source ? strdup(source) : NULL;
+    gl_tracked_unlock();
+    return copy;
+}

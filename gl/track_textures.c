@@ -1,0 +1,172 @@
+#include "base/number.h"
+#include "gl/context.h"
+#include "gl/formats.h"
+#include "gl/tracked.h"
+
+enum {
+    MOST_LEVELS = 20,
+    CUBE_FACES = 6,
+};
+
+static struct gl_texture_layout *lock_bound_texture(GLenum target) {
+    struct gl_object texture;
+    if (!gl_object_bound(GL_OBJECT_TEXTURE, target, &texture)) {
+        return NULL;
+    }
+    struct gl_tracked *tracked = gl_tracked_lock(texture, true);
+    if (!tracked) {
+        return NULL;
+    }
+    tracked->texture.target = texture.target;
+    return &tracked->texture;
+}
+
+const struct gl_level *gl_layout_level(const struct gl_texture_layout *layout, GLenum image_target,
+                                       GLint level) {
+    ARRAY_FOR_EACH (each, &layout->levels) {
+        bool same_face = layout->target != GL_TEXTURE_CUBE_MAP || each->target == image_target;
+        if (same_face && each->level == level) {
+            return each;
+        }
+    }
+    return NULL;
+}
+
+static void define_level(struct gl_texture_layout *layout, struct gl_level level) {
+    if (level.level < 0 || level.level >= MOST_LEVELS || level.width < 0 || level.height < 0) {
+        return;
+    }
+    const struct gl_format *known = gl_format_find(level.internal_format);
+    if (level.format == GL_NONE && known) {
+        level.format = known->format;
+        level.type = known->type;
+    }
+    struct gl_level *slot = (struct gl_level *)gl_layout_level(layout, level.target, level.level);
+    if (!slot) {
+        slot = ARRAY_PUSH(&layout->levels);
+    }
+    if (slot) {
+        *slot = level;
+    }
+}
+
+/* Defines `level` and the smaller ones that follow from it, up to number `last`. */
+static void define_chain(struct gl_texture_layout *layout, struct gl_level level, GLint last) {
+    bool depth_shrinks = level.target == GL_TEXTURE_3D;
+    for (; level.level <= last; level.level++) {
+        define_level(layout, level);
+        if (level.width <= 1 && level.height <= 1 && (!depth_shrinks || level.depth <= 1)) {
+            break;
+        }
+        level.width = MAX_OF(level.width / 2, 1);
+        level.height = MAX_OF(level.height / 2, 1);
+        level.depth = depth_shrinks ? MAX_OF(level.depth / 2, 1) : level.depth;
+    }
+}
+
+static int face_count(GLenum target) {
+    return target == GL_TEXTURE_CUBE_MAP ? CUBE_FACES : 1;
+}
+
+static GLenum face_target(GLenum target, int face) {
+    return target == GL_TEXTURE_CUBE_MAP ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)face : target;
+}
+
+static void track_level(struct gl_level level) {
+    struct gl_texture_layout *layout = lock_bound_texture(level.target);
+    if (!layout) {
+        return;
+    }
+    if (!layout->is_immutable) {
+        layout->is_imported = false;
+        define_level(layout, level);
+    }
+    gl_tracked_unlock();
+}
+
+void gl_track_image(GLenum target, GLint level, GLenum internal_format, GLsizei width,
+                    GLsizei height, GLsizei depth, GLenum format, GLenum type) {
+    track_level(
+        (struct gl_level){target, level, width, height, depth, 0, internal_format, format, type});
+}
+
+void gl_track_compressed(GLenum target, GLint level, GLenum internal_format, GLsizei width,
+                         GLsizei height, GLsizei depth, GLsizei bytes) {
+    track_level((struct gl_level){target, level, width, height, depth, 0, internal_format,
+                                  .compressed_bytes = bytes});
+}
+
+void gl_track_storage(GLenum target, GLsizei levels, GLsizei samples, GLenum internal_format,
+                      GLsizei width, GLsizei height, GLsizei depth) {
+    struct gl_texture_layout *layout = lock_bound_texture(target);
+    if (!layout) {
+        return;
+    }
+    if (!layout->is_immutable) {
+        layout->is_immutable = true;
+        layout->levels.count = 0;
+        for (int face = 0; face < face_count(target); face++) {
+            struct gl_level base = {
+                face_target(target, face), 0, width, height, depth, samples, internal_format};
+            define_chain(layout, base, levels - 1);
+        }
+    }
+    gl_tracked_unlock();
+}
+
+void gl_track_mipmaps(GLenum target) {
+    struct gl_texture_layout *layout = lock_bound_texture(target);
+    if (!layout) {
+        return;
+    }
+    GLint first = 0;
+    GLint last = MOST_LEVELS;
+    bool is_mutable = !layout->is_immutable && layout->levels.count > 0;
+    if (is_mutable && gl_has(GL_FEATURE_ES3)) {
+        gl_GetTexParameteriv(target, GL_TEXTURE_BASE_LEVEL, &first);
+        gl_GetTexParameteriv(target, GL_TEXTURE_MAX_LEVEL, &last);
+    }
+    for (int face = 0; is_mutable && face < face_count(target); face++) {
+        const struct gl_level *base = gl_layout_level(layout, face_target(target, face), first);
+        if (base) {
+            define_chain(layout, *base, last);
+        }
+    }
+    gl_tracked_unlock();
+}
+
+void gl_track_import(GLenum target) {
+    struct gl_texture_layout *layout = lock_bound_texture(target);
+    if (layout) {
+        layout->is_imported = true;
+        layout->levels.count = 0;
+        gl_tracked_unlock();
+    }
+}
+
+bool gl_texture_layout(struct gl_object texture, struct gl_texture_layout *layout) {
+    *layout = (struct gl_texture_layout){.target = texture.target};
+    const struct gl_tracked *tracked = gl_tracked_lock(texture, false);
+    if (!tracked) {
+        return false;
+    }
+    layout->target = tracked->texture.target;
+    layout->is_immutable = tracked->texture.is_immutable;
+    layout->is_imported = tracked->texture.is_imported;
+    ARRAY_FOR_EACH (level, &tracked->texture.levels) {
+        define_level(layout, *level);
+    }
+    gl_tracked_unlock();
+    return layout->levels.count > 0;
+}
+
+GLenum gl_texture_target_of(GLuint name) {
+    const struct gl_tracked *tracked =
+        gl_tracked_lock((struct gl_object){GL_OBJECT_TEXTURE, name, GL_NONE}, false);
+    if (!tracked) {
+        return GL_NONE;
+    }
+    GLenum target = tracked->texture.target;
+    gl_tracked_unlock();
+    return target;
+}

@@ -1,0 +1,58 @@
+#include "gl/tracked.h"
+
+#include "gl/context.h"
+
+#include <stdlib.h>
+
+struct gl_tracked *gl_tracked_lock(struct gl_object object, bool create) {
+    if (!gl_current) {
+        return NULL;
+    }
+    struct gl_share_group *group = gl_current->share_group;
+    pthread_mutex_lock(&group->lock);
+    struct gl_tracked *tracked = id_map_get(&group->objects, gl_object_id(object));
+    if (!tracked && create) {
+        tracked = calloc(1, sizeof *tracked);
+        if (tracked && !id_map_put(&group->objects, gl_object_id(object), tracked)) {
+            free(tracked);
+            tracked = NULL;
+        }
+    }
+    if (!tracked) {
+        gl_tracked_unlock();
+    }
+    return tracked;
+}
+
+void gl_tracked_unlock(void) {
+    pthread_mutex_unlock(&gl_current->share_group->lock);
+}
+
+void gl_track_release(void *entry) {
+    struct gl_tracked *tracked = entry;
+    ARRAY_FINISH(&tracked->texture.levels);
+    free(tracked->shadow);
+    for (size_t i = 0; i < COUNT_OF(tracked->sources); i++) {
+        free(tracked->sources[i]);
+    }
+    free(tracked);
+}
+
+void gl_track_delete(enum gl_object_kind kind, GLsizei count, const GLuint *names) {
+    for (GLsizei i = 0; i < count; i++) {
+        struct gl_object object = {kind, names[i], GL_NONE};
+        if (gl_tracked_lock(object, false)) {
+            gl_track_release(
+                id_map_remove(&gl_current->share_group->objects, gl_object_id(object)));
+            gl_tracked_unlock();
+        }
+    }
+}
+
+void gl_track_capability(GLenum capability, bool enabled) {
+    bool is_restart =
+        capability == GL_PRIMITIVE_RESTART_FIXED_INDEX || capability == GL_PRIMITIVE_RESTART;
+    if (is_restart && gl_current) {
+        gl_current->restarts_primitives = enabled;
+    }
+}

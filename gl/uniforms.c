@@ -1,0 +1,179 @@
+#include "gl/uniforms.h"
+
+#include "base/text.h"
+#include "gl/context.h"
+
+#include <string.h>
+
+#define VECTOR(type, glsl, scalar, size, letter)                                                   \
+    {                                                                                              \
+        type, glsl, scalar, size, false, GL_ID_Uniform##size##letter##v,                           \
+            GL_ID_ProgramUniform##size##letter##v                                                  \
+    }
+#define MATRIX(shape, components)                                                                  \
+    {                                                                                              \
+        GL_FLOAT_MAT##shape, "mat" #shape, GL_FLOAT, components, true,                             \
+            GL_ID_UniformMatrix##shape##fv, GL_ID_ProgramUniformMatrix##shape##fv                  \
+    }
+#define SAMPLER(type, glsl, target, samples_color)                                                 \
+    {                                                                                              \
+        type, glsl, GL_INT, 1, false, GL_ID_Uniform1iv, GL_ID_ProgramUniform1iv, target,           \
+            samples_color                                                                          \
+    }
+
+/* Images and atomic counters are absent: GLES fixes their bindings in the shader. */
+static const struct gl_uniform_type types[] = {
+    VECTOR(GL_FLOAT, "float", GL_FLOAT, 1, f),
+    VECTOR(GL_FLOAT_VEC2, "vec2", GL_FLOAT, 2, f),
+    VECTOR(GL_FLOAT_VEC3, "vec3", GL_FLOAT, 3, f),
+    VECTOR(GL_FLOAT_VEC4, "vec4", GL_FLOAT, 4, f),
+    VECTOR(GL_INT, "int", GL_INT, 1, i),
+    VECTOR(GL_INT_VEC2, "ivec2", GL_INT, 2, i),
+    VECTOR(GL_INT_VEC3, "ivec3", GL_INT, 3, i),
+    VECTOR(GL_INT_VEC4, "ivec4", GL_INT, 4, i),
+    VECTOR(GL_UNSIGNED_INT, "uint", GL_UNSIGNED_INT, 1, ui),
+    VECTOR(GL_UNSIGNED_INT_VEC2, "uvec2", GL_UNSIGNED_INT, 2, ui),
+    VECTOR(GL_UNSIGNED_INT_VEC3, "uvec3", GL_UNSIGNED_INT, 3, ui),
+    VECTOR(GL_UNSIGNED_INT_VEC4, "uvec4", GL_UNSIGNED_INT, 4, ui),
+    VECTOR(GL_BOOL, "bool", GL_INT, 1, i),
+    VECTOR(GL_BOOL_VEC2, "bvec2", GL_INT, 2, i),
+    VECTOR(GL_BOOL_VEC3, "bvec3", GL_INT, 3, i),
+    VECTOR(GL_BOOL_VEC4, "bvec4", GL_INT, 4, i),
+    MATRIX(2, 4),
+    MATRIX(3, 9),
+    MATRIX(4, 16),
+    MATRIX(2x3, 6),
+    MATRIX(2x4, 8),
+    MATRIX(3x2, 6),
+    MATRIX(3x4, 12),
+    MATRIX(4x2, 8),
+    MATRIX(4x3, 12),
+    SAMPLER(GL_SAMPLER_2D, "sampler2D", GL_TEXTURE_2D, true),
+    SAMPLER(GL_INT_SAMPLER_2D, "isampler2D", GL_TEXTURE_2D, false),
+    SAMPLER(GL_UNSIGNED_INT_SAMPLER_2D, "usampler2D", GL_TEXTURE_2D, false),
+    SAMPLER(GL_SAMPLER_2D_SHADOW, "sampler2DShadow", GL_TEXTURE_2D, false),
+    SAMPLER(GL_SAMPLER_3D, "sampler3D", GL_TEXTURE_3D, true),
+    SAMPLER(GL_INT_SAMPLER_3D, "isampler3D", GL_TEXTURE_3D, false),
+    SAMPLER(GL_UNSIGNED_INT_SAMPLER_3D, "usampler3D", GL_TEXTURE_3D, false),
+    SAMPLER(GL_SAMPLER_CUBE, "samplerCube", GL_TEXTURE_CUBE_MAP, true),
+    SAMPLER(GL_INT_SAMPLER_CUBE, "isamplerCube", GL_TEXTURE_CUBE_MAP, false),
+    SAMPLER(GL_UNSIGNED_INT_SAMPLER_CUBE, "usamplerCube", GL_TEXTURE_CUBE_MAP, false),
+    SAMPLER(GL_SAMPLER_CUBE_SHADOW, "samplerCubeShadow", GL_TEXTURE_CUBE_MAP, false),
+    SAMPLER(GL_SAMPLER_2D_ARRAY, "sampler2DArray", GL_TEXTURE_2D_ARRAY, true),
+    SAMPLER(GL_INT_SAMPLER_2D_ARRAY, "isampler2DArray", GL_TEXTURE_2D_ARRAY, false),
+    SAMPLER(GL_UNSIGNED_INT_SAMPLER_2D_ARRAY, "usampler2DArray", GL_TEXTURE_2D_ARRAY, false),
+    SAMPLER(GL_SAMPLER_2D_ARRAY_SHADOW, "sampler2DArrayShadow", GL_TEXTURE_2D_ARRAY, false),
+    SAMPLER(GL_SAMPLER_CUBE_MAP_ARRAY, "samplerCubeArray", GL_TEXTURE_CUBE_MAP_ARRAY, true),
+    SAMPLER(GL_INT_SAMPLER_CUBE_MAP_ARRAY, "isamplerCubeArray", GL_TEXTURE_CUBE_MAP_ARRAY, false),
+    SAMPLER(GL_UNSIGNED_INT_SAMPLER_CUBE_MAP_ARRAY, "usamplerCubeArray", GL_TEXTURE_CUBE_MAP_ARRAY,
+            false),
+    SAMPLER(GL_SAMPLER_CUBE_MAP_ARRAY_SHADOW, "samplerCubeArrayShadow", GL_TEXTURE_CUBE_MAP_ARRAY,
+            false),
+    SAMPLER(GL_SAMPLER_2D_MULTISAMPLE, "sampler2DMS", GL_TEXTURE_2D_MULTISAMPLE, false),
+    SAMPLER(GL_INT_SAMPLER_2D_MULTISAMPLE, "isampler2DMS", GL_TEXTURE_2D_MULTISAMPLE, false),
+    SAMPLER(GL_UNSIGNED_INT_SAMPLER_2D_MULTISAMPLE, "usampler2DMS", GL_TEXTURE_2D_MULTISAMPLE,
+            false),
+    SAMPLER(GL_SAMPLER_2D_MULTISAMPLE_ARRAY, "sampler2DMSArray", GL_TEXTURE_2D_MULTISAMPLE_ARRAY,
+            false),
+    SAMPLER(GL_INT_SAMPLER_2D_MULTISAMPLE_ARRAY, "isampler2DMSArray",
+            GL_TEXTURE_2D_MULTISAMPLE_ARRAY, false),
+    SAMPLER(GL_UNSIGNED_INT_SAMPLER_2D_MULTISAMPLE_ARRAY, "usampler2DMSArray",
+            GL_TEXTURE_2D_MULTISAMPLE_ARRAY, false),
+    SAMPLER(GL_SAMPLER_BUFFER, "samplerBuffer", GL_TEXTURE_BUFFER, false),
+    SAMPLER(GL_INT_SAMPLER_BUFFER, "isamplerBuffer", GL_TEXTURE_BUFFER, false),
+    SAMPLER(GL_UNSIGNED_INT_SAMPLER_BUFFER, "usamplerBuffer", GL_TEXTURE_BUFFER, false),
+    SAMPLER(GL_SAMPLER_EXTERNAL_OES, "samplerExternalOES", GL_TEXTURE_EXTERNAL_OES, false),
+};
+
+static const struct gl_uniform_type *find_type(GLenum type) {
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        if (types[i].type == type) {
+            return &types[i];
+        }
+    }
+    return NULL;
+}
+
+GLint gl_program_integer(GLuint program, GLenum name) {
+    GLint value = 0;
+    gl_GetProgramiv(program, name, &value);
+    return value;
+}
+
+static void read_value(GLuint program, struct gl_uniform *uniform) {
+    if (uniform->type->scalar == GL_FLOAT) {
+        gl_GetUniformfv(program, uniform->location, uniform->value.f);
+    } else if (uniform->type->scalar == GL_INT) {
+        gl_GetUniformiv(program, uniform->location, uniform->value.i);
+    } else {
+        gl_GetUniformuiv(program, uniform->location, uniform->value.u);
+    }
+}
+
+static bool read_elements(GLuint program, char *name, size_t name_size, GLint elements,
+                          const struct gl_uniform_type *type, gl_uniform_list *uniforms) {
+    size_t stem = strlen(name);
+    if (stem > strlen("[0]") && strcmp(name + stem - strlen("[0]"), "[0]") == 0) {
+        stem -= strlen("[0]");
+    }
+    for (GLint element = 0; element < elements; element++) {
+        if (elements > 1) {
+            text_format(name + stem, name_size - stem, "[%d]", element);
+        }
+        GLint location = gl_GetUniformLocation(program, name);
+        if (location < 0) {
+            /* The members of blocks have no location. */
+            return true;
+        }
+        struct gl_uniform *uniform = ARRAY_PUSH(uniforms);
+        if (!uniform) {
+            return false;
+        }
+        memcpy(uniform->name, name, strnlen(name, sizeof uniform->name - 1));
+        uniform->type = type;
+        uniform->location = location;
+        read_value(program, uniform);
+    }
+    return true;
+}
+
+bool gl_uniforms_read(GLuint program, enum gl_uniform_filter filter, gl_uniform_list *uniforms) {
+    if (!gl_IsProgram(program) || !gl_program_integer(program, GL_LINK_STATUS)) {
+        return true;
+    }
+    GLint count = gl_program_integer(program, GL_ACTIVE_UNIFORMS);
+    for (GLint i = 0; i < count; i++) {
+        char name[1040];
+        GLint elements = 0;
+        GLenum type_name = GL_NONE;
+        gl_GetActiveUniform(program, (GLuint)i, 1024, NULL, &elements, &type_name, name);
+        const struct gl_uniform_type *type = find_type(type_name);
+        bool wanted = type && (filter == GL_UNIFORMS_ALL || type->texture_target);
+        if (wanted && !read_elements(program, name, sizeof name, elements, type, uniforms)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void gl_uniform_write(GLuint program, const struct gl_uniform *uniform) {
+    const struct gl_uniform_type *type = uniform->type;
+    const GLfloat *value = uniform->value.f;
+    /* The setters of all scalar types differ only in what their pointer points to. */
+    if (gl_has(GL_FEATURE_ES31)) {
+        gl_function set = gl_driver_function(type->program_setter);
+        if (type->is_matrix) {
+            ((gl_ProgramUniformMatrix4fv_type *)set)(program, uniform->location, 1, false, value);
+        } else {
+            ((gl_ProgramUniform4fv_type *)set)(program, uniform->location, 1, value);
+        }
+        return;
+    }
+    gl_UseProgram(program);
+    gl_function set = gl_driver_function(type->setter);
+    if (type->is_matrix) {
+        ((gl_UniformMatrix4fv_type *)set)(uniform->location, 1, false, value);
+    } else {
+        ((gl_Uniform4fv_type *)set)(uniform->location, 1, value);
+    }
+}

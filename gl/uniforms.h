@@ -1,0 +1,46 @@
+/* A linked program's uniforms and their values. */
+#pragma once
+
+#include "base/array.h"
+#include "gl/driver.h"
+
+struct gl_uniform_type {
+    GLenum type;
+    const char *glsl;
+    GLenum scalar; /* GL_FLOAT, GL_INT or GL_UNSIGNED_INT */
+    uint8_t components;
+    bool is_matrix;
+    enum gl_id setter;
+    enum gl_id program_setter;
+    GLenum texture_target; /* for samplers */
+    bool samples_color;    /* false for shadow, integer, multisample and buffer samplers */
+};
+
+union gl_uniform_value {
+    GLfloat f[16];
+    GLint i[16];
+    GLuint u[16];
+};
+
+/* Each element of an array is a uniform of its own. */
+struct gl_uniform {
+    char name[128];
+    const struct gl_uniform_type *type;
+    GLint location;
+    union gl_uniform_value value;
+};
+
+typedef ARRAY(struct gl_uniform) gl_uniform_list;
+
+enum gl_uniform_filter {
+    GL_UNIFORMS_ALL,
+    GL_UNIFORMS_SAMPLERS,
+};
+
+/* Appends those outside blocks, with their values. False when memory runs out. */
+bool gl_uniforms_read(GLuint program, enum gl_uniform_filter filter, gl_uniform_list *uniforms);
+
+/* Sets the uniform at its location in `program`. Before GLES 3.1 that makes the program current. */
+void gl_uniform_write(GLuint program, const struct gl_uniform *uniform);
+
+GLint gl_program_integer(GLuint program, GLenum name);
