@@ -17,4 +17,33 @@ add_project_arguments(
 )
 root_include = include_directories('.')
 
-subdir('demo')
+python = find_program('python3')
+
+# The preloaded library links libc alone. Of these it uses the headers, and opens them at run time.
+egl_headers = dependency('egl').partial_dependency(compile_args: true)
+freetype_headers = dependency('freetype2', include_type: 'system').partial_dependency(compile_args: true)
+stb_headers = dependency('stb', include_type: 'system').partial_dependency(compile_args: true)
+input_headers = []
+foreach name : ['wayland-client', 'x11', 'xcb', 'xcb-xkb', 'xkbcommon', 'xkbcommon-x11']
+  input_headers += dependency(name).partial_dependency(compile_args: true)
+endforeach
+
+# Separate libraries before glibc 2.34.
+libc_parts = [dependency('threads'), cc.find_library('dl', required: false)]
+
+part_options = {
+  'include_directories': root_include,
+  # gl/features.h must not be found in place of libc's <features.h>.
+  'implicit_include_directories': false,
+  'gnu_symbol_visibility': 'hidden',
+  'c_args': ['-ffunction-sections', '-fdata-sections', '-fno-math-errno'],
+  'pic': true,
+}
+
+subdir('base')
+subdir('gl')
+subdir('frame_debugger')
+
+if get_option('demo')
+  subdir('demo')
+endif

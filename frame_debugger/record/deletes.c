@@ -1,0 +1,111 @@
+/*
+ * A replay needs what the frame deletes, so deletes wait until the frame is destroyed. Meanwhile
+ * the app must see all that a real delete does.
+ */
+#include "frame_debugger/record/recording.h"
+#include "frame_debugger/snapshot/buffer.h"
+#include "gl/context.h"
+
+static bool is_own_name(struct gl_object object) {
+    return recording && id_map_get(&recording->own_names, gl_object_id(object));
+}
+
+bool record_is_deleted(enum gl_object_kind kind, GLuint name) {
+    if (!recording) {
+        return false;
+    }
+    struct gl_object object = {kind, name};
+    const struct frame_object *entry = frame_find_object(recording->frame, object);
+    return (entry && entry->is_deleted) || is_own_name(object);
+}
+
+/* A deleted program lives on while it is in use. */
+bool record_is_deleted_program(GLuint program) {
+    return record_is_deleted(GL_OBJECT_PROGRAM, program) &&
+           program != gl_bound_name(GL_OBJECT_PROGRAM, GL_NONE);
+}
+
+void record_bind(enum gl_object_kind kind, GLuint name) {
+    if (record_is_deleted(kind, name)) {
+        recorder_abandon("it binds %s %u without having generated that name", gl_object_noun(kind),
+                         name);
+    }
+    if (recording && kind == GL_OBJECT_FRAMEBUFFER) {
+        recording->target_is_known = false;
+    }
+}
+
+static void forget_in_framebuffer(GLenum binding, struct gl_object deleted) {
+    struct gl_object framebuffer;
+    if (gl_object_bound(GL_OBJECT_FRAMEBUFFER, binding, &framebuffer)) {
+        struct version_binding bound = version_bind(framebuffer);
+        state_forget(&state_of_objects[GL_OBJECT_FRAMEBUFFER], deleted);
+        version_unbind(&bound);
+    }
+}
+
+static void unbind_everywhere(const void *data) {
+    struct gl_object deleted = *(const struct gl_object *)data;
+    state_forget(&state_of_context, deleted);
+    if (deleted.kind == GL_OBJECT_BUFFER) {
+        state_forget(&state_of_objects[GL_OBJECT_VERTEX_ARRAY], deleted);
+        /* Binding a range also changes the general binding. */
+        struct gl_object general;
+        gl_object_bound(GL_OBJECT_BUFFER, GL_TRANSFORM_FEEDBACK_BUFFER, &general);
+        state_forget(&state_of_objects[GL_OBJECT_FEEDBACK], deleted);
+        gl_object_bind(general);
+    } else if (deleted.kind == GL_OBJECT_TEXTURE || deleted.kind == GL_OBJECT_RENDERBUFFER) {
+        forget_in_framebuffer(GL_DRAW_FRAMEBUFFER, deleted);
+        forget_in_framebuffer(GL_READ_FRAMEBUFFER, deleted);
+    }
+}
+
+static void save_containers(enum gl_object_kind kind) {
+    if (kind == GL_OBJECT_BUFFER) {
+        record_change_bound(GL_OBJECT_VERTEX_ARRAY, GL_NONE);
+        record_change_bound(GL_OBJECT_FEEDBACK, GL_NONE);
+    } else {
+        record_change_bound(GL_OBJECT_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER);
+        record_change_bound(GL_OBJECT_FRAMEBUFFER, GL_READ_FRAMEBUFFER);
+    }
+}
+
+static void defer_delete(struct gl_object object) {
+    if (object.kind == GL_OBJECT_BUFFER && buffer_status(object.name).is_mapped) {
+        recorder_abandon("it deletes buffer %u while that is mapped", object.name);
+    }
+    if (object.kind != GL_OBJECT_PROGRAM) {
+        save_containers(object.kind);
+        record_call(unbind_everywhere, &object, sizeof object);
+    }
+    struct frame_object *entry = recording_object(object);
+    if (!entry) {
+        gl_object_delete(object);
+        return;
+    }
+    entry->is_deleted = true;
+    if (object.kind != GL_OBJECT_PROGRAM) {
+        unbind_everywhere(&object);
+    }
+}
+
+bool record_delete(enum gl_object_kind kind, GLsizei count, const GLuint *names) {
+    /* Anything that the driver would refuse is left for it to refuse. */
+    if (!recording || count < 0 || (kind == GL_OBJECT_PROGRAM && !gl_IsProgram(names[0]))) {
+        return false;
+    }
+    struct gl_guard guard = gl_guard_begin();
+    for (GLsizei i = 0; i < count; i++) {
+        struct gl_object object = {kind, names[i]};
+        if (!object.name || record_is_deleted(kind, object.name)) {
+            continue;
+        }
+        if (gl_object_exists(object)) {
+            defer_delete(object);
+        } else {
+            gl_object_delete(object);
+        }
+    }
+    gl_guard_end(guard);
+    return true;
+}

@@ -1,0 +1,200 @@
+/* The calls that render: where they render to, and which debug group they are in. */
+#include "frame_debugger/record/recording.h"
+#include "gl/context.h"
+#include "gl/formats.h"
+#include "gl/names.h"
+
+#include <string.h>
+
+static bool is_whole_clear(enum frame_event_kind kind) {
+    return kind == FRAME_EVENT_CLEAR && !gl_IsEnabled(GL_SCISSOR_TEST);
+}
+
+static void note_color_image(const struct frame_image *image) {
+    struct frame *frame = recording->frame;
+    ARRAY_FOR_EACH (known, &frame->color_images) {
+        if (attachment_equal(&known->attachment, &image->attachment)) {
+            known->level = image->level;
+            return;
+        }
+    }
+    struct frame_image *slot = ARRAY_PUSH(&frame->color_images);
+    if (slot) {
+        *slot = *image;
+    } else {
+        recording_out_of_memory();
+    }
+}
+
+static void save_attachment(const struct frame_image *image, enum frame_event_kind kind) {
+    struct gl_object object = image->attachment.object;
+    struct frame_object *entry = recording_write(object);
+    if (!entry) {
+        return;
+    }
+    /* Without a copy, only a frame that starts afresh leaves the image as the app did. */
+    if (entry->before.lacks_a_color_copy && !entry->is_rendered && !is_whole_clear(kind)) {
+        recorder_abandon("it draws over %s %u, which the driver cannot copy",
+                         gl_object_noun(object.kind), object.name);
+        return;
+    }
+    entry->is_rendered = true;
+    if (gl_format_aspects(image->level.internal_format) == GL_COLOR_BUFFER_BIT) {
+        note_color_image(image);
+    }
+}
+
+static bool is_drawn_to(GLuint index, GLenum point) {
+    if (point == GL_DEPTH_ATTACHMENT || !gl_has(GL_FEATURE_DRAW_BUFFERS)) {
+        return point != GL_STENCIL_ATTACHMENT;
+    }
+    return point != GL_STENCIL_ATTACHMENT && gl_get_integer(GL_DRAW_BUFFER0 + index) != GL_NONE;
+}
+
+/* Saves every attachment, and returns the one to show: the first colour drawn to, or the depth. */
+static struct frame_image save_attachments(enum frame_event_kind kind) {
+    struct frame_image shown = {0};
+    for (GLuint i = 0; recording && i < attachment_count(); i++) {
+        GLenum point = attachment_point(i);
+        struct frame_image image = {attachment_read(GL_FRAMEBUFFER, point)};
+        if (!image.attachment.object.name) {
+            continue;
+        }
+        if (!gl_object_exists(image.attachment.object)) {
+            recorder_abandon("it draws to an image that it has deleted");
+            break;
+        }
+        attachment_level(&image.attachment, &image.level);
+        save_attachment(&image, kind);
+        if (!shown.attachment.object.name && is_drawn_to(i, point)) {
+            shown = image;
+        }
+    }
+    return shown;
+}
+
+static struct frame_target describe_target(GLuint framebuffer, const struct frame_image *image) {
+    struct frame_target target = {
+        .name = "window",
+        .framebuffer = framebuffer,
+        .width = image->level.width,
+        .height = image->level.height,
+        .is_depth_only = gl_format_aspects(image->level.internal_format) & GL_DEPTH_BUFFER_BIT,
+    };
+    if (framebuffer) {
+        struct gl_object object = {GL_OBJECT_FRAMEBUFFER, framebuffer};
+        gl_object_describe(object, target.name, sizeof target.name);
+        target.format = gl_enum_name(image->level.internal_format);
+    }
+    return target;
+}
+
+static void find_target(enum frame_event_kind kind) {
+    struct frame *frame = recording->frame;
+    GLuint framebuffer = gl_bound_name(GL_OBJECT_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER);
+    struct frame_image image = {.level = window_level(&frame->window)};
+    if (framebuffer) {
+        image = save_attachments(kind);
+    } else {
+        recording_save_window();
+    }
+    if (!recording) {
+        return;
+    }
+    recording->target_is_known = true;
+    for (recording->target = 0; recording->target < frame->target_images.count;
+         recording->target++) {
+        const struct frame_image *known = &frame->target_images.items[recording->target];
+        if (frame->summary.targets.items[recording->target].framebuffer == framebuffer &&
+            attachment_equal(&known->attachment, &image.attachment) &&
+            memcmp(&known->level, &image.level, sizeof image.level) == 0) {
+            return;
+        }
+    }
+    struct frame_image *new_image = ARRAY_PUSH(&frame->target_images);
+    struct frame_target *new_target = ARRAY_PUSH(&frame->summary.targets);
+    if (!new_image || !new_target) {
+        recording_out_of_memory();
+        return;
+    }
+    *new_image = image;
+    *new_target = describe_target(framebuffer, &image);
+}
+
+static struct recorded_group current_group(void) {
+    size_t depth = recording->groups.count;
+    return depth ? recording->groups.items[depth - 1] : (struct recorded_group){"", ""};
+}
+
+struct frame_event *recording_add_event(enum frame_event_kind kind) {
+    if (recording && !recording->target_is_known) {
+        struct gl_guard guard = gl_guard_begin();
+        find_target(kind);
+        gl_guard_end(guard);
+    }
+    if (!recording) {
+        return NULL;
+    }
+    struct frame_event *event = ARRAY_PUSH(&recording->frame->summary.events);
+    if (!event) {
+        recording_out_of_memory();
+        return NULL;
+    }
+    *event = (struct frame_event){
+        .kind = kind,
+        .call = gl_commands[recording->command].name,
+        .group = current_group().name,
+        .groups = current_group().path,
+        .target = recording->target,
+        .call_index = recording->frame->calls.count,
+    };
+    return event;
+}
+
+void record_action(enum frame_event_kind kind) {
+    recording_add_event(kind);
+}
+
+/* Invalidating is not replayed, so that the debugger can still show what the app threw away. */
+void record_invalidate(GLenum target, GLsizei count, const GLenum *attachments) {
+    if (!recording || !gl_bound_name(GL_OBJECT_FRAMEBUFFER, target)) {
+        return;
+    }
+    struct gl_guard guard = gl_guard_begin();
+    for (GLsizei i = 0; i < count; i++) {
+        struct gl_object object = attachment_read(target, attachments[i]).object;
+        struct frame_object *entry = object.name ? recording_object(object) : NULL;
+        if (entry) {
+            entry->is_undefined = true;
+        }
+    }
+    gl_guard_end(guard);
+}
+
+void record_push_group(const char *name, GLsizei length) {
+    if (!recording || !name) {
+        return;
+    }
+    const size_t longest_name = 256;
+    size_t size =
+        strnlen(name, length < 0 || (size_t)length > longest_name ? longest_name : (size_t)length);
+    const char *outer = current_group().path;
+    size_t path_size = strlen(outer) + sizeof " / " + size;
+    char *path = recording_alloc(path_size);
+    if (!path) {
+        return;
+    }
+    text_format(path, path_size, "%s%s%.*s", outer, *outer ? " / " : "", (int)size, name);
+    struct recorded_group *group = ARRAY_PUSH(&recording->groups);
+    if (group) {
+        *group = (struct recorded_group){path + strlen(path) - size, path};
+    } else {
+        recording_out_of_memory();
+    }
+}
+
+void record_pop_group(void) {
+    if (recording && recording->groups.count > 0) {
+        recording->groups.count--;
+    }
+}

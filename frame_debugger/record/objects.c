@@ -1,0 +1,218 @@
+/* Saving each object just before the frame first changes it. */
+#include "frame_debugger/record/recording.h"
+#include "gl/context.h"
+
+struct frame_object *recording_object(struct gl_object object) {
+    if (!recording) {
+        return NULL;
+    }
+    struct frame *frame = recording->frame;
+    struct frame_object *entry = frame_find_object(frame, object);
+    if (entry) {
+        entry->object.target = entry->object.target ? entry->object.target : object.target;
+        return entry;
+    }
+    entry = recording_alloc(sizeof *entry);
+    if (!entry) {
+        return NULL;
+    }
+    entry->object = object;
+    struct frame_object **slot = ARRAY_PUSH(&frame->objects);
+    if (slot) {
+        *slot = entry;
+    }
+    if (!slot || !id_map_put(&frame->objects_by_id, gl_object_id(object), entry)) {
+        recording_out_of_memory();
+        return NULL;
+    }
+    return entry;
+}
+
+static void note_own_name(const struct attachment *copy) {
+    if (recording && copy->object.name &&
+        !id_map_put(&recording->own_names, gl_object_id(copy->object), recording)) {
+        recording_out_of_memory();
+    }
+}
+
+static void change(struct gl_object object) {
+    struct frame_object *entry = recording_object(object);
+    if (!entry || entry->before.has_state) {
+        return;
+    }
+    struct gl_guard guard = gl_guard_begin();
+    struct error error;
+    if (!version_save_state(&entry->before, object, &error)) {
+        recorder_abandon("%s", error.text);
+    }
+    gl_guard_end(guard);
+}
+
+struct frame_object *recording_write(struct gl_object object) {
+    struct frame_object *entry = recording_object(object);
+    if (!entry || entry->before.has_contents) {
+        return entry;
+    }
+    struct gl_guard guard = gl_guard_begin();
+    struct error error;
+    if (recording_spend(version_contents_bytes(object)) &&
+        !version_save_contents(&entry->before, object, &error)) {
+        recorder_abandon("%s", error.text);
+    }
+    for (size_t i = 0; i < entry->before.levels.count; i++) {
+        note_own_name(&entry->before.levels.items[i].copy);
+    }
+    gl_guard_end(guard);
+    return recording ? entry : NULL;
+}
+
+void recording_save_window(void) {
+    if (!recording || recording->frame->window_before.color.data) {
+        return;
+    }
+    struct frame *frame = recording->frame;
+    /* Colour and depth, before and after. */
+    size_t bytes = (size_t)frame->window.width * (size_t)frame->window.height * 4 * 4;
+    struct error error;
+    if (recording_spend(bytes) &&
+        !window_version_save(&frame->window_before, &frame->window, &error)) {
+        recorder_abandon("%s", error.text);
+    }
+    note_own_name(&frame->window_before.depth);
+}
+
+void record_change(enum gl_object_kind kind, GLuint name) {
+    if (name) {
+        change((struct gl_object){kind, name});
+    }
+}
+
+void record_change_bound(enum gl_object_kind kind, GLenum target) {
+    struct gl_object object;
+    if (recording && gl_object_bound(kind, target, &object)) {
+        recording->target_is_known &= kind != GL_OBJECT_FRAMEBUFFER;
+        change(object);
+    }
+}
+
+void record_change_current_program(void) {
+    record_change(GL_OBJECT_PROGRAM, gl_program_for_stage(GL_ACTIVE_PROGRAM));
+}
+
+/* A link cannot be undone, so the program's earlier life must lie outside the frame. */
+void record_link(GLuint program) {
+    if (recording &&
+        (frame_find_object(recording->frame, (struct gl_object){GL_OBJECT_PROGRAM, program}) ||
+         program == gl_bound_name(GL_OBJECT_PROGRAM, GL_NONE))) {
+        recorder_abandon("it calls glLinkProgram on program %u, which it has already used",
+                         program);
+    }
+}
+
+static struct frame_object *write_bound(enum gl_object_kind kind, GLenum target) {
+    struct gl_object object;
+    if (!recording || !gl_object_bound(kind, target, &object)) {
+        return NULL;
+    }
+    /* A new size or format makes it another target. */
+    recording->target_is_known &= kind == GL_OBJECT_BUFFER;
+    return object.name || kind == GL_OBJECT_TEXTURE ? recording_write(object) : NULL;
+}
+
+void record_write_bound(enum gl_object_kind kind, GLenum target) {
+    write_bound(kind, target);
+}
+
+void record_write_image(GLenum target, GLuint name) {
+    bool is_renderbuffer = target == GL_RENDERBUFFER;
+    struct gl_object image = {is_renderbuffer ? GL_OBJECT_RENDERBUFFER : GL_OBJECT_TEXTURE, name,
+                              is_renderbuffer ? target : gl_texture_target_of(name)};
+    if (image.target && gl_object_exists(image)) {
+        recording_write(image);
+    }
+}
+
+bool record_has_pack_buffer(void) {
+    return gl_bound_name(GL_OBJECT_BUFFER, GL_PIXEL_PACK_BUFFER) != 0;
+}
+
+void record_write_pack_buffer(void) {
+    write_bound(GL_OBJECT_BUFFER, GL_PIXEL_PACK_BUFFER);
+}
+
+void record_undefine_texture(GLenum target, const void *pixels) {
+    struct frame_object *entry = write_bound(GL_OBJECT_TEXTURE, target);
+    if (entry && !pixels) {
+        entry->is_undefined = true;
+    }
+}
+
+void record_undefine_renderbuffer(void) {
+    struct frame_object *entry = write_bound(GL_OBJECT_RENDERBUFFER, GL_RENDERBUFFER);
+    if (entry) {
+        entry->is_undefined = true;
+    }
+}
+
+void record_import_texture(GLenum target) {
+    struct gl_object texture;
+    if (!recording || !gl_object_bound(GL_OBJECT_TEXTURE, target, &texture)) {
+        return;
+    }
+    const struct frame_object *entry = frame_find_object(recording->frame, texture);
+    if (entry && entry->before.has_contents) {
+        recorder_abandon("it writes to texture %u and then makes it an EGLImage", texture.name);
+    }
+}
+
+static void write_buffer(GLuint buffer) {
+    if (buffer) {
+        recording_write((struct gl_object){GL_OBJECT_BUFFER, buffer});
+    }
+}
+
+void record_bind_indexed_buffer(GLenum target, GLuint buffer) {
+    record_bind(GL_OBJECT_BUFFER, buffer);
+    if (target == GL_TRANSFORM_FEEDBACK_BUFFER) {
+        record_change_bound(GL_OBJECT_FEEDBACK, GL_NONE);
+    } else if (target != GL_UNIFORM_BUFFER) {
+        write_buffer(buffer);
+    }
+}
+
+void record_bind_image(GLuint texture, GLenum access) {
+    if (!texture || access == GL_READ_ONLY) {
+        return;
+    }
+    if (gl_texture_target_of(texture) == GL_NONE) {
+        recorder_abandon("it binds texture %u for image stores, and vhud cannot save it", texture);
+    }
+    record_write_image(GL_TEXTURE, texture);
+}
+
+static void write_indexed_buffers(GLenum query, GLenum limit) {
+    GLint count = gl_get_integer(limit);
+    for (GLint i = 0; i < count; i++) {
+        write_buffer((GLuint)gl_get_indexed_integer(query, (GLuint)i));
+    }
+}
+
+void record_begin_feedback(void) {
+    if (gl_has(GL_FEATURE_ES3)) {
+        write_indexed_buffers(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING,
+                              GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS);
+    }
+}
+
+void recording_save_writable_bindings(void) {
+    if (!gl_has(GL_FEATURE_ES31)) {
+        return;
+    }
+    write_indexed_buffers(GL_SHADER_STORAGE_BUFFER_BINDING, GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS);
+    write_indexed_buffers(GL_ATOMIC_COUNTER_BUFFER_BINDING, GL_MAX_ATOMIC_COUNTER_BUFFER_BINDINGS);
+    GLint units = gl_get_integer(GL_MAX_IMAGE_UNITS);
+    for (GLuint i = 0; i < (GLuint)units; i++) {
+        record_bind_image((GLuint)gl_get_indexed_integer(GL_IMAGE_BINDING_NAME, i),
+                          (GLenum)gl_get_indexed_integer(GL_IMAGE_BINDING_ACCESS, i));
+    }
+}

@@ -1,0 +1,49 @@
+/* What gl/policy.txt calls while a frame is recorded. Each does nothing once it is abandoned. */
+#pragma once
+
+#include "frame_debugger/summary.h"
+#include "gl/object.h"
+
+/* Generated. NULL for a command that recording ignores. */
+gl_function record_function(enum gl_id id);
+
+/* Calls, and the memory that they point to */
+void record_call(void (*replay)(const void *data), const void *data, size_t size);
+const void *record_copy(const void *data, int64_t size);
+const void *record_parameter(GLenum name, const void *values);
+const void *record_upload(const void *data, int64_t size);
+const void *record_pixels(const void *pixels, GLsizei width, GLsizei height, GLsizei depth,
+                          GLenum format, GLenum type);
+void record_map(GLenum target, GLbitfield access);
+void record_before_unmap(GLenum target);
+void record_after_unmap(void);
+
+/* An object's state is about to change. */
+void record_change(enum gl_object_kind kind, GLuint name);
+void record_change_bound(enum gl_object_kind kind, GLenum target);
+void record_change_current_program(void);
+void record_link(GLuint program);
+
+/* An object's contents are about to change, or may from now on. */
+void record_write_bound(enum gl_object_kind kind, GLenum target);
+void record_write_image(GLenum target, GLuint name);
+void record_write_pack_buffer(void);
+bool record_has_pack_buffer(void);
+void record_undefine_texture(GLenum target, const void *pixels);
+void record_undefine_renderbuffer(void);
+void record_import_texture(GLenum target);
+void record_bind_indexed_buffer(GLenum target, GLuint buffer);
+void record_bind_image(GLuint texture, GLenum access);
+void record_begin_feedback(void);
+
+/* Names and deletes */
+void record_bind(enum gl_object_kind kind, GLuint name);
+bool record_delete(enum gl_object_kind kind, GLsizei count, const GLuint *names);
+bool record_is_deleted(enum gl_object_kind kind, GLuint name);
+bool record_is_deleted_program(GLuint program);
+
+/* Rendering */
+void record_action(enum frame_event_kind kind);
+void record_invalidate(GLenum target, GLsizei count, const GLenum *attachments);
+void record_push_group(const char *name, GLsizei length);
+void record_pop_group(void);

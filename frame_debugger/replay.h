@@ -1,0 +1,35 @@
+/* Replaying a recorded frame in the app's context. Call inside a guard. */
+#pragma once
+
+#include "base/image.h"
+#include "frame_debugger/frame.h"
+
+/* Stands between the replay and each event. `visit` calls replay_issue, unless it skips the event.
+ */
+struct replay_visitor {
+    void (*visit)(void *data, const struct frame *frame, const struct frame_event *event);
+    void *data;
+};
+
+#define REPLAY_WHOLE_FRAME SIZE_MAX
+
+/* Puts everything back as it was when the frame began. */
+void replay_rewind(const struct frame *frame);
+
+/* After a rewind, plays up to and including the draw with this number. */
+void replay_play(const struct frame *frame, size_t last_draw, struct replay_visitor visitor);
+
+void replay_issue(const struct frame *frame, const struct frame_event *event);
+
+/* NULL for an event that is not a draw. */
+const struct gl_draw *replay_draw_of(const struct frame *frame, const struct frame_event *event);
+
+/* Replays the frame just as the app left it, and sets summary.differing_pixels. */
+void replay_verify(struct frame *frame, struct replay_visitor visitor);
+
+/* Leaves everything as the app left it, however the replays went. */
+void replay_hand_back(const struct frame *frame, struct replay_visitor visitor);
+
+/* The target of a draw as it now stands; the window for draw 0. */
+bool replay_view_target(const struct frame *frame, size_t draw_number, struct image *view,
+                        struct error *error);

@@ -1,0 +1,21 @@
+/* Reading and writing the app's buffers, whatever their storage allows. Call inside a guard. */
+#pragma once
+
+#include "gl/driver.h"
+
+struct buffer_status {
+    size_t size;
+    GLenum usage;
+    bool is_immutable;
+    bool is_mapped; /* not persistently, so GL may not touch it */
+    bool is_mapped_for_writing;
+    size_t mapped_offset;
+    size_t mapped_size;
+};
+
+struct buffer_status buffer_status(GLuint buffer);
+bool buffer_read(GLuint buffer, size_t offset, size_t size, void *data);
+void buffer_write(GLuint buffer, size_t offset, size_t size, const void *data);
+
+/* Sets the size and usage too, where they differ and can be set. */
+void buffer_replace(GLuint buffer, size_t size, GLenum usage, const void *data);

@@ -1,0 +1,57 @@
+#include "frame_debugger/snapshot/transfer.h"
+
+#include "gl/context.h"
+#include "gl/guard.h"
+
+void transfer_begin(struct transfer *transfer) {
+    /* Read first: on GLES 2, binding for drawing binds for reading too. */
+    static const struct gl_object cleared[COUNT_OF(transfer->app_bindings)] = {
+        {GL_OBJECT_FRAMEBUFFER, 0, GL_READ_FRAMEBUFFER},
+        {GL_OBJECT_FRAMEBUFFER, 0, GL_DRAW_FRAMEBUFFER},
+        {GL_OBJECT_BUFFER, 0, GL_PIXEL_PACK_BUFFER},
+        {GL_OBJECT_BUFFER, 0, GL_PIXEL_UNPACK_BUFFER},
+    };
+    *transfer = (struct transfer){0};
+    state_neutralize(&state_of_context, STATE_TRANSFER, &transfer->app_state);
+    for (size_t i = 0; i < COUNT_OF(cleared); i++) {
+        transfer->app_bindings[i] = gl_object_bind(cleared[i]);
+    }
+    gl_guard_failed();
+}
+
+void transfer_end(struct transfer *transfer) {
+    gl_DeleteFramebuffers(COUNT_OF(transfer->framebuffers), transfer->framebuffers);
+    for (size_t i = 0; i < COUNT_OF(transfer->app_bindings); i++) {
+        gl_object_bind(transfer->app_bindings[i]);
+    }
+    state_restore(&transfer->app_state);
+    ARRAY_FINISH(&transfer->app_state);
+}
+
+bool transfer_attach(struct transfer *transfer, GLenum binding, const struct attachment *image,
+                     GLbitfield aspects) {
+    static const struct {
+        GLbitfield aspect;
+        GLenum point;
+    } points[] = {
+        {GL_COLOR_BUFFER_BIT, GL_COLOR_ATTACHMENT0},
+        {GL_DEPTH_BUFFER_BIT, GL_DEPTH_ATTACHMENT},
+        {GL_STENCIL_BUFFER_BIT, GL_STENCIL_ATTACHMENT},
+    };
+    if (!image->object.name) {
+        gl_BindFramebuffer(binding, 0);
+        return true;
+    }
+    GLuint *framebuffer = &transfer->framebuffers[binding == GL_DRAW_FRAMEBUFFER];
+    if (!*framebuffer) {
+        gl_GenFramebuffers(1, framebuffer);
+    }
+    gl_BindFramebuffer(binding, *framebuffer);
+    struct attachment one_layer = *image;
+    one_layer.is_layered = false;
+    for (size_t i = 0; i < COUNT_OF(points); i++) {
+        bool wanted = aspects & points[i].aspect;
+        attachment_write(binding, points[i].point, wanted ? &one_layer : &(struct attachment){0});
+    }
+    return gl_CheckFramebufferStatus(binding) == GL_FRAMEBUFFER_COMPLETE;
+}

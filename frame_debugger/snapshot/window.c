@@ -1,0 +1,104 @@
+#include "frame_debugger/snapshot/window.h"
+
+#include "frame_debugger/snapshot/image_copy.h"
+#include "frame_debugger/snapshot/quad.h"
+#include "gl/context.h"
+
+static const struct attachment window = {0};
+
+struct gl_level window_level(const struct window_shape *shape) {
+    return (struct gl_level){GL_TEXTURE_2D, 0, shape->width, shape->height, 1, 0, GL_RGBA};
+}
+
+/* A blit needs the very same format on both sides. */
+static void save_depth(struct window_version *version, const struct window_shape *shape) {
+    static const struct {
+        GLint depth_bits;
+        bool has_stencil;
+        GLenum format;
+    } formats[] = {
+        {24, true, GL_DEPTH24_STENCIL8},    {24, false, GL_DEPTH_COMPONENT24},
+        {16, false, GL_DEPTH_COMPONENT16},  {32, true, GL_DEPTH32F_STENCIL8},
+        {32, false, GL_DEPTH_COMPONENT32F}, {0, true, GL_STENCIL_INDEX8},
+    };
+    struct transfer transfer;
+    transfer_begin(&transfer);
+    GLint depth_bits = gl_get_integer(GL_DEPTH_BITS);
+    bool has_stencil = gl_get_integer(GL_STENCIL_BITS) > 0;
+    bool can_write_back = gl_has(GL_FEATURE_ES3) && gl_get_integer(GL_SAMPLES) == 0;
+    for (size_t i = 0; can_write_back && i < COUNT_OF(formats); i++) {
+        if (formats[i].depth_bits != depth_bits || formats[i].has_stencil != has_stencil) {
+            continue;
+        }
+        version->depth_level = (struct gl_level){
+            GL_RENDERBUFFER, 0, shape->width, shape->height, 1, 0, formats[i].format};
+        version->depth = image_clone(&transfer, &window, &version->depth_level);
+    }
+    transfer_end(&transfer);
+}
+
+bool window_version_save(struct window_version *version, const struct window_shape *shape,
+                         struct error *error) {
+    struct gl_level level = window_level(shape);
+    save_depth(version, shape);
+    return pixels_read(&version->color, &window, &level, error);
+}
+
+static GLenum texture_format(const struct pixels *color, const struct window_shape *shape) {
+    if (color->type == GL_FLOAT) {
+        return GL_RGBA32F;
+    }
+    if (color->type == GL_UNSIGNED_INT_2_10_10_10_REV) {
+        return GL_RGB10_A2;
+    }
+    /* Sampling decodes what the window then encodes again. */
+    return shape->is_srgb ? GL_SRGB8_ALPHA8 : GL_RGBA;
+}
+
+/* By a draw, since a blit cannot write to a multisampled window and GLES 2 has none. */
+static void restore_color(const struct pixels *color, const struct window_shape *shape) {
+    static const char copy_texels[] =
+        "uniform sampler2D texels;\n"
+        "varying vec2 position;\n"
+        "void main() {\n"
+        "    gl_FragColor = texture2D(texels, position);\n"
+        "}\n";
+    struct gl_level level = window_level(shape);
+    level.internal_format = texture_format(color, shape);
+    level.format = color->format;
+    level.type = color->type;
+    struct attachment texture = image_create_like(&level);
+    if (!texture.object.name) {
+        return;
+    }
+    struct quad quad;
+    struct error ignored; /* the comparison that follows a replay reports the damage */
+    if (quad_begin(&quad, copy_texels, texture.object.name, level.width, level.height, &ignored)) {
+        gl_TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, level.width, level.height, level.format,
+                         level.type, color->data);
+        quad_draw();
+    }
+    quad_end(&quad);
+    gl_object_delete(texture.object);
+}
+
+void window_version_restore(const struct window_version *version,
+                            const struct window_shape *shape) {
+    struct transfer transfer;
+    transfer_begin(&transfer);
+    if (version->color.data) {
+        restore_color(&version->color, shape);
+    }
+    if (version->depth.object.name) {
+        image_copy(&transfer, &version->depth, &window, &version->depth_level);
+    }
+    transfer_end(&transfer);
+}
+
+void window_version_finish(struct window_version *version) {
+    if (version->depth.object.name && gl_current) {
+        gl_object_delete(version->depth.object);
+    }
+    pixels_finish(&version->color);
+    *version = (struct window_version){0};
+}

@@ -1,0 +1,23 @@
+/* The window's own colour, depth and stencil at one moment. Call inside a guard. */
+#pragma once
+
+#include "frame_debugger/snapshot/pixels.h"
+
+struct window_shape {
+    GLsizei width;
+    GLsizei height;
+    bool is_srgb;
+};
+
+struct window_version {
+    struct pixels color;
+    struct gl_level depth_level;
+    struct attachment depth; /* named 0 where there is none, or the driver cannot copy it */
+};
+
+struct gl_level window_level(const struct window_shape *shape);
+
+bool window_version_save(struct window_version *version, const struct window_shape *shape,
+                         struct error *error);
+void window_version_restore(const struct window_version *version, const struct window_shape *shape);
+void window_version_finish(struct window_version *version);

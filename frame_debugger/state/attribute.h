@@ -1,0 +1,31 @@
+/* The arrays that feed vertex attributes, in the bound vertex array. */
+#pragma once
+
+#include "gl/driver.h"
+
+struct attribute {
+    GLuint index;
+    GLuint buffer; /* 0 for an array in the app's memory */
+    GLint size;
+    GLenum type;
+    bool is_normalized;
+    bool is_integer;
+    GLsizei stride;
+    const void *pointer;
+};
+
+GLint attribute_integer(GLuint index, GLenum query);
+GLuint attribute_divisor(GLuint index);
+struct attribute attribute_read(GLuint index);
+
+/* Leaves the array buffer binding as it was. */
+void attribute_write(const struct attribute *attribute);
+
+struct attribute_input {
+    char name[1024];
+    GLuint index;
+};
+
+/* Calls `visit` for each attribute index that the current program reads. */
+void attribute_visit_inputs(void (*visit)(void *data, const struct attribute_input *input),
+                            void *data);

@@ -1,0 +1,62 @@
+/* What a recorded frame did, in plain data that the HUD can read without any GL header. */
+#pragma once
+
+#include "base/array.h"
+
+#include <stdint.h>
+
+enum frame_event_kind {
+    FRAME_EVENT_DRAW,
+    FRAME_EVENT_CLEAR,
+    FRAME_EVENT_BLIT,
+    FRAME_EVENT_DISPATCH,
+};
+
+enum {
+    FRAME_NAME_SIZE = 64
+};
+
+struct frame_target {
+    char name[FRAME_NAME_SIZE];
+    const char *format; /* NULL when unknown */
+    uint32_t framebuffer;
+    int width;
+    int height;
+    bool is_depth_only;
+};
+
+/* A call that renders. */
+struct frame_event {
+    enum frame_event_kind kind;
+    const char *call;
+    const char *group;  /* the innermost debug group; "" outside them */
+    const char *groups; /* all of them, joined by " / " */
+    size_t draw_number; /* from 1; 0 for all but draws */
+    int64_t triangles;  /* negative when unknown */
+    size_t target;      /* an index into `targets` */
+    size_t call_index;
+};
+
+struct frame_summary {
+    uint64_t number;
+    ARRAY(struct frame_event) events;
+    ARRAY(struct frame_target) targets;
+    ARRAY(size_t) draws; /* indices into `events` */
+
+    /* How a whole replay compared with what the app rendered. */
+    size_t differing_pixels;
+};
+
+static inline const struct frame_event *frame_summary_draw(const struct frame_summary *summary,
+                                                           size_t draw_number) {
+    return &summary->events.items[summary->draws.items[draw_number - 1]];
+}
+
+/* One draw's state in a few readable lines. */
+struct draw_details {
+    struct draw_detail {
+        const char *label; /* "" continues the line above */
+        char value[120];
+    } lines[16];
+    size_t count;
+};
