@@ -42,7 +42,10 @@ part_options = {
 
 subdir('base')
 subdir('gl')
+subdir('fonts')
+subdir('render')
 subdir('frame_debugger')
+subdir('profiler')
 
 if get_option('demo')
   subdir('demo')

@@ -35,6 +35,7 @@ void gl_context_destroy(struct gl_context *context) {
         pthread_mutex_destroy(&group->lock);
         free(group);
     }
+    free(context->sampler_cache);
     free(context);
 }
 

@@ -15,6 +15,7 @@ struct gl_share_group {
     pthread_mutex_t lock;
     struct id_map objects; /* see gl/track.h */
     atomic_int contexts;
+    atomic_uint program_changes; /* links and deletes */
 };
 
 struct gl_context {
@@ -26,6 +27,7 @@ struct gl_context {
     size_t held_error_count;
     bool has_stand_ins;
     GLuint stand_ins[GL_STAND_IN_COUNT]; /* see gl/stand_ins.h */
+    struct gl_sampler_cache *sampler_cache; /* see gl/samplers.c */
 };
 
 /* The app's context on this thread; NULL when it has none, or one that vhud did not see made. */

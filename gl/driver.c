@@ -52,6 +52,13 @@ gl_function gl_driver_resolve(enum gl_id id) {
     return function;
 }
 
+void gl_driver_adopt(enum gl_id id, gl_function function) {
+    if (!gl_function_table_get(gl_driver_table, id)) {
+        symbol_pin_library((const void *)function);
+        gl_driver_table[id] = function;
+    }
+}
+
 gl_function gl_forward_function(enum gl_id id) {
     gl_function tracked = gl_tracked_function(id);
     return tracked ? tracked : gl_driver_function(id);

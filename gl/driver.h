@@ -26,6 +26,9 @@ static inline gl_function gl_driver_function(enum gl_id id) {
     return function ? function : gl_driver_resolve(id);
 }
 
+/* Takes the address that the app was about to get, unless the function is known already. */
+void gl_driver_adopt(enum gl_id id, gl_function function);
+
 /* The driver's function with vhud's object tracking around it, for calls on the app's objects. */
 gl_function gl_forward_function(enum gl_id id);
 #define GL_FORWARD(name) ((gl_##name##_type *)gl_forward_function(GL_ID_##name))

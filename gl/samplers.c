@@ -2,21 +2,65 @@
 
 #include "gl/context.h"
 
-static size_t add_samplers(GLuint program, struct gl_sampled *sampled, size_t count) {
+#include <stdlib.h>
+
+enum {
+    CACHED_PROGRAMS = 64
+};
+
+/* Listing a program's uniforms at every draw would cost more than 2x2 textures save. */
+struct gl_sampler_cache {
+    struct program_samplers {
+        GLuint program;
+        unsigned program_changes;
+        size_t count;
+        struct {
+            const struct gl_uniform_type *type;
+            GLint location;
+        } samplers[GL_MOST_SAMPLED];
+    } programs[CACHED_PROGRAMS];
+};
+
+static const struct program_samplers *find_samplers(GLuint program) {
+    if (!gl_current->sampler_cache) {
+        gl_current->sampler_cache = calloc(1, sizeof *gl_current->sampler_cache);
+    }
+    if (!gl_current->sampler_cache || !program) {
+        return NULL;
+    }
+    struct program_samplers *found =
+        &gl_current->sampler_cache->programs[program % CACHED_PROGRAMS];
+    unsigned program_changes = gl_current->share_group->program_changes;
+    if (found->program == program && found->program_changes == program_changes) {
+        return found;
+    }
+    *found = (struct program_samplers){program, program_changes};
     gl_uniform_list uniforms = {0};
     gl_uniforms_read(program, GL_UNIFORMS_SAMPLERS, &uniforms);
+    for (; found->count < uniforms.count && found->count < GL_MOST_SAMPLED; found->count++) {
+        found->samplers[found->count].type = uniforms.items[found->count].type;
+        found->samplers[found->count].location = uniforms.items[found->count].location;
+    }
+    ARRAY_FINISH(&uniforms);
+    return found;
+}
+
+static size_t add_samplers(GLuint program, struct gl_sampled *sampled, size_t count) {
+    const struct program_samplers *found = find_samplers(program);
+    if (!found || found->count == 0) {
+        return count;
+    }
     GLint app_unit = gl_get_integer(GL_ACTIVE_TEXTURE);
-    ARRAY_FOR_EACH (uniform, &uniforms) {
-        if (count < GL_MOST_SAMPLED) {
-            struct gl_sampled *next = &sampled[count++];
-            next->type = uniform->type;
-            next->unit = uniform->value.u[0];
-            gl_ActiveTexture(GL_TEXTURE0 + next->unit);
-            gl_object_bound(GL_OBJECT_TEXTURE, uniform->type->texture_target, &next->texture);
-        }
+    for (size_t i = 0; i < found->count && count < GL_MOST_SAMPLED; i++) {
+        GLint unit = 0;
+        gl_GetUniformiv(program, found->samplers[i].location, &unit);
+        struct gl_sampled *next = &sampled[count++];
+        next->type = found->samplers[i].type;
+        next->unit = (GLuint)unit;
+        gl_ActiveTexture(GL_TEXTURE0 + next->unit);
+        gl_object_bound(GL_OBJECT_TEXTURE, next->type->texture_target, &next->texture);
     }
     gl_ActiveTexture((GLenum)app_unit);
-    ARRAY_FINISH(&uniforms);
     return count;
 }
 

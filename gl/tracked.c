@@ -39,6 +39,9 @@ void gl_track_release(void *entry) {
 }
 
 void gl_track_delete(enum gl_object_kind kind, GLsizei count, const GLuint *names) {
+    if (kind == GL_OBJECT_PROGRAM && gl_current) {
+        gl_current->share_group->program_changes++;
+    }
     for (GLsizei i = 0; i < count; i++) {
         struct gl_object object = {kind, names[i], GL_NONE};
         if (gl_tracked_lock(object, false)) {

@@ -1,0 +1,116 @@
+#include "fonts/atlas.h"
+
+#include "base/number.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Room for some 600 glyphs. */
+enum {
+    EMS_PER_SIDE = 19
+};
+
+static bool open_faces(struct atlas *atlas, const struct font_engine *engine, struct error *error) {
+    static const int percent_of_size[FONT_STYLE_COUNT] = {100, 200};
+    atlas->engine = engine;
+    for (size_t style = 0; style < FONT_STYLE_COUNT; style++) {
+        int size = atlas->font_size * percent_of_size[style] / 100;
+        atlas->faces[style] = engine->open(size, &atlas->metrics[style], error);
+        if (!atlas->faces[style]) {
+            atlas_finish(atlas);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool atlas_init(struct atlas *atlas, enum font_choice choice, int font_size, struct error *error) {
+    *atlas = (struct atlas){.font_size = font_size};
+    bool opened = choice != FONT_CHOICE_STB && open_faces(atlas, &font_engine_freetype, error);
+    if (!opened && choice != FONT_CHOICE_FREETYPE) {
+        atlas->font_size = font_size;
+        opened = open_faces(atlas, &font_engine_stb, error);
+    }
+    if (!opened) {
+        return false;
+    }
+    atlas->side = 256;
+    while (atlas->side < font_size * EMS_PER_SIDE) {
+        atlas->side *= 2;
+    }
+    atlas->pixels = malloc((size_t)atlas->side * (size_t)atlas->side);
+    if (!atlas->pixels) {
+        atlas_finish(atlas);
+        return FAIL(error, "out of memory");
+    }
+    atlas_clear(atlas);
+    return true;
+}
+
+void atlas_finish(struct atlas *atlas) {
+    for (size_t style = 0; style < FONT_STYLE_COUNT; style++) {
+        if (atlas->faces[style]) {
+            atlas->engine->close(atlas->faces[style]);
+        }
+    }
+    id_map_finish(&atlas->glyphs, free);
+    free(atlas->pixels);
+    *atlas = (struct atlas){0};
+}
+
+static uint8_t *texel(const struct atlas *atlas, int x, int y) {
+    return atlas->pixels + (size_t)y * (size_t)atlas->side + x;
+}
+
+void atlas_clear(struct atlas *atlas) {
+    id_map_finish(&atlas->glyphs, free);
+    memset(atlas->pixels, 0, (size_t)atlas->side * (size_t)atlas->side);
+    for (int y = 0; y < ATLAS_SOLID_SIZE; y++) {
+        memset(texel(atlas, 0, y), 255, ATLAS_SOLID_SIZE);
+    }
+    atlas->shelf.x = ATLAS_SOLID_SIZE + 1;
+    atlas->shelf.y = 0;
+    atlas->shelf.height = ATLAS_SOLID_SIZE;
+    atlas->is_full = false;
+    atlas->has_changed = true;
+}
+
+static void pack(struct atlas *atlas, const struct font_bitmap *bitmap, struct glyph *glyph) {
+    if (atlas->shelf.x + bitmap->width > atlas->side) {
+        atlas->shelf.x = 0;
+        atlas->shelf.y += atlas->shelf.height + 1;
+        atlas->shelf.height = 0;
+    }
+    if (bitmap->width > atlas->side || atlas->shelf.y + bitmap->height > atlas->side) {
+        atlas->is_full = true;
+        return;
+    }
+    *glyph = (struct glyph){atlas->shelf.x, atlas->shelf.y, bitmap->width,
+                            bitmap->height, bitmap->left,   bitmap->top};
+    for (int row = 0; row < bitmap->height; row++) {
+        memcpy(texel(atlas, glyph->x, glyph->y + row),
+               bitmap->pixels + (ptrdiff_t)row * bitmap->pitch, (size_t)bitmap->width);
+    }
+    atlas->shelf.x += bitmap->width + 1;
+    atlas->shelf.height = MAX_OF(atlas->shelf.height, bitmap->height);
+    atlas->has_changed = true;
+}
+
+const struct glyph *atlas_glyph(struct atlas *atlas, enum font_style style, uint32_t character) {
+    static const struct glyph blank;
+    uint64_t id = (uint64_t)style << 32 | character;
+    struct glyph *glyph = id_map_get(&atlas->glyphs, id);
+    if (glyph) {
+        return glyph;
+    }
+    glyph = calloc(1, sizeof *glyph);
+    if (!glyph || !id_map_put(&atlas->glyphs, id, glyph)) {
+        free(glyph);
+        return &blank;
+    }
+    struct font_bitmap bitmap;
+    if (atlas->engine->rasterize(atlas->faces[style], character, &bitmap) && bitmap.pixels) {
+        pack(atlas, &bitmap, glyph);
+    }
+    return glyph;
+}

@@ -1,0 +1,9 @@
+#include "profiler/experiments.h"
+
+const struct experiment experiments[EXPERIMENT_COUNT] = {
+    [EXPERIMENT_2X2] = {"2x2", "2x2 textures", "no texture bandwidth"},
+    [EXPERIMENT_NULL_VIEWPORT] = {"null-viewport", "null viewport", "no pixel work"},
+    [EXPERIMENT_NO_DRAWS] = {"no-draws", "no draws", "only the app is left"},
+};
+
+const struct choices experiment_choices = CHOICES("experiment", experiments);

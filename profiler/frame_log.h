@@ -1,0 +1,19 @@
+/* The --log file. Each row is written at once, so a crash loses nothing. */
+#pragma once
+
+#include "profiler/counters.h"
+
+#include <sys/types.h>
+
+/* A zeroed log is closed, and ignores rows. */
+struct frame_log {
+    char *path;
+    int fd;
+    dev_t device;
+    ino_t inode;
+};
+
+/* A failure, here or later, is reported once and closes the log. */
+void frame_log_open(struct frame_log *log, const char *path);
+void frame_log_add(struct frame_log *log, const struct sample *sample);
+void frame_log_close(struct frame_log *log);

@@ -1,0 +1,40 @@
+/* One surface's recent frames, and the steadier figures that are read from them. */
+#pragma once
+
+#include "profiler/counters.h"
+
+enum {
+    HISTORY_FRAMES = 256
+};
+
+struct frame_time_sum {
+    double ms;
+    size_t frames;
+};
+
+/* A zeroed history is empty. */
+struct history {
+    struct sample samples[HISTORY_FRAMES];
+    uint64_t added;
+    struct frame_time_sum open_period;
+    struct frame_time_sum closed_period;
+    bool has_baseline;
+    double baseline_ms;
+};
+
+/* Adds a frame that is about to be presented. Its time follows, by history_set_time. */
+struct sample *history_add(struct history *history, const struct tally *tally,
+                           unsigned experiments);
+void history_set_time(struct history *history, double frame_ms);
+
+size_t history_count(const struct history *history);
+
+/* 0 is the newest. */
+const struct sample *history_sample(const struct history *history, size_t age);
+
+/* The mean over the last half second, which changes slowly enough to be read. */
+double history_frame_ms(const struct history *history);
+
+/* The median frame time before any experiment was on, and under exactly `experiments` since. */
+double history_before_ms(const struct history *history);
+double history_after_ms(const struct history *history, unsigned experiments);

@@ -1,0 +1,18 @@
+profiler_lib = static_library(
+  'profiler',
+  'buckets.c',
+  'calibration.c',
+  'counters.c',
+  'experiments.c',
+  'flat_shader.c',
+  'frame_log.c',
+  'history.c',
+  'override.c',
+  'passes.c',
+  'profile.c',
+  'profile_file.c',
+  'tally.c',
+  'timer.c',
+  dependencies: gl_api,
+  kwargs: part_options,
+)

@@ -1,0 +1,26 @@
+/*
+ * Experiments at work. Each is applied just before a draw and undone just after it, so that the app
+ * can never see one in its state. None raises a GL error.
+ */
+#pragma once
+
+#include "frame_debugger/replay.h"
+#include "gl/samplers.h"
+#include "profiler/experiments.h"
+
+struct override {
+    unsigned experiments;
+    size_t sampled_count;
+    struct gl_sampled sampled[GL_MOST_SAMPLED];
+    bool had_scissor_test;
+    GLint scissor[4];
+};
+
+/* False when the draw is to be dropped. override_end is due either way. */
+bool override_begin(struct override *override, unsigned experiment_mask);
+void override_end(const struct override *override);
+
+void override_draw(unsigned experiment_mask, const struct gl_draw *draw);
+
+/* Replays draws under the experiments in `*experiment_mask`. */
+struct replay_visitor override_visitor(const unsigned *experiment_mask);

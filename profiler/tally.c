@@ -1,0 +1,107 @@
+#include "profiler/tally.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+THREAD_LOCAL struct thread_tally *tally_of_thread;
+
+/* Entries outlive their threads, whose last draws still count, and are then used again. */
+struct entry {
+    struct thread_tally tally;
+    struct tally taken;
+    bool has_thread;
+    bool presents;
+    struct entry *next;
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct entry when_out_of_memory = {.has_thread = true};
+static struct entry *entries = &when_out_of_memory;
+static pthread_key_t thread_exit_key;
+
+static void release_entry(void *data) {
+    struct entry *entry = data;
+    pthread_mutex_lock(&lock);
+    entry->has_thread = false;
+    entry->presents = false;
+    pthread_mutex_unlock(&lock);
+    tally_of_thread = NULL;
+}
+
+static void create_key(void) {
+    pthread_key_create(&thread_exit_key, release_entry);
+}
+
+static struct entry *find_free_entry(void) {
+    struct entry *entry = entries;
+    while (entry && entry->has_thread) {
+        entry = entry->next;
+    }
+    if (!entry && (entry = calloc(1, sizeof *entry))) {
+        entry->next = entries;
+        entries = entry;
+    }
+    return entry;
+}
+
+struct thread_tally *tally_register_thread(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, create_key);
+    pthread_mutex_lock(&lock);
+    struct entry *entry = find_free_entry();
+    if (entry) {
+        entry->has_thread = true;
+        pthread_setspecific(thread_exit_key, entry);
+    }
+    pthread_mutex_unlock(&lock);
+    tally_of_thread = entry ? &entry->tally : &when_out_of_memory.tally;
+    return tally_of_thread;
+}
+
+static struct entry *own_entry(void) {
+    return (struct entry *)(tally_of_thread ? tally_of_thread : tally_register_thread());
+}
+
+static void take_from(struct entry *entry, struct tally *sum) {
+    for (size_t i = 0; i < TALLY_COUNT; i++) {
+        uint64_t count = atomic_load_explicit(&entry->tally.counts[i], memory_order_relaxed);
+        sum->counts[i] += count - entry->taken.counts[i];
+        entry->taken.counts[i] = count;
+    }
+}
+
+void tally_claim_thread(void) {
+    struct entry *own = own_entry();
+    pthread_mutex_lock(&lock);
+    own->presents = true;
+    pthread_mutex_unlock(&lock);
+}
+
+struct tally tally_take(void) {
+    struct entry *own = own_entry();
+    struct tally sum = {0};
+    pthread_mutex_lock(&lock);
+    own->presents = true;
+    for (struct entry *entry = entries; entry; entry = entry->next) {
+        if (entry == own || !entry->presents) {
+            take_from(entry, &sum);
+        }
+    }
+    pthread_mutex_unlock(&lock);
+    return sum;
+}
+
+void tally_discard(void) {
+    struct entry *own = own_entry();
+    pthread_mutex_lock(&lock);
+    take_from(own, &(struct tally){0});
+    pthread_mutex_unlock(&lock);
+}
+
+uint64_t tally_draws(const struct tally *tally) {
+    uint64_t draws = tally->counts[TALLY_UNSIZED_DRAWS];
+    for (size_t bin = 0; bin < BATCH_BINS; bin++) {
+        draws += tally->counts[TALLY_BATCHES + bin];
+    }
+    return draws;
+}

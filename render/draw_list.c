@@ -1,0 +1,122 @@
+#include "render/draw_list.h"
+
+#include "base/number.h"
+
+enum {
+    ELLIPSIS = 0x2026
+};
+
+struct rect rect_union(struct rect first, struct rect second) {
+    if (rect_is_empty(first) || rect_is_empty(second)) {
+        return rect_is_empty(first) ? second : first;
+    }
+    int x = MIN_OF(first.x, second.x);
+    int y = MIN_OF(first.y, second.y);
+    return (struct rect){x, y, MAX_OF(first.x + first.width, second.x + second.width) - x,
+                         MAX_OF(first.y + first.height, second.y + second.height) - y};
+}
+
+struct rect rect_intersection(struct rect first, struct rect second) {
+    int x = MAX_OF(first.x, second.x);
+    int y = MAX_OF(first.y, second.y);
+    return (struct rect){x, y, MIN_OF(first.x + first.width, second.x + second.width) - x,
+                         MIN_OF(first.y + first.height, second.y + second.height) - y};
+}
+
+void draw_list_begin(struct draw_list *list, struct atlas *atlas, int width, int height) {
+    if (atlas->is_full) {
+        atlas_clear(atlas);
+    }
+    list->atlas = atlas;
+    list->width = width;
+    list->height = height;
+    list->vertices.count = 0;
+    list->regions.count = 0;
+    list->backdrop = (struct rect){0};
+}
+
+void draw_list_finish(struct draw_list *list) {
+    ARRAY_FINISH(&list->vertices);
+    ARRAY_FINISH(&list->regions);
+}
+
+void draw_list_add_region(struct draw_list *list, struct rect area) {
+    area = rect_intersection(area, (struct rect){0, 0, list->width, list->height});
+    /* Regions that overlap are merged, or the overlap would be blended twice. */
+    for (size_t i = 0; i < list->regions.count;) {
+        if (rect_is_empty(rect_intersection(area, list->regions.items[i]))) {
+            i++;
+        } else {
+            area = rect_union(area, list->regions.items[i]);
+            list->regions.items[i] = list->regions.items[--list->regions.count];
+            i = 0;
+        }
+    }
+    struct rect *slot = rect_is_empty(area) ? NULL : ARRAY_PUSH(&list->regions);
+    if (slot) {
+        *slot = area;
+    }
+}
+
+static void add_quad(struct draw_list *list, struct rect area, struct rect texels, color fill) {
+    static const int corners[6][2] = {{0, 0}, {1, 0}, {0, 1}, {0, 1}, {1, 0}, {1, 1}};
+    for (size_t i = 0; !rect_is_empty(area) && i < COUNT_OF(corners); i++) {
+        struct draw_vertex *vertex = ARRAY_PUSH(&list->vertices);
+        if (!vertex) {
+            list->vertices.count -= i;
+            return;
+        }
+        *vertex = (struct draw_vertex){
+            .x = area.x + corners[i][0] * area.width,
+            .y = area.y + corners[i][1] * area.height,
+            .texel = {texels.x + corners[i][0] * texels.width,
+                      texels.y + corners[i][1] * texels.height},
+            .rgba = {fill >> 24, fill >> 16, fill >> 8, fill},
+        };
+    }
+}
+
+void draw_list_rect(struct draw_list *list, struct rect area, color fill) {
+    add_quad(list, area, (struct rect){ATLAS_SOLID_SIZE / 2, ATLAS_SOLID_SIZE / 2}, fill);
+}
+
+/* One row of a rounded top or bottom. The pixels at its ends are partly covered. */
+static void add_rounded_row(struct draw_list *list, struct rect row, double inset, color fill) {
+    int whole = number_floor(inset);
+    color edge = (fill & ~0xffU) | (color)((fill & 0xffU) * (1 - (inset - whole)));
+    draw_list_rect(list, (struct rect){row.x + whole, row.y, 1, 1}, edge);
+    draw_list_rect(list, (struct rect){row.x + whole + 1, row.y, row.width - 2 * whole - 2, 1},
+                   fill);
+    draw_list_rect(list, (struct rect){row.x + row.width - whole - 1, row.y, 1, 1}, edge);
+}
+
+void draw_list_rounded_rect(struct draw_list *list, struct rect area, int radius, color fill) {
+    radius = MIN_OF(radius, MIN_OF(area.width, area.height) / 2);
+    for (int row = 0; row < radius; row++) {
+        double rise = radius - row - 0.5;
+        double inset = radius - __builtin_sqrt(radius * radius - rise * rise);
+        add_rounded_row(list, (struct rect){area.x, area.y + row, area.width}, inset, fill);
+        add_rounded_row(list, (struct rect){area.x, area.y + area.height - 1 - row, area.width},
+                        inset, fill);
+    }
+    draw_list_rect(list, (struct rect){area.x, area.y + radius, area.width, area.height - 2 * radius},
+                   fill);
+}
+
+int draw_list_text(struct draw_list *list, enum font_style style, int x, int y, color ink,
+                   const char *text, int most_columns) {
+    const struct font_metrics *metrics = &list->atlas->metrics[style];
+    for (int column = 1; *text && column <= most_columns; column++) {
+        uint32_t character = text_next_character(&text);
+        if (column == most_columns && *text) {
+            character = ELLIPSIS;
+        }
+        const struct glyph *glyph = atlas_glyph(list->atlas, style, MAX_OF(character, ' '));
+        add_quad(list,
+                 (struct rect){x + glyph->left, y + metrics->ascent - glyph->top, glyph->width,
+                               glyph->height},
+                 (struct rect){glyph->x, glyph->y, glyph->width, glyph->height}, ink);
+        x += metrics->advance;
+    }
+    return x;
+}

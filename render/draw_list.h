@@ -1,0 +1,54 @@
+/* The HUD as triangles, in pixels from the top left. It names no graphics API. */
+#pragma once
+
+#include "base/array.h"
+#include "fonts/atlas.h"
+
+/* 0xRRGGBBAA, in sRGB, not premultiplied. */
+typedef uint32_t color;
+
+struct rect {
+    int x;
+    int y;
+    int width;
+    int height;
+};
+
+struct draw_vertex {
+    float x;
+    float y;
+    uint16_t texel[2];
+    uint8_t rgba[4];
+};
+
+struct draw_list {
+    struct atlas *atlas;
+    int width;
+    int height;
+    ARRAY(struct draw_vertex) vertices;
+    /* Everything drawn lies within these, and they do not overlap. */
+    ARRAY(struct rect) regions;
+    /* Where the frozen frame's image goes, under all else; of no width when there is none. */
+    struct rect backdrop;
+};
+
+/* Empties the list and keeps its memory. */
+void draw_list_begin(struct draw_list *list, struct atlas *atlas, int width, int height);
+void draw_list_finish(struct draw_list *list);
+
+/* Declares that the HUD covers `area`. */
+void draw_list_add_region(struct draw_list *list, struct rect area);
+
+void draw_list_rect(struct draw_list *list, struct rect area, color fill);
+void draw_list_rounded_rect(struct draw_list *list, struct rect area, int radius, color fill);
+
+/* `y` is the top of the line. Text past `most_columns` ends in an ellipsis. Returns the next x. */
+int draw_list_text(struct draw_list *list, enum font_style style, int x, int y, color ink,
+                   const char *text, int most_columns);
+
+struct rect rect_union(struct rect first, struct rect second);
+struct rect rect_intersection(struct rect first, struct rect second);
+
+static inline bool rect_is_empty(struct rect area) {
+    return area.width <= 0 || area.height <= 0;
+}

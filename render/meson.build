@@ -1,0 +1,8 @@
+render_lib = static_library(
+  'render',
+  'draw_list.c',
+  'programs.c',
+  'renderer.c',
+  dependencies: gl_api,
+  kwargs: part_options,
+)
