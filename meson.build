@@ -46,6 +46,7 @@ subdir('fonts')
 subdir('render')
 subdir('frame_debugger')
 subdir('profiler')
+subdir('hud')
 
 if get_option('demo')
   subdir('demo')

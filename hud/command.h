@@ -1,0 +1,74 @@
+/* The one table of commands that keys and scripts share, and its parser. */
+#pragma once
+
+#include "base/choice.h"
+
+enum command_id {
+    COMMAND_MODE,
+    COMMAND_PANEL,
+    COMMAND_EXPERIMENT,
+    COMMAND_FREEZE,
+    COMMAND_RESUME,
+    COMMAND_DRAW,
+    COMMAND_RANK,
+    COMMAND_SCREENSHOT,
+    COMMAND_TARGET,
+    COMMAND_INSPECT,
+    COMMAND_PROFILE,
+    COMMAND_KEYBOARD,
+    COMMAND_QUIT,
+    COMMAND_COUNT,
+};
+
+enum command_needs {
+    NEEDS_NOTHING,
+    NEEDS_FINISHED_FRAME,
+    NEEDS_RECORDED_FRAME,
+};
+
+enum switching {
+    SWITCH_ON,
+    SWITCH_OFF,
+    SWITCH_TOGGLE,
+};
+
+enum movement {
+    MOVE_NEXT,
+    MOVE_PREVIOUS,
+    MOVE_FIRST,
+    MOVE_LAST,
+    MOVE_TO,
+};
+
+struct command {
+    enum command_id id;
+    int choice; /* the mode, panel or experiment */
+    enum switching switching;
+    enum movement movement;
+    uint64_t number; /* where to move, or how far */
+    char *path;      /* absolute, and owned; NULL if there is none */
+};
+
+struct command_words;
+
+struct command_type {
+    const char *name;
+    const char *arguments;
+    const char *help;
+    enum command_needs needs;
+    bool (*parse[2])(struct command *command, struct command_words *words, struct error *error);
+};
+
+extern const struct command_type command_types[COMMAND_COUNT];
+
+typedef ARRAY(struct command) command_list;
+
+/* Appends the commands in "CMD; CMD". Relative paths start at `directory`. */
+bool command_list_parse(command_list *list, const char *text, const char *directory,
+                        struct error *error);
+void command_list_finish(command_list *list);
+
+bool switching_apply(enum switching switching, bool was_on);
+
+/* Where a movement from `from` ends among 1 to `count`; 0 for a number out of that range. */
+size_t command_destination(const struct command *command, size_t from, size_t count);

@@ -1,0 +1,115 @@
+/* Which panels make up each screen. */
+#include "hud/panels.h"
+
+int hud_font_size(int width, int height, double scale) {
+    const double size_at_720p = 13;
+    const double smallest = 11;
+    const double largest = 100;
+    double size = MAX_OF(size_at_720p * MIN_OF(height / 720.0, width / 960.0), smallest);
+    return number_round(MIN_OF(size * scale, largest));
+}
+
+static void build_dashboard(struct ui *ui) {
+    const struct view *view = ui->model->view;
+    if (view_shows(view, PANEL_TIMING)) {
+        panel_graph(ui, COUNTER_FRAME_MS, COLOR_GREEN);
+    }
+    if (view_shows(view, PANEL_DRAWS)) {
+        panel_graph(ui, COUNTER_DRAWS, COLOR_BLUE);
+    }
+}
+
+static void build_debugger(struct ui *ui) {
+    if (!ui->model->frozen) {
+        ui_paragraph(ui, COLOR_TEXT, "Freeze a frame to step through its draws.");
+        return;
+    }
+    panel_draw_details(ui);
+    panel_events(ui);
+}
+
+static void build_profiler(struct ui *ui) {
+    if (ui->model->profile) {
+        panel_ranking(ui);
+    } else {
+        ui_paragraph(ui, COLOR_TEXT, "Profile a frame to rank its draws by time.");
+    }
+}
+
+static void build_bars(struct ui *ui) {
+    const struct hud_model *model = ui->model;
+    enum mode mode = model->view->mode;
+    if (mode != MODE_COMPACT || model->keyboard == KEYBOARD_HELD || model->frozen) {
+        panel_hints(ui);
+    }
+    if (model->frozen && mode_is_for_frozen_frames(mode)) {
+        panel_frozen_status(ui);
+        panel_scrubber(ui);
+    } else if (mode != MODE_COMPACT && view_shows(model->view, PANEL_INFO)) {
+        panel_info(ui);
+    }
+    if (model->frozen && !model->frozen->image_width) {
+        ui_paragraph(ui, COLOR_RED, model->frozen->image_problem);
+    }
+    if (model->notice) {
+        ui_paragraph(ui, model->notice_is_failure ? COLOR_RED : COLOR_TEXT, model->notice);
+    }
+}
+
+static void build_panels(struct ui *ui) {
+    static void (*const screens[])(struct ui * ui) = {
+        [MODE_DASHBOARD] = build_dashboard,
+        [MODE_DEBUGGER] = build_debugger,
+        [MODE_PROFILER] = build_profiler,
+        [MODE_COMPACT] = panel_compact,
+    };
+    const struct hud_model *model = ui->model;
+    if (view_shows(model->view, PANEL_HELP)) {
+        panel_help(ui);
+        return;
+    }
+    if (model->frozen && model->frozen->is_profiling) {
+        panel_progress(ui);
+        return;
+    }
+    /* A frozen frame's screens are wide, and must not crowd out the fact that it is altered. */
+    if (model->frozen) {
+        panel_experiments(ui);
+    }
+    screens[model->view->mode](ui);
+    if (!model->frozen) {
+        panel_experiments(ui);
+    }
+    if (view_shows(model->view, PANEL_BATCHES)) {
+        panel_batches(ui);
+    }
+}
+
+/* The window is shown pixel for pixel. Any other target is fitted beside the panels. */
+static struct rect place_backdrop(const struct ui *ui) {
+    const struct hud_frozen *frozen = ui->model->frozen;
+    struct rect whole = {0, 0, ui->list->width, ui->list->height};
+    if (!frozen->image_width ||
+        (frozen->image_width == whole.width && frozen->image_height == whole.height)) {
+        return frozen->image_width ? whole : (struct rect){0};
+    }
+    struct rect room = ui_open_area(ui);
+    room = room.width < whole.width / 3 ? whole : room;
+    double zoom = MIN_OF((double)room.width / frozen->image_width,
+                         (double)room.height / frozen->image_height);
+    int width = MAX_OF(number_floor(frozen->image_width * zoom), 1);
+    int height = MAX_OF(number_floor(frozen->image_height * zoom), 1);
+    return (struct rect){room.x + (room.width - width) / 2, room.y + (room.height - height) / 2,
+                         width, height};
+}
+
+void hud_build(struct draw_list *list, const struct hud_model *model) {
+    struct ui ui = ui_begin(list, model);
+    if (model->view->mode != MODE_HIDDEN) {
+        build_bars(&ui);
+        build_panels(&ui);
+    }
+    if (model->frozen) {
+        list->backdrop = place_backdrop(&ui);
+    }
+}

@@ -1,0 +1,44 @@
+/* The HUD: a model in, a draw list out. */
+#pragma once
+
+#include "hud/view.h"
+#include "profiler/history.h"
+#include "profiler/profile.h"
+#include "render/draw_list.h"
+
+enum keyboard_state {
+    KEYBOARD_ABSENT,
+    KEYBOARD_WITH_APP,
+    KEYBOARD_HELD,
+};
+
+struct hud_frozen {
+    const struct frame_summary *summary;
+    size_t selected; /* 0 only in a frame without draws */
+    const struct draw_details *details;
+    int image_width; /* 0 when the target cannot be shown, and `image_problem` says why */
+    int image_height;
+    const char *image_problem;
+    bool is_profiling;
+    double progress;
+};
+
+struct hud_model {
+    const struct view *view;
+    const char *renderer;
+    const char *api;
+    const struct history *history;
+    unsigned experiments;
+    enum keyboard_state keyboard;
+    const char *notice; /* NULL for none */
+    bool notice_is_failure;
+    const struct hud_frozen *frozen; /* NULL while the app runs */
+    const struct profile *profile;   /* NULL for none */
+    size_t profile_cursor;           /* a draw number, or 0 */
+};
+
+/* In pixels to the em. Text keeps its share of the surface, down to the smallest legible size. */
+int hud_font_size(int width, int height, double scale);
+
+/* Fills a list that has just been begun. */
+void hud_build(struct draw_list *list, const struct hud_model *model);

@@ -1,0 +1,15 @@
+hud_lib = static_library(
+  'hud',
+  'bindings.c',
+  'command.c',
+  'debugger.c',
+  'graphs.c',
+  'hud.c',
+  'info.c',
+  'keys.c',
+  'ranking.c',
+  'view.c',
+  'widgets.c',
+  dependencies: input_headers,
+  kwargs: part_options,
+)

@@ -1,0 +1,31 @@
+#include "hud/view.h"
+
+static const char *const mode_names[] = {"dashboard", "debugger", "profiler", "compact", "hidden"};
+static const char *const panel_names[] = {"info", "timing", "draws", "batches", "help"};
+
+const struct choices mode_choices = CHOICES("mode", mode_names);
+const struct choices panel_choices = CHOICES("panel", panel_names);
+
+struct view view_default(enum mode mode) {
+    struct view view = {
+        .panels = PANEL_BIT(PANEL_INFO) | PANEL_BIT(PANEL_TIMING) | PANEL_BIT(PANEL_DRAWS),
+    };
+    view_set_mode(&view, mode);
+    return view;
+}
+
+void view_set_mode(struct view *view, enum mode mode) {
+    view->mode = mode;
+    if (mode != MODE_HIDDEN) {
+        view->last_shown = mode;
+        view->last_live = mode_is_for_frozen_frames(mode) ? view->last_live : mode;
+    }
+}
+
+void view_suggest_mode(struct view *view, enum mode mode) {
+    if (view->mode == MODE_HIDDEN) {
+        view->last_shown = mode;
+    } else {
+        view_set_mode(view, mode);
+    }
+}

@@ -1,0 +1,231 @@
+#include "hud/widgets.h"
+
+#include <string.h>
+
+enum {
+    FEWEST_COLUMNS = 12,
+    LINE_SIZE = 512,
+};
+
+struct ui ui_begin(struct draw_list *list, const struct hud_model *model) {
+    const struct font_metrics *font = &list->atlas->metrics[FONT_NORMAL];
+    int gap = font->advance * 2 / 3;
+    return (struct ui){
+        .list = list,
+        .model = model,
+        .column = font->advance,
+        .line = font->line_height + font->line_height / 10,
+        .padding = font->advance,
+        .gap = gap,
+        .free = {gap, gap, list->width - 2 * gap, list->height - 2 * gap},
+    };
+}
+
+static int columns_in(const struct ui *ui, int width) {
+    return (width - 2 * ui->padding) / ui->column;
+}
+
+static struct rect room_on_side(const struct ui *ui, enum side side) {
+    int other_width = ui->stacks[!side].width;
+    struct rect room = ui->free;
+    room.width -= other_width ? other_width + ui->gap : 0;
+    room.y += ui->stacks[side].height;
+    room.height -= ui->stacks[side].height;
+    return room;
+}
+
+int ui_columns_left(const struct ui *ui, enum side side) {
+    return columns_in(ui, room_on_side(ui, side).width);
+}
+
+int ui_lines_left(const struct ui *ui, enum side side) {
+    return (room_on_side(ui, side).height - 2 * ui->padding) / ui->line;
+}
+
+/* The outer size of a panel at the top left of `room`; empty if it does not fit. */
+static struct rect fit(const struct ui *ui, struct rect room, int columns, int height) {
+    int fitting = MIN_OF(columns, columns_in(ui, room.width));
+    struct rect outer = {room.x, room.y, fitting * ui->column + 2 * ui->padding,
+                         height + 2 * ui->padding};
+    bool fits = fitting >= MIN_OF(columns, FEWEST_COLUMNS) && outer.height <= room.height;
+    return fits ? outer : (struct rect){0};
+}
+
+static bool open_panel(struct ui *ui, struct rect outer, struct box *box) {
+    if (rect_is_empty(outer)) {
+        return false;
+    }
+    draw_list_add_region(ui->list, outer);
+    draw_list_rounded_rect(ui->list, outer, ui->gap, COLOR_PANEL);
+    struct rect inner = {outer.x + ui->padding, outer.y + ui->padding,
+                         outer.width - 2 * ui->padding, outer.height - 2 * ui->padding};
+    *box = (struct box){ui, inner, inner.y};
+    return true;
+}
+
+bool ui_top_bar(struct ui *ui, int columns, int height, struct box *box) {
+    struct rect outer = fit(ui, ui->free, columns, height);
+    int taken = outer.height ? outer.height + ui->gap : 0;
+    ui->free.y += taken;
+    ui->free.height -= taken;
+    return open_panel(ui, outer, box);
+}
+
+bool ui_bottom_bar(struct ui *ui, int columns, int height, struct box *box) {
+    struct rect outer = fit(ui, ui->free, columns, height);
+    outer.y += ui->free.height - outer.height;
+    ui->free.height -= outer.height ? outer.height + ui->gap : 0;
+    return open_panel(ui, outer, box);
+}
+
+bool ui_side_panel(struct ui *ui, enum side side, int columns, int height, struct box *box) {
+    struct rect outer = fit(ui, room_on_side(ui, side), columns, height);
+    if (side == SIDE_RIGHT) {
+        outer.x += ui->free.width - outer.width;
+    }
+    ui->stacks[side].width = MAX_OF(ui->stacks[side].width, outer.width);
+    ui->stacks[side].height += outer.height ? outer.height + ui->gap : 0;
+    return open_panel(ui, outer, box);
+}
+
+bool ui_centered_panel(struct ui *ui, int columns, int height, struct box *box) {
+    struct rect outer = fit(ui, ui->free, columns, height);
+    outer.x += (ui->free.width - outer.width) / 2;
+    outer.y += (ui->free.height - outer.height) / 2;
+    return open_panel(ui, outer, box);
+}
+
+struct rect ui_open_area(const struct ui *ui) {
+    int left = ui->stacks[SIDE_LEFT].width ? ui->stacks[SIDE_LEFT].width + ui->gap : 0;
+    return (struct rect){ui->free.x + left, ui->free.y, ui->free.width - left, ui->free.height};
+}
+
+int box_columns(const struct box *box) {
+    return box->area.width / box->ui->column;
+}
+
+struct rect box_cells(const struct box *box, int column, int columns) {
+    const struct ui *ui = box->ui;
+    return (struct rect){box->area.x + column * ui->column, box->y, columns * ui->column, ui->line};
+}
+
+void box_next_line(struct box *box) {
+    box->y += box->ui->line;
+}
+
+int box_text_within(struct box *box, int column, int most_columns, color ink, const char *text) {
+    const struct ui *ui = box->ui;
+    int spare = ui->line - ui->list->atlas->metrics[FONT_NORMAL].line_height;
+    int end = draw_list_text(ui->list, FONT_NORMAL, box_cells(box, column, 0).x, box->y + spare / 2,
+                             ink, text, MIN_OF(most_columns, box_columns(box) - column));
+    return (end - box->area.x) / ui->column;
+}
+
+int box_text(struct box *box, int column, color ink, const char *format, ...) {
+    char text[LINE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(text, sizeof text, format, arguments);
+    va_end(arguments);
+    return box_text_within(box, column, LINE_SIZE, ink, text);
+}
+
+int box_text_right(struct box *box, int end_column, color ink, const char *format, ...) {
+    char text[LINE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(text, sizeof text, format, arguments);
+    va_end(arguments);
+    int column = MAX_OF(end_column - (int)text_count_characters(text), 0);
+    box_text_within(box, column, LINE_SIZE, ink, text);
+    return column;
+}
+
+int box_key_cap(struct box *box, int column, const char *cap) {
+    struct rect face = box_cells(box, column, (int)text_count_characters(cap));
+    face.x -= box->ui->column / 2;
+    face.width += box->ui->column;
+    face.height -= MAX_OF(box->ui->line / 12, 1);
+    draw_list_rounded_rect(box->ui->list, face, box->ui->gap / 2, COLOR_RULE);
+    return box_text(box, column, COLOR_TEXT, "%s", cap);
+}
+
+int box_cell(struct box *box, int column, int columns, const char *label, color ink,
+             const char *value) {
+    struct box below = *box;
+    box_next_line(&below);
+    box_text_within(box, column, columns, COLOR_DIM, label);
+    box_text_within(&below, column, columns, ink, value);
+    return column + columns + 2;
+}
+
+/* Copies as much as fits on a line, and returns the rest. */
+static const char *break_line(const char *text, int columns, char *line) {
+    const char *end = text;
+    const char *last_space = NULL;
+    for (int column = 0; *end && column < columns && end - text < LINE_SIZE - 8; column++) {
+        text_next_character(&end);
+        last_space = *end == ' ' ? end : last_space;
+    }
+    end = *end && last_space ? last_space : end;
+    text_format(line, LINE_SIZE, "%.*s", (int)(end - text), text);
+    return end + (*end == ' ');
+}
+
+void ui_paragraph(struct ui *ui, color ink, const char *text) {
+    const int widest = 80;
+    int columns = MIN_OF((int)text_count_characters(text), columns_in(ui, ui->free.width));
+    columns = CLAMP(columns, 1, widest);
+    char line[LINE_SIZE];
+    int lines = 0;
+    for (const char *rest = text; *rest; lines++) {
+        rest = break_line(rest, columns, line);
+    }
+    struct box box;
+    if (!ui_bottom_bar(ui, columns, lines * ui->line, &box)) {
+        return;
+    }
+    while (*text) {
+        text = break_line(text, columns, line);
+        box_text(&box, 0, ink, "%s", line);
+        box_next_line(&box);
+    }
+}
+
+static const struct figure unknown_figure = {"n/a"};
+
+struct figure figure_count(double count) {
+    if (!number_known(count)) {
+        return unknown_figure;
+    }
+    char digits[24];
+    size_t length = strlen(text_format(digits, sizeof digits, "%.0f", count));
+    struct figure figure = {0};
+    size_t written = 0;
+    for (size_t i = 0; i < length; i++) {
+        if (i > 0 && (length - i) % 3 == 0) {
+            figure.text[written++] = ',';
+        }
+        figure.text[written++] = digits[i];
+    }
+    return figure;
+}
+
+/* Three digits, where there are as many before the third decimal. */
+static struct figure three_digits(double value, const char *unit) {
+    if (!number_known(value)) {
+        return unknown_figure;
+    }
+    int decimals = (value < 99.95) + (value < 9.995) + (value < 0.9995);
+    struct figure figure;
+    text_format(figure.text, sizeof figure.text, "%.*f%s", decimals, value, unit);
+    return figure;
+}
+
+struct figure figure_ms(double ms) {
+    return three_digits(ms, " ms");
+}
+
+struct figure figure_fps(double frame_ms) {
+    return three_digits(frame_ms > 0 ? 1000 / frame_ms : UNKNOWN, "");
+}

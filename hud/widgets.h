@@ -1,0 +1,89 @@
+/* The HUD's colours, and the pieces that its panels are made of. */
+#pragma once
+
+#include "hud/hud.h"
+
+#define COLOR_PANEL 0x0e1219eeU
+#define COLOR_WELL 0xffffff0fU
+#define COLOR_RULE 0xffffff26U
+#define COLOR_TEXT 0xe8ecf4ffU
+#define COLOR_DIM 0x9aa5b8ffU
+#define COLOR_BLUE 0x5cc8ffffU
+#define COLOR_GREEN 0x6fdc8cffU
+#define COLOR_AMBER 0xffb454ffU
+#define COLOR_RED 0xff7070ffU
+#define COLOR_VIOLET 0xb79cffffU
+
+static inline color color_faded(color opaque, uint8_t alpha) {
+    return (opaque & ~0xffU) | alpha;
+}
+
+enum side {
+    SIDE_LEFT,
+    SIDE_RIGHT,
+};
+
+/* Panels take their place from the free area, so they never overlap. */
+struct ui {
+    struct draw_list *list;
+    const struct hud_model *model;
+    int column; /* a character's width */
+    int line;
+    int padding;
+    int gap;
+    struct rect free;
+    struct rect stacks[2]; /* what the panels down each side have taken of it */
+};
+
+/* The inside of a panel, filled from the top down. */
+struct box {
+    struct ui *ui;
+    struct rect area;
+    int y;
+};
+
+struct ui ui_begin(struct draw_list *list, const struct hud_model *model);
+
+/* The most that a panel on that side could hold, in characters and in lines. */
+int ui_columns_left(const struct ui *ui, enum side side);
+int ui_lines_left(const struct ui *ui, enum side side);
+
+/* Each makes a panel, narrower if it must be. False if there is no room. Bars come first. */
+bool ui_top_bar(struct ui *ui, int columns, int height, struct box *box);
+bool ui_bottom_bar(struct ui *ui, int columns, int height, struct box *box);
+bool ui_side_panel(struct ui *ui, enum side side, int columns, int height, struct box *box);
+bool ui_centered_panel(struct ui *ui, int columns, int height, struct box *box);
+
+/* What the panels have left uncovered. */
+struct rect ui_open_area(const struct ui *ui);
+
+int box_columns(const struct box *box);
+
+/* On the current line, cut to the box. Each returns the column after the text. */
+PRINTF_LIKE(4) int box_text(struct box *box, int column, color ink, const char *format, ...);
+int box_text_within(struct box *box, int column, int most_columns, color ink, const char *text);
+int box_key_cap(struct box *box, int column, const char *cap);
+
+/* Ends at `end_column`, and returns the column where it starts. */
+PRINTF_LIKE(4) int box_text_right(struct box *box, int end_column, color ink, const char *format, ...);
+
+/* Columns of the current line, as pixels. */
+struct rect box_cells(const struct box *box, int column, int columns);
+
+void box_next_line(struct box *box);
+
+/* A dim label with its value underneath. Returns the column after the cell. */
+int box_cell(struct box *box, int column, int columns, const char *label, color ink,
+             const char *value);
+
+/* A panel of text, wrapped at spaces. */
+void ui_paragraph(struct ui *ui, color ink, const char *text);
+
+struct figure {
+    char text[32];
+};
+
+/* "1,234", "16.7 ms" and "n/a". */
+struct figure figure_count(double count);
+struct figure figure_ms(double ms);
+struct figure figure_fps(double frame_ms);
