@@ -40,6 +40,13 @@ part_options = {
   'pic': true,
 }
 
+private_libdir = get_option('libdir') / 'vhud'
+prefix_from_bindir = '.'
+foreach component : get_option('bindir').split('/')
+  prefix_from_bindir = prefix_from_bindir / '..'
+endforeach
+private_libdir_from_bindir = prefix_from_bindir / private_libdir
+
 subdir('base')
 subdir('gl')
 subdir('fonts')
@@ -47,6 +54,18 @@ subdir('render')
 subdir('frame_debugger')
 subdir('profiler')
 subdir('hud')
+subdir('inject')
+subdir('cli')
+
+# Here, so that it is built as build/vhud.
+vhud = executable(
+  'vhud',
+  link_whole: cli_lib,
+  link_with: all_parts,
+  link_args: '-Wl,--gc-sections',
+  dependencies: libc_parts,
+  install: true,
+)
 
 if get_option('demo')
   subdir('demo')

@@ -23,6 +23,32 @@ struct app_library {
 /* `name` in the library if it is loaded, which it then stays. */
 void *symbol_in_app_library(struct app_library *library, const char *name);
 
+/* `name` in the library that holds `address`, or in what that depends on. Never vhud's own. */
+void *symbol_seen_from(const void *address, const char *name);
+
+/* `name` in any loaded library but vhud, even one that the app loaded privately. */
+void *symbol_anywhere(const char *name);
+
+bool symbol_is_vhuds(const void *address);
+
+/* As symbol_next, but NULL for a variable: an app may name its function pointers after GL's calls.
+ */
+void *symbol_next_function(const char *name);
+
+/* Whether the page at `address` is mapped. */
+bool symbol_is_mapped(const void *address);
+
+/* The function `name`, found by `find("name")` the first time that this line needs it. */
+#define SYMBOL_ONCE(find, name)                                                                    \
+    __extension__({                                                                                \
+        static _Atomic(void *) cached;                                                             \
+        void *address = atomic_load_explicit(&cached, memory_order_relaxed);                       \
+        (__typeof__(name) *)(address ? address : symbol_remember(&cached, find(#name)));           \
+    })
+
+/* Stores and returns `address`. In place of NULL it returns a function that gives 0. */
+void *symbol_remember(_Atomic(void *) *cached, void *address);
+
 /* Keeps the library that holds `address` loaded, since vhud is about to remember the address. */
 void symbol_pin_library(const void *address);
 

@@ -35,7 +35,6 @@ if (
   }
 endif
 
-demo_module_dir = get_option('libdir') / 'vhud'
 demo_window_modules = []
 foreach name, backend : demo_backends
   demo_window_modules += shared_module(
@@ -46,7 +45,7 @@ foreach name, backend : demo_backends
     dependencies: [demo_egl_dep, backend['dependencies']],
     gnu_symbol_visibility: 'hidden',
     install: true,
-    install_dir: demo_module_dir,
+    install_dir: private_libdir,
   )
 endforeach
 
@@ -64,11 +63,6 @@ demo_window_dep = declare_dependency(
   include_directories: root_include,
   dependencies: [demo_egl_dep, cc.find_library('dl', required: false)],
 )
-
-demo_prefix_from_bindir = '$ORIGIN'
-foreach component : get_option('bindir').split('/')
-  demo_prefix_from_bindir = demo_prefix_from_bindir / '..'
-endforeach
 
 demo_shader_table = custom_target(
   input: files(
@@ -118,5 +112,5 @@ demo = executable(
   dependencies: [demo_window_dep, dependency('glesv2'), cc.find_library('m')],
   build_rpath: '$ORIGIN',
   install: true,
-  install_rpath: demo_prefix_from_bindir / demo_module_dir,
+  install_rpath: '$ORIGIN' / private_libdir_from_bindir,
 )

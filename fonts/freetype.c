@@ -15,9 +15,7 @@
     X(FT_Set_Pixel_Sizes)                                                                          \
     X(FT_Load_Char)
 
-static struct {
-    FUNCTIONS(SYMBOL_FIELD)
-} lib;
+static struct { FUNCTIONS(SYMBOL_FIELD) } lib;
 
 /* A library of its own, so that nothing is shared with the app's use of FreeType. */
 struct face {

@@ -7,6 +7,9 @@
 void recorder_start(const struct window_shape *window, size_t budget_bytes);
 bool recorder_is_started(void);
 
+/* Whether the recording is sound and has rendered nothing, so that dropping it loses nothing. */
+bool recorder_is_empty(void);
+
 /* What to call for a command in place of the driver's function; NULL to call that. */
 gl_function recorder_intercept(enum gl_id id);
 void recorder_add_draw(const struct gl_draw *draw);

@@ -26,7 +26,7 @@ struct gl_context {
     GLenum held_errors[8];  /* the app's errors, read early; see gl/guard.h */
     size_t held_error_count;
     bool has_stand_ins;
-    GLuint stand_ins[GL_STAND_IN_COUNT]; /* see gl/stand_ins.h */
+    GLuint stand_ins[GL_STAND_IN_COUNT];    /* see gl/stand_ins.h */
     struct gl_sampler_cache *sampler_cache; /* see gl/samplers.c */
 };
 

@@ -4,6 +4,9 @@
 #include "base/symbol.h"
 #include "gl/names.h"
 
+#include <fnmatch.h>
+#include <string.h>
+
 gl_function_table gl_driver_table;
 
 /* Versioned names only: the unversioned ones are what apps call their private copies of ANGLE. */
@@ -14,8 +17,8 @@ static struct app_library system_libraries[] = {
     {"libOpenGL.so.0"},
 };
 
-void *gl_driver_symbol(const char *name) {
-    void *address = symbol_next(name);
+static void *find_exported(const char *name) {
+    void *address = symbol_next_function(name);
     if (address) {
         symbol_pin_library(address);
     }
@@ -31,25 +34,21 @@ bool gl_driver_exports(const char *name, const void *address) {
             return true;
         }
     }
-    return symbol_next(name) == address;
+    return symbol_next_function(name) == address;
 }
 
-static intptr_t do_nothing(void) {
-    return 0;
+void *gl_driver_look_up(const char *name) {
+    void *address = find_exported(name);
+    if (!address) {
+        void *(*get_address)(const char *) = find_exported("eglGetProcAddress");
+        address = get_address ? get_address(name) : NULL;
+    }
+    return address ? address : symbol_anywhere(name);
 }
 
 gl_function gl_driver_resolve(enum gl_id id) {
-    const char *name = gl_commands[id].name;
-    gl_function function = (gl_function)gl_driver_symbol(name);
-    if (!function) {
-        gl_function (*get_address)(const char *) = gl_driver_symbol("eglGetProcAddress");
-        function = get_address ? get_address(name) : NULL;
-    }
-    if (!function) {
-        return (gl_function)do_nothing;
-    }
-    gl_driver_table[id] = function;
-    return function;
+    return (gl_function)symbol_remember((_Atomic(void *) *)&gl_driver_table[id],
+                                        gl_driver_look_up(gl_commands[id].name));
 }
 
 void gl_driver_adopt(enum gl_id id, gl_function function) {
@@ -82,4 +81,20 @@ void gl_set_enabled(GLenum capability, bool enabled) {
     } else {
         gl_Disable(capability);
     }
+}
+
+bool gl_is_driver_library(const char *path) {
+    static const char *const patterns[] = {
+        "libEGL[._]*",     "libGL.so*",   "libGLX[._]*", "libGLES*",
+        "libGLdispatch.*", "libglapi.*",  "libgallium*", "*_dri.so",
+        "libdrm*",         "libgbm.*",    "libnvidia-*", "libvulkan*",
+        "lib[mM]ali[.-]*", "libsrv_um.*", "libGAL.*",    "libgsl.so",
+    };
+    const char *slash = strrchr(path, '/');
+    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
+        if (fnmatch(patterns[i], slash ? slash + 1 : path, 0) == 0) {
+            return true;
+        }
+    }
+    return false;
 }

@@ -36,8 +36,11 @@ gl_function gl_forward_function(enum gl_id id);
 /* Generated. NULL for a command that is not tracked. */
 gl_function gl_tracked_function(enum gl_id id);
 
-/* A GL or EGL symbol as the app would have got it without vhud, or NULL. */
-void *gl_driver_symbol(const char *name);
+/* A GL or EGL function as the app would have got it without vhud, or NULL. */
+void *gl_driver_look_up(const char *name);
+
+/* Whether the file is part of a GL driver, going by its name. */
+bool gl_is_driver_library(const char *path);
 
 /* Whether `address` is what the system's GL libraries export as `name`. */
 bool gl_driver_exports(const char *name, const void *address);

@@ -60,7 +60,8 @@ void panel_scrubber(struct ui *ui) {
     int overhang = ui->padding / 2;
     int thumb_width = MAX_OF((int)(width / count), overhang);
     int left = MIN_OF((int)((frozen->selected - 1) * width / count), track.width - thumb_width);
-    struct rect thumb = {track.x + left, track.y - overhang, thumb_width, track.height + 2 * overhang};
+    struct rect thumb = {track.x + left, track.y - overhang, thumb_width,
+                         track.height + 2 * overhang};
     draw_list_rounded_rect(ui->list, thumb, overhang / 2, COLOR_AMBER);
 }
 
@@ -90,12 +91,14 @@ static void put_event(struct box *box, const struct frame_event *event, size_t s
     draw_list_rect(box->ui->list, row, target_color(event->target));
     color ink = event->draw_number ? COLOR_TEXT : COLOR_DIM;
     const char *name = event->draw_number && event->group[0] ? event->group : event->call;
-    box_text_within(box, number_columns + 1, box_columns(box) - number_columns - triangle_columns - 1,
+    box_text_within(box, number_columns + 1,
+                    box_columns(box) - number_columns - triangle_columns - 1,
                     is_selected ? COLOR_AMBER : ink, name);
     if (event->draw_number) {
         box_text_right(box, number_columns, COLOR_DIM, "%zu", event->draw_number);
-        box_text_right(box, box_columns(box), COLOR_DIM, "%s",
-                       figure_count(event->triangles < 0 ? UNKNOWN : (double)event->triangles).text);
+        box_text_right(
+            box, box_columns(box), COLOR_DIM, "%s",
+            figure_count(event->triangles < 0 ? UNKNOWN : (double)event->triangles).text);
     }
     box_next_line(box);
 }

@@ -41,7 +41,8 @@ static void plot_series(struct ui *ui, struct rect plot, int step, const struct 
             continue;
         }
         int x = plot.x + plot.width - (int)(age + 1) * step;
-        int y = bottom - thickness - number_round(series->values[age] / top * (plot.height - thickness));
+        int y = bottom - thickness -
+                number_round(series->values[age] / top * (plot.height - thickness));
         draw_list_rect(ui->list, (struct rect){x, y, step, bottom - y}, color_faded(ink, 0x38));
         draw_list_rect(ui->list, (struct rect){x, y, step, thickness}, ink);
         if (newer_y >= 0 && newer_y != y) {
@@ -80,7 +81,8 @@ void panel_graph(struct ui *ui, enum counter_id id, color ink) {
     box_text_right(&box, box_columns(&box), COLOR_DIM, "max %s", figure(series.highest).text);
 
     double lowest_top = counter->decimals ? 0.01 : 2;
-    double top = number_round_up_readable(series.highest * 1.05 > lowest_top ? series.highest * 1.05 : lowest_top);
+    double top = number_round_up_readable(series.highest * 1.05 > lowest_top ? series.highest * 1.05
+                                                                             : lowest_top);
     draw_list_rect(ui->list, plot, COLOR_WELL);
     draw_list_rect(ui->list, (struct rect){plot.x, plot.y + plot.height / 2, plot.width, 1},
                    COLOR_RULE);
@@ -94,7 +96,8 @@ void panel_graph(struct ui *ui, enum counter_id id, color ink) {
 static void put_bin(struct box *box, const char *label, uint64_t draws, uint64_t most_draws) {
     const int label_columns = 8;
     const int count_columns = 7;
-    struct rect bar = box_cells(box, label_columns + 1, box_columns(box) - label_columns - count_columns - 1);
+    struct rect bar =
+        box_cells(box, label_columns + 1, box_columns(box) - label_columns - count_columns - 1);
     bar.y += bar.height / 6;
     bar.height -= bar.height / 3;
     draw_list_rect(box->ui->list, bar, COLOR_WELL);

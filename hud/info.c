@@ -26,7 +26,8 @@ static int put_large_fps(struct box *box, double frame_ms) {
     int top = box->y + (2 * box->ui->line - large->line_height) / 2;
     int end = draw_list_text(list, FONT_LARGE, box->area.x, top, COLOR_GREEN, fps.text, digits + 1);
     int lowered = large->ascent - list->atlas->metrics[FONT_NORMAL].ascent;
-    draw_list_text(list, FONT_NORMAL, end + box->ui->column / 2, top + lowered, COLOR_DIM, "fps", 3);
+    draw_list_text(list, FONT_NORMAL, end + box->ui->column / 2, top + lowered, COLOR_DIM, "fps",
+                   3);
     return 2 * digits + 4;
 }
 
@@ -37,11 +38,12 @@ void panel_info(struct ui *ui) {
     struct figure triangles = figure_triangles(sample);
     int draws_columns = MAX_OF(6, (int)text_count_characters(draws.text));
     int triangles_columns = MAX_OF(9, (int)text_count_characters(triangles.text));
-    int name_columns = (int)MAX_OF(text_count_characters(model->renderer),
-                                   text_count_characters(model->api));
+    int name_columns =
+        (int)MAX_OF(text_count_characters(model->renderer), text_count_characters(model->api));
     name_columns = MIN_OF(name_columns, 48);
     struct box box;
-    if (!ui_top_bar(ui, 30 + draws_columns + triangles_columns + name_columns, 2 * ui->line, &box)) {
+    if (!ui_top_bar(ui, 30 + draws_columns + triangles_columns + name_columns, 2 * ui->line,
+                    &box)) {
         return;
     }
     double frame_ms = history_frame_ms(model->history);

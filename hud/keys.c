@@ -20,7 +20,8 @@ static const struct hint *choose_hints(const struct hud_model *model) {
         {"P", "profile"},    {"?", "help"},   {0},
     };
     static const struct hint ranked[] = {
-        {"Space", "resume"}, {"↑ ↓", "select"}, {"3", "debugger"}, {"P", "again"}, {"?", "help"}, {0},
+        {"Space", "resume"}, {"↑ ↓", "select"}, {"3", "debugger"},
+        {"P", "again"},      {"?", "help"},     {0},
     };
     static const struct hint profiling[] = {{"Esc", "cancel"}, {0}};
     if (model->keyboard == KEYBOARD_ABSENT) {

@@ -69,7 +69,8 @@ static void put_bucket(const struct rows *rows, const struct profile_bucket *buc
     }
     put_bar(rows, bucket->ms, bucket->units);
     int end = box_text_right(box, box_columns(box), COLOR_DIM, "%zu draw%s", bucket->draw_count,
-                             bucket->draw_count == 1 ? " " : "s") - 1;
+                             bucket->draw_count == 1 ? " " : "s") -
+              1;
     int column = box_text_within(box, NAME_COLUMN, end - NAME_COLUMN, COLOR_TEXT,
                                  bucket->group[0] ? bucket->group : bucket->program);
     char target[FRAME_NAME_SIZE + 8];
@@ -110,7 +111,8 @@ static void walk_bucket(struct rows *rows, const struct profile_bucket *bucket) 
         box_text(rows->box, 2, COLOR_DIM, "%s · %s · %s", bucket->program, bucket->raster,
                  bucket->textures[0] ? bucket->textures : "no textures");
     }
-    size_t count = is_open ? bucket->draw_count : MIN_OF(bucket->draw_count, DRAWS_IN_CLOSED_BUCKET);
+    size_t count =
+        is_open ? bucket->draw_count : MIN_OF(bucket->draw_count, DRAWS_IN_CLOSED_BUCKET);
     for (size_t rank = bucket->first_rank; rank < bucket->first_rank + count; rank++) {
         rows->cursor_row = rank == rows->cursor_rank ? rows->count : rows->cursor_row;
         if (begin_row(rows)) {
@@ -141,9 +143,10 @@ static void put_header(struct box *box, const struct profile *profile) {
     put_timer(box, &profile->timer);
     box_next_line(box);
     int column = box_cell(box, 0, 11, "whole frame", COLOR_TEXT, figure_ms(profile->frame_ms).text);
-    column = box_cell(box, column, 12, "sum of draws", COLOR_TEXT, figure_ms(profile->draws_ms).text);
-    column = box_cell(box, column, 13, "clears, blits", COLOR_TEXT,
-                      figure_ms(profile->others_ms).text);
+    column =
+        box_cell(box, column, 12, "sum of draws", COLOR_TEXT, figure_ms(profile->draws_ms).text);
+    column =
+        box_cell(box, column, 13, "clears, blits", COLOR_TEXT, figure_ms(profile->others_ms).text);
     box_text(box, column, COLOR_DIM, "units, estimated");
     box_next_line(box);
     for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
@@ -163,7 +166,8 @@ void panel_ranking(struct ui *ui) {
     rows.first_shown = rows.cursor_row - MIN_OF(rows.cursor_row, rows.shown / 2);
     rows.first_shown = MIN_OF(rows.first_shown, rows.count - rows.shown);
     struct box box;
-    if (!ui_side_panel(ui, SIDE_LEFT, PANEL_COLUMNS, (HEADER_LINES + (int)rows.shown) * ui->line, &box)) {
+    if (!ui_side_panel(ui, SIDE_LEFT, PANEL_COLUMNS, (HEADER_LINES + (int)rows.shown) * ui->line,
+                       &box)) {
         return;
     }
     put_header(&box, model->profile);

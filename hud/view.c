@@ -18,7 +18,6 @@ void view_set_mode(struct view *view, enum mode mode) {
     view->mode = mode;
     if (mode != MODE_HIDDEN) {
         view->last_shown = mode;
-        view->last_live = mode_is_for_frozen_frames(mode) ? view->last_live : mode;
     }
 }
 

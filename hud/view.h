@@ -27,7 +27,6 @@ extern const struct choices panel_choices;
 struct view {
     enum mode mode;
     enum mode last_shown; /* what un-hiding goes back to */
-    enum mode last_live;  /* what resuming goes back to */
     unsigned panels;
 };
 

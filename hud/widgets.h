@@ -65,7 +65,8 @@ int box_text_within(struct box *box, int column, int most_columns, color ink, co
 int box_key_cap(struct box *box, int column, const char *cap);
 
 /* Ends at `end_column`, and returns the column where it starts. */
-PRINTF_LIKE(4) int box_text_right(struct box *box, int end_column, color ink, const char *format, ...);
+PRINTF_LIKE(4)
+int box_text_right(struct box *box, int end_column, color ink, const char *format, ...);
 
 /* Columns of the current line, as pixels. */
 struct rect box_cells(const struct box *box, int column, int columns);

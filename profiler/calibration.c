@@ -12,14 +12,15 @@ enum {
     MOST_DRAWS = 4096,
 };
 
-static const char heavy_fragment[] = "varying vec2 position;\n"
-                                     "void main() {\n"
-                                     "    vec2 p = position;\n"
-                                     "    for (int i = 0; i < 48; i++) {\n"
-                                     "        p = sin(p.yx * 3.1 + p);\n"
-                                     "    }\n"
-                                     "    gl_FragColor = vec4(p, 0.5, 0.5);\n"
-                                     "}\n";
+static const char heavy_fragment[] =
+    "varying vec2 position;\n"
+    "void main() {\n"
+    "    vec2 p = position;\n"
+    "    for (int i = 0; i < 48; i++) {\n"
+    "        p = sin(p.yx * 3.1 + p);\n"
+    "    }\n"
+    "    gl_FragColor = vec4(p, 0.5, 0.5);\n"
+    "}\n";
 
 bool calibration_agrees(double query_ms, double finish_ms) {
     return query_ms > 0.75 * finish_ms && query_ms < 1.15 * finish_ms;
@@ -71,10 +72,11 @@ static void measure(struct timer_calibration *calibration, enum timer_kind wante
 bool calibration_run(struct timer_calibration *calibration, enum timer_kind wanted,
                      struct error *error) {
     if (wanted == TIMER_QUERY && !timer_has_queries()) {
-        return FAIL(error, "the setting timer=query needs timestamp queries, which this context "
-                           "lacks");
+        return FAIL(error,
+                    "the setting timer=query needs timestamp queries, which this context "
+                    "lacks");
     }
-    const struct gl_level level = {GL_TEXTURE_2D, 0,       TARGET_SIDE, TARGET_SIDE, 1, 0,
+    const struct gl_level level = {GL_TEXTURE_2D, 0,       TARGET_SIDE,     TARGET_SIDE, 1, 0,
                                    GL_RGBA,       GL_RGBA, GL_UNSIGNED_BYTE};
     struct transfer transfer;
     transfer_begin(&transfer);

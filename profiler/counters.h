@@ -11,8 +11,6 @@ enum counter_id {
 };
 
 struct sample {
-    uint64_t frame;
-    double time_s;
     double frame_ms; /* UNKNOWN for a frame that vhud itself held up */
     unsigned experiments;
     struct tally tally;

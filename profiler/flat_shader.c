@@ -34,7 +34,8 @@ static bool add_flat_stage(GLuint twin, int version, struct error *error) {
     }
     char preamble[32];
     return gl_program_add_shader(
-        twin, GL_FRAGMENT_SHADER, text_format(preamble, sizeof preamble, "#version %d es\n", version),
+        twin, GL_FRAGMENT_SHADER,
+        text_format(preamble, sizeof preamble, "#version %d es\n", version),
         "layout(location = 0) out mediump vec4 vhud_color;\n"
         "void main() { vhud_color = vec4(0.5); }",
         error);

@@ -69,12 +69,13 @@ void frame_log_open(struct frame_log *log, const char *path) {
     write_row(log, row);
 }
 
-void frame_log_add(struct frame_log *log, const struct sample *sample) {
+void frame_log_add(struct frame_log *log, uint64_t frame, double time_s,
+                   const struct sample *sample) {
     if (!log->path) {
         return;
     }
     char row[ROW_SIZE];
-    text_format(row, sizeof row, "%llu,%.6f", (unsigned long long)sample->frame, sample->time_s);
+    text_format(row, sizeof row, "%llu,%.6f", (unsigned long long)frame, time_s);
     for (size_t i = 0; i < COUNTER_COUNT; i++) {
         double value = counters[i].read(sample);
         if (number_known(value)) {

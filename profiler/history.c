@@ -40,15 +40,13 @@ double history_before_ms(const struct history *history) {
                                                                 : history->baseline_ms;
 }
 
-struct sample *history_add(struct history *history, const struct tally *tally,
-                           unsigned experiments) {
+void history_add(struct history *history, const struct tally *tally, unsigned experiments) {
     if (history->added > 0 && history_sample(history, 0)->experiments != experiments) {
         history->baseline_ms = history_before_ms(history);
         history->has_baseline = true;
     }
     struct sample *sample = &history->samples[history->added++ % HISTORY_FRAMES];
     *sample = (struct sample){.frame_ms = UNKNOWN, .experiments = experiments, .tally = *tally};
-    return sample;
 }
 
 void history_set_time(struct history *history, double frame_ms) {

@@ -23,8 +23,7 @@ struct history {
 };
 
 /* Adds a frame that is about to be presented. Its time follows, by history_set_time. */
-struct sample *history_add(struct history *history, const struct tally *tally,
-                           unsigned experiments);
+void history_add(struct history *history, const struct tally *tally, unsigned experiments);
 void history_set_time(struct history *history, double frame_ms);
 
 size_t history_count(const struct history *history);

@@ -42,7 +42,7 @@ struct profile_draw {
 };
 
 struct profile_bucket {
-    size_t id; /* from 1, in order of first use */
+    size_t id;                   /* from 1, in order of first use */
     char group[FRAME_NAME_SIZE]; /* of all its draws, or "" */
     char program[FRAME_NAME_SIZE];
     char target[FRAME_NAME_SIZE];
@@ -62,8 +62,8 @@ struct profile {
     double draws_ms;
     double others_ms; /* clears, blits and dispatches */
     size_t draw_count;
-    struct profile_draw *draws; /* by draw number, less one */
-    size_t *ranking;            /* draw numbers: by bucket, then costliest first */
+    struct profile_draw *draws;           /* by draw number, less one */
+    size_t *ranking;                      /* draw numbers: by bucket, then costliest first */
     ARRAY(struct profile_bucket) buckets; /* by id until profile_rank, then costliest first */
 };
 

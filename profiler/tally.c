@@ -70,11 +70,15 @@ static void take_from(struct entry *entry, struct tally *sum) {
     }
 }
 
-void tally_claim_thread(void) {
+bool tally_has_draws(void) {
     struct entry *own = own_entry();
+    struct tally pending = {0};
     pthread_mutex_lock(&lock);
-    own->presents = true;
+    struct tally taken = own->taken;
+    take_from(own, &pending);
+    own->taken = taken;
     pthread_mutex_unlock(&lock);
+    return tally_draws(&pending) > 0;
 }
 
 struct tally tally_take(void) {

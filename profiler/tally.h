@@ -44,8 +44,8 @@ static inline void tally_add_draw(int64_t triangles) {
     tally_add(TALLY_TRIANGLES, (uint64_t)triangles);
 }
 
-/* Says that this thread presents frames, so that no other thread's frame takes its draws. */
-void tally_claim_thread(void);
+/* Whether this thread has drawn anything that no frame has taken yet. */
+bool tally_has_draws(void);
 
 /* What was drawn since the last call, by this thread and by every thread that never presents. */
 struct tally tally_take(void);

@@ -99,8 +99,8 @@ void draw_list_rounded_rect(struct draw_list *list, struct rect area, int radius
         add_rounded_row(list, (struct rect){area.x, area.y + area.height - 1 - row, area.width},
                         inset, fill);
     }
-    draw_list_rect(list, (struct rect){area.x, area.y + radius, area.width, area.height - 2 * radius},
-                   fill);
+    draw_list_rect(
+        list, (struct rect){area.x, area.y + radius, area.width, area.height - 2 * radius}, fill);
 }
 
 int draw_list_text(struct draw_list *list, enum font_style style, int x, int y, color ink,

@@ -25,28 +25,31 @@ static const char list_vertex[] =
     "    ink = vec4(color.rgb * color.a, color.a);\n"
     "}\n";
 
-static const char list_fragment[] = "uniform sampler2D glyphs;\n"
-                                    "varying vec2 place;\n"
-                                    "varying vec4 ink;\n"
-                                    "void main() {\n"
-                                    "    gl_FragColor = ink * texture2D(glyphs, place).a;\n"
-                                    "}\n";
+static const char list_fragment[] =
+    "uniform sampler2D glyphs;\n"
+    "varying vec2 place;\n"
+    "varying vec4 ink;\n"
+    "void main() {\n"
+    "    gl_FragColor = ink * texture2D(glyphs, place).a;\n"
+    "}\n";
 
-static const char copy_vertex[] = "attribute vec2 position;\n"
-                                  "attribute vec2 texel;\n"
-                                  "varying vec2 place;\n"
-                                  "void main() {\n"
-                                  "    gl_Position = vec4(position, 0.0, 1.0);\n"
-                                  "    place = texel;\n"
-                                  "}\n";
+static const char copy_vertex[] =
+    "attribute vec2 position;\n"
+    "attribute vec2 texel;\n"
+    "varying vec2 place;\n"
+    "void main() {\n"
+    "    gl_Position = vec4(position, 0.0, 1.0);\n"
+    "    place = texel;\n"
+    "}\n";
 
-static const char copy_fragment_format[] = "uniform sampler2D texels;\n"
-                                           "varying vec2 place;\n"
-                                           "void main() {\n"
-                                           "    vec4 c = texture2D(texels, place);\n"
-                                           "%s%s"
-                                           "    gl_FragColor = c;\n"
-                                           "}\n";
+static const char copy_fragment_format[] =
+    "uniform sampler2D texels;\n"
+    "varying vec2 place;\n"
+    "void main() {\n"
+    "    vec4 c = texture2D(texels, place);\n"
+    "%s%s"
+    "    gl_FragColor = c;\n"
+    "}\n";
 
 /* Blending in linear light lets far more of a bright scene through, so coverage is raised too. */
 static const char decode_srgb[] =

@@ -124,7 +124,8 @@ static bool draw_into_layer(struct renderer *renderer, const struct draw_list *l
         gl_Enable(GL_BLEND);
         gl_BindTexture(GL_TEXTURE_2D, renderer->glyphs.name);
         gl_BindBuffer(GL_ARRAY_BUFFER, renderer->list_buffer);
-        gl_BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(list->vertices.count * sizeof(struct draw_vertex)),
+        gl_BufferData(GL_ARRAY_BUFFER,
+                      (GLsizeiptr)(list->vertices.count * sizeof(struct draw_vertex)),
                       list->vertices.items, GL_STREAM_DRAW);
         programs_use_for_list(&renderer->programs, bounds, atlas->side);
         gl_DrawArrays(GL_TRIANGLES, 0, (GLsizei)list->vertices.count);

@@ -1,6 +1,6 @@
 /*
- * Turns a draw list into pixels, on GLES 2 and up or desktop GL. Every call needs vhud's own context
- * current, whose state the renderer owns.
+ * Turns a draw list into pixels, on GLES 2 and up or desktop GL. Every call needs vhud's own
+ * context current, whose state the renderer owns.
  */
 #pragma once
 

@@ -148,6 +148,10 @@ bool recorder_is_started(void) {
     return attempt != NULL;
 }
 
+bool recorder_is_empty(void) {
+    return recording && recording->frame->summary.events.count == 0;
+}
+
 gl_function recorder_intercept(enum gl_id id) {
     if (!recording) {
         return NULL;

@@ -1,0 +1,86 @@
+/* The vhud command: checks everything that can be checked, then becomes the app. */
+#include "base/file.h"
+#include "cli/preload.h"
+#include "cli/usage.h"
+#include "inject/launch/handover.h"
+#include "inject/launch/ticket.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+/* As env(1) has them. */
+enum {
+    EXIT_VHUD_FAILED = 125,
+    EXIT_CANNOT_RUN = 126,
+    EXIT_NOT_FOUND = 127,
+};
+
+static bool check_script(const struct options *options, struct error *error) {
+    ARRAY_FOR_EACH (scheduled, &options->script) {
+        if (options->frames && scheduled->frame > options->frames) {
+            return FAIL(error, "--at %llu would never run, since --frames is %llu",
+                        (unsigned long long)scheduled->frame, (unsigned long long)options->frames);
+        }
+        ARRAY_FOR_EACH (command, &scheduled->commands) {
+            if (command->path && !file_check_writable(command->path, error)) {
+                return FAIL(error, "%s: %s", command_types[command->id].name, error->text);
+            }
+        }
+    }
+    return true;
+}
+
+static bool prepare(const struct options *options, char *const *arguments, struct error *error) {
+    if (!arguments[options->argument_count]) {
+        return FAIL(error, "there is no app to run. Usage: " USAGE_LINE "; see vhud --help");
+    }
+    if (options->log_path && !file_check_writable(options->log_path, error)) {
+        return FAIL(error, "--log: %s", error->text);
+    }
+    return check_script(options, error) && preload_library(error) &&
+           handover_send(options, arguments, error);
+}
+
+static int become_app(char *const *app) {
+    ticket_issue();
+    execvp(app[0], app);
+    int failure = errno;
+    ticket_take();
+    bool is_only_here = failure == ENOENT && !strchr(app[0], '/') && access(app[0], X_OK) == 0;
+    if (is_only_here) {
+        log_message("cannot run '%s': it is not on PATH; try ./%s", app[0], app[0]);
+    } else {
+        log_message("cannot run '%s': %s", app[0], strerror(failure));
+    }
+    return failure == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+}
+
+static int launch(struct options *options, char *const *arguments, const char *directory) {
+    struct error error;
+    bool is_valid = options_parse(options, arguments, directory, &error);
+    if (is_valid && options->wants_help) {
+        usage_print();
+        return 0;
+    }
+    if (is_valid && options->wants_version) {
+        puts("vhud " VHUD_VERSION);
+        return 0;
+    }
+    if (!is_valid || !prepare(options, arguments, &error)) {
+        log_message("%s", error.text);
+        return EXIT_VHUD_FAILED;
+    }
+    return become_app(arguments + options->argument_count);
+}
+
+int main(int argc, char **argv) {
+    char directory[PATH_MAX];
+    struct options options;
+    int status =
+        launch(&options, argv + (argc > 0), getcwd(directory, sizeof directory) ? directory : ".");
+    options_finish(&options);
+    return status;
+}

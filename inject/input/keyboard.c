@@ -1,0 +1,143 @@
+#include "inject/input/keyboard.h"
+
+#include "base/number.h"
+#include "base/real_time.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <xkbcommon/xkbcommon-keysyms.h>
+
+enum {
+    KEY_CODES = 1024,
+    MOST_WAITING = 256,
+    REPEAT_DELAY_NS = 400 * NS_PER_MS,
+    REPEAT_INTERVAL_NS = 33 * NS_PER_MS,
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static bool is_kept[KEY_CODES]; /* pressed, and the app did not see it */
+static const struct binding *waiting[MOST_WAITING];
+static size_t added;
+static size_t taken;
+static struct {
+    const struct binding *binding;
+    uint32_t code;
+    int64_t due_ns;
+} repeat;
+
+static atomic_bool held;
+static atomic_bool frozen;
+static atomic_bool cancellable;
+static atomic_bool cancelled;
+static atomic_uint times_taken;
+
+static void add_bound_key(const struct key_press *press) {
+    const struct binding *binding = NULL;
+    for (size_t i = 0; !binding && i < KEY_MOST_SYMBOLS; i++) {
+        binding = binding_find(press->symbols[i]);
+    }
+    if (!binding || added - taken == MOST_WAITING) {
+        return;
+    }
+    waiting[added++ % MOST_WAITING] = binding;
+    repeat.binding = (binding->flags & BINDING_REPEATS) ? binding : NULL;
+    repeat.code = press->code;
+    repeat.due_ns = real_time_ns() + REPEAT_DELAY_NS;
+}
+
+static bool handle_press(const struct key_press *press) {
+    bool is_plain = !press->has_shift && !press->has_other_modifier;
+    if (press->symbols[0] == XKB_KEY_F9 && is_plain) {
+        held = !held;
+        times_taken += held;
+        return true;
+    }
+    if (!keyboard_is_exclusive()) {
+        return false;
+    }
+    if (press->symbols[0] == XKB_KEY_Escape && cancellable) {
+        cancelled = true;
+    } else if (press->symbols[0] == XKB_KEY_Escape) {
+        held = false;
+    } else if (!press->has_other_modifier) {
+        add_bound_key(press);
+    }
+    return true;
+}
+
+bool keyboard_press(const struct key_press *press) {
+    pthread_mutex_lock(&lock);
+    bool *kept = &is_kept[press->code % KEY_CODES];
+    /* A key that is already down is the display server's own repeat. */
+    *kept = *kept || handle_press(press);
+    bool is_hidden = *kept;
+    pthread_mutex_unlock(&lock);
+    return is_hidden;
+}
+
+bool keyboard_release(uint32_t code) {
+    pthread_mutex_lock(&lock);
+    bool was_kept = is_kept[code % KEY_CODES];
+    is_kept[code % KEY_CODES] = false;
+    repeat.binding = code == repeat.code ? NULL : repeat.binding;
+    pthread_mutex_unlock(&lock);
+    return was_kept;
+}
+
+void keyboard_release_all(void) {
+    pthread_mutex_lock(&lock);
+    memset(is_kept, 0, sizeof is_kept);
+    repeat.binding = NULL;
+    pthread_mutex_unlock(&lock);
+}
+
+const struct binding *keyboard_take(void) {
+    const struct binding *binding = NULL;
+    pthread_mutex_lock(&lock);
+    if (taken < added) {
+        binding = waiting[taken++ % MOST_WAITING];
+    } else if (repeat.binding && frozen && real_time_ns() >= repeat.due_ns) {
+        binding = repeat.binding;
+        repeat.due_ns = real_time_ns() + REPEAT_INTERVAL_NS;
+    }
+    pthread_mutex_unlock(&lock);
+    return binding;
+}
+
+int keyboard_ms_to_repeat(int longest_ms) {
+    pthread_mutex_lock(&lock);
+    double wait_ms = repeat.binding ? ns_to_ms(repeat.due_ns - real_time_ns()) : longest_ms;
+    wait_ms = taken < added ? 0 : wait_ms;
+    pthread_mutex_unlock(&lock);
+    return number_ceil(CLAMP(wait_ms, 0, longest_ms));
+}
+
+bool keyboard_is_held(void) {
+    return held;
+}
+
+void keyboard_set_held(bool is_held) {
+    held = is_held;
+}
+
+void keyboard_set_frozen(bool is_frozen) {
+    frozen = is_frozen;
+}
+
+bool keyboard_is_exclusive(void) {
+    return held || frozen;
+}
+
+void keyboard_set_cancellable(bool is_cancellable) {
+    cancelled = false;
+    cancellable = is_cancellable;
+}
+
+bool keyboard_has_cancelled(void) {
+    return cancelled;
+}
+
+unsigned keyboard_times_taken(void) {
+    return times_taken;
+}

@@ -1,0 +1,45 @@
+/* Who has the keyboard, and the keys that were meant for the HUD. Safe on any thread. */
+#pragma once
+
+#include "hud/bindings.h"
+
+enum {
+    KEY_MOST_SYMBOLS = 4
+};
+
+struct key_press {
+    uint32_t code; /* as XKB numbers keys */
+    /* What the key could be taken for, best first; 0 for none. */
+    uint32_t symbols[KEY_MOST_SYMBOLS];
+    bool has_shift;
+    bool has_other_modifier;
+};
+
+/* Both say whether the app must be kept from seeing the event. */
+bool keyboard_press(const struct key_press *press);
+bool keyboard_release(uint32_t code);
+
+/* For when releases can no longer be seen. */
+void keyboard_release_all(void);
+
+/* The next key for the HUD, repeats included, or NULL. */
+const struct binding *keyboard_take(void);
+
+/* How long until keyboard_take has a repeat; at most `longest_ms`. */
+int keyboard_ms_to_repeat(int longest_ms);
+
+bool keyboard_is_held(void);
+void keyboard_set_held(bool is_held);
+
+/* A frozen app has no use for keys, so they all go to the HUD. */
+void keyboard_set_frozen(bool is_frozen);
+
+/* Whether every key is kept from the app. */
+bool keyboard_is_exclusive(void);
+
+/* While something can be cancelled, Esc does that and nothing else. */
+void keyboard_set_cancellable(bool is_cancellable);
+bool keyboard_has_cancelled(void);
+
+/* How often F9 has taken the keyboard. */
+unsigned keyboard_times_taken(void);

@@ -1,0 +1,44 @@
+#include "inject/input/wayland_library.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+static struct app_library library = {"libwayland-client.so.0"};
+
+void *wayland_look_up(const char *name) {
+    void *address = symbol_next(name);
+    address = address ? address : symbol_in_app_library(&library, name);
+    return address ? address : symbol_anywhere(name);
+}
+
+/* How every proxy began before 1.23, which added the accessors. */
+struct proxy_before_1_23 {
+    const struct wl_interface *interface;
+    const void *implementation;
+    uint32_t id;
+    struct wl_display *display;
+    struct wl_event_queue *queue;
+};
+
+struct wl_display *wayland_display_of(struct wl_proxy *proxy) {
+    struct wl_display *(*get)(struct wl_proxy *) =
+        symbol_in_app_library(&library, "wl_proxy_get_display");
+    return get ? get(proxy) : ((struct proxy_before_1_23 *)proxy)->display;
+}
+
+struct wl_event_queue *wayland_queue_of(struct wl_proxy *proxy) {
+    struct wl_event_queue *(*get)(struct wl_proxy *) =
+        symbol_in_app_library(&library, "wl_proxy_get_queue");
+    return get ? get(proxy) : ((struct proxy_before_1_23 *)proxy)->queue;
+}
+
+bool wayland_is_display(const void *native) {
+    /* On some platforms it is a small number, not a pointer. */
+    if (!symbol_is_mapped(native)) {
+        return false;
+    }
+    /* By name, since an executable may hold its own copy of the interface. */
+    Dl_info info;
+    return dladdr(*(const void *const *)native, &info) && info.dli_sname &&
+           strcmp(info.dli_sname, "wl_display_interface") == 0;
+}

@@ -1,0 +1,210 @@
+#include "inject/input/wayland_seat.h"
+
+#include "base/number.h"
+
+#include <linux/input-event-codes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+    SEAT_VERSION = 5,
+    EVDEV_TO_XKB = 8,
+};
+
+struct wayland_seat {
+    struct wayland_seats *seats;
+    struct wayland_seat *next;
+    uint32_t name;
+    uint32_t version;
+    struct wl_proxy *seat;
+    struct wl_proxy *keyboard;
+    struct keymap keymap;
+};
+
+/* Serials wrap around. */
+static bool is_after(uint32_t serial, uint32_t other) {
+    return (int32_t)(serial - other) > 0;
+}
+
+static void note_key(struct wayland_seats *seats, uint32_t serial, bool is_hidden) {
+    if (is_hidden && !seats->run_is_open) {
+        seats->hidden[seats->run_count++ % HIDDEN_RUNS].first = serial;
+    }
+    if (is_hidden) {
+        seats->hidden[(seats->run_count - 1) % HIDDEN_RUNS].last = serial;
+    }
+    seats->run_is_open = is_hidden;
+    seats->has_seen_key = true;
+    seats->newest_serial = serial;
+}
+
+bool wayland_seats_hide_key(const struct wayland_seats *seats, uint32_t serial, uint32_t key,
+                            bool is_press) {
+    /* vhud's own copy of the event is still in the socket. */
+    if (!seats->has_seen_key || is_after(serial, seats->newest_serial)) {
+        return key == KEY_F9 || (is_press && keyboard_is_exclusive());
+    }
+    for (size_t i = 0; i < MIN_OF(seats->run_count, (size_t)HIDDEN_RUNS); i++) {
+        if (!is_after(seats->hidden[i].first, serial) && !is_after(serial, seats->hidden[i].last)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void load_keymap(struct wayland_seat *seat, uint32_t format, int fd, uint32_t size) {
+    char *text = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
+    if (text != MAP_FAILED) {
+        if (format == WL_KEYBOARD_KEYMAP_FORMAT_XKB_V1) {
+            keymap_replace_from_text(&seat->keymap, text, size);
+        }
+        munmap(text, size);
+    }
+    close(fd);
+}
+
+static void handle_key(struct wayland_seat *seat, uint32_t serial, uint32_t key, uint32_t state) {
+    struct key_press press = keymap_translate(&seat->keymap, key + EVDEV_TO_XKB);
+    bool is_release = state == WL_KEYBOARD_KEY_STATE_RELEASED;
+    note_key(seat->seats, serial,
+             is_release ? keyboard_release(press.code) : keyboard_press(&press));
+}
+
+static int on_keyboard_event(const void *data, void *target, uint32_t opcode,
+                             const struct wl_message *message, union wl_argument *values) {
+    (void)target;
+    (void)opcode;
+    struct wayland_seat *seat = (struct wayland_seat *)data;
+    if (strcmp(message->name, "keymap") == 0) {
+        load_keymap(seat, values[0].u, values[1].h, values[2].u);
+    } else if (strcmp(message->name, "key") == 0) {
+        handle_key(seat, values[0].u, values[2].u, values[3].u);
+    } else if (strcmp(message->name, "modifiers") == 0) {
+        keymap_set_modifiers(&seat->keymap, values[1].u | values[2].u | values[3].u, values[4].u);
+    } else if (strcmp(message->name, "leave") == 0) {
+        keyboard_release_all();
+    }
+    return 0;
+}
+
+static void release(struct wl_proxy *proxy, bool can_tell_server, uint32_t opcode) {
+    if (proxy && can_tell_server) {
+        WAYLAND(wl_proxy_marshal)(proxy, opcode);
+    }
+    if (proxy) {
+        WAYLAND(wl_proxy_destroy)(proxy);
+    }
+}
+
+static void release_keyboard(struct wayland_seat *seat) {
+    release(seat->keyboard, seat->version >= WL_KEYBOARD_RELEASE_SINCE_VERSION,
+            WL_KEYBOARD_RELEASE);
+    seat->keyboard = NULL;
+    keyboard_release_all();
+}
+
+static int on_seat_event(const void *data, void *target, uint32_t opcode,
+                         const struct wl_message *message, union wl_argument *values) {
+    (void)opcode;
+    struct wayland_seat *seat = (struct wayland_seat *)data;
+    if (strcmp(message->name, "capabilities") != 0) {
+        return 0;
+    }
+    if (!(values[0].u & WL_SEAT_CAPABILITY_KEYBOARD)) {
+        release_keyboard(seat);
+    } else if (!seat->keyboard) {
+        seat->keyboard = WAYLAND(wl_proxy_marshal_constructor)(
+            target, WL_SEAT_GET_KEYBOARD, wayland_look_up("wl_keyboard_interface"), NULL);
+        if (seat->keyboard) {
+            WAYLAND(wl_proxy_add_dispatcher)(seat->keyboard, on_keyboard_event, seat, NULL);
+        }
+    }
+    return 0;
+}
+
+static void destroy_seat(struct wayland_seat *seat) {
+    release_keyboard(seat);
+    release(seat->seat, seat->version >= WL_SEAT_RELEASE_SINCE_VERSION, WL_SEAT_RELEASE);
+    keymap_finish(&seat->keymap);
+    free(seat);
+}
+
+static void add_seat(struct wayland_seats *seats, uint32_t name, uint32_t version) {
+    struct wayland_seat *seat = calloc(1, sizeof *seat);
+    struct error ignored; /* wayland_seats_init has already tried xkbcommon */
+    if (!seat) {
+        return;
+    }
+    *seat = (struct wayland_seat){seats, seats->first, name, MIN_OF(version, SEAT_VERSION)};
+    if (keymap_init(&seat->keymap, &ignored)) {
+        seat->seat = WAYLAND(wl_proxy_marshal_constructor_versioned)(
+            seats->registry, WL_REGISTRY_BIND, wayland_look_up("wl_seat_interface"), seat->version,
+            name, "wl_seat", seat->version, NULL);
+    }
+    if (!seat->seat) {
+        destroy_seat(seat);
+        return;
+    }
+    WAYLAND(wl_proxy_add_dispatcher)(seat->seat, on_seat_event, seat, NULL);
+    seats->first = seat;
+}
+
+static void remove_seat(struct wayland_seats *seats, uint32_t name) {
+    struct wayland_seat **link = &seats->first;
+    while (*link && (*link)->name != name) {
+        link = &(*link)->next;
+    }
+    struct wayland_seat *seat = *link;
+    if (seat) {
+        *link = seat->next;
+        destroy_seat(seat);
+    }
+}
+
+static int on_registry_event(const void *data, void *target, uint32_t opcode,
+                             const struct wl_message *message, union wl_argument *values) {
+    (void)target;
+    (void)opcode;
+    struct wayland_seats *seats = (struct wayland_seats *)data;
+    if (strcmp(message->name, "global_remove") == 0) {
+        remove_seat(seats, values[0].u);
+    } else if (strcmp(message->name, "global") == 0 && strcmp(values[1].s, "wl_seat") == 0) {
+        add_seat(seats, values[0].u, values[2].u);
+    }
+    return 0;
+}
+
+bool wayland_seats_init(struct wayland_seats *seats, struct wl_display *display,
+                        struct wl_event_queue *queue, struct error *error) {
+    *seats = (struct wayland_seats){0};
+    struct keymap trial;
+    if (!keymap_init(&trial, error)) {
+        return false;
+    }
+    keymap_finish(&trial);
+    struct wl_proxy *wrapper = WAYLAND(wl_proxy_create_wrapper)(display);
+    if (wrapper) {
+        WAYLAND(wl_proxy_set_queue)(wrapper, queue);
+        seats->registry = WAYLAND(wl_proxy_marshal_constructor)(
+            wrapper, WL_DISPLAY_GET_REGISTRY, wayland_look_up("wl_registry_interface"), NULL);
+        WAYLAND(wl_proxy_wrapper_destroy)(wrapper);
+    }
+    if (!seats->registry) {
+        return FAIL(error, "the Wayland connection is broken");
+    }
+    WAYLAND(wl_proxy_add_dispatcher)(seats->registry, on_registry_event, seats, NULL);
+    /* One for the seats, and one for their keyboards. */
+    WAYLAND(wl_display_roundtrip_queue)(display, queue);
+    WAYLAND(wl_display_roundtrip_queue)(display, queue);
+    return true;
+}
+
+void wayland_seats_finish(struct wayland_seats *seats) {
+    while (seats->first) {
+        remove_seat(seats, seats->first->name);
+    }
+    release(seats->registry, false, 0);
+    seats->registry = NULL;
+}

@@ -1,0 +1,48 @@
+#include "inject/launch/handover.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The directory and then each argument, as LENGTH:TEXT, so that no character needs escaping. */
+#define VARIABLE "VHUD_OPTIONS"
+
+bool handover_send(const struct options *options, char *const *arguments, struct error *error) {
+    struct text packed = {0};
+    text_append(&packed, "%zu:%s", strlen(options->directory), options->directory);
+    for (int i = 0; i < options->argument_count; i++) {
+        text_append(&packed, "%zu:%s", strlen(arguments[i]), arguments[i]);
+    }
+    bool sent = !packed.failed && setenv(VARIABLE, text_string(&packed), true) == 0;
+    text_finish(&packed);
+    return sent || FAIL(error, "cannot pass the options on: %s", strerror(errno));
+}
+
+static char *unpack_next(const char **cursor) {
+    char *colon;
+    size_t length = strtoul(*cursor, &colon, 10);
+    if (*colon != ':' || strnlen(colon + 1, length) < length) {
+        return NULL;
+    }
+    *cursor = colon + 1 + length;
+    return strndup(colon + 1, length);
+}
+
+void handover_receive(struct options *options) {
+    static char *const no_arguments[] = {NULL};
+    static ARRAY(char *) words;
+    const char *cursor = getenv(VARIABLE);
+    char **word = NULL;
+    while (cursor && (word = ARRAY_PUSH(&words)) && (*word = unpack_next(&cursor))) {
+    }
+    struct error error = {"they are damaged"};
+    if (word && words.count > 1 && !*cursor &&
+        options_parse(options, words.items + 1, words.items[0], &error)) {
+        return;
+    }
+    if (cursor) {
+        log_message("ignoring the options in " VARIABLE ": %s", error.text);
+    }
+    options_finish(options);
+    options_parse(options, no_arguments, ".", &error);
+}

@@ -1,0 +1,143 @@
+#include "inject/launch/options.h"
+
+#include "base/file.h"
+#include "profiler/experiments.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool parse_mode(struct options *options, const char *value, struct error *error) {
+    int mode = 0;
+    bool found = choices_find(&mode_choices, value, &mode, error);
+    options->mode = (enum mode)mode;
+    return found;
+}
+
+static bool parse_frame_number(const char *text, uint64_t *frame, struct error *error) {
+    return (text_parse_count(text, frame) && *frame > 0) ||
+           FAIL(error, "'%.80s' is not a frame number; frames count from 1", text);
+}
+
+static bool parse_at(struct options *options, const char *value, struct error *error) {
+    const char *colon = strchr(value, ':');
+    if (!colon) {
+        return FAIL(error, "'%.80s' has no frame number; write N:'COMMAND; COMMAND'", value);
+    }
+    char number[96];
+    uint64_t frame;
+    text_format(number, sizeof number, "%.*s", (int)(colon - value), value);
+    if (!parse_frame_number(number, &frame, error)) {
+        return false;
+    }
+    struct scheduled *slot = ARRAY_PUSH(&options->script);
+    if (!slot) {
+        return FAIL(error, "out of memory");
+    }
+    for (; slot > options->script.items && slot[-1].frame > frame; slot--) {
+        *slot = slot[-1];
+    }
+    *slot = (struct scheduled){frame};
+    return command_list_parse(&slot->commands, colon + 1, options->directory, error);
+}
+
+static bool parse_frames(struct options *options, const char *value, struct error *error) {
+    return parse_frame_number(value, &options->frames, error);
+}
+
+static bool parse_log(struct options *options, const char *value, struct error *error) {
+    if (!*value) {
+        return FAIL(error, "the file name is empty");
+    }
+    free(options->log_path);
+    options->log_path = file_absolute_path(options->directory, value);
+    return options->log_path || FAIL(error, "out of memory");
+}
+
+static bool parse_experiment(struct options *options, const char *value, struct error *error) {
+    int id;
+    if (!choices_find(&experiment_choices, value, &id, error)) {
+        return false;
+    }
+    options->experiments |= EXPERIMENT_BIT(id);
+    return true;
+}
+
+static bool parse_set(struct options *options, const char *value, struct error *error) {
+    return settings_assign(&options->settings, value, error);
+}
+
+static bool parse_help(struct options *options, const char *value, struct error *error) {
+    (void)value;
+    (void)error;
+    options->wants_help = true;
+    return true;
+}
+
+static bool parse_version(struct options *options, const char *value, struct error *error) {
+    (void)value;
+    (void)error;
+    options->wants_version = true;
+    return true;
+}
+
+const struct option_type option_types[] = {
+    {"--mode", "MODE", "the screen to start on", parse_mode},
+    {"--at", "N:'CMD; CMD'", "run commands at frame N; repeatable", parse_at},
+    {"--frames", "N", "quit once frame N is presented", parse_frames},
+    {"--log", "FILE.csv", "write one row a frame", parse_log},
+    {"--experiment", "NAME", "on from the first frame; repeatable", parse_experiment},
+    {"--set", "KEY=VALUE", "change a setting; repeatable", parse_set},
+    {"--help", NULL, "show this help", parse_help},
+    {"--version", NULL, "show the version", parse_version},
+};
+const size_t option_type_count = COUNT_OF(option_types);
+
+static bool parse_option(struct options *options, char *const *arguments, struct error *error) {
+    static const struct choices choices = CHOICES("option", option_types);
+    const char *argument = arguments[options->argument_count++];
+    argument = strcmp(argument, "-h") == 0 ? "--help" : argument;
+    size_t name_length = strcspn(argument, "=");
+    char name[96];
+    int index;
+    text_format(name, sizeof name, "%.*s", (int)name_length, argument);
+    if (!choices_find(&choices, name, &index, error)) {
+        return false;
+    }
+    const struct option_type *type = &option_types[index];
+    const char *value = argument[name_length] ? argument + name_length + 1 : NULL;
+    if (value && !type->argument) {
+        return FAIL(error, "%s takes no value", name);
+    }
+    if (!value && type->argument) {
+        value = arguments[options->argument_count++];
+        if (!value) {
+            return FAIL(error, "%s needs a value: %s %s", name, name, type->argument);
+        }
+    }
+    return type->parse(options, value, error) || FAIL(error, "%s: %s", name, error->text);
+}
+
+bool options_parse(struct options *options, char *const *arguments, const char *directory,
+                   struct error *error) {
+    *options = (struct options){.directory = directory, .settings = settings_default()};
+    const char *next;
+    while ((next = arguments[options->argument_count]) && next[0] == '-') {
+        if (strcmp(next, "--") == 0) {
+            options->argument_count++;
+            break;
+        }
+        if (!parse_option(options, arguments, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void options_finish(struct options *options) {
+    ARRAY_FOR_EACH (scheduled, &options->script) {
+        command_list_finish(&scheduled->commands);
+    }
+    ARRAY_FINISH(&options->script);
+    free(options->log_path);
+    options->log_path = NULL;
+}

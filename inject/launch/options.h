@@ -1,0 +1,39 @@
+/* The command line. The launcher checks it, and the library parses it again inside the app. */
+#pragma once
+
+#include "hud/command.h"
+#include "hud/view.h"
+#include "inject/launch/settings.h"
+
+struct scheduled {
+    uint64_t frame;
+    command_list commands;
+};
+
+struct options {
+    const char *directory; /* where relative paths start */
+    enum mode mode;
+    unsigned experiments;
+    uint64_t frames; /* 0 for no limit */
+    char *log_path;
+    ARRAY(struct scheduled) script; /* by frame, then as given */
+    struct settings settings;
+    bool wants_help;
+    bool wants_version;
+    int argument_count; /* how many arguments were vhud's own */
+};
+
+struct option_type {
+    const char *name;
+    const char *argument; /* NULL for none */
+    const char *help;
+    bool (*parse)(struct options *options, const char *value, struct error *error);
+};
+
+extern const struct option_type option_types[];
+extern const size_t option_type_count;
+
+/* Reads up to the first argument that is not an option. options_finish is due either way. */
+bool options_parse(struct options *options, char *const *arguments, const char *directory,
+                   struct error *error);
+void options_finish(struct options *options);

@@ -1,0 +1,137 @@
+#include "inject/session/capture.h"
+
+#include "frame_debugger/recorder.h"
+#include "gl/context.h"
+#include "gl/guard.h"
+#include "inject/session/surface.h"
+
+atomic_bool capture_watches;
+atomic_uint capture_live_experiments;
+THREAD_LOCAL const unsigned *capture_recorded_experiments;
+
+enum phase {
+    PHASE_IDLE,
+    PHASE_ARMED,
+    PHASE_RECORDING,
+    PHASE_REFUSED,
+    PHASE_HELD,
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t released = PTHREAD_COND_INITIALIZER;
+static _Atomic(enum phase) phase;
+static size_t budget;
+static unsigned recorded_experiments;
+static struct error refusal;
+static const struct gl_share_group *held_group;
+
+static atomic_bool any_thread_presents;
+static THREAD_LOCAL bool presents;
+static THREAD_LOCAL bool has_armed; /* as its current frame began */
+static THREAD_LOCAL bool holds_frame;
+
+static void set_phase(enum phase next) {
+    pthread_mutex_lock(&lock);
+    phase = next;
+    capture_watches = next != PHASE_IDLE && next != PHASE_REFUSED;
+    pthread_cond_broadcast(&released);
+    pthread_mutex_unlock(&lock);
+}
+
+void capture_arm(size_t budget_bytes) {
+    has_armed = true;
+    if (phase == PHASE_IDLE) {
+        budget = budget_bytes;
+        set_phase(PHASE_ARMED);
+    }
+}
+
+static struct window_shape current_shape(void) {
+    surface_current->ops->refresh(surface_current);
+    return (struct window_shape){surface_current->width, surface_current->height,
+                                 surface_current->is_srgb};
+}
+
+static void start_if_due(void) {
+    enum phase armed = PHASE_ARMED;
+    /* A loader thread's frame would never end, and one that has drawn already would lack draws. */
+    if (!surface_current || (any_thread_presents && !presents) || tally_has_draws() ||
+        !atomic_compare_exchange_strong(&phase, &armed, PHASE_RECORDING)) {
+        return;
+    }
+    recorded_experiments = capture_live_experiments;
+    capture_recorded_experiments = &recorded_experiments;
+    struct window_shape shape = current_shape();
+    recorder_start(&shape, budget);
+}
+
+void capture_before_call(void) {
+    if (phase == PHASE_ARMED) {
+        start_if_due();
+    } else if (phase == PHASE_HELD && !holds_frame && gl_current) {
+        pthread_mutex_lock(&lock);
+        while (phase == PHASE_HELD && gl_current->share_group == held_group) {
+            pthread_cond_wait(&released, &lock);
+        }
+        pthread_mutex_unlock(&lock);
+    }
+}
+
+void capture_before_switch(void) {
+    if (!capture_recorded_experiments) {
+        return;
+    }
+    bool can_start_over = recorder_is_empty();
+    recorder_abandon("it draws with more than one context or surface");
+    recorder_finish(&(struct window_shape){0}, &refusal);
+    capture_recorded_experiments = NULL;
+    set_phase(can_start_over ? PHASE_ARMED : PHASE_REFUSED);
+}
+
+static enum capture_outcome finish_recording(struct captured *captured) {
+    struct window_shape shape = current_shape();
+    surface_current->is_held_up = true;
+    captured->frame = recorder_finish(&shape, &captured->refusal);
+    captured->experiments = recorded_experiments;
+    capture_recorded_experiments = NULL;
+    if (!captured->frame) {
+        set_phase(PHASE_IDLE);
+        return CAPTURE_REFUSED;
+    }
+    holds_frame = true;
+    held_group = gl_current->share_group;
+    set_phase(PHASE_HELD);
+    return CAPTURE_RECORDED;
+}
+
+enum capture_outcome capture_collect(struct captured *captured) {
+    presents = true;
+    any_thread_presents = true;
+    bool was_due_here = has_armed;
+    has_armed = false;
+    /* A frame may have no GL call at all. */
+    start_if_due();
+    if (capture_recorded_experiments) {
+        return finish_recording(captured);
+    }
+    if (phase == PHASE_ARMED && was_due_here) {
+        error_format(&refusal, "it starts drawing in a context that has no surface");
+    } else if (phase != PHASE_REFUSED) {
+        return CAPTURE_PENDING;
+    }
+    captured->refusal = refusal;
+    set_phase(PHASE_IDLE);
+    return CAPTURE_REFUSED;
+}
+
+void capture_release(struct captured *captured) {
+    if (!captured->frame) {
+        return;
+    }
+    struct gl_guard guard = gl_guard_begin();
+    frame_destroy(captured->frame);
+    gl_guard_end(guard);
+    captured->frame = NULL;
+    holds_frame = false;
+    set_phase(PHASE_IDLE);
+}

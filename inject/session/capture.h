@@ -1,0 +1,48 @@
+/* Getting one frame recorded, on whichever thread draws it. Safe on any thread. */
+#pragma once
+
+#include "base/symbol.h"
+
+struct frame;
+
+extern atomic_bool capture_watches;
+extern atomic_uint capture_live_experiments;
+extern THREAD_LOCAL const unsigned *capture_recorded_experiments;
+
+/* Whether every call must go through capture_before_call. */
+static inline bool capture_is_watching(void) {
+    return atomic_load_explicit(&capture_watches, memory_order_relaxed);
+}
+
+/* What this thread's draws run under. A frame that is being recorded keeps what it began with. */
+static inline unsigned capture_experiments(void) {
+    return capture_recorded_experiments
+               ? *capture_recorded_experiments
+               : atomic_load_explicit(&capture_live_experiments, memory_order_relaxed);
+}
+
+/* Recording starts with the next GL call. Does nothing if it is under way. */
+void capture_arm(size_t budget_bytes);
+
+/* Starts the recording if it is due. Waits while a frame that shares this context's objects is
+ * held. */
+void capture_before_call(void);
+
+/* Before this thread's context or surface changes. */
+void capture_before_switch(void);
+
+enum capture_outcome {
+    CAPTURE_PENDING,
+    CAPTURE_RECORDED,
+    CAPTURE_REFUSED,
+};
+
+struct captured {
+    struct frame *frame;
+    unsigned experiments;
+    struct error refusal; /* follows "because" */
+};
+
+/* At a present. A recorded frame is held until capture_release, which destroys it. */
+enum capture_outcome capture_collect(struct captured *captured);
+void capture_release(struct captured *captured);

@@ -1,0 +1,263 @@
+#include "inject/session/commands.h"
+
+#include "frame_debugger/inspect.h"
+#include "inject/input/keyboard.h"
+#include "inject/session/hold.h"
+#include "inject/session/output_name.h"
+#include "inject/session/queue.h"
+#include "inject/session/screen.h"
+#include "profiler/override.h"
+
+enum {
+    MOST_REFUSALS = 5
+};
+
+struct call {
+    struct session *session;
+    const struct queued *queued;
+    const struct command *command;
+    const char *path; /* NULL for none */
+    bool is_brief_freeze;
+    struct error error;
+};
+
+static unsigned switch_bit(unsigned bits, unsigned bit, enum switching switching) {
+    return switching_apply(switching, bits & bit) ? bits | bit : bits & ~bit;
+}
+
+static bool run_mode(struct call *call) {
+    struct view *view = &call->session->view;
+    enum mode mode = call->command->choice;
+    if (call->command->switching == SWITCH_TOGGLE && view->mode == mode) {
+        mode = mode == MODE_HIDDEN ? view->last_shown : MODE_DASHBOARD;
+    }
+    view_set_mode(view, mode);
+    return true;
+}
+
+static bool run_panel(struct call *call) {
+    struct view *view = &call->session->view;
+    view->panels =
+        switch_bit(view->panels, PANEL_BIT(call->command->choice), call->command->switching);
+    return true;
+}
+
+static bool run_experiment(struct call *call) {
+    capture_live_experiments = switch_bit(
+        capture_live_experiments, EXPERIMENT_BIT(call->command->choice), call->command->switching);
+    return true;
+}
+
+void commands_resume(struct session *session) {
+    if (session_is_frozen(session)) {
+        hold_end(session);
+        if (mode_is_for_frozen_frames(session->view.last_shown)) {
+            view_suggest_mode(&session->view, session->mode_before_freeze);
+        }
+    }
+}
+
+static bool run_resume(struct call *call) {
+    commands_resume(call->session);
+    return true;
+}
+
+static bool run_freeze(struct call *call) {
+    struct session *session = call->session;
+    if (session_is_frozen(session)) {
+        return call->command->switching != SWITCH_TOGGLE || run_resume(call);
+    }
+    hold_begin(session);
+    session->mode_before_freeze = session->view.last_shown;
+    view_suggest_mode(&session->view, MODE_DEBUGGER);
+    return true;
+}
+
+static bool check_frozen(struct call *call) {
+    return session_is_frozen(call->session) ||
+           FAIL(&call->error, "no frame is frozen; %s first",
+                call->queued->frame ? "use 'freeze'" : "press Space");
+}
+
+/* Gives the place from 1, or 0 and an error. */
+static size_t move(struct call *call, size_t from, const char *noun) {
+    size_t count = frozen_summary(&call->session->frozen)->draws.count;
+    size_t place = command_destination(call->command, from, count);
+    if (count == 0) {
+        error_format(&call->error, "the frame has no draws");
+    } else if (place == 0) {
+        error_format(&call->error, "there is no %s %llu; the range is 1-%zu", noun,
+                     (unsigned long long)call->command->number, count);
+    }
+    return place;
+}
+
+static bool select_draw(struct session *session, size_t number) {
+    if (number) {
+        session->frozen.selected = number;
+        session->profile_cursor = number;
+    }
+    return number != 0;
+}
+
+static bool run_draw(struct call *call) {
+    return check_frozen(call) &&
+           select_draw(call->session, move(call, call->session->frozen.selected, "draw"));
+}
+
+static bool run_rank(struct call *call) {
+    struct session *session = call->session;
+    const struct profile *profile = session->profile;
+    if (!session_is_frozen(session) || !profile) {
+        return FAIL(&call->error, "no frozen frame has been profiled; %s first",
+                    call->queued->frame ? "use 'freeze; profile'" : "press P");
+    }
+    size_t from =
+        session->profile_cursor ? profile_rank_of(profile, session->profile_cursor) + 1 : 0;
+    size_t rank = move(call, from, "rank");
+    return rank && select_draw(session, profile->ranking[rank - 1]);
+}
+
+static bool run_screenshot(struct call *call) {
+    struct image image = {0};
+    bool saved = screen_read(call->session, &image, &call->error) &&
+                 image_save_png(&image, call->path, &call->error);
+    image_finish(&image);
+    return saved;
+}
+
+static bool run_target(struct call *call) {
+    struct session *session = call->session;
+    struct frozen *frozen = &session->frozen;
+    if (session_is_frozen(session)) {
+        return frozen_update_image(frozen, capture_live_experiments)
+                   ? image_save_png(&frozen->image, call->path, &call->error)
+                   : FAIL(&call->error, "%s", frozen->image_problem.text);
+    }
+    struct image image = {0};
+    bool saved = overlay_read(session->surface, NULL, &image, &call->error) &&
+                 image_save_png(&image, call->path, &call->error);
+    image_finish(&image);
+    return saved;
+}
+
+static bool run_inspect(struct call *call) {
+    const struct session *session = call->session;
+    return inspect_save(session->captured.frame, session->frozen.selected,
+                        override_visitor(&session->captured.experiments), call->path, &call->error);
+}
+
+static bool run_profile(struct call *call) {
+    struct session *session = call->session;
+    enum hold_profiling outcome = hold_profile(session, &call->error);
+    if (outcome != PROFILING_DONE) {
+        queue_drop_dependents(session, call->queued->batch);
+    }
+    if (outcome == PROFILING_CANCELLED) {
+        return !call->queued->frame || FAIL(&call->error, "cancelled");
+    }
+    if (outcome == PROFILING_DONE && !call->is_brief_freeze) {
+        view_suggest_mode(&session->view, MODE_PROFILER);
+    }
+    return outcome == PROFILING_DONE &&
+           (!call->path || profile_save(session->profile, call->path, &call->error));
+}
+
+static bool run_keyboard(struct call *call) {
+    keyboard_set_held(switching_apply(call->command->switching, keyboard_is_held()));
+    return true;
+}
+
+static bool run_quit(struct call *call) {
+    call->session->is_quitting = true;
+    return true;
+}
+
+static bool (*const handlers[COMMAND_COUNT])(struct call *call) = {
+    [COMMAND_MODE] = run_mode,
+    [COMMAND_PANEL] = run_panel,
+    [COMMAND_EXPERIMENT] = run_experiment,
+    [COMMAND_FREEZE] = run_freeze,
+    [COMMAND_RESUME] = run_resume,
+    [COMMAND_DRAW] = run_draw,
+    [COMMAND_RANK] = run_rank,
+    [COMMAND_SCREENSHOT] = run_screenshot,
+    [COMMAND_TARGET] = run_target,
+    [COMMAND_INSPECT] = run_inspect,
+    [COMMAND_PROFILE] = run_profile,
+    [COMMAND_KEYBOARD] = run_keyboard,
+    [COMMAND_QUIT] = run_quit,
+};
+
+static void report_failure(struct session *session, const struct queued *queued, const char *why) {
+    if (queued->frame) {
+        log_message("frame %llu: %s: %s", (unsigned long long)queued->frame,
+                    command_types[queued->command.id].name, why);
+        session->script_has_failed = true;
+    } else {
+        screen_notify(session, true, "%s", why);
+    }
+}
+
+static void run_one(struct session *session, const struct queued *queued) {
+    const struct command *command = &queued->command;
+    struct output_name name;
+    struct call call = {session, queued, command};
+    if (command->path) {
+        name = output_name_resolve(command->path, session->is_first_renderer);
+        call.path = name.path;
+    }
+    call.is_brief_freeze = command_types[command->id].needs == NEEDS_RECORDED_FRAME &&
+                           command->id != COMMAND_FREEZE && !session_is_frozen(session);
+    if (!queued->frame) {
+        session->notice.until_ns = 0;
+    }
+    if (call.is_brief_freeze) {
+        hold_begin(session);
+    }
+    if (!handlers[command->id](&call)) {
+        report_failure(session, queued, call.error.text);
+    } else if (call.path && !queued->frame) {
+        screen_notify(session, false, "saved %s", call.path);
+    }
+    if (call.is_brief_freeze) {
+        hold_end(session);
+    }
+    session->revision++;
+}
+
+static bool has_given_up_recording(const struct session *session) {
+    uint64_t limit = session->options.frames;
+    return session->refusals >= MOST_REFUSALS ||
+           (session->refusals > 0 && limit && session->presented + 1 >= limit);
+}
+
+static void refuse(struct session *session, const struct queued *queued) {
+    struct error why;
+    error_format(&why, "the frame cannot be frozen, because %s", session->captured.refusal.text);
+    report_failure(session, queued, why.text);
+    if (!queued->frame) {
+        log_message("%s", why.text);
+    }
+    queue_drop_dependents(session, queued->batch);
+}
+
+void commands_run(struct session *session) {
+    bool has_refused = false;
+    for (const struct queued *next; !session->is_quitting && (next = queue_peek(session));) {
+        enum command_needs needs = command_types[next->command.id].needs;
+        bool lacks_recording = needs == NEEDS_RECORDED_FRAME && !session->captured.frame;
+        if ((needs != NEEDS_NOTHING && !session->surface) ||
+            (lacks_recording && !has_given_up_recording(session))) {
+            break;
+        }
+        struct queued queued = queue_pop(session);
+        if (lacks_recording) {
+            refuse(session, &queued);
+            has_refused = true;
+        } else {
+            run_one(session, &queued);
+        }
+    }
+    session->refusals = has_refused ? 0 : session->refusals;
+}

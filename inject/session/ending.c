@@ -1,0 +1,58 @@
+#include "inject/session/ending.h"
+
+#include "inject/launch/ticket.h"
+#include "inject/session/queue.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static volatile sig_atomic_t quit_status;
+
+static void end_at_once(int signal_number) {
+    static const char message[] = "vhud: quit: the app's exit handlers did not finish\n";
+    (void)signal_number;
+    ssize_t ignored = write(STDERR_FILENO, message, sizeof message - 1);
+    (void)ignored;
+    _exit(quit_status);
+}
+
+void ending_quit(int status) {
+    /* The app did not plan to exit here, so its handlers may crash, or wait for this very thread.
+     */
+    static const int troubles[] = {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGALRM};
+    const unsigned patience_s = 5;
+    sigset_t unblocked;
+    sigemptyset(&unblocked);
+    quit_status = status;
+    for (size_t i = 0; i < COUNT_OF(troubles); i++) {
+        sigaction(troubles[i], &(struct sigaction){.sa_handler = end_at_once}, NULL);
+        sigaddset(&unblocked, troubles[i]);
+    }
+    pthread_sigmask(SIG_UNBLOCK, &unblocked, NULL);
+    alarm(patience_s);
+    fflush(NULL);
+    exit(status);
+}
+
+void ending_report(const struct session *session) {
+    if (ticket_expire()) {
+        log_message(
+            "no frame was seen. The app may not have drawn one, or it uses Vulkan or GLX, "
+            "is static or setuid, runs in a sandbox, or loads GL with RTLD_DEEPBIND");
+    }
+    if (session->pid != getpid() || !session->presented || session->is_quitting) {
+        return;
+    }
+    const struct queued *waiting = queue_peek(session);
+    uint64_t frame = waiting && waiting->command.id != COMMAND_QUIT ? waiting->frame : 0;
+    if (!frame && session->next_scheduled < session->options.script.count) {
+        frame = session->options.script.items[session->next_scheduled].frame;
+    }
+    if (frame) {
+        log_message(
+            "the app ended after frame %llu, so the commands from frame %llu on did not run",
+            (unsigned long long)session->presented, (unsigned long long)frame);
+    }
+}

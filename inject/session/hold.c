@@ -1,0 +1,140 @@
+#include "inject/session/hold.h"
+
+#include "inject/clock/app_clock.h"
+#include "inject/input/keyboard.h"
+#include "inject/session/queue.h"
+#include "inject/session/screen.h"
+#include "inject/session/signals.h"
+#include "profiler/passes.h"
+
+#include <poll.h>
+
+enum {
+    /* Signals that go to other threads, and close requests on X11, are found by looking. */
+    LOOK_INTERVAL_MS = 100,
+    PROGRESS_INTERVAL_NS = 150 * NS_PER_MS,
+};
+
+static void set_window_frozen(struct surface *surface, bool is_frozen) {
+    keyboard_set_frozen(is_frozen);
+    if (surface->route) {
+        surface->route->ops->set_frozen(surface->route, is_frozen);
+    }
+    surface->ops->suspend_vsync(surface, is_frozen);
+}
+
+void hold_begin(struct session *session) {
+    session->frozen_ns = real_time_ns();
+    session->must_resume = false;
+    if (session->options.settings.clock == CLOCK_SETTING_STOP) {
+        app_clock_stop();
+    }
+    signals_begin_watch();
+    set_window_frozen(session->surface, true);
+    frozen_enter(&session->frozen, &session->captured);
+    if (session->profile && session->profile->frame != frozen_summary(&session->frozen)->number) {
+        profile_destroy(session->profile);
+        session->profile = NULL;
+    }
+    session->profile_cursor = 0;
+    session->revision++;
+}
+
+void hold_end(struct session *session) {
+    frozen_leave(&session->frozen);
+    set_window_frozen(session->surface, false);
+    signals_end_watch();
+    if (session->options.settings.clock == CLOCK_SETTING_STOP) {
+        app_clock_start();
+    }
+    session->began_ns += real_time_ns() - session->frozen_ns;
+    session->revision++;
+}
+
+/* The app alone can draw at another size. */
+static bool has_been_resized(struct surface *surface) {
+    int width = surface->width;
+    int height = surface->height;
+    surface->ops->refresh(surface);
+    return surface->width != width || surface->height != height;
+}
+
+static void serve_window(struct session *session, int timeout_ms) {
+    struct surface *surface = session->surface;
+    unsigned news = 0;
+    if (surface->route) {
+        news = surface->route->ops->wait(surface->route, timeout_ms);
+    } else {
+        poll(NULL, 0, timeout_ms);
+    }
+    session->revision += (news & ROUTE_NEEDS_REDRAW) != 0;
+    if ((news & ROUTE_NEEDS_APP) || signals_have_arrived()) {
+        session->must_resume = true;
+    } else if (news && has_been_resized(surface)) {
+        screen_notify(session, false, "Resumed, since the window changed size.");
+        session->must_resume = true;
+    }
+    queue_add_keys(session);
+    screen_expire_notice(session);
+}
+
+void hold_wait(struct session *session) {
+    if (!session->surface->route) {
+        log_message(
+            "frame %llu stays frozen, and there is no keyboard to resume it; a script ends "
+            "a freeze with 'resume' or 'quit'",
+            (unsigned long long)frozen_summary(&session->frozen)->number);
+    }
+    uint64_t shown_revision = 0;
+    while (!session->must_resume && !queue_peek(session)) {
+        if (shown_revision != session->revision) {
+            shown_revision = session->revision;
+            session->must_resume = !screen_present_frozen(session);
+        }
+        serve_window(session, keyboard_ms_to_repeat(LOOK_INTERVAL_MS));
+    }
+}
+
+static bool is_interrupted(const struct session *session) {
+    return session->must_resume || keyboard_has_cancelled() || queue_has_resuming_key(session);
+}
+
+static void show_progress(struct session *session, double progress, int64_t *shown_ns) {
+    session->progress = progress;
+    if (session->surface->route && real_time_ns() - *shown_ns >= PROGRESS_INTERVAL_NS) {
+        screen_present_frozen(session);
+        *shown_ns = real_time_ns();
+    }
+    serve_window(session, 0);
+}
+
+static enum hold_profiling run_passes(struct session *session, struct error *error) {
+    int64_t shown_ns = 0;
+    show_progress(session, 0, &shown_ns);
+    struct passes *passes =
+        passes_create(session->captured.frame, session->options.settings.timer, error);
+    if (!passes) {
+        return PROFILING_FAILED;
+    }
+    bool is_done = false;
+    while (!is_done && !is_interrupted(session)) {
+        is_done = !passes_run_next(passes);
+        show_progress(session, passes_progress(passes), &shown_ns);
+    }
+    if (is_done) {
+        profile_destroy(session->profile);
+        session->profile = passes_take_profile(passes);
+        session->profile_cursor = 0;
+    }
+    passes_destroy(passes);
+    return is_done ? PROFILING_DONE : PROFILING_CANCELLED;
+}
+
+enum hold_profiling hold_profile(struct session *session, struct error *error) {
+    session->is_profiling = true;
+    keyboard_set_cancellable(true);
+    enum hold_profiling outcome = run_passes(session, error);
+    keyboard_set_cancellable(false);
+    session->is_profiling = false;
+    return outcome;
+}

@@ -1,0 +1,119 @@
+#include "inject/session/queue.h"
+
+#include "inject/input/keyboard.h"
+
+#include <stdlib.h>
+
+static void add_batch(struct session *session, const struct command *commands, size_t count,
+                      uint64_t frame) {
+    session->batches++;
+    for (size_t i = 0; i < count; i++) {
+        struct queued *slot = ARRAY_PUSH(&session->queue);
+        if (!slot) {
+            log_message("out of memory: dropping '%s'", command_types[commands[i].id].name);
+            session->script_has_failed |= frame != 0;
+            return;
+        }
+        *slot = (struct queued){commands[i], session->batches, frame};
+    }
+}
+
+void queue_add_scheduled(struct session *session) {
+    const struct options *options = &session->options;
+    uint64_t frame = session->presented + 1;
+    for (; session->next_scheduled < options->script.count; session->next_scheduled++) {
+        const struct scheduled *next = &options->script.items[session->next_scheduled];
+        if (next->frame > frame) {
+            break;
+        }
+        add_batch(session, next->commands.items, next->commands.count, next->frame);
+    }
+    if (options->frames == frame) {
+        add_batch(session, &(struct command){COMMAND_QUIT}, 1, frame);
+    }
+}
+
+/* Parsed once and kept, since the queue borrows their paths. */
+static const command_list *commands_of(const struct session *session,
+                                       const struct binding *binding) {
+    static command_list *parsed;
+    parsed = parsed ? parsed : calloc(binding_count, sizeof *parsed);
+    command_list *list = parsed ? &parsed[binding - bindings] : NULL;
+    struct error error;
+    if (list && list->count == 0 &&
+        !command_list_parse(list, binding->commands, session->options.directory, &error)) {
+        command_list_finish(list);
+    }
+    return list;
+}
+
+static void reveal(struct session *session) {
+    if (session->view.mode == MODE_HIDDEN) {
+        view_set_mode(&session->view, session->view.last_shown);
+    }
+}
+
+void queue_add_keys(struct session *session) {
+    if (session->keyboard_times_taken != keyboard_times_taken()) {
+        session->keyboard_times_taken = keyboard_times_taken();
+        reveal(session);
+        session->revision++;
+    }
+    if (session->keyboard_was_held != keyboard_is_held()) {
+        session->keyboard_was_held = keyboard_is_held();
+        /* With the keyboard given back, nothing would close the help. */
+        session->view.panels &= session->keyboard_was_held ? ~0U : ~PANEL_BIT(PANEL_HELP);
+        session->revision++;
+    }
+    for (const struct binding *binding; (binding = keyboard_take());) {
+        const command_list *list = commands_of(session, binding);
+        if (binding->flags & BINDING_REVEALS) {
+            reveal(session);
+        }
+        if (list) {
+            add_batch(session, list->items, list->count, 0);
+        }
+    }
+}
+
+const struct queued *queue_peek(const struct session *session) {
+    size_t head = session->queue_head;
+    return head < session->queue.count ? &session->queue.items[head] : NULL;
+}
+
+struct queued queue_pop(struct session *session) {
+    struct queued first = session->queue.items[session->queue_head++];
+    if (session->queue_head == session->queue.count) {
+        session->queue_head = 0;
+        session->queue.count = 0;
+    }
+    return first;
+}
+
+void queue_drop_dependents(struct session *session, uint64_t batch) {
+    const struct queued *next;
+    while ((next = queue_peek(session)) && next->batch == batch &&
+           next->command.id != COMMAND_RESUME && next->command.id != COMMAND_QUIT) {
+        queue_pop(session);
+    }
+}
+
+bool queue_needs_recording(const struct session *session) {
+    for (size_t i = session->queue_head; i < session->queue.count; i++) {
+        if (command_types[session->queue.items[i].command.id].needs == NEEDS_RECORDED_FRAME) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool queue_has_resuming_key(const struct session *session) {
+    for (size_t i = session->queue_head; i < session->queue.count; i++) {
+        const struct queued *queued = &session->queue.items[i];
+        if (!queued->frame && queued->command.id == COMMAND_FREEZE &&
+            queued->command.switching == SWITCH_TOGGLE) {
+            return true;
+        }
+    }
+    return false;
+}

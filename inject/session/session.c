@@ -1,0 +1,163 @@
+#include "inject/session/session.h"
+
+#include "base/real_time.h"
+#include "frame_debugger/frame.h"
+#include "gl/stand_ins.h"
+#include "inject/input/keyboard.h"
+#include "inject/launch/handover.h"
+#include "inject/launch/ticket.h"
+#include "inject/session/commands.h"
+#include "inject/session/ending.h"
+#include "inject/session/hold.h"
+#include "inject/session/output_name.h"
+#include "inject/session/queue.h"
+#include "inject/session/screen.h"
+#include "profiler/experiments.h"
+
+#include <pthread.h>
+#include <unistd.h>
+
+/* Never held across the app's own present, which may wait for a long time. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct session session;
+
+static void begin_frame(void) {
+    queue_add_scheduled(&session);
+    commands_run(&session);
+    if (queue_needs_recording(&session)) {
+        double budget_bytes = session.options.settings.freeze_budget_mib * (1 << 20);
+        capture_arm((size_t)MIN_OF(budget_bytes, (double)(SIZE_MAX / 2)));
+    }
+}
+
+static void start(void) {
+    pthread_mutex_lock(&lock);
+    handover_receive(&session.options);
+    session.view = view_default(session.options.mode);
+    session.revision = 1;
+    session.began_ns = real_time_ns();
+    capture_live_experiments = session.options.experiments;
+    begin_frame();
+    pthread_mutex_unlock(&lock);
+}
+
+void session_start(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start);
+}
+
+__attribute__((destructor)) static void end(void) {
+    ending_report(&session);
+}
+
+/* Not at the start: many a process makes a context only to ask it what it can do. */
+static void become_renderer(void) {
+    session.pid = getpid();
+    session.is_first_renderer = ticket_take();
+    if (session.options.log_path) {
+        struct output_name name =
+            output_name_resolve(session.options.log_path, session.is_first_renderer);
+        frame_log_open(&session.log, name.path);
+    }
+}
+
+static void take_recording(enum capture_outcome outcome) {
+    if (outcome == CAPTURE_REFUSED) {
+        session.refusals++;
+    } else if (outcome == CAPTURE_RECORDED) {
+        const struct queued *waiting = queue_peek(&session);
+        if (session.refusals > 0 && waiting && waiting->frame) {
+            log_message("using frame %llu: frame %llu could not be frozen, because %s",
+                        (unsigned long long)session.presented + 1,
+                        (unsigned long long)session.presented, session.captured.refusal.text);
+        }
+        session.refusals = 0;
+        session.captured.frame->summary.number = session.presented + 1;
+    }
+}
+
+static void read_keys(struct surface *surface) {
+    if (!surface->has_tried_route) {
+        struct error error;
+        surface->has_tried_route = true;
+        surface->route = route_open(&surface->native, &error);
+        if (!surface->route && error.text[0]) {
+            log_message("the hotkeys are off: %s", error.text);
+        }
+    }
+    /* With no HUD to say so, a held keyboard would look like a hung app. */
+    if (surface->overlay.has_failed) {
+        keyboard_set_held(false);
+    }
+    if (surface->route) {
+        surface->route->ops->poll(surface->route);
+    }
+    queue_add_keys(&session);
+    screen_expire_notice(&session);
+}
+
+static void run_commands_and_freezes(void) {
+    commands_run(&session);
+    while (session_is_frozen(&session)) {
+        if (session.is_quitting || session.must_resume) {
+            commands_resume(&session);
+        } else {
+            hold_wait(&session);
+        }
+        commands_run(&session);
+    }
+}
+
+void session_before_present(void) {
+    struct surface *surface = surface_current;
+    pthread_mutex_lock(&lock);
+    if (!session.pid) {
+        become_renderer();
+    }
+    session.surface = surface;
+    unsigned experiment_mask = capture_experiments();
+    take_recording(capture_collect(&session.captured));
+    struct tally tally = tally_take();
+    history_add(&surface->history, &tally, experiment_mask);
+    surface->ops->refresh(surface);
+
+    read_keys(surface);
+    run_commands_and_freezes();
+    capture_release(&session.captured);
+    if (!(capture_live_experiments & EXPERIMENT_BIT(EXPERIMENT_2X2))) {
+        gl_stand_ins_release();
+    }
+    screen_draw_running(&session);
+    session.surface = NULL;
+    pthread_mutex_unlock(&lock);
+}
+
+static void log_frame(struct surface *surface) {
+    int64_t now_ns = real_time_ns();
+    /* Another surface's freeze holds this one up too. */
+    bool is_timed = surface->presented_ns > session.frozen_ns && !surface->is_held_up;
+    history_set_time(&surface->history,
+                     is_timed ? ns_to_ms(now_ns - surface->presented_ns) : UNKNOWN);
+    surface->presented_ns = now_ns;
+    surface->is_held_up = false;
+    frame_log_add(&session.log, ++session.presented, ns_to_ms(now_ns - session.began_ns) / 1000,
+                  history_sample(&surface->history, 0));
+}
+
+void session_after_present(bool succeeded) {
+    struct surface *surface = surface_current;
+    /* These are the draws of an overlay below vhud. */
+    tally_discard();
+    if (succeeded) {
+        overlay_uncover(surface);
+    }
+    pthread_mutex_lock(&lock);
+    log_frame(surface);
+    if (session.is_quitting) {
+        /* The lock stays taken, so that no other thread presents past the last frame. */
+        frame_log_close(&session.log);
+        ending_quit(session.script_has_failed);
+    }
+    begin_frame();
+    pthread_mutex_unlock(&lock);
+}

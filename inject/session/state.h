@@ -1,0 +1,58 @@
+/* What the files of this folder share. It is one for the process, and guarded by session.c's lock.
+ */
+#pragma once
+
+#include "inject/launch/options.h"
+#include "inject/session/frozen.h"
+#include "inject/session/surface.h"
+#include "profiler/frame_log.h"
+
+struct queued {
+    struct command command; /* its path is borrowed */
+    uint64_t batch;         /* the same for the commands of one key or one --at */
+    uint64_t frame;         /* that it was given for; 0 for a key's */
+};
+
+struct session {
+    struct options options;
+    struct view view;
+    uint64_t revision; /* of all that the HUD shows, bar the figures */
+    pid_t pid;
+    bool is_first_renderer;
+    struct frame_log log;
+    uint64_t presented;
+    int64_t began_ns; /* moved on by each freeze */
+
+    /* Commands */
+    ARRAY(struct queued) queue;
+    size_t queue_head;
+    uint64_t batches;
+    size_t next_scheduled;
+    unsigned keyboard_times_taken;
+    bool keyboard_was_held;
+    bool script_has_failed;
+    bool is_quitting;
+    struct {
+        struct error text;
+        bool is_failure;
+        int64_t until_ns;
+    } notice;
+
+    /* The frame that is being presented; the surface is NULL in between */
+    struct surface *surface;
+    struct captured captured;
+    int refusals;
+    struct frozen frozen;
+    int64_t frozen_ns;
+    enum mode mode_before_freeze;
+    bool must_resume;
+    bool is_profiling;
+    double progress;
+
+    struct profile *profile;
+    size_t profile_cursor;
+};
+
+static inline bool session_is_frozen(const struct session *session) {
+    return session->frozen.captured != NULL;
+}
