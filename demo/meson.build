@@ -49,7 +49,6 @@ foreach name, backend : demo_backends
   )
 endforeach
 
-demo_window_rpath = meson.current_build_dir()
 demo_window_dep = declare_dependency(
   link_with: static_library(
     'demo-window',

@@ -94,7 +94,7 @@ static struct rect place_backdrop(const struct ui *ui) {
         return frozen->image_width ? whole : (struct rect){0};
     }
     struct rect room = ui_open_area(ui);
-    room = room.width < whole.width / 3 ? whole : room;
+    room = room.width < whole.width / 3 || room.height < whole.height / 3 ? whole : room;
     double zoom = MIN_OF((double)room.width / frozen->image_width,
                          (double)room.height / frozen->image_height);
     int width = MAX_OF(number_floor(frozen->image_width * zoom), 1);

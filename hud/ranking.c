@@ -3,8 +3,9 @@
 
 enum {
     PANEL_COLUMNS = 76,
-    HEADER_LINES = 4,
+    HEADER_LINES = 5,
     DRAWS_IN_CLOSED_BUCKET = 2,
+    DRAWS_IN_OPEN_BUCKET = 8,
     TIME_END = 9,
     SHARE_END = 16,
     BAR_COLUMN = 17,
@@ -112,12 +113,18 @@ static void walk_bucket(struct rows *rows, const struct profile_bucket *bucket) 
                  bucket->textures[0] ? bucket->textures : "no textures");
     }
     size_t count =
-        is_open ? bucket->draw_count : MIN_OF(bucket->draw_count, DRAWS_IN_CLOSED_BUCKET);
-    for (size_t rank = bucket->first_rank; rank < bucket->first_rank + count; rank++) {
+        MIN_OF(bucket->draw_count, is_open ? DRAWS_IN_OPEN_BUCKET : DRAWS_IN_CLOSED_BUCKET);
+    size_t cursor = is_open ? rows->cursor_rank - bucket->first_rank : 0;
+    size_t skipped = MIN_OF(cursor - MIN_OF(cursor, count / 2), bucket->draw_count - count);
+    size_t first = bucket->first_rank + skipped;
+    for (size_t rank = first; rank < first + count; rank++) {
         rows->cursor_row = rank == rows->cursor_rank ? rows->count : rows->cursor_row;
         if (begin_row(rows)) {
             put_draw(rows, rank);
         }
+    }
+    if (is_open && count < bucket->draw_count && begin_row(rows)) {
+        box_text(rows->box, NAME_COLUMN + 2, COLOR_DIM, "and %zu more", bucket->draw_count - count);
     }
 }
 
@@ -141,6 +148,9 @@ static void put_timer(struct box *box, const struct timer_calibration *timer) {
 static void put_header(struct box *box, const struct profile *profile) {
     box_text(box, 0, COLOR_BLUE, "frame %s", figure_count((double)profile->frame).text);
     put_timer(box, &profile->timer);
+    box_next_line(box);
+    box_text_right(box, box_columns(box), COLOR_DIM, "it adds about %s to each draw",
+                   figure_ms(profile->timer.floor_ms).text);
     box_next_line(box);
     int column = box_cell(box, 0, 11, "whole frame", COLOR_TEXT, figure_ms(profile->frame_ms).text);
     column =
@@ -171,10 +181,11 @@ void panel_ranking(struct ui *ui) {
         return;
     }
     put_header(&box, model->profile);
-    if (rows.shown < rows.count) {
+    size_t unseen = rows.count - rows.shown;
+    if (rows.count > 0 && unseen > 0) {
         int track = (int)rows.shown * ui->line;
         int height = MAX_OF((int)(track * rows.shown / rows.count), ui->gap);
-        int offset = (int)((track - height) * rows.first_shown / (rows.count - rows.shown));
+        int offset = (int)((track - height) * rows.first_shown / unseen);
         struct rect thumb = {box.area.x + box.area.width + ui->padding / 3,
                              box.y + ui->line + offset, ui->padding / 3, height};
         draw_list_rect(ui->list, thumb, color_faded(COLOR_DIM, 0x80));

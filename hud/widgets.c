@@ -97,7 +97,9 @@ bool ui_centered_panel(struct ui *ui, int columns, int height, struct box *box) 
 
 struct rect ui_open_area(const struct ui *ui) {
     int left = ui->stacks[SIDE_LEFT].width ? ui->stacks[SIDE_LEFT].width + ui->gap : 0;
-    return (struct rect){ui->free.x + left, ui->free.y, ui->free.width - left, ui->free.height};
+    int top = ui->stacks[SIDE_RIGHT].height;
+    return (struct rect){ui->free.x + left, ui->free.y + top, ui->free.width - left,
+                         ui->free.height - top};
 }
 
 int box_columns(const struct box *box) {

@@ -11,6 +11,8 @@
 
 typedef const struct timespec *deadline_time;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `arguments` brings its own. */
+
 /* Calls again for as long as a freeze has made the wait end early. `arguments` use `real`. */
 #define RETRYING_WAIT(name, parameters, clock, arguments, timed_out)                               \
     static int hook_##name parameters {                                                            \
@@ -63,6 +65,8 @@ RETRYING_WAIT(clock_nanosleep,
         return is_early ? (woken) : result;                                                        \
     }                                                                                              \
     EXPORT_AS(name, hook_##name)
+
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Without the version, some glibcs answer with the function for a 2002 layout of conditions. */
 static void *find_current_version(const char *name) {
