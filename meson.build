@@ -70,3 +70,6 @@ vhud = executable(
 if get_option('demo')
   subdir('demo')
 endif
+if get_option('tests')
+  subdir('tests')
+endif

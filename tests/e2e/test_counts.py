@@ -1,0 +1,58 @@
+"""The figures in the log and on the dashboard."""
+
+import re
+from pathlib import Path
+
+import pytest
+from rig.paths import program
+from rig.pictures import Picture
+from rig.processes import assert_undisturbed, log_column, read_log, vhud
+
+
+def test_every_way_to_draw_is_counted():
+    result = assert_undisturbed(program("ways_to_draw"), "--log", "log.csv")
+    expected = re.findall(r"expect (\d+) (\w+)", result.out)
+    rows = read_log("log.csv")
+    assert [(row["draws"], row["triangles"] or "unknown") for row in rows] == expected
+
+
+def test_unknown_triangles_are_shown_as_a_lower_bound():
+    vhud("--at", "7:screenshot hud.png", program("ways_to_draw"))
+    assert Picture("hud.png").under("triangles", 9) == "≥1"
+
+
+@pytest.mark.parametrize("way", ["dlsym", "proc-address", "mixed"])
+def test_gl_is_hooked_however_it_is_found(way):
+    app = [program("looks_gl_up"), way]
+    assert_undisturbed(app, "--log", "log.csv", "--at", "5:screenshot hud.png")
+    assert log_column("log.csv", "draws") == [3] * 8
+    assert Picture("hud.png").under("triangles", 9) == "6"
+
+
+def test_the_log_has_a_row_a_frame_until_the_last():
+    result = vhud("--frames", 5, "--log", "log.csv", program("six_steps"))
+    assert "frame 5 " in result.out and "frame 6 " not in result.out
+    assert Path("log.csv").read_text().startswith("frame,time_s,frame_ms,draws,triangles")
+    assert log_column("log.csv", "frame") == [1, 2, 3, 4, 5]
+    assert log_column("log.csv", "triangles") == [12] * 5
+
+
+def test_frame_times_add_up_to_the_clock():
+    vhud("--log", "log.csv", program("six_steps"))
+    first, *rows = read_log("log.csv")
+    assert first["frame_ms"] == ""
+    elapsed_ms = (float(rows[-1]["time_s"]) - float(first["time_s"])) * 1000
+    assert sum(float(row["frame_ms"]) for row in rows) == pytest.approx(elapsed_ms, abs=0.02)
+
+
+def test_a_frame_that_vhud_held_up_has_no_time():
+    vhud("--log", "log.csv", "--at", "4:freeze; resume", program("six_steps"))
+    assert [row["frame"] for row in read_log("log.csv") if not row["frame_ms"]] == ["1", "4"]
+
+
+def test_the_histogram_sorts_draws_by_their_triangles():
+    vhud("--at", "3:panel batches on; screenshot hud.png", program("batch_sizes"))
+    hud = Picture("hud.png")
+    bins = {"<100": 4, "100-199": 3, "200-299": 1, "300-399": 0, "900-999": 1, "1000+": 2}
+    for label, draws in bins.items():
+        assert hud.after(label, 29).split()[-1] == str(draws), label

@@ -1,0 +1,109 @@
+#include "tests/programs/support/observe.h"
+
+#include "tests/programs/support/paint.h"
+
+#include <stdlib.h>
+
+uint32_t observe_bytes(uint32_t sum, const void *bytes, size_t size) {
+    const uint32_t fnv_prime = 16777619;
+    for (size_t i = 0; i < size; i++) {
+        sum = (sum ^ ((const uint8_t *)bytes)[i]) * fnv_prime;
+    }
+    return sum;
+}
+
+uint32_t observe_pixels(int width, int height) {
+    size_t size = (size_t)width * height * 4;
+    void *pixels = calloc(size, 1);
+    glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    uint32_t sum = observe_bytes(1, pixels, size);
+    free(pixels);
+    return sum;
+}
+
+static uint32_t observe_values(uint32_t sum, const GLenum *names, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        GLfloat values[16] = {0};
+        glGetFloatv(names[i], values);
+        sum = observe_bytes(sum, values, sizeof values);
+    }
+    return sum;
+}
+
+static uint32_t observe_texture_units(uint32_t sum) {
+    static const GLenum names[] = {
+        GL_TEXTURE_BINDING_2D,       GL_TEXTURE_BINDING_3D, GL_TEXTURE_BINDING_CUBE_MAP,
+        GL_TEXTURE_BINDING_2D_ARRAY, GL_SAMPLER_BINDING,
+    };
+    GLint active;
+    glGetIntegerv(GL_ACTIVE_TEXTURE, &active);
+    for (GLenum unit = GL_TEXTURE0; unit <= GL_TEXTURE7; unit++) {
+        glActiveTexture(unit);
+        sum = observe_values(sum, names, COUNT_OF(names));
+    }
+    glActiveTexture(active);
+    return sum;
+}
+
+static uint32_t observe_attributes(uint32_t sum) {
+    static const GLenum names[] = {
+        GL_VERTEX_ATTRIB_ARRAY_ENABLED,        GL_VERTEX_ATTRIB_ARRAY_SIZE,
+        GL_VERTEX_ATTRIB_ARRAY_STRIDE,         GL_VERTEX_ATTRIB_ARRAY_TYPE,
+        GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING, GL_VERTEX_ATTRIB_ARRAY_DIVISOR,
+    };
+    for (GLuint index = 0; index < 4; index++) {
+        for (size_t i = 0; i < COUNT_OF(names); i++) {
+            GLint value = 0;
+            glGetVertexAttribiv(index, names[i], &value);
+            sum = observe_bytes(sum, &value, sizeof value);
+        }
+    }
+    return sum;
+}
+
+uint32_t observe_state(void) {
+    static const GLenum names[] = {
+        GL_ACTIVE_TEXTURE,
+        GL_ARRAY_BUFFER_BINDING,
+        GL_BLEND,
+        GL_BLEND_DST_RGB,
+        GL_BLEND_EQUATION_RGB,
+        GL_BLEND_SRC_RGB,
+        GL_COLOR_CLEAR_VALUE,
+        GL_COLOR_WRITEMASK,
+        GL_COPY_READ_BUFFER_BINDING,
+        GL_COPY_WRITE_BUFFER_BINDING,
+        GL_CULL_FACE,
+        GL_CURRENT_PROGRAM,
+        GL_DEBUG_OUTPUT,
+        GL_DEPTH_FUNC,
+        GL_DEPTH_TEST,
+        GL_DEPTH_WRITEMASK,
+        GL_DITHER,
+        GL_DRAW_FRAMEBUFFER_BINDING,
+        GL_ELEMENT_ARRAY_BUFFER_BINDING,
+        GL_PACK_ALIGNMENT,
+        GL_PACK_ROW_LENGTH,
+        GL_PIXEL_PACK_BUFFER_BINDING,
+        GL_PIXEL_UNPACK_BUFFER_BINDING,
+        GL_RASTERIZER_DISCARD,
+        GL_READ_FRAMEBUFFER_BINDING,
+        GL_RENDERBUFFER_BINDING,
+        GL_SCISSOR_BOX,
+        GL_SCISSOR_TEST,
+        GL_STENCIL_FUNC,
+        GL_STENCIL_TEST,
+        GL_TRANSFORM_FEEDBACK_ACTIVE,
+        GL_UNIFORM_BUFFER_BINDING,
+        GL_UNPACK_ALIGNMENT,
+        GL_UNPACK_ROW_LENGTH,
+        GL_VERTEX_ARRAY_BINDING,
+        GL_VIEWPORT,
+    };
+    uint32_t sum = observe_values(1, names, COUNT_OF(names));
+    sum = observe_attributes(observe_texture_units(sum));
+    /* An old context does not know all of these. */
+    while (glGetError() != GL_NO_ERROR) {
+    }
+    return sum;
+}

@@ -1,0 +1,200 @@
+"""Private display servers, with a keyboard and a pointer. Both kinds take the same calls."""
+
+import io
+import os
+import shutil
+import signal
+import subprocess
+import tempfile
+from pathlib import Path
+
+from .keys import BUTTONS, KEYS
+from .paths import TOOLS
+from .pictures import Picture
+from .processes import Running, environment, run
+from .waiting import wait_for
+
+
+class Display:
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+    def press(self, *chords):
+        """Each is a key's name on a US keyboard, or something like "shift+slash"."""
+        for chord in chords:
+            names = chord.split("+")
+            for name in names:
+                self.key(name, True)
+            for name in reversed(names):
+                self.key(name, False)
+
+    def click(self, button="left"):
+        self.button(button, True)
+        self.button(button, False)
+
+    def _capture(self, *command):
+        done = subprocess.run(command, env=environment(self.env), capture_output=True, check=True)
+        return Picture(io.BytesIO(done.stdout))
+
+    def wait_until(self, condition, what):
+        """Returns the first screenshot that meets the condition."""
+        def look():
+            self.last_seen = self.screenshot()
+            return self.last_seen if condition(self.last_seen) else None
+
+        try:
+            return wait_for(look, what)
+        except AssertionError:
+            self.last_seen.save("last-seen.png")
+            raise
+
+    def wait_to_show(self, *texts):
+        return self.wait_until(lambda seen: all(map(seen.shows, texts)), f"{texts} on screen")
+
+    def wait_to_lose(self, text):
+        return self.wait_until(lambda seen: not seen.shows(text), f"{text!r} to go")
+
+
+class Wayland(Display):
+    """Headless sway. A window fills the output."""
+
+    name = "wayland"
+
+    def __init__(self, size=(800, 600), layout="us", scale=1):
+        self.size = size
+        self._folder = Path(tempfile.mkdtemp(prefix="vhud-sway-"))
+        self._input = None
+        config = self._folder / "config"
+        config.write_text(
+            "xwayland disable\ndefault_border none\nswaybg_command -\n"
+            f"output HEADLESS-1 resolution {size[0]}x{size[1]} scale {scale}\n"
+        )
+        as_user = []
+        if os.geteuid() == 0:  # sway refuses root
+            shutil.chown(self._folder, "nobody")
+            as_user = ["setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups"]
+        self.env = {"XDG_RUNTIME_DIR": self._folder}
+        headless = {
+            "HOME": self._folder,
+            "WLR_BACKENDS": "headless",
+            "WLR_RENDERER": "pixman",
+            "WLR_LIBINPUT_NO_DEVICES": 1,
+        }
+        self._server = Running(*as_user, "sway", "-c", config, env=self.env | headless)
+        sockets = wait_for(lambda: list(self._folder.glob("sway-ipc.*")), "sway to start")
+        self.env |= {"WAYLAND_DISPLAY": "wayland-1", "SWAYSOCK": sockets[0]}
+        self.command("nop")
+        if layout:
+            self.plug_in(layout)
+
+    def command(self, text):
+        run("swaymsg", text, env=self.env)
+
+    def plug_in(self, layout):
+        self._input = subprocess.Popen(
+            [TOOLS / "virtual_input", layout],
+            env=environment(self.env),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        assert self._input.stdout.readline() == "done\n"
+        self.move(self.size[0] - 1, self.size[1] - 1)
+
+    def _act(self, *words):
+        print(*words, file=self._input.stdin, flush=True)
+        assert self._input.stdout.readline() == "done\n"
+
+    def key(self, name, is_down):
+        self._act("key", KEYS[name], int(is_down))
+
+    def move(self, x, y):
+        self._act("move", x, y, *self.size)
+
+    def button(self, name, is_down):
+        self._act("button", BUTTONS[name], int(is_down))
+
+    def wheel(self, steps):
+        self._act("wheel", steps)
+
+    def focus(self):
+        """sway gives the focus to a new window by itself."""
+
+    def close_window(self):
+        self.command("kill")
+
+    def resize_window(self, width, height):
+        self.command(f"floating enable; resize set {width} {height}; move position 0 0")
+
+    def screenshot(self):
+        return self._capture("grim", "-t", "ppm", "-")
+
+    def stop(self):
+        if self._input:
+            self._input.kill()
+            self._input.communicate()
+        self._server.stop()
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+
+class X11(Display):
+    """Xvfb with no window manager."""
+
+    name = "x11"
+
+    def __init__(self, size=(800, 600), layout="us"):
+        self.size = size
+        screen = f"{size[0]}x{size[1]}x24"
+        self._server = Running(
+            "Xvfb", "-displayfd", 1, "-screen", 0, screen, "-nolisten", "tcp", "-noreset"
+        )
+        self._server.wait_for_output("\n")
+        self.env = {"DISPLAY": f":{self._server.out.strip()}"}
+        # The first event swaps the XTEST keyboard in, which would undo the layout.
+        self.press("shift")
+        run("setxkbmap", layout, env=self.env)
+        self.move(size[0] - 1, size[1] - 1)
+
+    def _xdotool(self, *words, status=0):
+        return run("xdotool", *words, env=self.env, status=status).out
+
+    def key(self, name, is_down):
+        evdev_to_x11 = 8
+        # With a leading zero, no key code is taken for the name of a digit.
+        self._xdotool("keydown" if is_down else "keyup", f"0{KEYS[name] + evdev_to_x11}")
+
+    def move(self, x, y):
+        self._xdotool("mousemove", x, y)
+
+    def button(self, name, is_down):
+        self._xdotool("mousedown" if is_down else "mouseup", {"left": 1, "right": 3}[name])
+
+    def wheel(self, steps):
+        self._xdotool("click", "--repeat", abs(steps), 5 if steps > 0 else 4)
+
+    def window(self):
+        def find():
+            return self._xdotool("search", "--onlyvisible", "--name", ".", status=None).split()
+
+        return wait_for(find, "a window")[-1]
+
+    def focus(self):
+        self._xdotool("windowfocus", "--sync", self.window())
+
+    def close_window(self):
+        run(TOOLS / "close_x11_window", self.window(), env=self.env)
+
+    def resize_window(self, width, height):
+        self._xdotool("windowsize", self.window(), width, height)
+
+    def screenshot(self):
+        return self._capture("import", "-silent", "-window", "root", "-depth", "8", "ppm:-")
+
+    def stop(self):
+        self._server.stop(signal.SIGTERM)
+
+
+DISPLAYS = {"wayland": Wayland, "x11": X11}

@@ -1,0 +1,115 @@
+"""Screenshots: their colours, and the HUD's text read back from their pixels."""
+
+import functools
+import string
+
+import numpy
+from PIL import Image
+
+from .paths import TOOLS
+from .processes import run
+
+ALPHABET = string.ascii_letters + string.digits + string.punctuation + "≥×→←↑↓·●±…"
+SURE_MATCH = 0.85
+FAINTEST_INK = 40
+
+
+def _unit(values):
+    centered = values - values.mean()
+    return centered / (numpy.linalg.norm(centered) or 1)
+
+
+class Font:
+    def __init__(self, width, height):
+        printed = run(TOOLS / "print_glyphs", width, height, ALPHABET + " ").out
+        numbers = numpy.array(printed.split(), float)
+        self.width, self.height = map(int, numbers[:2])
+        self.line = self.height + self.height // 10
+        cells = numbers[2:].reshape(-1, self.height, self.width)
+        self.cells = dict(zip(ALPHABET + " ", cells))
+        self.shapes = numpy.array([_unit(cell).ravel() for cell in cells[:-1]])
+
+    def recognize(self, cell):
+        if cell.shape != (self.height, self.width) or numpy.ptp(cell[2:-2]) < FAINTEST_INK:
+            return " "
+        return ALPHABET[(self.shapes @ _unit(cell).ravel()).argmax()]
+
+
+font_for = functools.cache(Font)
+
+
+def _window_sums(values, height, width):
+    sums = numpy.pad(values.cumsum(0).cumsum(1), ((1, 0), (1, 0)))
+    return (
+        sums[height:, width:] - sums[:-height, width:]
+        - sums[height:, :-width] + sums[:-height, :-width]
+    )
+
+
+class Picture:
+    def __init__(self, source):
+        self.image = (source if isinstance(source, Image.Image) else Image.open(source))
+        self.image = self.image.convert("RGB")
+        self.pixels = numpy.asarray(self.image)
+        self.size = self.image.size
+
+    def __eq__(self, other):
+        return numpy.array_equal(self.pixels, other.pixels)
+
+    def save(self, path):
+        self.image.save(path)
+
+    def crop(self, width, height, x=0, y=0):
+        """The part that one window takes up."""
+        return Picture(self.image.crop((x, y, x + width, y + height)))
+
+    def at(self, x, y):
+        """Both run from 0 to 1, from the top left."""
+        return self.image.getpixel((int(x * self.size[0]), int(y * self.size[1])))
+
+    def colors(self):
+        return {color for _, color in self.image.getcolors(1 << 24)}
+
+    @functools.cached_property
+    def _ink(self):
+        return self.pixels.max(axis=2).astype(float)
+
+    @functools.cached_property
+    def _spectrum(self):
+        return numpy.fft.rfft2(self._ink)
+
+    @property
+    def font(self):
+        return font_for(*self.size)
+
+    def read(self, x, y, count):
+        font = self.font
+        lefts = range(x, x + count * font.width, font.width)
+        row = self._ink[y:y + font.height]
+        return "".join(font.recognize(row[:, left:left + font.width]) for left in lefts)
+
+    def find_all(self, text):
+        """Where the text starts, top first. Each likely place is checked letter by letter."""
+        shape = _unit(numpy.hstack([self.font.cells[character] for character in text]))
+        height, width = shape.shape
+        spectrum = self._spectrum * numpy.fft.rfft2(shape, self._ink.shape).conj()
+        products = numpy.fft.irfft2(spectrum, self._ink.shape)[:1 - height, :1 - width]
+        sums = _window_sums(self._ink, height, width)
+        variance = _window_sums(self._ink**2, height, width) - sums**2 / shape.size
+        match = products / numpy.sqrt(numpy.maximum(variance, FAINTEST_INK**2))
+        places = [(int(x), int(y)) for y, x in numpy.argwhere(match > SURE_MATCH)]
+        return [place for place in places if self.read(*place, len(text)) == text]
+
+    def shows(self, text):
+        return bool(self.find_all(text))
+
+    def under(self, label, count):
+        """The value beneath the topmost such label, or None."""
+        for x, y in self.find_all(label):
+            return self.read(x, y + self.font.line, count).strip()
+        return None
+
+    def after(self, label, count):
+        for x, y in self.find_all(label):
+            return self.read(x + len(label) * self.font.width, y, count).strip()
+        return None

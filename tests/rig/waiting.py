@@ -1,0 +1,14 @@
+"""Tests wait for what they expect, never for a set time."""
+
+import time
+
+PATIENCE_S = 40
+
+
+def wait_for(condition, what, patience_s=PATIENCE_S):
+    """Returns the first true result of `condition`."""
+    deadline = time.monotonic() + patience_s
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.03)
+    return result

@@ -1,0 +1,16 @@
+virtual_input_sources = ['virtual_input.c']
+foreach kind, output : {'client-header': 'virtual-input-client.h', 'private-code': 'protocol.c'}
+  virtual_input_sources += custom_target(
+    input: 'virtual_input.xml',
+    output: output,
+    command: [find_program('wayland-scanner', native: true), kind, '@INPUT@', '@OUTPUT@'],
+  )
+endforeach
+
+executable(
+  'virtual_input',
+  virtual_input_sources,
+  dependencies: [dependency('wayland-client'), dependency('xkbcommon')],
+)
+executable('print_glyphs', 'print_glyphs.c', dependencies: parts_dep)
+executable('close_x11_window', 'close_x11_window.c', dependencies: dependency('x11'))
