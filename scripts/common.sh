@@ -1,0 +1,54 @@
+# Shared by the scripts: installing packages and building.
+
+root=$(cd "$(dirname "$0")/.." && pwd)
+build=${VHUD_BUILD:-$root/build}
+
+# The distribution's own, which sees the distribution's modules.
+python=/usr/bin/python3
+
+# Installs what is missing of the named sections of scripts/packages.txt.
+install_packages() {
+    wanted=$(for section in "$@"; do sed -n "s/^$section: //p" "$root/scripts/packages.txt"; done)
+    if ! command -v apt-get >/dev/null; then
+        echo "This is not Debian or Ubuntu. Install your system's equivalents of:" $wanted >&2
+        return
+    fi
+    missing=
+    for package in $wanted; do
+        if ! dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed; then
+            missing="$missing $package"
+        fi
+    done
+    if [ -n "$missing" ]; then
+        echo "Installing:$missing" >&2
+        as_root apt-get update -qq
+        as_root env DEBIAN_FRONTEND=noninteractive \
+            apt-get install -y -qq --no-install-recommends $missing >/dev/null
+    fi
+}
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then
+        "$@"
+    else
+        sudo "$@"
+    fi
+}
+
+# Takes Meson options. Quiet unless it fails.
+build_project() {
+    echo "Building in $build" >&2
+    if [ ! -f "$build/build.ninja" ]; then
+        quietly meson setup "$build" "$root" "$@"
+    elif [ $# -gt 0 ]; then
+        quietly meson configure "$build" "$@"
+    fi
+    quietly ninja -C "$build"
+}
+
+quietly() {
+    output=$("$@" 2>&1) || {
+        echo "$output" >&2
+        return 1
+    }
+}
