@@ -46,11 +46,9 @@ void *symbol_in_app_library(struct app_library *library, const char *name) {
     return library->handle ? look_up_quietly(library->handle, name) : NULL;
 }
 
-void symbol_pin_library(const void *address) {
+void *symbol_open_library_of(const void *address) {
     Dl_info info;
-    if (dladdr(address, &info)) {
-        open_if_loaded(info.dli_fname);
-    }
+    return dladdr(address, &info) ? open_if_loaded(info.dli_fname) : NULL;
 }
 
 bool symbol_same_library(const void *first, const void *second) {
@@ -64,7 +62,7 @@ bool symbol_is_vhuds(const void *address) {
     return symbol_same_library(address, (const void *)symbol_is_vhuds);
 }
 
-static bool is_variable(const void *address) {
+bool symbol_is_variable(const void *address) {
     Dl_info info;
     const ElfW(Sym) *entry = NULL;
     return dladdr1(address, &info, (void **)&entry, RTLD_DL_SYMENT) && entry &&
@@ -73,7 +71,7 @@ static bool is_variable(const void *address) {
 
 void *symbol_next_function(const char *name) {
     void *address = symbol_next(name);
-    return address && !is_variable(address) ? address : NULL;
+    return address && !symbol_is_variable(address) ? address : NULL;
 }
 
 bool symbol_is_mapped(const void *address) {

@@ -30,6 +30,7 @@ void *symbol_seen_from(const void *address, const char *name);
 void *symbol_anywhere(const char *name);
 
 bool symbol_is_vhuds(const void *address);
+bool symbol_is_variable(const void *address);
 
 /* As symbol_next, but NULL for a variable: an app may name its function pointers after GL's calls.
  */
@@ -49,8 +50,8 @@ bool symbol_is_mapped(const void *address);
 /* Stores and returns `address`. In place of NULL it returns a function that gives 0. */
 void *symbol_remember(_Atomic(void *) *cached, void *address);
 
-/* Keeps the library that holds `address` loaded, since vhud is about to remember the address. */
-void symbol_pin_library(const void *address);
+/* Keeps the library that holds `address` loaded, until the handle is closed. NULL for none. */
+void *symbol_open_library_of(const void *address);
 
 /* Whether two addresses lie in the same library. */
 bool symbol_same_library(const void *first, const void *second);

@@ -72,7 +72,7 @@ static size_t count_differing(const struct pixels *expected, const struct frame_
 
 static size_t count_differing_in_window(const struct frame *frame) {
     struct frame_image window = {.level = window_level(&frame->window)};
-    return count_differing(&frame->window_after.color, &window);
+    return !frame->window.width ? 0 : count_differing(&frame->window_after.color, &window);
 }
 
 void replay_verify(struct frame *frame, struct replay_visitor visitor) {

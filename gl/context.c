@@ -1,5 +1,6 @@
 #include "gl/context.h"
 
+#include "gl/lists.h"
 #include "gl/track.h"
 
 #include <stdlib.h>
@@ -32,9 +33,11 @@ void gl_context_destroy(struct gl_context *context) {
     struct gl_share_group *group = context->share_group;
     if (--group->contexts == 0) {
         id_map_finish(&group->objects, gl_track_release);
+        id_map_finish(&group->lists, gl_list_destroy);
         pthread_mutex_destroy(&group->lock);
         free(group);
     }
+    gl_list_destroy(context->compiling.list);
     free(context->sampler_cache);
     free(context);
 }
@@ -43,5 +46,7 @@ void gl_context_set_current(struct gl_context *context) {
     gl_current = context;
     if (context && context->features.version == 0) {
         gl_features_detect(&context->features);
+        const char *renderer = (const char *)gl_GetString(GL_RENDERER);
+        text_format(context->renderer, sizeof context->renderer, "%s", renderer ? renderer : "n/a");
     }
 }

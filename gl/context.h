@@ -8,12 +8,13 @@
 #include <pthread.h>
 
 enum {
-    GL_STAND_IN_COUNT = 5
+    GL_STAND_IN_COUNT = 6
 };
 
 struct gl_share_group {
     pthread_mutex_t lock;
     struct id_map objects; /* see gl/track.h */
+    struct id_map lists;   /* see gl/lists.h */
     atomic_int contexts;
     atomic_uint program_changes; /* links and deletes */
 };
@@ -21,6 +22,7 @@ struct gl_share_group {
 struct gl_context {
     struct gl_share_group *share_group;
     struct gl_features features;
+    char renderer[96];
     bool restarts_primitives;
     bool reports_no_errors; /* KHR_no_error: a failing call is undefined behaviour */
     GLenum held_errors[8];  /* the app's errors, read early; see gl/guard.h */
@@ -28,6 +30,20 @@ struct gl_context {
     bool has_stand_ins;
     GLuint stand_ins[GL_STAND_IN_COUNT];    /* see gl/stand_ins.h */
     struct gl_sampler_cache *sampler_cache; /* see gl/samplers.c */
+
+    /* See gl/shape.h */
+    struct {
+        bool is_open;
+        bool is_unsized;
+        bool is_dropped;
+        GLenum mode;
+        int64_t vertices;
+    } shape;
+    struct {
+        GLenum mode; /* GL_NONE outside glNewList */
+        GLuint name;
+        struct gl_list *list;
+    } compiling;
 };
 
 /* The app's context on this thread; NULL when it has none, or one that vhud did not see made. */

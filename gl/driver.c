@@ -11,16 +11,14 @@ gl_function_table gl_driver_table;
 
 /* Versioned names only: the unversioned ones are what apps call their private copies of ANGLE. */
 static struct app_library system_libraries[] = {
-    {"libEGL.so.1"},
-    {"libGLESv2.so.2"},
-    {"libGL.so.1"},
-    {"libOpenGL.so.0"},
+    {"libEGL.so.1"},    {"libGLESv2.so.2"}, {"libGL.so.1"},
+    {"libOpenGL.so.0"}, {"libGLX.so.0"},    {"libGLESv1_CM.so.1"},
 };
 
 static void *find_exported(const char *name) {
     void *address = symbol_next_function(name);
     if (address) {
-        symbol_pin_library(address);
+        symbol_open_library_of(address);
     }
     for (size_t i = 0; !address && i < COUNT_OF(system_libraries); i++) {
         address = symbol_in_app_library(&system_libraries[i], name);
@@ -37,12 +35,17 @@ bool gl_driver_exports(const char *name, const void *address) {
     return symbol_next_function(name) == address;
 }
 
+/* Either loader answers any name at all, so each is asked only for what may be its own. */
+static void *ask_loader(const char *loader, const char *name, const char *foreign_prefix) {
+    void *(*get_address)(const char *) =
+        text_starts_with(name, foreign_prefix) ? NULL : find_exported(loader);
+    return get_address ? get_address(name) : NULL;
+}
+
 void *gl_driver_look_up(const char *name) {
     void *address = find_exported(name);
-    if (!address) {
-        void *(*get_address)(const char *) = find_exported("eglGetProcAddress");
-        address = get_address ? get_address(name) : NULL;
-    }
+    address = address ? address : ask_loader("eglGetProcAddress", name, "glX");
+    address = address ? address : ask_loader("glXGetProcAddressARB", name, "egl");
     return address ? address : symbol_anywhere(name);
 }
 
@@ -53,7 +56,7 @@ gl_function gl_driver_resolve(enum gl_id id) {
 
 void gl_driver_adopt(enum gl_id id, gl_function function) {
     if (!gl_function_table_get(gl_driver_table, id)) {
-        symbol_pin_library((const void *)function);
+        symbol_open_library_of((const void *)function);
         gl_driver_table[id] = function;
     }
 }

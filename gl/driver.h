@@ -36,7 +36,7 @@ gl_function gl_forward_function(enum gl_id id);
 /* Generated. NULL for a command that is not tracked. */
 gl_function gl_tracked_function(enum gl_id id);
 
-/* A GL or EGL function as the app would have got it without vhud, or NULL. */
+/* A GL, EGL or GLX function as the app would have got it without vhud, or NULL. */
 void *gl_driver_look_up(const char *name);
 
 /* Whether the file is part of a GL driver, going by its name. */

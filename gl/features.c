@@ -34,6 +34,7 @@ static const struct requirement {
     [GL_FEATURE_DEPTH_CLAMP] = {NEVER, 32, {"GL_EXT_depth_clamp"}},
     [GL_FEATURE_DRAW_BUFFERS] = {30, 20, {"GL_EXT_draw_buffers"}},
     [GL_FEATURE_EXTERNAL_TEXTURE] = {NEVER, NEVER, {"GL_OES_EGL_image_external"}},
+    [GL_FEATURE_FIXED_FUNCTION] = {NEVER, NEVER, {"GL_ARB_compatibility"}},
     [GL_FEATURE_GEOMETRY] = {32, 32, {"GL_OES_geometry_shader", "GL_EXT_geometry_shader"}},
     [GL_FEATURE_INDEXED_BLEND] = {32,
                                   40,
@@ -45,9 +46,12 @@ static const struct requirement {
     [GL_FEATURE_MAP_BUFFER] = {30, 15, {"GL_OES_mapbuffer"}},
     [GL_FEATURE_MULTISAMPLE_ARRAY] = {32, 32, {"GL_OES_texture_storage_multisample_2d_array"}},
     [GL_FEATURE_OCCLUSION] = {30, 33, {"GL_EXT_occlusion_query_boolean"}},
+    [GL_FEATURE_PIXEL_BUFFER] = {30, 21, {"GL_NV_pixel_buffer_object"}},
     [GL_FEATURE_READ_FRAMEBUFFER] = {30,
                                      30,
-                                     {"GL_NV_framebuffer_blit", "GL_ANGLE_framebuffer_blit"}},
+                                     {"GL_ARB_framebuffer_object", "GL_NV_framebuffer_blit",
+                                      "GL_ANGLE_framebuffer_blit"}},
+    [GL_FEATURE_RECTANGLE] = {NEVER, 31, {"GL_ARB_texture_rectangle"}},
     [GL_FEATURE_SAMPLE_SHADING] = {32, 40, {"GL_OES_sample_shading"}},
     [GL_FEATURE_SRGB_CONTROL] = {NEVER, 30, {"GL_EXT_sRGB_write_control"}},
     [GL_FEATURE_SRGB_DECODE] = {NEVER, NEVER, {"GL_EXT_texture_sRGB_decode"}},
@@ -59,6 +63,7 @@ static const struct requirement {
     [GL_FEATURE_TIMER] = {NEVER, 33, {"GL_EXT_disjoint_timer_query"}},
     [GL_FEATURE_UNPACK_ROWS] = {30, 11, {"GL_EXT_unpack_subimage"}},
     [GL_FEATURE_VERTEX_ARRAY] = {30, 30, {"GL_OES_vertex_array_object"}},
+    [GL_FEATURE_VIEWPORT_ARRAY] = {NEVER, 41, {"GL_ARB_viewport_array", "GL_OES_viewport_array"}},
 };
 
 static void parse_version(struct gl_features *features, const char *version) {
@@ -87,6 +92,17 @@ void gl_features_parse(struct gl_features *features, const char *version, const 
     }
 }
 
+/* A forward-compatible context has dropped it, and so has a core profile. */
+static bool keeps_fixed_function(const struct gl_features *features) {
+    if (gl_get_integer(GL_CONTEXT_FLAGS) & GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT) {
+        return false;
+    }
+    if (features->version >= 32) {
+        return gl_get_integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT;
+    }
+    return features->version == 30 || features->has[GL_FEATURE_FIXED_FUNCTION];
+}
+
 void gl_features_detect(struct gl_features *features) {
     const char *version = (const char *)gl_GetString(GL_VERSION);
     gl_features_parse(features, version ? version : "", "");
@@ -95,6 +111,7 @@ void gl_features_detect(struct gl_features *features) {
     }
     if (features->is_es || features->version < 30) {
         gl_features_parse(features, version, (const char *)gl_GetString(GL_EXTENSIONS));
+        features->has[GL_FEATURE_FIXED_FUNCTION] = !features->is_es;
         return;
     }
     /* Core profiles have no single extension string. */
@@ -104,6 +121,7 @@ void gl_features_detect(struct gl_features *features) {
     }
     gl_features_parse(features, version, text_string(&extensions));
     text_finish(&extensions);
+    features->has[GL_FEATURE_FIXED_FUNCTION] = keeps_fixed_function(features);
 }
 
 gl_function gl_features_function(const struct gl_features *features, enum gl_feature feature,

@@ -64,12 +64,43 @@ static size_t add_samplers(GLuint program, struct gl_sampled *sampled, size_t co
     return count;
 }
 
+/* Of the targets that a unit has enabled, the first of these is the one that counts. */
+static const struct gl_uniform_type *enabled_sampler(void) {
+    static const GLenum by_priority[] = {GL_SAMPLER_CUBE, GL_SAMPLER_3D, GL_SAMPLER_2D_RECT,
+                                         GL_SAMPLER_2D};
+    for (size_t i = 0; i < COUNT_OF(by_priority); i++) {
+        const struct gl_uniform_type *type = gl_uniform_type_find(by_priority[i]);
+        bool is_known = by_priority[i] != GL_SAMPLER_2D_RECT || gl_has(GL_FEATURE_RECTANGLE);
+        if (is_known && gl_IsEnabled(type->texture_target)) {
+            return type;
+        }
+    }
+    return NULL;
+}
+
+static size_t list_enabled_units(struct gl_sampled *sampled) {
+    GLint app_unit = gl_get_integer(GL_ACTIVE_TEXTURE);
+    GLuint units = (GLuint)gl_get_integer(GL_MAX_TEXTURE_UNITS);
+    size_t count = 0;
+    for (GLuint unit = 0; unit < units && count < GL_MOST_SAMPLED; unit++) {
+        gl_ActiveTexture(GL_TEXTURE0 + unit);
+        const struct gl_uniform_type *type = enabled_sampler();
+        if (type) {
+            sampled[count] = (struct gl_sampled){type, unit};
+            gl_object_bound(GL_OBJECT_TEXTURE, type->texture_target, &sampled[count++].texture);
+        }
+    }
+    gl_ActiveTexture((GLenum)app_unit);
+    return count;
+}
+
 size_t gl_sampled_textures(struct gl_sampled *sampled) {
     if (!gl_has(GL_FEATURE_BASELINE)) {
         return 0;
     }
     GLuint fragment = gl_program_for_stage(GL_FRAGMENT_SHADER);
     GLuint vertex = gl_program_for_stage(GL_VERTEX_SHADER);
-    size_t count = add_samplers(fragment, sampled, 0);
+    bool is_fixed = !fragment && gl_has(GL_FEATURE_FIXED_FUNCTION);
+    size_t count = is_fixed ? list_enabled_units(sampled) : add_samplers(fragment, sampled, 0);
     return vertex == fragment ? count : add_samplers(vertex, sampled, count);
 }

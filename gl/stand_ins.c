@@ -11,7 +11,7 @@ static const struct {
     GLsizei layers; /* 0 for targets that take 2D images */
 } shapes[GL_STAND_IN_COUNT] = {
     {GL_TEXTURE_2D},          {GL_TEXTURE_CUBE_MAP},          {GL_TEXTURE_3D, 1},
-    {GL_TEXTURE_2D_ARRAY, 1}, {GL_TEXTURE_CUBE_MAP_ARRAY, 6},
+    {GL_TEXTURE_2D_ARRAY, 1}, {GL_TEXTURE_CUBE_MAP_ARRAY, 6}, {GL_TEXTURE_RECTANGLE},
 };
 
 enum {
@@ -20,7 +20,8 @@ enum {
 };
 
 /* Opaque, so that alpha tests pass, and in two greys, so that the texture mapping shows. */
-static void upload_checks(GLenum target, GLsizei layers) {
+static void upload_checks(GLenum target, GLsizei layers, GLint level) {
+    GLsizei side = 2 >> level;
     static const GLubyte greys[TEXELS_PER_LAYER] = {200, 120, 120, 200};
     GLubyte texels[TEXELS_PER_LAYER * MOST_LAYERS][4];
     for (size_t i = 0; i < (size_t)TEXELS_PER_LAYER * MOST_LAYERS; i++) {
@@ -29,18 +30,14 @@ static void upload_checks(GLenum target, GLsizei layers) {
     }
     if (layers) {
         gl_TexImage3D_type *upload = GL_BY_FEATURE(TEXTURE_3D, TexImage3D);
-        upload(target, 0, GL_RGBA, 2, 2, layers, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+        upload(target, level, GL_RGBA, side, side, layers, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
     } else {
         bool is_cube = target == GL_TEXTURE_CUBE_MAP;
         for (GLenum face = 0; face < (is_cube ? 6 : 1); face++) {
-            gl_TexImage2D(is_cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : target, 0, GL_RGBA, 2,
-                          2, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+            gl_TexImage2D(is_cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : target, level, GL_RGBA,
+                          side, side, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
         }
     }
-    /* With mipmaps it stays complete under any sampler object of the app's. */
-    gl_GenerateMipmap(target);
-    gl_TexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    gl_TexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
 }
 
 static GLuint create(GLenum target, GLsizei layers) {
@@ -51,7 +48,13 @@ static GLuint create(GLenum target, GLsizei layers) {
         gl_object_bind((struct gl_object){GL_OBJECT_BUFFER, 0, GL_PIXEL_UNPACK_BUFFER});
     struct gl_unpack_layout app_layout = gl_unpack_get();
     gl_unpack_set(&(struct gl_unpack_layout){.alignment = 1});
-    upload_checks(target, layers);
+    upload_checks(target, layers, 0);
+    /* With mipmaps it stays complete under any sampler object of the app's. */
+    if (target != GL_TEXTURE_RECTANGLE) {
+        upload_checks(target, layers, 1);
+    }
+    gl_TexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    gl_TexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     gl_unpack_set(&app_layout);
     gl_object_bind(app_buffer);
     gl_object_bind(app_texture);

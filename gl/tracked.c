@@ -1,6 +1,7 @@
 #include "gl/tracked.h"
 
 #include "gl/context.h"
+#include "gl/lists.h"
 
 #include <stdlib.h>
 
@@ -53,9 +54,13 @@ void gl_track_delete(enum gl_object_kind kind, GLsizei count, const GLuint *name
 }
 
 void gl_track_capability(GLenum capability, bool enabled) {
-    bool is_restart =
-        capability == GL_PRIMITIVE_RESTART_FIXED_INDEX || capability == GL_PRIMITIVE_RESTART;
-    if (is_restart && gl_current) {
+    if (!gl_current) {
+        return;
+    }
+    if (capability == GL_SCISSOR_TEST) {
+        gl_list_touch(GL_LIST_TOUCHES_SCISSOR);
+    } else if (capability == GL_PRIMITIVE_RESTART_FIXED_INDEX ||
+               capability == GL_PRIMITIVE_RESTART) {
         gl_current->restarts_primitives = enabled;
     }
 }

@@ -52,6 +52,7 @@ static const struct gl_uniform_type types[] = {
     SAMPLER(GL_INT_SAMPLER_2D, "isampler2D", GL_TEXTURE_2D, false),
     SAMPLER(GL_UNSIGNED_INT_SAMPLER_2D, "usampler2D", GL_TEXTURE_2D, false),
     SAMPLER(GL_SAMPLER_2D_SHADOW, "sampler2DShadow", GL_TEXTURE_2D, false),
+    SAMPLER(GL_SAMPLER_2D_RECT, "sampler2DRect", GL_TEXTURE_RECTANGLE, true),
     SAMPLER(GL_SAMPLER_3D, "sampler3D", GL_TEXTURE_3D, true),
     SAMPLER(GL_INT_SAMPLER_3D, "isampler3D", GL_TEXTURE_3D, false),
     SAMPLER(GL_UNSIGNED_INT_SAMPLER_3D, "usampler3D", GL_TEXTURE_3D, false),
@@ -85,7 +86,7 @@ static const struct gl_uniform_type types[] = {
     SAMPLER(GL_SAMPLER_EXTERNAL_OES, "samplerExternalOES", GL_TEXTURE_EXTERNAL_OES, false),
 };
 
-static const struct gl_uniform_type *find_type(GLenum type) {
+const struct gl_uniform_type *gl_uniform_type_find(GLenum type) {
     for (size_t i = 0; i < COUNT_OF(types); i++) {
         if (types[i].type == type) {
             return &types[i];
@@ -147,7 +148,7 @@ bool gl_uniforms_read(GLuint program, enum gl_uniform_filter filter, gl_uniform_
         GLint elements = 0;
         GLenum type_name = GL_NONE;
         gl_GetActiveUniform(program, (GLuint)i, 1024, NULL, &elements, &type_name, name);
-        const struct gl_uniform_type *type = find_type(type_name);
+        const struct gl_uniform_type *type = gl_uniform_type_find(type_name);
         bool wanted = type && (filter == GL_UNIFORMS_ALL || type->texture_target);
         if (wanted && !read_elements(program, name, sizeof name, elements, type, uniforms)) {
             return false;

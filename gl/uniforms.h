@@ -16,6 +16,9 @@ struct gl_uniform_type {
     bool samples_color;    /* false for shadow, integer, multisample and buffer samplers */
 };
 
+/* NULL for a type that vhud does not know. */
+const struct gl_uniform_type *gl_uniform_type_find(GLenum type);
+
 union gl_uniform_value {
     GLfloat f[16];
     GLint i[16];

@@ -66,10 +66,11 @@ void frame_log_open(struct frame_log *log, const char *path) {
     for (size_t i = 0; i < COUNTER_COUNT; i++) {
         text_format_more(row, sizeof row, ",%s", counters[i].name);
     }
+    text_format_more(row, sizeof row, ",surface");
     write_row(log, row);
 }
 
-void frame_log_add(struct frame_log *log, uint64_t frame, double time_s,
+void frame_log_add(struct frame_log *log, uint64_t frame, double time_s, unsigned surface,
                    const struct sample *sample) {
     if (!log->path) {
         return;
@@ -84,5 +85,6 @@ void frame_log_add(struct frame_log *log, uint64_t frame, double time_s,
             text_format_more(row, sizeof row, ",");
         }
     }
+    text_format_more(row, sizeof row, ",%u", surface);
     write_row(log, row);
 }

@@ -15,6 +15,6 @@ struct frame_log {
 
 /* A failure, here or later, is reported once and closes the log. */
 void frame_log_open(struct frame_log *log, const char *path);
-void frame_log_add(struct frame_log *log, uint64_t frame, double time_s,
+void frame_log_add(struct frame_log *log, uint64_t frame, double time_s, unsigned surface,
                    const struct sample *sample);
 void frame_log_close(struct frame_log *log);

@@ -1,6 +1,7 @@
 #include "profiler/override.h"
 
 #include "gl/context.h"
+#include "gl/lists.h"
 #include "gl/stand_ins.h"
 
 static void bind_sampled(const struct override *override, bool stand_ins) {
@@ -34,18 +35,28 @@ static void end_2x2(const struct override *override) {
     bind_sampled(override, false);
 }
 
+/* Where there are several viewports, the plain calls would overwrite every one's scissor. */
+static void set_scissor(bool is_enabled, const GLint *box) {
+    if (!gl_has(GL_FEATURE_VIEWPORT_ARRAY)) {
+        gl_set_enabled(GL_SCISSOR_TEST, is_enabled);
+        gl_Scissor(box[0], box[1], box[2], box[3]);
+        return;
+    }
+    gl_Enablei_type *set = is_enabled ? GL_BY_FEATURE(VIEWPORT_ARRAY, Enablei)
+                                      : GL_BY_FEATURE(VIEWPORT_ARRAY, Disablei);
+    set(GL_SCISSOR_TEST, 0);
+    GL_BY_FEATURE(VIEWPORT_ARRAY, ScissorIndexedv)(0, box);
+}
+
 /* An empty scissor box: a viewport of no size would let drivers cull before the vertex work. */
 static void begin_null_viewport(struct override *override) {
     override->had_scissor_test = gl_IsEnabled(GL_SCISSOR_TEST);
     gl_GetIntegerv(GL_SCISSOR_BOX, override->scissor);
-    gl_Enable(GL_SCISSOR_TEST);
-    gl_Scissor(0, 0, 0, 0);
+    set_scissor(true, (GLint[4]){0});
 }
 
 static void end_null_viewport(const struct override *override) {
-    const GLint *box = override->scissor;
-    gl_Scissor(box[0], box[1], box[2], box[3]);
-    gl_set_enabled(GL_SCISSOR_TEST, override->had_scissor_test);
+    set_scissor(override->had_scissor_test, override->scissor);
 }
 
 static const struct {
@@ -58,6 +69,7 @@ static const struct {
 
 bool override_begin(struct override *override, unsigned experiment_mask) {
     bool is_dropped = experiment_mask & EXPERIMENT_BIT(EXPERIMENT_NO_DRAWS);
+    override->drops_shape = false;
     override->experiments = is_dropped || !gl_current ? 0 : experiment_mask;
     for (size_t id = 0; id < EXPERIMENT_COUNT; id++) {
         if (override->experiments & EXPERIMENT_BIT(id)) {
@@ -67,7 +79,35 @@ bool override_begin(struct override *override, unsigned experiment_mask) {
     return !is_dropped;
 }
 
+/* A list may set state as well, so it is never dropped, and what it sets is not set around it. */
+static unsigned experiments_for_list(unsigned experiment_mask, unsigned touches) {
+    if (experiment_mask & EXPERIMENT_BIT(EXPERIMENT_NO_DRAWS)) {
+        experiment_mask = EXPERIMENT_BIT(EXPERIMENT_NULL_VIEWPORT);
+    }
+    if (touches & GL_LIST_TOUCHES_TEXTURES) {
+        experiment_mask &= ~EXPERIMENT_BIT(EXPERIMENT_2X2);
+    }
+    if (touches & GL_LIST_TOUCHES_SCISSOR) {
+        experiment_mask &= ~EXPERIMENT_BIT(EXPERIMENT_NULL_VIEWPORT);
+    }
+    return experiment_mask;
+}
+
+void override_begin_shape(struct override *override, unsigned experiment_mask,
+                          const struct gl_shape *shape) {
+    if (shape->is_list) {
+        experiment_mask = experiments_for_list(experiment_mask, shape->touches);
+    }
+    if (!override_begin(override, experiment_mask) && gl_current) {
+        override->drops_shape = true;
+        gl_current->shape.is_dropped = true;
+    }
+}
+
 void override_end(const struct override *override) {
+    if (override->drops_shape) {
+        gl_current->shape.is_dropped = false;
+    }
     for (size_t id = 0; id < EXPERIMENT_COUNT; id++) {
         if (override->experiments & EXPERIMENT_BIT(id)) {
             actions[id].end(override);

@@ -6,18 +6,24 @@
 
 #include "frame_debugger/replay.h"
 #include "gl/samplers.h"
+#include "gl/shape.h"
 #include "profiler/experiments.h"
 
 struct override {
     unsigned experiments;
     size_t sampled_count;
     struct gl_sampled sampled[GL_MOST_SAMPLED];
+    bool drops_shape;
     bool had_scissor_test;
     GLint scissor[4];
 };
 
 /* False when the draw is to be dropped. override_end is due either way. */
 bool override_begin(struct override *override, unsigned experiment_mask);
+/* As override_begin, for a shape that starts. The driver is then called either way. */
+void override_begin_shape(struct override *override, unsigned experiment_mask,
+                          const struct gl_shape *shape);
+
 void override_end(const struct override *override);
 
 void override_draw(unsigned experiment_mask, const struct gl_draw *draw);

@@ -11,6 +11,8 @@ struct entry {
     struct tally taken;
     bool has_thread;
     bool presents;
+    const void *share_group;
+    bool has_window;
     struct entry *next;
 };
 
@@ -70,6 +72,18 @@ static void take_from(struct entry *entry, struct tally *sum) {
     }
 }
 
+void tally_note_context(const void *share_group, bool has_window) {
+    struct entry *own = own_entry();
+    pthread_mutex_lock(&lock);
+    own->share_group = share_group;
+    own->has_window = has_window;
+    pthread_mutex_unlock(&lock);
+}
+
+static bool works_for(const struct entry *entry, const struct entry *presenter) {
+    return !entry->presents && (!entry->has_window || entry->share_group == presenter->share_group);
+}
+
 bool tally_has_draws(void) {
     struct entry *own = own_entry();
     struct tally pending = {0};
@@ -87,7 +101,7 @@ struct tally tally_take(void) {
     pthread_mutex_lock(&lock);
     own->presents = true;
     for (struct entry *entry = entries; entry; entry = entry->next) {
-        if (entry == own || !entry->presents) {
+        if (entry == own || works_for(entry, own)) {
             take_from(entry, &sum);
         }
     }

@@ -44,10 +44,16 @@ static inline void tally_add_draw(int64_t triangles) {
     tally_add(TALLY_TRIANGLES, (uint64_t)triangles);
 }
 
+/* For the context that this thread has just made current. */
+void tally_note_context(const void *share_group, bool has_window);
+
 /* Whether this thread has drawn anything that no frame has taken yet. */
 bool tally_has_draws(void);
 
-/* What was drawn since the last call, by this thread and by every thread that never presents. */
+/*
+ * What was drawn since the last call, by this thread and by those that work for it: they have never
+ * presented, and either have no window or share this thread's objects.
+ */
 struct tally tally_take(void);
 
 /* Forgets what this thread has drawn since it last took its tally. */

@@ -157,7 +157,7 @@ gl_function recorder_intercept(enum gl_id id) {
         return NULL;
     }
     recording->command = id;
-    if (gl_commands[id].kind == GL_CLASS_UNSUPPORTED) {
+    if (gl_commands[id].kind == GL_CLASS_UNSUPPORTED || gl_commands[id].kind == GL_CLASS_SHAPE) {
         recorder_abandon("it calls %s, which vhud cannot replay", gl_commands[id].name);
         return NULL;
     }

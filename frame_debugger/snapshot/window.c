@@ -40,6 +40,9 @@ static void save_depth(struct window_version *version, const struct window_shape
 bool window_version_save(struct window_version *version, const struct window_shape *shape,
                          struct error *error) {
     struct gl_level level = window_level(shape);
+    if (!shape->width) {
+        return true;
+    }
     save_depth(version, shape);
     return pixels_read(&version->color, &window, &level, error);
 }

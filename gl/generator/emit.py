@@ -84,7 +84,8 @@ def _tracked_function(command: Command, rule: Rule) -> str:
     driver = f"gl_driver_function({_id(command)})"
     after = rule.code.get("after", "")
     body = _wrap(command, driver, after, rule.code.get("result", "result"))
-    return _function("tracked_", command, [f"{rule.code.get('before', '')};", *body])
+    unless = [f"if ({rule.code['unless']}) return;"] if "unless" in rule.code else []
+    return _function("tracked_", command, [*unless, f"{rule.code.get('before', '')};", *body])
 
 
 def _draw_field(parameter: Parameter) -> str:
@@ -102,7 +103,7 @@ def tables_source(registry: Registry, policy: Policy) -> str:
     tracked = _select(registry, policy, lambda rule: rule.is_tracked)
     names = sorted(_enum_names(registry).items())
     return _file(
-        ["gl/draw.h", "gl/guard.h", "gl/names.h", "gl/stand_ins.h", "gl/track.h"],
+        [f"gl/{name}.h" for name in ("guard", "lists", "names", "shape", "stand_ins", "track")],
         ["const struct gl_command gl_commands[GL_ID_COUNT] = {"],
         (f'    {{"{name}", GL_CLASS_{rule.kind.upper()}}},' for name, rule in policy.items()),
         ["};", "const struct gl_enum gl_enums[] = {"],
@@ -164,6 +165,16 @@ def _draw_function(command: Command) -> str:
     return _function("draw_", command, [f"dispatch_draw(&(struct gl_draw){{{values}}});"])
 
 
+def _shape_function(command: Command, rule: Rule) -> str:
+    body = [
+        f"struct gl_shape shape = {rule.code['shape']};",
+        "dispatch_before_shape(&shape);",
+        _call(command, f"dispatch_onward({_id(command)})", command.arguments) + ";",
+        "dispatch_after_shape(&shape);",
+    ]
+    return _function("draw_", command, body)
+
+
 def _entry_function(command: Command) -> str:
     call = _call(command, f"dispatch_function({_id(command)})", command.arguments)
     return _function("entry_", command, [f"{'return ' if command.returns else ''}{call};"])
@@ -174,16 +185,18 @@ def _exported(registry: Registry, policy: Policy) -> list[Command]:
     return [
         command
         for name, command in registry.commands.items()
-        if name in registry.gles_core or policy[name].kind == "draw"
+        if name in registry.core or policy[name].kind == "draw" or policy[name].is_tracked
     ]
 
 
 def entries_source(registry: Registry, policy: Policy) -> str:
     draws = _select(registry, policy, lambda rule: rule.kind == "draw")
+    shapes = _select(registry, policy, lambda rule: rule.kind == "shape")
     return _file(
         ["inject/hooks/dispatch.h"],
         map(_draw_function, draws),
-        [_lookup("dispatch_draw_function", "draw_", draws)],
+        (_shape_function(command, policy[command.name]) for command in shapes),
+        [_lookup("dispatch_draw_function", "draw_", draws + shapes)],
         map(_entry_function, registry.commands.values()),
         [_lookup("dispatch_entry", "entry_", registry.commands.values())],
         (f"EXPORT_AS({c.name}, entry_{c.name});" for c in _exported(registry, policy)),

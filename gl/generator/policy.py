@@ -7,10 +7,11 @@ from pathlib import Path
 
 from registry import Command, Parameter, Registry
 
-CLASSES = ("unsupported", "getter", "once", "state", "write", "action", "draw", "custom")
+CLASSES = ("unsupported", "getter", "once", "state", "write", "action", "draw", "shape", "custom")
 REPLAYED_CLASSES = ("state", "write", "action")
-TRACKING_KEYS = ("before", "after", "result")
+TRACKING_KEYS = ("unless", "before", "after", "result")
 RECORDING_KEYS = ("instead", "save", "skip", "then")
+KEYS = (*TRACKING_KEYS, *RECORDING_KEYS, "shape")
 
 
 class PolicyError(Exception):
@@ -55,7 +56,7 @@ def _parse(path: Path) -> list[Rule]:
             rules.append(Rule(kind, line.split()))
         else:
             key, _, code = line.strip().partition(": ")
-            if key not in TRACKING_KEYS + RECORDING_KEYS and not key.startswith("arg "):
+            if key not in KEYS and not key.startswith("arg "):
                 raise PolicyError(f"{path}:{number}: unknown key '{key}'")
             rules[-1].code[key] = code
     return rules
@@ -73,18 +74,22 @@ def stored_argument(command: Command, parameter: Parameter, rule: Rule) -> str:
     return f"record_copy({parameter.name}, (int64_t){parameter.length}{item_size})"
 
 
+def _is_pattern(name: str) -> bool:
+    return not name.isidentifier()
+
+
 def read_policy(path: Path, registry: Registry) -> dict[str, Rule]:
     """The rule of every command in the registry."""
     rules = _parse(path)
     chosen: dict[str, Rule] = {}
     for rule in rules:
-        for name in (name for name in rule.names if "*" not in name):
+        for name in (name for name in rule.names if not _is_pattern(name)):
             if name not in registry.commands or name in chosen:
                 raise PolicyError(f"{path}: {name} is not in gl.xml, or is named twice")
             chosen[name] = rule
-    core = sorted(registry.gles_core & registry.commands.keys())
+    core = sorted(registry.core & registry.commands.keys())
     for rule in rules:
-        for pattern in (name for name in rule.names if "*" in name):
+        for pattern in (name for name in rule.names if _is_pattern(name)):
             for name in (name for name in core if fnmatchcase(name, pattern)):
                 chosen.setdefault(name, rule)
 
@@ -93,7 +98,7 @@ def read_policy(path: Path, registry: Registry) -> dict[str, Rule]:
         return chosen.get(command.name) or chosen.get(command.core_name) or Rule(fallback)
 
     policy = {name: rule_of(command) for name, command in registry.commands.items()}
-    missing = [name for name in core if policy[name].kind == "unsupported"]
+    missing = [n for n in core if n in registry.gles_core and policy[n].kind == "unsupported"]
     if missing:
         raise PolicyError(f"{path}: no class for {', '.join(missing)}")
     return policy

@@ -53,6 +53,7 @@ class Registry:
     enums: list[Enum]
     commands: dict[str, Command]  # sorted by name
     gles_core: frozenset[str]  # commands and enums of GLES 2.0 to 3.2
+    core: frozenset[str]  # those, and those of desktop GL
 
 
 def _split_declaration(element: Element) -> tuple[str, str]:
@@ -99,6 +100,11 @@ def _read_enums(root: Element) -> list[Enum]:
     return list(enums.values())
 
 
+def _required(root: Element, api: str) -> frozenset[str]:
+    elements = root.findall(f"feature[@api='{api}']/require/*[@name]")
+    return frozenset(element.attrib["name"] for element in elements)
+
+
 def read_registry(path: Path) -> Registry:
     root = ElementTree.parse(path).getroot()
     unfolded = {c.name: c for c in map(_read_command, root.findall("commands/command"))}
@@ -106,8 +112,6 @@ def read_registry(path: Path) -> Registry:
         typedefs=["".join(element.itertext()) for element in root.findall("types/type")],
         enums=_read_enums(root),
         commands={name: _fold_alias(unfolded[name], unfolded) for name in sorted(unfolded)},
-        gles_core=frozenset(
-            element.attrib["name"]
-            for element in root.findall("feature[@api='gles2']/require/*[@name]")
-        ),
+        gles_core=_required(root, "gles2"),
+        core=_required(root, "gles2") | _required(root, "gl"),
     )

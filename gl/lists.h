@@ -1,0 +1,36 @@
+/* What each display list draws, noted while the app compiles it. */
+#pragma once
+
+#include "gl/driver.h"
+
+/* State that an experiment would set around a list, and that the list sets too. */
+enum gl_list_touch {
+    GL_LIST_TOUCHES_TEXTURES = 1 << 0,
+    GL_LIST_TOUCHES_SCISSOR = 1 << 1,
+    GL_LIST_TOUCHES_ALL = GL_LIST_TOUCHES_TEXTURES | GL_LIST_TOUCHES_SCISSOR,
+};
+
+struct gl_list_contents {
+    bool draws;
+    bool is_unsized;
+    int64_t triangles;
+    int64_t loose_vertices; /* outside any glBegin of the list's own */
+    unsigned touches;
+};
+
+/* Called from gl/policy.txt. */
+void gl_list_begin(GLuint name, GLenum mode);
+void gl_list_end(void);
+void gl_list_delete(GLuint first, GLsizei count);
+
+/* These add to the list that is being compiled, if there is one. */
+void gl_list_add_draw(int64_t triangles);
+void gl_list_take_loose_vertices(void);
+void gl_list_leave_unsized(void);
+void gl_list_touch(unsigned touches);
+
+/* Adds what the list now holds to `sum`, with the lists that it calls. Also a call, as above. */
+void gl_list_call(GLuint name, struct gl_list_contents *sum);
+
+struct gl_list;
+void gl_list_destroy(void *list);
