@@ -23,9 +23,22 @@ python = find_program('python3')
 egl_headers = dependency('egl').partial_dependency(compile_args: true)
 freetype_headers = dependency('freetype2', include_type: 'system').partial_dependency(compile_args: true)
 stb_headers = dependency('stb', include_type: 'system').partial_dependency(compile_args: true)
-input_headers = []
-foreach name : ['wayland-client', 'x11', 'xcb', 'xcb-xkb', 'xkbcommon', 'xkbcommon-x11']
-  input_headers += dependency(name).partial_dependency(compile_args: true)
+system_headers = []
+foreach name : [
+  'glx',
+  'inputproto',
+  'libdrm',
+  'libinput',
+  'libudev',
+  'wayland-client',
+  'wayland-egl-backend',
+  'x11',
+  'xcb',
+  'xcb-xkb',
+  'xkbcommon',
+  'xkbcommon-x11',
+]
+  system_headers += dependency(name, include_type: 'system').partial_dependency(compile_args: true)
 endforeach
 
 # Separate libraries before glibc 2.34.
@@ -36,7 +49,13 @@ part_options = {
   # gl/features.h must not be found in place of libc's <features.h>.
   'implicit_include_directories': false,
   'gnu_symbol_visibility': 'hidden',
-  'c_args': ['-ffunction-sections', '-fdata-sections', '-fno-math-errno'],
+  # The last two keep sqrt inline, and so libm unlinked.
+  'c_args': cc.get_supported_arguments(
+    '-ffunction-sections',
+    '-fdata-sections',
+    '-fno-math-errno',
+    '-fexcess-precision=fast',
+  ),
   'pic': true,
 }
 

@@ -1,5 +1,7 @@
 /* The vhud command: checks everything that can be checked, then becomes the app. */
 #include "base/file.h"
+#include "cli/doctor/doctor.h"
+#include "cli/preflight.h"
 #include "cli/preload.h"
 #include "cli/usage.h"
 #include "inject/launch/handover.h"
@@ -45,6 +47,7 @@ static bool prepare(const struct options *options, char *const *arguments, struc
 }
 
 static int become_app(char *const *app) {
+    preflight_warn(app[0]);
     ticket_issue();
     execvp(app[0], app);
     int failure = errno;
@@ -77,6 +80,13 @@ static int launch(struct options *options, char *const *arguments, const char *d
 }
 
 int main(int argc, char **argv) {
+    if (argc > 1 && strcmp(argv[1], "doctor") == 0) {
+        if (argc > 2) {
+            log_message("doctor takes no arguments; to run an app of that name: vhud -- doctor");
+            return EXIT_VHUD_FAILED;
+        }
+        return doctor_run();
+    }
     char directory[PATH_MAX];
     struct options options;
     int status =

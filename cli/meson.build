@@ -1,9 +1,15 @@
 cli_lib = static_library(
   'cli',
+  'doctor/counters.c',
+  'doctor/doctor.c',
+  'doctor/driver.c',
+  'doctor/input.c',
   'main.c',
+  'preflight.c',
   'preload.c',
   'usage.c',
   dependencies: declare_dependency(
+    dependencies: [gl_api, system_headers],
     compile_args: [
       '-DVHUD_VERSION="@0@"'.format(meson.project_version()),
       '-DLIBRARY_FOLDER_FROM_BINDIR="@0@"'.format(private_libdir_from_bindir),

@@ -12,7 +12,7 @@
 #define LIBRARY "libvhud.so"
 
 /* Relative to the command, so that an installed tree can be moved. */
-static bool find_folder(char *folder, struct error *error) {
+bool preload_find_folder(char *folder, struct error *error) {
     static const char *const candidates[] = {"inject", LIBRARY_FOLDER_FROM_BINDIR};
     char command[PATH_MAX];
     if (!realpath("/proc/self/exe", command)) {
@@ -29,6 +29,15 @@ static bool find_folder(char *folder, struct error *error) {
     return FAIL(error, "cannot find vhud's library: %.400s is missing", path);
 }
 
+bool preload_has_32_bit_library(void) {
+    char path[PATH_MAX];
+    if (!preload_find_folder(path, &(struct error){0})) {
+        return false;
+    }
+    text_format_more(path, sizeof path, "/i686/" LIBRARY);
+    return access(path, R_OK) == 0;
+}
+
 static bool prepend(const char *variable, const char *item, struct error *error) {
     const char *before = getenv(variable);
     struct text value = {0};
@@ -43,7 +52,7 @@ static bool prepend(const char *variable, const char *item, struct error *error)
 
 bool preload_library(struct error *error) {
     char folder[PATH_MAX];
-    if (!find_folder(folder, error)) {
+    if (!preload_find_folder(folder, error)) {
         return false;
     }
     if (strpbrk(folder, ":;")) {
@@ -52,6 +61,10 @@ bool preload_library(struct error *error) {
     /* AddressSanitizer would refuse to start behind a preloaded library. */
     if (!prepend("ASAN_OPTIONS", "verify_asan_link_order=0", error)) {
         return false;
+    }
+    /* Each process's loader fills this in, and so finds the library of its own width. */
+    if (preload_has_32_bit_library()) {
+        text_format_more(folder, sizeof folder, "/$PLATFORM");
     }
     /* LD_PRELOAD splits at spaces, and the search path does not. */
     if (strchr(folder, ' ')) {

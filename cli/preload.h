@@ -1,7 +1,12 @@
-/* Arranging for the app to load vhud's library. */
+/* Finding vhud's library, and having the loader put it into every process of the app. */
 #pragma once
 
 #include "base/error.h"
 
-/* Finds the library beside the command, built or installed, and sets up the environment. */
+#define PRELOAD_32_BIT_ADVICE "the 32-bit library is not built: meson configure -Dcc32='gcc -m32'"
+
+/* `folder` has room for PATH_MAX. */
+bool preload_find_folder(char *folder, struct error *error);
+bool preload_has_32_bit_library(void);
+
 bool preload_library(struct error *error);

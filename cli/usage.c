@@ -8,7 +8,7 @@
 
 static void print_row(const char *name, const char *separator, const char *argument,
                       const char *help) {
-    const int help_column = 34;
+    const int help_column = 36;
     char left[128];
     text_format(left, sizeof left, "%s%s%s", name, separator, argument ? argument : "");
     printf("  %s%*s %s\n", left, help_column - (int)text_count_characters(left), "", help);
@@ -34,7 +34,9 @@ static void print_setting(const struct setting *setting) {
 void usage_print(void) {
     puts("Usage: " USAGE_LINE
          "\n"
+         "       vhud doctor\n"
          "Runs APP with a graphics profiler and frame debugger drawn over it.\n"
+         "The doctor says what works on this machine, and how to mend the rest.\n"
          "\nOptions:");
     for (size_t i = 0; i < option_type_count; i++) {
         print_row(option_types[i].name, " ", option_types[i].argument, option_types[i].help);
@@ -47,7 +49,7 @@ void usage_print(void) {
     for (size_t i = 0; i < setting_count; i++) {
         print_setting(&setting_table[i]);
     }
-    puts("\nKeys, once F9 has taken the keyboard from the app (F9 or Esc gives it back):");
+    puts("\nKeys, once F9 has taken the keyboard from the app:");
     for (size_t i = 0; i < binding_count; i++) {
         if (bindings[i].help) {
             print_row(bindings[i].caps, "", NULL, bindings[i].help);

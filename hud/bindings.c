@@ -26,6 +26,7 @@ const struct binding bindings[] = {
     {XKB_KEY_Down, "rank next", BINDING_REPEATS},
     {XKB_KEY_s, "screenshot vhud-{n}.png", 0, "S", "screenshot"},
     {XKB_KEY_question, "panel help toggle", BINDING_REVEALS, "?", "this help"},
+    {XKB_KEY_Escape, "keyboard off", 0, "F9 Esc", "give the keys back"},
 };
 const size_t binding_count = COUNT_OF(bindings);
 

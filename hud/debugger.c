@@ -46,6 +46,10 @@ void panel_scrubber(struct ui *ui) {
         return;
     }
     struct rect track = box.area;
+    ui_add_hotspot(ui, (struct hotspot){{track.x, track.y - ui->padding / 2, track.width,
+                                         track.height + ui->padding},
+                                        .first_draw = 1,
+                                        .draw_count = count});
     size_t width = (size_t)track.width;
     bool has_room_for_ticks = width / count >= 4;
     for (size_t x = 0; x < width; x++) {
@@ -86,6 +90,9 @@ static void put_event(struct box *box, const struct frame_event *event, size_t s
     bool is_selected = event->draw_number == selected;
     if (is_selected) {
         draw_list_rect(box->ui->list, row, color_faded(COLOR_AMBER, 0x38));
+    }
+    if (event->draw_number) {
+        ui_add_hotspot(box->ui, (struct hotspot){row, NULL, event->draw_number, 1});
     }
     row.width = box->ui->column / 3;
     draw_list_rect(box->ui->list, row, target_color(event->target));

@@ -103,11 +103,26 @@ static struct rect place_backdrop(const struct ui *ui) {
                          width, height};
 }
 
-void hud_build(struct draw_list *list, const struct hud_model *model) {
-    struct ui ui = ui_begin(list, model);
+/* A game may have hidden the system's pointer, and bare KMS has none. */
+static void mark_pointer(struct ui *ui) {
+    struct hud_pointer pointer = ui->model->pointer;
+    int radius = ui->gap;
+    struct rect outer = {pointer.x - radius, pointer.y - radius, 2 * radius, 2 * radius};
+    struct rect inner = {pointer.x - radius / 2, pointer.y - radius / 2, radius / 2 * 2,
+                         radius / 2 * 2};
+    draw_list_add_region(ui->list, outer);
+    draw_list_rounded_rect(ui->list, outer, radius, COLOR_PANEL);
+    draw_list_rounded_rect(ui->list, inner, radius, COLOR_AMBER);
+}
+
+void hud_build(struct draw_list *list, hotspot_list *hotspots, const struct hud_model *model) {
+    struct ui ui = ui_begin(list, hotspots, model);
     if (model->view->mode != MODE_HIDDEN) {
         build_bars(&ui);
         build_panels(&ui);
+    }
+    if (model->view->mode != MODE_HIDDEN && model->pointer.is_here) {
+        mark_pointer(&ui);
     }
     if (model->frozen) {
         list->backdrop = place_backdrop(&ui);

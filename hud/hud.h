@@ -1,6 +1,7 @@
 /* The HUD: a model in, a draw list out. */
 #pragma once
 
+#include "hud/hotspot.h"
 #include "hud/view.h"
 #include "profiler/history.h"
 #include "profiler/profile.h"
@@ -23,6 +24,12 @@ struct hud_frozen {
     double progress;
 };
 
+struct hud_pointer {
+    bool is_here; /* over this surface, while the HUD holds it */
+    int x;
+    int y;
+};
+
 struct hud_model {
     const struct view *view;
     const char *renderer;
@@ -30,6 +37,7 @@ struct hud_model {
     const struct history *history;
     unsigned experiments;
     enum keyboard_state keyboard;
+    struct hud_pointer pointer;
     const char *notice; /* NULL for none */
     bool notice_is_failure;
     const struct hud_frozen *frozen; /* NULL while the app runs */
@@ -40,5 +48,5 @@ struct hud_model {
 /* In pixels to the em. Text keeps its share of the surface, down to the smallest legible size. */
 int hud_font_size(int width, int height, double scale);
 
-/* Fills a list that has just been begun. */
-void hud_build(struct draw_list *list, const struct hud_model *model);
+/* Fills a list that has just been begun, and replaces the hotspots. */
+void hud_build(struct draw_list *list, hotspot_list *hotspots, const struct hud_model *model);

@@ -1,27 +1,41 @@
-/* The hint line and the help. */
-#include "hud/bindings.h"
+/* The hint line and the help. A click on a key there presses it. */
 #include "hud/panels.h"
+
+#include <string.h>
+#include <xkbcommon/xkbcommon-keysyms.h>
 
 /* A list ends with a NULL cap. The hints that matter most come first. */
 struct hint {
     const char *cap;
     const char *text;
+    uint32_t keys[3]; /* one for the whole hint, or one for each word of the cap */
 };
 
 static const struct hint *choose_hints(const struct hud_model *model) {
     static const struct hint absent[] = {{"--at", "scripts vhud; there is no keyboard here"}, {0}};
     static const struct hint with_app[] = {{"F9", "controls"}, {0}};
     static const struct hint held[] = {
-        {"Esc", "back to app"},   {"?", "help"},    {"Space", "freeze"}, {"P", "profile"},
-        {"T V N", "experiments"}, {"B", "batches"}, {"H", "hide"},       {0},
+        {"Esc", "back to app", {XKB_KEY_Escape}},
+        {"?", "help", {XKB_KEY_question}},
+        {"Space", "freeze", {XKB_KEY_space}},
+        {"P", "profile", {XKB_KEY_p}},
+        {"T V N", "experiments", {XKB_KEY_t, XKB_KEY_v, XKB_KEY_n}},
+        {"B", "batches", {XKB_KEY_b}},
+        {"H", "hide", {XKB_KEY_h}},
+        {0},
     };
     static const struct hint frozen[] = {
-        {"Space", "resume"}, {"← →", "step"}, {"PgUp PgDn", "by ten"},
-        {"P", "profile"},    {"?", "help"},   {0},
+        {"Space", "resume", {XKB_KEY_space}},
+        {"← →", "step", {XKB_KEY_Left, XKB_KEY_Right}},
+        {"PgUp PgDn", "by ten", {XKB_KEY_Page_Up, XKB_KEY_Page_Down}},
+        {"P", "profile", {XKB_KEY_p}},
+        {"?", "help", {XKB_KEY_question}},
+        {0},
     };
     static const struct hint ranked[] = {
-        {"Space", "resume"}, {"↑ ↓", "select"}, {"3", "debugger"},
-        {"P", "again"},      {"?", "help"},     {0},
+        {"Space", "resume", {XKB_KEY_space}}, {"↑ ↓", "select", {XKB_KEY_Up, XKB_KEY_Down}},
+        {"3", "debugger", {XKB_KEY_3}},       {"P", "again", {XKB_KEY_p}},
+        {"?", "help", {XKB_KEY_question}},    {0},
     };
     static const struct hint profiling[] = {{"Esc", "cancel"}, {0}};
     if (model->keyboard == KEYBOARD_ABSENT) {
@@ -40,6 +54,33 @@ static int hint_columns(const struct hint *hint) {
     return (int)(text_count_characters(hint->cap) + 1 + text_count_characters(hint->text));
 }
 
+static void add_key_hotspot(struct box *box, int column, int columns, uint32_t key) {
+    struct rect area = box_cells(box, column, columns + 1);
+    area.x -= box->ui->column / 2;
+    ui_add_hotspot(box->ui, (struct hotspot){area, binding_find(key)});
+}
+
+static void add_hotspots(struct box *box, int column, int columns, const struct hint *hint) {
+    if (hint->keys[0] && !hint->keys[1]) {
+        add_key_hotspot(box, column, columns, hint->keys[0]);
+        return;
+    }
+    const char *word = hint->cap;
+    for (size_t i = 0; i < COUNT_OF(hint->keys) && hint->keys[i]; i++) {
+        const char *next = word + strcspn(word, " ");
+        int width = (int)(text_count_characters(word) - text_count_characters(next));
+        add_key_hotspot(box, column, width, hint->keys[i]);
+        column += width + 1;
+        word = next + (*next == ' ');
+    }
+}
+
+/* Returns the column after it. */
+static int put_hint(struct box *box, int column, int spacing, color ink, const struct hint *hint) {
+    add_hotspots(box, column, hint_columns(hint) + spacing - 1, hint);
+    return box_text(box, box_key_cap(box, column, hint->cap) + spacing, ink, "%s", hint->text);
+}
+
 void panel_hints(struct ui *ui) {
     const int spacing = 2;
     const struct hint *hints = choose_hints(ui->model);
@@ -54,8 +95,7 @@ void panel_hints(struct ui *ui) {
     }
     int column = 0;
     for (const struct hint *hint = hints; hint < end; hint++) {
-        column = box_key_cap(&box, column, hint->cap);
-        column = box_text(&box, column + 1, COLOR_DIM, "%s", hint->text) + spacing;
+        column = put_hint(&box, column, 1, COLOR_DIM, hint) + spacing;
     }
 }
 
@@ -64,19 +104,21 @@ enum {
     HELP_COLUMNS = CAP_COLUMNS + 23,
 };
 
-static void put_help(struct box box, int index, int rows, const char *caps, const char *help) {
-    int column = index / rows * HELP_COLUMNS;
+static void put_help(struct box box, int index, int rows, const struct binding *binding) {
+    bool has_twin = binding + 1 < bindings + binding_count && !binding[1].help;
+    struct hint hint = {
+        binding->caps, binding->help, {binding->keysym, has_twin ? binding[1].keysym : 0}};
+    int column = index / rows * HELP_COLUMNS + CAP_COLUMNS - (int)text_count_characters(hint.cap);
     box.y += index % rows * (box.ui->line + box.ui->gap / 2);
-    box_key_cap(&box, column + CAP_COLUMNS - (int)text_count_characters(caps), caps);
-    box_text(&box, column + CAP_COLUMNS + 2, COLOR_TEXT, "%s", help);
+    put_hint(&box, column, 2, COLOR_TEXT, &hint);
 }
 
 void panel_help(struct ui *ui) {
-    int entries = 1;
+    int entries = 0;
     for (size_t i = 0; i < binding_count; i++) {
         entries += bindings[i].help != NULL;
     }
-    int rows = (entries + 1) / 2;
+    int rows = MAX_OF((entries + 1) / 2, 1);
     struct box box;
     if (!ui_centered_panel(ui, 2 * HELP_COLUMNS, (1 + rows) * (ui->line + ui->gap / 2), &box)) {
         return;
@@ -86,8 +128,7 @@ void panel_help(struct ui *ui) {
     int index = 0;
     for (size_t i = 0; i < binding_count; i++) {
         if (bindings[i].help) {
-            put_help(box, index++, rows, bindings[i].caps, bindings[i].help);
+            put_help(box, index++, rows, &bindings[i]);
         }
     }
-    put_help(box, index, rows, "F9 Esc", "give the keys back");
 }

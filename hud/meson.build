@@ -10,6 +10,6 @@ hud_lib = static_library(
   'ranking.c',
   'view.c',
   'widgets.c',
-  dependencies: input_headers,
+  dependencies: system_headers,
   kwargs: part_options,
 )

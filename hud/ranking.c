@@ -88,6 +88,10 @@ static void put_draw(const struct rows *rows, size_t rank) {
         draw_list_rect(box->ui->list, box_cells(box, 0, box_columns(box)),
                        color_faded(COLOR_AMBER, 0x38));
     }
+    if (box->ui->model->frozen) {
+        ui_add_hotspot(box->ui,
+                       (struct hotspot){box_cells(box, 0, box_columns(box)), NULL, number, 1});
+    }
     color ink = is_selected ? COLOR_AMBER : COLOR_DIM;
     box_text_right(box, TIME_END, ink, "%s", figure_ms(draw->ms).text);
     if (draw->ms > 0) {

@@ -7,11 +7,13 @@ enum {
     LINE_SIZE = 512,
 };
 
-struct ui ui_begin(struct draw_list *list, const struct hud_model *model) {
+struct ui ui_begin(struct draw_list *list, hotspot_list *hotspots, const struct hud_model *model) {
+    hotspots->count = 0;
     const struct font_metrics *font = &list->atlas->metrics[FONT_NORMAL];
     int gap = font->advance * 2 / 3;
     return (struct ui){
         .list = list,
+        .hotspots = hotspots,
         .model = model,
         .column = font->advance,
         .line = font->line_height + font->line_height / 10,
@@ -19,6 +21,17 @@ struct ui ui_begin(struct draw_list *list, const struct hud_model *model) {
         .gap = gap,
         .free = {gap, gap, list->width - 2 * gap, list->height - 2 * gap},
     };
+}
+
+void ui_add_hotspot(struct ui *ui, struct hotspot spot) {
+    struct hotspot *slot = ARRAY_PUSH(ui->hotspots);
+    if (slot) {
+        *slot = spot;
+    }
+    struct hud_pointer pointer = ui->model->pointer;
+    if (pointer.is_here && rect_holds(spot.area, pointer.x, pointer.y)) {
+        draw_list_rounded_rect(ui->list, spot.area, ui->gap / 2, COLOR_RULE);
+    }
 }
 
 static int columns_in(const struct ui *ui, int width) {

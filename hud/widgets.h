@@ -26,6 +26,7 @@ enum side {
 /* Panels take their place from the free area, so they never overlap. */
 struct ui {
     struct draw_list *list;
+    hotspot_list *hotspots;
     const struct hud_model *model;
     int column; /* a character's width */
     int line;
@@ -42,7 +43,10 @@ struct box {
     int y;
 };
 
-struct ui ui_begin(struct draw_list *list, const struct hud_model *model);
+struct ui ui_begin(struct draw_list *list, hotspot_list *hotspots, const struct hud_model *model);
+
+/* Also lights it up while the pointer is over it. */
+void ui_add_hotspot(struct ui *ui, struct hotspot spot);
 
 /* The most that a panel on that side could hold, in characters and in lines. */
 int ui_columns_left(const struct ui *ui, enum side side);

@@ -16,23 +16,31 @@ entries_generated = custom_target(
 inject_lib = static_library(
   'inject',
   'clock/app_clock.c',
-  'egl/objects.c',
-  'egl/surface.c',
   'input/keyboard.c',
   'input/keymap.c',
+  'input/libinput.c',
+  'input/pointer.c',
   'input/route.c',
+  'input/runs.c',
   'input/wayland.c',
+  'input/wayland_filter.c',
   'input/wayland_library.c',
   'input/wayland_proxies.c',
   'input/wayland_seat.c',
   'input/x11.c',
+  'input/x11_events.c',
   'input/x11_library.c',
   'input/x11_window.c',
+  'input/xlib.c',
+  'input/xlib_filter.c',
   'session/capture.c',
+  'session/clicks.c',
   'session/commands.c',
+  'session/damage.c',
   'session/ending.c',
   'session/frozen.c',
   'session/hold.c',
+  'session/offscreen.c',
   'session/output_name.c',
   'session/overlay.c',
   'session/queue.c',
@@ -40,7 +48,12 @@ inject_lib = static_library(
   'session/session.c',
   'session/signals.c',
   'session/surface.c',
-  dependencies: [gl_api, input_headers],
+  'session/watch.c',
+  'windowing/egl.c',
+  'windowing/glx.c',
+  'windowing/kms.c',
+  'windowing/objects.c',
+  dependencies: [gl_api, system_headers],
   kwargs: part_options,
 )
 
@@ -63,11 +76,15 @@ hooks_lib = static_library(
   'hooks/dispatch.c',
   'hooks/dlsym.c',
   'hooks/egl.c',
+  'hooks/exit.c',
+  'hooks/frame_end.c',
   'hooks/futex.c',
+  'hooks/glx.c',
+  'hooks/namesakes.c',
   'hooks/tables.c',
   'hooks/wayland.c',
   entries_generated,
-  dependencies: [gl_api, input_headers],
+  dependencies: [gl_api, system_headers],
   kwargs: part_options,
 )
 
@@ -85,3 +102,7 @@ vhud_library = shared_library(
   install: true,
   install_dir: private_libdir,
 )
+
+if get_option('cc32') != ''
+  subdir('i686')
+endif

@@ -52,3 +52,7 @@ struct rect rect_intersection(struct rect first, struct rect second);
 static inline bool rect_is_empty(struct rect area) {
     return area.width <= 0 || area.height <= 0;
 }
+
+static inline bool rect_holds(struct rect area, int x, int y) {
+    return x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height;
+}

@@ -3,6 +3,7 @@ render_lib = static_library(
   'draw_list.c',
   'programs.c',
   'renderer.c',
+  'software.c',
   dependencies: gl_api,
   kwargs: part_options,
 )

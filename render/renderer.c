@@ -12,6 +12,16 @@ struct texture {
     int height;
 };
 
+/* The app's pixels from under one frame's HUD. */
+struct cover {
+    struct texture texture;
+    GLuint quad_buffer;
+    GLsizei region_count;
+    uint64_t layout; /* that the quads were written for */
+    int surface_width;
+    int surface_height;
+};
+
 struct renderer {
     struct programs programs;
     bool surface_encodes; /* whatever is written to it is taken as linear */
@@ -21,13 +31,14 @@ struct renderer {
     GLuint quad_buffer;
     struct texture glyphs;
     struct texture layer;
-    struct texture covered;
+    struct cover covers[RENDERER_SPARE_SLOT + 1];
     struct texture backdrop;
 
     /* From the list */
+    uint64_t layout; /* changes with each one */
     int width;
     int height;
-    struct rect bounds; /* of all regions; `layer` and `covered` hold just this part */
+    struct rect bounds; /* of all regions; `layer` and the covers hold just this part */
     struct rect backdrop_area;
     ARRAY(struct rect) regions;
 };
@@ -84,7 +95,6 @@ struct renderer *renderer_create(bool surface_is_srgb, struct error *error) {
     renderer->surface_format = choose_surface_format(&features, surface_is_srgb);
     create_texture(&renderer->glyphs);
     create_texture(&renderer->layer);
-    create_texture(&renderer->covered);
     create_texture(&renderer->backdrop);
     gl_GenFramebuffers(1, &renderer->framebuffer);
     gl_GenBuffers(1, &renderer->list_buffer);
@@ -152,9 +162,9 @@ static void write_quad(const struct renderer *renderer, size_t index, struct rec
                      vertices);
 }
 
-static void write_quads(const struct renderer *renderer) {
+static void write_quads(const struct renderer *renderer, GLuint buffer) {
     size_t vertices = FIRST_REGION_VERTEX + renderer->regions.count * QUAD_VERTICES;
-    gl_BindBuffer(GL_ARRAY_BUFFER, renderer->quad_buffer);
+    gl_BindBuffer(GL_ARRAY_BUFFER, buffer);
     gl_BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(vertices * sizeof(struct quad_vertex)), NULL,
                   GL_DYNAMIC_DRAW);
     if (!rect_is_empty(renderer->backdrop_area)) {
@@ -163,8 +173,16 @@ static void write_quads(const struct renderer *renderer) {
     for (size_t i = 0; i < renderer->regions.count; i++) {
         write_quad(renderer, 1 + i, renderer->regions.items[i], renderer->bounds);
     }
+}
+
+static void use_quads(GLuint buffer, int surface_width, int surface_height) {
+    gl_BindBuffer(GL_ARRAY_BUFFER, buffer);
     programs_use_for_quads();
-    gl_Viewport(0, 0, renderer->width, renderer->height);
+    gl_Viewport(0, 0, surface_width, surface_height);
+}
+
+static void use_own_quads(const struct renderer *renderer) {
+    use_quads(renderer->quad_buffer, renderer->width, renderer->height);
 }
 
 bool renderer_set_list(struct renderer *renderer, const struct draw_list *list,
@@ -186,7 +204,9 @@ bool renderer_set_list(struct renderer *renderer, const struct draw_list *list,
         return FAIL(error, "the driver cannot render to a %d×%d texture", renderer->bounds.width,
                     renderer->bounds.height);
     }
-    write_quads(renderer);
+    renderer->layout++;
+    write_quads(renderer, renderer->quad_buffer);
+    use_own_quads(renderer);
     return true;
 }
 
@@ -208,26 +228,24 @@ void renderer_draw_backdrop(struct renderer *renderer) {
     }
 }
 
-static void draw_regions(const struct renderer *renderer, const struct texture *texture) {
+static void draw_regions(const struct texture *texture, GLsizei count) {
     gl_BindTexture(GL_TEXTURE_2D, texture->name);
-    gl_DrawArrays(GL_TRIANGLES, FIRST_REGION_VERTEX,
-                  (GLsizei)renderer->regions.count * QUAD_VERTICES);
+    gl_DrawArrays(GL_TRIANGLES, FIRST_REGION_VERTEX, count * QUAD_VERTICES);
 }
 
 void renderer_draw_layer(struct renderer *renderer) {
     gl_Enable(GL_BLEND);
     programs_choose_copy(&renderer->programs, renderer->surface_encodes, false);
-    draw_regions(renderer, &renderer->layer);
+    draw_regions(&renderer->layer, (GLsizei)renderer->regions.count);
 }
 
-void renderer_save_covered(struct renderer *renderer) {
+static void copy_regions(const struct renderer *renderer, struct texture *texture) {
     struct rect bounds = renderer->bounds;
-    struct texture *covered = &renderer->covered;
     int bottom = renderer->height - bounds.y - bounds.height;
-    gl_BindTexture(GL_TEXTURE_2D, covered->name);
-    if (covered->width != bounds.width || covered->height != bounds.height) {
-        covered->width = bounds.width;
-        covered->height = bounds.height;
+    gl_BindTexture(GL_TEXTURE_2D, texture->name);
+    if (texture->width != bounds.width || texture->height != bounds.height) {
+        texture->width = bounds.width;
+        texture->height = bounds.height;
         gl_CopyTexImage2D(GL_TEXTURE_2D, 0, renderer->surface_format, bounds.x, bottom,
                           bounds.width, bounds.height, 0);
         return;
@@ -239,10 +257,29 @@ void renderer_save_covered(struct renderer *renderer) {
     }
 }
 
-void renderer_restore_covered(struct renderer *renderer) {
+void renderer_save_covered(struct renderer *renderer, int slot) {
+    struct cover *cover = &renderer->covers[slot];
+    if (!cover->quad_buffer) {
+        create_texture(&cover->texture);
+        gl_GenBuffers(1, &cover->quad_buffer);
+    }
+    if (cover->layout != renderer->layout) {
+        write_quads(renderer, cover->quad_buffer);
+        cover->layout = renderer->layout;
+        cover->region_count = (GLsizei)renderer->regions.count;
+        cover->surface_width = renderer->width;
+        cover->surface_height = renderer->height;
+    }
+    copy_regions(renderer, &cover->texture);
+}
+
+void renderer_restore_covered(struct renderer *renderer, int slot) {
+    const struct cover *cover = &renderer->covers[slot];
     gl_Disable(GL_BLEND);
     programs_choose_copy(&renderer->programs, false, false);
-    draw_regions(renderer, &renderer->covered);
+    use_quads(cover->quad_buffer, cover->surface_width, cover->surface_height);
+    draw_regions(&cover->texture, cover->region_count);
+    use_own_quads(renderer);
 }
 
 bool renderer_read_surface(int width, int height, struct image *image, struct error *error) {

@@ -25,8 +25,13 @@ void renderer_set_backdrop(struct renderer *renderer, const struct image *image)
 void renderer_draw_backdrop(struct renderer *renderer);
 void renderer_draw_layer(struct renderer *renderer);
 
-/* Around renderer_draw_layer, for a surface whose pixels the app will see again. */
-void renderer_save_covered(struct renderer *renderer);
-void renderer_restore_covered(struct renderer *renderer);
+enum {
+    RENDERER_COVER_SLOTS = 4, /* one for each buffer of a swap chain */
+    RENDERER_SPARE_SLOT = RENDERER_COVER_SLOTS,
+};
+
+/* Before renderer_draw_layer and at any time after it, for pixels that the app will see again. */
+void renderer_save_covered(struct renderer *renderer, int slot);
+void renderer_restore_covered(struct renderer *renderer, int slot);
 
 bool renderer_read_surface(int width, int height, struct image *image, struct error *error);

@@ -2,7 +2,7 @@ parts_dep = declare_dependency(
   link_with: all_parts,
   link_args: '-Wl,--gc-sections',
   include_directories: root_include,
-  dependencies: [gl_api, input_headers, libc_parts],
+  dependencies: [gl_api, system_headers, libc_parts],
 )
 
 subdir('tools')

@@ -44,6 +44,13 @@ static inline void window_report_key(const struct window *window, int key, bool 
     }
 }
 
+static inline void window_report_pointer(const struct window *window, int x, int y, int button,
+                                         bool pressed) {
+    if (window->options.on_pointer) {
+        window->options.on_pointer(window->options.user_data, x, y, button, pressed);
+    }
+}
+
 static inline EGLDisplay window_get_platform_display(EGLenum platform, void *native_display) {
     EGLDisplay display = eglGetPlatformDisplay(platform, native_display, NULL);
     if (display == EGL_NO_DISPLAY) {

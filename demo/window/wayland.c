@@ -3,6 +3,7 @@
 #include "xdg-shell-client.h"
 
 #include <EGL/eglext.h>
+#include <linux/input-event-codes.h>
 #include <poll.h>
 #include <string.h>
 #include <unistd.h>
@@ -19,6 +20,9 @@ struct wayland {
     struct xdg_wm_base *shell;
     struct wl_seat *seat;
     struct wl_keyboard *keyboard;
+    struct wl_pointer *pointer;
+    int pointer_x;
+    int pointer_y;
     struct wl_surface *surface;
     struct xdg_surface *shell_surface;
     struct xdg_toplevel *toplevel;
@@ -60,6 +64,44 @@ static const struct wl_keyboard_listener keyboard_listener = {
     .modifiers = on_modifiers,
 };
 
+static void on_motion(void *window, struct wl_pointer *pointer, uint32_t time, wl_fixed_t x,
+                      wl_fixed_t y) {
+    struct wayland *wayland = wayland_of(window);
+    wayland->pointer_x = wl_fixed_to_int(x);
+    wayland->pointer_y = wl_fixed_to_int(y);
+    window_report_pointer(window, wayland->pointer_x, wayland->pointer_y, 0, false);
+}
+
+static void on_pointer_enter(void *window, struct wl_pointer *pointer, uint32_t serial,
+                             struct wl_surface *surface, wl_fixed_t x, wl_fixed_t y) {
+    wayland_of(window)->pointer_x = wl_fixed_to_int(x);
+    wayland_of(window)->pointer_y = wl_fixed_to_int(y);
+}
+
+static void on_pointer_leave(void *window, struct wl_pointer *pointer, uint32_t serial,
+                             struct wl_surface *surface) {
+}
+
+static void on_button(void *window, struct wl_pointer *pointer, uint32_t serial, uint32_t time,
+                      uint32_t button, uint32_t state) {
+    const struct wayland *wayland = wayland_of(window);
+    window_report_pointer(window, wayland->pointer_x, wayland->pointer_y, button,
+                          state == WL_POINTER_BUTTON_STATE_PRESSED);
+}
+
+static void on_axis(void *window, struct wl_pointer *pointer, uint32_t time, uint32_t axis,
+                    wl_fixed_t value) {
+    on_button(window, pointer, 0, time, BTN_WHEEL, WL_POINTER_BUTTON_STATE_PRESSED);
+}
+
+static const struct wl_pointer_listener pointer_listener = {
+    .enter = on_pointer_enter,
+    .leave = on_pointer_leave,
+    .motion = on_motion,
+    .button = on_button,
+    .axis = on_axis,
+};
+
 static void on_capabilities(void *window, struct wl_seat *seat, uint32_t capabilities) {
     struct wayland *wayland = wayland_of(window);
     const bool has_keyboard = capabilities & WL_SEAT_CAPABILITY_KEYBOARD;
@@ -69,6 +111,10 @@ static void on_capabilities(void *window, struct wl_seat *seat, uint32_t capabil
     } else if (!has_keyboard && wayland->keyboard) {
         wl_keyboard_destroy(wayland->keyboard);
         wayland->keyboard = NULL;
+    }
+    if ((capabilities & WL_SEAT_CAPABILITY_POINTER) && !wayland->pointer) {
+        wayland->pointer = wl_seat_get_pointer(seat);
+        wl_pointer_add_listener(wayland->pointer, &pointer_listener, window);
     }
 }
 
@@ -80,12 +126,13 @@ static void on_ping(void *window, struct xdg_wm_base *shell, uint32_t serial) {
 
 static const struct xdg_wm_base_listener shell_listener = {.ping = on_ping};
 
-// Version 1 of each global is enough, and sends only the events that are handled here.
+// The lowest versions that will do, since they send only the events that are handled here.
 static void on_global(void *window, struct wl_registry *registry, uint32_t name,
                       const char *interface, uint32_t version) {
     struct wayland *wayland = wayland_of(window);
     if (strcmp(interface, wl_compositor_interface.name) == 0) {
-        wayland->compositor = wl_registry_bind(registry, name, &wl_compositor_interface, 1);
+        wayland->compositor = wl_registry_bind(registry, name, &wl_compositor_interface,
+                                               WL_SURFACE_SET_BUFFER_SCALE_SINCE_VERSION);
     } else if (strcmp(interface, xdg_wm_base_interface.name) == 0) {
         wayland->shell = wl_registry_bind(registry, name, &xdg_wm_base_interface, 1);
         xdg_wm_base_add_listener(wayland->shell, &shell_listener, window);
@@ -116,9 +163,10 @@ static const struct xdg_surface_listener surface_listener = {.configure = on_sur
 static void on_toplevel_configure(void *data, struct xdg_toplevel *toplevel, int32_t width,
                                   int32_t height, struct wl_array *states) {
     struct window *window = data;
+    int scale = window->options.buffer_scale;
     // Zero leaves the choice to the client.
-    window->width = width > 0 ? width : window->width;
-    window->height = height > 0 ? height : window->height;
+    window->width = width > 0 ? width * scale : window->width;
+    window->height = height > 0 ? height * scale : window->height;
 }
 
 static void on_toplevel_close(void *data, struct xdg_toplevel *toplevel) {
@@ -151,6 +199,7 @@ static EGLDisplay wayland_open_display(struct window *window) {
 static EGLSurface wayland_create_surface(struct window *window) {
     struct wayland *wayland = wayland_of(window);
     wayland->surface = wl_compositor_create_surface(wayland->compositor);
+    wl_surface_set_buffer_scale(wayland->surface, window->options.buffer_scale);
     wayland->egl_window = wl_egl_window_create(wayland->surface, window->width, window->height);
     if (!wayland->egl_window) {
         warnx("cannot create a %dx%d Wayland window", window->width, window->height);
@@ -202,8 +251,9 @@ static void wayland_close(struct window *window) {
     }
     // Only the client's side needs freeing: the compositor frees its own on disconnection.
     void *proxies[] = {
-        wayland->toplevel, wayland->shell_surface, wayland->surface,    wayland->keyboard,
-        wayland->seat,     wayland->shell,         wayland->compositor, wayland->registry,
+        wayland->toplevel, wayland->shell_surface, wayland->surface,
+        wayland->keyboard, wayland->pointer,       wayland->seat,
+        wayland->shell,    wayland->compositor,    wayland->registry,
     };
     for (size_t i = 0; i < sizeof proxies / sizeof proxies[0]; i++) {
         if (proxies[i]) {

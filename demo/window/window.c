@@ -66,7 +66,8 @@ static bool report_egl_failure(const char *action) {
 
 static bool choose_config(struct window *window) {
     const struct window_options *options = &window->options;
-    const EGLint api = options->gles_major >= 3 ? EGL_OPENGL_ES3_BIT : EGL_OPENGL_ES2_BIT;
+    const EGLint es_api = options->gles_major >= 3 ? EGL_OPENGL_ES3_BIT : EGL_OPENGL_ES2_BIT;
+    const EGLint api = options->gles_major ? es_api : EGL_OPENGL_BIT;
     const EGLint wanted[][2] = {
         {EGL_SURFACE_TYPE, window->backend->surface_type},
         {EGL_RENDERABLE_TYPE, api},
@@ -102,7 +103,8 @@ static bool set_up_egl(struct window *window) {
     if (window->display == EGL_NO_DISPLAY) {
         return false;
     }
-    if (!eglInitialize(window->display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_ES_API)) {
+    const EGLenum api = window->options.gles_major ? EGL_OPENGL_ES_API : EGL_OPENGL_API;
+    if (!eglInitialize(window->display, NULL, NULL) || !eglBindAPI(api)) {
         return report_egl_failure("initialise EGL");
     }
     if (!choose_config(window)) {
@@ -112,10 +114,12 @@ static bool set_up_egl(struct window *window) {
     if (window->surface == EGL_NO_SURFACE) {
         return report_egl_failure("create the surface");
     }
-    const EGLint attributes[] = {EGL_CONTEXT_CLIENT_VERSION, window->options.gles_major, EGL_NONE};
+    const EGLint usual[] = {EGL_CONTEXT_CLIENT_VERSION, window->options.gles_major, EGL_NONE};
+    const EGLint *attributes =
+        window->options.context_attributes ? window->options.context_attributes : usual;
     window->context = eglCreateContext(window->display, window->config, EGL_NO_CONTEXT, attributes);
     if (window->context == EGL_NO_CONTEXT) {
-        return report_egl_failure("create the GLES context");
+        return report_egl_failure("create the context");
     }
     if (!eglMakeCurrent(window->display, window->surface, window->surface, window->context)) {
         return report_egl_failure("make the context current");
@@ -136,6 +140,7 @@ struct window *window_create(const struct window_options *options) {
     }
     window->options = *options;
     window->options.title = options->title ? options->title : "";
+    window->options.buffer_scale = options->buffer_scale ? options->buffer_scale : 1;
     window->backend = backend;
     window->native = window + 1;
     window->width = options->width;

@@ -1,4 +1,4 @@
-// A window with a current GLES context, on Wayland, X11 or a pbuffer.
+// A window with a current GL context, on Wayland, X11 or a pbuffer.
 #pragma once
 
 #include <EGL/egl.h>
@@ -12,12 +12,17 @@ struct window_options {
     const char *title;
     int width;
     int height;
-    int gles_major;
+    int buffer_scale; // For a HiDPI screen on Wayland; 0 means 1. Sizes stay in pixels.
+    int gles_major;   // 0 for desktop GL
+    // Optional. They replace the usual ones.
+    const EGLint *context_attributes;
     int depth_bits;
     int stencil_bits;
     int samples;
     // Optional. Called from window_poll with an evdev key code; auto-repeats are left out.
     void (*on_key)(void *user_data, int key, bool pressed);
+    // Optional. `button` is an evdev code, or 0 for a motion.
+    void (*on_pointer)(void *user_data, int x, int y, int button, bool pressed);
     void *user_data;
 };
 

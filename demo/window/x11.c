@@ -4,6 +4,7 @@
 #include <X11/XKBlib.h>
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
+#include <linux/input-event-codes.h>
 
 enum {
     EVDEV_KEYCODE_OFFSET = 8,
@@ -43,7 +44,8 @@ static EGLSurface x11_create_surface(struct window *window) {
     Window root = RootWindow(x11->display, visual->screen);
     XSetWindowAttributes attributes = {
         .colormap = XCreateColormap(x11->display, root, visual->visual, AllocNone),
-        .event_mask = KeyPressMask | KeyReleaseMask | StructureNotifyMask | FocusChangeMask,
+        .event_mask = KeyPressMask | KeyReleaseMask | StructureNotifyMask | FocusChangeMask |
+                      ButtonPressMask | ButtonReleaseMask | PointerMotionMask,
     };
     x11->window = XCreateWindow(x11->display, root, 0, 0, window->width, window->height, 0,
                                 visual->depth, InputOutput, visual->visual,
@@ -72,6 +74,14 @@ static void x11_handle_event(struct window *window, const XEvent *event) {
     case KeyPress:
     case KeyRelease:
         x11_set_key(window, event->xkey.keycode, event->type == KeyPress);
+        break;
+    case ButtonPress:
+    case ButtonRelease:
+        window_report_pointer(window, event->xbutton.x, event->xbutton.y,
+                              BTN_LEFT + event->xbutton.button - 1, event->type == ButtonPress);
+        break;
+    case MotionNotify:
+        window_report_pointer(window, event->xmotion.x, event->xmotion.y, 0, false);
         break;
     case FocusOut:
         // The real releases will go to another window.

@@ -1,33 +1,75 @@
 #include "inject/hooks/dispatch.h"
 
 #include "frame_debugger/recorder.h"
-#include "gl/context.h"
+#include "gl/lists.h"
+#include "gl/names.h"
+#include "inject/hooks/frame_end.h"
+#include "inject/session/capture.h"
+#include "inject/session/damage.h"
 #include "profiler/override.h"
 #include "profiler/tally.h"
 
+#include <stdlib.h>
+
 gl_function_table dispatch_table;
 
-gl_function dispatch_slowly(enum gl_id id) {
-    gl_function draw = dispatch_draw_function(id);
-    if (capture_is_watching()) {
-        capture_before_call();
-        gl_function recorded = recorder_intercept(id);
-        if (recorded && !draw) {
-            return recorded;
-        }
+/* From a shape's start to its end, under an experiment. */
+static THREAD_LOCAL struct override *shape_override;
+
+static bool may_touch_pixels(enum gl_id id) {
+    enum gl_class kind = gl_commands[id].kind;
+    return kind != GL_CLASS_GETTER && kind != GL_CLASS_STATE && kind != GL_CLASS_ONCE;
+}
+
+static gl_function watch_call(enum gl_id id) {
+    if (!watch_is_on()) {
+        return NULL;
     }
-    gl_function function = draw ? draw : gl_forward_function(id);
+    if (surface_current && may_touch_pixels(id)) {
+        damage_repair(surface_current);
+    }
+    capture_before_call();
+    return recorder_intercept(id);
+}
+
+gl_function dispatch_onward(enum gl_id id) {
+    gl_function recorded = watch_call(id);
+    return recorded ? recorded : gl_forward_function(id);
+}
+
+gl_function dispatch_slowly(enum gl_id id) {
+    gl_function recorded = watch_call(id);
+    gl_function own = dispatch_draw_function(id);
+    own = own ? own : frame_end_function(id);
+    if (recorded && !own) {
+        return recorded;
+    }
+    gl_function function = own ? own : gl_forward_function(id);
     /* A function that is missing now may come with a library that the app loads later. */
-    if (draw || gl_function_table_get(gl_driver_table, id)) {
+    if (own || gl_function_table_get(gl_driver_table, id)) {
         dispatch_table[id] = function;
     }
     return function;
 }
 
+/* An experiment's own calls would be stored in the list too. */
+static void compile_draw(const struct gl_draw *draw, int64_t triangles) {
+    gl_list_add_draw(triangles);
+    if (gl_is_executing()) {
+        tally_add_draw(triangles);
+    }
+    gl_draw_issue(draw);
+}
+
 void dispatch_draw(const struct gl_draw *draw) {
     const struct gl_context *context = gl_current;
-    tally_add_draw(gl_draw_triangles(draw, context && context->restarts_primitives));
-    if (capture_is_watching()) {
+    int64_t triangles = gl_draw_triangles(draw, context && context->restarts_primitives);
+    if (gl_is_compiling()) {
+        compile_draw(draw, triangles);
+        return;
+    }
+    tally_add_draw(triangles);
+    if (watch_is_on()) {
         recorder_add_draw(draw);
     }
     unsigned experiment_mask = capture_experiments();
@@ -35,5 +77,25 @@ void dispatch_draw(const struct gl_draw *draw) {
         override_draw(experiment_mask, draw);
     } else {
         gl_draw_issue(draw);
+    }
+}
+
+void dispatch_before_shape(const struct gl_shape *shape) {
+    unsigned experiment_mask = capture_experiments();
+    if (shape->starts && experiment_mask && !gl_is_compiling() && !shape_override &&
+        (shape_override = malloc(sizeof *shape_override))) {
+        override_begin_shape(shape_override, experiment_mask, shape);
+    }
+}
+
+void dispatch_after_shape(const struct gl_shape *shape) {
+    if (!shape->ends) {
+        return;
+    }
+    tally_add_draw(shape->triangles);
+    if (shape_override) {
+        override_end(shape_override);
+        free(shape_override);
+        shape_override = NULL;
     }
 }

@@ -1,22 +1,26 @@
 /* Where each of the app's GL calls goes. The entry points themselves are generated. */
 #pragma once
 
-#include "gl/draw.h"
+#include "gl/shape.h"
 #include "inject/hooks/export.h"
-#include "inject/session/capture.h"
+#include "inject/session/watch.h"
 
 extern gl_function_table dispatch_table;
 gl_function dispatch_slowly(enum gl_id id);
 
-/* Two loads and a jump, until a frame is to be recorded. */
+/* Two loads and a jump, unless something is watching every call. */
 static inline gl_function dispatch_function(enum gl_id id) {
     gl_function function = gl_function_table_get(dispatch_table, id);
-    return __builtin_expect(function && !capture_is_watching(), true) ? function
-                                                                      : dispatch_slowly(id);
+    return __builtin_expect(function && !watch_is_on(), true) ? function : dispatch_slowly(id);
 }
 
-void dispatch_draw(const struct gl_draw *draw);
+/* For a hook with work of its own around the call: the recorder's function, or the driver's. */
+gl_function dispatch_onward(enum gl_id id);
 
-/* Generated. dispatch_draw_function is NULL for a command that is not a draw. */
+void dispatch_draw(const struct gl_draw *draw);
+void dispatch_before_shape(const struct gl_shape *shape);
+void dispatch_after_shape(const struct gl_shape *shape);
+
+/* Generated. dispatch_draw_function is NULL for a command that does not draw. */
 gl_function dispatch_entry(enum gl_id id);
 gl_function dispatch_draw_function(enum gl_id id);

@@ -5,6 +5,7 @@
 #include "inject/input/wayland_library.h"
 
 #include <dlfcn.h>
+#include <sys/auxv.h>
 
 static THREAD_LOCAL void *answer;
 
@@ -26,13 +27,23 @@ static bool is_forwarded_to(const char *name, const void *address) {
                                          : gl_driver_exports(name, address);
 }
 
+/* For RTLD_NEXT. A preloaded library is better off with the hook than with nothing. */
+static bool finds_only_vhud(const char *name, const void *caller) {
+    const void *in_program = gl_offset_pointer((GLintptr)getauxval(AT_ENTRY));
+    return symbol_same_library(caller, in_program) && !symbol_next(name) &&
+           symbol_is_vhuds(symbol_real_dlsym()(RTLD_DEFAULT, name));
+}
+
 TRAMPOLINE(dlsym, route_dlsym);
 
 void *route_dlsym(void *const *arguments, const void *caller) {
     void *handle = arguments[0];
     const char *name = arguments[1];
-    if (handle == RTLD_NEXT || !name || !hooks_has(name)) {
+    if (!name || !hooks_has(name)) {
         return (void *)symbol_real_dlsym();
+    }
+    if (handle == RTLD_NEXT) {
+        return finds_only_vhud(name, caller) ? (void *)look_past_vhud : (void *)symbol_real_dlsym();
     }
     void *found = symbol_real_dlsym()(handle, name);
     /* For a plug-in, the default scope takes in its own dependencies. */

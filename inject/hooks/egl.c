@@ -1,15 +1,14 @@
 /* EGL. Each hook leaves eglGetError as the app's own call did. */
-#include "inject/egl/objects.h"
+#include "inject/windowing/egl.h"
+#include "inject/hooks/namesakes.h"
 #include "inject/hooks/tables.h"
-#include "inject/session/capture.h"
+#include "inject/session/damage.h"
 #include "inject/session/session.h"
-
-#include <errno.h>
 
 static EGLDisplay hook_eglGetDisplay(EGLNativeDisplayType native) {
     EGLDisplay display = EGL(eglGetDisplay)(native);
     if (display) {
-        egl_objects_add_display(display, native_guess_kind((void *)native), (void *)native);
+        egl_note_display(display, native_guess_kind((void *)native), (void *)native);
     }
     return display;
 }
@@ -19,13 +18,14 @@ static EGLDisplay note_platform_display(EGLDisplay display, EGLenum platform, vo
         [NATIVE_WAYLAND] = EGL_PLATFORM_WAYLAND_KHR,
         [NATIVE_XLIB] = EGL_PLATFORM_X11_KHR,
         [NATIVE_XCB] = EGL_PLATFORM_XCB_EXT,
+        [NATIVE_GBM] = EGL_PLATFORM_GBM_KHR,
     };
     enum native_kind kind = COUNT_OF(platforms) - 1;
     while (kind != NATIVE_NONE && platforms[kind] != platform) {
         kind--;
     }
     if (display) {
-        egl_objects_add_display(display, kind, native);
+        egl_note_display(display, kind, native);
     }
     return display;
 }
@@ -43,34 +43,34 @@ static EGLDisplay hook_eglGetPlatformDisplayEXT(EGLenum platform, void *native,
 }
 
 static EGLBoolean hook_eglTerminate(EGLDisplay display) {
-    egl_objects_remove(display, NULL);
+    objects_remove_display(display);
     return EGL(eglTerminate)(display);
 }
 
 static EGLContext hook_eglCreateContext(EGLDisplay display, EGLConfig config, EGLContext shared,
                                         const EGLint *attributes) {
+    namesakes_reconnect();
     EGLContext context = EGL(eglCreateContext)(display, config, shared, attributes);
     bool reports_no_errors = false;
     for (const EGLint *pair = attributes; context && pair && pair[0] != EGL_NONE; pair += 2) {
         reports_no_errors |= pair[0] == EGL_CONTEXT_OPENGL_NO_ERROR_KHR && pair[1];
     }
     if (context) {
-        egl_objects_add_context(display, context, shared, reports_no_errors);
+        objects_add_context((struct binding_of_app){&egl_windowing, display, .context = context},
+                            shared, reports_no_errors);
     }
     return context;
 }
 
 static EGLBoolean hook_eglDestroyContext(EGLDisplay display, EGLContext context) {
-    if (context) {
-        egl_objects_remove(display, context);
-    }
+    objects_remove_context((struct binding_of_app){&egl_windowing, display, .context = context});
     return EGL(eglDestroyContext)(display, context);
 }
 
 static EGLSurface note_window(EGLSurface surface, EGLDisplay display, const void *native,
                               bool is_pointer) {
     if (surface) {
-        egl_objects_add_window(display, surface, native, is_pointer);
+        egl_note_window(display, surface, native, is_pointer);
     }
     return surface;
 }
@@ -95,79 +95,51 @@ static EGLSurface hook_eglCreatePlatformWindowSurfaceEXT(EGLDisplay display, EGL
 }
 
 static EGLBoolean hook_eglDestroySurface(EGLDisplay display, EGLSurface surface) {
-    if (surface) {
-        egl_objects_remove(display, surface);
-    }
+    objects_remove_surface(display, (uintptr_t)surface);
     return EGL(eglDestroySurface)(display, surface);
 }
 
 static EGLBoolean hook_eglMakeCurrent(EGLDisplay display, EGLSurface draw, EGLSurface read,
                                       EGLContext context) {
-    if (context != egl_binding.context || draw != egl_binding.draw) {
-        capture_before_switch();
-    }
+    struct binding_of_app binding = {&egl_windowing, display, (uintptr_t)draw, (uintptr_t)read,
+                                     context};
+    objects_before_bind(binding);
     if (!EGL(eglMakeCurrent)(display, draw, read, context)) {
         return EGL_FALSE;
     }
-    egl_objects_bind((struct egl_binding){display, draw, read, context});
-    if (context) {
-        session_start();
-    }
+    objects_bind(binding);
     return EGL_TRUE;
 }
 
 static EGLBoolean hook_eglReleaseThread(void) {
-    capture_before_switch();
-    egl_objects_bind((struct egl_binding){0});
+    objects_before_bind((struct binding_of_app){&egl_windowing});
+    objects_bind((struct binding_of_app){&egl_windowing});
     return EGL(eglReleaseThread)();
 }
 
 static EGLBoolean hook_eglSwapInterval(EGLDisplay display, EGLint interval) {
     EGLBoolean is_set = EGL(eglSwapInterval)(display, interval);
-    struct egl_surface *surface = egl_objects_current_surface(egl_binding.draw);
-    if (is_set && surface) {
-        surface->swap_interval = interval;
+    if (is_set) {
+        egl_note_swap_interval(interval);
     }
     return is_set;
 }
 
-/* A library below vhud may present again from inside the present. */
-static THREAD_LOCAL bool is_presenting;
-
-static struct surface *begin_present(EGLSurface handle) {
-    struct egl_surface *surface = is_presenting ? NULL : egl_objects_current_surface(handle);
-    if (!surface) {
-        return NULL;
-    }
-    int app_errno = errno;
-    is_presenting = true;
-    session_before_present();
-    errno = app_errno;
-    return &surface->surface;
-}
-
-static EGLBoolean end_present(const struct surface *surface, EGLBoolean succeeded) {
-    if (surface) {
-        int app_errno = errno;
-        session_after_present(succeeded);
-        is_presenting = false;
-        errno = app_errno;
-    }
-    return succeeded;
+static struct surface *if_current(EGLSurface handle) {
+    return objects_current_surface(&egl_windowing, (uintptr_t)handle);
 }
 
 static EGLBoolean hook_eglSwapBuffers(EGLDisplay display, EGLSurface handle) {
-    const struct surface *surface = begin_present(handle);
-    return end_present(surface, EGL(eglSwapBuffers)(display, handle));
+    struct surface *surface = session_before_swap(if_current(handle));
+    return session_after_swap(surface, EGL(eglSwapBuffers)(display, handle));
 }
 
-/* No rectangles means all of it, which the HUD needs on this frame and on the one that erases it.
- */
+/* No rectangles means all of it. */
 static EGLBoolean swap_with_damage(PFNEGLSWAPBUFFERSWITHDAMAGEKHRPROC swap, EGLDisplay display,
                                    EGLSurface handle, const EGLint *rectangles, EGLint count) {
-    const struct surface *surface = begin_present(handle);
-    bool is_whole = surface && count > 0 && rectangles && overlay_has_marked(surface, 2);
-    return end_present(surface, swap(display, handle, rectangles, is_whole ? 0 : count));
+    struct surface *surface = session_before_swap(if_current(handle));
+    bool is_whole = surface && count > 0 && rectangles && damage_covers_all(surface);
+    return session_after_swap(surface, swap(display, handle, rectangles, is_whole ? 0 : count));
 }
 
 static EGLBoolean hook_eglSwapBuffersWithDamageKHR(EGLDisplay display, EGLSurface handle,
@@ -180,23 +152,18 @@ static EGLBoolean hook_eglSwapBuffersWithDamageEXT(EGLDisplay display, EGLSurfac
     return swap_with_damage(EGL(eglSwapBuffersWithDamageEXT), display, handle, rectangles, count);
 }
 
-/* Drawing outside the region is undefined, and any frame may turn out to need the HUD. */
 static EGLBoolean hook_eglSetDamageRegionKHR(EGLDisplay display, EGLSurface handle,
                                              EGLint *rectangles, EGLint count) {
-    const struct egl_surface *surface = egl_objects_current_surface(handle);
-    bool is_whole = surface && count > 0 &&
-                    (!surface->surface.history.added || overlay_has_marked(&surface->surface, 1));
+    struct surface *surface = if_current(handle);
+    bool is_whole = surface && count > 0 && damage_widens_region(surface, session_may_draw());
     return EGL(eglSetDamageRegionKHR)(display, handle, rectangles, is_whole ? 0 : count);
 }
 
-/* A buffer that the HUD was drawn on has no usable age, so the app repaints all of it. */
 static EGLBoolean hook_eglQuerySurface(EGLDisplay display, EGLSurface handle, EGLint attribute,
                                        EGLint *value) {
     EGLBoolean is_answered = EGL(eglQuerySurface)(display, handle, attribute, value);
-    const struct egl_surface *surface = egl_objects_current_surface(handle);
-    if (is_answered && surface && attribute == EGL_BUFFER_AGE_EXT &&
-        !surface->surface.keeps_contents && overlay_has_marked(&surface->surface, *value)) {
-        *value = 0;
+    if (is_answered && attribute == EGL_BUFFER_AGE_EXT && if_current(handle)) {
+        *value = (EGLint)damage_buffer_age(surface_current, (unsigned)*value);
     }
     return is_answered;
 }

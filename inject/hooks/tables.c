@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "gl/names.h"
 #include "inject/hooks/dispatch.h"
+#include "inject/hooks/namesakes.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -11,7 +12,7 @@ static void *find_hook(const char *name) {
     static const struct {
         const char *prefix;
         const struct hook *hooks;
-    } tables[] = {{"egl", egl_hooks}, {"wl_", wayland_hooks}};
+    } tables[] = {{"egl", egl_hooks}, {"glX", glx_hooks}, {"wl_", wayland_hooks}};
     enum gl_id id;
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         const struct hook *hook = tables[i].hooks;
@@ -41,6 +42,7 @@ void *hooks_substitute(const char *name, void *real, const void *caller) {
     if (!hook || hook == real || is_below_vhud(caller, name)) {
         return real;
     }
+    namesakes_reconnect();
     enum gl_id id;
     /* A library that vhud would call next must still see the app's linked calls. */
     if (gl_command_find(name, &id) && !symbol_next_function(name) && !symbol_is_vhuds(real)) {

@@ -1,7 +1,7 @@
 /*
  * Exports `name` as a stub that asks `route` where to go and jumps there with the arguments and the
  * return address untouched. C cannot promise that: dlsym goes by its return address, and variadic
- * arguments cannot be passed on. `route` sees at least the first five arguments.
+ * arguments cannot be passed on. `route` sees at least the first six arguments.
  */
 #pragma once
 

@@ -76,6 +76,13 @@ bool keyboard_press(const struct key_press *press) {
     return is_hidden;
 }
 
+bool keyboard_keep(uint32_t code) {
+    pthread_mutex_lock(&lock);
+    is_kept[code % KEY_CODES] = true;
+    pthread_mutex_unlock(&lock);
+    return true;
+}
+
 bool keyboard_release(uint32_t code) {
     pthread_mutex_lock(&lock);
     bool was_kept = is_kept[code % KEY_CODES];

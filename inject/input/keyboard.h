@@ -19,6 +19,9 @@ struct key_press {
 bool keyboard_press(const struct key_press *press);
 bool keyboard_release(uint32_t code);
 
+/* Hides the key until its release, with no other effect. Returns true. */
+bool keyboard_keep(uint32_t code);
+
 /* For when releases can no longer be seen. */
 void keyboard_release_all(void);
 

@@ -4,12 +4,18 @@
 #include "base/symbol.h"
 
 #include <linux/input-event-codes.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define FUNCTIONS(X)                                                                               \
     X(xkb_context_new)                                                                             \
     X(xkb_context_unref)                                                                           \
     X(xkb_keymap_new_from_buffer)                                                                  \
+    X(xkb_keymap_new_from_names)                                                                   \
+    X(xkb_context_include_path_append_default)                                                     \
+    X(xkb_context_set_log_level)                                                                   \
+    X(xkb_state_update_key)                                                                        \
     X(xkb_keymap_unref)                                                                            \
     X(xkb_keymap_key_get_syms_by_level)                                                            \
     X(xkb_state_new)                                                                               \
@@ -28,6 +34,10 @@ bool keymap_init(struct keymap *keymap, struct error *error) {
         return false;
     }
     keymap->context = lib.xkb_context_new(XKB_CONTEXT_NO_DEFAULT_INCLUDES);
+    /* Its complaints would go to the app's standard error. */
+    if (keymap->context) {
+        lib.xkb_context_set_log_level(keymap->context, XKB_LOG_LEVEL_CRITICAL);
+    }
     return keymap->context || FAIL(error, "xkbcommon would not start");
 }
 
@@ -55,6 +65,45 @@ void keymap_replace_from_text(struct keymap *keymap, const char *text, size_t si
                                XKB_KEYMAP_FORMAT_TEXT_V1, XKB_KEYMAP_COMPILE_NO_FLAGS));
 }
 
+/* Debian's file and systemd's both hold lines such as XKBLAYOUT="de". */
+static const char *system_setting(const char *key, char *value, size_t size) {
+    static const char *const paths[] = {"/etc/default/keyboard", "/etc/vconsole.conf"};
+    value[0] = '\0';
+    for (size_t i = 0; !value[0] && i < COUNT_OF(paths); i++) {
+        FILE *file = fopen(paths[i], "re");
+        for (char line[256]; file && fgets(line, sizeof line, file);) {
+            const char *start = text_starts_with(line, key) ? line + strlen(key) : NULL;
+            if (start) {
+                start += *start == '"' || *start == '\'';
+                text_format(value, size, "%.*s", (int)strcspn(start, "\"' \r\n"), start);
+            }
+        }
+        if (file) {
+            fclose(file);
+        }
+    }
+    return value;
+}
+
+void keymap_replace_with_systems(struct keymap *keymap) {
+    char layout[64];
+    char variant[64];
+    struct xkb_rule_names names = {0};
+    if (!getenv("XKB_DEFAULT_LAYOUT")) {
+        names.layout = system_setting("XKBLAYOUT=", layout, sizeof layout);
+        names.variant = system_setting("XKBVARIANT=", variant, sizeof variant);
+    }
+    lib.xkb_context_include_path_append_default(keymap->context);
+    keymap_replace(keymap, lib.xkb_keymap_new_from_names(keymap->context, &names,
+                                                         XKB_KEYMAP_COMPILE_NO_FLAGS));
+}
+
+void keymap_note_key(struct keymap *keymap, uint32_t code, bool is_down) {
+    if (keymap->state) {
+        lib.xkb_state_update_key(keymap->state, code, is_down ? XKB_KEY_DOWN : XKB_KEY_UP);
+    }
+}
+
 void keymap_set_modifiers(struct keymap *keymap, uint32_t modifiers, uint32_t layout) {
     if (keymap->state) {
         lib.xkb_state_update_mask(keymap->state, modifiers, 0, 0, 0, 0, layout);
@@ -73,15 +122,28 @@ static uint32_t letter_by_position(uint32_t code) {
     static const struct {
         uint32_t first_key;
         const char *letters;
-    } rows[] = {{KEY_Q, "qwertyuiop"}, {KEY_A, "asdfghjkl"}, {KEY_Z, "zxcvbnm"}};
-    const uint32_t evdev_to_xkb = 8;
+    } rows[] = {{KEY_Q, "qwertyuiop"}, {KEY_A, "asdfghjkl"}, {KEY_Z, "zxcvbnm"},
+                {KEY_1, "1234567890"}, {KEY_SLASH, "?"},     {KEY_SPACE, " "}};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        uint32_t offset = code - evdev_to_xkb - rows[i].first_key;
+        uint32_t offset = code - KEYMAP_EVDEV_OFFSET - rows[i].first_key;
         if (offset < strlen(rows[i].letters)) {
             return (uint32_t)rows[i].letters[offset];
         }
     }
     return XKB_KEY_NoSymbol;
+}
+
+/* For a board that has no keymaps installed. */
+static uint32_t symbol_by_position(uint32_t code) {
+    static const uint32_t symbols[] = {
+        [KEY_ESC] = XKB_KEY_Escape,     [KEY_F9] = XKB_KEY_F9,
+        [KEY_HOME] = XKB_KEY_Home,      [KEY_UP] = XKB_KEY_Up,
+        [KEY_PAGEUP] = XKB_KEY_Page_Up, [KEY_LEFT] = XKB_KEY_Left,
+        [KEY_RIGHT] = XKB_KEY_Right,    [KEY_END] = XKB_KEY_End,
+        [KEY_DOWN] = XKB_KEY_Down,      [KEY_PAGEDOWN] = XKB_KEY_Page_Down,
+    };
+    uint32_t key = code - KEYMAP_EVDEV_OFFSET;
+    return key < COUNT_OF(symbols) && symbols[key] ? symbols[key] : letter_by_position(code);
 }
 
 static bool is_active(const struct keymap *keymap, const char *modifier) {
@@ -90,7 +152,7 @@ static bool is_active(const struct keymap *keymap, const char *modifier) {
 
 struct key_press keymap_translate(const struct keymap *keymap, uint32_t code) {
     if (!keymap->state) {
-        return (struct key_press){code};
+        return (struct key_press){code, {symbol_by_position(code)}};
     }
     /* Other levels count too: French digits need Shift, and Caps Lock should not matter. */
     uint32_t plain = symbol_at_level(keymap, code, 0);

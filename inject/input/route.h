@@ -1,19 +1,25 @@
-/* A way for keys to reach the HUD. While the app is frozen it is also the window's event loop. */
+/* How input reaches the HUD. While the app is frozen it is also the window's event loop. */
 #pragma once
 
 #include "base/error.h"
+#include "inject/input/pointer.h"
+#include "inject/launch/settings.h"
+
+#include <stdatomic.h>
 
 enum native_kind {
     NATIVE_NONE,
     NATIVE_WAYLAND,
     NATIVE_XLIB,
     NATIVE_XCB,
+    NATIVE_GBM,
 };
 
 struct native_window {
     enum native_kind kind;
-    void *display; /* the app's own; NULL for X11's default */
-    unsigned long x11_window;
+    void *display;  /* the app's own; NULL for X11's default */
+    bool is_window; /* as against a pbuffer or a pixmap */
+    uintptr_t id;   /* the X11 window or the wl_surface */
 };
 
 enum route_news {
@@ -23,6 +29,7 @@ enum route_news {
 
 struct route {
     const struct route_ops *ops;
+    atomic_bool is_closed; /* the window is gone for good */
 };
 
 struct route_ops {
@@ -31,14 +38,22 @@ struct route_ops {
     void (*set_frozen)(struct route *route, bool is_frozen);
     /* While frozen: waits for events, and returns route_news. */
     unsigned (*wait)(struct route *route, int timeout_ms);
+    /* Turns a place into pixels of the window's surface. False if it is on another window. */
+    bool (*to_pixels)(struct route *route, const struct native_window *window, int width,
+                      int height, struct pointer_place *place);
     void (*close)(struct route *route);
 };
 
 /* For an EGL display that names no platform. */
 enum native_kind native_guess_kind(void *display);
 
-/* NULL with an empty error for a surface that has no window. */
-struct route *route_open(const struct native_window *window, struct error *error);
+/* NULL with an empty error where nobody would expect keys to work. */
+struct route *route_open(const struct native_window *window, enum input_setting setting,
+                         struct error *error);
 
 struct route *route_open_wayland(const struct native_window *window, struct error *error);
 struct route *route_open_x11(const struct native_window *window, struct error *error);
+struct route *route_open_libinput(struct error *error);
+
+/* Once that route is open. */
+int route_count_libinput_keyboards(void);

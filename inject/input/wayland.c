@@ -3,7 +3,6 @@
 
 #include "inject/input/route.h"
 #include "inject/input/wayland_proxies.h"
-#include "inject/input/wayland_seat.h"
 
 #include <poll.h>
 #include <pthread.h>
@@ -90,11 +89,22 @@ static unsigned wait_for_events(struct route *route, int timeout_ms) {
     return news;
 }
 
+static bool to_pixels(struct route *route, const struct native_window *window, int width,
+                      int height, struct pointer_place *place) {
+    (void)route;
+    (void)height;
+    double scale = wayland_proxies_scale(window->id, width);
+    place->x *= scale;
+    place->y *= scale;
+    return place->window == window->id;
+}
+
 static void leave_open(struct route *route) {
     (void)route;
 }
 
-static const struct route_ops ops = {poll_events, set_frozen, wait_for_events, leave_open};
+static const struct route_ops ops = {poll_events, set_frozen, wait_for_events, to_pixels,
+                                     leave_open};
 
 static bool attach(struct wayland_route *wayland, struct wl_display *display, struct error *error) {
     wayland->queue = WAYLAND(wl_display_create_queue)(display);
@@ -123,12 +133,25 @@ struct route *route_open_wayland(const struct native_window *window, struct erro
     return is_open ? &wayland->route : NULL;
 }
 
-bool wayland_hides_key(struct wl_display *display, uint32_t serial, uint32_t key, bool is_press) {
-    pthread_mutex_lock(&lock);
+/* Under the lock, and up to date. NULL where vhud takes no input. */
+static const struct runs *runs_of(const struct wl_display *display, enum wayland_stream stream) {
     const struct wayland_route *wayland = find_route(display);
-    /* vhud's own copy of the event decides, so that one goes first. */
-    bool hides = wayland && dispatch(wayland) &&
-                 wayland_seats_hide_key(&wayland->seats, serial, key, is_press);
+    return wayland && dispatch(wayland) ? &wayland->seats.streams[stream] : NULL;
+}
+
+bool wayland_hides(struct wl_display *display, enum wayland_stream stream, uint32_t event,
+                   bool guess) {
+    pthread_mutex_lock(&lock);
+    const struct runs *runs = runs_of(display, stream);
+    bool hides = runs && (runs_have_reached(runs, event) ? runs_hide(runs, event) : guess);
+    pthread_mutex_unlock(&lock);
+    return hides;
+}
+
+bool wayland_hides_later(struct wl_display *display, enum wayland_stream stream, uint32_t event) {
+    pthread_mutex_lock(&lock);
+    const struct runs *runs = runs_of(display, stream);
+    bool hides = runs && runs->is_open && runs->newest != event;
     pthread_mutex_unlock(&lock);
     return hides;
 }

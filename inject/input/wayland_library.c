@@ -1,7 +1,6 @@
 #include "inject/input/wayland_library.h"
 
-#include <dlfcn.h>
-#include <string.h>
+#include <wayland-egl-backend.h>
 
 static struct app_library library = {"libwayland-client.so.0"};
 
@@ -32,13 +31,11 @@ struct wl_event_queue *wayland_queue_of(struct wl_proxy *proxy) {
     return get ? get(proxy) : ((struct proxy_before_1_23 *)proxy)->queue;
 }
 
-bool wayland_is_display(const void *native) {
-    /* On some platforms it is a small number, not a pointer. */
-    if (!symbol_is_mapped(native)) {
-        return false;
-    }
-    /* By name, since an executable may hold its own copy of the interface. */
-    Dl_info info;
-    return dladdr(*(const void *const *)native, &info) && info.dli_sname &&
-           strcmp(info.dli_sname, "wl_display_interface") == 0;
+/* Before the layout had a version, it began with the surface. */
+const void *wayland_surface_of(const void *egl_window) {
+    const struct wl_egl_window *window = egl_window;
+    const intptr_t lowest_address = 4096;
+    return window->version > 0 && window->version < lowest_address
+               ? window->surface
+               : *(const void *const *)egl_window;
 }

@@ -11,5 +11,5 @@ void *wayland_look_up(const char *name);
 struct wl_display *wayland_display_of(struct wl_proxy *proxy);
 struct wl_event_queue *wayland_queue_of(struct wl_proxy *proxy);
 
-/* Whether an EGLNativeDisplayType is a wl_display. */
-bool wayland_is_display(const void *native);
+/* Of a wl_egl_window. */
+const void *wayland_surface_of(const void *egl_window);

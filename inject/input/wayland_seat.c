@@ -1,8 +1,8 @@
 #include "inject/input/wayland_seat.h"
 
 #include "base/number.h"
+#include "inject/input/pointer.h"
 
-#include <linux/input-event-codes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -10,7 +10,6 @@
 
 enum {
     SEAT_VERSION = 5,
-    EVDEV_TO_XKB = 8,
 };
 
 struct wayland_seat {
@@ -20,39 +19,10 @@ struct wayland_seat {
     uint32_t version;
     struct wl_proxy *seat;
     struct wl_proxy *keyboard;
+    struct wl_proxy *pointer;
+    uintptr_t pointer_surface;
     struct keymap keymap;
 };
-
-/* Serials wrap around. */
-static bool is_after(uint32_t serial, uint32_t other) {
-    return (int32_t)(serial - other) > 0;
-}
-
-static void note_key(struct wayland_seats *seats, uint32_t serial, bool is_hidden) {
-    if (is_hidden && !seats->run_is_open) {
-        seats->hidden[seats->run_count++ % HIDDEN_RUNS].first = serial;
-    }
-    if (is_hidden) {
-        seats->hidden[(seats->run_count - 1) % HIDDEN_RUNS].last = serial;
-    }
-    seats->run_is_open = is_hidden;
-    seats->has_seen_key = true;
-    seats->newest_serial = serial;
-}
-
-bool wayland_seats_hide_key(const struct wayland_seats *seats, uint32_t serial, uint32_t key,
-                            bool is_press) {
-    /* vhud's own copy of the event is still in the socket. */
-    if (!seats->has_seen_key || is_after(serial, seats->newest_serial)) {
-        return key == KEY_F9 || (is_press && keyboard_is_exclusive());
-    }
-    for (size_t i = 0; i < MIN_OF(seats->run_count, (size_t)HIDDEN_RUNS); i++) {
-        if (!is_after(seats->hidden[i].first, serial) && !is_after(serial, seats->hidden[i].last)) {
-            return true;
-        }
-    }
-    return false;
-}
 
 static void load_keymap(struct wayland_seat *seat, uint32_t format, int fd, uint32_t size) {
     char *text = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
@@ -66,10 +36,10 @@ static void load_keymap(struct wayland_seat *seat, uint32_t format, int fd, uint
 }
 
 static void handle_key(struct wayland_seat *seat, uint32_t serial, uint32_t key, uint32_t state) {
-    struct key_press press = keymap_translate(&seat->keymap, key + EVDEV_TO_XKB);
+    struct key_press press = keymap_translate(&seat->keymap, key + KEYMAP_EVDEV_OFFSET);
     bool is_release = state == WL_KEYBOARD_KEY_STATE_RELEASED;
-    note_key(seat->seats, serial,
-             is_release ? keyboard_release(press.code) : keyboard_press(&press));
+    runs_note(&seat->seats->streams[STREAM_KEYS], serial,
+              is_release ? keyboard_release(press.code) : keyboard_press(&press));
 }
 
 static int on_keyboard_event(const void *data, void *target, uint32_t opcode,
@@ -85,6 +55,36 @@ static int on_keyboard_event(const void *data, void *target, uint32_t opcode,
         keymap_set_modifiers(&seat->keymap, values[1].u | values[2].u | values[3].u, values[4].u);
     } else if (strcmp(message->name, "leave") == 0) {
         keyboard_release_all();
+    }
+    return 0;
+}
+
+static void move_pointer(const struct wayland_seat *seat, wl_fixed_t x, wl_fixed_t y) {
+    pointer_move((struct pointer_place){seat->pointer_surface, wl_fixed_to_double(x),
+                                        wl_fixed_to_double(y)});
+}
+
+static int on_pointer_event(const void *data, void *target, uint32_t opcode,
+                            const struct wl_message *message, union wl_argument *values) {
+    (void)target;
+    (void)opcode;
+    const double units_per_notch = 15;
+    struct wayland_seat *seat = (struct wayland_seat *)data;
+    struct runs *streams = seat->seats->streams;
+    if (strcmp(message->name, "enter") == 0) {
+        seat->pointer_surface = (uintptr_t)values[1].o;
+        move_pointer(seat, values[2].f, values[3].f);
+    } else if (strcmp(message->name, "leave") == 0) {
+        pointer_move((struct pointer_place){0});
+    } else if (strcmp(message->name, "motion") == 0) {
+        move_pointer(seat, values[1].f, values[2].f);
+        runs_note(&streams[STREAM_MOTION], values[0].u, keyboard_is_exclusive());
+    } else if (strcmp(message->name, "button") == 0) {
+        runs_note(&streams[STREAM_BUTTONS], values[0].u, pointer_button(values[2].u, values[3].u));
+    } else if (strcmp(message->name, "axis") == 0) {
+        bool is_vertical = values[1].u == WL_POINTER_AXIS_VERTICAL_SCROLL;
+        double notches = is_vertical ? wl_fixed_to_double(values[2].f) / units_per_notch : 0;
+        runs_note(&streams[STREAM_SCROLLING], values[0].u, pointer_scroll(notches));
     }
     return 0;
 }
@@ -105,8 +105,24 @@ static void release_keyboard(struct wayland_seat *seat) {
     keyboard_release_all();
 }
 
+static void release_pointer(struct wayland_seat *seat) {
+    release(seat->pointer, seat->version >= WL_POINTER_RELEASE_SINCE_VERSION, WL_POINTER_RELEASE);
+    seat->pointer = NULL;
+}
+
+static struct wl_proxy *get_device(struct wayland_seat *seat, uint32_t request,
+                                   const char *interface, wl_dispatcher_func_t on_event) {
+    struct wl_proxy *device = WAYLAND(wl_proxy_marshal_constructor)(
+        seat->seat, request, wayland_look_up(interface), NULL);
+    if (device) {
+        WAYLAND(wl_proxy_add_dispatcher)(device, on_event, seat, NULL);
+    }
+    return device;
+}
+
 static int on_seat_event(const void *data, void *target, uint32_t opcode,
                          const struct wl_message *message, union wl_argument *values) {
+    (void)target;
     (void)opcode;
     struct wayland_seat *seat = (struct wayland_seat *)data;
     if (strcmp(message->name, "capabilities") != 0) {
@@ -115,17 +131,21 @@ static int on_seat_event(const void *data, void *target, uint32_t opcode,
     if (!(values[0].u & WL_SEAT_CAPABILITY_KEYBOARD)) {
         release_keyboard(seat);
     } else if (!seat->keyboard) {
-        seat->keyboard = WAYLAND(wl_proxy_marshal_constructor)(
-            target, WL_SEAT_GET_KEYBOARD, wayland_look_up("wl_keyboard_interface"), NULL);
-        if (seat->keyboard) {
-            WAYLAND(wl_proxy_add_dispatcher)(seat->keyboard, on_keyboard_event, seat, NULL);
-        }
+        seat->keyboard =
+            get_device(seat, WL_SEAT_GET_KEYBOARD, "wl_keyboard_interface", on_keyboard_event);
+    }
+    if (!(values[0].u & WL_SEAT_CAPABILITY_POINTER)) {
+        release_pointer(seat);
+    } else if (!seat->pointer) {
+        seat->pointer =
+            get_device(seat, WL_SEAT_GET_POINTER, "wl_pointer_interface", on_pointer_event);
     }
     return 0;
 }
 
 static void destroy_seat(struct wayland_seat *seat) {
     release_keyboard(seat);
+    release_pointer(seat);
     release(seat->seat, seat->version >= WL_SEAT_RELEASE_SINCE_VERSION, WL_SEAT_RELEASE);
     keymap_finish(&seat->keymap);
     free(seat);
@@ -195,7 +215,7 @@ bool wayland_seats_init(struct wayland_seats *seats, struct wl_display *display,
         return FAIL(error, "the Wayland connection is broken");
     }
     WAYLAND(wl_proxy_add_dispatcher)(seats->registry, on_registry_event, seats, NULL);
-    /* One for the seats, and one for their keyboards. */
+    /* One for the seats, and one for their devices. */
     WAYLAND(wl_display_roundtrip_queue)(display, queue);
     WAYLAND(wl_display_roundtrip_queue)(display, queue);
     return true;

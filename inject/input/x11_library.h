@@ -28,7 +28,17 @@
     X(xcb_get_property)                                                                            \
     X(xcb_get_property_reply)                                                                      \
     X(xcb_get_property_value)                                                                      \
-    X(xcb_change_property)
+    X(xcb_change_property)                                                                         \
+    X(xcb_generate_id)                                                                             \
+    X(xcb_create_window)                                                                           \
+    X(xcb_destroy_window)                                                                          \
+    X(xcb_map_window)                                                                              \
+    X(xcb_open_font)                                                                               \
+    X(xcb_create_glyph_cursor)                                                                     \
+    X(xcb_query_extension)                                                                         \
+    X(xcb_query_extension_reply)                                                                   \
+    X(xcb_translate_coordinates)                                                                   \
+    X(xcb_translate_coordinates_reply)
 
 #define XCB_XKB_FUNCTIONS(X)                                                                       \
     X(xcb_xkb_per_client_flags)                                                                    \

@@ -1,6 +1,8 @@
 #include "inject/input/x11_window.h"
 
-#include <X11/Xlib.h>
+#include "inject/input/xlib.h"
+
+#include <X11/cursorfont.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -78,20 +80,64 @@ static Bool note_close_request(Display *display, XEvent *event, XPointer data) {
     return False;
 }
 
-static void *look_up_in_xlib(const char *name) {
-    static struct app_library xlib = {"libX11.so.6"};
-    return symbol_in_app_library(&xlib, name);
-}
-
 bool x11_has_close_request(xcb_connection_t *connection, const struct native_window *window) {
     if (window->kind != NATIVE_XLIB || !window->display) {
         return false;
     }
     struct search search = {find_atom(connection, "WM_DELETE_WINDOW")};
     XEvent unused;
-    if (search.delete_window) {
-        SYMBOL_ONCE(look_up_in_xlib, XCheckIfEvent)
-        (window->display, &unused, note_close_request, (XPointer)&search);
+    XLIB(XCheckIfEvent)
+    (window->display, &unused, note_close_request, (XPointer)&search);
+    return search.delete_window && search.found;
+}
+
+xcb_cursor_t x11_create_arrow(xcb_connection_t *connection) {
+    static const char name[] = "cursor";
+    const uint16_t full = UINT16_MAX;
+    xcb_font_t font = x11.xcb_generate_id(connection);
+    xcb_cursor_t cursor = x11.xcb_generate_id(connection);
+    x11.xcb_open_font(connection, font, sizeof name - 1, name);
+    x11.xcb_create_glyph_cursor(connection, cursor, font, font, XC_left_ptr, XC_left_ptr + 1, 0, 0,
+                                0, full, full, full);
+    return cursor;
+}
+
+xcb_window_t x11_raise_shield(xcb_connection_t *connection, xcb_window_t window,
+                              xcb_cursor_t cursor) {
+    const uint32_t events = XCB_EVENT_MASK_BUTTON_PRESS | XCB_EVENT_MASK_BUTTON_RELEASE |
+                            XCB_EVENT_MASK_POINTER_MOTION | XCB_EVENT_MASK_ENTER_WINDOW |
+                            XCB_EVENT_MASK_LEAVE_WINDOW;
+    xcb_window_t shield = x11.xcb_generate_id(connection);
+    x11.xcb_create_window(connection, 0, shield, window, 0, 0, INT16_MAX / 2, INT16_MAX / 2, 0,
+                          XCB_WINDOW_CLASS_INPUT_ONLY, XCB_COPY_FROM_PARENT,
+                          XCB_CW_OVERRIDE_REDIRECT | XCB_CW_EVENT_MASK, (uint32_t[]){true, events});
+    x11.xcb_change_window_attributes(connection, shield, XCB_CW_CURSOR, &cursor);
+    x11.xcb_map_window(connection, shield);
+    return shield;
+}
+
+bool x11_translate(xcb_connection_t *connection, xcb_window_t to, struct pointer_place *place) {
+    if (place->window == to) {
+        return true;
     }
-    return search.found;
+    xcb_translate_coordinates_reply_t *reply = x11.xcb_translate_coordinates_reply(
+        connection,
+        x11.xcb_translate_coordinates(connection, (xcb_window_t)place->window, to,
+                                      (int16_t)place->x, (int16_t)place->y),
+        NULL);
+    if (!reply) {
+        return false;
+    }
+    *place = (struct pointer_place){to, reply->dst_x, reply->dst_y};
+    free(reply);
+    return true;
+}
+
+int x11_input_opcode(xcb_connection_t *connection) {
+    static const char name[] = "XInputExtension";
+    xcb_query_extension_reply_t *reply = x11.xcb_query_extension_reply(
+        connection, x11.xcb_query_extension(connection, sizeof name - 1, name), NULL);
+    int opcode = reply && reply->present ? reply->major_opcode : 0;
+    free(reply);
+    return opcode;
 }

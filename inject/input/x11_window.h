@@ -18,3 +18,14 @@ bool x11_set_takes_pings(xcb_connection_t *connection, xcb_window_t window, bool
 
 /* Whether a close request waits in the app's queue. It stays there. */
 bool x11_has_close_request(xcb_connection_t *connection, const struct native_window *window);
+
+xcb_cursor_t x11_create_arrow(xcb_connection_t *connection);
+
+/* An unseen window over all of `window`, which takes the pointer there and nowhere else. */
+xcb_window_t x11_raise_shield(xcb_connection_t *connection, xcb_window_t window,
+                              xcb_cursor_t cursor);
+
+bool x11_translate(xcb_connection_t *connection, xcb_window_t to, struct pointer_place *place);
+
+/* 0 if the server has no XInput. */
+int x11_input_opcode(xcb_connection_t *connection);

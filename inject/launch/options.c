@@ -62,6 +62,15 @@ static bool parse_experiment(struct options *options, const char *value, struct 
     return true;
 }
 
+static bool parse_frame_end(struct options *options, const char *value, struct error *error) {
+    static const char *const names[] = {"swap", "finish", "flush", "clear"};
+    static const struct choices choices = CHOICES("frame end", names);
+    int index = 0;
+    bool found = choices_find(&choices, value, &index, error);
+    options->frame_end = (enum frame_end)index;
+    return found;
+}
+
 static bool parse_set(struct options *options, const char *value, struct error *error) {
     return settings_assign(&options->settings, value, error);
 }
@@ -86,6 +95,8 @@ const struct option_type option_types[] = {
     {"--frames", "N", "quit once frame N is presented", parse_frames},
     {"--log", "FILE.csv", "write one row a frame", parse_log},
     {"--experiment", "NAME", "on from the first frame; repeatable", parse_experiment},
+    {"--frame-end", "swap|finish|flush|clear", "what ends a frame, for apps that never swap",
+     parse_frame_end},
     {"--set", "KEY=VALUE", "change a setting; repeatable", parse_set},
     {"--help", NULL, "show this help", parse_help},
     {"--version", NULL, "show the version", parse_version},

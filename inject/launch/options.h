@@ -10,9 +10,17 @@ struct scheduled {
     command_list commands;
 };
 
+enum frame_end {
+    FRAME_END_SWAP,
+    FRAME_END_FINISH,
+    FRAME_END_FLUSH,
+    FRAME_END_CLEAR,
+};
+
 struct options {
     const char *directory; /* where relative paths start */
     enum mode mode;
+    enum frame_end frame_end;
     unsigned experiments;
     uint64_t frames; /* 0 for no limit */
     char *log_path;

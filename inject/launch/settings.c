@@ -8,6 +8,8 @@ static const char *const font_engine_names[] = {"auto", "freetype", "stb"};
 static const struct choices font_engines = CHOICES("font engine", font_engine_names);
 static const char *const clock_names[] = {"stop", "real"};
 static const struct choices clocks = CHOICES("clock", clock_names);
+static const char *const input_names[] = {"auto", "libinput", "none"};
+static const struct choices inputs = CHOICES("input", input_names);
 
 #define FIELD(name, help, default_value) #name, help, default_value, offsetof(struct settings, name)
 
@@ -16,6 +18,7 @@ const struct setting setting_table[] = {
     {FIELD(font_engine, "what draws the text", "auto"), &font_engines},
     {FIELD(timer, "what times the draws of a profile", "auto"), &timer_choices},
     {FIELD(clock, "whether a freeze stops the app's clock", "stop"), &clocks},
+    {FIELD(input, "where the keys come from", "auto"), &inputs},
     {FIELD(freeze_budget_mib, "the most memory that a frozen frame may take", "2048"), NULL, 1,
      1048576},
 };

@@ -8,11 +8,18 @@ enum clock_setting {
     CLOCK_SETTING_REAL,
 };
 
+enum input_setting {
+    INPUT_SETTING_AUTO,
+    INPUT_SETTING_LIBINPUT,
+    INPUT_SETTING_NONE,
+};
+
 struct settings {
     double scale;
     int font_engine; /* enum font_choice */
     int timer;       /* enum timer_kind */
     int clock;       /* enum clock_setting */
+    int input;       /* enum input_setting */
     double freeze_budget_mib;
 };
 

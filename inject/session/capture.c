@@ -4,8 +4,8 @@
 #include "gl/context.h"
 #include "gl/guard.h"
 #include "inject/session/surface.h"
+#include "inject/session/watch.h"
 
-atomic_bool capture_watches;
 atomic_uint capture_live_experiments;
 THREAD_LOCAL const unsigned *capture_recorded_experiments;
 
@@ -21,6 +21,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t released = PTHREAD_COND_INITIALIZER;
 static _Atomic(enum phase) phase;
 static size_t budget;
+static bool frames_need_surface;
 static unsigned recorded_experiments;
 static struct error refusal;
 static const struct gl_share_group *held_group;
@@ -30,23 +31,35 @@ static THREAD_LOCAL bool presents;
 static THREAD_LOCAL bool has_armed; /* as its current frame began */
 static THREAD_LOCAL bool holds_frame;
 
+static bool needs_every_call(enum phase some_phase) {
+    return some_phase != PHASE_IDLE && some_phase != PHASE_REFUSED;
+}
+
 static void set_phase(enum phase next) {
     pthread_mutex_lock(&lock);
+    watch_change(needs_every_call(phase), needs_every_call(next));
     phase = next;
-    capture_watches = next != PHASE_IDLE && next != PHASE_REFUSED;
     pthread_cond_broadcast(&released);
     pthread_mutex_unlock(&lock);
 }
 
-void capture_arm(size_t budget_bytes) {
+bool capture_is_pending(void) {
+    return phase == PHASE_ARMED || phase == PHASE_RECORDING;
+}
+
+void capture_arm(size_t budget_bytes, bool needs_surface) {
     has_armed = true;
     if (phase == PHASE_IDLE) {
         budget = budget_bytes;
+        frames_need_surface = needs_surface;
         set_phase(PHASE_ARMED);
     }
 }
 
 static struct window_shape current_shape(void) {
+    if (!surface_current) {
+        return (struct window_shape){0};
+    }
     surface_current->ops->refresh(surface_current);
     return (struct window_shape){surface_current->width, surface_current->height,
                                  surface_current->is_srgb};
@@ -55,7 +68,8 @@ static struct window_shape current_shape(void) {
 static void start_if_due(void) {
     enum phase armed = PHASE_ARMED;
     /* A loader thread's frame would never end, and one that has drawn already would lack draws. */
-    if (!surface_current || (any_thread_presents && !presents) || tally_has_draws() ||
+    if (!gl_current || (!surface_current && frames_need_surface) ||
+        (any_thread_presents && !presents) || tally_has_draws() ||
         !atomic_compare_exchange_strong(&phase, &armed, PHASE_RECORDING)) {
         return;
     }
@@ -90,7 +104,6 @@ void capture_before_switch(void) {
 
 static enum capture_outcome finish_recording(struct captured *captured) {
     struct window_shape shape = current_shape();
-    surface_current->is_held_up = true;
     captured->frame = recorder_finish(&shape, &captured->refusal);
     captured->experiments = recorded_experiments;
     capture_recorded_experiments = NULL;
@@ -115,7 +128,7 @@ enum capture_outcome capture_collect(struct captured *captured) {
         return finish_recording(captured);
     }
     if (phase == PHASE_ARMED && was_due_here) {
-        error_format(&refusal, "it starts drawing in a context that has no surface");
+        error_format(&refusal, "it is drawn without its surface being current");
     } else if (phase != PHASE_REFUSED) {
         return CAPTURE_PENDING;
     }

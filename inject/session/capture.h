@@ -5,14 +5,8 @@
 
 struct frame;
 
-extern atomic_bool capture_watches;
 extern atomic_uint capture_live_experiments;
 extern THREAD_LOCAL const unsigned *capture_recorded_experiments;
-
-/* Whether every call must go through capture_before_call. */
-static inline bool capture_is_watching(void) {
-    return atomic_load_explicit(&capture_watches, memory_order_relaxed);
-}
 
 /* What this thread's draws run under. A frame that is being recorded keeps what it began with. */
 static inline unsigned capture_experiments(void) {
@@ -22,7 +16,10 @@ static inline unsigned capture_experiments(void) {
 }
 
 /* Recording starts with the next GL call. Does nothing if it is under way. */
-void capture_arm(size_t budget_bytes);
+void capture_arm(size_t budget_bytes, bool needs_surface);
+
+/* Whether a frame is about to be recorded, or is being. */
+bool capture_is_pending(void);
 
 /* Starts the recording if it is due. Waits while a frame that shares this context's objects is
  * held. */

@@ -118,27 +118,20 @@ static bool run_rank(struct call *call) {
     return rank && select_draw(session, profile->ranking[rank - 1]);
 }
 
-static bool run_screenshot(struct call *call) {
+static bool save_picture(struct call *call, __typeof__(screen_read) *read) {
     struct image image = {0};
-    bool saved = screen_read(call->session, &image, &call->error) &&
+    bool saved = read(call->session, &image, &call->error) &&
                  image_save_png(&image, call->path, &call->error);
     image_finish(&image);
     return saved;
 }
 
+static bool run_screenshot(struct call *call) {
+    return save_picture(call, screen_read);
+}
+
 static bool run_target(struct call *call) {
-    struct session *session = call->session;
-    struct frozen *frozen = &session->frozen;
-    if (session_is_frozen(session)) {
-        return frozen_update_image(frozen, capture_live_experiments)
-                   ? image_save_png(&frozen->image, call->path, &call->error)
-                   : FAIL(&call->error, "%s", frozen->image_problem.text);
-    }
-    struct image image = {0};
-    bool saved = overlay_read(session->surface, NULL, &image, &call->error) &&
-                 image_save_png(&image, call->path, &call->error);
-    image_finish(&image);
-    return saved;
+    return save_picture(call, screen_read_target);
 }
 
 static bool run_inspect(struct call *call) {

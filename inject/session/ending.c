@@ -36,12 +36,21 @@ void ending_quit(int status) {
     exit(status);
 }
 
-void ending_report(const struct session *session) {
+void ending_report_no_frame(void) {
     if (ticket_expire()) {
         log_message(
-            "no frame was seen. The app may not have drawn one, or it uses Vulkan or GLX, "
-            "is static or setuid, runs in a sandbox, or loads GL with RTLD_DEEPBIND");
+            "no frame was seen. Likely causes: the app uses Vulkan, is static or setuid, runs in "
+            "a sandbox, loads GL with RTLD_DEEPBIND, or never swaps (see --frame-end)");
     }
+}
+
+void ending_report(const struct session *session) {
+    if (session->revision && !session->presented && ticket_expire()) {
+        log_message(
+            "no frame was seen, though the app made a GL context. If it never swaps, say what "
+            "ends its frames: --frame-end finish, flush or clear");
+    }
+    ending_report_no_frame();
     if (session->pid != getpid() || !session->presented || session->is_quitting) {
         return;
     }

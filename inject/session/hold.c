@@ -2,6 +2,7 @@
 
 #include "inject/clock/app_clock.h"
 #include "inject/input/keyboard.h"
+#include "inject/session/clicks.h"
 #include "inject/session/queue.h"
 #include "inject/session/screen.h"
 #include "inject/session/signals.h"
@@ -16,11 +17,15 @@ enum {
 };
 
 static void set_window_frozen(struct surface *surface, bool is_frozen) {
+    /* What arrived up to the end of the freeze still belongs to it. */
+    if (surface->route && !is_frozen) {
+        surface->route->ops->wait(surface->route, 0);
+    }
     keyboard_set_frozen(is_frozen);
     if (surface->route) {
         surface->route->ops->set_frozen(surface->route, is_frozen);
     }
-    surface->ops->suspend_vsync(surface, is_frozen);
+    surface->ops->set_frozen(surface, is_frozen);
 }
 
 void hold_begin(struct session *session) {
@@ -75,19 +80,20 @@ static void serve_window(struct session *session, int timeout_ms) {
         session->must_resume = true;
     }
     queue_add_keys(session);
+    clicks_add(session);
     screen_expire_notice(session);
 }
 
 void hold_wait(struct session *session) {
-    if (!session->surface->route) {
+    if (!session->surface->route || !session->surface->native.is_window) {
         log_message(
-            "frame %llu stays frozen, and there is no keyboard to resume it; a script ends "
+            "frame %llu stays frozen, with no window to take keys; a script ends "
             "a freeze with 'resume' or 'quit'",
             (unsigned long long)frozen_summary(&session->frozen)->number);
     }
     uint64_t shown_revision = 0;
     while (!session->must_resume && !queue_peek(session)) {
-        if (shown_revision != session->revision) {
+        if (shown_revision != session->revision && session->surface->width) {
             shown_revision = session->revision;
             session->must_resume = !screen_present_frozen(session);
         }
@@ -101,7 +107,7 @@ static bool is_interrupted(const struct session *session) {
 
 static void show_progress(struct session *session, double progress, int64_t *shown_ns) {
     session->progress = progress;
-    if (session->surface->route && real_time_ns() - *shown_ns >= PROGRESS_INTERVAL_NS) {
+    if (session->surface->native.is_window && real_time_ns() - *shown_ns >= PROGRESS_INTERVAL_NS) {
         screen_present_frozen(session);
         *shown_ns = real_time_ns();
     }

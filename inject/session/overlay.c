@@ -1,8 +1,8 @@
 #include "inject/session/overlay.h"
 
 #include "base/real_time.h"
-#include "gl/context.h"
 #include "inject/session/surface.h"
+#include "render/software.h"
 
 enum {
     REBUILD_INTERVAL_NS = NS_PER_SECOND / 20
@@ -13,6 +13,7 @@ void overlay_finish(struct overlay *overlay) {
     overlay->renderer = NULL;
     atlas_finish(&overlay->atlas);
     draw_list_finish(&overlay->list);
+    ARRAY_FINISH(&overlay->hotspots);
 }
 
 static void give_up(struct overlay *overlay) {
@@ -20,28 +21,12 @@ static void give_up(struct overlay *overlay) {
     overlay->has_failed = true;
 }
 
-/* In the app's context, since vhud's may be of another version. */
-static void name_driver(struct overlay *overlay) {
-    const char *name = (const char *)gl_GetString(GL_RENDERER);
-    text_format(overlay->renderer_name, sizeof overlay->renderer_name, "%s", name ? name : "n/a");
-    text_format(overlay->api, sizeof overlay->api, "renderer");
-    if (gl_current && gl_current->features.version) {
-        const struct gl_features *features = &gl_current->features;
-        text_format_more(overlay->api, sizeof overlay->api, " · OpenGL%s %d.%d",
-                         features->is_es ? " ES" : "", features->version / 10,
-                         features->version % 10);
-    }
-}
-
 static bool enter(struct surface *surface) {
     struct overlay *overlay = &surface->overlay;
     if (overlay->has_failed) {
         return false;
     }
-    if (!overlay->api[0]) {
-        name_driver(overlay);
-        surface->is_held_up = true;
-    }
+    surface->is_held_up |= !overlay->renderer;
     if (!surface->ops->enter_hud_context(surface, &overlay->failure)) {
         give_up(overlay);
     }
@@ -52,7 +37,6 @@ static bool prepare_tools(struct surface *surface, const struct settings *settin
     struct overlay *overlay = &surface->overlay;
     if (!overlay->renderer) {
         overlay->renderer = renderer_create(surface->is_srgb, &overlay->failure);
-        surface->is_held_up = true;
     }
     int font_size = hud_font_size(surface->width, surface->height, settings->scale);
     if (overlay->renderer && overlay->atlas.font_size != font_size) {
@@ -73,11 +57,8 @@ static bool rebuild(struct surface *surface, const struct overlay_content *conte
     struct overlay *overlay = &surface->overlay;
     bool is_built = prepare_tools(surface, content->settings);
     if (is_built) {
-        struct hud_model model = content->model;
-        model.renderer = overlay->renderer_name;
-        model.api = overlay->api;
         draw_list_begin(&overlay->list, &overlay->atlas, surface->width, surface->height);
-        hud_build(&overlay->list, &model);
+        hud_build(&overlay->list, &overlay->hotspots, &content->model);
         is_built = renderer_set_list(overlay->renderer, &overlay->list, &overlay->failure);
     }
     if (!is_built) {
@@ -94,35 +75,37 @@ static bool rebuild(struct surface *surface, const struct overlay_content *conte
     return true;
 }
 
-static void paint(struct overlay *overlay, const struct overlay_content *content, bool saves) {
+static void paint(struct overlay *overlay, const struct overlay_content *content, int cover_slot) {
     if (content->backdrop) {
         renderer_draw_backdrop(overlay->renderer);
     }
-    if (saves) {
-        renderer_save_covered(overlay->renderer);
+    if (cover_slot >= 0) {
+        renderer_save_covered(overlay->renderer, cover_slot);
     }
     renderer_draw_layer(overlay->renderer);
 }
 
-void overlay_draw(struct surface *surface, const struct overlay_content *content) {
-    struct overlay *overlay = &surface->overlay;
-    if (content->model.view->mode == MODE_HIDDEN || !enter(surface)) {
-        return;
+bool overlay_draw(struct surface *surface, const struct overlay_content *content, int cover_slot) {
+    if (content->model.view->mode == MODE_HIDDEN) {
+        surface->overlay.hotspots.count = 0;
+        return false;
     }
-    if (!is_stale(surface, content) || rebuild(surface, content)) {
-        paint(overlay, content, surface->keeps_contents);
-        overlay->must_uncover = surface->keeps_contents;
-        overlay->marked_frame = surface->history.added;
+    if (!surface->width || !enter(surface)) {
+        return false;
+    }
+    bool is_ready = !is_stale(surface, content) || rebuild(surface, content);
+    if (is_ready) {
+        paint(&surface->overlay, content, cover_slot);
     }
     surface->ops->leave_hud_context(surface);
+    return is_ready;
 }
 
-void overlay_uncover(struct surface *surface) {
-    if (surface->overlay.must_uncover && enter(surface)) {
-        renderer_restore_covered(surface->overlay.renderer);
+void overlay_uncover(struct surface *surface, int cover_slot) {
+    if (enter(surface)) {
+        renderer_restore_covered(surface->overlay.renderer, cover_slot);
         surface->ops->leave_hud_context(surface);
     }
-    surface->overlay.must_uncover = false;
 }
 
 bool overlay_present(struct surface *surface, const struct overlay_content *content) {
@@ -131,9 +114,8 @@ bool overlay_present(struct surface *surface, const struct overlay_content *cont
     }
     bool presented = rebuild(surface, content);
     if (presented) {
-        paint(&surface->overlay, content, false);
+        paint(&surface->overlay, content, -1);
         presented = surface->ops->swap(surface);
-        surface->overlay.marked_frame = surface->history.added;
     }
     surface->ops->leave_hud_context(surface);
     return presented;
@@ -149,17 +131,27 @@ bool overlay_read(struct surface *surface, const struct overlay_content *content
     bool is_read = !content || rebuild(surface, content) || FAIL(error, "the HUD is off");
     bool saves = is_read && content && !content->backdrop;
     if (is_read && content) {
-        paint(overlay, content, saves);
+        paint(overlay, content, saves ? RENDERER_SPARE_SLOT : -1);
     }
     is_read = is_read && renderer_read_surface(surface->width, surface->height, image, error);
     if (saves) {
-        renderer_restore_covered(overlay->renderer);
+        renderer_restore_covered(overlay->renderer, RENDERER_SPARE_SLOT);
     }
     surface->ops->leave_hud_context(surface);
     return is_read;
 }
 
-bool overlay_has_marked(const struct surface *surface, int frames) {
-    uint64_t marked = surface->overlay.marked_frame;
-    return marked && surface->history.added - marked < (uint64_t)frames;
+bool overlay_paint_image(const struct overlay_content *content, struct image *image,
+                         struct error *error) {
+    const struct settings *settings = content->settings;
+    struct overlay overlay = {0};
+    bool is_ready = atlas_init(&overlay.atlas, settings->font_engine,
+                               hud_font_size(image->width, image->height, settings->scale), error);
+    if (is_ready) {
+        draw_list_begin(&overlay.list, &overlay.atlas, image->width, image->height);
+        hud_build(&overlay.list, &overlay.hotspots, &content->model);
+        software_paint(image, &overlay.list);
+    }
+    overlay_finish(&overlay);
+    return is_ready;
 }

@@ -12,16 +12,14 @@ struct overlay {
     struct renderer *renderer;
     struct atlas atlas;
     struct draw_list list;
-    char renderer_name[96];
-    char api[48];
+    hotspot_list hotspots;
+    struct hud_pointer pointer;
     bool has_failed;
     struct error failure;
 
     int64_t built_ns;
     uint64_t built_revision;
     uint64_t backdrop_revision;
-    bool must_uncover;
-    uint64_t marked_frame; /* of the surface's history: the last that showed pixels of vhud's */
 };
 
 struct overlay_content {
@@ -32,9 +30,12 @@ struct overlay_content {
     uint64_t backdrop_revision;
 };
 
-/* Around the app's present. A failure is reported once and turns the overlay off. */
-void overlay_draw(struct surface *surface, const struct overlay_content *content);
-void overlay_uncover(struct surface *surface);
+/*
+ * Says whether it drew. It keeps the pixels that it covers in `cover_slot`, unless that is
+ * negative. A failure is reported once and turns the overlay off.
+ */
+bool overlay_draw(struct surface *surface, const struct overlay_content *content, int cover_slot);
+void overlay_uncover(struct surface *surface, int cover_slot);
 
 /* Draws and presents a frozen frame. False if the display is gone. */
 bool overlay_present(struct surface *surface, const struct overlay_content *content);
@@ -43,7 +44,8 @@ bool overlay_present(struct surface *surface, const struct overlay_content *cont
 bool overlay_read(struct surface *surface, const struct overlay_content *content,
                   struct image *image, struct error *error);
 
-/* Whether any of the last `frames` presents left pixels of vhud's in a buffer. */
-bool overlay_has_marked(const struct surface *surface, int frames);
+/* Paints the HUD over an image in main memory, for a frame that is on no surface. */
+bool overlay_paint_image(const struct overlay_content *content, struct image *image,
+                         struct error *error);
 
 void overlay_finish(struct overlay *overlay);

@@ -53,6 +53,20 @@ static void reveal(struct session *session) {
     }
 }
 
+void queue_add_binding(struct session *session, const struct binding *binding) {
+    const command_list *list = commands_of(session, binding);
+    if (binding->flags & BINDING_REVEALS) {
+        reveal(session);
+    }
+    if (list) {
+        add_batch(session, list->items, list->count, 0);
+    }
+}
+
+void queue_add_command(struct session *session, struct command command) {
+    add_batch(session, &command, 1, 0);
+}
+
 void queue_add_keys(struct session *session) {
     if (session->keyboard_times_taken != keyboard_times_taken()) {
         session->keyboard_times_taken = keyboard_times_taken();
@@ -66,13 +80,7 @@ void queue_add_keys(struct session *session) {
         session->revision++;
     }
     for (const struct binding *binding; (binding = keyboard_take());) {
-        const command_list *list = commands_of(session, binding);
-        if (binding->flags & BINDING_REVEALS) {
-            reveal(session);
-        }
-        if (list) {
-            add_batch(session, list->items, list->count, 0);
-        }
+        queue_add_binding(session, binding);
     }
 }
 

@@ -9,6 +9,10 @@ void queue_add_scheduled(struct session *session);
 /* Adds the keys that have been pressed. */
 void queue_add_keys(struct session *session);
 
+/* These add what the person at the HUD asked for. */
+void queue_add_binding(struct session *session, const struct binding *binding);
+void queue_add_command(struct session *session, struct command command);
+
 /* NULL when it is empty. */
 const struct queued *queue_peek(const struct session *session);
 struct queued queue_pop(struct session *session);

@@ -6,7 +6,9 @@
 #include "inject/input/keyboard.h"
 #include "inject/launch/handover.h"
 #include "inject/launch/ticket.h"
+#include "inject/session/clicks.h"
 #include "inject/session/commands.h"
+#include "inject/session/damage.h"
 #include "inject/session/ending.h"
 #include "inject/session/hold.h"
 #include "inject/session/output_name.h"
@@ -14,20 +16,28 @@
 #include "inject/session/screen.h"
 #include "profiler/experiments.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <unistd.h>
 
 /* Never held across the app's own present, which may wait for a long time. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct session session;
+static _Atomic(enum frame_end) frame_end;
+static atomic_bool shows_hud;
+
+/* A library below vhud may present again from inside the present. */
+static THREAD_LOCAL bool is_presenting;
 
 static void begin_frame(void) {
     queue_add_scheduled(&session);
     commands_run(&session);
     if (queue_needs_recording(&session)) {
         double budget_bytes = session.options.settings.freeze_budget_mib * (1 << 20);
-        capture_arm((size_t)MIN_OF(budget_bytes, (double)(SIZE_MAX / 2)));
+        capture_arm((size_t)MIN_OF(budget_bytes, (double)(SIZE_MAX / 2)),
+                    frame_end == FRAME_END_SWAP);
     }
+    shows_hud = session.view.mode != MODE_HIDDEN;
 }
 
 static void start(void) {
@@ -36,6 +46,7 @@ static void start(void) {
     session.view = view_default(session.options.mode);
     session.revision = 1;
     session.began_ns = real_time_ns();
+    frame_end = session.options.frame_end;
     capture_live_experiments = session.options.experiments;
     begin_frame();
     pthread_mutex_unlock(&lock);
@@ -52,8 +63,10 @@ __attribute__((destructor)) static void end(void) {
 
 /* Not at the start: many a process makes a context only to ask it what it can do. */
 static void become_renderer(void) {
+    /* A forked child has its parent's log open, and is not the first either. */
+    frame_log_close(&session.log);
+    session.is_first_renderer = !session.pid && ticket_take();
     session.pid = getpid();
-    session.is_first_renderer = ticket_take();
     if (session.options.log_path) {
         struct output_name name =
             output_name_resolve(session.options.log_path, session.is_first_renderer);
@@ -80,7 +93,7 @@ static void read_keys(struct surface *surface) {
     if (!surface->has_tried_route) {
         struct error error;
         surface->has_tried_route = true;
-        surface->route = route_open(&surface->native, &error);
+        surface->route = route_open(&surface->native, session.options.settings.input, &error);
         if (!surface->route && error.text[0]) {
             log_message("the hotkeys are off: %s", error.text);
         }
@@ -93,6 +106,7 @@ static void read_keys(struct surface *surface) {
         surface->route->ops->poll(surface->route);
     }
     queue_add_keys(&session);
+    clicks_add(&session);
     screen_expire_notice(&session);
 }
 
@@ -108,18 +122,21 @@ static void run_commands_and_freezes(void) {
     }
 }
 
-void session_before_present(void) {
-    struct surface *surface = surface_current;
-    pthread_mutex_lock(&lock);
-    if (!session.pid) {
+static void close_frame(struct surface *surface) {
+    if (session.pid != getpid()) {
         become_renderer();
     }
-    session.surface = surface;
+    if (!surface->number) {
+        surface->number = ++session.surfaces;
+    }
+    if (surface_current && surface != surface_current) {
+        capture_before_switch();
+    }
     unsigned experiment_mask = capture_experiments();
+    surface->is_held_up |= capture_recorded_experiments != NULL;
     take_recording(capture_collect(&session.captured));
     struct tally tally = tally_take();
     history_add(&surface->history, &tally, experiment_mask);
-    surface->ops->refresh(surface);
 
     read_keys(surface);
     run_commands_and_freezes();
@@ -127,9 +144,24 @@ void session_before_present(void) {
     if (!(capture_live_experiments & EXPERIMENT_BIT(EXPERIMENT_2X2))) {
         gl_stand_ins_release();
     }
-    screen_draw_running(&session);
+}
+
+static void before_present(struct surface *surface, bool ends_frame, bool is_seen) {
+    int app_errno = errno;
+    is_presenting = true;
+    damage_repair(surface);
+    surface->ops->refresh(surface);
+    pthread_mutex_lock(&lock);
+    session.surface = surface;
+    if (ends_frame) {
+        close_frame(surface);
+    }
+    if ((is_seen || surface->is_single_buffered) && surface->history.added) {
+        screen_draw_running(&session);
+    }
     session.surface = NULL;
     pthread_mutex_unlock(&lock);
+    errno = app_errno;
 }
 
 static void log_frame(struct surface *surface) {
@@ -141,16 +173,10 @@ static void log_frame(struct surface *surface) {
     surface->presented_ns = now_ns;
     surface->is_held_up = false;
     frame_log_add(&session.log, ++session.presented, ns_to_ms(now_ns - session.began_ns) / 1000,
-                  history_sample(&surface->history, 0));
+                  surface->number, history_sample(&surface->history, 0));
 }
 
-void session_after_present(bool succeeded) {
-    struct surface *surface = surface_current;
-    /* These are the draws of an overlay below vhud. */
-    tally_discard();
-    if (succeeded) {
-        overlay_uncover(surface);
-    }
+static void open_next_frame(struct surface *surface) {
     pthread_mutex_lock(&lock);
     log_frame(surface);
     if (session.is_quitting) {
@@ -160,4 +186,49 @@ void session_after_present(bool succeeded) {
     }
     begin_frame();
     pthread_mutex_unlock(&lock);
+}
+
+struct surface *session_before_swap(struct surface *surface) {
+    if (!surface || is_presenting) {
+        return NULL;
+    }
+    session_start();
+    before_present(surface, frame_end == FRAME_END_SWAP, true);
+    return surface;
+}
+
+bool session_after_swap(struct surface *surface, bool succeeded) {
+    if (!surface) {
+        return succeeded;
+    }
+    int app_errno = errno;
+    damage_after_swap(surface, succeeded);
+    if (frame_end == FRAME_END_SWAP) {
+        /* These are the draws of an overlay below vhud. */
+        tally_discard();
+        open_next_frame(surface);
+    }
+    is_presenting = false;
+    errno = app_errno;
+    return succeeded;
+}
+
+enum frame_end session_frame_end(void) {
+    return frame_end;
+}
+
+void session_end_frame(void) {
+    if (is_presenting) {
+        return;
+    }
+    int app_errno = errno;
+    struct surface *surface = surface_current ? surface_current : surface_placeholder();
+    before_present(surface, true, false);
+    open_next_frame(surface);
+    is_presenting = false;
+    errno = app_errno;
+}
+
+bool session_may_draw(void) {
+    return shows_hud || capture_is_pending();
 }

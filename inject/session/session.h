@@ -1,11 +1,22 @@
-/* What the window-system hooks tell vhud. Safe on any thread. */
+/* What the hooks tell vhud of the app's frames. Safe on any thread. */
 #pragma once
 
+#include "inject/launch/options.h"
 #include "inject/session/surface.h"
 
 /* When the app first has a context. Frame 1 begins here. */
 void session_start(void);
 
-/* Around the real present of the current surface. A freeze happens inside the first. */
-void session_before_present(void);
-void session_after_present(bool succeeded);
+/*
+ * Around the real swap. A freeze happens inside the first, whose result is for the second. Both do
+ * nothing for NULL. The second returns `succeeded`.
+ */
+struct surface *session_before_swap(struct surface *surface);
+bool session_after_swap(struct surface *surface, bool succeeded);
+
+/* Ends this thread's frame, for a --frame-end other than the swap. */
+enum frame_end session_frame_end(void);
+void session_end_frame(void);
+
+/* Whether vhud expects to draw on the frame that is under way. */
+bool session_may_draw(void);

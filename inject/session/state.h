@@ -21,6 +21,7 @@ struct session {
     bool is_first_renderer;
     struct frame_log log;
     uint64_t presented;
+    unsigned surfaces;
     int64_t began_ns; /* moved on by each freeze */
 
     /* Commands */

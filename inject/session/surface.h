@@ -6,17 +6,28 @@
 
 struct surface;
 
-/* All are called on the thread that has the surface current. */
 struct surface_ops {
-    /* Sets `width`, `height` and `keeps_contents`. */
+    /* Sets the size, `keeps_contents` and `is_single_buffered`. */
     void (*refresh)(struct surface *surface);
     /* Makes vhud's own context current on the surface, and then the app's again. */
     bool (*enter_hud_context)(struct surface *surface, struct error *error);
     void (*leave_hud_context)(struct surface *surface);
-    /* Presents for vhud, which counts as no frame. */
+    /* While the display is still open. */
+    void (*drop_hud_context)(struct surface *surface);
+    /* Presents from vhud's context, which counts as no frame. */
     bool (*swap)(struct surface *surface);
-    /* A hidden window's swap would otherwise block, and the freeze with it. */
-    void (*suspend_vsync)(struct surface *surface, bool is_suspended);
+    void (*set_frozen)(struct surface *surface, bool is_frozen);
+};
+
+/* See damage.h. In the masks, bit 0 is the buffer being drawn, and bit N the one N swaps ago. */
+struct damage {
+    uint64_t marked; /* holds pixels of vhud's */
+    uint64_t saved;  /* and the app's pixels from under them are kept */
+    uint64_t swaps;
+    bool app_asks_age;
+    unsigned age_to_repair;
+    bool is_repaired;
+    bool has_narrow_region;
 };
 
 struct surface {
@@ -26,9 +37,14 @@ struct surface {
     int height;
     bool is_srgb;
     bool keeps_contents; /* the app sees its pixels again after a present */
+    bool is_single_buffered;
+    char renderer[96]; /* of the context that was last bound to it */
+    char api[48];
+    unsigned number; /* from 1, in the order of their first frames */
 
     struct history history;
     struct overlay overlay;
+    struct damage damage;
     struct route *route;
     bool has_tried_route;
     int64_t presented_ns;
@@ -37,5 +53,11 @@ struct surface {
 
 /* What the app draws to on this thread, or NULL. */
 extern THREAD_LOCAL struct surface *surface_current;
+
+/* Once the context that goes with it is current. */
+void surface_set_current(struct surface *surface);
+
+/* Stands in where a context has no surface. It has no size, and shows no HUD. */
+struct surface *surface_placeholder(void);
 
 void surface_finish(struct surface *surface);

@@ -1,8 +1,25 @@
-#include "inject/egl/surface.h"
+#include "inject/windowing/egl.h"
+
+#include "gl/context.h"
+#include "inject/input/wayland_library.h"
+#include "inject/windowing/kms.h"
 
 #include <stdlib.h>
 
-THREAD_LOCAL struct egl_binding egl_binding;
+struct egl_surface {
+    struct surface surface;
+    EGLDisplay display;
+    EGLSurface handle;
+    EGLContext hud_context;
+    EGLint swap_interval;
+    struct kms_screen *kms; /* while a frozen frame is shown on it */
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static ARRAY(struct known_display {
+    EGLDisplay handle;
+    struct native_window native;
+}) displays;
 
 static EGLint query(const struct egl_surface *surface, EGLint attribute) {
     EGLint value = 0;
@@ -14,25 +31,29 @@ static EGLint query(const struct egl_surface *surface, EGLint attribute) {
 
 static void refresh(struct surface *base) {
     struct egl_surface *surface = (struct egl_surface *)base;
+    bool is_window = base->native.is_window;
     base->width = query(surface, EGL_WIDTH);
     base->height = query(surface, EGL_HEIGHT);
-    base->keeps_contents =
-        !surface->is_window || query(surface, EGL_SWAP_BEHAVIOR) == EGL_BUFFER_PRESERVED;
+    base->is_single_buffered = is_window && query(surface, EGL_RENDER_BUFFER) == EGL_SINGLE_BUFFER;
+    base->keeps_contents = !is_window || query(surface, EGL_SWAP_BEHAVIOR) == EGL_BUFFER_PRESERVED;
 }
 
+/* Of the app's own API, which the surface is known to suit. */
 static EGLContext create_hud_context(const struct egl_surface *surface) {
     const EGLint same_config[] = {EGL_CONFIG_ID, query(surface, EGL_CONFIG_ID), EGL_NONE};
     EGLConfig config = NULL;
     EGL(eglChooseConfig)(surface->display, same_config, &config, 1, &(EGLint){0});
+    bool is_es = !gl_current || gl_current->features.is_es;
+    EGLenum app_api = EGL(eglQueryAPI)();
+    EGL(eglBindAPI)(is_es ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
     /* Desktop GL's default context is a compatibility one, which takes the same shaders. */
-    if (EGL(eglQueryAPI)() == EGL_OPENGL_API) {
-        return EGL(eglCreateContext)(surface->display, config, EGL_NO_CONTEXT, NULL);
-    }
     EGLContext context = EGL_NO_CONTEXT;
     for (EGLint version = 3; !context && version >= 2; version--) {
         const EGLint attributes[] = {EGL_CONTEXT_CLIENT_VERSION, version, EGL_NONE};
-        context = EGL(eglCreateContext)(surface->display, config, EGL_NO_CONTEXT, attributes);
+        context = EGL(eglCreateContext)(surface->display, config, EGL_NO_CONTEXT,
+                                        is_es ? attributes : NULL);
     }
+    EGL(eglBindAPI)(app_api);
     return context;
 }
 
@@ -42,8 +63,7 @@ static bool enter_hud_context(struct surface *base, struct error *error) {
         surface->hud_context = create_hud_context(surface);
     }
     if (!surface->hud_context) {
-        return FAIL(error, "the driver would not make a second context (EGL error 0x%x)",
-                    EGL(eglGetError)());
+        return FAIL(error, "the driver would not make a second context");
     }
     /* The app may have asked for no flush when its context is released. */
     gl_Flush();
@@ -53,50 +73,122 @@ static bool enter_hud_context(struct surface *base, struct error *error) {
                 EGL(eglGetError)());
 }
 
+static EGLSurface to_surface(uintptr_t handle) {
+    return (EGLSurface)gl_offset_pointer((GLintptr)handle);
+}
+
 static void leave_hud_context(struct surface *base) {
     (void)base;
-    const struct egl_binding *app = &egl_binding;
-    EGL(eglMakeCurrent)(app->display, app->draw, app->read, app->context);
+    const struct binding_of_app *app = &app_binding;
+    EGL(eglMakeCurrent)(app->display, to_surface(app->draw), to_surface(app->read), app->context);
 }
 
-static bool swap(struct surface *base) {
-    const struct egl_surface *surface = (struct egl_surface *)base;
-    return EGL(eglSwapBuffers)(surface->display, surface->handle);
-}
-
-static void suspend_vsync(struct surface *base, bool is_suspended) {
-    const struct egl_surface *surface = (struct egl_surface *)base;
-    if (surface->is_window) {
-        EGL(eglSwapInterval)(surface->display, is_suspended ? 0 : surface->swap_interval);
-    }
-}
-
-static const struct surface_ops ops = {refresh, enter_hud_context, leave_hud_context, swap,
-                                       suspend_vsync};
-
-struct egl_surface *egl_surface_create(EGLDisplay display, EGLSurface handle,
-                                       const struct native_window *window) {
-    struct egl_surface *surface = calloc(1, sizeof *surface);
-    if (surface) {
-        surface->surface.ops = &ops;
-        surface->surface.native = window ? *window : (struct native_window){0};
-        surface->display = display;
-        surface->handle = handle;
-        surface->is_window = window != NULL;
-        surface->swap_interval = 1;
-        surface->surface.is_srgb = query(surface, EGL_GL_COLORSPACE) == EGL_GL_COLORSPACE_SRGB;
-    }
-    return surface;
-}
-
-void egl_surface_drop_context(struct egl_surface *surface) {
+static void drop_hud_context(struct surface *base) {
+    struct egl_surface *surface = (struct egl_surface *)base;
     if (surface->hud_context) {
         EGL(eglDestroyContext)(surface->display, surface->hud_context);
         surface->hud_context = EGL_NO_CONTEXT;
     }
 }
 
-void egl_surface_destroy(struct egl_surface *surface) {
-    surface_finish(&surface->surface);
-    free(surface);
+/* On KMS a swap shows nothing until the app flips, and the app is being held. */
+static bool show_on_kms(struct egl_surface *surface) {
+    struct error error;
+    struct image image = {0};
+    if (!surface->kms) {
+        surface->kms = kms_borrow_screen(surface->surface.width, surface->surface.height, &error);
+    }
+    bool is_shown =
+        surface->kms &&
+        renderer_read_surface(surface->surface.width, surface->surface.height, &image, &error) &&
+        kms_show(surface->kms, &image, &error);
+    if (!is_shown) {
+        log_message("the frozen frame cannot be shown: %s", error.text);
+    }
+    image_finish(&image);
+    return is_shown;
+}
+
+static bool swap(struct surface *base) {
+    struct egl_surface *surface = (struct egl_surface *)base;
+    return base->native.kind == NATIVE_GBM ? show_on_kms(surface)
+                                           : EGL(eglSwapBuffers)(surface->display, surface->handle);
+}
+
+/* With vsync, a hidden window's swap would block, and the freeze with it. */
+static void set_frozen(struct surface *base, bool is_frozen) {
+    struct egl_surface *surface = (struct egl_surface *)base;
+    if (base->native.kind == NATIVE_GBM) {
+        kms_give_back(surface->kms);
+        surface->kms = NULL;
+    } else if (base->native.is_window) {
+        EGL(eglSwapInterval)(surface->display, is_frozen ? 0 : surface->swap_interval);
+    }
+}
+
+static struct surface *create_surface(void *display, uintptr_t handle) {
+    static const struct surface_ops ops = {
+        refresh, enter_hud_context, leave_hud_context, drop_hud_context, swap, set_frozen,
+    };
+    struct egl_surface *surface = calloc(1, sizeof *surface);
+    if (!surface) {
+        return NULL;
+    }
+    surface->surface.ops = &ops;
+    surface->display = display;
+    surface->handle = to_surface(handle);
+    surface->swap_interval = 1;
+    surface->surface.is_srgb = query(surface, EGL_GL_COLORSPACE) == EGL_GL_COLORSPACE_SRGB;
+    return &surface->surface;
+}
+
+const struct windowing egl_windowing = {create_surface};
+
+static struct known_display *find_display(EGLDisplay handle) {
+    ARRAY_FOR_EACH (display, &displays) {
+        if (display->handle == handle) {
+            return display;
+        }
+    }
+    return NULL;
+}
+
+void egl_note_display(EGLDisplay display, enum native_kind kind, void *native) {
+    pthread_mutex_lock(&lock);
+    struct known_display *known = find_display(display);
+    known = known ? known : ARRAY_PUSH(&displays);
+    if (known) {
+        *known = (struct known_display){display, {kind, native}};
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+static uintptr_t identify_window(enum native_kind kind, const void *native, bool is_pointer) {
+    if (kind == NATIVE_WAYLAND) {
+        return (uintptr_t)wayland_surface_of(native);
+    }
+    if (kind == NATIVE_XLIB && is_pointer) {
+        return *(const unsigned long *)native;
+    }
+    return kind == NATIVE_XCB && is_pointer ? *(const uint32_t *)native : (uintptr_t)native;
+}
+
+void egl_note_window(EGLDisplay display, EGLSurface handle, const void *native, bool is_pointer) {
+    pthread_mutex_lock(&lock);
+    const struct known_display *known = find_display(display);
+    struct native_window window = known ? known->native : (struct native_window){0};
+    pthread_mutex_unlock(&lock);
+    window.is_window = true;
+    window.id = identify_window(window.kind, native, is_pointer);
+    struct surface *surface = create_surface(display, (uintptr_t)handle);
+    if (surface) {
+        surface->native = window;
+    }
+    objects_add_surface(display, (uintptr_t)handle, surface);
+}
+
+void egl_note_swap_interval(EGLint interval) {
+    if (app_binding.windowing == &egl_windowing && surface_current) {
+        ((struct egl_surface *)surface_current)->swap_interval = interval;
+    }
 }

@@ -1,32 +1,15 @@
-/* An EGL surface of the app's, with the context that vhud draws on it from. */
+/* The app's EGL displays and surfaces, with the context that vhud draws on each surface from. */
 #pragma once
 
-#include "inject/egl/driver.h"
-#include "inject/session/surface.h"
+#include "inject/windowing/egl_driver.h"
+#include "inject/windowing/objects.h"
 
-struct egl_surface {
-    struct surface surface;
-    EGLDisplay display;
-    EGLSurface handle;
-    EGLContext hud_context;
-    bool is_window;
-    EGLint swap_interval;
-};
+extern const struct windowing egl_windowing;
 
-/* What the app has current on this thread. */
-struct egl_binding {
-    EGLDisplay display;
-    EGLSurface draw;
-    EGLSurface read;
-    EGLContext context;
-};
+void egl_note_display(EGLDisplay display, enum native_kind kind, void *native);
 
-extern THREAD_LOCAL struct egl_binding egl_binding;
+/* `is_pointer` says that `native` points to the X11 window, as in the platform calls. */
+void egl_note_window(EGLDisplay display, EGLSurface handle, const void *native, bool is_pointer);
 
-/* `window` is NULL for a pbuffer or a pixmap. */
-struct egl_surface *egl_surface_create(EGLDisplay display, EGLSurface handle,
-                                       const struct native_window *window);
-
-/* While the display is still initialised. */
-void egl_surface_drop_context(struct egl_surface *surface);
-void egl_surface_destroy(struct egl_surface *surface);
+/* For the surface that is current. */
+void egl_note_swap_interval(EGLint interval);

@@ -1,16 +1,17 @@
-#include "inject/egl/objects.h"
+#include "inject/windowing/objects.h"
 
 #include "gl/context.h"
+#include "inject/session/capture.h"
+#include "inject/session/session.h"
 
 #include <stdlib.h>
 
 struct object {
-    EGLDisplay display;
-    const void *handle;
-    struct gl_context *context;  /* or */
-    struct egl_surface *surface; /* or, for a display, neither */
-    struct native_window native;
-    int users; /* threads that have it current, and the app until it destroys it */
+    void *display;
+    uintptr_t handle;
+    struct gl_context *context; /* or */
+    struct surface *surface;
+    int users; /* threads that have it in a slot, and the app until it destroys it */
     atomic_bool is_destroyed;
     struct object *next;
 };
@@ -22,14 +23,26 @@ enum slot {
     SLOT_CONTEXT,
     SLOT_DRAW,
     SLOT_READ,
+    SLOT_TAKEN,
     SLOT_COUNT,
 };
 
-static THREAD_LOCAL struct object *bound[SLOT_COUNT];
+static THREAD_LOCAL struct object *slots[SLOT_COUNT];
+THREAD_LOCAL struct binding_of_app app_binding;
 
-static struct object *find(EGLDisplay display, const void *handle) {
+static struct object *find_surface(const void *display, uintptr_t handle) {
     struct object *object = objects;
-    while (object && (object->display != display || object->handle != handle)) {
+    while (object && (!object->surface || object->display != display || object->handle != handle)) {
+        object = object->next;
+    }
+    return object;
+}
+
+static struct object *find_context(const struct binding_of_app *where, const void *handle) {
+    bool is_anywhere = where->windowing->shares_contexts_among_displays;
+    struct object *object = objects;
+    while (object && (!object->context || object->handle != (uintptr_t)handle ||
+                      (!is_anywhere && object->display != where->display))) {
         object = object->next;
     }
     return object;
@@ -40,12 +53,13 @@ static void free_contents(const struct object *object) {
         gl_context_destroy(object->context);
     }
     if (object->surface) {
-        egl_surface_destroy(object->surface);
+        surface_finish(object->surface);
+        free(object->surface);
     }
 }
 
 static struct object *add(struct object contents) {
-    struct object *object = malloc(sizeof *object);
+    struct object *object = contents.context || contents.surface ? malloc(sizeof *object) : NULL;
     if (!object) {
         free_contents(&contents);
         return NULL;
@@ -64,96 +78,146 @@ static void release(struct object *object) {
     }
 }
 
-void egl_objects_add_display(EGLDisplay display, enum native_kind kind, void *native) {
-    pthread_mutex_lock(&lock);
-    struct object *object = find(display, NULL);
-    object = object ? object : add((struct object){display});
-    if (object) {
-        object->native = (struct native_window){kind, native};
+static void remove_object(struct object *object) {
+    if (!object) {
+        return;
     }
-    pthread_mutex_unlock(&lock);
+    struct object **link = &objects;
+    while (*link != object) {
+        link = &(*link)->next;
+    }
+    *link = object->next;
+    object->is_destroyed = true;
+    if (object->surface) {
+        object->surface->ops->drop_hud_context(object->surface);
+    }
+    release(object);
 }
 
-void egl_objects_add_context(EGLDisplay display, EGLContext handle, EGLContext shared,
-                             bool reports_no_errors) {
-    pthread_mutex_lock(&lock);
-    const struct object *sharer = shared ? find(display, shared) : NULL;
+static struct object *add_context(const struct binding_of_app *made, const void *shared) {
+    const struct object *sharer = shared ? find_context(made, shared) : NULL;
     struct gl_context *context = gl_context_create(sharer ? sharer->context : NULL);
-    if (context) {
-        context->reports_no_errors = reports_no_errors;
-        add((struct object){display, handle, .context = context});
-    }
-    pthread_mutex_unlock(&lock);
+    return add((struct object){made->display, (uintptr_t)made->context, context});
 }
 
-static struct object *add_surface(EGLDisplay display, EGLSurface handle,
-                                  const struct native_window *window) {
-    struct egl_surface *surface = egl_surface_create(display, handle, window);
-    return surface ? add((struct object){display, handle, .surface = surface}) : NULL;
-}
-
-void egl_objects_add_window(EGLDisplay display, EGLSurface handle, const void *native,
-                            bool is_pointer) {
+void objects_add_context(struct binding_of_app made, void *shared, bool reports_no_errors) {
     pthread_mutex_lock(&lock);
-    const struct object *owner = find(display, NULL);
-    struct native_window window = owner ? owner->native : (struct native_window){0};
-    if (window.kind == NATIVE_XLIB) {
-        window.x11_window = is_pointer ? *(const unsigned long *)native : (uintptr_t)native;
-    } else if (window.kind == NATIVE_XCB) {
-        window.x11_window = is_pointer ? *(const uint32_t *)native : (uintptr_t)native;
+    const struct object *object = add_context(&made, shared);
+    if (object) {
+        object->context->reports_no_errors = reports_no_errors;
     }
-    add_surface(display, handle, &window);
     pthread_mutex_unlock(&lock);
 }
 
-void egl_objects_remove(EGLDisplay display, const void *handle) {
+void objects_add_surface(void *display, uintptr_t handle, struct surface *surface) {
     pthread_mutex_lock(&lock);
-    for (struct object **link = &objects; *link;) {
-        struct object *object = *link;
-        if (object->display != display || !object->handle || (handle && object->handle != handle)) {
-            link = &object->next;
-            continue;
+    add((struct object){display, handle, .surface = surface});
+    pthread_mutex_unlock(&lock);
+}
+
+void objects_remove_context(struct binding_of_app destroyed) {
+    pthread_mutex_lock(&lock);
+    remove_object(find_context(&destroyed, destroyed.context));
+    pthread_mutex_unlock(&lock);
+}
+
+void objects_remove_surface(void *display, uintptr_t handle) {
+    pthread_mutex_lock(&lock);
+    remove_object(find_surface(display, handle));
+    pthread_mutex_unlock(&lock);
+}
+
+static void remove_all(const void *display, bool only_closed_windows) {
+    pthread_mutex_lock(&lock);
+    for (struct object *next = objects; next;) {
+        struct object *object = next;
+        next = object->next;
+        const struct route *route = object->surface ? object->surface->route : NULL;
+        if (object->display == display && (!only_closed_windows || (route && route->is_closed))) {
+            remove_object(object);
         }
-        *link = object->next;
-        object->is_destroyed = true;
-        if (object->surface) {
-            egl_surface_drop_context(object->surface);
-        }
-        release(object);
     }
     pthread_mutex_unlock(&lock);
 }
 
-static struct object *use(EGLDisplay display, const void *handle, enum slot slot) {
-    struct object *object = handle ? find(display, handle) : NULL;
-    if (handle && !object && slot != SLOT_CONTEXT) {
-        object = add_surface(display, (EGLSurface)handle, NULL);
-    }
+void objects_remove_display(void *display) {
+    remove_all(display, false);
+}
+
+void objects_remove_closed_windows(void *display) {
+    remove_all(display, true);
+}
+
+static void fill_slot(enum slot slot, struct object *object) {
     if (object) {
         object->users++;
+    }
+    release(slots[slot]);
+    slots[slot] = object;
+}
+
+static struct object *find_or_add_surface(const struct binding_of_app *binding, uintptr_t handle) {
+    struct object *object = handle ? find_surface(binding->display, handle) : NULL;
+    if (handle && !object) {
+        struct surface *surface = binding->windowing->create_surface(binding->display, handle);
+        object = add((struct object){binding->display, handle, .surface = surface});
     }
     return object;
 }
 
-void egl_objects_bind(struct egl_binding binding) {
-    const void *handles[SLOT_COUNT] = {binding.context, binding.draw, binding.read};
-    pthread_mutex_lock(&lock);
-    for (enum slot slot = 0; slot < SLOT_COUNT; slot++) {
-        struct object *previous = bound[slot];
-        bound[slot] = use(binding.display, handles[slot], slot);
-        release(previous);
-    }
-    pthread_mutex_unlock(&lock);
-    egl_binding = binding;
-    surface_current = bound[SLOT_DRAW] ? &bound[SLOT_DRAW]->surface->surface : NULL;
-    gl_context_set_current(bound[SLOT_CONTEXT] ? bound[SLOT_CONTEXT]->context : NULL);
+/* Releasing what one window system has bound does nothing to the other's. */
+static bool is_moot(const struct binding_of_app *binding) {
+    return !binding->context && binding->windowing != app_binding.windowing;
 }
 
-struct egl_surface *egl_objects_current_surface(EGLSurface handle) {
+void objects_before_bind(struct binding_of_app binding) {
+    if (!is_moot(&binding) &&
+        (binding.context != app_binding.context || binding.draw != app_binding.draw)) {
+        capture_before_switch();
+    }
+}
+
+void objects_bind(struct binding_of_app binding) {
+    if (is_moot(&binding)) {
+        return;
+    }
+    pthread_mutex_lock(&lock);
+    struct object *context = binding.context ? find_context(&binding, binding.context) : NULL;
+    fill_slot(SLOT_CONTEXT, binding.context && !context ? add_context(&binding, NULL) : context);
+    fill_slot(SLOT_DRAW, find_or_add_surface(&binding, binding.draw));
+    fill_slot(SLOT_READ, find_or_add_surface(&binding, binding.read));
+    pthread_mutex_unlock(&lock);
+    app_binding = binding;
+    gl_context_set_current(slots[SLOT_CONTEXT] ? slots[SLOT_CONTEXT]->context : NULL);
+    surface_set_current(slots[SLOT_DRAW] ? slots[SLOT_DRAW]->surface : NULL);
+    if (binding.context) {
+        session_start();
+    }
+}
+
+bool objects_can_switch(void) {
     for (enum slot slot = 0; slot < SLOT_COUNT; slot++) {
-        if (bound[slot] && bound[slot]->is_destroyed) {
-            return NULL;
+        if (slots[slot] && slots[slot]->is_destroyed) {
+            return false;
         }
     }
-    return bound[SLOT_DRAW] && egl_binding.draw == handle ? bound[SLOT_DRAW]->surface : NULL;
+    return true;
+}
+
+struct surface *objects_current_surface(const struct windowing *windowing, uintptr_t handle) {
+    bool is_current = app_binding.windowing == windowing && app_binding.draw == handle;
+    return is_current && objects_can_switch() ? surface_current : NULL;
+}
+
+struct surface *objects_take_surface(void *display, uintptr_t handle) {
+    pthread_mutex_lock(&lock);
+    fill_slot(SLOT_TAKEN, find_surface(display, handle));
+    pthread_mutex_unlock(&lock);
+    return slots[SLOT_TAKEN] ? slots[SLOT_TAKEN]->surface : NULL;
+}
+
+void objects_put_back_surface(void) {
+    pthread_mutex_lock(&lock);
+    fill_slot(SLOT_TAKEN, NULL);
+    pthread_mutex_unlock(&lock);
 }

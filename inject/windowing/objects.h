@@ -1,24 +1,52 @@
 /*
- * The app's EGL displays, contexts and surfaces. One that is destroyed while it is current lives on
- * until it is released, as in EGL. Safe on any thread.
+ * The app's contexts and surfaces, of EGL and GLX alike. One that is destroyed while it is current
+ * lives on until it is released, as it does in the driver. Safe on any thread.
  */
 #pragma once
 
-#include "inject/egl/surface.h"
+#include "inject/session/surface.h"
 
-void egl_objects_add_display(EGLDisplay display, enum native_kind kind, void *native);
-void egl_objects_add_context(EGLDisplay display, EGLContext handle, EGLContext shared,
-                             bool reports_no_errors);
+struct windowing {
+    /* For a surface that is first seen when it is bound. NULL without memory. */
+    struct surface *(*create_surface)(void *display, uintptr_t handle);
+    bool shares_contexts_among_displays;
+};
 
-/* `is_pointer` says that `native` points to the X11 window, as in the platform calls. */
-void egl_objects_add_window(EGLDisplay display, EGLSurface handle, const void *native,
-                            bool is_pointer);
+/* What the app has current on a thread. */
+struct binding_of_app {
+    const struct windowing *windowing;
+    void *display;
+    uintptr_t draw;
+    uintptr_t read;
+    void *context;
+};
 
-/* Before the driver's call. A NULL handle stands for all of the display's. */
-void egl_objects_remove(EGLDisplay display, const void *handle);
+extern THREAD_LOCAL struct binding_of_app app_binding;
 
-/* After the driver has made it current. */
-void egl_objects_bind(struct egl_binding binding);
+/* `windowing` and `display` are taken from `made`, and its `context` is the new one. */
+void objects_add_context(struct binding_of_app made, void *shared, bool reports_no_errors);
 
-/* The thread's draw surface, if that is `handle` and vhud could switch away from it and back. */
-struct egl_surface *egl_objects_current_surface(EGLSurface handle);
+/* Takes the surface over. NULL is ignored. */
+void objects_add_surface(void *display, uintptr_t handle, struct surface *surface);
+
+/* These come before the driver's call. */
+void objects_remove_context(struct binding_of_app destroyed);
+void objects_remove_surface(void *display, uintptr_t handle);
+void objects_remove_display(void *display);
+
+/* GLX has no call that destroys a plain window's surface. */
+void objects_remove_closed_windows(void *display);
+
+/* Around the driver's call that makes it current; the second only if that succeeded. */
+void objects_before_bind(struct binding_of_app binding);
+void objects_bind(struct binding_of_app binding);
+
+/* Whether vhud could switch this thread to a context of its own and back. */
+bool objects_can_switch(void);
+
+/* The thread's draw surface, if that is `handle` and objects_can_switch. */
+struct surface *objects_current_surface(const struct windowing *windowing, uintptr_t handle);
+
+/* Any surface, kept alive until it is put back. NULL if it is not known. */
+struct surface *objects_take_surface(void *display, uintptr_t handle);
+void objects_put_back_surface(void);

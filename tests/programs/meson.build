@@ -1,28 +1,50 @@
 gles = dependency('glesv2')
 gl_headers = gles.partial_dependency(compile_args: true)
+x11 = dependency('x11')
+modules_path = '$ORIGIN:$ORIGIN/../../demo'
 
 support_dep = declare_dependency(
   link_with: static_library(
     'support',
     'support/observe.c',
     'support/paint.c',
-    'support/runner.c',
     dependencies: [demo_window_dep, gles],
   ),
   dependencies: [demo_window_dep, gles, libc_parts],
+)
+runner_dep = declare_dependency(
+  link_whole: static_library('runner', 'support/runner.c', dependencies: support_dep),
+  dependencies: support_dep,
+)
+shared_module(
+  'glx_window',
+  'support/glx_window.c',
+  name_prefix: '',
+  include_directories: root_include,
+  dependencies: [dependency('glx'), dependency('xi'), x11],
 )
 
 foreach name : [
   'accumulates',
   'batch_sizes',
+  'chooses_own_names',
   'client_arrays',
+  'desktop_draws',
+  'exits_mid_frame',
+  'fixed_function',
   'gpu_writes',
   'handles_signals',
+  'has_namesakes',
   'hostile_labels',
   'leaves_an_error',
+  'leaves_state',
+  'looks_around',
   'multisampled',
+  'never_swaps',
   'one_heavy_draw',
   'relinks',
+  'renews_its_context',
+  'repaints_damage',
   'sampler_kinds',
   'short_lived_objects',
   'six_steps',
@@ -33,12 +55,53 @@ foreach name : [
   executable(
     name,
     'scenes' / name + '.c',
-    dependencies: support_dep,
-    build_rpath: '$ORIGIN/../../demo',
+    dependencies: [runner_dep, dependency('opengl')],
+    build_rpath: modules_path,
+    export_dynamic: name == 'has_namesakes',
   )
 endforeach
 
-foreach name : ['never_the_same', 'one_context_only']
+foreach name : ['has_namesakes', 'looks_around']
+  shared_module(
+    name + '_plug_in',
+    'scenes' / name + '.c',
+    name_prefix: '',
+    dependencies: runner_dep,
+    link_args: '-Wl,-z,now',
+    c_args: '-O0',
+  )
+endforeach
+
+executable(
+  'six_steps_asan',
+  'scenes/six_steps.c',
+  dependencies: runner_dep,
+  build_rpath: modules_path,
+  c_args: '-fsanitize=address',
+  link_args: '-fsanitize=address',
+)
+
+foreach name : ['platform_surface', 'two_threads']
+  executable(
+    name,
+    'presenting' / name + '.c',
+    dependencies: [support_dep, x11],
+    build_rpath: modules_path,
+  )
+endforeach
+
+foreach name : ['forks_renderers', 'hosts_a_plug_in', 'looks_gl_up']
+  executable(
+    name,
+    'loading' / name + '.c',
+    dependencies: [gl_headers, libc_parts],
+    build_rpath: '$ORIGIN',
+    link_args: '-Wl,--enable-new-dtags',
+  )
+endforeach
+executable('does_nothing', 'loading/does_nothing.c', link_args: '-static')
+
+foreach name : ['mock_keyboard', 'never_the_same', 'one_context_only', 'other_overlay', 'swap_chain']
   shared_module(
     name,
     'shims' / name + '.c',
@@ -48,4 +111,5 @@ foreach name : ['never_the_same', 'one_context_only']
   )
 endforeach
 
-executable('looks_gl_up', 'loading/looks_gl_up.c', dependencies: [gl_headers, libc_parts])
+# The tests compile it again for other processors.
+shared_module('null_driver', 'foreign/null_driver.c', dependencies: gl_headers)

@@ -15,13 +15,7 @@ from .processes import Running, environment, run
 from .waiting import wait_for
 
 
-class Display:
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.stop()
-
+class Keyboard:
     def press(self, *chords):
         """Each is a key's name on a US keyboard, or something like "shift+slash"."""
         for chord in chords:
@@ -31,9 +25,24 @@ class Display:
             for name in reversed(names):
                 self.key(name, False)
 
+
+class Display(Keyboard):
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
     def click(self, button="left"):
         self.button(button, True)
         self.button(button, False)
+
+    def click_on(self, text):
+        screen = self.wait_to_show(text)
+        x, y = screen.find_all(text)[0]
+        self.move(x + screen.font.width // 2, y + screen.font.height // 2)
+        self.click()
+        self.move(self.size[0] - 1, self.size[1] // 2)  # or its mark would hide some text
 
     def _capture(self, *command):
         done = subprocess.run(command, env=environment(self.env), capture_output=True, check=True)
@@ -86,6 +95,8 @@ class Wayland(Display):
         self._server = Running(*as_user, "sway", "-c", config, env=self.env | headless)
         sockets = wait_for(lambda: list(self._folder.glob("sway-ipc.*")), "sway to start")
         self.env |= {"WAYLAND_DISPLAY": "wayland-1", "SWAYSOCK": sockets[0]}
+        # A scene of any other size would be resized at some moment after it starts.
+        self.env |= {"TEST_SIZE": f"{size[0]}x{size[1]}", "TEST_SCALE": scale}
         self.command("nop")
         if layout:
             self.plug_in(layout)
@@ -174,6 +185,9 @@ class X11(Display):
 
     def wheel(self, steps):
         self._xdotool("click", "--repeat", abs(steps), 5 if steps > 0 else 4)
+
+    def nudge(self, distance):
+        self._xdotool("mousemove_relative", distance, 0)
 
     def window(self):
         def find():

@@ -11,7 +11,7 @@ from .processes import run
 
 ALPHABET = string.ascii_letters + string.digits + string.punctuation + "≥×→←↑↓·●±…"
 SURE_MATCH = 0.85
-FAINTEST_INK = 40
+FAINTEST_INK = 55
 
 
 def _unit(values):

@@ -1,8 +1,9 @@
 """Tests wait for what they expect, never for a set time."""
 
+import os
 import time
 
-PATIENCE_S = 40
+PATIENCE_S = float(os.environ.get("TEST_PATIENCE_S", 40))
 
 
 def wait_for(condition, what, patience_s=PATIENCE_S):

@@ -58,7 +58,9 @@ TEST(a_full_dashboard_fits_with_no_overlap) {
         int font_size = hud_font_size(sizes[i][0], sizes[i][1], 1);
         assert_true(atlas_init(&atlas, FONT_CHOICE_AUTO, font_size, &error));
         draw_list_begin(&list, &atlas, sizes[i][0], sizes[i][1]);
-        hud_build(&list, &model);
+        hotspot_list hotspots = {0};
+        hud_build(&list, &hotspots, &model);
+        ARRAY_FINISH(&hotspots);
         assert_int_equal(list.regions.count, 6);
         ARRAY_FOR_EACH (vertex, &list.vertices) {
             assert_true(is_in_a_region(&list, vertex));

@@ -9,6 +9,8 @@
 #include <err.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 static const char *way;
 static void *egl;
@@ -36,6 +38,10 @@ int main(int argc, char **argv) {
     gles = dlopen("libGLESv2.so.2", RTLD_NOW | RTLD_LOCAL);
     printf("invented %d\n", dlsym(gles, "glDrawInvented") != NULL);
     printf("desktop only %d\n", dlsym(gles, "glMultiDrawArrays") != NULL);
+
+    printf("next %d\n", dlsym(RTLD_NEXT, "puts") == dlsym(RTLD_DEFAULT, "puts"));
+    printf("not in scope %d\n", dlsym(RTLD_DEFAULT, "glClear") == NULL && dlerror() != NULL);
+    printf("system call %d\n", syscall(SYS_getpid) == getpid());
 
     EGLDeviceEXT device;
     EGLConfig config;

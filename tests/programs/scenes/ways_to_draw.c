@@ -1,10 +1,8 @@
 /* Each frame draws in another way. It prints the draws and triangles that it should count as. */
 #include "tests/programs/support/scene.h"
 
-#include <EGL/egl.h>
 #include <stdio.h>
 
-#define EXTENSION(name) ((__typeof__(name) *)eglGetProcAddress(#name))
 #define SHORTS GL_UNSIGNED_SHORT
 
 static void set_up(void) {
@@ -49,9 +47,9 @@ static const char *draw_in_way(int way) {
         glDrawElementsInstancedBaseVertex(GL_TRIANGLES, 3, SHORTS, NULL, 10, 1);
         return "3 15";
     case 6:
-        EXTENSION(glMultiDrawArraysEXT)(GL_TRIANGLES, firsts, counts, 3);
-        EXTENSION(glMultiDrawElementsEXT)(GL_TRIANGLE_STRIP, counts, SHORTS, offsets, 3);
-        EXTENSION(glDrawElementsBaseVertexOES)(GL_TRIANGLES, 3, SHORTS, NULL, 0);
+        SCENE_EXTENSION(glMultiDrawArraysEXT)(GL_TRIANGLES, firsts, counts, 3);
+        SCENE_EXTENSION(glMultiDrawElementsEXT)(GL_TRIANGLE_STRIP, counts, SHORTS, offsets, 3);
+        SCENE_EXTENSION(glDrawElementsBaseVertexOES)(GL_TRIANGLES, 3, SHORTS, NULL, 0);
         return "3 19";
     case 7:
         glDrawArraysIndirect(GL_TRIANGLES, NULL);

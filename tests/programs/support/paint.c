@@ -14,9 +14,9 @@ const char paint_vertex_shader[] =
     "    place = vec2(corner.x, 1.0 - corner.y);\n"
     "}\n";
 
-static GLuint square;
-static GLuint flat;
-static GLuint textured;
+static _Thread_local GLuint square;
+static _Thread_local GLuint flat;
+static _Thread_local GLuint textured;
 
 void paint_attach(GLuint program, GLenum stage, const char *source) {
     const char *parts[] = {source[0] == '#' ? "" : "#version 100\nprecision highp float;\n",

@@ -4,9 +4,13 @@
 #include "base/array.h"
 
 #define GL_GLEXT_PROTOTYPES
+#ifdef PAINT_ON_DESKTOP
+#include <GL/gl.h>
+#else
 #include <GLES3/gl32.h>
 
 #include <GLES2/gl2ext.h>
+#endif
 
 struct area {
     GLfloat x;

@@ -1,17 +1,22 @@
-#include "demo/window/window.h"
+#include "tests/programs/support/glx_window.h"
 #include "tests/programs/support/observe.h"
 #include "tests/programs/support/scene.h"
 
+#include <dlfcn.h>
+#include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 int scene_width = 640;
 int scene_height = 480;
+struct window *scene_window;
+static const struct glx_window_functions *glx;
 
-static int number_from(const char *variable, int otherwise) {
-    const char *value = getenv(variable);
-    return value ? atoi(value) : otherwise;
+bool scene_is_told(const char *variable, const char *value) {
+    const char *told = getenv(variable);
+    return told && strcmp(told, value) == 0;
 }
 
 static void print_key(void *data, int key, bool is_pressed) {
@@ -19,53 +24,107 @@ static void print_key(void *data, int key, bool is_pressed) {
     printf("key %d %s\n", key, is_pressed ? "down" : "up");
 }
 
-static struct window *open_window(void) {
+static void print_pointer(void *data, int x, int y, int button, bool is_pressed) {
+    (void)data;
+    printf("pointer %d %d %s\n", x, y, !button ? "moves" : is_pressed ? "down" : "up");
+}
+
+static void open_window(void) {
+    static const EGLint core[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3,
+                                  EGL_NONE};
+    static const EGLint compat[] = {EGL_NONE};
+    bool is_core = scene_is_told("TEST_API", "core");
+    bool is_desktop = is_core || scene_is_told("TEST_API", "compat");
     const char *size = getenv("TEST_SIZE");
     if (size) {
         sscanf(size, "%dx%d", &scene_width, &scene_height);
     }
-    return window_create(&(struct window_options){
+    struct window_options options = {
         .platform = getenv("TEST_PLATFORM"),
         .title = "scene",
         .width = scene_width,
         .height = scene_height,
-        .gles_major = 2,
+        .buffer_scale = scene_is_told("TEST_SCALE", "2") ? 2 : 1,
+        .gles_major = is_desktop ? 0 : 2,
+        .context_attributes = !is_desktop ? NULL
+                              : is_core   ? core
+                                          : compat,
         .depth_bits = 24,
         .stencil_bits = 8,
         .samples = scene.samples,
         .on_key = print_key,
-    });
+        .on_pointer = print_pointer,
+    };
+    if (scene_is_told("TEST_PLATFORM", "glx")) {
+        glx = dlsym(dlopen("glx_window.so", RTLD_NOW), "glx_window_functions");
+        if (!glx) {
+            errx(1, "%s", dlerror());
+        }
+        glx->open(&options, is_core);
+    } else if (!(scene_window = window_create(&options))) {
+        exit(1);
+    }
+    if (is_core) {
+        GLuint arrays;
+        glGenVertexArrays(1, &arrays);
+        glBindVertexArray(arrays);
+    }
+}
+
+static bool poll_window(void) {
+    if (glx) {
+        return glx->poll(&scene_width, &scene_height);
+    }
+    bool is_open = window_poll(scene_window);
+    window_size(scene_window, &scene_width, &scene_height);
+    return is_open;
+}
+
+void scene_swap(void) {
+    if (glx) {
+        glx->swap();
+    } else {
+        window_swap(scene_window);
+    }
+}
+
+static void run_frame(int frame, bool observes) {
+    const useconds_t leisure_us = 5000;
+    glViewport(0, 0, scene_width, scene_height);
+    scene.draw(frame);
+    if (observes) {
+        printf("frame %d pixels %08x\n", frame, observe_pixels(scene_width, scene_height));
+    } else {
+        usleep(leisure_us);
+    }
+    if (scene.present) {
+        scene.present(frame);
+    } else {
+        scene_swap();
+    }
+    if (observes) {
+        EGLint egl_error = eglGetError();
+        GLenum gl_error = glGetError();
+        printf("errors %x %x state %08x\n", egl_error, gl_error, observe_state());
+    }
 }
 
 int main(void) {
-    const useconds_t leisure_us = 5000;
-    int frames = number_from("TEST_FRAMES", 8);
+    const char *frames_told = getenv("TEST_FRAMES");
+    int frames = frames_told ? atoi(frames_told) : 8;
     setvbuf(stdout, NULL, _IOLBF, 0);
-    struct window *window = open_window();
-    if (!window) {
-        return 1;
-    }
+    open_window();
     paint_set_up();
     if (scene.set_up) {
         scene.set_up();
     }
-    for (int frame = 1; (!frames || frame <= frames) && window_poll(window); frame++) {
-        window_size(window, &scene_width, &scene_height);
-        glViewport(0, 0, scene_width, scene_height);
-        scene.draw(frame);
-        if (frames) {
-            printf("frame %d pixels %08x\n", frame, observe_pixels(scene_width, scene_height));
-        } else {
-            usleep(leisure_us);
-        }
-        window_swap(window);
-        if (frames) {
-            EGLint egl_error = eglGetError();
-            GLenum gl_error = glGetError();
-            printf("errors %x %x state %08x\n", egl_error, gl_error, observe_state());
-        }
+    for (int frame = 1; (!frames || frame <= frames) && poll_window(); frame++) {
+        run_frame(frame, frames > 0);
     }
-    window_destroy(window);
+    if (glx) {
+        glx->close();
+    }
+    window_destroy(scene_window);
     puts("closed");
     return 0;
 }

@@ -1,18 +1,32 @@
 /*
  * A test program that is only a scene. The runner opens a window, calls the scene, and prints what
- * an app could observe of each frame. TEST_PLATFORM, TEST_SIZE and TEST_FRAMES (0 for no end) steer
- * it.
+ * an app could observe of each frame. The environment steers it:
+ *   TEST_PLATFORM  pbuffer, wayland, x11 or glx
+ *   TEST_API       es, core or compat
+ *   TEST_SIZE      WIDTHxHEIGHT
+ *   TEST_SCALE     2 for HiDPI
+ *   TEST_FRAMES    0 for no end
  */
 #pragma once
 
+#include "demo/window/window.h"
 #include "tests/programs/support/paint.h"
+
+#define SCENE_EXTENSION(name) ((__typeof__(name) *)eglGetProcAddress(#name))
 
 struct scene {
     void (*set_up)(void); /* may be NULL */
     void (*draw)(int frame);
+    void (*present)(int frame); /* NULL for scene_swap */
     int samples;
 };
 
 extern const struct scene scene;
 extern int scene_width;
 extern int scene_height;
+extern struct window *scene_window; /* NULL on GLX */
+
+void scene_swap(void);
+
+/* Whether the variable has that value. */
+bool scene_is_told(const char *variable, const char *value);

@@ -1,0 +1,54 @@
+#include "cli/doctor/checks.h"
+
+#include "inject/input/keymap.h"
+#include "inject/input/wayland_library.h"
+#include "inject/input/x11_window.h"
+
+#include <stdlib.h>
+
+static bool try_wayland(struct error *error) {
+    return (symbol_load_library("libwayland-client.so.0", NULL, 0, error) ||
+            FAIL(error, "%s; install libwayland-client0", error->text)) &&
+           (WAYLAND(wl_display_connect)(NULL) ||
+            FAIL(error, "cannot connect; check WAYLAND_DISPLAY and XDG_RUNTIME_DIR"));
+}
+
+static bool try_x11(struct error *error) {
+    return (x11_load_library(error) ||
+            FAIL(error, "%s; install libxkbcommon-x11-0", error->text)) &&
+           (!x11.xcb_connection_has_error(x11.xcb_connect(NULL, NULL)) ||
+            FAIL(error, "cannot connect; check DISPLAY and XAUTHORITY"));
+}
+
+static bool check_server(const char *name, const char *variable, bool (*try)(struct error *)) {
+    const char *address = getenv(variable);
+    struct keymap keymap;
+    struct error error;
+    if (!address || !*address) {
+        doctor_say(VERDICT_ABSENT, name, "%s is not set", variable);
+        return false;
+    }
+    if (try(&error) &&
+        (keymap_init(&keymap, &error) || FAIL(&error, "%s; install libxkbcommon0", error.text))) {
+        doctor_say(VERDICT_OK, name, "keys and pointer from %s", address);
+    } else {
+        doctor_say(VERDICT_PROBLEM, name, "%s", error.text);
+    }
+    return true;
+}
+
+bool doctor_check_input(void) {
+    bool has_server = check_server("Wayland", "WAYLAND_DISPLAY", try_wayland);
+    has_server |= check_server("X11", "DISPLAY", try_x11);
+    struct error error;
+    if (route_open_libinput(&error) &&
+        (route_count_libinput_keyboards() > 0 ||
+         FAIL(&error, "it finds no keyboard; plug one in, and see that udevd is running"))) {
+        doctor_say(VERDICT_OK, "libinput", "keyboards: %d", route_count_libinput_keyboards());
+    } else if (has_server) {
+        doctor_say(VERDICT_ABSENT, "libinput", "only KMS apps need it: %s", error.text);
+    } else {
+        doctor_say(VERDICT_PROBLEM, "libinput", "%s", error.text);
+    }
+    return true;
+}

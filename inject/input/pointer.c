@@ -1,0 +1,93 @@
+#include "inject/input/pointer.h"
+
+#include "base/real_time.h"
+#include "inject/input/keyboard.h"
+
+#include <linux/input-event-codes.h>
+#include <pthread.h>
+
+enum {
+    MOST_WAITING = 64,
+    BUTTONS = 32,
+    /* A click on a window that presents no more must not hold up the others for long. */
+    FRESH_S = 3,
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct pointer_place where;
+static bool is_kept[BUTTONS]; /* pressed, and the app did not see it */
+static double notches_left;
+static struct pointer_event waiting[MOST_WAITING];
+static size_t added;
+static size_t taken;
+
+static void add(enum pointer_action action) {
+    bool follows_drag =
+        added > taken + 1 && waiting[(added - 1) % MOST_WAITING].action == POINTER_DRAG;
+    added -= action == POINTER_DRAG && follows_drag;
+    if (added - taken < MOST_WAITING && where.window) {
+        waiting[added++ % MOST_WAITING] = (struct pointer_event){action, where, real_time_ns()};
+    }
+}
+
+void pointer_move(struct pointer_place place) {
+    pthread_mutex_lock(&lock);
+    where = place;
+    if (is_kept[BTN_LEFT % BUTTONS] && keyboard_is_exclusive()) {
+        add(POINTER_DRAG);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+struct pointer_place pointer_where(void) {
+    pthread_mutex_lock(&lock);
+    struct pointer_place place = where;
+    pthread_mutex_unlock(&lock);
+    return place;
+}
+
+bool pointer_button(uint32_t code, bool is_pressed) {
+    pthread_mutex_lock(&lock);
+    bool *kept = &is_kept[code % BUTTONS];
+    bool is_hidden = is_pressed ? keyboard_is_exclusive() : *kept;
+    *kept = is_pressed && is_hidden;
+    if (*kept && code == BTN_LEFT) {
+        add(POINTER_CLICK);
+    }
+    pthread_mutex_unlock(&lock);
+    return is_hidden;
+}
+
+bool pointer_scroll(double notches) {
+    if (!keyboard_is_exclusive()) {
+        return false;
+    }
+    pthread_mutex_lock(&lock);
+    notches_left += notches;
+    int whole = (int)notches_left;
+    notches_left -= whole;
+    for (int i = 0; i < __builtin_abs(whole) && i < MOST_WAITING; i++) {
+        add(whole > 0 ? POINTER_SCROLL_DOWN : POINTER_SCROLL_UP);
+    }
+    pthread_mutex_unlock(&lock);
+    return true;
+}
+
+bool pointer_peek(struct pointer_event *event) {
+    pthread_mutex_lock(&lock);
+    while (taken < added &&
+           (!keyboard_is_exclusive() ||
+            real_time_ns() - waiting[taken % MOST_WAITING].time_ns > FRESH_S * NS_PER_SECOND)) {
+        taken++;
+    }
+    bool has_one = taken < added;
+    *event = waiting[taken % MOST_WAITING];
+    pthread_mutex_unlock(&lock);
+    return has_one;
+}
+
+void pointer_pop(void) {
+    pthread_mutex_lock(&lock);
+    taken += taken < added;
+    pthread_mutex_unlock(&lock);
+}

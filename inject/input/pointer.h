@@ -1,0 +1,36 @@
+/* Where the pointer is, and the clicks that were meant for the HUD. Safe on any thread. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* In the route's own terms. */
+struct pointer_place {
+    uintptr_t window; /* 0 for nowhere */
+    double x;
+    double y;
+};
+
+enum pointer_action {
+    POINTER_CLICK,
+    POINTER_DRAG,
+    POINTER_SCROLL_UP,
+    POINTER_SCROLL_DOWN,
+};
+
+struct pointer_event {
+    enum pointer_action action;
+    struct pointer_place place;
+    int64_t time_ns;
+};
+
+void pointer_move(struct pointer_place place);
+struct pointer_place pointer_where(void);
+
+/* As for keys, both say whether the app must be kept from seeing the event. Codes are evdev's. */
+bool pointer_button(uint32_t code, bool is_pressed);
+bool pointer_scroll(double notches);
+
+/* The oldest event that is still fresh. */
+bool pointer_peek(struct pointer_event *event);
+void pointer_pop(void);

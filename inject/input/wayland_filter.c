@@ -1,0 +1,155 @@
+#include "inject/input/wayland_filter.h"
+
+#include "inject/input/wayland.h"
+
+#include <linux/input-event-codes.h>
+#include <string.h>
+
+enum {
+    MOST_ARGUMENTS = 6
+};
+
+/* By signature, so that events newer than vhud's headers reach the app too. */
+static void call_listener(void (*const *listener)(void), struct wl_proxy *proxy, uint32_t opcode,
+                          const struct wl_message *message, const union wl_argument *values) {
+    uintptr_t words[MOST_ARGUMENTS] = {0};
+    size_t count = 0;
+    for (const char *type = message->signature; *type && count < MOST_ARGUMENTS; type++) {
+        if (strchr("sona", *type)) {
+            words[count] = (uintptr_t)values[count].o;
+        } else {
+            words[count] = (uintptr_t)(intptr_t)values[count].i;
+        }
+        count += strchr("sonaiufh", *type) != NULL;
+    }
+    typedef void handler(void *, struct wl_proxy *, uintptr_t, uintptr_t, uintptr_t, uintptr_t,
+                         uintptr_t, uintptr_t);
+    if (listener[opcode]) {
+        ((handler *)listener[opcode])(WAYLAND(wl_proxy_get_user_data)(proxy), proxy, words[0],
+                                      words[1], words[2], words[3], words[4], words[5]);
+    }
+}
+
+struct event {
+    const void *implementation;
+    struct wl_proxy *proxy;
+    uint32_t opcode;
+    const struct wl_message *message;
+    union wl_argument *values;
+    struct wl_display *display;
+    wl_dispatcher_func_t app_dispatcher;
+};
+
+static void deliver(const struct event *event) {
+    if (event->app_dispatcher) {
+        event->app_dispatcher(event->implementation, event->proxy, event->opcode, event->message,
+                              event->values);
+    } else {
+        call_listener(event->implementation, event->proxy, event->opcode, event->message,
+                      event->values);
+    }
+}
+
+static bool is_named(const struct event *event, const char *name) {
+    return strcmp(event->message->name, name) == 0;
+}
+
+/* The last motion that was hidden. Without it a click would land where the pointer used to be. */
+static THREAD_LOCAL struct {
+    struct event event;
+    union wl_argument values[3];
+} missed_motion;
+
+static void catch_up_with_pointer(const struct wl_proxy *pointer) {
+    struct event motion = missed_motion.event;
+    if (motion.proxy == pointer) {
+        missed_motion.event.proxy = NULL;
+        motion.values = missed_motion.values;
+        deliver(&motion);
+    }
+}
+
+static bool hides_motion(const struct event *event) {
+    bool hides =
+        wayland_hides(event->display, STREAM_MOTION, event->values[0].u, keyboard_is_exclusive());
+    missed_motion.event = hides ? *event : (struct event){0};
+    memcpy(missed_motion.values, event->values, sizeof missed_motion.values);
+    return hides;
+}
+
+static bool hides_scrolling(const struct event *event) {
+    static THREAD_LOCAL uint32_t last_time;
+    if (is_named(event, "axis")) {
+        last_time = event->values[0].u;
+        return wayland_hides(event->display, STREAM_SCROLLING, last_time, keyboard_is_exclusive());
+    }
+    /* A wheel's notches carry no time, and come before the event that does. */
+    return keyboard_is_exclusive() ||
+           wayland_hides_later(event->display, STREAM_SCROLLING, last_time);
+}
+
+static bool hides_pointer_event(const struct event *event) {
+    const union wl_argument *values = event->values;
+    if (is_named(event, "motion")) {
+        return hides_motion(event);
+    }
+    if (is_named(event, "enter") || is_named(event, "leave")) {
+        missed_motion.event.proxy = NULL;
+        return false;
+    }
+    bool hides;
+    if (is_named(event, "button")) {
+        hides = wayland_hides(event->display, STREAM_BUTTONS, values[0].u,
+                              values[3].u && keyboard_is_exclusive());
+    } else if (is_named(event, "axis") || is_named(event, "axis_discrete") ||
+               is_named(event, "axis_value120")) {
+        hides = hides_scrolling(event);
+    } else {
+        return false;
+    }
+    if (!hides && !keyboard_is_exclusive()) {
+        catch_up_with_pointer(event->proxy);
+    }
+    return hides;
+}
+
+static bool hides_key(const struct event *event) {
+    const union wl_argument *values = event->values;
+    return is_named(event, "key") &&
+           wayland_hides(event->display, STREAM_KEYS, values[0].u,
+                         values[2].u == KEY_F9 || (values[3].u && keyboard_is_exclusive()));
+}
+
+static bool hides_relative_motion(const struct event *event) {
+    uint64_t time_us = (uint64_t)event->values[0].u << 32 | event->values[1].u;
+    return wayland_hides(event->display, STREAM_MOTION, (uint32_t)(time_us / 1000),
+                         keyboard_is_exclusive());
+}
+
+#define FILTER(name, hides)                                                                        \
+    static int name(const void *implementation, void *proxy, uint32_t opcode,                      \
+                    const struct wl_message *message, union wl_argument *values) {                 \
+        struct event event = {implementation, proxy, opcode, message, values};                     \
+        if (wayland_proxies_find(proxy, &event.display, &event.app_dispatcher) &&                  \
+            !hides(&event)) {                                                                      \
+            deliver(&event);                                                                       \
+        }                                                                                          \
+        return 0;                                                                                  \
+    }
+
+FILTER(filter_keyboard, hides_key)
+FILTER(filter_pointer, hides_pointer_event)
+FILTER(filter_relative_pointer, hides_relative_motion)
+
+wl_dispatcher_func_t wayland_filter_for(enum proxy_kind kind) {
+    switch (kind) {
+    case PROXY_KEYBOARD:
+        return filter_keyboard;
+    case PROXY_POINTER:
+        return filter_pointer;
+    case PROXY_RELATIVE_POINTER:
+        return filter_relative_pointer;
+    default:
+        return NULL;
+    }
+}

@@ -1,0 +1,26 @@
+/* The app's own Xlib connection. */
+#pragma once
+
+#include "base/symbol.h"
+
+#include <X11/Xlibint.h>
+
+/* NULL unless the app has loaded Xlib. */
+void *xlib_look_up(const char *name);
+#define XLIB(name) SYMBOL_ONCE(xlib_look_up, name)
+
+/* Has `callback` run as the app closes the display. Asking again changes nothing. */
+void xlib_on_close(Display *display, int (*callback)(Display *display, XExtCodes *codes));
+
+/* Keeps the errors of vhud's own requests from the app's handler, which is left as it is. */
+struct xlib_trap {
+    Display *display;
+    _XAsyncHandler handler;
+    unsigned long first_request;
+    bool has_failed;
+};
+
+void xlib_trap_begin(struct xlib_trap *trap, Display *display);
+
+/* False if a request has failed. */
+bool xlib_trap_end(struct xlib_trap *trap);

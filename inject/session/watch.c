@@ -1,0 +1,3 @@
+#include "inject/session/watch.h"
+
+atomic_int watch_count;

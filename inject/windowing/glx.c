@@ -1,0 +1,177 @@
+#include "inject/windowing/glx.h"
+
+#include "inject/input/xlib.h"
+
+#include <stdlib.h>
+
+struct glx_surface {
+    struct surface surface;
+    Display *display;
+    GLXDrawable drawable;
+    int screen;
+    int config_id; /* of the first context that the app bound to it; 0 until then */
+    GLXContext hud_context;
+    bool hud_context_is_proven;
+};
+
+static void refresh(struct surface *base) {
+    const struct glx_surface *surface = (struct glx_surface *)base;
+    unsigned width = 0;
+    unsigned height = 0;
+    struct xlib_trap trap;
+    xlib_trap_begin(&trap, surface->display);
+    if (base->native.is_window) {
+        XLIB(XGetGeometry)
+        (surface->display, base->native.id, &(Window){0}, &(int){0}, &(int){0}, &width, &height,
+         &(unsigned){0}, &(unsigned){0});
+    } else if (!base->width) {
+        GLX(glXQueryDrawable)(surface->display, surface->drawable, GLX_WIDTH, &width);
+        GLX(glXQueryDrawable)(surface->display, surface->drawable, GLX_HEIGHT, &height);
+    }
+    if (xlib_trap_end(&trap) && width) {
+        base->width = (int)width;
+        base->height = (int)height;
+    }
+}
+
+static GLXFBConfig find_config(const struct glx_surface *surface) {
+    const int wanted[] = {GLX_FBCONFIG_ID, surface->config_id, None};
+    int count = 0;
+    GLXFBConfig *found = GLX(glXChooseFBConfig)(surface->display, surface->screen, wanted, &count);
+    GLXFBConfig config = found && count > 0 ? found[0] : NULL;
+    if (found) {
+        XLIB(XFree)(found);
+    }
+    return config;
+}
+
+static bool bind(Display *display, GLXDrawable draw, GLXDrawable read, GLXContext context) {
+    return draw == read ? GLX(glXMakeCurrent)(display, draw, context)
+                        : GLX(glXMakeContextCurrent)(display, draw, read, context);
+}
+
+static void leave_hud_context(struct surface *base) {
+    const struct binding_of_app *app = &app_binding;
+    if (app->context) {
+        bind(app->display, app->draw, app->read, app->context);
+    } else {
+        bind(((struct glx_surface *)base)->display, None, None, NULL);
+    }
+}
+
+/* GLX reports a refusal as an X error, which would end the app. */
+static bool try_hud_context(struct glx_surface *surface) {
+    struct xlib_trap trap;
+    xlib_trap_begin(&trap, surface->display);
+    GLXFBConfig config = find_config(surface);
+    if (config) {
+        surface->hud_context =
+            GLX(glXCreateNewContext)(surface->display, config, GLX_RGBA_TYPE, NULL, True);
+    }
+    bool is_bound = surface->hud_context && bind(surface->display, surface->drawable,
+                                                 surface->drawable, surface->hud_context);
+    surface->hud_context_is_proven = xlib_trap_end(&trap) && is_bound;
+    return surface->hud_context_is_proven;
+}
+
+static bool enter_hud_context(struct surface *base, struct error *error) {
+    struct glx_surface *surface = (struct glx_surface *)base;
+    /* The app may have asked for no flush when its context is released. */
+    if (app_binding.context) {
+        gl_Flush();
+    }
+    if (surface->hud_context_is_proven
+            ? bind(surface->display, surface->drawable, surface->drawable, surface->hud_context)
+            : try_hud_context(surface)) {
+        return true;
+    }
+    leave_hud_context(base);
+    return FAIL(error, "the driver would not bind a second context");
+}
+
+static void drop_hud_context(struct surface *base) {
+    struct glx_surface *surface = (struct glx_surface *)base;
+    if (surface->hud_context) {
+        struct xlib_trap trap;
+        xlib_trap_begin(&trap, surface->display);
+        GLX(glXDestroyContext)(surface->display, surface->hud_context);
+        xlib_trap_end(&trap);
+    }
+    surface->hud_context = NULL;
+    surface->hud_context_is_proven = false;
+}
+
+static bool swap(struct surface *base) {
+    const struct glx_surface *surface = (struct glx_surface *)base;
+    struct xlib_trap trap;
+    xlib_trap_begin(&trap, surface->display);
+    gl_Flush();
+    GLX(glXSwapBuffers)(surface->display, surface->drawable);
+    return xlib_trap_end(&trap);
+}
+
+/* The X server completes a hidden window's swaps too. */
+static void set_frozen(struct surface *base, bool is_frozen) {
+    (void)base;
+    (void)is_frozen;
+}
+
+static int forget_display(Display *display, XExtCodes *codes) {
+    (void)codes;
+    objects_remove_display(display);
+    return 0;
+}
+
+static struct surface *create_drawable(Display *display, GLXDrawable drawable, Window window) {
+    static const struct surface_ops ops = {
+        refresh, enter_hud_context, leave_hud_context, drop_hud_context, swap, set_frozen,
+    };
+    struct glx_surface *surface = calloc(1, sizeof *surface);
+    if (!surface) {
+        return NULL;
+    }
+    xlib_on_close(display, forget_display);
+    surface->surface.ops = &ops;
+    surface->surface.keeps_contents = window == None;
+    if (window) {
+        surface->surface.native = (struct native_window){NATIVE_XLIB, display, true, window};
+    }
+    surface->display = display;
+    surface->drawable = drawable;
+    return &surface->surface;
+}
+
+/* A drawable that GLX did not make is a plain X window. */
+static struct surface *create_surface(void *display, uintptr_t handle) {
+    return create_drawable(display, handle, handle);
+}
+
+const struct windowing glx_windowing = {create_surface, .shares_contexts_among_displays = true};
+
+void glx_note_drawable(Display *display, GLXDrawable drawable, Window window) {
+    objects_add_surface(display, drawable, create_drawable(display, drawable, window));
+}
+
+void glx_note_binding(void) {
+    struct glx_surface *surface = (struct glx_surface *)surface_current;
+    if (app_binding.windowing != &glx_windowing || !surface || surface->config_id) {
+        return;
+    }
+    Display *display = surface->display;
+    struct xlib_trap trap;
+    xlib_trap_begin(&trap, display);
+    GLX(glXQueryContext)(display, app_binding.context, GLX_SCREEN, &surface->screen);
+    GLX(glXQueryContext)(display, app_binding.context, GLX_FBCONFIG_ID, &surface->config_id);
+    /* A context may have no config of its own. */
+    if (surface->config_id <= 0) {
+        GLX(glXQueryDrawable)
+        (display, surface->drawable, GLX_FBCONFIG_ID, (unsigned *)&surface->config_id);
+    }
+    GLXFBConfig config = find_config(surface);
+    int has_back_buffer = True;
+    if (config) {
+        GLX(glXGetFBConfigAttrib)(display, config, GLX_DOUBLEBUFFER, &has_back_buffer);
+    }
+    surface->surface.is_single_buffered = surface->surface.native.is_window && !has_back_buffer;
+    xlib_trap_end(&trap);
+}

@@ -1,0 +1,80 @@
+"""Unmodified apps: the HUD is right, the hotkeys work, and the counts agree with apitrace."""
+
+import os
+import shlex
+from pathlib import Path
+
+import pytest
+from apitrace_counts import draws_by_frame
+from real_apps import APPS
+from rig.displays import DISPLAYS
+from rig.paths import VHUD
+from rig.processes import Running, log_column, run
+from rig.waiting import wait_for
+
+LOADING_S = 300
+CASES = [
+    pytest.param(
+        app, server, id=f"{app.name}, {server}", marks=[] if app.is_light else pytest.mark.heavy
+    )
+    for app in APPS
+    for server in app.servers
+]
+
+
+def sandbox(app, display):
+    """No network, no sound, and a home of its own."""
+    quiet = {"HOME": Path.cwd(), "SDL_AUDIODRIVER": "dummy", "ALSOFT_DRIVERS": "null"}
+    env = display.env | quiet | app.env | app.env_by_server.get(display.name, {})
+    offline = ["unshare", "-n" if os.geteuid() == 0 else "-rn"]
+    return [] if app.is_light else offline, env
+
+
+def count_beside_apitrace(app, display):
+    """Both watch one run, with apitrace below a hidden HUD."""
+    prefix, env = sandbox(app, display)
+    api = "gl" if display.name == "x11" and app.uses_glx else "egl"
+    tracer = ["apitrace", "trace", "--api", api, "--output", "app.trace"]
+    options = ["--mode", "hidden", "--frames", app.frames, "--log", "traced.csv"]
+    run(*prefix, *tracer, VHUD, *options, *shlex.split(app.command), env=env, timeout=LOADING_S)
+    counted = log_column("traced.csv", "draws")
+    assert counted == draws_by_frame("app.trace")[:app.frames]
+    assert len(counted) == app.frames and counted[-1] > 0
+    Path("app.trace").unlink()
+    return counted[-1]
+
+
+def use_by_hand(app, display):
+    prefix, env = sandbox(app, display)
+    with Running(*prefix, VHUD, "--log", "log.csv", *shlex.split(app.command), env=env) as running:
+        wait_for(
+            lambda: len(log_column("log.csv", "draws")) > app.frames or not running.is_alive,
+            "the app to load",
+            LOADING_S,
+        )
+        assert running.is_alive, running.err
+        screen = display.wait_to_show("F9 controls")
+        shown = int(screen.under("draws", 6).replace(",", ""))
+        assert shown in log_column("log.csv", "draws")
+        screen.save("hud.png")
+
+        display.focus()
+        display.press("F9")
+        display.wait_to_show("back to app")
+        display.press("0")
+        display.wait_to_lose("frame time")
+        display.press("1", "Escape")
+        display.wait_to_show("F9 controls")
+        frames = len(log_column("log.csv", "draws"))
+        wait_for(lambda: len(log_column("log.csv", "draws")) > frames + 5, "the app to go on")
+        assert running.is_alive and "vhud: " not in running.err
+    api = screen.after("OpenGL ", 6) if screen.shows("OpenGL ") else None
+    return api or "not shown"
+
+
+@pytest.mark.parametrize("app, server", CASES)
+def test_a_real_app(app, server, record_property):
+    with DISPLAYS[server]() as display:
+        record_property("row", [app.name, server])
+        record_property("draws", count_beside_apitrace(app, display))
+        record_property("api", use_by_hand(app, display))

@@ -1,0 +1,4 @@
+/* Built as a static program. */
+int main(void) {
+    return 0;
+}

@@ -1,0 +1,130 @@
+/*
+ * A chain of three buffers with ages, damage and partial update, for a 640x480 window. Whatever the
+ * extensions leave undefined is scribbled on. After each swap screen.ppm holds what would be seen.
+ */
+#include "tests/programs/shims/shim.h"
+
+#define EGL_EGLEXT_PROTOTYPES
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <GLES3/gl3.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    WIDTH = 640,
+    HEIGHT = 480,
+    BUFFERS = 3,
+    SCRIBBLE = 0xa5,
+};
+
+typedef GLubyte picture[HEIGHT][WIDTH][4];
+
+static picture chain[BUFFERS];
+static picture screen;
+static int swaps;
+static bool is_preserved;
+static EGLint region[4];
+
+static bool holds(const EGLint *area, int x, int y) {
+    return x >= area[0] && x < area[0] + area[2] && y >= area[1] && y < area[1] + area[3];
+}
+
+static void save_screen(void) {
+    FILE *file = fopen("screen.ppm", "w");
+    fprintf(file, "P6 %d %d 255\n", WIDTH, HEIGHT);
+    for (int i = 0; i < WIDTH * HEIGHT; i++) {
+        fwrite(screen[HEIGHT - 1 - i / WIDTH][i % WIDTH], 3, 1, file);
+    }
+    fclose(file);
+}
+
+static void fill_back_buffer(const void *pixels) {
+    static GLuint texture;
+    static GLuint framebuffer;
+    if (!texture) {
+        REAL(glGenTextures)(1, &texture);
+        REAL(glGenFramebuffers)(1, &framebuffer);
+    }
+    REAL(glBindTexture)(GL_TEXTURE_2D, texture);
+    REAL(glTexImage2D)
+    (GL_TEXTURE_2D, 0, GL_RGBA, WIDTH, HEIGHT, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    REAL(glBindTexture)(GL_TEXTURE_2D, 0);
+    REAL(glBindFramebuffer)(GL_READ_FRAMEBUFFER, framebuffer);
+    REAL(glFramebufferTexture2D)
+    (GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
+    REAL(glBlitFramebuffer)
+    (0, 0, WIDTH, HEIGHT, 0, 0, WIDTH, HEIGHT, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    REAL(glBindFramebuffer)(GL_READ_FRAMEBUFFER, 0);
+}
+
+EGLBoolean eglSwapBuffersWithDamageKHR(EGLDisplay display, EGLSurface surface, const EGLint *damage,
+                                       EGLint count) {
+    static picture drawn;
+    REAL(glReadPixels)(0, 0, WIDTH, HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, drawn);
+    for (int i = 0; i < WIDTH * HEIGHT; i++) {
+        int x = i % WIDTH;
+        int y = i / WIDTH;
+        GLubyte *kept = chain[swaps % BUFFERS][y][x];
+        if (region[2] && !holds(region, x, y) && memcmp(kept, drawn[y][x], 3) != 0) {
+            memset(drawn[y][x], SCRIBBLE, 3);
+        }
+        memcpy(kept, drawn[y][x], 4);
+        if (count == 0 || holds(damage, x, y)) {
+            memcpy(screen[y][x], kept, 4);
+        }
+    }
+    save_screen();
+    region[2] = 0;
+    swaps++;
+    EGLBoolean is_swapped = REAL(eglSwapBuffers)(display, surface);
+    if (swaps < BUFFERS) {
+        memset(chain[swaps], SCRIBBLE, sizeof chain[0]);
+    }
+    fill_back_buffer(is_preserved ? drawn : chain[swaps % BUFFERS]);
+    return is_swapped;
+}
+
+/* Not through the name above, which vhud would take for a second swap. */
+static __typeof__(eglSwapBuffersWithDamageKHR) swap
+    __attribute__((alias("eglSwapBuffersWithDamageKHR")));
+
+EGLBoolean eglSwapBuffersWithDamageEXT(EGLDisplay display, EGLSurface surface, const EGLint *damage,
+                                       EGLint count) {
+    return swap(display, surface, damage, count);
+}
+
+EGLBoolean eglSwapBuffers(EGLDisplay display, EGLSurface surface) {
+    return swap(display, surface, NULL, 0);
+}
+
+EGLBoolean eglSetDamageRegionKHR(EGLDisplay display, EGLSurface surface, EGLint *areas,
+                                 EGLint count) {
+    (void)display;
+    (void)surface;
+    memcpy(region, count ? areas : (EGLint[4]){0}, sizeof region);
+    return EGL_TRUE;
+}
+
+EGLBoolean eglSurfaceAttrib(EGLDisplay display, EGLSurface surface, EGLint name, EGLint value) {
+    (void)display;
+    (void)surface;
+    is_preserved = name == EGL_SWAP_BEHAVIOR && value == EGL_BUFFER_PRESERVED;
+    return EGL_TRUE;
+}
+
+EGLBoolean eglQuerySurface(EGLDisplay display, EGLSurface surface, EGLint name, EGLint *value) {
+    if (name == EGL_BUFFER_AGE_EXT) {
+        *value = swaps < BUFFERS ? 0 : BUFFERS;
+    } else if (name == EGL_SWAP_BEHAVIOR) {
+        *value = is_preserved ? EGL_BUFFER_PRESERVED : EGL_BUFFER_DESTROYED;
+    } else {
+        return REAL(eglQuerySurface)(display, surface, name, value);
+    }
+    return EGL_TRUE;
+}
+
+__eglMustCastToProperFunctionPointerType eglGetProcAddress(const char *name) {
+    return strstr(name, "Damage") ? dlsym(RTLD_DEFAULT, name) : REAL(eglGetProcAddress)(name);
+}
