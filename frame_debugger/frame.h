@@ -29,7 +29,7 @@ struct frame_object {
     struct version before;
     struct version after;
     bool is_deleted;   /* by the app; the driver is told when the frame is destroyed */
-    bool is_rendered;  /* a draw, clear or blit has reached it */
+    bool is_rendered;  /* the GPU writes to it */
     bool is_undefined; /* GL leaves some of its contents undefined, so a replay may differ */
 };
 

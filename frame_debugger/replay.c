@@ -5,6 +5,8 @@
 #include <stdlib.h>
 
 void replay_rewind(const struct frame *frame) {
+    /* Or the last replay's shaders might write over what is restored. */
+    gl_Finish();
     ARRAY_FOR_EACH (each, &frame->objects) {
         version_restore(&(*each)->before, (*each)->object);
     }

@@ -24,6 +24,7 @@ struct gl_context {
     struct gl_features features;
     char renderer[96];
     bool restarts_primitives;
+    bool has_begun_feedback;
     bool reports_no_errors; /* KHR_no_error: a failing call is undefined behaviour */
     GLenum held_errors[8];  /* the app's errors, read early; see gl/guard.h */
     size_t held_error_count;

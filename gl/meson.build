@@ -21,6 +21,7 @@ gl_lib = static_library(
   'draw.c',
   'driver.c',
   'features.c',
+  'feedback.c',
   'formats.c',
   'guard.c',
   'lists.c',

@@ -28,3 +28,23 @@ def stack(request):
     with DISPLAYS.get(request.param, X11)() as started:
         started.env["TEST_PLATFORM"] = request.param
         yield started
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    """With --table, the real apps' results as Markdown."""
+    if not config.getoption("table"):
+        return
+    reports = terminalreporter.getreports("passed") + terminalreporter.getreports("failed")
+    rows = []
+    for report in reports:
+        found = dict(report.user_properties)
+        if "row" in found:
+            cells = [*found["row"], found.get("api", ""), found.get("draws", "")]
+            rows.append([*map(str, cells), "yes" if report.passed else "NO"])
+    header = ["App", "Display", "GL", "Draws", "HUD, hotkeys and counts"]
+    for row in [header, ["---"] * len(header), *sorted(rows, key=lambda row: str(row).lower())]:
+        terminalreporter.write_line(f"| {' | '.join(row)} |")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--table", action="store_true", help="print the table of real apps")

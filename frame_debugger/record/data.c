@@ -63,11 +63,16 @@ struct upload {
     GLuint buffer;
     size_t offset;
     size_t size;
+    bool waits;
     void *bytes;
 };
 
 static void replay_upload(const void *data) {
     const struct upload *upload = data;
+    /* The app's map waited for shaders that write to the buffer. An upload may overtake them. */
+    if (upload->waits) {
+        gl_Finish();
+    }
     buffer_write(upload->buffer, upload->offset, upload->size, upload->bytes);
 }
 
@@ -80,7 +85,9 @@ void record_after_unmap(void) {
                             recording->unmapping.size};
     recording->unmapping.buffer = 0;
     /* A buffer that was mapped before the frame began can only be saved now. */
-    recording_write((struct gl_object){GL_OBJECT_BUFFER, upload.buffer});
+    const struct frame_object *entry =
+        recording_write((struct gl_object){GL_OBJECT_BUFFER, upload.buffer});
+    upload.waits = entry && entry->is_rendered;
     upload.bytes = recording_alloc(upload.size);
     if (!upload.bytes) {
         return;

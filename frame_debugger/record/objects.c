@@ -167,8 +167,10 @@ void record_import_texture(GLenum target) {
 
 /* Saving binds, which would create a buffer that the app has only named. */
 static void write_buffer(GLuint buffer) {
-    if (gl_IsBuffer(buffer)) {
-        recording_write((struct gl_object){GL_OBJECT_BUFFER, buffer});
+    struct frame_object *entry =
+        gl_IsBuffer(buffer) ? recording_write((struct gl_object){GL_OBJECT_BUFFER, buffer}) : NULL;
+    if (entry) {
+        entry->is_rendered = true;
     }
 }
 

@@ -9,6 +9,8 @@ Policy = dict[str, Rule]
 
 BANNER = "/* Generated from gl.xml and gl/policy.txt. Do not edit. */"
 
+TRACKING_HEADERS = ("feedback", "guard", "lists", "names", "shape", "stand_ins", "track")
+
 # Below this, values are shared by unrelated enums (GL_ZERO, GL_NONE, GL_POINTS).
 FIRST_NAMED_ENUM = 0x200
 
@@ -103,7 +105,7 @@ def tables_source(registry: Registry, policy: Policy) -> str:
     tracked = _select(registry, policy, lambda rule: rule.is_tracked)
     names = sorted(_enum_names(registry).items())
     return _file(
-        [f"gl/{name}.h" for name in ("guard", "lists", "names", "shape", "stand_ins", "track")],
+        [f"gl/{name}.h" for name in TRACKING_HEADERS],
         ["const struct gl_command gl_commands[GL_ID_COUNT] = {"],
         (f'    {{"{name}", GL_CLASS_{rule.kind.upper()}}},' for name, rule in policy.items()),
         ["};", "const struct gl_enum gl_enums[] = {"],

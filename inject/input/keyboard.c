@@ -11,6 +11,7 @@
 enum {
     KEY_CODES = 1024,
     MOST_WAITING = 256,
+    UNSHOWN_HOLD_S = 3,
     REPEAT_DELAY_NS = 400 * NS_PER_MS,
     REPEAT_INTERVAL_NS = 33 * NS_PER_MS,
 };
@@ -27,6 +28,7 @@ static struct {
 } repeat;
 
 static atomic_bool held;
+static _Atomic int64_t unshown_since_ns; /* 0 once a frame has shown who has the keyboard */
 static atomic_bool frozen;
 static atomic_bool cancellable;
 static atomic_bool cancelled;
@@ -49,7 +51,8 @@ static void add_bound_key(const struct key_press *press) {
 static bool handle_press(const struct key_press *press) {
     bool is_plain = !press->has_shift && !press->has_other_modifier;
     if (press->symbols[0] == XKB_KEY_F9 && is_plain) {
-        held = !held;
+        held = !keyboard_is_held();
+        unshown_since_ns = held && !frozen ? real_time_ns() : 0;
         times_taken += held;
         return true;
     }
@@ -120,12 +123,22 @@ int keyboard_ms_to_repeat(int longest_ms) {
     return number_ceil(CLAMP(wait_ms, 0, longest_ms));
 }
 
+/* An app that draws only on demand may never show the HUD again, and would seem to have hung. */
 bool keyboard_is_held(void) {
+    int64_t since_ns = held ? unshown_since_ns : 0;
+    if (since_ns && real_time_ns() - since_ns > UNSHOWN_HOLD_S * NS_PER_SECOND) {
+        keyboard_set_held(false);
+    }
     return held;
+}
+
+void keyboard_note_frame(void) {
+    unshown_since_ns = 0;
 }
 
 void keyboard_set_held(bool is_held) {
     held = is_held;
+    unshown_since_ns = 0;
 }
 
 void keyboard_set_frozen(bool is_frozen) {
@@ -133,7 +146,7 @@ void keyboard_set_frozen(bool is_frozen) {
 }
 
 bool keyboard_is_exclusive(void) {
-    return held || frozen;
+    return keyboard_is_held() || frozen;
 }
 
 void keyboard_set_cancellable(bool is_cancellable) {

@@ -31,7 +31,9 @@ const struct binding *keyboard_take(void);
 /* How long until keyboard_take has a repeat; at most `longest_ms`. */
 int keyboard_ms_to_repeat(int longest_ms);
 
+/* F9's hold lapses after a few seconds, unless a frame is presented. */
 bool keyboard_is_held(void);
+void keyboard_note_frame(void);
 void keyboard_set_held(bool is_held);
 
 /* A frozen app has no use for keys, so they all go to the HUD. */

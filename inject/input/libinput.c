@@ -191,8 +191,8 @@ static struct libinput *create_context(struct error *error) {
 }
 
 struct route *route_open_libinput(struct error *error) {
-    static const struct route_ops ops = {poll_events, set_frozen, wait_for_events, to_pixels,
-                                         leave_open};
+    static const struct route_ops ops = {poll_events, set_frozen, wait_for_events,
+                                         to_pixels,   NULL,       leave_open};
     const int usual_side = 1000;
     if (state.context && state.pid == getpid()) {
         return &state.route;

@@ -41,6 +41,8 @@ struct route_ops {
     /* Turns a place into pixels of the window's surface. False if it is on another window. */
     bool (*to_pixels)(struct route *route, const struct native_window *window, int width,
                       int height, struct pointer_place *place);
+    /* Optional. Asks an app that draws only on demand for another frame. */
+    void (*request_frame)(struct route *route);
     void (*close)(struct route *route);
 };
 

@@ -103,8 +103,8 @@ static void leave_open(struct route *route) {
     (void)route;
 }
 
-static const struct route_ops ops = {poll_events, set_frozen, wait_for_events, to_pixels,
-                                     leave_open};
+static const struct route_ops ops = {poll_events, set_frozen, wait_for_events,
+                                     to_pixels,   NULL,       leave_open};
 
 static bool attach(struct wayland_route *wayland, struct wl_display *display, struct error *error) {
     wayland->queue = WAYLAND(wl_display_create_queue)(display);

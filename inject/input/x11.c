@@ -24,11 +24,19 @@ struct x11_route {
     int wake_fd;
     atomic_uint news;
     atomic_bool app_has_grab;
+    atomic_bool is_frozen;
     bool dropped_pings;
 };
 
 static pthread_mutex_t routes_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct x11_route *routes;
+
+static void request_frame(struct route *base) {
+    const struct x11_route *route = (struct x11_route *)base;
+    if (!route->is_frozen) {
+        x11_expose(route->input.connection, (xcb_window_t)route->native.id);
+    }
+}
 
 static void handle_event(struct x11_route *route, xcb_generic_event_t *event) {
     uint8_t type = event->response_type;
@@ -41,6 +49,9 @@ static void handle_event(struct x11_route *route, xcb_generic_event_t *event) {
         pthread_mutex_lock(&route->input.lock);
         x11_input_handle(&route->input, event);
         pthread_mutex_unlock(&route->input.lock);
+    }
+    if (type == XCB_KEY_PRESS || type == XCB_BUTTON_PRESS) {
+        request_frame(&route->route);
     }
 }
 
@@ -82,6 +93,7 @@ static void poll_events(struct route *base) {
 static void set_frozen(struct route *base, bool is_frozen) {
     struct x11_route *route = (struct x11_route *)base;
     xcb_connection_t *connection = route->input.connection;
+    route->is_frozen = is_frozen;
     if (is_frozen || route->dropped_pings) {
         route->dropped_pings = x11_set_takes_pings(connection, route->input.top_level, !is_frozen);
         x11.xcb_flush(connection);
@@ -195,8 +207,8 @@ static struct x11_route *join_or_start(struct x11_route *fresh, struct error *er
 }
 
 struct route *route_open_x11(const struct native_window *window, struct error *error) {
-    static const struct route_ops ops = {poll_events, set_frozen, wait_for_events, to_pixels,
-                                         close_route};
+    static const struct route_ops ops = {poll_events, set_frozen,    wait_for_events,
+                                         to_pixels,   request_frame, close_route};
     if (!x11_load_library(error)) {
         return NULL;
     }

@@ -29,6 +29,8 @@
     X(xcb_get_property_reply)                                                                      \
     X(xcb_get_property_value)                                                                      \
     X(xcb_change_property)                                                                         \
+    X(xcb_get_geometry)                                                                            \
+    X(xcb_get_geometry_reply)                                                                      \
     X(xcb_generate_id)                                                                             \
     X(xcb_create_window)                                                                           \
     X(xcb_destroy_window)                                                                          \

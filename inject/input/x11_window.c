@@ -141,3 +141,20 @@ int x11_input_opcode(xcb_connection_t *connection) {
     free(reply);
     return opcode;
 }
+
+void x11_expose(xcb_connection_t *connection, xcb_window_t window) {
+    xcb_get_geometry_reply_t *size =
+        x11.xcb_get_geometry_reply(connection, x11.xcb_get_geometry(connection, window), NULL);
+    if (!size) {
+        return;
+    }
+    union {
+        char bytes[32];
+        xcb_expose_event_t expose;
+    } event = {{0}};
+    event.expose = (xcb_expose_event_t){XCB_EXPOSE, .window = window, .width = size->width,
+                                        .height = size->height};
+    x11.xcb_send_event(connection, false, window, XCB_EVENT_MASK_EXPOSURE, event.bytes);
+    x11.xcb_flush(connection);
+    free(size);
+}

@@ -29,3 +29,6 @@ bool x11_translate(xcb_connection_t *connection, xcb_window_t to, struct pointer
 
 /* 0 if the server has no XInput. */
 int x11_input_opcode(xcb_connection_t *connection);
+
+/* Tells the app that all of the window needs drawing. Nothing on the screen changes. */
+void x11_expose(xcb_connection_t *connection, xcb_window_t window);

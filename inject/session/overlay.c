@@ -27,10 +27,17 @@ static bool enter(struct surface *surface) {
         return false;
     }
     surface->is_held_up |= !overlay->renderer;
+    overlay->feedback = gl_feedback_pause();
     if (!surface->ops->enter_hud_context(surface, &overlay->failure)) {
+        gl_feedback_resume(overlay->feedback);
         give_up(overlay);
     }
     return !overlay->has_failed;
+}
+
+static void leave(struct surface *surface) {
+    surface->ops->leave_hud_context(surface);
+    gl_feedback_resume(surface->overlay.feedback);
 }
 
 static bool prepare_tools(struct surface *surface, const struct settings *settings) {
@@ -97,14 +104,14 @@ bool overlay_draw(struct surface *surface, const struct overlay_content *content
     if (is_ready) {
         paint(&surface->overlay, content, cover_slot);
     }
-    surface->ops->leave_hud_context(surface);
+    leave(surface);
     return is_ready;
 }
 
 void overlay_uncover(struct surface *surface, int cover_slot) {
     if (enter(surface)) {
         renderer_restore_covered(surface->overlay.renderer, cover_slot);
-        surface->ops->leave_hud_context(surface);
+        leave(surface);
     }
 }
 
@@ -117,7 +124,7 @@ bool overlay_present(struct surface *surface, const struct overlay_content *cont
         paint(&surface->overlay, content, -1);
         presented = surface->ops->swap(surface);
     }
-    surface->ops->leave_hud_context(surface);
+    leave(surface);
     return presented;
 }
 
@@ -137,7 +144,7 @@ bool overlay_read(struct surface *surface, const struct overlay_content *content
     if (saves) {
         renderer_restore_covered(overlay->renderer, RENDERER_SPARE_SLOT);
     }
-    surface->ops->leave_hud_context(surface);
+    leave(surface);
     return is_read;
 }
 

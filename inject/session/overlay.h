@@ -1,6 +1,7 @@
 /* The HUD on one surface, drawn from a context of vhud's own so that no app state is touched. */
 #pragma once
 
+#include "gl/feedback.h"
 #include "hud/hud.h"
 #include "inject/launch/settings.h"
 #include "render/renderer.h"
@@ -14,6 +15,7 @@ struct overlay {
     struct draw_list list;
     hotspot_list hotspots;
     struct hud_pointer pointer;
+    struct gl_feedback_pause feedback;
     bool has_failed;
     struct error failure;
 

@@ -105,6 +105,7 @@ static void read_keys(struct surface *surface) {
     if (surface->route) {
         surface->route->ops->poll(surface->route);
     }
+    keyboard_note_frame();
     queue_add_keys(&session);
     clicks_add(&session);
     screen_expire_notice(&session);
@@ -183,6 +184,10 @@ static void open_next_frame(struct surface *surface) {
         /* The lock stays taken, so that no other thread presents past the last frame. */
         frame_log_close(&session.log);
         ending_quit(session.script_has_failed);
+    }
+    const struct queued *waiting = queue_peek(&session);
+    if (waiting && !waiting->frame && surface->route && surface->route->ops->request_frame) {
+        surface->route->ops->request_frame(surface->route);
     }
     begin_frame();
     pthread_mutex_unlock(&lock);

@@ -46,8 +46,8 @@ OPENARENA = (
     "+set r_mode 4 +set cl_renderer opengl1 +set timedemo 1 +demo demo088-test1"
 )
 SUPERTUXKART = (
-    "supertuxkart --profile-time=600 --track=lighthouse --numkarts=2 --screensize=800x600 "
-    "--windowed --no-sound --seed=1 --xmas=2 --disable-dynamic-lights "
+    "/usr/games/supertuxkart --profile-time=600 --track=lighthouse --numkarts=2 "
+    "--screensize=800x600 --windowed --no-sound --seed=1 --xmas=2 --disable-dynamic-lights "
     "--disable-texture-compression --disable-hd-textures"
 )
 LOVE = f"love {HERE / 'love'}"
@@ -64,5 +64,5 @@ APPS = [
     App("mpv on GLES", MPV + " --opengl-es=yes", uses_glx=False),
     App("Qt Quick", f"/usr/lib/qt5/bin/qmlscene {HERE / 'tiles.qml'}", env_by_server=QT),
     App("OpenArena", OPENARENA, frames=200, env_by_server=SDL),
-    App("SuperTuxKart", SUPERTUXKART, frames=150, env_by_server=SDL),
+    App("SuperTuxKart", SUPERTUXKART, frames=200, env_by_server=SDL),
 ]

@@ -5,8 +5,8 @@ import shlex
 from pathlib import Path
 
 import pytest
-from apitrace_counts import draws_by_frame
 from real_apps import APPS
+from rig.apitrace import draws_by_frame
 from rig.displays import DISPLAYS
 from rig.paths import VHUD
 from rig.processes import Running, log_column, run

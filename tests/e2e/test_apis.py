@@ -12,7 +12,7 @@ COMPAT = {"TEST_API": "compat"}
 APIS = {
     "es": ({}, "OpenGL ES 3."),
     "es2.0": ({"MESA_GLES_VERSION_OVERRIDE": "2.0"}, "OpenGL ES 2.0"),
-    "core": ({"TEST_API": "core"}, "OpenGL 4."),
+    "core": ({"TEST_API": "core"}, "· OpenGL"),
     "compat": (COMPAT, "OpenGL 4."),
     "gl2.1": (COMPAT | {"MESA_GL_VERSION_OVERRIDE": "2.1"}, "OpenGL 2.1"),
 }

@@ -201,6 +201,28 @@ def test_keys_follow_the_layout(server, layout):
         display.wait_to_show("batch sizes", "6 draws")
 
 
+def test_an_app_that_never_draws_again_gets_its_keyboard_back(display):
+    with Running(VHUD, program("falls_idle"), env=display.env | {"TEST_FRAMES": 0}) as app:
+        display.wait_to_show("F9 controls")
+        display.focus()
+        display.press("F9")
+
+        def app_gets_keys():
+            display.press("x")
+            return "key" in app.out
+
+        wait_for(app_gets_keys, "the hold to lapse")
+
+
+def test_an_app_that_draws_on_demand_is_asked_for_frames(x11):
+    with Running(VHUD, "es2tri", env=x11.env):
+        x11.wait_to_show("F9 controls")
+        x11.focus()
+        take_keyboard(x11)
+        x11.press("space")
+        x11.wait_to_show("1 of 1")
+
+
 def test_a_keyboard_that_appears_later_works():
     with Wayland(layout=None) as display, start(display) as app:
         display.wait_to_show("F9 controls")

@@ -24,6 +24,7 @@ MISTAKES = [
     (["--at", "9:freeze", "--frames", "5"], ["--at 9 would never run"]),
     (["--frames", "-1"], ["'-1' is not a frame number"]),
     (["--frames", "99999999999999999999"], ["is not a frame number"]),
+    (["--frame-end", "never"], ["unknown frame end 'never'", "swap, finish, flush, clear"]),
     (["--set", "colour=red"], ["unknown setting 'colour'", "scale"]),
     (["--set", "scale=40"], ["from 0.5 to 4"]),
     (["--log", "missing/log.csv"], ["missing/log.csv", "No such file"]),

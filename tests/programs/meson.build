@@ -31,6 +31,7 @@ foreach name : [
   'client_arrays',
   'desktop_draws',
   'exits_mid_frame',
+  'falls_idle',
   'fixed_function',
   'gpu_writes',
   'handles_signals',

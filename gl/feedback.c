@@ -1,0 +1,31 @@
+#include "gl/feedback.h"
+
+#include "gl/context.h"
+
+void gl_feedback_note(bool has_begun) {
+    if (gl_current) {
+        gl_current->has_begun_feedback = has_begun;
+    }
+}
+
+struct gl_feedback_pause gl_feedback_pause(void) {
+    if (!gl_current || !gl_current->has_begun_feedback) {
+        return (struct gl_feedback_pause){0};
+    }
+    struct gl_feedback_pause pause = {.is_guarded = true, .guard = gl_guard_begin()};
+    pause.has_paused = gl_get_integer(GL_TRANSFORM_FEEDBACK_ACTIVE) &&
+                       !gl_get_integer(GL_TRANSFORM_FEEDBACK_PAUSED);
+    if (pause.has_paused) {
+        gl_PauseTransformFeedback();
+    }
+    return pause;
+}
+
+void gl_feedback_resume(struct gl_feedback_pause pause) {
+    if (pause.has_paused) {
+        gl_ResumeTransformFeedback();
+    }
+    if (pause.is_guarded) {
+        gl_guard_end(pause.guard);
+    }
+}
