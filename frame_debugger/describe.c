@@ -39,6 +39,15 @@ struct texture_description describe_texture(const struct gl_sampled *sampled) {
     return description;
 }
 
+void describe_program(char *text, size_t size) {
+    struct gl_object program = {GL_OBJECT_PROGRAM, gl_program_for_stage(GL_FRAGMENT_SHADER)};
+    if (program.name || !gl_has(GL_FEATURE_FIXED_FUNCTION)) {
+        gl_object_describe(program, text, size);
+    } else {
+        text_format(text, size, "fixed function");
+    }
+}
+
 void describe_raster_state(char *text, size_t size) {
     static const struct {
         GLenum capability;
@@ -73,6 +82,9 @@ static void add_line(struct draw_details *details, const char *label, const char
 }
 
 static void add_geometry(struct draw_details *details, const struct gl_draw *draw) {
+    if (!draw) {
+        return;
+    }
     char size[64] = "sized by the GPU";
     if (draw->count_list) {
         text_format(size, sizeof size, "%" PRIdPTR " parts", (intptr_t)draw->drawcount);
@@ -110,13 +122,12 @@ void describe_draw(const struct frame *frame, const struct frame_event *event,
     if (event->groups[0]) {
         add_line(details, "group", "%s", event->groups);
     }
-    add_geometry(details, replay_draw_of(frame, event));
+    add_geometry(details, replay_draw_of(event));
     add_line(details, "target", "%s %d×%d", target->name, target->width, target->height);
     if (target->format) {
         add_line(details, "", "%s", gl_short_name(target->format));
     }
-    struct gl_object program = {GL_OBJECT_PROGRAM, gl_program_for_stage(GL_FRAGMENT_SHADER)};
-    gl_object_describe(program, text, sizeof text);
+    describe_program(text, sizeof text);
     add_line(details, "shader", "%s", text);
     describe_raster_state(text, sizeof text);
     add_line(details, "raster", "%s", text);

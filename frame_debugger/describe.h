@@ -14,6 +14,8 @@ struct texture_description {
 
 struct texture_description describe_texture(const struct gl_sampled *sampled);
 
+void describe_program(char *text, size_t size);
+
 /* "blend, depth test" and the like. */
 void describe_raster_state(char *text, size_t size);
 

@@ -3,9 +3,56 @@
 #include "gl/context.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-struct frame_object *frame_find_object(const struct frame *frame, struct gl_object object) {
-    return id_map_get(&frame->objects_by_id, gl_object_id(object));
+static bool go_to_binding(const struct gl_binding *binding) {
+    if (memcmp(binding, &gl_current_binding, sizeof *binding) == 0) {
+        return true;
+    }
+    /* So that the next context sees all that this one has done. */
+    if (gl_current) {
+        gl_Finish();
+    }
+    return binding->make_current(binding);
+}
+
+bool frame_go_to(const struct frame_place *place) {
+    return go_to_binding(&place->binding) && gl_current;
+}
+
+uint64_t frame_object_id(const struct frame_place *place, struct gl_object object) {
+    const int place_shift = 48;
+    bool is_container = object.kind == GL_OBJECT_FRAMEBUFFER ||
+                        object.kind == GL_OBJECT_VERTEX_ARRAY ||
+                        object.kind == GL_OBJECT_FEEDBACK || object.kind == GL_OBJECT_PIPELINE;
+    const struct frame_place *owner =
+        is_container || !object.name ? place->of_context : place->of_share_group;
+    return gl_object_id(object) | (uint64_t)owner->number << place_shift;
+}
+
+struct frame_object *frame_find_object(const struct frame *frame, const struct frame_place *place,
+                                       struct gl_object object) {
+    return id_map_get(&frame->objects_by_id, frame_object_id(place, object));
+}
+
+void frame_begin_guards(struct frame *frame) {
+    ARRAY_FOR_EACH (each, &frame->places) {
+        struct frame_place *place = *each;
+        place->is_guarded = place->of_context == place && frame_go_to(place);
+        if (place->is_guarded) {
+            place->guard = gl_guard_begin();
+        }
+    }
+    frame_go_to(frame->last_place);
+}
+
+void frame_end_guards(struct frame *frame) {
+    ARRAY_FOR_EACH (each, &frame->places) {
+        if ((*each)->is_guarded && frame_go_to(*each)) {
+            gl_guard_end((*each)->guard);
+        }
+    }
+    frame_go_to(frame->last_place);
 }
 
 /* Deleting detaches from whatever is bound, and the app's delete has already had that effect. */
@@ -17,19 +64,42 @@ static void carry_out_delete(struct gl_object deleted) {
     version_unbind(&framebuffer);
 }
 
-void frame_release_objects(struct frame *frame) {
+static void release_at(const struct frame *frame, struct frame_place *place) {
+    /* With no context current, the copies are forgotten and not deleted. */
+    bool is_reached = frame_go_to(place);
+    struct gl_context *current = gl_current;
+    gl_current = is_reached ? current : NULL;
+    struct gl_guard guard = is_reached ? gl_guard_begin() : (struct gl_guard){0};
     ARRAY_FOR_EACH (each, &frame->objects) {
         struct frame_object *object = *each;
+        if (object->place != place) {
+            continue;
+        }
         version_finish(&object->before);
         version_finish(&object->after);
-        if (object->is_deleted && gl_current) {
+        if (object->is_deleted && is_reached) {
             carry_out_delete(object->object);
         }
     }
+    window_version_finish(&place->window_before);
+    window_version_finish(&place->window_after);
+    if (is_reached) {
+        gl_guard_end(guard);
+    }
+    gl_current = current;
+    ARRAY_FINISH(&place->state_before);
+    ARRAY_FINISH(&place->state_after);
+}
+
+void frame_release_objects(struct frame *frame) {
+    struct gl_binding app = gl_current_binding;
+    ARRAY_FOR_EACH (place, &frame->places) {
+        release_at(frame, *place);
+    }
+    go_to_binding(&app);
+    ARRAY_FINISH(&frame->places);
     ARRAY_FINISH(&frame->objects);
     id_map_finish(&frame->objects_by_id, NULL);
-    window_version_finish(&frame->window_before);
-    window_version_finish(&frame->window_after);
 }
 
 void frame_destroy(struct frame *frame) {
@@ -40,8 +110,6 @@ void frame_destroy(struct frame *frame) {
     ARRAY_FINISH(&frame->calls);
     ARRAY_FINISH(&frame->target_images);
     ARRAY_FINISH(&frame->color_images);
-    ARRAY_FINISH(&frame->context_before);
-    ARRAY_FINISH(&frame->context_after);
     arena_finish(&frame->arena);
     free(frame);
 }

@@ -7,16 +7,19 @@
 #include "frame_debugger/snapshot/window.h"
 #include "frame_debugger/state/attribute.h"
 #include "frame_debugger/summary.h"
-#include "gl/draw.h"
+#include "gl/guard.h"
+#include "gl/shape.h"
 
 struct frame_call {
     void (*replay)(const void *data);
     const void *data;
 };
 
-/* The data of a draw's call. */
+/* What a draw's event holds. */
 struct frame_draw {
-    struct gl_draw draw;
+    struct gl_draw draw; /* of a shape, only what glBegin and glEnd tell */
+    bool is_shape;
+    struct gl_shape shape;
     size_t array_count;
     const struct frame_client_array {
         struct attribute app;
@@ -24,18 +27,47 @@ struct frame_draw {
     } * arrays;
 };
 
+/*
+ * One context on one surface. A frame goes from place to place as the app switches. The first place
+ * of each context keeps that context's state, and the first of each surface keeps its pixels.
+ */
+struct frame_place {
+    struct gl_binding binding;
+    const struct gl_context *context;
+    const struct gl_share_group *share_group;
+    const void *surface;
+    size_t number;
+    struct frame_place *of_context;
+    struct frame_place *of_share_group;
+    struct frame_place *of_surface;
+
+    state_set state_before;
+    state_set state_after;
+    GLint attribute_depth;
+    GLint client_attribute_depth;
+    struct gl_guard guard;
+    bool is_guarded;
+
+    struct window_shape window;
+    struct window_version window_before;
+    struct window_version window_after;
+};
+
 struct frame_object {
     struct gl_object object;
+    const struct frame_place *place; /* where it can be reached */
     struct version before;
     struct version after;
     bool is_deleted;   /* by the app; the driver is told when the frame is destroyed */
     bool is_rendered;  /* the GPU writes to it */
     bool is_undefined; /* GL leaves some of its contents undefined, so a replay may differ */
+    bool is_rewritten; /* through a persistent map, after a call of this frame had read it */
 };
 
 struct frame_image {
     struct attachment attachment; /* named 0 for the window */
     struct gl_level level;
+    const struct frame_place *place;
 };
 
 struct frame {
@@ -43,20 +75,27 @@ struct frame {
     struct arena arena;
     ARRAY(struct frame_call) calls;
     ARRAY(struct frame_image) target_images; /* beside summary.targets */
-    ARRAY(struct frame_image) color_images;  /* every one rendered to, bar the window */
-
-    state_set context_before;
-    state_set context_after;
-    struct window_shape window;
-    struct window_version window_before;
-    struct window_version window_after;
+    ARRAY(struct frame_image) color_images;  /* every one rendered to, bar the windows */
+    ARRAY(struct frame_place *) places;
+    const struct frame_place *last_place; /* where the app left off */
+    bool renders_conditionally;
     ARRAY(struct frame_object *) objects;
     struct id_map objects_by_id;
 };
 
-struct frame_object *frame_find_object(const struct frame *frame, struct gl_object object);
+/* Makes the place current. False if the window system refuses. */
+bool frame_go_to(const struct frame_place *place);
 
-/* Deletes vhud's copies and what the app deleted. Call inside a guard, or with no context. */
+/* Names are a share group's, but those of containers are a context's own. */
+uint64_t frame_object_id(const struct frame_place *place, struct gl_object object);
+struct frame_object *frame_find_object(const struct frame *frame, const struct frame_place *place,
+                                       struct gl_object object);
+
+/* A guard on each of its contexts, for as long as the frame is replayed. */
+void frame_begin_guards(struct frame *frame);
+void frame_end_guards(struct frame *frame);
+
+/* Deletes vhud's copies and what the app deleted. Leaves current what was. */
 void frame_release_objects(struct frame *frame);
 
 /* Also releases the objects. */

@@ -32,6 +32,9 @@ static void write_identity(struct json *json, struct gl_object object) {
 }
 
 static void write_arguments(struct json *json, const struct gl_draw *draw) {
+    if (!draw) {
+        return;
+    }
     write_enum(json, "mode", gl_primitive_name(draw->mode), draw->mode);
     if (draw->type) {
         write_known_enum(json, "index_type", draw->type);
@@ -56,8 +59,8 @@ static void write_attribute(void *data, const struct attribute_input *input) {
     json_begin_object(json, NULL);
     json_keep_on_one_line(json);
     json_string(json, "name", input->name);
-    json_integer(json, "location", input->index);
-    json_bool(json, "enabled", attribute_integer(input->index, GL_VERTEX_ATTRIB_ARRAY_ENABLED));
+    json_number(json, "location", input->index < ATTRIBUTE_FIRST_FIXED ? input->index : UNKNOWN);
+    json_bool(json, "enabled", attribute_is_enabled(input->index));
     json_integer(json, "buffer", attribute.buffer);
     json_integer(json, "size", attribute.size);
     write_known_enum(json, "type", attribute.type);
@@ -189,7 +192,7 @@ static void write_draw(struct json *json, const struct frame *frame,
     json_integer(json, "index", (int64_t)event->draw_number);
     json_string(json, "call", event->call);
     json_string(json, "group", event->groups);
-    write_arguments(json, replay_draw_of(frame, event));
+    write_arguments(json, replay_draw_of(event));
     write_triangles(json, event);
     write_target(json, &frame->summary.targets.items[event->target]);
     json_begin_array(json, "attributes");

@@ -4,8 +4,10 @@
 #include "frame_debugger/frame.h"
 
 /* Starts on the current context. Whatever goes wrong is reported by recorder_finish. */
-void recorder_start(const struct window_shape *window, size_t budget_bytes);
-bool recorder_is_started(void);
+void recorder_start(const void *surface, const struct window_shape *window, size_t budget_bytes);
+
+/* After the app has made another context or surface current, or none. */
+void recorder_switch(const void *surface, const struct window_shape *window);
 
 /* Whether the recording is sound and has rendered nothing, so that dropping it loses nothing. */
 bool recorder_is_empty(void);
@@ -14,7 +16,11 @@ bool recorder_is_empty(void);
 gl_function recorder_intercept(enum gl_id id);
 void recorder_add_draw(const struct gl_draw *draw);
 
-/* Gives the frame up. The recorded context must still be current. `reason` follows "because". */
+/* Before the driver's call that starts a shape, and after the one that ends it. */
+void recorder_start_shape(const struct gl_shape *shape);
+void recorder_end_shape(const struct gl_shape *shape);
+
+/* Gives the frame up. `reason` follows "because". */
 PRINTF_LIKE(1) void recorder_abandon(const char *reason, ...);
 
 /* The frame, with the context as the app left it, or NULL and the reason. */

@@ -1,37 +1,42 @@
 #include "frame_debugger/replay.h"
 
-#include "gl/context.h"
-
 #include <stdlib.h>
 
 void replay_rewind(const struct frame *frame) {
     /* Or the last replay's shaders might write over what is restored. */
     gl_Finish();
-    ARRAY_FOR_EACH (each, &frame->objects) {
-        version_restore(&(*each)->before, (*each)->object);
+    /* Backwards, since a texture and its view may have been saved at different moments. */
+    for (size_t i = frame->objects.count; i-- > 0;) {
+        const struct frame_object *entry = frame->objects.items[i];
+        frame_go_to(entry->place);
+        version_restore(&entry->before, entry->object);
     }
-    window_version_restore(&frame->window_before, &frame->window);
-    state_restore(&frame->context_before);
+    for (size_t i = frame->places.count; i-- > 0;) {
+        const struct frame_place *place = frame->places.items[i];
+        frame_go_to(place);
+        window_version_restore(&place->window_before, &place->window);
+        state_restore(&place->state_before);
+    }
+}
+
+static void play_calls(const struct frame *frame, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++) {
+        frame->calls.items[i].replay(frame->calls.items[i].data);
+    }
 }
 
 void replay_issue(const struct frame *frame, const struct frame_event *event) {
-    const struct frame_call *call = &frame->calls.items[event->call_index];
-    call->replay(call->data);
+    play_calls(frame, event->call_index, event->call_end);
 }
 
-static const struct frame_draw *stored_draw(const struct frame *frame,
-                                            const struct frame_event *event) {
-    return event->kind == FRAME_EVENT_DRAW ? frame->calls.items[event->call_index].data : NULL;
-}
-
-const struct gl_draw *replay_draw_of(const struct frame *frame, const struct frame_event *event) {
-    const struct frame_draw *stored = stored_draw(frame, event);
-    return stored ? &stored->draw : NULL;
+const struct gl_draw *replay_draw_of(const struct frame_event *event) {
+    const struct frame_draw *stored = event->draw;
+    return stored && (!stored->is_shape || stored->draw.call == GL_ID_Begin) ? &stored->draw : NULL;
 }
 
 static void visit_event(const struct frame *frame, const struct frame_event *event,
                         struct replay_visitor visitor) {
-    const struct frame_draw *stored = stored_draw(frame, event);
+    const struct frame_draw *stored = event->draw;
     size_t array_count = stored ? stored->array_count : 0;
     for (size_t i = 0; i < array_count; i++) {
         struct attribute copied = stored->arrays[i].app;
@@ -44,37 +49,67 @@ static void visit_event(const struct frame *frame, const struct frame_event *eve
     }
 }
 
-void replay_play(const struct frame *frame, size_t last_draw, struct replay_visitor visitor) {
-    size_t end = frame->calls.count;
-    if (last_draw != REPLAY_WHOLE_FRAME) {
-        end = frame_summary_draw(&frame->summary, last_draw)->call_index + 1;
-    }
-    size_t next_event = 0;
-    for (size_t i = 0; i < end; i++) {
-        if (next_event < frame->summary.events.count &&
-            frame->summary.events.items[next_event].call_index == i) {
-            visit_event(frame, &frame->summary.events.items[next_event++], visitor);
-        } else {
-            frame->calls.items[i].replay(frame->calls.items[i].data);
-        }
-    }
+/* What a replay that stops short has left open. */
+static void close_scopes(const struct frame *frame, const struct frame_place *place) {
     if (gl_has(GL_FEATURE_ES3) && gl_get_integer(GL_TRANSFORM_FEEDBACK_ACTIVE)) {
         gl_EndTransformFeedback();
     }
+    if (frame->renders_conditionally) {
+        gl_EndConditionalRender();
+    }
+    if (!gl_has(GL_FEATURE_FIXED_FUNCTION)) {
+        return;
+    }
+    for (GLint i = gl_get_integer(GL_ATTRIB_STACK_DEPTH); i > place->attribute_depth; i--) {
+        gl_PopAttrib();
+    }
+    for (GLint i = gl_get_integer(GL_CLIENT_ATTRIB_STACK_DEPTH); i > place->client_attribute_depth;
+         i--) {
+        gl_PopClientAttrib();
+    }
+}
+
+void replay_play(const struct frame *frame, size_t last_draw, struct replay_visitor visitor) {
+    size_t end = frame->calls.count;
+    if (last_draw != REPLAY_WHOLE_FRAME) {
+        end = frame_summary_draw(&frame->summary, last_draw)->call_end;
+    }
+    size_t next = 0;
+    ARRAY_FOR_EACH (event, &frame->summary.events) {
+        if (event->call_index >= end) {
+            break;
+        }
+        play_calls(frame, next, event->call_index);
+        visit_event(frame, event, visitor);
+        next = event->call_end;
+    }
+    play_calls(frame, next, end);
+    ARRAY_FOR_EACH (place, &frame->places) {
+        if ((*place)->of_context == *place && frame_go_to(*place)) {
+            close_scopes(frame, *place);
+        }
+    }
+    frame_go_to(frame->last_place);
 }
 
 static size_t count_differing(const struct pixels *expected, const struct frame_image *image) {
     struct pixels now = {0};
     struct error ignored; /* pixels that cannot be read all count as differing */
-    pixels_read(&now, &image->attachment, &image->level, &ignored);
+    if (expected->data && frame_go_to(image->place)) {
+        pixels_read(&now, &image->attachment, &image->level, &ignored);
+    }
     size_t differing = pixels_count_differing(expected, &now);
     pixels_finish(&now);
     return differing;
 }
 
-static size_t count_differing_in_window(const struct frame *frame) {
-    struct frame_image window = {.level = window_level(&frame->window)};
-    return !frame->window.width ? 0 : count_differing(&frame->window_after.color, &window);
+static struct frame_image window_of(const struct frame_place *place) {
+    return (struct frame_image){.level = window_level(&place->of_surface->window), .place = place};
+}
+
+static size_t count_differing_in_window(const struct frame_place *place) {
+    struct frame_image window = window_of(place);
+    return count_differing(&place->window_after.color, &window);
 }
 
 void replay_verify(struct frame *frame, struct replay_visitor visitor) {
@@ -83,43 +118,53 @@ void replay_verify(struct frame *frame, struct replay_visitor visitor) {
     for (size_t i = 0; i < count; i++) {
         const struct frame_image *image = &frame->color_images.items[i];
         struct error ignored; /* an image that cannot be read cannot be shown either */
-        if (!frame_find_object(frame, image->attachment.object)->is_undefined) {
+        if (!frame_find_object(frame, image->place, image->attachment.object)->is_undefined &&
+            frame_go_to(image->place)) {
             pixels_read(&expected[i], &image->attachment, &image->level, &ignored);
         }
     }
     replay_rewind(frame);
     replay_play(frame, REPLAY_WHOLE_FRAME, visitor);
-    frame->summary.differing_pixels = count_differing_in_window(frame);
+    size_t differing = 0;
+    ARRAY_FOR_EACH (place, &frame->places) {
+        differing += count_differing_in_window(*place);
+    }
     for (size_t i = 0; i < count; i++) {
-        if (expected[i].data) {
-            frame->summary.differing_pixels +=
-                count_differing(&expected[i], &frame->color_images.items[i]);
-        }
+        differing += count_differing(&expected[i], &frame->color_images.items[i]);
         pixels_finish(&expected[i]);
     }
     free(expected);
+    frame->summary.differing_pixels = differing;
+    frame_go_to(frame->last_place);
 }
 
 void replay_hand_back(const struct frame *frame, struct replay_visitor visitor) {
     /* The whole replay serves what has no copy: multisampled depth, or state from extensions. */
     replay_rewind(frame);
     replay_play(frame, REPLAY_WHOLE_FRAME, visitor);
+    gl_Finish();
     ARRAY_FOR_EACH (each, &frame->objects) {
+        frame_go_to((*each)->place);
         version_restore(&(*each)->after, (*each)->object);
     }
-    /* The saved colours are resolved, so a multisampled window is better off as it was replayed. */
-    struct window_version window = frame->window_after;
-    if (count_differing_in_window(frame) == 0) {
-        window.color.data = NULL;
+    ARRAY_FOR_EACH (each, &frame->places) {
+        const struct frame_place *place = *each;
+        /* The saved colours are resolved, so a multisampled window is better off as replayed. */
+        struct window_version window = place->window_after;
+        if (count_differing_in_window(place) == 0) {
+            window.color.data = NULL;
+        }
+        frame_go_to(place);
+        window_version_restore(&window, &place->window);
+        state_restore(&place->state_after);
     }
-    window_version_restore(&window, &frame->window);
-    state_restore(&frame->context_after);
+    frame_go_to(frame->last_place);
     gl_Finish();
 }
 
 bool replay_view_target(const struct frame *frame, size_t draw_number, struct image *view,
                         struct error *error) {
-    struct frame_image image = {.level = window_level(&frame->window)};
+    struct frame_image image = window_of(frame->last_place);
     if (draw_number) {
         image =
             frame->target_images.items[frame_summary_draw(&frame->summary, draw_number)->target];
@@ -127,5 +172,8 @@ bool replay_view_target(const struct frame *frame, size_t draw_number, struct im
     if (image.level.width <= 0 || image.level.height <= 0) {
         return FAIL(error, "draw %zu has no colour or depth target to show", draw_number);
     }
-    return pixels_view(view, &image.attachment, &image.level, error);
+    frame_go_to(image.place);
+    bool is_read = pixels_view(view, &image.attachment, &image.level, error);
+    frame_go_to(frame->last_place);
+    return is_read;
 }

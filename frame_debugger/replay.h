@@ -1,4 +1,4 @@
-/* Replaying a recorded frame in the app's context. Call inside a guard. */
+/* Replaying a recorded frame in the app's context. Call between frame_begin_guards and its end. */
 #pragma once
 
 #include "base/image.h"
@@ -21,8 +21,8 @@ void replay_play(const struct frame *frame, size_t last_draw, struct replay_visi
 
 void replay_issue(const struct frame *frame, const struct frame_event *event);
 
-/* NULL for an event that is not a draw. */
-const struct gl_draw *replay_draw_of(const struct frame *frame, const struct frame_event *event);
+/* NULL for an event that is not a draw, and for a shape that has no mode and count. */
+const struct gl_draw *replay_draw_of(const struct frame_event *event);
 
 /* Replays the frame just as the app left it, and sets summary.differing_pixels. */
 void replay_verify(struct frame *frame, struct replay_visitor visitor);

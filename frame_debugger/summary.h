@@ -34,7 +34,9 @@ struct frame_event {
     size_t draw_number; /* from 1; 0 for all but draws */
     int64_t triangles;  /* negative when unknown */
     size_t target;      /* an index into `targets` */
-    size_t call_index;
+    size_t call_index;  /* its first call, and one past its last */
+    size_t call_end;
+    const struct frame_draw *draw; /* NULL for all but draws */
 };
 
 struct frame_summary {

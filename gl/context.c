@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 THREAD_LOCAL struct gl_context *gl_current;
+THREAD_LOCAL struct gl_binding gl_current_binding;
 
 static struct gl_share_group *create_share_group(void) {
     struct gl_share_group *group = calloc(1, sizeof *group);

@@ -16,6 +16,7 @@ struct gl_share_group {
     struct id_map objects; /* see gl/track.h */
     struct id_map lists;   /* see gl/lists.h */
     atomic_int contexts;
+    atomic_bool has_persistent_maps;
     atomic_uint program_changes; /* links and deletes */
 };
 
@@ -28,6 +29,8 @@ struct gl_context {
     bool reports_no_errors; /* KHR_no_error: a failing call is undefined behaviour */
     GLenum held_errors[8];  /* the app's errors, read early; see gl/guard.h */
     size_t held_error_count;
+    int guard_depth;
+    bool uses_subroutines;
     bool has_stand_ins;
     GLuint stand_ins[GL_STAND_IN_COUNT];    /* see gl/stand_ins.h */
     struct gl_sampler_cache *sampler_cache; /* see gl/samplers.c */
@@ -49,6 +52,14 @@ struct gl_context {
 
 /* The app's context on this thread; NULL when it has none, or one that vhud did not see made. */
 extern THREAD_LOCAL struct gl_context *gl_current;
+
+/* A context with its surfaces, as the window system binds them. Compare it whole. */
+struct gl_binding {
+    bool (*make_current)(const struct gl_binding *binding);
+    uintptr_t handles[5];
+};
+
+extern THREAD_LOCAL struct gl_binding gl_current_binding;
 
 /* `shared` may be NULL. */
 struct gl_context *gl_context_create(struct gl_context *shared);

@@ -98,6 +98,14 @@ static const struct type {
     {GL_UNSIGNED_SHORT_5_6_5, 2, true},
     {GL_UNSIGNED_SHORT_4_4_4_4, 2, true},
     {GL_UNSIGNED_SHORT_5_5_5_1, 2, true},
+    {GL_UNSIGNED_BYTE_3_3_2, 1, true},
+    {GL_UNSIGNED_BYTE_2_3_3_REV, 1, true},
+    {GL_UNSIGNED_SHORT_5_6_5_REV, 2, true},
+    {GL_UNSIGNED_SHORT_4_4_4_4_REV, 2, true},
+    {GL_UNSIGNED_SHORT_1_5_5_5_REV, 2, true},
+    {GL_UNSIGNED_INT_8_8_8_8, 4, true},
+    {GL_UNSIGNED_INT_8_8_8_8_REV, 4, true},
+    {GL_UNSIGNED_INT_10_10_10_2, 4, true},
     {GL_INT_2_10_10_10_REV, 4, true},
     {GL_UNSIGNED_INT_2_10_10_10_REV, 4, true},
     {GL_UNSIGNED_INT_10F_11F_11F_REV, 4, true},
@@ -127,6 +135,11 @@ static const struct {
     {GL_RGBA_INTEGER, 4},
     {GL_BGRA, 4},
     {GL_SRGB_ALPHA, 4},
+    {GL_GREEN, 1},
+    {GL_BLUE, 1},
+    {GL_BGR, 3},
+    {GL_BGR_INTEGER, 3},
+    {GL_BGRA_INTEGER, 4},
 };
 
 const struct gl_format *gl_format_find(GLenum internal_format) {
@@ -155,7 +168,9 @@ GLbitfield gl_format_aspects(GLenum internal_format) {
 size_t gl_element_bytes(GLenum type, size_t components) {
     for (size_t i = 0; i < COUNT_OF(types); i++) {
         if (types[i].type == type) {
-            return types[i].bytes * (types[i].is_packed ? 1 : components);
+            return types[i].bytes * (types[i].is_packed      ? 1
+                                     : components == GL_BGRA ? 4
+                                                             : components);
         }
     }
     return 0;

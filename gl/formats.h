@@ -18,6 +18,6 @@ GLbitfield gl_format_aspects(GLenum internal_format);
 /* Of one value of a type such as GL_FLOAT; 0 if unknown. */
 size_t gl_type_bytes(GLenum type);
 
-/* Of `components` values, which a packed type holds in one; 0 if unknown. */
+/* Of `components` values, or of GL_BGRA, which a packed type holds in one; 0 if unknown. */
 size_t gl_element_bytes(GLenum type, size_t components);
 size_t gl_pixel_bytes(GLenum format, GLenum type);

@@ -20,6 +20,9 @@ bool gl_guard_failed(void) {
 
 struct gl_guard gl_guard_begin(void) {
     struct gl_context *context = gl_current;
+    if (context->guard_depth++ > 0) {
+        return (struct gl_guard){0};
+    }
     /* GL drops an error that is raised while another is pending, and so must vhud. */
     if (context->held_error_count == 0) {
         GLenum error;
@@ -38,6 +41,9 @@ struct gl_guard gl_guard_begin(void) {
 }
 
 void gl_guard_end(struct gl_guard guard) {
+    if (--gl_current->guard_depth > 0) {
+        return;
+    }
     gl_guard_failed();
     if (guard.debug_was_on) {
         gl_Enable(GL_DEBUG_OUTPUT);

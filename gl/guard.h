@@ -7,7 +7,7 @@ struct gl_guard {
     bool debug_was_on;
 };
 
-/* Holds the app's pending errors for it, and mutes its debug output. */
+/* Holds the app's pending errors for it, and mutes its debug output. Guards nest. */
 struct gl_guard gl_guard_begin(void);
 void gl_guard_end(struct gl_guard guard);
 

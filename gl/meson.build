@@ -17,6 +17,7 @@ gl_api = declare_dependency(sources: gl_generated[0], dependencies: egl_headers)
 
 gl_lib = static_library(
   'gl',
+  'ask_textures.c',
   'context.c',
   'draw.c',
   'driver.c',

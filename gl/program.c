@@ -30,18 +30,31 @@ bool gl_program_link(GLuint program, struct error *error) {
     return FAIL(error, "the driver refused a program: %s", log);
 }
 
-GLuint gl_program_build(bool is_es, const char *vertex, const char *fragment,
-                        const char *const *attributes, struct error *error) {
-    static const char es_fragment[] =
-        "#version 100\n"
-        "#ifdef GL_FRAGMENT_PRECISION_HIGH\n"
-        "precision highp float;\n"
-        "precision highp sampler2D;\n"
-        "#else\n"
-        "precision mediump float;\n"
-        "#endif\n";
-    const char *vertex_preamble = is_es ? "#version 100\n" : "#version 120\n";
-    const char *fragment_preamble = is_es ? es_fragment : vertex_preamble;
+static const char *const preambles[][2] = {
+    {"#version 100\n",
+     "#version 100\n"
+     "#ifdef GL_FRAGMENT_PRECISION_HIGH\n"
+     "precision highp float;\n"
+     "precision highp sampler2D;\n"
+     "#else\n"
+     "precision mediump float;\n"
+     "#endif\n"},
+    {"#version 120\n", "#version 120\n"},
+    {"#version 140\n"
+     "#define attribute in\n"
+     "#define varying out\n",
+     "#version 140\n"
+     "#define varying in\n"
+     "#define texture2D texture\n"
+     "#define gl_FragColor vhud_color\n"
+     "out vec4 vhud_color;\n"},
+};
+
+GLuint gl_program_build(const struct gl_features *features, const char *vertex,
+                        const char *fragment, const char *const *attributes, struct error *error) {
+    size_t dialect = features->is_es ? 0 : features->has[GL_FEATURE_FIXED_FUNCTION] ? 1 : 2;
+    const char *vertex_preamble = preambles[dialect][0];
+    const char *fragment_preamble = preambles[dialect][1];
     GLuint program = gl_CreateProgram();
     for (GLuint i = 0; attributes[i]; i++) {
         gl_BindAttribLocation(program, i, attributes[i]);

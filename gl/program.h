@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "gl/driver.h"
+#include "gl/features.h"
 
 /* Compiles `preamble` followed by `source`, and attaches the shader to the program. */
 bool gl_program_add_shader(GLuint program, GLenum stage, const char *preamble, const char *source,
@@ -10,8 +10,8 @@ bool gl_program_add_shader(GLuint program, GLenum stage, const char *preamble, c
 bool gl_program_link(GLuint program, struct error *error);
 
 /*
- * A program from sources in GLSL ES 1.00, written so that GLSL 1.20 takes them too.
+ * A program from sources in GLSL ES 1.00, written so that desktop GL takes them too.
  * `attributes` ends with NULL and gives their locations. Returns 0 on failure.
  */
-GLuint gl_program_build(bool is_es, const char *vertex, const char *fragment,
-                        const char *const *attributes, struct error *error);
+GLuint gl_program_build(const struct gl_features *features, const char *vertex,
+                        const char *fragment, const char *const *attributes, struct error *error);

@@ -40,7 +40,8 @@ struct gl_shape gl_shape_end(void) {
     gl_current->shape.is_open = false;
     gl_current->shape.vertices = 0;
     gl_list_add_draw(triangles);
-    return if_executed((struct gl_shape){.ends = true, .triangles = triangles});
+    return if_executed((struct gl_shape){
+        .ends = true, .triangles = triangles, .mode = draw.mode, .vertices = draw.count});
 }
 
 /* A list that only sets state is no draw, and one called after glBegin supplies vertices. */

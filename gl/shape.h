@@ -14,6 +14,8 @@ struct gl_shape {
     int64_t triangles; /* where it ends; may be GL_TRIANGLES_UNKNOWN */
     bool is_list;
     unsigned touches; /* enum gl_list_touch */
+    GLenum mode;      /* these two from glEnd */
+    GLsizei vertices;
 };
 
 struct gl_shape gl_shape_whole(int64_t triangles);

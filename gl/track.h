@@ -61,6 +61,8 @@ void gl_track_buffer_data(GLenum target, GLsizeiptr size, const void *data);
 void gl_track_buffer_write(GLenum target, GLintptr offset, GLsizeiptr size, const void *data);
 /* A negative `size` means the whole buffer. */
 void gl_track_map(GLenum target, GLintptr offset, GLsizeiptr size, const void *mapping);
+void gl_track_map_access(GLbitfield access);
+void gl_track_subroutines(void);
 void gl_track_unmap(GLenum target);
 void gl_track_link(GLuint program);
 void gl_track_delete(enum gl_object_kind kind, GLsizei count, const GLuint *names);

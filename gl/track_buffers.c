@@ -81,3 +81,9 @@ bool gl_buffer_shadow_read(GLuint buffer, size_t offset, size_t size, void *data
     gl_tracked_unlock();
     return known;
 }
+
+void gl_track_map_access(GLbitfield access) {
+    if (gl_current && (access & GL_MAP_PERSISTENT_BIT) && (access & GL_MAP_WRITE_BIT)) {
+        gl_current->share_group->has_persistent_maps = true;
+    }
+}

@@ -62,3 +62,9 @@ char *gl_program_source(GLuint program, GLenum stage) {
     gl_tracked_unlock();
     return copy;
 }
+
+void gl_track_subroutines(void) {
+    if (gl_current) {
+        gl_current->uses_subroutines = true;
+    }
+}

@@ -1,4 +1,5 @@
 #include "base/number.h"
+#include "gl/ask_textures.h"
 #include "gl/context.h"
 #include "gl/formats.h"
 #include "gl/tracked.h"
@@ -73,6 +74,9 @@ static GLenum face_target(GLenum target, int face) {
 }
 
 static void track_level(struct gl_level level) {
+    if (gl_has(GL_FEATURE_DESKTOP)) {
+        return;
+    }
     struct gl_texture_layout *layout = lock_bound_texture(level.target);
     if (!layout) {
         return;
@@ -98,7 +102,8 @@ void gl_track_compressed(GLenum target, GLint level, GLenum internal_format, GLs
 
 void gl_track_storage(GLenum target, GLsizei levels, GLsizei samples, GLenum internal_format,
                       GLsizei width, GLsizei height, GLsizei depth) {
-    struct gl_texture_layout *layout = lock_bound_texture(target);
+    struct gl_texture_layout *layout =
+        gl_has(GL_FEATURE_DESKTOP) ? NULL : lock_bound_texture(target);
     if (!layout) {
         return;
     }
@@ -115,7 +120,8 @@ void gl_track_storage(GLenum target, GLsizei levels, GLsizei samples, GLenum int
 }
 
 void gl_track_mipmaps(GLenum target) {
-    struct gl_texture_layout *layout = lock_bound_texture(target);
+    struct gl_texture_layout *layout =
+        gl_has(GL_FEATURE_DESKTOP) ? NULL : lock_bound_texture(target);
     if (!layout) {
         return;
     }
@@ -147,8 +153,11 @@ void gl_track_import(GLenum target) {
 bool gl_texture_layout(struct gl_object texture, struct gl_texture_layout *layout) {
     *layout = (struct gl_texture_layout){.target = texture.target};
     const struct gl_tracked *tracked = gl_tracked_lock(texture, false);
+    if (!tracked && gl_has(GL_FEATURE_DESKTOP)) {
+        gl_ask_texture_layout(texture, layout);
+    }
     if (!tracked) {
-        return false;
+        return layout->levels.count > 0;
     }
     layout->target = tracked->texture.target;
     layout->is_immutable = tracked->texture.is_immutable;
@@ -164,7 +173,7 @@ GLenum gl_texture_target_of(GLuint name) {
     const struct gl_tracked *tracked =
         gl_tracked_lock((struct gl_object){GL_OBJECT_TEXTURE, name, GL_NONE}, false);
     if (!tracked) {
-        return GL_NONE;
+        return gl_has(GL_FEATURE_DESKTOP) ? gl_ask_texture_target(name) : GL_NONE;
     }
     GLenum target = tracked->texture.target;
     gl_tracked_unlock();

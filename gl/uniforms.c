@@ -53,6 +53,8 @@ static const struct gl_uniform_type types[] = {
     SAMPLER(GL_UNSIGNED_INT_SAMPLER_2D, "usampler2D", GL_TEXTURE_2D, false),
     SAMPLER(GL_SAMPLER_2D_SHADOW, "sampler2DShadow", GL_TEXTURE_2D, false),
     SAMPLER(GL_SAMPLER_2D_RECT, "sampler2DRect", GL_TEXTURE_RECTANGLE, true),
+    SAMPLER(GL_SAMPLER_1D, "sampler1D", GL_TEXTURE_1D, false),
+    SAMPLER(GL_SAMPLER_1D_ARRAY, "sampler1DArray", GL_TEXTURE_1D_ARRAY, false),
     SAMPLER(GL_SAMPLER_3D, "sampler3D", GL_TEXTURE_3D, true),
     SAMPLER(GL_INT_SAMPLER_3D, "isampler3D", GL_TEXTURE_3D, false),
     SAMPLER(GL_UNSIGNED_INT_SAMPLER_3D, "usampler3D", GL_TEXTURE_3D, false),

@@ -16,43 +16,37 @@ struct twin {
     GLuint program; /* 0 if it could not be built */
 };
 
-/* All the stages of a GLES program must have one version. */
-static int language_version(const char *source) {
+/* All the stages of a GLES program must have one version. Returns its number, or 0 for none. */
+static int copy_version_line(const char *source, char *line, size_t size) {
     for (const char *hash = strchr(source, '#'); hash; hash = strchr(hash + 1, '#')) {
         const char *word = hash + 1 + strspn(hash + 1, " \t");
         if (text_starts_with(word, "version")) {
+            text_format(line, size, "#%.*s\n", (int)strcspn(word, "/\r\n"), word);
             return (int)strtol(word + strlen("version"), NULL, 10);
         }
     }
-    return 100;
-}
-
-static bool add_flat_stage(GLuint twin, int version, struct error *error) {
-    if (version < 300) {
-        return gl_program_add_shader(twin, GL_FRAGMENT_SHADER, "",
-                                     "void main() { gl_FragColor = vec4(0.5); }", error);
-    }
-    char preamble[32];
-    return gl_program_add_shader(
-        twin, GL_FRAGMENT_SHADER,
-        text_format(preamble, sizeof preamble, "#version %d es\n", version),
-        "layout(location = 0) out mediump vec4 vhud_color;\n"
-        "void main() { vhud_color = vec4(0.5); }",
-        error);
+    return 0;
 }
 
 static bool add_stages(GLuint twin, GLuint program, struct error *error) {
+    char version_line[64] = "";
     int version = 0;
+    bool has_vertex_stage = !program && gl_has(GL_FEATURE_FIXED_FUNCTION);
     bool added = true;
-    for (size_t i = 0; added && gl_shader_stages[i] != GL_FRAGMENT_SHADER; i++) {
+    for (size_t i = 0; program && added && gl_shader_stages[i] != GL_FRAGMENT_SHADER; i++) {
         char *source = gl_program_source(program, gl_shader_stages[i]);
         if (source) {
-            version = language_version(source);
+            has_vertex_stage = true;
+            version = copy_version_line(source, version_line, sizeof version_line);
             added = gl_program_add_shader(twin, gl_shader_stages[i], "", source, error);
         }
         free(source);
     }
-    return added && version && add_flat_stage(twin, version, error);
+    const char *flat = version < 130 ? "void main() { gl_FragColor = vec4(0.5); }"
+                                     : "out mediump vec4 vhud_color;\n"
+                                       "void main() { vhud_color = vec4(0.5); }";
+    return added && has_vertex_stage &&
+           gl_program_add_shader(twin, GL_FRAGMENT_SHADER, version_line, flat, error);
 }
 
 static void copy_attribute_locations(GLuint twin, GLuint program) {
@@ -102,28 +96,30 @@ static void copy_block_bindings(GLuint twin, GLuint program) {
     }
 }
 
-GLuint flat_shaders_use(struct flat_shaders *shaders) {
+bool flat_shaders_use(struct flat_shaders *shaders, GLuint *app_program) {
     GLuint program = gl_bound_name(GL_OBJECT_PROGRAM, GL_NONE);
     /* The program cannot be changed while transform feedback is active. */
-    if (!program || (gl_has(GL_FEATURE_ES3) && gl_get_integer(GL_TRANSFORM_FEEDBACK_ACTIVE))) {
-        return 0;
+    if ((!program && gl_bound_name(GL_OBJECT_PIPELINE, GL_NONE)) ||
+        (gl_has(GL_FEATURE_ES3) && gl_get_integer(GL_TRANSFORM_FEEDBACK_ACTIVE))) {
+        return false;
     }
     struct twin *twin = id_map_get(&shaders->by_program, program);
     if (!twin) {
         twin = calloc(1, sizeof *twin);
         if (!twin || !id_map_put(&shaders->by_program, program, twin)) {
             free(twin);
-            return 0;
+            return false;
         }
         twin->program = build_twin(program);
     }
     if (!twin->program) {
-        return 0;
+        return false;
     }
     gl_UseProgram(twin->program);
     copy_uniforms(twin->program, program);
     copy_block_bindings(twin->program, program);
-    return program;
+    *app_program = program;
+    return true;
 }
 
 static void release_twin(void *data) {

@@ -10,9 +10,9 @@ struct flat_shaders {
 };
 
 /*
- * Makes the current program's flat twin current, with the same uniforms. Returns the program to use
- * again afterwards, or 0 if there can be no twin and nothing has changed.
+ * Makes the current program's flat twin current, with the same uniforms, and gives the program to
+ * use again afterwards. False if there can be no twin, and nothing has changed.
  */
-GLuint flat_shaders_use(struct flat_shaders *shaders);
+bool flat_shaders_use(struct flat_shaders *shaders, GLuint *app_program);
 
 void flat_shaders_finish(struct flat_shaders *shaders);

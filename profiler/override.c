@@ -123,13 +123,21 @@ void override_draw(unsigned experiment_mask, const struct gl_draw *draw) {
     override_end(&override);
 }
 
+bool override_begin_event(struct override *override, unsigned experiment_mask,
+                          const struct frame_event *event) {
+    if (event->draw && event->draw->is_shape) {
+        override_begin_shape(override, experiment_mask, &event->draw->shape);
+        return true;
+    }
+    return override_begin(override, event->draw ? experiment_mask : 0);
+}
+
 static void visit(void *data, const struct frame *frame, const struct frame_event *event) {
-    const struct gl_draw *draw = replay_draw_of(frame, event);
-    if (draw) {
-        override_draw(*(const unsigned *)data, draw);
-    } else {
+    struct override override;
+    if (override_begin_event(&override, *(const unsigned *)data, event)) {
         replay_issue(frame, event);
     }
+    override_end(&override);
 }
 
 struct replay_visitor override_visitor(const unsigned *experiment_mask) {

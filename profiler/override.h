@@ -24,6 +24,10 @@ bool override_begin(struct override *override, unsigned experiment_mask);
 void override_begin_shape(struct override *override, unsigned experiment_mask,
                           const struct gl_shape *shape);
 
+/* As override_begin, for any event of a replay. */
+bool override_begin_event(struct override *override, unsigned experiment_mask,
+                          const struct frame_event *event);
+
 void override_end(const struct override *override);
 
 void override_draw(unsigned experiment_mask, const struct gl_draw *draw);

@@ -67,6 +67,10 @@ struct passes *passes_create(const struct frame *frame, enum timer_kind timer,
     if (!passes) {
         return NULL;
     }
+    /* A query belongs to one context. */
+    ARRAY_FOR_EACH (place, &frame->places) {
+        timer = (*place)->context == frame->last_place->context ? timer : TIMER_FINISH;
+    }
     passes->frame = frame;
     passes->rounds = MOST_ROUNDS;
     passes->profile = profile_create(summary->number, summary->draws.count);
@@ -93,16 +97,19 @@ static void time_event(void *data, const struct frame *frame, const struct frame
     size_t index = (size_t)(event - frame->summary.events.items);
     struct rung rung = rungs[event->draw_number ? passes->done % PASSES_PER_ROUND : RUNG_FULL];
     struct override override = {0};
-    override_begin(&override, rung.experiments);
-    GLuint app_program = rung.is_flat ? flat_shaders_use(&passes->flat_shaders) : 0;
-    passes->events[index].lacks_flat_shader |= rung.is_flat && !app_program;
+    override_begin_event(&override, rung.experiments, event);
+    /* The twins belong to one share group. */
+    GLuint app_program = 0;
+    bool is_flat = rung.is_flat && gl_current->share_group == frame->last_place->share_group &&
+                   flat_shaders_use(&passes->flat_shaders, &app_program);
+    passes->events[index].lacks_flat_shader |= rung.is_flat && !is_flat;
     passes->events[index].has_textures |= override.sampled_count > 0;
 
     timer_begin_span(&passes->timer, index);
     replay_issue(frame, event);
     timer_end_span(&passes->timer, index);
 
-    if (app_program) {
+    if (is_flat) {
         gl_UseProgram(app_program);
     }
     override_end(&override);

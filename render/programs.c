@@ -57,16 +57,18 @@ static const char decode_srgb[] =
     "                step(0.04045, c.rgb));\n"
     "    c.a = 1.0 - (1.0 - c.a) * (1.0 - c.a);\n";
 
-static GLuint build_copy(bool is_es, bool decodes, bool is_opaque, struct error *error) {
+static GLuint build_copy(const struct gl_features *features, bool decodes, bool is_opaque,
+                         struct error *error) {
     char fragment[512];
     text_format(fragment, sizeof fragment, copy_fragment_format, decodes ? decode_srgb : "",
                 is_opaque ? "    c.a = 1.0;\n" : "");
-    return gl_program_build(is_es, copy_vertex, fragment, attributes, error);
+    return gl_program_build(features, copy_vertex, fragment, attributes, error);
 }
 
-bool programs_build(struct programs *programs, bool is_es, struct error *error) {
-    programs->is_es = is_es;
-    programs->list = gl_program_build(is_es, list_vertex, list_fragment, attributes, error);
+bool programs_build(struct programs *programs, const struct gl_features *features,
+                    struct error *error) {
+    programs->features = *features;
+    programs->list = gl_program_build(features, list_vertex, list_fragment, attributes, error);
     if (!programs->list) {
         return false;
     }
@@ -102,7 +104,7 @@ void programs_choose_copy(struct programs *programs, bool decodes, bool is_opaqu
     GLuint *program = &programs->copies[decodes][is_opaque];
     struct error ignored; /* a driver that took the list's shaders takes these simpler ones */
     if (!*program) {
-        *program = build_copy(programs->is_es, decodes, is_opaque, &ignored);
+        *program = build_copy(&programs->features, decodes, is_opaque, &ignored);
     }
     gl_UseProgram(*program);
 }

@@ -1,7 +1,7 @@
 /* The renderer's shaders and the vertex layouts that they read from the bound buffer. */
 #pragma once
 
-#include "gl/driver.h"
+#include "gl/features.h"
 #include "render/draw_list.h"
 
 struct quad_vertex {
@@ -10,14 +10,15 @@ struct quad_vertex {
 };
 
 struct programs {
-    bool is_es;
+    struct gl_features features;
     GLuint list;
     GLint list_bounds;
     GLint list_texel_size;
     GLuint copies[2][2]; /* see programs_choose_copy; built when first chosen */
 };
 
-bool programs_build(struct programs *programs, bool is_es, struct error *error);
+bool programs_build(struct programs *programs, const struct gl_features *features,
+                    struct error *error);
 
 /* `bounds` is the part of the surface that the viewport stands for. */
 void programs_use_for_list(const struct programs *programs, struct rect bounds, int atlas_side);

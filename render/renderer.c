@@ -87,7 +87,7 @@ struct renderer *renderer_create(bool surface_is_srgb, struct error *error) {
     }
     struct gl_features features;
     gl_features_detect(&features);
-    if (!programs_build(&renderer->programs, features.is_es, error)) {
+    if (!programs_build(&renderer->programs, &features, error)) {
         free(renderer);
         return NULL;
     }

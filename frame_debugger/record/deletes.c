@@ -7,7 +7,8 @@
 #include "gl/context.h"
 
 static bool is_own_name(struct gl_object object) {
-    return recording && id_map_get(&recording->own_names, gl_object_id(object));
+    return recording &&
+           id_map_get(&recording->own_names, frame_object_id(recording->place, object));
 }
 
 bool record_is_deleted(enum gl_object_kind kind, GLuint name) {
@@ -15,7 +16,8 @@ bool record_is_deleted(enum gl_object_kind kind, GLuint name) {
         return false;
     }
     struct gl_object object = {kind, name};
-    const struct frame_object *entry = frame_find_object(recording->frame, object);
+    const struct frame_object *entry =
+        frame_find_object(recording->frame, recording->place, object);
     return (entry && entry->is_deleted) || is_own_name(object);
 }
 

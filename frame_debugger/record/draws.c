@@ -1,166 +1,94 @@
-/* Draws, with copies of the indices and vertices that they read from the app's own memory. */
+/* Draws, in one call or from glBegin to glEnd. */
 #include "base/number.h"
 #include "frame_debugger/record/recording.h"
-#include "frame_debugger/snapshot/buffer.h"
-#include "gl/context.h"
-#include "gl/formats.h"
-
-#include <stdlib.h>
-
-enum {
-    MOST_ATTRIBUTES = 64
-};
-
-struct client_arrays {
-    struct frame_client_array items[MOST_ATTRIBUTES];
-    size_t count;
-};
-
-/* Only what the program reads: an enabled array that it ignores may point at freed memory. */
-static void collect_client_array(void *data, const struct attribute_input *input) {
-    struct client_arrays *arrays = data;
-    if (arrays->count < MOST_ATTRIBUTES &&
-        attribute_integer(input->index, GL_VERTEX_ATTRIB_ARRAY_ENABLED)) {
-        struct attribute attribute = attribute_read(input->index);
-        if (!attribute.buffer && attribute.pointer) {
-            arrays->items[arrays->count++].app = attribute;
-        }
-    }
-}
-
-static GLuint element_buffer(void) {
-    return gl_bound_name(GL_OBJECT_BUFFER, GL_ELEMENT_ARRAY_BUFFER);
-}
-
-static size_t index_bytes(const struct gl_draw *part) {
-    return (size_t)MAX_OF(part->count, 0) * gl_type_bytes(part->type);
-}
-
-static bool find_index_range(const struct gl_draw *part, GLuint *lowest, GLuint *highest) {
-    bool restarts = gl_current->restarts_primitives;
-    GLuint buffer = element_buffer();
-    size_t count = (size_t)part->count;
-    if (!buffer) {
-        return part->indices &&
-               gl_index_range(part->indices, part->type, count, restarts, lowest, highest);
-    }
-    void *indices = malloc(index_bytes(part) + 1);
-    bool read = indices && buffer_read(buffer, (size_t)part->indices, index_bytes(part), indices);
-    bool found = read && gl_index_range(indices, part->type, count, restarts, lowest, highest);
-    free(indices);
-    if (!read) {
-        recorder_abandon("vhud could not read the indices in buffer %u", buffer);
-    }
-    return found;
-}
-
-struct span {
-    int64_t first;
-    int64_t last;
-};
-
-static struct span find_vertex_span(struct gl_draw *draw) {
-    struct span span = {INT64_MAX, -1};
-    for (GLintptr i = 0; i < draw->drawcount; i++) {
-        struct gl_draw part = gl_draw_part(draw, (size_t)i);
-        if (part.count > 0 && !part.type) {
-            span.first = MIN_OF(span.first, part.first);
-            span.last = MAX_OF(span.last, (int64_t)part.first + part.count - 1);
-        }
-        /* The range replaces the app's own, which may promise the driver more than was copied. */
-        if (part.count > 0 && part.type && find_index_range(&part, &draw->start, &draw->end)) {
-            span.first = MIN_OF(span.first, (int64_t)draw->start + part.basevertex);
-            span.last = MAX_OF(span.last, (int64_t)draw->end + part.basevertex);
-        }
-    }
-    return span;
-}
-
-static const void *copy_array(const struct attribute *array, const struct gl_draw *draw,
-                              struct span span) {
-    GLuint divisor = attribute_divisor(array->index);
-    if (divisor) {
-        span.first = draw->baseinstance;
-        span.last = span.first + ((int64_t)draw->instancecount - 1) / divisor;
-    }
-    int64_t element = (int64_t)gl_element_bytes(array->type, (size_t)array->size);
-    int64_t stride = array->stride ? array->stride : element;
-    int64_t skipped = span.first * stride;
-    const char *copy = record_copy((const char *)array->pointer + skipped,
-                                   (span.last - span.first) * stride + element);
-    return gl_offset_pointer((GLintptr)copy - (GLintptr)skipped);
-}
-
-static void copy_client_arrays(struct frame_draw *stored) {
-    struct client_arrays arrays = {0};
-    attribute_visit_inputs(collect_client_array, &arrays);
-    if (arrays.count == 0) {
-        return;
-    }
-    struct span span = find_vertex_span(&stored->draw);
-    if (span.first < 0 || span.first > span.last || stored->draw.instancecount <= 0) {
-        return;
-    }
-    for (size_t i = 0; i < arrays.count; i++) {
-        arrays.items[i].copy = copy_array(&arrays.items[i].app, &stored->draw, span);
-    }
-    stored->arrays = record_copy(arrays.items, (int64_t)(arrays.count * sizeof arrays.items[0]));
-    stored->array_count = arrays.count;
-}
-
-static void copy_client_indices(struct gl_draw *draw) {
-    if (!draw->indices_list) {
-        draw->indices = record_copy(draw->indices, (int64_t)index_bytes(draw));
-        return;
-    }
-    const void **copies = (const void **)draw->indices_list;
-    for (GLintptr i = 0; i < draw->drawcount; i++) {
-        struct gl_draw part = gl_draw_part(draw, (size_t)i);
-        copies[i] = record_copy(part.indices, (int64_t)index_bytes(&part));
-    }
-}
-
-static void copy_lists(struct gl_draw *draw) {
-    int64_t integers = draw->drawcount * (int64_t)sizeof(GLint);
-    draw->first_list = record_copy(draw->first_list, integers);
-    draw->count_list = record_copy(draw->count_list, integers);
-    draw->basevertex_list = record_copy(draw->basevertex_list, integers);
-    draw->indices_list = record_copy(draw->indices_list, draw->drawcount * (int64_t)sizeof(void *));
-}
 
 static void replay_draw(const void *data) {
-    gl_draw_issue(&((const struct frame_draw *)data)->draw);
+    gl_draw_issue(&(*(const struct frame_draw *const *)data)->draw);
 }
 
-static void number_draw(struct frame_event *event, const struct gl_draw *draw) {
-    struct frame_summary *summary = &recording->frame->summary;
-    size_t *slot = ARRAY_PUSH(&summary->draws);
+/* Whatever must be replayed before the draw has been recorded by now. */
+static struct frame_event *add_draw_event(const struct frame_draw *stored) {
+    struct frame_event *event = recording_add_event(FRAME_EVENT_DRAW);
+    struct frame_summary *summary = event ? &recording->frame->summary : NULL;
+    size_t *slot = event ? ARRAY_PUSH(&summary->draws) : NULL;
     if (!slot) {
         recording_out_of_memory();
-        return;
+        return NULL;
     }
     *slot = summary->events.count - 1;
     event->draw_number = summary->draws.count;
-    event->triangles = gl_draw_triangles(draw, gl_current->restarts_primitives);
+    event->draw = stored;
+    return event;
+}
+
+static struct frame_draw *prepare(struct frame_draw contents) {
+    struct frame_draw *stored =
+        recording && recording->place ? recording_alloc(sizeof *stored) : NULL;
+    if (stored) {
+        *stored = contents;
+        /* The entry is what tells a later link that the program was used. */
+        recording_object(
+            (struct gl_object){GL_OBJECT_PROGRAM, gl_program_for_stage(GL_VERTEX_SHADER)});
+        recording_read_shader_buffers();
+    }
+    return stored;
 }
 
 void recorder_add_draw(const struct gl_draw *draw) {
-    struct frame_event *event = recording_add_event(FRAME_EVENT_DRAW);
-    if (!event) {
+    struct frame_draw *stored = prepare((struct frame_draw){*draw});
+    if (!stored) {
         return;
     }
-    number_draw(event, draw);
     struct gl_guard guard = gl_guard_begin();
-    /* The entry is what tells a later link that the program was used. */
-    recording_object((struct gl_object){GL_OBJECT_PROGRAM, gl_program_for_stage(GL_VERTEX_SHADER)});
-    struct frame_draw stored = {*draw};
-    if (!draw->is_indirect) {
-        copy_client_arrays(&stored);
-        copy_lists(&stored.draw);
-        if (recording && draw->type && !element_buffer()) {
-            copy_client_indices(&stored.draw);
-        }
-    }
+    recording_copy_inputs(stored, NULL);
     gl_guard_end(guard);
-    record_call(replay_draw, &stored, sizeof stored);
+    struct frame_event *event = add_draw_event(stored);
+    if (event) {
+        event->triangles = gl_draw_triangles(draw, gl_current->restarts_primitives);
+        record_call(replay_draw, &stored, sizeof(struct frame_draw *));
+    }
+}
+
+void recorder_start_shape(const struct gl_shape *shape) {
+    if (!recording) {
+        return;
+    }
+    /* The driver has yet to see glBegin, so vhud may still call it. */
+    bool is_open = gl_current->shape.is_open;
+    gl_current->shape.is_open = false;
+    struct gl_draw draw = {.call = recording->command, .instancecount = 1, .drawcount = 1};
+    struct frame_draw *stored = prepare((struct frame_draw){draw, true, *shape});
+    if (stored && add_draw_event(stored)) {
+        recording->shape.stored = stored;
+        recording->shape.elements = EMPTY_SPAN;
+    }
+    gl_current->shape.is_open = is_open;
+}
+
+void record_array_element(GLint index) {
+    if (recording) {
+        struct span *elements = &recording->shape.elements;
+        *elements = (struct span){MIN_OF(elements->first, index), MAX_OF(elements->last, index)};
+    }
+}
+
+void recording_end_shape(const struct gl_shape *shape) {
+    struct frame_draw *stored = recording->shape.stored;
+    if (!stored) {
+        return;
+    }
+    struct frame_summary *summary = &recording->frame->summary;
+    struct frame_event *event =
+        &summary->events.items[summary->draws.items[summary->draws.count - 1]];
+    event->call_end = recording->frame->calls.count;
+    event->triangles = shape->triangles;
+    stored->draw.mode = shape->mode;
+    stored->draw.count = shape->vertices;
+    recording->shape.stored = NULL;
+    struct span elements = recording->shape.elements;
+    if (elements.first <= elements.last) {
+        struct gl_guard guard = gl_guard_begin();
+        recording_copy_inputs(stored, &elements);
+        gl_guard_end(guard);
+    }
 }

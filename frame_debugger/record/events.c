@@ -13,7 +13,8 @@ static bool is_whole_clear(enum frame_event_kind kind) {
 static void note_color_image(const struct frame_image *image) {
     struct frame *frame = recording->frame;
     ARRAY_FOR_EACH (known, &frame->color_images) {
-        if (attachment_equal(&known->attachment, &image->attachment)) {
+        if (known->place == image->place &&
+            attachment_equal(&known->attachment, &image->attachment)) {
             known->level = image->level;
             return;
         }
@@ -53,10 +54,11 @@ static bool is_drawn_to(GLuint index, GLenum point) {
 
 /* Saves every attachment, and returns the one to show: the first colour drawn to, or the depth. */
 static struct frame_image save_attachments(enum frame_event_kind kind) {
-    struct frame_image shown = {0};
+    struct frame_image shown = {.place = recording->place};
     for (GLuint i = 0; recording && i < attachment_count(); i++) {
         GLenum point = attachment_point(i);
-        struct frame_image image = {attachment_read(GL_FRAMEBUFFER, point)};
+        struct frame_image image = {attachment_read(GL_FRAMEBUFFER, point),
+                                    .place = recording->place};
         if (!image.attachment.object.name) {
             continue;
         }
@@ -92,7 +94,8 @@ static struct frame_target describe_target(GLuint framebuffer, const struct fram
 static void find_target(enum frame_event_kind kind) {
     struct frame *frame = recording->frame;
     GLuint framebuffer = gl_bound_name(GL_OBJECT_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER);
-    struct frame_image image = {.level = window_level(&frame->window)};
+    struct frame_image image = {.level = window_level(&recording->place->of_surface->window),
+                                .place = recording->place};
     if (framebuffer) {
         image = save_attachments(kind);
     } else {
@@ -106,6 +109,7 @@ static void find_target(enum frame_event_kind kind) {
          recording->target++) {
         const struct frame_image *known = &frame->target_images.items[recording->target];
         if (frame->summary.targets.items[recording->target].framebuffer == framebuffer &&
+            known->place == image.place &&
             attachment_equal(&known->attachment, &image.attachment) &&
             memcmp(&known->level, &image.level, sizeof image.level) == 0) {
             return;
@@ -147,12 +151,45 @@ struct frame_event *recording_add_event(enum frame_event_kind kind) {
         .groups = current_group().path,
         .target = recording->target,
         .call_index = recording->frame->calls.count,
+        .call_end = recording->frame->calls.count + 1,
     };
     return event;
 }
 
 void record_action(enum frame_event_kind kind) {
     recording_add_event(kind);
+}
+
+static struct gl_object bind_for_drawing(GLuint framebuffer) {
+    return gl_object_bind(
+        (struct gl_object){GL_OBJECT_FRAMEBUFFER, framebuffer, GL_DRAW_FRAMEBUFFER});
+}
+
+void record_action_on(GLuint framebuffer, enum frame_event_kind kind) {
+    if (!recording) {
+        return;
+    }
+    struct gl_guard guard = gl_guard_begin();
+    struct gl_object previous = bind_for_drawing(gl_IsFramebuffer(framebuffer) ? framebuffer : 0);
+    recording->target_is_known = false;
+    recording_add_event(kind);
+    gl_object_bind(previous);
+    gl_guard_end(guard);
+    if (recording) {
+        recording->target_is_known = false;
+    }
+}
+
+void record_dispatch(void) {
+    recording_read_shader_buffers();
+    record_read_bound(GL_DISPATCH_INDIRECT_BUFFER, 0, -1);
+    recording_add_event(FRAME_EVENT_DISPATCH);
+}
+
+void record_conditional_render(void) {
+    if (recording) {
+        recording->frame->renders_conditionally = true;
+    }
 }
 
 /* Invalidating is not replayed, so that the debugger can still show what the app threw away. */
@@ -169,6 +206,14 @@ void record_invalidate(GLenum target, GLsizei count, const GLenum *attachments) 
         }
     }
     gl_guard_end(guard);
+}
+
+void record_invalidate_named(GLuint framebuffer, GLsizei count, const GLenum *attachments) {
+    if (gl_IsFramebuffer(framebuffer)) {
+        struct gl_object previous = bind_for_drawing(framebuffer);
+        record_invalidate(GL_DRAW_FRAMEBUFFER, count, attachments);
+        gl_object_bind(previous);
+    }
 }
 
 void record_push_group(const char *name, GLsizei length) {

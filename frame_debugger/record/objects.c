@@ -7,7 +7,7 @@ struct frame_object *recording_object(struct gl_object object) {
         return NULL;
     }
     struct frame *frame = recording->frame;
-    struct frame_object *entry = frame_find_object(frame, object);
+    struct frame_object *entry = frame_find_object(frame, recording->place, object);
     if (entry) {
         entry->object.target = entry->object.target ? entry->object.target : object.target;
         return entry;
@@ -17,11 +17,12 @@ struct frame_object *recording_object(struct gl_object object) {
         return NULL;
     }
     entry->object = object;
+    entry->place = recording->place;
     struct frame_object **slot = ARRAY_PUSH(&frame->objects);
     if (slot) {
         *slot = entry;
     }
-    if (!slot || !id_map_put(&frame->objects_by_id, gl_object_id(object), entry)) {
+    if (!slot || !id_map_put(&frame->objects_by_id, frame_object_id(entry->place, object), entry)) {
         recording_out_of_memory();
         return NULL;
     }
@@ -30,7 +31,8 @@ struct frame_object *recording_object(struct gl_object object) {
 
 static void note_own_name(const struct attachment *copy) {
     if (recording && copy->object.name &&
-        !id_map_put(&recording->own_names, gl_object_id(copy->object), recording)) {
+        !id_map_put(&recording->own_names, frame_object_id(recording->place, copy->object),
+                    recording)) {
         recording_out_of_memory();
     }
 }
@@ -67,23 +69,65 @@ struct frame_object *recording_write(struct gl_object object) {
 }
 
 void recording_save_window(void) {
-    if (!recording || recording->frame->window_before.color.data) {
+    struct frame_place *place = recording ? recording->place->of_surface : NULL;
+    if (!place || place->window_before.color.data || !place->window.width) {
         return;
     }
-    struct frame *frame = recording->frame;
-    /* Colour and depth, before and after. */
-    size_t bytes = (size_t)frame->window.width * (size_t)frame->window.height * 4 * 4;
-    struct error error;
-    if (recording_spend(bytes) &&
-        !window_version_save(&frame->window_before, &frame->window, &error)) {
+    /* Colour and depth, before and after. The copy must belong to the place that keeps it. */
+    size_t bytes = (size_t)place->window.width * (size_t)place->window.height * 4 * 4;
+    struct frame_place here = {recording->place->binding};
+    struct error error = {"one of its contexts has moved to another thread"};
+    bool is_saved = recording_spend(bytes) && frame_go_to(place);
+    if (is_saved) {
+        struct gl_guard guard = gl_guard_begin();
+        is_saved = window_version_save(&place->window_before, &place->window, &error);
+        gl_guard_end(guard);
+    }
+    frame_go_to(&here);
+    if (!is_saved) {
         recorder_abandon("%s", error.text);
     }
-    note_own_name(&frame->window_before.depth);
+    note_own_name(&place->window_before.depth);
+}
+
+/* False for a name that the driver is about to refuse. */
+static bool find_by_name(enum gl_object_kind kind, GLuint name, struct gl_object *object) {
+    *object = (struct gl_object){kind, name};
+    if (!recording || (!name && kind != GL_OBJECT_FRAMEBUFFER && kind != GL_OBJECT_FEEDBACK)) {
+        return false;
+    }
+    if (kind == GL_OBJECT_TEXTURE) {
+        object->target = gl_texture_target_of(name);
+        return object->target != GL_NONE;
+    }
+    object->target = kind == GL_OBJECT_RENDERBUFFER ? GL_RENDERBUFFER : GL_NONE;
+    /* A sampler or a pipeline comes into being with its first change. */
+    return !name || kind == GL_OBJECT_PROGRAM || kind == GL_OBJECT_SAMPLER ||
+           kind == GL_OBJECT_PIPELINE || gl_object_exists(*object);
 }
 
 void record_change(enum gl_object_kind kind, GLuint name) {
-    if (name) {
-        change((struct gl_object){kind, name});
+    struct gl_object object;
+    if (find_by_name(kind, name, &object)) {
+        recording->target_is_known &= kind != GL_OBJECT_FRAMEBUFFER;
+        change(object);
+    }
+}
+
+static struct frame_object *write_named(enum gl_object_kind kind, GLuint name) {
+    struct gl_object object;
+    return find_by_name(kind, name, &object) ? recording_write(object) : NULL;
+}
+
+void record_write(enum gl_object_kind kind, GLuint name) {
+    write_named(kind, name);
+}
+
+void record_undefine(enum gl_object_kind kind, GLuint name) {
+    struct frame_object *entry = write_named(kind, name);
+    if (entry) {
+        entry->is_undefined = true;
+        recording->target_is_known = false;
     }
 }
 
@@ -101,9 +145,9 @@ void record_change_current_program(void) {
 
 /* A link cannot be undone, so the program's earlier life must lie outside the frame. */
 void record_link(GLuint program) {
-    if (recording &&
-        (frame_find_object(recording->frame, (struct gl_object){GL_OBJECT_PROGRAM, program}) ||
-         program == gl_bound_name(GL_OBJECT_PROGRAM, GL_NONE))) {
+    if (recording && (frame_find_object(recording->frame, recording->place,
+                                        (struct gl_object){GL_OBJECT_PROGRAM, program}) ||
+                      program == gl_bound_name(GL_OBJECT_PROGRAM, GL_NONE))) {
         recorder_abandon("it calls glLinkProgram on program %u, which it has already used",
                          program);
     }
@@ -124,12 +168,7 @@ void record_write_bound(enum gl_object_kind kind, GLenum target) {
 }
 
 void record_write_image(GLenum target, GLuint name) {
-    bool is_renderbuffer = target == GL_RENDERBUFFER;
-    struct gl_object image = {is_renderbuffer ? GL_OBJECT_RENDERBUFFER : GL_OBJECT_TEXTURE, name,
-                              is_renderbuffer ? target : gl_texture_target_of(name)};
-    if (image.target && gl_object_exists(image)) {
-        recording_write(image);
-    }
+    write_named(target == GL_RENDERBUFFER ? GL_OBJECT_RENDERBUFFER : GL_OBJECT_TEXTURE, name);
 }
 
 bool record_has_pack_buffer(void) {
@@ -159,16 +198,15 @@ void record_import_texture(GLenum target) {
     if (!recording || !gl_object_bound(GL_OBJECT_TEXTURE, target, &texture)) {
         return;
     }
-    const struct frame_object *entry = frame_find_object(recording->frame, texture);
+    const struct frame_object *entry =
+        frame_find_object(recording->frame, recording->place, texture);
     if (entry && entry->before.has_contents) {
         recorder_abandon("it writes to texture %u and then makes it an EGLImage", texture.name);
     }
 }
 
-/* Saving binds, which would create a buffer that the app has only named. */
 static void write_buffer(GLuint buffer) {
-    struct frame_object *entry =
-        gl_IsBuffer(buffer) ? recording_write((struct gl_object){GL_OBJECT_BUFFER, buffer}) : NULL;
+    struct frame_object *entry = write_named(GL_OBJECT_BUFFER, buffer);
     if (entry) {
         entry->is_rendered = true;
     }
@@ -191,6 +229,18 @@ void record_bind_image(GLuint texture, GLenum access) {
         recorder_abandon("it binds texture %u for image stores, and vhud cannot save it", texture);
     }
     record_write_image(GL_TEXTURE, texture);
+}
+
+void record_bind_indexed_buffers(GLenum target, GLsizei count, const GLuint *buffers) {
+    for (GLsizei i = 0; i < count; i++) {
+        record_bind_indexed_buffer(target, buffers ? buffers[i] : 0);
+    }
+}
+
+void record_bind_images(GLsizei count, const GLuint *textures) {
+    for (GLsizei i = 0; textures && i < count; i++) {
+        record_bind_image(textures[i], GL_READ_WRITE);
+    }
 }
 
 static void write_indexed_buffers(GLenum query, GLenum limit) {

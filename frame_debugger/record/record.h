@@ -10,13 +10,22 @@ gl_function record_function(enum gl_id id);
 /* Calls, and the memory that they point to */
 void record_call(void (*replay)(const void *data), const void *data, size_t size);
 const void *record_copy(const void *data, int64_t size);
-const void *record_parameter(GLenum name, const void *values);
+const void *record_parameter(GLenum name, const void *values, size_t value_size);
+const void *record_control_points(const void *points, size_t value_size, GLenum map, int64_t last);
+const void *record_bitmap(const void *bits, GLsizei width, GLsizei height);
+const void *record_texel(const void *texel, GLenum format, GLenum type);
 const void *record_upload(const void *data, int64_t size);
 const void *record_pixels(const void *pixels, GLsizei width, GLsizei height, GLsizei depth,
                           GLenum format, GLenum type);
-void record_map(GLenum target, GLbitfield access);
-void record_before_unmap(GLenum target);
+GLuint record_buffer_at(GLenum target);
+void record_map(GLuint buffer, GLbitfield access);
+void record_before_unmap(GLuint buffer);
 void record_after_unmap(void);
+
+/* The next call reads from a buffer, which may be mapped persistently. A negative size is all. */
+void record_read(GLuint buffer, int64_t offset, int64_t size);
+void record_read_bound(GLenum target, int64_t offset, int64_t size);
+void record_read_unpack_buffer(void);
 
 /* An object's state is about to change. */
 void record_change(enum gl_object_kind kind, GLuint name);
@@ -25,6 +34,8 @@ void record_change_current_program(void);
 void record_link(GLuint program);
 
 /* An object's contents are about to change, or may from now on. */
+void record_write(enum gl_object_kind kind, GLuint name);
+void record_undefine(enum gl_object_kind kind, GLuint name);
 void record_write_bound(enum gl_object_kind kind, GLenum target);
 void record_write_image(GLenum target, GLuint name);
 void record_write_pack_buffer(void);
@@ -34,6 +45,8 @@ void record_undefine_renderbuffer(void);
 void record_import_texture(GLenum target);
 void record_bind_indexed_buffer(GLenum target, GLuint buffer);
 void record_bind_image(GLuint texture, GLenum access);
+void record_bind_indexed_buffers(GLenum target, GLsizei count, const GLuint *buffers);
+void record_bind_images(GLsizei count, const GLuint *textures);
 void record_begin_feedback(void);
 
 /* Names and deletes */
@@ -44,6 +57,20 @@ bool record_is_deleted_program(GLuint program);
 
 /* Rendering */
 void record_action(enum frame_event_kind kind);
+void record_action_on(GLuint framebuffer, enum frame_event_kind kind);
+void record_dispatch(void);
+void record_conditional_render(void);
+void record_invalidate_named(GLuint framebuffer, GLsizei count, const GLenum *attachments);
 void record_invalidate(GLenum target, GLsizei count, const GLenum *attachments);
 void record_push_group(const char *name, GLsizei length);
 void record_pop_group(void);
+
+/* Legacy GL */
+void record_array_element(GLint index);
+void record_call_list(GLuint list);
+void record_new_list(GLuint list, GLenum mode);
+void record_delete_lists(GLuint first, GLsizei count);
+void record_pop_attributes(GLenum depth_query);
+
+/* Gives the frame up over the command that is being called. */
+void record_refuse(void);

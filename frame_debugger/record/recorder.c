@@ -13,6 +13,14 @@ static THREAD_LOCAL struct attempt {
     struct error failure;
 } * attempt;
 
+/* At once, since deferred deletes must take effect. Between glBegin and glEnd that cannot be. */
+static void release_if_possible(void) {
+    struct frame *frame = attempt->recording.frame;
+    if (frame && frame->places.count > 0 && !(gl_current && gl_current->shape.is_open)) {
+        frame_release_objects(frame);
+    }
+}
+
 void recorder_abandon(const char *reason, ...) {
     if (!recording) {
         return;
@@ -21,12 +29,14 @@ void recorder_abandon(const char *reason, ...) {
     va_start(arguments, reason);
     text_vformat(attempt->failure.text, sizeof attempt->failure.text, reason, arguments);
     va_end(arguments);
-    struct frame *frame = recording->frame;
     recording = NULL;
-    if (frame && frame->context_before.count > 0) {
-        struct gl_guard guard = gl_guard_begin();
-        frame_release_objects(frame);
-        gl_guard_end(guard);
+    release_if_possible();
+}
+
+void record_refuse(void) {
+    if (recording) {
+        recorder_abandon("it calls %s, which vhud cannot replay",
+                         gl_commands[recording->command].name);
     }
 }
 
@@ -79,52 +89,7 @@ void record_call(void (*replay)(const void *data), const void *data, size_t size
     }
 }
 
-static bool is_query_open(GLenum target, enum gl_feature feature) {
-    GLint query = 0;
-    if (gl_has(feature)) {
-        GL_BY_FEATURE(OCCLUSION, GetQueryiv)(target, GL_CURRENT_QUERY, &query);
-    }
-    return query != 0;
-}
-
-/* What a replay would spoil for the app, if it is so between two frames. */
-static const char *find_hazard(void) {
-    if (gl_has(GL_FEATURE_ES3) && gl_get_integer(GL_TRANSFORM_FEEDBACK_ACTIVE)) {
-        return "transform feedback stays active from one frame to the next";
-    }
-    if (is_query_open(GL_ANY_SAMPLES_PASSED, GL_FEATURE_OCCLUSION) ||
-        is_query_open(GL_ANY_SAMPLES_PASSED_CONSERVATIVE, GL_FEATURE_OCCLUSION) ||
-        is_query_open(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, GL_FEATURE_ES3) ||
-        is_query_open(GL_PRIMITIVES_GENERATED, GL_FEATURE_GEOMETRY)) {
-        return "a query stays open from one frame to the next";
-    }
-    GLuint program = gl_bound_name(GL_OBJECT_PROGRAM, GL_NONE);
-    if (program && gl_program_integer(program, GL_DELETE_STATUS)) {
-        return "the program in use has been deleted, and would not survive a replay";
-    }
-    return NULL;
-}
-
-static const char *find_unsupported_context(void) {
-    if (!gl_current || !gl_current->features.is_es || !gl_has(GL_FEATURE_BASELINE)) {
-        return "only OpenGL ES 2.0 to 3.2 can be frozen";
-    }
-    if (gl_current->reports_no_errors) {
-        return "its context was made with KHR_no_error, where a replay is unsafe";
-    }
-    return NULL;
-}
-
-static void save_context(state_set *state) {
-    const char *hazard = find_hazard();
-    if (hazard) {
-        recorder_abandon("%s", hazard);
-    } else if (!state_capture(&state_of_context, STATE_ALL, 0, state)) {
-        recording_out_of_memory();
-    }
-}
-
-void recorder_start(const struct window_shape *window, size_t budget_bytes) {
+void recorder_start(const void *surface, const struct window_shape *window, size_t budget_bytes) {
     attempt = calloc(1, sizeof *attempt);
     if (!attempt) {
         return;
@@ -132,73 +97,45 @@ void recorder_start(const struct window_shape *window, size_t budget_bytes) {
     recording = &attempt->recording;
     recording->budget_bytes = budget_bytes;
     recording->frame = calloc(1, sizeof *recording->frame);
-    const char *unsupported = find_unsupported_context();
-    if (!recording->frame || unsupported) {
-        recorder_abandon("%s", unsupported ? unsupported : "vhud ran out of memory");
-        return;
+    if (!recording->frame) {
+        recording_out_of_memory();
     }
-    recording->frame->window = *window;
-    struct gl_guard guard = gl_guard_begin();
-    save_context(&recording->frame->context_before);
-    recording_save_writable_bindings();
-    gl_guard_end(guard);
+    recorder_switch(surface, window);
 }
 
-bool recorder_is_started(void) {
-    return attempt != NULL;
+void recorder_switch(const void *surface, const struct window_shape *window) {
+    if (recording) {
+        recording->place = NULL;
+        recording->target_is_known = false;
+    }
+    if (recording && gl_current) {
+        recording_enter_place(surface, window);
+    }
 }
 
 bool recorder_is_empty(void) {
     return recording && recording->frame->summary.events.count == 0;
 }
 
+/* A call that is being compiled into a list changes nothing yet. */
 gl_function recorder_intercept(enum gl_id id) {
-    if (!recording) {
+    if (!recording || !recording->place || gl_is_compiling()) {
         return NULL;
     }
     recording->command = id;
-    if (gl_commands[id].kind == GL_CLASS_UNSUPPORTED || gl_commands[id].kind == GL_CLASS_SHAPE) {
-        recorder_abandon("it calls %s, which vhud cannot replay", gl_commands[id].name);
+    if (gl_commands[id].kind == GL_CLASS_UNSUPPORTED) {
+        record_refuse();
         return NULL;
     }
     return record_function(id);
 }
 
-static void save_objects_after(struct frame *frame) {
-    for (size_t i = 0; recording && i < frame->objects.count; i++) {
-        struct frame_object *entry = frame->objects.items[i];
-        struct error error;
-        bool saved = true;
-        if (entry->before.has_state) {
-            saved = version_save_state(&entry->after, entry->object, &error);
-        }
-        if (saved && entry->before.has_contents) {
-            if (!recording_spend(version_contents_bytes(entry->object))) {
-                return;
-            }
-            saved = version_save_contents(&entry->after, entry->object, &error);
-        }
-        if (!saved) {
-            recorder_abandon("%s", error.text);
-        }
-    }
-}
-
-static void save_after(struct frame *frame, const struct window_shape *window) {
-    struct gl_guard guard = gl_guard_begin();
-    if (window->width != frame->window.width || window->height != frame->window.height) {
-        recorder_abandon("the window changed size");
-    }
+void recorder_end_shape(const struct gl_shape *shape) {
     if (recording) {
-        save_context(&frame->context_after);
+        recording_end_shape(shape);
+    } else if (attempt) {
+        release_if_possible();
     }
-    recording_save_window();
-    save_objects_after(frame);
-    struct error error;
-    if (recording && !window_version_save(&frame->window_after, window, &error)) {
-        recorder_abandon("%s", error.text);
-    }
-    gl_guard_end(guard);
 }
 
 struct frame *recorder_finish(const struct window_shape *window, struct error *error) {
@@ -208,7 +145,7 @@ struct frame *recorder_finish(const struct window_shape *window, struct error *e
     }
     struct frame *frame = attempt->recording.frame;
     if (recording) {
-        save_after(frame, window);
+        recording_save_places_after(window);
     }
     if (!recording) {
         *error = attempt->failure;
@@ -218,6 +155,9 @@ struct frame *recorder_finish(const struct window_shape *window, struct error *e
         frame = NULL;
     }
     id_map_finish(&attempt->recording.own_names, NULL);
+    id_map_finish(&attempt->recording.called_lists, NULL);
+    id_map_finish(&attempt->recording.mapped_reads_by_range, NULL);
+    ARRAY_FINISH(&attempt->recording.mapped_reads);
     ARRAY_FINISH(&attempt->recording.groups);
     free(attempt);
     attempt = NULL;

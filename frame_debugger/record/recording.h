@@ -6,12 +6,21 @@
 #include "frame_debugger/recorder.h"
 #include "gl/guard.h"
 
+/* Of vertices, both ends included. */
+struct span {
+    int64_t first;
+    int64_t last;
+};
+
+#define EMPTY_SPAN ((struct span){INT64_MAX, -1})
+
 struct recording {
     struct frame *frame;
+    struct frame_place *place; /* NULL while the app has no context current */
     size_t budget_bytes;
     size_t snapshot_bytes;
     enum gl_id command;      /* the one that the app is calling */
-    struct id_map own_names; /* of vhud's copies, by gl_object_id */
+    struct id_map own_names; /* of vhud's copies, by frame_object_id */
     bool target_is_known;    /* `target` still describes the draw framebuffer */
     size_t target;
     ARRAY(struct recorded_group {
@@ -24,6 +33,13 @@ struct recording {
         size_t offset;
         size_t size;
     } unmapping;
+    struct id_map called_lists; /* with 0 for any */
+    struct {
+        struct frame_draw *stored; /* NULL outside a shape */
+        struct span elements;      /* that glArrayElement has named */
+    } shape;
+    ARRAY(const struct mapped_read *) mapped_reads;
+    struct id_map mapped_reads_by_range;
 };
 
 /* NULL unless this thread is recording and has not given up. */
@@ -46,3 +62,17 @@ void recording_save_writable_bindings(void);
 
 /* Lists the call about to be recorded as an event, and saves what it renders to. */
 struct frame_event *recording_add_event(enum frame_event_kind kind);
+
+/* Saves the state of the context that has just become current, if the frame is new to it. */
+void recording_enter_place(const void *surface, const struct window_shape *window);
+void recording_save_places_after(const struct window_shape *window);
+
+/* Copies what a draw reads from the app's memory. `span` is found unless it is given. */
+void recording_copy_inputs(struct frame_draw *stored, const struct span *span);
+
+/* Reads through persistent maps. A negative size reads to the end. */
+bool recording_has_persistent_maps(void);
+void recording_read_shader_buffers(void);
+void recording_settle_mapped_reads(void);
+
+void recording_end_shape(const struct gl_shape *shape);

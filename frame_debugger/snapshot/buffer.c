@@ -42,6 +42,9 @@ struct buffer_status buffer_status(GLuint buffer) {
         status.is_mapped_for_writing = status.is_mapped && (access & GL_MAP_WRITE_BIT);
         status.mapped_offset = bound_parameter(GL_BUFFER_MAP_OFFSET);
         status.mapped_size = bound_parameter(GL_BUFFER_MAP_LENGTH);
+        if (!status.is_mapped && (access & GL_MAP_WRITE_BIT)) {
+            gl_GetBufferPointerv(work_target(), GL_BUFFER_MAP_POINTER, &status.persistent_map);
+        }
     }
     gl_object_bind(previous);
     return status;
@@ -72,13 +75,19 @@ bool buffer_read(GLuint buffer, size_t offset, size_t size, void *data) {
     if (size == 0) {
         return true;
     }
-    if (!gl_has(GL_FEATURE_ES3)) {
+    if (!gl_has(GL_FEATURE_ES3) && !gl_has(GL_FEATURE_DESKTOP)) {
         return gl_buffer_shadow_read(buffer, offset, size, data);
     }
     if (gl_has(GL_FEATURE_ES31)) {
         gl_MemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
     }
     gl_guard_failed();
+    if (gl_has(GL_FEATURE_DESKTOP)) {
+        struct gl_object previous = bind_buffer(work_target(), buffer);
+        gl_GetBufferSubData(work_target(), (GLintptr)offset, (GLsizeiptr)size, data);
+        gl_object_bind(previous);
+        return !gl_guard_failed();
+    }
     struct staging staging = staging_begin(buffer, size, NULL);
     gl_CopyBufferSubData(GL_COPY_WRITE_BUFFER, GL_COPY_READ_BUFFER, (GLintptr)offset, 0,
                          (GLsizeiptr)size);

@@ -9,6 +9,7 @@ struct buffer_status {
     bool is_immutable;
     bool is_mapped; /* not persistently, so GL may not touch it */
     bool is_mapped_for_writing;
+    void *persistent_map; /* that the app may write through at any time */
     size_t mapped_offset;
     size_t mapped_size;
 };

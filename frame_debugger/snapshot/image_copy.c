@@ -17,6 +17,13 @@ static void define_bound_image(const struct gl_level *l) {
         gl_RenderbufferStorageMultisample(l->target, l->samples, format, l->width, l->height);
     } else if (l->target == GL_RENDERBUFFER) {
         gl_RenderbufferStorage(l->target, format, l->width, l->height);
+    } else if (l->samples && gl_has(GL_FEATURE_DESKTOP) && has_layers(l->target)) {
+        gl_TexImage3DMultisample(l->target, l->samples, format, l->width, l->height, l->depth,
+                                 true);
+    } else if (l->samples && gl_has(GL_FEATURE_DESKTOP)) {
+        gl_TexImage2DMultisample(l->target, l->samples, format, l->width, l->height, true);
+    } else if (l->target == GL_TEXTURE_1D) {
+        gl_TexImage1D(l->target, l->level, (GLint)format, l->width, 0, l->format, l->type, NULL);
     } else if (l->samples && has_layers(l->target)) {
         GL_BY_FEATURE(MULTISAMPLE_ARRAY, TexStorage3DMultisample)
         (l->target, l->samples, format, l->width, l->height, l->depth, true);
@@ -75,7 +82,9 @@ struct attachment image_create_like(const struct gl_level *level) {
 
 void image_redefine(const struct attachment *image, const struct gl_level *level) {
     /* Storage calls are for vhud's own copies: they would make the app's texture immutable. */
-    if (level->target == GL_RENDERBUFFER || level->format || level->compressed_bytes) {
+    bool needs_storage = level->samples && gl_current->features.is_es;
+    if (level->target == GL_RENDERBUFFER || (level->format && !needs_storage) ||
+        level->compressed_bytes) {
         struct gl_object previous = gl_object_bind(image->object);
         define_bound_image(level);
         gl_object_bind(previous);
@@ -129,7 +138,8 @@ static bool copy_directly(const struct attachment *from, const struct attachment
 static bool blit_layer(struct transfer *transfer, const struct attachment *from,
                        const struct attachment *to, const struct gl_level *level) {
     GLbitfield aspects = gl_format_aspects(level->internal_format);
-    if (!gl_has(GL_FEATURE_ES3) || !transfer_attach(transfer, GL_READ_FRAMEBUFFER, from, aspects) ||
+    if (!(gl_has(GL_FEATURE_ES3) || gl_has(GL_FEATURE_DESKTOP)) ||
+        !transfer_attach(transfer, GL_READ_FRAMEBUFFER, from, aspects) ||
         !transfer_attach(transfer, GL_DRAW_FRAMEBUFFER, to, aspects)) {
         return false;
     }

@@ -26,7 +26,7 @@ static size_t pixel_count(const struct pixels *pixels) {
 }
 
 static bool read_bound(struct pixels *pixels, const struct gl_level *level, struct error *error) {
-    GLint red_bits = gl_get_integer(GL_RED_BITS);
+    GLint red_bits = attachment_bits(GL_RED_BITS);
     for (size_t i = 0; i < COUNT_OF(read_formats); i++) {
         if (red_bits < read_formats[i].least_red_bits) {
             continue;

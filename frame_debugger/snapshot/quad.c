@@ -41,7 +41,7 @@ bool quad_begin(struct quad *quad, const char *fragment, GLuint texture, GLsizei
     } else {
         return FAIL(error, "out of memory");
     }
-    quad->program = gl_program_build(gl_current->features.is_es, vertex_source, fragment,
+    quad->program = gl_program_build(&gl_current->features, vertex_source, fragment,
                                      (const char *[]){"corner", NULL}, error);
     neutralize(&state_of_context);
     if (gl_has(GL_FEATURE_CLIP_CONTROL)) {

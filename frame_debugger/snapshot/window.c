@@ -23,9 +23,9 @@ static void save_depth(struct window_version *version, const struct window_shape
     };
     struct transfer transfer;
     transfer_begin(&transfer);
-    GLint depth_bits = gl_get_integer(GL_DEPTH_BITS);
-    bool has_stencil = gl_get_integer(GL_STENCIL_BITS) > 0;
-    bool can_write_back = gl_has(GL_FEATURE_ES3) && gl_get_integer(GL_SAMPLES) == 0;
+    GLint depth_bits = attachment_bits(GL_DEPTH_BITS);
+    bool has_stencil = attachment_bits(GL_STENCIL_BITS) > 0;
+    bool can_write_back = gl_has(GL_FEATURE_READ_FRAMEBUFFER) && gl_get_integer(GL_SAMPLES) == 0;
     for (size_t i = 0; can_write_back && i < COUNT_OF(formats); i++) {
         if (formats[i].depth_bits != depth_bits || formats[i].has_stencil != has_stencil) {
             continue;
@@ -55,7 +55,7 @@ static GLenum texture_format(const struct pixels *color, const struct window_sha
         return GL_RGB10_A2;
     }
     /* Sampling decodes what the window then encodes again. */
-    return shape->is_srgb ? GL_SRGB8_ALPHA8 : GL_RGBA;
+    return shape->is_srgb && gl_current->features.is_es ? GL_SRGB8_ALPHA8 : GL_RGBA;
 }
 
 /* By a draw, since a blit cannot write to a multisampled window and GLES 2 has none. */

@@ -63,7 +63,10 @@ void attachment_write(GLenum binding, GLenum point, const struct attachment *ima
         GL_BY_FEATURE(GEOMETRY, FramebufferTexture)(binding, point, name, image->level);
     } else if (target == GL_TEXTURE_CUBE_MAP) {
         gl_FramebufferTexture2D(binding, point, image->face, name, image->level);
-    } else if (target == GL_TEXTURE_2D || target == GL_TEXTURE_2D_MULTISAMPLE) {
+    } else if (target == GL_TEXTURE_1D) {
+        gl_FramebufferTexture1D(binding, point, target, name, image->level);
+    } else if (target == GL_TEXTURE_2D || target == GL_TEXTURE_2D_MULTISAMPLE ||
+               target == GL_TEXTURE_RECTANGLE) {
         gl_FramebufferTexture2D(binding, point, target, name, image->level);
     } else {
         gl_FramebufferTextureLayer(binding, point, name, image->level, image->layer);
@@ -97,6 +100,31 @@ bool attachment_level(const struct attachment *image, struct gl_level *level) {
         ARRAY_FINISH(&layout.levels);
     }
     return level->width > 0 && level->height > 0;
+}
+
+/* A core profile has dropped the plain queries. */
+GLint attachment_bits(GLenum plain_query) {
+    static const struct {
+        GLenum plain;
+        GLenum of_window;
+        GLenum of_object;
+        GLenum size;
+    } channels[] = {
+        {GL_RED_BITS, GL_BACK_LEFT, GL_COLOR_ATTACHMENT0, GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE},
+        {GL_DEPTH_BITS, GL_DEPTH, GL_DEPTH_ATTACHMENT, GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE},
+        {GL_STENCIL_BITS, GL_STENCIL, GL_STENCIL_ATTACHMENT,
+         GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE},
+    };
+    bool is_core = gl_has(GL_FEATURE_DESKTOP) && !gl_has(GL_FEATURE_FIXED_FUNCTION);
+    for (size_t i = 0; is_core && i < COUNT_OF(channels); i++) {
+        if (channels[i].plain == plain_query) {
+            bool is_window = gl_get_integer(GL_DRAW_FRAMEBUFFER_BINDING) == 0;
+            return attachment_integer(GL_FRAMEBUFFER,
+                                      is_window ? channels[i].of_window : channels[i].of_object,
+                                      channels[i].size);
+        }
+    }
+    return gl_get_integer(plain_query);
 }
 
 bool attachment_equal(const struct attachment *first, const struct attachment *second) {

@@ -1,5 +1,6 @@
 #include "frame_debugger/state/attribute.h"
 
+#include "frame_debugger/state/fixed_arrays.h"
 #include "gl/context.h"
 #include "gl/object.h"
 #include "gl/uniforms.h"
@@ -10,12 +11,21 @@ GLint attribute_integer(GLuint index, GLenum query) {
     return value;
 }
 
+bool attribute_is_enabled(GLuint index) {
+    return index >= ATTRIBUTE_FIRST_FIXED
+               ? fixed_array_is_enabled(index)
+               : attribute_integer(index, GL_VERTEX_ATTRIB_ARRAY_ENABLED);
+}
+
 GLuint attribute_divisor(GLuint index) {
-    bool has_divisors = gl_has(GL_FEATURE_INSTANCED_ARRAYS);
+    bool has_divisors = index < ATTRIBUTE_FIRST_FIXED && gl_has(GL_FEATURE_INSTANCED_ARRAYS);
     return has_divisors ? (GLuint)attribute_integer(index, GL_VERTEX_ATTRIB_ARRAY_DIVISOR) : 0;
 }
 
 struct attribute attribute_read(GLuint index) {
+    if (index >= ATTRIBUTE_FIRST_FIXED) {
+        return fixed_array_read(index);
+    }
     void *pointer = NULL;
     gl_GetVertexAttribPointerv(index, GL_VERTEX_ATTRIB_ARRAY_POINTER, &pointer);
     return (struct attribute){
@@ -31,10 +41,25 @@ struct attribute attribute_read(GLuint index) {
     };
 }
 
+struct attribute attribute_locate(GLuint index) {
+    struct attribute attribute = attribute_read(index);
+    if (attribute.buffer && index < ATTRIBUTE_FIRST_FIXED && gl_has(GL_FEATURE_ES31)) {
+        GLuint binding = (GLuint)attribute_integer(index, GL_VERTEX_ATTRIB_BINDING);
+        GLint64 offset = 0;
+        gl_GetInteger64i_v(GL_VERTEX_BINDING_OFFSET, binding, &offset);
+        offset += attribute_integer(index, GL_VERTEX_ATTRIB_RELATIVE_OFFSET);
+        attribute.pointer = gl_offset_pointer((GLintptr)offset);
+        attribute.stride = gl_get_indexed_integer(GL_VERTEX_BINDING_STRIDE, binding);
+    }
+    return attribute;
+}
+
 void attribute_write(const struct attribute *attribute) {
     struct gl_object previous =
         gl_object_bind((struct gl_object){GL_OBJECT_BUFFER, attribute->buffer, GL_ARRAY_BUFFER});
-    if (attribute->is_integer) {
+    if (attribute->index >= ATTRIBUTE_FIRST_FIXED) {
+        fixed_array_write(attribute);
+    } else if (attribute->is_integer) {
         gl_VertexAttribIPointer(attribute->index, attribute->size, attribute->type,
                                 attribute->stride, attribute->pointer);
     } else {
@@ -67,6 +92,18 @@ static GLint indices_taken(GLenum type) {
 void attribute_visit_inputs(void (*visit)(void *data, const struct attribute_input *input),
                             void *data) {
     GLuint program = gl_program_for_stage(GL_VERTEX_SHADER);
+    for (GLuint i = 0; i < fixed_array_count(); i++) {
+        if (fixed_array_is_enabled(ATTRIBUTE_FIRST_FIXED + i)) {
+            struct attribute_input input;
+            input.index = ATTRIBUTE_FIRST_FIXED + i;
+            text_format(input.name, sizeof input.name, "%s", fixed_array_name(input.index));
+            visit(data, &input);
+        }
+    }
+    /* It stands for the position. */
+    if (!program && gl_has(GL_FEATURE_FIXED_FUNCTION) && attribute_is_enabled(0)) {
+        visit(data, &(struct attribute_input){"attribute 0", 0});
+    }
     GLint count = program ? gl_program_integer(program, GL_ACTIVE_ATTRIBUTES) : 0;
     for (GLint i = 0; i < count; i++) {
         struct attribute_input input;

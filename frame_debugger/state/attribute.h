@@ -3,6 +3,10 @@
 
 #include "gl/driver.h"
 
+enum {
+    ATTRIBUTE_FIRST_FIXED = 1000 /* indices from here are the fixed-function arrays */
+};
+
 struct attribute {
     GLuint index;
     GLuint buffer; /* 0 for an array in the app's memory */
@@ -15,8 +19,12 @@ struct attribute {
 };
 
 GLint attribute_integer(GLuint index, GLenum query);
+bool attribute_is_enabled(GLuint index);
 GLuint attribute_divisor(GLuint index);
 struct attribute attribute_read(GLuint index);
+
+/* As attribute_read, with the offset and stride that a separate vertex binding gives it. */
+struct attribute attribute_locate(GLuint index);
 
 /* Leaves the array buffer binding as it was. */
 void attribute_write(const struct attribute *attribute);
@@ -26,6 +34,7 @@ struct attribute_input {
     GLuint index;
 };
 
-/* Calls `visit` for each attribute index that the current program reads. */
+/* Calls `visit` for each attribute index that the program reads, and each fixed array that is on.
+ */
 void attribute_visit_inputs(void (*visit)(void *data, const struct attribute_input *input),
                             void *data);

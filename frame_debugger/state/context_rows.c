@@ -3,22 +3,6 @@
 
 #include "gl/context.h"
 
-static void read_value(const struct state_item *item, GLenum query, union state_word *words) {
-    if (item->row->types[0] == 'f') {
-        GLfloat values[STATE_MOST_WORDS] = {0};
-        gl_GetFloatv(query, values);
-        state_store_floats(item, values, words);
-    } else {
-        GLint values[STATE_MOST_WORDS] = {0};
-        gl_GetIntegerv(query, values);
-        state_store_integers(item, values, words);
-    }
-}
-
-static void read_switch(const struct state_item *item, GLenum query, union state_word *words) {
-    words->i = gl_IsEnabled(query + item->index);
-}
-
 static void read_blend_switch(const struct state_item *item, GLenum query,
                               union state_word *words) {
     words->i = GL_BY_FEATURE(INDEXED_BLEND, IsEnabledi)(query, item->index);
@@ -105,9 +89,6 @@ static void write_blend_switch(const struct state_item *item, const union state_
     set(GL_BLEND, item->index);
 }
 
-STATE_WRITER(write_switch, gl_set_enabled(item->row->queries[0] + item->index, v[0].i))
-STATE_WRITER(write_pixel_store, gl_PixelStorei(item->row->queries[0], v[0].i))
-STATE_WRITER(write_hint, gl_Hint(item->row->queries[0], v[0].i))
 STATE_WRITER(write_active_texture, gl_ActiveTexture(v[0].i))
 STATE_WRITER(write_sampler, gl_BindSampler(item->index, v[0].i))
 STATE_WRITER(write_image,
@@ -115,7 +96,8 @@ STATE_WRITER(write_image,
 STATE_WRITER(write_attribute, gl_VertexAttrib4f(item->index, v[0].f, v[1].f, v[2].f, v[3].f))
 STATE_WRITER(write_viewport, gl_Viewport(v[0].i, v[1].i, v[2].i, v[3].i))
 STATE_WRITER(write_scissor, gl_Scissor(v[0].i, v[1].i, v[2].i, v[3].i))
-STATE_WRITER(write_depth_range, gl_DepthRangef(v[0].f, v[1].f))
+STATE_WRITER(write_depth_range, gl_has(GL_FEATURE_DESKTOP) ? gl_DepthRange(v[0].f, v[1].f)
+                                                           : gl_DepthRangef(v[0].f, v[1].f))
 STATE_WRITER(write_clip_control, GL_BY_FEATURE(CLIP_CONTROL, ClipControl)(v[0].i, v[1].i))
 STATE_WRITER(write_cull_face, gl_CullFace(v[0].i))
 STATE_WRITER(write_front_face, gl_FrontFace(v[0].i))
@@ -145,7 +127,8 @@ STATE_WRITER(write_blend_equations_of,
 STATE_WRITER(write_color_mask_of,
              GL_BY_FEATURE(INDEXED_BLEND, ColorMaski)(item->index, v[0].i, v[1].i, v[2].i, v[3].i))
 STATE_WRITER(write_clear_color, gl_ClearColor(v[0].f, v[1].f, v[2].f, v[3].f))
-STATE_WRITER(write_clear_depth, gl_ClearDepthf(v[0].f))
+STATE_WRITER(write_clear_depth,
+             gl_has(GL_FEATURE_DESKTOP) ? gl_ClearDepth(v[0].f) : gl_ClearDepthf(v[0].f))
 STATE_WRITER(write_clear_stencil, gl_ClearStencil(v[0].i))
 
 /* The advanced equations, such as GL_MULTIPLY, cannot be set separately. */
@@ -158,13 +141,6 @@ static void write_blend_equations(const struct state_item *item, const union sta
     }
 }
 
-#define SWITCH(name, capability, feature, tags, neutral)                                           \
-    { name, "b", {capability}, read_switch, write_switch, GL_FEATURE_##feature, tags, neutral }
-#define PIXEL_STORE(setting, feature, neutral)                                                     \
-    {                                                                                              \
-        NULL, "i", {setting}, read_value, write_pixel_store, GL_FEATURE_##feature, STATE_TRANSFER, \
-            neutral                                                                                \
-    }
 #define BUFFER_RANGES(target, feature)                                                             \
     {                                                                                              \
         NULL, "iii", {GL_##target##_BINDING, GL_##target##_START, GL_##target##_SIZE},             \
@@ -196,7 +172,7 @@ static const struct state_row rows[] = {
      .count = count_bindings,
      .forget = forget_binding},
     {NULL,
-     "iiiiiiiiii",
+     "iiiiiiiiiiii",
      {GL_TEXTURE_BINDING_2D},
      read_unit,
      write_unit,
@@ -222,7 +198,7 @@ static const struct state_row rows[] = {
      STATE_BINDING,
      .limit = GL_MAX_IMAGE_UNITS,
      .forget = forget_image},
-    {NULL, "e", {GL_ACTIVE_TEXTURE}, read_value, write_active_texture},
+    {NULL, "e", {GL_ACTIVE_TEXTURE}, state_read_value, write_active_texture},
     {NULL,
      "ffff",
      {GL_CURRENT_VERTEX_ATTRIB},
@@ -230,50 +206,59 @@ static const struct state_row rows[] = {
      write_attribute,
      .limit = GL_MAX_VERTEX_ATTRIBS},
 
-    {"viewport", "iiii", {GL_VIEWPORT}, read_value, write_viewport},
-    {"depth_range", "ff", {GL_DEPTH_RANGE}, read_value, write_depth_range},
+    {"viewport", "iiii", {GL_VIEWPORT}, state_read_value, write_viewport},
+    {"depth_range", "ff", {GL_DEPTH_RANGE}, state_read_value, write_depth_range},
     {NULL,
      "ee",
      {GL_CLIP_ORIGIN, GL_CLIP_DEPTH_MODE},
-     read_value,
+     state_read_value,
      write_clip_control,
      GL_FEATURE_CLIP_CONTROL},
     {NULL,
      "b",
      {GL_CLIP_DISTANCE0},
-     read_switch,
-     write_switch,
+     state_read_switch,
+     state_write_switch,
      GL_FEATURE_CLIP_DISTANCE,
      STATE_DRAWING,
      .limit = GL_MAX_CLIP_DISTANCES},
-    SWITCH("depth_clamp", GL_DEPTH_CLAMP, DEPTH_CLAMP, 0, false),
-    SWITCH("primitive_restart", GL_PRIMITIVE_RESTART_FIXED_INDEX, ES3, 0, false),
-    {"patch_vertices", "i", {GL_PATCH_VERTICES}, read_value, write_patch, GL_FEATURE_TESSELLATION},
+    STATE_SWITCH("depth_clamp", GL_DEPTH_CLAMP, DEPTH_CLAMP, 0, false),
+    STATE_SWITCH("primitive_restart", GL_PRIMITIVE_RESTART_FIXED_INDEX, ES3, 0, false),
+    {"patch_vertices",
+     "i",
+     {GL_PATCH_VERTICES},
+     state_read_value,
+     write_patch,
+     GL_FEATURE_TESSELLATION},
     {NULL,
      "ffffffff",
      {GL_PRIMITIVE_BOUNDING_BOX},
-     read_value,
+     state_read_value,
      write_bounding_box,
      GL_FEATURE_BOUNDING_BOX},
 
-    SWITCH("rasterizer_discard", GL_RASTERIZER_DISCARD, ES3, MASKING | STATE_BUCKET, false),
-    SWITCH("cull", GL_CULL_FACE, BASELINE, RASTER, false),
-    {"cull_face", "e", {GL_CULL_FACE_MODE}, read_value, write_cull_face},
-    {"front_face", "e", {GL_FRONT_FACE}, read_value, write_front_face},
-    {"line_width", "f", {GL_LINE_WIDTH}, read_value, write_line_width},
-    SWITCH("polygon_offset_fill", GL_POLYGON_OFFSET_FILL, BASELINE, 0, false),
+    STATE_SWITCH("rasterizer_discard", GL_RASTERIZER_DISCARD, ES3, MASKING | STATE_BUCKET, false),
+    STATE_SWITCH("cull", GL_CULL_FACE, BASELINE, RASTER, false),
+    {"cull_face", "e", {GL_CULL_FACE_MODE}, state_read_value, write_cull_face},
+    {"front_face", "e", {GL_FRONT_FACE}, state_read_value, write_front_face},
+    {"line_width", "f", {GL_LINE_WIDTH}, state_read_value, write_line_width},
+    STATE_SWITCH("polygon_offset_fill", GL_POLYGON_OFFSET_FILL, BASELINE, 0, false),
     {"polygon_offset",
      "ff",
      {GL_POLYGON_OFFSET_FACTOR, GL_POLYGON_OFFSET_UNITS},
-     read_value,
+     state_read_value,
      write_polygon_offset},
-    SWITCH("scissor_test", GL_SCISSOR_TEST, BASELINE, MASKING, false),
-    {"scissor", "iiii", {GL_SCISSOR_BOX}, read_value, write_scissor},
+    STATE_SWITCH("scissor_test", GL_SCISSOR_TEST, BASELINE, MASKING, false),
+    {"scissor", "iiii", {GL_SCISSOR_BOX}, state_read_value, write_scissor},
 
-    SWITCH("alpha_to_coverage", GL_SAMPLE_ALPHA_TO_COVERAGE, BASELINE, RASTER, false),
-    SWITCH("sample_coverage", GL_SAMPLE_COVERAGE, BASELINE, STATE_DRAWING, false),
-    {NULL, "ff", {GL_SAMPLE_COVERAGE_VALUE, GL_SAMPLE_COVERAGE_INVERT}, read_value, write_coverage},
-    SWITCH("sample_mask", GL_SAMPLE_MASK, ES31, STATE_DRAWING, false),
+    STATE_SWITCH("alpha_to_coverage", GL_SAMPLE_ALPHA_TO_COVERAGE, BASELINE, RASTER, false),
+    STATE_SWITCH("sample_coverage", GL_SAMPLE_COVERAGE, BASELINE, STATE_DRAWING, false),
+    {NULL,
+     "ff",
+     {GL_SAMPLE_COVERAGE_VALUE, GL_SAMPLE_COVERAGE_INVERT},
+     state_read_value,
+     write_coverage},
+    STATE_SWITCH("sample_mask", GL_SAMPLE_MASK, ES31, STATE_DRAWING, false),
     {NULL,
      "i",
      {GL_SAMPLE_MASK_VALUE},
@@ -281,70 +266,76 @@ static const struct state_row rows[] = {
      write_sample_mask,
      GL_FEATURE_ES31,
      .limit = GL_MAX_SAMPLE_MASK_WORDS},
-    SWITCH("sample_shading", GL_SAMPLE_SHADING, SAMPLE_SHADING, STATE_BUCKET, false),
+    STATE_SWITCH("sample_shading", GL_SAMPLE_SHADING, SAMPLE_SHADING, STATE_BUCKET, false),
     {NULL,
      "f",
      {GL_MIN_SAMPLE_SHADING_VALUE},
-     read_value,
+     state_read_value,
      write_sample_shading,
      GL_FEATURE_SAMPLE_SHADING},
 
-    SWITCH("depth_test", GL_DEPTH_TEST, BASELINE, RASTER, false),
+    STATE_SWITCH("depth_test", GL_DEPTH_TEST, BASELINE, RASTER, false),
     {"depth_function",
      "e",
      {GL_DEPTH_FUNC},
-     read_value,
+     state_read_value,
      write_depth_function,
      .tags = STATE_BUCKET},
-    {"depth_write", "b", {GL_DEPTH_WRITEMASK}, read_value, write_depth_mask, .tags = STATE_BUCKET},
-    SWITCH("stencil_test", GL_STENCIL_TEST, BASELINE, RASTER, false),
+    {"depth_write",
+     "b",
+     {GL_DEPTH_WRITEMASK},
+     state_read_value,
+     write_depth_mask,
+     .tags = STATE_BUCKET},
+    STATE_SWITCH("stencil_test", GL_STENCIL_TEST, BASELINE, RASTER, false),
     {"stencil_front_function",
      "eii",
      {GL_STENCIL_FUNC, GL_STENCIL_REF, GL_STENCIL_VALUE_MASK},
-     read_value,
+     state_read_value,
      write_stencil_function,
      .argument = GL_FRONT},
     {"stencil_back_function",
      "eii",
      {GL_STENCIL_BACK_FUNC, GL_STENCIL_BACK_REF, GL_STENCIL_BACK_VALUE_MASK},
-     read_value,
+     state_read_value,
      write_stencil_function,
      .argument = GL_BACK},
     {"stencil_front_operations",
      "kkk",
      {GL_STENCIL_FAIL, GL_STENCIL_PASS_DEPTH_FAIL, GL_STENCIL_PASS_DEPTH_PASS},
-     read_value,
+     state_read_value,
      write_stencil_operations,
      .argument = GL_FRONT},
     {"stencil_back_operations",
      "kkk",
      {GL_STENCIL_BACK_FAIL, GL_STENCIL_BACK_PASS_DEPTH_FAIL, GL_STENCIL_BACK_PASS_DEPTH_PASS},
-     read_value,
+     state_read_value,
      write_stencil_operations,
      .argument = GL_BACK},
     {"stencil_front_write_mask",
      "i",
      {GL_STENCIL_WRITEMASK},
-     read_value,
+     state_read_value,
      write_stencil_mask,
      .argument = GL_FRONT},
     {"stencil_back_write_mask",
      "i",
      {GL_STENCIL_BACK_WRITEMASK},
-     read_value,
+     state_read_value,
      write_stencil_mask,
      .argument = GL_BACK},
 
     /* These set every draw buffer at once; the indexed rows then mend those that differ. */
-    SWITCH("blend", GL_BLEND, BASELINE, RASTER, false),
-    {"blend_factors", "kkkk", BLEND_FACTORS, read_value, write_blend_factors, .tags = STATE_BUCKET},
-    {"blend_equations", "ee", BLEND_EQUATIONS, read_value, write_blend_equations,
+    STATE_SWITCH("blend", GL_BLEND, BASELINE, RASTER, false),
+    {"blend_factors", "kkkk", BLEND_FACTORS, state_read_value, write_blend_factors,
      .tags = STATE_BUCKET},
-    {"blend_color", "ffff", {GL_BLEND_COLOR}, read_value, write_blend_color},
+    {"blend_equations", "ee", BLEND_EQUATIONS, state_read_value, write_blend_equations,
+     .tags = STATE_BUCKET},
+    {"blend_color", "ffff", {GL_BLEND_COLOR}, state_read_value, write_blend_color},
     {"color_write",
      "bbbb",
      {GL_COLOR_WRITEMASK},
-     read_value,
+     state_read_value,
      write_color_mask,
      .tags = RASTER,
      .neutral = true},
@@ -366,25 +357,30 @@ static const struct state_row rows[] = {
      write_color_mask_of,
      GL_FEATURE_INDEXED_BLEND,
      .limit = GL_MAX_DRAW_BUFFERS},
-    SWITCH("dither", GL_DITHER, BASELINE, STATE_DRAWING, false),
-    SWITCH("srgb_write", GL_FRAMEBUFFER_SRGB, SRGB_CONTROL, STATE_DRAWING, true),
+    STATE_SWITCH("dither", GL_DITHER, BASELINE, STATE_DRAWING, false),
+    STATE_SWITCH("srgb_write", GL_FRAMEBUFFER_SRGB, SRGB_CONTROL, STATE_DRAWING, true),
 
-    {NULL, "ffff", {GL_COLOR_CLEAR_VALUE}, read_value, write_clear_color},
-    {NULL, "f", {GL_DEPTH_CLEAR_VALUE}, read_value, write_clear_depth},
-    {NULL, "i", {GL_STENCIL_CLEAR_VALUE}, read_value, write_clear_stencil},
-    {NULL, "e", {GL_GENERATE_MIPMAP_HINT}, read_value, write_hint},
-    {NULL, "e", {GL_FRAGMENT_SHADER_DERIVATIVE_HINT}, read_value, write_hint, GL_FEATURE_ES3},
+    {NULL, "ffff", {GL_COLOR_CLEAR_VALUE}, state_read_value, write_clear_color},
+    {NULL, "f", {GL_DEPTH_CLEAR_VALUE}, state_read_value, write_clear_depth},
+    {NULL, "i", {GL_STENCIL_CLEAR_VALUE}, state_read_value, write_clear_stencil},
+    {NULL, "e", {GL_GENERATE_MIPMAP_HINT}, state_read_value, state_write_hint},
+    {NULL,
+     "e",
+     {GL_FRAGMENT_SHADER_DERIVATIVE_HINT},
+     state_read_value,
+     state_write_hint,
+     GL_FEATURE_ES3},
 
-    PIXEL_STORE(GL_PACK_ALIGNMENT, BASELINE, 4),
-    PIXEL_STORE(GL_PACK_ROW_LENGTH, ES3, 0),
-    PIXEL_STORE(GL_PACK_SKIP_ROWS, ES3, 0),
-    PIXEL_STORE(GL_PACK_SKIP_PIXELS, ES3, 0),
-    PIXEL_STORE(GL_UNPACK_ALIGNMENT, BASELINE, 4),
-    PIXEL_STORE(GL_UNPACK_ROW_LENGTH, UNPACK_ROWS, 0),
-    PIXEL_STORE(GL_UNPACK_SKIP_ROWS, UNPACK_ROWS, 0),
-    PIXEL_STORE(GL_UNPACK_SKIP_PIXELS, UNPACK_ROWS, 0),
-    PIXEL_STORE(GL_UNPACK_IMAGE_HEIGHT, ES3, 0),
-    PIXEL_STORE(GL_UNPACK_SKIP_IMAGES, ES3, 0),
+    STATE_PIXEL_STORE(GL_PACK_ALIGNMENT, BASELINE, 4),
+    STATE_PIXEL_STORE(GL_PACK_ROW_LENGTH, PIXEL_BUFFER, 0),
+    STATE_PIXEL_STORE(GL_PACK_SKIP_ROWS, PIXEL_BUFFER, 0),
+    STATE_PIXEL_STORE(GL_PACK_SKIP_PIXELS, PIXEL_BUFFER, 0),
+    STATE_PIXEL_STORE(GL_UNPACK_ALIGNMENT, BASELINE, 4),
+    STATE_PIXEL_STORE(GL_UNPACK_ROW_LENGTH, UNPACK_ROWS, 0),
+    STATE_PIXEL_STORE(GL_UNPACK_SKIP_ROWS, UNPACK_ROWS, 0),
+    STATE_PIXEL_STORE(GL_UNPACK_SKIP_PIXELS, UNPACK_ROWS, 0),
+    STATE_PIXEL_STORE(GL_UNPACK_IMAGE_HEIGHT, ES3, 0),
+    STATE_PIXEL_STORE(GL_UNPACK_SKIP_IMAGES, ES3, 0),
 };
 
-const struct state_table state_of_context = {rows, COUNT_OF(rows)};
+const struct state_table state_of_context = {rows, COUNT_OF(rows), &state_of_desktop};

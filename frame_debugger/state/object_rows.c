@@ -52,6 +52,7 @@ STATE_WRITER(write_texture_buffer,
         PARAMETER(owner, GL_TEXTURE_COMPARE_FUNC, "f", ES3),                                       \
         PARAMETER(owner, GL_TEXTURE_BORDER_COLOR, "ffff", BORDER_COLOR),                           \
         PARAMETER(owner, GL_TEXTURE_MAX_ANISOTROPY, "f", ANISOTROPY),                              \
+        PARAMETER(owner, GL_TEXTURE_LOD_BIAS, "f", DESKTOP),                                       \
         PARAMETER(owner, GL_TEXTURE_SRGB_DECODE_EXT, "f", SRGB_DECODE)
 
 static const struct state_row sampler_rows[] = {SAMPLING(sampler)};
@@ -64,6 +65,8 @@ static const struct state_row texture_rows[] = {
     PARAMETER(texture, GL_TEXTURE_SWIZZLE_G, "f", ES3),
     PARAMETER(texture, GL_TEXTURE_SWIZZLE_B, "f", ES3),
     PARAMETER(texture, GL_TEXTURE_SWIZZLE_A, "f", ES3),
+    PARAMETER(texture, GL_GENERATE_MIPMAP, "f", FIXED_FUNCTION),
+    PARAMETER(texture, GL_DEPTH_TEXTURE_MODE, "f", FIXED_FUNCTION),
     PARAMETER(texture, GL_DEPTH_STENCIL_TEXTURE_MODE, "f", ES31),
     {NULL,
      "ieii",
@@ -81,9 +84,9 @@ static void read_attribute(const struct state_item *item, GLenum query, union st
     words->i = attribute_integer(item->index, query);
 }
 
-static void read_pointer(const struct state_item *item, GLenum query, union state_word *words) {
+void state_read_pointer(const struct state_item *item, GLenum query, union state_word *words) {
     (void)query;
-    struct attribute attribute = attribute_read(item->index);
+    struct attribute attribute = attribute_read(item->row->argument + item->index);
     words[0].i = attribute.buffer;
     words[1].i = attribute.size;
     words[2].i = attribute.type;
@@ -93,9 +96,9 @@ static void read_pointer(const struct state_item *item, GLenum query, union stat
     words[6].i = (intptr_t)attribute.pointer;
 }
 
-static void write_pointer(const struct state_item *item, const union state_word *v) {
-    attribute_write(&(struct attribute){item->index, v[0].i, v[1].i, v[2].i, v[3].i, v[4].i, v[5].i,
-                                        gl_offset_pointer(v[6].i)});
+void state_write_pointer(const struct state_item *item, const union state_word *v) {
+    attribute_write(&(struct attribute){item->row->argument + item->index, v[0].i, v[1].i, v[2].i,
+                                        v[3].i, v[4].i, v[5].i, gl_offset_pointer(v[6].i)});
 }
 
 static void write_enabled(const struct state_item *item, const union state_word *v) {
@@ -141,8 +144,8 @@ static const struct state_row vertex_array_rows[] = {
     {NULL,
      "iiebbii",
      {0},
-     read_pointer,
-     write_pointer,
+     state_read_pointer,
+     state_write_pointer,
      .tags = STATE_BINDING,
      .limit = GL_MAX_VERTEX_ATTRIBS,
      .forget = forget_pointer},
@@ -240,7 +243,11 @@ static void write_draw_buffers(const struct state_item *item, const union state_
     for (size_t i = 0; i < STATE_MOST_WORDS; i++) {
         buffers[i] = v[i].i;
     }
-    GL_BY_FEATURE(DRAW_BUFFERS, DrawBuffers)(draw_buffer_count(), buffers);
+    if (gl_has(GL_FEATURE_DESKTOP) && !count_unless_window(0)) {
+        gl_DrawBuffer(buffers[0]);
+    } else {
+        GL_BY_FEATURE(DRAW_BUFFERS, DrawBuffers)(draw_buffer_count(), buffers);
+    }
 }
 
 static void read_default(const struct state_item *item, GLenum query, union state_word *words) {
@@ -274,7 +281,7 @@ static const struct state_row framebuffer_rows[] = {
      read_draw_buffers,
      write_draw_buffers,
      GL_FEATURE_DRAW_BUFFERS},
-    {NULL, "e", {GL_READ_BUFFER}, read_integer, write_read_buffer, GL_FEATURE_ES3},
+    {NULL, "e", {GL_READ_BUFFER}, read_integer, write_read_buffer, GL_FEATURE_READ_FRAMEBUFFER},
     DEFAULT(GL_FRAMEBUFFER_DEFAULT_WIDTH, ES31),
     DEFAULT(GL_FRAMEBUFFER_DEFAULT_HEIGHT, ES31),
     DEFAULT(GL_FRAMEBUFFER_DEFAULT_SAMPLES, ES31),
@@ -346,7 +353,8 @@ static const struct state_row pipeline_rows[] = {
 const struct state_table state_of_objects[GL_OBJECT_KIND_COUNT] = {
     [GL_OBJECT_TEXTURE] = {texture_rows, COUNT_OF(texture_rows)},
     [GL_OBJECT_SAMPLER] = {sampler_rows, COUNT_OF(sampler_rows)},
-    [GL_OBJECT_VERTEX_ARRAY] = {vertex_array_rows, COUNT_OF(vertex_array_rows)},
+    [GL_OBJECT_VERTEX_ARRAY] = {vertex_array_rows, COUNT_OF(vertex_array_rows),
+                                &state_of_fixed_arrays},
     [GL_OBJECT_FRAMEBUFFER] = {framebuffer_rows, COUNT_OF(framebuffer_rows)},
     [GL_OBJECT_FEEDBACK] = {feedback_rows, COUNT_OF(feedback_rows)},
     [GL_OBJECT_PROGRAM] = {program_rows, COUNT_OF(program_rows)},

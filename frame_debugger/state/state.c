@@ -47,7 +47,7 @@ bool state_capture(const struct state_table *table, unsigned tags, GLuint owner,
             read_item(item);
         }
     }
-    return true;
+    return !table->more || state_capture(table->more, tags, owner, set);
 }
 
 static bool same_words(const struct state_item *first, const struct state_item *second) {
@@ -110,6 +110,34 @@ void state_store_floats(const struct state_item *item, const GLfloat *values,
     for (size_t i = 0; i < words_per_query(item->row); i++) {
         words[i].f = values[i];
     }
+}
+
+void state_read_value(const struct state_item *item, GLenum query, union state_word *words) {
+    if (item->row->types[0] == 'f') {
+        GLfloat values[STATE_MOST_WORDS] = {0};
+        gl_GetFloatv(query, values);
+        state_store_floats(item, values, words);
+    } else {
+        GLint values[STATE_MOST_WORDS] = {0};
+        gl_GetIntegerv(query, values);
+        state_store_integers(item, values, words);
+    }
+}
+
+void state_read_switch(const struct state_item *item, GLenum query, union state_word *words) {
+    words->i = gl_IsEnabled(query + item->index);
+}
+
+void state_write_switch(const struct state_item *item, const union state_word *v) {
+    gl_set_enabled(item->row->queries[0] + item->index, v[0].i);
+}
+
+void state_write_pixel_store(const struct state_item *item, const union state_word *v) {
+    gl_PixelStorei(item->row->queries[0], v[0].i);
+}
+
+void state_write_hint(const struct state_item *item, const union state_word *v) {
+    gl_Hint(item->row->queries[0], v[0].i);
 }
 
 void state_read_indexed(const struct state_item *item, GLenum query, union state_word *words) {

@@ -8,7 +8,7 @@
 #include "gl/object.h"
 
 enum {
-    STATE_MOST_WORDS = 10
+    STATE_MOST_WORDS = 16
 };
 
 union state_word {
@@ -50,6 +50,7 @@ struct state_row {
 struct state_table {
     const struct state_row *rows;
     size_t count;
+    const struct state_table *more; /* rows that are kept in another file */
 };
 
 typedef ARRAY(struct state_item) state_set;
@@ -72,6 +73,16 @@ bool state_neutralize(const struct state_table *table, unsigned tags, state_set 
 bool state_forget(const struct state_table *table, struct gl_object deleted);
 
 /* For the tables. */
+extern const struct state_table state_of_desktop;
+extern const struct state_table state_of_fixed_function;
+extern const struct state_table state_of_fixed_arrays;
+void state_read_value(const struct state_item *item, GLenum query, union state_word *words);
+void state_read_switch(const struct state_item *item, GLenum query, union state_word *words);
+void state_write_switch(const struct state_item *item, const union state_word *v);
+void state_write_pixel_store(const struct state_item *item, const union state_word *v);
+void state_read_pointer(const struct state_item *item, GLenum query, union state_word *words);
+void state_write_pointer(const struct state_item *item, const union state_word *v);
+void state_write_hint(const struct state_item *item, const union state_word *v);
 void state_store_integers(const struct state_item *item, const GLint *values,
                           union state_word *words);
 void state_store_floats(const struct state_item *item, const GLfloat *values,
@@ -86,4 +97,15 @@ void state_forget_buffer(struct state_item *item, struct gl_object deleted);
     static void name(const struct state_item *item, const union state_word *v) {                   \
         (void)item;                                                                                \
         statement;                                                                                 \
+    }
+
+#define STATE_SWITCH(name, capability, feature, tags, neutral)                                     \
+    {                                                                                              \
+        name, "b", {capability}, state_read_switch, state_write_switch, GL_FEATURE_##feature,      \
+            tags, neutral                                                                          \
+    }
+#define STATE_PIXEL_STORE(setting, feature, neutral)                                               \
+    {                                                                                              \
+        NULL, "i", {setting}, state_read_value, state_write_pixel_store, GL_FEATURE_##feature,     \
+            STATE_TRANSFER, neutral                                                                \
     }

@@ -135,6 +135,8 @@ def _record_function(command: Command, rule: Rule) -> str:
     body = []
     if "instead" in rule.code:
         body.append(f"if ({rule.code['instead']}) return{' 0' if command.returns else ''};")
+    if "refuse" in rule.code:
+        body.append("record_refuse();")
     body.append(f"{rule.code.get('save', '')};")
     if rule.is_replayed:
         values = ", ".join(stored_argument(command, p, rule) for p in command.parameters) or "0"
@@ -151,7 +153,7 @@ def _record_function(command: Command, rule: Rule) -> str:
 def record_source(registry: Registry, policy: Policy) -> str:
     recorded = _select(registry, policy, lambda rule: rule.is_recorded)
     return _file(
-        ["frame_debugger/record/record.h"],
+        ["frame_debugger/record/record.h", "gl/formats.h"],
         map(_replay_function, _select(registry, policy, lambda rule: rule.is_replayed)),
         (_record_function(command, policy[command.name]) for command in recorded),
         [_lookup("record_function", "record_", recorded)],

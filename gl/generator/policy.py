@@ -8,9 +8,9 @@ from pathlib import Path
 from registry import Command, Parameter, Registry
 
 CLASSES = ("unsupported", "getter", "once", "state", "write", "action", "draw", "shape", "custom")
-REPLAYED_CLASSES = ("state", "write", "action")
+REPLAYED_CLASSES = ("state", "write", "action", "shape")
 TRACKING_KEYS = ("unless", "before", "after", "result")
-RECORDING_KEYS = ("instead", "save", "skip", "then")
+RECORDING_KEYS = ("instead", "save", "skip", "then", "refuse")
 KEYS = (*TRACKING_KEYS, *RECORDING_KEYS, "shape")
 
 
@@ -26,7 +26,7 @@ class Rule:
 
     @property
     def is_replayed(self) -> bool:
-        return self.kind in REPLAYED_CLASSES
+        return self.kind in REPLAYED_CLASSES and "refuse" not in self.code
 
     @property
     def is_tracked(self) -> bool:
@@ -98,7 +98,8 @@ def read_policy(path: Path, registry: Registry) -> dict[str, Rule]:
         return chosen.get(command.name) or chosen.get(command.core_name) or Rule(fallback)
 
     policy = {name: rule_of(command) for name, command in registry.commands.items()}
-    missing = [n for n in core if n in registry.gles_core and policy[n].kind == "unsupported"]
+    named = chosen.keys() | {name for name, rule in policy.items() if rule.kind != "unsupported"}
+    missing = [name for name in core if name not in named]
     if missing:
         raise PolicyError(f"{path}: no class for {', '.join(missing)}")
     return policy

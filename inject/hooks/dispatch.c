@@ -81,6 +81,9 @@ void dispatch_draw(const struct gl_draw *draw) {
 }
 
 void dispatch_before_shape(const struct gl_shape *shape) {
+    if (shape->starts && watch_is_on() && !gl_is_compiling()) {
+        recorder_start_shape(shape);
+    }
     unsigned experiment_mask = capture_experiments();
     if (shape->starts && experiment_mask && !gl_is_compiling() && !shape_override &&
         (shape_override = malloc(sizeof *shape_override))) {
@@ -97,5 +100,8 @@ void dispatch_after_shape(const struct gl_shape *shape) {
         override_end(shape_override);
         free(shape_override);
         shape_override = NULL;
+    }
+    if (watch_is_on()) {
+        recorder_end_shape(shape);
     }
 }

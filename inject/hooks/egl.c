@@ -103,7 +103,6 @@ static EGLBoolean hook_eglMakeCurrent(EGLDisplay display, EGLSurface draw, EGLSu
                                       EGLContext context) {
     struct binding_of_app binding = {&egl_windowing, display, (uintptr_t)draw, (uintptr_t)read,
                                      context};
-    objects_before_bind(binding);
     if (!EGL(eglMakeCurrent)(display, draw, read, context)) {
         return EGL_FALSE;
     }
@@ -112,8 +111,7 @@ static EGLBoolean hook_eglMakeCurrent(EGLDisplay display, EGLSurface draw, EGLSu
 }
 
 static EGLBoolean hook_eglReleaseThread(void) {
-    objects_before_bind((struct binding_of_app){&egl_windowing});
-    objects_bind((struct binding_of_app){&egl_windowing});
+    objects_bind((struct binding_of_app){&egl_windowing, app_binding.display});
     return EGL(eglReleaseThread)();
 }
 

@@ -72,13 +72,6 @@ static void hook_glXDestroyPbuffer(Display *display, GLXPbuffer pbuffer) {
     GLX(glXDestroyPbuffer)(display, pbuffer);
 }
 
-static struct binding_of_app before_bind(Display *display, GLXDrawable draw, GLXDrawable read,
-                                         GLXContext context) {
-    struct binding_of_app binding = {&glx_windowing, display, draw, read, context};
-    objects_before_bind(binding);
-    return binding;
-}
-
 static Bool after_bind(struct binding_of_app binding, Bool is_bound) {
     if (is_bound) {
         objects_bind(binding);
@@ -89,19 +82,19 @@ static Bool after_bind(struct binding_of_app binding, Bool is_bound) {
 }
 
 static Bool hook_glXMakeCurrent(Display *display, GLXDrawable drawable, GLXContext context) {
-    struct binding_of_app binding = before_bind(display, drawable, drawable, context);
+    struct binding_of_app binding = {&glx_windowing, display, drawable, drawable, context};
     return after_bind(binding, GLX(glXMakeCurrent)(display, drawable, context));
 }
 
 static Bool hook_glXMakeContextCurrent(Display *display, GLXDrawable draw, GLXDrawable read,
                                        GLXContext context) {
-    struct binding_of_app binding = before_bind(display, draw, read, context);
+    struct binding_of_app binding = {&glx_windowing, display, draw, read, context};
     return after_bind(binding, GLX(glXMakeContextCurrent)(display, draw, read, context));
 }
 
 static Bool hook_glXMakeCurrentReadSGI(Display *display, GLXDrawable draw, GLXDrawable read,
                                        GLXContext context) {
-    struct binding_of_app binding = before_bind(display, draw, read, context);
+    struct binding_of_app binding = {&glx_windowing, display, draw, read, context};
     return after_bind(binding, GLX(glXMakeCurrentReadSGI)(display, draw, read, context));
 }
 

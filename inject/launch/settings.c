@@ -19,7 +19,7 @@ const struct setting setting_table[] = {
     {FIELD(timer, "what times the draws of a profile", "auto"), &timer_choices},
     {FIELD(clock, "whether a freeze stops the app's clock", "stop"), &clocks},
     {FIELD(input, "where the keys come from", "auto"), &inputs},
-    {FIELD(freeze_budget_mib, "the most memory that a frozen frame may take", "2048"), NULL, 1,
+    {FIELD(freeze_budget_mib, "the most memory that a frozen frame may take", "1024"), NULL, 1,
      1048576},
 };
 const size_t setting_count = COUNT_OF(setting_table);

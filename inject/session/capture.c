@@ -2,7 +2,6 @@
 
 #include "frame_debugger/recorder.h"
 #include "gl/context.h"
-#include "gl/guard.h"
 #include "inject/session/surface.h"
 #include "inject/session/watch.h"
 
@@ -68,15 +67,15 @@ static struct window_shape current_shape(void) {
 static void start_if_due(void) {
     enum phase armed = PHASE_ARMED;
     /* A loader thread's frame would never end, and one that has drawn already would lack draws. */
-    if (!gl_current || (!surface_current && frames_need_surface) ||
-        (any_thread_presents && !presents) || tally_has_draws() ||
-        !atomic_compare_exchange_strong(&phase, &armed, PHASE_RECORDING)) {
+    if (!gl_current || gl_current->shape.is_open || gl_is_compiling() ||
+        (!surface_current && frames_need_surface) || (any_thread_presents && !presents) ||
+        tally_has_draws() || !atomic_compare_exchange_strong(&phase, &armed, PHASE_RECORDING)) {
         return;
     }
     recorded_experiments = capture_live_experiments;
     capture_recorded_experiments = &recorded_experiments;
     struct window_shape shape = current_shape();
-    recorder_start(&shape, budget);
+    recorder_start(surface_current, &shape, budget);
 }
 
 void capture_before_call(void) {
@@ -91,12 +90,19 @@ void capture_before_call(void) {
     }
 }
 
-void capture_before_switch(void) {
+void capture_after_switch(void) {
+    if (capture_recorded_experiments) {
+        struct window_shape shape = current_shape();
+        recorder_switch(surface_current, &shape);
+    }
+}
+
+void capture_give_up(const char *reason) {
     if (!capture_recorded_experiments) {
         return;
     }
     bool can_start_over = recorder_is_empty();
-    recorder_abandon("it draws with more than one context or surface");
+    recorder_abandon("%s", reason);
     recorder_finish(&(struct window_shape){0}, &refusal);
     capture_recorded_experiments = NULL;
     set_phase(can_start_over ? PHASE_ARMED : PHASE_REFUSED);
@@ -104,16 +110,18 @@ void capture_before_switch(void) {
 
 static enum capture_outcome finish_recording(struct captured *captured) {
     struct window_shape shape = current_shape();
+    /* First, so that other threads change nothing while the frame's end is saved. */
+    holds_frame = true;
+    held_group = gl_current ? gl_current->share_group : NULL;
+    set_phase(PHASE_HELD);
     captured->frame = recorder_finish(&shape, &captured->refusal);
     captured->experiments = recorded_experiments;
     capture_recorded_experiments = NULL;
     if (!captured->frame) {
+        holds_frame = false;
         set_phase(PHASE_IDLE);
         return CAPTURE_REFUSED;
     }
-    holds_frame = true;
-    held_group = gl_current->share_group;
-    set_phase(PHASE_HELD);
     return CAPTURE_RECORDED;
 }
 
@@ -141,9 +149,7 @@ void capture_release(struct captured *captured) {
     if (!captured->frame) {
         return;
     }
-    struct gl_guard guard = gl_guard_begin();
     frame_destroy(captured->frame);
-    gl_guard_end(guard);
     captured->frame = NULL;
     holds_frame = false;
     set_phase(PHASE_IDLE);

@@ -25,8 +25,12 @@ bool capture_is_pending(void);
  * held. */
 void capture_before_call(void);
 
-/* Before this thread's context or surface changes. */
-void capture_before_switch(void);
+/* After this thread's context or surface has changed. */
+void capture_after_switch(void);
+
+/* Ends this thread's recording, or starts it over if it is still empty. `reason` follows "because".
+ */
+void capture_give_up(const char *reason);
 
 enum capture_outcome {
     CAPTURE_PENDING,

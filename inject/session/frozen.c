@@ -5,7 +5,7 @@
 
 void frozen_enter(struct frozen *frozen, const struct captured *captured) {
     frozen->captured = captured;
-    frozen->guard = gl_guard_begin();
+    frame_begin_guards(captured->frame);
     frozen->selected = captured->frame->summary.draws.count;
     frozen->image_is_valid = false;
     replay_verify(captured->frame, override_visitor(&captured->experiments));
@@ -13,7 +13,7 @@ void frozen_enter(struct frozen *frozen, const struct captured *captured) {
 
 void frozen_leave(struct frozen *frozen) {
     replay_hand_back(frozen->captured->frame, override_visitor(&frozen->captured->experiments));
-    gl_guard_end(frozen->guard);
+    frame_end_guards(frozen->captured->frame);
     image_finish(&frozen->image);
     frozen->captured = NULL;
 }

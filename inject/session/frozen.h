@@ -2,13 +2,11 @@
 #pragma once
 
 #include "base/image.h"
-#include "gl/guard.h"
 #include "hud/hud.h"
 #include "inject/session/capture.h"
 
 struct frozen {
     const struct captured *captured; /* NULL while the app runs */
-    struct gl_guard guard;
     size_t selected;
 
     struct image image;

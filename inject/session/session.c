@@ -131,7 +131,7 @@ static void close_frame(struct surface *surface) {
         surface->number = ++session.surfaces;
     }
     if (surface_current && surface != surface_current) {
-        capture_before_switch();
+        capture_give_up("it presents a surface that is not current");
     }
     unsigned experiment_mask = capture_experiments();
     surface->is_held_up |= capture_recorded_experiments != NULL;

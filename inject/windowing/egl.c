@@ -77,10 +77,14 @@ static EGLSurface to_surface(uintptr_t handle) {
     return (EGLSurface)gl_offset_pointer((GLintptr)handle);
 }
 
+static bool make_current(const struct binding_of_app *app) {
+    return EGL(eglMakeCurrent)(app->display, to_surface(app->draw), to_surface(app->read),
+                               app->context);
+}
+
 static void leave_hud_context(struct surface *base) {
     (void)base;
-    const struct binding_of_app *app = &app_binding;
-    EGL(eglMakeCurrent)(app->display, to_surface(app->draw), to_surface(app->read), app->context);
+    make_current(&app_binding);
 }
 
 static void drop_hud_context(struct surface *base) {
@@ -142,7 +146,7 @@ static struct surface *create_surface(void *display, uintptr_t handle) {
     return &surface->surface;
 }
 
-const struct windowing egl_windowing = {create_surface};
+const struct windowing egl_windowing = {make_current, create_surface};
 
 static struct known_display *find_display(EGLDisplay handle) {
     ARRAY_FOR_EACH (display, &displays) {

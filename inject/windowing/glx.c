@@ -45,7 +45,7 @@ static GLXFBConfig find_config(const struct glx_surface *surface) {
     return config;
 }
 
-static bool bind(Display *display, GLXDrawable draw, GLXDrawable read, GLXContext context) {
+static bool bind_context(Display *display, GLXDrawable draw, GLXDrawable read, GLXContext context) {
     return draw == read ? GLX(glXMakeCurrent)(display, draw, context)
                         : GLX(glXMakeContextCurrent)(display, draw, read, context);
 }
@@ -53,9 +53,9 @@ static bool bind(Display *display, GLXDrawable draw, GLXDrawable read, GLXContex
 static void leave_hud_context(struct surface *base) {
     const struct binding_of_app *app = &app_binding;
     if (app->context) {
-        bind(app->display, app->draw, app->read, app->context);
+        bind_context(app->display, app->draw, app->read, app->context);
     } else {
-        bind(((struct glx_surface *)base)->display, None, None, NULL);
+        bind_context(((struct glx_surface *)base)->display, None, None, NULL);
     }
 }
 
@@ -68,8 +68,8 @@ static bool try_hud_context(struct glx_surface *surface) {
         surface->hud_context =
             GLX(glXCreateNewContext)(surface->display, config, GLX_RGBA_TYPE, NULL, True);
     }
-    bool is_bound = surface->hud_context && bind(surface->display, surface->drawable,
-                                                 surface->drawable, surface->hud_context);
+    bool is_bound = surface->hud_context && bind_context(surface->display, surface->drawable,
+                                                         surface->drawable, surface->hud_context);
     surface->hud_context_is_proven = xlib_trap_end(&trap) && is_bound;
     return surface->hud_context_is_proven;
 }
@@ -80,9 +80,9 @@ static bool enter_hud_context(struct surface *base, struct error *error) {
     if (app_binding.context) {
         gl_Flush();
     }
-    if (surface->hud_context_is_proven
-            ? bind(surface->display, surface->drawable, surface->drawable, surface->hud_context)
-            : try_hud_context(surface)) {
+    if (surface->hud_context_is_proven ? bind_context(surface->display, surface->drawable,
+                                                      surface->drawable, surface->hud_context)
+                                       : try_hud_context(surface)) {
         return true;
     }
     leave_hud_context(base);
@@ -146,7 +146,15 @@ static struct surface *create_surface(void *display, uintptr_t handle) {
     return create_drawable(display, handle, handle);
 }
 
-const struct windowing glx_windowing = {create_surface, .shares_contexts_among_displays = true};
+static bool make_current(const struct binding_of_app *app) {
+    struct xlib_trap trap;
+    xlib_trap_begin(&trap, app->display);
+    bool is_bound = bind_context(app->display, app->draw, app->read, app->context);
+    return xlib_trap_end(&trap) && is_bound;
+}
+
+const struct windowing glx_windowing = {make_current, create_surface,
+                                        .shares_contexts_among_displays = true};
 
 void glx_note_drawable(Display *display, GLXDrawable drawable, Window window) {
     objects_add_surface(display, drawable, create_drawable(display, drawable, window));

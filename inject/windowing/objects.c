@@ -5,6 +5,7 @@
 #include "inject/session/session.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct object {
     void *display;
@@ -115,13 +116,20 @@ void objects_add_surface(void *display, uintptr_t handle, struct surface *surfac
     pthread_mutex_unlock(&lock);
 }
 
+/* A replay would need it. */
+static void before_removal(void) {
+    capture_give_up("it destroys a context or a surface");
+}
+
 void objects_remove_context(struct binding_of_app destroyed) {
+    before_removal();
     pthread_mutex_lock(&lock);
     remove_object(find_context(&destroyed, destroyed.context));
     pthread_mutex_unlock(&lock);
 }
 
 void objects_remove_surface(void *display, uintptr_t handle) {
+    before_removal();
     pthread_mutex_lock(&lock);
     remove_object(find_surface(display, handle));
     pthread_mutex_unlock(&lock);
@@ -141,6 +149,7 @@ static void remove_all(const void *display, bool only_closed_windows) {
 }
 
 void objects_remove_display(void *display) {
+    before_removal();
     remove_all(display, false);
 }
 
@@ -170,17 +179,9 @@ static bool is_moot(const struct binding_of_app *binding) {
     return !binding->context && binding->windowing != app_binding.windowing;
 }
 
-void objects_before_bind(struct binding_of_app binding) {
-    if (!is_moot(&binding) &&
-        (binding.context != app_binding.context || binding.draw != app_binding.draw)) {
-        capture_before_switch();
-    }
-}
+static bool make_current(const struct gl_binding *packed);
 
-void objects_bind(struct binding_of_app binding) {
-    if (is_moot(&binding)) {
-        return;
-    }
+static void note_binding(struct binding_of_app binding) {
     pthread_mutex_lock(&lock);
     struct object *context = binding.context ? find_context(&binding, binding.context) : NULL;
     fill_slot(SLOT_CONTEXT, binding.context && !context ? add_context(&binding, NULL) : context);
@@ -190,6 +191,29 @@ void objects_bind(struct binding_of_app binding) {
     app_binding = binding;
     gl_context_set_current(slots[SLOT_CONTEXT] ? slots[SLOT_CONTEXT]->context : NULL);
     surface_set_current(slots[SLOT_DRAW] ? slots[SLOT_DRAW]->surface : NULL);
+    gl_current_binding.make_current = make_current;
+    memcpy(gl_current_binding.handles, &binding, sizeof binding);
+}
+
+_Static_assert(sizeof(struct binding_of_app) == sizeof gl_current_binding.handles,
+               "it is packed there");
+
+static bool make_current(const struct gl_binding *packed) {
+    struct binding_of_app binding;
+    memcpy(&binding, packed->handles, sizeof binding);
+    bool is_current = binding.windowing->make_current(&binding);
+    if (is_current) {
+        note_binding(binding);
+    }
+    return is_current;
+}
+
+void objects_bind(struct binding_of_app binding) {
+    if (is_moot(&binding)) {
+        return;
+    }
+    note_binding(binding);
+    capture_after_switch();
     if (binding.context) {
         session_start();
     }

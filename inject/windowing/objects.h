@@ -6,7 +6,10 @@
 
 #include "inject/session/surface.h"
 
+struct binding_of_app;
+
 struct windowing {
+    bool (*make_current)(const struct binding_of_app *binding);
     /* For a surface that is first seen when it is bound. NULL without memory. */
     struct surface *(*create_surface)(void *display, uintptr_t handle);
     bool shares_contexts_among_displays;
@@ -37,8 +40,7 @@ void objects_remove_display(void *display);
 /* GLX has no call that destroys a plain window's surface. */
 void objects_remove_closed_windows(void *display);
 
-/* Around the driver's call that makes it current; the second only if that succeeded. */
-void objects_before_bind(struct binding_of_app binding);
+/* After the driver has made it current. */
 void objects_bind(struct binding_of_app binding);
 
 /* Whether vhud could switch this thread to a context of its own and back. */

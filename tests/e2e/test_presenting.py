@@ -90,11 +90,11 @@ def test_the_hud_follows_a_resize(stack):
         stack.wait_to_show("F9 controls")
         for width, height in [(500, 300), (780, 560)]:
             stack.resize_window(width, height)
-            screen = stack.wait_until(
-                lambda seen: any(0 < height - y < 40 for _, y in seen.find_all("F9 controls")),
-                "the hint at the new bottom",
+            stack.wait_until(
+                lambda seen: any(0 < height - y < 40 for _, y in seen.find_all("F9 controls"))
+                and seen.under("draws", 6) == "6",
+                "the whole HUD, with the hint at the new bottom",
             )
-            assert screen.under("draws", 6) == "6"
 
 
 def test_a_hidpi_window_gets_a_sharp_hud_that_can_be_clicked():

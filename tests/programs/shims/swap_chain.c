@@ -126,5 +126,8 @@ EGLBoolean eglQuerySurface(EGLDisplay display, EGLSurface surface, EGLint name, 
 }
 
 __eglMustCastToProperFunctionPointerType eglGetProcAddress(const char *name) {
-    return strstr(name, "Damage") ? dlsym(RTLD_DEFAULT, name) : REAL(eglGetProcAddress)(name);
+    if (strstr(name, "Damage")) {
+        return (__eglMustCastToProperFunctionPointerType)dlsym(RTLD_DEFAULT, name);
+    }
+    return REAL(eglGetProcAddress)(name);
 }

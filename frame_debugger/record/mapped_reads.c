@@ -1,0 +1,144 @@
+/*
+ * A persistent map changes with no GL call, so each range that a call reads is copied as it stood.
+ * Most apps fill a ring, and leave those ranges alone for the rest of the frame. Only a buffer
+ * where that was not so is written to by a replay.
+ */
+#include "base/number.h"
+#include "frame_debugger/record/recording.h"
+#include "frame_debugger/snapshot/buffer.h"
+#include "gl/samplers.h"
+
+#include <string.h>
+
+struct mapped_read {
+    struct frame_object *entry;
+    size_t offset;
+    size_t size;
+    const void *bytes;
+};
+
+bool recording_has_persistent_maps(void) {
+    return recording && gl_current->share_group->has_persistent_maps;
+}
+
+static void replay_read(const void *data) {
+    const struct mapped_read *read = *(const struct mapped_read *const *)data;
+    if (read->entry->is_rewritten) {
+        buffer_write(read->entry->object.name, read->offset, read->size, read->bytes);
+    }
+}
+
+/* Many draws may read one range that never changes, and they share a copy. */
+static const struct mapped_read *find_or_copy(struct mapped_read wanted) {
+    uint64_t range = id_hash(0, &wanted, offsetof(struct mapped_read, bytes));
+    const struct mapped_read *last = id_map_get(&recording->mapped_reads_by_range, range);
+    if (last && last->size == wanted.size && memcmp(last->bytes, wanted.bytes, wanted.size) == 0) {
+        return last;
+    }
+    wanted.bytes = record_copy(wanted.bytes, (int64_t)wanted.size);
+    const struct mapped_read *read = record_copy(&wanted, sizeof wanted);
+    const struct mapped_read **slot = read ? ARRAY_PUSH(&recording->mapped_reads) : NULL;
+    if (!slot || !id_map_put(&recording->mapped_reads_by_range, range, (void *)read)) {
+        recording_out_of_memory();
+        return NULL;
+    }
+    *slot = read;
+    return read;
+}
+
+void record_read(GLuint buffer, int64_t offset, int64_t size) {
+    if (!buffer || !recording_has_persistent_maps()) {
+        return;
+    }
+    struct gl_guard guard = gl_guard_begin();
+    struct buffer_status status =
+        gl_IsBuffer(buffer) ? buffer_status(buffer) : (struct buffer_status){0};
+    gl_guard_end(guard);
+    int64_t start = MAX_OF(offset, (int64_t)status.mapped_offset);
+    int64_t end = (int64_t)(status.mapped_offset + status.mapped_size);
+    end = size < 0 ? end : MIN_OF(end, offset + size);
+    if (!status.persistent_map || start >= end) {
+        return;
+    }
+    struct frame_object *entry = recording_object((struct gl_object){GL_OBJECT_BUFFER, buffer});
+    const char *bytes = (const char *)status.persistent_map + (start - status.mapped_offset);
+    const struct mapped_read *read =
+        entry ? find_or_copy((struct mapped_read){entry, start, end - start, bytes}) : NULL;
+    if (read) {
+        record_call(replay_read, &read, sizeof(const struct mapped_read *));
+    }
+}
+
+void record_read_bound(GLenum target, int64_t offset, int64_t size) {
+    if (recording_has_persistent_maps()) {
+        record_read(gl_bound_name(GL_OBJECT_BUFFER, target), offset, size);
+    }
+}
+
+static void read_ranges(GLenum limit, GLenum binding, GLenum start_query, GLenum size_query) {
+    for (GLuint i = (GLuint)gl_get_integer(limit); i-- > 0;) {
+        GLuint buffer = (GLuint)gl_get_indexed_integer(binding, i);
+        GLint64 start = 0;
+        GLint64 size = 0;
+        if (buffer) {
+            gl_GetInteger64i_v(start_query, i, &start);
+            gl_GetInteger64i_v(size_query, i, &size);
+            record_read(buffer, start, size ? size : -1);
+        }
+    }
+}
+
+static void read_buffer_textures(void) {
+    struct gl_sampled sampled[GL_MOST_SAMPLED];
+    for (size_t i = gl_sampled_textures(sampled); i-- > 0;) {
+        if (sampled[i].texture.target == GL_TEXTURE_BUFFER) {
+            GLint buffer = 0;
+            struct gl_object previous = gl_object_bind(sampled[i].texture);
+            gl_GetTexLevelParameteriv(GL_TEXTURE_BUFFER, 0, GL_TEXTURE_BUFFER_DATA_STORE_BINDING,
+                                      &buffer);
+            gl_object_bind(previous);
+            record_read((GLuint)buffer, 0, -1);
+        }
+    }
+}
+
+#define READ_RANGES(target)                                                                        \
+    read_ranges(GL_MAX_##target##_BINDINGS, GL_##target##_BINDING, GL_##target##_START,            \
+                GL_##target##_SIZE)
+
+void recording_read_shader_buffers(void) {
+    if (recording_has_persistent_maps()) {
+        struct gl_guard guard = gl_guard_begin();
+        READ_RANGES(UNIFORM_BUFFER);
+        READ_RANGES(SHADER_STORAGE_BUFFER);
+        read_buffer_textures();
+        gl_guard_end(guard);
+    }
+}
+
+static bool is_unchanged(const struct mapped_read *read) {
+    struct buffer_status status = buffer_status(read->entry->object.name);
+    /* A buffer that has been unmapped since is taken to have changed. */
+    return status.persistent_map && read->offset >= status.mapped_offset &&
+           read->offset + read->size <= status.mapped_offset + status.mapped_size &&
+           memcmp((const char *)status.persistent_map + (read->offset - status.mapped_offset),
+                  read->bytes, read->size) == 0;
+}
+
+void recording_settle_mapped_reads(void) {
+    for (size_t i = 0; recording && i < recording->mapped_reads.count; i++) {
+        const struct mapped_read *read = recording->mapped_reads.items[i];
+        struct frame_object *entry = read->entry;
+        if (entry->is_rewritten || !frame_go_to(entry->place)) {
+            continue;
+        }
+        recording->place = recording->frame->places.items[entry->place->number];
+        struct gl_guard guard = gl_guard_begin();
+        /* One that the frame also writes through GL is rewound, which undoes the app's writes. */
+        entry->is_rewritten = entry->before.has_contents || !is_unchanged(read);
+        if (entry->is_rewritten) {
+            recording_write(entry->object);
+        }
+        gl_guard_end(guard);
+    }
+}
