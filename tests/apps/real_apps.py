@@ -45,10 +45,11 @@ OPENARENA = (
     "+set com_hunkmegs 256 +set net_enabled 0 +set s_initsound 0 +set r_fullscreen 0 "
     "+set r_mode 4 +set cl_renderer opengl1 +set timedemo 1 +demo demo088-test1"
 )
+# With anisotropic filtering, llvmpipe takes minutes over some of its frames.
 SUPERTUXKART = (
     "/usr/games/supertuxkart --profile-time=600 --track=lighthouse --numkarts=2 "
     "--screensize=800x600 --windowed --no-sound --seed=1 --xmas=2 --disable-dynamic-lights "
-    "--disable-texture-compression --disable-hd-textures"
+    "--disable-texture-compression --disable-hd-textures --anisotropic=0"
 )
 LOVE = f"love {HERE / 'love'}"
 
@@ -64,5 +65,5 @@ APPS = [
     App("mpv on GLES", MPV + " --opengl-es=yes", uses_glx=False),
     App("Qt Quick", f"/usr/lib/qt5/bin/qmlscene {HERE / 'tiles.qml'}", env_by_server=QT),
     App("OpenArena", OPENARENA, frames=200, env_by_server=SDL),
-    App("SuperTuxKart", SUPERTUXKART, frames=200, env_by_server=SDL),
+    App("SuperTuxKart", SUPERTUXKART, frames=100, env_by_server=SDL),
 ]
