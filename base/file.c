@@ -75,6 +75,21 @@ bool file_check_writable(const char *path, struct error *error) {
     return true;
 }
 
+bool file_check_folder(const char *path, struct error *error) {
+    char probe[PATH_MAX];
+    size_t length = strlen(text_format(probe, sizeof probe, "%s", path));
+    while (length > 1 && probe[length - 1] == '/') {
+        probe[--length] = '\0';
+    }
+    struct stat status;
+    if (stat(probe, &status) == 0) {
+        return S_ISDIR(status.st_mode)
+                   ? access(probe, W_OK) == 0 || fail_to_write(path, errno, error)
+                   : fail_to_write(path, ENOTDIR, error);
+    }
+    return file_check_writable(probe, error);
+}
+
 /* Returns 0 or an errno value. */
 static int write_and_close(int fd, const struct text *contents) {
     if (fd < 0) {
@@ -111,6 +126,48 @@ bool file_save(const char *path, const struct text *contents, struct error *erro
         failure = write_and_close(fd, contents);
     }
     return !failure || fail_to_write(path, failure, error);
+}
+
+/* Returns what is wrong, or NULL. */
+static const char *read_text(int fd, size_t most_bytes, struct text *contents) {
+    struct stat status;
+    if (fd < 0 || fstat(fd, &status) != 0) {
+        return strerror(errno);
+    }
+    if (!S_ISREG(status.st_mode) || (uint64_t)status.st_size > most_bytes) {
+        return S_ISREG(status.st_mode) ? "it is too large" : "it is not a plain file";
+    }
+    char chunk[4096];
+    ssize_t size;
+    text_append_bytes(contents, "", 0);
+    while (contents->length <= most_bytes && (size = read(fd, chunk, sizeof chunk)) != 0) {
+        if (size < 0 && errno != EINTR) {
+            return strerror(errno);
+        }
+        text_append_bytes(contents, chunk, size > 0 ? (size_t)size : 0);
+    }
+    if (contents->failed) {
+        return strerror(ENOMEM);
+    }
+    return strlen(text_string(contents)) < contents->length ? "it is not UTF-8 text" : NULL;
+}
+
+bool file_load(const char *path, size_t most_bytes, struct text *contents, struct error *error) {
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    const char *problem = read_text(fd, most_bytes, contents);
+    if (fd >= 0) {
+        close(fd);
+    }
+    if (problem) {
+        text_finish(contents);
+        return FAIL(error, "cannot read '%.400s': %s", path, problem);
+    }
+    if (text_starts_with(text_string(contents), byte_order_mark)) {
+        contents->length -= strlen(byte_order_mark);
+        memmove(contents->data, contents->data + strlen(byte_order_mark), contents->length + 1);
+    }
+    return true;
 }
 
 char *file_absolute_path(const char *directory, const char *path) {

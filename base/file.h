@@ -1,4 +1,4 @@
-/* Writing files without harm to the app or to what was there before. */
+/* Reading and writing files, without harm to the app or to what was there before. */
 #pragma once
 
 #include "base/error.h"
@@ -9,8 +9,14 @@ bool file_write_all(int fd, const void *data, size_t size);
 /* Whether `path` could be written. Creates and changes nothing. */
 bool file_check_writable(const char *path, struct error *error);
 
+/* As file_check_writable, for a folder that is made if need be. */
+bool file_check_folder(const char *path, struct error *error);
+
 /* Replaces the file only once the new contents are complete. */
 bool file_save(const char *path, const struct text *contents, struct error *error);
+
+/* A text file, less any byte order mark. `contents` must be empty, and stays so on a failure. */
+bool file_load(const char *path, size_t most_bytes, struct text *contents, struct error *error);
 
 /* A newly allocated `path`, made absolute against `directory`; NULL without memory. */
 char *file_absolute_path(const char *directory, const char *path);

@@ -89,10 +89,21 @@ void json_string(struct json *json, const char *key, const char *value) {
 void json_number(struct json *json, const char *key, double value) {
     begin_value(json, key);
     if (__builtin_isfinite(value)) {
-        text_append(&json->text, "%.9g", value);
+        /* Nine digits tell every float apart, but not every 32-bit integer. */
+        bool is_whole = __builtin_fabs(value) < 1e15 && value == (double)(int64_t)value;
+        text_append(&json->text, "%.*g", is_whole ? 15 : 9, value);
     } else {
         text_append(&json->text, "null");
     }
+}
+
+void json_numbers(struct json *json, const char *key, const double *values, size_t count) {
+    json_begin_array(json, key);
+    json_keep_on_one_line(json);
+    for (size_t i = 0; i < count; i++) {
+        json_number(json, NULL, values[i]);
+    }
+    json_end_array(json);
 }
 
 void json_integer(struct json *json, const char *key, int64_t value) {

@@ -23,6 +23,7 @@ void json_string(struct json *json, const char *key, const char *value);
 
 /* An unknown or infinite value becomes null. */
 void json_number(struct json *json, const char *key, double value);
+void json_numbers(struct json *json, const char *key, const double *values, size_t count);
 void json_integer(struct json *json, const char *key, int64_t value);
 void json_bool(struct json *json, const char *key, bool value);
 

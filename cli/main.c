@@ -20,6 +20,14 @@ enum {
     EXIT_NOT_FOUND = 127,
 };
 
+/* A folder to load shaders from need not be there until then. */
+static bool check_path(const struct command *command, struct error *error) {
+    if (command->id == COMMAND_SHADER) {
+        return command->choice != SHADER_SAVE || file_check_folder(command->path, error);
+    }
+    return !command->path || file_check_writable(command->path, error);
+}
+
 static bool check_script(const struct options *options, struct error *error) {
     ARRAY_FOR_EACH (scheduled, &options->script) {
         if (options->frames && scheduled->frame > options->frames) {
@@ -27,7 +35,7 @@ static bool check_script(const struct options *options, struct error *error) {
                         (unsigned long long)scheduled->frame, (unsigned long long)options->frames);
         }
         ARRAY_FOR_EACH (command, &scheduled->commands) {
-            if (command->path && !file_check_writable(command->path, error)) {
+            if (!check_path(command, error)) {
                 return FAIL(error, "%s: %s", command_types[command->id].name, error->text);
             }
         }

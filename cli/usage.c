@@ -1,5 +1,6 @@
 #include "cli/usage.h"
 
+#include "frame_debugger/shown.h"
 #include "hud/bindings.h"
 #include "inject/launch/options.h"
 #include "profiler/experiments.h"
@@ -59,4 +60,7 @@ void usage_print(void) {
     print_choices("Modes:", &mode_choices);
     print_choices("Panels:", &panel_choices);
     print_choices("Experiments:", &experiment_choices);
+    print_choices("Inspectors:", &(struct choices)CHOICES("inspector", inspector_names));
+    print_choices("Attachments:", &(struct choices)CHOICES("attachment", frame_attachment_names));
+    print_choices("Channels:", &(struct choices)CHOICES("channel", channel_names));
 }

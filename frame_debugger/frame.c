@@ -1,6 +1,7 @@
 #include "frame_debugger/frame.h"
 
 #include "gl/context.h"
+#include "gl/formats.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,6 +34,34 @@ uint64_t frame_object_id(const struct frame_place *place, struct gl_object objec
 struct frame_object *frame_find_object(const struct frame *frame, const struct frame_place *place,
                                        struct gl_object object) {
     return id_map_get(&frame->objects_by_id, frame_object_id(place, object));
+}
+
+struct frame_attachments frame_window_attachments(const struct frame_place *place) {
+    const struct window_shape *shape = &place->of_surface->window;
+    struct frame_attachments window = {.count = shape->width > 0};
+    window.images[0] =
+        (struct frame_image){{{0}}, window_level(shape), place, GL_COLOR_ATTACHMENT0};
+    struct gl_level depth = window_depth_level(shape);
+    GLbitfield aspects = window.count ? gl_format_aspects(depth.internal_format) : 0;
+    if (aspects & GL_DEPTH_BUFFER_BIT) {
+        window.images[window.count++] =
+            (struct frame_image){{{0}}, depth, place, GL_DEPTH_ATTACHMENT};
+    }
+    if (aspects & GL_STENCIL_BUFFER_BIT) {
+        window.images[window.count++] =
+            (struct frame_image){{{0}}, depth, place, GL_STENCIL_ATTACHMENT};
+    }
+    return window;
+}
+
+bool frame_image_equal(const struct frame_image *first, const struct frame_image *second) {
+    const struct attachment *image = &first->attachment;
+    bool has_one_owner = image->object.name
+                             ? first->place->of_share_group == second->place->of_share_group
+                             : first->place->of_surface == second->place->of_surface;
+    return has_one_owner && attachment_equal(image, &second->attachment) &&
+           attachment_aspect(first->point) == attachment_aspect(second->point) &&
+           memcmp(&first->level, &second->level, sizeof first->level) == 0;
 }
 
 void frame_begin_guards(struct frame *frame) {

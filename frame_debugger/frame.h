@@ -11,13 +11,22 @@
 #include "gl/shape.h"
 
 struct frame_call {
-    void (*replay)(const void *data);
+    void (*replay)(const void *data); /* NULL for a call that is only listed */
     const void *data;
+    uint16_t command; /* GL_ID_COUNT for a step of vhud's own */
+    uint16_t error;   /* that it raised for the app */
+    uint32_t repeats;
 };
+
+/* Of what record_copy returned. */
+static inline size_t frame_copy_size(const void *copy) {
+    return ((const size_t *)copy)[-1];
+}
 
 /* What a draw's event holds. */
 struct frame_draw {
-    struct gl_draw draw; /* of a shape, only what glBegin and glEnd tell */
+    struct gl_draw as_called; /* first, since its call points here */
+    struct gl_draw draw;      /* of a shape, only what glBegin and glEnd tell */
     bool is_shape;
     struct gl_shape shape;
     size_t array_count;
@@ -58,6 +67,7 @@ struct frame_object {
     const struct frame_place *place; /* where it can be reached */
     struct version before;
     struct version after;
+    const char *label; /* NULL until it has been asked for */
     bool is_deleted;   /* by the app; the driver is told when the frame is destroyed */
     bool is_rendered;  /* the GPU writes to it */
     bool is_undefined; /* GL leaves some of its contents undefined, so a replay may differ */
@@ -68,14 +78,33 @@ struct frame_image {
     struct attachment attachment; /* named 0 for the window */
     struct gl_level level;
     const struct frame_place *place;
+    GLenum point; /* where it is attached; the window's images count as attached too */
 };
+
+/* The images of one target: colours, then depth, then stencil. */
+struct frame_attachments {
+    struct frame_image images[FRAME_MOST_ATTACHMENTS];
+    size_t count;
+    size_t shown; /* the first colour that is drawn to, or else the depth */
+};
+
+/* The window's images in the context that is current. Call inside a guard. */
+struct frame_attachments frame_window_attachments(const struct frame_place *place);
+
+static inline int frame_attachment_at(GLenum point) {
+    return point == GL_DEPTH_ATTACHMENT     ? FRAME_DEPTH_ATTACHMENT
+           : point == GL_STENCIL_ATTACHMENT ? FRAME_STENCIL_ATTACHMENT
+                                            : (int)(point - GL_COLOR_ATTACHMENT0);
+}
+
+bool frame_image_equal(const struct frame_image *first, const struct frame_image *second);
 
 struct frame {
     struct frame_summary summary;
     struct arena arena;
     ARRAY(struct frame_call) calls;
-    ARRAY(struct frame_image) target_images; /* beside summary.targets */
-    ARRAY(struct frame_image) color_images;  /* every one rendered to, bar the windows */
+    ARRAY(struct frame_attachments) target_images; /* beside summary.targets */
+    ARRAY(struct frame_image) color_images;        /* every one rendered to, bar the windows */
     ARRAY(struct frame_place *) places;
     const struct frame_place *last_place; /* where the app left off */
     bool renders_conditionally;

@@ -14,7 +14,9 @@ bool recorder_is_empty(void);
 
 /* What to call for a command in place of the driver's function; NULL to call that. */
 gl_function recorder_intercept(enum gl_id id);
+/* Before and after the driver's call. */
 void recorder_add_draw(const struct gl_draw *draw);
+void recorder_end_draw(void);
 
 /* Before the driver's call that starts a shape, and after the one that ends it. */
 void recorder_start_shape(const struct gl_shape *shape);

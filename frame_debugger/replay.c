@@ -1,5 +1,8 @@
 #include "frame_debugger/replay.h"
 
+#include "frame_debugger/snapshot/aspects.h"
+#include "gl/names.h"
+
 #include <stdlib.h>
 
 void replay_rewind(const struct frame *frame) {
@@ -19,9 +22,18 @@ void replay_rewind(const struct frame *frame) {
     }
 }
 
+/* A call that failed might not fail again. But a shape or a multiple bind can fail in part. */
+static bool had_an_effect(const struct frame_call *call) {
+    enum gl_class kind = call->error ? gl_commands[call->command].kind : GL_CLASS_STATE;
+    return kind == GL_CLASS_STATE || kind == GL_CLASS_SHAPE;
+}
+
 static void play_calls(const struct frame *frame, size_t first, size_t end) {
     for (size_t i = first; i < end; i++) {
-        frame->calls.items[i].replay(frame->calls.items[i].data);
+        const struct frame_call *call = &frame->calls.items[i];
+        if (call->replay && had_an_effect(call)) {
+            call->replay(call->data);
+        }
     }
 }
 
@@ -71,7 +83,7 @@ static void close_scopes(const struct frame *frame, const struct frame_place *pl
 
 void replay_play(const struct frame *frame, size_t last_draw, struct replay_visitor visitor) {
     size_t end = frame->calls.count;
-    if (last_draw != REPLAY_WHOLE_FRAME) {
+    if (last_draw != REPLAY_WHOLE_FRAME && last_draw > 0) {
         end = frame_summary_draw(&frame->summary, last_draw)->call_end;
     }
     size_t next = 0;
@@ -104,7 +116,9 @@ static size_t count_differing(const struct pixels *expected, const struct frame_
 }
 
 static struct frame_image window_of(const struct frame_place *place) {
-    return (struct frame_image){.level = window_level(&place->of_surface->window), .place = place};
+    return (struct frame_image){.level = window_level(&place->of_surface->window),
+                                .place = place,
+                                .point = GL_COLOR_ATTACHMENT0};
 }
 
 static size_t count_differing_in_window(const struct frame_place *place) {
@@ -162,18 +176,31 @@ void replay_hand_back(const struct frame *frame, struct replay_visitor visitor) 
     gl_Finish();
 }
 
-bool replay_view_target(const struct frame *frame, size_t draw_number, struct image *view,
-                        struct error *error) {
-    struct frame_image image = window_of(frame->last_place);
+const struct frame_attachments *replay_attachments_of(const struct frame *frame,
+                                                      size_t draw_number) {
+    return &frame->target_images.items[frame_summary_draw(&frame->summary, draw_number)->target];
+}
+
+bool replay_find_image(const struct frame *frame, size_t draw_number, int attachment,
+                       struct frame_image *image, struct error *error) {
+    *image = window_of(frame->last_place);
     if (draw_number) {
-        image =
-            frame->target_images.items[frame_summary_draw(&frame->summary, draw_number)->target];
+        const struct frame_attachments *all = replay_attachments_of(frame, draw_number);
+        *image = all->images[all->shown];
+        for (size_t i = 0; i < all->count; i++) {
+            *image =
+                frame_attachment_at(all->images[i].point) == attachment ? all->images[i] : *image;
+        }
     }
-    if (image.level.width <= 0 || image.level.height <= 0) {
-        return FAIL(error, "draw %zu has no colour or depth target to show", draw_number);
-    }
-    frame_go_to(image.place);
-    bool is_read = pixels_view(view, &image.attachment, &image.level, error);
+    return (image->level.width > 0 && image->level.height > 0) ||
+           FAIL(error, "draw %zu has no colour or depth target to show", draw_number);
+}
+
+bool replay_read_image(const struct frame *frame, const struct frame_image *image,
+                       struct pixels *pixels, struct error *error) {
+    frame_go_to(image->place);
+    bool is_read = aspect_read(pixels, &image->attachment, &image->level,
+                               attachment_aspect(image->point), error);
     frame_go_to(frame->last_place);
     return is_read;
 }

@@ -16,7 +16,7 @@ struct replay_visitor {
 /* Puts everything back as it was when the frame began. */
 void replay_rewind(const struct frame *frame);
 
-/* After a rewind, plays up to and including the draw with this number. */
+/* After a rewind, plays up to and including the draw with this number; 0 is for a frame of none. */
 void replay_play(const struct frame *frame, size_t last_draw, struct replay_visitor visitor);
 
 void replay_issue(const struct frame *frame, const struct frame_event *event);
@@ -30,6 +30,13 @@ void replay_verify(struct frame *frame, struct replay_visitor visitor);
 /* Leaves everything as the app left it, however the replays went. */
 void replay_hand_back(const struct frame *frame, struct replay_visitor visitor);
 
-/* The target of a draw as it now stands; the window for draw 0. */
-bool replay_view_target(const struct frame *frame, size_t draw_number, struct image *view,
-                        struct error *error);
+const struct frame_attachments *replay_attachments_of(const struct frame *frame,
+                                                      size_t draw_number);
+
+/* That attachment of the draw's target, or else its main one. Draw 0 gives the window. */
+bool replay_find_image(const struct frame *frame, size_t draw_number, int attachment,
+                       struct frame_image *image, struct error *error);
+
+/* As it now stands. */
+bool replay_read_image(const struct frame *frame, const struct frame_image *image,
+                       struct pixels *pixels, struct error *error);

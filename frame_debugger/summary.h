@@ -13,22 +13,33 @@ enum frame_event_kind {
 };
 
 enum {
-    FRAME_NAME_SIZE = 64
+    FRAME_NAME_SIZE = 64,
 };
+
+/* The colours come first, from 0. */
+enum {
+    FRAME_MAIN_ATTACHMENT = -1, /* the first colour that is drawn to, or else the depth */
+    FRAME_DEPTH_ATTACHMENT = 8,
+    FRAME_STENCIL_ATTACHMENT,
+    FRAME_MOST_ATTACHMENTS,
+};
+
+extern const char *const frame_attachment_names[FRAME_MOST_ATTACHMENTS];
 
 struct frame_target {
     char name[FRAME_NAME_SIZE];
     const char *format; /* NULL when unknown */
     uint32_t framebuffer;
+    unsigned attachments; /* a bit for each */
     int width;
     int height;
-    bool is_depth_only;
 };
 
 /* A call that renders. */
 struct frame_event {
     enum frame_event_kind kind;
     const char *call;
+    const char *label;  /* of its vertex array, or else its program; "" for none */
     const char *group;  /* the innermost debug group; "" outside them */
     const char *groups; /* all of them, joined by " / " */
     size_t draw_number; /* from 1; 0 for all but draws */
@@ -54,11 +65,6 @@ static inline const struct frame_event *frame_summary_draw(const struct frame_su
     return &summary->events.items[summary->draws.items[draw_number - 1]];
 }
 
-/* One draw's state in a few readable lines. */
-struct draw_details {
-    struct draw_detail {
-        const char *label; /* "" continues the line above */
-        char value[120];
-    } lines[16];
-    size_t count;
-};
+/* A pass is a run of draws with one target and one debug group. They count from 1. */
+size_t frame_summary_pass_of(const struct frame_summary *summary, size_t draw_number);
+size_t frame_summary_end_of_pass(const struct frame_summary *summary, size_t pass);

@@ -1,5 +1,6 @@
 #include "gl/context.h"
 
+#include "gl/edits.h"
 #include "gl/lists.h"
 #include "gl/track.h"
 
@@ -39,6 +40,7 @@ void gl_context_destroy(struct gl_context *context) {
         free(group);
     }
     gl_list_destroy(context->compiling.list);
+    id_map_finish(&context->edited, gl_edits_forget);
     free(context->sampler_cache);
     free(context);
 }

@@ -31,6 +31,8 @@ struct gl_context {
     size_t held_error_count;
     int guard_depth;
     bool uses_subroutines;
+    struct id_map kept_twins; /* see gl/twin.h */
+    struct id_map edited;     /* see gl/edits.c */
     bool has_stand_ins;
     GLuint stand_ins[GL_STAND_IN_COUNT];    /* see gl/stand_ins.h */
     struct gl_sampler_cache *sampler_cache; /* see gl/samplers.c */

@@ -72,6 +72,12 @@ GLint gl_get_integer(GLenum name) {
     return value;
 }
 
+GLfloat gl_get_float(GLenum name) {
+    GLfloat value = 0;
+    gl_GetFloatv(name, &value);
+    return value;
+}
+
 GLint gl_get_indexed_integer(GLenum name, GLuint index) {
     GLint value = 0;
     gl_GetIntegeri_v(name, index, &value);

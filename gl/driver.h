@@ -46,6 +46,7 @@ bool gl_is_driver_library(const char *path);
 bool gl_driver_exports(const char *name, const void *address);
 
 GLint gl_get_integer(GLenum name);
+GLfloat gl_get_float(GLenum name);
 GLint gl_get_indexed_integer(GLenum name, GLuint index);
 void gl_set_enabled(GLenum capability, bool enabled);
 

@@ -1,6 +1,9 @@
 #include "gl/formats.h"
 
 #include "base/array.h"
+#include "base/number.h"
+
+#include <string.h>
 
 static const struct gl_format formats[] = {
     {GL_R8, GL_RED, GL_UNSIGNED_BYTE},
@@ -92,6 +95,7 @@ static const struct type {
     {GL_FIXED, 4},
     {GL_FLOAT, 4},
     {GL_DOUBLE, 8},
+    {GL_INT64_ARB, 8},
     {GL_2_BYTES, 2},
     {GL_3_BYTES, 3},
     {GL_4_BYTES, 4},
@@ -187,4 +191,57 @@ size_t gl_pixel_bytes(GLenum format, GLenum type) {
         }
     }
     return 0;
+}
+
+static double read_half(GLushort bits) {
+    int exponent = bits >> 10 & 31;
+    double fraction = (bits & 1023) / 1024.0;
+    double size = exponent ? (1 + fraction) * (1U << exponent) / 32768 : fraction / 16384;
+    if (exponent == 31) {
+        size = fraction > 0 ? UNKNOWN : __builtin_inf();
+    }
+    return bits >> 15 ? -size : size;
+}
+
+double gl_read_number(GLenum type, const void *values, size_t index) {
+    union {
+        GLbyte i8;
+        GLubyte u8;
+        GLshort i16;
+        GLushort u16;
+        GLint i32;
+        GLuint u32;
+        GLint64 i64;
+        GLfloat f32;
+        GLdouble f64;
+    } value = {.i64 = 0};
+    size_t size = gl_type_bytes(type);
+    memcpy(&value, (const char *)values + index * size, size);
+    switch (type) {
+    case GL_BYTE:
+        return value.i8;
+    case GL_UNSIGNED_BYTE:
+        return value.u8;
+    case GL_SHORT:
+        return value.i16;
+    case GL_UNSIGNED_SHORT:
+        return value.u16;
+    case GL_INT:
+        return value.i32;
+    case GL_UNSIGNED_INT:
+        return value.u32;
+    case GL_INT64_ARB:
+        return (double)value.i64;
+    case GL_FIXED:
+        return value.i32 / 65536.0;
+    case GL_HALF_FLOAT:
+    case GL_HALF_FLOAT_OES:
+        return read_half(value.u16);
+    case GL_FLOAT:
+        return value.f32;
+    case GL_DOUBLE:
+        return value.f64;
+    default:
+        return UNKNOWN;
+    }
 }

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "gl/context.h"
+#include "gl/twin.h"
 
 #include <string.h>
 
@@ -44,10 +45,19 @@ void gl_guard_end(struct gl_guard guard) {
     if (--gl_current->guard_depth > 0) {
         return;
     }
+    gl_twin_release_kept();
     gl_guard_failed();
     if (guard.debug_was_on) {
         gl_Enable(GL_DEBUG_OUTPUT);
     }
+}
+
+GLenum gl_guard_peek_error(void) {
+    GLenum error = gl_GetError();
+    if (error != GL_NO_ERROR && gl_current->held_error_count == 0) {
+        gl_current->held_errors[gl_current->held_error_count++] = error;
+    }
+    return error;
 }
 
 GLenum gl_guard_app_error(GLenum from_driver) {

@@ -14,5 +14,8 @@ void gl_guard_end(struct gl_guard guard);
 /* Inside a guard: whether a call has failed since the last check. */
 bool gl_guard_failed(void);
 
+/* Outside a guard: the error of the app's last call, which is then held for it. */
+GLenum gl_guard_peek_error(void);
+
 /* What the app's glGetError should return, given what the driver's just did. */
 GLenum gl_guard_app_error(GLenum from_driver);

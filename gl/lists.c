@@ -44,7 +44,7 @@ void gl_list_end(void) {
     /* Something else will end what this list begins. */
     if (gl_current->shape.is_open) {
         gl_list_add_draw(GL_TRIANGLES_UNKNOWN);
-        gl_list_touch(GL_LIST_TOUCHES_ALL);
+        gl_list_touch(GL_LIST_TOUCHES_ATTRIBUTES | GL_LIST_TOUCHES_PROGRAM);
         gl_current->shape.is_open = false;
     }
     gl_list_take_loose_vertices();

@@ -6,7 +6,13 @@ gl_generate = [
   files('policy.txt'),
   '@OUTPUT@',
 ]
-gl_generator_modules = files('generator/emit.py', 'generator/policy.py', 'generator/registry.py')
+gl_generator_modules = files(
+  'generator/c_code.py',
+  'generator/emit.py',
+  'generator/emit_recording.py',
+  'generator/policy.py',
+  'generator/registry.py',
+)
 
 gl_generated = custom_target(
   output: ['gl_api.h', 'gl_tables.c'],
@@ -21,6 +27,7 @@ gl_lib = static_library(
   'context.c',
   'draw.c',
   'driver.c',
+  'edits.c',
   'features.c',
   'feedback.c',
   'formats.c',
@@ -36,6 +43,7 @@ gl_lib = static_library(
   'track_programs.c',
   'track_textures.c',
   'tracked.c',
+  'twin.c',
   'uniforms.c',
   'unpack.c',
   gl_generated[1],

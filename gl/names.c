@@ -33,6 +33,13 @@ const char *gl_enum_name(GLenum value) {
     return found ? found->name : NULL;
 }
 
+/* Legacy GL takes a count of components for a format. */
+const char *gl_format_name(GLenum internal_format) {
+    static const GLenum by_count[] = {GL_NONE, GL_LUMINANCE, GL_LUMINANCE_ALPHA, GL_RGB, GL_RGBA};
+    return gl_enum_name(internal_format < COUNT_OF(by_count) ? by_count[internal_format]
+                                                             : internal_format);
+}
+
 const char *gl_primitive_name(GLenum mode) {
     static const char *const names[] = {
         [GL_POINTS] = "GL_POINTS",

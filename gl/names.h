@@ -23,6 +23,7 @@ bool gl_command_find(const char *name, enum gl_id *id);
 
 /* NULL for a value that has no name. */
 const char *gl_enum_name(GLenum value);
+const char *gl_format_name(GLenum internal_format);
 const char *gl_primitive_name(GLenum mode);
 const char *gl_blend_factor_name(GLenum factor);
 

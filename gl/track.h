@@ -65,5 +65,6 @@ void gl_track_map_access(GLbitfield access);
 void gl_track_subroutines(void);
 void gl_track_unmap(GLenum target);
 void gl_track_link(GLuint program);
+void gl_track_single_stage(GLuint program, GLenum stage, GLsizei count, const GLchar *const *parts);
 void gl_track_delete(enum gl_object_kind kind, GLsizei count, const GLuint *names);
 void gl_track_capability(GLenum capability, bool enabled);

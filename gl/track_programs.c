@@ -51,6 +51,21 @@ void gl_track_link(GLuint program) {
     gl_tracked_unlock();
 }
 
+void gl_track_single_stage(GLuint program, GLenum stage, GLsizei count,
+                           const GLchar *const *parts) {
+    struct gl_tracked *tracked =
+        program ? gl_tracked_lock((struct gl_object){GL_OBJECT_PROGRAM, program}, true) : NULL;
+    if (tracked) {
+        struct text source = {0};
+        for (GLsizei i = 0; i < count; i++) {
+            text_append_bytes(&source, parts[i], strlen(parts[i]));
+        }
+        free(tracked->sources[stage_index(stage)]);
+        tracked->sources[stage_index(stage)] = source.data;
+        gl_tracked_unlock();
+    }
+}
+
 char *gl_program_source(GLuint program, GLenum stage) {
     const struct gl_tracked *tracked =
         gl_tracked_lock((struct gl_object){GL_OBJECT_PROGRAM, program, GL_NONE}, false);

@@ -2,26 +2,33 @@
 
 #include "base/text.h"
 #include "gl/context.h"
+#include "gl/formats.h"
 
 #include <string.h>
 
 #define VECTOR(type, glsl, scalar, size, letter)                                                   \
     {                                                                                              \
-        type, glsl, scalar, size, false, GL_ID_Uniform##size##letter##v,                           \
+        type, glsl, scalar, size, 0, GL_ID_Uniform##size##letter##v,                               \
             GL_ID_ProgramUniform##size##letter##v                                                  \
     }
-#define MATRIX(shape, components)                                                                  \
+#define MATRIX(scalar, prefix, letter, shape, columns, rows)                                       \
     {                                                                                              \
-        GL_FLOAT_MAT##shape, "mat" #shape, GL_FLOAT, components, true,                             \
-            GL_ID_UniformMatrix##shape##fv, GL_ID_ProgramUniformMatrix##shape##fv                  \
+        GL_##scalar##_MAT##shape, prefix "mat" #shape, GL_##scalar, (columns) * (rows), columns,   \
+            GL_ID_UniformMatrix##shape##letter##v, GL_ID_ProgramUniformMatrix##shape##letter##v    \
     }
+#define MATRICES(...)                                                                              \
+    MATRIX(__VA_ARGS__, 2, 2, 2), MATRIX(__VA_ARGS__, 3, 3, 3), MATRIX(__VA_ARGS__, 4, 4, 4),      \
+        MATRIX(__VA_ARGS__, 2x3, 2, 3), MATRIX(__VA_ARGS__, 2x4, 2, 4),                            \
+        MATRIX(__VA_ARGS__, 3x2, 3, 2), MATRIX(__VA_ARGS__, 3x4, 3, 4),                            \
+        MATRIX(__VA_ARGS__, 4x2, 4, 2), MATRIX(__VA_ARGS__, 4x3, 4, 3)
+#define IMAGES(shape, glsl)                                                                        \
+    SAMPLER(GL_IMAGE_##shape, "image" glsl, GL_NONE, false),                                       \
+        SAMPLER(GL_INT_IMAGE_##shape, "iimage" glsl, GL_NONE, false),                              \
+        SAMPLER(GL_UNSIGNED_INT_IMAGE_##shape, "uimage" glsl, GL_NONE, false)
 #define SAMPLER(type, glsl, target, samples_color)                                                 \
-    {                                                                                              \
-        type, glsl, GL_INT, 1, false, GL_ID_Uniform1iv, GL_ID_ProgramUniform1iv, target,           \
-            samples_color                                                                          \
-    }
+    { type, glsl, GL_INT, 1, 0, GL_ID_Uniform1iv, GL_ID_ProgramUniform1iv, target, samples_color }
 
-/* Images and atomic counters are absent: GLES fixes their bindings in the shader. */
+/* Atomic counters are absent: the shader fixes their bindings. */
 static const struct gl_uniform_type types[] = {
     VECTOR(GL_FLOAT, "float", GL_FLOAT, 1, f),
     VECTOR(GL_FLOAT_VEC2, "vec2", GL_FLOAT, 2, f),
@@ -39,15 +46,32 @@ static const struct gl_uniform_type types[] = {
     VECTOR(GL_BOOL_VEC2, "bvec2", GL_INT, 2, i),
     VECTOR(GL_BOOL_VEC3, "bvec3", GL_INT, 3, i),
     VECTOR(GL_BOOL_VEC4, "bvec4", GL_INT, 4, i),
-    MATRIX(2, 4),
-    MATRIX(3, 9),
-    MATRIX(4, 16),
-    MATRIX(2x3, 6),
-    MATRIX(2x4, 8),
-    MATRIX(3x2, 6),
-    MATRIX(3x4, 12),
-    MATRIX(4x2, 8),
-    MATRIX(4x3, 12),
+    VECTOR(GL_DOUBLE, "double", GL_DOUBLE, 1, d),
+    VECTOR(GL_DOUBLE_VEC2, "dvec2", GL_DOUBLE, 2, d),
+    VECTOR(GL_DOUBLE_VEC3, "dvec3", GL_DOUBLE, 3, d),
+    VECTOR(GL_DOUBLE_VEC4, "dvec4", GL_DOUBLE, 4, d),
+    MATRICES(FLOAT, "", f),
+    MATRICES(DOUBLE, "d", d),
+    IMAGES(1D, "1D"),
+    IMAGES(1D_ARRAY, "1DArray"),
+    IMAGES(2D, "2D"),
+    IMAGES(2D_ARRAY, "2DArray"),
+    IMAGES(2D_RECT, "2DRect"),
+    IMAGES(2D_MULTISAMPLE, "2DMS"),
+    IMAGES(2D_MULTISAMPLE_ARRAY, "2DMSArray"),
+    IMAGES(3D, "3D"),
+    IMAGES(CUBE, "Cube"),
+    IMAGES(CUBE_MAP_ARRAY, "CubeArray"),
+    IMAGES(BUFFER, "Buffer"),
+    SAMPLER(GL_INT_SAMPLER_1D, "isampler1D", GL_TEXTURE_1D, false),
+    SAMPLER(GL_UNSIGNED_INT_SAMPLER_1D, "usampler1D", GL_TEXTURE_1D, false),
+    SAMPLER(GL_SAMPLER_1D_SHADOW, "sampler1DShadow", GL_TEXTURE_1D, false),
+    SAMPLER(GL_INT_SAMPLER_1D_ARRAY, "isampler1DArray", GL_TEXTURE_1D_ARRAY, false),
+    SAMPLER(GL_UNSIGNED_INT_SAMPLER_1D_ARRAY, "usampler1DArray", GL_TEXTURE_1D_ARRAY, false),
+    SAMPLER(GL_SAMPLER_1D_ARRAY_SHADOW, "sampler1DArrayShadow", GL_TEXTURE_1D_ARRAY, false),
+    SAMPLER(GL_INT_SAMPLER_2D_RECT, "isampler2DRect", GL_TEXTURE_RECTANGLE, false),
+    SAMPLER(GL_UNSIGNED_INT_SAMPLER_2D_RECT, "usampler2DRect", GL_TEXTURE_RECTANGLE, false),
+    SAMPLER(GL_SAMPLER_2D_RECT_SHADOW, "sampler2DRectShadow", GL_TEXTURE_RECTANGLE, false),
     SAMPLER(GL_SAMPLER_2D, "sampler2D", GL_TEXTURE_2D, true),
     SAMPLER(GL_INT_SAMPLER_2D, "isampler2D", GL_TEXTURE_2D, false),
     SAMPLER(GL_UNSIGNED_INT_SAMPLER_2D, "usampler2D", GL_TEXTURE_2D, false),
@@ -103,9 +127,11 @@ GLint gl_program_integer(GLuint program, GLenum name) {
     return value;
 }
 
-static void read_value(GLuint program, struct gl_uniform *uniform) {
+void gl_uniform_refresh(GLuint program, struct gl_uniform *uniform) {
     if (uniform->type->scalar == GL_FLOAT) {
         gl_GetUniformfv(program, uniform->location, uniform->value.f);
+    } else if (uniform->type->scalar == GL_DOUBLE) {
+        gl_GetUniformdv(program, uniform->location, uniform->value.d);
     } else if (uniform->type->scalar == GL_INT) {
         gl_GetUniformiv(program, uniform->location, uniform->value.i);
     } else {
@@ -135,7 +161,7 @@ static bool read_elements(GLuint program, char *name, size_t name_size, GLint el
         memcpy(uniform->name, name, strnlen(name, sizeof uniform->name - 1));
         uniform->type = type;
         uniform->location = location;
-        read_value(program, uniform);
+        gl_uniform_refresh(program, uniform);
     }
     return true;
 }
@@ -165,7 +191,7 @@ void gl_uniform_write(GLuint program, const struct gl_uniform *uniform) {
     /* The setters of all scalar types differ only in what their pointer points to. */
     if (gl_has(GL_FEATURE_ES31)) {
         gl_function set = gl_driver_function(type->program_setter);
-        if (type->is_matrix) {
+        if (type->columns) {
             ((gl_ProgramUniformMatrix4fv_type *)set)(program, uniform->location, 1, false, value);
         } else {
             ((gl_ProgramUniform4fv_type *)set)(program, uniform->location, 1, value);
@@ -174,9 +200,28 @@ void gl_uniform_write(GLuint program, const struct gl_uniform *uniform) {
     }
     gl_UseProgram(program);
     gl_function set = gl_driver_function(type->setter);
-    if (type->is_matrix) {
+    if (type->columns) {
         ((gl_UniformMatrix4fv_type *)set)(uniform->location, 1, false, value);
     } else {
         ((gl_Uniform4fv_type *)set)(uniform->location, 1, value);
     }
+}
+
+double gl_uniform_component(const struct gl_uniform *uniform, size_t index) {
+    return gl_read_number(uniform->type->scalar, &uniform->value, index);
+}
+
+GLuint gl_storage_block_count(GLuint program) {
+    GLint count = 0;
+    if (gl_has(GL_FEATURE_ES31)) {
+        gl_GetProgramInterfaceiv(program, GL_SHADER_STORAGE_BLOCK, GL_ACTIVE_RESOURCES, &count);
+    }
+    return (GLuint)count;
+}
+
+GLuint gl_storage_block_binding(GLuint program, GLuint block) {
+    GLint binding = 0;
+    gl_GetProgramResourceiv(program, GL_SHADER_STORAGE_BLOCK, block, 1,
+                            &(GLenum){GL_BUFFER_BINDING}, 1, NULL, &binding);
+    return (GLuint)binding;
 }

@@ -7,9 +7,9 @@
 struct gl_uniform_type {
     GLenum type;
     const char *glsl;
-    GLenum scalar; /* GL_FLOAT, GL_INT or GL_UNSIGNED_INT */
+    GLenum scalar; /* GL_FLOAT, GL_DOUBLE, GL_INT or GL_UNSIGNED_INT */
     uint8_t components;
-    bool is_matrix;
+    uint8_t columns; /* 0 for all but matrices */
     enum gl_id setter;
     enum gl_id program_setter;
     GLenum texture_target; /* for samplers */
@@ -23,6 +23,7 @@ union gl_uniform_value {
     GLfloat f[16];
     GLint i[16];
     GLuint u[16];
+    GLdouble d[16];
 };
 
 /* Each element of an array is a uniform of its own. */
@@ -43,7 +44,15 @@ enum gl_uniform_filter {
 /* Appends those outside blocks, with their values. False when memory runs out. */
 bool gl_uniforms_read(GLuint program, enum gl_uniform_filter filter, gl_uniform_list *uniforms);
 
+/* Reads the value again. */
+void gl_uniform_refresh(GLuint program, struct gl_uniform *uniform);
+
+double gl_uniform_component(const struct gl_uniform *uniform, size_t index);
+
 /* Sets the uniform at its location in `program`. Before GLES 3.1 that makes the program current. */
 void gl_uniform_write(GLuint program, const struct gl_uniform *uniform);
 
 GLint gl_program_integer(GLuint program, GLenum name);
+
+GLuint gl_storage_block_count(GLuint program);
+GLuint gl_storage_block_binding(GLuint program, GLuint block);

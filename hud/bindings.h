@@ -8,7 +8,11 @@
 enum binding_flag {
     BINDING_REPEATS = 1 << 0,
     BINDING_REVEALS = 1 << 1, /* brings a hidden HUD back first */
+    BINDING_FROZEN = 1 << 2,  /* is of use only in a frozen frame */
 };
+
+/* Added to a keysym that Shift leaves as it is. */
+#define BINDING_SHIFT 0x40000000U
 
 struct binding {
     uint32_t keysym;

@@ -1,120 +1,13 @@
 #include "hud/command.h"
 
-#include "base/file.h"
 #include "base/number.h"
-#include "hud/view.h"
-#include "profiler/experiments.h"
+#include "hud/arguments.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define BLANKS " \t\r\n"
-
-struct command_words {
-    const char *cursor;
-    const char *directory;
-    char word[PATH_MAX];
-};
-
-static bool is_at_end(struct command_words *words) {
-    words->cursor += strspn(words->cursor, BLANKS);
-    return *words->cursor == '\0' || *words->cursor == ';';
-}
-
-static const char *take(struct command_words *words, size_t length) {
-    text_format(words->word, sizeof words->word, "%.*s", (int)length, words->cursor);
-    words->cursor += length;
-    return words->word;
-}
-
-/* "" at the end of the command. */
-static const char *next_word(struct command_words *words) {
-    return take(words, is_at_end(words) ? 0 : strcspn(words->cursor, BLANKS ";"));
-}
-
-static bool parse_mode(struct command *command, struct command_words *words, struct error *error) {
-    return choices_find(&mode_choices, next_word(words), &command->choice, error);
-}
-
-static bool parse_panel(struct command *command, struct command_words *words, struct error *error) {
-    return choices_find(&panel_choices, next_word(words), &command->choice, error);
-}
-
-static bool parse_experiment(struct command *command, struct command_words *words,
-                             struct error *error) {
-    return choices_find(&experiment_choices, next_word(words), &command->choice, error);
-}
-
-static bool parse_switch(struct command *command, struct command_words *words,
-                         struct error *error) {
-    static const char *const names[] = {"on", "off", "toggle"};
-    static const struct choices choices = CHOICES("switch", names);
-    int index = 0;
-    bool found = choices_find(&choices, next_word(words), &index, error);
-    command->switching = (enum switching)index;
-    return found;
-}
-
-static bool parse_toggle(struct command *command, struct command_words *words,
-                         struct error *error) {
-    if (is_at_end(words)) {
-        return true;
-    }
-    command->switching = SWITCH_TOGGLE;
-    return strcmp(next_word(words), "toggle") == 0 ||
-           FAIL(error, "unexpected '%.80s'; only 'toggle' may follow", words->word);
-}
-
-static bool parse_movement(struct command *command, struct command_words *words,
-                           struct error *error) {
-    static const char *const names[] = {"next", "prev", "first", "last"};
-    static const struct choices choices = CHOICES("place", names);
-    int index;
-    command->number = 1;
-    if (!choices_find(&choices, next_word(words), &index, error)) {
-        command->movement = MOVE_TO;
-        return (text_parse_count(words->word, &command->number) && command->number > 0) ||
-               FAIL(error, "%s, or a number from 1", error->text);
-    }
-    command->movement = (enum movement)index;
-    if (command->movement > MOVE_PREVIOUS || is_at_end(words)) {
-        return true;
-    }
-    return text_parse_count(next_word(words), &command->number) ||
-           FAIL(error, "'%.80s' is not a number of steps", words->word);
-}
-
-/* The rest of the command, so that spaces need no quotes. A semicolon does. */
-static bool parse_optional_path(struct command *command, struct command_words *words,
-                                struct error *error) {
-    if (is_at_end(words)) {
-        return true;
-    }
-    char quote = *words->cursor;
-    bool is_quoted = quote == '"' || quote == '\'';
-    words->cursor += is_quoted;
-    size_t length = strcspn(words->cursor, is_quoted ? (char[]){quote, '\0'} : ";");
-    if (is_quoted && !words->cursor[length]) {
-        return FAIL(error, "the file name lacks its closing %c", quote);
-    }
-    while (!is_quoted && strchr(BLANKS, words->cursor[length - 1])) {
-        length--;
-    }
-    if (length == 0 || length >= sizeof words->word) {
-        return FAIL(error, "the file name is %s", length ? "too long" : "empty");
-    }
-    command->path = file_absolute_path(words->directory, take(words, length));
-    words->cursor += is_quoted;
-    return command->path || FAIL(error, "out of memory");
-}
-
-static bool parse_path(struct command *command, struct command_words *words, struct error *error) {
-    return is_at_end(words) ? FAIL(error, "the file name is missing")
-                            : parse_optional_path(command, words, error);
-}
-
 #define SWITCHES "on|off|toggle"
+#define STEPS "|next|prev"
 #define PLACES "N|next|prev|first|last"
 
 const struct command_type command_types[COMMAND_COUNT] = {
@@ -130,16 +23,64 @@ const struct command_type command_types[COMMAND_COUNT] = {
                             "take work away from every draw",
                             NEEDS_NOTHING,
                             {parse_experiment, parse_switch}},
+    [COMMAND_SPEED] =
+        {"speed", "X|next|prev", "scale the app's clock; 0 pauses", NEEDS_NOTHING, {parse_speed}},
     [COMMAND_FREEZE] =
         {"freeze", "[toggle]", "hold this frame", NEEDS_RECORDED_FRAME, {parse_toggle}},
     [COMMAND_RESUME] = {"resume", "", "carry on", NEEDS_NOTHING},
     [COMMAND_DRAW] =
         {"draw", PLACES, "show the frozen frame up to that draw", NEEDS_NOTHING, {parse_movement}},
+    [COMMAND_PASS] = {"pass",
+                      PLACES,
+                      "go to the end of a run of draws with one target and group",
+                      NEEDS_NOTHING,
+                      {parse_movement}},
+    [COMMAND_WARNING] =
+        {"warning", PLACES, "go to the draw of a warning", NEEDS_NOTHING, {parse_movement}},
     [COMMAND_RANK] = {"rank",
                       PLACES,
                       "select a draw by its place in the profile",
                       NEEDS_NOTHING,
                       {parse_movement}},
+    [COMMAND_INSPECTOR] =
+        {"inspector", "NAME" STEPS, "switch the inspector", NEEDS_NOTHING, {parse_inspector}},
+    [COMMAND_SCROLL] =
+        {"scroll", PLACES, "move in the inspector or the profile", NEEDS_NOTHING, {parse_movement}},
+    [COMMAND_ATTACHMENT] = {"attachment",
+                            "NAME" STEPS,
+                            "view another image of the target",
+                            NEEDS_NOTHING,
+                            {parse_attachment}},
+    [COMMAND_TEXTURE] = {"texture",
+                         "N" STEPS,
+                         "view one of the draw's textures; 0 is its target",
+                         NEEDS_NOTHING,
+                         {parse_index}},
+    [COMMAND_LEVEL] =
+        {"level", "N" STEPS, "view a mip level of that texture", NEEDS_NOTHING, {parse_index}},
+    [COMMAND_LAYER] =
+        {"layer", "N" STEPS, "view a layer or face of that texture", NEEDS_NOTHING, {parse_index}},
+    [COMMAND_CHANNEL] =
+        {"channel", "NAME" STEPS, "view one channel", NEEDS_NOTHING, {parse_channel}},
+    [COMMAND_ZOOM] =
+        {"zoom", "N|in|out", "enlarge the view around the cursor", NEEDS_NOTHING, {parse_zoom}},
+    [COMMAND_CURSOR] = {"cursor",
+                        "X Y|left|right|up|down",
+                        "read a pixel's value out",
+                        NEEDS_NOTHING,
+                        {parse_pixel}},
+    [COMMAND_HIGHLIGHT] =
+        {"highlight", SWITCHES, "outline the selected draw", NEEDS_NOTHING, {parse_switch}},
+    [COMMAND_PIXEL] = {"pixel",
+                       "X Y|here [FILE.json]",
+                       "list the draws that touched a pixel",
+                       NEEDS_RECORDED_FRAME,
+                       {parse_pixel, parse_optional_path}},
+    [COMMAND_SHADER] = {"shader",
+                        "save DIR|load DIR|reset",
+                        "edit the selected draw's shaders",
+                        NEEDS_RECORDED_FRAME,
+                        {parse_shader}},
     [COMMAND_SCREENSHOT] = {"screenshot",
                             "FILE.png",
                             "save what is seen, HUD included",
@@ -150,6 +91,11 @@ const struct command_type command_types[COMMAND_COUNT] = {
                         "save the frame, or the selected draw's target",
                         NEEDS_FINISHED_FRAME,
                         {parse_path}},
+    [COMMAND_PICTURE] = {"picture",
+                         "FILE.png",
+                         "save the image that the debugger views",
+                         NEEDS_NOTHING,
+                         {parse_path}},
     [COMMAND_INSPECT] = {"inspect",
                          "FILE.json",
                          "save the selected draw's state",
@@ -169,7 +115,7 @@ static bool parse_command(struct command *command, struct command_words *words,
                           struct error *error) {
     static const struct choices choices = CHOICES("command", command_types);
     int index;
-    if (!choices_find(&choices, next_word(words), &index, error)) {
+    if (!choices_find(&choices, words_next(words), &index, error)) {
         return false;
     }
     command->id = (enum command_id)index;
@@ -178,8 +124,8 @@ static bool parse_command(struct command *command, struct command_words *words,
     for (size_t i = 0; parsed && i < COUNT_OF(type->parse) && type->parse[i]; i++) {
         parsed = type->parse[i](command, words, error);
     }
-    if (parsed && !is_at_end(words)) {
-        parsed = FAIL(error, "unexpected '%.80s'", next_word(words));
+    if (parsed && !words_are_over(words)) {
+        parsed = FAIL(error, "unexpected '%.80s'", words_next(words));
     }
     return parsed || FAIL(error, "%s (usage: %s%s%s)", error->text, type->name,
                           *type->arguments ? " " : "", type->arguments);
@@ -208,6 +154,11 @@ void command_list_finish(command_list *list) {
     ARRAY_FINISH(list);
 }
 
+enum command_needs command_needs(const struct command *command) {
+    bool is_reset = command->id == COMMAND_SHADER && command->choice == SHADER_RESET;
+    return is_reset ? NEEDS_NOTHING : command_types[command->id].needs;
+}
+
 bool switching_apply(enum switching switching, bool was_on) {
     return switching == SWITCH_TOGGLE ? !was_on : switching == SWITCH_ON;
 }
@@ -229,4 +180,11 @@ size_t command_destination(const struct command *command, size_t from, size_t co
     default:
         return command->number <= count ? steps : 0;
     }
+}
+
+int command_cycle(const struct command *command, int from, int count) {
+    if (command->movement == MOVE_TO) {
+        return command->number < (uint64_t)count ? (int)command->number : -1;
+    }
+    return (from + (command->movement == MOVE_NEXT ? 1 : count - 1)) % count;
 }

@@ -1,4 +1,4 @@
-/* The one table of commands that keys and scripts share, and its parser. */
+/* The one table of commands that keys and scripts share. */
 #pragma once
 
 #include "base/choice.h"
@@ -7,12 +7,28 @@ enum command_id {
     COMMAND_MODE,
     COMMAND_PANEL,
     COMMAND_EXPERIMENT,
+    COMMAND_SPEED,
     COMMAND_FREEZE,
     COMMAND_RESUME,
     COMMAND_DRAW,
+    COMMAND_PASS,
+    COMMAND_WARNING,
     COMMAND_RANK,
+    COMMAND_INSPECTOR,
+    COMMAND_SCROLL,
+    COMMAND_ATTACHMENT,
+    COMMAND_TEXTURE,
+    COMMAND_LEVEL,
+    COMMAND_LAYER,
+    COMMAND_CHANNEL,
+    COMMAND_ZOOM,
+    COMMAND_CURSOR,
+    COMMAND_HIGHLIGHT,
+    COMMAND_PIXEL,
+    COMMAND_SHADER,
     COMMAND_SCREENSHOT,
     COMMAND_TARGET,
+    COMMAND_PICTURE,
     COMMAND_INSPECT,
     COMMAND_PROFILE,
     COMMAND_KEYBOARD,
@@ -40,23 +56,38 @@ enum movement {
     MOVE_TO,
 };
 
+enum shader_action {
+    SHADER_SAVE,
+    SHADER_LOAD,
+    SHADER_RESET,
+};
+
+enum {
+    COMMAND_MOST_ZOOM = 64
+};
+
 struct command {
     enum command_id id;
-    int choice; /* the mode, panel or experiment */
+    int choice; /* the mode, panel, experiment or shader action */
     enum switching switching;
     enum movement movement;
     uint64_t number; /* where to move, or how far */
-    char *path;      /* absolute, and owned; NULL if there is none */
+    double speed;
+    int x; /* a pixel under MOVE_TO, or else a step from the cursor */
+    int y;
+    char *path; /* absolute, and owned; NULL if there is none */
 };
 
 struct command_words;
+typedef bool argument_parser(struct command *command, struct command_words *words,
+                             struct error *error);
 
 struct command_type {
     const char *name;
     const char *arguments;
     const char *help;
     enum command_needs needs;
-    bool (*parse[2])(struct command *command, struct command_words *words, struct error *error);
+    argument_parser *parse[2];
 };
 
 extern const struct command_type command_types[COMMAND_COUNT];
@@ -68,7 +99,12 @@ bool command_list_parse(command_list *list, const char *text, const char *direct
                         struct error *error);
 void command_list_finish(command_list *list);
 
+enum command_needs command_needs(const struct command *command);
+
 bool switching_apply(enum switching switching, bool was_on);
 
 /* Where a movement from `from` ends among 1 to `count`; 0 for a number out of that range. */
 size_t command_destination(const struct command *command, size_t from, size_t count);
+
+/* Where it ends among 0 to `count` - 1, going round; negative for a number out of that range. */
+int command_cycle(const struct command *command, int from, int count);

@@ -2,20 +2,33 @@
 #pragma once
 
 #include "hud/bindings.h"
+#include "hud/command.h"
 #include "render/draw_list.h"
+
+enum hotspot_kind {
+    HOTSPOT_KEY,
+    HOTSPOT_COMMAND,
+    HOTSPOT_DRAWS,     /* they share its width, from the command's number on */
+    HOTSPOT_INSPECTOR, /* scrolls under the wheel */
+    HOTSPOT_PICTURE,
+};
 
 struct hotspot {
     struct rect area;
-    const struct binding *binding; /* the key that a click stands for; or */
-    size_t first_draw;             /* the draws that share its width */
+    enum hotspot_kind kind;
+    const struct binding *binding;
+    struct command command;
     size_t draw_count;
+    struct rect picture; /* all of it, which may reach past the area */
 };
 
 typedef ARRAY(struct hotspot) hotspot_list;
 
-static inline const struct hotspot *hotspot_at(const hotspot_list *hotspots, int x, int y) {
+/* The first there of one of `kinds`, which has a bit for each. */
+static inline const struct hotspot *hotspot_at(const hotspot_list *hotspots, int x, int y,
+                                               unsigned kinds) {
     ARRAY_FOR_EACH (spot, hotspots) {
-        if (rect_holds(spot->area, x, y)) {
+        if ((kinds >> spot->kind & 1) && rect_holds(spot->area, x, y)) {
             return spot;
         }
     }

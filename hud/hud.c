@@ -24,8 +24,26 @@ static void build_debugger(struct ui *ui) {
         ui_paragraph(ui, COLOR_TEXT, "Freeze a frame to step through its draws.");
         return;
     }
-    panel_draw_details(ui);
-    panel_events(ui);
+    const int fewest_event_lines = 7;
+    const struct hud_frozen *frozen = ui->model->frozen;
+    struct ui column = ui_take_column(ui, CLAMP(ui_columns_left(ui, SIDE_LEFT) * 2 / 5, 40, 60));
+    int lines = ui_lines_left(&column, SIDE_LEFT);
+    int share = frozen->viewer->inspector == INSPECTOR_DRAW ? lines / 2 : lines * 3 / 4;
+    share = MIN_OF(share, lines - fewest_event_lines);
+    panel_inspector(&column,
+                    share < 2 * fewest_event_lines && frozen->viewer->inspector != INSPECTOR_DRAW
+                        ? lines
+                        : share);
+    panel_events(&column);
+    panel_viewer(ui);
+    if (frozen->viewer->inspector == INSPECTOR_ASSEMBLY) {
+        panel_mesh(ui);
+    } else {
+        panel_textures(ui);
+    }
+    if (!frozen->image_width) {
+        ui_paragraph(ui, COLOR_RED, frozen->image_problem);
+    }
 }
 
 static void build_profiler(struct ui *ui) {
@@ -48,9 +66,6 @@ static void build_bars(struct ui *ui) {
     } else if (mode != MODE_COMPACT && view_shows(model->view, PANEL_INFO)) {
         panel_info(ui);
     }
-    if (model->frozen && !model->frozen->image_width) {
-        ui_paragraph(ui, COLOR_RED, model->frozen->image_problem);
-    }
     if (model->notice) {
         ui_paragraph(ui, model->notice_is_failure ? COLOR_RED : COLOR_TEXT, model->notice);
     }
@@ -72,35 +87,18 @@ static void build_panels(struct ui *ui) {
         panel_progress(ui);
         return;
     }
-    /* A frozen frame's screens are wide, and must not crowd out the fact that it is altered. */
-    if (model->frozen) {
+    /* The profile is wide, and must not crowd out the fact that the frame is altered. */
+    bool is_wide = model->frozen && model->view->mode == MODE_PROFILER;
+    if (is_wide) {
         panel_experiments(ui);
     }
     screens[model->view->mode](ui);
-    if (!model->frozen) {
+    if (!is_wide) {
         panel_experiments(ui);
     }
     if (view_shows(model->view, PANEL_BATCHES)) {
         panel_batches(ui);
     }
-}
-
-/* The window is shown pixel for pixel. Any other target is fitted beside the panels. */
-static struct rect place_backdrop(const struct ui *ui) {
-    const struct hud_frozen *frozen = ui->model->frozen;
-    struct rect whole = {0, 0, ui->list->width, ui->list->height};
-    if (!frozen->image_width ||
-        (frozen->image_width == whole.width && frozen->image_height == whole.height)) {
-        return frozen->image_width ? whole : (struct rect){0};
-    }
-    struct rect room = ui_open_area(ui);
-    room = room.width < whole.width / 3 || room.height < whole.height / 3 ? whole : room;
-    double zoom = MIN_OF((double)room.width / frozen->image_width,
-                         (double)room.height / frozen->image_height);
-    int width = MAX_OF(number_floor(frozen->image_width * zoom), 1);
-    int height = MAX_OF(number_floor(frozen->image_height * zoom), 1);
-    return (struct rect){room.x + (room.width - width) / 2, room.y + (room.height - height) / 2,
-                         width, height};
 }
 
 /* A game may have hidden the system's pointer, and bare KMS has none. */
@@ -121,10 +119,10 @@ void hud_build(struct draw_list *list, hotspot_list *hotspots, const struct hud_
         build_bars(&ui);
         build_panels(&ui);
     }
+    if (model->frozen) {
+        panel_picture(&ui);
+    }
     if (model->view->mode != MODE_HIDDEN && model->pointer.is_here) {
         mark_pointer(&ui);
-    }
-    if (model->frozen) {
-        list->backdrop = place_backdrop(&ui);
     }
 }

@@ -1,6 +1,7 @@
 /* The HUD: a model in, a draw list out. */
 #pragma once
 
+#include "frame_debugger/shown.h"
 #include "hud/hotspot.h"
 #include "hud/view.h"
 #include "profiler/history.h"
@@ -13,10 +14,34 @@ enum keyboard_state {
     KEYBOARD_HELD,
 };
 
+/* How a person has set the debugger up. Pixels count from the top left. */
+struct viewer {
+    enum inspector inspector;
+    size_t rows[INSPECTOR_COUNT]; /* the first in sight, or the entry that is chosen */
+    struct subject subject;
+    enum channel channel;
+    bool highlights;
+    int zoom;         /* 1 fits the picture in */
+    double centre[2]; /* from 0 to 1 */
+    bool has_cursor;
+    int cursor[2];
+};
+
+struct hud_readout {
+    bool is_there;
+    int x;
+    int y;
+    char value[96];
+    color swatch;
+};
+
 struct hud_frozen {
     const struct frame_summary *summary;
     size_t selected; /* 0 only in a frame without draws */
-    const struct draw_details *details;
+    const struct viewer *viewer;
+    const struct shown *shown;
+    struct hud_readout readout; /* under the pointer, or else the cursor */
+    size_t warning_count;
     int image_width; /* 0 when the target cannot be shown, and `image_problem` says why */
     int image_height;
     const char *image_problem;
@@ -38,6 +63,8 @@ struct hud_model {
     unsigned experiments;
     enum keyboard_state keyboard;
     struct hud_pointer pointer;
+    const char *clock; /* how it is altered; NULL if it is not */
+    size_t edit_count;
     const char *notice; /* NULL for none */
     bool notice_is_failure;
     const struct hud_frozen *frozen; /* NULL while the app runs */

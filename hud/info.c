@@ -82,10 +82,11 @@ static void put_comparison(struct box *box, const struct hud_model *model) {
 
 void panel_experiments(struct ui *ui) {
     const struct hud_model *model = ui->model;
-    int lines = __builtin_popcount(model->experiments);
-    int comparison_height = model->frozen ? 0 : 2 * ui->line + ui->gap;
+    int lines =
+        __builtin_popcount(model->experiments) + (model->clock != NULL) + (model->edit_count > 0);
+    int comparison_height = model->frozen || !model->experiments ? 0 : 2 * ui->line + ui->gap;
     struct box box;
-    if (!lines || !ui_side_panel(ui, SIDE_RIGHT, model->frozen ? 15 : 37,
+    if (!lines || !ui_side_panel(ui, SIDE_RIGHT, model->frozen ? 17 : 37,
                                  lines * ui->line + comparison_height, &box)) {
         return;
     }
@@ -95,6 +96,15 @@ void panel_experiments(struct ui *ui) {
             box_text(&box, 17, COLOR_DIM, "%s", experiments[id].removes);
             box_next_line(&box);
         }
+    }
+    if (model->clock) {
+        box_text(&box, 0, COLOR_AMBER, "● %s", model->clock);
+        box_next_line(&box);
+    }
+    if (model->edit_count > 0) {
+        box_text(&box, 0, COLOR_AMBER, "● %zu shader edit%s", model->edit_count,
+                 model->edit_count == 1 ? "" : "s");
+        box_next_line(&box);
     }
     if (comparison_height) {
         box.y += ui->gap;

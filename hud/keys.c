@@ -27,9 +27,13 @@ static const struct hint *choose_hints(const struct hud_model *model) {
     static const struct hint frozen[] = {
         {"Space", "resume", {XKB_KEY_space}},
         {"← →", "step", {XKB_KEY_Left, XKB_KEY_Right}},
-        {"PgUp PgDn", "by ten", {XKB_KEY_Page_Up, XKB_KEY_Page_Down}},
-        {"P", "profile", {XKB_KEY_p}},
         {"?", "help", {XKB_KEY_question}},
+        {"Tab", "inspect", {XKB_KEY_Tab}},
+        {"P", "profile", {XKB_KEY_p}},
+        {"E", "edit shaders", {XKB_KEY_e}},
+        {"click", "pixel history"},
+        {"+ -", "zoom", {XKB_KEY_plus, XKB_KEY_minus}},
+        {", .", "pass", {XKB_KEY_comma, XKB_KEY_period}},
         {0},
     };
     static const struct hint ranked[] = {
@@ -57,7 +61,7 @@ static int hint_columns(const struct hint *hint) {
 static void add_key_hotspot(struct box *box, int column, int columns, uint32_t key) {
     struct rect area = box_cells(box, column, columns + 1);
     area.x -= box->ui->column / 2;
-    ui_add_hotspot(box->ui, (struct hotspot){area, binding_find(key)});
+    ui_add_hotspot(box->ui, (struct hotspot){area, HOTSPOT_KEY, binding_find(key)});
 }
 
 static void add_hotspots(struct box *box, int column, int columns, const struct hint *hint) {
@@ -100,12 +104,12 @@ void panel_hints(struct ui *ui) {
 }
 
 enum {
-    CAP_COLUMNS = 9,
-    HELP_COLUMNS = CAP_COLUMNS + 23,
+    CAP_COLUMNS = 10,
+    HELP_COLUMNS = CAP_COLUMNS + 24,
 };
 
 static void put_help(struct box box, int index, int rows, const struct binding *binding) {
-    bool has_twin = binding + 1 < bindings + binding_count && !binding[1].help;
+    bool has_twin = strchr(binding->caps, ' ') && !binding[1].help;
     struct hint hint = {
         binding->caps, binding->help, {binding->keysym, has_twin ? binding[1].keysym : 0}};
     int column = index / rows * HELP_COLUMNS + CAP_COLUMNS - (int)text_count_characters(hint.cap);
@@ -113,22 +117,34 @@ static void put_help(struct box box, int index, int rows, const struct binding *
     put_hint(&box, column, 2, COLOR_TEXT, &hint);
 }
 
-void panel_help(struct ui *ui) {
-    int entries = 0;
-    for (size_t i = 0; i < binding_count; i++) {
-        entries += bindings[i].help != NULL;
+/* The frozen frame's keys are listed only there, and first. */
+static size_t list_helped(const struct hud_model *model, const struct binding **helped,
+                          size_t most) {
+    size_t count = 0;
+    for (int is_frozen = model->frozen != NULL; is_frozen >= 0; is_frozen--) {
+        for (size_t i = 0; i < binding_count && count < most; i++) {
+            if (bindings[i].help && !(bindings[i].flags & BINDING_FROZEN) == !is_frozen) {
+                helped[count++] = &bindings[i];
+            }
+        }
     }
-    int rows = MAX_OF((entries + 1) / 2, 1);
+    return count;
+}
+
+void panel_help(struct ui *ui) {
+    const struct binding *helped[64];
+    int row_height = ui->line + ui->gap / 2;
+    int most_rows = MAX_OF(ui_lines_left(ui, SIDE_LEFT) * ui->line / row_height - 1, 1);
+    int count =
+        (int)list_helped(ui->model, helped, MIN_OF(COUNT_OF(helped), 2 * (size_t)most_rows));
+    int rows = MAX_OF((count + 1) / 2, 1);
     struct box box;
-    if (!ui_centered_panel(ui, 2 * HELP_COLUMNS, (1 + rows) * (ui->line + ui->gap / 2), &box)) {
+    if (!ui_centered_panel(ui, 2 * HELP_COLUMNS, (1 + rows) * row_height, &box)) {
         return;
     }
     box_text(&box, 0, COLOR_BLUE, "keys");
     box.y += ui->line + ui->gap;
-    int index = 0;
-    for (size_t i = 0; i < binding_count; i++) {
-        if (bindings[i].help) {
-            put_help(box, index++, rows, &bindings[i]);
-        }
+    for (int i = 0; i < count; i++) {
+        put_help(box, i, rows, helped[i]);
     }
 }

@@ -89,8 +89,7 @@ static void put_draw(const struct rows *rows, size_t rank) {
                        color_faded(COLOR_AMBER, 0x38));
     }
     if (box->ui->model->frozen) {
-        ui_add_hotspot(box->ui,
-                       (struct hotspot){box_cells(box, 0, box_columns(box)), NULL, number, 1});
+        ui_add_button(box->ui, box_cells(box, 0, box_columns(box)), COMMAND_DRAW, number);
     }
     color ink = is_selected ? COLOR_AMBER : COLOR_DIM;
     box_text_right(box, TIME_END, ink, "%s", figure_ms(draw->ms).text);
@@ -185,15 +184,9 @@ void panel_ranking(struct ui *ui) {
         return;
     }
     put_header(&box, model->profile);
-    size_t unseen = rows.count - rows.shown;
-    if (rows.count > 0 && unseen > 0) {
-        int track = (int)rows.shown * ui->line;
-        int height = MAX_OF((int)(track * rows.shown / rows.count), ui->gap);
-        int offset = (int)((track - height) * rows.first_shown / unseen);
-        struct rect thumb = {box.area.x + box.area.width + ui->padding / 3,
-                             box.y + ui->line + offset, ui->padding / 3, height};
-        draw_list_rect(ui->list, thumb, color_faded(COLOR_DIM, 0x80));
-    }
+    ui_scroll_bar(
+        ui, (struct rect){box.area.x, box.y + ui->line, box.area.width, (int)rows.shown * ui->line},
+        rows.first_shown, rows.shown, rows.count);
     rows.box = &box;
     walk(&rows);
 }

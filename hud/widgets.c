@@ -4,7 +4,6 @@
 
 enum {
     FEWEST_COLUMNS = 12,
-    LINE_SIZE = 512,
 };
 
 struct ui ui_begin(struct draw_list *list, hotspot_list *hotspots, const struct hud_model *model) {
@@ -29,8 +28,33 @@ void ui_add_hotspot(struct ui *ui, struct hotspot spot) {
         *slot = spot;
     }
     struct hud_pointer pointer = ui->model->pointer;
-    if (pointer.is_here && rect_holds(spot.area, pointer.x, pointer.y)) {
+    if (pointer.is_here && spot.kind < HOTSPOT_INSPECTOR &&
+        rect_holds(spot.area, pointer.x, pointer.y)) {
         draw_list_rounded_rect(ui->list, spot.area, ui->gap / 2, COLOR_RULE);
+    }
+}
+
+void ui_add_button(struct ui *ui, struct rect area, enum command_id id, uint64_t number) {
+    ui_add_hotspot(ui, (struct hotspot){area, HOTSPOT_COMMAND,
+                                        .command = {id, .movement = MOVE_TO, .number = number}});
+}
+
+struct ui ui_take_column(struct ui *ui, int columns) {
+    struct ui column = *ui;
+    column.free.width = MIN_OF(columns * ui->column + 2 * ui->padding, ui->free.width);
+    ui->free.x += column.free.width + ui->gap;
+    ui->free.width -= column.free.width + ui->gap;
+    return column;
+}
+
+void ui_scroll_bar(struct ui *ui, struct rect beside, size_t first, size_t shown, size_t count) {
+    if (count > shown) {
+        int height = MAX_OF((int)(beside.height * shown / count), ui->gap);
+        int offset =
+            (int)((beside.height - height) * MIN_OF(first, count - shown) / (count - shown));
+        struct rect thumb = {beside.x + beside.width + ui->padding / 3, beside.y + offset,
+                             ui->padding / 3, height};
+        draw_list_rect(ui->list, thumb, color_faded(COLOR_DIM, 0x80));
     }
 }
 
@@ -137,22 +161,22 @@ int box_text_within(struct box *box, int column, int most_columns, color ink, co
 }
 
 int box_text(struct box *box, int column, color ink, const char *format, ...) {
-    char text[LINE_SIZE];
+    char text[UI_LINE_SIZE];
     va_list arguments;
     va_start(arguments, format);
     text_vformat(text, sizeof text, format, arguments);
     va_end(arguments);
-    return box_text_within(box, column, LINE_SIZE, ink, text);
+    return box_text_within(box, column, UI_LINE_SIZE, ink, text);
 }
 
 int box_text_right(struct box *box, int end_column, color ink, const char *format, ...) {
-    char text[LINE_SIZE];
+    char text[UI_LINE_SIZE];
     va_list arguments;
     va_start(arguments, format);
     text_vformat(text, sizeof text, format, arguments);
     va_end(arguments);
     int column = MAX_OF(end_column - (int)text_count_characters(text), 0);
-    box_text_within(box, column, LINE_SIZE, ink, text);
+    box_text_within(box, column, UI_LINE_SIZE, ink, text);
     return column;
 }
 
@@ -174,34 +198,34 @@ int box_cell(struct box *box, int column, int columns, const char *label, color 
     return column + columns + 2;
 }
 
-/* Copies as much as fits on a line, and returns the rest. */
-static const char *break_line(const char *text, int columns, char *line) {
+const char *ui_break_line(const char *text, int columns, char line[UI_LINE_SIZE]) {
     const char *end = text;
     const char *last_space = NULL;
-    for (int column = 0; *end && column < columns && end - text < LINE_SIZE - 8; column++) {
+    for (int column = 0; *end && *end != '\n' && column < columns && end - text < UI_LINE_SIZE - 8;
+         column++) {
         text_next_character(&end);
         last_space = *end == ' ' ? end : last_space;
     }
-    end = *end && last_space ? last_space : end;
-    text_format(line, LINE_SIZE, "%.*s", (int)(end - text), text);
-    return end + (*end == ' ');
+    end = *end && *end != '\n' && last_space ? last_space : end;
+    text_format(line, UI_LINE_SIZE, "%.*s", (int)(end - text), text);
+    return end + (*end == ' ' || *end == '\n');
 }
 
 void ui_paragraph(struct ui *ui, color ink, const char *text) {
     const int widest = 80;
     int columns = MIN_OF((int)text_count_characters(text), columns_in(ui, ui->free.width));
     columns = CLAMP(columns, 1, widest);
-    char line[LINE_SIZE];
+    char line[UI_LINE_SIZE];
     int lines = 0;
     for (const char *rest = text; *rest; lines++) {
-        rest = break_line(rest, columns, line);
+        rest = ui_break_line(rest, columns, line);
     }
     struct box box;
     if (!ui_bottom_bar(ui, columns, lines * ui->line, &box)) {
         return;
     }
     while (*text) {
-        text = break_line(text, columns, line);
+        text = ui_break_line(text, columns, line);
         box_text(&box, 0, ink, "%s", line);
         box_next_line(&box);
     }

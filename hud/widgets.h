@@ -48,6 +48,16 @@ struct ui ui_begin(struct draw_list *list, hotspot_list *hotspots, const struct 
 /* Also lights it up while the pointer is over it. */
 void ui_add_hotspot(struct ui *ui, struct hotspot spot);
 
+/* A hotspot for the command that moves to `number`. */
+void ui_add_button(struct ui *ui, struct rect area, enum command_id id, uint64_t number);
+
+/* Splits the left of the free area off, before any side panel. Panels there have this many columns.
+ */
+struct ui ui_take_column(struct ui *ui, int columns);
+
+/* In the padding to the right of a list, unless all of it shows. */
+void ui_scroll_bar(struct ui *ui, struct rect beside, size_t first, size_t shown, size_t count);
+
 /* The most that a panel on that side could hold, in characters and in lines. */
 int ui_columns_left(const struct ui *ui, enum side side);
 int ui_lines_left(const struct ui *ui, enum side side);
@@ -80,6 +90,13 @@ void box_next_line(struct box *box);
 /* A dim label with its value underneath. Returns the column after the cell. */
 int box_cell(struct box *box, int column, int columns, const char *label, color ink,
              const char *value);
+
+enum {
+    UI_LINE_SIZE = 512
+};
+
+/* Copies as much as fits on a line, and returns the rest. */
+const char *ui_break_line(const char *text, int columns, char line[UI_LINE_SIZE]);
 
 /* A panel of text, wrapped at spaces. */
 void ui_paragraph(struct ui *ui, color ink, const char *text);

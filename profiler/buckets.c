@@ -1,6 +1,6 @@
 #include "profiler/buckets.h"
 
-#include "frame_debugger/describe.h"
+#include "frame_debugger/inspect/describe.h"
 #include "frame_debugger/replay.h"
 
 struct sorting {

@@ -1,7 +1,7 @@
 #include "profiler/calibration.h"
 
 #include "base/number.h"
-#include "frame_debugger/snapshot/image_copy.h"
+#include "frame_debugger/snapshot/pixels.h"
 #include "frame_debugger/snapshot/quad.h"
 #include "profiler/timer.h"
 
@@ -76,17 +76,17 @@ bool calibration_run(struct timer_calibration *calibration, enum timer_kind want
                     "the setting timer=query needs timestamp queries, which this context "
                     "lacks");
     }
-    const struct gl_level level = {GL_TEXTURE_2D, 0,       TARGET_SIDE,     TARGET_SIDE, 1, 0,
-                                   GL_RGBA,       GL_RGBA, GL_UNSIGNED_BYTE};
+    const struct gl_level level = {.width = TARGET_SIDE, .height = TARGET_SIDE};
     struct transfer transfer;
     transfer_begin(&transfer);
-    struct attachment target = image_create_like(&level);
-    bool is_ready = (target.object.name &&
-                     transfer_attach(&transfer, GL_FRAMEBUFFER, &target, GL_COLOR_BUFFER_BIT)) ||
-                    FAIL(error, "the driver refused a target for calibrating the timer");
+    struct attachment target = pixels_bind_scratch(&transfer, &level);
+    bool is_ready =
+        target.object.name || FAIL(error, "the driver refused a target for calibrating the timer");
     if (is_ready) {
         struct quad quad;
-        is_ready = quad_begin(&quad, heavy_fragment, 0, TARGET_SIDE, TARGET_SIDE, error);
+        is_ready =
+            quad_begin(&quad, (struct gl_program_recipe){.fragment = heavy_fragment},
+                       (struct gl_object){GL_OBJECT_TEXTURE, 0, GL_TEXTURE_2D}, &level, error);
         if (is_ready) {
             measure(calibration, wanted);
         }

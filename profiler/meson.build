@@ -4,7 +4,6 @@ profiler_lib = static_library(
   'calibration.c',
   'counters.c',
   'experiments.c',
-  'flat_shader.c',
   'frame_log.c',
   'history.c',
   'override.c',

@@ -70,6 +70,7 @@ static const struct {
 bool override_begin(struct override *override, unsigned experiment_mask) {
     bool is_dropped = experiment_mask & EXPERIMENT_BIT(EXPERIMENT_NO_DRAWS);
     override->drops_shape = false;
+    override->edit = is_dropped ? (struct gl_edit_use){0} : gl_edit_begin();
     override->experiments = is_dropped || !gl_current ? 0 : experiment_mask;
     for (size_t id = 0; id < EXPERIMENT_COUNT; id++) {
         if (override->experiments & EXPERIMENT_BIT(id)) {
@@ -102,6 +103,10 @@ void override_begin_shape(struct override *override, unsigned experiment_mask,
         override->drops_shape = true;
         gl_current->shape.is_dropped = true;
     }
+    if (shape->touches & GL_LIST_TOUCHES_PROGRAM) {
+        gl_edit_end(override->edit);
+        override->edit.is_used = false;
+    }
 }
 
 void override_end(const struct override *override) {
@@ -113,6 +118,7 @@ void override_end(const struct override *override) {
             actions[id].end(override);
         }
     }
+    gl_edit_end(override->edit);
 }
 
 void override_draw(unsigned experiment_mask, const struct gl_draw *draw) {
@@ -129,7 +135,13 @@ bool override_begin_event(struct override *override, unsigned experiment_mask,
         override_begin_shape(override, experiment_mask, &event->draw->shape);
         return true;
     }
-    return override_begin(override, event->draw ? experiment_mask : 0);
+    if (event->draw) {
+        return override_begin(override, experiment_mask);
+    }
+    override->experiments = 0;
+    override->edit.is_used = false;
+    override->drops_shape = false;
+    return true;
 }
 
 static void visit(void *data, const struct frame *frame, const struct frame_event *event) {

@@ -1,16 +1,18 @@
 /*
- * Experiments at work. Each is applied just before a draw and undone just after it, so that the app
- * can never see one in its state. None raises a GL error.
+ * Experiments and shader edits at work. Each is applied just before a draw and undone just after
+ * it, so that the app can never see one in its state. None raises a GL error.
  */
 #pragma once
 
 #include "frame_debugger/replay.h"
+#include "gl/edits.h"
 #include "gl/samplers.h"
 #include "gl/shape.h"
 #include "profiler/experiments.h"
 
 struct override {
     unsigned experiments;
+    struct gl_edit_use edit;
     size_t sampled_count;
     struct gl_sampled sampled[GL_MOST_SAMPLED];
     bool drops_shape;

@@ -4,7 +4,6 @@
 #include "base/real_time.h"
 #include "profiler/buckets.h"
 #include "profiler/calibration.h"
-#include "profiler/flat_shader.h"
 #include "profiler/override.h"
 #include "profiler/timer.h"
 
@@ -51,7 +50,6 @@ struct passes {
     const struct frame *frame;
     struct profile *profile;
     struct timer timer;
-    struct flat_shaders flat_shaders;
     struct event_times *events;
     double frame_ms[MOST_ROUNDS];
     size_t done; /* passes; the first round only warms the driver up */
@@ -86,7 +84,6 @@ struct passes *passes_create(const struct frame *frame, enum timer_kind timer,
 
 void passes_destroy(struct passes *passes) {
     timer_finish(&passes->timer);
-    flat_shaders_finish(&passes->flat_shaders);
     profile_destroy(passes->profile);
     free(passes->events);
     free(passes);
@@ -98,10 +95,8 @@ static void time_event(void *data, const struct frame *frame, const struct frame
     struct rung rung = rungs[event->draw_number ? passes->done % PASSES_PER_ROUND : RUNG_FULL];
     struct override override = {0};
     override_begin_event(&override, rung.experiments, event);
-    /* The twins belong to one share group. */
     GLuint app_program = 0;
-    bool is_flat = rung.is_flat && gl_current->share_group == frame->last_place->share_group &&
-                   flat_shaders_use(&passes->flat_shaders, &app_program);
+    bool is_flat = rung.is_flat && gl_twin_use_flat(&app_program);
     passes->events[index].lacks_flat_shader |= rung.is_flat && !is_flat;
     passes->events[index].has_textures |= override.sampled_count > 0;
 

@@ -6,6 +6,14 @@ enum {
     ELLIPSIS = 0x2026
 };
 
+struct rect rect_fit(struct rect room, int width, int height) {
+    double scale = MIN_OF((double)room.width / width, (double)room.height / height);
+    width = MAX_OF(number_round(width * scale), 1);
+    height = MAX_OF(number_round(height * scale), 1);
+    return (struct rect){room.x + (room.width - width) / 2, room.y + (room.height - height) / 2,
+                         width, height};
+}
+
 struct rect rect_union(struct rect first, struct rect second) {
     if (rect_is_empty(first) || rect_is_empty(second)) {
         return rect_is_empty(first) ? second : first;
@@ -31,12 +39,14 @@ void draw_list_begin(struct draw_list *list, struct atlas *atlas, int width, int
     list->width = width;
     list->height = height;
     list->vertices.count = 0;
+    list->images.count = 0;
     list->regions.count = 0;
     list->backdrop = (struct rect){0};
 }
 
 void draw_list_finish(struct draw_list *list) {
     ARRAY_FINISH(&list->vertices);
+    ARRAY_FINISH(&list->images);
     ARRAY_FINISH(&list->regions);
 }
 
@@ -101,6 +111,13 @@ void draw_list_rounded_rect(struct draw_list *list, struct rect area, int radius
     }
     draw_list_rect(
         list, (struct rect){area.x, area.y + radius, area.width, area.height - 2 * radius}, fill);
+}
+
+void draw_list_image(struct draw_list *list, struct rect room, const struct image *image) {
+    struct draw_image *slot = image && image->pixels ? ARRAY_PUSH(&list->images) : NULL;
+    if (slot) {
+        *slot = (struct draw_image){rect_fit(room, image->width, image->height), image};
+    }
 }
 
 int draw_list_text(struct draw_list *list, enum font_style style, int x, int y, color ink,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/image.h"
 #include "fonts/atlas.h"
 
 /* 0xRRGGBBAA, in sRGB, not premultiplied. */
@@ -26,10 +27,16 @@ struct draw_list {
     int width;
     int height;
     ARRAY(struct draw_vertex) vertices;
+    ARRAY(struct draw_image {
+        struct rect area;
+        const struct image *image; /* borrowed, and drawn opaque over the vertices */
+    })
+    images;
     /* Everything drawn lies within these, and they do not overlap. */
     ARRAY(struct rect) regions;
     /* Where the frozen frame's image goes, under all else; of no width when there is none. */
     struct rect backdrop;
+    struct rect backdrop_room; /* it is cut to this */
 };
 
 /* Empties the list and keeps its memory. */
@@ -42,10 +49,15 @@ void draw_list_add_region(struct draw_list *list, struct rect area);
 void draw_list_rect(struct draw_list *list, struct rect area, color fill);
 void draw_list_rounded_rect(struct draw_list *list, struct rect area, int radius, color fill);
 
+/* As large as fits in the middle of `room`. */
+void draw_list_image(struct draw_list *list, struct rect room, const struct image *image);
+
 /* `y` is the top of the line. Text past `most_columns` ends in an ellipsis. Returns the next x. */
 int draw_list_text(struct draw_list *list, enum font_style style, int x, int y, color ink,
                    const char *text, int most_columns);
 
+/* The largest rectangle of that shape in the middle of `room`. */
+struct rect rect_fit(struct rect room, int width, int height);
 struct rect rect_union(struct rect first, struct rect second);
 struct rect rect_intersection(struct rect first, struct rect second);
 

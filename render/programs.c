@@ -62,13 +62,15 @@ static GLuint build_copy(const struct gl_features *features, bool decodes, bool 
     char fragment[512];
     text_format(fragment, sizeof fragment, copy_fragment_format, decodes ? decode_srgb : "",
                 is_opaque ? "    c.a = 1.0;\n" : "");
-    return gl_program_build(features, copy_vertex, fragment, attributes, error);
+    return gl_program_build(features, (struct gl_program_recipe){copy_vertex, fragment, attributes},
+                            error);
 }
 
 bool programs_build(struct programs *programs, const struct gl_features *features,
                     struct error *error) {
     programs->features = *features;
-    programs->list = gl_program_build(features, list_vertex, list_fragment, attributes, error);
+    programs->list = gl_program_build(
+        features, (struct gl_program_recipe){list_vertex, list_fragment, attributes}, error);
     if (!programs->list) {
         return false;
     }

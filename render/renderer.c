@@ -33,6 +33,7 @@ struct renderer {
     struct texture layer;
     struct cover covers[RENDERER_SPARE_SLOT + 1];
     struct texture backdrop;
+    struct texture image; /* each of the list's in turn */
 
     /* From the list */
     uint64_t layout; /* changes with each one */
@@ -40,6 +41,7 @@ struct renderer {
     int height;
     struct rect bounds; /* of all regions; `layer` and the covers hold just this part */
     struct rect backdrop_area;
+    struct rect backdrop_room;
     ARRAY(struct rect) regions;
 };
 
@@ -96,6 +98,8 @@ struct renderer *renderer_create(bool surface_is_srgb, struct error *error) {
     create_texture(&renderer->glyphs);
     create_texture(&renderer->layer);
     create_texture(&renderer->backdrop);
+    create_texture(&renderer->image);
+    gl_TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     gl_GenFramebuffers(1, &renderer->framebuffer);
     gl_GenBuffers(1, &renderer->list_buffer);
     gl_GenBuffers(1, &renderer->quad_buffer);
@@ -111,6 +115,21 @@ void renderer_destroy(struct renderer *renderer) {
         ARRAY_FINISH(&renderer->regions);
         free(renderer);
     }
+}
+
+static void draw_image(struct renderer *renderer, const struct draw_image *placed) {
+    static const struct quad_vertex corners[] = {
+        {{-1, -1}, {0, 0}}, {{1, -1}, {1, 0}}, {{-1, 1}, {0, 1}}, {{1, 1}, {1, 1}}};
+    struct rect area = placed->area;
+    struct rect bounds = renderer->bounds;
+    define_texture(&renderer->image, GL_RGBA, placed->image->width, placed->image->height,
+                   placed->image->pixels);
+    gl_BufferData(GL_ARRAY_BUFFER, sizeof corners, corners, GL_STREAM_DRAW);
+    programs_use_for_quads();
+    programs_choose_copy(&renderer->programs, false, true);
+    gl_Viewport(area.x - bounds.x, bounds.y + bounds.height - area.y - area.height, area.width,
+                area.height);
+    gl_DrawArrays(GL_TRIANGLE_STRIP, 0, COUNT_OF(corners));
 }
 
 static bool draw_into_layer(struct renderer *renderer, const struct draw_list *list) {
@@ -139,6 +158,9 @@ static bool draw_into_layer(struct renderer *renderer, const struct draw_list *l
                       list->vertices.items, GL_STREAM_DRAW);
         programs_use_for_list(&renderer->programs, bounds, atlas->side);
         gl_DrawArrays(GL_TRIANGLES, 0, (GLsizei)list->vertices.count);
+        ARRAY_FOR_EACH (image, &list->images) {
+            draw_image(renderer, image);
+        }
     }
     gl_BindFramebuffer(GL_FRAMEBUFFER, 0);
     return is_complete;
@@ -168,7 +190,8 @@ static void write_quads(const struct renderer *renderer, GLuint buffer) {
     gl_BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(vertices * sizeof(struct quad_vertex)), NULL,
                   GL_DYNAMIC_DRAW);
     if (!rect_is_empty(renderer->backdrop_area)) {
-        write_quad(renderer, 0, renderer->backdrop_area, renderer->backdrop_area);
+        write_quad(renderer, 0, rect_intersection(renderer->backdrop_area, renderer->backdrop_room),
+                   renderer->backdrop_area);
     }
     for (size_t i = 0; i < renderer->regions.count; i++) {
         write_quad(renderer, 1 + i, renderer->regions.items[i], renderer->bounds);
@@ -190,6 +213,7 @@ bool renderer_set_list(struct renderer *renderer, const struct draw_list *list,
     renderer->width = list->width;
     renderer->height = list->height;
     renderer->backdrop_area = list->backdrop;
+    renderer->backdrop_room = list->backdrop_room;
     renderer->bounds = (struct rect){0};
     renderer->regions.count = 0;
     ARRAY_FOR_EACH (region, &list->regions) {

@@ -1,5 +1,7 @@
 #include "render/software.h"
 
+#include <string.h>
+
 static void blend(uint8_t *pixel, const uint8_t *rgba, unsigned coverage) {
     unsigned alpha = rgba[3] * coverage / 255;
     for (size_t i = 0; i < 3; i++) {
@@ -24,10 +26,27 @@ static void paint_quad(struct image *image, const struct atlas *atlas,
     }
 }
 
+static void paint_image(struct image *image, const struct draw_image *placed) {
+    struct rect area = placed->area;
+    const struct image *source = placed->image;
+    for (int y = 0; y < area.height; y++) {
+        size_t source_row =
+            (size_t)(source->height - 1 - y * source->height / area.height) * source->width;
+        size_t row = (size_t)(image->height - 1 - area.y - y) * image->width + area.x;
+        for (int x = 0; x < area.width; x++) {
+            memcpy(image->pixels + (row + x) * 4,
+                   source->pixels + (source_row + x * source->width / area.width) * 4, 3);
+        }
+    }
+}
+
 void software_paint(struct image *image, const struct draw_list *list) {
     const size_t quad_vertices = 6;
     const struct draw_vertex *vertices = list->vertices.items;
     for (size_t i = 0; i + quad_vertices <= list->vertices.count; i += quad_vertices) {
         paint_quad(image, list->atlas, &vertices[i], &vertices[i + quad_vertices - 1]);
+    }
+    ARRAY_FOR_EACH (placed, &list->images) {
+        paint_image(image, placed);
     }
 }

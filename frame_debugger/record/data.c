@@ -7,9 +7,27 @@
 
 #include <string.h>
 
+/* The size goes before the copy; see frame_copy_size. */
 const void *record_copy(const void *data, int64_t size) {
-    void *copy = data && size >= 0 ? recording_alloc((size_t)size) : NULL;
-    return copy ? memcpy(copy, data, (size_t)size) : NULL;
+    const size_t header = _Alignof(max_align_t);
+    char *copy = data && size >= 0 && (uint64_t)size < SIZE_MAX / 2
+                     ? recording_alloc(header + (size_t)size)
+                     : NULL;
+    if (!copy) {
+        return NULL;
+    }
+    ((size_t *)(copy + header))[-1] = (size_t)size;
+    return memcpy(copy + header, data, (size_t)size);
+}
+
+const char *record_text(const char *text, GLsizei length) {
+    const size_t longest = 256;
+    if (!text) {
+        return NULL;
+    }
+    size_t size = strnlen(text, length < 0 || (size_t)length > longest ? longest : (size_t)length);
+    char *copy = recording_alloc(size + 1);
+    return copy ? memcpy(copy, text, size) : NULL;
 }
 
 const void *record_parameter(GLenum name, const void *values, size_t value_size) {

@@ -3,11 +3,33 @@
 #include "frame_debugger/record/recording.h"
 
 static void replay_draw(const void *data) {
-    gl_draw_issue(&(*(const struct frame_draw *const *)data)->draw);
+    gl_draw_issue(&((const struct frame_draw *)data)->draw);
+}
+
+static const char *label_of(struct gl_object object) {
+    struct frame_object *entry = recording_object(object);
+    if (entry && !entry->label) {
+        char label[FRAME_NAME_SIZE];
+        struct gl_guard guard = gl_guard_begin();
+        gl_object_label(object, label, sizeof label);
+        gl_guard_end(guard);
+        entry->label = record_text(label, -1);
+    }
+    return recording && entry ? entry->label : "";
+}
+
+static const char *find_label(void) {
+    /* The program's entry is also what tells a later link that it was used. */
+    const char *of_program =
+        label_of((struct gl_object){GL_OBJECT_PROGRAM, gl_program_for_stage(GL_VERTEX_SHADER)});
+    const char *of_arrays = label_of(
+        (struct gl_object){GL_OBJECT_VERTEX_ARRAY, gl_bound_name(GL_OBJECT_VERTEX_ARRAY, GL_NONE)});
+    return of_arrays[0] ? of_arrays : of_program;
 }
 
 /* Whatever must be replayed before the draw has been recorded by now. */
 static struct frame_event *add_draw_event(const struct frame_draw *stored) {
+    const char *label = find_label();
     struct frame_event *event = recording_add_event(FRAME_EVENT_DRAW);
     struct frame_summary *summary = event ? &recording->frame->summary : NULL;
     size_t *slot = event ? ARRAY_PUSH(&summary->draws) : NULL;
@@ -18,6 +40,7 @@ static struct frame_event *add_draw_event(const struct frame_draw *stored) {
     *slot = summary->events.count - 1;
     event->draw_number = summary->draws.count;
     event->draw = stored;
+    event->label = label;
     return event;
 }
 
@@ -26,16 +49,13 @@ static struct frame_draw *prepare(struct frame_draw contents) {
         recording && recording->place ? recording_alloc(sizeof *stored) : NULL;
     if (stored) {
         *stored = contents;
-        /* The entry is what tells a later link that the program was used. */
-        recording_object(
-            (struct gl_object){GL_OBJECT_PROGRAM, gl_program_for_stage(GL_VERTEX_SHADER)});
         recording_read_shader_buffers();
     }
     return stored;
 }
 
 void recorder_add_draw(const struct gl_draw *draw) {
-    struct frame_draw *stored = prepare((struct frame_draw){*draw});
+    struct frame_draw *stored = prepare((struct frame_draw){*draw, *draw});
     if (!stored) {
         return;
     }
@@ -45,8 +65,12 @@ void recorder_add_draw(const struct gl_draw *draw) {
     struct frame_event *event = add_draw_event(stored);
     if (event) {
         event->triangles = gl_draw_triangles(draw, gl_current->restarts_primitives);
-        record_call(replay_draw, &stored, sizeof(struct frame_draw *));
+        recording_add_call((struct frame_call){replay_draw, stored, draw->call});
     }
+}
+
+void recorder_end_draw(void) {
+    record_outcome();
 }
 
 void recorder_start_shape(const struct gl_shape *shape) {
@@ -57,7 +81,7 @@ void recorder_start_shape(const struct gl_shape *shape) {
     bool is_open = gl_current->shape.is_open;
     gl_current->shape.is_open = false;
     struct gl_draw draw = {.call = recording->command, .instancecount = 1, .drawcount = 1};
-    struct frame_draw *stored = prepare((struct frame_draw){draw, true, *shape});
+    struct frame_draw *stored = prepare((struct frame_draw){draw, draw, true, *shape});
     if (stored && add_draw_event(stored)) {
         recording->shape.stored = stored;
         recording->shape.elements = EMPTY_SPAN;

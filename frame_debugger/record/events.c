@@ -52,13 +52,12 @@ static bool is_drawn_to(GLuint index, GLenum point) {
     return point != GL_STENCIL_ATTACHMENT && gl_get_integer(GL_DRAW_BUFFER0 + index) != GL_NONE;
 }
 
-/* Saves every attachment, and returns the one to show: the first colour drawn to, or the depth. */
-static struct frame_image save_attachments(enum frame_event_kind kind) {
-    struct frame_image shown = {.place = recording->place};
+static struct frame_attachments save_attachments(enum frame_event_kind kind) {
+    struct frame_attachments found = {.shown = SIZE_MAX};
     for (GLuint i = 0; recording && i < attachment_count(); i++) {
         GLenum point = attachment_point(i);
-        struct frame_image image = {attachment_read(GL_FRAMEBUFFER, point),
-                                    .place = recording->place};
+        struct frame_image image = {
+            attachment_read(GL_FRAMEBUFFER, point), {0}, recording->place, point};
         if (!image.attachment.object.name) {
             continue;
         }
@@ -68,21 +67,38 @@ static struct frame_image save_attachments(enum frame_event_kind kind) {
         }
         attachment_level(&image.attachment, &image.level);
         save_attachment(&image, kind);
-        if (!shown.attachment.object.name && is_drawn_to(i, point)) {
-            shown = image;
+        if (i < FRAME_DEPTH_ATTACHMENT || attachment_aspect(point) != GL_COLOR_BUFFER_BIT) {
+            found.shown =
+                found.shown == SIZE_MAX && is_drawn_to(i, point) ? found.count : found.shown;
+            found.images[found.count++] = image;
         }
     }
-    return shown;
+    found.shown = found.shown == SIZE_MAX ? 0 : found.shown;
+    return found;
 }
 
-static struct frame_target describe_target(GLuint framebuffer, const struct frame_image *image) {
+static bool are_equal(const struct frame_attachments *first,
+                      const struct frame_attachments *second) {
+    bool is_equal = first->count == second->count && first->shown == second->shown;
+    for (size_t i = 0; is_equal && i < first->count; i++) {
+        is_equal = first->images[i].place == second->images[i].place &&
+                   frame_image_equal(&first->images[i], &second->images[i]);
+    }
+    return is_equal;
+}
+
+static struct frame_target describe_target(GLuint framebuffer,
+                                           const struct frame_attachments *all) {
+    const struct frame_image *image = &all->images[all->shown];
     struct frame_target target = {
         .name = "window",
         .framebuffer = framebuffer,
         .width = image->level.width,
         .height = image->level.height,
-        .is_depth_only = gl_format_aspects(image->level.internal_format) & GL_DEPTH_BUFFER_BIT,
     };
+    for (size_t i = 0; i < all->count; i++) {
+        target.attachments |= 1U << frame_attachment_at(all->images[i].point);
+    }
     if (framebuffer) {
         struct gl_object object = {GL_OBJECT_FRAMEBUFFER, framebuffer};
         gl_object_describe(object, target.name, sizeof target.name);
@@ -94,11 +110,9 @@ static struct frame_target describe_target(GLuint framebuffer, const struct fram
 static void find_target(enum frame_event_kind kind) {
     struct frame *frame = recording->frame;
     GLuint framebuffer = gl_bound_name(GL_OBJECT_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER);
-    struct frame_image image = {.level = window_level(&recording->place->of_surface->window),
-                                .place = recording->place};
-    if (framebuffer) {
-        image = save_attachments(kind);
-    } else {
+    struct frame_attachments images =
+        framebuffer ? save_attachments(kind) : frame_window_attachments(recording->place);
+    if (!framebuffer) {
         recording_save_window();
     }
     if (!recording) {
@@ -107,22 +121,19 @@ static void find_target(enum frame_event_kind kind) {
     recording->target_is_known = true;
     for (recording->target = 0; recording->target < frame->target_images.count;
          recording->target++) {
-        const struct frame_image *known = &frame->target_images.items[recording->target];
         if (frame->summary.targets.items[recording->target].framebuffer == framebuffer &&
-            known->place == image.place &&
-            attachment_equal(&known->attachment, &image.attachment) &&
-            memcmp(&known->level, &image.level, sizeof image.level) == 0) {
+            are_equal(&frame->target_images.items[recording->target], &images)) {
             return;
         }
     }
-    struct frame_image *new_image = ARRAY_PUSH(&frame->target_images);
+    struct frame_attachments *new_images = ARRAY_PUSH(&frame->target_images);
     struct frame_target *new_target = ARRAY_PUSH(&frame->summary.targets);
-    if (!new_image || !new_target) {
+    if (!new_images || !new_target) {
         recording_out_of_memory();
         return;
     }
-    *new_image = image;
-    *new_target = describe_target(framebuffer, &image);
+    *new_images = images;
+    *new_target = describe_target(framebuffer, &images);
 }
 
 static struct recorded_group current_group(void) {
@@ -147,6 +158,7 @@ struct frame_event *recording_add_event(enum frame_event_kind kind) {
     *event = (struct frame_event){
         .kind = kind,
         .call = gl_commands[recording->command].name,
+        .label = "",
         .group = current_group().name,
         .groups = current_group().path,
         .target = recording->target,
@@ -217,12 +229,11 @@ void record_invalidate_named(GLuint framebuffer, GLsizei count, const GLenum *at
 }
 
 void record_push_group(const char *name, GLsizei length) {
+    name = record_text(name, length);
     if (!recording || !name) {
         return;
     }
-    const size_t longest_name = 256;
-    size_t size =
-        strnlen(name, length < 0 || (size_t)length > longest_name ? longest_name : (size_t)length);
+    size_t size = strlen(name);
     const char *outer = current_group().path;
     size_t path_size = strlen(outer) + sizeof " / " + size;
     char *path = recording_alloc(path_size);

@@ -167,6 +167,10 @@ void recording_copy_inputs(struct frame_draw *stored, const struct span *span) {
         return;
     }
     copy_lists(draw);
+    stored->as_called.first_list = draw->first_list;
+    stored->as_called.count_list = draw->count_list;
+    stored->as_called.basevertex_list = draw->basevertex_list;
+    stored->as_called.indices_list = draw->indices_list;
     if (recording && draw->type && !element_buffer()) {
         copy_client_indices(draw);
     } else if (draw->type && recording_has_persistent_maps()) {

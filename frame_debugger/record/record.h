@@ -8,7 +8,9 @@
 gl_function record_function(enum gl_id id);
 
 /* Calls, and the memory that they point to */
-void record_call(void (*replay)(const void *data), const void *data, size_t size);
+void record_command(void (*replay)(const void *data), const void *data, size_t size);
+void record_outcome(void);
+const char *record_text(const char *text, GLsizei length);
 const void *record_copy(const void *data, int64_t size);
 const void *record_parameter(GLenum name, const void *values, size_t value_size);
 const void *record_control_points(const void *points, size_t value_size, GLenum map, int64_t last);

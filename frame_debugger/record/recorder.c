@@ -48,7 +48,10 @@ static bool can_afford(size_t bytes) {
     if (!recording) {
         return false;
     }
-    size_t spent = recording->snapshot_bytes + recording->frame->arena.total_bytes;
+    const struct frame *frame = recording->frame;
+    size_t spent = recording->snapshot_bytes + frame->arena.total_bytes +
+                   frame->calls.count * sizeof(struct frame_call) +
+                   frame->summary.events.count * sizeof(struct frame_event);
     if (spent > recording->budget_bytes || bytes > recording->budget_bytes - spent) {
         recorder_abandon("it needs more than the %zu MiB that the setting freeze_budget_mib allows",
                          recording->budget_bytes >> 20);
@@ -74,19 +77,6 @@ void *recording_alloc(size_t size) {
         recording_out_of_memory();
     }
     return memory;
-}
-
-void record_call(void (*replay)(const void *data), const void *data, size_t size) {
-    const void *copy = record_copy(data, (int64_t)size);
-    if (!recording) {
-        return;
-    }
-    struct frame_call *call = ARRAY_PUSH(&recording->frame->calls);
-    if (call) {
-        *call = (struct frame_call){replay, copy};
-    } else {
-        recording_out_of_memory();
-    }
 }
 
 void recorder_start(const void *surface, const struct window_shape *window, size_t budget_bytes) {
@@ -119,8 +109,17 @@ bool recorder_is_empty(void) {
 
 /* A call that is being compiled into a list changes nothing yet. */
 gl_function recorder_intercept(enum gl_id id) {
-    if (!recording || !recording->place || gl_is_compiling()) {
+    if (!recording || !recording->place) {
         return NULL;
+    }
+    if (gl_is_compiling()) {
+        recording->has_missed_calls = true;
+        return NULL;
+    }
+    if (recording->has_missed_calls && !gl_current->shape.is_open) {
+        /* So that their errors are not laid at this call's door. */
+        gl_guard_peek_error();
+        recording->has_missed_calls = false;
     }
     recording->command = id;
     if (gl_commands[id].kind == GL_CLASS_UNSUPPORTED) {

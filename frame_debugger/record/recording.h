@@ -19,7 +19,8 @@ struct recording {
     struct frame_place *place; /* NULL while the app has no context current */
     size_t budget_bytes;
     size_t snapshot_bytes;
-    enum gl_id command;      /* the one that the app is calling */
+    enum gl_id command; /* the one that the app is calling */
+    bool has_missed_calls;
     struct id_map own_names; /* of vhud's copies, by frame_object_id */
     bool target_is_known;    /* `target` still describes the draw framebuffer */
     size_t target;
@@ -49,6 +50,11 @@ extern THREAD_LOCAL struct recording *recording;
 void *recording_alloc(size_t size);
 bool recording_spend(size_t snapshot_bytes);
 void recording_out_of_memory(void);
+
+void recording_add_call(struct frame_call call);
+
+/* Adds a step of vhud's own to the replay, with a copy of its data. */
+void record_call(void (*replay)(const void *data), const void *data, size_t size);
 
 /* The object's entry, made if need be. NULL means that the frame has been abandoned. */
 struct frame_object *recording_object(struct gl_object object);

@@ -193,6 +193,15 @@ struct attachment image_clone(struct transfer *transfer, const struct attachment
     return copy;
 }
 
+struct attachment image_flatten(struct transfer *transfer, const struct attachment *image,
+                                const struct gl_level *level) {
+    struct gl_level plain = *level;
+    plain.target = GL_TEXTURE_2D;
+    plain.depth = 1;
+    plain.samples = 0;
+    return image_clone(transfer, image, &plain);
+}
+
 size_t image_bytes(const struct gl_level *level) {
     const struct gl_format *format = gl_format_find(level->internal_format);
     size_t pixel_bytes = format ? gl_pixel_bytes(format->format, format->type) : 1;

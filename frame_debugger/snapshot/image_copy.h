@@ -17,5 +17,9 @@ bool image_copy(struct transfer *transfer, const struct attachment *from,
 struct attachment image_clone(struct transfer *transfer, const struct attachment *image,
                               const struct gl_level *level);
 
+/* One layer as a plain 2D texture, with any samples resolved; named 0 on failure. */
+struct attachment image_flatten(struct transfer *transfer, const struct attachment *image,
+                                const struct gl_level *level);
+
 /* Roughly what a copy of the level costs. */
 size_t image_bytes(const struct gl_level *level);

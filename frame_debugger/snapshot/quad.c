@@ -1,7 +1,9 @@
 #include "frame_debugger/snapshot/quad.h"
 
 #include "gl/context.h"
-#include "gl/program.h"
+#include "gl/twin.h"
+
+#include <string.h>
 
 static const char vertex_source[] =
     "attribute vec2 corner;\n"
@@ -26,8 +28,22 @@ static void set_up_corners(struct quad *quad) {
     gl_EnableVertexAttribArray(0);
 }
 
-bool quad_begin(struct quad *quad, const char *fragment, GLuint texture, GLsizei width,
-                GLsizei height, struct error *error) {
+/* Every rewind draws a quad, and compiling would take far longer than the draw. */
+static GLuint find_program(struct gl_program_recipe recipe, struct error *error) {
+    bool is_new;
+    struct gl_twin *kept =
+        gl_twin_kept(id_hash(0, recipe.fragment, strlen(recipe.fragment)), &is_new);
+    error_format(error, "out of memory");
+    if (kept && !kept->program) {
+        recipe.vertex = vertex_source;
+        recipe.attributes = (const char *[]){"corner", NULL};
+        kept->program = gl_program_build(&gl_current->features, recipe, error);
+    }
+    return kept ? kept->program : 0;
+}
+
+bool quad_begin(struct quad *quad, struct gl_program_recipe recipe, struct gl_object texture,
+                const struct gl_level *size, struct error *error) {
     const struct state_table *arrays = &state_of_objects[GL_OBJECT_VERTEX_ARRAY];
     *quad = (struct quad){.vertex_array = {GL_OBJECT_VERTEX_ARRAY}};
     if (!state_capture(&state_of_context, STATE_ALL, 0, &quad->app_context)) {
@@ -41,8 +57,7 @@ bool quad_begin(struct quad *quad, const char *fragment, GLuint texture, GLsizei
     } else {
         return FAIL(error, "out of memory");
     }
-    quad->program = gl_program_build(&gl_current->features, vertex_source, fragment,
-                                     (const char *[]){"corner", NULL}, error);
+    quad->program = find_program(recipe, error);
     neutralize(&state_of_context);
     if (gl_has(GL_FEATURE_CLIP_CONTROL)) {
         GL_BY_FEATURE(CLIP_CONTROL, ClipControl)(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
@@ -52,9 +67,9 @@ bool quad_begin(struct quad *quad, const char *fragment, GLuint texture, GLsizei
     }
     set_up_corners(quad);
     gl_ActiveTexture(GL_TEXTURE0);
-    gl_BindTexture(GL_TEXTURE_2D, texture);
+    gl_object_bind(texture);
     gl_UseProgram(quad->program);
-    gl_Viewport(0, 0, width, height);
+    gl_Viewport(0, 0, size->width, size->height);
     return quad->program != 0;
 }
 
@@ -69,7 +84,6 @@ void quad_end(struct quad *quad) {
         gl_object_delete(quad->vertex_array);
     }
     gl_DeleteBuffers(1, &quad->buffer);
-    gl_DeleteProgram(quad->program);
     ARRAY_FINISH(&quad->app_arrays);
     ARRAY_FINISH(&quad->app_context);
 }

@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 #include "frame_debugger/state/state.h"
+#include "gl/program.h"
+#include "gl/track.h"
 
 struct quad {
     state_set app_context;
@@ -13,11 +15,11 @@ struct quad {
 };
 
 /*
- * Saves the whole context and readies it to cover the bound framebuffer. The fragment shader is in
- * GLSL ES 1.00 and gets `varying vec2 position`, from 0 to 1; its sampler reads `texture`.
+ * Saves the whole context and readies it to cover the bound framebuffer. The recipe needs only its
+ * fragment shader, which gets `varying vec2 position`, from 0 to 1; its sampler reads `texture`.
  * quad_end is due even when this fails.
  */
-bool quad_begin(struct quad *quad, const char *fragment, GLuint texture, GLsizei width,
-                GLsizei height, struct error *error);
+bool quad_begin(struct quad *quad, struct gl_program_recipe recipe, struct gl_object texture,
+                const struct gl_level *size, struct error *error);
 void quad_draw(void);
 void quad_end(struct quad *quad);

@@ -11,7 +11,7 @@ struct gl_level window_level(const struct window_shape *shape) {
 }
 
 /* A blit needs the very same format on both sides. */
-static void save_depth(struct window_version *version, const struct window_shape *shape) {
+struct gl_level window_depth_level(const struct window_shape *shape) {
     static const struct {
         GLint depth_bits;
         bool has_stencil;
@@ -21,20 +21,30 @@ static void save_depth(struct window_version *version, const struct window_shape
         {16, false, GL_DEPTH_COMPONENT16},  {32, true, GL_DEPTH32F_STENCIL8},
         {32, false, GL_DEPTH_COMPONENT32F}, {0, true, GL_STENCIL_INDEX8},
     };
-    struct transfer transfer;
-    transfer_begin(&transfer);
+    struct gl_object previous =
+        gl_object_bind((struct gl_object){GL_OBJECT_FRAMEBUFFER, 0, GL_DRAW_FRAMEBUFFER});
     GLint depth_bits = attachment_bits(GL_DEPTH_BITS);
     bool has_stencil = attachment_bits(GL_STENCIL_BITS) > 0;
-    bool can_write_back = gl_has(GL_FEATURE_READ_FRAMEBUFFER) && gl_get_integer(GL_SAMPLES) == 0;
-    for (size_t i = 0; can_write_back && i < COUNT_OF(formats); i++) {
-        if (formats[i].depth_bits != depth_bits || formats[i].has_stencil != has_stencil) {
-            continue;
+    struct gl_level level = {GL_RENDERBUFFER, 0, shape->width,
+                             shape->height,   1, gl_get_integer(GL_SAMPLES)};
+    gl_object_bind(previous);
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (formats[i].depth_bits == depth_bits && formats[i].has_stencil == has_stencil) {
+            level.internal_format = formats[i].format;
         }
-        version->depth_level = (struct gl_level){
-            GL_RENDERBUFFER, 0, shape->width, shape->height, 1, 0, formats[i].format};
-        version->depth = image_clone(&transfer, &window, &version->depth_level);
     }
-    transfer_end(&transfer);
+    return level;
+}
+
+static void save_depth(struct window_version *version, const struct window_shape *shape) {
+    struct gl_level level = window_depth_level(shape);
+    if (level.internal_format && !level.samples && gl_has(GL_FEATURE_READ_FRAMEBUFFER)) {
+        struct transfer transfer;
+        transfer_begin(&transfer);
+        version->depth_level = level;
+        version->depth = image_clone(&transfer, &window, &level);
+        transfer_end(&transfer);
+    }
 }
 
 bool window_version_save(struct window_version *version, const struct window_shape *shape,
@@ -76,7 +86,8 @@ static void restore_color(const struct pixels *color, const struct window_shape 
     }
     struct quad quad;
     struct error ignored; /* the comparison that follows a replay reports the damage */
-    if (quad_begin(&quad, copy_texels, texture.object.name, level.width, level.height, &ignored)) {
+    if (quad_begin(&quad, (struct gl_program_recipe){.fragment = copy_texels}, texture.object,
+                   &level, &ignored)) {
         gl_TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, level.width, level.height, level.format,
                          level.type, color->data);
         quad_draw();

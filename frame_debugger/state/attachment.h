@@ -22,7 +22,14 @@ void attachment_write(GLenum binding, GLenum point, const struct attachment *ima
 /* The image's size and format; false if it has none that vhud knows. */
 bool attachment_level(const struct attachment *image, struct gl_level *level);
 
-/* GL_RED_BITS, GL_DEPTH_BITS or GL_STENCIL_BITS of the framebuffer that is bound. */
+/* GL_RED_BITS, GL_DEPTH_BITS and their kin, of the framebuffer that is bound. */
 GLint attachment_bits(GLenum plain_query);
 
 bool attachment_equal(const struct attachment *first, const struct attachment *second);
+
+/* GL_COLOR_BUFFER_BIT, GL_DEPTH_BUFFER_BIT or GL_STENCIL_BUFFER_BIT. */
+static inline GLbitfield attachment_aspect(GLenum point) {
+    return point == GL_DEPTH_ATTACHMENT     ? GL_DEPTH_BUFFER_BIT
+           : point == GL_STENCIL_ATTACHMENT ? GL_STENCIL_BUFFER_BIT
+                                            : GL_COLOR_BUFFER_BIT;
+}

@@ -47,7 +47,10 @@ STATE_WRITER(write_patch_levels, gl_PatchParameterfv(item->row->queries[0],
 #define VALUE(name, types, query, write, feature)                                                  \
     { name, types, {query}, state_read_value, write, GL_FEATURE_##feature }
 #define OF_VIEWPORT(types, query, read, write)                                                     \
-    { NULL, types, {query}, read, write, GL_FEATURE_VIEWPORT_ARRAY, .limit = GL_MAX_VIEWPORTS }
+    {                                                                                              \
+        NULL, types, {query}, read, write, GL_FEATURE_VIEWPORT_ARRAY, STATE_LIMITS,                \
+            .limit = GL_MAX_VIEWPORTS                                                              \
+    }
 
 static const struct state_row rows[] = {
     /* The plain rows have set every viewport at once; these mend those that differ. */
@@ -59,7 +62,7 @@ static const struct state_row rows[] = {
      read_scissor_switch,
      write_scissor_switch,
      GL_FEATURE_VIEWPORT_ARRAY,
-     STATE_TRANSFER,
+     STATE_TRANSFER | STATE_LIMITS,
      .limit = GL_MAX_VIEWPORTS},
 
     STATE_SWITCH("srgb_write", GL_FRAMEBUFFER_SRGB, DESKTOP, STATE_DRAWING | STATE_TRANSFER, false),

@@ -145,7 +145,8 @@ STATE_WRITER(write_point, gl_PointParameterfv(QUERY, FLOATS))
 STATE_WRITER(write_transfer, gl_PixelTransferf(QUERY, v[0].f))
 STATE_WRITER(write_matrix_mode, gl_MatrixMode(v[0].i))
 STATE_WRITER(write_client_unit, gl_ClientActiveTexture(v[0].i))
-STATE_WRITER(write_alpha_test, gl_AlphaFunc((GLenum)v[0].f, v[1].f))
+STATE_WRITER(write_alpha_function, gl_AlphaFunc(v[0].i, gl_get_float(GL_ALPHA_TEST_REF)))
+STATE_WRITER(write_alpha_reference, gl_AlphaFunc(gl_get_integer(GL_ALPHA_TEST_FUNC), v[0].f))
 STATE_WRITER(write_shade_model, gl_ShadeModel(v[0].i))
 STATE_WRITER(write_color_material, gl_ColorMaterial(v[0].i, v[1].i))
 STATE_WRITER(write_stipple, gl_LineStipple(v[0].i, v[1].i))
@@ -258,7 +259,8 @@ static const struct state_row rows[] = {
     VALUE(NULL, "f", write_fog, GL_FOG_END),
     VALUE(NULL, "f", write_fog, GL_FOG_COORD_SRC),
     STATE_SWITCH("alpha_test", GL_ALPHA_TEST, FIXED_FUNCTION, STATE_DRAWING | STATE_BUCKET, false),
-    VALUE(NULL, "ff", write_alpha_test, GL_ALPHA_TEST_FUNC, GL_ALPHA_TEST_REF),
+    VALUE("alpha_function", "e", write_alpha_function, GL_ALPHA_TEST_FUNC),
+    VALUE("alpha_reference", "f", write_alpha_reference, GL_ALPHA_TEST_REF),
     STATE_SWITCH(NULL, GL_POLYGON_STIPPLE, FIXED_FUNCTION, STATE_DRAWING, false),
     STATE_SWITCH(NULL, GL_COLOR_SUM, FIXED_FUNCTION, 0, false),
     STATE_SWITCH(NULL, GL_LINE_STIPPLE, FIXED_FUNCTION, 0, false),

@@ -323,6 +323,13 @@ static void read_stage(const struct state_item *item, GLenum query, union state_
     words->i = value;
 }
 
+static void read_storage_block(const struct state_item *item, GLenum query,
+                               union state_word *words) {
+    (void)query;
+    words->i = gl_storage_block_binding(item->owner, item->index);
+}
+
+STATE_WRITER(write_storage_block, gl_ShaderStorageBlockBinding(item->owner, item->index, v[0].i))
 STATE_WRITER(write_block, gl_UniformBlockBinding(item->owner, item->index, v[0].i))
 STATE_WRITER(write_stage, gl_UseProgramStages(item->owner, item->row->argument, v[0].i))
 STATE_WRITER(write_active_program, gl_ActiveShaderProgram(item->owner, v[0].i))
@@ -335,6 +342,13 @@ static const struct state_row program_rows[] = {
      write_block,
      GL_FEATURE_ES3,
      .count = count_blocks},
+    {NULL,
+     "i",
+     {0},
+     read_storage_block,
+     write_storage_block,
+     GL_FEATURE_DESKTOP,
+     .count = gl_storage_block_count},
 };
 
 #define STAGE(stage, feature)                                                                      \

@@ -37,7 +37,8 @@ static GLuint index_count(const struct state_row *row, GLuint owner) {
 bool state_capture(const struct state_table *table, unsigned tags, GLuint owner, state_set *set) {
     for (size_t r = 0; r < table->count; r++) {
         const struct state_row *row = &table->rows[r];
-        GLuint count = tags == STATE_ALL || (row->tags & tags) ? index_count(row, owner) : 0;
+        unsigned row_tags = row->tags | (row->name ? STATE_NAMED : 0);
+        GLuint count = tags == STATE_ALL || (row_tags & tags) ? index_count(row, owner) : 0;
         for (GLuint index = 0; index < count; index++) {
             struct state_item *item = ARRAY_PUSH(set);
             if (!item) {

@@ -29,6 +29,8 @@ enum state_tag {
     STATE_DRAWING = 1 << 1,  /* would disturb a draw of vhud's own */
     STATE_BUCKET = 1 << 2,   /* raster state that sets draws apart in a profile */
     STATE_BINDING = 1 << 3,  /* refers to objects; the row has `forget` */
+    STATE_LIMITS = 1 << 4,   /* where a draw may write: the scissor and the masks */
+    STATE_NAMED = 1 << 5,    /* every row that has a name, with no need of the tag */
 };
 
 struct state_row {

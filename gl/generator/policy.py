@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Callable
 
 from registry import Command, Parameter, Registry
 
@@ -34,7 +35,14 @@ class Rule:
 
     @property
     def is_recorded(self) -> bool:
-        return self.is_replayed or any(key in self.code for key in RECORDING_KEYS)
+        return self.kind not in ("unsupported", "draw")
+
+
+Policy = dict[str, Rule]
+
+
+def select(registry: Registry, policy: Policy, test: Callable[[Rule], bool]) -> list[Command]:
+    return [command for name, command in registry.commands.items() if test(policy[name])]
 
 
 def _parse(path: Path) -> list[Rule]:
@@ -68,7 +76,14 @@ def stored_argument(command: Command, parameter: Parameter, rule: Rule) -> str:
         return rule.code[f"arg {parameter.name}"]
     if not parameter.is_pointer:
         return parameter.name
-    if not re.fullmatch(r"\w+(\*\d+)?", parameter.length):
+    is_sized = re.fullmatch(r"\w+(\*\d+)?", parameter.length)
+    if not rule.is_replayed:
+        # It is kept only to be shown.
+        if parameter.type == "const GLchar *" and parameter.name == "name":
+            return "record_text(name, -1)"
+        if not is_sized or parameter.type != "const GLuint *":
+            return parameter.name
+    if not is_sized:
         raise PolicyError(f"{command.name}: gl.xml cannot size '{parameter.name}'; add an 'arg'")
     item_size = "" if "void" in parameter.type else f" * (int64_t)sizeof *{parameter.name}"
     return f"record_copy({parameter.name}, (int64_t){parameter.length}{item_size})"

@@ -13,6 +13,7 @@ class Parameter:
     name: str
     type: str
     length: str
+    group: str  # of the enums that it takes
 
     @property
     def is_pointer(self) -> bool:
@@ -65,7 +66,8 @@ def _split_declaration(element: Element) -> tuple[str, str]:
 def _read_command(element: Element) -> Command:
     name, result = _split_declaration(element.findall("proto")[0])
     parameters = tuple(
-        Parameter(*_split_declaration(p), p.get("len", "")) for p in element.findall("param")
+        Parameter(*_split_declaration(p), p.get("len", ""), p.get("group", ""))
+        for p in element.findall("param")
     )
     aliases = [alias.attrib["name"] for alias in element.findall("alias")]
     return Command(name, result, parameters, aliases[0] if aliases else name)

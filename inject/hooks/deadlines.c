@@ -13,15 +13,15 @@ typedef const struct timespec *deadline_time;
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `arguments` brings its own. */
 
-/* Calls again for as long as a freeze has made the wait end early. `arguments` use `real`. */
+/* Calls again for as long as a slowed clock has made the wait end early. `arguments` use `real`. */
 #define RETRYING_WAIT(name, parameters, clock, arguments, timed_out)                               \
     static int hook_##name parameters {                                                            \
-        struct real_deadline deadline;                                                             \
+        struct real_deadline deadline = {0};                                                       \
         int result;                                                                                \
         do {                                                                                       \
             deadline_time real = app_clock_convert(&deadline, clock, until, CALLER);               \
             result = NEXT(name) arguments;                                                         \
-        } while ((timed_out) && app_clock_has_put_off(&deadline, clock, CALLER));                  \
+        } while ((timed_out) && app_clock_has_put_off(&deadline, CALLER));                         \
         return result;                                                                             \
     }                                                                                              \
     EXPORT_AS(name, hook_##name)
@@ -57,11 +57,10 @@ RETRYING_WAIT(clock_nanosleep,
 /* Waiting again could miss a signal, so an early end is passed off as a spurious wake-up. */
 #define CONDITION_WAIT(name, find, parameters, arguments, timed_out, woken)                        \
     static int hook_##name parameters {                                                            \
-        struct real_deadline deadline;                                                             \
+        struct real_deadline deadline = {0};                                                       \
         deadline_time real = app_clock_convert(&deadline, CLOCK_REALTIME, until, CALLER);          \
         int result = SYMBOL_ONCE(find, name) arguments;                                            \
-        bool is_early =                                                                            \
-            result == (timed_out) && app_clock_has_put_off(&deadline, CLOCK_REALTIME, CALLER);     \
+        bool is_early = result == (timed_out) && app_clock_has_put_off(&deadline, CALLER);         \
         return is_early ? (woken) : result;                                                        \
     }                                                                                              \
     EXPORT_AS(name, hook_##name)
@@ -91,7 +90,7 @@ static const struct itimerspec *convert_timer(struct itimerspec *real,
         (!wanted->it_value.tv_sec && !wanted->it_value.tv_nsec)) {
         return wanted;
     }
-    struct real_deadline deadline;
+    struct real_deadline deadline = {.is_final = true};
     real->it_interval = wanted->it_interval;
     real->it_value = *app_clock_convert(&deadline, CLOCK_REALTIME, &wanted->it_value, caller);
     return real;

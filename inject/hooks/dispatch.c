@@ -69,14 +69,18 @@ void dispatch_draw(const struct gl_draw *draw) {
         return;
     }
     tally_add_draw(triangles);
-    if (watch_is_on()) {
+    bool is_watched = watch_is_on();
+    if (is_watched) {
         recorder_add_draw(draw);
     }
     unsigned experiment_mask = capture_experiments();
-    if (experiment_mask) {
+    if (experiment_mask || gl_edits_exist()) {
         override_draw(experiment_mask, draw);
     } else {
         gl_draw_issue(draw);
+    }
+    if (is_watched) {
+        recorder_end_draw();
     }
 }
 
@@ -85,8 +89,8 @@ void dispatch_before_shape(const struct gl_shape *shape) {
         recorder_start_shape(shape);
     }
     unsigned experiment_mask = capture_experiments();
-    if (shape->starts && experiment_mask && !gl_is_compiling() && !shape_override &&
-        (shape_override = malloc(sizeof *shape_override))) {
+    if (shape->starts && (experiment_mask || gl_edits_exist()) && !gl_is_compiling() &&
+        !shape_override && (shape_override = malloc(sizeof *shape_override))) {
         override_begin_shape(shape_override, experiment_mask, shape);
     }
 }

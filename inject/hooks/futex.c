@@ -9,13 +9,12 @@
 
 static long wait_on_futex(long number, int *word, int operation, int value,
                           const struct timespec *until, int *other_word, int bits) {
-    struct real_deadline deadline;
+    struct real_deadline deadline = {0};
     long result;
     do {
         const struct timespec *real = app_clock_convert(&deadline, CLOCK_MONOTONIC, until, CALLER);
         result = NEXT(syscall)(number, word, operation, value, real, other_word, bits);
-    } while (result < 0 && errno == ETIMEDOUT &&
-             app_clock_has_put_off(&deadline, CLOCK_MONOTONIC, CALLER));
+    } while (result < 0 && errno == ETIMEDOUT && app_clock_has_put_off(&deadline, CALLER));
     return result;
 }
 

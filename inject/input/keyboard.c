@@ -35,7 +35,8 @@ static atomic_bool cancelled;
 static atomic_uint times_taken;
 
 static void add_bound_key(const struct key_press *press) {
-    const struct binding *binding = NULL;
+    const struct binding *binding =
+        press->has_shift ? binding_find(BINDING_SHIFT | press->symbols[0]) : NULL;
     for (size_t i = 0; !binding && i < KEY_MOST_SYMBOLS; i++) {
         binding = binding_find(press->symbols[i]);
     }

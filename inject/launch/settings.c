@@ -17,7 +17,7 @@ const struct setting setting_table[] = {
     {FIELD(scale, "the size of the HUD", "1"), NULL, 0.5, 4},
     {FIELD(font_engine, "what draws the text", "auto"), &font_engines},
     {FIELD(timer, "what times the draws of a profile", "auto"), &timer_choices},
-    {FIELD(clock, "whether a freeze stops the app's clock", "stop"), &clocks},
+    {FIELD(clock, "whether a freeze and speed may alter the app's clock", "stop"), &clocks},
     {FIELD(input, "where the keys come from", "auto"), &inputs},
     {FIELD(freeze_budget_mib, "the most memory that a frozen frame may take", "1024"), NULL, 1,
      1048576},

@@ -68,8 +68,9 @@ static void start_if_due(void) {
     enum phase armed = PHASE_ARMED;
     /* A loader thread's frame would never end, and one that has drawn already would lack draws. */
     if (!gl_current || gl_current->shape.is_open || gl_is_compiling() ||
-        (!surface_current && frames_need_surface) || (any_thread_presents && !presents) ||
-        tally_has_draws() || !atomic_compare_exchange_strong(&phase, &armed, PHASE_RECORDING)) {
+        (!surface_current && frames_need_surface && !presents) ||
+        (any_thread_presents && !presents) || tally_has_draws() ||
+        !atomic_compare_exchange_strong(&phase, &armed, PHASE_RECORDING)) {
         return;
     }
     recorded_experiments = capture_live_experiments;

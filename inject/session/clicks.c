@@ -4,8 +4,6 @@
 #include "inject/input/pointer.h"
 #include "inject/session/queue.h"
 
-#include <xkbcommon/xkbcommon-keysyms.h>
-
 static struct hud_pointer locate(const struct surface *surface, struct pointer_place place) {
     struct route *route = surface->route;
     if (!route || !place.window || !keyboard_is_exclusive() ||
@@ -15,22 +13,57 @@ static struct hud_pointer locate(const struct surface *surface, struct pointer_p
     return (struct hud_pointer){true, number_floor(place.x), number_floor(place.y)};
 }
 
-static void scroll(struct session *session, bool is_down) {
-    static const uint32_t keys[2][2] = {{XKB_KEY_Left, XKB_KEY_Right}, {XKB_KEY_Up, XKB_KEY_Down}};
-    bool is_ranking = session->view.mode == MODE_PROFILER && session->profile;
+static const struct hotspot *spot_at(const struct session *session, struct hud_pointer at,
+                                     unsigned kinds) {
+    return at.is_here ? hotspot_at(&session->surface->overlay.hotspots, at.x, at.y, kinds) : NULL;
+}
+
+bool clicks_find_pixel(const struct session *session, struct hud_pointer at, int *pixel) {
+    const struct hotspot *spot = spot_at(session, at, ~0U);
+    const struct image *image = &session->frozen.image;
+    if (!spot || spot->kind != HOTSPOT_PICTURE || !image->pixels) {
+        return false;
+    }
+    pixel[0] = number_floor((at.x - spot->picture.x + 0.5) * image->width / spot->picture.width);
+    pixel[1] = number_floor((at.y - spot->picture.y + 0.5) * image->height / spot->picture.height);
+    return true;
+}
+
+/* It zooms the picture, scrolls the inspector or the profile, and anywhere else steps. */
+static void turn_wheel(struct session *session, struct hud_pointer at, bool is_down) {
+    const uint64_t rows_in_a_notch = 3;
+    struct command command = {COMMAND_DRAW, .movement = is_down ? MOVE_NEXT : MOVE_PREVIOUS,
+                              .number = 1};
+    int pixel[2];
+    if (clicks_find_pixel(session, at, pixel)) {
+        command = (struct command){COMMAND_ZOOM, .movement = is_down ? MOVE_PREVIOUS : MOVE_NEXT,
+                                   .x = pixel[0], .y = pixel[1]};
+    } else if (spot_at(session, at, 1U << HOTSPOT_INSPECTOR)) {
+        command.id = COMMAND_SCROLL;
+        command.number =
+            session->frozen.viewer.inspector < INSPECTOR_WARNINGS ? rows_in_a_notch : 1;
+    } else if (session->view.mode == MODE_PROFILER && session->profile) {
+        command.id = COMMAND_RANK;
+    }
     if (session_is_frozen(session)) {
-        queue_add_binding(session, binding_find(keys[is_ranking][is_down]));
+        queue_add_command(session, command);
     }
 }
 
 static void click(struct session *session, struct hud_pointer at, bool is_drag) {
-    const struct hotspot *spot = hotspot_at(&session->surface->overlay.hotspots, at.x, at.y);
-    if (spot && spot->binding && !is_drag) {
+    const struct hotspot *spot = spot_at(session, at, is_drag ? 1U << HOTSPOT_DRAWS : ~0U);
+    struct command command = spot ? spot->command : (struct command){0};
+    int pixel[2];
+    if (!is_drag && clicks_find_pixel(session, at, pixel)) {
+        enum command_id id =
+            session->frozen.step.shown.subject.texture ? COMMAND_CURSOR : COMMAND_PIXEL;
+        queue_add_command(session,
+                          (struct command){id, .movement = MOVE_TO, .x = pixel[0], .y = pixel[1]});
+    } else if (spot && spot->kind == HOTSPOT_KEY) {
         queue_add_binding(session, spot->binding);
-    } else if (spot && spot->draw_count) {
-        size_t offset = (size_t)(at.x - spot->area.x) * spot->draw_count / spot->area.width;
-        queue_add_command(session, (struct command){COMMAND_DRAW, .movement = MOVE_TO,
-                                                    .number = spot->first_draw + offset});
+    } else if (spot && spot->kind <= HOTSPOT_DRAWS) {
+        command.number += (size_t)(at.x - spot->area.x) * spot->draw_count / spot->area.width;
+        queue_add_command(session, command);
     }
 }
 
@@ -46,7 +79,7 @@ void clicks_add(struct session *session) {
         if (event.action == POINTER_CLICK || event.action == POINTER_DRAG) {
             click(session, now, event.action == POINTER_DRAG);
         } else {
-            scroll(session, event.action == POINTER_SCROLL_DOWN);
+            turn_wheel(session, now, event.action == POINTER_SCROLL_DOWN);
         }
     }
 }

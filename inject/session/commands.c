@@ -1,7 +1,9 @@
 #include "inject/session/commands.h"
 
-#include "frame_debugger/inspect.h"
+#include "frame_debugger/inspect/file.h"
+#include "inject/clock/app_clock.h"
 #include "inject/input/keyboard.h"
+#include "inject/session/call.h"
 #include "inject/session/hold.h"
 #include "inject/session/output_name.h"
 #include "inject/session/queue.h"
@@ -10,15 +12,6 @@
 
 enum {
     MOST_REFUSALS = 5
-};
-
-struct call {
-    struct session *session;
-    const struct queued *queued;
-    const struct command *command;
-    const char *path; /* NULL for none */
-    bool is_brief_freeze;
-    struct error error;
 };
 
 static unsigned switch_bit(unsigned bits, unsigned bit, enum switching switching) {
@@ -73,49 +66,29 @@ static bool run_freeze(struct call *call) {
     return true;
 }
 
-static bool check_frozen(struct call *call) {
+bool call_check_frozen(struct call *call) {
     return session_is_frozen(call->session) ||
            FAIL(&call->error, "no frame is frozen; %s first",
                 call->queued->frame ? "use 'freeze'" : "press Space");
 }
 
-/* Gives the place from 1, or 0 and an error. */
-static size_t move(struct call *call, size_t from, const char *noun) {
-    size_t count = frozen_summary(&call->session->frozen)->draws.count;
-    size_t place = command_destination(call->command, from, count);
-    if (count == 0) {
-        error_format(&call->error, "the frame has no draws");
-    } else if (place == 0) {
-        error_format(&call->error, "there is no %s %llu; the range is 1-%zu", noun,
-                     (unsigned long long)call->command->number, count);
+static bool run_speed(struct call *call) {
+    static const double speeds[] = {1, 0.5, 0.25, 0.1, 0};
+    const struct session *session = call->session;
+    if (session->options.settings.clock == CLOCK_SETTING_REAL) {
+        return FAIL(&call->error,
+                    "the setting clock=real keeps vhud from altering the app's clock");
     }
-    return place;
-}
-
-static bool select_draw(struct session *session, size_t number) {
-    if (number) {
-        session->frozen.selected = number;
-        session->profile_cursor = number;
+    double speed = call->command->speed;
+    if (call->command->movement != MOVE_TO) {
+        int now = 0;
+        while (speeds[now] > app_clock_speed()) {
+            now++;
+        }
+        speed = speeds[command_cycle(call->command, now, COUNT_OF(speeds))];
     }
-    return number != 0;
-}
-
-static bool run_draw(struct call *call) {
-    return check_frozen(call) &&
-           select_draw(call->session, move(call, call->session->frozen.selected, "draw"));
-}
-
-static bool run_rank(struct call *call) {
-    struct session *session = call->session;
-    const struct profile *profile = session->profile;
-    if (!session_is_frozen(session) || !profile) {
-        return FAIL(&call->error, "no frozen frame has been profiled; %s first",
-                    call->queued->frame ? "use 'freeze; profile'" : "press P");
-    }
-    size_t from =
-        session->profile_cursor ? profile_rank_of(profile, session->profile_cursor) + 1 : 0;
-    size_t rank = move(call, from, "rank");
-    return rank && select_draw(session, profile->ranking[rank - 1]);
+    app_clock_set_speed(speed, session->last_frame_ms);
+    return true;
 }
 
 static bool save_picture(struct call *call, __typeof__(screen_read) *read) {
@@ -135,9 +108,13 @@ static bool run_target(struct call *call) {
 }
 
 static bool run_inspect(struct call *call) {
-    const struct session *session = call->session;
-    return inspect_save(session->captured.frame, session->frozen.selected,
-                        override_visitor(&session->captured.experiments), call->path, &call->error);
+    struct session *session = call->session;
+    struct frozen *frozen = &session->frozen;
+    frozen_update_step(frozen, MODE_HIDDEN);
+    frozen_find_warnings(frozen);
+    struct inspection inspection = {frozen->selected, &frozen->step.shown, &frozen->warnings,
+                                    override_visitor(&session->captured.experiments)};
+    return inspect_save(session->captured.frame, inspection, call->path, &call->error);
 }
 
 static bool run_profile(struct call *call) {
@@ -166,16 +143,32 @@ static bool run_quit(struct call *call) {
     return true;
 }
 
-static bool (*const handlers[COMMAND_COUNT])(struct call *call) = {
+static call_handler *const handlers[COMMAND_COUNT] = {
     [COMMAND_MODE] = run_mode,
     [COMMAND_PANEL] = run_panel,
     [COMMAND_EXPERIMENT] = run_experiment,
+    [COMMAND_SPEED] = run_speed,
     [COMMAND_FREEZE] = run_freeze,
     [COMMAND_RESUME] = run_resume,
     [COMMAND_DRAW] = run_draw,
+    [COMMAND_PASS] = run_pass,
+    [COMMAND_WARNING] = run_warning,
     [COMMAND_RANK] = run_rank,
+    [COMMAND_INSPECTOR] = run_inspector,
+    [COMMAND_SCROLL] = run_scroll,
+    [COMMAND_ATTACHMENT] = run_attachment,
+    [COMMAND_TEXTURE] = run_texture,
+    [COMMAND_LEVEL] = run_level,
+    [COMMAND_LAYER] = run_layer,
+    [COMMAND_CHANNEL] = run_channel,
+    [COMMAND_ZOOM] = run_zoom,
+    [COMMAND_CURSOR] = run_cursor,
+    [COMMAND_HIGHLIGHT] = run_highlight,
+    [COMMAND_PIXEL] = run_pixel,
+    [COMMAND_SHADER] = run_shader,
     [COMMAND_SCREENSHOT] = run_screenshot,
     [COMMAND_TARGET] = run_target,
+    [COMMAND_PICTURE] = run_picture,
     [COMMAND_INSPECT] = run_inspect,
     [COMMAND_PROFILE] = run_profile,
     [COMMAND_KEYBOARD] = run_keyboard,
@@ -196,11 +189,11 @@ static void run_one(struct session *session, const struct queued *queued) {
     const struct command *command = &queued->command;
     struct output_name name;
     struct call call = {session, queued, command};
-    if (command->path) {
+    if (command->path && command->id != COMMAND_SHADER) {
         name = output_name_resolve(command->path, session->is_first_renderer);
         call.path = name.path;
     }
-    call.is_brief_freeze = command_types[command->id].needs == NEEDS_RECORDED_FRAME &&
+    call.is_brief_freeze = command_needs(command) == NEEDS_RECORDED_FRAME &&
                            command->id != COMMAND_FREEZE && !session_is_frozen(session);
     if (!queued->frame) {
         session->notice.until_ns = 0;
@@ -238,7 +231,7 @@ static void refuse(struct session *session, const struct queued *queued) {
 void commands_run(struct session *session) {
     bool has_refused = false;
     for (const struct queued *next; !session->is_quitting && (next = queue_peek(session));) {
-        enum command_needs needs = command_types[next->command.id].needs;
+        enum command_needs needs = command_needs(&next->command);
         bool lacks_recording = needs == NEEDS_RECORDED_FRAME && !session->captured.frame;
         if ((needs != NEEDS_NOTHING && !session->surface) ||
             (lacks_recording && !has_given_up_recording(session))) {

@@ -3,6 +3,7 @@
 #include "inject/clock/app_clock.h"
 #include "inject/input/keyboard.h"
 #include "inject/session/clicks.h"
+#include "inject/session/editing.h"
 #include "inject/session/queue.h"
 #include "inject/session/screen.h"
 #include "inject/session/signals.h"
@@ -47,6 +48,7 @@ void hold_begin(struct session *session) {
 
 void hold_end(struct session *session) {
     frozen_leave(&session->frozen);
+    session->shader_problem.text[0] = '\0';
     set_window_frozen(session->surface, false);
     signals_end_watch();
     if (session->options.settings.clock == CLOCK_SETTING_STOP) {
@@ -97,7 +99,13 @@ void hold_wait(struct session *session) {
             shown_revision = session->revision;
             session->must_resume = !screen_present_frozen(session);
         }
+        if (!session->frozen.has_warnings && session->surface->width) {
+            frozen_find_warnings(&session->frozen);
+            session->revision++;
+            continue;
+        }
         serve_window(session, keyboard_ms_to_repeat(LOOK_INTERVAL_MS));
+        editing_follow_files(session);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "inject/session/queue.h"
 
 #include "inject/input/keyboard.h"
+#include "inject/session/screen.h"
 
 #include <stdlib.h>
 
@@ -55,6 +56,11 @@ static void reveal(struct session *session) {
 
 void queue_add_binding(struct session *session, const struct binding *binding) {
     const command_list *list = commands_of(session, binding);
+    if ((binding->flags & BINDING_FROZEN) && !session_is_frozen(session) &&
+        !queue_needs_recording(session)) {
+        screen_notify(session, true, "no frame is frozen; press Space first");
+        return;
+    }
     if (binding->flags & BINDING_REVEALS) {
         reveal(session);
     }
@@ -108,7 +114,7 @@ void queue_drop_dependents(struct session *session, uint64_t batch) {
 
 bool queue_needs_recording(const struct session *session) {
     for (size_t i = session->queue_head; i < session->queue.count; i++) {
-        if (command_types[session->queue.items[i].command.id].needs == NEEDS_RECORDED_FRAME) {
+        if (command_needs(&session->queue.items[i].command) == NEEDS_RECORDED_FRAME) {
             return true;
         }
     }

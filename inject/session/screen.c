@@ -1,11 +1,12 @@
 #include "inject/session/screen.h"
 
 #include "base/real_time.h"
+#include "gl/edits.h"
+#include "inject/clock/app_clock.h"
 #include "inject/input/keyboard.h"
+#include "inject/session/clicks.h"
 #include "inject/session/damage.h"
 #include "inject/session/offscreen.h"
-
-#include <string.h>
 
 void screen_notify(struct session *session, bool is_failure, const char *format, ...) {
     const int64_t seconds = is_failure ? 8 : 4;
@@ -32,8 +33,47 @@ static enum keyboard_state keyboard_state(const struct session *session) {
     return keyboard_is_held() ? KEYBOARD_HELD : KEYBOARD_WITH_APP;
 }
 
-/* The content points into `shown`. */
-static struct overlay_content gather(struct session *session, struct hud_frozen *shown) {
+/* What the content points to. */
+struct gathered {
+    struct hud_frozen frozen;
+    char clock[48];
+};
+
+static const char *describe_clock(char *text, size_t size) {
+    if (app_clock_speed() > 0) {
+        return app_clock_speed() == 1 ? NULL
+                                      : text_format(text, size, "speed ×%g", app_clock_speed());
+    }
+    return app_clock_has_crept() ? "paused, but the app needs its clock" : "paused";
+}
+
+static struct hud_readout read_out(const struct session *session) {
+    const struct frozen *frozen = &session->frozen;
+    int pixel[2] = {frozen->viewer.cursor[0], frozen->viewer.cursor[1]};
+    bool is_there = clicks_find_pixel(session, session->surface->overlay.pointer, pixel) ||
+                    frozen->viewer.has_cursor;
+    return is_there ? frozen_read_out(frozen, pixel[0], pixel[1]) : (struct hud_readout){0};
+}
+
+static struct hud_frozen gather_frozen(struct session *session) {
+    struct frozen *frozen = &session->frozen;
+    frozen_update_image(frozen, session->view.mode, session->surface->width);
+    return (struct hud_frozen){
+        .summary = frozen_summary(frozen),
+        .selected = frozen->selected,
+        .viewer = &frozen->viewer,
+        .shown = &frozen->step.shown,
+        .readout = read_out(session),
+        .warning_count = frozen->warnings.list.count,
+        .image_width = frozen->image.width,
+        .image_height = frozen->image.height,
+        .image_problem = frozen->step.problem.text,
+        .is_profiling = session->is_profiling,
+        .progress = session->progress,
+    };
+}
+
+static struct overlay_content gather(struct session *session, struct gathered *gathered) {
     struct overlay_content content = {
         .model =
             {
@@ -44,6 +84,8 @@ static struct overlay_content gather(struct session *session, struct hud_frozen 
                 .experiments = capture_live_experiments,
                 .keyboard = keyboard_state(session),
                 .pointer = session->surface->overlay.pointer,
+                .clock = describe_clock(gathered->clock, sizeof gathered->clock),
+                .edit_count = gl_edits_exist() ? gl_edits_count() : 0,
                 .notice = session->notice.until_ns ? session->notice.text.text : NULL,
                 .notice_is_failure = session->notice.is_failure,
                 .profile = session->profile,
@@ -53,58 +95,46 @@ static struct overlay_content gather(struct session *session, struct hud_frozen 
         .revision = session->revision,
     };
     if (session_is_frozen(session)) {
-        struct frozen *frozen = &session->frozen;
-        frozen_update_image(frozen, capture_live_experiments);
-        *shown = (struct hud_frozen){
-            .summary = frozen_summary(frozen),
-            .selected = frozen->selected,
-            .details = &frozen->details,
-            .image_width = frozen->image.width,
-            .image_height = frozen->image.height,
-            .image_problem = frozen->image_problem.text,
-            .is_profiling = session->is_profiling,
-            .progress = session->progress,
-        };
-        content.model.frozen = shown;
-        content.backdrop = &frozen->image;
-        content.backdrop_revision = frozen->image_revision;
+        gathered->frozen = gather_frozen(session);
+        content.model.frozen = &gathered->frozen;
+        content.backdrop = &session->frozen.image;
+        content.backdrop_revision = session->frozen.image_revision;
+    }
+    if (!content.model.notice && session->shader_problem.text[0]) {
+        content.model.notice = session->shader_problem.text;
+        content.model.notice_is_failure = true;
     }
     return content;
 }
 
 void screen_draw_running(struct session *session) {
-    struct hud_frozen shown;
-    struct overlay_content content = gather(session, &shown);
+    struct gathered gathered;
+    struct overlay_content content = gather(session, &gathered);
     damage_draw_hud(session->surface, &content);
 }
 
 bool screen_present_frozen(struct session *session) {
-    struct hud_frozen shown;
-    struct overlay_content content = gather(session, &shown);
+    struct gathered gathered;
+    struct overlay_content content = gather(session, &gathered);
     damage_spoil_buffers(session->surface);
     return overlay_present(session->surface, &content);
 }
 
 bool screen_read_target(struct session *session, struct image *image, struct error *error) {
-    struct frozen *frozen = &session->frozen;
     session->surface->is_held_up = true;
     if (!session_is_frozen(session)) {
         return offscreen_holds_frame(session) ? offscreen_read(image, error)
                                               : overlay_read(session->surface, NULL, image, error);
     }
-    if (!frozen_update_image(frozen, capture_live_experiments)) {
-        return FAIL(error, "%s", frozen->image_problem.text);
-    }
-    if (!image_allocate(image, frozen->image.width, frozen->image.height)) {
-        return FAIL(error, "out of memory");
-    }
-    memcpy(image->pixels, frozen->image.pixels, (size_t)image->width * image->height * 4);
-    return true;
+    return frozen_read_target(&session->frozen, image, error);
 }
 
 bool screen_read(struct session *session, struct image *image, struct error *error) {
-    struct hud_frozen shown;
-    struct overlay_content content = gather(session, &shown);
+    if (session_is_frozen(session)) {
+        frozen_find_warnings(&session->frozen);
+    }
+    struct gathered gathered;
+    struct overlay_content content = gather(session, &gathered);
     if (offscreen_holds_frame(session)) {
         return screen_read_target(session, image, error) &&
                overlay_paint_image(&content, image, error);

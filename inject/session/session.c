@@ -2,7 +2,9 @@
 
 #include "base/real_time.h"
 #include "frame_debugger/frame.h"
+#include "gl/edits.h"
 #include "gl/stand_ins.h"
+#include "inject/clock/app_clock.h"
 #include "inject/input/keyboard.h"
 #include "inject/launch/handover.h"
 #include "inject/launch/ticket.h"
@@ -145,6 +147,7 @@ static void close_frame(struct surface *surface) {
     if (!(capture_live_experiments & EXPERIMENT_BIT(EXPERIMENT_2X2))) {
         gl_stand_ins_release();
     }
+    gl_edits_tidy();
 }
 
 static void before_present(struct surface *surface, bool ends_frame, bool is_seen) {
@@ -171,6 +174,10 @@ static void log_frame(struct surface *surface) {
     bool is_timed = surface->presented_ns > session.frozen_ns && !surface->is_held_up;
     history_set_time(&surface->history,
                      is_timed ? ns_to_ms(now_ns - surface->presented_ns) : UNKNOWN);
+    if (is_timed && app_clock_speed() == 1) {
+        session.last_frame_ms = ns_to_ms(now_ns - surface->presented_ns);
+    }
+    app_clock_note_frame();
     surface->presented_ns = now_ns;
     surface->is_held_up = false;
     frame_log_add(&session.log, ++session.presented, ns_to_ms(now_ns - session.began_ns) / 1000,

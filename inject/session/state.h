@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "frame_debugger/shader_files.h"
 #include "inject/launch/options.h"
 #include "inject/session/frozen.h"
 #include "inject/session/surface.h"
@@ -22,6 +23,7 @@ struct session {
     struct frame_log log;
     uint64_t presented;
     unsigned surfaces;
+    double last_frame_ms;
     int64_t began_ns; /* moved on by each freeze */
 
     /* Commands */
@@ -52,6 +54,9 @@ struct session {
 
     struct profile *profile;
     size_t profile_cursor;
+
+    shader_watch_list watched_shaders;
+    struct error shader_problem; /* "" for none */
 };
 
 static inline bool session_is_frozen(const struct session *session) {

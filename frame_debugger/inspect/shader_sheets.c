@@ -1,0 +1,164 @@
+/* The vertex shader and fragment shader inspectors. */
+#include "frame_debugger/inspect/sheets.h"
+
+#include "frame_debugger/inspect/describe.h"
+#include "gl/context.h"
+#include "gl/names.h"
+#include "gl/program.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <string.h>
+
+/* The stages that one inspector covers. */
+struct stages {
+    const struct program_description *programs;
+    size_t first;
+    size_t end;
+};
+
+static bool is_in_a_name(char character) {
+    return isalnum((unsigned char)character) || character == '_';
+}
+
+/* Whether they declare it. Without their sources, there is no telling that they do not. */
+static bool mention(struct stages stages, const char *name) {
+    char root[128];
+    size_t length = strlen(text_format(root, sizeof root, "%.*s", (int)strcspn(name, ".["), name));
+    if (text_starts_with(name, "gl_")) {
+        return stages.first == 0;
+    }
+    bool has_source = false;
+    for (size_t stage = stages.first; length && stage < stages.end; stage++) {
+        const char *source = stages.programs->sources.of_stage[stage];
+        has_source |= source != NULL;
+        for (const char *at = source; at && (at = strstr(at, root)); at += length) {
+            if ((at == source || !is_in_a_name(at[-1])) && !is_in_a_name(at[length])) {
+                return true;
+            }
+        }
+    }
+    return !has_source;
+}
+
+/* A matrix has its columns on a line each. */
+static void describe_uniform(struct sheet *sheet, const struct gl_uniform *uniform) {
+    char text[512] = "";
+    size_t rows = uniform->type->components / (uniform->type->columns ? uniform->type->columns : 1);
+    for (size_t i = 0; i < uniform->type->components; i++) {
+        text_format_more(text, sizeof text, "%s", !i ? "" : i % rows ? " " : "\n");
+        sheets_format_numbers(text, sizeof text, &(double){gl_uniform_component(uniform, i)}, 1);
+    }
+    sheet_add(sheet, SHEET_FIELD, uniform->name, "%s", text);
+}
+
+static void describe_sampler(struct sheet *sheet, const char *name,
+                             const struct gl_sampled *sampled) {
+    struct texture_description texture = describe_texture(sampled);
+    char lines[3][FRAME_NAME_SIZE];
+    describe_texture_in_words(&texture, lines);
+    sheet_add(sheet, SHEET_FIELD, name, "unit %u: %s\n%s, %s\n%s\n%s %s", sampled->unit,
+              texture.name, lines[0], lines[1], lines[2],
+              gl_short_name(gl_enum_name(texture.wrap[0])),
+              gl_short_name(gl_enum_name(texture.wrap[1])));
+}
+
+static void add_heading_once(struct sheet *sheet, const char **heading) {
+    if (*heading) {
+        sheet_add(sheet, SHEET_HEADING, "", "%s", *heading);
+        *heading = NULL;
+    }
+}
+
+static void describe_samplers(struct sheet *sheet, struct stages stages) {
+    struct gl_sampled sampled[GL_MOST_SAMPLED];
+    size_t count = gl_sampled_textures(sampled);
+    const char *heading = "samplers";
+    ARRAY_FOR_EACH (uniform, &stages.programs->uniforms) {
+        for (size_t i = 0; i < count && uniform->type->texture_target; i++) {
+            if (sampled[i].type == uniform->type && (GLint)sampled[i].unit == uniform->value.i[0] &&
+                mention(stages, uniform->name)) {
+                add_heading_once(sheet, &heading);
+                describe_sampler(sheet, uniform->name, &sampled[i]);
+                break;
+            }
+        }
+    }
+}
+
+static void describe_texture_units(struct sheet *sheet) {
+    struct gl_sampled sampled[GL_MOST_SAMPLED];
+    size_t count = gl_sampled_textures(sampled);
+    GLint app_unit = gl_get_integer(GL_ACTIVE_TEXTURE);
+    const char *heading = "texture units";
+    for (size_t i = 0; i < count; i++) {
+        char label[32];
+        GLint mode = GL_NONE;
+        gl_ActiveTexture(GL_TEXTURE0 + sampled[i].unit);
+        gl_GetTexEnviv(GL_TEXTURE_ENV, GL_TEXTURE_ENV_MODE, &mode);
+        add_heading_once(sheet, &heading);
+        describe_sampler(sheet, text_format(label, sizeof label, "texture %u", sampled[i].unit),
+                         &sampled[i]);
+        sheet_add(sheet, SHEET_FIELD, text_format(label, sizeof label, "mode %u", sampled[i].unit),
+                  "%s", gl_short_name(gl_enum_name((GLenum)mode)));
+    }
+    gl_ActiveTexture((GLenum)app_unit);
+}
+
+static void describe_block(struct sheet *sheet, const struct block *block) {
+    char name[FRAME_NAME_SIZE] = "none";
+    if (block->buffer) {
+        gl_object_describe((struct gl_object){GL_OBJECT_BUFFER, block->buffer}, name, sizeof name);
+    }
+    sheet_add(sheet, SHEET_HEADING, "", "%s block %s", block->is_storage ? "storage" : "uniform",
+              block->name);
+    sheet_add(sheet, SHEET_FIELD, "(buffer)", "%s + %" PRId64 ", binding %u", name, block->offset,
+              block->binding);
+    ARRAY_FOR_EACH (member, &block->members) {
+        describe_uniform(sheet, member);
+    }
+}
+
+static void describe_stages(struct sheet *sheet, struct stages stages, bool is_brief) {
+    const struct program_description *programs = stages.programs;
+    GLuint program = gl_program_for_stage(gl_shader_stages[stages.first]);
+    bool is_fixed = !program && gl_has(GL_FEATURE_FIXED_FUNCTION);
+    char name[FRAME_NAME_SIZE] = "fixed function";
+    if (!is_fixed) {
+        gl_object_describe((struct gl_object){GL_OBJECT_PROGRAM, program}, name, sizeof name);
+    }
+    sheet_add(sheet, SHEET_FIELD, "program", "%s%s", name, programs->is_edited ? ", edited" : "");
+    const char *heading = "uniforms";
+    ARRAY_FOR_EACH (uniform, &programs->uniforms) {
+        if (!uniform->type->texture_target && mention(stages, uniform->name)) {
+            add_heading_once(sheet, &heading);
+            describe_uniform(sheet, uniform);
+        }
+    }
+    describe_samplers(sheet, stages);
+    if (is_fixed && stages.first == GL_FRAGMENT_STAGE) {
+        describe_texture_units(sheet);
+    }
+    ARRAY_FOR_EACH (block, &programs->blocks) {
+        if (mention(stages, block->name)) {
+            describe_block(sheet, block);
+        }
+    }
+    for (size_t stage = stages.first; !is_brief && stage < stages.end; stage++) {
+        const char *source = programs->sources.of_stage[stage];
+        if (source || (program && stage == stages.first)) {
+            sheet_add(sheet, SHEET_HEADING, "", "%s source",
+                      gl_stage_name(gl_shader_stages[stage]));
+            sheet_add_source(sheet, source ? source : "n/a: the app gave the driver none");
+        }
+    }
+}
+
+void sheets_describe_shaders(struct sheet *vertex, struct sheet *fragment, bool is_brief) {
+    struct program_description programs;
+    describe_programs(&programs);
+    describe_stages(vertex, (struct stages){&programs, 0, GL_FRAGMENT_STAGE}, is_brief);
+    describe_stages(fragment, (struct stages){&programs, GL_FRAGMENT_STAGE, GL_DRAW_STAGES},
+                    is_brief);
+    describe_programs_finish(&programs);
+}

@@ -1,0 +1,35 @@
+#include "frame_debugger/summary.h"
+
+#include "frame_debugger/shown.h"
+
+#include <string.h>
+
+const char *const frame_attachment_names[FRAME_MOST_ATTACHMENTS] = {
+    "color0", "color1", "color2", "color3", "color4",
+    "color5", "color6", "color7", "depth",  "stencil"};
+
+const char *const inspector_names[INSPECTOR_COUNT] = {"draw",   "assembly", "vertex",   "fragment",
+                                                      "raster", "calls",    "warnings", "pixel"};
+const char *const channel_names[CHANNEL_COUNT] = {"rgb", "red", "green", "blue", "alpha"};
+
+static bool starts_pass(const struct frame_summary *summary, size_t draw_number) {
+    const struct frame_event *draw = frame_summary_draw(summary, draw_number);
+    const struct frame_event *before = frame_summary_draw(summary, draw_number - 1);
+    return draw->target != before->target || strcmp(draw->groups, before->groups) != 0;
+}
+
+size_t frame_summary_pass_of(const struct frame_summary *summary, size_t draw_number) {
+    size_t pass = draw_number > 0;
+    for (size_t number = 2; number <= draw_number; number++) {
+        pass += starts_pass(summary, number);
+    }
+    return pass;
+}
+
+size_t frame_summary_end_of_pass(const struct frame_summary *summary, size_t pass) {
+    size_t number = 1;
+    while (number < summary->draws.count && (pass -= starts_pass(summary, number + 1)) > 0) {
+        number++;
+    }
+    return number;
+}

@@ -1,0 +1,155 @@
+#include "gl/edits.h"
+
+#include "gl/context.h"
+#include "gl/track.h"
+
+#include <stdlib.h>
+
+/* What a context has built for one set of the app's programs. */
+struct built {
+    struct gl_twin twin;
+    unsigned revision;
+    unsigned program_changes;
+    uint64_t hash;
+};
+
+atomic_bool gl_edits_are_on;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct id_map edits; /* struct gl_sources, by the hash of those that they replace */
+static atomic_uint revision;
+
+unsigned gl_edits_revision(void) {
+    return revision;
+}
+
+size_t gl_edits_count(void) {
+    pthread_mutex_lock(&lock);
+    size_t count = edits.count;
+    pthread_mutex_unlock(&lock);
+    return count;
+}
+
+static uint64_t hash_current_sources(void) {
+    struct gl_sources sources;
+    gl_sources_read(&sources);
+    uint64_t hash = gl_sources_hash(&sources);
+    gl_sources_finish(&sources);
+    return hash;
+}
+
+static void release_sources(void *sources) {
+    if (sources) {
+        gl_sources_finish(sources);
+        free(sources);
+    }
+}
+
+bool gl_edits_set(const struct gl_sources *sources, struct error *error) {
+    struct gl_twin trial;
+    if (!gl_twin_build(&trial, sources, error)) {
+        return false;
+    }
+    gl_twin_finish(&trial, false);
+    uint64_t hash = hash_current_sources();
+    struct gl_sources *copy = calloc(1, sizeof *copy);
+    pthread_mutex_lock(&lock);
+    struct gl_sources *replaced = id_map_get(&edits, hash);
+    bool is_set = copy && gl_sources_copy(copy, sources) && id_map_put(&edits, hash, copy);
+    release_sources(is_set ? replaced : copy);
+    revision++;
+    gl_edits_are_on = edits.count > 0;
+    pthread_mutex_unlock(&lock);
+    return is_set || FAIL(error, "out of memory");
+}
+
+bool gl_edits_get(uint64_t hash, struct gl_sources *sources) {
+    *sources = (struct gl_sources){0};
+    pthread_mutex_lock(&lock);
+    const struct gl_sources *edit = id_map_get(&edits, hash);
+    bool is_copied = edit && gl_sources_copy(sources, edit);
+    pthread_mutex_unlock(&lock);
+    if (!is_copied) {
+        gl_sources_finish(sources);
+    }
+    return is_copied;
+}
+
+void gl_edits_reset(void) {
+    pthread_mutex_lock(&lock);
+    id_map_finish(&edits, release_sources);
+    revision++;
+    gl_edits_are_on = false;
+    pthread_mutex_unlock(&lock);
+}
+
+static void delete_twin(struct built *built) {
+    if (built->twin.program) {
+        gl_track_delete(GL_OBJECT_PROGRAM, 1, &built->twin.program);
+    }
+    gl_twin_finish(&built->twin, false);
+}
+
+static void refresh(struct built *built) {
+    uint64_t hash = hash_current_sources();
+    if (built->hash != hash || built->revision != revision) {
+        struct gl_sources sources;
+        struct error ignored; /* they have built once, for this very driver */
+        built->hash = hash;
+        built->revision = revision;
+        delete_twin(built);
+        if (gl_edits_get(hash, &sources) && gl_twin_build(&built->twin, &sources, &ignored)) {
+            gl_track_link(built->twin.program);
+        }
+        gl_sources_finish(&sources);
+    }
+    built->program_changes = gl_current->share_group->program_changes;
+}
+
+static struct built *find_built(void) {
+    uint64_t id = gl_programs_id();
+    struct built *built = id_map_get(&gl_current->edited, id);
+    if (!built && (built = calloc(1, sizeof *built)) &&
+        !id_map_put(&gl_current->edited, id, built)) {
+        free(built);
+        return NULL;
+    }
+    if (built && (built->revision != revision ||
+                  built->program_changes != gl_current->share_group->program_changes)) {
+        refresh(built);
+    }
+    return built;
+}
+
+struct gl_edit_use gl_edit_begin(void) {
+    struct gl_edit_use use = {0};
+    if (gl_edits_exist() && gl_has(GL_FEATURE_BASELINE) && !gl_current->reports_no_errors) {
+        struct gl_guard guard = gl_guard_begin();
+        struct built *built = find_built();
+        use.is_used = built && gl_twin_use(&built->twin, &use.app_program);
+        gl_guard_end(guard);
+    }
+    return use;
+}
+
+void gl_edit_end(struct gl_edit_use use) {
+    if (use.is_used) {
+        gl_UseProgram(use.app_program);
+    }
+}
+
+static void release_built(void *built) {
+    delete_twin(built);
+    free(built);
+}
+
+void gl_edits_tidy(void) {
+    if (gl_current && gl_current->edited.count > 0 && !gl_edits_exist()) {
+        id_map_finish(&gl_current->edited, release_built);
+    }
+}
+
+void gl_edits_forget(void *built) {
+    gl_twin_finish(&((struct built *)built)->twin, true);
+    free(built);
+}

@@ -1,0 +1,263 @@
+#include "gl/twin.h"
+
+#include "gl/context.h"
+#include "gl/program.h"
+#include "gl/track.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
+enum {
+    NAME_SIZE = 1024
+};
+
+static GLuint program_of(size_t stage) {
+    static const enum gl_feature needs[GL_DRAW_STAGES] = {
+        [1] = GL_FEATURE_TESSELLATION, [2] = GL_FEATURE_TESSELLATION, [3] = GL_FEATURE_GEOMETRY};
+    return gl_has(needs[stage]) ? gl_program_for_stage(gl_shader_stages[stage]) : 0;
+}
+
+GLuint gl_program_first_at(size_t stage) {
+    GLuint program = program_of(stage);
+    for (size_t earlier = 0; earlier < stage; earlier++) {
+        program = program_of(earlier) == program ? 0 : program;
+    }
+    return program;
+}
+
+bool gl_sources_read(struct gl_sources *sources) {
+    bool has_any = false;
+    for (size_t stage = 0; stage < GL_DRAW_STAGES; stage++) {
+        sources->of_stage[stage] = gl_program_source(program_of(stage), gl_shader_stages[stage]);
+        has_any |= sources->of_stage[stage] != NULL;
+    }
+    return has_any;
+}
+
+bool gl_sources_copy(struct gl_sources *copy, const struct gl_sources *sources) {
+    bool is_whole = true;
+    for (size_t stage = 0; stage < GL_DRAW_STAGES; stage++) {
+        const char *source = sources->of_stage[stage];
+        copy->of_stage[stage] = source ? strdup(source) : NULL;
+        is_whole &= !source || copy->of_stage[stage];
+    }
+    return is_whole;
+}
+
+uint64_t gl_sources_hash(const struct gl_sources *sources) {
+    uint64_t hash = 0;
+    for (size_t stage = 0; stage < GL_DRAW_STAGES; stage++) {
+        const char *source = sources->of_stage[stage] ? sources->of_stage[stage] : "";
+        hash = id_hash(hash, source, strlen(source) + 1);
+    }
+    return hash;
+}
+
+void gl_sources_finish(struct gl_sources *sources) {
+    for (size_t stage = 0; stage < GL_DRAW_STAGES; stage++) {
+        free(sources->of_stage[stage]);
+        sources->of_stage[stage] = NULL;
+    }
+}
+
+uint64_t gl_programs_id(void) {
+    GLuint programs[GL_DRAW_STAGES];
+    for (size_t stage = 0; stage < GL_DRAW_STAGES; stage++) {
+        programs[stage] = program_of(stage);
+    }
+    return id_hash(0, programs, sizeof programs);
+}
+
+static void copy_attribute_locations(GLuint twin, GLuint program) {
+    GLint count = gl_program_integer(program, GL_ACTIVE_ATTRIBUTES);
+    for (GLint i = 0; i < count; i++) {
+        char name[NAME_SIZE] = "";
+        gl_GetActiveAttrib(program, (GLuint)i, sizeof name, NULL, &(GLint){0}, &(GLenum){0}, name);
+        GLint location = gl_GetAttribLocation(program, name);
+        if (location >= 0) {
+            gl_BindAttribLocation(twin, (GLuint)location, name);
+        }
+    }
+}
+
+/* Before GL 4.3 outputs cannot be listed, so every name that may end a declaration is tried. */
+static void copy_output_locations(GLuint twin, GLuint program, const char *source) {
+    while (*(source += strcspn(source, NAME_LETTERS))) {
+        char name[NAME_SIZE];
+        size_t length = strspn(source, NAME_LETTERS);
+        text_format(name, sizeof name, "%.*s", (int)length, source);
+        source += length;
+        source += strspn(source, " \t");
+        GLint location = strchr(";,[", *source) ? gl_GetFragDataLocation(program, name) : -1;
+        if (location >= 0) {
+            gl_BindFragDataLocation(twin, (GLuint)location, name);
+        }
+    }
+}
+
+static bool find_shared_uniforms(struct gl_twin *twin, GLuint app_program) {
+    gl_uniform_list uniforms = {0};
+    bool is_whole = !app_program || gl_uniforms_read(app_program, GL_UNIFORMS_ALL, &uniforms);
+    ARRAY_FOR_EACH (uniform, &uniforms) {
+        GLint location = gl_GetUniformLocation(twin->program, uniform->name);
+        struct gl_mirrored *slot = location >= 0 ? ARRAY_PUSH(&twin->uniforms) : NULL;
+        if (slot) {
+            *slot = (struct gl_mirrored){app_program, *uniform, location};
+        }
+        is_whole &= location < 0 || slot;
+    }
+    ARRAY_FINISH(&uniforms);
+    return is_whole;
+}
+
+bool gl_twin_build(struct gl_twin *twin, const struct gl_sources *sources, struct error *error) {
+    *twin = (struct gl_twin){gl_CreateProgram()};
+    const char *fragment = sources->of_stage[GL_FRAGMENT_STAGE];
+    copy_attribute_locations(twin->program, program_of(0));
+    if (fragment && gl_has(GL_FEATURE_DESKTOP3)) {
+        copy_output_locations(twin->program, program_of(GL_FRAGMENT_STAGE), fragment);
+    }
+    bool is_built = true;
+    for (size_t stage = 0; is_built && stage < GL_DRAW_STAGES; stage++) {
+        const char *parts[] = {sources->of_stage[stage], NULL};
+        is_built = !parts[0] ||
+                   gl_program_add_shader(twin->program, gl_shader_stages[stage], parts, error);
+    }
+    is_built = is_built && gl_program_link(twin->program, error);
+    for (size_t stage = 0; is_built && stage < GL_DRAW_STAGES; stage++) {
+        is_built =
+            find_shared_uniforms(twin, gl_program_first_at(stage)) || FAIL(error, "out of memory");
+    }
+    if (!is_built) {
+        gl_twin_finish(twin, false);
+    }
+    return is_built;
+}
+
+static void copy_block_bindings(GLuint twin, GLuint program) {
+    GLint count = gl_has(GL_FEATURE_ES3) ? gl_program_integer(twin, GL_ACTIVE_UNIFORM_BLOCKS) : 0;
+    for (GLuint block = 0; block < (GLuint)count; block++) {
+        char name[NAME_SIZE] = "";
+        GLint binding = 0;
+        gl_GetActiveUniformBlockName(twin, block, sizeof name, NULL, name);
+        GLuint app_block = gl_GetUniformBlockIndex(program, name);
+        if (app_block != GL_INVALID_INDEX) {
+            gl_GetActiveUniformBlockiv(program, app_block, GL_UNIFORM_BLOCK_BINDING, &binding);
+            gl_UniformBlockBinding(twin, block, (GLuint)binding);
+        }
+    }
+}
+
+/* GLES fixes these in the source. */
+static void copy_storage_bindings(GLuint twin, GLuint program) {
+    for (GLuint block = gl_storage_block_count(twin); block-- > 0;) {
+        char name[NAME_SIZE] = "";
+        gl_GetProgramResourceName(twin, GL_SHADER_STORAGE_BLOCK, block, sizeof name, NULL, name);
+        GLuint app_block = gl_GetProgramResourceIndex(program, GL_SHADER_STORAGE_BLOCK, name);
+        if (app_block != GL_INVALID_INDEX) {
+            gl_ShaderStorageBlockBinding(twin, block, gl_storage_block_binding(program, app_block));
+        }
+    }
+}
+
+/* Active transform feedback holds on to its program, and a deleted one would not come back. */
+static bool may_leave(GLuint program) {
+    bool is_feeding_back = gl_has(GL_FEATURE_ES3) && gl_get_integer(GL_TRANSFORM_FEEDBACK_ACTIVE) &&
+                           !gl_get_integer(GL_TRANSFORM_FEEDBACK_PAUSED);
+    return !is_feeding_back && !(program && gl_program_integer(program, GL_DELETE_STATUS));
+}
+
+bool gl_twin_use(struct gl_twin *twin, GLuint *app_program) {
+    *app_program = gl_bound_name(GL_OBJECT_PROGRAM, GL_NONE);
+    if (!twin->program || !may_leave(*app_program)) {
+        return false;
+    }
+    for (size_t stage = 0; stage < GL_DRAW_STAGES; stage++) {
+        GLuint program = gl_program_first_at(stage);
+        if (program) {
+            copy_block_bindings(twin->program, program);
+        }
+        if (program && gl_has(GL_FEATURE_DESKTOP)) {
+            copy_storage_bindings(twin->program, program);
+        }
+    }
+    gl_UseProgram(twin->program);
+    ARRAY_FOR_EACH (mirrored, &twin->uniforms) {
+        struct gl_uniform uniform = mirrored->uniform;
+        gl_uniform_refresh(mirrored->app_program, &uniform);
+        uniform.location = mirrored->location;
+        gl_uniform_write(twin->program, &uniform);
+    }
+    return true;
+}
+
+void gl_twin_finish(struct gl_twin *twin, bool is_context_gone) {
+    if (twin->program && !is_context_gone) {
+        gl_DeleteProgram(twin->program);
+    }
+    ARRAY_FINISH(&twin->uniforms);
+    twin->program = 0;
+}
+
+/* All the stages of a GLES program must have one version. */
+static char *flat_source_beside(const char *source) {
+    struct text flat = {0};
+    long version = 0;
+    for (const char *hash = strchr(source, '#'); hash && !version; hash = strchr(hash + 1, '#')) {
+        const char *word = hash + 1 + strspn(hash + 1, " \t");
+        if (text_starts_with(word, "version")) {
+            text_append(&flat, "#%.*s\n", (int)strcspn(word, "/\r\n"), word);
+            version = strtol(word + strlen("version"), NULL, 10);
+        }
+    }
+    text_append(&flat, version < 130 ? "void main() { gl_FragColor = vec4(0.5); }"
+                                     : "out mediump vec4 vhud_color;\n"
+                                       "void main() { vhud_color = vec4(0.5); }");
+    return flat.data;
+}
+
+static void build_flat(struct gl_twin *twin) {
+    struct gl_sources sources;
+    struct error ignored; /* the caller does without */
+    bool has_sources = gl_sources_read(&sources);
+    const char *vertex = sources.of_stage[0];
+    bool is_fixed = gl_has(GL_FEATURE_FIXED_FUNCTION) && (has_sources || !program_of(0));
+    free(sources.of_stage[GL_FRAGMENT_STAGE]);
+    sources.of_stage[GL_FRAGMENT_STAGE] = flat_source_beside(vertex ? vertex : "");
+    if (vertex || is_fixed) {
+        gl_twin_build(twin, &sources, &ignored);
+    }
+    gl_sources_finish(&sources);
+}
+
+bool gl_twin_use_flat(GLuint *app_program) {
+    bool is_new;
+    struct gl_twin *twin =
+        gl_twin_kept(gl_programs_id() + gl_current->share_group->program_changes, &is_new);
+    if (twin && is_new) {
+        build_flat(twin);
+    }
+    return twin && gl_twin_use(twin, app_program);
+}
+
+struct gl_twin *gl_twin_kept(uint64_t key, bool *is_new) {
+    struct gl_twin *twin = id_map_get(&gl_current->kept_twins, key);
+    *is_new = !twin;
+    if (!twin && (twin = calloc(1, sizeof *twin)) &&
+        !id_map_put(&gl_current->kept_twins, key, twin)) {
+        free(twin);
+        return NULL;
+    }
+    return twin;
+}
+
+static void release(void *twin) {
+    gl_twin_finish(twin, false);
+    free(twin);
+}
+
+void gl_twin_release_kept(void) {
+    id_map_finish(&gl_current->kept_twins, release);
+}

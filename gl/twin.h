@@ -1,0 +1,57 @@
+/* The app's program built again from other sources, to stand in for it. Call inside a guard. */
+#pragma once
+
+#include "base/error.h"
+#include "gl/uniforms.h"
+
+enum {
+    GL_DRAW_STAGES = 5, /* the first of gl_shader_stages */
+    GL_FRAGMENT_STAGE = GL_DRAW_STAGES - 1,
+};
+
+/* Owned, and NULL for a stage that is absent or came without source. */
+struct gl_sources {
+    char *of_stage[GL_DRAW_STAGES];
+};
+
+/* Of the programs that the next draw will run. False if they have none. */
+bool gl_sources_read(struct gl_sources *sources);
+bool gl_sources_copy(struct gl_sources *copy, const struct gl_sources *sources);
+uint64_t gl_sources_hash(const struct gl_sources *sources);
+void gl_sources_finish(struct gl_sources *sources);
+
+/* The next draw's program for that stage; 0 if an earlier stage has it too. */
+GLuint gl_program_first_at(size_t stage);
+
+/* Tells the programs of the next draw from any others, until one is linked or deleted. */
+uint64_t gl_programs_id(void);
+
+/* A zeroed twin has no program. */
+struct gl_twin {
+    GLuint program;
+    ARRAY(struct gl_mirrored {
+        GLuint app_program;
+        struct gl_uniform uniform;
+        GLint location; /* in the twin */
+    })
+    uniforms;
+};
+
+/* Stands in for the programs of the next draw. */
+bool gl_twin_build(struct gl_twin *twin, const struct gl_sources *sources, struct error *error);
+
+/*
+ * Makes it current with the app's uniform values, and gives the program to use again afterwards.
+ * False if the app's program cannot be left now, and nothing has changed.
+ */
+bool gl_twin_use(struct gl_twin *twin, GLuint *app_program);
+
+/* Deletes the program too, unless `is_context_gone`. */
+void gl_twin_finish(struct gl_twin *twin, bool is_context_gone);
+
+/* As gl_twin_use, with a fragment shader that writes grey and does nothing else. */
+bool gl_twin_use_flat(GLuint *app_program);
+
+/* A twin that lasts until the outermost guard ends; zeroed when `is_new`. NULL without memory. */
+struct gl_twin *gl_twin_kept(uint64_t key, bool *is_new);
+void gl_twin_release_kept(void);

@@ -1,0 +1,198 @@
+#include "hud/arguments.h"
+
+#include "base/file.h"
+#include "frame_debugger/shown.h"
+#include "hud/view.h"
+#include "profiler/experiments.h"
+
+#include <string.h>
+
+bool words_are_over(struct command_words *words) {
+    words->cursor += strspn(words->cursor, BLANKS);
+    return *words->cursor == '\0' || *words->cursor == ';';
+}
+
+static const char *take(struct command_words *words, size_t length) {
+    text_format(words->word, sizeof words->word, "%.*s", (int)length, words->cursor);
+    words->cursor += length;
+    return words->word;
+}
+
+const char *words_next(struct command_words *words) {
+    return take(words, words_are_over(words) ? 0 : strcspn(words->cursor, BLANKS ";"));
+}
+
+bool parse_mode(struct command *command, struct command_words *words, struct error *error) {
+    return choices_find(&mode_choices, words_next(words), &command->choice, error);
+}
+
+bool parse_panel(struct command *command, struct command_words *words, struct error *error) {
+    return choices_find(&panel_choices, words_next(words), &command->choice, error);
+}
+
+bool parse_experiment(struct command *command, struct command_words *words, struct error *error) {
+    return choices_find(&experiment_choices, words_next(words), &command->choice, error);
+}
+
+bool parse_switch(struct command *command, struct command_words *words, struct error *error) {
+    static const char *const names[] = {"on", "off", "toggle"};
+    static const struct choices choices = CHOICES("switch", names);
+    int index = 0;
+    bool found = choices_find(&choices, words_next(words), &index, error);
+    command->switching = (enum switching)index;
+    return found;
+}
+
+bool parse_toggle(struct command *command, struct command_words *words, struct error *error) {
+    if (words_are_over(words)) {
+        return true;
+    }
+    command->switching = SWITCH_TOGGLE;
+    return strcmp(words_next(words), "toggle") == 0 ||
+           FAIL(error, "unexpected '%.80s'; only 'toggle' may follow", words->word);
+}
+
+bool parse_movement(struct command *command, struct command_words *words, struct error *error) {
+    static const char *const names[] = {"next", "prev", "first", "last"};
+    static const struct choices choices = CHOICES("place", names);
+    int index;
+    command->number = 1;
+    if (!choices_find(&choices, words_next(words), &index, error)) {
+        command->movement = MOVE_TO;
+        return (text_parse_count(words->word, &command->number) && command->number > 0) ||
+               FAIL(error, "%s, or a number from 1", error->text);
+    }
+    command->movement = (enum movement)index;
+    if (command->movement > MOVE_PREVIOUS || words_are_over(words)) {
+        return true;
+    }
+    return text_parse_count(words_next(words), &command->number) ||
+           FAIL(error, "'%.80s' is not a number of steps", words->word);
+}
+
+/* The rest of the command, so that spaces need no quotes. A semicolon does. */
+bool parse_optional_path(struct command *command, struct command_words *words,
+                         struct error *error) {
+    if (words_are_over(words)) {
+        return true;
+    }
+    char quote = *words->cursor;
+    bool is_quoted = quote == '"' || quote == '\'';
+    words->cursor += is_quoted;
+    size_t length = strcspn(words->cursor, is_quoted ? (char[]){quote, '\0'} : ";");
+    if (is_quoted && !words->cursor[length]) {
+        return FAIL(error, "the file name lacks its closing %c", quote);
+    }
+    while (!is_quoted && strchr(BLANKS, words->cursor[length - 1])) {
+        length--;
+    }
+    if (length == 0 || length >= sizeof words->word) {
+        return FAIL(error, "the file name is %s", length ? "too long" : "empty");
+    }
+    command->path = file_absolute_path(words->directory, take(words, length));
+    words->cursor += is_quoted;
+    return command->path || FAIL(error, "out of memory");
+}
+
+bool parse_path(struct command *command, struct command_words *words, struct error *error) {
+    return words_are_over(words) ? FAIL(error, "the file name is missing")
+                                 : parse_optional_path(command, words, error);
+}
+
+/* True if the word is "next" or "prev". Any other is left in `words->word`. */
+static bool parse_step(struct command *command, struct command_words *words) {
+    const char *word = words_next(words);
+    command->movement = strcmp(word, "next") == 0   ? MOVE_NEXT
+                        : strcmp(word, "prev") == 0 ? MOVE_PREVIOUS
+                                                    : MOVE_TO;
+    return command->movement != MOVE_TO;
+}
+
+static bool parse_name_or_step(struct command *command, struct command_words *words,
+                               struct choices names, struct error *error) {
+    int index = 0;
+    bool is_parsed = parse_step(command, words) ||
+                     choices_find(&names, words->word, &index, error) ||
+                     FAIL(error, "%s, next, prev", error->text);
+    command->number = (uint64_t)index;
+    return is_parsed;
+}
+
+bool parse_inspector(struct command *command, struct command_words *words, struct error *error) {
+    return parse_name_or_step(command, words, (struct choices)CHOICES("inspector", inspector_names),
+                              error);
+}
+
+bool parse_attachment(struct command *command, struct command_words *words, struct error *error) {
+    return parse_name_or_step(command, words,
+                              (struct choices)CHOICES("attachment", frame_attachment_names), error);
+}
+
+bool parse_channel(struct command *command, struct command_words *words, struct error *error) {
+    return parse_name_or_step(command, words, (struct choices)CHOICES("channel", channel_names),
+                              error);
+}
+
+bool parse_index(struct command *command, struct command_words *words, struct error *error) {
+    return parse_step(command, words) || text_parse_count(words->word, &command->number) ||
+           FAIL(error, "'%.80s' is not a number from 0, next or prev", words->word);
+}
+
+bool parse_zoom(struct command *command, struct command_words *words, struct error *error) {
+    const char *word = words_next(words);
+    command->movement = strcmp(word, "in") == 0    ? MOVE_NEXT
+                        : strcmp(word, "out") == 0 ? MOVE_PREVIOUS
+                                                   : MOVE_TO;
+    command->x = -1;
+    return command->movement != MOVE_TO ||
+           (text_parse_count(word, &command->number) && command->number - 1 < COMMAND_MOST_ZOOM) ||
+           FAIL(error, "'%.80s' is not in, out or a number from 1 to %d", word, COMMAND_MOST_ZOOM);
+}
+
+bool parse_speed(struct command *command, struct command_words *words, struct error *error) {
+    const double slowest = 0.01;
+    const double fastest = 16;
+    double *speed = &command->speed;
+    return parse_step(command, words) ||
+           (text_parse_decimal(words->word, speed) &&
+            (*speed == 0 || (*speed >= slowest && *speed <= fastest))) ||
+           FAIL(error, "'%.80s' is not 0, or a number from %g to %g", words->word, slowest,
+                fastest);
+}
+
+bool parse_pixel(struct command *command, struct command_words *words, struct error *error) {
+    static const struct {
+        const char *name;
+        int x;
+        int y;
+    } steps[] = {{"here", 0, 0}, {"left", -1, 0}, {"right", 1, 0}, {"up", 0, -1}, {"down", 0, 1}};
+    words_next(words);
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        if (strcmp(words->word, steps[i].name) == 0) {
+            command->x = steps[i].x;
+            command->y = steps[i].y;
+            return true;
+        }
+    }
+    uint64_t x = 0;
+    uint64_t y = 0;
+    if (!text_parse_count(words->word, &x) || x > INT_MAX ||
+        !text_parse_count(words_next(words), &y) || y > INT_MAX) {
+        return FAIL(error, "'%.80s' is not a pixel's place, counted from 0", words->word);
+    }
+    command->movement = MOVE_TO;
+    command->x = (int)x;
+    command->y = (int)y;
+    return true;
+}
+
+bool parse_shader(struct command *command, struct command_words *words, struct error *error) {
+    static const char *const names[] = {"save", "load", "reset"};
+    static const struct choices choices = CHOICES("action", names);
+    if (!choices_find(&choices, words_next(words), &command->choice, error)) {
+        return false;
+    }
+    return command->choice == SHADER_RESET ||
+           (words_are_over(words) ? FAIL(error, "the folder is missing")
+                                  : parse_optional_path(command, words, error));
+}

@@ -1,0 +1,36 @@
+/* Parsing the arguments of commands. */
+#pragma once
+
+#include "hud/command.h"
+
+#include <limits.h>
+
+#define BLANKS " \t\r\n"
+
+struct command_words {
+    const char *cursor;
+    const char *directory;
+    char word[PATH_MAX];
+};
+
+bool words_are_over(struct command_words *words);
+
+/* "" at the end of the command. */
+const char *words_next(struct command_words *words);
+
+argument_parser parse_mode;
+argument_parser parse_panel;
+argument_parser parse_experiment;
+argument_parser parse_switch;
+argument_parser parse_toggle;
+argument_parser parse_movement;
+argument_parser parse_optional_path;
+argument_parser parse_path;
+argument_parser parse_inspector;
+argument_parser parse_attachment;
+argument_parser parse_channel;
+argument_parser parse_index;
+argument_parser parse_zoom;
+argument_parser parse_speed;
+argument_parser parse_pixel;
+argument_parser parse_shader;

@@ -1,0 +1,109 @@
+/* The list of draws, clears, blits and dispatches, under their targets and debug groups. */
+#include "hud/panels.h"
+
+#include <string.h>
+
+enum {
+    NUMBER_COLUMNS = 6,
+    NAME_COLUMN = NUMBER_COLUMNS + 1,
+    TRIANGLE_COLUMNS = 8,
+};
+
+struct headings {
+    bool of_target;
+    bool of_group;
+};
+
+/* The first in sight always says where it belongs. */
+static struct headings headings_above(const struct frame_event *event, bool is_first) {
+    bool has_new_target = is_first || event->target != event[-1].target;
+    bool has_new_group = has_new_target || strcmp(event->groups, event[-1].groups) != 0;
+    return (struct headings){has_new_target, has_new_group && event->groups[0]};
+}
+
+static int count_lines(const struct frame_event *first, const struct frame_event *end) {
+    int lines = 0;
+    for (const struct frame_event *event = first; event < end; event++) {
+        struct headings headings = headings_above(event, event == first);
+        lines += 1 + headings.of_target + headings.of_group;
+    }
+    return lines;
+}
+
+static bool has_room(const struct box *box) {
+    return box->y + box->ui->line <= box->area.y + box->area.height;
+}
+
+static void end_line(struct box *box, const struct frame_event *event) {
+    struct rect edge = box_cells(box, 0, 1);
+    edge.width = box->ui->column / 3;
+    draw_list_rect(box->ui->list, edge, panel_target_color(event->target));
+    box_next_line(box);
+}
+
+static void put_headings(struct box *box, const struct frame_summary *summary,
+                         const struct frame_event *event, struct headings headings) {
+    const struct frame_target *target = &summary->targets.items[event->target];
+    if (headings.of_target && has_room(box)) {
+        draw_list_rect(box->ui->list, box_cells(box, 0, box_columns(box)), COLOR_WELL);
+        int end = box_text_right(box, box_columns(box), COLOR_DIM, "%d×%d", target->width,
+                                 target->height);
+        box_text_within(box, 1, end - 2, panel_target_color(event->target), target->name);
+        end_line(box, event);
+    }
+    if (headings.of_group && has_room(box)) {
+        box_text(box, 2, COLOR_VIOLET, "%s", event->groups);
+        end_line(box, event);
+    }
+}
+
+static void put_event(struct box *box, const struct frame_event *event, size_t selected) {
+    struct rect row = box_cells(box, 0, box_columns(box));
+    bool is_selected = event->draw_number == selected;
+    if (is_selected) {
+        draw_list_rect(box->ui->list, row, color_faded(COLOR_AMBER, 0x38));
+    }
+    int column = NAME_COLUMN + (event->groups[0] != '\0');
+    color ink = is_selected ? COLOR_AMBER : event->draw_number ? COLOR_TEXT : COLOR_DIM;
+    box_text_within(box, column, box_columns(box) - column - TRIANGLE_COLUMNS, ink,
+                    event->label[0] ? event->label : event->call);
+    if (event->draw_number) {
+        ui_add_button(box->ui, row, COMMAND_DRAW, event->draw_number);
+        box_text_right(box, NUMBER_COLUMNS, COLOR_DIM, "%zu", event->draw_number);
+        box_text_right(
+            box, box_columns(box), COLOR_DIM, "%s",
+            figure_count(event->triangles < 0 ? UNKNOWN : (double)event->triangles).text);
+    }
+    end_line(box, event);
+}
+
+void panel_events(struct ui *ui) {
+    const struct hud_frozen *frozen = ui->model->frozen;
+    const struct frame_summary *summary = frozen->summary;
+    int lines = ui_lines_left(ui, SIDE_LEFT);
+    struct box box;
+    if (!frozen->selected || lines < 3 ||
+        !ui_side_panel(ui, SIDE_LEFT, ui_columns_left(ui, SIDE_LEFT), lines * ui->line, &box)) {
+        return;
+    }
+    /* Half of the lines go before the selected draw, and those that nothing follows as well. */
+    const struct frame_event *selected = frame_summary_draw(summary, frozen->selected);
+    const struct frame_event *last = summary->events.items + summary->events.count;
+    const struct frame_event *end = selected + 1;
+    const struct frame_event *first = selected;
+    while (end < last && count_lines(selected, end + 1) <= (lines + 1) / 2 + 1) {
+        end++;
+    }
+    while (first > summary->events.items && count_lines(first - 1, end) <= lines) {
+        first--;
+    }
+    const struct frame_event *event = first;
+    for (; event < last && has_room(&box); event++) {
+        put_headings(&box, summary, event, headings_above(event, event == first));
+        if (has_room(&box)) {
+            put_event(&box, event, frozen->selected);
+        }
+    }
+    ui_scroll_bar(ui, box.area, (size_t)(first - summary->events.items), (size_t)(event - first),
+                  summary->events.count);
+}

@@ -1,0 +1,164 @@
+/* The inspectors' tabs, and the sheet of the one that is open. */
+#include "hud/panels.h"
+
+#include <string.h>
+
+enum {
+    TABS_IN_A_ROW = 4,
+    TAB_LINES = INSPECTOR_COUNT / TABS_IN_A_ROW,
+};
+
+static void put_tab(struct box box, enum inspector inspector) {
+    const struct hud_frozen *frozen = box.ui->model->frozen;
+    int columns = box_columns(&box) / TABS_IN_A_ROW;
+    int column = (int)inspector % TABS_IN_A_ROW * columns;
+    bool is_open = inspector == frozen->viewer->inspector;
+    box.y += (int)inspector / TABS_IN_A_ROW * box.ui->line;
+    struct rect face = box_cells(&box, column, columns);
+    face.width -= box.ui->gap / 2;
+    face.height -= 1;
+    draw_list_rounded_rect(box.ui->list, face, box.ui->gap / 2,
+                           is_open ? color_faded(COLOR_BLUE, 0x48) : COLOR_WELL);
+    ui_add_button(box.ui, face, COMMAND_INSPECTOR, inspector);
+    box.area.x += box.ui->gap / 2;
+    int end = box_text_within(&box, column, columns - 1, is_open ? COLOR_TEXT : COLOR_DIM,
+                              inspector_names[inspector]);
+    bool has_changed =
+        inspector != INSPECTOR_DRAW && frozen->shown->sheets[inspector].change_count > 0;
+    if (has_changed || (inspector == INSPECTOR_WARNINGS && frozen->warning_count > 0)) {
+        box_text_within(&box, end, 1, has_changed ? COLOR_AMBER : COLOR_RED,
+                        has_changed ? "·" : "!");
+    }
+}
+
+struct layout {
+    struct box *box;
+    int bottom;
+    int label_columns; /* of fields */
+};
+
+static bool has_room(const struct layout *layout) {
+    return layout->box->y + layout->box->ui->line <= layout->bottom;
+}
+
+static void put_wrapped(const struct layout *layout, int column, int indent, color ink,
+                        const char *text) {
+    struct box *box = layout->box;
+    do {
+        char line[UI_LINE_SIZE];
+        text = ui_break_line(text, MAX_OF(box_columns(box) - column, 1), line);
+        box_text_within(box, column, UI_LINE_SIZE, ink, line);
+        box_next_line(box);
+        column += indent;
+        indent = 0;
+    } while (*text && has_room(layout));
+}
+
+static int widest_line(const char *text) {
+    int widest = 0;
+    for (int width = 0; *text;) {
+        width = text_next_character(&text) == '\n' ? 0 : width + 1;
+        widest = MAX_OF(widest, width);
+    }
+    return widest;
+}
+
+/* A long label, or a value of wide lines, moves the value to the lines below. */
+static void put_field(const struct layout *layout, const struct sheet_row *row) {
+    struct box *box = layout->box;
+    int top = box->y;
+    int column = MAX_OF(box_text(box, 0, COLOR_DIM, "%s", row->label) + 1, layout->label_columns);
+    bool is_cramped = column > layout->label_columns || strchr(row->value, '\n');
+    if (is_cramped && column + widest_line(row->value) > box_columns(box)) {
+        box_next_line(box);
+        column = 2;
+    }
+    if (row->swatch) {
+        struct rect swatch = box_cells(box, column, 2);
+        swatch.y += 1;
+        swatch.height -= 2;
+        draw_list_rect(box->ui->list, swatch, row->swatch);
+        column += 3;
+    }
+    if (has_room(layout)) {
+        put_wrapped(layout, column, 0, row->is_changed ? COLOR_AMBER : COLOR_TEXT, row->value);
+    }
+    if (row->is_changed) {
+        struct rect mark = {box->area.x - box->ui->padding * 2 / 3, top, box->ui->column / 3,
+                            MIN_OF(box->y, layout->bottom) - top};
+        draw_list_rect(box->ui->list, mark, COLOR_AMBER);
+    }
+}
+
+static void put_entry(const struct layout *layout, const struct sheet_row *row, size_t index) {
+    struct box *box = layout->box;
+    struct rect area = box_cells(box, 0, box_columns(box));
+    bool is_selected = row->draw_number && row->draw_number == box->ui->model->frozen->selected;
+    put_wrapped(layout, 0, 2,
+                is_selected        ? COLOR_AMBER
+                : row->is_alarming ? COLOR_RED
+                                   : COLOR_TEXT,
+                row->value);
+    area.height = box->y - area.y;
+    if (row->draw_number) {
+        ui_add_button(box->ui, area, COMMAND_SCROLL, index + 1);
+    }
+}
+
+static void put_row(const struct layout *layout, const struct sheet_row *row, size_t index) {
+    struct box *box = layout->box;
+    if (row->kind == SHEET_HEADING) {
+        draw_list_rect(box->ui->list, box_cells(box, 0, box_columns(box)), COLOR_WELL);
+        box_text(box, 0, COLOR_BLUE, "%s", row->value);
+        box_next_line(box);
+    } else if (row->kind == SHEET_FIELD) {
+        put_field(layout, row);
+    } else if (row->kind == SHEET_ENTRY) {
+        put_entry(layout, row, index);
+    } else {
+        int column =
+            row->label[0] ? MAX_OF(box_text(box, 0, COLOR_DIM, "%s", row->label), 3) + 1 : 0;
+        put_wrapped(layout, column, 2, row->is_alarming ? COLOR_RED : COLOR_TEXT, row->value);
+    }
+}
+
+static int measure_labels(const struct sheet *sheet, int most_columns) {
+    int widest = 0;
+    ARRAY_FOR_EACH (row, &sheet->rows) {
+        int width = row->kind == SHEET_FIELD ? (int)text_count_characters(row->label) + 2 : 0;
+        widest = width <= most_columns ? MAX_OF(widest, width) : widest;
+    }
+    return widest;
+}
+
+void panel_inspector(struct ui *ui, int lines) {
+    const struct hud_frozen *frozen = ui->model->frozen;
+    enum inspector inspector = frozen->viewer->inspector;
+    const struct sheet *sheet = &frozen->shown->sheets[inspector];
+    struct box box;
+    if (lines <= TAB_LINES + 1 ||
+        !ui_side_panel(ui, SIDE_LEFT, ui_columns_left(ui, SIDE_LEFT), lines * ui->line, &box)) {
+        return;
+    }
+    for (enum inspector tab = 0; tab < INSPECTOR_COUNT; tab++) {
+        put_tab(box, tab);
+    }
+    box.y += TAB_LINES * ui->line + ui->gap;
+    struct layout layout = {&box, box.area.y + box.area.height,
+                            measure_labels(sheet, box_columns(&box) * 2 / 5)};
+    struct rect body = {box.area.x, box.y, box.area.width, layout.bottom - box.y};
+    if (inspector == INSPECTOR_PIXEL && sheet->rows.count == 0) {
+        put_wrapped(&layout, 0, 0, COLOR_DIM,
+                    "Click a pixel, or press Enter, to list the draws that covered it.");
+    }
+    /* A list keeps a few rows in sight above the entry that is chosen. */
+    size_t first =
+        MIN_OF(frozen->viewer->rows[inspector], sheet->rows.count - (sheet->rows.count > 0));
+    first -= inspector < INSPECTOR_WARNINGS ? 0 : MIN_OF(first, (size_t)lines / 3);
+    size_t index = first;
+    for (; index < sheet->rows.count && has_room(&layout); index++) {
+        put_row(&layout, &sheet->rows.items[index], index);
+    }
+    ui_scroll_bar(ui, body, first, index - first, sheet->rows.count);
+    ui_add_hotspot(ui, (struct hotspot){box.area, HOTSPOT_INSPECTOR});
+}

@@ -1,0 +1,238 @@
+/* The frozen picture, and the panels that choose what it shows. */
+#include "hud/panels.h"
+
+#include <string.h>
+
+enum {
+    CARD_LINES = 4,
+    CARD_TEXT_COLUMNS = 20,
+    LEAST_PICTURE_LINES = 8,
+};
+
+/* Returns the column after it. */
+static int put_choice(struct box *box, int column, const char *text, bool is_chosen,
+                      struct command command) {
+    int columns = (int)text_count_characters(text);
+    if (column + columns > box_columns(box)) {
+        return column;
+    }
+    struct rect face = box_cells(box, column, columns + 1);
+    face.x -= box->ui->column / 2;
+    if (is_chosen) {
+        draw_list_rounded_rect(box->ui->list, face, box->ui->gap / 2,
+                               color_faded(COLOR_BLUE, 0x48));
+    }
+    ui_add_hotspot(box->ui, (struct hotspot){face, HOTSPOT_COMMAND, .command = command});
+    return box_text(box, column, is_chosen ? COLOR_TEXT : COLOR_DIM, "%s", text) + 1;
+}
+
+static int put_attachments(struct box *box, int column) {
+    const struct hud_frozen *frozen = box->ui->model->frozen;
+    const struct frame_summary *summary = frozen->summary;
+    unsigned attachments =
+        frozen->selected
+            ? summary->targets.items[frame_summary_draw(summary, frozen->selected)->target]
+                  .attachments
+            : 0;
+    for (int i = 0; i < FRAME_MOST_ATTACHMENTS; i++) {
+        if (attachments >> i & 1) {
+            column = put_choice(
+                box, column, frame_attachment_names[i], i == frozen->shown->subject.attachment,
+                (struct command){COMMAND_ATTACHMENT, .movement = MOVE_TO, .number = (uint64_t)i});
+        }
+    }
+    return column;
+}
+
+static int put_level_and_layer(struct box *box, int column) {
+    static const char *const faces[] = {"+X", "-X", "+Y", "-Y", "+Z", "-Z"};
+    const struct shown *shown = box->ui->model->frozen->shown;
+    char text[48];
+    column = put_choice(box, column, "target", false,
+                        (struct command){COMMAND_TEXTURE, .movement = MOVE_TO}) +
+             1;
+    text_format(text, sizeof text, "level %d/%d", shown->subject.level, shown->level_count - 1);
+    column = put_choice(box, column, text, true, (struct command){COMMAND_LEVEL}) + 1;
+    if (shown->is_cube) {
+        text_format(text, sizeof text, "face %s", faces[shown->subject.layer]);
+    } else {
+        text_format(text, sizeof text, "layer %d/%d", shown->subject.layer, shown->layer_count - 1);
+    }
+    return shown->layer_count > 1
+               ? put_choice(box, column, text, true, (struct command){COMMAND_LAYER})
+               : column;
+}
+
+static void put_readout(struct box *box, int end) {
+    const struct hud_frozen *frozen = box->ui->model->frozen;
+    const struct hud_readout *readout = &frozen->readout;
+    struct box line = *box;
+    line.area.width = end * box->ui->column;
+    if (!readout->is_there) {
+        int column = box_text(&line, 0, COLOR_TEXT, "%s", frozen->shown->title);
+        if (frozen->image_width) {
+            box_text(&line, column + 1, COLOR_DIM, "%d×%d", frozen->image_width,
+                     frozen->image_height);
+        }
+        return;
+    }
+    int column = box_text(&line, 0, COLOR_DIM, "%d %d", readout->x, readout->y) + 1;
+    if (column + 2 < end) {
+        struct rect swatch = box_cells(&line, column, 2);
+        swatch.y += 1;
+        swatch.height -= 2;
+        draw_list_rect(box->ui->list, swatch, readout->swatch);
+        box_text(&line, column + 3, COLOR_TEXT, "%s", readout->value);
+    }
+}
+
+void panel_viewer(struct ui *ui) {
+    static const char *const letters[CHANNEL_COUNT] = {"rgb", "r", "g", "b", "a"};
+    const int channel_columns = 12;
+    const struct hud_frozen *frozen = ui->model->frozen;
+    struct box box;
+    if (!ui_top_bar(ui, ui_columns_left(ui, SIDE_LEFT), 2 * ui->line + ui->gap / 2, &box)) {
+        return;
+    }
+    int end = box_columns(&box);
+    if (frozen->viewer->zoom > 1) {
+        end = box_text_right(&box, end, COLOR_BLUE, "zoom %d", frozen->viewer->zoom) - 1;
+    }
+    put_readout(&box, MAX_OF(end, 0));
+    box.y += ui->line + ui->gap / 2;
+    int column =
+        frozen->shown->subject.texture ? put_level_and_layer(&box, 0) : put_attachments(&box, 0);
+    column = MAX_OF(column + 1, box_columns(&box) - channel_columns);
+    for (enum channel i = 0; i < CHANNEL_COUNT; i++) {
+        column = put_choice(&box, column, letters[i], i == frozen->viewer->channel,
+                            (struct command){COMMAND_CHANNEL, .movement = MOVE_TO, .number = i});
+    }
+}
+
+static void put_card(struct box box, struct rect area, size_t number) {
+    struct ui *ui = box.ui;
+    const struct shown *shown = ui->model->frozen->shown;
+    const struct texture_card *card = &shown->textures[number - 1];
+    bool is_chosen = number == shown->subject.texture;
+    struct rect square = {area.x, area.y, area.height, area.height};
+    ui_add_button(ui, area, COMMAND_TEXTURE, is_chosen ? 0 : number);
+    draw_list_rect(ui->list, square, COLOR_WELL);
+    draw_list_image(ui->list, square, card->thumbnail);
+    box.area = (struct rect){area.x + square.width + ui->gap, area.y,
+                             area.width - square.width - ui->gap, area.height};
+    box.y = area.y;
+    box_text(&box, 0, is_chosen ? COLOR_AMBER : COLOR_TEXT, "%s", card->name);
+    for (size_t i = 0; i < COUNT_OF(card->lines); i++) {
+        box_next_line(&box);
+        box_text(&box, 0, COLOR_DIM, "%s", card->lines[i]);
+    }
+}
+
+/* One row is always there, so that the picture keeps its size from draw to draw. */
+void panel_textures(struct ui *ui) {
+    const struct hud_frozen *frozen = ui->model->frozen;
+    size_t count = frozen->shown->texture_count;
+    int row_height = CARD_LINES * ui->line + ui->gap;
+    int width = ui_columns_left(ui, SIDE_LEFT) * ui->column;
+    int across = MAX_OF(width / (row_height + CARD_TEXT_COLUMNS * ui->column), 1);
+    int spare =
+        ui->free.height - ui->free.width * ui->list->height / ui->list->width - 2 * ui->padding;
+    int rows = MAX_OF(MIN_OF(spare / row_height, ((int)count + across - 1) / across), 1);
+    struct box box;
+    if (ui_lines_left(ui, SIDE_LEFT) < CARD_LINES + LEAST_PICTURE_LINES || width < 2 * row_height ||
+        !ui_bottom_bar(ui, width / ui->column, rows * row_height - ui->gap, &box)) {
+        return;
+    }
+    if (count == 0) {
+        box_text(&box, 0, COLOR_DIM, "This draw samples no textures.");
+    }
+    size_t page = (size_t)across * rows;
+    size_t first = (MAX_OF(frozen->shown->subject.texture, 1U) - 1) / page * page;
+    for (int i = 0; i < (int)page && first + i < count; i++) {
+        struct rect area = {box.area.x + i % across * (width / across),
+                            box.y + i / across * row_height, width / across - ui->gap,
+                            row_height - ui->gap};
+        put_card(box, area, first + i + 1);
+    }
+    if (count > page) {
+        char text[24];
+        text_format(text, sizeof text, "+%zu", count - MIN_OF(page, count - first));
+        put_choice(&box, box_columns(&box) - (int)strlen(text), text, true,
+                   (struct command){COMMAND_TEXTURE, .movement = MOVE_TO,
+                                    .number = (first + page < count ? first + page : 0) + 1});
+    }
+}
+
+void panel_mesh(struct ui *ui) {
+    const struct image *mesh = &ui->model->frozen->shown->mesh;
+    int height = ui_lines_left(ui, SIDE_LEFT) * 2 / 5 * ui->line;
+    struct box box;
+    if (height < CARD_LINES * ui->line ||
+        !ui_bottom_bar(ui, ui_columns_left(ui, SIDE_LEFT), height, &box)) {
+        return;
+    }
+    box_text(&box, 0, COLOR_DIM, mesh->pixels ? "mesh" : "mesh n/a");
+    draw_list_image(ui->list, box.area, mesh);
+}
+
+static void mark_cursor(struct ui *ui, struct rect room, struct rect picture) {
+    const struct hud_frozen *frozen = ui->model->frozen;
+    const int *cursor = frozen->viewer->cursor;
+    double scale = (double)picture.width / frozen->image_width;
+    int size = MAX_OF(number_round(scale), 1);
+    int reach = ui->gap * 2;
+    int thickness = MAX_OF(ui->column / 5, 1);
+    struct rect pixel = {
+        picture.x + number_floor(cursor[0] * scale),
+        picture.y + number_floor(cursor[1] * (double)picture.height / frozen->image_height), size,
+        size};
+    struct rect outer = {pixel.x - reach, pixel.y - reach, size + 2 * reach, size + 2 * reach};
+    int x = pixel.x + (size - thickness) / 2;
+    int y = pixel.y + (size - thickness) / 2;
+    const struct rect arms[] = {
+        {outer.x, y, reach - 2, thickness},
+        {pixel.x + size + 2, y, reach - 2, thickness},
+        {x, outer.y, thickness, reach - 2},
+        {x, pixel.y + size + 2, thickness, reach - 2},
+    };
+    draw_list_add_region(ui->list, rect_intersection(outer, room));
+    for (size_t i = 0; i < COUNT_OF(arms); i++) {
+        struct rect rim = {arms[i].x - 1, arms[i].y - 1, arms[i].width + 2, arms[i].height + 2};
+        draw_list_rect(ui->list, rect_intersection(rim, rect_intersection(outer, room)),
+                       COLOR_PANEL);
+        draw_list_rect(ui->list, rect_intersection(arms[i], room), COLOR_TEXT);
+    }
+}
+
+/* Outside the debugger, a window is shown pixel for pixel under the panels. */
+void panel_picture(struct ui *ui) {
+    const struct hud_frozen *frozen = ui->model->frozen;
+    const struct viewer *viewer = frozen->viewer;
+    struct rect whole = {0, 0, ui->list->width, ui->list->height};
+    struct rect room = ui_open_area(ui);
+    bool is_debugging = ui->model->view->mode == MODE_DEBUGGER;
+    bool is_window = frozen->image_width == whole.width && frozen->image_height == whole.height;
+    if (!frozen->image_width) {
+        return;
+    }
+    if ((is_window && !is_debugging) || room.width < whole.width / 4 ||
+        room.height < whole.height / 4) {
+        room = whole;
+    }
+    struct rect picture = rect_fit(room, frozen->image_width, frozen->image_height);
+    if (is_debugging && viewer->zoom > 1) {
+        picture.width *= viewer->zoom;
+        picture.height *= viewer->zoom;
+        picture.x = room.x + room.width / 2 - number_round(viewer->centre[0] * picture.width);
+        picture.y = room.y + room.height / 2 - number_round(viewer->centre[1] * picture.height);
+    }
+    ui->list->backdrop = picture;
+    ui->list->backdrop_room = room;
+    if (is_debugging) {
+        ui_add_hotspot(ui, (struct hotspot){rect_intersection(room, picture), HOTSPOT_PICTURE,
+                                            .picture = picture});
+    }
+    if (is_debugging && viewer->has_cursor) {
+        mark_cursor(ui, room, picture);
+    }
+}

@@ -1,0 +1,40 @@
+/* One command being carried out, and the handlers that are kept outside commands.c. */
+#pragma once
+
+#include "inject/session/state.h"
+
+struct call {
+    struct session *session;
+    const struct queued *queued;
+    const struct command *command;
+    const char *path; /* NULL for none */
+    bool is_brief_freeze;
+    struct error error;
+};
+
+typedef bool call_handler(struct call *call);
+
+bool call_check_frozen(struct call *call);
+
+/* In stepping.c */
+call_handler run_draw;
+call_handler run_pass;
+call_handler run_warning;
+call_handler run_rank;
+call_handler run_inspector;
+call_handler run_scroll;
+
+/* In viewing.c */
+call_handler run_attachment;
+call_handler run_texture;
+call_handler run_level;
+call_handler run_layer;
+call_handler run_channel;
+call_handler run_zoom;
+call_handler run_cursor;
+call_handler run_highlight;
+call_handler run_picture;
+call_handler run_pixel;
+
+/* In editing.c */
+call_handler run_shader;

@@ -1,0 +1,142 @@
+/* The commands that select a draw, and those that move among the inspectors. */
+#include "inject/session/call.h"
+
+/* Gives the place from 1, or 0 and an error. */
+static size_t move(struct call *call, size_t from, size_t count, const char *noun) {
+    size_t place = command_destination(call->command, from, count);
+    if (count == 0) {
+        error_format(&call->error, "the frame has no %ss",
+                     frozen_summary(&call->session->frozen)->draws.count ? noun : "draw");
+    } else if (place == 0) {
+        error_format(&call->error, "there is no %s %llu; the range is 1-%zu", noun,
+                     (unsigned long long)call->command->number, count);
+    }
+    return place;
+}
+
+static size_t draw_count(const struct call *call) {
+    return frozen_summary(&call->session->frozen)->draws.count;
+}
+
+static bool select_draw(struct session *session, size_t number) {
+    if (number) {
+        session->frozen.selected = number;
+        session->profile_cursor = number;
+    }
+    return number != 0;
+}
+
+bool run_draw(struct call *call) {
+    return call_check_frozen(call) &&
+           select_draw(call->session,
+                       move(call, call->session->frozen.selected, draw_count(call), "draw"));
+}
+
+bool run_pass(struct call *call) {
+    if (!call_check_frozen(call)) {
+        return false;
+    }
+    const struct frozen *frozen = &call->session->frozen;
+    const struct frame_summary *summary = frozen_summary(frozen);
+    size_t from = frame_summary_pass_of(summary, frozen->selected);
+    /* From the middle of a pass, the next end is its own. */
+    from -= call->command->movement == MOVE_NEXT && from &&
+            frozen->selected < frame_summary_end_of_pass(summary, from);
+    size_t pass = move(call, from, frame_summary_pass_of(summary, draw_count(call)), "pass");
+    return pass && select_draw(call->session, frame_summary_end_of_pass(summary, pass));
+}
+
+bool run_rank(struct call *call) {
+    struct session *session = call->session;
+    const struct profile *profile = session->profile;
+    if (!session_is_frozen(session) || !profile) {
+        return FAIL(&call->error, "no frozen frame has been profiled; %s first",
+                    call->queued->frame ? "use 'freeze; profile'" : "press P");
+    }
+    size_t from =
+        session->profile_cursor ? profile_rank_of(profile, session->profile_cursor) + 1 : 0;
+    size_t rank = move(call, from, draw_count(call), "rank");
+    return rank && select_draw(session, profile->ranking[rank - 1]);
+}
+
+static void open_inspector(struct session *session, enum inspector inspector) {
+    session->frozen.viewer.inspector = inspector;
+    view_suggest_mode(&session->view, MODE_DEBUGGER);
+}
+
+bool run_inspector(struct call *call) {
+    if (call_check_frozen(call)) {
+        open_inspector(
+            call->session,
+            command_cycle(call->command, call->session->frozen.viewer.inspector, INSPECTOR_COUNT));
+    }
+    return session_is_frozen(call->session);
+}
+
+/* Among the rows that lead to a draw. The first step goes to the chosen one, if it is not shown
+ * yet. */
+static size_t move_among_entries(const struct call *call, const struct sheet *sheet, size_t row) {
+    const struct command *command = call->command;
+    bool goes_on = command->movement == MOVE_NEXT || command->movement == MOVE_FIRST;
+    bool is_step = command->movement == MOVE_NEXT || command->movement == MOVE_PREVIOUS;
+    size_t steps = is_step ? (size_t)MIN_OF(command->number, sheet->rows.count) : 1;
+    size_t at = is_step ? row : goes_on ? 0 : sheet->rows.count - 1;
+    if (is_step && sheet->rows.items[row].draw_number == call->session->frozen.selected) {
+        at += goes_on ? 1 : (size_t)-1;
+    }
+    for (; steps > 0 && at < sheet->rows.count; at += goes_on ? 1 : (size_t)-1) {
+        if (sheet->rows.items[at].draw_number) {
+            row = at;
+            steps--;
+        }
+    }
+    return row;
+}
+
+static bool move_in_sheet(struct call *call, const char *noun) {
+    struct frozen *frozen = &call->session->frozen;
+    enum inspector inspector = frozen->viewer.inspector;
+    const struct sheet *sheet = &frozen->step.shown.sheets[inspector];
+    size_t *row = &frozen->viewer.rows[inspector];
+    if (sheet->rows.count == 0) {
+        return true;
+    }
+    *row = MIN_OF(*row, sheet->rows.count - 1);
+    if (inspector >= INSPECTOR_WARNINGS && call->command->movement != MOVE_TO) {
+        *row = move_among_entries(call, sheet, *row);
+    } else {
+        size_t place = move(call, *row + 1, sheet->rows.count, noun);
+        if (!place) {
+            return false;
+        }
+        *row = place - 1;
+    }
+    select_draw(call->session, sheet->rows.items[*row].draw_number);
+    return true;
+}
+
+bool run_warning(struct call *call) {
+    if (!call_check_frozen(call)) {
+        return false;
+    }
+    frozen_find_warnings(&call->session->frozen);
+    open_inspector(call->session, INSPECTOR_WARNINGS);
+    return call->session->frozen.warnings.list.count
+               ? move_in_sheet(call, "warning")
+               : FAIL(&call->error, "the frame has no warnings");
+}
+
+bool run_scroll(struct call *call) {
+    struct session *session = call->session;
+    if (session->view.mode == MODE_PROFILER) {
+        return run_rank(call);
+    }
+    if (!call_check_frozen(call)) {
+        return false;
+    }
+    if (session->frozen.viewer.inspector < INSPECTOR_WARNINGS) {
+        frozen_update_step(&session->frozen, session->view.mode);
+    }
+    frozen_find_warnings(&session->frozen);
+    return move_in_sheet(call, "row");
+}
