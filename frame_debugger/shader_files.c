@@ -136,8 +136,9 @@ static void visit_event(void *data, const struct frame *frame, const struct fram
             visit->has_succeeded = visit->act(job, &sources, hash);
         } else if (visit->is_done) {
             error_format(&job->words, "draw %zu has no shaders to edit: %s", event->draw_number,
-                         gl_program_for_stage(GL_VERTEX_SHADER) ? "its program came as a binary"
-                                                                : "it uses fixed function");
+                         gl_program_for_stage(GL_VERTEX_SHADER)
+                             ? "its program came as a binary; turn the app's shader cache off"
+                             : "it uses fixed function");
         }
         gl_sources_finish(&sources);
     }

@@ -19,22 +19,32 @@ static void build_dashboard(struct ui *ui) {
     }
 }
 
+enum {
+    FEWEST_COLUMNS_FOR_BOTH = 64,
+    FEWEST_EVENT_LINES = 7,
+};
+
+static void build_lists(struct ui *ui) {
+    int lines = ui_lines_left(ui, SIDE_LEFT);
+    bool is_short = ui->model->frozen->viewer->inspector == INSPECTOR_DRAW;
+    int share = MIN_OF(is_short ? lines / 2 : lines * 3 / 4, lines - FEWEST_EVENT_LINES);
+    panel_inspector(ui, share < 2 * FEWEST_EVENT_LINES && !is_short ? lines : share);
+    panel_events(ui);
+}
+
 static void build_debugger(struct ui *ui) {
     if (!ui->model->frozen) {
         ui_paragraph(ui, COLOR_TEXT, "Freeze a frame to step through its draws.");
         return;
     }
-    const int fewest_event_lines = 7;
     const struct hud_frozen *frozen = ui->model->frozen;
-    struct ui column = ui_take_column(ui, CLAMP(ui_columns_left(ui, SIDE_LEFT) * 2 / 5, 40, 60));
-    int lines = ui_lines_left(&column, SIDE_LEFT);
-    int share = frozen->viewer->inspector == INSPECTOR_DRAW ? lines / 2 : lines * 3 / 4;
-    share = MIN_OF(share, lines - fewest_event_lines);
-    panel_inspector(&column,
-                    share < 2 * fewest_event_lines && frozen->viewer->inspector != INSPECTOR_DRAW
-                        ? lines
-                        : share);
-    panel_events(&column);
+    int columns = ui_columns_left(ui, SIDE_LEFT);
+    /* A narrow window has room for the picture or for an inspector, and not for both. */
+    bool is_narrow = columns < FEWEST_COLUMNS_FOR_BOTH;
+    if (!is_narrow || frozen->viewer->inspector != INSPECTOR_DRAW) {
+        struct ui column = ui_take_column(ui, is_narrow ? columns : CLAMP(columns * 2 / 5, 40, 60));
+        build_lists(&column);
+    }
     panel_viewer(ui);
     if (frozen->viewer->inspector == INSPECTOR_ASSEMBLY) {
         panel_mesh(ui);

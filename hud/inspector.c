@@ -26,8 +26,8 @@ static void put_tab(struct box box, enum inspector inspector) {
     bool has_changed =
         inspector != INSPECTOR_DRAW && frozen->shown->sheets[inspector].change_count > 0;
     if (has_changed || (inspector == INSPECTOR_WARNINGS && frozen->warning_count > 0)) {
-        box_text_within(&box, end, 1, has_changed ? COLOR_AMBER : COLOR_RED,
-                        has_changed ? "·" : "!");
+        box_text_within(&box, end + (end + 2 < column + columns), 1,
+                        has_changed ? COLOR_AMBER : COLOR_RED, has_changed ? "●" : "!");
     }
 }
 

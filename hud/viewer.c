@@ -135,6 +135,7 @@ void panel_textures(struct ui *ui) {
     int row_height = CARD_LINES * ui->line + ui->gap;
     int width = ui_columns_left(ui, SIDE_LEFT) * ui->column;
     int across = MAX_OF(width / (row_height + CARD_TEXT_COLUMNS * ui->column), 1);
+    across = MIN_OF(across, MAX_OF((int)count, 1));
     int spare =
         ui->free.height - ui->free.width * ui->list->height / ui->list->width - 2 * ui->padding;
     int rows = MAX_OF(MIN_OF(spare / row_height, ((int)count + across - 1) / across), 1);

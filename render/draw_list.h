@@ -29,7 +29,7 @@ struct draw_list {
     ARRAY(struct draw_vertex) vertices;
     ARRAY(struct draw_image {
         struct rect area;
-        const struct image *image; /* borrowed, and drawn opaque over the vertices */
+        const struct image *image; /* borrowed; each pixel is opaque or all zero */
     })
     images;
     /* Everything drawn lies within these, and they do not overlap. */

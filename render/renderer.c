@@ -126,7 +126,7 @@ static void draw_image(struct renderer *renderer, const struct draw_image *place
                    placed->image->pixels);
     gl_BufferData(GL_ARRAY_BUFFER, sizeof corners, corners, GL_STREAM_DRAW);
     programs_use_for_quads();
-    programs_choose_copy(&renderer->programs, false, true);
+    programs_choose_copy(&renderer->programs, false, false);
     gl_Viewport(area.x - bounds.x, bounds.y + bounds.height - area.y - area.height, area.width,
                 area.height);
     gl_DrawArrays(GL_TRIANGLE_STRIP, 0, COUNT_OF(corners));

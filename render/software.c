@@ -1,7 +1,5 @@
 #include "render/software.h"
 
-#include <string.h>
-
 static void blend(uint8_t *pixel, const uint8_t *rgba, unsigned coverage) {
     unsigned alpha = rgba[3] * coverage / 255;
     for (size_t i = 0; i < 3; i++) {
@@ -34,8 +32,9 @@ static void paint_image(struct image *image, const struct draw_image *placed) {
             (size_t)(source->height - 1 - y * source->height / area.height) * source->width;
         size_t row = (size_t)(image->height - 1 - area.y - y) * image->width + area.x;
         for (int x = 0; x < area.width; x++) {
-            memcpy(image->pixels + (row + x) * 4,
-                   source->pixels + (source_row + x * source->width / area.width) * 4, 3);
+            const uint8_t *texel =
+                source->pixels + (source_row + x * source->width / area.width) * 4;
+            blend(image->pixels + (row + x) * 4, texel, 255);
         }
     }
 }

@@ -191,6 +191,8 @@ static bool stays_in_its_buffers(struct rule_case *draw, struct error *words) {
 
 static bool has_its_blocks(struct rule_case *draw, struct error *words) {
     (void)draw;
+    /* Drivers round a block's size up to a whole vec4. */
+    const int64_t most_padding = 12;
     block_list blocks = {0};
     bool passes = true;
     for (size_t stage = 0; stage < GL_DRAW_STAGES; stage++) {
@@ -200,7 +202,7 @@ static bool has_its_blocks(struct rule_case *draw, struct error *words) {
         if (!block->buffer) {
             passes =
                 FAIL(words, "block %s has no buffer at binding %u", block->name, block->binding);
-        } else if (!block->is_storage && block->bound_bytes < block->needed_bytes) {
+        } else if (!block->is_storage && block->bound_bytes + most_padding < block->needed_bytes) {
             passes = FAIL(words, "block %s needs %" PRId64 " bytes, and has %" PRId64, block->name,
                           block->needed_bytes, block->bound_bytes);
         }

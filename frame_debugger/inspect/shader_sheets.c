@@ -46,8 +46,15 @@ static void describe_uniform(struct sheet *sheet, const struct gl_uniform *unifo
     char text[512] = "";
     size_t rows = uniform->type->components / (uniform->type->columns ? uniform->type->columns : 1);
     for (size_t i = 0; i < uniform->type->components; i++) {
-        text_format_more(text, sizeof text, "%s", !i ? "" : i % rows ? " " : "\n");
-        sheets_format_numbers(text, sizeof text, &(double){gl_uniform_component(uniform, i)}, 1);
+        char number[32] = "";
+        sheets_format_numbers(number, sizeof number, &(double){gl_uniform_component(uniform, i)},
+                              1);
+        bool is_padded = uniform->type->columns && (i + 1) % rows;
+        text_format_more(text, sizeof text, "%s%-*s",
+                         !i         ? ""
+                         : i % rows ? " "
+                                    : "\n",
+                         is_padded ? 9 : 0, number);
     }
     sheet_add(sheet, SHEET_FIELD, uniform->name, "%s", text);
 }
@@ -149,7 +156,11 @@ static void describe_stages(struct sheet *sheet, struct stages stages, bool is_b
         if (source || (program && stage == stages.first)) {
             sheet_add(sheet, SHEET_HEADING, "", "%s source",
                       gl_stage_name(gl_shader_stages[stage]));
-            sheet_add_source(sheet, source ? source : "n/a: the app gave the driver none");
+            if (source) {
+                sheet_add_source(sheet, source);
+            } else {
+                sheet_add(sheet, SHEET_TEXT, "", "n/a: the app gave the driver none");
+            }
         }
     }
 }

@@ -112,6 +112,9 @@ bool picture_make_thumbnail(struct image *thumbnail, const struct pixels *pixels
     if (has_shape && !has_colors) {
         keep_channel(thumbnail, CHANNEL_ALPHA);
     }
+    for (int i = 0; i < thumbnail->width * thumbnail->height; i++) {
+        thumbnail->pixels[(size_t)i * 4 + 3] = 255;
+    }
     image_finish(&whole);
     return true;
 }

@@ -6,29 +6,27 @@ import pytest
 from rig.paths import VHUD, program
 from rig.pictures import Picture
 from rig.processes import Running, assert_undisturbed, read_log, run, vhud
-from rig.scenes import assert_gets_a_hud
+from rig.scenes import APIS, COMPAT, assert_gets_a_hud
 
-COMPAT = {"TEST_API": "compat"}
-APIS = {
-    "es": ({}, "OpenGL ES 3."),
-    "es2.0": ({"MESA_GLES_VERSION_OVERRIDE": "2.0"}, "OpenGL ES 2.0"),
-    "core": ({"TEST_API": "core"}, "· OpenGL"),
-    "compat": (COMPAT, "OpenGL 4."),
-    "gl2.1": (COMPAT | {"MESA_GL_VERSION_OVERRIDE": "2.1"}, "OpenGL 2.1"),
+NAMES = {
+    "es": "OpenGL ES 3.",
+    "es2.0": "OpenGL ES 2.0",
+    "core": "· OpenGL",
+    "compat": "OpenGL 4.",
+    "gl2.1": "OpenGL 2.1",
 }
 RED, NAVY = (255, 0, 0), (0, 0, 128)
 
 
 @pytest.mark.parametrize("api", APIS)
 def test_each_api_gets_a_hud_on_a_pbuffer(api):
-    env, name = APIS[api]
-    assert_gets_a_hud(program("accumulates"), draws=4, env=env)
-    assert Picture("hud.png").shows(name)
+    assert_gets_a_hud(program("accumulates"), draws=4, env=APIS[api])
+    assert Picture("hud.png").shows(NAMES[api])
 
 
 @pytest.mark.parametrize("api", APIS)
 def test_each_api_gets_a_hud_in_a_window(stack, api):
-    assert_gets_a_hud(program("accumulates"), draws=4, env=stack.env | APIS[api][0])
+    assert_gets_a_hud(program("accumulates"), draws=4, env=stack.env | APIS[api])
 
 
 @pytest.mark.parametrize("variant", ["glx-window", "swap-unbound", "pbuffer"])
@@ -61,6 +59,6 @@ def test_an_experiment_leaves_no_trace_in_display_lists(name):
 @pytest.mark.parametrize("name", ["2x2", "null-viewport", "no-draws"])
 def test_experiments_reach_fixed_function_draws(name, api):
     script = ["--at", f"2:experiment {name} on; target on.png; experiment {name} off"]
-    vhud(*script, "--at", "3:target off.png", program("fixed_function"), env=APIS[api][0])
+    vhud(*script, "--at", "3:target off.png", program("fixed_function"), env=APIS[api])
     assert Picture("on.png").colors() == {(200, 200, 200) if name == "2x2" else NAVY}
     assert Picture("off.png").colors() == {RED}

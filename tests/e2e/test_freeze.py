@@ -4,6 +4,7 @@ import pytest
 from rig.paths import DEMO, program
 from rig.pictures import Picture
 from rig.processes import assert_undisturbed, read_json, run, vhud
+from rig.scenes import APIS, COMPAT, GLES_2, frozen
 
 GREY, BLACK = (32, 32, 32), (0, 0, 0)
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
@@ -16,9 +17,17 @@ STRIPES = {
 }
 OFFSCREEN = {3: [YELLOW, BLACK], 4: [YELLOW, CYAN]}
 
-GLES_2 = {"MESA_GLES_VERSION_OVERRIDE": "2.0"}
 GLES_2_SCENES = ["accumulates", "client_arrays", "short_lived_objects", "uploads_mid_frame"]
-SCENES = GLES_2_SCENES + ["gpu_writes", "leaves_an_error", "multisampled", "sampler_kinds"]
+SCENES = GLES_2_SCENES + [
+    "gpu_writes",
+    "has_much_to_inspect",
+    "leaves_an_error",
+    "maps_persistently",
+    "multisampled",
+    "sampler_kinds",
+    "switches_contexts",
+]
+DESKTOP_SCENES = GLES_2_SCENES + ["fixed_function", "keeps_legacy_state", "uses_direct_state"]
 
 
 def assert_shows_draw(path, number):
@@ -31,11 +40,11 @@ def assert_shows_draw(path, number):
         assert target.at(0.1, 0.1) == GREY
 
 
-@pytest.mark.parametrize("env", [{}, GLES_2], ids=["newest", "2.0"])
-def test_each_step_shows_the_draws_own_target(env):
+@pytest.mark.parametrize("api", APIS)
+def test_each_step_shows_the_draws_own_target(api):
     order = [1, 2, 3, 4, 5, 6, 4, 1, 6, 3, 2]
     steps = "".join(f"draw {number}; target {i}.png; " for i, number in enumerate(order))
-    assert_undisturbed(program("six_steps"), "--at", f"3:freeze; {steps} resume", env=env)
+    frozen("six_steps", steps, APIS[api])
     for i, number in enumerate(order):
         assert_shows_draw(f"{i}.png", number)
 
@@ -68,7 +77,8 @@ def test_the_debugger_says_where_it_is():
 
 
 def assert_survives_freezes(scene, env):
-    script = "freeze; inspect {n}.json; draw first; target a.png; draw next; profile; resume"
+    looking = "inspector assembly; screenshot a.png; pixel 30 30"
+    script = f"freeze; inspect {{n}}.json; draw first; {looking}; draw next; profile; resume"
     options = ["--at", f"1:{script}", "--at", f"4:{script}", "--at", f"5:{script}"]
     assert_undisturbed(program(scene), *options, env=env | {"TEST_SIZE": "160x120"})
     assert [read_json(f"{n}.json")["replay"] for n in (1, 2, 3)] == ["exact"] * 3
@@ -82,6 +92,45 @@ def test_the_app_carries_on_as_if_never_frozen(scene):
 @pytest.mark.parametrize("scene", GLES_2_SCENES)
 def test_a_gles_2_app_carries_on_as_if_never_frozen(scene):
     assert_survives_freezes(scene, GLES_2)
+
+
+@pytest.mark.parametrize("scene", DESKTOP_SCENES)
+def test_a_desktop_app_carries_on_as_if_never_frozen(scene):
+    assert_survives_freezes(scene, COMPAT)
+
+
+@pytest.mark.parametrize("scene", ["accumulates", "uses_direct_state"])
+def test_a_core_profile_app_carries_on_as_if_never_frozen(scene):
+    assert_survives_freezes(scene, APIS["core"])
+
+
+def test_a_glx_app_carries_on_as_if_never_frozen(x11):
+    assert_survives_freezes("keeps_legacy_state", x11.env | COMPAT | {"TEST_PLATFORM": "glx"})
+
+
+def test_each_step_sees_a_persistent_map_as_its_draw_did():
+    frozen("maps_persistently", "; ".join(f"draw {n}; target {n}.png" for n in (4, 3, 2, 1)))
+    for number in (1, 2, 3, 4):
+        stripes = [Picture(f"{number}.png").at(0.125 + i / 4, 0.9) for i in range(4)]
+        assert stripes == [RED, GREEN, BLUE, YELLOW][:number] + [BLACK] * (4 - number)
+
+
+@pytest.mark.parametrize("sharing", ["names", "image"])
+def test_a_frame_may_span_contexts(sharing):
+    steps = "; ".join(f"draw {n}; target {n}.png" for n in (3, 1, 2))
+    frozen("switches_contexts", f"inspect a.json; {steps}", {"TEST_SHARING": sharing})
+    assert read_json("a.json")["replay"] == "exact"
+    assert Picture("1.png").colors() == {(32, 0, 64), BLACK}
+    assert Picture("2.png").colors() == {(48, 0, 64)} and Picture("2.png").size == (16, 16)
+    assert Picture("3.png").colors() == {(32, 0, 64), (48, 0, 64)}
+
+
+def test_a_frame_of_50_000_draws():
+    steps = "inspect a.json; draw 25000; target half.png; pixel 0 0 p.json"
+    frozen("many_draws", steps, {"TEST_DRAWS": 50000, "TEST_FRAMES": 3, "TEST_SIZE": "250x250"}, 2)
+    assert [read_json("a.json")[key] for key in ("draws", "replay")] == [50000, "exact"]
+    assert len(Picture("half.png").colors()) == 25000 + 1
+    assert [touch["index"] for touch in read_json("p.json")["draws"]] == [1]
 
 
 def test_the_demo_replays_exactly_and_carries_on():

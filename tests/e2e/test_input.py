@@ -150,6 +150,7 @@ def test_a_frozen_frame_can_be_stepped_with_the_pointer_alone(display, app):
     take_keyboard(display)
     display.click_on("freeze")
     display.wait_to_show("6 of 6")
+    display.move(*display.wait_to_show("2 glDrawArrays").find_all("4 glDrawArrays")[0])
     display.wheel(-2)
     display.wait_to_show("4 of 6")
     display.click_on("2 glDrawArrays")

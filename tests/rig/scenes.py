@@ -1,7 +1,18 @@
-"""The check that most small programs get."""
+"""The checks that most small programs get."""
 
+from .paths import program
 from .pictures import Picture
 from .processes import assert_undisturbed, log_column
+
+GLES_2 = {"MESA_GLES_VERSION_OVERRIDE": "2.0"}
+COMPAT = {"TEST_API": "compat"}
+APIS = {
+    "es": {},
+    "es2.0": GLES_2,
+    "core": {"TEST_API": "core"},
+    "compat": COMPAT,
+    "gl2.1": COMPAT | {"MESA_GL_VERSION_OVERRIDE": "2.1"},
+}
 
 
 def assert_gets_a_hud(app, draws, *options, env=None):
@@ -11,3 +22,9 @@ def assert_gets_a_hud(app, draws, *options, env=None):
     assert Picture("hud.png").under("draws", 6) == str(draws)
     assert log_column("log.csv", "draws")[4] == draws
     return result
+
+
+def frozen(scene, commands, env=None, frame=3):
+    """Runs the commands on a frozen frame, which the app must not notice."""
+    script = f"{frame}:freeze; {commands}; resume"
+    return assert_undisturbed(program(scene), "--at", script, env=env)

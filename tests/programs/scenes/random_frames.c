@@ -1,0 +1,298 @@
+/*
+ * Frames of random calls, from TEST_SEED. Nothing is reset between them, so each builds on the
+ * last. With TEST_CUT=FRAME:DRAW it stops after that draw, and leaves its target in cut.ppm.
+ */
+#include "tests/programs/support/observe.h"
+#include "tests/programs/support/scene.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SIDE = 32,
+    TARGETS = 2,
+    TEXTURES = TARGETS + 2,
+    CORNER_FLOATS = 8,
+    CALLS_IN_A_FRAME = 70,
+};
+
+static uint64_t random_state;
+static bool has_es3;
+static GLuint textures[TEXTURES]; /* the first are the targets' */
+static GLuint framebuffers[TARGETS];
+static GLuint multisampled;
+static GLuint corners;
+static GLuint program;
+static int target = TARGETS; /* which stands for the window */
+static int draws_left = -1;
+
+static unsigned pick(unsigned count) {
+    random_state = random_state * 6364136223846793005U + 1442695040888963407U;
+    return (unsigned)(random_state >> 33) % count;
+}
+
+static GLfloat pick_fraction(void) {
+    return (GLfloat)pick(17) / 16;
+}
+
+#define PICK_FROM(...)                                                                             \
+    ((const GLenum[]){__VA_ARGS__})[pick(COUNT_OF(((const GLenum[]){__VA_ARGS__})))]
+
+static const void *pick_texels(void) {
+    static GLubyte texels[SIDE * SIDE * 4];
+    for (size_t i = 0; i < sizeof texels; i++) {
+        texels[i] = (GLubyte)pick(256);
+    }
+    return texels;
+}
+
+static const GLfloat *pick_corners(void) {
+    static GLfloat picked[CORNER_FLOATS];
+    for (size_t i = 0; i < CORNER_FLOATS; i++) {
+        picked[i] = (GLfloat)(i / 2 >> i % 2 & 1) * 0.6F + pick_fraction() * 0.4F;
+    }
+    return picked;
+}
+
+static void bind_target(void) {
+    bool is_window = target == TARGETS;
+    glBindFramebuffer(GL_FRAMEBUFFER, is_window ? 0 : framebuffers[target]);
+    glViewport(0, 0, is_window ? scene_width : SIDE, is_window ? scene_height : SIDE);
+}
+
+/* Any but the target's own. */
+static int bind_texture(void) {
+    int index = (int)pick(TEXTURES);
+    index = index == target ? TEXTURES - 1 : index;
+    glBindTexture(GL_TEXTURE_2D, textures[index]);
+    return index;
+}
+
+static void cut_short(void) {
+    int width = target == TARGETS ? scene_width : SIDE;
+    int height = target == TARGETS ? scene_height : SIDE;
+    FILE *file = fopen("cut.ppm", "wb");
+    fprintf(file, "P6 %d %d 255\n", width, height);
+    for (int i = 0; i < width * height; i++) {
+        GLubyte pixel[4];
+        glReadPixels(i % width, height - 1 - i / width, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel);
+        fwrite(pixel, 3, 1, file);
+    }
+    exit(fclose(file));
+}
+
+static void draw_quad(void) {
+    static const GLubyte indices[] = {0, 1, 2, 2, 1, 3};
+    bool is_in_buffer = pick(3) || scene_is_told("TEST_API", "core");
+    bind_texture();
+    glBindBuffer(GL_ARRAY_BUFFER, is_in_buffer ? corners : 0);
+    glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, is_in_buffer ? NULL : pick_corners());
+    if (is_in_buffer) {
+        glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    } else {
+        glDrawElements(GL_TRIANGLES, COUNT_OF(indices), GL_UNSIGNED_BYTE, indices);
+    }
+    if (--draws_left == 0) {
+        cut_short();
+    }
+}
+
+static void change_target(void) {
+    target = (int)pick(TARGETS + 1);
+    bind_target();
+}
+
+static void clear(void) {
+    glClearColor(pick_fraction(), pick_fraction(), pick_fraction(), pick_fraction());
+    glClearStencil((GLint)pick(3));
+    glClear(PICK_FROM(GL_COLOR_BUFFER_BIT, GL_DEPTH_BUFFER_BIT,
+                      GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT));
+}
+
+static void change_uniform(void) {
+    static const char *const names[] = {"area", "tint"};
+    GLint location = glGetUniformLocation(program, names[pick(2)]);
+    glUniform4f(location, pick_fraction() / 2, pick_fraction() / 2, 0.5F + pick_fraction() / 2,
+                0.5F + pick_fraction() / 2);
+}
+
+static void switch_a_test(void) {
+    GLenum capability =
+        PICK_FROM(GL_BLEND, GL_DEPTH_TEST, GL_STENCIL_TEST, GL_SCISSOR_TEST, GL_CULL_FACE);
+    (pick(5) < 2 ? glEnable : glDisable)(capability);
+}
+
+static void change_blending(void) {
+    glBlendFunc(PICK_FROM(GL_ONE, GL_SRC_ALPHA, GL_DST_COLOR),
+                PICK_FROM(GL_ONE, GL_ONE_MINUS_SRC_ALPHA));
+    glColorMask(pick(5), pick(5), pick(5), pick(5));
+}
+
+static void change_tests(void) {
+    glDepthFunc(PICK_FROM(GL_LESS, GL_GEQUAL, GL_ALWAYS));
+    glDepthMask(pick(4) > 0);
+    glStencilFunc(PICK_FROM(GL_ALWAYS, GL_NOTEQUAL, GL_GEQUAL), (GLint)pick(3), 3);
+    glStencilOp(GL_INVERT, GL_KEEP, PICK_FROM(GL_INCR_WRAP, GL_REPLACE));
+    glScissor((GLint)pick(12), (GLint)pick(12), 10 + (GLint)pick(40), 10 + (GLint)pick(40));
+    glFrontFace(PICK_FROM(GL_CW, GL_CW, GL_CCW));
+}
+
+static void upload_texels(void) {
+    bind_texture();
+    glTexSubImage2D(GL_TEXTURE_2D, 0, (GLint)pick(8), (GLint)pick(8), 8, 8, GL_RGBA,
+                    GL_UNSIGNED_BYTE, pick_texels());
+}
+
+static void redefine_texture(void) {
+    GLsizei side = 16 << pick(2);
+    glBindTexture(GL_TEXTURE_2D, textures[TARGETS + pick(TEXTURES - TARGETS)]);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, side, side, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                 pick_texels());
+    glGenerateMipmap(GL_TEXTURE_2D);
+}
+
+static void change_filters(void) {
+    bind_texture();
+    glGenerateMipmap(GL_TEXTURE_2D);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
+                    (GLint)PICK_FROM(GL_NEAREST, GL_LINEAR_MIPMAP_LINEAR));
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, (GLint)PICK_FROM(GL_NEAREST, GL_LINEAR));
+}
+
+static void copy_from_target(void) {
+    bind_texture();
+    if (target < TARGETS) {
+        glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, (GLint)pick(16), (GLint)pick(16), 12, 12);
+    }
+}
+
+static void make_target(int index) {
+    GLuint tests;
+    framebuffers[index] = paint_new_framebuffer(textures[index]);
+    glGenRenderbuffers(1, &tests);
+    glBindRenderbuffer(GL_RENDERBUFFER, tests);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH24_STENCIL8, SIDE, SIDE);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, tests);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_STENCIL_ATTACHMENT, GL_RENDERBUFFER, tests);
+    glDisable(GL_SCISSOR_TEST);
+    glDepthMask(GL_TRUE);
+    glClear(GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+}
+
+static void replace_texture(void) {
+    int index = (int)pick(TEXTURES);
+    glDeleteTextures(1, &textures[index]);
+    textures[index] = paint_new_texture(SIDE, SIDE, pick(1 << 24));
+    if (index < TARGETS) {
+        glDeleteFramebuffers(1, &framebuffers[index]);
+        make_target(index);
+        bind_target();
+    }
+}
+
+static void upload_corners(void) {
+    const GLsizeiptr size = CORNER_FLOATS * sizeof(GLfloat);
+    glBindBuffer(GL_ARRAY_BUFFER, corners);
+    unsigned way = pick(has_es3 ? 4 : 3);
+    if (way == 0) {
+        glBufferSubData(GL_ARRAY_BUFFER, 0, size / 2, pick_corners());
+    } else if (way == 1) {
+        glBufferData(GL_ARRAY_BUFFER, size, pick_corners(), GL_STREAM_DRAW);
+    } else if (way == 2) {
+        glDeleteBuffers(1, &corners);
+        corners = paint_new_buffer(GL_ARRAY_BUFFER, size, pick_corners());
+    } else {
+        memcpy(glMapBufferRange(GL_ARRAY_BUFFER, 0, size / 4, GL_MAP_WRITE_BIT), pick_corners(),
+               size / 4);
+        glUnmapBuffer(GL_ARRAY_BUFFER);
+    }
+}
+
+/* Clears a part of the multisampled image, and resolves all that it has gathered. */
+static void resolve(void) {
+    if (has_es3) {
+        glBindFramebuffer(GL_FRAMEBUFFER, multisampled);
+        clear();
+        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffers[pick(TARGETS)]);
+        glBlitFramebuffer(0, 0, 12, 12, 0, 0, 12, 12, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+        bind_target();
+    }
+}
+
+static void draw_under_a_query(void) {
+    GLuint query = 0;
+    GLuint has_passed = 0;
+    if (has_es3) {
+        glGenQueries(1, &query);
+        glBeginQuery(GL_ANY_SAMPLES_PASSED, query);
+        draw_quad();
+        glEndQuery(GL_ANY_SAMPLES_PASSED);
+        glGetQueryObjectuiv(query, GL_QUERY_RESULT, &has_passed);
+        glDeleteQueries(1, &query);
+        printf("passed %u\n", has_passed);
+    }
+}
+
+static void make_multisampled(void) {
+    GLuint color;
+    glGenRenderbuffers(1, &color);
+    glBindRenderbuffer(GL_RENDERBUFFER, color);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, 4, GL_RGBA8, SIDE, SIDE);
+    multisampled = paint_new_framebuffer(0);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, color);
+    paint_clear(0x808080);
+}
+
+static void set_up(void) {
+    const char *seed = getenv("TEST_SEED");
+    random_state = seed ? strtoull(seed, NULL, 10) : 1;
+    has_es3 = !strstr((const char *)glGetString(GL_VERSION), "ES 2");
+    program = paint_program(
+        "attribute vec2 corner; uniform vec4 area; varying vec2 place;\n"
+        "void main() {\n"
+        "    vec2 at = area.xy + corner * area.zw;\n"
+        "    gl_Position = vec4(at * 2.0 - 1.2, corner.x - area.x, 1.0);\n"
+        "    place = corner * 1.5;\n"
+        "}",
+        "uniform sampler2D texels; uniform vec4 tint; varying vec2 place;\n"
+        "void main() { gl_FragColor = texture2D(texels, place) * 0.7 + tint * 0.4; }");
+    glUseProgram(program);
+    glUniform4f(glGetUniformLocation(program, "area"), 0, 0, 1, 1);
+    corners = paint_new_buffer(GL_ARRAY_BUFFER, CORNER_FLOATS * sizeof(GLfloat), pick_corners());
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+    for (int i = 0; i < TEXTURES; i++) {
+        textures[i] = paint_new_texture(SIDE, SIDE, pick(1 << 24));
+    }
+    for (int i = 0; i < TARGETS; i++) {
+        make_target(i);
+    }
+    if (has_es3) {
+        make_multisampled();
+    }
+}
+
+static void draw(int frame) {
+    static void (*const calls[])(void) = {
+        draw_quad,       draw_quad,        draw_quad,       draw_under_a_query,
+        change_target,   change_target,    clear,           change_uniform,
+        switch_a_test,   switch_a_test,    change_blending, change_tests,
+        upload_texels,   redefine_texture, change_filters,  copy_from_target,
+        replace_texture, upload_corners,   resolve,
+    };
+    char *cut = getenv("TEST_CUT");
+    if (cut && strtol(cut, &cut, 10) == frame) {
+        draws_left = atoi(cut + 1);
+    }
+    bind_target();
+    for (int i = 0; i < CALLS_IN_A_FRAME; i++) {
+        calls[pick(COUNT_OF(calls))]();
+    }
+    for (int i = 0; i < TARGETS; i++) {
+        glBindFramebuffer(GL_FRAMEBUFFER, framebuffers[i]);
+        printf("target %d pixels %08x\n", i, observe_pixels(SIDE, SIDE));
+    }
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+}
+
+const struct scene scene = {set_up, draw};
