@@ -36,6 +36,13 @@ struct frame_draw {
     } * arrays;
 };
 
+/* How the frame uses a depth or stencil buffer of which there is no copy. */
+struct frame_uncopied {
+    struct region cleared;
+    bool reads_leftovers;
+    bool is_written;
+};
+
 /*
  * One context on one surface. A frame goes from place to place as the app switches. The first place
  * of each context keeps that context's state, and the first of each surface keeps its pixels.
@@ -60,6 +67,7 @@ struct frame_place {
     struct window_shape window;
     struct window_version window_before;
     struct window_version window_after;
+    struct frame_uncopied uncopied[2];
 };
 
 struct frame_object {
@@ -67,6 +75,7 @@ struct frame_object {
     const struct frame_place *place; /* where it can be reached */
     struct version before;
     struct version after;
+    struct frame_uncopied uncopied[2];
     const char *label; /* NULL until it has been asked for */
     bool is_deleted;   /* by the app; the driver is told when the frame is destroyed */
     bool is_rendered;  /* the GPU writes to it */

@@ -39,6 +39,7 @@ frame_debugger_lib = static_library(
   'record/objects.c',
   'record/places.c',
   'record/recorder.c',
+  'record/uncopied.c',
   'snapshot/aspects.c',
   'snapshot/buffer.c',
   'snapshot/image_copy.c',

@@ -31,6 +31,8 @@ static const char *find_label(void) {
 static struct frame_event *add_draw_event(const struct frame_draw *stored) {
     const char *label = find_label();
     struct frame_event *event = recording_add_event(FRAME_EVENT_DRAW);
+    recording_check_uncopied(0);
+    event = recording ? event : NULL;
     struct frame_summary *summary = event ? &recording->frame->summary : NULL;
     size_t *slot = event ? ARRAY_PUSH(&summary->draws) : NULL;
     if (!slot) {

@@ -168,8 +168,20 @@ struct frame_event *recording_add_event(enum frame_event_kind kind) {
     return event;
 }
 
-void record_action(enum frame_event_kind kind) {
-    recording_add_event(kind);
+void record_blit(void) {
+    recording_add_event(FRAME_EVENT_BLIT);
+}
+
+void record_clear(GLbitfield buffers) {
+    if (recording_add_event(FRAME_EVENT_CLEAR) && buffers) {
+        recording_check_uncopied(buffers);
+    }
+}
+
+void record_clear_buffer(GLenum buffer) {
+    bool has_depth = buffer == GL_DEPTH || buffer == GL_DEPTH_STENCIL;
+    bool has_stencil = buffer == GL_STENCIL || buffer == GL_DEPTH_STENCIL;
+    record_clear((has_depth ? GL_DEPTH_BUFFER_BIT : 0) | (has_stencil ? GL_STENCIL_BUFFER_BIT : 0));
 }
 
 static struct gl_object bind_for_drawing(GLuint framebuffer) {
@@ -177,14 +189,18 @@ static struct gl_object bind_for_drawing(GLuint framebuffer) {
         (struct gl_object){GL_OBJECT_FRAMEBUFFER, framebuffer, GL_DRAW_FRAMEBUFFER});
 }
 
-void record_action_on(GLuint framebuffer, enum frame_event_kind kind) {
+void record_action_on(GLuint framebuffer, GLenum cleared_buffer) {
     if (!recording) {
         return;
     }
     struct gl_guard guard = gl_guard_begin();
     struct gl_object previous = bind_for_drawing(gl_IsFramebuffer(framebuffer) ? framebuffer : 0);
     recording->target_is_known = false;
-    recording_add_event(kind);
+    if (cleared_buffer) {
+        record_clear_buffer(cleared_buffer);
+    } else {
+        record_blit();
+    }
     gl_object_bind(previous);
     gl_guard_end(guard);
     if (recording) {

@@ -58,8 +58,10 @@ bool record_is_deleted(enum gl_object_kind kind, GLuint name);
 bool record_is_deleted_program(GLuint program);
 
 /* Rendering */
-void record_action(enum frame_event_kind kind);
-void record_action_on(GLuint framebuffer, enum frame_event_kind kind);
+void record_clear(GLbitfield buffers);
+void record_clear_buffer(GLenum buffer);
+void record_blit(void);
+void record_action_on(GLuint framebuffer, GLenum cleared_buffer); /* GL_NONE for a blit */
 void record_dispatch(void);
 void record_conditional_render(void);
 void record_invalidate_named(GLuint framebuffer, GLsizei count, const GLenum *attachments);

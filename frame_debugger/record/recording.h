@@ -82,3 +82,6 @@ void recording_read_shader_buffers(void);
 void recording_settle_mapped_reads(void);
 
 void recording_end_shape(const struct gl_shape *shape);
+
+/* Just after an event has been added: a clear of these buffers, or with none of them, a draw. */
+void recording_check_uncopied(GLbitfield cleared);

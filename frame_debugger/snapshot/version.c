@@ -93,6 +93,7 @@ static bool save_images(struct version *version, struct gl_object object, struct
         saved->copy = image_clone(&transfer, &image, level);
         bool is_color = gl_format_aspects(level->internal_format) == GL_COLOR_BUFFER_BIT;
         version->lacks_a_color_copy |= is_color && !saved->copy.object.name;
+        version->lacks_a_depth_copy |= !is_color && !saved->copy.object.name;
     }
     transfer_end(&transfer);
     bool complete = version->levels.count == layout.levels.count;

@@ -18,6 +18,7 @@ struct version {
 
     bool has_contents;
     bool lacks_a_color_copy;
+    bool lacks_a_depth_copy; /* or one of the stencil */
     ARRAY(struct saved_level) levels;
     void *bytes;
     size_t size;

@@ -3,6 +3,8 @@
 #include "frame_debugger/snapshot/image_copy.h"
 #include "frame_debugger/snapshot/quad.h"
 #include "gl/context.h"
+#include "gl/formats.h"
+#include "gl/guard.h"
 
 static const struct attachment window = {0};
 
@@ -36,13 +38,35 @@ struct gl_level window_depth_level(const struct window_shape *shape) {
     return level;
 }
 
+/*
+ * The copy is kept upside down. Mesa stores a window that way, and turning it over takes a shader
+ * that rounds the depths.
+ */
+static bool blit_depth(struct transfer *transfer, const struct attachment *from,
+                       const struct attachment *to, const struct gl_level *level) {
+    GLbitfield aspects = gl_format_aspects(level->internal_format);
+    if (!transfer_attach(transfer, GL_READ_FRAMEBUFFER, from, aspects) ||
+        !transfer_attach(transfer, GL_DRAW_FRAMEBUFFER, to, aspects)) {
+        return false;
+    }
+    gl_guard_failed();
+    gl_BlitFramebuffer(0, 0, level->width, level->height, 0, level->height, level->width, 0,
+                       aspects, GL_NEAREST);
+    return !gl_guard_failed();
+}
+
 static void save_depth(struct window_version *version, const struct window_shape *shape) {
     struct gl_level level = window_depth_level(shape);
     if (level.internal_format && !level.samples && gl_has(GL_FEATURE_READ_FRAMEBUFFER)) {
         struct transfer transfer;
         transfer_begin(&transfer);
         version->depth_level = level;
-        version->depth = image_clone(&transfer, &window, &level);
+        version->depth = image_create_like(&level);
+        if (version->depth.object.name &&
+            !blit_depth(&transfer, &window, &version->depth, &level)) {
+            gl_object_delete(version->depth.object);
+            version->depth.object.name = 0;
+        }
         transfer_end(&transfer);
     }
 }
@@ -104,7 +128,7 @@ void window_version_restore(const struct window_version *version,
         restore_color(&version->color, shape);
     }
     if (version->depth.object.name) {
-        image_copy(&transfer, &version->depth, &window, &version->depth_level);
+        blit_depth(&transfer, &version->depth, &window, &version->depth_level);
     }
     transfer_end(&transfer);
 }

@@ -20,7 +20,6 @@ OFFSCREEN = {3: [YELLOW, BLACK], 4: [YELLOW, CYAN]}
 GLES_2_SCENES = ["accumulates", "client_arrays", "short_lived_objects", "uploads_mid_frame"]
 SCENES = GLES_2_SCENES + [
     "gpu_writes",
-    "has_much_to_inspect",
     "leaves_an_error",
     "maps_persistently",
     "multisampled",
@@ -102,6 +101,11 @@ def test_a_desktop_app_carries_on_as_if_never_frozen(scene):
 @pytest.mark.parametrize("scene", ["accumulates", "uses_direct_state"])
 def test_a_core_profile_app_carries_on_as_if_never_frozen(scene):
     assert_survives_freezes(scene, APIS["core"])
+
+
+def test_an_app_with_several_attachments_and_blocks_carries_on_as_if_never_frozen():
+    frozen("has_much_to_inspect", "draw 1; pixel 9 55; profile; inspect a.json")
+    assert read_json("a.json")["replay"] == "exact"
 
 
 def test_a_glx_app_carries_on_as_if_never_frozen(x11):

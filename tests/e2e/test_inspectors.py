@@ -71,7 +71,7 @@ def test_what_changed_and_the_calls_in_between(draw):
 def test_the_screen_shows_each_inspector():
     wanted = {
         "draw": ["G-buffer", "triangles", "inked", "glClear", "2D array 4×4×3", "2 mips, RGBA16F"],
-        "assembly": ["UNSIGNED_BYTE normalized", "shade 0 1 0 0.2", "mesh"],
+        "assembly": ["stride 12", "shade 0 1 0 0.2", "mesh"],
         "vertex": ["uniform block Placing", "0.125 0.125", "#version 300 es"],
         "fragment": ["weight", "unit 0: cube"],
         "raster": ["RGBA16F 64×64", "DEPTH24_STENCIL8"],

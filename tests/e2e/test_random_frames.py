@@ -10,7 +10,8 @@ from rig.pictures import Picture
 from rig.processes import read_json, run, vhud
 from rig.scenes import APIS
 
-SEEDS = range(1, 1 + int(os.environ.get("TEST_SEEDS", 10)))
+DRAWS_AT_AN_EQUAL_DEPTH = 39
+SEEDS = sorted({DRAWS_AT_AN_EQUAL_DEPTH, *range(1, 1 + int(os.environ.get("TEST_SEEDS", 8)))})
 APP = program("random_frames")
 LOOKS = [
     "screenshot look.png",
@@ -46,3 +47,11 @@ def test_each_step_is_the_frame_cut_short_and_later_frames_are_unchanged(seed):
     for number in order:
         run(APP, env=env | {"TEST_CUT": f"{frame}:{number}"})
         assert Picture(f"{number}.png") == Picture("cut.ppm"), f"draw {number} on {api}"
+
+
+def test_a_frame_that_needs_depth_which_cannot_be_copied_is_refused():
+    env = APIS["es2.0"] | {"TEST_SEED": 1, "TEST_SIZE": "64x48", "TEST_DEPTH": "kept"}
+    options = [word for n in range(2, 7) for word in ("--at", f"{n}:freeze; draw first; resume")]
+    hosted = vhud(*options, APP, env=env)
+    assert "that an earlier frame left, which the driver cannot copy" in hosted.err
+    assert without_names(hosted.out) == without_names(run(APP, env=env).out)

@@ -272,6 +272,16 @@ static void set_up(void) {
     }
 }
 
+/* GLES 2 cannot copy them, so a frame that took them over would be refused. */
+static void clear_depth_and_stencil(void) {
+    glDisable(GL_SCISSOR_TEST);
+    glDepthMask(GL_TRUE);
+    for (int i = 0; i <= TARGETS; i++) {
+        glBindFramebuffer(GL_FRAMEBUFFER, i < TARGETS ? framebuffers[i] : 0);
+        glClear(GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+    }
+}
+
 static void draw(int frame) {
     static void (*const calls[])(void) = {
         draw_quad,       draw_quad,        draw_quad,       draw_under_a_query,
@@ -283,6 +293,9 @@ static void draw(int frame) {
     char *cut = getenv("TEST_CUT");
     if (cut && strtol(cut, &cut, 10) == frame) {
         draws_left = atoi(cut + 1);
+    }
+    if (!has_es3 && !scene_is_told("TEST_DEPTH", "kept")) {
+        clear_depth_and_stencil();
     }
     bind_target();
     for (int i = 0; i < CALLS_IN_A_FRAME; i++) {

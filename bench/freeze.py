@@ -1,0 +1,157 @@
+"""Times the freeze and a step on real games, from a real key press to the picture's commit.
+
+The games run under headless sway. libwayland's own log tells when a picture is committed.
+"""
+
+import os
+import shlex
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from real_apps import APPS
+from rig.displays import Wayland
+from rig.paths import VHUD, program
+from rig.processes import environment, read_log
+from rig.waiting import wait_for
+
+FREEZES = 7
+STEPS = 6
+SETTLING_S = 1.0
+LOADING_S = 300
+
+
+@dataclass
+class Subject:
+    name: str
+    command: list[str]
+    env: dict[str, str]
+    warm_frames: int
+
+
+class Watched:
+    """An app under vhud, with the times of its commits."""
+
+    def __init__(self, subject: Subject, display: Wayland) -> None:
+        quiet = {"HOME": Path.cwd(), "SDL_AUDIODRIVER": "dummy", "ALSOFT_DRIVERS": "null"}
+        offline = ["unshare", "-n" if os.geteuid() == 0 else "-rn"]
+        self.log = Path("log.csv")
+        self.log.unlink(missing_ok=True)
+        self.commits: list[float] = []
+        self.process = subprocess.Popen(
+            [*offline, VHUD, "--log", self.log, *subject.command],
+            env=environment(display.env, quiet, subject.env, {"WAYLAND_DEBUG": "client"}),
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+        )
+        threading.Thread(target=self._follow, daemon=True).start()
+
+    def _follow(self) -> None:
+        for line in self.process.stderr or []:
+            if b"wl_surface" in line and line.endswith(b".commit()\n"):
+                self.commits.append(time.time())
+
+    def frame_ms(self) -> float:
+        times = [float(row["frame_ms"]) for row in read_log(self.log)[-8:] if row["frame_ms"]]
+        return statistics.median(times)
+
+    def rss_mib(self) -> float:
+        pages = int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1])
+        return pages * os.sysconf("SC_PAGESIZE") / 2**20
+
+    def wait_for_frames(self, count: int) -> None:
+        goal = len(read_log(self.log)) + count
+        wait_for(lambda: len(read_log(self.log)) >= goal, "the app's frames", LOADING_S)
+
+    def settle(self) -> None:
+        """Until nothing has been committed for a while, and the app is asleep."""
+        def is_quiet() -> bool:
+            stat = Path(f"/proc/{self.process.pid}/stat")
+            before = stat.read_text().split()[13:15], len(self.commits)
+            time.sleep(SETTLING_S / 4)
+            return before == (stat.read_text().split()[13:15], len(self.commits))
+
+        wait_for(is_quiet, "the picture", LOADING_S)
+
+
+def time_freeze(app: Watched, display: Wayland) -> float:
+    """The frozen picture is the first to be committed after the last frame was logged."""
+    pressed = time.time()
+    display.press("space")
+    app.settle()
+    # A file's time may be a scheduler tick early.
+    logged = app.log.stat().st_mtime + 0.005
+    return (min(at for at in app.commits if at > max(logged, pressed)) - pressed) * 1000
+
+
+def time_step(app: Watched, display: Wayland) -> float:
+    pressed = time.time()
+    display.press("Left")
+    app.settle()
+    return (min(at for at in app.commits if at > pressed) - pressed) * 1000
+
+
+def measure(subject: Subject) -> list[str]:
+    frames, freezes, steps, memory = [], [], [], []
+    with Wayland() as display:
+        app = Watched(subject, display)
+        try:
+            app.wait_for_frames(subject.warm_frames)
+            display.press("F9")
+            for _ in range(FREEZES):
+                app.wait_for_frames(12)
+                frames.append(app.frame_ms())
+                running_mib = app.rss_mib()
+                freezes.append(time_freeze(app, display))
+                steps.append(statistics.median(time_step(app, display) for _ in range(STEPS)))
+                memory.append(app.rss_mib() - running_mib)
+                display.press("space")
+        finally:
+            app.process.kill()
+    frame, freeze, step = map(statistics.median, (frames, freezes, steps))
+    return [
+        subject.name,
+        f"{frame:.1f}",
+        f"{freeze:.0f} ({min(freezes):.0f} to {max(freezes):.0f})",
+        f"{3 * frame + 200:.0f}",
+        f"{step:.0f} ({min(steps):.0f} to {max(steps):.0f})",
+        f"{2 * frame:.0f}",
+        f"{memory[0]:.0f}",
+    ]
+
+
+def subjects() -> list[Subject]:
+    games = [
+        Subject(app.name, shlex.split(app.command), app.env_by_server["wayland"], app.frames)
+        for app in APPS
+        if app.name in ("OpenArena", "SuperTuxKart")
+    ]
+    scenes = [
+        Subject(
+            f"{draws:,} small draws",
+            [str(program("many_draws"))],
+            {"TEST_DRAWS": str(draws), "TEST_FRAMES": "0"},
+            5,
+        )
+        for draws in (500, 5000, 50000)
+    ]
+    return games + scenes
+
+
+def main() -> None:
+    header = ["App", "Frame, ms", "Key to picture", "Target", "A step", "Target", "Memory, MiB"]
+    print(f"| {' | '.join(header)} |\n|{'---|' * len(header)}")
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for subject in subjects():
+            if not sys.argv[1:] or any(word in subject.name for word in sys.argv[1:]):
+                print(f"| {' | '.join(measure(subject))} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
