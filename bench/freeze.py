@@ -4,6 +4,7 @@ The games run under headless sway. libwayland's own log tells when a picture is 
 """
 
 import os
+import re
 import shlex
 import statistics
 import subprocess
@@ -44,7 +45,7 @@ class Watched:
         self.log.unlink(missing_ok=True)
         self.commits: list[float] = []
         self.process = subprocess.Popen(
-            [*offline, VHUD, "--log", self.log, *subject.command],
+            [*offline, VHUD, "--set", "clock=real", "--log", self.log, *subject.command],
             env=environment(display.env, quiet, subject.env, {"WAYLAND_DEBUG": "client"}),
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
@@ -53,8 +54,11 @@ class Watched:
 
     def _follow(self) -> None:
         for line in self.process.stderr or []:
-            if b"wl_surface" in line and line.endswith(b".commit()\n"):
-                self.commits.append(time.time())
+            if re.fullmatch(rb"\[[ \d.]+\] +-> wl_surface@\d+\.commit\(\)\n", line):
+                # The stamp is the wall clock in microseconds, cut to 32 bits.
+                stamp_us = round(float(line[1:line.index(b"]")]) * 1000)
+                now_us = time.time_ns() // 1000
+                self.commits.append((now_us - (now_us - stamp_us) % 2**32) / 1e6)
 
     def frame_ms(self) -> float:
         times = [float(row["frame_ms"]) for row in read_log(self.log)[-8:] if row["frame_ms"]]
@@ -84,8 +88,8 @@ def time_freeze(app: Watched, display: Wayland) -> float:
     pressed = time.time()
     display.press("space")
     app.settle()
-    # A file's time may be a scheduler tick early.
-    logged = app.log.stat().st_mtime + 0.005
+    # A file's time may be a scheduler tick early, and a whole frame is recorded after it.
+    logged = app.log.stat().st_mtime + app.frame_ms() / 1000
     return (min(at for at in app.commits if at > max(logged, pressed)) - pressed) * 1000
 
 
