@@ -41,7 +41,7 @@ def pytest_terminal_summary(terminalreporter, config):
         if "row" in found:
             cells = [*found["row"], found.get("api", ""), found.get("draws", "")]
             rows.append([*map(str, cells), "yes" if report.passed else "NO"])
-    header = ["App", "Display", "GL", "Draws", "HUD, hotkeys and counts"]
+    header = ["App", "Display", "GL", "Draws", "HUD, keys, counts and exact freeze"]
     for row in [header, ["---"] * len(header), *sorted(rows, key=lambda row: str(row).lower())]:
         terminalreporter.write_line(f"| {' | '.join(row)} |")
 

@@ -74,7 +74,7 @@ static void save_containers(enum gl_object_kind kind) {
 
 static void defer_delete(struct gl_object object) {
     if (object.kind == GL_OBJECT_BUFFER && buffer_status(object.name).is_mapped) {
-        recorder_abandon("it deletes buffer %u while that is mapped", object.name);
+        buffer_unmap(object.name);
     }
     if (object.kind != GL_OBJECT_PROGRAM) {
         save_containers(object.kind);

@@ -50,6 +50,12 @@ struct buffer_status buffer_status(GLuint buffer) {
     return status;
 }
 
+void buffer_unmap(GLuint buffer) {
+    struct gl_object previous = bind_buffer(work_target(), buffer);
+    GL_BY_FEATURE(MAP_BUFFER, UnmapBuffer)(work_target());
+    gl_object_bind(previous);
+}
+
 /* Immutable storage may refuse maps and uploads, but never a copy to or from another buffer. */
 struct staging {
     GLuint buffer;

@@ -15,6 +15,7 @@ struct buffer_status {
 };
 
 struct buffer_status buffer_status(GLuint buffer);
+void buffer_unmap(GLuint buffer);
 bool buffer_read(GLuint buffer, size_t offset, size_t size, void *data);
 void buffer_write(GLuint buffer, size_t offset, size_t size, const void *data);
 

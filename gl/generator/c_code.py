@@ -29,7 +29,9 @@ def c_function(prefix: str, command: Command, body: Iterable[str]) -> str:
 
 def c_lookup(name: str, prefix: str, commands: Iterable[Command]) -> str:
     """A switch, not an array of pointers: it costs the loader no relocations."""
-    cases = "".join(f"    case {c_id(c)}: return (gl_function){prefix}{c.name};\n" for c in commands)
+    cases = "".join(
+        f"    case {c_id(c)}: return (gl_function){prefix}{c.name};\n" for c in commands
+    )
     return (
         f"gl_function {name}(enum gl_id id) {{\n"
         f"    switch (id) {{\n{cases}    default: return NULL;\n    }}\n}}"

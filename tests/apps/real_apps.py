@@ -1,5 +1,6 @@
 """The real apps that vhud is tried on."""
 
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -67,3 +68,11 @@ APPS = [
     App("OpenArena", OPENARENA, frames=200, env_by_server=SDL),
     App("SuperTuxKart", SUPERTUXKART, frames=100, env_by_server=SDL),
 ]
+
+
+def sandbox(app, display):
+    """No network, no sound, and a home of its own."""
+    quiet = {"HOME": Path.cwd(), "SDL_AUDIODRIVER": "dummy", "ALSOFT_DRIVERS": "null"}
+    env = display.env | quiet | app.env | app.env_by_server.get(display.name, {})
+    offline = ["unshare", "-n" if os.geteuid() == 0 else "-rn"]
+    return [] if app.is_light else offline, env

@@ -1,11 +1,10 @@
-"""Unmodified apps: the HUD is right, the hotkeys work, and the counts agree with apitrace."""
+"""Unmodified apps: the HUD, the hotkeys, an exact freeze, and counts that agree with apitrace."""
 
-import os
 import shlex
 from pathlib import Path
 
 import pytest
-from real_apps import APPS
+from real_apps import APPS, sandbox
 from rig.apitrace import draws_by_frame
 from rig.displays import DISPLAYS
 from rig.paths import VHUD
@@ -22,14 +21,6 @@ CASES = [
 ]
 
 
-def sandbox(app, display):
-    """No network, no sound, and a home of its own."""
-    quiet = {"HOME": Path.cwd(), "SDL_AUDIODRIVER": "dummy", "ALSOFT_DRIVERS": "null"}
-    env = display.env | quiet | app.env | app.env_by_server.get(display.name, {})
-    offline = ["unshare", "-n" if os.geteuid() == 0 else "-rn"]
-    return [] if app.is_light else offline, env
-
-
 def count_beside_apitrace(app, display):
     """Both watch one run, with apitrace below a hidden HUD."""
     prefix, env = sandbox(app, display)
@@ -42,6 +33,18 @@ def count_beside_apitrace(app, display):
     assert len(counted) == app.frames and counted[-1] > 0
     Path("app.trace").unlink()
     return counted[-1]
+
+
+def freeze_and_step(display):
+    display.press("space")
+    screen = display.wait_to_show("frozen frame")
+    screen.save("frozen.png")
+    assert screen.under("replay", 6) == "exact"
+    count = screen.under("draw", 16).split()[-1]
+    display.press("Home")
+    display.wait_until(lambda seen: seen.under("draw", 16) == f"1 of {count}", "the first draw")
+    display.press("space")
+    display.wait_to_show("back to app")
 
 
 def use_by_hand(app, display):
@@ -63,7 +66,9 @@ def use_by_hand(app, display):
         display.wait_to_show("back to app")
         display.press("0")
         display.wait_to_lose("frame time")
-        display.press("1", "Escape")
+        display.press("1")
+        freeze_and_step(display)
+        display.press("Escape")
         display.wait_to_show("F9 controls")
         frames = len(log_column("log.csv", "draws"))
         wait_for(lambda: len(log_column("log.csv", "draws")) > frames + 5, "the app to go on")

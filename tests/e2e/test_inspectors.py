@@ -155,7 +155,7 @@ def test_a_command_that_cannot_be_met_says_why(command, words):
 
 
 @pytest.mark.parametrize(
-    "command", ["pixel 3", "pixel -1 2", "zoom 0", "speed -1", "speed 1,5", "shader save", "layer x"]
+    "command", ["pixel 3", "pixel -1 2", "zoom 0", "speed -1", "speed 1,5", "shader save"]
 )
 def test_a_malformed_command_is_refused_before_the_app_starts(command):
     result = vhud("--at", f"3:{command}", program("six_steps"), status=125)

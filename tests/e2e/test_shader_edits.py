@@ -84,7 +84,8 @@ def test_a_file_saved_on_windows_loads():
     frozen("six_steps", "draw 1; shader load shaders; target a.png; shader reset")
     assert WITHOUT_RED in Picture("a.png").colors()
     path.write_text("void main() {}", encoding="utf-16")
-    assert "not UTF-8 text" in vhud("--at", "3:freeze; draw 1; shader load shaders; resume", APP).err
+    result = vhud("--at", "3:freeze; draw 1; shader load shaders; resume", APP)
+    assert "not UTF-8 text" in result.err
 
 
 def test_fixed_function_has_nothing_to_edit():

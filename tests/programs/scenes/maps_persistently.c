@@ -1,6 +1,6 @@
 /*
  * Vertices that move through a persistent coherent map, with no read bit. Draws 1 and 2 use a ring.
- * Draws 3 and 4 use one range, which is written again in between.
+ * Draws 3 and 4 use one range, which is written again in between. Draw 5's buffer lasts one frame.
  */
 #include "tests/programs/support/scene.h"
 
@@ -58,6 +58,13 @@ static void draw(int frame) {
     draw_stripe(ring, (frame * 2 + 1) % RING_SLOTS, 1, frame);
     draw_stripe(reused, 0, 2, frame);
     draw_stripe(reused, 0, 3, frame);
+
+    struct mapped passing = map_anew();
+    draw_stripe(passing, 1, frame % 4, 0);
+    glDeleteBuffers(1, &passing.buffer);
+    GLuint left_mapped = paint_new_buffer(GL_ARRAY_BUFFER, sizeof(quad), NULL);
+    glMapBufferRange(GL_ARRAY_BUFFER, 0, sizeof(quad), GL_MAP_WRITE_BIT);
+    glDeleteBuffers(1, &left_mapped);
 }
 
 const struct scene scene = {set_up, draw};
