@@ -117,7 +117,7 @@ def measure(subject: Subject) -> list[str]:
                 display.press("space")
         finally:
             app.process.kill()
-    frame, freeze, step = map(statistics.median, (frames, freezes, steps))
+    frame, freeze, step = (statistics.median(each) for each in (frames, freezes, steps))
     return [
         subject.name,
         f"{frame:.1f}",

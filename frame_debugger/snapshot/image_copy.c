@@ -167,6 +167,13 @@ static bool copy_into_texture(struct transfer *transfer, const struct attachment
 
 bool image_copy(struct transfer *transfer, const struct attachment *from,
                 const struct attachment *to, const struct gl_level *level) {
+    /* NVIDIA's direct copy can miss a texture that the GPU has not used yet. Attaching counts as
+     * use. */
+    if (gl_has(GL_FEATURE_COPY_IMAGE)) {
+        GLbitfield aspects = gl_format_aspects(level->internal_format);
+        transfer_attach(transfer, GL_READ_FRAMEBUFFER, from, aspects);
+        transfer_attach(transfer, GL_DRAW_FRAMEBUFFER, to, aspects);
+    }
     if (copy_directly(from, to, level)) {
         return true;
     }

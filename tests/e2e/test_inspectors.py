@@ -74,7 +74,7 @@ def test_the_screen_shows_each_inspector():
         "assembly": ["stride 12", "shade 0 1 0 0.2", "mesh"],
         "vertex": ["uniform block Placing", "0.125 0.125", "#version 300 es"],
         "fragment": ["weight", "unit 0: cube"],
-        "raster": ["RGBA16F 64×64", "DEPTH24_STENCIL8"],
+        "raster": ["RGBA16F 64×64", "STENCIL8 64×64"],
         "calls": ["since draw 1", "glStencilFunc(GL_ALWAYS, 201, 255)"],
     }
     script = "; ".join(f"inspector {name}; screenshot {name}.png" for name in wanted)

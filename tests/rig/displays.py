@@ -33,6 +33,9 @@ class Display(Keyboard):
     def __exit__(self, *_):
         self.stop()
 
+    def focus(self):
+        """Most give the focus to a new window by themselves."""
+
     def click(self, button="left"):
         self.button(button, True)
         self.button(button, False)
@@ -130,9 +133,6 @@ class Wayland(Display):
 
     def wheel(self, steps):
         self._act("wheel", steps)
-
-    def focus(self):
-        """sway gives the focus to a new window by itself."""
 
     def close_window(self):
         self.command("kill")

@@ -20,6 +20,7 @@ enum {
 static uint64_t random_state;
 static bool has_es3;
 static GLuint textures[TEXTURES]; /* the first are the targets' */
+static GLenum formats[TEXTURES] = {GL_RGBA, GL_RGBA, GL_RGBA, GL_RGBA};
 static GLuint framebuffers[TARGETS];
 static GLuint multisampled;
 static GLuint corners;
@@ -139,16 +140,20 @@ static void change_tests(void) {
 }
 
 static void upload_texels(void) {
-    bind_texture();
-    glTexSubImage2D(GL_TEXTURE_2D, 0, (GLint)pick(8), (GLint)pick(8), 8, 8, GL_RGBA,
+    GLenum format = formats[bind_texture()];
+    glTexSubImage2D(GL_TEXTURE_2D, 0, (GLint)pick(8), (GLint)pick(8), 8, 8, format,
                     GL_UNSIGNED_BYTE, pick_texels());
 }
 
 static void redefine_texture(void) {
     GLsizei side = 16 << pick(2);
-    glBindTexture(GL_TEXTURE_2D, textures[TARGETS + pick(TEXTURES - TARGETS)]);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, side, side, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                 pick_texels());
+    unsigned index = TARGETS + pick(TEXTURES - TARGETS);
+    /* One that cannot be drawn to, where there is another way to copy it. */
+    bool is_grey = side == SIDE && has_es3 && !scene_is_told("TEST_API", "core");
+    formats[index] = is_grey ? GL_LUMINANCE_ALPHA : GL_RGBA;
+    glBindTexture(GL_TEXTURE_2D, textures[index]);
+    glTexImage2D(GL_TEXTURE_2D, 0, (GLint)formats[index], side, side, 0, formats[index],
+                 GL_UNSIGNED_BYTE, pick_texels());
     glGenerateMipmap(GL_TEXTURE_2D);
 }
 
@@ -184,6 +189,7 @@ static void replace_texture(void) {
     int index = (int)pick(TEXTURES);
     glDeleteTextures(1, &textures[index]);
     textures[index] = paint_new_texture(SIDE, SIDE, pick(1 << 24));
+    formats[index] = GL_RGBA;
     if (index < TARGETS) {
         glDeleteFramebuffers(1, &framebuffers[index]);
         make_target(index);
