@@ -43,6 +43,12 @@ static void define_level(struct gl_texture_layout *layout, struct gl_level level
         level.type = known->type;
     }
     struct gl_level *slot = (struct gl_level *)gl_layout_level(layout, level.target, level.level);
+    if (!level.width) {
+        if (slot) {
+            *slot = layout->levels.items[--layout->levels.count];
+        }
+        return;
+    }
     if (!slot) {
         slot = ARRAY_PUSH(&layout->levels);
     }

@@ -138,12 +138,35 @@ size_t version_contents_bytes(struct gl_object object) {
     return bytes;
 }
 
+static bool has_level(const struct version *version, const struct gl_level *level) {
+    ARRAY_FOR_EACH (saved, &version->levels) {
+        if (saved->level.level == level->level && saved->level.target == level->target) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Those that the frame adds would make a texture complete before its time. */
+static void drop_later_mipmaps(const struct version *version, struct gl_object object,
+                               const struct gl_texture_layout *now) {
+    ARRAY_FOR_EACH (level, &now->levels) {
+        if (!now->is_immutable && level->level > 0 && !has_level(version, level)) {
+            struct attachment image = image_of(object, level);
+            image_redefine(&image, &(struct gl_level){level->target, level->level,
+                                                      .internal_format = GL_RGBA, GL_RGBA,
+                                                      GL_UNSIGNED_BYTE});
+        }
+    }
+}
+
 static void restore_images(const struct version *version, struct gl_object object) {
     struct gl_texture_layout now;
     read_layout(object, &now);
     struct transfer transfer;
     transfer_begin(&transfer);
     wait_for_image_stores();
+    drop_later_mipmaps(version, object, &now);
     /* Every level first: a texture whose levels disagree in size cannot be copied to. */
     ARRAY_FOR_EACH (saved, &version->levels) {
         const struct gl_level *level =
@@ -167,7 +190,7 @@ void version_restore(const struct version *version, struct gl_object object) {
     if (version->bytes) {
         buffer_replace(object.name, version->size, version->usage, version->bytes);
     }
-    if (version->levels.count > 0) {
+    if (version->has_contents && object.kind != GL_OBJECT_BUFFER) {
         restore_images(version, object);
     }
     if (version->has_state) {

@@ -106,6 +106,13 @@ def test_storage_blocks_doubles_and_indirect_draws():
     assert [vertex["values"][0] for vertex in draw["vertices"]] == [[0, 0], [1, 0], [0, 1]]
 
 
+@pytest.mark.parametrize("api", ["es", "core"])
+def test_a_texture_lacks_the_mipmaps_that_come_later_in_the_frame(api):
+    script = "3:freeze; draw 3; inspect a.json; quit"
+    vhud("--at", script, program("short_lived_objects"), env=APIS[api])
+    assert read_json("a.json")["draw"]["textures"][0]["levels"] == 1
+
+
 def test_each_mistake_gets_its_warning_and_leads_to_its_draw():
     script = "inspect a.json; warning 4; inspect b.json; screenshot hud.png"
     frozen("makes_mistakes", f"{script}; warning next; inspect c.json")

@@ -18,6 +18,7 @@ static void draw(int frame) {
     glDeleteFramebuffers(1, &framebuffer);
     glViewport(0, 0, scene_width, scene_height);
     paint_texture((struct area){0.5F, 0, 0.5F, 1}, texture);
+    glGenerateMipmap(GL_TEXTURE_2D);
     glDeleteTextures(1, &texture);
     glDeleteProgram(program);
 
