@@ -111,7 +111,8 @@ static bool keeps_fixed_function(const struct gl_features *features) {
         return false;
     }
     if (features->version >= 32) {
-        return gl_get_integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT;
+        /* NVIDIA sets neither bit for a context that was made the old way. */
+        return !(gl_get_integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_CORE_PROFILE_BIT);
     }
     return features->version == 30 || features->has[GL_FEATURE_FIXED_FUNCTION];
 }

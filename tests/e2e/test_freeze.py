@@ -112,6 +112,11 @@ def test_a_glx_app_carries_on_as_if_never_frozen(x11):
     assert_survives_freezes("keeps_legacy_state", x11.env | COMPAT | {"TEST_PLATFORM": "glx"})
 
 
+def test_a_context_that_names_no_profile_keeps_its_legacy_state():
+    shim = {"LD_PRELOAD": program("no_profile_bits.so")}
+    assert_survives_freezes("keeps_legacy_state", COMPAT | shim)
+
+
 def test_each_step_sees_a_persistent_map_as_its_draw_did():
     frozen("maps_persistently", "; ".join(f"draw {n}; target {n}.png" for n in (4, 3, 2, 1)))
     for number in (1, 2, 3, 4):

@@ -112,7 +112,15 @@ foreach name : ['forks_renderers', 'hosts_a_plug_in', 'looks_gl_up']
 endforeach
 executable('does_nothing', 'loading/does_nothing.c', link_args: '-static')
 
-foreach name : ['mock_keyboard', 'never_the_same', 'one_context_only', 'other_overlay', 'swap_chain']
+shims = [
+  'mock_keyboard',
+  'never_the_same',
+  'no_profile_bits',
+  'one_context_only',
+  'other_overlay',
+  'swap_chain',
+]
+foreach name : shims
   shared_module(
     name,
     'shims' / name + '.c',

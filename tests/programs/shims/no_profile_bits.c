@@ -1,0 +1,13 @@
+/* Like NVIDIA's driver with a context made the old way, it claims neither profile. */
+#include "tests/programs/shims/shim.h"
+
+#include <GLES2/gl2.h>
+
+#define GL_CONTEXT_PROFILE_MASK 0x9126
+
+void glGetIntegerv(GLenum pname, GLint *data) {
+    REAL(glGetIntegerv)(pname, data);
+    if (pname == GL_CONTEXT_PROFILE_MASK) {
+        *data = 0;
+    }
+}
