@@ -88,7 +88,8 @@ bool buffer_read(GLuint buffer, size_t offset, size_t size, void *data) {
         gl_MemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
     }
     gl_guard_failed();
-    if (gl_has(GL_FEATURE_DESKTOP)) {
+    /* Only as a last resort: after it, NVIDIA can draw from a buffer's old contents. */
+    if (!gl_has(GL_FEATURE_ES3)) {
         struct gl_object previous = bind_buffer(work_target(), buffer);
         gl_GetBufferSubData(work_target(), (GLintptr)offset, (GLsizeiptr)size, data);
         gl_object_bind(previous);
