@@ -139,7 +139,7 @@ bool override_begin_event(struct override *override, unsigned experiment_mask,
         return override_begin(override, experiment_mask);
     }
     override->experiments = 0;
-    override->edit.is_used = false;
+    override->edit = (struct gl_edit_use){0};
     override->drops_shape = false;
     return true;
 }

@@ -30,9 +30,13 @@ class Font:
         self.shapes = numpy.array([_unit(cell).ravel() for cell in cells[:-1]])
 
     def recognize(self, cell):
-        if cell.shape != (self.height, self.width) or numpy.ptp(cell[2:-2]) < FAINTEST_INK:
+        if cell.shape != (self.height, self.width) or numpy.ptp(cell) < FAINTEST_INK:
             return " "
-        return ALPHABET[(self.shapes @ _unit(cell).ravel()).argmax()]
+        matches = self.shapes @ _unit(cell).ravel()
+        if numpy.ptp(cell[2:-2]) >= FAINTEST_INK:
+            return ALPHABET[matches.argmax()]
+        # Ink at the rim alone is a neighbour's, unless it is an underscore.
+        return "_" if matches[ALPHABET.index("_")] > SURE_MATCH else " "
 
 
 font_for = functools.cache(Font)
