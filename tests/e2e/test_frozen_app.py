@@ -73,11 +73,17 @@ def test_a_compositors_pings_are_answered(x11, tmp_path):
             x11.wait_until(lambda seen: (255, 140, 0) in seen.colors(), "the draw's outline")
             frozen_from = len(app.err)
 
-            def is_answered():
+            def has_pointer():
+                # Weston adds up relative moves, so only a corner puts both pointers in one place.
+                x11.move(0, 0)
                 x11.move(500, 300)
+                return re.search(r"wl_pointer.\d+\.motion\(", app.err[frozen_from:])
+
+            def is_answered():
                 x11.click("right")
                 return ".pong(" in app.err[frozen_from:]
 
+            wait_for(has_pointer, "the pointer to reach the window")
             wait_for(is_answered, "a pong")
 
 
