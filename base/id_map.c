@@ -45,6 +45,21 @@ bool id_map_put(struct id_map *map, uint64_t id, void *value) {
     return true;
 }
 
+void *id_map_get_or_add(struct id_map *map, uint64_t id, size_t size, bool *is_new) {
+    void *value = id_map_get(map, id);
+    *is_new = false;
+    if (value) {
+        return value;
+    }
+    value = calloc(1, size);
+    if (!value || !id_map_put(map, id, value)) {
+        free(value);
+        return NULL;
+    }
+    *is_new = true;
+    return value;
+}
+
 void *id_map_remove(struct id_map *map, uint64_t id) {
     void *value = id_map_get(map, id);
     if (!value) {

@@ -17,6 +17,9 @@ struct id_map {
 void *id_map_get(const struct id_map *map, uint64_t id);
 bool id_map_put(struct id_map *map, uint64_t id, void *value);
 
+/* The value, or else a new one of `size` zeroed bytes, to be freed. NULL without memory. */
+void *id_map_get_or_add(struct id_map *map, uint64_t id, size_t size, bool *is_new);
+
 /* Returns the value that was removed, if any. */
 void *id_map_remove(struct id_map *map, uint64_t id);
 

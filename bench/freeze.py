@@ -12,10 +12,9 @@ import sys
 import tempfile
 import threading
 import time
-from dataclasses import dataclass
 from pathlib import Path
 
-from real_apps import APPS
+from real_apps import APPS, LOADING_S, App, sandbox
 from rig.displays import Wayland
 from rig.paths import VHUD, program
 from rig.processes import environment, read_log
@@ -24,29 +23,20 @@ from rig.waiting import wait_for
 FREEZES = 7
 STEPS = 6
 SETTLING_S = 1.0
-LOADING_S = 300
-
-
-@dataclass
-class Subject:
-    name: str
-    command: list[str]
-    env: dict[str, str]
-    warm_frames: int
 
 
 class Watched:
     """An app under vhud, with the times of its commits."""
 
-    def __init__(self, subject: Subject, display: Wayland) -> None:
-        quiet = {"HOME": Path.cwd(), "SDL_AUDIODRIVER": "dummy", "ALSOFT_DRIVERS": "null"}
-        offline = ["unshare", "-n" if os.geteuid() == 0 else "-rn"]
+    def __init__(self, subject: App, display: Wayland) -> None:
+        offline, env = sandbox(subject, display)
         self.log = Path("log.csv")
         self.log.unlink(missing_ok=True)
         self.commits: list[float] = []
+        options = ["--set", "clock=real", "--log", str(self.log)]
         self.process = subprocess.Popen(
-            [*offline, VHUD, "--set", "clock=real", "--log", self.log, *subject.command],
-            env=environment(display.env, quiet, subject.env, {"WAYLAND_DEBUG": "client"}),
+            [*offline, VHUD, *options, *shlex.split(subject.command)],
+            env=environment(env, {"WAYLAND_DEBUG": "client"}),
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
         )
@@ -100,12 +90,12 @@ def time_step(app: Watched, display: Wayland) -> float:
     return (min(at for at in app.commits if at > pressed) - pressed) * 1000
 
 
-def measure(subject: Subject) -> list[str]:
+def measure(subject: App) -> list[str]:
     frames, freezes, steps, memory = [], [], [], []
     with Wayland() as display:
         app = Watched(subject, display)
         try:
-            app.wait_for_frames(subject.warm_frames)
+            app.wait_for_frames(subject.frames)
             display.press("F9")
             for _ in range(FREEZES):
                 app.wait_for_frames(12)
@@ -129,18 +119,14 @@ def measure(subject: Subject) -> list[str]:
     ]
 
 
-def subjects() -> list[Subject]:
-    games = [
-        Subject(app.name, shlex.split(app.command), app.env_by_server["wayland"], app.frames)
-        for app in APPS
-        if app.name in ("OpenArena", "SuperTuxKart")
-    ]
+def subjects() -> list[App]:
+    games = [app for app in APPS if app.name in ("OpenArena", "SuperTuxKart")]
     scenes = [
-        Subject(
+        App(
             f"{draws:,} small draws",
-            [str(program("many_draws"))],
-            {"TEST_DRAWS": str(draws), "TEST_FRAMES": "0"},
-            5,
+            shlex.quote(str(program("many_draws"))),
+            frames=5,
+            env={"TEST_DRAWS": draws, "TEST_FRAMES": 0},
         )
         for draws in (500, 5000, 50000)
     ]

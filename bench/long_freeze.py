@@ -9,13 +9,12 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from real_apps import APPS, App, sandbox
+from real_apps import APPS, LOADING_S, App, sandbox
 from rig.displays import DISPLAYS, Display
 from rig.paths import VHUD
 from rig.processes import Running, read_log
 from rig.waiting import wait_for
 
-LOADING_S = 300
 NAMES = ("es2gears", "weston-simple-egl", "glxgears", "LÖVE", "mpv", "Qt", "Open", "Super")
 
 

@@ -60,7 +60,7 @@ void usage_print(void) {
     print_choices("Modes:", &mode_choices);
     print_choices("Panels:", &panel_choices);
     print_choices("Experiments:", &experiment_choices);
-    print_choices("Inspectors:", &(struct choices)CHOICES("inspector", inspector_names));
-    print_choices("Attachments:", &(struct choices)CHOICES("attachment", frame_attachment_names));
-    print_choices("Channels:", &(struct choices)CHOICES("channel", channel_names));
+    print_choices("Inspectors:", &inspector_choices);
+    print_choices("Attachments:", &frame_attachment_choices);
+    print_choices("Channels:", &channel_choices);
 }

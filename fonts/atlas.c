@@ -99,14 +99,10 @@ static void pack(struct atlas *atlas, const struct font_bitmap *bitmap, struct g
 const struct glyph *atlas_glyph(struct atlas *atlas, enum font_style style, uint32_t character) {
     static const struct glyph blank;
     uint64_t id = (uint64_t)style << 32 | character;
-    struct glyph *glyph = id_map_get(&atlas->glyphs, id);
-    if (glyph) {
-        return glyph;
-    }
-    glyph = calloc(1, sizeof *glyph);
-    if (!glyph || !id_map_put(&atlas->glyphs, id, glyph)) {
-        free(glyph);
-        return &blank;
+    bool is_new;
+    struct glyph *glyph = id_map_get_or_add(&atlas->glyphs, id, sizeof *glyph, &is_new);
+    if (!is_new) {
+        return glyph ? glyph : &blank;
     }
     struct font_bitmap bitmap;
     if (atlas->engine->rasterize(atlas->faces[style], character, &bitmap) && bitmap.pixels) {

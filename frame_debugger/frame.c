@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool go_to_binding(const struct gl_binding *binding) {
+bool frame_go_to_binding(const struct gl_binding *binding) {
     if (memcmp(binding, &gl_current_binding, sizeof *binding) == 0) {
         return true;
     }
@@ -18,7 +18,7 @@ static bool go_to_binding(const struct gl_binding *binding) {
 }
 
 bool frame_go_to(const struct frame_place *place) {
-    return go_to_binding(&place->binding) && gl_current;
+    return frame_go_to_binding(&place->binding) && gl_current;
 }
 
 uint64_t frame_object_id(const struct frame_place *place, struct gl_object object) {
@@ -125,7 +125,7 @@ void frame_release_objects(struct frame *frame) {
     ARRAY_FOR_EACH (place, &frame->places) {
         release_at(frame, *place);
     }
-    go_to_binding(&app);
+    frame_go_to_binding(&app);
     ARRAY_FINISH(&frame->places);
     ARRAY_FINISH(&frame->objects);
     id_map_finish(&frame->objects_by_id, NULL);

@@ -121,8 +121,9 @@ struct frame {
     struct id_map objects_by_id;
 };
 
-/* Makes the place current. False if the window system refuses. */
+/* Each makes it current. False if the window system refuses. */
 bool frame_go_to(const struct frame_place *place);
+bool frame_go_to_binding(const struct gl_binding *binding);
 
 /* Names are a share group's, but those of containers are a context's own. */
 uint64_t frame_object_id(const struct frame_place *place, struct gl_object object);

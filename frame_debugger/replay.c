@@ -176,7 +176,7 @@ void replay_hand_back(const struct frame *frame, struct replay_visitor visitor) 
     gl_Finish();
 }
 
-const struct frame_attachments *replay_attachments_of(const struct frame *frame,
+static const struct frame_attachments *attachments_of(const struct frame *frame,
                                                       size_t draw_number) {
     return &frame->target_images.items[frame_summary_draw(&frame->summary, draw_number)->target];
 }
@@ -185,7 +185,7 @@ bool replay_find_image(const struct frame *frame, size_t draw_number, int attach
                        struct frame_image *image, struct error *error) {
     *image = window_of(frame->last_place);
     if (draw_number) {
-        const struct frame_attachments *all = replay_attachments_of(frame, draw_number);
+        const struct frame_attachments *all = attachments_of(frame, draw_number);
         *image = all->images[all->shown];
         for (size_t i = 0; i < all->count; i++) {
             *image =

@@ -30,9 +30,6 @@ void replay_verify(struct frame *frame, struct replay_visitor visitor);
 /* Leaves everything as the app left it, however the replays went. */
 void replay_hand_back(const struct frame *frame, struct replay_visitor visitor);
 
-const struct frame_attachments *replay_attachments_of(const struct frame *frame,
-                                                      size_t draw_number);
-
 /* That attachment of the draw's target, or else its main one. Draw 0 gives the window. */
 bool replay_find_image(const struct frame *frame, size_t draw_number, int attachment,
                        struct frame_image *image, struct error *error);

@@ -28,6 +28,8 @@ enum channel {
 
 extern const char *const inspector_names[INSPECTOR_COUNT];
 extern const char *const channel_names[CHANNEL_COUNT];
+extern const struct choices inspector_choices;
+extern const struct choices channel_choices;
 
 /* Which image is to be looked at. */
 struct subject {

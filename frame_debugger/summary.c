@@ -12,6 +12,10 @@ const char *const inspector_names[INSPECTOR_COUNT] = {"draw",   "assembly", "ver
                                                       "raster", "calls",    "warnings", "pixel"};
 const char *const channel_names[CHANNEL_COUNT] = {"rgb", "red", "green", "blue", "alpha"};
 
+const struct choices frame_attachment_choices = CHOICES("attachment", frame_attachment_names);
+const struct choices inspector_choices = CHOICES("inspector", inspector_names);
+const struct choices channel_choices = CHOICES("channel", channel_names);
+
 static bool starts_pass(const struct frame_summary *summary, size_t draw_number) {
     const struct frame_event *draw = frame_summary_draw(summary, draw_number);
     const struct frame_event *before = frame_summary_draw(summary, draw_number - 1);

@@ -1,7 +1,7 @@
 /* What a recorded frame did, in plain data that the HUD can read without any GL header. */
 #pragma once
 
-#include "base/array.h"
+#include "base/choice.h"
 
 #include <stdint.h>
 
@@ -25,6 +25,7 @@ enum {
 };
 
 extern const char *const frame_attachment_names[FRAME_MOST_ATTACHMENTS];
+extern const struct choices frame_attachment_choices;
 
 struct frame_target {
     char name[FRAME_NAME_SIZE];
@@ -63,6 +64,11 @@ struct frame_summary {
 static inline const struct frame_event *frame_summary_draw(const struct frame_summary *summary,
                                                            size_t draw_number) {
     return &summary->events.items[summary->draws.items[draw_number - 1]];
+}
+
+static inline const struct frame_target *frame_summary_target(const struct frame_summary *summary,
+                                                              size_t draw_number) {
+    return &summary->targets.items[frame_summary_draw(summary, draw_number)->target];
 }
 
 /* A pass is a run of draws with one target and one debug group. They count from 1. */

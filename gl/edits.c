@@ -107,13 +107,8 @@ static void refresh(struct built *built) {
 }
 
 static struct built *find_built(void) {
-    uint64_t id = gl_programs_id();
-    struct built *built = id_map_get(&gl_current->edited, id);
-    if (!built && (built = calloc(1, sizeof *built)) &&
-        !id_map_put(&gl_current->edited, id, built)) {
-        free(built);
-        return NULL;
-    }
+    struct built *built =
+        id_map_get_or_add(&gl_current->edited, gl_programs_id(), sizeof *built, &(bool){0});
     if (built && (built->revision != revision ||
                   built->program_changes != gl_current->share_group->program_changes)) {
         refresh(built);

@@ -11,14 +11,10 @@ struct gl_tracked *gl_tracked_lock(struct gl_object object, bool create) {
     }
     struct gl_share_group *group = gl_current->share_group;
     pthread_mutex_lock(&group->lock);
-    struct gl_tracked *tracked = id_map_get(&group->objects, gl_object_id(object));
-    if (!tracked && create) {
-        tracked = calloc(1, sizeof *tracked);
-        if (tracked && !id_map_put(&group->objects, gl_object_id(object), tracked)) {
-            free(tracked);
-            tracked = NULL;
-        }
-    }
+    uint64_t id = gl_object_id(object);
+    struct gl_tracked *tracked =
+        create ? id_map_get_or_add(&group->objects, id, sizeof *tracked, &(bool){0})
+               : id_map_get(&group->objects, id);
     if (!tracked) {
         gl_tracked_unlock();
     }

@@ -236,21 +236,14 @@ bool gl_twin_use_flat(GLuint *app_program) {
     bool is_new;
     struct gl_twin *twin =
         gl_twin_kept(gl_programs_id() + gl_current->share_group->program_changes, &is_new);
-    if (twin && is_new) {
+    if (is_new) {
         build_flat(twin);
     }
     return twin && gl_twin_use(twin, app_program);
 }
 
 struct gl_twin *gl_twin_kept(uint64_t key, bool *is_new) {
-    struct gl_twin *twin = id_map_get(&gl_current->kept_twins, key);
-    *is_new = !twin;
-    if (!twin && (twin = calloc(1, sizeof *twin)) &&
-        !id_map_put(&gl_current->kept_twins, key, twin)) {
-        free(twin);
-        return NULL;
-    }
-    return twin;
+    return id_map_get_or_add(&gl_current->kept_twins, key, sizeof(struct gl_twin), is_new);
 }
 
 static void release(void *twin) {

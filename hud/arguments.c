@@ -109,28 +109,25 @@ static bool parse_step(struct command *command, struct command_words *words) {
 }
 
 static bool parse_name_or_step(struct command *command, struct command_words *words,
-                               struct choices names, struct error *error) {
+                               const struct choices *names, struct error *error) {
     int index = 0;
     bool is_parsed = parse_step(command, words) ||
-                     choices_find(&names, words->word, &index, error) ||
+                     choices_find(names, words->word, &index, error) ||
                      FAIL(error, "%s, next, prev", error->text);
     command->number = (uint64_t)index;
     return is_parsed;
 }
 
 bool parse_inspector(struct command *command, struct command_words *words, struct error *error) {
-    return parse_name_or_step(command, words, (struct choices)CHOICES("inspector", inspector_names),
-                              error);
+    return parse_name_or_step(command, words, &inspector_choices, error);
 }
 
 bool parse_attachment(struct command *command, struct command_words *words, struct error *error) {
-    return parse_name_or_step(command, words,
-                              (struct choices)CHOICES("attachment", frame_attachment_names), error);
+    return parse_name_or_step(command, words, &frame_attachment_choices, error);
 }
 
 bool parse_channel(struct command *command, struct command_words *words, struct error *error) {
-    return parse_name_or_step(command, words, (struct choices)CHOICES("channel", channel_names),
-                              error);
+    return parse_name_or_step(command, words, &channel_choices, error);
 }
 
 bool parse_index(struct command *command, struct command_words *words, struct error *error) {

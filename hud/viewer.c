@@ -30,10 +30,7 @@ static int put_attachments(struct box *box, int column) {
     const struct hud_frozen *frozen = box->ui->model->frozen;
     const struct frame_summary *summary = frozen->summary;
     unsigned attachments =
-        frozen->selected
-            ? summary->targets.items[frame_summary_draw(summary, frozen->selected)->target]
-                  .attachments
-            : 0;
+        frozen->selected ? frame_summary_target(summary, frozen->selected)->attachments : 0;
     for (int i = 0; i < FRAME_MOST_ATTACHMENTS; i++) {
         if (attachments >> i & 1) {
             column = put_choice(

@@ -28,7 +28,7 @@ static uint64_t hash_state(struct sorting *sorting, const struct frame_event *ev
 }
 
 static void describe_bucket(struct profile_bucket *bucket, const struct frame_target *target) {
-    describe_program(bucket->program, sizeof bucket->program);
+    describe_program(GL_FRAGMENT_SHADER, bucket->program, sizeof bucket->program);
     text_format(bucket->target, sizeof bucket->target, "%s", target->name);
     describe_raster_state(bucket->raster, sizeof bucket->raster);
     struct gl_sampled sampled[GL_MOST_SAMPLED];

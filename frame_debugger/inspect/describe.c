@@ -98,8 +98,8 @@ void describe_texture_in_words(const struct texture_description *texture,
                 filter_name(texture->mag_filter));
 }
 
-void describe_program(char *text, size_t size) {
-    struct gl_object program = {GL_OBJECT_PROGRAM, gl_program_for_stage(GL_FRAGMENT_SHADER)};
+void describe_program(GLenum stage, char *text, size_t size) {
+    struct gl_object program = {GL_OBJECT_PROGRAM, gl_program_for_stage(stage)};
     if (program.name || !gl_has(GL_FEATURE_FIXED_FUNCTION)) {
         gl_object_describe(program, text, size);
     } else {
@@ -211,11 +211,10 @@ static bool has_same_words(const struct state_item *first, const struct state_it
     return is_same;
 }
 
-void describe_state(void (*visit)(void *data, const char *name, const struct state_item *item),
+void describe_state(const state_set *state,
+                    void (*visit)(void *data, const char *name, const struct state_item *item),
                     void *data) {
-    state_set state = {0};
-    state_capture(&state_of_context, STATE_NAMED, 0, &state);
-    ARRAY_FOR_EACH (item, &state) {
+    ARRAY_FOR_EACH (item, state) {
         char name[FRAME_NAME_SIZE];
         if (!item->row->limit) {
             visit(data, item->row->name, item);
@@ -224,7 +223,6 @@ void describe_state(void (*visit)(void *data, const char *name, const struct sta
                   item);
         }
     }
-    ARRAY_FINISH(&state);
 }
 
 const char *describe_word(const struct state_item *item, size_t index) {

@@ -25,7 +25,7 @@ void describe_texture_in_words(const struct texture_description *texture,
 /* As the unit's sampler object has it, or else its texture. */
 GLint describe_sampling(const struct gl_sampled *sampled, GLenum setting);
 
-void describe_program(char *text, size_t size);
+void describe_program(GLenum stage, char *text, size_t size);
 
 /* "blend, depth test" and the like. */
 void describe_raster_state(char *text, size_t size);
@@ -44,9 +44,9 @@ void describe_programs_finish(struct program_description *programs);
 /* Its name, or NULL. The image must be of the framebuffer that is bound. */
 const char *describe_format(const struct frame_image *image);
 
-/* Each named piece of state. That of a later draw buffer is "NAME_1" and so on, where it differs.
- */
-void describe_state(void (*visit)(void *data, const char *name, const struct state_item *item),
+/* Each piece of a STATE_NAMED set. A later draw buffer's is "NAME_1" and so on, if it differs. */
+void describe_state(const state_set *state,
+                    void (*visit)(void *data, const char *name, const struct state_item *item),
                     void *data);
 
 /* The name of an enum among an item's words; NULL for any other word. */

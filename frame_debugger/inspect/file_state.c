@@ -223,6 +223,9 @@ void inspect_write_state(struct json *json, const struct frame *frame,
     write_program(json);
     write_textures(json);
     json_begin_object(json, "state");
-    describe_state(write_item, json);
+    state_set state = {0};
+    state_capture(&state_of_context, STATE_NAMED, 0, &state);
+    describe_state(&state, write_item, json);
+    ARRAY_FINISH(&state);
     json_end_object(json);
 }

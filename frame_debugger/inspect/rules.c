@@ -213,12 +213,9 @@ static bool has_its_blocks(struct rule_case *draw, struct error *words) {
 
 static gl_uniform_list *find_uniforms(struct rule_case *draw, GLuint program) {
     uint64_t key = id_hash(draw->share_group, &program, sizeof program);
-    gl_uniform_list *uniforms = id_map_get(&draw->uniforms, key);
-    if (!uniforms && (uniforms = calloc(1, sizeof *uniforms))) {
-        if (!id_map_put(&draw->uniforms, key, uniforms)) {
-            free(uniforms);
-            return NULL;
-        }
+    bool is_new;
+    gl_uniform_list *uniforms = id_map_get_or_add(&draw->uniforms, key, sizeof *uniforms, &is_new);
+    if (is_new) {
         gl_uniforms_read(program, GL_UNIFORMS_ALL, uniforms);
     }
     return uniforms;

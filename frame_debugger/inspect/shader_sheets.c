@@ -130,10 +130,8 @@ static void describe_stages(struct sheet *sheet, struct stages stages, bool is_b
     const struct program_description *programs = stages.programs;
     GLuint program = gl_program_for_stage(gl_shader_stages[stages.first]);
     bool is_fixed = !program && gl_has(GL_FEATURE_FIXED_FUNCTION);
-    char name[FRAME_NAME_SIZE] = "fixed function";
-    if (!is_fixed) {
-        gl_object_describe((struct gl_object){GL_OBJECT_PROGRAM, program}, name, sizeof name);
-    }
+    char name[FRAME_NAME_SIZE];
+    describe_program(gl_shader_stages[stages.first], name, sizeof name);
     sheet_add(sheet, SHEET_FIELD, "program", "%s%s", name, programs->is_edited ? ", edited" : "");
     const char *heading = "uniforms";
     ARRAY_FOR_EACH (uniform, &programs->uniforms) {

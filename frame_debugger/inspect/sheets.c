@@ -47,7 +47,7 @@ static void describe_in_short(struct sheet *sheet, const struct frame *frame,
     }
     sheet_add(sheet, SHEET_FIELD, "target", "%s %d×%d", target->name, target->width,
               target->height);
-    describe_program(text, sizeof text);
+    describe_program(GL_FRAGMENT_SHADER, text, sizeof text);
     sheet_add(sheet, SHEET_FIELD, "shader", "%s", text);
     describe_raster_state(text, sizeof text);
     sheet_add(sheet, SHEET_FIELD, "raster", "%s", text);
@@ -137,10 +137,13 @@ static void describe_item(void *data, const char *name, const struct state_item 
 static void describe_raster(struct sheet *sheet, const struct frame *frame,
                             const struct frame_event *event) {
     describe_attachments(sheet, &frame->target_images.items[event->target]);
+    state_set state = {0};
+    state_capture(&state_of_context, STATE_NAMED, 0, &state);
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
         sheet_add(sheet, SHEET_HEADING, "", "%s", sections[i].heading);
-        describe_state(describe_item, &(struct filling){sheet, &sections[i]});
+        describe_state(&state, describe_item, &(struct filling){sheet, &sections[i]});
     }
+    ARRAY_FINISH(&state);
 }
 
 static void describe_calls(struct sheet *sheet, const struct frame *frame,

@@ -57,16 +57,11 @@ static const struct image *find_thumbnail(struct step *step, const struct frame 
                                           const struct texture_description *description) {
     uint64_t key = frame_object_id(place, texture);
     const struct frame_object *entry = frame_find_object(frame, place, texture);
-    struct image *thumbnail = id_map_get(&step->thumbnails, key);
+    bool is_new;
+    struct image *thumbnail = id_map_get_or_add(&step->thumbnails, key, sizeof *thumbnail, &is_new);
     bool is_written = entry && entry->before.has_contents;
-    if (thumbnail && !is_written) {
-        return thumbnail->pixels ? thumbnail : NULL;
-    }
-    thumbnail = thumbnail ? thumbnail : calloc(1, sizeof *thumbnail);
-    if (!thumbnail ||
-        (!id_map_get(&step->thumbnails, key) && !id_map_put(&step->thumbnails, key, thumbnail))) {
-        free(thumbnail);
-        return NULL;
+    if (!thumbnail || (!is_new && !is_written)) {
+        return thumbnail && thumbnail->pixels ? thumbnail : NULL;
     }
     /* A written texture's mipmaps may be stale, and so may those that the filter never reads. */
     struct subject subject = {.level = description->base.level};
@@ -152,9 +147,7 @@ static void look_at_target(struct step *step, const struct frame *frame, size_t 
     }
     shown->subject = (struct subject){image.point ? frame_attachment_at(image.point) : 0};
     text_format(shown->title, sizeof shown->title, "%s",
-                draw_number
-                    ? summary->targets.items[frame_summary_draw(summary, draw_number)->target].name
-                    : "window");
+                draw_number ? frame_summary_target(summary, draw_number)->name : "window");
 }
 
 static void forget_draw(struct step *step) {

@@ -75,7 +75,7 @@ void recording_save_window(void) {
     }
     /* Colour and depth, before and after. The copy must belong to the place that keeps it. */
     size_t bytes = (size_t)place->window.width * (size_t)place->window.height * 4 * 4;
-    struct frame_place here = {recording->place->binding};
+    struct gl_binding here = recording->place->binding;
     struct error error = {"one of its contexts has moved to another thread"};
     bool is_saved = recording_spend(bytes) && frame_go_to(place);
     if (is_saved) {
@@ -83,7 +83,7 @@ void recording_save_window(void) {
         is_saved = window_version_save(&place->window_before, &place->window, &error);
         gl_guard_end(guard);
     }
-    frame_go_to(&here);
+    frame_go_to_binding(&here);
     if (!is_saved) {
         recorder_abandon("%s", error.text);
     }

@@ -180,5 +180,5 @@ void recording_save_places_after(const struct window_shape *window) {
         save_place_after(frame, frame->places.items[i]);
         gl_guard_end(guard);
     }
-    frame_go_to(&(struct frame_place){home});
+    frame_go_to_binding(&home);
 }

@@ -70,13 +70,16 @@ void frozen_update_step(struct frozen *frozen, enum mode mode) {
     frozen->image_revision++;
 }
 
+/* Thin lines would be lost where the picture is shown at a fraction of its size. */
+static int outline_thickness(const struct frozen *frozen, int surface_width) {
+    int shown_width = surface_width * frozen->viewer.zoom;
+    return 1 + (shown_width ? frozen->step.pixels.width * 3 / 2 / shown_width : 0);
+}
+
 bool frozen_update_image(struct frozen *frozen, enum mode mode, int surface_width) {
     frozen_update_step(frozen, mode);
     const struct pixels *pixels = &frozen->step.pixels;
-    /* Thin lines would be lost where the picture is shown at a fraction of its size. */
-    int thickness = 1 + pixels->width * 3 / 2 / MAX_OF(surface_width * frozen->viewer.zoom, 1);
-    thickness =
-        shows_outline(frozen, mode) && surface_width ? thickness : shows_outline(frozen, mode);
+    int thickness = shows_outline(frozen, mode) ? outline_thickness(frozen, surface_width) : 0;
     bool is_made = frozen->image.pixels && frozen->image_channel == frozen->viewer.channel &&
                    frozen->image_thickness == thickness;
     if (!is_made && pixels->data && picture_make(&frozen->image, pixels, frozen->viewer.channel)) {

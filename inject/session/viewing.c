@@ -33,10 +33,7 @@ bool run_attachment(struct call *call) {
     }
     const struct frame_summary *summary = frozen_summary(frozen);
     unsigned attachments =
-        frozen->selected
-            ? summary->targets.items[frame_summary_draw(summary, frozen->selected)->target]
-                  .attachments
-            : 1;
+        frozen->selected ? frame_summary_target(summary, frozen->selected)->attachments : 1;
     const struct subject *shown = &frozen->step.shown.subject;
     int attachment = shown->texture ? FRAME_MOST_ATTACHMENTS - 1 : shown->attachment;
     for (int tries = 0; tries < FRAME_MOST_ATTACHMENTS; tries++) {

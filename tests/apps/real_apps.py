@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 HERE = Path(__file__).parent
+LOADING_S = 300
 BOTH = ("wayland", "x11")
 SDL = {"wayland": {"SDL_VIDEODRIVER": "wayland"}, "x11": {"SDL_VIDEODRIVER": "x11"}}
 QT = {"wayland": {"QT_QPA_PLATFORM": "wayland"}, "x11": {"QT_QPA_PLATFORM": "xcb"}}

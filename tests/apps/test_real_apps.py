@@ -4,14 +4,13 @@ import shlex
 from pathlib import Path
 
 import pytest
-from real_apps import APPS, sandbox
+from real_apps import APPS, LOADING_S, sandbox
 from rig.apitrace import draws_by_frame
 from rig.displays import DISPLAYS
 from rig.paths import VHUD
 from rig.processes import Running, log_column, run
 from rig.waiting import wait_for
 
-LOADING_S = 300
 CASES = [
     pytest.param(
         app, server, id=f"{app.name}, {server}", marks=[] if app.is_light else pytest.mark.heavy

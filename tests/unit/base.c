@@ -4,7 +4,18 @@
 #include "base/number.h"
 #include "tests/unit/unit.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+TEST(a_map_adds_a_zeroed_value_only_once) {
+    struct id_map map = {0};
+    bool is_new;
+    int *first = id_map_get_or_add(&map, 7, sizeof *first, &is_new);
+    assert_true(is_new && *first == 0);
+    assert_ptr_equal(id_map_get_or_add(&map, 7, sizeof *first, &is_new), first);
+    assert_false(is_new);
+    id_map_finish(&map, free);
+}
 
 TEST(counts_parse_whole_or_not_at_all) {
     static const char *const bad[] = {"", "-1", "+1", "1.5", " 1", "1x", "18446744073709551616"};
