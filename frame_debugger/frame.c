@@ -2,6 +2,7 @@
 
 #include "gl/context.h"
 #include "gl/formats.h"
+#include "gl/twin.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -113,6 +114,7 @@ static void release_at(const struct frame *frame, struct frame_place *place) {
     window_version_finish(&place->window_before);
     window_version_finish(&place->window_after);
     if (is_reached) {
+        gl_twin_tidy(false);
         gl_guard_end(guard);
     }
     gl_current = current;

@@ -41,6 +41,7 @@ void gl_context_destroy(struct gl_context *context) {
     }
     gl_list_destroy(context->compiling.list);
     id_map_finish(&context->edited, gl_edits_forget);
+    id_map_finish(&context->kept_twins, gl_twin_forget);
     free(context->sampler_cache);
     free(context);
 }
@@ -51,5 +52,7 @@ void gl_context_set_current(struct gl_context *context) {
         gl_features_detect(&context->features);
         const char *renderer = (const char *)gl_GetString(GL_RENDERER);
         text_format(context->renderer, sizeof context->renderer, "%s", renderer ? renderer : "n/a");
+        const char *vendor = (const char *)gl_GetString(GL_VENDOR);
+        context->is_nvidia = vendor && text_starts_with(vendor, "NVIDIA");
     }
 }

@@ -24,6 +24,7 @@ struct gl_context {
     struct gl_share_group *share_group;
     struct gl_features features;
     char renderer[96];
+    bool is_nvidia;
     bool restarts_primitives;
     bool has_begun_feedback;
     bool reports_no_errors; /* KHR_no_error: a failing call is undefined behaviour */
@@ -32,7 +33,8 @@ struct gl_context {
     int guard_depth;
     bool uses_subroutines;
     struct id_map kept_twins; /* see gl/twin.h */
-    struct id_map edited;     /* see gl/edits.c */
+    unsigned kept_at_program_changes;
+    struct id_map edited; /* see gl/edits.c */
     bool has_stand_ins;
     GLuint stand_ins[GL_STAND_IN_COUNT];    /* see gl/stand_ins.h */
     struct gl_sampler_cache *sampler_cache; /* see gl/samplers.c */

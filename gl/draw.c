@@ -14,6 +14,19 @@ struct gl_draw gl_draw_part(const struct gl_draw *draw, size_t index) {
     return part;
 }
 
+void gl_draw_issue_start(const struct gl_draw *draw) {
+    const GLsizei most_vertices = 6;
+    if (draw->is_indirect || draw->drawcount <= 0) {
+        return;
+    }
+    struct gl_draw start = *draw;
+    start.count = MIN_OF(gl_draw_part(draw, 0).count, most_vertices);
+    start.count_list = &start.count;
+    start.drawcount = 1;
+    start.instancecount = MIN_OF(draw->instancecount, 1);
+    gl_draw_issue(&start);
+}
+
 static int64_t triangles_of(GLenum mode, GLsizei vertices) {
     switch (mode) {
     case GL_TRIANGLES:

@@ -39,6 +39,9 @@ enum {
 /* Generated. Makes the call that the app made. */
 void gl_draw_issue(const struct gl_draw *draw);
 
+/* Only its first primitive or two, which cost the driver the same and the GPU next to nothing. */
+void gl_draw_issue_start(const struct gl_draw *draw);
+
 /* One of a multi-draw's `drawcount` parts, or a single draw as it is. */
 struct gl_draw gl_draw_part(const struct gl_draw *draw, size_t index);
 

@@ -118,7 +118,7 @@ static struct built *find_built(void) {
 
 struct gl_edit_use gl_edit_begin(void) {
     struct gl_edit_use use = {0};
-    if (gl_edits_exist() && gl_has(GL_FEATURE_BASELINE) && !gl_current->reports_no_errors) {
+    if (gl_edits_exist() && gl_twin_is_possible()) {
         struct gl_guard guard = gl_guard_begin();
         struct built *built = find_built();
         use.is_used = built && gl_twin_use(&built->twin, &use.app_program);

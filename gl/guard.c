@@ -2,7 +2,6 @@
 
 #include "base/array.h"
 #include "gl/context.h"
-#include "gl/twin.h"
 
 #include <string.h>
 
@@ -45,7 +44,6 @@ void gl_guard_end(struct gl_guard guard) {
     if (--gl_current->guard_depth > 0) {
         return;
     }
-    gl_twin_release_kept();
     gl_guard_failed();
     if (guard.debug_was_on) {
         gl_Enable(GL_DEBUG_OUTPUT);

@@ -36,6 +36,7 @@ gl_lib = static_library(
   'names.c',
   'object.c',
   'program.c',
+  'queries.c',
   'samplers.c',
   'shape.c',
   'stand_ins.c',

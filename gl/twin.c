@@ -1,6 +1,7 @@
 #include "gl/twin.h"
 
 #include "gl/context.h"
+#include "gl/guard.h"
 #include "gl/program.h"
 #include "gl/track.h"
 
@@ -232,17 +233,28 @@ static void build_flat(struct gl_twin *twin) {
     gl_sources_finish(&sources);
 }
 
+bool gl_twin_is_possible(void) {
+    return gl_has(GL_FEATURE_BASELINE) && !gl_current->reports_no_errors &&
+           !gl_current->uses_subroutines;
+}
+
 bool gl_twin_use_flat(GLuint *app_program) {
+    struct gl_guard guard = gl_guard_begin();
     bool is_new;
     struct gl_twin *twin =
         gl_twin_kept(gl_programs_id() + gl_current->share_group->program_changes, &is_new);
     if (is_new) {
         build_flat(twin);
     }
-    return twin && gl_twin_use(twin, app_program);
+    bool is_used = twin && gl_twin_use(twin, app_program);
+    gl_guard_end(guard);
+    return is_used;
 }
 
 struct gl_twin *gl_twin_kept(uint64_t key, bool *is_new) {
+    if (gl_current->kept_twins.count == 0) {
+        gl_current->kept_at_program_changes = gl_current->share_group->program_changes;
+    }
     return id_map_get_or_add(&gl_current->kept_twins, key, sizeof(struct gl_twin), is_new);
 }
 
@@ -251,6 +263,14 @@ static void release(void *twin) {
     free(twin);
 }
 
-void gl_twin_release_kept(void) {
-    id_map_finish(&gl_current->kept_twins, release);
+void gl_twin_tidy(bool are_wanted) {
+    if (gl_current && (!are_wanted || gl_current->kept_at_program_changes !=
+                                          gl_current->share_group->program_changes)) {
+        id_map_finish(&gl_current->kept_twins, release);
+    }
+}
+
+void gl_twin_forget(void *twin) {
+    gl_twin_finish(twin, true);
+    free(twin);
 }

@@ -49,9 +49,17 @@ bool gl_twin_use(struct gl_twin *twin, GLuint *app_program);
 /* Deletes the program too, unless `is_context_gone`. */
 void gl_twin_finish(struct gl_twin *twin, bool is_context_gone);
 
-/* As gl_twin_use, with a fragment shader that writes grey and does nothing else. */
+/* Whether the context lets vhud try a program of its own, and then go back to the app's. */
+bool gl_twin_is_possible(void);
+
+/* As gl_twin_use, with a fragment shader that writes grey and does nothing else. Needs no guard. */
 bool gl_twin_use_flat(GLuint *app_program);
 
-/* A twin that lasts until the outermost guard ends; zeroed when `is_new`. NULL without memory. */
+/* A twin that lasts until gl_twin_tidy deletes it; zeroed when `is_new`. NULL without memory. */
 struct gl_twin *gl_twin_kept(uint64_t key, bool *is_new);
-void gl_twin_release_kept(void);
+
+/* Between frames. Deletes the kept twins, unless they are wanted and still match the programs. */
+void gl_twin_tidy(bool are_wanted);
+
+/* Frees a twin whose context is gone. */
+void gl_twin_forget(void *twin);

@@ -4,6 +4,7 @@
 #include "frame_debugger/shown.h"
 #include "hud/view.h"
 #include "profiler/experiments.h"
+#include "profiler/frozen/profile.h"
 
 #include <string.h>
 
@@ -32,6 +33,10 @@ bool parse_panel(struct command *command, struct command_words *words, struct er
 
 bool parse_experiment(struct command *command, struct command_words *words, struct error *error) {
     return choices_find(&experiment_choices, words_next(words), &command->choice, error);
+}
+
+bool parse_criterion(struct command *command, struct command_words *words, struct error *error) {
+    return choices_find(&criterion_choices, words_next(words), &command->choice, error);
 }
 
 bool parse_switch(struct command *command, struct command_words *words, struct error *error) {

@@ -21,6 +21,7 @@ const char *words_next(struct command_words *words);
 argument_parser parse_mode;
 argument_parser parse_panel;
 argument_parser parse_experiment;
+argument_parser parse_criterion;
 argument_parser parse_switch;
 argument_parser parse_toggle;
 argument_parser parse_movement;

@@ -42,6 +42,16 @@ const struct command_type command_types[COMMAND_COUNT] = {
                       "select a draw by its place in the profile",
                       NEEDS_NOTHING,
                       {parse_movement}},
+    [COMMAND_BUCKET] = {"bucket",
+                        PLACES,
+                        "select the costliest draw of a bucket",
+                        NEEDS_NOTHING,
+                        {parse_movement}},
+    [COMMAND_BUCKET_BY] = {"bucket-by",
+                           "NAME " SWITCHES,
+                           "choose what sets the buckets apart",
+                           NEEDS_NOTHING,
+                           {parse_criterion, parse_switch}},
     [COMMAND_INSPECTOR] =
         {"inspector", "NAME" STEPS, "switch the inspector", NEEDS_NOTHING, {parse_inspector}},
     [COMMAND_SCROLL] =
@@ -103,6 +113,16 @@ const struct command_type command_types[COMMAND_COUNT] = {
                          {parse_path}},
     [COMMAND_PROFILE] =
         {"profile", "[FILE.json]", "time every draw", NEEDS_RECORDED_FRAME, {parse_optional_path}},
+    [COMMAND_WHAT_IF] = {"what-if",
+                         "[FILE.json]",
+                         "time the frame with the selected bucket changed",
+                         NEEDS_RECORDED_FRAME,
+                         {parse_optional_path}},
+    [COMMAND_DIAGNOSE] = {"diagnose",
+                          "[FILE.json]",
+                          "name what limits the running app",
+                          NEEDS_FINISHED_FRAME,
+                          {parse_optional_path}},
     [COMMAND_KEYBOARD] = {"keyboard",
                           SWITCHES,
                           "take the keyboard from the app, as F9 does",
@@ -161,6 +181,11 @@ enum command_needs command_needs(const struct command *command) {
 
 bool switching_apply(enum switching switching, bool was_on) {
     return switching == SWITCH_TOGGLE ? !was_on : switching == SWITCH_ON;
+}
+
+unsigned command_switch_bit(const struct command *command, unsigned bits) {
+    unsigned bit = 1U << command->choice;
+    return switching_apply(command->switching, bits & bit) ? bits | bit : bits & ~bit;
 }
 
 size_t command_destination(const struct command *command, size_t from, size_t count) {

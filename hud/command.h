@@ -14,6 +14,8 @@ enum command_id {
     COMMAND_PASS,
     COMMAND_WARNING,
     COMMAND_RANK,
+    COMMAND_BUCKET,
+    COMMAND_BUCKET_BY,
     COMMAND_INSPECTOR,
     COMMAND_SCROLL,
     COMMAND_ATTACHMENT,
@@ -31,6 +33,8 @@ enum command_id {
     COMMAND_PICTURE,
     COMMAND_INSPECT,
     COMMAND_PROFILE,
+    COMMAND_WHAT_IF,
+    COMMAND_DIAGNOSE,
     COMMAND_KEYBOARD,
     COMMAND_QUIT,
     COMMAND_COUNT,
@@ -68,7 +72,7 @@ enum {
 
 struct command {
     enum command_id id;
-    int choice; /* the mode, panel, experiment or shader action */
+    int choice; /* the mode, panel, experiment, criterion or shader action */
     enum switching switching;
     enum movement movement;
     uint64_t number; /* where to move, or how far */
@@ -102,6 +106,9 @@ void command_list_finish(command_list *list);
 enum command_needs command_needs(const struct command *command);
 
 bool switching_apply(enum switching switching, bool was_on);
+
+/* `bits`, with the bit of the command's choice switched. */
+unsigned command_switch_bit(const struct command *command, unsigned bits);
 
 /* Where a movement from `from` ends among 1 to `count`; 0 for a number out of that range. */
 size_t command_destination(const struct command *command, size_t from, size_t count);

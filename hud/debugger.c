@@ -58,17 +58,3 @@ void panel_scrubber(struct ui *ui) {
                          track.height + 2 * overhang};
     draw_list_rounded_rect(ui->list, thumb, overhang / 2, COLOR_AMBER);
 }
-
-void panel_progress(struct ui *ui) {
-    double progress = ui->model->frozen->progress;
-    struct box box;
-    if (!ui_centered_panel(ui, 36, 2 * ui->line, &box)) {
-        return;
-    }
-    box_text(&box, 0, COLOR_TEXT, "timing every draw");
-    box_text_right(&box, box_columns(&box), COLOR_DIM, "%.0f%%", progress * 100);
-    struct rect bar = {box.area.x, box.y + ui->line * 3 / 2, box.area.width, ui->line / 2};
-    draw_list_rect(ui->list, bar, COLOR_RULE);
-    bar.width = number_round(bar.width * progress);
-    draw_list_rect(ui->list, bar, COLOR_BLUE);
-}

@@ -1,108 +1,55 @@
 /* The scrolling graphs and the batch-size histogram. */
 #include "hud/panels.h"
+#include "hud/plot.h"
 
-enum {
-    PANEL_COLUMNS = 37,
-    PLOT_LINES = 4,
-    AXIS_COLUMNS = 5,
-};
-
-struct series {
-    double values[HISTORY_FRAMES]; /* newest first */
-    size_t count;
-    double newest;
-    double highest;
-};
-
+/* Sampled frames are left out, since they have no time of their own. */
 static void read_series(struct series *series, const struct history *history,
                         const struct counter *counter, size_t most) {
-    series->count = MIN_OF(history_count(history), most);
-    series->newest = UNKNOWN;
-    series->highest = UNKNOWN;
-    for (size_t age = series->count; age-- > 0;) {
-        double value = counter->read(history_sample(history, age));
-        series->values[age] = value;
-        if (number_known(value)) {
-            series->newest = value;
-            series->highest = series->highest > value ? series->highest : value;
+    series->count = 0;
+    for (size_t age = 0; age < history_count(history) && series->count < most; age++) {
+        const struct sample *sample = history_sample(history, age);
+        if (!sample->is_sampled) {
+            series->values[series->count++] = counter->read(sample);
         }
     }
 }
 
-/* A frame whose value is unknown leaves a gap. */
-static void plot_series(struct ui *ui, struct rect plot, int step, const struct series *series,
-                        double top, color ink) {
-    int thickness = MAX_OF(ui->column / 6, 1);
-    int bottom = plot.y + plot.height;
-    int newer_y = -1;
+static double newest_known(const struct series *series) {
     for (size_t age = 0; age < series->count; age++) {
-        if (!number_known(series->values[age])) {
-            newer_y = -1;
-            continue;
+        if (number_known(series->values[age])) {
+            return series->values[age];
         }
-        int x = plot.x + plot.width - (int)(age + 1) * step;
-        int y = bottom - thickness -
-                number_round(series->values[age] / top * (plot.height - thickness));
-        draw_list_rect(ui->list, (struct rect){x, y, step, bottom - y}, color_faded(ink, 0x38));
-        draw_list_rect(ui->list, (struct rect){x, y, step, thickness}, ink);
-        if (newer_y >= 0 && newer_y != y) {
-            struct rect riser = {x + step - thickness, MIN_OF(y, newer_y), thickness,
-                                 __builtin_abs(y - newer_y) + thickness};
-            draw_list_rect(ui->list, riser, ink);
-        }
-        newer_y = y;
     }
-}
-
-static void put_axis_label(struct box *box, int y, double value) {
-    struct box at = *box;
-    at.y = y;
-    bool in_thousands = value >= 1000;
-    box_text_right(&at, AXIS_COLUMNS - 1, COLOR_DIM, "%g%s", in_thousands ? value / 1000 : value,
-                   in_thousands ? "k" : "");
+    return UNKNOWN;
 }
 
 void panel_graph(struct ui *ui, enum counter_id id, color ink) {
     const struct counter *counter = &counters[id];
     struct box box;
-    if (!ui_side_panel(ui, SIDE_LEFT, PANEL_COLUMNS, (1 + PLOT_LINES) * ui->line + ui->gap, &box)) {
+    if (!ui_side_panel(ui, SIDE_LEFT, PLOT_PANEL_COLUMNS, (1 + PLOT_LINES) * ui->line + ui->gap,
+                       &box)) {
         return;
     }
-    struct rect plot = box_cells(&box, AXIS_COLUMNS, box_columns(&box) - AXIS_COLUMNS);
-    plot.y += ui->line + ui->gap;
-    plot.height = PLOT_LINES * ui->line;
-    int step = MAX_OF(ui->column / 4, 2);
+    struct plot plot = plot_place(&box);
     struct series series;
-    read_series(&series, ui->model->history, counter, (size_t)(plot.width / step));
+    read_series(&series, ui->model->history, counter, plot.capacity);
+    double highest = series_highest(&series);
 
     struct figure (*figure)(double) = counter->unit[0] ? figure_ms : figure_count;
     int column = box_text(&box, 0, ink, "%s", counter->label);
-    box_text(&box, column + 2, COLOR_TEXT, "%s", figure(series.newest).text);
-    box_text_right(&box, box_columns(&box), COLOR_DIM, "max %s", figure(series.highest).text);
-
-    double lowest_top = counter->decimals ? 0.01 : 2;
-    double top = number_round_up_readable(series.highest * 1.05 > lowest_top ? series.highest * 1.05
-                                                                             : lowest_top);
-    draw_list_rect(ui->list, plot, COLOR_WELL);
-    draw_list_rect(ui->list, (struct rect){plot.x, plot.y + plot.height / 2, plot.width, 1},
-                   COLOR_RULE);
-    if (number_known(series.highest)) {
-        put_axis_label(&box, plot.y - ui->line / 4, top);
-        put_axis_label(&box, plot.y + plot.height - ui->line * 3 / 4, 0);
-    }
-    plot_series(ui, plot, step, &series, top, ink);
+    box_text(&box, column + 2, COLOR_TEXT, "%s", figure(newest_known(&series)).text);
+    box_text_right(&box, box_columns(&box), COLOR_DIM, "max %s", figure(highest).text);
+    plot_draw_axes(&plot, highest, counter->decimals ? 0.01 : 2);
+    plot_draw_series(&plot, &series, ink, true);
 }
 
 static void put_bin(struct box *box, const char *label, uint64_t draws, uint64_t most_draws) {
     const int label_columns = 8;
     const int count_columns = 7;
     struct rect bar =
-        box_cells(box, label_columns + 1, box_columns(box) - label_columns - count_columns - 1);
-    bar.y += bar.height / 6;
-    bar.height -= bar.height / 3;
+        box_bar(box, label_columns + 1, box_columns(box) - label_columns - count_columns - 1);
     draw_list_rect(box->ui->list, bar, COLOR_WELL);
-    bar.width = draws ? MAX_OF((int)(bar.width * draws / most_draws), 1) : 0;
-    draw_list_rect(box->ui->list, bar, COLOR_VIOLET);
+    ui_fill_bar(box->ui, bar, (double)draws / (double)MAX_OF(most_draws, 1U), COLOR_VIOLET);
     box_text_right(box, label_columns, COLOR_DIM, "%s", label);
     box_text_right(box, box_columns(box), draws ? COLOR_TEXT : COLOR_DIM, "%s",
                    figure_count((double)draws).text);
@@ -113,7 +60,7 @@ void panel_batches(struct ui *ui) {
     const uint64_t *counts = history_sample(ui->model->history, 0)->tally.counts;
     uint64_t unsized = counts[TALLY_UNSIZED_DRAWS];
     struct box box;
-    if (!ui_side_panel(ui, SIDE_RIGHT, PANEL_COLUMNS,
+    if (!ui_side_panel(ui, SIDE_RIGHT, PLOT_PANEL_COLUMNS,
                        (1 + BATCH_BINS + (unsized > 0)) * ui->line + ui->gap, &box)) {
         return;
     }

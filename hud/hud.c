@@ -17,6 +17,12 @@ static void build_dashboard(struct ui *ui) {
     if (view_shows(view, PANEL_DRAWS)) {
         panel_graph(ui, COUNTER_DRAWS, COLOR_BLUE);
     }
+    if (view_shows(view, PANEL_UNITS)) {
+        panel_unit_loads(ui);
+    }
+    if (view_shows(view, PANEL_VERDICT) && !ui->model->task.label) {
+        panel_verdict(ui);
+    }
 }
 
 enum {
@@ -56,11 +62,27 @@ static void build_debugger(struct ui *ui) {
     }
 }
 
+static void build_breakdown(struct ui *ui) {
+    panel_unit_bars(ui);
+    panel_what_if(ui);
+    panel_totals(ui, TRAIT_TARGET, MAX_OF(ui_lines_left(ui, SIDE_LEFT) / 2 - 1, 2));
+    panel_totals(ui, TRAIT_GROUP, ui_lines_left(ui, SIDE_LEFT));
+}
+
 static void build_profiler(struct ui *ui) {
-    if (ui->model->profile) {
-        panel_ranking(ui);
-    } else {
+    const int margin = 3; /* a panel's padding and gap, in columns */
+    if (!ui->model->profile) {
         ui_paragraph(ui, COLOR_TEXT, "Profile a frame to rank its draws by time.");
+        return;
+    }
+    int columns = ui_columns_left(ui, SIDE_LEFT);
+    int breakdown_columns = columns >= 100 ? 40 : columns >= 80 ? 35 : 0;
+    struct ui ranking = ui_take_column(
+        ui, MIN_OF(columns - (breakdown_columns ? breakdown_columns + margin : 0), 70));
+    panel_ranking(&ranking);
+    if (breakdown_columns) {
+        struct ui breakdown = ui_take_column(ui, breakdown_columns);
+        build_breakdown(&breakdown);
     }
 }
 
@@ -70,11 +92,19 @@ static void build_bars(struct ui *ui) {
     if (mode != MODE_COMPACT || model->keyboard == KEYBOARD_HELD || model->frozen) {
         panel_hints(ui);
     }
-    if (model->frozen && mode_is_for_frozen_frames(mode)) {
+    if (model->task.label) {
+        panel_progress(ui);
+    }
+    bool is_stepping = model->frozen && mode_is_for_frozen_frames(mode);
+    if (is_stepping) {
         panel_frozen_status(ui);
-        panel_scrubber(ui);
     } else if (mode != MODE_COMPACT && view_shows(model->view, PANEL_INFO)) {
         panel_info(ui);
+    }
+    if (mode == MODE_PROFILER && model->profile) {
+        panel_timeline(ui);
+    } else if (is_stepping) {
+        panel_scrubber(ui);
     }
     if (model->notice) {
         ui_paragraph(ui, model->notice_is_failure ? COLOR_RED : COLOR_TEXT, model->notice);
@@ -93,19 +123,8 @@ static void build_panels(struct ui *ui) {
         panel_help(ui);
         return;
     }
-    if (model->frozen && model->frozen->is_profiling) {
-        panel_progress(ui);
-        return;
-    }
-    /* The profile is wide, and must not crowd out the fact that the frame is altered. */
-    bool is_wide = model->frozen && model->view->mode == MODE_PROFILER;
-    if (is_wide) {
-        panel_experiments(ui);
-    }
     screens[model->view->mode](ui);
-    if (!is_wide) {
-        panel_experiments(ui);
-    }
+    panel_experiments(ui);
     if (view_shows(model->view, PANEL_BATCHES)) {
         panel_batches(ui);
     }

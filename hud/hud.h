@@ -4,8 +4,11 @@
 #include "frame_debugger/shown.h"
 #include "hud/hotspot.h"
 #include "hud/view.h"
+#include "profiler/device/loads.h"
+#include "profiler/frozen/profile.h"
 #include "profiler/history.h"
-#include "profiler/profile.h"
+#include "profiler/live/diagnosis.h"
+#include "profiler/live/unit_loads.h"
 #include "render/draw_list.h"
 
 enum keyboard_state {
@@ -45,7 +48,11 @@ struct hud_frozen {
     int image_width; /* 0 when the target cannot be shown, and `image_problem` says why */
     int image_height;
     const char *image_problem;
-    bool is_profiling;
+};
+
+/* Work that takes a while, and that Esc cancels. */
+struct hud_task {
+    const char *label; /* NULL for none */
     double progress;
 };
 
@@ -70,6 +77,11 @@ struct hud_model {
     const struct hud_frozen *frozen; /* NULL while the app runs */
     const struct profile *profile;   /* NULL for none */
     size_t profile_cursor;           /* a draw number, or 0 */
+    struct hud_task task;
+    const struct unit_loads *unit_loads;
+    bool shows_percent;                      /* of the frame time, for those */
+    const struct device_loads *device_loads; /* NULL for none */
+    const struct verdict *verdict;           /* NULL for none */
 };
 
 /* In pixels to the em. Text keeps its share of the surface, down to the smallest legible size. */

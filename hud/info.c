@@ -111,3 +111,16 @@ void panel_experiments(struct ui *ui) {
         put_comparison(&box, model);
     }
 }
+
+void panel_progress(struct ui *ui) {
+    const struct hud_task *task = &ui->model->task;
+    struct box box;
+    if (!ui_bottom_bar(ui, 46, ui->line * 3 / 2, &box)) {
+        return;
+    }
+    box_text(&box, 0, COLOR_TEXT, "%s", task->label);
+    box_text_right(&box, box_columns(&box), COLOR_DIM, "%.0f%%", task->progress * 100);
+    struct rect bar = {box.area.x, box.y + ui->line * 7 / 6, box.area.width, ui->line / 3};
+    draw_list_rect(ui->list, bar, COLOR_RULE);
+    ui_fill_bar(ui, bar, task->progress, COLOR_BLUE);
+}

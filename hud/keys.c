@@ -19,6 +19,7 @@ static const struct hint *choose_hints(const struct hud_model *model) {
         {"?", "help", {XKB_KEY_question}},
         {"Space", "freeze", {XKB_KEY_space}},
         {"P", "profile", {XKB_KEY_p}},
+        {"D", "diagnose", {XKB_KEY_d}},
         {"T V N", "experiments", {XKB_KEY_t, XKB_KEY_v, XKB_KEY_n}},
         {"B", "batches", {XKB_KEY_b}},
         {"H", "hide", {XKB_KEY_h}},
@@ -37,19 +38,25 @@ static const struct hint *choose_hints(const struct hud_model *model) {
         {0},
     };
     static const struct hint ranked[] = {
-        {"Space", "resume", {XKB_KEY_space}}, {"↑ ↓", "select", {XKB_KEY_Up, XKB_KEY_Down}},
-        {"3", "debugger", {XKB_KEY_3}},       {"P", "again", {XKB_KEY_p}},
-        {"?", "help", {XKB_KEY_question}},    {0},
+        {"Space", "resume", {XKB_KEY_space}},
+        {"↑ ↓", "select", {XKB_KEY_Up, XKB_KEY_Down}},
+        {"?", "help", {XKB_KEY_question}},
+        {"Y", "what if", {XKB_KEY_y}},
+        {"3", "debugger", {XKB_KEY_3}},
+        {"[ ]", "bucket", {XKB_KEY_bracketleft, XKB_KEY_bracketright}},
+        {"5-8", "regroup"},
+        {"P", "again", {XKB_KEY_p}},
+        {0},
     };
-    static const struct hint profiling[] = {{"Esc", "cancel"}, {0}};
+    static const struct hint working[] = {{"Esc", "cancel"}, {0}};
     if (model->keyboard == KEYBOARD_ABSENT) {
         return absent;
     }
+    if (model->task.label && (model->frozen || model->keyboard == KEYBOARD_HELD)) {
+        return working;
+    }
     if (!model->frozen) {
         return model->keyboard == KEYBOARD_HELD ? held : with_app;
-    }
-    if (model->frozen->is_profiling) {
-        return profiling;
     }
     return model->profile && model->view->mode == MODE_PROFILER ? ranked : frozen;
 }

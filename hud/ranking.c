@@ -2,18 +2,13 @@
 #include "hud/panels.h"
 
 enum {
-    PANEL_COLUMNS = 76,
-    HEADER_LINES = 5,
+    HEADER_LINES = 4,
     DRAWS_IN_CLOSED_BUCKET = 2,
     DRAWS_IN_OPEN_BUCKET = 8,
-    TIME_END = 9,
-    SHARE_END = 16,
-    BAR_COLUMN = 17,
-    BAR_COLUMNS = 14,
-    NAME_COLUMN = BAR_COLUMN + BAR_COLUMNS + 1,
+    TIME_END = 8,
+    SHARE_END = 14,
+    BAR_COLUMN = 15,
 };
-
-static const color unit_colors[UNIT_COUNT] = {COLOR_BLUE, COLOR_RED, COLOR_GREEN, COLOR_VIOLET};
 
 /* The rows are walked twice: without a box to count them, and then to draw those in sight. */
 struct rows {
@@ -35,54 +30,89 @@ static bool begin_row(struct rows *rows) {
     return true;
 }
 
+static int name_column(const struct box *box) {
+    return BAR_COLUMN + CLAMP((box_columns(box) - 36) / 3, 3, 14) + 1;
+}
+
 /* The length is the measured time. The colours share it out by the estimates. */
-static void put_bar(const struct rows *rows, double ms, const double *units) {
-    struct draw_list *list = rows->box->ui->list;
-    struct rect bar = box_cells(rows->box, BAR_COLUMN, BAR_COLUMNS);
-    double longest_ms = rows->profile->buckets.items[0].ms;
-    bar.y += bar.height / 5;
-    bar.height -= bar.height / 5 * 2;
-    bar.width = longest_ms > 0 ? number_ceil(bar.width * ms / longest_ms) : 0;
-    draw_list_rect(list, bar, color_faded(COLOR_DIM, 0x80));
-    double sum_ms = 0;
-    for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
-        sum_ms += number_known(units[unit]) ? units[unit] : 0;
-    }
-    double before_ms = 0;
-    for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
-        if (units[unit] > 0) {
-            int left = number_round(bar.width * before_ms / MAX_OF(sum_ms, ms));
-            before_ms += units[unit];
-            int right = number_round(bar.width * before_ms / MAX_OF(sum_ms, ms));
-            draw_list_rect(list, (struct rect){bar.x + left, bar.y, right - left, bar.height},
-                           unit_colors[unit]);
+static void put_bar(const struct rows *rows, const struct profile_cost *cost) {
+    struct ui *ui = rows->box->ui;
+    struct rect bar = box_bar(rows->box, BAR_COLUMN, name_column(rows->box) - BAR_COLUMN - 1);
+    double share = cost->ms / rows->profile->buckets.items[0].cost.ms;
+    double left_ms = units_sum(cost->units);
+    double whole_ms = MAX_OF(left_ms, cost->ms);
+    ui_fill_bar(ui, bar, share, color_faded(COLOR_DIM, 0x80));
+    for (size_t unit = UNIT_COUNT; unit-- > 0;) {
+        if (cost->units[unit] > 0) {
+            ui_fill_bar(ui, bar, share * left_ms / whole_ms, panel_unit_color(unit));
+            left_ms -= cost->units[unit];
         }
     }
 }
 
+/* NULL where the bucket's draws differ. */
+static const char *name_of(const struct profile_bucket *bucket, enum trait trait) {
+    const struct profile_label *label = bucket->labels[trait];
+    if (!label) {
+        return NULL;
+    }
+    return trait == TRAIT_GROUP                         ? label->innermost
+           : trait == TRAIT_TEXTURES && !label->name[0] ? "no textures"
+                                                        : label->name;
+}
+
+static const char *title_of(const struct profile_bucket *bucket) {
+    static const enum trait best_first[] = {TRAIT_GROUP, TRAIT_PROGRAM, TRAIT_TEXTURES,
+                                            TRAIT_RASTER};
+    for (size_t i = 0; i < COUNT_OF(best_first); i++) {
+        const char *name = name_of(bucket, best_first[i]);
+        if (name && name[0]) {
+            return name;
+        }
+    }
+    return "mixed";
+}
+
 static void put_bucket(const struct rows *rows, const struct profile_bucket *bucket) {
     struct box *box = rows->box;
-    double total_ms = rows->profile->draws_ms;
-    draw_list_rect(box->ui->list, box_cells(box, 0, box_columns(box)), COLOR_WELL);
-    box_text_right(box, TIME_END, COLOR_TEXT, "%s", figure_ms(bucket->ms).text);
-    if (total_ms > 0) {
-        box_text_right(box, SHARE_END, COLOR_TEXT, "%.0f%%", bucket->ms / total_ms * 100);
+    struct rect row = box_cells(box, 0, box_columns(box));
+    draw_list_rect(box->ui->list, row, COLOR_WELL);
+    if (box->ui->model->frozen) {
+        ui_add_button(box->ui, row, COMMAND_BUCKET,
+                      (size_t)(bucket - rows->profile->buckets.items) + 1);
     }
-    put_bar(rows, bucket->ms, bucket->units);
-    int end = box_text_right(box, box_columns(box), COLOR_DIM, "%zu draw%s", bucket->draw_count,
-                             bucket->draw_count == 1 ? " " : "s") -
+    box_text_right(box, TIME_END, COLOR_TEXT, "%s", figure_ms(bucket->cost.ms).text);
+    box_text_right(box, SHARE_END, COLOR_TEXT, "%s",
+                   figure_percent(bucket->cost.ms / rows->profile->sum.ms).text);
+    put_bar(rows, &bucket->cost);
+    size_t count = bucket->cost.draw_count;
+    int end = box_text_right(box, box_columns(box), COLOR_DIM, "%zu draw%s", count,
+                             count == 1 ? " " : "s") -
               1;
-    int column = box_text_within(box, NAME_COLUMN, end - NAME_COLUMN, COLOR_TEXT,
-                                 bucket->group[0] ? bucket->group : bucket->program);
-    char target[FRAME_NAME_SIZE + 8];
-    box_text_within(box, column, end - column, COLOR_DIM,
-                    text_format(target, sizeof target, " → %s", bucket->target));
+    int column = name_column(box);
+    column = box_text_within(box, column, end - column, COLOR_TEXT, title_of(bucket));
+    if (name_of(bucket, TRAIT_TARGET)) {
+        char target[FRAME_NAME_SIZE + 8];
+        box_text_within(box, column, end - column, COLOR_DIM,
+                        text_format(target, sizeof target, " → %s", name_of(bucket, TRAIT_TARGET)));
+    }
+}
+
+static void put_state(struct box *box, const struct profile_bucket *bucket) {
+    static const enum trait traits[] = {TRAIT_PROGRAM, TRAIT_RASTER, TRAIT_TEXTURES};
+    char text[UI_LINE_SIZE] = "";
+    for (size_t i = 0; i < COUNT_OF(traits); i++) {
+        const char *name = name_of(bucket, traits[i]);
+        text_format_more(text, sizeof text, "%s%s", i ? " · " : "", name ? name : "mixed");
+    }
+    box_text(box, 2, COLOR_DIM, "%s", text);
 }
 
 static void put_draw(const struct rows *rows, size_t rank) {
+    const double most_noise = 9.99;
     struct box *box = rows->box;
     size_t number = rows->profile->ranking[rank];
-    const struct profile_draw *draw = &rows->profile->draws[number - 1];
+    const struct profile_event *draw = &rows->profile->draws[number - 1];
     bool is_selected = rank == rows->cursor_rank;
     if (is_selected) {
         draw_list_rect(box->ui->list, box_cells(box, 0, box_columns(box)),
@@ -92,33 +122,37 @@ static void put_draw(const struct rows *rows, size_t rank) {
         ui_add_button(box->ui, box_cells(box, 0, box_columns(box)), COMMAND_DRAW, number);
     }
     color ink = is_selected ? COLOR_AMBER : COLOR_DIM;
-    box_text_right(box, TIME_END, ink, "%s", figure_ms(draw->ms).text);
-    if (draw->ms > 0) {
-        box_text_right(box, SHARE_END, COLOR_DIM, "±%.0f%%", draw->noise_ms / draw->ms * 100);
+    box_text_right(box, TIME_END, ink, "%s", figure_ms(draw->cost.ms).text);
+    if (draw->noise_ms / draw->cost.ms < most_noise) {
+        box_text_right(box, SHARE_END, COLOR_DIM, "±%s",
+                       figure_percent(draw->noise_ms / draw->cost.ms).text);
     }
-    put_bar(rows, draw->ms, draw->units);
-    char name[FRAME_NAME_SIZE + 32];
-    box_text_within(box, NAME_COLUMN + 2, box_columns(box) - NAME_COLUMN - 11, ink,
-                    text_format(name, sizeof name, "draw %zu  %s", number, draw->group));
+    put_bar(rows, &draw->cost);
+    int end = box_columns(box);
     if (draw->bound != UNIT_NONE) {
-        box_text_right(box, box_columns(box), unit_colors[draw->bound], "%s",
-                       unit_names[draw->bound]);
+        end =
+            box_text_right(box, end, panel_unit_color(draw->bound), "%s", unit_names[draw->bound]) -
+            1;
     }
+    char name[FRAME_NAME_SIZE + 32];
+    int column = name_column(box) + 2;
+    box_text_within(box, column, end - column, ink,
+                    text_format(name, sizeof name, "draw %zu  %s", number,
+                                draw->labels[TRAIT_GROUP]->innermost));
 }
 
 static void walk_bucket(struct rows *rows, const struct profile_bucket *bucket) {
-    bool is_open = rows->cursor_rank - bucket->first_rank < bucket->draw_count;
+    bool is_open = rows->cursor_rank - bucket->first_rank < bucket->cost.draw_count;
     if (begin_row(rows)) {
         put_bucket(rows, bucket);
     }
     if (is_open && begin_row(rows)) {
-        box_text(rows->box, 2, COLOR_DIM, "%s · %s · %s", bucket->program, bucket->raster,
-                 bucket->textures[0] ? bucket->textures : "no textures");
+        put_state(rows->box, bucket);
     }
     size_t count =
-        MIN_OF(bucket->draw_count, is_open ? DRAWS_IN_OPEN_BUCKET : DRAWS_IN_CLOSED_BUCKET);
+        MIN_OF(bucket->cost.draw_count, is_open ? DRAWS_IN_OPEN_BUCKET : DRAWS_IN_CLOSED_BUCKET);
     size_t cursor = is_open ? rows->cursor_rank - bucket->first_rank : 0;
-    size_t skipped = MIN_OF(cursor - MIN_OF(cursor, count / 2), bucket->draw_count - count);
+    size_t skipped = MIN_OF(cursor - MIN_OF(cursor, count / 2), bucket->cost.draw_count - count);
     size_t first = bucket->first_rank + skipped;
     for (size_t rank = first; rank < first + count; rank++) {
         rows->cursor_row = rank == rows->cursor_rank ? rows->count : rows->cursor_row;
@@ -126,8 +160,9 @@ static void walk_bucket(struct rows *rows, const struct profile_bucket *bucket) 
             put_draw(rows, rank);
         }
     }
-    if (is_open && count < bucket->draw_count && begin_row(rows)) {
-        box_text(rows->box, NAME_COLUMN + 2, COLOR_DIM, "and %zu more", bucket->draw_count - count);
+    if (is_open && count < bucket->cost.draw_count && begin_row(rows)) {
+        box_text(rows->box, name_column(rows->box) + 2, COLOR_DIM, "and %zu more",
+                 bucket->cost.draw_count - count);
     }
 }
 
@@ -138,34 +173,59 @@ static void walk(struct rows *rows) {
     }
 }
 
-static void put_timer(struct box *box, const struct timer_calibration *timer) {
-    char evidence[64] = "no timer queries here";
+static void put_timer(struct box *box, int column, const struct timer_calibration *timer) {
+    char evidence[64] = " (no timer queries here)";
     if (number_known(timer->query_ms)) {
-        text_format(evidence, sizeof evidence, "queries read %.0f%% of the clock",
+        text_format(evidence, sizeof evidence, " (queries read %.0f%% of the clock)",
                     timer->query_ms / timer->finish_ms * 100);
     }
-    box_text_right(box, box_columns(box), COLOR_DIM, "timer: %s (%s)",
-                   timer->kind == TIMER_QUERY ? "query" : "finish", evidence);
+    bool has_room = column + 15 + (int)text_count_characters(evidence) <= box_columns(box);
+    box_text_right(box, box_columns(box), COLOR_DIM, "timer: %s%s",
+                   choices_name(&timer_choices, timer->kind), has_room ? evidence : "");
+}
+
+static void put_sums(struct box *box, const struct profile *profile) {
+    double between_ms = number_known(profile->between_ms) ? profile->between_ms : 0;
+    const struct {
+        const char *label;
+        struct figure figure;
+    } cells[] = {
+        {"whole frame", figure_ms(profile->frame_ms)},
+        {"sum of parts", figure_ms(profile->sum.ms + profile->others_ms + between_ms)},
+        {"overdraw", figure_times(profile->overdraw)},
+        {"in draws", figure_ms(profile->sum.ms)},
+        {"clears, blits", figure_ms(profile->others_ms)},
+        {"between", figure_ms(profile->between_ms)},
+    };
+    int column = 0;
+    for (size_t i = 0; i < COUNT_OF(cells); i++) {
+        int columns = MAX_OF((int)text_count_characters(cells[i].label), 8);
+        if (column + columns <= box_columns(box)) {
+            box_cell(box, column, columns, cells[i].label, COLOR_TEXT, cells[i].figure.text);
+        }
+        column += columns + 2;
+    }
+    box->y += 2 * box->ui->line;
 }
 
 static void put_header(struct box *box, const struct profile *profile) {
-    box_text(box, 0, COLOR_BLUE, "frame %s", figure_count((double)profile->frame).text);
-    put_timer(box, &profile->timer);
-    box_next_line(box);
-    box_text_right(box, box_columns(box), COLOR_DIM, "it adds about %s to each draw",
-                   figure_ms(profile->timer.floor_ms).text);
-    box_next_line(box);
-    int column = box_cell(box, 0, 11, "whole frame", COLOR_TEXT, figure_ms(profile->frame_ms).text);
-    column =
-        box_cell(box, column, 12, "sum of draws", COLOR_TEXT, figure_ms(profile->draws_ms).text);
-    column =
-        box_cell(box, column, 13, "clears, blits", COLOR_TEXT, figure_ms(profile->others_ms).text);
-    box_text(box, column, COLOR_DIM, "units, estimated");
-    box_next_line(box);
-    for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
-        column = box_text(box, column, unit_colors[unit], "%s ", unit_names[unit]);
+    int column =
+        box_text(box, 0, COLOR_BLUE, "frame %s", figure_count((double)profile->frame).text);
+    if (!profile->is_complete) {
+        column = box_text(box, column + 1, COLOR_AMBER, "unfinished");
     }
+    put_timer(box, column, &profile->timer);
     box_next_line(box);
+    put_sums(box, profile);
+    box->y += box->ui->gap;
+    column = box_text(box, 0, COLOR_DIM, "buckets by") + 2;
+    for (int criterion = 0; criterion < CRITERION_COUNT; criterion++) {
+        struct command toggle = {COMMAND_BUCKET_BY, criterion, SWITCH_TOGGLE};
+        column = box_choice(box, column, choices_name(&criterion_choices, criterion),
+                            profile->criteria >> criterion & 1, toggle) +
+                 1;
+    }
+    box->y += box->ui->gap;
 }
 
 void panel_ranking(struct ui *ui) {
@@ -175,12 +235,13 @@ void panel_ranking(struct ui *ui) {
         rows.cursor_rank = profile_rank_of(model->profile, model->profile_cursor);
     }
     walk(&rows);
-    rows.shown = MIN_OF(rows.count, (size_t)MAX_OF(ui_lines_left(ui, SIDE_LEFT) - HEADER_LINES, 0));
+    rows.shown =
+        MIN_OF(rows.count, (size_t)MAX_OF(ui_lines_left(ui, SIDE_LEFT) - HEADER_LINES - 1, 0));
     rows.first_shown = rows.cursor_row - MIN_OF(rows.cursor_row, rows.shown / 2);
     rows.first_shown = MIN_OF(rows.first_shown, rows.count - rows.shown);
     struct box box;
-    if (!ui_side_panel(ui, SIDE_LEFT, PANEL_COLUMNS, (HEADER_LINES + (int)rows.shown) * ui->line,
-                       &box)) {
+    if (!ui_side_panel(ui, SIDE_LEFT, ui_columns_left(ui, SIDE_LEFT),
+                       (HEADER_LINES + (int)rows.shown) * ui->line + 2 * ui->gap, &box)) {
         return;
     }
     put_header(&box, model->profile);

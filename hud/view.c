@@ -1,14 +1,19 @@
 #include "hud/view.h"
 
+#include "profiler/frozen/profile.h"
+
 static const char *const mode_names[] = {"dashboard", "debugger", "profiler", "compact", "hidden"};
-static const char *const panel_names[] = {"info", "timing", "draws", "batches", "help"};
+static const char *const panel_names[] = {"info",    "timing",  "units", "draws",
+                                          "batches", "verdict", "help"};
 
 const struct choices mode_choices = CHOICES("mode", mode_names);
 const struct choices panel_choices = CHOICES("panel", panel_names);
 
 struct view view_default(enum mode mode) {
     struct view view = {
-        .panels = PANEL_BIT(PANEL_INFO) | PANEL_BIT(PANEL_TIMING) | PANEL_BIT(PANEL_DRAWS),
+        .panels = PANEL_BIT(PANEL_INFO) | PANEL_BIT(PANEL_TIMING) | PANEL_BIT(PANEL_UNITS) |
+                  PANEL_BIT(PANEL_DRAWS),
+        .criteria = ALL_CRITERIA,
     };
     view_set_mode(&view, mode);
     return view;

@@ -14,8 +14,10 @@ enum mode {
 enum panel {
     PANEL_INFO,
     PANEL_TIMING,
+    PANEL_UNITS,
     PANEL_DRAWS,
     PANEL_BATCHES,
+    PANEL_VERDICT,
     PANEL_HELP,
 };
 
@@ -28,6 +30,7 @@ struct view {
     enum mode mode;
     enum mode last_shown; /* what un-hiding goes back to */
     unsigned panels;
+    unsigned criteria; /* of the buckets */
 };
 
 struct view view_default(enum mode mode);
@@ -38,6 +41,10 @@ void view_suggest_mode(struct view *view, enum mode mode);
 
 static inline bool view_shows(const struct view *view, enum panel panel) {
     return view->panels & PANEL_BIT(panel);
+}
+
+static inline bool view_shows_unit_loads(const struct view *view) {
+    return view->mode == MODE_DASHBOARD && view_shows(view, PANEL_UNITS);
 }
 
 static inline bool mode_is_for_frozen_frames(enum mode mode) {

@@ -9,23 +9,6 @@ enum {
     LEAST_PICTURE_LINES = 8,
 };
 
-/* Returns the column after it. */
-static int put_choice(struct box *box, int column, const char *text, bool is_chosen,
-                      struct command command) {
-    int columns = (int)text_count_characters(text);
-    if (column + columns > box_columns(box)) {
-        return column;
-    }
-    struct rect face = box_cells(box, column, columns + 1);
-    face.x -= box->ui->column / 2;
-    if (is_chosen) {
-        draw_list_rounded_rect(box->ui->list, face, box->ui->gap / 2,
-                               color_faded(COLOR_BLUE, 0x48));
-    }
-    ui_add_hotspot(box->ui, (struct hotspot){face, HOTSPOT_COMMAND, .command = command});
-    return box_text(box, column, is_chosen ? COLOR_TEXT : COLOR_DIM, "%s", text) + 1;
-}
-
 static int put_attachments(struct box *box, int column) {
     const struct hud_frozen *frozen = box->ui->model->frozen;
     const struct frame_summary *summary = frozen->summary;
@@ -33,7 +16,7 @@ static int put_attachments(struct box *box, int column) {
         frozen->selected ? frame_summary_target(summary, frozen->selected)->attachments : 0;
     for (int i = 0; i < FRAME_MOST_ATTACHMENTS; i++) {
         if (attachments >> i & 1) {
-            column = put_choice(
+            column = box_choice(
                 box, column, frame_attachment_names[i], i == frozen->shown->subject.attachment,
                 (struct command){COMMAND_ATTACHMENT, .movement = MOVE_TO, .number = (uint64_t)i});
         }
@@ -45,18 +28,18 @@ static int put_level_and_layer(struct box *box, int column) {
     static const char *const faces[] = {"+X", "-X", "+Y", "-Y", "+Z", "-Z"};
     const struct shown *shown = box->ui->model->frozen->shown;
     char text[48];
-    column = put_choice(box, column, "target", false,
+    column = box_choice(box, column, "target", false,
                         (struct command){COMMAND_TEXTURE, .movement = MOVE_TO}) +
              1;
     text_format(text, sizeof text, "level %d/%d", shown->subject.level, shown->level_count - 1);
-    column = put_choice(box, column, text, true, (struct command){COMMAND_LEVEL}) + 1;
+    column = box_choice(box, column, text, true, (struct command){COMMAND_LEVEL}) + 1;
     if (shown->is_cube) {
         text_format(text, sizeof text, "face %s", faces[shown->subject.layer]);
     } else {
         text_format(text, sizeof text, "layer %d/%d", shown->subject.layer, shown->layer_count - 1);
     }
     return shown->layer_count > 1
-               ? put_choice(box, column, text, true, (struct command){COMMAND_LAYER})
+               ? box_choice(box, column, text, true, (struct command){COMMAND_LAYER})
                : column;
 }
 
@@ -101,7 +84,7 @@ void panel_viewer(struct ui *ui) {
         frozen->shown->subject.texture ? put_level_and_layer(&box, 0) : put_attachments(&box, 0);
     column = MAX_OF(column + 1, box_columns(&box) - channel_columns);
     for (enum channel i = 0; i < CHANNEL_COUNT; i++) {
-        column = put_choice(&box, column, letters[i], i == frozen->viewer->channel,
+        column = box_choice(&box, column, letters[i], i == frozen->viewer->channel,
                             (struct command){COMMAND_CHANNEL, .movement = MOVE_TO, .number = i});
     }
 }
@@ -155,7 +138,7 @@ void panel_textures(struct ui *ui) {
     if (count > page) {
         char text[24];
         text_format(text, sizeof text, "+%zu", count - MIN_OF(page, count - first));
-        put_choice(&box, box_columns(&box) - (int)strlen(text), text, true,
+        box_choice(&box, box_columns(&box) - (int)strlen(text), text, true,
                    (struct command){COMMAND_TEXTURE, .movement = MOVE_TO,
                                     .number = (first + page < count ? first + page : 0) + 1});
     }
@@ -202,7 +185,7 @@ static void mark_cursor(struct ui *ui, struct rect room, struct rect picture) {
     }
 }
 
-/* Outside the debugger, a window is shown pixel for pixel under the panels. */
+/* Outside the debugger and the profiler, a window is shown pixel for pixel under the panels. */
 void panel_picture(struct ui *ui) {
     const struct hud_frozen *frozen = ui->model->frozen;
     const struct viewer *viewer = frozen->viewer;
@@ -213,8 +196,8 @@ void panel_picture(struct ui *ui) {
     if (!frozen->image_width) {
         return;
     }
-    if ((is_window && !is_debugging) || room.width < whole.width / 4 ||
-        room.height < whole.height / 4) {
+    if ((is_window && !mode_is_for_frozen_frames(ui->model->view->mode)) ||
+        room.width < whole.width / 4 || room.height < whole.height / 4) {
         room = whole;
     }
     struct rect picture = rect_fit(room, frozen->image_width, frozen->image_height);

@@ -189,6 +189,36 @@ int box_key_cap(struct box *box, int column, const char *cap) {
     return box_text(box, column, COLOR_TEXT, "%s", cap);
 }
 
+int box_choice(struct box *box, int column, const char *text, bool is_chosen,
+               struct command command) {
+    int columns = (int)text_count_characters(text);
+    if (column + columns > box_columns(box)) {
+        return column;
+    }
+    struct rect face = box_cells(box, column, columns + 1);
+    face.x -= box->ui->column / 2;
+    if (is_chosen) {
+        draw_list_rounded_rect(box->ui->list, face, box->ui->gap / 2,
+                               color_faded(COLOR_BLUE, 0x48));
+    }
+    ui_add_hotspot(box->ui, (struct hotspot){face, HOTSPOT_COMMAND, .command = command});
+    return box_text(box, column, is_chosen ? COLOR_TEXT : COLOR_DIM, "%s", text) + 1;
+}
+
+struct rect box_bar(const struct box *box, int column, int columns) {
+    struct rect bar = box_cells(box, column, MAX_OF(columns, 0));
+    bar.y += bar.height / 5;
+    bar.height -= bar.height / 5 * 2;
+    return bar;
+}
+
+void ui_fill_bar(struct ui *ui, struct rect bar, double share, color ink) {
+    if (share > 0) {
+        bar.width = number_ceil(bar.width * MIN_OF(share, 1));
+        draw_list_rect(ui->list, bar, ink);
+    }
+}
+
 int box_cell(struct box *box, int column, int columns, const char *label, color ink,
              const char *value) {
     struct box below = *box;
@@ -211,23 +241,31 @@ const char *ui_break_line(const char *text, int columns, char line[UI_LINE_SIZE]
     return end + (*end == ' ' || *end == '\n');
 }
 
+int ui_count_lines(const char *text, int columns) {
+    char line[UI_LINE_SIZE];
+    int lines = 0;
+    for (; *text; lines++) {
+        text = ui_break_line(text, MAX_OF(columns, 1), line);
+    }
+    return lines;
+}
+
+void box_paragraph(struct box *box, color ink, const char *text) {
+    char line[UI_LINE_SIZE];
+    while (*text) {
+        text = ui_break_line(text, MAX_OF(box_columns(box), 1), line);
+        box_text(box, 0, ink, "%s", line);
+        box_next_line(box);
+    }
+}
+
 void ui_paragraph(struct ui *ui, color ink, const char *text) {
     const int widest = 80;
     int columns = MIN_OF((int)text_count_characters(text), columns_in(ui, ui->free.width));
     columns = CLAMP(columns, 1, widest);
-    char line[UI_LINE_SIZE];
-    int lines = 0;
-    for (const char *rest = text; *rest; lines++) {
-        rest = ui_break_line(rest, columns, line);
-    }
     struct box box;
-    if (!ui_bottom_bar(ui, columns, lines * ui->line, &box)) {
-        return;
-    }
-    while (*text) {
-        text = ui_break_line(text, columns, line);
-        box_text(&box, 0, ink, "%s", line);
-        box_next_line(&box);
+    if (ui_bottom_bar(ui, columns, ui_count_lines(text, columns) * ui->line, &box)) {
+        box_paragraph(&box, ink, text);
     }
 }
 
@@ -267,4 +305,16 @@ struct figure figure_ms(double ms) {
 
 struct figure figure_fps(double frame_ms) {
     return three_digits(frame_ms > 0 ? 1000 / frame_ms : UNKNOWN, "");
+}
+
+struct figure figure_percent(double share) {
+    struct figure figure = unknown_figure;
+    if (__builtin_isfinite(share)) {
+        text_format(figure.text, sizeof figure.text, "%.0f%%", share * 100);
+    }
+    return figure;
+}
+
+struct figure figure_times(double factor) {
+    return three_digits(factor, "×");
 }

@@ -87,6 +87,14 @@ struct rect box_cells(const struct box *box, int column, int columns);
 
 void box_next_line(struct box *box);
 
+/* A word that can be clicked. Returns the column after it. */
+int box_choice(struct box *box, int column, const char *text, bool is_chosen,
+               struct command command);
+
+/* The place of a bar on the current line, and filling it from the left. UNKNOWN fills none. */
+struct rect box_bar(const struct box *box, int column, int columns);
+void ui_fill_bar(struct ui *ui, struct rect bar, double share, color ink);
+
 /* A dim label with its value underneath. Returns the column after the cell. */
 int box_cell(struct box *box, int column, int columns, const char *label, color ink,
              const char *value);
@@ -98,7 +106,9 @@ enum {
 /* Copies as much as fits on a line, and returns the rest. */
 const char *ui_break_line(const char *text, int columns, char line[UI_LINE_SIZE]);
 
-/* A panel of text, wrapped at spaces. */
+/* Text wrapped at spaces: its lines, in a panel's box, and as a panel. */
+int ui_count_lines(const char *text, int columns);
+void box_paragraph(struct box *box, color ink, const char *text);
 void ui_paragraph(struct ui *ui, color ink, const char *text);
 
 struct figure {
@@ -109,3 +119,5 @@ struct figure {
 struct figure figure_count(double count);
 struct figure figure_ms(double ms);
 struct figure figure_fps(double frame_ms);
+struct figure figure_percent(double share);
+struct figure figure_times(double factor);

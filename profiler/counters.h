@@ -2,11 +2,17 @@
 #pragma once
 
 #include "profiler/tally.h"
+#include "profiler/units.h"
 
 enum counter_id {
     COUNTER_FRAME_MS,
     COUNTER_DRAWS,
     COUNTER_TRIANGLES,
+    COUNTER_VERTEX_MS,
+    COUNTER_FRAGMENT_MS,
+    COUNTER_TEXTURE_MS,
+    COUNTER_RASTER_MS,
+    COUNTER_SAMPLING_MS,
     COUNTER_COUNT,
 };
 
@@ -14,6 +20,9 @@ struct sample {
     double frame_ms; /* UNKNOWN for a frame that vhud itself held up */
     unsigned experiments;
     struct tally tally;
+    bool is_sampled;
+    double sampling_ms;
+    double unit_ms[UNIT_COUNT]; /* as last estimated */
 };
 
 struct counter {

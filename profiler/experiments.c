@@ -4,6 +4,8 @@ const struct experiment experiments[EXPERIMENT_COUNT] = {
     [EXPERIMENT_2X2] = {"2x2", "2x2 textures", "no texture bandwidth"},
     [EXPERIMENT_NULL_VIEWPORT] = {"null-viewport", "null viewport", "no pixel work"},
     [EXPERIMENT_NO_DRAWS] = {"no-draws", "no draws", "only the app is left"},
+    [EXPERIMENT_FLAT_SHADER] = {"flat-shader", "flat shader", "no fragment shading"},
+    [EXPERIMENT_NO_VSYNC] = {"no-vsync", "no vsync", "no wait to present"},
 };
 
 const struct choices experiment_choices = CHOICES("experiment", experiments);

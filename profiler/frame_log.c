@@ -10,7 +10,8 @@
 #include <unistd.h>
 
 enum {
-    ROW_SIZE = 1024
+    ROW_SIZE = 1024,
+    COUNTER_BEFORE_SURFACE = COUNTER_TRIANGLES, /* columns keep their places */
 };
 
 /* Some apps close every descriptor, and the number may since have become a file of theirs. */
@@ -65,8 +66,10 @@ void frame_log_open(struct frame_log *log, const char *path) {
     char row[ROW_SIZE] = "frame,time_s";
     for (size_t i = 0; i < COUNTER_COUNT; i++) {
         text_format_more(row, sizeof row, ",%s", counters[i].name);
+        if (i == COUNTER_BEFORE_SURFACE) {
+            text_format_more(row, sizeof row, ",surface");
+        }
     }
-    text_format_more(row, sizeof row, ",surface");
     write_row(log, row);
 }
 
@@ -84,7 +87,9 @@ void frame_log_add(struct frame_log *log, uint64_t frame, double time_s, unsigne
         } else {
             text_format_more(row, sizeof row, ",");
         }
+        if (i == COUNTER_BEFORE_SURFACE) {
+            text_format_more(row, sizeof row, ",%u", surface);
+        }
     }
-    text_format_more(row, sizeof row, ",%u", surface);
     write_row(log, row);
 }

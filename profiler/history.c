@@ -15,10 +15,10 @@ const struct sample *history_sample(const struct history *history, size_t age) {
     return &history->samples[(history->added - 1 - age) % HISTORY_FRAMES];
 }
 
-double history_after_ms(const struct history *history, unsigned experiments) {
+double history_after_ms(const struct history *history, unsigned experiment_mask) {
     size_t run = 0;
     while (run < history_count(history) &&
-           history_sample(history, run)->experiments == experiments) {
+           history_sample(history, run)->experiments == experiment_mask) {
         run++;
     }
     double times[HISTORY_FRAMES];
@@ -40,17 +40,24 @@ double history_before_ms(const struct history *history) {
                                                                 : history->baseline_ms;
 }
 
-void history_add(struct history *history, const struct tally *tally, unsigned experiments) {
-    if (history->added > 0 && history_sample(history, 0)->experiments != experiments) {
+void history_add(struct history *history, const struct tally *tally, unsigned experiment_mask) {
+    if (history->added > 0 && history_sample(history, 0)->experiments != experiment_mask) {
         history->baseline_ms = history_before_ms(history);
         history->has_baseline = true;
     }
     struct sample *sample = &history->samples[history->added++ % HISTORY_FRAMES];
-    *sample = (struct sample){.frame_ms = UNKNOWN, .experiments = experiments, .tally = *tally};
+    *sample = (struct sample){.frame_ms = UNKNOWN, .experiments = experiment_mask, .tally = *tally};
+    for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
+        sample->unit_ms[unit] = UNKNOWN;
+    }
+}
+
+struct sample *history_newest(struct history *history) {
+    return &history->samples[(history->added - 1) % HISTORY_FRAMES];
 }
 
 void history_set_time(struct history *history, double frame_ms) {
-    history->samples[(history->added - 1) % HISTORY_FRAMES].frame_ms = frame_ms;
+    history_newest(history)->frame_ms = frame_ms;
     if (!number_known(frame_ms)) {
         return;
     }

@@ -23,8 +23,9 @@ struct history {
 };
 
 /* Adds a frame that is about to be presented. Its time follows, by history_set_time. */
-void history_add(struct history *history, const struct tally *tally, unsigned experiments);
+void history_add(struct history *history, const struct tally *tally, unsigned experiment_mask);
 void history_set_time(struct history *history, double frame_ms);
+struct sample *history_newest(struct history *history);
 
 size_t history_count(const struct history *history);
 
@@ -36,4 +37,4 @@ double history_frame_ms(const struct history *history);
 
 /* The median frame time before any experiment was on, and under exactly `experiments` since. */
 double history_before_ms(const struct history *history);
-double history_after_ms(const struct history *history, unsigned experiments);
+double history_after_ms(const struct history *history, unsigned experiment_mask);

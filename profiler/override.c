@@ -19,7 +19,6 @@ static void bind_sampled(const struct override *override, bool stand_ins) {
 
 static void begin_2x2(struct override *override) {
     size_t count = gl_sampled_textures(override->sampled);
-    override->sampled_count = 0;
     for (size_t i = 0; i < count; i++) {
         struct gl_sampled sampled = override->sampled[i];
         /* One that another context has deleted lives only as long as it stays bound. */
@@ -59,25 +58,49 @@ static void end_null_viewport(const struct override *override) {
     set_scissor(override->had_scissor_test, override->scissor);
 }
 
+static void begin_flat_shader(struct override *override) {
+    override->is_flat = gl_twin_is_possible() && gl_twin_use_flat(&override->unflattened_program);
+}
+
+static void end_flat_shader(const struct override *override) {
+    if (override->is_flat) {
+        gl_UseProgram(override->unflattened_program);
+    }
+}
+
 static const struct {
     void (*begin)(struct override *override);
     void (*end)(const struct override *override);
 } actions[EXPERIMENT_COUNT] = {
     [EXPERIMENT_2X2] = {begin_2x2, end_2x2},
     [EXPERIMENT_NULL_VIEWPORT] = {begin_null_viewport, end_null_viewport},
+    [EXPERIMENT_FLAT_SHADER] = {begin_flat_shader, end_flat_shader},
 };
 
-bool override_begin(struct override *override, unsigned experiment_mask) {
-    bool is_dropped = experiment_mask & EXPERIMENT_BIT(EXPERIMENT_NO_DRAWS);
+/* Leaves the list of textures alone, which is too large to clear at every draw. */
+static void reset(struct override *override) {
+    override->experiments = 0;
+    override->edit = (struct gl_edit_use){0};
+    override->sampled_count = 0;
     override->drops_shape = false;
-    override->edit = is_dropped ? (struct gl_edit_use){0} : gl_edit_begin();
-    override->experiments = is_dropped || !gl_current ? 0 : experiment_mask;
-    for (size_t id = 0; id < EXPERIMENT_COUNT; id++) {
-        if (override->experiments & EXPERIMENT_BIT(id)) {
+    override->is_flat = false;
+}
+
+bool override_begin(struct override *override, unsigned experiment_mask) {
+    reset(override);
+    if (experiment_mask & EXPERIMENT_BIT(EXPERIMENT_NO_DRAWS)) {
+        return false;
+    }
+    if (!(experiment_mask & ALTER_WITHOUT_EDITS)) {
+        override->edit = gl_edit_begin();
+    }
+    for (size_t id = 0; gl_current && id < EXPERIMENT_COUNT; id++) {
+        if ((experiment_mask & EXPERIMENT_BIT(id)) && actions[id].begin) {
+            override->experiments |= EXPERIMENT_BIT(id);
             actions[id].begin(override);
         }
     }
-    return !is_dropped;
+    return true;
 }
 
 /* A list may set state as well, so it is never dropped, and what it sets is not set around it. */
@@ -91,6 +114,10 @@ static unsigned experiments_for_list(unsigned experiment_mask, unsigned touches)
     if (touches & GL_LIST_TOUCHES_SCISSOR) {
         experiment_mask &= ~EXPERIMENT_BIT(EXPERIMENT_NULL_VIEWPORT);
     }
+    if (touches & GL_LIST_TOUCHES_PROGRAM) {
+        experiment_mask &= ~EXPERIMENT_BIT(EXPERIMENT_FLAT_SHADER);
+        experiment_mask |= ALTER_WITHOUT_EDITS;
+    }
     return experiment_mask;
 }
 
@@ -102,10 +129,6 @@ void override_begin_shape(struct override *override, unsigned experiment_mask,
     if (!override_begin(override, experiment_mask) && gl_current) {
         override->drops_shape = true;
         gl_current->shape.is_dropped = true;
-    }
-    if (shape->touches & GL_LIST_TOUCHES_PROGRAM) {
-        gl_edit_end(override->edit);
-        override->edit.is_used = false;
     }
 }
 
@@ -123,7 +146,10 @@ void override_end(const struct override *override) {
 
 void override_draw(unsigned experiment_mask, const struct gl_draw *draw) {
     struct override override;
-    if (override_begin(&override, experiment_mask)) {
+    bool is_issued = override_begin(&override, experiment_mask);
+    if (is_issued && (experiment_mask & ALTER_TO_ONE_PRIMITIVE)) {
+        gl_draw_issue_start(draw);
+    } else if (is_issued) {
         gl_draw_issue(draw);
     }
     override_end(&override);
@@ -138,18 +164,21 @@ bool override_begin_event(struct override *override, unsigned experiment_mask,
     if (event->draw) {
         return override_begin(override, experiment_mask);
     }
-    override->experiments = 0;
-    override->edit = (struct gl_edit_use){0};
-    override->drops_shape = false;
+    reset(override);
     return true;
 }
 
-static void visit(void *data, const struct frame *frame, const struct frame_event *event) {
+void override_replay(unsigned experiment_mask, const struct frame *frame,
+                     const struct frame_event *event) {
     struct override override;
-    if (override_begin_event(&override, *(const unsigned *)data, event)) {
+    if (override_begin_event(&override, experiment_mask, event)) {
         replay_issue(frame, event);
     }
     override_end(&override);
+}
+
+static void visit(void *data, const struct frame *frame, const struct frame_event *event) {
+    override_replay(*(const unsigned *)data, frame, event);
 }
 
 struct replay_visitor override_visitor(const unsigned *experiment_mask) {

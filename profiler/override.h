@@ -16,9 +16,15 @@ struct override {
     size_t sampled_count;
     struct gl_sampled sampled[GL_MOST_SAMPLED];
     bool drops_shape;
+    bool is_flat;
+    GLuint unflattened_program;
     bool had_scissor_test;
     GLint scissor[4];
 };
+
+static inline bool override_is_needed(unsigned experiment_mask) {
+    return (experiment_mask & ~EXPERIMENT_BIT(EXPERIMENT_NO_VSYNC)) || gl_edits_exist();
+}
 
 /* False when the draw is to be dropped. override_end is due either way. */
 bool override_begin(struct override *override, unsigned experiment_mask);
@@ -33,6 +39,8 @@ bool override_begin_event(struct override *override, unsigned experiment_mask,
 void override_end(const struct override *override);
 
 void override_draw(unsigned experiment_mask, const struct gl_draw *draw);
+void override_replay(unsigned experiment_mask, const struct frame *frame,
+                     const struct frame_event *event);
 
 /* Replays draws under the experiments in `*experiment_mask`. */
 struct replay_visitor override_visitor(const unsigned *experiment_mask);

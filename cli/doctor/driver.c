@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "gl/context.h"
 #include "inject/windowing/egl_driver.h"
-#include "profiler/calibration.h"
+#include "profiler/frozen/calibration.h"
 
 #include <stdlib.h>
 

@@ -1,19 +1,12 @@
 /* The contexts and surfaces of a frame, as it finds them and as it leaves them. */
 #include "frame_debugger/record/recording.h"
+#include "gl/queries.h"
 
 #include <string.h>
 
 enum {
     MOST_PLACES = 255 /* as frame_object_id has room for */
 };
-
-static bool is_query_open(GLenum target, enum gl_feature feature) {
-    GLint query = 0;
-    if (gl_has(feature)) {
-        GL_BY_FEATURE(OCCLUSION, GetQueryiv)(target, GL_CURRENT_QUERY, &query);
-    }
-    return query != 0;
-}
 
 /* What a replay would spoil for the app, if it is so between two frames. */
 static const char *find_hazard(void) {
@@ -26,11 +19,7 @@ static const char *find_hazard(void) {
     if (gl_is_compiling() || gl_current->shape.is_open) {
         return "a display list or a glBegin stays open from one frame to the next";
     }
-    if (is_query_open(GL_SAMPLES_PASSED, GL_FEATURE_DESKTOP) ||
-        is_query_open(GL_ANY_SAMPLES_PASSED, GL_FEATURE_OCCLUSION) ||
-        is_query_open(GL_ANY_SAMPLES_PASSED_CONSERVATIVE, GL_FEATURE_OCCLUSION) ||
-        is_query_open(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, GL_FEATURE_ES3) ||
-        is_query_open(GL_PRIMITIVES_GENERATED, GL_FEATURE_GEOMETRY)) {
+    if (gl_counting_query_is_open()) {
         return "a query stays open from one frame to the next";
     }
     GLuint program = gl_bound_name(GL_OBJECT_PROGRAM, GL_NONE);

@@ -97,6 +97,12 @@ def _entry_function(command: Command) -> str:
     return c_function("entry_", command, [f"{'return ' if command.returns else ''}{call};"])
 
 
+def _timed_function(command: Command) -> str:
+    start = [f"gl_function function = dispatch_untimed({c_id(command)});", "call_clock_start();"]
+    stop = f"call_clock_stop({c_id(command)})"
+    return c_function("timed_", command, [*start, *c_wrap(command, "function", stop)])
+
+
 def _exported(registry: Registry, policy: Policy) -> list[Command]:
     """Every export can collide with a name in the app, so only those that apps link to."""
     return [
@@ -110,10 +116,12 @@ def entries_source(registry: Registry, policy: Policy) -> str:
     draws = select(registry, policy, lambda rule: rule.kind == "draw")
     shapes = select(registry, policy, lambda rule: rule.kind == "shape")
     return c_file(
-        ["inject/hooks/dispatch.h"],
+        ["inject/hooks/dispatch.h", "profiler/live/call_clock.h"],
         map(_draw_function, draws),
         (_shape_function(command, policy[command.name]) for command in shapes),
         [c_lookup("dispatch_draw_function", "draw_", draws + shapes)],
+        map(_timed_function, registry.commands.values()),
+        [c_lookup("dispatch_timed_function", "timed_", registry.commands.values())],
         map(_entry_function, registry.commands.values()),
         [c_lookup("dispatch_entry", "entry_", registry.commands.values())],
         (f"EXPORT_AS({c.name}, entry_{c.name});" for c in _exported(registry, policy)),

@@ -6,6 +6,7 @@
 #include "inject/hooks/frame_end.h"
 #include "inject/session/capture.h"
 #include "inject/session/damage.h"
+#include "profiler/live/call_clock.h"
 #include "profiler/override.h"
 #include "profiler/tally.h"
 
@@ -37,7 +38,7 @@ gl_function dispatch_onward(enum gl_id id) {
     return recorded ? recorded : gl_forward_function(id);
 }
 
-gl_function dispatch_slowly(enum gl_id id) {
+gl_function dispatch_untimed(enum gl_id id) {
     gl_function recorded = watch_call(id);
     gl_function own = dispatch_draw_function(id);
     own = own ? own : frame_end_function(id);
@@ -50,6 +51,18 @@ gl_function dispatch_slowly(enum gl_id id) {
         dispatch_table[id] = function;
     }
     return function;
+}
+
+gl_function dispatch_slowly(enum gl_id id) {
+    return call_clock_is_on ? dispatch_timed_function(id) : dispatch_untimed(id);
+}
+
+/* NULL unless the frame under way is being sampled. */
+static struct sampler *sampler_at_work(void) {
+    struct surface *surface = surface_current;
+    return surface && surface->sampler.phase != SAMPLER_IDLE && !capture_recorded_experiments
+               ? &surface->sampler
+               : NULL;
 }
 
 /* An experiment's own calls would be stored in the list too. */
@@ -74,8 +87,13 @@ void dispatch_draw(const struct gl_draw *draw) {
         recorder_add_draw(draw);
     }
     unsigned experiment_mask = capture_experiments();
-    if (experiment_mask || gl_edits_exist()) {
+    struct sampler *sampler = sampler_at_work();
+    if (override_is_needed(experiment_mask)) {
         override_draw(experiment_mask, draw);
+    } else if (sampler) {
+        sampler_before_draw(sampler);
+        gl_draw_issue(draw);
+        sampler_after_draw(sampler, draw);
     } else {
         gl_draw_issue(draw);
     }
@@ -85,13 +103,20 @@ void dispatch_draw(const struct gl_draw *draw) {
 }
 
 void dispatch_before_shape(const struct gl_shape *shape) {
-    if (shape->starts && watch_is_on() && !gl_is_compiling()) {
+    if (!shape->starts || gl_is_compiling()) {
+        return;
+    }
+    if (watch_is_on()) {
         recorder_start_shape(shape);
     }
     unsigned experiment_mask = capture_experiments();
-    if (shape->starts && (experiment_mask || gl_edits_exist()) && !gl_is_compiling() &&
-        !shape_override && (shape_override = malloc(sizeof *shape_override))) {
+    if (override_is_needed(experiment_mask) && !shape_override &&
+        (shape_override = malloc(sizeof *shape_override))) {
         override_begin_shape(shape_override, experiment_mask, shape);
+    }
+    struct sampler *sampler = sampler_at_work();
+    if (sampler) {
+        sampler_before_draw(sampler);
     }
 }
 
@@ -104,6 +129,10 @@ void dispatch_after_shape(const struct gl_shape *shape) {
         override_end(shape_override);
         free(shape_override);
         shape_override = NULL;
+    }
+    struct sampler *sampler = sampler_at_work();
+    if (sampler && !gl_is_compiling()) {
+        sampler_after_draw(sampler, NULL);
     }
     if (watch_is_on()) {
         recorder_end_shape(shape);

@@ -7,6 +7,7 @@
 
 extern gl_function_table dispatch_table;
 gl_function dispatch_slowly(enum gl_id id);
+gl_function dispatch_untimed(enum gl_id id);
 
 /* Two loads and a jump, unless something is watching every call. */
 static inline gl_function dispatch_function(enum gl_id id) {
@@ -24,3 +25,4 @@ void dispatch_after_shape(const struct gl_shape *shape);
 /* Generated. dispatch_draw_function is NULL for a command that does not draw. */
 gl_function dispatch_entry(enum gl_id id);
 gl_function dispatch_draw_function(enum gl_id id);
+gl_function dispatch_timed_function(enum gl_id id);

@@ -1,6 +1,6 @@
 #include "inject/launch/settings.h"
 
-#include "profiler/profile.h"
+#include "profiler/frozen/profile.h"
 
 #include <string.h>
 
@@ -10,6 +10,8 @@ static const char *const clock_names[] = {"stop", "real"};
 static const struct choices clocks = CHOICES("clock", clock_names);
 static const char *const input_names[] = {"auto", "libinput", "none"};
 static const struct choices inputs = CHOICES("input", input_names);
+static const char *const units_names[] = {"ms", "percent"};
+static const struct choices units = CHOICES("measure", units_names);
 
 #define FIELD(name, help, default_value) #name, help, default_value, offsetof(struct settings, name)
 
@@ -17,6 +19,7 @@ const struct setting setting_table[] = {
     {FIELD(scale, "the size of the HUD", "1"), NULL, 0.5, 4},
     {FIELD(font_engine, "what draws the text", "auto"), &font_engines},
     {FIELD(timer, "what times the draws of a profile", "auto"), &timer_choices},
+    {FIELD(units, "what the unit loads are shown in", "ms"), &units},
     {FIELD(clock, "whether a freeze and speed may alter the app's clock", "stop"), &clocks},
     {FIELD(input, "where the keys come from", "auto"), &inputs},
     {FIELD(freeze_budget_mib, "the most memory that a frozen frame may take", "1024"), NULL, 1,

@@ -14,12 +14,18 @@ enum input_setting {
     INPUT_SETTING_NONE,
 };
 
+enum units_setting {
+    UNITS_SETTING_MS,
+    UNITS_SETTING_PERCENT,
+};
+
 struct settings {
     double scale;
     int font_engine; /* enum font_choice */
     int timer;       /* enum timer_kind */
     int clock;       /* enum clock_setting */
     int input;       /* enum input_setting */
+    int units;       /* enum units_setting */
     double freeze_budget_mib;
 };
 

@@ -16,11 +16,17 @@ typedef bool call_handler(struct call *call);
 
 bool call_check_frozen(struct call *call);
 
+/* Drops the commands that count on this one. Only in a script is that a failure. */
+bool call_report_cancelled(struct call *call);
+
 /* In stepping.c */
+/* Where the command's movement ends, from 1; or 0 and an error. */
+size_t call_move(struct call *call, size_t from, size_t count, const char *noun);
+/* False for 0. */
+bool call_select_draw(struct call *call, size_t number);
 call_handler run_draw;
 call_handler run_pass;
 call_handler run_warning;
-call_handler run_rank;
 call_handler run_inspector;
 call_handler run_scroll;
 
@@ -38,3 +44,13 @@ call_handler run_pixel;
 
 /* In editing.c */
 call_handler run_shader;
+
+/* In profiling.c */
+call_handler run_profile;
+call_handler run_what_if;
+call_handler run_rank;
+call_handler run_bucket;
+call_handler run_bucket_by;
+
+/* In diagnosing.c */
+call_handler run_diagnose;

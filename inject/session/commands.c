@@ -4,6 +4,7 @@
 #include "inject/clock/app_clock.h"
 #include "inject/input/keyboard.h"
 #include "inject/session/call.h"
+#include "inject/session/diagnosing.h"
 #include "inject/session/hold.h"
 #include "inject/session/output_name.h"
 #include "inject/session/queue.h"
@@ -13,10 +14,6 @@
 enum {
     MOST_REFUSALS = 5
 };
-
-static unsigned switch_bit(unsigned bits, unsigned bit, enum switching switching) {
-    return switching_apply(switching, bits & bit) ? bits | bit : bits & ~bit;
-}
 
 static bool run_mode(struct call *call) {
     struct view *view = &call->session->view;
@@ -30,14 +27,12 @@ static bool run_mode(struct call *call) {
 
 static bool run_panel(struct call *call) {
     struct view *view = &call->session->view;
-    view->panels =
-        switch_bit(view->panels, PANEL_BIT(call->command->choice), call->command->switching);
+    view->panels = command_switch_bit(call->command, view->panels);
     return true;
 }
 
 static bool run_experiment(struct call *call) {
-    capture_live_experiments = switch_bit(
-        capture_live_experiments, EXPERIMENT_BIT(call->command->choice), call->command->switching);
+    capture_live_experiments = command_switch_bit(call->command, capture_live_experiments);
     return true;
 }
 
@@ -70,6 +65,12 @@ bool call_check_frozen(struct call *call) {
     return session_is_frozen(call->session) ||
            FAIL(&call->error, "no frame is frozen; %s first",
                 call->queued->frame ? "use 'freeze'" : "press Space");
+}
+
+bool call_report_cancelled(struct call *call) {
+    queue_drop_dependents(call->session, call->queued->batch);
+    call->path = NULL;
+    return !call->queued->frame || FAIL(&call->error, "cancelled");
 }
 
 static bool run_speed(struct call *call) {
@@ -117,22 +118,6 @@ static bool run_inspect(struct call *call) {
     return inspect_save(session->captured.frame, inspection, call->path, &call->error);
 }
 
-static bool run_profile(struct call *call) {
-    struct session *session = call->session;
-    enum hold_profiling outcome = hold_profile(session, &call->error);
-    if (outcome != PROFILING_DONE) {
-        queue_drop_dependents(session, call->queued->batch);
-    }
-    if (outcome == PROFILING_CANCELLED) {
-        return !call->queued->frame || FAIL(&call->error, "cancelled");
-    }
-    if (outcome == PROFILING_DONE && !call->is_brief_freeze) {
-        view_suggest_mode(&session->view, MODE_PROFILER);
-    }
-    return outcome == PROFILING_DONE &&
-           (!call->path || profile_save(session->profile, call->path, &call->error));
-}
-
 static bool run_keyboard(struct call *call) {
     keyboard_set_held(switching_apply(call->command->switching, keyboard_is_held()));
     return true;
@@ -154,6 +139,8 @@ static call_handler *const handlers[COMMAND_COUNT] = {
     [COMMAND_PASS] = run_pass,
     [COMMAND_WARNING] = run_warning,
     [COMMAND_RANK] = run_rank,
+    [COMMAND_BUCKET] = run_bucket,
+    [COMMAND_BUCKET_BY] = run_bucket_by,
     [COMMAND_INSPECTOR] = run_inspector,
     [COMMAND_SCROLL] = run_scroll,
     [COMMAND_ATTACHMENT] = run_attachment,
@@ -171,6 +158,8 @@ static call_handler *const handlers[COMMAND_COUNT] = {
     [COMMAND_PICTURE] = run_picture,
     [COMMAND_INSPECT] = run_inspect,
     [COMMAND_PROFILE] = run_profile,
+    [COMMAND_WHAT_IF] = run_what_if,
+    [COMMAND_DIAGNOSE] = run_diagnose,
     [COMMAND_KEYBOARD] = run_keyboard,
     [COMMAND_QUIT] = run_quit,
 };
@@ -234,7 +223,8 @@ void commands_run(struct session *session) {
         enum command_needs needs = command_needs(&next->command);
         bool lacks_recording = needs == NEEDS_RECORDED_FRAME && !session->captured.frame;
         if ((needs != NEEDS_NOTHING && !session->surface) ||
-            (lacks_recording && !has_given_up_recording(session))) {
+            (lacks_recording && !has_given_up_recording(session)) ||
+            (next->command.id == COMMAND_DIAGNOSE && diagnosing_holds_queue(session))) {
             break;
         }
         struct queued queued = queue_pop(session);

@@ -7,14 +7,13 @@
 #include "inject/session/queue.h"
 #include "inject/session/screen.h"
 #include "inject/session/signals.h"
-#include "profiler/passes.h"
 
 #include <poll.h>
 
 enum {
     /* Signals that go to other threads, and close requests on X11, are found by looking. */
     LOOK_INTERVAL_MS = 100,
-    PROGRESS_INTERVAL_NS = 150 * NS_PER_MS,
+    PROGRESS_INTERVAL_NS = 250 * NS_PER_MS,
 };
 
 static void set_window_frozen(struct surface *surface, bool is_frozen) {
@@ -113,42 +112,23 @@ static bool is_interrupted(const struct session *session) {
     return session->must_resume || keyboard_has_cancelled() || queue_has_resuming_key(session);
 }
 
-static void show_progress(struct session *session, double progress, int64_t *shown_ns) {
-    session->progress = progress;
-    if (session->surface->native.is_window && real_time_ns() - *shown_ns >= PROGRESS_INTERVAL_NS) {
-        screen_present_frozen(session);
-        *shown_ns = real_time_ns();
-    }
-    serve_window(session, 0);
-}
-
-static enum hold_profiling run_passes(struct session *session, struct error *error) {
+bool hold_work(struct session *session, const char *label, hold_step *step, void *job) {
+    uint64_t shown_revision = 0;
     int64_t shown_ns = 0;
-    show_progress(session, 0, &shown_ns);
-    struct passes *passes =
-        passes_create(session->captured.frame, session->options.settings.timer, error);
-    if (!passes) {
-        return PROFILING_FAILED;
-    }
-    bool is_done = false;
-    while (!is_done && !is_interrupted(session)) {
-        is_done = !passes_run_next(passes);
-        show_progress(session, passes_progress(passes), &shown_ns);
-    }
-    if (is_done) {
-        profile_destroy(session->profile);
-        session->profile = passes_take_profile(passes);
-        session->profile_cursor = 0;
-    }
-    passes_destroy(passes);
-    return is_done ? PROFILING_DONE : PROFILING_CANCELLED;
-}
-
-enum hold_profiling hold_profile(struct session *session, struct error *error) {
-    session->is_profiling = true;
+    session->task = (struct hud_task){label};
     keyboard_set_cancellable(true);
-    enum hold_profiling outcome = run_passes(session, error);
+    while (session->task.progress < 1 && !is_interrupted(session)) {
+        if (session->surface->native.is_window &&
+            (shown_revision != session->revision ||
+             real_time_ns() - shown_ns >= PROGRESS_INTERVAL_NS)) {
+            screen_present_frozen(session);
+            shown_revision = session->revision;
+            shown_ns = real_time_ns();
+        }
+        session->task.progress = step(session, job);
+        serve_window(session, 0);
+    }
     keyboard_set_cancellable(false);
-    session->is_profiling = false;
-    return outcome;
+    session->task.label = NULL;
+    return session->task.progress >= 1;
 }

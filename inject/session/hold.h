@@ -10,11 +10,8 @@ void hold_end(struct session *session);
 /* Shows the frozen frame, and waits until there is a command or `must_resume` is set. */
 void hold_wait(struct session *session);
 
-enum hold_profiling {
-    PROFILING_DONE,
-    PROFILING_CANCELLED,
-    PROFILING_FAILED,
-};
+/* Does a short part of a long job, and returns the progress. At 1 the job is done. */
+typedef double hold_step(struct session *session, void *job);
 
-/* Replaces the session's profile, serving the window between the passes. */
-enum hold_profiling hold_profile(struct session *session, struct error *error);
+/* Runs the job, and serves the window between its steps. False if it was cancelled. */
+bool hold_work(struct session *session, const char *label, hold_step *step, void *job);

@@ -114,8 +114,10 @@ void queue_drop_dependents(struct session *session, uint64_t batch) {
 
 bool queue_needs_recording(const struct session *session) {
     for (size_t i = session->queue_head; i < session->queue.count; i++) {
-        if (command_needs(&session->queue.items[i].command) == NEEDS_RECORDED_FRAME) {
-            return true;
+        const struct command *command = &session->queue.items[i].command;
+        /* A diagnosis takes many frames, none of which is to be recorded. */
+        if (command->id == COMMAND_DIAGNOSE || command_needs(command) == NEEDS_RECORDED_FRAME) {
+            return command->id != COMMAND_DIAGNOSE;
         }
     }
     return false;

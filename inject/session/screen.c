@@ -1,12 +1,15 @@
 #include "inject/session/screen.h"
 
 #include "base/real_time.h"
+#include "gl/context.h"
 #include "gl/edits.h"
 #include "inject/clock/app_clock.h"
 #include "inject/input/keyboard.h"
 #include "inject/session/clicks.h"
 #include "inject/session/damage.h"
+#include "inject/session/diagnosing.h"
 #include "inject/session/offscreen.h"
+#include "profiler/device/monitor.h"
 
 void screen_notify(struct session *session, bool is_failure, const char *format, ...) {
     const int64_t seconds = is_failure ? 8 : 4;
@@ -37,6 +40,7 @@ static enum keyboard_state keyboard_state(const struct session *session) {
 struct gathered {
     struct hud_frozen frozen;
     char clock[48];
+    struct device_loads device;
 };
 
 static const char *describe_clock(char *text, size_t size) {
@@ -68,8 +72,6 @@ static struct hud_frozen gather_frozen(struct session *session) {
         .image_width = frozen->image.width,
         .image_height = frozen->image.height,
         .image_problem = frozen->step.problem.text,
-        .is_profiling = session->is_profiling,
-        .progress = session->progress,
     };
 }
 
@@ -81,7 +83,7 @@ static struct overlay_content gather(struct session *session, struct gathered *g
                 .renderer = session->surface->renderer,
                 .api = session->surface->api,
                 .history = &session->surface->history,
-                .experiments = capture_live_experiments,
+                .experiments = diagnosing_is_on(session) ? 0 : capture_live_experiments,
                 .keyboard = keyboard_state(session),
                 .pointer = session->surface->overlay.pointer,
                 .clock = describe_clock(gathered->clock, sizeof gathered->clock),
@@ -90,6 +92,10 @@ static struct overlay_content gather(struct session *session, struct gathered *g
                 .notice_is_failure = session->notice.is_failure,
                 .profile = session->profile,
                 .profile_cursor = session->profile_cursor,
+                .task = session->task,
+                .unit_loads = &session->surface->sampler.loads,
+                .shows_percent = session->options.settings.units == UNITS_SETTING_PERCENT,
+                .verdict = session->verdict.frame ? &session->verdict : NULL,
             },
         .settings = &session->options.settings,
         .revision = session->revision,
@@ -99,6 +105,11 @@ static struct overlay_content gather(struct session *session, struct gathered *g
         content.model.frozen = &gathered->frozen;
         content.backdrop = &session->frozen.image;
         content.backdrop_revision = session->frozen.image_revision;
+    }
+    if (view_shows_unit_loads(&session->view)) {
+        device_monitor_read(session->surface->renderer, gl_current && gl_current->is_nvidia,
+                            &gathered->device);
+        content.model.device_loads = &gathered->device;
     }
     if (!content.model.notice && session->shader_problem.text[0]) {
         content.model.notice = session->shader_problem.text;

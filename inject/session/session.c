@@ -4,6 +4,7 @@
 #include "frame_debugger/frame.h"
 #include "gl/edits.h"
 #include "gl/stand_ins.h"
+#include "gl/twin.h"
 #include "inject/clock/app_clock.h"
 #include "inject/input/keyboard.h"
 #include "inject/launch/handover.h"
@@ -11,12 +12,15 @@
 #include "inject/session/clicks.h"
 #include "inject/session/commands.h"
 #include "inject/session/damage.h"
+#include "inject/session/diagnosing.h"
 #include "inject/session/ending.h"
 #include "inject/session/hold.h"
 #include "inject/session/output_name.h"
 #include "inject/session/queue.h"
+#include "inject/session/sampling.h"
 #include "inject/session/screen.h"
 #include "profiler/experiments.h"
+#include "profiler/live/call_clock.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -125,6 +129,17 @@ static void run_commands_and_freezes(void) {
     }
 }
 
+/* What vhud keeps in the app's context goes once nothing needs it. */
+static void tidy_context(void) {
+    unsigned wanted = diagnosing_is_on(&session) ? ~0U : capture_live_experiments;
+    if (!(wanted & EXPERIMENT_BIT(EXPERIMENT_2X2))) {
+        gl_stand_ins_release();
+    }
+    gl_twin_tidy((wanted & EXPERIMENT_BIT(EXPERIMENT_FLAT_SHADER)) ||
+                 view_shows_unit_loads(&session.view));
+    gl_edits_tidy();
+}
+
 static void close_frame(struct surface *surface) {
     if (session.pid != getpid()) {
         become_renderer();
@@ -144,15 +159,36 @@ static void close_frame(struct surface *surface) {
     read_keys(surface);
     run_commands_and_freezes();
     capture_release(&session.captured);
-    if (!(capture_live_experiments & EXPERIMENT_BIT(EXPERIMENT_2X2))) {
-        gl_stand_ins_release();
+    tidy_context();
+}
+
+/* Before vhud makes a call of its own. */
+static void end_drawing(struct surface *surface) {
+    if (surface->sampler.phase != SAMPLER_IDLE) {
+        sampler_before_present(&surface->sampler);
     }
-    gl_edits_tidy();
+    if (call_clock_is_on) {
+        pthread_mutex_lock(&lock);
+        diagnosing_end_drawing(&session, surface);
+        pthread_mutex_unlock(&lock);
+    }
+}
+
+static void follow_vsync_experiment(struct surface *surface) {
+    bool is_off = capture_live_experiments & EXPERIMENT_BIT(EXPERIMENT_NO_VSYNC);
+    if ((is_off || surface->vsync_is_off) && surface->native.is_window &&
+        surface == surface_current) {
+        surface->ops->set_vsync_off(surface, is_off);
+        surface->vsync_is_off = is_off;
+    }
 }
 
 static void before_present(struct surface *surface, bool ends_frame, bool is_seen) {
     int app_errno = errno;
     is_presenting = true;
+    if (ends_frame) {
+        end_drawing(surface);
+    }
     damage_repair(surface);
     surface->ops->refresh(surface);
     pthread_mutex_lock(&lock);
@@ -163,6 +199,12 @@ static void before_present(struct surface *surface, bool ends_frame, bool is_see
     if ((is_seen || surface->is_single_buffered) && surface->history.added) {
         screen_draw_running(&session);
     }
+    if (is_seen) {
+        follow_vsync_experiment(surface);
+    }
+    if (ends_frame) {
+        diagnosing_begin_present(&session, surface);
+    }
     session.surface = NULL;
     pthread_mutex_unlock(&lock);
     errno = app_errno;
@@ -172,10 +214,12 @@ static void log_frame(struct surface *surface) {
     int64_t now_ns = real_time_ns();
     /* Another surface's freeze holds this one up too. */
     bool is_timed = surface->presented_ns > session.frozen_ns && !surface->is_held_up;
-    history_set_time(&surface->history,
-                     is_timed ? ns_to_ms(now_ns - surface->presented_ns) : UNKNOWN);
-    if (is_timed && app_clock_speed() == 1) {
-        session.last_frame_ms = ns_to_ms(now_ns - surface->presented_ns);
+    double frame_ms = is_timed ? ns_to_ms(now_ns - surface->presented_ns) : UNKNOWN;
+    sampling_end_frame(&session, surface, frame_ms);
+    frame_ms = history_newest(&surface->history)->is_sampled ? UNKNOWN : frame_ms;
+    history_set_time(&surface->history, frame_ms);
+    if (number_known(frame_ms) && app_clock_speed() == 1) {
+        session.last_frame_ms = frame_ms;
     }
     app_clock_note_frame();
     surface->presented_ns = now_ns;
@@ -186,6 +230,7 @@ static void log_frame(struct surface *surface) {
 
 static void open_next_frame(struct surface *surface) {
     pthread_mutex_lock(&lock);
+    diagnosing_end_present(&session, surface);
     log_frame(surface);
     if (session.is_quitting) {
         /* The lock stays taken, so that no other thread presents past the last frame. */
@@ -197,6 +242,8 @@ static void open_next_frame(struct surface *surface) {
         surface->route->ops->request_frame(surface->route);
     }
     begin_frame();
+    sampling_begin_frame(&session, surface);
+    diagnosing_begin_frame(&session, surface);
     pthread_mutex_unlock(&lock);
 }
 

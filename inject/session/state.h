@@ -14,6 +14,26 @@ struct queued {
     uint64_t frame;         /* that it was given for; 0 for a key's */
 };
 
+/* A moment on the presenting thread, by three clocks. */
+struct moment {
+    int64_t real_ns;
+    int64_t thread_ns;
+    int64_t process_ns;
+};
+
+/* A `diagnose` that is under way, or has ended and is yet to be reported. */
+struct diagnosing {
+    struct diagnosis *diagnosis; /* NULL once it has ended */
+    bool has_ended;
+    const char *failure; /* NULL for none */
+    unsigned surface;    /* its number */
+    unsigned user_experiments;
+    char label[64];
+    struct moment frame_began; /* zero before the first trial */
+    int64_t present_began_ns;
+    double spent_ms[SPENT_COUNT];
+};
+
 struct session {
     struct options options;
     struct view view;
@@ -49,11 +69,12 @@ struct session {
     int64_t frozen_ns;
     enum mode mode_before_freeze;
     bool must_resume;
-    bool is_profiling;
-    double progress;
 
+    struct hud_task task;
     struct profile *profile;
     size_t profile_cursor;
+    struct diagnosing diagnosing;
+    struct verdict verdict;
 
     shader_watch_list watched_shaders;
     struct error shader_problem; /* "" for none */

@@ -1,8 +1,7 @@
 /* The commands that select a draw, and those that move among the inspectors. */
 #include "inject/session/call.h"
 
-/* Gives the place from 1, or 0 and an error. */
-static size_t move(struct call *call, size_t from, size_t count, const char *noun) {
+size_t call_move(struct call *call, size_t from, size_t count, const char *noun) {
     size_t place = command_destination(call->command, from, count);
     if (count == 0) {
         error_format(&call->error, "the frame has no %ss",
@@ -18,18 +17,18 @@ static size_t draw_count(const struct call *call) {
     return frozen_summary(&call->session->frozen)->draws.count;
 }
 
-static bool select_draw(struct session *session, size_t number) {
+bool call_select_draw(struct call *call, size_t number) {
     if (number) {
-        session->frozen.selected = number;
-        session->profile_cursor = number;
+        call->session->frozen.selected = number;
+        call->session->profile_cursor = number;
     }
     return number != 0;
 }
 
 bool run_draw(struct call *call) {
     return call_check_frozen(call) &&
-           select_draw(call->session,
-                       move(call, call->session->frozen.selected, draw_count(call), "draw"));
+           call_select_draw(
+               call, call_move(call, call->session->frozen.selected, draw_count(call), "draw"));
 }
 
 bool run_pass(struct call *call) {
@@ -42,21 +41,8 @@ bool run_pass(struct call *call) {
     /* From the middle of a pass, the next end is its own. */
     from -= call->command->movement == MOVE_NEXT && from &&
             frozen->selected < frame_summary_end_of_pass(summary, from);
-    size_t pass = move(call, from, frame_summary_pass_of(summary, draw_count(call)), "pass");
-    return pass && select_draw(call->session, frame_summary_end_of_pass(summary, pass));
-}
-
-bool run_rank(struct call *call) {
-    struct session *session = call->session;
-    const struct profile *profile = session->profile;
-    if (!session_is_frozen(session) || !profile) {
-        return FAIL(&call->error, "no frozen frame has been profiled; %s first",
-                    call->queued->frame ? "use 'freeze; profile'" : "press P");
-    }
-    size_t from =
-        session->profile_cursor ? profile_rank_of(profile, session->profile_cursor) + 1 : 0;
-    size_t rank = move(call, from, draw_count(call), "rank");
-    return rank && select_draw(session, profile->ranking[rank - 1]);
+    size_t pass = call_move(call, from, frame_summary_pass_of(summary, draw_count(call)), "pass");
+    return pass && call_select_draw(call, frame_summary_end_of_pass(summary, pass));
 }
 
 static void open_inspector(struct session *session, enum inspector inspector) {
@@ -105,13 +91,13 @@ static bool move_in_sheet(struct call *call, const char *noun) {
     if (inspector >= INSPECTOR_WARNINGS && call->command->movement != MOVE_TO) {
         *row = move_among_entries(call, sheet, *row);
     } else {
-        size_t place = move(call, *row + 1, sheet->rows.count, noun);
+        size_t place = call_move(call, *row + 1, sheet->rows.count, noun);
         if (!place) {
             return false;
         }
         *row = place - 1;
     }
-    select_draw(call->session, sheet->rows.items[*row].draw_number);
+    call_select_draw(call, sheet->rows.items[*row].draw_number);
     return true;
 }
 

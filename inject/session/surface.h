@@ -3,6 +3,7 @@
 
 #include "inject/input/route.h"
 #include "inject/session/overlay.h"
+#include "profiler/live/sampler.h"
 
 struct surface;
 
@@ -17,6 +18,8 @@ struct surface_ops {
     /* Presents from vhud's context, which counts as no frame. */
     bool (*swap)(struct surface *surface);
     void (*set_frozen)(struct surface *surface, bool is_frozen);
+    /* For a current window. It is called at every present while vsync is to stay off. */
+    void (*set_vsync_off)(struct surface *surface, bool is_off);
 };
 
 /* See damage.h. In the masks, bit 0 is the buffer being drawn, and bit N the one N swaps ago. */
@@ -43,10 +46,12 @@ struct surface {
     unsigned number; /* from 1, in the order of their first frames */
 
     struct history history;
+    struct sampler sampler;
     struct overlay overlay;
     struct damage damage;
     struct route *route;
     bool has_tried_route;
+    bool vsync_is_off; /* by vhud */
     int64_t presented_ns;
     bool is_held_up; /* by vhud, so this frame's time says nothing of the app */
 };

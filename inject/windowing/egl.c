@@ -119,6 +119,11 @@ static bool swap(struct surface *base) {
                                            : EGL(eglSwapBuffers)(surface->display, surface->handle);
 }
 
+static void set_vsync_off(struct surface *base, bool is_off) {
+    const struct egl_surface *surface = (struct egl_surface *)base;
+    EGL(eglSwapInterval)(surface->display, is_off ? 0 : surface->swap_interval);
+}
+
 /* With vsync, a hidden window's swap would block, and the freeze with it. */
 static void set_frozen(struct surface *base, bool is_frozen) {
     struct egl_surface *surface = (struct egl_surface *)base;
@@ -126,13 +131,14 @@ static void set_frozen(struct surface *base, bool is_frozen) {
         kms_give_back(surface->kms);
         surface->kms = NULL;
     } else if (base->native.is_window) {
-        EGL(eglSwapInterval)(surface->display, is_frozen ? 0 : surface->swap_interval);
+        set_vsync_off(base, is_frozen || base->vsync_is_off);
     }
 }
 
 static struct surface *create_surface(void *display, uintptr_t handle) {
     static const struct surface_ops ops = {
-        refresh, enter_hud_context, leave_hud_context, drop_hud_context, swap, set_frozen,
+        refresh, enter_hud_context, leave_hud_context, drop_hud_context,
+        swap,    set_frozen,        set_vsync_off,
     };
     struct egl_surface *surface = calloc(1, sizeof *surface);
     if (!surface) {

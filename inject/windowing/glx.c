@@ -3,6 +3,7 @@
 #include "inject/input/xlib.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct glx_surface {
     struct surface surface;
@@ -12,6 +13,7 @@ struct glx_surface {
     int config_id; /* of the first context that the app bound to it; 0 until then */
     GLXContext hud_context;
     bool hud_context_is_proven;
+    int app_swap_interval; /* while vhud has vsync off */
 };
 
 static void refresh(struct surface *base) {
@@ -116,6 +118,51 @@ static void set_frozen(struct surface *base, bool is_frozen) {
     (void)is_frozen;
 }
 
+static bool has_extension(const struct glx_surface *surface, const char *name) {
+    const char *names = GLX(glXQueryExtensionsString)(surface->display, surface->screen);
+    return names && strstr(names, name);
+}
+
+/* Negative where a late swap tears. */
+static int read_swap_interval(const struct glx_surface *surface) {
+    unsigned interval = 0;
+    unsigned tears = 0;
+    if (has_extension(surface, "GLX_EXT_swap_control")) {
+        GLX(glXQueryDrawable)
+        (surface->display, surface->drawable, GLX_SWAP_INTERVAL_EXT, &interval);
+    } else if (has_extension(surface, "GLX_MESA_swap_control")) {
+        interval = (unsigned)GLX(glXGetSwapIntervalMESA)();
+    }
+    if (has_extension(surface, "GLX_EXT_swap_control_tear")) {
+        GLX(glXQueryDrawable)(surface->display, surface->drawable, GLX_LATE_SWAPS_TEAR_EXT, &tears);
+    }
+    return tears ? -(int)interval : (int)interval;
+}
+
+static void write_swap_interval(const struct glx_surface *surface, int interval) {
+    if (has_extension(surface, "GLX_EXT_swap_control")) {
+        GLX(glXSwapIntervalEXT)(surface->display, surface->drawable, interval);
+    } else {
+        GLX(glXSwapIntervalMESA)((unsigned)interval);
+    }
+}
+
+/* Any interval but 0 is the app's, which may have set it since the last time. */
+static void set_vsync_off(struct surface *base, bool is_off) {
+    struct glx_surface *surface = (struct glx_surface *)base;
+    struct xlib_trap trap;
+    xlib_trap_begin(&trap, surface->display);
+    int interval = read_swap_interval(surface);
+    if (interval != 0 || !base->vsync_is_off) {
+        surface->app_swap_interval = interval;
+    }
+    int wanted = is_off ? 0 : surface->app_swap_interval;
+    if (wanted != interval) {
+        write_swap_interval(surface, wanted);
+    }
+    xlib_trap_end(&trap);
+}
+
 static int forget_display(Display *display, XExtCodes *codes) {
     (void)codes;
     objects_remove_display(display);
@@ -124,7 +171,8 @@ static int forget_display(Display *display, XExtCodes *codes) {
 
 static struct surface *create_drawable(Display *display, GLXDrawable drawable, Window window) {
     static const struct surface_ops ops = {
-        refresh, enter_hud_context, leave_hud_context, drop_hud_context, swap, set_frozen,
+        refresh, enter_hud_context, leave_hud_context, drop_hud_context,
+        swap,    set_frozen,        set_vsync_off,
     };
     struct glx_surface *surface = calloc(1, sizeof *surface);
     if (!surface) {

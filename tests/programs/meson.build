@@ -49,6 +49,7 @@ foreach name : [
   'multisampled',
   'never_swaps',
   'one_heavy_draw',
+  'planted_bottleneck',
   'random_frames',
   'rejects_fragments',
   'relinks',

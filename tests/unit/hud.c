@@ -46,11 +46,13 @@ static bool is_in_a_region(const struct draw_list *list, const struct draw_verte
 TEST(a_full_dashboard_fits_with_no_overlap) {
     static const int sizes[][2] = {{640, 480}, {1280, 720}, {1080, 1920}, {3840, 2160}};
     static struct history history;
+    static struct unit_loads unit_loads;
     history_add(&history, &(struct tally){{5, 1}}, 1);
     history_set_time(&history, 16);
     struct view view = view_default(MODE_DASHBOARD);
     view.panels |= PANEL_BIT(PANEL_BATCHES);
     struct hud_model model = {&view, "a renderer", "an API", &history, 1, KEYBOARD_HELD};
+    model.unit_loads = &unit_loads;
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         struct atlas atlas;
         struct error error;
@@ -61,7 +63,7 @@ TEST(a_full_dashboard_fits_with_no_overlap) {
         hotspot_list hotspots = {0};
         hud_build(&list, &hotspots, &model);
         ARRAY_FINISH(&hotspots);
-        assert_int_equal(list.regions.count, 6);
+        assert_int_equal(list.regions.count, 7);
         ARRAY_FOR_EACH (vertex, &list.vertices) {
             assert_true(is_in_a_region(&list, vertex));
         }

@@ -1,11 +1,15 @@
 executable(
   'units',
   'base.c',
+  'diagnosis.c',
+  'drm.c',
   'fonts.c',
   'gl.c',
+  'history.c',
   'hud.c',
   'main.c',
-  'profiler.c',
+  'profile.c',
+  'sampler.c',
   dependencies: [parts_dep, dependency('cmocka')],
   implicit_include_directories: false,
 )

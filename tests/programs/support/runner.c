@@ -94,7 +94,7 @@ static void run_frame(int frame, bool observes) {
     scene.draw(frame);
     if (observes) {
         printf("frame %d pixels %08x\n", frame, observe_pixels(scene_width, scene_height));
-    } else {
+    } else if (!scene.never_rests) {
         usleep(leisure_us);
     }
     if (scene.present) {

@@ -19,6 +19,7 @@ struct scene {
     void (*draw)(int frame);
     void (*present)(int frame); /* NULL for scene_swap */
     int samples;
+    bool never_rests; /* a run with no end otherwise sleeps a little each frame */
 };
 
 extern const struct scene scene;

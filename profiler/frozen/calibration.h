@@ -1,7 +1,7 @@
 /* Timer queries can lie, so they are first tried on test draws. Call inside a guard. */
 #pragma once
 
-#include "profiler/profile.h"
+#include "profiler/frozen/profile.h"
 
 /* Chooses the timer, unless `wanted` names one. Leaves the context as it was. */
 bool calibration_run(struct timer_calibration *calibration, enum timer_kind wanted,

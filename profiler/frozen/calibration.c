@@ -1,13 +1,14 @@
-#include "profiler/calibration.h"
+#include "profiler/frozen/calibration.h"
 
 #include "base/number.h"
 #include "frame_debugger/snapshot/pixels.h"
 #include "frame_debugger/snapshot/quad.h"
-#include "profiler/timer.h"
+#include "profiler/frozen/timer.h"
 
 enum {
     TARGET_SIDE = 256,
-    TRIALS = 7,
+    TRIALS = 5,
+    FLOOR_DRAWS = 63,
     LONG_ENOUGH_MS = 4,
     MOST_DRAWS = 4096,
 };
@@ -41,13 +42,31 @@ static double time_draws(enum timer_kind kind, size_t draws) {
             }
             timer_end_span(&timer, span);
         }
-        timer_collect(&timer);
+        timer_collect(&timer, spans);
         for (size_t span = 0; span < spans; span++) {
-            totals[trial] += timer.ms[span];
+            totals[trial] += timer.spans[span].ms;
         }
     }
     timer_finish(&timer);
     return number_median(totals, trials);
+}
+
+/* The median of many draws of one pixel, or of none. */
+static double time_floor(enum timer_kind kind) {
+    struct timer timer;
+    double times[FLOOR_DRAWS];
+    size_t count = timer_init(&timer, kind, FLOOR_DRAWS) ? FLOOR_DRAWS : 0;
+    for (size_t span = 0; span < count; span++) {
+        timer_begin_span(&timer, span);
+        quad_draw();
+        timer_end_span(&timer, span);
+    }
+    timer_collect(&timer, count);
+    for (size_t span = 0; span < count; span++) {
+        times[span] = timer.spans[span].ms;
+    }
+    timer_finish(&timer);
+    return number_median(times, count);
 }
 
 static void measure(struct timer_calibration *calibration, enum timer_kind wanted) {
@@ -66,7 +85,10 @@ static void measure(struct timer_calibration *calibration, enum timer_kind wante
     enum timer_kind best = agrees ? TIMER_QUERY : TIMER_FINISH;
     calibration->kind = wanted == TIMER_AUTO ? best : wanted;
     gl_Viewport(0, 0, 1, 1);
-    calibration->floor_ms = time_draws(calibration->kind, 1);
+    calibration->floor_ms = time_floor(calibration->kind);
+    gl_Enable(GL_SCISSOR_TEST);
+    gl_Scissor(0, 0, 0, 0);
+    calibration->scissored_floor_ms = time_floor(calibration->kind);
 }
 
 bool calibration_run(struct timer_calibration *calibration, enum timer_kind wanted,

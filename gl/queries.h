@@ -1,0 +1,9 @@
+/* The app's queries, which would count a draw of vhud's own. Call inside a guard. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Those that count samples, primitives or shader runs. */
+bool gl_counting_query_is_open(void);
+
+bool gl_timing_query_is_open(void);

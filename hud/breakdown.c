@@ -1,0 +1,170 @@
+/* The panels beside a profile's ranking: units, what-if and totals. */
+#include "hud/panels.h"
+
+enum {
+    PANEL_COLUMNS = 42,
+    FIGURE_COLUMNS = 9,
+};
+
+enum scope {
+    SCOPE_FRAME,
+    SCOPE_BUCKET,
+    SCOPE_DRAW,
+    SCOPE_COUNT,
+};
+
+static const uint8_t scope_alphas[SCOPE_COUNT] = {0x48, 0x98, 0xff};
+
+static int end_of_scope(const struct box *box, enum scope scope) {
+    return box_columns(box) - (int)(SCOPE_DRAW - scope) * FIGURE_COLUMNS;
+}
+
+/* The draw is part of the bucket and that of the frame, so the three bars lie on one another. */
+static void put_unit(struct box *box, size_t unit, const struct profile_cost *const *costs,
+                     double longest_ms) {
+    struct ui *ui = box->ui;
+    struct rect bar = {box->area.x, box->y + ui->line, box->area.width, ui->line / 2};
+    draw_list_rect(ui->list, bar, COLOR_WELL);
+    box_text_within(box, 0, MAX_OF(end_of_scope(box, SCOPE_FRAME) - FIGURE_COLUMNS + 1, 3),
+                    panel_unit_color(unit), unit_names[unit]);
+    for (enum scope scope = 0; scope < SCOPE_COUNT && costs[scope]; scope++) {
+        double ms = costs[scope]->units[unit];
+        ui_fill_bar(ui, bar, ms / longest_ms,
+                    color_faded(panel_unit_color(unit), scope_alphas[scope]));
+        box_text_right(box, end_of_scope(box, scope), scope == SCOPE_DRAW ? COLOR_TEXT : COLOR_DIM,
+                       "%s", figure_ms(ms).text);
+    }
+    box->y += ui->line * 3 / 2;
+}
+
+static void put_selected_draw(struct box *box, const struct profile_event *draw) {
+    double triangles = draw->triangles < 0 ? UNKNOWN : (double)draw->triangles;
+    box->y += box->ui->gap;
+    box_text(box, 0, COLOR_TEXT, "%s triangles", figure_count(triangles).text);
+    box_text_right(box, box_columns(box), COLOR_TEXT, "%s pixels",
+                   figure_count(draw->cost.pixels).text);
+    box_next_line(box);
+    if (draw->may_discard) {
+        box_text(box, 0, COLOR_AMBER, "may discard: its units are rough");
+    }
+}
+
+void panel_unit_bars(struct ui *ui) {
+    static const char *const scope_names[SCOPE_COUNT] = {"frame", "bucket", "draw"};
+    const struct profile *profile = ui->model->profile;
+    size_t cursor = ui->model->profile_cursor;
+    const struct profile_event *draw = cursor ? &profile->draws[cursor - 1] : NULL;
+    const struct profile_cost *costs[SCOPE_COUNT] = {
+        &profile->sum, draw ? &profile_bucket_of(profile, cursor)->cost : NULL,
+        draw ? &draw->cost : NULL};
+    int draw_height = draw ? ui->gap + (1 + draw->may_discard) * ui->line : 0;
+    struct box box;
+    if (!ui_side_panel(ui, SIDE_LEFT, PANEL_COLUMNS,
+                       ui->line + UNIT_COUNT * (ui->line * 3 / 2) + draw_height, &box)) {
+        return;
+    }
+    box_text(&box, 0, COLOR_BLUE, "estimated");
+    for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
+        box_text_right(&box, end_of_scope(&box, scope), COLOR_DIM, "%s", scope_names[scope]);
+    }
+    box_next_line(&box);
+    double longest_ms = 0;
+    for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
+        for (enum scope scope = 0; scope < SCOPE_COUNT && costs[scope]; scope++) {
+            longest_ms = MAX_OF(costs[scope]->units[unit], longest_ms);
+        }
+    }
+    for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
+        put_unit(&box, unit, costs, longest_ms);
+    }
+    if (draw) {
+        put_selected_draw(&box, draw);
+    }
+}
+
+static void put_case(struct box *box, const struct profile_what_if *what_if,
+                     enum what_if_case which) {
+    static const char *const names[WHAT_IF_COUNT] = {"as it is", "skipped", "2x2 textures",
+                                                     "edited shader"};
+    double as_is_ms = what_if->ms[WHAT_IF_AS_IS];
+    double change_ms = what_if->ms[which] - as_is_ms;
+    double noise_ms = what_if->noise_ms[which] + what_if->noise_ms[WHAT_IF_AS_IS];
+    int end = box_columns(box);
+    box_text(box, 0, COLOR_DIM, "%s", names[which]);
+    box_text_right(box, end - FIGURE_COLUMNS, COLOR_TEXT, "%s", figure_ms(what_if->ms[which]).text);
+    if (which == WHAT_IF_AS_IS) {
+        box_text_right(box, end, COLOR_DIM, "±%s",
+                       figure_percent(what_if->noise_ms[which] / as_is_ms).text);
+    } else if (change_ms < -noise_ms || change_ms > noise_ms) {
+        box_text_right(box, end, change_ms < 0 ? COLOR_GREEN : COLOR_RED, "%+.0f%%",
+                       change_ms / as_is_ms * 100);
+    } else if (number_known(change_ms)) {
+        box_text_right(box, end, COLOR_DIM, "in noise");
+    }
+    box_next_line(box);
+}
+
+void panel_what_if(struct ui *ui) {
+    const struct profile *profile = ui->model->profile;
+    size_t cursor = ui->model->profile_cursor;
+    struct box box;
+    if (!cursor || profile->what_if.bucket != profile->draws[cursor - 1].bucket ||
+        !ui_side_panel(ui, SIDE_LEFT, PANEL_COLUMNS, (1 + WHAT_IF_COUNT) * ui->line, &box)) {
+        return;
+    }
+    box_text(&box, 0, COLOR_BLUE, "what if");
+    box_text_right(&box, box_columns(&box), COLOR_DIM, "whole frame, measured");
+    box_next_line(&box);
+    for (enum what_if_case which = 0; which < WHAT_IF_COUNT; which++) {
+        put_case(&box, &profile->what_if, which);
+    }
+}
+
+static void put_total(struct box *box, const struct profile_label *label, bool is_selected) {
+    const int overdraw_columns = 7;
+    const struct profile *profile = box->ui->model->profile;
+    color ink = is_selected ? COLOR_AMBER : COLOR_TEXT;
+    int end = box_columns(box);
+    ui_fill_bar(box->ui, box_cells(box, 0, end),
+                label->cost.ms / (profile->sum.ms + profile->others_ms), COLOR_RULE);
+    box_text_right(box, end, ink, "%s", figure_ms(label->cost.ms).text);
+    end -= FIGURE_COLUMNS;
+    if (label->trait == TRAIT_TARGET) {
+        box_text_right(box, end, COLOR_DIM, "%s",
+                       figure_times(label->cost.pixels / label->area).text);
+        end -= overdraw_columns;
+    }
+    const char *name = label->trait == TRAIT_GROUP ? label->innermost : label->name;
+    box_text_within(box, 0, end, ink, name[0] ? name : "in no group");
+    box_next_line(box);
+}
+
+void panel_totals(struct ui *ui, enum trait trait, int most_lines) {
+    const struct profile *profile = ui->model->profile;
+    size_t cursor = ui->model->profile_cursor;
+    int count = 0;
+    bool has_names = false;
+    ARRAY_FOR_EACH (label, &profile->labels) {
+        count += (*label)->trait == trait;
+        has_names |= (*label)->trait == trait && (*label)->name[0];
+    }
+    int shown = MIN_OF(count, most_lines - 1);
+    struct box box;
+    if (!has_names || shown < 1 ||
+        !ui_side_panel(ui, SIDE_LEFT, PANEL_COLUMNS, (1 + shown) * ui->line, &box)) {
+        return;
+    }
+    int column = box_text(&box, 0, COLOR_BLUE, trait == TRAIT_TARGET ? "targets" : "groups");
+    if (shown < count) {
+        box_text(&box, column + 1, COLOR_DIM, "%d/%d", shown, count);
+    }
+    if (trait == TRAIT_TARGET) {
+        box_text_right(&box, box_columns(&box) - FIGURE_COLUMNS, COLOR_DIM, "overdraw");
+    }
+    box_next_line(&box);
+    ARRAY_FOR_EACH (label, &profile->labels) {
+        if ((*label)->trait == trait && shown-- > 0) {
+            put_total(&box, *label, cursor && profile->draws[cursor - 1].labels[trait] == *label);
+        }
+    }
+}

@@ -1,0 +1,118 @@
+/* The running app's estimated unit loads, with the loads that the system measures. */
+#include "hud/panels.h"
+#include "hud/plot.h"
+
+enum {
+    LEGEND_LINES = UNIT_COUNT / 2
+};
+
+static void put_plot(const struct box *box) {
+    const struct hud_model *model = box->ui->model;
+    struct plot plot = plot_place(box);
+    struct series series[UNIT_COUNT];
+    struct series highest = {.count = UNIT_COUNT};
+    for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
+        size_t age = 0;
+        for (const struct unit_load_point *point;
+             age < plot.capacity && (point = unit_loads_point(model->unit_loads, age)); age++) {
+            series[unit].values[age] =
+                point->ms[unit] * (model->shows_percent ? 100 / point->frame_ms : 1);
+        }
+        series[unit].count = age;
+        highest.values[unit] = series_highest(&series[unit]);
+    }
+    plot_draw_axes(&plot, series_highest(&highest), model->shows_percent ? 10 : 0.01);
+    for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
+        plot_draw_series(&plot, &series[unit], panel_unit_color(unit), false);
+    }
+}
+
+static void put_legend(struct box *box, const double *ms) {
+    const struct hud_model *model = box->ui->model;
+    int half = box_columns(box) / 2;
+    for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
+        bool is_second = unit % 2;
+        struct figure figure = model->shows_percent
+                                   ? figure_percent(ms[unit] / history_frame_ms(model->history))
+                                   : figure_ms(ms[unit]);
+        box_text(box, is_second ? half + 1 : 0, panel_unit_color(unit), "%s", unit_names[unit]);
+        box_text_right(box, is_second ? box_columns(box) : half - 1, COLOR_TEXT, "%s", figure.text);
+        if (is_second) {
+            box_next_line(box);
+        }
+    }
+}
+
+static void put_device_loads(struct box *box, const struct device_loads *loads, size_t count) {
+    const int name_columns = 22;
+    const int figure_columns = 5;
+    for (size_t i = 0; i < count; i++) {
+        const struct device_load *load = &loads->items[i];
+        int column = box_text_within(box, 0, name_columns - 7, COLOR_TEXT, load->name);
+        box_text(box, column + 1, COLOR_DIM, "%s", load->source);
+        struct rect bar =
+            box_bar(box, name_columns + 1, box_columns(box) - name_columns - 1 - figure_columns);
+        draw_list_rect(box->ui->list, bar, COLOR_WELL);
+        ui_fill_bar(box->ui, bar, load->percent / 100, COLOR_AMBER);
+        box_text_right(box, box_columns(box), COLOR_TEXT, "%s",
+                       figure_percent(load->percent / 100).text);
+        box_next_line(box);
+    }
+}
+
+/* Under the estimates if there is room, and else across from them. */
+static void panel_device_loads(struct ui *ui, const struct device_loads *loads) {
+    const char *advice = loads->advice ? loads->advice : "";
+    int fixed_lines = 1 + ui_count_lines(advice, PLOT_PANEL_COLUMNS);
+    enum side side =
+        ui_lines_left(ui, SIDE_LEFT) >= fixed_lines + (int)loads->count ? SIDE_LEFT : SIDE_RIGHT;
+    int count = CLAMP(ui_lines_left(ui, side) - fixed_lines, 0, (int)loads->count);
+    struct box box;
+    if (ui_columns_left(ui, side) < PLOT_PANEL_COLUMNS ||
+        !ui_side_panel(ui, side, PLOT_PANEL_COLUMNS, (fixed_lines + count) * ui->line, &box)) {
+        return;
+    }
+    box_text(&box, 0, COLOR_AMBER, "GPU load");
+    box_text_right(&box, box_columns(&box), COLOR_DIM, "measured");
+    box_next_line(&box);
+    put_device_loads(&box, loads, (size_t)count);
+    box_paragraph(&box, COLOR_DIM, advice);
+}
+
+static void panel_estimates(struct ui *ui, const struct unit_loads *loads) {
+    double ms[UNIT_COUNT];
+    bool is_known = unit_loads_estimate(loads, ms);
+    const char *refusal = unit_loads_refusal(loads);
+    char note[160] = "";
+    if (refusal) {
+        text_format(note, sizeof note, "%s sampled, because %s.", is_known ? "Only partly" : "Not",
+                    refusal);
+    }
+    int columns = MIN_OF(PLOT_PANEL_COLUMNS, ui_columns_left(ui, SIDE_LEFT));
+    /* The note stands in for a legend that would say nothing. */
+    bool has_legend = is_known || !refusal;
+    int lines = 1 + PLOT_LINES + (has_legend ? LEGEND_LINES : 0) + ui_count_lines(note, columns);
+    struct box box;
+    if (!ui_side_panel(ui, SIDE_LEFT, PLOT_PANEL_COLUMNS, lines * ui->line + 2 * ui->gap, &box)) {
+        return;
+    }
+    int column = box_text(&box, 0, COLOR_VIOLET, "unit loads");
+    if (!is_known && !refusal) {
+        box_text(&box, column + 2, COLOR_TEXT, "sampling…");
+    }
+    box_text_right(&box, box_columns(&box), COLOR_DIM, "estimated");
+    put_plot(&box);
+    box.y += (1 + PLOT_LINES) * ui->line + 2 * ui->gap;
+    if (has_legend) {
+        put_legend(&box, ms);
+    }
+    box_paragraph(&box, COLOR_DIM, note);
+}
+
+void panel_unit_loads(struct ui *ui) {
+    const struct device_loads *device = ui->model->device_loads;
+    panel_estimates(ui, ui->model->unit_loads);
+    if (device && (device->count > 0 || device->advice)) {
+        panel_device_loads(ui, device);
+    }
+}

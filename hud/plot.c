@@ -1,0 +1,82 @@
+#include "hud/plot.h"
+
+enum {
+    AXIS_COLUMNS = 5
+};
+
+double series_highest(const struct series *series) {
+    double highest = UNKNOWN;
+    for (size_t age = 0; age < series->count; age++) {
+        if (!number_known(highest) || series->values[age] > highest) {
+            highest = series->values[age];
+        }
+    }
+    return highest;
+}
+
+struct plot plot_place(const struct box *box) {
+    const struct ui *ui = box->ui;
+    struct plot plot = {*box, box_cells(box, AXIS_COLUMNS, box_columns(box) - AXIS_COLUMNS)};
+    plot.area.y += ui->line + ui->gap;
+    plot.area.height = PLOT_LINES * ui->line;
+    plot.step = MAX_OF(ui->column / 4, 2);
+    plot.capacity = (size_t)MIN_OF(plot.area.width / plot.step, PLOT_MOST_VALUES);
+    return plot;
+}
+
+static void put_axis_label(struct box box, int y, double value) {
+    bool in_thousands = value >= 1000;
+    box.y = y;
+    box_text_right(&box, AXIS_COLUMNS - 1, COLOR_DIM, "%g%s", in_thousands ? value / 1000 : value,
+                   in_thousands ? "k" : "");
+}
+
+void plot_draw_axes(struct plot *plot, double highest, double lowest_top) {
+    const struct ui *ui = plot->box.ui;
+    struct rect area = plot->area;
+    plot->top = number_round_up_readable(highest * 1.05 > lowest_top ? highest * 1.05 : lowest_top);
+    draw_list_rect(ui->list, area, COLOR_WELL);
+    draw_list_rect(ui->list, (struct rect){area.x, area.y + area.height / 2, area.width, 1},
+                   COLOR_RULE);
+    if (number_known(highest)) {
+        put_axis_label(plot->box, area.y - ui->line / 4, plot->top);
+        put_axis_label(plot->box, area.y + area.height - ui->line * 3 / 4, 0);
+    }
+}
+
+/* -1 for a gap. */
+static int height_of(const struct plot *plot, double value, int thickness) {
+    return number_known(value)
+               ? thickness + number_round(value / plot->top * (plot->area.height - thickness))
+               : -1;
+}
+
+/* Neighbours of one height are drawn as one. */
+void plot_draw_series(const struct plot *plot, const struct series *series, color ink,
+                      bool is_filled) {
+    const struct ui *ui = plot->box.ui;
+    int thickness = MAX_OF(ui->column / 6, 1);
+    int bottom = plot->area.y + plot->area.height;
+    int newer = -1;
+    for (size_t age = 0, end = 0; age < series->count; age = end) {
+        int height = height_of(plot, series->values[age], thickness);
+        while (end < series->count && height_of(plot, series->values[end], thickness) == height) {
+            end++;
+        }
+        int x = plot->area.x + plot->area.width - (int)end * plot->step;
+        int width = (int)(end - age) * plot->step;
+        if (height >= 0 && is_filled) {
+            draw_list_rect(ui->list, (struct rect){x, bottom - height, width, height},
+                           color_faded(ink, 0x38));
+        }
+        if (height >= 0) {
+            draw_list_rect(ui->list, (struct rect){x, bottom - height, width, thickness}, ink);
+        }
+        if (height >= 0 && newer >= 0) {
+            struct rect riser = {x + width - thickness, bottom - MAX_OF(height, newer), thickness,
+                                 __builtin_abs(height - newer) + thickness};
+            draw_list_rect(ui->list, riser, ink);
+        }
+        newer = height;
+    }
+}

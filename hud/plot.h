@@ -1,0 +1,35 @@
+/* A scrolling plot inside a panel. */
+#pragma once
+
+#include "hud/widgets.h"
+
+enum {
+    PLOT_PANEL_COLUMNS = 37,
+    PLOT_LINES = 4,
+    PLOT_MOST_VALUES = 256,
+};
+
+/* Newest first. An UNKNOWN value leaves a gap. */
+struct series {
+    double values[PLOT_MOST_VALUES];
+    size_t count;
+};
+
+/* UNKNOWN if all are. */
+double series_highest(const struct series *series);
+
+struct plot {
+    struct box box;
+    struct rect area;
+    int step; /* the width of a value */
+    size_t capacity;
+    double top;
+};
+
+/* Under the box's current line. */
+struct plot plot_place(const struct box *box);
+
+/* Sets a readable `top`, no lower than `lowest_top`. */
+void plot_draw_axes(struct plot *plot, double highest, double lowest_top);
+void plot_draw_series(const struct plot *plot, const struct series *series, color ink,
+                      bool is_filled);

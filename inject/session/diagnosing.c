@@ -1,0 +1,181 @@
+#include "inject/session/diagnosing.h"
+
+#include "base/real_time.h"
+#include "gl/context.h"
+#include "inject/input/keyboard.h"
+#include "inject/session/call.h"
+#include "inject/session/watch.h"
+#include "profiler/live/call_clock.h"
+
+#include <stdlib.h>
+
+enum {
+    LONGEST_IDLE_MS = 2000
+};
+
+static const char cancelled[] = "cancelled";
+
+static int64_t read_ns(clockid_t clock) {
+    struct timespec time = {0};
+    real_time_read(clock, &time);
+    return time.tv_sec * NS_PER_SECOND + time.tv_nsec;
+}
+
+static struct moment now(void) {
+    return (struct moment){real_time_ns(), read_ns(CLOCK_THREAD_CPUTIME_ID),
+                           read_ns(CLOCK_PROCESS_CPUTIME_ID)};
+}
+
+static void set_running(bool is_running) {
+    watch_change(call_clock_is_on, is_running);
+    call_clock_is_on = is_running;
+    keyboard_set_cancellable(is_running);
+}
+
+static void start(struct session *session) {
+    struct diagnosing *state = &session->diagnosing;
+    *state = (struct diagnosing){
+        .diagnosis = diagnosis_create(session->surface->native.is_window),
+        .surface = session->surface->number,
+        .user_experiments = capture_live_experiments,
+    };
+    if (state->diagnosis) {
+        set_running(true);
+    } else {
+        state->failure = "out of memory";
+    }
+}
+
+/* The command is reported a frame later, so that those after it get a frame as the app drew it. */
+static void stop(struct session *session, const char *failure) {
+    struct diagnosing *state = &session->diagnosing;
+    if (!failure) {
+        session->verdict.frame = session->presented + 1;
+        diagnosis_conclude(state->diagnosis, &session->verdict);
+    }
+    free(state->diagnosis);
+    capture_live_experiments = state->user_experiments;
+    *state = (struct diagnosing){.has_ended = true, .failure = failure};
+    set_running(false);
+    session->task.label = NULL;
+    session->revision++;
+}
+
+bool diagnosing_holds_queue(struct session *session) {
+    if (!diagnosing_is_on(session) && !session->diagnosing.has_ended &&
+        !session_is_frozen(session)) {
+        start(session);
+    }
+    return diagnosing_is_on(session);
+}
+
+static bool is_in_trial(const struct diagnosing *state, const struct surface *surface) {
+    return state->surface == surface->number && state->frame_began.real_ns;
+}
+
+static void sleep_ms(double ms) {
+    int64_t ns = (int64_t)(ms * NS_PER_MS);
+    nanosleep(&(struct timespec){(time_t)(ns / NS_PER_SECOND), (long)(ns % NS_PER_SECOND)}, NULL);
+}
+
+void diagnosing_end_drawing(struct session *session, const struct surface *surface) {
+    struct diagnosing *state = &session->diagnosing;
+    if (!is_in_trial(state, surface)) {
+        return;
+    }
+    struct moment began = state->frame_began;
+    struct moment ended = now();
+    struct call_times calls = call_clock_take();
+    double thread_ms = ns_to_ms(ended.thread_ns - began.thread_ns);
+    double *spent = state->spent_ms;
+    spent[SPENT_APP] =
+        MAX_OF(ns_to_ms(ended.real_ns - began.real_ns) - calls.calls_ms - calls.overhead_ms, 0);
+    spent[SPENT_CALLS] = calls.calls_ms;
+    spent[SPENT_LISTS] = calls.lists_ms;
+    spent[SPENT_THREAD_CPU] = thread_ms - calls.overhead_ms;
+    spent[SPENT_OTHER_THREADS] = ns_to_ms(ended.process_ns - began.process_ns) - thread_ms;
+
+    struct trial trial = diagnosis_trial(state->diagnosis);
+    int64_t waited_from_ns = real_time_ns();
+    if (trial.finishes && gl_current) {
+        gl_Finish();
+    }
+    state->present_began_ns = real_time_ns();
+    spent[SPENT_FINISH] = ns_to_ms(state->present_began_ns - waited_from_ns);
+    if (trial.delay_ms > 0) {
+        sleep_ms(trial.delay_ms);
+    }
+}
+
+/* Where the GPU was not waited for, drawing the HUD may wait for the app's work, so that counts. */
+void diagnosing_begin_present(struct session *session, const struct surface *surface) {
+    struct diagnosing *state = &session->diagnosing;
+    if (is_in_trial(state, surface) && diagnosis_trial(state->diagnosis).finishes) {
+        state->present_began_ns = real_time_ns();
+    }
+}
+
+static bool is_idle(const struct diagnosing *state, const struct surface *surface) {
+    if (state->surface == surface->number) {
+        return state->spent_ms[SPENT_APP] > LONGEST_IDLE_MS;
+    }
+    return state->frame_began.real_ns &&
+           ns_to_ms(real_time_ns() - state->frame_began.real_ns) > LONGEST_IDLE_MS;
+}
+
+void diagnosing_end_present(struct session *session, struct surface *surface) {
+    struct diagnosing *state = &session->diagnosing;
+    if (!diagnosing_is_on(session)) {
+        return;
+    }
+    surface->is_held_up |= state->frame_began.real_ns != 0;
+    if (is_in_trial(state, surface)) {
+        state->spent_ms[SPENT_PRESENT] = ns_to_ms(real_time_ns() - state->present_began_ns);
+        diagnosis_add_frame(state->diagnosis, state->spent_ms);
+    }
+    if (keyboard_has_cancelled()) {
+        stop(session, cancelled);
+    } else if (is_idle(state, surface)) {
+        stop(session, "the app must keep drawing, and it was idle for over 2 s");
+    } else if (diagnosis_progress(state->diagnosis) >= 1) {
+        stop(session, NULL);
+    }
+}
+
+void diagnosing_begin_frame(struct session *session, const struct surface *surface) {
+    struct diagnosing *state = &session->diagnosing;
+    if (!diagnosing_is_on(session) || state->surface != surface->number) {
+        return;
+    }
+    struct trial trial = diagnosis_trial(state->diagnosis);
+    capture_live_experiments = trial.experiments;
+    session->task.label =
+        text_format(state->label, sizeof state->label, "diagnosing: %s", trial_names[trial.id]);
+    session->task.progress = diagnosis_progress(state->diagnosis);
+    call_clock_take();
+    state->frame_began = now();
+}
+
+bool run_diagnose(struct call *call) {
+    struct session *session = call->session;
+    const char *failure = session->diagnosing.failure;
+    session->diagnosing = (struct diagnosing){0};
+    if (session_is_frozen(session)) {
+        return FAIL(&call->error, "the app must be running; use 'resume' first");
+    }
+    if (failure) {
+        return failure == cancelled ? call_report_cancelled(call)
+                                    : FAIL(&call->error, "%s", failure);
+    }
+    session->view.panels |= PANEL_BIT(PANEL_VERDICT);
+    view_suggest_mode(&session->view, MODE_DASHBOARD);
+    if (call->path) {
+        return verdict_save(&session->verdict, call->path, &call->error);
+    }
+    if (call->queued->frame) {
+        const struct limit_words *words = &limit_words[session->verdict.limit];
+        log_message("the app is %s. %s %s", words->verdict, session->verdict.evidence,
+                    words->advice);
+    }
+    return true;
+}

@@ -1,0 +1,26 @@
+#include "inject/session/sampling.h"
+
+#include "inject/session/diagnosing.h"
+#include "profiler/override.h"
+
+void sampling_begin_frame(const struct session *session, struct surface *surface) {
+    if (!view_shows_unit_loads(&session->view) || !surface->width || surface->overlay.has_failed) {
+        sampler_stop(&surface->sampler, NULL);
+    } else if (diagnosing_is_on(session) || override_is_needed(capture_live_experiments)) {
+        sampler_stop(&surface->sampler, "the frame is being altered");
+    } else if (capture_is_pending()) {
+        sampler_put_off(&surface->sampler);
+    }
+}
+
+void sampling_end_frame(const struct session *session, struct surface *surface, double elapsed_ms) {
+    struct sample *sample = history_newest(&surface->history);
+    struct sampler_frame frame = {elapsed_ms, history_frame_ms(&surface->history),
+                                  tally_draws(&sample->tally)};
+    sample->is_sampled = surface->sampler.phase != SAMPLER_IDLE;
+    if ((sample->is_sampled || view_shows_unit_loads(&session->view)) &&
+        number_known(frame.usual_ms)) {
+        sample->sampling_ms = sampler_end_frame(&surface->sampler, frame);
+        unit_loads_estimate(&surface->sampler.loads, sample->unit_ms);
+    }
+}

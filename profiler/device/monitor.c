@@ -1,0 +1,125 @@
+#include "profiler/device/monitor.h"
+
+#include "base/number.h"
+#include "base/real_time.h"
+#include "profiler/device/drm.h"
+#include "profiler/device/nvml.h"
+
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    POLL_MS = 500,
+    OVERDUE_MS = 2000,
+    EXIT_PATIENCE_MS = 200,
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct device_loads latest;
+static int64_t polled_ns;
+
+/* Set before the thread starts. */
+static char renderer_name[96];
+static bool wants_nvml;
+static pid_t owner;
+
+static _Atomic int64_t asked_ns;
+static atomic_bool is_running;
+static atomic_bool is_polling;
+static atomic_bool is_over;
+
+static double ms_since(int64_t ns) {
+    return ns_to_ms(real_time_ns() - ns);
+}
+
+/* So that NVML is not torn down under a call. */
+static void stop_at_exit(void) {
+    is_over = true;
+    for (int ms = 0; is_polling && owner == getpid() && ms < EXIT_PATIENCE_MS; ms++) {
+        poll(NULL, 0, 1);
+    }
+}
+
+static bool open_nvml(void) {
+    static bool will_stop;
+    bool is_open = wants_nvml && nvml_open(&(struct error){0});
+    if (is_open && !will_stop) {
+        will_stop = atexit(stop_at_exit) == 0;
+    }
+    return is_open;
+}
+
+static void poll_once(struct drm_reader *drm, bool has_nvml) {
+    struct device_loads loads = {0};
+    drm_read(drm, real_time_ns(), &loads);
+    is_polling = true;
+    if (has_nvml && !is_over) {
+        nvml_read(renderer_name, &loads);
+    }
+    is_polling = false;
+    pthread_mutex_lock(&lock);
+    latest = loads;
+    polled_ns = real_time_ns();
+    pthread_mutex_unlock(&lock);
+    /* The app has a context by now, so a source that is absent will stay so. */
+    if (!has_nvml && !loads.count && !loads.advice && !drm->engines.count) {
+        is_over = true;
+    }
+}
+
+static void *run(void *unused) {
+    struct drm_reader drm = {0};
+    bool has_nvml = open_nvml();
+    while (!is_over && ms_since(asked_ns) < OVERDUE_MS) {
+        poll_once(&drm, has_nvml);
+        poll(NULL, 0, is_over ? 0 : POLL_MS);
+    }
+    drm_finish(&drm);
+    is_running = false;
+    return unused;
+}
+
+/* The app's signals must go to its own threads. */
+static bool start_thread(void) {
+    sigset_t all;
+    sigset_t app_signals;
+    pthread_t thread;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &app_signals);
+    bool is_started = pthread_create(&thread, NULL, run, NULL) == 0;
+    pthread_sigmask(SIG_SETMASK, &app_signals, NULL);
+    if (is_started) {
+        pthread_detach(thread);
+    }
+    return is_started;
+}
+
+void device_monitor_read(const char *renderer, bool is_nvidia, struct device_loads *loads) {
+    *loads = (struct device_loads){0};
+    /* A forked child has no such thread, and perhaps a lock that it held. */
+    if (owner && owner != getpid()) {
+        return;
+    }
+    asked_ns = real_time_ns();
+    if (!is_running && !is_over) {
+        text_format(renderer_name, sizeof renderer_name, "%s", renderer);
+        /* NVML would wake a GPU that the app does not use. */
+        wants_nvml = is_nvidia;
+        owner = getpid();
+        is_running = true;
+        if (!(is_nvidia || access("/dev/dri", F_OK) == 0) || !start_thread()) {
+            is_over = true;
+        }
+    }
+    pthread_mutex_lock(&lock);
+    *loads = latest;
+    bool is_overdue = ms_since(polled_ns) > OVERDUE_MS;
+    pthread_mutex_unlock(&lock);
+    for (size_t i = 0; is_overdue && i < loads->count; i++) {
+        loads->items[i].percent = UNKNOWN;
+    }
+}

@@ -1,0 +1,7 @@
+/* Device loads, polled by a thread that runs only while they are asked for. */
+#pragma once
+
+#include "profiler/device/loads.h"
+
+/* The latest, without waiting. One that is overdue is UNKNOWN. Only from one thread at a time. */
+void device_monitor_read(const char *renderer, bool is_nvidia, struct device_loads *loads);

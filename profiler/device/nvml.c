@@ -1,0 +1,58 @@
+#include "profiler/device/nvml.h"
+
+#include "base/array.h"
+#include "base/number.h"
+#include "base/symbol.h"
+
+#include <string.h>
+
+/* No distribution ships NVML's header without the CUDA toolkit. Each call returns 0 on success. */
+struct utilization {
+    unsigned gpu;
+    unsigned memory;
+};
+
+static struct {
+    int (*nvmlInit_v2)(void);
+    int (*nvmlDeviceGetCount_v2)(unsigned *count);
+    int (*nvmlDeviceGetHandleByIndex_v2)(unsigned index, void **device);
+    int (*nvmlDeviceGetName)(void *device, char *name, unsigned size);
+    int (*nvmlDeviceGetUtilizationRates)(void *device, struct utilization *rates);
+} lib;
+
+static unsigned device_count;
+
+bool nvml_open(struct error *error) {
+    static const struct symbol_slot slots[] = {
+        SYMBOL_SLOT(nvmlInit_v2) SYMBOL_SLOT(nvmlDeviceGetCount_v2)
+            SYMBOL_SLOT(nvmlDeviceGetHandleByIndex_v2) SYMBOL_SLOT(nvmlDeviceGetName)
+                SYMBOL_SLOT(nvmlDeviceGetUtilizationRates)};
+    return device_count > 0 ||
+           (symbol_load_library("libnvidia-ml.so.1", slots, COUNT_OF(slots), error) &&
+            ((lib.nvmlInit_v2() == 0 && lib.nvmlDeviceGetCount_v2(&device_count) == 0 &&
+              device_count > 0) ||
+             FAIL(error, "NVML finds no GPU")));
+}
+
+/* GL adds to the name: "NVIDIA H200/PCIe/SSE2". */
+static bool could_be(void *device, const char *renderer) {
+    char name[96] = "";
+    return device_count == 1 || lib.nvmlDeviceGetName(device, name, sizeof name) != 0 ||
+           strstr(renderer, name);
+}
+
+void nvml_read(const char *renderer, struct device_loads *loads) {
+    for (unsigned index = 0; index < device_count; index++) {
+        void *device = NULL;
+        if (lib.nvmlDeviceGetHandleByIndex_v2(index, &device) != 0 || !could_be(device, renderer)) {
+            continue;
+        }
+        struct utilization rates = {0};
+        bool is_read = lib.nvmlDeviceGetUtilizationRates(device, &rates) == 0;
+        char name[24] = "whole GPU";
+        if (device_count > 1) {
+            text_format_more(name, sizeof name, " %u", index);
+        }
+        device_loads_add(loads, "NVML", name, is_read ? rates.gpu : UNKNOWN);
+    }
+}

@@ -1,0 +1,191 @@
+#include "profiler/frozen/passes.h"
+
+#include "base/number.h"
+#include "base/real_time.h"
+#include "profiler/frozen/calibration.h"
+#include "profiler/frozen/coverage.h"
+#include "profiler/frozen/labels.h"
+#include "profiler/frozen/timer.h"
+#include "profiler/frozen/timings.h"
+#include "profiler/override.h"
+
+#include <stdlib.h>
+
+enum {
+    FEWEST_ROUNDS = 3,
+    PATIENCE_MS = 3000,
+};
+
+struct passes {
+    const struct frame *frame;
+    struct profile *profile;
+    struct timer timer;
+    struct timings timings;
+    enum rung rung; /* of the pass under way */
+    size_t done;
+    size_t rounds;
+    int64_t began_ns;
+    size_t draws_counted;
+};
+
+struct passes *passes_create(const struct frame *frame, struct profile *profile,
+                             enum timer_kind timer, struct error *error) {
+    const struct frame_summary *summary = &frame->summary;
+    struct passes *passes = calloc(1, sizeof *passes);
+    error_format(error, "out of memory");
+    if (!passes) {
+        return NULL;
+    }
+    /* A query belongs to one context. */
+    ARRAY_FOR_EACH (place, &frame->places) {
+        timer = (*place)->context == frame->last_place->context ? timer : TIMER_FINISH;
+    }
+    *passes = (struct passes){frame, profile, .rounds = FEWEST_ROUNDS};
+    struct timings *timings = &passes->timings;
+    timings->event_count = summary->events.count;
+    timings->events = calloc(timings->event_count + 1, sizeof *timings->events);
+    if (!timings->events || !labels_assign(profile, frame) ||
+        !calibration_run(&profile->timer, timer, error) ||
+        !timer_init(&passes->timer, profile->timer.kind, timings->event_count)) {
+        passes_destroy(passes);
+        return NULL;
+    }
+    timings->timer = profile->timer;
+    for (size_t i = 0; i < timings->event_count; i++) {
+        timings->events[i].is_draw = summary->events.items[i].draw != NULL;
+    }
+    passes->began_ns = real_time_ns();
+    return passes;
+}
+
+void passes_destroy(struct passes *passes) {
+    timer_finish(&passes->timer);
+    free(passes->timings.events);
+    free(passes);
+}
+
+static void play_timed(struct passes *passes, struct replay_visitor visitor, size_t span_count) {
+    replay_rewind(passes->frame);
+    timer_start(&passes->timer);
+    replay_play(passes->frame, REPLAY_WHOLE_FRAME, visitor);
+    timer_collect(&passes->timer, span_count);
+}
+
+static void time_event(void *data, const struct frame *frame, const struct frame_event *event) {
+    struct passes *passes = data;
+    size_t index = (size_t)(event - frame->summary.events.items);
+    struct event_timings *timings = &passes->timings.events[index];
+    struct override override;
+    override_begin_event(&override, rung_experiments[passes->rung], event);
+    timings->lacks_flat_shader |=
+        rung_has(passes->rung, EXPERIMENT_FLAT_SHADER) && !override.is_flat;
+    timings->has_textures |= override.sampled_count > 0;
+    timer_begin_span(&passes->timer, index);
+    replay_issue(frame, event);
+    timer_end_span(&passes->timer, index);
+    override_end(&override);
+}
+
+/* A driver compiles each variant of a draw at its first use, even one that reaches no pixel. */
+static void warm_up(const struct passes *passes) {
+    unsigned experiment_mask =
+        rung_experiments[passes->rung] | EXPERIMENT_BIT(EXPERIMENT_NULL_VIEWPORT);
+    replay_rewind(passes->frame);
+    replay_play(passes->frame, REPLAY_WHOLE_FRAME, override_visitor(&experiment_mask));
+}
+
+static void time_alone(struct passes *passes) {
+    struct timings *timings = &passes->timings;
+    if (passes->profile->rounds == 0 && passes->rung != RUNG_FULL &&
+        !rung_has(passes->rung, EXPERIMENT_NULL_VIEWPORT)) {
+        warm_up(passes);
+    }
+    play_timed(passes, (struct replay_visitor){time_event, passes}, timings->event_count);
+    for (size_t i = 0; i < timings->event_count; i++) {
+        readings_add(&timings->events[i].alone[passes->rung], passes->timer.spans[i].ms);
+        if (passes->rung == RUNG_FULL) {
+            readings_add(&timings->events[i].gap, passes->timer.spans[i].gap_ms);
+        }
+    }
+}
+
+static void time_event_in_run(void *data, const struct frame *frame,
+                              const struct frame_event *event) {
+    struct passes *passes = data;
+    size_t index = (size_t)(event - frame->summary.events.items);
+    const struct event_timings *timings = &passes->timings.events[index];
+    if (index == 0 || timings[-1].run != timings->run) {
+        timer_begin_span(&passes->timer, timings->run);
+    }
+    override_replay(0, frame, event);
+    if (index + 1 == passes->timings.event_count || timings[1].run != timings->run) {
+        timer_end_span(&passes->timer, timings->run);
+    }
+}
+
+static void time_runs(struct passes *passes) {
+    size_t run_count = timings_plan_runs(&passes->timings);
+    play_timed(passes, (struct replay_visitor){time_event_in_run, passes}, run_count);
+    timings_add_runs(&passes->timings, passes->timer.spans);
+    /* Queries leave the CPU to run ahead, so its time between them adds nothing to the GPU's. */
+    if (passes->timer.kind == TIMER_FINISH) {
+        readings_add(&passes->timings.between, passes->timer.between_ms);
+    }
+}
+
+static void time_whole_frame(struct passes *passes) {
+    static const unsigned no_experiments = 0;
+    readings_add(&passes->timings.whole_frame,
+                 timer_time_frame(passes->frame, override_visitor(&no_experiments)));
+}
+
+/* A round runs each once, so that a drift in speed touches them all alike. */
+static const struct {
+    void (*run)(struct passes *passes);
+    enum rung rung;
+} round_passes[] = {
+    {time_alone, RUNG_FULL},
+    {time_runs},
+    {time_whole_frame},
+    {time_alone, RUNG_TINY_TEXTURES},
+    {time_alone, RUNG_SCISSORED},
+    {time_alone, RUNG_FLAT},
+    {time_alone, RUNG_FLAT_SCISSORED},
+};
+
+static size_t timed_pass_count(const struct passes *passes) {
+    return passes->rounds * COUNT_OF(round_passes);
+}
+
+/* The first round shows how many fit into the user's patience. A median wants an odd number. */
+static void plan_rounds(struct passes *passes) {
+    double affordable = PATIENCE_MS / ns_to_ms(real_time_ns() - passes->began_ns + 1);
+    passes->rounds = ((size_t)CLAMP(affordable, FEWEST_ROUNDS, MOST_ROUNDS) - 1) | 1;
+}
+
+void passes_run_next(struct passes *passes) {
+    struct profile *profile = passes->profile;
+    if (passes->done < timed_pass_count(passes)) {
+        size_t pass = passes->done++ % COUNT_OF(round_passes);
+        passes->rung = round_passes[pass].rung;
+        round_passes[pass].run(passes);
+        timings_sum_up(&passes->timings, profile);
+        profile->rounds = passes->done / COUNT_OF(round_passes);
+        if (passes->done == COUNT_OF(round_passes)) {
+            plan_rounds(passes);
+        }
+    } else {
+        passes->draws_counted = coverage_count(passes->frame, profile, passes->draws_counted);
+        profile->is_complete = passes->draws_counted == profile->draw_count;
+    }
+}
+
+double passes_progress(const struct passes *passes) {
+    const double timed_share = 0.9;
+    double counted =
+        (double)passes->draws_counted / (double)MAX_OF(passes->profile->draw_count, 1U);
+    /* By the rounds that are sure to come, the bar would go back once more are planned. */
+    size_t planned =
+        passes->profile->rounds ? timed_pass_count(passes) : MOST_ROUNDS * COUNT_OF(round_passes);
+    return timed_share * (double)passes->done / (double)planned + (1 - timed_share) * counted;
+}

@@ -1,0 +1,131 @@
+/* What profiling a frame found, in plain data that outlives the frame. */
+#pragma once
+
+#include "frame_debugger/summary.h"
+#include "profiler/units.h"
+
+enum timer_kind {
+    TIMER_AUTO,
+    TIMER_QUERY,
+    TIMER_FINISH,
+};
+
+extern const struct choices timer_choices;
+
+struct timer_calibration {
+    enum timer_kind kind;
+    /* The same test draws by each timer; `query_ms` is UNKNOWN without timer queries. */
+    double query_ms;
+    double finish_ms;
+    /* What the timer adds to a draw that reaches a pixel, and to one that reaches none. */
+    double floor_ms;
+    double scissored_floor_ms;
+};
+
+/* What sets draws apart. The first four are the criteria of buckets. */
+enum trait {
+    TRAIT_PROGRAM,
+    TRAIT_TEXTURES,
+    TRAIT_RASTER,
+    TRAIT_TARGET,
+    TRAIT_GROUP,
+    TRAIT_COUNT,
+    CRITERION_COUNT = TRAIT_GROUP,
+};
+
+#define ALL_CRITERIA ((1U << CRITERION_COUNT) - 1)
+
+extern const struct choices criterion_choices;
+
+/* Of one draw, or summed over several. */
+struct profile_cost {
+    double ms;
+    double units[UNIT_COUNT]; /* estimates, and UNKNOWN where there is none */
+    double pixels;            /* that pass the depth and stencil tests; may be UNKNOWN */
+    size_t draw_count;
+};
+
+/* One value of a trait: a program, a target and so on. */
+struct profile_label {
+    enum trait trait;
+    size_t number;
+    char name[2 * FRAME_NAME_SIZE];
+    char innermost[FRAME_NAME_SIZE]; /* of a group, whose name is its whole path */
+    double area;                     /* of a target, in pixels */
+    bool may_discard;                /* of a program */
+    struct profile_cost cost;        /* clears, blits and dispatches count in its `ms` */
+};
+
+/* A draw, or a clear, blit or dispatch, which has no bucket. */
+struct profile_event {
+    const char *call;
+    size_t draws_before;
+    struct profile_label *labels[TRAIT_COUNT]; /* only draws have the first three */
+    int64_t triangles;
+    struct profile_cost cost;
+    double noise_ms;
+    enum unit bound;
+    bool may_discard; /* so the ladder changes which fragments survive */
+    size_t bucket;    /* its id */
+};
+
+struct profile_bucket {
+    size_t id;                                 /* from 1, in order of first use */
+    struct profile_label *labels[TRAIT_COUNT]; /* NULL where its draws differ */
+    struct profile_cost cost;
+    size_t first_rank;
+};
+
+enum what_if_case {
+    WHAT_IF_AS_IS,
+    WHAT_IF_SKIPPED,
+    WHAT_IF_TINY_TEXTURES,
+    WHAT_IF_EDITED,
+    WHAT_IF_COUNT,
+};
+
+/* The whole frame's time with one bucket changed. UNKNOWN where there is nothing to change. */
+struct profile_what_if {
+    size_t bucket; /* its id; 0 for none */
+    double ms[WHAT_IF_COUNT];
+    double noise_ms[WHAT_IF_COUNT];
+};
+
+struct profile {
+    uint64_t frame;
+    struct timer_calibration timer;
+    size_t rounds;
+    bool is_complete;
+    double first_ranking_ms; /* both since profiling began */
+    double took_ms;
+
+    double frame_ms;         /* a whole replay, measured apart from the draws */
+    struct profile_cost sum; /* of the draws */
+    double others_ms;
+    double between_ms; /* uploads and other costly calls between the events */
+    double overdraw;
+
+    size_t draw_count;
+    struct profile_event *draws; /* by draw number, less one */
+    ARRAY(struct profile_event) others;
+    ARRAY(struct profile_label *) labels; /* owned; costliest first */
+
+    unsigned criteria;                    /* a bit for each that is on */
+    ARRAY(struct profile_bucket) buckets; /* costliest first */
+    size_t *ranking;                      /* draw numbers: by bucket, then costliest first */
+    struct profile_what_if what_if;
+};
+
+struct profile *profile_create(uint64_t frame, size_t draw_count);
+void profile_destroy(struct profile *profile);
+
+/* NULL without memory. */
+struct profile_label *profile_add_label(struct profile *profile, enum trait trait);
+
+/* Makes the totals and the buckets from the events, and sorts them. False without memory. */
+bool profile_rank(struct profile *profile, unsigned criteria);
+
+size_t profile_rank_of(const struct profile *profile, size_t draw_number);
+const struct profile_bucket *profile_bucket_of(const struct profile *profile, size_t draw_number);
+
+bool profile_save(const struct profile *profile, const char *path, struct error *error);

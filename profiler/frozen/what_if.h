@@ -1,0 +1,20 @@
+/* Measuring the whole frame with one bucket changed, one replay at a time. Call inside a guard. */
+#pragma once
+
+#include "frame_debugger/frame.h"
+#include "profiler/frozen/timings.h"
+
+/* Set the first three fields, and zero the rest. */
+struct what_if {
+    const struct frame *frame;
+    struct profile *profile;
+    size_t bucket; /* its id */
+
+    size_t done;
+    bool is_moot[WHAT_IF_COUNT]; /* it would change nothing */
+    struct readings readings[WHAT_IF_COUNT];
+    int64_t began_ns;
+};
+
+/* Returns the progress, from 0 to 1. At 1 the profile has the result. */
+double what_if_run_next(struct what_if *what_if);

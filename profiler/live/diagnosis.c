@@ -1,0 +1,104 @@
+#include "profiler/live/diagnosis.h"
+
+#include "base/number.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    /* The trials take turns, so that a changing scene touches them all alike. */
+    ROUNDS = 3,
+    TURN_MS = 100,
+    FEWEST_FRAMES_IN_TURN = 2,
+    MOST_FRAMES_IN_TURN = DIAGNOSIS_MOST_FRAMES / ROUNDS,
+};
+
+const char *const trial_names[TRIAL_COUNT] = {
+    [RUNG_FULL] = "unaltered",
+    [RUNG_TINY_TEXTURES] = "2x2 textures",
+    [RUNG_FLAT] = "flat shader",
+    [RUNG_FLAT_SCISSORED] = "flat shader, null viewport",
+    [RUNG_SCISSORED] = "null viewport",
+    [TRIAL_ONE_PRIMITIVE] = "one primitive a draw",
+    [TRIAL_NO_DRAWS] = "no draws",
+    [TRIAL_DELAYED] = "delayed",
+    [TRIAL_UNSYNCED] = "no vsync",
+    [TRIAL_AS_IS] = "as it runs",
+    [TRIAL_NO_DRAWS_SYNCED] = "no draws, with vsync",
+};
+
+struct diagnosis *diagnosis_create(bool is_window) {
+    struct diagnosis *diagnosis = calloc(1, sizeof *diagnosis);
+    if (diagnosis) {
+        diagnosis->trial_count = is_window ? TRIAL_COUNT : TRIAL_UNSYNCED;
+    }
+    return diagnosis;
+}
+
+struct trial diagnosis_trial(const struct diagnosis *diagnosis) {
+    static const unsigned beyond_the_ladder[TRIAL_COUNT] = {
+        [TRIAL_ONE_PRIMITIVE] = EXPERIMENT_BIT(EXPERIMENT_2X2) |
+                                EXPERIMENT_BIT(EXPERIMENT_NULL_VIEWPORT) | ALTER_TO_ONE_PRIMITIVE,
+        [TRIAL_NO_DRAWS] = EXPERIMENT_BIT(EXPERIMENT_NO_DRAWS),
+        [TRIAL_NO_DRAWS_SYNCED] = EXPERIMENT_BIT(EXPERIMENT_NO_DRAWS),
+    };
+    size_t id = diagnosis->turn % diagnosis->trial_count;
+    unsigned experiment_mask = id < RUNG_COUNT ? rung_experiments[id] : beyond_the_ladder[id];
+    if (id <= TRIAL_UNSYNCED) {
+        experiment_mask |= EXPERIMENT_BIT(EXPERIMENT_NO_VSYNC);
+    }
+    return (struct trial){(enum trial_id)id, experiment_mask, id < TRIAL_UNSYNCED,
+                          id == TRIAL_DELAYED ? diagnosis->delay_ms : 0};
+}
+
+static double median(const struct diagnosis *diagnosis, size_t trial, enum spent spent) {
+    double ms[DIAGNOSIS_MOST_FRAMES];
+    memcpy(ms, diagnosis->trials[trial].ms[spent], sizeof ms);
+    return number_median(ms, diagnosis->trials[trial].frames);
+}
+
+/* The first frames of a turn compile shaders, or fill the queue of those waiting to be shown. */
+static size_t settling_frames(enum trial_id id) {
+    return id < TRIAL_UNSYNCED ? 1 : 4;
+}
+
+void diagnosis_add_frame(struct diagnosis *diagnosis, const double *spent_ms) {
+    enum trial_id id = diagnosis_trial(diagnosis).id;
+    if (diagnosis->frames_in_turn++ < settling_frames(id)) {
+        return;
+    }
+    double ms[SPENT_COUNT];
+    memcpy(ms, spent_ms, SPENT_GL * sizeof *ms);
+    ms[SPENT_GL] = ms[SPENT_CALLS] + ms[SPENT_FINISH];
+    ms[SPENT_FRAME] = ms[SPENT_APP] + ms[SPENT_GL] + ms[SPENT_PRESENT];
+    size_t frame = diagnosis->trials[id].frames++;
+    for (size_t spent = 0; spent < SPENT_COUNT; spent++) {
+        diagnosis->trials[id].ms[spent][frame] = ms[spent];
+    }
+    diagnosis->ms_in_turn += ms[SPENT_FRAME];
+    size_t frames = diagnosis->frames_in_turn - settling_frames(id);
+    if (frames == MOST_FRAMES_IN_TURN ||
+        (frames >= FEWEST_FRAMES_IN_TURN && diagnosis->ms_in_turn >= TURN_MS)) {
+        diagnosis->turn++;
+        diagnosis->frames_in_turn = 0;
+        diagnosis->ms_in_turn = 0;
+        /* Whatever paces the app would wait that much less. */
+        diagnosis->delay_ms = (median(diagnosis, RUNG_FULL, SPENT_APP) +
+                               median(diagnosis, RUNG_FULL, SPENT_PRESENT)) /
+                              2;
+    }
+}
+
+double diagnosis_progress(const struct diagnosis *diagnosis) {
+    return (double)diagnosis->turn / (double)(ROUNDS * diagnosis->trial_count);
+}
+
+void diagnosis_conclude(struct diagnosis *diagnosis, struct verdict *verdict) {
+    for (size_t trial = 0; trial < TRIAL_COUNT; trial++) {
+        verdict->trials[trial].frames = diagnosis->trials[trial].frames;
+        for (enum spent spent = 0; spent < SPENT_COUNT; spent++) {
+            verdict->trials[trial].ms[spent] = median(diagnosis, trial, spent);
+        }
+    }
+    verdict_judge(verdict);
+}

@@ -1,0 +1,108 @@
+/* Trying experiments in turn on the running app, to name what limits it. It makes no GL call. */
+#pragma once
+
+#include "profiler/units.h"
+
+enum limit {
+    LIMIT_VERTEX = UNIT_VERTEX,
+    LIMIT_FRAGMENT = UNIT_FRAGMENT,
+    LIMIT_TEXTURE = UNIT_TEXTURE,
+    LIMIT_RASTER = UNIT_RASTER,
+    LIMIT_CPU,
+    LIMIT_DRIVER,
+    LIMIT_LIMITER,
+    LIMIT_VSYNC,
+    LIMIT_COUNT,
+};
+
+struct limit_words {
+    const char *name;
+    const char *part; /* of the frame */
+    const char *verdict;
+    const char *advice;
+};
+
+extern const struct limit_words limit_words[LIMIT_COUNT];
+
+/* The first are the rungs of the ladder. */
+enum trial_id {
+    TRIAL_ONE_PRIMITIVE = RUNG_COUNT,
+    TRIAL_NO_DRAWS,
+    TRIAL_DELAYED,
+    /* From here on they are for windows only, and leave the GPU to run behind. */
+    TRIAL_UNSYNCED,
+    TRIAL_AS_IS,
+    TRIAL_NO_DRAWS_SYNCED,
+    TRIAL_COUNT,
+};
+
+extern const char *const trial_names[TRIAL_COUNT];
+
+/* Where a frame's time went, in ms. vhud's own is in none of them. */
+enum spent {
+    SPENT_APP,    /* outside GL calls */
+    SPENT_CALLS,  /* inside them */
+    SPENT_LISTS,  /* inside those that run display lists */
+    SPENT_FINISH, /* waiting for the GPU at the end */
+    SPENT_PRESENT,
+    SPENT_THREAD_CPU,    /* up to the wait for the GPU */
+    SPENT_OTHER_THREADS, /* their CPU time */
+    SPENT_GL,            /* the calls and the wait together */
+    SPENT_FRAME,
+    SPENT_COUNT,
+};
+
+struct verdict {
+    uint64_t frame; /* 0 for none */
+    enum limit limit;
+    enum limit next; /* the largest part that is neither that nor a cap */
+    double parts_ms[LIMIT_COUNT];
+    double frame_ms; /* as the app ran */
+    struct {
+        size_t frames;
+        double ms[SPENT_COUNT]; /* medians */
+    } trials[TRIAL_COUNT];
+    char evidence[256];
+};
+
+enum {
+    DIAGNOSIS_MOST_FRAMES = 96, /* of a trial */
+};
+
+struct diagnosis {
+    size_t trial_count;
+    size_t turn; /* each trial has several */
+    size_t frames_in_turn;
+    double ms_in_turn;
+    double delay_ms;
+    struct {
+        size_t frames;
+        double ms[SPENT_COUNT][DIAGNOSIS_MOST_FRAMES];
+    } trials[TRIAL_COUNT];
+};
+
+/* To be freed. NULL without memory. */
+struct diagnosis *diagnosis_create(bool is_window);
+
+/* How the next frame is to be run. */
+struct trial {
+    enum trial_id id;
+    unsigned experiments;
+    bool finishes;   /* waits for the GPU before the present */
+    double delay_ms; /* and then for this long */
+};
+
+struct trial diagnosis_trial(const struct diagnosis *diagnosis);
+
+/* Takes all but the sums, SPENT_GL and SPENT_FRAME. */
+void diagnosis_add_frame(struct diagnosis *diagnosis, const double *spent_ms);
+
+/* From 0 to 1, where no more frames are needed. */
+double diagnosis_progress(const struct diagnosis *diagnosis);
+
+/* Fills in the medians, and judges them. */
+void diagnosis_conclude(struct diagnosis *diagnosis, struct verdict *verdict);
+
+/* In verdict.c */
+void verdict_judge(struct verdict *verdict);
+bool verdict_save(const struct verdict *verdict, const char *path, struct error *error);

@@ -1,0 +1,171 @@
+#include "profiler/live/probe.h"
+
+#include "base/number.h"
+#include "base/real_time.h"
+#include "frame_debugger/snapshot/image_copy.h"
+#include "gl/queries.h"
+#include "gl/stand_ins.h"
+#include "profiler/override.h"
+
+enum {
+    LARGEST_SIDE = 4096,
+    MOST_REPEATS = 32,
+    LEAST_TO_TELL = 4, /* times what the clock adds */
+};
+
+/* On a tiled GPU, these live only until the tiles are written out. */
+const char *probe_find_reason_not_to_wait(void) {
+    if (gl_has(GL_FEATURE_IMPLICIT_RESOLVE) &&
+        gl_bound_name(GL_OBJECT_FRAMEBUFFER, GL_FRAMEBUFFER) && gl_get_integer(GL_SAMPLES) > 0) {
+        return "its multisampled targets would lose their samples";
+    }
+    if (gl_has(GL_FEATURE_PIXEL_LOCAL_STORAGE) && gl_IsEnabled(GL_SHADER_PIXEL_LOCAL_STORAGE_EXT)) {
+        return "its pixel local storage would be lost";
+    }
+    return NULL;
+}
+
+/* Any of these may come by an extension, so they are asked for and the errors dropped. */
+static bool can_store(GLuint program) {
+    if (!program || (gl_current->features.is_es && !gl_has(GL_FEATURE_ES31))) {
+        return false;
+    }
+    GLint blocks = 0;
+    gl_GetProgramInterfaceiv(program, GL_SHADER_STORAGE_BLOCK, GL_ACTIVE_RESOURCES, &blocks);
+    bool stores = blocks > 0 || gl_program_integer(program, GL_ACTIVE_ATOMIC_COUNTER_BUFFERS) > 0;
+    for (GLint i = gl_program_integer(program, GL_ACTIVE_UNIFORMS); !stores && i-- > 0;) {
+        GLenum type = GL_NONE;
+        gl_GetActiveUniform(program, (GLuint)i, 1, NULL, &(GLint){0}, &type, (char[1]){0});
+        stores = type >= GL_IMAGE_1D && type <= GL_UNSIGNED_INT_IMAGE_2D_MULTISAMPLE_ARRAY;
+    }
+    gl_guard_failed();
+    return stores;
+}
+
+static const char *find_side_effect(void) {
+    if (gl_has(GL_FEATURE_ES3) && gl_get_integer(GL_TRANSFORM_FEEDBACK_ACTIVE)) {
+        return "its draws write to transform feedback";
+    }
+    if (gl_counting_query_is_open() || gl_timing_query_is_open()) {
+        return "its queries would count the extra draws";
+    }
+    for (size_t stage = 0; stage < GL_DRAW_STAGES; stage++) {
+        if (can_store(gl_program_first_at(stage))) {
+            return "its shaders can write to buffers or images";
+        }
+    }
+    return NULL;
+}
+
+static double time_draws(void (*issue)(const struct gl_draw *draw), const struct gl_draw *draw,
+                         size_t repeats) {
+    gl_Finish();
+    int64_t began_ns = real_time_ns();
+    for (size_t i = 0; i < repeats; i++) {
+        issue(draw);
+    }
+    gl_Finish();
+    return ns_to_ms(real_time_ns() - began_ns);
+}
+
+/* Its first use makes the driver compile a variant, so a short draw goes before. */
+static double time_rung(struct probe *probe, enum rung rung, size_t repeats) {
+    struct override override;
+    override_begin(&override, rung_experiments[rung]);
+    double ms = UNKNOWN;
+    if (override.is_flat || !rung_has(rung, EXPERIMENT_FLAT_SHADER)) {
+        gl_draw_issue_start(probe->draw);
+        ms = time_draws(gl_draw_issue, probe->draw, repeats);
+        probe->drawing_ms += ms;
+    }
+    override_end(&override);
+    return (ms - probe->floor_ms) / (double)repeats;
+}
+
+static double time_floor(const struct gl_draw *draw) {
+    struct override override;
+    override_begin(&override, EXPERIMENT_BIT(EXPERIMENT_NULL_VIEWPORT));
+    double ms[3];
+    for (size_t i = 0; i < COUNT_OF(ms); i++) {
+        ms[i] = time_draws(gl_draw_issue_start, draw, 1);
+    }
+    override_end(&override);
+    return number_median(ms, COUNT_OF(ms));
+}
+
+/* The scratch target has no depth, so it takes more pixels than the app's did. */
+static void fit_to_real_draw(double *units, double real_ms) {
+    double vertex_ms = MIN_OF(units[UNIT_VERTEX], real_ms);
+    double pixel_ms = units_sum(units) - units[UNIT_VERTEX];
+    for (size_t unit = 0; pixel_ms > 0 && unit < UNIT_COUNT; unit++) {
+        units[unit] *= (real_ms - vertex_ms) / pixel_ms;
+    }
+    units[UNIT_VERTEX] = vertex_ms;
+    if (pixel_ms <= 0) {
+        units[UNIT_RASTER] = real_ms - vertex_ms;
+    }
+}
+
+static void climb_ladder(struct probe *probe) {
+    probe->floor_ms = time_floor(probe->draw);
+    double least_ms = LEAST_TO_TELL * probe->floor_ms;
+    double real_ms = probe->ms_in_place - probe->floor_ms;
+    bool stands_out = real_ms > least_ms;
+    double wanted_repeats = least_ms / MAX_OF(probe->expected_ms, least_ms / MOST_REPEATS);
+    size_t repeats = stands_out || !(wanted_repeats > 1) ? 1 : (size_t)number_ceil(wanted_repeats);
+    bool is_tested = gl_IsEnabled(GL_DEPTH_TEST) || gl_IsEnabled(GL_STENCIL_TEST);
+    struct gl_sampled sampled[GL_MOST_SAMPLED];
+    bool has_textures = gl_sampled_textures(sampled) > 0;
+
+    /* A rung that would only repeat the one above is not run. */
+    double ms[RUNG_COUNT];
+    ms[RUNG_FULL] = stands_out && !is_tested ? real_ms : time_rung(probe, RUNG_FULL, repeats);
+    ms[RUNG_TINY_TEXTURES] =
+        has_textures ? time_rung(probe, RUNG_TINY_TEXTURES, repeats) : ms[RUNG_FULL];
+    for (enum rung rung = RUNG_FLAT; rung < RUNG_COUNT; rung++) {
+        ms[rung] = time_rung(probe, rung, repeats);
+    }
+    units_estimate(ms, probe->units);
+    if (stands_out) {
+        fit_to_real_draw(probe->units, real_ms);
+    }
+}
+
+/* Made for each probe: between two calls of the app's, no name of its choosing can meet these. */
+static const char *probe_in_scratch(struct probe *probe) {
+    GLint viewport[4] = {0};
+    gl_GetIntegerv(GL_VIEWPORT, viewport);
+    struct gl_level level = {GL_RENDERBUFFER, .depth = 1, .internal_format = GL_RGBA8};
+    level.width = (GLsizei)CLAMP((int64_t)viewport[0] + viewport[2], 1, LARGEST_SIDE);
+    level.height = (GLsizei)CLAMP((int64_t)viewport[1] + viewport[3], 1, LARGEST_SIDE);
+    struct attachment image = image_create_like(&level);
+    struct gl_object scratch = {GL_OBJECT_FRAMEBUFFER, 0, GL_DRAW_FRAMEBUFFER};
+    gl_GenFramebuffers(1, &scratch.name);
+    struct gl_object app_target = gl_object_bind(scratch);
+    GLenum binding = gl_has(GL_FEATURE_READ_FRAMEBUFFER) ? GL_DRAW_FRAMEBUFFER : GL_FRAMEBUFFER;
+    bool is_ready = scratch.name && gl_bound_name(scratch.kind, binding) == scratch.name;
+    if (is_ready) {
+        attachment_write(binding, GL_COLOR_ATTACHMENT0, &image);
+        is_ready = gl_CheckFramebufferStatus(binding) == GL_FRAMEBUFFER_COMPLETE;
+    }
+    if (is_ready) {
+        climb_ladder(probe);
+    }
+    gl_object_bind(app_target);
+    gl_DeleteFramebuffers(1, &scratch.name);
+    gl_object_delete(image.object);
+    gl_stand_ins_release();
+    if (!is_ready || gl_guard_failed()) {
+        return "the driver would not draw to a scratch target";
+    }
+    return number_known(probe->units[UNIT_RASTER]) ? NULL
+                                                   : "its programs cannot be given a flat shader";
+}
+
+const char *probe_run(struct probe *probe) {
+    struct gl_guard guard = gl_guard_begin();
+    const char *reason = find_side_effect();
+    reason = reason ? reason : probe_in_scratch(probe);
+    gl_guard_end(guard);
+    return reason;
+}

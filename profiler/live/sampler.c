@@ -1,0 +1,146 @@
+/* When to sample, and which draws. It makes no GL call. */
+#include "profiler/live/sampler.h"
+
+#include "base/number.h"
+
+enum {
+    /* A sampled frame has no frame time, so they are kept few. */
+    FEWEST_IDLE_FRAMES = 16,
+    LEAST_IDLE_MS = 400,
+    /* Compiling shaders for the first probes costs an unknown amount, so it is saved for. */
+    FIRST_CREDIT_MS = 40,
+    PROBE_RUNGS = 3,
+};
+
+/* Of the run time. The rest of the 3% is for costs that are known only once they are paid. */
+static const double allowed_share = 0.024;
+
+/* Bit-reversed, so that any few in a row are spread over the frame. */
+static size_t stratum_of_turn(size_t turn) {
+    size_t stratum = 0;
+    for (size_t bit = 1; bit < UNIT_STRATA; bit *= 2) {
+        stratum = stratum * 2 + ((turn & bit) != 0);
+    }
+    return stratum;
+}
+
+static bool differs_twofold(double first, double second) {
+    return first > 2 * second || second > 2 * first;
+}
+
+static void close_survey(struct sampler *sampler) {
+    struct survey *survey = &sampler->survey;
+    for (size_t span = 0; span < survey->span_count; span++) {
+        survey->ms[span] = MAX_OF(survey->ms[span] - sampler->floor_ms, survey->ms[span] / 10);
+    }
+    double draws_ms = survey_total_ms(survey);
+    /* It is another scene. */
+    if (differs_twofold(draws_ms, sampler->loads.draws_ms)) {
+        unit_loads_forget(&sampler->loads);
+    }
+    sampler->loads.draws_ms = draws_ms;
+}
+
+unsigned sampler_strata_of(const struct sampler *sampler, size_t draw) {
+    unsigned strata = 0;
+    for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
+        strata |= (unsigned)(sampler->picks[stratum].draw == draw) << stratum;
+    }
+    return strata;
+}
+
+/* The strata take turns, for as long as the credit lasts and the frame is not held up for long. */
+static void pick_draws(struct sampler *sampler, double usual_ms) {
+    const double golden_ratio = 0.618033988749895;
+    double offset = 0.5 + golden_ratio * (double)(sampler->samples++ % 1000);
+    offset -= number_floor(offset);
+    for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
+        sampler->picks[stratum] =
+            survey_pick(&sampler->survey, ((double)stratum + offset) / UNIT_STRATA);
+    }
+    bool has_estimate = unit_loads_estimate(&sampler->loads, (double[UNIT_COUNT]){0});
+    double planned_ms = 0;
+    sampler->picked = 0;
+    for (size_t i = 0; i < UNIT_STRATA; i++) {
+        size_t stratum = stratum_of_turn(sampler->turn);
+        struct survey_pick pick = sampler->picks[stratum];
+        double cost_ms =
+            sampler->picked >> stratum & 1 ? 0 : sampler->probe_overhead_ms + PROBE_RUNGS * pick.ms;
+        sampler->needed_ms = sampler->survey_cost_ms + cost_ms;
+        planned_ms += cost_ms;
+        if (planned_ms > sampler->credit_ms ||
+            (cost_ms > 0 && sampler->picked && has_estimate && planned_ms > usual_ms / 2)) {
+            break;
+        }
+        sampler->picked |= sampler_strata_of(sampler, pick.draw);
+        sampler->turn++;
+    }
+}
+
+static bool is_due(const struct sampler *sampler) {
+    double needed_ms = sampler->samples ? sampler->needed_ms : FIRST_CREDIT_MS;
+    return sampler->idle_frames >= FEWEST_IDLE_FRAMES && sampler->idle_ms >= LEAST_IDLE_MS &&
+           sampler->credit_ms >= needed_ms;
+}
+
+static void enter(struct sampler *sampler, enum sampler_phase phase) {
+    sampler->phase = phase;
+    sampler->draws = 0;
+    sampler->span = 0;
+    sampler->own_ms = 0;
+    sampler->waits_ms = 0;
+    sampler->idle_frames = 0;
+    sampler->idle_ms = 0;
+}
+
+/* A frame may be slow for reasons of the app's own. */
+static double charge(const struct sampler *sampler, struct sampler_frame frame) {
+    double excess_ms = frame.elapsed_ms - frame.usual_ms;
+    double most_ms = sampler->own_ms + sampler->waits_ms;
+    return number_known(excess_ms) ? CLAMP(excess_ms, sampler->own_ms, most_ms) : most_ms;
+}
+
+double sampler_end_frame(struct sampler *sampler, struct sampler_frame frame) {
+    double elapsed_ms = number_known(frame.elapsed_ms) ? frame.elapsed_ms : 0;
+    double cost_ms = charge(sampler, frame);
+    /* Credit that piled up unused would be spent in one long stall. */
+    double most_credit_ms = MAX_OF(2 * sampler->needed_ms, MAX_OF(FIRST_CREDIT_MS, frame.usual_ms));
+    sampler->credit_ms =
+        MIN_OF(sampler->credit_ms + allowed_share * elapsed_ms, most_credit_ms) - cost_ms;
+    sampler->idle_frames++;
+    sampler->idle_ms += elapsed_ms;
+    unit_loads_pass_time(&sampler->loads, elapsed_ms, frame.usual_ms);
+
+    if (sampler->phase == SAMPLER_SURVEYING && sampler->draws < frame.draws - frame.draws / 10) {
+        sampler->loads.refusal = "it also draws on other threads or surfaces";
+    }
+    if (sampler->phase == SAMPLER_SURVEYING && sampler->survey.span_count &&
+        !sampler->loads.refusal) {
+        sampler->survey_cost_ms = cost_ms;
+        close_survey(sampler);
+        pick_draws(sampler, frame.usual_ms);
+        enter(sampler, sampler->picked ? SAMPLER_PROBING : SAMPLER_IDLE);
+    } else if (sampler->phase != SAMPLER_IDLE) {
+        enter(sampler, SAMPLER_IDLE);
+    } else if (is_due(sampler) && frame.draws == 0) {
+        sampler->loads.refusal = "it draws nothing";
+    } else if (is_due(sampler)) {
+        sampler->loads.refusal = NULL;
+        sampler->survey = survey_plan(&sampler->survey, frame.draws);
+        enter(sampler, SAMPLER_SURVEYING);
+    }
+    return cost_ms;
+}
+
+void sampler_put_off(struct sampler *sampler) {
+    enter(sampler, SAMPLER_IDLE);
+}
+
+void sampler_stop(struct sampler *sampler, const char *reason) {
+    sampler_put_off(sampler);
+    if (sampler->loads.draws_ms > 0) {
+        unit_loads_forget(&sampler->loads);
+        sampler->loads.draws_ms = 0;
+    }
+    sampler->loads.refusal = reason;
+}

@@ -1,0 +1,65 @@
+/*
+ * Sampling one surface's unit loads within a share of the run time. A sample takes two frames: one
+ * surveys where the time goes, and the next probes a few draws, picked by their time.
+ */
+#pragma once
+
+#include "profiler/live/survey.h"
+#include "profiler/live/unit_loads.h"
+
+enum sampler_phase {
+    SAMPLER_IDLE,
+    SAMPLER_SURVEYING,
+    SAMPLER_PROBING,
+};
+
+/* A zeroed sampler is idle. */
+struct sampler {
+    enum sampler_phase phase; /* of the frame under way */
+    struct unit_loads loads;
+
+    /* The frame under way */
+    size_t draws;
+    size_t span;
+    int64_t began_ns; /* of the draw */
+    double own_ms;    /* that it certainly cost */
+    double waits_ms;  /* for the GPU, much of which the app would have waited anyway */
+
+    struct survey survey;
+    struct survey_pick picks[UNIT_STRATA];
+    unsigned picked; /* a bit for each stratum that is to be probed */
+    size_t turn;
+    size_t samples;
+    double floor_ms;
+    double probe_overhead_ms;
+
+    double credit_ms;
+    double needed_ms;
+    double survey_cost_ms;
+    size_t idle_frames;
+    double idle_ms;
+};
+
+struct sampler_frame {
+    double elapsed_ms; /* UNKNOWN if something else of vhud's held it up */
+    double usual_ms;
+    size_t draws;
+};
+
+/* After a present. Chooses the next frame's phase, and returns what sampling cost this one. */
+double sampler_end_frame(struct sampler *sampler, struct sampler_frame frame);
+
+/* Leaves the next frame alone, whatever was chosen for it. */
+void sampler_put_off(struct sampler *sampler);
+
+/* Also forgets the estimate. `reason` follows "because", and may be NULL. */
+void sampler_stop(struct sampler *sampler, const char *reason);
+
+/* A bit for each stratum whose pick is that draw. */
+unsigned sampler_strata_of(const struct sampler *sampler, size_t draw);
+
+/* In sampled_draws.c, for a sampler that is not idle. `draw` is NULL for a shape. */
+struct gl_draw;
+void sampler_before_draw(struct sampler *sampler);
+void sampler_after_draw(struct sampler *sampler, const struct gl_draw *draw);
+void sampler_before_present(struct sampler *sampler);

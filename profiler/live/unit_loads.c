@@ -1,0 +1,72 @@
+#include "profiler/live/unit_loads.h"
+
+#include "base/number.h"
+
+#include <string.h>
+
+enum {
+    FEWEST_STRATA = UNIT_STRATA / 4,
+    POINT_MS = 250,
+};
+
+/* A draw far cheaper than expected is not the one that cost its span's time, and counts for little.
+ */
+void unit_loads_add_probe(struct unit_loads *loads, size_t stratum, const double *units,
+                          double expected_ms) {
+    double *sums = loads->strata[stratum].units;
+    double scale_ms = MAX_OF(expected_ms, units_sum(units) / 2);
+    for (size_t unit = 0; scale_ms > 0 && unit < UNIT_COUNT; unit++) {
+        sums[unit] = sums[unit] / 2 + units[unit] / scale_ms;
+    }
+}
+
+void unit_loads_forget(struct unit_loads *loads) {
+    memset(loads->strata, 0, sizeof loads->strata);
+    loads->refusal = NULL;
+}
+
+bool unit_loads_estimate(const struct unit_loads *loads, double *ms) {
+    const double least_weight = 0.25;
+    double shares[UNIT_COUNT] = {0};
+    size_t known = 0;
+    size_t refused = 0;
+    for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
+        const double *sums = loads->strata[stratum].units;
+        if (loads->strata[stratum].refusal) {
+            refused++;
+        } else if (units_sum(sums) >= least_weight) {
+            known++;
+            for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
+                shares[unit] += sums[unit] / units_sum(sums);
+            }
+        }
+    }
+    bool is_known = !loads->refusal && known >= FEWEST_STRATA && known > refused;
+    for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
+        ms[unit] = is_known ? loads->draws_ms * shares[unit] / (double)(known + refused) : UNKNOWN;
+    }
+    return is_known;
+}
+
+const char *unit_loads_refusal(const struct unit_loads *loads) {
+    const char *refusal = loads->refusal;
+    for (size_t stratum = 0; !refusal && stratum < UNIT_STRATA; stratum++) {
+        refusal = loads->strata[stratum].refusal;
+    }
+    return refusal;
+}
+
+void unit_loads_pass_time(struct unit_loads *loads, double elapsed_ms, double frame_ms) {
+    loads->unplotted_ms = MIN_OF(loads->unplotted_ms + elapsed_ms, POINT_MS * UNIT_LOAD_POINTS);
+    while (loads->unplotted_ms >= POINT_MS) {
+        struct unit_load_point *point = &loads->points[loads->added++ % UNIT_LOAD_POINTS];
+        unit_loads_estimate(loads, point->ms);
+        point->frame_ms = frame_ms;
+        loads->unplotted_ms -= POINT_MS;
+    }
+}
+
+const struct unit_load_point *unit_loads_point(const struct unit_loads *loads, size_t age) {
+    bool is_kept = age < loads->added && age < UNIT_LOAD_POINTS;
+    return is_kept ? &loads->points[(loads->added - 1 - age) % UNIT_LOAD_POINTS] : NULL;
+}

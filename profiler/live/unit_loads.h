@@ -1,0 +1,49 @@
+/*
+ * The running estimate of each unit's load. It makes no GL call.
+ *
+ * The draws' time is cut into equal strata. The draws that were probed in each give its shares.
+ */
+#pragma once
+
+#include "profiler/units.h"
+
+enum {
+    UNIT_STRATA = 16,
+    UNIT_LOAD_POINTS = 256,
+};
+
+struct unit_load_point {
+    double ms[UNIT_COUNT];
+    double frame_ms;
+};
+
+/* A zeroed one knows nothing. */
+struct unit_loads {
+    double draws_ms; /* of a frame */
+    struct {
+        double units[UNIT_COUNT]; /* against the time that was expected of the draws */
+        const char *refusal;      /* of the last probe; it follows "because" */
+    } strata[UNIT_STRATA];
+    const char *refusal; /* of the whole frame */
+
+    struct unit_load_point points[UNIT_LOAD_POINTS]; /* four a second */
+    size_t added;
+    double unplotted_ms;
+};
+
+void unit_loads_add_probe(struct unit_loads *loads, size_t stratum, const double *units,
+                          double expected_ms);
+
+/* Keeps the points. */
+void unit_loads_forget(struct unit_loads *loads);
+
+/* UNKNOWN, and false, until enough strata are known. Those that were refused are left out. */
+bool unit_loads_estimate(const struct unit_loads *loads, double *ms);
+
+/* Why some or all of the frame cannot be sampled, or NULL. */
+const char *unit_loads_refusal(const struct unit_loads *loads);
+
+void unit_loads_pass_time(struct unit_loads *loads, double elapsed_ms, double frame_ms);
+
+/* 0 is the newest. NULL past the oldest. */
+const struct unit_load_point *unit_loads_point(const struct unit_loads *loads, size_t age);

@@ -1,0 +1,217 @@
+/* From the trials' medians to a verdict, in words and as a file. */
+#include "base/json.h"
+#include "base/number.h"
+#include "profiler/live/diagnosis.h"
+
+const struct limit_words limit_words[LIMIT_COUNT] = {
+    [LIMIT_VERTEX] =
+        {"vertex", "vertex", "limited by vertices",
+         "Use simpler meshes or levels of detail, cull before drawing, index the vertices, or lighten the vertex shader. A profile names the draws."},
+    [LIMIT_FRAGMENT] =
+        {"fragment", "fragment", "limited by fragment shading",
+         "Simplify the costliest fragment shader, move work to the vertices, draw front to back, or render at a lower resolution. A profile names the draws."},
+    [LIMIT_TEXTURE] =
+        {"texture", "texture", "limited by textures",
+         "Add mipmaps, use smaller or compressed textures, take fewer samples, or filter less. A profile names the draws."},
+    [LIMIT_RASTER] =
+        {"raster", "raster", "limited by raster operations",
+         "Cut overdraw and blending, use fewer samples or narrower formats, or clear and copy less. A profile names the draws."},
+    [LIMIT_CPU] =
+        {"cpu", "app's CPU", "limited by the app's CPU work",
+         "Cheaper draws will not help. Look at the app's own code with a CPU profiler, such as perf."},
+    [LIMIT_DRIVER] =
+        {"driver", "driver calls", "limited by driver calls",
+         "Merge or instance small draws, sort them by state, and upload and read back less."},
+    [LIMIT_LIMITER] =
+        {"limiter", "app waits", "capped by the app's own limiter",
+         "The app waits, on a timer or for the display. Turn its frame limit off to see how fast it could run."},
+    [LIMIT_VSYNC] =
+        {"vsync", "vsync", "capped by vsync",
+         "The app keeps up with the display. To see how fast it could run, turn vsync off: experiment no-vsync."},
+};
+
+/* Less than this is put down to noise. */
+static const double clear_ratio = 1.15;
+
+static double spent(const struct verdict *verdict, size_t trial, enum spent what) {
+    return verdict->trials[trial].ms[what];
+}
+
+/* How much less was spent on `what` when the frame was delayed, if that is a real share of it. */
+static double absorbed_ms(const struct verdict *verdict, enum spent what) {
+    const double least_share_of_frame = 0.05;
+    double usual_ms = spent(verdict, RUNG_FULL, what);
+    double saved_ms = usual_ms - spent(verdict, TRIAL_DELAYED, what);
+    bool is_real = saved_ms > usual_ms / 3 &&
+                   saved_ms > least_share_of_frame * spent(verdict, RUNG_FULL, SPENT_FRAME);
+    return is_real ? saved_ms : 0;
+}
+
+static void share_out_gl(struct verdict *verdict) {
+    double *parts = verdict->parts_ms;
+    /* Experiments cost calls of their own, which may come to more than they save. */
+    double least_ms =
+        MIN_OF(spent(verdict, TRIAL_ONE_PRIMITIVE, SPENT_GL), spent(verdict, RUNG_FULL, SPENT_GL));
+    double rung_ms[RUNG_COUNT];
+    for (size_t rung = 0; rung < RUNG_COUNT; rung++) {
+        rung_ms[rung] = spent(verdict, rung, SPENT_GL) - least_ms;
+    }
+    units_estimate(rung_ms, parts);
+    /* With no draws, the GPU is left with clears, blits and the vertices of display lists. */
+    double lists_ms = spent(verdict, TRIAL_NO_DRAWS, SPENT_LISTS);
+    double leftover_ms = MIN_OF(spent(verdict, TRIAL_NO_DRAWS, SPENT_FINISH), least_ms);
+    parts[LIMIT_RASTER] += leftover_ms;
+    parts[LIMIT_VERTEX] += lists_ms;
+    parts[LIMIT_DRIVER] = MAX_OF(least_ms - leftover_ms - lists_ms, 0);
+}
+
+/* A thread that waits for a busy one is held up by the app's CPU work all the same. */
+static bool waits_for_other_threads(const struct verdict *verdict) {
+    return spent(verdict, TRIAL_NO_DRAWS, SPENT_OTHER_THREADS) * clear_ratio >
+           spent(verdict, TRIAL_NO_DRAWS, SPENT_FRAME);
+}
+
+static void share_out_app(struct verdict *verdict) {
+    double app_ms = spent(verdict, RUNG_FULL, SPENT_APP);
+    /* Without draws, no call sleeps on the GPU, so the calls' time is CPU time too. */
+    double busy_ms = spent(verdict, TRIAL_NO_DRAWS, SPENT_THREAD_CPU) -
+                     spent(verdict, TRIAL_NO_DRAWS, SPENT_CALLS);
+    busy_ms = waits_for_other_threads(verdict) ? app_ms : CLAMP(busy_ms, 0, app_ms);
+    verdict->parts_ms[LIMIT_CPU] = busy_ms;
+    verdict->parts_ms[LIMIT_LIMITER] = app_ms - busy_ms;
+}
+
+static enum limit largest_part(const double *parts, enum limit end, enum limit except) {
+    enum limit largest = LIMIT_COUNT;
+    for (enum limit limit = 0; limit < end; limit++) {
+        if (limit != except && number_known(parts[limit]) &&
+            (largest == LIMIT_COUNT || parts[limit] > parts[largest])) {
+            largest = limit;
+        }
+    }
+    return largest;
+}
+
+/* The GPU's units work as one against the CPU. */
+static enum limit find_bottleneck(const double *parts) {
+    enum limit largest = largest_part(parts, LIMIT_VSYNC, LIMIT_COUNT);
+    return units_sum(parts) > parts[largest] ? largest_part(parts, LIMIT_CPU, LIMIT_COUNT)
+                                             : largest;
+}
+
+#define EXPLAIN(verdict, ...)                                                                      \
+    text_format((verdict)->evidence, sizeof(verdict)->evidence, __VA_ARGS__)
+
+static bool find_vsync(struct verdict *verdict) {
+    double unsynced_ms = spent(verdict, TRIAL_UNSYNCED, SPENT_FRAME);
+    double present_ms = spent(verdict, RUNG_FULL, SPENT_PRESENT);
+    if (absorbed_ms(verdict, SPENT_PRESENT) > 0) {
+        verdict->parts_ms[LIMIT_VSYNC] = present_ms;
+        EXPLAIN(
+            verdict,
+            "Even with vsync off, the present waits for %.2f ms, and less when the frame comes later.",
+            present_ms);
+        return true;
+    }
+    verdict->parts_ms[LIMIT_DRIVER] += present_ms;
+    /* An app that misses the display's pace is held back by its work, though it waits as well. */
+    if (verdict->frame_ms > clear_ratio * unsynced_ms &&
+        verdict->frame_ms < clear_ratio * spent(verdict, TRIAL_NO_DRAWS_SYNCED, SPENT_FRAME)) {
+        verdict->parts_ms[LIMIT_VSYNC] = verdict->frame_ms - unsynced_ms;
+        EXPLAIN(verdict, "A frame takes %.2f ms, and %.2f ms with vsync off.", verdict->frame_ms,
+                unsynced_ms);
+        return true;
+    }
+    return false;
+}
+
+static bool find_limiter(struct verdict *verdict) {
+    double saved_ms = absorbed_ms(verdict, SPENT_APP);
+    if (saved_ms == 0 || waits_for_other_threads(verdict)) {
+        return false;
+    }
+    /* A limiter that spins cannot be told from the app's work. */
+    if (verdict->parts_ms[LIMIT_LIMITER] < saved_ms / 2) {
+        verdict->parts_ms[LIMIT_LIMITER] = UNKNOWN;
+        verdict->parts_ms[LIMIT_CPU] = UNKNOWN;
+    }
+    EXPLAIN(verdict,
+            "The app spends %.2f ms outside GL, and %.2f ms less when the frame comes later.",
+            spent(verdict, RUNG_FULL, SPENT_APP), saved_ms);
+    return true;
+}
+
+static void explain_bottleneck(struct verdict *verdict) {
+    static const char *const findings[LIMIT_COUNT] = {
+        [LIMIT_VERTEX] = "go when each draw is cut to one primitive, with no pixels either way",
+        [LIMIT_FRAGMENT] = "go under a flat shader, with 2x2 textures either way",
+        [LIMIT_TEXTURE] = "go with 2x2 textures",
+        [LIMIT_RASTER] = "go to writing pixels, even under a flat shader",
+        [LIMIT_CPU] = "are spent outside GL",
+        [LIMIT_DRIVER] = "stay in GL calls and the present when the draws do next to nothing",
+        [LIMIT_LIMITER] = "are spent asleep outside GL",
+    };
+    EXPLAIN(verdict, "Of a frame's %.2f ms, %.2f ms %s.", spent(verdict, RUNG_FULL, SPENT_FRAME),
+            verdict->parts_ms[verdict->limit], findings[verdict->limit]);
+}
+
+void verdict_judge(struct verdict *verdict) {
+    bool is_window = verdict->trials[TRIAL_AS_IS].frames > 0;
+    verdict->frame_ms = spent(verdict, is_window ? TRIAL_AS_IS : RUNG_FULL, SPENT_FRAME);
+    verdict->parts_ms[LIMIT_VSYNC] = 0;
+    share_out_gl(verdict);
+    share_out_app(verdict);
+    if (find_vsync(verdict)) {
+        verdict->limit = LIMIT_VSYNC;
+    } else if (find_limiter(verdict)) {
+        verdict->limit = LIMIT_LIMITER;
+    } else {
+        verdict->limit = find_bottleneck(verdict->parts_ms);
+        explain_bottleneck(verdict);
+    }
+    verdict->next = largest_part(verdict->parts_ms, LIMIT_LIMITER, verdict->limit);
+}
+
+static void write_trial(struct json *json, const struct verdict *verdict, size_t trial) {
+    static const char *const keys[SPENT_COUNT] = {
+        [SPENT_APP] = "app_ms",         [SPENT_CALLS] = "calls_ms", [SPENT_FINISH] = "gpu_wait_ms",
+        [SPENT_PRESENT] = "present_ms", [SPENT_FRAME] = "frame_ms",
+    };
+    json_begin_object(json, NULL);
+    json_keep_on_one_line(json);
+    json_string(json, "name", trial_names[trial]);
+    json_integer(json, "frames", (int64_t)verdict->trials[trial].frames);
+    for (enum spent what = 0; what < SPENT_COUNT; what++) {
+        if (keys[what]) {
+            json_number(json, keys[what], spent(verdict, trial, what));
+        }
+    }
+    json_end_object(json);
+}
+
+bool verdict_save(const struct verdict *verdict, const char *path, struct error *error) {
+    const struct limit_words *words = &limit_words[verdict->limit];
+    struct json json = {0};
+    json_begin_object(&json, NULL);
+    json_integer(&json, "version", 1);
+    json_integer(&json, "frame", (int64_t)verdict->frame);
+    json_string(&json, "verdict", words->name);
+    json_string(&json, "text", words->verdict);
+    json_string(&json, "evidence", verdict->evidence);
+    json_string(&json, "advice", words->advice);
+    json_string(&json, "next", limit_words[verdict->next].name);
+    json_number(&json, "frame_ms", verdict->frame_ms);
+    json_bool(&json, "parts_are_estimated", true);
+    json_begin_object(&json, "parts");
+    for (size_t limit = 0; limit < LIMIT_COUNT; limit++) {
+        json_number(&json, limit_words[limit].name, verdict->parts_ms[limit]);
+    }
+    json_end_object(&json);
+    json_begin_array(&json, "trials");
+    for (size_t trial = 0; trial < TRIAL_COUNT && verdict->trials[trial].frames; trial++) {
+        write_trial(&json, verdict, trial);
+    }
+    json_end_array(&json);
+    json_end_object(&json);
+    return json_save(&json, path, error);
+}

@@ -1,0 +1,93 @@
+/* `diagnose`, on a model of an app. */
+#include "profiler/live/diagnosis.h"
+#include "base/array.h"
+#include "base/number.h"
+#include "tests/unit/unit.h"
+
+#include <stdlib.h>
+
+struct fake_app {
+    double parts_ms[LIMIT_LIMITER];
+    double limiter_ms; /* the frame time that it waits for */
+    bool limiter_spins;
+    double refresh_ms; /* of the display; 0 for a pbuffer */
+    bool vsync_is_forced;
+};
+
+static double gpu_ms(const struct fake_app *app, unsigned mask) {
+    const double *parts = app->parts_ms;
+    if (mask & (EXPERIMENT_BIT(EXPERIMENT_NO_DRAWS) | ALTER_TO_ONE_PRIMITIVE)) {
+        return 0;
+    }
+    double pixel_ms = parts[LIMIT_RASTER] +
+                      (mask & EXPERIMENT_BIT(EXPERIMENT_2X2) ? 0 : parts[LIMIT_TEXTURE]) +
+                      (mask & EXPERIMENT_BIT(EXPERIMENT_FLAT_SHADER) ? 0 : parts[LIMIT_FRAGMENT]);
+    return parts[LIMIT_VERTEX] + (mask & EXPERIMENT_BIT(EXPERIMENT_NULL_VIEWPORT) ? 0 : pixel_ms);
+}
+
+static void run_frame(const struct fake_app *app, struct trial trial, double *spent) {
+    bool has_draws = !(trial.experiments & EXPERIMENT_BIT(EXPERIMENT_NO_DRAWS));
+    bool is_synced =
+        app->vsync_is_forced || !(trial.experiments & EXPERIMENT_BIT(EXPERIMENT_NO_VSYNC));
+    double cpu_ms = app->parts_ms[LIMIT_CPU];
+    spent[SPENT_CALLS] = has_draws ? app->parts_ms[LIMIT_DRIVER] : 0;
+    spent[trial.finishes ? SPENT_FINISH : SPENT_PRESENT] = gpu_ms(app, trial.experiments);
+    double work_ms = cpu_ms + spent[SPENT_CALLS] + gpu_ms(app, trial.experiments) + trial.delay_ms;
+    double wait_ms = MAX_OF(app->limiter_ms - work_ms, 0);
+    spent[SPENT_APP] = cpu_ms + wait_ms;
+    spent[SPENT_THREAD_CPU] = cpu_ms + spent[SPENT_CALLS] + (app->limiter_spins ? wait_ms : 0);
+    if (is_synced && app->refresh_ms > 0) {
+        work_ms += wait_ms;
+        spent[SPENT_PRESENT] += number_ceil(work_ms / app->refresh_ms) * app->refresh_ms - work_ms;
+    }
+}
+
+static struct verdict diagnose(struct fake_app app) {
+    struct diagnosis *diagnosis = diagnosis_create(app.refresh_ms > 0);
+    while (diagnosis_progress(diagnosis) < 1) {
+        double spent[SPENT_COUNT] = {0};
+        run_frame(&app, diagnosis_trial(diagnosis), spent);
+        diagnosis_add_frame(diagnosis, spent);
+    }
+    struct verdict verdict = {0};
+    diagnosis_conclude(diagnosis, &verdict);
+    free(diagnosis);
+    return verdict;
+}
+
+TEST(the_largest_part_is_the_verdict_even_when_vsync_rounds_the_frame_up) {
+    for (enum limit limit = 0; limit < LIMIT_LIMITER; limit++) {
+        for (int refresh_ms = 0; refresh_ms <= 16; refresh_ms += 16) {
+            struct fake_app app = {{1, 1, 1, 1, 1, 1}, .refresh_ms = refresh_ms};
+            app.parts_ms[limit] = 14;
+            struct verdict verdict = diagnose(app);
+            assert_int_equal(verdict.limit, limit);
+            for (enum limit part = 0; part < LIMIT_LIMITER; part++) {
+                assert_near(verdict.parts_ms[part], app.parts_ms[part]);
+            }
+        }
+    }
+}
+
+TEST(the_gpu_is_weighed_as_a_whole_against_the_cpu) {
+    assert_int_equal(diagnose((struct fake_app){{4, 5, 4, 4, 8, 1}}).limit, LIMIT_FRAGMENT);
+}
+
+TEST(an_app_that_keeps_up_is_capped_by_vsync_even_if_that_cannot_be_turned_off) {
+    for (int is_forced = 0; is_forced <= 1; is_forced++) {
+        struct verdict verdict = diagnose(
+            (struct fake_app){{0, 3, 0, 0, 1, 0}, .refresh_ms = 16, .vsync_is_forced = is_forced});
+        assert_int_equal(verdict.limit, LIMIT_VSYNC);
+        assert_int_equal(verdict.next, LIMIT_FRAGMENT);
+        assert_near(verdict.parts_ms[LIMIT_VSYNC], 12);
+    }
+}
+
+TEST(a_limiter_is_found_whether_it_sleeps_or_spins) {
+    struct fake_app app = {{0, 3, 0, 0, 1, 0}, .limiter_ms = 33};
+    assert_int_equal(diagnose(app).limit, LIMIT_LIMITER);
+    assert_near(diagnose(app).parts_ms[LIMIT_LIMITER], 29);
+    app.limiter_spins = true;
+    assert_int_equal(diagnose(app).limit, LIMIT_LIMITER);
+    assert_false(number_known(diagnose(app).parts_ms[LIMIT_CPU]));
+}

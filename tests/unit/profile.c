@@ -1,0 +1,163 @@
+/* A frozen frame's profile, from the readings of a fake timer. */
+#include "profiler/frozen/profile.h"
+#include "base/number.h"
+#include "profiler/frozen/calibration.h"
+#include "profiler/frozen/timings.h"
+#include "tests/unit/unit.h"
+
+#include <stdlib.h>
+
+static enum unit bound_of(const double *rung_ms, double least_ms) {
+    double units[UNIT_COUNT];
+    units_estimate(rung_ms, units);
+    return units_bound(units, rung_ms[RUNG_FULL], least_ms);
+}
+
+TEST(the_unit_whose_removal_saves_most_is_the_bound) {
+    assert_int_equal(bound_of((double[]){30, 31, 32, 23, 23}, 0.3), UNIT_VERTEX);
+    assert_int_equal(bound_of((double[]){145, 148, 0.3, 0.1, 0.1}, 0.3), UNIT_FRAGMENT);
+    assert_int_equal(bound_of((double[]){55, 8, 0.2, 0.1, 0.1}, 0.3), UNIT_TEXTURE);
+    assert_int_equal(bound_of((double[]){10, 9, 9, 0.1, 0.1}, 0.3), UNIT_RASTER);
+}
+
+TEST(no_unit_is_named_within_the_noise_or_without_evidence) {
+    assert_int_equal(bound_of((double[]){10, 9, 9, 0.1, 0.1}, 15), UNIT_NONE);
+    assert_int_equal(bound_of((double[]){10, 9, UNKNOWN, UNKNOWN, 1}, 0.3), UNIT_NONE);
+}
+
+TEST(queries_that_miss_the_work_are_not_trusted) {
+    assert_true(calibration_agrees(7.08, 7.17));
+    assert_false(calibration_agrees(7.2, 145));
+    assert_false(calibration_agrees(UNKNOWN, 145));
+}
+
+/* The true costs of a frame's draws. Its timer adds to each reading, and is off by up to 20%. */
+struct fake_frame {
+    size_t count;
+    double (*units)[UNIT_COUNT];
+    size_t upload_before; /* the draw that a costly call precedes; 0 for none */
+    unsigned seed;
+};
+
+static const double floor_ms = 0.05;
+static const double upload_ms = 3;
+
+static double read_timer(struct fake_frame *frame, double true_ms) {
+    return true_ms + floor_ms * (0.8 + 0.4 * rand_r(&frame->seed) / RAND_MAX);
+}
+
+static double true_ms(const double *units, enum rung rung) {
+    bool has_pixels = !rung_has(rung, EXPERIMENT_NULL_VIEWPORT);
+    double pixel_ms = units[UNIT_RASTER] +
+                      (rung_has(rung, EXPERIMENT_2X2) ? 0 : units[UNIT_TEXTURE]) +
+                      (rung_has(rung, EXPERIMENT_FLAT_SHADER) ? 0 : units[UNIT_FRAGMENT]);
+    return units[UNIT_VERTEX] + (has_pixels ? pixel_ms : 0);
+}
+
+static void time_round(struct fake_frame *frame, struct timings *timings, double stall_ms) {
+    for (size_t i = 0; i < frame->count; i++) {
+        struct event_timings *event = &timings->events[i];
+        event->is_draw = true;
+        event->has_textures = frame->units[i][UNIT_TEXTURE] > 0;
+        for (enum rung rung = 0; rung < RUNG_COUNT; rung++) {
+            double ms = true_ms(frame->units[i], rung) + (i == 0 ? stall_ms : 0);
+            readings_add(&event->alone[rung], read_timer(frame, ms));
+        }
+        readings_add(&event->gap, i && i == frame->upload_before ? upload_ms : 0);
+    }
+    size_t run_count = timings_plan_runs(timings);
+    struct timed_span *runs = test_calloc(run_count, sizeof *runs);
+    for (size_t i = 0; i < frame->count; i++) {
+        size_t run = timings->events[i].run;
+        bool holds_upload = i && i == frame->upload_before && run == timings->events[i - 1].run;
+        runs[run].ms += units_sum(frame->units[i]) + (holds_upload ? upload_ms : 0);
+    }
+    for (size_t run = 0; run < run_count; run++) {
+        runs[run].ms = read_timer(frame, runs[run].ms + (run == 0 ? stall_ms : 0));
+    }
+    timings_add_runs(timings, runs);
+    test_free(runs);
+}
+
+/* All draws are in one bucket. */
+static struct profile *create_profile(size_t draw_count) {
+    struct profile *profile = profile_create(1, draw_count);
+    for (enum trait trait = 0; trait < TRAIT_COUNT; trait++) {
+        struct profile_label *label = profile_add_label(profile, trait);
+        for (size_t i = 0; i < draw_count; i++) {
+            profile->draws[i].labels[trait] = label;
+            profile->draws[i].cost.draw_count = 1;
+        }
+    }
+    return profile;
+}
+
+/* In the second round, something else on the machine holds up the first draw. */
+static struct profile *profile_fake(struct fake_frame frame) {
+    struct timings timings = {
+        .timer = {.floor_ms = floor_ms, .scissored_floor_ms = floor_ms},
+        .events = test_calloc(frame.count, sizeof *timings.events),
+        .event_count = frame.count,
+    };
+    for (int round = 0; round < 3; round++) {
+        time_round(&frame, &timings, round == 1 ? 40 : 0);
+    }
+    struct profile *profile = create_profile(frame.count);
+    timings_sum_up(&timings, profile);
+    assert_true(profile_rank(profile, ALL_CRITERIA));
+    test_free(timings.events);
+    return profile;
+}
+
+TEST(one_heavy_draw_leads_5000_that_cost_less_than_the_timer) {
+    static double units[5000][UNIT_COUNT];
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        units[i][UNIT_VERTEX] = 0.004;
+    }
+    units[3216][UNIT_FRAGMENT] = 2;
+    struct profile *profile = profile_fake((struct fake_frame){COUNT_OF(units), units});
+    assert_int_equal(profile->ranking[0], 3217);
+    assert_int_equal(profile->draws[3216].bound, UNIT_FRAGMENT);
+    assert_int_equal(profile->draws[100].bound, UNIT_NONE);
+    assert_float_equal(profile->sum.ms, 22, 0.5);
+    profile_destroy(profile);
+}
+
+TEST(each_unit_gets_its_share_of_a_draw) {
+    double units[][UNIT_COUNT] = {{8, 1, 0, 1}, {1, 8, 2, 1}, {1, 2, 8, 1}, {1, 1, 0, 8}};
+    struct profile *profile = profile_fake((struct fake_frame){COUNT_OF(units), units});
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        assert_int_equal(profile->draws[i].bound, i);
+        assert_true(profile->draws[i].noise_ms < floor_ms);
+        for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
+            assert_float_equal(profile->draws[i].cost.units[unit], units[i][unit], floor_ms);
+        }
+    }
+    profile_destroy(profile);
+}
+
+TEST(an_upload_between_cheap_draws_is_charged_to_neither) {
+    double units[][UNIT_COUNT] = {{0.1}, {0.1}, {0.1}, {0.1}};
+    struct profile *profile = profile_fake((struct fake_frame){COUNT_OF(units), units, 2});
+    assert_float_equal(profile->sum.ms, 0.4, floor_ms);
+    profile_destroy(profile);
+}
+
+TEST(buckets_and_their_draws_rank_costliest_first_by_any_criteria) {
+    struct profile *profile = create_profile(3);
+    profile->draws[0].labels[TRAIT_TEXTURES] = profile_add_label(profile, TRAIT_TEXTURES);
+    profile->draws[0].cost.ms = 5;
+    profile->draws[1].cost.ms = 3;
+    profile->draws[2].cost.ms = 4;
+    assert_true(profile_rank(profile, ALL_CRITERIA));
+    assert_memory_equal(profile->ranking, ((size_t[]){3, 2, 1}), 3 * sizeof(size_t));
+    assert_near(profile->buckets.items[0].cost.ms, 7);
+
+    profile->what_if.bucket = 2;
+    assert_true(profile_rank(profile, ALL_CRITERIA & ~(1U << TRAIT_TEXTURES)));
+    assert_memory_equal(profile->ranking, ((size_t[]){1, 3, 2}), 3 * sizeof(size_t));
+    assert_int_equal(profile->buckets.count, 1);
+    assert_null(profile->buckets.items[0].labels[TRAIT_TEXTURES]);
+    assert_int_equal(profile->what_if.bucket, 0);
+    profile_destroy(profile);
+}
