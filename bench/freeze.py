@@ -19,6 +19,7 @@ from rig.displays import Wayland
 from rig.paths import VHUD, program
 from rig.processes import environment, read_log
 from rig.waiting import wait_for
+from table import print_header, print_row
 
 FREEZES = 7
 STEPS = 6
@@ -134,13 +135,12 @@ def subjects() -> list[App]:
 
 
 def main() -> None:
-    header = ["App", "Frame, ms", "Key to picture", "Target", "A step", "Target", "Memory, MiB"]
-    print(f"| {' | '.join(header)} |\n|{'---|' * len(header)}")
+    print_header("App", "Frame, ms", "Key to picture", "Target", "A step", "Target", "Memory, MiB")
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for subject in subjects():
             if not sys.argv[1:] or any(word in subject.name for word in sys.argv[1:]):
-                print(f"| {' | '.join(measure(subject))} |", flush=True)
+                print_row(*measure(subject))
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from rig.displays import DISPLAYS, Display
 from rig.paths import VHUD
 from rig.processes import Running, read_log
 from rig.waiting import wait_for
+from table import print_header, print_row
 
 NAMES = ("es2gears", "weston-simple-egl", "glxgears", "LÖVE", "mpv", "Qt", "Open", "Super")
 
@@ -69,9 +70,9 @@ def main() -> None:
             held.cpu_before_s = cpu_s(held.running)
         time.sleep(seconds)
         loads = [(cpu_s(held.running) - held.cpu_before_s) / seconds for held in all_held]
-        print("| App | Display | CPU while frozen | Steps and resumes |\n|---|---|---|---|")
+        print_header("App", "Display", "CPU while frozen", "Steps and resumes")
         for held, load in zip(all_held, loads):
-            print(f"| {held.name} | {load:.1%} | {'yes' if resumes(held) else 'NO'} |", flush=True)
+            print_row(held.name, f"{load:.1%}", "yes" if resumes(held) else "NO")
             held.running.stop()
 
 

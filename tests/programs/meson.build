@@ -39,6 +39,7 @@ foreach name : [
   'has_namesakes',
   'hostile_labels',
   'keeps_legacy_state',
+  'known_coverage',
   'leaves_an_error',
   'leaves_state',
   'looks_around',
@@ -115,6 +116,7 @@ executable('does_nothing', 'loading/does_nothing.c', link_args: '-static')
 
 shims = [
   'mock_keyboard',
+  'mock_nvml',
   'never_the_same',
   'no_profile_bits',
   'one_context_only',

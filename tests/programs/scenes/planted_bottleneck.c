@@ -17,7 +17,7 @@ enum {
     SMALL_TEXTURES = 4,
 };
 
-#define GLSL "#version 300 es\nprecision highp float;\nuniform int rounds;\n"
+#define GLSL "#version 300 es\nprecision highp float;\nuniform highp int rounds;\n"
 #define VERTEX GLSL "in vec2 corner; uniform vec4 area; out vec2 place;\n"
 #define FRAGMENT GLSL "in vec2 place; out vec4 color;\n"
 

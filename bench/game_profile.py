@@ -1,0 +1,95 @@
+"""On real games: how soon a profile comes, whether its top bucket holds, and what sampling costs.
+
+The games run under headless sway.
+"""
+
+import os
+import shlex
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from real_apps import APPS, App, sandbox
+from rig.displays import Wayland
+from rig.paths import DEMO, VHUD
+from rig.processes import read_json, read_log, run
+from table import print_header, print_row
+
+PROFILES = 3
+FRAMES_APART = 100
+SAMPLED_FRAMES = 1000
+NEIGHBOURS = 4
+LONGEST_RUN_S = 900
+
+
+def play(app: App, *options: object) -> None:
+    with Wayland() as display:
+        offline, env = sandbox(app, display)
+        run(*offline, VHUD, *options, *shlex.split(app.command), env=env, timeout=LONGEST_RUN_S)
+
+
+def print_profile(app: App, profile: dict[str, Any]) -> None:
+    what_if = profile["what_if"]
+    saved_ms = what_if["as_is"]["frame_ms"] - what_if["skipped"]["frame_ms"]
+    parts_ms = profile["draws_ms"] + profile["others_ms"] + (profile["between_ms"] or 0)
+    print_row(
+        app.name,
+        len(profile["draws"]),
+        f"{profile['first_ranking_ms']:.0f}",
+        f"{profile['took_ms']:.0f}",
+        f"{profile['frame_ms']:.1f}",
+        f"{profile['draws_ms'] / profile['frame_ms']:.0%}",
+        f"{parts_ms / profile['frame_ms']:.0%}",
+        f"{profile['buckets'][0]['ms']:.1f}",
+        f"{saved_ms:.1f} ± {what_if['as_is']['noise_ms'] + what_if['skipped']['noise_ms']:.1f}",
+    )
+
+
+def measure_profiles(app: App) -> None:
+    frames = [app.frames + FRAMES_APART * turn for turn in range(PROFILES)]
+    scripts = [f"--at={frame}:what-if {frame}.json" for frame in frames]
+    play(app, *scripts, "--frames", frames[-1] + 1)
+    for frame in frames:
+        print_profile(app, read_json(f"{frame}.json"))
+
+
+def measure_sampling(app: App) -> None:
+    """By the clock, a sampled frame costs what it takes beyond the frames around it."""
+    log = Path("log.csv")
+    play(app, "--log", log, "--frames", app.frames + SAMPLED_FRAMES)
+    rows = read_log(log)[app.frames:]
+    ends = [float(row["time_s"]) * 1000 for row in rows]
+    excess_ms = 0.0
+    for at in range(NEIGHBOURS, len(rows)):
+        if not rows[at]["frame_ms"]:
+            around = rows[at - NEIGHBOURS:at + NEIGHBOURS + 1]
+            usual_ms = statistics.mean(float(row["frame_ms"]) for row in around if row["frame_ms"])
+            excess_ms += ends[at] - ends[at - 1] - usual_ms
+    run_ms = ends[-1] - ends[0]
+    print_row(
+        app.name,
+        f"{excess_ms / run_ms:.1%}",
+        f"{sum(float(row['sampling_ms'] or 0) for row in rows) / run_ms:.1%}",
+        f"{statistics.mean(bool(row['vertex_ms_estimated']) for row in rows):.0%}",
+    )
+
+
+def main() -> None:
+    games = [app for app in APPS if app.name in ("OpenArena", "SuperTuxKart")]
+    games.append(App("The demo", shlex.quote(str(DEMO))))
+    games = [app for app in games if not sys.argv[1:] or app.name in sys.argv[1:]]
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        print_header("App", "Draws", "First ranking", "Full profile", "Frame", "Draws' share",
+                     "All parts", "Top bucket", "Skipping it saves")
+        for app in games:
+            measure_profiles(app)
+        print_header("App", "Sampling, by the clock", "As logged", "Frames with an estimate")
+        for app in games:
+            measure_sampling(app)
+
+
+if __name__ == "__main__":
+    main()

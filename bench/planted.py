@@ -1,0 +1,123 @@
+"""How often the profile and `diagnose` name a planted bottleneck, beside apitrace's profile.
+
+The scenes run on a pbuffer, so a GPU with no display will do. Each wrong answer goes to stderr.
+"""
+
+import os
+import re
+import shutil
+import sys
+import tempfile
+from dataclasses import dataclass, field
+
+from rig.paths import program
+from rig.processes import read_json, run, vhud
+from table import print_header, print_row
+
+APP = program("planted_bottleneck")
+UNITS = ["vertex", "fragment", "texture", "raster"]
+PLANTS = [*UNITS, "cpu", "driver", "limiter"]
+SEEDS = int(os.environ.get("BENCH_SEEDS", 6))
+EQUAL_DRAWS = 5000
+LONGEST_RUN_S = 600
+
+Scene = dict[str, object]
+
+
+@dataclass
+class Score:
+    draw: list[bool] = field(default_factory=list)
+    unit: list[bool] = field(default_factory=list)
+    diagnosis: list[bool] = field(default_factory=list)
+    apitrace: list[bool] = field(default_factory=list)
+    draws_share: list[float] = field(default_factory=list)
+    parts_share: list[float] = field(default_factory=list)
+
+
+def planted_draw(printed: str) -> int:
+    return int(re.findall(r"^draw (\d+) of", printed, re.MULTILINE)[0])
+
+
+def check(scene: Scene, what: str, found: object, planted: object) -> bool:
+    if found != planted:
+        print(f"{scene}: the {what} is {planted}, not {found}", file=sys.stderr)
+    return found == planted
+
+
+def score_profile(scene: Scene, score: Score) -> None:
+    printed = vhud("--at", "5:profile p.json; quit", APP, env=scene, timeout=LONGEST_RUN_S).out
+    profile = read_json("p.json")
+    score.draws_share.append(profile["draws_ms"] / profile["frame_ms"])
+    parts_ms = profile["draws_ms"] + profile["others_ms"] + (profile["between_ms"] or 0)
+    score.parts_share.append(parts_ms / profile["frame_ms"])
+    if scene["TEST_PLANT"] in UNITS:
+        costliest = max(profile["draws"], key=lambda draw: float(draw["ms"]))
+        score.draw.append(check(scene, "draw", costliest["index"], planted_draw(printed)))
+        score.unit.append(check(scene, "unit", costliest["bound"], scene["TEST_PLANT"]))
+
+
+def score_diagnosis(scene: Scene, score: Score) -> None:
+    vhud("--at", "5:diagnose d.json; quit", APP, env=scene, timeout=LONGEST_RUN_S)
+    verdict = read_json("d.json")["verdict"]
+    score.diagnosis.append(check(scene, "verdict", verdict, scene["TEST_PLANT"]))
+
+
+def score_apitrace(scene: Scene, score: Score) -> None:
+    """By the GPU time of each draw in the last frame. It can profile desktop GL only."""
+    scene = scene | {"TEST_API": "core", "TEST_FRAMES": 3}
+    tracing = ["apitrace", "trace", "--api", "egl", "-o", "a.trace", APP]
+    printed = run(*tracing, env=scene, timeout=LONGEST_RUN_S).out
+    replaying = ["eglretrace", "--headless", "--pgpu", "a.trace"]
+    report = run(*replaying, env={"WAFFLE_PLATFORM": "surfaceless_egl"}, timeout=LONGEST_RUN_S).out
+    rows = [row.split() for row in report.splitlines() if re.match(r"call .* glDraw", row)]
+    draw_count = int(re.findall(r"^draw \d+ of (\d+)", printed, re.MULTILINE)[0])
+    times = [int(row[3]) for row in rows[-draw_count:]]
+    score.apitrace.append(times.index(max(times)) + 1 == planted_draw(printed))
+
+
+def measure(scenes: list[Scene]) -> Score:
+    score = Score()
+    for scene in scenes:
+        score_profile(scene, score)
+        if "TEST_DRAWS" not in scene:
+            score_diagnosis(scene, score)
+        if scene["TEST_PLANT"] in UNITS and shutil.which("eglretrace"):
+            score_apitrace(scene, score)
+    return score
+
+
+def tally(answers: list[bool]) -> str:
+    return f"{sum(answers)} of {len(answers)}" if answers else "n/a"
+
+
+def spread(shares: list[float]) -> str:
+    return f"{min(shares):.0%} to {max(shares):.0%}"
+
+
+def subjects() -> dict[str, list[Scene]]:
+    def scene(plant: str, seed: int) -> Scene:
+        return {"TEST_PLANT": plant, "TEST_SEED": seed, "TEST_FRAMES": 0}
+
+    rows = {
+        plant: [scene(plant, 100 * number + seed) for seed in range(SEEDS)]
+        for number, plant in enumerate(PLANTS)
+    }
+    needles = [scene(UNITS[seed % len(UNITS)], seed) for seed in range(max(SEEDS, len(UNITS)))]
+    rows[f"one among {EQUAL_DRAWS:,}"] = [each | {"TEST_DRAWS": EQUAL_DRAWS} for each in needles]
+    return rows
+
+
+def main() -> None:
+    print_header("Planted", "Draw", "Unit", "`diagnose`", "Draws", "All parts", "apitrace's draw")
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for name, scenes in subjects().items():
+            if not sys.argv[1:] or any(word in name for word in sys.argv[1:]):
+                score = measure(scenes)
+                answers = map(tally, (score.draw, score.unit, score.diagnosis))
+                shares = map(spread, (score.draws_share, score.parts_share))
+                print_row(name, *answers, *shares, tally(score.apitrace))
+
+
+if __name__ == "__main__":
+    main()

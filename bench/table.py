@@ -1,0 +1,11 @@
+"""Markdown tables, printed a row at a time."""
+
+
+def print_row(*cells: object) -> None:
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
+def print_header(*cells: str) -> None:
+    print()
+    print_row(*cells)
+    print(f"|{'---|' * len(cells)}")
