@@ -25,6 +25,13 @@ double number_spread(double *values, size_t count, double center) {
     return number_median(values, count);
 }
 
+double number_margin(double *values, size_t count, double median) {
+    /* 1.96 standard errors of a median, which is 1.253 of a mean's; a deviation is 1.483 spreads.
+     */
+    const double spreads = 1.96 * 1.253 * 1.483;
+    return spreads * number_spread(values, count, median) / __builtin_sqrt((double)count);
+}
+
 double number_round_up_readable(double value) {
     static const double steps[] = {1, 2, 4, 5};
     double thousandths = 1;

@@ -34,5 +34,8 @@ double number_median(double *values, size_t count);
 /* The median distance from `center`, a spread that outliers do not move. Overwrites `values`. */
 double number_spread(double *values, size_t count, double center);
 
+/* How far their `median` may be off, 19 times in 20. Overwrites `values`. */
+double number_margin(double *values, size_t count, double median);
+
 /* The smallest of 1, 2, 4 and 5 times a power of ten that is at least `value`. */
 double number_round_up_readable(double value);

@@ -43,7 +43,7 @@ def print_profile(app: App, profile: dict[str, Any]) -> None:
         f"{profile['draws_ms'] / profile['frame_ms']:.0%}",
         f"{parts_ms / profile['frame_ms']:.0%}",
         f"{profile['buckets'][0]['ms']:.1f}",
-        f"{saved_ms:.1f} ± {what_if['as_is']['noise_ms'] + what_if['skipped']['noise_ms']:.1f}",
+        f"{saved_ms:.1f} ± {what_if['skipped']['noise_ms']:.1f}",
     )
 
 

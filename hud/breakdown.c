@@ -88,7 +88,7 @@ static void put_case(struct box *box, const struct profile_what_if *what_if,
                                                      "edited shader"};
     double as_is_ms = what_if->ms[WHAT_IF_AS_IS];
     double change_ms = what_if->ms[which] - as_is_ms;
-    double noise_ms = what_if->noise_ms[which] + what_if->noise_ms[WHAT_IF_AS_IS];
+    double noise_ms = what_if->noise_ms[which];
     int end = box_columns(box);
     box_text(box, 0, COLOR_DIM, "%s", names[which]);
     box_text_right(box, end - FIGURE_COLUMNS, COLOR_TEXT, "%s", figure_ms(what_if->ms[which]).text);

@@ -3,11 +3,15 @@
 #include "inject/session/diagnosing.h"
 #include "profiler/override.h"
 
+static const char is_altered[] = "the frame is being altered";
+
 void sampling_begin_frame(const struct session *session, struct surface *surface) {
     if (!view_shows_unit_loads(&session->view) || !surface->width || surface->overlay.has_failed) {
         sampler_stop(&surface->sampler, NULL);
     } else if (diagnosing_is_on(session) || override_is_needed(capture_live_experiments)) {
-        sampler_stop(&surface->sampler, "the frame is being altered");
+        sampler_stop(&surface->sampler, is_altered);
+    } else if (surface->sampler.loads.refusal == is_altered) {
+        sampler_stop(&surface->sampler, NULL);
     } else if (capture_is_pending()) {
         sampler_put_off(&surface->sampler);
     }

@@ -133,10 +133,16 @@ static void time_runs(struct passes *passes) {
     }
 }
 
-static void time_whole_frame(struct passes *passes) {
+/* These two are quick, and give the figures that matter most, so fewer rounds repeat them more. */
+static void time_runs_and_frame(struct passes *passes) {
     static const unsigned no_experiments = 0;
-    readings_add(&passes->timings.whole_frame,
-                 timer_time_frame(passes->frame, override_visitor(&no_experiments)));
+    struct readings *whole_frame = &passes->timings.whole_frame;
+    size_t due = 1 + (MOST_ROUNDS - 1) * passes->profile->rounds / (passes->rounds - 1);
+    while (whole_frame->count < due) {
+        time_runs(passes);
+        readings_add(whole_frame,
+                     timer_time_frame(passes->frame, override_visitor(&no_experiments)));
+    }
 }
 
 /* A round runs each once, so that a drift in speed touches them all alike. */
@@ -144,13 +150,8 @@ static const struct {
     void (*run)(struct passes *passes);
     enum rung rung;
 } round_passes[] = {
-    {time_alone, RUNG_FULL},
-    {time_runs},
-    {time_whole_frame},
-    {time_alone, RUNG_TINY_TEXTURES},
-    {time_alone, RUNG_SCISSORED},
-    {time_alone, RUNG_FLAT},
-    {time_alone, RUNG_FLAT_SCISSORED},
+    {time_alone, RUNG_FULL},      {time_runs_and_frame},   {time_alone, RUNG_TINY_TEXTURES},
+    {time_alone, RUNG_SCISSORED}, {time_alone, RUNG_FLAT}, {time_alone, RUNG_FLAT_SCISSORED},
 };
 
 static size_t timed_pass_count(const struct passes *passes) {

@@ -4,7 +4,7 @@
 
 /* In multiples of what the timer adds. */
 enum {
-    LONGEST_RUN = 80,
+    LONGEST_RUN = 320,
     LONGEST_IN_A_RUN = 20,
     LONGEST_GAP = 4,
     LEAST_TO_TELL = 3,

@@ -38,12 +38,21 @@ static void play_event(void *data, const struct frame *frame, const struct frame
     override_end(&override);
 }
 
-static void publish(const struct what_if *what_if) {
+/* Each is held against the unchanged frame of its own round, since the machine's speed drifts. */
+static void publish(const struct what_if *what_if, size_t rounds) {
     struct profile_what_if *result = &what_if->profile->what_if;
     result->bucket = what_if->bucket;
     for (size_t which = 0; which < WHAT_IF_COUNT; which++) {
-        result->ms[which] = readings_median(what_if->readings[which]);
-        result->noise_ms[which] = readings_noise(what_if->readings[which]);
+        bool is_change = which != WHAT_IF_AS_IS;
+        size_t count = what_if->is_moot[which] ? 0 : rounds;
+        double ms[WHAT_IF_MOST_ROUNDS];
+        for (size_t round = 0; round < count; round++) {
+            ms[round] =
+                what_if->ms[which][round] - (is_change ? what_if->ms[WHAT_IF_AS_IS][round] : 0);
+        }
+        double median_ms = number_median(ms, count);
+        result->ms[which] = MAX_OF(0, median_ms + (is_change ? result->ms[WHAT_IF_AS_IS] : 0));
+        result->noise_ms[which] = number_margin(ms, count, median_ms);
     }
 }
 
@@ -57,15 +66,16 @@ double what_if_run_next(struct what_if *what_if) {
         double ms = timer_time_frame(what_if->frame, (struct replay_visitor){play_event, &trial});
         what_if->is_moot[trial.which] = !trial.has_changed_a_draw;
         if (what_if->done >= WHAT_IF_COUNT) {
-            readings_add(&what_if->readings[trial.which], ms);
+            what_if->ms[trial.which][what_if->done / WHAT_IF_COUNT - 1] = ms;
         }
     }
     what_if->done++;
     double rounds = (double)what_if->done / WHAT_IF_COUNT;
     double by_patience = ns_to_ms(real_time_ns() - what_if->began_ns) / PATIENCE_MS;
-    double progress = CLAMP(by_patience, rounds / (1 + MOST_ROUNDS), rounds / (1 + FEWEST_ROUNDS));
+    double progress =
+        CLAMP(by_patience, rounds / (1 + WHAT_IF_MOST_ROUNDS), rounds / (1 + FEWEST_ROUNDS));
     if (progress >= 1) {
-        publish(what_if);
+        publish(what_if, what_if->done / WHAT_IF_COUNT - 1);
     }
     return MIN_OF(progress, 1);
 }

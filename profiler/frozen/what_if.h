@@ -2,7 +2,11 @@
 #pragma once
 
 #include "frame_debugger/frame.h"
-#include "profiler/frozen/timings.h"
+#include "profiler/frozen/profile.h"
+
+enum {
+    WHAT_IF_MOST_ROUNDS = 41
+};
 
 /* Set the first three fields, and zero the rest. */
 struct what_if {
@@ -12,7 +16,7 @@ struct what_if {
 
     size_t done;
     bool is_moot[WHAT_IF_COUNT]; /* it would change nothing */
-    struct readings readings[WHAT_IF_COUNT];
+    double ms[WHAT_IF_COUNT][WHAT_IF_MOST_ROUNDS];
     int64_t began_ns;
 };
 

@@ -143,9 +143,9 @@ static bool find_limiter(struct verdict *verdict) {
 
 static void explain_bottleneck(struct verdict *verdict) {
     static const char *const findings[LIMIT_COUNT] = {
-        [LIMIT_VERTEX] = "go when each draw is cut to one primitive, with no pixels either way",
-        [LIMIT_FRAGMENT] = "go under a flat shader, with 2x2 textures either way",
-        [LIMIT_TEXTURE] = "go with 2x2 textures",
+        [LIMIT_VERTEX] = "are saved by cutting each draw to one primitive, pixels aside",
+        [LIMIT_FRAGMENT] = "are saved by a flat shader, textures aside",
+        [LIMIT_TEXTURE] = "are saved by 2x2 textures",
         [LIMIT_RASTER] = "go to writing pixels, even under a flat shader",
         [LIMIT_CPU] = "are spent outside GL",
         [LIMIT_DRIVER] = "stay in GL calls and the present when the draws do next to nothing",
@@ -153,6 +153,12 @@ static void explain_bottleneck(struct verdict *verdict) {
     };
     EXPLAIN(verdict, "Of a frame's %.2f ms, %.2f ms %s.", spent(verdict, RUNG_FULL, SPENT_FRAME),
             verdict->parts_ms[verdict->limit], findings[verdict->limit]);
+    double next_ms = verdict->parts_ms[verdict->next];
+    if (clear_ratio * next_ms > verdict->parts_ms[verdict->limit]) {
+        text_format_more(verdict->evidence, sizeof verdict->evidence,
+                         " It is not alone: %s, %.2f ms.", limit_words[verdict->next].part,
+                         next_ms);
+    }
 }
 
 void verdict_judge(struct verdict *verdict) {
@@ -161,15 +167,19 @@ void verdict_judge(struct verdict *verdict) {
     verdict->parts_ms[LIMIT_VSYNC] = 0;
     share_out_gl(verdict);
     share_out_app(verdict);
+    bool is_capped = true;
     if (find_vsync(verdict)) {
         verdict->limit = LIMIT_VSYNC;
     } else if (find_limiter(verdict)) {
         verdict->limit = LIMIT_LIMITER;
     } else {
         verdict->limit = find_bottleneck(verdict->parts_ms);
-        explain_bottleneck(verdict);
+        is_capped = false;
     }
     verdict->next = largest_part(verdict->parts_ms, LIMIT_LIMITER, verdict->limit);
+    if (!is_capped) {
+        explain_bottleneck(verdict);
+    }
 }
 
 static void write_trial(struct json *json, const struct verdict *verdict, size_t trial) {

@@ -1,11 +1,16 @@
-"""2x2 textures, the null viewport and no draws."""
+"""The experiments that take work away."""
 
 import pytest
 from rig.paths import program
 from rig.pictures import Picture
 from rig.processes import log_column, run, vhud
 
-EXPERIMENTS = {"2x2": "2x2 textures", "null-viewport": "null viewport", "no-draws": "no draws"}
+EXPERIMENTS = {
+    "2x2": "2x2 textures",
+    "null-viewport": "null viewport",
+    "no-draws": "no draws",
+    "flat-shader": "flat shader",
+}
 APP = program("sampler_kinds")
 RED = (255, 0, 0)
 
@@ -15,6 +20,12 @@ def test_2x2_replaces_every_colour_texture_and_no_other():
     *colours, integers = [Picture("a.png").at(0.1 + i / 5, 0.5) for i in range(5)]
     assert all(red == green == blue for red, green, blue in colours)
     assert integers == RED
+
+
+def test_a_flat_shader_paints_every_draw_grey():
+    vhud("--experiment", "flat-shader", "--at", "1:target a.png", APP)
+    ((red, green, blue),) = Picture("a.png").colors()
+    assert 120 < red == green == blue < 135
 
 
 @pytest.mark.parametrize("name", ["null-viewport", "no-draws"])

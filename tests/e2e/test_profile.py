@@ -1,8 +1,13 @@
 """Timing the draws of a frame."""
 
-from rig.paths import program
+from pathlib import Path
+
+import pytest
+from rig.displays import Wayland
+from rig.paths import VHUD, program
 from rig.pictures import Picture
-from rig.processes import assert_undisturbed, read_json, vhud
+from rig.processes import Running, assert_undisturbed, read_json, vhud
+from rig.scenes import APIS, frozen
 
 APP = program("one_heavy_draw")
 
@@ -43,3 +48,97 @@ def test_a_large_bucket_leaves_room_for_the_others():
     script = "3:freeze; profile; draw 1; screenshot hud.png; quit"
     vhud("--at", script, program("batch_sizes"))
     assert Picture("hud.png").shows("and 3 more")
+
+
+def test_clears_are_timed_and_everything_is_totalled_by_target():
+    frozen("known_coverage", "profile a.json")
+    profile = read_json("a.json")
+    assert [(each["call"], each["after_draw"]) for each in profile["others"]] == [
+        ("glClear", 0)
+    ] * 2
+    assert sorted(each["draws"] for each in profile["targets"]) == [1, 6]
+    total_ms = profile["draws_ms"] + profile["others_ms"]
+    for key in ("targets", "groups"):
+        assert sum(each["ms"] for each in profile[key]) == pytest.approx(total_ms)
+
+
+@pytest.mark.parametrize("api", APIS)
+def test_shaded_pixels_and_overdraw(api):
+    frozen("known_coverage", "profile a.json", APIS[api])
+    profile = read_json("a.json")
+    window, quarter = 640 * 480, 320 * 240
+    pixels = [quarter, window - quarter, 100 * 50, quarter, 0, 64 * 32, 160 * 120]
+    assert [draw["pixels"] for draw in profile["draws"]] == pixels
+    assert [draw["index"] for draw in profile["draws"] if draw["may_discard"]] == [4]
+    assert profile["overdraw"] == pytest.approx(sum(pixels) / (window + 64 * 32))
+
+
+def test_buckets_regroup_without_new_timing():
+    script = "profile; bucket-by raster off; what-if a.json; bucket-by program off; what-if b.json"
+    frozen("one_heavy_draw", script)
+    by_program, as_one = read_json("a.json"), read_json("b.json")
+    assert [bucket["draws"] for bucket in by_program["buckets"]] == [[4], [1, 2, 3, 5, 6, 7, 8, 9]]
+    assert by_program["buckets"][1]["raster"] is None, "its draws differ in that"
+    assert [bucket["draws"] for bucket in as_one["buckets"]] == [list(range(1, 10))]
+    assert as_one["criteria"] == ["textures", "target"]
+    assert as_one["draws_ms"] == by_program["draws_ms"]
+
+
+def test_selecting_a_bucket_selects_its_draw_in_the_debugger():
+    frozen("one_heavy_draw", "profile; bucket first; inspect a.json")
+    assert read_json("a.json")["draw"]["index"] == 4
+
+
+def test_what_if_the_bucket_were_skipped():
+    frozen("one_heavy_draw", "what-if a.json; screenshot hud.png")
+    profile = read_json("a.json")
+    what_if = profile["what_if"]
+    assert what_if["bucket"] == profile["buckets"][0]["id"]
+    assert what_if["skipped"]["frame_ms"] < what_if["as_is"]["frame_ms"] / 3
+    assert what_if["2x2"]["frame_ms"] is None, "it has no textures"
+    assert what_if["edited"]["frame_ms"] is None
+    assert Picture("hud.png").shows("what if")
+
+
+def test_what_if_its_shader_were_edited():
+    frozen("one_heavy_draw", "draw 4; shader save edits")
+    (shader,) = Path("edits").glob("*.frag")
+    shader.write_text(shader.read_text().replace("i < 120", "i < 1"))
+    frozen("one_heavy_draw", "profile; draw 4; shader load edits; what-if a.json; shader reset")
+    what_if = read_json("a.json")["what_if"]
+    assert what_if["edited"]["frame_ms"] < what_if["as_is"]["frame_ms"] / 3
+
+
+def test_what_if_its_textures_were_tiny():
+    scene = {"TEST_PLANT": "texture", "TEST_SEED": 3}
+    vhud("--at", "3:what-if a.json; quit", program("planted_bottleneck"), env=scene)
+    what_if = read_json("a.json")["what_if"]
+    assert what_if["2x2"]["frame_ms"] < what_if["as_is"]["frame_ms"]
+
+
+@pytest.mark.parametrize("size", ["640x480", "1280x720"])
+def test_the_screen_has_the_sums_and_the_graphs(size):
+    frozen("known_coverage", "profile; draw 2; screenshot hud.png", {"TEST_SIZE": size})
+    hud = Picture("hud.png")
+    wanted = ["whole frame", "sum of parts", "overdraw", "buckets by", "fragment", "pixels"]
+    assert [text for text in wanted if not hud.shows(text)] == []
+
+
+def test_a_frame_with_no_draws_has_an_empty_profile():
+    env = {"TEST_DRAWS": 0}
+    frozen("many_draws", "profile a.json; screenshot hud.png", env)
+    profile = read_json("a.json")
+    assert (profile["draws"], profile["buckets"], profile["complete"]) == ([], [], True)
+    result = vhud("--at", "3:what-if; quit", program("many_draws"), env=env, status=1)
+    assert "the frame has no draws" in result.err
+
+
+def test_esc_cancels_and_keeps_the_early_ranking():
+    env = {"TEST_DRAWS": 20000, "TEST_FRAMES": 0}
+    with Wayland() as display, Running(VHUD, program("many_draws"), env=display.env | env):
+        display.wait_to_show("controls")
+        display.press("F9", "p")
+        display.wait_to_show("buckets by", "timing every draw")
+        display.press("Escape")
+        display.wait_to_show("unfinished")
+        display.wait_to_lose("timing every draw")

@@ -80,6 +80,7 @@ TEST(medians_ignore_outliers_and_axes_round_up) {
     double values[] = {3, 900, 1, 2, 4};
     assert_near(number_median(values, 5), 3);
     assert_near(number_spread(values, 5, 3), 1);
+    assert_float_equal(number_margin((double[]){1, 3, 5, 7}, 4, 4), 3.64, 0.01);
     assert_false(number_known(number_median(values, 0)));
     assert_near(number_round_up_readable(16.7), 20);
     assert_near(number_round_up_readable(0.31), 0.4);
