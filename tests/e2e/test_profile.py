@@ -110,7 +110,7 @@ def test_what_if_its_shader_were_edited():
 
 
 def test_what_if_its_textures_were_tiny():
-    scene = {"TEST_PLANT": "texture", "TEST_SEED": 3}
+    scene = {"TEST_PLANT": "texture", "TEST_STRENGTH": 10, "TEST_SEED": 401}
     vhud("--at", "3:what-if a.json; quit", program("planted_bottleneck"), env=scene)
     what_if = read_json("a.json")["what_if"]
     assert what_if["2x2"]["frame_ms"] < what_if["as_is"]["frame_ms"]

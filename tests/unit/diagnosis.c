@@ -5,6 +5,7 @@
 #include "tests/unit/unit.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct fake_app {
     double parts_ms[LIMIT_LIMITER];
@@ -71,6 +72,13 @@ TEST(the_largest_part_is_the_verdict_even_when_vsync_rounds_the_frame_up) {
 
 TEST(the_gpu_is_weighed_as_a_whole_against_the_cpu) {
     assert_int_equal(diagnose((struct fake_app){{4, 5, 4, 4, 8, 1}}).limit, LIMIT_FRAGMENT);
+}
+
+TEST(a_close_second_is_named) {
+    struct verdict close = diagnose((struct fake_app){{1, 8.5, 1, 8, 1, 1}});
+    assert_non_null(strstr(close.evidence, "It is not alone: raster, 8.00 ms."));
+    struct verdict clear = diagnose((struct fake_app){{1, 8.5, 1, 4, 1, 1}});
+    assert_null(strstr(clear.evidence, "not alone"));
 }
 
 TEST(an_app_that_keeps_up_is_capped_by_vsync_even_if_that_cannot_be_turned_off) {

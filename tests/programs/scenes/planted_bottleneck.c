@@ -1,8 +1,8 @@
 /*
  * A frame of assorted draws from TEST_SEED, with the bottleneck that TEST_PLANT names. The plant
- * grows until, by the clock, it takes 1.5 to 6 times what the rest does, so it suits any GPU.
- * With TEST_DRAWS, the rest is that many equal draws, and the plant takes a twentieth of their
- * time.
+ * grows until, by the clock, it takes 1.5 to 6 times what the rest does, or TEST_STRENGTH times, so
+ * it suits any GPU. With TEST_DRAWS, the rest is that many equal draws, and the plant takes a
+ * twentieth of their time.
  */
 #include "tests/programs/support/scene.h"
 
@@ -245,6 +245,7 @@ static void set_up(void) {
     planted_draw = 1 + rand_r(&seed) % draw_count;
     planted_area = equal_draws ? random_area(&seed, 0.1F, 0.3F) : random_area(&seed, 0.3F, 0.7F);
     double strength = equal_draws ? 0.05 : random_between(&seed, 1.5F, 6);
+    strength = told_number("TEST_STRENGTH") ? told_number("TEST_STRENGTH") : strength;
     layout_seed = (unsigned)rand_r(&seed);
     make_objects(&seed);
 

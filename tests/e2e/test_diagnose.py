@@ -1,0 +1,72 @@
+"""Naming what limits the running app."""
+
+from pathlib import Path
+
+import pytest
+from rig.displays import Wayland
+from rig.paths import VHUD, program
+from rig.pictures import Picture
+from rig.processes import Running, read_json, read_log, run, vhud
+from rig.waiting import wait_for
+
+ENDLESS = {"TEST_FRAMES": 0}
+
+
+@pytest.mark.parametrize("plant", ["vertex", "fragment", "cpu", "limiter"])
+def test_a_planted_bottleneck_is_named(plant):
+    env = ENDLESS | {"TEST_PLANT": plant, "TEST_STRENGTH": 10, "TEST_SEED": 401}
+    script = "3:diagnose a.json; screenshot hud.png; quit"
+    vhud("--at", script, program("planted_bottleneck"), env=env)
+    report = read_json("a.json")
+    assert report["verdict"] == plant
+    assert " ms" in report["evidence"] and report["advice"]
+    assert all(trial["frames"] > 0 for trial in report["trials"])
+    assert Picture("hud.png").shows(report["text"])
+
+
+def test_the_app_is_as_before_afterwards():
+    app = program("known_coverage")
+    result = vhud("--at", "3:diagnose a.json; quit", app, env={"TEST_FRAMES": 10**9})
+    frame = read_json("a.json")["frame"]
+    alone = run(app, env={"TEST_FRAMES": frame + 1}).out.splitlines()
+    hosted = result.out.splitlines()
+    changed = [line for line, same in zip(hosted, alone) if line != same]
+    assert changed and all(" pixels " in line for line in changed), "only pixels may change"
+    assert hosted[-1] == alone[len(hosted) - 1] and hosted[-1].startswith(f"frame {frame + 1} ")
+
+
+def test_without_a_file_a_script_is_told_the_verdict():
+    result = vhud("--at", "3:diagnose; quit", program("six_steps"), env=ENDLESS)
+    (message,) = result.messages
+    assert message.startswith("vhud: the app is ")
+
+
+def test_a_frozen_app_cannot_be_diagnosed():
+    result = vhud("--at", "3:freeze; diagnose; quit", program("six_steps"), status=1)
+    assert "the app must be running" in result.err
+
+
+def test_an_app_that_keeps_up_is_capped_by_vsync_and_runs_free_without_it():
+    def frames_in_last_second():
+        times = [float(row["time_s"]) for row in read_log("log.csv")]
+        return sum(time > times[-1] - 1 for time in times)
+
+    env = ENDLESS | {"TEST_DRAWS": 1, "TEST_SIZE": "200x150"}
+    options = ["--mode", "hidden", "--log", "log.csv", "--at", "5:diagnose a.json; mode hidden"]
+    with Wayland(size=(200, 150)) as display:
+        with Running(VHUD, *options, program("many_draws"), env=display.env | env):
+            wait_for(lambda: Path("a.json").exists(), "the verdict")
+            assert read_json("a.json")["verdict"] == "vsync"
+        with Running(VHUD, *options[:4], "--experiment", "no-vsync", program("many_draws"),
+                     env=display.env | env):
+            wait_for(lambda: frames_in_last_second() > 70, "more frames than the display shows")
+
+
+def test_a_key_starts_it_and_esc_cancels():
+    with Wayland() as display, Running(VHUD, program("one_heavy_draw"), env=display.env | ENDLESS):
+        display.wait_to_show("controls")
+        display.press("F9", "d")
+        display.wait_to_show("diagnosing")
+        display.press("Escape")
+        display.wait_to_lose("diagnosing")
+        assert not display.screenshot().shows("parts of the frame")

@@ -1,0 +1,106 @@
+"""The running app's unit loads: estimated by sampling, and measured by the system."""
+
+import itertools
+from pathlib import Path
+
+import pytest
+from rig.displays import Wayland
+from rig.paths import VHUD, program
+from rig.processes import Running, read_log, run, vhud
+from rig.scenes import APIS, COMPAT, GLES_2
+from rig.waiting import wait_for
+
+UNITS = ["vertex", "fragment", "texture", "raster"]
+ENDLESS = {"TEST_FRAMES": 0}
+OBSERVED_WITHOUT_END = {"TEST_FRAMES": 10**9}
+REUSED_NAMES = {"force_gl_names_reuse": "true"}
+
+
+def sampled_frames():
+    return [row for row in read_log("log.csv")[1:] if not row["frame_ms"]]
+
+
+def estimate(row):
+    cells = {unit: row[f"{unit}_ms_estimated"] for unit in UNITS}
+    return {unit: float(cell) for unit, cell in cells.items() if cell}
+
+
+def newest_estimate():
+    return next((estimate(row) for row in read_log("log.csv")[-1:]), None)
+
+
+@pytest.mark.parametrize(
+    "scene, env",
+    [
+        *(("known_coverage", APIS[api]) for api in ("es2.0", "core", "gl2.1")),
+        ("accumulates", {}),
+        ("chooses_own_names", {}),
+        ("client_arrays", {}),
+        ("gpu_writes", {}),
+        ("keeps_legacy_state", COMPAT),
+        ("leaves_an_error", {}),
+        ("multisampled", {}),
+        # It makes objects as it runs, and would otherwise get other names for them.
+        ("random_frames", GLES_2 | {"TEST_SEED": 9, "TEST_SIZE": "64x48"} | REUSED_NAMES),
+        ("switches_contexts", {}),
+    ],
+)
+def test_the_app_does_not_notice(scene, env):
+    with Running(VHUD, "--log", "log.csv", program(scene), env=env | OBSERVED_WITHOUT_END) as app:
+        wait_for(lambda: len(sampled_frames()) >= 4, "four sampled frames")
+        last_frame = int(sampled_frames()[3]["frame"]) + 2
+        app.wait_for_output(f"frame {last_frame + 1} ")
+    alone = run(program(scene), env=env | {"TEST_FRAMES": last_frame})
+    observed = list(itertools.takewhile(lambda line: line != "closed", alone.out.splitlines()))
+    assert app.out.splitlines()[: len(observed)] == observed
+    assert "vhud" not in app.err
+
+
+def test_the_planted_unit_carries_the_load():
+    env = ENDLESS | {"TEST_SIZE": "400x300"}
+    with Running(VHUD, "--log", "log.csv", program("one_heavy_draw"), env=env):
+        loads = wait_for(newest_estimate, "an estimate")
+    assert loads["fragment"] > sum(loads.values()) / 2
+    assert any(float(row["sampling_ms"]) > 0 for row in sampled_frames())
+
+
+@pytest.mark.parametrize("options", [["--mode", "compact"], ["--at", "1:panel units off"]])
+def test_nothing_is_sampled_without_the_panel(options):
+    with Running(VHUD, *options, "--log", "log.csv", program("six_steps"), env=ENDLESS):
+        wait_for(lambda: any(float(row["time_s"]) > 4 for row in read_log("log.csv")), "4 s")
+    assert sampled_frames() == []
+    assert not any(estimate(row) for row in read_log("log.csv"))
+
+
+def test_the_panel_says_what_it_knows():
+    with Wayland() as display:
+        with Running(VHUD, "--set", "units=percent", program("known_coverage"),
+                     env=display.env | ENDLESS):
+            display.wait_to_show("unit loads", "estimated")
+            display.wait_until(lambda hud: "%" in (hud.after("fragment", 12) or ""), "a share")
+            display.press("F9", "t")
+            display.wait_to_show("Not sampled, because the frame")
+            display.press("t")
+            display.wait_to_show("sampling…")
+            display.press("u")
+            display.wait_to_lose("unit loads")
+
+
+def test_the_panel_says_why_it_cannot_sample():
+    with Wayland() as display:
+        with Running(VHUD, program("keeps_legacy_state"), env=display.env | ENDLESS | COMPAT):
+            display.wait_to_show("sampled, because", "glBegin")
+
+
+def test_nvml_gives_the_load_of_the_apps_own_gpu():
+    Path("libnvidia-ml.so.1").symlink_to(program("mock_nvml.so"))
+    nvidia = {
+        "LD_LIBRARY_PATH": Path.cwd(),
+        "force_gl_vendor": "NVIDIA Corporation",
+        "force_gl_renderer": "Busy Card/PCIe/SSE2",
+    }
+    with Wayland() as display:
+        with Running(VHUD, program("six_steps"), env=display.env | ENDLESS | nvidia):
+            display.wait_to_show("GPU load", "measured", "whole GPU 1", "73%")
+            assert not display.screenshot().shows("whole GPU 0")
+    assert vhud("--frames", 60, program("six_steps"), env=ENDLESS | nvidia).messages == []
