@@ -11,6 +11,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from planted import UNITS
 from real_apps import APPS, App, sandbox
 from rig.displays import Wayland
 from rig.paths import DEMO, VHUD
@@ -55,11 +56,18 @@ def measure_profiles(app: App) -> None:
         print_profile(app, read_json(f"{frame}.json"))
 
 
+def list_shares(loads: dict[str, float]) -> str:
+    return ", ".join(f"{loads[unit] / sum(loads.values()) * 100:.0f}" for unit in UNITS)
+
+
 def measure_sampling(app: App) -> None:
     """By the clock, a sampled frame costs what it takes beyond the frames around it."""
     log = Path("log.csv")
-    play(app, "--log", log, "--frames", app.frames + SAMPLED_FRAMES)
-    rows = read_log(log)[app.frames:]
+    last = app.frames + SAMPLED_FRAMES
+    play(app, "--log", log, f"--at={last + 1}:profile last.json; quit")
+    rows = read_log(log)[app.frames:last]
+    estimated = [row for row in read_log(log)[:last] if row["vertex_ms_estimated"]]
+    live = {unit: float(estimated[-1][f"{unit}_ms_estimated"]) for unit in UNITS}
     ends = [float(row["time_s"]) * 1000 for row in rows]
     excess_ms = 0.0
     for at in range(NEIGHBOURS, len(rows)):
@@ -72,7 +80,9 @@ def measure_sampling(app: App) -> None:
         app.name,
         f"{excess_ms / run_ms:.1%}",
         f"{sum(float(row['sampling_ms'] or 0) for row in rows) / run_ms:.1%}",
-        f"{statistics.mean(bool(row['vertex_ms_estimated']) for row in rows):.0%}",
+        f"{float(estimated[0]['time_s']):.0f} s",
+        list_shares(live),
+        list_shares(read_json("last.json")["units"]),
     )
 
 
@@ -86,7 +96,8 @@ def main() -> None:
                      "All parts", "Top bucket", "Skipping it saves")
         for app in games:
             measure_profiles(app)
-        print_header("App", "Sampling, by the clock", "As logged", "Frames with an estimate")
+        print_header("App", "Sampling, by the clock", "As logged", "First whole estimate",
+                     "Live shares, %", "Profiled shares, %")
         for app in games:
             measure_sampling(app)
 

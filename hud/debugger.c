@@ -1,5 +1,15 @@
 /* The bars that say where a frozen frame stands. */
 #include "hud/panels.h"
+#include "profiler/experiments.h"
+
+/* The profiler's lists may leave no room for the panel that names them. */
+static const char *name_experiments(const struct hud_model *model) {
+    if (!model->experiments || model->view->mode != MODE_PROFILER) {
+        return NULL;
+    }
+    bool is_single = __builtin_popcount(model->experiments) == 1;
+    return is_single ? experiments[__builtin_ctz(model->experiments)].label : "experiments";
+}
 
 void panel_frozen_status(struct ui *ui) {
     const struct hud_frozen *frozen = ui->model->frozen;
@@ -15,15 +25,20 @@ void panel_frozen_status(struct ui *ui) {
                     figure_count((double)summary->differing_pixels).text);
     }
     int verdict_columns = MAX_OF((int)text_count_characters(verdict), 6);
+    const char *altered_by = name_experiments(ui->model);
+    int altered_columns = altered_by ? 18 : 0;
     struct box box;
-    if (!ui_top_bar(ui, 32 + verdict_columns, 2 * ui->line, &box)) {
+    if (!ui_top_bar(ui, 32 + verdict_columns + altered_columns, 2 * ui->line, &box)) {
         return;
     }
     int column = box_cell(&box, 0, 12, "frozen frame", COLOR_BLUE,
                           figure_count((double)summary->number).text);
     column = box_cell(&box, column, 16, "draw", COLOR_AMBER, place);
-    box_cell(&box, column, verdict_columns, "replay",
-             summary->differing_pixels ? COLOR_RED : COLOR_GREEN, verdict);
+    column = box_cell(&box, column, verdict_columns, "replay",
+                      summary->differing_pixels ? COLOR_RED : COLOR_GREEN, verdict);
+    if (altered_by) {
+        box_cell(&box, column, altered_columns - 2, "picture only", COLOR_AMBER, altered_by);
+    }
 }
 
 /* A pixel at a time, so that the cost does not grow with the draws. Colours stand for targets. */

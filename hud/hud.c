@@ -101,9 +101,10 @@ static void build_bars(struct ui *ui) {
     } else if (mode != MODE_COMPACT && view_shows(model->view, PANEL_INFO)) {
         panel_info(ui);
     }
-    if (mode == MODE_PROFILER && model->profile) {
+    bool has_room = !view_shows(model->view, PANEL_HELP);
+    if (has_room && mode == MODE_PROFILER && model->profile) {
         panel_timeline(ui);
-    } else if (is_stepping) {
+    } else if (has_room && is_stepping) {
         panel_scrubber(ui);
     }
     if (model->notice) {

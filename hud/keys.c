@@ -142,14 +142,18 @@ void panel_help(struct ui *ui) {
     const struct binding *helped[64];
     int row_height = ui->line + ui->gap / 2;
     int most_rows = MAX_OF(ui_lines_left(ui, SIDE_LEFT) * ui->line / row_height - 1, 1);
-    int count =
-        (int)list_helped(ui->model, helped, MIN_OF(COUNT_OF(helped), 2 * (size_t)most_rows));
+    int total = (int)list_helped(ui->model, helped, COUNT_OF(helped));
+    int count = MIN_OF(total, 2 * most_rows);
     int rows = MAX_OF((count + 1) / 2, 1);
     struct box box;
     if (!ui_centered_panel(ui, 2 * HELP_COLUMNS, (1 + rows) * row_height, &box)) {
         return;
     }
     box_text(&box, 0, COLOR_BLUE, "keys");
+    if (count < total) {
+        box_text_right(&box, box_columns(&box), COLOR_DIM, "%d more in a taller window",
+                       total - count);
+    }
     box.y += ui->line + ui->gap;
     for (int i = 0; i < count; i++) {
         put_help(box, i, rows, helped[i]);

@@ -6,28 +6,35 @@ enum {
     LEGEND_LINES = UNIT_COUNT / 2
 };
 
+static void read_series(const struct hud_model *model, size_t unit, bool is_partial, size_t most,
+                        struct series *series) {
+    size_t age = 0;
+    for (const struct unit_load_point *point;
+         age < most && (point = unit_loads_point(model->unit_loads, age)); age++) {
+        double value = point->ms[unit] * (model->shows_percent ? 100 / point->frame_ms : 1);
+        series->values[age] = point->is_partial == is_partial ? value : UNKNOWN;
+    }
+    series->count = age;
+}
+
+/* Partial figures are drawn faint, or their rise would pass for a rising load. */
 static void put_plot(const struct box *box) {
     const struct hud_model *model = box->ui->model;
     struct plot plot = plot_place(box);
-    struct series series[UNIT_COUNT];
-    struct series highest = {.count = UNIT_COUNT};
-    for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
-        size_t age = 0;
-        for (const struct unit_load_point *point;
-             age < plot.capacity && (point = unit_loads_point(model->unit_loads, age)); age++) {
-            series[unit].values[age] =
-                point->ms[unit] * (model->shows_percent ? 100 / point->frame_ms : 1);
-        }
-        series[unit].count = age;
-        highest.values[unit] = series_highest(&series[unit]);
+    struct series series[2 * UNIT_COUNT];
+    struct series highest = {.count = COUNT_OF(series)};
+    for (size_t i = 0; i < COUNT_OF(series); i++) {
+        read_series(model, i % UNIT_COUNT, i >= UNIT_COUNT, plot.capacity, &series[i]);
+        highest.values[i] = series_highest(&series[i]);
     }
     plot_draw_axes(&plot, series_highest(&highest), model->shows_percent ? 10 : 0.01);
-    for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
-        plot_draw_series(&plot, &series[unit], panel_unit_color(unit), false);
+    for (size_t i = 0; i < COUNT_OF(series); i++) {
+        color ink = panel_unit_color(i % UNIT_COUNT);
+        plot_draw_series(&plot, &series[i], i >= UNIT_COUNT ? color_faded(ink, 0x60) : ink, false);
     }
 }
 
-static void put_legend(struct box *box, const double *ms) {
+static void put_legend(struct box *box, const double *ms, const char *prefix) {
     const struct hud_model *model = box->ui->model;
     int half = box_columns(box) / 2;
     for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
@@ -36,7 +43,8 @@ static void put_legend(struct box *box, const double *ms) {
                                    ? figure_percent(ms[unit] / history_frame_ms(model->history))
                                    : figure_ms(ms[unit]);
         box_text(box, is_second ? half + 1 : 0, panel_unit_color(unit), "%s", unit_names[unit]);
-        box_text_right(box, is_second ? box_columns(box) : half - 1, COLOR_TEXT, "%s", figure.text);
+        box_text_right(box, is_second ? box_columns(box) : half - 1, COLOR_TEXT, "%s%s", prefix,
+                       figure.text);
         if (is_second) {
             box_next_line(box);
         }
@@ -82,6 +90,7 @@ static void panel_device_loads(struct ui *ui, const struct device_loads *loads) 
 static void panel_estimates(struct ui *ui, const struct unit_loads *loads) {
     double ms[UNIT_COUNT];
     bool is_known = unit_loads_estimate(loads, ms);
+    double share_so_far = is_known ? 1 : unit_loads_so_far(loads, ms);
     const char *refusal = unit_loads_refusal(loads);
     char note[160] = "";
     if (refusal) {
@@ -98,13 +107,13 @@ static void panel_estimates(struct ui *ui, const struct unit_loads *loads) {
     }
     int column = box_text(&box, 0, COLOR_VIOLET, "unit loads");
     if (!is_known && !refusal) {
-        box_text(&box, column + 2, COLOR_TEXT, "sampling…");
+        box_text(&box, column + 2, COLOR_TEXT, "sampling… %.0f%%", share_so_far * 100);
     }
     box_text_right(&box, box_columns(&box), COLOR_DIM, "estimated");
     put_plot(&box);
     box.y += (1 + PLOT_LINES) * ui->line + 2 * ui->gap;
     if (has_legend) {
-        put_legend(&box, ms);
+        put_legend(&box, ms, share_so_far > 0 && (!is_known || refusal) ? "≥" : "");
     }
     box_paragraph(&box, COLOR_DIM, note);
 }

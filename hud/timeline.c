@@ -2,7 +2,7 @@
 #include "hud/panels.h"
 
 enum {
-    LABEL_COLUMNS = 19,
+    LABEL_COLUMNS = 22,
     TALL_FROM_LINES = 32,
 };
 
@@ -89,9 +89,9 @@ static void mark_selected(struct ui *ui, struct rect all) {
     draw_list_rect(ui->list, mark, COLOR_AMBER);
 }
 
-static void put_label(struct box *box, const char *name, const char *scale) {
+static void put_label(struct box *box, const char *name, const char *prefix, const char *scale) {
     box_text(box, 0, COLOR_TEXT, "%s", name);
-    box_text_right(box, LABEL_COLUMNS - 1, COLOR_DIM, "%s", scale);
+    box_text_right(box, LABEL_COLUMNS - 1, COLOR_DIM, "%s%s", prefix, scale);
 }
 
 void panel_timeline(struct ui *ui) {
@@ -113,7 +113,7 @@ void panel_timeline(struct ui *ui) {
         strips[strip] = box_cells(&box, LABEL_COLUMNS, columns - LABEL_COLUMNS);
         strips[strip].height = height;
         draw_list_rect(ui->list, strips[strip], COLOR_WELL);
-        put_label(&box, names[strip], scales[strip].text);
+        put_label(&box, names[strip], strip == STRIP_SHARES ? "" : "max ", scales[strip].text);
         box.y += pitch;
     }
     struct rect all = rect_union(strips[0], strips[STRIP_COUNT - 1]);

@@ -83,6 +83,7 @@ static void probe_draw(struct sampler *sampler, const struct gl_draw *draw, doub
     for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
         if (strata >> stratum & 1) {
             sampler->loads.strata[stratum].refusal = refusal;
+            sampler->loads.strata[stratum].has_had_turn = true;
         }
         if ((strata >> stratum & 1) && !refusal) {
             unit_loads_add_probe(&sampler->loads, stratum, probe.units, probe.expected_ms);

@@ -58,22 +58,35 @@ static void pick_draws(struct sampler *sampler, double usual_ms) {
         sampler->picks[stratum] =
             survey_pick(&sampler->survey, ((double)stratum + offset) / UNIT_STRATA);
     }
-    bool has_estimate = unit_loads_estimate(&sampler->loads, (double[UNIT_COUNT]){0});
+    bool is_first_lap = !unit_loads_all_had_turn(&sampler->loads);
     double planned_ms = 0;
     sampler->picked = 0;
     for (size_t i = 0; i < UNIT_STRATA; i++) {
         size_t stratum = stratum_of_turn(sampler->turn);
+        if (is_first_lap && sampler->loads.strata[stratum].has_had_turn) {
+            sampler->turn++;
+            continue;
+        }
         struct survey_pick pick = sampler->picks[stratum];
         double cost_ms =
             sampler->picked >> stratum & 1 ? 0 : sampler->probe_overhead_ms + PROBE_RUNGS * pick.ms;
         sampler->needed_ms = sampler->survey_cost_ms + cost_ms;
         planned_ms += cost_ms;
         if (planned_ms > sampler->credit_ms ||
-            (cost_ms > 0 && sampler->picked && has_estimate && planned_ms > usual_ms / 2)) {
+            (cost_ms > 0 && sampler->picked && !is_first_lap && planned_ms > usual_ms / 2)) {
             break;
         }
         sampler->picked |= sampler_strata_of(sampler, pick.draw);
         sampler->turn++;
+    }
+}
+
+/* A frame may have fewer draws than the one that was surveyed, time after time. */
+static void pass_over_absent_draws(struct sampler *sampler) {
+    for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
+        if ((sampler->picked >> stratum & 1) && sampler->picks[stratum].draw >= sampler->draws) {
+            sampler->loads.strata[stratum].has_had_turn = true;
+        }
     }
 }
 
@@ -111,6 +124,9 @@ double sampler_end_frame(struct sampler *sampler, struct sampler_frame frame) {
     sampler->idle_ms += elapsed_ms;
     unit_loads_pass_time(&sampler->loads, elapsed_ms, frame.usual_ms);
 
+    if (sampler->phase == SAMPLER_PROBING) {
+        pass_over_absent_draws(sampler);
+    }
     if (sampler->phase == SAMPLER_SURVEYING && sampler->draws < frame.draws - frame.draws / 10) {
         sampler->loads.refusal = "it also draws on other threads or surfaces";
     }

@@ -5,15 +5,14 @@
 #include <string.h>
 
 enum {
-    FEWEST_STRATA = UNIT_STRATA / 4,
-    POINT_MS = 250,
+    POINT_MS = 250
 };
 
-/* A draw far cheaper than expected is not the one that cost its span's time, and counts for little.
- */
+/* A draw far cheaper than expected did not cost its span's time, and counts for little. */
 void unit_loads_add_probe(struct unit_loads *loads, size_t stratum, const double *units,
                           double expected_ms) {
     double *sums = loads->strata[stratum].units;
+    loads->strata[stratum].has_had_turn = true;
     double scale_ms = MAX_OF(expected_ms, units_sum(units) / 2);
     for (size_t unit = 0; scale_ms > 0 && unit < UNIT_COUNT; unit++) {
         sums[unit] = sums[unit] / 2 + units[unit] / scale_ms;
@@ -25,25 +24,44 @@ void unit_loads_forget(struct unit_loads *loads) {
     loads->refusal = NULL;
 }
 
-bool unit_loads_estimate(const struct unit_loads *loads, double *ms) {
+double unit_loads_so_far(const struct unit_loads *loads, double *ms) {
     const double least_weight = 0.25;
     double shares[UNIT_COUNT] = {0};
     size_t known = 0;
-    size_t refused = 0;
-    for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
+    for (size_t stratum = 0; !loads->refusal && stratum < UNIT_STRATA; stratum++) {
         const double *sums = loads->strata[stratum].units;
-        if (loads->strata[stratum].refusal) {
-            refused++;
-        } else if (units_sum(sums) >= least_weight) {
+        if (!loads->strata[stratum].refusal && units_sum(sums) >= least_weight) {
             known++;
             for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
                 shares[unit] += sums[unit] / units_sum(sums);
             }
         }
     }
-    bool is_known = !loads->refusal && known >= FEWEST_STRATA && known > refused;
     for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
-        ms[unit] = is_known ? loads->draws_ms * shares[unit] / (double)(known + refused) : UNKNOWN;
+        ms[unit] = known ? loads->draws_ms * shares[unit] / UNIT_STRATA : UNKNOWN;
+    }
+    return (double)known / UNIT_STRATA;
+}
+
+bool unit_loads_all_had_turn(const struct unit_loads *loads) {
+    for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
+        if (!loads->strata[stratum].has_had_turn) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool unit_loads_estimate(const struct unit_loads *loads, double *ms) {
+    const double least_known = 0.25;
+    double known = unit_loads_so_far(loads, ms);
+    double refused = 0;
+    for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
+        refused += loads->strata[stratum].refusal ? 1.0 / UNIT_STRATA : 0;
+    }
+    bool is_known = unit_loads_all_had_turn(loads) && known >= least_known && known > refused;
+    for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
+        ms[unit] = is_known ? ms[unit] / (known + refused) : UNKNOWN;
     }
     return is_known;
 }
@@ -60,7 +78,10 @@ void unit_loads_pass_time(struct unit_loads *loads, double elapsed_ms, double fr
     loads->unplotted_ms = MIN_OF(loads->unplotted_ms + elapsed_ms, POINT_MS * UNIT_LOAD_POINTS);
     while (loads->unplotted_ms >= POINT_MS) {
         struct unit_load_point *point = &loads->points[loads->added++ % UNIT_LOAD_POINTS];
-        unit_loads_estimate(loads, point->ms);
+        point->is_partial = !unit_loads_estimate(loads, point->ms);
+        if (point->is_partial) {
+            unit_loads_so_far(loads, point->ms);
+        }
         point->frame_ms = frame_ms;
         loads->unplotted_ms -= POINT_MS;
     }

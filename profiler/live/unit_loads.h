@@ -15,6 +15,7 @@ enum {
 struct unit_load_point {
     double ms[UNIT_COUNT];
     double frame_ms;
+    bool is_partial; /* as from unit_loads_so_far */
 };
 
 /* A zeroed one knows nothing. */
@@ -23,6 +24,7 @@ struct unit_loads {
     struct {
         double units[UNIT_COUNT]; /* against the time that was expected of the draws */
         const char *refusal;      /* of the last probe; it follows "because" */
+        bool has_had_turn;
     } strata[UNIT_STRATA];
     const char *refusal; /* of the whole frame */
 
@@ -37,8 +39,16 @@ void unit_loads_add_probe(struct unit_loads *loads, size_t stratum, const double
 /* Keeps the points. */
 void unit_loads_forget(struct unit_loads *loads);
 
-/* UNKNOWN, and false, until enough strata are known. Those that were refused are left out. */
+/*
+ * UNKNOWN, and false, until every stratum has had a turn: the next may hold the one draw that loads
+ * a unit. Those that were refused are left out.
+ */
 bool unit_loads_estimate(const struct unit_loads *loads, double *ms);
+
+/* The loads of the known strata alone, or UNKNOWN. Returns their share of the draws' time. */
+double unit_loads_so_far(const struct unit_loads *loads, double *ms);
+
+bool unit_loads_all_had_turn(const struct unit_loads *loads);
 
 /* Why some or all of the frame cannot be sampled, or NULL. */
 const char *unit_loads_refusal(const struct unit_loads *loads);

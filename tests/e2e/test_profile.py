@@ -124,6 +124,19 @@ def test_the_screen_has_the_sums_and_the_graphs(size):
     assert [text for text in wanted if not hud.shows(text)] == []
 
 
+def test_an_experiment_is_named_even_in_a_small_window():
+    frozen("known_coverage", "profile; experiment 2x2 on; screenshot hud.png; experiment 2x2 off")
+    assert Picture("hud.png").under("picture only", 12) == "2x2 textures"
+
+
+def test_the_help_is_whole_or_says_that_it_is_not():
+    script = "profile; panel help on; screenshot hud.png"
+    frozen("known_coverage", script)
+    assert Picture("hud.png").shows("give the keys back")
+    frozen("known_coverage", script, {"TEST_SIZE": "640x300"})
+    assert Picture("hud.png").shows("more in a taller window")
+
+
 def test_a_frame_with_no_draws_has_an_empty_profile():
     env = {"TEST_DRAWS": 0}
     frozen("many_draws", "profile a.json; screenshot hud.png", env)

@@ -58,6 +58,7 @@ static double run_for(struct sampler *sampler, double frame_ms, double seconds) 
             sampler->own_ms = 1;
         } else if (sampler->phase == SAMPLER_PROBING) {
             probe(sampler, frame_ms);
+            sampler->draws = DRAWS;
         }
         double elapsed_ms = frame_ms + sampler->own_ms;
         sampling_ms += sampler->own_ms;
@@ -81,6 +82,21 @@ TEST(sampling_finds_the_loads_within_three_percent_of_the_run_time) {
         assert_float_equal(ms[UNIT_VERTEX] / frame_ms, 0.25, 0.1);
         test_free(sampler);
     }
+}
+
+TEST(part_of_a_frame_is_never_taken_for_the_whole) {
+    static struct unit_loads loads = {.draws_ms = 32};
+    double ms[UNIT_COUNT];
+    for (size_t stratum = 1; stratum < UNIT_STRATA; stratum++) {
+        unit_loads_add_probe(&loads, stratum, (double[UNIT_COUNT]){[UNIT_TEXTURE] = 30}, 30);
+    }
+    assert_false(unit_loads_estimate(&loads, ms));
+    assert_near(unit_loads_so_far(&loads, ms), 15.0 / 16);
+    assert_near(ms[UNIT_TEXTURE], 30);
+    unit_loads_add_probe(&loads, 0, (double[UNIT_COUNT]){[UNIT_VERTEX] = 2}, 2);
+    assert_true(unit_loads_estimate(&loads, ms));
+    assert_near(ms[UNIT_VERTEX], 2);
+    assert_near(ms[UNIT_TEXTURE], 30);
 }
 
 TEST(a_stopped_sampler_keeps_no_stale_estimate) {
