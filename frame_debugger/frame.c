@@ -3,6 +3,7 @@
 #include "gl/context.h"
 #include "gl/formats.h"
 #include "gl/twin.h"
+#include "gl/wait.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +14,7 @@ bool frame_go_to_binding(const struct gl_binding *binding) {
     }
     /* So that the next context sees all that this one has done. */
     if (gl_current) {
-        gl_Finish();
+        gl_wait();
     }
     return binding->make_current(binding);
 }

@@ -2,12 +2,13 @@
 
 #include "frame_debugger/snapshot/aspects.h"
 #include "gl/names.h"
+#include "gl/wait.h"
 
 #include <stdlib.h>
 
 void replay_rewind(const struct frame *frame) {
     /* Or the last replay's shaders might write over what is restored. */
-    gl_Finish();
+    gl_wait();
     /* Backwards, since a texture and its view may have been saved at different moments. */
     for (size_t i = frame->objects.count; i-- > 0;) {
         const struct frame_object *entry = frame->objects.items[i];
@@ -156,7 +157,7 @@ void replay_hand_back(const struct frame *frame, struct replay_visitor visitor) 
     /* The whole replay serves what has no copy: multisampled depth, or state from extensions. */
     replay_rewind(frame);
     replay_play(frame, REPLAY_WHOLE_FRAME, visitor);
-    gl_Finish();
+    gl_wait();
     ARRAY_FOR_EACH (each, &frame->objects) {
         frame_go_to((*each)->place);
         version_restore(&(*each)->after, (*each)->object);
@@ -173,7 +174,7 @@ void replay_hand_back(const struct frame *frame, struct replay_visitor visitor) 
         state_restore(&place->state_after);
     }
     frame_go_to(frame->last_place);
-    gl_Finish();
+    gl_wait();
 }
 
 static const struct frame_attachments *attachments_of(const struct frame *frame,

@@ -54,5 +54,6 @@ void gl_context_set_current(struct gl_context *context) {
         text_format(context->renderer, sizeof context->renderer, "%s", renderer ? renderer : "n/a");
         const char *vendor = (const char *)gl_GetString(GL_VENDOR);
         context->is_nvidia = vendor && text_starts_with(vendor, "NVIDIA");
+        context->is_llvmpipe = text_starts_with(context->renderer, "llvmpipe");
     }
 }

@@ -25,6 +25,8 @@ struct gl_context {
     struct gl_features features;
     char renderer[96];
     bool is_nvidia;
+    bool is_llvmpipe;
+    GLsync last_fence; /* see gl/wait.c */
     bool restarts_primitives;
     bool has_begun_feedback;
     bool reports_no_errors; /* KHR_no_error: a failing call is undefined behaviour */

@@ -47,6 +47,7 @@ gl_lib = static_library(
   'twin.c',
   'uniforms.c',
   'unpack.c',
+  'wait.c',
   gl_generated[1],
   dependencies: gl_api,
   kwargs: part_options,

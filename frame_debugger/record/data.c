@@ -4,6 +4,7 @@
 #include "gl/formats.h"
 #include "gl/names.h"
 #include "gl/unpack.h"
+#include "gl/wait.h"
 
 #include <string.h>
 
@@ -146,7 +147,7 @@ static void replay_upload(const void *data) {
     const struct upload *upload = data;
     /* The app's map waited for shaders that write to the buffer. An upload may overtake them. */
     if (upload->waits) {
-        gl_Finish();
+        gl_wait();
     }
     buffer_write(upload->buffer, upload->offset, upload->size, upload->bytes);
 }

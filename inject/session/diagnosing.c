@@ -2,6 +2,7 @@
 
 #include "base/real_time.h"
 #include "gl/context.h"
+#include "gl/wait.h"
 #include "inject/input/keyboard.h"
 #include "inject/session/call.h"
 #include "inject/session/watch.h"
@@ -98,7 +99,7 @@ void diagnosing_end_drawing(struct session *session, const struct surface *surfa
     struct trial trial = diagnosis_trial(state->diagnosis);
     int64_t waited_from_ns = real_time_ns();
     if (trial.finishes && gl_current) {
-        gl_Finish();
+        gl_wait();
     }
     state->present_began_ns = real_time_ns();
     spent[SPENT_FINISH] = ns_to_ms(state->present_began_ns - waited_from_ns);

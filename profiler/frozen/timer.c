@@ -2,6 +2,7 @@
 
 #include "base/real_time.h"
 #include "gl/context.h"
+#include "gl/wait.h"
 
 #include <stdlib.h>
 
@@ -46,13 +47,13 @@ static double mark(struct timer *timer, size_t query) {
     if (timer->queries) {
         GL_BY_FEATURE(TIMER, QueryCounter)(timer->queries[query], GL_TIMESTAMP);
     } else {
-        gl_Finish();
+        gl_wait();
     }
     return take_lap(timer);
 }
 
 void timer_start(struct timer *timer) {
-    gl_Finish();
+    gl_wait();
     timer->mark_ns = real_time_ns();
     timer->between_ms = 0;
 }
@@ -68,7 +69,7 @@ void timer_end_span(struct timer *timer, size_t span) {
 
 /* The disjoint flag is left for the app, since reading clears it. Medians drop a disjoint pass. */
 void timer_collect(struct timer *timer, size_t span_count) {
-    gl_Finish();
+    gl_wait();
     timer->between_ms += take_lap(timer);
     for (size_t span = 0; timer->queries && span < span_count; span++) {
         gl_GetQueryObjectui64v_type *read = GL_BY_FEATURE(TIMER, GetQueryObjectui64v);

@@ -5,6 +5,7 @@
 #include "frame_debugger/snapshot/image_copy.h"
 #include "gl/queries.h"
 #include "gl/stand_ins.h"
+#include "gl/wait.h"
 #include "profiler/override.h"
 
 enum {
@@ -59,12 +60,12 @@ static const char *find_side_effect(void) {
 
 static double time_draws(void (*issue)(const struct gl_draw *draw), const struct gl_draw *draw,
                          size_t repeats) {
-    gl_Finish();
+    gl_wait();
     int64_t began_ns = real_time_ns();
     for (size_t i = 0; i < repeats; i++) {
         issue(draw);
     }
-    gl_Finish();
+    gl_wait();
     return ns_to_ms(real_time_ns() - began_ns);
 }
 

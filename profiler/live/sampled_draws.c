@@ -6,6 +6,7 @@
 #include "base/real_time.h"
 #include "gl/context.h"
 #include "gl/twin.h"
+#include "gl/wait.h"
 #include "profiler/live/probe.h"
 #include "profiler/live/sampler.h"
 
@@ -24,7 +25,7 @@ static double wait_for_gpu(struct sampler *sampler) {
         return 0;
     }
     int64_t began_ns = real_time_ns();
-    gl_Finish();
+    gl_wait();
     double ms = ns_to_ms(real_time_ns() - began_ns);
     sampler->waits_ms += ms;
     return ms;

@@ -146,6 +146,15 @@ def test_a_frame_with_no_draws_has_an_empty_profile():
     assert "the frame has no draws" in result.err
 
 
+def test_waiting_for_each_draw_does_not_multiply_llvmpipes_fence_race():
+    """The app's own few fences meet it as well. With a bare glFinish, each draw does many times."""
+    draws = 40
+    env = {"TEST_DRAWS": draws, "LP_NUM_THREADS": 1, "LD_PRELOAD": program("late_rasterizer.so")}
+    result = vhud("--at", "2:profile a.json; quit", program("many_draws"), env=env)
+    assert read_json("a.json")["complete"]
+    assert result.out.count("freed while locked") < draws
+
+
 def test_esc_cancels_and_keeps_the_early_ranking():
     env = {"TEST_DRAWS": 20000, "TEST_FRAMES": 0}
     with Wayland() as display, Running(VHUD, program("many_draws"), env=display.env | env):

@@ -115,6 +115,7 @@ endforeach
 executable('does_nothing', 'loading/does_nothing.c', link_args: '-static')
 
 shims = [
+  'late_rasterizer',
   'mock_keyboard',
   'mock_nvml',
   'never_the_same',
