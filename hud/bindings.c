@@ -21,7 +21,7 @@ const struct binding bindings[] = {
     {XKB_KEY_n, "experiment no-draws toggle", 0, "N", "no draws"},
     {XKB_KEY_f, "experiment flat-shader toggle", 0, "F", "flat shader"},
     {XKB_KEY_z, "speed next", 0, "Z", "slow down, pause"},
-    {XKB_KEY_space, "freeze toggle", 0, "Space", "freeze or resume"},
+    {XKB_KEY_space, "freeze toggle", BINDING_RESUMES, "Space", "freeze or resume"},
     {XKB_KEY_p, "freeze; profile; rank first", BINDING_REVEALS, "P", "profile the frame"},
     {XKB_KEY_d, "resume; diagnose", BINDING_REVEALS, "D", "find the bottleneck"},
     {XKB_KEY_g, "panel verdict toggle", BINDING_REVEALS, "G", "its verdict"},

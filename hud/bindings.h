@@ -9,6 +9,7 @@ enum binding_flag {
     BINDING_REPEATS = 1 << 0,
     BINDING_REVEALS = 1 << 1, /* brings a hidden HUD back first */
     BINDING_FROZEN = 1 << 2,  /* is of use only in a frozen frame */
+    BINDING_RESUMES = 1 << 3, /* ends a freeze, and any work on its frame */
 };
 
 /* Added to a keysym that Shift leaves as it is. */

@@ -44,6 +44,10 @@ static void add_bound_key(const struct key_press *press) {
         return;
     }
     waiting[added++ % MOST_WAITING] = binding;
+    /* The work ends only after its current step, and an Esc meanwhile is not meant for it. */
+    if (frozen && (binding->flags & BINDING_RESUMES)) {
+        cancellable = false;
+    }
     repeat.binding = (binding->flags & BINDING_REPEATS) ? binding : NULL;
     repeat.code = press->code;
     repeat.due_ns = real_time_ns() + REPEAT_DELAY_NS;

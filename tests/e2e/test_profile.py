@@ -164,3 +164,13 @@ def test_esc_cancels_and_keeps_the_early_ranking():
         display.press("Escape")
         display.wait_to_show("unfinished")
         display.wait_to_lose("timing every draw")
+
+
+def test_space_ends_a_profile_and_the_esc_after_it_gives_the_keys_back():
+    env = {"TEST_DRAWS": 20000, "TEST_FRAMES": 0}
+    with Wayland() as display, Running(VHUD, program("many_draws"), env=display.env | env):
+        display.wait_to_show("controls")
+        display.press("F9", "p")
+        display.wait_to_show("timing every draw")
+        display.press("space", "Escape")
+        display.wait_to_show("F9 controls")
