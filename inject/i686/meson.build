@@ -6,6 +6,8 @@ custom_target(
     '@SOURCE_ROOT@',
     '@OUTPUT@',
     get_option('cc32'),
+    '-Ddebug=@0@'.format(get_option('debug')),
+    '-Doptimization=' + get_option('optimization'),
     '-Dgl_xml=' + get_option('gl_xml'),
     '-Dfont=' + get_option('font'),
     '-Dwerror=@0@'.format(get_option('werror')),
