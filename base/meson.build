@@ -13,6 +13,7 @@ base_lib = static_library(
   'stb_image_write_code.c',
   'symbol.c',
   'text.c',
+  'thread.c',
   dependencies: [stb_headers, libc_parts],
   kwargs: part_options,
 )

@@ -19,8 +19,12 @@ int real_time_read(clockid_t clock, struct timespec *time) {
     return next ? next(clock, time) : (int)syscall(SYS_clock_gettime, clock, time);
 }
 
+int64_t real_time_read_ns(clockid_t clock) {
+    struct timespec now = {0};
+    real_time_read(clock, &now);
+    return timespec_to_ns(&now);
+}
+
 int64_t real_time_ns(void) {
-    struct timespec now;
-    real_time_read(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
+    return real_time_read_ns(CLOCK_MONOTONIC);
 }

@@ -9,9 +9,18 @@
 
 /* clock_gettime as it would be without vhud. */
 int real_time_read(clockid_t clock, struct timespec *time);
+int64_t real_time_read_ns(clockid_t clock);
 
 int64_t real_time_ns(void);
 
 static inline double ns_to_ms(int64_t ns) {
     return (double)ns / (double)NS_PER_MS;
+}
+
+static inline int64_t timespec_to_ns(const struct timespec *time) {
+    return time->tv_sec * NS_PER_SECOND + time->tv_nsec;
+}
+
+static inline struct timespec ns_to_timespec(int64_t ns) {
+    return (struct timespec){(time_t)(ns / NS_PER_SECOND), (long)(ns % NS_PER_SECOND)};
 }

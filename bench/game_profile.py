@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from planted import UNITS
+from planted import UNITS, parts_share
 from real_apps import APPS, App, sandbox
 from rig.displays import Wayland
 from rig.paths import DEMO, VHUD
@@ -34,7 +34,6 @@ def play(app: App, *options: object) -> None:
 def print_profile(app: App, profile: dict[str, Any]) -> None:
     what_if = profile["what_if"]
     saved_ms = what_if["as_is"]["frame_ms"] - what_if["skipped"]["frame_ms"]
-    parts_ms = profile["draws_ms"] + profile["others_ms"] + (profile["between_ms"] or 0)
     print_row(
         app.name,
         len(profile["draws"]),
@@ -42,7 +41,7 @@ def print_profile(app: App, profile: dict[str, Any]) -> None:
         f"{profile['took_ms']:.0f}",
         f"{profile['frame_ms']:.1f}",
         f"{profile['draws_ms'] / profile['frame_ms']:.0%}",
-        f"{parts_ms / profile['frame_ms']:.0%}",
+        f"{parts_share(profile):.0%}",
         f"{profile['buckets'][0]['ms']:.1f}",
         f"{saved_ms:.1f} ± {what_if['skipped']['noise_ms']:.1f}",
     )
@@ -65,8 +64,9 @@ def measure_sampling(app: App) -> None:
     log = Path("log.csv")
     last = app.frames + SAMPLED_FRAMES
     play(app, "--log", log, f"--at={last + 1}:profile last.json; quit")
-    rows = read_log(log)[app.frames:last]
-    estimated = [row for row in read_log(log)[:last] if row["vertex_ms_estimated"]]
+    all_rows = read_log(log)[:last]
+    rows = all_rows[app.frames:]
+    estimated = [row for row in all_rows if row["vertex_ms_estimated"]]
     live = {unit: float(estimated[-1][f"{unit}_ms_estimated"]) for unit in UNITS}
     ends = [float(row["time_s"]) * 1000 for row in rows]
     excess_ms = 0.0

@@ -9,6 +9,7 @@ import shutil
 import sys
 import tempfile
 from dataclasses import dataclass, field
+from typing import Any
 
 from rig.paths import program
 from rig.processes import read_json, run, vhud
@@ -38,6 +39,11 @@ def planted_draw(printed: str) -> int:
     return int(re.findall(r"^draw (\d+) of", printed, re.MULTILINE)[0])
 
 
+def parts_share(profile: dict[str, Any]) -> float:
+    parts_ms = profile["draws_ms"] + profile["others_ms"] + (profile["between_ms"] or 0)
+    return float(parts_ms / profile["frame_ms"])
+
+
 def check(scene: Scene, what: str, found: object, planted: object) -> bool:
     if found != planted:
         print(f"{scene}: the {what} is {planted}, not {found}", file=sys.stderr)
@@ -48,8 +54,7 @@ def score_profile(scene: Scene, score: Score) -> None:
     printed = vhud("--at", "5:profile p.json; quit", APP, env=scene, timeout=LONGEST_RUN_S).out
     profile = read_json("p.json")
     score.draws_share.append(profile["draws_ms"] / profile["frame_ms"])
-    parts_ms = profile["draws_ms"] + profile["others_ms"] + (profile["between_ms"] or 0)
-    score.parts_share.append(parts_ms / profile["frame_ms"])
+    score.parts_share.append(parts_share(profile))
     if scene["TEST_PLANT"] in UNITS:
         costliest = max(profile["draws"], key=lambda draw: float(draw["ms"]))
         score.draw.append(check(scene, "draw", costliest["index"], planted_draw(printed)))

@@ -50,16 +50,6 @@ static struct {
     _Atomic uintptr_t end;
 } driver_code[MOST_DRIVER_SEGMENTS];
 
-static int64_t to_ns(const struct timespec *time) {
-    return time->tv_sec * NS_PER_SECOND + time->tv_nsec;
-}
-
-static int64_t read_ns(clockid_t clock) {
-    struct timespec now = {0};
-    real_time_read(clock, &now);
-    return to_ns(&now);
-}
-
 static int note_driver_code(struct dl_phdr_info *library, size_t size, void *data) {
     (void)size;
     size_t *count = data;
@@ -96,7 +86,7 @@ static void change_pace(int64_t speed, int64_t runs_on_after_ns) {
     }
     struct pace *next = pace_of(epoch + 1);
     for (clockid_t clock = 0; clock < CLOCK_COUNT; clock++) {
-        next->began_ns[clock] = is_stoppable[clock] ? read_ns(clock) : 0;
+        next->began_ns[clock] = is_stoppable[clock] ? real_time_read_ns(clock) : 0;
         /* A little ahead, for a thread that is reading the real clock right now. */
         if (!app_clock_was_changed) {
             latest_read_ns[clock] = next->began_ns[clock] + NS_PER_MS;
@@ -142,7 +132,7 @@ void app_clock_note_frame(void) {
         return;
     }
     struct pace *pace = pace_of(epoch);
-    int64_t elapsed_ns = read_ns(CLOCK_MONOTONIC) - pace->began_ns[CLOCK_MONOTONIC];
+    int64_t elapsed_ns = real_time_read_ns(CLOCK_MONOTONIC) - pace->began_ns[CLOCK_MONOTONIC];
     has_crept = elapsed_ns > pace->runs_on_after_ns;
     if (has_crept) {
         app_clock_start();
@@ -191,18 +181,14 @@ static struct reading read_both(clockid_t clock) {
     do {
         reading.epoch = epoch;
         reading.speed = pace_of(reading.epoch)->speed;
-        reading.real_ns = read_ns(clock);
+        reading.real_ns = real_time_read_ns(clock);
         reading.app_ns = app_ns_at(pace_of(reading.epoch), clock, reading.real_ns);
     } while (reading.epoch != epoch);
     return reading;
 }
 
-static struct timespec to_timespec(int64_t ns) {
-    return (struct timespec){(time_t)(ns / NS_PER_SECOND), (long)(ns % NS_PER_SECOND)};
-}
-
 int app_clock_read(clockid_t clock, struct timespec *time) {
-    *time = to_timespec(keep_steady(clock, read_both(clock).app_ns));
+    *time = ns_to_timespec(keep_steady(clock, read_both(clock).app_ns));
     return 0;
 }
 
@@ -210,7 +196,8 @@ static clockid_t tell_apart(clockid_t clock, int64_t ns) {
     if (clock != CLOCK_REALTIME && clock != CLOCK_MONOTONIC) {
         return clock;
     }
-    int64_t halfway_ns = read_ns(CLOCK_MONOTONIC) / 2 + read_ns(CLOCK_REALTIME) / 2;
+    int64_t halfway_ns =
+        real_time_read_ns(CLOCK_MONOTONIC) / 2 + real_time_read_ns(CLOCK_REALTIME) / 2;
     return ns > halfway_ns ? CLOCK_REALTIME : CLOCK_MONOTONIC;
 }
 
@@ -221,7 +208,7 @@ const struct timespec *app_clock_convert(struct real_deadline *deadline, clockid
                     app_time->tv_nsec >= 0 && app_time->tv_nsec < NS_PER_SECOND;
     deadline->epoch = epoch;
     deadline->clock = clock;
-    deadline->app_ns = is_sound ? to_ns(app_time) : 0;
+    deadline->app_ns = is_sound ? timespec_to_ns(app_time) : 0;
     if (!is_sound || !app_clock_lags(clock, caller)) {
         return app_time;
     }
@@ -234,7 +221,7 @@ const struct timespec *app_clock_convert(struct real_deadline *deadline, clockid
         left_ns = (int64_t)MIN_OF(exact_ns, deadline->is_final ? (double)forever_s * NS_PER_SECOND
                                                                : short_ns);
     }
-    deadline->time = to_timespec(CLAMP(now.real_ns + left_ns, 1, forever_s * NS_PER_SECOND));
+    deadline->time = ns_to_timespec(CLAMP(now.real_ns + left_ns, 1, forever_s * NS_PER_SECOND));
     return &deadline->time;
 }
 

@@ -3,11 +3,11 @@
  * already grabbed however slow the app's frames are.
  */
 #include "base/number.h"
+#include "base/thread.h"
 #include "inject/input/x11_events.h"
 #include "inject/input/xlib_filter.h"
 
 #include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
 #include <sys/socket.h>
@@ -154,15 +154,9 @@ static void close_route(struct route *base) {
     }
 }
 
-/* The app's signals are not for this thread. */
 static bool start_thread(struct x11_route *route, struct error *error) {
-    sigset_t all;
-    sigset_t previous;
-    sigfillset(&all);
     route->wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    bool started = route->wake_fd >= 0 && pthread_create(&route->thread, NULL, serve, route) == 0;
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    bool started = route->wake_fd >= 0 && thread_start(&route->thread, serve, route);
     if (started) {
         pthread_setname_np(route->thread, "vhud-x11");
     }

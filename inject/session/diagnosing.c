@@ -16,15 +16,9 @@ enum {
 
 static const char cancelled[] = "cancelled";
 
-static int64_t read_ns(clockid_t clock) {
-    struct timespec time = {0};
-    real_time_read(clock, &time);
-    return time.tv_sec * NS_PER_SECOND + time.tv_nsec;
-}
-
 static struct moment now(void) {
-    return (struct moment){real_time_ns(), read_ns(CLOCK_THREAD_CPUTIME_ID),
-                           read_ns(CLOCK_PROCESS_CPUTIME_ID)};
+    return (struct moment){real_time_ns(), real_time_read_ns(CLOCK_THREAD_CPUTIME_ID),
+                           real_time_read_ns(CLOCK_PROCESS_CPUTIME_ID)};
 }
 
 static void set_running(bool is_running) {
@@ -75,8 +69,8 @@ static bool is_in_trial(const struct diagnosing *state, const struct surface *su
 }
 
 static void sleep_ms(double ms) {
-    int64_t ns = (int64_t)(ms * NS_PER_MS);
-    nanosleep(&(struct timespec){(time_t)(ns / NS_PER_SECOND), (long)(ns % NS_PER_SECOND)}, NULL);
+    struct timespec length = ns_to_timespec((int64_t)(ms * NS_PER_MS));
+    nanosleep(&length, NULL);
 }
 
 void diagnosing_end_drawing(struct session *session, const struct surface *surface) {

@@ -2,12 +2,12 @@
 
 #include "base/number.h"
 #include "base/real_time.h"
+#include "base/thread.h"
 #include "profiler/device/drm.h"
 #include "profiler/device/nvml.h"
 
 #include <poll.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -83,15 +83,9 @@ static void *run(void *unused) {
     return unused;
 }
 
-/* The app's signals must go to its own threads. */
 static bool start_thread(void) {
-    sigset_t all;
-    sigset_t app_signals;
     pthread_t thread;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &app_signals);
-    bool is_started = pthread_create(&thread, NULL, run, NULL) == 0;
-    pthread_sigmask(SIG_SETMASK, &app_signals, NULL);
+    bool is_started = thread_start(&thread, run, NULL);
     if (is_started) {
         pthread_detach(thread);
     }
