@@ -59,6 +59,12 @@ part_options = {
   'pic': true,
 }
 
+# Thousands of tiny generated functions come out the same at -O1, in under half the time.
+generated_options = part_options
+if get_option('optimization') not in ['plain', '0']
+  generated_options += {'c_args': part_options['c_args'] + ['-O1', '-foptimize-sibling-calls']}
+endif
+
 private_libdir = get_option('libdir') / 'vhud'
 prefix_from_bindir = '.'
 foreach component : get_option('bindir').split('/')

@@ -59,7 +59,12 @@ frame_debugger_lib = static_library(
   'state/matrices.c',
   'state/object_rows.c',
   'state/state.c',
-  record_generated,
+  link_with: static_library(
+    'recording',
+    record_generated,
+    dependencies: gl_api,
+    kwargs: generated_options,
+  ),
   dependencies: gl_api,
   kwargs: part_options,
 )

@@ -89,14 +89,20 @@ hooks_lib = static_library(
   'hooks/namesakes.c',
   'hooks/tables.c',
   'hooks/wayland.c',
-  entries_generated,
   dependencies: [gl_api, system_headers],
   kwargs: part_options,
 )
 
+entries_lib = static_library(
+  'entries',
+  entries_generated,
+  dependencies: gl_api,
+  kwargs: generated_options,
+)
+
 vhud_library = shared_library(
   'vhud',
-  link_whole: hooks_lib,
+  link_whole: [hooks_lib, entries_lib],
   link_with: all_parts,
   link_args: [
     '-Wl,--gc-sections',

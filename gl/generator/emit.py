@@ -92,15 +92,21 @@ def _shape_function(command: Command, rule: Rule) -> str:
     return c_function("draw_", command, body)
 
 
-def _entry_function(command: Command) -> str:
-    call = c_call(command, f"dispatch_function({c_id(command)})", command.arguments)
+def _types(command: Command) -> tuple[str, ...]:
+    return (command.result, *(parameter.type for parameter in command.parameters))
+
+
+def _slow_function(command: Command) -> str:
+    """It serves every command of these types, which keeps the entries small."""
+    start = ["struct dispatched call = dispatch_enter();"]
+    body = c_wrap(command, "call.function", "dispatch_leave(&call)")
+    return c_function("slow_", command, [*start, *body])
+
+
+def _entry_function(command: Command, slow: Command) -> str:
+    function = f"dispatch_function({c_id(command)}, (gl_function)slow_{slow.name})"
+    call = c_call(command, function, command.arguments)
     return c_function("entry_", command, [f"{'return ' if command.returns else ''}{call};"])
-
-
-def _timed_function(command: Command) -> str:
-    start = [f"gl_function function = dispatch_untimed({c_id(command)});", "call_clock_start();"]
-    stop = f"call_clock_stop({c_id(command)})"
-    return c_function("timed_", command, [*start, *c_wrap(command, "function", stop)])
 
 
 def _exported(registry: Registry, policy: Policy) -> list[Command]:
@@ -115,14 +121,14 @@ def _exported(registry: Registry, policy: Policy) -> list[Command]:
 def entries_source(registry: Registry, policy: Policy) -> str:
     draws = select(registry, policy, lambda rule: rule.kind == "draw")
     shapes = select(registry, policy, lambda rule: rule.kind == "shape")
+    by_types = {_types(command): command for command in registry.commands.values()}
     return c_file(
-        ["inject/hooks/dispatch.h", "profiler/live/call_clock.h"],
+        ["inject/hooks/dispatch.h"],
         map(_draw_function, draws),
         (_shape_function(command, policy[command.name]) for command in shapes),
         [c_lookup("dispatch_draw_function", "draw_", draws + shapes)],
-        map(_timed_function, registry.commands.values()),
-        [c_lookup("dispatch_timed_function", "timed_", registry.commands.values())],
-        map(_entry_function, registry.commands.values()),
+        map(_slow_function, by_types.values()),
+        (_entry_function(c, by_types[_types(c)]) for c in registry.commands.values()),
         [c_lookup("dispatch_entry", "entry_", registry.commands.values())],
         (f"EXPORT_AS({c.name}, entry_{c.name});" for c in _exported(registry, policy)),
     )

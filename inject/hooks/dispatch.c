@@ -13,6 +13,7 @@
 #include <stdlib.h>
 
 gl_function_table dispatch_table;
+THREAD_LOCAL enum gl_id dispatch_slow_id;
 
 /* From a shape's start to its end, under an experiment. */
 static THREAD_LOCAL struct override *shape_override;
@@ -38,7 +39,7 @@ gl_function dispatch_onward(enum gl_id id) {
     return recorded ? recorded : gl_forward_function(id);
 }
 
-gl_function dispatch_untimed(enum gl_id id) {
+static gl_function find_function(enum gl_id id) {
     gl_function recorded = watch_call(id);
     gl_function own = dispatch_draw_function(id);
     own = own ? own : frame_end_function(id);
@@ -53,8 +54,19 @@ gl_function dispatch_untimed(enum gl_id id) {
     return function;
 }
 
-gl_function dispatch_slowly(enum gl_id id) {
-    return call_clock_is_on ? dispatch_timed_function(id) : dispatch_untimed(id);
+struct dispatched dispatch_enter(void) {
+    enum gl_id id = dispatch_slow_id;
+    struct dispatched call = {find_function(id), id, call_clock_is_on};
+    if (call.is_timed) {
+        call_clock_start();
+    }
+    return call;
+}
+
+void dispatch_leave(const struct dispatched *call) {
+    if (call->is_timed) {
+        call_clock_stop(call->id);
+    }
 }
 
 /* NULL unless the frame under way is being sampled. */

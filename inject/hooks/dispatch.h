@@ -6,14 +6,27 @@
 #include "inject/session/watch.h"
 
 extern gl_function_table dispatch_table;
-gl_function dispatch_slowly(enum gl_id id);
-gl_function dispatch_untimed(enum gl_id id);
+extern THREAD_LOCAL enum gl_id dispatch_slow_id;
 
 /* Two loads and a jump, unless something is watching every call. */
-static inline gl_function dispatch_function(enum gl_id id) {
+static inline gl_function dispatch_function(enum gl_id id, gl_function slow) {
     gl_function function = gl_function_table_get(dispatch_table, id);
-    return __builtin_expect(function && !watch_is_on(), true) ? function : dispatch_slowly(id);
+    if (__builtin_expect(function && !watch_is_on(), true)) {
+        return function;
+    }
+    dispatch_slow_id = id;
+    return slow;
 }
+
+struct dispatched {
+    gl_function function;
+    enum gl_id id;
+    bool is_timed;
+};
+
+/* What `slow` does around the call. */
+struct dispatched dispatch_enter(void);
+void dispatch_leave(const struct dispatched *call);
 
 /* For a hook with work of its own around the call: the recorder's function, or the driver's. */
 gl_function dispatch_onward(enum gl_id id);
@@ -25,4 +38,3 @@ void dispatch_after_shape(const struct gl_shape *shape);
 /* Generated. dispatch_draw_function is NULL for a command that does not draw. */
 gl_function dispatch_entry(enum gl_id id);
 gl_function dispatch_draw_function(enum gl_id id);
-gl_function dispatch_timed_function(enum gl_id id);
