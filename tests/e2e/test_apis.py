@@ -35,7 +35,7 @@ def test_each_kind_of_glx_drawable(x11, variant):
     assert_gets_a_hud(program("accumulates"), draws=4, env=env)
     if variant == "glx-window":
         with Running(VHUD, program("six_steps"), env=env | {"TEST_FRAMES": 0}):
-            assert x11.wait_to_show("F9 controls").under("draws", 6) == "6"
+            x11.wait_to_read("draws", "6")
 
 
 def test_every_desktop_way_to_draw_is_counted():

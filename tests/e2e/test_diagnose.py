@@ -15,6 +15,8 @@ ENDLESS = {"TEST_FRAMES": 0}
 @pytest.mark.parametrize("plant", ["vertex", "fragment", "cpu", "limiter"])
 def test_a_planted_bottleneck_is_named(plant):
     env = ENDLESS | {"TEST_PLANT": plant, "TEST_STRENGTH": 10, "TEST_SEED": 401}
+    # Setting triangles up is raster work, and is as costly as a short vertex shader.
+    env |= {"TEST_MESH_ROUNDS": 150}
     script = "3:diagnose a.json; screenshot hud.png; quit"
     vhud("--at", script, program("planted_bottleneck"), env=env)
     report = read_json("a.json")
@@ -51,7 +53,7 @@ def test_an_app_that_keeps_up_is_capped_by_vsync_and_runs_free_without_it():
         times = [float(row["time_s"]) for row in read_log("log.csv")]
         return sum(time > times[-1] - 1 for time in times)
 
-    env = ENDLESS | {"TEST_DRAWS": 1, "TEST_SIZE": "200x150"}
+    env = ENDLESS | {"TEST_DRAWS": 1, "TEST_SIZE": "200x150", "TEST_REST_MS": 2}
     options = ["--mode", "hidden", "--log", "log.csv", "--at", "5:diagnose a.json; mode hidden"]
     with Wayland(size=(200, 150)) as display:
         with Running(VHUD, *options, program("many_draws"), env=display.env | env):

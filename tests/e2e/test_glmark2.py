@@ -1,5 +1,7 @@
 """A real app, unmodified, used with real key presses as a person would."""
 
+import itertools
+
 import pytest
 from rig.paths import VHUD
 from rig.processes import Running, read_log
@@ -7,6 +9,11 @@ from rig.waiting import wait_for
 
 COMMANDS = {"wayland": "glmark2-es2-wayland", "x11": "glmark2-es2"}
 SCENES = ["ideas", "terrain", "desktop:effect=blur"]
+LIGHT = [("wayland", "ideas"), ("x11", "desktop:effect=blur")]
+CASES = [
+    pytest.param(*case, marks=[] if case in LIGHT else pytest.mark.heavy)
+    for case in itertools.product(COMMANDS, SCENES)
+]
 
 
 def try_panels(display):
@@ -17,7 +24,7 @@ def try_panels(display):
     display.press("shift+slash", "h")
     display.wait_to_lose("triangles")
     display.press("h")
-    assert not display.wait_to_show("triangles").shows("batch sizes")
+    display.wait_to_show("triangles", without="batch sizes")
 
 
 def try_experiments(display):
@@ -32,7 +39,7 @@ def try_experiments(display):
 
 def try_debugger(display):
     display.press("space")
-    assert display.wait_to_show("frozen frame").under("replay", 8) == "exact"
+    display.wait_to_read("replay", "exact")
     draws = read_log("log.csv")[-1]["draws"]
     display.press("Home")
     first = display.wait_to_show(f"1 of {draws}")
@@ -44,7 +51,7 @@ def try_debugger(display):
     display.wait_until(lambda seen: seen == first, "the first draw again")
 
 
-@pytest.mark.parametrize("scene", SCENES)
+@pytest.mark.parametrize("display, scene", CASES, indirect=["display"])
 def test_a_session_at_the_keyboard(display, scene):
     glmark2 = [COMMANDS[display.name], "-b", f"{scene}:duration=6000"]
     with Running(VHUD, "--log", "log.csv", *glmark2, env=display.env) as app:

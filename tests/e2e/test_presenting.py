@@ -121,16 +121,17 @@ def test_a_single_buffered_window_shows_the_hud_at_each_flush(x11):
     env = {"TEST_PLATFORM": "glx", "TEST_GLX": "single-buffer", "TEST_END": "flush"}
     env |= x11.env | {"TEST_FRAMES": 0, "TEST_API": "compat"}
     with Running(VHUD, "--frame-end", "flush", program("never_swaps"), env=env):
-        x11.wait_until(lambda seen: seen.under("draws", 6) == "2", "the HUD")
+        x11.wait_to_read("draws", "2")
 
 
 def test_a_swap_still_shows_the_hud_when_it_ends_no_frame(display):
     env = display.env | {"TEST_FRAMES": 0}
     with Running(VHUD, "--frame-end", "clear", program("sampler_kinds"), env=env):
-        assert display.wait_to_show("F9 controls").under("draws", 6) == "5"
+        display.wait_to_read("draws", "5")
 
 
-def test_exit_in_mid_frame_is_always_clean(stack):
+@pytest.mark.parametrize("times", [10, pytest.param(70, marks=pytest.mark.heavy)])
+def test_exit_in_mid_frame_is_always_clean(stack, times):
     env = stack.env | {"TEST_SIZE": "160x120"}
-    for _ in range(70):
+    for _ in range(times):
         assert vhud(program("exits_mid_frame"), env=env, status=42).err == ""

@@ -10,10 +10,11 @@ from rig.processes import Running, assert_undisturbed, read_json, vhud
 from rig.scenes import APIS, frozen
 
 APP = program("one_heavy_draw")
+SMALL = {"TEST_SIZE": "320x240"}
 
 
 def test_the_heavy_draw_leads_the_buckets():
-    assert_undisturbed(APP, "--at", "3:profile a.json")
+    assert_undisturbed(APP, "--at", "3:profile a.json", env=SMALL)
     profile = read_json("a.json")
     assert (profile["version"], profile["frame"]) == (1, 3)
     assert [draw["index"] for draw in profile["draws"]] == list(range(1, 10))
@@ -75,7 +76,7 @@ def test_shaded_pixels_and_overdraw(api):
 
 def test_buckets_regroup_without_new_timing():
     script = "profile; bucket-by raster off; what-if a.json; bucket-by program off; what-if b.json"
-    frozen("one_heavy_draw", script)
+    frozen("one_heavy_draw", script, SMALL)
     by_program, as_one = read_json("a.json"), read_json("b.json")
     assert [bucket["draws"] for bucket in by_program["buckets"]] == [[4], [1, 2, 3, 5, 6, 7, 8, 9]]
     assert by_program["buckets"][1]["raster"] is None, "its draws differ in that"
@@ -85,7 +86,7 @@ def test_buckets_regroup_without_new_timing():
 
 
 def test_selecting_a_bucket_selects_its_draw_in_the_debugger():
-    frozen("one_heavy_draw", "profile; bucket first; inspect a.json")
+    frozen("one_heavy_draw", "profile; bucket first; inspect a.json", SMALL)
     assert read_json("a.json")["draw"]["index"] == 4
 
 
@@ -101,10 +102,11 @@ def test_what_if_the_bucket_were_skipped():
 
 
 def test_what_if_its_shader_were_edited():
-    frozen("one_heavy_draw", "draw 4; shader save edits")
+    frozen("one_heavy_draw", "draw 4; shader save edits", SMALL)
     (shader,) = Path("edits").glob("*.frag")
     shader.write_text(shader.read_text().replace("i < 120", "i < 1"))
-    frozen("one_heavy_draw", "profile; draw 4; shader load edits; what-if a.json; shader reset")
+    script = "profile; draw 4; shader load edits; what-if a.json; shader reset"
+    frozen("one_heavy_draw", script, SMALL)
     what_if = read_json("a.json")["what_if"]
     assert what_if["edited"]["frame_ms"] < what_if["as_is"]["frame_ms"] / 3
 

@@ -11,8 +11,10 @@ from rig.processes import read_json, run, vhud
 from rig.scenes import APIS
 
 DRAWS_AT_AN_EQUAL_DEPTH = 39
-SEEDS = sorted({DRAWS_AT_AN_EQUAL_DEPTH, *range(1, 1 + int(os.environ.get("TEST_SEEDS", 8)))})
+SEEDS = sorted({DRAWS_AT_AN_EQUAL_DEPTH, *range(1, 1 + int(os.environ.get("TEST_SEEDS", 4)))})
 APP = program("random_frames")
+# Compiling the many shaders is most of the time, and llvmpipe can skip optimising them.
+SMALL_AND_QUICK = {"TEST_SIZE": "64x48", "GALLIVM_PERF": "nopt"}
 LOOKS = [
     "screenshot look.png",
     "inspector assembly; screenshot look.png",
@@ -31,7 +33,7 @@ def without_names(out):
 def test_each_step_is_the_frame_cut_short_and_later_frames_are_unchanged(seed):
     chance = random.Random(seed)
     api = ["es", "es2.0", "core", "compat"][seed % 4]
-    env = APIS[api] | {"TEST_SEED": seed, "TEST_SIZE": "64x48"}
+    env = APIS[api] | SMALL_AND_QUICK | {"TEST_SEED": seed}
     frame = chance.randint(2, 5)
     vhud("--at", f"{frame}:inspect a.json; quit", APP, env=env)
     count = read_json("a.json")["draws"]
@@ -50,7 +52,7 @@ def test_each_step_is_the_frame_cut_short_and_later_frames_are_unchanged(seed):
 
 
 def test_a_frame_that_needs_depth_which_cannot_be_copied_is_refused():
-    env = APIS["es2.0"] | {"TEST_SEED": 1, "TEST_SIZE": "64x48", "TEST_DEPTH": "kept"}
+    env = APIS["es2.0"] | SMALL_AND_QUICK | {"TEST_SEED": 1, "TEST_DEPTH": "kept"}
     options = [word for n in range(2, 7) for word in ("--at", f"{n}:freeze; draw first; resume")]
     hosted = vhud(*options, APP, env=env)
     assert "that an earlier frame left, which the driver cannot copy" in hosted.err

@@ -12,7 +12,7 @@ from rig.waiting import wait_for
 
 UNITS = ["vertex", "fragment", "texture", "raster"]
 ENDLESS = {"TEST_FRAMES": 0}
-OBSERVED_WITHOUT_END = {"TEST_FRAMES": 10**9}
+OBSERVED_WITHOUT_END = {"TEST_FRAMES": 10**9, "TEST_REST_MS": 20}
 REUSED_NAMES = {"force_gl_names_reuse": "true"}
 
 
@@ -57,7 +57,7 @@ def test_the_app_does_not_notice(scene, env):
 
 
 def test_the_planted_unit_carries_the_load():
-    env = ENDLESS | {"TEST_SIZE": "400x300"}
+    env = ENDLESS | {"TEST_SIZE": "300x200"}
     with Running(VHUD, "--log", "log.csv", program("one_heavy_draw"), env=env):
         loads = wait_for(newest_estimate, "an estimate")
     assert loads["fragment"] > sum(loads.values()) / 2

@@ -8,6 +8,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from PIL import ImageGrab
+
 from .keys import BUTTONS, KEYS
 from .paths import TOOLS
 from .pictures import Picture
@@ -47,10 +49,6 @@ class Display(Keyboard):
         self.click()
         self.move(self.size[0] - 1, self.size[1] // 2)  # or its mark would hide some text
 
-    def _capture(self, *command):
-        done = subprocess.run(command, env=environment(self.env), capture_output=True, check=True)
-        return Picture(io.BytesIO(done.stdout))
-
     def wait_until(self, condition, what):
         """Returns the first screenshot that meets the condition."""
         def look():
@@ -58,13 +56,27 @@ class Display(Keyboard):
             return self.last_seen if condition(self.last_seen) else None
 
         try:
-            return wait_for(look, what)
+            return wait_for(look, what, pause_s=0.08)
         except AssertionError:
             self.last_seen.save("last-seen.png")
             raise
 
-    def wait_to_show(self, *texts):
-        return self.wait_until(lambda seen: all(map(seen.shows, texts)), f"{texts} on screen")
+    def wait_to_show(self, *texts, without=None, color=None):
+        """All in one screenshot, since a frame in between may have only some of it."""
+        def is_there(seen):
+            return (
+                (not color or color in seen.colors())
+                and all(map(seen.shows, texts))
+                and not (without and seen.shows(without))
+            )
+
+        return self.wait_until(is_there, f"{texts} on screen")
+
+    def wait_to_read(self, label, value):
+        """The value that stands under the label."""
+        return self.wait_until(
+            lambda seen: seen.under(label, max(len(value), 6)) == value, f"{label} to be {value}"
+        )
 
     def wait_to_lose(self, text):
         return self.wait_until(lambda seen: not seen.shows(text), f"{text!r} to go")
@@ -141,7 +153,8 @@ class Wayland(Display):
         self.command(f"floating enable; resize set {width} {height}; move position 0 0")
 
     def screenshot(self):
-        return self._capture("grim", "-t", "ppm", "-")
+        grim = ["grim", "-t", "ppm", "-"]
+        return Picture(io.BytesIO(subprocess.check_output(grim, env=environment(self.env))))
 
     def stop(self):
         if self._input:
@@ -205,7 +218,7 @@ class X11(Display):
         self._xdotool("windowsize", self.window(), width, height)
 
     def screenshot(self):
-        return self._capture("import", "-silent", "-window", "root", "-depth", "8", "ppm:-")
+        return Picture(ImageGrab.grab(xdisplay=self.env["DISPLAY"]))
 
     def stop(self):
         self._server.stop(signal.SIGTERM)

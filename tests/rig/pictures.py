@@ -42,12 +42,16 @@ class Font:
 font_for = functools.cache(Font)
 
 
-def _window_sums(values, height, width):
-    sums = numpy.pad(values.cumsum(0).cumsum(1), ((1, 0), (1, 0)))
-    return (
-        sums[height:, width:] - sums[:-height, width:]
-        - sums[height:, :-width] + sums[:-height, :-width]
-    )
+def _running_sums(values, height):
+    """Along each row, of the columns `height` tall that start there."""
+    down = numpy.pad(values.cumsum(0), ((1, 0), (1, 0)))
+    return (down[height:] - down[:-height]).cumsum(1)
+
+
+@functools.lru_cache(maxsize=16)
+def _text_spectrum(font, text, size):
+    shape = _unit(numpy.hstack([font.cells[character] for character in text]))
+    return numpy.fft.rfft2(shape, size).conj()
 
 
 class Picture:
@@ -76,7 +80,11 @@ class Picture:
 
     @functools.cached_property
     def _ink(self):
-        return self.pixels.max(axis=2).astype(float)
+        return functools.reduce(numpy.maximum, numpy.moveaxis(self.pixels, 2, 0)).astype(float)
+
+    @functools.cached_property
+    def _sums(self):
+        return [_running_sums(values, self.font.height) for values in (self._ink, self._ink**2)]
 
     @functools.cached_property
     def _spectrum(self):
@@ -94,12 +102,11 @@ class Picture:
 
     def find_all(self, text):
         """Where the text starts, top first. Each likely place is checked letter by letter."""
-        shape = _unit(numpy.hstack([self.font.cells[character] for character in text]))
-        height, width = shape.shape
-        spectrum = self._spectrum * numpy.fft.rfft2(shape, self._ink.shape).conj()
+        height, width = self.font.height, len(text) * self.font.width
+        spectrum = self._spectrum * _text_spectrum(self.font, text, self._ink.shape)
         products = numpy.fft.irfft2(spectrum, self._ink.shape)[:1 - height, :1 - width]
-        sums = _window_sums(self._ink, height, width)
-        variance = _window_sums(self._ink**2, height, width) - sums**2 / shape.size
+        sums, squares = (running[:, width:] - running[:, :-width] for running in self._sums)
+        variance = squares - sums**2 / (height * width)
         match = products / numpy.sqrt(numpy.maximum(variance, FAINTEST_INK**2))
         places = [(int(x), int(y)) for y, x in numpy.argwhere(match > SURE_MATCH)]
         return [place for place in places if self.read(*place, len(text)) == text]

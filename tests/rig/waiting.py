@@ -6,10 +6,10 @@ import time
 PATIENCE_S = float(os.environ.get("TEST_PATIENCE_S", 40))
 
 
-def wait_for(condition, what, patience_s=PATIENCE_S):
+def wait_for(condition, what, patience_s=PATIENCE_S, pause_s=0.03):
     """Returns the first true result of `condition`."""
     deadline = time.monotonic() + patience_s
     while not (result := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.03)
+        time.sleep(pause_s)
     return result

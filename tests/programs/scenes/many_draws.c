@@ -1,13 +1,11 @@
 /* TEST_DRAWS small draws, each of its own colour and place. */
 #include "tests/programs/support/scene.h"
 
-#include <stdlib.h>
-
 static void draw(int frame) {
-    const char *told = getenv("TEST_DRAWS");
+    int count = scene_told_number("TEST_DRAWS", 500);
     const int across = 250;
     paint_clear(frame);
-    for (int i = 0; i < (told ? atoi(told) : 500); i++) {
+    for (int i = 0; i < count; i++) {
         int row = i / across;
         struct area area = {(GLfloat)(i % across) / across, (GLfloat)row / across, 1.0F / across,
                             1.0F / across};

@@ -14,6 +14,7 @@
 enum {
     BIG_SIDE = 4096,
     MESH_VERTICES = 300,
+    MESH_ROUNDS = 12,
     SMALL_TEXTURES = 4,
 };
 
@@ -84,9 +85,13 @@ static void use(GLuint program, struct area area, int rounds) {
     glUniform1i(glGetUniformLocation(program, "rounds"), rounds);
 }
 
-static void draw_mesh(struct area area, int copies) {
-    use(mesh, area, 12);
+static void draw_mesh(struct area area, int rounds, int copies) {
+    use(mesh, area, rounds);
     glDrawArraysInstanced(GL_TRIANGLES, 0, MESH_VERTICES, copies);
+}
+
+static void draw_crowd(struct area area, int copies) {
+    draw_mesh(area, scene_told_number("TEST_MESH_ROUNDS", MESH_ROUNDS), copies);
 }
 
 static void draw_busy(struct area area, int rounds) {
@@ -142,7 +147,7 @@ static const struct plant {
     const char *name;
     void (*run)(struct area area, int amount);
 } plants[] = {
-    {"vertex", draw_mesh},      {"fragment", draw_busy}, {"texture", draw_scattering},
+    {"vertex", draw_crowd},     {"fragment", draw_busy}, {"texture", draw_scattering},
     {"raster", draw_layers},    {"cpu", compute},        {"driver", draw_specks},
     {"limiter", wait_for_turn},
 };
@@ -159,7 +164,7 @@ static void draw_filler(unsigned *seed) {
         paint_texture(area, small_textures[rand_r(seed) % SMALL_TEXTURES]);
         break;
     case 2:
-        draw_mesh(area, 1 + rand_r(seed) % 8);
+        draw_mesh(area, MESH_ROUNDS, 1 + rand_r(seed) % 8);
         break;
     case 3:
         draw_busy(area, 1 + rand_r(seed) % 6);
@@ -227,25 +232,20 @@ static void make_objects(unsigned *seed) {
     glViewport(0, 0, scene_width, scene_height);
 }
 
-static int told_number(const char *variable) {
-    const char *told = getenv(variable);
-    return told ? atoi(told) : 0;
-}
-
 static void set_up(void) {
-    unsigned seed = (unsigned)told_number("TEST_SEED") * 2654435761U;
+    unsigned seed = (unsigned)scene_told_number("TEST_SEED", 0) * 2654435761U;
     for (size_t i = 0; i < COUNT_OF(plants); i++) {
         plant = scene_is_told("TEST_PLANT", plants[i].name) ? &plants[i] : plant;
     }
     if (!plant) {
         errx(1, "TEST_PLANT names no bottleneck");
     }
-    equal_draws = told_number("TEST_DRAWS");
+    equal_draws = scene_told_number("TEST_DRAWS", 0);
     draw_count = equal_draws ? equal_draws + 1 : 20 + rand_r(&seed) % 180;
     planted_draw = 1 + rand_r(&seed) % draw_count;
     planted_area = equal_draws ? random_area(&seed, 0.1F, 0.3F) : random_area(&seed, 0.3F, 0.7F);
     double strength = equal_draws ? 0.05 : random_between(&seed, 1.5F, 6);
-    strength = told_number("TEST_STRENGTH") ? told_number("TEST_STRENGTH") : strength;
+    strength = getenv("TEST_STRENGTH") ? scene_told_number("TEST_STRENGTH", 0) : strength;
     layout_seed = (unsigned)rand_r(&seed);
     make_objects(&seed);
 

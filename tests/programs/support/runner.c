@@ -19,6 +19,11 @@ bool scene_is_told(const char *variable, const char *value) {
     return told && strcmp(told, value) == 0;
 }
 
+int scene_told_number(const char *variable, int otherwise) {
+    const char *told = getenv(variable);
+    return told ? atoi(told) : otherwise;
+}
+
 static void print_key(void *data, int key, bool is_pressed) {
     (void)data;
     printf("key %d %s\n", key, is_pressed ? "down" : "up");
@@ -89,13 +94,14 @@ void scene_swap(void) {
 }
 
 static void run_frame(int frame, bool observes) {
-    const useconds_t leisure_us = 5000;
+    int rest_ms = scene_told_number("TEST_REST_MS", observes || scene.never_rests ? 0 : 12);
     glViewport(0, 0, scene_width, scene_height);
     scene.draw(frame);
     if (observes) {
         printf("frame %d pixels %08x\n", frame, observe_pixels(scene_width, scene_height));
-    } else if (!scene.never_rests) {
-        usleep(leisure_us);
+    }
+    if (rest_ms > 0) {
+        usleep((useconds_t)rest_ms * 1000);
     }
     if (scene.present) {
         scene.present(frame);
@@ -110,8 +116,7 @@ static void run_frame(int frame, bool observes) {
 }
 
 int main(void) {
-    const char *frames_told = getenv("TEST_FRAMES");
-    int frames = frames_told ? atoi(frames_told) : 8;
+    int frames = scene_told_number("TEST_FRAMES", 8);
     setvbuf(stdout, NULL, _IOLBF, 0);
     open_window();
     paint_set_up();

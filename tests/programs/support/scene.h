@@ -6,6 +6,7 @@
  *   TEST_SIZE      WIDTHxHEIGHT
  *   TEST_SCALE     2 for HiDPI
  *   TEST_FRAMES    0 for no end
+ *   TEST_REST_MS   how long to sleep each frame
  */
 #pragma once
 
@@ -31,3 +32,4 @@ void scene_swap(void);
 
 /* Whether the variable has that value. */
 bool scene_is_told(const char *variable, const char *value);
+int scene_told_number(const char *variable, int otherwise);
