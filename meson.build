@@ -26,6 +26,7 @@ stb_headers = dependency('stb', include_type: 'system').partial_dependency(compi
 system_headers = []
 foreach name : [
   'glx',
+  'inih',
   'inputproto',
   'libdrm',
   'libinput',

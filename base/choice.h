@@ -19,5 +19,5 @@ const char *choices_name(const struct choices *choices, size_t index);
 /* Every name, separated by commas. Returns `buffer`. */
 const char *choices_list(const struct choices *choices, char *buffer, size_t size);
 
-/* On failure the error lists the valid names. */
+/* In any letter case. On failure the error gives the nearest name, and lists them all. */
 bool choices_find(const struct choices *choices, const char *name, int *index, struct error *error);

@@ -129,7 +129,7 @@ bool file_save(const char *path, const struct text *contents, struct error *erro
 }
 
 /* Returns what is wrong, or NULL. */
-static const char *read_text(int fd, size_t most_bytes, struct text *contents) {
+static const char *read_whole(int fd, size_t most_bytes, struct text *contents) {
     struct stat status;
     if (fd < 0 || fstat(fd, &status) != 0) {
         return strerror(errno);
@@ -146,16 +146,13 @@ static const char *read_text(int fd, size_t most_bytes, struct text *contents) {
         }
         text_append_bytes(contents, chunk, size > 0 ? (size_t)size : 0);
     }
-    if (contents->failed) {
-        return strerror(ENOMEM);
-    }
-    return strlen(text_string(contents)) < contents->length ? "it is not UTF-8 text" : NULL;
+    return contents->failed ? strerror(ENOMEM) : NULL;
 }
 
-bool file_load(const char *path, size_t most_bytes, struct text *contents, struct error *error) {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
+bool file_load_bytes(const char *path, size_t most_bytes, struct text *contents,
+                     struct error *error) {
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    const char *problem = read_text(fd, most_bytes, contents);
+    const char *problem = read_whole(fd, most_bytes, contents);
     if (fd >= 0) {
         close(fd);
     }
@@ -163,11 +160,33 @@ bool file_load(const char *path, size_t most_bytes, struct text *contents, struc
         text_finish(contents);
         return FAIL(error, "cannot read '%.400s': %s", path, problem);
     }
+    return true;
+}
+
+bool file_load(const char *path, size_t most_bytes, struct text *contents, struct error *error) {
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    if (!file_load_bytes(path, most_bytes, contents, error)) {
+        return false;
+    }
+    if (strlen(text_string(contents)) < contents->length) {
+        text_finish(contents);
+        return FAIL(error, "cannot read '%.400s': it is not UTF-8 text", path);
+    }
     if (text_starts_with(text_string(contents), byte_order_mark)) {
         contents->length -= strlen(byte_order_mark);
         memmove(contents->data, contents->data + strlen(byte_order_mark), contents->length + 1);
     }
     return true;
+}
+
+bool file_read_start(const char *path, char *text, size_t size) {
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t length = fd < 0 ? -1 : read(fd, text, size - 1);
+    text[length > 0 ? length : 0] = '\0';
+    if (fd >= 0) {
+        close(fd);
+    }
+    return length > 0;
 }
 
 char *file_absolute_path(const char *directory, const char *path) {

@@ -15,8 +15,15 @@ bool file_check_folder(const char *path, struct error *error);
 /* Replaces the file only once the new contents are complete. */
 bool file_save(const char *path, const struct text *contents, struct error *error);
 
-/* A text file, less any byte order mark. `contents` must be empty, and stays so on a failure. */
+/* `contents` must be empty, and stays so on a failure. */
+bool file_load_bytes(const char *path, size_t most_bytes, struct text *contents,
+                     struct error *error);
+
+/* The same for a text file, less any byte order mark. */
 bool file_load(const char *path, size_t most_bytes, struct text *contents, struct error *error);
+
+/* As much of a small file, such as one in /proc, as fits. False if that is nothing. */
+bool file_read_start(const char *path, char *text, size_t size);
 
 /* A newly allocated `path`, made absolute against `directory`; NULL without memory. */
 char *file_absolute_path(const char *directory, const char *path);

@@ -59,6 +59,11 @@ void json_begin_object(struct json *json, const char *key) {
     begin_container(json, key, '{');
 }
 
+void json_begin_row(struct json *json, const char *key) {
+    json_begin_object(json, key);
+    json_keep_on_one_line(json);
+}
+
 void json_end_object(struct json *json) {
     end_container(json, '}');
 }

@@ -18,6 +18,9 @@ void json_end_array(struct json *json);
 /* Keeps the object or array just begun on one line. */
 void json_keep_on_one_line(struct json *json);
 
+/* Begins an object that is kept on one line. */
+void json_begin_row(struct json *json, const char *key);
+
 /* NULL becomes null, and malformed UTF-8 becomes the replacement character. */
 void json_string(struct json *json, const char *key, const char *value);
 

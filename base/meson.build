@@ -8,6 +8,7 @@ base_lib = static_library(
   'id_map.c',
   'image.c',
   'json.c',
+  'messages.c',
   'number.c',
   'real_time.c',
   'stb_image_write_code.c',

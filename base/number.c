@@ -1,6 +1,9 @@
 #include "base/number.h"
 
 #include "base/array.h"
+#include "base/text.h"
+
+#include "base/array.h"
 
 #include <stdlib.h>
 
@@ -30,6 +33,18 @@ double number_margin(double *values, size_t count, double median) {
      */
     const double spreads = 1.96 * 1.253 * 1.483;
     return spreads * number_spread(values, count, median) / __builtin_sqrt((double)count);
+}
+
+char *number_format_bytes(char text[NUMBER_BYTES_SIZE], double bytes) {
+    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB"};
+    size_t unit = 0;
+    for (; bytes >= 999.5 && unit + 1 < COUNT_OF(units); unit++) {
+        bytes /= 1024;
+    }
+    int decimals = unit ? (bytes < 99.95) + (bytes < 9.995) : 0;
+    return number_known(bytes)
+               ? text_format(text, NUMBER_BYTES_SIZE, "%.*f %s", decimals, bytes, units[unit])
+               : text_format(text, NUMBER_BYTES_SIZE, "n/a");
 }
 
 double number_round_up_readable(double value) {

@@ -37,5 +37,12 @@ double number_spread(double *values, size_t count, double center);
 /* How far their `median` may be off, 19 times in 20. Overwrites `values`. */
 double number_margin(double *values, size_t count, double median);
 
+enum {
+    NUMBER_BYTES_SIZE = 24
+};
+
+/* "640 B", "1.50 MiB" or "n/a". Returns `text`. */
+char *number_format_bytes(char text[NUMBER_BYTES_SIZE], double bytes);
+
 /* The smallest of 1, 2, 4 and 5 times a power of ten that is at least `value`. */
 double number_round_up_readable(double value);

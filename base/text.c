@@ -96,6 +96,22 @@ bool text_parse_decimal(const char *string, double *value) {
     return end != string && !*end && __builtin_isfinite(*value);
 }
 
+char *text_trim(char *string) {
+    size_t length = strlen(string);
+    while (length > 0 && strchr(" \t", string[length - 1])) {
+        string[--length] = '\0';
+    }
+    return string + strspn(string, " \t");
+}
+
+bool text_equals_in_any_case(const char *first, const char *second) {
+    while (*first && text_lower(*first) == text_lower(*second)) {
+        first++;
+        second++;
+    }
+    return !*first && !*second;
+}
+
 bool text_starts_with(const char *string, const char *prefix) {
     return strncmp(string, prefix, strlen(prefix)) == 0;
 }

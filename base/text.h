@@ -34,6 +34,21 @@ bool text_parse_decimal(const char *string, double *value);
 
 bool text_starts_with(const char *string, const char *prefix);
 
+/* For ASCII letters alone. */
+static inline char text_lower(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? (char)(letter - 'A' + 'a') : letter;
+}
+
+/* Cuts the blanks off its end, and returns where it starts after those at its front. */
+char *text_trim(char *string);
+
+bool text_equals_in_any_case(const char *first, const char *second);
+
+/* How much of a text that GL takes with a length, negative for all, is worth formatting. */
+static inline int text_length_within(int length, int most) {
+    return length < 0 || length > most ? most : length;
+}
+
 /* Whether a space-separated list, such as an extension string, holds `word`. */
 bool text_has_word(const char *list, const char *word);
 

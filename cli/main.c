@@ -1,5 +1,6 @@
 /* The vhud command: checks everything that can be checked, then becomes the app. */
 #include "base/file.h"
+#include "cli/config.h"
 #include "cli/doctor/doctor.h"
 #include "cli/preflight.h"
 #include "cli/preload.h"
@@ -50,8 +51,13 @@ static bool prepare(const struct options *options, char *const *arguments, struc
     if (options->log_path && !file_check_writable(options->log_path, error)) {
         return FAIL(error, "--log: %s", error->text);
     }
-    return check_script(options, error) && preload_library(error) &&
-           handover_send(options, arguments, error);
+    config_word_list words = {0};
+    bool is_ready =
+        config_read(options->config_path, arguments[options->argument_count], &words, error) &&
+        check_script(options, error) && preload_library(error) &&
+        handover_send(options, words.items, words.count, arguments, error);
+    config_finish(&words);
+    return is_ready;
 }
 
 static int become_app(char *const *app) {

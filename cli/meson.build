@@ -4,6 +4,7 @@ cli_lib = static_library(
   'doctor/doctor.c',
   'doctor/driver.c',
   'doctor/input.c',
+  'config.c',
   'main.c',
   'preflight.c',
   'preload.c',

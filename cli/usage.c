@@ -6,30 +6,61 @@
 #include "profiler/experiments.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static void print_row(const char *name, const char *separator, const char *argument,
                       const char *help) {
     const int help_column = 36;
     char left[128];
     text_format(left, sizeof left, "%s%s%s", name, separator, argument ? argument : "");
-    printf("  %s%*s %s\n", left, help_column - (int)text_count_characters(left), "", help);
+    int spare = help_column - (int)text_count_characters(left);
+    printf("  %s%s%*s %s\n", left, spare < 0 ? "\n" : "", spare < 0 ? help_column + 2 : spare, "",
+           help);
 }
 
 static void print_choices(const char *title, const struct choices *choices) {
-    char names[400];
-    printf("%-13s %s\n", title, choices_list(choices, names, sizeof names));
+    const int indent = 14;
+    const int widest = 100;
+    int column = printf("%-*s", indent - 1, title);
+    for (size_t i = 0; i < choices->count; i++) {
+        const char *name = choices_name(choices, i);
+        if (column + (int)strlen(name) + 2 > widest) {
+            column = printf("\n%*s", indent - 1, "") - 1;
+        }
+        column += printf(" %s%s", name, i + 1 < choices->count ? "," : "\n");
+    }
 }
 
 static void print_setting(const struct setting *setting) {
-    char values[128];
+    const size_t most_listed = 6;
+    char values[128] = "";
     char help[256];
-    if (setting->choices) {
+    if (setting->choices && setting->choices->count <= most_listed) {
         choices_list(setting->choices, values, sizeof values);
-    } else {
+    } else if (setting->highest > 0) {
         text_format(values, sizeof values, "%g to %.0f", setting->lowest, setting->highest);
     }
-    print_row(setting->name, "=", setting->default_value,
-              text_format(help, sizeof help, "%s: %s", setting->help, values));
+    text_format(help, sizeof help, "%s%s%s", setting->help, values[0] ? ": " : "", values);
+    print_row(setting->name, setting->usage ? "." : "=",
+              setting->usage ? setting->usage : setting->default_value, help);
+}
+
+static void print_keys(void) {
+    bindings_apply(&(struct key_settings){0});
+    for (size_t i = 0; i < binding_count; i++) {
+        const struct binding *row[BINDINGS_MOST_IN_A_ROW + 1];
+        char actions[96] = "";
+        binding_list_row(&bindings[i], row);
+        for (size_t place = 0; row[place]; place++) {
+            text_format_more(actions, sizeof actions, "%s%s", place ? " " : "", row[place]->name);
+        }
+        if (bindings[i].help || (bindings[i].flags & BINDING_UNLISTED)) {
+            char help[160];
+            text_format(help, sizeof help, "%-24s key.%s",
+                        bindings[i].help ? bindings[i].help : bindings[i].commands, actions);
+            print_row(binding_caps(row).text, "", NULL, help);
+        }
+    }
 }
 
 void usage_print(void) {
@@ -46,20 +77,18 @@ void usage_print(void) {
     for (size_t i = 0; i < COMMAND_COUNT; i++) {
         print_row(command_types[i].name, " ", command_types[i].arguments, command_types[i].help);
     }
-    puts("\nSettings, for --set:");
+    puts("\nSettings, for --set and $XDG_CONFIG_HOME/vhud/config.ini:");
     for (size_t i = 0; i < setting_count; i++) {
         print_setting(&setting_table[i]);
     }
     puts("\nKeys, once F9 has taken the keyboard from the app:");
-    for (size_t i = 0; i < binding_count; i++) {
-        if (bindings[i].help) {
-            print_row(bindings[i].caps, "", NULL, bindings[i].help);
-        }
-    }
+    print_keys();
     puts("");
     print_choices("Modes:", &mode_choices);
     print_choices("Panels:", &panel_choices);
     print_choices("Experiments:", &experiment_choices);
+    print_choices("Counters:", &counter_choices);
+    print_choices("Messages:", &message_kind_choices);
     print_choices("Inspectors:", &inspector_choices);
     print_choices("Attachments:", &frame_attachment_choices);
     print_choices("Channels:", &channel_choices);

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,12 +11,13 @@ enum {
     EMS_PER_SIDE = 19
 };
 
-static bool open_faces(struct atlas *atlas, const struct font_engine *engine, struct error *error) {
+static bool open_faces(struct atlas *atlas, const struct font_engine *engine, const char *path,
+                       int font_size, struct error *error) {
     static const int percent_of_size[FONT_STYLE_COUNT] = {100, 200};
-    atlas->engine = engine;
+    *atlas = (struct atlas){.font_size = font_size, .engine = engine};
     for (size_t style = 0; style < FONT_STYLE_COUNT; style++) {
         int size = atlas->font_size * percent_of_size[style] / 100;
-        atlas->faces[style] = engine->open(size, &atlas->metrics[style], error);
+        atlas->faces[style] = engine->open(path, size, &atlas->metrics[style], error);
         if (!atlas->faces[style]) {
             atlas_finish(atlas);
             return false;
@@ -24,13 +26,27 @@ static bool open_faces(struct atlas *atlas, const struct font_engine *engine, st
     return true;
 }
 
-bool atlas_init(struct atlas *atlas, enum font_choice choice, int font_size, struct error *error) {
-    *atlas = (struct atlas){.font_size = font_size};
-    bool opened = choice != FONT_CHOICE_STB && open_faces(atlas, &font_engine_freetype, error);
-    if (!opened && choice != FONT_CHOICE_FREETYPE) {
-        atlas->font_size = font_size;
-        opened = open_faces(atlas, &font_engine_stb, error);
+static bool open_own_font(struct atlas *atlas, enum font_choice choice, const char *path,
+                          int font_size) {
+    static atomic_bool has_said_why;
+    const struct font_engine *engine =
+        choice == FONT_CHOICE_STB ? &font_engine_stb : &font_engine_freetype;
+    struct error error;
+    bool opened = open_faces(atlas, engine, path, font_size, &error);
+    if (!opened && !atomic_exchange(&has_said_why, true)) {
+        log_message("using the built-in font: %s", error.text);
     }
+    return opened;
+}
+
+bool atlas_init(struct atlas *atlas, enum font_choice choice, const char *path, int font_size,
+                struct error *error) {
+    *atlas = (struct atlas){0};
+    bool opened = (path[0] && open_own_font(atlas, choice, path, font_size)) ||
+                  (choice != FONT_CHOICE_STB &&
+                   open_faces(atlas, &font_engine_freetype, NULL, font_size, error)) ||
+                  (choice != FONT_CHOICE_FREETYPE &&
+                   open_faces(atlas, &font_engine_stb, NULL, font_size, error));
     if (!opened) {
         return false;
     }

@@ -48,7 +48,9 @@ struct atlas {
     } shelf;
 };
 
-bool atlas_init(struct atlas *atlas, enum font_choice choice, int font_size, struct error *error);
+/* `path` is "" for the built-in font, which also stands in for one that cannot be used. */
+bool atlas_init(struct atlas *atlas, enum font_choice choice, const char *path, int font_size,
+                struct error *error);
 void atlas_finish(struct atlas *atlas);
 void atlas_clear(struct atlas *atlas);
 

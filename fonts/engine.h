@@ -1,4 +1,4 @@
-/* What turns the built-in font into pixels. */
+/* What turns a font into pixels. */
 #pragma once
 
 #include "base/error.h"
@@ -20,8 +20,8 @@ struct font_bitmap {
 };
 
 struct font_engine {
-    /* A face of `size` pixels to the em, or NULL. */
-    void *(*open)(int size, struct font_metrics *metrics, struct error *error);
+    /* A face of `size` pixels to the em, or NULL. `path` is NULL for the built-in font. */
+    void *(*open)(const char *path, int size, struct font_metrics *metrics, struct error *error);
     bool (*rasterize)(void *face, uint32_t character, struct font_bitmap *bitmap);
     void (*close)(void *face);
 };

@@ -1,4 +1,5 @@
 #include "base/array.h"
+#include "base/file.h"
 #include "base/number.h"
 #include "base/symbol.h"
 #include "fonts/engine.h"
@@ -13,6 +14,7 @@
     X(FT_Done_FreeType)                                                                            \
     X(FT_New_Memory_Face)                                                                          \
     X(FT_Set_Pixel_Sizes)                                                                          \
+    X(FT_Get_Char_Index)                                                                           \
     X(FT_Load_Char)
 
 static struct { FUNCTIONS(SYMBOL_FIELD) } lib;
@@ -21,6 +23,7 @@ static struct { FUNCTIONS(SYMBOL_FIELD) } lib;
 struct face {
     FT_Library library;
     FT_Face face;
+    struct text file;
 };
 
 static int whole_pixels(FT_Pos sixty_fourths) {
@@ -30,10 +33,42 @@ static int whole_pixels(FT_Pos sixty_fourths) {
 static void close_face(void *data) {
     struct face *face = data;
     lib.FT_Done_FreeType(face->library);
+    text_finish(&face->file);
     free(face);
 }
 
-static void *open_face(int size, struct font_metrics *metrics, struct error *error) {
+static bool has_one_width(FT_Face face) {
+    FT_Pos width = 0;
+    for (const char *letter = "iW0"; *letter; letter++) {
+        if (!lib.FT_Get_Char_Index(face, (FT_ULong)*letter) ||
+            lib.FT_Load_Char(face, (FT_ULong)*letter, FT_LOAD_TARGET_LIGHT) != 0 ||
+            (width && face->glyph->advance.x != width)) {
+            return false;
+        }
+        width = face->glyph->advance.x;
+    }
+    return whole_pixels(width) > 1 && face->size->metrics.ascender > face->size->metrics.descender;
+}
+
+/* Leaves the glyph of "0" loaded. */
+static bool load_font(struct face *face, const char *path, int size, struct error *error) {
+    const size_t most_bytes = 64 << 20;
+    /* Read whole, since a mapped file that is then replaced would crash the app. */
+    if (path && !file_load_bytes(path, most_bytes, &face->file, error)) {
+        return false;
+    }
+    const FT_Byte *bytes = path ? (const FT_Byte *)face->file.data : font_file;
+    FT_Long length = path ? (FT_Long)face->file.length : font_file_end - font_file;
+    if (lib.FT_New_Memory_Face(face->library, bytes, length, 0, &face->face) != 0 ||
+        !FT_IS_SCALABLE(face->face) || lib.FT_Set_Pixel_Sizes(face->face, 0, (FT_UInt)size) != 0) {
+        return FAIL(error, "'%.400s' is no scalable font", path ? path : "built-in");
+    }
+    return has_one_width(face->face) ||
+           FAIL(error, "'%.400s' is not monospaced", path ? path : "built-in");
+}
+
+static void *open_face(const char *path, int size, struct font_metrics *metrics,
+                       struct error *error) {
     const struct symbol_slot slots[] = {FUNCTIONS(SYMBOL_SLOT)};
     if (!symbol_load_library("libfreetype.so.6", slots, COUNT_OF(slots), error)) {
         return NULL;
@@ -44,11 +79,7 @@ static void *open_face(int size, struct font_metrics *metrics, struct error *err
         free(face);
         return NULL;
     }
-    if (lib.FT_New_Memory_Face(face->library, font_file, font_file_end - font_file, 0,
-                               &face->face) != 0 ||
-        lib.FT_Set_Pixel_Sizes(face->face, 0, (FT_UInt)size) != 0 ||
-        lib.FT_Load_Char(face->face, '0', FT_LOAD_TARGET_LIGHT) != 0) {
-        error_format(error, "FreeType cannot read the built-in font");
+    if (!load_font(face, path, size, error)) {
         close_face(face);
         return NULL;
     }

@@ -16,7 +16,13 @@ static void close_face(void *data) {
     free(face);
 }
 
-static void *open_face(int size, struct font_metrics *metrics, struct error *error) {
+static void *open_face(const char *path, int size, struct font_metrics *metrics,
+                       struct error *error) {
+    /* It does not check what it reads, so a damaged file would crash the app. */
+    if (path) {
+        error_format(error, "only FreeType reads other fonts");
+        return NULL;
+    }
     struct face *face = calloc(1, sizeof *face);
     if (!face || !stbtt_InitFont(&face->font, font_file, 0)) {
         error_format(error, "stb_truetype cannot read the built-in font");

@@ -28,6 +28,7 @@ frame_debugger_lib = static_library(
   'probe/outline.c',
   'probe/pixel_history.c',
   'probe/vertices.c',
+  'probe/wires.c',
   'record/calls.c',
   'record/data.c',
   'record/deletes.c',

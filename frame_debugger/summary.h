@@ -48,6 +48,7 @@ struct frame_event {
     size_t target;      /* an index into `targets` */
     size_t call_index;  /* its first call, and one past its last */
     size_t call_end;
+    bool clears_color;
     const struct frame_draw *draw; /* NULL for all but draws */
 };
 

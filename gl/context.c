@@ -1,6 +1,7 @@
 #include "gl/context.h"
 
 #include "gl/edits.h"
+#include "gl/ledger.h"
 #include "gl/lists.h"
 #include "gl/track.h"
 
@@ -36,13 +37,17 @@ void gl_context_destroy(struct gl_context *context) {
     if (--group->contexts == 0) {
         id_map_finish(&group->objects, gl_track_release);
         id_map_finish(&group->lists, gl_list_destroy);
+        id_map_finish(&group->ledger, gl_ledger_release);
         pthread_mutex_destroy(&group->lock);
         free(group);
     }
     gl_list_destroy(context->compiling.list);
     id_map_finish(&context->edited, gl_edits_forget);
     id_map_finish(&context->kept_twins, gl_twin_forget);
+    id_map_finish(&context->ledger, gl_ledger_release);
+    free(context->mip_charts);
     free(context->sampler_cache);
+    free(context->usage);
     free(context);
 }
 

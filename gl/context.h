@@ -3,6 +3,7 @@
 
 #include "base/id_map.h"
 #include "base/symbol.h"
+#include "gl/debug_output.h"
 #include "gl/features.h"
 
 #include <pthread.h>
@@ -15,6 +16,7 @@ struct gl_share_group {
     pthread_mutex_t lock;
     struct id_map objects; /* see gl/track.h */
     struct id_map lists;   /* see gl/lists.h */
+    struct id_map ledger;  /* see gl/ledger.h */
     atomic_int contexts;
     atomic_bool has_persistent_maps;
     atomic_uint program_changes; /* links and deletes */
@@ -32,13 +34,20 @@ struct gl_context {
     bool reports_no_errors; /* KHR_no_error: a failing call is undefined behaviour */
     GLenum held_errors[8];  /* the app's errors, read early; see gl/guard.h */
     size_t held_error_count;
+    unsigned errors_peeked; /* how many of the app's vhud has read */
+    unsigned errors_before_call;
+    GLenum last_peeked_error;
     int guard_depth;
+    struct id_map ledger; /* of the objects that are not shared */
+    struct usage *usage;  /* see profiler/usage/usage.h */
+    struct gl_debug_loan debug_loan;
     bool uses_subroutines;
     struct id_map kept_twins; /* see gl/twin.h */
     unsigned kept_at_program_changes;
     struct id_map edited; /* see gl/edits.c */
     bool has_stand_ins;
     GLuint stand_ins[GL_STAND_IN_COUNT];    /* see gl/stand_ins.h */
+    struct gl_mip_charts *mip_charts;       /* see gl/mip_charts.c */
     struct gl_sampler_cache *sampler_cache; /* see gl/samplers.c */
 
     /* See gl/shape.h */

@@ -69,6 +69,44 @@ int64_t gl_draw_triangles(const struct gl_draw *draw, bool restarts) {
     return triangles * MAX_OF(draw->instancecount, 0);
 }
 
+static int64_t lines_of(GLenum mode, GLsizei vertices) {
+    switch (mode) {
+    case GL_LINES:
+        return vertices / 2;
+    case GL_LINE_STRIP:
+        return vertices - 1;
+    case GL_LINE_LOOP:
+        return vertices > 1 ? vertices : 0;
+    case GL_LINES_ADJACENCY:
+        return vertices / 4;
+    case GL_LINE_STRIP_ADJACENCY:
+        return vertices - 3;
+    default:
+        return 0;
+    }
+}
+
+struct gl_draw_size gl_draw_measure(const struct gl_draw *draw, bool restarts) {
+    bool makes_points = draw->mode == GL_POINTS;
+    bool makes_lines = lines_of(draw->mode, 4) > 0;
+    if (draw->is_indirect) {
+        return (struct gl_draw_size){-1, -(int)makes_points, -(int)makes_lines, -1};
+    }
+    int64_t instances = MAX_OF(draw->instancecount, 0);
+    struct gl_draw_size size = {.instances = instances * MAX_OF(draw->drawcount, 0)};
+    for (GLintptr i = 0; i < draw->drawcount; i++) {
+        GLsizei vertices = MAX_OF(draw->count_list ? draw->count_list[i] : draw->count, 0);
+        size.vertices += vertices * instances;
+        size.lines += makes_lines ? MAX_OF(lines_of(draw->mode, vertices), 0) * instances : 0;
+    }
+    size.points = makes_points ? size.vertices : 0;
+    if (restarts && draw->type != GL_NONE) {
+        size.points = -(int)makes_points;
+        size.lines = -(int)makes_lines;
+    }
+    return size;
+}
+
 /* By memcpy, since an app's indices need not be aligned. */
 static GLuint read_index(const char *bytes, size_t size) {
     GLushort narrow;

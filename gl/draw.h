@@ -48,6 +48,16 @@ struct gl_draw gl_draw_part(const struct gl_draw *draw, size_t index);
 /* Instances included. `restarts` says whether primitive restart is on. */
 int64_t gl_draw_triangles(const struct gl_draw *draw, bool restarts);
 
+/* Instances included. Each is negative where only the GPU knows. */
+struct gl_draw_size {
+    int64_t vertices;
+    int64_t points;
+    int64_t lines;
+    int64_t instances;
+};
+
+struct gl_draw_size gl_draw_measure(const struct gl_draw *draw, bool restarts);
+
 /* The lowest and highest index in a list; false if there is none. */
 bool gl_index_range(const void *indices, GLenum type, size_t count, bool restarts, GLuint *lowest,
                     GLuint *highest);

@@ -68,6 +68,8 @@ static const struct requirement {
                                       "GL_ANGLE_framebuffer_blit"}},
     [GL_FEATURE_RECTANGLE] = {NEVER, 31, {"GL_ARB_texture_rectangle"}},
     [GL_FEATURE_SAMPLE_SHADING] = {32, 40, {"GL_OES_sample_shading", "GL_ARB_sample_shading"}},
+    [GL_FEATURE_SAMPLERS] = {30, 33, {"GL_ARB_sampler_objects"}},
+    [GL_FEATURE_STATISTICS] = {NEVER, 46, {"GL_ARB_pipeline_statistics_query"}},
     [GL_FEATURE_SRGB_CONTROL] = {NEVER, NEVER, {"GL_EXT_sRGB_write_control"}},
     [GL_FEATURE_SRGB_DECODE] = {NEVER, NEVER, {"GL_EXT_texture_sRGB_decode"}},
     [GL_FEATURE_TESSELLATION] = {32,
@@ -104,7 +106,9 @@ void gl_features_parse(struct gl_features *features, const char *version, const 
             if (name && text_has_word(extensions, name)) {
                 const char *vendor = name + strlen("GL_");
                 features->has[i] = true;
-                memcpy(features->suffix[i], vendor, strcspn(vendor, "_"));
+                /* On desktop GL, the functions of a KHR extension have no suffix. */
+                bool has_suffix = features->is_es || !text_starts_with(vendor, "KHR");
+                memcpy(features->suffix[i], vendor, has_suffix ? strcspn(vendor, "_") : 0);
             }
         }
     }

@@ -18,6 +18,15 @@ bool gl_guard_failed(void) {
     return count > 0;
 }
 
+static GLenum read_app_error(void) {
+    GLenum error = gl_GetError();
+    if (error != GL_NO_ERROR) {
+        gl_current->errors_peeked++;
+        gl_current->last_peeked_error = error;
+    }
+    return error;
+}
+
 struct gl_guard gl_guard_begin(void) {
     struct gl_context *context = gl_current;
     if (context->guard_depth++ > 0) {
@@ -27,10 +36,10 @@ struct gl_guard gl_guard_begin(void) {
     if (context->held_error_count == 0) {
         GLenum error;
         while (context->held_error_count < COUNT_OF(context->held_errors) &&
-               (error = gl_GetError()) != GL_NO_ERROR) {
+               (error = read_app_error()) != GL_NO_ERROR) {
             context->held_errors[context->held_error_count++] = error;
         }
-    } else {
+    } else if (read_app_error() != GL_NO_ERROR) {
         gl_guard_failed();
     }
     struct gl_guard guard = {gl_has(GL_FEATURE_DEBUG) && gl_IsEnabled(GL_DEBUG_OUTPUT)};
@@ -51,11 +60,22 @@ void gl_guard_end(struct gl_guard guard) {
 }
 
 GLenum gl_guard_peek_error(void) {
-    GLenum error = gl_GetError();
+    GLenum error = read_app_error();
     if (error != GL_NO_ERROR && gl_current->held_error_count == 0) {
         gl_current->held_errors[gl_current->held_error_count++] = error;
     }
     return error;
+}
+
+void gl_guard_before_call(void) {
+    gl_guard_peek_error();
+    gl_current->errors_before_call = gl_current->errors_peeked;
+}
+
+GLenum gl_guard_error_of_call(void) {
+    gl_guard_peek_error();
+    bool has_failed = gl_current->errors_peeked != gl_current->errors_before_call;
+    return has_failed ? gl_current->last_peeked_error : GL_NO_ERROR;
 }
 
 GLenum gl_guard_app_error(GLenum from_driver) {

@@ -14,6 +14,8 @@ gl_generator_modules = files(
   'generator/registry.py',
 )
 
+gl_notes = files('notes.txt')
+
 gl_generated = custom_target(
   output: ['gl_api.h', 'gl_tables.c'],
   command: gl_generate,
@@ -25,6 +27,7 @@ gl_lib = static_library(
   'gl',
   'ask_textures.c',
   'context.c',
+  'debug_output.c',
   'draw.c',
   'driver.c',
   'edits.c',
@@ -32,7 +35,10 @@ gl_lib = static_library(
   'feedback.c',
   'formats.c',
   'guard.c',
+  'image_size.c',
+  'ledger.c',
   'lists.c',
+  'mip_charts.c',
   'names.c',
   'object.c',
   'program.c',

@@ -1,6 +1,7 @@
 #include "gl/stand_ins.h"
 
 #include "gl/context.h"
+#include "gl/mip_charts.h"
 #include "gl/object.h"
 #include "gl/unpack.h"
 
@@ -44,10 +45,7 @@ static GLuint create(GLenum target, GLsizei layers) {
     struct gl_object texture = {GL_OBJECT_TEXTURE, 0, target};
     gl_GenTextures(1, &texture.name);
     struct gl_object app_texture = gl_object_bind(texture);
-    struct gl_object app_buffer =
-        gl_object_bind((struct gl_object){GL_OBJECT_BUFFER, 0, GL_PIXEL_UNPACK_BUFFER});
-    struct gl_unpack_layout app_layout = gl_unpack_get();
-    gl_unpack_set(&(struct gl_unpack_layout){.alignment = 1});
+    struct gl_plain_unpack app_unpack = gl_unpack_begin_plain();
     upload_checks(target, layers, 0);
     /* With mipmaps it stays complete under any sampler object of the app's. */
     if (target != GL_TEXTURE_RECTANGLE) {
@@ -55,8 +53,7 @@ static GLuint create(GLenum target, GLsizei layers) {
     }
     gl_TexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     gl_TexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    gl_unpack_set(&app_layout);
-    gl_object_bind(app_buffer);
+    gl_unpack_end_plain(&app_unpack);
     gl_object_bind(app_texture);
     return texture.name;
 }
@@ -83,6 +80,9 @@ void gl_stand_ins_release(void) {
 }
 
 void gl_stand_ins_yield(GLuint name) {
+    if (gl_current && gl_current->mip_charts) {
+        gl_mip_charts_yield(name);
+    }
     if (!gl_current || !gl_current->has_stand_ins || !name) {
         return;
     }

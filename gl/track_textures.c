@@ -2,6 +2,7 @@
 #include "gl/ask_textures.h"
 #include "gl/context.h"
 #include "gl/formats.h"
+#include "gl/guard.h"
 #include "gl/tracked.h"
 
 enum {
@@ -79,8 +80,14 @@ static GLenum face_target(GLenum target, int face) {
     return target == GL_TEXTURE_CUBE_MAP ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)face : target;
 }
 
+/* Desktop GL is asked instead. gl/notes.txt has been before the app's call; vhud's are guarded. */
+static bool is_to_be_tracked(void) {
+    return gl_current && !gl_has(GL_FEATURE_DESKTOP) &&
+           (gl_current->guard_depth > 0 || gl_guard_error_of_call() == GL_NO_ERROR);
+}
+
 static void track_level(struct gl_level level) {
-    if (gl_has(GL_FEATURE_DESKTOP)) {
+    if (!is_to_be_tracked()) {
         return;
     }
     struct gl_texture_layout *layout = lock_bound_texture(level.target);
@@ -108,8 +115,7 @@ void gl_track_compressed(GLenum target, GLint level, GLenum internal_format, GLs
 
 void gl_track_storage(GLenum target, GLsizei levels, GLsizei samples, GLenum internal_format,
                       GLsizei width, GLsizei height, GLsizei depth) {
-    struct gl_texture_layout *layout =
-        gl_has(GL_FEATURE_DESKTOP) ? NULL : lock_bound_texture(target);
+    struct gl_texture_layout *layout = is_to_be_tracked() ? lock_bound_texture(target) : NULL;
     if (!layout) {
         return;
     }
@@ -126,8 +132,7 @@ void gl_track_storage(GLenum target, GLsizei levels, GLsizei samples, GLenum int
 }
 
 void gl_track_mipmaps(GLenum target) {
-    struct gl_texture_layout *layout =
-        gl_has(GL_FEATURE_DESKTOP) ? NULL : lock_bound_texture(target);
+    struct gl_texture_layout *layout = is_to_be_tracked() ? lock_bound_texture(target) : NULL;
     if (!layout) {
         return;
     }

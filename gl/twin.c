@@ -203,7 +203,10 @@ void gl_twin_finish(struct gl_twin *twin, bool is_context_gone) {
 }
 
 /* All the stages of a GLES program must have one version. */
-static char *flat_source_beside(const char *source) {
+static char *flat_source_beside(const char *source, bool is_hatched) {
+    static const char between_stripes[] =
+        "vec2 place = floor(mod(gl_FragCoord.xy, 8.0));\n"
+        "if (mod(place.x + place.y + 2.0 * vhud_ink.a + 0.5, 8.0) > 2.0) discard;\n";
     struct text flat = {0};
     long version = 0;
     for (const char *hash = strchr(source, '#'); hash && !version; hash = strchr(hash + 1, '#')) {
@@ -213,22 +216,24 @@ static char *flat_source_beside(const char *source) {
             version = strtol(word + strlen("version"), NULL, 10);
         }
     }
-    text_append(&flat, version < 130 ? "void main() { gl_FragColor = vec4(0.5); }"
-                                     : "out mediump vec4 vhud_color;\n"
-                                       "void main() { vhud_color = vec4(0.5); }");
+    text_append(&flat, "#ifdef GL_ES\nprecision mediump float;\n#endif\nuniform vec4 vhud_ink;\n");
+    text_append(&flat, "%svoid main() {\n%s%s = %s;\n}",
+                version < 130 ? "" : "out vec4 vhud_color;\n", is_hatched ? between_stripes : "",
+                version < 130 ? "gl_FragColor" : "vhud_color",
+                is_hatched ? "vec4(vhud_ink.rgb, 1.0)" : "vhud_ink");
     return flat.data;
 }
 
-static void build_flat(struct gl_twin *twin) {
+static void build_flat(struct gl_twin *twin, bool is_hatched) {
     struct gl_sources sources;
     struct error ignored; /* the caller does without */
     bool has_sources = gl_sources_read(&sources);
     const char *vertex = sources.of_stage[0];
     bool is_fixed = gl_has(GL_FEATURE_FIXED_FUNCTION) && (has_sources || !program_of(0));
     free(sources.of_stage[GL_FRAGMENT_STAGE]);
-    sources.of_stage[GL_FRAGMENT_STAGE] = flat_source_beside(vertex ? vertex : "");
-    if (vertex || is_fixed) {
-        gl_twin_build(twin, &sources, &ignored);
+    sources.of_stage[GL_FRAGMENT_STAGE] = flat_source_beside(vertex ? vertex : "", is_hatched);
+    if ((vertex || is_fixed) && gl_twin_build(twin, &sources, &ignored)) {
+        twin->ink_location = gl_GetUniformLocation(twin->program, "vhud_ink");
     }
     gl_sources_finish(&sources);
 }
@@ -239,14 +244,21 @@ bool gl_twin_is_possible(void) {
 }
 
 bool gl_twin_use_flat(GLuint *app_program) {
+    return gl_twin_use_ink((GLfloat[4]){0.5F, 0.5F, 0.5F, 0.5F}, false, app_program);
+}
+
+bool gl_twin_use_ink(const GLfloat *rgba, bool is_hatched, GLuint *app_program) {
     struct gl_guard guard = gl_guard_begin();
     bool is_new;
-    struct gl_twin *twin =
-        gl_twin_kept(gl_programs_id() + gl_current->share_group->program_changes, &is_new);
+    uint64_t key = gl_programs_id() + gl_current->share_group->program_changes;
+    struct gl_twin *twin = gl_twin_kept(is_hatched ? ~key : key, &is_new);
     if (is_new) {
-        build_flat(twin);
+        build_flat(twin, is_hatched);
     }
     bool is_used = twin && gl_twin_use(twin, app_program);
+    if (is_used) {
+        gl_Uniform4fv(twin->ink_location, 1, rgba);
+    }
     gl_guard_end(guard);
     return is_used;
 }

@@ -35,6 +35,7 @@ struct gl_twin {
         GLint location; /* in the twin */
     })
     uniforms;
+    GLint ink_location; /* of a flat one */
 };
 
 /* Stands in for the programs of the next draw. */
@@ -52,7 +53,11 @@ void gl_twin_finish(struct gl_twin *twin, bool is_context_gone);
 /* Whether the context lets vhud try a program of its own, and then go back to the app's. */
 bool gl_twin_is_possible(void);
 
-/* As gl_twin_use, with a fragment shader that writes grey and does nothing else. Needs no guard. */
+/*
+ * As gl_twin_use, with a fragment shader that only writes one colour, or grey. Needs no guard.
+ * Hatching fills one diagonal stripe in four, and the alpha says which, from 0.
+ */
+bool gl_twin_use_ink(const GLfloat *rgba, bool is_hatched, GLuint *app_program);
 bool gl_twin_use_flat(GLuint *app_program);
 
 /* A twin that lasts until gl_twin_tidy deletes it; zeroed when `is_new`. NULL without memory. */

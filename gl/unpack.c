@@ -35,6 +35,20 @@ void gl_unpack_set(const struct gl_unpack_layout *layout) {
     }
 }
 
+struct gl_plain_unpack gl_unpack_begin_plain(void) {
+    struct gl_plain_unpack saved = {
+        gl_unpack_get(),
+        gl_object_bind((struct gl_object){GL_OBJECT_BUFFER, 0, GL_PIXEL_UNPACK_BUFFER}),
+    };
+    gl_unpack_set(&(struct gl_unpack_layout){.alignment = 1});
+    return saved;
+}
+
+void gl_unpack_end_plain(const struct gl_plain_unpack *saved) {
+    gl_unpack_set(&saved->app_layout);
+    gl_object_bind(saved->app_buffer);
+}
+
 int64_t gl_unpack_bytes(const struct gl_unpack_layout *layout, size_t pixel_bytes, GLsizei width,
                         GLsizei height, GLsizei depth) {
     if (width <= 0 || height <= 0 || depth < 0) {

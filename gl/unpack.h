@@ -1,7 +1,7 @@
 /* The pixel store settings that shape an upload. */
 #pragma once
 
-#include "gl/driver.h"
+#include "gl/object.h"
 
 struct gl_unpack_layout {
     GLint alignment;
@@ -14,6 +14,15 @@ struct gl_unpack_layout {
 
 struct gl_unpack_layout gl_unpack_get(void);
 void gl_unpack_set(const struct gl_unpack_layout *layout);
+
+struct gl_plain_unpack {
+    struct gl_unpack_layout app_layout;
+    struct gl_object app_buffer;
+};
+
+/* In between, uploads read tightly packed rows from main memory. */
+struct gl_plain_unpack gl_unpack_begin_plain(void);
+void gl_unpack_end_plain(const struct gl_plain_unpack *saved);
 
 /* How far an upload reads from its pointer. `depth` is 0 for a 2D image. */
 int64_t gl_unpack_bytes(const struct gl_unpack_layout *layout, size_t pixel_bytes, GLsizei width,

@@ -53,7 +53,7 @@ bool parse_toggle(struct command *command, struct command_words *words, struct e
         return true;
     }
     command->switching = SWITCH_TOGGLE;
-    return strcmp(words_next(words), "toggle") == 0 ||
+    return text_equals_in_any_case(words_next(words), "toggle") ||
            FAIL(error, "unexpected '%.80s'; only 'toggle' may follow", words->word);
 }
 
@@ -107,9 +107,9 @@ bool parse_path(struct command *command, struct command_words *words, struct err
 /* True if the word is "next" or "prev". Any other is left in `words->word`. */
 static bool parse_step(struct command *command, struct command_words *words) {
     const char *word = words_next(words);
-    command->movement = strcmp(word, "next") == 0   ? MOVE_NEXT
-                        : strcmp(word, "prev") == 0 ? MOVE_PREVIOUS
-                                                    : MOVE_TO;
+    command->movement = text_equals_in_any_case(word, "next")   ? MOVE_NEXT
+                        : text_equals_in_any_case(word, "prev") ? MOVE_PREVIOUS
+                                                                : MOVE_TO;
     return command->movement != MOVE_TO;
 }
 
@@ -142,9 +142,9 @@ bool parse_index(struct command *command, struct command_words *words, struct er
 
 bool parse_zoom(struct command *command, struct command_words *words, struct error *error) {
     const char *word = words_next(words);
-    command->movement = strcmp(word, "in") == 0    ? MOVE_NEXT
-                        : strcmp(word, "out") == 0 ? MOVE_PREVIOUS
-                                                   : MOVE_TO;
+    command->movement = text_equals_in_any_case(word, "in")    ? MOVE_NEXT
+                        : text_equals_in_any_case(word, "out") ? MOVE_PREVIOUS
+                                                               : MOVE_TO;
     command->x = -1;
     return command->movement != MOVE_TO ||
            (text_parse_count(word, &command->number) && command->number - 1 < COMMAND_MOST_ZOOM) ||
@@ -170,7 +170,7 @@ bool parse_pixel(struct command *command, struct command_words *words, struct er
     } steps[] = {{"here", 0, 0}, {"left", -1, 0}, {"right", 1, 0}, {"up", 0, -1}, {"down", 0, 1}};
     words_next(words);
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        if (strcmp(words->word, steps[i].name) == 0) {
+        if (text_equals_in_any_case(words->word, steps[i].name)) {
             command->x = steps[i].x;
             command->y = steps[i].y;
             return true;
@@ -197,4 +197,26 @@ bool parse_shader(struct command *command, struct command_words *words, struct e
     return command->choice == SHADER_RESET ||
            (words_are_over(words) ? FAIL(error, "the folder is missing")
                                   : parse_optional_path(command, words, error));
+}
+
+bool parse_order(struct command *command, struct command_words *words, struct error *error) {
+    return parse_name_or_step(command, words, &call_order_choices, error);
+}
+
+bool parse_console(struct command *command, struct command_words *words, struct error *error) {
+    static const char *const names[] = {"clear", "each-frame", "stop", "save"};
+    static const struct choices choices = CHOICES("action", names);
+    if (!choices_find(&choices, words_next(words), &command->choice, error)) {
+        return false;
+    }
+    argument_parser *parse = command->choice == CONSOLE_SAVE ? parse_path : parse_switch;
+    return command->choice == CONSOLE_CLEAR || parse(command, words, error);
+}
+
+bool parse_filter(struct command *command, struct command_words *words, struct error *error) {
+    if (!parse_name_or_step(command, words, &message_kind_choices, error)) {
+        return false;
+    }
+    command->choice = (int)command->number;
+    return command->movement != MOVE_TO || parse_switch(command, words, error);
 }

@@ -35,3 +35,6 @@ argument_parser parse_zoom;
 argument_parser parse_speed;
 argument_parser parse_pixel;
 argument_parser parse_shader;
+argument_parser parse_order;
+argument_parser parse_console;
+argument_parser parse_filter;

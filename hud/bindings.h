@@ -1,31 +1,64 @@
 /* What each key does while the HUD holds the keyboard. A key is a short script. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "base/choice.h"
+#include "hud/key_names.h"
 
 enum binding_flag {
     BINDING_REPEATS = 1 << 0,
     BINDING_REVEALS = 1 << 1, /* brings a hidden HUD back first */
     BINDING_FROZEN = 1 << 2,  /* is of use only in a frozen frame */
-    BINDING_RESUMES = 1 << 3, /* ends a freeze, and any work on its frame */
+    BINDING_CONSOLE = 1 << 3, /* or in the console */
+    BINDING_RESUMES = 1 << 4, /* ends a freeze, and any work on its frame */
+    BINDING_UNLISTED = 1 << 5,
 };
-
-/* Added to a keysym that Shift leaves as it is. */
-#define BINDING_SHIFT 0x40000000U
 
 struct binding {
-    uint32_t keysym;
+    const char *name; /* of the action */
+    uint32_t keysym;  /* 0 for none */
     const char *commands;
     unsigned flags;
-    /* For the help. NULL where the row above speaks for this key too. */
-    const char *caps;
-    const char *help;
+    const char *help; /* NULL where the row above speaks for this key too */
 };
 
-extern const struct binding bindings[];
-extern const size_t binding_count;
+enum {
+    BINDINGS_MOST_ACTIONS = 80,
+    BINDINGS_MOST_SCRIPTS = 24,
+    BINDINGS_MOST_IN_A_ROW = 4, /* of the help */
+};
+
+/* What a person has changed. A zeroed one changes nothing. */
+struct key_settings {
+    struct {
+        unsigned turn; /* 0 if it was not set; of two with one key, the later has it */
+        uint32_t keysym;
+    } actions[BINDINGS_MOST_ACTIONS];
+    unsigned turns;
+    size_t script_count;
+    struct key_script {
+        unsigned turn;
+        uint32_t keysym;
+        char commands[256];
+    } scripts[BINDINGS_MOST_SCRIPTS];
+};
+
+extern struct binding bindings[];
+extern size_t binding_count;
+extern const struct choices action_choices;
+
+/* Once, before any key is read. It borrows the scripts. */
+void bindings_apply(const struct key_settings *settings);
 
 /* NULL for a key that does nothing. */
 const struct binding *binding_find(uint32_t keysym);
+
+/* The action must be one of the table's. */
+const struct binding *binding_named(const char *action);
+struct key_cap binding_cap(const char *action);
+
+/* The keys of those bindings that have one, side by side. NULL ends the list. */
+struct key_cap binding_caps(const struct binding *const *list);
+
+/* The bindings that share the help of `first`, and then NULL. */
+void binding_list_row(const struct binding *first,
+                      const struct binding *row[BINDINGS_MOST_IN_A_ROW + 1]);

@@ -20,9 +20,21 @@ const struct command_type command_types[COMMAND_COUNT] = {
                        {parse_panel, parse_switch}},
     [COMMAND_EXPERIMENT] = {"experiment",
                             "NAME " SWITCHES,
-                            "take work away from every draw",
+                            "change every draw",
                             NEEDS_NOTHING,
                             {parse_experiment, parse_switch}},
+    [COMMAND_SORT] =
+        {"sort", "time|count|name" STEPS, "sort the calls panel", NEEDS_NOTHING, {parse_order}},
+    [COMMAND_CONSOLE] = {"console",
+                         "clear|each-frame SWITCH|stop SWITCH|save FILE.json",
+                         "empty, hold or save the messages",
+                         NEEDS_NOTHING,
+                         {parse_console}},
+    [COMMAND_FILTER] = {"filter",
+                        "KIND " SWITCHES STEPS,
+                        "choose the console's kinds of message",
+                        NEEDS_NOTHING,
+                        {parse_filter}},
     [COMMAND_SPEED] =
         {"speed", "X|next|prev", "scale the app's clock; 0 pauses", NEEDS_NOTHING, {parse_speed}},
     [COMMAND_FREEZE] =
@@ -54,8 +66,11 @@ const struct command_type command_types[COMMAND_COUNT] = {
                            {parse_criterion, parse_switch}},
     [COMMAND_INSPECTOR] =
         {"inspector", "NAME" STEPS, "switch the inspector", NEEDS_NOTHING, {parse_inspector}},
-    [COMMAND_SCROLL] =
-        {"scroll", PLACES, "move in the inspector or the profile", NEEDS_NOTHING, {parse_movement}},
+    [COMMAND_SCROLL] = {"scroll",
+                        PLACES,
+                        "move in the inspector, the profile or the console",
+                        NEEDS_NOTHING,
+                        {parse_movement}},
     [COMMAND_ATTACHMENT] = {"attachment",
                             "NAME" STEPS,
                             "view another image of the target",
@@ -176,6 +191,9 @@ void command_list_finish(command_list *list) {
 
 enum command_needs command_needs(const struct command *command) {
     bool is_reset = command->id == COMMAND_SHADER && command->choice == SHADER_RESET;
+    if (command->id == COMMAND_CONSOLE && command->choice == CONSOLE_SAVE) {
+        return NEEDS_FINISHED_FRAME;
+    }
     return is_reset ? NEEDS_NOTHING : command_types[command->id].needs;
 }
 

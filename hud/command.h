@@ -7,6 +7,9 @@ enum command_id {
     COMMAND_MODE,
     COMMAND_PANEL,
     COMMAND_EXPERIMENT,
+    COMMAND_SORT,
+    COMMAND_CONSOLE,
+    COMMAND_FILTER,
     COMMAND_SPEED,
     COMMAND_FREEZE,
     COMMAND_RESUME,
@@ -66,13 +69,20 @@ enum shader_action {
     SHADER_RESET,
 };
 
+enum console_action {
+    CONSOLE_CLEAR,
+    CONSOLE_EACH_FRAME,
+    CONSOLE_STOP,
+    CONSOLE_SAVE,
+};
+
 enum {
     COMMAND_MOST_ZOOM = 64
 };
 
 struct command {
     enum command_id id;
-    int choice; /* the mode, panel, experiment, criterion or shader action */
+    int choice; /* the mode, panel, experiment, criterion, kind or action */
     enum switching switching;
     enum movement movement;
     uint64_t number; /* where to move, or how far */

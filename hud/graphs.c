@@ -1,89 +1,109 @@
-/* The scrolling graphs and the batch-size histogram. */
+/* The scrolling graphs of counters. */
 #include "hud/panels.h"
 #include "hud/plot.h"
 
+enum {
+    LONGEST_PAIRED_LABEL = 9
+};
+
 /* Sampled frames are left out, since they have no time of their own. */
-static void read_series(struct series *series, const struct history *history,
-                        const struct counter *counter, size_t most) {
+void graph_read_series(struct series *series, const struct history *history, enum counter_id id,
+                       size_t most) {
     series->count = 0;
     for (size_t age = 0; age < history_count(history) && series->count < most; age++) {
         const struct sample *sample = history_sample(history, age);
         if (!sample->is_sampled) {
-            series->values[series->count++] = counter->read(sample);
+            series->values[series->count++] = sample->values[id];
         }
     }
 }
 
-static double newest_known(const struct series *series) {
-    for (size_t age = 0; age < series->count; age++) {
-        if (number_known(series->values[age])) {
-            return series->values[age];
-        }
-    }
-    return UNKNOWN;
+/* Times change too fast to be read, so they are averaged. */
+static struct figure figure_now(const struct history *history, enum counter_id id) {
+    return figure_of(id, id == COUNTER_FRAME_MS ? history_frame_ms(history)
+                         : counters[id].measure == MEASURE_MS
+                             ? history_mean(history, id)
+                             : history_sample(history, 0)->values[id]);
 }
 
-void panel_graph(struct ui *ui, enum counter_id id, color ink) {
-    const struct counter *counter = &counters[id];
+/* Each measure has a scale of its own, and the axis is labelled only where there is just one. */
+double graph_plot(const struct box *box, const struct graph *graph, const color *inks) {
+    static const double lowest_tops[MEASURE_KINDS] = {2, 0.01, 2};
+    struct plot plot = plot_place(box);
+    struct series series[GRAPH_MOST_COUNTERS];
+    double highest[MEASURE_KINDS] = {UNKNOWN, UNKNOWN, UNKNOWN};
+    enum measure first = counters[graph->counters[0]].measure;
+    bool is_mixed = false;
+    for (size_t i = 0; i < graph->count; i++) {
+        enum measure measure = counters[graph->counters[i]].measure;
+        graph_read_series(&series[i], box->ui->model->history, graph->counters[i], plot.capacity);
+        double own = series_highest(&series[i]);
+        highest[measure] =
+            !number_known(highest[measure]) || own > highest[measure] ? own : highest[measure];
+        is_mixed |= measure != first;
+    }
+    plot.measure = first;
+    plot_draw_axes(&plot, is_mixed ? UNKNOWN : highest[first], lowest_tops[first]);
+    for (size_t i = graph->count; i-- > 0;) {
+        plot.measure = counters[graph->counters[i]].measure;
+        plot_set_top(&plot, highest[plot.measure], lowest_tops[plot.measure]);
+        plot_draw_series(&plot, &series[i], inks[i], i == 0);
+    }
+    return series_highest(&series[0]);
+}
+
+/* Of the counters after the first, which heads the panel. */
+static size_t pairs_in_a_line(const struct graph *graph, int columns) {
+    for (size_t i = 1; i < graph->count; i++) {
+        if (text_count_characters(counters[graph->counters[i]].label) > LONGEST_PAIRED_LABEL) {
+            return 1;
+        }
+    }
+    return columns >= PLOT_PANEL_COLUMNS ? 2 : 1;
+}
+
+static void put_legend(struct box *box, const struct graph *graph, const color *inks) {
+    size_t across = pairs_in_a_line(graph, box_columns(box));
+    int columns = (box_columns(box) + 1) / (int)across;
+    bool has_estimate = false;
+    for (size_t i = 1; i < graph->count; i++) {
+        enum counter_id id = graph->counters[i];
+        size_t place = (i - 1) % across;
+        if (i > 1 && place == 0) {
+            box_next_line(box);
+        }
+        box_pair(box, (int)place * columns, columns - (across > 1 && place == 0 ? 2 : 1), inks[i],
+                 counters[id].label, figure_now(box->ui->model->history, id).text);
+        has_estimate |= counters[id].is_estimated;
+    }
+    if (has_estimate && (graph->count - 1) % across) {
+        box_note(box, columns, "≈ estimated");
+    }
+}
+
+void panel_graph(struct ui *ui, const struct graph *graph, size_t first_ink) {
+    color inks[GRAPH_MOST_COUNTERS];
+    for (size_t i = 0; i < COUNT_OF(inks); i++) {
+        inks[i] = panel_series_color(first_ink + i);
+    }
+    struct room room = ui_find_room(ui, SIDE_LEFT, PLOT_PANEL_COLUMNS, PLOT_FEWEST_COLUMNS,
+                                    PLOT_LINES + 1 + (int)graph->count / 2);
+    size_t across = pairs_in_a_line(graph, room.columns);
+    int legend_lines = (int)((graph->count - 2 + across) / across);
+    int height = (1 + PLOT_LINES + legend_lines) * ui->line + (legend_lines ? 2 : 1) * ui->gap;
     struct box box;
-    if (!ui_side_panel(ui, SIDE_LEFT, PLOT_PANEL_COLUMNS, (1 + PLOT_LINES) * ui->line + ui->gap,
-                       &box)) {
+    if (!ui_panel_in(ui, room, height, &box)) {
         return;
     }
-    struct plot plot = plot_place(&box);
-    struct series series;
-    read_series(&series, ui->model->history, counter, plot.capacity);
-    double highest = series_highest(&series);
-
-    struct figure (*figure)(double) = counter->unit[0] ? figure_ms : figure_count;
-    int column = box_text(&box, 0, ink, "%s", counter->label);
-    box_text(&box, column + 2, COLOR_TEXT, "%s", figure(newest_known(&series)).text);
-    box_text_right(&box, box_columns(&box), COLOR_DIM, "max %s", figure(highest).text);
-    plot_draw_axes(&plot, highest, counter->decimals ? 0.01 : 2);
-    plot_draw_series(&plot, &series, ink, true);
-}
-
-static void put_bin(struct box *box, const char *label, uint64_t draws, uint64_t most_draws) {
-    const int label_columns = 8;
-    const int count_columns = 7;
-    struct rect bar =
-        box_bar(box, label_columns + 1, box_columns(box) - label_columns - count_columns - 1);
-    draw_list_rect(box->ui->list, bar, COLOR_WELL);
-    ui_fill_bar(box->ui, bar, (double)draws / (double)MAX_OF(most_draws, 1U), COLOR_VIOLET);
-    box_text_right(box, label_columns, COLOR_DIM, "%s", label);
-    box_text_right(box, box_columns(box), draws ? COLOR_TEXT : COLOR_DIM, "%s",
-                   figure_count((double)draws).text);
-    box_next_line(box);
-}
-
-void panel_batches(struct ui *ui) {
-    const uint64_t *counts = history_sample(ui->model->history, 0)->tally.counts;
-    uint64_t unsized = counts[TALLY_UNSIZED_DRAWS];
-    struct box box;
-    if (!ui_side_panel(ui, SIDE_RIGHT, PLOT_PANEL_COLUMNS,
-                       (1 + BATCH_BINS + (unsized > 0)) * ui->line + ui->gap, &box)) {
-        return;
-    }
-    box_text(&box, 0, COLOR_VIOLET, "batch sizes");
-    box_text_right(&box, box_columns(&box), COLOR_DIM, "draws by triangles");
-    box.y += ui->line + ui->gap;
-    uint64_t most = unsized;
-    for (int bin = 0; bin < BATCH_BINS; bin++) {
-        most = MAX_OF(most, counts[TALLY_BATCHES + bin]);
-    }
-    for (int bin = 0; bin < BATCH_BINS; bin++) {
-        int from = bin * BATCH_BIN_TRIANGLES;
-        char label[24];
-        if (bin == 0) {
-            text_format(label, sizeof label, "<%d", BATCH_BIN_TRIANGLES);
-        } else if (bin == BATCH_BINS - 1) {
-            text_format(label, sizeof label, "%d+", from);
-        } else {
-            text_format(label, sizeof label, "%d-%d", from, from + BATCH_BIN_TRIANGLES - 1);
-        }
-        put_bin(&box, label, counts[TALLY_BATCHES + bin], most);
-    }
-    if (unsized) {
-        put_bin(&box, "unknown", unsized, most);
-    }
+    enum counter_id first = graph->counters[0];
+    struct figure now = figure_now(ui->model->history, first);
+    int label_columns = box_columns(&box) - (int)text_count_characters(now.text) - 2;
+    int column = box_text_within(&box, 0, label_columns, inks[0], counters[first].label);
+    column = box_text(&box, column + 2, COLOR_TEXT, "%s", now.text);
+    char note[48];
+    box_note(&box, column,
+             text_format(note, sizeof note, "max %s",
+                         figure_of(first, graph_plot(&box, graph, inks)).text));
+    box.y += (1 + PLOT_LINES) * ui->line + 2 * ui->gap;
+    put_legend(&box, graph, inks);
 }

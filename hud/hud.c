@@ -9,20 +9,56 @@ int hud_font_size(int width, int height, double scale) {
     return number_round(MIN_OF(size * scale, largest));
 }
 
+static void put_timing(struct ui *ui) {
+    static const struct graph timing = {
+        4, {COUNTER_FRAME_MS, COUNTER_DRIVER_MS, COUNTER_WAIT_MS, COUNTER_GPU_IDLE_MS}};
+    panel_graph(ui, &timing, 0);
+}
+
+static void put_draws(struct ui *ui) {
+    panel_graph(ui, &(struct graph){1, {COUNTER_DRAWS}}, 1);
+}
+
+static void put_diagnosis(struct ui *ui) {
+    if (!ui->model->task.label) {
+        panel_diagnosis(ui);
+    }
+}
+
+struct placed {
+    enum panel panel;
+    void (*put)(struct ui *ui);
+};
+
+static void put_shown(struct ui *ui, const struct placed *panels, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (view_shows(ui->model->view, panels[i].panel)) {
+            panels[i].put(ui);
+        }
+    }
+}
+
+/* Where room is short, those that a person has asked for come before the usual ones. */
 static void build_dashboard(struct ui *ui) {
-    const struct view *view = ui->model->view;
-    if (view_shows(view, PANEL_TIMING)) {
-        panel_graph(ui, COUNTER_FRAME_MS, COLOR_GREEN);
+    static const struct placed first[] = {
+        {PANEL_DIAGNOSIS, put_diagnosis}, {PANEL_MEMORY, panel_memory},
+        {PANEL_SCOPES, panel_scopes},     {PANEL_CALLS, panel_calls},
+        {PANEL_TIMING, put_timing},
+    };
+    static const struct placed last[] = {
+        {PANEL_DRAWS, put_draws},
+        {PANEL_UNITS, panel_unit_loads},
+        {PANEL_HISTOGRAM, panel_histogram},
+        {PANEL_RESOURCES, panel_lamps},
+    };
+    const struct graph *graphs = ui->model->style->graphs;
+    put_shown(ui, first, COUNT_OF(first));
+    for (size_t i = 0; i < STYLE_MOST_GRAPHS; i++) {
+        if (graphs[i].count > 0) {
+            panel_graph(ui, &graphs[i], 1);
+        }
     }
-    if (view_shows(view, PANEL_DRAWS)) {
-        panel_graph(ui, COUNTER_DRAWS, COLOR_BLUE);
-    }
-    if (view_shows(view, PANEL_UNITS)) {
-        panel_unit_loads(ui);
-    }
-    if (view_shows(view, PANEL_VERDICT) && !ui->model->task.label) {
-        panel_verdict(ui);
-    }
+    put_shown(ui, last, COUNT_OF(last));
 }
 
 enum {
@@ -101,6 +137,10 @@ static void build_bars(struct ui *ui) {
     } else if (mode != MODE_COMPACT && view_shows(model->view, PANEL_INFO)) {
         panel_info(ui);
     }
+    if (mode == MODE_DASHBOARD && view_shows(model->view, PANEL_VERDICT) && !model->task.label &&
+        !view_shows(model->view, PANEL_HELP)) {
+        panel_likely_limit(ui);
+    }
     bool has_room = !view_shows(model->view, PANEL_HELP);
     if (has_room && mode == MODE_PROFILER && model->profile) {
         panel_timeline(ui);
@@ -114,9 +154,8 @@ static void build_bars(struct ui *ui) {
 
 static void build_panels(struct ui *ui) {
     static void (*const screens[])(struct ui * ui) = {
-        [MODE_DASHBOARD] = build_dashboard,
-        [MODE_DEBUGGER] = build_debugger,
-        [MODE_PROFILER] = build_profiler,
+        [MODE_DASHBOARD] = build_dashboard, [MODE_CONSOLE] = panel_console,
+        [MODE_DEBUGGER] = build_debugger,   [MODE_PROFILER] = build_profiler,
         [MODE_COMPACT] = panel_compact,
     };
     const struct hud_model *model = ui->model;
@@ -124,10 +163,33 @@ static void build_panels(struct ui *ui) {
         panel_help(ui);
         return;
     }
-    screens[model->view->mode](ui);
+    /* What alters the running app must be seen, however little room there is. */
+    bool screen_is_first = mode_is_for_frozen_frames(model->view->mode);
+    if (screen_is_first) {
+        screens[model->view->mode](ui);
+    }
     panel_experiments(ui);
+    panel_legend(ui);
     if (view_shows(model->view, PANEL_BATCHES)) {
         panel_batches(ui);
+    }
+    if (!screen_is_first) {
+        screens[model->view->mode](ui);
+    }
+}
+
+/* In the corner across from the hints, where no panel goes. */
+static void mention_left_out(struct ui *ui) {
+    char text[48];
+    text_format(text, sizeof text, "no room for %d more", ui->left_out);
+    int columns = (int)text_count_characters(text);
+    struct ui corner = *ui;
+    corner.free = ui->beside_hints;
+    corner.stacks[SIDE_LEFT] = corner.stacks[SIDE_RIGHT] = (struct rect){0};
+    struct box box;
+    if (ui_columns_left(&corner, SIDE_RIGHT) >= columns &&
+        ui_side_panel(&corner, SIDE_RIGHT, columns, ui->line, &box)) {
+        box_text(&box, 0, COLOR_DIM, "%s", text);
     }
 }
 
@@ -148,6 +210,9 @@ void hud_build(struct draw_list *list, hotspot_list *hotspots, const struct hud_
     if (model->view->mode != MODE_HIDDEN) {
         build_bars(&ui);
         build_panels(&ui);
+    }
+    if (ui.left_out > 0) {
+        mention_left_out(&ui);
     }
     if (model->frozen) {
         panel_picture(&ui);

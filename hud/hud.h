@@ -3,12 +3,16 @@
 
 #include "frame_debugger/shown.h"
 #include "hud/hotspot.h"
+#include "hud/style.h"
 #include "hud/view.h"
 #include "profiler/device/loads.h"
 #include "profiler/frozen/profile.h"
+#include "profiler/gpu/scopes.h"
 #include "profiler/history.h"
 #include "profiler/live/diagnosis.h"
+#include "profiler/live/likely_limit.h"
 #include "profiler/live/unit_loads.h"
+#include "profiler/picture/legend.h"
 #include "render/draw_list.h"
 
 enum keyboard_state {
@@ -62,6 +66,16 @@ struct hud_pointer {
     int y;
 };
 
+struct hud_memory {
+    const char *driver_source; /* see profiler/device/loads.h */
+    size_t count;
+    struct hud_object {
+        char name[64];
+        char shape[64];
+        double bytes;
+    } largest[8];
+};
+
 struct hud_model {
     const struct view *view;
     const char *renderer;
@@ -82,6 +96,14 @@ struct hud_model {
     bool shows_percent;                      /* of the frame time, for those */
     const struct device_loads *device_loads; /* NULL for none */
     const struct verdict *verdict;           /* NULL for none */
+    const struct hud_style *style;
+    struct likely_limit limit;
+    double elapsed_s;
+    const struct call_table *calls;
+    const struct gpu_scopes *scopes;
+    const struct hud_memory *memory;
+    const struct picture_legend *legend;
+    const struct message_list *messages;
 };
 
 /* In pixels to the em. Text keeps its share of the surface, down to the smallest legible size. */

@@ -1,11 +1,12 @@
 /* The panels of running figures. */
 #include "hud/panels.h"
+#include "hud/plot.h"
 #include "profiler/experiments.h"
 
 static struct figure figure_triangles(const struct sample *sample) {
     const uint64_t *counts = sample->tally.counts;
     if (!counts[TALLY_UNSIZED_DRAWS] || !counts[TALLY_TRIANGLES]) {
-        return figure_count(counters[COUNTER_TRIANGLES].read(sample));
+        return figure_count(sample->values[COUNTER_TRIANGLES]);
     }
     struct figure figure;
     text_format(figure.text, sizeof figure.text, "≥%s",
@@ -14,7 +15,7 @@ static struct figure figure_triangles(const struct sample *sample) {
 }
 
 static struct figure figure_draws(const struct sample *sample) {
-    return figure_count(counters[COUNTER_DRAWS].read(sample));
+    return figure_count(sample->values[COUNTER_DRAWS]);
 }
 
 /* Returns the column after it. */
@@ -31,40 +32,81 @@ static int put_large_fps(struct box *box, double frame_ms) {
     return 2 * digits + 4;
 }
 
+static struct figure figure_low(double frame_ms) {
+    struct figure figure = figure_fps(frame_ms);
+    text_format_more(figure.text, sizeof figure.text, "%s", number_known(frame_ms) ? " fps" : "");
+    return figure;
+}
+
 void panel_info(struct ui *ui) {
+    const int fps_columns = 14;
+    const int fewest_name_columns = 8;
     const struct hud_model *model = ui->model;
     const struct sample *sample = history_sample(model->history, 0);
-    struct figure draws = figure_draws(sample);
-    struct figure triangles = figure_triangles(sample);
-    int draws_columns = MAX_OF(6, (int)text_count_characters(draws.text));
-    int triangles_columns = MAX_OF(9, (int)text_count_characters(triangles.text));
-    int name_columns =
-        (int)MAX_OF(text_count_characters(model->renderer), text_count_characters(model->api));
-    name_columns = MIN_OF(name_columns, 48);
+    double frame_ms = history_frame_ms(model->history);
+    struct {
+        const char *label;
+        int columns;
+        struct figure figure;
+    } cells[] = {
+        {"frame time", 10, figure_ms(frame_ms)},
+        {"draws", 6, figure_draws(sample)},
+        {"triangles", 9, figure_triangles(sample)},
+        {"1% low", 8, figure_low(model->history->spread.low_ms)},
+        {"0.1% low", 8, figure_low(model->history->spread.lowest_ms)},
+        {"elapsed", 7, figure_elapsed(model->elapsed_s)},
+    };
+    size_t name_columns =
+        MAX_OF(text_count_characters(model->renderer), text_count_characters(model->api));
+    int columns = fps_columns + (int)MIN_OF(name_columns, 48U);
+    for (size_t i = 0; i < COUNT_OF(cells); i++) {
+        cells[i].columns =
+            MAX_OF(cells[i].columns, (int)text_count_characters(cells[i].figure.text));
+        columns += cells[i].columns + 2;
+    }
     struct box box;
-    if (!ui_top_bar(ui, 30 + draws_columns + triangles_columns + name_columns, 2 * ui->line,
-                    &box)) {
+    if (!ui_top_bar(ui, columns, 2 * ui->line, &box)) {
         return;
     }
-    double frame_ms = history_frame_ms(model->history);
     int column = put_large_fps(&box, frame_ms);
-    column = box_cell(&box, column, 10, "frame time", COLOR_TEXT, figure_ms(frame_ms).text);
-    column = box_cell(&box, column, draws_columns, "draws", COLOR_TEXT, draws.text);
-    column = box_cell(&box, column, triangles_columns, "triangles", COLOR_TEXT, triangles.text);
-    box_cell(&box, column, name_columns, model->api, COLOR_TEXT, model->renderer);
+    for (size_t i = 0; i < COUNT_OF(cells) && column + cells[i].columns <= box_columns(&box); i++) {
+        column = box_cell(&box, column, cells[i].columns, cells[i].label, COLOR_TEXT,
+                          cells[i].figure.text);
+    }
+    if (column + fewest_name_columns <= box_columns(&box)) {
+        box_cell(&box, column, box_columns(&box) - column, model->api, COLOR_TEXT, model->renderer);
+    }
+}
+
+/* The frame times, with no axis: it shows a hitch, and nothing more. */
+static void put_sparkline(const struct box *box, int columns) {
+    struct plot plot = plot_place(box);
+    struct series series;
+    plot.area = box_cells(box, 0, columns);
+    plot.area.y += box->ui->line / 6;
+    plot.area.height -= box->ui->line / 6;
+    graph_read_series(&series, box->ui->model->history, COUNTER_FRAME_MS,
+                      (size_t)(plot.area.width / plot.step));
+    plot_set_top(&plot, series_highest(&series), 0.01);
+    plot_draw_series(&plot, &series, COLOR_GREEN, true);
 }
 
 void panel_compact(struct ui *ui) {
+    const struct history *history = ui->model->history;
     struct box box;
-    if (!ui_side_panel(ui, SIDE_LEFT, 26, 2 * ui->line, &box)) {
+    if (!ui_panel_in(ui, ui_find_room(ui, SIDE_LEFT, 28, 28, 2), 3 * ui->line, &box)) {
         return;
     }
-    double frame_ms = history_frame_ms(ui->model->history);
-    put_large_fps(&box, frame_ms);
+    double frame_ms = history_frame_ms(history);
+    int column = put_large_fps(&box, frame_ms);
     box_text_right(&box, box_columns(&box), COLOR_TEXT, "%s", figure_ms(frame_ms).text);
     box_next_line(&box);
     box_text_right(&box, box_columns(&box), COLOR_DIM, "%s draws",
-                   figure_draws(history_sample(ui->model->history, 0)).text);
+                   figure_brief(history_sample(history, 0)->values[COUNTER_DRAWS]).text);
+    box_next_line(&box);
+    put_sparkline(&box, column - 1);
+    box_text_right(&box, box_columns(&box), COLOR_DIM, "1%% low %s",
+                   figure_fps(history->spread.low_ms).text);
 }
 
 static void put_comparison(struct box *box, const struct hud_model *model) {
@@ -84,7 +126,10 @@ void panel_experiments(struct ui *ui) {
     const struct hud_model *model = ui->model;
     int lines =
         __builtin_popcount(model->experiments) + (model->clock != NULL) + (model->edit_count > 0);
-    int comparison_height = model->frozen || !model->experiments ? 0 : 2 * ui->line + ui->gap;
+    int comparison_height =
+        !model->frozen && model->experiments && !(model->experiments & PICTURE_EXPERIMENTS)
+            ? 2 * ui->line + ui->gap
+            : 0;
     struct box box;
     if (!lines || !ui_side_panel(ui, SIDE_RIGHT, model->frozen ? 17 : 37,
                                  lines * ui->line + comparison_height, &box)) {
@@ -93,7 +138,7 @@ void panel_experiments(struct ui *ui) {
     for (size_t id = 0; id < EXPERIMENT_COUNT; id++) {
         if (model->experiments & EXPERIMENT_BIT(id)) {
             box_text(&box, 0, COLOR_AMBER, "● %s", experiments[id].label);
-            box_text(&box, 17, COLOR_DIM, "%s", experiments[id].removes);
+            box_text(&box, 17, COLOR_DIM, "%s", experiments[id].effect);
             box_next_line(&box);
         }
     }

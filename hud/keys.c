@@ -2,136 +2,190 @@
 #include "hud/panels.h"
 
 #include <string.h>
-#include <xkbcommon/xkbcommon-keysyms.h>
 
-/* A list ends with a NULL cap. The hints that matter most come first. */
+/* A list ends with a NULL text. The hints that matter most come first. */
 struct hint {
-    const char *cap;
     const char *text;
-    uint32_t keys[3]; /* one for the whole hint, or one for each word of the cap */
+    const char *actions[BINDINGS_MOST_IN_A_ROW];
+    const char *cap; /* for one with no actions */
 };
 
 static const struct hint *choose_hints(const struct hud_model *model) {
-    static const struct hint absent[] = {{"--at", "scripts vhud; there is no keyboard here"}, {0}};
-    static const struct hint with_app[] = {{"F9", "controls"}, {0}};
+    static const struct hint absent[] = {{"scripts vhud; there is no keyboard here", .cap = "--at"},
+                                         {0}};
+    static const struct hint with_app[] = {{"controls", {"controls"}}, {0}};
     static const struct hint held[] = {
-        {"Esc", "back to app", {XKB_KEY_Escape}},
-        {"?", "help", {XKB_KEY_question}},
-        {"Space", "freeze", {XKB_KEY_space}},
-        {"P", "profile", {XKB_KEY_p}},
-        {"D", "diagnose", {XKB_KEY_d}},
-        {"T V N", "experiments", {XKB_KEY_t, XKB_KEY_v, XKB_KEY_n}},
-        {"B", "batches", {XKB_KEY_b}},
-        {"H", "hide", {XKB_KEY_h}},
+        {"back to app", {"back"}},  {"help", {"help"}},
+        {"freeze", {"freeze"}},     {"profile", {"profile"}},
+        {"diagnose", {"diagnose"}}, {"experiments", {"2x2", "null-viewport", "no-draws"}},
+        {"batches", {"batches"}},   {"console", {"console"}},
+        {"hide", {"hide"}},         {0},
+    };
+    static const struct hint console[] = {
+        {"back to app", {"back"}},
+        {"dashboard", {"dashboard"}},
+        {"scroll", {"scroll-up", "scroll-down"}},
+        {"filter", {"filter"}},
+        {"stop", {"stop"}},
+        {"clear", {"clear"}},
+        {"help", {"help"}},
         {0},
     };
     static const struct hint frozen[] = {
-        {"Space", "resume", {XKB_KEY_space}},
-        {"← →", "step", {XKB_KEY_Left, XKB_KEY_Right}},
-        {"?", "help", {XKB_KEY_question}},
-        {"Tab", "inspect", {XKB_KEY_Tab}},
-        {"P", "profile", {XKB_KEY_p}},
-        {"E", "edit shaders", {XKB_KEY_e}},
-        {"click", "pixel history"},
-        {"+ -", "zoom", {XKB_KEY_plus, XKB_KEY_minus}},
-        {", .", "pass", {XKB_KEY_comma, XKB_KEY_period}},
+        {"resume", {"freeze"}},
+        {"step", {"prev-draw", "next-draw"}},
+        {"help", {"help"}},
+        {"inspect", {"next-inspector"}},
+        {"profile", {"profile"}},
+        {"edit shaders", {"edit"}},
+        {"pixel history", .cap = "click"},
+        {"zoom", {"zoom-in", "zoom-out"}},
+        {"pass", {"prev-pass", "next-pass"}},
         {0},
     };
     static const struct hint ranked[] = {
-        {"Space", "resume", {XKB_KEY_space}},
-        {"↑ ↓", "select", {XKB_KEY_Up, XKB_KEY_Down}},
-        {"?", "help", {XKB_KEY_question}},
-        {"Y", "what if", {XKB_KEY_y}},
-        {"3", "debugger", {XKB_KEY_3}},
-        {"[ ]", "bucket", {XKB_KEY_bracketleft, XKB_KEY_bracketright}},
-        {"5-8", "regroup"},
-        {"P", "again", {XKB_KEY_p}},
+        {"resume", {"freeze"}},
+        {"select", {"scroll-up", "scroll-down"}},
+        {"help", {"help"}},
+        {"what if", {"what-if"}},
+        {"debugger", {"debugger"}},
+        {"bucket", {"prev-bucket", "next-bucket"}},
+        {"regroup", {"by-program", "by-textures", "by-raster", "by-target"}},
+        {"again", {"profile"}},
         {0},
     };
-    static const struct hint working[] = {{"Esc", "cancel"}, {0}};
+    static const struct hint working[] = {{"cancel", {"back"}}, {0}};
     if (model->keyboard == KEYBOARD_ABSENT) {
         return absent;
     }
     if (model->task.label && (model->frozen || model->keyboard == KEYBOARD_HELD)) {
         return working;
     }
+    if (!model->frozen && model->keyboard == KEYBOARD_HELD) {
+        return model->view->mode == MODE_CONSOLE ? console : held;
+    }
     if (!model->frozen) {
-        return model->keyboard == KEYBOARD_HELD ? held : with_app;
+        return with_app;
     }
     return model->profile && model->view->mode == MODE_PROFILER ? ranked : frozen;
 }
 
-static int hint_columns(const struct hint *hint) {
-    return (int)(text_count_characters(hint->cap) + 1 + text_count_characters(hint->text));
+/* A hint, or a line of the help, with the keys as they are bound. The caps are "" for none. */
+struct entry {
+    const char *text;
+    const struct binding *bindings[BINDINGS_MOST_IN_A_ROW + 1];
+    struct key_cap caps;
+};
+
+static struct entry entry_of_hint(const struct hint *hint) {
+    struct entry entry = {hint->text};
+    for (size_t i = 0; i < COUNT_OF(hint->actions) && hint->actions[i]; i++) {
+        entry.bindings[i] = binding_named(hint->actions[i]);
+    }
+    entry.caps = binding_caps(entry.bindings);
+    if (hint->cap) {
+        text_format(entry.caps.text, sizeof entry.caps.text, "%s", hint->cap);
+    }
+    return entry;
 }
 
-static void add_key_hotspot(struct box *box, int column, int columns, uint32_t key) {
+static int entry_columns(const struct entry *entry) {
+    return (int)(text_count_characters(entry->caps.text) + 1 + text_count_characters(entry->text));
+}
+
+static void add_key_hotspot(struct box *box, int column, int columns,
+                            const struct binding *binding) {
     struct rect area = box_cells(box, column, columns + 1);
     area.x -= box->ui->column / 2;
-    ui_add_hotspot(box->ui, (struct hotspot){area, HOTSPOT_KEY, binding_find(key)});
+    ui_add_hotspot(box->ui, (struct hotspot){area, HOTSPOT_KEY, binding});
 }
 
-static void add_hotspots(struct box *box, int column, int columns, const struct hint *hint) {
-    if (hint->keys[0] && !hint->keys[1]) {
-        add_key_hotspot(box, column, columns, hint->keys[0]);
+/* One for the whole entry, or one for each word of its caps. */
+static void add_hotspots(struct box *box, int column, int columns, const struct entry *entry) {
+    if (entry->bindings[0] && !entry->bindings[1]) {
+        add_key_hotspot(box, column, columns, entry->bindings[0]);
         return;
     }
-    const char *word = hint->cap;
-    for (size_t i = 0; i < COUNT_OF(hint->keys) && hint->keys[i]; i++) {
-        const char *next = word + strcspn(word, " ");
-        int width = (int)(text_count_characters(word) - text_count_characters(next));
-        add_key_hotspot(box, column, width, hint->keys[i]);
-        column += width + 1;
-        word = next + (*next == ' ');
+    for (const struct binding *const *binding = entry->bindings;
+         *binding && strchr(entry->caps.text, ' '); binding++) {
+        if ((*binding)->keysym) {
+            int width = (int)text_count_characters(key_cap_of((*binding)->keysym).text);
+            add_key_hotspot(box, column, width, *binding);
+            column += width + 1;
+        }
     }
-}
-
-/* Returns the column after it. */
-static int put_hint(struct box *box, int column, int spacing, color ink, const struct hint *hint) {
-    add_hotspots(box, column, hint_columns(hint) + spacing - 1, hint);
-    return box_text(box, box_key_cap(box, column, hint->cap) + spacing, ink, "%s", hint->text);
 }
 
 void panel_hints(struct ui *ui) {
     const int spacing = 2;
-    const struct hint *hints = choose_hints(ui->model);
-    const struct hint *end = hints + 1;
-    int columns = hint_columns(hints);
-    while (end->cap && columns + spacing + hint_columns(end) <= ui_columns_left(ui, SIDE_LEFT)) {
-        columns += spacing + hint_columns(end++);
+    struct entry entries[12];
+    size_t count = 0;
+    int columns = -spacing;
+    for (const struct hint *hint = choose_hints(ui->model); hint->text; hint++) {
+        entries[count] = entry_of_hint(hint);
+        int wider = columns + spacing + entry_columns(&entries[count]);
+        if (count > 0 && wider > ui_columns_left(ui, SIDE_LEFT)) {
+            break;
+        }
+        if (entries[count].caps.text[0]) {
+            columns = wider;
+            count++;
+        }
     }
     struct box box;
-    if (!ui_bottom_bar(ui, columns, ui->line, &box)) {
+    if (count == 0 || !ui_bottom_bar(ui, columns, ui->line, &box)) {
         return;
     }
+    int taken = box.area.width + 2 * ui->padding + ui->gap;
+    ui->beside_hints = (struct rect){ui->free.x + taken, ui->free.y + ui->free.height + ui->gap,
+                                     ui->free.width - taken, ui->line + 2 * ui->padding};
     int column = 0;
-    for (const struct hint *hint = hints; hint < end; hint++) {
-        column = put_hint(&box, column, 1, COLOR_DIM, hint) + spacing;
+    for (const struct entry *entry = entries; entry < entries + count; entry++) {
+        if (!ui->model->task.label) {
+            add_hotspots(&box, column, entry_columns(entry), entry);
+        }
+        column = box_key_cap(&box, column, entry->caps.text) + 1;
+        column = box_text(&box, column, COLOR_DIM, "%s", entry->text) + spacing;
     }
 }
 
 enum {
     CAP_COLUMNS = 10,
-    HELP_COLUMNS = CAP_COLUMNS + 24,
+    TEXT_COLUMNS = 22,
+    HELP_COLUMNS = CAP_COLUMNS + 2 + TEXT_COLUMNS,
+    MOST_HELP_COLUMNS = 3,
 };
 
-static void put_help(struct box box, int index, int rows, const struct binding *binding) {
-    bool has_twin = strchr(binding->caps, ' ') && !binding[1].help;
-    struct hint hint = {
-        binding->caps, binding->help, {binding->keysym, has_twin ? binding[1].keysym : 0}};
-    int column = index / rows * HELP_COLUMNS + CAP_COLUMNS - (int)text_count_characters(hint.cap);
+static void put_help(struct box box, int index, int rows, const struct entry *entry) {
+    int start = index / rows * (HELP_COLUMNS + 1);
+    int column = start + MAX_OF(CAP_COLUMNS - (int)text_count_characters(entry->caps.text), 0);
+    int most_columns = start + HELP_COLUMNS - column;
     box.y += index % rows * (box.ui->line + box.ui->gap / 2);
-    put_hint(&box, column, 2, COLOR_TEXT, &hint);
+    add_hotspots(&box, column, MIN_OF(entry_columns(entry) + 1, most_columns), entry);
+    column = box_key_cap(&box, column, entry->caps.text) + 2;
+    box_text_within(&box, column, start + HELP_COLUMNS - column, COLOR_TEXT, entry->text);
 }
 
-/* The frozen frame's keys are listed only there, and first. */
-static size_t list_helped(const struct hud_model *model, const struct binding **helped,
-                          size_t most) {
-    size_t count = 0;
-    for (int is_frozen = model->frozen != NULL; is_frozen >= 0; is_frozen--) {
-        for (size_t i = 0; i < binding_count && count < most; i++) {
-            if (bindings[i].help && !(bindings[i].flags & BINDING_FROZEN) == !is_frozen) {
-                helped[count++] = &bindings[i];
+static bool is_of_use(const struct hud_model *model, const struct binding *binding) {
+    return !(binding->flags & (BINDING_FROZEN | BINDING_CONSOLE)) ||
+           ((binding->flags & BINDING_FROZEN) && model->frozen) ||
+           ((binding->flags & BINDING_CONSOLE) && model->view->mode == MODE_CONSOLE);
+}
+
+/* The keys of this screen alone come first, after the way out. */
+static int list_entries(const struct hud_model *model, struct entry *entries) {
+    const size_t ways_out = 4;
+    int count = 0;
+    for (int turn = 0; turn < 3; turn++) {
+        for (size_t i = 0; i < binding_count; i++) {
+            const struct binding *binding = &bindings[i];
+            bool is_special = binding->flags & (BINDING_FROZEN | BINDING_CONSOLE);
+            int own_turn = i < ways_out ? 0 : is_special ? 1 : 2;
+            if (binding->help && own_turn == turn && is_of_use(model, binding)) {
+                entries[count].text = binding->help;
+                binding_list_row(binding, entries[count].bindings);
+                entries[count].caps = binding_caps(entries[count].bindings);
+                count += entries[count].caps.text[0] != '\0';
             }
         }
     }
@@ -139,14 +193,16 @@ static size_t list_helped(const struct hud_model *model, const struct binding **
 }
 
 void panel_help(struct ui *ui) {
-    const struct binding *helped[64];
+    struct entry entries[BINDINGS_MOST_ACTIONS + BINDINGS_MOST_SCRIPTS];
     int row_height = ui->line + ui->gap / 2;
     int most_rows = MAX_OF(ui_lines_left(ui, SIDE_LEFT) * ui->line / row_height - 1, 1);
-    int total = (int)list_helped(ui->model, helped, COUNT_OF(helped));
-    int count = MIN_OF(total, 2 * most_rows);
-    int rows = MAX_OF((count + 1) / 2, 1);
+    int total = list_entries(ui->model, entries);
+    int most_across = (ui_columns_left(ui, SIDE_LEFT) + 4) / (HELP_COLUMNS + 1);
+    int across = CLAMP(most_across, 1, total > 2 * most_rows ? MOST_HELP_COLUMNS : 2);
+    int count = MIN_OF(total, across * most_rows);
+    int rows = MAX_OF((count + across - 1) / across, 1);
     struct box box;
-    if (!ui_centered_panel(ui, 2 * HELP_COLUMNS, (1 + rows) * row_height, &box)) {
+    if (!ui_centered_panel(ui, across * (HELP_COLUMNS + 1) - 1, (1 + rows) * row_height, &box)) {
         return;
     }
     box_text(&box, 0, COLOR_BLUE, "keys");
@@ -156,6 +212,6 @@ void panel_help(struct ui *ui) {
     }
     box.y += ui->line + ui->gap;
     for (int i = 0; i < count; i++) {
-        put_help(box, i, rows, helped[i]);
+        put_help(box, i, rows, &entries[i]);
     }
 }

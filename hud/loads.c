@@ -68,16 +68,14 @@ static void put_device_loads(struct box *box, const struct device_loads *loads, 
     }
 }
 
-/* Under the estimates if there is room, and else across from them. */
 static void panel_device_loads(struct ui *ui, const struct device_loads *loads) {
     const char *advice = loads->advice ? loads->advice : "";
     int fixed_lines = 1 + ui_count_lines(advice, PLOT_PANEL_COLUMNS);
-    enum side side =
-        ui_lines_left(ui, SIDE_LEFT) >= fixed_lines + (int)loads->count ? SIDE_LEFT : SIDE_RIGHT;
-    int count = CLAMP(ui_lines_left(ui, side) - fixed_lines, 0, (int)loads->count);
+    struct room room = ui_find_room(ui, SIDE_LEFT, PLOT_PANEL_COLUMNS, PLOT_PANEL_COLUMNS,
+                                    fixed_lines + MIN_OF((int)loads->count, 3) - 1);
+    int count = CLAMP(room.lines - fixed_lines, 0, (int)loads->count);
     struct box box;
-    if (ui_columns_left(ui, side) < PLOT_PANEL_COLUMNS ||
-        !ui_side_panel(ui, side, PLOT_PANEL_COLUMNS, (fixed_lines + count) * ui->line, &box)) {
+    if (!ui_panel_in(ui, room, (fixed_lines + count) * ui->line, &box)) {
         return;
     }
     box_text(&box, 0, COLOR_AMBER, "GPU load");
@@ -97,12 +95,13 @@ static void panel_estimates(struct ui *ui, const struct unit_loads *loads) {
         text_format(note, sizeof note, "%s sampled, because %s.", is_known ? "Only partly" : "Not",
                     refusal);
     }
-    int columns = MIN_OF(PLOT_PANEL_COLUMNS, ui_columns_left(ui, SIDE_LEFT));
     /* The note stands in for a legend that would say nothing. */
     bool has_legend = is_known || !refusal;
-    int lines = 1 + PLOT_LINES + (has_legend ? LEGEND_LINES : 0) + ui_count_lines(note, columns);
+    int lines =
+        1 + PLOT_LINES + (has_legend ? LEGEND_LINES : 0) + ui_count_lines(note, PLOT_PANEL_COLUMNS);
     struct box box;
-    if (!ui_side_panel(ui, SIDE_LEFT, PLOT_PANEL_COLUMNS, lines * ui->line + 2 * ui->gap, &box)) {
+    struct room room = ui_find_room(ui, SIDE_LEFT, PLOT_PANEL_COLUMNS, PLOT_PANEL_COLUMNS, lines);
+    if (!ui_panel_in(ui, room, lines * ui->line + 2 * ui->gap, &box)) {
         return;
     }
     int column = box_text(&box, 0, COLOR_VIOLET, "unit loads");

@@ -5,10 +5,19 @@
 
 void panel_info(struct ui *ui);
 void panel_compact(struct ui *ui);
-void panel_graph(struct ui *ui, enum counter_id counter, color ink);
+void panel_likely_limit(struct ui *ui);
+/* Its lines take the series' colours in turn, from that one. */
+void panel_graph(struct ui *ui, const struct graph *graph, size_t first_ink);
+void panel_histogram(struct ui *ui);
+void panel_memory(struct ui *ui);
+void panel_lamps(struct ui *ui);
+void panel_calls(struct ui *ui);
+void panel_scopes(struct ui *ui);
+void panel_legend(struct ui *ui);
+void panel_console(struct ui *ui);
 void panel_batches(struct ui *ui);
 void panel_unit_loads(struct ui *ui);
-void panel_verdict(struct ui *ui);
+void panel_diagnosis(struct ui *ui);
 void panel_progress(struct ui *ui);
 void panel_experiments(struct ui *ui);
 void panel_hints(struct ui *ui);
@@ -17,6 +26,11 @@ void panel_help(struct ui *ui);
 static inline color panel_target_color(size_t target) {
     static const color colors[] = {COLOR_BLUE, COLOR_VIOLET, COLOR_GREEN, COLOR_RED, COLOR_DIM};
     return colors[target % COUNT_OF(colors)];
+}
+
+static inline color panel_series_color(size_t index) {
+    static const color colors[] = {COLOR_GREEN, COLOR_BLUE, COLOR_AMBER, COLOR_VIOLET};
+    return colors[index % COUNT_OF(colors)];
 }
 
 static inline color panel_unit_color(size_t unit) {

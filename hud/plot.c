@@ -24,23 +24,47 @@ struct plot plot_place(const struct box *box) {
     return plot;
 }
 
-static void put_axis_label(struct box box, int y, double value) {
-    bool in_thousands = value >= 1000;
+static double step_of_prefixes(const struct plot *plot) {
+    return plot->measure == MEASURE_BYTES ? 1024 : 1000;
+}
+
+/* Divides the value down to below a thousand, and returns how often it did. */
+static size_t reduce(const struct plot *plot, double *value) {
+    size_t steps = 0;
+    for (; *value >= 1000 && steps < 3; steps++) {
+        *value /= step_of_prefixes(plot);
+    }
+    return steps;
+}
+
+static void put_axis_label(const struct plot *plot, int y, double value) {
+    static const char *const prefixes[] = {"", "k", "M", "G"};
+    const char *prefix = prefixes[reduce(plot, &value)];
+    struct box box = plot->box;
     box.y = y;
-    box_text_right(&box, AXIS_COLUMNS - 1, COLOR_DIM, "%g%s", in_thousands ? value / 1000 : value,
-                   in_thousands ? "k" : "");
+    box_text_right(&box, AXIS_COLUMNS - 1, COLOR_DIM, "%.*g%s", value < 1 ? 1 : 3, value, prefix);
+}
+
+void plot_set_top(struct plot *plot, double highest, double lowest_top) {
+    double top = highest * 1.05 > lowest_top ? highest * 1.05 : lowest_top;
+    size_t steps = reduce(plot, &top);
+    plot->top = number_round_up_readable(top);
+    plot->top = plot->top == 1000 ? step_of_prefixes(plot) : plot->top;
+    while (steps-- > 0) {
+        plot->top *= step_of_prefixes(plot);
+    }
 }
 
 void plot_draw_axes(struct plot *plot, double highest, double lowest_top) {
     const struct ui *ui = plot->box.ui;
     struct rect area = plot->area;
-    plot->top = number_round_up_readable(highest * 1.05 > lowest_top ? highest * 1.05 : lowest_top);
+    plot_set_top(plot, highest, lowest_top);
     draw_list_rect(ui->list, area, COLOR_WELL);
     draw_list_rect(ui->list, (struct rect){area.x, area.y + area.height / 2, area.width, 1},
                    COLOR_RULE);
     if (number_known(highest)) {
-        put_axis_label(plot->box, area.y - ui->line / 4, plot->top);
-        put_axis_label(plot->box, area.y + area.height - ui->line * 3 / 4, 0);
+        put_axis_label(plot, area.y - ui->line / 4, plot->top);
+        put_axis_label(plot, area.y + area.height - ui->line * 3 / 4, 0);
     }
 }
 

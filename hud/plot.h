@@ -5,6 +5,7 @@
 
 enum {
     PLOT_PANEL_COLUMNS = 37,
+    PLOT_FEWEST_COLUMNS = 24,
     PLOT_LINES = 4,
     PLOT_MOST_VALUES = 256,
 };
@@ -23,13 +24,22 @@ struct plot {
     struct rect area;
     int step; /* the width of a value */
     size_t capacity;
+    enum measure measure;
     double top;
 };
 
 /* Under the box's current line. */
 struct plot plot_place(const struct box *box);
 
-/* Sets a readable `top`, no lower than `lowest_top`. */
+/* Both set a readable `top`, no lower than `lowest_top`. */
+void plot_set_top(struct plot *plot, double highest, double lowest_top);
 void plot_draw_axes(struct plot *plot, double highest, double lowest_top);
 void plot_draw_series(const struct plot *plot, const struct series *series, color ink,
                       bool is_filled);
+
+/* In graphs.c */
+void graph_read_series(struct series *series, const struct history *history, enum counter_id id,
+                       size_t most);
+
+/* Plots the counters under the box's current line, and returns the first's highest. */
+double graph_plot(const struct box *box, const struct graph *graph, const color *inks);

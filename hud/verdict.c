@@ -1,8 +1,9 @@
-/* What `diagnose` found. */
+/* What limits the app: in a line from its counters, and as `diagnose` found. */
 #include "hud/panels.h"
 
 enum {
     PANEL_COLUMNS = 44,
+    FEWEST_COLUMNS = 30,
     NAME_COLUMNS = 13,
     FIGURE_COLUMNS = 9,
 };
@@ -28,12 +29,32 @@ static void put_parts(struct box *box, const struct verdict *verdict) {
     box->y += box->ui->gap;
 }
 
-void panel_verdict(struct ui *ui) {
+void panel_likely_limit(struct ui *ui) {
+    static const char label[] = "likely limit";
+    struct likely_limit limit = ui->model->limit;
+    char text[96];
+    char share[32] = "";
+    text_format(text, sizeof text, "%s%s%s", limit.text ? limit.text : "n/a",
+                limit.unit ? ", most of all: " : "", limit.unit ? limit.unit : "");
+    if (limit.text) {
+        text_format(share, sizeof share, "≈%s of the frame", figure_percent(limit.share).text);
+    }
+    int columns =
+        (int)(sizeof label + 3 + text_count_characters(text) + text_count_characters(share));
+    struct box box;
+    /* Wide enough for most, so that it does not jump about. */
+    if (ui_top_bar(ui, MAX_OF(columns, 64), ui->line, &box)) {
+        int column = box_text(&box, 0, COLOR_DIM, "%s", label);
+        box_note(&box, box_text(&box, column + 2, COLOR_AMBER, "%s", text), share);
+    }
+}
+
+void panel_diagnosis(struct ui *ui) {
     const struct verdict *verdict = ui->model->verdict;
     struct box box;
     if (!verdict) {
-        if (ui_side_panel(ui, SIDE_RIGHT, 32, ui->line, &box)) {
-            box_text(&box, 0, COLOR_TEXT, "No verdict yet: diagnose first.");
+        if (ui_side_panel(ui, SIDE_RIGHT, 25, ui->line, &box)) {
+            box_text(&box, 0, COLOR_TEXT, "Nothing is diagnosed yet.");
         }
         return;
     }
@@ -45,10 +66,11 @@ void panel_verdict(struct ui *ui) {
     bool has_parts = ui_lines_left(ui, SIDE_RIGHT) > lines + parts_lines;
     int height =
         lines * ui->line + 2 * ui->gap + (has_parts ? parts_lines * ui->line + ui->gap : 0);
-    if (!ui_side_panel(ui, SIDE_RIGHT, PANEL_COLUMNS, height, &box)) {
+    if (!ui_panel_in(ui, (struct room){SIDE_RIGHT, columns >= FEWEST_COLUMNS ? columns : 0}, height,
+                     &box)) {
         return;
     }
-    box_text(&box, 0, COLOR_BLUE, "verdict");
+    box_text(&box, 0, COLOR_BLUE, "diagnosis");
     box_text_right(&box, box_columns(&box), COLOR_DIM, "at frame %s",
                    figure_count((double)verdict->frame).text);
     box.y += ui->line + ui->gap;

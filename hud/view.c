@@ -2,19 +2,17 @@
 
 #include "profiler/frozen/profile.h"
 
-static const char *const mode_names[] = {"dashboard", "debugger", "profiler", "compact", "hidden"};
-static const char *const panel_names[] = {"info",    "timing",  "units", "draws",
-                                          "batches", "verdict", "help"};
+static const char *const mode_names[] = {"dashboard", "console", "debugger",
+                                         "profiler",  "compact", "hidden"};
+static const char *const panel_names[] = {"info",    "timing",    "units",  "draws", "batches",
+                                          "memory",  "resources", "scopes", "calls", "histogram",
+                                          "verdict", "diagnosis", "help"};
 
 const struct choices mode_choices = CHOICES("mode", mode_names);
 const struct choices panel_choices = CHOICES("panel", panel_names);
 
-struct view view_default(enum mode mode) {
-    struct view view = {
-        .panels = PANEL_BIT(PANEL_INFO) | PANEL_BIT(PANEL_TIMING) | PANEL_BIT(PANEL_UNITS) |
-                  PANEL_BIT(PANEL_DRAWS),
-        .criteria = ALL_CRITERIA,
-    };
+struct view view_default(enum mode mode, unsigned panels) {
+    struct view view = {.panels = panels, .criteria = ALL_CRITERIA};
     view_set_mode(&view, mode);
     return view;
 }

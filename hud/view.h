@@ -1,10 +1,12 @@
 /* Which screen and which panels are shown. */
 #pragma once
 
-#include "base/choice.h"
+#include "hud/console_view.h"
+#include "profiler/live/call_table.h"
 
 enum mode {
     MODE_DASHBOARD,
+    MODE_CONSOLE,
     MODE_DEBUGGER,
     MODE_PROFILER,
     MODE_COMPACT,
@@ -17,11 +19,18 @@ enum panel {
     PANEL_UNITS,
     PANEL_DRAWS,
     PANEL_BATCHES,
+    PANEL_MEMORY,
+    PANEL_RESOURCES,
+    PANEL_SCOPES,
+    PANEL_CALLS,
+    PANEL_HISTOGRAM,
     PANEL_VERDICT,
+    PANEL_DIAGNOSIS,
     PANEL_HELP,
 };
 
 #define PANEL_BIT(panel) (1U << (panel))
+#define VIEW_USUAL_PANELS "info,verdict,timing,draws,units,histogram,resources"
 
 extern const struct choices mode_choices;
 extern const struct choices panel_choices;
@@ -31,9 +40,11 @@ struct view {
     enum mode last_shown; /* what un-hiding goes back to */
     unsigned panels;
     unsigned criteria; /* of the buckets */
+    enum call_order call_order;
+    struct console_view console;
 };
 
-struct view view_default(enum mode mode);
+struct view view_default(enum mode mode, unsigned panels);
 void view_set_mode(struct view *view, enum mode mode);
 
 /* Moves to a screen that suits what just happened. A hidden HUD stays hidden. */

@@ -1,7 +1,5 @@
 #include "hud/widgets.h"
 
-#include <string.h>
-
 enum {
     FEWEST_COLUMNS = 12,
 };
@@ -19,6 +17,8 @@ struct ui ui_begin(struct draw_list *list, hotspot_list *hotspots, const struct 
         .padding = font->advance,
         .gap = gap,
         .free = {gap, gap, list->width - 2 * gap, list->height - 2 * gap},
+        /* A frozen frame's picture takes what the panels leave, on its own side. */
+        .corner = model->frozen ? CORNER_TOP_LEFT : (enum corner)model->style->position,
     };
 }
 
@@ -92,8 +92,15 @@ static bool open_panel(struct ui *ui, struct rect outer, struct box *box) {
     if (rect_is_empty(outer)) {
         return false;
     }
+    if (ui->corner == CORNER_TOP_RIGHT || ui->corner == CORNER_BOTTOM_RIGHT) {
+        outer.x = ui->list->width - outer.x - outer.width;
+    }
+    if (ui->corner == CORNER_BOTTOM_LEFT || ui->corner == CORNER_BOTTOM_RIGHT) {
+        outer.y = ui->list->height - outer.y - outer.height;
+    }
     draw_list_add_region(ui->list, outer);
-    draw_list_rounded_rect(ui->list, outer, ui->gap, COLOR_PANEL);
+    draw_list_rounded_rect(ui->list, outer, ui->gap,
+                           color_faded(COLOR_PANEL, number_round(ui->model->style->opacity * 255)));
     struct rect inner = {outer.x + ui->padding, outer.y + ui->padding,
                          outer.width - 2 * ui->padding, outer.height - 2 * ui->padding};
     *box = (struct box){ui, inner, inner.y};
@@ -123,6 +130,27 @@ bool ui_side_panel(struct ui *ui, enum side side, int columns, int height, struc
     ui->stacks[side].width = MAX_OF(ui->stacks[side].width, outer.width);
     ui->stacks[side].height += outer.height ? outer.height + ui->gap : 0;
     return open_panel(ui, outer, box);
+}
+
+struct room ui_find_room(const struct ui *ui, enum side preferred, int columns, int fewest_columns,
+                         int fewest_lines) {
+    struct room best = {preferred};
+    for (int turn = 0; turn < 2; turn++) {
+        enum side side = turn ? !preferred : preferred;
+        struct room room = {side, MIN_OF(ui_columns_left(ui, side), columns),
+                            ui_lines_left(ui, side)};
+        /* A panel's gaps come to up to a line. */
+        if (room.lines > fewest_lines && room.columns >= MAX_OF(fewest_columns, best.columns + 1)) {
+            best = room;
+        }
+    }
+    return best;
+}
+
+bool ui_panel_in(struct ui *ui, struct room room, int height, struct box *box) {
+    bool is_open = room.columns > 0 && ui_side_panel(ui, room.side, room.columns, height, box);
+    ui->left_out += !is_open;
+    return is_open;
 }
 
 bool ui_centered_panel(struct ui *ui, int columns, int height, struct box *box) {
@@ -178,6 +206,18 @@ int box_text_right(struct box *box, int end_column, color ink, const char *forma
     int column = MAX_OF(end_column - (int)text_count_characters(text), 0);
     box_text_within(box, column, UI_LINE_SIZE, ink, text);
     return column;
+}
+
+void box_note(struct box *box, int after_column, const char *text) {
+    if (after_column + (int)text_count_characters(text) < box_columns(box)) {
+        box_text_right(box, box_columns(box), COLOR_DIM, "%s", text);
+    }
+}
+
+void box_pair(struct box *box, int column, int columns, color ink, const char *label,
+              const char *value) {
+    int start = box_text_right(box, column + columns, COLOR_TEXT, "%s", value);
+    box_text_within(box, column, start - column - 1, ink, label);
 }
 
 int box_key_cap(struct box *box, int column, const char *cap) {
@@ -267,54 +307,4 @@ void ui_paragraph(struct ui *ui, color ink, const char *text) {
     if (ui_bottom_bar(ui, columns, ui_count_lines(text, columns) * ui->line, &box)) {
         box_paragraph(&box, ink, text);
     }
-}
-
-static const struct figure unknown_figure = {"n/a"};
-
-struct figure figure_count(double count) {
-    if (!number_known(count)) {
-        return unknown_figure;
-    }
-    char digits[24];
-    size_t length = strlen(text_format(digits, sizeof digits, "%.0f", count));
-    struct figure figure = {0};
-    size_t written = 0;
-    for (size_t i = 0; i < length; i++) {
-        if (i > 0 && (length - i) % 3 == 0) {
-            figure.text[written++] = ',';
-        }
-        figure.text[written++] = digits[i];
-    }
-    return figure;
-}
-
-/* Three digits, where there are as many before the third decimal. */
-static struct figure three_digits(double value, const char *unit) {
-    if (!number_known(value)) {
-        return unknown_figure;
-    }
-    int decimals = (value < 99.95) + (value < 9.995) + (value < 0.9995);
-    struct figure figure;
-    text_format(figure.text, sizeof figure.text, "%.*f%s", decimals, value, unit);
-    return figure;
-}
-
-struct figure figure_ms(double ms) {
-    return three_digits(ms, " ms");
-}
-
-struct figure figure_fps(double frame_ms) {
-    return three_digits(frame_ms > 0 ? 1000 / frame_ms : UNKNOWN, "");
-}
-
-struct figure figure_percent(double share) {
-    struct figure figure = unknown_figure;
-    if (__builtin_isfinite(share)) {
-        text_format(figure.text, sizeof figure.text, "%.0f%%", share * 100);
-    }
-    return figure;
-}
-
-struct figure figure_times(double factor) {
-    return three_digits(factor, "×");
 }

@@ -1,6 +1,7 @@
 /* The HUD's colours, and the pieces that its panels are made of. */
 #pragma once
 
+#include "hud/figures.h"
 #include "hud/hud.h"
 
 #define COLOR_PANEL 0x0e1219eeU
@@ -8,11 +9,13 @@
 #define COLOR_RULE 0xffffff26U
 #define COLOR_TEXT 0xe8ecf4ffU
 #define COLOR_DIM 0x9aa5b8ffU
-#define COLOR_BLUE 0x5cc8ffffU
-#define COLOR_GREEN 0x6fdc8cffU
-#define COLOR_AMBER 0xffb454ffU
-#define COLOR_RED 0xff7070ffU
-#define COLOR_VIOLET 0xb79cffffU
+
+/* These five stay apart under each kind of colour blindness; a test holds them to that. */
+#define COLOR_BLUE 0x46a8ffffU
+#define COLOR_GREEN 0x7af5c4ffU
+#define COLOR_AMBER 0xffbe32ffU
+#define COLOR_RED 0xfa6a5affU
+#define COLOR_VIOLET 0xd4a0dcffU
 
 static inline color color_faded(color opaque, uint8_t alpha) {
     return (opaque & ~0xffU) | alpha;
@@ -34,6 +37,9 @@ struct ui {
     int gap;
     struct rect free;
     struct rect stacks[2]; /* what the panels down each side have taken of it */
+    enum corner corner;    /* the layout is made for the top left, and then mirrored */
+    int left_out;          /* panels, for lack of room */
+    struct rect beside_hints;
 };
 
 /* The inside of a panel, filled from the top down. */
@@ -68,6 +74,17 @@ bool ui_bottom_bar(struct ui *ui, int columns, int height, struct box *box);
 bool ui_side_panel(struct ui *ui, enum side side, int columns, int height, struct box *box);
 bool ui_centered_panel(struct ui *ui, int columns, int height, struct box *box);
 
+struct room {
+    enum side side;
+    int columns; /* 0 for no room */
+    int lines;
+};
+
+/* On the preferred side if it has the lines and all the columns, and else wherever is widest. */
+struct room ui_find_room(const struct ui *ui, enum side preferred, int columns, int fewest_columns,
+                         int fewest_lines);
+bool ui_panel_in(struct ui *ui, struct room room, int height, struct box *box);
+
 /* What the panels have left uncovered. */
 struct rect ui_open_area(const struct ui *ui);
 
@@ -81,6 +98,13 @@ int box_key_cap(struct box *box, int column, const char *cap);
 /* Ends at `end_column`, and returns the column where it starts. */
 PRINTF_LIKE(4)
 int box_text_right(struct box *box, int end_column, color ink, const char *format, ...);
+
+/* Dim, at the end of the line, unless it would touch the text that ends at `after_column`. */
+void box_note(struct box *box, int after_column, const char *text);
+
+/* A value at the end of those columns, and as much of its label as fits at their start. */
+void box_pair(struct box *box, int column, int columns, color ink, const char *label,
+              const char *value);
 
 /* Columns of the current line, as pixels. */
 struct rect box_cells(const struct box *box, int column, int columns);
@@ -110,14 +134,3 @@ const char *ui_break_line(const char *text, int columns, char line[UI_LINE_SIZE]
 int ui_count_lines(const char *text, int columns);
 void box_paragraph(struct box *box, color ink, const char *text);
 void ui_paragraph(struct ui *ui, color ink, const char *text);
-
-struct figure {
-    char text[32];
-};
-
-/* "1,234", "16.7 ms" and "n/a". */
-struct figure figure_count(double count);
-struct figure figure_ms(double ms);
-struct figure figure_fps(double frame_ms);
-struct figure figure_percent(double share);
-struct figure figure_times(double factor);

@@ -10,7 +10,7 @@ launch_lib = static_library(
 entries_generated = custom_target(
   output: 'gl_entries.c',
   command: gl_generate,
-  depend_files: gl_generator_modules,
+  depend_files: [gl_generator_modules, gl_notes],
 )
 
 inject_lib = static_library(
@@ -36,15 +36,19 @@ inject_lib = static_library(
   'session/capture.c',
   'session/clicks.c',
   'session/commands.c',
+  'session/console.c',
   'session/damage.c',
   'session/diagnosing.c',
   'session/editing.c',
   'session/ending.c',
   'session/frozen.c',
   'session/hold.c',
+  'session/listening.c',
+  'session/metering.c',
   'session/offscreen.c',
   'session/output_name.c',
   'session/overlay.c',
+  'session/polling.c',
   'session/profiling.c',
   'session/queue.c',
   'session/sampling.c',

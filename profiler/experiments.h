@@ -8,11 +8,30 @@ enum experiment_id {
     EXPERIMENT_NULL_VIEWPORT,
     EXPERIMENT_NO_DRAWS,
     EXPERIMENT_FLAT_SHADER,
+    EXPERIMENT_WIREFRAME,
+    EXPERIMENT_OVERDRAW,
+    EXPERIMENT_SHADER_MAP,
+    EXPERIMENT_MIP_COLORS,
+    EXPERIMENT_NO_BLEND,
+    EXPERIMENT_NO_FILTERING,
     EXPERIMENT_NO_VSYNC,
     EXPERIMENT_COUNT,
 };
 
 #define EXPERIMENT_BIT(id) (1U << (id))
+
+enum {
+    /* These are for looking at, and say nothing of the app's speed. */
+    PICTURE_EXPERIMENTS =
+        EXPERIMENT_BIT(EXPERIMENT_WIREFRAME) | EXPERIMENT_BIT(EXPERIMENT_OVERDRAW) |
+        EXPERIMENT_BIT(EXPERIMENT_SHADER_MAP) | EXPERIMENT_BIT(EXPERIMENT_MIP_COLORS),
+    INKING_EXPERIMENTS = EXPERIMENT_BIT(EXPERIMENT_FLAT_SHADER) |
+                         EXPERIMENT_BIT(EXPERIMENT_OVERDRAW) |
+                         EXPERIMENT_BIT(EXPERIMENT_SHADER_MAP),
+    BLENDING_EXPERIMENTS = EXPERIMENT_BIT(EXPERIMENT_NO_BLEND) |
+                           EXPERIMENT_BIT(EXPERIMENT_OVERDRAW) |
+                           EXPERIMENT_BIT(EXPERIMENT_SHADER_MAP),
+};
 
 /* These go in the same masks, and are vhud's own. */
 enum {
@@ -23,7 +42,7 @@ enum {
 struct experiment {
     const char *name;
     const char *label;
-    const char *removes; /* the work that the frame is spared */
+    const char *effect; /* the work that the frame is spared, or what is shown */
 };
 
 extern const struct experiment experiments[EXPERIMENT_COUNT];

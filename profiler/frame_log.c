@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 enum {
-    ROW_SIZE = 1024,
+    ROW_SIZE = 2048,
     COUNTER_BEFORE_SURFACE = COUNTER_TRIANGLES, /* columns keep their places */
 };
 
@@ -81,9 +81,9 @@ void frame_log_add(struct frame_log *log, uint64_t frame, double time_s, unsigne
     char row[ROW_SIZE];
     text_format(row, sizeof row, "%llu,%.6f", (unsigned long long)frame, time_s);
     for (size_t i = 0; i < COUNTER_COUNT; i++) {
-        double value = counters[i].read(sample);
-        if (number_known(value)) {
-            text_format_more(row, sizeof row, ",%.*f", counters[i].decimals, value);
+        if (sample_has_own(sample, i)) {
+            text_format_more(row, sizeof row, ",%.*f", counters[i].measure == MEASURE_MS ? 3 : 0,
+                             sample->values[i]);
         } else {
             text_format_more(row, sizeof row, ",");
         }

@@ -3,6 +3,7 @@
 enum {
     PERIOD_MS = 500,
     COMPARED_MS = 2000,
+    LONGEST_CARRIED_MS = 5000,
     /* The first frame under other experiments compiles shaders and waits for the one before. */
     SETTLING_FRAMES = 1,
 };
@@ -25,7 +26,7 @@ double history_after_ms(const struct history *history, unsigned experiment_mask)
     size_t count = 0;
     double sum_ms = 0;
     for (size_t age = 0; age + SETTLING_FRAMES < run && sum_ms < COMPARED_MS; age++) {
-        double frame_ms = history_sample(history, age)->frame_ms;
+        double frame_ms = history_sample(history, age)->values[COUNTER_FRAME_MS];
         if (number_known(frame_ms)) {
             times[count++] = frame_ms;
             sum_ms += frame_ms;
@@ -40,16 +41,41 @@ double history_before_ms(const struct history *history) {
                                                                 : history->baseline_ms;
 }
 
+/* A sparse counter keeps its value for a while, unless the experiments change. */
+static void carry_over(struct history *history, const struct sample *last, struct sample *next) {
+    for (enum counter_id id = 0; id < COUNTER_COUNT; id++) {
+        if (!counters[id].is_sparse) {
+            continue;
+        }
+        if (sample_has_own(last, id)) {
+            history->fresh_at_ms[id] = history->elapsed_ms;
+        }
+        if (last->experiments == next->experiments &&
+            history->elapsed_ms - history->fresh_at_ms[id] < LONGEST_CARRIED_MS) {
+            next->values[id] = last->values[id];
+            next->carried |= UINT64_C(1) << id;
+        }
+    }
+}
+
 void history_add(struct history *history, const struct tally *tally, unsigned experiment_mask) {
+    struct sample sample = sample_from_tally(tally);
+    sample.experiments = experiment_mask;
+    if (history->added == 0) {
+        history->spread = lows_spread(&history->lows);
+    } else {
+        carry_over(history, history_sample(history, 0), &sample);
+    }
     if (history->added > 0 && history_sample(history, 0)->experiments != experiment_mask) {
         history->baseline_ms = history_before_ms(history);
         history->has_baseline = true;
     }
-    struct sample *sample = &history->samples[history->added++ % HISTORY_FRAMES];
-    *sample = (struct sample){.frame_ms = UNKNOWN, .experiments = experiment_mask, .tally = *tally};
-    for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
-        sample->unit_ms[unit] = UNKNOWN;
+    for (enum counter_id id = 0; id < COUNTER_COUNT; id++) {
+        if (history->added == 0 || sample.values[id] > 0) {
+            history->raised_at_ms[id] = history->added ? history->elapsed_ms : UNKNOWN;
+        }
     }
+    history->samples[history->added++ % HISTORY_FRAMES] = sample;
 }
 
 struct sample *history_newest(struct history *history) {
@@ -57,12 +83,18 @@ struct sample *history_newest(struct history *history) {
 }
 
 void history_set_time(struct history *history, double frame_ms) {
-    history_newest(history)->frame_ms = frame_ms;
+    history_newest(history)->values[COUNTER_FRAME_MS] = frame_ms;
     if (!number_known(frame_ms)) {
         return;
     }
     history->open_period.ms += frame_ms;
     history->open_period.frames++;
+    history->elapsed_ms += frame_ms;
+    lows_add(&history->lows, frame_ms);
+    /* It costs next to nothing while the frames are few. */
+    if (history->open_period.ms >= PERIOD_MS || history->lows.added <= 100) {
+        history->spread = lows_spread(&history->lows);
+    }
     if (history->open_period.ms >= PERIOD_MS) {
         history->closed_period = history->open_period;
         history->open_period = (struct frame_time_sum){0};
@@ -73,4 +105,23 @@ double history_frame_ms(const struct history *history) {
     struct frame_time_sum period =
         history->closed_period.frames ? history->closed_period : history->open_period;
     return period.frames ? period.ms / (double)period.frames : UNKNOWN;
+}
+
+double history_mean(const struct history *history, enum counter_id id) {
+    double sum = 0;
+    double span_ms = 0;
+    size_t count = 0;
+    for (size_t age = 0; age < history_count(history) && span_ms < PERIOD_MS; age++) {
+        const double *values = history_sample(history, age)->values;
+        if (number_known(values[COUNTER_FRAME_MS])) {
+            span_ms += values[COUNTER_FRAME_MS];
+            sum += number_known(values[id]) ? values[id] : 0;
+            count += number_known(values[id]);
+        }
+    }
+    return count ? sum / (double)count : UNKNOWN;
+}
+
+double history_ms_since_raised(const struct history *history, enum counter_id id) {
+    return history->elapsed_ms - history->raised_at_ms[id];
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "profiler/counters.h"
+#include "profiler/lows.h"
 
 enum {
     HISTORY_FRAMES = 256
@@ -20,6 +21,11 @@ struct history {
     struct frame_time_sum closed_period;
     bool has_baseline;
     double baseline_ms;
+    double elapsed_ms;
+    double fresh_at_ms[COUNTER_COUNT]; /* when a frame last had its own value, and one above 0 */
+    double raised_at_ms[COUNTER_COUNT];
+    struct lows lows;
+    struct spread spread;
 };
 
 /* Adds a frame that is about to be presented. Its time follows, by history_set_time. */
@@ -34,6 +40,12 @@ const struct sample *history_sample(const struct history *history, size_t age);
 
 /* The mean over the last half second, which changes slowly enough to be read. */
 double history_frame_ms(const struct history *history);
+
+/* Of the frames of the last half second that have it. */
+double history_mean(const struct history *history, enum counter_id id);
+
+/* How long ago the counter was last above 0, the first frame aside; UNKNOWN for never. */
+double history_ms_since_raised(const struct history *history, enum counter_id id);
 
 /* The median frame time before any experiment was on, and under exactly `experiments` since. */
 double history_before_ms(const struct history *history);

@@ -6,20 +6,13 @@
 
 #include "frame_debugger/replay.h"
 #include "gl/edits.h"
-#include "gl/samplers.h"
 #include "gl/shape.h"
-#include "profiler/experiments.h"
+#include "profiler/alterations.h"
 
 struct override {
-    unsigned experiments;
     struct gl_edit_use edit;
-    size_t sampled_count;
-    struct gl_sampled sampled[GL_MOST_SAMPLED];
     bool drops_shape;
-    bool is_flat;
-    GLuint unflattened_program;
-    bool had_scissor_test;
-    GLint scissor[4];
+    struct alterations altered;
 };
 
 static inline bool override_is_needed(unsigned experiment_mask) {

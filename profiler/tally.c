@@ -3,7 +3,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-THREAD_LOCAL struct thread_tally *tally_of_thread;
+static struct thread_tally unread;
+THREAD_LOCAL struct thread_tally *tally_of_thread = &unread;
 
 /* Entries outlive their threads, whose last draws still count, and are then used again. */
 struct entry {
@@ -27,7 +28,7 @@ static void release_entry(void *data) {
     entry->has_thread = false;
     entry->presents = false;
     pthread_mutex_unlock(&lock);
-    tally_of_thread = NULL;
+    tally_of_thread = &unread;
 }
 
 static void create_key(void) {
@@ -46,8 +47,11 @@ static struct entry *find_free_entry(void) {
     return entry;
 }
 
-struct thread_tally *tally_register_thread(void) {
+void tally_register_thread(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (tally_of_thread != &unread) {
+        return;
+    }
     pthread_once(&once, create_key);
     pthread_mutex_lock(&lock);
     struct entry *entry = find_free_entry();
@@ -57,11 +61,11 @@ struct thread_tally *tally_register_thread(void) {
     }
     pthread_mutex_unlock(&lock);
     tally_of_thread = entry ? &entry->tally : &when_out_of_memory.tally;
-    return tally_of_thread;
 }
 
 static struct entry *own_entry(void) {
-    return (struct entry *)(tally_of_thread ? tally_of_thread : tally_register_thread());
+    tally_register_thread();
+    return (struct entry *)tally_of_thread;
 }
 
 static void take_from(struct entry *entry, struct tally *sum) {
@@ -92,7 +96,7 @@ bool tally_has_draws(void) {
     take_from(own, &pending);
     own->taken = taken;
     pthread_mutex_unlock(&lock);
-    return tally_draws(&pending) > 0;
+    return pending.counts[TALLY_DRAWS] > 0;
 }
 
 struct tally tally_take(void) {
@@ -114,12 +118,4 @@ void tally_discard(void) {
     pthread_mutex_lock(&lock);
     take_from(own, &(struct tally){0});
     pthread_mutex_unlock(&lock);
-}
-
-uint64_t tally_draws(const struct tally *tally) {
-    uint64_t draws = tally->counts[TALLY_UNSIZED_DRAWS];
-    for (size_t bin = 0; bin < BATCH_BINS; bin++) {
-        draws += tally->counts[TALLY_BATCHES + bin];
-    }
-    return draws;
 }

@@ -1,4 +1,4 @@
-/* Counting draws as the app makes them, with no lock. */
+/* Counting what the app does as it does it, with no lock. */
 #pragma once
 
 #include "base/number.h"
@@ -12,7 +12,30 @@ enum {
 enum tally_index {
     TALLY_BATCHES, /* draws, in bins by their triangles */
     TALLY_UNSIZED_DRAWS = TALLY_BATCHES + BATCH_BINS,
+    TALLY_DRAWS,
     TALLY_TRIANGLES,
+    TALLY_VERTICES,
+    TALLY_POINTS,
+    TALLY_LINES,
+    TALLY_INSTANCES,
+    /* Draws that add to those an amount which only the GPU knows */
+    TALLY_UNKNOWN_VERTICES,
+    TALLY_UNKNOWN_POINTS,
+    TALLY_UNKNOWN_LINES,
+    TALLY_UNKNOWN_INSTANCES,
+    TALLY_CALLS,
+    TALLY_PROGRAM_SWITCHES,
+    TALLY_TEXTURE_SWITCHES,
+    TALLY_TARGET_SWITCHES,
+    TALLY_STATE_CHANGES,
+    TALLY_REDUNDANT_STATE,
+    TALLY_UPLOADED_BYTES,
+    TALLY_READ_BYTES,
+    TALLY_NEW_TEXTURES,
+    TALLY_NEW_BUFFERS,
+    TALLY_NEW_SHADERS,
+    TALLY_NEW_PROGRAMS,
+    TALLY_NEW_FRAMEBUFFERS,
     TALLY_COUNT,
 };
 
@@ -25,23 +48,25 @@ struct thread_tally {
     _Atomic uint64_t counts[TALLY_COUNT];
 };
 
+/* Until a thread registers, it counts into one that nothing reads. */
 extern THREAD_LOCAL struct thread_tally *tally_of_thread;
-struct thread_tally *tally_register_thread(void);
+
+/* Does nothing the second time. A thread that makes a context current is registered. */
+void tally_register_thread(void);
 
 static inline void tally_add(enum tally_index index, uint64_t amount) {
-    struct thread_tally *tally = tally_of_thread ? tally_of_thread : tally_register_thread();
-    uint64_t sum = atomic_load_explicit(&tally->counts[index], memory_order_relaxed) + amount;
-    atomic_store_explicit(&tally->counts[index], sum, memory_order_relaxed);
+    _Atomic uint64_t *count = &tally_of_thread->counts[index];
+    atomic_store_explicit(count, atomic_load_explicit(count, memory_order_relaxed) + amount,
+                          memory_order_relaxed);
 }
 
-/* `triangles` is negative when only the GPU knows. */
-static inline void tally_add_draw(int64_t triangles) {
-    if (triangles < 0) {
-        tally_add(TALLY_UNSIZED_DRAWS, 1);
-        return;
-    }
-    tally_add(TALLY_BATCHES + MIN_OF(triangles / BATCH_BIN_TRIANGLES, BATCH_BINS - 1), 1);
-    tally_add(TALLY_TRIANGLES, (uint64_t)triangles);
+static inline void tally_add_bytes(enum tally_index index, int64_t bytes) {
+    tally_add(index, (uint64_t)MAX_OF(bytes, 0));
+}
+
+/* Since the thread began. */
+static inline uint64_t tally_of_this_thread(enum tally_index index) {
+    return atomic_load_explicit(&tally_of_thread->counts[index], memory_order_relaxed);
 }
 
 /* For the context that this thread has just made current. */
@@ -58,5 +83,3 @@ struct tally tally_take(void);
 
 /* Forgets what this thread has drawn since it last took its tally. */
 void tally_discard(void);
-
-uint64_t tally_draws(const struct tally *tally);

@@ -35,7 +35,7 @@ static bool check_installation(void) {
         doctor_say(VERDICT_ABSENT, "32-bit apps", PRELOAD_32_BIT_ADVICE);
     }
     struct atlas atlas;
-    if (atlas_init(&atlas, FONT_CHOICE_FREETYPE, 13, &error)) {
+    if (atlas_init(&atlas, FONT_CHOICE_FREETYPE, "", 13, &error)) {
         doctor_say(VERDICT_OK, "text", "FreeType");
         atlas_finish(&atlas);
     } else {

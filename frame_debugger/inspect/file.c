@@ -11,8 +11,7 @@ static void write_triangles(struct json *json, const struct frame_event *event) 
 static void write_arguments(struct json *json, const struct frame_call *call) {
     struct call_argument arguments[CALL_MOST_ARGUMENTS];
     size_t count = call_arguments(call, arguments);
-    json_begin_object(json, "arguments");
-    json_keep_on_one_line(json);
+    json_begin_row(json, "arguments");
     for (size_t i = 0; i < count; i++) {
         json_string(json, arguments[i].name, arguments[i].text);
     }
@@ -27,8 +26,7 @@ static void write_calls(struct json *json, const struct frame *frame,
         if (!call_name(call)) {
             continue;
         }
-        json_begin_object(json, NULL);
-        json_keep_on_one_line(json);
+        json_begin_row(json, NULL);
         json_string(json, "call", call_name(call));
         write_arguments(json, call);
         if (call->repeats) {
@@ -50,8 +48,7 @@ static void write_changes(struct json *json, const struct shown *shown) {
         ARRAY_FOR_EACH (row, &shown->sheets[inspector].rows) {
             section = row->kind == SHEET_HEADING ? row->value : section;
             if (row->is_changed) {
-                json_begin_object(json, NULL);
-                json_keep_on_one_line(json);
+                json_begin_row(json, NULL);
                 json_string(json, "inspector", inspector_names[inspector]);
                 json_string(json, "section", section);
                 json_string(json, "name", row->label);
@@ -67,8 +64,7 @@ static void write_changes(struct json *json, const struct shown *shown) {
 static void write_warnings(struct json *json, const struct warnings *warnings) {
     json_begin_array(json, "warnings");
     ARRAY_FOR_EACH (warning, &warnings->list) {
-        json_begin_object(json, NULL);
-        json_keep_on_one_line(json);
+        json_begin_row(json, NULL);
         json_string(json, "rule", (*warning)->rule);
         json_string(json, "text", (*warning)->text);
         json_begin_array(json, "draws");
@@ -84,8 +80,7 @@ static void write_warnings(struct json *json, const struct warnings *warnings) {
 static void write_events(struct json *json, const struct frame_summary *summary) {
     json_begin_array(json, "events");
     ARRAY_FOR_EACH (event, &summary->events) {
-        json_begin_object(json, NULL);
-        json_keep_on_one_line(json);
+        json_begin_row(json, NULL);
         json_string(json, "call", event->call);
         if (event->draw_number) {
             json_integer(json, "index", (int64_t)event->draw_number);

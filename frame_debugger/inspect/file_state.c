@@ -52,8 +52,7 @@ static void write_arguments(struct json *json, const struct gl_draw *draw) {
 static void write_attribute(void *data, const struct attribute_input *input) {
     struct json *json = data;
     struct attribute attribute = attribute_locate(input->index);
-    json_begin_object(json, NULL);
-    json_keep_on_one_line(json);
+    json_begin_row(json, NULL);
     json_string(json, "name", input->name);
     json_number(json, "location", input->index < ATTRIBUTE_FIRST_FIXED ? input->index : UNKNOWN);
     json_bool(json, "enabled", attribute_is_enabled(input->index));
@@ -74,8 +73,7 @@ static void write_vertices(struct json *json, const struct frame_draw *draw) {
     json_begin_array(json, "vertices");
     for (size_t i = 0; i < table.vertices.count; i++) {
         GLuint vertex = table.vertices.items[i];
-        json_begin_object(json, NULL);
-        json_keep_on_one_line(json);
+        json_begin_row(json, NULL);
         json_number(json, "index", vertex == GEOMETRY_RESTART ? UNKNOWN : vertex);
         json_begin_array(json, "values");
         ARRAY_FOR_EACH (column, &table.columns) {
@@ -95,8 +93,7 @@ static void write_uniforms(struct json *json, const gl_uniform_list *uniforms) {
         for (size_t i = 0; i < uniform->type->components; i++) {
             value[i] = gl_uniform_component(uniform, i);
         }
-        json_begin_object(json, NULL);
-        json_keep_on_one_line(json);
+        json_begin_row(json, NULL);
         json_string(json, "name", uniform->name);
         json_string(json, "type", uniform->type->glsl);
         json_numbers(json, "value", value, uniform->type->components);
@@ -142,8 +139,7 @@ static void write_textures(struct json *json) {
     for (size_t i = 0; i < count; i++) {
         struct texture_description texture = describe_texture(&sampled[i]);
         bool known = texture.base.width > 0;
-        json_begin_object(json, NULL);
-        json_keep_on_one_line(json);
+        json_begin_row(json, NULL);
         json_integer(json, "unit", sampled[i].unit);
         json_string(json, "sampler", sampled[i].type->glsl);
         json_string(json, "type", texture.type);
@@ -199,8 +195,7 @@ static void write_target(struct json *json, const struct frame_target *target,
     json_begin_array(json, "attachments");
     for (const struct frame_image *image = all->images; image < all->images + all->count; image++) {
         struct gl_object object = image->attachment.object;
-        json_begin_object(json, NULL);
-        json_keep_on_one_line(json);
+        json_begin_row(json, NULL);
         json_string(json, "attachment", frame_attachment_names[frame_attachment_at(image->point)]);
         json_string(json, "format", describe_format(image));
         json_string(json, "kind", object.name ? gl_object_noun(object.kind) : "window");

@@ -1,7 +1,7 @@
 #include "frame_debugger/probe/outline.h"
 
 #include "base/number.h"
-#include "frame_debugger/probe/geometry.h"
+#include "frame_debugger/probe/wires.h"
 #include "gl/edits.h"
 #include "gl/feedback.h"
 
@@ -9,62 +9,6 @@
 
 /* Whatever a shader writes, it is not likely to be this. */
 static const uint8_t blank[4] = {1, 2, 3, 4};
-
-/* GLES 2 may lack wider ones. */
-static GLenum narrow_indices(geometry_index_list *edges) {
-    ARRAY_FOR_EACH (index, edges) {
-        if (*index >= UINT16_MAX) {
-            return GL_UNSIGNED_INT;
-        }
-    }
-    for (size_t i = 0; i < edges->count; i++) {
-        GLushort narrow = (GLushort)edges->items[i];
-        memcpy((char *)edges->items + i * sizeof narrow, &narrow, sizeof narrow);
-    }
-    return GL_UNSIGNED_SHORT;
-}
-
-static void draw_edges(const struct gl_draw *part, geometry_index_list *edges) {
-    GLenum type = narrow_indices(edges);
-    GLsizei count = (GLsizei)edges->count;
-    struct gl_object buffer = {GL_OBJECT_BUFFER, 0, GL_ELEMENT_ARRAY_BUFFER};
-    gl_GenBuffers(1, &buffer.name);
-    struct gl_object app_buffer = gl_object_bind(buffer);
-    gl_BufferData(buffer.target, (GLsizeiptr)(edges->count * sizeof(GLuint)), edges->items,
-                  GL_STREAM_DRAW);
-    if (part->baseinstance) {
-        gl_DrawElementsInstancedBaseInstanceEXT(GL_LINES, count, type, NULL, part->instancecount,
-                                                part->baseinstance);
-    } else if (part->instancecount != 1) {
-        GL_BY_FEATURE(INSTANCED_ARRAYS, DrawElementsInstanced)
-        (GL_LINES, count, type, NULL, part->instancecount);
-    } else {
-        gl_DrawElements(GL_LINES, count, type, NULL);
-    }
-    gl_object_bind(app_buffer);
-    gl_DeleteBuffers(1, &buffer.name);
-}
-
-/* GLES has no polygon mode. False where lines will not do, as under a geometry shader. */
-static bool draw_as_lines(const struct gl_draw *draw) {
-    geometry_part_list parts = {0};
-    geometry_index_list vertices = {0};
-    geometry_index_list edges = {0};
-    bool is_drawn = draw->mode != GL_PATCHES && geometry_parts(draw, &parts);
-    gl_guard_failed();
-    for (size_t i = 0; is_drawn && i < parts.count; i++) {
-        edges.count = 0;
-        is_drawn = geometry_vertices(&parts.items[i], SIZE_MAX, &vertices) &&
-                   geometry_edges(draw->mode, &vertices, &edges);
-        if (is_drawn) {
-            draw_edges(&parts.items[i], &edges);
-        }
-    }
-    ARRAY_FINISH(&parts);
-    ARRAY_FINISH(&vertices);
-    ARRAY_FINISH(&edges);
-    return !gl_guard_failed() && is_drawn;
-}
 
 /* Returns whether it is a wireframe, and not filled. */
 static bool draw_wires(const struct frame *frame, const struct frame_event *event) {
@@ -78,7 +22,7 @@ static bool draw_wires(const struct frame *frame, const struct frame_event *even
     if (gl_has(GL_FEATURE_DESKTOP)) {
         gl_PolygonMode(GL_FRONT_AND_BACK, GL_LINE);
     }
-    if (!has_wires && draw_as_lines(draw)) {
+    if (!has_wires && wires_draw(draw)) {
         has_wires = true;
     } else {
         replay_issue(frame, event);

@@ -218,8 +218,7 @@ bool pixel_history_save(const struct pixel_history *history, const struct frame 
             if (lists_draws && !touch->event->draw) {
                 continue;
             }
-            json_begin_object(&json, NULL);
-            json_keep_on_one_line(&json);
+            json_begin_row(&json, NULL);
             json_number(&json, "index",
                         touch->event->draw ? (double)touch->event->draw_number : UNKNOWN);
             json_string(&json, "call", touch->event->call);

@@ -45,6 +45,6 @@ void record_outcome(void) {
     struct frame_call *last = last_call();
     if (last && recording->place && last->command == recording->command &&
         !gl_current->shape.is_open && !gl_is_compiling()) {
-        last->error = (uint16_t)gl_guard_peek_error();
+        last->error = (uint16_t)gl_guard_error_of_call();
     }
 }

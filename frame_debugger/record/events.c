@@ -173,7 +173,9 @@ void record_blit(void) {
 }
 
 void record_clear(GLbitfield buffers) {
-    if (recording_add_event(FRAME_EVENT_CLEAR) && buffers) {
+    struct frame_event *event = recording_add_event(FRAME_EVENT_CLEAR);
+    if (event && buffers) {
+        event->clears_color = buffers & GL_COLOR_BUFFER_BIT;
         recording_check_uncopied(buffers);
     }
 }
@@ -181,7 +183,8 @@ void record_clear(GLbitfield buffers) {
 void record_clear_buffer(GLenum buffer) {
     bool has_depth = buffer == GL_DEPTH || buffer == GL_DEPTH_STENCIL;
     bool has_stencil = buffer == GL_STENCIL || buffer == GL_DEPTH_STENCIL;
-    record_clear((has_depth ? GL_DEPTH_BUFFER_BIT : 0) | (has_stencil ? GL_STENCIL_BUFFER_BIT : 0));
+    record_clear((buffer == GL_COLOR ? GL_COLOR_BUFFER_BIT : 0) |
+                 (has_depth ? GL_DEPTH_BUFFER_BIT : 0) | (has_stencil ? GL_STENCIL_BUFFER_BIT : 0));
 }
 
 static struct gl_object bind_for_drawing(GLuint framebuffer) {

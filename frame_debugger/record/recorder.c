@@ -122,6 +122,7 @@ gl_function recorder_intercept(enum gl_id id) {
         recording->has_missed_calls = false;
     }
     recording->command = id;
+    gl_current->errors_before_call = gl_current->errors_peeked;
     if (gl_commands[id].kind == GL_CLASS_UNSUPPORTED) {
         record_refuse();
         return NULL;

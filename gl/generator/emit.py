@@ -1,11 +1,14 @@
 """Writes C from the registry and the policy. Each public function gives one file."""
 
+from pathlib import Path
+
 import emit_recording
 from c_code import c_call, c_file, c_function, c_id, c_lookup, c_wrap, draw_field
-from policy import CLASSES, Policy, Rule, select
+from policy import CLASSES, Policy, Rule, read_notes, select
 from registry import Command, Registry
 
 
+NOTES = Path(__file__).parents[1] / "notes.txt"
 TRACKING_HEADERS = ("feedback", "guard", "lists", "names", "shape", "stand_ins", "track")
 
 # Below this, values are shared by unrelated enums (GL_ZERO, GL_NONE, GL_POINTS).
@@ -103,10 +106,12 @@ def _slow_function(command: Command) -> str:
     return c_function("slow_", command, [*start, *body])
 
 
-def _entry_function(command: Command, slow: Command) -> str:
+def _entry_function(command: Command, slow: Command, notes: list[Rule]) -> str:
     function = f"dispatch_function({c_id(command)}, (gl_function)slow_{slow.name})"
-    call = c_call(command, function, command.arguments)
-    return c_function("entry_", command, [f"{'return ' if command.returns else ''}{call};"])
+    start = [f"const enum gl_id call = {c_id(command)};", "(void)call;"] if notes else []
+    start += [f"{note.code['before']};" for note in notes if "before" in note.code]
+    after = "; ".join(note.code["after"] for note in notes if "after" in note.code)
+    return c_function("entry_", command, [*start, *c_wrap(command, function, after)])
 
 
 def _exported(registry: Registry, policy: Policy) -> list[Command]:
@@ -122,13 +127,15 @@ def entries_source(registry: Registry, policy: Policy) -> str:
     draws = select(registry, policy, lambda rule: rule.kind == "draw")
     shapes = select(registry, policy, lambda rule: rule.kind == "shape")
     by_types = {_types(command): command for command in registry.commands.values()}
+    notes = read_notes(NOTES, registry)
     return c_file(
-        ["inject/hooks/dispatch.h"],
+        ["inject/hooks/dispatch.h", "inject/hooks/notes.h"],
         map(_draw_function, draws),
         (_shape_function(command, policy[command.name]) for command in shapes),
         [c_lookup("dispatch_draw_function", "draw_", draws + shapes)],
         map(_slow_function, by_types.values()),
-        (_entry_function(c, by_types[_types(c)]) for c in registry.commands.values()),
+        (_entry_function(c, by_types[_types(c)], notes[c.name])
+         for c in registry.commands.values()),
         [c_lookup("dispatch_entry", "entry_", registry.commands.values())],
         (f"EXPORT_AS({c.name}, entry_{c.name});" for c in _exported(registry, policy)),
     )

@@ -1,8 +1,8 @@
-"""Reads policy.txt, whose header describes the format, and gives each command its rule."""
+"""Reads policy.txt and notes.txt, whose headers describe the format."""
 
 import re
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
+from fnmatch import filter as filter_names
 from pathlib import Path
 from typing import Callable
 
@@ -93,6 +93,23 @@ def _is_pattern(name: str) -> bool:
     return not name.isidentifier()
 
 
+def read_notes(path: Path, registry: Registry) -> dict[str, list[Rule]]:
+    """The rules of notes.txt that each command gets."""
+    core = sorted(registry.core & registry.commands.keys())
+    notes: dict[str, list[Rule]] = {name: [] for name in registry.commands}
+    for rule in _parse(path):
+        names: set[str] = set()
+        for name in rule.names:
+            found = filter_names(core, name) if _is_pattern(name) else {name} & notes.keys()
+            if not found:
+                raise PolicyError(f"{path}: {name} is not in gl.xml")
+            names.update(found)
+        for command in registry.commands.values():
+            if command.name in names or command.core_name in names:
+                notes[command.name].append(rule)
+    return notes
+
+
 def read_policy(path: Path, registry: Registry) -> dict[str, Rule]:
     """The rule of every command in the registry."""
     rules = _parse(path)
@@ -105,7 +122,7 @@ def read_policy(path: Path, registry: Registry) -> dict[str, Rule]:
     core = sorted(registry.core & registry.commands.keys())
     for rule in rules:
         for pattern in (name for name in rule.names if _is_pattern(name)):
-            for name in (name for name in core if fnmatchcase(name, pattern)):
+            for name in filter_names(core, pattern):
                 chosen.setdefault(name, rule)
 
     def rule_of(command: Command) -> Rule:

@@ -6,9 +6,11 @@
 #include "inject/hooks/frame_end.h"
 #include "inject/session/capture.h"
 #include "inject/session/damage.h"
+#include "inject/session/listening.h"
+#include "profiler/advice/audit.h"
 #include "profiler/live/call_clock.h"
 #include "profiler/override.h"
-#include "profiler/tally.h"
+#include "profiler/usage/usage.h"
 
 #include <stdlib.h>
 
@@ -56,7 +58,10 @@ static gl_function find_function(enum gl_id id) {
 
 struct dispatched dispatch_enter(void) {
     enum gl_id id = dispatch_slow_id;
-    struct dispatched call = {find_function(id), id, call_clock_is_on};
+    struct dispatched call = {find_function(id), id, call_clock_is_on()};
+    /* An app whose context vhud did not see made has its calls counted too. */
+    tally_register_thread();
+    call.is_heard = listening_before_call();
     if (call.is_timed) {
         call_clock_start();
     }
@@ -66,6 +71,9 @@ struct dispatched dispatch_enter(void) {
 void dispatch_leave(const struct dispatched *call) {
     if (call->is_timed) {
         call_clock_stop(call->id);
+    }
+    if (call->is_heard) {
+        listening_after_call(call->id);
     }
 }
 
@@ -81,7 +89,7 @@ static struct sampler *sampler_at_work(void) {
 static void compile_draw(const struct gl_draw *draw, int64_t triangles) {
     gl_list_add_draw(triangles);
     if (gl_is_executing()) {
-        tally_add_draw(triangles);
+        usage_add_draw(draw, triangles);
     }
     gl_draw_issue(draw);
 }
@@ -93,7 +101,6 @@ void dispatch_draw(const struct gl_draw *draw) {
         compile_draw(draw, triangles);
         return;
     }
-    tally_add_draw(triangles);
     bool is_watched = watch_is_on();
     if (is_watched) {
         recorder_add_draw(draw);
@@ -112,6 +119,10 @@ void dispatch_draw(const struct gl_draw *draw) {
     if (is_watched) {
         recorder_end_draw();
     }
+    if (is_watched && audit_is_on) {
+        audit_draw(draw);
+    }
+    usage_add_draw(draw, triangles);
 }
 
 void dispatch_before_shape(const struct gl_shape *shape) {
@@ -136,7 +147,7 @@ void dispatch_after_shape(const struct gl_shape *shape) {
     if (!shape->ends) {
         return;
     }
-    tally_add_draw(shape->triangles);
+    usage_add_shape(shape);
     if (shape_override) {
         override_end(shape_override);
         free(shape_override);

@@ -4,12 +4,14 @@
 #include "gl/shape.h"
 #include "inject/hooks/export.h"
 #include "inject/session/watch.h"
+#include "profiler/tally.h"
 
 extern gl_function_table dispatch_table;
 extern THREAD_LOCAL enum gl_id dispatch_slow_id;
 
-/* Two loads and a jump, unless something is watching every call. */
+/* A count, two loads and a jump, unless something is watching every call. */
 static inline gl_function dispatch_function(enum gl_id id, gl_function slow) {
+    tally_add(TALLY_CALLS, 1);
     gl_function function = gl_function_table_get(dispatch_table, id);
     if (__builtin_expect(function && !watch_is_on(), true)) {
         return function;
@@ -22,6 +24,7 @@ struct dispatched {
     gl_function function;
     enum gl_id id;
     bool is_timed;
+    bool is_heard;
 };
 
 /* What `slow` does around the call. */

@@ -103,6 +103,7 @@ static EGLBoolean hook_eglMakeCurrent(EGLDisplay display, EGLSurface draw, EGLSu
                                       EGLContext context) {
     struct binding_of_app binding = {&egl_windowing, display, (uintptr_t)draw, (uintptr_t)read,
                                      context};
+    objects_before_bind(context);
     if (!EGL(eglMakeCurrent)(display, draw, read, context)) {
         return EGL_FALSE;
     }
@@ -111,6 +112,7 @@ static EGLBoolean hook_eglMakeCurrent(EGLDisplay display, EGLSurface draw, EGLSu
 }
 
 static EGLBoolean hook_eglReleaseThread(void) {
+    objects_before_bind(NULL);
     objects_bind((struct binding_of_app){&egl_windowing, app_binding.display});
     return EGL(eglReleaseThread)();
 }

@@ -83,18 +83,21 @@ static Bool after_bind(struct binding_of_app binding, Bool is_bound) {
 
 static Bool hook_glXMakeCurrent(Display *display, GLXDrawable drawable, GLXContext context) {
     struct binding_of_app binding = {&glx_windowing, display, drawable, drawable, context};
+    objects_before_bind(context);
     return after_bind(binding, GLX(glXMakeCurrent)(display, drawable, context));
 }
 
 static Bool hook_glXMakeContextCurrent(Display *display, GLXDrawable draw, GLXDrawable read,
                                        GLXContext context) {
     struct binding_of_app binding = {&glx_windowing, display, draw, read, context};
+    objects_before_bind(context);
     return after_bind(binding, GLX(glXMakeContextCurrent)(display, draw, read, context));
 }
 
 static Bool hook_glXMakeCurrentReadSGI(Display *display, GLXDrawable draw, GLXDrawable read,
                                        GLXContext context) {
     struct binding_of_app binding = {&glx_windowing, display, draw, read, context};
+    objects_before_bind(context);
     return after_bind(binding, GLX(glXMakeCurrentReadSGI)(display, draw, read, context));
 }
 

@@ -6,7 +6,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
-#include <xkbcommon/xkbcommon-keysyms.h>
 
 enum {
     KEY_CODES = 1024,
@@ -35,8 +34,10 @@ static atomic_bool cancelled;
 static atomic_uint times_taken;
 
 static void add_bound_key(const struct key_press *press) {
-    const struct binding *binding =
-        press->has_shift ? binding_find(BINDING_SHIFT | press->symbols[0]) : NULL;
+    const struct binding *binding = NULL;
+    for (size_t i = 0; press->has_shift && !binding && i < KEY_MOST_SYMBOLS; i++) {
+        binding = binding_find(KEY_WITH_SHIFT | press->symbols[i]);
+    }
     for (size_t i = 0; !binding && i < KEY_MOST_SYMBOLS; i++) {
         binding = binding_find(press->symbols[i]);
     }
@@ -53,9 +54,13 @@ static void add_bound_key(const struct key_press *press) {
     repeat.due_ns = real_time_ns() + REPEAT_DELAY_NS;
 }
 
+uint32_t keyboard_controls_key(void) {
+    return binding_named("controls")->keysym;
+}
+
 static bool handle_press(const struct key_press *press) {
     bool is_plain = !press->has_shift && !press->has_other_modifier;
-    if (press->symbols[0] == XKB_KEY_F9 && is_plain) {
+    if (press->symbols[0] == keyboard_controls_key() && is_plain) {
         held = !keyboard_is_held();
         unshown_since_ns = held && !frozen ? real_time_ns() : 0;
         times_taken += held;
@@ -64,9 +69,10 @@ static bool handle_press(const struct key_press *press) {
     if (!keyboard_is_exclusive()) {
         return false;
     }
-    if (press->symbols[0] == XKB_KEY_Escape && cancellable) {
+    bool goes_back = press->symbols[0] && press->symbols[0] == binding_named("back")->keysym;
+    if (goes_back && cancellable) {
         cancelled = true;
-    } else if (press->symbols[0] == XKB_KEY_Escape) {
+    } else if (goes_back) {
         held = false;
     } else if (!press->has_other_modifier) {
         add_bound_key(press);
@@ -112,7 +118,8 @@ const struct binding *keyboard_take(void) {
     pthread_mutex_lock(&lock);
     if (taken < added) {
         binding = waiting[taken++ % MOST_WAITING];
-    } else if (repeat.binding && frozen && real_time_ns() >= repeat.due_ns) {
+    } else if (repeat.binding && (frozen || (held && (repeat.binding->flags & BINDING_CONSOLE))) &&
+               real_time_ns() >= repeat.due_ns) {
         binding = repeat.binding;
         repeat.due_ns = real_time_ns() + REPEAT_INTERVAL_NS;
     }

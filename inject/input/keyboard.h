@@ -15,6 +15,9 @@ struct key_press {
     bool has_other_modifier;
 };
 
+/* The keysym that takes the keyboard: F9, by which name the comments know it. */
+uint32_t keyboard_controls_key(void);
+
 /* Both say whether the app must be kept from seeing the event. */
 bool keyboard_press(const struct key_press *press);
 bool keyboard_release(uint32_t code);

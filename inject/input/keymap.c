@@ -135,15 +135,8 @@ static uint32_t letter_by_position(uint32_t code) {
 
 /* For a board that has no keymaps installed. */
 static uint32_t symbol_by_position(uint32_t code) {
-    static const uint32_t symbols[] = {
-        [KEY_ESC] = XKB_KEY_Escape,     [KEY_F9] = XKB_KEY_F9,
-        [KEY_HOME] = XKB_KEY_Home,      [KEY_UP] = XKB_KEY_Up,
-        [KEY_PAGEUP] = XKB_KEY_Page_Up, [KEY_LEFT] = XKB_KEY_Left,
-        [KEY_RIGHT] = XKB_KEY_Right,    [KEY_END] = XKB_KEY_End,
-        [KEY_DOWN] = XKB_KEY_Down,      [KEY_PAGEDOWN] = XKB_KEY_Page_Down,
-    };
-    uint32_t key = code - KEYMAP_EVDEV_OFFSET;
-    return key < COUNT_OF(symbols) && symbols[key] ? symbols[key] : letter_by_position(code);
+    uint32_t symbol = key_at_fixed_code(code - KEYMAP_EVDEV_OFFSET);
+    return symbol ? symbol : letter_by_position(code);
 }
 
 static bool is_active(const struct keymap *keymap, const char *modifier) {

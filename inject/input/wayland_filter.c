@@ -117,7 +117,8 @@ static bool hides_key(const struct event *event) {
     const union wl_argument *values = event->values;
     return is_named(event, "key") &&
            wayland_hides(event->display, STREAM_KEYS, values[0].u,
-                         values[2].u == KEY_F9 || (values[3].u && keyboard_is_exclusive()));
+                         values[2].u == key_fixed_code(keyboard_controls_key()) ||
+                             (values[3].u && keyboard_is_exclusive()));
 }
 
 static bool hides_relative_motion(const struct event *event) {

@@ -7,15 +7,16 @@
 #include <linux/input-event-codes.h>
 #include <stdlib.h>
 
-static bool grab_f9(struct x11_input *input) {
+static bool grab_controls_key(struct x11_input *input) {
     static const uint16_t locks[] = {0, XCB_MOD_MASK_LOCK, XCB_MOD_MASK_2,
                                      XCB_MOD_MASK_LOCK | XCB_MOD_MASK_2};
     const xcb_setup_t *setup = x11.xcb_get_setup(input->connection);
     bool grabbed = true;
     keymap_set_modifiers(&input->keymap, 0, 0);
     for (uint32_t code = setup->min_keycode; code <= setup->max_keycode; code++) {
-        bool is_f9 = keymap_translate(&input->keymap, code).symbols[0] == XKB_KEY_F9;
-        for (size_t i = 0; is_f9 && i < COUNT_OF(locks); i++) {
+        bool is_wanted =
+            keymap_translate(&input->keymap, code).symbols[0] == keyboard_controls_key();
+        for (size_t i = 0; is_wanted && i < COUNT_OF(locks); i++) {
             xcb_generic_error_t *refusal = x11.xcb_request_check(
                 input->connection,
                 x11.xcb_grab_key_checked(input->connection, false, input->top_level, locks[i],
@@ -37,7 +38,7 @@ void x11_input_follow_keyboard(struct x11_input *input) {
         x11.xcb_destroy_window(connection, input->shield);
         input->shield = XCB_NONE;
         x11.xcb_ungrab_key(connection, XCB_GRAB_ANY, input->top_level, XCB_MOD_MASK_ANY);
-        grab_f9(input);
+        grab_controls_key(input);
     } else {
         x11.xcb_grab_key(connection, false, input->top_level, XCB_MOD_MASK_ANY, XCB_GRAB_ANY,
                          XCB_GRAB_MODE_ASYNC, XCB_GRAB_MODE_ASYNC);
@@ -159,5 +160,9 @@ static bool set_up_xkb(struct x11_input *input, struct error *error) {
 bool x11_input_init(struct x11_input *input, struct error *error) {
     input->arrow = x11_create_arrow(input->connection);
     return keymap_init(&input->keymap, error) && set_up_xkb(input, error) &&
-           (grab_f9(input) || FAIL(error, "F9 is already grabbed on the app's window"));
+           (grab_controls_key(input) ||
+            FAIL(
+                error,
+                "%s is already grabbed on the app's window; the setting key.controls gives another",
+                binding_cap("controls").text));
 }

@@ -7,11 +7,24 @@
 /* The directory and then each argument, as LENGTH:TEXT, so that no character needs escaping. */
 #define VARIABLE "VHUD_OPTIONS"
 
-bool handover_send(const struct options *options, char *const *arguments, struct error *error) {
+/* The kernel passes no variable of more than 128 KiB. */
+enum {
+    MOST_BYTES = 127 << 10
+};
+
+bool handover_send(const struct options *options, char *const *earlier, size_t earlier_count,
+                   char *const *arguments, struct error *error) {
     struct text packed = {0};
     text_append(&packed, "%zu:%s", strlen(options->directory), options->directory);
+    for (size_t i = 0; i < earlier_count; i++) {
+        text_append(&packed, "%zu:%s", strlen(earlier[i]), earlier[i]);
+    }
     for (int i = 0; i < options->argument_count; i++) {
         text_append(&packed, "%zu:%s", strlen(arguments[i]), arguments[i]);
+    }
+    if (packed.length > MOST_BYTES) {
+        text_finish(&packed);
+        return FAIL(error, "the options and settings come to more than %d KiB", MOST_BYTES >> 10);
     }
     bool sent = !packed.failed && setenv(VARIABLE, text_string(&packed), true) == 0;
     text_finish(&packed);

@@ -3,7 +3,9 @@
 
 #include "inject/launch/options.h"
 
-bool handover_send(const struct options *options, char *const *arguments, struct error *error);
+/* The `earlier` options, from the config file, go before those of the command line. */
+bool handover_send(const struct options *options, char *const *earlier, size_t earlier_count,
+                   char *const *arguments, struct error *error);
 
 /* The defaults, where the library was preloaded by hand. The options live as long as the process.
  */

@@ -3,14 +3,13 @@
 #include "base/file.h"
 #include "profiler/experiments.h"
 
+#include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 static bool parse_mode(struct options *options, const char *value, struct error *error) {
-    int mode = 0;
-    bool found = choices_find(&mode_choices, value, &mode, error);
-    options->mode = (enum mode)mode;
-    return found;
+    return choices_find(&mode_choices, value, &options->settings.mode, error);
 }
 
 static bool parse_frame_number(const char *text, uint64_t *frame, struct error *error) {
@@ -44,13 +43,22 @@ static bool parse_frames(struct options *options, const char *value, struct erro
     return parse_frame_number(value, &options->frames, error);
 }
 
-static bool parse_log(struct options *options, const char *value, struct error *error) {
+static bool parse_file(const struct options *options, const char *value, char **path,
+                       struct error *error) {
     if (!*value) {
         return FAIL(error, "the file name is empty");
     }
-    free(options->log_path);
-    options->log_path = file_absolute_path(options->directory, value);
-    return options->log_path || FAIL(error, "out of memory");
+    free(*path);
+    *path = file_absolute_path(options->directory, value);
+    return *path || FAIL(error, "out of memory");
+}
+
+static bool parse_log(struct options *options, const char *value, struct error *error) {
+    return parse_file(options, value, &options->log_path, error);
+}
+
+static bool parse_config(struct options *options, const char *value, struct error *error) {
+    return parse_file(options, value, &options->config_path, error);
 }
 
 static bool parse_experiment(struct options *options, const char *value, struct error *error) {
@@ -71,8 +79,20 @@ static bool parse_frame_end(struct options *options, const char *value, struct e
     return found;
 }
 
+/* One that is for another program is checked all the same. */
 static bool parse_set(struct options *options, const char *value, struct error *error) {
-    return settings_assign(&options->settings, value, error);
+    const char *colon = memrchr(value, ':', strcspn(value, "="));
+    char app[NAME_MAX];
+    text_format(app, sizeof app, "%.*s", colon ? (int)(colon - value) : 0, value);
+    struct settings *others = NULL;
+    if (colon && !text_equals_in_any_case(app, program_invocation_short_name) &&
+        !(others = calloc(1, sizeof *others))) {
+        return FAIL(error, "out of memory");
+    }
+    bool is_valid = settings_assign(others ? others : &options->settings, colon ? colon + 1 : value,
+                                    options->directory, error);
+    free(others);
+    return is_valid;
 }
 
 static bool parse_help(struct options *options, const char *value, struct error *error) {
@@ -97,7 +117,8 @@ const struct option_type option_types[] = {
     {"--experiment", "NAME", "on from the first frame; repeatable", parse_experiment},
     {"--frame-end", "swap|finish|flush|clear", "what ends a frame, for apps that never swap",
      parse_frame_end},
-    {"--set", "KEY=VALUE", "change a setting; repeatable", parse_set},
+    {"--config", "FILE", "read the settings from this file, not the usual one", parse_config},
+    {"--set", "[APP:]KEY=VALUE", "change a setting; repeatable", parse_set},
     {"--help", NULL, "show this help", parse_help},
     {"--version", NULL, "show the version", parse_version},
 };
@@ -130,7 +151,8 @@ static bool parse_option(struct options *options, char *const *arguments, struct
 
 bool options_parse(struct options *options, char *const *arguments, const char *directory,
                    struct error *error) {
-    *options = (struct options){.directory = directory, .settings = settings_default()};
+    *options = (struct options){.directory = directory};
+    settings_init(&options->settings);
     const char *next;
     while ((next = arguments[options->argument_count]) && next[0] == '-') {
         if (strcmp(next, "--") == 0) {
@@ -150,5 +172,7 @@ void options_finish(struct options *options) {
     }
     ARRAY_FINISH(&options->script);
     free(options->log_path);
+    free(options->config_path);
     options->log_path = NULL;
+    options->config_path = NULL;
 }

@@ -19,11 +19,11 @@ enum frame_end {
 
 struct options {
     const char *directory; /* where relative paths start */
-    enum mode mode;
     enum frame_end frame_end;
     unsigned experiments;
     uint64_t frames; /* 0 for no limit */
     char *log_path;
+    char *config_path;
     ARRAY(struct scheduled) script; /* by frame, then as given */
     struct settings settings;
     bool wants_help;

@@ -1,65 +1,236 @@
 #include "inject/launch/settings.h"
 
+#include "base/file.h"
+#include "hud/command.h"
+#include "hud/view.h"
 #include "profiler/frozen/profile.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-static const char *const font_engine_names[] = {"auto", "freetype", "stb"};
-static const struct choices font_engines = CHOICES("font engine", font_engine_names);
-static const char *const clock_names[] = {"stop", "real"};
-static const struct choices clocks = CHOICES("clock", clock_names);
-static const char *const input_names[] = {"auto", "libinput", "none"};
-static const struct choices inputs = CHOICES("input", input_names);
-static const char *const units_names[] = {"ms", "percent"};
-static const struct choices units = CHOICES("measure", units_names);
+#define NAMES(name, noun, ...)                                                                     \
+    static const char *const name##_names[] = {__VA_ARGS__};                                       \
+    static const struct choices name = CHOICES(noun, name##_names)
 
-#define FIELD(name, help, default_value) #name, help, default_value, offsetof(struct settings, name)
+NAMES(font_engines, "font engine", "auto", "freetype", "stb");
+NAMES(clocks, "clock", "stop", "real");
+NAMES(inputs, "input", "auto", "libinput", "none");
+NAMES(units, "measure", "ms", "percent");
+NAMES(occasions, "occasion", "graphed", "always");
+NAMES(corners, "position", "top-left", "top-right", "bottom-left", "bottom-right");
+
+#define ASSIGNER(name)                                                                             \
+    static bool name(struct settings *settings, const struct setting *setting,                     \
+                     struct assignment assignment, struct error *error)
+
+static void *field_of(struct settings *settings, const struct setting *setting) {
+    return (char *)settings + setting->offset;
+}
+
+ASSIGNER(assign_choice) {
+    return choices_find(setting->choices, assignment.value, field_of(settings, setting), error);
+}
+
+ASSIGNER(assign_number) {
+    double number = 0;
+    bool is_number = text_parse_decimal(assignment.value, &number);
+    double nearest = CLAMP(number, setting->lowest, setting->highest);
+    if (is_number && number == nearest) {
+        *(double *)field_of(settings, setting) = number;
+        return true;
+    }
+    error_format(error, "%s takes a number from %g to %.0f, not '%.80s'", setting->name,
+                 setting->lowest, setting->highest, assignment.value);
+    return is_number && FAIL(error, "%s (nearest: %.7g)", error->text, nearest);
+}
+
+/* Names set apart by commas or spaces, or "none". */
+static bool parse_list(const struct choices *choices, const char *text, int *indices, size_t most,
+                       size_t *count, struct error *error) {
+    static const char separators[] = ", \t";
+    text = text_equals_in_any_case(text, "none") ? "" : text;
+    for (*count = 0; *(text += strspn(text, separators)); (*count)++) {
+        char name[96];
+        size_t length = strcspn(text, separators);
+        text_format(name, sizeof name, "%.*s", (int)length, text);
+        text += length;
+        if (*count == most) {
+            return FAIL(error, "'%s' is one too many: it takes up to %zu", name, most);
+        }
+        if (!choices_find(choices, name, &indices[*count], error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+ASSIGNER(assign_panels) {
+    int panels[32];
+    size_t count;
+    if (!parse_list(setting->choices, assignment.value, panels, COUNT_OF(panels), &count, error)) {
+        return false;
+    }
+    settings->panels = 0;
+    while (count-- > 0) {
+        settings->panels |= PANEL_BIT(panels[count]);
+    }
+    return true;
+}
+
+ASSIGNER(assign_graph) {
+    uint64_t number = 0;
+    int ids[GRAPH_MOST_COUNTERS];
+    struct graph graph = {0};
+    if (!text_parse_count(assignment.member, &number) || number - 1 >= STYLE_MOST_GRAPHS) {
+        return FAIL(error, "the graphs are graph.1 to graph.%d", STYLE_MOST_GRAPHS);
+    }
+    if (!parse_list(setting->choices, assignment.value, ids, COUNT_OF(ids), &graph.count, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < graph.count; i++) {
+        graph.counters[i] = (enum counter_id)ids[i];
+    }
+    settings->style.graphs[number - 1] = graph;
+    return true;
+}
+
+/* A font that cannot be used is reported when it is first needed, and does not stop the app. */
+ASSIGNER(assign_font) {
+    const char *value = assignment.value;
+    const char *home = getenv("HOME");
+    bool is_at_home = home && text_starts_with(value, "~/");
+    bool is_built_in = !*value || text_equals_in_any_case(value, setting->default_value);
+    char *path = is_built_in  ? strdup("")
+                 : is_at_home ? file_absolute_path(home, value + 2)
+                              : file_absolute_path(assignment.directory, value);
+    bool fits = path && strlen(path) < sizeof settings->font;
+    if (fits) {
+        text_format(settings->font, sizeof settings->font, "%s", path);
+    }
+    free(path);
+    return fits || FAIL(error, "the font's path is too long");
+}
+
+ASSIGNER(assign_key) {
+    int action;
+    uint32_t keysym;
+    if (!choices_find(setting->choices, assignment.member, &action, error) ||
+        !key_parse(assignment.value, &keysym, error)) {
+        return false;
+    }
+    /* It must be known by its place, since it is caught before the app's keymap has a say. */
+    if (strcmp(choices_name(setting->choices, (size_t)action), "controls") == 0 &&
+        !key_fixed_code(keysym)) {
+        return FAIL(error, "key.controls takes a key such as F12, Pause or Insert, without Shift");
+    }
+    settings->keys.actions[action].keysym = keysym;
+    settings->keys.actions[action].turn = ++settings->keys.turns;
+    return true;
+}
+
+ASSIGNER(assign_script) {
+    struct key_settings *keys = &settings->keys;
+    struct key_script script = {++keys->turns};
+    command_list commands = {0};
+    bool is_valid = key_parse(assignment.member, &script.keysym, error) &&
+                    command_list_parse(&commands, assignment.value, "/", error);
+    command_list_finish(&commands);
+    if (!is_valid) {
+        return false;
+    }
+    if (keys->script_count == BINDINGS_MOST_SCRIPTS ||
+        strlen(assignment.value) >= sizeof script.commands) {
+        return FAIL(error, "%s takes up to %d scripts of %zu bytes each", setting->name,
+                    BINDINGS_MOST_SCRIPTS, sizeof script.commands - 1);
+    }
+    text_format(script.commands, sizeof script.commands, "%s", assignment.value);
+    keys->scripts[keys->script_count++] = script;
+    return true;
+}
+
+#define CHOICE(field, names) assign_choice, offsetof(struct settings, field), &(names)
+#define NUMBER(field, lowest, highest)                                                             \
+    assign_number, offsetof(struct settings, field), NULL, lowest, highest
 
 const struct setting setting_table[] = {
-    {FIELD(scale, "the size of the HUD", "1"), NULL, 0.5, 4},
-    {FIELD(font_engine, "what draws the text", "auto"), &font_engines},
-    {FIELD(timer, "what times the draws of a profile", "auto"), &timer_choices},
-    {FIELD(units, "what the unit loads are shown in", "ms"), &units},
-    {FIELD(clock, "whether a freeze and speed may alter the app's clock", "stop"), &clocks},
-    {FIELD(input, "where the keys come from", "auto"), &inputs},
-    {FIELD(freeze_budget_mib, "the most memory that a frozen frame may take", "1024"), NULL, 1,
-     1048576},
+    {"mode", "the screen to start on", "dashboard", CHOICE(mode, mode_choices)},
+    {"panels", "the panels to start with", VIEW_USUAL_PANELS, assign_panels, 0, &panel_choices},
+    {"graph", "add a graph of up to four counters", NULL, assign_graph, 0, &counter_choices,
+     .usage = "N=COUNTER,..."},
+    {"position", "the corner that the HUD starts from", "top-left",
+     CHOICE(style.position, corners)},
+    {"scale", "the size of the HUD", "1", NUMBER(scale, 0.5, 4)},
+    {"opacity", "of the panels' background", "0.93", NUMBER(style.opacity, 0, 1)},
+    {"font", "a monospaced font's file", "built-in", assign_font},
+    {"font_engine", "what draws the text", "auto", CHOICE(font_engine, font_engines)},
+    {"key", "give an action another key", NULL, assign_key, 0, &action_choices,
+     .usage = "ACTION=KEY"},
+    {"bind", "have a key run commands", NULL, assign_script, .usage = "KEY='CMD; CMD'"},
+    {"timer", "what times the GPU", "auto", CHOICE(timer, timer_choices)},
+    {"statistics", "when pipeline statistics are counted", "graphed",
+     CHOICE(statistics, occasions)},
+    {"units", "what the unit loads are shown in", "ms", CHOICE(units, units)},
+    {"clock", "whether a freeze and speed may alter the app's clock", "stop",
+     CHOICE(clock, clocks)},
+    {"input", "where the keys come from", "auto", CHOICE(input, inputs)},
+    {"freeze_budget_mib", "the most memory that a frozen frame may take", "1024",
+     NUMBER(freeze_budget_mib, 1, 1048576)},
 };
 const size_t setting_count = COUNT_OF(setting_table);
 
-static bool assign(struct settings *settings, const struct setting *setting, const char *value,
-                   struct error *error) {
-    void *field = (char *)settings + setting->offset;
-    if (setting->choices) {
-        return choices_find(setting->choices, value, field, error);
+void settings_init(struct settings *settings) {
+    memset(settings, 0, sizeof *settings);
+    for (const struct setting *setting = setting_table; setting < setting_table + setting_count;
+         setting++) {
+        if (setting->default_value) {
+            setting->assign(settings, setting, (struct assignment){"", setting->default_value},
+                            &(struct error){0});
+        }
     }
-    double *number = field;
-    return (text_parse_decimal(value, number) && *number >= setting->lowest &&
-            *number <= setting->highest) ||
-           FAIL(error, "%s takes a number from %g to %.0f, not '%.80s'", setting->name,
-                setting->lowest, setting->highest, value);
 }
 
-struct settings settings_default(void) {
-    struct settings settings = {0};
-    struct error unused;
-    for (size_t i = 0; i < setting_count; i++) {
-        assign(&settings, &setting_table[i], setting_table[i].default_value, &unused);
+/* Cuts `text` at the first `mark`, and returns what follows it, or NULL. */
+static char *split(char *text, char mark) {
+    char *rest = strchr(text, mark);
+    if (rest) {
+        *rest = '\0';
     }
-    return settings;
+    return rest ? text_trim(rest + 1) : NULL;
 }
 
-bool settings_assign(struct settings *settings, const char *assignment, struct error *error) {
+static bool assign_copy(struct settings *settings, char *key, const char *directory,
+                        struct error *error) {
     static const struct choices choices = CHOICES("setting", setting_table);
-    size_t key_length = strcspn(assignment, "=");
-    char key[96];
+    const char *value = split(key, '=');
+    const char *member = split(key, '.');
     int index;
-    text_format(key, sizeof key, "%.*s", (int)key_length, assignment);
-    if (!choices_find(&choices, key, &index, error)) {
+    if (!choices_find(&choices, text_trim(key), &index, error)) {
         return false;
     }
-    if (!assignment[key_length]) {
-        return FAIL(error, "the value is missing; write %s=VALUE", key);
+    const struct setting *setting = &setting_table[index];
+    if (setting->usage ? !member || !value : member != NULL) {
+        return FAIL(error, "write %s%s%s", setting->name, setting->usage ? "." : "=",
+                    setting->usage ? setting->usage : "VALUE");
     }
-    return assign(settings, &setting_table[index], assignment + key_length + 1, error);
+    if (!value) {
+        return FAIL(error, "the value is missing; write %s=VALUE", setting->name);
+    }
+    return setting->assign(settings, setting, (struct assignment){member, value, directory}, error);
+}
+
+bool settings_assign(struct settings *settings, const char *text, const char *directory,
+                     struct error *error) {
+    char *copy = strdup(text);
+    bool is_assigned =
+        copy ? assign_copy(settings, copy, directory, error) : FAIL(error, "out of memory");
+    free(copy);
+    return is_assigned;
+}
+
+bool settings_want_statistics(const struct settings *settings) {
+    bool is_wanted = settings->statistics == STATISTICS_SETTING_ALWAYS;
+    for (enum counter_id id = COUNTER_VERTEX_INVOCATIONS; id <= COUNTER_COMPUTE_INVOCATIONS; id++) {
+        is_wanted |= style_graphs(&settings->style, id);
+    }
+    return is_wanted;
 }

@@ -1,7 +1,8 @@
-/* The settings that --set changes. */
+/* The settings, which the config file and --set change. */
 #pragma once
 
-#include "base/choice.h"
+#include "hud/bindings.h"
+#include "hud/style.h"
 
 enum clock_setting {
     CLOCK_SETTING_STOP,
@@ -19,30 +20,53 @@ enum units_setting {
     UNITS_SETTING_PERCENT,
 };
 
+enum statistics_setting {
+    STATISTICS_SETTING_GRAPHED,
+    STATISTICS_SETTING_ALWAYS,
+};
+
 struct settings {
+    int mode; /* enum mode */
+    unsigned panels;
+    struct hud_style style;
+    struct key_settings keys;
     double scale;
+    char font[1024]; /* an absolute path; "" for the built-in one */
     int font_engine; /* enum font_choice */
     int timer;       /* enum timer_kind */
     int clock;       /* enum clock_setting */
     int input;       /* enum input_setting */
     int units;       /* enum units_setting */
+    int statistics;  /* enum statistics_setting */
     double freeze_budget_mib;
+};
+
+struct assignment {
+    const char *member; /* what follows the dot in a key such as graph.1 */
+    const char *value;
+    const char *directory; /* where a relative path starts */
 };
 
 struct setting {
     const char *name;
     const char *help;
-    const char *default_value;
+    const char *default_value; /* NULL for a family of keys */
+    bool (*assign)(struct settings *settings, const struct setting *setting,
+                   struct assignment assignment, struct error *error);
     size_t offset;
-    const struct choices *choices; /* NULL for a number */
-    double lowest;
+    const struct choices *choices;
+    double lowest; /* these two for a number */
     double highest;
+    const char *usage; /* of a family: "N=COUNTER,..." */
 };
 
 extern const struct setting setting_table[];
 extern const size_t setting_count;
 
-struct settings settings_default(void);
+void settings_init(struct settings *settings);
 
-/* Takes "KEY=VALUE". */
-bool settings_assign(struct settings *settings, const char *assignment, struct error *error);
+/* Takes "KEY=VALUE". Letter case, and spaces around each part, do not matter. */
+bool settings_assign(struct settings *settings, const char *text, const char *directory,
+                     struct error *error);
+
+bool settings_want_statistics(const struct settings *settings);

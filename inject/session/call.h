@@ -52,5 +52,10 @@ call_handler run_rank;
 call_handler run_bucket;
 call_handler run_bucket_by;
 
+/* In console.c */
+call_handler run_console;
+call_handler run_console_scroll;
+call_handler run_filter;
+
 /* In diagnosing.c */
 call_handler run_diagnose;

@@ -45,7 +45,9 @@ static void turn_wheel(struct session *session, struct hud_pointer at, bool is_d
     } else if (session->view.mode == MODE_PROFILER && session->profile) {
         command.id = COMMAND_RANK;
     }
-    if (session_is_frozen(session)) {
+    bool is_console = session->view.mode == MODE_CONSOLE;
+    command.id = is_console && command.id == COMMAND_DRAW ? COMMAND_SCROLL : command.id;
+    if (session_is_frozen(session) || is_console) {
         queue_add_command(session, command);
     }
 }

@@ -31,6 +31,12 @@ static bool run_panel(struct call *call) {
     return true;
 }
 
+static bool run_sort(struct call *call) {
+    struct view *view = &call->session->view;
+    view->call_order = command_cycle(call->command, view->call_order, CALL_ORDER_COUNT);
+    return true;
+}
+
 static bool run_experiment(struct call *call) {
     capture_live_experiments = command_switch_bit(call->command, capture_live_experiments);
     return true;
@@ -62,9 +68,12 @@ static bool run_freeze(struct call *call) {
 }
 
 bool call_check_frozen(struct call *call) {
-    return session_is_frozen(call->session) ||
-           FAIL(&call->error, "no frame is frozen; %s first",
-                call->queued->frame ? "use 'freeze'" : "press Space");
+    if (session_is_frozen(call->session)) {
+        return true;
+    }
+    return call->queued->frame ? FAIL(&call->error, "no frame is frozen; use 'freeze' first")
+                               : FAIL(&call->error, "no frame is frozen; press %s first",
+                                      binding_cap("freeze").text);
 }
 
 bool call_report_cancelled(struct call *call) {
@@ -132,6 +141,9 @@ static call_handler *const handlers[COMMAND_COUNT] = {
     [COMMAND_MODE] = run_mode,
     [COMMAND_PANEL] = run_panel,
     [COMMAND_EXPERIMENT] = run_experiment,
+    [COMMAND_SORT] = run_sort,
+    [COMMAND_CONSOLE] = run_console,
+    [COMMAND_FILTER] = run_filter,
     [COMMAND_SPEED] = run_speed,
     [COMMAND_FREEZE] = run_freeze,
     [COMMAND_RESUME] = run_resume,
@@ -198,6 +210,7 @@ static void run_one(struct session *session, const struct queued *queued) {
     if (call.is_brief_freeze) {
         hold_end(session);
     }
+    session->commands_run++;
     session->revision++;
 }
 

@@ -16,14 +16,9 @@ enum {
 
 static const char cancelled[] = "cancelled";
 
-static struct moment now(void) {
-    return (struct moment){real_time_ns(), real_time_read_ns(CLOCK_THREAD_CPUTIME_ID),
-                           real_time_read_ns(CLOCK_PROCESS_CPUTIME_ID)};
-}
-
 static void set_running(bool is_running) {
-    watch_change(call_clock_is_on, is_running);
-    call_clock_is_on = is_running;
+    watch_change(!is_running, is_running);
+    call_clock_change(!is_running, is_running);
     keyboard_set_cancellable(is_running);
 }
 
@@ -79,7 +74,7 @@ void diagnosing_end_drawing(struct session *session, const struct surface *surfa
         return;
     }
     struct moment began = state->frame_began;
-    struct moment ended = now();
+    struct moment ended = moment_now();
     struct call_times calls = call_clock_take();
     double thread_ms = ns_to_ms(ended.thread_ns - began.thread_ns);
     double *spent = state->spent_ms;
@@ -148,7 +143,7 @@ void diagnosing_begin_frame(struct session *session, const struct surface *surfa
         text_format(state->label, sizeof state->label, "diagnosing: %s", trial_names[trial.id]);
     session->task.progress = diagnosis_progress(state->diagnosis);
     call_clock_take();
-    state->frame_began = now();
+    state->frame_began = moment_now();
 }
 
 bool run_diagnose(struct call *call) {
@@ -162,7 +157,7 @@ bool run_diagnose(struct call *call) {
         return failure == cancelled ? call_report_cancelled(call)
                                     : FAIL(&call->error, "%s", failure);
     }
-    session->view.panels |= PANEL_BIT(PANEL_VERDICT);
+    session->view.panels |= PANEL_BIT(PANEL_DIAGNOSIS);
     view_suggest_mode(&session->view, MODE_DASHBOARD);
     if (call->path) {
         return verdict_save(&session->verdict, call->path, &call->error);

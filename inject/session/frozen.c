@@ -3,6 +3,8 @@
 #include "frame_debugger/probe/outline.h"
 #include "frame_debugger/snapshot/picture.h"
 #include "profiler/override.h"
+#include "profiler/picture/inks.h"
+#include "profiler/picture/passes.h"
 
 void frozen_enter(struct frozen *frozen, const struct captured *captured) {
     *frozen = (struct frozen){
@@ -50,6 +52,14 @@ static void add_warnings_of_draw(struct frozen *frozen) {
     }
 }
 
+static void describe_colors(struct frozen *frozen) {
+    picture_describe(&frozen->legend);
+    bool has_layers = (frozen->taken.experiments & EXPERIMENT_BIT(EXPERIMENT_OVERDRAW)) &&
+                      !frozen->legend.uncolored;
+    frozen->legend.overdraw =
+        has_layers ? inks_count_layers(&frozen->step.pixels) : (struct overdraw){UNKNOWN};
+}
+
 void frozen_update_step(struct frozen *frozen, enum mode mode) {
     const struct viewer *viewer = &frozen->viewer;
     struct frozen_key wanted = {
@@ -66,6 +76,7 @@ void frozen_update_step(struct frozen *frozen, enum mode mode) {
     step_take(&frozen->step, frozen->captured->frame, wanted.request,
               override_visitor(&frozen->taken.experiments));
     add_warnings_of_draw(frozen);
+    describe_colors(frozen);
     image_finish(&frozen->image);
     frozen->image_revision++;
 }

@@ -19,6 +19,7 @@ struct frozen {
     struct viewer viewer;
 
     struct step step;
+    struct picture_legend legend; /* of that step */
     struct frozen_key taken;
     bool has_step;
 

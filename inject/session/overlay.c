@@ -48,7 +48,8 @@ static bool prepare_tools(struct surface *surface, const struct settings *settin
     int font_size = hud_font_size(surface->width, surface->height, settings->scale);
     if (overlay->renderer && overlay->atlas.font_size != font_size) {
         atlas_finish(&overlay->atlas);
-        return atlas_init(&overlay->atlas, settings->font_engine, font_size, &overlay->failure);
+        return atlas_init(&overlay->atlas, settings->font_engine, settings->font, font_size,
+                          &overlay->failure);
     }
     return overlay->renderer != NULL;
 }
@@ -152,7 +153,7 @@ bool overlay_paint_image(const struct overlay_content *content, struct image *im
                          struct error *error) {
     const struct settings *settings = content->settings;
     struct overlay overlay = {0};
-    bool is_ready = atlas_init(&overlay.atlas, settings->font_engine,
+    bool is_ready = atlas_init(&overlay.atlas, settings->font_engine, settings->font,
                                hud_font_size(image->width, image->height, settings->scale), error);
     if (is_ready) {
         draw_list_begin(&overlay.list, &overlay.atlas, image->width, image->height);

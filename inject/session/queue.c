@@ -56,9 +56,11 @@ static void reveal(struct session *session) {
 
 void queue_add_binding(struct session *session, const struct binding *binding) {
     const command_list *list = commands_of(session, binding);
-    if ((binding->flags & BINDING_FROZEN) && !session_is_frozen(session) &&
-        !queue_needs_recording(session)) {
-        screen_notify(session, true, "no frame is frozen; press Space first");
+    /* The console's keys are let through, since the key that opens it may be just ahead. */
+    if ((binding->flags & BINDING_FROZEN) && !(binding->flags & BINDING_CONSOLE) &&
+        !session_is_frozen(session) && !queue_needs_recording(session)) {
+        screen_notify(session, true, "no frame is frozen; press %s first",
+                      binding_cap("freeze").text);
         return;
     }
     if (binding->flags & BINDING_REVEALS) {

@@ -20,11 +20,11 @@ void sampling_begin_frame(const struct session *session, struct surface *surface
 void sampling_end_frame(const struct session *session, struct surface *surface, double elapsed_ms) {
     struct sample *sample = history_newest(&surface->history);
     struct sampler_frame frame = {elapsed_ms, history_frame_ms(&surface->history),
-                                  tally_draws(&sample->tally)};
-    sample->is_sampled = surface->sampler.phase != SAMPLER_IDLE;
-    if ((sample->is_sampled || view_shows_unit_loads(&session->view)) &&
-        number_known(frame.usual_ms)) {
-        sample->sampling_ms = sampler_end_frame(&surface->sampler, frame);
-        unit_loads_estimate(&surface->sampler.loads, sample->unit_ms);
+                                  sample->tally.counts[TALLY_DRAWS]};
+    bool is_sampled = surface->sampler.phase != SAMPLER_IDLE;
+    sample->is_sampled |= is_sampled;
+    if ((is_sampled || view_shows_unit_loads(&session->view)) && number_known(frame.usual_ms)) {
+        sample->values[COUNTER_SAMPLING_MS] = sampler_end_frame(&surface->sampler, frame);
+        unit_loads_estimate(&surface->sampler.loads, &sample->values[COUNTER_VERTEX_MS]);
     }
 }

@@ -76,6 +76,13 @@ static struct hud_frozen gather_frozen(struct session *session) {
 }
 
 static struct overlay_content gather(struct session *session, struct gathered *gathered) {
+    struct meter *meter = &session->surface->meter;
+    if (session->view.mode == MODE_CONSOLE) {
+        message_list_update(&session->messages);
+    }
+    if (view_shows(&session->view, PANEL_CALLS)) {
+        call_table_sort(&meter->calls, session->view.call_order);
+    }
     struct overlay_content content = {
         .model =
             {
@@ -96,6 +103,16 @@ static struct overlay_content gather(struct session *session, struct gathered *g
                 .unit_loads = &session->surface->sampler.loads,
                 .shows_percent = session->options.settings.units == UNITS_SETTING_PERCENT,
                 .verdict = session->verdict.frame ? &session->verdict : NULL,
+                .style = &session->options.settings.style,
+                .limit =
+                    likely_limit_find(&meter->timed_frames, session->surface->native.is_window),
+                .elapsed_s =
+                    ns_to_ms(MAX_OF(session->surface->presented_ns - session->began_ns, 0)) / 1000,
+                .calls = &meter->calls,
+                .scopes = &meter->scopes,
+                .memory = &meter->memory,
+                .legend = &meter->legend,
+                .messages = &session->messages,
             },
         .settings = &session->options.settings,
         .revision = session->revision,
@@ -103,6 +120,7 @@ static struct overlay_content gather(struct session *session, struct gathered *g
     if (session_is_frozen(session)) {
         gathered->frozen = gather_frozen(session);
         content.model.frozen = &gathered->frozen;
+        content.model.legend = &session->frozen.legend;
         content.backdrop = &session->frozen.image;
         content.backdrop_revision = session->frozen.image_revision;
     }

@@ -3,6 +3,7 @@
 #include "base/real_time.h"
 #include "frame_debugger/frame.h"
 #include "gl/edits.h"
+#include "gl/mip_charts.h"
 #include "gl/stand_ins.h"
 #include "gl/twin.h"
 #include "inject/clock/app_clock.h"
@@ -11,16 +12,22 @@
 #include "inject/launch/ticket.h"
 #include "inject/session/clicks.h"
 #include "inject/session/commands.h"
+#include "inject/session/console.h"
 #include "inject/session/damage.h"
 #include "inject/session/diagnosing.h"
 #include "inject/session/ending.h"
 #include "inject/session/hold.h"
+#include "inject/session/listening.h"
+#include "inject/session/metering.h"
 #include "inject/session/output_name.h"
+#include "inject/session/polling.h"
 #include "inject/session/queue.h"
 #include "inject/session/sampling.h"
 #include "inject/session/screen.h"
 #include "profiler/experiments.h"
 #include "profiler/live/call_clock.h"
+#include "profiler/picture/inks.h"
+#include "profiler/picture/passes.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -43,13 +50,16 @@ static void begin_frame(void) {
         capture_arm((size_t)MIN_OF(budget_bytes, (double)(SIZE_MAX / 2)),
                     frame_end == FRAME_END_SWAP);
     }
+    console_begin_frame(&session);
     shows_hud = session.view.mode != MODE_HIDDEN;
 }
 
 static void start(void) {
     pthread_mutex_lock(&lock);
     handover_receive(&session.options);
-    session.view = view_default(session.options.mode);
+    const struct settings *settings = &session.options.settings;
+    session.view = view_default(settings->mode, settings->panels);
+    bindings_apply(&settings->keys);
     session.revision = 1;
     session.began_ns = real_time_ns();
     frame_end = session.options.frame_end;
@@ -135,8 +145,13 @@ static void tidy_context(void) {
     if (!(wanted & EXPERIMENT_BIT(EXPERIMENT_2X2))) {
         gl_stand_ins_release();
     }
-    gl_twin_tidy((wanted & EXPERIMENT_BIT(EXPERIMENT_FLAT_SHADER)) ||
-                 view_shows_unit_loads(&session.view));
+    if (!(wanted & EXPERIMENT_BIT(EXPERIMENT_MIP_COLORS))) {
+        gl_mip_charts_release();
+    }
+    if (!(wanted & EXPERIMENT_BIT(EXPERIMENT_SHADER_MAP))) {
+        inks_forget_programs();
+    }
+    gl_twin_tidy((wanted & INKING_EXPERIMENTS) || view_shows_unit_loads(&session.view));
     gl_edits_tidy();
 }
 
@@ -155,19 +170,24 @@ static void close_frame(struct surface *surface) {
     take_recording(capture_collect(&session.captured));
     struct tally tally = tally_take();
     history_add(&surface->history, &tally, experiment_mask);
+    metering_close_frame(surface);
+    console_close_frame(&session, surface);
+    polling_close_frame(&session, surface);
 
     read_keys(surface);
     run_commands_and_freezes();
     capture_release(&session.captured);
+    picture_begin_frame();
     tidy_context();
 }
 
 /* Before vhud makes a call of its own. */
 static void end_drawing(struct surface *surface) {
+    metering_begin_present(surface);
     if (surface->sampler.phase != SAMPLER_IDLE) {
         sampler_before_present(&surface->sampler);
     }
-    if (call_clock_is_on) {
+    if (call_clock_is_on()) {
         pthread_mutex_lock(&lock);
         diagnosing_end_drawing(&session, surface);
         pthread_mutex_unlock(&lock);
@@ -186,6 +206,7 @@ static void follow_vsync_experiment(struct surface *surface) {
 static void before_present(struct surface *surface, bool ends_frame, bool is_seen) {
     int app_errno = errno;
     is_presenting = true;
+    listening_pause();
     if (ends_frame) {
         end_drawing(surface);
     }
@@ -204,6 +225,7 @@ static void before_present(struct surface *surface, bool ends_frame, bool is_see
     }
     if (ends_frame) {
         diagnosing_begin_present(&session, surface);
+        metering_begin_swap(surface);
     }
     session.surface = NULL;
     pthread_mutex_unlock(&lock);
@@ -214,9 +236,9 @@ static void log_frame(struct surface *surface) {
     int64_t now_ns = real_time_ns();
     /* Another surface's freeze holds this one up too. */
     bool is_timed = surface->presented_ns > session.frozen_ns && !surface->is_held_up;
-    double frame_ms = is_timed ? ns_to_ms(now_ns - surface->presented_ns) : UNKNOWN;
-    sampling_end_frame(&session, surface, frame_ms);
-    frame_ms = history_newest(&surface->history)->is_sampled ? UNKNOWN : frame_ms;
+    double elapsed_ms = is_timed ? ns_to_ms(now_ns - surface->presented_ns) : UNKNOWN;
+    sampling_end_frame(&session, surface, elapsed_ms);
+    double frame_ms = history_newest(&surface->history)->is_sampled ? UNKNOWN : elapsed_ms;
     history_set_time(&surface->history, frame_ms);
     if (number_known(frame_ms) && app_clock_speed() == 1) {
         session.last_frame_ms = frame_ms;
@@ -224,6 +246,7 @@ static void log_frame(struct surface *surface) {
     app_clock_note_frame();
     surface->presented_ns = now_ns;
     surface->is_held_up = false;
+    metering_end_frame(surface, elapsed_ms);
     frame_log_add(&session.log, ++session.presented, ns_to_ms(now_ns - session.began_ns) / 1000,
                   surface->number, history_sample(&surface->history, 0));
 }
@@ -244,6 +267,8 @@ static void open_next_frame(struct surface *surface) {
     begin_frame();
     sampling_begin_frame(&session, surface);
     diagnosing_begin_frame(&session, surface);
+    console_plan_audit(&session, surface);
+    metering_begin_frame(&session, surface);
     pthread_mutex_unlock(&lock);
 }
 
@@ -286,6 +311,11 @@ void session_end_frame(void) {
     open_next_frame(surface);
     is_presenting = false;
     errno = app_errno;
+}
+
+void session_leave_context(void) {
+    listening_pause();
+    metering_leave_context();
 }
 
 bool session_may_draw(void) {

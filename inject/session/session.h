@@ -20,3 +20,6 @@ void session_end_frame(void);
 
 /* Whether vhud expects to draw on the frame that is under way. */
 bool session_may_draw(void);
+
+/* Before another context, or none, is made current. */
+void session_leave_context(void);

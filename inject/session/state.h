@@ -14,13 +14,6 @@ struct queued {
     uint64_t frame;         /* that it was given for; 0 for a key's */
 };
 
-/* A moment on the presenting thread, by three clocks. */
-struct moment {
-    int64_t real_ns;
-    int64_t thread_ns;
-    int64_t process_ns;
-};
-
 /* A `diagnose` that is under way, or has ended and is yet to be reported. */
 struct diagnosing {
     struct diagnosis *diagnosis; /* NULL once it has ended */
@@ -50,6 +43,7 @@ struct session {
     ARRAY(struct queued) queue;
     size_t queue_head;
     uint64_t batches;
+    uint64_t commands_run;
     size_t next_scheduled;
     unsigned keyboard_times_taken;
     bool keyboard_was_held;
@@ -75,6 +69,7 @@ struct session {
     size_t profile_cursor;
     struct diagnosing diagnosing;
     struct verdict verdict;
+    struct message_list messages;
 
     shader_watch_list watched_shaders;
     struct error shader_problem; /* "" for none */

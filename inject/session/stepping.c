@@ -117,6 +117,9 @@ bool run_scroll(struct call *call) {
     if (session->view.mode == MODE_PROFILER) {
         return run_rank(call);
     }
+    if (session->view.mode == MODE_CONSOLE) {
+        return run_console_scroll(call);
+    }
     if (!call_check_frozen(call)) {
         return false;
     }

@@ -8,8 +8,8 @@ THREAD_LOCAL struct surface *surface_current;
 static void name_driver(struct surface *surface) {
     const struct gl_features *features = &gl_current->features;
     text_format(surface->renderer, sizeof surface->renderer, "%s", gl_current->renderer);
-    text_format(surface->api, sizeof surface->api, "renderer · OpenGL%s %d.%d",
-                features->is_es ? " ES" : "", features->version / 10, features->version % 10);
+    text_format(surface->api, sizeof surface->api, "OpenGL%s %d.%d", features->is_es ? " ES" : "",
+                features->version / 10, features->version % 10);
 }
 
 void surface_set_current(struct surface *surface) {
@@ -51,4 +51,5 @@ void surface_finish(struct surface *surface) {
         surface->route->ops->close(surface->route);
     }
     overlay_finish(&surface->overlay);
+    ARRAY_FINISH(&surface->meter.calls.rows);
 }

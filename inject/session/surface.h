@@ -2,6 +2,7 @@
 #pragma once
 
 #include "inject/input/route.h"
+#include "inject/session/meter.h"
 #include "inject/session/overlay.h"
 #include "profiler/live/sampler.h"
 
@@ -46,6 +47,7 @@ struct surface {
     unsigned number; /* from 1, in the order of their first frames */
 
     struct history history;
+    struct meter meter;
     struct sampler sampler;
     struct overlay overlay;
     struct damage damage;

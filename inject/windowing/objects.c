@@ -208,6 +208,12 @@ static bool make_current(const struct gl_binding *packed) {
     return is_current;
 }
 
+void objects_before_bind(const void *context) {
+    if (app_binding.context && context != app_binding.context) {
+        session_leave_context();
+    }
+}
+
 void objects_bind(struct binding_of_app binding) {
     if (is_moot(&binding)) {
         return;

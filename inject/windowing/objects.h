@@ -52,3 +52,6 @@ struct surface *objects_current_surface(const struct windowing *windowing, uintp
 /* Any surface, kept alive until it is put back. NULL if it is not known. */
 struct surface *objects_take_surface(void *display, uintptr_t handle);
 void objects_put_back_surface(void);
+
+/* The app is about to make that context, which may be NULL, current. */
+void objects_before_bind(const void *context);

@@ -1,11 +1,11 @@
 /* The keys are those of the kernel's Documentation/gpu/drm-usage-stats.rst. */
 #include "profiler/device/drm.h"
 
+#include "base/file.h"
 #include "base/id_map.h"
 #include "base/number.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,16 +23,6 @@ struct reading {
     struct device_loads *loads;
     struct id_map seen; /* clients and devices */
 };
-
-static bool read_text(const char *path, char *text, size_t size) {
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t length = fd < 0 ? -1 : read(fd, text, size - 1);
-    text[MAX_OF(length, 0)] = '\0';
-    if (fd >= 0) {
-        close(fd);
-    }
-    return length > 0;
-}
 
 static const char *next_line(const char *line) {
     line += strcspn(line, "\n");
@@ -107,7 +97,37 @@ static void read_engine(struct reading *reading, const char *text, struct drm_en
     *engine = now;
 }
 
-static void read_client(struct reading *reading, const char *text) {
+/* The sum over the regions. UNKNOWN if no key has the prefix. */
+static double read_memory(const char *text, const char *prefix) {
+    double bytes = UNKNOWN;
+    for (const char *line = text; *line; line = next_line(line)) {
+        const char *value = line + strcspn(line, ":\n");
+        value += strspn(value, ": \t");
+        uint64_t amount = 0;
+        if (text_starts_with(line, prefix) && !text_starts_with(line, "drm-total-cycles-") &&
+            parse_count(value, &amount)) {
+            const char *unit = value + strspn(value, "0123456789 \t");
+            int shift = text_starts_with(unit, "KiB") ? 10 : text_starts_with(unit, "MiB") ? 20 : 0;
+            bytes = (number_known(bytes) ? bytes : 0) + (double)amount * (1 << shift);
+        }
+    }
+    return bytes;
+}
+
+/* Drivers give some of these, which overlap. */
+static void add_memory(struct device_loads *loads, const char *text) {
+    static const char *const prefixes[] = {"drm-resident-", "drm-memory-", "drm-total-"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+        double bytes = read_memory(text, prefixes[i]);
+        if (number_known(bytes)) {
+            loads->memory_source = "fdinfo";
+            loads->memory_bytes += bytes;
+            return;
+        }
+    }
+}
+
+static void read_client(struct reading *reading, const char *text, bool counts_time) {
     const char *device = find_value(text, "drm-pdev", "");
     uint64_t id = 0;
     if (!parse_count(find_value(text, "drm-client-id", ""), &id)) {
@@ -117,7 +137,8 @@ static void read_client(struct reading *reading, const char *text) {
     if (!is_first_sight(reading, client)) {
         return;
     }
-    for (const char *line = text; *line; line = next_line(line)) {
+    add_memory(reading->loads, text);
+    for (const char *line = text; counts_time && *line; line = next_line(line)) {
         bool is_time = text_starts_with(line, "drm-engine-") &&
                        !text_starts_with(line, "drm-engine-capacity-");
         const char *prefix = is_time ? "drm-engine-" : "drm-cycles-";
@@ -149,8 +170,8 @@ static void read_busy_percent(struct reading *reading, const char *node) {
     if (real_path && is_first_sight(reading, id_hash(1, real_path, strlen(real_path)))) {
         char text[24];
         uint64_t percent = 0;
-        bool is_read = read_text(real_path, text, sizeof text) && parse_count(text, &percent) &&
-                       percent <= 100;
+        bool is_read = file_read_start(real_path, text, sizeof text) &&
+                       parse_count(text, &percent) && percent <= 100;
         device_loads_add(reading->loads, "sysfs", "whole GPU", is_read ? (double)percent : UNKNOWN);
     }
     free(real_path);
@@ -168,14 +189,15 @@ static void read_descriptor(struct reading *reading, const char *number) {
     char text[TEXT_SIZE];
     read_busy_percent(reading, node);
     /* Mali's drivers count nothing until they are told to. */
-    if (read_text(device_path(reading, node, "profiling", path), text, sizeof text) &&
-        text[0] == '0') {
+    bool counts_time =
+        !file_read_start(device_path(reading, node, "profiling", path), text, sizeof text) ||
+        text[0] != '0';
+    if (!counts_time) {
         reading->loads->advice = "the GPU counts nothing until its sysfs file 'profiling' is set";
-        return;
     }
     text_format(path, sizeof path, "%s/proc/self/fdinfo/%s", reading->root, number);
-    if (read_text(path, text, sizeof text)) {
-        read_client(reading, text);
+    if (file_read_start(path, text, sizeof text)) {
+        read_client(reading, text, counts_time);
     }
 }
 

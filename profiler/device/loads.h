@@ -14,6 +14,8 @@ struct device_loads {
         char name[24];
         double percent; /* may be UNKNOWN */
     } items[DEVICE_MOST_LOADS];
+    const char *memory_source; /* as above; NULL where none reports it */
+    double memory_bytes;
     const char *advice; /* on a source that is switched off; NULL for none */
 };
 

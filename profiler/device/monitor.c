@@ -66,7 +66,7 @@ static void poll_once(struct drm_reader *drm, bool has_nvml) {
     polled_ns = real_time_ns();
     pthread_mutex_unlock(&lock);
     /* The app has a context by now, so a source that is absent will stay so. */
-    if (!has_nvml && !loads.count && !loads.advice && !drm->engines.count) {
+    if (!has_nvml && !loads.count && !loads.advice && !loads.memory_source && !drm->engines.count) {
         is_over = true;
     }
 }
@@ -113,6 +113,7 @@ void device_monitor_read(const char *renderer, bool is_nvidia, struct device_loa
     *loads = latest;
     bool is_overdue = ms_since(polled_ns) > OVERDUE_MS;
     pthread_mutex_unlock(&lock);
+    loads->memory_source = is_overdue ? NULL : loads->memory_source;
     for (size_t i = 0; is_overdue && i < loads->count; i++) {
         loads->items[i].percent = UNKNOWN;
     }

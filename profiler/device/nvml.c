@@ -12,7 +12,14 @@ struct utilization {
     unsigned memory;
 };
 
+struct memory {
+    unsigned long long total;
+    unsigned long long free;
+    unsigned long long used;
+};
+
 static struct {
+    int (*nvmlDeviceGetMemoryInfo)(void *device, struct memory *memory);
     int (*nvmlInit_v2)(void);
     int (*nvmlDeviceGetCount_v2)(unsigned *count);
     int (*nvmlDeviceGetHandleByIndex_v2)(unsigned index, void **device);
@@ -26,7 +33,7 @@ bool nvml_open(struct error *error) {
     static const struct symbol_slot slots[] = {
         SYMBOL_SLOT(nvmlInit_v2) SYMBOL_SLOT(nvmlDeviceGetCount_v2)
             SYMBOL_SLOT(nvmlDeviceGetHandleByIndex_v2) SYMBOL_SLOT(nvmlDeviceGetName)
-                SYMBOL_SLOT(nvmlDeviceGetUtilizationRates)};
+                SYMBOL_SLOT(nvmlDeviceGetUtilizationRates) SYMBOL_SLOT(nvmlDeviceGetMemoryInfo)};
     return device_count > 0 ||
            (symbol_load_library("libnvidia-ml.so.1", slots, COUNT_OF(slots), error) &&
             ((lib.nvmlInit_v2() == 0 && lib.nvmlDeviceGetCount_v2(&device_count) == 0 &&
@@ -42,6 +49,7 @@ static bool could_be(void *device, const char *renderer) {
 }
 
 void nvml_read(const char *renderer, struct device_loads *loads) {
+    int matches = 0;
     for (unsigned index = 0; index < device_count; index++) {
         void *device = NULL;
         if (lib.nvmlDeviceGetHandleByIndex_v2(index, &device) != 0 || !could_be(device, renderer)) {
@@ -54,5 +62,15 @@ void nvml_read(const char *renderer, struct device_loads *loads) {
             text_format_more(name, sizeof name, " %u", index);
         }
         device_loads_add(loads, "NVML", name, is_read ? rates.gpu : UNKNOWN);
+        struct memory memory = {0};
+        if (lib.nvmlDeviceGetMemoryInfo(device, &memory) == 0) {
+            loads->memory_source = "NVML";
+            loads->memory_bytes = (double)memory.used;
+        }
+        matches++;
+    }
+    /* Among cards of one name, the app's cannot be told. */
+    if (matches > 1) {
+        loads->memory_source = NULL;
     }
 }

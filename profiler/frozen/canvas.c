@@ -108,7 +108,7 @@ static bool count_draw(struct canvas *canvas, const struct frame *frame,
                        const struct frame_event *event, struct profile_event *draw) {
     struct override override;
     override_begin_event(&override, EXPERIMENT_BIT(EXPERIMENT_FLAT_SHADER), event);
-    if (override.is_flat) {
+    if (override.altered.is_flat) {
         if (canvas->pending_count == 0) {
             clear_color();
         }
@@ -121,7 +121,7 @@ static bool count_draw(struct canvas *canvas, const struct frame *frame,
         replay_issue(frame, event);
     }
     override_end(&override);
-    return override.is_flat;
+    return override.altered.is_flat;
 }
 
 /* For what it leaves behind for later draws. */

@@ -78,8 +78,8 @@ static void time_event(void *data, const struct frame *frame, const struct frame
     struct override override;
     override_begin_event(&override, rung_experiments[passes->rung], event);
     timings->lacks_flat_shader |=
-        rung_has(passes->rung, EXPERIMENT_FLAT_SHADER) && !override.is_flat;
-    timings->has_textures |= override.sampled_count > 0;
+        rung_has(passes->rung, EXPERIMENT_FLAT_SHADER) && !override.altered.is_flat;
+    timings->has_textures |= override.altered.swapped_count > 0;
     timer_begin_span(&passes->timer, index);
     replay_issue(frame, event);
     timer_end_span(&passes->timer, index);

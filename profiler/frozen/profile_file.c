@@ -7,8 +7,7 @@
 #include <string.h>
 
 static void begin_entry(struct json *json, const char *key) {
-    json_begin_object(json, key);
-    json_keep_on_one_line(json);
+    json_begin_row(json, key);
 }
 
 static void write_work(struct json *json, const struct profile_cost *cost) {

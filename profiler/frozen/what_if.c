@@ -33,8 +33,8 @@ static void play_event(void *data, const struct frame *frame, const struct frame
     if (override_begin_event(&override, alterations[trial->which], event)) {
         replay_issue(frame, event);
     }
-    trial->has_changed_a_draw |=
-        trial->which <= WHAT_IF_SKIPPED || override.sampled_count > 0 || override.edit.is_used;
+    trial->has_changed_a_draw |= trial->which <= WHAT_IF_SKIPPED ||
+                                 override.altered.swapped_count > 0 || override.edit.is_used;
     override_end(&override);
 }
 

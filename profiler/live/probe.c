@@ -74,7 +74,7 @@ static double time_rung(struct probe *probe, enum rung rung, size_t repeats) {
     struct override override;
     override_begin(&override, rung_experiments[rung]);
     double ms = UNKNOWN;
-    if (override.is_flat || !rung_has(rung, EXPERIMENT_FLAT_SHADER)) {
+    if (override.altered.is_flat || !rung_has(rung, EXPERIMENT_FLAT_SHADER)) {
         gl_draw_issue_start(probe->draw);
         ms = time_draws(gl_draw_issue, probe->draw, repeats);
         probe->drawing_ms += ms;
@@ -107,7 +107,9 @@ static void fit_to_real_draw(double *units, double real_ms) {
     }
 }
 
-static void climb_ladder(struct probe *probe) {
+static void climb_ladder(void *data, const struct probe_scratch *scratch) {
+    struct probe *probe = data;
+    (void)scratch;
     probe->floor_ms = time_floor(probe->draw);
     double least_ms = LEAST_TO_TELL * probe->floor_ms;
     double real_ms = probe->ms_in_place - probe->floor_ms;
@@ -133,7 +135,7 @@ static void climb_ladder(struct probe *probe) {
 }
 
 /* Made for each probe: between two calls of the app's, no name of its choosing can meet these. */
-static const char *probe_in_scratch(struct probe *probe) {
+static bool work_in_scratch(probe_work *work, void *data) {
     GLint viewport[4] = {0};
     gl_GetIntegerv(GL_VIEWPORT, viewport);
     struct gl_level level = {GL_RENDERBUFFER, .depth = 1, .internal_format = GL_RGBA8};
@@ -150,23 +152,28 @@ static const char *probe_in_scratch(struct probe *probe) {
         is_ready = gl_CheckFramebufferStatus(binding) == GL_FRAMEBUFFER_COMPLETE;
     }
     if (is_ready) {
-        climb_ladder(probe);
+        work(data, &(struct probe_scratch){image, level});
     }
     gl_object_bind(app_target);
     gl_DeleteFramebuffers(1, &scratch.name);
     gl_object_delete(image.object);
     gl_stand_ins_release();
-    if (!is_ready || gl_guard_failed()) {
-        return "the driver would not draw to a scratch target";
+    return is_ready && !gl_guard_failed();
+}
+
+const char *probe_aside(probe_work *work, void *data) {
+    struct gl_guard guard = gl_guard_begin();
+    const char *reason = find_side_effect();
+    if (!reason && !work_in_scratch(work, data)) {
+        reason = "the driver would not draw to a scratch target";
     }
-    return number_known(probe->units[UNIT_RASTER]) ? NULL
-                                                   : "its programs cannot be given a flat shader";
+    gl_guard_end(guard);
+    return reason;
 }
 
 const char *probe_run(struct probe *probe) {
-    struct gl_guard guard = gl_guard_begin();
-    const char *reason = find_side_effect();
-    reason = reason ? reason : probe_in_scratch(probe);
-    gl_guard_end(guard);
-    return reason;
+    const char *reason = probe_aside(climb_ladder, probe);
+    return reason || number_known(probe->units[UNIT_RASTER])
+               ? reason
+               : "its programs cannot be given a flat shader";
 }

@@ -1,11 +1,23 @@
 /* Issuing one of the running app's draws again, down the ladder, where nothing of the app's is. */
 #pragma once
 
+#include "frame_debugger/state/attachment.h"
 #include "gl/draw.h"
 #include "profiler/units.h"
 
 /* Why the GPU cannot be waited for here, or NULL. Like all such reasons, it follows "because". */
 const char *probe_find_reason_not_to_wait(void);
+
+struct probe_scratch {
+    struct attachment image;
+    struct gl_level level;
+};
+
+typedef void probe_work(void *data, const struct probe_scratch *scratch);
+
+/* Runs `work` with a scratch target bound, if the next draw has no other effect. Else says why not.
+ */
+const char *probe_aside(probe_work *work, void *data);
 
 struct probe {
     const struct gl_draw *draw;

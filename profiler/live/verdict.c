@@ -187,8 +187,7 @@ static void write_trial(struct json *json, const struct verdict *verdict, size_t
         [SPENT_APP] = "app_ms",         [SPENT_CALLS] = "calls_ms", [SPENT_FINISH] = "gpu_wait_ms",
         [SPENT_PRESENT] = "present_ms", [SPENT_FRAME] = "frame_ms",
     };
-    json_begin_object(json, NULL);
-    json_keep_on_one_line(json);
+    json_begin_row(json, NULL);
     json_string(json, "name", trial_names[trial]);
     json_integer(json, "frames", (int64_t)verdict->trials[trial].frames);
     for (enum spent what = 0; what < SPENT_COUNT; what++) {

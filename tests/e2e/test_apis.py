@@ -11,7 +11,7 @@ from rig.scenes import APIS, COMPAT, assert_gets_a_hud
 NAMES = {
     "es": "OpenGL ES 3.",
     "es2.0": "OpenGL ES 2.0",
-    "core": "· OpenGL",
+    "core": "OpenGL 4.",
     "compat": "OpenGL 4.",
     "gl2.1": "OpenGL 2.1",
 }

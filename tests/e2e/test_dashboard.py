@@ -21,7 +21,7 @@ def test_the_dashboard_is_legible_at_any_size(size):
     assert hud.under("draws", 6) == "6"
     assert hud.under("triangles", 9) == "12"
     assert hud.under("frame time", 10).endswith(" ms")
-    assert hud.shows("renderer") and hud.shows("fps") and hud.shows("max 6")
+    assert hud.shows("OpenGL ES") and hud.shows("fps") and hud.shows("max 6")
 
 
 def test_the_dashboard_is_legible_over_white():

@@ -82,7 +82,7 @@ def test_the_screen_shows_each_inspector():
     for name, texts in wanted.items():
         screen = Picture(f"{name}.png")
         assert [text for text in texts if not screen.shows(text)] == []
-    amber = (255, 180, 84)
+    amber = (255, 190, 50)
     x, y = Picture("vertex.png").find_all("which")[0]
     assert amber in Picture("vertex.png").crop(x, 8, 0, y).colors(), "a change is marked"
 

@@ -78,7 +78,7 @@ def test_two_platform_surfaces_in_one_window(x11, colors):
         hosted.wait_for_output("frame 8")
         screen = x11.wait_until(lambda seen: len(seen.find_all("F9 controls")) == 2, "two HUDs")
         assert [screen.crop(400, 600, x).under("draws", 6) for x in (0, 400)] == ["1", "2"]
-        assert (111, 220, 140) in screen.colors(), "the HUD's green is the same in sRGB"
+        assert (122, 245, 196) in screen.colors(), "the HUD's green is the same in sRGB"
         x11.focus()
         x11.press("F9")
         x11.wait_until(lambda seen: len(seen.find_all("back to app")) == 2, "both to react")

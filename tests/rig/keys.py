@@ -17,6 +17,7 @@ KEYS = {name: first + i for first, row in ROWS.items() for i, name in enumerate(
     "space": 57,
     "CapsLock": 58,
     "F9": 67,
+    "F12": 88,
     "Home": 102,
     "Up": 103,
     "PageUp": 104,
@@ -25,6 +26,7 @@ KEYS = {name: first + i for first, row in ROWS.items() for i, name in enumerate(
     "End": 107,
     "Down": 108,
     "PageDown": 109,
+    "Delete": 111,
 }
 
 BUTTONS = {"left": 0x110, "right": 0x111}

@@ -9,7 +9,7 @@ from PIL import Image
 from .paths import TOOLS
 from .processes import run
 
-ALPHABET = string.ascii_letters + string.digits + string.punctuation + "≥×→←↑↓·●±…"
+ALPHABET = string.ascii_letters + string.digits + string.punctuation + "≈≥×→←↑↓·●±…"
 SURE_MATCH = 0.85
 FAINTEST_INK = 55
 
@@ -124,3 +124,9 @@ class Picture:
         for x, y in self.find_all(label):
             return self.read(x + len(label) * self.font.width, y, count).strip()
         return None
+
+    def line_of(self, label):
+        """What follows the topmost such label, as far as its panel goes: up to 50 columns."""
+        x, y = self.find_all(label)[0]
+        count = min(50, (self.size[0] - x) // self.font.width - 1) - len(label)
+        return self.read(x + len(label) * self.font.width, y, count).strip()

@@ -17,8 +17,9 @@ LONGEST_RUN_S = 120
 
 
 def environment(*changes):
-    """No test reaches the user's own display."""
+    """No test reaches the user's own display, or reads their config file."""
     variables = {k: v for k, v in os.environ.items() if k not in DISPLAY_VARIABLES}
+    variables["XDG_CONFIG_HOME"] = "/nonexistent"
     for change in changes:
         variables.update({name: str(value) for name, value in (change or {}).items()})
     return variables

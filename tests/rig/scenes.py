@@ -5,6 +5,8 @@ from .pictures import Picture
 from .processes import assert_undisturbed, log_column
 
 GLES_2 = {"MESA_GLES_VERSION_OVERRIDE": "2.0"}
+# With no end a scene observes nothing, so all its GL calls are its own.
+FLAT_OUT = {"TEST_FRAMES": 0, "TEST_REST_MS": 0}
 COMPAT = {"TEST_API": "compat"}
 APIS = {
     "es": {},

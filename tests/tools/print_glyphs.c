@@ -25,7 +25,7 @@ static void print_cell(struct atlas *atlas, uint32_t character) {
 int main(int argc, char **argv) {
     struct atlas atlas;
     struct error error = {"needs WIDTH HEIGHT TEXT"};
-    if (argc != 4 || !atlas_init(&atlas, FONT_CHOICE_AUTO,
+    if (argc != 4 || !atlas_init(&atlas, FONT_CHOICE_AUTO, "",
                                  hud_font_size(atoi(argv[1]), atoi(argv[2]), 1), &error)) {
         errx(1, "%s", error.text);
     }

@@ -141,3 +141,25 @@ TEST(sysfs_gives_the_whole_gpu_or_says_that_counting_is_off) {
     assert_non_null(system.loads.advice);
     drm_finish(&system.reader);
 }
+
+TEST(memory_is_summed_over_the_regions_of_one_kind_of_key) {
+    static const struct {
+        const char *fdinfo;
+        double bytes;
+    } drivers[] = {
+        {HEAD("amdgpu") "drm-memory-vram:\t2 KiB\ndrm-memory-gtt:\t1 MiB\n", 2048 + (1 << 20)},
+        {HEAD("xe") "drm-total-gtt:\t9 MiB\ndrm-resident-gtt:\t4 KiB\ndrm-resident-vram0:\t7\n",
+         4103},
+        {HEAD("v3d") "drm-total-cycles-rcs:\t99\ndrm-total-memory:\t3 KiB\n", 3072},
+    };
+    struct system system;
+    create_system(&system);
+    for (size_t i = 0; i < COUNT_OF(drivers); i++) {
+        read_fdinfo(&system, drivers[i].fdinfo);
+        assert_string_equal(system.loads.memory_source, "fdinfo");
+        assert_near(system.loads.memory_bytes, drivers[i].bytes);
+    }
+    read_fdinfo(&system, HEAD("etnaviv"));
+    assert_null(system.loads.memory_source);
+    drm_finish(&system.reader);
+}

@@ -18,8 +18,8 @@ TEST(both_engines_draw_the_same_letters) {
     struct atlas freetype;
     struct atlas stb;
     struct error error;
-    assert_true(atlas_init(&freetype, FONT_CHOICE_FREETYPE, 26, &error));
-    assert_true(atlas_init(&stb, FONT_CHOICE_STB, 26, &error));
+    assert_true(atlas_init(&freetype, FONT_CHOICE_FREETYPE, "", 26, &error));
+    assert_true(atlas_init(&stb, FONT_CHOICE_STB, "", 26, &error));
     assert_int_equal(freetype.metrics[FONT_NORMAL].advance, stb.metrics[FONT_NORMAL].advance);
     for (uint32_t character = '!'; character <= '~'; character++) {
         long ink = ink_of(&freetype, character);
@@ -34,7 +34,7 @@ TEST(both_engines_draw_the_same_letters) {
 TEST(a_full_atlas_says_so_and_recovers) {
     struct atlas atlas;
     struct error error;
-    assert_true(atlas_init(&atlas, FONT_CHOICE_AUTO, 13, &error));
+    assert_true(atlas_init(&atlas, FONT_CHOICE_AUTO, "", 13, &error));
     for (uint32_t character = 0x100; !atlas.is_full && character < 0x20000; character++) {
         assert_non_null(atlas_glyph(&atlas, FONT_LARGE, character));
     }

@@ -26,3 +26,31 @@ TEST(frames_of_unknown_time_are_left_out_of_the_mean) {
     add_frames(&history, 3, 10, 0);
     assert_near(history_frame_ms(&history), 10);
 }
+
+TEST(the_lows_are_the_means_of_the_slowest_frames) {
+    static struct lows lows;
+    for (int frame = 0; frame < 2000; frame++) {
+        lows_add(&lows, frame == 7 ? 100 : frame % 100 == 0 ? 30 : 10);
+        assert_int_equal(frame == 98 && number_known(lows_spread(&lows).low_ms), false);
+    }
+    struct spread spread = lows_spread(&lows);
+    assert_near(spread.low_ms, (100 + 19 * 30) / 20.0);
+    assert_near(spread.lowest_ms, (100 + 30) / 2.0);
+    assert_near(spread.top_ms, 40);
+    assert_int_equal(spread.bins[7], 1979);
+    assert_int_equal(spread.bins[22], 20);
+    assert_int_equal(spread.bins[LOWS_BINS - 1], 1);
+}
+
+TEST(a_sampled_counter_is_carried_until_it_is_stale_or_the_experiments_change) {
+    static struct history history;
+    for (unsigned experiment_mask = 0; experiment_mask < 2; experiment_mask++) {
+        add_frames(&history, 1, 10, 0);
+        sample_set(history_newest(&history), COUNTER_DRIVER_MS, 3);
+        add_frames(&history, 5, 10, 0);
+        assert_near(history_newest(&history)->values[COUNTER_DRIVER_MS], 3);
+        assert_false(sample_has_own(history_newest(&history), COUNTER_DRIVER_MS));
+        add_frames(&history, experiment_mask ? 1 : 600, 10, experiment_mask);
+        assert_false(number_known(history_newest(&history)->values[COUNTER_DRIVER_MS]));
+    }
+}

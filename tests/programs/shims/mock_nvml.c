@@ -17,6 +17,7 @@ int nvmlDeviceGetCount_v2(unsigned *count);
 int nvmlDeviceGetHandleByIndex_v2(unsigned index, struct device **device);
 int nvmlDeviceGetName(struct device *device, char *name, unsigned size);
 int nvmlDeviceGetUtilizationRates(struct device *device, struct utilization *rates);
+int nvmlDeviceGetMemoryInfo(struct device *device, unsigned long long *total_free_and_used);
 #pragma GCC visibility pop
 
 int nvmlInit_v2(void) {
@@ -40,5 +41,10 @@ int nvmlDeviceGetName(struct device *device, char *name, unsigned size) {
 
 int nvmlDeviceGetUtilizationRates(struct device *device, struct utilization *rates) {
     *rates = device->rates;
+    return 0;
+}
+
+int nvmlDeviceGetMemoryInfo(struct device *device, unsigned long long *total_free_and_used) {
+    total_free_and_used[2] = (unsigned long long)device->rates.gpu << 20;
     return 0;
 }

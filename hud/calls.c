@@ -1,0 +1,56 @@
+/* Each GL function's count and time in a frame. */
+#include "hud/panels.h"
+
+enum {
+    PANEL_COLUMNS = 50,
+    MOST_ROWS = 14,
+    TIME_COLUMNS = 10,
+};
+
+static void put_heading(struct box *box, int column, enum call_order order, const char *text) {
+    box_choice(box, column, text, box->ui->model->view->call_order == order,
+               (struct command){COMMAND_SORT, .movement = MOVE_TO, .number = order});
+}
+
+static void put_row(struct box *box, color ink, const struct call_row *row) {
+    int count_end = box_columns(box) - TIME_COLUMNS;
+    struct figure count = figure_count((double)row->calls);
+    box_pair(box, 0, count_end, ink, row->name, count.text);
+    box_text_right(box, box_columns(box), COLOR_TEXT, "%s", figure_ms(row->ms).text);
+    box_next_line(box);
+}
+
+void panel_calls(struct ui *ui) {
+    const int head_lines = 2;
+    const struct call_table *table = ui->model->calls;
+    struct room room = ui_find_room(ui, SIDE_RIGHT, PANEL_COLUMNS, 30, head_lines + 3);
+    size_t lines = (size_t)CLAMP(room.lines - head_lines - 1, 1, MOST_ROWS);
+    lines = CLAMP(table->rows.count, 1U, lines);
+    struct box box;
+    if (!ui_panel_in(ui, room, (head_lines + (int)lines) * ui->line + ui->gap, &box)) {
+        return;
+    }
+    box_note(&box, box_text(&box, 0, COLOR_BLUE, "GL calls"), "of a sampled frame");
+    box.y += ui->line + ui->gap / 2;
+    put_heading(&box, 0, CALLS_BY_NAME, "name");
+    put_heading(&box, box_columns(&box) - TIME_COLUMNS - 5, CALLS_BY_COUNT, "count");
+    put_heading(&box, box_columns(&box) - 4, CALLS_BY_TIME, "time");
+    box.y += ui->line + ui->gap / 2;
+    size_t listed = table->rows.count > lines ? lines - 1 : table->rows.count;
+    char others[32];
+    struct call_row rest = {
+        text_format(others, sizeof others, "%zu others", table->rows.count - listed)};
+    for (size_t i = 0; i < table->rows.count; i++) {
+        if (i < listed) {
+            put_row(&box, COLOR_TEXT, &table->rows.items[i]);
+        } else {
+            rest.calls += table->rows.items[i].calls;
+            rest.ms += table->rows.items[i].ms;
+        }
+    }
+    if (rest.calls > 0) {
+        put_row(&box, COLOR_DIM, &rest);
+    } else if (listed == 0) {
+        box_text(&box, 0, COLOR_DIM, table->is_known ? "none" : "n/a");
+    }
+}

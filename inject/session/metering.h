@@ -1,0 +1,18 @@
+/* The meter's part in a frame, in this order. All but the second need the session's lock. */
+#pragma once
+
+#include "inject/session/state.h"
+
+void metering_begin_frame(const struct session *session, struct surface *surface);
+void metering_begin_present(struct surface *surface);
+
+/* Once the frame is in the history, and before the HUD is drawn. */
+void metering_close_frame(struct surface *surface);
+void metering_begin_swap(struct surface *surface);
+
+/* Once the frame has its time. `elapsed_ms` is UNKNOWN if vhud held it up, and not just slowed it.
+ */
+void metering_end_frame(struct surface *surface, double elapsed_ms);
+
+/* Before another context is made current. */
+void metering_leave_context(void);

@@ -1,0 +1,71 @@
+#include "inject/session/polling.h"
+
+#include "base/real_time.h"
+#include "gl/context.h"
+#include "profiler/device/monitor.h"
+#include "profiler/device/process.h"
+#include "profiler/picture/passes.h"
+
+enum {
+    INTERVAL_NS = 500 * NS_PER_MS
+};
+
+static void list_largest(struct hud_memory *memory) {
+    struct gl_held largest[COUNT_OF(memory->largest)];
+    memory->count = gl_ledger_largest(largest, COUNT_OF(largest), NULL);
+    for (size_t i = 0; i < memory->count; i++) {
+        struct hud_object *object = &memory->largest[i];
+        struct gl_held_words words = gl_held_describe(&largest[i]);
+        text_format(object->name, sizeof object->name, "%s",
+                    largest[i].label[0] ? largest[i].label : words.name);
+        text_format(object->shape, sizeof object->shape, "%s",
+                    words.shape[0] ? words.shape : "buffer");
+        object->bytes = largest[i].marks & GL_MARK_UNSIZED ? UNKNOWN : (double)largest[i].bytes;
+    }
+}
+
+static void read_memory(const struct session *session, struct surface *surface) {
+    struct sample *sample = history_newest(&surface->history);
+    struct hud_memory *memory = &surface->meter.memory;
+    bool is_dashboard = session->view.mode == MODE_DASHBOARD;
+    bool is_shown = is_dashboard && view_shows(&session->view, PANEL_MEMORY);
+    if (is_dashboard || session->log.path) {
+        sample_set(sample, COUNTER_RSS_BYTES, process_resident_bytes());
+    }
+    if (is_shown || view_shows_unit_loads(&session->view) ||
+        (is_dashboard && style_graphs(&session->options.settings.style, COUNTER_DRIVER_BYTES))) {
+        struct device_loads device;
+        device_monitor_read(surface->renderer, gl_current && gl_current->is_nvidia, &device);
+        memory->driver_source = device.memory_source;
+        sample_set(sample, COUNTER_DRIVER_BYTES,
+                   device.memory_source ? device.memory_bytes : UNKNOWN);
+    }
+    if (is_shown) {
+        list_largest(memory);
+    }
+}
+
+void polling_close_frame(const struct session *session, struct surface *surface) {
+    struct meter *meter = &surface->meter;
+    struct sample *sample = history_newest(&surface->history);
+    sample->values[COUNTER_TEXTURE_BYTES] = gl_ledger_bytes(GL_HELD_TEXTURE);
+    sample->values[COUNTER_BUFFER_BYTES] = gl_ledger_bytes(GL_HELD_BUFFER);
+    sample->values[COUNTER_RENDERBUFFER_BYTES] = gl_ledger_bytes(GL_HELD_RENDERBUFFER);
+    if (sample->experiments & PICTURE_EXPERIMENTS) {
+        picture_describe(&meter->legend);
+    }
+    bool counts_layers = sample->experiments & EXPERIMENT_BIT(EXPERIMENT_OVERDRAW);
+    if (!counts_layers) {
+        meter->legend.overdraw.mean = UNKNOWN;
+    }
+    /* A command may have opened a panel that needs them. */
+    if (surface->presented_ns >= meter->next_poll_ns ||
+        meter->polled_at_command != session->commands_run) {
+        meter->next_poll_ns = real_time_ns() + INTERVAL_NS;
+        meter->polled_at_command = session->commands_run;
+        read_memory(session, surface);
+        if (counts_layers && !session->captured.frame) {
+            meter->legend.overdraw = picture_measure_overdraw(surface->width, surface->height);
+        }
+    }
+}

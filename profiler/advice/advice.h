@@ -1,0 +1,30 @@
+/* The rules that turn a frame's findings into advice in the console. */
+#pragma once
+
+#include "gl/ledger.h"
+#include "profiler/advice/findings.h"
+#include "profiler/tally.h"
+
+/* A zeroed advisor has said nothing. */
+struct advisor {
+    uint64_t frames;
+    struct {
+        unsigned frames_in_a_row;
+        int64_t said_ns; /* 0 for never */
+    } rules[FINDING_COUNT];
+    struct growth {
+        uint64_t first_count;
+        uint64_t last_count;
+        unsigned periods;
+    } growths[GL_HELD_KIND_COUNT];
+};
+
+struct advised_frame {
+    uint64_t number;
+    int64_t now_ns;
+    const struct tally *tally;
+    bool is_audited;
+};
+
+/* At a present, before the current context's findings are cleared. */
+void advisor_judge(struct advisor *advisor, struct advised_frame frame);

@@ -1,0 +1,56 @@
+/*
+ * The draw is given a chart of the texture's size whose levels from the third on are coloured, once
+ * with mipmaps and once without. Where the pictures differ, such a level would have been chosen.
+ */
+#include "profiler/advice/minified.h"
+
+#include "frame_debugger/snapshot/pixels.h"
+#include "gl/ledger.h"
+#include "gl/mip_charts.h"
+#include "profiler/live/probe.h"
+#include "profiler/picture/textures.h"
+
+enum {
+    SHORTEST_SIDE = 128,
+    FIRST_TELLING_LEVEL = 2,
+    FEWEST_PIXELS = 64,
+};
+
+bool minified_is_worth_trying(const struct gl_sampled *sampled) {
+    struct gl_held held = gl_ledger_find(GL_HELD_TEXTURE, sampled->texture.name);
+    return sampled->type->samples_color && sampled->texture.target == GL_TEXTURE_2D &&
+           !(held.marks & GL_MARK_RENDERED) && held.image.width >= SHORTEST_SIDE &&
+           held.image.height >= SHORTEST_SIDE &&
+           textures_filtering(sampled).minifying < GL_NEAREST_MIPMAP_NEAREST;
+}
+
+struct trial {
+    const struct gl_draw *draw;
+    const struct gl_sampled *sampled;
+    bool is_minified;
+};
+
+static void draw_both_ways(void *data, const struct probe_scratch *scratch) {
+    static const GLint filters[] = {GL_NEAREST, GL_NEAREST_MIPMAP_NEAREST};
+    struct trial *trial = data;
+    struct texture_swap swap = textures_swap_for_chart(trial->sampled, FIRST_TELLING_LEVEL);
+    struct pixels pictures[COUNT_OF(filters)] = {0};
+    for (size_t i = 0; swap.is_made && i < COUNT_OF(filters); i++) {
+        textures_set_filtering(trial->sampled, (struct filtering){filters[i], GL_NEAREST});
+        gl_Clear(GL_COLOR_BUFFER_BIT);
+        gl_draw_issue(trial->draw);
+        pixels_read(&pictures[i], &scratch->image, &scratch->level, &(struct error){0});
+    }
+    textures_swap_back(trial->sampled, swap);
+    gl_mip_charts_release();
+    trial->is_minified = pictures[0].data && pictures[1].data &&
+                         pixels_count_differing(&pictures[0], &pictures[1]) >= FEWEST_PIXELS;
+    pixels_finish(&pictures[0]);
+    pixels_finish(&pictures[1]);
+}
+
+bool minified_try(const struct gl_draw *draw, const struct gl_sampled *sampled) {
+    struct trial trial = {draw, sampled};
+    return !probe_find_reason_not_to_wait() && !probe_aside(draw_both_ways, &trial) &&
+           trial.is_minified;
+}

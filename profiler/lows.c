@@ -1,0 +1,49 @@
+#include "profiler/lows.h"
+
+#include "base/number.h"
+
+enum {
+    MOST_SLOWEST = LOWS_FRAMES / 100
+};
+
+void lows_add(struct lows *lows, double frame_ms) {
+    lows->ms[lows->added++ % LOWS_FRAMES] = (float)frame_ms;
+}
+
+/* Slowest first. */
+static void find_slowest(const float *ms, size_t frames, float *slowest, size_t count) {
+    for (size_t frame = 0; frame < frames; frame++) {
+        size_t place = count - 1;
+        if (ms[frame] <= slowest[place]) {
+            continue;
+        }
+        for (; place > 0 && slowest[place - 1] < ms[frame]; place--) {
+            slowest[place] = slowest[place - 1];
+        }
+        slowest[place] = ms[frame];
+    }
+}
+
+static double mean_of(const float *ms, size_t count) {
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        sum += ms[i];
+    }
+    return count ? sum / (double)count : UNKNOWN;
+}
+
+struct spread lows_spread(const struct lows *lows) {
+    struct spread spread = {(size_t)MIN_OF(lows->added, (uint64_t)LOWS_FRAMES)};
+    float slowest[MOST_SLOWEST] = {0};
+    size_t count = MAX_OF(spread.frames / 100, 1U);
+    find_slowest(lows->ms, spread.frames, slowest, count);
+    spread.low_ms = mean_of(slowest, spread.frames / 100);
+    spread.lowest_ms = mean_of(slowest, spread.frames / 1000);
+    /* One long hitch is not to squeeze all the rest into a bin. */
+    double reach_ms = MIN_OF(slowest[count - 1] * 1.2, 4 * mean_of(lows->ms, spread.frames));
+    spread.top_ms = number_round_up_readable(reach_ms > 0.01 ? reach_ms : 0.01);
+    for (size_t frame = 0; frame < spread.frames; frame++) {
+        spread.bins[(size_t)MIN_OF(lows->ms[frame] / spread.top_ms * LOWS_BINS, LOWS_BINS - 1)]++;
+    }
+    return spread;
+}

@@ -1,0 +1,49 @@
+/* Shader logs and the app's markers, for the console. */
+#include "base/messages.h"
+#include "profiler/usage/usage.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Asking waits for a compiler thread, so with the console closed it waits until the app asks. */
+void usage_build(enum gl_id call, enum gl_held_kind kind, GLuint name, bool wants_log_now) {
+    tally_add(kind == GL_HELD_SHADER ? TALLY_NEW_SHADERS : TALLY_NEW_PROGRAMS, 1);
+    usage_find(FINDING_BUILD, call, gl_held_noun(kind), name);
+    gl_ledger_mark(kind, name, GL_MARK_LOG_IS_DUE);
+    if (wants_log_now) {
+        usage_report_log(kind, name);
+    }
+}
+
+void usage_report_log(enum gl_held_kind kind, GLuint name) {
+    bool is_shader = kind == GL_HELD_SHADER;
+    if (!gl_has(GL_FEATURE_BASELINE) || !gl_ledger_take_mark(kind, name, GL_MARK_LOG_IS_DUE)) {
+        return;
+    }
+    GLint is_built = false;
+    (is_shader ? gl_GetShaderiv
+               : gl_GetProgramiv)(name, is_shader ? GL_COMPILE_STATUS : GL_LINK_STATUS, &is_built);
+    char *log = calloc(MESSAGE_MOST_BYTES + 1, 1);
+    if (!log) {
+        return;
+    }
+    (is_shader ? gl_GetShaderInfoLog : gl_GetProgramInfoLog)(name, MESSAGE_MOST_BYTES + 1, NULL,
+                                                             log);
+    struct gl_held held = gl_ledger_find(kind, name);
+    struct gl_held_words words = gl_held_describe(&held);
+    const char *verb = is_shader ? "compile" : "link";
+    if (!is_built || log[strspn(log, " \r\n")]) {
+        messages_add(MESSAGE_SHADER, is_built ? "%s has a %s log:\n%s" : "%s does not %s:\n%s",
+                     words.name, verb, log);
+    } else {
+        messages_add_folded(MESSAGE_RESOURCE, kind, "%s; latest: %s",
+                            is_shader ? "shader compiled" : "program linked", words.name);
+    }
+    free(log);
+}
+
+void usage_mark(const char *text, GLsizei length) {
+    if (text) {
+        messages_add(MESSAGE_MARKER, "%.*s", text_length_within(length, MESSAGE_MOST_BYTES), text);
+    }
+}

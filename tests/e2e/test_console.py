@@ -1,0 +1,109 @@
+"""The debug console."""
+
+import pytest
+from rig.displays import Wayland
+from rig.paths import VHUD, program
+from rig.pictures import Picture
+from rig.processes import Running, assert_undisturbed, read_json, vhud
+from rig.scenes import APIS, COMPAT, GLES_2
+
+APP = program("talks_to_the_driver")
+CONSOLE = ["--mode", "console"]
+
+
+def saved(kind):
+    return [message for message in read_json("a.json")["messages"] if message["kind"] == kind]
+
+
+def messages(*options, kind, env=None, frame=8):
+    vhud(*options, "--at", f"{frame}:console save a.json", APP, env=env)
+    return saved(kind)
+
+
+@pytest.mark.parametrize("api", ["es", "core"])
+@pytest.mark.parametrize("debug", ["none", "callback", "muted", "log"])
+def test_the_app_hears_just_what_it_would_have(debug, api):
+    script = ["--at", "4:mode hidden", "--at", "6:mode console", "--at", "8:console save a.json"]
+    result = assert_undisturbed(APP, *CONSOLE, *script, env=APIS[api] | {"TEST_DEBUG": debug})
+    assert ("message " in result.out) == (debug == "callback")
+    assert ("logged " in result.out) == (debug == "log")
+    assert any("GL_INVALID_VALUE in glDrawArrays" in error["text"] for error in saved("error"))
+
+
+@pytest.mark.parametrize(
+    "scene, env",
+    [
+        ("leaves_state", {}),
+        ("leaves_an_error", {}),
+        ("makes_mistakes", {}),
+        ("switches_contexts", {}),
+        ("gpu_writes", {}),
+        ("client_arrays", GLES_2),
+        ("keeps_legacy_state", COMPAT),
+        ("fixed_function", COMPAT),
+    ],
+)
+def test_no_app_notices_the_console(scene, env):
+    assert_undisturbed(program(scene), *CONSOLE, env=env)
+
+
+def test_errors_name_their_calls_and_fold():
+    errors = messages(*CONSOLE, kind="error")
+    by_call = {error["text"].split(";")[0]: error for error in errors}
+    for name in ("GL_INVALID_VALUE in glDrawArrays", "GL_INVALID_ENUM in glBindTexture"):
+        assert [by_call[name][key] for key in ("count", "first_frame", "last_frame")] == [8, 1, 8]
+    assert "the driver says: " in by_call["GL_INVALID_ENUM in glEnable"]["text"]
+
+
+def test_with_the_console_shut_it_keeps_what_costs_nothing():
+    errors = messages(kind="error")
+    assert errors[0]["text"].startswith("GL_INVALID_VALUE, read by the app")
+    (log,) = saved("shader")
+    assert "does not compile" in log["text"] and "missing_name" in log["text"]
+    assert any(message["text"].startswith("new buffer, 32.0 KiB") for message in saved("resource"))
+
+
+def test_the_drivers_own_messages_are_copied():
+    assert any("missing_name" in message["text"] for message in messages(*CONSOLE, kind="driver"))
+
+
+def test_markers_stay_plain_text():
+    loaded, odd, endless = messages(*CONSOLE, kind="marker")
+    assert (loaded["text"], loaded["count"]) == ("level loaded", 8)
+    assert odd["text"] == '"</b> %n é \\xff\\x1b[0m'
+    assert endless["text"].endswith("x…") and len(endless["text"].encode()) < 4096
+
+
+def test_clear_stop_and_clear_each_frame():
+    def count(*commands):
+        script = [word for command in commands for word in ("--at", command)]
+        return [marker["count"] for marker in messages(*CONSOLE, *script, kind="marker")][0]
+
+    assert count("6:console clear") == 3
+    assert count("3:console stop on", "7:console stop off") == 4
+    assert count("1:console each-frame on") == 1
+
+
+def test_filters_and_scrolling():
+    def screen(commands):
+        vhud(*CONSOLE, "--at", f"3:screenshot a.png; {commands}; screenshot a.png", APP)
+        return Picture("a.png")
+
+    errors = screen("filter next; filter next")
+    assert errors.shows("in glBindTexture") and not errors.shows("level loaded")
+    no_markers = screen("filter marker off")
+    assert no_markers.shows("glBindTexture") and not no_markers.shows("xxxx")
+    first = screen("scroll first")
+    assert first.shows("new buffer") and not first.shows("glBindTexture")
+    assert screen("filter advice off; scroll last").shows("gives the rest")
+
+
+def test_keys_and_clicks_work_the_console():
+    with Wayland() as display, Running(VHUD, APP, env=display.env | {"TEST_FRAMES": 0}):
+        display.wait_to_show("F9 controls")
+        display.press("F9", "2", "Delete")
+        display.wait_to_show("in glDrawArrays", "level loaded", without="xxxx")
+        display.click_on("marker 1")
+        display.wait_to_show("in glDrawArrays", without="level loaded")
+        display.press("q", "Delete")
+        display.wait_to_show("stopped", "No messages.")

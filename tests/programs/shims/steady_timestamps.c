@@ -1,0 +1,33 @@
+/* Stands for a GPU with honest timestamps: each is 2 ms after the last, and is ready a frame late.
+ */
+#include "base/array.h"
+
+#include <GLES3/gl32.h>
+
+#pragma GCC visibility push(default)
+void glQueryCounter(GLuint name, GLenum target);
+void glGetQueryObjectui64v(GLuint name, GLenum what, GLuint64 *result);
+#pragma GCC visibility pop
+
+static struct {
+    GLuint64 ns;
+    int times_asked;
+} queries[1024];
+
+void glQueryCounter(GLuint name, GLenum target) {
+    static GLuint64 now_ns;
+    (void)target;
+    now_ns += 2000000;
+    queries[name % COUNT_OF(queries)].ns = now_ns;
+    queries[name % COUNT_OF(queries)].times_asked = 0;
+}
+
+void glGetQueryObjectuiv(GLuint name, GLenum what, GLuint *result) {
+    (void)what;
+    *result = queries[name % COUNT_OF(queries)].times_asked++ > 0;
+}
+
+void glGetQueryObjectui64v(GLuint name, GLenum what, GLuint64 *result) {
+    (void)what;
+    *result = queries[name % COUNT_OF(queries)].ns;
+}
