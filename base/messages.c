@@ -83,6 +83,7 @@ static struct entry *find(enum message_kind kind, bool has_key, uint64_t key, co
     return NULL;
 }
 
+/* One that is pushed out still has its text. */
 static struct entry *make_room(enum message_kind kind) {
     if (kinds[kind].count < MESSAGES_PER_KIND) {
         return ARRAY_PUSH(&kinds[kind]);
@@ -91,8 +92,6 @@ static struct entry *make_room(enum message_kind kind) {
     ARRAY_FOR_EACH (entry, &kinds[kind]) {
         stalest = entry->seen_at_revision < stalest->seen_at_revision ? entry : stalest;
     }
-    free(stalest->message.text);
-    stalest->message.text = NULL;
     dropped++;
     return stalest;
 }
@@ -102,7 +101,9 @@ static void store(enum message_kind kind, bool has_key, uint64_t key, const char
     bool is_new_text = !entry || (has_key && strcmp(entry->message.text, text) != 0);
     char *copy = is_new_text ? strdup(text) : NULL;
     if (!entry && copy && (entry = make_room(kind))) {
-        *entry = (struct entry){{kind, ++serials, .first_frame = current_frame}, has_key, key};
+        struct message fresh = {kind, ++serials, .first_frame = current_frame,
+                                .text = entry->message.text};
+        *entry = (struct entry){fresh, has_key, key};
     }
     if (!entry) {
         free(copy);
