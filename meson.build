@@ -9,6 +9,7 @@ project(
 cc = meson.get_compiler('c')
 add_project_arguments(
   '-D_GNU_SOURCE',
+  '-DVHUD_VERSION="@0@"'.format(meson.project_version()),
   '-Wshadow',
   '-Wstrict-prototypes',
   '-Wmissing-prototypes',
@@ -87,10 +88,17 @@ subdir('cli')
 vhud = executable(
   'vhud',
   link_whole: cli_lib,
-  link_with: all_parts,
+  link_with: [report_lib, recording_lib, all_parts],
   link_args: '-Wl,--gc-sections',
   dependencies: libc_parts,
   install: true,
+)
+
+install_headers('include/vhud.h')
+import('pkgconfig').generate(
+  name: 'vhud',
+  description: 'Marks, scopes, counters and commands for the vhud graphics profiler',
+  install_dir: get_option('datadir') / 'pkgconfig',
 )
 
 if get_option('demo')

@@ -90,6 +90,13 @@ bool file_check_folder(const char *path, struct error *error) {
     return file_check_writable(probe, error);
 }
 
+bool file_make_private_folder(const char *path) {
+    struct stat status;
+    mkdir(path, 0700);
+    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid() &&
+           (!(status.st_mode & 077) || chmod(path, 0700) == 0);
+}
+
 /* Returns 0 or an errno value. */
 static int write_and_close(int fd, const struct text *contents) {
     if (fd < 0) {
@@ -102,30 +109,38 @@ static int write_and_close(int fd, const struct text *contents) {
     return failure;
 }
 
+int file_draft_open(struct file_draft *draft, const char *path) {
+    /* Renaming over a link, a pipe or a device would replace it, so those are written in place. */
+    struct stat status;
+    bool replaceable = lstat(path, &status) != 0 || S_ISREG(status.st_mode);
+    draft->path = path;
+    text_format(draft->draft_path, sizeof draft->draft_path, "%s.%d.part", path, getpid());
+    int fd =
+        replaceable ? open(draft->draft_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666) : -1;
+    if (fd < 0) {
+        draft->draft_path[0] = '\0';
+        fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    }
+    return fd;
+}
+
+bool file_draft_finish(const struct file_draft *draft, int failure, struct error *error) {
+    if (draft->draft_path[0] && !failure && rename(draft->draft_path, draft->path) != 0) {
+        failure = errno;
+    }
+    if (draft->draft_path[0] && failure) {
+        unlink(draft->draft_path);
+    }
+    return !failure || fail_to_write(draft->path, failure, error);
+}
+
 bool file_save(const char *path, const struct text *contents, struct error *error) {
     if (contents->failed) {
         return fail_to_write(path, ENOMEM, error);
     }
-    /* Renaming over a link, a pipe or a device would replace it, so those are written in place. */
-    struct stat status;
-    bool replaceable = lstat(path, &status) != 0 || S_ISREG(status.st_mode);
-    char draft[PATH_MAX + 32];
-    text_format(draft, sizeof draft, "%s.%d.part", path, getpid());
-    int fd = replaceable ? open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666) : -1;
-    int failure;
-    if (fd >= 0) {
-        failure = write_and_close(fd, contents);
-        if (!failure && rename(draft, path) != 0) {
-            failure = errno;
-        }
-        if (failure) {
-            unlink(draft);
-        }
-    } else {
-        fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-        failure = write_and_close(fd, contents);
-    }
-    return !failure || fail_to_write(path, failure, error);
+    struct file_draft draft;
+    return file_draft_finish(&draft, write_and_close(file_draft_open(&draft, path), contents),
+                             error);
 }
 
 /* Returns what is wrong, or NULL. */

@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+#include <limits.h>
+
 /* Writes everything, or sets errno. A closed pipe or a size limit raises no signal. */
 bool file_write_all(int fd, const void *data, size_t size);
 
@@ -12,7 +14,22 @@ bool file_check_writable(const char *path, struct error *error);
 /* As file_check_writable, for a folder that is made if need be. */
 bool file_check_folder(const char *path, struct error *error);
 
-/* Replaces the file only once the new contents are complete. */
+/* Makes a folder that only this user can enter, or checks that the one there is such. */
+bool file_make_private_folder(const char *path);
+
+/* A file that replaces the one at `path` only once it is complete. */
+struct file_draft {
+    const char *path;
+    char draft_path[PATH_MAX + 32]; /* "" where it is written in place */
+};
+
+/* A descriptor, or -1 and errno. */
+int file_draft_open(struct file_draft *draft, const char *path);
+
+/* Once that is closed. `failure` is an errno value, or 0. */
+bool file_draft_finish(const struct file_draft *draft, int failure, struct error *error);
+
+/* Through a draft. */
 bool file_save(const char *path, const struct text *contents, struct error *error);
 
 /* `contents` must be empty, and stays so on a failure. */

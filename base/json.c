@@ -3,6 +3,7 @@
 #include "base/file.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static void append_quoted(struct text *text, const char *string) {
     text_append(text, "\"");
@@ -119,6 +120,11 @@ void json_integer(struct json *json, const char *key, int64_t value) {
 void json_bool(struct json *json, const char *key, bool value) {
     begin_value(json, key);
     text_append(&json->text, value ? "true" : "false");
+}
+
+void json_verbatim(struct json *json, const char *key, const char *value) {
+    begin_value(json, key);
+    text_append_bytes(&json->text, value, strlen(value));
 }
 
 bool json_save(struct json *json, const char *path, struct error *error) {

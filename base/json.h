@@ -10,6 +10,9 @@ struct json {
     bool needs_comma;
 };
 
+/* A writer that keeps the whole document on one line. */
+#define JSON_ON_ONE_LINE ((struct json){.one_line_depth = -1})
+
 void json_begin_object(struct json *json, const char *key);
 void json_end_object(struct json *json);
 void json_begin_array(struct json *json, const char *key);
@@ -29,6 +32,9 @@ void json_number(struct json *json, const char *key, double value);
 void json_numbers(struct json *json, const char *key, const double *values, size_t count);
 void json_integer(struct json *json, const char *key, int64_t value);
 void json_bool(struct json *json, const char *key, bool value);
+
+/* A value that is JSON already. */
+void json_verbatim(struct json *json, const char *key, const char *value);
 
 /* Writes the document to a file and frees it. */
 bool json_save(struct json *json, const char *path, struct error *error);

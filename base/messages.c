@@ -20,6 +20,7 @@ struct entry {
     bool has_key;
     uint64_t key; /* else a hash of the text */
     uint64_t seen_at_revision;
+    uint64_t worded_at_revision;
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -112,6 +113,7 @@ static void store(enum message_kind kind, bool has_key, uint64_t key, const char
     if (copy) {
         free(entry->message.text);
         entry->message.text = copy;
+        entry->worded_at_revision = revision + 1;
     }
     entry->message.count++;
     entry->message.last_frame = current_frame;
@@ -170,6 +172,20 @@ void messages_clear(void) {
     dropped = 0;
     revision++;
     pthread_mutex_unlock(&lock);
+}
+
+uint64_t messages_visit(uint64_t since, message_visitor *visit, void *data) {
+    pthread_mutex_lock(&lock);
+    uint64_t now = revision;
+    for (size_t kind = 0; now != since && kind < MESSAGE_KIND_COUNT; kind++) {
+        ARRAY_FOR_EACH (entry, &kinds[kind]) {
+            if (entry->seen_at_revision > since) {
+                visit(&entry->message, entry->worded_at_revision > since, data);
+            }
+        }
+    }
+    pthread_mutex_unlock(&lock);
+    return now;
 }
 
 static int compare_serials(const void *left, const void *right) {

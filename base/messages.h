@@ -47,6 +47,10 @@ struct message {
     char *text;
 };
 
+/* Visits those that have come or been repeated since a revision, and returns the current one. */
+typedef void message_visitor(const struct message *message, bool has_new_text, void *data);
+uint64_t messages_visit(uint64_t since, message_visitor *visit, void *data);
+
 /* A copy of the history, oldest first. A zeroed list is empty. */
 struct message_list {
     ARRAY(struct message) all;

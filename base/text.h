@@ -21,6 +21,15 @@ PRINTF_LIKE(2) void text_append(struct text *text, const char *format, ...);
 const char *text_string(const struct text *text);
 void text_finish(struct text *text);
 
+/* Empties it, and keeps its memory. */
+static inline void text_clear(struct text *text) {
+    text->length = 0;
+    text->failed = false;
+    if (text->data) {
+        text->data[0] = '\0';
+    }
+}
+
 /* Both cut the result to fit. text_format returns `buffer`; text_vformat, the uncut length. */
 PRINTF_LIKE(3) char *text_format(char *buffer, size_t size, const char *format, ...);
 size_t text_vformat(char *buffer, size_t size, const char *format, va_list arguments);

@@ -1,13 +1,52 @@
 #include "base/thread.h"
 
-#include <signal.h>
+#include "base/file.h"
 
-bool thread_start(pthread_t *thread, void *(*run)(void *data), void *data) {
+#include <dirent.h>
+#include <signal.h>
+#include <string.h>
+
+#define NAME_PREFIX "vhud:"
+
+bool thread_start(pthread_t *thread, const char *name, void *(*run)(void *data), void *data) {
     sigset_t all;
     sigset_t previous;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &previous);
     bool is_started = pthread_create(thread, NULL, run, data) == 0;
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    if (is_started) {
+        char full_name[16];
+        pthread_setname_np(*thread,
+                           text_format(full_name, sizeof full_name, NAME_PREFIX "%s", name));
+    }
     return is_started;
+}
+
+bool thread_start_detached(const char *name, void *(*run)(void *data), void *data) {
+    pthread_t thread;
+    return thread_start(&thread, name, run, data) && pthread_detach(thread) == 0;
+}
+
+/* The line starts "ID (NAME) STATE". */
+static bool is_apps_and_alive(const char *folder) {
+    char line[320];
+    text_format(line, sizeof line, "%s/stat", folder);
+    const char *name_end = file_read_start(line, line, 64) ? strrchr(line, ')') : NULL;
+    return name_end && !text_starts_with(name_end, ") Z") && !strstr(line, "(" NAME_PREFIX);
+}
+
+bool thread_app_has_ended(void) {
+    DIR *threads = is_apps_and_alive("/proc/self") ? NULL : opendir("/proc/self/task");
+    if (!threads) {
+        return false;
+    }
+    bool has_ended = true;
+    for (const struct dirent *entry; has_ended && (entry = readdir(threads));) {
+        char folder[300];
+        text_format(folder, sizeof folder, "/proc/self/task/%s", entry->d_name);
+        has_ended = !is_apps_and_alive(folder);
+    }
+    closedir(threads);
+    return has_ended;
 }

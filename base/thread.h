@@ -5,4 +5,10 @@
 #include <stdbool.h>
 
 /* With every signal blocked, since the app's signals must go to its own threads. */
-bool thread_start(pthread_t *thread, void *(*run)(void *data), void *data);
+bool thread_start(pthread_t *thread, const char *name, void *(*run)(void *data), void *data);
+
+/* The same, for one that nobody joins. */
+bool thread_start_detached(const char *name, void *(*run)(void *data), void *data);
+
+/* Whether the app's threads have all left, so that only vhud's keep the process alive. */
+bool thread_app_has_ended(void);

@@ -125,8 +125,9 @@ static int take_pair(void *data, const char *section, const char *key, const cha
         report(reading, fault.text);
         return true;
     }
-    if (text_equals_in_any_case(key, "font")) {
-        text_format(pair, sizeof pair, "font=%s", reading->checked.font);
+    const char *path = settings_find_path(&reading->checked, key);
+    if (path) {
+        text_format(pair, sizeof pair, "%s=%s", key, path);
     }
     /* Any other section may yet name a program that this one starts. */
     bool is_general = !*app || text_equals_in_any_case(app, "vhud");

@@ -4,6 +4,7 @@
 #include "cli/doctor/doctor.h"
 #include "cli/preflight.h"
 #include "cli/preload.h"
+#include "cli/tool.h"
 #include "cli/usage.h"
 #include "inject/launch/handover.h"
 #include "inject/launch/ticket.h"
@@ -44,12 +45,38 @@ static bool check_script(const struct options *options, struct error *error) {
     return true;
 }
 
+static bool check_recording(const struct options *options, struct error *error) {
+    const struct settings *settings = &options->settings;
+    if (options->record_from && !options->record_path) {
+        return FAIL(error, "--record-frames needs --record FILE.vhud");
+    }
+    if (options->frames && options->record_from > options->frames) {
+        return FAIL(error, "--record-frames would never start, since --frames is %llu",
+                    (unsigned long long)options->frames);
+    }
+    if (options->record_path && options->log_path &&
+        !strcmp(options->record_path, options->log_path)) {
+        return FAIL(error, "--record and --log name the same file");
+    }
+    if (options->record_path && !file_check_writable(options->record_path, error)) {
+        return FAIL(error, "--record: %s", error->text);
+    }
+    if (settings->trigger.count > 0 && settings->flight_seconds == 0) {
+        return FAIL(error, "a trigger saves the flight recorder, which flight_seconds=0 turns off");
+    }
+    return settings->trigger.count == 0 || file_check_writable(settings->trigger_file, error) ||
+           FAIL(error, "trigger_file: %s", error->text);
+}
+
 static bool prepare(const struct options *options, char *const *arguments, struct error *error) {
     if (!arguments[options->argument_count]) {
         return FAIL(error, "there is no app to run. Usage: " USAGE_LINE "; see vhud --help");
     }
     if (options->log_path && !file_check_writable(options->log_path, error)) {
         return FAIL(error, "--log: %s", error->text);
+    }
+    if (!check_recording(options, error)) {
+        return false;
     }
     config_word_list words = {0};
     bool is_ready =
@@ -100,6 +127,11 @@ int main(int argc, char **argv) {
             return EXIT_VHUD_FAILED;
         }
         return doctor_run();
+    }
+    for (size_t i = 0; argc > 1 && i < tool_count; i++) {
+        if (strcmp(argv[1], tools[i].name) == 0) {
+            return tool_run(&tools[i], argv + 2);
+        }
     }
     char directory[PATH_MAX];
     struct options options;

@@ -1,3 +1,6 @@
+subdir('recording')
+subdir('report')
+
 cli_lib = static_library(
   'cli',
   'doctor/counters.c',
@@ -8,13 +11,13 @@ cli_lib = static_library(
   'main.c',
   'preflight.c',
   'preload.c',
+  'recording_tools.c',
+  'remote_tools.c',
+  'tool.c',
   'usage.c',
   dependencies: declare_dependency(
     dependencies: [gl_api, system_headers],
-    compile_args: [
-      '-DVHUD_VERSION="@0@"'.format(meson.project_version()),
-      '-DLIBRARY_FOLDER_FROM_BINDIR="@0@"'.format(private_libdir_from_bindir),
-    ],
+    compile_args: '-DLIBRARY_FOLDER_FROM_BINDIR="@0@"'.format(private_libdir_from_bindir),
   ),
   kwargs: part_options,
 )

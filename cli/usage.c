@@ -1,5 +1,6 @@
 #include "cli/usage.h"
 
+#include "cli/tool.h"
 #include "frame_debugger/shown.h"
 #include "hud/bindings.h"
 #include "inject/launch/options.h"
@@ -66,14 +67,17 @@ static void print_keys(void) {
 void usage_print(void) {
     puts("Usage: " USAGE_LINE
          "\n"
-         "       vhud doctor\n"
          "Runs APP with a graphics profiler and frame debugger drawn over it.\n"
-         "The doctor says what works on this machine, and how to mend the rest.\n"
-         "\nOptions:");
+         "\nOr, in place of an app:");
+    for (size_t i = 0; i < tool_count; i++) {
+        print_row(tools[i].name, " ", tools[i].usage, tools[i].help);
+    }
+    print_row("doctor", "", NULL, "say what works on this machine, and how to mend the rest");
+    puts("\nOptions:");
     for (size_t i = 0; i < option_type_count; i++) {
         print_row(option_types[i].name, " ", option_types[i].argument, option_types[i].help);
     }
-    puts("\nCommands, for --at:");
+    puts("\nCommands, for --at and ctl:");
     for (size_t i = 0; i < COMMAND_COUNT; i++) {
         print_row(command_types[i].name, " ", command_types[i].arguments, command_types[i].help);
     }

@@ -4,6 +4,7 @@
 #include "demo/renderer.h"
 #include "demo/scene.h"
 #include "demo/window/window.h"
+#include "include/vhud.h"
 
 #include <err.h>
 #include <linux/input-event-codes.h>
@@ -27,7 +28,10 @@ static void run(struct window *window, const struct options *options, const bool
     static struct scene scene;
     struct renderer renderer;
     debug_init();
+    vhud_cpu_begin("Load");
     renderer_create(&renderer, options->fixes);
+    vhud_cpu_end();
+    vhud_mark("Loaded");
 
     const bool fixed_step = options->fixed_step || !window_is_on_screen(window);
     const double start = clock_seconds();
@@ -39,8 +43,13 @@ static void run(struct window *window, const struct options *options, const bool
         int height = 0;
         window_size(window, &width, &height);
         const double seconds = fixed_step ? frame * fixed_step_seconds : clock_seconds() - start;
+        vhud_cpu_begin("Compose");
         scene_compose(&scene, seconds, (float)width / height, options->fixes);
+        vhud_cpu_end();
+        vhud_set_counter("objects", scene.object_count);
+        vhud_cpu_begin("Draw");
         renderer_draw(&renderer, &scene, width, height);
+        vhud_cpu_end();
         // A swap may fail just because the window was closed meanwhile.
         if (!window_swap(window) && window_poll(window)) {
             errx(EXIT_FAILURE, "cannot swap buffers (EGL error 0x%x)", eglGetError());

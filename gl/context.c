@@ -28,6 +28,8 @@ struct gl_context *gl_context_create(struct gl_context *shared) {
         free(context);
         return NULL;
     }
+    static atomic_uint made;
+    context->number = ++made;
     context->share_group->contexts++;
     return context;
 }
@@ -57,6 +59,8 @@ void gl_context_set_current(struct gl_context *context) {
         gl_features_detect(&context->features);
         const char *renderer = (const char *)gl_GetString(GL_RENDERER);
         text_format(context->renderer, sizeof context->renderer, "%s", renderer ? renderer : "n/a");
+        const char *driver = (const char *)gl_GetString(GL_VERSION);
+        text_format(context->driver, sizeof context->driver, "%s", driver ? driver : "");
         const char *vendor = (const char *)gl_GetString(GL_VENDOR);
         context->is_nvidia = vendor && text_starts_with(vendor, "NVIDIA");
         context->is_llvmpipe = text_starts_with(context->renderer, "llvmpipe");

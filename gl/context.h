@@ -23,9 +23,11 @@ struct gl_share_group {
 };
 
 struct gl_context {
+    unsigned number; /* from 1, in the order they were made */
     struct gl_share_group *share_group;
     struct gl_features features;
     char renderer[96];
+    char driver[96]; /* GL_VERSION */
     bool is_nvidia;
     bool is_llvmpipe;
     GLsync last_fence; /* see gl/wait.c */

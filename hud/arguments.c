@@ -5,6 +5,8 @@
 #include "hud/view.h"
 #include "profiler/experiments.h"
 #include "profiler/frozen/profile.h"
+#include "profiler/journal/marks.h"
+#include "profiler/trigger.h"
 
 #include <string.h>
 
@@ -76,32 +78,42 @@ bool parse_movement(struct command *command, struct command_words *words, struct
 }
 
 /* The rest of the command, so that spaces need no quotes. A semicolon does. */
-bool parse_optional_path(struct command *command, struct command_words *words,
-                         struct error *error) {
+static bool take_rest(struct command_words *words, const char *noun, size_t most_bytes,
+                      struct error *error) {
     if (words_are_over(words)) {
-        return true;
+        return FAIL(error, "the %s is missing", noun);
     }
     char quote = *words->cursor;
     bool is_quoted = quote == '"' || quote == '\'';
     words->cursor += is_quoted;
     size_t length = strcspn(words->cursor, is_quoted ? (char[]){quote, '\0'} : ";");
     if (is_quoted && !words->cursor[length]) {
-        return FAIL(error, "the file name lacks its closing %c", quote);
+        return FAIL(error, "the %s lacks its closing %c", noun, quote);
     }
     while (!is_quoted && strchr(BLANKS, words->cursor[length - 1])) {
         length--;
     }
-    if (length == 0 || length >= sizeof words->word) {
-        return FAIL(error, "the file name is %s", length ? "too long" : "empty");
+    if (length == 0 || length > most_bytes) {
+        return length
+                   ? FAIL(error, "the %s is too long: it takes up to %zu bytes", noun, most_bytes)
+                   : FAIL(error, "the %s is empty", noun);
     }
-    command->path = file_absolute_path(words->directory, take(words, length));
+    take(words, length);
     words->cursor += is_quoted;
-    return command->path || FAIL(error, "out of memory");
+    return true;
 }
 
 bool parse_path(struct command *command, struct command_words *words, struct error *error) {
-    return words_are_over(words) ? FAIL(error, "the file name is missing")
-                                 : parse_optional_path(command, words, error);
+    if (!take_rest(words, "file name", sizeof words->word - 1, error)) {
+        return false;
+    }
+    command->path = file_absolute_path(words->directory, words->word);
+    return command->path || FAIL(error, "out of memory");
+}
+
+bool parse_optional_path(struct command *command, struct command_words *words,
+                         struct error *error) {
+    return words_are_over(words) || parse_path(command, words, error);
 }
 
 /* True if the word is "next" or "prev". Any other is left in `words->word`. */
@@ -219,4 +231,36 @@ bool parse_filter(struct command *command, struct command_words *words, struct e
     }
     command->choice = (int)command->number;
     return command->movement != MOVE_TO || parse_switch(command, words, error);
+}
+
+static bool parse_text(struct command *command, struct command_words *words, const char *noun,
+                       struct error *error) {
+    return take_rest(words, noun, MARK_MOST_BYTES, error) &&
+           ((command->text = strdup(words->word)) || FAIL(error, "out of memory"));
+}
+
+bool parse_mark(struct command *command, struct command_words *words, struct error *error) {
+    return parse_text(command, words, "text", error);
+}
+
+bool parse_record(struct command *command, struct command_words *words, struct error *error) {
+    static const char *const names[] = {
+        [SWITCH_ON] = "start", [SWITCH_OFF] = "stop", [SWITCH_TOGGLE] = "toggle"};
+    static const struct choices choices = CHOICES("action", names);
+    int index = 0;
+    bool found = choices_find(&choices, words_next(words), &index, error);
+    command->switching = (enum switching)index;
+    return found && (index == SWITCH_OFF || parse_path(command, words, error));
+}
+
+bool parse_trigger(struct command *command, struct command_words *words, struct error *error) {
+    struct trigger trigger;
+    return parse_text(command, words, "condition", error) &&
+           trigger_parse(&trigger, command->text, error);
+}
+
+bool parse_frame_count(struct command *command, struct command_words *words, struct error *error) {
+    return words_are_over(words) ||
+           (text_parse_count(words_next(words), &command->number) && command->number > 0) ||
+           FAIL(error, "'%.80s' is not a number of frames", words->word);
 }

@@ -38,3 +38,7 @@ argument_parser parse_shader;
 argument_parser parse_order;
 argument_parser parse_console;
 argument_parser parse_filter;
+argument_parser parse_mark;
+argument_parser parse_record;
+argument_parser parse_trigger;
+argument_parser parse_frame_count;

@@ -45,6 +45,8 @@ static const struct binding defaults[] = {
     {"no-vsync", SHIFT(v), "experiment no-vsync toggle", 0, "no vsync"},
     {"speed", XKB_KEY_z, "speed next", 0, "slow down, pause"},
     {"screenshot", XKB_KEY_s, "screenshot vhud-{n}.png", 0, "screenshot"},
+    {"record", XKB_KEY_r, "record toggle vhud-{n}.vhud", 0, "record, or stop"},
+    {"save-last", SHIFT(r), "save-last vhud-{n}.vhud", 0, "save the last frames"},
     {"undo-edits", XKB_KEY_BackSpace, "shader reset", 0, "undo shader edits"},
     {"scroll-up", XKB_KEY_Up, "scroll prev", STEPS | CONSOLE, "move in the list"},
     {"scroll-down", XKB_KEY_Down, "scroll next", STEPS | CONSOLE},

@@ -138,6 +138,29 @@ const struct command_type command_types[COMMAND_COUNT] = {
                           "name what limits the running app",
                           NEEDS_FINISHED_FRAME,
                           {parse_optional_path}},
+    [COMMAND_MARK] =
+        {"mark", "TEXT", "name this moment in recordings", NEEDS_NOTHING, {parse_mark}},
+    [COMMAND_RECORD] = {"record",
+                        "start FILE|stop|toggle FILE",
+                        "record every frame's figures",
+                        NEEDS_NOTHING,
+                        {parse_record}},
+    [COMMAND_SAVE_LAST] = {"save-last",
+                           "FILE.vhud",
+                           "save the flight recorder's latest frames",
+                           NEEDS_NOTHING,
+                           {parse_path}},
+    [COMMAND_TRIGGER] = {"trigger",
+                         "CONDITION|off",
+                         "save them when a frame meets the condition",
+                         NEEDS_NOTHING,
+                         {parse_trigger}},
+    [COMMAND_STATUS] = {"status", "", "the counters as JSON, for vhud ctl", NEEDS_NOTHING},
+    [COMMAND_WATCH] = {"watch",
+                       "[N]",
+                       "the same for each frame, or for N of them",
+                       NEEDS_NOTHING,
+                       {parse_frame_count}},
     [COMMAND_KEYBOARD] = {"keyboard",
                           SWITCHES,
                           "take the keyboard from the app, as F9 does",
@@ -185,6 +208,7 @@ bool command_list_parse(command_list *list, const char *text, const char *direct
 void command_list_finish(command_list *list) {
     ARRAY_FOR_EACH (command, list) {
         free(command->path);
+        free(command->text);
     }
     ARRAY_FINISH(list);
 }

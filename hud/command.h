@@ -38,6 +38,12 @@ enum command_id {
     COMMAND_PROFILE,
     COMMAND_WHAT_IF,
     COMMAND_DIAGNOSE,
+    COMMAND_MARK,
+    COMMAND_RECORD,
+    COMMAND_SAVE_LAST,
+    COMMAND_TRIGGER,
+    COMMAND_STATUS,
+    COMMAND_WATCH,
     COMMAND_KEYBOARD,
     COMMAND_QUIT,
     COMMAND_COUNT,
@@ -90,6 +96,7 @@ struct command {
     int x; /* a pixel under MOVE_TO, or else a step from the cursor */
     int y;
     char *path; /* absolute, and owned; NULL if there is none */
+    char *text; /* likewise owned */
 };
 
 struct command_words;

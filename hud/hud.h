@@ -86,6 +86,7 @@ struct hud_model {
     struct hud_pointer pointer;
     const char *clock; /* how it is altered; NULL if it is not */
     size_t edit_count;
+    bool is_recording;
     const char *notice; /* NULL for none */
     bool notice_is_failure;
     const struct hud_frozen *frozen; /* NULL while the app runs */

@@ -124,16 +124,21 @@ static void put_comparison(struct box *box, const struct hud_model *model) {
 
 void panel_experiments(struct ui *ui) {
     const struct hud_model *model = ui->model;
-    int lines =
-        __builtin_popcount(model->experiments) + (model->clock != NULL) + (model->edit_count > 0);
+    int lines = __builtin_popcount(model->experiments) + (model->clock != NULL) +
+                (model->edit_count > 0) + model->is_recording;
     int comparison_height =
         !model->frozen && model->experiments && !(model->experiments & PICTURE_EXPERIMENTS)
             ? 2 * ui->line + ui->gap
             : 0;
     struct box box;
-    if (!lines || !ui_side_panel(ui, SIDE_RIGHT, model->frozen ? 17 : 37,
-                                 lines * ui->line + comparison_height, &box)) {
+    int columns = lines == model->is_recording ? 11 : model->frozen ? 17 : 37;
+    if (!lines ||
+        !ui_side_panel(ui, SIDE_RIGHT, columns, lines * ui->line + comparison_height, &box)) {
         return;
+    }
+    if (model->is_recording) {
+        box_text(&box, 0, COLOR_RED, "● recording");
+        box_next_line(&box);
     }
     for (size_t id = 0; id < EXPERIMENT_COUNT; id++) {
         if (model->experiments & EXPERIMENT_BIT(id)) {

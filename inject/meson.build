@@ -1,5 +1,6 @@
 launch_lib = static_library(
   'launch',
+  'control/address.c',
   'launch/handover.c',
   'launch/options.c',
   'launch/settings.c',
@@ -16,6 +17,10 @@ entries_generated = custom_target(
 inject_lib = static_library(
   'inject',
   'clock/app_clock.c',
+  'control/client.c',
+  'control/request.c',
+  'control/server.c',
+  'control/status.c',
   'input/keyboard.c',
   'input/keymap.c',
   'input/libinput.c',
@@ -43,6 +48,7 @@ inject_lib = static_library(
   'session/ending.c',
   'session/frozen.c',
   'session/hold.c',
+  'session/journaling.c',
   'session/listening.c',
   'session/metering.c',
   'session/offscreen.c',
@@ -51,7 +57,10 @@ inject_lib = static_library(
   'session/polling.c',
   'session/profiling.c',
   'session/queue.c',
+  'session/remote.c',
+  'session/reply.c',
   'session/sampling.c',
+  'session/saving.c',
   'session/screen.c',
   'session/session.c',
   'session/signals.c',
@@ -81,6 +90,7 @@ all_parts = [
 
 hooks_lib = static_library(
   'hooks',
+  'hooks/api.c',
   'hooks/clock.c',
   'hooks/deadlines.c',
   'hooks/dispatch.c',

@@ -5,6 +5,7 @@ _Static_assert(COUNTER_COUNT <= 64, "a sample has a bit for each");
 #define TALLIED(index) .tally = TALLY_##index
 #define ESTIMATED .is_estimated = true
 #define SPARSE .is_sparse = true
+#define LEVEL .is_level = true
 
 const struct counter counters[COUNTER_COUNT] = {
     [COUNTER_FRAME_MS] = {"frame_ms", "frame time", MEASURE_MS},
@@ -37,12 +38,13 @@ const struct counter counters[COUNTER_COUNT] = {
     [COUNTER_GPU_IDLE_MS] = {"gpu_idle_ms_estimated", "GPU idle", MEASURE_MS, ESTIMATED, SPARSE},
     [COUNTER_THREAD_CPU_MS] = {"thread_cpu_ms", "thread CPU", MEASURE_MS},
     [COUNTER_PROCESS_CPU_MS] = {"process_cpu_ms", "process CPU", MEASURE_MS},
-    [COUNTER_TEXTURE_BYTES] = {"texture_bytes_estimated", "textures", MEASURE_BYTES, ESTIMATED},
-    [COUNTER_BUFFER_BYTES] = {"buffer_bytes_estimated", "buffers", MEASURE_BYTES, ESTIMATED},
+    [COUNTER_TEXTURE_BYTES] = {"texture_bytes_estimated", "textures", MEASURE_BYTES, ESTIMATED,
+                               LEVEL},
+    [COUNTER_BUFFER_BYTES] = {"buffer_bytes_estimated", "buffers", MEASURE_BYTES, ESTIMATED, LEVEL},
     [COUNTER_RENDERBUFFER_BYTES] = {"renderbuffer_bytes_estimated", "renderbuffers", MEASURE_BYTES,
-                                    ESTIMATED},
-    [COUNTER_DRIVER_BYTES] = {"driver_bytes", "driver's memory", MEASURE_BYTES, SPARSE},
-    [COUNTER_RSS_BYTES] = {"rss_bytes", "process RSS", MEASURE_BYTES, SPARSE},
+                                    ESTIMATED, LEVEL},
+    [COUNTER_DRIVER_BYTES] = {"driver_bytes", "driver's memory", MEASURE_BYTES, SPARSE, LEVEL},
+    [COUNTER_RSS_BYTES] = {"rss_bytes", "process RSS", MEASURE_BYTES, SPARSE, LEVEL},
     [COUNTER_NEW_TEXTURES] = {"textures_created", "new textures", TALLIED(NEW_TEXTURES)},
     [COUNTER_NEW_BUFFERS] = {"buffers_created", "new buffers", TALLIED(NEW_BUFFERS)},
     [COUNTER_NEW_SHADERS] = {"shaders_compiled", "new shaders", TALLIED(NEW_SHADERS)},
@@ -57,6 +59,18 @@ const struct counter counters[COUNTER_COUNT] = {
 };
 
 const struct choices counter_choices = CHOICES("counter", counters);
+
+bool counter_find(const char *name, int *id, struct error *error) {
+    char full_name[128];
+    text_format(full_name, sizeof full_name, "%s" COUNTER_ESTIMATE_SUFFIX, name);
+    for (*id = 0; *id < COUNTER_COUNT; (*id)++) {
+        const char *known = counters[*id].name;
+        if (text_equals_in_any_case(known, name) || text_equals_in_any_case(known, full_name)) {
+            return true;
+        }
+    }
+    return error && choices_find(&counter_choices, name, id, error);
+}
 
 struct sample sample_from_tally(const struct tally *tally) {
     struct sample sample = {.tally = *tally};

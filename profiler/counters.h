@@ -65,12 +65,17 @@ struct counter {
     enum measure measure;
     bool is_estimated;
     bool is_sparse;                /* it is measured in only some frames */
+    bool is_level;                 /* it stands at a value, and is not spent frame by frame */
     enum tally_index tally;        /* 0 for one that is not tallied */
     enum tally_index unknown_with; /* likewise; any of these makes it unknown */
 };
 
 extern const struct counter counters[COUNTER_COUNT];
 extern const struct choices counter_choices;
+
+/* A name may leave out its "_estimated". `error` may be NULL. */
+#define COUNTER_ESTIMATE_SUFFIX "_estimated"
+bool counter_find(const char *name, int *id, struct error *error);
 
 struct sample {
     double values[COUNTER_COUNT]; /* the frame time is UNKNOWN where vhud itself held it up */

@@ -1,43 +1,18 @@
 #include "profiler/frame_log.h"
 
-#include "base/file.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     ROW_SIZE = 2048,
-    COUNTER_BEFORE_SURFACE = COUNTER_TRIANGLES, /* columns keep their places */
 };
 
-/* Some apps close every descriptor, and the number may since have become a file of theirs. */
-static bool still_owns_descriptor(const struct frame_log *log) {
-    struct stat status;
-    return fstat(log->fd, &status) == 0 && status.st_dev == log->device &&
-           status.st_ino == log->inode;
-}
-
 void frame_log_close(struct frame_log *log) {
-    if (log->path && still_owns_descriptor(log)) {
-        close(log->fd);
-    }
+    descriptor_close(&log->file);
     free(log->path);
     *log = (struct frame_log){0};
-}
-
-static bool open_file(struct frame_log *log, int flags) {
-    struct stat status;
-    log->fd = open(log->path, O_WRONLY | O_APPEND | O_CLOEXEC | flags, 0666);
-    if (log->fd < 0 || fstat(log->fd, &status) != 0) {
-        return false;
-    }
-    log->device = status.st_dev;
-    log->inode = status.st_ino;
-    return true;
 }
 
 static void give_up(struct frame_log *log) {
@@ -47,8 +22,7 @@ static void give_up(struct frame_log *log) {
 
 static void write_row(struct frame_log *log, char *row) {
     text_format_more(row, ROW_SIZE, "\n");
-    bool is_open = still_owns_descriptor(log) || open_file(log, 0);
-    if (!is_open || !file_write_all(log->fd, row, strlen(row))) {
+    if (!descriptor_append(&log->file, log->path, row, strlen(row))) {
         give_up(log);
     }
 }
@@ -59,7 +33,8 @@ void frame_log_open(struct frame_log *log, const char *path) {
         log_message("there will be no log: out of memory");
         return;
     }
-    if (!open_file(log, O_CREAT | O_TRUNC)) {
+    int fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_CREAT | O_TRUNC, 0666);
+    if (!descriptor_adopt(&log->file, fd)) {
         give_up(log);
         return;
     }

@@ -1,16 +1,17 @@
 /* The --log file. Each row is written at once, so a crash loses nothing. */
 #pragma once
 
+#include "base/descriptor.h"
 #include "profiler/counters.h"
 
-#include <sys/types.h>
+enum {
+    COUNTER_BEFORE_SURFACE = COUNTER_TRIANGLES /* columns keep their places */
+};
 
 /* A zeroed log is closed, and ignores rows. */
 struct frame_log {
     char *path;
-    int fd;
-    dev_t device;
-    ino_t inode;
+    struct descriptor file;
 };
 
 /* A failure, here or later, is reported once and closes the log. */

@@ -1,3 +1,6 @@
+import tempfile
+from pathlib import Path
+
 import pytest
 
 pytest.register_assert_rewrite("rig")
@@ -8,6 +11,14 @@ from rig.displays import DISPLAYS, X11  # noqa: E402
 @pytest.fixture(autouse=True)
 def in_own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def sockets(monkeypatch):
+    """No test reaches another's overlay, or the user's. A socket's path must be short."""
+    with tempfile.TemporaryDirectory(prefix="vhud-test-") as folder:
+        monkeypatch.setenv("VHUD_SOCKET_DIR", folder)
+        yield Path(folder) / "vhud"
 
 
 @pytest.fixture(params=DISPLAYS)

@@ -5,6 +5,7 @@ parts_dep = declare_dependency(
   dependencies: [gl_api, system_headers, libc_parts],
 )
 
+subdir('fuzz')
 subdir('tools')
 subdir('unit')
 subdir('programs')

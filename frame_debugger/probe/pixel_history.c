@@ -200,35 +200,33 @@ static void write_value(struct json *json, const char *key, const struct pixel_v
     }
 }
 
-bool pixel_history_save(const struct pixel_history *history, const struct frame *frame,
-                        const char *path, struct error *error) {
-    struct json json = {0};
-    json_begin_object(&json, NULL);
-    json_integer(&json, "version", 1);
-    json_integer(&json, "frame", (int64_t)frame->summary.number);
-    json_integer(&json, "x", history->x);
-    json_integer(&json, "y", history->y);
-    json_string(&json, "target", history->target);
-    json_string(&json, "attachment",
+void pixel_history_write(const struct pixel_history *history, const struct frame *frame,
+                         struct json *json) {
+    json_begin_object(json, NULL);
+    json_integer(json, "version", 1);
+    json_integer(json, "frame", (int64_t)frame->summary.number);
+    json_integer(json, "x", history->x);
+    json_integer(json, "y", history->y);
+    json_string(json, "target", history->target);
+    json_string(json, "attachment",
                 frame_attachment_names[frame_attachment_at(history->image.point)]);
-    json_bool(&json, "lists_rejected", !history->lacks_tests);
+    json_bool(json, "lists_rejected", !history->lacks_tests);
     for (int lists_draws = 1; lists_draws >= 0; lists_draws--) {
-        json_begin_array(&json, lists_draws ? "draws" : "events");
+        json_begin_array(json, lists_draws ? "draws" : "events");
         ARRAY_FOR_EACH (touch, &history->touches) {
             if (lists_draws && !touch->event->draw) {
                 continue;
             }
-            json_begin_row(&json, NULL);
-            json_number(&json, "index",
+            json_begin_row(json, NULL);
+            json_number(json, "index",
                         touch->event->draw ? (double)touch->event->draw_number : UNKNOWN);
-            json_string(&json, "call", touch->event->call);
-            json_string(&json, "rejected_by", fates[touch->fate].test);
-            write_value(&json, "before", &touch->before);
-            write_value(&json, "after", &touch->after);
-            json_end_object(&json);
+            json_string(json, "call", touch->event->call);
+            json_string(json, "rejected_by", fates[touch->fate].test);
+            write_value(json, "before", &touch->before);
+            write_value(json, "after", &touch->after);
+            json_end_object(json);
         }
-        json_end_array(&json);
+        json_end_array(json);
     }
-    json_end_object(&json);
-    return json_save(&json, path, error);
+    json_end_object(json);
 }

@@ -1,6 +1,7 @@
 /* Everything in a frame that touched one pixel of one image. Call between the frame's guards. */
 #pragma once
 
+#include "base/json.h"
 #include "frame_debugger/probe/fragment_tests.h"
 #include "frame_debugger/sheet.h"
 
@@ -25,5 +26,5 @@ struct pixel_history {
 bool pixel_history_trace(struct pixel_history *history, const struct frame *frame,
                          struct replay_visitor issue, struct error *error);
 void pixel_history_describe(const struct pixel_history *history, struct sheet *sheet);
-bool pixel_history_save(const struct pixel_history *history, const struct frame *frame,
-                        const char *path, struct error *error);
+void pixel_history_write(const struct pixel_history *history, const struct frame *frame,
+                         struct json *json);

@@ -6,6 +6,7 @@
 
 _Noreturn static void hook_exit(int status) {
     ending_report_no_frame();
+    ending_finish_files();
     /* Not through a lookup, which is unsafe in a signal handler and after vfork. */
     _Exit(status);
 }

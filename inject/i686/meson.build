@@ -10,6 +10,7 @@ custom_target(
     '-Doptimization=' + get_option('optimization'),
     '-Dgl_xml=' + get_option('gl_xml'),
     '-Dfont=' + get_option('font'),
+    '-Ddygraphs=' + get_option('dygraphs'),
     '-Dwerror=@0@'.format(get_option('werror')),
   ],
   build_always_stale: true,

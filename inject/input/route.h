@@ -57,5 +57,8 @@ struct route *route_open_wayland(const struct native_window *window, struct erro
 struct route *route_open_x11(const struct native_window *window, struct error *error);
 struct route *route_open_libinput(struct error *error);
 
+/* request_frame for each X11 window, from any thread. */
+void route_request_x11_frames(void);
+
 /* Once that route is open. */
 int route_count_libinput_keyboards(void);

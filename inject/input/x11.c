@@ -38,6 +38,16 @@ static void request_frame(struct route *base) {
     }
 }
 
+void route_request_x11_frames(void) {
+    pthread_mutex_lock(&routes_lock);
+    for (struct x11_route *route = routes; route; route = route->next) {
+        if (route->pid == getpid()) {
+            request_frame(&route->route);
+        }
+    }
+    pthread_mutex_unlock(&routes_lock);
+}
+
 static void handle_event(struct x11_route *route, xcb_generic_event_t *event) {
     uint8_t type = event->response_type;
     if (type == XCB_EXPOSE || type == XCB_CONFIGURE_NOTIFY) {
@@ -156,10 +166,7 @@ static void close_route(struct route *base) {
 
 static bool start_thread(struct x11_route *route, struct error *error) {
     route->wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    bool started = route->wake_fd >= 0 && thread_start(&route->thread, serve, route);
-    if (started) {
-        pthread_setname_np(route->thread, "vhud-x11");
-    }
+    bool started = route->wake_fd >= 0 && thread_start(&route->thread, "x11", serve, route);
     return started || FAIL(error, "cannot start a thread");
 }
 

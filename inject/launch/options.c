@@ -57,6 +57,24 @@ static bool parse_log(struct options *options, const char *value, struct error *
     return parse_file(options, value, &options->log_path, error);
 }
 
+static bool parse_record(struct options *options, const char *value, struct error *error) {
+    return parse_file(options, value, &options->record_path, error);
+}
+
+static bool parse_record_frames(struct options *options, const char *value, struct error *error) {
+    const char *dash = strchr(value, '-');
+    if (!dash) {
+        return FAIL(error, "'%.80s' is not a range; write FIRST-LAST, FIRST- or -LAST", value);
+    }
+    char first[96];
+    text_format(first, sizeof first, "%.*s", (int)(dash - value), value);
+    options->record_to = 0;
+    return parse_frame_number(*first ? first : "1", &options->record_from, error) &&
+           (!dash[1] || (parse_frame_number(dash + 1, &options->record_to, error) &&
+                         (options->record_to >= options->record_from ||
+                          FAIL(error, "'%.80s' ends before it starts", value))));
+}
+
 static bool parse_config(struct options *options, const char *value, struct error *error) {
     return parse_file(options, value, &options->config_path, error);
 }
@@ -114,6 +132,8 @@ const struct option_type option_types[] = {
     {"--at", "N:'CMD; CMD'", "run commands at frame N; repeatable", parse_at},
     {"--frames", "N", "quit once frame N is presented", parse_frames},
     {"--log", "FILE.csv", "write one row a frame", parse_log},
+    {"--record", "FILE.vhud", "record, for report, export, diff and check", parse_record},
+    {"--record-frames", "FIRST-LAST", "record only these frames", parse_record_frames},
     {"--experiment", "NAME", "on from the first frame; repeatable", parse_experiment},
     {"--frame-end", "swap|finish|flush|clear", "what ends a frame, for apps that never swap",
      parse_frame_end},
@@ -152,7 +172,7 @@ static bool parse_option(struct options *options, char *const *arguments, struct
 bool options_parse(struct options *options, char *const *arguments, const char *directory,
                    struct error *error) {
     *options = (struct options){.directory = directory};
-    settings_init(&options->settings);
+    settings_init(&options->settings, directory);
     const char *next;
     while ((next = arguments[options->argument_count]) && next[0] == '-') {
         if (strcmp(next, "--") == 0) {
@@ -172,7 +192,9 @@ void options_finish(struct options *options) {
     }
     ARRAY_FINISH(&options->script);
     free(options->log_path);
+    free(options->record_path);
     free(options->config_path);
+    options->record_path = NULL;
     options->log_path = NULL;
     options->config_path = NULL;
 }

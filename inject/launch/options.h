@@ -23,6 +23,9 @@ struct options {
     unsigned experiments;
     uint64_t frames; /* 0 for no limit */
     char *log_path;
+    char *record_path;
+    uint64_t record_from; /* 0 where no range was given */
+    uint64_t record_to;   /* 0 for no limit */
     char *config_path;
     ARRAY(struct scheduled) script; /* by frame, then as given */
     struct settings settings;

@@ -17,6 +17,7 @@ NAMES(clocks, "clock", "stop", "real");
 NAMES(inputs, "input", "auto", "libinput", "none");
 NAMES(units, "measure", "ms", "percent");
 NAMES(occasions, "occasion", "graphed", "always");
+NAMES(switches, "switch", "off", "on");
 NAMES(corners, "position", "top-left", "top-right", "bottom-left", "bottom-right");
 
 #define ASSIGNER(name)                                                                             \
@@ -94,21 +95,30 @@ ASSIGNER(assign_graph) {
     return true;
 }
 
-/* A font that cannot be used is reported when it is first needed, and does not stop the app. */
-ASSIGNER(assign_font) {
+ASSIGNER(assign_path) {
     const char *value = assignment.value;
     const char *home = getenv("HOME");
-    bool is_at_home = home && text_starts_with(value, "~/");
-    bool is_built_in = !*value || text_equals_in_any_case(value, setting->default_value);
-    char *path = is_built_in  ? strdup("")
-                 : is_at_home ? file_absolute_path(home, value + 2)
-                              : file_absolute_path(assignment.directory, value);
-    bool fits = path && strlen(path) < sizeof settings->font;
+    char *path = home && text_starts_with(value, "~/")
+                     ? file_absolute_path(home, value + 2)
+                     : file_absolute_path(assignment.directory, value);
+    bool fits = *value && path && strlen(path) < SETTINGS_PATH_SIZE;
     if (fits) {
-        text_format(settings->font, sizeof settings->font, "%s", path);
+        text_format(field_of(settings, setting), SETTINGS_PATH_SIZE, "%s", path);
     }
     free(path);
-    return fits || FAIL(error, "the font's path is too long");
+    return fits || FAIL(error, "%s: the path is %s", setting->name, *value ? "too long" : "empty");
+}
+
+/* A font that cannot be used is reported when it is first needed, and does not stop the app. */
+ASSIGNER(assign_font) {
+    settings->font[0] = '\0';
+    return !*assignment.value ||
+           text_equals_in_any_case(assignment.value, setting->default_value) ||
+           assign_path(settings, setting, assignment, error);
+}
+
+ASSIGNER(assign_trigger) {
+    return trigger_parse(field_of(settings, setting), assignment.value, error);
 }
 
 ASSIGNER(assign_key) {
@@ -161,7 +171,7 @@ const struct setting setting_table[] = {
      CHOICE(style.position, corners)},
     {"scale", "the size of the HUD", "1", NUMBER(scale, 0.5, 4)},
     {"opacity", "of the panels' background", "0.93", NUMBER(style.opacity, 0, 1)},
-    {"font", "a monospaced font's file", "built-in", assign_font},
+    {"font", "a monospaced font's file", "built-in", assign_font, offsetof(struct settings, font)},
     {"font_engine", "what draws the text", "auto", CHOICE(font_engine, font_engines)},
     {"key", "give an action another key", NULL, assign_key, 0, &action_choices,
      .usage = "ACTION=KEY"},
@@ -175,15 +185,28 @@ const struct setting setting_table[] = {
     {"input", "where the keys come from", "auto", CHOICE(input, inputs)},
     {"freeze_budget_mib", "the most memory that a frozen frame may take", "1024",
      NUMBER(freeze_budget_mib, 1, 1048576)},
+    {"record_exact", "finish the GPU in each recorded frame", "off",
+     CHOICE(record_exact, switches)},
+    {"record_calls", "count and time each GL function in them", "off",
+     CHOICE(record_calls, switches)},
+    {"flight_seconds", "how far the flight recorder reaches back", "30",
+     NUMBER(flight_seconds, 0, 3600)},
+    {"flight_mib", "the most memory that it may take", "4", NUMBER(flight_mib, 0.1, 1024)},
+    {"trigger", "a condition that saves it, such as 'frame_ms > 50'", "off", assign_trigger,
+     offsetof(struct settings, trigger)},
+    {"trigger_file", "where that goes", "vhud-trigger-{n}.vhud", assign_path,
+     offsetof(struct settings, trigger_file)},
+    {"control", "whether vhud ctl is let in", "on", CHOICE(control, switches)},
 };
 const size_t setting_count = COUNT_OF(setting_table);
 
-void settings_init(struct settings *settings) {
+void settings_init(struct settings *settings, const char *directory) {
     memset(settings, 0, sizeof *settings);
     for (const struct setting *setting = setting_table; setting < setting_table + setting_count;
          setting++) {
         if (setting->default_value) {
-            setting->assign(settings, setting, (struct assignment){"", setting->default_value},
+            setting->assign(settings, setting,
+                            (struct assignment){"", setting->default_value, directory},
                             &(struct error){0});
         }
     }
@@ -225,6 +248,17 @@ bool settings_assign(struct settings *settings, const char *text, const char *di
         copy ? assign_copy(settings, copy, directory, error) : FAIL(error, "out of memory");
     free(copy);
     return is_assigned;
+}
+
+const char *settings_find_path(struct settings *settings, const char *name) {
+    for (const struct setting *setting = setting_table; setting < setting_table + setting_count;
+         setting++) {
+        if (text_equals_in_any_case(setting->name, name) &&
+            (setting->assign == assign_path || setting->assign == assign_font)) {
+            return field_of(settings, setting);
+        }
+    }
+    return NULL;
 }
 
 bool settings_want_statistics(const struct settings *settings) {

@@ -3,6 +3,7 @@
 
 #include "hud/bindings.h"
 #include "hud/style.h"
+#include "profiler/trigger.h"
 
 enum clock_setting {
     CLOCK_SETTING_STOP,
@@ -25,20 +26,31 @@ enum statistics_setting {
     STATISTICS_SETTING_ALWAYS,
 };
 
+enum {
+    SETTINGS_PATH_SIZE = 1024
+};
+
 struct settings {
     int mode; /* enum mode */
     unsigned panels;
     struct hud_style style;
     struct key_settings keys;
     double scale;
-    char font[1024]; /* an absolute path; "" for the built-in one */
-    int font_engine; /* enum font_choice */
-    int timer;       /* enum timer_kind */
-    int clock;       /* enum clock_setting */
-    int input;       /* enum input_setting */
-    int units;       /* enum units_setting */
-    int statistics;  /* enum statistics_setting */
+    char font[SETTINGS_PATH_SIZE]; /* an absolute path; "" for the built-in one */
+    int font_engine;               /* enum font_choice */
+    int timer;                     /* enum timer_kind */
+    int clock;                     /* enum clock_setting */
+    int input;                     /* enum input_setting */
+    int units;                     /* enum units_setting */
+    int statistics;                /* enum statistics_setting */
     double freeze_budget_mib;
+    int record_exact; /* these three are 0 or 1 */
+    int record_calls;
+    int control;
+    double flight_seconds;
+    double flight_mib;
+    struct trigger trigger;
+    char trigger_file[SETTINGS_PATH_SIZE]; /* absolute */
 };
 
 struct assignment {
@@ -63,10 +75,13 @@ struct setting {
 extern const struct setting setting_table[];
 extern const size_t setting_count;
 
-void settings_init(struct settings *settings);
+void settings_init(struct settings *settings, const char *directory);
 
 /* Takes "KEY=VALUE". Letter case, and spaces around each part, do not matter. */
 bool settings_assign(struct settings *settings, const char *text, const char *directory,
                      struct error *error);
+
+/* The path that the setting has come to, or NULL if it holds none. */
+const char *settings_find_path(struct settings *settings, const char *name);
 
 bool settings_want_statistics(const struct settings *settings);

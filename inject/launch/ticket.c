@@ -1,6 +1,6 @@
 #include "inject/launch/ticket.h"
 
-#include "base/text.h"
+#include "base/file.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -29,7 +29,7 @@ static void sweep(const char *folder) {
         struct stat status;
         if (owner_of(entry->d_name) > 0 && kill(owner_of(entry->d_name), 0) != 0 &&
             fstatat(dirfd(listing), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
-            status.st_mtime < time(NULL) - day_s) {
+            S_ISREG(status.st_mode) && status.st_mtime < time(NULL) - day_s) {
             unlinkat(dirfd(listing), entry->d_name, 0);
         }
     }
@@ -40,11 +40,9 @@ static void sweep(const char *folder) {
 
 void ticket_issue(void) {
     char path[PATH_MAX];
-    struct stat status;
     unsetenv(VARIABLE);
     text_format(path, sizeof path, "/tmp/vhud-%u", geteuid());
-    mkdir(path, 0700);
-    if (lstat(path, &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != geteuid()) {
+    if (!file_make_private_folder(path)) {
         return;
     }
     sweep(path);

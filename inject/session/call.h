@@ -9,6 +9,7 @@ struct call {
     const struct command *command;
     const char *path; /* NULL for none */
     bool is_brief_freeze;
+    bool is_deferred; /* its handler has seen to it that the outcome is told later */
     struct error error;
 };
 
@@ -16,8 +17,12 @@ typedef bool call_handler(struct call *call);
 
 bool call_check_frozen(struct call *call);
 
-/* Drops the commands that count on this one. Only in a script is that a failure. */
+/* Drops the commands that count on this one. For a person at the HUD that is no failure. */
 bool call_report_cancelled(struct call *call);
+
+/* In reply.c. A command's document goes to its file, or else into the answer, and is freed. */
+struct json call_begin_document(const struct call *call);
+bool call_deliver(struct call *call, struct json *document);
 
 /* In stepping.c */
 /* Where the command's movement ends, from 1; or 0 and an error. */
@@ -59,3 +64,13 @@ call_handler run_filter;
 
 /* In diagnosing.c */
 call_handler run_diagnose;
+
+/* In saving.c */
+call_handler run_mark;
+call_handler run_record;
+call_handler run_save_last;
+call_handler run_trigger;
+
+/* In remote.c */
+call_handler run_status;
+call_handler run_watch;

@@ -8,6 +8,8 @@
 #include "inject/session/hold.h"
 #include "inject/session/output_name.h"
 #include "inject/session/queue.h"
+#include "inject/session/remote.h"
+#include "inject/session/reply.h"
 #include "inject/session/screen.h"
 #include "profiler/override.h"
 
@@ -71,15 +73,16 @@ bool call_check_frozen(struct call *call) {
     if (session_is_frozen(call->session)) {
         return true;
     }
-    return call->queued->frame ? FAIL(&call->error, "no frame is frozen; use 'freeze' first")
-                               : FAIL(&call->error, "no frame is frozen; press %s first",
-                                      binding_cap("freeze").text);
+    return queued_is_by_hand(call->queued)
+               ? FAIL(&call->error, "no frame is frozen; press %s first",
+                      binding_cap("freeze").text)
+               : FAIL(&call->error, "no frame is frozen; use 'freeze' first");
 }
 
 bool call_report_cancelled(struct call *call) {
     queue_drop_dependents(call->session, call->queued->batch);
     call->path = NULL;
-    return !call->queued->frame || FAIL(&call->error, "cancelled");
+    return queued_is_by_hand(call->queued) || FAIL(&call->error, "cancelled");
 }
 
 static bool run_speed(struct call *call) {
@@ -134,6 +137,8 @@ static bool run_keyboard(struct call *call) {
 
 static bool run_quit(struct call *call) {
     call->session->is_quitting = true;
+    call->session->quit_answer = call->queued->answer;
+    call->is_deferred = true;
     return true;
 }
 
@@ -172,19 +177,15 @@ static call_handler *const handlers[COMMAND_COUNT] = {
     [COMMAND_PROFILE] = run_profile,
     [COMMAND_WHAT_IF] = run_what_if,
     [COMMAND_DIAGNOSE] = run_diagnose,
+    [COMMAND_MARK] = run_mark,
+    [COMMAND_RECORD] = run_record,
+    [COMMAND_SAVE_LAST] = run_save_last,
+    [COMMAND_TRIGGER] = run_trigger,
+    [COMMAND_STATUS] = run_status,
+    [COMMAND_WATCH] = run_watch,
     [COMMAND_KEYBOARD] = run_keyboard,
     [COMMAND_QUIT] = run_quit,
 };
-
-static void report_failure(struct session *session, const struct queued *queued, const char *why) {
-    if (queued->frame) {
-        log_message("frame %llu: %s: %s", (unsigned long long)queued->frame,
-                    command_types[queued->command.id].name, why);
-        session->script_has_failed = true;
-    } else {
-        screen_notify(session, true, "%s", why);
-    }
-}
 
 static void run_one(struct session *session, const struct queued *queued) {
     const struct command *command = &queued->command;
@@ -196,22 +197,24 @@ static void run_one(struct session *session, const struct queued *queued) {
     }
     call.is_brief_freeze = command_needs(command) == NEEDS_RECORDED_FRAME &&
                            command->id != COMMAND_FREEZE && !session_is_frozen(session);
-    if (!queued->frame) {
+    if (queued_is_by_hand(queued)) {
         session->notice.until_ns = 0;
     }
     if (call.is_brief_freeze) {
         hold_begin(session);
     }
-    if (!handlers[command->id](&call)) {
-        report_failure(session, queued, call.error.text);
-    } else if (call.path && !queued->frame) {
-        screen_notify(session, false, "saved %s", call.path);
-    }
+    bool has_succeeded = handlers[command->id](&call);
     if (call.is_brief_freeze) {
         hold_end(session);
     }
     session->commands_run++;
     session->revision++;
+    remote_publish_standing(session);
+    if (!has_succeeded) {
+        reply_failure(session, queued, call.error.text);
+    } else if (!call.is_deferred) {
+        reply_success(session, queued, call.path);
+    }
 }
 
 static bool has_given_up_recording(const struct session *session) {
@@ -223,8 +226,8 @@ static bool has_given_up_recording(const struct session *session) {
 static void refuse(struct session *session, const struct queued *queued) {
     struct error why;
     error_format(&why, "the frame cannot be frozen, because %s", session->captured.refusal.text);
-    report_failure(session, queued, why.text);
-    if (!queued->frame) {
+    reply_failure(session, queued, why.text);
+    if (queued_is_by_hand(queued)) {
         log_message("%s", why.text);
     }
     queue_drop_dependents(session, queued->batch);
@@ -235,7 +238,9 @@ void commands_run(struct session *session) {
     for (const struct queued *next; !session->is_quitting && (next = queue_peek(session));) {
         enum command_needs needs = command_needs(&next->command);
         bool lacks_recording = needs == NEEDS_RECORDED_FRAME && !session->captured.frame;
-        if ((needs != NEEDS_NOTHING && !session->surface) ||
+        /* Only a process that presents may take a file's name. */
+        bool needs_frame = needs != NEEDS_NOTHING || (next->command.path && !session->pid);
+        if ((needs_frame && !session->surface) ||
             (lacks_recording && !has_given_up_recording(session)) ||
             (next->command.id == COMMAND_DIAGNOSE && diagnosing_holds_queue(session))) {
             break;

@@ -159,13 +159,12 @@ bool run_diagnose(struct call *call) {
     }
     session->view.panels |= PANEL_BIT(PANEL_DIAGNOSIS);
     view_suggest_mode(&session->view, MODE_DASHBOARD);
-    if (call->path) {
-        return verdict_save(&session->verdict, call->path, &call->error);
-    }
-    if (call->queued->frame) {
+    if (!call->path && call->queued->frame) {
         const struct limit_words *words = &limit_words[session->verdict.limit];
         log_message("the app is %s. %s %s", words->verdict, session->verdict.evidence,
                     words->advice);
     }
-    return true;
+    struct json document = call_begin_document(call);
+    verdict_write(&session->verdict, &document);
+    return call_deliver(call, &document);
 }

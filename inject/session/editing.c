@@ -27,8 +27,10 @@ bool run_shader(struct call *call) {
     if (action == SHADER_LOAD) {
         note_load(session, is_done, &job.words);
     }
-    if (is_done && !call->queued->frame) {
+    if (is_done && queued_is_by_hand(call->queued)) {
         screen_notify(session, false, "%s", job.words.text);
+    } else if (is_done && call->queued->answer) {
+        json_string(&call->queued->answer->details, "text", job.words.text);
     }
     call->error = job.words;
     return is_done;

@@ -1,7 +1,11 @@
 #include "inject/session/ending.h"
 
+#include "base/thread.h"
+#include "inject/control/server.h"
 #include "inject/launch/ticket.h"
+#include "inject/session/journaling.h"
 #include "inject/session/queue.h"
+#include "inject/session/reply.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -18,7 +22,7 @@ static void end_at_once(int signal_number) {
     _exit(quit_status);
 }
 
-void ending_quit(int status) {
+_Noreturn static void exit_unplanned(int status) {
     /* The app did not plan to exit here, so its handlers may crash, or wait for this very thread.
      */
     static const int troubles[] = {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGALRM};
@@ -34,6 +38,35 @@ void ending_quit(int status) {
     alarm(patience_s);
     fflush(NULL);
     exit(status);
+}
+
+void ending_finish_files(void) {
+    writer_end_all();
+    server_end();
+}
+
+void ending_quit(struct session *session) {
+    frame_log_close(&session->log);
+    journaling_end(session);
+    const char *failure = writer_end_all() ? NULL : "a recording could not be finished in time";
+    reply_catch_up(session);
+    if (session->quit_answer) {
+        answer_give(session->quit_answer, failure);
+    } else if (failure) {
+        log_message("quit: %s", failure);
+    }
+    server_end();
+    exit_unplanned(session->script_has_failed);
+}
+
+static void *quit(void *session) {
+    ending_quit(session);
+}
+
+void ending_quit_from_new_thread(struct session *session) {
+    if (!thread_start_detached("quit", quit, session)) {
+        ending_quit(session);
+    }
 }
 
 void ending_report_no_frame(void) {
@@ -53,6 +86,10 @@ void ending_report(const struct session *session) {
     ending_report_no_frame();
     if (session->pid != getpid() || !session->presented || session->is_quitting) {
         return;
+    }
+    if (session->options.record_path && !session->journaling.has_begun_range) {
+        log_message("the app ended after frame %llu, so nothing was recorded",
+                    (unsigned long long)session->presented);
     }
     const struct queued *waiting = queue_peek(session);
     uint64_t frame = waiting && waiting->command.id != COMMAND_QUIT ? waiting->frame : 0;

@@ -1,10 +1,13 @@
 #include "inject/session/hold.h"
 
+#include "base/run_clock.h"
 #include "inject/clock/app_clock.h"
 #include "inject/input/keyboard.h"
 #include "inject/session/clicks.h"
 #include "inject/session/editing.h"
 #include "inject/session/queue.h"
+#include "inject/session/remote.h"
+#include "inject/session/reply.h"
 #include "inject/session/screen.h"
 #include "inject/session/signals.h"
 
@@ -13,6 +16,7 @@
 enum {
     /* Signals that go to other threads, and close requests on X11, are found by looking. */
     LOOK_INTERVAL_MS = 100,
+    CLIENT_INTERVAL_MS = 20,
     PROGRESS_INTERVAL_NS = 250 * NS_PER_MS,
 };
 
@@ -29,7 +33,9 @@ static void set_window_frozen(struct surface *surface, bool is_frozen) {
 }
 
 void hold_begin(struct session *session) {
-    session->frozen_ns = real_time_ns();
+    remote_publish_frame(session->surface, session->presented + 1, false);
+    session->held_up_ns = real_time_ns();
+    run_clock_stop();
     session->must_resume = false;
     if (session->options.settings.clock == CLOCK_SETTING_STOP) {
         app_clock_stop();
@@ -53,7 +59,8 @@ void hold_end(struct session *session) {
     if (session->options.settings.clock == CLOCK_SETTING_STOP) {
         app_clock_start();
     }
-    session->began_ns += real_time_ns() - session->frozen_ns;
+    run_clock_start();
+    session->looked_ns = real_time_ns();
     session->revision++;
 }
 
@@ -82,13 +89,16 @@ static void serve_window(struct session *session, int timeout_ms) {
     }
     queue_add_keys(session);
     clicks_add(session);
+    remote_take_requests(session);
+    reply_catch_up(session);
     screen_expire_notice(session);
 }
 
 void hold_wait(struct session *session) {
-    if (!session->surface->route || !session->surface->native.is_window) {
+    if ((!session->surface->route || !session->surface->native.is_window) &&
+        !session->has_had_client) {
         log_message(
-            "frame %llu stays frozen, with no window to take keys; a script ends "
+            "frame %llu stays frozen, with no window to take keys; a script or vhud ctl ends "
             "a freeze with 'resume' or 'quit'",
             (unsigned long long)frozen_summary(&session->frozen)->number);
     }
@@ -103,7 +113,8 @@ void hold_wait(struct session *session) {
             session->revision++;
             continue;
         }
-        serve_window(session, keyboard_ms_to_repeat(LOOK_INTERVAL_MS));
+        serve_window(session, keyboard_ms_to_repeat(session->has_had_client ? CLIENT_INTERVAL_MS
+                                                                            : LOOK_INTERVAL_MS));
         editing_follow_files(session);
     }
 }

@@ -3,6 +3,8 @@
 
 #include "hud/hud.h"
 #include "profiler/advice/advice.h"
+#include "profiler/gpu/clock.h"
+#include "profiler/gpu/statistics.h"
 
 #include <pthread.h>
 
@@ -15,9 +17,25 @@ struct moment {
 
 struct moment moment_now(void);
 
+/* What the GPU has told during this present. `frame` is the one it is of, or 0 if that is lost. */
+struct late_scopes {
+    const struct gpu_scopes *scopes;
+    uint64_t frame;
+    double idle_ms;
+};
+
+struct late_statistics {
+    struct frame_statistics ready;
+    uint64_t frame;
+};
+
 /* A zeroed meter is ready for use. */
 struct meter {
     bool reads_clocks; /* in the frame under way */
+    bool is_exact;
+    bool lists_calls;
+    bool has_fresh_calls;
+    uint64_t serial; /* frames get theirs as they close, and their numbers only after the swap */
     pthread_t thread;
     struct moment frame_began;
     struct moment present_began;
@@ -32,6 +50,13 @@ struct meter {
     bool waits_at_scopes;
 
     double timing_ms; /* what timing the calls last cost */
+
+    struct late_scopes late_scopes[GPU_RING];
+    size_t late_scopes_count;
+    struct late_statistics late_statistics[STATISTICS_RING];
+    size_t late_statistics_count;
+    bool has_gpu_load;
+    double gpu_load_percent;
 
     struct timed_frames timed_frames;
     struct call_table calls;

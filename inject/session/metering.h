@@ -10,9 +10,12 @@ void metering_begin_present(struct surface *surface);
 void metering_close_frame(struct surface *surface);
 void metering_begin_swap(struct surface *surface);
 
+/* Forgets what was drawn during the swap, by an overlay below vhud. It needs no lock. */
+void metering_end_swap(void);
+
 /* Once the frame has its time. `elapsed_ms` is UNKNOWN if vhud held it up, and not just slowed it.
  */
-void metering_end_frame(struct surface *surface, double elapsed_ms);
+void metering_end_frame(struct surface *surface, uint64_t frame, double elapsed_ms);
 
 /* Before another context is made current. */
 void metering_leave_context(void);

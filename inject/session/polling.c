@@ -6,6 +6,8 @@
 #include "profiler/device/process.h"
 #include "profiler/picture/passes.h"
 
+#include <string.h>
+
 enum {
     INTERVAL_NS = 500 * NS_PER_MS
 };
@@ -24,18 +26,31 @@ static void list_largest(struct hud_memory *memory) {
     }
 }
 
+/* Where the system has several GPUs, none of their loads is taken for the app's. */
+static void note_gpu_load(struct meter *meter, const struct device_loads *device) {
+    size_t count = 0;
+    for (size_t i = 0; i < device->count; i++) {
+        if (strcmp(device->items[i].source, "fdinfo") != 0) {
+            meter->gpu_load_percent = device->items[i].percent;
+            count++;
+        }
+    }
+    meter->has_gpu_load = count == 1;
+}
+
 static void read_memory(const struct session *session, struct surface *surface) {
     struct sample *sample = history_newest(&surface->history);
     struct hud_memory *memory = &surface->meter.memory;
     bool is_dashboard = session->view.mode == MODE_DASHBOARD;
     bool is_shown = is_dashboard && view_shows(&session->view, PANEL_MEMORY);
-    if (is_dashboard || session->log.path) {
+    if (is_dashboard || session->log.path || journal_is_on(&session->journaling.journal)) {
         sample_set(sample, COUNTER_RSS_BYTES, process_resident_bytes());
     }
-    if (is_shown || view_shows_unit_loads(&session->view) ||
+    if (is_shown || session_is_recording(session) || view_shows_unit_loads(&session->view) ||
         (is_dashboard && style_graphs(&session->options.settings.style, COUNTER_DRIVER_BYTES))) {
         struct device_loads device;
         device_monitor_read(surface->renderer, gl_current && gl_current->is_nvidia, &device);
+        note_gpu_load(&surface->meter, &device);
         memory->driver_source = device.memory_source;
         sample_set(sample, COUNTER_DRIVER_BYTES,
                    device.memory_source ? device.memory_bytes : UNKNOWN);

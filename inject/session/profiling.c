@@ -2,6 +2,7 @@
 #include "base/real_time.h"
 #include "inject/session/call.h"
 #include "inject/session/hold.h"
+#include "inject/session/journaling.h"
 #include "inject/session/queue.h"
 #include "profiler/frozen/passes.h"
 #include "profiler/frozen/what_if.h"
@@ -86,7 +87,13 @@ static bool conclude(struct call *call, enum outcome outcome) {
         queue_drop_dependents(call->session, call->queued->batch);
         return false;
     }
-    return !call->path || profile_save(call->session->profile, call->path, &call->error);
+    journaling_add_profile(call->session);
+    if (!call->path && !call->queued->answer) {
+        return true;
+    }
+    struct json document = call_begin_document(call);
+    profile_write(call->session->profile, &document);
+    return call_deliver(call, &document);
 }
 
 bool run_profile(struct call *call) {
@@ -124,7 +131,7 @@ bool run_what_if(struct call *call) {
 static bool check_profiled(struct call *call) {
     return (session_is_frozen(call->session) && call->session->profile) ||
            FAIL(&call->error, "no frozen frame has been profiled; %s first",
-                call->queued->frame ? "use 'freeze; profile'" : "press P");
+                queued_is_by_hand(call->queued) ? "press P" : "use 'freeze; profile'");
 }
 
 bool run_rank(struct call *call) {

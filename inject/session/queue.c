@@ -19,6 +19,20 @@ static void add_batch(struct session *session, const struct command *commands, s
     }
 }
 
+void queue_add_request(struct session *session, struct request *request) {
+    size_t count = request->commands.count;
+    session->batches++;
+    for (size_t i = 0; i < count; i++) {
+        struct queued *slot = ARRAY_PUSH(&session->queue);
+        if (slot) {
+            *slot = (struct queued){request->commands.items[i], session->batches, 0,
+                                    &request->answers[i]};
+        } else {
+            answer_give(&request->answers[i], "out of memory");
+        }
+    }
+}
+
 void queue_add_scheduled(struct session *session) {
     const struct options *options = &session->options;
     uint64_t frame = session->presented + 1;
@@ -110,7 +124,10 @@ void queue_drop_dependents(struct session *session, uint64_t batch) {
     const struct queued *next;
     while ((next = queue_peek(session)) && next->batch == batch &&
            next->command.id != COMMAND_RESUME && next->command.id != COMMAND_QUIT) {
-        queue_pop(session);
+        struct answer *answer = queue_pop(session).answer;
+        if (answer) {
+            answer_give(answer, "it was not run, since the command before it failed");
+        }
     }
 }
 
@@ -128,7 +145,7 @@ bool queue_needs_recording(const struct session *session) {
 bool queue_has_resuming_key(const struct session *session) {
     for (size_t i = session->queue_head; i < session->queue.count; i++) {
         const struct queued *queued = &session->queue.items[i];
-        if (!queued->frame && queued->command.id == COMMAND_FREEZE &&
+        if (queued_is_by_hand(queued) && queued->command.id == COMMAND_FREEZE &&
             queued->command.switching == SWITCH_TOGGLE) {
             return true;
         }

@@ -1,10 +1,12 @@
-/* The commands that wait their turn, from keys and from the script alike. */
+/* The commands that wait their turn, from keys, the script and requests alike. */
 #pragma once
 
 #include "inject/session/state.h"
 
 /* Adds what --at and --frames have for the frame that now begins. */
 void queue_add_scheduled(struct session *session);
+
+void queue_add_request(struct session *session, struct request *request);
 
 /* Adds the keys that have been pressed. */
 void queue_add_keys(struct session *session);

@@ -1,6 +1,7 @@
 #include "inject/session/screen.h"
 
 #include "base/real_time.h"
+#include "base/run_clock.h"
 #include "gl/context.h"
 #include "gl/edits.h"
 #include "inject/clock/app_clock.h"
@@ -95,6 +96,7 @@ static struct overlay_content gather(struct session *session, struct gathered *g
                 .pointer = session->surface->overlay.pointer,
                 .clock = describe_clock(gathered->clock, sizeof gathered->clock),
                 .edit_count = gl_edits_exist() ? gl_edits_count() : 0,
+                .is_recording = session_is_recording(session),
                 .notice = session->notice.until_ns ? session->notice.text.text : NULL,
                 .notice_is_failure = session->notice.is_failure,
                 .profile = session->profile,
@@ -106,8 +108,7 @@ static struct overlay_content gather(struct session *session, struct gathered *g
                 .style = &session->options.settings.style,
                 .limit =
                     likely_limit_find(&meter->timed_frames, session->surface->native.is_window),
-                .elapsed_s =
-                    ns_to_ms(MAX_OF(session->surface->presented_ns - session->began_ns, 0)) / 1000,
+                .elapsed_s = ns_to_ms(run_clock_at(session->surface->presented_ns)) / 1000,
                 .calls = &meter->calls,
                 .scopes = &meter->scopes,
                 .memory = &meter->memory,

@@ -1,12 +1,14 @@
 #include "inject/session/session.h"
 
 #include "base/real_time.h"
+#include "base/run_clock.h"
 #include "frame_debugger/frame.h"
 #include "gl/edits.h"
 #include "gl/mip_charts.h"
 #include "gl/stand_ins.h"
 #include "gl/twin.h"
 #include "inject/clock/app_clock.h"
+#include "inject/control/server.h"
 #include "inject/input/keyboard.h"
 #include "inject/launch/handover.h"
 #include "inject/launch/ticket.h"
@@ -17,11 +19,14 @@
 #include "inject/session/diagnosing.h"
 #include "inject/session/ending.h"
 #include "inject/session/hold.h"
+#include "inject/session/journaling.h"
 #include "inject/session/listening.h"
 #include "inject/session/metering.h"
 #include "inject/session/output_name.h"
 #include "inject/session/polling.h"
 #include "inject/session/queue.h"
+#include "inject/session/remote.h"
+#include "inject/session/reply.h"
 #include "inject/session/sampling.h"
 #include "inject/session/screen.h"
 #include "profiler/experiments.h"
@@ -43,7 +48,11 @@ static atomic_bool shows_hud;
 static THREAD_LOCAL bool is_presenting;
 
 static void begin_frame(void) {
+    if (session.pid) {
+        journaling_follow_range(&session);
+    }
     queue_add_scheduled(&session);
+    remote_take_requests(&session);
     commands_run(&session);
     if (queue_needs_recording(&session)) {
         double budget_bytes = session.options.settings.freeze_budget_mib * (1 << 20);
@@ -51,6 +60,7 @@ static void begin_frame(void) {
                     frame_end == FRAME_END_SWAP);
     }
     console_begin_frame(&session);
+    remote_publish_standing(&session);
     shows_hud = session.view.mode != MODE_HIDDEN;
 }
 
@@ -61,7 +71,8 @@ static void start(void) {
     session.view = view_default(settings->mode, settings->panels);
     bindings_apply(&settings->keys);
     session.revision = 1;
-    session.began_ns = real_time_ns();
+    run_clock_start();
+    journaling_start(&session);
     frame_end = session.options.frame_end;
     capture_live_experiments = session.options.experiments;
     begin_frame();
@@ -73,20 +84,56 @@ void session_start(void) {
     pthread_once(&once, start);
 }
 
+/* Another thread may be presenting, or frozen; what the writers have by then is still kept. */
 __attribute__((destructor)) static void end(void) {
     ending_report(&session);
+    if (session.pid == getpid() && pthread_mutex_trylock(&lock) == 0) {
+        journaling_end(&session);
+        pthread_mutex_unlock(&lock);
+    }
+    ending_finish_files();
+}
+
+static void attend_to_requests(void) {
+    if (pthread_mutex_trylock(&lock) != 0) {
+        return;
+    }
+    if (remote_attend(&session)) {
+        ending_quit_from_new_thread(&session);
+        return;
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+void session_run_requests(void) {
+    if (is_presenting || pthread_mutex_trylock(&lock) != 0) {
+        return;
+    }
+    if (session.revision) {
+        remote_take_requests(&session);
+        commands_run(&session);
+    }
+    pthread_mutex_unlock(&lock);
 }
 
 /* Not at the start: many a process makes a context only to ask it what it can do. */
 static void become_renderer(void) {
     /* A forked child has its parent's log open, and is not the first either. */
     frame_log_close(&session.log);
+    if (session.pid) {
+        journal_disown(&session.journaling.journal);
+        session.journaling.has_begun_range = false;
+    }
     session.is_first_renderer = !session.pid && ticket_take();
     session.pid = getpid();
     if (session.options.log_path) {
         struct output_name name =
             output_name_resolve(session.options.log_path, session.is_first_renderer);
         frame_log_open(&session.log, name.path);
+    }
+    journaling_follow_range(&session);
+    if (session.options.settings.control) {
+        server_start(attend_to_requests);
     }
 }
 
@@ -124,6 +171,8 @@ static void read_keys(struct surface *surface) {
     keyboard_note_frame();
     queue_add_keys(&session);
     clicks_add(&session);
+    remote_take_requests(&session);
+    reply_catch_up(&session);
     screen_expire_notice(&session);
 }
 
@@ -174,6 +223,7 @@ static void close_frame(struct surface *surface) {
     console_close_frame(&session, surface);
     polling_close_frame(&session, surface);
 
+    session.looked_ns = real_time_ns();
     read_keys(surface);
     run_commands_and_freezes();
     capture_release(&session.captured);
@@ -235,7 +285,7 @@ static void before_present(struct surface *surface, bool ends_frame, bool is_see
 static void log_frame(struct surface *surface) {
     int64_t now_ns = real_time_ns();
     /* Another surface's freeze holds this one up too. */
-    bool is_timed = surface->presented_ns > session.frozen_ns && !surface->is_held_up;
+    bool is_timed = surface->presented_ns > session.held_up_ns && !surface->is_held_up;
     double elapsed_ms = is_timed ? ns_to_ms(now_ns - surface->presented_ns) : UNKNOWN;
     sampling_end_frame(&session, surface, elapsed_ms);
     double frame_ms = history_newest(&surface->history)->is_sampled ? UNKNOWN : elapsed_ms;
@@ -246,9 +296,11 @@ static void log_frame(struct surface *surface) {
     app_clock_note_frame();
     surface->presented_ns = now_ns;
     surface->is_held_up = false;
-    metering_end_frame(surface, elapsed_ms);
-    frame_log_add(&session.log, ++session.presented, ns_to_ms(now_ns - session.began_ns) / 1000,
+    metering_end_frame(surface, ++session.presented, elapsed_ms);
+    frame_log_add(&session.log, session.presented, ns_to_ms(run_clock_at(now_ns)) / 1000,
                   surface->number, history_sample(&surface->history, 0));
+    journaling_end_frame(&session, surface);
+    remote_publish_frame(surface, session.presented, true);
 }
 
 static void open_next_frame(struct surface *surface) {
@@ -257,8 +309,7 @@ static void open_next_frame(struct surface *surface) {
     log_frame(surface);
     if (session.is_quitting) {
         /* The lock stays taken, so that no other thread presents past the last frame. */
-        frame_log_close(&session.log);
-        ending_quit(session.script_has_failed);
+        ending_quit(&session);
     }
     const struct queued *waiting = queue_peek(&session);
     if (waiting && !waiting->frame && surface->route && surface->route->ops->request_frame) {
@@ -288,8 +339,7 @@ bool session_after_swap(struct surface *surface, bool succeeded) {
     int app_errno = errno;
     damage_after_swap(surface, succeeded);
     if (frame_end == FRAME_END_SWAP) {
-        /* These are the draws of an overlay below vhud. */
-        tally_discard();
+        metering_end_swap();
         open_next_frame(surface);
     }
     is_presenting = false;

@@ -18,6 +18,9 @@ bool session_after_swap(struct surface *surface, bool succeeded);
 enum frame_end session_frame_end(void);
 void session_end_frame(void);
 
+/* Runs what has been posted, as far as that needs no frame. What is left waits for one. */
+void session_run_requests(void);
+
 /* Whether vhud expects to draw on the frame that is under way. */
 bool session_may_draw(void);
 

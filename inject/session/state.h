@@ -3,15 +3,39 @@
 #pragma once
 
 #include "frame_debugger/shader_files.h"
+#include "inject/control/request.h"
 #include "inject/launch/options.h"
 #include "inject/session/frozen.h"
 #include "inject/session/surface.h"
 #include "profiler/frame_log.h"
+#include "profiler/journal/journal.h"
 
 struct queued {
-    struct command command; /* its path is borrowed */
-    uint64_t batch;         /* the same for the commands of one key or one --at */
-    uint64_t frame;         /* that it was given for; 0 for a key's */
+    struct command command; /* its path and text are borrowed */
+    uint64_t batch;         /* the same for the commands of one key, --at or request */
+    uint64_t frame;         /* that an --at gave it for; 0 for any other */
+    struct answer *answer;  /* that a request is owed; NULL for any other */
+};
+
+/* By a key or the pointer. */
+static inline bool queued_is_by_hand(const struct queued *queued) {
+    return !queued->frame && !queued->answer;
+}
+
+struct journaling {
+    struct journal journal;
+    bool has_begun_range; /* that --record gives */
+    bool is_in_range;
+    unsigned conditions; /* of the last frame, and their name */
+    uint32_t conditions_name;
+    char renderer[96];
+    char driver[96];
+    int width;
+    int height;
+    struct trigger trigger;
+    uint64_t unsaved_frame; /* the first that met it since the last save; 0 for none */
+    int64_t next_save_ns;
+    unsigned saves;
 };
 
 /* A `diagnose` that is under way, or has ended and is yet to be reported. */
@@ -37,7 +61,8 @@ struct session {
     uint64_t presented;
     unsigned surfaces;
     double last_frame_ms;
-    int64_t began_ns; /* moved on by each freeze */
+    int64_t held_up_ns; /* when vhud last held every surface up */
+    struct journaling journaling;
 
     /* Commands */
     ARRAY(struct queued) queue;
@@ -49,6 +74,10 @@ struct session {
     bool keyboard_was_held;
     bool script_has_failed;
     bool is_quitting;
+    struct answer *quit_answer; /* NULL for none */
+    bool has_had_client;
+    int64_t looked_ns; /* when a presenting thread last looked for requests */
+    uint64_t published_revision;
     struct {
         struct error text;
         bool is_failure;
@@ -60,7 +89,6 @@ struct session {
     struct captured captured;
     int refusals;
     struct frozen frozen;
-    int64_t frozen_ns;
     enum mode mode_before_freeze;
     bool must_resume;
 
@@ -77,4 +105,8 @@ struct session {
 
 static inline bool session_is_frozen(const struct session *session) {
     return session->frozen.captured != NULL;
+}
+
+static inline bool session_is_recording(const struct session *session) {
+    return session->journaling.journal.live != NULL;
 }

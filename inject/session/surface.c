@@ -2,6 +2,8 @@
 
 #include "gl/context.h"
 #include "inject/session/watch.h"
+#include "profiler/journal/programs.h"
+#include "profiler/journal/threads.h"
 
 THREAD_LOCAL struct surface *surface_current;
 
@@ -19,6 +21,8 @@ void surface_set_current(struct surface *surface) {
     }
     if (gl_current) {
         tally_note_context(gl_current->share_group, surface && surface->native.is_window);
+        threads_note_context(gl_current->number);
+        programs_enter_context();
     }
 }
 

@@ -66,7 +66,7 @@ static struct frozen *look_at_texture(struct call *call) {
     struct frozen *frozen = look(call);
     if (frozen && !frozen->step.shown.subject.texture) {
         error_format(&call->error, "no texture is on show; %s first",
-                     call->queued->frame ? "use 'texture N'" : "press X");
+                     queued_is_by_hand(call->queued) ? "press X" : "use 'texture N'");
         return NULL;
     }
     if (frozen) {
@@ -165,7 +165,7 @@ bool run_cursor(struct call *call) {
         viewer->cursor[axis] = command->movement == MOVE_TO
                                    ? given[axis]
                                    : CLAMP(from + given[axis] * step, 0, size[axis] - 1);
-        if (command->movement != MOVE_TO || call->queued->frame) {
+        if (command->movement != MOVE_TO || !queued_is_by_hand(call->queued)) {
             viewer->centre[axis] = place_of(frozen, viewer->cursor, axis);
         }
     }
@@ -203,9 +203,10 @@ bool run_pixel(struct call *call) {
         pixel_history_describe(&history, sheet);
         viewer->inspector = INSPECTOR_PIXEL;
         viewer->rows[INSPECTOR_PIXEL] = 0;
+        struct json document = call_begin_document(call);
+        pixel_history_write(&history, frame, &document);
+        is_traced = call_deliver(call, &document);
     }
-    is_traced =
-        is_traced && (!call->path || pixel_history_save(&history, frame, call->path, &call->error));
     ARRAY_FINISH(&history.touches);
     return is_traced;
 }

@@ -83,15 +83,6 @@ static void *run(void *unused) {
     return unused;
 }
 
-static bool start_thread(void) {
-    pthread_t thread;
-    bool is_started = thread_start(&thread, run, NULL);
-    if (is_started) {
-        pthread_detach(thread);
-    }
-    return is_started;
-}
-
 void device_monitor_read(const char *renderer, bool is_nvidia, struct device_loads *loads) {
     *loads = (struct device_loads){0};
     /* A forked child has no such thread, and perhaps a lock that it held. */
@@ -105,7 +96,8 @@ void device_monitor_read(const char *renderer, bool is_nvidia, struct device_loa
         wants_nvml = is_nvidia;
         owner = getpid();
         is_running = true;
-        if (!(is_nvidia || access("/dev/dri", F_OK) == 0) || !start_thread()) {
+        if (!(is_nvidia || access("/dev/dri", F_OK) == 0) ||
+            !thread_start_detached("loads", run, NULL)) {
             is_over = true;
         }
     }

@@ -1,6 +1,7 @@
 /* What profiling a frame found, in plain data that outlives the frame. */
 #pragma once
 
+#include "base/json.h"
 #include "frame_debugger/summary.h"
 #include "profiler/units.h"
 
@@ -128,4 +129,4 @@ bool profile_rank(struct profile *profile, unsigned criteria);
 size_t profile_rank_of(const struct profile *profile, size_t draw_number);
 const struct profile_bucket *profile_bucket_of(const struct profile *profile, size_t draw_number);
 
-bool profile_save(const struct profile *profile, const char *path, struct error *error);
+void profile_write(const struct profile *profile, struct json *json);

@@ -148,26 +148,25 @@ static void write_head(struct json *json, const struct profile *profile) {
     json_end_array(json);
 }
 
-bool profile_save(const struct profile *profile, const char *path, struct error *error) {
+void profile_write(const struct profile *profile, struct json *json) {
     size_t ranking_bytes = (profile->draw_count + 1) * sizeof *profile->ranking;
     size_t *ranking = malloc(ranking_bytes);
     if (!ranking) {
-        return FAIL(error, "out of memory");
+        json->text.failed = true;
+        return;
     }
     memcpy(ranking, profile->ranking, ranking_bytes);
-    struct json json = {0};
-    json_begin_object(&json, NULL);
-    write_head(&json, profile);
-    write_what_if(&json, &profile->what_if);
-    write_totals(&json, "targets", profile, TRAIT_TARGET);
-    write_totals(&json, "groups", profile, TRAIT_GROUP);
-    write_events(&json, profile);
-    json_begin_array(&json, "buckets");
+    json_begin_object(json, NULL);
+    write_head(json, profile);
+    write_what_if(json, &profile->what_if);
+    write_totals(json, "targets", profile, TRAIT_TARGET);
+    write_totals(json, "groups", profile, TRAIT_GROUP);
+    write_events(json, profile);
+    json_begin_array(json, "buckets");
     ARRAY_FOR_EACH (bucket, &profile->buckets) {
-        write_bucket(&json, bucket, ranking);
+        write_bucket(json, bucket, ranking);
     }
-    json_end_array(&json);
-    json_end_object(&json);
+    json_end_array(json);
+    json_end_object(json);
     free(ranking);
-    return json_save(&json, path, error);
 }

@@ -1,6 +1,7 @@
 #include "profiler/gpu/clock.h"
 
 #include "base/real_time.h"
+#include "base/run_clock.h"
 #include "gl/guard.h"
 #include "gl/wait.h"
 #include "profiler/frozen/timer.h"
@@ -62,6 +63,7 @@ static bool start(struct gpu_clock *clock) {
         struct gpu_frame *frame = open_frame(clock);
         frame->scopes.method = clock->plan.method;
         frame->scopes.are_groups = clock->uses_groups;
+        frame->scopes.began_ns = run_clock_ns();
         frame->scopes.count = 0;
         frame->scopes.left_out = 0;
         frame->mark_count = 0;
@@ -164,30 +166,35 @@ static bool work_out_scopes(struct gpu_frame *frame) {
     return true;
 }
 
-const struct gpu_scopes *gpu_clock_end_frame(struct gpu_clock *clock, bool is_whole) {
+void gpu_clock_end_frame(struct gpu_clock *clock, bool is_whole, uint64_t serial) {
     if (clock->is_running && is_whole) {
         while (clock->depth > 0) {
             close_scope(clock);
         }
         add_mark(clock);
+        open_frame(clock)->scopes.serial = serial;
         clock->begun++;
     }
     clock->is_running = false;
     clock->plan = (struct gpu_plan){0};
     clock->uses_groups = clock->has_seen_group;
     clock->has_seen_group = false;
+}
 
-    const struct gpu_scopes *newest = NULL;
-    for (; clock->read < clock->begun; clock->read++) {
+const struct gpu_scopes *gpu_clock_take_ready(struct gpu_clock *clock) {
+    while (clock->read < clock->begun) {
         struct gpu_frame *frame = &clock->frames[clock->read % GPU_RING];
         /* With a query buffer bound, the results would be written into it. */
         if (frame->scopes.method == GPU_BY_QUERIES &&
             (usage_buffer_at(GL_QUERY_BUFFER) || !read_queries(frame))) {
             break;
         }
-        newest = work_out_scopes(frame) ? &frame->scopes : newest;
+        clock->read++;
+        if (work_out_scopes(frame)) {
+            return &frame->scopes;
+        }
     }
-    return newest;
+    return NULL;
 }
 
 static bool owns(const struct gpu_clock *clock, GLuint name) {

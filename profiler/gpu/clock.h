@@ -53,9 +53,11 @@ void gpu_clock_render_to(struct gpu_clock *clock, GLuint framebuffer);
 void gpu_clock_push_group(const char *name, GLsizei length);
 void gpu_clock_pop_group(void);
 
-/* The newest frame that has become ready, or NULL. `is_whole` says whether this one is to be kept.
- */
-const struct gpu_scopes *gpu_clock_end_frame(struct gpu_clock *clock, bool is_whole);
+/* `is_whole` says whether the frame is to be kept. */
+void gpu_clock_end_frame(struct gpu_clock *clock, bool is_whole, uint64_t serial);
+
+/* The next frame that has become ready, or NULL. It holds until another frame is planned. */
+const struct gpu_scopes *gpu_clock_take_ready(struct gpu_clock *clock);
 
 /* If the name is one of the clock's, it stops using queries for good. */
 void gpu_clock_yield(struct gpu_clock *clock, GLuint name);

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 enum gpu_method {
     GPU_UNTIMED,
@@ -18,6 +19,8 @@ enum {
 
 struct gpu_scopes {
     enum gpu_method method; /* GPU_UNTIMED while there are none yet */
+    uint64_t serial;        /* that its frame was ended with */
+    int64_t began_ns;       /* by the run clock, when the app issued the first of it */
     double frame_ms;
     bool are_groups; /* or else targets */
     size_t left_out;

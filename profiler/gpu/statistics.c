@@ -44,20 +44,28 @@ static bool are_ready(const GLuint *queries) {
     return is_ready;
 }
 
-void statistics_end_frame(struct statistics *statistics, bool is_whole, double *values) {
-    statistics->begun += statistics->is_open && is_whole;
-    statistics_drop(statistics);
-    for (; statistics->read < statistics->begun; statistics->read++) {
-        const GLuint *queries = statistics->queries[statistics->read % STATISTICS_RING];
-        if (usage_buffer_at(GL_QUERY_BUFFER) || !are_ready(queries)) {
-            return;
-        }
-        for (size_t i = 0; i < target_count(); i++) {
-            GLuint count = 0;
-            gl_GetQueryObjectuiv(queries[i], GL_QUERY_RESULT, &count);
-            values[i] = count == UINT32_MAX ? UNKNOWN : count;
-        }
+void statistics_end_frame(struct statistics *statistics, bool is_whole, uint64_t serial) {
+    if (statistics->is_open && is_whole) {
+        statistics->serials[statistics->begun++ % STATISTICS_RING] = serial;
     }
+    statistics_drop(statistics);
+}
+
+bool statistics_take_ready(struct statistics *statistics, struct frame_statistics *ready) {
+    const GLuint *queries = statistics->queries[statistics->read % STATISTICS_RING];
+    if (statistics->read == statistics->begun || usage_buffer_at(GL_QUERY_BUFFER) ||
+        !are_ready(queries)) {
+        return false;
+    }
+    ready->serial = statistics->serials[statistics->read++ % STATISTICS_RING];
+    for (size_t i = 0; i < STATISTIC_COUNT; i++) {
+        GLuint count = UINT32_MAX;
+        if (i < target_count()) {
+            gl_GetQueryObjectuiv(queries[i], GL_QUERY_RESULT, &count);
+        }
+        ready->values[i] = count == UINT32_MAX ? UNKNOWN : count;
+    }
+    return true;
 }
 
 static void yield(struct statistics *statistics) {

@@ -15,6 +15,7 @@ struct statistics {
     bool has_yielded;
     size_t begun;
     size_t read;
+    uint64_t serials[STATISTICS_RING];
     GLuint queries[STATISTICS_RING][STATISTIC_COUNT];
 };
 
@@ -24,8 +25,15 @@ void statistics_open(struct statistics *statistics);
 /* Gives the frame up, as its context is about to be left. */
 void statistics_drop(struct statistics *statistics);
 
-/* Fills `values` in from the newest frame that has become ready, if one has. */
-void statistics_end_frame(struct statistics *statistics, bool is_whole, double *values);
+void statistics_end_frame(struct statistics *statistics, bool is_whole, uint64_t serial);
+
+struct frame_statistics {
+    uint64_t serial; /* that the frame was ended with */
+    double values[STATISTIC_COUNT];
+};
+
+/* The next frame that has become ready, if there is one. */
+bool statistics_take_ready(struct statistics *statistics, struct frame_statistics *ready);
 
 /* If the app is about to use one of their names or targets, they stop for good. */
 void statistics_yield_name(struct statistics *statistics, GLuint name);

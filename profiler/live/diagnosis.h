@@ -1,6 +1,7 @@
 /* Trying experiments in turn on the running app, to name what limits it. It makes no GL call. */
 #pragma once
 
+#include "base/json.h"
 #include "profiler/units.h"
 
 enum limit {
@@ -105,4 +106,4 @@ void diagnosis_conclude(struct diagnosis *diagnosis, struct verdict *verdict);
 
 /* In verdict.c */
 void verdict_judge(struct verdict *verdict);
-bool verdict_save(const struct verdict *verdict, const char *path, struct error *error);
+void verdict_write(const struct verdict *verdict, struct json *json);

@@ -198,29 +198,27 @@ static void write_trial(struct json *json, const struct verdict *verdict, size_t
     json_end_object(json);
 }
 
-bool verdict_save(const struct verdict *verdict, const char *path, struct error *error) {
+void verdict_write(const struct verdict *verdict, struct json *json) {
     const struct limit_words *words = &limit_words[verdict->limit];
-    struct json json = {0};
-    json_begin_object(&json, NULL);
-    json_integer(&json, "version", 1);
-    json_integer(&json, "frame", (int64_t)verdict->frame);
-    json_string(&json, "verdict", words->name);
-    json_string(&json, "text", words->verdict);
-    json_string(&json, "evidence", verdict->evidence);
-    json_string(&json, "advice", words->advice);
-    json_string(&json, "next", limit_words[verdict->next].name);
-    json_number(&json, "frame_ms", verdict->frame_ms);
-    json_bool(&json, "parts_are_estimated", true);
-    json_begin_object(&json, "parts");
+    json_begin_object(json, NULL);
+    json_integer(json, "version", 1);
+    json_integer(json, "frame", (int64_t)verdict->frame);
+    json_string(json, "verdict", words->name);
+    json_string(json, "text", words->verdict);
+    json_string(json, "evidence", verdict->evidence);
+    json_string(json, "advice", words->advice);
+    json_string(json, "next", limit_words[verdict->next].name);
+    json_number(json, "frame_ms", verdict->frame_ms);
+    json_bool(json, "parts_are_estimated", true);
+    json_begin_object(json, "parts");
     for (size_t limit = 0; limit < LIMIT_COUNT; limit++) {
-        json_number(&json, limit_words[limit].name, verdict->parts_ms[limit]);
+        json_number(json, limit_words[limit].name, verdict->parts_ms[limit]);
     }
-    json_end_object(&json);
-    json_begin_array(&json, "trials");
+    json_end_object(json);
+    json_begin_array(json, "trials");
     for (size_t trial = 0; trial < TRIAL_COUNT && verdict->trials[trial].frames; trial++) {
-        write_trial(&json, verdict, trial);
+        write_trial(json, verdict, trial);
     }
-    json_end_array(&json);
-    json_end_object(&json);
-    return json_save(&json, path, error);
+    json_end_array(json);
+    json_end_object(json);
 }

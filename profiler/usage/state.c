@@ -106,6 +106,7 @@ void usage_switch(enum gl_id call, GLenum capability, bool is_on) {
 void usage_bind(enum gl_id call, enum usage_binding binding, GLuint value) {
     if (assign(call, binding, value) && binding <= BINDING_PIPELINE) {
         tally_add(TALLY_PROGRAM_SWITCHES, 1);
+        programs_note_bind(value, binding == BINDING_PIPELINE);
     }
 }
 

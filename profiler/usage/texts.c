@@ -1,5 +1,6 @@
-/* Shader logs and the app's markers, for the console. */
+/* The app's words: shader logs, markers and debug groups. */
 #include "base/messages.h"
+#include "profiler/journal/threads.h"
 #include "profiler/usage/usage.h"
 
 #include <stdlib.h>
@@ -46,4 +47,14 @@ void usage_mark(const char *text, GLsizei length) {
     if (text) {
         messages_add(MESSAGE_MARKER, "%.*s", text_length_within(length, MESSAGE_MOST_BYTES), text);
     }
+}
+
+void usage_push_group(const char *name, GLsizei length) {
+    threads_begin_scope(SCOPE_OF_GL, name, length);
+    gpu_clock_push_group(name, length);
+}
+
+void usage_pop_group(void) {
+    gpu_clock_pop_group();
+    threads_end_scope(SCOPE_OF_GL);
 }

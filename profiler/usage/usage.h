@@ -9,6 +9,7 @@
 #include "profiler/advice/findings.h"
 #include "profiler/gpu/clock.h"
 #include "profiler/gpu/statistics.h"
+#include "profiler/journal/programs.h"
 #include "profiler/tally.h"
 
 enum usage_setting {
@@ -79,6 +80,7 @@ struct usage {
 
     struct gpu_clock gpu_clock;
     struct statistics statistics;
+    struct program_uses programs;
 };
 
 struct usage *usage_create_for_context(void);
@@ -153,6 +155,8 @@ void usage_define_buffer(enum gl_id call, GLuint name, GLsizeiptr size, const vo
 void usage_build(enum gl_id call, enum gl_held_kind kind, GLuint name, bool wants_log_now);
 void usage_report_log(enum gl_held_kind kind, GLuint name);
 void usage_mark(const char *text, GLsizei length);
+void usage_push_group(const char *name, GLsizei length);
+void usage_pop_group(void);
 
 /* In transfers.c */
 void usage_upload_pixels(const void *pixels, GLsizei width, GLsizei height, GLsizei depth,

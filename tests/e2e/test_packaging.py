@@ -7,7 +7,7 @@ from rig.paths import BUILD, LIBRARY, ROOT
 from rig.pictures import Picture
 from rig.processes import run
 
-LAYERS = "base gl fonts render frame_debugger profiler hud inject cli".split()
+LAYERS = "include base gl fonts render frame_debugger profiler hud inject cli".split()
 
 
 def test_the_library_exports_only_what_is_listed():
@@ -28,6 +28,9 @@ def test_an_installed_tree_works_wherever_it_is_moved():
     demo = [prefix / "bin" / "vhud-demo", "--size", "640x480"]
     run("./link", "--at", "1:screenshot hud.png; quit", *demo)
     assert Picture("hud.png").under("draws", 6) == "334"
+    found = run("pkg-config", "--cflags", "--libs", "vhud.pc", cwd=prefix / "share/pkgconfig").out
+    assert found.split() in ([], ["-I/usr/local/include"])
+    assert (prefix / "include" / "vhud.h").is_file()
 
 
 def test_folders_depend_downwards_only():

@@ -67,6 +67,7 @@ foreach name : [
   'talks_to_the_driver',
   'uploads_mid_frame',
   'uses_direct_state',
+  'uses_the_header',
   'watches_the_clock',
   'ways_to_draw',
 ]
@@ -120,6 +121,7 @@ endforeach
 executable('does_nothing', 'loading/does_nothing.c', link_args: '-static')
 
 shims = [
+  'foreign_peers',
   'late_rasterizer',
   'mock_keyboard',
   'mock_nvml',

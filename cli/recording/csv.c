@@ -1,0 +1,157 @@
+/* The two CSV layouts: the log's, and MangoHud's. */
+#include "base/number.h"
+#include "base/real_time.h"
+#include "cli/recording/writers.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A spreadsheet may split at any of these separators, and takes what starts so for a formula. */
+static void put_inert(FILE *out, const char *text, bool is_quoted) {
+    for (bool starts_cell = true; *text;) {
+        const char *start = text;
+        uint32_t character = text_next_character(&text);
+        bool is_blank = character <= ' ' || (!is_quoted && strchr(",\"", *start));
+        if (starts_cell && strchr("=+-@", *start)) {
+            fputc('\'', out);
+        }
+        if (is_blank) {
+            fputc(' ', out);
+        } else if (character == '"' || character == TEXT_REPLACEMENT_CHARACTER) {
+            fputs(character == '"' ? "\"\"" : "\xef\xbf\xbd", out);
+        } else {
+            fwrite(start, 1, (size_t)(text - start), out);
+        }
+        starts_cell = character == ';' || (starts_cell && (is_blank || character == '"'));
+    }
+}
+
+static void put_text(FILE *out, const char *text) {
+    const char *quote = strpbrk(text, ",\"") ? "\"" : "";
+    fprintf(out, ",%s", quote);
+    put_inert(out, text, true);
+    fputs(quote, out);
+}
+
+static void put_value(FILE *out, const struct column *column, double value) {
+    fputc(',', out);
+    if (number_known(value) && (column->is_apps || column->unit == COLUMN_MS)) {
+        fprintf(out, column->is_apps ? "%.15g" : "%.3f", value);
+    } else if (number_known(value)) {
+        fprintf(out, "%" PRIu64, (uint64_t)MIN_OF(value, 0x1p63));
+    }
+}
+
+/* The last frame also gets those that came after it. */
+static bool put_marks(FILE *out, const struct recording *recording, size_t frame, size_t *next) {
+    const struct recorded_mark *marks = recording->marks.items;
+    bool is_last = frame + 1 == recording->frames.count;
+    struct text joined = {0};
+    for (; *next < recording->marks.count &&
+           (is_last || marks[*next].frame <= recording->frames.items[frame].number);
+         (*next)++) {
+        text_append(&joined, "%s%s", joined.length ? " | " : "", marks[*next].text);
+    }
+    bool is_whole = !joined.failed;
+    put_text(out, text_string(&joined));
+    text_finish(&joined);
+    return is_whole;
+}
+
+bool write_csv(FILE *out, const struct recording *recording) {
+    const struct column *before_surface = recording_column(recording, "triangles");
+    fputs("frame,time_s", out);
+    ARRAY_FOR_EACH (column, &recording->columns) {
+        put_text(out, column->name);
+        fputs(column == before_surface ? ",surface" : "", out);
+    }
+    fputs(",conditions,marks\n", out);
+    size_t next_mark = 0;
+    bool is_whole = true;
+    for (size_t index = 0; index < recording->frames.count; index++) {
+        const struct recorded_frame *frame = &recording->frames.items[index];
+        fprintf(out, "%" PRIu64 ",%.6f", frame->number, (double)frame->end_ns / NS_PER_SECOND);
+        ARRAY_FOR_EACH (column, &recording->columns) {
+            put_value(out, column, column_value(column, index));
+            if (column == before_surface) {
+                fprintf(out, ",%" PRIu64, frame->surface);
+            }
+        }
+        put_text(out, recording_name(recording, frame->conditions));
+        is_whole &= put_marks(out, recording, index, &next_mark);
+        fputc('\n', out);
+    }
+    return is_whole;
+}
+
+/* Its readers split at every comma, so nothing is quoted. */
+static void put_mangohud_system(FILE *out, const struct recording *recording) {
+    static const char *const keys[] = {"os",     "cpu",    "gpu",     "ram_bytes",
+                                       "kernel", "driver", "governor"};
+    fputs("os,cpu,gpu,ram,kernel,driver,cpuscheduler\n", out);
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        const char *value = recording_system(recording, keys[i]);
+        uint64_t bytes;
+        if (strcmp(keys[i], "ram_bytes") == 0 && text_parse_count(value, &bytes)) {
+            fprintf(out, "%" PRIu64, bytes >> 10);
+        } else {
+            put_inert(out, value, false);
+        }
+        fputc(i + 1 < COUNT_OF(keys) ? ',' : '\n', out);
+    }
+}
+
+bool write_mangohud(FILE *out, const struct recording *recording) {
+    static const struct {
+        const char *name;
+        const char *source; /* NULL for what vhud does not measure */
+    } fields[] = {
+        {"cpu_load", "cpu_load_percent"},
+        {"cpu_power"},
+        {"gpu_load", "gpu_load_percent"},
+        {"cpu_temp"},
+        {"gpu_temp"},
+        {"gpu_core_clock"},
+        {"gpu_mem_clock"},
+        {"gpu_vram_used", "driver_bytes"},
+        {"gpu_power"},
+        {"ram_used", "ram_used_bytes"},
+        {"swap_used", "swap_used_bytes"},
+        {"process_rss", "rss_bytes"},
+        {"cpu_mhz", "cpu_mhz"},
+    };
+    const struct column *times = recording_column(recording, "frame_ms");
+    const struct column *sources[COUNT_OF(fields)];
+    double latest[COUNT_OF(fields)];
+    put_mangohud_system(out, recording);
+    fputs("fps,frametime", out);
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        fprintf(out, ",%s", fields[i].name);
+        sources[i] = fields[i].source ? recording_column(recording, fields[i].source) : NULL;
+        latest[i] = UNKNOWN;
+    }
+    fputs(",elapsed\n", out);
+    for (size_t frame = 0; frame < recording->frames.count; frame++) {
+        for (size_t i = 0; i < COUNT_OF(fields); i++) {
+            double value = column_value(sources[i], frame);
+            if (number_known(value)) {
+                latest[i] = sources[i]->unit == COLUMN_BYTES ? value / (1 << 30) : value;
+            }
+        }
+        /* Its plotting tools fail on a row without a time. */
+        double ms = column_value(times, frame);
+        if (!(ms > 0)) {
+            continue;
+        }
+        fprintf(out, "%.6g,%.6g", 1000 / ms, ms);
+        for (size_t i = 0; i < COUNT_OF(fields); i++) {
+            fputc(',', out);
+            if (number_known(latest[i])) {
+                fprintf(out, "%.6f", latest[i]);
+            }
+        }
+        fprintf(out, ",%" PRIu64 "\n", recording->frames.items[frame].end_ns);
+    }
+    return true;
+}

@@ -1,0 +1,145 @@
+#include "base/number.h"
+#include "cli/recording/judge.h"
+#include "cli/recording/summary.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Frames close in time are alike, so the noise is taken from how long stretches of them differ. */
+enum {
+    BATCHES = 8,
+    FEWEST_BATCHES = 4,
+};
+
+struct side {
+    double value;
+    double variance; /* of that value; UNKNOWN with too few frames */
+    bool is_polled;
+};
+
+struct diff {
+    FILE *out;
+    const struct recording *recordings[2];
+    double frame_ms;
+    size_t changes;
+    bool lacks_memory;
+};
+
+static double find_variance(struct series_of_values series, enum aggregate aggregate) {
+    size_t batches = MIN_OF(series.count, (size_t)BATCHES);
+    double values[BATCHES];
+    for (size_t batch = 0; batch < batches; batch++) {
+        size_t start = series.count * batch / batches;
+        size_t end = series.count * (batch + 1) / batches;
+        values[batch] = summary_aggregate(
+            (struct series_of_values){series.values + start, end - start}, aggregate);
+    }
+    double mean = summary_aggregate((struct series_of_values){values, batches}, AGGREGATE_MEAN);
+    double squares = 0;
+    for (size_t batch = 0; batch < batches; batch++) {
+        squares += (values[batch] - mean) * (values[batch] - mean);
+    }
+    return batches < FEWEST_BATCHES ? UNKNOWN : squares / (double)(batches * (batches - 1));
+}
+
+/* Frame 1 holds the app's loading, and is left out. */
+static struct side measure(struct diff *diff, const struct recording *recording, const char *name,
+                           enum aggregate aggregate) {
+    size_t first = recording->frames.count > 1 ? recording_seek(recording, 2) : 0;
+    struct series_of_values series = summary_gather(recording_column(recording, name), first);
+    struct side side = {.variance = find_variance(series, aggregate)};
+    side.value = summary_aggregate(series, aggregate);
+    side.is_polled = series.count + first < recording->frames.count;
+    diff->lacks_memory |= !series.values;
+    free(series.values);
+    return side;
+}
+
+/* Two runs differ by more than one run does within itself, so what is measured has a floor. */
+static double find_noise(const struct diff *diff, const struct column *column,
+                         const struct side *sides) {
+    const double standard_errors = 3.5;
+    const double least_share = 0.05;
+    const double least_share_of_frame = 0.01;
+    double noise = standard_errors * __builtin_sqrt(sides[0].variance + sides[1].variance);
+    bool is_time = column->unit == COLUMN_MS;
+    bool is_measured = is_time || ((column->flags & COLUMN_IS_LEVEL) &&
+                                   (sides[0].is_polled || sides[1].is_polled));
+    double floor = is_measured ? least_share * MAX_OF(sides[0].value, sides[1].value) : 0;
+    if (is_time && floor < least_share_of_frame * diff->frame_ms) {
+        floor = least_share_of_frame * diff->frame_ms;
+    }
+    return noise < floor ? floor : noise;
+}
+
+static void compare(struct diff *diff, const struct column *column, enum aggregate aggregate) {
+    struct side sides[2];
+    for (size_t i = 0; i < 2; i++) {
+        sides[i] = measure(diff, diff->recordings[i], column->name, aggregate);
+    }
+    if (!number_known(sides[0].value) && !number_known(sides[1].value)) {
+        return;
+    }
+    double change = sides[1].value - sides[0].value;
+    double noise = find_noise(diff, column, sides);
+    bool exceeds = __builtin_fabs(change) > noise;
+    const char *verdict = !number_known(change)  ? "in only one"
+                          : change == 0          ? "same"
+                          : !number_known(noise) ? "too few values to tell"
+                          : !exceeds             ? "within noise"
+                          : change > 0           ? "HIGHER"
+                                                 : "LOWER";
+    char name[96];
+    char percent[32] = "";
+    text_format(name, sizeof name, "%s%s%s", printable(column->name).text, aggregate ? "." : "",
+                aggregate ? choices_name(&aggregate_choices, aggregate) : "");
+    if (number_known(change) && change != 0 && sides[0].value != 0) {
+        text_format(percent, sizeof percent, "%+.1f%%",
+                    100 * change / __builtin_fabs(sides[0].value));
+    }
+    fprintf(diff->out, "%-29s %12s %12s %9s %11s  %s\n", name,
+            summary_format(column, sides[0].value).text,
+            summary_format(column, sides[1].value).text, percent,
+            change != 0 && number_known(noise) ? summary_format(column, noise).text : "", verdict);
+    diff->changes += exceeds;
+}
+
+static void put_heading(const struct diff *diff) {
+    static const char *const keys[] = {"app", "gpu", "driver", "cpu", "size", "mode"};
+    const struct recording *const *recordings = diff->recordings;
+    for (size_t i = 0; i < 2; i++) {
+        fprintf(diff->out, "%c: %s, %zu frames\n", "AB"[i], recordings[i] -> path,
+                recordings[i] -> frames.count);
+    }
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        const char *first = recording_system(recordings[0], keys[i]);
+        const char *second = recording_system(recordings[1], keys[i]);
+        if (*first && *second && strcmp(first, second) != 0) {
+            fprintf(diff->out, "The %s differs: '%s' and '%s'\n", keys[i], printable(first).text,
+                    printable(second).text);
+        }
+    }
+    fprintf(diff->out, "\n%-29s %12s %12s %9s %11s\n", "mean of a frame", "A", "B", "change",
+            "noise");
+}
+
+bool diff_recordings(FILE *out, const struct recording *before, const struct recording *after) {
+    struct diff diff = {out, {before, after}};
+    diff.frame_ms = measure(&diff, before, "frame_ms", AGGREGATE_P50).value;
+    put_heading(&diff);
+    ARRAY_FOR_EACH (column, &before->columns) {
+        compare(&diff, column, AGGREGATE_MEAN);
+        if (strcmp(column->name, "frame_ms") == 0) {
+            compare(&diff, column, AGGREGATE_P50);
+            compare(&diff, column, AGGREGATE_P99);
+        }
+    }
+    ARRAY_FOR_EACH (column, &after->columns) {
+        if (!recording_column(before, column->name)) {
+            compare(&diff, column, AGGREGATE_MEAN);
+        }
+    }
+    fprintf(out, "\n%zu %s the noise.\n", diff.changes,
+            diff.changes == 1 ? "change exceeds" : "changes exceed");
+    return !diff.lacks_memory;
+}

@@ -1,0 +1,13 @@
+recording_lib = static_library(
+  'recording',
+  'check.c',
+  'csv.c',
+  'details.c',
+  'diff.c',
+  'perfetto.c',
+  'reader.c',
+  'recording.c',
+  'summary.c',
+  dependencies: gl_api,
+  kwargs: part_options,
+)

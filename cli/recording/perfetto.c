@@ -1,0 +1,207 @@
+/* Trace Event JSON, which Perfetto and chrome://tracing open. */
+#include "base/json.h"
+#include "base/number.h"
+#include "base/real_time.h"
+#include "cli/recording/details.h"
+#include "cli/recording/writers.h"
+
+#include <stdlib.h>
+
+/* Above any thread's id. A surface's frames have the track of its number after the first. */
+enum {
+    GPU_TRACK = 1 << 29,
+    FIRST_FRAMES_TRACK = 1 << 30,
+};
+
+struct trace {
+    FILE *out;
+    const struct recording *recording;
+    uint64_t pid;
+    struct json event;
+    bool has_events;
+    bool lacks_memory;
+    struct id_map tracks;
+    double gpu_free_ns;
+};
+
+static void put_us(struct json *json, const char *key, double ns) {
+    char text[48];
+    json_verbatim(json, key, text_format(text, sizeof text, "%.3f", ns / 1000));
+}
+
+static struct json *begin_event(struct trace *trace, const char *phase, const char *name,
+                                uint64_t track) {
+    struct json *json = &trace->event;
+    text_clear(&json->text);
+    json->needs_comma = false;
+    json_begin_object(json, NULL);
+    json_string(json, "ph", phase);
+    json_string(json, "name", name);
+    json_integer(json, "pid", (int64_t)trace->pid);
+    json_integer(json, "tid", (int64_t)track);
+    return json;
+}
+
+static void end_event(struct trace *trace) {
+    while (trace->event.depth > 0) {
+        json_end_object(&trace->event);
+    }
+    trace->lacks_memory |= trace->event.text.failed;
+    fprintf(trace->out, "%s\n%s", trace->has_events ? "," : "", text_string(&trace->event.text));
+    trace->has_events = true;
+}
+
+static void put_name(struct trace *trace, const char *kind, uint64_t track, const char *name) {
+    struct json *json = begin_event(trace, "M", kind, track);
+    json_begin_object(json, "args");
+    json_string(json, "name", name);
+    end_event(trace);
+}
+
+/* Where the track's last frame ended; 0 at first. */
+static double *open_track(struct trace *trace, uint64_t track, const char *name) {
+    bool is_new = false;
+    double *end_ns = id_map_get_or_add(&trace->tracks, track, sizeof *end_ns, &is_new);
+    trace->lacks_memory |= !end_ns;
+    if (is_new) {
+        put_name(trace, "thread_name", track, name);
+    }
+    return end_ns;
+}
+
+static struct json *begin_span(struct trace *trace, const char *name, uint64_t track,
+                               double start_ns, double ns) {
+    struct json *json = begin_event(trace, "X", name, track);
+    put_us(json, "ts", start_ns);
+    put_us(json, "dur", ns);
+    return json;
+}
+
+static void put_scopes(struct trace *trace, struct cursor body, uint64_t track, double origin_ns,
+                       int direction) {
+    while (cursor_left(&body)) {
+        struct scope_detail scope = details_read_scope(&body);
+        begin_span(trace, recording_name(trace->recording, scope.name), track,
+                   origin_ns + direction * (double)scope.offset_ns, (double)scope.ns);
+        end_event(trace);
+    }
+}
+
+static void put_thread(struct trace *trace, const struct recorded_frame *frame,
+                       struct cursor body) {
+    struct thread_detail thread = details_read_thread(&body);
+    open_track(trace, thread.id, recording_name(trace->recording, thread.name));
+    put_scopes(trace, body, thread.id, (double)frame->end_ns, -1);
+}
+
+/* The GPU's clock is not the CPU's: its work is placed as early as it can have begun. */
+static void put_gpu(struct trace *trace, const char *name, struct cursor body) {
+    struct gpu_detail gpu = details_read_gpu(&body);
+    double start_ns = MAX_OF((double)gpu.began_ns, trace->gpu_free_ns);
+    trace->gpu_free_ns = start_ns + (double)gpu.ns;
+    open_track(trace, GPU_TRACK, "GPU (estimated)");
+    begin_span(trace, name, GPU_TRACK, start_ns, (double)gpu.ns);
+    end_event(trace);
+    put_scopes(trace, body, GPU_TRACK, start_ns, 1);
+}
+
+static void put_frame(struct trace *trace, const struct recorded_frame *frame, double ms) {
+    const struct recording *recording = trace->recording;
+    uint64_t track = FIRST_FRAMES_TRACK + frame->surface;
+    char name[48];
+    text_format(name, sizeof name, "frames of surface %llu", (unsigned long long)frame->surface);
+    double *last_ns = open_track(trace, track, name);
+    double end_ns = (double)frame->end_ns;
+    double start_ns = last_ns && *last_ns > 0 ? *last_ns
+                      : number_known(ms)      ? end_ns - ms * NS_PER_MS
+                                              : end_ns;
+    text_format(name, sizeof name, "frame %llu", (unsigned long long)frame->number);
+    struct json *json = begin_span(trace, name, track, start_ns, end_ns - start_ns);
+    json_begin_object(json, "args");
+    json_number(json, "frame_ms", ms);
+    json_string(json, "conditions", recording_name(recording, frame->conditions));
+    end_event(trace);
+    if (last_ns) {
+        *last_ns = end_ns;
+    }
+    for (size_t at = frame->last_detail; at; at = recording->details.items[at - 1].previous) {
+        const struct detail *detail = &recording->details.items[at - 1];
+        if (detail->type == ENTRY_THREAD) {
+            put_thread(trace, frame, detail->body);
+        } else if (detail->type == ENTRY_GPU) {
+            put_gpu(trace, name, detail->body);
+        }
+    }
+}
+
+/* A counter holds its value in the viewer, so only its changes are written. */
+static void put_counter(struct trace *trace, const struct column *column) {
+    double last = UNKNOWN;
+    for (size_t frame = 0; frame < column->filled; frame++) {
+        double value = column->values[frame];
+        if (number_known(value) && value != last) {
+            struct json *json = begin_event(trace, "C", column->name, trace->pid);
+            put_us(json, "ts", (double)trace->recording->frames.items[frame].end_ns);
+            json_begin_object(json, "args");
+            json_number(json, "value", value);
+            end_event(trace);
+            last = value;
+        }
+    }
+}
+
+static void put_instant(struct trace *trace, const char *category, const char *text, uint64_t ns) {
+    struct json *json = begin_event(trace, "i", text, trace->pid);
+    put_us(json, "ts", (double)ns);
+    json_string(json, "s", "p");
+    json_string(json, "cat", category);
+    end_event(trace);
+}
+
+static void put_texts(struct trace *trace) {
+    const struct recording *recording = trace->recording;
+    ARRAY_FOR_EACH (mark, &recording->marks) {
+        put_instant(trace, "mark", mark->text, mark->ns);
+    }
+    ARRAY_FOR_EACH (message, &recording->messages) {
+        size_t index = recording_seek(recording, message->first_frame);
+        if (index < recording->frames.count &&
+            recording->frames.items[index].number == message->first_frame &&
+            !text_equals_in_any_case(message->kind, "marker")) {
+            put_instant(trace, message->kind, message->text, recording->frames.items[index].end_ns);
+        }
+    }
+}
+
+static void put_system(struct trace *trace) {
+    struct json json = JSON_ON_ONE_LINE;
+    json_begin_object(&json, "metadata");
+    ARRAY_FOR_EACH (pair, &trace->recording->system) {
+        json_string(&json, pair->key, pair->value);
+    }
+    json_end_object(&json);
+    trace->lacks_memory |= json.text.failed;
+    fputs(text_string(&json.text), trace->out);
+    text_finish(&json.text);
+}
+
+bool write_perfetto(FILE *out, const struct recording *recording) {
+    struct trace trace = {out, recording, .event = JSON_ON_ONE_LINE};
+    const struct column *times = recording_column(recording, "frame_ms");
+    text_parse_count(recording_system(recording, "pid"), &trace.pid);
+    fputs("{\"traceEvents\": [", out);
+    put_name(&trace, "process_name", trace.pid, recording_system(recording, "app"));
+    for (size_t frame = 0; frame < recording->frames.count; frame++) {
+        put_frame(&trace, &recording->frames.items[frame], column_value(times, frame));
+    }
+    ARRAY_FOR_EACH (column, &recording->columns) {
+        put_counter(&trace, column);
+    }
+    put_texts(&trace);
+    fputs("\n], \"displayTimeUnit\": \"ms\", ", out);
+    put_system(&trace);
+    fputs("}\n", out);
+    text_finish(&trace.event.text);
+    id_map_finish(&trace.tracks, free);
+    return !trace.lacks_memory;
+}

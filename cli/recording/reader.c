@@ -1,0 +1,394 @@
+/* From a file's bytes to a recording. Nothing in them is trusted. */
+#include "base/file.h"
+#include "base/number.h"
+#include "base/real_time.h"
+#include "cli/recording/details.h"
+#include "cli/recording/recording.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+struct reader {
+    struct recording *recording;
+    bool lacks_memory;
+    bool has_ended;
+    uint64_t first_frame; /* of the file, whether or not they are kept */
+    uint64_t last_frame;
+    struct id_map app_columns; /* these give an index, from 1, by name, serial or frame */
+    struct id_map messages;
+    struct id_map programs;
+    struct id_map profiles;
+};
+
+/* Each reads a body, and says whether it made sense. It keeps nothing that it has not read whole.
+ */
+typedef bool entry_reader(struct reader *reader, struct cursor *body);
+
+static void *check_memory(struct reader *reader, void *memory) {
+    reader->lacks_memory |= !memory;
+    return memory;
+}
+
+#define PUSH(reader, array) ((__typeof__((array)->items))check_memory(reader, ARRAY_PUSH(array)))
+
+/* The index that is kept for `id`, which starts as 0. NULL without memory. */
+static size_t *index_for(struct reader *reader, struct id_map *map, uint64_t id) {
+    return check_memory(reader, id_map_get_or_add(map, id, sizeof(size_t), &(bool){0}));
+}
+
+static const char *read_text(struct reader *reader, struct cursor *body) {
+    struct cursor text = cursor_text(body);
+    char *copy =
+        check_memory(reader, arena_alloc(&reader->recording->texts, cursor_left(&text) + 1));
+    return copy ? memcpy(copy, text.at, cursor_left(&text)) : "";
+}
+
+static bool is_in_range(const struct reader *reader, uint64_t frame) {
+    const struct selection *selection = &reader->recording->selection;
+    return frame >= selection->from && (!selection->to || frame <= selection->to);
+}
+
+/* Reads a frame's number. False if that frame is not kept. */
+static bool find_frame(struct reader *reader, struct cursor *body, size_t *index) {
+    const struct recording *recording = reader->recording;
+    uint64_t number = cursor_number(body);
+    *index = recording_seek(recording, number);
+    return *index < recording->frames.count && recording->frames.items[*index].number == number;
+}
+
+static bool read_system(struct reader *reader, struct cursor *body) {
+    while (cursor_left(body)) {
+        struct system_pair pair;
+        pair.key = read_text(reader, body);
+        pair.value = read_text(reader, body);
+        struct system_pair *slot = body->failed ? NULL : PUSH(reader, &reader->recording->system);
+        if (slot) {
+            *slot = pair;
+        }
+    }
+    return true;
+}
+
+static bool add_column(struct reader *reader, struct column column) {
+    struct recording *recording = reader->recording;
+    struct column *slot = recording->columns.count < RECORDING_MOST_COLUMNS
+                              ? PUSH(reader, &recording->columns)
+                              : NULL;
+    if (slot) {
+        *slot = column;
+    }
+    return slot != NULL;
+}
+
+static bool read_column(struct reader *reader, struct cursor *body) {
+    struct column column = {0};
+    column.name = read_text(reader, body);
+    column.label = read_text(reader, body);
+    uint64_t unit = cursor_number(body);
+    column.unit = unit < COLUMN_UNIT_COUNT ? (enum column_unit)unit : COLUMN_COUNT;
+    column.flags = (unsigned)cursor_number(body);
+    bool is_added = !body->failed && !reader->last_frame && add_column(reader, column);
+    reader->recording->declared_columns += is_added;
+    return is_added;
+}
+
+static bool read_name(struct reader *reader, struct cursor *body) {
+    bool is_next = cursor_number(body) == reader->recording->names.count + 1;
+    const char *text = read_text(reader, body);
+    const char **slot = is_next && !body->failed ? PUSH(reader, &reader->recording->names) : NULL;
+    if (slot) {
+        *slot = text;
+    }
+    return is_next;
+}
+
+static void read_value(struct reader *reader, struct cursor *body, size_t column, size_t frame) {
+    struct column *to = &reader->recording->columns.items[column];
+    uint64_t stored = cursor_number(body);
+    double value = (double)(stored - 1) / (to->unit == COLUMN_MS ? NS_PER_MS : 1);
+    reader->lacks_memory |= stored && !column_set(to, frame, value);
+}
+
+static bool read_frame(struct reader *reader, struct cursor *body) {
+    const uint64_t most = UINT64_C(1) << 53; /* that a double, and so a report, holds exactly */
+    struct recording *recording = reader->recording;
+    struct recorded_frame frame = {0};
+    frame.number = cursor_number(body);
+    frame.surface = cursor_number(body);
+    frame.end_ns = cursor_number(body);
+    frame.conditions = cursor_number(body);
+    uint64_t last_ns =
+        recording->frames.count ? recording->frames.items[recording->frames.count - 1].end_ns : 0;
+    if (body->failed || frame.number <= reader->last_frame || frame.number > most ||
+        frame.surface > UINT32_MAX) {
+        return false;
+    }
+    frame.end_ns = MAX_OF(frame.end_ns, last_ns);
+    reader->first_frame = reader->first_frame ? reader->first_frame : frame.number;
+    reader->last_frame = frame.number;
+    uint64_t surface = recording->selection.surface;
+    bool is_kept = is_in_range(reader, frame.number) && (!surface || surface == frame.surface);
+    struct recorded_frame *slot = is_kept ? PUSH(reader, &recording->frames) : NULL;
+    if (slot) {
+        *slot = frame;
+    }
+    for (size_t column = 0; slot && column < recording->declared_columns && cursor_left(body);
+         column++) {
+        read_value(reader, body, column, recording->frames.count - 1);
+    }
+    return true;
+}
+
+static bool read_values(struct reader *reader, struct cursor *body) {
+    size_t frame;
+    for (bool is_kept = find_frame(reader, body, &frame); is_kept && cursor_left(body);) {
+        uint64_t column = cursor_number(body);
+        if (column >= reader->recording->declared_columns) {
+            return false;
+        }
+        read_value(reader, body, (size_t)column, frame);
+    }
+    return true;
+}
+
+static bool read_app_values(struct reader *reader, struct cursor *body) {
+    struct recording *recording = reader->recording;
+    size_t frame;
+    for (bool is_kept = find_frame(reader, body, &frame); is_kept && cursor_left(body);) {
+        uint64_t name = cursor_number(body);
+        double value = cursor_real(body);
+        size_t *index = body->failed ? NULL : index_for(reader, &reader->app_columns, name);
+        const char *text = recording_name(recording, name);
+        if (!index ||
+            (!*index && !add_column(reader, (struct column){text, text, .is_apps = true}))) {
+            return false;
+        }
+        *index = *index ? *index : recording->columns.count;
+        reader->lacks_memory |= __builtin_isfinite(value) &&
+                                !column_set(&recording->columns.items[*index - 1], frame, value);
+    }
+    return true;
+}
+
+static bool read_detail(struct reader *reader, struct cursor *body, enum entry_type type) {
+    struct recording *recording = reader->recording;
+    size_t index;
+    bool is_kept = find_frame(reader, body, &index);
+    bool is_whole = details_are_whole(type, *body);
+    struct detail *detail = is_kept && is_whole ? PUSH(reader, &recording->details) : NULL;
+    if (detail) {
+        struct recorded_frame *frame = &recording->frames.items[index];
+        *detail = (struct detail){type, *body, frame->last_detail};
+        frame->last_detail = recording->details.count;
+    }
+    return is_whole;
+}
+
+static bool read_thread(struct reader *reader, struct cursor *body) {
+    return read_detail(reader, body, ENTRY_THREAD);
+}
+
+static bool read_gpu(struct reader *reader, struct cursor *body) {
+    return read_detail(reader, body, ENTRY_GPU);
+}
+
+static bool read_calls(struct reader *reader, struct cursor *body) {
+    return read_detail(reader, body, ENTRY_CALLS);
+}
+
+static bool read_mark(struct reader *reader, struct cursor *body) {
+    struct recorded_mark mark;
+    mark.frame = cursor_number(body);
+    mark.ns = cursor_number(body);
+    mark.text = read_text(reader, body);
+    struct recorded_mark *slot = !body->failed && is_in_range(reader, mark.frame)
+                                     ? PUSH(reader, &reader->recording->marks)
+                                     : NULL;
+    if (slot) {
+        *slot = mark;
+    }
+    return true;
+}
+
+/* Of a message's entries, the one with the highest count holds. Only some repeat its text. */
+static bool read_message(struct reader *reader, struct cursor *body) {
+    struct recording *recording = reader->recording;
+    struct recorded_message message = {0};
+    message.last_frame = cursor_number(body);
+    uint64_t serial = cursor_number(body);
+    message.count = cursor_number(body);
+    message.first_frame = cursor_number(body);
+    if (cursor_left(body)) {
+        message.kind = read_text(reader, body);
+        message.text = read_text(reader, body);
+    }
+    size_t *index = body->failed ? NULL : index_for(reader, &reader->messages, serial);
+    if (index && !*index && message.text && PUSH(reader, &recording->messages)) {
+        *index = recording->messages.count;
+    }
+    struct recorded_message *kept = index && *index ? &recording->messages.items[*index - 1] : NULL;
+    if (kept && message.count >= kept->count) {
+        message.kind = message.kind ? message.kind : kept->kind;
+        message.text = message.text ? message.text : kept->text;
+        *kept = message;
+    }
+    return true;
+}
+
+static bool read_programs(struct reader *reader, struct cursor *body) {
+    struct recording *recording = reader->recording;
+    uint64_t last = cursor_number(body);
+    uint64_t count = cursor_number(body);
+    uint64_t first = last - count + 1;
+    if (count > last || first < reader->first_frame || !is_in_range(reader, first) ||
+        !is_in_range(reader, last) || recording->selection.surface) {
+        return count <= last;
+    }
+    recording->program_frames += (double)count;
+    while (cursor_left(body)) {
+        uint64_t name = cursor_number(body);
+        uint64_t binds = cursor_number(body);
+        uint64_t draws = cursor_number(body);
+        uint64_t triangles = cursor_number(body);
+        size_t *index = body->failed ? NULL : index_for(reader, &reader->programs, name);
+        if (!index || (!*index && !PUSH(reader, &recording->programs))) {
+            return false;
+        }
+        *index = *index ? *index : recording->programs.count;
+        struct recorded_program *program = &recording->programs.items[*index - 1];
+        program->name = name;
+        program->binds += (double)binds;
+        program->draws += (double)draws;
+        program->triangles += triangles ? (double)(triangles - 1) : UNKNOWN;
+    }
+    return true;
+}
+
+/* A frame's last profile holds. */
+static bool read_profile(struct reader *reader, struct cursor *body) {
+    struct recording *recording = reader->recording;
+    uint64_t frame = cursor_number(body);
+    const char *json = read_text(reader, body);
+    size_t *index = !body->failed && is_in_range(reader, frame)
+                        ? index_for(reader, &reader->profiles, frame)
+                        : NULL;
+    if (index && (*index || PUSH(reader, &recording->profiles))) {
+        *index = *index ? *index : recording->profiles.count;
+        recording->profiles.items[*index - 1] = (struct recorded_profile){frame, json};
+    }
+    return true;
+}
+
+static bool read_end(struct reader *reader, struct cursor *body) {
+    (void)body;
+    reader->has_ended = true;
+    return true;
+}
+
+static entry_reader *const entry_readers[ENTRY_TYPE_COUNT] = {
+    [ENTRY_SYSTEM] = read_system,   [ENTRY_COLUMN] = read_column,
+    [ENTRY_NAME] = read_name,       [ENTRY_FRAME] = read_frame,
+    [ENTRY_VALUES] = read_values,   [ENTRY_APP_VALUES] = read_app_values,
+    [ENTRY_THREAD] = read_thread,   [ENTRY_GPU] = read_gpu,
+    [ENTRY_CALLS] = read_calls,     [ENTRY_MARK] = read_mark,
+    [ENTRY_MESSAGE] = read_message, [ENTRY_PROGRAMS] = read_programs,
+    [ENTRY_PROFILE] = read_profile, [ENTRY_END] = read_end,
+};
+
+/* Returns what is wrong, or NULL. A type that it does not know is passed over. */
+static const char *read_block(struct reader *reader, struct cursor *file) {
+    struct cursor header = cursor_take(file, JOURNAL_BLOCK_HEADER_SIZE);
+    struct cursor block = cursor_take(file, header.failed ? 0 : bytes_load_32(header.at));
+    if (file->failed) {
+        return "is cut short";
+    }
+    if (!cursor_left(&block) ||
+        bytes_crc32(block.at, cursor_left(&block)) != bytes_load_32(header.at + 4)) {
+        return "is damaged";
+    }
+    while (cursor_left(&block) && !reader->lacks_memory) {
+        uint64_t type = cursor_number(&block);
+        struct cursor body = cursor_text(&block);
+        entry_reader *read = type < ENTRY_TYPE_COUNT ? entry_readers[type] : NULL;
+        if (block.failed || (read && !read(reader, &body)) || body.failed) {
+            return "holds an entry that makes no sense";
+        }
+    }
+    return NULL;
+}
+
+static bool check_header(const struct recording *recording, struct error *error) {
+    const struct text *bytes = &recording->bytes;
+    if (bytes->length < JOURNAL_HEADER_SIZE ||
+        memcmp(bytes->data, JOURNAL_MAGIC, JOURNAL_MAGIC_SIZE) != 0 ||
+        bytes_load_32(bytes->data + JOURNAL_MAGIC_SIZE) == 0) {
+        return FAIL(error, "'%.400s' is %s", recording->path,
+                    bytes->length ? "not a vhud recording" : "empty");
+    }
+    uint32_t version = bytes_load_32(bytes->data + JOURNAL_MAGIC_SIZE);
+    return version <= JOURNAL_VERSION ||
+           FAIL(
+               error,
+               "'%.400s' has format version %u, and this vhud reads up to version %d; use a newer vhud",
+               recording->path, version, JOURNAL_VERSION);
+}
+
+static void note_damage(const struct reader *reader, const char *problem, size_t offset) {
+    char after[48] = "before its first frame";
+    if (reader->last_frame) {
+        text_format(after, sizeof after, "after frame %llu",
+                    (unsigned long long)reader->last_frame);
+    }
+    if (problem) {
+        error_format(&reader->recording->damage, "%s: the reading stopped at byte %zu of %zu, %s",
+                     problem, offset, reader->recording->bytes.length, after);
+    } else if (!reader->has_ended) {
+        error_format(&reader->recording->damage,
+                     "is unfinished: it stops %s. The app was killed, or is still recording",
+                     after);
+    }
+}
+
+bool recording_parse(struct recording *recording, struct error *error) {
+    if (!check_header(recording, error)) {
+        return false;
+    }
+    struct reader reader = {recording};
+    const char *start = recording->bytes.data;
+    struct cursor file = {start + JOURNAL_HEADER_SIZE, start + recording->bytes.length};
+    const char *problem = NULL;
+    size_t offset = 0;
+    while (!problem && !reader.lacks_memory && cursor_left(&file)) {
+        offset = (size_t)(file.at - start);
+        problem = read_block(&reader, &file);
+    }
+    note_damage(&reader, problem, offset);
+    id_map_finish(&reader.app_columns, free);
+    id_map_finish(&reader.messages, free);
+    id_map_finish(&reader.programs, free);
+    id_map_finish(&reader.profiles, free);
+    if (reader.lacks_memory) {
+        return FAIL(error, "'%.400s' does not fit in memory; take a part with --from and --to",
+                    recording->path);
+    }
+    return recording->frames.count > 0 || !reader.last_frame ||
+           FAIL(error, "no frame of '%.400s' is selected; it has frames %llu to %llu",
+                recording->path, (unsigned long long)reader.first_frame,
+                (unsigned long long)reader.last_frame);
+}
+
+bool recording_read(struct recording *recording, const char *path, struct selection selection,
+                    struct error *error) {
+    *recording = (struct recording){path, selection};
+    /* So that a large file of another kind is refused at once. */
+    char start[JOURNAL_HEADER_SIZE + 1] = "";
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+        file_read_start(path, start, sizeof start) &&
+        !check_header(&(struct recording){path, .bytes = {start, JOURNAL_HEADER_SIZE}}, error)) {
+        return false;
+    }
+    return file_load_bytes(path, SIZE_MAX / 4, &recording->bytes, error) &&
+           recording_parse(recording, error);
+}

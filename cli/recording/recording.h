@@ -1,0 +1,122 @@
+/* A .vhud file, read into memory. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/array.h"
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/id_map.h"
+#include "profiler/journal/format.h"
+
+enum {
+    RECORDING_MOST_COLUMNS = 256
+};
+
+/* The frames that are kept. A zeroed one keeps all. */
+struct selection {
+    uint64_t from;
+    uint64_t to;
+    uint64_t surface;
+};
+
+struct column {
+    const char *name;
+    const char *label;
+    enum column_unit unit;
+    unsigned flags;
+    bool is_apps;
+    size_t filled; /* past this, no frame has a value */
+    size_t capacity;
+    double *values; /* times are in ms */
+};
+
+struct recorded_frame {
+    uint64_t number;
+    uint64_t surface;
+    uint64_t end_ns;
+    uint64_t conditions; /* a name */
+    size_t last_detail;  /* from 1; 0 for none */
+};
+
+/* A thread, GPU or calls entry, less its frame number. See details.h. */
+struct detail {
+    enum entry_type type;
+    struct cursor body;
+    size_t previous; /* of the same frame */
+};
+
+struct recorded_mark {
+    uint64_t frame;
+    uint64_t ns;
+    const char *text;
+};
+
+struct recorded_message {
+    const char *kind;
+    const char *text;
+    uint64_t count;
+    uint64_t first_frame;
+    uint64_t last_frame;
+};
+
+/* Sums over `program_frames` frames. */
+struct recorded_program {
+    uint64_t name;
+    double binds;
+    double draws;
+    double triangles;
+};
+
+struct recorded_profile {
+    uint64_t frame;
+    const char *json;
+};
+
+/* Texts hold no zero byte, and may be anything else. */
+struct recording {
+    const char *path;
+    struct selection selection;
+    struct text bytes;
+    struct arena texts;
+    ARRAY(struct system_pair {
+        const char *key;
+        const char *value;
+    })
+    system;
+    ARRAY(struct column) columns;
+    size_t declared_columns; /* those come first, before the app's */
+    ARRAY(const char *) names;
+    ARRAY(struct recorded_frame) frames;
+    ARRAY(struct detail) details;
+    ARRAY(struct recorded_mark) marks;
+    ARRAY(struct recorded_message) messages;
+    ARRAY(struct recorded_program) programs;
+    double program_frames;
+    ARRAY(struct recorded_profile) profiles;
+    struct error damage; /* where the reading stopped; "" if the file is whole */
+};
+
+/* A damaged file gives what lies before the damage. recording_finish is due either way. */
+bool recording_read(struct recording *recording, const char *path, struct selection selection,
+                    struct error *error);
+
+/* The same, once `path`, `selection` and `bytes` are set. */
+bool recording_parse(struct recording *recording, struct error *error);
+void recording_finish(struct recording *recording);
+
+/* Both give "" for one that is not there. */
+const char *recording_system(const struct recording *recording, const char *key);
+const char *recording_name(const struct recording *recording, uint64_t number);
+
+/* In any letter case, and with or without "_estimated" or "app.". NULL for none. */
+const struct column *recording_column(const struct recording *recording, const char *name);
+
+/* The index of the first frame with that number or a higher one. */
+size_t recording_seek(const struct recording *recording, uint64_t number);
+
+/* What any of the frames ran under, such as "2x2 exact"; "" for nothing. */
+struct error recording_conditions(const struct recording *recording);
+
+/* `column` may be NULL. UNKNOWN where the frame has no value. */
+double column_value(const struct column *column, size_t frame);
+bool column_set(struct column *column, size_t frame, double value);

@@ -1,0 +1,123 @@
+#include "cli/recording/summary.h"
+
+#include "base/number.h"
+
+#include <stdlib.h>
+
+static const char *const aggregate_names[AGGREGATE_COUNT] = {"mean", "min", "max", "p50",
+                                                             "p95",  "p99", "sum"};
+const struct choices aggregate_choices = CHOICES("statistic", aggregate_names);
+
+struct series_of_values summary_gather(const struct column *column, size_t first_frame) {
+    size_t filled = column ? column->filled : 0;
+    struct series_of_values series = {calloc(filled + 1, sizeof(double))};
+    for (size_t frame = first_frame; series.values && frame < filled; frame++) {
+        if (number_known(column->values[frame])) {
+            series.values[series.count++] = column->values[frame];
+        }
+    }
+    return series;
+}
+
+static void swap(double *first, double *second) {
+    double kept = *first;
+    *first = *second;
+    *second = kept;
+}
+
+/* Quickselect, since a sort would take more than linear time. */
+double summary_select(struct series_of_values series, size_t rank) {
+    double *values = series.values;
+    size_t low = 0;
+    size_t high = series.count;
+    for (uint64_t turn = 0; low < high; turn++) {
+        double pivot = values[low + id_hash(0, &turn, sizeof turn) % (high - low)];
+        size_t less = low;
+        size_t greater = high;
+        for (size_t at = low; at < greater;) {
+            if (values[at] < pivot) {
+                swap(&values[at++], &values[less++]);
+            } else if (values[at] > pivot) {
+                swap(&values[at], &values[--greater]);
+            } else {
+                at++;
+            }
+        }
+        if (rank >= less && rank < greater) {
+            return pivot;
+        }
+        high = rank < less ? less : high;
+        low = rank < less ? low : greater;
+    }
+    return UNKNOWN;
+}
+
+double summary_aggregate(struct series_of_values series, enum aggregate aggregate) {
+    static const uint64_t percents[] = {
+        [AGGREGATE_MAX] = 100, [AGGREGATE_P50] = 50, [AGGREGATE_P95] = 95, [AGGREGATE_P99] = 99};
+    if (series.count == 0) {
+        return UNKNOWN;
+    }
+    if (aggregate != AGGREGATE_MEAN && aggregate != AGGREGATE_SUM) {
+        size_t rank = (size_t)((percents[aggregate] * series.count + 99) / 100);
+        return summary_select(series, rank ? rank - 1 : 0);
+    }
+    /* From the first value, so that equal values have exactly that mean. */
+    double count = (double)series.count;
+    double excess = 0;
+    for (size_t i = 0; i < series.count; i++) {
+        excess += series.values[i] - series.values[0];
+    }
+    return aggregate == AGGREGATE_SUM ? series.values[0] * count + excess
+                                      : series.values[0] + excess / count;
+}
+
+/* Against its neighbours, so that a heavier scene is not taken for a run of stutters. */
+static bool is_stutter(const struct recording *recording, const struct column *times,
+                       size_t frame) {
+    const size_t reach = 15;
+    const double least_excess_ms = 2;
+    const struct recorded_frame *frames = recording->frames.items;
+    double ms = times->values[frame];
+    int lead = 0;
+    for (size_t other = frame - MIN_OF(frame, reach);
+         other <= frame + reach && other < times->filled; other++) {
+        double other_ms = times->values[other];
+        if (number_known(other_ms) && frames[other].surface == frames[frame].surface) {
+            lead += ms > 2 * other_ms && ms - other_ms >= least_excess_ms ? 1 : -1;
+        }
+    }
+    return lead > 1;
+}
+
+bool summary_add_stutters(struct recording *recording) {
+    struct column *stutters = ARRAY_PUSH(&recording->columns);
+    if (!stutters) {
+        return false;
+    }
+    *stutters = (struct column){"stutters", "stutters"};
+    const struct column *times = recording_column(recording, "frame_ms");
+    for (size_t frame = 0; times && frame < times->filled; frame++) {
+        if (number_known(times->values[frame]) &&
+            !column_set(stutters, frame, is_stutter(recording, times, frame))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+struct figure_text summary_format(const struct column *column, double value) {
+    static const char *const units[COLUMN_UNIT_COUNT] = {"", " ms", "", "%"};
+    struct figure_text figure = {"n/a"};
+    double size = __builtin_fabs(value);
+    if (column->unit == COLUMN_BYTES) {
+        number_format_bytes(figure.text, value);
+    } else if (number_known(value)) {
+        text_format(figure.text, sizeof figure.text,
+                    column->unit == COLUMN_MS     ? "%.3f%s"
+                    : size >= 1000 && size < 1e15 ? "%.0f%s"
+                                                  : "%.4g%s",
+                    value, units[column->unit]);
+    }
+    return figure;
+}

@@ -1,0 +1,42 @@
+/* What a column comes to over many frames. */
+#pragma once
+
+#include "base/choice.h"
+#include "cli/recording/recording.h"
+
+enum aggregate {
+    AGGREGATE_MEAN,
+    AGGREGATE_MIN,
+    AGGREGATE_MAX,
+    AGGREGATE_P50,
+    AGGREGATE_P95,
+    AGGREGATE_P99,
+    AGGREGATE_SUM,
+    AGGREGATE_COUNT,
+};
+
+extern const struct choices aggregate_choices;
+
+/* A column's known values, in order. They are to be freed, and are NULL without memory. */
+struct series_of_values {
+    double *values;
+    size_t count;
+};
+
+struct series_of_values summary_gather(const struct column *column, size_t first_frame);
+
+/* UNKNOWN for no values. A percentile is by nearest rank, and reorders them. */
+double summary_aggregate(struct series_of_values series, enum aggregate aggregate);
+
+/* The value that would stand at `rank`, from 0, if they were sorted. It reorders them. */
+double summary_select(struct series_of_values series, size_t rank);
+
+/* Adds the column "stutters": 1 for a frame that is one, and 0 for another that has a time. */
+bool summary_add_stutters(struct recording *recording);
+
+struct figure_text {
+    char text[48];
+};
+
+/* With its unit, for people. */
+struct figure_text summary_format(const struct column *column, double value);

@@ -1,0 +1,25 @@
+dygraphs = get_option('dygraphs')
+if not import('fs').is_file(dygraphs / 'dygraph.min.js')
+  error('dygraph.min.js is not in @0@. Install dygraphs 2, or set -Ddygraphs.'.format(dygraphs))
+endif
+
+page_source = custom_target(
+  input: [
+    'page/page.html',
+    dygraphs / 'dygraph.min.css',
+    dygraphs / 'dygraph.min.js',
+    'page/page.css',
+    'page/data.js',
+    'page/elements.js',
+    'page/query.js',
+    'page/charts.js',
+    'page/frame.js',
+    'page/slowest.js',
+    'page/tables.js',
+    'page/main.js',
+  ],
+  output: 'page.c',
+  command: [python, files('embed_page.py'), '@OUTPUT@', '@INPUT@'],
+)
+
+report_lib = static_library('report', 'packing.c', 'report.c', page_source, kwargs: part_options)

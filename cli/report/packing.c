@@ -1,0 +1,134 @@
+#include "cli/report/packing.h"
+
+#include "base/number.h"
+#include "cli/recording/summary.h"
+
+#include <stdlib.h>
+
+/* Frees `bytes`. */
+static void put_base64(struct json *json, const char *key, struct text *bytes) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    const unsigned char *data = (const unsigned char *)bytes->data;
+    json_verbatim(json, key, "\"");
+    for (size_t at = 0; at < bytes->length; at += 3) {
+        size_t count = MIN_OF(bytes->length - at, 3);
+        uint32_t bits = 0;
+        for (size_t i = 0; i < count; i++) {
+            bits |= (uint32_t)data[at + i] << (16 - 8 * i);
+        }
+        char four[] = "====";
+        for (size_t i = 0; i <= count; i++) {
+            four[i] = digits[bits >> (18 - 6 * i) & 63];
+        }
+        text_append_bytes(&json->text, four, 4);
+    }
+    text_append(&json->text, "\"");
+    json->text.failed |= bytes->failed;
+    text_finish(bytes);
+}
+
+/* A run of equal numbers is twice the number, plus 1 if the run's length follows. */
+struct runs {
+    struct text bytes;
+    uint64_t number;
+    uint64_t length;
+};
+
+static void end_run(struct runs *runs) {
+    if (runs->length > 0) {
+        bytes_put_number(&runs->bytes, runs->number * 2 + (runs->length > 1));
+    }
+    if (runs->length > 1) {
+        bytes_put_number(&runs->bytes, runs->length);
+    }
+    runs->length = 0;
+}
+
+/* An unknown value is 0, as is one too large for the page's numbers. Any other is one more. */
+static void add_to_runs(struct runs *runs, double value) {
+    uint64_t number = value >= 0 && value < 0x1p51 ? 1 + (uint64_t)(value + 0.5) : 0;
+    if (number != runs->number) {
+        end_run(runs);
+    }
+    runs->number = number;
+    runs->length++;
+}
+
+void pack_column(struct json *json, const struct column *column) {
+    /* The app's counters are any real numbers, so they go as they are, which scale 0 says. */
+    double scale = column->is_apps ? 0 : column->unit == COLUMN_MS ? 1000 : 1;
+    struct runs runs = {0};
+    for (size_t frame = 0; frame < column->filled; frame++) {
+        if (column->is_apps) {
+            bytes_put_real(&runs.bytes, column->values[frame]);
+        } else {
+            add_to_runs(&runs, column->values[frame] * scale);
+        }
+    }
+    end_run(&runs);
+    json_number(json, "scale", scale);
+    put_base64(json, "packed", &runs.bytes);
+}
+
+void pack_frames(struct json *json, const char *key, const struct recording *recording) {
+    static const char *const names[] = {"number", "end_us", "surface", "conditions"};
+    struct runs runs[COUNT_OF(names)] = {0};
+    struct recorded_frame last = {0};
+    ARRAY_FOR_EACH (frame, &recording->frames) {
+        /* The first two are steps from the frame before. */
+        uint64_t values[] = {frame->number - last.number, frame->end_ns / 1000 - last.end_ns / 1000,
+                             frame->surface, frame->conditions};
+        for (size_t i = 0; i < COUNT_OF(names); i++) {
+            add_to_runs(&runs[i], (double)values[i]);
+        }
+        last = *frame;
+    }
+    json_begin_object(json, key);
+    json_integer(json, "count", (int64_t)recording->frames.count);
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        end_run(&runs[i]);
+        put_base64(json, names[i], &runs[i].bytes);
+    }
+    json_end_object(json);
+}
+
+static size_t choose_stride(const struct recording *recording) {
+    const size_t most_bytes = (size_t)8 << 20;
+    size_t bytes = 0;
+    ARRAY_FOR_EACH (detail, &recording->details) {
+        bytes += cursor_left(&detail->body);
+    }
+    /* As many slow frames again come on top of those that the stride meets. */
+    return bytes <= most_bytes ? 1 : 2 * bytes / most_bytes + 1;
+}
+
+/* The time that one frame in `stride` exceeds, and at least ten do. */
+static double find_slow_ms(struct json *json, const struct column *times, size_t stride) {
+    struct series_of_values series = summary_gather(times, 0);
+    size_t slow = MAX_OF(series.count / stride, 10);
+    double ms = series.count > slow ? summary_select(series, series.count - slow - 1) : 0;
+    json->text.failed |= !series.values;
+    free(series.values);
+    return ms;
+}
+
+/* Each is its frame's index, its type, its size and its body. */
+void pack_details(struct json *json, const struct recording *recording) {
+    const struct column *times = recording_column(recording, "frame_ms");
+    size_t stride = choose_stride(recording);
+    double slow_ms = find_slow_ms(json, times, stride);
+    struct text bytes = {0};
+    for (size_t frame = 0; frame < recording->frames.count; frame++) {
+        bool is_kept = frame % stride == 0 || column_value(times, frame) > slow_ms;
+        for (size_t at = is_kept ? recording->frames.items[frame].last_detail : 0; at;) {
+            const struct detail *detail = &recording->details.items[at - 1];
+            bytes_put_number(&bytes, frame);
+            bytes_put_number(&bytes, detail->type);
+            bytes_put_number(&bytes, cursor_left(&detail->body));
+            text_append_bytes(&bytes, detail->body.at, cursor_left(&detail->body));
+            at = detail->previous;
+        }
+    }
+    json_integer(json, "detail_stride", (int64_t)stride);
+    put_base64(json, "details", &bytes);
+}

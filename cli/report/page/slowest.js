@@ -1,0 +1,95 @@
+// The slowest frames, and what sets each apart from a typical one.
+"use strict";
+
+function findSlowest(count) {
+  const times = valuesOf(columnNamed("frame_ms"));
+  const slowest = [];
+  times.forEach((ms, frame) => {
+    if (slowest.length < count ? !Number.isNaN(ms) : ms > times[slowest.at(-1)]) {
+      slowest.push(frame);
+      slowest.sort((first, second) => times[second] - times[first]);
+      slowest.splice(count);
+    }
+  });
+  return slowest;
+}
+
+// Above 0 where a value is worth naming. A time must explain a tenth of what the frame lost.
+function weighDifference(column, value, lostMs) {
+  const excess = value - column.p50;
+  if (column.unit === "ms") {
+    return excess > 0.001 && excess >= lostMs / 10 ? 1 + excess : 0;
+  }
+  const isUnusual = value > column.p95 || value < column.p50;
+  const share = Math.abs(excess) / (Math.abs(value) + Math.abs(column.p50));
+  return isUnusual && share >= 0.1 ? share : 0;
+}
+
+// By name, in ms.
+function scopeTimes(frame) {
+  const times = new Map();
+  for (const scope of detailsOf(frame).threads.flatMap((thread) => thread.scopes)) {
+    times.set(scope.name, (times.get(scope.name) ?? 0) + scope.ns / 1e6);
+  }
+  return times;
+}
+
+// Of the frames whose scopes the page holds, the one nearest to the median.
+function findTypicalFrame(times) {
+  const values = valuesOf(times);
+  const distance = (frame) => Math.abs(values[frame] - times.p50);
+  let typical = 0;
+  for (let frame = 0; frame < frameCount; frame += data.detail_stride) {
+    typical = distance(frame) < distance(typical) || Number.isNaN(values[typical]) ? frame : typical;
+  }
+  return typical;
+}
+
+function describeDifferences(frame, typicalScopes) {
+  const times = columnNamed("frame_ms");
+  const lostMs = valuesOf(times)[frame] - times.p50;
+  const part = (...children) => element("span", { className: "difference" }, ...children);
+  const counters = columns
+    .filter((column) => column !== times && column.name !== "stutters")
+    .map((column) => ({ column, value: valuesOf(column)[frame] }));
+  const scopes = [...scopeTimes(frame)].map(([name, value]) => ({
+    column: { name: `scope "${nameOf(name)}"`, unit: "ms", p50: typicalScopes.get(name) ?? 0 },
+    value,
+  }));
+  const differences = [...counters, ...scopes]
+    .map((each) => ({ ...each, weight: weighDifference(each.column, each.value, lostMs) }))
+    .filter(({ weight }) => weight > 0)
+    .sort((first, second) => second.weight - first.weight)
+    .map(({ column, value }) =>
+      part(
+        `${column.name} `,
+        element("b", {}, format(value, column.unit)),
+        element("span", { className: "dim" }, ` (typically ${format(column.p50, column.unit)})`),
+      ),
+    );
+  const marks = data.marks.filter((mark) => mark.frame === frames.number[frame]).slice(0, 5);
+  const conditions = nameOf(frames.conditions[frame]);
+  const parts = [
+    ...differences,
+    ...marks.map((mark) => part(`mark: ${mark.text}`)),
+    ...(conditions ? [part(`under: ${conditions}`)] : []),
+  ];
+  return parts.length
+    ? element("span", {}, ...parts)
+    : element("span", { className: "dim" }, "No other counter stands out.");
+}
+
+function showSlowest(slowest) {
+  const times = columnNamed("frame_ms");
+  const typicalScopes = scopeTimes(findTypicalFrame(times));
+  const heads = ["Frame", "Ends at>", "Frame time>", "Over typical>", "How it differs"];
+  const list = table(heads, slowest, (frame) => [
+    frameLink(frames.number[frame]),
+    format(frames.seconds[frame], "seconds"),
+    format(valuesOf(times)[frame], "ms"),
+    `${format(valuesOf(times)[frame] / times.p50)}×`,
+    describeDifferences(frame, typicalScopes),
+  ]);
+  const note = "Typical is a counter's median, and a scope's time in the frame of median time.";
+  byId("slowest-list").replaceChildren(list, remark(note));
+}

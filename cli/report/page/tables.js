@@ -1,0 +1,150 @@
+// What the whole recording, or a stretch of it, comes to.
+"use strict";
+
+function showPercentiles() {
+  const statistics = ["mean", "min", "p50", "p95", "p99", "max"];
+  const heads = ["Counter", ...statistics.map((name) => `${name}>`), "Frames>"];
+  const list = table(heads, columns, (column) => [
+    counterName(column),
+    ...statistics.map((name) => format(column[name], column.unit)),
+    format(column.known),
+  ]);
+  const unknown = data.columns.filter((column) => !column.known).map((column) => column.name);
+  const note = unknown.length ? [remark(`n/a in every frame: ${unknown.join(", ")}`)] : [];
+  byId("counter-list").replaceChildren(list, ...note);
+}
+
+function totalsRow(column, first, end) {
+  const known = valuesOf(column).subarray(first, end).filter(Number.isFinite);
+  const sum = known.length ? known.reduce((total, value) => total + value) : NaN;
+  const most = known.length ? known.reduce((high, value) => Math.max(high, value)) : NaN;
+  return [
+    counterName(column),
+    column.is_level ? "" : format(sum, column.unit),
+    format(sum / known.length, column.unit),
+    format(most, column.unit),
+    format(known.length),
+  ];
+}
+
+// From the frame of one mark, up to and without the frame of the other.
+function startMarks() {
+  const places = [
+    { text: "the start", frame: frames.number[0] },
+    ...data.marks.map(({ text, frame }) => ({ text: `${text} (frame ${frame})`, frame })),
+    { text: "the end", frame: frames.number.at(-1) + 1 },
+  ];
+  const menus = [byId("from-mark"), byId("to-mark")];
+  const range = () => menus.map((menu) => places[menu.selectedIndex].frame).sort((a, b) => a - b);
+
+  function showTotals() {
+    const [first, end] = range().map(seek);
+    const heads = ["Counter", "Total>", "Mean>", "Highest>", "Frames>"];
+    const list = table(heads, columns, (column) => totalsRow(column, first, end));
+    const stretch = `: ${frames.number[first]} to ${frames.number[end - 1]}.`;
+    const count = element("p", {}, plural(end - first, "frame"), end > first ? stretch : ".");
+    byId("mark-totals").replaceChildren(count, list);
+  }
+
+  // Thousands of options take seconds, so all but the first wait until they are wanted.
+  function fill(menu, count) {
+    for (const place of places.slice(menu.length, count)) {
+      menu.append(element("option", {}, place.text));
+    }
+  }
+
+  for (const menu of menus) {
+    fill(menu, 100);
+    menu.onfocus = () => fill(menu, places.length);
+    menu.onchange = showTotals;
+  }
+  menus[0].selectedIndex = data.marks.length ? 1 : 0;
+  menus[1].selectedIndex = menus[0].selectedIndex + 1;
+  byId("zoom-to-marks").onclick = () => announce("zoom", range());
+  showTotals();
+}
+
+function programList() {
+  const programs = [...data.programs].sort((first, second) => second.draws - first.draws);
+  const perFrame = (total) => format((total ?? NaN) / data.program_frames);
+  const list = table(["Program", "Binds>", "Draws>", "Triangles>"], programs, (program) => [
+    program.name,
+    perFrame(program.binds),
+    perFrame(program.draws),
+    perFrame(program.triangles),
+  ]);
+  const note = remark(`In a frame, on average over ${plural(data.program_frames, "frame")}.`);
+  return programs.length ? [list, note] : [remark("No program's draws were recorded.")];
+}
+
+function messageList(messages, whenEmpty) {
+  const list = table(["Kind", "Message", "Times>", "First>", "Last>"], messages, (message) => [
+    message.kind,
+    message.text,
+    format(message.count),
+    frameLink(message.first_frame),
+    frameLink(message.last_frame),
+  ]);
+  return messages.length ? list : remark(whenEmpty);
+}
+
+function bucketDraws(profile, bucket) {
+  const details = element("details", {}, element("summary", {}, plural(bucket.draws.length, "draw")));
+  details.ontoggle = () => {
+    const draws = bucket.draws.map((index) => profile.draws[index - 1]);
+    draws.sort((first, second) => second.ms - first.ms);
+    const heads = ["Draw>", "Time>", "Triangles>", "Bound", "Call", "Group"];
+    const list = table(heads, draws, (draw) => [
+      draw.index,
+      format(draw.ms, "ms"),
+      format(draw.triangles),
+      draw.bound,
+      draw.call,
+      draw.group ?? "",
+    ]);
+    details.append(list);
+    details.ontoggle = null;
+  };
+  return details;
+}
+
+function describeProfile(json) {
+  const profile = JSON.parse(json);
+  const units = ["vertex", "fragment", "texture", "raster"];
+  const heads = ["Bucket", "Time>", "Share", ...units.map((unit) => `${unit}>`)];
+  const list = table(heads, profile.buckets, (bucket) => {
+    const traits = [bucket.program, bucket.textures, bucket.raster, bucket.target];
+    return [
+      element("div", {}, traits.filter(Boolean).join(" · "), bucketDraws(profile, bucket)),
+      format(bucket.ms, "ms"),
+      shareBar(bucket.ms / profile.draws_ms),
+      ...units.map((unit) => format(bucket.units[unit], "ms")),
+    ];
+  });
+  const facts =
+    `The whole replay takes ${format(profile.frame_ms, "ms")}, and its ` +
+    `${plural(profile.draws.length, "draw")} add up to ${format(profile.draws_ms, "ms")}. ` +
+    `Timer: ${profile.timer}. The units' shares are estimated.`;
+  return [element("h3", {}, "Frame ", frameLink(profile.frame)), remark(facts), list];
+}
+
+function profileList() {
+  const parts = data.profiles.flatMap((json) => {
+    try {
+      return describeProfile(json);
+    } catch (error) {
+      return [element("p", { className: "error" }, `A profile is unreadable: ${error.message}`)];
+    }
+  });
+  return parts.length ? parts : [remark("No frame was profiled. Press P while recording.")];
+}
+
+function showLists() {
+  const advice = data.messages.filter((message) => message.kind === "advice");
+  const others = data.messages.filter((message) => message.kind !== "advice");
+  byId("program-list").replaceChildren(...programList());
+  byId("advice-list").replaceChildren(messageList(advice, "vhud had no advice."));
+  byId("profile-list").replaceChildren(...profileList());
+  byId("message-list").replaceChildren(messageList(others, "There were no messages."));
+  byId("system-list").replaceChildren(table(["", ""], Object.entries(data.system), (pair) => pair));
+}

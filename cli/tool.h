@@ -1,0 +1,54 @@
+/* The words that may follow `vhud` in place of an app, and their arguments. */
+#pragma once
+
+#include "cli/recording/recording.h"
+
+enum {
+    TOOL_FAILED = 1,
+    TOOL_BAD_INPUT = 2,
+};
+
+enum tool_option {
+    TAKES_OUTPUT = 1 << 0,
+    TAKES_FORMAT = 1 << 1,
+    TAKES_SELECTION = 1 << 2,
+    TAKES_PID = 1 << 3, /* and no option after its first word */
+};
+
+struct tool_arguments {
+    const char *output; /* these are NULL if they were not given */
+    const char *format;
+    struct selection selection;
+    uint64_t pid;
+    char **words; /* the rest */
+    size_t count;
+};
+
+/* Returns the exit status. With an error set, that is printed. */
+typedef int tool_function(const struct tool_arguments *arguments, struct error *error);
+
+struct tool {
+    const char *name;
+    const char *usage;
+    const char *help;
+    tool_function *run;
+    unsigned options;
+    size_t fewest_words;
+    size_t most_words;
+};
+
+extern const struct tool tools[];
+extern const size_t tool_count;
+
+/* `words` are those after its name, and end with NULL. They are moved about. */
+int tool_run(const struct tool *tool, char **words);
+
+/* In recording_tools.c */
+tool_function tool_report;
+tool_function tool_export;
+tool_function tool_diff;
+tool_function tool_check;
+
+/* In remote_tools.c */
+tool_function tool_ctl;
+tool_function tool_list;

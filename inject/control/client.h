@@ -1,0 +1,35 @@
+/* One connection: a line of commands in, a line of JSON out for each, and then an empty line. */
+#pragma once
+
+#include "base/descriptor.h"
+#include "inject/control/request.h"
+
+struct client {
+    struct descriptor socket; /* closed for a free place */
+    pid_t pid;
+    int64_t heard_ns;
+    bool input_has_ended;
+    struct text in;
+    struct text out;
+    size_t sent;
+    struct request *request; /* NULL between lines */
+    size_t answered;
+    bool is_watching;
+    uint64_t next_watched;
+    uint64_t frames_watched;
+};
+
+/* Takes the descriptor. With a reason, that is all the client hears. */
+void client_open(struct client *client, int fd, const char *refusal);
+void client_close(struct client *client);
+
+/* What to poll for. */
+short client_events(const struct client *client);
+
+/* Does what can be done without waiting, and closes a client that is done or gone. */
+void client_serve(struct client *client, short events);
+
+/* Whether something is yet to reach it. */
+static inline bool client_is_owed(const struct client *client) {
+    return client->request || client->out.length > 0;
+}

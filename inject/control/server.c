@@ -1,0 +1,171 @@
+#include "inject/control/server.h"
+
+#include "base/thread.h"
+#include "inject/control/address.h"
+#include "inject/control/client.h"
+#include "inject/control/status.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* It looks for answers, since a wake-up would cost the render thread a system call. */
+enum {
+    BUSY_NAP_MS = 5,
+    IDLE_NAP_MS = 2000,
+    EXIT_PATIENCE_MS = 500,
+    MOST_CLIENTS = 32,
+};
+
+static struct descriptor listener;
+static struct sockaddr_un address;
+static struct client clients[MOST_CLIENTS];
+static void (*attend_to_requests)(void);
+static _Atomic pid_t owner;
+static atomic_bool is_busy;
+static atomic_bool must_end;
+
+/* Under another name until it listens, or it could be swept away as stale. */
+static bool listen_at_address(struct error *error) {
+    struct sockaddr_un draft = address;
+    text_format_more(draft.sun_path, sizeof draft.sun_path, "~");
+    unlink(draft.sun_path);
+    bool listens = descriptor_adopt(
+                       &listener, socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0)) &&
+                   bind(listener.fd, (const struct sockaddr *)&draft, sizeof draft) == 0 &&
+                   chmod(draft.sun_path, 0600) == 0 && listen(listener.fd, 2 * MOST_CLIENTS) == 0 &&
+                   rename(draft.sun_path, address.sun_path) == 0;
+    if (!listens) {
+        error_format(error, "cannot listen at '%s': %s", address.sun_path, strerror(errno));
+        descriptor_close(&listener);
+    }
+    return listens;
+}
+
+/* The client that has been silent longest gives way. */
+static struct client *find_room(void) {
+    struct client *room = NULL;
+    for (struct client *client = clients; client < clients + MOST_CLIENTS; client++) {
+        if (!client->request && (!room || client->heard_ns < room->heard_ns)) {
+            room = client;
+        }
+    }
+    return room;
+}
+
+static void accept_client(void) {
+    int fd = accept4(listener.fd, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
+    if (fd < 0) {
+        /* With no descriptor left, the listener stays ready. */
+        poll(NULL, 0, BUSY_NAP_MS);
+        return;
+    }
+    struct client *room = find_room();
+    if (room) {
+        client_close(room);
+        client_open(room, fd, NULL);
+        return;
+    }
+    struct client refused;
+    client_open(&refused, fd, "too many clients are waiting for answers");
+    client_serve(&refused, 0);
+    client_close(&refused);
+}
+
+/* Says whether anything happened. */
+static bool serve_once(void) {
+    struct pollfd polled[MOST_CLIENTS + 1];
+    bool has_work = false;
+    bool is_owing = false;
+    for (size_t i = 0; i < MOST_CLIENTS; i++) {
+        const struct client *client = &clients[i];
+        polled[i] =
+            (struct pollfd){client->socket.is_open ? client->socket.fd : -1, client_events(client)};
+        has_work |= client->request || client->in.length;
+        is_owing |= client_is_owed(client);
+    }
+    polled[MOST_CLIENTS] = (struct pollfd){listener.fd, POLLIN};
+    is_busy = is_owing;
+    bool is_last_round = must_end;
+    int ready = poll(polled, MOST_CLIENTS + 1, has_work ? BUSY_NAP_MS : IDLE_NAP_MS);
+    is_busy |= ready > 0;
+    if (has_work && !must_end) {
+        attend_to_requests();
+    }
+    for (struct client *client = clients; client < clients + MOST_CLIENTS; client++) {
+        bool had_output = client->out.length > 0;
+        if (client->socket.is_open) {
+            client_serve(client, polled[client - clients].revents);
+        }
+        if (is_last_round && !had_output && !client->out.length) {
+            client_close(client);
+        }
+    }
+    if (polled[MOST_CLIENTS].revents && descriptor_is_ours(&listener)) {
+        accept_client();
+    }
+    return ready != 0 || has_work;
+}
+
+static void *run(void *unused) {
+    pid_list others = {0};
+    address_list(&others);
+    ARRAY_FINISH(&others);
+    struct error error;
+    while (serve_once() || !thread_app_has_ended()) {
+        /* The app may have closed it, or a cleaner of /tmp removed it. */
+        bool is_lost = !descriptor_is_ours(&listener) ||
+                       (!is_busy && !must_end && access(address.sun_path, F_OK) != 0);
+        if (is_lost) {
+            descriptor_close(&listener);
+            if (!address_of(getpid(), &address, &error) || !listen_at_address(&error)) {
+                log_message("vhud ctl is off: %s", error.text);
+                break;
+            }
+        }
+    }
+    is_busy = false;
+    return unused;
+}
+
+static void disown(void) {
+    descriptor_close(&listener);
+    for (struct client *client = clients; client < clients + MOST_CLIENTS; client++) {
+        descriptor_close(&client->socket);
+        *client = (struct client){0};
+    }
+    is_busy = false;
+    request_forget_all();
+    status_reset();
+}
+
+void server_start(void (*attend)(void)) {
+    if (!attend_to_requests) {
+        pthread_atfork(NULL, NULL, disown);
+    }
+    attend_to_requests = attend;
+    struct error error = {"cannot start a thread"};
+    if (address_of(getpid(), &address, &error) && listen_at_address(&error)) {
+        owner = getpid();
+    }
+    if (owner != getpid() || !thread_start_detached("control", run, NULL)) {
+        log_message("vhud ctl is off: %s", error.text);
+        server_end();
+    }
+}
+
+void server_end(void) {
+    if (owner != getpid()) {
+        return;
+    }
+    owner = 0;
+    must_end = true;
+    unlink(address.sun_path);
+    for (int ms = 0; is_busy && ms < EXIT_PATIENCE_MS; ms++) {
+        poll(NULL, 0, 1);
+    }
+}

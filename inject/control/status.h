@@ -1,0 +1,49 @@
+/* The latest figures, where any thread can read them while the app renders or is frozen. */
+#pragma once
+
+#include "base/json.h"
+#include "profiler/app_counters.h"
+#include "profiler/counters.h"
+
+#include <limits.h>
+
+struct frame_status {
+    uint64_t frame; /* 0 before the first */
+    double time_s;
+    unsigned surface;
+    double fps;
+    uint64_t carried; /* as in a sample */
+    double values[COUNTER_COUNT];
+    struct app_counters app;
+};
+
+/* What commands change. */
+struct standing {
+    const char *mode;
+    unsigned experiments;
+    bool is_frozen;
+    size_t draw;              /* the selected one */
+    char recording[PATH_MAX]; /* "" for none */
+    char trigger[200];
+};
+
+/* A frame is set once as it is frozen, if it is, and once when it has been presented. */
+void status_set_frame(const struct frame_status *frame, bool is_presented);
+void status_set_standing(const struct standing *standing);
+
+/* These write fields. A counter that is measured only now and then has its latest value. */
+void status_write(struct json *json);
+void status_write_place(struct json *json);
+
+/* UNKNOWN for a name that is none. */
+double status_read_counter(const char *name);
+
+/* While anyone watches, the latest frames are kept. `next` counts them. */
+bool status_begin_watch(uint64_t *next);
+void status_end_watch(void);
+
+/* Writes the fields of frame `next` or, if that is gone, a later one, and moves on. */
+bool status_write_watched(struct json *json, uint64_t *next);
+
+/* In a forked child. */
+void status_reset(void);

@@ -1,0 +1,30 @@
+/* Writes one journal on a thread of its own, so that a slow disk delays no frame. */
+#pragma once
+
+#include "base/error.h"
+
+enum {
+    WRITER_MOST_BYTES = 2 << 20 /* waiting; one batch may go beyond it */
+};
+
+/* Who hears, on any thread, that the file is complete. `failure` is NULL for none. */
+struct writer_listener {
+    void (*hear)(void *data, const char *failure);
+    void *data;
+};
+
+struct writer;
+
+/* A live one also polls the system's sensors, and itself reports a failure, once. */
+struct writer *writer_open(const char *path, bool is_live, struct error *error);
+
+/* Takes whole entries. False if the disk has fallen too far behind. */
+bool writer_add(struct writer *writer, const struct text *entries);
+bool writer_has_failed(const struct writer *writer);
+bool writer_writes_to(const struct writer *writer, const char *path);
+
+/* Returns at once. The writer ends the file and frees itself. */
+void writer_close(struct writer *writer, struct writer_listener listener);
+
+/* Has every writer end its file, and waits a while for that. Safe in a signal handler. */
+bool writer_end_all(void);

@@ -1,0 +1,69 @@
+#include "profiler/trigger.h"
+
+#include "profiler/journal/format.h"
+
+#include <string.h>
+
+/* The next "and" or "or" that stands as a word, or else the end. */
+static const char *find_joint(const char *text) {
+    for (text += strspn(text, " \t"); *text; text += strspn(text, " \t")) {
+        char word[8];
+        size_t length = strcspn(text, " \t");
+        text_format(word, sizeof word, "%.*s", (int)length, text);
+        if (text_equals_in_any_case(word, "and") || text_equals_in_any_case(word, "or")) {
+            break;
+        }
+        text += length;
+    }
+    return text;
+}
+
+static bool parse_term(struct trigger_term *term, const char *text, size_t length,
+                       struct error *error) {
+    term->counter = -1;
+    return comparison_parse(&term->comparison, text, length, error) &&
+           (text_starts_with(term->comparison.name, JOURNAL_APP_PREFIX) ||
+            counter_find(term->comparison.name, &term->counter, error));
+}
+
+bool trigger_parse(struct trigger *trigger, const char *text, struct error *error) {
+    struct trigger parsed = {0};
+    if (strlen(text) >= sizeof parsed.text) {
+        return FAIL(error, "a trigger takes up to %zu bytes", sizeof parsed.text - 1);
+    }
+    text_format(parsed.text, sizeof parsed.text, "%s", text);
+    bool follows_or = false;
+    for (bool goes_on = !text_equals_in_any_case(text, "off"); goes_on;) {
+        if (parsed.count == TRIGGER_MOST_TERMS) {
+            return FAIL(error, "a trigger takes up to %d comparisons", TRIGGER_MOST_TERMS);
+        }
+        const char *joint = find_joint(text);
+        struct trigger_term *term = &parsed.terms[parsed.count++];
+        term->follows_or = follows_or;
+        if (!parse_term(term, text, (size_t)(joint - text), error)) {
+            return false;
+        }
+        goes_on = *joint != '\0';
+        follows_or = text_lower(*joint) == 'o';
+        text = joint + strcspn(joint, " \t");
+    }
+    *trigger = parsed;
+    return true;
+}
+
+static bool holds(const struct trigger_term *term, const struct sample *sample,
+                  const struct app_counters *app) {
+    double value = term->counter < 0 ? app_counters_find(app, term->comparison.name)
+                                     : sample->values[term->counter];
+    return comparison_holds(&term->comparison, value);
+}
+
+bool trigger_fires(const struct trigger *trigger, const struct sample *sample,
+                   const struct app_counters *app) {
+    bool all_hold = trigger->count > 0;
+    for (size_t i = 0; i < trigger->count && !(all_hold && trigger->terms[i].follows_or); i++) {
+        all_hold =
+            (all_hold || trigger->terms[i].follows_or) && holds(&trigger->terms[i], sample, app);
+    }
+    return all_hold;
+}

@@ -1,0 +1,131 @@
+"""Headless Chromium, driven through its debugging pipe, with real clicks and key presses."""
+
+import base64
+import json
+import os
+import select
+import tempfile
+from pathlib import Path
+
+from .processes import Running
+from .waiting import wait_for
+
+# Chromium takes commands on descriptor 3 and answers on 4.
+COMMAND = """exec chromium-headless-shell --no-sandbox --disable-gpu --disable-dev-shm-usage \
+    --disable-background-networking --remote-debugging-pipe --window-size=1280,900 \
+    --user-data-dir="$1" 3<&"$2" 4>&"$3" """
+
+
+class Browser:
+    def __enter__(self):
+        self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        its_input, self._input = os.pipe()
+        self._output, its_output = os.pipe()
+        ends = (its_input, its_output)
+        self._process = Running("bash", "-c", COMMAND, "-", self._folder.name, *ends, pass_fds=ends)
+        for end in ends:
+            os.close(end)
+        self._unread = b""
+        self._serial = 0
+        self._session = {}
+        self.events = []
+        target = self.call("Target.createTarget", url="about:blank")
+        self._session = self.call("Target.attachToTarget", flatten=True, **target)
+        for domain in ("Page", "Runtime", "Network", "Log"):
+            self.call(f"{domain}.enable")
+        return self
+
+    def __exit__(self, *_):
+        self._process.stop()
+        os.close(self._input)
+        os.close(self._output)
+        self._folder.cleanup()
+
+    def _read(self):
+        while b"\0" not in self._unread:
+            assert select.select([self._output], [], [], 120)[0], "the browser does not answer"
+            more = os.read(self._output, 1 << 20)
+            assert more, f"the browser ended: {self._process.err}"
+            self._unread += more
+        message, self._unread = self._unread.split(b"\0", 1)
+        return json.loads(message)
+
+    def call(self, method, **parameters):
+        self._serial += 1
+        request = {"id": self._serial, "method": method, "params": parameters, **self._session}
+        os.write(self._input, json.dumps(request).encode() + b"\0")
+        while (message := self._read()).get("id") != self._serial:
+            self.events.append(message)
+        assert "error" not in message, message
+        return message["result"]
+
+    def _happened(self, method):
+        return [event["params"] for event in self.events if event.get("method") == method]
+
+    def open(self, path):
+        self.events.clear()
+        self.call("Page.navigate", url=Path(path).resolve().as_uri())
+        while not self._happened("Page.loadEventFired"):
+            self.events.append(self._read())
+
+    @property
+    def problems(self):
+        """Exceptions, refused loads and dialogs since the page was opened."""
+        kinds = ("Runtime.exceptionThrown", "Log.entryAdded", "Page.javascriptDialogOpening")
+        return [problem for kind in kinds for problem in self._happened(kind)]
+
+    @property
+    def requests(self):
+        return [each["request"]["url"] for each in self._happened("Network.requestWillBeSent")]
+
+    def evaluate(self, script):
+        reply = self.call("Runtime.evaluate", expression=script, returnByValue=True)
+        assert "exceptionDetails" not in reply, reply
+        return reply["result"].get("value")
+
+    def each(self, selector, script="it.innerText"):
+        return self.evaluate(
+            f"[...document.querySelectorAll({json.dumps(selector)})].map((it) => {script})"
+        )
+
+    def text(self, selector):
+        return "\n".join(self.each(selector))
+
+    def rows(self, selector):
+        return self.each(f"{selector} tbody tr", "[...it.cells].map((cell) => cell.innerText)")
+
+    def _mouse(self, selector, *steps):
+        """A step is a kind of event, and how far across the element it happens."""
+        find = f"document.querySelector({json.dumps(selector)})"
+        self.evaluate(f"{find}.scrollIntoView({{block: 'center'}})")
+        box = self.evaluate(f"{find}.getBoundingClientRect().toJSON()")
+        for kind, across in steps:
+            x, y = box["x"] + across * box["width"], box["y"] + box["height"] / 2
+            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+
+    def click(self, selector, across=0.5):
+        kinds = ("mouseMoved", "mousePressed", "mouseReleased")
+        self._mouse(selector, *((kind, across) for kind in kinds))
+
+    def drag(self, selector, start, end):
+        self._mouse(selector, ("mousePressed", start), ("mouseMoved", end), ("mouseReleased", end))
+
+    def type(self, selector, text):
+        """Replaces a field's text, and presses Enter."""
+        self.each(selector, "[it.focus(), it.select()]")
+        self.call("Input.insertText", text=text)
+        self.call("Input.dispatchKeyEvent", type="keyDown", windowsVirtualKeyCode=13, text="\r")
+
+    def choose(self, selector, start):
+        """Picks the first option of a menu that starts with that text."""
+        option = f"[...it.options].findIndex((o) => o.text.startsWith({json.dumps(start)}))"
+        self.each(selector, f"[it.selectedIndex = {option}, it.dispatchEvent(new Event('change'))]")
+
+    def wait_for_text(self, selector, text):
+        wait_for(lambda: text in self.text(selector), f"{selector} to say {text!r}")
+
+    def screenshot(self, path):
+        size = self.call("Page.getLayoutMetrics")["cssContentSize"]
+        clip = {**size, "scale": 1}
+        picture = self.call("Page.captureScreenshot", captureBeyondViewport=True, clip=clip)
+        Path(path).write_bytes(base64.b64decode(picture["data"]))
