@@ -63,9 +63,10 @@ static struct likely_limit judge(const double *ms, bool is_window) {
     if (stalls_ms > wait_ms / 2) {
         return (struct likely_limit){"calls that wait for the GPU", .share = stalls_ms};
     }
-    const char *text = !is_window                         ? "the present"
-                       : number_known(ms[COUNTER_GPU_MS]) ? "the present, as under vsync"
-                                                          : "the present: vsync or the GPU";
+    bool gpu_is_mostly_idle = ms[COUNTER_GPU_MS] < ms[COUNTER_FRAME_MS] / 2;
+    const char *text = !is_window           ? "the present"
+                       : gpu_is_mostly_idle ? "the present, as under vsync"
+                                            : "the present: vsync or the GPU";
     return (struct likely_limit){text, .share = ms[COUNTER_PRESENT_MS]};
 }
 

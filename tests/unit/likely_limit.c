@@ -16,6 +16,7 @@ TEST(the_likely_limit_is_the_largest_part_of_a_typical_frame) {
         {{7, 1, 1, 0, 9, 9}, "GL calls, or the GPU behind them", 0.7},
         {{1, 8, 8, 0, 9, 2}, "the GPU", 0.9},
         {{1, 8, 8, 0, 2, 2}, "the present, as under vsync", 0.8},
+        {{1, 8, 8, 0, 6, 2}, "the present: vsync or the GPU", 0.8},
         {{1, 8, 8, 0, UNKNOWN, 2}, "the present: vsync or the GPU", 0.8},
         {{1, 7, 1, 0, 5, 3}, "calls that wait for the GPU", 0.6},
         {{1, 1, 1, 6, 1, 9}, "vhud's own HUD", 0.6},
