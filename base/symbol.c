@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-dlsym_function *symbol_real_dlsym(void) {
+UNINSTRUMENTED dlsym_function *symbol_real_dlsym(void) {
     /* dlsym's version depends on the architecture and on the age of glibc. */
     static const char *const versions[] = {"GLIBC_2.34", "GLIBC_2.2.5", "GLIBC_2.17", "GLIBC_2.4",
                                            "GLIBC_2.0"};

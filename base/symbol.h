@@ -8,6 +8,12 @@
 /* Initial-exec storage costs one load, and a preloaded library always gets it. */
 #define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 
+/* For what every GL call runs. The compiler would stop inlining among thousands of callers. */
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
+/* A sanitizer calls dlsym as it starts, before instrumented code can run. */
+#define UNINSTRUMENTED __attribute__((no_sanitize("address", "thread", "undefined")))
+
 typedef void *dlsym_function(void *handle, const char *name);
 dlsym_function *symbol_real_dlsym(void);
 

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "base/symbol.h"
 #include "gl/gl_api.h"
 
 #include <stdatomic.h>
@@ -13,7 +14,7 @@
 typedef void (*gl_function)(void);
 typedef _Atomic(gl_function) gl_function_table[GL_ID_COUNT];
 
-static inline gl_function gl_function_table_get(gl_function_table table, enum gl_id id) {
+static ALWAYS_INLINE gl_function gl_function_table_get(gl_function_table table, enum gl_id id) {
     return atomic_load_explicit(&table[id], memory_order_relaxed);
 }
 

@@ -110,7 +110,8 @@ hooks_lib = static_library(
 entries_lib = static_library(
   'entries',
   entries_generated,
-  dependencies: gl_api,
+  # The parameters have gl.xml's names.
+  dependencies: [gl_api, declare_dependency(compile_args: '-Wno-shadow')],
   kwargs: generated_options,
 )
 

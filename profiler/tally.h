@@ -54,10 +54,19 @@ extern THREAD_LOCAL struct thread_tally *tally_of_thread;
 /* Does nothing the second time. A thread that makes a context current is registered. */
 void tally_register_thread(void);
 
-static inline void tally_add(enum tally_index index, uint64_t amount) {
-    _Atomic uint64_t *count = &tally_of_thread->counts[index];
+static ALWAYS_INLINE void tally_add_to(struct thread_tally *own, enum tally_index index,
+                                       uint64_t amount) {
+    _Atomic uint64_t *count = &own->counts[index];
     atomic_store_explicit(count, atomic_load_explicit(count, memory_order_relaxed) + amount,
                           memory_order_relaxed);
+}
+
+static ALWAYS_INLINE void tally_add(enum tally_index index, uint64_t amount) {
+    tally_add_to(tally_of_thread, index, amount);
+}
+
+static ALWAYS_INLINE enum tally_index tally_batch_bin(uint64_t triangles) {
+    return TALLY_BATCHES + MIN_OF(triangles / BATCH_BIN_TRIANGLES, (uint64_t)BATCH_BINS - 1);
 }
 
 static inline void tally_add_bytes(enum tally_index index, int64_t bytes) {

@@ -106,9 +106,21 @@ def _slow_function(command: Command) -> str:
     return c_function("slow_", command, [*start, *body])
 
 
-def _entry_function(command: Command, slow: Command, notes: list[Rule]) -> str:
+def _plain_draw(command: Command) -> list[str]:
+    fields = {draw_field(p): p.name for p in command.parameters}
+    if "count" not in fields:
+        return []
+    size = f"{fields['mode']}, {fields['count']}, {fields.get('instancecount', '1')}"
+    return [
+        f"gl_function plain = plain_draw({c_id(command)}, {size});",
+        f"if (plain) {{ {c_call(command, 'plain', command.arguments)}; return; }}",
+    ]
+
+
+def _entry_function(command: Command, rule: Rule, slow: Command, notes: list[Rule]) -> str:
     function = f"dispatch_function({c_id(command)}, (gl_function)slow_{slow.name})"
-    start = [f"const enum gl_id call = {c_id(command)};", "(void)call;"] if notes else []
+    start = _plain_draw(command) if rule.kind == "draw" else []
+    start += [f"const enum gl_id call = {c_id(command)};", "(void)call;"] if notes else []
     start += [f"{note.code['before']};" for note in notes if "before" in note.code]
     after = "; ".join(note.code["after"] for note in notes if "after" in note.code)
     return c_function("entry_", command, [*start, *c_wrap(command, function, after)])
@@ -129,12 +141,12 @@ def entries_source(registry: Registry, policy: Policy) -> str:
     by_types = {_types(command): command for command in registry.commands.values()}
     notes = read_notes(NOTES, registry)
     return c_file(
-        ["inject/hooks/dispatch.h", "inject/hooks/notes.h"],
+        ["inject/hooks/dispatch.h", "inject/hooks/notes.h", "inject/hooks/plain_draw.h"],
         map(_draw_function, draws),
         (_shape_function(command, policy[command.name]) for command in shapes),
         [c_lookup("dispatch_draw_function", "draw_", draws + shapes)],
         map(_slow_function, by_types.values()),
-        (_entry_function(c, by_types[_types(c)], notes[c.name])
+        (_entry_function(c, policy[c.name], by_types[_types(c)], notes[c.name])
          for c in registry.commands.values()),
         [c_lookup("dispatch_entry", "entry_", registry.commands.values())],
         (f"EXPORT_AS({c.name}, entry_{c.name});" for c in _exported(registry, policy)),

@@ -10,7 +10,7 @@ extern gl_function_table dispatch_table;
 extern THREAD_LOCAL enum gl_id dispatch_slow_id;
 
 /* A count, two loads and a jump, unless something is watching every call. */
-static inline gl_function dispatch_function(enum gl_id id, gl_function slow) {
+static ALWAYS_INLINE gl_function dispatch_function(enum gl_id id, gl_function slow) {
     tally_add(TALLY_CALLS, 1);
     gl_function function = gl_function_table_get(dispatch_table, id);
     if (__builtin_expect(function && !watch_is_on(), true)) {

@@ -34,12 +34,22 @@ static bool finds_only_vhud(const char *name, const void *caller) {
            symbol_is_vhuds(symbol_real_dlsym()(RTLD_DEFAULT, name));
 }
 
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+static bool can_run;
+
+__attribute__((constructor)) static void note_sanitizer_ready(void) {
+    can_run = true;
+}
+#else
+static const bool can_run = true;
+#endif
+
 TRAMPOLINE(dlsym, route_dlsym);
 
-void *route_dlsym(void *const *arguments, const void *caller) {
+UNINSTRUMENTED void *route_dlsym(void *const *arguments, const void *caller) {
     void *handle = arguments[0];
     const char *name = arguments[1];
-    if (!name || !hooks_has(name)) {
+    if (!name || !can_run || !hooks_has(name)) {
         return (void *)symbol_real_dlsym();
     }
     if (handle == RTLD_NEXT) {

@@ -131,7 +131,8 @@ static struct surface *if_current(EGLSurface handle) {
 
 static EGLBoolean hook_eglSwapBuffers(EGLDisplay display, EGLSurface handle) {
     struct surface *surface = session_before_swap(if_current(handle));
-    return session_after_swap(surface, EGL(eglSwapBuffers)(display, handle));
+    return session_after_swap(surface,
+                              egl_swap_would_hang(surface) || EGL(eglSwapBuffers)(display, handle));
 }
 
 /* No rectangles means all of it. */
@@ -139,7 +140,8 @@ static EGLBoolean swap_with_damage(PFNEGLSWAPBUFFERSWITHDAMAGEKHRPROC swap, EGLD
                                    EGLSurface handle, const EGLint *rectangles, EGLint count) {
     struct surface *surface = session_before_swap(if_current(handle));
     bool is_whole = surface && count > 0 && rectangles && damage_covers_all(surface);
-    return session_after_swap(surface, swap(display, handle, rectangles, is_whole ? 0 : count));
+    return session_after_swap(surface, egl_swap_would_hang(surface) ||
+                                           swap(display, handle, rectangles, is_whole ? 0 : count));
 }
 
 static EGLBoolean hook_eglSwapBuffersWithDamageKHR(EGLDisplay display, EGLSurface handle,

@@ -4,10 +4,6 @@
 #include "inject/session/surface.h"
 #include "render/software.h"
 
-enum {
-    REBUILD_INTERVAL_NS = NS_PER_SECOND / 20
-};
-
 void overlay_finish(struct overlay *overlay) {
     renderer_destroy(overlay->renderer);
     overlay->renderer = NULL;
@@ -56,9 +52,10 @@ static bool prepare_tools(struct surface *surface, const struct settings *settin
 
 static bool is_stale(const struct surface *surface, const struct overlay_content *content) {
     const struct overlay *overlay = &surface->overlay;
+    int rebuilds_a_second = content->model.view->mode == MODE_COMPACT ? 10 : 15;
     return overlay->built_revision != content->revision || overlay->list.width != surface->width ||
            overlay->list.height != surface->height ||
-           real_time_ns() - overlay->built_ns >= REBUILD_INTERVAL_NS;
+           real_time_ns() - overlay->built_ns >= NS_PER_SECOND / rebuilds_a_second;
 }
 
 static bool rebuild(struct surface *surface, const struct overlay_content *content) {

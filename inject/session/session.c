@@ -204,6 +204,21 @@ static void tidy_context(void) {
     gl_edits_tidy();
 }
 
+/* On X11 the size costs round trips, so a frame that only shows the same HUD may go without. */
+static bool may_keep_size(const struct surface *surface) {
+    int64_t most_age_ns = (session.view.mode == MODE_HIDDEN ? 500 : 50) * (int64_t)NS_PER_MS;
+    bool is_x11 = surface->native.kind == NATIVE_XLIB || surface->native.kind == NATIVE_XCB;
+    return is_x11 && !surface->keeps_contents && !surface->damage.app_asks_age &&
+           !capture_is_pending() && !capture_live_experiments &&
+           real_time_ns() - surface->refreshed_ns < most_age_ns;
+}
+
+static void refresh(struct surface *surface) {
+    surface->ops->refresh(surface);
+    surface->refreshed_ns = real_time_ns();
+    surface->refreshed_revision = session.revision;
+}
+
 static void close_frame(struct surface *surface) {
     if (session.pid != getpid()) {
         become_renderer();
@@ -225,6 +240,9 @@ static void close_frame(struct surface *surface) {
 
     session.looked_ns = real_time_ns();
     read_keys(surface);
+    if (queue_peek(&session)) {
+        refresh(surface);
+    }
     run_commands_and_freezes();
     capture_release(&session.captured);
     picture_begin_frame();
@@ -261,8 +279,10 @@ static void before_present(struct surface *surface, bool ends_frame, bool is_see
         end_drawing(surface);
     }
     damage_repair(surface);
-    surface->ops->refresh(surface);
     pthread_mutex_lock(&lock);
+    if (!may_keep_size(surface) || surface->refreshed_revision != session.revision) {
+        refresh(surface);
+    }
     session.surface = surface;
     if (ends_frame) {
         close_frame(surface);

@@ -2,8 +2,11 @@
 
 #include "gl/context.h"
 #include "inject/input/wayland_library.h"
+#include "inject/input/x11_library.h"
 #include "inject/windowing/kms.h"
 
+#include <X11/Xlib.h>
+#include <poll.h>
 #include <stdlib.h>
 
 struct egl_surface {
@@ -113,8 +116,25 @@ static bool show_on_kms(struct egl_surface *surface) {
     return is_shown;
 }
 
+bool egl_swap_would_hang(const struct surface *surface) {
+    if (!surface || !surface->native.display || !gl_current || !gl_current->is_llvmpipe) {
+        return false;
+    }
+    void *display = surface->native.display;
+    struct pollfd connection = {-1, POLLRDHUP};
+    if (surface->native.kind == NATIVE_XLIB) {
+        connection.fd = ConnectionNumber(display);
+    } else if (surface->native.kind == NATIVE_XCB && x11.xcb_get_file_descriptor) {
+        connection.fd = x11.xcb_get_file_descriptor(display);
+    }
+    return connection.fd >= 0 && poll(&connection, 1, 0) > 0;
+}
+
 static bool swap(struct surface *base) {
     struct egl_surface *surface = (struct egl_surface *)base;
+    if (egl_swap_would_hang(base)) {
+        return false;
+    }
     return base->native.kind == NATIVE_GBM ? show_on_kms(surface)
                                            : EGL(eglSwapBuffers)(surface->display, surface->handle);
 }

@@ -8,18 +8,16 @@ static void add_size(enum tally_index index, enum tally_index if_unknown, int64_
 }
 
 static void add(enum gl_id call, int64_t triangles, struct gl_draw_size size) {
-    const int64_t fewest_vertices_in_a_batch = 3 * (int64_t)BATCH_BIN_TRIANGLES;
     tally_add(TALLY_DRAWS, 1);
     if (triangles >= 0) {
-        tally_add(TALLY_BATCHES + MIN_OF(triangles / BATCH_BIN_TRIANGLES, BATCH_BINS - 1), 1);
+        tally_add(tally_batch_bin((uint64_t)triangles), 1);
     }
     add_size(TALLY_TRIANGLES, TALLY_UNSIZED_DRAWS, triangles);
     add_size(TALLY_VERTICES, TALLY_UNKNOWN_VERTICES, size.vertices);
     add_size(TALLY_INSTANCES, TALLY_UNKNOWN_INSTANCES, size.instances);
     add_size(TALLY_POINTS, TALLY_UNKNOWN_POINTS, size.points);
     add_size(TALLY_LINES, TALLY_UNKNOWN_LINES, size.lines);
-    if (size.vertices >= 0 && size.vertices < fewest_vertices_in_a_batch &&
-        triangles < BATCH_BIN_TRIANGLES) {
+    if (usage_is_small_batch(size.vertices, triangles)) {
         usage_find(FINDING_SMALL_BATCH, call, NULL, 0);
     }
     struct usage *usage = usage_current();

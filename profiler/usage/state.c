@@ -59,7 +59,7 @@ static void forget(size_t binding) {
     }
 }
 
-static size_t binding_of_texture(struct usage *usage, GLenum target) {
+static ALWAYS_INLINE size_t binding_of_texture(struct usage *usage, GLenum target) {
     if (!knows(usage, BINDING_UNIT)) {
         GLint unit = gl_has(GL_FEATURE_BASELINE) ? gl_get_integer(GL_ACTIVE_TEXTURE) : GL_TEXTURE0;
         remember(usage, BINDING_UNIT, (GLuint)unit - GL_TEXTURE0);
@@ -70,7 +70,7 @@ static size_t binding_of_texture(struct usage *usage, GLenum target) {
                               : BINDING_COUNT;
 }
 
-static bool count(enum gl_id call, bool is_change) {
+static ALWAYS_INLINE bool count(enum gl_id call, bool is_change) {
     tally_add(is_change ? TALLY_STATE_CHANGES : TALLY_REDUNDANT_STATE, 1);
     if (!is_change) {
         usage_find(FINDING_REDUNDANT_STATE, call, NULL, 0);
@@ -138,7 +138,7 @@ void usage_bind_buffer(enum gl_id call, GLenum target, GLuint name) {
 
 void usage_bind_texture(enum gl_id call, GLenum target, GLuint name) {
     struct usage *usage = usage_of_state();
-    if (usage && assign(call, binding_of_texture(usage, target), name)) {
+    if (usage && count(call, remember(usage, binding_of_texture(usage, target), name))) {
         tally_add(TALLY_TEXTURE_SWITCHES, 1);
     }
 }

@@ -133,6 +133,11 @@ void usage_after_blit(GLuint framebuffer, unsigned experiment_mask);
 void usage_invalidate(GLuint framebuffer);
 void usage_attach(GLuint framebuffer, GLuint texture);
 
+static ALWAYS_INLINE bool usage_is_small_batch(int64_t vertices, int64_t triangles) {
+    return vertices >= 0 && vertices < 3 * (int64_t)BATCH_BIN_TRIANGLES &&
+           triangles < BATCH_BIN_TRIANGLES;
+}
+
 /* In draws.c */
 void usage_add_draw(const struct gl_draw *draw, int64_t triangles);
 void usage_add_shape(const struct gl_shape *shape);

@@ -60,6 +60,7 @@ def test_the_hud_leaves_no_ghost_when_it_comes_and_goes(x11, damage):
     assert Picture("screen.ppm") == alone
 
 
+@pytest.mark.threads
 def test_two_threads_each_have_their_own_figures(display):
     script = ["--at", "11:screenshot hud.png", "--log", "log.csv"]
     assert_undisturbed(program("two_threads"), *script, env=display.env)
@@ -131,6 +132,7 @@ def test_a_swap_still_shows_the_hud_when_it_ends_no_frame(display):
 
 
 @pytest.mark.parametrize("times", [10, pytest.param(70, marks=pytest.mark.heavy)])
+@pytest.mark.threads
 def test_exit_in_mid_frame_is_always_clean(stack, times):
     env = stack.env | {"TEST_SIZE": "160x120"}
     for _ in range(times):
