@@ -64,7 +64,8 @@ part_options = {
 # Thousands of tiny generated functions come out the same at -O1, in under half the time.
 generated_options = part_options
 if get_option('optimization') not in ['plain', '0']
-  generated_options += {'c_args': part_options['c_args'] + ['-O1', '-foptimize-sibling-calls']}
+  quicker = ['-O1', '-foptimize-sibling-calls', get_option('debug') ? '-g1' : '-g0']
+  generated_options += {'c_args': part_options['c_args'] + quicker}
 endif
 
 private_libdir = get_option('libdir') / 'vhud'
@@ -94,6 +95,14 @@ vhud = executable(
   install: true,
 )
 
+install_man('cli/vhud.1')
+install_data(
+  'cli/completion.bash',
+  rename: 'vhud',
+  install_dir: get_option('datadir') / 'bash-completion/completions',
+)
+install_data('README.md', install_dir: get_option('datadir') / 'doc/vhud')
+install_subdir('docs', install_dir: get_option('datadir') / 'doc/vhud')
 install_headers('include/vhud.h')
 import('pkgconfig').generate(
   name: 'vhud',

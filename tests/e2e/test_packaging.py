@@ -3,9 +3,12 @@
 import re
 from pathlib import Path
 
-from rig.paths import BUILD, LIBRARY, ROOT
+import pytest
+from rig.paths import BUILD, LIBRARY, ROOT, VHUD
 from rig.pictures import Picture
-from rig.processes import run
+from rig.processes import run, vhud
+
+pytestmark = pytest.mark.unsanitized
 
 LAYERS = "include base gl fonts render frame_debugger profiler hud inject cli".split()
 
@@ -37,7 +40,7 @@ def test_folders_depend_downwards_only():
     for height, folder in enumerate(LAYERS):
         for path in (ROOT / folder).rglob("*.[ch]"):
             used = set(re.findall(r'#include "(\w+)/', path.read_text()))
-            assert used <= set(LAYERS[:height + 1]), path
+            assert used <= set(LAYERS[: height + 1]), path
 
 
 def test_the_build_fails_when_a_core_command_has_no_class():
@@ -47,3 +50,57 @@ def test_the_build_fails_when_a_core_command_has_no_class():
     registry = "/usr/share/khronos-api/gl.xml"
     result = run("python3", "-B", generator, registry, "policy.txt", "gl_api.h", status=1)
     assert "no class for glLineWidth" in result.err
+
+
+def test_the_man_page_has_every_option_and_tool():
+    page = (ROOT / "cli" / "vhud.1").read_text().replace("\\-", "-")
+    tools, options = vhud("--help").out.split("\n\n")[1:3]
+    names = re.findall(r"^  (\S+)", tools + "\n" + options, re.M)
+    assert len(names) > 15
+    assert [
+        name
+        for name in names
+        if f"vhud {name}" not in page and f" {name}" not in page.replace('"', " ")
+    ] == []
+
+
+@pytest.mark.parametrize(
+    "line, offered",
+    [
+        ("--mode c", ["console", "compact"]),
+        ("--frames 3 --reco", ["--record", "--record-frames"]),
+        ("--experiment no-v", ["no-vsync"]),
+        ("--set flight", ["flight_seconds=", "flight_mib="]),
+        ("docto", ["doctor"]),
+        ("ctl save", ["save-last"]),
+        ("ctl panel mem", ["memory"]),
+        ("ctl experiment 2x2 o", ["on", "off"]),
+        ("export a.vhud --format p", ["perfetto"]),
+        ("report a", ["a.vhud"]),
+        ("--mode compact cat a.t", ["a.txt"]),
+    ],
+)
+def test_bash_completes(line, offered):
+    for name in ("a.vhud", "a.txt"):
+        Path(name).touch()
+    script = f"""
+        . /usr/share/bash-completion/bash_completion
+        . {ROOT}/cli/completion.bash
+        COMP_LINE="vhud {line}" COMP_POINT=${{#COMP_LINE}}
+        COMP_WORDS=($COMP_LINE) COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
+        _vhud
+        printf '%s\\n' "${{COMPREPLY[@]}}"
+    """
+    env = {"PATH": f"{VHUD.parent}:/usr/bin:/bin"}
+    assert run("bash", "-c", script, env=env).out.split() == offered
+
+
+@pytest.mark.heavy
+def test_the_debian_package_runs_the_demo():
+    package = run(
+        ROOT / "scripts" / "make-deb", env={"VHUD_BUILD": BUILD / "deb"}, timeout=None
+    ).out
+    run("dpkg-deb", "--extract", package.strip(), "tree")
+    run("tree/usr/bin/vhud", "--at", "1:screenshot hud.png; quit", "tree/usr/bin/vhud-demo")
+    assert Picture("hud.png").under("draws", 6) == "334"
+    assert Path("tree/usr/share/man/man1/vhud.1.gz").is_file()
