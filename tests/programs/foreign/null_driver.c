@@ -56,6 +56,20 @@ void glDrawArrays(GLenum mode, GLint first, GLsizei count) {
     printf("the driver draws %x %d %d\n", mode, first, count);
 }
 
+/* These are silent, so that they can be timed. */
+void glUniform1f(GLint location, GLfloat value) {
+}
+
+void glBindTexture(GLenum target, GLuint texture) {
+}
+
+void glDrawElements(GLenum mode, GLsizei count, GLenum type, const void *indices) {
+}
+
+const GLubyte *glGetString(GLenum name) {
+    return (const GLubyte *)(name == GL_VERSION ? "OpenGL ES 2.0" : "");
+}
+
 __eglMustCastToProperFunctionPointerType eglGetProcAddress(const char *name) {
 #define ROW(function)                                                                              \
     { #function, function }
@@ -74,6 +88,10 @@ __eglMustCastToProperFunctionPointerType eglGetProcAddress(const char *name) {
         ROW(eglSwapBuffers),
         ROW(glClear),
         ROW(glDrawArrays),
+        ROW(glUniform1f),
+        ROW(glBindTexture),
+        ROW(glDrawElements),
+        ROW(glGetString),
     };
     for (size_t i = 0; i < sizeof rows / sizeof rows[0]; i++) {
         if (strcmp(rows[i].name, name) == 0) {
