@@ -5,7 +5,9 @@ parts_dep = declare_dependency(
   dependencies: [gl_api, system_headers, libc_parts],
 )
 
-subdir('fuzz')
+if get_option('b_sanitize') == 'none'
+  subdir('fuzz')
+endif
 subdir('tools')
 subdir('unit')
 subdir('programs')

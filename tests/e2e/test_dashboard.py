@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy
 import pytest
+from rig.marks import heavy_after
 from rig.paths import program
 from rig.pictures import Picture
 from rig.processes import assert_undisturbed, vhud
@@ -15,7 +16,7 @@ def screenshot(*options, app="six_steps", commands="", env=None):
     return Picture("hud.png")
 
 
-@pytest.mark.parametrize("size", ["640x480", "1280x720", "3840x2160"])
+@pytest.mark.parametrize("size", heavy_after(2, ["640x480", "1280x720", "3840x2160"]))
 def test_the_dashboard_is_legible_at_any_size(size):
     hud = screenshot("--frames", 4, env={"TEST_SIZE": size})
     assert hud.under("draws", 6) == "6"

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from rig.displays import Wayland
+from rig.marks import heavy_after
 from rig.paths import VHUD, program
 from rig.pictures import Picture
 from rig.processes import Running, read_json, read_log, run, vhud
@@ -12,7 +13,7 @@ from rig.waiting import wait_for
 ENDLESS = {"TEST_FRAMES": 0}
 
 
-@pytest.mark.parametrize("plant", ["vertex", "fragment", "cpu", "limiter"])
+@pytest.mark.parametrize("plant", heavy_after(2, ["fragment", "cpu", "vertex", "limiter"]))
 def test_a_planted_bottleneck_is_named(plant):
     env = ENDLESS | {"TEST_PLANT": plant, "TEST_STRENGTH": 10, "TEST_SEED": 401}
     # Setting triangles up is raster work, and is as costly as a short vertex shader.

@@ -134,6 +134,7 @@ def test_a_frame_may_span_contexts(sharing):
     assert Picture("3.png").colors() == {(32, 0, 64), (48, 0, 64)}
 
 
+@pytest.mark.heavy
 def test_a_frame_of_50_000_draws():
     steps = "inspect a.json; draw 25000; target half.png; pixel 0 0 p.json"
     frozen("many_draws", steps, {"TEST_DRAWS": 50000, "TEST_FRAMES": 3, "TEST_SIZE": "250x250"}, 2)

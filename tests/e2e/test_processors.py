@@ -3,8 +3,11 @@
 import shutil
 from pathlib import Path
 
+import pytest
 from rig.paths import BUILD, ROOT, VHUD, program
 from rig.processes import log_column, run
+
+pytestmark = [pytest.mark.heavy, pytest.mark.unsanitized]
 
 PROGRAMS = ROOT / "tests" / "programs"
 LONGEST_BUILD_S = 600

@@ -12,6 +12,8 @@ from rig.recordings import Recording, exported
 from rig.scenes import FLAT_OUT
 from rig.waiting import wait_for
 
+pytestmark = pytest.mark.threads
+
 APP = program("uses_the_header")
 SMALL = {"TEST_SIZE": "64x64"}
 QUICK = FLAT_OUT | SMALL
@@ -170,6 +172,7 @@ def test_a_trigger_saves_the_frames_that_led_to_it(trigger):
     assert recording.about["trigger"] == trigger
 
 
+@pytest.mark.unsanitized
 def test_a_crash_loses_no_frame_that_is_a_second_old():
     def leave_no_core():
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

@@ -14,6 +14,8 @@ from rig.processes import Running, read_json, vhud
 from rig.recordings import Recording
 from rig.waiting import wait_for
 
+pytestmark = pytest.mark.threads
+
 ENDLESS = {"TEST_FRAMES": 0, "TEST_SIZE": "64x64"}
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from rig.displays import Wayland
+from rig.marks import heavy_after
 from rig.paths import VHUD, program
 from rig.processes import Running, read_log, run, vhud
 from rig.scenes import APIS, COMPAT, GLES_2
@@ -31,19 +32,22 @@ def newest_estimate():
 
 @pytest.mark.parametrize(
     "scene, env",
-    [
-        *(("known_coverage", APIS[api]) for api in ("es2.0", "core", "gl2.1")),
-        ("accumulates", {}),
-        ("chooses_own_names", {}),
-        ("client_arrays", {}),
-        ("gpu_writes", {}),
-        ("keeps_legacy_state", COMPAT),
-        ("leaves_an_error", {}),
-        ("multisampled", {}),
-        # It makes objects as it runs, and would otherwise get other names for them.
-        ("random_frames", GLES_2 | {"TEST_SEED": 9, "TEST_SIZE": "64x48"} | REUSED_NAMES),
-        ("switches_contexts", {}),
-    ],
+    heavy_after(
+        4,
+        [
+            ("accumulates", {}),
+            ("chooses_own_names", {}),
+            ("gpu_writes", {}),
+            ("keeps_legacy_state", COMPAT),
+            *(("known_coverage", APIS[api]) for api in ("es2.0", "core", "gl2.1")),
+            ("client_arrays", {}),
+            ("leaves_an_error", {}),
+            ("multisampled", {}),
+            # It makes objects as it runs, and would otherwise get other names for them.
+            ("random_frames", GLES_2 | {"TEST_SEED": 9, "TEST_SIZE": "64x48"} | REUSED_NAMES),
+            ("switches_contexts", {}),
+        ],
+    ),
 )
 def test_the_app_does_not_notice(scene, env):
     with Running(VHUD, "--log", "log.csv", program(scene), env=env | OBSERVED_WITHOUT_END) as app:
@@ -74,8 +78,9 @@ def test_nothing_is_sampled_without_the_panel(options):
 
 def test_the_panel_says_what_it_knows():
     with Wayland() as display:
-        with Running(VHUD, "--set", "units=percent", program("known_coverage"),
-                     env=display.env | ENDLESS):
+        with Running(
+            VHUD, "--set", "units=percent", program("known_coverage"), env=display.env | ENDLESS
+        ):
             display.wait_to_show("unit loads", "estimated")
             display.wait_until(lambda hud: "%" in (hud.after("fragment", 12) or ""), "a share")
             display.press("F9", "t")

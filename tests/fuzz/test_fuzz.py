@@ -7,6 +7,8 @@ import pytest
 from rig.paths import BUILD, ROOT
 from rig.processes import run
 
+pytestmark = pytest.mark.unsanitized
+
 SEED = os.environ.get("FUZZ_SEED", "1")
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 1000))
 COMMANDS = [

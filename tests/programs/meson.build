@@ -41,6 +41,7 @@ foreach name : [
   'has_much_to_inspect',
   'has_namesakes',
   'hostile_labels',
+  'keeps_books',
   'keeps_legacy_state',
   'known_counts',
   'known_coverage',
@@ -91,13 +92,14 @@ foreach name : ['has_namesakes', 'looks_around']
   )
 endforeach
 
+address_sanitizer = get_option('b_sanitize') == 'thread' ? [] : ['-fsanitize=address']
 executable(
   'six_steps_asan',
   'scenes/six_steps.c',
   dependencies: runner_dep,
   build_rpath: modules_path,
-  c_args: '-fsanitize=address',
-  link_args: '-fsanitize=address',
+  c_args: address_sanitizer,
+  link_args: address_sanitizer,
 )
 
 foreach name : ['platform_surface', 'two_threads']
@@ -129,6 +131,7 @@ shims = [
   'no_profile_bits',
   'one_context_only',
   'other_overlay',
+  'scarce_memory',
   'steady_timestamps',
   'swap_chain',
 ]
@@ -143,4 +146,11 @@ foreach name : shims
 endforeach
 
 # The tests compile it again for other processors.
-shared_module('null_driver', 'foreign/null_driver.c', dependencies: gl_headers)
+null_driver = shared_library(
+  'null_driver',
+  'foreign/null_driver.c',
+  dependencies: gl_headers,
+  link_args: '-Wl,-Bsymbolic',
+)
+executable('times_calls', 'timing/times_calls.c', dependencies: gl_headers, link_with: null_driver)
+executable('takes_turns', 'timing/takes_turns.c', dependencies: support_dep, build_rpath: modules_path)
