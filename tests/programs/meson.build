@@ -120,7 +120,12 @@ foreach name : ['forks_renderers', 'hosts_a_plug_in', 'looks_gl_up']
     link_args: '-Wl,--enable-new-dtags',
   )
 endforeach
-executable('does_nothing', 'loading/does_nothing.c', link_args: '-static')
+executable(
+  'does_nothing',
+  'loading/does_nothing.c',
+  link_args: '-static',
+  override_options: ['b_sanitize=none'],
+)
 
 shims = [
   'foreign_peers',
