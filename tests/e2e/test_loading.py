@@ -16,11 +16,15 @@ def test_the_loader_answers_the_program_as_without_vhud():
     assert_gets_a_hud(program("looks_around"), draws=2)
 
 
+# A sanitizer wraps dlopen, which then no longer searches the caller's RUNPATH.
+@pytest.mark.unsanitized
 def test_gl_linked_only_by_a_local_plug_in_that_runpath_finds():
     assert_gets_a_hud([HOST, "looks_around_plug_in.so"], draws=2)
 
 
-@pytest.mark.parametrize("app", [[program("has_namesakes")], [HOST, "has_namesakes_plug_in.so"]])
+@pytest.mark.parametrize(
+    "app", [[program("has_namesakes")], [HOST, program("has_namesakes_plug_in.so")]]
+)
 def test_the_apps_own_names_stay_its_own(app):
     assert_gets_a_hud(app, draws=1)
 

@@ -50,8 +50,10 @@ class MockKeyboard(Keyboard):
         Path("keyboard.umockdev").write_text(DESCRIPTION)
         answers = [f"EVIOCG{n} {result} {data.hex().upper()}\n" for n, result, data in _answers()]
         Path("keyboard.ioctl").write_text(f"@DEV {NODE}\n" + "".join(answers))
+        # A sanitizer that logs to a file calls umockdev's mkdir before umockdev can run.
         setup = (
             f'ln -sf "{fifo}" "$UMOCKDEV_DIR{NODE}" && '
+            'ASAN_OPTIONS="$ASAN_OPTIONS:log_path=stderr" UBSAN_OPTIONS=halt_on_error=1 '
             f'LD_PRELOAD="{program("mock_keyboard.so")} $LD_PRELOAD" exec "$@"'
         )
         self.command = [
