@@ -165,6 +165,22 @@ static void fill_slot(enum slot slot, struct object *object) {
     slots[slot] = object;
 }
 
+/* GLX lets an app bind what is current again, even if it has destroyed it. */
+static bool is_in_slot(enum slot slot, uintptr_t handle) {
+    return slots[slot] && slots[slot]->handle == handle;
+}
+
+static struct object *find_or_add_context(const struct binding_of_app *binding) {
+    if (!binding->context) {
+        return NULL;
+    }
+    struct object *object = find_context(binding, binding->context);
+    if (!object && is_in_slot(SLOT_CONTEXT, (uintptr_t)binding->context)) {
+        return slots[SLOT_CONTEXT];
+    }
+    return object ? object : add_context(binding, NULL);
+}
+
 static struct object *find_or_add_surface(const struct binding_of_app *binding, uintptr_t handle) {
     struct object *object = handle ? find_surface(binding->display, handle) : NULL;
     if (handle && !object) {
@@ -183,10 +199,15 @@ static bool make_current(const struct gl_binding *packed);
 
 static void note_binding(struct binding_of_app binding) {
     pthread_mutex_lock(&lock);
-    struct object *context = binding.context ? find_context(&binding, binding.context) : NULL;
-    fill_slot(SLOT_CONTEXT, binding.context && !context ? add_context(&binding, NULL) : context);
-    fill_slot(SLOT_DRAW, find_or_add_surface(&binding, binding.draw));
-    fill_slot(SLOT_READ, find_or_add_surface(&binding, binding.read));
+    struct object *context = find_or_add_context(&binding);
+    bool is_rebound = context == slots[SLOT_CONTEXT] && binding.display == app_binding.display;
+    fill_slot(SLOT_CONTEXT, context);
+    if (!is_rebound || !is_in_slot(SLOT_DRAW, binding.draw)) {
+        fill_slot(SLOT_DRAW, find_or_add_surface(&binding, binding.draw));
+    }
+    if (!is_rebound || !is_in_slot(SLOT_READ, binding.read)) {
+        fill_slot(SLOT_READ, find_or_add_surface(&binding, binding.read));
+    }
     pthread_mutex_unlock(&lock);
     app_binding = binding;
     gl_context_set_current(slots[SLOT_CONTEXT] ? slots[SLOT_CONTEXT]->context : NULL);

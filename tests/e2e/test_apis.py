@@ -38,6 +38,11 @@ def test_each_kind_of_glx_drawable(x11, variant):
             x11.wait_to_read("draws", "6")
 
 
+def test_a_destroyed_glx_context_that_is_bound_again_is_not_released(x11):
+    env = x11.env | COMPAT | {"TEST_PLATFORM": "glx", "TEST_GLX": "destroyed-context"}
+    assert_undisturbed(program("accumulates"), env=env)
+
+
 def test_every_desktop_way_to_draw_is_counted():
     result = assert_undisturbed(program("desktop_draws"), "--log", "log.csv", env=COMPAT)
     counted = [(row["draws"], row["triangles"] or "unknown") for row in read_log("log.csv")]

@@ -132,7 +132,20 @@ static bool poll_window(int *width, int *height) {
     return true;
 }
 
+/* What is current lives until it is released, and binding it again releases nothing. */
+static void destroy_and_bind_again(void) {
+    const int fatal_swap = 3;
+    static int swaps;
+    if (++swaps == fatal_swap) {
+        glXDestroyContext(display, context);
+    }
+    glXMakeCurrent(display, drawable, context);
+}
+
 static void swap(void) {
+    if (is_variant("destroyed-context")) {
+        destroy_and_bind_again();
+    }
     if (is_variant("swap-unbound")) {
         glXMakeCurrent(display, None, NULL);
     }
@@ -148,7 +161,9 @@ static void swap(void) {
 
 static void close_window(void) {
     glXMakeCurrent(display, None, NULL);
-    glXDestroyContext(display, context);
+    if (!is_variant("destroyed-context")) {
+        glXDestroyContext(display, context);
+    }
     XCloseDisplay(display);
 }
 
