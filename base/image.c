@@ -1,5 +1,6 @@
 #include "base/image.h"
 
+#include "base/bailout.h"
 #include "base/file.h"
 
 #include <stdlib.h>
@@ -31,6 +32,20 @@ static void collect_bytes(void *contents, void *bytes, int size) {
     text_append_bytes(contents, bytes, (size_t)size);
 }
 
+struct png {
+    const struct image *image;
+    const uint8_t *rgb;
+    struct text contents;
+};
+
+static void encode(void *data) {
+    struct png *png = data;
+    if (!stbi_write_png_to_func(collect_bytes, &png->contents, png->image->width,
+                                png->image->height, 3, png->rgb, 0)) {
+        png->contents.failed = true;
+    }
+}
+
 bool image_save_png(const struct image *image, const char *path, struct error *error) {
     size_t width = (size_t)image->width;
     size_t height = (size_t)image->height;
@@ -44,12 +59,12 @@ bool image_save_png(const struct image *image, const char *path, struct error *e
             memcpy(rgb + (y * width + x) * 3, row + x * 4, 3);
         }
     }
-    struct text contents = {0};
-    if (!stbi_write_png_to_func(collect_bytes, &contents, image->width, image->height, 3, rgb, 0)) {
-        contents.failed = true;
+    struct png png = {image, rgb};
+    if (!bailout_run(encode, &png)) {
+        png.contents.failed = true;
     }
     free(rgb);
-    bool saved = file_save(path, &contents, error);
-    text_finish(&contents);
+    bool saved = file_save(path, &png.contents, error);
+    text_finish(&png.contents);
     return saved;
 }

@@ -2,6 +2,7 @@ base_lib = static_library(
   'base',
   'arena.c',
   'array.c',
+  'bailout.c',
   'bytes.c',
   'choice.c',
   'comparison.c',

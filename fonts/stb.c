@@ -1,8 +1,10 @@
+#include "base/bailout.h"
 #include "base/number.h"
 #include "fonts/engine.h"
 
 #include <stb_truetype.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct face {
     stbtt_fontinfo font;
@@ -12,7 +14,7 @@ struct face {
 
 static void close_face(void *data) {
     struct face *face = data;
-    stbtt_FreeBitmap(face->pixels, NULL);
+    free(face->pixels);
     free(face);
 }
 
@@ -41,17 +43,33 @@ static void *open_face(const char *path, int size, struct font_metrics *metrics,
     return face;
 }
 
-static bool rasterize(void *data, uint32_t character, struct font_bitmap *bitmap) {
-    struct face *face = data;
-    stbtt_FreeBitmap(face->pixels, NULL);
+struct glyph_order {
+    struct face *face;
+    int character;
+    struct font_bitmap *bitmap;
+};
+
+static void draw_glyph(void *data) {
+    const struct glyph_order *order = data;
+    struct face *face = order->face;
+    struct font_bitmap *bitmap = order->bitmap;
     int below_baseline;
-    face->pixels =
-        stbtt_GetCodepointBitmap(&face->font, face->scale, face->scale, (int)character,
+    const uint8_t *pixels =
+        stbtt_GetCodepointBitmap(&face->font, face->scale, face->scale, order->character,
                                  &bitmap->width, &bitmap->height, &bitmap->left, &below_baseline);
-    bitmap->pixels = face->pixels;
+    size_t size = (size_t)bitmap->width * (size_t)bitmap->height;
+    face->pixels = pixels ? malloc(size) : NULL;
+    bitmap->pixels = face->pixels ? memcpy(face->pixels, pixels, size) : NULL;
     bitmap->pitch = bitmap->width;
     bitmap->top = -below_baseline;
-    return face->pixels != NULL;
+}
+
+static bool rasterize(void *data, uint32_t character, struct font_bitmap *bitmap) {
+    struct face *face = data;
+    free(face->pixels);
+    face->pixels = NULL;
+    return bailout_run(draw_glyph, &(struct glyph_order){face, (int)character, bitmap}) &&
+           face->pixels;
 }
 
 const struct font_engine font_engine_stb = {open_face, rasterize, close_face};

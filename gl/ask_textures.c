@@ -27,7 +27,7 @@ static GLint level_integer(const struct gl_level *level, GLenum query) {
 
 static void add_level(struct gl_texture_layout *layout, struct gl_level level) {
     level.width = level_integer(&level, GL_TEXTURE_WIDTH);
-    struct gl_level *slot = level.width > 0 ? ARRAY_PUSH(&layout->levels) : NULL;
+    struct gl_level *slot = level.width > 0 ? gl_layout_push(layout) : NULL;
     if (!slot) {
         return;
     }

@@ -19,6 +19,7 @@ struct gl_share_group {
     struct id_map ledger;  /* see gl/ledger.h */
     atomic_int contexts;
     atomic_bool has_persistent_maps;
+    atomic_bool has_lost_track;  /* see gl/track.h */
     atomic_uint program_changes; /* links and deletes */
 };
 

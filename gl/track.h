@@ -28,6 +28,12 @@ struct gl_texture_layout {
     ARRAY(struct gl_level) levels;
 };
 
+/* Room for one more level. Without memory it is NULL, and the share group has lost track. */
+struct gl_level *gl_layout_push(struct gl_texture_layout *layout);
+
+/* Whether a layout may lack levels that its texture has. */
+bool gl_layouts_are_in_doubt(void);
+
 /* A copy, to be freed with ARRAY_FINISH(&layout->levels). False for a texture with no image. */
 bool gl_texture_layout(struct gl_object texture, struct gl_texture_layout *layout);
 

@@ -12,11 +12,12 @@ enum {
 
 static struct gl_texture_layout *lock_bound_texture(GLenum target) {
     struct gl_object texture;
-    if (!gl_object_bound(GL_OBJECT_TEXTURE, target, &texture)) {
+    if (!gl_current || !gl_object_bound(GL_OBJECT_TEXTURE, target, &texture)) {
         return NULL;
     }
     struct gl_tracked *tracked = gl_tracked_lock(texture, true);
     if (!tracked) {
+        gl_current->share_group->has_lost_track = true;
         return NULL;
     }
     tracked->texture.target = texture.target;
@@ -32,6 +33,18 @@ const struct gl_level *gl_layout_level(const struct gl_texture_layout *layout, G
         }
     }
     return NULL;
+}
+
+struct gl_level *gl_layout_push(struct gl_texture_layout *layout) {
+    struct gl_level *slot = ARRAY_PUSH(&layout->levels);
+    if (!slot) {
+        gl_current->share_group->has_lost_track = true;
+    }
+    return slot;
+}
+
+bool gl_layouts_are_in_doubt(void) {
+    return gl_current->share_group->has_lost_track;
 }
 
 static void define_level(struct gl_texture_layout *layout, struct gl_level level) {
@@ -51,7 +64,7 @@ static void define_level(struct gl_texture_layout *layout, struct gl_level level
         return;
     }
     if (!slot) {
-        slot = ARRAY_PUSH(&layout->levels);
+        slot = gl_layout_push(layout);
     }
     if (slot) {
         *slot = level;

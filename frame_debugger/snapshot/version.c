@@ -55,7 +55,7 @@ static void read_layout(struct gl_object object, struct gl_texture_layout *layou
     *layout = (struct gl_texture_layout){.target = GL_RENDERBUFFER};
     struct gl_level level;
     if (attachment_level(&(struct attachment){object}, &level)) {
-        struct gl_level *only = ARRAY_PUSH(&layout->levels);
+        struct gl_level *only = gl_layout_push(layout);
         if (only) {
             *only = level;
         }
@@ -77,6 +77,10 @@ static void wait_for_image_stores(void) {
 static bool save_images(struct version *version, struct gl_object object, struct error *error) {
     struct gl_texture_layout layout;
     read_layout(object, &layout);
+    if (gl_layouts_are_in_doubt()) {
+        ARRAY_FINISH(&layout.levels);
+        return FAIL(error, "vhud ran out of memory, and lost track of a texture");
+    }
     if (layout.is_imported) {
         return FAIL(error, "it writes to texture %u, which is an EGLImage", object.name);
     }

@@ -104,6 +104,7 @@ def test_keys_resizes_and_experiments_leave_no_trace(server, seed, sockets):
         env=display.env | env | {"TEST_FRAMES": 10**9, "TEST_REST_MS": 10},
     ) as app:
         monkey = Monkey(seed, app, sockets)
+        app.wait_for_output("frame 3 ")
         display.focus()
         choose = monkey.random
         for _ in range(length(60, 300)):

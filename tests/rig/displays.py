@@ -51,6 +51,7 @@ class Display(Keyboard):
 
     def wait_until(self, condition, what):
         """Returns the first screenshot that meets the condition."""
+
         def look():
             self.last_seen = self.screenshot()
             return self.last_seen if condition(self.last_seen) else None
@@ -63,6 +64,7 @@ class Display(Keyboard):
 
     def wait_to_show(self, *texts, without=None, color=None):
         """All in one screenshot, since a frame in between may have only some of it."""
+
         def is_there(seen):
             return (
                 (not color or color in seen.colors())
@@ -150,7 +152,8 @@ class Wayland(Display):
         self.command("kill")
 
     def resize_window(self, width, height):
-        self.command(f"floating enable; resize set {width} {height}; move position 0 0")
+        """By its title, since a click beside it takes the focus away."""
+        self.command(f"[title=.] floating enable, resize set {width} {height}, move position 0 0")
 
     def screenshot(self):
         grim = ["grim", "-t", "ppm", "-"]

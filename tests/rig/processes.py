@@ -48,7 +48,8 @@ def run(*command, env=None, status=0, **options):
         timeout=options.pop("timeout", LONGEST_RUN_S),
         **options,
     )
-    assert status in (None, done.returncode), f"status {done.returncode}: {done.stderr}"
+    said = done.stderr or done.stdout[-500:]
+    assert status in (None, done.returncode), f"status {done.returncode}: {said}"
     return Result(done.returncode, done.stdout, done.stderr)
 
 

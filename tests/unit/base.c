@@ -1,4 +1,5 @@
 #include "base/arena.h"
+#include "base/bailout.h"
 #include "base/id_map.h"
 #include "base/json.h"
 #include "base/number.h"
@@ -74,6 +75,22 @@ TEST(arena_memory_is_aligned_and_stays_put) {
     }
     assert_string_equal(first, "abc");
     arena_finish(&arena);
+}
+
+static void grow_and_note_it(void *data) {
+    size_t *size = data;
+    char *first = memcpy(bailout_realloc(NULL, 0, 4), "abc", 4);
+    assert_string_equal(bailout_realloc(first, 4, *size), "abc");
+    *size = 0;
+}
+
+TEST(work_that_cannot_get_memory_is_left_there) {
+    size_t size = SIZE_MAX;
+    assert_false(bailout_run(grow_and_note_it, &size));
+    assert_int_equal(size, SIZE_MAX);
+    size = 100000;
+    assert_true(bailout_run(grow_and_note_it, &size));
+    assert_int_equal(size, 0);
 }
 
 TEST(medians_ignore_outliers_and_axes_round_up) {
