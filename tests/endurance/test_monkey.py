@@ -118,10 +118,11 @@ def test_keys_resizes_and_experiments_leave_no_trace(server, seed, sockets):
             elif choose.random() < 0.2:
                 display.move(choose.randrange(size[0]), choose.randrange(size[1]))
                 display.click()
-        display.resize_window(*size)
         expected = frames_of(run(program("six_steps"), env=env).out)[-1].split()[2:6]
 
         def is_as_it_was():
+            # Each time, since sway lets a floating window keep the size of a late frame.
+            display.resize_window(*size)
             last = monkey.calm_down()
             wait_for(lambda: f"frame {last + 1} " in app.out or monkey.calm_down() < 0, "frames")
             return frames_of(app.out)[-1].split()[2:6] == expected
