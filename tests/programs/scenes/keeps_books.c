@@ -6,7 +6,6 @@
 #include "include/vhud.h"
 #include "tests/programs/support/scene.h"
 
-#include <EGL/eglext.h>
 #include <dirent.h>
 #include <malloc.h>
 #include <stdio.h>
@@ -59,18 +58,6 @@ static void draw(int frame) {
     glDeleteBuffers(1, &buffer);
 }
 
-static void renew_context(void) {
-    const EGLint version[] = {EGL_CONTEXT_CLIENT_VERSION, 2, EGL_NONE};
-    EGLDisplay display = window_egl_display(scene_window);
-    EGLSurface surface = window_egl_surface(scene_window);
-    EGLContext old = eglGetCurrentContext();
-    eglMakeCurrent(display, surface, surface,
-                   eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version));
-    eglDestroyContext(display, old);
-    paint_set_up();
-    set_up();
-}
-
 static void present(int frame) {
     scene_swap();
     if (frame % scene_told_number("TEST_EVERY", 100) == 0) {
@@ -79,7 +66,9 @@ static void present(int frame) {
                count_entries("/proc/self/task"), count_gl_objects());
     }
     if (scene_is_told("TEST_RENEW", "yes")) {
-        renew_context();
+        scene_renew_context();
+        paint_set_up();
+        set_up();
     }
 }
 

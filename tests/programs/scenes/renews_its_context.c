@@ -2,19 +2,8 @@
 #include "tests/programs/support/observe.h"
 #include "tests/programs/support/scene.h"
 
-#include <EGL/eglext.h>
 #include <stdio.h>
 #include <string.h>
-
-static void renew_context(void) {
-    const EGLint version[] = {EGL_CONTEXT_CLIENT_VERSION, 2, EGL_NONE};
-    EGLDisplay display = window_egl_display(scene_window);
-    EGLSurface surface = window_egl_surface(scene_window);
-    EGLContext old = eglGetCurrentContext();
-    eglMakeCurrent(display, surface, surface,
-                   eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version));
-    eglDestroyContext(display, old);
-}
 
 static void draw(int frame) {
     const char *extensions = eglQueryString(window_egl_display(scene_window), EGL_EXTENSIONS);
@@ -33,7 +22,7 @@ static void present(int frame) {
         scene_window = window_create(&(struct window_options){
             .width = scene_width, .height = scene_height, .gles_major = 2});
     } else {
-        renew_context();
+        scene_renew_context();
     }
     paint_set_up();
     printf("a failed call gives %d\n", eglSwapBuffers(window_egl_display(scene_window), NULL));

@@ -2,6 +2,7 @@
 #include "tests/programs/support/observe.h"
 #include "tests/programs/support/scene.h"
 
+#include <EGL/eglext.h>
 #include <dlfcn.h>
 #include <err.h>
 #include <stdio.h>
@@ -91,6 +92,16 @@ void scene_swap(void) {
     } else {
         window_swap(scene_window);
     }
+}
+
+void scene_renew_context(void) {
+    const EGLint version[] = {EGL_CONTEXT_CLIENT_VERSION, 2, EGL_NONE};
+    EGLDisplay display = window_egl_display(scene_window);
+    EGLSurface surface = window_egl_surface(scene_window);
+    EGLContext old = eglGetCurrentContext();
+    eglMakeCurrent(display, surface, surface,
+                   eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version));
+    eglDestroyContext(display, old);
 }
 
 static void run_frame(int frame, bool observes) {

@@ -30,6 +30,9 @@ extern struct window *scene_window; /* NULL on GLX */
 
 void scene_swap(void);
 
+/* Replaces the current EGL context with a new one that has no config. */
+void scene_renew_context(void);
+
 /* Whether the variable has that value. */
 bool scene_is_told(const char *variable, const char *value);
 int scene_told_number(const char *variable, int otherwise);
