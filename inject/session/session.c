@@ -210,6 +210,7 @@ static bool may_keep_size(const struct surface *surface) {
     bool is_x11 = surface->native.kind == NATIVE_XLIB || surface->native.kind == NATIVE_XCB;
     return is_x11 && !surface->keeps_contents && !surface->damage.app_asks_age &&
            !capture_is_pending() && !capture_live_experiments &&
+           surface->refreshed_revision == session.revision &&
            real_time_ns() - surface->refreshed_ns < most_age_ns;
 }
 
@@ -280,7 +281,7 @@ static void before_present(struct surface *surface, bool ends_frame, bool is_see
     }
     damage_repair(surface);
     pthread_mutex_lock(&lock);
-    if (!may_keep_size(surface) || surface->refreshed_revision != session.revision) {
+    if (!may_keep_size(surface)) {
         refresh(surface);
     }
     session.surface = surface;

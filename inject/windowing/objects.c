@@ -190,6 +190,13 @@ static struct object *find_or_add_surface(const struct binding_of_app *binding, 
     return object;
 }
 
+static void fill_surface_slot(enum slot slot, const struct binding_of_app *binding,
+                              uintptr_t handle, bool is_rebound) {
+    if (!is_rebound || !is_in_slot(slot, handle)) {
+        fill_slot(slot, find_or_add_surface(binding, handle));
+    }
+}
+
 /* Releasing what one window system has bound does nothing to the other's. */
 static bool is_moot(const struct binding_of_app *binding) {
     return !binding->context && binding->windowing != app_binding.windowing;
@@ -202,12 +209,8 @@ static void note_binding(struct binding_of_app binding) {
     struct object *context = find_or_add_context(&binding);
     bool is_rebound = context == slots[SLOT_CONTEXT] && binding.display == app_binding.display;
     fill_slot(SLOT_CONTEXT, context);
-    if (!is_rebound || !is_in_slot(SLOT_DRAW, binding.draw)) {
-        fill_slot(SLOT_DRAW, find_or_add_surface(&binding, binding.draw));
-    }
-    if (!is_rebound || !is_in_slot(SLOT_READ, binding.read)) {
-        fill_slot(SLOT_READ, find_or_add_surface(&binding, binding.read));
-    }
+    fill_surface_slot(SLOT_DRAW, &binding, binding.draw, is_rebound);
+    fill_surface_slot(SLOT_READ, &binding, binding.read, is_rebound);
     pthread_mutex_unlock(&lock);
     app_binding = binding;
     gl_context_set_current(slots[SLOT_CONTEXT] ? slots[SLOT_CONTEXT]->context : NULL);
