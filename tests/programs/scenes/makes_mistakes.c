@@ -15,11 +15,10 @@ static void set_up(void) {
     target_texture = paint_new_texture(4, 4, 0);
     framebuffer = paint_new_framebuffer(target_texture);
     short_buffer = paint_new_buffer(GL_ARRAY_BUFFER, 3 * sizeof(GLfloat[2]), (GLfloat[6]){0});
-    /* It never does read the block, which could fault a real GPU. */
-    with_block = paint_program(
-        "#version 300 es\nuniform Camera { vec4 eye; }; uniform bool reads;\n"
-        "void main() { gl_Position = vec4(0.0); if (reads) gl_Position = eye; }",
-        "#version 300 es\nout lowp vec4 color; void main() { color = vec4(1.0); }");
+    /* No fragment is ever shaded, since reading the block could fault a real GPU. */
+    with_block = paint_program("#version 300 es\nvoid main() { gl_Position = vec4(0.0); }",
+                               "#version 300 es\nuniform Camera { lowp vec4 eye; };\n"
+                               "out lowp vec4 color; void main() { color = eye; }");
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, paint_new_buffer(GL_UNIFORM_BUFFER, 64, (char[64]){0}));
     glUniformBlockBinding(with_block, 0, 3);
 }
