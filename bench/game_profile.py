@@ -1,6 +1,6 @@
 """On real games: how soon a profile comes, whether its top bucket holds, and what sampling costs.
 
-The games run under headless sway.
+The games run under headless sway, or with --pbuffer on the first EGL device, as for a GPU.
 """
 
 import os
@@ -13,7 +13,7 @@ from typing import Any
 
 from planted import UNITS, parts_share
 from real_apps import APPS, App, sandbox
-from rig.displays import Wayland
+from rig.displays import Pbuffer, Wayland
 from rig.paths import DEMO, VHUD
 from rig.processes import read_json, read_log, run
 from table import print_header, print_row
@@ -26,7 +26,7 @@ LONGEST_RUN_S = 900
 
 
 def play(app: App, *options: object) -> None:
-    with Wayland() as display:
+    with Pbuffer() if "--pbuffer" in sys.argv else Wayland() as display:
         offline, env = sandbox(app, display)
         run(*offline, VHUD, *options, *shlex.split(app.command), env=env, timeout=LONGEST_RUN_S)
 
@@ -89,7 +89,8 @@ def measure_sampling(app: App) -> None:
 def main() -> None:
     games = [app for app in APPS if app.name in ("OpenArena", "SuperTuxKart")]
     games.append(App("The demo", shlex.quote(str(DEMO))))
-    games = [app for app in games if not sys.argv[1:] or app.name in sys.argv[1:]]
+    names = [word for word in sys.argv[1:] if word != "--pbuffer"]
+    games = [app for app in games if not names or app.name in names]
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         print_header("App", "Draws", "First ranking", "Full profile", "Frame", "Draws' share",

@@ -7,7 +7,11 @@ from pathlib import Path
 HERE = Path(__file__).parent
 LOADING_S = 300
 BOTH = ("wayland", "x11")
-SDL = {"wayland": {"SDL_VIDEODRIVER": "wayland"}, "x11": {"SDL_VIDEODRIVER": "x11"}}
+SDL = {
+    "wayland": {"SDL_VIDEODRIVER": "wayland"},
+    "x11": {"SDL_VIDEODRIVER": "x11"},
+    "pbuffer": {"SDL_VIDEODRIVER": "offscreen"},
+}
 QT = {"wayland": {"QT_QPA_PLATFORM": "wayland"}, "x11": {"QT_QPA_PLATFORM": "xcb"}}
 
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from rig import gpu
 from rig.displays import Wayland
 from rig.paths import VHUD, program
 from rig.pictures import Picture
@@ -150,6 +151,7 @@ def test_a_frame_with_no_draws_has_an_empty_profile():
 
 def test_waiting_for_each_draw_does_not_multiply_llvmpipes_fence_race():
     """The app's own few fences meet it as well. With a bare glFinish, each draw does many times."""
+    gpu.leave_out("it is about llvmpipe")
     draws = 40
     env = {"TEST_DRAWS": draws, "LP_NUM_THREADS": 1, "LD_PRELOAD": program("late_rasterizer.so")}
     result = vhud("--at", "2:profile a.json; quit", program("many_draws"), env=env)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from PIL import ImageGrab
 
+from . import gpu
 from .keys import BUTTONS, KEYS
 from .paths import TOOLS
 from .pictures import Picture
@@ -29,6 +30,10 @@ class Keyboard:
 
 
 class Display(Keyboard):
+    def __init__(self, size):
+        gpu.leave_out("it needs a display server")
+        self.size = size
+
     def __enter__(self):
         return self
 
@@ -90,7 +95,7 @@ class Wayland(Display):
     name = "wayland"
 
     def __init__(self, size=(800, 600), layout="us", scale=1):
-        self.size = size
+        super().__init__(size)
         self._folder = Path(tempfile.mkdtemp(prefix="vhud-sway-"))
         self._input = None
         config = self._folder / "config"
@@ -173,7 +178,7 @@ class X11(Display):
     name = "x11"
 
     def __init__(self, size=(800, 600), layout="us"):
-        self.size = size
+        super().__init__(size)
         screen = f"{size[0]}x{size[1]}x24"
         self._server = Running(
             "Xvfb", "-displayfd", 1, "-screen", 0, screen, "-nolisten", "tcp", "-noreset"
@@ -225,6 +230,19 @@ class X11(Display):
 
     def stop(self):
         self._server.stop(signal.SIGTERM)
+
+
+class Pbuffer:
+    """No server at all: the app draws off screen, on the first EGL device."""
+
+    name = "pbuffer"
+    env = {}
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        pass
 
 
 DISPLAYS = {"wayland": Wayland, "x11": X11}

@@ -9,6 +9,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from . import gpu
 from .paths import VHUD
 from .waiting import wait_for
 
@@ -21,6 +22,7 @@ def environment(*changes):
     variables = {k: v for k, v in os.environ.items() if k not in DISPLAY_VARIABLES}
     variables["XDG_CONFIG_HOME"] = "/nonexistent"
     for change in changes:
+        gpu.leave_out_if_mesa_pretends(change or {})
         variables.update({name: str(value) for name, value in (change or {}).items()})
     return variables
 
