@@ -19,6 +19,8 @@ profiler_lib = static_library(
   'frozen/passes.c',
   'frozen/profile.c',
   'frozen/profile_file.c',
+  'frozen/test_draws.c',
+  'frozen/timed_replay.c',
   'frozen/timer.c',
   'frozen/timings.c',
   'frozen/what_if.c',

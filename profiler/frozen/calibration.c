@@ -1,30 +1,31 @@
 #include "profiler/frozen/calibration.h"
 
 #include "base/number.h"
-#include "frame_debugger/snapshot/pixels.h"
 #include "frame_debugger/snapshot/quad.h"
+#include "profiler/frozen/test_draws.h"
 #include "profiler/frozen/timer.h"
 
 enum {
-    TARGET_SIDE = 256,
     TRIALS = 5,
     FLOOR_DRAWS = 63,
     LONG_ENOUGH_MS = 4,
     MOST_DRAWS = 4096,
 };
 
-static const char heavy_fragment[] =
-    "varying vec2 position;\n"
-    "void main() {\n"
-    "    vec2 p = position;\n"
-    "    for (int i = 0; i < 48; i++) {\n"
-    "        p = sin(p.yx * 3.1 + p);\n"
-    "    }\n"
-    "    gl_FragColor = vec4(p, 0.5, 0.5);\n"
-    "}\n";
-
 bool calibration_agrees(double query_ms, double finish_ms) {
     return query_ms > 0.75 * finish_ms && query_ms < 1.15 * finish_ms;
+}
+
+static void time_spans(struct timer *timer, size_t spans, size_t draws_in_each) {
+    timer_start(timer);
+    for (size_t span = 0; span < spans; span++) {
+        timer_begin_span(timer, span);
+        for (size_t i = 0; i < draws_in_each; i++) {
+            quad_draw();
+        }
+        timer_end_span(timer, span);
+    }
+    timer_collect(timer, spans);
 }
 
 /* The median time of all `draws`. Queries time each apart, as they would in a profile. */
@@ -35,14 +36,7 @@ static double time_draws(enum timer_kind kind, size_t draws) {
     double totals[TRIALS] = {0};
     size_t trials = timer_init(&timer, kind, spans) ? TRIALS : 0;
     for (size_t trial = 0; trial < trials; trial++) {
-        for (size_t span = 0; span < spans; span++) {
-            timer_begin_span(&timer, span);
-            for (size_t i = 0; i < draws / spans; i++) {
-                quad_draw();
-            }
-            timer_end_span(&timer, span);
-        }
-        timer_collect(&timer, spans);
+        time_spans(&timer, spans, draws / spans);
         for (size_t span = 0; span < spans; span++) {
             totals[trial] += timer.spans[span].ms;
         }
@@ -56,12 +50,9 @@ static double time_floor(enum timer_kind kind) {
     struct timer timer;
     double times[FLOOR_DRAWS];
     size_t count = timer_init(&timer, kind, FLOOR_DRAWS) ? FLOOR_DRAWS : 0;
-    for (size_t span = 0; span < count; span++) {
-        timer_begin_span(&timer, span);
-        quad_draw();
-        timer_end_span(&timer, span);
+    if (count > 0) {
+        time_spans(&timer, count, 1);
     }
-    timer_collect(&timer, count);
     for (size_t span = 0; span < count; span++) {
         times[span] = timer.spans[span].ms;
     }
@@ -69,11 +60,8 @@ static double time_floor(enum timer_kind kind) {
     return number_median(times, count);
 }
 
-static void measure(struct timer_calibration *calibration, enum timer_kind wanted) {
-    /* Blending keeps a driver from skipping the draws that a later one covers. */
-    gl_Enable(GL_BLEND);
-    gl_BlendEquation(GL_FUNC_ADD);
-    gl_BlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+static void measure(void *data) {
+    struct timer_calibration *calibration = data;
     size_t draws = 1;
     calibration->finish_ms = time_draws(TIMER_FINISH, draws);
     while (calibration->finish_ms < LONG_ENOUGH_MS && draws < MOST_DRAWS) {
@@ -83,7 +71,8 @@ static void measure(struct timer_calibration *calibration, enum timer_kind wante
     calibration->query_ms = timer_has_queries() ? time_draws(TIMER_QUERY, draws) : UNKNOWN;
     bool agrees = calibration_agrees(calibration->query_ms, calibration->finish_ms);
     enum timer_kind best = agrees ? TIMER_QUERY : TIMER_FINISH;
-    calibration->kind = wanted == TIMER_AUTO ? best : wanted;
+    calibration->kind = calibration->kind == TIMER_AUTO ? best : calibration->kind;
+    calibration->test_draw_ms = calibration->finish_ms / (double)draws;
     gl_Viewport(0, 0, 1, 1);
     calibration->floor_ms = time_floor(calibration->kind);
     gl_Enable(GL_SCISSOR_TEST);
@@ -98,23 +87,6 @@ bool calibration_run(struct timer_calibration *calibration, enum timer_kind want
                     "the setting timer=query needs timestamp queries, which this context "
                     "lacks");
     }
-    const struct gl_level level = {.width = TARGET_SIDE, .height = TARGET_SIDE};
-    struct transfer transfer;
-    transfer_begin(&transfer);
-    struct attachment target = pixels_bind_scratch(&transfer, &level);
-    bool is_ready =
-        target.object.name || FAIL(error, "the driver refused a target for calibrating the timer");
-    if (is_ready) {
-        struct quad quad;
-        is_ready =
-            quad_begin(&quad, (struct gl_program_recipe){.fragment = heavy_fragment},
-                       (struct gl_object){GL_OBJECT_TEXTURE, 0, GL_TEXTURE_2D}, &level, error);
-        if (is_ready) {
-            measure(calibration, wanted);
-        }
-        quad_end(&quad);
-    }
-    transfer_end(&transfer);
-    gl_object_delete(target.object);
-    return is_ready;
+    calibration->kind = wanted;
+    return test_draws_run(measure, calibration, error);
 }

@@ -5,7 +5,7 @@
 #include "profiler/frozen/calibration.h"
 #include "profiler/frozen/coverage.h"
 #include "profiler/frozen/labels.h"
-#include "profiler/frozen/timer.h"
+#include "profiler/frozen/timed_replay.h"
 #include "profiler/frozen/timings.h"
 #include "profiler/override.h"
 
@@ -26,6 +26,11 @@ struct passes {
     size_t rounds;
     int64_t began_ns;
     size_t draws_counted;
+    struct {
+        double alone[RUNG_COUNT];
+        double runs;
+        double whole;
+    } issuing_ms;
 };
 
 struct passes *passes_create(const struct frame *frame, struct profile *profile,
@@ -64,11 +69,9 @@ void passes_destroy(struct passes *passes) {
     free(passes);
 }
 
-static void play_timed(struct passes *passes, struct replay_visitor visitor, size_t span_count) {
-    replay_rewind(passes->frame);
-    timer_start(&passes->timer);
-    replay_play(passes->frame, REPLAY_WHOLE_FRAME, visitor);
-    timer_collect(&passes->timer, span_count);
+static struct timed_replay plan_replay(const struct passes *passes, struct replay_visitor visitor,
+                                       double *issuing_ms) {
+    return (struct timed_replay){passes->frame, &passes->profile->timer, visitor, issuing_ms};
 }
 
 static void time_event(void *data, const struct frame *frame, const struct frame_event *event) {
@@ -100,7 +103,9 @@ static void time_alone(struct passes *passes) {
         !rung_has(passes->rung, EXPERIMENT_NULL_VIEWPORT)) {
         warm_up(passes);
     }
-    play_timed(passes, (struct replay_visitor){time_event, passes}, timings->event_count);
+    struct replay_visitor visitor = {time_event, passes};
+    timed_replay_spans(plan_replay(passes, visitor, &passes->issuing_ms.alone[passes->rung]),
+                       &passes->timer, timings->event_count);
     for (size_t i = 0; i < timings->event_count; i++) {
         readings_add(&timings->events[i].alone[passes->rung], passes->timer.spans[i].ms);
         if (passes->rung == RUNG_FULL) {
@@ -125,12 +130,15 @@ static void time_event_in_run(void *data, const struct frame *frame,
 
 static void time_runs(struct passes *passes) {
     size_t run_count = timings_plan_runs(&passes->timings);
-    play_timed(passes, (struct replay_visitor){time_event_in_run, passes}, run_count);
+    struct replay_visitor visitor = {time_event_in_run, passes};
+    timed_replay_spans(plan_replay(passes, visitor, &passes->issuing_ms.runs), &passes->timer,
+                       run_count);
     timings_add_runs(&passes->timings, passes->timer.spans);
-    /* Queries leave the CPU to run ahead, so its time between them adds nothing to the GPU's. */
-    if (passes->timer.kind == TIMER_FINISH) {
-        readings_add(&passes->timings.between, passes->timer.between_ms);
-    }
+    /* A timestamp takes as long as ever, but a finish with nothing to wait for is next to free. */
+    double marks_ms = passes->timer.kind == TIMER_QUERY
+                          ? passes->profile->timer.floor_ms * (double)(run_count + 1)
+                          : 0;
+    readings_add(&passes->timings.between, MAX_OF(passes->timer.between_ms - marks_ms, 0));
 }
 
 /* These two are quick, and give the figures that matter most, so fewer rounds repeat them more. */
@@ -141,7 +149,8 @@ static void time_runs_and_frame(struct passes *passes) {
     while (whole_frame->count < due) {
         time_runs(passes);
         readings_add(whole_frame,
-                     timer_time_frame(passes->frame, override_visitor(&no_experiments)));
+                     timed_replay_whole(plan_replay(passes, override_visitor(&no_experiments),
+                                                    &passes->issuing_ms.whole)));
     }
 }
 

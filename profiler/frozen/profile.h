@@ -18,6 +18,7 @@ struct timer_calibration {
     /* The same test draws by each timer; `query_ms` is UNKNOWN without timer queries. */
     double query_ms;
     double finish_ms;
+    double test_draw_ms; /* one of them */
     /* What the timer adds to a draw that reaches a pixel, and to one that reaches none. */
     double floor_ms;
     double scissored_floor_ms;

@@ -1,17 +1,17 @@
 /* Timing spans of GL work in the app's context. Call inside a guard. */
 #pragma once
 
-#include "frame_debugger/replay.h"
+#include "gl/driver.h"
 #include "profiler/frozen/timings.h"
 
 struct timer {
     enum timer_kind kind; /* never TIMER_AUTO */
     size_t most_spans;
-    GLuint *queries; /* two timestamps a span: those nest with any query of the app's */
+    GLuint *queries; /* two timestamps a span, and two around all: those nest with the app's */
     int64_t mark_ns;
     /* After timer_collect */
     struct timed_span *spans;
-    double between_ms; /* all that lay outside the spans, by the clock */
+    double between_ms; /* all that lay outside the spans */
 };
 
 bool timer_has_queries(void);
@@ -19,7 +19,7 @@ bool timer_has_queries(void);
 bool timer_init(struct timer *timer, enum timer_kind kind, size_t most_spans);
 void timer_finish(struct timer *timer);
 
-/* Waits for earlier work. */
+/* Earlier work does not count. */
 void timer_start(struct timer *timer);
 
 void timer_begin_span(struct timer *timer, size_t span);
@@ -27,6 +27,3 @@ void timer_end_span(struct timer *timer, size_t span);
 
 /* Waits for the results of the spans from 0, which must all have been timed. */
 void timer_collect(struct timer *timer, size_t span_count);
-
-/* One whole replay, by the clock. */
-double timer_time_frame(const struct frame *frame, struct replay_visitor visitor);

@@ -24,7 +24,7 @@ double readings_noise(struct readings readings);
 
 struct timed_span {
     double ms;
-    double gap_ms; /* by the clock, since the span before */
+    double gap_ms; /* since the span before */
 };
 
 struct event_timings {

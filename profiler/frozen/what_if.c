@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "base/real_time.h"
-#include "profiler/frozen/timer.h"
+#include "profiler/frozen/timed_replay.h"
 #include "profiler/override.h"
 
 enum {
@@ -63,7 +63,10 @@ double what_if_run_next(struct what_if *what_if) {
         what_if->began_ns = real_time_ns();
     }
     if (!what_if->is_moot[trial.which]) {
-        double ms = timer_time_frame(what_if->frame, (struct replay_visitor){play_event, &trial});
+        double ms = timed_replay_whole((struct timed_replay){what_if->frame,
+                                                             &what_if->profile->timer,
+                                                             {play_event, &trial},
+                                                             &what_if->issuing_ms[trial.which]});
         what_if->is_moot[trial.which] = !trial.has_changed_a_draw;
         if (what_if->done >= WHAT_IF_COUNT) {
             what_if->ms[trial.which][what_if->done / WHAT_IF_COUNT - 1] = ms;

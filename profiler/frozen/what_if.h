@@ -17,6 +17,7 @@ struct what_if {
     size_t done;
     bool is_moot[WHAT_IF_COUNT]; /* it would change nothing */
     double ms[WHAT_IF_COUNT][WHAT_IF_MOST_ROUNDS];
+    double issuing_ms[WHAT_IF_COUNT];
     int64_t began_ns;
 };
 

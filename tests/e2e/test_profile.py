@@ -39,6 +39,16 @@ def test_the_timer_can_be_chosen():
         assert read_json("a.json")["timer"] == timer
 
 
+def test_no_draw_is_charged_for_the_gpus_wait_for_the_cpu():
+    env = APIS["core"] | {"TEST_DRAWS": 10, "LD_PRELOAD": program("starving_gpu.so")}
+    script = "2:what-if a.json; quit"
+    vhud("--set", "timer=query", "--at", script, program("many_draws"), env=env)
+    profile = read_json("a.json")
+    assert [draw["ms"] for draw in profile["draws"]] == [pytest.approx(0.01)] * 10
+    assert (profile["frame_ms"], profile["between_ms"]) == (pytest.approx(0.1), 0)
+    assert profile["what_if"]["skipped"]["frame_ms"] == pytest.approx(0, abs=1e-6)
+
+
 def test_the_screen_ranks_the_draws_and_names_the_timer():
     vhud("--at", "3:freeze; profile; rank first; screenshot hud.png; quit", APP)
     hud = Picture("hud.png")

@@ -137,6 +137,7 @@ shims = [
   'one_context_only',
   'other_overlay',
   'scarce_memory',
+  'starving_gpu',
   'steady_timestamps',
   'swap_chain',
 ]
