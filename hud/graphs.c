@@ -72,8 +72,12 @@ static void put_legend(struct box *box, const struct graph *graph, const color *
         if (i > 1 && place == 0) {
             box_next_line(box);
         }
-        box_pair(box, (int)place * columns, columns - (across > 1 && place == 0 ? 2 : 1), inks[i],
-                 counters[id].label, figure_now(box->ui->model->history, id).text);
+        struct figure now = figure_now(box->ui->model->history, id);
+        size_t characters =
+            text_count_characters(counters[id].label) + 1 + text_count_characters(now.text);
+        bool has_wide_gap = across > 1 && place == 0 && (int)characters <= columns - 2;
+        box_pair(box, (int)place * columns, columns - 1 - has_wide_gap, inks[i], counters[id].label,
+                 now.text);
         has_estimate |= counters[id].is_estimated;
     }
     if (has_estimate && (graph->count - 1) % across) {

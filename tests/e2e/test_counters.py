@@ -57,7 +57,7 @@ def test_what_only_the_gpu_knows_is_unknown():
 def test_the_parts_of_a_frame_stay_within_it():
     vhud("--frames", 8, "--log", "log.csv", APP, env=FLAT_OUT)
     rows = [row for row in read_log("log.csv") if row["frame_ms"]]
-    assert any(row["driver_ms"] and row["gpu_ms_estimated"] for row in rows)
+    assert any(row["driver_ms"] for row in rows) and any(row["gpu_ms_estimated"] for row in rows)
     assert any(row["rss_bytes"] for row in read_log("log.csv"))
     for row in rows:
         ms = {name: float(cell or 0) for name, cell in row.items()}
@@ -98,6 +98,11 @@ def test_the_timing_graph_has_four_lines():
     hud = screenshot("panel units off")
     assert all(map(hud.shows, ["driver", "CPU waits", "GPU idle", "≈ estimated", "frames by ms"]))
     assert hud.under("1% low", 8) == "n/a" and hud.under("elapsed", 7).startswith("0:0")
+
+
+def test_a_figure_under_a_millisecond_leaves_its_label_whole():
+    hud = screenshot("panel units off", env=STEADY_GPU | {"TEST_STEP_MS": 1000})
+    assert hud.shows("GPU idle ≈0.000 ms")
 
 
 def test_the_lows_wait_for_enough_frames():

@@ -1,8 +1,11 @@
-/* Stands for a GPU with honest timestamps: each is 2 ms after the last, and is ready a frame late.
+/*
+ * Stands for a GPU with honest timestamps: each is 2 ms after the last, or TEST_STEP_MS, and is
+ * ready a frame late.
  */
 #include "base/array.h"
 
 #include <GLES3/gl32.h>
+#include <stdlib.h>
 
 #pragma GCC visibility push(default)
 void glQueryCounter(GLuint name, GLenum target);
@@ -17,7 +20,8 @@ static struct {
 void glQueryCounter(GLuint name, GLenum target) {
     static GLuint64 now_ns;
     (void)target;
-    now_ns += 2000000;
+    const char *step_ms = getenv("TEST_STEP_MS");
+    now_ns += 1000000ULL * (step_ms ? strtoull(step_ms, NULL, 10) : 2);
     queries[name % COUNT_OF(queries)].ns = now_ns;
     queries[name % COUNT_OF(queries)].times_asked = 0;
 }
