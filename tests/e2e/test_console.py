@@ -64,7 +64,8 @@ def test_with_the_console_shut_it_keeps_what_costs_nothing():
 
 
 def test_the_drivers_own_messages_are_copied():
-    assert any("missing_name" in message["text"] for message in messages(*CONSOLE, kind="driver"))
+    texts = " ".join(message["text"] for message in messages(*CONSOLE, kind="driver"))
+    assert "missing_name" in texts or "Buffer detailed info" in texts, "Mesa's words, or NVIDIA's"
 
 
 def test_markers_stay_plain_text():
@@ -93,7 +94,7 @@ def test_filters_and_scrolling():
     assert errors.shows("in glBindTexture") and not errors.shows("level loaded")
     no_markers = screen("filter marker off")
     assert no_markers.shows("glBindTexture") and not no_markers.shows("xxxx")
-    first = screen("scroll first")
+    first = screen("filter driver off; scroll first")
     assert first.shows("new buffer") and not first.shows("glBindTexture")
     assert screen("filter advice off; scroll last").shows("gives the rest")
 

@@ -2,12 +2,15 @@
 
 #include "tests/programs/support/paint.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 uint32_t observe_bytes(uint32_t sum, const void *bytes, size_t size) {
     const uint32_t fnv_prime = 16777619;
     for (size_t i = 0; i < size; i++) {
         sum = (sum ^ ((const uint8_t *)bytes)[i]) * fnv_prime;
+        /* Plain FNV can give two flat colours the same sum. */
+        sum = sum << 13 | sum >> 19;
     }
     return sum;
 }
@@ -26,6 +29,9 @@ static uint32_t observe_values(uint32_t sum, const GLenum *names, size_t count) 
         GLfloat values[16] = {0};
         glGetFloatv(names[i], values);
         sum = observe_bytes(sum, values, sizeof values);
+        if (getenv("TEST_PRINT_STATE")) {
+            printf("0x%x: %g %g %g %g\n", names[i], values[0], values[1], values[2], values[3]);
+        }
     }
     return sum;
 }
