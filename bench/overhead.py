@@ -4,6 +4,7 @@ Usage: overhead.py [--pbuffer] [frames|calls|hooks|start]...
 
 All contenders run at once and take turns, so each is compared with the app alone of a moment
 before. Each has an Xvfb of its own; --pbuffer uses the first EGL device instead, as for a GPU.
+There a shim has each pbuffer pass for a window, whose pixels need not be put back after the swap.
 """
 
 import os
@@ -37,17 +38,22 @@ WRAPPERS: dict[str, list[str]] = {
     "hidden": [str(VHUD), "--mode", "hidden"],
     "hidden, recording": [str(VHUD), "--mode", "hidden", "--record", "hidden.vhud"],
     "compact": [str(VHUD), "--mode", "compact"],
+    "compact, own context": [str(VHUD), "--mode", "compact", "--set", "composite=off"],
+    "compact, pixels kept": ["env", "-u", "LD_PRELOAD", str(VHUD), "--mode", "compact"],
     "compact, recording": [str(VHUD), "--mode", "compact", "--record", "compact.vhud"],
     "dashboard": [str(VHUD), "--set", PANELS, "--set", "graph.1=gl_calls"],
 }
+LEFT_OUT = "GALLIUM_HUD" if IS_PBUFFER else "compact, pixels kept"
+AS_A_WINDOW = {"LD_PRELOAD": program("pbuffer_window.so")}
 
 
 class Contender:
     def __init__(self, name: str, draws: int, stack: ExitStack) -> None:
-        env = {} if IS_PBUFFER else stack.enter_context(X11(SIZE)).env
+        env = AS_A_WINDOW if IS_PBUFFER else stack.enter_context(X11(SIZE)).env
         command = [*WRAPPERS[name], *map(str, (program("takes_turns"), *SIZE, draws))]
         pipe = subprocess.PIPE
-        errors = subprocess.DEVNULL if name == "MangoHud" else None
+        # Both say what they miss, such as a keyboard.
+        errors = subprocess.DEVNULL if IS_PBUFFER or name == "MangoHud" else None
         self.process = stack.enter_context(
             subprocess.Popen(
                 command, env=environment(env), stdin=pipe, stdout=pipe, stderr=errors, text=True
@@ -96,7 +102,7 @@ def race(names: list[str], draws: int, stack: ExitStack) -> dict[str, Contender]
 
 
 def compare_frames() -> None:
-    names = [name for name in WRAPPERS if not (IS_PBUFFER and name == "GALLIUM_HUD")]
+    names = [name for name in WRAPPERS if name != LEFT_OUT]
     print_header("10 draws", "Frame, ms", "Added, ms", "× MangoHud", "p99.9, ms", "Added MiB")
     with ExitStack() as stack:
         contenders = race(names, 10, stack)
@@ -107,7 +113,7 @@ def compare_frames() -> None:
             print_row(
                 name,
                 f"{statistics.median(contender.means()):.3f}",
-                spread(added),
+                spread(added, 4 if IS_PBUFFER else 2),
                 f"{statistics.median(added) / peer_ms:.2f}",
                 f"{contender.slowest(0.999):.2f}",
                 f"{contender.rss_mib() - alone.rss_mib():.1f}",

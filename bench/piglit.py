@@ -2,10 +2,12 @@
 
 Usage: piglit.py [COUNT [SEED]]
 
-A quarter are shader tests, and the rest are its other programs for GL and GLES.
+A quarter are shader tests, and the rest are its other programs for GL and GLES. BENCH_MODE names
+the HUD's mode: `compact` is drawn in the test's own context.
 """
 
 import collections
+import os
 import random
 import re
 import shlex
@@ -22,6 +24,7 @@ from rig.processes import environment, run
 LONGEST_ALONE_S = 3
 LONGEST_HOSTED_S = 30
 TRIES = 3
+WRAPPER = [str(VHUD), "--mode", os.environ.get("BENCH_MODE", "dashboard")]
 
 
 def list_tests(profile: str, choose: random.Random) -> list[list[str]]:
@@ -69,7 +72,7 @@ def compare(command: list[str], env: dict[str, str]) -> str:
         alone = result_of(command, env, LONGEST_ALONE_S)
         if alone in ("too slow", "missing"):
             return f"left out: {alone}"
-        hosted = result_of([str(VHUD), *command], env, LONGEST_HOSTED_S)
+        hosted = result_of(WRAPPER + command, env, LONGEST_HOSTED_S)
         if hosted == alone:
             verdict = re.search(r'"result": "(\w+)"', alone)
             return f"same: {verdict[1] if verdict else 'crash'}"

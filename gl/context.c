@@ -14,6 +14,7 @@ static struct gl_share_group *create_share_group(void) {
     struct gl_share_group *group = calloc(1, sizeof *group);
     if (group) {
         pthread_mutex_init(&group->lock, NULL);
+        pthread_mutex_init(&group->lodging.lock, NULL);
     }
     return group;
 }
@@ -41,6 +42,7 @@ void gl_context_destroy(struct gl_context *context) {
         id_map_finish(&group->lists, gl_list_destroy);
         id_map_finish(&group->ledger, gl_ledger_release);
         pthread_mutex_destroy(&group->lock);
+        pthread_mutex_destroy(&group->lodging.lock);
         free(group);
     }
     gl_list_destroy(context->compiling.list);

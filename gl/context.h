@@ -12,6 +12,23 @@ enum {
     GL_STAND_IN_COUNT = 6
 };
 
+/* See gl/lodgers.h */
+enum gl_lodger_kind {
+    GL_LODGER_TEXTURE,
+    GL_LODGER_PROGRAM,
+    GL_LODGER_VERTEX_ARRAY, /* each context has its own */
+};
+
+struct gl_lodging {
+    pthread_mutex_t lock;
+    _Atomic GLuint names[GL_LODGER_VERTEX_ARRAY];
+    bool is_closed;
+    GLint shift; /* the program's uniform */
+    /* What the texture holds, and the context that put it there */
+    uint64_t painting;
+    unsigned context;
+};
+
 struct gl_share_group {
     pthread_mutex_t lock;
     struct id_map objects; /* see gl/track.h */
@@ -21,6 +38,7 @@ struct gl_share_group {
     atomic_bool has_persistent_maps;
     atomic_bool has_lost_track;  /* see gl/track.h */
     atomic_uint program_changes; /* links and deletes */
+    struct gl_lodging lodging;
 };
 
 struct gl_context {
@@ -48,6 +66,7 @@ struct gl_context {
     struct id_map kept_twins; /* see gl/twin.h */
     unsigned kept_at_program_changes;
     struct id_map edited; /* see gl/edits.c */
+    _Atomic GLuint lodging_vertex_array;
     bool has_stand_ins;
     GLuint stand_ins[GL_STAND_IN_COUNT];    /* see gl/stand_ins.h */
     struct gl_mip_charts *mip_charts;       /* see gl/mip_charts.c */

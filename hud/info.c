@@ -101,8 +101,9 @@ void panel_compact(struct ui *ui) {
     int column = put_large_fps(&box, frame_ms);
     box_text_right(&box, box_columns(&box), COLOR_TEXT, "%s", figure_ms(frame_ms).text);
     box_next_line(&box);
-    box_text_right(&box, box_columns(&box), COLOR_DIM, "%s draws",
-                   figure_brief(history_sample(history, 0)->values[COUNTER_DRAWS]).text);
+    double draws = history_sample(history, 0)->values[COUNTER_DRAWS];
+    box_text_right(&box, box_columns(&box), COLOR_DIM, "%s draw%s", figure_brief(draws).text,
+                   draws == 1 ? "" : "s");
     box_next_line(&box);
     put_sparkline(&box, column - 1);
     box_text_right(&box, box_columns(&box), COLOR_DIM, "1%% low %s",

@@ -1,5 +1,7 @@
 render_lib = static_library(
   'render',
+  'borrowed_state.c',
+  'composite.c',
   'draw_list.c',
   'programs.c',
   'renderer.c',

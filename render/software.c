@@ -1,16 +1,19 @@
 #include "render/software.h"
 
+/* The image is taken to be premultiplied. */
 static void blend(uint8_t *pixel, const uint8_t *rgba, unsigned coverage) {
     unsigned alpha = rgba[3] * coverage / 255;
-    for (size_t i = 0; i < 3; i++) {
-        pixel[i] = (uint8_t)((rgba[i] * alpha + pixel[i] * (255 - alpha) + 127) / 255);
+    for (size_t i = 0; alpha && i < 4; i++) {
+        unsigned ink = i < 3 ? rgba[i] : 255;
+        pixel[i] = (uint8_t)((ink * alpha + pixel[i] * (255 - alpha) + 127) / 255);
     }
 }
 
 /* A quad is upright, and shows either one texel or as many as it has pixels. */
-static void paint_quad(struct image *image, const struct atlas *atlas,
+static void paint_quad(struct image *image, int left, int top, const struct atlas *atlas,
                        const struct draw_vertex *top_left, const struct draw_vertex *bottom_right) {
-    struct rect whole = {(int)top_left->x, (int)top_left->y, (int)(bottom_right->x - top_left->x),
+    struct rect whole = {(int)top_left->x - left, (int)top_left->y - top,
+                         (int)(bottom_right->x - top_left->x),
                          (int)(bottom_right->y - top_left->y)};
     struct rect area = rect_intersection(whole, (struct rect){0, 0, image->width, image->height});
     int step = bottom_right->texel[0] != top_left->texel[0];
@@ -39,12 +42,16 @@ static void paint_image(struct image *image, const struct draw_image *placed) {
     }
 }
 
-void software_paint(struct image *image, const struct draw_list *list) {
+void software_paint_part(struct image *image, int left, int top, const struct draw_list *list) {
     const size_t quad_vertices = 6;
     const struct draw_vertex *vertices = list->vertices.items;
     for (size_t i = 0; i + quad_vertices <= list->vertices.count; i += quad_vertices) {
-        paint_quad(image, list->atlas, &vertices[i], &vertices[i + quad_vertices - 1]);
+        paint_quad(image, left, top, list->atlas, &vertices[i], &vertices[i + quad_vertices - 1]);
     }
+}
+
+void software_paint(struct image *image, const struct draw_list *list) {
+    software_paint_part(image, 0, 0, list);
     ARRAY_FOR_EACH (placed, &list->images) {
         paint_image(image, placed);
     }

@@ -173,6 +173,8 @@ const struct setting setting_table[] = {
     {"opacity", "of the panels' background", "0.93", NUMBER(style.opacity, 0, 1)},
     {"font", "a monospaced font's file", "built-in", assign_font, offsetof(struct settings, font)},
     {"font_engine", "what draws the text", "auto", CHOICE(font_engine, font_engines)},
+    {"composite", "whether compact may draw in the app's context", "on",
+     CHOICE(composite, switches)},
     {"key", "give an action another key", NULL, assign_key, 0, &action_choices,
      .usage = "ACTION=KEY"},
     {"bind", "have a key run commands", NULL, assign_script, .usage = "KEY='CMD; CMD'"},

@@ -44,9 +44,10 @@ struct settings {
     int units;                     /* enum units_setting */
     int statistics;                /* enum statistics_setting */
     double freeze_budget_mib;
-    int record_exact; /* these three are 0 or 1 */
+    int record_exact; /* these four are 0 or 1 */
     int record_calls;
     int control;
+    int composite;
     double flight_seconds;
     double flight_mib;
     struct trigger trigger;

@@ -2,11 +2,13 @@
 
 #include "base/real_time.h"
 #include "inject/session/surface.h"
+#include "profiler/usage/usage.h"
 #include "render/software.h"
 
 void overlay_finish(struct overlay *overlay) {
     renderer_destroy(overlay->renderer);
     overlay->renderer = NULL;
+    composite_finish(&overlay->composite);
     atlas_finish(&overlay->atlas);
     draw_list_finish(&overlay->list);
     ARRAY_FINISH(&overlay->hotspots);
@@ -36,18 +38,22 @@ static void leave(struct surface *surface) {
     gl_feedback_resume(surface->overlay.feedback);
 }
 
-static bool prepare_tools(struct surface *surface, const struct settings *settings) {
+static bool build_list(struct surface *surface, const struct overlay_content *content) {
     struct overlay *overlay = &surface->overlay;
-    if (!overlay->renderer) {
-        overlay->renderer = renderer_create(surface->is_srgb, &overlay->failure);
-    }
+    const struct settings *settings = content->settings;
     int font_size = hud_font_size(surface->width, surface->height, settings->scale);
-    if (overlay->renderer && overlay->atlas.font_size != font_size) {
+    if (overlay->atlas.font_size != font_size) {
         atlas_finish(&overlay->atlas);
-        return atlas_init(&overlay->atlas, settings->font_engine, settings->font, font_size,
-                          &overlay->failure);
+        if (!atlas_init(&overlay->atlas, settings->font_engine, settings->font, font_size,
+                        &overlay->failure)) {
+            return false;
+        }
     }
-    return overlay->renderer != NULL;
+    draw_list_begin(&overlay->list, &overlay->atlas, surface->width, surface->height);
+    hud_build(&overlay->list, &overlay->hotspots, &content->model);
+    overlay->built_revision = content->revision;
+    overlay->built_ns = real_time_ns();
+    return true;
 }
 
 static bool is_stale(const struct surface *surface, const struct overlay_content *content) {
@@ -60,13 +66,11 @@ static bool is_stale(const struct surface *surface, const struct overlay_content
 
 static bool rebuild(struct surface *surface, const struct overlay_content *content) {
     struct overlay *overlay = &surface->overlay;
-    bool is_built = prepare_tools(surface, content->settings);
-    if (is_built) {
-        draw_list_begin(&overlay->list, &overlay->atlas, surface->width, surface->height);
-        hud_build(&overlay->list, &overlay->hotspots, &content->model);
-        is_built = renderer_set_list(overlay->renderer, &overlay->list, &overlay->failure);
+    if (!overlay->renderer) {
+        overlay->renderer = renderer_create(surface->is_srgb, &overlay->failure);
     }
-    if (!is_built) {
+    if (!overlay->renderer || !build_list(surface, content) ||
+        !renderer_set_list(overlay->renderer, &overlay->list, &overlay->failure)) {
         give_up(overlay);
         return false;
     }
@@ -75,8 +79,7 @@ static bool rebuild(struct surface *surface, const struct overlay_content *conte
         renderer_set_backdrop(overlay->renderer, content->backdrop);
         overlay->backdrop_revision = backdrop_revision;
     }
-    overlay->built_revision = content->revision;
-    overlay->built_ns = real_time_ns();
+    overlay->is_composited = false;
     return true;
 }
 
@@ -90,15 +93,47 @@ static void paint(struct overlay *overlay, const struct overlay_content *content
     renderer_draw_layer(overlay->renderer);
 }
 
+static bool may_composite(const struct surface *surface, const struct overlay_content *content) {
+    const struct usage *usage = usage_current();
+    return content->model.view->mode == MODE_COMPACT && content->settings->composite &&
+           !surface->overlay.has_failed && surface == surface_current && !surface->is_srgb &&
+           !surface->is_single_buffered && usage && !usage->statistics.is_open &&
+           composite_suits_context();
+}
+
+/* After a refusal it is tried again when the HUD is next due, since each change builds it anew. */
+static bool composite(struct surface *surface, const struct overlay_content *content) {
+    struct overlay *overlay = &surface->overlay;
+    if (is_stale(surface, content)) {
+        if (!build_list(surface, content)) {
+            give_up(overlay);
+            return false;
+        }
+        overlay->is_composited = true;
+        if (!composite_set_list(&overlay->composite, &overlay->list)) {
+            return false;
+        }
+    }
+    bool was_cold = composite_is_cold();
+    bool is_drawn = overlay->is_composited && composite_draw(&overlay->composite);
+    surface->is_held_up |= is_drawn && was_cold;
+    return is_drawn;
+}
+
 bool overlay_draw(struct surface *surface, const struct overlay_content *content, int cover_slot) {
     if (content->model.view->mode == MODE_HIDDEN) {
         surface->overlay.hotspots.count = 0;
         return false;
     }
+    if (surface->width && cover_slot < 0 && may_composite(surface, content) &&
+        composite(surface, content)) {
+        return true;
+    }
     if (!surface->width || !enter(surface)) {
         return false;
     }
-    bool is_ready = !is_stale(surface, content) || rebuild(surface, content);
+    bool is_fresh = !surface->overlay.is_composited && !is_stale(surface, content);
+    bool is_ready = is_fresh || rebuild(surface, content);
     if (is_ready) {
         paint(&surface->overlay, content, cover_slot);
     }

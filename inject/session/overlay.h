@@ -1,9 +1,13 @@
-/* The HUD on one surface, drawn from a context of vhud's own so that no app state is touched. */
+/*
+ * The HUD on one surface. It is drawn from a context of vhud's own, so that no app state is
+ * touched, or by the composite where that is safe.
+ */
 #pragma once
 
 #include "gl/feedback.h"
 #include "hud/hud.h"
 #include "inject/launch/settings.h"
+#include "render/composite.h"
 #include "render/renderer.h"
 
 struct surface;
@@ -11,6 +15,8 @@ struct surface;
 /* A zeroed overlay is ready for use. */
 struct overlay {
     struct renderer *renderer;
+    struct composite composite;
+    bool is_composited; /* which of the two has the list */
     struct atlas atlas;
     struct draw_list list;
     hotspot_list hotspots;

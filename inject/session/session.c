@@ -4,6 +4,7 @@
 #include "base/run_clock.h"
 #include "frame_debugger/frame.h"
 #include "gl/edits.h"
+#include "gl/lodgers.h"
 #include "gl/mip_charts.h"
 #include "gl/stand_ins.h"
 #include "gl/twin.h"
@@ -199,6 +200,9 @@ static void tidy_context(void) {
     }
     if (!(wanted & EXPERIMENT_BIT(EXPERIMENT_SHADER_MAP))) {
         inks_forget_programs();
+    }
+    if (session.view.mode != MODE_COMPACT) {
+        gl_lodgers_release();
     }
     gl_twin_tidy((wanted & INKING_EXPERIMENTS) || view_shows_unit_loads(&session.view));
     gl_edits_tidy();

@@ -1,6 +1,5 @@
 #include "profiler/picture/blending.h"
 
-#include "base/array.h"
 #include "base/number.h"
 #include "gl/context.h"
 
@@ -37,44 +36,24 @@ struct saved_blending blending_turn_off(void) {
     return saved;
 }
 
-/* An advanced equation can be set only for colour and alpha at once. */
-static void set_function(const GLint *factors, const GLint *equations) {
-    bool are_alike = equations[0] == equations[1];
-    if (!gl_has(GL_FEATURE_INDEXED_BLEND)) {
-        gl_BlendFuncSeparate(factors[0], factors[1], factors[2], factors[3]);
-        are_alike ? gl_BlendEquation(equations[0])
-                  : gl_BlendEquationSeparate(equations[0], equations[1]);
-        return;
-    }
-    GL_BY_FEATURE(INDEXED_BLEND, BlendFuncSeparatei)
-    (0, factors[0], factors[1], factors[2], factors[3]);
-    are_alike ? GL_BY_FEATURE(INDEXED_BLEND, BlendEquationi)(0, equations[0])
-              : GL_BY_FEATURE(INDEXED_BLEND, BlendEquationSeparatei)(0, equations[0], equations[1]);
-}
-
 struct saved_blending blending_add(void) {
-    static const GLenum factors[] = {GL_BLEND_SRC_RGB, GL_BLEND_DST_RGB, GL_BLEND_SRC_ALPHA,
-                                     GL_BLEND_DST_ALPHA};
     struct saved_blending saved = blending_turn_off();
     saved.adds = true;
-    for (size_t i = 0; i < COUNT_OF(factors); i++) {
-        saved.factors[i] = gl_get_integer(factors[i]);
-    }
-    saved.equations[0] = gl_get_integer(GL_BLEND_EQUATION_RGB);
-    saved.equations[1] = gl_get_integer(GL_BLEND_EQUATION_ALPHA);
+    saved.blend = gl_blend_get();
     saved.had_srgb = (gl_has(GL_FEATURE_DESKTOP3) || gl_has(GL_FEATURE_SRGB_CONTROL)) &&
                      gl_IsEnabled(GL_FRAMEBUFFER_SRGB);
     if (saved.had_srgb) {
         gl_Disable(GL_FRAMEBUFFER_SRGB);
     }
-    set_function((GLint[]){GL_ONE, GL_ONE, GL_ONE, GL_ZERO}, (GLint[]){GL_FUNC_ADD, GL_FUNC_ADD});
+    gl_blend_set_first(
+        &(struct gl_blend){{GL_ONE, GL_ONE, GL_ONE, GL_ZERO}, {GL_FUNC_ADD, GL_FUNC_ADD}});
     turn_on(1);
     return saved;
 }
 
 void blending_restore(const struct saved_blending *saved) {
     if (saved->adds) {
-        set_function(saved->factors, saved->equations);
+        gl_blend_set_first(&saved->blend);
     }
     if (saved->had_srgb) {
         gl_Enable(GL_FRAMEBUFFER_SRGB);

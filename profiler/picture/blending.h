@@ -1,14 +1,13 @@
 /* Changing the blending for one draw. Each draw buffer gets its own state back. */
 #pragma once
 
-#include "gl/driver.h"
+#include "gl/blend.h"
 
 struct saved_blending {
     unsigned enabled; /* a bit for each draw buffer */
     bool adds;
     bool had_srgb;
-    GLint factors[4];
-    GLint equations[2];
+    struct gl_blend blend;
 };
 
 struct saved_blending blending_turn_off(void);

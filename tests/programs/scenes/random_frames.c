@@ -73,14 +73,8 @@ static int bind_texture(void) {
 static void cut_short(void) {
     int width = target == TARGETS ? scene_width : SIDE;
     int height = target == TARGETS ? scene_height : SIDE;
-    FILE *file = fopen("cut.ppm", "wb");
-    fprintf(file, "P6 %d %d 255\n", width, height);
-    for (int i = 0; i < width * height; i++) {
-        GLubyte pixel[4];
-        glReadPixels(i % width, height - 1 - i / width, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel);
-        fwrite(pixel, 3, 1, file);
-    }
-    exit(fclose(file));
+    observe_save_pixels("cut.ppm", width, height);
+    exit(0);
 }
 
 static void draw_quad(void) {

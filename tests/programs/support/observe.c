@@ -15,13 +15,36 @@ uint32_t observe_bytes(uint32_t sum, const void *bytes, size_t size) {
     return sum;
 }
 
-uint32_t observe_pixels(int width, int height) {
-    size_t size = (size_t)width * height * 4;
-    void *pixels = calloc(size, 1);
+static uint8_t *read_pixels(int width, int height) {
+    uint8_t *pixels = calloc((size_t)width * height, 4);
     glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
-    uint32_t sum = observe_bytes(1, pixels, size);
+    return pixels;
+}
+
+uint32_t observe_pixels(int width, int height) {
+    uint8_t *pixels = read_pixels(width, height);
+    uint32_t sum = observe_bytes(1, pixels, (size_t)width * height * 4);
     free(pixels);
     return sum;
+}
+
+void observe_save_pixels(const char *path, int width, int height) {
+    uint8_t *pixels = read_pixels(width, height);
+    FILE *file = fopen(path, "wb");
+    fprintf(file, "P6 %d %d 255\n", width, height);
+    for (size_t row = (size_t)height; row-- > 0;) {
+        for (size_t column = 0; column < (size_t)width; column++) {
+            fwrite(pixels + (row * width + column) * 4, 3, 1, file);
+        }
+    }
+    fclose(file);
+    free(pixels);
+}
+
+int observe_integer(unsigned name) {
+    GLint value = 0;
+    glGetIntegerv(name, &value);
+    return value;
 }
 
 static uint32_t observe_values(uint32_t sum, const GLenum *names, size_t count) {

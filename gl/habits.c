@@ -1,0 +1,3 @@
+#include "gl/habits.h"
+
+atomic_uint gl_habits;
