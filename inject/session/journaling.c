@@ -169,9 +169,9 @@ static void write_frame(struct session *session, const struct surface *surface,
                         const struct app_counters *app) {
     struct journal *journal = &session->journaling.journal;
     const struct meter *meter = &surface->meter;
-    struct frame_facts frame = {
-        session->presented, surface->number, run_clock_at(surface->presented_ns),
-        name_conditions(&session->journaling, surface), history_sample(&surface->history, 0)};
+    struct frame_facts frame = {session->presented, surface->number, surface->presented_run_ns,
+                                name_conditions(&session->journaling, surface),
+                                history_sample(&surface->history, 0)};
     double sensors[SENSOR_COUNT];
     frames_write_frame(&journal->batch, &frame);
     frames_write_app_values(&journal->batch, frame.number, app);

@@ -28,7 +28,7 @@ void remote_publish_frame(const struct surface *surface, uint64_t frame, bool is
     const struct sample *sample = history_sample(&surface->history, 0);
     struct frame_status status = {
         .frame = frame,
-        .time_s = ns_to_ms(run_clock_at(surface->presented_ns)) / 1000,
+        .time_s = ns_to_ms(surface->presented_run_ns) / 1000,
         .surface = surface->number,
         .fps = 1000 / history_frame_ms(&surface->history),
         .carried = sample->carried,

@@ -1,7 +1,6 @@
 #include "inject/session/screen.h"
 
 #include "base/real_time.h"
-#include "base/run_clock.h"
 #include "gl/context.h"
 #include "gl/edits.h"
 #include "inject/clock/app_clock.h"
@@ -108,7 +107,7 @@ static struct overlay_content gather(struct session *session, struct gathered *g
                 .style = &session->options.settings.style,
                 .limit =
                     likely_limit_find(&meter->timed_frames, session->surface->native.is_window),
-                .elapsed_s = ns_to_ms(run_clock_at(session->surface->presented_ns)) / 1000,
+                .elapsed_s = ns_to_ms(session->surface->presented_run_ns) / 1000,
                 .calls = &meter->calls,
                 .scopes = &meter->scopes,
                 .memory = &meter->memory,

@@ -320,9 +320,10 @@ static void log_frame(struct surface *surface) {
     }
     app_clock_note_frame();
     surface->presented_ns = now_ns;
+    surface->presented_run_ns = run_clock_at(now_ns);
     surface->is_held_up = false;
     metering_end_frame(surface, ++session.presented, elapsed_ms);
-    frame_log_add(&session.log, session.presented, ns_to_ms(run_clock_at(now_ns)) / 1000,
+    frame_log_add(&session.log, session.presented, ns_to_ms(surface->presented_run_ns) / 1000,
                   surface->number, history_sample(&surface->history, 0));
     journaling_end_frame(&session, surface);
     remote_publish_frame(surface, session.presented, true);

@@ -55,6 +55,7 @@ struct surface {
     bool has_tried_route;
     bool vsync_is_off; /* by vhud */
     int64_t presented_ns;
+    int64_t presented_run_ns; /* the same by the run clock */
     int64_t refreshed_ns;
     uint64_t refreshed_revision; /* the session's */
     bool is_held_up;             /* by vhud, so this frame's time says nothing of the app */

@@ -5,11 +5,13 @@ import os
 import signal
 import socket
 import stat
+import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
 from rig.paths import BUILD, VHUD, program
+from rig.pictures import Picture
 from rig.processes import Running, read_json, vhud
 from rig.recordings import Recording
 from rig.waiting import wait_for
@@ -52,6 +54,15 @@ def connect(app):
 def assert_frames_go_on():
     frames = [line["frame"] for line in ctl("watch", 5)]
     assert frames == list(range(frames[0], frames[0] + 5))
+
+
+def test_the_elapsed_time_does_not_go_back_at_a_resume(sockets):
+    with start(sockets, env={"TEST_SIZE": "640x480"}):
+        wait_for(lambda: ctl("status")[0]["time_s"] > 1, "a second")
+        ctl("freeze")
+        time.sleep(ctl("status")[0]["time_s"])
+        ctl(f"resume; mode dashboard; screenshot {Path.cwd()}/a.png")
+    assert Picture("a.png").under("elapsed", 4) >= "0:01"
 
 
 def test_status_and_watch_give_the_counters(app):
