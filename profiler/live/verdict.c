@@ -47,14 +47,20 @@ static double absorbed_ms(const struct verdict *verdict, enum spent what) {
     return is_real ? saved_ms : 0;
 }
 
+/* An experiment makes calls of its own around each draw, which are no cost of the app's. */
+static double spent_in_gl(const struct verdict *verdict, size_t trial) {
+    double own_calls_ms =
+        spent(verdict, trial, SPENT_CALLS) - spent(verdict, RUNG_FULL, SPENT_CALLS);
+    return spent(verdict, trial, SPENT_GL) - MAX_OF(own_calls_ms, 0);
+}
+
 static void share_out_gl(struct verdict *verdict) {
     double *parts = verdict->parts_ms;
-    /* Experiments cost calls of their own, which may come to more than they save. */
     double least_ms =
-        MIN_OF(spent(verdict, TRIAL_ONE_PRIMITIVE, SPENT_GL), spent(verdict, RUNG_FULL, SPENT_GL));
+        MIN_OF(spent_in_gl(verdict, TRIAL_ONE_PRIMITIVE), spent_in_gl(verdict, RUNG_FULL));
     double rung_ms[RUNG_COUNT];
     for (size_t rung = 0; rung < RUNG_COUNT; rung++) {
-        rung_ms[rung] = spent(verdict, rung, SPENT_GL) - least_ms;
+        rung_ms[rung] = spent_in_gl(verdict, rung) - least_ms;
     }
     units_estimate(rung_ms, parts);
     /* With no draws, the GPU is left with clears, blits and the vertices of display lists. */

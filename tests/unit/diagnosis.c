@@ -13,6 +13,7 @@ struct fake_app {
     bool limiter_spins;
     double refresh_ms; /* of the display; 0 for a pbuffer */
     bool vsync_is_forced;
+    double experiment_ms; /* that the calls of each experiment take */
 };
 
 static double gpu_ms(const struct fake_app *app, unsigned mask) {
@@ -32,6 +33,8 @@ static void run_frame(const struct fake_app *app, struct trial trial, double *sp
         app->vsync_is_forced || !(trial.experiments & EXPERIMENT_BIT(EXPERIMENT_NO_VSYNC));
     double cpu_ms = app->parts_ms[LIMIT_CPU];
     spent[SPENT_CALLS] = has_draws ? app->parts_ms[LIMIT_DRIVER] : 0;
+    unsigned altering = trial.experiments & ~EXPERIMENT_BIT(EXPERIMENT_NO_VSYNC);
+    spent[SPENT_CALLS] += has_draws ? __builtin_popcount(altering) * app->experiment_ms : 0;
     spent[trial.finishes ? SPENT_FINISH : SPENT_PRESENT] = gpu_ms(app, trial.experiments);
     double work_ms = cpu_ms + spent[SPENT_CALLS] + gpu_ms(app, trial.experiments) + trial.delay_ms;
     double wait_ms = MAX_OF(app->limiter_ms - work_ms, 0);
@@ -68,6 +71,14 @@ TEST(the_largest_part_is_the_verdict_even_when_vsync_rounds_the_frame_up) {
             }
         }
     }
+}
+
+TEST(the_experiments_own_calls_are_not_charged_to_the_driver) {
+    struct verdict verdict = diagnose((struct fake_app){{4, 1, 0, 0, 0, 2}, .experiment_ms = 1});
+    assert_int_equal(verdict.limit, LIMIT_VERTEX);
+    assert_near(verdict.parts_ms[LIMIT_VERTEX], 4);
+    assert_near(verdict.parts_ms[LIMIT_FRAGMENT], 1);
+    assert_near(verdict.parts_ms[LIMIT_DRIVER], 2);
 }
 
 TEST(the_gpu_is_weighed_as_a_whole_against_the_cpu) {
