@@ -20,13 +20,14 @@ from table import print_header, print_row
 
 PROFILES = 3
 FRAMES_APART = 100
-SAMPLED_FRAMES = 1000
+IS_PBUFFER = "--pbuffer" in sys.argv
+SAMPLED_FRAMES = 3000 if IS_PBUFFER else 1000
 NEIGHBOURS = 4
 LONGEST_RUN_S = 900
 
 
 def play(app: App, *options: object) -> None:
-    with Pbuffer() if "--pbuffer" in sys.argv else Wayland() as display:
+    with Pbuffer() if IS_PBUFFER else Wayland() as display:
         offline, env = sandbox(app, display)
         run(*offline, VHUD, *options, *shlex.split(app.command), env=env, timeout=LONGEST_RUN_S)
 
@@ -34,16 +35,17 @@ def play(app: App, *options: object) -> None:
 def print_profile(app: App, profile: dict[str, Any]) -> None:
     what_if = profile["what_if"]
     saved_ms = what_if["as_is"]["frame_ms"] - what_if["skipped"]["frame_ms"]
+    digits = 3 if IS_PBUFFER else 1
     print_row(
         app.name,
         len(profile["draws"]),
         f"{profile['first_ranking_ms']:.0f}",
         f"{profile['took_ms']:.0f}",
-        f"{profile['frame_ms']:.1f}",
+        f"{profile['frame_ms']:.{digits}f}",
         f"{profile['draws_ms'] / profile['frame_ms']:.0%}",
         f"{parts_share(profile):.0%}",
-        f"{profile['buckets'][0]['ms']:.1f}",
-        f"{saved_ms:.1f} ± {what_if['skipped']['noise_ms']:.1f}",
+        f"{profile['buckets'][0]['ms']:.{digits}f}",
+        f"{saved_ms:.{digits}f} ± {what_if['skipped']['noise_ms']:.{digits}f}",
     )
 
 
@@ -67,7 +69,7 @@ def measure_sampling(app: App) -> None:
     all_rows = read_log(log)[:last]
     rows = all_rows[app.frames:]
     estimated = [row for row in all_rows if row["vertex_ms_estimated"]]
-    live = {unit: float(estimated[-1][f"{unit}_ms_estimated"]) for unit in UNITS}
+    live = {unit: float(row[f"{unit}_ms_estimated"]) for row in estimated[-1:] for unit in UNITS}
     ends = [float(row["time_s"]) * 1000 for row in rows]
     excess_ms = 0.0
     for at in range(NEIGHBOURS, len(rows)):
@@ -80,8 +82,8 @@ def measure_sampling(app: App) -> None:
         app.name,
         f"{excess_ms / run_ms:.1%}",
         f"{sum(float(row['sampling_ms'] or 0) for row in rows) / run_ms:.1%}",
-        f"{float(estimated[0]['time_s']):.0f} s",
-        list_shares(live),
+        f"{float(estimated[0]['time_s']):.0f} s" if estimated else "n/a",
+        list_shares(live) if estimated else "n/a",
         list_shares(read_json("last.json")["units"]),
     )
 

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from rig import gpu
 from rig.paths import VHUD, program
 from rig.pictures import Picture
 from rig.processes import Running, assert_undisturbed, read_log, run, vhud
@@ -11,7 +12,7 @@ from rig.scenes import APIS, COMPAT, assert_gets_a_hud
 NAMES = {
     "es": "OpenGL ES 3.",
     "es2.0": "OpenGL ES 2.0",
-    "core": "OpenGL 4.",
+    "core": "OpenGL 3.3" if gpu.IS_ON else "OpenGL 4.",  # Mesa gives more than is asked for
     "compat": "OpenGL 4.",
     "gl2.1": "OpenGL 2.1",
 }
