@@ -27,10 +27,10 @@ struct passes {
     int64_t began_ns;
     size_t draws_counted;
     struct {
-        double alone[RUNG_COUNT];
-        double runs;
-        double whole;
-    } issuing_ms;
+        struct issuing alone[RUNG_COUNT];
+        struct issuing runs;
+        struct issuing whole;
+    } issuing;
 };
 
 struct passes *passes_create(const struct frame *frame, struct profile *profile,
@@ -70,8 +70,8 @@ void passes_destroy(struct passes *passes) {
 }
 
 static struct timed_replay plan_replay(const struct passes *passes, struct replay_visitor visitor,
-                                       double *issuing_ms) {
-    return (struct timed_replay){passes->frame, &passes->profile->timer, visitor, issuing_ms};
+                                       struct issuing *issuing) {
+    return (struct timed_replay){passes->frame, &passes->profile->timer, visitor, issuing};
 }
 
 static void time_event(void *data, const struct frame *frame, const struct frame_event *event) {
@@ -104,7 +104,7 @@ static void time_alone(struct passes *passes) {
         warm_up(passes);
     }
     struct replay_visitor visitor = {time_event, passes};
-    timed_replay_spans(plan_replay(passes, visitor, &passes->issuing_ms.alone[passes->rung]),
+    timed_replay_spans(plan_replay(passes, visitor, &passes->issuing.alone[passes->rung]),
                        &passes->timer, timings->event_count);
     for (size_t i = 0; i < timings->event_count; i++) {
         readings_add(&timings->events[i].alone[passes->rung], passes->timer.spans[i].ms);
@@ -131,7 +131,7 @@ static void time_event_in_run(void *data, const struct frame *frame,
 static void time_runs(struct passes *passes) {
     size_t run_count = timings_plan_runs(&passes->timings);
     struct replay_visitor visitor = {time_event_in_run, passes};
-    timed_replay_spans(plan_replay(passes, visitor, &passes->issuing_ms.runs), &passes->timer,
+    timed_replay_spans(plan_replay(passes, visitor, &passes->issuing.runs), &passes->timer,
                        run_count);
     timings_add_runs(&passes->timings, passes->timer.spans);
     /* A timestamp takes as long as ever, but a finish with nothing to wait for is next to free. */
@@ -150,7 +150,7 @@ static void time_runs_and_frame(struct passes *passes) {
         time_runs(passes);
         readings_add(whole_frame,
                      timed_replay_whole(plan_replay(passes, override_visitor(&no_experiments),
-                                                    &passes->issuing_ms.whole)));
+                                                    &passes->issuing.whole)));
     }
 }
 

@@ -10,15 +10,20 @@
 #include "frame_debugger/replay.h"
 #include "profiler/frozen/timer.h"
 
+/* What is known of issuing one kind of replay. It starts zeroed. */
+struct issuing {
+    double least_ms;
+    int vain_tries; /* in a row; no head start is enough if a call in the frame waits for the GPU */
+};
+
 struct timed_replay {
     const struct frame *frame;
     const struct timer_calibration *calibration;
     struct replay_visitor visitor;
-    /* The least time that replays like this one took to issue. It starts at 0, and is kept here. */
-    double *issuing_ms;
+    struct issuing *issuing;
 };
 
-/* The visitor times the spans from 0 to `span_count`. */
+/* The visitor times the spans from 0 to `span_count`. It may see the frame twice. */
 void timed_replay_spans(struct timed_replay replay, struct timer *timer, size_t span_count);
 
 /* UNKNOWN without memory. */

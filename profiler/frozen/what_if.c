@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 #include "base/real_time.h"
-#include "profiler/frozen/timed_replay.h"
 #include "profiler/override.h"
 
 enum {
@@ -66,7 +65,7 @@ double what_if_run_next(struct what_if *what_if) {
         double ms = timed_replay_whole((struct timed_replay){what_if->frame,
                                                              &what_if->profile->timer,
                                                              {play_event, &trial},
-                                                             &what_if->issuing_ms[trial.which]});
+                                                             &what_if->issuing[trial.which]});
         what_if->is_moot[trial.which] = !trial.has_changed_a_draw;
         if (what_if->done >= WHAT_IF_COUNT) {
             what_if->ms[trial.which][what_if->done / WHAT_IF_COUNT - 1] = ms;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frame_debugger/frame.h"
-#include "profiler/frozen/profile.h"
+#include "profiler/frozen/timed_replay.h"
 
 enum {
     WHAT_IF_MOST_ROUNDS = 41
@@ -17,7 +17,7 @@ struct what_if {
     size_t done;
     bool is_moot[WHAT_IF_COUNT]; /* it would change nothing */
     double ms[WHAT_IF_COUNT][WHAT_IF_MOST_ROUNDS];
-    double issuing_ms[WHAT_IF_COUNT];
+    struct issuing issuing[WHAT_IF_COUNT];
     int64_t began_ns;
 };
 

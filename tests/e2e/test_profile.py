@@ -49,6 +49,13 @@ def test_no_draw_is_charged_for_the_gpus_wait_for_the_cpu():
     assert profile["what_if"]["skipped"]["frame_ms"] == pytest.approx(0, abs=1e-6)
 
 
+def test_nor_when_the_cpu_slows_down_during_the_profile():
+    env = {"TEST_DRAWS": 3, "TEST_SLOW_AFTER": 90, "LD_PRELOAD": program("starving_gpu.so")}
+    script = "2:profile a.json; quit"
+    vhud("--set", "timer=query", "--at", script, program("many_draws"), env=APIS["core"] | env)
+    assert read_json("a.json")["frame_ms"] == pytest.approx(0.03)
+
+
 def test_the_screen_ranks_the_draws_and_names_the_timer():
     vhud("--at", "3:freeze; profile; rank first; screenshot hud.png; quit", APP)
     hud = Picture("hud.png")
