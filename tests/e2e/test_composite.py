@@ -15,7 +15,7 @@ NO_OTHER_WAY = {"LD_PRELOAD": f"{program('pbuffer_window.so')} {program('one_con
 
 @pytest.mark.parametrize(
     "state, api",
-    [("everything", "es"), ("everything", "core"), ("everything", "compat"), ("closed-query", "es")],
+    [*(("everything", api) for api in ("es", "core", "compat")), ("closed-query", "es")],
 )
 def test_it_draws_through_the_apps_state_and_puts_it_back(state, api):
     assert_undisturbed(APP, *COMPACT, env=NO_OTHER_WAY | APIS[api] | {"TEST_STATE": state})
