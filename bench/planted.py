@@ -113,7 +113,8 @@ def subjects() -> dict[str, list[Scene]]:
 
 
 def main() -> None:
-    print_header("Planted", "Draw", "Unit", "`diagnose`", "Draws", "All parts", "apitrace's draw")
+    print_header("Planted", "Draw", "Unit", "`diagnose`", "Draws", "All parts", "Within 15%",
+                 "apitrace's draw")
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for name, scenes in subjects().items():
@@ -121,7 +122,8 @@ def main() -> None:
                 score = measure(scenes)
                 answers = map(tally, (score.draw, score.unit, score.diagnosis))
                 shares = map(spread, (score.draws_share, score.parts_share))
-                print_row(name, *answers, *shares, tally(score.apitrace))
+                close = tally([abs(share - 1) <= 0.15 for share in score.parts_share])
+                print_row(name, *answers, *shares, close, tally(score.apitrace))
 
 
 if __name__ == "__main__":

@@ -98,6 +98,21 @@ static void estimate_units(const struct timings *timings, const struct event_tim
     }
 }
 
+/* Each whole replay is held against the parts timed just before, since the machine's speed drifts.
+ */
+static double estimate_whole_frame(const struct timings *timings) {
+    struct readings parts = timings->between;
+    struct readings excess = timings->whole_frame;
+    for (size_t turn = 0; turn < parts.count; turn++) {
+        for (size_t i = 0; i < timings->event_count; i++) {
+            parts.ms[turn] += timings->events[i].share.ms[turn];
+        }
+        excess.ms[turn] -= parts.ms[turn];
+    }
+    double ms = readings_median(parts) + readings_median(excess);
+    return ms > 0 ? ms : readings_median(timings->whole_frame);
+}
+
 void timings_sum_up(const struct timings *timings, struct profile *profile) {
     struct profile_event *next_draw = profile->draws;
     struct profile_event *next_other = profile->others.items;
@@ -110,6 +125,6 @@ void timings_sum_up(const struct timings *timings, struct profile *profile) {
             estimate_units(timings, event, entry);
         }
     }
-    profile->frame_ms = readings_median(timings->whole_frame);
+    profile->frame_ms = estimate_whole_frame(timings);
     profile->between_ms = readings_median(timings->between);
 }

@@ -161,3 +161,15 @@ TEST(buckets_and_their_draws_rank_costliest_first_by_any_criteria) {
     assert_int_equal(profile->what_if.bucket, 0);
     profile_destroy(profile);
 }
+
+TEST(the_whole_frame_is_held_against_the_parts_of_its_own_turn) {
+    struct event_timings event = {.is_draw = true, .share = {{10, 10, 10, 20, 20}, 5}};
+    struct timings timings = {.events = &event, .event_count = 1, .between = {.count = 5}};
+    /* The machine slowed down between the third turn's two replays. */
+    timings.whole_frame = (struct readings){{11, 11, 21, 21, 21}, 5};
+    struct profile *profile = profile_create(1, 1);
+    timings_sum_up(&timings, profile);
+    assert_near(profile->draws[0].cost.ms, 10);
+    assert_near(profile->frame_ms, 11);
+    profile_destroy(profile);
+}
