@@ -22,6 +22,7 @@ PROFILES = 3
 FRAMES_APART = 100
 IS_PBUFFER = "--pbuffer" in sys.argv
 SAMPLED_FRAMES = 3000 if IS_PBUFFER else 1000
+DIGITS = 3 if IS_PBUFFER else 1
 NEIGHBOURS = 4
 LONGEST_RUN_S = 900
 
@@ -32,20 +33,32 @@ def play(app: App, *options: object) -> None:
         run(*offline, VHUD, *options, *shlex.split(app.command), env=env, timeout=LONGEST_RUN_S)
 
 
+def saving(what_if: dict[str, Any], case: str) -> str:
+    if what_if[case]["frame_ms"] is None:
+        return "n/a"
+    saved_ms = what_if["as_is"]["frame_ms"] - what_if[case]["frame_ms"]
+    return f"{saved_ms:.{DIGITS}f} ± {what_if[case]['noise_ms']:.{DIGITS}f}"
+
+
+def shading(units: dict[str, Any]) -> str:
+    is_known = units["fragment"] is not None
+    return f"{units['fragment'] + units['texture']:.{DIGITS}f}" if is_known else "n/a"
+
+
 def print_profile(app: App, profile: dict[str, Any]) -> None:
-    what_if = profile["what_if"]
-    saved_ms = what_if["as_is"]["frame_ms"] - what_if["skipped"]["frame_ms"]
-    digits = 3 if IS_PBUFFER else 1
+    top = profile["buckets"][0]
     print_row(
         app.name,
         len(profile["draws"]),
         f"{profile['first_ranking_ms']:.0f}",
         f"{profile['took_ms']:.0f}",
-        f"{profile['frame_ms']:.{digits}f}",
+        f"{profile['frame_ms']:.{DIGITS}f}",
         f"{profile['draws_ms'] / profile['frame_ms']:.0%}",
         f"{parts_share(profile):.0%}",
-        f"{profile['buckets'][0]['ms']:.{digits}f}",
-        f"{saved_ms:.{digits}f} ± {what_if['skipped']['noise_ms']:.{digits}f}",
+        f"{top['ms']:.{DIGITS}f}",
+        saving(profile["what_if"], "skipped"),
+        shading(top["units"]),
+        saving(profile["what_if"], "flat_shader"),
     )
 
 
@@ -96,7 +109,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         print_header("App", "Draws", "First ranking", "Full profile", "Frame", "Draws' share",
-                     "All parts", "Top bucket", "Skipping it saves")
+                     "All parts", "Top bucket", "Skipping it saves", "Its shading",
+                     "A flat shader saves")
         for app in games:
             measure_profiles(app)
         print_header("App", "Sampling, by the clock", "As logged", "First whole estimate",

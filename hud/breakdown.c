@@ -84,8 +84,8 @@ void panel_unit_bars(struct ui *ui) {
 
 static void put_case(struct box *box, const struct profile_what_if *what_if,
                      enum what_if_case which) {
-    static const char *const names[WHAT_IF_COUNT] = {"as it is", "skipped", "2x2 textures",
-                                                     "edited shader"};
+    static const char *const names[WHAT_IF_COUNT] = {"as it is", "skipped", "flat shader",
+                                                     "2x2 textures", "edited shader"};
     double as_is_ms = what_if->ms[WHAT_IF_AS_IS];
     double change_ms = what_if->ms[which] - as_is_ms;
     double noise_ms = what_if->noise_ms[which];
@@ -104,12 +104,23 @@ static void put_case(struct box *box, const struct profile_what_if *what_if,
     box_next_line(box);
 }
 
+/* Skipping saves under half of the bucket's time, even if the noise is allowed for. */
+static bool saves_little(const struct profile_what_if *what_if,
+                         const struct profile_bucket *bucket) {
+    double saved_ms = what_if->ms[WHAT_IF_AS_IS] - what_if->ms[WHAT_IF_SKIPPED];
+    return MAX_OF(saved_ms, 0) + what_if->noise_ms[WHAT_IF_SKIPPED] < bucket->cost.ms / 2;
+}
+
 void panel_what_if(struct ui *ui) {
     const struct profile *profile = ui->model->profile;
     size_t cursor = ui->model->profile_cursor;
     struct box box;
-    if (!cursor || profile->what_if.bucket != profile->draws[cursor - 1].bucket ||
-        !ui_side_panel(ui, SIDE_LEFT, PANEL_COLUMNS, (1 + WHAT_IF_COUNT) * ui->line, &box)) {
+    if (!cursor || profile->what_if.bucket != profile->draws[cursor - 1].bucket) {
+        return;
+    }
+    bool needs_note = saves_little(&profile->what_if, profile_bucket_of(profile, cursor));
+    int lines = 1 + WHAT_IF_COUNT + needs_note;
+    if (!ui_side_panel(ui, SIDE_LEFT, PANEL_COLUMNS, lines * ui->line, &box)) {
         return;
     }
     box_text(&box, 0, COLOR_BLUE, "what if");
@@ -117,6 +128,9 @@ void panel_what_if(struct ui *ui) {
     box_next_line(&box);
     for (enum what_if_case which = 0; which < WHAT_IF_COUNT; which++) {
         put_case(&box, &profile->what_if, which);
+    }
+    if (needs_note) {
+        box_text(&box, 0, COLOR_AMBER, "skipping it may uncover other draws");
     }
 }
 

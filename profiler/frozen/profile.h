@@ -81,6 +81,7 @@ struct profile_bucket {
 enum what_if_case {
     WHAT_IF_AS_IS,
     WHAT_IF_SKIPPED,
+    WHAT_IF_FLAT_SHADER,
     WHAT_IF_TINY_TEXTURES,
     WHAT_IF_EDITED,
     WHAT_IF_COUNT,

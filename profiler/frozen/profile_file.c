@@ -102,7 +102,8 @@ static void write_totals(struct json *json, const char *key, const struct profil
 }
 
 static void write_what_if(struct json *json, const struct profile_what_if *what_if) {
-    static const char *const keys[WHAT_IF_COUNT] = {"as_is", "skipped", "2x2", "edited"};
+    static const char *const keys[WHAT_IF_COUNT] = {"as_is", "skipped", "flat_shader", "2x2",
+                                                    "edited"};
     if (!what_if->bucket) {
         json_string(json, "what_if", NULL);
         return;

@@ -12,6 +12,7 @@ enum {
 static const unsigned alterations[WHAT_IF_COUNT] = {
     [WHAT_IF_AS_IS] = ALTER_WITHOUT_EDITS,
     [WHAT_IF_SKIPPED] = EXPERIMENT_BIT(EXPERIMENT_NO_DRAWS),
+    [WHAT_IF_FLAT_SHADER] = ALTER_WITHOUT_EDITS | EXPERIMENT_BIT(EXPERIMENT_FLAT_SHADER),
     [WHAT_IF_TINY_TEXTURES] = ALTER_WITHOUT_EDITS | EXPERIMENT_BIT(EXPERIMENT_2X2),
 };
 
@@ -32,7 +33,7 @@ static void play_event(void *data, const struct frame *frame, const struct frame
     if (override_begin_event(&override, alterations[trial->which], event)) {
         replay_issue(frame, event);
     }
-    trial->has_changed_a_draw |= trial->which <= WHAT_IF_SKIPPED ||
+    trial->has_changed_a_draw |= trial->which <= WHAT_IF_SKIPPED || override.altered.is_flat ||
                                  override.altered.swapped_count > 0 || override.edit.is_used;
     override_end(&override);
 }

@@ -117,6 +117,17 @@ def test_what_if_the_bucket_were_skipped():
     assert what_if["2x2"]["frame_ms"] is None, "it has no textures"
     assert what_if["edited"]["frame_ms"] is None
     assert Picture("hud.png").shows("what if")
+    assert not Picture("hud.png").shows("may uncover")
+
+
+def test_a_bucket_that_hides_others_is_told_by_a_flat_shader():
+    frozen("hides_a_heavy_draw", "what-if a.json; screenshot hud.png")
+    profile = read_json("a.json")
+    what_if = profile["what_if"]
+    assert profile["buckets"][0]["draws"] == [1]
+    assert what_if["skipped"]["frame_ms"] > what_if["as_is"]["frame_ms"]
+    assert what_if["flat_shader"]["frame_ms"] < what_if["as_is"]["frame_ms"] / 3
+    assert Picture("hud.png").shows("may uncover other draws")
 
 
 def test_what_if_its_shader_were_edited():

@@ -40,6 +40,7 @@ foreach name : [
   'has_layers',
   'has_much_to_inspect',
   'has_namesakes',
+  'hides_a_heavy_draw',
   'hostile_labels',
   'keeps_books',
   'keeps_legacy_state',
