@@ -46,7 +46,7 @@ def parts_share(profile: dict[str, Any]) -> float:
 
 def check(scene: Scene, what: str, found: object, planted: object) -> bool:
     if found != planted:
-        print(f"{scene}: the {what} is {planted}, not {found}", file=sys.stderr)
+        print(f"{scene}: the {what} should be {planted}, not {found}", file=sys.stderr)
     return found == planted
 
 

@@ -7,6 +7,8 @@
 #include "tests/programs/support/scene.h"
 
 #include <err.h>
+#include <limits.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -233,6 +235,8 @@ static void make_objects(unsigned *seed) {
 }
 
 static void set_up(void) {
+    /* Else llvmpipe's calls cost mostly page faults, which come and go with the heap's layout. */
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
     unsigned seed = (unsigned)scene_told_number("TEST_SEED", 0) * 2654435761U;
     for (size_t i = 0; i < COUNT_OF(plants); i++) {
         plant = scene_is_told("TEST_PLANT", plants[i].name) ? &plants[i] : plant;
