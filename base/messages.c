@@ -19,6 +19,7 @@ struct entry {
     struct message message;
     bool has_key;
     uint64_t key; /* else a hash of the text */
+    size_t text_room;
     uint64_t seen_at_revision;
     uint64_t worded_at_revision;
 };
@@ -100,19 +101,26 @@ static struct entry *make_room(enum message_kind kind) {
 static void store(enum message_kind kind, bool has_key, uint64_t key, const char *text) {
     struct entry *entry = find(kind, has_key, key, text);
     bool is_new_text = !entry || (has_key && strcmp(entry->message.text, text) != 0);
-    char *copy = is_new_text ? strdup(text) : NULL;
-    if (!entry && copy && (entry = make_room(kind))) {
+    size_t size = strlen(text) + 1;
+    /* A folded message is reworded as its figures change, which should cost no allocation. */
+    size_t room = has_key ? size + size / 4 : size;
+    char *space = !entry || entry->text_room < size ? malloc(room) : NULL;
+    if (!entry && space && (entry = make_room(kind))) {
         struct message fresh = {kind, ++serials, .first_frame = current_frame,
                                 .text = entry->message.text};
         *entry = (struct entry){fresh, has_key, key};
     }
     if (!entry) {
-        free(copy);
+        free(space);
         return;
     }
-    if (copy) {
+    if (space) {
         free(entry->message.text);
-        entry->message.text = copy;
+        entry->message.text = space;
+        entry->text_room = room;
+    }
+    if (is_new_text && size <= entry->text_room) {
+        memcpy(entry->message.text, text, size);
         entry->worded_at_revision = revision + 1;
     }
     entry->message.count++;

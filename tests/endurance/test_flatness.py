@@ -41,7 +41,7 @@ def test_memory_objects_and_descriptors_stay_flat(frames, options, env):
     assert [len(set(count)) for count in counts] == [1, 1, 1], counts
 
 
-@pytest.mark.parametrize("mode", ["hidden", "compact"])
+@pytest.mark.parametrize("mode", ["hidden", "compact", "dashboard"])
 def test_a_steady_frame_allocates_nothing(mode):
     def count_allocations(frames):
         env = {"LD_PRELOAD": program("scarce_memory.so"), "TEST_COUNT_FILE": "count"}

@@ -20,6 +20,26 @@ TEST(repeats_fold_into_a_count) {
     message_list_finish(&list);
 }
 
+static void note_text(const struct message *message, bool is_reworded, void *text) {
+    assert_true(is_reworded);
+    *(const char **)text = message->text;
+}
+
+TEST(a_message_is_reworded_in_place_unless_it_outgrows_its_room) {
+    const char *before = NULL;
+    const char *after = NULL;
+    messages_clear();
+    messages_add_folded(MESSAGE_ADVICE, 7, "in frame 99");
+    uint64_t revision = messages_visit(0, note_text, &before);
+    messages_add_folded(MESSAGE_ADVICE, 7, "in frame 100");
+    revision = messages_visit(revision, note_text, &after);
+    assert_ptr_equal(before, after);
+    assert_string_equal(after, "in frame 100");
+    messages_add_folded(MESSAGE_ADVICE, 7, "in frame 100, and in many another");
+    messages_visit(revision, note_text, &after);
+    assert_string_equal(after, "in frame 100, and in many another");
+}
+
 TEST(a_flood_of_one_kind_is_bounded_and_spares_the_others) {
     struct message_list list = {0};
     messages_clear();
