@@ -31,29 +31,35 @@ bool handover_send(const struct options *options, char *const *earlier, size_t e
     return sent || FAIL(error, "cannot pass the options on: %s", strerror(errno));
 }
 
-static char *unpack_next(const char **cursor) {
-    char *colon;
-    size_t length = strtoul(*cursor, &colon, 10);
-    if (*colon != ':' || strnlen(colon + 1, length) < length) {
-        return NULL;
-    }
-    *cursor = colon + 1 + length;
-    return strndup(colon + 1, length);
+typedef ARRAY(char *) word_list;
+
+/* The list ends with NULL. */
+static bool unpack(const char *cursor, word_list *words, struct error *error) {
+    do {
+        char *colon;
+        size_t length = strtoul(cursor, &colon, 10);
+        if (*colon != ':' || strnlen(colon + 1, length) < length) {
+            return FAIL(error, "they are damaged");
+        }
+        char **word = ARRAY_PUSH(words);
+        if (!word || !(*word = strndup(colon + 1, length))) {
+            return FAIL(error, "out of memory");
+        }
+        cursor = colon + 1 + length;
+    } while (*cursor);
+    return ARRAY_PUSH(words) || FAIL(error, "out of memory");
 }
 
 void handover_receive(struct options *options) {
     static char *const no_arguments[] = {NULL};
-    static ARRAY(char *) words;
-    const char *cursor = getenv(VARIABLE);
-    char **word = NULL;
-    while (cursor && (word = ARRAY_PUSH(&words)) && (*word = unpack_next(&cursor))) {
-    }
-    struct error error = {"they are damaged"};
-    if (word && words.count > 1 && !*cursor &&
+    static word_list words;
+    const char *packed = getenv(VARIABLE);
+    struct error error;
+    if (packed && unpack(packed, &words, &error) &&
         options_parse(options, words.items + 1, words.items[0], &error)) {
         return;
     }
-    if (cursor) {
+    if (packed) {
         log_message("ignoring the options in " VARIABLE ": %s", error.text);
     }
     options_finish(options);

@@ -186,6 +186,9 @@ static struct object *find_or_add_surface(const struct binding_of_app *binding, 
     if (handle && !object) {
         struct surface *surface = binding->windowing->create_surface(binding->display, handle);
         object = add((struct object){binding->display, handle, .surface = surface});
+        if (!object) {
+            log_message("out of memory: no frame of this surface is seen until it is bound again");
+        }
     }
     return object;
 }

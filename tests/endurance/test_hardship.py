@@ -55,6 +55,14 @@ def test_a_texture_that_could_not_be_tracked_is_not_frozen():
     assert "lost track of a texture" in assert_unharmed("accumulates", options, setting_up)
 
 
+@pytest.mark.unsanitized
+def test_what_is_lost_for_want_of_memory_is_put_down_to_that():
+    said = assert_unharmed("accumulates", ["--mode", "hidden"], range(1, 21))
+    assert "ignoring the options in VHUD_OPTIONS: out of memory" in said
+    assert "damaged" not in said
+    assert "out of memory: no frame of this surface" in said
+
+
 def lose_display(display, *command):
     """It goes while the app rests before a swap, or as that frame freezes."""
     env = display.env | {
