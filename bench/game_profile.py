@@ -28,7 +28,8 @@ LONGEST_RUN_S = 900
 
 
 def play(app: App, *options: object) -> None:
-    with Pbuffer() if IS_PBUFFER else Wayland() as display:
+    display: Pbuffer | Wayland = Pbuffer() if IS_PBUFFER else Wayland()
+    with display:
         offline, env = sandbox(app, display)
         run(*offline, VHUD, *options, *shlex.split(app.command), env=env, timeout=LONGEST_RUN_S)
 
