@@ -26,5 +26,7 @@ for device in /host/sys/class/input/event*; do
     printf 'I:1\nE:ID_INPUT=1\nE:ID_INPUT_%s=1\n' $kind >"/host/run/udev/data/c$(cat "$device/dev")"
 done
 
+# The host's /tmp is read-only here.
+export VHUD_SOCKET_DIR=/run
 PATH=/usr/bin:/bin chroot /host /bin/sh -c 'cd /run/scratch && . ./command'
 poweroff -f
