@@ -131,7 +131,7 @@ def _exported(registry: Registry, policy: Policy) -> list[Command]:
     return [
         command
         for name, command in registry.commands.items()
-        if name in registry.core or policy[name].kind == "draw" or policy[name].is_tracked
+        if name in registry.core or policy[name].exports_aliases
     ]
 
 

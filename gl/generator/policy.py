@@ -12,7 +12,7 @@ CLASSES = ("unsupported", "getter", "once", "state", "write", "action", "draw", 
 REPLAYED_CLASSES = ("state", "write", "action", "shape")
 TRACKING_KEYS = ("unless", "before", "after", "result")
 RECORDING_KEYS = ("instead", "save", "skip", "then", "refuse")
-KEYS = (*TRACKING_KEYS, *RECORDING_KEYS, "shape")
+KEYS = (*TRACKING_KEYS, *RECORDING_KEYS, "shape", "export")
 
 
 class PolicyError(Exception):
@@ -32,6 +32,10 @@ class Rule:
     @property
     def is_tracked(self) -> bool:
         return any(key in self.code for key in TRACKING_KEYS)
+
+    @property
+    def exports_aliases(self) -> bool:
+        return self.kind == "draw" or self.is_tracked or "export" in self.code
 
     @property
     def is_recorded(self) -> bool:
