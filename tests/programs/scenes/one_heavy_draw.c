@@ -4,13 +4,7 @@
 static GLuint heavy;
 
 static void set_up(void) {
-    heavy = paint_program(NULL,
-                          "varying vec2 place;\n"
-                          "void main() {\n"
-                          "    vec2 p = place;\n"
-                          "    for (int i = 0; i < 120; i++) { p = sin(p.yx * 2.7 + p); }\n"
-                          "    gl_FragColor = vec4(p, 0.0, 1.0);\n"
-                          "}");
+    heavy = paint_costly_program(120);
 }
 
 static void draw(int frame) {

@@ -1,6 +1,7 @@
 #include "tests/programs/support/paint.h"
 
 #include <err.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -55,6 +56,19 @@ GLuint paint_program(const char *vertex, const char *fragment) {
                  fragment ? fragment
                           : "uniform vec3 ink; void main() { gl_FragColor = vec4(ink, 1.0); }");
     return paint_link(program);
+}
+
+GLuint paint_costly_program(int turns) {
+    char source[256];
+    snprintf(source, sizeof source,
+             "varying vec2 place;\n"
+             "void main() {\n"
+             "    vec2 p = place;\n"
+             "    for (int i = 0; i < %d; i++) { p = sin(p.yx * 2.7 + p); }\n"
+             "    gl_FragColor = vec4(p, 0.0, 1.0);\n"
+             "}",
+             turns);
+    return paint_program(NULL, source);
 }
 
 void paint_bind_square(void) {

@@ -30,6 +30,8 @@ void paint_bind_square(void);
 
 /* GLSL ES 1.00, unless the source names its version. Either may be NULL. Exits on failure. */
 GLuint paint_program(const char *vertex, const char *fragment);
+/* Its fragment shader goes that many times round a loop. */
+GLuint paint_costly_program(int turns);
 void paint_attach(GLuint program, GLenum stage, const char *source);
 GLuint paint_link(GLuint program);
 
