@@ -6,6 +6,7 @@ import signal
 from pathlib import Path
 
 import pytest
+from rig import gpu
 from rig.paths import VHUD, program
 from rig.processes import Running, assert_undisturbed, read_log, run, vhud
 from rig.recordings import Recording, exported
@@ -30,8 +31,8 @@ def test_a_recording_holds_what_the_log_does():
     assert len(rows) == 12
     for row, logged in zip(rows, read_log("log.csv")):
         assert list(row)[: len(logged)] == list(logged)
-        # The log has a late result in the frame that read it, and a recording in its own frame.
-        prompt = [name for name in logged if not name.startswith("gpu_")]
+        # A GPU's results come late. The log has one in the frame that read it, not in its own.
+        prompt = [name for name in logged if not (gpu.IS_ON and name.startswith("gpu_"))]
         assert [row[name] for name in prompt] == [logged[name] for name in prompt]
 
 

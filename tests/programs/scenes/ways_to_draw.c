@@ -51,7 +51,9 @@ static const char *draw_in_way(int way) {
         SCENE_EXTENSION(glMultiDrawElementsEXT)(GL_TRIANGLE_STRIP, counts, SHORTS, offsets, 3);
         SCENE_EXTENSION(glDrawElementsBaseVertexOES)(GL_TRIANGLES, 3, SHORTS, NULL, 0);
         /* NVIDIA's GLES lacks one of these. */
-        glGetError();
+        if (scene_is_told("TEST_GPU", "1")) {
+            glGetError();
+        }
         return "3 19";
     case 7:
         glDrawArraysIndirect(GL_TRIANGLES, NULL);
