@@ -14,64 +14,19 @@ entries_generated = custom_target(
   depend_files: [gl_generator_modules, gl_notes],
 )
 
+inject_sources = []
+subdir('clock')
+subdir('input')
+subdir('session')
+subdir('windowing')
+
 inject_lib = static_library(
   'inject',
-  'clock/app_clock.c',
+  inject_sources,
   'control/client.c',
   'control/request.c',
   'control/server.c',
   'control/status.c',
-  'input/keyboard.c',
-  'input/keymap.c',
-  'input/libinput.c',
-  'input/pointer.c',
-  'input/route.c',
-  'input/runs.c',
-  'input/wayland.c',
-  'input/wayland_filter.c',
-  'input/wayland_library.c',
-  'input/wayland_proxies.c',
-  'input/wayland_seat.c',
-  'input/x11.c',
-  'input/x11_events.c',
-  'input/x11_library.c',
-  'input/x11_window.c',
-  'input/xlib.c',
-  'input/xlib_filter.c',
-  'session/capture.c',
-  'session/clicks.c',
-  'session/commands.c',
-  'session/console.c',
-  'session/damage.c',
-  'session/diagnosing.c',
-  'session/editing.c',
-  'session/ending.c',
-  'session/frozen.c',
-  'session/hold.c',
-  'session/journaling.c',
-  'session/listening.c',
-  'session/metering.c',
-  'session/offscreen.c',
-  'session/output_name.c',
-  'session/overlay.c',
-  'session/polling.c',
-  'session/profiling.c',
-  'session/queue.c',
-  'session/remote.c',
-  'session/reply.c',
-  'session/sampling.c',
-  'session/saving.c',
-  'session/screen.c',
-  'session/session.c',
-  'session/signals.c',
-  'session/stepping.c',
-  'session/surface.c',
-  'session/viewing.c',
-  'session/watch.c',
-  'windowing/egl.c',
-  'windowing/glx.c',
-  'windowing/kms.c',
-  'windowing/objects.c',
   dependencies: [gl_api, system_headers],
   kwargs: part_options,
 )
@@ -88,21 +43,23 @@ all_parts = [
   base_lib,
 ]
 
+hook_sources = []
+subdir('hooks/clock')
+subdir('hooks/input')
+
 hooks_lib = static_library(
   'hooks',
+  hook_sources,
   'hooks/api.c',
-  'hooks/clock.c',
-  'hooks/deadlines.c',
   'hooks/dispatch.c',
   'hooks/dlsym.c',
   'hooks/egl.c',
   'hooks/exit.c',
   'hooks/frame_end.c',
-  'hooks/futex.c',
   'hooks/glx.c',
   'hooks/namesakes.c',
+  'hooks/syscall.c',
   'hooks/tables.c',
-  'hooks/wayland.c',
   dependencies: [gl_api, system_headers],
   kwargs: part_options,
 )

@@ -191,6 +191,8 @@ const struct setting setting_table[] = {
      CHOICE(record_exact, switches)},
     {"record_calls", "count and time each GL function in them", "off",
      CHOICE(record_calls, switches)},
+    {"record_arguments", "keep the app's arguments in them", "off",
+     CHOICE(record_arguments, switches)},
     {"flight_seconds", "how far the flight recorder reaches back", "30",
      NUMBER(flight_seconds, 0, 3600)},
     {"flight_mib", "the most memory that it may take", "4", NUMBER(flight_mib, 0.1, 1024)},

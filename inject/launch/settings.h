@@ -44,8 +44,9 @@ struct settings {
     int units;                     /* enum units_setting */
     int statistics;                /* enum statistics_setting */
     double freeze_budget_mib;
-    int record_exact; /* these four are 0 or 1 */
+    int record_exact; /* these five are 0 or 1 */
     int record_calls;
+    int record_arguments;
     int control;
     int composite;
     double flight_seconds;

@@ -12,7 +12,6 @@
 #include "inject/control/server.h"
 #include "inject/input/keyboard.h"
 #include "inject/launch/handover.h"
-#include "inject/launch/ticket.h"
 #include "inject/session/clicks.h"
 #include "inject/session/commands.h"
 #include "inject/session/console.h"
@@ -23,8 +22,8 @@
 #include "inject/session/journaling.h"
 #include "inject/session/listening.h"
 #include "inject/session/metering.h"
-#include "inject/session/output_name.h"
 #include "inject/session/polling.h"
+#include "inject/session/process.h"
 #include "inject/session/queue.h"
 #include "inject/session/remote.h"
 #include "inject/session/reply.h"
@@ -119,20 +118,7 @@ void session_run_requests(void) {
 
 /* Not at the start: many a process makes a context only to ask it what it can do. */
 static void become_renderer(void) {
-    /* A forked child has its parent's log open, and is not the first either. */
-    frame_log_close(&session.log);
-    if (session.pid) {
-        journal_disown(&session.journaling.journal);
-        session.journaling.has_begun_range = false;
-    }
-    session.is_first_renderer = !session.pid && ticket_take();
-    session.pid = getpid();
-    if (session.options.log_path) {
-        struct output_name name =
-            output_name_resolve(session.options.log_path, session.is_first_renderer);
-        frame_log_open(&session.log, name.path);
-    }
-    journaling_follow_range(&session);
+    process_become_renderer(&session);
     if (session.options.settings.control) {
         server_start(attend_to_requests);
     }

@@ -2,6 +2,7 @@ gles = dependency('glesv2')
 gl_headers = gles.partial_dependency(compile_args: true)
 x11 = dependency('x11')
 modules_path = '$ORIGIN:$ORIGIN/../../demo'
+modules_path_from_subfolder = '$ORIGIN:$ORIGIN/..:$ORIGIN/../../../demo'
 
 support_dep = declare_dependency(
   link_with: static_library(
@@ -163,3 +164,10 @@ null_driver = shared_library(
 )
 executable('times_calls', 'timing/times_calls.c', dependencies: gl_headers, link_with: null_driver)
 executable('takes_turns', 'timing/takes_turns.c', dependencies: support_dep, build_rpath: modules_path)
+
+subdir('clock')
+subdir('ending')
+subdir('events')
+subdir('hazards')
+subdir('replay')
+subdir('threads')

@@ -1,6 +1,8 @@
 /* libstdc++'s futures and Rust's locks wait on futexes through syscall(), with absolute times. */
+#include "inject/hooks/clock/futex.h"
+
 #include "inject/clock/app_clock.h"
-#include "inject/hooks/trampoline.h"
+#include "inject/hooks/export.h"
 
 #include <errno.h>
 #include <linux/futex.h>
@@ -18,12 +20,9 @@ static long wait_on_futex(long number, int *word, int operation, int value,
     return result;
 }
 
-TRAMPOLINE(syscall, route_syscall);
-
-void *route_syscall(void *const *arguments, const void *caller) {
-    (void)caller;
+void *futex_find_hook(void *const *arguments) {
     bool is_timed_wait = (long)arguments[0] == SYS_futex &&
                          ((long)arguments[2] & FUTEX_CMD_MASK & 0xffff) == FUTEX_WAIT_BITSET &&
                          arguments[4];
-    return is_timed_wait ? (void *)wait_on_futex : (void *)NEXT(syscall);
+    return is_timed_wait ? (void *)wait_on_futex : NULL;
 }

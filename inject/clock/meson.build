@@ -1,0 +1,3 @@
+inject_sources += files(
+  'app_clock.c',
+)

@@ -1,0 +1,5 @@
+hook_sources += files(
+  'deadlines.c',
+  'futex.c',
+  'reading.c',
+)

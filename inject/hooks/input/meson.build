@@ -1,0 +1,3 @@
+hook_sources += files(
+  'wayland.c',
+)

@@ -1,0 +1,13 @@
+/* syscall(). Its arguments are variadic, so those that vhud has no stake in pass by untouched. */
+#include "inject/hooks/clock/futex.h"
+#include "inject/hooks/trampoline.h"
+
+#include <unistd.h>
+
+TRAMPOLINE(syscall, route_syscall);
+
+void *route_syscall(void *const *arguments, const void *caller) {
+    (void)caller;
+    void *hook = futex_find_hook(arguments);
+    return hook ? hook : (void *)NEXT(syscall);
+}

@@ -1,0 +1,7 @@
+/* This process's part among those that one launch starts. */
+#pragma once
+
+#include "inject/session/state.h"
+
+/* At its first frame. Finds out whether it is the first renderer, and opens its outputs. */
+void process_become_renderer(struct session *session);

@@ -1,0 +1,6 @@
+inject_sources += files(
+  'egl.c',
+  'glx.c',
+  'kms.c',
+  'objects.c',
+)

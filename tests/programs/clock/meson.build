@@ -1,0 +1,1 @@
+# Apps that read clocks and wait.

@@ -1,0 +1,1 @@
+# Apps with exit handlers, children and files.

@@ -1,0 +1,1 @@
+# Apps that handle their window's events.

@@ -1,0 +1,1 @@
+# Apps with draws that vhud must leave alone.

@@ -1,0 +1,1 @@
+# Apps with frames that are hard to replay.

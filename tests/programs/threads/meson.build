@@ -1,0 +1,1 @@
+# Apps with demands on their threads.
