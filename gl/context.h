@@ -9,7 +9,8 @@
 #include <pthread.h>
 
 enum {
-    GL_STAND_IN_COUNT = 6
+    GL_STAND_IN_COUNT = 6,
+    GL_KNOWN_STORES = 256,
 };
 
 /* See gl/lodgers.h */
@@ -51,7 +52,9 @@ struct gl_context {
     bool is_llvmpipe;
     GLsync last_fence; /* see gl/wait.c */
     bool restarts_primitives;
+    bool uses_feedback;
     bool has_begun_feedback;
+    bool renders_conditionally;
     bool reports_no_errors; /* KHR_no_error: a failing call is undefined behaviour */
     GLenum held_errors[8];  /* the app's errors, read early; see gl/guard.h */
     size_t held_error_count;
@@ -71,6 +74,13 @@ struct gl_context {
     GLuint stand_ins[GL_STAND_IN_COUNT];    /* see gl/stand_ins.h */
     struct gl_mip_charts *mip_charts;       /* see gl/mip_charts.c */
     struct gl_sampler_cache *sampler_cache; /* see gl/samplers.c */
+
+    /* See gl/shader_stores.c */
+    struct gl_known_stores {
+        GLuint program;
+        unsigned program_changes;
+        bool may_store;
+    } known_stores[GL_KNOWN_STORES];
 
     /* See gl/shape.h */
     struct {

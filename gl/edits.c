@@ -1,6 +1,7 @@
 #include "gl/edits.h"
 
 #include "gl/context.h"
+#include "gl/hazards.h"
 #include "gl/track.h"
 
 #include <stdlib.h>
@@ -118,7 +119,7 @@ static struct built *find_built(void) {
 
 struct gl_edit_use gl_edit_begin(void) {
     struct gl_edit_use use = {0};
-    if (gl_edits_exist() && gl_twin_is_possible()) {
+    if (gl_edits_exist() && !gl_hazards(GL_HAZARDS_OF_REBINDING)) {
         struct gl_guard guard = gl_guard_begin();
         struct built *built = find_built();
         use.is_used = built && gl_twin_use(&built->twin, &use.app_program);

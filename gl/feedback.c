@@ -1,9 +1,11 @@
 #include "gl/feedback.h"
 
 #include "gl/context.h"
+#include "gl/hazards.h"
 
 void gl_feedback_note(bool has_begun) {
     if (gl_current) {
+        gl_current->uses_feedback = true;
         gl_current->has_begun_feedback = has_begun;
     }
 }
@@ -13,8 +15,7 @@ struct gl_feedback_pause gl_feedback_pause(void) {
         return (struct gl_feedback_pause){0};
     }
     struct gl_feedback_pause pause = {.is_guarded = true, .guard = gl_guard_begin()};
-    pause.has_paused = gl_get_integer(GL_TRANSFORM_FEEDBACK_ACTIVE) &&
-                       !gl_get_integer(GL_TRANSFORM_FEEDBACK_PAUSED);
+    pause.has_paused = gl_has(GL_FEATURE_FEEDBACK_OBJECTS) && gl_hazards(GL_HAZARD_FEEDBACK);
     if (pause.has_paused) {
         gl_PauseTransformFeedback();
     }

@@ -9,6 +9,8 @@ enum gl_habit {
      */
     GL_HABIT_ODD_STATE = 1 << 0,
     GL_HABIT_QUERIES = 1 << 1,
+    GL_HABIT_RENDER_MODE = 1 << 2,
+    GL_HABIT_UNKNOWN_COMMAND = 1 << 3,
 };
 
 extern atomic_uint gl_habits;

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "gl/context.h"
+#include "gl/track.h"
 
 #define TEXTURE_POINT(name, feature)                                                               \
     { GL_OBJECT_TEXTURE, GL_TEXTURE_##name, GL_TEXTURE_BINDING_##name, GL_FEATURE_##feature }
@@ -181,4 +182,27 @@ GLuint gl_program_for_stage(GLenum stage) {
         gl_GetProgramPipelineiv(pipeline, stage, &program);
     }
     return (GLuint)program;
+}
+
+GLuint gl_program_at(size_t stage) {
+    static const enum gl_feature needs[GL_DRAW_STAGES] = {
+        [1] = GL_FEATURE_TESSELLATION, [2] = GL_FEATURE_TESSELLATION, [3] = GL_FEATURE_GEOMETRY};
+    return gl_has(needs[stage]) ? gl_program_for_stage(gl_shader_stages[stage]) : 0;
+}
+
+size_t gl_draw_programs(GLuint *programs) {
+    programs[0] = gl_bound_name(GL_OBJECT_PROGRAM, GL_NONE);
+    if (programs[0] || !gl_bound_name(GL_OBJECT_PIPELINE, GL_NONE)) {
+        return programs[0] != 0;
+    }
+    size_t count = 0;
+    for (size_t stage = 0; stage < GL_DRAW_STAGES; stage++) {
+        GLuint program = gl_program_at(stage);
+        for (size_t i = 0; i < count; i++) {
+            program = programs[i] == program ? 0 : program;
+        }
+        programs[count] = program;
+        count += program != 0;
+    }
+    return count;
 }

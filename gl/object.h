@@ -59,3 +59,14 @@ void gl_object_describe(struct gl_object object, char *text, size_t size);
 
 /* The program that supplies `stage`, directly or through a pipeline; 0 for none. */
 GLuint gl_program_for_stage(GLenum stage);
+
+enum {
+    GL_DRAW_STAGES = 5, /* the first of gl_shader_stages */
+    GL_FRAGMENT_STAGE = GL_DRAW_STAGES - 1,
+};
+
+/* As gl_program_for_stage, by the stage's number; 0 too for one that the context lacks. */
+GLuint gl_program_at(size_t stage);
+
+/* The next draw's programs, each once. Fills in up to GL_DRAW_STAGES, and returns how many. */
+size_t gl_draw_programs(GLuint *programs);

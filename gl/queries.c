@@ -18,6 +18,7 @@ static const struct {
     {GL_ANY_SAMPLES_PASSED_CONSERVATIVE, GL_FEATURE_OCCLUSION},
     {GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, GL_FEATURE_ES3, true},
     {GL_PRIMITIVES_GENERATED, GL_FEATURE_ES3, true},
+    {GL_TRANSFORM_FEEDBACK_OVERFLOW, GL_FEATURE_DESKTOP3},
     {GL_VERTICES_SUBMITTED, GL_FEATURE_DESKTOP3},
     {GL_PRIMITIVES_SUBMITTED, GL_FEATURE_DESKTOP3},
     {GL_VERTEX_SHADER_INVOCATIONS, GL_FEATURE_DESKTOP3},
@@ -34,6 +35,7 @@ static const struct {
 /* Asking about a target that the context lacks only raises an error, which is dropped. */
 bool gl_counting_query_is_open(void) {
     bool has_streams = gl_has(GL_FEATURE_DESKTOP) && gl_current->features.version >= 40;
+    struct gl_guard guard = gl_guard_begin();
     GLint query = 0;
     for (size_t i = 0; !query && i < COUNT_OF(counting); i++) {
         if (gl_has(counting[i].feature)) {
@@ -46,6 +48,7 @@ bool gl_counting_query_is_open(void) {
         }
     }
     gl_guard_failed();
+    gl_guard_end(guard);
     return query != 0;
 }
 

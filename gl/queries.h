@@ -1,4 +1,4 @@
-/* The app's queries, which would count a draw of vhud's own. Call inside a guard. */
+/* The app's queries, which would count a draw of vhud's own. For gl/hazards.c. */
 #pragma once
 
 #include <stdbool.h>

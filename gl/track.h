@@ -49,6 +49,9 @@ extern const GLenum gl_shader_stages[6];
 /* A copy to be freed, or NULL if the program has no such stage or came without source. */
 char *gl_program_source(GLuint program, GLenum stage);
 
+/* Whether it came from sources that certainly write to no storage buffer or image. */
+bool gl_program_only_reads(GLuint program);
+
 /* For contexts that cannot read buffers back. False if the range is not known. */
 bool gl_buffer_shadow_read(GLuint buffer, size_t offset, size_t size, void *data);
 

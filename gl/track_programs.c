@@ -1,4 +1,5 @@
 #include "gl/context.h"
+#include "gl/shader_stores.h"
 #include "gl/tracked.h"
 
 #include <stdlib.h>
@@ -41,18 +42,22 @@ void gl_track_link(GLuint program) {
     if (!tracked) {
         return;
     }
+    /* A full list may have left shaders out. */
+    tracked->only_reads = count < (GLsizei)COUNT_OF(shaders);
     for (GLsizei i = 0; i < count; i++) {
         GLint stage = 0;
         gl_GetShaderiv(shaders[i], GL_SHADER_TYPE, &stage);
         char **slot = &tracked->sources[stage_index((GLenum)stage)];
         free(*slot);
         *slot = read_source(shaders[i]);
+        tracked->only_reads &= *slot && gl_source_only_reads(*slot);
     }
     gl_tracked_unlock();
 }
 
 void gl_track_single_stage(GLuint program, GLenum stage, GLsizei count,
                            const GLchar *const *parts) {
+    gl_track_delete(GL_OBJECT_PROGRAM, 1, &program);
     struct gl_tracked *tracked =
         program ? gl_tracked_lock((struct gl_object){GL_OBJECT_PROGRAM, program}, true) : NULL;
     if (tracked) {
@@ -62,6 +67,7 @@ void gl_track_single_stage(GLuint program, GLenum stage, GLsizei count,
         }
         free(tracked->sources[stage_index(stage)]);
         tracked->sources[stage_index(stage)] = source.data;
+        tracked->only_reads = source.data && gl_source_only_reads(source.data);
         gl_tracked_unlock();
     }
 }
@@ -76,6 +82,17 @@ char *gl_program_source(GLuint program, GLenum stage) {
     char *copy = source ? strdup(source) : NULL;
     gl_tracked_unlock();
     return copy;
+}
+
+bool gl_program_only_reads(GLuint program) {
+    const struct gl_tracked *tracked =
+        gl_tracked_lock((struct gl_object){GL_OBJECT_PROGRAM, program, GL_NONE}, false);
+    if (!tracked) {
+        return false;
+    }
+    bool only_reads = tracked->only_reads;
+    gl_tracked_unlock();
+    return only_reads;
 }
 
 void gl_track_subroutines(void) {

@@ -11,6 +11,7 @@ struct gl_tracked {
     size_t mapped_offset;
     size_t mapped_size;
     char *sources[COUNT_OF(gl_shader_stages)];
+    bool only_reads;
 };
 
 /* The object's entry with its share group locked, or NULL with nothing locked. */

@@ -2,28 +2,21 @@
 
 #include "gl/context.h"
 #include "gl/guard.h"
+#include "gl/hazards.h"
 #include "gl/program.h"
 #include "gl/track.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
-
 enum {
     NAME_SIZE = 1024
 };
 
-static GLuint program_of(size_t stage) {
-    static const enum gl_feature needs[GL_DRAW_STAGES] = {
-        [1] = GL_FEATURE_TESSELLATION, [2] = GL_FEATURE_TESSELLATION, [3] = GL_FEATURE_GEOMETRY};
-    return gl_has(needs[stage]) ? gl_program_for_stage(gl_shader_stages[stage]) : 0;
-}
-
 GLuint gl_program_first_at(size_t stage) {
-    GLuint program = program_of(stage);
+    GLuint program = gl_program_at(stage);
     for (size_t earlier = 0; earlier < stage; earlier++) {
-        program = program_of(earlier) == program ? 0 : program;
+        program = gl_program_at(earlier) == program ? 0 : program;
     }
     return program;
 }
@@ -31,7 +24,7 @@ GLuint gl_program_first_at(size_t stage) {
 bool gl_sources_read(struct gl_sources *sources) {
     bool has_any = false;
     for (size_t stage = 0; stage < GL_DRAW_STAGES; stage++) {
-        sources->of_stage[stage] = gl_program_source(program_of(stage), gl_shader_stages[stage]);
+        sources->of_stage[stage] = gl_program_source(gl_program_at(stage), gl_shader_stages[stage]);
         has_any |= sources->of_stage[stage] != NULL;
     }
     return has_any;
@@ -66,13 +59,13 @@ void gl_sources_finish(struct gl_sources *sources) {
 uint64_t gl_programs_id(void) {
     GLuint programs[GL_DRAW_STAGES];
     for (size_t stage = 0; stage < GL_DRAW_STAGES; stage++) {
-        programs[stage] = program_of(stage);
+        programs[stage] = gl_program_at(stage);
     }
     return id_hash(0, programs, sizeof programs);
 }
 
 static void copy_attribute_locations(GLuint twin, GLuint program) {
-    GLint count = gl_program_integer(program, GL_ACTIVE_ATTRIBUTES);
+    GLint count = program ? gl_program_integer(program, GL_ACTIVE_ATTRIBUTES) : 0;
     for (GLint i = 0; i < count; i++) {
         char name[NAME_SIZE] = "";
         gl_GetActiveAttrib(program, (GLuint)i, sizeof name, NULL, &(GLint){0}, &(GLenum){0}, name);
@@ -85,9 +78,9 @@ static void copy_attribute_locations(GLuint twin, GLuint program) {
 
 /* Before GL 4.3 outputs cannot be listed, so every name that may end a declaration is tried. */
 static void copy_output_locations(GLuint twin, GLuint program, const char *source) {
-    while (*(source += strcspn(source, NAME_LETTERS))) {
+    while (*(source += strcspn(source, GL_NAME_LETTERS))) {
         char name[NAME_SIZE];
-        size_t length = strspn(source, NAME_LETTERS);
+        size_t length = strspn(source, GL_NAME_LETTERS);
         text_format(name, sizeof name, "%.*s", (int)length, source);
         source += length;
         source += strspn(source, " \t");
@@ -116,9 +109,9 @@ static bool find_shared_uniforms(struct gl_twin *twin, GLuint app_program) {
 bool gl_twin_build(struct gl_twin *twin, const struct gl_sources *sources, struct error *error) {
     *twin = (struct gl_twin){gl_CreateProgram()};
     const char *fragment = sources->of_stage[GL_FRAGMENT_STAGE];
-    copy_attribute_locations(twin->program, program_of(0));
-    if (fragment && gl_has(GL_FEATURE_DESKTOP3)) {
-        copy_output_locations(twin->program, program_of(GL_FRAGMENT_STAGE), fragment);
+    copy_attribute_locations(twin->program, gl_program_at(0));
+    if (fragment && gl_program_at(GL_FRAGMENT_STAGE) && gl_has(GL_FEATURE_DESKTOP3)) {
+        copy_output_locations(twin->program, gl_program_at(GL_FRAGMENT_STAGE), fragment);
     }
     bool is_built = true;
     for (size_t stage = 0; is_built && stage < GL_DRAW_STAGES; stage++) {
@@ -163,16 +156,9 @@ static void copy_storage_bindings(GLuint twin, GLuint program) {
     }
 }
 
-/* Active transform feedback holds on to its program, and a deleted one would not come back. */
-static bool may_leave(GLuint program) {
-    bool is_feeding_back = gl_has(GL_FEATURE_ES3) && gl_get_integer(GL_TRANSFORM_FEEDBACK_ACTIVE) &&
-                           !gl_get_integer(GL_TRANSFORM_FEEDBACK_PAUSED);
-    return !is_feeding_back && !(program && gl_program_integer(program, GL_DELETE_STATUS));
-}
-
 bool gl_twin_use(struct gl_twin *twin, GLuint *app_program) {
     *app_program = gl_bound_name(GL_OBJECT_PROGRAM, GL_NONE);
-    if (!twin->program || !may_leave(*app_program)) {
+    if (!twin->program || gl_hazards(GL_HAZARDS_OF_REBINDING)) {
         return false;
     }
     for (size_t stage = 0; stage < GL_DRAW_STAGES; stage++) {
@@ -229,7 +215,7 @@ static void build_flat(struct gl_twin *twin, bool is_hatched) {
     struct error ignored; /* the caller does without */
     bool has_sources = gl_sources_read(&sources);
     const char *vertex = sources.of_stage[0];
-    bool is_fixed = gl_has(GL_FEATURE_FIXED_FUNCTION) && (has_sources || !program_of(0));
+    bool is_fixed = gl_has(GL_FEATURE_FIXED_FUNCTION) && (has_sources || !gl_program_at(0));
     free(sources.of_stage[GL_FRAGMENT_STAGE]);
     sources.of_stage[GL_FRAGMENT_STAGE] = flat_source_beside(vertex ? vertex : "", is_hatched);
     if ((vertex || is_fixed) && gl_twin_build(twin, &sources, &ignored)) {
@@ -238,16 +224,14 @@ static void build_flat(struct gl_twin *twin, bool is_hatched) {
     gl_sources_finish(&sources);
 }
 
-bool gl_twin_is_possible(void) {
-    return gl_has(GL_FEATURE_BASELINE) && !gl_current->reports_no_errors &&
-           !gl_current->uses_subroutines;
-}
-
 bool gl_twin_use_flat(GLuint *app_program) {
     return gl_twin_use_ink((GLfloat[4]){0.5F, 0.5F, 0.5F, 0.5F}, false, app_program);
 }
 
 bool gl_twin_use_ink(const GLfloat *rgba, bool is_hatched, GLuint *app_program) {
+    if (gl_hazards(GL_HAZARDS_OF_REBINDING)) {
+        return false;
+    }
     struct gl_guard guard = gl_guard_begin();
     bool is_new;
     uint64_t key = gl_programs_id() + gl_current->share_group->program_changes;

@@ -2,12 +2,8 @@
 #pragma once
 
 #include "base/error.h"
+#include "gl/object.h"
 #include "gl/uniforms.h"
-
-enum {
-    GL_DRAW_STAGES = 5, /* the first of gl_shader_stages */
-    GL_FRAGMENT_STAGE = GL_DRAW_STAGES - 1,
-};
 
 /* Owned, and NULL for a stage that is absent or came without source. */
 struct gl_sources {
@@ -50,12 +46,10 @@ bool gl_twin_use(struct gl_twin *twin, GLuint *app_program);
 /* Deletes the program too, unless `is_context_gone`. */
 void gl_twin_finish(struct gl_twin *twin, bool is_context_gone);
 
-/* Whether the context lets vhud try a program of its own, and then go back to the app's. */
-bool gl_twin_is_possible(void);
-
 /*
- * As gl_twin_use, with a fragment shader that only writes one colour, or grey. Needs no guard.
- * Hatching fills one diagonal stripe in four, and the alpha says which, from 0.
+ * As gl_twin_use, with a fragment shader that only writes one colour, or grey. Needs no guard,
+ * and asks for the hazards first. Hatching fills one diagonal stripe in four, and the alpha says
+ * which, from 0.
  */
 bool gl_twin_use_ink(const GLfloat *rgba, bool is_hatched, GLuint *app_program);
 bool gl_twin_use_flat(GLuint *app_program);

@@ -4,6 +4,8 @@
 #include "base/array.h"
 #include "gl/driver.h"
 
+#define GL_NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
 struct gl_uniform_type {
     GLenum type;
     const char *glsl;

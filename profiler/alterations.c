@@ -118,7 +118,7 @@ static void begin_ink(struct alterations *it) {
         is_hatched = is_see_through();
         inks_of_program(rgba, is_hatched);
     }
-    it->is_flat = gl_twin_is_possible() && gl_twin_use_ink(rgba, is_hatched, &it->app_program);
+    it->is_flat = gl_twin_use_ink(rgba, is_hatched, &it->app_program);
     if (!it->is_flat && (it->experiments & (BIT(OVERDRAW) | BIT(SHADER_MAP)))) {
         picture_note_uncolored();
     }

@@ -2,6 +2,7 @@
 
 #include "frame_debugger/probe/wires.h"
 #include "gl/context.h"
+#include "gl/hazards.h"
 #include "gl/lists.h"
 #include "profiler/picture/passes.h"
 
@@ -79,7 +80,7 @@ void override_end(const struct override *override) {
 /* Transform feedback would record the lines. */
 static bool draw_as_lines(const struct override *override, const struct gl_draw *draw) {
     if (!override->altered.needs_lines || !draw || gl_draw_triangles(draw, false) == 0 ||
-        (gl_has(GL_FEATURE_ES3) && gl_get_integer(GL_TRANSFORM_FEEDBACK_ACTIVE))) {
+        gl_hazards(GL_HAZARD_FEEDBACK | GL_HAZARD_PAUSED_FEEDBACK)) {
         return false;
     }
     struct gl_guard guard = gl_guard_begin();

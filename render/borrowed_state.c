@@ -3,10 +3,7 @@
 #include "base/array.h"
 #include "gl/context.h"
 #include "gl/guard.h"
-#include "gl/habits.h"
-#include "gl/object.h"
-#include "gl/queries.h"
-#include "gl/uniforms.h"
+#include "gl/hazards.h"
 
 static const struct {
     GLenum name;
@@ -37,19 +34,6 @@ static const struct {
     {GL_CLIP_DISTANCE6, GL_FEATURE_CLIP_DISTANCE},
     {GL_CLIP_DISTANCE7, GL_FEATURE_CLIP_DISTANCE},
 };
-
-static bool has_side_effects(void) {
-    return gl_get_integer(GL_TRANSFORM_FEEDBACK_ACTIVE) ||
-           (gl_has_habit(GL_HABIT_QUERIES) && gl_counting_query_is_open()) ||
-           (gl_has(GL_FEATURE_PIXEL_LOCAL_STORAGE) &&
-            gl_IsEnabled(GL_SHADER_PIXEL_LOCAL_STORAGE_EXT));
-}
-
-/* One that was deleted, or has since failed to link, works only for as long as it stays in use. */
-static bool can_use_again(GLuint program) {
-    return !program || (!gl_program_integer(program, GL_DELETE_STATUS) &&
-                        gl_program_integer(program, GL_LINK_STATUS));
-}
 
 static bool fills_polygons(void) {
     GLint modes[2] = {GL_FILL, GL_FILL};
@@ -105,7 +89,7 @@ bool borrowed_state_take(struct borrowed_state *state) {
         .framebuffer = gl_get_integer(GL_DRAW_FRAMEBUFFER_BINDING),
         .unit = gl_get_integer(GL_ACTIVE_TEXTURE),
     };
-    if (has_side_effects() || !can_use_again((GLuint)state->program) || !fills_polygons() ||
+    if (gl_hazards(GL_HAZARDS_OF_DRAWING) || !fills_polygons() ||
         gl_get_integer(GL_PIXEL_UNPACK_BUFFER_BINDING) || gl_guard_failed()) {
         return false;
     }

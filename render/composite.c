@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "gl/guard.h"
-#include "gl/habits.h"
+#include "gl/hazards.h"
 #include "gl/lodgers.h"
 #include "gl/program.h"
 #include "gl/unpack.h"
@@ -32,8 +32,7 @@ static const char fragment_source[] =
 bool composite_suits_context(void) {
     const struct gl_context *context = gl_current;
     return context && context->features.version >= (context->features.is_es ? 30 : 33) &&
-           !context->reports_no_errors && !context->uses_subroutines && !context->shape.is_open &&
-           !context->compiling.mode && !gl_has_habit(GL_HABIT_ODD_STATE);
+           !gl_hazards(GL_HAZARDS_OF_CALLS | GL_HAZARD_SUBROUTINES | GL_HAZARD_UNSAVED_STATE);
 }
 
 bool composite_is_cold(void) {

@@ -1,7 +1,7 @@
 #include "inject/hooks/dispatch.h"
 
 #include "frame_debugger/recorder.h"
-#include "gl/habits.h"
+#include "gl/hazards.h"
 #include "gl/lists.h"
 #include "gl/names.h"
 #include "inject/hooks/frame_end.h"
@@ -44,7 +44,7 @@ gl_function dispatch_onward(enum gl_id id) {
 
 static gl_function find_function(enum gl_id id) {
     if (gl_commands[id].kind == GL_CLASS_UNSUPPORTED) {
-        gl_note_habit(GL_HABIT_ODD_STATE);
+        gl_hazards_note_unsupported(id);
     }
     gl_function recorded = watch_call(id);
     gl_function own = dispatch_draw_function(id);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gl/habits.h"
+#include "gl/hazards.h"
 #include "gl/lists.h"
 #include "gl/lodgers.h"
 #include "gl/stand_ins.h"

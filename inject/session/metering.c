@@ -1,12 +1,12 @@
 #include "inject/session/metering.h"
 
 #include "base/real_time.h"
+#include "gl/hazards.h"
 #include "gl/wait.h"
 #include "inject/session/diagnosing.h"
 #include "inject/session/watch.h"
 #include "profiler/journal/threads.h"
 #include "profiler/live/call_clock.h"
-#include "profiler/live/probe.h"
 #include "profiler/usage/usage.h"
 
 enum {
@@ -122,7 +122,7 @@ static void read_gpu(struct meter *meter, struct usage *usage, struct sample *sa
     bool is_whole = usage->draws >= sample->tally.counts[TALLY_DRAWS];
     statistics_end_frame(&usage->statistics, is_whole, meter->serial);
     gpu_clock_end_frame(&usage->gpu_clock, is_whole, meter->serial);
-    if (meter->is_exact && !probe_find_reason_not_to_wait()) {
+    if (meter->is_exact && !gl_hazards(GL_HAZARDS_OF_WAITING)) {
         gl_wait();
     }
     for (struct frame_statistics ready; statistics_take_ready(&usage->statistics, &ready);) {

@@ -2,6 +2,7 @@
 
 #include "frame_debugger/state/attribute.h"
 #include "gl/guard.h"
+#include "gl/hazards.h"
 #include "profiler/advice/minified.h"
 #include "profiler/usage/usage.h"
 
@@ -105,7 +106,7 @@ static void compare_with_last(const struct gl_draw *draw) {
 }
 
 void audit_draw(const struct gl_draw *draw) {
-    if (!gl_has(GL_FEATURE_BASELINE) || gl_current->reports_no_errors) {
+    if (gl_hazards(GL_HAZARDS_OF_CALLS)) {
         return;
     }
     compare_with_last(draw);

@@ -3,10 +3,10 @@
 #include "base/real_time.h"
 #include "base/run_clock.h"
 #include "gl/guard.h"
+#include "gl/hazards.h"
 #include "gl/wait.h"
 #include "profiler/frozen/timer.h"
 #include "profiler/live/call_clock.h"
-#include "profiler/live/probe.h"
 #include "profiler/usage/usage.h"
 
 #include <string.h>
@@ -35,7 +35,7 @@ static struct gpu_frame *open_frame(struct gpu_clock *clock) {
 
 /* Without queries, the GPU's time is taken to be that in rendering calls and in waits for it. */
 static double finish_and_read_clock(struct gpu_clock *clock) {
-    if (probe_find_reason_not_to_wait()) {
+    if (gl_hazards(GL_HAZARDS_OF_WAITING)) {
         return UNKNOWN;
     }
     int64_t began_ns = real_time_ns();

@@ -1,5 +1,6 @@
 #include "profiler/gpu/statistics.h"
 
+#include "gl/habits.h"
 #include "profiler/usage/usage.h"
 
 static const GLenum targets[STATISTIC_COUNT] = {
@@ -21,6 +22,7 @@ void statistics_open(struct statistics *statistics) {
     if (!queries[0]) {
         gl_GenQueries(STATISTIC_COUNT, queries);
     }
+    gl_note_habit(GL_HABIT_QUERIES);
     for (size_t i = 0; i < target_count(); i++) {
         gl_BeginQuery(targets[i], queries[i]);
     }

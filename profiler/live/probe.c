@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "base/real_time.h"
 #include "frame_debugger/snapshot/image_copy.h"
-#include "gl/queries.h"
+#include "gl/hazards.h"
 #include "gl/stand_ins.h"
 #include "gl/wait.h"
 #include "profiler/override.h"
@@ -13,50 +13,6 @@ enum {
     MOST_REPEATS = 32,
     LEAST_TO_TELL = 4, /* times what the clock adds */
 };
-
-/* On a tiled GPU, these live only until the tiles are written out. */
-const char *probe_find_reason_not_to_wait(void) {
-    if (gl_has(GL_FEATURE_IMPLICIT_RESOLVE) &&
-        gl_bound_name(GL_OBJECT_FRAMEBUFFER, GL_FRAMEBUFFER) && gl_get_integer(GL_SAMPLES) > 0) {
-        return "its multisampled targets would lose their samples";
-    }
-    if (gl_has(GL_FEATURE_PIXEL_LOCAL_STORAGE) && gl_IsEnabled(GL_SHADER_PIXEL_LOCAL_STORAGE_EXT)) {
-        return "its pixel local storage would be lost";
-    }
-    return NULL;
-}
-
-/* Any of these may come by an extension, so they are asked for and the errors dropped. */
-static bool can_store(GLuint program) {
-    if (!program || (gl_current->features.is_es && !gl_has(GL_FEATURE_ES31))) {
-        return false;
-    }
-    GLint blocks = 0;
-    gl_GetProgramInterfaceiv(program, GL_SHADER_STORAGE_BLOCK, GL_ACTIVE_RESOURCES, &blocks);
-    bool stores = blocks > 0 || gl_program_integer(program, GL_ACTIVE_ATOMIC_COUNTER_BUFFERS) > 0;
-    for (GLint i = gl_program_integer(program, GL_ACTIVE_UNIFORMS); !stores && i-- > 0;) {
-        GLenum type = GL_NONE;
-        gl_GetActiveUniform(program, (GLuint)i, 1, NULL, &(GLint){0}, &type, (char[1]){0});
-        stores = type >= GL_IMAGE_1D && type <= GL_UNSIGNED_INT_IMAGE_2D_MULTISAMPLE_ARRAY;
-    }
-    gl_guard_failed();
-    return stores;
-}
-
-static const char *find_side_effect(void) {
-    if (gl_has(GL_FEATURE_ES3) && gl_get_integer(GL_TRANSFORM_FEEDBACK_ACTIVE)) {
-        return "its draws write to transform feedback";
-    }
-    if (gl_counting_query_is_open() || gl_timing_query_is_open()) {
-        return "its queries would count the extra draws";
-    }
-    for (size_t stage = 0; stage < GL_DRAW_STAGES; stage++) {
-        if (can_store(gl_program_first_at(stage))) {
-            return "its shaders can write to buffers or images";
-        }
-    }
-    return NULL;
-}
 
 static double time_draws(void (*issue)(const struct gl_draw *draw), const struct gl_draw *draw,
                          size_t repeats) {
@@ -162,9 +118,12 @@ static bool work_in_scratch(probe_work *work, void *data) {
 }
 
 const char *probe_aside(probe_work *work, void *data) {
+    const char *reason = gl_hazard_reason(gl_hazards(GL_HAZARDS_OF_REPEATING));
+    if (reason) {
+        return reason;
+    }
     struct gl_guard guard = gl_guard_begin();
-    const char *reason = find_side_effect();
-    if (!reason && !work_in_scratch(work, data)) {
+    if (!work_in_scratch(work, data)) {
         reason = "the driver would not draw to a scratch target";
     }
     gl_guard_end(guard);

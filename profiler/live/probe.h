@@ -5,9 +5,6 @@
 #include "gl/draw.h"
 #include "profiler/units.h"
 
-/* Why the GPU cannot be waited for here, or NULL. Like all such reasons, it follows "because". */
-const char *probe_find_reason_not_to_wait(void);
-
 struct probe_scratch {
     struct attachment image;
     struct gl_level level;
@@ -15,7 +12,9 @@ struct probe_scratch {
 
 typedef void probe_work(void *data, const struct probe_scratch *scratch);
 
-/* Runs `work` with a scratch target bound, if the next draw has no other effect. Else says why not.
+/*
+ * Runs `work` with a scratch target bound, if the next draw has no other effect. Else says why not,
+ * to follow "because".
  */
 const char *probe_aside(probe_work *work, void *data);
 

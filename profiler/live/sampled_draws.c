@@ -5,16 +5,14 @@
 #include "base/number.h"
 #include "base/real_time.h"
 #include "gl/context.h"
-#include "gl/twin.h"
+#include "gl/hazards.h"
 #include "gl/wait.h"
 #include "profiler/live/probe.h"
 #include "profiler/live/sampler.h"
 
 static const char *find_refusal(void) {
-    if (!gl_twin_is_possible()) {
-        return "its context is too old, has KHR_no_error or uses subroutines";
-    }
-    return probe_find_reason_not_to_wait();
+    return gl_hazard_reason(
+        gl_hazards(GL_HAZARDS_OF_CALLS | GL_HAZARD_SUBROUTINES | GL_HAZARDS_OF_WAITING));
 }
 
 /* Returns how long that took. A refusal ends the frame's sampling. */

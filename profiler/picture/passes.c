@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "gl/context.h"
 #include "gl/guard.h"
+#include "gl/hazards.h"
 #include "gl/samplers.h"
 #include "profiler/picture/inks.h"
 
@@ -35,8 +36,8 @@ void picture_begin_frame(void) {
 }
 
 static bool applies(unsigned experiment_mask) {
-    return (experiment_mask & PICTURE_EXPERIMENTS) && gl_has(GL_FEATURE_BASELINE) &&
-           !gl_current->reports_no_errors;
+    return (experiment_mask & PICTURE_EXPERIMENTS) &&
+           !gl_hazards(GL_HAZARD_OLD_CONTEXT | GL_HAZARD_NO_ERROR);
 }
 
 static GLenum draw_binding(void) {

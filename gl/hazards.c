@@ -1,0 +1,240 @@
+#include "gl/hazards.h"
+
+#include "gl/context.h"
+#include "gl/habits.h"
+#include "gl/names.h"
+#include "gl/object.h"
+#include "gl/queries.h"
+#include "gl/shader_stores.h"
+#include "gl/uniforms.h"
+
+#include <fnmatch.h>
+
+static bool is_old(void) {
+    return !gl_has(GL_FEATURE_BASELINE);
+}
+
+static bool reports_no_errors(void) {
+    return gl_current->reports_no_errors;
+}
+
+static bool is_in_shape(void) {
+    return gl_current->shape.is_open;
+}
+
+static bool is_in_list(void) {
+    return gl_current->compiling.mode != GL_NONE;
+}
+
+static bool feedback_is(bool is_paused) {
+    if (!gl_current->uses_feedback) {
+        return false;
+    }
+    if (!gl_has(GL_FEATURE_FEEDBACK_OBJECTS)) {
+        return gl_current->has_begun_feedback && !is_paused;
+    }
+    return gl_get_integer(GL_TRANSFORM_FEEDBACK_ACTIVE) &&
+           (bool)gl_get_integer(GL_TRANSFORM_FEEDBACK_PAUSED) == is_paused;
+}
+
+static bool feeds_back(void) {
+    return feedback_is(false);
+}
+
+static bool has_paused_feedback(void) {
+    return feedback_is(true);
+}
+
+static bool has_render_mode(void) {
+    return gl_has_habit(GL_HABIT_RENDER_MODE) && gl_has(GL_FEATURE_FIXED_FUNCTION) &&
+           gl_get_integer(GL_RENDER_MODE) != GL_RENDER;
+}
+
+static bool uses_subroutines(void) {
+    return gl_current->uses_subroutines;
+}
+
+static bool program_is_deleted(void) {
+    GLuint program = gl_bound_name(GL_OBJECT_PROGRAM, GL_NONE);
+    return program && gl_program_integer(program, GL_DELETE_STATUS);
+}
+
+static bool any_program(bool (*test)(GLuint program)) {
+    GLuint programs[GL_DRAW_STAGES];
+    size_t count = gl_draw_programs(programs);
+    for (size_t i = 0; i < count; i++) {
+        if (test(programs[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_unlinked(GLuint program) {
+    return !gl_program_integer(program, GL_LINK_STATUS);
+}
+
+static bool program_is_unlinked(void) {
+    return any_program(is_unlinked);
+}
+
+/* Some of the queries may fail. */
+static bool counts(void) {
+    return gl_has_habit(GL_HABIT_QUERIES) && (reports_no_errors() || gl_counting_query_is_open());
+}
+
+static bool times(void) {
+    return gl_has_habit(GL_HABIT_QUERIES) && gl_timing_query_is_open();
+}
+
+static bool renders_conditionally(void) {
+    return gl_current->renders_conditionally;
+}
+
+static bool stores(void) {
+    return gl_has(GL_FEATURE_SHADER_STORES) && any_program(gl_program_may_store);
+}
+
+static bool resolves_implicitly(void) {
+    return gl_has(GL_FEATURE_IMPLICIT_RESOLVE) &&
+           gl_bound_name(GL_OBJECT_FRAMEBUFFER, GL_FRAMEBUFFER) && gl_get_integer(GL_SAMPLES) > 0;
+}
+
+static bool has_pixel_local_storage(void) {
+    return gl_has(GL_FEATURE_PIXEL_LOCAL_STORAGE) &&
+           gl_IsEnabled(GL_SHADER_PIXEL_LOCAL_STORAGE_EXT);
+}
+
+static bool has_unknown_command(void) {
+    return gl_has_habit(GL_HABIT_UNKNOWN_COMMAND);
+}
+
+static bool has_unsaved_state(void) {
+    return gl_has_habit(GL_HABIT_ODD_STATE);
+}
+
+/* One for each bit of enum gl_hazard, in order. */
+static const struct {
+    bool (*is_there)(void);
+    bool asks_gl;
+    const char *reason;
+} hazards[] = {
+    {is_old, false, "its context is older than OpenGL 2.0 or OpenGL ES 2.0"},
+    {reports_no_errors, false, "its context was made with KHR_no_error"},
+    {is_in_shape, false, "a glBegin is open"},
+    {is_in_list, false, "a display list is being compiled"},
+    {feeds_back, true, "its draws write to transform feedback"},
+    {has_paused_feedback, true, "its transform feedback is paused"},
+    {has_render_mode, true, "its draws write to a selection or feedback buffer"},
+    {uses_subroutines, false, "it uses shader subroutines, whose choice would be lost"},
+    {program_is_deleted, true, "the program in use has been deleted"},
+    {program_is_unlinked, true, "the program in use has since failed to link"},
+    {counts, true, "its queries would count the extra draws"},
+    {times, true, "its queries would count the extra draws"},
+    {renders_conditionally, false, "it renders conditionally"},
+    {stores, true, "its shaders can write to buffers or images"},
+    {resolves_implicitly, true, "its multisampled targets would lose their samples"},
+    {has_pixel_local_storage, true, "its pixel local storage would be lost"},
+    {has_unknown_command, false, "it calls an extension whose effects vhud does not know"},
+    {has_unsaved_state, false, "it sets state that vhud cannot put back"},
+};
+
+_Static_assert(GL_HAZARD_UNSAVED_STATE == 1 << (COUNT_OF(hazards) - 1), "a row for each hazard");
+
+unsigned gl_hazards(unsigned wanted) {
+    if (!gl_current) {
+        return wanted;
+    }
+    unsigned found = 0;
+    for (unsigned left = wanted; left; left &= left - 1) {
+        int index = __builtin_ctz(left);
+        bool is_unknown = hazards[index].asks_gl && (is_in_shape() || is_in_list());
+        if (is_unknown || hazards[index].is_there()) {
+            found |= 1U << index;
+        }
+    }
+    return found;
+}
+
+const char *gl_hazard_reason(unsigned found) {
+    return found ? hazards[__builtin_ctz(found)].reason : NULL;
+}
+
+/* These cannot be replayed, but they only set state, make objects or upload to them. */
+static bool has_known_effects(const char *name) {
+    static const char *const patterns[] = {
+        "gl*Parameter*",
+        "gl*Pointer*",
+        "gl*Fence*",
+        "gl*Program*[BTV]",
+        "gl*Matrix*",
+        "gl*x",
+        "gl*xv",
+        "gl*xOES",
+        "gl*xvOES",
+        "gl*Barrier*",
+        "gl*TilingQCOM",
+        "gl*RenderbufferStorage*",
+        "gl*FramebufferTexture*",
+        "gl*FramebufferRenderbuffer*",
+        "glActiveStencilFaceEXT",
+        "glAlpha*",
+        "glBindMultiTextureEXT",
+        "glClipPlane*",
+        "glColor*",
+        "glCompileShaderIncludeARB",
+        "glDebugMessage*",
+        "glDeleteObjectARB",
+        "glDepthRange*",
+        "glEGLImageTarget*",
+        "gl*ableClientState*",
+        "gl*ableVertexArray*",
+        "glFrustum*",
+        "glMultiTex[CEGIS]*",
+        "gl*NamedStringARB",
+        "glNormal*",
+        "glOrtho*",
+        "glPrimitiveRestart*",
+        "glRenderMode",
+        "glStencil*SeparateATI",
+        "glTexCoord*",
+        "glTexture[IS][mtu]*",
+        "glCompressedTexture*",
+        "glUniform[1-4]*",
+        "glVertex*",
+    };
+    /* A handle lets a shader reach a texture that is bound nowhere. */
+    if (fnmatch("*Handle*", name, 0) == 0) {
+        return false;
+    }
+    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
+        if (fnmatch(patterns[i], name, 0) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void gl_hazards_note_unsupported(enum gl_id id) {
+    static atomic_bool is_noted[GL_ID_COUNT];
+    if (is_noted[id]) {
+        return;
+    }
+    gl_note_habit(GL_HABIT_ODD_STATE);
+    if (id == GL_ID_RenderMode) {
+        gl_note_habit(GL_HABIT_RENDER_MODE);
+    }
+    if (!has_known_effects(gl_commands[id].name)) {
+        gl_note_habit(GL_HABIT_UNKNOWN_COMMAND);
+    }
+    is_noted[id] = true;
+}
+
+/* A list may be called at any time, unseen. */
+void gl_hazards_note_conditional_render(bool has_begun) {
+    if (gl_current && is_in_list()) {
+        gl_note_habit(GL_HABIT_UNKNOWN_COMMAND);
+    } else if (gl_current) {
+        gl_current->renders_conditionally = has_begun;
+    }
+}
