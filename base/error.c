@@ -1,10 +1,24 @@
 #include "base/error.h"
 
+#include "base/descriptor.h"
 #include "base/file.h"
+#include "base/sandbox.h"
 
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+/* A copy of the descriptor would keep a pipe open that the app means to close. */
+static struct descriptor standard_error;
+
+__attribute__((constructor)) static void note_standard_error(void) {
+    int app_errno = errno;
+    struct stat status = {0};
+    bool is_open = fstat(STDERR_FILENO, &status) == 0;
+    standard_error = (struct descriptor){STDERR_FILENO, status.st_dev, status.st_ino, is_open};
+    errno = app_errno;
+}
 
 void error_format(struct error *error, const char *format, ...) {
     /* An argument may be the error's own earlier text. */
@@ -16,8 +30,15 @@ void error_format(struct error *error, const char *format, ...) {
     *error = fresh;
 }
 
+void log_write(const char *text, size_t length) {
+    int app_errno = errno;
+    if (!sandbox_is_on() && descriptor_is_ours(&standard_error)) {
+        file_write_all(STDERR_FILENO, text, length);
+    }
+    errno = app_errno;
+}
+
 void log_message(const char *format, ...) {
-    int saved_errno = errno;
     char line[1024] = "vhud: ";
     size_t length = strlen(line);
     va_list arguments;
@@ -26,6 +47,5 @@ void log_message(const char *format, ...) {
     va_end(arguments);
     length = strlen(line);
     line[length++] = '\n';
-    file_write_all(STDERR_FILENO, line, length);
-    errno = saved_errno;
+    log_write(line, length);
 }

@@ -1,6 +1,5 @@
 #include "inject/session/remote.h"
 
-#include "base/file.h"
 #include "base/real_time.h"
 #include "base/run_clock.h"
 #include "inject/control/status.h"
@@ -8,8 +7,6 @@
 #include "inject/session/commands.h"
 #include "inject/session/diagnosing.h"
 #include "inject/session/queue.h"
-
-#include <unistd.h>
 
 enum {
     IDLE_AFTER_NS = 250 * NS_PER_MS,
@@ -116,7 +113,7 @@ bool run_status(struct call *call) {
         status_write(&json);
         json_end_object(&json);
         text_append(&json.text, "\n");
-        file_write_all(STDERR_FILENO, json.text.data, json.text.length);
+        log_write(json.text.data, json.text.length);
         text_finish(&json.text);
     }
     return true;
