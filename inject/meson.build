@@ -58,6 +58,7 @@ hooks_lib = static_library(
   'hooks/frame_end.c',
   'hooks/glx.c',
   'hooks/namesakes.c',
+  'hooks/seccomp.c',
   'hooks/syscall.c',
   'hooks/tables.c',
   dependencies: [gl_api, system_headers],

@@ -26,6 +26,8 @@ static struct sockaddr_un address;
 static struct client clients[MOST_CLIENTS];
 static void (*attend_to_requests)(void);
 static _Atomic pid_t owner;
+static pthread_t thread;
+static atomic_bool must_stop;
 static atomic_bool is_busy;
 static atomic_bool must_end;
 
@@ -116,7 +118,7 @@ static void *run(void *unused) {
     address_list(&others);
     ARRAY_FINISH(&others);
     struct error error;
-    while (serve_once() || !thread_app_has_ended()) {
+    while ((serve_once() || !thread_app_has_ended()) && !must_stop) {
         /* The app may have closed it, or a cleaner of /tmp removed it. */
         bool is_lost = !descriptor_is_ours(&listener) ||
                        (!is_busy && !must_end && access(address.sun_path, F_OK) != 0);
@@ -132,12 +134,16 @@ static void *run(void *unused) {
     return unused;
 }
 
-static void disown(void) {
+static void close_sockets(void) {
     descriptor_close(&listener);
     for (struct client *client = clients; client < clients + MOST_CLIENTS; client++) {
         descriptor_close(&client->socket);
         *client = (struct client){0};
     }
+}
+
+static void disown(void) {
+    close_sockets();
     is_busy = false;
     request_forget_all();
     status_reset();
@@ -152,7 +158,7 @@ void server_start(void (*attend)(void)) {
     if (address_of(getpid(), &address, &error) && listen_at_address(&error)) {
         owner = getpid();
     }
-    if (owner != getpid() || !thread_start_detached("control", run, NULL)) {
+    if (owner != getpid() || !thread_start(&thread, "control", run, NULL)) {
         log_message("vhud ctl is off: %s", error.text);
         server_end();
     }
@@ -168,4 +174,18 @@ void server_end(void) {
     for (int ms = 0; is_busy && ms < EXIT_PATIENCE_MS; ms++) {
         poll(NULL, 0, 1);
     }
+}
+
+void server_stop(void) {
+    if (owner != getpid()) {
+        return;
+    }
+    must_stop = true;
+    server_end();
+    /* That ends the thread's poll. */
+    if (descriptor_is_ours(&listener)) {
+        shutdown(listener.fd, SHUT_RDWR);
+    }
+    pthread_join(thread, NULL);
+    close_sockets();
 }

@@ -6,3 +6,6 @@ void server_start(void (*attend)(void));
 
 /* Lets the last answers out, and removes the socket. Safe in a signal handler. */
 void server_end(void);
+
+/* As server_end, for an app that goes on: the thread and the sockets are gone when it returns. */
+void server_stop(void);

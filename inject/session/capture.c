@@ -109,6 +109,13 @@ void capture_give_up(const char *reason) {
     set_phase(can_start_over ? PHASE_ARMED : PHASE_REFUSED);
 }
 
+void capture_cancel(void) {
+    capture_give_up("vhud has ended");
+    if (phase == PHASE_ARMED || phase == PHASE_REFUSED) {
+        set_phase(PHASE_IDLE);
+    }
+}
+
 static enum capture_outcome finish_recording(struct captured *captured) {
     struct window_shape shape = current_shape();
     /* First, so that other threads change nothing while the frame's end is saved. */

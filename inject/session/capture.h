@@ -47,3 +47,6 @@ struct captured {
 /* At a present. A recorded frame is held until capture_release, which destroys it. */
 enum capture_outcome capture_collect(struct captured *captured);
 void capture_release(struct captured *captured);
+
+/* Drops the frame that is asked for, or that this thread is recording. */
+void capture_cancel(void);

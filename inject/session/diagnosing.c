@@ -51,6 +51,12 @@ static void stop(struct session *session, const char *failure) {
     session->revision++;
 }
 
+void diagnosing_abandon(struct session *session) {
+    if (diagnosing_is_on(session)) {
+        stop(session, cancelled);
+    }
+}
+
 bool diagnosing_holds_queue(struct session *session) {
     if (!diagnosing_is_on(session) && !session->diagnosing.has_ended &&
         !session_is_frozen(session)) {

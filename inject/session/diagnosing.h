@@ -11,6 +11,9 @@ static inline bool diagnosing_is_on(const struct session *session) {
     return session->diagnosing.diagnosis != NULL;
 }
 
+/* As the session ends. */
+void diagnosing_abandon(struct session *session);
+
 /* For each frame, in this order. vhud's own work lies between the first two. */
 void diagnosing_end_drawing(struct session *session, const struct surface *surface);
 void diagnosing_begin_present(struct session *session, const struct surface *surface);

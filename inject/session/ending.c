@@ -22,7 +22,7 @@ static void end_at_once(int signal_number) {
     _exit(quit_status);
 }
 
-_Noreturn static void exit_unplanned(int status) {
+void ending_exit(int status) {
     /* The app did not plan to exit here, so its handlers may crash, or wait for this very thread.
      */
     static const int troubles[] = {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGALRM};
@@ -45,7 +45,13 @@ void ending_finish_files(void) {
     server_end();
 }
 
-void ending_quit(struct session *session) {
+void ending_close_outputs(struct session *session) {
+    frame_log_close(&session->log);
+    journaling_end(session);
+    writer_end_all();
+}
+
+int ending_prepare(struct session *session) {
     frame_log_close(&session->log);
     journaling_end(session);
     const char *failure = writer_end_all() ? NULL : "a recording could not be finished in time";
@@ -56,16 +62,16 @@ void ending_quit(struct session *session) {
         log_message("quit: %s", failure);
     }
     server_end();
-    exit_unplanned(session->script_has_failed);
+    return session->script_has_failed;
 }
 
-static void *quit(void *session) {
-    ending_quit(session);
+static void *exit_with(void *status) {
+    ending_exit((int)(intptr_t)status);
 }
 
-void ending_quit_from_new_thread(struct session *session) {
-    if (!thread_start_detached("quit", quit, session)) {
-        ending_quit(session);
+void ending_exit_from_new_thread(int status) {
+    if (!thread_start_detached("quit", exit_with, (void *)(intptr_t)status)) {
+        ending_exit(status);
     }
 }
 

@@ -28,6 +28,7 @@ inject_sources += files(
   'signals.c',
   'stepping.c',
   'surface.c',
+  'turn.c',
   'viewing.c',
   'watch.c',
 )

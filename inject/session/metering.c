@@ -263,3 +263,16 @@ void metering_leave_context(void) {
     }
     programs_leave_context();
 }
+
+void metering_stop(void) {
+    set_timed_surface(0);
+}
+
+void metering_drop_frame(void) {
+    struct usage *usage = usage_of_state();
+    if (usage) {
+        statistics_drop(&usage->statistics);
+        usage->statistics.is_planned = false;
+        gpu_clock_plan(&usage->gpu_clock, (struct gpu_plan){GPU_UNTIMED});
+    }
+}

@@ -19,3 +19,7 @@ void metering_end_frame(struct surface *surface, uint64_t frame, double elapsed_
 
 /* Before another context is made current. */
 void metering_leave_context(void);
+
+/* As the session ends. The second is for each context that is still in use. */
+void metering_stop(void);
+void metering_drop_frame(void);

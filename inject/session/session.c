@@ -1,7 +1,9 @@
 #include "inject/session/session.h"
 
+#include "base/guest.h"
 #include "base/real_time.h"
 #include "base/run_clock.h"
+#include "base/sandbox.h"
 #include "frame_debugger/frame.h"
 #include "gl/edits.h"
 #include "gl/lodgers.h"
@@ -29,17 +31,17 @@
 #include "inject/session/reply.h"
 #include "inject/session/sampling.h"
 #include "inject/session/screen.h"
+#include "inject/session/turn.h"
+#include "profiler/device/monitor.h"
 #include "profiler/experiments.h"
 #include "profiler/live/call_clock.h"
 #include "profiler/picture/inks.h"
 #include "profiler/picture/passes.h"
 
-#include <errno.h>
 #include <pthread.h>
 #include <unistd.h>
 
-/* Never held across the app's own present, which may wait for a long time. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+/* Guarded by the turn, which is never held across the app's own present. */
 static struct session session;
 static _Atomic(enum frame_end) frame_end;
 static atomic_bool shows_hud;
@@ -64,8 +66,11 @@ static void begin_frame(void) {
     shows_hud = session.view.mode != MODE_HIDDEN;
 }
 
-static void start(void) {
-    pthread_mutex_lock(&lock);
+static void start(void *unused) {
+    (void)unused;
+    if (!turn_take(NULL)) {
+        return;
+    }
     handover_receive(&session.options);
     const struct settings *settings = &session.options.settings;
     session.view = view_default(settings->mode, settings->panels);
@@ -76,44 +81,79 @@ static void start(void) {
     frame_end = session.options.frame_end;
     capture_live_experiments = session.options.experiments;
     begin_frame();
-    pthread_mutex_unlock(&lock);
+    turn_give_back();
+}
+
+static void start_as_guest(void) {
+    guest_run(start, NULL);
 }
 
 void session_start(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start);
+    pthread_once(&once, start_as_guest);
 }
 
-/* Another thread may be presenting, or frozen; what the writers have by then is still kept. */
-__attribute__((destructor)) static void end(void) {
+static void finish_at_exit(void *unused) {
+    (void)unused;
     ending_report(&session);
-    if (session.pid == getpid() && pthread_mutex_trylock(&lock) == 0) {
+    if (session.pid == getpid() && turn_try()) {
         journaling_end(&session);
-        pthread_mutex_unlock(&lock);
+        turn_give_back();
     }
     ending_finish_files();
 }
 
-static void attend_to_requests(void) {
-    if (pthread_mutex_trylock(&lock) != 0) {
-        return;
+/* Another thread may be presenting, or frozen; what the writers have by then is still kept. */
+__attribute__((destructor)) static void end(void) {
+    if (!sandbox_is_on()) {
+        guest_run(finish_at_exit, NULL);
     }
-    if (remote_attend(&session)) {
-        ending_quit_from_new_thread(&session);
-        return;
-    }
-    pthread_mutex_unlock(&lock);
 }
 
-void session_run_requests(void) {
-    if (is_presenting || pthread_mutex_trylock(&lock) != 0) {
+/* With the turn, which it gives back for good. From here on the app runs as it does alone. */
+static void end_session(void) {
+    capture_cancel();
+    diagnosing_abandon(&session);
+    capture_live_experiments = 0;
+    listening_set(false);
+    metering_stop();
+    shows_hud = false;
+    turn_end();
+}
+
+static void attend_to_requests(void) {
+    if (!turn_try()) {
+        return;
+    }
+    if (!remote_attend(&session)) {
+        turn_give_back();
+        return;
+    }
+    int status = ending_prepare(&session);
+    end_session();
+    ending_exit_from_new_thread(status);
+}
+
+static void run_requests(void *unused) {
+    (void)unused;
+    if (is_presenting || !turn_try()) {
         return;
     }
     if (session.revision) {
         remote_take_requests(&session);
         commands_run(&session);
     }
-    pthread_mutex_unlock(&lock);
+    turn_give_back();
+}
+
+void session_run_requests(void) {
+    guest_run(run_requests, NULL);
+}
+
+void session_wait_for_others(void) {
+    if (!is_presenting && turn_take(NULL)) {
+        turn_give_back();
+    }
 }
 
 /* Not at the start: many a process makes a context only to ask it what it can do. */
@@ -246,10 +286,9 @@ static void end_drawing(struct surface *surface) {
     if (surface->sampler.phase != SAMPLER_IDLE) {
         sampler_before_present(&surface->sampler);
     }
-    if (call_clock_is_on()) {
-        pthread_mutex_lock(&lock);
+    if (call_clock_is_on() && turn_take(surface)) {
         diagnosing_end_drawing(&session, surface);
-        pthread_mutex_unlock(&lock);
+        turn_give_back();
     }
 }
 
@@ -262,35 +301,58 @@ static void follow_vsync_experiment(struct surface *surface) {
     }
 }
 
-static void before_present(struct surface *surface, bool ends_frame, bool is_seen) {
-    int app_errno = errno;
-    is_presenting = true;
+/* Undoes what the session had under way in this thread's context when it ended. */
+static void wind_down(struct surface *surface) {
     listening_pause();
-    if (ends_frame) {
+    capture_cancel();
+    metering_drop_frame();
+    if (surface->sampler.phase != SAMPLER_IDLE) {
+        sampler_before_present(&surface->sampler);
+        sampler_stop(&surface->sampler, NULL);
+    }
+    follow_vsync_experiment(surface);
+}
+
+struct present {
+    struct surface *surface;
+    bool ends_frame;
+    bool is_seen;
+    bool has_succeeded;
+    bool must_exit;
+    int exit_status;
+};
+
+static void before_present(void *data) {
+    const struct present *present = data;
+    struct surface *surface = present->surface;
+    listening_pause();
+    if (present->ends_frame && !turn_has_ended()) {
         end_drawing(surface);
     }
     damage_repair(surface);
-    pthread_mutex_lock(&lock);
+    if (!turn_take(surface)) {
+        wind_down(surface);
+        return;
+    }
     if (!may_keep_size(surface)) {
         refresh(surface);
     }
     session.surface = surface;
-    if (ends_frame) {
+    if (present->ends_frame) {
         close_frame(surface);
     }
-    if ((is_seen || surface->is_single_buffered) && surface->history.added) {
+    if ((present->is_seen || surface->is_single_buffered) && surface->history.added) {
         screen_draw_running(&session);
     }
-    if (is_seen) {
+    if (present->is_seen) {
         follow_vsync_experiment(surface);
     }
-    if (ends_frame) {
+    if (present->ends_frame) {
         diagnosing_begin_present(&session, surface);
         metering_begin_swap(surface);
     }
     session.surface = NULL;
-    pthread_mutex_unlock(&lock);
-    errno = app_errno;
+    turn_give_back();
 }
 
 static void log_frame(struct surface *surface) {
@@ -316,13 +378,6 @@ static void log_frame(struct surface *surface) {
 }
 
 static void open_next_frame(struct surface *surface) {
-    pthread_mutex_lock(&lock);
-    diagnosing_end_present(&session, surface);
-    log_frame(surface);
-    if (session.is_quitting) {
-        /* The lock stays taken, so that no other thread presents past the last frame. */
-        ending_quit(&session);
-    }
     const struct queued *waiting = queue_peek(&session);
     if (waiting && !waiting->frame && surface->route && surface->route->ops->request_frame) {
         surface->route->ops->request_frame(surface->route);
@@ -332,7 +387,47 @@ static void open_next_frame(struct surface *surface) {
     diagnosing_begin_frame(&session, surface);
     console_plan_audit(&session, surface);
     metering_begin_frame(&session, surface);
-    pthread_mutex_unlock(&lock);
+}
+
+static void after_present(void *data) {
+    struct present *present = data;
+    struct surface *surface = present->surface;
+    if (present->is_seen) {
+        damage_after_swap(surface, present->has_succeeded);
+    }
+    if (!present->ends_frame || turn_has_ended()) {
+        return;
+    }
+    if (present->is_seen) {
+        metering_end_swap();
+    }
+    if (!turn_take(surface)) {
+        return;
+    }
+    diagnosing_end_present(&session, surface);
+    log_frame(surface);
+    if (session.is_quitting) {
+        present->must_exit = true;
+        present->exit_status = ending_prepare(&session);
+        end_session();
+    } else {
+        open_next_frame(surface);
+        turn_give_back();
+    }
+}
+
+static void begin_present(struct present present) {
+    is_presenting = true;
+    guest_run(before_present, &present);
+}
+
+/* The app's exit handlers get its own stack and floating-point state, and no lock is held. */
+static void end_present(struct present present) {
+    guest_run(after_present, &present);
+    is_presenting = false;
+    if (present.must_exit) {
+        ending_exit(present.exit_status);
+    }
 }
 
 struct surface *session_before_swap(struct surface *surface) {
@@ -340,22 +435,14 @@ struct surface *session_before_swap(struct surface *surface) {
         return NULL;
     }
     session_start();
-    before_present(surface, frame_end == FRAME_END_SWAP, true);
+    begin_present((struct present){surface, frame_end == FRAME_END_SWAP, true});
     return surface;
 }
 
 bool session_after_swap(struct surface *surface, bool succeeded) {
-    if (!surface) {
-        return succeeded;
+    if (surface) {
+        end_present((struct present){surface, frame_end == FRAME_END_SWAP, true, succeeded});
     }
-    int app_errno = errno;
-    damage_after_swap(surface, succeeded);
-    if (frame_end == FRAME_END_SWAP) {
-        metering_end_swap();
-        open_next_frame(surface);
-    }
-    is_presenting = false;
-    errno = app_errno;
     return succeeded;
 }
 
@@ -364,15 +451,38 @@ enum frame_end session_frame_end(void) {
 }
 
 void session_end_frame(void) {
-    if (is_presenting) {
+    if (!is_presenting) {
+        struct present present = {surface_current ? surface_current : surface_placeholder(), true};
+        begin_present(present);
+        end_present(present);
+    }
+}
+
+static void step_back(void *unused) {
+    (void)unused;
+    if (is_presenting || !turn_take(NULL)) {
         return;
     }
-    int app_errno = errno;
-    struct surface *surface = surface_current ? surface_current : surface_placeholder();
-    before_present(surface, true, false);
-    open_next_frame(surface);
-    is_presenting = false;
-    errno = app_errno;
+    /* A forked child has none of the threads, and its files are its parent's. */
+    if (session.pid == getpid()) {
+        ending_close_outputs(&session);
+        device_monitor_stop();
+        server_stop();
+    }
+    if (session.revision && (!session.pid || session.pid == getpid())) {
+        log_message(
+            "the app installs a seccomp filter, which could forbid what vhud does, so vhud "
+            "steps back after frame %llu",
+            (unsigned long long)session.presented);
+    }
+    end_session();
+    if (surface_current && gl_current && !gl_current->shape.is_open) {
+        wind_down(surface_current);
+    }
+}
+
+void session_step_back(void) {
+    guest_run(step_back, NULL);
 }
 
 void session_leave_context(void) {

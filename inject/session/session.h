@@ -21,6 +21,12 @@ void session_end_frame(void);
 /* Runs what has been posted, as far as that needs no frame. What is left waits for one. */
 void session_run_requests(void);
 
+/* Returns once no other thread is in the midst of vhud's work on a frame, or frozen. */
+void session_wait_for_others(void);
+
+/* For good: finishes the outputs, ends vhud's threads, and lets every later frame pass unseen. */
+void session_step_back(void);
+
 /* Whether vhud expects to draw on the frame that is under way. */
 bool session_may_draw(void);
 

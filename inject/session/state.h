@@ -1,5 +1,4 @@
-/* What the files of this folder share. It is one for the process, and guarded by session.c's lock.
- */
+/* What the files of this folder share. It is one for the process, and guarded by the turn. */
 #pragma once
 
 #include "frame_debugger/shader_files.h"

@@ -1,5 +1,6 @@
 #include "inject/windowing/objects.h"
 
+#include "base/guest.h"
 #include "gl/context.h"
 #include "inject/session/capture.h"
 #include "inject/session/session.h"
@@ -17,8 +18,10 @@ struct object {
     struct object *next;
 };
 
+/* For the list alone. Freeing a surface calls the window system, so that is done without it. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct object *objects;
+static THREAD_LOCAL struct object *unused_objects; /* to be freed by unlock() */
 
 enum slot {
     SLOT_CONTEXT,
@@ -59,6 +62,18 @@ static void free_contents(const struct object *object) {
     }
 }
 
+static void unlock(void) {
+    struct object *next = unused_objects;
+    unused_objects = NULL;
+    pthread_mutex_unlock(&lock);
+    while (next) {
+        struct object *object = next;
+        next = object->next;
+        free_contents(object);
+        free(object);
+    }
+}
+
 static struct object *add(struct object contents) {
     struct object *object = contents.context || contents.surface ? malloc(sizeof *object) : NULL;
     if (!object) {
@@ -74,12 +89,13 @@ static struct object *add(struct object contents) {
 
 static void release(struct object *object) {
     if (object && --object->users == 0) {
-        free_contents(object);
-        free(object);
+        object->next = unused_objects;
+        unused_objects = object;
     }
 }
 
-static void remove_object(struct object *object) {
+/* Moves it to the front of `removed`. */
+static void remove_object(struct object *object, struct object **removed) {
     if (!object) {
         return;
     }
@@ -89,10 +105,30 @@ static void remove_object(struct object *object) {
     }
     *link = object->next;
     object->is_destroyed = true;
-    if (object->surface) {
-        object->surface->ops->drop_hud_context(object->surface);
+    object->next = *removed;
+    *removed = object;
+}
+
+static void destroy_removed(void *removed) {
+    /* Another thread may be drawing the HUD on one of them, or replaying a frame in one. */
+    session_wait_for_others();
+    for (struct object *next = removed; next;) {
+        struct object *object = next;
+        next = object->next;
+        if (object->surface) {
+            object->surface->ops->drop_hud_context(object->surface);
+        }
+        pthread_mutex_lock(&lock);
+        release(object);
+        unlock();
     }
-    release(object);
+}
+
+static void unlock_and_destroy(struct object *removed) {
+    unlock();
+    if (removed) {
+        guest_run(destroy_removed, removed);
+    }
 }
 
 static struct object *add_context(const struct binding_of_app *made, const void *shared) {
@@ -107,13 +143,13 @@ void objects_add_context(struct binding_of_app made, void *shared, bool reports_
     if (object) {
         object->context->reports_no_errors = reports_no_errors;
     }
-    pthread_mutex_unlock(&lock);
+    unlock();
 }
 
 void objects_add_surface(void *display, uintptr_t handle, struct surface *surface) {
     pthread_mutex_lock(&lock);
     add((struct object){display, handle, .surface = surface});
-    pthread_mutex_unlock(&lock);
+    unlock();
 }
 
 /* A replay would need it. */
@@ -123,29 +159,32 @@ static void before_removal(void) {
 
 void objects_remove_context(struct binding_of_app destroyed) {
     before_removal();
+    struct object *removed = NULL;
     pthread_mutex_lock(&lock);
-    remove_object(find_context(&destroyed, destroyed.context));
-    pthread_mutex_unlock(&lock);
+    remove_object(find_context(&destroyed, destroyed.context), &removed);
+    unlock_and_destroy(removed);
 }
 
 void objects_remove_surface(void *display, uintptr_t handle) {
     before_removal();
+    struct object *removed = NULL;
     pthread_mutex_lock(&lock);
-    remove_object(find_surface(display, handle));
-    pthread_mutex_unlock(&lock);
+    remove_object(find_surface(display, handle), &removed);
+    unlock_and_destroy(removed);
 }
 
 static void remove_all(const void *display, bool only_closed_windows) {
+    struct object *removed = NULL;
     pthread_mutex_lock(&lock);
     for (struct object *next = objects; next;) {
         struct object *object = next;
         next = object->next;
         const struct route *route = object->surface ? object->surface->route : NULL;
         if (object->display == display && (!only_closed_windows || (route && route->is_closed))) {
-            remove_object(object);
+            remove_object(object, &removed);
         }
     }
-    pthread_mutex_unlock(&lock);
+    unlock_and_destroy(removed);
 }
 
 void objects_remove_display(void *display) {
@@ -181,14 +220,22 @@ static struct object *find_or_add_context(const struct binding_of_app *binding) 
     return object ? object : add_context(binding, NULL);
 }
 
+/* Called with the lock, which it gives up while the window system describes a new surface. */
 static struct object *find_or_add_surface(const struct binding_of_app *binding, uintptr_t handle) {
     struct object *object = handle ? find_surface(binding->display, handle) : NULL;
-    if (handle && !object) {
-        struct surface *surface = binding->windowing->create_surface(binding->display, handle);
-        object = add((struct object){binding->display, handle, .surface = surface});
-        if (!object) {
-            log_message("out of memory: no frame of this surface is seen until it is bound again");
-        }
+    if (!handle || object) {
+        return object;
+    }
+    unlock();
+    struct object contents = {binding->display, handle,
+                              .surface =
+                                  binding->windowing->create_surface(binding->display, handle)};
+    pthread_mutex_lock(&lock);
+    object = find_surface(binding->display, handle);
+    if (object) {
+        free_contents(&contents);
+    } else if (!(object = add(contents))) {
+        log_message("out of memory: no frame of this surface is seen until it is bound again");
     }
     return object;
 }
@@ -214,7 +261,7 @@ static void note_binding(struct binding_of_app binding) {
     fill_slot(SLOT_CONTEXT, context);
     fill_surface_slot(SLOT_DRAW, &binding, binding.draw, is_rebound);
     fill_surface_slot(SLOT_READ, &binding, binding.read, is_rebound);
-    pthread_mutex_unlock(&lock);
+    unlock();
     app_binding = binding;
     gl_context_set_current(slots[SLOT_CONTEXT] ? slots[SLOT_CONTEXT]->context : NULL);
     surface_set_current(slots[SLOT_DRAW] ? slots[SLOT_DRAW]->surface : NULL);
@@ -269,12 +316,12 @@ struct surface *objects_current_surface(const struct windowing *windowing, uintp
 struct surface *objects_take_surface(void *display, uintptr_t handle) {
     pthread_mutex_lock(&lock);
     fill_slot(SLOT_TAKEN, find_surface(display, handle));
-    pthread_mutex_unlock(&lock);
+    unlock();
     return slots[SLOT_TAKEN] ? slots[SLOT_TAKEN]->surface : NULL;
 }
 
 void objects_put_back_surface(void) {
     pthread_mutex_lock(&lock);
     fill_slot(SLOT_TAKEN, NULL);
-    pthread_mutex_unlock(&lock);
+    unlock();
 }

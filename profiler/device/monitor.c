@@ -26,6 +26,8 @@ static int64_t polled_ns;
 static char renderer_name[96];
 static bool wants_nvml;
 static pid_t owner;
+static pthread_t thread;
+static bool has_thread; /* that is yet to be joined */
 
 static _Atomic int64_t asked_ns;
 static atomic_bool is_running;
@@ -83,6 +85,20 @@ static void *run(void *unused) {
     return unused;
 }
 
+static void join_thread(void) {
+    if (has_thread) {
+        pthread_join(thread, NULL);
+    }
+    has_thread = false;
+}
+
+void device_monitor_stop(void) {
+    is_over = true;
+    if (owner == getpid()) {
+        join_thread();
+    }
+}
+
 void device_monitor_read(const char *renderer, bool is_nvidia, struct device_loads *loads) {
     *loads = (struct device_loads){0};
     /* A forked child has no such thread, and perhaps a lock that it held. */
@@ -95,9 +111,11 @@ void device_monitor_read(const char *renderer, bool is_nvidia, struct device_loa
         /* NVML would wake a GPU that the app does not use. */
         wants_nvml = is_nvidia;
         owner = getpid();
+        join_thread();
         is_running = true;
-        if (!(is_nvidia || access("/dev/dri", F_OK) == 0) ||
-            !thread_start_detached("loads", run, NULL)) {
+        has_thread = (is_nvidia || access("/dev/dri", F_OK) == 0) &&
+                     thread_start(&thread, "loads", run, NULL);
+        if (!has_thread) {
             is_over = true;
         }
     }
