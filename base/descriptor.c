@@ -1,13 +1,23 @@
 #include "base/descriptor.h"
 
-#include "base/file.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+int descriptor_raise(int fd) {
+    if (fd < 0 || fd > STDERR_FILENO) {
+        return fd;
+    }
+    int raised = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    int failure = errno;
+    close(fd);
+    errno = failure;
+    return raised;
+}
+
 bool descriptor_adopt(struct descriptor *descriptor, int fd) {
+    fd = descriptor_raise(fd);
     struct stat status = {0};
     bool is_open = fd >= 0 && fstat(fd, &status) == 0;
     *descriptor = (struct descriptor){fd, status.st_dev, status.st_ino, is_open};
@@ -36,12 +46,14 @@ void descriptor_close(struct descriptor *descriptor) {
     descriptor->is_open = false;
 }
 
-bool descriptor_append(struct descriptor *descriptor, const char *path, const void *data,
-                       size_t size) {
-    if (!descriptor_is_ours(descriptor)) {
+bool descriptor_reopen(struct descriptor *descriptor, const char *path) {
+    if (!descriptor_is_at(descriptor, path)) {
         errno = ENOENT;
-        descriptor->fd =
-            descriptor_is_at(descriptor, path) ? open(path, O_WRONLY | O_APPEND | O_CLOEXEC) : -1;
+        return false;
     }
-    return descriptor->fd >= 0 && file_write_all(descriptor->fd, data, size);
+    /* A pipe whose reader has left would block. */
+    int fd = descriptor_raise(open(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY));
+    descriptor->fd = fd;
+    descriptor->is_open = fd >= 0;
+    return fd >= 0 && fcntl(fd, F_SETFL, O_APPEND) == 0;
 }

@@ -12,12 +12,14 @@ struct descriptor {
     bool is_open;
 };
 
-/* False, with errno kept, for a negative `fd`. */
+/* Moves 0, 1 or 2 to a higher number: an app that has closed those may still print to them. */
+int descriptor_raise(int fd);
+
+/* Raises it too. False, with errno kept, for a negative `fd`. */
 bool descriptor_adopt(struct descriptor *descriptor, int fd);
 bool descriptor_is_ours(const struct descriptor *descriptor);
 bool descriptor_is_at(const struct descriptor *descriptor, const char *path);
 void descriptor_close(struct descriptor *descriptor);
 
-/* Opens the file again if the app has closed it. Sets errno on a failure. */
-bool descriptor_append(struct descriptor *descriptor, const char *path, const void *data,
-                       size_t size);
+/* Opens the same file again, to append to it, after it was closed. Sets errno on a failure. */
+bool descriptor_reopen(struct descriptor *descriptor, const char *path);

@@ -1,8 +1,9 @@
 #include "base/file.h"
 
+#include "base/descriptor.h"
+
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdio.h>
@@ -43,7 +44,7 @@ bool file_write_all(int fd, const void *data, size_t size) {
     return !failure;
 }
 
-static bool fail_to_write(const char *path, int number, struct error *error) {
+bool file_fail_to_write(const char *path, int number, struct error *error) {
     return FAIL(error, "cannot write '%.400s': %s", path, strerror(number));
 }
 
@@ -51,28 +52,26 @@ bool file_check_writable(const char *path, struct error *error) {
     struct stat status;
     if (stat(path, &status) == 0) {
         if (S_ISDIR(status.st_mode)) {
-            return fail_to_write(path, EISDIR, error);
+            return file_fail_to_write(path, EISDIR, error);
         }
-        return access(path, W_OK) == 0 || fail_to_write(path, errno, error);
+        return access(path, W_OK) == 0 || file_fail_to_write(path, errno, error);
     }
     if (errno != ENOENT) {
-        return fail_to_write(path, errno, error);
+        return file_fail_to_write(path, errno, error);
     }
     if (path[strlen(path) - 1] == '/') {
-        return fail_to_write(path, EISDIR, error);
+        return file_fail_to_write(path, EISDIR, error);
     }
     /* Only making a file tells the truth: access() says yes to root even in /proc. */
-    char copy[PATH_MAX];
-    char probe[PATH_MAX];
-    text_format(probe, sizeof probe, "%s/.vhud-XXXXXX",
-                dirname(text_format(copy, sizeof copy, "%s", path)));
-    int fd = mkostemp(probe, O_CLOEXEC);
-    if (fd < 0) {
-        return fail_to_write(path, errno, error);
+    char *probe = file_sibling_path(path, ".vhud-XXXXXX");
+    int fd = probe ? mkostemp(probe, O_CLOEXEC) : -1;
+    bool is_made = fd >= 0 || file_fail_to_write(path, errno, error);
+    if (is_made) {
+        close(fd);
+        unlink(probe);
     }
-    close(fd);
-    unlink(probe);
-    return true;
+    free(probe);
+    return is_made;
 }
 
 bool file_check_folder(const char *path, struct error *error) {
@@ -84,8 +83,8 @@ bool file_check_folder(const char *path, struct error *error) {
     struct stat status;
     if (stat(probe, &status) == 0) {
         return S_ISDIR(status.st_mode)
-                   ? access(probe, W_OK) == 0 || fail_to_write(path, errno, error)
-                   : fail_to_write(path, ENOTDIR, error);
+                   ? access(probe, W_OK) == 0 || file_fail_to_write(path, errno, error)
+                   : file_fail_to_write(path, ENOTDIR, error);
     }
     return file_check_writable(probe, error);
 }
@@ -95,52 +94,6 @@ bool file_make_private_folder(const char *path) {
     mkdir(path, 0700);
     return lstat(path, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid() &&
            (!(status.st_mode & 077) || chmod(path, 0700) == 0);
-}
-
-/* Returns 0 or an errno value. */
-static int write_and_close(int fd, const struct text *contents) {
-    if (fd < 0) {
-        return errno;
-    }
-    int failure = file_write_all(fd, contents->data, contents->length) ? 0 : errno;
-    if (close(fd) != 0 && !failure) {
-        failure = errno;
-    }
-    return failure;
-}
-
-int file_draft_open(struct file_draft *draft, const char *path) {
-    /* Renaming over a link, a pipe or a device would replace it, so those are written in place. */
-    struct stat status;
-    bool replaceable = lstat(path, &status) != 0 || S_ISREG(status.st_mode);
-    draft->path = path;
-    text_format(draft->draft_path, sizeof draft->draft_path, "%s.%d.part", path, getpid());
-    int fd =
-        replaceable ? open(draft->draft_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666) : -1;
-    if (fd < 0) {
-        draft->draft_path[0] = '\0';
-        fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    }
-    return fd;
-}
-
-bool file_draft_finish(const struct file_draft *draft, int failure, struct error *error) {
-    if (draft->draft_path[0] && !failure && rename(draft->draft_path, draft->path) != 0) {
-        failure = errno;
-    }
-    if (draft->draft_path[0] && failure) {
-        unlink(draft->draft_path);
-    }
-    return !failure || fail_to_write(draft->path, failure, error);
-}
-
-bool file_save(const char *path, const struct text *contents, struct error *error) {
-    if (contents->failed) {
-        return fail_to_write(path, ENOMEM, error);
-    }
-    struct file_draft draft;
-    return file_draft_finish(&draft, write_and_close(file_draft_open(&draft, path), contents),
-                             error);
 }
 
 /* Returns what is wrong, or NULL. */
@@ -166,7 +119,7 @@ static const char *read_whole(int fd, size_t most_bytes, struct text *contents) 
 
 bool file_load_bytes(const char *path, size_t most_bytes, struct text *contents,
                      struct error *error) {
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    int fd = descriptor_raise(open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK));
     const char *problem = read_whole(fd, most_bytes, contents);
     if (fd >= 0) {
         close(fd);
@@ -195,7 +148,7 @@ bool file_load(const char *path, size_t most_bytes, struct text *contents, struc
 }
 
 bool file_read_start(const char *path, char *text, size_t size) {
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    int fd = descriptor_raise(open(path, O_RDONLY | O_CLOEXEC));
     ssize_t length = fd < 0 ? -1 : read(fd, text, size - 1);
     text[length > 0 ? length : 0] = '\0';
     if (fd >= 0) {
@@ -210,4 +163,15 @@ char *file_absolute_path(const char *directory, const char *path) {
     }
     char *joined;
     return asprintf(&joined, "%s/%s", directory, path) < 0 ? NULL : joined;
+}
+
+const char *file_name_part(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+char *file_sibling_path(const char *path, const char *name) {
+    char *joined;
+    int folder_length = (int)(file_name_part(path) - path);
+    return asprintf(&joined, "%.*s%s", folder_length, path, name) < 0 ? NULL : joined;
 }

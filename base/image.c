@@ -1,7 +1,7 @@
 #include "base/image.h"
 
 #include "base/bailout.h"
-#include "base/file.h"
+#include "base/output.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -64,7 +64,7 @@ bool image_save_png(const struct image *image, const char *path, struct error *e
         png.contents.failed = true;
     }
     free(rgb);
-    bool saved = file_save(path, &png.contents, error);
+    bool saved = output_save(path, OUTPUT_PNG, &png.contents, error);
     text_finish(&png.contents);
     return saved;
 }

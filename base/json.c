@@ -1,6 +1,6 @@
 #include "base/json.h"
 
-#include "base/file.h"
+#include "base/output.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -129,7 +129,7 @@ void json_verbatim(struct json *json, const char *key, const char *value) {
 
 bool json_save(struct json *json, const char *path, struct error *error) {
     text_append(&json->text, "\n");
-    bool saved = file_save(path, &json->text, error);
+    bool saved = output_save(path, OUTPUT_JSON, &json->text, error);
     text_finish(&json->text);
     return saved;
 }

@@ -16,6 +16,8 @@ base_lib = static_library(
   'json.c',
   'messages.c',
   'number.c',
+  'output.c',
+  'output_kind.c',
   'real_time.c',
   'run_clock.c',
   'sandbox.c',

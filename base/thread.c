@@ -5,6 +5,8 @@
 #include <dirent.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #define NAME_PREFIX "vhud:"
 
@@ -23,6 +25,14 @@ bool thread_start(pthread_t *thread, const char *name, void *(*run)(void *data),
     return is_started;
 }
 
+pid_t thread_own_id(void) {
+    return (pid_t)syscall(SYS_gettid);
+}
+
+bool thread_exists(pid_t id) {
+    return syscall(SYS_tgkill, getpid(), id, 0) == 0;
+}
+
 bool thread_start_detached(const char *name, void *(*run)(void *data), void *data) {
     pthread_t thread;
     return thread_start(&thread, name, run, data) && pthread_detach(thread) == 0;
@@ -36,8 +46,12 @@ static bool is_apps_and_alive(const char *folder) {
     return name_end && !text_starts_with(name_end, ") Z") && !strstr(line, "(" NAME_PREFIX);
 }
 
+bool thread_main_has_ended(void) {
+    return !is_apps_and_alive("/proc/self") && access("/proc/self/stat", R_OK) == 0;
+}
+
 bool thread_app_has_ended(void) {
-    DIR *threads = is_apps_and_alive("/proc/self") ? NULL : opendir("/proc/self/task");
+    DIR *threads = thread_main_has_ended() ? opendir("/proc/self/task") : NULL;
     if (!threads) {
         return false;
     }

@@ -3,12 +3,19 @@
 
 #include <pthread.h>
 #include <stdbool.h>
+#include <sys/types.h>
 
 /* With every signal blocked, since the app's signals must go to its own threads. */
 bool thread_start(pthread_t *thread, const char *name, void *(*run)(void *data), void *data);
 
 /* The same, for one that nobody joins. */
 bool thread_start_detached(const char *name, void *(*run)(void *data), void *data);
+
+/* By the kernel's id, among the threads of this process. */
+pid_t thread_own_id(void);
+bool thread_exists(pid_t id);
+
+bool thread_main_has_ended(void);
 
 /* Whether the app's threads have all left, so that only vhud's keep the process alive. */
 bool thread_app_has_ended(void);

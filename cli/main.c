@@ -1,7 +1,7 @@
 /* The vhud command: checks everything that can be checked, then becomes the app. */
-#include "base/file.h"
 #include "cli/config.h"
 #include "cli/doctor/doctor.h"
+#include "cli/outputs.h"
 #include "cli/preflight.h"
 #include "cli/preload.h"
 #include "cli/tool.h"
@@ -22,24 +22,11 @@ enum {
     EXIT_NOT_FOUND = 127,
 };
 
-/* A folder to load shaders from need not be there until then. */
-static bool check_path(const struct command *command, struct error *error) {
-    if (command->id == COMMAND_SHADER) {
-        return command->choice != SHADER_SAVE || file_check_folder(command->path, error);
-    }
-    return !command->path || file_check_writable(command->path, error);
-}
-
 static bool check_script(const struct options *options, struct error *error) {
     ARRAY_FOR_EACH (scheduled, &options->script) {
         if (options->frames && scheduled->frame > options->frames) {
             return FAIL(error, "--at %llu would never run, since --frames is %llu",
                         (unsigned long long)scheduled->frame, (unsigned long long)options->frames);
-        }
-        ARRAY_FOR_EACH (command, &scheduled->commands) {
-            if (!check_path(command, error)) {
-                return FAIL(error, "%s: %s", command_types[command->id].name, error->text);
-            }
         }
     }
     return true;
@@ -54,26 +41,15 @@ static bool check_recording(const struct options *options, struct error *error) 
         return FAIL(error, "--record-frames would never start, since --frames is %llu",
                     (unsigned long long)options->frames);
     }
-    if (options->record_path && options->log_path &&
-        !strcmp(options->record_path, options->log_path)) {
-        return FAIL(error, "--record and --log name the same file");
-    }
-    if (options->record_path && !file_check_writable(options->record_path, error)) {
-        return FAIL(error, "--record: %s", error->text);
-    }
     if (settings->trigger.count > 0 && settings->flight_seconds == 0) {
         return FAIL(error, "a trigger saves the flight recorder, which flight_seconds=0 turns off");
     }
-    return settings->trigger.count == 0 || file_check_writable(settings->trigger_file, error) ||
-           FAIL(error, "trigger_file: %s", error->text);
+    return true;
 }
 
 static bool prepare(const struct options *options, char *const *arguments, struct error *error) {
     if (!arguments[options->argument_count]) {
         return FAIL(error, "there is no app to run. Usage: " USAGE_LINE "; see vhud --help");
-    }
-    if (options->log_path && !file_check_writable(options->log_path, error)) {
-        return FAIL(error, "--log: %s", error->text);
     }
     if (!check_recording(options, error)) {
         return false;
@@ -84,15 +60,17 @@ static bool prepare(const struct options *options, char *const *arguments, struc
         check_script(options, error) && preload_library(error) &&
         handover_send(options, words.items, words.count, arguments, error);
     config_finish(&words);
-    return is_ready;
+    /* A word that was taken for the app, and is none, is the likelier mistake. */
+    const char *app = arguments[options->argument_count];
+    return is_ready && (!preflight_finds(app) || outputs_check(options, app, error));
 }
 
-static int become_app(char *const *app) {
+static int become_app(const struct options *options, char *const *app) {
     preflight_warn(app[0]);
-    ticket_issue();
+    ticket_issue(options);
     execvp(app[0], app);
     int failure = errno;
-    ticket_take();
+    ticket_take(options);
     bool is_only_here = failure == ENOENT && !strchr(app[0], '/') && access(app[0], X_OK) == 0;
     if (is_only_here) {
         log_message("cannot run '%s': it is not on PATH; try ./%s", app[0], app[0]);
@@ -117,7 +95,7 @@ static int launch(struct options *options, char *const *arguments, const char *d
         log_message("%s", error.text);
         return EXIT_VHUD_FAILED;
     }
-    return become_app(arguments + options->argument_count);
+    return become_app(options, arguments + options->argument_count);
 }
 
 int main(int argc, char **argv) {

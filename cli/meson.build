@@ -9,6 +9,7 @@ cli_lib = static_library(
   'doctor/input.c',
   'config.c',
   'main.c',
+  'outputs.c',
   'preflight.c',
   'preload.c',
   'recording_tools.c',

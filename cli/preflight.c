@@ -12,20 +12,25 @@
 #include <unistd.h>
 
 /* As execvp finds it. */
-static int open_app(const char *app) {
+static bool find_app(const char *app, char path[PATH_MAX]) {
     if (strchr(app, '/')) {
-        return open(app, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+        return access(text_format(path, PATH_MAX, "%s", app), F_OK) == 0;
     }
-    for (const char *folder = getenv("PATH"); folder && *folder;) {
+    const char *folder = getenv("PATH") ? getenv("PATH") : "/bin:/usr/bin";
+    do {
         int length = (int)strcspn(folder, ":");
-        char path[PATH_MAX];
-        text_format(path, sizeof path, "%.*s%s%s", length, folder, length ? "/" : "", app);
+        text_format(path, PATH_MAX, "%.*s%s%s", length, folder, length ? "/" : "", app);
         if (access(path, X_OK) == 0) {
-            return open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+            return true;
         }
-        folder += length + (folder[length] == ':');
-    }
-    return -1;
+        folder += length;
+    } while (*folder++);
+    return false;
+}
+
+bool preflight_finds(const char *app) {
+    char path[PATH_MAX];
+    return find_app(app, path);
 }
 
 union header {
@@ -33,15 +38,40 @@ union header {
     Elf64_Ehdr wide;
 };
 
-static bool names_a_loader(int fd, const union header *header) {
-    bool is_wide = header->wide.e_ident[EI_CLASS] == ELFCLASS64;
-    off_t start = is_wide ? (off_t)header->wide.e_phoff : header->narrow.e_phoff;
-    off_t size = is_wide ? header->wide.e_phentsize : header->narrow.e_phentsize;
-    int count = is_wide ? header->wide.e_phnum : header->narrow.e_phnum;
+static bool is_wide(const union header *header) {
+    return header->wide.e_ident[EI_CLASS] == ELFCLASS64;
+}
+
+/* Where the segment of that type starts in the file, or -1. */
+static off_t find_segment(int fd, const union header *header, uint32_t type) {
+    off_t start = is_wide(header) ? (off_t)header->wide.e_phoff : header->narrow.e_phoff;
+    off_t size = is_wide(header) ? header->wide.e_phentsize : header->narrow.e_phentsize;
+    int count = is_wide(header) ? header->wide.e_phnum : header->narrow.e_phnum;
     for (int i = 0; i < count; i++) {
-        uint32_t type = PT_NULL;
-        if (pread(fd, &type, sizeof type, start + i * size) > 0 && type == PT_INTERP) {
-            return true;
+        union {
+            Elf32_Phdr narrow;
+            Elf64_Phdr wide;
+        } segment = {0};
+        if (pread(fd, &segment, sizeof segment, start + i * size) > 0 &&
+            segment.wide.p_type == type) {
+            return is_wide(header) ? (off_t)segment.wide.p_offset : segment.narrow.p_offset;
+        }
+    }
+    return -1;
+}
+
+/* The loader names no loader either, but unlike a static PIE it has a soname. */
+static bool has_soname(int fd, const union header *header) {
+    off_t size = is_wide(header) ? sizeof(Elf64_Dyn) : sizeof(Elf32_Dyn);
+    union {
+        Elf32_Dyn narrow;
+        Elf64_Dyn wide;
+    } entry = {0};
+    for (off_t at = find_segment(fd, header, PT_DYNAMIC);
+         at >= 0 && pread(fd, &entry, (size_t)size, at) == size; at += size) {
+        int64_t tag = is_wide(header) ? entry.wide.d_tag : entry.narrow.d_tag;
+        if (tag == DT_SONAME || tag == DT_NULL) {
+            return tag == DT_SONAME;
         }
     }
     return false;
@@ -61,7 +91,7 @@ static const char *find_obstacle(int fd) {
         memcmp(header.wide.e_ident, ELFMAG, SELFMAG) != 0) {
         return NULL;
     }
-    if (!names_a_loader(fd, &header)) {
+    if (find_segment(fd, &header, PT_INTERP) < 0 && !has_soname(fd, &header)) {
         return "it is a static program, which loads no library";
     }
     if (gains_privileges(fd)) {
@@ -76,7 +106,8 @@ static const char *find_obstacle(int fd) {
 }
 
 void preflight_warn(const char *app) {
-    int fd = open_app(app);
+    char path[PATH_MAX];
+    int fd = find_app(app, path) ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
     if (fd < 0) {
         return;
     }

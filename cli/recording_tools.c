@@ -1,5 +1,6 @@
 /* report, export, diff and check. */
 #include "base/file.h"
+#include "base/output.h"
 #include "cli/recording/judge.h"
 #include "cli/recording/summary.h"
 #include "cli/recording/writers.h"
@@ -8,7 +9,7 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 static bool open_recording(struct recording *recording, const struct tool_arguments *arguments,
                            size_t word, struct error *error) {
@@ -35,55 +36,68 @@ static bool open_to_judge(struct recording *recording, const struct tool_argumen
     return summary_add_stutters(recording) || FAIL(error, "out of memory");
 }
 
-static bool check_output(const char *input, const char *output, struct error *error) {
-    struct stat from;
-    struct stat to;
-    if (stat(input, &from) == 0 && stat(output, &to) == 0 && from.st_dev == to.st_dev &&
-        from.st_ino == to.st_ino) {
-        return FAIL(error, "'%.400s' is the recording itself; give another name", output);
+struct format {
+    const char *name;
+    recording_writer *write;
+    enum output_kind kind;
+};
+
+static bool check_output(const char *input, const char *path, enum output_kind kind,
+                         struct error *error) {
+    bool is_standard = strcmp(path, "-") == 0;
+    if (output_is_same_file(input, is_standard ? "/dev/stdout" : path)) {
+        return FAIL(error, "'%.400s' is the recording itself; give another name",
+                    is_standard ? input : path);
     }
-    return strcmp(output, "-") == 0 || file_check_writable(output, error);
+    return is_standard || output_check(path, kind, error);
 }
 
-static bool write_output(const struct recording *recording, recording_writer *write,
-                         const char *path, struct error *error) {
-    struct file_draft draft = {"standard output"};
-    FILE *out = stdout;
-    if (strcmp(path, "-") != 0) {
-        int fd = file_draft_open(&draft, path);
-        out = fd < 0 ? NULL : fdopen(fd, "w");
+/* Returns 0 or an errno value. */
+static int write_to(int fd, const struct recording *recording, recording_writer *write) {
+    FILE *out = fdopen(dup(fd), "w");
+    if (!out) {
+        return errno;
     }
-    int failure = !out ? errno : write(out, recording) ? 0 : ENOMEM;
-    if (out && (fflush(out) != 0 || ferror(out))) {
+    int failure = write(out, recording) ? 0 : ENOMEM;
+    if (fflush(out) != 0 || ferror(out)) {
         failure = errno ? errno : EIO;
     }
-    if (out && out != stdout && fclose(out) != 0 && !failure) {
-        failure = errno;
-    }
-    return file_draft_finish(&draft, failure, error);
+    return fclose(out) != 0 && !failure ? errno : failure;
 }
 
-static int convert(const struct tool_arguments *arguments, recording_writer *write,
+static bool write_output(const struct recording *recording, const struct format *format,
+                         const char *path, struct error *error) {
+    if (strcmp(path, "-") == 0) {
+        int failure = write_to(STDOUT_FILENO, recording, format->write);
+        return !failure || file_fail_to_write("standard output", failure, error);
+    }
+    struct output output;
+    return output_open_draft(&output, path, format->kind, error) &&
+           output_commit(&output, write_to(output.file.fd, recording, format->write), error);
+}
+
+static int convert(const struct tool_arguments *arguments, const struct format *format,
                    const char *path, struct error *error) {
     struct recording recording = {0};
-    bool is_done = check_output(arguments->words[0], path, error) &&
+    bool is_done = check_output(arguments->words[0], path, format->kind, error) &&
                    open_recording(&recording, arguments, 0, error) &&
-                   (write != write_report || summary_add_stutters(&recording) ||
+                   (format->kind != OUTPUT_REPORT || summary_add_stutters(&recording) ||
                     FAIL(error, "out of memory")) &&
-                   write_output(&recording, write, path, error);
+                   write_output(&recording, format, path, error);
     recording_finish(&recording);
     return is_done ? 0 : TOOL_BAD_INPUT;
 }
 
 int tool_report(const struct tool_arguments *arguments, struct error *error) {
+    static const struct format report = {"report", write_report, OUTPUT_REPORT};
     if (arguments->output) {
-        return convert(arguments, write_report, arguments->output, error);
+        return convert(arguments, &report, arguments->output, error);
     }
     const char *input = arguments->words[0];
     const char *dot = strrchr(input, '.');
     char path[PATH_MAX];
     size_t stem = dot && strcmp(dot, ".vhud") == 0 ? (size_t)(dot - input) : strlen(input);
-    int status = convert(arguments, write_report,
+    int status = convert(arguments, &report,
                          text_format(path, sizeof path, "%.*s.html", (int)stem, input), error);
     if (status == 0) {
         puts(path);
@@ -92,17 +106,17 @@ int tool_report(const struct tool_arguments *arguments, struct error *error) {
 }
 
 int tool_export(const struct tool_arguments *arguments, struct error *error) {
-    static const struct {
-        const char *name;
-        recording_writer *write;
-    } formats[] = {{"csv", write_csv}, {"mangohud", write_mangohud}, {"perfetto", write_perfetto}};
+    static const struct format formats[] = {
+        {"csv", write_csv, OUTPUT_CSV_EXPORT},
+        {"mangohud", write_mangohud, OUTPUT_MANGOHUD_EXPORT},
+        {"perfetto", write_perfetto, OUTPUT_PERFETTO_EXPORT},
+    };
     static const struct choices choices = CHOICES("format", formats);
     int index;
     if (!choices_find(&choices, arguments->format ? arguments->format : "", &index, error)) {
         return TOOL_BAD_INPUT;
     }
-    return convert(arguments, formats[index].write, arguments->output ? arguments->output : "-",
-                   error);
+    return convert(arguments, &formats[index], arguments->output ? arguments->output : "-", error);
 }
 
 int tool_diff(const struct tool_arguments *arguments, struct error *error) {

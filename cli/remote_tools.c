@@ -151,10 +151,12 @@ int tool_ctl(const struct tool_arguments *arguments, struct error *error) {
 
 static void print_overlay(pid_t pid) {
     char path[32];
-    char name[64];
+    char program[PATH_MAX] = "";
     char answer[2 * PATH_MAX] = "";
-    file_read_start(text_format(path, sizeof path, "/proc/%d/comm", pid), name, sizeof name);
-    name[strcspn(name, "\n")] = '\0';
+    /* The name that a process gives itself may hold its arguments. */
+    text_format(path, sizeof path, "/proc/%d/exe", pid);
+    const char *name =
+        readlink(path, program, sizeof program - 1) > 0 ? file_name_part(program) : "n/a";
     FILE *answers = ask(pid, "status\n", LIST_PATIENCE_MS, &(struct error){0});
     bool has_answered = answers && fgets(answer, sizeof answer, answers);
     if (answers) {
@@ -166,7 +168,7 @@ static void print_overlay(pid_t pid) {
         text_format(rate, sizeof rate, "%.1f", fps);
     }
     bool is_recording = has_answered && strcmp(read_field(answer, "recording").text, "null") != 0;
-    printf("%-8d %-16s %10s %8s  %s%s\n", pid, printable(name).text,
+    printf("%-8d %-16.15s %10s %8s  %s%s\n", pid, printable(name).text,
            has_answered ? read_field(answer, "frame").text : "n/a", rate,
            !has_answered                                            ? "not answering"
            : strcmp(read_field(answer, "frozen").text, "true") == 0 ? "frozen"

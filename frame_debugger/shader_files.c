@@ -1,6 +1,7 @@
 #include "frame_debugger/shader_files.h"
 
 #include "base/file.h"
+#include "base/output.h"
 #include "gl/context.h"
 #include "gl/edits.h"
 
@@ -71,7 +72,8 @@ static bool save_sources(struct shader_job *job, struct gl_sources *sources, uin
             has_kept |= !file_load(path.text, MOST_SOURCE_BYTES, &there, &job->words) ||
                         strcmp(text_string(&there), source) != 0;
         } else if (source) {
-            is_saved = file_save(path.text, &(struct text){source, strlen(source)}, &job->words);
+            is_saved = output_save(path.text, OUTPUT_SHADER, &(struct text){source, strlen(source)},
+                                   &job->words);
         }
         text_finish(&there);
     }

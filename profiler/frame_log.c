@@ -1,8 +1,5 @@
 #include "profiler/frame_log.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -10,33 +7,21 @@ enum {
 };
 
 void frame_log_close(struct frame_log *log) {
-    descriptor_close(&log->file);
-    free(log->path);
-    *log = (struct frame_log){0};
-}
-
-static void give_up(struct frame_log *log) {
-    log_message("the log stops here: cannot write '%s': %s", log->path, strerror(errno));
-    frame_log_close(log);
+    output_close(&log->output);
 }
 
 static void write_row(struct frame_log *log, char *row) {
+    struct error error;
     text_format_more(row, ROW_SIZE, "\n");
-    if (!descriptor_append(&log->file, log->path, row, strlen(row))) {
-        give_up(log);
+    if (!output_write(&log->output, row, strlen(row), &error)) {
+        log_message("the log stops here: %s", error.text);
+        frame_log_close(log);
     }
 }
 
-void frame_log_open(struct frame_log *log, const char *path) {
-    log->path = strdup(path);
-    if (!log->path) {
-        log_message("there will be no log: out of memory");
-        return;
-    }
-    int fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_CREAT | O_TRUNC, 0666);
-    if (!descriptor_adopt(&log->file, fd)) {
-        give_up(log);
-        return;
+bool frame_log_open(struct frame_log *log, const char *path, struct error *error) {
+    if (!output_open(&log->output, path, OUTPUT_LOG, error)) {
+        return false;
     }
     char row[ROW_SIZE] = "frame,time_s";
     for (size_t i = 0; i < COUNTER_COUNT; i++) {
@@ -46,11 +31,12 @@ void frame_log_open(struct frame_log *log, const char *path) {
         }
     }
     write_row(log, row);
+    return true;
 }
 
 void frame_log_add(struct frame_log *log, uint64_t frame, double time_s, unsigned surface,
                    const struct sample *sample) {
-    if (!log->path) {
+    if (!frame_log_is_open(log)) {
         return;
     }
     char row[ROW_SIZE];

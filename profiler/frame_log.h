@@ -1,7 +1,7 @@
 /* The --log file. Each row is written at once, so a crash loses nothing. */
 #pragma once
 
-#include "base/descriptor.h"
+#include "base/output.h"
 #include "profiler/counters.h"
 
 enum {
@@ -10,12 +10,15 @@ enum {
 
 /* A zeroed log is closed, and ignores rows. */
 struct frame_log {
-    char *path;
-    struct descriptor file;
+    struct output output;
 };
 
-/* A failure, here or later, is reported once and closes the log. */
-void frame_log_open(struct frame_log *log, const char *path);
+static inline bool frame_log_is_open(const struct frame_log *log) {
+    return log->output.path != NULL;
+}
+
+/* A failure to write is reported once, and closes the log. */
+bool frame_log_open(struct frame_log *log, const char *path, struct error *error);
 void frame_log_add(struct frame_log *log, uint64_t frame, double time_s, unsigned surface,
                    const struct sample *sample);
 void frame_log_close(struct frame_log *log);

@@ -1,17 +1,23 @@
 /*
  * One launch may start many processes that render. The launcher leaves a ticket, an empty file, and
- * the first to present a frame takes it. Only that one writes files under the names that were
- * given.
+ * the first to present a frame takes it. Only that one follows the script, and writes files under
+ * the names that were given.
  */
 #pragma once
 
-#include <stdbool.h>
+#include "base/output_kind.h"
+#include "inject/launch/options.h"
 
-/* Where no ticket can be left, every renderer counts as the first. */
-void ticket_issue(void);
+void ticket_issue(const struct options *options);
 
-/* Whether this process is the first to ask. */
-bool ticket_take(void);
+/* Whether this process may yet turn out to be the first. */
+bool ticket_is_available(const struct options *options);
+
+/* Whether this process is the first. It stays so through an exec. */
+bool ticket_take(const struct options *options);
+
+/* Whether the file of --log or --record has been written since the launch. */
+bool ticket_output_has_changed(const char *path, enum output_kind kind);
 
 /* In the process that was launched, as it ends: whether nothing has rendered and nothing still can.
  */

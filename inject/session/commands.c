@@ -189,7 +189,7 @@ static call_handler *const handlers[COMMAND_COUNT] = {
 
 static void run_one(struct session *session, const struct queued *queued) {
     const struct command *command = &queued->command;
-    struct output_name name;
+    struct output_name name = {0};
     struct call call = {session, queued, command};
     if (command->path && command->id != COMMAND_SHADER) {
         name = output_name_resolve(command->path, session->is_first_renderer);
@@ -207,6 +207,7 @@ static void run_one(struct session *session, const struct queued *queued) {
     if (call.is_brief_freeze) {
         hold_end(session);
     }
+    output_name_release(&name);
     session->commands_run++;
     session->revision++;
     remote_publish_standing(session);

@@ -3,17 +3,11 @@
 
 #include "inject/session/state.h"
 
-/* Finishes the log and the recordings. */
-void ending_close_outputs(struct session *session);
+/* Finishes the log and the recordings, and their threads. False if one has taken too long. */
+bool ending_close_outputs(struct session *session);
 
-/* For `quit`: finishes all files and answers the request. Returns the status to exit with. */
+/* For `quit`: finishes all files and answers the request. Returns the status for quitting_exit. */
 int ending_prepare(struct session *session);
-
-/* Ends the app as exit() does. The session has ended, and no lock is held. */
-_Noreturn void ending_exit(int status);
-
-/* The same for the control thread, which must go on to send the answer. It returns. */
-void ending_exit_from_new_thread(int status);
 
 /* Waits a while for the writers and the last answers. Safe in a signal handler. */
 void ending_finish_files(void);

@@ -1,5 +1,6 @@
 #include "inject/session/journaling.h"
 
+#include "base/file.h"
 #include "base/real_time.h"
 #include "base/run_clock.h"
 #include "gl/context.h"
@@ -42,6 +43,15 @@ static void put_pair(struct text *pairs, const char *key, const char *value) {
     }
 }
 
+static void put_command_line(struct text *pairs) {
+    char line[1024] = "";
+    file_read_start("/proc/self/cmdline", line, sizeof line - 1);
+    for (size_t length; line[(length = strlen(line)) + 1];) {
+        line[length] = ' ';
+    }
+    put_pair(pairs, "command", line);
+}
+
 static struct text describe(struct session *session, bool is_live) {
     struct journaling *journaling = &session->journaling;
     const struct settings *settings = &session->options.settings;
@@ -52,6 +62,9 @@ static struct text describe(struct session *session, bool is_live) {
     char text[64];
     if (surface) {
         note_driver(journaling);
+    }
+    if (settings->record_arguments) {
+        put_command_line(&pairs);
     }
     put_pair(&pairs, "kind", is_live ? "recording" : "flight recorder");
     put_pair(&pairs, "unix_time",
@@ -106,6 +119,12 @@ bool journaling_save_last(struct session *session, const char *path,
     return is_saving;
 }
 
+static bool start_range(void *data, const char *path, struct error *error) {
+    struct session *session = data;
+    session->journaling.is_in_range = journaling_start_recording(session, path, error);
+    return session->journaling.is_in_range;
+}
+
 void journaling_follow_range(struct session *session) {
     const struct options *options = &session->options;
     struct journaling *journaling = &session->journaling;
@@ -118,11 +137,10 @@ void journaling_follow_range(struct session *session) {
         is_past) {
         return;
     }
-    struct output_name name = output_name_resolve(options->record_path, session->is_first_renderer);
     struct error error;
     journaling->has_begun_range = true;
-    journaling->is_in_range = journaling_start_recording(session, name.path, &error);
-    if (!journaling->is_in_range) {
+    if (!output_name_open_run(options->record_path, OUTPUT_RECORDING, session->is_first_renderer,
+                              (struct output_opener){start_range, session}, &error)) {
         log_message("there will be no recording: %s", error.text);
     }
 }
@@ -194,18 +212,24 @@ static void hear_of_triggered_save(void *unused, const char *failure) {
     }
 }
 
+static bool start_triggered_save(void *data, const char *path, struct error *error) {
+    struct session *session = data;
+    const struct journaling *journaling = &session->journaling;
+    if (!journaling_save_last(session, path, (struct writer_listener){hear_of_triggered_save},
+                              error)) {
+        return false;
+    }
+    log_message("frame %llu met the trigger '%s': saving '%s'",
+                (unsigned long long)journaling->unsaved_frame, journaling->trigger.text, path);
+    return true;
+}
+
 /* After a save, the next waits a third of the flight recorder's reach, so it loses no frame. */
 static void save_for_trigger(struct session *session) {
     struct journaling *journaling = &session->journaling;
-    struct output_name name =
-        output_name_resolve(session->options.settings.trigger_file, session->is_first_renderer);
     struct error error;
-    if (journaling_save_last(session, name.path, (struct writer_listener){hear_of_triggered_save},
-                             &error)) {
-        log_message("frame %llu met the trigger '%s': saving '%s'",
-                    (unsigned long long)journaling->unsaved_frame, journaling->trigger.text,
-                    name.path);
-    } else {
+    if (!output_name_open(session->options.settings.trigger_file, session->is_first_renderer,
+                          (struct output_opener){start_triggered_save, session}, &error)) {
         hear_of_triggered_save(NULL, error.text);
     }
     journaling->unsaved_frame = 0;

@@ -74,8 +74,8 @@ void metering_begin_frame(const struct session *session, struct surface *surface
     struct meter *meter = &surface->meter;
     bool is_dashboard = session->view.mode == MODE_DASHBOARD && !surface->overlay.has_failed;
     int64_t now_ns = surface->presented_ns;
-    bool reads_clocks =
-        is_dashboard || session->log.path || journal_is_on(&session->journaling.journal);
+    bool reads_clocks = is_dashboard || frame_log_is_open(&session->log) ||
+                        journal_is_on(&session->journaling.journal);
     if (reads_clocks && !meter->reads_clocks) {
         meter->frame_began = moment_now();
     }

@@ -1,11 +1,14 @@
 /* The name that a file is really written under. */
 #pragma once
 
+#include "base/error.h"
+#include "base/output_kind.h"
+
 #include <limits.h>
-#include <stdbool.h>
 
 struct output_name {
     char path[PATH_MAX];
+    char *reservation; /* an empty file that keeps other runs off its number; NULL for none */
 };
 
 /*
@@ -13,3 +16,22 @@ struct output_name {
  * of a launch puts its process id before the extension.
  */
 struct output_name output_name_resolve(const char *path, bool is_first_renderer);
+
+/* Once the file has been made, or will not be. */
+void output_name_release(struct output_name *name);
+
+struct output_opener {
+    bool (*open)(void *data, const char *path, struct error *error);
+    void *data;
+};
+
+/* Where another run has the file open, this takes the name of a later renderer, and says so. */
+bool output_name_open(const char *path, bool is_first_renderer, struct output_opener opener,
+                      struct error *error);
+
+/*
+ * The same for --log and --record, which also spare what another run has written since the launch.
+ * A stream is the first renderer's alone: for any other this opens nothing, and is true.
+ */
+bool output_name_open_run(const char *path, enum output_kind kind, bool is_first_renderer,
+                          struct output_opener opener, struct error *error);

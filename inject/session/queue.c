@@ -8,6 +8,7 @@
 static void add_batch(struct session *session, const struct command *commands, size_t count,
                       uint64_t frame) {
     session->batches++;
+    session->has_run_script |= frame != 0;
     for (size_t i = 0; i < count; i++) {
         struct queued *slot = ARRAY_PUSH(&session->queue);
         if (!slot) {
@@ -46,6 +47,17 @@ void queue_add_scheduled(struct session *session) {
     if (options->frames == frame) {
         add_batch(session, &(struct command){COMMAND_QUIT}, 1, frame);
     }
+}
+
+void queue_drop_scheduled(struct session *session) {
+    size_t kept = 0;
+    for (size_t i = session->queue_head; i < session->queue.count; i++) {
+        if (!session->queue.items[i].frame) {
+            session->queue.items[kept++] = session->queue.items[i];
+        }
+    }
+    session->queue_head = 0;
+    session->queue.count = kept;
 }
 
 /* Parsed once and kept, since the queue borrows their paths. */

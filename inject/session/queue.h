@@ -5,6 +5,7 @@
 
 /* Adds what --at and --frames have for the frame that now begins. */
 void queue_add_scheduled(struct session *session);
+void queue_drop_scheduled(struct session *session);
 
 void queue_add_request(struct session *session, struct request *request);
 

@@ -1,4 +1,5 @@
 /* The commands for recordings. */
+#include "base/output.h"
 #include "inject/session/call.h"
 #include "inject/session/journaling.h"
 #include "inject/session/reply.h"
@@ -27,6 +28,11 @@ bool run_record(struct call *call) {
 }
 
 bool run_save_last(struct call *call) {
+    const char *recorded = call->session->options.record_path;
+    if (recorded && output_is_same_file(recorded, call->path)) {
+        return FAIL(&call->error, "'%.400s' is being recorded in this run; give another name",
+                    call->path);
+    }
     struct writer_listener listener = reply_when_written(call->queued, call->path);
     bool is_saving = journaling_save_last(call->session, call->path, listener, &call->error);
     call->is_deferred = is_saving && listener.hear;

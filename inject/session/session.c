@@ -27,6 +27,7 @@
 #include "inject/session/polling.h"
 #include "inject/session/process.h"
 #include "inject/session/queue.h"
+#include "inject/session/quitting.h"
 #include "inject/session/remote.h"
 #include "inject/session/reply.h"
 #include "inject/session/sampling.h"
@@ -72,6 +73,7 @@ static void start(void *unused) {
         return;
     }
     handover_receive(&session.options);
+    process_start(&session);
     const struct settings *settings = &session.options.settings;
     session.view = view_default(settings->mode, settings->panels);
     bindings_apply(&settings->keys);
@@ -131,7 +133,7 @@ static void attend_to_requests(void) {
     }
     int status = ending_prepare(&session);
     end_session();
-    ending_exit_from_new_thread(status);
+    quitting_exit_from_new_thread(status);
 }
 
 static void run_requests(void *unused) {
@@ -419,6 +421,7 @@ static void after_present(void *data) {
 static void begin_present(struct present present) {
     is_presenting = true;
     guest_run(before_present, &present);
+    quitting_pause_thread();
 }
 
 /* The app's exit handlers get its own stack and floating-point state, and no lock is held. */
@@ -426,7 +429,7 @@ static void end_present(struct present present) {
     guest_run(after_present, &present);
     is_presenting = false;
     if (present.must_exit) {
-        ending_exit(present.exit_status);
+        quitting_exit(present.exit_status);
     }
 }
 

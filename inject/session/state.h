@@ -71,6 +71,7 @@ struct session {
     size_t next_scheduled;
     unsigned keyboard_times_taken;
     bool keyboard_was_held;
+    bool has_run_script; /* any of it has been queued */
     bool script_has_failed;
     bool is_quitting;
     struct answer *quit_answer; /* NULL for none */

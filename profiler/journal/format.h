@@ -4,7 +4,9 @@
  */
 #pragma once
 
-#define JOURNAL_MAGIC "\x89VHUD\r\n\x1a"
+#include "base/output_kind.h"
+
+#define JOURNAL_MAGIC OUTPUT_RECORDING_MAGIC
 
 /* What the name of an app's own counter starts with. */
 #define JOURNAL_APP_PREFIX "app."

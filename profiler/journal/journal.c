@@ -1,6 +1,7 @@
 #include "profiler/journal/journal.h"
 
 #include "base/messages.h"
+#include "base/output.h"
 #include "base/real_time.h"
 #include "base/run_clock.h"
 #include "profiler/journal/frames.h"
@@ -128,7 +129,7 @@ bool journal_save_last(struct journal *journal, const char *path, const struct t
     if (journal->flight.most_ns == 0) {
         return FAIL(error, "the flight recorder is off, since flight_seconds is 0");
     }
-    if (journal->live && writer_writes_to(journal->live, path)) {
+    if (journal->live && output_is_same_file(journal->live_path, path)) {
         return FAIL(error, "'%.400s' is being recorded; give another name", path);
     }
     struct entries entries = {0};

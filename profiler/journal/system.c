@@ -3,10 +3,10 @@
 #include "base/file.h"
 #include "base/number.h"
 
-#include <errno.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -54,21 +54,17 @@ static void put_number(struct entries *entries, const char *key, double value) {
     put(entries, key, value >= 0 ? text_format(text, sizeof text, "%.0f", value) : "");
 }
 
-static void put_command_line(struct entries *entries) {
-    char line[1024] = "";
-    file_read_start("/proc/self/cmdline", line, sizeof line - 1);
-    for (size_t length; line[(length = strlen(line)) + 1];) {
-        line[length] = ' ';
-    }
-    put(entries, "command", line);
+const char *system_app_name(void) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel hands the pointer over as a number. */
+    const char *path = (const char *)getauxval(AT_EXECFN);
+    return path ? file_name_part(path) : "";
 }
 
 void system_describe(struct entries *entries) {
     struct utsname kernel = {0};
     uname(&kernel);
     struct field cpu = read_field("/proc/cpuinfo", "model name");
-    put(entries, "app", program_invocation_short_name);
-    put_command_line(entries);
+    put(entries, "app", system_app_name());
     put_number(entries, "pid", getpid());
     put(entries, "os", read_field("/etc/os-release", "PRETTY_NAME").text);
     put(entries, "kernel", kernel.release);

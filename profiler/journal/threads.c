@@ -1,15 +1,19 @@
 #include "profiler/journal/threads.h"
 
 #include "base/array.h"
+#include "base/file.h"
 #include "base/real_time.h"
 #include "base/run_clock.h"
+#include "base/sandbox.h"
+#include "base/thread.h"
 #include "profiler/journal/names.h"
+#include "profiler/journal/system.h"
 #include "profiler/tally.h"
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 struct scope {
@@ -95,7 +99,7 @@ static void note_exit(void *data) {
 }
 
 static void identify_own(void) {
-    own->id = syscall(SYS_gettid);
+    own->id = thread_own_id();
     own->cpu_ns = 0;
     pthread_getcpuclockid(pthread_self(), &own->cpu_clock);
 }
@@ -107,6 +111,8 @@ static void keep_own_alone(void) {
     if (own) {
         pthread_mutex_init(&own->lock, NULL);
         threads.items[threads.count++] = own;
+    }
+    if (own && !sandbox_is_on()) {
         identify_own();
     }
 }
@@ -137,17 +143,26 @@ static struct thread *claim(void) {
     return thread;
 }
 
+/* A thread starts with the process's name, which setproctitle fills with arguments. */
+static uint32_t name_own(void) {
+    char name[16] = "";
+    char title[sizeof name + 1];
+    prctl(PR_GET_NAME, name);
+    bool is_title = thread_own_id() == getpid() ||
+                    (file_read_start("/proc/self/comm", title, sizeof title) &&
+                     text_starts_with(title, name) && title[strlen(name)] == '\n');
+    return names_number(is_title ? system_app_name() : name, -1);
+}
+
 static struct thread *lock_own(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (own) {
         pthread_mutex_lock(&own->lock);
     }
-    if (own || is_left_out) {
+    if (own || is_left_out || sandbox_is_on()) {
         return own;
     }
-    char name[16] = "";
-    prctl(PR_GET_NAME, name);
-    uint32_t name_number = names_number(name, -1);
+    uint32_t name_number = name_own();
     pthread_once(&once, create_key);
     pthread_mutex_lock(&lock);
     own = claim();

@@ -1,17 +1,15 @@
 #include "profiler/journal/writer.h"
 
-#include "base/descriptor.h"
+#include "base/file.h"
 #include "base/number.h"
+#include "base/output.h"
 #include "base/thread.h"
 #include "profiler/journal/system.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* It naps, since a wake-up would cost the render thread a system call. */
@@ -24,7 +22,7 @@ enum {
 };
 
 struct writer {
-    struct descriptor file;
+    struct output output;
     bool is_live;
     atomic_bool has_failed;
     struct error failure;
@@ -38,17 +36,22 @@ struct writer {
 
     struct entries taken;
     struct text blocks;
-    char path[];
 };
 
 static atomic_int running;
 static _Atomic pid_t running_in;
 static atomic_bool must_end;
+static atomic_int closing; /* of those that run */
+
+/* The latest threads to finish, which may not have left the process yet. */
+static _Atomic pid_t finished_threads[MOST_WRITERS];
+static atomic_uint finished_count;
 
 static void let_go(struct writer *writer) {
     if (--writer->users > 0) {
         return;
     }
+    closing--;
     if (writer->listener.hear) {
         writer->listener.hear(writer->listener.data,
                               writer->has_failed ? writer->failure.text : NULL);
@@ -63,10 +66,11 @@ static void let_go(struct writer *writer) {
 static void write_taken(struct writer *writer) {
     struct text *blocks = &writer->blocks;
     entries_make_blocks(&writer->taken.bytes, blocks);
-    errno = ENOMEM;
-    if (blocks->failed || writer->taken.bytes.failed ||
-        !descriptor_append(&writer->file, writer->path, blocks->data, blocks->length)) {
-        error_format(&writer->failure, "cannot write '%.400s': %s", writer->path, strerror(errno));
+    bool is_written =
+        blocks->failed || writer->taken.bytes.failed
+            ? file_fail_to_write(writer->output.path, ENOMEM, &writer->failure)
+            : output_write(&writer->output, blocks->data, blocks->length, &writer->failure);
+    if (!is_written) {
         if (writer->is_live) {
             log_message("the recording stops here: %s", writer->failure.text);
         }
@@ -113,49 +117,48 @@ static void *run(void *data) {
         }
         poll(NULL, 0, is_last ? 0 : NAP_MS);
     }
-    descriptor_close(&writer->file);
+    output_close(&writer->output);
     let_go(writer);
+    finished_threads[finished_count++ % MOST_WRITERS] = thread_own_id();
     running--;
     return NULL;
 }
 
-/* A new file, since an earlier writer may not be done with the old. A pipe must have its reader. */
-static int create_file(const char *path) {
-    struct stat status;
-    if (lstat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, W_OK) == 0) {
-        unlink(path);
+/* A recording that has just been stopped may still be writing to the same file. */
+static void wait_for_earlier_writer(const char *path) {
+    for (int ms = 0; closing > 0 && ms < EXIT_PATIENCE_MS && output_is_in_use(path); ms++) {
+        poll(NULL, 0, 1);
     }
-    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NONBLOCK, 0666);
-    if (fd >= 0) {
-        fcntl(fd, F_SETFL, O_APPEND);
-    }
-    return fd;
 }
 
 struct writer *writer_open(const char *path, bool is_live, struct error *error) {
     /* A forked child has none of its parent's threads. */
     if (atomic_exchange(&running_in, getpid()) != getpid()) {
         running = 0;
+        closing = 0;
+        must_end = false;
     }
     if (running >= MOST_WRITERS) {
         error_format(error, "%d recordings are still being written", MOST_WRITERS);
         return NULL;
     }
-    struct writer *writer = calloc(1, sizeof *writer + strlen(path) + 1);
-    if (!writer || !descriptor_adopt(&writer->file, create_file(path))) {
-        error_format(error, "cannot write '%.400s': %s", path,
-                     errno == ENXIO ? "nothing is reading it" : strerror(errno));
+    struct writer *writer = calloc(1, sizeof *writer);
+    if (!writer) {
+        file_fail_to_write(path, ENOMEM, error);
+        return NULL;
+    }
+    wait_for_earlier_writer(path);
+    if (!output_open(&writer->output, path, OUTPUT_RECORDING, error)) {
         free(writer);
         return NULL;
     }
-    memcpy(writer->path, path, strlen(path) + 1);
     writer->is_live = is_live;
     writer->users = 2;
     pthread_mutex_init(&writer->lock, NULL);
     running++;
     if (!thread_start_detached("writer", run, writer)) {
         running--;
-        descriptor_close(&writer->file);
+        output_close(&writer->output);
         free(writer);
         error_format(error, "cannot start a thread");
         return NULL;
@@ -181,11 +184,8 @@ bool writer_has_failed(const struct writer *writer) {
     return writer->has_failed;
 }
 
-bool writer_writes_to(const struct writer *writer, const char *path) {
-    return descriptor_is_at(&writer->file, path);
-}
-
 void writer_close(struct writer *writer, struct writer_listener listener) {
+    closing++;
     pthread_mutex_lock(&writer->lock);
     writer->is_closed = true;
     writer->listener = listener;
@@ -193,12 +193,21 @@ void writer_close(struct writer *writer, struct writer_listener listener) {
     let_go(writer);
 }
 
+static bool has_threads(void) {
+    bool has_any = running > 0;
+    for (size_t i = 0; !has_any && i < MOST_WRITERS; i++) {
+        pid_t thread = finished_threads[i];
+        has_any = thread && thread_exists(thread);
+    }
+    return has_any;
+}
+
 bool writer_end_all(void) {
-    if (running_in != getpid()) {
+    if (!running_in || running_in != getpid()) {
         return true;
     }
     must_end = true;
-    for (int ms = 0; running > 0 && ms < EXIT_PATIENCE_MS; ms++) {
+    for (int ms = 0; has_threads() && ms < EXIT_PATIENCE_MS; ms++) {
         poll(NULL, 0, 1);
     }
     return running == 0;

@@ -21,10 +21,9 @@ struct writer *writer_open(const char *path, bool is_live, struct error *error);
 /* Takes whole entries. False if the disk has fallen too far behind. */
 bool writer_add(struct writer *writer, const struct text *entries);
 bool writer_has_failed(const struct writer *writer);
-bool writer_writes_to(const struct writer *writer, const char *path);
 
 /* Returns at once. The writer ends the file and frees itself. */
 void writer_close(struct writer *writer, struct writer_listener listener);
 
-/* Has every writer end its file, and waits a while for that. Safe in a signal handler. */
+/* Has every writer end its file and its thread, and waits a while. Safe in a signal handler. */
 bool writer_end_all(void);

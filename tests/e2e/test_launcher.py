@@ -1,6 +1,7 @@
 """The vhud command, before the app starts."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -78,3 +79,11 @@ def test_relative_paths_are_fixed_at_launch():
 def test_help_and_version():
     assert "--experiment NAME" in vhud("--help").out
     assert run(VHUD, "--version").out.startswith("vhud 0.")
+
+
+def test_the_loader_is_no_static_program_but_a_static_pie_is():
+    app = program("six_steps")
+    loader = re.search(r"interpreter: (.*)\]", run("readelf", "-l", app).out)[1]
+    assert vhud("--log", "log.csv", loader, app).err == ""
+    assert len(read_log("log.csv")) == 8
+    assert "a static program" in vhud(program("ending/does_nothing_static_pie")).err

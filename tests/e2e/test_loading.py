@@ -74,5 +74,6 @@ def test_two_renderers_never_write_one_file():
     result = assert_undisturbed([program("forks_renderers"), APP], *options)
     assert result.out.count("buffered") == result.out.count("exit handler") == 1
     logs = list(Path().glob("log*.csv"))
-    assert len(logs) == len(list(Path().glob("hud*.png"))) == 2 and Path("log.csv") in logs
+    assert len(logs) == 2 and Path("log.csv") in logs
+    assert list(Path().glob("hud*.png")) == [Path("hud.png")]
     assert [log_column(log, "frame") for log in logs] == [list(range(1, 9))] * 2

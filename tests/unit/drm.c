@@ -1,8 +1,8 @@
 /* The DRM reader, on files written after the kernel's drm-usage-stats.rst and its drivers' pages.
  */
 #include "profiler/device/drm.h"
-#include "base/file.h"
 #include "base/number.h"
+#include "base/output.h"
 #include "base/real_time.h"
 #include "tests/unit/unit.h"
 
@@ -35,7 +35,7 @@ static void put_file(const struct system *system, const char *folder, const char
     unlink(path);
     struct text contents = {0};
     text_append(&contents, "%s", text);
-    assert_true(file_save(path, &contents, &(struct error){0}));
+    assert_true(output_save(path, OUTPUT_SHADER, &contents, &(struct error){0}));
     text_finish(&contents);
 }
 
