@@ -101,9 +101,26 @@ def _types(command: Command) -> tuple[str, ...]:
 
 def _slow_function(command: Command) -> str:
     """It serves every command of these types, which keeps the entries small."""
-    start = ["struct dispatched call = dispatch_enter();"]
-    body = c_wrap(command, "call.function", "dispatch_leave(&call)")
-    return c_function("slow_", command, [*start, *body])
+    packed = f"struct slow_{command.name}"
+    fields = [f"{parameter.type} {parameter.name};" for parameter in command.parameters]
+    fields.append(f"{command.result if command.returns else 'int'} returned;")
+    unpacked = ", ".join(f"own->{parameter.name}" for parameter in command.parameters)
+    keep = "own->returned = " if command.returns else "(void)own; "
+    run = [
+        f"static void run_{command.name}(void *data) {{",
+        f"    {packed} *own = data;",
+        "    struct dispatched call = dispatch_enter();",
+        f"    {keep}{c_call(command, 'call.function', unpacked)};",
+        "    dispatch_leave(&call);",
+        "}",
+    ]
+    body = [
+        f"{packed} own = {{{command.arguments or 0}}};",
+        f"dispatch_run(run_{command.name}, &own);",
+        *(["return own.returned;"] if command.returns else []),
+    ]
+    declaration = f"{packed} {{ {' '.join(fields)} }};"
+    return "\n".join([declaration, *run, c_function("slow_", command, body)])
 
 
 def _plain_draw(command: Command) -> list[str]:

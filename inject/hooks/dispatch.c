@@ -1,5 +1,6 @@
 #include "inject/hooks/dispatch.h"
 
+#include "base/guest.h"
 #include "frame_debugger/recorder.h"
 #include "gl/hazards.h"
 #include "gl/lists.h"
@@ -58,6 +59,16 @@ static gl_function find_function(enum gl_id id) {
         dispatch_table[id] = function;
     }
     return function;
+}
+
+/* Timing alone takes no stack and no floating point, and would itself be timed as the app's. */
+void dispatch_run(void (*run)(void *call), void *call) {
+    if (watch_count == call_clock_users &&
+        gl_function_table_get(dispatch_table, dispatch_slow_id)) {
+        run(call);
+    } else {
+        guest_run(run, call);
+    }
 }
 
 struct dispatched dispatch_enter(void) {

@@ -27,7 +27,8 @@ struct dispatched {
     bool is_heard;
 };
 
-/* What `slow` does around the call. */
+/* What `slow` does: it has the first run a function that makes the call between the other two. */
+void dispatch_run(void (*run)(void *call), void *call);
 struct dispatched dispatch_enter(void);
 void dispatch_leave(const struct dispatched *call);
 

@@ -2,6 +2,7 @@
 
 #include "frame_debugger/recorder.h"
 #include "gl/context.h"
+#include "inject/session/display_lock.h"
 #include "inject/session/surface.h"
 #include "inject/session/watch.h"
 
@@ -23,7 +24,7 @@ static size_t budget;
 static bool frames_need_surface;
 static unsigned recorded_experiments;
 static struct error refusal;
-static const struct gl_share_group *held_group;
+static const struct gl_share_group *_Atomic held_group;
 
 static atomic_bool any_thread_presents;
 static THREAD_LOCAL bool presents;
@@ -79,15 +80,28 @@ static void start_if_due(void) {
     recorder_start(surface_current, &shape, budget);
 }
 
+static bool must_park(void) {
+    return phase == PHASE_HELD && !holds_frame && gl_current &&
+           gl_current->share_group == held_group;
+}
+
+static void park(void) {
+    display_lock_lend();
+    pthread_mutex_lock(&lock);
+    while (must_park()) {
+        pthread_cond_wait(&released, &lock);
+    }
+    pthread_mutex_unlock(&lock);
+    display_lock_reclaim();
+}
+
 void capture_before_call(void) {
     if (phase == PHASE_ARMED) {
         start_if_due();
-    } else if (phase == PHASE_HELD && !holds_frame && gl_current) {
-        pthread_mutex_lock(&lock);
-        while (phase == PHASE_HELD && gl_current->share_group == held_group) {
-            pthread_cond_wait(&released, &lock);
-        }
-        pthread_mutex_unlock(&lock);
+    }
+    /* Another freeze may have begun while it waited for its display. */
+    while (must_park()) {
+        park();
     }
 }
 

@@ -5,6 +5,7 @@ inject_sources += files(
   'console.c',
   'damage.c',
   'diagnosing.c',
+  'display_lock.c',
   'editing.c',
   'ending.c',
   'frozen.c',

@@ -69,7 +69,7 @@ static void begin_frame(void) {
 
 static void start(void *unused) {
     (void)unused;
-    if (!turn_take(NULL)) {
+    if (!turn_take()) {
         return;
     }
     handover_receive(&session.options);
@@ -153,7 +153,7 @@ void session_run_requests(void) {
 }
 
 void session_wait_for_others(void) {
-    if (!is_presenting && turn_take(NULL)) {
+    if (!is_presenting && turn_take()) {
         turn_give_back();
     }
 }
@@ -288,7 +288,7 @@ static void end_drawing(struct surface *surface) {
     if (surface->sampler.phase != SAMPLER_IDLE) {
         sampler_before_present(&surface->sampler);
     }
-    if (call_clock_is_on() && turn_take(surface)) {
+    if (call_clock_is_on() && turn_take()) {
         diagnosing_end_drawing(&session, surface);
         turn_give_back();
     }
@@ -332,7 +332,7 @@ static void before_present(void *data) {
         end_drawing(surface);
     }
     damage_repair(surface);
-    if (!turn_take(surface)) {
+    if (!turn_take()) {
         wind_down(surface);
         return;
     }
@@ -403,7 +403,7 @@ static void after_present(void *data) {
     if (present->is_seen) {
         metering_end_swap();
     }
-    if (!turn_take(surface)) {
+    if (!turn_take()) {
         return;
     }
     diagnosing_end_present(&session, surface);
@@ -463,7 +463,7 @@ void session_end_frame(void) {
 
 static void step_back(void *unused) {
     (void)unused;
-    if (is_presenting || !turn_take(NULL)) {
+    if (is_presenting || !turn_take()) {
         return;
     }
     /* A forked child has none of the threads, and its files are its parent's. */

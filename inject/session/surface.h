@@ -37,7 +37,6 @@ struct damage {
 struct surface {
     const struct surface_ops *ops;
     struct native_window native;
-    void *glx_display; /* NULL for EGL */
     int width;
     int height;
     bool is_srgb;

@@ -180,7 +180,6 @@ static struct surface *create_drawable(Display *display, GLXDrawable drawable, W
     }
     xlib_on_close(display, forget_display);
     surface->surface.ops = &ops;
-    surface->surface.glx_display = display;
     surface->surface.keeps_contents = window == None;
     if (window) {
         surface->surface.native = (struct native_window){NATIVE_XLIB, display, true, window};

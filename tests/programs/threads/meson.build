@@ -1,1 +1,18 @@
 # Apps with demands on their threads.
+foreach name : ['closes_its_files', 'guards_its_floats', 'installs_a_filter']
+  executable(
+    name,
+    name + '.c',
+    dependencies: [runner_dep, cc.find_library('m'), dependency('libseccomp')],
+    build_rpath: modules_path_from_subfolder,
+  )
+endforeach
+
+foreach name : ['has_a_small_stack', 'is_cancelled', 'shares_a_display']
+  executable(
+    name,
+    name + '.c',
+    dependencies: [support_dep, x11, dependency('glx')],
+    build_rpath: modules_path_from_subfolder,
+  )
+endforeach

@@ -1,0 +1,20 @@
+/*
+ * The app's XLockDisplay. vhud's calls to Xlib and the driver wait for it, so a thread that must
+ * wait for vhud lends it first. Meanwhile no other thread of the app's gets it.
+ *
+ * vhud cannot take that lock ahead of its own instead. A holder that calls xcb directly, as drivers
+ * do, deadlocks with any other thread that does so too.
+ */
+#pragma once
+
+#include <stdbool.h>
+
+void display_lock_take(void *display);
+void display_lock_release(void *display);
+
+/* Around a wait. They do nothing on a thread that holds no display. */
+void display_lock_lend(void);
+void display_lock_reclaim(void);
+
+/* Whether this thread is the one that the loans are for. */
+void display_lock_set_borrower(bool is_borrower);

@@ -1,0 +1,163 @@
+/*
+ * Usage: shares_a_display glx|egl ROLE. The main thread presents, while a second thread uses the
+ * same Display under XLockDisplay:
+ *   swaps    presents a window of its own
+ *   uploads  fills a texture in a context that shares the main thread's objects
+ *   renews   on GLX: makes, binds and destroys a window and a context, over and over
+ * A third thread checks that the lock keeps it out.
+ */
+#include "tests/programs/support/paint.h"
+
+#include <EGL/egl.h>
+#include <X11/Xlib.h>
+#include <X11/Xutil.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+/* GL/glx.h would bring desktop GL's declarations along with it. */
+XVisualInfo *glXChooseVisual(Display *display, int screen, int *attributes);
+void *glXCreateContext(Display *display, XVisualInfo *visual, void *shared, Bool is_direct);
+void glXDestroyContext(Display *display, void *context);
+Bool glXMakeCurrent(Display *display, XID drawable, void *context);
+void glXSwapBuffers(Display *display, XID drawable);
+
+enum {
+    GLX_RGBA = 4,
+    GLX_DOUBLEBUFFER = 5,
+    FRAMES = 100,
+    RENEWALS = 10,
+};
+
+struct view {
+    Window window;
+    void *context;
+    EGLSurface surface;
+};
+
+static Display *display;
+static XVisualInfo *visual;
+static EGLDisplay egl_display; /* NULL on GLX */
+static EGLConfig config;
+static struct view main_view;
+static const char *role;
+static atomic_int frames;
+static atomic_int threads_in_section;
+static pthread_barrier_t start;
+
+static struct view open_view(void *shared) {
+    Window root = DefaultRootWindow(display);
+    XSetWindowAttributes attributes = {
+        .colormap = XCreateColormap(display, root, visual->visual, AllocNone)};
+    struct view view = {XCreateWindow(display, root, 0, 0, 320, 240, 0, visual->depth, InputOutput,
+                                      visual->visual, CWColormap | CWBorderPixel, &attributes)};
+    XMapWindow(display, view.window);
+    if (egl_display) {
+        const EGLint version[] = {EGL_CONTEXT_CLIENT_VERSION, 2, EGL_NONE};
+        view.surface = eglCreateWindowSurface(egl_display, config, view.window, NULL);
+        view.context = eglCreateContext(egl_display, config, shared, version);
+        eglMakeCurrent(egl_display, view.surface, view.surface, view.context);
+    } else {
+        view.context = glXCreateContext(display, visual, shared, True);
+        glXMakeCurrent(display, view.window, view.context);
+    }
+    return view;
+}
+
+static void close_view(const struct view *view) {
+    glXMakeCurrent(display, None, NULL);
+    glXDestroyContext(display, view->context);
+    XDestroyWindow(display, view->window);
+}
+
+static void present(const struct view *view) {
+    glClear(GL_COLOR_BUFFER_BIT);
+    if (egl_display) {
+        eglSwapBuffers(egl_display, view->surface);
+    } else {
+        glXSwapBuffers(display, view->window);
+    }
+}
+
+static void play_role(struct view *view) {
+    static int renewals;
+    if (strcmp(role, "swaps") == 0) {
+        present(view);
+    } else if (strcmp(role, "uploads") == 0) {
+        GLuint texture = paint_new_texture(16, 16, 0xffffff);
+        usleep(2000);
+        glDeleteTextures(1, &texture);
+    } else if (renewals++ < RENEWALS) {
+        close_view(view);
+        *view = open_view(NULL);
+        present(view);
+    }
+}
+
+static void enter_section(void) {
+    XLockDisplay(display);
+    if (++threads_in_section != 1) {
+        puts("two threads hold the display");
+    }
+}
+
+static void leave_section(void) {
+    threads_in_section--;
+    XUnlockDisplay(display);
+}
+
+static void *run_third(void *unused) {
+    for (; frames < FRAMES; usleep(300)) {
+        enter_section();
+        leave_section();
+    }
+    return unused;
+}
+
+static void *run_second(void *unused) {
+    struct view view = open_view(strcmp(role, "uploads") == 0 ? main_view.context : NULL);
+    pthread_barrier_wait(&start);
+    while (frames < FRAMES) {
+        enter_section();
+        play_role(&view);
+        leave_section();
+        usleep(500);
+    }
+    return unused;
+}
+
+int main(int count, char **arguments) {
+    XInitThreads();
+    display = XOpenDisplay(NULL);
+    if (count != 3 || !display) {
+        return 1;
+    }
+    role = arguments[2];
+    visual = glXChooseVisual(display, 0, (int[]){GLX_RGBA, GLX_DOUBLEBUFFER, None});
+    if (strcmp(arguments[1], "egl") == 0) {
+        const EGLint wanted[] = {EGL_RENDERABLE_TYPE, EGL_OPENGL_ES2_BIT, EGL_RED_SIZE, 8,
+                                 EGL_NONE};
+        egl_display = eglGetDisplay(display);
+        eglInitialize(egl_display, NULL, NULL);
+        eglChooseConfig(egl_display, wanted, &config, 1, &(EGLint){0});
+    }
+    main_view = open_view(NULL);
+    present(&main_view);
+    pthread_t second;
+    pthread_t third;
+    pthread_barrier_init(&start, NULL, 2);
+    pthread_create(&second, NULL, run_second, NULL);
+    pthread_barrier_wait(&start);
+    pthread_create(&third, NULL, run_third, NULL);
+    for (; frames < FRAMES; frames++) {
+        present(&main_view);
+        usleep(2000);
+    }
+    pthread_join(second, NULL);
+    pthread_join(third, NULL);
+    puts("finished");
+    return 0;
+}
