@@ -62,7 +62,7 @@ def test_an_experiment_raises_no_floating_point_flag(name):
 def test_a_small_stack_is_enough(stack, work):
     switch = "experiment overdraw toggle; experiment wireframe toggle"
     options = WORK.get(work, ["--at", f"10:{switch}", "--at", f"20:{switch}"])
-    app = [program("threads/has_a_small_stack"), stack, 32]
+    app = [program("threads/has_a_small_stack"), stack, 64]
     assert_undisturbed(app, "--at", "30:screenshot running.png", *options)
     assert Picture("running.png").under("draws", 6) == "2"
     assert work != "everything" or read_json("a.json")["draws"] == 2

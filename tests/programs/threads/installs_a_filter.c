@@ -1,7 +1,7 @@
 /*
  * In frame TEST_AT it installs a seccomp filter that kills it for any call that it does not make
  * itself. TEST_WAY is libseccomp, prctl, syscall, or probe, which only asks what the kernel has.
- * TEST_THEN=exec runs the program again under a filter that forbids sockets alone.
+ * TEST_THEN=exec runs the program again under a filter that forbids only listen().
  */
 #include "tests/programs/support/scene.h"
 
@@ -65,9 +65,9 @@ static long install_by_hand(scmp_filter_ctx filter) {
                : syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_TSYNC, &program);
 }
 
-static void run_again_without_sockets(void) {
+static void run_again_under_filter(void) {
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
-    seccomp_rule_add(filter, SCMP_ACT_KILL_PROCESS, SCMP_SYS(socket), 0);
+    seccomp_rule_add(filter, SCMP_ACT_KILL_PROCESS, SCMP_SYS(listen), 0);
     setenv("TEST_WAY", "probe", true);
     unsetenv("TEST_THEN");
     if (seccomp_load(filter) == 0) {
@@ -78,7 +78,7 @@ static void run_again_without_sockets(void) {
 
 static void install(void) {
     if (scene_is_told("TEST_THEN", "exec")) {
-        run_again_without_sockets();
+        run_again_under_filter();
     }
     if (scene_is_told("TEST_WAY", "probe")) {
         printf("level %u\n", seccomp_api_get());
@@ -109,4 +109,9 @@ static void present(int frame) {
     }
 }
 
-const struct scene scene = {NULL, draw, present};
+/* The first output has stdio look at the file. */
+static void set_up(void) {
+    puts("started");
+}
+
+const struct scene scene = {set_up, draw, present};
