@@ -7,8 +7,9 @@
 
 typedef int clock_reader(clockid_t clock, struct timespec *time);
 
-int real_time_read(clockid_t clock, struct timespec *time) {
-    static _Atomic(clock_reader *) next;
+static _Atomic(clock_reader *) next;
+
+void real_time_prepare(void) {
     static THREAD_LOCAL bool resolving;
     /* The lookup may allocate, and some allocators read the clock. */
     if (!next && !resolving) {
@@ -16,6 +17,10 @@ int real_time_read(clockid_t clock, struct timespec *time) {
         next = (clock_reader *)symbol_next("clock_gettime");
         resolving = false;
     }
+}
+
+int real_time_read(clockid_t clock, struct timespec *time) {
+    real_time_prepare();
     return next ? next(clock, time) : (int)syscall(SYS_clock_gettime, clock, time);
 }
 

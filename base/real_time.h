@@ -4,8 +4,12 @@
 #include <stdint.h>
 #include <time.h>
 
+#define NS_PER_US INT64_C(1000)
 #define NS_PER_MS INT64_C(1000000)
 #define NS_PER_SECOND INT64_C(1000000000)
+
+/* Finds libc's clock now, which a signal handler could not. */
+void real_time_prepare(void);
 
 /* clock_gettime as it would be without vhud. */
 int real_time_read(clockid_t clock, struct timespec *time);

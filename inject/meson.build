@@ -76,7 +76,7 @@ entries_lib = static_library(
 
 vhud_library = shared_library(
   'vhud',
-  link_whole: [hooks_lib, entries_lib],
+  link_whole: [hooks_lib, clock_hook_libs, entries_lib],
   link_with: all_parts,
   link_args: [
     '-Wl,--gc-sections',

@@ -1,3 +1,7 @@
 inject_sources += files(
   'app_clock.c',
+  'deadline_source.c',
+  'pace.c',
+  'timers.c',
+  'waits.c',
 )

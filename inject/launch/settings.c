@@ -13,7 +13,7 @@
     static const struct choices name = CHOICES(noun, name##_names)
 
 NAMES(font_engines, "font engine", "auto", "freetype", "stb");
-NAMES(clocks, "clock", "stop", "real");
+NAMES(clocks, "clock", "monotonic", "stop", "real");
 NAMES(inputs, "input", "auto", "libinput", "none");
 NAMES(units, "measure", "ms", "percent");
 NAMES(occasions, "occasion", "graphed", "always");
@@ -182,7 +182,7 @@ const struct setting setting_table[] = {
     {"statistics", "when pipeline statistics are counted", "graphed",
      CHOICE(statistics, occasions)},
     {"units", "what the unit loads are shown in", "ms", CHOICE(units, units)},
-    {"clock", "whether a freeze and speed may alter the app's clock", "stop",
+    {"clock", "which of the app's clocks a freeze and speed alter", "monotonic",
      CHOICE(clock, clocks)},
     {"input", "where the keys come from", "auto", CHOICE(input, inputs)},
     {"freeze_budget_mib", "the most memory that a frozen frame may take", "1024",

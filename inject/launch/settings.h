@@ -6,6 +6,7 @@
 #include "profiler/trigger.h"
 
 enum clock_setting {
+    CLOCK_SETTING_MONOTONIC,
     CLOCK_SETTING_STOP,
     CLOCK_SETTING_REAL,
 };

@@ -100,6 +100,7 @@ static bool run_speed(struct call *call) {
         }
         speed = speeds[command_cycle(call->command, now, COUNT_OF(speeds))];
     }
+    app_clock_include_wall(session->options.settings.clock == CLOCK_SETTING_STOP);
     app_clock_set_speed(speed, session->last_frame_ms);
     return true;
 }

@@ -1,5 +1,6 @@
 #include "inject/session/hold.h"
 
+#include "base/real_time.h"
 #include "base/run_clock.h"
 #include "inject/clock/app_clock.h"
 #include "inject/input/keyboard.h"
@@ -37,7 +38,8 @@ void hold_begin(struct session *session) {
     session->held_up_ns = real_time_ns();
     run_clock_stop();
     session->must_resume = false;
-    if (session->options.settings.clock == CLOCK_SETTING_STOP) {
+    if (session->options.settings.clock != CLOCK_SETTING_REAL) {
+        app_clock_include_wall(session->options.settings.clock == CLOCK_SETTING_STOP);
         app_clock_stop();
     }
     signals_begin_watch();
@@ -56,7 +58,7 @@ void hold_end(struct session *session) {
     session->shader_problem.text[0] = '\0';
     set_window_frozen(session->surface, false);
     signals_end_watch();
-    if (session->options.settings.clock == CLOCK_SETTING_STOP) {
+    if (session->options.settings.clock != CLOCK_SETTING_REAL) {
         app_clock_start();
     }
     run_clock_start();
@@ -75,6 +77,7 @@ static bool has_been_resized(struct surface *surface) {
 static void serve_window(struct session *session, int timeout_ms) {
     struct surface *surface = session->surface;
     unsigned news = 0;
+    app_clock_note_heartbeat();
     if (surface->route) {
         news = surface->route->ops->wait(surface->route, timeout_ms);
     } else {

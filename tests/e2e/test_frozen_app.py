@@ -28,9 +28,11 @@ def lag_and_waits(display, *options):
     return [kernel - step for step in steps], list(map(float, waits))
 
 
-def test_the_frozen_time_is_taken_out_of_the_apps_clock(display):
-    lags, waits = lag_and_waits(display)
-    assert min(lags) >= FROZEN_MS
+@pytest.mark.parametrize("setting", ["monotonic", "stop"])
+def test_the_frozen_time_is_taken_out_of_the_apps_clock(display, setting):
+    (monotonic_lag, wall_lag), waits = lag_and_waits(display, "--set", f"clock={setting}")
+    assert monotonic_lag >= FROZEN_MS
+    assert (wall_lag >= FROZEN_MS) == (setting == "stop")
     assert len(waits) == 30 and min(waits) >= WAIT_MS - 1
 
 

@@ -34,7 +34,8 @@ def test_the_hud_says_so():
 
 
 def test_waits_for_a_deadline_stretch():
-    out = vhud("--at", "2:speed 0.5", program("watches_the_clock"), env={"TEST_FRAMES": 3}).out
+    options = ["--set", "clock=stop", "--at", "2:speed 0.5"]
+    out = vhud(*options, program("watches_the_clock"), env={"TEST_FRAMES": 3}).out
     waits = re.findall("waited (.*)", out.split("frame 1 ")[1])
     assert len(waits) == 12 and min(map(float, waits)) >= 2 * 20 - 2.1
 

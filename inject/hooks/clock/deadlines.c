@@ -1,37 +1,33 @@
 /* The ways to wait for an absolute time. The kernel knows only real time. */
-#include "inject/clock/app_clock.h"
-#include "inject/hooks/export.h"
+#include "inject/hooks/clock/conditions.h"
+#include "inject/hooks/clock/libc.h"
 
-#include <dlfcn.h>
 #include <errno.h>
-#include <pthread.h>
+#include <mqueue.h>
 #include <semaphore.h>
-#include <sys/timerfd.h>
 #include <threads.h>
 
 typedef const struct timespec *deadline_time;
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `arguments` brings its own. */
 
-/* Calls again for as long as a slowed clock has made the wait end early. `arguments` use `real`. */
-#define RETRYING_WAIT(name, parameters, clock, arguments, timed_out)                               \
-    static int hook_##name parameters {                                                            \
-        struct real_deadline deadline = {0};                                                       \
-        int result;                                                                                \
-        do {                                                                                       \
-            deadline_time real = app_clock_convert(&deadline, clock, until, CALLER);               \
-            result = NEXT(name) arguments;                                                         \
-        } while ((timed_out) && app_clock_has_put_off(&deadline, CALLER));                         \
-        return result;                                                                             \
+#define DEADLINE_WAIT(type, name, parameters, clock, arguments, timed_out)                         \
+    static type hook_##name parameters {                                                           \
+        struct timed_wait wait;                                                                    \
+        wait_begin_until(&wait, clock, libc_timespec_ns(until), CALLER);                           \
+        return LIBC_WAIT(&wait, until, LIBC(name) arguments, timed_out);                           \
     }                                                                                              \
-    EXPORT_AS(name, hook_##name)
+    LIBC_EXPORT(name)
+
+#define GAVE_TIMEOUT (result == ETIMEDOUT)
+#define SET_TIMEOUT (result < 0 && errno == ETIMEDOUT)
 
 #define TIMED_LOCK(name, type)                                                                     \
-    RETRYING_WAIT(name, (type lock, deadline_time until), CLOCK_REALTIME, (lock, real),            \
-                  result == ETIMEDOUT)
+    DEADLINE_WAIT(int, name, (type lock, deadline_time until), CLOCK_REALTIME, (lock, real),       \
+                  GAVE_TIMEOUT)
 #define CLOCK_LOCK(name, type)                                                                     \
-    RETRYING_WAIT(name, (type lock, clockid_t clock, deadline_time until), clock,                  \
-                  (lock, clock, real), result == ETIMEDOUT)
+    DEADLINE_WAIT(int, name, (type lock, clockid_t clock, deadline_time until), clock,             \
+                  (lock, clock, real), GAVE_TIMEOUT)
 
 TIMED_LOCK(pthread_mutex_timedlock, pthread_mutex_t *);
 TIMED_LOCK(pthread_rwlock_timedrdlock, pthread_rwlock_t *);
@@ -39,75 +35,55 @@ TIMED_LOCK(pthread_rwlock_timedwrlock, pthread_rwlock_t *);
 CLOCK_LOCK(pthread_mutex_clocklock, pthread_mutex_t *);
 CLOCK_LOCK(pthread_rwlock_clockrdlock, pthread_rwlock_t *);
 CLOCK_LOCK(pthread_rwlock_clockwrlock, pthread_rwlock_t *);
-RETRYING_WAIT(sem_timedwait, (sem_t * semaphore, deadline_time until), CLOCK_REALTIME,
-              (semaphore, real), result != 0 && errno == ETIMEDOUT);
-RETRYING_WAIT(sem_clockwait, (sem_t * semaphore, clockid_t clock, deadline_time until), clock,
-              (semaphore, clock, real), result != 0 && errno == ETIMEDOUT);
-RETRYING_WAIT(pthread_timedjoin_np, (pthread_t thread, void **value, deadline_time until),
-              CLOCK_REALTIME, (thread, value, real), result == ETIMEDOUT);
-RETRYING_WAIT(pthread_clockjoin_np,
+DEADLINE_WAIT(int, sem_timedwait, (sem_t * semaphore, deadline_time until), CLOCK_REALTIME,
+              (semaphore, real), SET_TIMEOUT);
+DEADLINE_WAIT(int, sem_clockwait, (sem_t * semaphore, clockid_t clock, deadline_time until), clock,
+              (semaphore, clock, real), SET_TIMEOUT);
+DEADLINE_WAIT(int, pthread_timedjoin_np, (pthread_t thread, void **value, deadline_time until),
+              CLOCK_REALTIME, (thread, value, real), GAVE_TIMEOUT);
+DEADLINE_WAIT(int, pthread_clockjoin_np,
               (pthread_t thread, void **value, clockid_t clock, deadline_time until), clock,
-              (thread, value, clock, real), result == ETIMEDOUT);
-RETRYING_WAIT(mtx_timedlock, (mtx_t * mutex, deadline_time until), CLOCK_REALTIME, (mutex, real),
-              result == thrd_timedout);
-RETRYING_WAIT(clock_nanosleep,
-              (clockid_t clock, int flags, deadline_time until, struct timespec *left),
-              (flags & TIMER_ABSTIME) ? clock : -1, (clock, flags, real, left), result == 0);
+              (thread, value, clock, real), GAVE_TIMEOUT);
+DEADLINE_WAIT(int, mtx_timedlock, (mtx_t * mutex, deadline_time until), CLOCK_REALTIME,
+              (mutex, real), result == thrd_timedout);
+DEADLINE_WAIT(ssize_t, mq_timedreceive,
+              (mqd_t queue, char *message, size_t size, unsigned *priority, deadline_time until),
+              CLOCK_REALTIME, (queue, message, size, priority, real), SET_TIMEOUT);
+DEADLINE_WAIT(int, mq_timedsend,
+              (mqd_t queue, const char *message, size_t size, unsigned priority,
+               deadline_time until),
+              CLOCK_REALTIME, (queue, message, size, priority, real), SET_TIMEOUT);
 
-/* Waiting again could miss a signal, so an early end is passed off as a spurious wake-up. */
-#define CONDITION_WAIT(name, find, parameters, arguments, timed_out, woken)                        \
+/* A wait that may have missed a signal ends as if it had been woken. */
+#define CONDITION_WAIT(name, parameters, clock, arguments, timed_out, woken)                       \
     static int hook_##name parameters {                                                            \
-        struct real_deadline deadline = {0};                                                       \
-        deadline_time real = app_clock_convert(&deadline, CLOCK_REALTIME, until, CALLER);          \
-        int result = SYMBOL_ONCE(find, name) arguments;                                            \
-        bool is_early = result == (timed_out) && app_clock_has_put_off(&deadline, CALLER);         \
-        return is_early ? (woken) : result;                                                        \
-    }                                                                                              \
-    EXPORT_AS(name, hook_##name)
+        struct timed_wait wait;                                                                    \
+        struct timespec altered;                                                                   \
+        unsigned signals = conditions_count_signals(condition);                                    \
+        wait_begin_until(&wait, clock, libc_timespec_ns(until), CALLER);                           \
+        do {                                                                                       \
+            deadline_time real = libc_wait_time(&wait, until, &altered);                           \
+            int result = LIBC(name) arguments;                                                     \
+            if (result != (timed_out) || !wait_goes_on(&wait)) {                                   \
+                return result;                                                                     \
+            }                                                                                      \
+        } while (conditions_may_wait_again(condition, signals, &wait));                            \
+        return woken;                                                                              \
+    }
 
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* Without the version, some glibcs answer with the function for a 2002 layout of conditions. */
-static void *find_current_version(const char *name) {
-    void *address = dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2");
-    return address ? address : symbol_next(name);
-}
-
-CONDITION_WAIT(pthread_cond_timedwait, find_current_version,
+CONDITION_WAIT(pthread_cond_timedwait,
                (pthread_cond_t * condition, pthread_mutex_t *mutex, deadline_time until),
-               (condition, mutex, real), ETIMEDOUT, 0);
-CONDITION_WAIT(pthread_cond_clockwait, symbol_next,
+               conditions_clock(condition), (condition, mutex, real), ETIMEDOUT, 0)
+CONDITION_EXPORT(pthread_cond_timedwait);
+
+CONDITION_WAIT(pthread_cond_clockwait,
                (pthread_cond_t * condition, pthread_mutex_t *mutex, clockid_t clock,
                 deadline_time until),
-               (condition, mutex, clock, real), ETIMEDOUT, 0);
-CONDITION_WAIT(cnd_timedwait, symbol_next, (cnd_t * condition, mtx_t *mutex, deadline_time until),
-               (condition, mutex, real), thrd_timedout, thrd_success);
+               clock, (condition, mutex, clock, real), ETIMEDOUT, 0)
+LIBC_EXPORT(pthread_cond_clockwait);
 
-/* A time of zero disarms a timer. */
-static const struct itimerspec *convert_timer(struct itimerspec *real,
-                                              const struct itimerspec *wanted, const void *caller) {
-    if (!app_clock_lags(CLOCK_REALTIME, caller) || !wanted ||
-        (!wanted->it_value.tv_sec && !wanted->it_value.tv_nsec)) {
-        return wanted;
-    }
-    struct real_deadline deadline = {.is_final = true};
-    real->it_interval = wanted->it_interval;
-    real->it_value = *app_clock_convert(&deadline, CLOCK_REALTIME, &wanted->it_value, caller);
-    return real;
-}
-
-static int hook_timerfd_settime(int fd, int flags, const struct itimerspec *wanted,
-                                struct itimerspec *old) {
-    struct itimerspec real;
-    wanted = (flags & TFD_TIMER_ABSTIME) ? convert_timer(&real, wanted, CALLER) : wanted;
-    return NEXT(timerfd_settime)(fd, flags, wanted, old);
-}
-EXPORT_AS(timerfd_settime, hook_timerfd_settime);
-
-static int hook_timer_settime(timer_t timer, int flags, const struct itimerspec *wanted,
-                              struct itimerspec *old) {
-    struct itimerspec real;
-    wanted = (flags & TIMER_ABSTIME) ? convert_timer(&real, wanted, CALLER) : wanted;
-    return NEXT(timer_settime)(timer, flags, wanted, old);
-}
-EXPORT_AS(timer_settime, hook_timer_settime);
+CONDITION_WAIT(cnd_timedwait, (cnd_t * condition, mtx_t *mutex, deadline_time until),
+               CLOCK_REALTIME, (condition, mutex, real), thrd_timedout, thrd_success)
+LIBC_EXPORT(cnd_timedwait);

@@ -1,47 +1,47 @@
 /* The ways to read a clock. */
-#include "inject/clock/app_clock.h"
-#include "inject/hooks/export.h"
+#include "inject/hooks/clock/reading.h"
 
-#include <sys/time.h>
+#ifdef SECOND_TIME_ABI
+#define read_real LIBC(clock_gettime)
+#else
+/* Not through LIBC, whose lookup may call an allocator that reads the time. */
+#define read_real real_time_read
+#endif
 
 static int hook_clock_gettime(clockid_t clock, struct timespec *time) {
-    return app_clock_lags(clock, CALLER) ? app_clock_read(clock, time)
-                                         : real_time_read(clock, time);
+    return reading_replace(clock, time, CALLER) ? 0 : read_real(clock, time);
 }
-EXPORT_AS(clock_gettime, hook_clock_gettime);
+LIBC_EXPORT(clock_gettime);
 
 static int hook_gettimeofday(struct timeval *time, void *zone) {
     struct timespec now;
-    if (zone && NEXT(gettimeofday)(&(struct timeval){0}, zone) != 0) {
+    if (zone && LIBC(gettimeofday)(&(struct timeval){0}, zone) != 0) {
         return -1;
     }
-    /* Not through NEXT, whose lookup may call an allocator that reads the time. */
-    (app_clock_lags(CLOCK_REALTIME, CALLER) ? app_clock_read : real_time_read)(CLOCK_REALTIME,
-                                                                               &now);
+    if (!reading_replace(CLOCK_REALTIME, &now, CALLER) && read_real(CLOCK_REALTIME, &now) != 0) {
+        return -1;
+    }
     if (time) {
-        *time = (struct timeval){now.tv_sec, now.tv_nsec / 1000};
+        *time = (struct timeval){now.tv_sec, now.tv_nsec / NS_PER_US};
     }
     return 0;
 }
-EXPORT_AS(gettimeofday, hook_gettimeofday);
+LIBC_EXPORT(gettimeofday);
 
 static time_t hook_time(time_t *result) {
     struct timespec now;
-    if (!app_clock_lags(CLOCK_REALTIME, CALLER)) {
-        return NEXT(time)(result);
+    if (!reading_replace(CLOCK_REALTIME, &now, CALLER)) {
+        return LIBC(time)(result);
     }
-    app_clock_read(CLOCK_REALTIME, &now);
     if (result) {
         *result = now.tv_sec;
     }
     return now.tv_sec;
 }
-EXPORT_AS(time, hook_time);
+LIBC_EXPORT(time);
 
 static int hook_timespec_get(struct timespec *time, int base) {
-    if (base != TIME_UTC || !app_clock_lags(CLOCK_REALTIME, CALLER)) {
-        return NEXT(timespec_get)(time, base);
-    }
-    return app_clock_read(CLOCK_REALTIME, time) == 0 ? base : 0;
+    bool is_replaced = base == TIME_UTC && reading_replace(CLOCK_REALTIME, time, CALLER);
+    return is_replaced ? base : LIBC(timespec_get)(time, base);
 }
-EXPORT_AS(timespec_get, hook_timespec_get);
+LIBC_EXPORT(timespec_get);

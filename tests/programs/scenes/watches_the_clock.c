@@ -2,6 +2,7 @@
  * Waits on absolute deadlines in every frame, and prints how long that took by the kernel's own
  * clock. It also prints the time that each frame has taken by the app's clock and by the kernel's.
  */
+#include "tests/programs/clock/kernel_clock.h"
 #include "tests/programs/support/scene.h"
 
 #include <linux/futex.h>
@@ -23,9 +24,7 @@ static double milliseconds(struct timespec time) {
 }
 
 static double kernel_ms(void) {
-    struct timespec now;
-    syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &now);
-    return milliseconds(now);
+    return kernel_ns(CLOCK_MONOTONIC) / 1e6;
 }
 
 static struct timespec soon(clockid_t clock) {

@@ -1,0 +1,166 @@
+#include "inject/clock/deadline_source.h"
+
+#include "base/array.h"
+#include "base/number.h"
+#include "base/symbol.h"
+
+#include <stdlib.h>
+
+enum {
+    /* How much longer than ever before a wait may be, and how much shorter after a slow frame. */
+    SLACK_NS = 2 * NS_PER_MS,
+    LATENESS_NS = 250 * NS_PER_MS,
+    /* With nothing known of a place, a deadline from a timestamp is taken to be a frame away. */
+    FRAME_NS = 20 * NS_PER_MS,
+    SLOW_FRAME_NS = 50 * NS_PER_MS,
+    /* Below this lag, a timeout that spans it looks like any other. */
+    MIN_SPANNED_LAG_NS = 100 * NS_PER_MS,
+    SURE_SCORE = 3,
+    MAX_SCORE = 16,
+};
+
+/* A place in the app's code that waits. */
+struct site {
+    const void *caller;
+    int64_t deadline_ns;
+    int64_t step_ns; /* from the deadline before that */
+    int64_t longest_ns;
+    uint8_t score; /* rises with each deadline that can only be the kernel's */
+    bool is_known;
+    bool was_kernels;
+};
+
+/* A handler that interrupts an update can only spoil a guess. */
+static THREAD_LOCAL struct {
+    struct site sites[8];
+    int64_t readings_ns[4];
+    uint8_t next_site;
+    uint8_t next_reading;
+    bool has_read; /* since the last wait */
+} thread;
+
+static atomic_bool is_learning;
+
+void deadline_source_start_learning(void) {
+    atomic_store_explicit(&is_learning, true, memory_order_relaxed);
+}
+
+bool deadline_source_is_learning(void) {
+    return atomic_load_explicit(&is_learning, memory_order_relaxed);
+}
+
+void deadline_source_note_reading(int64_t app_ns) {
+    thread.readings_ns[thread.next_reading++ % COUNT_OF(thread.readings_ns)] = app_ns;
+    thread.has_read = true;
+}
+
+static struct site *find_site(const void *caller) {
+    for (size_t i = 0; i < COUNT_OF(thread.sites); i++) {
+        if (thread.sites[i].caller == caller) {
+            return &thread.sites[i];
+        }
+    }
+    struct site *site = &thread.sites[thread.next_site++ % COUNT_OF(thread.sites)];
+    *site = (struct site){caller};
+    return site;
+}
+
+static void learn_length(struct site *site, int64_t length_ns) {
+    const int fading = 8;
+    if (!site->is_known || length_ns > site->longest_ns) {
+        site->longest_ns = MAX_OF(length_ns, 0);
+    } else if (length_ns > 0 && site->longest_ns - length_ns > LATENESS_NS) {
+        site->longest_ns -= (site->longest_ns - length_ns) / fading;
+    }
+    site->is_known = true;
+}
+
+/* Whole milliseconds, or one period of a whole frequency. Floating point may be a little off. */
+static bool is_round(int64_t ns) {
+    const int64_t error_ns = 2;
+    if (ns < -error_ns) {
+        return false;
+    }
+    int64_t hertz = ns > NS_PER_MS ? (NS_PER_SECOND + ns / 2) / ns : 0;
+    return (ns + error_ns) % NS_PER_MS <= 2 * error_ns ||
+           (hertz && llabs(NS_PER_SECOND / hertz - ns) <= error_ns);
+}
+
+/* One deadline in a thousand passes the tests in microseconds by chance. */
+static bool follows_reading(int64_t deadline_ns, bool tries_microseconds) {
+    for (size_t i = 0; i < COUNT_OF(thread.readings_ns); i++) {
+        int64_t reading_ns = thread.readings_ns[i];
+        int64_t after_ns = deadline_ns - reading_ns;
+        bool is_round_in_us =
+            after_ns % NS_PER_US == 0 || is_round(after_ns + reading_ns % NS_PER_US);
+        if (reading_ns && (is_round(after_ns) || (tries_microseconds && is_round_in_us))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_usual(const struct site *site, int64_t length_ns) {
+    return length_ns >= site->longest_ns - LATENESS_NS && length_ns <= site->longest_ns + SLACK_NS;
+}
+
+static bool judge(struct site *site, int64_t deadline_ns, const struct pace_reading *now) {
+    int64_t app_length_ns = deadline_ns - now->app_ns;
+    int64_t real_length_ns = deadline_ns - now->real_ns;
+    int64_t step_ns = deadline_ns - site->deadline_ns;
+    bool is_sure = site->score >= SURE_SCORE;
+    if (site->is_known && step_ns == 0) {
+        /* An app that looks at its clock and then waits again was woken too soon. */
+        return site->was_kernels && (is_sure || real_length_ns > 0 || !thread.has_read);
+    }
+    bool keeps_step = site->is_known && llabs(step_ns - site->step_ns) <= NS_PER_US;
+    if (follows_reading(deadline_ns, !site->was_kernels) || (keeps_step && !site->was_kernels)) {
+        return false;
+    }
+    bool fits_app = is_usual(site, app_length_ns);
+    bool fits_kernel = is_usual(site, real_length_ns) &&
+                       (is_sure || real_length_ns > 0 || app_length_ns > LATENESS_NS);
+    if (!site->is_known) {
+        fits_app = llabs(app_length_ns) <= FRAME_NS;
+        fits_kernel = real_length_ns > 0 && real_length_ns <= SLOW_FRAME_NS;
+    }
+    if (fits_app == fits_kernel) {
+        site->score -= site->score > 0;
+        return is_sure && real_length_ns <= site->longest_ns + SLOW_FRAME_NS;
+    }
+    site->score = fits_kernel ? MIN_OF(site->score + 1, MAX_SCORE) : 0;
+    return fits_kernel;
+}
+
+bool deadline_source_is_kernel(const void *caller, int64_t deadline_ns,
+                               const struct pace_reading *now) {
+    struct site *site = find_site(caller);
+    bool is_kernels = now->app_ns != now->real_ns && judge(site, deadline_ns, now);
+    int64_t length_ns = deadline_ns - (is_kernels ? now->real_ns : now->app_ns);
+    /* A deadline that the kernel's clock would explain must not become the usual length. */
+    if (is_kernels || !site->is_known || length_ns <= site->longest_ns + LATENESS_NS ||
+        !is_usual(site, deadline_ns - now->real_ns - SLOW_FRAME_NS)) {
+        learn_length(site, length_ns);
+    }
+    site->step_ns = deadline_ns - site->deadline_ns;
+    site->deadline_ns = deadline_ns;
+    site->was_kernels = is_kernels;
+    thread.has_read = false;
+    return is_kernels;
+}
+
+bool deadline_source_spans_lag(const void *caller, int64_t length_ns, int64_t lag_ns) {
+    struct site *site = find_site(caller);
+    int64_t rest_ns = length_ns - lag_ns;
+    bool is_sure = site->score >= SURE_SCORE;
+    bool fits = site->is_known && lag_ns >= MAX_OF(MIN_SPANNED_LAG_NS, 4 * site->longest_ns) &&
+                rest_ns <= site->longest_ns + (is_sure ? SLOW_FRAME_NS : SLACK_NS) &&
+                rest_ns >= -MIN_OF(is_sure ? LATENESS_NS : FRAME_NS, lag_ns / 2);
+    bool spans_lag = fits && thread.has_read && (is_sure || length_ns % (10 * NS_PER_MS) != 0);
+    site->score = spans_lag ? MIN_OF(site->score + 1, MAX_SCORE) : 0;
+    if (spans_lag || !fits) {
+        learn_length(site, spans_lag ? rest_ns : length_ns);
+    }
+    thread.has_read = false;
+    return spans_lag;
+}

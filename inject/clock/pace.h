@@ -1,0 +1,73 @@
+/* How the app's clocks run against the real ones. Reading takes no lock, and is safe in a handler.
+ */
+#pragma once
+
+#include "base/real_time.h"
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+enum {
+    PACE_FULL_SPEED = 1000,
+    /* A wait of up to this paces a worker or a mixer. A longer one may be a watchdog's. */
+    PACE_SHORT_WAIT_NS = 50 * NS_PER_MS,
+};
+
+/* Times from here on mean "never". Two of them can be added without overflow. */
+#define PACE_NEVER_NS (INT64_MAX / 2)
+
+struct pace_change {
+    int64_t speed;            /* in parts of PACE_FULL_SPEED */
+    int64_t runs_on_after_ns; /* from then on at full speed, as well */
+    bool is_frozen;
+};
+
+/* One thread at a time may call these. */
+
+/* Finds the code that keeps real time: the drivers' and vhud's. Not after a fork. */
+void pace_prepare(bool includes_wall);
+void pace_change(struct pace_change change);
+
+/* Starts the wait for `runs_on_after_ns` again. False if it was over. */
+bool pace_postpone_running_on(int64_t by_ns);
+
+/* For any thread. */
+
+void pace_keep_thread_real(bool is_real);
+
+/* After a resume, the app gets until this real time to show its watchdogs that it is alive. */
+extern _Atomic int64_t pace_grace_end_ns;
+
+/* The real time at which the frozen loop last came round. */
+extern _Atomic int64_t pace_heartbeat_ns;
+
+extern atomic_bool pace_was_changed;
+
+static inline bool pace_has_changed(void) {
+    return atomic_load_explicit(&pace_was_changed, memory_order_acquire);
+}
+
+bool pace_is_apps_code(const void *address);
+
+/* False for the drivers, for vhud, and for the thread that holds a frame frozen. */
+bool pace_applies_to(const void *caller);
+
+/* Whether `clock` counts passing time, as CPU clocks do not, and whether the pace alters it. */
+bool pace_knows_clock(clockid_t clock);
+bool pace_alters_clock(clockid_t clock);
+
+struct pace_reading {
+    int64_t real_ns;
+    int64_t app_ns;
+    int64_t speed;
+    int64_t frozen_ns; /* in all freezes so far */
+    bool is_frozen;
+};
+
+struct pace_reading pace_read(clockid_t clock);
+
+/* The app's time, which a monotonic clock never shows going back. */
+int64_t pace_read_steady_ns(clockid_t clock);
+
+/* The real time for `left_ns` to pass on the app's clock. For a stopped one, a little over it. */
+int64_t pace_real_span_ns(const struct pace_reading *now, int64_t left_ns);
