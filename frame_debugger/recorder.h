@@ -22,6 +22,9 @@ void recorder_end_draw(void);
 void recorder_start_shape(const struct gl_shape *shape);
 void recorder_end_shape(const struct gl_shape *shape);
 
+/* For the draw or the clear that was recorded last. */
+void recorder_note_sparing(unsigned sparing);
+
 /* Gives the frame up. `reason` follows "because". */
 PRINTF_LIKE(1) void recorder_abandon(const char *reason, ...);
 

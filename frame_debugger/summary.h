@@ -49,6 +49,7 @@ struct frame_event {
     size_t call_index;  /* its first call, and one past its last */
     size_t call_end;
     bool clears_color;
+    unsigned sparing; /* what the experiments held back from it, as bits for their mask */
     const struct frame_draw *draw; /* NULL for all but draws */
 };
 

@@ -31,6 +31,9 @@ struct gl_context *gl_context_create(struct gl_context *shared) {
     }
     static atomic_uint made;
     context->number = ++made;
+    if (!shared) {
+        context->share_group->number = context->number;
+    }
     context->share_group->contexts++;
     return context;
 }

@@ -31,6 +31,7 @@ struct gl_lodging {
 };
 
 struct gl_share_group {
+    unsigned number; /* that of its first context */
     pthread_mutex_t lock;
     struct id_map objects; /* see gl/track.h */
     struct id_map lists;   /* see gl/lists.h */

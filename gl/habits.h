@@ -11,6 +11,7 @@ enum gl_habit {
     GL_HABIT_QUERIES = 1 << 1,
     GL_HABIT_RENDER_MODE = 1 << 2,
     GL_HABIT_UNKNOWN_COMMAND = 1 << 3,
+    GL_HABIT_STORAGE = 1 << 4, /* binding storage buffers, images or atomic counters */
 };
 
 extern atomic_uint gl_habits;

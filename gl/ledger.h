@@ -25,6 +25,8 @@ enum gl_held_mark {
     GL_MARK_RENDERED = 1 << 0,
     GL_MARK_LOG_IS_DUE = 1 << 1,
     GL_MARK_UNSIZED = 1 << 2, /* some of it has a format that vhud does not know */
+    GL_MARK_EXPOSED =
+        1 << 3, /* it can be read by way of an image unit, a view, an EGLImage or a list */
 };
 
 struct gl_held {

@@ -1,5 +1,6 @@
 #include "gl/samplers.h"
 
+#include "base/number.h"
 #include "gl/context.h"
 
 #include <stdlib.h>
@@ -103,4 +104,25 @@ size_t gl_sampled_textures(struct gl_sampled *sampled) {
     bool is_fixed = !fragment && gl_has(GL_FEATURE_FIXED_FUNCTION);
     size_t count = is_fixed ? list_enabled_units(sampled) : add_samplers(fragment, sampled, 0);
     return vertex == fragment ? count : add_samplers(vertex, sampled, count);
+}
+
+size_t gl_bound_textures(struct gl_sampled *sampled) {
+    if (!gl_has(GL_FEATURE_BASELINE)) {
+        return 0;
+    }
+    GLint app_unit = gl_get_integer(GL_ACTIVE_TEXTURE);
+    GLint units = MIN_OF(gl_get_integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS), GL_MOST_SAMPLED);
+    size_t count = 0;
+    for (GLuint unit = 0; unit < (GLuint)units; unit++) {
+        gl_ActiveTexture(GL_TEXTURE0 + unit);
+        for (size_t i = 0; gl_binding_points[i].kind == GL_OBJECT_TEXTURE; i++) {
+            struct gl_object texture;
+            gl_object_bound(GL_OBJECT_TEXTURE, gl_binding_points[i].target, &texture);
+            if (texture.name && count < GL_MOST_SAMPLED) {
+                sampled[count++] = (struct gl_sampled){NULL, unit, texture};
+            }
+        }
+    }
+    gl_ActiveTexture((GLenum)app_unit);
+    return count;
 }

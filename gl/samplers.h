@@ -16,3 +16,6 @@ struct gl_sampled {
 
 /* Fills in up to GL_MOST_SAMPLED, and returns how many. Raises no error. */
 size_t gl_sampled_textures(struct gl_sampled *sampled);
+
+/* As that, for a program whose samplers are unknown: all that could be drawn to, with no types. */
+size_t gl_bound_textures(struct gl_sampled *sampled);

@@ -55,6 +55,10 @@ void gl_track_capability(GLenum capability, bool enabled) {
     }
     if (capability == GL_SCISSOR_TEST) {
         gl_list_touch(GL_LIST_TOUCHES_SCISSOR);
+    } else if (capability == GL_DEPTH_TEST && enabled) {
+        gl_list_touch(GL_LIST_TOUCHES_DEPTH);
+    } else if (capability == GL_STENCIL_TEST && enabled) {
+        gl_list_touch(GL_LIST_TOUCHES_STENCIL);
     } else if (capability == GL_BLEND || capability == GL_FRAMEBUFFER_SRGB) {
         gl_list_touch(GL_LIST_TOUCHES_BLENDING);
     } else if (capability == GL_PRIMITIVE_RESTART_FIXED_INDEX ||

@@ -82,6 +82,7 @@ struct hud_model {
     const char *api;
     const struct history *history;
     unsigned experiments;
+    size_t spared_draws; /* by those, in the last frame */
     enum keyboard_state keyboard;
     struct hud_pointer pointer;
     const char *clock; /* how it is altered; NULL if it is not */

@@ -125,7 +125,9 @@ static void put_comparison(struct box *box, const struct hud_model *model) {
 
 void panel_experiments(struct ui *ui) {
     const struct hud_model *model = ui->model;
-    int lines = __builtin_popcount(model->experiments) + (model->clock != NULL) +
+    bool spares =
+        !model->frozen && experiments_alter_draws(model->experiments) && model->spared_draws > 0;
+    int lines = __builtin_popcount(model->experiments) + spares + (model->clock != NULL) +
                 (model->edit_count > 0) + model->is_recording;
     int comparison_height =
         !model->frozen && model->experiments && !(model->experiments & PICTURE_EXPERIMENTS)
@@ -147,6 +149,14 @@ void panel_experiments(struct ui *ui) {
             box_text(&box, 17, COLOR_DIM, "%s", experiments[id].effect);
             box_next_line(&box);
         }
+    }
+    if (spares) {
+        bool is_one = model->spared_draws == 1;
+        box_text(&box, 0, COLOR_TEXT, "%s draw%s spared",
+                 figure_brief((double)model->spared_draws).text, is_one ? "" : "s");
+        box_text_right(&box, box_columns(&box), COLOR_DIM, "%s may last",
+                       is_one ? "its result" : "results");
+        box_next_line(&box);
     }
     if (model->clock) {
         box_text(&box, 0, COLOR_AMBER, "● %s", model->clock);

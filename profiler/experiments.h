@@ -37,7 +37,15 @@ enum {
 enum {
     ALTER_TO_ONE_PRIMITIVE = EXPERIMENT_BIT(EXPERIMENT_COUNT),
     ALTER_WITHOUT_EDITS = EXPERIMENT_BIT(EXPERIMENT_COUNT + 1),
+    ALTER_NOTHING = EXPERIMENT_BIT(EXPERIMENT_COUNT + 2), /* the draw is spared */
+    ALTER_NO_BACKGROUND = EXPERIMENT_BIT(EXPERIMENT_COUNT + 3),
+    ALTER_AS_CAPTURED =
+        EXPERIMENT_BIT(EXPERIMENT_COUNT + 4), /* a replay spares what the frame did */
 };
+
+static inline bool experiments_alter_draws(unsigned experiment_mask) {
+    return experiment_mask & ~EXPERIMENT_BIT(EXPERIMENT_NO_VSYNC);
+}
 
 struct experiment {
     const char *name;

@@ -7,8 +7,12 @@
 #include "profiler/picture/passes.h"
 
 static bool begin(struct override *override, unsigned experiment_mask, bool may_be_a_quad) {
-    bool is_issued = !(experiment_mask & EXPERIMENT_BIT(EXPERIMENT_NO_DRAWS));
-    if (!is_issued) {
+    bool is_issued = (experiment_mask & ALTER_NOTHING) ||
+                     !(experiment_mask & EXPERIMENT_BIT(EXPERIMENT_NO_DRAWS));
+    if (experiment_mask & ALTER_NOTHING) {
+        picture_note_spared(experiment_mask);
+        experiment_mask &= ALTER_WITHOUT_EDITS;
+    } else if (!is_issued) {
         experiment_mask = ALTER_WITHOUT_EDITS;
     } else if (!picture_takes_draw(experiment_mask, may_be_a_quad)) {
         experiment_mask &= ~(unsigned)PICTURE_EXPERIMENTS;
@@ -44,7 +48,8 @@ static unsigned experiments_for_list(unsigned experiment_mask, unsigned touches)
         {GL_LIST_TOUCHES_POLYGON_MODE, EXPERIMENT_BIT(EXPERIMENT_WIREFRAME)},
     };
     if (experiment_mask & EXPERIMENT_BIT(EXPERIMENT_NO_DRAWS)) {
-        experiment_mask = EXPERIMENT_BIT(EXPERIMENT_NULL_VIEWPORT);
+        experiment_mask =
+            EXPERIMENT_BIT(EXPERIMENT_NULL_VIEWPORT) | (experiment_mask & ALTER_NOTHING);
     }
     unsigned dropped = 0;
     for (size_t i = 0; i < COUNT_OF(clashes); i++) {
@@ -92,7 +97,7 @@ static bool draw_as_lines(const struct override *override, const struct gl_draw 
 void override_draw(unsigned experiment_mask, const struct gl_draw *draw) {
     struct override override;
     bool is_issued = begin_draw(&override, experiment_mask, draw);
-    if (is_issued && (experiment_mask & ALTER_TO_ONE_PRIMITIVE)) {
+    if (is_issued && (override.altered.experiments & ALTER_TO_ONE_PRIMITIVE)) {
         gl_draw_issue_start(draw);
     } else if (is_issued && !draw_as_lines(&override, draw)) {
         gl_draw_issue(draw);
@@ -114,6 +119,9 @@ void override_replay(unsigned experiment_mask, const struct frame *frame,
                      const struct frame_event *event) {
     if (event == frame->summary.events.items) {
         picture_begin_frame();
+    }
+    if (experiment_mask & ALTER_AS_CAPTURED) {
+        experiment_mask |= event->sparing;
     }
     struct override override;
     if (override_begin_event(&override, experiment_mask, event) &&

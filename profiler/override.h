@@ -16,7 +16,7 @@ struct override {
 };
 
 static inline bool override_is_needed(unsigned experiment_mask) {
-    return (experiment_mask & ~EXPERIMENT_BIT(EXPERIMENT_NO_VSYNC)) || gl_edits_exist();
+    return experiments_alter_draws(experiment_mask) || gl_edits_exist();
 }
 
 /* False when the draw is to be dropped. override_end is due either way. */

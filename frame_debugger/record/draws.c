@@ -75,6 +75,13 @@ void recorder_end_draw(void) {
     record_outcome();
 }
 
+void recorder_note_sparing(unsigned sparing) {
+    struct frame_summary *summary = recording ? &recording->frame->summary : NULL;
+    if (summary && summary->events.count > 0) {
+        summary->events.items[summary->events.count - 1].sparing |= sparing;
+    }
+}
+
 void recorder_start_shape(const struct gl_shape *shape) {
     if (!recording) {
         return;

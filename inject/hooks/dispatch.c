@@ -9,6 +9,7 @@
 #include "inject/session/capture.h"
 #include "inject/session/damage.h"
 #include "inject/session/listening.h"
+#include "inject/session/sparing.h"
 #include "profiler/advice/audit.h"
 #include "profiler/live/call_clock.h"
 #include "profiler/override.h"
@@ -109,6 +110,32 @@ static void compile_draw(const struct gl_draw *draw, int64_t triangles) {
     gl_draw_issue(draw);
 }
 
+/* Returns the mask for this draw. A recording keeps the choice, so that a replay can repeat it. */
+static unsigned spare(unsigned experiment_mask, enum sparing sparing) {
+    static const unsigned marks[] = {
+        [SPARE_BACKGROUND] = ALTER_NO_BACKGROUND, [SPARE_DRAW] = ALTER_NOTHING};
+    if (!experiments_alter_draws(experiment_mask)) {
+        return experiment_mask;
+    }
+    if (watch_is_on()) {
+        recorder_note_sparing(marks[sparing]);
+    }
+    return experiment_mask | marks[sparing];
+}
+
+static bool needs_judging(unsigned experiment_mask) {
+    return lasting_is_on() || experiments_alter_draws(experiment_mask);
+}
+
+void dispatch_after_clear(GLuint framebuffer, GLbitfield mask, GLint index) {
+    bool is_transient = lasting_clear(sparing_window(), framebuffer, mask, index);
+    unsigned experiment_mask = capture_experiments();
+    if (!is_transient && usage_of_state()) {
+        experiment_mask = spare(experiment_mask, SPARE_BACKGROUND);
+    }
+    usage_after_clear(framebuffer, mask & GL_COLOR_BUFFER_BIT, experiment_mask);
+}
+
 void dispatch_draw(const struct gl_draw *draw) {
     const struct gl_context *context = gl_current;
     int64_t triangles = gl_draw_triangles(draw, context && context->restarts_primitives);
@@ -121,6 +148,9 @@ void dispatch_draw(const struct gl_draw *draw) {
         recorder_add_draw(draw);
     }
     unsigned experiment_mask = capture_experiments();
+    if (needs_judging(experiment_mask)) {
+        experiment_mask = spare(experiment_mask, lasting_add_draw(sparing_window(), draw));
+    }
     struct sampler *sampler = sampler_at_work();
     if (override_is_needed(experiment_mask)) {
         override_draw(experiment_mask, draw);
@@ -141,13 +171,25 @@ void dispatch_draw(const struct gl_draw *draw) {
 }
 
 void dispatch_before_shape(const struct gl_shape *shape) {
+    if (shape->touches & GL_LIST_TOUCHES_COPIES) {
+        lasting_call_copying_list(sparing_window());
+    }
     if (!shape->starts || gl_is_compiling()) {
         return;
     }
     if (watch_is_on()) {
         recorder_start_shape(shape);
     }
+    /* The driver has yet to see glBegin, so vhud may still call it. */
+    struct gl_context *context = gl_current;
+    bool is_open = context && context->shape.is_open;
+    if (is_open) {
+        context->shape.is_open = false;
+    }
     unsigned experiment_mask = capture_experiments();
+    if (needs_judging(experiment_mask)) {
+        experiment_mask = spare(experiment_mask, lasting_add_shape(sparing_window(), shape));
+    }
     if (override_is_needed(experiment_mask) && !shape_override &&
         (shape_override = malloc(sizeof *shape_override))) {
         override_begin_shape(shape_override, experiment_mask, shape);
@@ -156,9 +198,15 @@ void dispatch_before_shape(const struct gl_shape *shape) {
     if (sampler) {
         sampler_before_draw(sampler);
     }
+    if (is_open) {
+        context->shape.is_open = true;
+    }
 }
 
 void dispatch_after_shape(const struct gl_shape *shape) {
+    if (shape->touches & GL_LIST_TOUCHES_COPIES) {
+        parts_forget_targets();
+    }
     if (!shape->ends) {
         return;
     }

@@ -4,6 +4,7 @@
 #include "inject/hooks/tables.h"
 #include "inject/session/damage.h"
 #include "inject/session/session.h"
+#include "profiler/lasting/lasting.h"
 
 static EGLDisplay hook_eglGetDisplay(EGLNativeDisplayType native) {
     EGLDisplay display = EGL(eglGetDisplay)(native);
@@ -170,12 +171,36 @@ static EGLBoolean hook_eglQuerySurface(EGLDisplay display, EGLSurface handle, EG
     return is_answered;
 }
 
+/* Whoever gets the image can read the texture or the renderbuffer. */
+static EGLImage note_image(EGLImage image, EGLContext context, EGLenum target,
+                           EGLClientBuffer name) {
+    if (image && context) {
+        lasting_expose(target == EGL_GL_RENDERBUFFER ? GL_HELD_RENDERBUFFER : GL_HELD_TEXTURE,
+                       (GLuint)(uintptr_t)name);
+    }
+    return image;
+}
+
+static EGLImage hook_eglCreateImage(EGLDisplay display, EGLContext context, EGLenum target,
+                                    EGLClientBuffer buffer, const EGLAttrib *attributes) {
+    return note_image(EGL(eglCreateImage)(display, context, target, buffer, attributes), context,
+                      target, buffer);
+}
+
+static EGLImage hook_eglCreateImageKHR(EGLDisplay display, EGLContext context, EGLenum target,
+                                       EGLClientBuffer buffer, const EGLint *attributes) {
+    return note_image(EGL(eglCreateImageKHR)(display, context, target, buffer, attributes), context,
+                      target, buffer);
+}
+
 static gl_function hook_eglGetProcAddress(const char *name) {
     return (gl_function)hooks_substitute(name, (void *)EGL(eglGetProcAddress)(name), CALLER);
 }
 
 #define HOOKS(X)                                                                                   \
     X(eglCreateContext)                                                                            \
+    X(eglCreateImage)                                                                              \
+    X(eglCreateImageKHR)                                                                           \
     X(eglCreatePlatformWindowSurface)                                                              \
     X(eglCreatePlatformWindowSurfaceEXT)                                                           \
     X(eglCreateWindowSurface)                                                                      \

@@ -5,9 +5,11 @@
 #include "gl/hazards.h"
 #include "gl/lists.h"
 #include "gl/lodgers.h"
+#include "gl/object.h"
 #include "gl/stand_ins.h"
 #include "inject/session/capture.h"
 #include "inject/session/listening.h"
+#include "inject/session/sparing.h"
 #include "profiler/advice/audit.h"
 #include "profiler/usage/usage.h"
 
@@ -18,5 +20,39 @@ static ALWAYS_INLINE void note_texture_name(GLuint name) {
     if (context && (context->has_stand_ins || context->mip_charts || context->compiling.list)) {
         gl_stand_ins_yield(name);
         gl_list_touch(GL_LIST_TOUCHES_TEXTURES);
+        lasting_expose(GL_HELD_TEXTURE, context->compiling.list ? name : 0);
     }
 }
+
+static ALWAYS_INLINE void note_indexed_buffer(GLenum target) {
+    if (target == GL_SHADER_STORAGE_BUFFER || target == GL_ATOMIC_COUNTER_BUFFER) {
+        gl_note_habit(GL_HABIT_STORAGE);
+    }
+}
+
+static inline void note_images(GLsizei count, const GLuint *textures) {
+    gl_note_habit(GL_HABIT_STORAGE);
+    for (GLsizei i = 0; textures && i < count; i++) {
+        lasting_expose(GL_HELD_TEXTURE, textures[i]);
+    }
+}
+
+static inline void note_invalidate(GLuint framebuffer, GLsizei count, const GLenum *attachments) {
+    usage_invalidate(framebuffer);
+    lasting_invalidate(sparing_window(), framebuffer, count, attachments);
+}
+
+static inline bool note_packs_to_buffer(void) {
+    return lasting_is_on() && usage_buffer_at(GL_PIXEL_PACK_BUFFER);
+}
+
+#define NOTE_BOX(...) ((struct lasting_box){__VA_ARGS__})
+#define NOTE_BLIT(read_framebuffer, draw_framebuffer)                                              \
+    lasting_blit(sparing_window(), &(struct lasting_blit){read_framebuffer,                        \
+                                                          draw_framebuffer,                        \
+                                                          {srcX0, srcY0, srcX1, srcY1},            \
+                                                          {dstX0, dstY0, dstX1, dstY1},            \
+                                                          mask})
+#define NOTE_COPY(target, name, to_x, to_y, to_z, height)                                          \
+    lasting_copy_to_texture(sparing_window(), x, y,                                                \
+                            NOTE_BOX(target, name, level, to_x, to_y, to_z, width, height, 1))

@@ -5,6 +5,7 @@
 #include "inject/session/display_lock.h"
 #include "inject/session/surface.h"
 #include "inject/session/watch.h"
+#include "profiler/experiments.h"
 
 atomic_uint capture_live_experiments;
 THREAD_LOCAL const unsigned *capture_recorded_experiments;
@@ -137,7 +138,7 @@ static enum capture_outcome finish_recording(struct captured *captured) {
     held_group = gl_current ? gl_current->share_group : NULL;
     set_phase(PHASE_HELD);
     captured->frame = recorder_finish(&shape, &captured->refusal);
-    captured->experiments = recorded_experiments;
+    captured->experiments = recorded_experiments | ALTER_AS_CAPTURED;
     capture_recorded_experiments = NULL;
     if (!captured->frame) {
         holds_frame = false;

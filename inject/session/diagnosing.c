@@ -6,6 +6,7 @@
 #include "inject/input/keyboard.h"
 #include "inject/session/call.h"
 #include "inject/session/watch.h"
+#include "profiler/lasting/lasting.h"
 #include "profiler/live/call_clock.h"
 
 #include <stdlib.h>
@@ -125,7 +126,10 @@ void diagnosing_end_present(struct session *session, struct surface *surface) {
         return;
     }
     surface->is_held_up |= state->frame_began.real_ns != 0;
-    if (is_in_trial(state, surface)) {
+    /* The first trial alters nothing, and goes on until the lasting draws are known. */
+    if (is_in_trial(state, surface) && lasting_is_warm()) {
+        state->diagnosis->spared_draws =
+            MAX_OF(state->diagnosis->spared_draws, surface->meter.spared_draws);
         state->spent_ms[SPENT_PRESENT] = ns_to_ms(real_time_ns() - state->present_began_ns);
         diagnosis_add_frame(state->diagnosis, state->spent_ms);
     }

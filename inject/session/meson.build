@@ -28,6 +28,7 @@ inject_sources += files(
   'screen.c',
   'session.c',
   'signals.c',
+  'sparing.c',
   'stepping.c',
   'surface.c',
   'thread_wait.c',

@@ -62,6 +62,7 @@ struct meter {
     struct call_table calls;
     struct gpu_scopes scopes;
     struct hud_memory memory;
+    size_t spared_draws; /* of the last frame */
     struct picture_legend legend;
     struct advisor advisor;
 };

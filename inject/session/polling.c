@@ -4,6 +4,7 @@
 #include "gl/context.h"
 #include "profiler/device/monitor.h"
 #include "profiler/device/process.h"
+#include "profiler/lasting/lasting.h"
 #include "profiler/picture/passes.h"
 
 #include <string.h>
@@ -74,13 +75,16 @@ void polling_close_frame(const struct session *session, struct surface *surface)
         meter->legend.overdraw.mean = UNKNOWN;
     }
     /* A command may have opened a panel that needs them. */
-    if (surface->presented_ns >= meter->next_poll_ns ||
-        meter->polled_at_command != session->commands_run) {
+    bool is_due = surface->presented_ns >= meter->next_poll_ns ||
+                  meter->polled_at_command != session->commands_run;
+    if (is_due) {
         meter->next_poll_ns = real_time_ns() + INTERVAL_NS;
         meter->polled_at_command = session->commands_run;
         read_memory(session, surface);
-        if (counts_layers && !session->captured.frame) {
-            meter->legend.overdraw = picture_measure_overdraw(surface->width, surface->height);
-        }
+    }
+    /* In an experiment's first frames every draw is spared, and there is nothing to count. */
+    is_due |= !lasting_is_warm() && !number_known(meter->legend.overdraw.mean);
+    if (is_due && counts_layers) {
+        meter->legend.overdraw = picture_measure_overdraw(surface->width, surface->height);
     }
 }

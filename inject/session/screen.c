@@ -91,6 +91,7 @@ static struct overlay_content gather(struct session *session, struct gathered *g
                 .api = session->surface->api,
                 .history = &session->surface->history,
                 .experiments = diagnosing_is_on(session) ? 0 : capture_live_experiments,
+                .spared_draws = meter->spared_draws,
                 .keyboard = keyboard_state(session),
                 .pointer = session->surface->overlay.pointer,
                 .clock = describe_clock(gathered->clock, sizeof gathered->clock),

@@ -32,6 +32,7 @@
 #include "inject/session/reply.h"
 #include "inject/session/sampling.h"
 #include "inject/session/screen.h"
+#include "inject/session/sparing.h"
 #include "inject/session/turn.h"
 #include "profiler/device/monitor.h"
 #include "profiler/experiments.h"
@@ -62,6 +63,7 @@ static void begin_frame(void) {
         capture_arm((size_t)MIN_OF(budget_bytes, (double)(SIZE_MAX / 2)),
                     frame_end == FRAME_END_SWAP);
     }
+    sparing_begin_frame(&session);
     console_begin_frame(&session);
     remote_publish_standing(&session);
     shows_hud = session.view.mode != MODE_HIDDEN;
@@ -267,6 +269,7 @@ static void close_frame(struct surface *surface) {
     take_recording(capture_collect(&session.captured));
     struct tally tally = tally_take();
     history_add(&surface->history, &tally, experiment_mask);
+    sparing_close_frame(surface);
     metering_close_frame(surface);
     console_close_frame(&session, surface);
     polling_close_frame(&session, surface);

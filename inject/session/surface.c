@@ -4,6 +4,7 @@
 #include "inject/session/watch.h"
 #include "profiler/journal/programs.h"
 #include "profiler/journal/threads.h"
+#include "profiler/lasting/lasting.h"
 
 THREAD_LOCAL struct surface *surface_current;
 
@@ -54,6 +55,7 @@ void surface_finish(struct surface *surface) {
     if (surface->route) {
         surface->route->ops->close(surface->route);
     }
+    lasting_forget_surface(surface);
     overlay_finish(&surface->overlay);
     ARRAY_FINISH(&surface->meter.calls.rows);
 }

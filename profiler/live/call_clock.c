@@ -16,6 +16,8 @@ static THREAD_LOCAL struct thread_clock {
     int64_t lists_ns;
     int64_t rendering_ns;
     int64_t calls;
+    int64_t left_out_ns;
+    int64_t times_left_out;
 } clock_of_thread;
 
 static _Atomic(struct thread_clock *) itemized;
@@ -48,6 +50,16 @@ void call_clock_stop(enum gl_id id) {
     if (itemized == own) {
         functions[id].ns += ns;
         functions[id].calls++;
+    }
+}
+
+void call_clock_leave_out(int64_t began_ns) {
+    struct thread_clock *own = &clock_of_thread;
+    if (own->started_ns) {
+        int64_t ns = real_time_ns() - began_ns;
+        own->started_ns += ns;
+        own->left_out_ns += ns;
+        own->times_left_out++;
     }
 }
 
@@ -89,11 +101,13 @@ struct call_times call_clock_take(void) {
     /* Of a call's two readings, one falls inside its time. Finding the function takes another's. */
     double reading_ms = time_a_reading_ms();
     double readings_ms = reading_ms * (double)taken.calls;
+    double more_readings_ms = reading_ms * (double)taken.times_left_out;
     if (itemized == &clock_of_thread) {
         itemized = NULL;
         itemized_reading_ms = reading_ms;
     }
-    double calls_ms = MAX_OF(ns_to_ms(taken.calls_ns + now_ns - taken.started_ns) - readings_ms, 0);
+    double calls_ms = MAX_OF(
+        ns_to_ms(taken.calls_ns + now_ns - taken.started_ns) - readings_ms - more_readings_ms, 0);
     return (struct call_times){calls_ms, MIN_OF(ns_to_ms(taken.lists_ns), calls_ms),
-                               3 * readings_ms};
+                               3 * readings_ms + more_readings_ms + ns_to_ms(taken.left_out_ns)};
 }

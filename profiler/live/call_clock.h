@@ -19,6 +19,9 @@ static inline void call_clock_change(bool did_use, bool uses) {
 void call_clock_start(void);
 void call_clock_stop(enum gl_id id);
 
+/* Within a call: the time since `began_ns` was vhud's own. */
+void call_clock_leave_out(int64_t began_ns);
+
 struct call_times {
     double calls_ms;
     double lists_ms;    /* the part of that in display lists */

@@ -100,5 +100,6 @@ void diagnosis_conclude(struct diagnosis *diagnosis, struct verdict *verdict) {
             verdict->trials[trial].ms[spent] = median(diagnosis, trial, spent);
         }
     }
+    verdict->spared_draws = diagnosis->spared_draws;
     verdict_judge(verdict);
 }

@@ -63,7 +63,8 @@ struct verdict {
         size_t frames;
         double ms[SPENT_COUNT]; /* medians */
     } trials[TRIAL_COUNT];
-    char evidence[256];
+    size_t spared_draws; /* the most in a frame */
+    char evidence[384];
 };
 
 enum {
@@ -76,6 +77,7 @@ struct diagnosis {
     size_t frames_in_turn;
     double ms_in_turn;
     double delay_ms;
+    size_t spared_draws;
     struct {
         size_t frames;
         double ms[SPENT_COUNT][DIAGNOSIS_MOST_FRAMES];

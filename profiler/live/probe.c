@@ -117,8 +117,8 @@ static bool work_in_scratch(probe_work *work, void *data) {
     return is_ready && !gl_guard_failed();
 }
 
-const char *probe_aside(probe_work *work, void *data) {
-    const char *reason = gl_hazard_reason(gl_hazards(GL_HAZARDS_OF_REPEATING));
+const char *probe_aside(unsigned hazards, probe_work *work, void *data) {
+    const char *reason = gl_hazard_reason(gl_hazards(hazards));
     if (reason) {
         return reason;
     }
@@ -131,7 +131,7 @@ const char *probe_aside(probe_work *work, void *data) {
 }
 
 const char *probe_run(struct probe *probe) {
-    const char *reason = probe_aside(climb_ladder, probe);
+    const char *reason = probe_aside(GL_HAZARDS_OF_REPEATING, climb_ladder, probe);
     return reason || number_known(probe->units[UNIT_RASTER])
                ? reason
                : "its programs cannot be given a flat shader";

@@ -13,10 +13,10 @@ struct probe_scratch {
 typedef void probe_work(void *data, const struct probe_scratch *scratch);
 
 /*
- * Runs `work` with a scratch target bound, if the next draw has no other effect. Else says why not,
- * to follow "because".
+ * Runs `work` with a scratch target bound, if the next draw has none of the hazards. Else says why
+ * not, to follow "because".
  */
-const char *probe_aside(probe_work *work, void *data);
+const char *probe_aside(unsigned hazards, probe_work *work, void *data);
 
 struct probe {
     const struct gl_draw *draw;

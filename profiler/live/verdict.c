@@ -186,6 +186,12 @@ void verdict_judge(struct verdict *verdict) {
     if (!is_capped) {
         explain_bottleneck(verdict);
     }
+    if (verdict->spared_draws > 0) {
+        text_format_more(
+            verdict->evidence, sizeof verdict->evidence,
+            " Draws spared, since their results may last: %zu. Their GPU time counts as raster or driver calls.",
+            verdict->spared_draws);
+    }
 }
 
 static void write_trial(struct json *json, const struct verdict *verdict, size_t trial) {
@@ -215,6 +221,7 @@ void verdict_write(const struct verdict *verdict, struct json *json) {
     json_string(json, "advice", words->advice);
     json_string(json, "next", limit_words[verdict->next].name);
     json_number(json, "frame_ms", verdict->frame_ms);
+    json_integer(json, "spared_draws", (int64_t)verdict->spared_draws);
     json_bool(json, "parts_are_estimated", true);
     json_begin_object(json, "parts");
     for (size_t limit = 0; limit < LIMIT_COUNT; limit++) {

@@ -17,7 +17,7 @@ struct overdraw {
 
 struct picture_legend {
     struct overdraw overdraw;
-    size_t left_alone;    /* draws of the last frame: post-processing, or to targets that persist */
+    size_t left_alone;    /* the last frame's draws that carry a pass to the screen */
     size_t uncolored;     /* draws whose programs could not be given another fragment shader */
     size_t program_count; /* may be more than there are colours */
     char programs[LEGEND_PROGRAM_COLORS][32];

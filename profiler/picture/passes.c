@@ -16,8 +16,8 @@ struct pass {
     const struct gl_context *context;
     GLuint framebuffer;
     struct attachment image; /* its first colour */
-    bool is_cleared;
     bool has_background;
+    bool has_spared_draws;
     size_t draws;
 };
 
@@ -96,12 +96,14 @@ static void note_action(unsigned experiment_mask, GLuint framebuffer, bool is_cl
     struct gl_object app_target =
         gl_object_bind((struct gl_object){GL_OBJECT_FRAMEBUFFER, framebuffer, GL_DRAW_FRAMEBUFFER});
     struct pass *pass = find_pass();
+    bool needs_black =
+        is_clear && has_color && (experiment_mask & EXPERIMENT_BIT(EXPERIMENT_OVERDRAW));
+    bool is_spared = needs_black && (experiment_mask & ALTER_NO_BACKGROUND);
     if (pass) {
-        pass->is_cleared = true;
-        pass->has_background |= has_color;
+        pass->has_background |= has_color && !is_spared;
     }
     /* Under the app's own scissor and masks. */
-    if (is_clear && has_color && (experiment_mask & EXPERIMENT_BIT(EXPERIMENT_OVERDRAW))) {
+    if (needs_black && !is_spared) {
         clear_to_black();
     }
     gl_object_bind(app_target);
@@ -143,9 +145,9 @@ bool picture_takes_draw(unsigned experiment_mask, bool may_be_a_quad) {
     }
     struct gl_guard guard = gl_guard_begin();
     struct pass *pass = find_pass();
-    bool is_taken = pass && (pass->is_cleared || !pass->framebuffer) &&
-                    !(may_be_a_quad && samples_an_earlier_pass());
-    if (is_taken && !pass->has_background && (experiment_mask & NEED_BACKGROUND)) {
+    bool is_taken = pass && !(may_be_a_quad && samples_an_earlier_pass());
+    if (is_taken && !pass->has_background && (experiment_mask & NEED_BACKGROUND) &&
+        !(experiment_mask & ALTER_NO_BACKGROUND)) {
         paint_background();
     }
     if (pass) {
@@ -155,6 +157,19 @@ bool picture_takes_draw(unsigned experiment_mask, bool may_be_a_quad) {
     frame.left_alone += !is_taken;
     gl_guard_end(guard);
     return is_taken;
+}
+
+void picture_note_spared(unsigned experiment_mask) {
+    if (!applies(experiment_mask)) {
+        return;
+    }
+    struct gl_guard guard = gl_guard_begin();
+    struct pass *pass = find_pass();
+    if (pass) {
+        pass->has_background = true;
+        pass->has_spared_draws = true;
+    }
+    gl_guard_end(guard);
 }
 
 void picture_note_uncolored(void) {
@@ -176,7 +191,7 @@ static struct pass *find_busiest(void) {
 struct overdraw picture_measure_overdraw(int window_width, int window_height) {
     struct overdraw overdraw = {UNKNOWN};
     struct pass *pass = frame.uncolored ? NULL : find_busiest();
-    if (!pass) {
+    if (!pass || pass->has_spared_draws) {
         return overdraw;
     }
     struct gl_guard guard = gl_guard_begin();

@@ -1,7 +1,6 @@
 /*
  * Which of this thread's draws the picture experiments change. They leave alone a draw that only
- * carries an earlier pass to the screen, which would hide it, and an offscreen target that the
- * frame does not clear, where the change would outlast them.
+ * carries an earlier pass to the screen, which would hide it.
  */
 #pragma once
 
@@ -17,6 +16,7 @@ void picture_after_blit(unsigned experiment_mask, GLuint framebuffer);
 
 /* `may_be_a_quad` is false for a draw known to have more than two triangles. */
 bool picture_takes_draw(unsigned experiment_mask, bool may_be_a_quad);
+void picture_note_spared(unsigned experiment_mask);
 void picture_note_uncolored(void);
 
 /* Of the frame so far. The first reads back the colour target that has the most draws. */

@@ -3,6 +3,7 @@
 #include "gl/guard.h"
 #include "gl/track.h"
 #include "profiler/advice/audit.h"
+#include "profiler/lasting/lasting.h"
 #include "profiler/usage/usage.h"
 
 #include <string.h>
@@ -52,6 +53,7 @@ void usage_delete(enum gl_held_kind kind, GLsizei count, const GLuint *names) {
             gl_ledger_remove(kind, names[i]);
             usage_forget_deleted(kind, names[i]);
             audit_renew(kind, names[i]);
+            lasting_delete(kind, names[i]);
         }
     }
 }
@@ -82,6 +84,7 @@ void usage_define_image(enum gl_id call, GLuint name, const struct gl_image *ima
     if (!image_is_made() || name == USAGE_NONE) {
         return;
     }
+    parts_forget_targets();
     struct gl_image whole = *image;
     if (!whole.target) {
         whole.target = gl_texture_target_of(name);

@@ -1,5 +1,6 @@
 /* The last value that the app gave each piece of state: what is a switch, and what is redundant. */
 #include "base/array.h"
+#include "gl/lists.h"
 #include "gl/object.h"
 #include "profiler/usage/usage.h"
 
@@ -85,8 +86,16 @@ static bool assign(enum gl_id call, size_t binding, GLuint value) {
 }
 
 void usage_set(enum gl_id call, enum usage_setting setting, const double *values) {
+    static const unsigned touches[SETTING_COUNT] = {
+        [SETTING_COLOR_MASK] = GL_LIST_TOUCHES_BOUNDS,
+        [SETTING_VIEWPORT] = GL_LIST_TOUCHES_BOUNDS,
+        [SETTING_DEPTH_MASK] = GL_LIST_TOUCHES_DEPTH,
+        [SETTING_STENCIL_MASK] = GL_LIST_TOUCHES_STENCIL,
+        [SETTING_STENCIL_OPERATIONS] = GL_LIST_TOUCHES_STENCIL,
+    };
     struct usage *usage = usage_of_state();
     if (!usage) {
+        gl_list_touch(touches[setting]);
         return;
     }
     double *last = usage->settings[setting].values;

@@ -1,4 +1,5 @@
 /* Which targets a frame renders to, and whether it starts each afresh. */
+#include "profiler/lasting/parts.h"
 #include "profiler/picture/passes.h"
 #include "profiler/usage/usage.h"
 
@@ -21,6 +22,7 @@ static struct usage_target *find_target(struct usage *usage, GLuint framebuffer)
 }
 
 static void begin_rendering(struct usage *usage, GLuint framebuffer) {
+    parts_forget_targets();
     gpu_clock_render_to(&usage->gpu_clock, framebuffer);
     statistics_open(&usage->statistics);
 }

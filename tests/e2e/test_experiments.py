@@ -16,14 +16,14 @@ RED = (255, 0, 0)
 
 
 def test_2x2_replaces_every_colour_texture_and_no_other():
-    vhud("--experiment", "2x2", "--at", "1:target a.png", APP)
+    vhud("--experiment", "2x2", "--at", "2:target a.png", APP)
     *colours, integers = [Picture("a.png").at(0.1 + i / 5, 0.5) for i in range(5)]
     assert all(red == green == blue for red, green, blue in colours)
     assert integers == RED
 
 
 def test_a_flat_shader_paints_every_draw_grey():
-    vhud("--experiment", "flat-shader", "--at", "1:target a.png", APP)
+    vhud("--experiment", "flat-shader", "--at", "2:target a.png", APP)
     ((red, green, blue),) = Picture("a.png").colors()
     assert 120 < red == green == blue < 135
 

@@ -26,18 +26,18 @@ def switch(names, state):
 def try_each(env):
     """Each alone for a frame, then all at once, and each again on a frozen frame."""
     script = []
-    for frame, names in enumerate([*([name] for name in NAMES), NAMES], 2):
+    for frame, names in enumerate([*([name] for name in NAMES), NAMES], 3):
         commands = f"{switch(names, 'on')}; target {frame}.png; {switch(names, 'off')}"
         script += ["--at", f"{frame}:{commands}"]
     steps = (f"{switch([n], 'on')}; target {n}.png; {switch([n], 'off')}" for n in NAMES)
-    script += ["--at", f"9:freeze; {'; '.join(steps)}; resume"]
-    env = SMALL | env | {"TEST_FRAMES": 10}
+    script += ["--at", f"10:freeze; {'; '.join(steps)}; resume"]
+    env = SMALL | env | {"TEST_FRAMES": 11}
     hosted, alone = vhud(*script, APP, env=env), run(APP, env=env)
     lines = zip(hosted.out.splitlines(), alone.out.splitlines(), strict=True)
     changed = [line.split(" pixels")[0] for line, same in lines if line != same]
-    assert changed == [f"frame {frame}" for frame in range(2, 9)], "only pixels, and only then"
+    assert changed == [f"frame {frame}" for frame in range(3, 10)], "only pixels, and only then"
     assert hosted.err == ""
-    for frame, name in enumerate(NAMES, 2):
+    for frame, name in enumerate(NAMES, 3):
         assert Picture(f"{name}.png") == Picture(f"{frame}.png"), f"{name}, frozen and live"
 
 
@@ -79,7 +79,7 @@ def test_the_other_legends():
 @pytest.mark.parametrize("name", NAMES)
 def test_a_frame_recorded_under_one_replays_exactly(name):
     env = SMALL | {"TEST_POST": "yes"}
-    vhud("--experiment", name, "--at", "2:inspect a.json; quit", APP, env=env)
+    vhud("--experiment", name, "--at", "3:inspect a.json; quit", APP, env=env)
     assert read_json("a.json")["replay"] == "exact"
 
 

@@ -1,1 +1,13 @@
 # Apps with draws that vhud must leave alone.
+foreach name : [
+  'keeps_results',
+  'keeps_results_in_legacy_gl',
+  'paints_its_window',
+]
+  executable(
+    name,
+    name + '.c',
+    dependencies: [runner_dep, dependency('opengl')],
+    build_rpath: modules_path_from_subfolder,
+  )
+endforeach

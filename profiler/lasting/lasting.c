@@ -1,0 +1,262 @@
+#include "profiler/lasting/lasting.h"
+
+#include "base/real_time.h"
+#include "gl/habits.h"
+#include "gl/hazards.h"
+#include "gl/lists.h"
+#include "gl/samplers.h"
+#include "gl/track.h"
+#include "profiler/lasting/covering.h"
+#include "profiler/live/call_clock.h"
+#include "profiler/usage/usage.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+atomic_bool lasting_follows;
+
+static atomic_uint frames_followed;
+static atomic_size_t spared_draws;
+
+void lasting_switch(bool is_on) {
+    if (atomic_exchange(&lasting_follows, is_on) != is_on) {
+        redraws_forget_all();
+        frames_followed = 0;
+    }
+}
+
+bool lasting_is_warm(void) {
+    return frames_followed > REDRAWS_WARM_UP;
+}
+
+size_t lasting_end_frame(const void *surface, bool is_first) {
+    if (lasting_is_on()) {
+        redraws_end_frame(surface, is_first);
+        frames_followed += !lasting_is_warm();
+    }
+    return atomic_exchange(&spared_draws, 0);
+}
+
+void lasting_forget_surface(const void *surface) {
+    if (!lasting_is_on()) {
+        return;
+    }
+    redraws_forget_presenter(surface);
+    for (enum image_aspect aspect = 0; aspect <= ASPECT_STENCIL; aspect++) {
+        redraws_forget_image(parts_id_of_window(surface, aspect));
+    }
+}
+
+/* A list may set any of these before it draws. */
+struct draw_facts {
+    const struct gl_draw *draw; /* NULL for a shape */
+    unsigned touches;
+};
+
+static struct image_area find_bounds(unsigned touches) {
+    bool has_many = gl_has(GL_FEATURE_VIEWPORT_ARRAY) && gl_hazards(GL_HAZARD_UNSAVED_STATE);
+    if (has_many || (touches & (GL_LIST_TOUCHES_BOUNDS | GL_LIST_TOUCHES_SCISSOR))) {
+        return WHOLE_IMAGE;
+    }
+    GLint box[4] = {0};
+    gl_GetIntegerv(GL_VIEWPORT, box);
+    return parts_scissored(parts_area(box[0], box[1], box[2], box[3]));
+}
+
+static unsigned written_stencil_bits(const struct sized_part *target) {
+    static const GLenum operations[] = {
+        GL_STENCIL_FAIL,      GL_STENCIL_PASS_DEPTH_FAIL,      GL_STENCIL_PASS_DEPTH_PASS,
+        GL_STENCIL_BACK_FAIL, GL_STENCIL_BACK_PASS_DEPTH_FAIL, GL_STENCIL_BACK_PASS_DEPTH_PASS,
+    };
+    if (!gl_has(GL_FEATURE_BASELINE)) {
+        return parts_written_bits(target);
+    }
+    for (size_t i = 0; i < COUNT_OF(operations); i++) {
+        if (gl_get_integer(operations[i]) != GL_KEEP) {
+            bool are_alike =
+                gl_get_integer(GL_STENCIL_WRITEMASK) == gl_get_integer(GL_STENCIL_BACK_WRITEMASK);
+            return are_alike ? parts_written_bits(target) : ~0U;
+        }
+    }
+    return 0;
+}
+
+static void add_target(struct transfer_of_pixels *transfer, const struct sized_part *target,
+                       struct image_area bounds, unsigned touches) {
+    static const struct {
+        GLenum test;
+        unsigned touch;
+    } aspects[] = {
+        [ASPECT_COLOR] = {GL_NONE, GL_LIST_TOUCHES_BOUNDS},
+        [ASPECT_DEPTH] = {GL_DEPTH_TEST, GL_LIST_TOUCHES_DEPTH},
+        [ASPECT_STENCIL] = {GL_STENCIL_TEST, GL_LIST_TOUCHES_STENCIL},
+    };
+    enum image_aspect aspect = target->part.aspect;
+    bool is_unknown = touches & aspects[aspect].touch;
+    if (aspect != ASPECT_COLOR && !is_unknown && !gl_IsEnabled(aspects[aspect].test)) {
+        return;
+    }
+    struct image_part part = parts_within(target, bounds);
+    if (aspect != ASPECT_COLOR) {
+        transfer->read[transfer->read_count++] = part;
+    }
+    if (!is_unknown) {
+        part.bits =
+            aspect == ASPECT_STENCIL ? written_stencil_bits(target) : parts_written_bits(target);
+    }
+    if (part.bits) {
+        transfer->written[transfer->written_count++] = part;
+    }
+}
+
+/* Without a program, an extension's assembly one may be at work. */
+static bool samplers_can_be_listed(void) {
+    return !gl_hazards(GL_HAZARD_UNLINKED_PROGRAM) &&
+           !(gl_hazards(GL_HAZARD_UNSAVED_STATE) && !gl_program_at(GL_FRAGMENT_STAGE));
+}
+
+static void add_sampled(struct transfer_of_pixels *transfer, bool is_program_known) {
+    struct gl_sampled sampled[GL_MOST_SAMPLED];
+    _Static_assert(COUNT_OF(sampled) <= COUNT_OF(transfer->sampled), "room for all");
+    size_t count = is_program_known ? gl_sampled_textures(sampled) : gl_bound_textures(sampled);
+    for (size_t i = 0; i < count; i++) {
+        transfer->sampled[i] = parts_id_of_object(GL_HELD_TEXTURE, sampled[i].texture.name);
+    }
+    transfer->sampled_count = count;
+}
+
+/* Otherwise a fragment shader that stores runs whatever the depth and stencil tests say. */
+static bool may_test_before_storing(void) {
+    char *source = gl_program_source(gl_program_at(GL_FRAGMENT_STAGE), GL_FRAGMENT_SHADER);
+    bool may_test = !source || strstr(source, "early_fragment_tests");
+    free(source);
+    return may_test;
+}
+
+/* What it writes elsewhere owes nothing to the depth and the stencil, as a rule. */
+static void add_side_effects(struct transfer_of_pixels *transfer, unsigned hazards) {
+    size_t written_count = transfer->written_count;
+    size_t read_count = transfer->read_count;
+    bool needs_tests = (hazards & GL_HAZARD_SHADER_STORES) && may_test_before_storing();
+    transfer->written_count = 0;
+    transfer->read_count = needs_tests ? read_count : 0;
+    transfer->writes_elsewhere = true;
+    redraws_add(transfer);
+    transfer->written_count = written_count;
+    transfer->read_count = read_count;
+    transfer->writes_elsewhere = false;
+}
+
+static uint64_t signature_of(const struct gl_draw *draw) {
+    const GLuint facts[] = {gl_bound_name(GL_OBJECT_PROGRAM, GL_NONE), draw->mode,
+                            (GLuint)draw->count, gl_IsEnabled(GL_BLEND)};
+    return id_hash(0, facts, sizeof facts) | 1;
+}
+
+static bool writes_whole_colors(const struct transfer_of_pixels *transfer,
+                                const struct targets *targets) {
+    size_t count = 0;
+    for (; count < targets->count && targets->items[count].part.aspect == ASPECT_COLOR; count++) {
+        const struct image_part *part = &transfer->written[count];
+        if (count == transfer->written_count || part->aspect != ASPECT_COLOR || part->bits != ~0U ||
+            memcmp(&part->area, &WHOLE_IMAGE, sizeof part->area) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static enum sparing judge(const struct lasting_window *window, struct draw_facts facts) {
+    unsigned hazards = gl_hazards(GL_HAZARDS_OF_ALTERING);
+    bool hides_program = facts.touches & GL_LIST_TOUCHES_PROGRAM;
+    if (hides_program && gl_has_habit(GL_HABIT_STORAGE)) {
+        hazards |= GL_HAZARD_SHADER_STORES;
+    }
+    const struct targets *targets = parts_of_targets(window);
+    /* Left unset past its counts: it is large, and this runs for every draw. */
+    struct transfer_of_pixels transfer;
+    transfer.written_count = 0;
+    transfer.read_count = 0;
+    transfer.sampled_count = 0;
+    transfer.covering = COVERING_UNTRIED;
+    transfer.signature = 0;
+    struct image_area bounds = find_bounds(facts.touches);
+    bool has_pixels = bounds.left < bounds.right && bounds.bottom < bounds.top &&
+                      !(gl_has(GL_FEATURE_ES3) && gl_IsEnabled(GL_RASTERIZER_DISCARD));
+    for (size_t i = 0; has_pixels && i < targets->count; i++) {
+        add_target(&transfer, &targets->items[i], bounds, facts.touches);
+    }
+    if (redraws_have_offscreen()) {
+        add_sampled(&transfer, !hides_program && samplers_can_be_listed());
+    }
+    if (hazards) {
+        add_side_effects(&transfer, hazards);
+    }
+    transfer.writes_elsewhere = targets->are_unknown || (facts.touches & GL_LIST_TOUCHES_COPIES);
+    bool is_whole = writes_whole_colors(&transfer, targets);
+    if (facts.draw && is_whole) {
+        transfer.signature = signature_of(facts.draw);
+    }
+    enum redraws_answer answer = redraws_add(&transfer);
+    if (answer == REDRAWS_TRY_COVERING) {
+        transfer.covering = covering_try(facts.draw) ? COVERING_YES : COVERING_NO;
+        answer = redraws_add(&transfer);
+    }
+    if (hazards || answer != REDRAWS_TRANSIENT) {
+        return SPARE_DRAW;
+    }
+    return is_whole ? SPARE_NOTHING : SPARE_BACKGROUND;
+}
+
+static enum sparing add(const struct lasting_window *window, struct draw_facts facts) {
+    enum sparing sparing = SPARE_DRAW;
+    if (lasting_is_on() && !gl_hazards(GL_HAZARD_OPEN_SHAPE | GL_HAZARD_OPEN_LIST)) {
+        int64_t began_ns = call_clock_is_on() ? real_time_ns() : 0;
+        sparing = judge(window, facts);
+        if (began_ns) {
+            call_clock_leave_out(began_ns);
+        }
+    }
+    if (sparing == SPARE_DRAW) {
+        spared_draws++;
+    }
+    return sparing;
+}
+
+enum sparing lasting_add_draw(const struct lasting_window *window, const struct gl_draw *draw) {
+    return add(window, (struct draw_facts){draw});
+}
+
+enum sparing lasting_add_shape(const struct lasting_window *window, const struct gl_shape *shape) {
+    return add(window, (struct draw_facts){NULL, shape->touches});
+}
+
+void lasting_dispatch(void) {
+    if (lasting_is_on() && !gl_hazards(GL_HAZARD_OPEN_SHAPE | GL_HAZARD_OPEN_LIST)) {
+        struct transfer_of_pixels transfer = {.writes_elsewhere = true};
+        add_sampled(&transfer, gl_bound_name(GL_OBJECT_PROGRAM, GL_NONE));
+        redraws_add(&transfer);
+    }
+}
+
+void lasting_expose(enum gl_held_kind kind, GLuint name) {
+    if (!gl_current || !name || name == USAGE_NONE) {
+        return;
+    }
+    gl_ledger_add(kind, name);
+    gl_ledger_mark(kind, name, GL_MARK_EXPOSED);
+    if (lasting_is_on()) {
+        parts_forget_targets();
+        redraws_add(&(struct transfer_of_pixels){.sampled_count = 1,
+                                                 .sampled = {parts_id_of_object(kind, name)},
+                                                 .writes_elsewhere = true});
+    }
+}
+
+void lasting_delete(enum gl_held_kind kind, GLuint name) {
+    bool is_image = kind == GL_HELD_TEXTURE || kind == GL_HELD_RENDERBUFFER;
+    if (lasting_is_on() && gl_current && is_image) {
+        parts_forget_targets();
+        redraws_forget_image(parts_id_of_object(kind, name));
+    }
+}
