@@ -136,7 +136,8 @@ void dispatch_after_clear(GLuint framebuffer, GLbitfield mask, GLint index) {
     usage_after_clear(framebuffer, mask & GL_COLOR_BUFFER_BIT, experiment_mask);
 }
 
-void dispatch_draw(const struct gl_draw *draw) {
+static void run_draw(void *data) {
+    const struct gl_draw *draw = data;
     const struct gl_context *context = gl_current;
     int64_t triangles = gl_draw_triangles(draw, context && context->restarts_primitives);
     if (gl_is_compiling()) {
@@ -170,7 +171,8 @@ void dispatch_draw(const struct gl_draw *draw) {
     usage_add_draw(draw, triangles);
 }
 
-void dispatch_before_shape(const struct gl_shape *shape) {
+static void before_shape(void *data) {
+    const struct gl_shape *shape = data;
     if (shape->touches & GL_LIST_TOUCHES_COPIES) {
         lasting_call_copying_list(sparing_window());
     }
@@ -203,7 +205,8 @@ void dispatch_before_shape(const struct gl_shape *shape) {
     }
 }
 
-void dispatch_after_shape(const struct gl_shape *shape) {
+static void after_shape(void *data) {
+    const struct gl_shape *shape = data;
     if (shape->touches & GL_LIST_TOUCHES_COPIES) {
         parts_forget_targets();
     }
@@ -223,4 +226,25 @@ void dispatch_after_shape(const struct gl_shape *shape) {
     if (watch_is_on()) {
         recorder_end_shape(shape);
     }
+}
+
+/* Altering or sampling a draw may compile shaders, and computes in floating point. */
+static ALWAYS_INLINE void run_around_draw(void (*run)(void *data), const void *data, bool is_edge) {
+    if (is_edge && (override_is_needed(capture_experiments()) || sampler_at_work())) {
+        guest_run(run, (void *)data);
+    } else {
+        run((void *)data);
+    }
+}
+
+void dispatch_draw(const struct gl_draw *draw) {
+    run_around_draw(run_draw, draw, true);
+}
+
+void dispatch_before_shape(const struct gl_shape *shape) {
+    run_around_draw(before_shape, shape, shape->starts);
+}
+
+void dispatch_after_shape(const struct gl_shape *shape) {
+    run_around_draw(after_shape, shape, shape->ends);
 }
