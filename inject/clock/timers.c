@@ -167,9 +167,10 @@ static void correct(const struct app_timer *timer, struct timer_value *value) {
     const struct arming *arming = &timer->arming;
     if (arming->is_paused) {
         *value = arming->left;
-    } else if (arming->kind == WAIT_UNTIL_APP_TIME && value->first_ns &&
-               pace_alters_clock(timer->clock) && pace_is_apps_code(arming->caller)) {
-        int64_t left_ns = arming->deadline_ns - pace_read(timer->clock).app_ns;
+    }
+    if (arming->kind == WAIT_UNTIL_APP_TIME && value->first_ns && pace_alters_clock(timer->clock) &&
+        pace_is_apps_code(arming->caller)) {
+        int64_t left_ns = arming->deadline_ns - pace_read_steady_ns(timer->clock);
         value->first_ns = left_ns > 0 ? left_ns : value->first_ns;
     }
 }

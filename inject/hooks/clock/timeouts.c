@@ -1,5 +1,6 @@
 /* The ways to sleep, and to wait for a length of time. */
 #include "inject/hooks/clock/libc.h"
+#include "inject/session/signals.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -66,8 +67,16 @@ TIMEOUT_WAIT(epoll_pwait2,
              (int fd, struct epoll_event *events, int count, length_time length,
               const sigset_t *mask),
              (fd, events, count, real, mask), result == 0);
-TIMEOUT_WAIT(sigtimedwait, (const sigset_t *signals, siginfo_t *info, length_time length),
-             (signals, info, real), result < 0 && errno == EAGAIN);
+
+static int hook_sigtimedwait(const sigset_t *signals, siginfo_t *info, length_time length) {
+    struct timed_wait wait;
+    wait_begin_for(&wait, libc_timespec_ns(length), CALLER);
+    int number = LIBC_WAIT(&wait, length, LIBC(sigtimedwait)(signals, info, real),
+                           result < 0 && errno == EAGAIN);
+    signals_note_taken(number);
+    return number;
+}
+LIBC_EXPORT(sigtimedwait);
 
 /* With IPC_NOWAIT it fails at once in the way that a timeout does. */
 static int hook_semtimedop(int id, struct sembuf *operations, size_t count, length_time length) {

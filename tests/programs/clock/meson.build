@@ -1,1 +1,25 @@
-# Apps that read clocks and wait.
+# Apps that read clocks and wait. The tests compile the first again for other processors.
+freezer_dep = declare_dependency(
+  link_whole: static_library(
+    'freezer',
+    'freezer.c',
+    'ways.c',
+    include_directories: root_include,
+    dependencies: gl_headers,
+  ),
+  include_directories: root_include,
+  dependencies: [dependency('egl'), gles, libc_parts, cc.find_library('rt')],
+)
+foreach name : ['waits_in_every_way', 'goes_on_while_frozen', 'paces_frames', 'meddles_while_frozen']
+  executable(name, name + '.c', dependencies: freezer_dep)
+endforeach
+
+posix_parts = [libc_parts, cc.find_library('rt')]
+executable('calls_old_versions', 'calls_old_versions.c', dependencies: posix_parts)
+executable(
+  'only_waits',
+  'only_waits.c',
+  'ways.c',
+  include_directories: root_include,
+  dependencies: posix_parts,
+)

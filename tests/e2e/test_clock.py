@@ -1,0 +1,89 @@
+"""Deadlines, timeouts and timers across a freeze."""
+
+import re
+import signal
+import statistics
+
+import pytest
+from rig.clocks import check_every_wait, frozen, run_frozen
+from rig.paths import program
+from rig.processes import vhud
+
+PERIOD_MS = 16
+
+
+@pytest.mark.parametrize(
+    "setting, alarm, when",
+    [
+        ("monotonic", "alarm", "before"),
+        ("monotonic", "setitimer", "during"),
+        ("stop", "ualarm", "before"),
+    ],
+)
+def test_no_wait_ends_during_a_freeze_or_early_or_late(setting, alarm, when):
+    check_every_wait(program("clock/waits_in_every_way"), setting=setting, alarm=alarm, when=when)
+
+
+@pytest.mark.parametrize("setting", ["monotonic", "stop"])
+def test_workers_events_signals_and_children_go_on_during_a_freeze(setting):
+    out = run_frozen(program("clock/goes_on_while_frozen"), seconds=0, setting=setting)
+    assert out.count(" right") == 7, out
+
+
+def assert_paced(out, *left_out):
+    lag_ms, is_early = map(float, re.search(r"lag (\S+) early (\d)", out).groups())
+    assert not is_early
+    pacers = set(re.findall(r"(\w+) took", out))
+    assert len(pacers) == 6
+    for pacer in pacers - set(left_out):
+        took_ms = [float(ms) for ms in re.findall(rf"^{pacer} took (.*)", out, re.M)]
+        assert statistics.median(took_ms) >= PERIOD_MS - 1, pacer
+        assert min(took_ms) < PERIOD_MS + abs(lag_ms) / 2, pacer
+        assert lag_ms < 1000 or max(took_ms) < lag_ms, pacer
+
+
+def test_a_deadline_from_a_kernel_timestamp_is_on_time_after_a_long_freeze():
+    assert_paced(run_frozen(program("clock/paces_frames"), seconds=1))
+
+
+def test_a_deadline_from_a_kernel_timestamp_is_on_time_after_a_short_freeze():
+    out = run_frozen(program("clock/paces_frames"), seconds=0)
+    assert_paced(out, "subtracting")
+
+
+def test_the_wall_clock_stays_true_under_speed():
+    script = ["--at", "2:speed 16", "--at", "6:speed 1"]
+    out = vhud(*script, program("watches_the_clock"), env={"TEST_FRAMES": 7}).out
+    first, *_, last = [list(map(float, line.split())) for line in re.findall("clocks (.*)", out)]
+    kernel_ms, monotonic_ms, wall_ms = [end - start for start, end in zip(first, last)]
+    assert abs(wall_ms - kernel_ms) < (monotonic_ms - kernel_ms) / 4
+
+
+MEDDLER = program("clock/meddles_while_frozen")
+
+
+def test_an_app_sees_its_own_handlers_during_a_freeze():
+    assert "sees 1 1 1" in run_frozen(MEDDLER, seconds=0, env={"TEST_DEED": "read"})
+
+
+@pytest.mark.parametrize(
+    "deed, number, said",
+    [
+        ("set", signal.SIGTERM, "handled -15 default 0"),
+        ("none", signal.SIGHUP, "handled 1 default 1"),
+        ("sigwait", signal.SIGTERM, "handled 15 default 0"),
+    ],
+)
+def test_a_signal_ends_a_freeze_however_the_app_takes_it(deed, number, said):
+    with frozen(MEDDLER, env={"TEST_DEED": deed}) as app:
+        app.process.send_signal(number)
+        assert said in app.wait_for_end().out
+
+
+def test_a_thread_may_sleep_with_a_lock_that_the_frozen_loop_needs():
+    assert "handled 0" in run_frozen(MEDDLER, seconds=0, env={"TEST_DEED": "lock"})
+
+
+def test_exit_handlers_may_sleep_when_another_thread_exits_during_a_freeze():
+    with frozen(MEDDLER, env={"TEST_DEED": "exit"}) as app:
+        assert app.wait_for_end().status == 0
