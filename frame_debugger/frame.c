@@ -108,6 +108,9 @@ static void release_at(const struct frame *frame, struct frame_place *place) {
         }
         version_finish(&object->before);
         version_finish(&object->after);
+        if (object->substitute && is_reached) {
+            gl_object_delete((struct gl_object){GL_OBJECT_BUFFER, object->substitute});
+        }
         if (object->is_deleted && is_reached) {
             carry_out_delete(object->object);
         }
@@ -131,6 +134,7 @@ void frame_release_objects(struct frame *frame) {
     frame_go_to_binding(&app);
     ARRAY_FINISH(&frame->places);
     ARRAY_FINISH(&frame->objects);
+    ARRAY_FINISH(&frame->substituted);
     id_map_finish(&frame->objects_by_id, NULL);
 }
 

@@ -65,6 +65,7 @@ struct frame_place {
     bool is_guarded;
 
     struct window_shape window;
+    unsigned drawn_buffers; /* see window_drawn_buffers */
     struct window_version window_before;
     struct window_version window_after;
     struct frame_uncopied uncopied[2];
@@ -77,10 +78,21 @@ struct frame_object {
     struct version after;
     struct frame_uncopied uncopied[2];
     const char *label; /* NULL until it has been asked for */
+    GLuint substitute; /* see frame_debugger/substitutes.h; 0 for none */
+    bool has_existed;
     bool is_deleted;   /* by the app; the driver is told when the frame is destroyed */
     bool is_rendered;  /* the GPU writes to it */
     bool is_undefined; /* GL leaves some of its contents undefined, so a replay may differ */
-    bool is_rewritten; /* through a persistent map, after a call of this frame had read it */
+
+    /* Of a buffer */
+    bool is_read_mapped;  /* a call read what the app had put in a persistent map */
+    bool is_rewritten;    /* after such a call */
+    bool is_bound_unseen; /* at a point that the tables of state lack */
+
+    /* Of a transform feedback */
+    bool is_active;
+    bool has_captured;
+    bool has_old_count; /* a draw took its vertex count from an earlier frame */
 };
 
 struct frame_image {
@@ -117,8 +129,10 @@ struct frame {
     ARRAY(struct frame_place *) places;
     const struct frame_place *last_place; /* where the app left off */
     bool renders_conditionally;
+    bool pauses_feedback;
     ARRAY(struct frame_object *) objects;
     struct id_map objects_by_id;
+    ARRAY(const struct frame_object *) substituted;
 };
 
 /* Each makes it current. False if the window system refuses. */

@@ -1,19 +1,24 @@
 #include "frame_debugger/replay.h"
 
 #include "frame_debugger/snapshot/aspects.h"
+#include "frame_debugger/substitutes.h"
+#include "gl/hazards.h"
 #include "gl/names.h"
 #include "gl/wait.h"
 
 #include <stdlib.h>
 
 void replay_rewind(const struct frame *frame) {
+    substitutes_use(frame);
     /* Or the last replay's shaders might write over what is restored. */
     gl_wait();
     /* Backwards, since a texture and its view may have been saved at different moments. */
     for (size_t i = frame->objects.count; i-- > 0;) {
         const struct frame_object *entry = frame->objects.items[i];
         frame_go_to(entry->place);
-        version_restore(&entry->before, entry->object);
+        struct gl_object object = entry->object;
+        object.name = entry->substitute ? entry->substitute : object.name;
+        version_restore(&entry->before, object);
     }
     for (size_t i = frame->places.count; i-- > 0;) {
         const struct frame_place *place = frame->places.items[i];
@@ -62,11 +67,28 @@ static void visit_event(const struct frame *frame, const struct frame_event *eve
     }
 }
 
+static void end_bound_feedback(void) {
+    if (gl_hazards(GL_HAZARD_FEEDBACK | GL_HAZARD_PAUSED_FEEDBACK)) {
+        GL_FORWARD(EndTransformFeedback)();
+    }
+}
+
+/* One that is paused need not be bound. */
+static void end_feedbacks(const struct frame *frame, const struct frame_place *place) {
+    end_bound_feedback();
+    for (size_t i = 0; frame->pauses_feedback && i < frame->objects.count; i++) {
+        const struct frame_object *entry = frame->objects.items[i];
+        if (entry->has_captured && entry->place->of_context == place) {
+            struct gl_object previous = gl_object_bind(entry->object);
+            end_bound_feedback();
+            gl_object_bind(previous);
+        }
+    }
+}
+
 /* What a replay that stops short has left open. */
 static void close_scopes(const struct frame *frame, const struct frame_place *place) {
-    if (gl_has(GL_FEATURE_ES3) && gl_get_integer(GL_TRANSFORM_FEEDBACK_ACTIVE)) {
-        gl_EndTransformFeedback();
-    }
+    end_feedbacks(frame, place);
     if (frame->renders_conditionally) {
         gl_EndConditionalRender();
     }
@@ -157,6 +179,7 @@ void replay_hand_back(const struct frame *frame, struct replay_visitor visitor) 
     /* The whole replay serves what has no copy: multisampled depth, or state from extensions. */
     replay_rewind(frame);
     replay_play(frame, REPLAY_WHOLE_FRAME, visitor);
+    substitutes_use(NULL);
     gl_wait();
     ARRAY_FOR_EACH (each, &frame->objects) {
         frame_go_to((*each)->place);

@@ -144,6 +144,13 @@ static const struct {
     {GL_BGR, 3},
     {GL_BGR_INTEGER, 3},
     {GL_BGRA_INTEGER, 4},
+    {GL_COLOR_INDEX, 1},
+    {GL_GREEN_INTEGER, 1},
+    {GL_BLUE_INTEGER, 1},
+    {GL_ALPHA_INTEGER, 1},
+    {GL_LUMINANCE_INTEGER_EXT, 1},
+    {GL_LUMINANCE_ALPHA_INTEGER_EXT, 2},
+    {GL_ABGR_EXT, 4},
 };
 
 const struct gl_format *gl_format_find(GLenum internal_format) {

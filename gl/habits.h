@@ -12,6 +12,8 @@ enum gl_habit {
     GL_HABIT_RENDER_MODE = 1 << 2,
     GL_HABIT_UNKNOWN_COMMAND = 1 << 3,
     GL_HABIT_STORAGE = 1 << 4, /* binding storage buffers, images or atomic counters */
+    GL_HABIT_BINDLESS_STORES = 1 << 5,
+    GL_HABIT_EXTERNAL_BUFFERS = 1 << 6, /* in memory that more than GL can reach */
 };
 
 extern atomic_uint gl_habits;

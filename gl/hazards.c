@@ -113,6 +113,10 @@ static bool has_unsaved_state(void) {
     return gl_has_habit(GL_HABIT_ODD_STATE);
 }
 
+static bool stores_by_handle(void) {
+    return gl_has_habit(GL_HABIT_BINDLESS_STORES);
+}
+
 /* One for each bit of enum gl_hazard, in order. */
 static const struct {
     bool (*is_there)(void);
@@ -137,9 +141,10 @@ static const struct {
     {has_pixel_local_storage, true, "its pixel local storage would be lost"},
     {has_unknown_command, false, "it calls an extension whose effects vhud does not know"},
     {has_unsaved_state, false, "it sets state that vhud cannot put back"},
+    {stores_by_handle, false, "its shaders can write to images or buffers that are bound nowhere"},
 };
 
-_Static_assert(GL_HAZARD_UNSAVED_STATE == 1 << (COUNT_OF(hazards) - 1), "a row for each hazard");
+_Static_assert(GL_HAZARD_BINDLESS_STORES == 1 << (COUNT_OF(hazards) - 1), "a row for each hazard");
 
 unsigned gl_hazards(unsigned wanted) {
     if (!gl_current) {
@@ -223,6 +228,13 @@ void gl_hazards_note_unsupported(enum gl_id id) {
     gl_note_habit(GL_HABIT_ODD_STATE);
     if (id == GL_ID_RenderMode) {
         gl_note_habit(GL_HABIT_RENDER_MODE);
+    }
+    if (id == GL_ID_MakeImageHandleResidentARB || id == GL_ID_MakeImageHandleResidentNV ||
+        id == GL_ID_MakeBufferResidentNV || id == GL_ID_MakeNamedBufferResidentNV) {
+        gl_note_habit(GL_HABIT_BINDLESS_STORES);
+    }
+    if (fnmatch("*BufferStorage[EM][xe]*", gl_commands[id].name, 0) == 0) {
+        gl_note_habit(GL_HABIT_EXTERNAL_BUFFERS);
     }
     if (!has_known_effects(gl_commands[id].name)) {
         gl_note_habit(GL_HABIT_UNKNOWN_COMMAND);

@@ -27,6 +27,7 @@ enum gl_hazard {
     GL_HAZARD_PIXEL_LOCAL_STORAGE = 1 << 15,
     GL_HAZARD_UNKNOWN_COMMAND = 1 << 16, /* one that may draw, copy or count unseen */
     GL_HAZARD_UNSAVED_STATE = 1 << 17,   /* set by index, or by an extension */
+    GL_HAZARD_BINDLESS_STORES = 1 << 18,
 };
 
 enum {

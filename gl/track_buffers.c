@@ -1,4 +1,5 @@
 #include "gl/context.h"
+#include "gl/habits.h"
 #include "gl/tracked.h"
 
 #include <stdlib.h>
@@ -19,6 +20,9 @@ static bool holds_range(const struct gl_tracked *tracked, size_t offset, size_t 
 }
 
 void gl_track_buffer_data(GLenum target, GLsizeiptr size, const void *data) {
+    if (target == GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD) {
+        gl_note_habit(GL_HABIT_EXTERNAL_BUFFERS);
+    }
     struct gl_tracked *tracked = size < 0 ? NULL : lock_shadow(target, true);
     if (!tracked) {
         return;
@@ -83,7 +87,7 @@ bool gl_buffer_shadow_read(GLuint buffer, size_t offset, size_t size, void *data
 }
 
 void gl_track_map_access(GLbitfield access) {
-    if (gl_current && (access & GL_MAP_PERSISTENT_BIT) && (access & GL_MAP_WRITE_BIT)) {
+    if (gl_current && (access & GL_MAP_PERSISTENT_BIT)) {
         gl_current->share_group->has_persistent_maps = true;
     }
 }

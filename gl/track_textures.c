@@ -145,10 +145,14 @@ void gl_track_storage(GLenum target, GLsizei levels, GLsizei samples, GLenum int
 }
 
 void gl_track_mipmaps(GLenum target) {
-    struct gl_texture_layout *layout = is_to_be_tracked() ? lock_bound_texture(target) : NULL;
-    if (!layout) {
+    /* One that is not tracked must stay so, to be asked about. */
+    struct gl_object texture;
+    bool is_bound = is_to_be_tracked() && gl_object_bound(GL_OBJECT_TEXTURE, target, &texture);
+    struct gl_tracked *tracked = is_bound ? gl_tracked_lock(texture, false) : NULL;
+    if (!tracked) {
         return;
     }
+    struct gl_texture_layout *layout = &tracked->texture;
     GLint first = 0;
     GLint last = MOST_LEVELS;
     bool is_mutable = !layout->is_immutable && layout->levels.count > 0;
@@ -174,10 +178,15 @@ void gl_track_import(GLenum target) {
     }
 }
 
+/* GLES is asked about views, and textures in a buffer or in external memory. */
+static bool can_ask(void) {
+    return gl_has(GL_FEATURE_DESKTOP) || gl_has(GL_FEATURE_ES31);
+}
+
 bool gl_texture_layout(struct gl_object texture, struct gl_texture_layout *layout) {
     *layout = (struct gl_texture_layout){.target = texture.target};
     const struct gl_tracked *tracked = gl_tracked_lock(texture, false);
-    if (!tracked && gl_has(GL_FEATURE_DESKTOP)) {
+    if (!tracked && can_ask()) {
         gl_ask_texture_layout(texture, layout);
     }
     if (!tracked) {
@@ -197,7 +206,7 @@ GLenum gl_texture_target_of(GLuint name) {
     const struct gl_tracked *tracked =
         gl_tracked_lock((struct gl_object){GL_OBJECT_TEXTURE, name, GL_NONE}, false);
     if (!tracked) {
-        return gl_has(GL_FEATURE_DESKTOP) ? gl_ask_texture_target(name) : GL_NONE;
+        return can_ask() ? gl_ask_texture_target(name) : GL_NONE;
     }
     GLenum target = tracked->texture.target;
     gl_tracked_unlock();

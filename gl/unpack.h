@@ -27,3 +27,22 @@ void gl_unpack_end_plain(const struct gl_plain_unpack *saved);
 /* How far an upload reads from its pointer. `depth` is 0 for a 2D image. */
 int64_t gl_unpack_bytes(const struct gl_unpack_layout *layout, size_t pixel_bytes, GLsizei width,
                         GLsizei height, GLsizei depth);
+
+/* The same, with one bit a pixel. */
+int64_t gl_unpack_bitmap_bytes(const struct gl_unpack_layout *layout, GLsizei width, GLsizei height,
+                               GLsizei depth);
+
+/* The layout applies to a compressed upload only along the sides that are given here. */
+struct gl_unpack_block {
+    GLint width;
+    GLint height;
+    GLint depth;
+    GLint bytes;
+};
+
+/* Call inside a guard. */
+struct gl_unpack_block gl_unpack_get_block(void);
+
+int64_t gl_unpack_compressed_bytes(const struct gl_unpack_layout *layout,
+                                   const struct gl_unpack_block *block, GLsizei width,
+                                   GLsizei height, GLsizei depth, GLsizei image_size);

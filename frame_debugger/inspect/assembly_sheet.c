@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "frame_debugger/inspect/calls.h"
 #include "frame_debugger/probe/vertices.h"
+#include "frame_debugger/substitutes.h"
 #include "gl/names.h"
 
 #include <inttypes.h>
@@ -11,7 +12,8 @@
 static void format_buffer(char *text, size_t size, GLuint buffer, const void *offset) {
     char name[FRAME_NAME_SIZE];
     if (buffer) {
-        gl_object_describe((struct gl_object){GL_OBJECT_BUFFER, buffer}, name, sizeof name);
+        gl_object_describe((struct gl_object){GL_OBJECT_BUFFER, substitute_original(buffer)}, name,
+                           sizeof name);
         text_format_more(text, size, "%s + %" PRIuPTR, name, (uintptr_t)offset);
     } else {
         text_format_more(text, size, "the app's memory");

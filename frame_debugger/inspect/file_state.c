@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "frame_debugger/inspect/describe.h"
 #include "frame_debugger/probe/vertices.h"
+#include "frame_debugger/substitutes.h"
 #include "gl/names.h"
 
 static void write_enum(struct json *json, const char *key, const char *name, int64_t value) {
@@ -33,7 +34,7 @@ static void write_arguments(struct json *json, const struct gl_draw *draw) {
     if (draw->type) {
         write_known_enum(json, "index_type", draw->type);
         json_integer(json, "index_buffer",
-                     gl_bound_name(GL_OBJECT_BUFFER, GL_ELEMENT_ARRAY_BUFFER));
+                     substitute_original(gl_bound_name(GL_OBJECT_BUFFER, GL_ELEMENT_ARRAY_BUFFER)));
     }
     if (draw->is_indirect) {
         json_integer(json, "indirect_offset", (intptr_t)draw->indirect);
@@ -56,7 +57,7 @@ static void write_attribute(void *data, const struct attribute_input *input) {
     json_string(json, "name", input->name);
     json_number(json, "location", input->index < ATTRIBUTE_FIRST_FIXED ? input->index : UNKNOWN);
     json_bool(json, "enabled", attribute_is_enabled(input->index));
-    json_integer(json, "buffer", attribute.buffer);
+    json_integer(json, "buffer", substitute_original(attribute.buffer));
     json_integer(json, "size", attribute.size);
     write_known_enum(json, "type", attribute.type);
     json_bool(json, "normalized", attribute.is_normalized);
@@ -122,7 +123,7 @@ static void write_program(struct json *json) {
         json_string(json, "name", block->name);
         json_string(json, "kind", block->is_storage ? "storage" : "uniform");
         json_integer(json, "binding", block->binding);
-        json_integer(json, "buffer", block->buffer);
+        json_integer(json, "buffer", substitute_original(block->buffer));
         json_integer(json, "offset", block->offset);
         write_uniforms(json, &block->members);
         json_end_object(json);

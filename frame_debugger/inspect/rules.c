@@ -4,6 +4,7 @@
 #include "frame_debugger/inspect/describe.h"
 #include "frame_debugger/probe/vertices.h"
 #include "frame_debugger/snapshot/buffer.h"
+#include "frame_debugger/substitutes.h"
 #include "gl/context.h"
 #include "gl/formats.h"
 
@@ -35,6 +36,9 @@ void rule_case_finish(struct rule_case *draw) {
 
 static struct object_name { char text[FRAME_NAME_SIZE]; } name_of(struct gl_object object) {
     struct object_name name;
+    if (object.kind == GL_OBJECT_BUFFER) {
+        object.name = substitute_original(object.name);
+    }
     gl_object_describe(object, name.text, sizeof name.text);
     return name;
 }

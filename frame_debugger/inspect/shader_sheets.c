@@ -2,6 +2,7 @@
 #include "frame_debugger/inspect/sheets.h"
 
 #include "frame_debugger/inspect/describe.h"
+#include "frame_debugger/substitutes.h"
 #include "gl/context.h"
 #include "gl/names.h"
 #include "gl/program.h"
@@ -115,7 +116,8 @@ static void describe_texture_units(struct sheet *sheet) {
 static void describe_block(struct sheet *sheet, const struct block *block) {
     char name[FRAME_NAME_SIZE] = "none";
     if (block->buffer) {
-        gl_object_describe((struct gl_object){GL_OBJECT_BUFFER, block->buffer}, name, sizeof name);
+        gl_object_describe((struct gl_object){GL_OBJECT_BUFFER, substitute_original(block->buffer)},
+                           name, sizeof name);
     }
     sheet_add(sheet, SHEET_HEADING, "", "%s block %s", block->is_storage ? "storage" : "uniform",
               block->name);

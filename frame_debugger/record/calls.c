@@ -46,5 +46,9 @@ void record_outcome(void) {
     if (last && recording->place && last->command == recording->command &&
         !gl_current->shape.is_open && !gl_is_compiling()) {
         last->error = (uint16_t)gl_guard_error_of_call();
+        recording->has_call_failed = last->error != GL_NO_ERROR;
+    }
+    if (recording && recording->doubt.text[0] && !recording->has_call_failed) {
+        recorder_abandon("%s", recording->doubt.text);
     }
 }

@@ -4,6 +4,7 @@
  */
 #include "frame_debugger/record/recording.h"
 #include "frame_debugger/snapshot/buffer.h"
+#include "frame_debugger/substitutes.h"
 #include "gl/context.h"
 
 static bool is_own_name(struct gl_object object) {
@@ -34,6 +35,9 @@ void record_bind(enum gl_object_kind kind, GLuint name) {
     }
     if (recording && kind == GL_OBJECT_FRAMEBUFFER) {
         recording->target_is_known = false;
+    } else if (name) {
+        /* So that a delete by another thread is noticed. */
+        recording_object((struct gl_object){kind, name});
     }
 }
 
@@ -48,6 +52,9 @@ static void forget_in_framebuffer(GLenum binding, struct gl_object deleted) {
 
 static void unbind_everywhere(const void *data) {
     struct gl_object deleted = *(const struct gl_object *)data;
+    if (deleted.kind == GL_OBJECT_BUFFER) {
+        deleted.name = substitute_of(deleted.name);
+    }
     state_forget(&state_of_context, deleted);
     if (deleted.kind == GL_OBJECT_BUFFER) {
         state_forget(&state_of_objects[GL_OBJECT_VERTEX_ARRAY], deleted);

@@ -63,6 +63,7 @@ void recorder_add_draw(const struct gl_draw *draw) {
     }
     struct gl_guard guard = gl_guard_begin();
     recording_copy_inputs(stored, NULL);
+    recording_draw_from_feedback(draw);
     gl_guard_end(guard);
     struct frame_event *event = add_draw_event(stored);
     if (event) {
@@ -99,7 +100,9 @@ void recorder_start_shape(const struct gl_shape *shape) {
 }
 
 void record_array_element(GLint index) {
-    if (recording) {
+    if (recording && !recording->shape.stored) {
+        recorder_abandon("it calls glArrayElement outside glBegin and glEnd");
+    } else if (recording) {
         struct span *elements = &recording->shape.elements;
         *elements = (struct span){MIN_OF(elements->first, index), MAX_OF(elements->last, index)};
     }

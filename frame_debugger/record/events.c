@@ -2,6 +2,7 @@
 #include "frame_debugger/record/recording.h"
 #include "gl/context.h"
 #include "gl/formats.h"
+#include "gl/hazards.h"
 #include "gl/names.h"
 
 #include <string.h>
@@ -65,7 +66,13 @@ static struct frame_attachments save_attachments(enum frame_event_kind kind) {
             recorder_abandon("it draws to an image that it has deleted");
             break;
         }
-        attachment_level(&image.attachment, &image.level);
+        if (!attachment_level(&image.attachment, &image.level) &&
+            gl_CheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE) {
+            recorder_abandon("it draws to %s %u, whose storage vhud did not see made",
+                             gl_object_noun(image.attachment.object.kind),
+                             image.attachment.object.name);
+            break;
+        }
         save_attachment(&image, kind);
         if (i < FRAME_DEPTH_ATTACHMENT || attachment_aspect(point) != GL_COLOR_BUFFER_BIT) {
             found.shown =
@@ -107,14 +114,28 @@ static struct frame_target describe_target(GLuint framebuffer,
     return target;
 }
 
+static struct frame_attachments save_target(enum frame_event_kind kind) {
+    if (gl_bound_name(GL_OBJECT_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER)) {
+        return save_attachments(kind);
+    }
+    struct frame_attachments images = frame_window_attachments(recording->place);
+    recording_note_drawn_buffers();
+    recording_save_window();
+    return images;
+}
+
+void recording_save_target(void) {
+    if (recording && !recording->target_is_known) {
+        struct gl_guard guard = gl_guard_begin();
+        save_target(FRAME_EVENT_DRAW);
+        gl_guard_end(guard);
+    }
+}
+
 static void find_target(enum frame_event_kind kind) {
     struct frame *frame = recording->frame;
     GLuint framebuffer = gl_bound_name(GL_OBJECT_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER);
-    struct frame_attachments images =
-        framebuffer ? save_attachments(kind) : frame_window_attachments(recording->place);
-    if (!framebuffer) {
-        recording_save_window();
-    }
+    struct frame_attachments images = save_target(kind);
     if (!recording) {
         return;
     }
@@ -149,6 +170,11 @@ struct frame_event *recording_add_event(enum frame_event_kind kind) {
     }
     if (!recording) {
         return NULL;
+    }
+    if (recording_has_persistent_maps() && !recording->has_pending_writes) {
+        recording->has_pending_writes =
+            kind == FRAME_EVENT_DISPATCH ||
+            (kind == FRAME_EVENT_DRAW && gl_hazards(GL_HAZARD_FEEDBACK | GL_HAZARD_SHADER_STORES));
     }
     struct frame_event *event = ARRAY_PUSH(&recording->frame->summary.events);
     if (!event) {

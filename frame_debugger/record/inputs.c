@@ -95,10 +95,10 @@ static bool copy_array(struct frame_client_array *kept, const struct attribute *
     const char *start = (const char *)array->pointer + extent.skipped;
     /* Nothing tells whether fixed function reads an array, and an idle one may dangle. */
     if (array->index >= ATTRIBUTE_FIRST_FIXED &&
-        (!symbol_is_mapped(start) || !symbol_is_mapped(start + extent.size - 1))) {
+        recording_readable_bytes(start, (size_t)extent.size) < (size_t)extent.size) {
         return false;
     }
-    const char *copy = record_copy(start, extent.size);
+    const char *copy = recording_copy_padded(start, extent.size);
     *kept = (struct frame_client_array){
         *array, gl_offset_pointer((GLintptr)copy - (GLintptr)extent.skipped)};
     return true;
@@ -120,6 +120,9 @@ static void copy_arrays(struct frame_draw *stored, const struct span *given) {
             reads ? extent_of(array, &stored->draw, span) : (struct extent){0, -1};
         if (array->buffer && (reads || stored->draw.is_indirect) && !given) {
             record_read(array->buffer, (intptr_t)array->pointer + extent.skipped, extent.size);
+        } else if (!array->buffer && stored->draw.is_indirect) {
+            recording_abandon_unless_rejected(
+                "it draws from the app's own memory, with a count that only the GPU knows");
         } else if (!array->buffer && reads) {
             count += copy_array(&kept[count], array, extent);
         }
@@ -130,22 +133,23 @@ static void copy_arrays(struct frame_draw *stored, const struct span *given) {
 
 static void copy_client_indices(struct gl_draw *draw) {
     if (!draw->indices_list) {
-        draw->indices = record_copy(draw->indices, (int64_t)index_bytes(draw));
+        draw->indices = recording_copy_padded(draw->indices, (int64_t)index_bytes(draw));
         return;
     }
     const void **copies = (const void **)draw->indices_list;
     for (GLintptr i = 0; i < draw->drawcount; i++) {
         struct gl_draw part = gl_draw_part(draw, (size_t)i);
-        copies[i] = record_copy(part.indices, (int64_t)index_bytes(&part));
+        copies[i] = recording_copy_padded(part.indices, (int64_t)index_bytes(&part));
     }
 }
 
 static void copy_lists(struct gl_draw *draw) {
     int64_t integers = draw->drawcount * (int64_t)sizeof(GLint);
-    draw->first_list = record_copy(draw->first_list, integers);
-    draw->count_list = record_copy(draw->count_list, integers);
-    draw->basevertex_list = record_copy(draw->basevertex_list, integers);
-    draw->indices_list = record_copy(draw->indices_list, draw->drawcount * (int64_t)sizeof(void *));
+    draw->first_list = recording_copy_padded(draw->first_list, integers);
+    draw->count_list = recording_copy_padded(draw->count_list, integers);
+    draw->basevertex_list = recording_copy_padded(draw->basevertex_list, integers);
+    draw->indices_list =
+        recording_copy_padded(draw->indices_list, draw->drawcount * (int64_t)sizeof(void *));
 }
 
 static void read_mapped_indices(const struct gl_draw *draw) {
@@ -155,17 +159,23 @@ static void read_mapped_indices(const struct gl_draw *draw) {
     }
 }
 
-void recording_copy_inputs(struct frame_draw *stored, const struct span *span) {
-    struct gl_draw *draw = &stored->draw;
-    copy_arrays(stored, span);
-    if (span) {
-        return;
-    }
-    if (draw->is_indirect) {
+/* A compatibility profile takes the commands from the app's memory too. */
+static void copy_commands(struct gl_draw *draw) {
+    int64_t size = (draw->type ? 5 : 4) * (int64_t)sizeof(GLuint);
+    if (gl_bound_name(GL_OBJECT_BUFFER, GL_DRAW_INDIRECT_BUFFER)) {
         record_read_bound(GL_DRAW_INDIRECT_BUFFER, 0, -1);
-        record_read_bound(GL_ELEMENT_ARRAY_BUFFER, 0, -1);
-        return;
+    } else if (!draw->maxdrawcount) {
+        int64_t stride = draw->stride ? draw->stride : size;
+        draw->indirect = record_copy(draw->indirect, (draw->drawcount - 1) * stride + size);
     }
+    if (draw->maxdrawcount) {
+        record_read_bound(GL_PARAMETER_BUFFER, 0, -1);
+    }
+    record_read_bound(GL_ELEMENT_ARRAY_BUFFER, 0, -1);
+}
+
+static void copy_indices(struct frame_draw *stored) {
+    struct gl_draw *draw = &stored->draw;
     copy_lists(draw);
     stored->as_called.first_list = draw->first_list;
     stored->as_called.count_list = draw->count_list;
@@ -175,5 +185,17 @@ void recording_copy_inputs(struct frame_draw *stored, const struct span *span) {
         copy_client_indices(draw);
     } else if (draw->type && recording_has_persistent_maps()) {
         read_mapped_indices(draw);
+    }
+}
+
+void recording_copy_inputs(struct frame_draw *stored, const struct span *span) {
+    if (!span && stored->draw.is_indirect) {
+        copy_commands(&stored->draw);
+    } else if (!span) {
+        copy_indices(stored);
+    }
+    /* The copied indices tell which vertices are read. */
+    if (recording) {
+        copy_arrays(stored, span);
     }
 }

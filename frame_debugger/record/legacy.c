@@ -1,10 +1,29 @@
 /* Display lists and attribute stacks, of which vhud keeps no copy. */
 #include "frame_debugger/record/recording.h"
+#include "gl/lists.h"
+#include "gl/shape.h"
 
-void record_call_list(GLuint list) {
+static void note_call(GLuint list, unsigned touches) {
     if (recording && !id_map_put(&recording->called_lists, list, recording)) {
         recording_out_of_memory();
     }
+    if (touches & GL_LIST_TOUCHES_UNSAVED) {
+        recorder_abandon("it calls a display list that copies to a texture or uses glAccum");
+    }
+    /* A list that draws no vertices may still clear, or draw bitmaps. */
+    if (recording && !gl_current->shape.is_open) {
+        recording_save_target();
+    }
+}
+
+void record_call_list(GLuint list) {
+    struct gl_list_contents contents = {0};
+    gl_list_call(list, &contents);
+    note_call(list, contents.touches);
+}
+
+void record_call_lists(GLsizei count, GLenum type, const void *lists) {
+    note_call(0, gl_shape_call_lists(count, type, lists).touches);
 }
 
 static bool has_been_called(GLuint list) {

@@ -1,12 +1,13 @@
 /*
  * A persistent map changes with no GL call, so each range that a call reads is copied as it stood.
- * Most apps fill a ring, and leave those ranges alone for the rest of the frame. Only a buffer
- * where that was not so is written to by a replay.
+ * Most apps fill a ring, and leave those ranges alone for the rest of the frame. Only where that
+ * was not so does a replay write the copies to the buffer's substitute.
  */
 #include "base/number.h"
 #include "frame_debugger/record/recording.h"
 #include "frame_debugger/snapshot/buffer.h"
 #include "gl/samplers.h"
+#include "gl/wait.h"
 
 #include <string.h>
 
@@ -21,11 +22,33 @@ bool recording_has_persistent_maps(void) {
     return recording && gl_current->share_group->has_persistent_maps;
 }
 
+struct read_step {
+    const struct mapped_read *read;
+    bool waits;
+};
+
 static void replay_read(const void *data) {
-    const struct mapped_read *read = *(const struct mapped_read *const *)data;
-    if (read->entry->is_rewritten) {
-        buffer_write(read->entry->object.name, read->offset, read->size, read->bytes);
+    const struct read_step *step = data;
+    const struct mapped_read *read = step->read;
+    if (step->waits) {
+        gl_wait();
     }
+    if (read->entry->is_rewritten) {
+        buffer_write(read->entry->substitute, read->offset, read->size, read->bytes);
+    }
+}
+
+/* Or the copy would lack what GL has yet to write. */
+static bool wait_for_writes(const struct frame_object *entry) {
+    if (!entry->before.has_contents || !recording->has_pending_writes) {
+        return false;
+    }
+    struct gl_guard guard = gl_guard_begin();
+    gl_MemoryBarrier(GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT);
+    gl_wait();
+    gl_guard_end(guard);
+    recording->has_pending_writes = false;
+    return true;
 }
 
 /* Many draws may read one range that never changes, and they share a copy. */
@@ -56,16 +79,20 @@ void record_read(GLuint buffer, int64_t offset, int64_t size) {
     gl_guard_end(guard);
     int64_t start = MAX_OF(offset, (int64_t)status.mapped_offset);
     int64_t end = (int64_t)(status.mapped_offset + status.mapped_size);
-    end = size < 0 ? end : MIN_OF(end, offset + size);
+    end = size < 0 || offset < 0 || size > end - offset ? end : offset + size;
     if (!status.persistent_map || start >= end) {
         return;
     }
     struct frame_object *entry = recording_object((struct gl_object){GL_OBJECT_BUFFER, buffer});
+    if (!entry) {
+        return;
+    }
+    entry->is_read_mapped = true;
     const char *bytes = (const char *)status.persistent_map + (start - status.mapped_offset);
-    const struct mapped_read *read =
-        entry ? find_or_copy((struct mapped_read){entry, start, end - start, bytes}) : NULL;
-    if (read) {
-        record_call(replay_read, &read, sizeof(const struct mapped_read *));
+    struct read_step step = {.waits = wait_for_writes(entry)};
+    step.read = find_or_copy((struct mapped_read){entry, start, end - start, bytes});
+    if (step.read) {
+        record_call(replay_read, &step, sizeof step);
     }
 }
 
@@ -88,16 +115,23 @@ static void read_ranges(GLenum limit, GLenum binding, GLenum start_query, GLenum
     }
 }
 
+/* The texture gets an entry, in case its buffer needs a substitute. */
+static void read_buffer_texture(struct gl_object texture) {
+    if (texture.target == GL_TEXTURE_BUFFER && recording_object(texture)) {
+        record_read(buffer_of_texture(texture.name), 0, -1);
+    }
+}
+
 static void read_buffer_textures(void) {
     struct gl_sampled sampled[GL_MOST_SAMPLED];
     for (size_t i = gl_sampled_textures(sampled); i-- > 0;) {
-        if (sampled[i].texture.target == GL_TEXTURE_BUFFER) {
-            GLint buffer = 0;
-            struct gl_object previous = gl_object_bind(sampled[i].texture);
-            gl_GetTexLevelParameteriv(GL_TEXTURE_BUFFER, 0, GL_TEXTURE_BUFFER_DATA_STORE_BINDING,
-                                      &buffer);
-            gl_object_bind(previous);
-            record_read((GLuint)buffer, 0, -1);
+        read_buffer_texture(sampled[i].texture);
+    }
+    for (GLuint unit = (GLuint)gl_get_integer(GL_MAX_IMAGE_UNITS); unit-- > 0;) {
+        GLuint name = (GLuint)gl_get_indexed_integer(GL_IMAGE_BINDING_NAME, unit);
+        if (name) {
+            read_buffer_texture(
+                (struct gl_object){GL_OBJECT_TEXTURE, name, gl_texture_target_of(name)});
         }
     }
 }
@@ -111,6 +145,7 @@ void recording_read_shader_buffers(void) {
         struct gl_guard guard = gl_guard_begin();
         READ_RANGES(UNIFORM_BUFFER);
         READ_RANGES(SHADER_STORAGE_BUFFER);
+        READ_RANGES(ATOMIC_COUNTER_BUFFER);
         read_buffer_textures();
         gl_guard_end(guard);
     }
@@ -126,19 +161,19 @@ static bool is_unchanged(const struct mapped_read *read) {
 }
 
 void recording_settle_mapped_reads(void) {
+    /* The substitutes are to have their contents before the maps are compared. */
+    if (recording) {
+        gl_wait();
+    }
     for (size_t i = 0; recording && i < recording->mapped_reads.count; i++) {
         const struct mapped_read *read = recording->mapped_reads.items[i];
         struct frame_object *entry = read->entry;
         if (entry->is_rewritten || !frame_go_to(entry->place)) {
             continue;
         }
-        recording->place = recording->frame->places.items[entry->place->number];
         struct gl_guard guard = gl_guard_begin();
         /* One that the frame also writes through GL is rewound, which undoes the app's writes. */
         entry->is_rewritten = entry->before.has_contents || !is_unchanged(read);
-        if (entry->is_rewritten) {
-            recording_write(entry->object);
-        }
         gl_guard_end(guard);
     }
 }

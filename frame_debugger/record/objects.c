@@ -1,11 +1,9 @@
 /* Saving each object just before the frame first changes it. */
 #include "frame_debugger/record/recording.h"
 #include "gl/context.h"
+#include "gl/names.h"
 
-struct frame_object *recording_object(struct gl_object object) {
-    if (!recording) {
-        return NULL;
-    }
+static struct frame_object *find_or_add(struct gl_object object) {
     struct frame *frame = recording->frame;
     struct frame_object *entry = frame_find_object(frame, recording->place, object);
     if (entry) {
@@ -25,6 +23,16 @@ struct frame_object *recording_object(struct gl_object object) {
     if (!slot || !id_map_put(&frame->objects_by_id, frame_object_id(entry->place, object), entry)) {
         recording_out_of_memory();
         return NULL;
+    }
+    return entry;
+}
+
+struct frame_object *recording_object(struct gl_object object) {
+    struct frame_object *entry = recording ? find_or_add(object) : NULL;
+    bool has_storage = object.kind == GL_OBJECT_BUFFER || object.kind == GL_OBJECT_TEXTURE ||
+                       object.kind == GL_OBJECT_RENDERBUFFER;
+    if (entry && has_storage && !entry->has_existed) {
+        entry->has_existed = gl_object_exists(object);
     }
     return entry;
 }
@@ -50,11 +58,28 @@ static void change(struct gl_object object) {
     gl_guard_end(guard);
 }
 
+/* Contents are rewound in the reverse of this order, which matters where a view shares them. */
+static void move_to_end(struct frame_object *entry) {
+    struct frame_object **items = recording->frame->objects.items;
+    struct frame_object *moved = entry;
+    size_t i = recording->frame->objects.count;
+    do {
+        struct frame_object *displaced = items[--i];
+        items[i] = moved;
+        moved = displaced;
+    } while (moved != entry);
+}
+
 struct frame_object *recording_write(struct gl_object object) {
     struct frame_object *entry = recording_object(object);
-    if (!entry || entry->before.has_contents) {
+    if (!entry) {
+        return NULL;
+    }
+    recording->has_pending_writes |= object.kind == GL_OBJECT_BUFFER;
+    if (entry->before.has_contents) {
         return entry;
     }
+    move_to_end(entry);
     struct gl_guard guard = gl_guard_begin();
     struct error error;
     if (recording_spend(version_contents_bytes(object)) &&
@@ -116,7 +141,12 @@ void record_change(enum gl_object_kind kind, GLuint name) {
 
 static struct frame_object *write_named(enum gl_object_kind kind, GLuint name) {
     struct gl_object object;
-    return find_by_name(kind, name, &object) ? recording_write(object) : NULL;
+    if (find_by_name(kind, name, &object)) {
+        return recording_write(object);
+    }
+    recording_abandon_unless_rejected("it writes to %s %u, which vhud cannot save",
+                                      gl_object_noun(kind), name);
+    return NULL;
 }
 
 void record_write(enum gl_object_kind kind, GLuint name) {
@@ -153,9 +183,21 @@ void record_link(GLuint program) {
     }
 }
 
+static bool is_proxy(GLenum target) {
+    const char *name = gl_enum_name(target);
+    return name && text_starts_with(name, "GL_PROXY_");
+}
+
 static struct frame_object *write_bound(enum gl_object_kind kind, GLenum target) {
     struct gl_object object;
-    if (!recording || !gl_object_bound(kind, target, &object)) {
+    if (!recording) {
+        return NULL;
+    }
+    if (!gl_object_bound(kind, target, &object)) {
+        if (!is_proxy(target)) {
+            recording_abandon_unless_rejected("it calls %s on target 0x%x, which vhud cannot save",
+                                              gl_commands[recording->command].name, target);
+        }
         return NULL;
     }
     /* A new size or format makes it another target. */
@@ -176,7 +218,9 @@ bool record_has_pack_buffer(void) {
 }
 
 void record_write_pack_buffer(void) {
-    write_bound(GL_OBJECT_BUFFER, GL_PIXEL_PACK_BUFFER);
+    if (record_has_pack_buffer()) {
+        write_bound(GL_OBJECT_BUFFER, GL_PIXEL_PACK_BUFFER);
+    }
 }
 
 void record_undefine_texture(GLenum target, const void *pixels) {
@@ -205,67 +249,34 @@ void record_import_texture(GLenum target) {
     }
 }
 
-static void write_buffer(GLuint buffer) {
-    struct frame_object *entry = write_named(GL_OBJECT_BUFFER, buffer);
-    if (entry) {
-        entry->is_rendered = true;
+/* Storage is not replayed, so what it starts with is what a replay must find. */
+void record_buffer_storage(GLuint buffer) {
+    struct gl_object object = {GL_OBJECT_BUFFER, buffer};
+    struct frame_object *entry =
+        recording ? frame_find_object(recording->frame, recording->place, object) : NULL;
+    if (entry && entry->before.has_contents && !recording->has_call_failed) {
+        version_finish(&entry->before);
+        recording_write(object);
     }
 }
 
-void record_bind_indexed_buffer(GLenum target, GLuint buffer) {
+/* Its buffers may need substitutes. */
+void record_use_vertex_array(void) {
+    struct gl_object arrays;
+    if (recording && gl_object_bound(GL_OBJECT_VERTEX_ARRAY, GL_NONE, &arrays)) {
+        recording_object(arrays);
+    }
+}
+
+void record_bind_buffer(GLenum target, GLuint buffer) {
+    struct gl_object bound;
     record_bind(GL_OBJECT_BUFFER, buffer);
-    if (target == GL_TRANSFORM_FEEDBACK_BUFFER) {
-        record_change_bound(GL_OBJECT_FEEDBACK, GL_NONE);
-    } else if (target != GL_UNIFORM_BUFFER) {
-        write_buffer(buffer);
-    }
-}
-
-void record_bind_image(GLuint texture, GLenum access) {
-    if (!texture || access == GL_READ_ONLY) {
-        return;
-    }
-    if (gl_texture_target_of(texture) == GL_NONE) {
-        recorder_abandon("it binds texture %u for image stores, and vhud cannot save it", texture);
-    }
-    record_write_image(GL_TEXTURE, texture);
-}
-
-void record_bind_indexed_buffers(GLenum target, GLsizei count, const GLuint *buffers) {
-    for (GLsizei i = 0; i < count; i++) {
-        record_bind_indexed_buffer(target, buffers ? buffers[i] : 0);
-    }
-}
-
-void record_bind_images(GLsizei count, const GLuint *textures) {
-    for (GLsizei i = 0; textures && i < count; i++) {
-        record_bind_image(textures[i], GL_READ_WRITE);
-    }
-}
-
-static void write_indexed_buffers(GLenum query, GLenum limit) {
-    GLint count = gl_get_integer(limit);
-    for (GLint i = 0; i < count; i++) {
-        write_buffer((GLuint)gl_get_indexed_integer(query, (GLuint)i));
-    }
-}
-
-void record_begin_feedback(void) {
-    if (gl_has(GL_FEATURE_ES3)) {
-        write_indexed_buffers(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING,
-                              GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS);
-    }
-}
-
-void recording_save_writable_bindings(void) {
-    if (!gl_has(GL_FEATURE_ES31)) {
-        return;
-    }
-    write_indexed_buffers(GL_SHADER_STORAGE_BUFFER_BINDING, GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS);
-    write_indexed_buffers(GL_ATOMIC_COUNTER_BUFFER_BINDING, GL_MAX_ATOMIC_COUNTER_BUFFER_BINDINGS);
-    GLint units = gl_get_integer(GL_MAX_IMAGE_UNITS);
-    for (GLuint i = 0; i < (GLuint)units; i++) {
-        record_bind_image((GLuint)gl_get_indexed_integer(GL_IMAGE_BINDING_NAME, i),
-                          (GLenum)gl_get_indexed_integer(GL_IMAGE_BINDING_ACCESS, i));
+    if (target == GL_ELEMENT_ARRAY_BUFFER) {
+        record_change_bound(GL_OBJECT_VERTEX_ARRAY, GL_NONE);
+    } else if (recording && buffer && !gl_object_bound(GL_OBJECT_BUFFER, target, &bound)) {
+        struct frame_object *entry = recording_object((struct gl_object){GL_OBJECT_BUFFER, buffer});
+        if (entry) {
+            entry->is_bound_unseen = true;
+        }
     }
 }

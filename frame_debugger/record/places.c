@@ -1,6 +1,6 @@
 /* The contexts and surfaces of a frame, as it finds them and as it leaves them. */
 #include "frame_debugger/record/recording.h"
-#include "gl/queries.h"
+#include "gl/hazards.h"
 
 #include <string.h>
 
@@ -8,43 +8,41 @@ enum {
     MOST_PLACES = 255 /* as frame_object_id has room for */
 };
 
-/* What a replay would spoil for the app, if it is so between two frames. */
-static const char *find_hazard(void) {
-    if (gl_has(GL_FEATURE_ES3) && gl_get_integer(GL_TRANSFORM_FEEDBACK_ACTIVE)) {
-        return "transform feedback stays active from one frame to the next";
+static void check_context(void) {
+    /* What a replay would spoil for the app. */
+    const unsigned between_frames = GL_HAZARDS_OF_REBINDING | GL_HAZARD_PAUSED_FEEDBACK |
+                                    GL_HAZARD_RENDER_MODE | GL_HAZARD_COUNTING_QUERY |
+                                    GL_HAZARD_CONDITIONAL_RENDER | GL_HAZARD_PIXEL_LOCAL_STORAGE;
+    unsigned lasting = gl_hazards(GL_HAZARD_OLD_CONTEXT | GL_HAZARD_NO_ERROR |
+                                  GL_HAZARD_SUBROUTINES | GL_HAZARD_BINDLESS_STORES);
+    unsigned passing = lasting ? 0 : gl_hazards(between_frames);
+    if (lasting || passing) {
+        recorder_abandon("%s%s", passing ? "at a swap, " : "", gl_hazard_reason(lasting | passing));
     }
-    if (gl_current->uses_subroutines) {
-        return "it uses shader subroutines, whose choice would not survive a replay";
-    }
-    if (gl_is_compiling() || gl_current->shape.is_open) {
-        return "a display list or a glBegin stays open from one frame to the next";
-    }
-    if (gl_counting_query_is_open()) {
-        return "a query stays open from one frame to the next";
-    }
-    GLuint program = gl_bound_name(GL_OBJECT_PROGRAM, GL_NONE);
-    if (program && gl_program_integer(program, GL_DELETE_STATUS)) {
-        return "the program in use has been deleted, and would not survive a replay";
-    }
-    return NULL;
-}
-
-static const char *find_unsupported_context(void) {
-    if (!gl_has(GL_FEATURE_BASELINE)) {
-        return "its context is older than OpenGL 2.0 or OpenGL ES 2.0";
-    }
-    if (gl_current->reports_no_errors) {
-        return "its context was made with KHR_no_error, where a replay is unsafe";
-    }
-    return NULL;
 }
 
 static void save_context(state_set *state) {
-    const char *hazard = find_hazard();
-    if (hazard) {
-        recorder_abandon("%s", hazard);
-    } else if (!state_capture(&state_of_context, STATE_ALL, 0, state)) {
+    if (!state_capture(&state_of_context, STATE_ALL, 0, state)) {
         recording_out_of_memory();
+        return;
+    }
+    /* It lives on while it is bound here, but could not be bound again. */
+    struct gl_object deleted = state_find_deleted(state);
+    if (deleted.name) {
+        recorder_abandon("%s %u is still bound, though another context has deleted it",
+                         gl_object_noun(deleted.kind), deleted.name);
+    }
+    recording_note_drawn_buffers();
+}
+
+void recording_note_drawn_buffers(void) {
+    struct frame_place *place = recording ? recording->place->of_surface : NULL;
+    if (!place || !place->window.width) {
+        return;
+    }
+    place->drawn_buffers |= window_drawn_buffers();
+    if (place->drawn_buffers & (place->drawn_buffers - 1)) {
+        recorder_abandon("it draws to more than one of the window's colour buffers");
     }
 }
 
@@ -64,10 +62,8 @@ static void find_owners(struct frame_place *place) {
 
 static struct frame_place *add_place(const void *surface, const struct window_shape *window) {
     struct frame *frame = recording->frame;
-    const char *unsupported = find_unsupported_context();
-    if (unsupported || frame->places.count == MOST_PLACES) {
-        recorder_abandon("%s",
-                         unsupported ? unsupported : "it uses too many contexts and surfaces");
+    if (frame->places.count == MOST_PLACES) {
+        recorder_abandon("it uses too many contexts and surfaces");
     }
     struct frame_place *place = recording_alloc(sizeof *place);
     struct frame_place **slot = place ? ARRAY_PUSH(&frame->places) : NULL;
@@ -82,11 +78,15 @@ static struct frame_place *add_place(const void *surface, const struct window_sh
     find_owners(place);
     recording->place = place;
     if (place->of_context == place) {
+        check_context();
+    }
+    if (recording && place->of_context == place) {
         struct gl_guard guard = gl_guard_begin();
         place->attribute_depth = stack_depth(GL_ATTRIB_STACK_DEPTH);
         place->client_attribute_depth = stack_depth(GL_CLIENT_ATTRIB_STACK_DEPTH);
         save_context(&place->state_before);
         recording_save_writable_bindings();
+        record_use_vertex_array();
         gl_guard_end(guard);
     }
     return recording ? place : NULL;
@@ -110,11 +110,45 @@ void recording_enter_place(const void *surface, const struct window_shape *windo
     }
 }
 
+static bool go_to(const struct frame_place *place) {
+    if (frame_go_to(place)) {
+        recording->place = recording->frame->places.items[place->number];
+    } else {
+        recorder_abandon("one of its contexts has moved to another thread");
+    }
+    return recording != NULL;
+}
+
+void recording_visit_objects(void (*visit)(struct frame_object *entry)) {
+    for (size_t p = 0; recording && p < recording->frame->places.count; p++) {
+        const struct frame *frame = recording->frame;
+        if (!go_to(frame->places.items[p])) {
+            return;
+        }
+        struct gl_guard guard = gl_guard_begin();
+        for (size_t i = 0; recording && i < frame->objects.count; i++) {
+            if (frame->objects.items[i]->place == frame->places.items[p]) {
+                visit(frame->objects.items[i]);
+            }
+        }
+        gl_guard_end(guard);
+    }
+}
+
+static void check_object(struct frame_object *entry) {
+    if (entry->is_active) {
+        recorder_abandon("transform feedback stays active from one frame to the next");
+    } else if (entry->has_existed && !gl_object_exists(entry->object)) {
+        recorder_abandon("another thread deletes %s %u, which it uses",
+                         gl_object_noun(entry->object.kind), entry->object.name);
+    }
+}
+
 static void save_object_after(struct frame_object *entry) {
     struct error error;
     bool saved =
         !entry->before.has_state || version_save_state(&entry->after, entry->object, &error);
-    if (saved && entry->before.has_contents &&
+    if (saved && entry->before.has_contents && !entry->substitute &&
         recording_spend(version_contents_bytes(entry->object))) {
         saved = version_save_contents(&entry->after, entry->object, &error);
     }
@@ -123,7 +157,7 @@ static void save_object_after(struct frame_object *entry) {
     }
 }
 
-static void save_place_after(struct frame *frame, struct frame_place *place) {
+static void save_place_after(struct frame_place *place) {
     struct error error;
     if (place->of_context == place &&
         (place->attribute_depth != stack_depth(GL_ATTRIB_STACK_DEPTH) ||
@@ -131,11 +165,6 @@ static void save_place_after(struct frame *frame, struct frame_place *place) {
         recorder_abandon("it pushes attributes that it does not pop");
     } else if (place->of_context == place) {
         save_context(&place->state_after);
-    }
-    for (size_t i = 0; recording && i < frame->objects.count; i++) {
-        if (frame->objects.items[i]->place == place) {
-            save_object_after(frame->objects.items[i]);
-        }
     }
     if (recording && place->window_before.color.data &&
         !window_version_save(&place->window_after, &place->window, &error)) {
@@ -156,18 +185,24 @@ void recording_save_places_after(const struct window_shape *window) {
         window->height != last->of_surface->window.height) {
         recorder_abandon("the window changed size");
     }
-    struct gl_guard guard = gl_guard_begin();
-    recording_save_window();
-    gl_guard_end(guard);
-    recording_settle_mapped_reads();
+    /* First, since saving anything makes calls that a hazard would turn into harm. */
     for (size_t i = 0; recording && i < frame->places.count; i++) {
-        if (!frame_go_to(frame->places.items[i])) {
-            recorder_abandon("one of its contexts has moved to another thread");
-            break;
+        if (go_to(frame->places.items[i])) {
+            check_context();
         }
-        guard = gl_guard_begin();
-        save_place_after(frame, frame->places.items[i]);
+    }
+    recording_visit_objects(check_object);
+    if (recording && go_to(last)) {
+        struct gl_guard guard = gl_guard_begin();
+        recording_save_window();
         gl_guard_end(guard);
     }
+    recording_make_substitutes();
+    for (size_t i = 0; recording && i < frame->places.count && go_to(frame->places.items[i]); i++) {
+        struct gl_guard guard = gl_guard_begin();
+        save_place_after(frame->places.items[i]);
+        gl_guard_end(guard);
+    }
+    recording_visit_objects(save_object_after);
     frame_go_to_binding(&home);
 }

@@ -33,6 +33,16 @@ void recorder_abandon(const char *reason, ...) {
     release_if_possible();
 }
 
+void recording_abandon_unless_rejected(const char *reason, ...) {
+    if (!recording) {
+        return;
+    }
+    va_list arguments;
+    va_start(arguments, reason);
+    text_vformat(recording->doubt.text, sizeof recording->doubt.text, reason, arguments);
+    va_end(arguments);
+}
+
 void record_refuse(void) {
     if (recording) {
         recorder_abandon("it calls %s, which vhud cannot replay",
@@ -122,6 +132,8 @@ gl_function recorder_intercept(enum gl_id id) {
         recording->has_missed_calls = false;
     }
     recording->command = id;
+    recording->has_call_failed = false;
+    recording->doubt.text[0] = '\0';
     gl_current->errors_before_call = gl_current->errors_peeked;
     if (gl_commands[id].kind == GL_CLASS_UNSUPPORTED) {
         record_refuse();

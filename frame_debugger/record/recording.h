@@ -20,6 +20,8 @@ struct recording {
     size_t budget_bytes;
     size_t snapshot_bytes;
     enum gl_id command; /* the one that the app is calling */
+    struct error doubt; /* why the frame is refused, unless the driver rejects this call */
+    bool has_call_failed;
     bool has_missed_calls;
     struct id_map own_names; /* of vhud's copies, by frame_object_id */
     bool target_is_known;    /* `target` still describes the draw framebuffer */
@@ -33,7 +35,8 @@ struct recording {
         GLuint buffer;
         size_t offset;
         size_t size;
-    } unmapping;
+    } result;                   /* see record_buffer_result */
+    bool has_pending_writes;    /* to buffers, which their maps may not show yet */
     struct id_map called_lists; /* with 0 for any */
     struct {
         struct frame_draw *stored; /* NULL outside a shape */
@@ -51,6 +54,15 @@ void *recording_alloc(size_t size);
 bool recording_spend(size_t snapshot_bytes);
 void recording_out_of_memory(void);
 
+/* Gives the frame up after the call under way, unless the driver rejects that. */
+PRINTF_LIKE(1) void recording_abandon_unless_rejected(const char *reason, ...);
+
+/* How many of these bytes, from the first on, can be read without a fault. */
+size_t recording_readable_bytes(const void *start, size_t size);
+
+/* As record_copy, with zeros for what cannot be read. */
+const void *recording_copy_padded(const void *data, int64_t size);
+
 void recording_add_call(struct frame_call call);
 
 /* Adds a step of vhud's own to the replay, with a copy of its data. */
@@ -63,6 +75,12 @@ struct frame_object *recording_object(struct gl_object object);
 struct frame_object *recording_write(struct gl_object object);
 void recording_save_window(void);
 
+/* Saves the images that the next call renders to. */
+void recording_save_target(void);
+
+/* The same for a buffer that shaders can write to. */
+void recording_write_by_shader(GLuint buffer);
+
 /* Saves what shaders can write through the bindings that the frame starts with. */
 void recording_save_writable_bindings(void);
 
@@ -73,6 +91,9 @@ struct frame_event *recording_add_event(enum frame_event_kind kind);
 void recording_enter_place(const void *surface, const struct window_shape *window);
 void recording_save_places_after(const struct window_shape *window);
 
+/* At the frame's end: visits each object inside a guard, with its context current. */
+void recording_visit_objects(void (*visit)(struct frame_object *entry));
+
 /* Copies what a draw reads from the app's memory. `span` is found unless it is given. */
 void recording_copy_inputs(struct frame_draw *stored, const struct span *span);
 
@@ -80,6 +101,12 @@ void recording_copy_inputs(struct frame_draw *stored, const struct span *span);
 bool recording_has_persistent_maps(void);
 void recording_read_shader_buffers(void);
 void recording_settle_mapped_reads(void);
+
+/* At the frame's end. See frame_debugger/substitutes.h. */
+void recording_make_substitutes(void);
+
+void recording_draw_from_feedback(const struct gl_draw *draw);
+void recording_note_drawn_buffers(void);
 
 void recording_end_shape(const struct gl_shape *shape);
 

@@ -38,7 +38,8 @@ struct buffer_status buffer_status(GLuint buffer) {
     status.mapped_size = status.size;
     if (status.is_mapped && gl_has(GL_FEATURE_ES3)) {
         size_t access = bound_parameter(GL_BUFFER_ACCESS_FLAGS);
-        status.is_mapped = !(access & GL_MAP_PERSISTENT_BIT);
+        status.is_mapped_persistently = access & GL_MAP_PERSISTENT_BIT;
+        status.is_mapped = !status.is_mapped_persistently;
         status.is_mapped_for_writing = status.is_mapped && (access & GL_MAP_WRITE_BIT);
         status.mapped_offset = bound_parameter(GL_BUFFER_MAP_OFFSET);
         status.mapped_size = bound_parameter(GL_BUFFER_MAP_LENGTH);
@@ -130,4 +131,45 @@ void buffer_replace(GLuint buffer, size_t size, GLenum usage, const void *data) 
         GL_FORWARD(BufferData)(work_target(), (GLsizeiptr)size, data, usage);
         gl_object_bind(previous);
     }
+}
+
+GLuint buffer_clone(GLuint buffer) {
+    const GLbitfield placement = GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT |
+                                 GL_MAP_COHERENT_BIT | GL_CLIENT_STORAGE_BIT;
+    struct buffer_status status = buffer_status(buffer);
+    struct gl_object previous = bind_buffer(work_target(), buffer);
+    GLbitfield flags = status.is_immutable ? bound_parameter(GL_BUFFER_STORAGE_FLAGS) : 0;
+    struct gl_object clone = {GL_OBJECT_BUFFER, 0, work_target()};
+    gl_guard_failed();
+    gl_GenBuffers(1, &clone.name);
+    gl_object_bind(clone);
+    if (status.is_immutable) {
+        /* ARB_buffer_storage has no suffix. */
+        gl_BufferStorage_type *store =
+            gl_current->features.is_es ? gl_BufferStorageEXT : gl_BufferStorage;
+        store(clone.target, (GLsizeiptr)status.size, NULL,
+              (flags & placement) | GL_DYNAMIC_STORAGE_BIT);
+    } else {
+        GL_FORWARD(BufferData)(clone.target, (GLsizeiptr)status.size, NULL, status.usage);
+    }
+    if (!status.is_mapped && gl_has(GL_FEATURE_ES3)) {
+        struct gl_object source = bind_buffer(GL_COPY_READ_BUFFER, buffer);
+        gl_CopyBufferSubData(GL_COPY_READ_BUFFER, clone.target, 0, 0, (GLsizeiptr)status.size);
+        gl_object_bind(source);
+    }
+    gl_object_bind(previous);
+    if (gl_guard_failed()) {
+        gl_object_delete(clone);
+        return 0;
+    }
+    return clone.name;
+}
+
+GLuint buffer_of_texture(GLuint texture) {
+    GLint buffer = 0;
+    struct gl_object previous =
+        gl_object_bind((struct gl_object){GL_OBJECT_TEXTURE, texture, GL_TEXTURE_BUFFER});
+    gl_GetTexLevelParameteriv(GL_TEXTURE_BUFFER, 0, GL_TEXTURE_BUFFER_DATA_STORE_BINDING, &buffer);
+    gl_object_bind(previous);
+    return (GLuint)buffer;
 }

@@ -9,6 +9,7 @@ struct buffer_status {
     bool is_immutable;
     bool is_mapped; /* not persistently, so GL may not touch it */
     bool is_mapped_for_writing;
+    bool is_mapped_persistently;
     void *persistent_map; /* that the app may write through at any time */
     size_t mapped_offset;
     size_t mapped_size;
@@ -21,3 +22,10 @@ void buffer_write(GLuint buffer, size_t offset, size_t size, const void *data);
 
 /* Sets the size and usage too, where they differ and can be set. */
 void buffer_replace(GLuint buffer, size_t size, GLenum usage, const void *data);
+
+/* A new buffer with the same kind of storage. It is a copy too, unless GL may not read the first.
+ */
+GLuint buffer_clone(GLuint buffer);
+
+/* The buffer that holds a buffer texture's texels. */
+GLuint buffer_of_texture(GLuint texture);

@@ -167,6 +167,13 @@ static bool copy_into_texture(struct transfer *transfer, const struct attachment
 
 bool image_copy(struct transfer *transfer, const struct attachment *from,
                 const struct attachment *to, const struct gl_level *level) {
+    /* Its rows are layers when they are copied. */
+    struct gl_level rows = *level;
+    if (level->target == GL_TEXTURE_1D_ARRAY) {
+        rows.depth = level->height;
+        rows.height = 1;
+        level = &rows;
+    }
     /* NVIDIA's direct copy can miss a texture that the GPU has not used yet. Attaching counts as
      * use. */
     if (gl_has(GL_FEATURE_COPY_IMAGE)) {

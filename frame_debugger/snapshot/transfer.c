@@ -3,6 +3,19 @@
 #include "gl/context.h"
 #include "gl/guard.h"
 
+/* What is read from the window is later drawn back to it. */
+static void read_where_window_draws(struct transfer *transfer) {
+    if (!gl_has(GL_FEATURE_ES3) && !gl_has(GL_FEATURE_DESKTOP)) {
+        return;
+    }
+    GLenum drawn = (GLenum)gl_get_integer(GL_DRAW_BUFFER0);
+    transfer->app_read_buffer = (GLenum)gl_get_integer(GL_READ_BUFFER);
+    transfer->has_set_read_buffer = drawn != GL_NONE && drawn != transfer->app_read_buffer;
+    if (transfer->has_set_read_buffer) {
+        gl_ReadBuffer(drawn);
+    }
+}
+
 void transfer_begin(struct transfer *transfer) {
     /* Read first: on GLES 2, binding for drawing binds for reading too. */
     static const struct gl_object cleared[COUNT_OF(transfer->app_bindings)] = {
@@ -16,11 +29,16 @@ void transfer_begin(struct transfer *transfer) {
     for (size_t i = 0; i < COUNT_OF(cleared); i++) {
         transfer->app_bindings[i] = gl_object_bind(cleared[i]);
     }
+    read_where_window_draws(transfer);
     gl_guard_failed();
 }
 
 void transfer_end(struct transfer *transfer) {
     gl_DeleteFramebuffers(COUNT_OF(transfer->framebuffers), transfer->framebuffers);
+    if (transfer->has_set_read_buffer) {
+        gl_object_bind((struct gl_object){GL_OBJECT_FRAMEBUFFER, 0, GL_READ_FRAMEBUFFER});
+        gl_ReadBuffer(transfer->app_read_buffer);
+    }
     for (size_t i = 0; i < COUNT_OF(transfer->app_bindings); i++) {
         gl_object_bind(transfer->app_bindings[i]);
     }

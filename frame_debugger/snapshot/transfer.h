@@ -8,6 +8,8 @@ struct transfer {
     state_set app_state;
     struct gl_object app_bindings[4];
     GLuint framebuffers[2];
+    bool has_set_read_buffer;
+    GLenum app_read_buffer; /* of the window */
 };
 
 /* Sets aside what would disturb a transfer, and binds the window. transfer_end undoes all. */

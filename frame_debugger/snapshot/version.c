@@ -108,7 +108,7 @@ static bool save_images(struct version *version, struct gl_object object, struct
 static bool save_buffer(struct version *version, GLuint buffer, struct error *error) {
     struct buffer_status status = buffer_status(buffer);
     if (status.is_mapped) {
-        return FAIL(error, "it writes to buffer %u and leaves it mapped", buffer);
+        return FAIL(error, "it may write to buffer %u, which was mapped before", buffer);
     }
     version->size = status.size;
     version->usage = status.usage;

@@ -38,6 +38,49 @@ struct gl_level window_depth_level(const struct window_shape *shape) {
     return level;
 }
 
+enum {
+    FRONT_LEFT = 1 << 0,
+    FRONT_RIGHT = 1 << 1,
+    BACK_LEFT = 1 << 2,
+    BACK_RIGHT = 1 << 3,
+    FIRST_AUXILIARY = 1 << 4,
+    FRONT = FRONT_LEFT | FRONT_RIGHT,
+    BACK = BACK_LEFT | BACK_RIGHT,
+    LEFT = FRONT_LEFT | BACK_LEFT,
+    RIGHT = FRONT_RIGHT | BACK_RIGHT,
+};
+
+static unsigned buffers_named(GLenum name) {
+    /* From GL_FRONT_LEFT on. */
+    static const unsigned named[] = {
+        FRONT_LEFT, FRONT_RIGHT, BACK_LEFT, BACK_RIGHT, FRONT, BACK, LEFT, RIGHT, FRONT | BACK,
+    };
+    if (name >= GL_AUX0 && name <= GL_AUX3) {
+        return FIRST_AUXILIARY << (name - GL_AUX0);
+    }
+    return name - GL_FRONT_LEFT < COUNT_OF(named) ? named[name - GL_FRONT_LEFT] : 0;
+}
+
+unsigned window_drawn_buffers(void) {
+    if (!gl_has(GL_FEATURE_DESKTOP)) {
+        return BACK_LEFT;
+    }
+    struct gl_object previous =
+        gl_object_bind((struct gl_object){GL_OBJECT_FRAMEBUFFER, 0, GL_DRAW_FRAMEBUFFER});
+    unsigned buffers = 0;
+    for (GLint i = gl_get_integer(GL_MAX_DRAW_BUFFERS); i-- > 0;) {
+        buffers |= buffers_named((GLenum)gl_get_integer(GL_DRAW_BUFFER0 + i));
+    }
+    if (!gl_get_integer(GL_STEREO)) {
+        buffers &= ~(unsigned)RIGHT;
+    }
+    if (!gl_get_integer(GL_DOUBLEBUFFER) && (buffers & FRONT_LEFT)) {
+        buffers = (buffers & ~(unsigned)FRONT_LEFT) | BACK_LEFT;
+    }
+    gl_object_bind(previous);
+    return buffers;
+}
+
 /*
  * The copy is kept upside down. Mesa stores a window that way, and turning it over takes a shader
  * that rounds the depths.

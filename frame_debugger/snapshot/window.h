@@ -20,6 +20,9 @@ struct gl_level window_level(const struct window_shape *shape);
 /* Its depth and stencil as one image; of no format where it has neither. */
 struct gl_level window_depth_level(const struct window_shape *shape);
 
+/* A bit for each colour buffer that draws to the window now go to. A version holds only one. */
+unsigned window_drawn_buffers(void);
+
 bool window_version_save(struct window_version *version, const struct window_shape *shape,
                          struct error *error);
 void window_version_restore(const struct window_version *version, const struct window_shape *shape);

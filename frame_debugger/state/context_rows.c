@@ -38,19 +38,15 @@ static void write_unit(const struct state_item *item, const union state_word *v)
     gl_ActiveTexture((GLenum)active);
 }
 
-static void forget_unit(struct state_item *item, struct gl_object deleted) {
+static struct state_names names_in_unit(const struct state_item *item) {
     bool holds_sampler = item->row->queries[0] == GL_SAMPLER_BINDING;
-    if (deleted.kind == (holds_sampler ? GL_OBJECT_SAMPLER : GL_OBJECT_TEXTURE)) {
-        for (size_t i = 0; i < STATE_MOST_WORDS; i++) {
-            item->v[i].i = item->v[i].i == deleted.name ? 0 : item->v[i].i;
-        }
-    }
+    return (struct state_names){holds_sampler ? GL_OBJECT_SAMPLER : GL_OBJECT_TEXTURE,
+                                STATE_MOST_WORDS};
 }
 
-static void forget_image(struct state_item *item, struct gl_object deleted) {
-    if (deleted.kind == GL_OBJECT_TEXTURE && item->v[0].i == deleted.name) {
-        item->v[0].i = 0;
-    }
+static struct state_names names_an_image(const struct state_item *item) {
+    (void)item;
+    return (struct state_names){GL_OBJECT_TEXTURE, 1};
 }
 
 /* Backwards, so that a vertex array is bound before its element buffer is looked at. */
@@ -77,10 +73,8 @@ static void write_binding(const struct state_item *item, const union state_word 
     gl_object_bind((struct gl_object){point->kind, v[0].i, point->target});
 }
 
-static void forget_binding(struct state_item *item, struct gl_object deleted) {
-    if (deleted.kind == binding_point(item)->kind && item->v[0].i == deleted.name) {
-        item->v[0].i = 0;
-    }
+static struct state_names names_a_binding(const struct state_item *item) {
+    return (struct state_names){binding_point(item)->kind, 1};
 }
 
 static void write_blend_switch(const struct state_item *item, const union state_word *v) {
@@ -146,7 +140,7 @@ static void write_blend_equations(const struct state_item *item, const union sta
         NULL, "iii", {GL_##target##_BINDING, GL_##target##_START, GL_##target##_SIZE},             \
             state_read_range, state_write_range, GL_FEATURE_##feature, STATE_BINDING,              \
             .argument = GL_##target, .limit = GL_MAX_##target##_BINDINGS,                          \
-            .forget = state_forget_buffer                                                          \
+            .names = state_names_a_buffer                                                          \
     }
 #define BLEND_FACTORS                                                                              \
     { GL_BLEND_SRC_RGB, GL_BLEND_DST_RGB, GL_BLEND_SRC_ALPHA, GL_BLEND_DST_ALPHA }
@@ -170,7 +164,7 @@ static const struct state_row rows[] = {
      write_binding,
      .tags = STATE_BINDING,
      .count = count_bindings,
-     .forget = forget_binding},
+     .names = names_a_binding},
     {NULL,
      "iiiiiiiiiiii",
      {GL_TEXTURE_BINDING_2D},
@@ -178,7 +172,7 @@ static const struct state_row rows[] = {
      write_unit,
      .tags = STATE_BINDING,
      .limit = GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS,
-     .forget = forget_unit},
+     .names = names_in_unit},
     {NULL,
      "i",
      {GL_SAMPLER_BINDING},
@@ -187,7 +181,7 @@ static const struct state_row rows[] = {
      GL_FEATURE_ES3,
      STATE_BINDING,
      .limit = GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS,
-     .forget = forget_unit},
+     .names = names_in_unit},
     {NULL,
      "iibiee",
      {GL_IMAGE_BINDING_NAME, GL_IMAGE_BINDING_LEVEL, GL_IMAGE_BINDING_LAYERED,
@@ -197,7 +191,7 @@ static const struct state_row rows[] = {
      GL_FEATURE_ES31,
      STATE_BINDING,
      .limit = GL_MAX_IMAGE_UNITS,
-     .forget = forget_image},
+     .names = names_an_image},
     {NULL, "e", {GL_ACTIVE_TEXTURE}, state_read_value, write_active_texture},
     {NULL,
      "ffff",
@@ -378,6 +372,7 @@ static const struct state_row rows[] = {
     STATE_PIXEL_STORE(GL_PACK_ROW_LENGTH, PIXEL_BUFFER, 0),
     STATE_PIXEL_STORE(GL_PACK_SKIP_ROWS, PIXEL_BUFFER, 0),
     STATE_PIXEL_STORE(GL_PACK_SKIP_PIXELS, PIXEL_BUFFER, 0),
+    STATE_PIXEL_STORE(GL_PACK_REVERSE_ROW_ORDER_ANGLE, BASELINE, 0),
     STATE_PIXEL_STORE(GL_UNPACK_ALIGNMENT, BASELINE, 4),
     STATE_PIXEL_STORE(GL_UNPACK_ROW_LENGTH, UNPACK_ROWS, 0),
     STATE_PIXEL_STORE(GL_UNPACK_SKIP_ROWS, UNPACK_ROWS, 0),

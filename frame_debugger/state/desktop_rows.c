@@ -52,6 +52,12 @@ STATE_WRITER(write_patch_levels, gl_PatchParameterfv(item->row->queries[0],
             .limit = GL_MAX_VIEWPORTS                                                              \
     }
 
+#define COMPRESSED_BLOCK(way)                                                                      \
+    STATE_PIXEL_STORE(GL_##way##_COMPRESSED_BLOCK_WIDTH, DESKTOP, 0),                              \
+        STATE_PIXEL_STORE(GL_##way##_COMPRESSED_BLOCK_HEIGHT, DESKTOP, 0),                         \
+        STATE_PIXEL_STORE(GL_##way##_COMPRESSED_BLOCK_DEPTH, DESKTOP, 0),                          \
+        STATE_PIXEL_STORE(GL_##way##_COMPRESSED_BLOCK_SIZE, DESKTOP, 0)
+
 static const struct state_row rows[] = {
     /* The plain rows have set every viewport at once; these mend those that differ. */
     OF_VIEWPORT("ffff", GL_VIEWPORT, read_indexed_floats, write_viewport),
@@ -101,6 +107,12 @@ static const struct state_row rows[] = {
     STATE_PIXEL_STORE(GL_PACK_SKIP_IMAGES, DESKTOP, 0),
     STATE_PIXEL_STORE(GL_UNPACK_SWAP_BYTES, DESKTOP, 0),
     STATE_PIXEL_STORE(GL_UNPACK_LSB_FIRST, DESKTOP, 0),
+    STATE_PIXEL_STORE(GL_UNPACK_IMAGE_HEIGHT, DESKTOP, 0),
+    STATE_PIXEL_STORE(GL_UNPACK_SKIP_IMAGES, DESKTOP, 0),
+    STATE_PIXEL_STORE(GL_PACK_LSB_FIRST, DESKTOP, 0),
+    STATE_PIXEL_STORE(GL_PACK_INVERT_MESA, DESKTOP, 0),
+    COMPRESSED_BLOCK(PACK),
+    COMPRESSED_BLOCK(UNPACK),
 };
 
 const struct state_table state_of_desktop = {rows, COUNT_OF(rows), &state_of_fixed_function};

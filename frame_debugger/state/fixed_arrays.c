@@ -134,7 +134,7 @@ static const struct state_row rows[] = {
      .tags = STATE_BINDING,
      .count = count_arrays,
      .argument = ATTRIBUTE_FIRST_FIXED,
-     .forget = state_forget_buffer},
+     .names = state_names_a_buffer},
 };
 
 const struct state_table state_of_fixed_arrays = {rows, COUNT_OF(rows)};

@@ -34,9 +34,20 @@ STATE_WRITER(write_texture, gl_TexParameterfv(item->owner, item->row->queries[0]
                                               (GLfloat[]){v[0].f, v[1].f, v[2].f, v[3].f}))
 STATE_WRITER(write_sampler, gl_SamplerParameterfv(item->owner, item->row->queries[0],
                                                   (GLfloat[]){v[0].f, v[1].f, v[2].f, v[3].f}))
-STATE_WRITER(write_texture_buffer,
-             GL_BY_FEATURE(TEXTURE_BUFFER, TexBufferRange)(item->owner, v[1].i, v[0].i, v[2].i,
-                                                           v[3].i))
+
+/* GL reports all of a buffer as a range too, but only the plain call follows a later resize. */
+static void write_texture_buffer(const struct state_item *item, const union state_word *v) {
+    GLint64 size = 0;
+    struct gl_object previous =
+        gl_object_bind((struct gl_object){GL_OBJECT_BUFFER, v[0].i, GL_COPY_READ_BUFFER});
+    gl_GetBufferParameteri64v(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE, &size);
+    gl_object_bind(previous);
+    if (v[3].i == 0 || v[3].i == size) {
+        GL_BY_FEATURE(TEXTURE_BUFFER, TexBuffer)(item->owner, v[1].i, v[0].i);
+    } else {
+        GL_BY_FEATURE(TEXTURE_BUFFER, TexBufferRange)(item->owner, v[1].i, v[0].i, v[2].i, v[3].i);
+    }
+}
 
 #define PARAMETER(owner, query, types, feature)                                                    \
     { NULL, types, {query}, read_##owner, write_##owner, GL_FEATURE_##feature }
@@ -75,7 +86,8 @@ static const struct state_row texture_rows[] = {
      read_level,
      write_texture_buffer,
      GL_FEATURE_TEXTURE_BUFFER,
-     .count = count_texture_buffers},
+     .count = count_texture_buffers,
+     .names = state_names_a_buffer},
 };
 
 /* Vertex arrays */
@@ -117,11 +129,11 @@ static void read_integer(const struct state_item *item, GLenum query, union stat
     words->i = gl_get_integer(query + item->index);
 }
 
-/* From GLES 3.1 a buffer hangs on a binding, not on an attribute, and that row lets go of it. */
-static void forget_pointer(struct state_item *item, struct gl_object deleted) {
-    if (!gl_has(GL_FEATURE_ES31)) {
-        state_forget_buffer(item, deleted);
-    }
+/* Also from ARB_vertex_attrib_binding. Without it, the query fails. */
+static GLuint count_separate_formats(GLuint owner) {
+    (void)owner;
+    bool has_bindings = gl_get_integer(GL_MAX_VERTEX_ATTRIB_BINDINGS) > 0;
+    return has_bindings ? (GLuint)gl_get_integer(GL_MAX_VERTEX_ATTRIBS) : 0;
 }
 
 STATE_WRITER(write_divisor,
@@ -131,9 +143,27 @@ STATE_WRITER(write_vertex_buffer, gl_BindVertexBuffer(item->index, v[0].i, v[1].
 STATE_WRITER(write_binding_divisor, gl_VertexBindingDivisor(item->index, v[0].i))
 STATE_WRITER(write_element_buffer, gl_BindBuffer(GL_ELEMENT_ARRAY_BUFFER, v[0].i))
 
-/* The older calls also reset what the GLES 3.1 rows hold, so they come first. */
+#define VERTEX_BUFFERS                                                                             \
+    {                                                                                              \
+        NULL, "iii",                                                                               \
+            {GL_VERTEX_BINDING_BUFFER, GL_VERTEX_BINDING_OFFSET, GL_VERTEX_BINDING_STRIDE},        \
+            state_read_range, write_vertex_buffer, .tags = STATE_BINDING,                          \
+                                                   .limit = GL_MAX_VERTEX_ATTRIB_BINDINGS,         \
+                                                   .names = state_names_a_buffer                   \
+    }
+
+/*
+ * The older calls also reset the separate formats and bindings, so they come before those. The
+ * buffers are set first as well, which spares the older calls where nothing else differs.
+ */
 static const struct state_row vertex_array_rows[] = {
-    {NULL, "i", {GL_ELEMENT_ARRAY_BUFFER_BINDING}, read_integer, write_element_buffer},
+    {NULL,
+     "i",
+     {GL_ELEMENT_ARRAY_BUFFER_BINDING},
+     read_integer,
+     write_element_buffer,
+     .names = state_names_a_buffer},
+    VERTEX_BUFFERS,
     {NULL,
      "b",
      {GL_VERTEX_ATTRIB_ARRAY_ENABLED},
@@ -148,7 +178,7 @@ static const struct state_row vertex_array_rows[] = {
      state_write_pointer,
      .tags = STATE_BINDING,
      .limit = GL_MAX_VERTEX_ATTRIBS,
-     .forget = forget_pointer},
+     .names = state_names_a_buffer},
     {NULL,
      "i",
      {GL_VERTEX_ATTRIB_ARRAY_DIVISOR},
@@ -163,30 +193,19 @@ static const struct state_row vertex_array_rows[] = {
       GL_VERTEX_ATTRIB_ARRAY_INTEGER, GL_VERTEX_ATTRIB_RELATIVE_OFFSET},
      read_attribute,
      write_format,
-     GL_FEATURE_ES31,
-     .limit = GL_MAX_VERTEX_ATTRIBS},
+     .count = count_separate_formats},
     {NULL,
      "i",
      {GL_VERTEX_ATTRIB_BINDING},
      read_attribute,
      write_attribute_binding,
-     GL_FEATURE_ES31,
-     .limit = GL_MAX_VERTEX_ATTRIBS},
-    {NULL,
-     "iii",
-     {GL_VERTEX_BINDING_BUFFER, GL_VERTEX_BINDING_OFFSET, GL_VERTEX_BINDING_STRIDE},
-     state_read_range,
-     write_vertex_buffer,
-     GL_FEATURE_ES31,
-     STATE_BINDING,
-     .limit = GL_MAX_VERTEX_ATTRIB_BINDINGS,
-     .forget = state_forget_buffer},
+     .count = count_separate_formats},
+    VERTEX_BUFFERS,
     {NULL,
      "i",
      {GL_VERTEX_BINDING_DIVISOR},
      state_read_indexed,
      write_binding_divisor,
-     GL_FEATURE_ES31,
      .limit = GL_MAX_VERTEX_ATTRIB_BINDINGS},
 };
 
@@ -218,10 +237,8 @@ static void write_attachment(const struct state_item *item, const union state_wo
     attachment_write(GL_FRAMEBUFFER, attachment_point(item->index), &image);
 }
 
-static void forget_attachment(struct state_item *item, struct gl_object deleted) {
-    if (item->v[0].i == deleted.name && item->v[1].i == deleted.kind) {
-        item->v[0].i = 0;
-    }
+static struct state_names names_an_attachment(const struct state_item *item) {
+    return (struct state_names){(enum gl_object_kind)item->v[1].i, 1};
 }
 
 static GLsizei draw_buffer_count(void) {
@@ -274,7 +291,7 @@ static const struct state_row framebuffer_rows[] = {
      write_attachment,
      .tags = STATE_BINDING,
      .count = count_attachments,
-     .forget = forget_attachment},
+     .names = names_an_attachment},
     {NULL,
      "eeeeeeeeee",
      {GL_DRAW_BUFFER0},
@@ -302,7 +319,7 @@ static const struct state_row feedback_rows[] = {
      STATE_BINDING,
      .argument = GL_TRANSFORM_FEEDBACK_BUFFER,
      .limit = GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS,
-     .forget = state_forget_buffer},
+     .names = state_names_a_buffer},
 };
 
 /* Programs and pipelines */

@@ -88,13 +88,43 @@ bool state_neutralize(const struct state_table *table, unsigned tags, state_set 
     return true;
 }
 
+static struct state_names names_of(const struct state_item *item) {
+    return item->row->names ? item->row->names(item) : (struct state_names){.count = 0};
+}
+
+bool state_rename(state_set *set, struct gl_object object, GLuint name) {
+    bool is_found = false;
+    ARRAY_FOR_EACH (item, set) {
+        struct state_names names = names_of(item);
+        for (size_t i = 0; names.kind == object.kind && i < names.count; i++) {
+            if (item->v[i].i == object.name) {
+                item->v[i].i = name;
+                is_found = true;
+            }
+        }
+    }
+    return is_found;
+}
+
+struct gl_object state_find_deleted(const state_set *set) {
+    ARRAY_FOR_EACH (item, set) {
+        struct state_names names = names_of(item);
+        for (size_t i = 0; i < names.count; i++) {
+            struct gl_object object = {names.kind, (GLuint)item->v[i].i};
+            if (object.name && !gl_object_exists(object)) {
+                return object;
+            }
+        }
+    }
+    return (struct gl_object){.name = 0};
+}
+
 bool state_forget(const struct state_table *table, struct gl_object deleted) {
     state_set bindings = {0};
     bool captured = state_capture(table, STATE_BINDING, 0, &bindings);
-    ARRAY_FOR_EACH (item, &bindings) {
-        item->row->forget(item, deleted);
+    if (state_rename(&bindings, deleted, 0)) {
+        state_restore(&bindings);
     }
-    state_restore(&bindings);
     ARRAY_FINISH(&bindings);
     return captured;
 }
@@ -161,8 +191,7 @@ void state_write_range(const struct state_item *item, const union state_word *v)
     }
 }
 
-void state_forget_buffer(struct state_item *item, struct gl_object deleted) {
-    if (deleted.kind == GL_OBJECT_BUFFER && item->v[0].i == deleted.name) {
-        item->v[0].i = 0;
-    }
+struct state_names state_names_a_buffer(const struct state_item *item) {
+    (void)item;
+    return (struct state_names){GL_OBJECT_BUFFER, 1};
 }

@@ -28,9 +28,15 @@ enum state_tag {
     STATE_TRANSFER = 1 << 0, /* would disturb a copy or a read-back */
     STATE_DRAWING = 1 << 1,  /* would disturb a draw of vhud's own */
     STATE_BUCKET = 1 << 2,   /* raster state that sets draws apart in a profile */
-    STATE_BINDING = 1 << 3,  /* refers to objects; the row has `forget` */
+    STATE_BINDING = 1 << 3,  /* what deleting an object unbinds; the row has `names` */
     STATE_LIMITS = 1 << 4,   /* where a draw may write: the scissor and the masks */
     STATE_NAMED = 1 << 5,    /* every row that has a name, with no need of the tag */
+};
+
+/* The first `count` words of an item name objects of this kind. */
+struct state_names {
+    enum gl_object_kind kind;
+    size_t count;
 };
 
 struct state_row {
@@ -46,7 +52,7 @@ struct state_row {
     GLenum limit;    /* the query for how many indices there are; or `count`; or else one */
     GLuint (*count)(GLuint owner);
     GLenum argument; /* a constant for `write` */
-    void (*forget)(struct state_item *item, struct gl_object deleted);
+    struct state_names (*names)(const struct state_item *item);
 };
 
 struct state_table {
@@ -74,6 +80,12 @@ bool state_neutralize(const struct state_table *table, unsigned tags, state_set 
 /* Unbinds `deleted` wherever the table holds it, as deleting it would. */
 bool state_forget(const struct state_table *table, struct gl_object deleted);
 
+/* Puts `name` wherever the set names the object. False if it does so nowhere. */
+bool state_rename(state_set *set, struct gl_object object, GLuint name);
+
+/* An object that the set names, but that has been deleted. Named 0 if there is none. */
+struct gl_object state_find_deleted(const state_set *set);
+
 /* For the tables. */
 extern const struct state_table state_of_desktop;
 extern const struct state_table state_of_fixed_function;
@@ -92,7 +104,7 @@ void state_store_floats(const struct state_item *item, const GLfloat *values,
 void state_read_indexed(const struct state_item *item, GLenum query, union state_word *words);
 void state_read_range(const struct state_item *item, GLenum query, union state_word *words);
 void state_write_range(const struct state_item *item, const union state_word *v);
-void state_forget_buffer(struct state_item *item, struct gl_object deleted);
+struct state_names state_names_a_buffer(const struct state_item *item);
 
 /* Defines a row's `write`, in terms of `item` and its words `v`. */
 #define STATE_WRITER(name, statement)                                                              \

@@ -21,6 +21,7 @@ SCALARS = {
 }
 SCALAR_OF = {name: scalar for scalar, names in SCALARS.items() for name in names}
 STYLES = {"GLenum": "ENUM", "GLbitfield": "BITS", "GLboolean": "BOOLEAN"}
+BUFFERS = ("buffer", "readBuffer", "writeBuffer")
 ADDRESSES = ("pointer", "indices", "indirect", "sync")
 
 
@@ -33,14 +34,21 @@ def _stored_struct(command: Command) -> str:
     return f"struct stored_{command.name} {{ {fields}}};"
 
 
+def _replayed_argument(parameter: Parameter) -> str:
+    """Buffers go by their substitutes' names."""
+    if parameter.type == "GLuint" and parameter.name in BUFFERS:
+        return f"substitute_of(stored->{parameter.name})"
+    return "buffers" if parameter.name == "buffers" else f"stored->{parameter.name}"
+
+
 def _replay_function(command: Command) -> str:
-    arguments = ", ".join(f"stored->{p.name}" for p in command.parameters)
-    return (
-        f"static void replay_{command.name}(const void *data) {{\n"
-        f"    const struct stored_{command.name} *stored = data;\n"
-        f"    (void)stored;\n"
-        f"    {c_call(command, _forward(command), arguments)};\n}}"
-    )
+    arguments = [_replayed_argument(parameter) for parameter in command.parameters]
+    body = [f"{c_call(command, _forward(command), ', '.join(arguments))};"]
+    if "buffers" in arguments:
+        body = ["GLuint *buffers = substitutes_of(stored->buffers);", *body, "free(buffers);"]
+    body = [f"const struct stored_{command.name} *stored = data;", "(void)stored;", *body]
+    statements = "".join(f"    {statement}\n" for statement in body)
+    return f"static void replay_{command.name}(const void *data) {{\n{statements}}}"
 
 
 def _record_function(command: Command, rule: Rule) -> str:
@@ -51,6 +59,7 @@ def _record_function(command: Command, rule: Rule) -> str:
     body += [
         f"{rule.code.get('save', '')};",
         f"struct stored_{command.name} stored = {{{values}}};",
+        f"{rule.code.get('mark', '')};",
         f"record_command({replay}, &stored, sizeof stored);",
     ]
     if "instead" in rule.code:
@@ -62,7 +71,8 @@ def _record_function(command: Command, rule: Rule) -> str:
 def record_source(registry: Registry, policy: Policy) -> str:
     recorded = select(registry, policy, lambda rule: rule.is_recorded)
     return c_file(
-        ["frame_debugger/record/record.h", "gl/formats.h"],
+        ["frame_debugger/record/record.h", "frame_debugger/substitutes.h", "gl/formats.h"],
+        ["#include <stdlib.h>"],
         map(_stored_struct, recorded),
         map(_replay_function, select(registry, policy, lambda rule: rule.is_replayed)),
         (_record_function(command, policy[command.name]) for command in recorded),

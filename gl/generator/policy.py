@@ -11,7 +11,7 @@ from registry import Command, Parameter, Registry
 CLASSES = ("unsupported", "getter", "once", "state", "write", "action", "draw", "shape", "custom")
 REPLAYED_CLASSES = ("state", "write", "action", "shape")
 TRACKING_KEYS = ("unless", "before", "after", "result")
-RECORDING_KEYS = ("instead", "save", "skip", "then", "refuse")
+RECORDING_KEYS = ("instead", "save", "mark", "skip", "then", "refuse")
 KEYS = (*TRACKING_KEYS, *RECORDING_KEYS, "shape", "export")
 
 
@@ -93,6 +93,28 @@ def stored_argument(command: Command, parameter: Parameter, rule: Rule) -> str:
     return f"record_copy({parameter.name}, (int64_t){parameter.length}{item_size})"
 
 
+def _sizing_function(command: Command) -> str:
+    """The one that can size the command's pixels; "" if it takes none."""
+    names = {parameter.name for parameter in command.parameters}
+    if "imageSize" in names:
+        return "record_compressed"
+    if {"format", "type"} <= names:
+        return "record_texel" if command.name.startswith("glClear") else "record_pixels"
+    return "record_bitmap" if re.match("glBitmap|glPolygonStipple", command.name) else ""
+
+
+def _check_replay(command: Command, rule: Rule) -> None:
+    if rule.kind == "write" and "save" not in rule.code:
+        raise PolicyError(f"{command.name} changes an object; add a 'save'")
+    sizing = _sizing_function(command)
+    for parameter in (parameter for parameter in command.parameters if parameter.is_pointer):
+        if not parameter.type.startswith("const "):
+            if "skip" not in rule.code:
+                raise PolicyError(f"{command.name} writes to '{parameter.name}'; add a 'skip'")
+        elif sizing and not stored_argument(command, parameter, rule).startswith(sizing):
+            raise PolicyError(f"{command.name}: size '{parameter.name}' with {sizing}")
+
+
 def _is_pattern(name: str) -> bool:
     return not name.isidentifier()
 
@@ -138,4 +160,6 @@ def read_policy(path: Path, registry: Registry) -> dict[str, Rule]:
     missing = [name for name in core if name not in named]
     if missing:
         raise PolicyError(f"{path}: no class for {', '.join(missing)}")
+    for command in select(registry, policy, lambda rule: rule.is_replayed):
+        _check_replay(command, policy[command.name])
     return policy
