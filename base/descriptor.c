@@ -5,11 +5,20 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum {
+    HIGH_DESCRIPTOR = 256
+};
+
 int descriptor_raise(int fd) {
-    if (fd < 0 || fd > STDERR_FILENO) {
+    if (fd < 0 || fd >= HIGH_DESCRIPTOR) {
         return fd;
     }
-    int raised = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    int raised = fcntl(fd, F_DUPFD_CLOEXEC, HIGH_DESCRIPTOR);
+    /* The app's limit may be lower than that. */
+    if (raised < 0 && fd > STDERR_FILENO) {
+        return fd;
+    }
+    raised = raised < 0 ? fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1) : raised;
     int failure = errno;
     close(fd);
     errno = failure;

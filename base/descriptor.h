@@ -12,7 +12,10 @@ struct descriptor {
     bool is_open;
 };
 
-/* Moves 0, 1 or 2 to a higher number: an app that has closed those may still print to them. */
+/*
+ * Moves it to a high number. An app that has closed 0, 1 or 2 may still print to them, and one that
+ * closes everything reuses the low numbers at once, perhaps while a thread of vhud's is using one.
+ */
 int descriptor_raise(int fd);
 
 /* Raises it too. False, with errno kept, for a negative `fd`. */

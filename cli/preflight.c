@@ -16,7 +16,8 @@ static bool find_app(const char *app, char path[PATH_MAX]) {
     if (strchr(app, '/')) {
         return access(text_format(path, PATH_MAX, "%s", app), F_OK) == 0;
     }
-    const char *folder = getenv("PATH") ? getenv("PATH") : "/bin:/usr/bin";
+    const char *folder = getenv("PATH");
+    folder = folder ? folder : "/bin:/usr/bin";
     do {
         int length = (int)strcspn(folder, ":");
         text_format(path, PATH_MAX, "%.*s%s%s", length, folder, length ? "/" : "", app);

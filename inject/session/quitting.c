@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/real_time.h"
+#include "base/sandbox.h"
 #include "base/symbol.h"
 #include "base/thread.h"
 #include "inject/session/thread_wait.h"
@@ -17,6 +18,7 @@
 enum {
     POLL_MS = 5,
     MAX_JOINS = 8,
+    MAIN_PRESENT_TIMEOUT_MS = 1000,
     /* Paused threads go on once the handlers have been blocked, or have run, for so long. */
     RELEASE_BLOCKED_MS = 500,
     RELEASE_RUNNING_MS = 10000,
@@ -38,6 +40,8 @@ static _Atomic pid_t exiting_process;
 static sigset_t app_mask;
 static int quit_status;
 
+static atomic_bool main_presents;
+static atomic_bool is_offered_to_main;
 static _Atomic pid_t exit_thread;
 static bool has_interrupted_app; /* the exit thread is the app's, and may hold its mutexes */
 static _Atomic pid_t joined_thread;
@@ -183,31 +187,61 @@ static bool may_exit_here(void) {
     return own == getpid() || thread_wait_read(getpid()).joined == own || thread_main_has_ended();
 }
 
-void quitting_exit(int status) {
-    int app_errno = errno;
-    if (is_quitting() && may_exit_here()) {
-        quit_status = status;
-        has_interrupted_app = true;
-        run_handlers();
+_Noreturn static void run_handlers_here(void) {
+    has_interrupted_app = true;
+    run_handlers();
+}
+
+/* A main thread that renders too is where the app's handlers expect to be. */
+static bool hand_exit_to_main(void) {
+    is_offered_to_main = true;
+    for (int ms = 0; is_offered_to_main && ms < MAIN_PRESENT_TIMEOUT_MS; ms += POLL_MS) {
+        poll(NULL, 0, POLL_MS);
     }
-    quitting_exit_from_new_thread(status);
+    return !atomic_exchange(&is_offered_to_main, false);
+}
+
+static void wait_for_release(void) {
+    pid_t own = thread_own_id();
+    while (!releases_all && joined_thread != own) {
+        if (own == getpid() && atomic_exchange(&is_offered_to_main, false)) {
+            run_handlers_here();
+        }
+        poll(NULL, 0, POLL_MS);
+    }
+    is_released = true;
+}
+
+void quitting_exit(int status) {
+    if (!is_quitting()) {
+        return;
+    }
+    int app_errno = errno;
+    quit_status = status;
+    if (may_exit_here()) {
+        run_handlers_here();
+    }
+    if (!main_presents || !hand_exit_to_main()) {
+        quitting_exit_from_new_thread(status);
+    }
     errno = app_errno;
     quitting_pause_thread();
 }
 
 void quitting_pause_thread(void) {
+    static THREAD_LOCAL bool has_presented;
+    if (!has_presented && !sandbox_is_on() && thread_own_id() == getpid()) {
+        main_presents = true;
+    }
+    has_presented = true;
     if (!is_quitting() || is_released) {
         return;
     }
     int app_errno = errno;
     int cancel_state;
-    pid_t own = thread_own_id();
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-    while (!releases_all && joined_thread != own) {
-        poll(NULL, 0, POLL_MS);
-    }
+    wait_for_release();
     pthread_setcancelstate(cancel_state, NULL);
-    is_released = true;
     errno = app_errno;
 }
 

@@ -68,8 +68,10 @@ def test_a_handler_does_what_it_does_alone(layout, handler):
     assert result.out.splitlines()[-2:] == FINISHED and result.err == ""
 
 
-def test_the_handlers_have_the_context_of_a_thread_that_main_only_joins():
-    assert quit_app("joined", "gl").out.splitlines() == ["red 255, presented 1", *FINISHED]
+@pytest.mark.parametrize("layout", ["joined", "both"])
+def test_the_handlers_have_a_context_beside_a_render_thread(layout):
+    result = quit_app(layout, "reads", "--frames", 40)
+    assert result.out.splitlines() == ["red 255, presented 1", *FINISHED]
 
 
 @pytest.mark.parametrize("layout, handler", [("main", "gl"), ("both", "joins")])
@@ -133,6 +135,12 @@ def test_a_child_follows_no_script_and_leaves_its_parents_files_alone(way, said)
     recording = Recording("a.vhud")
     assert recording.numbers == list(range(1, 13))
     assert len(recording.end) == 1
+
+
+def test_a_process_that_is_overtaken_before_its_first_frame_drops_the_script():
+    result = vhud(*SCRIPT, RELATIVES, "is-overtaken")
+    assert result.out.splitlines() == ["the child ended with 0", "drew 20"]
+    assert [path.name for path in Path().glob("*.png")] == ["a.png"]
 
 
 def test_the_first_renderer_keeps_its_script_through_an_exec():

@@ -47,7 +47,8 @@ static void *render(void *unused) {
         if (is(handler, "locks")) {
             pthread_mutex_unlock(&world);
         }
-        usleep(2000);
+        /* Beside a render thread, the main one seldom has the last frame. */
+        usleep(is(layout, "both") && gettid() == getpid() ? 50000 : 2000);
     }
     has_stopped = true;
     sem_post(&stopped);
@@ -69,7 +70,9 @@ static void use_gl(void) {
     glClear(GL_COLOR_BUFFER_BIT);
     glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel);
     printf("red %d, presented %d\n", pixel[0], window_swap(window));
-    window_destroy(window);
+    if (is(handler, "gl")) {
+        window_destroy(window);
+    }
 }
 
 static void on_signal(int number) {
@@ -118,7 +121,7 @@ static void at_exit(void) {
     fail();
     if (is(handler, "slow") || is(handler, "brief")) {
         save_slowly(is(handler, "slow") ? 6 : 1);
-    } else if (is(handler, "gl")) {
+    } else if (is(handler, "gl") || is(handler, "reads")) {
         use_gl();
     } else if (is(handler, "signals")) {
         check_signals();
@@ -155,7 +158,8 @@ static void set_up_signals(void) {
 int main(int argc, char **argv) {
     layout = argv[argc - 2];
     handler = argv[argc - 1];
-    last_frame = getenv("TEST_FRAMES") ? atoi(getenv("TEST_FRAMES")) : 0;
+    const char *told_frames = getenv("TEST_FRAMES");
+    last_frame = told_frames ? atoi(told_frames) : 0;
     setvbuf(stdout, NULL, _IOLBF, 0);
     sem_init(&stopped, 0, 0);
     sem_init(&never, 0, 0);

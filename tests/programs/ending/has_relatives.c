@@ -62,7 +62,7 @@ static void linger(void) {
 
 static void run_child(struct window *window) {
     int drawn = 0;
-    if (is_way("execs-child")) {
+    if (is_way("execs-child") || is_way("is-overtaken")) {
         execl(arguments[0], arguments[0], "plain", NULL);
     } else if (is_way("child-exits")) {
         exit(0);
@@ -101,6 +101,14 @@ static void act(struct window *window) {
 static void *render(void *unused) {
     struct window *window = open_window();
     int drawn = 0;
+    if (is_way("is-overtaken")) {
+        if (fork() == 0) {
+            run_child(window);
+        }
+        wait_for_child();
+        /* Nothing can know before its end that this frame is not the first renderer's. */
+        draw(window);
+    }
     for (int frame = 1; frame <= FRAMES && !is_way("probes"); frame++) {
         drawn += draw(window);
         if (frame == 3) {
