@@ -13,8 +13,8 @@ enum {
     /* With nothing known of a place, a deadline from a timestamp is taken to be a frame away. */
     FRAME_NS = 20 * NS_PER_MS,
     SLOW_FRAME_NS = 50 * NS_PER_MS,
-    /* Below this lag, a timeout that spans it looks like any other. */
-    MIN_SPANNED_LAG_NS = 100 * NS_PER_MS,
+    /* From this lag on, a timeout that spans it stands out from a frame's. */
+    FAR_LAG_NS = 100 * NS_PER_MS,
     SURE_SCORE = 3,
     MAX_SCORE = 16,
 };
@@ -100,66 +100,96 @@ static bool follows_reading(int64_t deadline_ns, bool tries_microseconds) {
     return false;
 }
 
-static bool is_usual(const struct site *site, int64_t length_ns) {
-    return length_ns >= site->longest_ns - LATENESS_NS && length_ns <= site->longest_ns + SLACK_NS;
+enum verdict {
+    VERDICT_APP,
+    VERDICT_KERNEL,
+    VERDICT_DOUBTFUL, /* taken as the app's, but it must not become the usual length */
+};
+
+static bool is_usual(const struct site *site, int64_t length_ns, int64_t slack_ns) {
+    return length_ns >= site->longest_ns - LATENESS_NS && length_ns <= site->longest_ns + slack_ns;
 }
 
-static bool judge(struct site *site, int64_t deadline_ns, const struct pace_reading *now) {
+static bool is_surely_own(const struct site *site, int64_t deadline_ns) {
+    int64_t step_ns = deadline_ns - site->deadline_ns;
+    bool keeps_step = step_ns <= LATENESS_NS && llabs(step_ns - site->step_ns) <= NS_PER_US;
+    return follows_reading(deadline_ns, !site->was_kernels) || (keeps_step && !site->was_kernels);
+}
+
+static enum verdict judge(struct site *site, int64_t deadline_ns, const struct pace_reading *now) {
     int64_t app_length_ns = deadline_ns - now->app_ns;
     int64_t real_length_ns = deadline_ns - now->real_ns;
-    int64_t step_ns = deadline_ns - site->deadline_ns;
     bool is_sure = site->score >= SURE_SCORE;
-    if (site->is_known && step_ns == 0) {
+    if (deadline_ns == site->deadline_ns) {
         /* An app that looks at its clock and then waits again was woken too soon. */
-        return site->was_kernels && (is_sure || real_length_ns > 0 || !thread.has_read);
+        bool stays = site->was_kernels && (is_sure || real_length_ns > 0 || !thread.has_read);
+        return stays ? VERDICT_KERNEL : VERDICT_DOUBTFUL;
     }
-    bool keeps_step = site->is_known && llabs(step_ns - site->step_ns) <= NS_PER_US;
-    if (follows_reading(deadline_ns, !site->was_kernels) || (keeps_step && !site->was_kernels)) {
-        return false;
+    if (is_surely_own(site, deadline_ns)) {
+        return VERDICT_APP;
     }
-    bool fits_app = is_usual(site, app_length_ns);
-    bool fits_kernel = is_usual(site, real_length_ns) &&
-                       (is_sure || real_length_ns > 0 || app_length_ns > LATENESS_NS);
+    /* The further apart the two clocks are, the less likely is a match by chance. */
+    int64_t slack_ns = CLAMP(llabs(now->real_ns - now->app_ns) / 2, SLACK_NS, SLOW_FRAME_NS);
+    bool may_be_past = is_sure || app_length_ns > LATENESS_NS;
+    bool fits_app = is_usual(site, app_length_ns, SLACK_NS);
+    bool fits_kernel =
+        is_usual(site, real_length_ns, slack_ns) && (real_length_ns > 0 || may_be_past);
     if (!site->is_known) {
         fits_app = llabs(app_length_ns) <= FRAME_NS;
-        fits_kernel = real_length_ns > 0 && real_length_ns <= SLOW_FRAME_NS;
+        fits_kernel =
+            real_length_ns > (may_be_past ? -FRAME_NS : 0) && real_length_ns <= SLOW_FRAME_NS;
     }
-    if (fits_app == fits_kernel) {
-        site->score -= site->score > 0;
-        return is_sure && real_length_ns <= site->longest_ns + SLOW_FRAME_NS;
+    if (fits_app != fits_kernel) {
+        site->score = fits_kernel ? MIN_OF(site->score + 1, MAX_SCORE) : 0;
+        return fits_kernel ? VERDICT_KERNEL : VERDICT_APP;
     }
-    site->score = fits_kernel ? MIN_OF(site->score + 1, MAX_SCORE) : 0;
-    return fits_kernel;
+    site->score -= site->score > 0;
+    if (is_sure && real_length_ns <= site->longest_ns + SLOW_FRAME_NS) {
+        return VERDICT_KERNEL;
+    }
+    return !fits_app && is_usual(site, real_length_ns, LATENESS_NS) ? VERDICT_DOUBTFUL
+                                                                    : VERDICT_APP;
 }
 
 bool deadline_source_is_kernel(const void *caller, int64_t deadline_ns,
                                const struct pace_reading *now) {
     struct site *site = find_site(caller);
-    bool is_kernels = now->app_ns != now->real_ns && judge(site, deadline_ns, now);
-    int64_t length_ns = deadline_ns - (is_kernels ? now->real_ns : now->app_ns);
-    /* A deadline that the kernel's clock would explain must not become the usual length. */
-    if (is_kernels || !site->is_known || length_ns <= site->longest_ns + LATENESS_NS ||
-        !is_usual(site, deadline_ns - now->real_ns - SLOW_FRAME_NS)) {
-        learn_length(site, length_ns);
+    enum verdict verdict =
+        now->app_ns == now->real_ns ? VERDICT_APP : judge(site, deadline_ns, now);
+    site->was_kernels = verdict == VERDICT_KERNEL;
+    if (verdict != VERDICT_DOUBTFUL) {
+        learn_length(site, deadline_ns - (site->was_kernels ? now->real_ns : now->app_ns));
     }
     site->step_ns = deadline_ns - site->deadline_ns;
     site->deadline_ns = deadline_ns;
-    site->was_kernels = is_kernels;
     thread.has_read = false;
-    return is_kernels;
+    return site->was_kernels;
+}
+
+/* Any timeout can be the app's own choice, so this asks for more than a deadline needs. */
+static enum verdict judge_length(const struct site *site, int64_t length_ns, int64_t lag_ns) {
+    int64_t rest_ns = length_ns - lag_ns;
+    bool is_sure = site->score >= SURE_SCORE;
+    bool is_far = site->is_known && lag_ns >= MAX_OF(FAR_LAG_NS, 4 * site->longest_ns);
+    int64_t least_ns =
+        is_far ? -MIN_OF(is_sure ? LATENESS_NS : FRAME_NS, lag_ns / 2) : site->longest_ns / 2;
+    int64_t most_ns = site->longest_ns + (is_far || !site->is_known ? SLOW_FRAME_NS : SLACK_NS);
+    bool may_span = site->longest_ns <= SLOW_FRAME_NS || is_far;
+    if (lag_ns < (site->is_known ? FRAME_NS : FAR_LAG_NS) || !may_span || rest_ns < least_ns ||
+        rest_ns > most_ns) {
+        return VERDICT_APP;
+    }
+    bool looks_chosen = length_ns % (is_far ? 10 * NS_PER_MS : NS_PER_MS) == 0;
+    return thread.has_read && (is_sure || !looks_chosen) ? VERDICT_KERNEL : VERDICT_DOUBTFUL;
 }
 
 bool deadline_source_spans_lag(const void *caller, int64_t length_ns, int64_t lag_ns) {
     struct site *site = find_site(caller);
-    int64_t rest_ns = length_ns - lag_ns;
-    bool is_sure = site->score >= SURE_SCORE;
-    bool fits = site->is_known && lag_ns >= MAX_OF(MIN_SPANNED_LAG_NS, 4 * site->longest_ns) &&
-                rest_ns <= site->longest_ns + (is_sure ? SLOW_FRAME_NS : SLACK_NS) &&
-                rest_ns >= -MIN_OF(is_sure ? LATENESS_NS : FRAME_NS, lag_ns / 2);
-    bool spans_lag = fits && thread.has_read && (is_sure || length_ns % (10 * NS_PER_MS) != 0);
+    enum verdict verdict = judge_length(site, length_ns, lag_ns);
+    bool spans_lag = verdict == VERDICT_KERNEL;
     site->score = spans_lag ? MIN_OF(site->score + 1, MAX_SCORE) : 0;
-    if (spans_lag || !fits) {
-        learn_length(site, spans_lag ? rest_ns : length_ns);
+    if (verdict != VERDICT_DOUBTFUL) {
+        learn_length(site, spans_lag ? length_ns - lag_ns : length_ns);
     }
     thread.has_read = false;
     return spans_lag;

@@ -182,6 +182,22 @@ int64_t pace_read_steady_ns(clockid_t clock) {
     return MAX_OF(latest_ns, ns);
 }
 
+/* The pace before the oldest that is looked at here may be being overwritten. */
+int64_t pace_shift_timestamp_ns(int64_t real_ns) {
+    const int64_t day_ns = NS_PER_SECOND * 24 * 3600;
+    /* A timestamp of 0 means none, and one that is far off is from another clock. */
+    if (real_ns <= 0 || real_ns > real_time_ns() + day_ns) {
+        return real_ns;
+    }
+    unsigned newest = epoch;
+    unsigned age = 0;
+    while (age < MIN_OF(newest, COUNT_OF(paces) - 2) &&
+           pace_of(newest - age)->began_ns[CLOCK_MONOTONIC] > real_ns) {
+        age++;
+    }
+    return reading_at(pace_of(newest - age), CLOCK_MONOTONIC, real_ns).app_ns;
+}
+
 int64_t pace_real_span_ns(const struct pace_reading *now, int64_t left_ns) {
     if (left_ns <= 0 || now->speed == PACE_FULL_SPEED) {
         return left_ns;

@@ -69,5 +69,8 @@ struct pace_reading pace_read(clockid_t clock);
 /* The app's time, which a monotonic clock never shows going back. */
 int64_t pace_read_steady_ns(clockid_t clock);
 
+/* What the app's monotonic clock showed, or will show, at a timestamp from the kernel's. */
+int64_t pace_shift_timestamp_ns(int64_t real_ns);
+
 /* The real time for `left_ns` to pass on the app's clock. For a stopped one, a little over it. */
 int64_t pace_real_span_ns(const struct pace_reading *now, int64_t left_ns);

@@ -34,7 +34,7 @@ def assert_paced(out, *left_out):
     lag_ms, is_early = map(float, re.search(r"lag (\S+) early (\d)", out).groups())
     assert not is_early
     pacers = set(re.findall(r"(\w+) took", out))
-    assert len(pacers) == 6
+    assert len(pacers) == 8
     for pacer in pacers - set(left_out):
         took_ms = [float(ms) for ms in re.findall(rf"^{pacer} took (.*)", out, re.M)]
         assert statistics.median(took_ms) >= PERIOD_MS - 1, pacer
@@ -47,8 +47,13 @@ def test_a_deadline_from_a_kernel_timestamp_is_on_time_after_a_long_freeze():
 
 
 def test_a_deadline_from_a_kernel_timestamp_is_on_time_after_a_short_freeze():
-    out = run_frozen(program("clock/paces_frames"), seconds=0)
-    assert_paced(out, "subtracting")
+    assert_paced(run_frozen(program("clock/paces_frames"), seconds=0.03), "new_subtracting")
+
+
+def test_timestamps_from_drm_and_the_compositor_are_on_the_apps_clock():
+    out = run_frozen(program("clock/reads_timestamps"), seconds=0.4)
+    errors_ms = [abs(float(ms)) for ms in re.findall("is off by (.*)", out)]
+    assert len(errors_ms) == 15 and max(errors_ms) < 200, out
 
 
 def test_the_wall_clock_stays_true_under_speed():

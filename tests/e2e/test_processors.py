@@ -1,11 +1,14 @@
 """32-bit apps and aarch64, against a driver that draws nothing."""
 
+import re
 import shutil
 from pathlib import Path
 
 import pytest
+from rig.clocks import check_every_wait
 from rig.paths import BUILD, ROOT, VHUD, program
 from rig.processes import log_column, run
+from rig.symbols import read_functions, wrongly_versioned
 
 pytestmark = [pytest.mark.heavy, pytest.mark.unsanitized]
 
@@ -30,6 +33,15 @@ def compile_app(target):
     shutil.copy("libEGL.so.1", "libGLESv2.so.2")
     run(*compiler, "-o", "app", PROGRAMS / "loading" / "looks_gl_up.c", "-ldl")
     return {"LD_LIBRARY_PATH": Path.cwd()}
+
+
+def compile_waiting_app(target, *options):
+    env = compile_app(target)
+    names = ["freezer.c", "ways.c", "waits_in_every_way.c"]
+    sources = [PROGRAMS / "clock" / name for name in names]
+    libraries = ["-L.", "-l:libEGL.so.1", "-pthread", "-lrt", "-ldl"]
+    run(f"{target}-gcc", "-D_GNU_SOURCE", *options, "-I", ROOT, "-o", "app", *sources, *libraries)
+    return env
 
 
 def assert_counted(alone, hosted):
@@ -65,3 +77,36 @@ def test_the_hooks_work_on_aarch64():
         options = ["--mode", "hidden", "--log", "log.csv", "env", "-u", "LD_PRELOAD"]
         hosted = run(VHUD, *options, *qemu, *preload, "app", way, env=env)
         assert_counted(run(*qemu, "app", way, env=env), hosted)
+
+
+@pytest.fixture
+def library32():
+    folder = build("both-widths", f"-Dcc32={I686}-gcc", "--buildtype=plain")
+    run("ninja", "-C", folder, "inject/i686/libvhud.so", timeout=LONGEST_BUILD_S)
+    return folder / "inject" / "i686" / "libvhud.so"
+
+
+@pytest.mark.parametrize("setting", ["monotonic", "stop"])
+@pytest.mark.parametrize("time_bits", [32, 64])
+def test_a_32_bit_apps_waits_outlast_a_freeze(library32, time_bits, setting):
+    env = compile_waiting_app(I686, f"-D_TIME_BITS={time_bits}", "-D_FILE_OFFSET_BITS=64")
+    command = ["env", f"LD_PRELOAD={library32}", "./app"]
+    check_every_wait(*command, setting=setting, alarm="setitimer", env=env)
+
+
+def test_the_32_bit_hooks_have_the_right_versions_and_both_sizes_of_time(library32):
+    libc = f"/usr/{I686}/lib/libc.so.6"
+    assert wrongly_versioned(library32, libc) == []
+    hooks = read_functions(library32).keys()
+    wide = {name: re.fullmatch(r"__(\w+?)(?:_time)?64", name) for name in read_functions(libc)}
+    needed = {name for name, match in wide.items() if match and match[1] in hooks}
+    assert len(needed) > 30 and needed - hooks == set()
+
+
+def test_waits_outlast_a_freeze_on_aarch64_and_the_hooks_have_the_right_versions():
+    folder = build("aarch64", "--cross-file", ROOT / "cross" / "aarch64.ini", "--buildtype=plain")
+    run("ninja", "-C", folder, "inject/libvhud.so", timeout=LONGEST_BUILD_S)
+    library = folder / "inject" / "libvhud.so"
+    assert wrongly_versioned(library, f"/usr/{AARCH64}/lib/libc.so.6") == []
+    qemu = ["qemu-aarch64", "-L", f"/usr/{AARCH64}", "-E", f"LD_PRELOAD={library}"]
+    check_every_wait("env", "-u", "LD_PRELOAD", *qemu, "app", env=compile_waiting_app(AARCH64))

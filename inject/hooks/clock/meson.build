@@ -1,4 +1,4 @@
-hook_sources += files('conditions.c', 'libc.c', 'signals.c')
+hook_sources += files('conditions.c', 'drm.c', 'libc.c', 'signals.c')
 
 # These are compiled once for each size of time_t that the C library offers.
 timed_sources = files('deadlines.c', 'reading.c', 'syscalls.c', 'timeouts.c', 'timers.c')

@@ -13,6 +13,11 @@ freezer_dep = declare_dependency(
 foreach name : ['waits_in_every_way', 'goes_on_while_frozen', 'paces_frames', 'meddles_while_frozen']
   executable(name, name + '.c', dependencies: freezer_dep)
 endforeach
+executable(
+  'reads_timestamps',
+  'reads_timestamps.c',
+  dependencies: [freezer_dep, dependency('libdrm'), dependency('wayland-client')],
+)
 
 posix_parts = [libc_parts, cc.find_library('rt')]
 executable('calls_old_versions', 'calls_old_versions.c', dependencies: posix_parts)

@@ -48,14 +48,27 @@ static void from_own_clock(void) {
     sleep_until(own_ns(CLOCK_MONOTONIC) + period_ns + 12345);
 }
 
+/* Its frames are slower before the freeze, so that it has never waited long. */
+static void after_work(void) {
+    int64_t until_ns = kernel_ns(CLOCK_MONOTONIC) + period_ns;
+    usleep(current_frame > FROZEN_FRAME ? 0 : 8000);
+    struct timespec until = as_timespec(until_ns);
+    clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL);
+}
+
 static const struct pacer {
     const char *name;
     void (*wait)(void);
     bool starts_late;
 } pacers[] = {
-    {"timestamp", from_timestamp},       {"new_timestamp", from_timestamp, true},
-    {"microseconds", from_microseconds}, {"timer", by_timer},
-    {"subtracting", by_subtracting},     {"own", from_own_clock},
+    {"timestamp", from_timestamp},
+    {"new_timestamp", from_timestamp, true},
+    {"microseconds", from_microseconds},
+    {"timer", by_timer},
+    {"subtracting", by_subtracting},
+    {"new_subtracting", by_subtracting, true},
+    {"faster", after_work},
+    {"own", from_own_clock},
 };
 
 static void *pace(void *data) {
