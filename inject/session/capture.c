@@ -1,5 +1,6 @@
 #include "inject/session/capture.h"
 
+#include "base/guest.h"
 #include "frame_debugger/recorder.h"
 #include "gl/context.h"
 #include "inject/session/display_lock.h"
@@ -106,10 +107,15 @@ void capture_before_call(void) {
     }
 }
 
+static void record_switch(void *unused) {
+    (void)unused;
+    struct window_shape shape = current_shape();
+    recorder_switch(surface_current, &shape);
+}
+
 void capture_after_switch(void) {
     if (capture_recorded_experiments) {
-        struct window_shape shape = current_shape();
-        recorder_switch(surface_current, &shape);
+        guest_run(record_switch, NULL);
     }
 }
 

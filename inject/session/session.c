@@ -119,8 +119,12 @@ static void end_session(void) {
     capture_cancel();
     diagnosing_abandon(&session);
     capture_live_experiments = 0;
+    sparing_stop();
     listening_set(false);
     metering_stop();
+    if (app_clock_speed() != 1) {
+        app_clock_set_speed(1, session.last_frame_ms);
+    }
     shows_hud = false;
     turn_end();
 }

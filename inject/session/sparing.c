@@ -30,14 +30,22 @@ static bool is_due(const struct session *session) {
     return false;
 }
 
-void sparing_begin_frame(const struct session *session) {
+static void set_watching(bool watches) {
     static bool was_watching;
+    watch_change(was_watching, watches);
+    was_watching = watches;
+}
+
+void sparing_stop(void) {
+    set_watching(false);
+    lasting_switch(false);
+}
+
+void sparing_begin_frame(const struct session *session) {
     bool is_altering = experiments_alter_draws(capture_live_experiments);
     bool is_on = is_altering || diagnosing_is_on(session) || is_due(session);
     /* Or draws would take the short way, unseen. */
-    bool watches = is_on && !is_altering;
-    watch_change(was_watching, watches);
-    was_watching = watches;
+    set_watching(is_on && !is_altering);
     lasting_switch(is_on);
 }
 

@@ -12,3 +12,6 @@ void sparing_close_frame(struct surface *surface);
 
 /* Of this thread's surface. Valid until the next call. */
 const struct lasting_window *sparing_window(void);
+
+/* As the session ends. */
+void sparing_stop(void);

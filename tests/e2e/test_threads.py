@@ -117,6 +117,7 @@ def test_vhud_steps_back_from_a_seccomp_filter_with_its_files_whole(way, sockets
             (5, "2:mode console"),
             (1, "1:status"),
             (5, "2:mode compact"),
+            (5, "2:speed 0.5"),
             (5, "2:experiment overdraw on"),
             (5, "2:freeze; resume"),
         ],
