@@ -60,6 +60,10 @@ void seccomp_before_syscall(void *const *arguments) {
 }
 
 TRAMPOLINE(prctl, route_prctl);
+#ifdef __i386__
+/* Its name in an app with a 64-bit time_t. */
+TRAMPOLINE(__prctl_time64, route_prctl);
+#endif
 
 void *route_prctl(void *const *arguments, const void *caller) {
     (void)caller;
