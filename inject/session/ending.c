@@ -1,5 +1,6 @@
 #include "inject/session/ending.h"
 
+#include "inject/clock/app_clock.h"
 #include "inject/control/server.h"
 #include "inject/launch/ticket.h"
 #include "inject/session/journaling.h"
@@ -22,6 +23,10 @@ bool ending_close_outputs(struct session *session) {
 
 int ending_prepare(struct session *session) {
     quitting_begin();
+    /* An exit handler that waits for the clock must see it move. */
+    if (app_clock_speed() != 1) {
+        app_clock_set_speed(1, session->last_frame_ms);
+    }
     const char *failure =
         ending_close_outputs(session) ? NULL : "a recording could not be finished in time";
     reply_catch_up(session);

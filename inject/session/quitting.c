@@ -78,6 +78,10 @@ static void report_crash(int number) {
     raise(number);
 }
 
+bool quitting_is_crash_reporter(void (*handler)(int number)) {
+    return handler == report_crash;
+}
+
 /* Only where the signal would have killed the app unseen, as it still does. */
 static void watch_crashes(void) {
     struct sigaction reporting = {.sa_handler = report_crash, .sa_flags = SA_ONSTACK};

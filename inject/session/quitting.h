@@ -4,6 +4,8 @@
  */
 #pragma once
 
+#include <stdbool.h>
+
 /* On a presenting thread. A thread that vhud starts for the handlers gets its signal mask. */
 void quitting_note_signal_mask(void);
 
@@ -27,3 +29,6 @@ void quitting_before_exit(int status);
 
 /* As the app calls _exit(). Returns the status to end with. Safe in a signal handler. */
 int quitting_before_immediate_exit(int status);
+
+/* Whether a signal handler is vhud's, which stands in for the default action. */
+bool quitting_is_crash_reporter(void (*handler)(int number));

@@ -80,6 +80,10 @@ def test_quit_from_a_frozen_frame(layout, handler):
     assert result.out == run(APP, layout, handler, env=SHORT).out
 
 
+def test_the_handlers_get_the_clock_back_at_full_speed():
+    assert "kept up: 1" in quit_app("main", "clock", "--at", "3:speed 0.01; quit").out
+
+
 def test_quit_of_an_idle_app(sockets):
     with Running(VHUD, APP, "idle", "signals", env=SHORT) as app:
         wait_for(lambda: list(sockets.glob("*.sock")), "the socket")

@@ -13,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 static const char *layout;
@@ -91,6 +92,17 @@ static void check_signals(void) {
            alarm(0) > 100, sigismember(&blocked, SIGUSR1), sigismember(&blocked, SIGUSR2));
 }
 
+static void check_clock(void) {
+    struct timespec before;
+    struct timespec after;
+    clock_gettime(CLOCK_MONOTONIC, &before);
+    usleep(50000);
+    clock_gettime(CLOCK_MONOTONIC, &after);
+    double slept_s =
+        (double)(after.tv_sec - before.tv_sec) + (double)(after.tv_nsec - before.tv_nsec) / 1e9;
+    printf("the clock kept up: %d\n", slept_s > 0.025);
+}
+
 static void fail(void) {
     if (is(handler, "aborts")) {
         abort();
@@ -125,6 +137,8 @@ static void at_exit(void) {
         use_gl();
     } else if (is(handler, "signals")) {
         check_signals();
+    } else if (is(handler, "clock")) {
+        check_clock();
     } else if (is(handler, "locks")) {
         pthread_mutex_lock(&world);
     } else if (is(handler, "hangs")) {
