@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/symbol.h"
+#include "inject/session/quitting.h"
 
 #include <pthread.h>
 
@@ -47,7 +48,7 @@ sighandler_t signals_unwrap(sighandler_t handler) {
             return (sighandler_t)wrapped[i];
         }
     }
-    return handler;
+    return quitting_is_crash_reporter(handler) ? SIG_DFL : handler;
 }
 
 static sighandler_t wrap(sighandler_t handler) {

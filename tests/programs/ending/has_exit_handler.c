@@ -90,6 +90,7 @@ static void check_signals(void) {
     pthread_sigmask(SIG_SETMASK, NULL, &blocked);
     printf("own handler %d, alarm %d, blocked %d %d\n", action.sa_handler == on_signal,
            alarm(0) > 100, sigismember(&blocked, SIGUSR1), sigismember(&blocked, SIGUSR2));
+    printf("default action %d\n", signal(SIGABRT, SIG_DFL) == SIG_DFL);
 }
 
 static void check_clock(void) {
