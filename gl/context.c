@@ -3,6 +3,7 @@
 #include "gl/edits.h"
 #include "gl/ledger.h"
 #include "gl/lists.h"
+#include "gl/own_objects.h"
 #include "gl/track.h"
 
 #include <stdlib.h>
@@ -44,6 +45,7 @@ void gl_context_destroy(struct gl_context *context) {
         id_map_finish(&group->objects, gl_track_release);
         id_map_finish(&group->lists, gl_list_destroy);
         id_map_finish(&group->ledger, gl_ledger_release);
+        id_map_finish(&group->held_textures, NULL);
         pthread_mutex_destroy(&group->lock);
         pthread_mutex_destroy(&group->lodging.lock);
         free(group);
@@ -52,6 +54,7 @@ void gl_context_destroy(struct gl_context *context) {
     id_map_finish(&context->edited, gl_edits_forget);
     id_map_finish(&context->kept_twins, gl_twin_forget);
     id_map_finish(&context->ledger, gl_ledger_release);
+    gl_own_forget(context->own_names);
     free(context->mip_charts);
     free(context->sampler_cache);
     free(context->usage);

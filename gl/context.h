@@ -41,6 +41,11 @@ struct gl_share_group {
     atomic_bool has_lost_track;  /* see gl/track.h */
     atomic_uint program_changes; /* links and deletes */
     struct gl_lodging lodging;
+
+    /* See gl/own_objects.c */
+    struct id_map held_textures;
+    atomic_bool holds_textures;
+    atomic_uint held_generation;
 };
 
 struct gl_context {
@@ -71,7 +76,8 @@ struct gl_context {
     unsigned kept_at_program_changes;
     struct id_map edited; /* see gl/edits.c */
     _Atomic GLuint lodging_vertex_array;
-    bool has_stand_ins;
+    struct gl_own_names *own_names; /* see gl/own_objects.c */
+    unsigned stand_ins_generation;
     GLuint stand_ins[GL_STAND_IN_COUNT];    /* see gl/stand_ins.h */
     struct gl_mip_charts *mip_charts;       /* see gl/mip_charts.c */
     struct gl_sampler_cache *sampler_cache; /* see gl/samplers.c */

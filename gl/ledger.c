@@ -117,6 +117,14 @@ bool gl_ledger_remove(enum gl_held_kind kind, uint64_t name) {
     return true;
 }
 
+bool gl_ledger_has(enum gl_held_kind kind, GLuint name) {
+    if (!lock(kind, name, NULL)) {
+        return false;
+    }
+    unlock();
+    return true;
+}
+
 struct gl_ledger_change gl_ledger_define_buffer(GLuint name, uint64_t bytes) {
     struct gl_ledger_change change = {0};
     struct entry *entry = lock(GL_HELD_BUFFER, name, &change.is_new);

@@ -45,6 +45,8 @@ const char *gl_held_noun(enum gl_held_kind kind);
 bool gl_ledger_add(enum gl_held_kind kind, uint64_t name);
 bool gl_ledger_remove(enum gl_held_kind kind, uint64_t name);
 
+bool gl_ledger_has(enum gl_held_kind kind, GLuint name);
+
 struct gl_ledger_change {
     bool is_new;      /* the app chose the name itself */
     bool is_reshaped; /* a buffer's first size, or an image's new level 0 */

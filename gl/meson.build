@@ -45,6 +45,7 @@ gl_lib = static_library(
   'mip_charts.c',
   'names.c',
   'object.c',
+  'own_objects.c',
   'program.c',
   'queries.c',
   'samplers.c',

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "gl/context.h"
+#include "gl/own_objects.h"
 #include "gl/unpack.h"
 
 #include <stdlib.h>
@@ -15,6 +16,7 @@ const uint32_t gl_mip_chart_colors[GL_MIP_CHART_COLORS] = {0x222288, 0x2277cc, 0
                                                            0xee8833, 0xeedd11, 0xffffff};
 
 struct gl_mip_charts {
+    unsigned generation;
     size_t count;
     size_t texels;
     struct chart {
@@ -44,10 +46,11 @@ static void upload_levels(const struct chart *chart, GLushort *texels) {
 
 static bool create(struct chart *chart) {
     GLushort *texels = malloc((size_t)chart->width * (size_t)chart->height * sizeof *texels);
-    if (!texels) {
+    chart->name = texels ? gl_own_hold_texture(GL_TEXTURE_2D) : 0;
+    if (!chart->name) {
+        free(texels);
         return false;
     }
-    gl_GenTextures(1, &chart->name);
     struct gl_object app_texture =
         gl_object_bind((struct gl_object){GL_OBJECT_TEXTURE, chart->name, GL_TEXTURE_2D});
     struct gl_plain_unpack app_unpack = gl_unpack_begin_plain();
@@ -72,6 +75,14 @@ static GLsizei usable_side(GLsizei side) {
     return power;
 }
 
+static void forget_evicted(struct gl_mip_charts *charts) {
+    if (charts->generation != gl_own_generation()) {
+        charts->generation = gl_own_generation();
+        charts->count = 0;
+        charts->texels = 0;
+    }
+}
+
 GLuint gl_mip_chart(GLsizei width, GLsizei height, GLint first_colored) {
     if (!gl_current->mip_charts) {
         gl_current->mip_charts = calloc(1, sizeof *gl_current->mip_charts);
@@ -80,6 +91,7 @@ GLuint gl_mip_chart(GLsizei width, GLsizei height, GLint first_colored) {
     if (!charts || width <= 0 || height <= 0) {
         return 0;
     }
+    forget_evicted(charts);
     struct chart wanted = {usable_side(width), usable_side(height), first_colored};
     for (const struct chart *chart = charts->items; chart < charts->items + charts->count;
          chart++) {
@@ -102,17 +114,10 @@ void gl_mip_charts_release(void) {
     if (!charts) {
         return;
     }
+    forget_evicted(charts);
     for (size_t i = 0; i < charts->count; i++) {
-        gl_DeleteTextures(1, &charts->items[i].name);
+        gl_own_release_texture(charts->items[i].name, GL_TEXTURE_2D);
     }
     free(charts);
     gl_current->mip_charts = NULL;
-}
-
-void gl_mip_charts_yield(GLuint name) {
-    for (size_t i = 0; gl_current->mip_charts && i < gl_current->mip_charts->count; i++) {
-        if (gl_current->mip_charts->items[i].name == name) {
-            gl_mip_charts_release();
-        }
-    }
 }

@@ -15,6 +15,3 @@ extern const uint32_t gl_mip_chart_colors[GL_MIP_CHART_COLORS];
 GLuint gl_mip_chart(GLsizei width, GLsizei height, GLint first_colored);
 
 void gl_mip_charts_release(void);
-
-/* The app is about to bind a name that it may have chosen itself. */
-void gl_mip_charts_yield(GLuint name);

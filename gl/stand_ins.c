@@ -1,8 +1,7 @@
 #include "gl/stand_ins.h"
 
 #include "gl/context.h"
-#include "gl/mip_charts.h"
-#include "gl/object.h"
+#include "gl/own_objects.h"
 #include "gl/unpack.h"
 
 #include <string.h>
@@ -42,8 +41,10 @@ static void upload_checks(GLenum target, GLsizei layers, GLint level) {
 }
 
 static GLuint create(GLenum target, GLsizei layers) {
-    struct gl_object texture = {GL_OBJECT_TEXTURE, 0, target};
-    gl_GenTextures(1, &texture.name);
+    struct gl_object texture = {GL_OBJECT_TEXTURE, gl_own_hold_texture(target), target};
+    if (!texture.name) {
+        return 0;
+    }
     struct gl_object app_texture = gl_object_bind(texture);
     struct gl_plain_unpack app_unpack = gl_unpack_begin_plain();
     upload_checks(target, layers, 0);
@@ -58,12 +59,19 @@ static GLuint create(GLenum target, GLsizei layers) {
     return texture.name;
 }
 
+static void forget_evicted(void) {
+    if (gl_current->stand_ins_generation != gl_own_generation()) {
+        gl_current->stand_ins_generation = gl_own_generation();
+        memset(gl_current->stand_ins, 0, sizeof gl_current->stand_ins);
+    }
+}
+
 GLuint gl_stand_in(GLenum target) {
+    forget_evicted();
     for (size_t i = 0; i < GL_STAND_IN_COUNT; i++) {
         if (shapes[i].target == target) {
             if (!gl_current->stand_ins[i]) {
                 gl_current->stand_ins[i] = create(target, shapes[i].layers);
-                gl_current->has_stand_ins = true;
             }
             return gl_current->stand_ins[i];
         }
@@ -72,23 +80,12 @@ GLuint gl_stand_in(GLenum target) {
 }
 
 void gl_stand_ins_release(void) {
-    if (gl_current && gl_current->has_stand_ins) {
-        gl_DeleteTextures(GL_STAND_IN_COUNT, gl_current->stand_ins);
-        memset(gl_current->stand_ins, 0, sizeof gl_current->stand_ins);
-        gl_current->has_stand_ins = false;
-    }
-}
-
-void gl_stand_ins_yield(GLuint name) {
-    if (gl_current && gl_current->mip_charts) {
-        gl_mip_charts_yield(name);
-    }
-    if (!gl_current || !gl_current->has_stand_ins || !name) {
+    if (!gl_current || !gl_current->share_group->holds_textures) {
         return;
     }
+    forget_evicted();
     for (size_t i = 0; i < GL_STAND_IN_COUNT; i++) {
-        if (gl_current->stand_ins[i] == name) {
-            gl_stand_ins_release();
-        }
+        gl_own_release_texture(gl_current->stand_ins[i], shapes[i].target);
+        gl_current->stand_ins[i] = 0;
     }
 }

@@ -8,6 +8,3 @@ GLuint gl_stand_in(GLenum target);
 
 /* Deletes them all. */
 void gl_stand_ins_release(void);
-
-/* An app may bind a name that it never generated. If vhud holds that name, it gives it up. */
-void gl_stand_ins_yield(GLuint name);

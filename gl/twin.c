@@ -266,6 +266,16 @@ void gl_twin_tidy(bool are_wanted) {
     }
 }
 
+void gl_twin_yield(GLuint name) {
+    const struct id_map *kept = gl_current && name ? &gl_current->kept_twins : NULL;
+    for (size_t slot = 0; kept && slot < kept->capacity; slot++) {
+        const struct gl_twin *twin = kept->slots[slot].value;
+        if (twin && twin->program == name) {
+            gl_twin_tidy(false);
+        }
+    }
+}
+
 void gl_twin_forget(void *twin) {
     gl_twin_finish(twin, true);
     free(twin);

@@ -60,5 +60,8 @@ struct gl_twin *gl_twin_kept(uint64_t key, bool *is_new);
 /* Between frames. Deletes the kept twins, unless they are wanted and still match the programs. */
 void gl_twin_tidy(bool are_wanted);
 
+/* Before the app deletes or asks about a name, which may be a kept twin's by now. */
+void gl_twin_yield(GLuint name);
+
 /* Frees a twin whose context is gone. */
 void gl_twin_forget(void *twin);

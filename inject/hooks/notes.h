@@ -5,8 +5,8 @@
 #include "gl/hazards.h"
 #include "gl/lists.h"
 #include "gl/lodgers.h"
-#include "gl/object.h"
-#include "gl/stand_ins.h"
+#include "gl/own_objects.h"
+#include "gl/twin.h"
 #include "inject/session/capture.h"
 #include "inject/session/listening.h"
 #include "inject/session/sparing.h"
@@ -17,11 +17,21 @@
 static ALWAYS_INLINE void note_texture_name(GLuint name) {
     const struct gl_context *context = gl_current;
     gl_lodgers_yield(GL_LODGER_TEXTURE, 1, &name);
-    if (context && (context->has_stand_ins || context->mip_charts || context->compiling.list)) {
-        gl_stand_ins_yield(name);
+    if (context && (context->share_group->holds_textures || context->compiling.list)) {
+        gl_own_yield_textures(1, &name);
         gl_list_touch(GL_LIST_TOUCHES_TEXTURES);
         lasting_expose(GL_HELD_TEXTURE, context->compiling.list ? name : 0);
     }
+}
+
+static inline void note_texture_names(GLsizei count, const GLuint *names) {
+    gl_lodgers_yield(GL_LODGER_TEXTURE, count, names);
+    gl_own_yield_textures(count, names);
+}
+
+static inline void note_program_name(GLuint name) {
+    gl_lodgers_yield(GL_LODGER_PROGRAM, 1, &name);
+    gl_twin_yield(name);
 }
 
 static ALWAYS_INLINE void note_indexed_buffer(GLenum target) {

@@ -2,8 +2,10 @@
 
 #include "base/number.h"
 #include "base/real_time.h"
-#include "frame_debugger/snapshot/image_copy.h"
+#include "gl/context.h"
+#include "gl/guard.h"
 #include "gl/hazards.h"
+#include "gl/own_objects.h"
 #include "gl/stand_ins.h"
 #include "gl/wait.h"
 #include "profiler/override.h"
@@ -97,9 +99,11 @@ static bool work_in_scratch(probe_work *work, void *data) {
     struct gl_level level = {GL_RENDERBUFFER, .depth = 1, .internal_format = GL_RGBA8};
     level.width = (GLsizei)CLAMP((int64_t)viewport[0] + viewport[2], 1, LARGEST_SIDE);
     level.height = (GLsizei)CLAMP((int64_t)viewport[1] + viewport[3], 1, LARGEST_SIDE);
-    struct attachment image = image_create_like(&level);
-    struct gl_object scratch = {GL_OBJECT_FRAMEBUFFER, 0, GL_DRAW_FRAMEBUFFER};
-    gl_GenFramebuffers(1, &scratch.name);
+    struct attachment image = {gl_own_create(GL_OBJECT_RENDERBUFFER, GL_RENDERBUFFER)};
+    struct gl_object app_image = gl_object_bind(image.object);
+    gl_RenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, level.width, level.height);
+    gl_object_bind(app_image);
+    struct gl_object scratch = gl_own_create(GL_OBJECT_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER);
     struct gl_object app_target = gl_object_bind(scratch);
     GLenum binding = gl_has(GL_FEATURE_READ_FRAMEBUFFER) ? GL_DRAW_FRAMEBUFFER : GL_FRAMEBUFFER;
     bool is_ready = scratch.name && gl_bound_name(scratch.kind, binding) == scratch.name;
@@ -111,8 +115,8 @@ static bool work_in_scratch(probe_work *work, void *data) {
         work(data, &(struct probe_scratch){image, level});
     }
     gl_object_bind(app_target);
-    gl_DeleteFramebuffers(1, &scratch.name);
-    gl_object_delete(image.object);
+    gl_own_delete(scratch);
+    gl_own_delete(image.object);
     gl_stand_ins_release();
     return is_ready && !gl_guard_failed();
 }

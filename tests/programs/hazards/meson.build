@@ -1,7 +1,9 @@
 # Apps with draws that vhud must leave alone.
 foreach name : [
+  'holds_a_program',
   'keeps_results',
   'keeps_results_in_legacy_gl',
+  'makes_names',
   'paints_its_window',
 ]
   executable(
