@@ -4,6 +4,7 @@
 #include "gl/context.h"
 #include "gl/guard.h"
 #include "gl/object.h"
+#include "gl/own_objects.h"
 
 #include <string.h>
 
@@ -24,8 +25,7 @@ static GLenum narrow_indices(geometry_index_list *edges) {
 static void draw_edges(const struct gl_draw *part, geometry_index_list *edges) {
     GLenum type = narrow_indices(edges);
     GLsizei count = (GLsizei)edges->count;
-    struct gl_object buffer = {GL_OBJECT_BUFFER, 0, GL_ELEMENT_ARRAY_BUFFER};
-    gl_GenBuffers(1, &buffer.name);
+    struct gl_object buffer = gl_own_create(GL_OBJECT_BUFFER, GL_ELEMENT_ARRAY_BUFFER);
     struct gl_object app_buffer = gl_object_bind(buffer);
     gl_BufferData(buffer.target, (GLsizeiptr)(edges->count * sizeof(GLuint)), edges->items,
                   GL_STREAM_DRAW);
@@ -39,7 +39,7 @@ static void draw_edges(const struct gl_draw *part, geometry_index_list *edges) {
         gl_DrawElements(GL_LINES, count, type, NULL);
     }
     gl_object_bind(app_buffer);
-    gl_DeleteBuffers(1, &buffer.name);
+    gl_own_delete(buffer);
 }
 
 bool wires_draw(const struct gl_draw *draw) {

@@ -2,6 +2,7 @@
 
 #include "gl/context.h"
 #include "gl/guard.h"
+#include "gl/own_objects.h"
 
 /* What is read from the window is later drawn back to it. */
 static void read_where_window_draws(struct transfer *transfer) {
@@ -34,7 +35,10 @@ void transfer_begin(struct transfer *transfer) {
 }
 
 void transfer_end(struct transfer *transfer) {
-    gl_DeleteFramebuffers(COUNT_OF(transfer->framebuffers), transfer->framebuffers);
+    for (size_t i = 0; i < COUNT_OF(transfer->framebuffers); i++) {
+        gl_own_delete((struct gl_object){GL_OBJECT_FRAMEBUFFER, transfer->framebuffers[i],
+                                         GL_DRAW_FRAMEBUFFER});
+    }
     if (transfer->has_set_read_buffer) {
         gl_object_bind((struct gl_object){GL_OBJECT_FRAMEBUFFER, 0, GL_READ_FRAMEBUFFER});
         gl_ReadBuffer(transfer->app_read_buffer);
@@ -62,7 +66,7 @@ bool transfer_attach(struct transfer *transfer, GLenum binding, const struct att
     }
     GLuint *framebuffer = &transfer->framebuffers[binding == GL_DRAW_FRAMEBUFFER];
     if (!*framebuffer) {
-        gl_GenFramebuffers(1, framebuffer);
+        *framebuffer = gl_own_create(GL_OBJECT_FRAMEBUFFER, binding).name;
     }
     gl_BindFramebuffer(binding, *framebuffer);
     struct attachment one_layer = *image;
