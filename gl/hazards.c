@@ -92,7 +92,8 @@ static bool renders_conditionally(void) {
 }
 
 static bool stores(void) {
-    return gl_has(GL_FEATURE_SHADER_STORES) && any_program(gl_program_may_store);
+    return gl_has_habit(GL_HABIT_STORAGE) && gl_has(GL_FEATURE_SHADER_STORES) &&
+           any_program(gl_program_may_store);
 }
 
 static bool resolves_implicitly(void) {

@@ -191,7 +191,7 @@ GLuint gl_program_at(size_t stage) {
 }
 
 size_t gl_draw_programs(GLuint *programs) {
-    programs[0] = gl_bound_name(GL_OBJECT_PROGRAM, GL_NONE);
+    programs[0] = gl_has(GL_FEATURE_BASELINE) ? (GLuint)gl_get_integer(GL_CURRENT_PROGRAM) : 0;
     if (programs[0] || !gl_bound_name(GL_OBJECT_PIPELINE, GL_NONE)) {
         return programs[0] != 0;
     }

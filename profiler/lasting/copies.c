@@ -15,7 +15,7 @@ static const GLbitfield masks[] = {
 };
 
 static bool can_follow(void) {
-    return lasting_is_on() && !gl_hazards(GL_HAZARD_OPEN_SHAPE | GL_HAZARD_OPEN_LIST);
+    return lasting_is_on() && usage_of_state();
 }
 
 static bool can_follow_copy(void) {

@@ -166,51 +166,68 @@ static bool writes_whole_colors(const struct transfer_of_pixels *transfer,
     return true;
 }
 
+static void describe(struct known_targets *known, struct draw_facts facts) {
+    const struct targets *targets = &known->targets;
+    struct transfer_of_pixels *transfer = &known->transfer;
+    transfer->written_count = 0;
+    transfer->read_count = 0;
+    struct image_area bounds = find_bounds(facts.touches);
+    bool has_pixels = bounds.left < bounds.right && bounds.bottom < bounds.top &&
+                      !(gl_has(GL_FEATURE_ES3) && gl_IsEnabled(GL_RASTERIZER_DISCARD));
+    for (size_t i = 0; has_pixels && i < targets->count; i++) {
+        add_target(transfer, &targets->items[i], bounds, facts.touches);
+    }
+    known->is_whole = writes_whole_colors(transfer, targets);
+    transfer->signature = facts.draw && known->is_whole ? signature_of(facts.draw) : 0;
+}
+
+/* Only the first draw in a state can be the one that covers the target. */
+static struct transfer_of_pixels *find_transfer(const struct lasting_window *window,
+                                                struct draw_facts facts) {
+    struct usage *usage = gl_current->usage;
+    struct known_targets *known = &usage->known_targets;
+    parts_of_targets(window);
+    known->transfer.signature = 0;
+    known->transfer.sampled_count = 0;
+    known->transfer.covering = COVERING_UNTRIED;
+    if (!known->has_transfer || known->revision != usage->revision || facts.touches) {
+        describe(known, facts);
+    }
+    known->has_transfer = !facts.touches;
+    known->revision = usage->revision;
+    return &known->transfer;
+}
+
 static enum sparing judge(const struct lasting_window *window, struct draw_facts facts) {
+    const struct known_targets *known = &gl_current->usage->known_targets;
+    struct transfer_of_pixels *transfer = find_transfer(window, facts);
     unsigned hazards = gl_hazards(GL_HAZARDS_OF_ALTERING);
     bool hides_program = facts.touches & GL_LIST_TOUCHES_PROGRAM;
     if (hides_program && gl_has_habit(GL_HABIT_STORAGE)) {
         hazards |= GL_HAZARD_SHADER_STORES;
     }
-    const struct targets *targets = parts_of_targets(window);
-    /* Left unset past its counts: it is large, and this runs for every draw. */
-    struct transfer_of_pixels transfer;
-    transfer.written_count = 0;
-    transfer.read_count = 0;
-    transfer.sampled_count = 0;
-    transfer.covering = COVERING_UNTRIED;
-    transfer.signature = 0;
-    struct image_area bounds = find_bounds(facts.touches);
-    bool has_pixels = bounds.left < bounds.right && bounds.bottom < bounds.top &&
-                      !(gl_has(GL_FEATURE_ES3) && gl_IsEnabled(GL_RASTERIZER_DISCARD));
-    for (size_t i = 0; has_pixels && i < targets->count; i++) {
-        add_target(&transfer, &targets->items[i], bounds, facts.touches);
-    }
     if (redraws_have_offscreen()) {
-        add_sampled(&transfer, !hides_program && samplers_can_be_listed());
+        add_sampled(transfer, !hides_program && samplers_can_be_listed());
     }
     if (hazards) {
-        add_side_effects(&transfer, hazards);
+        add_side_effects(transfer, hazards);
     }
-    transfer.writes_elsewhere = targets->are_unknown || (facts.touches & GL_LIST_TOUCHES_COPIES);
-    bool is_whole = writes_whole_colors(&transfer, targets);
-    if (facts.draw && is_whole) {
-        transfer.signature = signature_of(facts.draw);
-    }
-    enum redraws_answer answer = redraws_add(&transfer);
+    transfer->writes_elsewhere =
+        known->targets.are_unknown || (facts.touches & GL_LIST_TOUCHES_COPIES);
+    enum redraws_answer answer = redraws_add(transfer);
     if (answer == REDRAWS_TRY_COVERING) {
-        transfer.covering = covering_try(facts.draw) ? COVERING_YES : COVERING_NO;
-        answer = redraws_add(&transfer);
+        transfer->covering = covering_try(facts.draw) ? COVERING_YES : COVERING_NO;
+        answer = redraws_add(transfer);
     }
     if (hazards || answer != REDRAWS_TRANSIENT) {
         return SPARE_DRAW;
     }
-    return is_whole ? SPARE_NOTHING : SPARE_BACKGROUND;
+    return known->is_whole ? SPARE_NOTHING : SPARE_BACKGROUND;
 }
 
 static enum sparing add(const struct lasting_window *window, struct draw_facts facts) {
     enum sparing sparing = SPARE_DRAW;
-    if (lasting_is_on() && !gl_hazards(GL_HAZARD_OPEN_SHAPE | GL_HAZARD_OPEN_LIST)) {
+    if (lasting_is_on() && usage_of_state()) {
         int64_t began_ns = call_clock_is_on() ? real_time_ns() : 0;
         sparing = judge(window, facts);
         if (began_ns) {
@@ -232,7 +249,7 @@ enum sparing lasting_add_shape(const struct lasting_window *window, const struct
 }
 
 void lasting_dispatch(void) {
-    if (lasting_is_on() && !gl_hazards(GL_HAZARD_OPEN_SHAPE | GL_HAZARD_OPEN_LIST)) {
+    if (lasting_is_on() && usage_of_state()) {
         struct transfer_of_pixels transfer = {.writes_elsewhere = true};
         add_sampled(&transfer, gl_bound_name(GL_OBJECT_PROGRAM, GL_NONE));
         redraws_add(&transfer);

@@ -5,18 +5,13 @@
 #include "gl/context.h"
 #include "gl/formats.h"
 #include "gl/guard.h"
+#include "profiler/usage/usage.h"
 
 enum {
     MOST_COLORS = REDRAWS_MOST_TARGETS - 2,
     ALL_CHANNELS = 0xf,
     STENCIL_BITS = 0xff,
 };
-
-static THREAD_LOCAL struct {
-    unsigned context; /* 0 once they are forgotten */
-    struct lasting_window window;
-    struct targets targets;
-} kept;
 
 uint64_t parts_id_of_object(enum gl_held_kind kind, GLuint name) {
     return (uint64_t)gl_current->share_group->number << 36 | (uint64_t)kind << 32 | name;
@@ -160,25 +155,29 @@ static bool is_same_window(const struct lasting_window *one, const struct lastin
 }
 
 const struct targets *parts_of_targets(const struct lasting_window *window) {
-    if (kept.context == gl_current->number && is_same_window(&kept.window, window)) {
-        return &kept.targets;
+    struct known_targets *known = &gl_current->usage->known_targets;
+    if (known->are_valid && is_same_window(&known->window, window)) {
+        return &known->targets;
     }
-    kept.context = gl_current->number;
-    kept.window = *window;
-    kept.targets.count = 0;
-    kept.targets.are_unknown = false;
+    known->are_valid = true;
+    known->has_transfer = false;
+    known->window = *window;
+    known->targets.count = 0;
+    known->targets.are_unknown = false;
     struct gl_guard guard = gl_guard_begin();
     if (gl_get_integer(GL_DRAW_FRAMEBUFFER_BINDING)) {
-        read_attached_targets(&kept.targets);
+        read_attached_targets(&known->targets);
     } else {
-        read_window_targets(window, &kept.targets);
+        read_window_targets(window, &known->targets);
     }
     gl_guard_end(guard);
-    return &kept.targets;
+    return &known->targets;
 }
 
 void parts_forget_targets(void) {
-    kept.context = 0;
+    if (gl_current && gl_current->usage) {
+        gl_current->usage->known_targets.are_valid = false;
+    }
 }
 
 static bool read_source(const struct lasting_window *window, enum image_aspect aspect,

@@ -28,12 +28,23 @@ struct targets {
     bool are_unknown; /* there are others too */
 };
 
+/* What a context's draws write and test, kept while the state that decides it stays the same. */
+struct known_targets {
+    bool are_valid;
+    struct lasting_window window;
+    struct targets targets;
+    bool has_transfer;
+    unsigned revision; /* of the state */
+    struct transfer_of_pixels transfer;
+    bool is_whole; /* it writes all of every colour target */
+};
+
 uint64_t parts_id_of_object(enum gl_held_kind kind, GLuint name);
 uint64_t parts_id_of_window(const void *surface, enum image_aspect aspect);
 
 struct sized_part parts_of_object(enum gl_held_kind kind, GLuint name, GLint level, GLint layer);
 
-/* Of the framebuffer that is bound for drawing. Kept until parts_forget_targets. */
+/* Of the framebuffer that is bound for drawing. Needs usage_of_state(), which keeps them. */
 const struct targets *parts_of_targets(const struct lasting_window *window);
 void parts_forget_targets(void);
 

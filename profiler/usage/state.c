@@ -57,6 +57,7 @@ static void forget(size_t binding) {
     struct usage *usage = usage_current();
     if (usage && binding < BINDING_COUNT) {
         usage->bindings[binding].era = 0;
+        usage->revision += binding < BINDING_BUFFERS;
     }
 }
 
@@ -105,11 +106,13 @@ void usage_set(enum gl_id call, enum usage_setting setting, const double *values
         last[i] = values[i];
     }
     usage->settings[setting].era = usage->era;
-    count(call, is_change);
+    usage->revision += count(call, is_change);
 }
 
 void usage_switch(enum gl_id call, GLenum capability, bool is_on) {
-    assign(call, binding_of_switch(capability), is_on);
+    if (assign(call, binding_of_switch(capability), is_on)) {
+        gl_current->usage->revision++;
+    }
 }
 
 void usage_bind(enum gl_id call, enum usage_binding binding, GLuint value) {
@@ -166,6 +169,7 @@ void usage_forget(enum usage_setting setting) {
     struct usage *usage = usage_current();
     if (usage) {
         usage->settings[setting].era = 0;
+        usage->revision++;
     }
 }
 
@@ -198,7 +202,11 @@ void usage_forget_deleted(enum gl_held_kind kind, GLuint name) {
 
 void usage_forget_all(void) {
     struct usage *usage = usage_current();
-    if (usage && ++usage->era == 0) {
+    if (!usage) {
+        return;
+    }
+    usage->revision++;
+    if (++usage->era == 0) {
         memset(usage->bindings, 0, sizeof usage->bindings);
         memset(usage->settings, 0, sizeof usage->settings);
         usage->era = 1;

@@ -10,6 +10,7 @@
 #include "profiler/gpu/clock.h"
 #include "profiler/gpu/statistics.h"
 #include "profiler/journal/programs.h"
+#include "profiler/lasting/parts.h"
 #include "profiler/tally.h"
 
 enum usage_setting {
@@ -64,6 +65,7 @@ struct usage {
         unsigned era;
         double values[4];
     } settings[SETTING_COUNT];
+    unsigned revision; /* of the settings and the switches */
 
     /* Since this context last presented */
     uint64_t draws;
@@ -81,6 +83,7 @@ struct usage {
     struct gpu_clock gpu_clock;
     struct statistics statistics;
     struct program_uses programs;
+    struct known_targets known_targets;
 };
 
 struct usage *usage_create_for_context(void);

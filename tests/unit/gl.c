@@ -1,6 +1,7 @@
 #include "gl/draw.h"
 #include "gl/features.h"
 #include "gl/names.h"
+#include "gl/shader_stores.h"
 #include "gl/unpack.h"
 #include "tests/unit/unit.h"
 
@@ -73,4 +74,14 @@ TEST(an_upload_reads_no_padding_after_its_last_row) {
     assert_int_equal(gl_unpack_bytes(&layout, 3, 3, 2, 0), 12 + 9);
     layout = (struct gl_unpack_layout){.alignment = 1, .row_length = 10, .skip_rows = 2};
     assert_int_equal(gl_unpack_bytes(&layout, 1, 3, 2, 0), 30 + 3);
+}
+
+TEST(a_source_only_reads_if_nothing_in_it_could_write) {
+    assert_true(gl_source_only_reads("layout(std430) readonly buffer A { int a; }; // a buffer"));
+    assert_true(gl_source_only_reads("uniform image2D framebuffer; /* buffer */"));
+    assert_false(gl_source_only_reads("readonly buffer A { int a; }; buffer B { int b; };"));
+    assert_false(gl_source_only_reads("/* readonly */ buffer A { int a; };"));
+    assert_false(gl_source_only_reads("#define readonly\nreadonly buffer A { int a; };"));
+    assert_false(gl_source_only_reads("#if 0\nreadonly\n#endif\nbuffer A { int a; };"));
+    assert_false(gl_source_only_reads("void main() { imageStore(image, at, value); }"));
 }
