@@ -28,6 +28,7 @@ enum gl_hazard {
     GL_HAZARD_UNKNOWN_COMMAND = 1 << 16, /* one that may draw, copy or count unseen */
     GL_HAZARD_UNSAVED_STATE = 1 << 17,   /* set by index, or by an extension */
     GL_HAZARD_BINDLESS_STORES = 1 << 18,
+    GL_HAZARD_SHARED_DRAWING = 1 << 18, /* another thread would see a change to a texture */
 };
 
 enum {
@@ -63,6 +64,9 @@ const char *gl_hazard_reason(unsigned hazards);
 
 /* The app calls a command that gl/policy.txt has no class for. */
 void gl_hazards_note_unsupported(enum gl_id id);
+
+/* The current context is about to draw. Not needed for each draw. */
+void gl_hazards_note_drawing(void);
 
 /* Called from gl/notes.txt. */
 void gl_hazards_note_conditional_render(bool has_begun);
