@@ -1,5 +1,6 @@
 /* dlsym. Every lookup that vhud has no stake in goes to the real one as if vhud were not there. */
 #include "gl/driver.h"
+#include "inject/hooks/input/forward.h"
 #include "inject/hooks/tables.h"
 #include "inject/hooks/trampoline.h"
 #include "inject/input/wayland_library.h"
@@ -23,6 +24,9 @@ static void *look_past_vhud(void *handle, const char *name) {
 
 /* An app's private copy of a library, such as ANGLE, is not the one that the hooks forward to. */
 static bool is_forwarded_to(const char *name, const void *address) {
+    if (text_starts_with(name, "X") || text_starts_with(name, "xcb_")) {
+        return forward_default(name) == address;
+    }
     return text_starts_with(name, "wl_") ? wayland_look_up(name) == address
                                          : gl_driver_exports(name, address);
 }

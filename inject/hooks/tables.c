@@ -12,7 +12,11 @@ static void *find_hook(const char *name) {
     static const struct {
         const char *prefix;
         const struct hook *hooks;
-    } tables[] = {{"egl", egl_hooks}, {"glX", glx_hooks}, {"wl_", wayland_hooks}};
+    } tables[] = {{"egl", egl_hooks},
+                  {"glX", glx_hooks},
+                  {"wl_", wayland_hooks},
+                  {"xcb_", xcb_hooks},
+                  {"X", xlib_hooks}};
     enum gl_id id;
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         const struct hook *hook = tables[i].hooks;

@@ -6,6 +6,8 @@
 extern const struct hook egl_hooks[];
 extern const struct hook glx_hooks[];
 extern const struct hook wayland_hooks[];
+extern const struct hook xcb_hooks[];
+extern const struct hook xlib_hooks[];
 
 /*
  * What to hand out for `name` in place of `real`, which a lookup by `caller` has found.

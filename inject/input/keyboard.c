@@ -16,7 +16,8 @@ enum {
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static bool is_kept[KEY_CODES]; /* pressed, and the app did not see it */
+static atomic_bool is_kept[KEY_CODES]; /* pressed, and the app did not see it */
+static bool is_apps[KEY_CODES];        /* down since before the HUD took the keyboard */
 static const struct binding *waiting[MOST_WAITING];
 static size_t added;
 static size_t taken;
@@ -82,10 +83,15 @@ static bool handle_press(const struct key_press *press) {
 
 bool keyboard_press(const struct key_press *press) {
     pthread_mutex_lock(&lock);
-    bool *kept = &is_kept[press->code % KEY_CODES];
+    size_t key = press->code % KEY_CODES;
     /* A key that is already down is the display server's own repeat. */
-    *kept = *kept || handle_press(press);
-    bool is_hidden = *kept;
+    bool is_hidden = is_kept[key] || (is_apps[key] && keyboard_is_exclusive());
+    if (!is_hidden) {
+        /* Set first, or an app that polls could see the Esc that ends a hold. */
+        is_kept[key] = keyboard_is_exclusive();
+        is_hidden = handle_press(press);
+        is_kept[key] = is_hidden;
+    }
     pthread_mutex_unlock(&lock);
     return is_hidden;
 }
@@ -97,10 +103,27 @@ bool keyboard_keep(uint32_t code) {
     return true;
 }
 
+void keyboard_leave_to_app(uint32_t code) {
+    pthread_mutex_lock(&lock);
+    is_apps[code % KEY_CODES] = !is_kept[code % KEY_CODES];
+    pthread_mutex_unlock(&lock);
+}
+
+void keyboard_forget_apps_keys(void) {
+    pthread_mutex_lock(&lock);
+    memset(is_apps, 0, sizeof is_apps);
+    pthread_mutex_unlock(&lock);
+}
+
+bool keyboard_hides(uint32_t code) {
+    return keyboard_is_exclusive() || is_kept[code % KEY_CODES];
+}
+
 bool keyboard_release(uint32_t code) {
     pthread_mutex_lock(&lock);
     bool was_kept = is_kept[code % KEY_CODES];
     is_kept[code % KEY_CODES] = false;
+    is_apps[code % KEY_CODES] = false;
     repeat.binding = code == repeat.code ? NULL : repeat.binding;
     pthread_mutex_unlock(&lock);
     return was_kept;
@@ -108,7 +131,9 @@ bool keyboard_release(uint32_t code) {
 
 void keyboard_release_all(void) {
     pthread_mutex_lock(&lock);
-    memset(is_kept, 0, sizeof is_kept);
+    for (size_t key = 0; key < KEY_CODES; key++) {
+        is_kept[key] = false;
+    }
     repeat.binding = NULL;
     pthread_mutex_unlock(&lock);
 }

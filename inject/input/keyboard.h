@@ -25,6 +25,13 @@ bool keyboard_release(uint32_t code);
 /* Hides the key until its release, with no other effect. Returns true. */
 bool keyboard_keep(uint32_t code);
 
+/* The app has seen this key go down. Its repeats do nothing, and its release is the app's. */
+void keyboard_leave_to_app(uint32_t code);
+void keyboard_forget_apps_keys(void);
+
+/* Whether an app that polls the key must find it up. Takes no lock. */
+bool keyboard_hides(uint32_t code);
+
 /* For when releases can no longer be seen. */
 void keyboard_release_all(void);
 

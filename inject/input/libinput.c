@@ -1,16 +1,17 @@
-/* The route where there is no display server. It only reads: the app still gets every key. */
-#include "base/array.h"
+/* The route where there is no display server: the machine's own devices, served by a thread. */
 #include "base/number.h"
 #include "base/symbol.h"
+#include "inject/input/evdev.h"
+#include "inject/input/input_thread.h"
 #include "inject/input/keymap.h"
+#include "inject/input/low_descriptors.h"
 #include "inject/input/route.h"
+#include "inject/input/scanout.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <glob.h>
 #include <libinput.h>
-#include <poll.h>
 #include <stdlib.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #define UDEV_FUNCTIONS(X) X(udev_new) X(udev_unref)
@@ -42,25 +43,33 @@
 
 static struct { UDEV_FUNCTIONS(SYMBOL_FIELD) FUNCTIONS(SYMBOL_FIELD) } lib;
 
-/* One for the process, used under the session's lock. The pointer runs from 0 to 1. */
+/* One for the process. Once the thread runs, the rest is its own. The pointer runs from 0 to 1. */
 static struct {
     struct route route;
     pid_t pid;
+    struct input_thread thread;
+    atomic_bool is_lost;
+    atomic_bool is_frozen;
+    atomic_bool was_exclusive;
+    atomic_int width;
+    atomic_int height;
+    atomic_int keyboards;
+    /* libinput's own descriptors cannot be told from others, so they lie between known ones. */
+    struct descriptor first;
     struct libinput *context;
+    evdev_devices devices;
+    struct scanout scanout;
     struct keymap keymap;
     struct pointer_place pointer;
-    int width;
-    int height;
-    int keyboards;
 } state;
 
-static void handle_key(struct libinput_event_keyboard *event) {
+static void handle_key(struct libinput_event_keyboard *event, bool is_in_front) {
     uint32_t code = lib.libinput_event_keyboard_get_key(event) + KEYMAP_EVDEV_OFFSET;
     bool is_down = lib.libinput_event_keyboard_get_key_state(event) == LIBINPUT_KEY_STATE_PRESSED;
     struct key_press press = keymap_translate(&state.keymap, code);
-    if (is_down) {
+    if (is_down && is_in_front) {
         keyboard_press(&press);
-    } else {
+    } else if (!is_down) {
         keyboard_release(code);
     }
     keymap_note_key(&state.keymap, code, is_down);
@@ -88,36 +97,97 @@ static void handle_pointer(enum libinput_event_type type, struct libinput_event_
     }
 }
 
+static void handle_event(struct libinput_event *event, bool is_in_front) {
+    enum libinput_event_type type = lib.libinput_event_get_type(event);
+    if (type == LIBINPUT_EVENT_KEYBOARD_KEY) {
+        handle_key(lib.libinput_event_get_keyboard_event(event), is_in_front);
+    } else if (type >= LIBINPUT_EVENT_POINTER_MOTION && type <= LIBINPUT_EVENT_POINTER_AXIS) {
+        if (is_in_front) {
+            handle_pointer(type, lib.libinput_event_get_pointer_event(event));
+        }
+    } else if (lib.libinput_device_has_capability(lib.libinput_event_get_device(event),
+                                                  LIBINPUT_DEVICE_CAP_KEYBOARD)) {
+        state.keyboards += type == LIBINPUT_EVENT_DEVICE_ADDED;
+        state.keyboards -= type == LIBINPUT_EVENT_DEVICE_REMOVED;
+    }
+}
+
+static void handle_events(void) {
+    lib.libinput_dispatch(state.context);
+    struct libinput_event *event = lib.libinput_get_event(state.context);
+    bool has_any = event != NULL;
+    state.was_exclusive = keyboard_is_exclusive();
+    bool is_in_front = (!has_any && !state.was_exclusive) || scanout_is_in_front(&state.scanout);
+    for (; event; event = lib.libinput_get_event(state.context)) {
+        handle_event(event, is_in_front);
+        lib.libinput_event_destroy(event);
+    }
+    state.was_exclusive = keyboard_is_exclusive();
+    evdev_follow(&state.devices, state.was_exclusive && is_in_front);
+    if (has_any && state.is_frozen) {
+        input_thread_notify(&state.thread);
+    }
+}
+
+static bool is_intact(void) {
+    return descriptor_is_ours(&state.first) && input_thread_is_intact(&state.thread) &&
+           evdev_are_intact(&state.devices);
+}
+
+static bool serve(void *unused) {
+    (void)unused;
+    if (!is_intact()) {
+        evdev_let_go(&state.devices);
+        state.is_lost = true;
+        return false;
+    }
+    handle_events();
+    return true;
+}
+
+/* libinput would close whatever files have its numbers now, so after a loss its memory is left. */
+void route_stop_libinput(void) {
+    if (state.pid != getpid() || !state.context) {
+        return;
+    }
+    bool was_intact = is_intact();
+    input_thread_stop(&state.thread);
+    evdev_let_go(&state.devices);
+    if (was_intact) {
+        lib.libinput_unref(state.context);
+    }
+    ARRAY_FOR_EACH (device, &state.devices) {
+        descriptor_close(&device->file);
+    }
+    descriptor_close(&state.first);
+    state.context = NULL;
+    state.is_lost = false;
+    keyboard_release_all();
+    pointer_release_all();
+}
+
 static void poll_events(struct route *route) {
     (void)route;
-    lib.libinput_dispatch(state.context);
-    for (struct libinput_event *event; (event = lib.libinput_get_event(state.context));) {
-        enum libinput_event_type type = lib.libinput_event_get_type(event);
-        if (type == LIBINPUT_EVENT_KEYBOARD_KEY) {
-            handle_key(lib.libinput_event_get_keyboard_event(event));
-        } else if (type >= LIBINPUT_EVENT_POINTER_MOTION && type <= LIBINPUT_EVENT_POINTER_AXIS) {
-            handle_pointer(type, lib.libinput_event_get_pointer_event(event));
-        } else if (lib.libinput_device_has_capability(lib.libinput_event_get_device(event),
-                                                      LIBINPUT_DEVICE_CAP_KEYBOARD)) {
-            state.keyboards += type == LIBINPUT_EVENT_DEVICE_ADDED;
-            state.keyboards -= type == LIBINPUT_EVENT_DEVICE_REMOVED;
-        }
-        lib.libinput_event_destroy(event);
+    if (state.is_lost) {
+        route_stop_libinput();
+        route_open_libinput(&(struct error){0});
+    }
+    if (state.was_exclusive != keyboard_is_exclusive()) {
+        input_thread_wake(&state.thread);
     }
 }
 
 int route_count_libinput_keyboards(void) {
-    poll_events(&state.route);
     return state.keyboards;
 }
 
 static void set_frozen(struct route *route, bool is_frozen) {
-    (void)route;
-    (void)is_frozen;
+    state.is_frozen = is_frozen;
+    poll_events(route);
 }
 
 static unsigned wait_for_events(struct route *route, int timeout_ms) {
-    poll(&(struct pollfd){lib.libinput_get_fd(state.context), POLLIN}, 1, timeout_ms);
+    input_thread_wait(&state.thread, timeout_ms);
     poll_events(route);
     return 0;
 }
@@ -135,17 +205,6 @@ static bool to_pixels(struct route *route, const struct native_window *window, i
 
 static void leave_open(struct route *route) {
     (void)route;
-}
-
-static int open_device(const char *path, int flags, void *data) {
-    (void)data;
-    int fd = open(path, (flags & ~O_ACCMODE) | O_RDONLY | O_CLOEXEC);
-    return fd < 0 ? -errno : fd;
-}
-
-static void close_device(int fd, void *data) {
-    (void)data;
-    close(fd);
 }
 
 /* First, since libinput takes a while to load. With no device yet, one may still be plugged in. */
@@ -167,7 +226,7 @@ static bool check_access(struct error *error) {
 }
 
 static struct libinput *create_context(struct error *error) {
-    static const struct libinput_interface files = {open_device, close_device};
+    static const struct libinput_interface files = {evdev_open, evdev_close};
     const struct symbol_slot udev_slots[] = {UDEV_FUNCTIONS(SYMBOL_SLOT)};
     const struct symbol_slot slots[] = {FUNCTIONS(SYMBOL_SLOT)};
     if (!check_access(error) ||
@@ -176,7 +235,8 @@ static struct libinput *create_context(struct error *error) {
         return NULL;
     }
     struct udev *udev = lib.udev_new();
-    struct libinput *context = udev ? lib.libinput_udev_create_context(&files, NULL, udev) : NULL;
+    struct libinput *context =
+        udev ? lib.libinput_udev_create_context(&files, &state.devices, udev) : NULL;
     lib.udev_unref(udev);
     const char *seat = getenv("XDG_SEAT");
     if (context) {
@@ -197,12 +257,19 @@ struct route *route_open_libinput(struct error *error) {
     if (state.context && state.pid == getpid()) {
         return &state.route;
     }
+    state.devices.count = 0;
+    state.keyboards = 0;
+    state.is_lost = false;
+    descriptor_adopt(&state.first, socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0));
+    unsigned reserved = low_descriptors_reserve();
     state.context = create_context(error);
+    low_descriptors_release(reserved);
     if (!state.context) {
+        descriptor_close(&state.first);
         return NULL;
     }
     struct error ignored; /* the keys then go by their place on a US keyboard */
-    if (keymap_init(&state.keymap, &ignored)) {
+    if (!state.keymap.context && keymap_init(&state.keymap, &ignored)) {
         keymap_replace_with_systems(&state.keymap);
     }
     state.route.ops = &ops;
@@ -210,5 +277,13 @@ struct route *route_open_libinput(struct error *error) {
     state.pointer = (struct pointer_place){0, 0.5, 0.5};
     state.width = usual_side;
     state.height = usual_side;
+    scanout_find(&state.scanout);
+    handle_events();
+    if (!input_thread_start(&state.thread, "libinput", lib.libinput_get_fd(state.context), serve,
+                            NULL)) {
+        route_stop_libinput();
+        error_format(error, "cannot start a thread");
+        return NULL;
+    }
     return &state.route;
 }

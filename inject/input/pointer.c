@@ -5,6 +5,7 @@
 
 #include <linux/input-event-codes.h>
 #include <pthread.h>
+#include <stdatomic.h>
 
 enum {
     MOST_WAITING = 64,
@@ -15,7 +16,7 @@ enum {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct pointer_place where;
-static bool is_kept[BUTTONS]; /* pressed, and the app did not see it */
+static atomic_bool is_kept[BUTTONS]; /* pressed, and the app did not see it */
 static double notches_left;
 static struct pointer_event waiting[MOST_WAITING];
 static size_t added;
@@ -48,7 +49,7 @@ struct pointer_place pointer_where(void) {
 
 bool pointer_button(uint32_t code, bool is_pressed) {
     pthread_mutex_lock(&lock);
-    bool *kept = &is_kept[code % BUTTONS];
+    atomic_bool *kept = &is_kept[code % BUTTONS];
     bool is_hidden = is_pressed ? keyboard_is_exclusive() : *kept;
     *kept = is_pressed && is_hidden;
     if (*kept && code == BTN_LEFT) {
@@ -56,6 +57,16 @@ bool pointer_button(uint32_t code, bool is_pressed) {
     }
     pthread_mutex_unlock(&lock);
     return is_hidden;
+}
+
+bool pointer_hides_button(uint32_t code) {
+    return is_kept[code % BUTTONS];
+}
+
+void pointer_release_all(void) {
+    for (size_t button = 0; button < BUTTONS; button++) {
+        is_kept[button] = false;
+    }
 }
 
 bool pointer_scroll(double notches) {

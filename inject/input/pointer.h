@@ -31,6 +31,12 @@ struct pointer_place pointer_where(void);
 bool pointer_button(uint32_t code, bool is_pressed);
 bool pointer_scroll(double notches);
 
+/* Whether an app that polls the button must find it up. Takes no lock. */
+bool pointer_hides_button(uint32_t code);
+
+/* For when releases can no longer be seen. */
+void pointer_release_all(void);
+
 /* The oldest event that is still fresh. */
 bool pointer_peek(struct pointer_event *event);
 void pointer_pop(void);

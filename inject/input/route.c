@@ -1,11 +1,17 @@
 #include "inject/input/route.h"
 
+#include "inject/input/keyboard.h"
+#include "inject/input/scanout.h"
 #include "inject/input/wayland_library.h"
 #include "inject/input/xlib.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+static _Atomic pid_t opener;
+static atomic_bool is_stopped;
 
 /* Other platforms' handles start with a pointer into their library; Xlib's does not. */
 static bool is_xlib_display(void *display) {
@@ -41,25 +47,54 @@ static bool is_set(const char *variable) {
     return value && *value;
 }
 
+static bool has_server(const struct native_window *window) {
+    return (window->kind == NATIVE_WAYLAND && window->display) || window->kind == NATIVE_XLIB ||
+           window->kind == NATIVE_XCB;
+}
+
 /* libinput ignores the focus, so it would take keys that are typed into other windows. */
-static struct route *open_without_server(const struct native_window *window, struct error *error) {
-    if (window->kind != NATIVE_GBM && (is_set("WAYLAND_DISPLAY") || is_set("DISPLAY"))) {
-        return NULL;
+static bool may_use_libinput(const struct native_window *window) {
+    return window->kind == NATIVE_GBM || !(is_set("WAYLAND_DISPLAY") || is_set("DISPLAY"));
+}
+
+/* Looking costs system calls, and most such jobs never light a screen. */
+bool route_is_due(const struct native_window *window, enum input_setting setting, uint64_t frame) {
+    const uint64_t eager_frames = 4;
+    if (setting != INPUT_SETTING_AUTO || has_server(window) || !may_use_libinput(window)) {
+        return true;
     }
-    return route_open_libinput(window->is_window ? error : &(struct error){0});
+    bool is_power_of_two = (frame & (frame - 1)) == 0;
+    return (frame <= eager_frames || is_power_of_two) && scanout_find(&(struct scanout){0});
 }
 
 struct route *route_open(const struct native_window *window, enum input_setting setting,
                          struct error *error) {
     error->text[0] = '\0';
-    if (setting != INPUT_SETTING_AUTO) {
-        return setting == INPUT_SETTING_LIBINPUT ? route_open_libinput(error) : NULL;
+    if (is_stopped || setting == INPUT_SETTING_NONE) {
+        return NULL;
     }
-    if (window->kind == NATIVE_WAYLAND && window->display) {
-        return route_open_wayland(window, error);
+    opener = getpid();
+    if (setting == INPUT_SETTING_LIBINPUT) {
+        return route_open_libinput(error);
     }
-    if (window->kind == NATIVE_XLIB || window->kind == NATIVE_XCB) {
-        return route_open_x11(window, error);
+    if (has_server(window)) {
+        return window->kind == NATIVE_WAYLAND ? route_open_wayland(window, error)
+                                              : route_open_x11(window, error);
     }
-    return open_without_server(window, error);
+    return may_use_libinput(window) ? route_open_libinput(error) : NULL;
+}
+
+/* A forked child has none of the threads, and the grabs are its parent's. */
+void route_stop_all(void) {
+    if (!atomic_exchange(&is_stopped, true) && opener && opener == getpid()) {
+        route_stop_x11();
+        route_stop_libinput();
+        route_stop_wayland();
+    }
+    keyboard_set_frozen(false);
+    keyboard_set_held(false);
+}
+
+bool route_is_stopped(void) {
+    return is_stopped;
 }

@@ -49,6 +49,12 @@ struct route_ops {
 /* For an EGL display that names no platform. */
 enum native_kind native_guess_kind(void *display);
 
+/*
+ * Whether to open the route in this frame of the surface's. With no display server, that waits
+ * until the app scans out, so a job with no screen never reads the machine's keyboard.
+ */
+bool route_is_due(const struct native_window *window, enum input_setting setting, uint64_t frame);
+
 /* NULL with an empty error where nobody would expect keys to work. */
 struct route *route_open(const struct native_window *window, enum input_setting setting,
                          struct error *error);
@@ -56,6 +62,17 @@ struct route *route_open(const struct native_window *window, enum input_setting 
 struct route *route_open_wayland(const struct native_window *window, struct error *error);
 struct route *route_open_x11(const struct native_window *window, struct error *error);
 struct route *route_open_libinput(struct error *error);
+
+/*
+ * Under the session's lock, and for good. Joins every input thread, and ends each grab and hold.
+ * The input code then makes no system call, and its hooks only pass events on.
+ */
+void route_stop_all(void);
+bool route_is_stopped(void);
+
+void route_stop_wayland(void);
+void route_stop_x11(void);
+void route_stop_libinput(void);
 
 /* request_frame for each X11 window, from any thread. */
 void route_request_x11_frames(void);

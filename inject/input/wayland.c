@@ -3,11 +3,11 @@
 
 #include "inject/input/route.h"
 #include "inject/input/wayland_proxies.h"
+#include "inject/input/wayland_wire.h"
 
 #include <poll.h>
 #include <pthread.h>
 #include <stdlib.h>
-#include <sys/socket.h>
 
 struct wayland_route {
     struct route route;
@@ -17,7 +17,10 @@ struct wayland_route {
     struct wayland_seats seats;
 };
 
-/* Routes are never freed, since a surface may outlive its display. */
+/*
+ * Routes are never freed, since a surface may outlive its display. Under the lock only vhud's own
+ * queue is dispatched, and nothing waits for the compositor.
+ */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct wayland_route *routes;
 
@@ -42,29 +45,19 @@ static void poll_events(struct route *route) {
 }
 
 static void set_frozen(struct route *route, bool is_frozen) {
-    const struct wayland_route *wayland = (struct wayland_route *)route;
-    pthread_mutex_lock(&lock);
-    if (wayland->display) {
-        wayland_proxies_borrow_pings(wayland->display, is_frozen ? wayland->queue : NULL);
+    if (is_frozen) {
+        wayland_proxies_ignore_dispatched_closes();
     }
-    dispatch(wayland);
-    pthread_mutex_unlock(&lock);
+    poll_events(route);
 }
 
-/* The event belongs on the app's queue, which vhud must not dispatch, so it is seen on the wire. */
-static bool has_close_request(struct wl_display *display, int fd) {
-    const uint32_t header_bytes = 8;
-    const uint32_t toplevel_close = header_bytes << 16 | 1;
-    uint32_t words[1024];
-    ssize_t bytes = recv(fd, words, sizeof words, MSG_PEEK | MSG_DONTWAIT);
-    for (size_t at = 0; bytes > 0 && at + 2 <= (size_t)bytes / 4;) {
-        if (words[at + 1] == toplevel_close && wayland_proxies_is_toplevel(display, words[at])) {
-            return true;
-        }
-        uint32_t message_bytes = words[at + 1] >> 16;
-        at += (message_bytes < header_bytes ? header_bytes : message_bytes) / 4;
+/* The app answers too when it gets to them, and a compositor ignores a second pong. */
+static void answer_pings(struct wl_display *display) {
+    pthread_mutex_lock(&lock);
+    for (struct wayland_ping ping; wayland_proxies_take_ping(display, &ping);) {
+        WAYLAND(wl_proxy_marshal)(ping.proxy, ping.pong_opcode, ping.serial);
     }
-    return false;
+    pthread_mutex_unlock(&lock);
 }
 
 static unsigned wait_for_events(struct route *route, int timeout_ms) {
@@ -73,27 +66,30 @@ static unsigned wait_for_events(struct route *route, int timeout_ms) {
     if (!display || WAYLAND(wl_display_get_error)(display)) {
         return ROUTE_NEEDS_APP;
     }
-    unsigned news = 0;
+    answer_pings(display);
     if (WAYLAND(wl_display_prepare_read_queue)(display, wayland->queue) == 0) {
         WAYLAND(wl_display_flush)(display);
         struct pollfd socket = {WAYLAND(wl_display_get_fd)(display), POLLIN};
         if (poll(&socket, 1, timeout_ms) > 0) {
-            news = has_close_request(display, socket.fd) ? ROUTE_NEEDS_APP : 0;
             WAYLAND(wl_display_read_events)(display);
         } else {
             WAYLAND(wl_display_cancel_read)(display);
         }
     }
     poll_events(route);
+    answer_pings(display);
     WAYLAND(wl_display_flush)(display);
-    return news;
+    return wayland_proxies_have_close_request() ? ROUTE_NEEDS_APP : 0;
 }
 
 static bool to_pixels(struct route *route, const struct native_window *window, int width,
                       int height, struct pointer_place *place) {
-    (void)route;
-    (void)height;
+    struct wayland_seats *seats = &((struct wayland_route *)route)->seats;
     double scale = wayland_proxies_scale(window->id, width);
+    if (place->window == window->id) {
+        seats->width = (int)(width / scale);
+        seats->height = (int)(height / scale);
+    }
     place->x *= scale;
     place->y *= scale;
     return place->window == window->id;
@@ -115,21 +111,25 @@ static bool attach(struct wayland_route *wayland, struct wl_display *display, st
         WAYLAND(wl_event_queue_destroy)(wayland->queue);
         return false;
     }
+    pthread_mutex_lock(&lock);
     wayland->display = display;
+    pthread_mutex_unlock(&lock);
     return true;
 }
 
+/* The session opens one route at a time, so nothing else takes an unused one meanwhile. */
 struct route *route_open_wayland(const struct native_window *window, struct error *error) {
     pthread_mutex_lock(&lock);
     struct wayland_route *wayland = find_route(window->display);
+    bool is_attached = wayland != NULL;
     wayland = wayland ? wayland : find_route(NULL);
     if (!wayland && (wayland = calloc(1, sizeof *wayland))) {
         *wayland = (struct wayland_route){{&ops}, routes};
         routes = wayland;
     }
-    bool is_open = (wayland || FAIL(error, "out of memory")) &&
-                   (wayland->display || attach(wayland, window->display, error));
     pthread_mutex_unlock(&lock);
+    bool is_open = (wayland || FAIL(error, "out of memory")) &&
+                   (is_attached || attach(wayland, window->display, error));
     return is_open ? &wayland->route : NULL;
 }
 
@@ -156,14 +156,38 @@ bool wayland_hides_later(struct wl_display *display, enum wayland_stream stream,
     return hides;
 }
 
-void wayland_before_disconnect(struct wl_display *display) {
-    pthread_mutex_lock(&lock);
-    struct wayland_route *wayland = display ? find_route(display) : NULL;
-    if (wayland) {
+static void detach(struct wayland_route *wayland) {
+    if (wayland && wayland->display) {
         wayland_seats_finish(&wayland->seats);
         WAYLAND(wl_event_queue_destroy)(wayland->queue);
         wayland->display = NULL;
     }
+}
+
+void route_stop_wayland(void) {
+    pthread_mutex_lock(&lock);
+    for (struct wayland_route *wayland = routes; wayland; wayland = wayland->next) {
+        detach(wayland);
+    }
     pthread_mutex_unlock(&lock);
+}
+
+/* The lock waits for a pong that is being sent on the proxy. */
+void wayland_before_destroy(struct wl_proxy *proxy) {
+    enum proxy_kind kind = wayland_proxies_kind(proxy);
+    if (kind == PROXY_WM_BASE || kind == PROXY_SHELL_SURFACE) {
+        pthread_mutex_lock(&lock);
+        wayland_proxies_remove(proxy);
+        pthread_mutex_unlock(&lock);
+    } else if (kind != PROXY_OTHER) {
+        wayland_proxies_remove(proxy);
+    }
+}
+
+void wayland_before_disconnect(struct wl_display *display) {
+    pthread_mutex_lock(&lock);
+    detach(find_route(display));
+    pthread_mutex_unlock(&lock);
+    wayland_wire_remove(display);
     wayland_proxies_remove_display(display);
 }

@@ -13,4 +13,5 @@ bool wayland_hides(struct wl_display *display, enum wayland_stream stream, uint3
 /* Whether the stream has a hidden event that is later than this one. */
 bool wayland_hides_later(struct wl_display *display, enum wayland_stream stream, uint32_t event);
 
+void wayland_before_destroy(struct wl_proxy *proxy);
 void wayland_before_disconnect(struct wl_display *display);

@@ -122,9 +122,13 @@ static bool hides_key(const struct event *event) {
 }
 
 static bool hides_relative_motion(const struct event *event) {
-    uint64_t time_us = (uint64_t)event->values[0].u << 32 | event->values[1].u;
-    return wayland_hides(event->display, STREAM_MOTION, (uint32_t)(time_us / 1000),
+    return wayland_hides(event->display, STREAM_RELATIVE_MOTION, event->values[1].u,
                          keyboard_is_exclusive());
+}
+
+static bool notes_dispatch(const struct event *event) {
+    wayland_proxies_note_dispatched(event->proxy, event->opcode, event->values);
+    return false;
 }
 
 #define FILTER(name, hides)                                                                        \
@@ -141,6 +145,7 @@ static bool hides_relative_motion(const struct event *event) {
 FILTER(filter_keyboard, hides_key)
 FILTER(filter_pointer, hides_pointer_event)
 FILTER(filter_relative_pointer, hides_relative_motion)
+FILTER(filter_shell, notes_dispatch)
 
 wl_dispatcher_func_t wayland_filter_for(enum proxy_kind kind) {
     switch (kind) {
@@ -150,6 +155,10 @@ wl_dispatcher_func_t wayland_filter_for(enum proxy_kind kind) {
         return filter_pointer;
     case PROXY_RELATIVE_POINTER:
         return filter_relative_pointer;
+    case PROXY_WM_BASE:
+    case PROXY_SHELL_SURFACE:
+    case PROXY_TOPLEVEL:
+        return filter_shell;
     default:
         return NULL;
     }

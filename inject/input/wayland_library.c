@@ -10,25 +10,18 @@ void *wayland_look_up(const char *name) {
     return address ? address : symbol_anywhere(name);
 }
 
-/* How every proxy began before 1.23, which added the accessors. */
+/* How every proxy began before 1.23, which added the accessor. */
 struct proxy_before_1_23 {
     const struct wl_interface *interface;
     const void *implementation;
     uint32_t id;
     struct wl_display *display;
-    struct wl_event_queue *queue;
 };
 
 struct wl_display *wayland_display_of(struct wl_proxy *proxy) {
     struct wl_display *(*get)(struct wl_proxy *) =
         symbol_in_app_library(&library, "wl_proxy_get_display");
     return get ? get(proxy) : ((struct proxy_before_1_23 *)proxy)->display;
-}
-
-struct wl_event_queue *wayland_queue_of(struct wl_proxy *proxy) {
-    struct wl_event_queue *(*get)(struct wl_proxy *) =
-        symbol_in_app_library(&library, "wl_proxy_get_queue");
-    return get ? get(proxy) : ((struct proxy_before_1_23 *)proxy)->queue;
 }
 
 /* Before the layout had a version, it began with the surface. */

@@ -9,10 +9,14 @@ enum proxy_kind {
     PROXY_POINTER,
     PROXY_RELATIVE_POINTER,
     PROXY_WM_BASE,
+    PROXY_SHELL_SURFACE,
     PROXY_TOPLEVEL,
+    PROXY_REGISTRY,
     PROXY_SURFACE,
     PROXY_VIEWPORT,
 };
+
+enum proxy_kind wayland_proxies_kind(struct wl_proxy *proxy);
 
 /* Notes the proxy if it is of a known kind. `dispatcher` is the app's, or NULL for a listener. */
 enum proxy_kind wayland_proxies_add(struct wl_proxy *proxy, wl_dispatcher_func_t dispatcher);
@@ -30,7 +34,22 @@ void wayland_proxies_note_scaling(struct wl_proxy *proxy, int32_t argument);
 /* Pixels for each unit of a wl_surface whose buffer is `width` wide. */
 double wayland_proxies_scale(uintptr_t surface, int width);
 
-bool wayland_proxies_is_toplevel(struct wl_display *display, uint32_t id);
+/* An event with at most one argument, as it comes off the wire and as it reaches the app. */
+void wayland_proxies_note_received(struct wl_display *display, uint32_t id, uint32_t opcode,
+                                   uint32_t argument);
+void wayland_proxies_note_dispatched(struct wl_proxy *proxy, uint32_t opcode,
+                                     const union wl_argument *values);
 
-/* Moves the objects that answer pings to `queue`, or back for NULL. */
-void wayland_proxies_borrow_pings(struct wl_display *display, struct wl_event_queue *queue);
+struct wayland_ping {
+    struct wl_display *display;
+    struct wl_proxy *proxy;
+    uint32_t pong_opcode;
+    uint32_t serial;
+};
+
+/* The oldest that the app has yet to see. It stays in the app's queue. */
+bool wayland_proxies_take_ping(const struct wl_display *display, struct wayland_ping *ping);
+
+/* The second tells of any request that the app had not seen by the time of the first. */
+void wayland_proxies_ignore_dispatched_closes(void);
+bool wayland_proxies_have_close_request(void);

@@ -10,7 +10,19 @@
 
 enum {
     SEAT_VERSION = 5,
+    RELATIVE_DESTROY = 0,
+    RELATIVE_GET_POINTER = 1,
 };
+
+/* The protocol relative-pointer-unstable-v1. A locked pointer sends no other motion. */
+static const struct wl_interface *no_types[6];
+static const struct wl_message relative_requests[] = {{"destroy", "", no_types},
+                                                      {"get_relative_pointer", "no", no_types}};
+static const struct wl_message relative_events[] = {{"relative_motion", "uuffff", no_types}};
+static const struct wl_interface relative_manager_interface = {
+    "zwp_relative_pointer_manager_v1", 1, 2, relative_requests, 0, NULL};
+static const struct wl_interface relative_pointer_interface = {
+    "zwp_relative_pointer_v1", 1, 1, relative_requests, 1, relative_events};
 
 struct wayland_seat {
     struct wayland_seats *seats;
@@ -20,7 +32,11 @@ struct wayland_seat {
     struct wl_proxy *seat;
     struct wl_proxy *keyboard;
     struct wl_proxy *pointer;
+    struct wl_proxy *relative_pointer;
     uintptr_t pointer_surface;
+    /* Since the pointer's last frame. */
+    bool has_moved;
+    double relative_motion[2];
     struct keymap keymap;
 };
 
@@ -64,6 +80,32 @@ static void move_pointer(const struct wayland_seat *seat, wl_fixed_t x, wl_fixed
                                         wl_fixed_to_double(y)});
 }
 
+static int on_relative_motion(const void *data, void *target, uint32_t opcode,
+                              const struct wl_message *message, union wl_argument *values) {
+    (void)target;
+    (void)opcode;
+    (void)message;
+    struct wayland_seat *seat = (struct wayland_seat *)data;
+    runs_note(&seat->seats->streams[STREAM_RELATIVE_MOTION], values[1].u, keyboard_is_exclusive());
+    seat->relative_motion[0] += wl_fixed_to_double(values[2].f);
+    seat->relative_motion[1] += wl_fixed_to_double(values[3].f);
+    return 0;
+}
+
+/* The compositor keeps a locked pointer still, so the HUD's own goes by the relative motion. */
+static void end_pointer_frame(struct wayland_seat *seat) {
+    struct pointer_place place = pointer_where();
+    const double *motion = seat->relative_motion;
+    if (!seat->has_moved && (motion[0] != 0 || motion[1] != 0) && keyboard_is_exclusive() &&
+        seat->seats->width > 0) {
+        place.x = CLAMP(place.x + motion[0], 0, seat->seats->width - 1);
+        place.y = CLAMP(place.y + motion[1], 0, seat->seats->height - 1);
+        pointer_move(place);
+    }
+    seat->has_moved = false;
+    memset(seat->relative_motion, 0, sizeof seat->relative_motion);
+}
+
 static int on_pointer_event(const void *data, void *target, uint32_t opcode,
                             const struct wl_message *message, union wl_argument *values) {
     (void)target;
@@ -78,7 +120,10 @@ static int on_pointer_event(const void *data, void *target, uint32_t opcode,
         pointer_move((struct pointer_place){0});
     } else if (strcmp(message->name, "motion") == 0) {
         move_pointer(seat, values[1].f, values[2].f);
+        seat->has_moved = true;
         runs_note(&streams[STREAM_MOTION], values[0].u, keyboard_is_exclusive());
+    } else if (strcmp(message->name, "frame") == 0) {
+        end_pointer_frame(seat);
     } else if (strcmp(message->name, "button") == 0) {
         runs_note(&streams[STREAM_BUTTONS], values[0].u, pointer_button(values[2].u, values[3].u));
     } else if (strcmp(message->name, "axis") == 0) {
@@ -106,6 +151,8 @@ static void release_keyboard(struct wayland_seat *seat) {
 }
 
 static void release_pointer(struct wayland_seat *seat) {
+    release(seat->relative_pointer, true, RELATIVE_DESTROY);
+    seat->relative_pointer = NULL;
     release(seat->pointer, seat->version >= WL_POINTER_RELEASE_SINCE_VERSION, WL_POINTER_RELEASE);
     seat->pointer = NULL;
 }
@@ -118,6 +165,18 @@ static struct wl_proxy *get_device(struct wayland_seat *seat, uint32_t request,
         WAYLAND(wl_proxy_add_dispatcher)(device, on_event, seat, NULL);
     }
     return device;
+}
+
+static void get_relative_pointer(struct wayland_seat *seat) {
+    if (!seat->pointer || seat->relative_pointer || !seat->seats->relative_pointers) {
+        return;
+    }
+    seat->relative_pointer =
+        WAYLAND(wl_proxy_marshal_constructor)(seat->seats->relative_pointers, RELATIVE_GET_POINTER,
+                                              &relative_pointer_interface, NULL, seat->pointer);
+    if (seat->relative_pointer) {
+        WAYLAND(wl_proxy_add_dispatcher)(seat->relative_pointer, on_relative_motion, seat, NULL);
+    }
 }
 
 static int on_seat_event(const void *data, void *target, uint32_t opcode,
@@ -140,6 +199,7 @@ static int on_seat_event(const void *data, void *target, uint32_t opcode,
         seat->pointer =
             get_device(seat, WL_SEAT_GET_POINTER, "wl_pointer_interface", on_pointer_event);
     }
+    get_relative_pointer(seat);
     return 0;
 }
 
@@ -190,8 +250,13 @@ static int on_registry_event(const void *data, void *target, uint32_t opcode,
     struct wayland_seats *seats = (struct wayland_seats *)data;
     if (strcmp(message->name, "global_remove") == 0) {
         remove_seat(seats, values[0].u);
-    } else if (strcmp(message->name, "global") == 0 && strcmp(values[1].s, "wl_seat") == 0) {
+    } else if (strcmp(values[1].s, "wl_seat") == 0) {
         add_seat(seats, values[0].u, values[2].u);
+    } else if (strcmp(values[1].s, relative_manager_interface.name) == 0 &&
+               !seats->relative_pointers) {
+        seats->relative_pointers = WAYLAND(wl_proxy_marshal_constructor_versioned)(
+            seats->registry, WL_REGISTRY_BIND, &relative_manager_interface, 1, values[0].u,
+            relative_manager_interface.name, 1, NULL);
     }
     return 0;
 }
@@ -225,6 +290,8 @@ void wayland_seats_finish(struct wayland_seats *seats) {
     while (seats->first) {
         remove_seat(seats, seats->first->name);
     }
+    release(seats->relative_pointers, true, RELATIVE_DESTROY);
+    seats->relative_pointers = NULL;
     release(seats->registry, false, 0);
     seats->registry = NULL;
 }

@@ -11,14 +11,19 @@ enum wayland_stream {
     STREAM_KEYS,
     STREAM_BUTTONS,
     STREAM_MOTION,
+    STREAM_RELATIVE_MOTION, /* by the low word of its time */
     STREAM_SCROLLING,
     STREAM_COUNT,
 };
 
 struct wayland_seats {
     struct wl_proxy *registry;
+    struct wl_proxy *relative_pointers;
     struct wayland_seat *first;
     struct runs streams[STREAM_COUNT];
+    /* Of the surface under the pointer, in its own units; 0 until known. */
+    atomic_int width;
+    atomic_int height;
 };
 
 bool wayland_seats_init(struct wayland_seats *seats, struct wl_display *display,

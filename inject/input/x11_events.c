@@ -3,19 +3,33 @@
 #include "inject/input/x11_events.h"
 
 #include "base/array.h"
+#include "inject/input/x11_pointer.h"
 
+#include <limits.h>
 #include <linux/input-event-codes.h>
 #include <stdlib.h>
+
+/* Any two properties will do for the shield. */
+enum {
+    TIME_TAKEN = XCB_ATOM_CUT_BUFFER0,
+    TIME_GIVEN_BACK = XCB_ATOM_CUT_BUFFER1,
+};
+
+static bool is_controls_key(struct x11_input *input, uint32_t code) {
+    pthread_mutex_lock(&input->lock);
+    keymap_set_modifiers(&input->keymap, 0, 0);
+    uint32_t symbol = keymap_translate(&input->keymap, code).symbols[0];
+    pthread_mutex_unlock(&input->lock);
+    return symbol == keyboard_controls_key();
+}
 
 static bool grab_controls_key(struct x11_input *input) {
     static const uint16_t locks[] = {0, XCB_MOD_MASK_LOCK, XCB_MOD_MASK_2,
                                      XCB_MOD_MASK_LOCK | XCB_MOD_MASK_2};
     const xcb_setup_t *setup = x11.xcb_get_setup(input->connection);
     bool grabbed = true;
-    keymap_set_modifiers(&input->keymap, 0, 0);
     for (uint32_t code = setup->min_keycode; code <= setup->max_keycode; code++) {
-        bool is_wanted =
-            keymap_translate(&input->keymap, code).symbols[0] == keyboard_controls_key();
+        bool is_wanted = is_controls_key(input, code);
         for (size_t i = 0; is_wanted && i < COUNT_OF(locks); i++) {
             xcb_generic_error_t *refusal = x11.xcb_request_check(
                 input->connection,
@@ -29,35 +43,101 @@ static bool grab_controls_key(struct x11_input *input) {
     return grabbed;
 }
 
-void x11_input_follow_keyboard(struct x11_input *input) {
+/* A key that the app has seen go down would repeat into the grab, and lose its release there. */
+static void leave_keys_to_app(xcb_connection_t *connection) {
+    xcb_query_keymap_reply_t *down =
+        x11.xcb_query_keymap_reply(connection, x11.xcb_query_keymap(connection), NULL);
+    for (uint32_t code = 0; down && code < X11_KEY_CODES; code++) {
+        if (down->keys[code / CHAR_BIT] & 1U << code % CHAR_BIT) {
+            keyboard_leave_to_app(code);
+        }
+    }
+    free(down);
+}
+
+static void take_input(struct x11_input *input) {
     xcb_connection_t *connection = input->connection;
-    if ((input->shield != XCB_NONE) == keyboard_is_exclusive()) {
+    x11.xcb_grab_key(connection, false, input->top_level, XCB_MOD_MASK_ANY, XCB_GRAB_ANY,
+                     XCB_GRAB_MODE_ASYNC, XCB_GRAB_MODE_ASYNC);
+    input->shield = x11_raise_shield(connection, input->top_level, input->arrow);
+    /* F9 brings its own time, and ends any other key's repeats. */
+    if (!keyboard_is_held()) {
+        x11_ask_for_time(connection, input->shield, TIME_TAKEN);
+        leave_keys_to_app(connection);
+    }
+    xcb_query_pointer_reply_t *pointer = x11.xcb_query_pointer_reply(
+        connection, x11.xcb_query_pointer(connection, input->root), NULL);
+    if (pointer) {
+        x11_pointer_hold(pointer->root_x, pointer->root_y, pointer->mask);
+    }
+    free(pointer);
+}
+
+void x11_input_put_pointer_back(struct x11_input *input) {
+    xcb_connection_t *connection = input->connection;
+    struct x11_pointer place;
+    do {
+        place = x11_pointer_get();
+        if (place.is_held && x11_pointer_must_go_back()) {
+            free(x11.xcb_request_check(
+                connection, x11.xcb_warp_pointer_checked(connection, XCB_NONE, input->root, 0, 0, 0,
+                                                         0, (int16_t)place.x, (int16_t)place.y)));
+        }
+    } while (!x11_pointer_release_at(place));
+}
+
+/* The hold ends when the server's time arrives, since until then motion is the HUD's. */
+static void give_input_back(struct x11_input *input) {
+    xcb_connection_t *connection = input->connection;
+    input->is_giving_back = true;
+    x11_input_put_pointer_back(input);
+    x11_ask_for_time(connection, input->shield, TIME_GIVEN_BACK);
+    x11.xcb_destroy_window(connection, input->shield);
+    input->shield = XCB_NONE;
+    x11.xcb_ungrab_key(connection, XCB_GRAB_ANY, input->top_level, XCB_MOD_MASK_ANY);
+    grab_controls_key(input);
+    keyboard_forget_apps_keys();
+}
+
+bool x11_input_lags_keyboard(const struct x11_input *input) {
+    return (input->shield != XCB_NONE) != keyboard_is_exclusive();
+}
+
+void x11_input_follow_keyboard(struct x11_input *input) {
+    if (!x11_input_lags_keyboard(input)) {
         return;
     }
     if (input->shield) {
-        x11.xcb_destroy_window(connection, input->shield);
-        input->shield = XCB_NONE;
-        x11.xcb_ungrab_key(connection, XCB_GRAB_ANY, input->top_level, XCB_MOD_MASK_ANY);
-        grab_controls_key(input);
+        give_input_back(input);
     } else {
-        x11.xcb_grab_key(connection, false, input->top_level, XCB_MOD_MASK_ANY, XCB_GRAB_ANY,
-                         XCB_GRAB_MODE_ASYNC, XCB_GRAB_MODE_ASYNC);
-        input->shield = x11_raise_shield(connection, input->top_level, input->arrow);
+        take_input(input);
     }
-    x11.xcb_flush(connection);
+    x11.xcb_flush(input->connection);
+}
+
+static void note_time(struct x11_input *input, const xcb_property_notify_event_t *event) {
+    if (event->state == XCB_PROPERTY_NEW_VALUE && event->atom == TIME_TAKEN) {
+        input->taken_at = event->time;
+    } else if (event->state == XCB_PROPERTY_NEW_VALUE && event->atom == TIME_GIVEN_BACK) {
+        input->given_back_at = event->time;
+        input->is_giving_back = false;
+    }
 }
 
 static void load_keymap(struct x11_input *input) {
     int32_t device = x11.xkb_x11_get_core_keyboard_device_id(input->connection);
-    keymap_replace(&input->keymap,
-                   x11.xkb_x11_keymap_new_from_device(input->keymap.context, input->connection,
-                                                      device, XKB_KEYMAP_COMPILE_NO_FLAGS));
+    struct xkb_keymap *map = x11.xkb_x11_keymap_new_from_device(
+        input->keymap.context, input->connection, device, XKB_KEYMAP_COMPILE_NO_FLAGS);
+    pthread_mutex_lock(&input->lock);
+    keymap_replace(&input->keymap, map);
+    pthread_mutex_unlock(&input->lock);
 }
 
 static bool hides_press(struct x11_input *input, const xcb_key_press_event_t *event) {
-    const int layout_shift = 13;
-    keymap_set_modifiers(&input->keymap, event->state & 0xff, event->state >> layout_shift & 3);
+    pthread_mutex_lock(&input->lock);
+    keymap_set_modifiers(&input->keymap, event->state & 0xff, event->state >> X11_LAYOUT_SHIFT & 3);
     struct key_press press = keymap_translate(&input->keymap, event->detail);
+    pthread_mutex_unlock(&input->lock);
     return keyboard_press(&press);
 }
 
@@ -74,7 +154,9 @@ static void handle_key(struct x11_input *input, xcb_key_press_event_t *event) {
             keyboard_release_all();
         }
     }
-    input->taken_at = !was_exclusive && keyboard_is_exclusive() ? event->time : input->taken_at;
+    if (!was_exclusive && keyboard_is_exclusive()) {
+        input->taken_at = event->time;
+    }
     /* A grab takes every key while it lasts, and the app must not be left with one stuck down. */
     if (!is_hidden) {
         x11.xcb_send_event(input->connection, false, input->top_level, XCB_EVENT_MASK_NO_EVENT,
@@ -107,33 +189,52 @@ void x11_input_handle(struct x11_input *input, xcb_generic_event_t *event) {
         hides_pointer_event((xcb_key_press_event_t *)event, input->top_level);
     } else if (type == XCB_LEAVE_NOTIFY) {
         pointer_move((struct pointer_place){0});
+    } else if (type == XCB_PROPERTY_NOTIFY) {
+        note_time(input, (xcb_property_notify_event_t *)event);
     } else if (type == input->xkb_event) {
         load_keymap(input);
     }
     x11_input_follow_keyboard(input);
 }
 
+/* Unless the app has asked otherwise, a repeat is a release and a press at the same time. */
 static bool judge_key(struct x11_input *input, const xcb_key_press_event_t *event) {
-    if (event->response_type == XCB_KEY_RELEASE) {
-        bool is_hidden = keyboard_release(event->detail);
-        input->hidden_release = is_hidden ? *event : input->hidden_release;
+    bool is_release = event->response_type == XCB_KEY_RELEASE;
+    bool is_hidden = is_release && keyboard_release(event->detail);
+    bool is_huds = is_hidden || (is_release && keyboard_is_exclusive());
+    pthread_mutex_lock(&input->lock);
+    input->last_release = is_huds ? *event : input->last_release;
+    bool is_repeat =
+        event->detail == input->last_release.detail && event->time == input->last_release.time;
+    pthread_mutex_unlock(&input->lock);
+    if (is_release) {
         return is_hidden;
     }
-    /* Unless the app has asked otherwise, a repeat is a release and a press at the same time. */
-    bool is_repeat =
-        event->detail == input->hidden_release.detail && event->time == input->hidden_release.time;
     return is_repeat ? keyboard_keep(event->detail) : hides_press(input, event);
 }
 
+/* The server's time wraps around. */
+static bool is_no_later(xcb_timestamp_t time, xcb_timestamp_t mark) {
+    const uint32_t day_ms = 24 * 60 * 60 * 1000;
+    return mark && mark - time < day_ms;
+}
+
+bool x11_input_was_holding(const struct x11_input *input, xcb_timestamp_t time) {
+    return !is_no_later(time + 1, input->taken_at) &&
+           (keyboard_is_exclusive() || input->shield || input->is_giving_back ||
+            is_no_later(time, input->given_back_at));
+}
+
 bool x11_input_judge(struct x11_input *input, const xcb_key_press_event_t *event) {
-    /* The app may read only now what it was sent before F9. */
-    if (input->taken_at && (int32_t)(event->time - input->taken_at) <= 0) {
+    uint8_t type = event->response_type;
+    if (is_no_later(event->time, input->taken_at)) {
         return false;
     }
-    bool is_key = event->response_type <= XCB_KEY_RELEASE;
-    bool is_hidden = is_key ? judge_key(input, event) : hides_pointer_event(event, event->event);
-    x11_input_follow_keyboard(input);
-    return is_hidden;
+    if (type <= XCB_KEY_RELEASE) {
+        return judge_key(input, event);
+    }
+    return hides_pointer_event(event, event->event) ||
+           (type != XCB_BUTTON_RELEASE && x11_input_was_holding(input, event->time));
 }
 
 static bool set_up_xkb(struct x11_input *input, struct error *error) {
@@ -159,6 +260,7 @@ static bool set_up_xkb(struct x11_input *input, struct error *error) {
 
 bool x11_input_init(struct x11_input *input, struct error *error) {
     input->arrow = x11_create_arrow(input->connection);
+    input->xinput_opcode = x11_input_opcode(input->connection);
     return keymap_init(&input->keymap, error) && set_up_xkb(input, error) &&
            (grab_controls_key(input) ||
             FAIL(

@@ -6,27 +6,48 @@
 
 #include <pthread.h>
 
-/* All of it is used under `lock`. */
+enum {
+    X11_KEY_CODES = 256,
+    X11_LAYOUT_SHIFT = 13, /* in an event's state */
+};
+
 struct x11_input {
-    pthread_mutex_t lock;
-    xcb_connection_t *connection;
+    xcb_window_t root;
     xcb_window_t top_level;
     uint8_t xkb_event;
-    struct keymap keymap;
+    uint8_t xinput_opcode; /* 0 if the server has none */
+
+    /* For the one thread at a time that uses the connection. */
+    xcb_connection_t *connection;
     xcb_cursor_t arrow;
-    xcb_window_t shield;        /* while the HUD holds the input */
-    xcb_keycode_t grabbing_key; /* a grab lasts until this one is released */
-    xcb_timestamp_t taken_at;   /* the last F9 that a grab caught; 0 for none */
-    xcb_key_release_event_t hidden_release;
+    _Atomic xcb_window_t shield; /* while the HUD holds the input */
+    xcb_keycode_t grabbing_key;  /* a grab lasts until this one is released */
+
+    /* In the server's time, and 0 for never. The app may read an event long after it was sent. */
+    _Atomic xcb_timestamp_t taken_at;
+    _Atomic xcb_timestamp_t given_back_at;
+    atomic_bool is_giving_back; /* the server has yet to say when */
+
+    /* The app's threads take this, so it is never held while waiting for the server. */
+    pthread_mutex_t lock;
+    struct keymap keymap;
+    xcb_key_release_event_t last_release; /* of a key that was the HUD's */
 };
 
 bool x11_input_init(struct x11_input *input, struct error *error);
 
-/* Grabs or lets go, as keyboard_is_exclusive says. */
-void x11_input_follow_keyboard(struct x11_input *input);
-
 /* For an event on vhud's own connection. */
 void x11_input_handle(struct x11_input *input, xcb_generic_event_t *event);
 
-/* For one that the server has sent to the app. Says whether to keep it from the app. */
+/* Grabs or lets go, as keyboard_is_exclusive says. */
+void x11_input_follow_keyboard(struct x11_input *input);
+bool x11_input_lags_keyboard(const struct x11_input *input);
+
+/* Ends the hold on the pointer, and moves it to where a game takes it to be. */
+void x11_input_put_pointer_back(struct x11_input *input);
+
+/* For an event that the server has sent to the app. Says whether to keep it from the app. */
 bool x11_input_judge(struct x11_input *input, const xcb_key_press_event_t *event);
+
+/* Whether the HUD had the input at that time. */
+bool x11_input_was_holding(const struct x11_input *input, xcb_timestamp_t time);

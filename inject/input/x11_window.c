@@ -1,20 +1,19 @@
 #include "inject/input/x11_window.h"
 
+#include "base/array.h"
+#include "base/number.h"
 #include "inject/input/xlib.h"
 
 #include <X11/cursorfont.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    MOST_PROTOCOLS = 32
-};
 
 const char *x11_display_name(const struct native_window *window) {
     return window->kind == NATIVE_XLIB && window->display ? DisplayString(window->display) : NULL;
 }
 
-xcb_window_t x11_top_level(xcb_connection_t *connection, xcb_window_t window) {
+xcb_window_t x11_top_level(xcb_connection_t *connection, xcb_window_t window, xcb_window_t *root) {
     uint32_t client_bits = ~x11.xcb_get_setup(connection)->resource_id_mask;
     for (;;) {
         xcb_query_tree_reply_t *tree =
@@ -23,6 +22,7 @@ xcb_window_t x11_top_level(xcb_connection_t *connection, xcb_window_t window) {
             return XCB_NONE;
         }
         xcb_window_t parent = tree->parent;
+        *root = tree->root;
         free(tree);
         if ((parent & client_bits) != (window & client_bits)) {
             return window;
@@ -31,64 +31,73 @@ xcb_window_t x11_top_level(xcb_connection_t *connection, xcb_window_t window) {
     }
 }
 
+size_t x11_list_children(xcb_connection_t *connection, xcb_window_t window, xcb_window_t *children,
+                         size_t capacity) {
+    xcb_query_tree_reply_t *tree =
+        x11.xcb_query_tree_reply(connection, x11.xcb_query_tree(connection, window), NULL);
+    size_t count = tree ? MIN_OF((size_t)tree->children_len, capacity) : 0;
+    if (count) {
+        memcpy(children, x11.xcb_query_tree_children(tree), count * sizeof *children);
+    }
+    free(tree);
+    return count;
+}
+
 static xcb_atom_t find_atom(xcb_connection_t *connection, const char *name) {
     xcb_intern_atom_reply_t *reply = x11.xcb_intern_atom_reply(
-        connection, x11.xcb_intern_atom(connection, true, (uint16_t)strlen(name), name), NULL);
+        connection, x11.xcb_intern_atom(connection, false, (uint16_t)strlen(name), name), NULL);
     xcb_atom_t atom = reply ? reply->atom : XCB_NONE;
     free(reply);
     return atom;
 }
 
-bool x11_set_takes_pings(xcb_connection_t *connection, xcb_window_t window, bool takes_pings) {
-    xcb_atom_t property = find_atom(connection, "WM_PROTOCOLS");
-    xcb_atom_t ping = find_atom(connection, "_NET_WM_PING");
-    xcb_get_property_reply_t *reply = x11.xcb_get_property_reply(
-        connection,
-        x11.xcb_get_property(connection, false, window, property, XCB_ATOM_ATOM, 0, MOST_PROTOCOLS),
-        NULL);
-    if (!reply || !ping || reply->bytes_after) {
-        free(reply);
-        return false;
+struct x11_protocols x11_find_protocols(xcb_connection_t *connection) {
+    return (struct x11_protocols){
+        .type = find_atom(connection, "WM_PROTOCOLS"),
+        .close = find_atom(connection, "WM_DELETE_WINDOW"),
+        .ping = find_atom(connection, "_NET_WM_PING"),
+    };
+}
+
+void x11_answer_ping(xcb_connection_t *connection, xcb_window_t root,
+                     xcb_client_message_event_t ping) {
+    ping.response_type = XCB_CLIENT_MESSAGE;
+    ping.window = root;
+    x11.xcb_send_event(connection, false, root,
+                       XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY | XCB_EVENT_MASK_SUBSTRUCTURE_REDIRECT,
+                       (const char *)&ping);
+}
+
+/* Not through XCheckIfEvent, which reads, and so may call the app's handlers. */
+size_t x11_list_queued_messages(const struct native_window *window,
+                                xcb_client_message_event_t *messages, size_t capacity) {
+    Display *display = window->display;
+    size_t count = 0;
+    if (window->kind != NATIVE_XLIB || !display) {
+        return 0;
     }
-    const xcb_atom_t *before = x11.xcb_get_property_value(reply);
-    xcb_atom_t after[MOST_PROTOCOLS + 1] = {ping};
-    uint32_t count = takes_pings;
-    for (uint32_t i = 0; i < reply->value_len; i++) {
-        if (before[i] != ping) {
-            after[count++] = before[i];
+    LockDisplay(display);
+    for (const _XQEvent *queued = display->head; queued && count < capacity;
+         queued = queued->next) {
+        const XClientMessageEvent *event = &queued->event.xclient;
+        if (event->type != ClientMessage) {
+            continue;
+        }
+        xcb_client_message_event_t *message = &messages[count++];
+        *message = (xcb_client_message_event_t){XCB_CLIENT_MESSAGE, (uint8_t)event->format,
+                                                .window = (xcb_window_t)event->window,
+                                                .type = (xcb_atom_t)event->message_type};
+        for (size_t i = 0; i < COUNT_OF(event->data.l); i++) {
+            message->data.data32[i] = (uint32_t)event->data.l[i];
         }
     }
-    bool changes = count != reply->value_len;
-    if (changes) {
-        x11.xcb_change_property(connection, XCB_PROP_MODE_REPLACE, window, property, XCB_ATOM_ATOM,
-                                32, count, after);
-    }
-    free(reply);
-    return changes;
+    UnlockDisplay(display);
+    return count;
 }
 
-struct search {
-    Atom delete_window;
-    bool found;
-};
-
-static Bool note_close_request(Display *display, XEvent *event, XPointer data) {
-    (void)display;
-    struct search *search = (struct search *)data;
-    search->found |=
-        event->type == ClientMessage && (Atom)event->xclient.data.l[0] == search->delete_window;
-    return False;
-}
-
-bool x11_has_close_request(xcb_connection_t *connection, const struct native_window *window) {
-    if (window->kind != NATIVE_XLIB || !window->display) {
-        return false;
-    }
-    struct search search = {find_atom(connection, "WM_DELETE_WINDOW")};
-    XEvent unused;
-    XLIB(XCheckIfEvent)
-    (window->display, &unused, note_close_request, (XPointer)&search);
-    return search.delete_window && search.found;
+void x11_ask_for_time(xcb_connection_t *connection, xcb_window_t shield, xcb_atom_t property) {
+    x11.xcb_change_property(connection, XCB_PROP_MODE_REPLACE, shield, property, XCB_ATOM_STRING,
+                            CHAR_BIT, 0, NULL);
 }
 
 xcb_cursor_t x11_create_arrow(xcb_connection_t *connection) {
@@ -106,7 +115,7 @@ xcb_window_t x11_raise_shield(xcb_connection_t *connection, xcb_window_t window,
                               xcb_cursor_t cursor) {
     const uint32_t events = XCB_EVENT_MASK_BUTTON_PRESS | XCB_EVENT_MASK_BUTTON_RELEASE |
                             XCB_EVENT_MASK_POINTER_MOTION | XCB_EVENT_MASK_ENTER_WINDOW |
-                            XCB_EVENT_MASK_LEAVE_WINDOW;
+                            XCB_EVENT_MASK_LEAVE_WINDOW | XCB_EVENT_MASK_PROPERTY_CHANGE;
     xcb_window_t shield = x11.xcb_generate_id(connection);
     x11.xcb_create_window(connection, 0, shield, window, 0, 0, INT16_MAX / 2, INT16_MAX / 2, 0,
                           XCB_WINDOW_CLASS_INPUT_ONLY, XCB_COPY_FROM_PARENT,
@@ -133,11 +142,11 @@ bool x11_translate(xcb_connection_t *connection, xcb_window_t to, struct pointer
     return true;
 }
 
-int x11_input_opcode(xcb_connection_t *connection) {
+uint8_t x11_input_opcode(xcb_connection_t *connection) {
     static const char name[] = "XInputExtension";
     xcb_query_extension_reply_t *reply = x11.xcb_query_extension_reply(
         connection, x11.xcb_query_extension(connection, sizeof name - 1, name), NULL);
-    int opcode = reply && reply->present ? reply->major_opcode : 0;
+    uint8_t opcode = reply && reply->present ? reply->major_opcode : 0;
     free(reply);
     return opcode;
 }

@@ -8,16 +8,28 @@
 const char *x11_display_name(const struct native_window *window);
 
 /* The outermost window of the app's that holds `window`; 0 if this server has no such window. */
-xcb_window_t x11_top_level(xcb_connection_t *connection, xcb_window_t window);
+xcb_window_t x11_top_level(xcb_connection_t *connection, xcb_window_t window, xcb_window_t *root);
 
-/*
- * Pings go to the app's connection, where vhud cannot answer them, so a frozen window says that it
- * takes none. Returns whether that changed anything.
- */
-bool x11_set_takes_pings(xcb_connection_t *connection, xcb_window_t window, bool takes_pings);
+size_t x11_list_children(xcb_connection_t *connection, xcb_window_t window, xcb_window_t *children,
+                         size_t capacity);
 
-/* Whether a close request waits in the app's queue. It stays there. */
-bool x11_has_close_request(xcb_connection_t *connection, const struct native_window *window);
+/* The atoms of a window manager's messages. */
+struct x11_protocols {
+    xcb_atom_t type;
+    xcb_atom_t close;
+    xcb_atom_t ping;
+};
+
+struct x11_protocols x11_find_protocols(xcb_connection_t *connection);
+void x11_answer_ping(xcb_connection_t *connection, xcb_window_t root,
+                     xcb_client_message_event_t ping);
+
+/* The client messages that Xlib has read and the app has not. They stay in its queue. */
+size_t x11_list_queued_messages(const struct native_window *window,
+                                xcb_client_message_event_t *messages, size_t capacity);
+
+/* The answer is a PropertyNotify event for `property`. */
+void x11_ask_for_time(xcb_connection_t *connection, xcb_window_t shield, xcb_atom_t property);
 
 xcb_cursor_t x11_create_arrow(xcb_connection_t *connection);
 
@@ -28,7 +40,7 @@ xcb_window_t x11_raise_shield(xcb_connection_t *connection, xcb_window_t window,
 bool x11_translate(xcb_connection_t *connection, xcb_window_t to, struct pointer_place *place);
 
 /* 0 if the server has no XInput. */
-int x11_input_opcode(xcb_connection_t *connection);
+uint8_t x11_input_opcode(xcb_connection_t *connection);
 
 /* Tells the app that all of the window needs drawing. Nothing on the screen changes. */
 void x11_expose(xcb_connection_t *connection, xcb_window_t window);

@@ -1,5 +1,37 @@
 #include "inject/input/xlib.h"
 
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    ERROR_CODES = 256,
+    /* A thread that waits for events may read an error some time after its trap has ended. */
+    RANGES_KEPT = 64,
+};
+
+typedef Bool error_reader(Display *display, XErrorEvent *event, xError *wire);
+typedef void display_locker(Display *display);
+
+/*
+ * Hangs on the display, and is used under its internal lock. Every request is made under that lock
+ * too, so it belongs to the thread that took the lock last.
+ */
+struct errors {
+    Display *display;
+    error_reader *readers[ERROR_CODES];
+    struct {
+        unsigned long after;
+        unsigned long count;
+    } trapped[RANGES_KEPT];
+    size_t newest;
+    unsigned long sorted_up_to;
+    bool is_locker_trapping;
+    unsigned failures;
+};
+
+static _Atomic(display_locker *) xlibs_locker;
+static THREAD_LOCAL Display *trapped_display;
+
 void *xlib_look_up(const char *name) {
     static struct app_library xlib = {"libX11.so.6"};
     return symbol_in_app_library(&xlib, name);
@@ -17,34 +49,134 @@ void xlib_on_close(Display *display, int (*callback)(Display *display, XExtCodes
     }
 }
 
-static Bool take_error(Display *display, xReply *reply, char *bytes, int size, XPointer data) {
-    (void)bytes;
-    (void)size;
-    struct xlib_trap *trap = (struct xlib_trap *)data;
-    /* A driver that makes an error up gives it the number of the last request. */
-    uint16_t sent = (uint16_t)(display->request - trap->first_request + 1);
-    uint16_t place = (uint16_t)(reply->generic.sequenceNumber - trap->first_request);
-    bool is_ours = reply->generic.type == X_Error && place <= sent;
-    trap->has_failed |= is_ours;
-    return is_ours;
+static int free_errors(XExtData *data) {
+    struct errors *errors = (struct errors *)data->private_data;
+    if (errors->display->lock_fns) {
+        errors->display->lock_fns->lock_display = xlibs_locker;
+    }
+    free(errors);
+    return 0;
 }
 
-void xlib_trap_begin(struct xlib_trap *trap, Display *display) {
-    XLIB(XNoOp)(display);
+static struct errors *find_errors(const Display *display) {
+    const XExtData *data = display->ext_data;
+    while (data && data->free_private != free_errors) {
+        data = data->next;
+    }
+    return data ? (struct errors *)data->private_data : NULL;
+}
+
+/* Gives the newest requests to the last locker. This thread has the lock now. */
+static void sort_requests(struct errors *errors) {
+    unsigned long after = errors->sorted_up_to;
+    unsigned long count = errors->display->request - after;
+    if (errors->is_locker_trapping && count) {
+        size_t newest = errors->newest;
+        if (errors->trapped[newest].after + errors->trapped[newest].count != after) {
+            newest = (newest + 1) % RANGES_KEPT;
+            errors->trapped[newest].after = after;
+            errors->trapped[newest].count = 0;
+        }
+        errors->trapped[newest].count += count;
+        errors->newest = newest;
+    }
+    errors->sorted_up_to = after + count;
+    errors->is_locker_trapping = trapped_display == errors->display;
+}
+
+static void lock_display(Display *display) {
+    xlibs_locker(display);
+    struct errors *errors = find_errors(display);
+    if (errors) {
+        sort_requests(errors);
+    }
+}
+
+static bool is_from_glx(const Display *display, const XErrorEvent *event) {
+    const _XExtension *known = display->ext_procs;
+    while (known && known->codes.major_opcode != event->request_code) {
+        known = known->next;
+    }
+    return known && known->name && strcmp(known->name, "GLX") == 0;
+}
+
+static bool is_trapped(const struct errors *errors, const XErrorEvent *event) {
+    for (size_t i = 0; i < RANGES_KEPT; i++) {
+        if (event->serial - errors->trapped[i].after - 1 < errors->trapped[i].count) {
+            return true;
+        }
+    }
+    /* A driver that makes an error up gives it the number of the last request, whoever made it. */
+    return errors->is_locker_trapping && (long)(event->serial - errors->display->request) >= 0 &&
+           is_from_glx(errors->display, event);
+}
+
+/* True has Xlib call the app's handler. */
+static Bool read_error(Display *display, XErrorEvent *event, xError *wire) {
+    struct errors *errors = find_errors(display);
+    sort_requests(errors);
+    if (is_trapped(errors, event)) {
+        errors->failures++;
+        return False;
+    }
+    return errors->readers[wire->errorCode](display, event, wire);
+}
+
+/* Under the display's internal lock. NULL when memory runs out. */
+static struct errors *attach_errors(Display *display) {
+    struct errors *errors = find_errors(display);
+    if (errors || !display->error_vec) {
+        return errors;
+    }
+    XExtData *data = calloc(1, sizeof *data);
+    errors = data ? calloc(1, sizeof *errors) : NULL;
+    if (!errors) {
+        free(data);
+        return NULL;
+    }
+    errors->display = display;
+    *data = (XExtData){
+        .next = display->ext_data, .free_private = free_errors, .private_data = (XPointer)errors};
+    display->ext_data = data;
+    for (int code = 1; code < ERROR_CODES; code++) {
+        errors->readers[code] = display->error_vec[code];
+        display->error_vec[code] = read_error;
+    }
+    if (display->lock_fns) {
+        xlibs_locker = display->lock_fns->lock_display;
+        display->lock_fns->lock_display = lock_display;
+    }
+    return errors;
+}
+
+/* Returns the number of trapped errors so far. */
+static unsigned set_trapped_display(Display *display, Display *trapped) {
     LockDisplay(display);
-    *trap = (struct xlib_trap){
-        display, {display->async_handlers, take_error, (XPointer)trap}, display->request};
-    display->async_handlers = &trap->handler;
+    trapped_display = trapped;
+    struct errors *errors = attach_errors(display);
+    if (errors) {
+        sort_requests(errors);
+    }
+    unsigned failures = errors ? errors->failures : 0;
     UnlockDisplay(display);
+    return failures;
+}
+
+/* XNextRequest, unlike the macro, has Xlib count what a driver has sent through XCB. */
+void xlib_trap_begin(struct xlib_trap *trap, Display *display) {
+    if (!display->error_vec) {
+        XLIB(XESetWireToError)(display, 1, NULL); /* makes the table */
+    }
+    XLIB(XNextRequest)(display);
+    *trap = (struct xlib_trap){display, trapped_display};
+    trap->failures_before = set_trapped_display(display, display);
+    XLIB(XNoOp)(display); /* or the last request could be an earlier one of the app's */
 }
 
 bool xlib_trap_end(struct xlib_trap *trap) {
     Display *display = trap->display;
-    if (LastKnownRequestProcessed(display) != display->request) {
+    if (XLIB(XNextRequest)(display) - 1 != LastKnownRequestProcessed(display)) {
         XLIB(XSync)(display, False);
     }
-    LockDisplay(display);
-    XLIB(_XDeqAsyncHandler)(display, &trap->handler);
-    UnlockDisplay(display);
-    return !trap->has_failed;
+    return set_trapped_display(display, trap->outer) == trap->failures_before;
 }

@@ -12,12 +12,14 @@ void *xlib_look_up(const char *name);
 /* Has `callback` run as the app closes the display. Asking again changes nothing. */
 void xlib_on_close(Display *display, int (*callback)(Display *display, XExtCodes *codes));
 
-/* Keeps the errors of vhud's own requests from the app's handler, which is left as it is. */
+/*
+ * Keeps the errors of the requests that this thread makes meanwhile from the app's handler, which
+ * is left as it is. Earlier errors and other threads' reach it as usual.
+ */
 struct xlib_trap {
     Display *display;
-    _XAsyncHandler handler;
-    unsigned long first_request;
-    bool has_failed;
+    Display *outer; /* of the trap that this one lies in */
+    unsigned failures_before;
 };
 
 void xlib_trap_begin(struct xlib_trap *trap, Display *display);

@@ -122,6 +122,7 @@ static void end_session(void) {
     sparing_stop();
     listening_set(false);
     metering_stop();
+    route_stop_all();
     if (app_clock_speed() != 1) {
         app_clock_set_speed(1, session.last_frame_ms);
     }
@@ -188,7 +189,8 @@ static void take_recording(enum capture_outcome outcome) {
 }
 
 static void read_keys(struct surface *surface) {
-    if (!surface->has_tried_route) {
+    if (!surface->has_tried_route &&
+        route_is_due(&surface->native, session.options.settings.input, surface->history.added)) {
         struct error error;
         surface->has_tried_route = true;
         surface->route = route_open(&surface->native, session.options.settings.input, &error);

@@ -5,8 +5,8 @@ import signal
 import time
 
 import pytest
-from rig.paths import ROOT, VHUD, program
-from rig.processes import Running, run
+from rig.paths import VHUD, program
+from rig.processes import Running
 from rig.waiting import wait_for
 
 FROZEN_MS = 1500
@@ -60,43 +60,3 @@ def test_closing_the_window_ends_a_frozen_app(display):
         display.close_window()
         result = app.wait_for_end()
     assert (result.status, result.out, result.messages) == (0, "closed\n", [])
-
-
-def test_a_compositors_pings_are_answered(x11, tmp_path):
-    """Weston pings a window that is clicked, and sway never does."""
-    tmp_path.chmod(0o700)
-    env = {"XDG_RUNTIME_DIR": tmp_path, "WAYLAND_DISPLAY": "nested"}
-    weston = ["weston", "--backend=x11-backend.so", "--use-pixman", "--no-config"]
-    weston += ["--socket=nested", "--width=800", "--height=600"]
-    scene = env | {"WAYLAND_DEBUG": "client", "TEST_FRAMES": 0, "TEST_SIZE": "760x540"}
-    with Running(*weston, env=x11.env | {"XDG_RUNTIME_DIR": tmp_path}):
-        wait_for((tmp_path / "nested").exists, "weston to start")
-        with Running(VHUD, "--at", "3:freeze", program("six_steps"), env=scene) as app:
-            x11.wait_until(lambda seen: (255, 140, 0) in seen.colors(), "the draw's outline")
-            frozen_from = len(app.err)
-
-            def has_pointer():
-                # Weston adds up relative moves, so only a corner puts both pointers in one place.
-                x11.move(0, 0)
-                x11.move(500, 300)
-                return re.search(r"wl_pointer.\d+\.motion\(", app.err[frozen_from:])
-
-            def is_answered():
-                x11.click("right")
-                return ".pong(" in app.err[frozen_from:]
-
-            wait_for(has_pointer, "the pointer to reach the window")
-            wait_for(is_answered, "a pong")
-
-
-def test_a_window_manager_is_told_not_to_ping_a_frozen_window(x11):
-    def takes_pings():
-        return "_NET_WM_PING" in run("xprop", "-id", x11.window(), "WM_PROTOCOLS", env=x11.env).out
-
-    env = x11.env | {"SDL_VIDEODRIVER": "x11", "HOME": ".", "ALSOFT_DRIVERS": "null"}
-    with Running(VHUD, "--at", "3:freeze", "love", ROOT / "tests/apps/love", env=env):
-        x11.wait_to_show("frozen frame")
-        assert not takes_pings()
-        x11.focus()
-        x11.press("space")
-        wait_for(takes_pings, "the pings to come back")

@@ -15,8 +15,9 @@ def keyboard():
     return MockKeyboard()
 
 
-def start(keyboard, *options, env=None):
-    command = [*keyboard.command, VHUD, "--log", "log.csv", *options, program("six_steps")]
+def start(keyboard, *options, env=None, setting="libinput", app="six_steps"):
+    command = [*keyboard.command, VHUD, "--log", "log.csv", "--set", f"input={setting}"]
+    command += [*options, program(app)]
     return Running(*command, env={"TEST_FRAMES": 0, "TEST_PLATFORM": "pbuffer"} | (env or {}))
 
 
@@ -59,12 +60,30 @@ def test_the_layout(keyboard, env, chord):
 
 
 @pytest.mark.parametrize(
-    "options, env", [([], {"WAYLAND_DISPLAY": "elsewhere"}), (["--set", "input=none"], {})]
+    "setting, env", [("auto", {}), ("auto", {"WAYLAND_DISPLAY": "elsewhere"}), ("none", {})]
 )
-def test_it_is_not_used_beside_a_display_server_or_against_the_setting(keyboard, options, env):
-    with start(keyboard, *options, "--at", "2:screenshot hud.png", env=env):
+def test_a_job_with_no_screen_takes_no_keys(keyboard, setting, env):
+    with start(keyboard, "--at", "2:screenshot hud.png", env=env, setting=setting):
         wait_for(Path("hud.png").exists, "a screenshot")
+        keyboard.press("F9", "s", "space")
+        wait_for_frames(20)
     assert Picture("hud.png").shows("no keyboard")
+    assert not Path("vhud-1.png").exists()
+
+
+def test_descriptors_that_the_app_has_reused_are_left_alone(keyboard):
+    with start(keyboard, app="events/reuses_descriptors") as app:
+        wait_for_frames()
+        Path("go").touch()
+        app.wait_for_output("reused")
+
+        def keys_work_again():
+            keyboard.press("F9", "s", "Escape")
+            return Path("vhud-1.png").exists()
+
+        wait_for(keys_work_again, "the devices to be opened again", pause_s=0.2)
+        Path("done").touch()
+        assert "0 harmed" in app.wait_for_end().out.splitlines()
 
 
 def test_the_doctor_finds_it(keyboard):

@@ -15,7 +15,7 @@ from .keys import BUTTONS, KEYS
 from .paths import TOOLS
 from .pictures import Picture
 from .processes import Running, environment, run
-from .waiting import wait_for
+from .waiting import PATIENCE_S, wait_for
 
 
 class Keyboard:
@@ -101,6 +101,7 @@ class Wayland(Display):
         config = self._folder / "config"
         config.write_text(
             "xwayland disable\ndefault_border none\nswaybg_command -\n"
+            "seat seat0 pointer_constraint enable\n"
             f"output HEADLESS-1 resolution {size[0]}x{size[1]} scale {scale}\n"
         )
         as_user = []
@@ -152,6 +153,9 @@ class Wayland(Display):
 
     def wheel(self, steps):
         self._act("wheel", steps)
+
+    def nudge(self, right, down=0):
+        self._act("nudge", right, down)
 
     def close_window(self):
         self.command("kill")
@@ -222,6 +226,14 @@ class X11(Display):
     def close_window(self):
         run(TOOLS / "close_x11_window", self.window(), env=self.env)
 
+    def ping_window(self, number):
+        """Returns once the ping is answered."""
+        run(TOOLS / "ping_x11_window", self.window(), number, env=self.env, timeout=PATIENCE_S)
+
+    def pointer(self):
+        x, y = self._xdotool("getmouselocation").split()[:2]
+        return int(x[2:]), int(y[2:])
+
     def resize_window(self, width, height):
         self._xdotool("windowsize", self.window(), width, height)
 
@@ -230,6 +242,34 @@ class X11(Display):
 
     def stop(self):
         self._server.stop(signal.SIGTERM)
+
+
+class Weston(X11):
+    """Weston in a window of Xvfb's. It pings a window that is clicked, which sway never does."""
+
+    name = "wayland"
+
+    def __init__(self, size=(800, 600)):
+        super().__init__(size)
+        self._folder = Path(tempfile.mkdtemp(prefix="vhud-weston-"))
+        self._weston = Running(
+            *("weston", "--backend=x11-backend.so", "--use-pixman", "--no-config"),
+            *("--socket=nested", f"--width={size[0]}", f"--height={size[1]}"),
+            env=self.env | {"XDG_RUNTIME_DIR": self._folder},
+        )
+        wait_for((self._folder / "nested").exists, "weston to start")
+        self.client_env = {"XDG_RUNTIME_DIR": self._folder, "WAYLAND_DISPLAY": "nested"}
+
+    def provoke_ping(self):
+        # Weston adds up relative moves, so only a corner puts both pointers in one place.
+        self.move(0, 0)
+        self.move(self.size[0] // 2, self.size[1] // 2)
+        self.click()
+
+    def stop(self):
+        self._weston.stop()
+        shutil.rmtree(self._folder, ignore_errors=True)
+        super().stop()
 
 
 class Pbuffer:

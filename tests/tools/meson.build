@@ -13,4 +13,6 @@ executable(
   dependencies: [dependency('wayland-client'), dependency('xkbcommon')],
 )
 executable('print_glyphs', 'print_glyphs.c', dependencies: parts_dep)
-executable('close_x11_window', 'close_x11_window.c', dependencies: dependency('x11'))
+foreach name : ['close_x11_window', 'ping_x11_window']
+  executable(name, name + '.c', dependencies: dependency('x11'))
+endforeach

@@ -72,6 +72,9 @@ static void act(const char *line) {
     }
     if (sscanf(line, "move %d %d %d %d", &n[0], &n[1], &n[2], &n[3]) == 4) {
         zwlr_virtual_pointer_v1_motion_absolute(pointer, time, n[0], n[1], n[2], n[3]);
+    } else if (sscanf(line, "nudge %d %d", &n[0], &n[1]) == 2) {
+        zwlr_virtual_pointer_v1_motion(pointer, time, wl_fixed_from_int(n[0]),
+                                       wl_fixed_from_int(n[1]));
     } else if (sscanf(line, "button %d %d", &n[0], &n[1]) == 2) {
         zwlr_virtual_pointer_v1_button(pointer, time, n[0], n[1]);
     } else if (sscanf(line, "wheel %d", &n[0]) == 1) {

@@ -1,3 +1,6 @@
 hook_sources += files(
+  'forward.c',
   'wayland.c',
+  'xcb.c',
+  'xlib.c',
 )

@@ -3,10 +3,20 @@
 #include "inject/hooks/tables.h"
 #include "inject/hooks/trampoline.h"
 #include "inject/input/wayland_filter.h"
+#include "inject/input/wayland_wire.h"
+
+#include <errno.h>
+
+/* An app's first listener is its registry's. */
+static wl_dispatcher_func_t note_proxy(struct wl_proxy *proxy, wl_dispatcher_func_t dispatcher) {
+    if (wayland_proxies_kind(proxy) == PROXY_REGISTRY) {
+        wayland_wire_add(wayland_display_of(proxy));
+    }
+    return wayland_filter_for(wayland_proxies_add(proxy, dispatcher));
+}
 
 static int hook_add_listener(struct wl_proxy *proxy, void (**listener)(void), void *data) {
-    wl_dispatcher_func_t filter =
-        listener ? wayland_filter_for(wayland_proxies_add(proxy, NULL)) : NULL;
+    wl_dispatcher_func_t filter = listener ? note_proxy(proxy, NULL) : NULL;
     return filter ? WAYLAND(wl_proxy_add_dispatcher)(proxy, filter, listener, data)
                   : WAYLAND(wl_proxy_add_listener)(proxy, listener, data);
 }
@@ -14,15 +24,14 @@ EXPORT_AS(wl_proxy_add_listener, hook_add_listener);
 
 static int hook_add_dispatcher(struct wl_proxy *proxy, wl_dispatcher_func_t dispatcher,
                                const void *implementation, void *data) {
-    wl_dispatcher_func_t filter =
-        dispatcher ? wayland_filter_for(wayland_proxies_add(proxy, dispatcher)) : NULL;
+    wl_dispatcher_func_t filter = dispatcher ? note_proxy(proxy, dispatcher) : NULL;
     return WAYLAND(wl_proxy_add_dispatcher)(proxy, filter ? filter : dispatcher, implementation,
                                             data);
 }
 EXPORT_AS(wl_proxy_add_dispatcher, hook_add_dispatcher);
 
 static void hook_destroy(struct wl_proxy *proxy) {
-    wayland_proxies_remove(proxy);
+    wayland_before_destroy(proxy);
     WAYLAND(wl_proxy_destroy)(proxy);
 }
 EXPORT_AS(wl_proxy_destroy, hook_destroy);
@@ -32,6 +41,17 @@ static void hook_disconnect(struct wl_display *display) {
     WAYLAND(wl_display_disconnect)(display);
 }
 EXPORT_AS(wl_display_disconnect, hook_disconnect);
+
+static ssize_t hook_recvmsg(int fd, struct msghdr *message, int flags) {
+    ssize_t size = NEXT(recvmsg)(fd, message, flags);
+    if (size > 0 && !(flags & MSG_PEEK)) {
+        int app_errno = errno;
+        wayland_wire_note(fd, message, (size_t)size);
+        errno = app_errno;
+    }
+    return size;
+}
+EXPORT_AS(recvmsg, hook_recvmsg);
 
 enum {
     PROXY,
@@ -48,7 +68,7 @@ static bool is_scaling(void *const *arguments) {
 /* A request can destroy its proxy as it is sent. */
 static void note_flags(void *const *arguments) {
     if ((uintptr_t)arguments[FLAGS] & WL_MARSHAL_FLAG_DESTROY) {
-        wayland_proxies_remove(arguments[PROXY]);
+        wayland_before_destroy(arguments[PROXY]);
     }
 }
 

@@ -1,0 +1,29 @@
+/* The input devices that libinput has open. A grabbed one sends its events to vhud alone. */
+#pragma once
+
+#include "base/array.h"
+#include "base/descriptor.h"
+
+struct evdev_device {
+    struct descriptor file;
+    bool wants_grab; /* a keyboard or a pointer, not a power button or a touchscreen */
+    bool is_grabbed;
+};
+
+typedef ARRAY(struct evdev_device) evdev_devices;
+
+/* For libinput_interface, with the devices as `data`. */
+int evdev_open(const char *path, int flags, void *data);
+void evdev_close(int fd, void *data);
+
+/*
+ * Grabs them or lets go, but leaves each as it is until none of its keys is down. So a key's
+ * release goes where its press went.
+ */
+void evdev_follow(evdev_devices *devices, bool must_grab);
+
+/* At once. */
+void evdev_let_go(evdev_devices *devices);
+
+/* False once the app has closed one. */
+bool evdev_are_intact(const evdev_devices *devices);

@@ -1,0 +1,96 @@
+#include "inject/input/x11_filter.h"
+
+#include <X11/extensions/XI2.h>
+#include <limits.h>
+
+/* XInput's device event as XCB hands it over. A raw event has the same fields up to `detail`. */
+struct device_event {
+    uint8_t response_type;
+    uint8_t extension;
+    uint16_t sequence;
+    uint32_t length;
+    uint16_t type;
+    uint16_t device;
+    xcb_timestamp_t time;
+    uint32_t detail;
+    xcb_window_t root;
+    xcb_window_t window;
+    xcb_window_t child;
+    uint32_t full_sequence;
+    int32_t root_place[2];
+    int32_t place[2]; /* 16.16 */
+    uint16_t lengths[2];
+    uint16_t source;
+    uint16_t unused;
+    uint32_t flags;
+    uint32_t modifiers[4]; /* the last is the effective one */
+    uint8_t layouts[4];
+};
+
+static const struct device_event *as_xinput(const struct x11_input *input,
+                                            const xcb_generic_event_t *event) {
+    const struct device_event *device = (const struct device_event *)event;
+    bool is_xinput = event->response_type == XCB_GE_GENERIC && input->xinput_opcode &&
+                     device->extension == input->xinput_opcode;
+    return is_xinput ? device : NULL;
+}
+
+/* XInput numbers these five as the core protocol does. An event that a client sent has none. */
+static bool is_device_input(unsigned type) {
+    return type >= XCB_KEY_PRESS && type <= XCB_MOTION_NOTIFY;
+}
+
+xcb_window_t x11_filter_window_of(const struct x11_input *input, const xcb_generic_event_t *event) {
+    const struct device_event *device = as_xinput(input, event);
+    if (device && device->type >= XI_RawKeyPress && device->type <= XI_RawMotion) {
+        return input->root;
+    }
+    if (device) {
+        return is_device_input(device->type) ? device->window : XCB_NONE;
+    }
+    if (event->response_type == XCB_KEYMAP_NOTIFY) {
+        return input->root;
+    }
+    return is_device_input(event->response_type) ? ((const xcb_key_press_event_t *)event)->event
+                                                 : XCB_NONE;
+}
+
+void x11_filter_keymap(uint8_t *bits, unsigned first) {
+    for (unsigned code = first; code < X11_KEY_CODES; code++) {
+        if (keyboard_hides(code)) {
+            bits[(code - first) / CHAR_BIT] &= ~(1U << code % CHAR_BIT);
+        }
+    }
+}
+
+static xcb_key_press_event_t to_core(const struct device_event *device) {
+    return (xcb_key_press_event_t){
+        .response_type = (uint8_t)device->type,
+        .detail = (uint8_t)device->detail,
+        .time = device->time,
+        .event = device->window,
+        .event_x = (int16_t)(device->place[0] >> 16),
+        .event_y = (int16_t)(device->place[1] >> 16),
+        .state = (uint16_t)((device->modifiers[3] & 0xff) | device->layouts[3] << X11_LAYOUT_SHIFT),
+    };
+}
+
+bool x11_filter_hides(struct x11_input *input, xcb_generic_event_t *event) {
+    if (event->response_type == XCB_KEYMAP_NOTIFY) {
+        x11_filter_keymap(((xcb_keymap_notify_event_t *)event)->keys, CHAR_BIT);
+        return false;
+    }
+    const struct device_event *device = as_xinput(input, event);
+    if (!device) {
+        return x11_input_judge(input, (const xcb_key_press_event_t *)event);
+    }
+    bool is_raw = !is_device_input(device->type);
+    if (!is_raw && device->device != device->source) {
+        xcb_key_press_event_t core = to_core(device);
+        return x11_input_judge(input, &core);
+    }
+    /* Raw events and a physical device's are copies, so they do not act. Releases all pass. */
+    unsigned type = is_raw ? device->type - XI_RawKeyPress + XI_KeyPress : device->type;
+    return type != XI_KeyRelease && type != XI_ButtonRelease &&
+           x11_input_was_holding(input, device->time);
+}
