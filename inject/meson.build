@@ -52,7 +52,6 @@ hooks_lib = static_library(
   hook_sources,
   'hooks/api.c',
   'hooks/dispatch.c',
-  'hooks/display_lock.c',
   'hooks/dlsym.c',
   'hooks/egl.c',
   'hooks/exit.c',

@@ -1,7 +1,7 @@
 #include "inject/session/display_lock.h"
 
 #include "base/array.h"
-#include "inject/input/xlib.h"
+#include "base/symbol.h"
 
 #include <pthread.h>
 
@@ -10,7 +10,7 @@ enum {
 };
 
 struct hold {
-    void *display;
+    struct display_lock of;
     int depth;
     struct hold *next_lent;
 };
@@ -26,7 +26,7 @@ static _Atomic(struct hold *) first_lent;
 static struct hold *find_hold(const void *display) {
     struct hold *found = NULL;
     for (struct hold *hold = holds; hold < holds + COUNT_OF(holds); hold++) {
-        if (hold->depth ? hold->display == display : !found) {
+        if (hold->depth ? hold->of.display == display : !found) {
             found = hold;
         }
     }
@@ -35,25 +35,25 @@ static struct hold *find_hold(const void *display) {
 
 static bool is_lent(const void *display) {
     const struct hold *hold = first_lent;
-    while (hold && hold->display != display) {
+    while (hold && hold->of.display != display) {
         hold = hold->next_lent;
     }
     return hold != NULL;
 }
 
 /* Says whether it had to, in which case the display is no longer locked. */
-static bool wait_out_loan(void *display) {
+static bool wait_out_loan(struct display_lock wanted) {
     pthread_mutex_lock(&lock);
-    bool must_wait = is_lent(display);
+    bool must_wait = is_lent(wanted.display);
     pthread_mutex_unlock(&lock);
     if (!must_wait) {
         return false;
     }
-    XLIB(XUnlockDisplay)(display);
+    wanted.unlock(wanted.display);
     /* The loan may be for a whole freeze, and this thread may hold another display. */
     display_lock_lend();
     pthread_mutex_lock(&lock);
-    while (is_lent(display)) {
+    while (is_lent(wanted.display)) {
         pthread_cond_wait(&reclaimed, &lock);
     }
     pthread_mutex_unlock(&lock);
@@ -61,23 +61,23 @@ static bool wait_out_loan(void *display) {
     return true;
 }
 
-void display_lock_take(void *display) {
+void display_lock_take(struct display_lock wanted) {
     do {
-        XLIB(XLockDisplay)(display);
-    } while (first_lent && !borrows && wait_out_loan(display));
-    struct hold *hold = find_hold(display);
+        wanted.lock(wanted.display);
+    } while (first_lent && !borrows && wait_out_loan(wanted));
+    struct hold *hold = find_hold(wanted.display);
     if (hold) {
-        hold->display = display;
+        hold->of = wanted;
         hold->depth++;
     }
 }
 
-void display_lock_release(void *display) {
-    struct hold *hold = find_hold(display);
+void display_lock_release(struct display_lock held) {
+    struct hold *hold = find_hold(held.display);
     if (hold && hold->depth) {
         hold->depth--;
     }
-    XLIB(XUnlockDisplay)(display);
+    held.unlock(held.display);
 }
 
 static void lend(struct hold *hold) {
@@ -86,13 +86,13 @@ static void lend(struct hold *hold) {
     first_lent = hold;
     pthread_mutex_unlock(&lock);
     for (int i = 0; i < hold->depth; i++) {
-        XLIB(XUnlockDisplay)(hold->display);
+        hold->of.unlock(hold->of.display);
     }
 }
 
 static void reclaim(struct hold *hold) {
     for (int i = 0; i < hold->depth; i++) {
-        XLIB(XLockDisplay)(hold->display);
+        hold->of.lock(hold->of.display);
     }
     pthread_mutex_lock(&lock);
     struct hold *before = first_lent;

@@ -9,8 +9,17 @@
 
 #include <stdbool.h>
 
-void display_lock_take(void *display);
-void display_lock_release(void *display);
+struct _XDisplay;
+
+/* With the functions of the Xlib that the display belongs to. */
+struct display_lock {
+    struct _XDisplay *display;
+    void (*lock)(struct _XDisplay *display);
+    void (*unlock)(struct _XDisplay *display);
+};
+
+void display_lock_take(struct display_lock wanted);
+void display_lock_release(struct display_lock held);
 
 /* Around a wait. They do nothing on a thread that holds no display. */
 void display_lock_lend(void);

@@ -1,9 +1,13 @@
-/* Xlib's ways to poll the input and to move the pointer, which go past every grab and filter. */
+/*
+ * Xlib's ways to poll the input and to move the pointer, which go past every grab and filter, and
+ * its display lock.
+ */
 #include "inject/input/xlib.h"
 #include "inject/hooks/input/forward.h"
 #include "inject/hooks/tables.h"
 #include "inject/input/x11_filter.h"
 #include "inject/input/x11_pointer.h"
+#include "inject/session/display_lock.h"
 
 #include <limits.h>
 #include <string.h>
@@ -114,7 +118,23 @@ static int hook_XQueryKeymap(Display *display, char *keys) {
     return result;
 }
 
-#define HOOKS(X) X(XQueryPointer) X(XIQueryPointer) X(XWarpPointer) X(XIWarpPointer) X(XQueryKeymap)
+static struct display_lock find_lock(Display *display, const void *caller) {
+    return (struct display_lock){display, FORWARD(XLockDisplay, caller),
+                                 FORWARD(XUnlockDisplay, caller)};
+}
+
+static void hook_XLockDisplay(Display *display) {
+    display_lock_take(find_lock(display, CALLER));
+}
+
+static void hook_XUnlockDisplay(Display *display) {
+    display_lock_release(find_lock(display, CALLER));
+}
+
+#define HOOKS(X)                                                                                   \
+    X(XLockDisplay)                                                                                \
+    X(XUnlockDisplay) X(XQueryPointer) X(XIQueryPointer) X(XWarpPointer) X(XIWarpPointer)          \
+        X(XQueryKeymap)
 
 HOOKS(HOOK_EXPORT)
 const struct hook xlib_hooks[] = {HOOKS(HOOK_ROW){NULL}};
