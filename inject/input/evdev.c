@@ -1,5 +1,7 @@
 #include "inject/input/evdev.h"
 
+#include "inject/input/low_descriptors.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -16,17 +18,20 @@ static bool is_keyboard_or_pointer(int fd) {
 
 int evdev_open(const char *path, int flags, void *data) {
     evdev_devices *devices = data;
-    int fd = descriptor_raise(open(path, (flags & ~O_ACCMODE) | O_RDONLY | O_CLOEXEC));
+    unsigned reserved = low_descriptors_reserve();
+    int fd = open(path, (flags & ~O_ACCMODE) | O_RDONLY | O_CLOEXEC);
+    int failure = errno;
+    low_descriptors_release(reserved);
     if (fd < 0) {
-        return -errno;
+        return -failure;
     }
     struct evdev_device *device = ARRAY_PUSH(devices);
     if (!device) {
         close(fd);
         return -ENOMEM;
     }
-    descriptor_adopt(&device->file, fd);
     device->wants_grab = is_keyboard_or_pointer(fd);
+    low_descriptors_adopt(&device->file, fd);
     return fd;
 }
 

@@ -56,6 +56,7 @@ static struct {
     atomic_int keyboards;
     /* libinput's own descriptors cannot be told from others, so they lie between known ones. */
     struct descriptor first;
+    struct descriptor last;
     struct libinput *context;
     evdev_devices devices;
     struct scanout scanout;
@@ -130,8 +131,8 @@ static void handle_events(void) {
 }
 
 static bool is_intact(void) {
-    return descriptor_is_ours(&state.first) && input_thread_is_intact(&state.thread) &&
-           evdev_are_intact(&state.devices);
+    return descriptor_is_ours(&state.first) && descriptor_is_ours(&state.last) &&
+           input_thread_is_intact(&state.thread) && evdev_are_intact(&state.devices);
 }
 
 static bool serve(void *unused) {
@@ -160,6 +161,7 @@ void route_stop_libinput(void) {
         descriptor_close(&device->file);
     }
     descriptor_close(&state.first);
+    descriptor_close(&state.last);
     state.context = NULL;
     state.is_lost = false;
     keyboard_release_all();
@@ -260,12 +262,14 @@ struct route *route_open_libinput(struct error *error) {
     state.devices.count = 0;
     state.keyboards = 0;
     state.is_lost = false;
-    descriptor_adopt(&state.first, socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0));
     unsigned reserved = low_descriptors_reserve();
+    low_descriptors_adopt(&state.first, socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0));
     state.context = create_context(error);
+    low_descriptors_adopt(&state.last, socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0));
     low_descriptors_release(reserved);
     if (!state.context) {
         descriptor_close(&state.first);
+        descriptor_close(&state.last);
         return NULL;
     }
     struct error ignored; /* the keys then go by their place on a US keyboard */

@@ -1,9 +1,14 @@
-/*
- * An app that has closed descriptor 0, 1 or 2 may still use it. What a library opens cannot be
- * moved afterwards, so those numbers are taken up meanwhile.
- */
+/* The descriptors that a library opens for vhud, which cannot be moved to high numbers. */
 #pragma once
 
-/* Returns what the second needs. */
+#include "base/descriptor.h"
+
+/*
+ * An app that has closed 0, 1 or 2 may still use them, so they are taken up while the library opens
+ * its own. The first returns what the second needs.
+ */
 unsigned low_descriptors_reserve(void);
 void low_descriptors_release(unsigned reserved);
+
+/* As descriptor_adopt, but it keeps its number. */
+void low_descriptors_adopt(struct descriptor *descriptor, int fd);
