@@ -1,12 +1,13 @@
 #include "inject/input/wayland_filter.h"
 
+#include "inject/clock/presentation.h"
 #include "inject/input/wayland.h"
 
 #include <linux/input-event-codes.h>
 #include <string.h>
 
 enum {
-    MOST_ARGUMENTS = 6
+    MOST_ARGUMENTS = 7
 };
 
 /* By signature, so that events newer than vhud's headers reach the app too. */
@@ -23,10 +24,10 @@ static void call_listener(void (*const *listener)(void), struct wl_proxy *proxy,
         count += strchr("sonaiufh", *type) != NULL;
     }
     typedef void handler(void *, struct wl_proxy *, uintptr_t, uintptr_t, uintptr_t, uintptr_t,
-                         uintptr_t, uintptr_t);
+                         uintptr_t, uintptr_t, uintptr_t);
     if (listener[opcode]) {
         ((handler *)listener[opcode])(WAYLAND(wl_proxy_get_user_data)(proxy), proxy, words[0],
-                                      words[1], words[2], words[3], words[4], words[5]);
+                                      words[1], words[2], words[3], words[4], words[5], words[6]);
     }
 }
 
@@ -113,6 +114,17 @@ static bool hides_pointer_event(const struct event *event) {
     return hides;
 }
 
+static bool shifts_timestamp(const struct event *event) {
+    union wl_argument *values = event->values;
+    if (is_named(event, "presented")) {
+        void *const *listener = event->implementation;
+        presentation_shift(values[0].u, &values[1].u, &values[2].u,
+                           event->app_dispatcher ? (void *)event->app_dispatcher
+                                                 : listener[event->opcode]);
+    }
+    return false;
+}
+
 static bool hides_key(const struct event *event) {
     const union wl_argument *values = event->values;
     return is_named(event, "key") &&
@@ -145,6 +157,7 @@ static bool notes_dispatch(const struct event *event) {
 FILTER(filter_keyboard, hides_key)
 FILTER(filter_pointer, hides_pointer_event)
 FILTER(filter_relative_pointer, hides_relative_motion)
+FILTER(filter_presentation, shifts_timestamp)
 FILTER(filter_shell, notes_dispatch)
 
 wl_dispatcher_func_t wayland_filter_for(enum proxy_kind kind) {
@@ -159,6 +172,8 @@ wl_dispatcher_func_t wayland_filter_for(enum proxy_kind kind) {
     case PROXY_SHELL_SURFACE:
     case PROXY_TOPLEVEL:
         return filter_shell;
+    case PROXY_PRESENTATION_FEEDBACK:
+        return filter_presentation;
     default:
         return NULL;
     }

@@ -42,6 +42,7 @@ enum proxy_kind wayland_proxies_kind(struct wl_proxy *proxy) {
         {"zxdg_shell_v6", PROXY_WM_BASE},
         {"wl_shell_surface", PROXY_SHELL_SURFACE},
         {"zxdg_toplevel_v6", PROXY_TOPLEVEL},
+        {"wp_presentation_feedback", PROXY_PRESENTATION_FEEDBACK},
         {"wl_registry", PROXY_REGISTRY},
         {"xdg_toplevel", PROXY_TOPLEVEL},
     };

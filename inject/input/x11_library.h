@@ -16,7 +16,8 @@
     X(xcb_flush)                                                                                   \
     X(xcb_poll_for_event)                                                                          \
     X(xcb_poll_for_queued_event)                                                                   \
-    X(xcb_query_keymap) X(xcb_query_keymap_reply) X(xcb_query_pointer) X(xcb_query_pointer_reply)  \
+    X(xcb_query_keymap)                                                                            \
+    X(xcb_query_keymap_reply) X(xcb_query_pointer) X(xcb_query_pointer_reply)                      \
         X(xcb_warp_pointer_checked) X(xcb_query_tree_children) X(xcb_setup_roots_iterator)         \
             X(xcb_request_check) X(xcb_query_tree) X(xcb_query_tree_reply)                         \
                 X(xcb_change_window_attributes) X(xcb_grab_key) X(xcb_grab_key_checked)            \
