@@ -27,7 +27,6 @@ stb_headers = dependency('stb', include_type: 'system').partial_dependency(compi
 system_headers = []
 foreach name : [
   'glx',
-  'inih',
   'inputproto',
   'libdrm',
   'libinput',
@@ -42,6 +41,8 @@ foreach name : [
 ]
   system_headers += dependency(name, include_type: 'system').partial_dependency(compile_args: true)
 endforeach
+
+inih = dependency('inih', include_type: 'system')
 
 # Separate libraries before glibc 2.34.
 libc_parts = [dependency('threads'), cc.find_library('dl', required: false)]
@@ -91,7 +92,7 @@ vhud = executable(
   link_whole: cli_lib,
   link_with: [report_lib, recording_lib, all_parts],
   link_args: '-Wl,--gc-sections',
-  dependencies: libc_parts,
+  dependencies: [inih, libc_parts],
   install: true,
 )
 

@@ -1,7 +1,6 @@
 #include "cli/config.h"
 
 #include "base/file.h"
-#include "base/symbol.h"
 #include "inject/launch/settings.h"
 
 #include <ini.h>
@@ -14,9 +13,6 @@ enum {
     MOST_BYTES = 64 << 10, /* the options travel in one environment variable */
     MOST_FAULTS_SHOWN = 20,
 };
-
-/* Opened only when there is a file to read. */
-static struct { SYMBOL_FIELD(ini_parse_stream) } lib;
 
 struct reading {
     const char *path;
@@ -144,13 +140,9 @@ static int take_pair(void *data, const char *section, const char *key, const cha
 }
 
 static bool parse(struct reading *reading, struct error *error) {
-    const struct symbol_slot slots[] = {SYMBOL_SLOT(ini_parse_stream)};
-    if (!symbol_load_library("libinih.so.1", slots, COUNT_OF(slots), error)) {
-        return FAIL(error, "cannot read '%.300s': %s", reading->path, error->text);
-    }
     text_format(reading->folder, sizeof reading->folder, "%.*s",
                 (int)(last_part(reading->path) - reading->path - 1), reading->path);
-    lib.ini_parse_stream(read_line, reading, take_pair, reading);
+    ini_parse_stream(read_line, reading, take_pair, reading);
     ARRAY_FOR_EACH (word, &reading->app_words) {
         if (!add_word(reading->words, &(struct text){*word})) {
             report(reading, "out of memory");
