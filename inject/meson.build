@@ -56,6 +56,7 @@ hooks_lib = static_library(
   'hooks/egl.c',
   'hooks/exit.c',
   'hooks/frame_end.c',
+  'hooks/gbm.c',
   'hooks/glx.c',
   'hooks/namesakes.c',
   'hooks/seccomp.c',

@@ -110,3 +110,24 @@ void programs_choose_copy(struct programs *programs, bool decodes, bool is_opaqu
     }
     gl_UseProgram(*program);
 }
+
+GLuint programs_create_texture(void) {
+    GLuint name = 0;
+    gl_GenTextures(1, &name);
+    gl_BindTexture(GL_TEXTURE_2D, name);
+    gl_TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    gl_TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    gl_TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    gl_TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    return name;
+}
+
+void programs_draw_texture(struct programs *programs, struct rect viewport) {
+    static const struct quad_vertex corners[] = {
+        {{-1, -1}, {0, 0}}, {{1, -1}, {1, 0}}, {{-1, 1}, {0, 1}}, {{1, 1}, {1, 1}}};
+    gl_BufferData(GL_ARRAY_BUFFER, sizeof corners, corners, GL_STREAM_DRAW);
+    programs_use_for_quads();
+    programs_choose_copy(programs, false, false);
+    gl_Viewport(viewport.x, viewport.y, viewport.width, viewport.height);
+    gl_DrawArrays(GL_TRIANGLE_STRIP, 0, COUNT_OF(corners));
+}

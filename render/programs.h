@@ -28,3 +28,9 @@ void programs_use_for_quads(void);
 
 /* `decodes` undoes the sRGB encoding that the surface is about to apply. */
 void programs_choose_copy(struct programs *programs, bool decodes, bool is_opaque);
+
+/* A new texture, bound, that a copy shows texel for pixel. */
+GLuint programs_create_texture(void);
+
+/* Fills `viewport` with the bound texture. The corners are written to the bound buffer. */
+void programs_draw_texture(struct programs *programs, struct rect viewport);

@@ -1,8 +1,9 @@
 #include "render/renderer.h"
 
+#include "base/number.h"
 #include "gl/features.h"
 #include "gl/guard.h"
-#include "render/programs.h"
+#include "render/cover.h"
 
 #include <stdlib.h>
 
@@ -12,20 +13,10 @@ struct texture {
     int height;
 };
 
-/* The app's pixels from under one frame's HUD. */
-struct cover {
-    struct texture texture;
-    GLuint quad_buffer;
-    GLsizei region_count;
-    uint64_t layout; /* that the quads were written for */
-    int surface_width;
-    int surface_height;
-};
-
 struct renderer {
     struct programs programs;
     bool surface_encodes; /* whatever is written to it is taken as linear */
-    GLenum surface_format;
+    struct cover_format cover_format;
     GLuint framebuffer;
     GLuint list_buffer;
     GLuint quad_buffer;
@@ -36,10 +27,9 @@ struct renderer {
     struct texture image; /* each of the list's in turn */
 
     /* From the list */
-    uint64_t layout; /* changes with each one */
     int width;
     int height;
-    struct rect bounds; /* of all regions; `layer` and the covers hold just this part */
+    struct rect bounds; /* of all regions; `layer` holds just this part */
     struct rect backdrop_area;
     struct rect backdrop_room;
     ARRAY(struct rect) regions;
@@ -51,15 +41,6 @@ enum {
     FIRST_REGION_VERTEX = QUAD_VERTICES,
 };
 
-static void create_texture(struct texture *texture) {
-    gl_GenTextures(1, &texture->name);
-    gl_BindTexture(GL_TEXTURE_2D, texture->name);
-    gl_TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    gl_TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    gl_TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    gl_TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-}
-
 static void define_texture(struct texture *texture, GLenum format, int width, int height,
                            const void *pixels) {
     texture->width = width;
@@ -67,18 +48,6 @@ static void define_texture(struct texture *texture, GLenum format, int width, in
     gl_BindTexture(GL_TEXTURE_2D, texture->name);
     gl_TexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0, format, GL_UNSIGNED_BYTE,
                   pixels);
-}
-
-/* A format that the surface can be copied into, and back from, without loss. */
-static GLenum choose_surface_format(const struct gl_features *features, bool is_srgb) {
-    bool has_alpha = gl_get_integer(GL_ALPHA_BITS) > 0;
-    if (is_srgb && features->is_es) {
-        return has_alpha ? GL_SRGB8_ALPHA8 : GL_SRGB8;
-    }
-    if (gl_get_integer(GL_RED_BITS) == 10 && has_alpha) {
-        return GL_RGB10_A2;
-    }
-    return has_alpha ? GL_RGBA : GL_RGB;
 }
 
 struct renderer *renderer_create(bool surface_is_srgb, struct error *error) {
@@ -94,11 +63,11 @@ struct renderer *renderer_create(bool surface_is_srgb, struct error *error) {
         return NULL;
     }
     renderer->surface_encodes = surface_is_srgb && features.is_es;
-    renderer->surface_format = choose_surface_format(&features, surface_is_srgb);
-    create_texture(&renderer->glyphs);
-    create_texture(&renderer->layer);
-    create_texture(&renderer->backdrop);
-    create_texture(&renderer->image);
+    renderer->cover_format = cover_choose_format(&features, surface_is_srgb);
+    renderer->glyphs.name = programs_create_texture();
+    renderer->layer.name = programs_create_texture();
+    renderer->backdrop.name = programs_create_texture();
+    renderer->image.name = programs_create_texture();
     gl_TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     gl_GenFramebuffers(1, &renderer->framebuffer);
     gl_GenBuffers(1, &renderer->list_buffer);
@@ -112,24 +81,22 @@ struct renderer *renderer_create(bool surface_is_srgb, struct error *error) {
 
 void renderer_destroy(struct renderer *renderer) {
     if (renderer) {
+        for (size_t i = 0; i < COUNT_OF(renderer->covers); i++) {
+            cover_finish(&renderer->covers[i]);
+        }
         ARRAY_FINISH(&renderer->regions);
         free(renderer);
     }
 }
 
 static void draw_image(struct renderer *renderer, const struct draw_image *placed) {
-    static const struct quad_vertex corners[] = {
-        {{-1, -1}, {0, 0}}, {{1, -1}, {1, 0}}, {{-1, 1}, {0, 1}}, {{1, 1}, {1, 1}}};
     struct rect area = placed->area;
     struct rect bounds = renderer->bounds;
     define_texture(&renderer->image, GL_RGBA, placed->image->width, placed->image->height,
                    placed->image->pixels);
-    gl_BufferData(GL_ARRAY_BUFFER, sizeof corners, corners, GL_STREAM_DRAW);
-    programs_use_for_quads();
-    programs_choose_copy(&renderer->programs, false, false);
-    gl_Viewport(area.x - bounds.x, bounds.y + bounds.height - area.y - area.height, area.width,
-                area.height);
-    gl_DrawArrays(GL_TRIANGLE_STRIP, 0, COUNT_OF(corners));
+    area.x -= bounds.x;
+    area.y = bounds.y + bounds.height - area.y - area.height;
+    programs_draw_texture(&renderer->programs, area);
 }
 
 static bool draw_into_layer(struct renderer *renderer, const struct draw_list *list) {
@@ -184,9 +151,9 @@ static void write_quad(const struct renderer *renderer, size_t index, struct rec
                      vertices);
 }
 
-static void write_quads(const struct renderer *renderer, GLuint buffer) {
+static void write_quads(const struct renderer *renderer) {
     size_t vertices = FIRST_REGION_VERTEX + renderer->regions.count * QUAD_VERTICES;
-    gl_BindBuffer(GL_ARRAY_BUFFER, buffer);
+    gl_BindBuffer(GL_ARRAY_BUFFER, renderer->quad_buffer);
     gl_BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(vertices * sizeof(struct quad_vertex)), NULL,
                   GL_DYNAMIC_DRAW);
     if (!rect_is_empty(renderer->backdrop_area)) {
@@ -198,14 +165,10 @@ static void write_quads(const struct renderer *renderer, GLuint buffer) {
     }
 }
 
-static void use_quads(GLuint buffer, int surface_width, int surface_height) {
-    gl_BindBuffer(GL_ARRAY_BUFFER, buffer);
+static void use_quads(const struct renderer *renderer) {
+    gl_BindBuffer(GL_ARRAY_BUFFER, renderer->quad_buffer);
     programs_use_for_quads();
-    gl_Viewport(0, 0, surface_width, surface_height);
-}
-
-static void use_own_quads(const struct renderer *renderer) {
-    use_quads(renderer->quad_buffer, renderer->width, renderer->height);
+    gl_Viewport(0, 0, renderer->width, renderer->height);
 }
 
 bool renderer_set_list(struct renderer *renderer, const struct draw_list *list,
@@ -228,9 +191,8 @@ bool renderer_set_list(struct renderer *renderer, const struct draw_list *list,
         return FAIL(error, "the driver cannot render to a %d×%d texture", renderer->bounds.width,
                     renderer->bounds.height);
     }
-    renderer->layout++;
-    write_quads(renderer, renderer->quad_buffer);
-    use_own_quads(renderer);
+    write_quads(renderer);
+    use_quads(renderer);
     return true;
 }
 
@@ -252,58 +214,39 @@ void renderer_draw_backdrop(struct renderer *renderer) {
     }
 }
 
-static void draw_regions(const struct texture *texture, GLsizei count) {
-    gl_BindTexture(GL_TEXTURE_2D, texture->name);
-    gl_DrawArrays(GL_TRIANGLES, FIRST_REGION_VERTEX, count * QUAD_VERTICES);
-}
-
 void renderer_draw_layer(struct renderer *renderer) {
     gl_Enable(GL_BLEND);
     programs_choose_copy(&renderer->programs, renderer->surface_encodes, false);
-    draw_regions(&renderer->layer, (GLsizei)renderer->regions.count);
+    gl_BindTexture(GL_TEXTURE_2D, renderer->layer.name);
+    gl_DrawArrays(GL_TRIANGLES, FIRST_REGION_VERTEX,
+                  (GLsizei)renderer->regions.count * QUAD_VERTICES);
 }
 
-static void copy_regions(const struct renderer *renderer, struct texture *texture) {
-    struct rect bounds = renderer->bounds;
-    int bottom = renderer->height - bounds.y - bounds.height;
-    gl_BindTexture(GL_TEXTURE_2D, texture->name);
-    if (texture->width != bounds.width || texture->height != bounds.height) {
-        texture->width = bounds.width;
-        texture->height = bounds.height;
-        gl_CopyTexImage2D(GL_TEXTURE_2D, 0, renderer->surface_format, bounds.x, bottom,
-                          bounds.width, bounds.height, 0);
-        return;
-    }
-    ARRAY_FOR_EACH (region, &renderer->regions) {
-        int y = renderer->height - region->y - region->height;
-        gl_CopyTexSubImage2D(GL_TEXTURE_2D, 0, region->x - bounds.x, y - bottom, region->x, y,
-                             region->width, region->height);
-    }
-}
-
-void renderer_save_covered(struct renderer *renderer, int slot) {
-    struct cover *cover = &renderer->covers[slot];
-    if (!cover->quad_buffer) {
-        create_texture(&cover->texture);
-        gl_GenBuffers(1, &cover->quad_buffer);
-    }
-    if (cover->layout != renderer->layout) {
-        write_quads(renderer, cover->quad_buffer);
-        cover->layout = renderer->layout;
-        cover->region_count = (GLsizei)renderer->regions.count;
-        cover->surface_width = renderer->width;
-        cover->surface_height = renderer->height;
-    }
-    copy_regions(renderer, &cover->texture);
+bool renderer_save_covered(struct renderer *renderer, int slot, bool whole_surface) {
+    const struct rect whole = {0, 0, renderer->width, renderer->height};
+    return cover_save(&renderer->covers[slot], &renderer->cover_format, renderer->height,
+                      whole_surface ? &whole : renderer->regions.items,
+                      whole_surface ? 1 : renderer->regions.count);
 }
 
 void renderer_restore_covered(struct renderer *renderer, int slot) {
-    const struct cover *cover = &renderer->covers[slot];
-    gl_Disable(GL_BLEND);
-    programs_choose_copy(&renderer->programs, false, false);
-    use_quads(cover->quad_buffer, cover->surface_width, cover->surface_height);
-    draw_regions(&cover->texture, cover->region_count);
-    use_own_quads(renderer);
+    cover_restore(&renderer->covers[slot], &renderer->cover_format, &renderer->programs);
+    use_quads(renderer);
+}
+
+/* GLES reads a floating-point surface in no other way. */
+static bool read_as_floats(struct image *image) {
+    size_t count = (size_t)image->width * (size_t)image->height * 4;
+    float *values = calloc(count, sizeof *values);
+    if (!values) {
+        return false;
+    }
+    gl_ReadPixels(0, 0, image->width, image->height, GL_RGBA, GL_FLOAT, values);
+    for (size_t i = 0; i < count; i++) {
+        image->pixels[i] = values[i] > 0 ? (uint8_t)(MIN_OF(values[i], 1.0F) * 255 + 0.5F) : 0;
+    }
+    free(values);
+    return !gl_guard_failed();
 }
 
 bool renderer_read_surface(int width, int height, struct image *image, struct error *error) {
@@ -312,5 +255,6 @@ bool renderer_read_surface(int width, int height, struct image *image, struct er
     }
     gl_guard_failed();
     gl_ReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, image->pixels);
-    return !gl_guard_failed() || FAIL(error, "the driver would not read the window back");
+    return !gl_guard_failed() || read_as_floats(image) ||
+           FAIL(error, "the driver would not read the window back");
 }

@@ -30,8 +30,11 @@ enum {
     RENDERER_SPARE_SLOT = RENDERER_COVER_SLOTS,
 };
 
-/* Before renderer_draw_layer and at any time after it, for pixels that the app will see again. */
-void renderer_save_covered(struct renderer *renderer, int slot);
+/*
+ * Before renderer_draw_layer and at any time after it, for pixels that the app will see again.
+ * Saving fails where they could not be put back exactly.
+ */
+bool renderer_save_covered(struct renderer *renderer, int slot, bool whole_surface);
 void renderer_restore_covered(struct renderer *renderer, int slot);
 
 bool renderer_read_surface(int width, int height, struct image *image, struct error *error);

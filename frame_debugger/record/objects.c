@@ -113,6 +113,7 @@ void recording_save_window(void) {
         recorder_abandon("%s", error.text);
     }
     note_own_name(&place->window_before.depth);
+    note_own_name(&place->window_before.exact_color);
 }
 
 /* False for a name that the driver is about to refuse. */

@@ -5,6 +5,7 @@
 #include "gl/context.h"
 #include "gl/formats.h"
 #include "gl/guard.h"
+#include "render/window_format.h"
 
 static const struct attachment window = {0};
 
@@ -85,8 +86,8 @@ unsigned window_drawn_buffers(void) {
  * The copy is kept upside down. Mesa stores a window that way, and turning it over takes a shader
  * that rounds the depths.
  */
-static bool blit_depth(struct transfer *transfer, const struct attachment *from,
-                       const struct attachment *to, const struct gl_level *level) {
+static bool blit(struct transfer *transfer, const struct attachment *from,
+                 const struct attachment *to, const struct gl_level *level) {
     GLbitfield aspects = gl_format_aspects(level->internal_format);
     if (!transfer_attach(transfer, GL_READ_FRAMEBUFFER, from, aspects) ||
         !transfer_attach(transfer, GL_DRAW_FRAMEBUFFER, to, aspects)) {
@@ -98,20 +99,43 @@ static bool blit_depth(struct transfer *transfer, const struct attachment *from,
     return !gl_guard_failed();
 }
 
-static void save_depth(struct window_version *version, const struct window_shape *shape) {
-    struct gl_level level = window_depth_level(shape);
-    if (level.internal_format && !level.samples && gl_has(GL_FEATURE_READ_FRAMEBUFFER)) {
+/* Named 0 where the driver cannot make it. */
+static struct attachment copy_window(const struct gl_level *level) {
+    struct attachment copy = {0};
+    if (level->internal_format && gl_has(GL_FEATURE_READ_FRAMEBUFFER)) {
         struct transfer transfer;
         transfer_begin(&transfer);
-        version->depth_level = level;
-        version->depth = image_create_like(&level);
-        if (version->depth.object.name &&
-            !blit_depth(&transfer, &window, &version->depth, &level)) {
-            gl_object_delete(version->depth.object);
-            version->depth.object.name = 0;
+        copy = image_create_like(level);
+        if (copy.object.name && !blit(&transfer, &window, &copy, level)) {
+            gl_object_delete(copy.object);
+            copy.object.name = 0;
         }
         transfer_end(&transfer);
     }
+    return copy;
+}
+
+static void save_depth(struct window_version *version, const struct window_shape *shape) {
+    version->depth_level = window_depth_level(shape);
+    if (!version->depth_level.samples) {
+        version->depth = copy_window(&version->depth_level);
+    }
+}
+
+/* Reading resolves samples, and a driver may clamp floats as it reads them. */
+static void save_exact_color(struct window_version *version, const struct window_shape *shape) {
+    struct gl_object previous =
+        gl_object_bind((struct gl_object){GL_OBJECT_FRAMEBUFFER, 0, GL_DRAW_FRAMEBUFFER});
+    GLint bits = attachment_bits(GL_GREEN_BITS);
+    struct gl_level level = {GL_RENDERBUFFER, 0, shape->width,
+                             shape->height,   1, gl_get_integer(GL_SAMPLES)};
+    if ((level.samples || bits > 10) && gl_has(GL_FEATURE_ES3)) {
+        level.internal_format = window_format(&gl_current->features, bits,
+                                              attachment_bits(GL_ALPHA_BITS) > 0, shape->is_srgb);
+    }
+    gl_object_bind(previous);
+    version->exact_color_level = level;
+    version->exact_color = copy_window(&level);
 }
 
 bool window_version_save(struct window_version *version, const struct window_shape *shape,
@@ -121,6 +145,7 @@ bool window_version_save(struct window_version *version, const struct window_sha
         return true;
     }
     save_depth(version, shape);
+    save_exact_color(version, shape);
     return pixels_read(&version->color, &window, &level, error);
 }
 
@@ -132,7 +157,8 @@ static GLenum texture_format(const struct pixels *color, const struct window_sha
         return GL_RGB10_A2;
     }
     /* Sampling decodes what the window then encodes again. */
-    return shape->is_srgb && gl_current->features.is_es ? GL_SRGB8_ALPHA8 : GL_RGBA;
+    return shape->is_srgb && gl_current->features.is_es && gl_has(GL_FEATURE_ES3) ? GL_SRGB8_ALPHA8
+                                                                                  : GL_RGBA;
 }
 
 /* By a draw, since a blit cannot write to a multisampled window and GLES 2 has none. */
@@ -143,6 +169,16 @@ static void restore_color(const struct pixels *color, const struct window_shape 
         "void main() {\n"
         "    gl_FragColor = texture2D(texels, position);\n"
         "}\n";
+    /* GLES 2 has no sRGB textures. */
+    static const char decode_texels[] =
+        "uniform sampler2D texels;\n"
+        "varying vec2 position;\n"
+        "void main() {\n"
+        "    vec4 c = texture2D(texels, position);\n"
+        "    vec3 curve = pow((c.rgb + 0.055) / 1.055, vec3(2.4));\n"
+        "    gl_FragColor = vec4(mix(c.rgb / 12.92, curve, step(0.04045, c.rgb)), c.a);\n"
+        "}\n";
+    bool decodes = shape->is_srgb && gl_current->features.is_es && !gl_has(GL_FEATURE_ES3);
     struct gl_level level = window_level(shape);
     level.internal_format = texture_format(color, shape);
     level.format = color->format;
@@ -153,8 +189,9 @@ static void restore_color(const struct pixels *color, const struct window_shape 
     }
     struct quad quad;
     struct error ignored; /* the comparison that follows a replay reports the damage */
-    if (quad_begin(&quad, (struct gl_program_recipe){.fragment = copy_texels}, texture.object,
-                   &level, &ignored)) {
+    if (quad_begin(&quad,
+                   (struct gl_program_recipe){.fragment = decodes ? decode_texels : copy_texels},
+                   texture.object, &level, &ignored)) {
         gl_TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, level.width, level.height, level.format,
                          level.type, color->data);
         quad_draw();
@@ -167,11 +204,13 @@ void window_version_restore(const struct window_version *version,
                             const struct window_shape *shape) {
     struct transfer transfer;
     transfer_begin(&transfer);
-    if (version->color.data) {
+    if (version->exact_color.object.name) {
+        blit(&transfer, &version->exact_color, &window, &version->exact_color_level);
+    } else if (version->color.data) {
         restore_color(&version->color, shape);
     }
     if (version->depth.object.name) {
-        blit_depth(&transfer, &version->depth, &window, &version->depth_level);
+        blit(&transfer, &version->depth, &window, &version->depth_level);
     }
     transfer_end(&transfer);
 }
@@ -179,6 +218,9 @@ void window_version_restore(const struct window_version *version,
 void window_version_finish(struct window_version *version) {
     if (version->depth.object.name && gl_current) {
         gl_object_delete(version->depth.object);
+    }
+    if (version->exact_color.object.name && gl_current) {
+        gl_object_delete(version->exact_color.object);
     }
     pixels_finish(&version->color);
     *version = (struct window_version){0};

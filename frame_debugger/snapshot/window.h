@@ -11,6 +11,9 @@ struct window_shape {
 
 struct window_version {
     struct pixels color;
+    struct gl_level exact_color_level;
+    struct attachment
+        exact_color; /* named 0 where `color` is exact, or the driver cannot copy it */
     struct gl_level depth_level;
     struct attachment depth; /* named 0 where there is none, or the driver cannot copy it */
 };

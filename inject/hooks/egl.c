@@ -4,6 +4,8 @@
 #include "inject/hooks/tables.h"
 #include "inject/session/damage.h"
 #include "inject/session/session.h"
+#include "inject/windowing/egl_guard.h"
+#include "inject/windowing/native_fence.h"
 #include "profiler/lasting/lasting.h"
 
 static EGLDisplay hook_eglGetDisplay(EGLNativeDisplayType native) {
@@ -130,19 +132,32 @@ static struct surface *if_current(EGLSurface handle) {
     return objects_current_surface(&egl_windowing, (uintptr_t)handle);
 }
 
+static struct surface *before_swap(EGLSurface handle) {
+    struct surface *surface = if_current(handle);
+    damage_before_swap(surface);
+    return session_before_swap(surface);
+}
+
+static EGLBoolean after_swap(struct surface *surface, bool succeeded) {
+    if (surface) {
+        surface->has_native_fence = false;
+    }
+    return session_after_swap(surface, succeeded);
+}
+
 static EGLBoolean hook_eglSwapBuffers(EGLDisplay display, EGLSurface handle) {
-    struct surface *surface = session_before_swap(if_current(handle));
-    return session_after_swap(surface,
-                              egl_swap_would_hang(surface) || EGL(eglSwapBuffers)(display, handle));
+    struct surface *surface = before_swap(handle);
+    return after_swap(surface,
+                      egl_swap_would_hang(surface) || EGL(eglSwapBuffers)(display, handle));
 }
 
 /* No rectangles means all of it. */
 static EGLBoolean swap_with_damage(PFNEGLSWAPBUFFERSWITHDAMAGEKHRPROC swap, EGLDisplay display,
                                    EGLSurface handle, const EGLint *rectangles, EGLint count) {
-    struct surface *surface = session_before_swap(if_current(handle));
+    struct surface *surface = before_swap(handle);
     bool is_whole = surface && count > 0 && rectangles && damage_covers_all(surface);
-    return session_after_swap(surface, egl_swap_would_hang(surface) ||
-                                           swap(display, handle, rectangles, is_whole ? 0 : count));
+    return after_swap(surface, egl_swap_would_hang(surface) ||
+                                   swap(display, handle, rectangles, is_whole ? 0 : count));
 }
 
 static EGLBoolean hook_eglSwapBuffersWithDamageKHR(EGLDisplay display, EGLSurface handle,
@@ -158,8 +173,25 @@ static EGLBoolean hook_eglSwapBuffersWithDamageEXT(EGLDisplay display, EGLSurfac
 static EGLBoolean hook_eglSetDamageRegionKHR(EGLDisplay display, EGLSurface handle,
                                              EGLint *rectangles, EGLint count) {
     struct surface *surface = if_current(handle);
-    bool is_whole = surface && count > 0 && damage_widens_region(surface, session_may_draw());
-    return EGL(eglSetDamageRegionKHR)(display, handle, rectangles, is_whole ? 0 : count);
+    enum damage_region region = surface && count >= 0 && !surface->keeps_contents
+                                    ? damage_choose_region(surface, count > 0)
+                                    : DAMAGE_REGION_AS_GIVEN;
+    if (region == DAMAGE_REGION_UNSET) {
+        egl_guard_app_error(EGL(eglGetError)());
+        return EGL_TRUE;
+    }
+    return EGL(eglSetDamageRegionKHR)(display, handle, rectangles,
+                                      region == DAMAGE_REGION_WHOLE ? 0 : count);
+}
+
+/* At once, since the size and the rest may go unread for some frames. */
+static EGLBoolean hook_eglSurfaceAttrib(EGLDisplay display, EGLSurface handle, EGLint attribute,
+                                        EGLint value) {
+    EGLBoolean is_set = EGL(eglSurfaceAttrib)(display, handle, attribute, value);
+    if (is_set && if_current(handle)) {
+        surface_current->ops->refresh(surface_current);
+    }
+    return is_set;
 }
 
 static EGLBoolean hook_eglQuerySurface(EGLDisplay display, EGLSurface handle, EGLint attribute,
@@ -193,6 +225,48 @@ static EGLImage hook_eglCreateImageKHR(EGLDisplay display, EGLContext context, E
                       target, buffer);
 }
 
+/* One that is given a descriptor is another's fence, which the app imports. */
+static EGLSync note_sync(EGLSync sync, EGLDisplay display, EGLenum type, EGLAttrib fd) {
+    if (sync && type == EGL_SYNC_NATIVE_FENCE_ANDROID && fd == EGL_NO_NATIVE_FENCE_FD_ANDROID) {
+        egl_note_native_fence(display, sync);
+    }
+    return sync;
+}
+
+static EGLSync hook_eglCreateSync(EGLDisplay display, EGLenum type, const EGLAttrib *attributes) {
+    bool has_fd = attributes && attributes[0] == EGL_SYNC_NATIVE_FENCE_FD_ANDROID;
+    return note_sync(EGL(eglCreateSync)(display, type, attributes), display, type,
+                     has_fd ? attributes[1] : EGL_NO_NATIVE_FENCE_FD_ANDROID);
+}
+
+static EGLSync hook_eglCreateSyncKHR(EGLDisplay display, EGLenum type, const EGLint *attributes) {
+    bool has_fd = attributes && attributes[0] == EGL_SYNC_NATIVE_FENCE_FD_ANDROID;
+    return note_sync(EGL(eglCreateSyncKHR)(display, type, attributes), display, type,
+                     has_fd ? attributes[1] : EGL_NO_NATIVE_FENCE_FD_ANDROID);
+}
+
+static EGLint hook_eglDupNativeFenceFDANDROID(EGLDisplay display, EGLSync sync) {
+    return native_fence_export(display, sync);
+}
+
+static EGLint hook_eglGetError(void) {
+    return egl_guard_app_error(EGL(eglGetError)());
+}
+
+static EGLint hook_eglDebugMessageControlKHR(EGLDEBUGPROCKHR callback,
+                                             const EGLAttrib *attributes) {
+    return egl_guard_control_debug(callback, attributes);
+}
+
+static EGLBoolean hook_eglQueryDebugKHR(EGLint attribute, EGLAttrib *value) {
+    return egl_guard_query_debug(attribute, value);
+}
+
+static void hook_eglSetBlobCacheFuncsANDROID(EGLDisplay display, EGLSetBlobFuncANDROID set,
+                                             EGLGetBlobFuncANDROID get) {
+    egl_guard_set_blob_cache(display, set, get);
+}
+
 static gl_function hook_eglGetProcAddress(const char *name) {
     return (gl_function)hooks_substitute(name, (void *)EGL(eglGetProcAddress)(name), CALLER);
 }
@@ -203,17 +277,25 @@ static gl_function hook_eglGetProcAddress(const char *name) {
     X(eglCreateImageKHR)                                                                           \
     X(eglCreatePlatformWindowSurface)                                                              \
     X(eglCreatePlatformWindowSurfaceEXT)                                                           \
+    X(eglCreateSync)                                                                               \
+    X(eglCreateSyncKHR)                                                                            \
     X(eglCreateWindowSurface)                                                                      \
+    X(eglDebugMessageControlKHR)                                                                   \
     X(eglDestroyContext)                                                                           \
     X(eglDestroySurface)                                                                           \
+    X(eglDupNativeFenceFDANDROID)                                                                  \
     X(eglGetDisplay)                                                                               \
+    X(eglGetError)                                                                                 \
     X(eglGetPlatformDisplay)                                                                       \
     X(eglGetPlatformDisplayEXT)                                                                    \
     X(eglGetProcAddress)                                                                           \
     X(eglMakeCurrent)                                                                              \
+    X(eglQueryDebugKHR)                                                                            \
     X(eglQuerySurface)                                                                             \
     X(eglReleaseThread)                                                                            \
+    X(eglSetBlobCacheFuncsANDROID)                                                                 \
     X(eglSetDamageRegionKHR)                                                                       \
+    X(eglSurfaceAttrib)                                                                            \
     X(eglSwapBuffers)                                                                              \
     X(eglSwapBuffersWithDamageEXT)                                                                 \
     X(eglSwapBuffersWithDamageKHR)                                                                 \

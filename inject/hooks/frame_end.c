@@ -1,6 +1,7 @@
 #include "inject/hooks/frame_end.h"
 
 #include "inject/hooks/dispatch.h"
+#include "inject/session/damage.h"
 #include "inject/session/session.h"
 #include "inject/windowing/objects.h"
 #include "profiler/tally.h"
@@ -30,6 +31,9 @@ static void clear(GLbitfield mask) {
     if ((mask & GL_COLOR_BUFFER_BIT) && is_chosen(FRAME_END_CLEAR) &&
         (atomic_exchange(&has_cleared, true) || tally_has_draws())) {
         session_end_frame();
+    }
+    if (surface_current && surface_current->is_single_buffered) {
+        damage_before_clear(surface_current, mask);
     }
     ((gl_Clear_type *)dispatch_onward(GL_ID_Clear))(mask);
 }

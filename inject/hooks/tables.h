@@ -4,6 +4,7 @@
 #include "inject/hooks/export.h"
 
 extern const struct hook egl_hooks[];
+extern const struct hook gbm_hooks[];
 extern const struct hook glx_hooks[];
 extern const struct hook wayland_hooks[];
 extern const struct hook xcb_hooks[];

@@ -1,20 +1,32 @@
 /*
- * Living with an app that repaints only what has changed. It is told a buffer's true age, and the
- * HUD is wiped from that buffer before the app draws, so it does the same work as without vhud.
+ * Living with an app that repaints only what has changed. The HUD is wiped from a buffer before the
+ * app uses it again, so that the app does the same work as without vhud. Where it cannot be wiped
+ * exactly, the app is told that the buffer's contents are lost, or else the HUD is not drawn.
  */
 #pragma once
 
 #include "inject/session/surface.h"
 
-/* What to tell the app in place of the driver's `age`: that, or 0 if the buffer cannot be mended.
- */
+/* What to tell the app in place of the driver's `age`: that, or 0. */
 unsigned damage_buffer_age(struct surface *surface, unsigned age);
 
 /* Wipes the HUD from the buffer, if that is due. Before any call that touches pixels. */
 void damage_repair(struct surface *surface);
 
-/* The app has promised to draw only within a region. Says whether vhud needs all of the surface. */
-bool damage_widens_region(struct surface *surface, bool may_draw_hud);
+/* A clear of the whole of a single-buffered window saves the wipe, which would show as flicker. */
+void damage_before_clear(struct surface *surface, GLbitfield mask);
+
+enum damage_region {
+    DAMAGE_REGION_AS_GIVEN,
+    DAMAGE_REGION_WHOLE,
+    DAMAGE_REGION_UNSET, /* vhud has drawn, so setting one would make all pixels undefined */
+};
+
+/* The app promises to draw only within a region. Says what the driver is to be told. */
+enum damage_region damage_choose_region(struct surface *surface, bool is_narrow);
+
+/* Refuses a freeze that would draw outside a narrow region, or over pixels that cannot be kept. */
+void damage_before_swap(struct surface *surface);
 
 /* Whether the swap must declare the whole surface changed, for the HUD or for its going. */
 bool damage_covers_all(const struct surface *surface);

@@ -83,22 +83,26 @@ static bool rebuild(struct surface *surface, const struct overlay_content *conte
     return true;
 }
 
-static void paint(struct overlay *overlay, const struct overlay_content *content, int cover_slot) {
+static bool paint(struct overlay *overlay, const struct overlay_content *content,
+                  const struct overlay_saving *saving) {
     if (content->backdrop) {
         renderer_draw_backdrop(overlay->renderer);
     }
-    if (cover_slot >= 0) {
-        renderer_save_covered(overlay->renderer, cover_slot);
+    if (saving && (overlay->cannot_save || !renderer_save_covered(overlay->renderer, saving->slot,
+                                                                  saving->whole_surface))) {
+        overlay->cannot_save = true;
+        return false;
     }
     renderer_draw_layer(overlay->renderer);
+    return true;
 }
 
 static bool may_composite(const struct surface *surface, const struct overlay_content *content) {
     const struct usage *usage = usage_current();
     return content->model.view->mode == MODE_COMPACT && content->settings->composite &&
            !surface->overlay.has_failed && surface == surface_current && !surface->is_srgb &&
-           !surface->is_single_buffered && usage && !usage->statistics.is_open &&
-           composite_suits_context();
+           !surface->is_single_buffered && !surface->has_native_fence && usage &&
+           !usage->statistics.is_open && composite_suits_context();
 }
 
 /* After a refusal it is tried again when the HUD is next due, since each change builds it anew. */
@@ -120,12 +124,13 @@ static bool composite(struct surface *surface, const struct overlay_content *con
     return is_drawn;
 }
 
-bool overlay_draw(struct surface *surface, const struct overlay_content *content, int cover_slot) {
+bool overlay_draw(struct surface *surface, const struct overlay_content *content,
+                  const struct overlay_saving *saving) {
     if (content->model.view->mode == MODE_HIDDEN) {
         surface->overlay.hotspots.count = 0;
         return false;
     }
-    if (surface->width && cover_slot < 0 && may_composite(surface, content) &&
+    if (surface->width && !saving && may_composite(surface, content) &&
         composite(surface, content)) {
         return true;
     }
@@ -133,12 +138,10 @@ bool overlay_draw(struct surface *surface, const struct overlay_content *content
         return false;
     }
     bool is_fresh = !surface->overlay.is_composited && !is_stale(surface, content);
-    bool is_ready = is_fresh || rebuild(surface, content);
-    if (is_ready) {
-        paint(&surface->overlay, content, cover_slot);
-    }
+    bool is_drawn =
+        (is_fresh || rebuild(surface, content)) && paint(&surface->overlay, content, saving);
     leave(surface);
-    return is_ready;
+    return is_drawn;
 }
 
 void overlay_uncover(struct surface *surface, int cover_slot) {
@@ -154,7 +157,7 @@ bool overlay_present(struct surface *surface, const struct overlay_content *cont
     }
     bool presented = rebuild(surface, content);
     if (presented) {
-        paint(&surface->overlay, content, -1);
+        paint(&surface->overlay, content, NULL);
         presented = surface->ops->swap(surface);
     }
     leave(surface);
@@ -169,13 +172,17 @@ bool overlay_read(struct surface *surface, const struct overlay_content *content
         return FAIL(error, "the HUD is off");
     }
     bool is_read = !content || rebuild(surface, content) || FAIL(error, "the HUD is off");
-    bool saves = is_read && content && !content->backdrop;
-    if (is_read && content) {
-        paint(overlay, content, saves ? RENDERER_SPARE_SLOT : -1);
+    bool is_running = is_read && content && !content->backdrop;
+    bool is_covered = is_running && !surface->damage.has_narrow_region &&
+                      paint(overlay, content, &(struct overlay_saving){RENDERER_SPARE_SLOT});
+    if (is_read && content && content->backdrop) {
+        paint(overlay, content, NULL);
     }
     is_read = is_read && renderer_read_surface(surface->width, surface->height, image, error);
-    if (saves) {
+    if (is_covered) {
         renderer_restore_covered(overlay->renderer, RENDERER_SPARE_SLOT);
+    } else if (is_read && is_running) {
+        software_paint(image, &overlay->list);
     }
     leave(surface);
     return is_read;

@@ -22,6 +22,7 @@ struct overlay {
     hotspot_list hotspots;
     struct hud_pointer pointer;
     struct gl_feedback_pause feedback;
+    bool cannot_save; /* the surface's pixels could not be put back exactly */
     bool has_failed;
     struct error failure;
 
@@ -38,11 +39,18 @@ struct overlay_content {
     uint64_t backdrop_revision;
 };
 
+/* Where to keep the pixels that the HUD covers. */
+struct overlay_saving {
+    int slot;
+    bool whole_surface;
+};
+
 /*
- * Says whether it drew. It keeps the pixels that it covers in `cover_slot`, unless that is
- * negative. A failure is reported once and turns the overlay off.
+ * Says whether it drew. With `saving` it draws only if that succeeds, and otherwise sets
+ * `cannot_save`. Any other failure is reported once and turns the overlay off.
  */
-bool overlay_draw(struct surface *surface, const struct overlay_content *content, int cover_slot);
+bool overlay_draw(struct surface *surface, const struct overlay_content *content,
+                  const struct overlay_saving *saving);
 void overlay_uncover(struct surface *surface, int cover_slot);
 
 /* Draws and presents a frozen frame. False if the display is gone. */

@@ -31,6 +31,7 @@ struct damage {
     bool app_asks_age;
     unsigned age_to_repair;
     bool is_repaired;
+    bool is_age_zero; /* the app has been told to draw all of this frame */
     bool has_narrow_region;
 };
 
@@ -42,7 +43,9 @@ struct surface {
     bool is_srgb;
     bool keeps_contents; /* the app sees its pixels again after a present */
     bool is_single_buffered;
-    char renderer[96]; /* of the context that was last bound to it */
+    bool discards_damage_region; /* its pixels are undefined: partial update without buffer age */
+    bool has_native_fence;       /* the app has made one in this frame */
+    char renderer[96];           /* of the context that was last bound to it */
     char api[48];
     unsigned number; /* from 1, in the order of their first frames */
 

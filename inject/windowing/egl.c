@@ -3,7 +3,9 @@
 #include "gl/context.h"
 #include "inject/input/wayland_library.h"
 #include "inject/input/x11_library.h"
+#include "inject/windowing/egl_guard.h"
 #include "inject/windowing/kms.h"
+#include "inject/windowing/native_fence.h"
 
 #include <X11/Xlib.h>
 #include <poll.h>
@@ -15,9 +17,11 @@ struct egl_surface {
     EGLSurface handle;
     EGLContext hud_context;
     EGLint swap_interval;
+    EGLSync native_fence;   /* the app's latest, if the surface `has_native_fence` */
     struct kms_screen *kms; /* while a frozen frame is shown on it */
 };
 
+/* For the list alone, and never held across a call to the driver. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static ARRAY(struct known_display {
     EGLDisplay handle;
@@ -26,19 +30,19 @@ static ARRAY(struct known_display {
 
 static EGLint query(const struct egl_surface *surface, EGLint attribute) {
     EGLint value = 0;
-    if (!EGL(eglQuerySurface)(surface->display, surface->handle, attribute, &value)) {
-        EGL(eglGetError)();
-    }
+    EGL(eglQuerySurface)(surface->display, surface->handle, attribute, &value);
     return value;
 }
 
 static void refresh(struct surface *base) {
     struct egl_surface *surface = (struct egl_surface *)base;
     bool is_window = base->native.is_window;
+    egl_guard_begin();
     base->width = query(surface, EGL_WIDTH);
     base->height = query(surface, EGL_HEIGHT);
     base->is_single_buffered = is_window && query(surface, EGL_RENDER_BUFFER) == EGL_SINGLE_BUFFER;
     base->keeps_contents = !is_window || query(surface, EGL_SWAP_BEHAVIOR) == EGL_BUFFER_PRESERVED;
+    egl_guard_end();
 }
 
 /* Of the app's own API, which the surface is known to suit. */
@@ -60,8 +64,7 @@ static EGLContext create_hud_context(const struct egl_surface *surface) {
     return context;
 }
 
-static bool enter_hud_context(struct surface *base, struct error *error) {
-    struct egl_surface *surface = (struct egl_surface *)base;
+static bool bind_hud_context(struct egl_surface *surface, struct error *error) {
     if (!surface->hud_context) {
         surface->hud_context = create_hud_context(surface);
     }
@@ -76,24 +79,43 @@ static bool enter_hud_context(struct surface *base, struct error *error) {
                 EGL(eglGetError)());
 }
 
+/* The guard lasts until the context is left. */
+static bool enter_hud_context(struct surface *base, struct error *error) {
+    egl_guard_begin();
+    bool is_bound = bind_hud_context((struct egl_surface *)base, error);
+    if (!is_bound) {
+        egl_guard_end();
+    }
+    return is_bound;
+}
+
 static EGLSurface to_surface(uintptr_t handle) {
     return (EGLSurface)gl_offset_pointer((GLintptr)handle);
 }
 
 static bool make_current(const struct binding_of_app *app) {
-    return EGL(eglMakeCurrent)(app->display, to_surface(app->draw), to_surface(app->read),
-                               app->context);
+    egl_guard_begin();
+    bool is_current = EGL(eglMakeCurrent)(app->display, to_surface(app->draw),
+                                          to_surface(app->read), app->context);
+    egl_guard_end();
+    return is_current;
 }
 
 static void leave_hud_context(struct surface *base) {
-    (void)base;
+    const struct egl_surface *surface = (struct egl_surface *)base;
+    if (base->has_native_fence) {
+        native_fence_extend(surface->display, surface->native_fence);
+    }
     make_current(&app_binding);
+    egl_guard_end();
 }
 
 static void drop_hud_context(struct surface *base) {
     struct egl_surface *surface = (struct egl_surface *)base;
     if (surface->hud_context) {
+        egl_guard_begin();
         EGL(eglDestroyContext)(surface->display, surface->hud_context);
+        egl_guard_end();
         surface->hud_context = EGL_NO_CONTEXT;
     }
 }
@@ -103,7 +125,8 @@ static bool show_on_kms(struct egl_surface *surface) {
     struct error error;
     struct image image = {0};
     if (!surface->kms) {
-        surface->kms = kms_borrow_screen(surface->surface.width, surface->surface.height, &error);
+        surface->kms =
+            kms_borrow_screen(gl_offset_pointer((GLintptr)surface->surface.native.id), &error);
     }
     bool is_shown =
         surface->kms &&
@@ -141,7 +164,9 @@ static bool swap(struct surface *base) {
 
 static void set_vsync_off(struct surface *base, bool is_off) {
     const struct egl_surface *surface = (struct egl_surface *)base;
+    egl_guard_begin();
     EGL(eglSwapInterval)(surface->display, is_off ? 0 : surface->swap_interval);
+    egl_guard_end();
 }
 
 /* With vsync, a hidden window's swap would block, and the freeze with it. */
@@ -153,6 +178,12 @@ static void set_frozen(struct surface *base, bool is_frozen) {
     } else if (base->native.is_window) {
         set_vsync_off(base, is_frozen || base->vsync_is_off);
     }
+}
+
+static bool discards_damage_region(EGLDisplay display) {
+    const char *extensions = EGL(eglQueryString)(display, EGL_EXTENSIONS);
+    return extensions && text_has_word(extensions, "EGL_KHR_partial_update") &&
+           !text_has_word(extensions, "EGL_EXT_buffer_age");
 }
 
 static struct surface *create_surface(void *display, uintptr_t handle) {
@@ -168,7 +199,10 @@ static struct surface *create_surface(void *display, uintptr_t handle) {
     surface->display = display;
     surface->handle = to_surface(handle);
     surface->swap_interval = 1;
+    egl_guard_begin();
     surface->surface.is_srgb = query(surface, EGL_GL_COLORSPACE) == EGL_GL_COLORSPACE_SRGB;
+    surface->surface.discards_damage_region = discards_damage_region(display);
+    egl_guard_end();
     return &surface->surface;
 }
 
@@ -220,5 +254,17 @@ void egl_note_window(EGLDisplay display, EGLSurface handle, const void *native, 
 void egl_note_swap_interval(EGLint interval) {
     if (app_binding.windowing == &egl_windowing && surface_current) {
         ((struct egl_surface *)surface_current)->swap_interval = interval;
+    }
+}
+
+/* A compositor or an X server waits for the swap's own fence, which the HUD comes before. */
+void egl_note_native_fence(EGLDisplay display, EGLSync sync) {
+    struct egl_surface *surface = (struct egl_surface *)surface_current;
+    if (app_binding.windowing == &egl_windowing && surface &&
+        (surface_current->native.kind == NATIVE_GBM ||
+         surface_current->native.kind == NATIVE_NONE)) {
+        native_fence_note(display, sync);
+        surface->native_fence = sync;
+        surface_current->has_native_fence = true;
     }
 }

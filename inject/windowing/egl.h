@@ -19,3 +19,4 @@ bool egl_swap_would_hang(const struct surface *surface);
 
 /* For the surface that is current. */
 void egl_note_swap_interval(EGLint interval);
+void egl_note_native_fence(EGLDisplay display, EGLSync sync);

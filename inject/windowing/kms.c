@@ -1,134 +1,74 @@
 /* A dumb buffer of vhud's own, so that the app's GBM surface and its flip events are left alone. */
 #include "inject/windowing/kms.h"
 
-#include "base/array.h"
 #include "base/number.h"
-#include "base/symbol.h"
+#include "inject/windowing/kms_library.h"
+#include "inject/windowing/kms_planes.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
-#include <sys/sysmacros.h>
-#include <xf86drm.h>
-#include <xf86drmMode.h>
 
-#define FUNCTIONS(X)                                                                               \
-    X(drmIoctl)                                                                                    \
-    X(drmIsMaster)                                                                                 \
-    X(drmModeAddFB)                                                                                \
-    X(drmModeDirtyFB)                                                                              \
-    X(drmModeFreeConnector)                                                                        \
-    X(drmModeFreeCrtc)                                                                             \
-    X(drmModeFreeEncoder)                                                                          \
-    X(drmModeFreeResources)                                                                        \
-    X(drmModeGetConnectorCurrent)                                                                  \
-    X(drmModeGetCrtc)                                                                              \
-    X(drmModeGetEncoder)                                                                           \
-    X(drmModeGetResources)                                                                         \
-    X(drmModeRmFB)                                                                                 \
-    X(drmModeSetCrtc)
-
-static struct { FUNCTIONS(SYMBOL_FIELD) } lib;
-
-enum {
-    DRM_DEVICE_MAJOR = 226,
-    MOST_CONNECTORS = 8,
+/* Every bit that is not a colour's is set, which makes the picture opaque. */
+static const struct pixel_format {
+    uint32_t fourcc[2]; /* without alpha and with it */
+    uint8_t bytes;
+    uint8_t bits[3];
+    uint8_t shifts[3];
+} pixel_formats[] = {
+    {{DRM_FORMAT_XRGB8888, DRM_FORMAT_ARGB8888}, 4, {8, 8, 8}, {16, 8, 0}},
+    {{DRM_FORMAT_XBGR8888, DRM_FORMAT_ABGR8888}, 4, {8, 8, 8}, {0, 8, 16}},
+    {{DRM_FORMAT_XRGB2101010, DRM_FORMAT_ARGB2101010}, 4, {10, 10, 10}, {20, 10, 0}},
+    {{DRM_FORMAT_XBGR2101010, DRM_FORMAT_ABGR2101010}, 4, {10, 10, 10}, {0, 10, 20}},
+    {{DRM_FORMAT_RGB565}, 2, {5, 6, 5}, {11, 5, 0}},
 };
 
 struct kms_screen {
-    int fd;
-    drmModeCrtc app; /* as the app left it */
-    uint32_t connectors[MOST_CONNECTORS];
-    int connector_count;
+    struct kms_planes planes;
+    const struct pixel_format *format;
     struct drm_mode_create_dumb buffer;
     uint32_t framebuffer;
     uint8_t *pixels;
     bool is_shown;
 };
 
-/* Not the GBM device's descriptor: a board may render on one device and scan out from another. */
-static int find_master(void) {
-    DIR *descriptors = opendir("/proc/self/fd");
-    int master = -1;
-    for (const struct dirent *entry; descriptors && master < 0 && (entry = readdir(descriptors));) {
-        int fd = atoi(entry->d_name);
-        struct stat status;
-        if (fstat(fd, &status) != 0 || !S_ISCHR(status.st_mode) ||
-            major(status.st_rdev) != DRM_DEVICE_MAJOR || !lib.drmIsMaster(fd)) {
-            continue;
+/* The app's own where it can be written, since the plane is known to take that. */
+static uint32_t choose_format(struct kms_screen *screen) {
+    uint32_t fourcc = screen->planes.format;
+    for (size_t i = 0; i < COUNT_OF(pixel_formats); i++) {
+        if (pixel_formats[i].fourcc[0] == fourcc || pixel_formats[i].fourcc[1] == fourcc) {
+            screen->format = &pixel_formats[i];
+            return fourcc;
         }
-        drmModeRes *resources = lib.drmModeGetResources(fd);
-        master = resources ? fd : -1;
-        lib.drmModeFreeResources(resources);
     }
-    if (descriptors) {
-        closedir(descriptors);
-    }
-    return master;
+    screen->format = &pixel_formats[0];
+    return screen->format->fourcc[0];
 }
 
-static void choose_crtc(struct kms_screen *screen, const drmModeRes *resources, int width,
-                        int height) {
-    for (int i = 0; i < resources->count_crtcs; i++) {
-        drmModeCrtc *crtc = lib.drmModeGetCrtc(screen->fd, resources->crtcs[i]);
-        if (crtc && crtc->mode_valid && crtc->buffer_id &&
-            (!screen->app.crtc_id ||
-             (crtc->mode.hdisplay == width && crtc->mode.vdisplay == height))) {
-            screen->app = *crtc;
-        }
-        lib.drmModeFreeCrtc(crtc);
-    }
-}
-
-static void list_connectors(struct kms_screen *screen, const drmModeRes *resources) {
-    for (int i = 0; i < resources->count_connectors; i++) {
-        drmModeConnector *connector =
-            lib.drmModeGetConnectorCurrent(screen->fd, resources->connectors[i]);
-        drmModeEncoder *encoder =
-            connector ? lib.drmModeGetEncoder(screen->fd, connector->encoder_id) : NULL;
-        if (encoder && encoder->crtc_id == screen->app.crtc_id &&
-            screen->connector_count < MOST_CONNECTORS) {
-            screen->connectors[screen->connector_count++] = connector->connector_id;
-        }
-        lib.drmModeFreeEncoder(encoder);
-        lib.drmModeFreeConnector(connector);
-    }
-}
-
-static bool find_screen(struct kms_screen *screen, int width, int height, struct error *error) {
-    screen->fd = find_master();
-    drmModeRes *resources = screen->fd >= 0 ? lib.drmModeGetResources(screen->fd) : NULL;
-    if (resources) {
-        choose_crtc(screen, resources, width, height);
-        list_connectors(screen, resources);
-        lib.drmModeFreeResources(resources);
-    }
-    return (screen->app.crtc_id && screen->connector_count) ||
-           FAIL(error, "the app has not lit a screen");
-}
-
+/* As large as the app's, so that the plane's source rectangle means the same in it. */
 static bool create_buffer(struct kms_screen *screen, struct error *error) {
+    int fd = screen->planes.fd;
+    uint32_t fourcc = choose_format(screen);
     struct drm_mode_create_dumb *buffer = &screen->buffer;
-    *buffer = (struct drm_mode_create_dumb){
-        .width = screen->app.mode.hdisplay, .height = screen->app.mode.vdisplay, .bpp = 32};
-    bool is_made = lib.drmIoctl(screen->fd, DRM_IOCTL_MODE_CREATE_DUMB, buffer) == 0 &&
-                   lib.drmModeAddFB(screen->fd, buffer->width, buffer->height, 24, 32,
-                                    buffer->pitch, buffer->handle, &screen->framebuffer) == 0;
+    *buffer = (struct drm_mode_create_dumb){.width = screen->planes.width,
+                                            .height = screen->planes.height,
+                                            .bpp = screen->format->bytes * 8U};
+    bool is_made = drm.drmIoctl(fd, DRM_IOCTL_MODE_CREATE_DUMB, buffer) == 0 &&
+                   drm.drmModeAddFB2(fd, buffer->width, buffer->height, fourcc,
+                                     (uint32_t[4]){buffer->handle}, (uint32_t[4]){buffer->pitch},
+                                     (uint32_t[4]){0}, &screen->framebuffer, 0) == 0;
     struct drm_mode_map_dumb map = {.handle = buffer->handle};
     void *pixels = MAP_FAILED;
-    if (is_made && lib.drmIoctl(screen->fd, DRM_IOCTL_MODE_MAP_DUMB, &map) == 0) {
-        pixels = mmap(NULL, buffer->size, PROT_WRITE, MAP_SHARED, screen->fd, (off_t)map.offset);
+    if (is_made && drm.drmIoctl(fd, DRM_IOCTL_MODE_MAP_DUMB, &map) == 0) {
+        pixels = mmap64(NULL, buffer->size, PROT_WRITE, MAP_SHARED, fd, (off64_t)map.offset);
     }
     screen->pixels = pixels == MAP_FAILED ? NULL : pixels;
     return screen->pixels || FAIL(error, "KMS would not make a buffer: %s", strerror(errno));
 }
 
-struct kms_screen *kms_borrow_screen(int width, int height, struct error *error) {
-    const struct symbol_slot slots[] = {FUNCTIONS(SYMBOL_SLOT)};
-    if (!symbol_load_library("libdrm.so.2", slots, COUNT_OF(slots), error)) {
+struct kms_screen *kms_borrow_screen(const struct gbm_surface *surface, struct error *error) {
+    if (!kms_library_load(error)) {
         return NULL;
     }
     struct kms_screen *screen = calloc(1, sizeof *screen);
@@ -136,33 +76,45 @@ struct kms_screen *kms_borrow_screen(int width, int height, struct error *error)
         error_format(error, "out of memory");
         return NULL;
     }
-    if (!find_screen(screen, width, height, error) || !create_buffer(screen, error)) {
+    if (!kms_planes_find(&screen->planes, surface, error) || !create_buffer(screen, error)) {
         kms_give_back(screen);
         return NULL;
     }
     return screen;
 }
 
-static bool scan_out(struct kms_screen *screen, uint32_t framebuffer, uint32_t x, uint32_t y) {
-    return lib.drmModeSetCrtc(screen->fd, screen->app.crtc_id, framebuffer, x, y,
-                              screen->connectors, screen->connector_count, &screen->app.mode) == 0;
+static uint32_t pack(const struct pixel_format *format, const uint8_t *rgb) {
+    uint32_t pixel = UINT32_MAX;
+    for (size_t i = 0; i < 3; i++) {
+        uint32_t full = (1U << format->bits[i]) - 1;
+        pixel ^= (full - (rgb[i] * full + 127) / 255) << format->shifts[i];
+    }
+    return pixel;
 }
 
-bool kms_show(struct kms_screen *screen, const struct image *image, struct error *error) {
+static void write_pixels(const struct kms_screen *screen, const struct image *image) {
     size_t width = MIN_OF((uint32_t)image->width, screen->buffer.width);
     size_t height = MIN_OF((uint32_t)image->height, screen->buffer.height);
     for (size_t y = 0; y < height; y++) {
         const uint8_t *from = image->pixels + (image->height - 1 - y) * image->width * 4;
-        uint32_t *to = (uint32_t *)(screen->pixels + y * screen->buffer.pitch);
+        void *row = screen->pixels + y * screen->buffer.pitch;
         for (size_t x = 0; x < width; x++, from += 4) {
-            to[x] = (uint32_t)from[0] << 16 | (uint32_t)from[1] << 8 | from[2];
+            if (screen->format->bytes == 2) {
+                ((uint16_t *)row)[x] = (uint16_t)pack(screen->format, from);
+            } else {
+                ((uint32_t *)row)[x] = pack(screen->format, from);
+            }
         }
     }
-    screen->is_shown = screen->is_shown || scan_out(screen, screen->framebuffer, 0, 0);
+}
+
+bool kms_show(struct kms_screen *screen, const struct image *image, struct error *error) {
+    write_pixels(screen, image);
+    screen->is_shown = screen->is_shown || kms_planes_show(&screen->planes, screen->framebuffer);
     if (!screen->is_shown) {
         return FAIL(error, "KMS refused vhud's buffer: %s", strerror(errno));
     }
-    lib.drmModeDirtyFB(screen->fd, screen->framebuffer, NULL, 0);
+    drm.drmModeDirtyFB(screen->planes.fd, screen->framebuffer, NULL, 0);
     return true;
 }
 
@@ -170,18 +122,20 @@ void kms_give_back(struct kms_screen *screen) {
     if (!screen) {
         return;
     }
+    int fd = screen->planes.fd;
     if (screen->is_shown) {
-        scan_out(screen, screen->app.buffer_id, screen->app.x, screen->app.y);
+        kms_planes_restore(&screen->planes, screen->framebuffer);
     }
     if (screen->pixels) {
         munmap(screen->pixels, screen->buffer.size);
     }
     if (screen->framebuffer) {
-        lib.drmModeRmFB(screen->fd, screen->framebuffer);
+        drm.drmModeRmFB(fd, screen->framebuffer);
     }
     if (screen->buffer.handle) {
-        lib.drmIoctl(screen->fd, DRM_IOCTL_MODE_DESTROY_DUMB,
+        drm.drmIoctl(fd, DRM_IOCTL_MODE_DESTROY_DUMB,
                      &(struct drm_mode_destroy_dumb){screen->buffer.handle});
     }
+    ARRAY_FINISH(&screen->planes.list);
     free(screen);
 }

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "base/image.h"
+#include "inject/windowing/gbm.h"
 
 struct kms_screen;
 
-/* The lit screen that best suits a surface of this size. */
-struct kms_screen *kms_borrow_screen(int width, int height, struct error *error);
+/* The planes that show the surface. If there are none, the screen is left as it is. */
+struct kms_screen *kms_borrow_screen(const struct gbm_surface *surface, struct error *error);
 
 bool kms_show(struct kms_screen *screen, const struct image *image, struct error *error);
 
