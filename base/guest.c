@@ -1,6 +1,7 @@
 #include "base/guest.h"
 
 #include "base/float_state.h"
+#include "base/loader_error.h"
 #include "base/spare_stack.h"
 
 #include <errno.h>
@@ -12,7 +13,9 @@ void guest_run(void (*work)(void *data), void *data) {
     /* A thread that was cancelled in here would take vhud's locks with it. */
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     struct float_state floats = float_state_hold();
+    loader_error_hold();
     spare_stack_run(work, data);
+    loader_error_restore();
     float_state_restore(floats);
     pthread_setcancelstate(cancel_state, NULL);
     errno = app_errno;

@@ -2,7 +2,7 @@
 #pragma once
 
 /*
- * Runs `work` with enough stack, no floating-point traps and no cancellation. Afterwards errno and
- * the floating-point state are as the app had them. It may be nested.
+ * Runs `work` with enough stack, no floating-point traps and no cancellation. Afterwards errno,
+ * dlerror and the floating-point state are as the app had them. It may be nested.
  */
 void guest_run(void (*work)(void *data), void *data);

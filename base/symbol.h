@@ -1,4 +1,5 @@
-/* Finding other libraries' functions without passing through vhud's own hooks. */
+/* Finding other libraries' functions without passing through vhud's own hooks. dlerror is left
+ * alone. */
 #pragma once
 
 #include "base/error.h"
@@ -17,8 +18,21 @@
 typedef void *dlsym_function(void *handle, const char *name);
 dlsym_function *symbol_real_dlsym(void);
 
-/* The definition that `name` would have without vhud, or NULL. Leaves no dlerror behind. */
+/* libc's own dlopen or dlerror, past any interposer. It is not found by dlsym. */
+void *symbol_in_loader(const char *name);
+
+/* The definition that `name` would have without vhud, or NULL. */
 void *symbol_next(const char *name);
+
+/* The definition that the loader binds `name` to, which may be vhud's. */
+void *symbol_first(const char *name);
+
+/* For an interposer that was ahead of vhud. Only while the process has one thread. */
+bool symbol_set_next(const char *name, void *address);
+
+/* The dlsym that the app would call without vhud: another interposer's, or else the real one. */
+void symbol_find_next_dlsym(void);
+dlsym_function *symbol_next_dlsym(void);
 
 /* A library that the app may have loaded privately. vhud never loads it. */
 struct app_library {
@@ -37,8 +51,11 @@ void *symbol_anywhere(const char *name);
 
 bool symbol_is_vhuds(const void *address);
 bool symbol_is_variable(const void *address);
+bool symbol_is_preloaded(const void *address);
 
-/* As symbol_next, but NULL for a variable: an app may name its function pointers after GL's calls.
+/*
+ * As symbol_next, but NULL for a variable: an app may name its function pointers after GL's calls.
+ * Like symbol_in_app_library, it gives what another dlsym interposer hands out for the function.
  */
 void *symbol_next_function(const char *name);
 

@@ -1,6 +1,7 @@
 #include "gl/driver.h"
 
 #include "base/array.h"
+#include "base/elf_object.h"
 #include "base/symbol.h"
 #include "gl/names.h"
 
@@ -15,8 +16,24 @@ static struct app_library system_libraries[] = {
     {"libOpenGL.so.0"}, {"libGLX.so.0"},    {"libGLESv1_CM.so.1"},
 };
 
-static void *find_exported(const char *name) {
+bool gl_driver_may_own(const char *name, const void *address) {
+    struct elf_object library;
+    enum gl_id id;
+    if (symbol_is_variable(address)) {
+        return false;
+    }
+    return !gl_command_find(name, &id) || !elf_find_by_address(address, &library) ||
+           elf_is_function(elf_find_symbol(&library, "glGetString")) ||
+           gl_is_driver_library(library.path) || symbol_is_preloaded(address);
+}
+
+void *gl_driver_next(const char *name) {
     void *address = symbol_next_function(name);
+    return address && gl_driver_may_own(name, symbol_next(name)) ? address : NULL;
+}
+
+static void *find_exported(const char *name) {
+    void *address = gl_driver_next(name);
     if (address) {
         symbol_open_library_of(address);
     }
@@ -32,7 +49,7 @@ bool gl_driver_exports(const char *name, const void *address) {
             return true;
         }
     }
-    return symbol_next_function(name) == address;
+    return gl_driver_next(name) == address;
 }
 
 /* Either loader answers any name at all, so each is asked only for what may be its own. */

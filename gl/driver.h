@@ -40,6 +40,12 @@ gl_function gl_tracked_function(enum gl_id id);
 /* A GL, EGL or GLX function as the app would have got it without vhud, or NULL. */
 void *gl_driver_look_up(const char *name);
 
+/* False for a variable, or a library's own function, that is only named like one of GL's. */
+bool gl_driver_may_own(const char *name, const void *address);
+
+/* As symbol_next_function, but NULL for such a one. */
+void *gl_driver_next(const char *name);
+
 /* Whether the file is part of a GL driver, going by its name. */
 bool gl_is_driver_library(const char *path);
 

@@ -1,9 +1,13 @@
-/* dlsym. Every lookup that vhud has no stake in goes to the real one as if vhud were not there. */
+/* dlsym. Every lookup that vhud has no stake in goes to the next one as if vhud were not there. */
+#include "base/loader_error.h"
 #include "gl/driver.h"
 #include "inject/hooks/input/forward.h"
+#include "inject/hooks/interposers.h"
+#include "inject/hooks/symbol_clashes.h"
 #include "inject/hooks/tables.h"
 #include "inject/hooks/trampoline.h"
 #include "inject/input/wayland_library.h"
+#include "inject/windowing/gbm.h"
 
 #include <dlfcn.h>
 #include <sys/auxv.h>
@@ -11,7 +15,7 @@
 static THREAD_LOCAL void *answer;
 
 static void *give_answer(void) {
-    dlerror();
+    loader_error_read();
     return answer;
 }
 
@@ -27,15 +31,37 @@ static bool is_forwarded_to(const char *name, const void *address) {
     if (text_starts_with(name, "X") || text_starts_with(name, "xcb_")) {
         return forward_default(name) == address;
     }
+    if (text_starts_with(name, "gbm_")) {
+        return gbm_look_up(name) == address;
+    }
     return text_starts_with(name, "wl_") ? wayland_look_up(name) == address
                                          : gl_driver_exports(name, address);
 }
 
-/* For RTLD_NEXT. A preloaded library is better off with the hook than with nothing. */
-static bool finds_only_vhud(const char *name, const void *caller) {
+static void *answer_with(const char *name, void *found, const void *caller) {
+    answer = is_forwarded_to(name, found) ? hooks_substitute(name, found, caller) : found;
+    return (void *)give_answer;
+}
+
+/* As the app would have found it in the global scope, wrapped if another interposer wraps it. */
+static void *find_global(const char *name) {
+    void *function = symbol_next_function(name);
+    return function ? function : symbol_next(name);
+}
+
+/* A preloaded library is better off with the hook than with nothing, and is left to the loader. */
+static void *route_next(const char *name, const void *caller) {
     const void *in_program = gl_offset_pointer((GLintptr)getauxval(AT_ENTRY));
-    return symbol_same_library(caller, in_program) && !symbol_next(name) &&
-           symbol_is_vhuds(symbol_real_dlsym()(RTLD_DEFAULT, name));
+    if (symbol_same_library(caller, in_program) &&
+        (symbol_is_vhuds(symbol_first(name)) || interposers_find_overtaken(name))) {
+        void *found = find_global(name);
+        return found ? answer_with(name, found, caller) : (void *)look_past_vhud;
+    }
+    /* A library whose own function has that name is above vhud, wherever it was loaded. */
+    const void *next = symbol_next(name);
+    bool wraps = next && symbol_same_library(next, caller) && !gl_driver_may_own(name, next);
+    void *found = wraps ? gl_driver_look_up(name) : NULL;
+    return found ? answer_with(name, found, caller) : (void *)symbol_next_dlsym();
 }
 
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
@@ -53,25 +79,29 @@ TRAMPOLINE(dlsym, route_dlsym);
 UNINSTRUMENTED void *route_dlsym(void *const *arguments, const void *caller) {
     void *handle = arguments[0];
     const char *name = arguments[1];
-    if (!name || !can_run || !hooks_has(name)) {
+    if (!can_run) {
         return (void *)symbol_real_dlsym();
     }
-    if (handle == RTLD_NEXT) {
-        return finds_only_vhud(name, caller) ? (void *)look_past_vhud : (void *)symbol_real_dlsym();
+    /* For a library without the usual start-up code. */
+    if (handle != RTLD_NEXT && handle != RTLD_DEFAULT) {
+        symbol_clashes_rebind();
     }
-    void *found = symbol_real_dlsym()(handle, name);
+    if (!name || !hooks_has(name)) {
+        return (void *)symbol_next_dlsym();
+    }
+    if (handle == RTLD_NEXT) {
+        return route_next(name, caller);
+    }
+    /* In the default scope another interposer would find vhud's hook, and take it for the real. */
+    void *found = handle == RTLD_DEFAULT ? symbol_first(name) : symbol_next_dlsym()(handle, name);
     /* For a plug-in, the default scope takes in its own dependencies. */
     void *in_own_scope = handle == RTLD_DEFAULT ? symbol_seen_from(caller, name) : NULL;
     if (found && symbol_is_vhuds(found)) {
-        found = symbol_next(name);
+        found = find_global(name);
         if (!found && !in_own_scope) {
             return (void *)look_past_vhud;
         }
     }
     found = found ? found : in_own_scope;
-    if (!found) {
-        return (void *)symbol_real_dlsym();
-    }
-    answer = is_forwarded_to(name, found) ? hooks_substitute(name, found, caller) : found;
-    return (void *)give_answer;
+    return found ? answer_with(name, found, caller) : (void *)symbol_next_dlsym();
 }

@@ -1,6 +1,6 @@
 /* EGL. Each hook leaves eglGetError as the app's own call did. */
 #include "inject/windowing/egl.h"
-#include "inject/hooks/namesakes.h"
+#include "inject/hooks/symbol_clashes.h"
 #include "inject/hooks/tables.h"
 #include "inject/session/damage.h"
 #include "inject/session/session.h"
@@ -52,7 +52,7 @@ static EGLBoolean hook_eglTerminate(EGLDisplay display) {
 
 static EGLContext hook_eglCreateContext(EGLDisplay display, EGLConfig config, EGLContext shared,
                                         const EGLint *attributes) {
-    namesakes_reconnect();
+    symbol_clashes_rebind();
     EGLContext context = EGL(eglCreateContext)(display, config, shared, attributes);
     bool reports_no_errors = false;
     for (const EGLint *pair = attributes; context && pair && pair[0] != EGL_NONE; pair += 2) {

@@ -3,8 +3,12 @@
 
 #include "base/symbol.h"
 
-/* An alias, so that vhud's own references to `function` never go through the loader. */
+/*
+ * An alias, so that vhud's own references to `function` never go through the loader. Its size is 1,
+ * or the loader would warn of a program that copies a library's variable of that name.
+ */
 #define EXPORT_AS(name, function)                                                                  \
+    __asm__(".size " #name ", 1");                                                                 \
     extern __typeof__(function) exported_##name __asm__(#name)                                     \
         __attribute__((alias(#function), visibility("default")))
 

@@ -1,13 +1,13 @@
 /* GLX. */
 #include "inject/windowing/glx.h"
-#include "inject/hooks/namesakes.h"
+#include "inject/hooks/symbol_clashes.h"
 #include "inject/hooks/tables.h"
 #include "inject/session/damage.h"
 #include "inject/session/session.h"
 
 static GLXContext note_context(GLXContext context, Display *display, GLXContext shared,
                                const int *attributes) {
-    namesakes_reconnect();
+    symbol_clashes_rebind();
     bool reports_no_errors = false;
     for (const int *pair = attributes; pair && pair[0] != None; pair += 2) {
         reports_no_errors |= pair[0] == GLX_CONTEXT_OPENGL_NO_ERROR_ARB && pair[1];

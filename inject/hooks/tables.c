@@ -3,7 +3,7 @@
 #include "base/array.h"
 #include "gl/names.h"
 #include "inject/hooks/dispatch.h"
-#include "inject/hooks/namesakes.h"
+#include "inject/hooks/symbol_clashes.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -12,11 +12,8 @@ static void *find_hook(const char *name) {
     static const struct {
         const char *prefix;
         const struct hook *hooks;
-    } tables[] = {{"egl", egl_hooks},
-                  {"glX", glx_hooks},
-                  {"wl_", wayland_hooks},
-                  {"xcb_", xcb_hooks},
-                  {"X", xlib_hooks}};
+    } tables[] = {{"egl", egl_hooks},     {"gbm_", gbm_hooks}, {"glX", glx_hooks},
+                  {"wl_", wayland_hooks}, {"xcb_", xcb_hooks}, {"X", xlib_hooks}};
     enum gl_id id;
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         const struct hook *hook = tables[i].hooks;
@@ -36,8 +33,11 @@ bool hooks_has(const char *name) {
 /* vhud calls these, so giving them a hook would make a loop. */
 static bool is_below_vhud(const void *caller, const char *name) {
     Dl_info info;
-    const void *next = symbol_next_function(name);
-    return (next && symbol_same_library(next, caller)) ||
+    const void *next = gl_driver_next(name);
+    const void *other_dlsym = (const void *)symbol_next_dlsym();
+    return (other_dlsym != (const void *)symbol_real_dlsym() &&
+            symbol_same_library(other_dlsym, caller)) ||
+           (next && symbol_same_library(next, caller)) ||
            (dladdr(caller, &info) && gl_is_driver_library(info.dli_fname));
 }
 
@@ -46,10 +46,10 @@ void *hooks_substitute(const char *name, void *real, const void *caller) {
     if (!hook || hook == real || is_below_vhud(caller, name)) {
         return real;
     }
-    namesakes_reconnect();
+    symbol_clashes_rebind();
     enum gl_id id;
     /* A library that vhud would call next must still see the app's linked calls. */
-    if (gl_command_find(name, &id) && !symbol_next_function(name) && !symbol_is_vhuds(real)) {
+    if (gl_command_find(name, &id) && !gl_driver_next(name) && !symbol_is_vhuds(real)) {
         gl_driver_adopt(id, (gl_function)real);
     }
     return hook;
