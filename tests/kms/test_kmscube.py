@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from guest import Guest
 from rig.apitrace import draws_by_frame
-from rig.paths import VHUD
+from rig.paths import VHUD, program
 from rig.processes import log_column
 from rig.waiting import wait_for
 
@@ -19,6 +19,24 @@ apitrace trace --api egl --output app.trace {VHUD} --mode hidden --frames {TRACE
 {VHUD} doctor >doctor.txt
 {VHUD} --log log.csv kmscube <>/run/silence >app.txt 2>&1
 """
+ATOMIC_COMMAND = f"""
+mkfifo /run/silence
+LD_PRELOAD={program("native_fences.so")} {VHUD} --log log.csv kmscube --atomic \\
+    <>/run/silence >app.txt 2>&1
+"""
+
+
+def freeze_and_resume(guest, draws):
+    guest.press("space")
+    assert guest.wait_to_show("frozen frame").under("replay", 6) == "exact"
+    guest.press("Home", "Right")
+    guest.wait_to_show(f"2 of {draws}").save("frozen.png")
+
+    frames = len(log_column("log.csv", "draws"))
+    guest.press("space", "Escape")
+    guest.wait_to_show("F9 controls")
+    wait_for(lambda: len(log_column("log.csv", "draws")) > frames + 5, "the app to go on")
+    assert "vhud: " not in Path("app.txt").read_text()
 
 
 @pytest.mark.heavy
@@ -36,15 +54,17 @@ def test_kmscube(record_property):
         guest.press("F9")
         guest.click_on("help")
         guest.wait_to_show("batch sizes")
-        guest.press("shift+slash", "space")
-        assert guest.wait_to_show("frozen frame").under("replay", 6) == "exact"
-        guest.press("Home", "Right")
-        guest.wait_to_show(f"2 of {draws[-1]}").save("frozen.png")
-
-        frames = len(log_column("log.csv", "draws"))
-        guest.press("space", "Escape")
-        guest.wait_to_show("F9 controls")
-        wait_for(lambda: len(log_column("log.csv", "draws")) > frames + 5, "the app to go on")
-        assert "vhud: " not in Path("app.txt").read_text()
+        guest.press("shift+slash")
+        freeze_and_resume(guest, draws[-1])
     record_property("draws", draws[-1])
     record_property("api", screen.after("OpenGL ", 6))
+
+
+@pytest.mark.heavy
+def test_kmscube_with_atomic_commits_and_fences():
+    with Guest(ATOMIC_COMMAND) as guest:
+        wait_for(lambda: len(log_column("log.csv", "draws")) > 3, "the first frames", BOOT_S)
+        guest.wait_to_show("F9 controls")
+        guest.press("F9")
+        guest.wait_to_show("back to app")
+        freeze_and_resume(guest, log_column("log.csv", "draws")[-1])

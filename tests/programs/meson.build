@@ -114,6 +114,51 @@ foreach name : ['platform_surface', 'two_threads']
   )
 endforeach
 
+foreach name, source : {
+  'flips_planes': 'presenting/flips_planes.c',
+  'keeps_pixels': 'presenting/keeps_pixels.c',
+  'keeps_samples': 'presenting/keeps_pixels.c',
+  'watches_egl': 'presenting/watches_egl.c',
+}
+  executable(
+    name,
+    source,
+    dependencies: runner_dep,
+    build_rpath: modules_path,
+    c_args: name == 'keeps_samples' ? '-DSAMPLES=4' : [],
+  )
+endforeach
+
+shared_module('opens_plug_ins', 'loading/opens_plug_ins.c', name_prefix: '', dependencies: runner_dep)
+gl_pointers = shared_library(
+  'gl_pointers',
+  'loading/gl_pointers.c',
+  link_args: '-Wl,--hash-style=sysv',
+)
+executable(
+  'uses_gl_pointers',
+  'loading/uses_gl_pointers.c',
+  c_args: '-DIS_PROGRAM',
+  link_with: gl_pointers,
+)
+shared_module('uses_gl_pointers', 'loading/uses_gl_pointers.c', name_prefix: '', link_with: gl_pointers)
+shared_module(
+  'has_gl_pointers',
+  'loading/gl_pointers.c',
+  'loading/uses_gl_pointers.c',
+  name_prefix: '',
+  link_args: '-Wl,-z,now',
+)
+shared_module(
+  'bare_gl_pointers',
+  'loading/gl_pointers.c',
+  'loading/uses_gl_pointers.c',
+  name_prefix: '',
+  c_args: '-DIS_BARE',
+  link_args: '-nostartfiles',
+  override_options: ['b_sanitize=none'],
+)
+
 foreach name : ['forks_renderers', 'hosts_a_plug_in', 'looks_gl_up']
   executable(
     name,
@@ -131,10 +176,14 @@ executable(
 )
 
 shims = [
+  'blob_cache',
+  'dlsym_overlay',
   'foreign_peers',
   'late_rasterizer',
   'mock_keyboard',
+  'mock_kms',
   'mock_nvml',
+  'native_fences',
   'never_the_same',
   'no_profile_bits',
   'one_context_only',
@@ -151,9 +200,16 @@ foreach name : shims
     'shims' / name + '.c',
     name_prefix: '',
     include_directories: root_include,
-    dependencies: [gl_headers, libc_parts],
+    dependencies: [gl_headers, system_headers, libc_parts],
   )
 endforeach
+shared_module(
+  'private_dlsym_overlay',
+  'shims/dlsym_overlay.c',
+  name_prefix: '',
+  c_args: '-DIS_PRIVATE',
+  dependencies: [gl_headers, libc_parts],
+)
 
 # The tests compile it again for other processors.
 null_driver = shared_library(

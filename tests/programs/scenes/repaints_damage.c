@@ -1,6 +1,7 @@
 /*
  * Adds a square each frame and repaints only what the buffer lacks. TEST_DAMAGE is KHR or EXT for
- * that swap with damage, partial for a damage region too, or preserved.
+ * that swap with damage, partial for a damage region too, or preserved. TEST_UPLOAD=1 has it
+ * fill a buffer between asking the age and setting the region.
  */
 #include "tests/programs/support/scene.h"
 
@@ -28,6 +29,9 @@ static void draw(int frame) {
     }
     printf("age %d\n", age);
     int first = age ? frame - age + 1 : 1;
+    if (scene_is_told("TEST_UPLOAD", "1")) {
+        paint_new_buffer(GL_ARRAY_BUFFER, sizeof frame, &frame);
+    }
     if (age && scene_is_told("TEST_DAMAGE", "partial")) {
         EXTENSION(PFNEGLSETDAMAGEREGIONKHRPROC, "eglSetDamageRegionKHR")
         (eglGetCurrentDisplay(), surface, (EGLint[]){first * SIDE, 0, age * SIDE, SIDE}, 1);
