@@ -14,6 +14,7 @@ from rig.waiting import wait_for
 UNITS = ["vertex", "fragment", "texture", "raster"]
 ENDLESS = {"TEST_FRAMES": 0}
 OBSERVED_WITHOUT_END = {"TEST_FRAMES": 10**9, "TEST_REST_MS": 20}
+SMALL_SEEDED = {"TEST_SEED": 9, "TEST_SIZE": "64x48"}
 REUSED_NAMES = {"force_gl_names_reuse": "true"}
 
 
@@ -44,7 +45,7 @@ def newest_estimate():
             ("leaves_an_error", {}),
             ("multisampled", {}),
             # It makes objects as it runs, and would otherwise get other names for them.
-            ("random_frames", GLES_2 | {"TEST_SEED": 9, "TEST_SIZE": "64x48"} | REUSED_NAMES),
+            ("replay/random_frames", GLES_2 | SMALL_SEEDED | REUSED_NAMES),
             ("switches_contexts", {}),
         ],
     ),

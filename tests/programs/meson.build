@@ -58,7 +58,6 @@ foreach name : [
   'never_swaps',
   'one_heavy_draw',
   'planted_bottleneck',
-  'random_frames',
   'rejects_fragments',
   'relinks',
   'renews_its_context',

@@ -1,24 +1,17 @@
-/*
- * Frames of random calls, from TEST_SEED. Nothing is reset between them, so each builds on the
- * last. With TEST_CUT=FRAME:DRAW it stops after that draw, and leaves its target in cut.ppm.
- */
+/* Draws, clears and copies among a few targets and textures, under changing tests and blending. */
+#include "tests/programs/replay/random/random.h"
 #include "tests/programs/support/observe.h"
-#include "tests/programs/support/scene.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
-    SIDE = 32,
+    SIDE = RANDOM_SIDE,
     TARGETS = 2,
     TEXTURES = TARGETS + 2,
     CORNER_FLOATS = 8,
-    CALLS_IN_A_FRAME = 70,
 };
 
-static uint64_t random_state;
-static bool has_es3;
 static GLuint textures[TEXTURES]; /* the first are the targets' */
 static GLenum formats[TEXTURES] = {GL_RGBA, GL_RGBA, GL_RGBA, GL_RGBA};
 static GLuint framebuffers[TARGETS];
@@ -26,24 +19,11 @@ static GLuint multisampled;
 static GLuint corners;
 static GLuint program;
 static int target = TARGETS; /* which stands for the window */
-static int draws_left = -1;
-
-static unsigned pick(unsigned count) {
-    random_state = random_state * 6364136223846793005U + 1442695040888963407U;
-    return (unsigned)(random_state >> 33) % count;
-}
-
-static GLfloat pick_fraction(void) {
-    return (GLfloat)pick(17) / 16;
-}
-
-#define PICK_FROM(...)                                                                             \
-    ((const GLenum[]){__VA_ARGS__})[pick(COUNT_OF(((const GLenum[]){__VA_ARGS__})))]
 
 static const void *pick_texels(void) {
     static GLubyte texels[SIDE * SIDE * 4];
     for (size_t i = 0; i < sizeof texels; i++) {
-        texels[i] = (GLubyte)pick(256);
+        texels[i] = (GLubyte)random_pick(256);
     }
     return texels;
 }
@@ -51,12 +31,12 @@ static const void *pick_texels(void) {
 static const GLfloat *pick_corners(void) {
     static GLfloat picked[CORNER_FLOATS];
     for (size_t i = 0; i < CORNER_FLOATS; i++) {
-        picked[i] = (GLfloat)(i / 2 >> i % 2 & 1) * 0.6F + pick_fraction() * 0.4F;
+        picked[i] = (GLfloat)(i / 2 >> i % 2 & 1) * 0.6F + random_fraction() * 0.4F;
     }
     return picked;
 }
 
-static void bind_target(void) {
+void random_bind_target(void) {
     bool is_window = target == TARGETS;
     glBindFramebuffer(GL_FRAMEBUFFER, is_window ? 0 : framebuffers[target]);
     glViewport(0, 0, is_window ? scene_width : SIDE, is_window ? scene_height : SIDE);
@@ -64,23 +44,36 @@ static void bind_target(void) {
 
 /* Any but the target's own. */
 static int bind_texture(void) {
-    int index = (int)pick(TEXTURES);
+    int index = (int)random_pick(TEXTURES);
     index = index == target ? TEXTURES - 1 : index;
     glBindTexture(GL_TEXTURE_2D, textures[index]);
     return index;
 }
 
-static void cut_short(void) {
-    int width = target == TARGETS ? scene_width : SIDE;
-    int height = target == TARGETS ? scene_height : SIDE;
-    observe_save_pixels("cut.ppm", width, height);
-    exit(0);
+GLenum random_bind_texture(void) {
+    return formats[bind_texture()];
 }
 
-static void draw_quad(void) {
+bool random_target_is_window(void) {
+    return target == TARGETS;
+}
+
+void random_use_main_program(void) {
+    glUseProgram(program);
+}
+
+void random_open_all_pixels(void) {
+    const GLenum tests[] = {GL_BLEND, GL_DEPTH_TEST, GL_STENCIL_TEST, GL_SCISSOR_TEST,
+                            GL_CULL_FACE};
+    for (size_t i = 0; i < COUNT_OF(tests); i++) {
+        glDisable(tests[i]);
+    }
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    glDepthMask(GL_TRUE);
+}
+
+static void draw_from(bool is_in_buffer) {
     static const GLubyte indices[] = {0, 1, 2, 2, 1, 3};
-    bool is_in_buffer = pick(3) || scene_is_told("TEST_API", "core");
-    bind_texture();
     glBindBuffer(GL_ARRAY_BUFFER, is_in_buffer ? corners : 0);
     glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, is_in_buffer ? NULL : pick_corners());
     if (is_in_buffer) {
@@ -88,62 +81,78 @@ static void draw_quad(void) {
     } else {
         glDrawElements(GL_TRIANGLES, COUNT_OF(indices), GL_UNSIGNED_BYTE, indices);
     }
-    if (--draws_left == 0) {
-        cut_short();
-    }
+    random_count_draw();
+}
+
+void random_draw(void) {
+    draw_from(true);
+}
+
+static void draw_quad(void) {
+    bool is_in_buffer = random_pick(3) || scene_is_told("TEST_API", "core");
+    bind_texture();
+    draw_from(is_in_buffer);
 }
 
 static void change_target(void) {
-    target = (int)pick(TARGETS + 1);
-    bind_target();
+    target = (int)random_pick(TARGETS + 1);
+    random_bind_target();
+}
+
+/* One that 8 bits hold exactly. A driver may round 0.5 either way. */
+static GLfloat pick_channel(void) {
+    return (GLfloat)random_pick(17) * 15 / 255;
 }
 
 static void clear(void) {
-    glClearColor(pick_fraction(), pick_fraction(), pick_fraction(), pick_fraction());
-    glClearStencil((GLint)pick(3));
-    glClear(PICK_FROM(GL_COLOR_BUFFER_BIT, GL_DEPTH_BUFFER_BIT,
-                      GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT));
+    glClearColor(pick_channel(), pick_channel(), pick_channel(), pick_channel());
+    glClearStencil((GLint)random_pick(3));
+    glClear(RANDOM_FROM(GL_COLOR_BUFFER_BIT, GL_DEPTH_BUFFER_BIT,
+                        GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT));
 }
 
 static void change_uniform(void) {
     static const char *const names[] = {"area", "tint"};
-    GLint location = glGetUniformLocation(program, names[pick(2)]);
-    glUniform4f(location, pick_fraction() / 2, pick_fraction() / 2, 0.5F + pick_fraction() / 2,
-                0.5F + pick_fraction() / 2);
+    GLint location = glGetUniformLocation(program, names[random_pick(2)]);
+    glUniform4f(location, random_fraction() / 2, random_fraction() / 2,
+                0.5F + random_fraction() / 2, 0.5F + random_fraction() / 2);
 }
 
 static void switch_a_test(void) {
     GLenum capability =
-        PICK_FROM(GL_BLEND, GL_DEPTH_TEST, GL_STENCIL_TEST, GL_SCISSOR_TEST, GL_CULL_FACE);
-    (pick(5) < 2 ? glEnable : glDisable)(capability);
+        RANDOM_FROM(GL_BLEND, GL_DEPTH_TEST, GL_STENCIL_TEST, GL_SCISSOR_TEST, GL_CULL_FACE);
+    (random_pick(5) < 2 ? glEnable : glDisable)(capability);
 }
 
 static void change_blending(void) {
-    glBlendFunc(PICK_FROM(GL_ONE, GL_SRC_ALPHA, GL_DST_COLOR),
-                PICK_FROM(GL_ONE, GL_ONE_MINUS_SRC_ALPHA));
-    glColorMask(pick(5), pick(5), pick(5), pick(5));
+    glBlendFunc(RANDOM_FROM(GL_ONE, GL_SRC_ALPHA, GL_DST_COLOR),
+                RANDOM_FROM(GL_ONE, GL_ONE_MINUS_SRC_ALPHA));
+    glColorMask(random_pick(5) > 0, random_pick(5) > 0, random_pick(5) > 0, random_pick(5) > 0);
 }
 
 static void change_tests(void) {
-    glDepthFunc(PICK_FROM(GL_LESS, GL_GEQUAL, GL_ALWAYS));
-    glDepthMask(pick(4) > 0);
-    glStencilFunc(PICK_FROM(GL_ALWAYS, GL_NOTEQUAL, GL_GEQUAL), (GLint)pick(3), 3);
-    glStencilOp(GL_INVERT, GL_KEEP, PICK_FROM(GL_INCR_WRAP, GL_REPLACE));
-    glScissor((GLint)pick(12), (GLint)pick(12), 10 + (GLint)pick(40), 10 + (GLint)pick(40));
-    glFrontFace(PICK_FROM(GL_CW, GL_CW, GL_CCW));
+    glDepthFunc(RANDOM_FROM(GL_LESS, GL_GEQUAL, GL_ALWAYS));
+    glDepthMask(random_pick(4) > 0);
+    glStencilFunc(RANDOM_FROM(GL_ALWAYS, GL_NOTEQUAL, GL_GEQUAL), (GLint)random_pick(3), 3);
+    glStencilOp(GL_INVERT, GL_KEEP, RANDOM_FROM(GL_INCR_WRAP, GL_REPLACE));
+    glScissor((GLint)random_pick(12), (GLint)random_pick(12), 10 + (GLint)random_pick(40),
+              10 + (GLint)random_pick(40));
+    glFrontFace(RANDOM_FROM(GL_CW, GL_CW, GL_CCW));
 }
 
 static void upload_texels(void) {
+    random_reset_unpacking();
     GLenum format = formats[bind_texture()];
-    glTexSubImage2D(GL_TEXTURE_2D, 0, (GLint)pick(8), (GLint)pick(8), 8, 8, format,
+    glTexSubImage2D(GL_TEXTURE_2D, 0, (GLint)random_pick(8), (GLint)random_pick(8), 8, 8, format,
                     GL_UNSIGNED_BYTE, pick_texels());
 }
 
 static void redefine_texture(void) {
-    GLsizei side = 16 << pick(2);
-    unsigned index = TARGETS + pick(TEXTURES - TARGETS);
+    random_reset_unpacking();
+    GLsizei side = 16 << random_pick(2);
+    unsigned index = TARGETS + random_pick(TEXTURES - TARGETS);
     /* One that cannot be drawn to, where there is another way to copy it. */
-    bool is_grey = side == SIDE && has_es3 && !scene_is_told("TEST_API", "core");
+    bool is_grey = side == SIDE && random_has_es3 && !scene_is_told("TEST_API", "core");
     formats[index] = is_grey ? GL_LUMINANCE_ALPHA : GL_RGBA;
     glBindTexture(GL_TEXTURE_2D, textures[index]);
     glTexImage2D(GL_TEXTURE_2D, 0, (GLint)formats[index], side, side, 0, formats[index],
@@ -155,14 +164,16 @@ static void change_filters(void) {
     bind_texture();
     glGenerateMipmap(GL_TEXTURE_2D);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
-                    (GLint)PICK_FROM(GL_NEAREST, GL_LINEAR_MIPMAP_LINEAR));
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, (GLint)PICK_FROM(GL_NEAREST, GL_LINEAR));
+                    (GLint)RANDOM_FROM(GL_NEAREST, GL_LINEAR_MIPMAP_LINEAR));
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER,
+                    (GLint)RANDOM_FROM(GL_NEAREST, GL_LINEAR));
 }
 
 static void copy_from_target(void) {
     bind_texture();
     if (target < TARGETS) {
-        glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, (GLint)pick(16), (GLint)pick(16), 12, 12);
+        glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, (GLint)random_pick(16), (GLint)random_pick(16),
+                            12, 12);
     }
 }
 
@@ -180,21 +191,22 @@ static void make_target(int index) {
 }
 
 static void replace_texture(void) {
-    int index = (int)pick(TEXTURES);
+    random_reset_unpacking();
+    int index = (int)random_pick(TEXTURES);
     glDeleteTextures(1, &textures[index]);
-    textures[index] = paint_new_texture(SIDE, SIDE, pick(1 << 24));
+    textures[index] = paint_new_texture(SIDE, SIDE, random_pick(1 << 24));
     formats[index] = GL_RGBA;
     if (index < TARGETS) {
         glDeleteFramebuffers(1, &framebuffers[index]);
         make_target(index);
-        bind_target();
+        random_bind_target();
     }
 }
 
 static void upload_corners(void) {
     const GLsizeiptr size = CORNER_FLOATS * sizeof(GLfloat);
     glBindBuffer(GL_ARRAY_BUFFER, corners);
-    unsigned way = pick(has_es3 ? 4 : 3);
+    unsigned way = random_pick(random_has_es3 ? 4 : 3);
     if (way == 0) {
         glBufferSubData(GL_ARRAY_BUFFER, 0, size / 2, pick_corners());
     } else if (way == 1) {
@@ -211,19 +223,19 @@ static void upload_corners(void) {
 
 /* Clears a part of the multisampled image, and resolves all that it has gathered. */
 static void resolve(void) {
-    if (has_es3) {
+    if (random_has_es3) {
         glBindFramebuffer(GL_FRAMEBUFFER, multisampled);
         clear();
-        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffers[pick(TARGETS)]);
+        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffers[random_pick(TARGETS)]);
         glBlitFramebuffer(0, 0, 12, 12, 0, 0, 12, 12, GL_COLOR_BUFFER_BIT, GL_NEAREST);
-        bind_target();
+        random_bind_target();
     }
 }
 
 static void draw_under_a_query(void) {
     GLuint query = 0;
     GLuint has_passed = 0;
-    if (has_es3) {
+    if (random_has_es3) {
         glGenQueries(1, &query);
         glBeginQuery(GL_ANY_SAMPLES_PASSED, query);
         draw_quad();
@@ -245,9 +257,6 @@ static void make_multisampled(void) {
 }
 
 static void set_up(void) {
-    const char *seed = getenv("TEST_SEED");
-    random_state = seed ? strtoull(seed, NULL, 10) : 1;
-    has_es3 = !strstr((const char *)glGetString(GL_VERSION), "ES 2");
     program = paint_program(
         "attribute vec2 corner; uniform vec4 area; varying vec2 place;\n"
         "void main() {\n"
@@ -262,12 +271,12 @@ static void set_up(void) {
     corners = paint_new_buffer(GL_ARRAY_BUFFER, CORNER_FLOATS * sizeof(GLfloat), pick_corners());
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
     for (int i = 0; i < TEXTURES; i++) {
-        textures[i] = paint_new_texture(SIDE, SIDE, pick(1 << 24));
+        textures[i] = paint_new_texture(SIDE, SIDE, random_pick(1 << 24));
     }
     for (int i = 0; i < TARGETS; i++) {
         make_target(i);
     }
-    if (has_es3) {
+    if (random_has_es3) {
         make_multisampled();
     }
 }
@@ -282,7 +291,15 @@ static void clear_depth_and_stencil(void) {
     }
 }
 
-static void draw(int frame) {
+static void begin_frame(int frame) {
+    (void)frame;
+    if (!random_has_es3 && !scene_is_told("TEST_DEPTH", "kept")) {
+        clear_depth_and_stencil();
+    }
+    random_bind_target();
+}
+
+static void call(void) {
     static void (*const calls[])(void) = {
         draw_quad,       draw_quad,        draw_quad,       draw_under_a_query,
         change_target,   change_target,    clear,           change_uniform,
@@ -290,22 +307,15 @@ static void draw(int frame) {
         upload_texels,   redefine_texture, change_filters,  copy_from_target,
         replace_texture, upload_corners,   resolve,
     };
-    char *cut = getenv("TEST_CUT");
-    if (cut && strtol(cut, &cut, 10) == frame) {
-        draws_left = atoi(cut + 1);
-    }
-    if (!has_es3 && !scene_is_told("TEST_DEPTH", "kept")) {
-        clear_depth_and_stencil();
-    }
-    bind_target();
-    for (int i = 0; i < CALLS_IN_A_FRAME; i++) {
-        calls[pick(COUNT_OF(calls))]();
-    }
+    calls[random_pick(COUNT_OF(calls))]();
+}
+
+static void end_frame(int frame) {
+    (void)frame;
     for (int i = 0; i < TARGETS; i++) {
         glBindFramebuffer(GL_FRAMEBUFFER, framebuffers[i]);
         printf("target %d pixels %08x\n", i, observe_pixels(SIDE, SIDE));
     }
-    glBindFramebuffer(GL_FRAMEBUFFER, 0);
 }
 
-const struct scene scene = {set_up, draw};
+const struct random_part random_pixels = {set_up, begin_frame, call, end_frame};
