@@ -38,8 +38,10 @@ struct gl_share_group {
     struct id_map ledger;  /* see gl/ledger.h */
     atomic_int contexts;
     atomic_bool has_persistent_maps;
-    atomic_bool has_lost_track;  /* see gl/track.h */
-    atomic_uint program_changes; /* links and deletes */
+    atomic_bool has_lost_track;        /* see gl/track.h */
+    atomic_uint program_changes;       /* links and deletes */
+    _Atomic(const void *) last_drawer; /* a thread; see gl/hazards.c */
+    atomic_bool has_many_drawers;
     struct gl_lodging lodging;
 
     /* See gl/own_objects.c */

@@ -118,6 +118,10 @@ static bool stores_by_handle(void) {
     return gl_has_habit(GL_HABIT_BINDLESS_STORES);
 }
 
+static bool shares_drawing(void) {
+    return gl_current->share_group->has_many_drawers;
+}
+
 /* One for each bit of enum gl_hazard, in order. */
 static const struct {
     bool (*is_there)(void);
@@ -143,9 +147,10 @@ static const struct {
     {has_unknown_command, false, "it calls an extension whose effects vhud does not know"},
     {has_unsaved_state, false, "it sets state that vhud cannot put back"},
     {stores_by_handle, false, "its shaders can write to images or buffers that are bound nowhere"},
+    {shares_drawing, false, "another thread draws with the same objects"},
 };
 
-_Static_assert(GL_HAZARD_BINDLESS_STORES == 1 << (COUNT_OF(hazards) - 1), "a row for each hazard");
+_Static_assert(GL_HAZARD_SHARED_DRAWING == 1 << (COUNT_OF(hazards) - 1), "a row for each hazard");
 
 unsigned gl_hazards(unsigned wanted) {
     if (!gl_current) {
@@ -246,6 +251,17 @@ void gl_hazards_note_unsupported(enum gl_id id) {
         gl_note_habit(GL_HABIT_UNKNOWN_COMMAND);
     }
     is_noted[id] = true;
+}
+
+void gl_hazards_note_drawing(void) {
+    static THREAD_LOCAL char this_thread;
+    struct gl_share_group *group = gl_current->share_group;
+    if (group->last_drawer == &this_thread) {
+        return;
+    }
+    if (atomic_exchange(&group->last_drawer, &this_thread) && group->contexts > 1) {
+        group->has_many_drawers = true;
+    }
 }
 
 /* A list may be called at any time, unseen. */

@@ -28,7 +28,7 @@ enum gl_hazard {
     GL_HAZARD_UNKNOWN_COMMAND = 1 << 16, /* one that may draw, copy or count unseen */
     GL_HAZARD_UNSAVED_STATE = 1 << 17,   /* set by index, or by an extension */
     GL_HAZARD_BINDLESS_STORES = 1 << 18,
-    GL_HAZARD_SHARED_DRAWING = 1 << 18, /* another thread would see a change to a texture */
+    GL_HAZARD_SHARED_DRAWING = 1 << 19, /* another thread would see a change to a texture */
 };
 
 enum {

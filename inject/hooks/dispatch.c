@@ -150,7 +150,8 @@ static void run_draw(void *data) {
     }
     unsigned experiment_mask = capture_experiments();
     if (needs_judging(experiment_mask)) {
-        experiment_mask = spare(experiment_mask, lasting_add_draw(sparing_window(), draw));
+        experiment_mask =
+            spare(experiment_mask, lasting_add_draw(sparing_window(), draw, experiment_mask));
     }
     struct sampler *sampler = sampler_at_work();
     if (override_is_needed(experiment_mask)) {
@@ -190,7 +191,8 @@ static void before_shape(void *data) {
     }
     unsigned experiment_mask = capture_experiments();
     if (needs_judging(experiment_mask)) {
-        experiment_mask = spare(experiment_mask, lasting_add_shape(sparing_window(), shape));
+        experiment_mask =
+            spare(experiment_mask, lasting_add_shape(sparing_window(), shape, experiment_mask));
     }
     if (override_is_needed(experiment_mask) && !shape_override &&
         (shape_override = malloc(sizeof *shape_override))) {

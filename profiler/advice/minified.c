@@ -4,7 +4,6 @@
  */
 #include "profiler/advice/minified.h"
 
-#include "frame_debugger/snapshot/pixels.h"
 #include "gl/hazards.h"
 #include "gl/ledger.h"
 #include "gl/mip_charts.h"
@@ -40,7 +39,7 @@ static void draw_both_ways(void *data, const struct probe_scratch *scratch) {
         textures_set_filtering(trial->sampled, (struct filtering){filters[i], GL_NEAREST});
         gl_Clear(GL_COLOR_BUFFER_BIT);
         gl_draw_issue(trial->draw);
-        pixels_read(&pictures[i], &scratch->image, &scratch->level, &(struct error){0});
+        probe_read(scratch, &pictures[i]);
     }
     textures_swap_back(trial->sampled, swap);
     gl_mip_charts_release();

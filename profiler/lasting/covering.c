@@ -1,7 +1,6 @@
 /* The draw is issued over black and over white. Any pixel that it leaves tells the two apart. */
 #include "profiler/lasting/covering.h"
 
-#include "frame_debugger/snapshot/pixels.h"
 #include "gl/hazards.h"
 #include "profiler/live/probe.h"
 #include "profiler/usage/usage.h"
@@ -21,7 +20,7 @@ static void draw_over_both(void *data, const struct probe_scratch *scratch) {
         gl_ClearColor(grey, grey, grey, grey);
         gl_Clear(GL_COLOR_BUFFER_BIT);
         gl_draw_issue(trial->draw);
-        pixels_read(&pictures[i], &scratch->image, &scratch->level, &(struct error){0});
+        probe_read(scratch, &pictures[i]);
     }
     gl_ClearColor(app_color[0], app_color[1], app_color[2], app_color[3]);
     trial->covers = pictures[0].data && pictures[1].data &&

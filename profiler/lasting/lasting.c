@@ -6,6 +6,7 @@
 #include "gl/lists.h"
 #include "gl/samplers.h"
 #include "gl/track.h"
+#include "profiler/experiments.h"
 #include "profiler/lasting/covering.h"
 #include "profiler/live/call_clock.h"
 #include "profiler/usage/usage.h"
@@ -47,10 +48,9 @@ void lasting_forget_surface(const void *surface) {
     }
 }
 
-/* A list may set any of these before it draws. */
 struct draw_facts {
     const struct gl_draw *draw; /* NULL for a shape */
-    unsigned touches;
+    unsigned touches;           /* what a list may set before it draws */
 };
 
 static struct image_area find_bounds(unsigned touches) {
@@ -225,7 +225,8 @@ static enum sparing judge(const struct lasting_window *window, struct draw_facts
     return known->is_whole ? SPARE_NOTHING : SPARE_BACKGROUND;
 }
 
-static enum sparing add(const struct lasting_window *window, struct draw_facts facts) {
+static enum sparing add(const struct lasting_window *window, struct draw_facts facts,
+                        unsigned experiment_mask) {
     enum sparing sparing = SPARE_DRAW;
     if (lasting_is_on() && usage_of_state()) {
         int64_t began_ns = call_clock_is_on() ? real_time_ns() : 0;
@@ -234,18 +235,25 @@ static enum sparing add(const struct lasting_window *window, struct draw_facts f
             call_clock_leave_out(began_ns);
         }
     }
+    /* This one changes the textures themselves, and not just what the context has bound. */
+    if ((experiment_mask & EXPERIMENT_BIT(EXPERIMENT_NO_FILTERING)) &&
+        gl_hazards(GL_HAZARD_SHARED_DRAWING)) {
+        sparing = SPARE_DRAW;
+    }
     if (sparing == SPARE_DRAW) {
         spared_draws++;
     }
     return sparing;
 }
 
-enum sparing lasting_add_draw(const struct lasting_window *window, const struct gl_draw *draw) {
-    return add(window, (struct draw_facts){draw});
+enum sparing lasting_add_draw(const struct lasting_window *window, const struct gl_draw *draw,
+                              unsigned experiment_mask) {
+    return add(window, (struct draw_facts){draw}, experiment_mask);
 }
 
-enum sparing lasting_add_shape(const struct lasting_window *window, const struct gl_shape *shape) {
-    return add(window, (struct draw_facts){NULL, shape->touches});
+enum sparing lasting_add_shape(const struct lasting_window *window, const struct gl_shape *shape,
+                               unsigned experiment_mask) {
+    return add(window, (struct draw_facts){NULL, shape->touches}, experiment_mask);
 }
 
 void lasting_dispatch(void) {

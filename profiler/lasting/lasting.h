@@ -30,8 +30,10 @@ enum sparing {
 };
 
 /* Just before the draw. */
-enum sparing lasting_add_draw(const struct lasting_window *window, const struct gl_draw *draw);
-enum sparing lasting_add_shape(const struct lasting_window *window, const struct gl_shape *shape);
+enum sparing lasting_add_draw(const struct lasting_window *window, const struct gl_draw *draw,
+                              unsigned experiment_mask);
+enum sparing lasting_add_shape(const struct lasting_window *window, const struct gl_shape *shape,
+                               unsigned experiment_mask);
 
 /* Before display lists that copy pixels or choose another draw buffer. */
 void lasting_call_copying_list(const struct lasting_window *window);

@@ -134,6 +134,12 @@ const char *probe_aside(unsigned hazards, probe_work *work, void *data) {
     return reason;
 }
 
+/* Putting the pack state back asks for some that the driver may lack, which is no failure. */
+void probe_read(const struct probe_scratch *scratch, struct pixels *pixels) {
+    pixels_read(pixels, &scratch->image, &scratch->level, &(struct error){0});
+    gl_guard_failed();
+}
+
 const char *probe_run(struct probe *probe) {
     const char *reason = probe_aside(GL_HAZARDS_OF_REPEATING, climb_ladder, probe);
     return reason || number_known(probe->units[UNIT_RASTER])

@@ -1,7 +1,7 @@
 /* Issuing one of the running app's draws again, down the ladder, where nothing of the app's is. */
 #pragma once
 
-#include "frame_debugger/state/attachment.h"
+#include "frame_debugger/snapshot/pixels.h"
 #include "gl/draw.h"
 #include "profiler/units.h"
 
@@ -17,6 +17,9 @@ typedef void probe_work(void *data, const struct probe_scratch *scratch);
  * not, to follow "because".
  */
 const char *probe_aside(unsigned hazards, probe_work *work, void *data);
+
+/* For that work. The pixels have no data if it fails. */
+void probe_read(const struct probe_scratch *scratch, struct pixels *pixels);
 
 struct probe {
     const struct gl_draw *draw;

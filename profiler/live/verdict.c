@@ -189,8 +189,8 @@ void verdict_judge(struct verdict *verdict) {
     if (verdict->spared_draws > 0) {
         text_format_more(
             verdict->evidence, sizeof verdict->evidence,
-            " Draws spared, since their results may last: %zu. Their GPU time counts as raster or driver calls.",
-            verdict->spared_draws);
+            " %zu draw%s spared, as the results may last. Their GPU time counts as raster or driver calls.",
+            verdict->spared_draws, verdict->spared_draws == 1 ? "" : "s");
     }
 }
 

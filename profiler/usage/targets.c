@@ -1,4 +1,5 @@
 /* Which targets a frame renders to, and whether it starts each afresh. */
+#include "gl/hazards.h"
 #include "profiler/lasting/parts.h"
 #include "profiler/picture/passes.h"
 #include "profiler/usage/usage.h"
@@ -30,6 +31,7 @@ static void begin_rendering(struct usage *usage, GLuint framebuffer) {
 static void settle(struct usage *usage) {
     GLuint framebuffer = usage_draw_framebuffer();
     struct usage_target *target = find_target(usage, framebuffer);
+    gl_hazards_note_drawing();
     begin_rendering(usage, framebuffer);
     if (target && !target->is_prepared && (!target->is_drawn || target != usage->drawn_last)) {
         usage_find(target->is_drawn ? FINDING_TARGET_RESUMED : FINDING_TARGET_UNCLEARED,

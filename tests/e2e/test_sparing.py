@@ -46,7 +46,21 @@ def assert_only_redrawn_change(app, name, env, untouched=()):
 @pytest.mark.parametrize("name", EXPERIMENTS)
 def test_from_the_launch_only_what_is_redrawn_changes(name):
     untouched = [] if name in UNTEXTURED else ["redrawn read_only_storage"]
-    assert_only_redrawn_change(MODERN, name, SMALL, untouched)
+    # A loader draws in frame 12, and would see another filter on a texture that it shares.
+    frames = 11 if name == "no-filtering" else 24
+    assert_only_redrawn_change(MODERN, name, SMALL | {"TEST_FRAMES": frames}, untouched)
+
+
+def test_no_filter_is_changed_once_a_second_thread_draws():
+    env = SMALL | {"TEST_CASE": "loader_thread"}
+    hosted = vhud("--mode", "hidden", "--experiment", "no-filtering", MODERN, env=env)
+    frames = changed_by_frame(hosted, run(MODERN, env=env))
+    assert frames == [set()] + [{"window"}] * 10 + [set()] * 13
+
+
+@pytest.mark.parametrize("api", ["core", "compat"])
+def test_so_it_is_on_desktop_gl(api):
+    assert_only_redrawn_change(MODERN, "overdraw", SMALL | {"TEST_API": api})
 
 
 @pytest.mark.parametrize("name", UNTEXTURED)
@@ -70,7 +84,8 @@ def test_diagnose_spares_the_same(app, env):
     report = read_json("a.json")
     alone = run(app, env=env | {"TEST_FRAMES": report["frame"]})
     assert set.union(*changed_by_frame(hosted, alone)) == redrawn_titles(alone)
-    assert report["spared_draws"] > 0 and f": {report['spared_draws']}." in report["evidence"]
+    assert report["spared_draws"] > 1
+    assert f" {report['spared_draws']} draws spared" in report["evidence"]
 
 
 @pytest.mark.parametrize("name", ["no-draws", "overdraw", "wireframe"])

@@ -454,12 +454,14 @@ static uint32_t imported_image(struct work *work) {
 
 struct loader {
     EGLDisplay display;
+    EGLenum api;
     EGLContext context;
     struct work *work;
 };
 
 static void *load(void *data) {
     struct loader *loader = data;
+    eglBindAPI(loader->api);
     eglMakeCurrent(loader->display, EGL_NO_SURFACE, EGL_NO_SURFACE, loader->context);
     paint_set_up();
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
@@ -474,7 +476,7 @@ static void *load(void *data) {
 static uint32_t loader_thread(struct work *work) {
     if (work->frame == 12) {
         const EGLint version[] = {EGL_CONTEXT_CLIENT_VERSION, 2, EGL_NONE};
-        struct loader loader = {eglGetCurrentDisplay(), .work = work};
+        struct loader loader = {eglGetCurrentDisplay(), eglQueryAPI(), .work = work};
         loader.context =
             eglCreateContext(loader.display, EGL_NO_CONFIG_KHR, eglGetCurrentContext(), version);
         pthread_t thread;
