@@ -10,7 +10,7 @@
 
 /* On x86, the oldest version has another layout. Its callers reach libc directly. */
 #if (defined(__x86_64__) || defined(__i386__)) && !defined(SECOND_TIME_ABI)
-#define CONDITION_EXPORT(name) LIBC_EXPORT_VERSION(name, versioned_##name, "@@GLIBC_2.3.2")
+#define CONDITION_EXPORT(name) LIBC_EXPORT_VERSION(name, nptl, "@@GLIBC_2.3.2")
 #else
 #define CONDITION_EXPORT(name) LIBC_EXPORT(name)
 #endif

@@ -40,10 +40,10 @@ void *libc_find(struct libc_function *function);
         __attribute__((alias("hook_" #name), visibility("default")))
 
 /* Exports it to callers of one version, which inject/exports.map must list. */
-#define LIBC_EXPORT_VERSION(name, alias_name, version)                                             \
-    extern __typeof__(hook_##name) alias_name                                                      \
+#define LIBC_EXPORT_VERSION(name, tag, version)                                                    \
+    extern __typeof__(hook_##name) versioned_##tag##_##name                                        \
         __attribute__((alias("hook_" #name), visibility("default")));                              \
-    __asm__(".symver " #alias_name ", " #name version)
+    __asm__(".symver versioned_" #tag "_" #name ", " #name version)
 
 /* Negative for a time that the real call will refuse. */
 static inline int64_t libc_parts_to_ns(int64_t seconds, int64_t nanoseconds) {

@@ -10,8 +10,8 @@
 /* On x86-64, timer_t was once an int. Callers of that version, or of none, reach libc directly. */
 #if defined(__x86_64__)
 #define TIMER_EXPORT(name)                                                                         \
-    LIBC_EXPORT_VERSION(name, versioned_rt_##name, "@GLIBC_2.3.3");                                \
-    LIBC_EXPORT_VERSION(name, versioned_c_##name, "@GLIBC_2.34")
+    LIBC_EXPORT_VERSION(name, librt, "@GLIBC_2.3.3");                                              \
+    LIBC_EXPORT_VERSION(name, libc, "@GLIBC_2.34")
 #else
 #define TIMER_EXPORT(name) LIBC_EXPORT(name)
 #endif

@@ -12,7 +12,7 @@ static void call_new_versions(void) {
     struct sigevent event = {.sigev_notify = SIGEV_THREAD, .sigev_notify_function = tick};
     timer_t timers[3];
     for (int i = 0; i < 3; i++) {
-        struct itimerspec left = {.it_value = {60 * (i + 1)}};
+        struct itimerspec left = {.it_value = {60L * (i + 1)}};
         int made = timer_create(CLOCK_MONOTONIC, i == 2 ? &event : NULL, &timers[i]);
         int set = timer_settime(timers[i], 0, &left, NULL);
         int got = timer_gettime(timers[i], &left);

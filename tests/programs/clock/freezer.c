@@ -7,10 +7,16 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 atomic_int current_frame;
 static atomic_int running_threads;
+
+bool is_told(const char *variable, const char *value) {
+    const char *told = getenv(variable);
+    return told && strcmp(told, value) == 0;
+}
 
 struct job {
     void *(*run)(void *data);

@@ -19,5 +19,8 @@ bool after_freeze(int frames_since); /* false once the app is done */
 /* The number of the frame that is being drawn or presented. */
 extern atomic_int current_frame;
 
+/* Whether the environment variable has that value. */
+bool is_told(const char *variable, const char *value);
+
 void start_thread(void *(*run)(void *data), const void *data);
 bool threads_are_running(void);

@@ -21,7 +21,7 @@ static sem_t semaphore;
 static sem_t done;
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t condition = PTHREAD_COND_INITIALIZER;
-static bool is_told;
+static bool is_released;
 static _Atomic pthread_t sleeper;
 static pthread_t victim;
 
@@ -53,7 +53,7 @@ static void *await_condition(void *unused) {
     struct timespec until = as_timespec(own_ns(CLOCK_REALTIME) + length_ns);
     int error = 0;
     pthread_mutex_lock(&mutex);
-    while (!is_told && !error) {
+    while (!is_released && !error) {
         error = pthread_cond_timedwait(&condition, &mutex, &until);
     }
     pthread_mutex_unlock(&mutex);
@@ -118,7 +118,7 @@ void when_frozen(void) {
     pthread_cond_signal(&condition);
     usleep(40000);
     pthread_mutex_lock(&mutex);
-    is_told = true;
+    is_released = true;
     pthread_mutex_unlock(&mutex);
     pthread_cond_signal(&condition);
     sem_post(&semaphore);

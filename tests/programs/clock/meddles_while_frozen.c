@@ -5,7 +5,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -14,7 +13,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_int handled;
 
 static bool is_deed(const char *name) {
-    return strcmp(getenv("TEST_DEED"), name) == 0;
+    return is_told("TEST_DEED", name);
 }
 
 /* The frozen loop calls this, as it might an allocator with a lock of the app's. */

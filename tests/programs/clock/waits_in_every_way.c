@@ -3,8 +3,6 @@
 
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -22,18 +20,17 @@ static void *wait_and_report(void *data) {
 }
 
 static bool wait_for_alarm(clockid_t clock, int64_t ns) {
-    const char *call = getenv("TEST_ALARM");
     struct itimerval left = {.it_value.tv_usec = ns / 1000};
     sigset_t set;
     (void)clock;
     sigemptyset(&set);
     sigaddset(&set, SIGALRM);
-    if (strcmp(call, "alarm") == 0) {
+    if (is_told("TEST_ALARM", "alarm")) {
         alarm(7);
         if (alarm(1) != 7) {
             return false;
         }
-    } else if (strcmp(call, "ualarm") == 0) {
+    } else if (is_told("TEST_ALARM", "ualarm")) {
         ualarm(ns / 1000, 0);
     } else {
         setitimer(ITIMER_REAL, &left, NULL);
@@ -48,7 +45,7 @@ static void start_all(const char *when) {
     for (size_t i = 0; i < way_count; i++) {
         start_thread(wait_and_report, &ways[i]);
     }
-    if (strcmp(getenv("TEST_ALARM_WHEN"), when) == 0) {
+    if (is_told("TEST_ALARM_WHEN", when)) {
         start_thread(wait_and_report, &by_alarm);
     }
     usleep(40000);
