@@ -6,7 +6,6 @@
 #include "inject/clock/timers.h"
 
 #include <pthread.h>
-#include <stdlib.h>
 
 enum {
     GRACE_NS = 250 * NS_PER_MS,
@@ -14,8 +13,6 @@ enum {
     GRACE_FRAMES = 2,
 };
 
-/* The session calls from one thread at a time, but any thread may exit. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static bool is_stopped;
 static bool includes_wall;
 static int64_t chosen_speed = PACE_FULL_SPEED;
@@ -30,24 +27,12 @@ static void run_at(int64_t speed) {
     is_stopped = false;
 }
 
-/* Another thread exits during a freeze. Its exit handlers may sleep, or join one that does. */
-static void start_for_exit(void) {
-    if (pthread_mutex_trylock(&lock) != 0) {
-        return;
-    }
-    if (is_stopped) {
-        run_at(PACE_FULL_SPEED);
-    }
-    pthread_mutex_unlock(&lock);
-}
-
 /* Nobody would ever resume the child. Its clock goes on from what the parent's showed. */
 static void start_in_child(void) {
     timers_reset_after_fork();
     if (!pace_has_changed()) {
         return;
     }
-    lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     is_stopped = false;
     chosen_speed = PACE_FULL_SPEED;
     pace_grace_end_ns = 0;
@@ -59,34 +44,23 @@ __attribute__((constructor)) static void follow_forks(void) {
     pthread_atfork(NULL, NULL, start_in_child);
 }
 
-/* As late as can be, since the last handler to be registered is the first to run. */
-static void follow_exit(void) {
-    atexit(start_for_exit);
-}
-
 void app_clock_include_wall(bool is_included) {
     includes_wall = is_included;
 }
 
 void app_clock_stop(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, follow_exit);
     pace_prepare(includes_wall);
     pace_keep_thread_real(true);
     app_clock_note_heartbeat();
-    pthread_mutex_lock(&lock);
     pace_change((struct pace_change){0, INT64_MAX, .is_frozen = true});
     timers_pause();
     is_stopped = true;
-    pthread_mutex_unlock(&lock);
 }
 
 void app_clock_start(void) {
-    pthread_mutex_lock(&lock);
     grace_frames = GRACE_FRAMES;
     pace_grace_end_ns = real_time_ns() + GRACE_NS;
     run_at(chosen_speed);
-    pthread_mutex_unlock(&lock);
     pace_keep_thread_real(false);
 }
 
@@ -95,11 +69,9 @@ void app_clock_note_heartbeat(void) {
 }
 
 static void follow_speed(void) {
-    pthread_mutex_lock(&lock);
     if (!is_stopped) {
         run_at(chosen_speed);
     }
-    pthread_mutex_unlock(&lock);
 }
 
 void app_clock_set_speed(double speed, double frame_ms) {

@@ -3,6 +3,8 @@
 
 #include <stdbool.h>
 
+/* Only one thread at a time may call these. */
+
 /* The wall clock stays true unless this is set before the first change. */
 void app_clock_include_wall(bool is_included);
 

@@ -3,6 +3,7 @@
 #include "base/thread.h"
 #include "inject/hooks/export.h"
 #include "inject/session/ending.h"
+#include "inject/session/hold.h"
 #include "inject/session/quitting.h"
 
 #include <errno.h>
@@ -32,6 +33,7 @@ EXPORT_AS(_Exit, hook_immediate_exit);
 
 _Noreturn static void hook_exit(int status) {
     if (!sandbox_is_on()) {
+        hold_before_exit();
         quitting_before_exit(status);
     }
     NEXT(exit)(status);
@@ -42,6 +44,7 @@ EXPORT_AS(exit, hook_exit);
 static void note_return_from_main(void *unused) {
     (void)unused;
     if (!sandbox_is_on()) {
+        hold_before_exit();
         quitting_before_exit(0);
     }
 }

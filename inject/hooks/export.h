@@ -1,4 +1,4 @@
-/* How a hook gets its public name. inject/exports.map must let that name through. */
+/* How a hook gets its public name. */
 #pragma once
 
 #include "base/symbol.h"

@@ -2,6 +2,7 @@
 
 #include "base/real_time.h"
 #include "base/run_clock.h"
+#include "base/symbol.h"
 #include "inject/clock/app_clock.h"
 #include "inject/input/keyboard.h"
 #include "inject/session/clicks.h"
@@ -13,13 +14,21 @@
 #include "inject/session/signals.h"
 
 #include <poll.h>
+#include <unistd.h>
 
 enum {
     /* Signals that go to other threads, and close requests on X11, are found by looking. */
     LOOK_INTERVAL_MS = 100,
     CLIENT_INTERVAL_MS = 20,
     PROGRESS_INTERVAL_NS = 250 * NS_PER_MS,
+    EXIT_POLL_MS = 5,
+    EXIT_TIMEOUT_MS = 5000,
 };
+
+/* The process, since a forked child is not frozen. 0 for none. */
+static _Atomic pid_t frozen_pid;
+static THREAD_LOCAL bool is_frozen_thread;
+static atomic_bool app_is_exiting;
 
 static void set_window_frozen(struct surface *surface, bool is_frozen) {
     /* What arrived up to the end of the freeze still belongs to it. */
@@ -38,6 +47,8 @@ void hold_begin(struct session *session) {
     session->held_up_ns = real_time_ns();
     run_clock_stop();
     session->must_resume = false;
+    is_frozen_thread = true;
+    frozen_pid = getpid();
     if (session->options.settings.clock != CLOCK_SETTING_REAL) {
         app_clock_include_wall(session->options.settings.clock == CLOCK_SETTING_STOP);
         app_clock_stop();
@@ -64,6 +75,18 @@ void hold_end(struct session *session) {
     run_clock_start();
     session->looked_ns = real_time_ns();
     session->revision++;
+    is_frozen_thread = false;
+    frozen_pid = 0;
+}
+
+void hold_before_exit(void) {
+    if (!frozen_pid || frozen_pid != getpid() || is_frozen_thread) {
+        return;
+    }
+    app_is_exiting = true;
+    for (int ms = 0; frozen_pid && ms < EXIT_TIMEOUT_MS; ms += EXIT_POLL_MS) {
+        poll(NULL, 0, EXIT_POLL_MS);
+    }
 }
 
 /* The app alone can draw at another size. */
@@ -84,7 +107,7 @@ static void serve_window(struct session *session, int timeout_ms) {
         poll(NULL, 0, timeout_ms);
     }
     session->revision += (news & ROUTE_NEEDS_REDRAW) != 0;
-    if ((news & ROUTE_NEEDS_APP) || signals_have_arrived()) {
+    if ((news & ROUTE_NEEDS_APP) || signals_have_arrived() || app_is_exiting) {
         session->must_resume = true;
     } else if (news && has_been_resized(surface)) {
         screen_notify(session, false, "Resumed, since the window changed size.");

@@ -7,6 +7,12 @@
 void hold_begin(struct session *session);
 void hold_end(struct session *session);
 
+/*
+ * For a thread that is about to run the app's exit handlers. They may join the frozen thread, or
+ * destroy the driver under a replay, so this ends a freeze and waits for that.
+ */
+void hold_before_exit(void);
+
 /* Shows the frozen frame, and waits until there is a command or `must_resume` is set. */
 void hold_wait(struct session *session);
 

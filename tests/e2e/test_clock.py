@@ -89,6 +89,6 @@ def test_a_thread_may_sleep_with_a_lock_that_the_frozen_loop_needs():
     assert "handled 0" in run_frozen(MEDDLER, seconds=0, env={"TEST_DEED": "lock"})
 
 
-def test_exit_handlers_may_sleep_when_another_thread_exits_during_a_freeze():
+def test_another_threads_exit_ends_a_freeze_so_that_its_handlers_can_finish():
     with frozen(MEDDLER, env={"TEST_DEED": "exit"}) as app:
         assert app.wait_for_end().status == 0

@@ -1,5 +1,5 @@
 /* Clocks and waits through syscall(), as libstdc++'s futures and Rust's locks use them. */
-#include "inject/hooks/clock/futex.h"
+#include "inject/hooks/clock/syscalls.h"
 #include "inject/hooks/clock/reading.h"
 
 #include <errno.h>
@@ -90,14 +90,14 @@ static void *find_hook(void *const *arguments) {
 }
 
 #ifdef SECOND_TIME_ABI
-void *futex_find_time64_hook(void *const *arguments) {
+void *syscalls_find_time64_hook(void *const *arguments) {
     return find_hook(arguments);
 }
 #else
-void *futex_find_hook(void *const *arguments) {
+void *syscalls_find_clock_hook(void *const *arguments) {
     void *hook = find_hook(arguments);
 #ifdef HAS_SECOND_TIME_ABI
-    hook = hook ? hook : futex_find_time64_hook(arguments);
+    hook = hook ? hook : syscalls_find_time64_hook(arguments);
 #endif
     return hook;
 }

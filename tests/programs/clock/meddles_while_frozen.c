@@ -11,6 +11,7 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_int handled;
+static atomic_bool has_resumed;
 
 static bool is_deed(const char *name) {
     return is_told("TEST_DEED", name);
@@ -58,8 +59,10 @@ static bool sees_own_handler(void) {
     return now.sa_handler == note && (now.sa_flags & (SA_SIGINFO | SA_RESETHAND)) == SA_RESETHAND;
 }
 
-static void sleep_at_exit(void) {
-    usleep(100000);
+static void wait_for_renderer(void) {
+    while (!has_resumed) {
+        usleep(100000);
+    }
     puts("ready");
 }
 
@@ -79,6 +82,7 @@ void when_frozen(void) {
         usleep(200000);
         pthread_mutex_unlock(&lock);
     } else if (is_deed("exit")) {
+        atexit(wait_for_renderer);
         exit(0);
     }
     /* Time for the frozen loop to come round. */
@@ -87,13 +91,13 @@ void when_frozen(void) {
     }
 }
 
-__attribute__((constructor)) static void set_up_exit(void) {
-    atexit(sleep_at_exit);
-}
-
 bool after_freeze(int frames_since) {
     struct sigaction now;
     (void)frames_since;
+    has_resumed = true;
+    while (is_deed("exit")) {
+        pause();
+    }
     sigaction(SIGHUP, NULL, &now);
     printf("handled %d default %d\n", handled, now.sa_handler == SIG_DFL);
     return false;
