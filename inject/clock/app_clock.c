@@ -21,8 +21,8 @@ static bool has_crept;
 static int grace_frames;
 
 static void run_at(int64_t speed) {
-    pace_change((struct pace_change){speed, speed ? INT64_MAX : patience_ns});
     timers_pause();
+    pace_change((struct pace_change){speed, speed ? INT64_MAX : patience_ns});
     timers_resume();
     is_stopped = false;
 }
@@ -52,8 +52,8 @@ void app_clock_stop(void) {
     pace_prepare(includes_wall);
     pace_keep_thread_real(true);
     app_clock_note_heartbeat();
-    pace_change((struct pace_change){0, INT64_MAX, .is_frozen = true});
     timers_pause();
+    pace_change((struct pace_change){0, INT64_MAX, .is_frozen = true});
     is_stopped = true;
 }
 

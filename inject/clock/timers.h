@@ -45,7 +45,7 @@ struct timer_request {
 int timers_set(const struct timer_request *request, struct timer_value *old);
 int timers_get(const struct timer_ops *ops, intptr_t id, struct timer_value *value);
 
-/* After each change of pace. A freeze leaves them paused; pausing twice does nothing. */
+/* Around each change of pace. A freeze leaves them paused; pausing twice does nothing. */
 void timers_pause(void);
 void timers_resume(void);
 
