@@ -1,6 +1,7 @@
 #include "inject/hooks/clock/libc.h"
 
 #include "base/array.h"
+#include "base/loader_error.h"
 #include "base/text.h"
 
 #include <dlfcn.h>
@@ -26,10 +27,9 @@ static const struct {
 };
 
 static void *find_version(const char *name, const char *version) {
+    loader_error_hold();
     void *address = dlvsym(RTLD_NEXT, name, version);
-    if (!address) {
-        dlerror();
-    }
+    loader_error_restore();
     return address;
 }
 
