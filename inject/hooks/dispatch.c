@@ -9,6 +9,7 @@
 #include "inject/session/capture.h"
 #include "inject/session/damage.h"
 #include "inject/session/listening.h"
+#include "inject/session/quitting.h"
 #include "inject/session/sparing.h"
 #include "profiler/advice/audit.h"
 #include "profiler/live/call_clock.h"
@@ -35,6 +36,7 @@ static gl_function watch_call(enum gl_id id) {
     if (surface_current && may_touch_pixels(id)) {
         damage_repair(surface_current);
     }
+    quitting_pause_thread();
     capture_before_call();
     return recorder_intercept(id);
 }

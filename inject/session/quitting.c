@@ -6,6 +6,7 @@
 #include "base/symbol.h"
 #include "base/thread.h"
 #include "inject/session/thread_wait.h"
+#include "inject/session/watch.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -17,6 +18,7 @@
 /* None of these ends a handler. */
 enum {
     POLL_MS = 5,
+    CALLS_RETURN_MS = 20, /* for the GL calls that other threads are in */
     MAX_JOINS = 8,
     MAIN_PRESENT_TIMEOUT_MS = 1000,
     /* Paused threads go on once the handlers have been blocked, or have run, for so long. */
@@ -64,7 +66,9 @@ void quitting_note_signal_mask(void) {
 }
 
 void quitting_begin(void) {
-    begin_exit(getpid());
+    /* A thread that is in the driver while that is torn down crashes, so each pauses at its next
+     * call. */
+    watch_change(false, begin_exit(getpid()));
 }
 
 static void report_crash(int number) {
@@ -164,6 +168,7 @@ static void *watch_handlers(void *unused) {
 _Noreturn static void run_handlers(void) {
     exit_thread = thread_own_id();
     is_released = true;
+    poll(NULL, 0, CALLS_RETURN_MS);
     watch_crashes();
     releases_all = !thread_start_detached("exit watch", watch_handlers, NULL);
     exit(quit_status);
