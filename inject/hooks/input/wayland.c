@@ -42,8 +42,7 @@ static void hook_disconnect(struct wl_display *display) {
 }
 EXPORT_AS(wl_display_disconnect, hook_disconnect);
 
-static ssize_t hook_recvmsg(int fd, struct msghdr *message, int flags) {
-    ssize_t size = NEXT(recvmsg)(fd, message, flags);
+static ssize_t note_received(ssize_t size, int fd, struct msghdr *message, int flags) {
     if (size > 0 && !(flags & MSG_PEEK)) {
         int app_errno = errno;
         wayland_wire_note(fd, message, (size_t)size);
@@ -51,7 +50,21 @@ static ssize_t hook_recvmsg(int fd, struct msghdr *message, int flags) {
     }
     return size;
 }
+
+static ssize_t hook_recvmsg(int fd, struct msghdr *message, int flags) {
+    return note_received(NEXT(recvmsg)(fd, message, flags), fd, message, flags);
+}
 EXPORT_AS(recvmsg, hook_recvmsg);
+
+#ifdef __i386__
+/* Its name in a libwayland that was built with a 64-bit time_t. */
+ssize_t __recvmsg64(int fd, struct msghdr *message, int flags);
+
+static ssize_t hook_recvmsg64(int fd, struct msghdr *message, int flags) {
+    return note_received(NEXT(__recvmsg64)(fd, message, flags), fd, message, flags);
+}
+EXPORT_AS(__recvmsg64, hook_recvmsg64);
+#endif
 
 enum {
     PROXY,
