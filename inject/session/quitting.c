@@ -47,6 +47,7 @@ static atomic_bool is_offered_to_main;
 static _Atomic pid_t exit_thread;
 static bool has_interrupted_app; /* the exit thread is the app's, and may hold its mutexes */
 static _Atomic pid_t joined_thread;
+static atomic_bool are_blocked; /* the handlers, for long; or nobody can tell */
 static atomic_bool releases_all;
 static THREAD_LOCAL bool is_released;
 
@@ -71,7 +72,21 @@ void quitting_begin(void) {
     watch_change(false, begin_exit(getpid()));
 }
 
+/*
+ * The app would have stopped its workers before it exits. One that now touches what the handlers
+ * have freed, such as a mapped buffer, stands still for as long as they can do without it.
+ */
+static void stand_aside(void) {
+    pid_t own = thread_own_id();
+    while (own != exit_thread && own != joined_thread && !are_blocked) {
+        poll(NULL, 0, POLL_MS);
+    }
+}
+
 static void report_crash(int number) {
+    if ((number == SIGSEGV || number == SIGBUS) && is_quitting()) {
+        stand_aside();
+    }
     for (size_t i = 0; i < COUNT_OF(crashes); i++) {
         if (crashes[i].number == number && is_quitting()) {
             log_message("quit: the app crashed with %s before its exit handlers had finished",
@@ -149,7 +164,8 @@ static void *watch_handlers(void *unused) {
         double blocked_ms = ns_to_ms(now_ns - blocked_ns);
         double running_ms = ns_to_ms(now_ns - began_ns);
         joined_thread = wait.joined;
-        releases_all |= blocked_ms > RELEASE_BLOCKED_MS || running_ms > RELEASE_RUNNING_MS;
+        are_blocked = blocked_ms > RELEASE_BLOCKED_MS || running_ms > REPORT_RUNNING_MS;
+        releases_all |= are_blocked || running_ms > RELEASE_RUNNING_MS;
         /* The code that took it around the present would have let it go, but never runs again. */
         if (has_interrupted_app && wait.mutex_owner == exit_thread &&
             blocked_ms > RELEASE_BLOCKED_MS) {
@@ -161,7 +177,7 @@ static void *watch_handlers(void *unused) {
         }
         poll(NULL, 0, POLL_MS);
     }
-    releases_all = true;
+    are_blocked = releases_all = true;
     return unused;
 }
 
@@ -170,7 +186,9 @@ _Noreturn static void run_handlers(void) {
     is_released = true;
     poll(NULL, 0, CALLS_RETURN_MS);
     watch_crashes();
-    releases_all = !thread_start_detached("exit watch", watch_handlers, NULL);
+    if (!thread_start_detached("exit watch", watch_handlers, NULL)) {
+        are_blocked = releases_all = true;
+    }
     exit(quit_status);
 }
 

@@ -5,6 +5,7 @@ import signal
 from pathlib import Path
 
 import pytest
+from rig import gpu
 from rig.paths import VHUD, program
 from rig.processes import Running, log_column, run, vhud
 from rig.recordings import Recording
@@ -22,6 +23,14 @@ def quit_app(layout, handler, *options, status=0):
 
 def test_a_slow_handler_finishes_while_the_render_thread_stands_still():
     result = quit_app("thread", "slow")
+    assert result.out.splitlines() == ["saving", "saved, while 0 frames were drawn", *FINISHED]
+    assert result.err == ""
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("handler", ["brief", "unmaps"])
+def test_a_loader_that_the_app_would_have_stopped_first_stands_still(handler):
+    result = quit_app("loader", handler, "--frames", 100)
     assert result.out.splitlines() == ["saving", "saved, while 0 frames were drawn", *FINISHED]
     assert result.err == ""
 
@@ -93,6 +102,7 @@ def test_quit_of_an_idle_app(sockets):
 
 
 def test_quit_does_not_cut_short_an_exit_that_the_app_has_begun(sockets):
+    gpu.leave_out("the driver does not survive an exit beside a thread that draws")
     with Running(VHUD, APP, "left", "brief") as app:
         app.wait_for_output("saving")
         vhud("ctl", "quit", status=None)
@@ -130,6 +140,8 @@ def test_the_script_passes_over_a_probe_and_spares_later_renderers():
     ],
 )
 def test_a_child_follows_no_script_and_leaves_its_parents_files_alone(way, said):
+    if way.startswith("child"):
+        gpu.leave_out("the driver does not survive a fork")
     # With threads of its own, the driver would not work in a forked child.
     env = {"LP_NUM_THREADS": 0, "MESA_SHADER_CACHE_DISABLE": "true"}
     result = vhud(*SCRIPT, "--log", "log.csv", "--record", "a.vhud", RELATIVES, way, env=env)

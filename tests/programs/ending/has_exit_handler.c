@@ -13,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -28,6 +29,7 @@ static sem_t never;
 static atomic_bool must_stop;
 static atomic_bool has_stopped;
 static atomic_int frames;
+static volatile char *mapping;
 
 static bool is(const char *given, const char *word) {
     return strcmp(given, word) == 0;
@@ -130,9 +132,25 @@ static void stop_renderer(void) {
     }
 }
 
+static void *load(void *unused) {
+    window = window_create(&(struct window_options){.width = 64, .height = 64, .gles_major = 2});
+    for (; !has_stopped; usleep(1000)) {
+        if (is(handler, "unmaps")) {
+            (*mapping)++;
+        } else {
+            glFinish();
+            frames++;
+        }
+    }
+    return unused;
+}
+
 static void at_exit(void) {
     fail();
-    if (is(handler, "slow") || is(handler, "brief")) {
+    if (is(handler, "unmaps")) {
+        munmap((void *)mapping, 1);
+    }
+    if (is(handler, "slow") || is(handler, "brief") || is(handler, "unmaps")) {
         save_slowly(is(handler, "slow") ? 6 : 1);
     } else if (is(handler, "gl") || is(handler, "reads")) {
         use_gl();
@@ -182,6 +200,12 @@ int main(int argc, char **argv) {
     /* After the driver's own, so that it runs before them. */
     window_create(&(struct window_options){.width = 64, .height = 64, .gles_major = 2});
     atexit(at_exit);
+    if (is(layout, "loader")) {
+        mapping = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        pthread_create(&renderer, NULL, load, NULL);
+        render(NULL);
+        return pthread_join(renderer, NULL);
+    }
     if (!is(layout, "main") && !is(layout, "idle")) {
         pthread_create(&renderer, NULL, render, NULL);
     }
