@@ -68,6 +68,7 @@ struct frame_place {
     unsigned drawn_buffers; /* see window_drawn_buffers */
     struct window_version window_before;
     struct window_version window_after;
+    bool has_cleared_color; /* all of the window's */
     struct frame_uncopied uncopied[2];
 };
 

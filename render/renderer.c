@@ -243,7 +243,7 @@ static bool read_as_floats(struct image *image) {
     }
     gl_ReadPixels(0, 0, image->width, image->height, GL_RGBA, GL_FLOAT, values);
     for (size_t i = 0; i < count; i++) {
-        image->pixels[i] = values[i] > 0 ? (uint8_t)(MIN_OF(values[i], 1.0F) * 255 + 0.5F) : 0;
+        image->pixels[i] = values[i] > 0 ? (uint8_t)MIN_OF(values[i] * 256, 255.0F) : 0;
     }
     free(values);
     return !gl_guard_failed();

@@ -166,7 +166,13 @@ static void save_place_after(struct frame_place *place) {
     } else if (place->of_context == place) {
         save_context(&place->state_after);
     }
-    if (recording && place->window_before.color.data &&
+    const struct window_version *before = &place->window_before;
+    if (recording && place->window.keeps_pixels && before->exact_color_level.samples &&
+        !before->exact_color.object.name && !place->has_cleared_color) {
+        recorder_abandon(
+            "it keeps the samples that an earlier frame left, which the driver cannot copy");
+    }
+    if (recording && before->color.data &&
         !window_version_save(&place->window_after, &place->window, &error)) {
         recorder_abandon("%s", error.text);
     }

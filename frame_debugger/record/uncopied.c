@@ -56,11 +56,24 @@ static void note_use(struct frame_uncopied *use, const struct frame_image *image
     }
 }
 
+static void note_color_clear(const struct frame_image *image) {
+    struct region whole = {0, 0, image->level.width, image->level.height};
+    GLboolean mask[4] = {0};
+    gl_GetBooleanv(GL_COLOR_WRITEMASK, mask);
+    image->place->of_surface->has_cleared_color |=
+        mask[0] && mask[1] && mask[2] &&
+        (!gl_IsEnabled(GL_SCISSOR_TEST) || holds(intersect(whole, GL_SCISSOR_BOX), whole));
+}
+
 void recording_check_uncopied(GLbitfield cleared) {
     const struct frame_attachments *all =
         recording ? &recording->frame->target_images.items[recording->target] : NULL;
     for (size_t i = 0; recording && i < all->count; i++) {
         const struct frame_image *image = &all->images[i];
+        if (!image->attachment.object.name &&
+            (cleared & attachment_aspect(image->point)) == GL_COLOR_BUFFER_BIT) {
+            note_color_clear(image);
+        }
         struct frame_uncopied *use =
             attachment_aspect(image->point) == GL_COLOR_BUFFER_BIT ? NULL : find_uncopied(image);
         if (use) {

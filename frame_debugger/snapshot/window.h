@@ -7,6 +7,7 @@ struct window_shape {
     GLsizei width;
     GLsizei height;
     bool is_srgb;
+    bool keeps_pixels; /* later frames draw over what this one leaves */
 };
 
 struct window_version {

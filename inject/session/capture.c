@@ -3,8 +3,8 @@
 #include "base/guest.h"
 #include "frame_debugger/recorder.h"
 #include "gl/context.h"
+#include "inject/session/damage.h"
 #include "inject/session/display_lock.h"
-#include "inject/session/surface.h"
 #include "inject/session/watch.h"
 #include "profiler/experiments.h"
 
@@ -64,7 +64,7 @@ static struct window_shape current_shape(void) {
     }
     surface_current->ops->refresh(surface_current);
     return (struct window_shape){surface_current->width, surface_current->height,
-                                 surface_current->is_srgb};
+                                 surface_current->is_srgb, damage_keeps_pixels(surface_current)};
 }
 
 static void start_if_due(void) {

@@ -20,6 +20,10 @@ static bool has_one_buffer(const struct surface *surface) {
     return surface->keeps_contents || surface->is_single_buffered;
 }
 
+bool damage_keeps_pixels(const struct surface *surface) {
+    return has_one_buffer(surface) || surface->damage.app_asks_age;
+}
+
 static int slot_for_age(const struct surface *surface, unsigned age) {
     return has_one_buffer(surface) ? 0
                                    : (int)((surface->damage.swaps - age) % RENDERER_COVER_SLOTS);
@@ -106,9 +110,6 @@ enum damage_region damage_choose_region(struct surface *surface, bool is_narrow)
 void damage_before_swap(struct surface *surface) {
     if (surface && surface->damage.has_narrow_region) {
         capture_give_up("it has promised to draw only within a damage region");
-    } else if (surface && surface->overlay.cannot_save && has_one_buffer(surface) &&
-               surface->native.is_window) {
-        capture_give_up("its window keeps its pixels, and the driver cannot copy them exactly");
     }
 }
 
@@ -135,10 +136,10 @@ static void draw_and_save(struct surface *surface, const struct overlay_content 
 
 void damage_draw_hud(struct surface *surface, const struct overlay_content *content) {
     struct damage *damage = &surface->damage;
-    if (damage->has_narrow_region) {
+    if (damage->has_narrow_region || surface->has_unseen_front) {
         return;
     }
-    if ((has_one_buffer(surface) || damage->app_asks_age) && !surface->overlay.cannot_save) {
+    if (damage_keeps_pixels(surface) && !surface->overlay.cannot_save) {
         draw_and_save(surface, content);
     }
     bool is_saving = damage->app_asks_age && !surface->overlay.cannot_save;

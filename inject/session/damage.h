@@ -7,6 +7,9 @@
 
 #include "inject/session/surface.h"
 
+/* Whether the app may draw over, or read, what an earlier frame left. */
+bool damage_keeps_pixels(const struct surface *surface);
+
 /* What to tell the app in place of the driver's `age`: that, or 0. */
 unsigned damage_buffer_age(struct surface *surface, unsigned age);
 
@@ -25,7 +28,7 @@ enum damage_region {
 /* The app promises to draw only within a region. Says what the driver is to be told. */
 enum damage_region damage_choose_region(struct surface *surface, bool is_narrow);
 
-/* Refuses a freeze that would draw outside a narrow region, or over pixels that cannot be kept. */
+/* Refuses a freeze that would draw outside a narrow region. */
 void damage_before_swap(struct surface *surface);
 
 /* Whether the swap must declare the whole surface changed, for the HUD or for its going. */

@@ -43,6 +43,7 @@ struct surface {
     bool is_srgb;
     bool keeps_contents; /* the app sees its pixels again after a present */
     bool is_single_buffered;
+    bool has_unseen_front; /* a swap fills a front buffer that only the app reads: a GLX pbuffer */
     bool discards_damage_region; /* its pixels are undefined: partial update without buffer age */
     bool has_native_fence;       /* the app has made one in this frame */
     char renderer[96];           /* of the context that was last bound to it */

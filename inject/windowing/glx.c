@@ -181,6 +181,7 @@ static struct surface *create_drawable(Display *display, GLXDrawable drawable, W
     xlib_on_close(display, forget_display);
     surface->surface.ops = &ops;
     surface->surface.keeps_contents = window == None;
+    surface->surface.has_unseen_front = window == None;
     if (window) {
         surface->surface.native = (struct native_window){NATIVE_XLIB, display, true, window};
     }
@@ -225,9 +226,12 @@ void glx_note_binding(void) {
     }
     GLXFBConfig config = find_config(surface);
     int has_back_buffer = True;
+    int swap_method = GLX_SWAP_UNDEFINED_OML;
     if (config) {
         GLX(glXGetFBConfigAttrib)(display, config, GLX_DOUBLEBUFFER, &has_back_buffer);
+        GLX(glXGetFBConfigAttrib)(display, config, GLX_SWAP_METHOD_OML, &swap_method);
     }
+    surface->surface.keeps_contents |= swap_method == GLX_SWAP_COPY_OML;
     surface->surface.is_single_buffered = surface->surface.native.is_window && !has_back_buffer;
     xlib_trap_end(&trap);
 }

@@ -30,6 +30,7 @@ CASES = [
     *[("compat", name) for name in FORMATS if name != "msaa"],
     *[("es2.0", name) for name in ("8", "8x", "srgb", "msaa")],
 ]
+FREEZABLE = [(api, name) for api, name in CASES if name != "msaa" or api == "compat"]
 SMALL = {"TEST_SIZE": "480x360", "TEST_FRAMES": 7}
 GLX = {"TEST_PLATFORM": "glx", "TEST_API": "compat"}
 SINGLE = GLX | {"TEST_GLX": "single-buffer", "TEST_END": "flush"}
@@ -41,14 +42,24 @@ def test_a_pbuffer_keeps_its_pixels_under_the_hud_and_a_screenshot(api, name):
     assert Picture("hud.png").shows("draws")
 
 
-@pytest.mark.parametrize("api, name", heavy_after(12, CASES))
+@pytest.mark.parametrize("api, name", heavy_after(11, FREEZABLE))
 def test_a_pbuffer_keeps_its_pixels_across_a_freeze(api, name):
     assert_undisturbed(APP, "--mode", "hidden", *FREEZES, env=SMALL | APIS[api] | FORMATS[name])
 
 
-@pytest.mark.parametrize("app", ["keeps_pixels", "keeps_samples"])
-def test_a_glx_pbuffer_keeps_its_pixels(x11, app):
-    env = x11.env | SMALL | GLX | {"TEST_GLX": "pbuffer"}
+def test_a_freeze_is_refused_where_gles_cannot_copy_the_samples_that_are_kept():
+    env = FORMATS["msaa"] | SMALL | {"TEST_FRAMES": 9}
+    hosted = vhud("--at", "2:freeze; resume", APP, env=env, status=None)
+    assert hosted.out == run(APP, env=env).out
+    assert "keeps the samples" in hosted.err
+
+
+@pytest.mark.parametrize(
+    "app, kind",
+    [("keeps_pixels", "pbuffer"), ("keeps_samples", "pbuffer"), ("keeps_pixels", "swap-copy")],
+)
+def test_a_glx_drawable_keeps_its_back_buffer(x11, app, kind):
+    env = x11.env | SMALL | GLX | {"TEST_GLX": kind}
     assert_undisturbed(program(app), *SCRIPT, *FREEZES, env=env)
 
 

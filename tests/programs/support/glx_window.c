@@ -27,6 +27,7 @@ static GLXFBConfig choose_config(void) {
         {GLX_DEPTH_SIZE, options.depth_bits},
         {GLX_STENCIL_SIZE, options.stencil_bits},
         {GLX_SAMPLES, options.samples},
+        {is_variant("swap-copy") ? GLX_SWAP_METHOD_OML : None, GLX_SWAP_COPY_OML},
         {None},
     };
     int count = 0;

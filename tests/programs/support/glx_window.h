@@ -1,6 +1,6 @@
 /*
  * A window through GLX, in a module of its own so that other programs need no X11. TEST_GLX chooses
- * a variant: glx-window, single-buffer, swap-unbound, pbuffer or grab.
+ * a variant: glx-window, single-buffer, swap-copy, swap-unbound, pbuffer or grab.
  */
 #pragma once
 
