@@ -37,7 +37,8 @@ def assert_few_are_used(hosted, alone, most):
         return [int(word) for row in rows for word in row]
 
     shifts = [name - same for name, same in zip(names_in(hosted), names_in(alone), strict=True)]
-    assert 0 <= min(shifts) and max(shifts) <= most
+    # A driver that gives deleted names out again may hand the app one that vhud held earlier.
+    assert max(map(abs, shifts)) <= most
 
 
 @pytest.mark.parametrize(
