@@ -211,8 +211,12 @@ static void follow_keyboard(struct x11_route *route) {
     }
 }
 
+/* A running app never waits for the server on vhud's connection: it may have grabbed the server. */
 static void poll_events(struct route *base) {
-    follow_keyboard((struct x11_route *)base);
+    const struct x11_route *route = (struct x11_route *)base;
+    if (!route->is_lost && x11_input_lags_keyboard(&route->input)) {
+        input_thread_wake(&route->thread);
+    }
     x11_pointer_note_frame();
 }
 
