@@ -9,7 +9,7 @@
 #include <linux/input-event-codes.h>
 #include <stdlib.h>
 
-/* Any two properties will do for the shield. */
+/* Any two properties will do. */
 enum {
     TIME_TAKEN = XCB_ATOM_CUT_BUFFER0,
     TIME_GIVEN_BACK = XCB_ATOM_CUT_BUFFER1,
@@ -59,12 +59,12 @@ static void take_input(struct x11_input *input) {
     xcb_connection_t *connection = input->connection;
     x11.xcb_grab_key(connection, false, input->top_level, XCB_MOD_MASK_ANY, XCB_GRAB_ANY,
                      XCB_GRAB_MODE_ASYNC, XCB_GRAB_MODE_ASYNC);
-    input->shield = x11_raise_shield(connection, input->top_level, input->arrow);
     /* F9 brings its own time, and ends any other key's repeats. */
     if (!keyboard_is_held()) {
-        x11_ask_for_time(connection, input->shield, TIME_TAKEN);
+        x11_ask_for_time(connection, input->clock, TIME_TAKEN);
         leave_keys_to_app(connection);
     }
+    input->shield = x11_raise_shield(connection, input->top_level, input->arrow);
     xcb_query_pointer_reply_t *pointer = x11.xcb_query_pointer_reply(
         connection, x11.xcb_query_pointer(connection, input->root), NULL);
     if (pointer) {
@@ -91,8 +91,8 @@ static void give_input_back(struct x11_input *input) {
     xcb_connection_t *connection = input->connection;
     input->is_giving_back = true;
     x11_input_put_pointer_back(input);
-    x11_ask_for_time(connection, input->shield, TIME_GIVEN_BACK);
     x11.xcb_destroy_window(connection, input->shield);
+    x11_ask_for_time(connection, input->clock, TIME_GIVEN_BACK);
     input->shield = XCB_NONE;
     x11.xcb_ungrab_key(connection, XCB_GRAB_ANY, input->top_level, XCB_MOD_MASK_ANY);
     grab_controls_key(input);
@@ -260,6 +260,7 @@ static bool set_up_xkb(struct x11_input *input, struct error *error) {
 
 bool x11_input_init(struct x11_input *input, struct error *error) {
     input->arrow = x11_create_arrow(input->connection);
+    input->clock = x11_create_clock(input->connection, input->root);
     input->xinput_opcode = x11_input_opcode(input->connection);
     return keymap_init(&input->keymap, error) && set_up_xkb(input, error) &&
            (grab_controls_key(input) ||

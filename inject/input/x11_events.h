@@ -20,6 +20,7 @@ struct x11_input {
     /* For the one thread at a time that uses the connection. */
     xcb_connection_t *connection;
     xcb_cursor_t arrow;
+    xcb_window_t clock;
     _Atomic xcb_window_t shield; /* while the HUD holds the input */
     xcb_keycode_t grabbing_key;  /* a grab lasts until this one is released */
 

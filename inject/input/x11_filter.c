@@ -1,5 +1,7 @@
 #include "inject/input/x11_filter.h"
 
+#include "inject/input/x11_pointer.h"
+
 #include <X11/extensions/XI2.h>
 #include <limits.h>
 
@@ -40,19 +42,23 @@ static bool is_device_input(unsigned type) {
     return type >= XCB_KEY_PRESS && type <= XCB_MOTION_NOTIFY;
 }
 
+static bool is_crossing(unsigned type) {
+    return type == XCB_ENTER_NOTIFY || type == XCB_LEAVE_NOTIFY;
+}
+
 xcb_window_t x11_filter_window_of(const struct x11_input *input, const xcb_generic_event_t *event) {
     const struct device_event *device = as_xinput(input, event);
     if (device && device->type >= XI_RawKeyPress && device->type <= XI_RawMotion) {
         return input->root;
     }
-    if (device) {
-        return is_device_input(device->type) ? device->window : XCB_NONE;
-    }
     if (event->response_type == XCB_KEYMAP_NOTIFY) {
         return input->root;
     }
-    return is_device_input(event->response_type) ? ((const xcb_key_press_event_t *)event)->event
-                                                 : XCB_NONE;
+    unsigned type = device ? device->type : event->response_type;
+    if (!is_device_input(type) && !is_crossing(type)) {
+        return XCB_NONE;
+    }
+    return device ? device->window : ((const xcb_key_press_event_t *)event)->event;
 }
 
 void x11_filter_keymap(uint8_t *bits, unsigned first) {
@@ -81,13 +87,19 @@ bool x11_filter_hides(struct x11_input *input, xcb_generic_event_t *event) {
         return false;
     }
     const struct device_event *device = as_xinput(input, event);
+    const xcb_key_press_event_t *core = (const xcb_key_press_event_t *)event;
+    /* A game would take the shield's coming and going for a jump. Its pointer is put back. */
+    if (is_crossing(device ? device->type : event->response_type)) {
+        return x11_pointer_must_go_back() &&
+               x11_input_was_holding(input, device ? device->time : core->time);
+    }
     if (!device) {
-        return x11_input_judge(input, (const xcb_key_press_event_t *)event);
+        return x11_input_judge(input, core);
     }
     bool is_raw = !is_device_input(device->type);
     if (!is_raw && device->device != device->source) {
-        xcb_key_press_event_t core = to_core(device);
-        return x11_input_judge(input, &core);
+        xcb_key_press_event_t converted = to_core(device);
+        return x11_input_judge(input, &converted);
     }
     /* Raw events and a physical device's are copies, so they do not act. Releases all pass. */
     unsigned type = is_raw ? device->type - XI_RawKeyPress + XI_KeyPress : device->type;

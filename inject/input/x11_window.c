@@ -95,8 +95,16 @@ size_t x11_list_queued_messages(const struct native_window *window,
     return count;
 }
 
-void x11_ask_for_time(xcb_connection_t *connection, xcb_window_t shield, xcb_atom_t property) {
-    x11.xcb_change_property(connection, XCB_PROP_MODE_REPLACE, shield, property, XCB_ATOM_STRING,
+xcb_window_t x11_create_clock(xcb_connection_t *connection, xcb_window_t root) {
+    xcb_window_t clock = x11.xcb_generate_id(connection);
+    x11.xcb_create_window(connection, 0, clock, root, 0, 0, 1, 1, 0, XCB_WINDOW_CLASS_INPUT_ONLY,
+                          XCB_COPY_FROM_PARENT, XCB_CW_EVENT_MASK,
+                          &(uint32_t){XCB_EVENT_MASK_PROPERTY_CHANGE});
+    return clock;
+}
+
+void x11_ask_for_time(xcb_connection_t *connection, xcb_window_t clock, xcb_atom_t property) {
+    x11.xcb_change_property(connection, XCB_PROP_MODE_REPLACE, clock, property, XCB_ATOM_STRING,
                             CHAR_BIT, 0, NULL);
 }
 
@@ -115,7 +123,7 @@ xcb_window_t x11_raise_shield(xcb_connection_t *connection, xcb_window_t window,
                               xcb_cursor_t cursor) {
     const uint32_t events = XCB_EVENT_MASK_BUTTON_PRESS | XCB_EVENT_MASK_BUTTON_RELEASE |
                             XCB_EVENT_MASK_POINTER_MOTION | XCB_EVENT_MASK_ENTER_WINDOW |
-                            XCB_EVENT_MASK_LEAVE_WINDOW | XCB_EVENT_MASK_PROPERTY_CHANGE;
+                            XCB_EVENT_MASK_LEAVE_WINDOW;
     xcb_window_t shield = x11.xcb_generate_id(connection);
     x11.xcb_create_window(connection, 0, shield, window, 0, 0, INT16_MAX / 2, INT16_MAX / 2, 0,
                           XCB_WINDOW_CLASS_INPUT_ONLY, XCB_COPY_FROM_PARENT,

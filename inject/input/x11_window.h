@@ -28,8 +28,9 @@ void x11_answer_ping(xcb_connection_t *connection, xcb_window_t root,
 size_t x11_list_queued_messages(const struct native_window *window,
                                 xcb_client_message_event_t *messages, size_t capacity);
 
-/* The answer is a PropertyNotify event for `property`. */
-void x11_ask_for_time(xcb_connection_t *connection, xcb_window_t shield, xcb_atom_t property);
+/* A window that is never shown. The time comes in a PropertyNotify event for `property`. */
+xcb_window_t x11_create_clock(xcb_connection_t *connection, xcb_window_t root);
+void x11_ask_for_time(xcb_connection_t *connection, xcb_window_t clock, xcb_atom_t property);
 
 xcb_cursor_t x11_create_arrow(xcb_connection_t *connection);
 
