@@ -81,9 +81,10 @@ struct frame_object {
     const char *label; /* NULL until it has been asked for */
     GLuint substitute; /* see frame_debugger/substitutes.h; 0 for none */
     bool has_existed;
-    bool is_deleted;   /* by the app; the driver is told when the frame is destroyed */
-    bool is_rendered;  /* the GPU writes to it */
-    bool is_undefined; /* GL leaves some of its contents undefined, so a replay may differ */
+    bool is_deleted;     /* by the app; the driver is told when the frame is destroyed */
+    bool is_respecified; /* a replay gives it new storage */
+    bool is_rendered;    /* the GPU writes to it */
+    bool is_undefined;   /* GL leaves some of its contents undefined, so a replay may differ */
 
     /* Of a buffer */
     bool is_read_mapped;  /* a call read what the app had put in a persistent map */

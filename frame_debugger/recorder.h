@@ -25,6 +25,9 @@ void recorder_end_shape(const struct gl_shape *shape);
 /* For the draw or the clear that was recorded last. */
 void recorder_note_sparing(unsigned sparing);
 
+/* After the app has made an EGLImage of a texture or a renderbuffer. */
+void recorder_note_export(struct gl_object source);
+
 /* Gives the frame up. `reason` follows "because". */
 PRINTF_LIKE(1) void recorder_abandon(const char *reason, ...);
 

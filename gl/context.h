@@ -60,6 +60,7 @@ struct gl_context {
     bool is_llvmpipe;
     GLsync last_fence; /* see gl/wait.c */
     bool restarts_primitives;
+    bool reads_another_surface; /* than it draws to */
     bool uses_feedback;
     bool has_begun_feedback;
     bool renders_conditionally;

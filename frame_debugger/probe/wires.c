@@ -46,7 +46,10 @@ bool wires_draw(const struct gl_draw *draw) {
     geometry_part_list parts = {0};
     geometry_index_list vertices = {0};
     geometry_index_list edges = {0};
-    bool is_drawn = draw->mode != GL_PATCHES && geometry_parts(draw, &parts);
+    /* A deleted element buffer lives on only while it stays bound. */
+    GLuint elements = gl_bound_name(GL_OBJECT_BUFFER, GL_ELEMENT_ARRAY_BUFFER);
+    bool is_drawn = draw->mode != GL_PATCHES && (!elements || gl_IsBuffer(elements)) &&
+                    geometry_parts(draw, &parts);
     gl_guard_failed();
     for (size_t i = 0; is_drawn && i < parts.count; i++) {
         edges.count = 0;

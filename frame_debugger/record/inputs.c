@@ -24,7 +24,7 @@ static void collect_array(void *data, const struct attribute_input *input) {
     struct attribute array = attribute_read(input->index);
     if (!array.buffer && array.pointer) {
         arrays->items[arrays->count++] = array;
-    } else if (array.buffer && recording_has_persistent_maps() && gl_IsBuffer(array.buffer) &&
+    } else if (array.buffer && recording_has_persistent_maps() &&
                buffer_status(array.buffer).persistent_map) {
         arrays->items[arrays->count++] = attribute_locate(input->index);
     }

@@ -1,7 +1,9 @@
-/* Display lists and attribute stacks, of which vhud keeps no copy. */
+/* Display lists, attribute stacks and histograms, of which vhud keeps no copy. */
 #include "frame_debugger/record/recording.h"
 #include "gl/lists.h"
 #include "gl/shape.h"
+
+static const char counts_pixels[] = "its histogram or minmax table would count the replays too";
 
 static void note_call(GLuint list, unsigned touches) {
     if (recording && !id_map_put(&recording->called_lists, list, recording)) {
@@ -45,6 +47,19 @@ void record_delete_lists(GLuint first, GLsizei count) {
         if (has_been_called(list)) {
             recorder_abandon("it calls glDeleteLists on list %u, which it has called", list);
         }
+    }
+}
+
+void record_enable(GLenum capability) {
+    if (capability == GL_HISTOGRAM || capability == GL_MINMAX) {
+        recording_abandon_unless_rejected("%s", counts_pixels);
+    }
+}
+
+void recording_check_imaging(void) {
+    if (gl_has(GL_FEATURE_FIXED_FUNCTION) &&
+        (gl_IsEnabled(GL_HISTOGRAM) || gl_IsEnabled(GL_MINMAX))) {
+        recorder_abandon("%s", counts_pixels);
     }
 }
 

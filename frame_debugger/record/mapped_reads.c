@@ -74,8 +74,7 @@ void record_read(GLuint buffer, int64_t offset, int64_t size) {
         return;
     }
     struct gl_guard guard = gl_guard_begin();
-    struct buffer_status status =
-        gl_IsBuffer(buffer) ? buffer_status(buffer) : (struct buffer_status){0};
+    struct buffer_status status = buffer_status(buffer);
     gl_guard_end(guard);
     int64_t start = MAX_OF(offset, (int64_t)status.mapped_offset);
     int64_t end = (int64_t)(status.mapped_offset + status.mapped_size);

@@ -154,9 +154,15 @@ void record_write(enum gl_object_kind kind, GLuint name) {
     write_named(kind, name);
 }
 
+/* Immutable storage is made only once. */
+static void note_storage(struct frame_object *entry) {
+    entry->is_respecified |= gl_commands[recording->command].kind != GL_CLASS_ONCE;
+}
+
 void record_undefine(enum gl_object_kind kind, GLuint name) {
     struct frame_object *entry = write_named(kind, name);
     if (entry) {
+        note_storage(entry);
         entry->is_undefined = true;
         recording->target_is_known = false;
     }
@@ -224,15 +230,27 @@ void record_write_pack_buffer(void) {
     }
 }
 
+static struct frame_object *define_bound(enum gl_object_kind kind, GLenum target) {
+    struct frame_object *entry = write_bound(kind, target);
+    if (entry) {
+        note_storage(entry);
+    }
+    return entry;
+}
+
+void record_define_texture(GLenum target) {
+    define_bound(GL_OBJECT_TEXTURE, target);
+}
+
 void record_undefine_texture(GLenum target, const void *pixels) {
-    struct frame_object *entry = write_bound(GL_OBJECT_TEXTURE, target);
+    struct frame_object *entry = define_bound(GL_OBJECT_TEXTURE, target);
     if (entry && !pixels) {
         entry->is_undefined = true;
     }
 }
 
 void record_undefine_renderbuffer(void) {
-    struct frame_object *entry = write_bound(GL_OBJECT_RENDERBUFFER, GL_RENDERBUFFER);
+    struct frame_object *entry = define_bound(GL_OBJECT_RENDERBUFFER, GL_RENDERBUFFER);
     if (entry) {
         entry->is_undefined = true;
     }
@@ -247,6 +265,18 @@ void record_import_texture(GLenum target) {
         frame_find_object(recording->frame, recording->place, texture);
     if (entry && entry->before.has_contents) {
         recorder_abandon("it writes to texture %u and then makes it an EGLImage", texture.name);
+    }
+}
+
+/* New storage would cut the EGLImage off. */
+void recorder_note_export(struct gl_object source) {
+    const struct frame_object *entry =
+        recording && recording->place
+            ? frame_find_object(recording->frame, recording->place, source)
+            : NULL;
+    if (entry && entry->is_respecified) {
+        recorder_abandon("it defines %s %u and then makes an EGLImage of it",
+                         gl_object_noun(source.kind), source.name);
     }
 }
 

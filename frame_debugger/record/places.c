@@ -33,6 +33,7 @@ static void save_context(state_set *state) {
                          gl_object_noun(deleted.kind), deleted.name);
     }
     recording_note_drawn_buffers();
+    recording_check_imaging();
 }
 
 void recording_note_drawn_buffers(void) {
@@ -43,6 +44,8 @@ void recording_note_drawn_buffers(void) {
     place->drawn_buffers |= window_drawn_buffers();
     if (place->drawn_buffers & (place->drawn_buffers - 1)) {
         recorder_abandon("it draws to more than one of the window's colour buffers");
+    } else if (gl_current->reads_another_surface) {
+        recorder_abandon("it reads from one surface and draws to another, which cannot be saved");
     }
 }
 

@@ -47,6 +47,7 @@ void record_write_bound(enum gl_object_kind kind, GLenum target);
 void record_write_image(GLenum target, GLuint name);
 void record_write_pack_buffer(void);
 bool record_has_pack_buffer(void);
+void record_define_texture(GLenum target);
 void record_undefine_texture(GLenum target, const void *pixels);
 void record_undefine_renderbuffer(void);
 void record_import_texture(GLenum target);
@@ -90,6 +91,7 @@ void record_call_list(GLuint list);
 void record_call_lists(GLsizei count, GLenum type, const void *lists);
 void record_new_list(GLuint list, GLenum mode);
 void record_delete_lists(GLuint first, GLsizei count);
+void record_enable(GLenum capability);
 void record_pop_attributes(GLenum depth_query);
 
 /* Gives the frame up over the command that is being called. */

@@ -106,7 +106,10 @@ void recording_settle_mapped_reads(void);
 void recording_make_substitutes(void);
 
 void recording_draw_from_feedback(const struct gl_draw *draw);
+
+/* Each gives the frame up if the current context writes what cannot be saved. */
 void recording_note_drawn_buffers(void);
+void recording_check_imaging(void);
 
 void recording_end_shape(const struct gl_shape *shape);
 

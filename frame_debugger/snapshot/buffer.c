@@ -26,6 +26,10 @@ static size_t bound_parameter(GLenum query) {
 }
 
 struct buffer_status buffer_status(GLuint buffer) {
+    /* A vertex array may hold a deleted one, and binding its name would make another. */
+    if (!gl_IsBuffer(buffer)) {
+        return (struct buffer_status){0};
+    }
     struct gl_object previous = bind_buffer(work_target(), buffer);
     struct buffer_status status = {
         .size = bound_parameter(GL_BUFFER_SIZE),
@@ -81,6 +85,9 @@ static void staging_end(const struct staging *staging) {
 bool buffer_read(GLuint buffer, size_t offset, size_t size, void *data) {
     if (size == 0) {
         return true;
+    }
+    if (!gl_IsBuffer(buffer)) {
+        return false;
     }
     if (!gl_has(GL_FEATURE_ES3) && !gl_has(GL_FEATURE_DESKTOP)) {
         return gl_buffer_shadow_read(buffer, offset, size, data);

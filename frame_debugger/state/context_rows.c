@@ -49,7 +49,7 @@ static struct state_names names_an_image(const struct state_item *item) {
     return (struct state_names){GL_OBJECT_TEXTURE, 1};
 }
 
-/* Backwards, so that a vertex array is bound before its element buffer is looked at. */
+/* Backwards, so that a transform feedback is bound before its buffer is looked at. */
 static const struct gl_binding_point *binding_point(const struct state_item *item) {
     return &gl_binding_points[gl_binding_point_count - 1 - item->index];
 }
@@ -63,9 +63,13 @@ static GLuint count_bindings(GLuint owner) {
     return count;
 }
 
+/* The element buffer is left to the vertex array's rows. */
 static void read_binding(const struct state_item *item, GLenum query, union state_word *words) {
     (void)query;
-    words->i = gl_bound_name(binding_point(item)->kind, binding_point(item)->target);
+    const struct gl_binding_point *point = binding_point(item);
+    if (point->target != GL_ELEMENT_ARRAY_BUFFER) {
+        words->i = gl_bound_name(point->kind, point->target);
+    }
 }
 
 static void write_binding(const struct state_item *item, const union state_word *v) {

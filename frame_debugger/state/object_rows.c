@@ -162,6 +162,7 @@ static const struct state_row vertex_array_rows[] = {
      {GL_ELEMENT_ARRAY_BUFFER_BINDING},
      read_integer,
      write_element_buffer,
+     .tags = STATE_BINDING,
      .names = state_names_a_buffer},
     VERTEX_BUFFERS,
     {NULL,

@@ -1,5 +1,6 @@
 /* EGL. Each hook leaves eglGetError as the app's own call did. */
 #include "inject/windowing/egl.h"
+#include "frame_debugger/recorder.h"
 #include "inject/hooks/symbol_clashes.h"
 #include "inject/hooks/tables.h"
 #include "inject/session/damage.h"
@@ -209,6 +210,9 @@ static EGLImage note_image(EGLImage image, EGLContext context, EGLenum target,
     if (image && context) {
         lasting_expose(target == EGL_GL_RENDERBUFFER ? GL_HELD_RENDERBUFFER : GL_HELD_TEXTURE,
                        (GLuint)(uintptr_t)name);
+        recorder_note_export((struct gl_object){
+            target == EGL_GL_RENDERBUFFER ? GL_OBJECT_RENDERBUFFER : GL_OBJECT_TEXTURE,
+            (GLuint)(uintptr_t)name});
     }
     return image;
 }

@@ -42,9 +42,11 @@ static ALWAYS_INLINE void note_indexed_buffer(GLenum target) {
 
 static inline void note_images(GLsizei count, const GLuint *textures) {
     gl_note_habit(GL_HABIT_STORAGE);
-    /* The driver reads no list that is longer than it has units. */
-    bool is_read = textures && (count == 1 || count <= gl_get_integer(GL_MAX_IMAGE_UNITS));
-    for (GLsizei i = 0; is_read && i < count; i++) {
+    /* The driver does not read a list that is too long. GL has at least eight units. */
+    if (count > 8 && count > gl_get_integer(GL_MAX_IMAGE_UNITS)) {
+        return;
+    }
+    for (GLsizei i = 0; textures && i < count; i++) {
         lasting_expose(GL_HELD_TEXTURE, textures[i]);
     }
 }

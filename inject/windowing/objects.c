@@ -265,6 +265,9 @@ static void note_binding(struct binding_of_app binding) {
     app_binding = binding;
     gl_context_set_current(slots[SLOT_CONTEXT] ? slots[SLOT_CONTEXT]->context : NULL);
     surface_set_current(slots[SLOT_DRAW] ? slots[SLOT_DRAW]->surface : NULL);
+    if (gl_current) {
+        gl_current->reads_another_surface = binding.read != binding.draw;
+    }
     gl_current_binding.make_current = make_current;
     memcpy(gl_current_binding.handles, &binding, sizeof binding);
 }

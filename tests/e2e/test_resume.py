@@ -1,9 +1,10 @@
 """A resume puts back what vhud changed and nothing else, or else the freeze is refused."""
 
 import re
+from pathlib import Path
 
 import pytest
-from rig.paths import program
+from rig.paths import ROOT, program
 from rig.processes import assert_undisturbed, read_json, run, vhud
 from rig.scenes import APIS
 
@@ -59,6 +60,8 @@ def test_the_inspectors_name_the_apps_own_mapped_buffer():
     ("compat", "pixel list"),
     ("compat", "automatic mipmaps"),
     ("compat", "client commands"),
+    ("es", "deleted buffers"),
+    ("core", "deleted buffers"),
 ])
 def test_what_a_replay_writes_is_saved(api, case):
     assert_replays_exactly("writes_indirectly", APIS[api] | {"TEST_CASE": case})
@@ -72,6 +75,8 @@ def test_what_a_replay_writes_is_saved(api, case):
     ("core", "deleted by a thread", "another thread deletes buffer"),
     ("es", "orphaned binding", "another context has deleted it"),
     ("es", "failed link", "failed to link"),
+    ("es", "exported image", "and then makes an EGLImage of it"),
+    ("es", "two surfaces", "reads from one surface and draws to another"),
 ])
 def test_what_cannot_be_saved_refuses_the_freeze(api, case, cause):
     assert_is_refused(APIS[api] | {"TEST_CASE": case}, cause)
@@ -101,3 +106,18 @@ def test_rejected_calls_neither_crash_a_freeze_nor_reach_the_debug_callback(api)
     every_draw = "; ".join(f"draw {n}; screenshot hud.png; inspect b.json" for n in range(1, 6))
     looks = f"{LOOKS}; {every_draw}; inspector calls; screenshot hud.png; profile"
     assert_replays_exactly("makes_bad_calls", APIS[api], looks)
+
+
+@pytest.mark.parametrize("rule, flawed, complaint", [
+    ("glGenerateTextureMipmap\n    save:", "glGenerateTextureMipmap\n    then:", "add a 'save'"),
+    ("    skip: !record_has_pack_buffer()\n", "", "add a 'skip'"),
+    ("record_compressed(data, width, height, 0,", "record_copy(data,", "with record_compressed"),
+    ("record_pixels(pixels, width, 1, 0,", "record_texel(pixels,", "with record_pixels"),
+    ("record_bitmap(mask, 32, 32)", "record_copy(mask, 128)", "with record_bitmap"),
+])
+def test_the_build_fails_when_a_replay_could_write_or_read_too_much(rule, flawed, complaint):
+    policy = (ROOT / "gl" / "policy.txt").read_text()
+    Path("policy.txt").write_text(policy.replace(rule, flawed))
+    generator = ROOT / "gl" / "generator" / "generate.py"
+    registry = "/usr/share/khronos-api/gl.xml"
+    assert complaint in run("python3", "-B", generator, registry, "policy.txt", status=1).err

@@ -363,6 +363,70 @@ static void draw_as_bound(int frame) {
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
+/* The vertex array keeps both buffers alive. */
+static void make_arrays_of_deleted_buffers(void) {
+    GLuint arrays;
+    glGenVertexArrays(1, &arrays);
+    glBindVertexArray(arrays);
+    buffers[0] = paint_new_buffer(GL_ARRAY_BUFFER, 32, (GLfloat[]){0, 0, 1, 0, 0, 1, 1, 1});
+    buffers[1] = paint_new_buffer(GL_ELEMENT_ARRAY_BUFFER, 3, (GLubyte[]){1, 2, 3});
+    glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, NULL);
+    glEnableVertexAttribArray(0);
+    glBindVertexArray(0);
+    glDeleteBuffers(2, buffers);
+    glBindVertexArray(arrays);
+}
+
+static void draw_from_deleted_buffers(int frame) {
+    paint_clear(0);
+    paint_use_flat(WHOLE_AREA, (unsigned)frame << 4);
+    glDrawElements(GL_TRIANGLES, 3, GL_UNSIGNED_BYTE, NULL);
+    paint_fill((struct area){0, 0, 0.25F, 0.25F}, 0xff0000);
+}
+
+static void show_through_an_image(int frame) {
+    static EGLImage image;
+    EGLDisplay display = eglGetCurrentDisplay();
+    paint_clear(0);
+    if (image) {
+        glBindTexture(GL_TEXTURE_2D, texture);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, &frame);
+        GLuint sibling = tools_new_texture(GL_TEXTURE_2D);
+        SCENE_EXTENSION(glEGLImageTargetTexture2DOES)(GL_TEXTURE_2D, image);
+        paint_texture(WHOLE_AREA, sibling);
+        eglDestroyImage(display, image);
+    }
+    texture = paint_new_texture(1, 1, 0);
+    image = eglCreateImage(display, eglGetCurrentContext(), EGL_GL_TEXTURE_2D,
+                           (EGLClientBuffer)(uintptr_t)texture, NULL);
+    glBindTexture(GL_TEXTURE_2D, 0);
+}
+
+static void read_from_another_surface(void) {
+    EGLDisplay display = eglGetCurrentDisplay();
+    EGLint wanted[] = {EGL_CONFIG_ID, 0, EGL_NONE};
+    EGLConfig config;
+    EGLint count;
+    eglQueryContext(display, eglGetCurrentContext(), EGL_CONFIG_ID, &wanted[1]);
+    eglChooseConfig(display, wanted, &config, 1, &count);
+    const EGLint size[] = {EGL_WIDTH, scene_width, EGL_HEIGHT, scene_height, EGL_NONE};
+    EGLSurface other = eglCreatePbufferSurface(display, config, size);
+    EGLSurface own = eglGetCurrentSurface(EGL_DRAW);
+    eglMakeCurrent(display, other, other, eglGetCurrentContext());
+    paint_clear(0x808080);
+    eglMakeCurrent(display, own, other, eglGetCurrentContext());
+    paint_clear(0);
+}
+
+static void brighten_unseen(int frame) {
+    EGLSurface own = eglGetCurrentSurface(EGL_DRAW);
+    EGLSurface other = eglGetCurrentSurface(EGL_READ);
+    brighten();
+    eglMakeCurrent(eglGetCurrentDisplay(), own, own, eglGetCurrentContext());
+    printf("frame %d draws %08x\n", frame, observe_pixels(1, 1));
+    eglMakeCurrent(eglGetCurrentDisplay(), own, other, eglGetCurrentContext());
+}
+
 static void set_up(void) {
     static const struct tools_case cases[] = {
         {"buffer image", make_buffer_image, add_and_show},
@@ -385,6 +449,9 @@ static void set_up(void) {
         {"deleted by a thread", NULL, pack_into_a_doomed_buffer},
         {"orphaned binding", make_orphaned_binding, show_bound_texture},
         {"failed link", make_unlinked_program, draw_as_bound},
+        {"deleted buffers", make_arrays_of_deleted_buffers, draw_from_deleted_buffers},
+        {"exported image", NULL, show_through_an_image},
+        {"two surfaces", read_from_another_surface, brighten_unseen},
     };
     chosen = tools_start_case(cases, COUNT_OF(cases));
 }
