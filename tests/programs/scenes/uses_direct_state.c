@@ -30,6 +30,7 @@ static void set_up(void) {
     glNamedFramebufferTexture(framebuffer, GL_COLOR_ATTACHMENT0, textures[0], 0);
     commands = paint_new_buffer(GL_DRAW_INDIRECT_BUFFER, sizeof two_draws, two_draws);
     glUseProgram(program);
+    paint_clear(0);
 }
 
 static void draw(int frame) {
