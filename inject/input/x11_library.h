@@ -19,16 +19,33 @@
     X(xcb_query_keymap)                                                                            \
     X(xcb_query_keymap_reply)                                                                      \
     X(xcb_query_pointer)                                                                           \
-    X(xcb_query_pointer_reply) X(xcb_warp_pointer_checked) X(xcb_query_tree_children)              \
-        X(xcb_setup_roots_iterator) X(xcb_request_check) X(xcb_query_tree) X(xcb_query_tree_reply) \
-            X(xcb_change_window_attributes) X(xcb_grab_key) X(xcb_grab_key_checked)                \
-                X(xcb_ungrab_key) X(xcb_send_event) X(xcb_intern_atom) X(xcb_intern_atom_reply)    \
-                    X(xcb_change_property) X(xcb_get_geometry) X(xcb_get_geometry_reply)           \
-                        X(xcb_generate_id) X(xcb_create_window) X(xcb_destroy_window)              \
-                            X(xcb_map_window) X(xcb_open_font) X(xcb_create_glyph_cursor)          \
-                                X(xcb_query_extension) X(xcb_query_extension_reply)                \
-                                    X(xcb_translate_coordinates)                                   \
-                                        X(xcb_translate_coordinates_reply)
+    X(xcb_query_pointer_reply)                                                                     \
+    X(xcb_warp_pointer_checked)                                                                    \
+    X(xcb_query_tree_children)                                                                     \
+    X(xcb_setup_roots_iterator)                                                                    \
+    X(xcb_request_check)                                                                           \
+    X(xcb_query_tree)                                                                              \
+    X(xcb_query_tree_reply)                                                                        \
+    X(xcb_change_window_attributes)                                                                \
+    X(xcb_grab_key)                                                                                \
+    X(xcb_grab_key_checked)                                                                        \
+    X(xcb_ungrab_key)                                                                              \
+    X(xcb_send_event)                                                                              \
+    X(xcb_intern_atom)                                                                             \
+    X(xcb_intern_atom_reply)                                                                       \
+    X(xcb_change_property)                                                                         \
+    X(xcb_get_geometry)                                                                            \
+    X(xcb_get_geometry_reply)                                                                      \
+    X(xcb_generate_id)                                                                             \
+    X(xcb_create_window)                                                                           \
+    X(xcb_destroy_window)                                                                          \
+    X(xcb_map_window)                                                                              \
+    X(xcb_open_font)                                                                               \
+    X(xcb_create_glyph_cursor)                                                                     \
+    X(xcb_query_extension)                                                                         \
+    X(xcb_query_extension_reply)                                                                   \
+    X(xcb_translate_coordinates)                                                                   \
+    X(xcb_translate_coordinates_reply)
 
 #define XCB_XKB_FUNCTIONS(X)                                                                       \
     X(xcb_xkb_per_client_flags)                                                                    \

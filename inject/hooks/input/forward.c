@@ -54,7 +54,8 @@ static void *add_site(struct forward *forward, const void *caller) {
         }
     }
     errno = app_errno;
-    return symbol_remember(&(_Atomic(void *)){NULL}, function);
+    _Atomic(void *) unused;
+    return symbol_remember(&unused, function);
 }
 
 void *forward_find(struct forward *forward, const void *caller) {
