@@ -133,8 +133,12 @@ static void hook_XUnlockDisplay(Display *display) {
 
 #define HOOKS(X)                                                                                   \
     X(XLockDisplay)                                                                                \
-    X(XUnlockDisplay) X(XQueryPointer) X(XIQueryPointer) X(XWarpPointer) X(XIWarpPointer)          \
-        X(XQueryKeymap)
+    X(XUnlockDisplay)                                                                              \
+    X(XQueryPointer)                                                                               \
+    X(XIQueryPointer)                                                                              \
+    X(XWarpPointer)                                                                                \
+    X(XIWarpPointer)                                                                               \
+    X(XQueryKeymap)
 
 HOOKS(HOOK_EXPORT)
 const struct hook xlib_hooks[] = {HOOKS(HOOK_ROW){NULL}};
