@@ -9,6 +9,7 @@
 #include <string.h>
 
 gl_function_table gl_driver_table;
+static _Atomic(const struct gl_lookup_guard *) lookup_guard;
 
 /* Versioned names only: the unversioned ones are what apps call their private copies of ANGLE. */
 static struct app_library system_libraries[] = {
@@ -59,9 +60,25 @@ static void *ask_loader(const char *loader, const char *name, const char *foreig
     return get_address ? get_address(name) : NULL;
 }
 
+void gl_driver_guard_lookups(const struct gl_lookup_guard *guard) {
+    lookup_guard = guard;
+}
+
+static void *ask_egl(const char *name) {
+    const struct gl_lookup_guard *guard = lookup_guard;
+    if (guard) {
+        guard->begin();
+    }
+    void *address = ask_loader("eglGetProcAddress", name, "glX");
+    if (guard) {
+        guard->end();
+    }
+    return address;
+}
+
 void *gl_driver_look_up(const char *name) {
     void *address = find_exported(name);
-    address = address ? address : ask_loader("eglGetProcAddress", name, "glX");
+    address = address ? address : ask_egl(name);
     address = address ? address : ask_loader("glXGetProcAddressARB", name, "egl");
     return address ? address : symbol_anywhere(name);
 }

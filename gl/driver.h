@@ -40,6 +40,14 @@ gl_function gl_tracked_function(enum gl_id id);
 /* A GL, EGL or GLX function as the app would have got it without vhud, or NULL. */
 void *gl_driver_look_up(const char *name);
 
+/* eglGetProcAddress clears the app's pending EGL error, so lookups are made between these two. */
+struct gl_lookup_guard {
+    void (*begin)(void);
+    void (*end)(void);
+};
+
+void gl_driver_guard_lookups(const struct gl_lookup_guard *guard);
+
 /* False for a variable, or a library's own function, that is only named like one of GL's. */
 bool gl_driver_may_own(const char *name, const void *address);
 

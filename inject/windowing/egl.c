@@ -218,6 +218,8 @@ static struct known_display *find_display(EGLDisplay handle) {
 }
 
 void egl_note_display(EGLDisplay display, enum native_kind kind, void *native) {
+    static const struct gl_lookup_guard guard = {egl_guard_begin, egl_guard_end};
+    gl_driver_guard_lookups(&guard);
     pthread_mutex_lock(&lock);
     struct known_display *known = find_display(display);
     known = known ? known : ARRAY_PUSH(&displays);

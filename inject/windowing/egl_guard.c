@@ -9,21 +9,22 @@ static _Atomic(EGLDEBUGPROCKHR) app_debug_callback;
 static _Atomic(EGLSetBlobFuncANDROID) app_set_blob;
 static _Atomic(EGLGetBlobFuncANDROID) app_get_blob;
 
-EGLint egl_guard_app_error(EGLint from_driver) {
-    if (depth > 0) {
-        return from_driver;
-    }
+static EGLint take_error(EGLint from_driver) {
     EGLint error = held_error && from_driver == EGL_BAD_DISPLAY ? held_error : from_driver;
     held_error = 0;
     return error;
 }
 
+EGLint egl_guard_app_error(EGLint from_driver) {
+    return depth > 0 ? from_driver : take_error(from_driver);
+}
+
 void egl_guard_begin(void) {
-    if (depth == 0) {
-        EGLint error = egl_guard_app_error(EGL(eglGetError)());
+    /* Counted first, since looking eglGetError up may begin a guard too. */
+    if (depth++ == 0) {
+        EGLint error = take_error(EGL(eglGetError)());
         held_error = error == EGL_SUCCESS ? 0 : error;
     }
-    depth++;
 }
 
 /*

@@ -1,6 +1,7 @@
 """Pixels that the app sees again after a present are its own, bit for bit."""
 
 import pytest
+from rig import gpu
 from rig.marks import heavy_after
 from rig.paths import VHUD, program
 from rig.pictures import Picture
@@ -36,15 +37,22 @@ GLX = {"TEST_PLATFORM": "glx", "TEST_API": "compat"}
 SINGLE = GLX | {"TEST_GLX": "single-buffer", "TEST_END": "flush"}
 
 
+def in_format(api, name):
+    env = SMALL | APIS[api] | FORMATS[name]
+    if gpu.IS_ON and "no such config" in run(APP, env=env, status=None).err:
+        gpu.leave_out("the GPU has no pbuffer of that format")
+    return env
+
+
 @pytest.mark.parametrize("api, name", heavy_after(12, CASES))
 def test_a_pbuffer_keeps_its_pixels_under_the_hud_and_a_screenshot(api, name):
-    assert_undisturbed(APP, *SCRIPT, env=SMALL | APIS[api] | FORMATS[name])
+    assert_undisturbed(APP, *SCRIPT, env=in_format(api, name))
     assert Picture("hud.png").shows("draws")
 
 
 @pytest.mark.parametrize("api, name", heavy_after(11, FREEZABLE))
 def test_a_pbuffer_keeps_its_pixels_across_a_freeze(api, name):
-    assert_undisturbed(APP, "--mode", "hidden", *FREEZES, env=SMALL | APIS[api] | FORMATS[name])
+    assert_undisturbed(APP, "--mode", "hidden", *FREEZES, env=in_format(api, name))
 
 
 def test_a_freeze_is_refused_where_gles_cannot_copy_the_samples_that_are_kept():

@@ -1,6 +1,7 @@
 """Libraries whose names clash with vhud's, other overlays, and what the app has set in EGL."""
 
 import pytest
+from rig import gpu
 from rig.apitrace import draws_by_frame
 from rig.paths import VHUD, program
 from rig.processes import Running, assert_undisturbed, log_column, run, vhud
@@ -51,6 +52,7 @@ def test_vhud_and_another_dlsym_interposer_both_see_every_frame(order, overlay, 
 @pytest.mark.unsanitized
 @pytest.mark.parametrize("order", ["ahead", "behind"])
 def test_vhud_and_apitrace_both_see_every_frame(order):
+    gpu.leave_out("it needs apitrace")
     tracer = "/usr/lib/x86_64-linux-gnu/apitrace/wrappers/egltrace.so"
     app = with_preload(tracer, order, LOOKS_UP)
     vhud("--mode", "hidden", "--log", "log.csv", *app, env={"TRACE_FILE": "app.trace"})
@@ -78,6 +80,7 @@ def test_vhud_and_mangohud_both_show(x11, platform, order):
     [
         [],
         ["--mode", "compact"],
+        ["--set", "timer=query", "--record", "run.vhud"],
         ["--frame-end", "finish"],
         ["--at", "3:freeze; screenshot frozen.png; resume"],
     ],
