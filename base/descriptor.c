@@ -26,7 +26,10 @@ int descriptor_raise(int fd) {
 }
 
 bool descriptor_adopt(struct descriptor *descriptor, int fd) {
-    fd = descriptor_raise(fd);
+    return descriptor_note(descriptor, descriptor_raise(fd));
+}
+
+bool descriptor_note(struct descriptor *descriptor, int fd) {
     struct stat status = {0};
     bool is_open = fd >= 0 && fstat(fd, &status) == 0;
     *descriptor = (struct descriptor){fd, status.st_dev, status.st_ino, is_open};

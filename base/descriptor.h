@@ -20,6 +20,10 @@ int descriptor_raise(int fd);
 
 /* Raises it too. False, with errno kept, for a negative `fd`. */
 bool descriptor_adopt(struct descriptor *descriptor, int fd);
+
+/* The same for one that must keep its number. */
+bool descriptor_note(struct descriptor *descriptor, int fd);
+
 bool descriptor_is_ours(const struct descriptor *descriptor);
 bool descriptor_is_at(const struct descriptor *descriptor, const char *path);
 void descriptor_close(struct descriptor *descriptor);

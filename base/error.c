@@ -6,7 +6,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* A copy of the descriptor would keep a pipe open that the app means to close. */
@@ -14,9 +13,7 @@ static struct descriptor standard_error;
 
 __attribute__((constructor)) static void note_standard_error(void) {
     int app_errno = errno;
-    struct stat status = {0};
-    bool is_open = fstat(STDERR_FILENO, &status) == 0;
-    standard_error = (struct descriptor){STDERR_FILENO, status.st_dev, status.st_ino, is_open};
+    descriptor_note(&standard_error, STDERR_FILENO);
     errno = app_errno;
 }
 

@@ -31,7 +31,7 @@ int evdev_open(const char *path, int flags, void *data) {
         return -ENOMEM;
     }
     device->wants_grab = is_keyboard_or_pointer(fd);
-    low_descriptors_adopt(&device->file, fd);
+    descriptor_note(&device->file, fd);
     return fd;
 }
 

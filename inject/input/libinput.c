@@ -263,9 +263,9 @@ struct route *route_open_libinput(struct error *error) {
     state.keyboards = 0;
     state.is_lost = false;
     unsigned reserved = low_descriptors_reserve();
-    low_descriptors_adopt(&state.first, socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0));
+    descriptor_note(&state.first, socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0));
     state.context = create_context(error);
-    low_descriptors_adopt(&state.last, socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0));
+    descriptor_note(&state.last, socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0));
     low_descriptors_release(reserved);
     if (!state.context) {
         descriptor_close(&state.first);

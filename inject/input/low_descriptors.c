@@ -1,7 +1,6 @@
 #include "inject/input/low_descriptors.h"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* With O_PATH, reads and writes fail as they do on a closed descriptor. */
@@ -22,10 +21,4 @@ void low_descriptors_release(unsigned reserved) {
             close(fd);
         }
     }
-}
-
-void low_descriptors_adopt(struct descriptor *descriptor, int fd) {
-    struct stat status = {0};
-    bool is_open = fstat(fd, &status) == 0;
-    *descriptor = (struct descriptor){fd, status.st_dev, status.st_ino, is_open};
 }

@@ -1,14 +1,9 @@
 /* The descriptors that a library opens for vhud, which cannot be moved to high numbers. */
 #pragma once
 
-#include "base/descriptor.h"
-
 /*
  * An app that has closed 0, 1 or 2 may still use them, so they are taken up while the library opens
  * its own. The first returns what the second needs.
  */
 unsigned low_descriptors_reserve(void);
 void low_descriptors_release(unsigned reserved);
-
-/* As descriptor_adopt, but it keeps its number. */
-void low_descriptors_adopt(struct descriptor *descriptor, int fd);

@@ -344,7 +344,7 @@ static bool find_window(struct x11_route *route, struct error *error) {
     if (x11.xcb_connection_has_error(input->connection)) {
         return FAIL(error, "cannot connect to the X server");
     }
-    low_descriptors_adopt(&route->socket, x11.xcb_get_file_descriptor(input->connection));
+    descriptor_note(&route->socket, x11.xcb_get_file_descriptor(input->connection));
     input->top_level =
         x11_top_level(input->connection, (xcb_window_t)route->native.id, &input->root);
     return input->top_level || FAIL(error, "the X server does not know the app's window");
