@@ -102,7 +102,7 @@ install_data(
   rename: 'vhud',
   install_dir: get_option('datadir') / 'bash-completion/completions',
 )
-install_data('README.md', install_dir: get_option('datadir') / 'doc/vhud')
+install_data('README.md', 'CHANGELOG.md', install_dir: get_option('datadir') / 'doc/vhud')
 install_subdir('docs', install_dir: get_option('datadir') / 'doc/vhud')
 install_headers('include/vhud.h')
 import('pkgconfig').generate(
