@@ -67,6 +67,7 @@ static const struct requirement {
                                      30,
                                      {"GL_ARB_framebuffer_object", "GL_NV_framebuffer_blit",
                                       "GL_ANGLE_framebuffer_blit"}},
+    [GL_FEATURE_REVERSE_ROWS] = {NEVER, NEVER, {"GL_ANGLE_pack_reverse_row_order"}},
     [GL_FEATURE_RECTANGLE] = {NEVER, 31, {"GL_ARB_texture_rectangle"}},
     [GL_FEATURE_SAMPLE_SHADING] = {32, 40, {"GL_OES_sample_shading", "GL_ARB_sample_shading"}},
     [GL_FEATURE_SAMPLERS] = {30, 33, {"GL_ARB_sampler_objects"}},

@@ -51,5 +51,5 @@ static void draw_both_ways(void *data, const struct probe_scratch *scratch) {
 
 bool minified_try(const struct gl_draw *draw, const struct gl_sampled *sampled) {
     struct trial trial = {draw, sampled};
-    return !probe_aside(GL_HAZARDS_OF_REPEATING, draw_both_ways, &trial) && trial.is_minified;
+    return !probe_aside(GL_HAZARDS_OF_REPEATING, NULL, draw_both_ways, &trial) && trial.is_minified;
 }

@@ -20,7 +20,11 @@ static bool can_follow(void) {
 
 static bool can_follow_copy(void) {
     gl_list_touch(GL_LIST_TOUCHES_COPIES);
-    return can_follow();
+    if (!can_follow()) {
+        return false;
+    }
+    covering_end();
+    return true;
 }
 
 static bool may_be_skipped(void) {
@@ -191,6 +195,7 @@ void lasting_copy_image(struct lasting_box from, struct lasting_box to) {
     if (!can_follow()) {
         return;
     }
+    covering_end();
     for (GLint layer = 0; layer < MIN_OF(from.depth, REDRAWS_MOST_REGIONS + 1); layer++) {
         struct image_part source = part_of(from, layer);
         struct image_part target = part_of(to, layer);
@@ -211,8 +216,16 @@ void lasting_copy_to_texture(const struct lasting_window *window, GLint x, GLint
     }
 }
 
-void lasting_read_away(const struct lasting_window *window, GLenum format) {
-    if (!can_follow_copy()) {
+static void read_part(const struct image_part *part, bool is_to_buffer) {
+    if (is_to_buffer) {
+        copy(part, NULL, false);
+    } else {
+        redraws_read_back(part->image);
+    }
+}
+
+void lasting_read_pixels(const struct lasting_window *window, GLenum format, bool is_to_buffer) {
+    if (is_to_buffer ? !can_follow_copy() : !can_follow()) {
         return;
     }
     GLbitfield mask = lasting_mask_of_buffer(format);
@@ -220,18 +233,18 @@ void lasting_read_away(const struct lasting_window *window, GLenum format) {
     for (enum image_aspect aspect = 0; aspect < COUNT_OF(masks); aspect++) {
         struct sized_part source;
         if ((mask & masks[aspect]) && parts_of_source(window, aspect, &source)) {
-            copy(&source.part, NULL, false);
+            read_part(&source.part, is_to_buffer);
         }
     }
 }
 
-void lasting_read_texture_away(GLuint texture) {
+void lasting_read_texture(GLuint texture, bool is_to_buffer) {
     if (can_follow()) {
-        copy(&(struct image_part){parts_id_of_object(GL_HELD_TEXTURE, texture)}, NULL, false);
+        read_part(&(struct image_part){parts_id_of_object(GL_HELD_TEXTURE, texture)}, is_to_buffer);
     }
 }
 
 void lasting_call_copying_list(const struct lasting_window *window) {
-    lasting_read_away(window, GL_RGBA);
-    lasting_read_away(window, GL_DEPTH_STENCIL);
+    lasting_read_pixels(window, GL_RGBA, true);
+    lasting_read_pixels(window, GL_DEPTH_STENCIL, true);
 }

@@ -16,7 +16,9 @@
 
 atomic_bool lasting_follows;
 
-static atomic_uint frames_followed;
+static atomic_uint frames_followed; /* up to the warm-up */
+static atomic_uint frame_number;
+static atomic_bool has_conditional_draws; /* else nobody need ask which queries are open */
 static atomic_size_t spared_draws;
 
 void lasting_switch(bool is_on) {
@@ -32,6 +34,10 @@ bool lasting_is_warm(void) {
 
 size_t lasting_end_frame(const void *surface, bool is_first) {
     if (lasting_is_on()) {
+        if (usage_of_state()) {
+            covering_end();
+        }
+        frame_number++;
         redraws_end_frame(surface, is_first);
         frames_followed += !lasting_is_warm();
     }
@@ -209,6 +215,12 @@ static enum sparing judge(const struct lasting_window *window, struct draw_facts
     if (redraws_have_offscreen()) {
         add_sampled(transfer, !hides_program && samplers_can_be_listed());
     }
+    covering_follow(facts.draw, known, frame_number);
+    transfer->is_conditional = gl_hazards(GL_HAZARD_CONDITIONAL_RENDER);
+    if (transfer->is_conditional) {
+        has_conditional_draws = true;
+    }
+    transfer->is_counted = has_conditional_draws && gl_hazards(GL_HAZARD_COUNTING_QUERY);
     if (hazards) {
         add_side_effects(transfer, hazards);
     }
@@ -216,7 +228,7 @@ static enum sparing judge(const struct lasting_window *window, struct draw_facts
         known->targets.are_unknown || (facts.touches & GL_LIST_TOUCHES_COPIES);
     enum redraws_answer answer = redraws_add(transfer);
     if (answer == REDRAWS_TRY_COVERING) {
-        transfer->covering = covering_try(facts.draw) ? COVERING_YES : COVERING_NO;
+        transfer->covering = covering_begin(facts.draw, known, frame_number);
         answer = redraws_add(transfer);
     }
     if (hazards || answer != REDRAWS_TRANSIENT) {
@@ -258,6 +270,7 @@ enum sparing lasting_add_shape(const struct lasting_window *window, const struct
 
 void lasting_dispatch(void) {
     if (lasting_is_on() && usage_of_state()) {
+        covering_end();
         struct transfer_of_pixels transfer = {.writes_elsewhere = true};
         add_sampled(&transfer, gl_bound_name(GL_OBJECT_PROGRAM, GL_NONE));
         redraws_add(&transfer);

@@ -78,9 +78,9 @@ void lasting_copy_image(struct lasting_box from, struct lasting_box to);
 void lasting_copy_to_texture(const struct lasting_window *window, GLint x, GLint y,
                              struct lasting_box to);
 
-/* Into a buffer, or to where vhud does not follow. `format` is that of the pixels. */
-void lasting_read_away(const struct lasting_window *window, GLenum format);
-void lasting_read_texture_away(GLuint texture);
+/* Anywhere but the app's own memory counts as a buffer. `format` is that of the pixels. */
+void lasting_read_pixels(const struct lasting_window *window, GLenum format, bool is_to_buffer);
+void lasting_read_texture(GLuint texture, bool is_to_buffer);
 void lasting_dispatch(void);
 
 /* From now on the image can be read unseen. This alone is noted while nothing is followed. */

@@ -10,7 +10,9 @@
 #include <string.h>
 
 enum {
-    FRAMES_BETWEEN_TRIES = 32
+    FRAMES_BETWEEN_TRIES = 32,
+    FRAMES_BETWEEN_LONG_TRIES = 256,
+    MAX_IDLE_FRAMES = 3, /* of a target that takes turns with others */
 };
 
 /* A part of an image that the app has started afresh. */
@@ -20,7 +22,9 @@ struct region {
     bool is_drawn;   /* since it was started */
     bool is_used;    /* drawn to in this frame, while fresh */
     unsigned streak; /* the frames in a row in which it was */
+    unsigned idle_frames;
     bool began_with_app;
+    bool takes_many_draws; /* to cover, which is known only after the last */
     uint64_t cover; /* the signature of the draw that started it, if one did */
     const void *thread;
     const void *presenter;
@@ -32,6 +36,8 @@ struct image {
     bool is_held_back;  /* it flows into an image that may yet prove to last */
     bool has_leftovers; /* from a region that a frame has skipped */
     bool is_canvas;     /* a draw was tried, and did not cover it */
+    bool is_read;
+    bool is_read_late; /* back, after the frame that drew it */
     ARRAY(struct region) regions;
     /* The images whose pixels it holds, directly or not */
     ARRAY(struct source {
@@ -45,6 +51,7 @@ struct image {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct id_map images;
 static atomic_bool has_offscreen;
+static bool queries_last; /* a lasting draw has depended on one */
 static THREAD_LOCAL char this_thread;
 
 static void for_each_image(void (*visit)(struct image *image, const void *data), const void *data) {
@@ -90,17 +97,21 @@ static void mark_lasting(struct image *image) {
     mark_sources_lasting(image);
 }
 
-/* At a launch there is no longer history. An offscreen image may first be read in frame 2. */
-static bool is_warm(const struct region *region) {
+/*
+ * At a launch there is no longer history. An offscreen image may first be read in frame 2, and one
+ * that is not read at all may be being baked.
+ */
+static bool is_warm(const struct image *image, const struct region *region) {
     unsigned needed = REDRAWS_WARM_UP;
-    if (region->part.is_disposable || region->began_with_app) {
-        needed = region->part.window ? 1 : 2;
+    if (region->part.is_disposable ||
+        (region->began_with_app && (region->part.window || image->is_read))) {
+        needed = region->takes_many_draws ? REDRAWS_WARM_UP / 2 : region->part.window ? 1 : 2;
     }
     return region->streak >= needed;
 }
 
 static bool is_transient(const struct image *image, const struct region *region) {
-    return region && !image->lasts && !image->is_held_back && is_warm(region);
+    return region && !image->lasts && !image->is_held_back && is_warm(image, region);
 }
 
 static struct region *find_fresh(const struct image *image, const struct image_part *part) {
@@ -190,7 +201,11 @@ static struct region *start(struct image *image, const struct image_part *part) 
 bool redraws_start(const struct image_part *part) {
     pthread_mutex_lock(&lock);
     struct image *image = find_or_add(part);
-    bool is_altered = is_transient(image, start(image, part));
+    struct region *region = start(image, part);
+    if (region && is_whole(part)) {
+        region->takes_many_draws = false;
+    }
+    bool is_altered = is_transient(image, region);
     pthread_mutex_unlock(&lock);
     return is_altered;
 }
@@ -199,11 +214,21 @@ static bool lacks_start(const struct image_part *part) {
     return part->aspect == ASPECT_COLOR && !find_fresh(id_map_get(&images, part->image), part);
 }
 
+static bool is_blank(const struct image_part *part) {
+    const struct region *region = find_fresh(id_map_get(&images, part->image), part);
+    return region && !region->is_drawn;
+}
+
+bool redraws_is_blank(const struct image_part *part) {
+    pthread_mutex_lock(&lock);
+    bool answer = is_blank(part);
+    pthread_mutex_unlock(&lock);
+    return answer;
+}
+
 static bool tests_may_reject(const struct transfer_of_pixels *draw) {
     for (size_t i = 0; i < draw->read_count; i++) {
-        const struct image_part *part = &draw->read[i];
-        const struct region *region = find_fresh(id_map_get(&images, part->image), part);
-        if (!region || region->is_drawn || part->aspect == ASPECT_STENCIL) {
+        if (!is_blank(&draw->read[i]) || draw->read[i].aspect == ASPECT_STENCIL) {
             return true;
         }
     }
@@ -218,9 +243,13 @@ static enum covering expect_covering(const struct transfer_of_pixels *draw,
         return COVERING_NO;
     }
     const struct region *region = image ? find_same(image, part) : NULL;
-    bool is_trusted = region && region->cover == draw->signature &&
-                      region->streak >= REDRAWS_WARM_UP && region->streak % FRAMES_BETWEEN_TRIES;
-    return is_trusted ? COVERING_YES : COVERING_UNTRIED;
+    if (!region || region->cover != draw->signature || region->streak < REDRAWS_WARM_UP) {
+        return COVERING_UNTRIED;
+    }
+    if (region->takes_many_draws) {
+        return region->streak % FRAMES_BETWEEN_LONG_TRIES ? COVERING_PENDING : COVERING_UNTRIED;
+    }
+    return region->streak % FRAMES_BETWEEN_TRIES ? COVERING_YES : COVERING_UNTRIED;
 }
 
 /* False if the draw must be tried first. */
@@ -235,13 +264,34 @@ static bool start_by_draw(const struct transfer_of_pixels *draw, const struct im
     }
     covering = draw->covering == COVERING_UNTRIED ? covering : draw->covering;
     struct image *image = find_or_add(part);
-    struct region *region = covering == COVERING_YES ? start(image, part) : NULL;
+    bool is_pending = covering == COVERING_PENDING;
+    struct region *region = covering == COVERING_YES || is_pending ? start(image, part) : NULL;
     if (region) {
+        /* It may have become a canvas, which the trial will show too late for these draws. */
+        if (is_pending && !region->takes_many_draws) {
+            region->streak = 0;
+        }
+        region->takes_many_draws = is_pending;
         region->cover = draw->signature;
     } else if (image && covering == COVERING_NO) {
         image->is_canvas = true;
     }
     return covering != COVERING_UNTRIED;
+}
+
+void redraws_refute_covering(uint64_t id) {
+    pthread_mutex_lock(&lock);
+    struct image *image = id_map_get(&images, id);
+    bool was_pending = false;
+    for (size_t i = 0; image && i < image->regions.count; i++) {
+        was_pending |= image->regions.items[i].takes_many_draws;
+    }
+    if (was_pending) {
+        mark_sources_lasting(image);
+        image->is_canvas = true;
+        image->regions.count = 0;
+    }
+    pthread_mutex_unlock(&lock);
 }
 
 /* A draw that makes one mip level from the others does not read those that are still to come. */
@@ -258,6 +308,7 @@ static bool is_still_to_come(const struct transfer_of_pixels *draw, const struct
 /* `part` is NULL for a texture that is sampled, of which any part may be read. */
 static void note_read(struct image *image, const struct image_part *part,
                       const struct transfer_of_pixels *draw) {
+    image->is_read = true;
     bool is_stale = image->has_leftovers;
     ARRAY_FOR_EACH (region, &image->regions) {
         is_stale |= !region->is_fresh &&
@@ -266,6 +317,21 @@ static void note_read(struct image *image, const struct image_part *part,
     if (is_stale) {
         mark_lasting(image);
     }
+}
+
+/* An app may read a frame back just after its end, but no later. */
+void redraws_read_back(uint64_t id) {
+    pthread_mutex_lock(&lock);
+    struct image *image = id_map_get(&images, id);
+    for (size_t i = 0; image && i < image->regions.count; i++) {
+        const struct region *region = &image->regions.items[i];
+        image->is_read = true;
+        image->is_read_late |= !region->is_fresh;
+        if (!region->is_fresh && region->idle_frames > 0) {
+            mark_lasting(image);
+        }
+    }
+    pthread_mutex_unlock(&lock);
 }
 
 static struct source *find_source(struct image *image, uint64_t id) {
@@ -355,6 +421,11 @@ static enum redraws_answer add(const struct transfer_of_pixels *transfer) {
         }
     }
     struct destinations to = note_writes(transfer);
+    queries_last |= transfer->is_conditional && to.any_lasts;
+    if (transfer->is_counted && queries_last) {
+        to.any_lasts = true;
+        to.are_transient = false;
+    }
     for (size_t i = 0; i < count; i++) {
         note_flow(read[i], &to);
     }
@@ -381,12 +452,18 @@ static bool belongs_to(const struct region *region, const void *presenter) {
     return region->is_used ? region->thread == &this_thread : region->presenter == presenter;
 }
 
+static bool may_take_turns(const struct image *image, const struct region *region) {
+    return region->is_drawn && image->is_read && !image->is_read_late && !region->part.window &&
+           is_whole(&region->part);
+}
+
 /* False if the region is over. */
 static bool close_region(struct image *image, struct region *region,
                          const struct present *present) {
     if (region->is_used) {
         region->began_with_app = region->streak ? region->began_with_app : present->is_first;
         region->streak++;
+        region->idle_frames = 0;
         region->presenter = present->presenter;
         region->is_used = false;
         region->is_fresh = !region->is_drawn;
@@ -394,6 +471,9 @@ static bool close_region(struct image *image, struct region *region,
     }
     if (region->part.is_disposable) {
         return is_whole(&region->part);
+    }
+    if (may_take_turns(image, region) && region->idle_frames++ < MAX_IDLE_FRAMES) {
+        return true;
     }
     if (region->is_drawn) {
         image->has_leftovers = true;
@@ -419,7 +499,7 @@ static void hold_sources_back(struct image *image, const void *unused) {
     (void)unused;
     bool is_in_doubt = image->lasts;
     ARRAY_FOR_EACH (region, &image->regions) {
-        is_in_doubt |= region->is_drawn && !is_warm(region);
+        is_in_doubt |= region->is_drawn && !is_warm(image, region);
     }
     for (size_t i = 0; is_in_doubt && i < image->sources.count; i++) {
         struct image *upstream = id_map_get(&images, image->sources.items[i].id);
@@ -474,5 +554,6 @@ void redraws_forget_all(void) {
     pthread_mutex_lock(&lock);
     id_map_finish(&images, release);
     has_offscreen = false;
+    queries_last = false;
     pthread_mutex_unlock(&lock);
 }

@@ -2,8 +2,9 @@
  * The rule for what outlives the frame. It makes no GL call, and any thread may use it.
  *
  * Nobody can know that a part of an image will be drawn afresh in the next frame, so one is taken
- * to be only if it has been in each of the last frames, if no frame has read what an earlier one
- * left in that image, and if the same holds for every image that its pixels flow into.
+ * to be only if it has been in each of the last frames, or in turn with a few others, if no frame
+ * has read what an earlier one left in that image, and if the same holds for every image that its
+ * pixels flow into.
  */
 #pragma once
 
@@ -53,6 +54,7 @@ enum covering {
     COVERING_UNTRIED,
     COVERING_NO,
     COVERING_YES,
+    COVERING_PENDING, /* with the draws that follow it, unless redraws_refute_covering is called */
 };
 
 /* A draw, a copy or a dispatch. */
@@ -65,6 +67,8 @@ struct transfer_of_pixels {
     size_t sampled_count;
     uint64_t sampled[REDRAWS_MOST_READS];
     bool writes_elsewhere; /* to a buffer, or to what vhud cannot see */
+    bool is_counted;       /* by an occlusion query */
+    bool is_conditional;   /* on such a query */
     enum covering covering;
     uint64_t signature; /* a draw that has long covered its targets is known again by this */
 };
@@ -80,6 +84,15 @@ enum redraws_answer redraws_add(const struct transfer_of_pixels *transfer);
 
 /* The part is cleared or wholly replaced. Says whether it is transient. */
 bool redraws_start(const struct image_part *part);
+
+/* The draws that were taken to cover the image have not. */
+void redraws_refute_covering(uint64_t image);
+
+/* Whether the part is fresh, and has not been drawn to since it was started. */
+bool redraws_is_blank(const struct image_part *part);
+
+/* The app reads the image into its own memory. */
+void redraws_read_back(uint64_t image);
 
 /* `is_first` is for the presenter's first frame. */
 void redraws_end_frame(const void *presenter, bool is_first);

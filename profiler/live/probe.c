@@ -92,8 +92,7 @@ static void climb_ladder(void *data, const struct probe_scratch *scratch) {
     }
 }
 
-/* Made for each probe: between two calls of the app's, no name of its choosing can meet these. */
-static bool work_in_scratch(probe_work *work, void *data) {
+static struct probe_scratch create_scratch(void) {
     GLint viewport[4] = {0};
     gl_GetIntegerv(GL_VIEWPORT, viewport);
     struct gl_level level = {GL_RENDERBUFFER, .depth = 1, .internal_format = GL_RGBA8};
@@ -103,45 +102,53 @@ static bool work_in_scratch(probe_work *work, void *data) {
     struct gl_object app_image = gl_object_bind(image.object);
     gl_RenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, level.width, level.height);
     gl_object_bind(app_image);
-    struct gl_object scratch = gl_own_create(GL_OBJECT_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER);
-    struct gl_object app_target = gl_object_bind(scratch);
+    return (struct probe_scratch){image, level};
+}
+
+/* Made for each probe: between two calls of the app's, no name of its choosing can meet it. */
+static bool work_in(const struct probe_scratch *scratch, probe_work *work, void *data) {
+    struct gl_object target = gl_own_create(GL_OBJECT_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER);
+    struct gl_object app_target = gl_object_bind(target);
     GLenum binding = gl_has(GL_FEATURE_READ_FRAMEBUFFER) ? GL_DRAW_FRAMEBUFFER : GL_FRAMEBUFFER;
-    bool is_ready = scratch.name && gl_bound_name(scratch.kind, binding) == scratch.name;
+    bool is_ready = target.name && gl_bound_name(target.kind, binding) == target.name;
     if (is_ready) {
-        attachment_write(binding, GL_COLOR_ATTACHMENT0, &image);
+        attachment_write(binding, GL_COLOR_ATTACHMENT0, &scratch->image);
         is_ready = gl_CheckFramebufferStatus(binding) == GL_FRAMEBUFFER_COMPLETE;
     }
     if (is_ready) {
-        work(data, &(struct probe_scratch){image, level});
+        work(data, scratch);
     }
     gl_object_bind(app_target);
-    gl_own_delete(scratch);
-    gl_own_delete(image.object);
-    gl_stand_ins_release();
-    return is_ready && !gl_guard_failed();
+    gl_own_delete(target);
+    return is_ready;
 }
 
-const char *probe_aside(unsigned hazards, probe_work *work, void *data) {
+const char *probe_aside(unsigned hazards, const struct probe_scratch *given, probe_work *work,
+                        void *data) {
     const char *reason = gl_hazard_reason(gl_hazards(hazards));
     if (reason) {
         return reason;
     }
     struct gl_guard guard = gl_guard_begin();
-    if (!work_in_scratch(work, data)) {
+    struct probe_scratch scratch = given ? *given : create_scratch();
+    bool is_done = work_in(&scratch, work, data);
+    if (!given) {
+        gl_own_delete(scratch.image.object);
+        gl_stand_ins_release();
+    }
+    if (!is_done || gl_guard_failed()) {
         reason = "the driver would not draw to a scratch target";
     }
     gl_guard_end(guard);
     return reason;
 }
 
-/* Putting the pack state back asks for some that the driver may lack, which is no failure. */
 void probe_read(const struct probe_scratch *scratch, struct pixels *pixels) {
     pixels_read(pixels, &scratch->image, &scratch->level, &(struct error){0});
-    gl_guard_failed();
 }
 
 const char *probe_run(struct probe *probe) {
-    const char *reason = probe_aside(GL_HAZARDS_OF_REPEATING, climb_ladder, probe);
+    const char *reason = probe_aside(GL_HAZARDS_OF_REPEATING, NULL, climb_ladder, probe);
     return reason || number_known(probe->units[UNIT_RASTER])
                ? reason
                : "its programs cannot be given a flat shader";

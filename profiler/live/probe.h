@@ -14,11 +14,12 @@ typedef void probe_work(void *data, const struct probe_scratch *scratch);
 
 /*
  * Runs `work` with a scratch target bound, if the next draw has none of the hazards. Else says why
- * not, to follow "because".
+ * not, to follow "because". If none is given, one is made that holds the viewport.
  */
-const char *probe_aside(unsigned hazards, probe_work *work, void *data);
+const char *probe_aside(unsigned hazards, const struct probe_scratch *given, probe_work *work,
+                        void *data);
 
-/* For that work. The pixels have no data if it fails. */
+/* Needs a guard, as that work has. The pixels have no data if it fails. */
 void probe_read(const struct probe_scratch *scratch, struct pixels *pixels);
 
 struct probe {

@@ -10,7 +10,7 @@
 #include "profiler/gpu/clock.h"
 #include "profiler/gpu/statistics.h"
 #include "profiler/journal/programs.h"
-#include "profiler/lasting/parts.h"
+#include "profiler/lasting/covering.h"
 #include "profiler/tally.h"
 
 enum usage_setting {
@@ -84,6 +84,7 @@ struct usage {
     struct statistics statistics;
     struct program_uses programs;
     struct known_targets known_targets;
+    struct covering_trial covering_trial;
 };
 
 struct usage *usage_create_for_context(void);

@@ -105,11 +105,21 @@ def test_an_uncleared_window_is_altered_unless_it_is_kept(x11, platform, paint, 
     assert (Picture("a.png").at(0.5 / 8, 2.5 / 8) != (255, 255, 0)) == is_altered
 
 
+@pytest.mark.parametrize("shown, is_altered", [("newest", True), ("older", False)])
+def test_targets_that_take_turns_are_altered_unless_a_later_frame_reads_them(shown, is_altered):
+    app = program("hazards/rotates_its_targets")
+    env = SMALL | {"TEST_FRAMES": 40, "TEST_SHOW": shown}
+    hosted = vhud("--mode", "hidden", "--experiment", "no-draws", app, env=env)
+    frames = changed_by_frame(hosted, run(app, env=env))
+    has_changed = ["redrawn scene" in titles for titles in frames]
+    assert all(has_changed[30:]) if is_altered else not any(has_changed)
+
+
 def test_the_hud_counts_the_spared_draws():
-    options = ["--experiment", "no-draws", "--at", "5:screenshot hud.png", MODERN]
-    vhud(*options, env={"TEST_CASE": "sampled_onto_canvas"})
+    options = ["--experiment", "no-draws", "--at", "10:screenshot hud.png", MODERN]
+    vhud(*options, env={"TEST_CASE": "sampled_onto_canvas", "TEST_FRAMES": 10})
     assert Picture("hud.png").shows("3 draws spared")
-    vhud(*options, env={"TEST_CASE": "uncleared_post_pass"})
+    vhud(*options, env={"TEST_CASE": "uncleared_post_pass", "TEST_FRAMES": 10})
     assert Picture("hud.png").shows("no draws") and not Picture("hud.png").shows("spared")
 
 

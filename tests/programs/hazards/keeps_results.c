@@ -118,6 +118,14 @@ static uint32_t baked_at_launch(struct work *work) {
     return sum_of(work, 0);
 }
 
+static uint32_t baked_before_use(struct work *work) {
+    if (work->frame <= 6) {
+        redraw(work, 0);
+        return 0;
+    }
+    return sum_of(work, 0);
+}
+
 static uint32_t baked_later(struct work *work) {
     if (work->frame >= 10 && work->frame < 15) {
         redraw(work, 0);
@@ -487,6 +495,40 @@ static uint32_t loader_thread(struct work *work) {
     return sum_of(work, 0);
 }
 
+/* Quarters that fill the target between them, unless one is left out. */
+static void tile(const struct work *work, int left_out) {
+    for (int i = 0; i < 4; i++) {
+        struct area quarter = {i % 2 ? 0.5F : 0, i / 2 ? 0.5F : 0, 0.5F, 0.5F};
+        if (i != left_out) {
+            paint_fill(quarter, 0x010101U * (unsigned)(work->frame + i));
+        }
+    }
+    stroke(cell(work->frame));
+}
+
+static uint32_t tiles_with_a_gap(struct work *work) {
+    bind(work, 0);
+    tile(work, work->frame % 4);
+    return sum_of(work, 0);
+}
+
+/* The fill would cover the target, but a draw without colour has put depth before it. */
+static uint32_t masked_by_depth(struct work *work) {
+    if (work->frame == 1) {
+        attach_depth(work, 0);
+    }
+    bind(work, 0);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    glEnable(GL_DEPTH_TEST);
+    paint_fill(cell(work->frame + 1), 0x123456);
+    glColorMask(false, false, false, false);
+    paint_fill(cell(work->frame), 0);
+    glColorMask(true, true, true, true);
+    paint_fill(WHOLE_AREA, 0x010101U * (unsigned)work->frame);
+    glDisable(GL_DEPTH_TEST);
+    return sum_of(work, 0);
+}
+
 static uint32_t offscreen_pass(struct work *work) {
     redraw(work, 0);
     return sum_of(work, 0);
@@ -510,6 +552,21 @@ static uint32_t uncleared_post_pass(struct work *work) {
     paint_texture(WHOLE_AREA, work->textures[0]);
     bind(work, 2);
     paint_texture(WHOLE_AREA, work->textures[1]);
+    return sum_of(work, 0);
+}
+
+/* Only the depth is cleared, since the sky fills what the objects leave. */
+static uint32_t uncleared_scene(struct work *work) {
+    if (work->frame == 1) {
+        attach_depth(work, 0);
+    }
+    bind(work, 0);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(GL_LEQUAL);
+    tile(work, -1);
+    glDepthFunc(GL_LESS);
+    glDisable(GL_DEPTH_TEST);
     return sum_of(work, 0);
 }
 
@@ -572,6 +629,7 @@ static const struct {
     KEPT(opaque_canvas),
     KEPT(accumulation),
     KEPT(baked_at_launch),
+    KEPT(baked_before_use),
     KEPT(baked_later),
     KEPT(every_third_frame),
     KEPT(atlas),
@@ -599,9 +657,12 @@ static const struct {
     KEPT(exported_image),
     KEPT(imported_image),
     KEPT(loader_thread),
+    KEPT(tiles_with_a_gap),
+    KEPT(masked_by_depth),
     REDRAWN(offscreen_pass),
     REDRAWN(tested_pass),
     REDRAWN(uncleared_post_pass),
+    REDRAWN(uncleared_scene),
     REDRAWN(resolved),
     REDRAWN(split_screen),
     REDRAWN(cleared_after_use),

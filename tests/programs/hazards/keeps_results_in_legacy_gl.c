@@ -16,6 +16,8 @@ enum image {
     COPIED_BY_LIST,
     COPY,
     REDRAWN,
+    COUNTED,
+    CONDITIONAL_CANVAS,
     IMAGE_COUNT,
 };
 
@@ -23,6 +25,7 @@ static GLuint textures[IMAGE_COUNT];
 static GLuint framebuffers[IMAGE_COUNT];
 static GLuint sampling_list;
 static GLuint copying_list;
+static GLuint query;
 
 static void draw_square(void) {
     static const GLfloat corners[][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
@@ -40,6 +43,7 @@ static void set_up(void) {
         textures[image] = paint_new_texture(SIDE, SIDE, 0x102030);
         framebuffers[image] = paint_new_framebuffer(textures[image]);
     }
+    glGenQueries(1, &query);
     sampling_list = glGenLists(2);
     glNewList(sampling_list, GL_COMPILE);
     glEnable(GL_TEXTURE_2D);
@@ -68,6 +72,18 @@ static void redraw(enum image image) {
 static void print_image(const char *title, enum image image) {
     bind(image);
     printf("%s %08x\n", title, observe_pixels(SIDE, SIDE));
+}
+
+/* The canvas gets its stroke only if a pass that is redrawn has made pixels. */
+static void stroke_if_seen(void) {
+    glBeginQuery(GL_SAMPLES_PASSED, query);
+    redraw(COUNTED);
+    glEndQuery(GL_SAMPLES_PASSED);
+    bind(CONDITIONAL_CANVAS);
+    glBeginConditionalRender(query, GL_QUERY_WAIT);
+    draw_square();
+    glEndConditionalRender();
+    print_image("kept conditional_canvas", CONDITIONAL_CANVAS);
 }
 
 /* By arrays too, since sampling issues only those again. */
@@ -104,6 +120,7 @@ static void draw(int frame) {
     glBindTexture(GL_TEXTURE_2D, textures[COPY]);
     glCallList(copying_list);
     print_image("kept copied_by_list", COPY);
+    stroke_if_seen();
     redraw(REDRAWN);
     print_image("redrawn offscreen_pass", REDRAWN);
 

@@ -5,6 +5,7 @@ foreach name : [
   'keeps_results_in_legacy_gl',
   'makes_names',
   'paints_its_window',
+  'rotates_its_targets',
 ]
   executable(
     name,
