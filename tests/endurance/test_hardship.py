@@ -57,7 +57,9 @@ def test_a_texture_that_could_not_be_tracked_is_not_frozen():
 
 @pytest.mark.unsanitized
 def test_what_is_lost_for_want_of_memory_is_put_down_to_that():
-    said = assert_unharmed("accumulates", ["--mode", "hidden"], range(1, 21))
+    options = ["--mode", "hidden"]
+    setting_up = number_allocations("accumulates", options, frames=1)
+    said = assert_unharmed("accumulates", options, setting_up)
     assert "ignoring the options in VHUD_OPTIONS: out of memory" in said
     assert "damaged" not in said
     assert "out of memory: no frame of this surface" in said
