@@ -108,7 +108,7 @@ static void put_case(struct box *box, const struct profile_what_if *what_if,
 static bool saves_little(const struct profile_what_if *what_if,
                          const struct profile_bucket *bucket) {
     double saved_ms = what_if->ms[WHAT_IF_AS_IS] - what_if->ms[WHAT_IF_SKIPPED];
-    return MAX_OF(saved_ms, 0) + what_if->noise_ms[WHAT_IF_SKIPPED] < bucket->cost.ms / 2;
+    return saved_ms + what_if->noise_ms[WHAT_IF_SKIPPED] < bucket->cost.ms / 2;
 }
 
 void panel_what_if(struct ui *ui) {
