@@ -14,6 +14,7 @@ enum gl_habit {
     GL_HABIT_STORAGE = 1 << 4, /* binding storage buffers, images or atomic counters */
     GL_HABIT_BINDLESS_STORES = 1 << 5,
     GL_HABIT_EXTERNAL_BUFFERS = 1 << 6, /* in memory that more than GL can reach */
+    GL_HABIT_IMAGES = 1 << 7,
 };
 
 extern atomic_uint gl_habits;

@@ -37,7 +37,7 @@ static const struct program_samplers *find_samplers(GLuint program) {
     }
     *found = (struct program_samplers){program, program_changes};
     gl_uniform_list uniforms = {0};
-    gl_uniforms_read(program, GL_UNIFORMS_SAMPLERS, &uniforms);
+    gl_uniforms_read(program, GL_UNIFORMS_TEXTURES, &uniforms);
     for (; found->count < uniforms.count && found->count < GL_MOST_SAMPLED; found->count++) {
         found->samplers[found->count].type = uniforms.items[found->count].type;
         found->samplers[found->count].location = uniforms.items[found->count].location;
@@ -53,6 +53,9 @@ static size_t add_samplers(GLuint program, struct gl_sampled *sampled, size_t co
     }
     GLint app_unit = gl_get_integer(GL_ACTIVE_TEXTURE);
     for (size_t i = 0; i < found->count && count < GL_MOST_SAMPLED; i++) {
+        if (!found->samplers[i].type->texture_target) {
+            continue;
+        }
         GLint unit = 0;
         gl_GetUniformiv(program, found->samplers[i].location, &unit);
         struct gl_sampled *next = &sampled[count++];
@@ -125,4 +128,47 @@ size_t gl_bound_textures(struct gl_sampled *sampled) {
     }
     gl_ActiveTexture((GLenum)app_unit);
     return count;
+}
+
+static size_t add_image_unit(GLuint unit, GLenum type, struct gl_image_unit *units, size_t count) {
+    GLuint texture = (GLuint)gl_get_indexed_integer(GL_IMAGE_BINDING_NAME, unit);
+    bool is_listed = false;
+    for (size_t i = 0; i < count; i++) {
+        is_listed |= units[i].unit == unit;
+    }
+    if (!texture || is_listed || count == GL_MOST_IMAGE_UNITS) {
+        return count;
+    }
+    units[count] = (struct gl_image_unit){
+        unit,
+        type,
+        texture,
+        gl_get_indexed_integer(GL_IMAGE_BINDING_LEVEL, unit),
+        gl_get_indexed_integer(GL_IMAGE_BINDING_LAYERED, unit),
+        gl_get_indexed_integer(GL_IMAGE_BINDING_LAYER, unit),
+        (GLenum)gl_get_indexed_integer(GL_IMAGE_BINDING_ACCESS, unit),
+        (GLenum)gl_get_indexed_integer(GL_IMAGE_BINDING_FORMAT, unit),
+    };
+    return count + 1;
+}
+
+size_t gl_image_units(GLuint program, struct gl_image_unit *units) {
+    const struct program_samplers *found = find_samplers(program);
+    size_t count = 0;
+    for (size_t i = 0; found && i < found->count; i++) {
+        if (!found->samplers[i].type->texture_target) {
+            GLint unit = 0;
+            gl_GetUniformiv(program, found->samplers[i].location, &unit);
+            count = add_image_unit((GLuint)unit, found->samplers[i].type->type, units, count);
+        }
+    }
+    for (GLint unit = found ? 0 : gl_get_integer(GL_MAX_IMAGE_UNITS); unit-- > 0;) {
+        count = add_image_unit((GLuint)unit, GL_NONE, units, count);
+    }
+    return count;
+}
+
+void gl_image_unit_bind(const struct gl_image_unit *unit) {
+    gl_BindImageTexture(unit->unit, unit->texture, unit->level, unit->is_layered, unit->layer,
+                        unit->access, unit->format);
 }

@@ -1,11 +1,12 @@
-/* The textures that the next draw will sample. */
+/* The textures that the next draw or dispatch will sample, or use as images. */
 #pragma once
 
 #include "gl/object.h"
 #include "gl/uniforms.h"
 
 enum {
-    GL_MOST_SAMPLED = 64
+    GL_MOST_SAMPLED = 64,
+    GL_MOST_IMAGE_UNITS = 32,
 };
 
 struct gl_sampled {
@@ -19,3 +20,21 @@ size_t gl_sampled_textures(struct gl_sampled *sampled);
 
 /* As that, for a program whose samplers are unknown: all that could be drawn to, with no types. */
 size_t gl_bound_textures(struct gl_sampled *sampled);
+
+struct gl_image_unit {
+    GLuint unit;
+    GLenum type; /* of the uniform, or GL_NONE */
+    GLuint texture;
+    GLint level;
+    bool is_layered;
+    GLint layer;
+    GLenum access;
+    GLenum format;
+};
+
+/*
+ * Those that the program uses, or for 0 all that hold a texture. Fills in up to
+ * GL_MOST_IMAGE_UNITS, and returns how many. The context must have image units.
+ */
+size_t gl_image_units(GLuint program, struct gl_image_unit *units);
+void gl_image_unit_bind(const struct gl_image_unit *unit);

@@ -52,7 +52,7 @@ static bool has_images(GLuint program) {
     for (GLint i = gl_program_integer(program, GL_ACTIVE_UNIFORMS); i-- > 0;) {
         GLenum type = GL_NONE;
         gl_GetActiveUniform(program, (GLuint)i, 1, NULL, &(GLint){0}, &type, (char[1]){0});
-        if (type >= GL_IMAGE_1D && type <= GL_UNSIGNED_INT_IMAGE_2D_MULTISAMPLE_ARRAY) {
+        if (gl_type_is_image(type)) {
             return true;
         }
     }
@@ -81,6 +81,12 @@ static bool find_out(GLuint program) {
     }
     gl_guard_end(guard);
     return stores;
+}
+
+bool gl_program_stores_to_images_alone(GLuint program) {
+    return gl_has(GL_FEATURE_ES31) && gl_program_integer(program, GL_LINK_STATUS) &&
+           gl_storage_block_count(program) == 0 &&
+           gl_program_integer(program, GL_ACTIVE_ATOMIC_COUNTER_BUFFERS) == 0;
 }
 
 bool gl_program_may_store(GLuint program) {

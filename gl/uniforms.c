@@ -177,7 +177,8 @@ bool gl_uniforms_read(GLuint program, enum gl_uniform_filter filter, gl_uniform_
         GLenum type_name = GL_NONE;
         gl_GetActiveUniform(program, (GLuint)i, 1024, NULL, &elements, &type_name, name);
         const struct gl_uniform_type *type = gl_uniform_type_find(type_name);
-        bool wanted = type && (filter == GL_UNIFORMS_ALL || type->texture_target);
+        bool wanted = type && (filter == GL_UNIFORMS_ALL || type->texture_target ||
+                               gl_type_is_image(type_name));
         if (wanted && !read_elements(program, name, sizeof name, elements, type, uniforms)) {
             return false;
         }

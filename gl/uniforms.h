@@ -21,6 +21,10 @@ struct gl_uniform_type {
 /* NULL for a type that vhud does not know. */
 const struct gl_uniform_type *gl_uniform_type_find(GLenum type);
 
+static inline bool gl_type_is_image(GLenum type) {
+    return type >= GL_IMAGE_1D && type <= GL_UNSIGNED_INT_IMAGE_2D_MULTISAMPLE_ARRAY;
+}
+
 union gl_uniform_value {
     GLfloat f[16];
     GLint i[16];
@@ -40,7 +44,7 @@ typedef ARRAY(struct gl_uniform) gl_uniform_list;
 
 enum gl_uniform_filter {
     GL_UNIFORMS_ALL,
-    GL_UNIFORMS_SAMPLERS,
+    GL_UNIFORMS_TEXTURES, /* samplers and images */
 };
 
 /* Appends those outside blocks, with their values. False when memory runs out. */

@@ -39,6 +39,7 @@ profiler_lib = static_library(
   'journal/writer.c',
   'lasting/copies.c',
   'lasting/covering.c',
+  'lasting/dispatches.c',
   'lasting/lasting.c',
   'lasting/parts.c',
   'lasting/redraws.c',

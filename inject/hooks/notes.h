@@ -40,17 +40,6 @@ static ALWAYS_INLINE void note_indexed_buffer(GLenum target) {
     }
 }
 
-static inline void note_images(GLsizei count, const GLuint *textures) {
-    gl_note_habit(GL_HABIT_STORAGE);
-    /* The driver does not read a list that is too long. GL has at least eight units. */
-    if (count > 8 && count > gl_get_integer(GL_MAX_IMAGE_UNITS)) {
-        return;
-    }
-    for (GLsizei i = 0; textures && i < count; i++) {
-        lasting_expose(GL_HELD_TEXTURE, textures[i]);
-    }
-}
-
 static inline void note_invalidate(GLuint framebuffer, GLsizei count, const GLenum *attachments) {
     usage_invalidate(framebuffer);
     lasting_invalidate(sparing_window(), framebuffer, count, attachments);

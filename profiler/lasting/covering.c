@@ -87,6 +87,13 @@ static bool draw_over_both(const struct covering_trial *trial, const struct gl_d
     return is_drawn;
 }
 
+bool covering_pictures_agree(struct pixels *one, struct pixels *other) {
+    bool agree = one->data && other->data && pixels_count_differing(one, other) == 0;
+    pixels_finish(one);
+    pixels_finish(other);
+    return agree;
+}
+
 static bool is_covered(const struct covering_trial *trial) {
     if (!has_textures(trial) || gl_hazards(GL_HAZARDS_OF_CALLS | GL_HAZARDS_OF_WAITING)) {
         return false;
@@ -98,11 +105,7 @@ static bool is_covered(const struct covering_trial *trial) {
         probe_read(&scratch, &pictures[i]);
     }
     gl_guard_end(guard);
-    bool are_same = pictures[0].data && pictures[1].data &&
-                    pixels_count_differing(&pictures[0], &pictures[1]) == 0;
-    pixels_finish(&pictures[0]);
-    pixels_finish(&pictures[1]);
-    return are_same;
+    return covering_pictures_agree(&pictures[0], &pictures[1]);
 }
 
 static bool is_plain_blend(GLenum equation, GLenum source, GLenum destination) {

@@ -4,7 +4,6 @@
 #include "gl/habits.h"
 #include "gl/hazards.h"
 #include "gl/lists.h"
-#include "gl/samplers.h"
 #include "gl/track.h"
 #include "profiler/experiments.h"
 #include "profiler/lasting/covering.h"
@@ -121,14 +120,13 @@ static bool samplers_can_be_listed(void) {
            !(gl_hazards(GL_HAZARD_UNSAVED_STATE) && !gl_program_at(GL_FRAGMENT_STAGE));
 }
 
-static void add_sampled(struct transfer_of_pixels *transfer, bool is_program_known) {
-    struct gl_sampled sampled[GL_MOST_SAMPLED];
-    _Static_assert(COUNT_OF(sampled) <= COUNT_OF(transfer->sampled), "room for all");
-    size_t count = is_program_known ? gl_sampled_textures(sampled) : gl_bound_textures(sampled);
-    for (size_t i = 0; i < count; i++) {
-        transfer->sampled[i] = parts_id_of_object(GL_HELD_TEXTURE, sampled[i].texture.name);
+static void add_reads(struct transfer_of_pixels *transfer, bool is_program_known) {
+    parts_add_sampled(transfer, is_program_known);
+    if (gl_has_habit(GL_HABIT_IMAGES)) {
+        GLuint programs[GL_DRAW_STAGES] = {0};
+        bool has_one = is_program_known && gl_draw_programs(programs) == 1;
+        parts_add_images(transfer, has_one ? programs[0] : 0);
     }
-    transfer->sampled_count = count;
 }
 
 /* Otherwise a fragment shader that stores runs whatever the depth and stencil tests say. */
@@ -213,7 +211,7 @@ static enum sparing judge(const struct lasting_window *window, struct draw_facts
         hazards |= GL_HAZARD_SHADER_STORES;
     }
     if (redraws_have_offscreen()) {
-        add_sampled(transfer, !hides_program && samplers_can_be_listed());
+        add_reads(transfer, !hides_program && samplers_can_be_listed());
     }
     covering_follow(facts.draw, known, frame_number);
     transfer->is_conditional = gl_hazards(GL_HAZARD_CONDITIONAL_RENDER);
@@ -266,15 +264,6 @@ enum sparing lasting_add_draw(const struct lasting_window *window, const struct 
 enum sparing lasting_add_shape(const struct lasting_window *window, const struct gl_shape *shape,
                                unsigned experiment_mask) {
     return add(window, (struct draw_facts){NULL, shape->touches}, experiment_mask);
-}
-
-void lasting_dispatch(void) {
-    if (lasting_is_on() && usage_of_state()) {
-        covering_end();
-        struct transfer_of_pixels transfer = {.writes_elsewhere = true};
-        add_sampled(&transfer, gl_bound_name(GL_OBJECT_PROGRAM, GL_NONE));
-        redraws_add(&transfer);
-    }
 }
 
 void lasting_expose(enum gl_held_kind kind, GLuint name) {

@@ -81,7 +81,9 @@ void lasting_copy_to_texture(const struct lasting_window *window, GLint x, GLint
 /* Anywhere but the app's own memory counts as a buffer. `format` is that of the pixels. */
 void lasting_read_pixels(const struct lasting_window *window, GLenum format, bool is_to_buffer);
 void lasting_read_texture(GLuint texture, bool is_to_buffer);
-void lasting_dispatch(void);
+
+/* `groups` are the three counts, or NULL if they are not known. */
+void lasting_dispatch(const GLuint *groups);
 
 /* From now on the image can be read unseen. This alone is noted while nothing is followed. */
 void lasting_expose(enum gl_held_kind kind, GLuint name);

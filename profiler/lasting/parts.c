@@ -5,6 +5,8 @@
 #include "gl/context.h"
 #include "gl/formats.h"
 #include "gl/guard.h"
+#include "gl/habits.h"
+#include "gl/samplers.h"
 #include "profiler/usage/usage.h"
 
 enum {
@@ -201,6 +203,28 @@ bool parts_of_source(const struct lasting_window *window, enum image_aspect aspe
     bool is_there = read_source(window, aspect, source);
     gl_guard_end(guard);
     return is_there;
+}
+
+void parts_add_texture(struct transfer_of_pixels *transfer, GLuint texture) {
+    transfer->sampled[transfer->sampled_count++] = parts_id_of_object(GL_HELD_TEXTURE, texture);
+}
+
+void parts_add_sampled(struct transfer_of_pixels *transfer, bool is_program_known) {
+    _Static_assert(GL_MOST_SAMPLED + GL_MOST_IMAGE_UNITS <= REDRAWS_MOST_READS, "room for all");
+    struct gl_sampled sampled[GL_MOST_SAMPLED];
+    size_t count = is_program_known ? gl_sampled_textures(sampled) : gl_bound_textures(sampled);
+    for (size_t i = 0; i < count; i++) {
+        parts_add_texture(transfer, sampled[i].texture.name);
+    }
+}
+
+void parts_add_images(struct transfer_of_pixels *transfer, GLuint program) {
+    struct gl_image_unit units[GL_MOST_IMAGE_UNITS];
+    bool has_units = gl_has_habit(GL_HABIT_IMAGES) && gl_has(GL_FEATURE_SHADER_STORES);
+    size_t count = has_units ? gl_image_units(program, units) : 0;
+    for (size_t i = 0; i < count; i++) {
+        parts_add_texture(transfer, units[i].texture);
+    }
 }
 
 struct image_area parts_area(GLint x, GLint y, GLsizei width, GLsizei height) {

@@ -52,6 +52,11 @@ void parts_forget_targets(void);
 bool parts_of_source(const struct lasting_window *window, enum image_aspect aspect,
                      struct sized_part *source);
 
+/* These add to what is sampled. Program 0 is an unknown one, which may use every image unit. */
+void parts_add_texture(struct transfer_of_pixels *transfer, GLuint texture);
+void parts_add_sampled(struct transfer_of_pixels *transfer, bool is_program_known);
+void parts_add_images(struct transfer_of_pixels *transfer, GLuint program);
+
 struct image_area parts_area(GLint x, GLint y, GLsizei width, GLsizei height);
 struct image_area parts_scissored(struct image_area area);
 

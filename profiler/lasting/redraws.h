@@ -15,7 +15,7 @@
 enum {
     REDRAWS_WARM_UP = 8,       /* frames */
     REDRAWS_MOST_TARGETS = 10, /* eight colours, depth and stencil */
-    REDRAWS_MOST_READS = 64,
+    REDRAWS_MOST_READS = 96,
     REDRAWS_MOST_REGIONS = 128, /* an image that is cleared in more parts is a cache */
     REDRAWS_ALL_LAYERS = -1,
 };

@@ -326,6 +326,57 @@ static uint32_t read_by_compute(struct work *work) {
     return sum_of_buffer(GL_SHADER_STORAGE_BUFFER, work->buffer);
 }
 
+/* The first image is redrawn, and `body` makes the second from it. */
+static uint32_t compute_image(struct work *work, GLenum access, const char *body) {
+    if (!work->program) {
+        char source[1024];
+        snprintf(source, sizeof source,
+                 ES31
+                 "layout(local_size_x = 16, local_size_y = 4) in; uniform int frame;\n"
+                 "layout(rgba8, binding = 1) readonly uniform highp image2D scene;\n"
+                 "layout(rgba8, binding = 2) writeonly uniform highp image2D result;\n"
+                 "layout(rgba8, binding = 2) readonly uniform highp image2D old;\n"
+                 "void main() { ivec2 at = ivec2(gl_GlobalInvocationID.xy); %s }",
+                 body);
+        work->program = glCreateProgram();
+        paint_attach(work->program, GL_COMPUTE_SHADER, source);
+        paint_link(work->program);
+    }
+    redraw(work, 0);
+    glBindImageTexture(1, work->textures[0], 0, false, 0, GL_READ_ONLY, GL_RGBA8);
+    glBindImageTexture(2, work->textures[1], 0, false, 0, access, GL_RGBA8);
+    glUseProgram(work->program);
+    glUniform1i(glGetUniformLocation(work->program, "frame"), work->frame);
+    glDispatchCompute(1, 4, 1);
+    glMemoryBarrier(GL_ALL_BARRIER_BITS);
+    return sum_of(work, 1);
+}
+
+static uint32_t computed_canvas(struct work *work) {
+    return compute_image(work, GL_WRITE_ONLY,
+                         "if (at.x == frame % 16) imageStore(result, at, imageLoad(scene, at));");
+}
+
+static uint32_t computed_history(struct work *work) {
+    return compute_image(
+        work, GL_READ_WRITE,
+        "imageStore(result, at, mix(imageLoad(old, at), imageLoad(scene, at), 0.5));");
+}
+
+static uint32_t loaded_onto_canvas(struct work *work) {
+    if (!work->program) {
+        work->program = paint_program(
+            vertex_shader, ES31
+            "layout(rgba8, binding = 3) readonly uniform highp image2D image;\n"
+            "out vec4 color; void main() { color = imageLoad(image, ivec2(gl_FragCoord.xy)); }");
+    }
+    redraw(work, 0);
+    glBindImageTexture(3, work->textures[0], 0, false, 0, GL_READ_ONLY, GL_RGBA8);
+    bind(work, 1);
+    paint_quad(work->program, cell(work->frame));
+    return sum_of(work, 1);
+}
+
 static GLuint reload_as_binary(GLuint program) {
     GLint size = 0;
     glGetProgramiv(program, GL_PROGRAM_BINARY_LENGTH, &size);
@@ -570,6 +621,10 @@ static uint32_t uncleared_scene(struct work *work) {
     return sum_of(work, 0);
 }
 
+static uint32_t computed_post_pass(struct work *work) {
+    return compute_image(work, GL_READ_WRITE, "imageStore(result, at, imageLoad(scene, at).bgra);");
+}
+
 static uint32_t resolved(struct work *work) {
     if (!work->other) {
         glGenRenderbuffers(1, &work->other);
@@ -648,6 +703,9 @@ static const struct {
     KEPT(copied_as_image),
     KEPT(packed),
     KEPT(read_by_compute),
+    KEPT(computed_canvas),
+    KEPT(computed_history),
+    KEPT(loaded_onto_canvas),
     KEPT(storage_buffer),
     KEPT(storage_from_binary),
     KEPT(storage_from_pipeline),
@@ -663,6 +721,7 @@ static const struct {
     REDRAWN(tested_pass),
     REDRAWN(uncleared_post_pass),
     REDRAWN(uncleared_scene),
+    REDRAWN(computed_post_pass),
     REDRAWN(resolved),
     REDRAWN(split_screen),
     REDRAWN(cleared_after_use),
