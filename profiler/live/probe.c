@@ -143,8 +143,10 @@ const char *probe_aside(unsigned hazards, const struct probe_scratch *given, pro
     return reason;
 }
 
+/* Putting the pack state back asks for some that the driver may lack, which is no failure. */
 void probe_read(const struct probe_scratch *scratch, struct pixels *pixels) {
     pixels_read(pixels, &scratch->image, &scratch->level, &(struct error){0});
+    gl_guard_failed();
 }
 
 const char *probe_run(struct probe *probe) {

@@ -59,6 +59,7 @@ def test_a_freeze_is_refused_where_gles_cannot_copy_the_samples_that_are_kept():
     env = FORMATS["msaa"] | SMALL | {"TEST_FRAMES": 9}
     hosted = vhud("--at", "2:freeze; resume", APP, env=env, status=None)
     assert hosted.out == run(APP, env=env).out
+    gpu.leave_out("its driver may be able to copy them")
     assert "keeps the samples" in hosted.err
 
 

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from rig import gpu
 from rig.paths import ROOT, program
 from rig.processes import assert_undisturbed, read_json, run, vhud
 from rig.scenes import APIS
@@ -116,6 +117,7 @@ def test_rejected_calls_neither_crash_a_freeze_nor_reach_the_debug_callback(api)
     ("record_bitmap(mask, 32, 32)", "record_copy(mask, 128)", "with record_bitmap"),
 ])
 def test_the_build_fails_when_a_replay_could_write_or_read_too_much(rule, flawed, complaint):
+    gpu.leave_out("it needs the build's packages")
     policy = (ROOT / "gl" / "policy.txt").read_text()
     Path("policy.txt").write_text(policy.replace(rule, flawed))
     generator = ROOT / "gl" / "generator" / "generate.py"
