@@ -17,6 +17,21 @@ static struct frame_object *bound_feedback(void) {
         (struct gl_object){GL_OBJECT_FEEDBACK, gl_bound_name(GL_OBJECT_FEEDBACK, GL_NONE)});
 }
 
+/* Not later: once a buffer is read during the capture, NVIDIA goes on giving those contents. */
+void record_before_feedback(void) {
+    if (!recording) {
+        return;
+    }
+    struct gl_guard guard = gl_guard_begin();
+    GLint count = MAX_OF(gl_get_integer(GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS),
+                         gl_get_integer(GL_MAX_TRANSFORM_FEEDBACK_BUFFERS));
+    for (GLint i = 0; i < count; i++) {
+        recording_write_by_shader(
+            (GLuint)gl_get_indexed_integer(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, (GLuint)i));
+    }
+    gl_guard_end(guard);
+}
+
 void record_begin_feedback(void) {
     struct frame_object *entry = bound_feedback();
     if (!entry) {
@@ -30,14 +45,6 @@ void record_begin_feedback(void) {
             "feedback %u, and then overwrites it",
             entry->object.name);
     }
-    struct gl_guard guard = gl_guard_begin();
-    GLint count = MAX_OF(gl_get_integer(GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS),
-                         gl_get_integer(GL_MAX_TRANSFORM_FEEDBACK_BUFFERS));
-    for (GLint i = 0; i < count; i++) {
-        recording_write_by_shader(
-            (GLuint)gl_get_indexed_integer(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, (GLuint)i));
-    }
-    gl_guard_end(guard);
 }
 
 void record_pause_feedback(void) {

@@ -60,6 +60,7 @@ void record_bind_images(GLuint first_unit, GLsizei count);
 void record_texture_buffer(GLuint texture, GLuint buffer);
 
 /* Transform feedback. Each follows the driver's call. */
+void record_before_feedback(void);
 void record_begin_feedback(void);
 void record_pause_feedback(void);
 void record_resume_feedback(void);
