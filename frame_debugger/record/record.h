@@ -59,7 +59,7 @@ void record_bind_indexed_buffers(GLenum target, GLsizei count, const GLuint *buf
 void record_bind_images(GLuint first_unit, GLsizei count);
 void record_texture_buffer(GLuint texture, GLuint buffer);
 
-/* Transform feedback. Each follows the driver's call. */
+/* Transform feedback. All but the first follow the driver's call. */
 void record_before_feedback(void);
 void record_begin_feedback(void);
 void record_pause_feedback(void);

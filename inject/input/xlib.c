@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <xcb/xcb.h>
 
 enum {
     ERROR_CODES = 256,
@@ -179,4 +180,25 @@ bool xlib_trap_end(struct xlib_trap *trap) {
         XLIB(XSync)(display, False);
     }
     return set_trapped_display(display, trap->outer) == trap->failures_before;
+}
+
+/* From X11/Xlib-xcb.h, which is a package of its own. */
+xcb_connection_t *XGetXCBConnection(Display *display);
+
+static void *look_up_bridge(const char *name) {
+    static struct app_library bridge = {"libX11-xcb.so.1"};
+    return symbol_in_app_library(&bridge, name);
+}
+
+static void *look_up_xcb(const char *name) {
+    static struct app_library xcb = {"libxcb.so.1"};
+    return symbol_in_app_library(&xcb, name);
+}
+
+/* Without the bridge, nothing can call XCB on this connection. */
+void xlib_return_to_xcb(Display *display) {
+    xcb_connection_t *connection = SYMBOL_ONCE(look_up_bridge, XGetXCBConnection)(display);
+    if (connection) {
+        SYMBOL_ONCE(look_up_xcb, xcb_no_operation)(connection);
+    }
 }

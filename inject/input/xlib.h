@@ -26,3 +26,9 @@ void xlib_trap_begin(struct xlib_trap *trap, Display *display);
 
 /* False if a request has failed. */
 bool xlib_trap_end(struct xlib_trap *trap);
+
+/*
+ * After requests through Xlib. Else the next call to XCB would have to wait for whoever holds
+ * XLockDisplay, and deadlock with a call to XCB of that thread's.
+ */
+void xlib_return_to_xcb(Display *display);

@@ -21,9 +21,22 @@ struct display_lock {
 void display_lock_take(struct display_lock wanted);
 void display_lock_release(struct display_lock held);
 
+bool display_lock_is_used(void);
+
+/* The display is being closed, perhaps while this thread holds it. */
+void display_lock_forget(const struct _XDisplay *display);
+
 /* Around a wait. They do nothing on a thread that holds no display. */
 void display_lock_lend(void);
 void display_lock_reclaim(void);
 
 /* Whether this thread is the one that the loans are for. */
 void display_lock_set_borrower(bool is_borrower);
+
+/*
+ * Around vhud's GLX calls, which may ask the X server while they hold a lock of the driver's that
+ * a holder's next GL call needs. Waits for the holder and keeps the next one out, but neither for
+ * long: false if another thread still holds the display. These nest.
+ */
+bool display_lock_exclude(const struct _XDisplay *display);
+void display_lock_admit(const struct _XDisplay *display);

@@ -1,6 +1,7 @@
 #include "inject/windowing/glx.h"
 
 #include "inject/input/xlib.h"
+#include "inject/session/display_lock.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,12 +17,30 @@ struct glx_surface {
     int app_swap_interval; /* while vhud has vsync off */
 };
 
-static void refresh(struct surface *base) {
+static void end_exclusion(Display *display) {
+    if (display_lock_is_used()) {
+        xlib_return_to_xcb(display);
+    }
+    display_lock_admit(display);
+}
+
+static void begin_requests(struct xlib_trap *trap, Display *display) {
+    display_lock_exclude(display);
+    xlib_trap_begin(trap, display);
+}
+
+static bool end_requests(struct xlib_trap *trap) {
+    bool have_passed = xlib_trap_end(trap);
+    end_exclusion(trap->display);
+    return have_passed;
+}
+
+static void read_size(struct surface *base) {
     const struct glx_surface *surface = (struct glx_surface *)base;
     unsigned width = 0;
     unsigned height = 0;
     struct xlib_trap trap;
-    xlib_trap_begin(&trap, surface->display);
+    begin_requests(&trap, surface->display);
     if (base->native.is_window) {
         XLIB(XGetGeometry)
         (surface->display, base->native.id, &(Window){0}, &(int){0}, &(int){0}, &width, &height,
@@ -30,10 +49,19 @@ static void refresh(struct surface *base) {
         GLX(glXQueryDrawable)(surface->display, surface->drawable, GLX_WIDTH, &width);
         GLX(glXQueryDrawable)(surface->display, surface->drawable, GLX_HEIGHT, &height);
     }
-    if (xlib_trap_end(&trap) && width) {
+    if (end_requests(&trap) && width) {
         base->width = (int)width;
         base->height = (int)height;
     }
+}
+
+/* The app's frames need not wait for a thread that keeps the display, so vhud's do not. */
+static void refresh(struct surface *base) {
+    Display *display = ((struct glx_surface *)base)->display;
+    if (display_lock_exclude(display) || !base->width) {
+        read_size(base);
+    }
+    display_lock_admit(display);
 }
 
 static GLXFBConfig find_config(const struct glx_surface *surface) {
@@ -54,17 +82,19 @@ static bool bind_context(Display *display, GLXDrawable draw, GLXDrawable read, G
 
 static void leave_hud_context(struct surface *base) {
     const struct binding_of_app *app = &app_binding;
+    Display *display = ((struct glx_surface *)base)->display;
     if (app->context) {
         bind_context(app->display, app->draw, app->read, app->context);
     } else {
-        bind_context(((struct glx_surface *)base)->display, None, None, NULL);
+        bind_context(display, None, None, NULL);
     }
+    end_exclusion(display);
 }
 
 /* GLX reports a refusal as an X error, which would end the app. */
 static bool try_hud_context(struct glx_surface *surface) {
     struct xlib_trap trap;
-    xlib_trap_begin(&trap, surface->display);
+    begin_requests(&trap, surface->display);
     GLXFBConfig config = find_config(surface);
     if (config) {
         surface->hud_context =
@@ -72,12 +102,13 @@ static bool try_hud_context(struct glx_surface *surface) {
     }
     bool is_bound = surface->hud_context && bind_context(surface->display, surface->drawable,
                                                          surface->drawable, surface->hud_context);
-    surface->hud_context_is_proven = xlib_trap_end(&trap) && is_bound;
+    surface->hud_context_is_proven = end_requests(&trap) && is_bound;
     return surface->hud_context_is_proven;
 }
 
 static bool enter_hud_context(struct surface *base, struct error *error) {
     struct glx_surface *surface = (struct glx_surface *)base;
+    display_lock_exclude(surface->display);
     /* The app may have asked for no flush when its context is released. */
     if (app_binding.context) {
         gl_Flush();
@@ -95,9 +126,9 @@ static void drop_hud_context(struct surface *base) {
     struct glx_surface *surface = (struct glx_surface *)base;
     if (surface->hud_context) {
         struct xlib_trap trap;
-        xlib_trap_begin(&trap, surface->display);
+        begin_requests(&trap, surface->display);
         GLX(glXDestroyContext)(surface->display, surface->hud_context);
-        xlib_trap_end(&trap);
+        end_requests(&trap);
     }
     surface->hud_context = NULL;
     surface->hud_context_is_proven = false;
@@ -106,10 +137,10 @@ static void drop_hud_context(struct surface *base) {
 static bool swap(struct surface *base) {
     const struct glx_surface *surface = (struct glx_surface *)base;
     struct xlib_trap trap;
-    xlib_trap_begin(&trap, surface->display);
+    begin_requests(&trap, surface->display);
     gl_Flush();
     GLX(glXSwapBuffers)(surface->display, surface->drawable);
-    return xlib_trap_end(&trap);
+    return end_requests(&trap);
 }
 
 /* The X server completes a hidden window's swaps too. */
@@ -151,7 +182,7 @@ static void write_swap_interval(const struct glx_surface *surface, int interval)
 static void set_vsync_off(struct surface *base, bool is_off) {
     struct glx_surface *surface = (struct glx_surface *)base;
     struct xlib_trap trap;
-    xlib_trap_begin(&trap, surface->display);
+    begin_requests(&trap, surface->display);
     int interval = read_swap_interval(surface);
     if (interval != 0 || !base->vsync_is_off) {
         surface->app_swap_interval = interval;
@@ -160,12 +191,13 @@ static void set_vsync_off(struct surface *base, bool is_off) {
     if (wanted != interval) {
         write_swap_interval(surface, wanted);
     }
-    xlib_trap_end(&trap);
+    end_requests(&trap);
 }
 
 static int forget_display(Display *display, XExtCodes *codes) {
     (void)codes;
     objects_remove_display(display);
+    display_lock_forget(display);
     return 0;
 }
 
@@ -197,9 +229,9 @@ static struct surface *create_surface(void *display, uintptr_t handle) {
 
 static bool make_current(const struct binding_of_app *app) {
     struct xlib_trap trap;
-    xlib_trap_begin(&trap, app->display);
+    begin_requests(&trap, app->display);
     bool is_bound = bind_context(app->display, app->draw, app->read, app->context);
-    return xlib_trap_end(&trap) && is_bound;
+    return end_requests(&trap) && is_bound;
 }
 
 const struct windowing glx_windowing = {make_current, create_surface,
@@ -216,7 +248,7 @@ void glx_note_binding(void) {
     }
     Display *display = surface->display;
     struct xlib_trap trap;
-    xlib_trap_begin(&trap, display);
+    begin_requests(&trap, display);
     GLX(glXQueryContext)(display, app_binding.context, GLX_SCREEN, &surface->screen);
     GLX(glXQueryContext)(display, app_binding.context, GLX_FBCONFIG_ID, &surface->config_id);
     /* A context may have no config of its own. */
@@ -233,5 +265,5 @@ void glx_note_binding(void) {
     }
     surface->surface.keeps_contents |= swap_method == GLX_SWAP_COPY_OML;
     surface->surface.is_single_buffered = surface->surface.native.is_window && !has_back_buffer;
-    xlib_trap_end(&trap);
+    end_requests(&trap);
 }

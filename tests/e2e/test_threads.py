@@ -31,6 +31,14 @@ def test_a_thread_may_use_gl_while_it_holds_the_display(x11, api, mode, role):
 
 
 @pytest.mark.threads
+@pytest.mark.parametrize("work", ["--mode=dashboard", "--mode=hidden", "--at=30:freeze; resume"])
+@pytest.mark.parametrize("role", ["uploads", "swaps"])
+def test_so_it_may_on_a_driver_with_a_lock_that_swaps_through_xcb(x11, role, work):
+    env = x11.env | {"LD_PRELOAD": program("threads/direct_glx.so")}
+    assert_undisturbed([program("threads/shares_a_display"), "glx", role], work, env=env)
+
+
+@pytest.mark.threads
 @pytest.mark.parametrize("api", ["glx", "egl"])
 @pytest.mark.parametrize("role", ["uploads", "swaps"])
 def test_a_freeze_parks_no_thread_that_holds_the_display(x11, api, role):

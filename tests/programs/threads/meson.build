@@ -16,3 +16,11 @@ foreach name : ['has_a_small_stack', 'is_cancelled', 'shares_a_display']
     build_rpath: modules_path_from_subfolder,
   )
 endforeach
+
+shared_module(
+  'direct_glx',
+  '../shims/direct_glx.c',
+  name_prefix: '',
+  include_directories: root_include,
+  dependencies: [gl_headers, dependency('x11-xcb'), dependency('xcb'), libc_parts],
+)

@@ -119,6 +119,7 @@ static void *run_third(void *unused) {
 
 static void *run_second(void *unused) {
     struct view view = open_view(strcmp(role, "uploads") == 0 ? main_view.context : NULL);
+    play_role(&view);
     pthread_barrier_wait(&start);
     while (frames < FRAMES) {
         enter_section();

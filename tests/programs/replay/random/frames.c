@@ -38,7 +38,8 @@ void random_count_draw(void) {
         GLint viewport[4];
         glGetIntegerv(GL_VIEWPORT, viewport);
         observe_save_pixels("cut.ppm", viewport[2], viewport[3]);
-        exit(0);
+        /* A driver's exit handlers would unmap the buffer under the worker. */
+        _Exit(0);
     }
 }
 
