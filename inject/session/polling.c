@@ -44,7 +44,8 @@ static void read_memory(const struct session *session, struct surface *surface) 
     struct hud_memory *memory = &surface->meter.memory;
     bool is_dashboard = session->view.mode == MODE_DASHBOARD;
     bool is_shown = is_dashboard && view_shows(&session->view, PANEL_MEMORY);
-    if (is_dashboard || frame_log_is_open(&session->log) || journal_is_on(&session->journaling.journal)) {
+    if (is_dashboard || frame_log_is_open(&session->log) ||
+        journal_is_on(&session->journaling.journal)) {
         sample_set(sample, COUNTER_RSS_BYTES, process_resident_bytes());
     }
     if (is_shown || session_is_recording(session) || view_shows_unit_loads(&session->view) ||

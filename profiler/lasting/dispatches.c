@@ -114,7 +114,7 @@ static void dispatch_over(const struct dispatch *dispatch, int background,
 }
 
 static bool fills_its_outputs(const struct dispatch *dispatch) {
-    bool fills = !gl_hazards(HAZARDS);
+    bool fills = dispatch->groups && !gl_hazards(HAZARDS);
     for (size_t i = 0; fills && i < dispatch->count; i++) {
         fills = can_stand_in_for(&dispatch->outputs[i]);
     }

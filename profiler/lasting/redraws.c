@@ -25,7 +25,7 @@ struct region {
     unsigned idle_frames;
     bool began_with_app;
     bool takes_many_draws; /* to cover, which is known only after the last */
-    uint64_t cover; /* the signature of the draw that started it, if one did */
+    uint64_t cover;        /* the signature of the draw that started it, if one did */
     const void *thread;
     const void *presenter;
 };
