@@ -94,6 +94,7 @@ static struct pace_reading reading_at(const struct pace *pace, clockid_t clock, 
         .app_ns = real_ns - pace->lag_ns,
         .speed = pace->speed,
         .frozen_ns = pace->frozen_before_ns + (pace->is_frozen ? elapsed_ns : 0),
+        .freeze_ns = pace->is_frozen ? elapsed_ns : 0,
         .is_frozen = pace->is_frozen,
     };
     if (reading.speed != PACE_FULL_SPEED) {

@@ -11,6 +11,8 @@ enum {
     PACE_FULL_SPEED = 1000,
     /* A wait of up to this paces a worker or a mixer. A longer one may be a watchdog's. */
     PACE_SHORT_WAIT_NS = 50 * NS_PER_MS,
+    /* Short waits run on for this much of a freeze and no more, since a watchdog may count them. */
+    PACE_BRIEF_FREEZE_NS = 250 * NS_PER_MS,
 };
 
 /* Times from here on mean "never". Two of them can be added without overflow. */
@@ -61,6 +63,7 @@ struct pace_reading {
     int64_t app_ns;
     int64_t speed;
     int64_t frozen_ns; /* in all freezes so far */
+    int64_t freeze_ns; /* in the present one */
     bool is_frozen;
 };
 

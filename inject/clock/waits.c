@@ -21,6 +21,19 @@ static THREAD_LOCAL struct {
     int64_t due_ns;
 } last_real_wait;
 
+static THREAD_LOCAL int exemptions;
+static THREAD_LOCAL int64_t blocked_loop_at_ns; /* in frozen time */
+
+void wait_exempt_thread(int change) {
+    exemptions += change;
+}
+
+/* A thread that has held the frozen loop up would do so again with its next short wait. */
+static bool stops_short_waits(const struct pace_reading *now) {
+    return now->freeze_ns > PACE_BRIEF_FREEZE_NS &&
+           blocked_loop_at_ns <= now->frozen_ns - now->freeze_ns;
+}
+
 static int64_t unfrozen_ns(const struct pace_reading *now) {
     return now->real_ns - now->frozen_ns;
 }
@@ -45,7 +58,7 @@ void wait_begin_for(struct timed_wait *wait, int64_t length_ns, const void *call
     int64_t lag_ns = now.real_ns - now.app_ns;
     if (deadline_source_is_learning() && deadline_source_spans_lag(caller, length_ns, lag_ns)) {
         alter(wait, length_ns - lag_ns);
-    } else if (length_ns > PACE_SHORT_WAIT_NS) {
+    } else if (length_ns > PACE_SHORT_WAIT_NS || now.is_frozen) {
         *wait = (struct timed_wait){.kind = WAIT_FOR_LENGTH,
                                     .caller = caller,
                                     .length_ns = length_ns,
@@ -170,6 +183,7 @@ static void put_off(struct timed_wait *wait, const struct pace_reading *now) {
 static bool aim_again(struct timed_wait *wait) {
     struct pace_reading now = pace_read(CLOCK_MONOTONIC);
     if (now.is_frozen && may_block_frozen_loop(wait)) {
+        blocked_loop_at_ns = now.frozen_ns;
         return false;
     }
     if (wait->kind == WAIT_UNTIL_APP_TIME && !pace_alters_clock(wait->clock)) {
@@ -182,7 +196,8 @@ static bool aim_again(struct timed_wait *wait) {
             return true;
         }
     }
-    if (wait->length_ns <= PACE_SHORT_WAIT_NS || now.frozen_ns <= wait->frozen_before_ns) {
+    wait->is_stopped |= wait->length_ns > PACE_SHORT_WAIT_NS || stops_short_waits(&now);
+    if (!wait->is_stopped || exemptions > 0 || now.frozen_ns <= wait->frozen_before_ns) {
         return false;
     }
     if (wait->kind != WAIT_UNTIL_APP_TIME && !wait->due_ns) {

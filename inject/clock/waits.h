@@ -27,10 +27,14 @@ struct timed_wait {
     int64_t length_ns;
     int64_t frozen_before_ns;
     int64_t due_ns; /* once it has been put off: in real time, less the time spent frozen */
+    bool is_stopped;
     int64_t stuck_since_ns;
     int64_t stuck_cpu_ns;
     int saved_errno;
 };
+
+/* By 1 or -1. While the sum is positive, a freeze does not put this thread's timeouts off. */
+void wait_exempt_thread(int change);
 
 /* A negative time stands for none, or for one that the real call will refuse. */
 void wait_begin_for(struct timed_wait *wait, int64_t length_ns, const void *caller);

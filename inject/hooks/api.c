@@ -1,5 +1,6 @@
 /* What stands behind vhud.h. */
 #include "include/vhud.h"
+#include "inject/clock/waits.h"
 #include "inject/control/request.h"
 #include "inject/control/status.h"
 #include "inject/hooks/export.h"
@@ -42,6 +43,10 @@ static int get_counter(const char *name, double *value) {
 }
 
 static int command(const char *commands) {
+    /* This thread may be the one that is to end a freeze, after a sleep. */
+    static THREAD_LOCAL bool is_exempt;
+    wait_exempt_thread(!is_exempt);
+    is_exempt = true;
     int app_errno = errno;
     char directory[PATH_MAX];
     struct error error;

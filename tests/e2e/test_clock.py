@@ -25,9 +25,21 @@ def test_no_wait_ends_during_a_freeze_or_early_or_late(setting, alarm, when):
 
 
 @pytest.mark.parametrize("setting", ["monotonic", "stop"])
-def test_workers_events_signals_and_children_go_on_during_a_freeze(setting):
+def test_events_signals_and_children_go_on_during_a_freeze(setting):
     out = run_frozen(program("clock/goes_on_while_frozen"), seconds=0, setting=setting)
     assert out.count(" right") == 7, out
+
+
+COUNTER = program("clock/counts_its_sleeps")
+
+
+def test_a_watchdog_that_wakes_often_does_not_fire():
+    assert run_frozen(COUNTER, seconds=1.5).count("is quiet") == 4
+
+
+def test_a_thread_that_sends_commands_may_sleep_and_then_end_the_freeze():
+    with frozen(COUNTER, env={"TEST_DEED": "steer"}) as app:
+        assert app.wait_for_end().out.count("is quiet") == 4
 
 
 def assert_paced(out, *left_out):

@@ -3,6 +3,7 @@
  * its display lock.
  */
 #include "inject/input/xlib.h"
+#include "inject/clock/waits.h"
 #include "inject/hooks/input/forward.h"
 #include "inject/hooks/tables.h"
 #include "inject/input/x11_filter.h"
@@ -123,11 +124,14 @@ static struct display_lock find_lock(Display *display, const void *caller) {
                                  FORWARD(XUnlockDisplay, caller)};
 }
 
+/* The frozen loop needs the display, so its holder's sleeps must end. */
 static void hook_XLockDisplay(Display *display) {
     display_lock_take(find_lock(display, CALLER));
+    wait_exempt_thread(1);
 }
 
 static void hook_XUnlockDisplay(Display *display) {
+    wait_exempt_thread(-1);
     display_lock_release(find_lock(display, CALLER));
 }
 

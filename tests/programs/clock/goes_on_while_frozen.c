@@ -110,13 +110,10 @@ static bool child_has_a_running_clock(void) {
 }
 
 void when_frozen(void) {
-    /* As a worker paces itself. */
-    for (int64_t ns = 0; ns < 2 * length_ns; ns += 10 * MS) {
-        usleep(10000);
-    }
+    kernel_usleep(2 * length_ns / 1000);
     /* It wakes the waiter, who then waits again for a time that the wall clock has passed. */
     pthread_cond_signal(&condition);
-    usleep(40000);
+    kernel_usleep(40000);
     pthread_mutex_lock(&mutex);
     is_released = true;
     pthread_mutex_unlock(&mutex);

@@ -20,3 +20,11 @@ static inline int64_t kernel_ns(clockid_t clock) {
     read_clock(clock, &now);
     return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
 }
+
+static inline void kernel_usleep(unsigned length_us) {
+    static _Thread_local int (*sleep_for)(unsigned length_us);
+    if (!sleep_for) {
+        sleep_for = dlsym(dlopen("libc.so.6", RTLD_LAZY), "usleep");
+    }
+    sleep_for(length_us);
+}

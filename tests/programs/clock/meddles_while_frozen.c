@@ -86,9 +86,7 @@ void when_frozen(void) {
         exit(0);
     }
     /* Time for the frozen loop to come round. */
-    for (int i = 0; i < 10; i++) {
-        usleep(40000);
-    }
+    kernel_usleep(400000);
 }
 
 bool after_freeze(int frames_since) {

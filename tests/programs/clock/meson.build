@@ -10,7 +10,13 @@ freezer_dep = declare_dependency(
   include_directories: root_include,
   dependencies: [dependency('egl'), gles, libc_parts, cc.find_library('rt')],
 )
-foreach name : ['waits_in_every_way', 'goes_on_while_frozen', 'paces_frames', 'meddles_while_frozen']
+foreach name : [
+  'counts_its_sleeps',
+  'goes_on_while_frozen',
+  'meddles_while_frozen',
+  'paces_frames',
+  'waits_in_every_way',
+]
   executable(name, name + '.c', dependencies: freezer_dep)
 endforeach
 executable(

@@ -117,9 +117,7 @@ void before_freeze(void) {
 }
 
 void when_frozen(void) {
-    for (int i = 0; i < 10; i++) {
-        usleep(40000);
-    }
+    kernel_usleep(400000);
     moments[1] = take_moment();
 }
 

@@ -48,7 +48,7 @@ static void start_all(const char *when) {
     if (is_told("TEST_ALARM_WHEN", when)) {
         start_thread(wait_and_report, &by_alarm);
     }
-    usleep(40000);
+    kernel_usleep(40000);
 }
 
 void before_freeze(void) {

@@ -3,6 +3,7 @@
  * keeps changing every byte that it may, and counts the bytes that anything else changes.
  * TEST_FLUSH=1 flushes by hand instead of mapping coherently.
  */
+#include "tests/programs/clock/kernel_clock.h"
 #include "tests/programs/replay/tools.h"
 #include "tests/programs/support/observe.h"
 
@@ -252,7 +253,7 @@ static void *work(void *unused) {
         if (is_first) {
             sem_post(&has_started);
         }
-        usleep(100);
+        kernel_usleep(100);
     }
     return unused;
 }

@@ -2,6 +2,7 @@
  * Shaders that write to buffers and images, transform feedback, and a persistent map that a worker
  * keeps counting in. The shaders only add, so their order does not matter.
  */
+#include "tests/programs/clock/kernel_clock.h"
 #include "tests/programs/replay/random/random.h"
 #include "tests/programs/support/observe.h"
 
@@ -49,7 +50,7 @@ static void *work(void *unused) {
     for (GLuint count = 0; !is_ending; count++) {
         disturbed += mapped->worked != count;
         mapped->worked = count + 1;
-        usleep(500);
+        kernel_usleep(500);
     }
     return unused;
 }
