@@ -11,6 +11,8 @@
 #include <unistd.h>
 
 static _Atomic pid_t opener;
+atomic_bool route_server_is_grabbed;
+
 static atomic_bool is_stopped;
 
 /* Other platforms' handles start with a pointer into their library; Xlib's does not. */
@@ -60,6 +62,9 @@ static bool may_use_libinput(const struct native_window *window) {
 /* Looking costs system calls, and most such jobs never light a screen. */
 bool route_is_due(const struct native_window *window, enum input_setting setting, uint64_t frame) {
     const uint64_t eager_frames = 4;
+    if (route_server_is_grabbed) {
+        return false;
+    }
     if (setting != INPUT_SETTING_AUTO || has_server(window) || !may_use_libinput(window)) {
         return true;
     }

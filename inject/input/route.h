@@ -55,6 +55,9 @@ enum native_kind native_guess_kind(void *display);
  */
 bool route_is_due(const struct native_window *window, enum input_setting setting, uint64_t frame);
 
+/* While the app has grabbed the X server, that answers no other connection, such as vhud's. */
+extern atomic_bool route_server_is_grabbed;
+
 /* NULL with an empty error where nobody would expect keys to work. */
 struct route *route_open(const struct native_window *window, enum input_setting setting,
                          struct error *error);

@@ -112,6 +112,11 @@ static bool lock_connection(struct x11_route *route) {
     return false;
 }
 
+/* On one of the app's threads, which may be the one that is to let the server go. */
+static bool lock_connection_to_ask(struct x11_route *route) {
+    return !route_server_is_grabbed && lock_connection(route);
+}
+
 /* Waiting for a reply reads events too, and the thread's poll would not see those. */
 static void unlock_connection(struct x11_route *route, xcb_event_reader *read) {
     bool has_any = false;
@@ -205,7 +210,7 @@ static bool filter_apps_event(xcb_generic_event_t *event) {
 }
 
 static void follow_keyboard(struct x11_route *route) {
-    if (x11_input_lags_keyboard(&route->input) && lock_connection(route)) {
+    if (x11_input_lags_keyboard(&route->input) && lock_connection_to_ask(route)) {
         x11_input_follow_keyboard(&route->input);
         unlock_connection(route, x11.xcb_poll_for_queued_event);
     }
@@ -262,7 +267,7 @@ static bool to_pixels(struct route *base, const struct native_window *window, in
                       struct pointer_place *place) {
     struct x11_route *route = (struct x11_route *)base;
     bool is_here = place->window == window->id;
-    if (!is_here && place->window == route->input.top_level && lock_connection(route)) {
+    if (!is_here && place->window == route->input.top_level && lock_connection_to_ask(route)) {
         is_here = x11_translate(route->input.connection, (xcb_window_t)window->id, place);
         unlock_connection(route, x11.xcb_poll_for_queued_event);
     }
@@ -288,7 +293,7 @@ static void disconnect(struct x11_route *route) {
         return;
     }
     unlist(route);
-    if (route->input.shield && lock_connection(route)) {
+    if (route->input.shield && lock_connection_to_ask(route)) {
         x11_input_put_pointer_back(&route->input);
         pthread_mutex_unlock(&route->connection_lock);
     }

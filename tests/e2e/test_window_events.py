@@ -205,3 +205,13 @@ def test_each_plug_in_reaches_its_own_copy_of_xcb():
     alone = run(*app).out
     assert "first\nsecond\n" in alone
     assert vhud(*app).out == alone
+
+
+@pytest.mark.parametrize("library", ["xlib", "xcb"])
+def test_an_app_may_hold_the_x_server_across_frames_and_a_freeze(x11, library):
+    command = ["--at", "10:freeze; draw first; resume", program("events/grabs_the_server"), library]
+    with Running(VHUD, *command, env=x11.env) as app:
+        app.wait_for_output("frame 20")
+        x11.focus()
+        x11.press("F9")
+        x11.wait_to_show("back to app")

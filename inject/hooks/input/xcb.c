@@ -1,6 +1,10 @@
-/* XCB's ways to read events, which Xlib uses too, to poll the input and to move the pointer. */
+/*
+ * XCB's ways to read events, which Xlib uses too, to poll the input, to move the pointer and to
+ * grab the server.
+ */
 #include "inject/hooks/input/forward.h"
 #include "inject/hooks/tables.h"
+#include "inject/input/route.h"
 #include "inject/input/x11_filter.h"
 #include "inject/input/x11_library.h"
 #include "inject/input/x11_pointer.h"
@@ -52,6 +56,7 @@ static xcb_generic_event_t *hook_xcb_poll_for_queued_event(xcb_connection_t *con
 static void hook_xcb_disconnect(xcb_connection_t *connection) {
     xcb_queues_remove(connection);
     FORWARD(xcb_disconnect, CALLER)(connection);
+    route_server_is_grabbed = false;
 }
 
 static xcb_query_pointer_reply_t *hook_xcb_query_pointer_reply(xcb_connection_t *connection,
@@ -154,11 +159,31 @@ WARP_HOOK(xcb_warp_pointer_checked)
 XINPUT_WARP_HOOK(xcb_input_xi_warp_pointer)
 XINPUT_WARP_HOOK(xcb_input_xi_warp_pointer_checked)
 
+/* Once the request is flushed, the server will answer vhud without the app's help. */
+#define GRAB_HOOK(name, grabs)                                                                     \
+    static xcb_void_cookie_t hook_##name(xcb_connection_t *connection) {                           \
+        xcb_void_cookie_t cookie = FORWARD(name, CALLER)(connection);                              \
+        if (!(grabs)) {                                                                            \
+            FORWARD(xcb_flush, CALLER)(connection);                                                \
+        }                                                                                          \
+        route_server_is_grabbed = grabs;                                                           \
+        return cookie;                                                                             \
+    }
+
+GRAB_HOOK(xcb_grab_server, true)
+GRAB_HOOK(xcb_grab_server_checked, true)
+GRAB_HOOK(xcb_ungrab_server, false)
+GRAB_HOOK(xcb_ungrab_server_checked, false)
+
 #define HOOKS(X)                                                                                   \
     X(xcb_wait_for_event)                                                                          \
     X(xcb_poll_for_event)                                                                          \
     X(xcb_poll_for_queued_event)                                                                   \
     X(xcb_disconnect)                                                                              \
+    X(xcb_grab_server)                                                                             \
+    X(xcb_grab_server_checked)                                                                     \
+    X(xcb_ungrab_server)                                                                           \
+    X(xcb_ungrab_server_checked)                                                                   \
     X(xcb_query_pointer_reply)                                                                     \
     X(xcb_query_keymap_reply)                                                                      \
     X(xcb_warp_pointer)                                                                            \

@@ -1,11 +1,12 @@
 /*
  * Xlib's ways to poll the input and to move the pointer, which go past every grab and filter, and
- * its display lock.
+ * its locks of the display and the server.
  */
 #include "inject/input/xlib.h"
 #include "inject/clock/waits.h"
 #include "inject/hooks/input/forward.h"
 #include "inject/hooks/tables.h"
+#include "inject/input/route.h"
 #include "inject/input/x11_filter.h"
 #include "inject/input/x11_pointer.h"
 #include "inject/session/display_lock.h"
@@ -135,9 +136,23 @@ static void hook_XUnlockDisplay(Display *display) {
     display_lock_release(find_lock(display, CALLER));
 }
 
+static int hook_XGrabServer(Display *display) {
+    route_server_is_grabbed = true;
+    return FORWARD(XGrabServer, CALLER)(display);
+}
+
+static int hook_XUngrabServer(Display *display) {
+    int result = FORWARD(XUngrabServer, CALLER)(display);
+    FORWARD(XFlush, CALLER)(display);
+    route_server_is_grabbed = false;
+    return result;
+}
+
 #define HOOKS(X)                                                                                   \
     X(XLockDisplay)                                                                                \
     X(XUnlockDisplay)                                                                              \
+    X(XGrabServer)                                                                                 \
+    X(XUngrabServer)                                                                               \
     X(XQueryPointer)                                                                               \
     X(XIQueryPointer)                                                                              \
     X(XWarpPointer)                                                                                \

@@ -12,7 +12,7 @@ shared_module(
   dependencies: [gl_headers, x11, libc_parts],
 )
 
-foreach name : ['prints_x_events', 'steers_by_pointer']
+foreach name : ['grabs_the_server', 'prints_x_events', 'steers_by_pointer']
   executable(
     name,
     name + '.c',
