@@ -6,11 +6,17 @@
 
 static atomic_bool has_started;
 
+/* In an app that was built without the sanitizer, nothing has called this yet. */
+void __asan_init(void);
+
 /*
  * The C library's start-up code in every library calls this, where it exists, once the loader has
  * bound all that is being loaded and before the library's constructors run.
  */
-static void before_constructors(void) {
+UNINSTRUMENTED static void before_constructors(void) {
+#ifdef __SANITIZE_ADDRESS__
+    __asan_init();
+#endif
     if (!atomic_exchange(&has_started, true)) {
         interposers_overtake();
         symbol_find_next_dlsym();

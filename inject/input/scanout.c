@@ -1,6 +1,7 @@
 #include "inject/input/scanout.h"
 
 #include "base/file.h"
+#include "base/text.h"
 
 #include <dirent.h>
 #include <drm.h>
@@ -15,18 +16,36 @@ enum {
     DRM_DEVICE_MAJOR = 226
 };
 
-/* The kernel checks the caller's right before it refuses the magic number, which is never valid. */
+/*
+ * By its path, since any descriptor may be another thread's. The kernel checks the caller's right
+ * before it refuses the magic number, which is never valid.
+ */
 static bool is_master(int fd) {
-    return ioctl(fd, DRM_IOCTL_AUTH_MAGIC, &(struct drm_auth){0}) == 0 || errno == EINVAL;
+    char path[32];
+    struct stat status;
+    return stat(text_format(path, sizeof path, "/proc/self/fd/%d", fd), &status) == 0 &&
+           S_ISCHR(status.st_mode) && major(status.st_rdev) == DRM_DEVICE_MAJOR &&
+           (ioctl(fd, DRM_IOCTL_AUTH_MAGIC, &(struct drm_auth){0}) == 0 || errno == EINVAL);
+}
+
+int scanout_find_master(bool (*is_wanted)(int fd, void *data), void *data) {
+    int found = -1;
+    DIR *descriptors = opendir("/proc/self/fd");
+    for (const struct dirent *entry; descriptors && found < 0 && (entry = readdir(descriptors));) {
+        int fd = atoi(entry->d_name);
+        found = is_master(fd) && is_wanted(fd, data) ? fd : -1;
+    }
+    if (descriptors) {
+        closedir(descriptors);
+    }
+    return found;
 }
 
 /* Whoever opens a card first becomes its master, even a job that only renders. */
-static bool scans_out(int fd) {
-    struct stat status;
+static bool has_framebuffers(int fd, void *unused) {
+    (void)unused;
     struct drm_mode_card_res counts = {0};
-    return fstat(fd, &status) == 0 && S_ISCHR(status.st_mode) &&
-           major(status.st_rdev) == DRM_DEVICE_MAJOR && is_master(fd) &&
-           ioctl(fd, DRM_IOCTL_MODE_GETRESOURCES, &counts) == 0 && counts.count_fbs > 0;
+    return ioctl(fd, DRM_IOCTL_MODE_GETRESOURCES, &counts) == 0 && counts.count_fbs > 0;
 }
 
 static void read_terminal(struct scanout *scanout) {
@@ -37,16 +56,7 @@ static void read_terminal(struct scanout *scanout) {
 }
 
 bool scanout_find(struct scanout *scanout) {
-    *scanout = (struct scanout){-1};
-    DIR *descriptors = opendir("/proc/self/fd");
-    for (const struct dirent *entry;
-         descriptors && scanout->device < 0 && (entry = readdir(descriptors));) {
-        int fd = atoi(entry->d_name);
-        scanout->device = scans_out(fd) ? fd : -1;
-    }
-    if (descriptors) {
-        closedir(descriptors);
-    }
+    *scanout = (struct scanout){scanout_find_master(has_framebuffers, NULL)};
     read_terminal(scanout);
     return scanout->device >= 0;
 }
@@ -54,6 +64,7 @@ bool scanout_find(struct scanout *scanout) {
 bool scanout_is_in_front(const struct scanout *scanout) {
     struct scanout now;
     read_terminal(&now);
+    int fd = scanout->device;
     return strcmp(now.terminal, scanout->terminal) == 0 &&
-           (scanout->device < 0 || scans_out(scanout->device) || scanout_find(&now));
+           (fd < 0 || (is_master(fd) && has_framebuffers(fd, NULL)) || scanout_find(&now));
 }

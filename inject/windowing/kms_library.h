@@ -9,7 +9,6 @@
 
 #define KMS_FUNCTIONS(X)                                                                           \
     X(drmIoctl)                                                                                    \
-    X(drmIsMaster)                                                                                 \
     X(drmModeAddFB2)                                                                               \
     X(drmModeDirtyFB)                                                                              \
     X(drmModeFreeConnector)                                                                        \

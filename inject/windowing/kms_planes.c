@@ -1,18 +1,15 @@
 #include "inject/windowing/kms_planes.h"
 
 #include "base/text.h"
+#include "inject/input/scanout.h"
 #include "inject/windowing/kms_library.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <sys/sysmacros.h>
 #include <unistd.h>
 
 enum {
-    DRM_DEVICE_MAJOR = 226,
     MAX_CONNECTORS = 8,
 };
 
@@ -121,37 +118,29 @@ static void search_crtcs(struct kms_planes *planes, const struct gbm_surface *su
     drm.drmModeFreeResources(resources);
 }
 
-static void search_device(struct kms_planes *planes, const struct gbm_surface *surface) {
-    search_planes(planes, planes->fd, surface);
-    if (planes->list.count == 0) {
-        search_planes_as_atomic_client(planes, surface);
-    }
-    if (planes->list.count == 0) {
-        search_crtcs(planes, surface);
-    }
-}
+struct search {
+    struct kms_planes *planes;
+    const struct gbm_surface *surface;
+};
 
-static bool is_master(int fd) {
-    struct stat status;
-    return fstat(fd, &status) == 0 && S_ISCHR(status.st_mode) &&
-           major(status.st_rdev) == DRM_DEVICE_MAJOR && drm.drmIsMaster(fd);
+static bool search_device(int fd, void *data) {
+    const struct search *search = data;
+    struct kms_planes *planes = search->planes;
+    planes->fd = fd;
+    search_planes(planes, fd, search->surface);
+    if (planes->list.count == 0) {
+        search_planes_as_atomic_client(planes, search->surface);
+    }
+    if (planes->list.count == 0) {
+        search_crtcs(planes, search->surface);
+    }
+    return planes->list.count > 0;
 }
 
 /* Not the GBM device's descriptor: a board may render on one device and scan out from another. */
 bool kms_planes_find(struct kms_planes *planes, const struct gbm_surface *surface,
                      struct error *error) {
-    DIR *descriptors = opendir("/proc/self/fd");
-    for (const struct dirent *entry;
-         descriptors && planes->list.count == 0 && (entry = readdir(descriptors));) {
-        planes->fd = atoi(entry->d_name);
-        if (is_master(planes->fd)) {
-            search_device(planes, surface);
-        }
-    }
-    if (descriptors) {
-        closedir(descriptors);
-    }
-    return planes->list.count > 0 ||
+    return scanout_find_master(search_device, &(struct search){planes, surface}) >= 0 ||
            FAIL(error, "no plane of a lit screen shows the app's surface");
 }
 

@@ -43,6 +43,7 @@ def with_preload(libraries, order, app):
         ("private_dlsym_overlay.so", LOOKS_UP, 3, {}),
     ],
 )
+@pytest.mark.unsanitized
 def test_vhud_and_another_dlsym_interposer_both_see_every_frame(order, overlay, app, draws, env):
     result = assert_gets_a_hud(with_preload(program(overlay), order, app), draws, env=env)
     assert result.out.count("the other overlay saw swap") == 8

@@ -117,13 +117,14 @@ void mock_print_state(void) {
 static bool is_device(int fd) {
     struct stat64 status;
     struct stat64 own;
-    return device >= 0 && REAL(fstat64)(fd, &status) == 0 && REAL(fstat64)(device, &own) == 0 &&
+    return device >= 0 && fstat64(fd, &status) == 0 && fstat64(device, &own) == 0 &&
            status.st_ino == own.st_ino && status.st_dev == own.st_dev;
 }
 
-int fstat64(int fd, struct stat64 *status) {
-    int result = REAL(fstat64)(fd, status);
-    if (is_device(fd)) {
+int stat64(const char *path, struct stat64 *status) {
+    static const char folder[] = "/proc/self/fd/";
+    int result = REAL(stat64)(path, status);
+    if (strncmp(path, folder, strlen(folder)) == 0 && is_device(atoi(path + strlen(folder)))) {
         status->st_mode = S_IFCHR;
         status->st_rdev = makedev(226, 0);
     }
