@@ -25,6 +25,13 @@ int descriptor_raise(int fd) {
     return raised;
 }
 
+void descriptor_make_room(void) {
+    int fd = descriptor_raise(open("/", O_PATH | O_CLOEXEC));
+    if (fd >= 0) {
+        close(fd);
+    }
+}
+
 bool descriptor_adopt(struct descriptor *descriptor, int fd) {
     return descriptor_note(descriptor, descriptor_raise(fd));
 }

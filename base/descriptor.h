@@ -18,6 +18,9 @@ struct descriptor {
  */
 int descriptor_raise(int fd);
 
+/* Grows the process's table for that. With several threads, the kernel takes some 10 ms over it. */
+void descriptor_make_room(void);
+
 /* Raises it too. False, with errno kept, for a negative `fd`. */
 bool descriptor_adopt(struct descriptor *descriptor, int fd);
 

@@ -1,4 +1,5 @@
 /* The vhud command: checks everything that can be checked, then becomes the app. */
+#include "base/descriptor.h"
 #include "cli/config.h"
 #include "cli/doctor/doctor.h"
 #include "cli/outputs.h"
@@ -68,6 +69,7 @@ static bool prepare(const struct options *options, char *const *arguments, struc
 static int become_app(const struct options *options, char *const *app) {
     preflight_warn(app[0]);
     ticket_issue(options);
+    descriptor_make_room();
     execvp(app[0], app);
     int failure = errno;
     ticket_take(options);
