@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+from rig import gpu
 from rig.paths import ROOT, VHUD, program
 from rig.processes import Running, log_column, read_log, run, vhud
 from rig.recordings import Recording
@@ -94,6 +95,7 @@ def test_each_json_document_replaces_the_one_before():
 
 
 def test_a_draft_is_never_more_readable_than_the_file_it_replaces():
+    gpu.leave_out("it needs strace")
     Path("out").touch(0o600)
     calls = run("strace", "-e", "trace=openat,fchmod", VHUD, *WRITERS["report"]).err.splitlines()
     made = [call for call in calls if "O_CREAT" in call or "fchmod" in call]
@@ -237,6 +239,7 @@ def test_a_forked_child_does_not_keep_the_files_in_use():
 
 @pytest.mark.parametrize("way", ["closes-all", "reuses-descriptors"])
 def test_the_app_may_close_every_descriptor(way):
+    gpu.leave_out("its driver has descriptors too")
     options = ["--log", "a.csv", "--record", "a.vhud", "--at", "9:save-last b.vhud; target c.png"]
     vhud(*options, RELATIVES, way, env={"MESA_SHADER_CACHE_DISABLE": "true"})
     assert log_column("a.csv", "frame") == Recording("a.vhud").numbers == list(range(1, 21))
