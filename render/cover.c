@@ -1,5 +1,6 @@
 #include "render/cover.h"
 
+#include "gl/context.h"
 #include "gl/guard.h"
 #include "render/window_format.h"
 
@@ -71,18 +72,42 @@ static void copy_regions(const struct cover *cover) {
     }
 }
 
+static int area_of(struct rect rect) {
+    return rect.width * rect.height;
+}
+
+/* On llvmpipe each copy waits for a fence, and so risks the race that gl/wait.c describes. */
+static bool join_neighbour(struct cover *cover, struct rect added) {
+    const int most_extra_pixels = 65536;
+    if (!gl_current || !gl_current->is_llvmpipe) {
+        return false;
+    }
+    ARRAY_FOR_EACH (region, &cover->regions) {
+        struct rect joined = rect_union(*region, added);
+        if (area_of(joined) - area_of(*region) - area_of(added) <= most_extra_pixels) {
+            *region = joined;
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool set_regions(struct cover *cover, int surface_height, const struct rect *regions,
                         size_t count) {
     cover->regions.count = 0;
     cover->bounds = (struct rect){0};
     for (size_t i = 0; i < count; i++) {
+        struct rect added = regions[i];
+        added.y = surface_height - added.y - added.height;
+        cover->bounds = rect_union(cover->bounds, added);
+        if (join_neighbour(cover, added)) {
+            continue;
+        }
         struct rect *region = ARRAY_PUSH(&cover->regions);
         if (!region) {
             return false;
         }
-        *region = regions[i];
-        region->y = surface_height - region->y - region->height;
-        cover->bounds = rect_union(cover->bounds, *region);
+        *region = added;
     }
     return true;
 }
