@@ -36,6 +36,12 @@ static const int display_calls[] = {
     SCMP_SYS(writev), SCMP_SYS(shmget),  SCMP_SYS(shmat),    SCMP_SYS(shmctl),
 };
 
+/* Mesa makes another buffer whenever the compositor is slow to release one. */
+static const int wayland_calls[] = {
+    SCMP_SYS(memfd_create), SCMP_SYS(ftruncate), SCMP_SYS(fallocate),
+    SCMP_SYS(fcntl),        SCMP_SYS(close),
+};
+
 static void allow(scmp_filter_ctx filter, const int *calls, size_t count) {
     for (size_t i = 0; i < count; i++) {
         seccomp_rule_add(filter, SCMP_ACT_ALLOW, calls[i], 0);
@@ -47,6 +53,9 @@ static scmp_filter_ctx build_filter(void) {
     allow(filter, rendering_calls, COUNT_OF(rendering_calls));
     if (getenv("DISPLAY") || getenv("WAYLAND_DISPLAY")) {
         allow(filter, display_calls, COUNT_OF(display_calls));
+    }
+    if (getenv("WAYLAND_DISPLAY")) {
+        allow(filter, wayland_calls, COUNT_OF(wayland_calls));
     }
     seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(write), 1,
                      SCMP_A0(SCMP_CMP_EQ, STDOUT_FILENO));
