@@ -55,7 +55,7 @@ static void read_size(struct surface *base) {
     }
 }
 
-/* The app's frames need not wait for a thread that keeps the display, so vhud's do not. */
+/* The app's frames may go on beside a thread that keeps the display, so the old size must do. */
 static void refresh(struct surface *base) {
     Display *display = ((struct glx_surface *)base)->display;
     if (display_lock_exclude(display) || !base->width) {

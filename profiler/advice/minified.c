@@ -43,10 +43,7 @@ static void draw_both_ways(void *data, const struct probe_scratch *scratch) {
     }
     textures_swap_back(trial->sampled, swap);
     gl_mip_charts_release();
-    trial->is_minified = pictures[0].data && pictures[1].data &&
-                         pixels_count_differing(&pictures[0], &pictures[1]) >= FEWEST_PIXELS;
-    pixels_finish(&pictures[0]);
-    pixels_finish(&pictures[1]);
+    trial->is_minified = probe_count_differing(&pictures[0], &pictures[1]) >= FEWEST_PIXELS;
 }
 
 bool minified_try(const struct gl_draw *draw, const struct gl_sampled *sampled) {

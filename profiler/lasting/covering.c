@@ -47,7 +47,8 @@ static bool has_textures(const struct covering_trial *trial) {
 
 static void close_trial(struct covering_trial *trial) {
     struct gl_guard guard = gl_guard_begin();
-    for (size_t i = 0; trial->generation == gl_own_generation() && i < 2; i++) {
+    for (size_t i = 0; trial->generation == gl_own_generation() && i < COUNT_OF(trial->textures);
+         i++) {
         gl_own_release_texture(trial->textures[i], GL_TEXTURE_2D);
     }
     gl_guard_end(guard);
@@ -87,13 +88,6 @@ static bool draw_over_both(const struct covering_trial *trial, const struct gl_d
     return is_drawn;
 }
 
-bool covering_pictures_agree(struct pixels *one, struct pixels *other) {
-    bool agree = one->data && other->data && pixels_count_differing(one, other) == 0;
-    pixels_finish(one);
-    pixels_finish(other);
-    return agree;
-}
-
 static bool is_covered(const struct covering_trial *trial) {
     if (!has_textures(trial) || gl_hazards(GL_HAZARDS_OF_CALLS | GL_HAZARDS_OF_WAITING)) {
         return false;
@@ -105,7 +99,7 @@ static bool is_covered(const struct covering_trial *trial) {
         probe_read(&scratch, &pictures[i]);
     }
     gl_guard_end(guard);
-    return covering_pictures_agree(&pictures[0], &pictures[1]);
+    return probe_count_differing(&pictures[0], &pictures[1]) == 0;
 }
 
 static bool is_plain_blend(GLenum equation, GLenum source, GLenum destination) {

@@ -32,8 +32,3 @@ void covering_follow(const struct gl_draw *draw, const struct known_targets *kno
 
 /* Ends any open trial, and reports a failure to redraws_refute_covering. */
 void covering_end(void);
-
-struct pixels;
-
-/* Whether both were read, and are the same. Frees them. */
-bool covering_pictures_agree(struct pixels *one, struct pixels *other);

@@ -128,7 +128,7 @@ static bool fills_its_outputs(const struct dispatch *dispatch) {
     dispatch_over(dispatch, OTHER_BACKGROUND, pictures[1]);
     gl_guard_end(guard);
     for (size_t i = 0; i < dispatch->count; i++) {
-        fills &= covering_pictures_agree(&pictures[0][i], &pictures[1][i]);
+        fills &= probe_count_differing(&pictures[0][i], &pictures[1][i]) == 0;
     }
     return fills;
 }

@@ -149,6 +149,13 @@ void probe_read(const struct probe_scratch *scratch, struct pixels *pixels) {
     gl_guard_failed();
 }
 
+int64_t probe_count_differing(struct pixels *one, struct pixels *other) {
+    int64_t count = one->data && other->data ? (int64_t)pixels_count_differing(one, other) : -1;
+    pixels_finish(one);
+    pixels_finish(other);
+    return count;
+}
+
 const char *probe_run(struct probe *probe) {
     const char *reason = probe_aside(GL_HAZARDS_OF_REPEATING, NULL, climb_ladder, probe);
     return reason || number_known(probe->units[UNIT_RASTER])

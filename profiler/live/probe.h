@@ -22,6 +22,9 @@ const char *probe_aside(unsigned hazards, const struct probe_scratch *given, pro
 /* Needs a guard, as that work has. The pixels have no data if it fails. */
 void probe_read(const struct probe_scratch *scratch, struct pixels *pixels);
 
+/* Frees both. Negative if either was not read. */
+int64_t probe_count_differing(struct pixels *one, struct pixels *other);
+
 struct probe {
     const struct gl_draw *draw;
     double ms_in_place; /* by the clock around glFinish */

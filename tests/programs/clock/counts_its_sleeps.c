@@ -2,6 +2,7 @@
  * Watchdogs that wake every few milliseconds, and bark after a second without a frame. With
  * TEST_DEED=steer, a thread ends the freeze itself, after a sleep.
  */
+#include "base/array.h"
 #include "include/vhud.h"
 #include "tests/programs/clock/freezer.h"
 
@@ -49,7 +50,7 @@ static void *watch(void *way) {
 void before_freeze(void) {
     static const char *const kinds[] = {"sleep", "poll", "semaphore", "wall"};
     sem_init(&never_posted, 0, 0);
-    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         start_thread(watch, kinds[i]);
     }
 }

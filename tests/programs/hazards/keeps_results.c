@@ -93,6 +93,15 @@ static void attach_depth(const struct work *work, size_t image) {
     glClear(GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
 }
 
+static void begin_depth_pass(const struct work *work) {
+    if (work->frame == 1) {
+        attach_depth(work, 0);
+    }
+    bind(work, 0);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    glEnable(GL_DEPTH_TEST);
+}
+
 static uint32_t canvas(struct work *work) {
     bind(work, 0);
     stroke(cell(work->frame));
@@ -565,12 +574,7 @@ static uint32_t tiles_with_a_gap(struct work *work) {
 
 /* The fill would cover the target, but a draw without colour has put depth before it. */
 static uint32_t masked_by_depth(struct work *work) {
-    if (work->frame == 1) {
-        attach_depth(work, 0);
-    }
-    bind(work, 0);
-    glClear(GL_DEPTH_BUFFER_BIT);
-    glEnable(GL_DEPTH_TEST);
+    begin_depth_pass(work);
     paint_fill(cell(work->frame + 1), 0x123456);
     glColorMask(false, false, false, false);
     paint_fill(cell(work->frame), 0);
@@ -586,12 +590,7 @@ static uint32_t offscreen_pass(struct work *work) {
 }
 
 static uint32_t tested_pass(struct work *work) {
-    if (work->frame == 1) {
-        attach_depth(work, 0);
-    }
-    bind(work, 0);
-    glClear(GL_DEPTH_BUFFER_BIT);
-    glEnable(GL_DEPTH_TEST);
+    begin_depth_pass(work);
     redraw(work, 0);
     glDisable(GL_DEPTH_TEST);
     return sum_of(work, 0);
@@ -608,12 +607,7 @@ static uint32_t uncleared_post_pass(struct work *work) {
 
 /* Only the depth is cleared, since the sky fills what the objects leave. */
 static uint32_t uncleared_scene(struct work *work) {
-    if (work->frame == 1) {
-        attach_depth(work, 0);
-    }
-    bind(work, 0);
-    glClear(GL_DEPTH_BUFFER_BIT);
-    glEnable(GL_DEPTH_TEST);
+    begin_depth_pass(work);
     glDepthFunc(GL_LEQUAL);
     tile(work, -1);
     glDepthFunc(GL_LESS);
