@@ -3,7 +3,8 @@ project(
   'c',
   version: '0.1.0',
   meson_version: '>= 0.61',
-  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'],
+  # The tests' builds turn assertions on. A user's build must never abort the app.
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized', 'b_ndebug=true'],
 )
 
 cc = meson.get_compiler('c')

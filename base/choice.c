@@ -17,14 +17,14 @@ const char *choices_list(const struct choices *choices, char *buffer, size_t siz
 }
 
 enum {
-    LONGEST_COMPARED = 48
+    MAX_COMPARED = 48
 };
 
 /* How many letters must be added, dropped, changed or swapped with a neighbour. */
 static size_t distance(const char *first, const char *second) {
-    size_t rows = strnlen(first, LONGEST_COMPARED);
-    size_t columns = strnlen(second, LONGEST_COMPARED);
-    size_t costs[LONGEST_COMPARED + 1][LONGEST_COMPARED + 1];
+    size_t rows = strnlen(first, MAX_COMPARED);
+    size_t columns = strnlen(second, MAX_COMPARED);
+    size_t costs[MAX_COMPARED + 1][MAX_COMPARED + 1];
     for (size_t i = 0; i <= rows; i++) {
         for (size_t j = 0; j <= columns; j++) {
             if (i == 0 || j == 0) {

@@ -97,18 +97,18 @@ bool file_make_private_folder(const char *path) {
 }
 
 /* Returns what is wrong, or NULL. */
-static const char *read_whole(int fd, size_t most_bytes, struct text *contents) {
+static const char *read_whole(int fd, size_t max_bytes, struct text *contents) {
     struct stat status;
     if (fd < 0 || fstat(fd, &status) != 0) {
         return strerror(errno);
     }
-    if (!S_ISREG(status.st_mode) || (uint64_t)status.st_size > most_bytes) {
+    if (!S_ISREG(status.st_mode) || (uint64_t)status.st_size > max_bytes) {
         return S_ISREG(status.st_mode) ? "it is too large" : "it is not a plain file";
     }
     char chunk[4096];
     ssize_t size;
     text_append_bytes(contents, "", 0);
-    while (contents->length <= most_bytes && (size = read(fd, chunk, sizeof chunk)) != 0) {
+    while (contents->length <= max_bytes && (size = read(fd, chunk, sizeof chunk)) != 0) {
         if (size < 0 && errno != EINTR) {
             return strerror(errno);
         }
@@ -117,10 +117,10 @@ static const char *read_whole(int fd, size_t most_bytes, struct text *contents) 
     return contents->failed ? strerror(ENOMEM) : NULL;
 }
 
-bool file_load_bytes(const char *path, size_t most_bytes, struct text *contents,
+bool file_load_bytes(const char *path, size_t max_bytes, struct text *contents,
                      struct error *error) {
     int fd = descriptor_raise(open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-    const char *problem = read_whole(fd, most_bytes, contents);
+    const char *problem = read_whole(fd, max_bytes, contents);
     if (fd >= 0) {
         close(fd);
     }
@@ -131,9 +131,9 @@ bool file_load_bytes(const char *path, size_t most_bytes, struct text *contents,
     return true;
 }
 
-bool file_load(const char *path, size_t most_bytes, struct text *contents, struct error *error) {
+bool file_load(const char *path, size_t max_bytes, struct text *contents, struct error *error) {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
-    if (!file_load_bytes(path, most_bytes, contents, error)) {
+    if (!file_load_bytes(path, max_bytes, contents, error)) {
         return false;
     }
     if (strlen(text_string(contents)) < contents->length) {

@@ -21,11 +21,11 @@ bool file_check_folder(const char *path, struct error *error);
 bool file_make_private_folder(const char *path);
 
 /* `contents` must be empty, and stays so on a failure. */
-bool file_load_bytes(const char *path, size_t most_bytes, struct text *contents,
+bool file_load_bytes(const char *path, size_t max_bytes, struct text *contents,
                      struct error *error);
 
 /* The same for a text file, less any byte order mark. */
-bool file_load(const char *path, size_t most_bytes, struct text *contents, struct error *error);
+bool file_load(const char *path, size_t max_bytes, struct text *contents, struct error *error);
 
 /* As much of a small file, such as one in /proc, as fits. False if that is nothing. */
 bool file_read_start(const char *path, char *text, size_t size);

@@ -1,7 +1,7 @@
 #include "base/image.h"
 
-#include "base/bailout.h"
 #include "base/output.h"
+#include "base/stb_memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -60,7 +60,7 @@ bool image_save_png(const struct image *image, const char *path, struct error *e
         }
     }
     struct png png = {image, rgb};
-    if (!bailout_run(encode, &png)) {
+    if (!stb_memory_run(encode, &png)) {
         png.contents.failed = true;
     }
     free(rgb);

@@ -59,11 +59,11 @@ static size_t write_plain(const char **cursor, char *out) {
     return size;
 }
 
-static void make_plain(char plain[MESSAGE_MOST_BYTES], const char *raw) {
+static void make_plain(char plain[MESSAGE_MAX_BYTES], const char *raw) {
     static const char ellipsis[] = "…";
     const size_t longest_character = 8;
     size_t length = 0;
-    while (*raw && length + longest_character + sizeof ellipsis <= MESSAGE_MOST_BYTES) {
+    while (*raw && length + longest_character + sizeof ellipsis <= MESSAGE_MAX_BYTES) {
         length += write_plain(&raw, plain + length);
     }
     while (length > 0 && (plain[length - 1] == '\n' || plain[length - 1] == ' ')) {
@@ -135,9 +135,9 @@ static void add(enum message_kind kind, const uint64_t *key, const char *format,
     }
     int app_errno = errno;
     /* Longer than what is kept, so that a cut here is not taken for malformed text. */
-    char raw[MESSAGE_MOST_BYTES + 8];
+    char raw[MESSAGE_MAX_BYTES + 8];
     raw[0] = '\0';
-    char plain[MESSAGE_MOST_BYTES];
+    char plain[MESSAGE_MAX_BYTES];
     text_vformat(raw, sizeof raw, format, arguments);
     make_plain(plain, raw);
     uint64_t identity = key ? *key : id_hash(0, plain, strlen(plain));

@@ -15,7 +15,7 @@ enum message_kind {
 
 enum {
     MESSAGES_PER_KIND = 200, /* past this, the one of that kind seen longest ago goes */
-    MESSAGE_MOST_BYTES = 4096,
+    MESSAGE_MAX_BYTES = 4096,
 };
 
 extern const char *const message_kind_names[MESSAGE_KIND_COUNT];

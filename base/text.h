@@ -54,8 +54,8 @@ char *text_trim(char *string);
 bool text_equals_in_any_case(const char *first, const char *second);
 
 /* How much of a text that GL takes with a length, negative for all, is worth formatting. */
-static inline int text_length_within(int length, int most) {
-    return length < 0 || length > most ? most : length;
+static inline int text_length_within(int length, int max) {
+    return length < 0 || length > max ? max : length;
 }
 
 /* Whether a space-separated list, such as an extension string, holds `word`. */

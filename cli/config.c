@@ -1,6 +1,7 @@
 #include "cli/config.h"
 
 #include "base/file.h"
+#include "base/log.h"
 #include "inject/launch/settings.h"
 
 #include <ini.h>
@@ -10,8 +11,8 @@
 #include <unistd.h>
 
 enum {
-    MOST_BYTES = 64 << 10, /* the options travel in one environment variable */
-    MOST_FAULTS_SHOWN = 20,
+    MAX_BYTES = 64 << 10, /* the options travel in one environment variable */
+    MAX_FAULTS_SHOWN = 20,
 };
 
 struct reading {
@@ -28,7 +29,7 @@ struct reading {
 };
 
 static void report(struct reading *reading, const char *fault) {
-    if (reading->faults++ < MOST_FAULTS_SHOWN) {
+    if (reading->faults++ < MAX_FAULTS_SHOWN) {
         log_message("%s:%d: %s", reading->path, reading->line, fault);
     }
 }
@@ -175,7 +176,7 @@ bool config_read(const char *path, const char *app, config_word_list *words, str
     }
     struct reading reading = {path ? path : own_path, .app = last_part(app), .words = words};
     struct text contents = {0};
-    if (!file_load(reading.path, MOST_BYTES, &contents, error)) {
+    if (!file_load(reading.path, MAX_BYTES, &contents, error)) {
         return false;
     }
     reading.cursor = text_string(&contents);

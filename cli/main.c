@@ -1,5 +1,6 @@
 /* The vhud command: checks everything that can be checked, then becomes the app. */
 #include "base/descriptor.h"
+#include "base/log.h"
 #include "cli/config.h"
 #include "cli/doctor/doctor.h"
 #include "cli/outputs.h"
@@ -8,7 +9,7 @@
 #include "cli/tool.h"
 #include "cli/usage.h"
 #include "inject/launch/handover.h"
-#include "inject/launch/ticket.h"
+#include "inject/launch/token.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -68,11 +69,11 @@ static bool prepare(const struct options *options, char *const *arguments, struc
 
 static int become_app(const struct options *options, char *const *app) {
     preflight_warn(app[0]);
-    ticket_issue(options);
+    launch_token_issue(options);
     descriptor_make_room();
     execvp(app[0], app);
     int failure = errno;
-    ticket_take(options);
+    launch_token_take(options);
     bool is_only_here = failure == ENOENT && !strchr(app[0], '/') && access(app[0], X_OK) == 0;
     if (is_only_here) {
         log_message("cannot run '%s': it is not on PATH; try ./%s", app[0], app[0]);

@@ -3,9 +3,9 @@ subdir('report')
 
 cli_lib = static_library(
   'cli',
-  'doctor/counters.c',
   'doctor/doctor.c',
-  'doctor/driver.c',
+  'doctor/gl/counters.c',
+  'doctor/gl/driver.c',
   'doctor/input.c',
   'config.c',
   'main.c',

@@ -1,5 +1,6 @@
 #include "cli/preflight.h"
 
+#include "base/log.h"
 #include "cli/preload.h"
 
 #include <elf.h>

@@ -1,5 +1,6 @@
 /* report, export, diff and check. */
 #include "base/file.h"
+#include "base/log.h"
 #include "base/output.h"
 #include "cli/recording/judge.h"
 #include "cli/recording/summary.h"

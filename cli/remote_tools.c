@@ -1,5 +1,6 @@
 /* ctl and list. */
 #include "base/file.h"
+#include "base/log.h"
 #include "cli/recording/judge.h"
 #include "cli/tool.h"
 #include "hud/command.h"
@@ -13,8 +14,8 @@
 #include <unistd.h>
 
 enum {
-    CTL_PATIENCE_MS = 5000,
-    LIST_PATIENCE_MS = 1000,
+    CTL_TIMEOUT_MS = 5000,
+    LIST_TIMEOUT_MS = 1000,
 };
 
 /* Sends the line, and waits for the sign that it was taken. NULL with the reason. */
@@ -93,8 +94,8 @@ static bool join_commands(const struct tool_arguments *arguments, struct text *l
     for (char *at = line->data; at && (at = strchr(at, '\n'));) {
         *at = ' ';
     }
-    if (line->length > CONTROL_MOST_LINE_BYTES) {
-        return FAIL(error, "the commands are longer than %d bytes", CONTROL_MOST_LINE_BYTES);
+    if (line->length > CONTROL_MAX_LINE_BYTES) {
+        return FAIL(error, "the commands are longer than %d bytes", CONTROL_MAX_LINE_BYTES);
     }
     text_append(line, "\n");
     command_list commands = {0};
@@ -139,7 +140,7 @@ int tool_ctl(const struct tool_arguments *arguments, struct error *error) {
     pid_t pid;
     FILE *answers = join_commands(arguments, &line, &is_endless, error) &&
                             choose_overlay(arguments->pid, &pid, error)
-                        ? ask(pid, text_string(&line), CTL_PATIENCE_MS, error)
+                        ? ask(pid, text_string(&line), CTL_TIMEOUT_MS, error)
                         : NULL;
     text_finish(&line);
     if (!answers) {
@@ -157,7 +158,7 @@ static void print_overlay(pid_t pid) {
     text_format(path, sizeof path, "/proc/%d/exe", pid);
     const char *name =
         readlink(path, program, sizeof program - 1) > 0 ? file_name_part(program) : "n/a";
-    FILE *answers = ask(pid, "status\n", LIST_PATIENCE_MS, &(struct error){0});
+    FILE *answers = ask(pid, "status\n", LIST_TIMEOUT_MS, &(struct error){0});
     bool has_answered = answers && fgets(answer, sizeof answer, answers);
     if (answers) {
         fclose(answers);

@@ -1,6 +1,7 @@
 #include "cli/tool.h"
 
 #include "base/choice.h"
+#include "base/log.h"
 #include "cli/recording/judge.h"
 
 #include <errno.h>
@@ -79,8 +80,8 @@ static bool parse(const struct tool *tool, struct tool_arguments *arguments, boo
             return false;
         }
     }
-    if (arguments->count > tool->most_words) {
-        return FAIL(error, "unexpected '%.80s'", arguments->words[tool->most_words]);
+    if (arguments->count > tool->max_words) {
+        return FAIL(error, "unexpected '%.80s'", arguments->words[tool->max_words]);
     }
     return *wants_help || arguments->count >= tool->fewest_words ||
            FAIL(error, "an argument is missing");

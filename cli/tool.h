@@ -34,7 +34,7 @@ struct tool {
     tool_function *run;
     unsigned options;
     size_t fewest_words;
-    size_t most_words;
+    size_t max_words;
 };
 
 extern const struct tool tools[];

@@ -1,7 +1,7 @@
 #include "cli/usage.h"
 
 #include "cli/tool.h"
-#include "frame_debugger/shown.h"
+#include "frame_debugger/draw_view.h"
 #include "hud/bindings.h"
 #include "inject/launch/options.h"
 #include "profiler/experiments.h"
@@ -33,10 +33,10 @@ static void print_choices(const char *title, const struct choices *choices) {
 }
 
 static void print_setting(const struct setting *setting) {
-    const size_t most_listed = 6;
+    const size_t max_listed = 6;
     char values[128] = "";
     char help[256];
-    if (setting->choices && setting->choices->count <= most_listed) {
+    if (setting->choices && setting->choices->count <= max_listed) {
         choices_list(setting->choices, values, sizeof values);
     } else if (setting->highest > 0) {
         text_format(values, sizeof values, "%g to %.0f", setting->lowest, setting->highest);
@@ -49,7 +49,7 @@ static void print_setting(const struct setting *setting) {
 static void print_keys(void) {
     bindings_apply(&(struct key_settings){0});
     for (size_t i = 0; i < binding_count; i++) {
-        const struct binding *row[BINDINGS_MOST_IN_A_ROW + 1];
+        const struct binding *row[BINDINGS_MAX_IN_A_ROW + 1];
         char actions[96] = "";
         binding_list_row(&bindings[i], row);
         for (size_t place = 0; row[place]; place++) {

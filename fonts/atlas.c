@@ -1,5 +1,6 @@
 #include "fonts/atlas.h"
 
+#include "base/log.h"
 #include "base/number.h"
 
 #include <stdatomic.h>

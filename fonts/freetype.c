@@ -52,9 +52,9 @@ static bool has_one_width(FT_Face face) {
 
 /* Leaves the glyph of "0" loaded. */
 static bool load_font(struct face *face, const char *path, int size, struct error *error) {
-    const size_t most_bytes = 64 << 20;
+    const size_t max_bytes = 64 << 20;
     /* Read whole, since a mapped file that is then replaced would crash the app. */
-    if (path && !file_load_bytes(path, most_bytes, &face->file, error)) {
+    if (path && !file_load_bytes(path, max_bytes, &face->file, error)) {
         return false;
     }
     const FT_Byte *bytes = path ? (const FT_Byte *)face->file.data : font_file;

@@ -1,5 +1,5 @@
-#include "base/bailout.h"
 #include "base/number.h"
+#include "base/stb_memory.h"
 #include "fonts/engine.h"
 
 #include <stb_truetype.h>
@@ -68,7 +68,7 @@ static bool rasterize(void *data, uint32_t character, struct font_bitmap *bitmap
     struct face *face = data;
     free(face->pixels);
     face->pixels = NULL;
-    return bailout_run(draw_glyph, &(struct glyph_order){face, (int)character, bitmap}) &&
+    return stb_memory_run(draw_glyph, &(struct glyph_order){face, (int)character, bitmap}) &&
            face->pixels;
 }
 

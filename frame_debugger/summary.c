@@ -1,10 +1,10 @@
 #include "frame_debugger/summary.h"
 
-#include "frame_debugger/shown.h"
+#include "frame_debugger/draw_view.h"
 
 #include <string.h>
 
-const char *const frame_attachment_names[FRAME_MOST_ATTACHMENTS] = {
+const char *const frame_attachment_names[FRAME_MAX_ATTACHMENTS] = {
     "color0", "color1", "color2", "color3", "color4",
     "color5", "color6", "color7", "depth",  "stencil"};
 

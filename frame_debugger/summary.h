@@ -1,4 +1,4 @@
-/* What a recorded frame did, in plain data that the HUD can read without any GL header. */
+/* What a captured frame did, in plain data that the HUD can read without any GL header. */
 #pragma once
 
 #include "base/choice.h"
@@ -21,10 +21,10 @@ enum {
     FRAME_MAIN_ATTACHMENT = -1, /* the first colour that is drawn to, or else the depth */
     FRAME_DEPTH_ATTACHMENT = 8,
     FRAME_STENCIL_ATTACHMENT,
-    FRAME_MOST_ATTACHMENTS,
+    FRAME_MAX_ATTACHMENTS,
 };
 
-extern const char *const frame_attachment_names[FRAME_MOST_ATTACHMENTS];
+extern const char *const frame_attachment_names[FRAME_MAX_ATTACHMENTS];
 extern const struct choices frame_attachment_choices;
 
 struct frame_target {

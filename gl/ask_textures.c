@@ -46,7 +46,7 @@ static void add_level(struct gl_texture_layout *layout, struct gl_level level) {
 }
 
 void gl_ask_texture_layout(struct gl_object texture, struct gl_texture_layout *layout) {
-    const GLint most_levels = 16;
+    const GLint max_levels = 16;
     bool is_cube = texture.target == GL_TEXTURE_CUBE_MAP;
     if (texture.target == GL_TEXTURE_BUFFER) {
         return;
@@ -57,7 +57,7 @@ void gl_ask_texture_layout(struct gl_object texture, struct gl_texture_layout *l
     gl_GetTexParameteriv(texture.target, GL_TEXTURE_IMMUTABLE_FORMAT, &is_immutable);
     layout->is_immutable = is_immutable;
     for (GLenum face = 0; face < (is_cube ? 6 : 1); face++) {
-        for (GLint level = 0; level < most_levels; level++) {
+        for (GLint level = 0; level < max_levels; level++) {
             add_level(layout,
                       (struct gl_level){
                           is_cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : texture.target, level});

@@ -1,8 +1,8 @@
 #include "gl/context.h"
 
 #include "gl/edits.h"
-#include "gl/ledger.h"
 #include "gl/lists.h"
+#include "gl/object_memory.h"
 #include "gl/own_objects.h"
 #include "gl/track.h"
 
@@ -44,7 +44,7 @@ void gl_context_destroy(struct gl_context *context) {
     if (--group->contexts == 0) {
         id_map_finish(&group->objects, gl_track_release);
         id_map_finish(&group->lists, gl_list_destroy);
-        id_map_finish(&group->ledger, gl_ledger_release);
+        id_map_finish(&group->object_memory, gl_object_memory_release);
         id_map_finish(&group->held_textures, NULL);
         pthread_mutex_destroy(&group->lock);
         pthread_mutex_destroy(&group->lodging.lock);
@@ -52,10 +52,10 @@ void gl_context_destroy(struct gl_context *context) {
     }
     gl_list_destroy(context->compiling.list);
     id_map_finish(&context->edited, gl_edits_forget);
-    id_map_finish(&context->kept_twins, gl_twin_forget);
-    id_map_finish(&context->ledger, gl_ledger_release);
+    id_map_finish(&context->kept_variants, gl_program_variant_forget);
+    id_map_finish(&context->object_memory, gl_object_memory_release);
     gl_own_forget(context->own_names);
-    free(context->mip_charts);
+    free(context->mip_color_textures);
     free(context->sampler_cache);
     free(context->usage);
     free(context);

@@ -9,7 +9,7 @@
 #include <pthread.h>
 
 enum {
-    GL_STAND_IN_COUNT = 6,
+    GL_TINY_TEXTURE_COUNT = 6,
     GL_KNOWN_STORES = 256,
 };
 
@@ -33,9 +33,9 @@ struct gl_lodging {
 struct gl_share_group {
     unsigned number; /* that of its first context */
     pthread_mutex_t lock;
-    struct id_map objects; /* see gl/track.h */
-    struct id_map lists;   /* see gl/lists.h */
-    struct id_map ledger;  /* see gl/ledger.h */
+    struct id_map objects;       /* see gl/track.h */
+    struct id_map lists;         /* see gl/lists.h */
+    struct id_map object_memory; /* see gl/object_memory.h */
     atomic_int contexts;
     atomic_bool has_persistent_maps;
     atomic_bool has_lost_track;        /* see gl/track.h */
@@ -71,19 +71,19 @@ struct gl_context {
     unsigned errors_before_call;
     GLenum last_peeked_error;
     int guard_depth;
-    struct id_map ledger; /* of the objects that are not shared */
-    struct usage *usage;  /* see profiler/usage/usage.h */
-    struct gl_debug_loan debug_loan;
+    struct id_map object_memory; /* of the objects that are not shared */
+    struct usage *usage;         /* see profiler/gl/usage/usage.h */
+    struct gl_debug_redirect debug_redirect;
     bool uses_subroutines;
-    struct id_map kept_twins; /* see gl/twin.h */
+    struct id_map kept_variants; /* see gl/program_variant.h */
     unsigned kept_at_program_changes;
     struct id_map edited; /* see gl/edits.c */
     _Atomic GLuint lodging_vertex_array;
     struct gl_own_names *own_names; /* see gl/own_objects.c */
-    unsigned stand_ins_generation;
-    GLuint stand_ins[GL_STAND_IN_COUNT];    /* see gl/stand_ins.h */
-    struct gl_mip_charts *mip_charts;       /* see gl/mip_charts.c */
-    struct gl_sampler_cache *sampler_cache; /* see gl/samplers.c */
+    unsigned tiny_textures_generation;
+    GLuint tiny_textures[GL_TINY_TEXTURE_COUNT];      /* see gl/tiny_textures.h */
+    struct gl_mip_color_textures *mip_color_textures; /* see gl/mip_color_textures.c */
+    struct gl_sampler_cache *sampler_cache;           /* see gl/samplers.c */
 
     /* See gl/shader_stores.c */
     struct gl_known_stores {
@@ -92,14 +92,14 @@ struct gl_context {
         bool may_store;
     } known_stores[GL_KNOWN_STORES];
 
-    /* See gl/shape.h */
+    /* See gl/legacy_draw.h */
     struct {
         bool is_open;
         bool is_unsized;
         bool is_dropped;
         GLenum mode;
         int64_t vertices;
-    } shape;
+    } legacy_draw;
     struct {
         GLenum mode; /* GL_NONE outside glNewList */
         GLuint name;

@@ -9,13 +9,13 @@ void gl_debug_copy(GLenum type, const char *text, GLsizei length) {
         return;
     }
     messages_add(MESSAGE_DRIVER, "%s%.*s", type == GL_DEBUG_TYPE_PERFORMANCE ? "performance: " : "",
-                 text_length_within(length, MESSAGE_MOST_BYTES), text);
+                 text_length_within(length, MESSAGE_MAX_BYTES), text);
 }
 
 /* A threaded driver calls this on a thread of its own, by the time that glGetError returns. */
 static void receive(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length,
                     const GLchar *text, const void *data) {
-    struct gl_debug_loan *loan = (struct gl_debug_loan *)data;
+    struct gl_debug_redirect *loan = (struct gl_debug_redirect *)data;
     const int size = sizeof loan->error_text;
     if (source == GL_DEBUG_SOURCE_API && type == GL_DEBUG_TYPE_ERROR) {
         text_format(loan->error_text, size, "%.*s", text_length_within(length, size), text);
@@ -36,7 +36,7 @@ bool gl_debug_borrow(void) {
     if (!gl_has(GL_FEATURE_DEBUG)) {
         return false;
     }
-    struct gl_debug_loan *loan = &gl_current->debug_loan;
+    struct gl_debug_redirect *loan = &gl_current->debug_redirect;
     gl_GetPointerv_type *get_pointer = GL_BY_FEATURE(DEBUG, GetPointerv);
     get_pointer(GL_DEBUG_CALLBACK_FUNCTION, (void **)&loan->app_callback);
     get_pointer(GL_DEBUG_CALLBACK_USER_PARAM, (void **)&loan->app_data);
@@ -51,7 +51,7 @@ bool gl_debug_borrow(void) {
 }
 
 void gl_debug_give_back(void) {
-    struct gl_debug_loan *loan = &gl_current->debug_loan;
+    struct gl_debug_redirect *loan = &gl_current->debug_redirect;
     gl_set_enabled(GL_DEBUG_OUTPUT, loan->app_has_it_on);
     GL_BY_FEATURE(DEBUG, DebugMessageCallback)(loan->app_callback, loan->app_data);
     loan->is_taken = false;

@@ -6,7 +6,7 @@
 
 #include "gl/driver.h"
 
-struct gl_debug_loan {
+struct gl_debug_redirect {
     bool is_taken;
     bool app_has_it_on;
     GLDEBUGPROC app_callback;

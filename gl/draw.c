@@ -15,12 +15,12 @@ struct gl_draw gl_draw_part(const struct gl_draw *draw, size_t index) {
 }
 
 void gl_draw_issue_start(const struct gl_draw *draw) {
-    const GLsizei most_vertices = 6;
+    const GLsizei max_vertices = 6;
     if (draw->is_indirect || draw->drawcount <= 0) {
         return;
     }
     struct gl_draw start = *draw;
-    start.count = MIN_OF(gl_draw_part(draw, 0).count, most_vertices);
+    start.count = MIN_OF(gl_draw_part(draw, 0).count, max_vertices);
     start.count_list = &start.count;
     start.drawcount = 1;
     start.instancecount = MIN_OF(draw->instancecount, 1);

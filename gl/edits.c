@@ -8,7 +8,7 @@
 
 /* What a context has built for one set of the app's programs. */
 struct built {
-    struct gl_twin twin;
+    struct gl_program_variant variant;
     unsigned revision;
     unsigned program_changes;
     uint64_t hash;
@@ -47,11 +47,11 @@ static void release_sources(void *sources) {
 }
 
 bool gl_edits_set(const struct gl_sources *sources, struct error *error) {
-    struct gl_twin trial;
-    if (!gl_twin_build(&trial, sources, error)) {
+    struct gl_program_variant trial;
+    if (!gl_program_variant_build(&trial, sources, error)) {
         return false;
     }
-    gl_twin_finish(&trial, false);
+    gl_program_variant_finish(&trial, false);
     uint64_t hash = hash_current_sources();
     struct gl_sources *copy = calloc(1, sizeof *copy);
     pthread_mutex_lock(&lock);
@@ -84,11 +84,11 @@ void gl_edits_reset(void) {
     pthread_mutex_unlock(&lock);
 }
 
-static void delete_twin(struct built *built) {
-    if (built->twin.program) {
-        gl_track_delete(GL_OBJECT_PROGRAM, 1, &built->twin.program);
+static void delete_variant(struct built *built) {
+    if (built->variant.program) {
+        gl_track_delete(GL_OBJECT_PROGRAM, 1, &built->variant.program);
     }
-    gl_twin_finish(&built->twin, false);
+    gl_program_variant_finish(&built->variant, false);
 }
 
 static void refresh(struct built *built) {
@@ -98,9 +98,10 @@ static void refresh(struct built *built) {
         struct error ignored; /* they have built once, for this very driver */
         built->hash = hash;
         built->revision = revision;
-        delete_twin(built);
-        if (gl_edits_get(hash, &sources) && gl_twin_build(&built->twin, &sources, &ignored)) {
-            gl_track_link(built->twin.program);
+        delete_variant(built);
+        if (gl_edits_get(hash, &sources) &&
+            gl_program_variant_build(&built->variant, &sources, &ignored)) {
+            gl_track_link(built->variant.program);
         }
         gl_sources_finish(&sources);
     }
@@ -122,7 +123,7 @@ struct gl_edit_use gl_edit_begin(void) {
     if (gl_edits_exist() && !gl_hazards(GL_HAZARDS_OF_REBINDING)) {
         struct gl_guard guard = gl_guard_begin();
         struct built *built = find_built();
-        use.is_used = built && gl_twin_use(&built->twin, &use.app_program);
+        use.is_used = built && gl_program_variant_use(&built->variant, &use.app_program);
         gl_guard_end(guard);
     }
     return use;
@@ -135,7 +136,7 @@ void gl_edit_end(struct gl_edit_use use) {
 }
 
 static void release_built(void *built) {
-    delete_twin(built);
+    delete_variant(built);
     free(built);
 }
 
@@ -146,6 +147,6 @@ void gl_edits_tidy(void) {
 }
 
 void gl_edits_forget(void *built) {
-    gl_twin_finish(&((struct built *)built)->twin, true);
+    gl_program_variant_finish(&((struct built *)built)->variant, true);
     free(built);
 }

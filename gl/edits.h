@@ -5,7 +5,7 @@
 #pragma once
 
 #include "gl/guard.h"
-#include "gl/twin.h"
+#include "gl/program_variant.h"
 
 extern atomic_bool gl_edits_are_on;
 

@@ -66,6 +66,6 @@ void gl_features_parse(struct gl_features *features, const char *version, const 
 /* Reads the current context, and raises no error in it. */
 void gl_features_detect(struct gl_features *features);
 
-/* The core function `id`, or its twin from the extension that gives `feature`. */
+/* The core function `id`, or its variant from the extension that gives `feature`. */
 gl_function gl_features_function(const struct gl_features *features, enum gl_feature feature,
                                  enum gl_id id);

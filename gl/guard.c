@@ -7,12 +7,12 @@
 
 /* A lost context may report its error for ever. */
 enum {
-    MOST_ERRORS = 16
+    MAX_ERRORS = 16
 };
 
 bool gl_guard_failed(void) {
     int count = 0;
-    while (count < MOST_ERRORS && gl_GetError() != GL_NO_ERROR) {
+    while (count < MAX_ERRORS && gl_GetError() != GL_NO_ERROR) {
         count++;
     }
     return count > 0;
@@ -88,4 +88,8 @@ GLenum gl_guard_app_error(GLenum from_driver) {
     memmove(context->held_errors, context->held_errors + 1,
             context->held_error_count * sizeof oldest);
     return oldest;
+}
+
+bool gl_guard_is_active(void) {
+    return !gl_current || gl_current->guard_depth > 0;
 }

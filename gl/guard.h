@@ -23,3 +23,6 @@ GLenum gl_guard_error_of_call(void);
 
 /* What the app's glGetError should return, given what the driver's just did. */
 GLenum gl_guard_app_error(GLenum from_driver);
+
+/* For assertions. Without a context of the app's there is nothing to guard. */
+bool gl_guard_is_active(void);

@@ -1,7 +1,7 @@
 #include "gl/hazards.h"
 
+#include "gl/app_features.h"
 #include "gl/context.h"
-#include "gl/habits.h"
 #include "gl/names.h"
 #include "gl/object.h"
 #include "gl/queries.h"
@@ -19,7 +19,7 @@ static bool reports_no_errors(void) {
 }
 
 static bool is_in_shape(void) {
-    return gl_current->shape.is_open;
+    return gl_current->legacy_draw.is_open;
 }
 
 static bool is_in_list(void) {
@@ -46,7 +46,7 @@ static bool has_paused_feedback(void) {
 }
 
 static bool has_render_mode(void) {
-    return gl_has_habit(GL_HABIT_RENDER_MODE) && gl_has(GL_FEATURE_FIXED_FUNCTION) &&
+    return gl_app_uses(GL_APP_USES_RENDER_MODE) && gl_has(GL_FEATURE_FIXED_FUNCTION) &&
            gl_get_integer(GL_RENDER_MODE) != GL_RENDER;
 }
 
@@ -80,11 +80,11 @@ static bool program_is_unlinked(void) {
 
 /* Some of the queries may fail. */
 static bool counts(void) {
-    return gl_has_habit(GL_HABIT_QUERIES) && (reports_no_errors() || gl_counting_query_is_open());
+    return gl_app_uses(GL_APP_USES_QUERIES) && (reports_no_errors() || gl_counting_query_is_open());
 }
 
 static bool times(void) {
-    return gl_has_habit(GL_HABIT_QUERIES) && gl_timing_query_is_open();
+    return gl_app_uses(GL_APP_USES_QUERIES) && gl_timing_query_is_open();
 }
 
 static bool renders_conditionally(void) {
@@ -92,7 +92,7 @@ static bool renders_conditionally(void) {
 }
 
 static bool stores(void) {
-    return gl_has_habit(GL_HABIT_STORAGE) && gl_has(GL_FEATURE_SHADER_STORES) &&
+    return gl_app_uses(GL_APP_USES_STORAGE) && gl_has(GL_FEATURE_SHADER_STORES) &&
            any_program(gl_program_may_store);
 }
 
@@ -107,15 +107,15 @@ static bool has_pixel_local_storage(void) {
 }
 
 static bool has_unknown_command(void) {
-    return gl_has_habit(GL_HABIT_UNKNOWN_COMMAND);
+    return gl_app_uses(GL_APP_USES_UNKNOWN_COMMAND);
 }
 
 static bool has_unsaved_state(void) {
-    return gl_has_habit(GL_HABIT_ODD_STATE);
+    return gl_app_uses(GL_APP_USES_ODD_STATE);
 }
 
 static bool stores_by_handle(void) {
-    return gl_has_habit(GL_HABIT_BINDLESS_STORES);
+    return gl_app_uses(GL_APP_USES_BINDLESS_STORES);
 }
 
 static bool shares_drawing(void) {
@@ -236,19 +236,19 @@ void gl_hazards_note_unsupported(enum gl_id id) {
     if (is_noted[id]) {
         return;
     }
-    gl_note_habit(GL_HABIT_ODD_STATE);
+    gl_note_app_feature(GL_APP_USES_ODD_STATE);
     if (id == GL_ID_RenderMode) {
-        gl_note_habit(GL_HABIT_RENDER_MODE);
+        gl_note_app_feature(GL_APP_USES_RENDER_MODE);
     }
     if (id == GL_ID_MakeImageHandleResidentARB || id == GL_ID_MakeImageHandleResidentNV ||
         id == GL_ID_MakeBufferResidentNV || id == GL_ID_MakeNamedBufferResidentNV) {
-        gl_note_habit(GL_HABIT_BINDLESS_STORES);
+        gl_note_app_feature(GL_APP_USES_BINDLESS_STORES);
     }
     if (fnmatch("*BufferStorage[EM][xe]*", gl_commands[id].name, 0) == 0) {
-        gl_note_habit(GL_HABIT_EXTERNAL_BUFFERS);
+        gl_note_app_feature(GL_APP_USES_EXTERNAL_BUFFERS);
     }
     if (!has_known_effects(gl_commands[id].name)) {
-        gl_note_habit(GL_HABIT_UNKNOWN_COMMAND);
+        gl_note_app_feature(GL_APP_USES_UNKNOWN_COMMAND);
     }
     is_noted[id] = true;
 }
@@ -267,7 +267,7 @@ void gl_hazards_note_drawing(void) {
 /* A list may be called at any time, unseen. */
 void gl_hazards_note_conditional_render(bool has_begun) {
     if (gl_current && is_in_list()) {
-        gl_note_habit(GL_HABIT_UNKNOWN_COMMAND);
+        gl_note_app_feature(GL_APP_USES_UNKNOWN_COMMAND);
     } else if (gl_current) {
         gl_current->renders_conditionally = has_begun;
     }

@@ -11,7 +11,7 @@
 enum gl_hazard {
     GL_HAZARD_OLD_CONTEXT = 1 << 0, /* or none that vhud saw made */
     GL_HAZARD_NO_ERROR = 1 << 1,
-    GL_HAZARD_OPEN_SHAPE = 1 << 2, /* between glBegin and glEnd, where GL cannot be asked */
+    GL_HAZARD_INSIDE_BEGIN_END = 1 << 2, /* between glBegin and glEnd, where GL cannot be asked */
     GL_HAZARD_OPEN_LIST = 1 << 3,
     GL_HAZARD_FEEDBACK = 1 << 4, /* transform feedback */
     GL_HAZARD_PAUSED_FEEDBACK = 1 << 5,
@@ -33,8 +33,8 @@ enum gl_hazard {
 
 enum {
     /* A call of vhud's that fails, or any call at all, would do damage. */
-    GL_HAZARDS_OF_CALLS =
-        GL_HAZARD_OLD_CONTEXT | GL_HAZARD_NO_ERROR | GL_HAZARD_OPEN_SHAPE | GL_HAZARD_OPEN_LIST,
+    GL_HAZARDS_OF_CALLS = GL_HAZARD_OLD_CONTEXT | GL_HAZARD_NO_ERROR | GL_HAZARD_INSIDE_BEGIN_END |
+                          GL_HAZARD_OPEN_LIST,
     /* The app's program could not be left and then used again as it was. */
     GL_HAZARDS_OF_REBINDING = GL_HAZARDS_OF_CALLS | GL_HAZARD_FEEDBACK | GL_HAZARD_SUBROUTINES |
                               GL_HAZARD_DELETED_PROGRAM | GL_HAZARD_UNLINKED_PROGRAM,
@@ -68,5 +68,5 @@ void gl_hazards_note_unsupported(enum gl_id id);
 /* The current context is about to draw. Not needed for each draw. */
 void gl_hazards_note_drawing(void);
 
-/* Called from gl/notes.txt. */
+/* Called from inject/gl/notes.txt. */
 void gl_hazards_note_conditional_render(bool has_begun);

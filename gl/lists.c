@@ -2,7 +2,7 @@
 
 #include "base/array.h"
 #include "base/number.h"
-#include "gl/shape.h"
+#include "gl/legacy_draw.h"
 
 #include <stdlib.h>
 
@@ -27,14 +27,15 @@ void gl_list_destroy(void *list) {
 }
 
 void gl_list_begin(GLuint name, GLenum mode) {
-    if (!gl_has(GL_FEATURE_FIXED_FUNCTION) || gl_is_compiling() || gl_current->shape.is_open ||
-        !name || (mode != GL_COMPILE && mode != GL_COMPILE_AND_EXECUTE)) {
+    if (!gl_has(GL_FEATURE_FIXED_FUNCTION) || gl_is_compiling() ||
+        gl_current->legacy_draw.is_open || !name ||
+        (mode != GL_COMPILE && mode != GL_COMPILE_AND_EXECUTE)) {
         return;
     }
     gl_current->compiling.mode = mode;
     gl_current->compiling.name = name;
     gl_current->compiling.list = calloc(1, sizeof(struct gl_list));
-    gl_current->shape.vertices = 0;
+    gl_current->legacy_draw.vertices = 0;
 }
 
 void gl_list_end(void) {
@@ -42,10 +43,10 @@ void gl_list_end(void) {
         return;
     }
     /* Something else will end what this list begins. */
-    if (gl_current->shape.is_open) {
+    if (gl_current->legacy_draw.is_open) {
         gl_list_add_draw(GL_TRIANGLES_UNKNOWN);
         gl_list_touch(GL_LIST_TOUCHES_ATTRIBUTES | GL_LIST_TOUCHES_PROGRAM);
-        gl_current->shape.is_open = false;
+        gl_current->legacy_draw.is_open = false;
     }
     gl_list_take_loose_vertices();
     struct gl_share_group *group = gl_current->share_group;
@@ -84,7 +85,7 @@ void gl_list_add_draw(int64_t triangles) {
 void gl_list_take_loose_vertices(void) {
     struct gl_list *list = being_compiled();
     if (list) {
-        list->own.loose_vertices += gl_current->shape.vertices;
+        list->own.loose_vertices += gl_current->legacy_draw.vertices;
     }
 }
 
@@ -120,7 +121,7 @@ static void add_contents(const struct id_map *lists, GLuint name, int depth,
 
 void gl_list_call(GLuint name, struct gl_list_contents *sum) {
     struct gl_list *caller = being_compiled();
-    GLuint *slot = caller && !gl_current->shape.is_open ? ARRAY_PUSH(&caller->called) : NULL;
+    GLuint *slot = caller && !gl_current->legacy_draw.is_open ? ARRAY_PUSH(&caller->called) : NULL;
     if (slot) {
         *slot = name;
     }

@@ -35,7 +35,7 @@ void gl_lodger_evict(enum gl_lodger_kind kind) {
 
 void gl_lodgers_release(void) {
     /* The vertex array marks the context that draws with them. */
-    if (!gl_current || !*gl_lodger(GL_LODGER_VERTEX_ARRAY) || gl_current->shape.is_open) {
+    if (!gl_current || !*gl_lodger(GL_LODGER_VERTEX_ARRAY) || gl_current->legacy_draw.is_open) {
         return;
     }
     for (enum gl_lodger_kind kind = 0; kind <= GL_LODGER_VERTEX_ARRAY; kind++) {

@@ -2,7 +2,7 @@
 
 #include "base/array.h"
 #include "gl/context.h"
-#include "gl/ledger.h"
+#include "gl/object_memory.h"
 
 #include <stdlib.h>
 
@@ -12,12 +12,12 @@ enum {
 
 static const struct {
     enum gl_id generate;
-    enum gl_held_kind held;
+    enum gl_resource_kind held;
 } kinds[KINDS] = {
-    [GL_OBJECT_BUFFER] = {GL_ID_GenBuffers, GL_HELD_BUFFER},
-    [GL_OBJECT_TEXTURE] = {GL_ID_GenTextures, GL_HELD_TEXTURE},
-    [GL_OBJECT_RENDERBUFFER] = {GL_ID_GenRenderbuffers, GL_HELD_RENDERBUFFER},
-    [GL_OBJECT_FRAMEBUFFER] = {GL_ID_GenFramebuffers, GL_HELD_FRAMEBUFFER},
+    [GL_OBJECT_BUFFER] = {GL_ID_GenBuffers, GL_RESOURCE_BUFFER},
+    [GL_OBJECT_TEXTURE] = {GL_ID_GenTextures, GL_RESOURCE_TEXTURE},
+    [GL_OBJECT_RENDERBUFFER] = {GL_ID_GenRenderbuffers, GL_RESOURCE_RENDERBUFFER},
+    [GL_OBJECT_FRAMEBUFFER] = {GL_ID_GenFramebuffers, GL_RESOURCE_FRAMEBUFFER},
 };
 
 struct gl_own_names {
@@ -74,7 +74,7 @@ static void drop_taken(struct pool *pool) {
     for (size_t i = pool->spare.count; i-- > 0;) {
         struct gl_object *object = &pool->spare.items[i];
         if (gl_object_exists(*object) != keeps_objects() ||
-            gl_ledger_has(kinds[object->kind].held, object->name)) {
+            gl_object_memory_has(kinds[object->kind].held, object->name)) {
             *object = pool->spare.items[--pool->spare.count];
         }
     }
@@ -160,7 +160,7 @@ unsigned gl_own_generation(void) {
 
 void gl_own_yield_textures(GLsizei count, const GLuint *names) {
     struct gl_share_group *group = gl_current ? gl_current->share_group : NULL;
-    if (!group || !group->holds_textures || !names || gl_current->shape.is_open) {
+    if (!group || !group->holds_textures || !names || gl_current->legacy_draw.is_open) {
         return;
     }
     struct id_map evicted = {0};

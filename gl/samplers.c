@@ -18,7 +18,7 @@ struct gl_sampler_cache {
         struct {
             const struct gl_uniform_type *type;
             GLint location;
-        } samplers[GL_MOST_SAMPLED];
+        } samplers[MAX_SAMPLED_TEXTURES];
     } programs[CACHED_PROGRAMS];
 };
 
@@ -38,7 +38,7 @@ static const struct program_samplers *find_samplers(GLuint program) {
     *found = (struct program_samplers){program, program_changes};
     gl_uniform_list uniforms = {0};
     gl_uniforms_read(program, GL_UNIFORMS_TEXTURES, &uniforms);
-    for (; found->count < uniforms.count && found->count < GL_MOST_SAMPLED; found->count++) {
+    for (; found->count < uniforms.count && found->count < MAX_SAMPLED_TEXTURES; found->count++) {
         found->samplers[found->count].type = uniforms.items[found->count].type;
         found->samplers[found->count].location = uniforms.items[found->count].location;
     }
@@ -52,7 +52,7 @@ static size_t add_samplers(GLuint program, struct gl_sampled *sampled, size_t co
         return count;
     }
     GLint app_unit = gl_get_integer(GL_ACTIVE_TEXTURE);
-    for (size_t i = 0; i < found->count && count < GL_MOST_SAMPLED; i++) {
+    for (size_t i = 0; i < found->count && count < MAX_SAMPLED_TEXTURES; i++) {
         if (!found->samplers[i].type->texture_target) {
             continue;
         }
@@ -86,7 +86,7 @@ static size_t list_enabled_units(struct gl_sampled *sampled) {
     GLint app_unit = gl_get_integer(GL_ACTIVE_TEXTURE);
     GLuint units = (GLuint)gl_get_integer(GL_MAX_TEXTURE_UNITS);
     size_t count = 0;
-    for (GLuint unit = 0; unit < units && count < GL_MOST_SAMPLED; unit++) {
+    for (GLuint unit = 0; unit < units && count < MAX_SAMPLED_TEXTURES; unit++) {
         gl_ActiveTexture(GL_TEXTURE0 + unit);
         const struct gl_uniform_type *type = enabled_sampler();
         if (type) {
@@ -114,14 +114,14 @@ size_t gl_bound_textures(struct gl_sampled *sampled) {
         return 0;
     }
     GLint app_unit = gl_get_integer(GL_ACTIVE_TEXTURE);
-    GLint units = MIN_OF(gl_get_integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS), GL_MOST_SAMPLED);
+    GLint units = MIN_OF(gl_get_integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS), MAX_SAMPLED_TEXTURES);
     size_t count = 0;
     for (GLuint unit = 0; unit < (GLuint)units; unit++) {
         gl_ActiveTexture(GL_TEXTURE0 + unit);
         for (size_t i = 0; gl_binding_points[i].kind == GL_OBJECT_TEXTURE; i++) {
             struct gl_object texture;
             gl_object_bound(GL_OBJECT_TEXTURE, gl_binding_points[i].target, &texture);
-            if (texture.name && count < GL_MOST_SAMPLED) {
+            if (texture.name && count < MAX_SAMPLED_TEXTURES) {
                 sampled[count++] = (struct gl_sampled){NULL, unit, texture};
             }
         }
@@ -136,7 +136,7 @@ static size_t add_image_unit(GLuint unit, GLenum type, struct gl_image_unit *uni
     for (size_t i = 0; i < count; i++) {
         is_listed |= units[i].unit == unit;
     }
-    if (!texture || is_listed || count == GL_MOST_IMAGE_UNITS) {
+    if (!texture || is_listed || count == MAX_IMAGE_UNITS) {
         return count;
     }
     units[count] = (struct gl_image_unit){

@@ -5,8 +5,8 @@
 #include "gl/uniforms.h"
 
 enum {
-    GL_MOST_SAMPLED = 64,
-    GL_MOST_IMAGE_UNITS = 32,
+    MAX_SAMPLED_TEXTURES = 64,
+    MAX_IMAGE_UNITS = 32,
 };
 
 struct gl_sampled {
@@ -15,7 +15,7 @@ struct gl_sampled {
     struct gl_object texture;
 };
 
-/* Fills in up to GL_MOST_SAMPLED, and returns how many. Raises no error. */
+/* Fills in up to MAX_SAMPLED_TEXTURES, and returns how many. Raises no error. */
 size_t gl_sampled_textures(struct gl_sampled *sampled);
 
 /* As that, for a program whose samplers are unknown: all that could be drawn to, with no types. */
@@ -34,7 +34,7 @@ struct gl_image_unit {
 
 /*
  * Those that the program uses, or for 0 all that hold a texture. Fills in up to
- * GL_MOST_IMAGE_UNITS, and returns how many. The context must have image units.
+ * MAX_IMAGE_UNITS, and returns how many. The context must have image units.
  */
 size_t gl_image_units(GLuint program, struct gl_image_unit *units);
 void gl_image_unit_bind(const struct gl_image_unit *unit);

@@ -1,5 +1,5 @@
+#include "gl/app_features.h"
 #include "gl/context.h"
-#include "gl/habits.h"
 #include "gl/tracked.h"
 
 #include <stdlib.h>
@@ -21,7 +21,7 @@ static bool holds_range(const struct gl_tracked *tracked, size_t offset, size_t 
 
 void gl_track_buffer_data(GLenum target, GLsizeiptr size, const void *data) {
     if (target == GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD) {
-        gl_note_habit(GL_HABIT_EXTERNAL_BUFFERS);
+        gl_note_app_feature(GL_APP_USES_EXTERNAL_BUFFERS);
     }
     struct gl_tracked *tracked = size < 0 ? NULL : lock_shadow(target, true);
     if (!tracked) {

@@ -6,7 +6,7 @@
 #include "gl/tracked.h"
 
 enum {
-    MOST_LEVELS = 20,
+    MAX_LEVELS = 20,
     CUBE_FACES = 6,
 };
 
@@ -48,7 +48,7 @@ bool gl_layouts_are_in_doubt(void) {
 }
 
 static void define_level(struct gl_texture_layout *layout, struct gl_level level) {
-    if (level.level < 0 || level.level >= MOST_LEVELS || level.width < 0 || level.height < 0) {
+    if (level.level < 0 || level.level >= MAX_LEVELS || level.width < 0 || level.height < 0) {
         return;
     }
     const struct gl_format *known = gl_format_find(level.internal_format);
@@ -93,7 +93,8 @@ static GLenum face_target(GLenum target, int face) {
     return target == GL_TEXTURE_CUBE_MAP ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)face : target;
 }
 
-/* Desktop GL is asked instead. gl/notes.txt has been before the app's call; vhud's are guarded. */
+/* Desktop GL is asked instead. inject/gl/notes.txt has been before the app's call; vhud's are
+ * guarded. */
 static bool is_to_be_tracked(void) {
     return gl_current && !gl_has(GL_FEATURE_DESKTOP) &&
            (gl_current->guard_depth > 0 || gl_guard_error_of_call() == GL_NO_ERROR);
@@ -154,7 +155,7 @@ void gl_track_mipmaps(GLenum target) {
     }
     struct gl_texture_layout *layout = &tracked->texture;
     GLint first = 0;
-    GLint last = MOST_LEVELS;
+    GLint last = MAX_LEVELS;
     bool is_mutable = !layout->is_immutable && layout->levels.count > 0;
     if (is_mutable && gl_has(GL_FEATURE_ES3)) {
         gl_GetTexParameteriv(target, GL_TEXTURE_BASE_LEVEL, &first);

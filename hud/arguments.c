@@ -1,11 +1,11 @@
 #include "hud/arguments.h"
 
 #include "base/file.h"
-#include "frame_debugger/shown.h"
+#include "frame_debugger/draw_view.h"
 #include "hud/view.h"
 #include "profiler/experiments.h"
-#include "profiler/frozen/profile.h"
-#include "profiler/journal/marks.h"
+#include "profiler/recording/marks.h"
+#include "profiler/replay/profile.h"
 #include "profiler/trigger.h"
 
 #include <string.h>
@@ -78,7 +78,7 @@ bool parse_movement(struct command *command, struct command_words *words, struct
 }
 
 /* The rest of the command, so that spaces need no quotes. A semicolon does. */
-static bool take_rest(struct command_words *words, const char *noun, size_t most_bytes,
+static bool take_rest(struct command_words *words, const char *noun, size_t max_bytes,
                       struct error *error) {
     if (words_are_over(words)) {
         return FAIL(error, "the %s is missing", noun);
@@ -93,10 +93,9 @@ static bool take_rest(struct command_words *words, const char *noun, size_t most
     while (!is_quoted && strchr(BLANKS, words->cursor[length - 1])) {
         length--;
     }
-    if (length == 0 || length > most_bytes) {
-        return length
-                   ? FAIL(error, "the %s is too long: it takes up to %zu bytes", noun, most_bytes)
-                   : FAIL(error, "the %s is empty", noun);
+    if (length == 0 || length > max_bytes) {
+        return length ? FAIL(error, "the %s is too long: it takes up to %zu bytes", noun, max_bytes)
+                      : FAIL(error, "the %s is empty", noun);
     }
     take(words, length);
     words->cursor += is_quoted;
@@ -159,8 +158,8 @@ bool parse_zoom(struct command *command, struct command_words *words, struct err
                                                                : MOVE_TO;
     command->x = -1;
     return command->movement != MOVE_TO ||
-           (text_parse_count(word, &command->number) && command->number - 1 < COMMAND_MOST_ZOOM) ||
-           FAIL(error, "'%.80s' is not in, out or a number from 1 to %d", word, COMMAND_MOST_ZOOM);
+           (text_parse_count(word, &command->number) && command->number - 1 < COMMAND_MAX_ZOOM) ||
+           FAIL(error, "'%.80s' is not in, out or a number from 1 to %d", word, COMMAND_MAX_ZOOM);
 }
 
 bool parse_speed(struct command *command, struct command_words *words, struct error *error) {
@@ -235,7 +234,7 @@ bool parse_filter(struct command *command, struct command_words *words, struct e
 
 static bool parse_text(struct command *command, struct command_words *words, const char *noun,
                        struct error *error) {
-    return take_rest(words, noun, MARK_MOST_BYTES, error) &&
+    return take_rest(words, noun, MARK_MAX_BYTES, error) &&
            ((command->text = strdup(words->word)) || FAIL(error, "out of memory"));
 }
 

@@ -89,10 +89,10 @@ static const struct binding defaults[] = {
     {"edit", XKB_KEY_e, "shader save vhud-shaders", FROZEN, "edit the shaders"},
 };
 
-_Static_assert(COUNT_OF(defaults) <= BINDINGS_MOST_ACTIONS, "each has a setting");
+_Static_assert(COUNT_OF(defaults) <= BINDINGS_MAX_ACTIONS, "each has a setting");
 
 const struct choices action_choices = CHOICES("action", defaults);
-struct binding bindings[COUNT_OF(defaults) + BINDINGS_MOST_SCRIPTS];
+struct binding bindings[COUNT_OF(defaults) + BINDINGS_MAX_SCRIPTS];
 size_t binding_count;
 
 void bindings_apply(const struct key_settings *settings) {
@@ -161,12 +161,12 @@ struct key_cap binding_caps(const struct binding *const *list) {
 }
 
 void binding_list_row(const struct binding *first,
-                      const struct binding *row[BINDINGS_MOST_IN_A_ROW + 1]) {
+                      const struct binding *row[BINDINGS_MAX_IN_A_ROW + 1]) {
     size_t count = 0;
     do {
         row[count] = first + count;
         count++;
-    } while (count < BINDINGS_MOST_IN_A_ROW && first + count < bindings + binding_count &&
+    } while (count < BINDINGS_MAX_IN_A_ROW && first + count < bindings + binding_count &&
              !first[count].help && !(first[count].flags & BINDING_UNLISTED));
     row[count] = NULL;
 }

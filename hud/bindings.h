@@ -22,9 +22,9 @@ struct binding {
 };
 
 enum {
-    BINDINGS_MOST_ACTIONS = 80,
-    BINDINGS_MOST_SCRIPTS = 24,
-    BINDINGS_MOST_IN_A_ROW = 4, /* of the help */
+    BINDINGS_MAX_ACTIONS = 80,
+    BINDINGS_MAX_SCRIPTS = 24,
+    BINDINGS_MAX_IN_A_ROW = 4, /* of the help */
 };
 
 /* What a person has changed. A zeroed one changes nothing. */
@@ -32,14 +32,14 @@ struct key_settings {
     struct {
         unsigned turn; /* 0 if it was not set; of two with one key, the later has it */
         uint32_t keysym;
-    } actions[BINDINGS_MOST_ACTIONS];
+    } actions[BINDINGS_MAX_ACTIONS];
     unsigned turns;
     size_t script_count;
     struct key_script {
         unsigned turn;
         uint32_t keysym;
         char commands[256];
-    } scripts[BINDINGS_MOST_SCRIPTS];
+    } scripts[BINDINGS_MAX_SCRIPTS];
 };
 
 extern struct binding bindings[];
@@ -61,4 +61,4 @@ struct key_cap binding_caps(const struct binding *const *list);
 
 /* The bindings that share the help of `first`, and then NULL. */
 void binding_list_row(const struct binding *first,
-                      const struct binding *row[BINDINGS_MOST_IN_A_ROW + 1]);
+                      const struct binding *row[BINDINGS_MAX_IN_A_ROW + 1]);

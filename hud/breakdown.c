@@ -137,11 +137,11 @@ void panel_what_if(struct ui *ui) {
 static void put_total(struct box *box, const struct profile_label *label, bool is_selected) {
     const int overdraw_columns = 7;
     const struct profile *profile = box->ui->model->profile;
-    color ink = is_selected ? COLOR_AMBER : COLOR_TEXT;
+    color text_color = is_selected ? COLOR_AMBER : COLOR_TEXT;
     int end = box_columns(box);
     ui_fill_bar(box->ui, box_cells(box, 0, end),
                 label->cost.ms / (profile->sum.ms + profile->others_ms), COLOR_RULE);
-    box_text_right(box, end, ink, "%s", figure_ms(label->cost.ms).text);
+    box_text_right(box, end, text_color, "%s", figure_ms(label->cost.ms).text);
     end -= FIGURE_COLUMNS;
     if (label->trait == TRAIT_TARGET) {
         box_text_right(box, end, COLOR_DIM, "%s",
@@ -149,11 +149,11 @@ static void put_total(struct box *box, const struct profile_label *label, bool i
         end -= overdraw_columns;
     }
     const char *name = label->trait == TRAIT_GROUP ? label->innermost : label->name;
-    box_text_within(box, 0, end, ink, name[0] ? name : "in no group");
+    box_text_within(box, 0, end, text_color, name[0] ? name : "in no group");
     box_next_line(box);
 }
 
-void panel_totals(struct ui *ui, enum trait trait, int most_lines) {
+void panel_totals(struct ui *ui, enum trait trait, int max_lines) {
     const struct profile *profile = ui->model->profile;
     size_t cursor = ui->model->profile_cursor;
     int count = 0;
@@ -162,7 +162,7 @@ void panel_totals(struct ui *ui, enum trait trait, int most_lines) {
         count += (*label)->trait == trait;
         has_names |= (*label)->trait == trait && (*label)->name[0];
     }
-    int shown = MIN_OF(count, most_lines - 1);
+    int shown = MIN_OF(count, max_lines - 1);
     struct box box;
     if (!has_names || shown < 1 ||
         !ui_side_panel(ui, SIDE_LEFT, PANEL_COLUMNS, (1 + shown) * ui->line, &box)) {

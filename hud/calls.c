@@ -3,7 +3,7 @@
 
 enum {
     PANEL_COLUMNS = 50,
-    MOST_ROWS = 14,
+    MAX_ROWS = 14,
     TIME_COLUMNS = 10,
 };
 
@@ -12,10 +12,10 @@ static void put_heading(struct box *box, int column, enum call_order order, cons
                (struct command){COMMAND_SORT, .movement = MOVE_TO, .number = order});
 }
 
-static void put_row(struct box *box, color ink, const struct call_row *row) {
+static void put_row(struct box *box, color text_color, const struct call_row *row) {
     int count_end = box_columns(box) - TIME_COLUMNS;
     struct figure count = figure_count((double)row->calls);
-    box_pair(box, 0, count_end, ink, row->name, count.text);
+    box_pair(box, 0, count_end, text_color, row->name, count.text);
     box_text_right(box, box_columns(box), COLOR_TEXT, "%s", figure_ms(row->ms).text);
     box_next_line(box);
 }
@@ -24,7 +24,7 @@ void panel_calls(struct ui *ui) {
     const int head_lines = 2;
     const struct call_table *table = ui->model->calls;
     struct room room = ui_find_room(ui, SIDE_RIGHT, PANEL_COLUMNS, 30, head_lines + 3);
-    size_t lines = (size_t)CLAMP(room.lines - head_lines - 1, 1, MOST_ROWS);
+    size_t lines = (size_t)CLAMP(room.lines - head_lines - 1, 1, MAX_ROWS);
     lines = CLAMP(table->rows.count, 1U, lines);
     struct box box;
     if (!ui_panel_in(ui, room, (head_lines + (int)lines) * ui->line + ui->gap, &box)) {

@@ -83,7 +83,7 @@ enum console_action {
 };
 
 enum {
-    COMMAND_MOST_ZOOM = 64
+    COMMAND_MAX_ZOOM = 64
 };
 
 struct command {

@@ -7,7 +7,7 @@ enum {
     KIND_COLUMNS = 8,
     COUNT_COLUMNS = 7,
     FEWEST_COLUMNS_FOR_FRAMES = 80,
-    MOST_ROWS = 128,
+    MAX_ROWS = 128,
 };
 
 static const color kind_colors[MESSAGE_KIND_COUNT] = {
@@ -92,8 +92,8 @@ static void put_message(struct box *box, const struct message *message, int line
 }
 
 struct rows {
-    const struct message *messages[MOST_ROWS];
-    int lines[MOST_ROWS];
+    const struct message *messages[MAX_ROWS];
+    int lines[MAX_ROWS];
     size_t count;
     int lines_left;
 };
@@ -102,7 +102,7 @@ struct rows {
 static bool add_row(struct rows *rows, const struct message *message, int columns) {
     int lines = MAX_OF(ui_count_lines(message->text, columns), 1);
     lines = rows->count ? lines : MIN_OF(lines, rows->lines_left);
-    if (rows->count == MOST_ROWS || lines > rows->lines_left) {
+    if (rows->count == MAX_ROWS || lines > rows->lines_left) {
         return false;
     }
     rows->messages[rows->count] = message;
@@ -130,14 +130,14 @@ void panel_console(struct ui *ui) {
     const struct console_view *view = &model->view->console;
     struct console_place place = console_view_place(view, model->messages);
     int columns = MIN_OF(ui_columns_left(ui, SIDE_LEFT), WIDEST);
-    int most_lines = ui_lines_left(ui, SIDE_LEFT) - header_lines;
-    struct rows rows = {.lines_left = most_lines};
-    if (most_lines < 1 || columns < 2 * text_column(columns)) {
+    int max_lines = ui_lines_left(ui, SIDE_LEFT) - header_lines;
+    struct rows rows = {.lines_left = max_lines};
+    if (max_lines < 1 || columns < 2 * text_column(columns)) {
         ui->left_out++;
         return;
     }
     choose_rows(&rows, model, place, columns - text_column(columns));
-    int lines = view->last_serial ? most_lines : MAX_OF(most_lines - rows.lines_left, 1);
+    int lines = view->last_serial ? max_lines : MAX_OF(max_lines - rows.lines_left, 1);
     struct box box;
     if (!ui_side_panel(ui, SIDE_LEFT, columns, (2 + lines) * ui->line + ui->gap * 3 / 2, &box)) {
         return;

@@ -62,9 +62,9 @@ void panel_scrubber(struct ui *ui) {
         if (has_room_for_ticks && (x + 1) * count / width + 1 != number) {
             continue;
         }
-        color ink = panel_target_color(frame_summary_draw(frozen->summary, number)->target);
+        color text_color = panel_target_color(frame_summary_draw(frozen->summary, number)->target);
         draw_list_rect(ui->list, (struct rect){track.x + (int)x, track.y, 1, track.height},
-                       number <= frozen->selected ? ink : color_faded(ink, 0x38));
+                       number <= frozen->selected ? text_color : color_faded(text_color, 0x38));
     }
     int overhang = ui->padding / 2;
     int thumb_width = MAX_OF((int)(width / count), overhang);

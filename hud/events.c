@@ -64,8 +64,8 @@ static void put_event(struct box *box, const struct frame_event *event, size_t s
         draw_list_rect(box->ui->list, row, color_faded(COLOR_AMBER, 0x38));
     }
     int column = NAME_COLUMN + (event->groups[0] != '\0');
-    color ink = is_selected ? COLOR_AMBER : event->draw_number ? COLOR_TEXT : COLOR_DIM;
-    box_text_within(box, column, box_columns(box) - column - TRIANGLE_COLUMNS, ink,
+    color text_color = is_selected ? COLOR_AMBER : event->draw_number ? COLOR_TEXT : COLOR_DIM;
+    box_text_within(box, column, box_columns(box) - column - TRIANGLE_COLUMNS, text_color,
                     event->label[0] ? event->label : event->call);
     if (event->draw_number) {
         ui_add_button(box->ui, row, COMMAND_DRAW, event->draw_number);

@@ -3,14 +3,14 @@
 #include "hud/plot.h"
 
 enum {
-    LONGEST_PAIRED_LABEL = 9
+    MAX_PAIRED_LABEL = 9
 };
 
 /* Sampled frames are left out, since they have no time of their own. */
 void graph_read_series(struct series *series, const struct history *history, enum counter_id id,
-                       size_t most) {
+                       size_t max) {
     series->count = 0;
-    for (size_t age = 0; age < history_count(history) && series->count < most; age++) {
+    for (size_t age = 0; age < history_count(history) && series->count < max; age++) {
         const struct sample *sample = history_sample(history, age);
         if (!sample->is_sampled) {
             series->values[series->count++] = sample->values[id];
@@ -30,7 +30,7 @@ static struct figure figure_now(const struct history *history, enum counter_id i
 double graph_plot(const struct box *box, const struct graph *graph, const color *inks) {
     static const double lowest_tops[MEASURE_KINDS] = {2, 0.01, 2};
     struct plot plot = plot_place(box);
-    struct series series[GRAPH_MOST_COUNTERS];
+    struct series series[GRAPH_MAX_COUNTERS];
     double highest[MEASURE_KINDS] = {UNKNOWN, UNKNOWN, UNKNOWN};
     enum measure first = counters[graph->counters[0]].measure;
     bool is_mixed = false;
@@ -55,7 +55,7 @@ double graph_plot(const struct box *box, const struct graph *graph, const color 
 /* Of the counters after the first, which heads the panel. */
 static size_t pairs_in_a_line(const struct graph *graph, int columns) {
     for (size_t i = 1; i < graph->count; i++) {
-        if (text_count_characters(counters[graph->counters[i]].label) > LONGEST_PAIRED_LABEL) {
+        if (text_count_characters(counters[graph->counters[i]].label) > MAX_PAIRED_LABEL) {
             return 1;
         }
     }
@@ -86,7 +86,7 @@ static void put_legend(struct box *box, const struct graph *graph, const color *
 }
 
 void panel_graph(struct ui *ui, const struct graph *graph, size_t first_ink) {
-    color inks[GRAPH_MOST_COUNTERS];
+    color inks[GRAPH_MAX_COUNTERS];
     for (size_t i = 0; i < COUNT_OF(inks); i++) {
         inks[i] = panel_series_color(first_ink + i);
     }

@@ -4,16 +4,16 @@
 
 static void put_time_bins(const struct box *box, struct rect area, const struct spread *spread) {
     struct ui *ui = box->ui;
-    unsigned most = 1;
+    unsigned max = 1;
     for (size_t bin = 0; bin < LOWS_BINS; bin++) {
-        most = MAX_OF(most, spread->bins[bin]);
+        max = MAX_OF(max, spread->bins[bin]);
     }
     draw_list_rect(ui->list, area, COLOR_WELL);
     for (int bin = 0; bin < LOWS_BINS; bin++) {
         int left = area.width * bin / LOWS_BINS;
         int right = area.width * (bin + 1) / LOWS_BINS;
         /* Rounded up, so that a single slow frame shows. */
-        int height = number_ceil((double)spread->bins[bin] / most * area.height);
+        int height = number_ceil((double)spread->bins[bin] / max * area.height);
         height = height ? MAX_OF(height, ui->line / 7) : 0;
         struct rect bar = {area.x + left, area.y + area.height - height, right - left - 1, height};
         draw_list_rect(ui->list, bar, bin == LOWS_BINS - 1 ? COLOR_AMBER : COLOR_GREEN);
@@ -46,13 +46,13 @@ void panel_histogram(struct ui *ui) {
     }
 }
 
-static void put_bin(struct box *box, const char *label, uint64_t draws, uint64_t most_draws) {
+static void put_bin(struct box *box, const char *label, uint64_t draws, uint64_t max_draws) {
     const int label_columns = 8;
     const int count_columns = 7;
     struct rect bar =
         box_bar(box, label_columns + 1, box_columns(box) - label_columns - count_columns - 1);
     draw_list_rect(box->ui->list, bar, COLOR_WELL);
-    ui_fill_bar(box->ui, bar, (double)draws / (double)MAX_OF(most_draws, 1U), COLOR_VIOLET);
+    ui_fill_bar(box->ui, bar, (double)draws / (double)MAX_OF(max_draws, 1U), COLOR_VIOLET);
     box_text_right(box, label_columns, COLOR_DIM, "%s", label);
     box_text_right(box, box_columns(box), draws ? COLOR_TEXT : COLOR_DIM, "%s",
                    figure_count((double)draws).text);
@@ -71,9 +71,9 @@ void panel_batches(struct ui *ui) {
     }
     box_note(&box, box_text(&box, 0, COLOR_VIOLET, "batch sizes"), "draws by triangles");
     box.y += ui->line + ui->gap;
-    uint64_t most = unsized;
+    uint64_t max = unsized;
     for (int bin = 0; bin < BATCH_BINS; bin++) {
-        most = MAX_OF(most, counts[TALLY_BATCHES + bin]);
+        max = MAX_OF(max, counts[TALLY_BATCHES + bin]);
     }
     for (int bin = 0; bin < BATCH_BINS; bin++) {
         int from = bin * BATCH_BIN_TRIANGLES;
@@ -85,9 +85,9 @@ void panel_batches(struct ui *ui) {
         } else {
             text_format(label, sizeof label, "%d-%d", from, from + BATCH_BIN_TRIANGLES - 1);
         }
-        put_bin(&box, label, counts[TALLY_BATCHES + bin], most);
+        put_bin(&box, label, counts[TALLY_BATCHES + bin], max);
     }
     if (unsized) {
-        put_bin(&box, "unknown", unsized, most);
+        put_bin(&box, "unknown", unsized, max);
     }
 }

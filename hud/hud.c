@@ -53,7 +53,7 @@ static void build_dashboard(struct ui *ui) {
     };
     const struct graph *graphs = ui->model->style->graphs;
     put_shown(ui, first, COUNT_OF(first));
-    for (size_t i = 0; i < STYLE_MOST_GRAPHS; i++) {
+    for (size_t i = 0; i < STYLE_MAX_GRAPHS; i++) {
         if (graphs[i].count > 0) {
             panel_graph(ui, &graphs[i], 1);
         }

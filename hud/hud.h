@@ -1,18 +1,18 @@
 /* The HUD: a model in, a draw list out. */
 #pragma once
 
-#include "frame_debugger/shown.h"
+#include "frame_debugger/draw_view.h"
 #include "hud/hotspot.h"
 #include "hud/style.h"
 #include "hud/view.h"
 #include "profiler/device/loads.h"
-#include "profiler/frozen/profile.h"
-#include "profiler/gpu/scopes.h"
 #include "profiler/history.h"
+#include "profiler/legend.h"
 #include "profiler/live/diagnosis.h"
 #include "profiler/live/likely_limit.h"
 #include "profiler/live/unit_loads.h"
-#include "profiler/picture/legend.h"
+#include "profiler/replay/profile.h"
+#include "profiler/scopes.h"
 #include "render/draw_list.h"
 
 enum keyboard_state {
@@ -25,7 +25,7 @@ enum keyboard_state {
 struct viewer {
     enum inspector inspector;
     size_t rows[INSPECTOR_COUNT]; /* the first in sight, or the entry that is chosen */
-    struct subject subject;
+    struct image_selector selector;
     enum channel channel;
     bool highlights;
     int zoom;         /* 1 fits the picture in */
@@ -46,7 +46,7 @@ struct hud_frozen {
     const struct frame_summary *summary;
     size_t selected; /* 0 only in a frame without draws */
     const struct viewer *viewer;
-    const struct shown *shown;
+    const struct draw_view *view;
     struct hud_readout readout; /* under the pointer, or else the cursor */
     size_t warning_count;
     int image_width; /* 0 when the target cannot be shown, and `image_problem` says why */

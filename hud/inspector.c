@@ -24,7 +24,7 @@ static void put_tab(struct box box, enum inspector inspector) {
     int end = box_text_within(&box, column, columns - 1, is_open ? COLOR_TEXT : COLOR_DIM,
                               inspector_names[inspector]);
     bool has_changed =
-        inspector != INSPECTOR_DRAW && frozen->shown->sheets[inspector].change_count > 0;
+        inspector != INSPECTOR_DRAW && frozen->view->inspectors[inspector].change_count > 0;
     if (has_changed || (inspector == INSPECTOR_WARNINGS && frozen->warning_count > 0)) {
         box_text_within(&box, end + (end + 2 < column + columns), 1,
                         has_changed ? COLOR_AMBER : COLOR_RED, has_changed ? "●" : "!");
@@ -41,13 +41,13 @@ static bool has_room(const struct layout *layout) {
     return layout->box->y + layout->box->ui->line <= layout->bottom;
 }
 
-static void put_wrapped(const struct layout *layout, int column, int indent, color ink,
+static void put_wrapped(const struct layout *layout, int column, int indent, color text_color,
                         const char *text) {
     struct box *box = layout->box;
     do {
         char line[UI_LINE_SIZE];
         text = ui_break_line(text, MAX_OF(box_columns(box) - column, 1), line);
-        box_text_within(box, column, UI_LINE_SIZE, ink, line);
+        box_text_within(box, column, UI_LINE_SIZE, text_color, line);
         box_next_line(box);
         column += indent;
         indent = 0;
@@ -64,7 +64,7 @@ static int widest_line(const char *text) {
 }
 
 /* A long label, or a value of wide lines, moves the value to the lines below. */
-static void put_field(const struct layout *layout, const struct sheet_row *row) {
+static void put_field(const struct layout *layout, const struct inspector_row *row) {
     struct box *box = layout->box;
     int top = box->y;
     int column = MAX_OF(box_text(box, 0, COLOR_DIM, "%s", row->label) + 1, layout->label_columns);
@@ -90,7 +90,7 @@ static void put_field(const struct layout *layout, const struct sheet_row *row) 
     }
 }
 
-static void put_entry(const struct layout *layout, const struct sheet_row *row, size_t index) {
+static void put_entry(const struct layout *layout, const struct inspector_row *row, size_t index) {
     struct box *box = layout->box;
     struct rect area = box_cells(box, 0, box_columns(box));
     bool is_selected = row->draw_number && row->draw_number == box->ui->model->frozen->selected;
@@ -105,15 +105,15 @@ static void put_entry(const struct layout *layout, const struct sheet_row *row, 
     }
 }
 
-static void put_row(const struct layout *layout, const struct sheet_row *row, size_t index) {
+static void put_row(const struct layout *layout, const struct inspector_row *row, size_t index) {
     struct box *box = layout->box;
-    if (row->kind == SHEET_HEADING) {
+    if (row->kind == INSPECTOR_ROW_HEADING) {
         draw_list_rect(box->ui->list, box_cells(box, 0, box_columns(box)), COLOR_WELL);
         box_text(box, 0, COLOR_BLUE, "%s", row->value);
         box_next_line(box);
-    } else if (row->kind == SHEET_FIELD) {
+    } else if (row->kind == INSPECTOR_ROW_FIELD) {
         put_field(layout, row);
-    } else if (row->kind == SHEET_ENTRY) {
+    } else if (row->kind == INSPECTOR_ROW_ENTRY) {
         put_entry(layout, row, index);
     } else {
         int column =
@@ -122,11 +122,12 @@ static void put_row(const struct layout *layout, const struct sheet_row *row, si
     }
 }
 
-static int measure_labels(const struct sheet *sheet, int most_columns) {
+static int measure_labels(const struct inspector_rows *table, int max_columns) {
     int widest = 0;
-    ARRAY_FOR_EACH (row, &sheet->rows) {
-        int width = row->kind == SHEET_FIELD ? (int)text_count_characters(row->label) + 2 : 0;
-        widest = width <= most_columns ? MAX_OF(widest, width) : widest;
+    ARRAY_FOR_EACH (row, &table->rows) {
+        int width =
+            row->kind == INSPECTOR_ROW_FIELD ? (int)text_count_characters(row->label) + 2 : 0;
+        widest = width <= max_columns ? MAX_OF(widest, width) : widest;
     }
     return widest;
 }
@@ -134,7 +135,7 @@ static int measure_labels(const struct sheet *sheet, int most_columns) {
 void panel_inspector(struct ui *ui, int lines) {
     const struct hud_frozen *frozen = ui->model->frozen;
     enum inspector inspector = frozen->viewer->inspector;
-    const struct sheet *sheet = &frozen->shown->sheets[inspector];
+    const struct inspector_rows *table = &frozen->view->inspectors[inspector];
     struct box box;
     if (lines <= TAB_LINES + 1 ||
         !ui_side_panel(ui, SIDE_LEFT, ui_columns_left(ui, SIDE_LEFT), lines * ui->line, &box)) {
@@ -145,20 +146,20 @@ void panel_inspector(struct ui *ui, int lines) {
     }
     box.y += TAB_LINES * ui->line + ui->gap;
     struct layout layout = {&box, box.area.y + box.area.height,
-                            measure_labels(sheet, box_columns(&box) * 2 / 5)};
+                            measure_labels(table, box_columns(&box) * 2 / 5)};
     struct rect body = {box.area.x, box.y, box.area.width, layout.bottom - box.y};
-    if (inspector == INSPECTOR_PIXEL && sheet->rows.count == 0) {
+    if (inspector == INSPECTOR_PIXEL && table->rows.count == 0) {
         put_wrapped(&layout, 0, 0, COLOR_DIM,
                     "Click a pixel, or press Enter, to list the draws that covered it.");
     }
     /* A list keeps a few rows in sight above the entry that is chosen. */
     size_t first =
-        MIN_OF(frozen->viewer->rows[inspector], sheet->rows.count - (sheet->rows.count > 0));
+        MIN_OF(frozen->viewer->rows[inspector], table->rows.count - (table->rows.count > 0));
     first -= inspector < INSPECTOR_WARNINGS ? 0 : MIN_OF(first, (size_t)lines / 3);
     size_t index = first;
-    for (; index < sheet->rows.count && has_room(&layout); index++) {
-        put_row(&layout, &sheet->rows.items[index], index);
+    for (; index < table->rows.count && has_room(&layout); index++) {
+        put_row(&layout, &table->rows.items[index], index);
     }
-    ui_scroll_bar(ui, body, first, index - first, sheet->rows.count);
+    ui_scroll_bar(ui, body, first, index - first, table->rows.count);
     ui_add_hotspot(ui, (struct hotspot){box.area, HOTSPOT_INSPECTOR});
 }

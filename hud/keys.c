@@ -6,7 +6,7 @@
 /* A list ends with a NULL text. The hints that matter most come first. */
 struct hint {
     const char *text;
-    const char *actions[BINDINGS_MOST_IN_A_ROW];
+    const char *actions[BINDINGS_MAX_IN_A_ROW];
     const char *cap; /* for one with no actions */
 };
 
@@ -73,7 +73,7 @@ static const struct hint *choose_hints(const struct hud_model *model) {
 /* A hint, or a line of the help, with the keys as they are bound. The caps are "" for none. */
 struct entry {
     const char *text;
-    const struct binding *bindings[BINDINGS_MOST_IN_A_ROW + 1];
+    const struct binding *bindings[BINDINGS_MAX_IN_A_ROW + 1];
     struct key_cap caps;
 };
 
@@ -153,15 +153,15 @@ enum {
     CAP_COLUMNS = 10,
     TEXT_COLUMNS = 22,
     HELP_COLUMNS = CAP_COLUMNS + 2 + TEXT_COLUMNS,
-    MOST_HELP_COLUMNS = 3,
+    MAX_HELP_COLUMNS = 3,
 };
 
 static void put_help(struct box box, int index, int rows, const struct entry *entry) {
     int start = index / rows * (HELP_COLUMNS + 1);
     int column = start + MAX_OF(CAP_COLUMNS - (int)text_count_characters(entry->caps.text), 0);
-    int most_columns = start + HELP_COLUMNS - column;
+    int max_columns = start + HELP_COLUMNS - column;
     box.y += index % rows * (box.ui->line + box.ui->gap / 2);
-    add_hotspots(&box, column, MIN_OF(entry_columns(entry) + 1, most_columns), entry);
+    add_hotspots(&box, column, MIN_OF(entry_columns(entry) + 1, max_columns), entry);
     column = box_key_cap(&box, column, entry->caps.text) + 2;
     box_text_within(&box, column, start + HELP_COLUMNS - column, COLOR_TEXT, entry->text);
 }
@@ -193,13 +193,13 @@ static int list_entries(const struct hud_model *model, struct entry *entries) {
 }
 
 void panel_help(struct ui *ui) {
-    struct entry entries[BINDINGS_MOST_ACTIONS + BINDINGS_MOST_SCRIPTS];
+    struct entry entries[BINDINGS_MAX_ACTIONS + BINDINGS_MAX_SCRIPTS];
     int row_height = ui->line + ui->gap / 2;
-    int most_rows = MAX_OF(ui_lines_left(ui, SIDE_LEFT) * ui->line / row_height - 1, 1);
+    int max_rows = MAX_OF(ui_lines_left(ui, SIDE_LEFT) * ui->line / row_height - 1, 1);
     int total = list_entries(ui->model, entries);
-    int most_across = (ui_columns_left(ui, SIDE_LEFT) + 4) / (HELP_COLUMNS + 1);
-    int across = CLAMP(most_across, 1, total > 2 * most_rows ? MOST_HELP_COLUMNS : 2);
-    int count = MIN_OF(total, across * most_rows);
+    int max_across = (ui_columns_left(ui, SIDE_LEFT) + 4) / (HELP_COLUMNS + 1);
+    int across = CLAMP(max_across, 1, total > 2 * max_rows ? MAX_HELP_COLUMNS : 2);
+    int count = MIN_OF(total, across * max_rows);
     int rows = MAX_OF((count + across - 1) / across, 1);
     struct box box;
     if (!ui_centered_panel(ui, across * (HELP_COLUMNS + 1) - 1, (1 + rows) * row_height, &box)) {

@@ -25,7 +25,7 @@ static void put_scale(struct box *box, const int *numbers, size_t count,
 }
 
 static void put_overdraw(struct box *box, const struct picture_legend *legend) {
-    static const int layers[] = {0, 1, 2, 3, 4, 6, 10, 20, OVERDRAW_MOST_LAYERS};
+    static const int layers[] = {0, 1, 2, 3, 4, 6, 10, 20, OVERDRAW_MAX_LAYERS};
     char mean[48];
     bool is_at_least = legend->overdraw.is_at_least && number_known(legend->overdraw.mean);
     text_format(mean, sizeof mean, "mean %s%s", is_at_least ? "≥" : "",

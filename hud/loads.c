@@ -6,11 +6,11 @@ enum {
     LEGEND_LINES = UNIT_COUNT / 2
 };
 
-static void read_series(const struct hud_model *model, size_t unit, bool is_partial, size_t most,
+static void read_series(const struct hud_model *model, size_t unit, bool is_partial, size_t max,
                         struct series *series) {
     size_t age = 0;
     for (const struct unit_load_point *point;
-         age < most && (point = unit_loads_point(model->unit_loads, age)); age++) {
+         age < max && (point = unit_loads_point(model->unit_loads, age)); age++) {
         double value = point->ms[unit] * (model->shows_percent ? 100 / point->frame_ms : 1);
         series->values[age] = point->is_partial == is_partial ? value : UNKNOWN;
     }
@@ -29,8 +29,9 @@ static void put_plot(const struct box *box) {
     }
     plot_draw_axes(&plot, series_highest(&highest), model->shows_percent ? 10 : 0.01);
     for (size_t i = 0; i < COUNT_OF(series); i++) {
-        color ink = panel_unit_color(i % UNIT_COUNT);
-        plot_draw_series(&plot, &series[i], i >= UNIT_COUNT ? color_faded(ink, 0x60) : ink, false);
+        color text_color = panel_unit_color(i % UNIT_COUNT);
+        plot_draw_series(&plot, &series[i],
+                         i >= UNIT_COUNT ? color_faded(text_color, 0x60) : text_color, false);
     }
 }
 

@@ -11,9 +11,9 @@ enum {
     LAMP_MS = 400,
 };
 
-static void put_total(struct box *box, enum counter_id id, color ink, const char *label) {
+static void put_total(struct box *box, enum counter_id id, color text_color, const char *label) {
     double bytes = history_sample(box->ui->model->history, 0)->values[id];
-    box_pair(box, 0, box_columns(box), ink, label, figure_of(id, bytes).text);
+    box_pair(box, 0, box_columns(box), text_color, label, figure_of(id, bytes).text);
     box_next_line(box);
 }
 

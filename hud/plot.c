@@ -20,7 +20,7 @@ struct plot plot_place(const struct box *box) {
     plot.area.y += ui->line + ui->gap;
     plot.area.height = PLOT_LINES * ui->line;
     plot.step = MAX_OF(ui->column / 4, 2);
-    plot.capacity = (size_t)MIN_OF(plot.area.width / plot.step, PLOT_MOST_VALUES);
+    plot.capacity = (size_t)MIN_OF(plot.area.width / plot.step, PLOT_MAX_VALUES);
     return plot;
 }
 
@@ -76,7 +76,7 @@ static int height_of(const struct plot *plot, double value, int thickness) {
 }
 
 /* Neighbours of one height are drawn as one. */
-void plot_draw_series(const struct plot *plot, const struct series *series, color ink,
+void plot_draw_series(const struct plot *plot, const struct series *series, color text_color,
                       bool is_filled) {
     const struct ui *ui = plot->box.ui;
     int thickness = MAX_OF(ui->column / 6, 1);
@@ -91,15 +91,16 @@ void plot_draw_series(const struct plot *plot, const struct series *series, colo
         int width = (int)(end - age) * plot->step;
         if (height >= 0 && is_filled) {
             draw_list_rect(ui->list, (struct rect){x, bottom - height, width, height},
-                           color_faded(ink, 0x38));
+                           color_faded(text_color, 0x38));
         }
         if (height >= 0) {
-            draw_list_rect(ui->list, (struct rect){x, bottom - height, width, thickness}, ink);
+            draw_list_rect(ui->list, (struct rect){x, bottom - height, width, thickness},
+                           text_color);
         }
         if (height >= 0 && newer >= 0) {
             struct rect riser = {x + width - thickness, bottom - MAX_OF(height, newer), thickness,
                                  __builtin_abs(height - newer) + thickness};
-            draw_list_rect(ui->list, riser, ink);
+            draw_list_rect(ui->list, riser, text_color);
         }
         newer = height;
     }

@@ -7,12 +7,12 @@ enum {
     PLOT_PANEL_COLUMNS = 37,
     PLOT_FEWEST_COLUMNS = 24,
     PLOT_LINES = 4,
-    PLOT_MOST_VALUES = 256,
+    PLOT_MAX_VALUES = 256,
 };
 
 /* Newest first. An UNKNOWN value leaves a gap. */
 struct series {
-    double values[PLOT_MOST_VALUES];
+    double values[PLOT_MAX_VALUES];
     size_t count;
 };
 
@@ -34,12 +34,12 @@ struct plot plot_place(const struct box *box);
 /* Both set a readable `top`, no lower than `lowest_top`. */
 void plot_set_top(struct plot *plot, double highest, double lowest_top);
 void plot_draw_axes(struct plot *plot, double highest, double lowest_top);
-void plot_draw_series(const struct plot *plot, const struct series *series, color ink,
+void plot_draw_series(const struct plot *plot, const struct series *series, color text_color,
                       bool is_filled);
 
 /* In graphs.c */
 void graph_read_series(struct series *series, const struct history *history, enum counter_id id,
-                       size_t most);
+                       size_t max);
 
 /* Plots the counters under the box's current line, and returns the first's highest. */
 double graph_plot(const struct box *box, const struct graph *graph, const color *inks);

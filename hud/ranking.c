@@ -109,7 +109,7 @@ static void put_state(struct box *box, const struct profile_bucket *bucket) {
 }
 
 static void put_draw(const struct rows *rows, size_t rank) {
-    const double most_noise = 9.99;
+    const double max_noise = 9.99;
     struct box *box = rows->box;
     size_t number = rows->profile->ranking[rank];
     const struct profile_event *draw = &rows->profile->draws[number - 1];
@@ -121,9 +121,9 @@ static void put_draw(const struct rows *rows, size_t rank) {
     if (box->ui->model->frozen) {
         ui_add_button(box->ui, box_cells(box, 0, box_columns(box)), COMMAND_DRAW, number);
     }
-    color ink = is_selected ? COLOR_AMBER : COLOR_DIM;
-    box_text_right(box, TIME_END, ink, "%s", figure_ms(draw->cost.ms).text);
-    if (draw->noise_ms / draw->cost.ms < most_noise) {
+    color text_color = is_selected ? COLOR_AMBER : COLOR_DIM;
+    box_text_right(box, TIME_END, text_color, "%s", figure_ms(draw->cost.ms).text);
+    if (draw->noise_ms / draw->cost.ms < max_noise) {
         box_text_right(box, SHARE_END, COLOR_DIM, "±%s",
                        figure_percent(draw->noise_ms / draw->cost.ms).text);
     }
@@ -136,7 +136,7 @@ static void put_draw(const struct rows *rows, size_t rank) {
     }
     char name[FRAME_NAME_SIZE + 32];
     int column = name_column(box) + 2;
-    box_text_within(box, column, end - column, ink,
+    box_text_within(box, column, end - column, text_color,
                     text_format(name, sizeof name, "draw %zu  %s", number,
                                 draw->labels[TRAIT_GROUP]->innermost));
 }

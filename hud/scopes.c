@@ -3,7 +3,7 @@
 
 enum {
     PANEL_COLUMNS = 50,
-    MOST_ROWS = 16,
+    MAX_ROWS = 16,
     TIME_COLUMNS = 9,
 };
 
@@ -34,7 +34,7 @@ void panel_scopes(struct ui *ui) {
     const int fixed_lines = 2;
     const struct gpu_scopes *scopes = ui->model->scopes;
     struct room room = ui_find_room(ui, SIDE_RIGHT, PANEL_COLUMNS, 34, fixed_lines + 3);
-    size_t rows = MIN_OF((size_t)CLAMP(room.lines - fixed_lines - 1, 1, MOST_ROWS), scopes->count);
+    size_t rows = MIN_OF((size_t)CLAMP(room.lines - fixed_lines - 1, 1, MAX_ROWS), scopes->count);
     struct box box;
     if (!ui_panel_in(ui, room, (fixed_lines + (int)rows) * ui->line + ui->gap, &box)) {
         return;

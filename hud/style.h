@@ -11,23 +11,23 @@ enum corner {
 };
 
 enum {
-    STYLE_MOST_GRAPHS = 8,
-    GRAPH_MOST_COUNTERS = 4,
+    STYLE_MAX_GRAPHS = 8,
+    GRAPH_MAX_COUNTERS = 4,
 };
 
 struct graph {
     size_t count; /* 0 for no graph */
-    enum counter_id counters[GRAPH_MOST_COUNTERS];
+    enum counter_id counters[GRAPH_MAX_COUNTERS];
 };
 
 struct hud_style {
     int position; /* enum corner */
     double opacity;
-    struct graph graphs[STYLE_MOST_GRAPHS];
+    struct graph graphs[STYLE_MAX_GRAPHS];
 };
 
 static inline bool style_graphs(const struct hud_style *style, enum counter_id counter) {
-    for (const struct graph *graph = style->graphs; graph < style->graphs + STYLE_MOST_GRAPHS;
+    for (const struct graph *graph = style->graphs; graph < style->graphs + STYLE_MAX_GRAPHS;
          graph++) {
         for (size_t i = 0; i < graph->count; i++) {
             if (graph->counters[i] == counter) {

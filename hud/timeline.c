@@ -30,12 +30,12 @@ static struct peak find_peak(const struct profile *profile, size_t first, size_t
     return peak;
 }
 
-static void put_column(struct ui *ui, struct rect area, double share, color ink) {
+static void put_column(struct ui *ui, struct rect area, double share, color text_color) {
     if (share > 0) {
         int height = number_ceil(area.height * share);
         draw_list_rect(ui->list,
                        (struct rect){area.x, area.y + area.height - height, area.width, height},
-                       ink);
+                       text_color);
     }
 }
 

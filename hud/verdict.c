@@ -17,13 +17,14 @@ static void put_parts(struct box *box, const struct verdict *verdict) {
     box_text_right(box, box_columns(box), COLOR_DIM, "estimated");
     box_next_line(box);
     for (enum limit limit = 0; limit < LIMIT_COUNT; limit++) {
-        color ink = limit == verdict->limit ? COLOR_AMBER : COLOR_DIM;
+        color text_color = limit == verdict->limit ? COLOR_AMBER : COLOR_DIM;
         struct rect bar =
             box_bar(box, NAME_COLUMNS, box_columns(box) - NAME_COLUMNS - FIGURE_COLUMNS);
-        box_text(box, 0, ink, "%s", limit_words[limit].part);
+        box_text(box, 0, text_color, "%s", limit_words[limit].part);
         draw_list_rect(box->ui->list, bar, COLOR_WELL);
         ui_fill_bar(box->ui, bar, verdict->parts_ms[limit] / longest_ms, panel_unit_color(limit));
-        box_text_right(box, box_columns(box), ink, "%s", figure_ms(verdict->parts_ms[limit]).text);
+        box_text_right(box, box_columns(box), text_color, "%s",
+                       figure_ms(verdict->parts_ms[limit]).text);
         box_next_line(box);
     }
     box->y += box->ui->gap;

@@ -1,6 +1,6 @@
 #include "hud/view.h"
 
-#include "profiler/frozen/profile.h"
+#include "profiler/replay/profile.h"
 
 static const char *const mode_names[] = {"dashboard", "console", "debugger",
                                          "profiler",  "compact", "hidden"};

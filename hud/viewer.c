@@ -6,7 +6,7 @@
 enum {
     CARD_LINES = 4,
     CARD_TEXT_COLUMNS = 20,
-    LEAST_PICTURE_LINES = 8,
+    MIN_PICTURE_LINES = 8,
 };
 
 static int put_attachments(struct box *box, int column) {
@@ -14,10 +14,10 @@ static int put_attachments(struct box *box, int column) {
     const struct frame_summary *summary = frozen->summary;
     unsigned attachments =
         frozen->selected ? frame_summary_target(summary, frozen->selected)->attachments : 0;
-    for (int i = 0; i < FRAME_MOST_ATTACHMENTS; i++) {
+    for (int i = 0; i < FRAME_MAX_ATTACHMENTS; i++) {
         if (attachments >> i & 1) {
             column = box_choice(
-                box, column, frame_attachment_names[i], i == frozen->shown->subject.attachment,
+                box, column, frame_attachment_names[i], i == frozen->view->selector.attachment,
                 (struct command){COMMAND_ATTACHMENT, .movement = MOVE_TO, .number = (uint64_t)i});
         }
     }
@@ -26,17 +26,18 @@ static int put_attachments(struct box *box, int column) {
 
 static int put_level_and_layer(struct box *box, int column) {
     static const char *const faces[] = {"+X", "-X", "+Y", "-Y", "+Z", "-Z"};
-    const struct shown *shown = box->ui->model->frozen->shown;
+    const struct draw_view *shown = box->ui->model->frozen->view;
     char text[48];
     column = box_choice(box, column, "target", false,
                         (struct command){COMMAND_TEXTURE, .movement = MOVE_TO}) +
              1;
-    text_format(text, sizeof text, "level %d/%d", shown->subject.level, shown->level_count - 1);
+    text_format(text, sizeof text, "level %d/%d", shown->selector.level, shown->level_count - 1);
     column = box_choice(box, column, text, true, (struct command){COMMAND_LEVEL}) + 1;
     if (shown->is_cube) {
-        text_format(text, sizeof text, "face %s", faces[shown->subject.layer]);
+        text_format(text, sizeof text, "face %s", faces[shown->selector.layer]);
     } else {
-        text_format(text, sizeof text, "layer %d/%d", shown->subject.layer, shown->layer_count - 1);
+        text_format(text, sizeof text, "layer %d/%d", shown->selector.layer,
+                    shown->layer_count - 1);
     }
     return shown->layer_count > 1
                ? box_choice(box, column, text, true, (struct command){COMMAND_LAYER})
@@ -49,7 +50,7 @@ static void put_readout(struct box *box, int end) {
     struct box line = *box;
     line.area.width = end * box->ui->column;
     if (!readout->is_there) {
-        int column = box_text(&line, 0, COLOR_TEXT, "%s", frozen->shown->title);
+        int column = box_text(&line, 0, COLOR_TEXT, "%s", frozen->view->title);
         if (frozen->image_width) {
             box_text(&line, column + 1, COLOR_DIM, "%d×%d", frozen->image_width,
                      frozen->image_height);
@@ -81,7 +82,7 @@ void panel_viewer(struct ui *ui) {
     put_readout(&box, MAX_OF(end, 0));
     box.y += ui->line + ui->gap / 2;
     int column =
-        frozen->shown->subject.texture ? put_level_and_layer(&box, 0) : put_attachments(&box, 0);
+        frozen->view->selector.texture ? put_level_and_layer(&box, 0) : put_attachments(&box, 0);
     column = MAX_OF(column + 1, box_columns(&box) - channel_columns);
     for (enum channel i = 0; i < CHANNEL_COUNT; i++) {
         column = box_choice(&box, column, letters[i], i == frozen->viewer->channel,
@@ -91,9 +92,9 @@ void panel_viewer(struct ui *ui) {
 
 static void put_card(struct box box, struct rect area, size_t number) {
     struct ui *ui = box.ui;
-    const struct shown *shown = ui->model->frozen->shown;
+    const struct draw_view *shown = ui->model->frozen->view;
     const struct texture_card *card = &shown->textures[number - 1];
-    bool is_chosen = number == shown->subject.texture;
+    bool is_chosen = number == shown->selector.texture;
     struct rect square = {area.x, area.y, area.height, area.height};
     ui_add_button(ui, area, COMMAND_TEXTURE, is_chosen ? 0 : number);
     draw_list_rect(ui->list, square, COLOR_WELL);
@@ -111,7 +112,7 @@ static void put_card(struct box box, struct rect area, size_t number) {
 /* One row is always there, so that the picture keeps its size from draw to draw. */
 void panel_textures(struct ui *ui) {
     const struct hud_frozen *frozen = ui->model->frozen;
-    size_t count = frozen->shown->texture_count;
+    size_t count = frozen->view->texture_count;
     int row_height = CARD_LINES * ui->line + ui->gap;
     int width = ui_columns_left(ui, SIDE_LEFT) * ui->column;
     int across = MAX_OF(width / (row_height + CARD_TEXT_COLUMNS * ui->column), 1);
@@ -120,7 +121,7 @@ void panel_textures(struct ui *ui) {
         ui->free.height - ui->free.width * ui->list->height / ui->list->width - 2 * ui->padding;
     int rows = MAX_OF(MIN_OF(spare / row_height, ((int)count + across - 1) / across), 1);
     struct box box;
-    if (ui_lines_left(ui, SIDE_LEFT) < CARD_LINES + LEAST_PICTURE_LINES || width < 2 * row_height ||
+    if (ui_lines_left(ui, SIDE_LEFT) < CARD_LINES + MIN_PICTURE_LINES || width < 2 * row_height ||
         !ui_bottom_bar(ui, width / ui->column, rows * row_height - ui->gap, &box)) {
         return;
     }
@@ -128,7 +129,7 @@ void panel_textures(struct ui *ui) {
         box_text(&box, 0, COLOR_DIM, "This draw samples no textures.");
     }
     size_t page = (size_t)across * rows;
-    size_t first = (MAX_OF(frozen->shown->subject.texture, 1U) - 1) / page * page;
+    size_t first = (MAX_OF(frozen->view->selector.texture, 1U) - 1) / page * page;
     for (int i = 0; i < (int)page && first + i < count; i++) {
         struct rect area = {box.area.x + i % across * (width / across),
                             box.y + i / across * row_height, width / across - ui->gap,
@@ -145,7 +146,7 @@ void panel_textures(struct ui *ui) {
 }
 
 void panel_mesh(struct ui *ui) {
-    const struct image *mesh = &ui->model->frozen->shown->mesh;
+    const struct image *mesh = &ui->model->frozen->view->mesh;
     int height = ui_lines_left(ui, SIDE_LEFT) * 2 / 5 * ui->line;
     struct box box;
     if (height < CARD_LINES * ui->line ||

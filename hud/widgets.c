@@ -180,31 +180,32 @@ void box_next_line(struct box *box) {
     box->y += box->ui->line;
 }
 
-int box_text_within(struct box *box, int column, int most_columns, color ink, const char *text) {
+int box_text_within(struct box *box, int column, int max_columns, color text_color,
+                    const char *text) {
     const struct ui *ui = box->ui;
     int spare = ui->line - ui->list->atlas->metrics[FONT_NORMAL].line_height;
     int end = draw_list_text(ui->list, FONT_NORMAL, box_cells(box, column, 0).x, box->y + spare / 2,
-                             ink, text, MIN_OF(most_columns, box_columns(box) - column));
+                             text_color, text, MIN_OF(max_columns, box_columns(box) - column));
     return (end - box->area.x) / ui->column;
 }
 
-int box_text(struct box *box, int column, color ink, const char *format, ...) {
+int box_text(struct box *box, int column, color text_color, const char *format, ...) {
     char text[UI_LINE_SIZE];
     va_list arguments;
     va_start(arguments, format);
     text_vformat(text, sizeof text, format, arguments);
     va_end(arguments);
-    return box_text_within(box, column, UI_LINE_SIZE, ink, text);
+    return box_text_within(box, column, UI_LINE_SIZE, text_color, text);
 }
 
-int box_text_right(struct box *box, int end_column, color ink, const char *format, ...) {
+int box_text_right(struct box *box, int end_column, color text_color, const char *format, ...) {
     char text[UI_LINE_SIZE];
     va_list arguments;
     va_start(arguments, format);
     text_vformat(text, sizeof text, format, arguments);
     va_end(arguments);
     int column = MAX_OF(end_column - (int)text_count_characters(text), 0);
-    box_text_within(box, column, UI_LINE_SIZE, ink, text);
+    box_text_within(box, column, UI_LINE_SIZE, text_color, text);
     return column;
 }
 
@@ -214,10 +215,10 @@ void box_note(struct box *box, int after_column, const char *text) {
     }
 }
 
-void box_pair(struct box *box, int column, int columns, color ink, const char *label,
+void box_pair(struct box *box, int column, int columns, color text_color, const char *label,
               const char *value) {
     int start = box_text_right(box, column + columns, COLOR_TEXT, "%s", value);
-    box_text_within(box, column, start - column - 1, ink, label);
+    box_text_within(box, column, start - column - 1, text_color, label);
 }
 
 int box_key_cap(struct box *box, int column, const char *cap) {
@@ -252,19 +253,19 @@ struct rect box_bar(const struct box *box, int column, int columns) {
     return bar;
 }
 
-void ui_fill_bar(struct ui *ui, struct rect bar, double share, color ink) {
+void ui_fill_bar(struct ui *ui, struct rect bar, double share, color text_color) {
     if (share > 0) {
         bar.width = number_ceil(bar.width * MIN_OF(share, 1));
-        draw_list_rect(ui->list, bar, ink);
+        draw_list_rect(ui->list, bar, text_color);
     }
 }
 
-int box_cell(struct box *box, int column, int columns, const char *label, color ink,
+int box_cell(struct box *box, int column, int columns, const char *label, color text_color,
              const char *value) {
     struct box below = *box;
     box_next_line(&below);
     box_text_within(box, column, columns, COLOR_DIM, label);
-    box_text_within(&below, column, columns, ink, value);
+    box_text_within(&below, column, columns, text_color, value);
     return column + columns + 2;
 }
 
@@ -290,21 +291,21 @@ int ui_count_lines(const char *text, int columns) {
     return lines;
 }
 
-void box_paragraph(struct box *box, color ink, const char *text) {
+void box_paragraph(struct box *box, color text_color, const char *text) {
     char line[UI_LINE_SIZE];
     while (*text) {
         text = ui_break_line(text, MAX_OF(box_columns(box), 1), line);
-        box_text(box, 0, ink, "%s", line);
+        box_text(box, 0, text_color, "%s", line);
         box_next_line(box);
     }
 }
 
-void ui_paragraph(struct ui *ui, color ink, const char *text) {
+void ui_paragraph(struct ui *ui, color text_color, const char *text) {
     const int widest = 80;
     int columns = MIN_OF((int)text_count_characters(text), columns_in(ui, ui->free.width));
     columns = CLAMP(columns, 1, widest);
     struct box box;
     if (ui_bottom_bar(ui, columns, ui_count_lines(text, columns) * ui->line, &box)) {
-        box_paragraph(&box, ink, text);
+        box_paragraph(&box, text_color, text);
     }
 }

@@ -91,19 +91,20 @@ struct rect ui_open_area(const struct ui *ui);
 int box_columns(const struct box *box);
 
 /* On the current line, cut to the box. Each returns the column after the text. */
-PRINTF_LIKE(4) int box_text(struct box *box, int column, color ink, const char *format, ...);
-int box_text_within(struct box *box, int column, int most_columns, color ink, const char *text);
+PRINTF_LIKE(4) int box_text(struct box *box, int column, color text_color, const char *format, ...);
+int box_text_within(struct box *box, int column, int max_columns, color text_color,
+                    const char *text);
 int box_key_cap(struct box *box, int column, const char *cap);
 
 /* Ends at `end_column`, and returns the column where it starts. */
 PRINTF_LIKE(4)
-int box_text_right(struct box *box, int end_column, color ink, const char *format, ...);
+int box_text_right(struct box *box, int end_column, color text_color, const char *format, ...);
 
 /* Dim, at the end of the line, unless it would touch the text that ends at `after_column`. */
 void box_note(struct box *box, int after_column, const char *text);
 
 /* A value at the end of those columns, and as much of its label as fits at their start. */
-void box_pair(struct box *box, int column, int columns, color ink, const char *label,
+void box_pair(struct box *box, int column, int columns, color text_color, const char *label,
               const char *value);
 
 /* Columns of the current line, as pixels. */
@@ -117,10 +118,10 @@ int box_choice(struct box *box, int column, const char *text, bool is_chosen,
 
 /* The place of a bar on the current line, and filling it from the left. UNKNOWN fills none. */
 struct rect box_bar(const struct box *box, int column, int columns);
-void ui_fill_bar(struct ui *ui, struct rect bar, double share, color ink);
+void ui_fill_bar(struct ui *ui, struct rect bar, double share, color text_color);
 
 /* A dim label with its value underneath. Returns the column after the cell. */
-int box_cell(struct box *box, int column, int columns, const char *label, color ink,
+int box_cell(struct box *box, int column, int columns, const char *label, color text_color,
              const char *value);
 
 enum {
@@ -132,5 +133,5 @@ const char *ui_break_line(const char *text, int columns, char line[UI_LINE_SIZE]
 
 /* Text wrapped at spaces: its lines, in a panel's box, and as a panel. */
 int ui_count_lines(const char *text, int columns);
-void box_paragraph(struct box *box, color ink, const char *text);
-void ui_paragraph(struct ui *ui, color ink, const char *text);
+void box_paragraph(struct box *box, color text_color, const char *text);
+void ui_paragraph(struct ui *ui, color text_color, const char *text);

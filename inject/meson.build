@@ -3,22 +3,17 @@ launch_lib = static_library(
   'control/address.c',
   'launch/handover.c',
   'launch/options.c',
+  'launch/output_name.c',
   'launch/settings.c',
-  'launch/ticket.c',
+  'launch/token.c',
   kwargs: part_options,
-)
-
-entries_generated = custom_target(
-  output: 'gl_entries.c',
-  command: gl_generate,
-  depend_files: [gl_generator_modules, gl_notes],
 )
 
 inject_sources = []
 subdir('clock')
 subdir('input')
+subdir('process')
 subdir('session')
-subdir('windowing')
 
 inject_lib = static_library(
   'inject',
@@ -31,7 +26,11 @@ inject_lib = static_library(
   kwargs: part_options,
 )
 
-all_parts = [
+subdir('preload')
+subdir('gl')
+
+# These compile without any graphics API's headers.
+neutral_parts = [
   inject_lib,
   launch_lib,
   hud_lib,
@@ -39,46 +38,14 @@ all_parts = [
   frame_debugger_lib,
   render_lib,
   fonts_lib,
-  gl_lib,
   base_lib,
 ]
-
-hook_sources = []
-subdir('hooks/clock')
-subdir('hooks/input')
-
-hooks_lib = static_library(
-  'hooks',
-  hook_sources,
-  'hooks/api.c',
-  'hooks/dispatch.c',
-  'hooks/dlsym.c',
-  'hooks/egl.c',
-  'hooks/exit.c',
-  'hooks/frame_end.c',
-  'hooks/gbm.c',
-  'hooks/glx.c',
-  'hooks/interposers.c',
-  'hooks/loading.c',
-  'hooks/symbol_clashes.c',
-  'hooks/seccomp.c',
-  'hooks/syscall.c',
-  'hooks/tables.c',
-  dependencies: [gl_api, system_headers],
-  kwargs: part_options,
-)
-
-entries_lib = static_library(
-  'entries',
-  entries_generated,
-  # The parameters have gl.xml's names.
-  dependencies: [gl_api, declare_dependency(compile_args: '-Wno-shadow')],
-  kwargs: generated_options,
-)
+gl_parts = [inject_gl_lib, profiler_gl_lib, frame_debugger_gl_lib, render_gl_lib, gl_lib]
+all_parts = gl_parts + neutral_parts
 
 vhud_library = shared_library(
   'vhud',
-  link_whole: [hooks_lib, clock_hook_libs, entries_lib],
+  link_whole: [preload_lib, clock_hook_libs, gl_hooks_lib, gl_entries_lib],
   link_with: all_parts,
   link_args: [
     '-Wl,--gc-sections',

@@ -1,20 +1,21 @@
 #include "profiler/app_counters.h"
 
 #include "base/error.h"
+#include "base/log.h"
 #include "base/number.h"
-#include "profiler/journal/format.h"
+#include "profiler/recording/format.h"
 
 #include <pthread.h>
 #include <string.h>
 
-#define PREFIX_LENGTH (sizeof JOURNAL_APP_PREFIX - 1)
+#define PREFIX_LENGTH (sizeof RECORDING_APP_PREFIX - 1)
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct app_counters current;
-static char names[APP_COUNTERS_MOST][PREFIX_LENGTH + APP_COUNTER_NAME_SIZE];
+static char names[MAX_APP_COUNTERS][PREFIX_LENGTH + APP_COUNTER_NAME_SIZE];
 
 static size_t find(const char *name, size_t count) {
-    name += text_starts_with(name, JOURNAL_APP_PREFIX) ? PREFIX_LENGTH : 0;
+    name += text_starts_with(name, RECORDING_APP_PREFIX) ? PREFIX_LENGTH : 0;
     size_t index = 0;
     while (index < count &&
            strncmp(names[index] + PREFIX_LENGTH, name, APP_COUNTER_NAME_SIZE - 1) != 0) {
@@ -27,15 +28,15 @@ void app_counters_set(const char *name, double value) {
     static bool has_warned;
     pthread_mutex_lock(&lock);
     size_t index = find(name, current.count);
-    if (index == current.count && index < APP_COUNTERS_MOST) {
+    if (index == current.count && index < MAX_APP_COUNTERS) {
         text_format(names[current.count++], sizeof names[0], "%s%s",
-                    text_starts_with(name, JOURNAL_APP_PREFIX) ? "" : JOURNAL_APP_PREFIX, name);
+                    text_starts_with(name, RECORDING_APP_PREFIX) ? "" : RECORDING_APP_PREFIX, name);
     }
-    if (index < APP_COUNTERS_MOST) {
+    if (index < MAX_APP_COUNTERS) {
         current.values[index] = __builtin_isfinite(value) ? value : UNKNOWN;
     } else if (!has_warned) {
         has_warned = true;
-        log_message("the app sets more than %d counters; the rest are left out", APP_COUNTERS_MOST);
+        log_message("the app sets more than %d counters; the rest are left out", MAX_APP_COUNTERS);
     }
     pthread_mutex_unlock(&lock);
 }

@@ -4,13 +4,13 @@
 #include <stddef.h>
 
 enum {
-    APP_COUNTERS_MOST = 32,
+    MAX_APP_COUNTERS = 32,
     APP_COUNTER_NAME_SIZE = 64,
 };
 
 struct app_counters {
     size_t count;
-    double values[APP_COUNTERS_MOST];
+    double values[MAX_APP_COUNTERS];
 };
 
 /* A value holds until the next. A new name past the most is reported, once, and left out. */

@@ -1,5 +1,7 @@
 #include "profiler/frame_log.h"
 
+#include "base/log.h"
+
 #include <string.h>
 
 enum {

@@ -3,7 +3,7 @@
 enum {
     PERIOD_MS = 500,
     COMPARED_MS = 2000,
-    LONGEST_CARRIED_MS = 5000,
+    MAX_CARRIED_MS = 5000,
     /* The first frame under other experiments compiles shaders and waits for the one before. */
     SETTLING_FRAMES = 1,
 };
@@ -51,7 +51,7 @@ static void carry_over(struct history *history, const struct sample *last, struc
             history->fresh_at_ms[id] = history->elapsed_ms;
         }
         if (last->experiments == next->experiments &&
-            history->elapsed_ms - history->fresh_at_ms[id] < LONGEST_CARRIED_MS) {
+            history->elapsed_ms - history->fresh_at_ms[id] < MAX_CARRIED_MS) {
             next->values[id] = last->values[id];
             next->carried |= UINT64_C(1) << id;
         }

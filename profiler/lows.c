@@ -3,7 +3,7 @@
 #include "base/number.h"
 
 enum {
-    MOST_SLOWEST = LOWS_FRAMES / 100
+    MAX_SLOWEST = LOWS_FRAMES / 100
 };
 
 void lows_add(struct lows *lows, double frame_ms) {
@@ -34,7 +34,7 @@ static double mean_of(const float *ms, size_t count) {
 
 struct spread lows_spread(const struct lows *lows) {
     struct spread spread = {(size_t)MIN_OF(lows->added, (uint64_t)LOWS_FRAMES)};
-    float slowest[MOST_SLOWEST] = {0};
+    float slowest[MAX_SLOWEST] = {0};
     size_t count = MAX_OF(spread.frames / 100, 1U);
     find_slowest(lows->ms, spread.frames, slowest, count);
     spread.low_ms = mean_of(slowest, spread.frames / 100);

@@ -1,6 +1,6 @@
 #include "profiler/trigger.h"
 
-#include "profiler/journal/format.h"
+#include "profiler/recording/format.h"
 
 #include <string.h>
 
@@ -22,7 +22,7 @@ static bool parse_term(struct trigger_term *term, const char *text, size_t lengt
                        struct error *error) {
     term->counter = -1;
     return comparison_parse(&term->comparison, text, length, error) &&
-           (text_starts_with(term->comparison.name, JOURNAL_APP_PREFIX) ||
+           (text_starts_with(term->comparison.name, RECORDING_APP_PREFIX) ||
             counter_find(term->comparison.name, &term->counter, error));
 }
 
@@ -34,8 +34,8 @@ bool trigger_parse(struct trigger *trigger, const char *text, struct error *erro
     text_format(parsed.text, sizeof parsed.text, "%s", text);
     bool follows_or = false;
     for (bool goes_on = !text_equals_in_any_case(text, "off"); goes_on;) {
-        if (parsed.count == TRIGGER_MOST_TERMS) {
-            return FAIL(error, "a trigger takes up to %d comparisons", TRIGGER_MOST_TERMS);
+        if (parsed.count == TRIGGER_MAX_TERMS) {
+            return FAIL(error, "a trigger takes up to %d comparisons", TRIGGER_MAX_TERMS);
         }
         const char *joint = find_joint(text);
         struct trigger_term *term = &parsed.terms[parsed.count++];

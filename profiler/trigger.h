@@ -6,7 +6,7 @@
 #include "profiler/counters.h"
 
 enum {
-    TRIGGER_MOST_TERMS = 8
+    TRIGGER_MAX_TERMS = 8
 };
 
 /* A zeroed one never fires. */
@@ -17,7 +17,7 @@ struct trigger {
         struct comparison comparison;
         int counter; /* negative for one of the app's */
         bool follows_or;
-    } terms[TRIGGER_MOST_TERMS];
+    } terms[TRIGGER_MAX_TERMS];
 };
 
 /* "and" binds more tightly than "or". "off" gives one that never fires. */

@@ -10,25 +10,26 @@ enum {
     SCISSORED = EXPERIMENT_BIT(EXPERIMENT_NULL_VIEWPORT),
 };
 
-const unsigned rung_experiments[RUNG_COUNT] = {
-    [RUNG_TINY_TEXTURES] = TINY,
-    [RUNG_FLAT] = TINY | FLAT,
-    [RUNG_FLAT_SCISSORED] = TINY | FLAT | SCISSORED,
-    [RUNG_SCISSORED] = TINY | SCISSORED,
+const unsigned ablation_experiments[ABLATION_COUNT] = {
+    [ABLATION_TINY_TEXTURES] = TINY,
+    [ABLATION_FLAT] = TINY | FLAT,
+    [ABLATION_FLAT_SCISSORED] = TINY | FLAT | SCISSORED,
+    [ABLATION_SCISSORED] = TINY | SCISSORED,
 };
 
-static double clamp_estimate(double ms, double most_ms) {
-    return number_known(ms) ? CLAMP(ms, 0, most_ms) : UNKNOWN;
+static double clamp_estimate(double ms, double max_ms) {
+    return number_known(ms) ? CLAMP(ms, 0, max_ms) : UNKNOWN;
 }
 
-void units_estimate(const double *rung_ms, double *units) {
-    double full_ms = MAX_OF(rung_ms[RUNG_FULL], 0);
+void units_estimate(const double *ablation_ms, double *units) {
+    double full_ms = MAX_OF(ablation_ms[ABLATION_FULL], 0);
     /* A flat shader may let the linker drop vertex work, so it is compared with itself. */
-    double raster_ms = clamp_estimate(rung_ms[RUNG_FLAT] - rung_ms[RUNG_FLAT_SCISSORED], full_ms);
-    double pixel_ms = rung_ms[RUNG_TINY_TEXTURES] - rung_ms[RUNG_SCISSORED];
-    units[UNIT_VERTEX] = clamp_estimate(rung_ms[RUNG_SCISSORED], full_ms);
+    double raster_ms =
+        clamp_estimate(ablation_ms[ABLATION_FLAT] - ablation_ms[ABLATION_FLAT_SCISSORED], full_ms);
+    double pixel_ms = ablation_ms[ABLATION_TINY_TEXTURES] - ablation_ms[ABLATION_SCISSORED];
+    units[UNIT_VERTEX] = clamp_estimate(ablation_ms[ABLATION_SCISSORED], full_ms);
     units[UNIT_FRAGMENT] = clamp_estimate(pixel_ms - raster_ms, full_ms);
-    units[UNIT_TEXTURE] = clamp_estimate(full_ms - rung_ms[RUNG_TINY_TEXTURES], full_ms);
+    units[UNIT_TEXTURE] = clamp_estimate(full_ms - ablation_ms[ABLATION_TINY_TEXTURES], full_ms);
     units[UNIT_RASTER] = raster_ms;
 }
 
@@ -40,8 +41,8 @@ double units_sum(const double *units) {
     return sum;
 }
 
-enum unit units_bound(const double *units, double whole_ms, double least_ms) {
-    double to_beat = MAX_OF(least_ms, whole_ms - units_sum(units));
+enum unit units_bound(const double *units, double whole_ms, double min_ms) {
+    double to_beat = MAX_OF(min_ms, whole_ms - units_sum(units));
     enum unit bound = UNIT_NONE;
     for (enum unit unit = 0; unit < UNIT_COUNT; unit++) {
         if (units[unit] > to_beat) {

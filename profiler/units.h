@@ -15,26 +15,27 @@ enum unit {
 extern const char *const unit_names[UNIT_COUNT + 1];
 
 /* The ladder: the same work, with more and more of it taken away. */
-enum rung {
-    RUNG_FULL,
-    RUNG_TINY_TEXTURES,
-    RUNG_FLAT,
-    RUNG_FLAT_SCISSORED,
-    RUNG_SCISSORED,
-    RUNG_COUNT,
+enum ablation {
+    ABLATION_FULL,
+    ABLATION_TINY_TEXTURES,
+    ABLATION_FLAT,
+    ABLATION_FLAT_SCISSORED,
+    ABLATION_SCISSORED,
+    ABLATION_COUNT,
 };
 
-extern const unsigned rung_experiments[RUNG_COUNT];
+extern const unsigned ablation_experiments[ABLATION_COUNT];
 
-static inline bool rung_has(enum rung rung, enum experiment_id experiment) {
-    return rung_experiments[rung] & EXPERIMENT_BIT(experiment);
+static inline bool ablation_has(enum ablation ablation, enum experiment_id experiment) {
+    return ablation_experiments[ablation] & EXPERIMENT_BIT(experiment);
 }
 
-/* From the time of each rung, less what the timer adds. An UNKNOWN rung gives UNKNOWN units. */
-void units_estimate(const double *rung_ms, double *units);
+/* From the time of each ablation, less what the timer adds. An UNKNOWN ablation gives UNKNOWN
+ * units. */
+void units_estimate(const double *ablation_ms, double *units);
 
 /* Of those that are known. */
 double units_sum(const double *units);
 
-/* The largest, if it exceeds `least_ms` and what the known units leave of `whole_ms`. */
-enum unit units_bound(const double *units, double whole_ms, double least_ms);
+/* The largest, if it exceeds `min_ms` and what the known units leave of `whole_ms`. */
+enum unit units_bound(const double *units, double whole_ms, double min_ms);

@@ -120,19 +120,19 @@ void draw_list_image(struct draw_list *list, struct rect room, const struct imag
     }
 }
 
-int draw_list_text(struct draw_list *list, enum font_style style, int x, int y, color ink,
-                   const char *text, int most_columns) {
+int draw_list_text(struct draw_list *list, enum font_style style, int x, int y, color text_color,
+                   const char *text, int max_columns) {
     const struct font_metrics *metrics = &list->atlas->metrics[style];
-    for (int column = 1; *text && column <= most_columns; column++) {
+    for (int column = 1; *text && column <= max_columns; column++) {
         uint32_t character = text_next_character(&text);
-        if (column == most_columns && *text) {
+        if (column == max_columns && *text) {
             character = ELLIPSIS;
         }
         const struct glyph *glyph = atlas_glyph(list->atlas, style, MAX_OF(character, ' '));
         add_quad(list,
                  (struct rect){x + glyph->left, y + metrics->ascent - glyph->top, glyph->width,
                                glyph->height},
-                 (struct rect){glyph->x, glyph->y, glyph->width, glyph->height}, ink);
+                 (struct rect){glyph->x, glyph->y, glyph->width, glyph->height}, text_color);
         x += metrics->advance;
     }
     return x;

@@ -52,9 +52,9 @@ void draw_list_rounded_rect(struct draw_list *list, struct rect area, int radius
 /* As large as fits in the middle of `room`. */
 void draw_list_image(struct draw_list *list, struct rect room, const struct image *image);
 
-/* `y` is the top of the line. Text past `most_columns` ends in an ellipsis. Returns the next x. */
-int draw_list_text(struct draw_list *list, enum font_style style, int x, int y, color ink,
-                   const char *text, int most_columns);
+/* `y` is the top of the line. Text past `max_columns` ends in an ellipsis. Returns the next x. */
+int draw_list_text(struct draw_list *list, enum font_style style, int x, int y, color text_color,
+                   const char *text, int max_columns);
 
 /* The largest rectangle of that shape in the middle of `room`. */
 struct rect rect_fit(struct rect room, int width, int height);

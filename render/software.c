@@ -4,8 +4,8 @@
 static void blend(uint8_t *pixel, const uint8_t *rgba, unsigned coverage) {
     unsigned alpha = rgba[3] * coverage / 255;
     for (size_t i = 0; alpha && i < 4; i++) {
-        unsigned ink = i < 3 ? rgba[i] : 255;
-        pixel[i] = (uint8_t)((ink * alpha + pixel[i] * (255 - alpha) + 127) / 255);
+        unsigned text_color = i < 3 ? rgba[i] : 255;
+        pixel[i] = (uint8_t)((text_color * alpha + pixel[i] * (255 - alpha) + 127) / 255);
     }
 }
 

@@ -9,7 +9,7 @@ enum verdict {
     VERDICT_PROBLEM, /* the text says how to mend it */
 };
 
-PRINTF_LIKE(3) void doctor_say(enum verdict verdict, const char *subject, const char *format, ...);
+PRINTF_LIKE(3) void doctor_say(enum verdict verdict, const char *selector, const char *format, ...);
 
 /* Makes a GLES context current, as an app would get one. */
 bool doctor_open_context(struct error *error);

@@ -11,14 +11,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-void doctor_say(enum verdict verdict, const char *subject, const char *format, ...) {
+void doctor_say(enum verdict verdict, const char *selector, const char *format, ...) {
     static const char *const words[] = {"ok", "absent", "PROBLEM"};
     char text[1024];
     va_list arguments;
     va_start(arguments, format);
     text_vformat(text, sizeof text, format, arguments);
     va_end(arguments);
-    printf("  %-8s %-15s %s\n", words[verdict], subject, text);
+    printf("  %-8s %-15s %s\n", words[verdict], selector, text);
 }
 
 static bool check_installation(void) {

@@ -41,10 +41,10 @@ bool doctor_check_input(void) {
     bool has_server = check_server("Wayland", "WAYLAND_DISPLAY", try_wayland);
     has_server |= check_server("X11", "DISPLAY", try_x11);
     struct error error;
-    if (route_open_libinput(&error) &&
-        (route_count_libinput_keyboards() > 0 ||
+    if (input_open_libinput(&error) &&
+        (input_count_libinput_keyboards() > 0 ||
          FAIL(&error, "it finds no keyboard; plug one in, and see that udevd is running"))) {
-        doctor_say(VERDICT_OK, "libinput", "keyboards: %d", route_count_libinput_keyboards());
+        doctor_say(VERDICT_OK, "libinput", "keyboards: %d", input_count_libinput_keyboards());
     } else if (has_server) {
         doctor_say(VERDICT_ABSENT, "libinput", "only KMS apps need it: %s", error.text);
     } else {

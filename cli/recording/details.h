@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/bytes.h"
-#include "profiler/journal/format.h"
+#include "profiler/recording/format.h"
 
 struct thread_detail {
     uint64_t id;

@@ -59,15 +59,15 @@ static struct side measure(struct diff *diff, const struct recording *recording,
 static double find_noise(const struct diff *diff, const struct column *column,
                          const struct side *sides) {
     const double standard_errors = 3.5;
-    const double least_share = 0.05;
-    const double least_share_of_frame = 0.01;
+    const double min_share = 0.05;
+    const double min_share_of_frame = 0.01;
     double noise = standard_errors * __builtin_sqrt(sides[0].variance + sides[1].variance);
     bool is_time = column->unit == COLUMN_MS;
     bool is_measured = is_time || ((column->flags & COLUMN_IS_LEVEL) &&
                                    (sides[0].is_polled || sides[1].is_polled));
-    double floor = is_measured ? least_share * MAX_OF(sides[0].value, sides[1].value) : 0;
-    if (is_time && floor < least_share_of_frame * diff->frame_ms) {
-        floor = least_share_of_frame * diff->frame_ms;
+    double floor = is_measured ? min_share * MAX_OF(sides[0].value, sides[1].value) : 0;
+    if (is_time && floor < min_share_of_frame * diff->frame_ms) {
+        floor = min_share_of_frame * diff->frame_ms;
     }
     return noise < floor ? floor : noise;
 }

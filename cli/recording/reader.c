@@ -72,9 +72,8 @@ static bool read_system(struct reader *reader, struct cursor *body) {
 
 static bool add_column(struct reader *reader, struct column column) {
     struct recording *recording = reader->recording;
-    struct column *slot = recording->columns.count < RECORDING_MOST_COLUMNS
-                              ? PUSH(reader, &recording->columns)
-                              : NULL;
+    struct column *slot =
+        recording->columns.count < RECORDING_MAX_COLUMNS ? PUSH(reader, &recording->columns) : NULL;
     if (slot) {
         *slot = column;
     }
@@ -111,7 +110,7 @@ static void read_value(struct reader *reader, struct cursor *body, size_t column
 }
 
 static bool read_frame(struct reader *reader, struct cursor *body) {
-    const uint64_t most = UINT64_C(1) << 53; /* that a double, and so a report, holds exactly */
+    const uint64_t max = UINT64_C(1) << 53; /* that a double, and so a report, holds exactly */
     struct recording *recording = reader->recording;
     struct recorded_frame frame = {0};
     frame.number = cursor_number(body);
@@ -120,7 +119,7 @@ static bool read_frame(struct reader *reader, struct cursor *body) {
     frame.conditions = cursor_number(body);
     uint64_t last_ns =
         recording->frames.count ? recording->frames.items[recording->frames.count - 1].end_ns : 0;
-    if (body->failed || frame.number <= reader->last_frame || frame.number > most ||
+    if (body->failed || frame.number <= reader->last_frame || frame.number > max ||
         frame.surface > UINT32_MAX) {
         return false;
     }
@@ -298,7 +297,7 @@ static entry_reader *const entry_readers[ENTRY_TYPE_COUNT] = {
 
 /* Returns what is wrong, or NULL. A type that it does not know is passed over. */
 static const char *read_block(struct reader *reader, struct cursor *file) {
-    struct cursor header = cursor_take(file, JOURNAL_BLOCK_HEADER_SIZE);
+    struct cursor header = cursor_take(file, RECORDING_BLOCK_HEADER_SIZE);
     struct cursor block = cursor_take(file, header.failed ? 0 : bytes_load_32(header.at));
     if (file->failed) {
         return "is cut short";
@@ -320,18 +319,18 @@ static const char *read_block(struct reader *reader, struct cursor *file) {
 
 static bool check_header(const struct recording *recording, struct error *error) {
     const struct text *bytes = &recording->bytes;
-    if (bytes->length < JOURNAL_HEADER_SIZE ||
-        memcmp(bytes->data, JOURNAL_MAGIC, JOURNAL_MAGIC_SIZE) != 0 ||
-        bytes_load_32(bytes->data + JOURNAL_MAGIC_SIZE) == 0) {
+    if (bytes->length < RECORDING_HEADER_SIZE ||
+        memcmp(bytes->data, RECORDING_MAGIC, RECORDING_MAGIC_SIZE) != 0 ||
+        bytes_load_32(bytes->data + RECORDING_MAGIC_SIZE) == 0) {
         return FAIL(error, "'%.400s' is %s", recording->path,
                     bytes->length ? "not a vhud recording" : "empty");
     }
-    uint32_t version = bytes_load_32(bytes->data + JOURNAL_MAGIC_SIZE);
-    return version <= JOURNAL_VERSION ||
+    uint32_t version = bytes_load_32(bytes->data + RECORDING_MAGIC_SIZE);
+    return version <= RECORDING_VERSION ||
            FAIL(
                error,
                "'%.400s' has format version %u, and this vhud reads up to version %d; use a newer vhud",
-               recording->path, version, JOURNAL_VERSION);
+               recording->path, version, RECORDING_VERSION);
 }
 
 static void note_damage(const struct reader *reader, const char *problem, size_t offset) {
@@ -356,7 +355,7 @@ bool recording_parse(struct recording *recording, struct error *error) {
     }
     struct reader reader = {recording};
     const char *start = recording->bytes.data;
-    struct cursor file = {start + JOURNAL_HEADER_SIZE, start + recording->bytes.length};
+    struct cursor file = {start + RECORDING_HEADER_SIZE, start + recording->bytes.length};
     const char *problem = NULL;
     size_t offset = 0;
     while (!problem && !reader.lacks_memory && cursor_left(&file)) {
@@ -382,11 +381,11 @@ bool recording_read(struct recording *recording, const char *path, struct select
                     struct error *error) {
     *recording = (struct recording){path, selection};
     /* So that a large file of another kind is refused at once. */
-    char start[JOURNAL_HEADER_SIZE + 1] = "";
+    char start[RECORDING_HEADER_SIZE + 1] = "";
     struct stat status;
     if (stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
         file_read_start(path, start, sizeof start) &&
-        !check_header(&(struct recording){path, .bytes = {start, JOURNAL_HEADER_SIZE}}, error)) {
+        !check_header(&(struct recording){path, .bytes = {start, RECORDING_HEADER_SIZE}}, error)) {
         return false;
     }
     return file_load_bytes(path, SIZE_MAX / 4, &recording->bytes, error) &&

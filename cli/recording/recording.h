@@ -6,10 +6,10 @@
 #include "base/bytes.h"
 #include "base/error.h"
 #include "base/id_map.h"
-#include "profiler/journal/format.h"
+#include "profiler/recording/format.h"
 
 enum {
-    RECORDING_MOST_COLUMNS = 256
+    RECORDING_MAX_COLUMNS = 256
 };
 
 /* The frames that are kept. A zeroed one keeps all. */

@@ -76,7 +76,7 @@ double summary_aggregate(struct series_of_values series, enum aggregate aggregat
 static bool is_stutter(const struct recording *recording, const struct column *times,
                        size_t frame) {
     const size_t reach = 15;
-    const double least_excess_ms = 2;
+    const double min_excess_ms = 2;
     const struct recorded_frame *frames = recording->frames.items;
     double ms = times->values[frame];
     int lead = 0;
@@ -84,7 +84,7 @@ static bool is_stutter(const struct recording *recording, const struct column *t
          other <= frame + reach && other < times->filled; other++) {
         double other_ms = times->values[other];
         if (number_known(other_ms) && frames[other].surface == frames[frame].surface) {
-            lead += ms > 2 * other_ms && ms - other_ms >= least_excess_ms ? 1 : -1;
+            lead += ms > 2 * other_ms && ms - other_ms >= min_excess_ms ? 1 : -1;
         }
     }
     return lead > 1;

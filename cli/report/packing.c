@@ -93,13 +93,13 @@ void pack_frames(struct json *json, const char *key, const struct recording *rec
 }
 
 static size_t choose_stride(const struct recording *recording) {
-    const size_t most_bytes = (size_t)8 << 20;
+    const size_t max_bytes = (size_t)8 << 20;
     size_t bytes = 0;
     ARRAY_FOR_EACH (detail, &recording->details) {
         bytes += cursor_left(&detail->body);
     }
     /* As many slow frames again come on top of those that the stride meets. */
-    return bytes <= most_bytes ? 1 : 2 * bytes / most_bytes + 1;
+    return bytes <= max_bytes ? 1 : 2 * bytes / max_bytes + 1;
 }
 
 /* The time that one frame in `stride` exceeds, and at least ten do. */

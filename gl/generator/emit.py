@@ -2,18 +2,18 @@
 
 from pathlib import Path
 
-import emit_recording
+import emit_capture
 from c_code import c_call, c_file, c_function, c_id, c_lookup, c_wrap, draw_field
 from policy import CLASSES, Policy, Rule, read_notes, select
 from registry import Command, Registry
 
 
-NOTES = Path(__file__).parents[1] / "notes.txt"
-TRACKING_HEADERS = ("feedback", "guard", "lists", "names", "shape", "stand_ins", "track")
+NOTES = Path(__file__).parents[2] / "inject" / "gl" / "notes.txt"
+TRACKING_HEADERS = ("feedback", "guard", "lists", "names", "legacy_draw", "tiny_textures", "track")
 
 # Below this, values are shared by unrelated enums (GL_ZERO, GL_NONE, GL_POINTS).
 FIRST_NAMED_ENUM = 0x200
-LONGEST_ENUM_NAME = 69  # as struct gl_enum has room for
+MAX_ENUM_NAME = 69  # as struct gl_enum has room for
 
 
 def api_header(registry: Registry, policy: Policy) -> str:
@@ -40,7 +40,7 @@ def _enum_names(registry: Registry) -> dict[int, str]:
     desktop = [enum for enum in registry.enums if enum.name in registry.core]
     for enum in core + desktop + formats + registry.enums:
         is_plain = FIRST_NAMED_ENUM <= enum.value <= 0xFFFF and not enum.is_bit
-        if is_plain and len(enum.name) <= LONGEST_ENUM_NAME:
+        if is_plain and len(enum.name) <= MAX_ENUM_NAME:
             names.setdefault(enum.value, enum.name)
     return names
 
@@ -87,10 +87,10 @@ def _draw_function(command: Command) -> str:
 
 def _shape_function(command: Command, rule: Rule) -> str:
     body = [
-        f"struct gl_shape shape = {rule.code['shape']};",
-        "dispatch_before_shape(&shape);",
+        f"struct gl_legacy_draw shape = {rule.code['shape']};",
+        "dispatch_before_legacy_draw(&shape);",
         c_call(command, f"dispatch_onward({c_id(command)})", command.arguments) + ";",
-        "dispatch_after_shape(&shape);",
+        "dispatch_after_legacy_draw(&shape);",
     ]
     return c_function("draw_", command, body)
 
@@ -158,7 +158,7 @@ def entries_source(registry: Registry, policy: Policy) -> str:
     by_types = {_types(command): command for command in registry.commands.values()}
     notes = read_notes(NOTES, registry)
     return c_file(
-        ["inject/hooks/dispatch.h", "inject/hooks/notes.h", "inject/hooks/plain_draw.h"],
+        ["inject/gl/hooks/dispatch.h", "inject/gl/hooks/notes.h", "inject/gl/hooks/plain_draw.h"],
         map(_draw_function, draws),
         (_shape_function(command, policy[command.name]) for command in shapes),
         [c_lookup("dispatch_draw_function", "draw_", draws + shapes)],
@@ -173,7 +173,7 @@ def entries_source(registry: Registry, policy: Policy) -> str:
 FILES = {
     "gl_api.h": api_header,
     "gl_tables.c": tables_source,
-    "gl_record.c": emit_recording.record_source,
-    "gl_parameters.c": emit_recording.parameters_source,
+    "gl_capture.c": emit_capture.capture_source,
+    "gl_parameters.c": emit_capture.parameters_source,
     "gl_entries.c": entries_source,
 }

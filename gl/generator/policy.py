@@ -84,23 +84,23 @@ def stored_argument(command: Command, parameter: Parameter, rule: Rule) -> str:
     if not rule.is_replayed:
         # It is kept only to be shown.
         if parameter.type == "const GLchar *" and parameter.name == "name":
-            return "record_text(name, -1)"
+            return "capture_text(name, -1)"
         if not is_sized or parameter.type != "const GLuint *":
             return parameter.name
     if not is_sized:
         raise PolicyError(f"{command.name}: gl.xml cannot size '{parameter.name}'; add an 'arg'")
     item_size = "" if "void" in parameter.type else f" * (int64_t)sizeof *{parameter.name}"
-    return f"record_copy({parameter.name}, (int64_t){parameter.length}{item_size})"
+    return f"capture_copy({parameter.name}, (int64_t){parameter.length}{item_size})"
 
 
 def _sizing_function(command: Command) -> str:
     """The one that can size the command's pixels; "" if it takes none."""
     names = {parameter.name for parameter in command.parameters}
     if "imageSize" in names:
-        return "record_compressed"
+        return "capture_compressed"
     if {"format", "type"} <= names:
-        return "record_texel" if command.name.startswith("glClear") else "record_pixels"
-    return "record_bitmap" if re.match("glBitmap|glPolygonStipple", command.name) else ""
+        return "capture_texel" if command.name.startswith("glClear") else "capture_pixels"
+    return "capture_bitmap" if re.match("glBitmap|glPolygonStipple", command.name) else ""
 
 
 def _check_replay(command: Command, rule: Rule) -> None:

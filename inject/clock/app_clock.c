@@ -75,8 +75,8 @@ static void follow_speed(void) {
 }
 
 void app_clock_set_speed(double speed, double frame_ms) {
-    const double least_patience_ms = 500;
-    double patience_ms = 4 * frame_ms > least_patience_ms ? 4 * frame_ms : least_patience_ms;
+    const double min_timeout_ms = 500;
+    double patience_ms = 4 * frame_ms > min_timeout_ms ? 4 * frame_ms : min_timeout_ms;
     int64_t wanted = number_round(speed * PACE_FULL_SPEED);
     bool is_new = wanted != chosen_speed;
     chosen_speed = wanted;

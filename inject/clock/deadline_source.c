@@ -171,12 +171,12 @@ static enum verdict judge_length(const struct site *site, int64_t length_ns, int
     int64_t rest_ns = length_ns - lag_ns;
     bool is_sure = site->score >= SURE_SCORE;
     bool is_far = site->is_known && lag_ns >= MAX_OF(FAR_LAG_NS, 4 * site->longest_ns);
-    int64_t least_ns =
+    int64_t min_ns =
         is_far ? -MIN_OF(is_sure ? LATENESS_NS : FRAME_NS, lag_ns / 2) : site->longest_ns / 2;
-    int64_t most_ns = site->longest_ns + (is_far || !site->is_known ? SLOW_FRAME_NS : SLACK_NS);
+    int64_t max_ns = site->longest_ns + (is_far || !site->is_known ? SLOW_FRAME_NS : SLACK_NS);
     bool may_span = site->longest_ns <= SLOW_FRAME_NS || is_far;
-    if (lag_ns < (site->is_known ? FRAME_NS : FAR_LAG_NS) || !may_span || rest_ns < least_ns ||
-        rest_ns > most_ns) {
+    if (lag_ns < (site->is_known ? FRAME_NS : FAR_LAG_NS) || !may_span || rest_ns < min_ns ||
+        rest_ns > max_ns) {
         return VERDICT_APP;
     }
     bool looks_chosen = length_ns % (is_far ? 10 * NS_PER_MS : NS_PER_MS) == 0;

@@ -8,7 +8,7 @@
 #include <sys/un.h>
 
 enum {
-    CONTROL_MOST_LINE_BYTES = 8192
+    CONTROL_MAX_LINE_BYTES = 8192
 };
 
 /* Makes the folder if need be. */

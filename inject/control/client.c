@@ -11,8 +11,8 @@
 #include <unistd.h>
 
 enum {
-    LONGEST_SILENCE_S = 30,
-    MOST_WATCHED_BYTES = 128 << 10, /* waiting for a slow reader, who then misses frames */
+    MAX_SILENCE_S = 30,
+    MAX_WATCHED_BYTES = 128 << 10, /* waiting for a slow reader, who then misses frames */
 };
 
 static void refuse(struct client *client, const char *why) {
@@ -49,7 +49,7 @@ void client_close(struct client *client) {
 
 static bool wants_input(const struct client *client) {
     return !client->input_has_ended && !client_is_owed(client) &&
-           client->in.length <= CONTROL_MOST_LINE_BYTES;
+           client->in.length <= CONTROL_MAX_LINE_BYTES;
 }
 
 short client_events(const struct client *client) {
@@ -102,9 +102,9 @@ static void take_line(struct client *client) {
     struct text *in = &client->in;
     const char *end = memchr(text_string(in), '\n', in->length);
     size_t length = end ? (size_t)(end - in->data) : in->length;
-    if (length > CONTROL_MOST_LINE_BYTES) {
+    if (length > CONTROL_MAX_LINE_BYTES) {
         struct error why;
-        error_format(&why, "the line is longer than %d bytes", CONTROL_MOST_LINE_BYTES);
+        error_format(&why, "the line is longer than %d bytes", CONTROL_MAX_LINE_BYTES);
         refuse_for_good(client, why.text);
     } else if (memchr(text_string(in), '\0', length)) {
         refuse_for_good(client, "the line is not text");
@@ -120,14 +120,14 @@ static void take_line(struct client *client) {
 }
 
 /* Says whether the watch is over. */
-static bool watch(struct client *client, uint64_t most_frames) {
+static bool watch(struct client *client, uint64_t max_frames) {
     if (!client->is_watching) {
         client->frames_watched = 0;
         client->is_watching = status_begin_watch(&client->next_watched);
         client->out.failed |= !client->is_watching;
     }
     for (bool has_more = true;
-         has_more && client->is_watching && client->out.length < MOST_WATCHED_BYTES;) {
+         has_more && client->is_watching && client->out.length < MAX_WATCHED_BYTES;) {
         struct json json = JSON_ON_ONE_LINE;
         json_begin_object(&json, NULL);
         has_more = status_write_watched(&json, &client->next_watched);
@@ -136,7 +136,7 @@ static bool watch(struct client *client, uint64_t most_frames) {
         }
         client->out.failed |= json.text.failed;
         text_finish(&json.text);
-        if (has_more && ++client->frames_watched == most_frames) {
+        if (has_more && ++client->frames_watched == max_frames) {
             status_end_watch();
             client->is_watching = false;
         }
@@ -198,7 +198,7 @@ void client_serve(struct client *client, short events) {
     bool is_done = client->input_has_ended && !client->in.length && !client_is_owed(client);
     bool is_gone = (events & (POLLHUP | POLLERR)) && !(events & POLLIN);
     bool is_silent =
-        !client->request && real_time_ns() - client->heard_ns > LONGEST_SILENCE_S * NS_PER_SECOND;
+        !client->request && real_time_ns() - client->heard_ns > MAX_SILENCE_S * NS_PER_SECOND;
     if (is_broken || is_done || is_gone || is_silent) {
         client_close(client);
     }

@@ -1,5 +1,6 @@
 #include "inject/control/request.h"
 
+#include "base/log.h"
 #include "base/real_time.h"
 
 #include <stdlib.h>
@@ -9,9 +10,9 @@ static _Atomic(struct request *) posted; /* newest first, so that posting needs 
 static struct request *taken;            /* oldest first; under the taker's lock */
 
 static struct request *create(const command_list *commands, struct error *error) {
-    if (commands->count > REQUEST_MOST_COMMANDS || alive >= REQUESTS_MOST) {
-        error_format(error, "up to %d lines of up to %d commands may wait", REQUESTS_MOST,
-                     REQUEST_MOST_COMMANDS);
+    if (commands->count > REQUEST_MAX_COMMANDS || alive >= MAX_REQUESTS) {
+        error_format(error, "up to %d lines of up to %d commands may wait", MAX_REQUESTS,
+                     REQUEST_MAX_COMMANDS);
         return NULL;
     }
     struct request *request = calloc(1, sizeof *request + commands->count * sizeof(struct answer));

@@ -7,8 +7,8 @@
 #include <stdatomic.h>
 
 enum {
-    REQUESTS_MOST = 256, /* that are not yet answered */
-    REQUEST_MOST_COMMANDS = 256,
+    MAX_REQUESTS = 256, /* that are not yet answered */
+    REQUEST_MAX_COMMANDS = 256,
 };
 
 /* Each command's answer holds the request, until it is given. So does whoever made it. */

@@ -1,5 +1,6 @@
 #include "inject/control/server.h"
 
+#include "base/log.h"
 #include "base/thread.h"
 #include "inject/control/address.h"
 #include "inject/control/client.h"
@@ -15,15 +16,15 @@
 
 /* It looks for answers, since a wake-up would cost the render thread a system call. */
 enum {
-    BUSY_NAP_MS = 5,
-    IDLE_NAP_MS = 2000,
-    EXIT_PATIENCE_MS = 500,
-    MOST_CLIENTS = 32,
+    BUSY_POLL_MS = 5,
+    IDLE_POLL_MS = 2000,
+    EXIT_TIMEOUT_MS = 500,
+    MAX_CLIENTS = 32,
 };
 
 static struct descriptor listener;
 static struct sockaddr_un address;
-static struct client clients[MOST_CLIENTS];
+static struct client clients[MAX_CLIENTS];
 static void (*attend_to_requests)(void);
 static _Atomic pid_t owner;
 static pthread_t thread;
@@ -39,7 +40,7 @@ static bool listen_at_address(struct error *error) {
     bool listens = descriptor_adopt(
                        &listener, socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0)) &&
                    bind(listener.fd, (const struct sockaddr *)&draft, sizeof draft) == 0 &&
-                   chmod(draft.sun_path, 0600) == 0 && listen(listener.fd, 2 * MOST_CLIENTS) == 0 &&
+                   chmod(draft.sun_path, 0600) == 0 && listen(listener.fd, 2 * MAX_CLIENTS) == 0 &&
                    rename(draft.sun_path, address.sun_path) == 0;
     if (!listens) {
         error_format(error, "cannot listen at '%s': %s", address.sun_path, strerror(errno));
@@ -51,7 +52,7 @@ static bool listen_at_address(struct error *error) {
 /* The client that has been silent longest gives way. */
 static struct client *find_room(void) {
     struct client *room = NULL;
-    for (struct client *client = clients; client < clients + MOST_CLIENTS; client++) {
+    for (struct client *client = clients; client < clients + MAX_CLIENTS; client++) {
         if (!client->request && (!room || client->heard_ns < room->heard_ns)) {
             room = client;
         }
@@ -63,7 +64,7 @@ static void accept_client(void) {
     int fd = accept4(listener.fd, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
     if (fd < 0) {
         /* With no descriptor left, the listener stays ready. */
-        poll(NULL, 0, BUSY_NAP_MS);
+        poll(NULL, 0, BUSY_POLL_MS);
         return;
     }
     struct client *room = find_room();
@@ -80,25 +81,25 @@ static void accept_client(void) {
 
 /* Says whether anything happened. */
 static bool serve_once(void) {
-    struct pollfd polled[MOST_CLIENTS + 1];
+    struct pollfd polled[MAX_CLIENTS + 1];
     bool has_work = false;
     bool is_owing = false;
-    for (size_t i = 0; i < MOST_CLIENTS; i++) {
+    for (size_t i = 0; i < MAX_CLIENTS; i++) {
         const struct client *client = &clients[i];
         polled[i] =
             (struct pollfd){client->socket.is_open ? client->socket.fd : -1, client_events(client)};
         has_work |= client->request || client->in.length;
         is_owing |= client_is_owed(client);
     }
-    polled[MOST_CLIENTS] = (struct pollfd){listener.fd, POLLIN};
+    polled[MAX_CLIENTS] = (struct pollfd){listener.fd, POLLIN};
     is_busy = is_owing;
     bool is_last_round = must_end;
-    int ready = poll(polled, MOST_CLIENTS + 1, has_work ? BUSY_NAP_MS : IDLE_NAP_MS);
+    int ready = poll(polled, MAX_CLIENTS + 1, has_work ? BUSY_POLL_MS : IDLE_POLL_MS);
     is_busy |= ready > 0;
     if (has_work && !must_end) {
         attend_to_requests();
     }
-    for (struct client *client = clients; client < clients + MOST_CLIENTS; client++) {
+    for (struct client *client = clients; client < clients + MAX_CLIENTS; client++) {
         bool had_output = client->out.length > 0;
         if (client->socket.is_open) {
             client_serve(client, polled[client - clients].revents);
@@ -107,7 +108,7 @@ static bool serve_once(void) {
             client_close(client);
         }
     }
-    if (polled[MOST_CLIENTS].revents && descriptor_is_ours(&listener)) {
+    if (polled[MAX_CLIENTS].revents && descriptor_is_ours(&listener)) {
         accept_client();
     }
     return ready != 0 || has_work;
@@ -136,7 +137,7 @@ static void *run(void *unused) {
 
 static void close_sockets(void) {
     descriptor_close(&listener);
-    for (struct client *client = clients; client < clients + MOST_CLIENTS; client++) {
+    for (struct client *client = clients; client < clients + MAX_CLIENTS; client++) {
         descriptor_close(&client->socket);
         *client = (struct client){0};
     }
@@ -171,7 +172,7 @@ void server_end(void) {
     owner = 0;
     must_end = true;
     unlink(address.sun_path);
-    for (int ms = 0; is_busy && ms < EXIT_PATIENCE_MS; ms++) {
+    for (int ms = 0; is_busy && ms < EXIT_TIMEOUT_MS; ms++) {
         poll(NULL, 0, 1);
     }
 }

@@ -14,7 +14,7 @@ enum {
 /* Held only to copy, since the render thread takes it. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct frame_status latest;
-static struct standing current;
+static struct session_status current;
 static struct frame_status *watched;
 static uint64_t watched_count;
 static int watchers;
@@ -28,17 +28,17 @@ void status_set_frame(const struct frame_status *frame, bool is_presented) {
     pthread_mutex_unlock(&lock);
 }
 
-void status_set_standing(const struct standing *standing) {
+void status_set_session(const struct session_status *session_status) {
     pthread_mutex_lock(&lock);
-    current = *standing;
+    current = *session_status;
     pthread_mutex_unlock(&lock);
 }
 
-static struct frame_status read_latest(struct standing *standing) {
+static struct frame_status read_latest(struct session_status *session_status) {
     pthread_mutex_lock(&lock);
     struct frame_status frame = latest;
-    if (standing) {
-        *standing = current;
+    if (session_status) {
+        *session_status = current;
     }
     pthread_mutex_unlock(&lock);
     frame.carried = frame.frame ? 0 : UINT64_MAX;
@@ -62,31 +62,32 @@ static void write_figures(struct json *json, const struct frame_status *frame) {
     }
 }
 
-static void write_place(struct json *json, uint64_t frame, const struct standing *standing) {
+static void write_place(struct json *json, uint64_t frame,
+                        const struct session_status *session_status) {
     json_integer(json, "frame", (int64_t)frame);
-    json_bool(json, "frozen", standing->is_frozen);
-    if (standing->is_frozen) {
-        json_integer(json, "draw", (int64_t)standing->draw);
+    json_bool(json, "frozen", session_status->is_frozen);
+    if (session_status->is_frozen) {
+        json_integer(json, "draw", (int64_t)session_status->draw);
     }
 }
 
 void status_write_place(struct json *json) {
-    struct standing standing;
-    uint64_t frame = read_latest(&standing).frame;
-    write_place(json, frame, &standing);
+    struct session_status session_status;
+    uint64_t frame = read_latest(&session_status).frame;
+    write_place(json, frame, &session_status);
 }
 
 void status_write(struct json *json) {
-    struct standing standing;
-    struct frame_status frame = read_latest(&standing);
+    struct session_status session_status;
+    struct frame_status frame = read_latest(&session_status);
     json_integer(json, "pid", getpid());
-    write_place(json, frame.frame, &standing);
-    json_string(json, "mode", standing.mode);
-    json_string(json, "recording", standing.recording[0] ? standing.recording : NULL);
-    json_string(json, "trigger", standing.trigger[0] ? standing.trigger : NULL);
+    write_place(json, frame.frame, &session_status);
+    json_string(json, "mode", session_status.mode);
+    json_string(json, "recording", session_status.recording[0] ? session_status.recording : NULL);
+    json_string(json, "trigger", session_status.trigger[0] ? session_status.trigger : NULL);
     json_begin_array(json, "experiments");
     for (size_t id = 0; id < EXPERIMENT_COUNT; id++) {
-        if (standing.experiments & EXPERIMENT_BIT(id)) {
+        if (session_status.experiments & EXPERIMENT_BIT(id)) {
             json_string(json, NULL, experiments[id].name);
         }
     }

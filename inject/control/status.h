@@ -18,7 +18,7 @@ struct frame_status {
 };
 
 /* What commands change. */
-struct standing {
+struct session_status {
     const char *mode;
     unsigned experiments;
     bool is_frozen;
@@ -29,7 +29,7 @@ struct standing {
 
 /* A frame is set once as it is frozen, if it is, and once when it has been presented. */
 void status_set_frame(const struct frame_status *frame, bool is_presented);
-void status_set_standing(const struct standing *standing);
+void status_set_session(const struct session_status *session_status);
 
 /* These write fields. A counter that is measured only now and then has its latest value. */
 void status_write(struct json *json);

@@ -9,7 +9,7 @@
 
 enum {
     KEY_CODES = 1024,
-    MOST_WAITING = 256,
+    MAX_WAITING = 256,
     UNSHOWN_HOLD_S = 3,
     REPEAT_DELAY_NS = 400 * NS_PER_MS,
     REPEAT_INTERVAL_NS = 33 * NS_PER_MS,
@@ -18,7 +18,7 @@ enum {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool is_kept[KEY_CODES]; /* pressed, and the app did not see it */
 static bool is_apps[KEY_CODES];        /* down since before the HUD took the keyboard */
-static const struct binding *waiting[MOST_WAITING];
+static const struct binding *waiting[MAX_WAITING];
 static size_t added;
 static size_t taken;
 static struct {
@@ -36,16 +36,16 @@ static atomic_uint times_taken;
 
 static void add_bound_key(const struct key_press *press) {
     const struct binding *binding = NULL;
-    for (size_t i = 0; press->has_shift && !binding && i < KEY_MOST_SYMBOLS; i++) {
+    for (size_t i = 0; press->has_shift && !binding && i < KEY_MAX_SYMBOLS; i++) {
         binding = binding_find(KEY_WITH_SHIFT | press->symbols[i]);
     }
-    for (size_t i = 0; !binding && i < KEY_MOST_SYMBOLS; i++) {
+    for (size_t i = 0; !binding && i < KEY_MAX_SYMBOLS; i++) {
         binding = binding_find(press->symbols[i]);
     }
-    if (!binding || added - taken == MOST_WAITING) {
+    if (!binding || added - taken == MAX_WAITING) {
         return;
     }
-    waiting[added++ % MOST_WAITING] = binding;
+    waiting[added++ % MAX_WAITING] = binding;
     /* The work ends only after its current step, and an Esc meanwhile is not meant for it. */
     if (frozen && (binding->flags & BINDING_RESUMES)) {
         cancellable = false;
@@ -142,7 +142,7 @@ const struct binding *keyboard_take(void) {
     const struct binding *binding = NULL;
     pthread_mutex_lock(&lock);
     if (taken < added) {
-        binding = waiting[taken++ % MOST_WAITING];
+        binding = waiting[taken++ % MAX_WAITING];
     } else if (repeat.binding && (frozen || (held && (repeat.binding->flags & BINDING_CONSOLE))) &&
                real_time_ns() >= repeat.due_ns) {
         binding = repeat.binding;

@@ -4,13 +4,13 @@
 #include "hud/bindings.h"
 
 enum {
-    KEY_MOST_SYMBOLS = 4
+    KEY_MAX_SYMBOLS = 4
 };
 
 struct key_press {
     uint32_t code; /* as XKB numbers keys */
     /* What the key could be taken for, best first; 0 for none. */
-    uint32_t symbols[KEY_MOST_SYMBOLS];
+    uint32_t symbols[KEY_MAX_SYMBOLS];
     bool has_shift;
     bool has_other_modifier;
 };

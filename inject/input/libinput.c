@@ -1,11 +1,12 @@
-/* The route where there is no display server: the machine's own devices, served by a thread. */
+/* The input back end where there is no display server: the machine's own devices, served by a
+ * thread. */
 #include "base/number.h"
 #include "base/symbol.h"
+#include "inject/input/backend.h"
 #include "inject/input/evdev.h"
 #include "inject/input/input_thread.h"
 #include "inject/input/keymap.h"
 #include "inject/input/low_descriptors.h"
-#include "inject/input/route.h"
 #include "inject/input/scanout.h"
 
 #include <glob.h>
@@ -45,7 +46,7 @@ static struct { UDEV_FUNCTIONS(SYMBOL_FIELD) FUNCTIONS(SYMBOL_FIELD) } lib;
 
 /* One for the process. Once the thread runs, the rest is its own. The pointer runs from 0 to 1. */
 static struct {
-    struct route route;
+    struct input_backend backend;
     pid_t pid;
     struct input_thread thread;
     atomic_bool is_lost;
@@ -147,7 +148,7 @@ static bool serve(void *unused) {
 }
 
 /* libinput would close whatever files have its numbers now, so after a loss its memory is left. */
-void route_stop_libinput(void) {
+void input_stop_libinput(void) {
     if (state.pid != getpid() || !state.context) {
         return;
     }
@@ -168,35 +169,35 @@ void route_stop_libinput(void) {
     pointer_release_all();
 }
 
-static void poll_events(struct route *route) {
-    (void)route;
+static void poll_events(struct input_backend *backend) {
+    (void)backend;
     if (state.is_lost) {
-        route_stop_libinput();
-        route_open_libinput(&(struct error){0});
+        input_stop_libinput();
+        input_open_libinput(&(struct error){0});
     }
     if (state.was_exclusive != keyboard_is_exclusive()) {
         input_thread_wake(&state.thread);
     }
 }
 
-int route_count_libinput_keyboards(void) {
+int input_count_libinput_keyboards(void) {
     return state.keyboards;
 }
 
-static void set_frozen(struct route *route, bool is_frozen) {
+static void set_frozen(struct input_backend *backend, bool is_frozen) {
     state.is_frozen = is_frozen;
-    poll_events(route);
+    poll_events(backend);
 }
 
-static unsigned wait_for_events(struct route *route, int timeout_ms) {
+static unsigned wait_for_events(struct input_backend *backend, int timeout_ms) {
     input_thread_wait(&state.thread, timeout_ms);
-    poll_events(route);
+    poll_events(backend);
     return 0;
 }
 
-static bool to_pixels(struct route *route, const struct native_window *window, int width,
+static bool to_pixels(struct input_backend *backend, const struct native_window *window, int width,
                       int height, struct pointer_place *place) {
-    (void)route;
+    (void)backend;
     (void)window;
     state.width = MAX_OF(width, 1);
     state.height = MAX_OF(height, 1);
@@ -205,8 +206,8 @@ static bool to_pixels(struct route *route, const struct native_window *window, i
     return true;
 }
 
-static void leave_open(struct route *route) {
-    (void)route;
+static void leave_open(struct input_backend *backend) {
+    (void)backend;
 }
 
 /* First, since libinput takes a while to load. With no device yet, one may still be plugged in. */
@@ -252,12 +253,12 @@ static struct libinput *create_context(struct error *error) {
     return context;
 }
 
-struct route *route_open_libinput(struct error *error) {
-    static const struct route_ops ops = {poll_events, set_frozen, wait_for_events,
-                                         to_pixels,   NULL,       leave_open};
+struct input_backend *input_open_libinput(struct error *error) {
+    static const struct input_backend_ops ops = {poll_events, set_frozen, wait_for_events,
+                                                 to_pixels,   NULL,       leave_open};
     const int usual_side = 1000;
     if (state.context && state.pid == getpid()) {
-        return &state.route;
+        return &state.backend;
     }
     state.devices.count = 0;
     state.keyboards = 0;
@@ -276,7 +277,7 @@ struct route *route_open_libinput(struct error *error) {
     if (!state.keymap.context && keymap_init(&state.keymap, &ignored)) {
         keymap_replace_with_systems(&state.keymap);
     }
-    state.route.ops = &ops;
+    state.backend.ops = &ops;
     state.pid = getpid();
     state.pointer = (struct pointer_place){0, 0.5, 0.5};
     state.width = usual_side;
@@ -285,9 +286,9 @@ struct route *route_open_libinput(struct error *error) {
     handle_events();
     if (!input_thread_start(&state.thread, "libinput", lib.libinput_get_fd(state.context), serve,
                             NULL)) {
-        route_stop_libinput();
+        input_stop_libinput();
         error_format(error, "cannot start a thread");
         return NULL;
     }
-    return &state.route;
+    return &state.backend;
 }

@@ -1,4 +1,6 @@
 inject_sources += files(
+  'backend.c',
+  'display_lock.c',
   'evdev.c',
   'input_thread.c',
   'keyboard.c',
@@ -6,7 +8,6 @@ inject_sources += files(
   'libinput.c',
   'low_descriptors.c',
   'pointer.c',
-  'route.c',
   'runs.c',
   'scanout.c',
   'wayland.c',

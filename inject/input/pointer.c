@@ -8,7 +8,7 @@
 #include <stdatomic.h>
 
 enum {
-    MOST_WAITING = 64,
+    MAX_WAITING = 64,
     BUTTONS = 32,
     /* A click on a window that presents no more must not hold up the others for long. */
     FRESH_S = 3,
@@ -18,16 +18,16 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct pointer_place where;
 static atomic_bool is_kept[BUTTONS]; /* pressed, and the app did not see it */
 static double notches_left;
-static struct pointer_event waiting[MOST_WAITING];
+static struct pointer_event waiting[MAX_WAITING];
 static size_t added;
 static size_t taken;
 
 static void add(enum pointer_action action) {
     bool follows_drag =
-        added > taken + 1 && waiting[(added - 1) % MOST_WAITING].action == POINTER_DRAG;
+        added > taken + 1 && waiting[(added - 1) % MAX_WAITING].action == POINTER_DRAG;
     added -= action == POINTER_DRAG && follows_drag;
-    if (added - taken < MOST_WAITING && where.window) {
-        waiting[added++ % MOST_WAITING] = (struct pointer_event){action, where, real_time_ns()};
+    if (added - taken < MAX_WAITING && where.window) {
+        waiting[added++ % MAX_WAITING] = (struct pointer_event){action, where, real_time_ns()};
     }
 }
 
@@ -77,7 +77,7 @@ bool pointer_scroll(double notches) {
     notches_left += notches;
     int whole = (int)notches_left;
     notches_left -= whole;
-    for (int i = 0; i < __builtin_abs(whole) && i < MOST_WAITING; i++) {
+    for (int i = 0; i < __builtin_abs(whole) && i < MAX_WAITING; i++) {
         add(whole > 0 ? POINTER_SCROLL_DOWN : POINTER_SCROLL_UP);
     }
     pthread_mutex_unlock(&lock);
@@ -88,11 +88,11 @@ bool pointer_peek(struct pointer_event *event) {
     pthread_mutex_lock(&lock);
     while (taken < added &&
            (!keyboard_is_exclusive() ||
-            real_time_ns() - waiting[taken % MOST_WAITING].time_ns > FRESH_S * NS_PER_SECOND)) {
+            real_time_ns() - waiting[taken % MAX_WAITING].time_ns > FRESH_S * NS_PER_SECOND)) {
         taken++;
     }
     bool has_one = taken < added;
-    *event = waiting[taken % MOST_WAITING];
+    *event = waiting[taken % MAX_WAITING];
     pthread_mutex_unlock(&lock);
     return has_one;
 }

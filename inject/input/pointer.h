@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* In the route's own terms. */
+/* In the input back end's own terms. */
 struct pointer_place {
     uintptr_t window; /* 0 for nowhere */
     double x;

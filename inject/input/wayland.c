@@ -1,7 +1,8 @@
-/* The Wayland route: a queue of vhud's own on the app's connection, for as long as that lasts. */
+/* The Wayland input back end: a queue of vhud's own on the app's connection, for as long as that
+ * lasts. */
 #include "inject/input/wayland.h"
 
-#include "inject/input/route.h"
+#include "inject/input/backend.h"
 #include "inject/input/wayland_proxies.h"
 #include "inject/input/wayland_wire.h"
 
@@ -9,9 +10,9 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-struct wayland_route {
-    struct route route;
-    struct wayland_route *next;
+struct wayland_backend {
+    struct input_backend backend;
+    struct wayland_backend *next;
     struct wl_display *display; /* NULL once the app has disconnected */
     struct wl_event_queue *queue;
     struct wayland_seats seats;
@@ -22,33 +23,33 @@ struct wayland_route {
  * queue is dispatched, and nothing waits for the compositor.
  */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct wayland_route *routes;
+static struct wayland_backend *backends;
 
-static struct wayland_route *find_route(const struct wl_display *display) {
-    struct wayland_route *wayland = routes;
+static struct wayland_backend *find_backend(const struct wl_display *display) {
+    struct wayland_backend *wayland = backends;
     while (wayland && wayland->display != display) {
         wayland = wayland->next;
     }
     return wayland;
 }
 
-static bool dispatch(const struct wayland_route *wayland) {
+static bool dispatch(const struct wayland_backend *wayland) {
     return wayland->display &&
            WAYLAND(wl_display_dispatch_queue_pending)(wayland->display, wayland->queue) >= 0;
 }
 
 /* A running app reads the socket itself, or its driver does. */
-static void poll_events(struct route *route) {
+static void poll_events(struct input_backend *backend) {
     pthread_mutex_lock(&lock);
-    dispatch((struct wayland_route *)route);
+    dispatch((struct wayland_backend *)backend);
     pthread_mutex_unlock(&lock);
 }
 
-static void set_frozen(struct route *route, bool is_frozen) {
+static void set_frozen(struct input_backend *backend, bool is_frozen) {
     if (is_frozen) {
         wayland_proxies_ignore_dispatched_closes();
     }
-    poll_events(route);
+    poll_events(backend);
 }
 
 /* The app answers too when it gets to them, and a compositor ignores a second pong. */
@@ -60,11 +61,11 @@ static void answer_pings(struct wl_display *display) {
     pthread_mutex_unlock(&lock);
 }
 
-static unsigned wait_for_events(struct route *route, int timeout_ms) {
-    const struct wayland_route *wayland = (struct wayland_route *)route;
+static unsigned wait_for_events(struct input_backend *backend, int timeout_ms) {
+    const struct wayland_backend *wayland = (struct wayland_backend *)backend;
     struct wl_display *display = wayland->display;
     if (!display || WAYLAND(wl_display_get_error)(display)) {
-        return ROUTE_NEEDS_APP;
+        return INPUT_NEEDS_APP;
     }
     answer_pings(display);
     if (WAYLAND(wl_display_prepare_read_queue)(display, wayland->queue) == 0) {
@@ -76,15 +77,15 @@ static unsigned wait_for_events(struct route *route, int timeout_ms) {
             WAYLAND(wl_display_cancel_read)(display);
         }
     }
-    poll_events(route);
+    poll_events(backend);
     answer_pings(display);
     WAYLAND(wl_display_flush)(display);
-    return wayland_proxies_have_close_request() ? ROUTE_NEEDS_APP : 0;
+    return wayland_proxies_have_close_request() ? INPUT_NEEDS_APP : 0;
 }
 
-static bool to_pixels(struct route *route, const struct native_window *window, int width,
+static bool to_pixels(struct input_backend *backend, const struct native_window *window, int width,
                       int height, struct pointer_place *place) {
-    struct wayland_seats *seats = &((struct wayland_route *)route)->seats;
+    struct wayland_seats *seats = &((struct wayland_backend *)backend)->seats;
     double scale = wayland_proxies_scale(window->id, width);
     if (place->window == window->id) {
         seats->width = (int)(width / scale);
@@ -95,14 +96,15 @@ static bool to_pixels(struct route *route, const struct native_window *window, i
     return place->window == window->id;
 }
 
-static void leave_open(struct route *route) {
-    (void)route;
+static void leave_open(struct input_backend *backend) {
+    (void)backend;
 }
 
-static const struct route_ops ops = {poll_events, set_frozen, wait_for_events,
-                                     to_pixels,   NULL,       leave_open};
+static const struct input_backend_ops ops = {poll_events, set_frozen, wait_for_events,
+                                             to_pixels,   NULL,       leave_open};
 
-static bool attach(struct wayland_route *wayland, struct wl_display *display, struct error *error) {
+static bool attach(struct wayland_backend *wayland, struct wl_display *display,
+                   struct error *error) {
     wayland->queue = WAYLAND(wl_display_create_queue)(display);
     if (!wayland->queue) {
         return FAIL(error, "out of memory");
@@ -117,25 +119,25 @@ static bool attach(struct wayland_route *wayland, struct wl_display *display, st
     return true;
 }
 
-/* The session opens one route at a time, so nothing else takes an unused one meanwhile. */
-struct route *route_open_wayland(const struct native_window *window, struct error *error) {
+/* The session opens one input back end at a time, so nothing else takes an unused one meanwhile. */
+struct input_backend *input_open_wayland(const struct native_window *window, struct error *error) {
     pthread_mutex_lock(&lock);
-    struct wayland_route *wayland = find_route(window->display);
+    struct wayland_backend *wayland = find_backend(window->display);
     bool is_attached = wayland != NULL;
-    wayland = wayland ? wayland : find_route(NULL);
+    wayland = wayland ? wayland : find_backend(NULL);
     if (!wayland && (wayland = calloc(1, sizeof *wayland))) {
-        *wayland = (struct wayland_route){{&ops}, routes};
-        routes = wayland;
+        *wayland = (struct wayland_backend){{&ops}, backends};
+        backends = wayland;
     }
     pthread_mutex_unlock(&lock);
     bool is_open = (wayland || FAIL(error, "out of memory")) &&
                    (is_attached || attach(wayland, window->display, error));
-    return is_open ? &wayland->route : NULL;
+    return is_open ? &wayland->backend : NULL;
 }
 
 /* Under the lock, and up to date. NULL where vhud takes no input. */
 static const struct runs *runs_of(const struct wl_display *display, enum wayland_stream stream) {
-    const struct wayland_route *wayland = find_route(display);
+    const struct wayland_backend *wayland = find_backend(display);
     return wayland && dispatch(wayland) ? &wayland->seats.streams[stream] : NULL;
 }
 
@@ -156,7 +158,7 @@ bool wayland_hides_later(struct wl_display *display, enum wayland_stream stream,
     return hides;
 }
 
-static void detach(struct wayland_route *wayland) {
+static void detach(struct wayland_backend *wayland) {
     if (wayland && wayland->display) {
         wayland_seats_finish(&wayland->seats);
         WAYLAND(wl_event_queue_destroy)(wayland->queue);
@@ -164,9 +166,9 @@ static void detach(struct wayland_route *wayland) {
     }
 }
 
-void route_stop_wayland(void) {
+void input_stop_wayland(void) {
     pthread_mutex_lock(&lock);
-    for (struct wayland_route *wayland = routes; wayland; wayland = wayland->next) {
+    for (struct wayland_backend *wayland = backends; wayland; wayland = wayland->next) {
         detach(wayland);
     }
     pthread_mutex_unlock(&lock);
@@ -186,7 +188,7 @@ void wayland_before_destroy(struct wl_proxy *proxy) {
 
 void wayland_before_disconnect(struct wl_display *display) {
     pthread_mutex_lock(&lock);
-    detach(find_route(display));
+    detach(find_backend(display));
     pthread_mutex_unlock(&lock);
     wayland_wire_remove(display);
     wayland_proxies_remove_display(display);

@@ -1,4 +1,4 @@
-/* What the hooks tell the Wayland route, and ask of it. */
+/* What the hooks tell the Wayland input back end, and ask of it. */
 #pragma once
 
 #include "inject/input/wayland_seat.h"

@@ -7,15 +7,15 @@
 #include <string.h>
 
 enum {
-    MOST_ARGUMENTS = 7
+    MAX_ARGUMENTS = 7
 };
 
 /* By signature, so that events newer than vhud's headers reach the app too. */
 static void call_listener(void (*const *listener)(void), struct wl_proxy *proxy, uint32_t opcode,
                           const struct wl_message *message, const union wl_argument *values) {
-    uintptr_t words[MOST_ARGUMENTS] = {0};
+    uintptr_t words[MAX_ARGUMENTS] = {0};
     size_t count = 0;
-    for (const char *type = message->signature; *type && count < MOST_ARGUMENTS; type++) {
+    for (const char *type = message->signature; *type && count < MAX_ARGUMENTS; type++) {
         if (strchr("sona", *type)) {
             words[count] = (uintptr_t)values[count].o;
         } else {

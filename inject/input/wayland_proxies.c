@@ -111,14 +111,14 @@ void wayland_proxies_note_scaling(struct wl_proxy *proxy, int32_t argument) {
 
 /* Which surface a viewport belongs to is not seen. The widest that could fit is the window's. */
 double wayland_proxies_scale(uintptr_t surface, int width) {
-    const int most_scale = 4;
+    const int max_scale = 4;
     int32_t buffer_scale = 1;
     int32_t units = 0;
     pthread_mutex_lock(&lock);
     ARRAY_FOR_EACH (known, &proxies) {
         if (known->kind == PROXY_SURFACE && (uintptr_t)known->proxy == surface) {
             buffer_scale = known->scaling;
-        } else if (known->kind == PROXY_VIEWPORT && known->scaling >= width / most_scale) {
+        } else if (known->kind == PROXY_VIEWPORT && known->scaling >= width / max_scale) {
             units = MAX_OF(units, known->scaling);
         }
     }

@@ -1,6 +1,6 @@
 /*
- * The X11 route: one for each top-level window. A thread serves it, so that the key after F9 is
- * already grabbed however slow the app's frames are.
+ * The X11 input back end: one for each top-level window. A thread serves it, so that the key after
+ * F9 is already grabbed however slow the app's frames are.
  */
 #include "base/array.h"
 #include "base/number.h"
@@ -21,8 +21,8 @@ enum {
     SENT_BY_CLIENT = 0x80,
 };
 
-struct x11_route {
-    struct route route;
+struct x11_backend {
+    struct input_backend backend;
     pid_t pid;
     struct native_window native;
     struct x11_protocols protocols;
@@ -39,7 +39,7 @@ struct x11_route {
     int users; /* under life_lock */
 
     /* Under list_lock. */
-    struct x11_route *next;
+    struct x11_backend *next;
     xcb_window_t windows[MAX_WINDOWS]; /* those whose input it filters */
     size_t window_count;
     xcb_client_message_event_t pings[MAX_MESSAGES];
@@ -49,41 +49,41 @@ struct x11_route {
 /* The order is life_lock, connection_lock, list_lock. The app's event reads take only the last. */
 static pthread_mutex_t life_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
-static struct x11_route *routes;
+static struct x11_backend *backends;
 
-static void request_frame(struct route *base) {
-    struct x11_route *route = (struct x11_route *)base;
-    if (!route->is_frozen && !route->is_lost) {
-        route->wants_frame = true;
-        input_thread_wake(&route->thread);
+static void request_frame(struct input_backend *base) {
+    struct x11_backend *backend = (struct x11_backend *)base;
+    if (!backend->is_frozen && !backend->is_lost) {
+        backend->wants_frame = true;
+        input_thread_wake(&backend->thread);
     }
 }
 
-void route_request_x11_frames(void) {
+void input_request_x11_frames(void) {
     pthread_mutex_lock(&list_lock);
-    for (struct x11_route *route = routes; route; route = route->next) {
-        request_frame(&route->route);
+    for (struct x11_backend *backend = backends; backend; backend = backend->next) {
+        request_frame(&backend->backend);
     }
     pthread_mutex_unlock(&list_lock);
 }
 
-static void handle_event(struct x11_route *route, xcb_generic_event_t *event) {
+static void handle_event(struct x11_backend *backend, xcb_generic_event_t *event) {
     uint8_t type = event->response_type;
     if (type == XCB_EXPOSE || type == XCB_CONFIGURE_NOTIFY) {
-        route->news |= ROUTE_NEEDS_REDRAW;
+        backend->news |= INPUT_NEEDS_REDRAW;
     } else if (type == XCB_DESTROY_NOTIFY) {
-        route->news |= ROUTE_NEEDS_APP;
-        route->route.is_closed = true;
+        backend->news |= INPUT_NEEDS_APP;
+        backend->backend.is_closed = true;
     } else {
-        x11_input_handle(&route->input, event);
+        x11_input_handle(&backend->input, event);
     }
     if (type == XCB_KEY_PRESS || type == XCB_BUTTON_PRESS) {
-        request_frame(&route->route);
+        request_frame(&backend->backend);
     }
 }
 
-static void drop_hold(const struct x11_route *route) {
-    if (route->input.shield) {
+static void drop_hold(const struct x11_backend *backend) {
+    if (backend->input.shield) {
         x11_pointer_release();
     }
     keyboard_release_all();
@@ -91,91 +91,91 @@ static void drop_hold(const struct x11_route *route) {
 }
 
 /* False, with no lock held, if the connection is broken or the app has closed its descriptor. */
-static bool lock_connection(struct x11_route *route) {
-    if (route->is_lost || route->pid != getpid()) {
+static bool lock_connection(struct x11_backend *backend) {
+    if (backend->is_lost || backend->pid != getpid()) {
         return false;
     }
-    pthread_mutex_lock(&route->connection_lock);
-    if (!route->is_lost && descriptor_is_ours(&route->socket) &&
-        input_thread_is_intact(&route->thread) &&
-        !x11.xcb_connection_has_error(route->input.connection)) {
+    pthread_mutex_lock(&backend->connection_lock);
+    if (!backend->is_lost && descriptor_is_ours(&backend->socket) &&
+        input_thread_is_intact(&backend->thread) &&
+        !x11.xcb_connection_has_error(backend->input.connection)) {
         return true;
     }
-    if (!atomic_exchange(&route->is_lost, true)) {
+    if (!atomic_exchange(&backend->is_lost, true)) {
         keyboard_set_held(false);
-        drop_hold(route);
-        if (descriptor_is_ours(&route->socket)) {
-            shutdown(route->socket.fd, SHUT_RDWR); /* which ends the grabs */
+        drop_hold(backend);
+        if (descriptor_is_ours(&backend->socket)) {
+            shutdown(backend->socket.fd, SHUT_RDWR); /* which ends the grabs */
         }
     }
-    pthread_mutex_unlock(&route->connection_lock);
+    pthread_mutex_unlock(&backend->connection_lock);
     return false;
 }
 
 /* On one of the app's threads, which may be the one that is to let the server go. */
-static bool lock_connection_to_ask(struct x11_route *route) {
-    return !route_server_is_grabbed && lock_connection(route);
+static bool lock_connection_to_ask(struct x11_backend *backend) {
+    return !input_server_is_grabbed && lock_connection(backend);
 }
 
 /* Waiting for a reply reads events too, and the thread's poll would not see those. */
-static void unlock_connection(struct x11_route *route, xcb_event_reader *read) {
+static void unlock_connection(struct x11_backend *backend, xcb_event_reader *read) {
     bool has_any = false;
-    for (xcb_generic_event_t *event; (event = read(route->input.connection));) {
-        handle_event(route, event);
+    for (xcb_generic_event_t *event; (event = read(backend->input.connection));) {
+        handle_event(backend, event);
         free(event);
         has_any = true;
     }
-    pthread_mutex_unlock(&route->connection_lock);
-    if (has_any && route->is_frozen) {
-        input_thread_notify(&route->thread);
+    pthread_mutex_unlock(&backend->connection_lock);
+    if (has_any && backend->is_frozen) {
+        input_thread_notify(&backend->thread);
     }
 }
 
-static void answer_pings(struct x11_route *route) {
+static void answer_pings(struct x11_backend *backend) {
     xcb_client_message_event_t pings[MAX_MESSAGES];
     pthread_mutex_lock(&list_lock);
-    size_t count = route->ping_count;
-    memcpy(pings, route->pings, sizeof pings);
-    route->ping_count = 0;
+    size_t count = backend->ping_count;
+    memcpy(pings, backend->pings, sizeof pings);
+    backend->ping_count = 0;
     pthread_mutex_unlock(&list_lock);
     for (size_t i = 0; i < count; i++) {
-        x11_answer_ping(route->input.connection, route->input.root, pings[i]);
+        x11_answer_ping(backend->input.connection, backend->input.root, pings[i]);
     }
 }
 
 static bool serve(void *data) {
-    struct x11_route *route = data;
-    if (!lock_connection(route)) {
+    struct x11_backend *backend = data;
+    if (!lock_connection(backend)) {
         return false;
     }
-    x11_input_follow_keyboard(&route->input);
-    answer_pings(route);
-    if (atomic_exchange(&route->wants_frame, false)) {
-        x11_expose(route->input.connection, (xcb_window_t)route->native.id);
+    x11_input_follow_keyboard(&backend->input);
+    answer_pings(backend);
+    if (atomic_exchange(&backend->wants_frame, false)) {
+        x11_expose(backend->input.connection, (xcb_window_t)backend->native.id);
     }
-    x11.xcb_flush(route->input.connection);
-    unlock_connection(route, x11.xcb_poll_for_event);
+    x11.xcb_flush(backend->input.connection);
+    unlock_connection(backend, x11.xcb_poll_for_event);
     return true;
 }
 
 /* Under list_lock. The message still reaches the app, and a second answer does no harm. */
-static void note_message(struct x11_route *route, const xcb_client_message_event_t *message) {
-    if (!route->is_frozen || route->is_lost || message->type != route->protocols.type) {
+static void note_message(struct x11_backend *backend, const xcb_client_message_event_t *message) {
+    if (!backend->is_frozen || backend->is_lost || message->type != backend->protocols.type) {
         return;
     }
-    if (message->data.data32[0] == route->protocols.close) {
-        route->news |= ROUTE_NEEDS_APP;
-        input_thread_notify(&route->thread);
-    } else if (message->data.data32[0] == route->protocols.ping &&
-               message->window != route->input.root && route->ping_count < MAX_MESSAGES) {
-        route->pings[route->ping_count++] = *message;
-        input_thread_wake(&route->thread);
+    if (message->data.data32[0] == backend->protocols.close) {
+        backend->news |= INPUT_NEEDS_APP;
+        input_thread_notify(&backend->thread);
+    } else if (message->data.data32[0] == backend->protocols.ping &&
+               message->window != backend->input.root && backend->ping_count < MAX_MESSAGES) {
+        backend->pings[backend->ping_count++] = *message;
+        input_thread_wake(&backend->thread);
     }
 }
 
-static bool has_window(const struct x11_route *route, xcb_window_t window) {
-    for (size_t i = 0; i < route->window_count; i++) {
-        if (route->windows[i] == window) {
+static bool has_window(const struct x11_backend *backend, xcb_window_t window) {
+    for (size_t i = 0; i < backend->window_count; i++) {
+        if (backend->windows[i] == window) {
             return true;
         }
     }
@@ -183,11 +183,11 @@ static bool has_window(const struct x11_route *route, xcb_window_t window) {
 }
 
 /* Under list_lock. */
-static bool judge_input(struct x11_route *route, xcb_generic_event_t *event) {
-    bool is_hidden = x11_filter_hides(&route->input, event);
-    route->app_has_grab |= is_hidden;
-    if (is_hidden && x11_input_lags_keyboard(&route->input)) {
-        input_thread_wake(&route->thread);
+static bool judge_input(struct x11_backend *backend, xcb_generic_event_t *event) {
+    bool is_hidden = x11_filter_hides(&backend->input, event);
+    backend->app_has_grab |= is_hidden;
+    if (is_hidden && x11_input_lags_keyboard(&backend->input)) {
+        input_thread_wake(&backend->thread);
     }
     return is_hidden;
 }
@@ -196,12 +196,12 @@ static bool filter_apps_event(xcb_generic_event_t *event) {
     bool is_message = (event->response_type & ~SENT_BY_CLIENT) == XCB_CLIENT_MESSAGE;
     bool is_hidden = false;
     pthread_mutex_lock(&list_lock);
-    for (struct x11_route *route = routes; route; route = route->next) {
+    for (struct x11_backend *backend = backends; backend; backend = backend->next) {
         if (is_message) {
-            note_message(route, (const xcb_client_message_event_t *)event);
-        } else if (!route->is_lost && !route->route.is_closed &&
-                   has_window(route, x11_filter_window_of(&route->input, event))) {
-            is_hidden = judge_input(route, event);
+            note_message(backend, (const xcb_client_message_event_t *)event);
+        } else if (!backend->is_lost && !backend->backend.is_closed &&
+                   has_window(backend, x11_filter_window_of(&backend->input, event))) {
+            is_hidden = judge_input(backend, event);
             break;
         }
     }
@@ -209,238 +209,238 @@ static bool filter_apps_event(xcb_generic_event_t *event) {
     return is_hidden;
 }
 
-static void follow_keyboard(struct x11_route *route) {
-    if (x11_input_lags_keyboard(&route->input) && lock_connection_to_ask(route)) {
-        x11_input_follow_keyboard(&route->input);
-        unlock_connection(route, x11.xcb_poll_for_queued_event);
+static void follow_keyboard(struct x11_backend *backend) {
+    if (x11_input_lags_keyboard(&backend->input) && lock_connection_to_ask(backend)) {
+        x11_input_follow_keyboard(&backend->input);
+        unlock_connection(backend, x11.xcb_poll_for_queued_event);
     }
 }
 
 /* A running app never waits for the server on vhud's connection: it may have grabbed the server. */
-static void poll_events(struct route *base) {
-    const struct x11_route *route = (struct x11_route *)base;
-    if (!route->is_lost && x11_input_lags_keyboard(&route->input)) {
-        input_thread_wake(&route->thread);
+static void poll_events(struct input_backend *base) {
+    const struct x11_backend *backend = (struct x11_backend *)base;
+    if (!backend->is_lost && x11_input_lags_keyboard(&backend->input)) {
+        input_thread_wake(&backend->thread);
     }
     x11_pointer_note_frame();
 }
 
-static void note_queued_messages(struct x11_route *route) {
+static void note_queued_messages(struct x11_backend *backend) {
     xcb_client_message_event_t messages[MAX_MESSAGES];
-    size_t count = x11_list_queued_messages(&route->native, messages, MAX_MESSAGES);
+    size_t count = x11_list_queued_messages(&backend->native, messages, MAX_MESSAGES);
     pthread_mutex_lock(&list_lock);
     for (size_t i = 0; i < count; i++) {
-        note_message(route, &messages[i]);
+        note_message(backend, &messages[i]);
     }
     pthread_mutex_unlock(&list_lock);
 }
 
-static void set_frozen(struct route *base, bool is_frozen) {
-    struct x11_route *route = (struct x11_route *)base;
-    route->is_frozen = is_frozen;
-    follow_keyboard(route);
+static void set_frozen(struct input_backend *base, bool is_frozen) {
+    struct x11_backend *backend = (struct x11_backend *)base;
+    backend->is_frozen = is_frozen;
+    follow_keyboard(backend);
     if (is_frozen) {
-        note_queued_messages(route);
-    } else if (route->has_read_ahead) {
+        note_queued_messages(backend);
+    } else if (backend->has_read_ahead) {
         /* A thread that sleeps on the app's socket would not wake for what vhud has read. */
         request_frame(base);
-        route->has_read_ahead = false;
+        backend->has_read_ahead = false;
     }
-    if (!is_frozen && !route->route.is_closed) {
-        route->news = 0;
+    if (!is_frozen && !backend->backend.is_closed) {
+        backend->news = 0;
     }
 }
 
-static unsigned wait_for_events(struct route *base, int timeout_ms) {
+static unsigned wait_for_events(struct input_backend *base, int timeout_ms) {
     /* Under the app's grab, input arrives only by looking at the app's connection. */
     const int look_interval_ms = 25;
-    struct x11_route *route = (struct x11_route *)base;
-    input_thread_wait(&route->thread,
-                      route->app_has_grab ? MIN_OF(timeout_ms, look_interval_ms) : timeout_ms);
-    route->has_read_ahead |= xcb_queues_read_ahead(route->input.top_level);
-    follow_keyboard(route);
-    bool is_broken = route->is_lost && x11.xcb_connection_has_error(route->input.connection);
-    return atomic_exchange(&route->news, 0) | (is_broken ? ROUTE_NEEDS_APP : 0);
+    struct x11_backend *backend = (struct x11_backend *)base;
+    input_thread_wait(&backend->thread,
+                      backend->app_has_grab ? MIN_OF(timeout_ms, look_interval_ms) : timeout_ms);
+    backend->has_read_ahead |= xcb_queues_read_ahead(backend->input.top_level);
+    follow_keyboard(backend);
+    bool is_broken = backend->is_lost && x11.xcb_connection_has_error(backend->input.connection);
+    return atomic_exchange(&backend->news, 0) | (is_broken ? INPUT_NEEDS_APP : 0);
 }
 
-static bool to_pixels(struct route *base, const struct native_window *window, int width, int height,
-                      struct pointer_place *place) {
-    struct x11_route *route = (struct x11_route *)base;
+static bool to_pixels(struct input_backend *base, const struct native_window *window, int width,
+                      int height, struct pointer_place *place) {
+    struct x11_backend *backend = (struct x11_backend *)base;
     bool is_here = place->window == window->id;
-    if (!is_here && place->window == route->input.top_level && lock_connection_to_ask(route)) {
-        is_here = x11_translate(route->input.connection, (xcb_window_t)window->id, place);
-        unlock_connection(route, x11.xcb_poll_for_queued_event);
+    if (!is_here && place->window == backend->input.top_level && lock_connection_to_ask(backend)) {
+        is_here = x11_translate(backend->input.connection, (xcb_window_t)window->id, place);
+        unlock_connection(backend, x11.xcb_poll_for_queued_event);
     }
     return is_here && place->x >= 0 && place->x < width && place->y >= 0 && place->y < height;
 }
 
-static void unlist(const struct x11_route *route) {
+static void unlist(const struct x11_backend *backend) {
     pthread_mutex_lock(&list_lock);
-    struct x11_route **link = &routes;
-    while (*link && *link != route) {
+    struct x11_backend **link = &backends;
+    while (*link && *link != backend) {
         link = &(*link)->next;
     }
     if (*link) {
-        *link = route->next;
+        *link = backend->next;
     }
-    xcb_queues_set_filter(routes ? filter_apps_event : NULL);
+    xcb_queues_set_filter(backends ? filter_apps_event : NULL);
     pthread_mutex_unlock(&list_lock);
 }
 
 /* Under life_lock. With the connection go the grabs and the shield. */
-static void disconnect(struct x11_route *route) {
-    if (!route->input.connection) {
+static void disconnect(struct x11_backend *backend) {
+    if (!backend->input.connection) {
         return;
     }
-    unlist(route);
-    if (route->input.shield && lock_connection_to_ask(route)) {
-        x11_input_put_pointer_back(&route->input);
-        pthread_mutex_unlock(&route->connection_lock);
+    unlist(backend);
+    if (backend->input.shield && lock_connection_to_ask(backend)) {
+        x11_input_put_pointer_back(&backend->input);
+        pthread_mutex_unlock(&backend->connection_lock);
     }
-    route->is_lost = true;
+    backend->is_lost = true;
     /* XCB would close whatever file has the number now, so then its memory is left. */
-    bool is_ours = descriptor_is_ours(&route->socket);
+    bool is_ours = descriptor_is_ours(&backend->socket);
     if (is_ours) {
-        shutdown(route->socket.fd, SHUT_RDWR); /* the thread may be waiting for a reply */
+        shutdown(backend->socket.fd, SHUT_RDWR); /* the thread may be waiting for a reply */
     }
-    bool was_started = route->thread.is_started;
-    input_thread_stop(&route->thread);
-    if (is_ours || !route->socket.is_open) {
-        x11.xcb_disconnect(route->input.connection);
+    bool was_started = backend->thread.is_started;
+    input_thread_stop(&backend->thread);
+    if (is_ours || !backend->socket.is_open) {
+        x11.xcb_disconnect(backend->input.connection);
     }
-    route->input.connection = NULL;
+    backend->input.connection = NULL;
     if (was_started) {
-        drop_hold(route);
+        drop_hold(backend);
     }
 }
 
-static void destroy(struct x11_route *route) {
-    disconnect(route);
-    keymap_finish(&route->input.keymap);
-    free(route);
+static void destroy(struct x11_backend *backend) {
+    disconnect(backend);
+    keymap_finish(&backend->input.keymap);
+    free(backend);
 }
 
 /* A forked child shares the socket, and has no such thread. */
-static void close_route(struct route *base) {
-    struct x11_route *route = (struct x11_route *)base;
-    if (route_is_stopped() || route->pid != getpid()) {
+static void close_backend(struct input_backend *base) {
+    struct x11_backend *backend = (struct x11_backend *)base;
+    if (input_is_stopped() || backend->pid != getpid()) {
         return;
     }
     pthread_mutex_lock(&life_lock);
-    if (--route->users == 0) {
-        destroy(route);
+    if (--backend->users == 0) {
+        destroy(backend);
     }
     pthread_mutex_unlock(&life_lock);
 }
 
-void route_stop_x11(void) {
+void input_stop_x11(void) {
     pthread_mutex_lock(&life_lock);
-    while (routes) {
-        disconnect(routes);
+    while (backends) {
+        disconnect(backends);
     }
     pthread_mutex_unlock(&life_lock);
 }
 
-static bool find_window(struct x11_route *route, struct error *error) {
-    struct x11_input *input = &route->input;
+static bool find_window(struct x11_backend *backend, struct error *error) {
+    struct x11_input *input = &backend->input;
     unsigned reserved = low_descriptors_reserve();
-    input->connection = x11.xcb_connect(x11_display_name(&route->native), NULL);
+    input->connection = x11.xcb_connect(x11_display_name(&backend->native), NULL);
     low_descriptors_release(reserved);
     if (x11.xcb_connection_has_error(input->connection)) {
         return FAIL(error, "cannot connect to the X server");
     }
-    descriptor_note(&route->socket, x11.xcb_get_file_descriptor(input->connection));
+    descriptor_note(&backend->socket, x11.xcb_get_file_descriptor(input->connection));
     input->top_level =
-        x11_top_level(input->connection, (xcb_window_t)route->native.id, &input->root);
+        x11_top_level(input->connection, (xcb_window_t)backend->native.id, &input->root);
     return input->top_level || FAIL(error, "the X server does not know the app's window");
 }
 
 /* A toolkit may give the focus to a child. The app's other top-level windows keep their input. */
-static void list_windows(struct x11_route *route) {
+static void list_windows(struct x11_backend *backend) {
     const size_t room = MAX_WINDOWS / 2;
-    size_t count =
-        x11_list_children(route->input.connection, route->input.top_level, route->windows, room);
-    route->windows[count++] = route->input.top_level;
-    route->windows[count++] = route->input.root;
-    route->window_count = count;
+    size_t count = x11_list_children(backend->input.connection, backend->input.top_level,
+                                     backend->windows, room);
+    backend->windows[count++] = backend->input.top_level;
+    backend->windows[count++] = backend->input.root;
+    backend->window_count = count;
 }
 
-static bool start(struct x11_route *route, struct error *error) {
+static bool start(struct x11_backend *backend, struct error *error) {
     const uint32_t events = XCB_EVENT_MASK_EXPOSURE | XCB_EVENT_MASK_STRUCTURE_NOTIFY;
-    x11.xcb_change_window_attributes(route->input.connection, route->input.top_level,
+    x11.xcb_change_window_attributes(backend->input.connection, backend->input.top_level,
                                      XCB_CW_EVENT_MASK, &events);
-    route->protocols = x11_find_protocols(route->input.connection);
-    list_windows(route);
-    return x11_input_init(&route->input, error) &&
-           (input_thread_start(&route->thread, "x11", route->socket.fd, serve, route) ||
+    backend->protocols = x11_find_protocols(backend->input.connection);
+    list_windows(backend);
+    return x11_input_init(&backend->input, error) &&
+           (input_thread_start(&backend->thread, "x11", backend->socket.fd, serve, backend) ||
             FAIL(error, "cannot start a thread"));
 }
 
 /* Two surfaces may lie in one top-level window, whose keys can be grabbed only once. */
-static struct x11_route *join_or_start(struct x11_route *fresh, struct error *error) {
-    struct x11_route *route = routes;
-    while (route && (route->input.top_level != fresh->input.top_level ||
-                     route->native.display != fresh->native.display || route->route.is_closed ||
-                     route->is_lost)) {
-        route = route->next;
+static struct x11_backend *join_or_start(struct x11_backend *fresh, struct error *error) {
+    struct x11_backend *backend = backends;
+    while (backend && (backend->input.top_level != fresh->input.top_level ||
+                       backend->native.display != fresh->native.display ||
+                       backend->backend.is_closed || backend->is_lost)) {
+        backend = backend->next;
     }
-    if (!route && !start(fresh, error)) {
+    if (!backend && !start(fresh, error)) {
         return NULL;
     }
     pthread_mutex_lock(&list_lock);
-    if (!route) {
-        route = fresh;
-        route->next = routes;
-        routes = route;
+    if (!backend) {
+        backend = fresh;
+        backend->next = backends;
+        backends = backend;
     }
     xcb_window_t window = (xcb_window_t)fresh->native.id;
-    if (!has_window(route, window) && route->window_count < MAX_WINDOWS) {
-        route->windows[route->window_count++] = window;
+    if (!has_window(backend, window) && backend->window_count < MAX_WINDOWS) {
+        backend->windows[backend->window_count++] = window;
     }
     xcb_queues_set_filter(filter_apps_event);
     pthread_mutex_unlock(&list_lock);
-    route->users++;
-    return route;
+    backend->users++;
+    return backend;
 }
 
-static void forget_parents_routes(void) {
+static void forget_parents_backends(void) {
     life_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     list_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    routes = NULL;
+    backends = NULL;
     xcb_queues_set_filter(NULL);
     x11_pointer_release();
 }
 
 static void watch_forks(void) {
-    pthread_atfork(NULL, NULL, forget_parents_routes);
+    pthread_atfork(NULL, NULL, forget_parents_backends);
 }
 
-struct route *route_open_x11(const struct native_window *window, struct error *error) {
-    static const struct route_ops ops = {poll_events, set_frozen,    wait_for_events,
-                                         to_pixels,   request_frame, close_route};
+struct input_backend *input_open_x11(const struct native_window *window, struct error *error) {
+    static const struct input_backend_ops ops = {poll_events, set_frozen,    wait_for_events,
+                                                 to_pixels,   request_frame, close_backend};
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, watch_forks);
     if (!x11_load_library(error)) {
         return NULL;
     }
-    struct x11_route *fresh = calloc(1, sizeof *fresh);
+    struct x11_backend *fresh = calloc(1, sizeof *fresh);
     if (!fresh) {
         error_format(error, "out of memory");
         return NULL;
     }
-    *fresh = (struct x11_route){{&ops},
-                                .pid = getpid(),
-                                .native = *window,
-                                .input.lock = PTHREAD_MUTEX_INITIALIZER,
-                                .connection_lock = PTHREAD_MUTEX_INITIALIZER};
+    *fresh = (struct x11_backend){{&ops},
+                                  .pid = getpid(),
+                                  .native = *window,
+                                  .input.lock = PTHREAD_MUTEX_INITIALIZER,
+                                  .connection_lock = PTHREAD_MUTEX_INITIALIZER};
     pthread_mutex_lock(&life_lock);
-    struct x11_route *route = find_window(fresh, error) ? join_or_start(fresh, error) : NULL;
-    if (route != fresh) {
+    struct x11_backend *backend = find_window(fresh, error) ? join_or_start(fresh, error) : NULL;
+    if (backend != fresh) {
         destroy(fresh);
     }
     pthread_mutex_unlock(&life_lock);
-    if (route && window->kind == NATIVE_XCB) {
+    if (backend && window->kind == NATIVE_XCB) {
         xcb_queues_add(window->display);
     }
-    return route ? &route->route : NULL;
+    return backend ? &backend->backend : NULL;
 }

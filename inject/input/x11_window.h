@@ -1,7 +1,7 @@
 /* The app's X11 window, and what the window manager asks of it. */
 #pragma once
 
-#include "inject/input/route.h"
+#include "inject/input/backend.h"
 #include "inject/input/x11_library.h"
 
 /* NULL for the default. */

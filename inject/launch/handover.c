@@ -1,5 +1,7 @@
 #include "inject/launch/handover.h"
 
+#include "base/log.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +11,7 @@
 
 /* The kernel passes no variable of more than 128 KiB. */
 enum {
-    MOST_BYTES = 127 << 10
+    MAX_BYTES = 127 << 10
 };
 
 bool handover_send(const struct options *options, char *const *earlier, size_t earlier_count,
@@ -22,9 +24,9 @@ bool handover_send(const struct options *options, char *const *earlier, size_t e
     for (int i = 0; i < options->argument_count; i++) {
         text_append(&packed, "%zu:%s", strlen(arguments[i]), arguments[i]);
     }
-    if (packed.length > MOST_BYTES) {
+    if (packed.length > MAX_BYTES) {
         text_finish(&packed);
-        return FAIL(error, "the options and settings come to more than %d KiB", MOST_BYTES >> 10);
+        return FAIL(error, "the options and settings come to more than %d KiB", MAX_BYTES >> 10);
     }
     bool sent = !packed.failed && setenv(VARIABLE, text_string(&packed), true) == 0;
     text_finish(&packed);

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "hud/command.h"
 #include "hud/view.h"
-#include "profiler/frozen/profile.h"
+#include "profiler/replay/profile.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +18,7 @@ NAMES(inputs, "input", "auto", "libinput", "none");
 NAMES(units, "measure", "ms", "percent");
 NAMES(occasions, "occasion", "graphed", "always");
 NAMES(switches, "switch", "off", "on");
+NAMES(log_levels, "log level", "info", "debug");
 NAMES(corners, "position", "top-left", "top-right", "bottom-left", "bottom-right");
 
 #define ASSIGNER(name)                                                                             \
@@ -46,7 +47,7 @@ ASSIGNER(assign_number) {
 }
 
 /* Names set apart by commas or spaces, or "none". */
-static bool parse_list(const struct choices *choices, const char *text, int *indices, size_t most,
+static bool parse_list(const struct choices *choices, const char *text, int *indices, size_t max,
                        size_t *count, struct error *error) {
     static const char separators[] = ", \t";
     text = text_equals_in_any_case(text, "none") ? "" : text;
@@ -55,8 +56,8 @@ static bool parse_list(const struct choices *choices, const char *text, int *ind
         size_t length = strcspn(text, separators);
         text_format(name, sizeof name, "%.*s", (int)length, text);
         text += length;
-        if (*count == most) {
-            return FAIL(error, "'%s' is one too many: it takes up to %zu", name, most);
+        if (*count == max) {
+            return FAIL(error, "'%s' is one too many: it takes up to %zu", name, max);
         }
         if (!choices_find(choices, name, &indices[*count], error)) {
             return false;
@@ -80,10 +81,10 @@ ASSIGNER(assign_panels) {
 
 ASSIGNER(assign_graph) {
     uint64_t number = 0;
-    int ids[GRAPH_MOST_COUNTERS];
+    int ids[GRAPH_MAX_COUNTERS];
     struct graph graph = {0};
-    if (!text_parse_count(assignment.member, &number) || number - 1 >= STYLE_MOST_GRAPHS) {
-        return FAIL(error, "the graphs are graph.1 to graph.%d", STYLE_MOST_GRAPHS);
+    if (!text_parse_count(assignment.member, &number) || number - 1 >= STYLE_MAX_GRAPHS) {
+        return FAIL(error, "the graphs are graph.1 to graph.%d", STYLE_MAX_GRAPHS);
     }
     if (!parse_list(setting->choices, assignment.value, ids, COUNT_OF(ids), &graph.count, error)) {
         return false;
@@ -148,10 +149,10 @@ ASSIGNER(assign_script) {
     if (!is_valid) {
         return false;
     }
-    if (keys->script_count == BINDINGS_MOST_SCRIPTS ||
+    if (keys->script_count == BINDINGS_MAX_SCRIPTS ||
         strlen(assignment.value) >= sizeof script.commands) {
         return FAIL(error, "%s takes up to %d scripts of %zu bytes each", setting->name,
-                    BINDINGS_MOST_SCRIPTS, sizeof script.commands - 1);
+                    BINDINGS_MAX_SCRIPTS, sizeof script.commands - 1);
     }
     text_format(script.commands, sizeof script.commands, "%s", assignment.value);
     keys->scripts[keys->script_count++] = script;
@@ -175,6 +176,7 @@ const struct setting setting_table[] = {
     {"font_engine", "what draws the text", "auto", CHOICE(font_engine, font_engines)},
     {"composite", "whether compact may draw in the app's context", "on",
      CHOICE(composite, switches)},
+    {"log_level", "how much vhud says on standard error", "info", CHOICE(log_level, log_levels)},
     {"key", "give an action another key", NULL, assign_key, 0, &action_choices,
      .usage = "ACTION=KEY"},
     {"bind", "have a key run commands", NULL, assign_script, .usage = "KEY='CMD; CMD'"},

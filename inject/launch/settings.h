@@ -44,6 +44,7 @@ struct settings {
     int input;                     /* enum input_setting */
     int units;                     /* enum units_setting */
     int statistics;                /* enum statistics_setting */
+    int log_level;                 /* enum log_level */
     double freeze_budget_mib;
     int record_exact; /* these five are 0 or 1 */
     int record_calls;

@@ -5,9 +5,10 @@
 #include "inject/session/queue.h"
 
 static struct hud_pointer locate(const struct surface *surface, struct pointer_place place) {
-    struct route *route = surface->route;
-    if (!route || !place.window || !keyboard_is_exclusive() ||
-        !route->ops->to_pixels(route, &surface->native, surface->width, surface->height, &place)) {
+    struct input_backend *backend = surface->input;
+    if (!backend || !place.window || !keyboard_is_exclusive() ||
+        !backend->ops->to_pixels(backend, &surface->native, surface->width, surface->height,
+                                 &place)) {
         return (struct hud_pointer){0};
     }
     return (struct hud_pointer){true, number_floor(place.x), number_floor(place.y)};
@@ -58,7 +59,7 @@ static void click(struct session *session, struct hud_pointer at, bool is_drag) 
     int pixel[2];
     if (!is_drag && clicks_find_pixel(session, at, pixel)) {
         enum command_id id =
-            session->frozen.step.shown.subject.texture ? COMMAND_CURSOR : COMMAND_PIXEL;
+            session->frozen.step.view.selector.texture ? COMMAND_CURSOR : COMMAND_PIXEL;
         queue_add_command(session,
                           (struct command){id, .movement = MOVE_TO, .x = pixel[0], .y = pixel[1]});
     } else if (spot && spot->kind == HOTSPOT_KEY) {

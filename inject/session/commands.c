@@ -1,20 +1,21 @@
 #include "inject/session/commands.h"
 
-#include "frame_debugger/inspect/file.h"
+#include "base/log.h"
+#include "frame_debugger/gl/inspect/file.h"
 #include "inject/clock/app_clock.h"
 #include "inject/input/keyboard.h"
+#include "inject/launch/output_name.h"
 #include "inject/session/call.h"
 #include "inject/session/diagnosing.h"
-#include "inject/session/hold.h"
-#include "inject/session/output_name.h"
+#include "inject/session/freeze_loop.h"
 #include "inject/session/queue.h"
 #include "inject/session/remote.h"
 #include "inject/session/reply.h"
 #include "inject/session/screen.h"
-#include "profiler/override.h"
+#include "profiler/gl/experiments/override.h"
 
 enum {
-    MOST_REFUSALS = 5
+    MAX_REFUSALS = 5
 };
 
 static bool run_mode(struct call *call) {
@@ -46,7 +47,7 @@ static bool run_experiment(struct call *call) {
 
 void commands_resume(struct session *session) {
     if (session_is_frozen(session)) {
-        hold_end(session);
+        freeze_loop_end(session);
         if (mode_is_for_frozen_frames(session->view.last_shown)) {
             view_suggest_mode(&session->view, session->mode_before_freeze);
         }
@@ -63,7 +64,7 @@ static bool run_freeze(struct call *call) {
     if (session_is_frozen(session)) {
         return call->command->switching != SWITCH_TOGGLE || run_resume(call);
     }
-    hold_begin(session);
+    freeze_loop_begin(session);
     session->mode_before_freeze = session->view.last_shown;
     view_suggest_mode(&session->view, MODE_DEBUGGER);
     return true;
@@ -126,7 +127,7 @@ static bool run_inspect(struct call *call) {
     struct frozen *frozen = &session->frozen;
     frozen_update_step(frozen, MODE_HIDDEN);
     frozen_find_warnings(frozen);
-    struct inspection inspection = {frozen->selected, &frozen->step.shown, &frozen->warnings,
+    struct inspection inspection = {frozen->selected, &frozen->step.view, &frozen->warnings,
                                     override_visitor(&session->captured.experiments)};
     return inspect_save(session->captured.frame, inspection, call->path, &call->error);
 }
@@ -202,11 +203,11 @@ static void run_one(struct session *session, const struct queued *queued) {
         session->notice.until_ns = 0;
     }
     if (call.is_brief_freeze) {
-        hold_begin(session);
+        freeze_loop_begin(session);
     }
     bool has_succeeded = handlers[command->id](&call);
     if (call.is_brief_freeze) {
-        hold_end(session);
+        freeze_loop_end(session);
     }
     output_name_release(&name);
     session->commands_run++;
@@ -221,7 +222,7 @@ static void run_one(struct session *session, const struct queued *queued) {
 
 static bool has_given_up_recording(const struct session *session) {
     uint64_t limit = session->options.frames;
-    return session->refusals >= MOST_REFUSALS ||
+    return session->refusals >= MAX_REFUSALS ||
            (session->refusals > 0 && limit && session->presented + 1 >= limit);
 }
 

@@ -2,11 +2,11 @@
 
 #include "base/json.h"
 #include "base/real_time.h"
+#include "inject/gl/error_check.h"
 #include "inject/session/call.h"
 #include "inject/session/diagnosing.h"
-#include "inject/session/listening.h"
-#include "profiler/advice/audit.h"
-#include "profiler/usage/usage.h"
+#include "profiler/gl/audit/audit.h"
+#include "profiler/gl/usage/usage.h"
 
 static bool is_listening(const struct view *view) {
     return view->mode == MODE_CONSOLE && !view->console.is_stopped;
@@ -18,13 +18,13 @@ void console_begin_frame(const struct session *session) {
         messages_clear();
     }
     messages_set_frame(session->presented + 1);
-    listening_set(is_listening(view) && !diagnosing_is_on(session));
+    error_check_set(is_listening(view) && !diagnosing_is_on(session));
 }
 
 void console_plan_audit(const struct session *session, struct surface *surface) {
     if (!is_listening(&session->view)) {
         audit_forget();
-    } else if (listening_is_on && !capture_is_pending() &&
+    } else if (error_check_is_on && !capture_request_is_pending() &&
                surface->presented_ns >= surface->meter.next_audit_ns) {
         audit_begin_frame();
     }

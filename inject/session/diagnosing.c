@@ -1,24 +1,25 @@
 #include "inject/session/diagnosing.h"
 
+#include "base/log.h"
 #include "base/real_time.h"
+#include "base/slow_path.h"
 #include "gl/context.h"
 #include "gl/wait.h"
 #include "inject/input/keyboard.h"
 #include "inject/session/call.h"
-#include "inject/session/watch.h"
-#include "profiler/lasting/lasting.h"
-#include "profiler/live/call_clock.h"
+#include "profiler/gl/lasting/lasting.h"
+#include "profiler/gl/timing/call_clock.h"
 
 #include <stdlib.h>
 
 enum {
-    LONGEST_IDLE_MS = 2000
+    MAX_IDLE_MS = 2000
 };
 
 static const char cancelled[] = "cancelled";
 
 static void set_running(bool is_running) {
-    watch_change(!is_running, is_running);
+    slow_path_change(!is_running, is_running);
     call_clock_change(!is_running, is_running);
     keyboard_set_cancellable(is_running);
 }
@@ -114,10 +115,10 @@ void diagnosing_begin_present(struct session *session, const struct surface *sur
 
 static bool is_idle(const struct diagnosing *state, const struct surface *surface) {
     if (state->surface == surface->number) {
-        return state->spent_ms[SPENT_APP] > LONGEST_IDLE_MS;
+        return state->spent_ms[SPENT_APP] > MAX_IDLE_MS;
     }
     return state->frame_began.real_ns &&
-           ns_to_ms(real_time_ns() - state->frame_began.real_ns) > LONGEST_IDLE_MS;
+           ns_to_ms(real_time_ns() - state->frame_began.real_ns) > MAX_IDLE_MS;
 }
 
 void diagnosing_end_present(struct session *session, struct surface *surface) {

@@ -8,7 +8,7 @@
 static void note_load(struct session *session, bool is_loaded, const struct error *words) {
     session->shader_problem = is_loaded ? (struct error){""} : *words;
     if (is_loaded && session_is_frozen(session)) {
-        sheet_finish(&session->frozen.step.shown.sheets[INSPECTOR_PIXEL]);
+        inspector_rows_finish(&session->frozen.step.view.inspectors[INSPECTOR_PIXEL]);
     }
     session->revision++;
 }

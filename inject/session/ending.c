@@ -1,11 +1,12 @@
 #include "inject/session/ending.h"
 
+#include "base/log.h"
 #include "inject/clock/app_clock.h"
 #include "inject/control/server.h"
-#include "inject/launch/ticket.h"
-#include "inject/session/journaling.h"
+#include "inject/launch/token.h"
+#include "inject/process/quitting.h"
 #include "inject/session/queue.h"
-#include "inject/session/quitting.h"
+#include "inject/session/recording.h"
 #include "inject/session/reply.h"
 
 #include <unistd.h>
@@ -17,7 +18,7 @@ void ending_finish_files(void) {
 
 bool ending_close_outputs(struct session *session) {
     frame_log_close(&session->log);
-    journaling_end(session);
+    recording_end(session);
     return writer_end_all();
 }
 
@@ -40,7 +41,7 @@ int ending_prepare(struct session *session) {
 }
 
 void ending_report_no_frame(void) {
-    if (ticket_expire()) {
+    if (launch_token_expire()) {
         log_message(
             "no frame was seen. Likely causes: the app uses Vulkan, is static or setuid, runs in "
             "a sandbox, loads GL with RTLD_DEEPBIND, or never swaps (see --frame-end)");
@@ -48,7 +49,7 @@ void ending_report_no_frame(void) {
 }
 
 void ending_report(const struct session *session) {
-    if (session->revision && !session->presented && ticket_expire()) {
+    if (session->revision && !session->presented && launch_token_expire()) {
         log_message(
             "no frame was seen, though the app made a GL context. If it never swaps, say what "
             "ends its frames: --frame-end finish, flush or clear");
@@ -58,7 +59,7 @@ void ending_report(const struct session *session) {
         session->is_quitting) {
         return;
     }
-    if (session->options.record_path && !session->journaling.has_begun_range) {
+    if (session->options.record_path && !session->recording.has_begun_range) {
         log_message("the app ended after frame %llu, so nothing was recorded",
                     (unsigned long long)session->presented);
     }

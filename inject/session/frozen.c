@@ -1,16 +1,16 @@
 #include "inject/session/frozen.h"
 
-#include "frame_debugger/probe/outline.h"
-#include "frame_debugger/snapshot/picture.h"
-#include "profiler/override.h"
-#include "profiler/picture/inks.h"
-#include "profiler/picture/passes.h"
+#include "frame_debugger/gl/probe/outline.h"
+#include "frame_debugger/picture.h"
+#include "profiler/gl/experiments/flat_colors.h"
+#include "profiler/gl/experiments/override.h"
+#include "profiler/gl/experiments/picture.h"
 
 void frozen_enter(struct frozen *frozen, const struct captured *captured) {
     *frozen = (struct frozen){
         .captured = captured,
         .selected = captured->frame->summary.draws.count,
-        .viewer = {.subject = {FRAME_MAIN_ATTACHMENT}, .highlights = true, .zoom = 1},
+        .viewer = {.selector = {FRAME_MAIN_ATTACHMENT}, .highlights = true, .zoom = 1},
         .image_revision = frozen->image_revision,
     };
     frame_begin_guards(captured->frame);
@@ -31,14 +31,14 @@ const struct frame_summary *frozen_summary(const struct frozen *frozen) {
 }
 
 static bool serves(const struct frozen_key *taken, const struct frozen_key *wanted) {
-    const struct subject *had = &taken->request.subject;
-    const struct subject *subject = &wanted->request.subject;
+    const struct image_selector *had = &taken->request.selector;
+    const struct image_selector *selector = &wanted->request.selector;
     return taken->experiments == wanted->experiments && taken->edits == wanted->edits &&
            taken->request.draw_number == wanted->request.draw_number &&
            taken->request.wants_mesh >= wanted->request.wants_mesh &&
            taken->request.wants_outline >= wanted->request.wants_outline &&
-           had->attachment == subject->attachment && had->texture == subject->texture &&
-           had->level == subject->level && had->layer == subject->layer;
+           had->attachment == selector->attachment && had->texture == selector->texture &&
+           had->level == selector->level && had->layer == selector->layer;
 }
 
 static bool shows_outline(const struct frozen *frozen, enum mode mode) {
@@ -48,7 +48,7 @@ static bool shows_outline(const struct frozen *frozen, enum mode mode) {
 static void add_warnings_of_draw(struct frozen *frozen) {
     if (frozen->has_step && frozen->has_warnings && frozen->taken.request.draw_number) {
         warnings_describe(&frozen->warnings, frozen->taken.request.draw_number,
-                          &frozen->step.shown.sheets[INSPECTOR_DRAW]);
+                          &frozen->step.view.inspectors[INSPECTOR_DRAW]);
     }
 }
 
@@ -57,13 +57,13 @@ static void describe_colors(struct frozen *frozen) {
     bool has_layers = (frozen->taken.experiments & EXPERIMENT_BIT(EXPERIMENT_OVERDRAW)) &&
                       !frozen->legend.uncolored;
     frozen->legend.overdraw =
-        has_layers ? inks_count_layers(&frozen->step.pixels) : (struct overdraw){UNKNOWN};
+        has_layers ? flat_colors_count_layers(&frozen->step.pixels) : (struct overdraw){UNKNOWN};
 }
 
 void frozen_update_step(struct frozen *frozen, enum mode mode) {
     const struct viewer *viewer = &frozen->viewer;
     struct frozen_key wanted = {
-        {frozen->selected, viewer->subject, shows_outline(frozen, mode),
+        {frozen->selected, viewer->selector, shows_outline(frozen, mode),
          viewer->inspector == INSPECTOR_ASSEMBLY},
         capture_live_experiments,
         gl_edits_revision(),
@@ -109,7 +109,7 @@ void frozen_find_warnings(struct frozen *frozen) {
         frozen->has_warnings = true;
         warnings_find(&frozen->warnings, frozen->captured->frame,
                       override_visitor(&without_pixels));
-        warnings_describe(&frozen->warnings, 0, &frozen->step.shown.sheets[INSPECTOR_WARNINGS]);
+        warnings_describe(&frozen->warnings, 0, &frozen->step.view.inspectors[INSPECTOR_WARNINGS]);
         add_warnings_of_draw(frozen);
     }
 }

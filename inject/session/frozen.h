@@ -1,10 +1,10 @@
 /* A recorded frame while it stands in for the app's: what is selected, and how that looks. */
 #pragma once
 
-#include "frame_debugger/inspect/step.h"
-#include "frame_debugger/inspect/warnings.h"
+#include "frame_debugger/gl/inspect/step.h"
+#include "frame_debugger/gl/inspect/warnings.h"
 #include "hud/hud.h"
-#include "inject/session/capture.h"
+#include "inject/gl/capture_request.h"
 
 /* What a replay was made for. */
 struct frozen_key {

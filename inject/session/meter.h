@@ -3,8 +3,8 @@
 
 #include "hud/hud.h"
 #include "profiler/advice/advice.h"
-#include "profiler/gpu/clock.h"
-#include "profiler/gpu/statistics.h"
+#include "profiler/gl/timing/clock.h"
+#include "profiler/gl/timing/statistics.h"
 
 #include <pthread.h>
 

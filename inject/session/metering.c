@@ -1,19 +1,19 @@
 #include "inject/session/metering.h"
 
 #include "base/real_time.h"
+#include "base/slow_path.h"
 #include "gl/hazards.h"
 #include "gl/wait.h"
 #include "inject/session/diagnosing.h"
-#include "inject/session/watch.h"
-#include "profiler/journal/threads.h"
-#include "profiler/live/call_clock.h"
-#include "profiler/usage/usage.h"
+#include "profiler/gl/timing/call_clock.h"
+#include "profiler/gl/usage/usage.h"
+#include "profiler/recording/threads.h"
 
 enum {
-    LEAST_TIMED_INTERVAL_NS = 250 * NS_PER_MS,
+    MIN_TIMED_INTERVAL_NS = 250 * NS_PER_MS,
     RUN_TIME_PER_COST = 200, /* so that timing the calls takes half a percent */
     RUN_TIME_PER_SCOPED_FRAME = 10,
-    LONGEST_TIMED_S = 2,
+    MAX_TIMED_S = 2,
     RECENT_FRAMES = 64,
 };
 
@@ -38,7 +38,7 @@ static struct moment now_on_thread(void) {
 }
 
 static void set_timed_surface(unsigned number) {
-    watch_change(timed_surface, number);
+    slow_path_change(timed_surface, number);
     call_clock_change(timed_surface, number);
     timed_surface = number;
     timed_since_ns = real_time_ns();
@@ -46,7 +46,7 @@ static void set_timed_surface(unsigned number) {
 
 /* A frame that vhud records, samples or diagnoses is not the app's own. */
 static bool is_left_alone(const struct session *session, const struct surface *surface) {
-    return !capture_is_pending() && !diagnosing_is_on(session) &&
+    return !capture_request_is_pending() && !diagnosing_is_on(session) &&
            surface->sampler.phase == SAMPLER_IDLE;
 }
 
@@ -75,7 +75,7 @@ void metering_begin_frame(const struct session *session, struct surface *surface
     bool is_dashboard = session->view.mode == MODE_DASHBOARD && !surface->overlay.has_failed;
     int64_t now_ns = surface->presented_ns;
     bool reads_clocks = is_dashboard || frame_log_is_open(&session->log) ||
-                        journal_is_on(&session->journaling.journal);
+                        recorder_is_on(&session->recording.recorder);
     if (reads_clocks && !meter->reads_clocks) {
         meter->frame_began = moment_now();
     }
@@ -83,7 +83,7 @@ void metering_begin_frame(const struct session *session, struct surface *surface
     meter->is_exact = session_is_recording(session) && session->options.settings.record_exact;
     meter->lists_calls = session_is_recording(session) && session->options.settings.record_calls;
     meter->thread = pthread_self();
-    if (timed_surface && now_ns - timed_since_ns > LONGEST_TIMED_S * NS_PER_SECOND) {
+    if (timed_surface && now_ns - timed_since_ns > MAX_TIMED_S * NS_PER_SECOND) {
         set_timed_surface(0);
     }
     struct usage *usage = usage_of_state();
@@ -142,7 +142,7 @@ static void read_gpu(struct meter *meter, struct usage *usage, struct sample *sa
 
 /* A frame whose time the timing has spoilt has none, unless a recording asked for just that. */
 static void read_calls(struct surface *surface, struct sample *sample) {
-    const double least_noticed_ms = 0.25;
+    const double min_noticed_ms = 0.25;
     const double noticed_share = 0.05;
     struct meter *meter = &surface->meter;
     set_timed_surface(0);
@@ -155,7 +155,7 @@ static void read_calls(struct surface *surface, struct sample *sample) {
     /* The waits have taken time out of the calls too. */
     if (meter->waits_at_scopes) {
         meter->next_scoped_ns =
-            now_ns + MAX_OF(RUN_TIME_PER_SCOPED_FRAME * frame_ns, LEAST_TIMED_INTERVAL_NS);
+            now_ns + MAX_OF(RUN_TIME_PER_SCOPED_FRAME * frame_ns, MIN_TIMED_INTERVAL_NS);
         sample->is_sampled = !meter->is_exact;
     }
     if (!meter->waits_at_scopes || meter->lists_calls) {
@@ -167,11 +167,11 @@ static void read_calls(struct surface *surface, struct sample *sample) {
     }
     sample_set(sample, COUNTER_DRIVER_MS, MAX_OF(times.calls_ms - meter->stalls_ms, 0));
     int64_t pause_ns = (int64_t)(RUN_TIME_PER_COST * times.overhead_ms * NS_PER_MS);
-    meter->next_timed_ns = now_ns + MAX_OF(pause_ns, LEAST_TIMED_INTERVAL_NS);
+    meter->next_timed_ns = now_ns + MAX_OF(pause_ns, MIN_TIMED_INTERVAL_NS);
     meter->timing_ms = times.overhead_ms;
     sample->is_sampled =
         !meter->is_exact && !meter->lists_calls &&
-        times.overhead_ms > MAX_OF(least_noticed_ms, noticed_share * ns_to_ms(frame_ns));
+        times.overhead_ms > MAX_OF(min_noticed_ms, noticed_share * ns_to_ms(frame_ns));
 }
 
 void metering_close_frame(struct surface *surface) {

@@ -1,8 +1,9 @@
 #include "inject/session/overlay.h"
 
+#include "base/log.h"
 #include "base/real_time.h"
 #include "inject/session/surface.h"
-#include "profiler/usage/usage.h"
+#include "profiler/gl/usage/usage.h"
 #include "render/software.h"
 
 void overlay_finish(struct overlay *overlay) {

@@ -7,8 +7,8 @@
 #include "gl/feedback.h"
 #include "hud/hud.h"
 #include "inject/launch/settings.h"
-#include "render/composite.h"
-#include "render/renderer.h"
+#include "render/gl/composite.h"
+#include "render/gl/renderer.h"
 
 struct surface;
 

@@ -4,8 +4,8 @@
 #include "gl/context.h"
 #include "profiler/device/monitor.h"
 #include "profiler/device/process.h"
-#include "profiler/lasting/lasting.h"
-#include "profiler/picture/passes.h"
+#include "profiler/gl/experiments/picture.h"
+#include "profiler/gl/lasting/lasting.h"
 
 #include <string.h>
 
@@ -14,11 +14,11 @@ enum {
 };
 
 static void list_largest(struct hud_memory *memory) {
-    struct gl_held largest[COUNT_OF(memory->largest)];
-    memory->count = gl_ledger_largest(largest, COUNT_OF(largest), NULL);
+    struct gl_resource largest[COUNT_OF(memory->largest)];
+    memory->count = gl_object_memory_largest(largest, COUNT_OF(largest), NULL);
     for (size_t i = 0; i < memory->count; i++) {
         struct hud_object *object = &memory->largest[i];
-        struct gl_held_words words = gl_held_describe(&largest[i]);
+        struct gl_resource_words words = gl_resource_describe(&largest[i]);
         text_format(object->name, sizeof object->name, "%s",
                     largest[i].label[0] ? largest[i].label : words.name);
         text_format(object->shape, sizeof object->shape, "%s",
@@ -45,7 +45,7 @@ static void read_memory(const struct session *session, struct surface *surface) 
     bool is_dashboard = session->view.mode == MODE_DASHBOARD;
     bool is_shown = is_dashboard && view_shows(&session->view, PANEL_MEMORY);
     if (is_dashboard || frame_log_is_open(&session->log) ||
-        journal_is_on(&session->journaling.journal)) {
+        recorder_is_on(&session->recording.recorder)) {
         sample_set(sample, COUNTER_RSS_BYTES, process_resident_bytes());
     }
     if (is_shown || session_is_recording(session) || view_shows_unit_loads(&session->view) ||
@@ -65,9 +65,9 @@ static void read_memory(const struct session *session, struct surface *surface) 
 void polling_close_frame(const struct session *session, struct surface *surface) {
     struct meter *meter = &surface->meter;
     struct sample *sample = history_newest(&surface->history);
-    sample->values[COUNTER_TEXTURE_BYTES] = gl_ledger_bytes(GL_HELD_TEXTURE);
-    sample->values[COUNTER_BUFFER_BYTES] = gl_ledger_bytes(GL_HELD_BUFFER);
-    sample->values[COUNTER_RENDERBUFFER_BYTES] = gl_ledger_bytes(GL_HELD_RENDERBUFFER);
+    sample->values[COUNTER_TEXTURE_BYTES] = gl_object_memory_bytes(GL_RESOURCE_TEXTURE);
+    sample->values[COUNTER_BUFFER_BYTES] = gl_object_memory_bytes(GL_RESOURCE_BUFFER);
+    sample->values[COUNTER_RENDERBUFFER_BYTES] = gl_object_memory_bytes(GL_RESOURCE_RENDERBUFFER);
     if (sample->experiments & PICTURE_EXPERIMENTS) {
         picture_describe(&meter->legend);
     }

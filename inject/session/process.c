@@ -1,12 +1,13 @@
 #include "inject/session/process.h"
 
+#include "base/log.h"
 #include "inject/clock/app_clock.h"
-#include "inject/launch/ticket.h"
+#include "inject/launch/output_name.h"
+#include "inject/launch/token.h"
+#include "inject/process/quitting.h"
 #include "inject/session/diagnosing.h"
-#include "inject/session/journaling.h"
-#include "inject/session/output_name.h"
 #include "inject/session/queue.h"
-#include "inject/session/quitting.h"
+#include "inject/session/recording.h"
 
 #include <pthread.h>
 #include <unistd.h>
@@ -28,11 +29,11 @@ static void leave_parent(void) {
     renderer->script_has_failed = false;
     renderer->queue.count = 0;
     renderer->queue_head = 0;
-    renderer->journaling.journal.live = NULL;
+    renderer->recording.recorder.live = NULL;
 }
 
 void process_start(struct session *session) {
-    if (!ticket_is_available(&session->options)) {
+    if (!launch_token_is_available(&session->options)) {
         drop_script(session);
     }
 }
@@ -44,7 +45,7 @@ static void undo_script(struct session *session) {
     diagnosing_abandon(session);
     capture_live_experiments = 0;
     session->view = view_default(settings->mode, settings->panels);
-    session->journaling.trigger = settings->trigger;
+    session->recording.trigger = settings->trigger;
     session->revision++;
     if (app_clock_speed() != 1) {
         app_clock_set_speed(1, session->last_frame_ms);
@@ -61,13 +62,13 @@ void process_become_renderer(struct session *session) {
     /* A forked child has its parent's log open. */
     frame_log_close(&session->log);
     if (session->pid) {
-        journal_disown(&session->journaling.journal);
-        session->journaling.has_begun_range = false;
+        recorder_disown(&session->recording.recorder);
+        session->recording.has_begun_range = false;
     } else {
         renderer = session;
         pthread_atfork(NULL, NULL, leave_parent);
     }
-    session->is_first_renderer = ticket_take(options);
+    session->is_first_renderer = launch_token_take(options);
     session->pid = getpid();
     quitting_note_signal_mask();
     if (!session->is_first_renderer) {
@@ -82,5 +83,5 @@ void process_become_renderer(struct session *session) {
                               (struct output_opener){open_log, &session->log}, &error)) {
         log_message("there will be no log: %s", error.text);
     }
-    journaling_follow_range(session);
+    recording_follow_range(session);
 }

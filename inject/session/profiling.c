@@ -1,11 +1,11 @@
 /* The commands that profile a frozen frame, and that move about in the profile. */
 #include "base/real_time.h"
 #include "inject/session/call.h"
-#include "inject/session/hold.h"
-#include "inject/session/journaling.h"
+#include "inject/session/freeze_loop.h"
 #include "inject/session/queue.h"
-#include "profiler/frozen/passes.h"
-#include "profiler/frozen/what_if.h"
+#include "inject/session/recording.h"
+#include "profiler/replay/passes.h"
+#include "profiler/replay/what_if.h"
 
 struct profiling {
     struct call *call;
@@ -67,7 +67,7 @@ static enum outcome make_profile(struct call *call) {
         error_format(&call->error, "out of memory");
         return OUTCOME_FAILED;
     }
-    bool is_done = hold_work(session, "timing every draw", take_profiling_step, &job);
+    bool is_done = freeze_loop_work(session, "timing every draw", take_profiling_step, &job);
     if (job.passes) {
         passes_destroy(job.passes);
     }
@@ -87,7 +87,7 @@ static bool conclude(struct call *call, enum outcome outcome) {
         queue_drop_dependents(call->session, call->queued->batch);
         return false;
     }
-    journaling_add_profile(call->session);
+    recording_add_profile(call->session);
     if (!call->path && !call->queued->answer) {
         return true;
     }
@@ -124,7 +124,7 @@ bool run_what_if(struct call *call) {
     struct what_if job = {session->captured.frame, profile,
                           profile->draws[session->profile_cursor - 1].bucket};
     bool is_done =
-        hold_work(session, "timing the frame without the bucket", take_what_if_step, &job);
+        freeze_loop_work(session, "timing the frame without the bucket", take_what_if_step, &job);
     return conclude(call, is_done ? OUTCOME_DONE : OUTCOME_CANCELLED);
 }
 

@@ -1,5 +1,6 @@
 #include "inject/session/queue.h"
 
+#include "base/log.h"
 #include "inject/input/keyboard.h"
 #include "inject/session/screen.h"
 

@@ -1,5 +1,6 @@
 #include "inject/session/remote.h"
 
+#include "base/log.h"
 #include "base/real_time.h"
 #include "base/run_clock.h"
 #include "inject/control/status.h"
@@ -42,16 +43,16 @@ void remote_publish_standing(struct session *session) {
         return;
     }
     session->published_revision = session->revision;
-    const struct journaling *journaling = &session->journaling;
-    struct standing standing = {choices_name(&mode_choices, session->view.mode),
-                                diagnosing_is_on(session) ? session->diagnosing.user_experiments
-                                                          : capture_live_experiments,
-                                session_is_frozen(session), session->frozen.selected};
-    text_format(standing.recording, sizeof standing.recording, "%s",
-                session_is_recording(session) ? journaling->journal.live_path : "");
-    text_format(standing.trigger, sizeof standing.trigger, "%s",
-                journaling->trigger.count ? journaling->trigger.text : "");
-    status_set_standing(&standing);
+    const struct recording *recording = &session->recording;
+    struct session_status session_status = {
+        choices_name(&mode_choices, session->view.mode),
+        diagnosing_is_on(session) ? session->diagnosing.user_experiments : capture_live_experiments,
+        session_is_frozen(session), session->frozen.selected};
+    text_format(session_status.recording, sizeof session_status.recording, "%s",
+                session_is_recording(session) ? recording->recorder.live_path : "");
+    text_format(session_status.trigger, sizeof session_status.trigger, "%s",
+                recording->trigger.count ? recording->trigger.text : "");
+    status_set_session(&session_status);
 }
 
 /* Each keeps its place as a command that does nothing, or that ends a diagnosis under way. */
@@ -90,7 +91,7 @@ bool remote_attend(struct session *session) {
     }
     if (next && now_ns - attended_ns > IDLE_AFTER_NS) {
         attended_ns = now_ns;
-        route_request_x11_frames();
+        input_request_x11_frames();
     }
     if (idle_ns > GIVE_UP_AFTER_S * NS_PER_SECOND) {
         give_up_on_overdue(session, now_ns - GIVE_UP_AFTER_S * NS_PER_SECOND);

@@ -1,5 +1,6 @@
 #include "inject/session/reply.h"
 
+#include "base/log.h"
 #include "inject/control/status.h"
 #include "inject/session/call.h"
 #include "inject/session/screen.h"
@@ -51,7 +52,7 @@ struct awaited {
     struct error saved;
 };
 
-static void hear_writer(void *data, const char *failure) {
+static void on_written(void *data, const char *failure) {
     struct awaited *awaited = data;
     const struct queued *queued = &awaited->queued;
     struct error *text = queued_is_by_hand(queued) ? malloc(sizeof *text) : NULL;
@@ -74,7 +75,7 @@ struct writer_listener reply_when_written(const struct queued *queued, const cha
         error_format(&awaited->saved, "saved %s", path);
         add_details(queued, path);
     }
-    return (struct writer_listener){awaited ? hear_writer : NULL, awaited};
+    return (struct writer_listener){awaited ? on_written : NULL, awaited};
 }
 
 void reply_cancel_listener(struct writer_listener listener) {

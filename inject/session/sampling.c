@@ -1,7 +1,7 @@
 #include "inject/session/sampling.h"
 
 #include "inject/session/diagnosing.h"
-#include "profiler/override.h"
+#include "profiler/gl/experiments/override.h"
 
 static const char is_altered[] = "the frame is being altered";
 
@@ -12,7 +12,7 @@ void sampling_begin_frame(const struct session *session, struct surface *surface
         sampler_stop(&surface->sampler, is_altered);
     } else if (!is_shown || surface->sampler.loads.refusal == is_altered) {
         sampler_stop(&surface->sampler, NULL);
-    } else if (capture_is_pending()) {
+    } else if (capture_request_is_pending()) {
         sampler_put_off(&surface->sampler);
     }
 }

@@ -1,29 +1,29 @@
 /* The commands for recordings. */
 #include "base/output.h"
 #include "inject/session/call.h"
-#include "inject/session/journaling.h"
+#include "inject/session/recording.h"
 #include "inject/session/reply.h"
-#include "profiler/journal/marks.h"
+#include "profiler/recording/marks.h"
 
 bool run_mark(struct call *call) {
     marks_add(call->command->text);
-    journal_commit(&call->session->journaling.journal, call->session->presented + 1);
+    recorder_commit(&call->session->recording.recorder, call->session->presented + 1);
     return true;
 }
 
 bool run_record(struct call *call) {
     struct session *session = call->session;
     if (switching_apply(call->command->switching, session_is_recording(session))) {
-        return journaling_start_recording(session, call->path, &call->error);
+        return recording_start_recording(session, call->path, &call->error);
     }
     if (!session_is_recording(session)) {
         return FAIL(&call->error, "nothing is being recorded");
     }
     struct writer_listener listener =
-        reply_when_written(call->queued, session->journaling.journal.live_path);
-    call->is_deferred = listener.hear != NULL;
+        reply_when_written(call->queued, session->recording.recorder.live_path);
+    call->is_deferred = listener.notify != NULL;
     call->path = NULL;
-    journaling_stop_recording(session, listener);
+    recording_stop_recording(session, listener);
     return true;
 }
 
@@ -34,8 +34,8 @@ bool run_save_last(struct call *call) {
                     call->path);
     }
     struct writer_listener listener = reply_when_written(call->queued, call->path);
-    bool is_saving = journaling_save_last(call->session, call->path, listener, &call->error);
-    call->is_deferred = is_saving && listener.hear;
+    bool is_saving = recording_save_last(call->session, call->path, listener, &call->error);
+    call->is_deferred = is_saving && listener.notify;
     if (!is_saving) {
         reply_cancel_listener(listener);
     }
@@ -43,11 +43,11 @@ bool run_save_last(struct call *call) {
 }
 
 bool run_trigger(struct call *call) {
-    struct journaling *journaling = &call->session->journaling;
-    if (journaling->journal.flight.most_ns == 0) {
+    struct recording *recording = &call->session->recording;
+    if (recording->recorder.flight.max_ns == 0) {
         return FAIL(&call->error, "the flight recorder is off, since flight_seconds is 0");
     }
-    journaling_save_if_triggered(call->session);
-    journaling->saves = 0;
-    return trigger_parse(&journaling->trigger, call->command->text, &call->error);
+    recording_save_if_triggered(call->session);
+    recording->saves = 0;
+    return trigger_parse(&recording->trigger, call->command->text, &call->error);
 }

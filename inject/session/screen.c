@@ -4,11 +4,11 @@
 #include "gl/context.h"
 #include "gl/edits.h"
 #include "inject/clock/app_clock.h"
+#include "inject/gl/damage.h"
+#include "inject/gl/offscreen.h"
 #include "inject/input/keyboard.h"
 #include "inject/session/clicks.h"
-#include "inject/session/damage.h"
 #include "inject/session/diagnosing.h"
-#include "inject/session/offscreen.h"
 #include "profiler/device/monitor.h"
 
 void screen_notify(struct session *session, bool is_failure, const char *format, ...) {
@@ -30,7 +30,7 @@ void screen_expire_notice(struct session *session) {
 }
 
 static enum keyboard_state keyboard_state(const struct session *session) {
-    if (!session->surface->route) {
+    if (!session->surface->input) {
         return KEYBOARD_ABSENT;
     }
     return keyboard_is_held() ? KEYBOARD_HELD : KEYBOARD_WITH_APP;
@@ -66,7 +66,7 @@ static struct hud_frozen gather_frozen(struct session *session) {
         .summary = frozen_summary(frozen),
         .selected = frozen->selected,
         .viewer = &frozen->viewer,
-        .shown = &frozen->step.shown,
+        .view = &frozen->step.view,
         .readout = read_out(session),
         .warning_count = frozen->warnings.list.count,
         .image_width = frozen->image.width,

@@ -1,44 +1,45 @@
 #include "inject/session/session.h"
 
 #include "base/guest.h"
+#include "base/log.h"
 #include "base/real_time.h"
 #include "base/run_clock.h"
 #include "base/sandbox.h"
-#include "frame_debugger/frame.h"
+#include "frame_debugger/gl/frame.h"
 #include "gl/edits.h"
 #include "gl/lodgers.h"
-#include "gl/mip_charts.h"
-#include "gl/stand_ins.h"
-#include "gl/twin.h"
+#include "gl/mip_color_textures.h"
+#include "gl/program_variant.h"
+#include "gl/tiny_textures.h"
 #include "inject/clock/app_clock.h"
 #include "inject/control/server.h"
+#include "inject/gl/damage.h"
+#include "inject/gl/error_check.h"
+#include "inject/gl/sparing.h"
 #include "inject/input/keyboard.h"
 #include "inject/launch/handover.h"
+#include "inject/process/quitting.h"
 #include "inject/session/clicks.h"
 #include "inject/session/commands.h"
 #include "inject/session/console.h"
-#include "inject/session/damage.h"
 #include "inject/session/diagnosing.h"
 #include "inject/session/ending.h"
-#include "inject/session/hold.h"
-#include "inject/session/journaling.h"
-#include "inject/session/listening.h"
+#include "inject/session/freeze_loop.h"
 #include "inject/session/metering.h"
 #include "inject/session/polling.h"
 #include "inject/session/process.h"
 #include "inject/session/queue.h"
-#include "inject/session/quitting.h"
+#include "inject/session/recording.h"
 #include "inject/session/remote.h"
 #include "inject/session/reply.h"
 #include "inject/session/sampling.h"
 #include "inject/session/screen.h"
-#include "inject/session/sparing.h"
 #include "inject/session/turn.h"
 #include "profiler/device/monitor.h"
 #include "profiler/experiments.h"
-#include "profiler/live/call_clock.h"
-#include "profiler/picture/inks.h"
-#include "profiler/picture/passes.h"
+#include "profiler/gl/experiments/flat_colors.h"
+#include "profiler/gl/experiments/picture.h"
+#include "profiler/gl/timing/call_clock.h"
 
 #include <pthread.h>
 #include <unistd.h>
@@ -53,15 +54,15 @@ static THREAD_LOCAL bool is_presenting;
 
 static void begin_frame(void) {
     if (session.pid) {
-        journaling_follow_range(&session);
+        recording_follow_range(&session);
     }
     queue_add_scheduled(&session);
     remote_take_requests(&session);
     commands_run(&session);
     if (queue_needs_recording(&session)) {
         double budget_bytes = session.options.settings.freeze_budget_mib * (1 << 20);
-        capture_arm((size_t)MIN_OF(budget_bytes, (double)(SIZE_MAX / 2)),
-                    frame_end == FRAME_END_SWAP);
+        capture_request_arm((size_t)MIN_OF(budget_bytes, (double)(SIZE_MAX / 2)),
+                            frame_end == FRAME_END_SWAP);
     }
     sparing_begin_frame(&session);
     console_begin_frame(&session);
@@ -79,9 +80,10 @@ static void start(void *unused) {
     const struct settings *settings = &session.options.settings;
     session.view = view_default(settings->mode, settings->panels);
     bindings_apply(&settings->keys);
+    log_set_level(settings->log_level);
     session.revision = 1;
     run_clock_start();
-    journaling_start(&session);
+    recording_start(&session);
     frame_end = session.options.frame_end;
     capture_live_experiments = session.options.experiments;
     begin_frame();
@@ -101,7 +103,7 @@ static void finish_at_exit(void *unused) {
     (void)unused;
     ending_report(&session);
     if (session.pid == getpid() && turn_try()) {
-        journaling_end(&session);
+        recording_end(&session);
         turn_give_back();
     }
     ending_finish_files();
@@ -116,13 +118,13 @@ __attribute__((destructor)) static void end(void) {
 
 /* With the turn, which it gives back for good. From here on the app runs as it does alone. */
 static void end_session(void) {
-    capture_cancel();
+    capture_request_cancel();
     diagnosing_abandon(&session);
     capture_live_experiments = 0;
     sparing_stop();
-    listening_set(false);
+    error_check_set(false);
     metering_stop();
-    route_stop_all();
+    input_stop_all();
     if (app_clock_speed() != 1) {
         app_clock_set_speed(1, session.last_frame_ms);
     }
@@ -189,12 +191,12 @@ static void take_recording(enum capture_outcome outcome) {
 }
 
 static void read_keys(struct surface *surface) {
-    if (!surface->has_tried_route &&
-        route_is_due(&surface->native, session.options.settings.input, surface->history.added)) {
+    if (!surface->has_tried_backend &&
+        input_is_due(&surface->native, session.options.settings.input, surface->history.added)) {
         struct error error;
-        surface->has_tried_route = true;
-        surface->route = route_open(&surface->native, session.options.settings.input, &error);
-        if (!surface->route && error.text[0]) {
+        surface->has_tried_backend = true;
+        surface->input = input_open(&surface->native, session.options.settings.input, &error);
+        if (!surface->input && error.text[0]) {
             log_message("the hotkeys are off: %s", error.text);
         }
     }
@@ -202,8 +204,8 @@ static void read_keys(struct surface *surface) {
     if (surface->overlay.has_failed) {
         keyboard_set_held(false);
     }
-    if (surface->route) {
-        surface->route->ops->poll(surface->route);
+    if (surface->input) {
+        surface->input->ops->poll(surface->input);
     }
     keyboard_note_frame();
     queue_add_keys(&session);
@@ -219,7 +221,7 @@ static void run_commands_and_freezes(void) {
         if (session.is_quitting || session.must_resume) {
             commands_resume(&session);
         } else {
-            hold_wait(&session);
+            freeze_loop_wait(&session);
         }
         commands_run(&session);
     }
@@ -229,29 +231,30 @@ static void run_commands_and_freezes(void) {
 static void tidy_context(void) {
     unsigned wanted = diagnosing_is_on(&session) ? ~0U : capture_live_experiments;
     if (!(wanted & EXPERIMENT_BIT(EXPERIMENT_2X2))) {
-        gl_stand_ins_release();
+        gl_tiny_textures_release();
     }
     if (!(wanted & EXPERIMENT_BIT(EXPERIMENT_MIP_COLORS))) {
-        gl_mip_charts_release();
+        gl_mip_color_textures_release();
     }
     if (!(wanted & EXPERIMENT_BIT(EXPERIMENT_SHADER_MAP))) {
-        inks_forget_programs();
+        flat_colors_forget_programs();
     }
     if (session.view.mode != MODE_COMPACT) {
         gl_lodgers_release();
     }
-    gl_twin_tidy((wanted & INKING_EXPERIMENTS) || view_shows_unit_loads(&session.view));
+    gl_program_variant_tidy((wanted & FLAT_COLOR_EXPERIMENTS) ||
+                            view_shows_unit_loads(&session.view));
     gl_edits_tidy();
 }
 
 /* On X11 the size costs round trips, so a frame that only shows the same HUD may go without. */
 static bool may_keep_size(const struct surface *surface) {
-    int64_t most_age_ns = (session.view.mode == MODE_HIDDEN ? 500 : 50) * (int64_t)NS_PER_MS;
+    int64_t max_age_ns = (session.view.mode == MODE_HIDDEN ? 500 : 50) * (int64_t)NS_PER_MS;
     bool is_x11 = surface->native.kind == NATIVE_XLIB || surface->native.kind == NATIVE_XCB;
     return is_x11 && !surface->keeps_contents && !surface->damage.app_asks_age &&
-           !capture_is_pending() && !capture_live_experiments &&
+           !capture_request_is_pending() && !capture_live_experiments &&
            surface->refreshed_revision == session.revision &&
-           real_time_ns() - surface->refreshed_ns < most_age_ns;
+           real_time_ns() - surface->refreshed_ns < max_age_ns;
 }
 
 static void refresh(struct surface *surface) {
@@ -268,11 +271,11 @@ static void close_frame(struct surface *surface) {
         surface->number = ++session.surfaces;
     }
     if (surface_current && surface != surface_current) {
-        capture_give_up("it presents a surface that is not current");
+        capture_request_give_up("it presents a surface that is not current");
     }
     unsigned experiment_mask = capture_experiments();
     surface->is_held_up |= capture_recorded_experiments != NULL;
-    take_recording(capture_collect(&session.captured));
+    take_recording(capture_request_collect(&session.captured));
     struct tally tally = tally_take();
     history_add(&surface->history, &tally, experiment_mask);
     sparing_close_frame(surface);
@@ -286,7 +289,7 @@ static void close_frame(struct surface *surface) {
         refresh(surface);
     }
     run_commands_and_freezes();
-    capture_release(&session.captured);
+    capture_request_release(&session.captured);
     picture_begin_frame();
     tidy_context();
 }
@@ -314,8 +317,8 @@ static void follow_vsync_experiment(struct surface *surface) {
 
 /* Undoes what the session had under way in this thread's context when it ended. */
 static void wind_down(struct surface *surface) {
-    listening_pause();
-    capture_cancel();
+    error_check_pause();
+    capture_request_cancel();
     metering_drop_frame();
     if (surface->sampler.phase != SAMPLER_IDLE) {
         sampler_before_present(&surface->sampler);
@@ -336,7 +339,7 @@ struct present {
 static void before_present(void *data) {
     const struct present *present = data;
     struct surface *surface = present->surface;
-    listening_pause();
+    error_check_pause();
     if (present->ends_frame && !turn_has_ended()) {
         end_drawing(surface);
     }
@@ -384,14 +387,14 @@ static void log_frame(struct surface *surface) {
     metering_end_frame(surface, ++session.presented, elapsed_ms);
     frame_log_add(&session.log, session.presented, ns_to_ms(surface->presented_run_ns) / 1000,
                   surface->number, history_sample(&surface->history, 0));
-    journaling_end_frame(&session, surface);
+    recording_end_frame(&session, surface);
     remote_publish_frame(surface, session.presented, true);
 }
 
 static void open_next_frame(struct surface *surface) {
     const struct queued *waiting = queue_peek(&session);
-    if (waiting && !waiting->frame && surface->route && surface->route->ops->request_frame) {
-        surface->route->ops->request_frame(surface->route);
+    if (waiting && !waiting->frame && surface->input && surface->input->ops->request_frame) {
+        surface->input->ops->request_frame(surface->input);
     }
     begin_frame();
     sampling_begin_frame(&session, surface);
@@ -488,7 +491,7 @@ static void step_back(void *unused) {
             (unsigned long long)session.presented);
     }
     end_session();
-    if (surface_current && gl_current && !gl_current->shape.is_open) {
+    if (surface_current && gl_current && !gl_current->legacy_draw.is_open) {
         wind_down(surface_current);
     }
 }
@@ -498,10 +501,10 @@ void session_step_back(void) {
 }
 
 void session_leave_context(void) {
-    listening_pause();
+    error_check_pause();
     metering_leave_context();
 }
 
 bool session_may_draw(void) {
-    return shows_hud || capture_is_pending();
+    return shows_hud || capture_request_is_pending();
 }

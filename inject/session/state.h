@@ -1,13 +1,13 @@
 /* What the files of this folder share. It is one for the process, and guarded by the turn. */
 #pragma once
 
-#include "frame_debugger/shader_files.h"
+#include "frame_debugger/gl/shader_files.h"
 #include "inject/control/request.h"
 #include "inject/launch/options.h"
 #include "inject/session/frozen.h"
 #include "inject/session/surface.h"
 #include "profiler/frame_log.h"
-#include "profiler/journal/journal.h"
+#include "profiler/recording/recorder.h"
 
 struct queued {
     struct command command; /* its path and text are borrowed */
@@ -21,8 +21,8 @@ static inline bool queued_is_by_hand(const struct queued *queued) {
     return !queued->frame && !queued->answer;
 }
 
-struct journaling {
-    struct journal journal;
+struct recording {
+    struct recorder recorder;
     bool has_begun_range; /* that --record gives */
     bool is_in_range;
     unsigned conditions; /* of the last frame, and their name */
@@ -61,7 +61,7 @@ struct session {
     unsigned surfaces;
     double last_frame_ms;
     int64_t held_up_ns; /* when vhud last held every surface up */
-    struct journaling journaling;
+    struct recording recording;
 
     /* Commands */
     ARRAY(struct queued) queue;
@@ -108,5 +108,5 @@ static inline bool session_is_frozen(const struct session *session) {
 }
 
 static inline bool session_is_recording(const struct session *session) {
-    return session->journaling.journal.live != NULL;
+    return session->recording.recorder.live != NULL;
 }

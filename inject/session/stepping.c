@@ -61,17 +61,18 @@ bool run_inspector(struct call *call) {
 
 /* Among the rows that lead to a draw. The first step goes to the chosen one, if it is not shown
  * yet. */
-static size_t move_among_entries(const struct call *call, const struct sheet *sheet, size_t row) {
+static size_t move_among_entries(const struct call *call, const struct inspector_rows *table,
+                                 size_t row) {
     const struct command *command = call->command;
     bool goes_on = command->movement == MOVE_NEXT || command->movement == MOVE_FIRST;
     bool is_step = command->movement == MOVE_NEXT || command->movement == MOVE_PREVIOUS;
-    size_t steps = is_step ? (size_t)MIN_OF(command->number, sheet->rows.count) : 1;
-    size_t at = is_step ? row : goes_on ? 0 : sheet->rows.count - 1;
-    if (is_step && sheet->rows.items[row].draw_number == call->session->frozen.selected) {
+    size_t steps = is_step ? (size_t)MIN_OF(command->number, table->rows.count) : 1;
+    size_t at = is_step ? row : goes_on ? 0 : table->rows.count - 1;
+    if (is_step && table->rows.items[row].draw_number == call->session->frozen.selected) {
         at += goes_on ? 1 : (size_t)-1;
     }
-    for (; steps > 0 && at < sheet->rows.count; at += goes_on ? 1 : (size_t)-1) {
-        if (sheet->rows.items[at].draw_number) {
+    for (; steps > 0 && at < table->rows.count; at += goes_on ? 1 : (size_t)-1) {
+        if (table->rows.items[at].draw_number) {
             row = at;
             steps--;
         }
@@ -79,25 +80,25 @@ static size_t move_among_entries(const struct call *call, const struct sheet *sh
     return row;
 }
 
-static bool move_in_sheet(struct call *call, const char *noun) {
+static bool move_in_inspector(struct call *call, const char *noun) {
     struct frozen *frozen = &call->session->frozen;
     enum inspector inspector = frozen->viewer.inspector;
-    const struct sheet *sheet = &frozen->step.shown.sheets[inspector];
+    const struct inspector_rows *table = &frozen->step.view.inspectors[inspector];
     size_t *row = &frozen->viewer.rows[inspector];
-    if (sheet->rows.count == 0) {
+    if (table->rows.count == 0) {
         return true;
     }
-    *row = MIN_OF(*row, sheet->rows.count - 1);
+    *row = MIN_OF(*row, table->rows.count - 1);
     if (inspector >= INSPECTOR_WARNINGS && call->command->movement != MOVE_TO) {
-        *row = move_among_entries(call, sheet, *row);
+        *row = move_among_entries(call, table, *row);
     } else {
-        size_t place = call_move(call, *row + 1, sheet->rows.count, noun);
+        size_t place = call_move(call, *row + 1, table->rows.count, noun);
         if (!place) {
             return false;
         }
         *row = place - 1;
     }
-    call_select_draw(call, sheet->rows.items[*row].draw_number);
+    call_select_draw(call, table->rows.items[*row].draw_number);
     return true;
 }
 
@@ -108,7 +109,7 @@ bool run_warning(struct call *call) {
     frozen_find_warnings(&call->session->frozen);
     open_inspector(call->session, INSPECTOR_WARNINGS);
     return call->session->frozen.warnings.list.count
-               ? move_in_sheet(call, "warning")
+               ? move_in_inspector(call, "warning")
                : FAIL(&call->error, "the frame has no warnings");
 }
 
@@ -127,5 +128,5 @@ bool run_scroll(struct call *call) {
         frozen_update_step(&session->frozen, session->view.mode);
     }
     frozen_find_warnings(&session->frozen);
-    return move_in_sheet(call, "row");
+    return move_in_inspector(call, "row");
 }

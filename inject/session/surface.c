@@ -1,10 +1,10 @@
 #include "inject/session/surface.h"
 
+#include "base/slow_path.h"
 #include "gl/context.h"
-#include "inject/session/watch.h"
-#include "profiler/journal/programs.h"
-#include "profiler/journal/threads.h"
-#include "profiler/lasting/lasting.h"
+#include "profiler/gl/lasting/lasting.h"
+#include "profiler/gl/usage/programs.h"
+#include "profiler/recording/threads.h"
 
 THREAD_LOCAL struct surface *surface_current;
 
@@ -51,9 +51,9 @@ struct surface *surface_placeholder(void) {
 }
 
 void surface_finish(struct surface *surface) {
-    watch_change(surface->damage.age_to_repair, false);
-    if (surface->route) {
-        surface->route->ops->close(surface->route);
+    slow_path_change(surface->damage.age_to_repair, false);
+    if (surface->input) {
+        surface->input->ops->close(surface->input);
     }
     lasting_forget_surface(surface);
     overlay_finish(&surface->overlay);

@@ -1,7 +1,7 @@
 /* One of the app's surfaces, whatever window system it belongs to. */
 #pragma once
 
-#include "inject/input/route.h"
+#include "inject/input/backend.h"
 #include "inject/session/meter.h"
 #include "inject/session/overlay.h"
 #include "profiler/live/sampler.h"
@@ -55,8 +55,8 @@ struct surface {
     struct sampler sampler;
     struct overlay overlay;
     struct damage damage;
-    struct route *route;
-    bool has_tried_route;
+    struct input_backend *input;
+    bool has_tried_backend;
     bool vsync_is_off; /* by vhud */
     int64_t presented_ns;
     int64_t presented_run_ns; /* the same by the run clock */

@@ -1,6 +1,6 @@
 #include "inject/session/turn.h"
 
-#include "inject/session/display_lock.h"
+#include "inject/input/display_lock.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,7 +1,7 @@
 /* The commands that choose what the debugger's picture shows, and that look at its pixels. */
-#include "frame_debugger/probe/pixel_history.h"
+#include "frame_debugger/gl/probe/pixel_history.h"
 #include "inject/session/call.h"
-#include "profiler/override.h"
+#include "profiler/gl/experiments/override.h"
 
 /* Each starts from what is on show, so that must be up to date. NULL unless a frame is frozen. */
 static struct frozen *look(struct call *call) {
@@ -34,12 +34,12 @@ bool run_attachment(struct call *call) {
     const struct frame_summary *summary = frozen_summary(frozen);
     unsigned attachments =
         frozen->selected ? frame_summary_target(summary, frozen->selected)->attachments : 1;
-    const struct subject *shown = &frozen->step.shown.subject;
-    int attachment = shown->texture ? FRAME_MOST_ATTACHMENTS - 1 : shown->attachment;
-    for (int tries = 0; tries < FRAME_MOST_ATTACHMENTS; tries++) {
-        attachment = command_cycle(call->command, attachment, FRAME_MOST_ATTACHMENTS);
+    const struct image_selector *shown = &frozen->step.view.selector;
+    int attachment = shown->texture ? FRAME_MAX_ATTACHMENTS - 1 : shown->attachment;
+    for (int tries = 0; tries < FRAME_MAX_ATTACHMENTS; tries++) {
+        attachment = command_cycle(call->command, attachment, FRAME_MAX_ATTACHMENTS);
         if (attachments >> attachment & 1) {
-            frozen->viewer.subject = (struct subject){attachment};
+            frozen->viewer.selector = (struct image_selector){attachment};
             return true;
         }
     }
@@ -48,15 +48,16 @@ bool run_attachment(struct call *call) {
 
 bool run_texture(struct call *call) {
     struct frozen *frozen = look(call);
-    int number = frozen ? (int)frozen->step.shown.subject.texture : 0;
-    if (frozen && !frozen->step.shown.texture_count &&
+    int number = frozen ? (int)frozen->step.view.selector.texture : 0;
+    if (frozen && !frozen->step.view.texture_count &&
         (call->command->number || call->command->movement != MOVE_TO)) {
         return FAIL(&call->error, "the draw samples no textures");
     }
-    if (!frozen || !cycle(call, &number, (int)frozen->step.shown.texture_count + 1, "texture")) {
+    if (!frozen || !cycle(call, &number, (int)frozen->step.view.texture_count + 1, "texture")) {
         return false;
     }
-    frozen->viewer.subject = (struct subject){frozen->viewer.subject.attachment, (size_t)number};
+    frozen->viewer.selector =
+        (struct image_selector){frozen->viewer.selector.attachment, (size_t)number};
     frozen->viewer.zoom = 1;
     frozen->viewer.has_cursor = false;
     return true;
@@ -64,13 +65,13 @@ bool run_texture(struct call *call) {
 
 static struct frozen *look_at_texture(struct call *call) {
     struct frozen *frozen = look(call);
-    if (frozen && !frozen->step.shown.subject.texture) {
+    if (frozen && !frozen->step.view.selector.texture) {
         error_format(&call->error, "no texture is on show; %s first",
                      queued_is_by_hand(call->queued) ? "press X" : "use 'texture N'");
         return NULL;
     }
     if (frozen) {
-        frozen->viewer.subject = frozen->step.shown.subject;
+        frozen->viewer.selector = frozen->step.view.selector;
     }
     return frozen;
 }
@@ -78,13 +79,13 @@ static struct frozen *look_at_texture(struct call *call) {
 bool run_level(struct call *call) {
     struct frozen *frozen = look_at_texture(call);
     return frozen &&
-           cycle(call, &frozen->viewer.subject.level, frozen->step.shown.level_count, "level");
+           cycle(call, &frozen->viewer.selector.level, frozen->step.view.level_count, "level");
 }
 
 bool run_layer(struct call *call) {
     struct frozen *frozen = look_at_texture(call);
     return frozen &&
-           cycle(call, &frozen->viewer.subject.layer, frozen->step.shown.layer_count, "layer");
+           cycle(call, &frozen->viewer.selector.layer, frozen->step.view.layer_count, "layer");
 }
 
 bool run_channel(struct call *call) {
@@ -128,7 +129,7 @@ bool run_zoom(struct call *call) {
     int zoom = command->movement == MOVE_TO     ? (int)command->number
                : command->movement == MOVE_NEXT ? viewer->zoom * 2
                                                 : viewer->zoom / 2;
-    zoom = CLAMP(zoom, 1, COMMAND_MOST_ZOOM);
+    zoom = CLAMP(zoom, 1, COMMAND_MAX_ZOOM);
     for (size_t axis = 0; axis < 2; axis++) {
         double *centre = &viewer->centre[axis];
         *centre = viewer->zoom > 1 ? *centre : 0.5;
@@ -186,21 +187,22 @@ bool run_pixel(struct call *call) {
     struct frozen *frozen = &call->session->frozen;
     struct viewer *viewer = &frozen->viewer;
     const struct frame *frame = frozen->captured->frame;
-    viewer->subject.texture = 0;
+    viewer->selector.texture = 0;
     struct pixel_history history = {0};
-    if (!run_cursor(call) || !replay_find_image(frame, frozen->selected, viewer->subject.attachment,
-                                                &history.image, &call->error)) {
+    if (!run_cursor(call) ||
+        !replay_find_image(frame, frozen->selected, viewer->selector.attachment, &history.image,
+                           &call->error)) {
         return false;
     }
-    history.target = frozen->step.shown.title;
+    history.target = frozen->step.view.title;
     history.x = viewer->cursor[0];
     history.y = viewer->cursor[1];
-    struct sheet *sheet = &frozen->step.shown.sheets[INSPECTOR_PIXEL];
-    sheet_finish(sheet);
+    struct inspector_rows *table = &frozen->step.view.inspectors[INSPECTOR_PIXEL];
+    inspector_rows_finish(table);
     bool is_traced =
         pixel_history_trace(&history, frame, override_visitor(&no_experiments), &call->error);
     if (is_traced) {
-        pixel_history_describe(&history, sheet);
+        pixel_history_describe(&history, table);
         viewer->inspector = INSPECTOR_PIXEL;
         viewer->rows[INSPECTOR_PIXEL] = 0;
         struct json document = call_begin_document(call);

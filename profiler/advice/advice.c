@@ -3,7 +3,7 @@
 #include "base/messages.h"
 #include "base/real_time.h"
 #include "gl/names.h"
-#include "profiler/usage/usage.h"
+#include "profiler/gl/usage/usage.h"
 
 enum {
     LOADING_FRAMES = 30,
@@ -51,21 +51,21 @@ static void say_first_call(struct evidence *it) {
     }
 }
 
-static struct gl_held_words describe_texture(const struct evidence *it, char *size) {
-    struct gl_held held = gl_ledger_find(GL_HELD_TEXTURE, it->finding->name);
+static struct gl_resource_words describe_texture(const struct evidence *it, char *size) {
+    struct gl_resource held = gl_object_memory_find(GL_RESOURCE_TEXTURE, it->finding->name);
     number_format_bytes(size, (double)held.bytes);
-    return gl_held_describe(&held);
+    return gl_resource_describe(&held);
 }
 
 static void say_minified(struct evidence *it) {
-    struct gl_held_words words = describe_texture(it, (char[NUMBER_BYTES_SIZE]){0});
+    struct gl_resource_words words = describe_texture(it, (char[NUMBER_BYTES_SIZE]){0});
     SAY(it, "draw %llu shrinks %s (%s) to about a third or less", it->draw, words.name,
         words.shape);
 }
 
 static void say_uncompressed(struct evidence *it) {
     char size[NUMBER_BYTES_SIZE];
-    struct gl_held_words words = describe_texture(it, size);
+    struct gl_resource_words words = describe_texture(it, size);
     SAY(it, "%s (%s) takes %s", words.name, words.shape, size);
 }
 
@@ -80,9 +80,9 @@ static void say_target(struct evidence *it) {
 }
 
 static void say_leak(struct evidence *it) {
-    enum gl_held_kind kind = (enum gl_held_kind)it->finding->name;
+    enum gl_resource_kind kind = (enum gl_resource_kind)it->finding->name;
     const struct growth *growth = &it->advisor->growths[kind];
-    SAY(it, "the count of %ss has grown from %llu to %llu in %u frames", gl_held_noun(kind),
+    SAY(it, "the count of %ss has grown from %llu to %llu in %u frames", gl_resource_noun(kind),
         (unsigned long long)growth->first_count, (unsigned long long)growth->last_count,
         growth->periods * GROWTH_PERIOD_FRAMES);
 }
@@ -91,22 +91,22 @@ static const struct rule {
     const char *title;
     void (*say)(struct evidence *evidence);
     const char *remedy;
-    uint64_t least_count;
-    unsigned least_frames;
+    uint64_t min_count;
+    unsigned min_frames;
     bool is_for_mid_run;
     /* The count must be at least this share of that tally. */
-    double least_share;
+    double min_share;
     enum tally_index whole;
 } rules[FINDING_COUNT] = {
     [FINDING_SMALL_BATCH] =
         {"Many small batches", say_small_batches,
          "Put small meshes that share a material in one buffer, or instance them.", 200,
-         HABIT_FRAMES, .least_share = 0.5, TALLY_DRAWS},
+         HABIT_FRAMES, .min_share = 0.5, TALLY_DRAWS},
     [FINDING_MERGEABLE] = {"Draws that could be merged", say_mergeable,
                            "Join them in one draw or multi-draw.", 10},
     [FINDING_REDUNDANT_STATE] = {"Redundant state", say_redundant,
                                  "Remember the state, and skip those calls.", 100, HABIT_FRAMES,
-                                 .least_share = 0.25, TALLY_STATE_CHANGES},
+                                 .min_share = 0.25, TALLY_STATE_CHANGES},
     [FINDING_BUILD] = {"Shaders built in mid-run", say_first_call,
                        "Build them while loading, or on another thread.", .is_for_mid_run = true},
     [FINDING_CREATION] = {"Objects created in mid-run", say_first_call,
@@ -114,7 +114,7 @@ static const struct rule {
     [FINDING_STALL] =
         {"Stall", say_first_call,
          "It waits for the GPU. Drop it, or read through a buffer or a query a frame or two later.",
-         .least_frames = HABIT_FRAMES},
+         .min_frames = HABIT_FRAMES},
     [FINDING_REWRITE] =
         {"Object rewritten while in use", say_first_call,
          "An earlier draw of the frame reads it, so the driver must wait or copy. Orphan it, or take turns among several."},
@@ -127,19 +127,19 @@ static const struct rule {
     [FINDING_TARGET_UNCLEARED] =
         {"Target not cleared", say_target,
          "A tiled GPU must load it first. Clear or invalidate it, unless that content is needed.",
-         .least_frames = HABIT_FRAMES},
+         .min_frames = HABIT_FRAMES},
     [FINDING_TARGET_RESUMED] =
         {"Target bound twice", say_target,
          "A tiled GPU must store it and load it again. Render the other targets first.",
-         .least_frames = HABIT_FRAMES},
+         .min_frames = HABIT_FRAMES},
     [FINDING_LEAK] = {"Objects keep growing", say_leak,
                       "If that is not loading, delete those that are done with."},
 };
 
 static void look_for_leaks(struct advisor *advisor) {
-    for (enum gl_held_kind kind = 0; kind < GL_HELD_KIND_COUNT; kind++) {
+    for (enum gl_resource_kind kind = 0; kind < GL_RESOURCE_KIND_COUNT; kind++) {
         struct growth *growth = &advisor->growths[kind];
-        uint64_t count = gl_ledger_count(kind);
+        uint64_t count = gl_object_memory_count(kind);
         if (count > growth->last_count && advisor->frames > GROWTH_PERIOD_FRAMES) {
             growth->periods++;
             growth->last_count = count;
@@ -153,10 +153,10 @@ static void look_for_leaks(struct advisor *advisor) {
 }
 
 /* One that is rendered to, or written in frame after frame, cannot be compressed. */
-static bool could_be_compressed(const struct gl_held *held) {
+static bool could_be_compressed(const struct gl_resource *held) {
     const struct gl_image *image = &held->image;
     int64_t texels = (int64_t)image->width * image->height * image->depth;
-    return held->kind == GL_HELD_TEXTURE && held->bytes >= LARGE_TEXTURE_BYTES &&
+    return held->kind == GL_RESOURCE_TEXTURE && held->bytes >= LARGE_TEXTURE_BYTES &&
            !(held->marks & GL_MARK_RENDERED) && held->frames_written == 1 && !image->samples &&
            !gl_image_is_compressed(image) && gl_image_bytes(image) >= 3 * texels;
 }
@@ -185,20 +185,20 @@ void advisor_judge(struct advisor *advisor, struct advised_frame frame) {
     if (++advisor->frames % GROWTH_PERIOD_FRAMES == 0) {
         look_for_leaks(advisor);
     }
-    struct gl_held largest;
-    if (frame.is_audited && gl_ledger_largest(&largest, 1, could_be_compressed)) {
+    struct gl_resource largest;
+    if (frame.is_audited && gl_object_memory_largest(&largest, 1, could_be_compressed)) {
         usage_find(FINDING_UNCOMPRESSED, 0, NULL, largest.name);
     }
     for (enum finding_id id = 0; id < FINDING_COUNT; id++) {
         const struct rule *rule = &rules[id];
         const struct finding *finding = &usage->findings[id];
         __typeof__(*advisor->rules) *state = &advisor->rules[id];
-        bool applies = finding->count > 0 && finding->count >= rule->least_count &&
-                       (double)finding->count >=
-                           rule->least_share * (double)frame.tally->counts[rule->whole] &&
-                       (!rule->is_for_mid_run || advisor->frames > LOADING_FRAMES);
+        bool applies =
+            finding->count > 0 && finding->count >= rule->min_count &&
+            (double)finding->count >= rule->min_share * (double)frame.tally->counts[rule->whole] &&
+            (!rule->is_for_mid_run || advisor->frames > LOADING_FRAMES);
         state->frames_in_a_row = applies ? state->frames_in_a_row + 1 : 0;
-        if (applies && state->frames_in_a_row >= rule->least_frames &&
+        if (applies && state->frames_in_a_row >= rule->min_frames &&
             (!state->said_ns || frame.now_ns - state->said_ns >= NS_PER_SECOND)) {
             state->said_ns = frame.now_ns;
             say(advisor, id, finding, frame);

@@ -1,7 +1,7 @@
 /* The rules that turn a frame's findings into advice in the console. */
 #pragma once
 
-#include "gl/ledger.h"
+#include "gl/object_memory.h"
 #include "profiler/advice/findings.h"
 #include "profiler/tally.h"
 
@@ -16,7 +16,7 @@ struct advisor {
         uint64_t first_count;
         uint64_t last_count;
         unsigned periods;
-    } growths[GL_HELD_KIND_COUNT];
+    } growths[GL_RESOURCE_KIND_COUNT];
 };
 
 struct advised_frame {

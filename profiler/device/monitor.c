@@ -15,7 +15,7 @@
 enum {
     POLL_MS = 500,
     OVERDUE_MS = 2000,
-    EXIT_PATIENCE_MS = 200,
+    EXIT_TIMEOUT_MS = 200,
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -41,7 +41,7 @@ static double ms_since(int64_t ns) {
 /* So that NVML is not torn down under a call. */
 static void stop_at_exit(void) {
     is_over = true;
-    for (int ms = 0; is_polling && owner == getpid() && ms < EXIT_PATIENCE_MS; ms++) {
+    for (int ms = 0; is_polling && owner == getpid() && ms < EXIT_TIMEOUT_MS; ms++) {
         poll(NULL, 0, 1);
     }
 }

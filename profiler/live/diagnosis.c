@@ -10,15 +10,15 @@ enum {
     ROUNDS = 3,
     TURN_MS = 100,
     FEWEST_FRAMES_IN_TURN = 2,
-    MOST_FRAMES_IN_TURN = DIAGNOSIS_MOST_FRAMES / ROUNDS,
+    MAX_FRAMES_IN_TURN = DIAGNOSIS_MAX_FRAMES / ROUNDS,
 };
 
 const char *const trial_names[TRIAL_COUNT] = {
-    [RUNG_FULL] = "unaltered",
-    [RUNG_TINY_TEXTURES] = "2x2 textures",
-    [RUNG_FLAT] = "flat shader",
-    [RUNG_FLAT_SCISSORED] = "flat shader, null viewport",
-    [RUNG_SCISSORED] = "null viewport",
+    [ABLATION_FULL] = "unaltered",
+    [ABLATION_TINY_TEXTURES] = "2x2 textures",
+    [ABLATION_FLAT] = "flat shader",
+    [ABLATION_FLAT_SCISSORED] = "flat shader, null viewport",
+    [ABLATION_SCISSORED] = "null viewport",
     [TRIAL_ONE_PRIMITIVE] = "one primitive a draw",
     [TRIAL_NO_DRAWS] = "no draws",
     [TRIAL_DELAYED] = "delayed",
@@ -43,7 +43,8 @@ struct trial diagnosis_trial(const struct diagnosis *diagnosis) {
         [TRIAL_NO_DRAWS_SYNCED] = EXPERIMENT_BIT(EXPERIMENT_NO_DRAWS),
     };
     size_t id = diagnosis->turn % diagnosis->trial_count;
-    unsigned experiment_mask = id < RUNG_COUNT ? rung_experiments[id] : beyond_the_ladder[id];
+    unsigned experiment_mask =
+        id < ABLATION_COUNT ? ablation_experiments[id] : beyond_the_ladder[id];
     if (id <= TRIAL_UNSYNCED) {
         experiment_mask |= EXPERIMENT_BIT(EXPERIMENT_NO_VSYNC);
     }
@@ -52,7 +53,7 @@ struct trial diagnosis_trial(const struct diagnosis *diagnosis) {
 }
 
 static double median(const struct diagnosis *diagnosis, size_t trial, enum spent spent) {
-    double ms[DIAGNOSIS_MOST_FRAMES];
+    double ms[DIAGNOSIS_MAX_FRAMES];
     memcpy(ms, diagnosis->trials[trial].ms[spent], sizeof ms);
     return number_median(ms, diagnosis->trials[trial].frames);
 }
@@ -77,14 +78,14 @@ void diagnosis_add_frame(struct diagnosis *diagnosis, const double *spent_ms) {
     }
     diagnosis->ms_in_turn += ms[SPENT_FRAME];
     size_t frames = diagnosis->frames_in_turn - settling_frames(id);
-    if (frames == MOST_FRAMES_IN_TURN ||
+    if (frames == MAX_FRAMES_IN_TURN ||
         (frames >= FEWEST_FRAMES_IN_TURN && diagnosis->ms_in_turn >= TURN_MS)) {
         diagnosis->turn++;
         diagnosis->frames_in_turn = 0;
         diagnosis->ms_in_turn = 0;
         /* Whatever paces the app would wait that much less. */
-        diagnosis->delay_ms = (median(diagnosis, RUNG_FULL, SPENT_APP) +
-                               median(diagnosis, RUNG_FULL, SPENT_PRESENT)) /
+        diagnosis->delay_ms = (median(diagnosis, ABLATION_FULL, SPENT_APP) +
+                               median(diagnosis, ABLATION_FULL, SPENT_PRESENT)) /
                               2;
     }
 }

@@ -25,9 +25,9 @@ struct limit_words {
 
 extern const struct limit_words limit_words[LIMIT_COUNT];
 
-/* The first are the rungs of the ladder. */
+/* The first are the ablations of the ladder. */
 enum trial_id {
-    TRIAL_ONE_PRIMITIVE = RUNG_COUNT,
+    TRIAL_ONE_PRIMITIVE = ABLATION_COUNT,
     TRIAL_NO_DRAWS,
     TRIAL_DELAYED,
     /* From here on they are for windows only, and leave the GPU to run behind. */
@@ -68,7 +68,7 @@ struct verdict {
 };
 
 enum {
-    DIAGNOSIS_MOST_FRAMES = 96, /* of a trial */
+    DIAGNOSIS_MAX_FRAMES = 96, /* of a trial */
 };
 
 struct diagnosis {
@@ -80,7 +80,7 @@ struct diagnosis {
     size_t spared_draws;
     struct {
         size_t frames;
-        double ms[SPENT_COUNT][DIAGNOSIS_MOST_FRAMES];
+        double ms[SPENT_COUNT][DIAGNOSIS_MAX_FRAMES];
     } trials[TRIAL_COUNT];
 };
 

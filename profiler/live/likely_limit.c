@@ -41,22 +41,22 @@ static struct likely_limit judge(const double *ms, bool is_window) {
     double wait_ms = ms[COUNTER_WAIT_MS];
     double hud_ms = ms[COUNTER_HUD_MS];
     double app_ms = ms[COUNTER_FRAME_MS] - driver_ms - wait_ms - hud_ms;
-    double most_ms = MAX_OF(MAX_OF(app_ms, driver_ms), MAX_OF(wait_ms, hud_ms));
+    double max_ms = MAX_OF(MAX_OF(app_ms, driver_ms), MAX_OF(wait_ms, hud_ms));
     bool gpu_is_busy = ms[COUNTER_GPU_MS] >= busy_share * ms[COUNTER_FRAME_MS];
-    if (most_ms == app_ms) {
+    if (max_ms == app_ms) {
         bool is_busy = ms[COUNTER_THREAD_CPU_MS] - driver_ms - hud_ms >= app_ms / 2;
         return (struct likely_limit){is_busy ? "the app's CPU work" : "the app waiting outside GL",
                                      .share = app_ms};
     }
     /* A driver also blocks in its calls when the GPU is behind. */
-    if (most_ms == driver_ms) {
+    if (max_ms == driver_ms) {
         return (struct likely_limit){gpu_is_busy ? "GL calls, or the GPU behind them" : "GL calls",
                                      .share = driver_ms};
     }
     if (gpu_is_busy) {
         return name_gpu(ms);
     }
-    if (most_ms == hud_ms) {
+    if (max_ms == hud_ms) {
         return (struct likely_limit){"vhud's own HUD", .share = hud_ms};
     }
     double stalls_ms = wait_ms - ms[COUNTER_PRESENT_MS];

@@ -6,10 +6,10 @@
 enum {
     /* A sampled frame has no frame time, so they are kept few. */
     FEWEST_IDLE_FRAMES = 16,
-    LEAST_IDLE_MS = 400,
+    MIN_IDLE_MS = 400,
     /* Compiling shaders for the first probes costs an unknown amount, so it is saved for. */
     FIRST_CREDIT_MS = 40,
-    PROBE_RUNGS = 3,
+    PROBE_ABLATIONS = 3,
 };
 
 /* Of the run time. The rest of the 3% is for costs that are known only once they are paid. */
@@ -68,8 +68,9 @@ static void pick_draws(struct sampler *sampler, double usual_ms) {
             continue;
         }
         struct survey_pick pick = sampler->picks[stratum];
-        double cost_ms =
-            sampler->picked >> stratum & 1 ? 0 : sampler->probe_overhead_ms + PROBE_RUNGS * pick.ms;
+        double cost_ms = sampler->picked >> stratum & 1
+                             ? 0
+                             : sampler->probe_overhead_ms + PROBE_ABLATIONS * pick.ms;
         sampler->needed_ms = sampler->survey_cost_ms + cost_ms;
         planned_ms += cost_ms;
         if (planned_ms > sampler->credit_ms ||
@@ -92,7 +93,7 @@ static void pass_over_absent_draws(struct sampler *sampler) {
 
 static bool is_due(const struct sampler *sampler) {
     double needed_ms = sampler->samples ? sampler->needed_ms : FIRST_CREDIT_MS;
-    return sampler->idle_frames >= FEWEST_IDLE_FRAMES && sampler->idle_ms >= LEAST_IDLE_MS &&
+    return sampler->idle_frames >= FEWEST_IDLE_FRAMES && sampler->idle_ms >= MIN_IDLE_MS &&
            sampler->credit_ms >= needed_ms;
 }
 
@@ -109,17 +110,17 @@ static void enter(struct sampler *sampler, enum sampler_phase phase) {
 /* A frame may be slow for reasons of the app's own. */
 static double charge(const struct sampler *sampler, struct sampler_frame frame) {
     double excess_ms = frame.elapsed_ms - frame.usual_ms;
-    double most_ms = sampler->own_ms + sampler->waits_ms;
-    return number_known(excess_ms) ? CLAMP(excess_ms, sampler->own_ms, most_ms) : most_ms;
+    double max_ms = sampler->own_ms + sampler->waits_ms;
+    return number_known(excess_ms) ? CLAMP(excess_ms, sampler->own_ms, max_ms) : max_ms;
 }
 
 double sampler_end_frame(struct sampler *sampler, struct sampler_frame frame) {
     double elapsed_ms = number_known(frame.elapsed_ms) ? frame.elapsed_ms : 0;
     double cost_ms = charge(sampler, frame);
     /* Credit that piled up unused would be spent in one long stall. */
-    double most_credit_ms = MAX_OF(2 * sampler->needed_ms, MAX_OF(FIRST_CREDIT_MS, frame.usual_ms));
+    double max_credit_ms = MAX_OF(2 * sampler->needed_ms, MAX_OF(FIRST_CREDIT_MS, frame.usual_ms));
     sampler->credit_ms =
-        MIN_OF(sampler->credit_ms + allowed_share * elapsed_ms, most_credit_ms) - cost_ms;
+        MIN_OF(sampler->credit_ms + allowed_share * elapsed_ms, max_credit_ms) - cost_ms;
     sampler->idle_frames++;
     sampler->idle_ms += elapsed_ms;
     unit_loads_pass_time(&sampler->loads, elapsed_ms, frame.usual_ms);

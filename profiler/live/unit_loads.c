@@ -25,12 +25,12 @@ void unit_loads_forget(struct unit_loads *loads) {
 }
 
 double unit_loads_so_far(const struct unit_loads *loads, double *ms) {
-    const double least_weight = 0.25;
+    const double min_weight = 0.25;
     double shares[UNIT_COUNT] = {0};
     size_t known = 0;
     for (size_t stratum = 0; !loads->refusal && stratum < UNIT_STRATA; stratum++) {
         const double *sums = loads->strata[stratum].units;
-        if (!loads->strata[stratum].refusal && units_sum(sums) >= least_weight) {
+        if (!loads->strata[stratum].refusal && units_sum(sums) >= min_weight) {
             known++;
             for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
                 shares[unit] += sums[unit] / units_sum(sums);
@@ -53,13 +53,13 @@ bool unit_loads_all_had_turn(const struct unit_loads *loads) {
 }
 
 bool unit_loads_estimate(const struct unit_loads *loads, double *ms) {
-    const double least_known = 0.25;
+    const double min_known = 0.25;
     double known = unit_loads_so_far(loads, ms);
     double refused = 0;
     for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
         refused += loads->strata[stratum].refusal ? 1.0 / UNIT_STRATA : 0;
     }
-    bool is_known = unit_loads_all_had_turn(loads) && known >= least_known && known > refused;
+    bool is_known = unit_loads_all_had_turn(loads) && known >= min_known && known > refused;
     for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
         ms[unit] = is_known ? ms[unit] / (known + refused) : UNKNOWN;
     }

@@ -39,36 +39,36 @@ static double spent(const struct verdict *verdict, size_t trial, enum spent what
 
 /* How much less was spent on `what` when the frame was delayed, if that is a real share of it. */
 static double absorbed_ms(const struct verdict *verdict, enum spent what) {
-    const double least_share_of_frame = 0.05;
-    double usual_ms = spent(verdict, RUNG_FULL, what);
+    const double min_share_of_frame = 0.05;
+    double usual_ms = spent(verdict, ABLATION_FULL, what);
     double saved_ms = usual_ms - spent(verdict, TRIAL_DELAYED, what);
     bool is_real = saved_ms > usual_ms / 3 &&
-                   saved_ms > least_share_of_frame * spent(verdict, RUNG_FULL, SPENT_FRAME);
+                   saved_ms > min_share_of_frame * spent(verdict, ABLATION_FULL, SPENT_FRAME);
     return is_real ? saved_ms : 0;
 }
 
 /* An experiment makes calls of its own around each draw, which are no cost of the app's. */
 static double spent_in_gl(const struct verdict *verdict, size_t trial) {
     double own_calls_ms =
-        spent(verdict, trial, SPENT_CALLS) - spent(verdict, RUNG_FULL, SPENT_CALLS);
+        spent(verdict, trial, SPENT_CALLS) - spent(verdict, ABLATION_FULL, SPENT_CALLS);
     return spent(verdict, trial, SPENT_GL) - MAX_OF(own_calls_ms, 0);
 }
 
 static void share_out_gl(struct verdict *verdict) {
     double *parts = verdict->parts_ms;
-    double least_ms =
-        MIN_OF(spent_in_gl(verdict, TRIAL_ONE_PRIMITIVE), spent_in_gl(verdict, RUNG_FULL));
-    double rung_ms[RUNG_COUNT];
-    for (size_t rung = 0; rung < RUNG_COUNT; rung++) {
-        rung_ms[rung] = spent_in_gl(verdict, rung) - least_ms;
+    double min_ms =
+        MIN_OF(spent_in_gl(verdict, TRIAL_ONE_PRIMITIVE), spent_in_gl(verdict, ABLATION_FULL));
+    double ablation_ms[ABLATION_COUNT];
+    for (size_t ablation = 0; ablation < ABLATION_COUNT; ablation++) {
+        ablation_ms[ablation] = spent_in_gl(verdict, ablation) - min_ms;
     }
-    units_estimate(rung_ms, parts);
+    units_estimate(ablation_ms, parts);
     /* With no draws, the GPU is left with clears, blits and the vertices of display lists. */
     double lists_ms = spent(verdict, TRIAL_NO_DRAWS, SPENT_LISTS);
-    double leftover_ms = MIN_OF(spent(verdict, TRIAL_NO_DRAWS, SPENT_FINISH), least_ms);
+    double leftover_ms = MIN_OF(spent(verdict, TRIAL_NO_DRAWS, SPENT_FINISH), min_ms);
     parts[LIMIT_RASTER] += leftover_ms;
     parts[LIMIT_VERTEX] += lists_ms;
-    parts[LIMIT_DRIVER] = MAX_OF(least_ms - leftover_ms - lists_ms, 0);
+    parts[LIMIT_DRIVER] = MAX_OF(min_ms - leftover_ms - lists_ms, 0);
 }
 
 /* A thread that waits for a busy one is held up by the app's CPU work all the same. */
@@ -78,7 +78,7 @@ static bool waits_for_other_threads(const struct verdict *verdict) {
 }
 
 static void share_out_app(struct verdict *verdict) {
-    double app_ms = spent(verdict, RUNG_FULL, SPENT_APP);
+    double app_ms = spent(verdict, ABLATION_FULL, SPENT_APP);
     /* Without draws, no call sleeps on the GPU, so the calls' time is CPU time too. */
     double busy_ms = spent(verdict, TRIAL_NO_DRAWS, SPENT_THREAD_CPU) -
                      spent(verdict, TRIAL_NO_DRAWS, SPENT_CALLS);
@@ -110,7 +110,7 @@ static enum limit find_bottleneck(const double *parts) {
 
 static bool find_vsync(struct verdict *verdict) {
     double unsynced_ms = spent(verdict, TRIAL_UNSYNCED, SPENT_FRAME);
-    double present_ms = spent(verdict, RUNG_FULL, SPENT_PRESENT);
+    double present_ms = spent(verdict, ABLATION_FULL, SPENT_PRESENT);
     if (absorbed_ms(verdict, SPENT_PRESENT) > 0) {
         verdict->parts_ms[LIMIT_VSYNC] = present_ms;
         EXPLAIN(
@@ -143,7 +143,7 @@ static bool find_limiter(struct verdict *verdict) {
     }
     EXPLAIN(verdict,
             "The app spends %.2f ms outside GL, and %.2f ms less when the frame comes later.",
-            spent(verdict, RUNG_FULL, SPENT_APP), saved_ms);
+            spent(verdict, ABLATION_FULL, SPENT_APP), saved_ms);
     return true;
 }
 
@@ -157,8 +157,9 @@ static void explain_bottleneck(struct verdict *verdict) {
         [LIMIT_DRIVER] = "stay in GL calls and the present when the draws do next to nothing",
         [LIMIT_LIMITER] = "are spent asleep outside GL",
     };
-    EXPLAIN(verdict, "Of a frame's %.2f ms, %.2f ms %s.", spent(verdict, RUNG_FULL, SPENT_FRAME),
-            verdict->parts_ms[verdict->limit], findings[verdict->limit]);
+    EXPLAIN(verdict, "Of a frame's %.2f ms, %.2f ms %s.",
+            spent(verdict, ABLATION_FULL, SPENT_FRAME), verdict->parts_ms[verdict->limit],
+            findings[verdict->limit]);
     double next_ms = verdict->parts_ms[verdict->next];
     if (clear_ratio * next_ms > verdict->parts_ms[verdict->limit]) {
         text_format_more(verdict->evidence, sizeof verdict->evidence,
@@ -169,7 +170,7 @@ static void explain_bottleneck(struct verdict *verdict) {
 
 void verdict_judge(struct verdict *verdict) {
     bool is_window = verdict->trials[TRIAL_AS_IS].frames > 0;
-    verdict->frame_ms = spent(verdict, is_window ? TRIAL_AS_IS : RUNG_FULL, SPENT_FRAME);
+    verdict->frame_ms = spent(verdict, is_window ? TRIAL_AS_IS : ABLATION_FULL, SPENT_FRAME);
     verdict->parts_ms[LIMIT_VSYNC] = 0;
     share_out_gl(verdict);
     share_out_app(verdict);

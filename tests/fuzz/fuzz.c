@@ -24,21 +24,21 @@ static void mutate(struct text *input) {
     static const char telling[] = "\x00\x01\x7f\x80\xff\n\r ;=#[]'\"{}%.-09<";
     size_t at = below(input->length + 1);
     size_t from = below(input->length + 1);
-    size_t most = below(8) ? 8 : 4096;
+    size_t max = below(8) ? 8 : 4096;
     size_t removed = below(2) ? MIN_OF(1, input->length - at) : 0;
     char byte = below(2) ? telling[below(sizeof telling - 1)] : (char)random();
     struct text changed = {0};
     text_append_bytes(&changed, text_string(input), at);
     switch (below(8)) {
     case 0:
-        removed = below(MIN_OF(most, input->length - at) + 1);
+        removed = below(MIN_OF(max, input->length - at) + 1);
         break;
     case 1:
         text_append_bytes(&changed, text_string(input) + from,
-                          below(MIN_OF(most, input->length - from) + 1));
+                          below(MIN_OF(max, input->length - from) + 1));
         break;
     case 2:
-        for (size_t count = below(most * 3); count > 0; count--) {
+        for (size_t count = below(max * 3); count > 0; count--) {
             text_append_bytes(&changed, &byte, 1);
         }
         break;
@@ -52,9 +52,9 @@ static void mutate(struct text *input) {
 
 /* Or hardly a mutation would get past the checksums. */
 static void mend_checksums(struct text *input) {
-    for (size_t at = JOURNAL_HEADER_SIZE; at + JOURNAL_BLOCK_HEADER_SIZE < input->length;) {
+    for (size_t at = RECORDING_HEADER_SIZE; at + RECORDING_BLOCK_HEADER_SIZE < input->length;) {
         char *header = input->data + at;
-        at += JOURNAL_BLOCK_HEADER_SIZE;
+        at += RECORDING_BLOCK_HEADER_SIZE;
         size_t size = MIN_OF(bytes_load_32(header), input->length - at);
         bytes_store_32(header, (uint32_t)size);
         bytes_store_32(header + 4, bytes_crc32(input->data + at, size));

@@ -1,8 +1,8 @@
 #include "base/arena.h"
-#include "base/bailout.h"
 #include "base/id_map.h"
 #include "base/json.h"
 #include "base/number.h"
+#include "base/stb_memory.h"
 #include "tests/unit/unit.h"
 
 #include <stdlib.h>
@@ -79,17 +79,17 @@ TEST(arena_memory_is_aligned_and_stays_put) {
 
 static void grow_and_note_it(void *data) {
     size_t *size = data;
-    char *first = memcpy(bailout_realloc(NULL, 0, 4), "abc", 4);
-    assert_string_equal(bailout_realloc(first, 4, *size), "abc");
+    char *first = memcpy(stb_memory_realloc(NULL, 0, 4), "abc", 4);
+    assert_string_equal(stb_memory_realloc(first, 4, *size), "abc");
     *size = 0;
 }
 
 TEST(work_that_cannot_get_memory_is_left_there) {
     size_t size = SIZE_MAX;
-    assert_false(bailout_run(grow_and_note_it, &size));
+    assert_false(stb_memory_run(grow_and_note_it, &size));
     assert_int_equal(size, SIZE_MAX);
     size = 100000;
-    assert_true(bailout_run(grow_and_note_it, &size));
+    assert_true(stb_memory_run(grow_and_note_it, &size));
     assert_int_equal(size, 0);
 }
 

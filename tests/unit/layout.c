@@ -131,8 +131,8 @@ TEST(nothing_overlaps_at_any_size_with_any_panels) {
         struct view view = view_default(modes[i % COUNT_OF(modes)], (unsigned)rand_r(&seed));
         struct hud_style style = {i % 4, 1};
         view.panels &= i % 16 ? ~PANEL_BIT(PANEL_HELP) : ~0U;
-        style.graphs[0].count = (size_t)rand_r(&seed) % (GRAPH_MOST_COUNTERS + 1);
-        for (size_t line = 0; line < GRAPH_MOST_COUNTERS; line++) {
+        style.graphs[0].count = (size_t)rand_r(&seed) % (GRAPH_MAX_COUNTERS + 1);
+        for (size_t line = 0; line < GRAPH_MAX_COUNTERS; line++) {
             style.graphs[0].counters[line] = (enum counter_id)(rand_r(&seed) % COUNTER_COUNT);
         }
         struct hud_model model = busy_model(&view, &style);

@@ -56,7 +56,7 @@ TEST(a_flood_of_one_kind_is_bounded_and_spares_the_others) {
 }
 
 TEST(a_message_is_plain_text_of_bounded_length) {
-    static char endless[3 * MESSAGE_MOST_BYTES + 1];
+    static char endless[3 * MESSAGE_MAX_BYTES + 1];
     struct message_list list = {0};
     for (size_t i = 0; i + 1 < sizeof endless; i++) {
         endless[i] = "€"[i % 3];
@@ -67,7 +67,7 @@ TEST(a_message_is_plain_text_of_bounded_length) {
     message_list_update(&list);
     assert_string_equal(list.all.items[0].text, "\\x1b[2J é \\xff\\xc3 %s");
     const char *cut = list.all.items[1].text;
-    assert_in_range(strlen(cut), MESSAGE_MOST_BYTES - 16, MESSAGE_MOST_BYTES - 1);
+    assert_in_range(strlen(cut), MESSAGE_MAX_BYTES - 16, MESSAGE_MAX_BYTES - 1);
     assert_string_equal(cut + strlen(cut) - strlen("€…"), "€…");
     message_list_finish(&list);
 }

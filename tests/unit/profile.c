@@ -1,16 +1,16 @@
 /* A frozen frame's profile, from the readings of a fake timer. */
-#include "profiler/frozen/profile.h"
+#include "profiler/replay/profile.h"
 #include "base/number.h"
-#include "profiler/frozen/calibration.h"
-#include "profiler/frozen/timings.h"
+#include "profiler/gl/timing/calibration.h"
+#include "profiler/replay/timings.h"
 #include "tests/unit/unit.h"
 
 #include <stdlib.h>
 
-static enum unit bound_of(const double *rung_ms, double least_ms) {
+static enum unit bound_of(const double *ablation_ms, double min_ms) {
     double units[UNIT_COUNT];
-    units_estimate(rung_ms, units);
-    return units_bound(units, rung_ms[RUNG_FULL], least_ms);
+    units_estimate(ablation_ms, units);
+    return units_bound(units, ablation_ms[ABLATION_FULL], min_ms);
 }
 
 TEST(the_unit_whose_removal_saves_most_is_the_bound) {
@@ -46,11 +46,11 @@ static double read_timer(struct fake_frame *frame, double true_ms) {
     return true_ms + floor_ms * (0.8 + 0.4 * rand_r(&frame->seed) / RAND_MAX);
 }
 
-static double true_ms(const double *units, enum rung rung) {
-    bool has_pixels = !rung_has(rung, EXPERIMENT_NULL_VIEWPORT);
+static double true_ms(const double *units, enum ablation ablation) {
+    bool has_pixels = !ablation_has(ablation, EXPERIMENT_NULL_VIEWPORT);
     double pixel_ms = units[UNIT_RASTER] +
-                      (rung_has(rung, EXPERIMENT_2X2) ? 0 : units[UNIT_TEXTURE]) +
-                      (rung_has(rung, EXPERIMENT_FLAT_SHADER) ? 0 : units[UNIT_FRAGMENT]);
+                      (ablation_has(ablation, EXPERIMENT_2X2) ? 0 : units[UNIT_TEXTURE]) +
+                      (ablation_has(ablation, EXPERIMENT_FLAT_SHADER) ? 0 : units[UNIT_FRAGMENT]);
     return units[UNIT_VERTEX] + (has_pixels ? pixel_ms : 0);
 }
 
@@ -59,9 +59,9 @@ static void time_round(struct fake_frame *frame, struct timings *timings, double
         struct event_timings *event = &timings->events[i];
         event->is_draw = true;
         event->has_textures = frame->units[i][UNIT_TEXTURE] > 0;
-        for (enum rung rung = 0; rung < RUNG_COUNT; rung++) {
-            double ms = true_ms(frame->units[i], rung) + (i == 0 ? stall_ms : 0);
-            readings_add(&event->alone[rung], read_timer(frame, ms));
+        for (enum ablation ablation = 0; ablation < ABLATION_COUNT; ablation++) {
+            double ms = true_ms(frame->units[i], ablation) + (i == 0 ? stall_ms : 0);
+            readings_add(&event->alone[ablation], read_timer(frame, ms));
         }
         readings_add(&event->gap, i && i == frame->upload_before ? upload_ms : 0);
     }

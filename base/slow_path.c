@@ -1,0 +1,3 @@
+#include "base/slow_path.h"
+
+atomic_int slow_path_users;

@@ -1,0 +1,47 @@
+#include "cli/doctor/checks.h"
+
+#include "base/real_time.h"
+#include "profiler/device/drm.h"
+#include "profiler/device/nvml.h"
+#include "profiler/gl/timing/timer.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static bool has_source(const struct device_loads *loads, const char *source) {
+    for (size_t i = 0; i < loads->count; i++) {
+        if (strcmp(loads->items[i].source, source) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void check_drm(void) {
+    struct drm_reader reader = {0};
+    struct device_loads loads = {0};
+    drm_read(&reader, real_time_ns(), &loads);
+    if (loads.advice) {
+        doctor_say(VERDICT_PROBLEM, "DRM fdinfo", "%s", loads.advice);
+    } else if (reader.engines.count > 0) {
+        doctor_say(VERDICT_OK, "DRM fdinfo", "has the engine '%s'", reader.engines.items[0].name);
+    } else {
+        doctor_say(VERDICT_ABSENT, "DRM fdinfo", "this driver reports no engine times");
+    }
+    doctor_say(has_source(&loads, "sysfs") ? VERDICT_OK : VERDICT_ABSENT, "sysfs",
+               "gpu_busy_percent, from amdgpu");
+    drm_finish(&reader);
+}
+
+bool doctor_check_counters(void) {
+    struct error error;
+    doctor_say(VERDICT_OK, "GL calls", "frame time, draws and triangles");
+    bool has_queries = doctor_open_context(&error) && timer_has_queries();
+    doctor_say(has_queries ? VERDICT_OK : VERDICT_ABSENT, "timer queries", "%s",
+               has_queries ? "timestamps" : "profiles use the clock around glFinish");
+    puts("  Sources of the measured load:");
+    check_drm();
+    doctor_say(nvml_open(&error) ? VERDICT_OK : VERDICT_ABSENT, "NVML",
+               "libnvidia-ml.so.1, from NVIDIA's driver");
+    return true;
+}

@@ -1,0 +1,54 @@
+/* The frame's list of calls. */
+#include "frame_debugger/gl/capture/state.h"
+
+#include <string.h>
+
+void capture_add_call(struct frame_call call) {
+    struct frame_call *slot = current_capture ? ARRAY_PUSH(&current_capture->frame->calls) : NULL;
+    if (slot) {
+        *slot = call;
+    } else {
+        capture_out_of_memory();
+    }
+}
+
+static const void *keep(const void *data, size_t size) {
+    void *copy = capture_alloc(size);
+    return copy ? memcpy(copy, data, size) : NULL;
+}
+
+void capture_call(void (*replay)(const void *data), const void *data, size_t size) {
+    capture_add_call((struct frame_call){replay, keep(data, size), GL_ID_COUNT});
+}
+
+static struct frame_call *last_call(void) {
+    size_t count = current_capture ? current_capture->frame->calls.count : 0;
+    return count ? &current_capture->frame->calls.items[count - 1] : NULL;
+}
+
+void capture_command(void (*replay)(const void *data), const void *data, size_t size) {
+    if (!current_capture) {
+        return;
+    }
+    /* An app may poll a fence or a query a million times. */
+    enum gl_id command = current_capture->command;
+    struct frame_call *last = last_call();
+    if (!replay && last && last->command == command && !last->replay &&
+        memcmp(last->data, data, size) == 0) {
+        last->repeats++;
+        return;
+    }
+    capture_add_call((struct frame_call){replay, keep(data, size), command});
+}
+
+void capture_outcome(void) {
+    struct frame_call *last = last_call();
+    if (last && current_capture->place && last->command == current_capture->command &&
+        !gl_current->legacy_draw.is_open && !gl_is_compiling()) {
+        last->error = (uint16_t)gl_guard_error_of_call();
+        current_capture->has_call_failed = last->error != GL_NO_ERROR;
+    }
+    if (current_capture && current_capture->doubt.text[0] && !current_capture->has_call_failed) {
+        capture_abandon("%s", current_capture->doubt.text);
+    }
+}

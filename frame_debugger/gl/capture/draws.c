@@ -1,0 +1,130 @@
+/* Draws, in one call or from glBegin to glEnd. */
+#include "base/number.h"
+#include "frame_debugger/gl/capture/state.h"
+
+static void replay_draw(const void *data) {
+    gl_draw_issue(&((const struct frame_draw *)data)->draw);
+}
+
+static const char *label_of(struct gl_object object) {
+    struct frame_object *entry = capture_object(object);
+    if (entry && !entry->label) {
+        char label[FRAME_NAME_SIZE];
+        struct gl_guard guard = gl_guard_begin();
+        gl_object_label(object, label, sizeof label);
+        gl_guard_end(guard);
+        entry->label = capture_text(label, -1);
+    }
+    return current_capture && entry ? entry->label : "";
+}
+
+static const char *find_label(void) {
+    /* The program's entry is also what tells a later link that it was used. */
+    const char *of_program =
+        label_of((struct gl_object){GL_OBJECT_PROGRAM, gl_program_for_stage(GL_VERTEX_SHADER)});
+    const char *of_arrays = label_of(
+        (struct gl_object){GL_OBJECT_VERTEX_ARRAY, gl_bound_name(GL_OBJECT_VERTEX_ARRAY, GL_NONE)});
+    return of_arrays[0] ? of_arrays : of_program;
+}
+
+/* Whatever must be replayed before the draw has been captured by now. */
+static struct frame_event *add_draw_event(const struct frame_draw *stored) {
+    const char *label = find_label();
+    struct frame_event *event = capture_add_event(FRAME_EVENT_DRAW);
+    capture_check_uncopied(0);
+    event = current_capture ? event : NULL;
+    struct frame_summary *summary = event ? &current_capture->frame->summary : NULL;
+    size_t *slot = event ? ARRAY_PUSH(&summary->draws) : NULL;
+    if (!slot) {
+        capture_out_of_memory();
+        return NULL;
+    }
+    *slot = summary->events.count - 1;
+    event->draw_number = summary->draws.count;
+    event->draw = stored;
+    event->label = label;
+    return event;
+}
+
+static struct frame_draw *prepare(struct frame_draw contents) {
+    struct frame_draw *stored =
+        current_capture && current_capture->place ? capture_alloc(sizeof *stored) : NULL;
+    if (stored) {
+        *stored = contents;
+        capture_read_shader_buffers();
+    }
+    return stored;
+}
+
+void capture_add_draw(const struct gl_draw *draw) {
+    struct frame_draw *stored = prepare((struct frame_draw){*draw, *draw});
+    if (!stored) {
+        return;
+    }
+    struct gl_guard guard = gl_guard_begin();
+    capture_copy_inputs(stored, NULL);
+    capture_draw_from_feedback(draw);
+    gl_guard_end(guard);
+    struct frame_event *event = add_draw_event(stored);
+    if (event) {
+        event->triangles = gl_draw_triangles(draw, gl_current->restarts_primitives);
+        capture_add_call((struct frame_call){replay_draw, stored, draw->call});
+    }
+}
+
+void capture_end_draw(void) {
+    capture_outcome();
+}
+
+void capture_note_sparing(unsigned sparing) {
+    struct frame_summary *summary = current_capture ? &current_capture->frame->summary : NULL;
+    if (summary && summary->events.count > 0) {
+        summary->events.items[summary->events.count - 1].sparing |= sparing;
+    }
+}
+
+void capture_start_legacy_draw(const struct gl_legacy_draw *shape) {
+    if (!current_capture) {
+        return;
+    }
+    /* The driver has yet to see glBegin, so vhud may still call it. */
+    bool is_open = gl_current->legacy_draw.is_open;
+    gl_current->legacy_draw.is_open = false;
+    struct gl_draw draw = {.call = current_capture->command, .instancecount = 1, .drawcount = 1};
+    struct frame_draw *stored = prepare((struct frame_draw){draw, draw, true, *shape});
+    if (stored && add_draw_event(stored)) {
+        current_capture->legacy_draw.stored = stored;
+        current_capture->legacy_draw.elements = EMPTY_SPAN;
+    }
+    gl_current->legacy_draw.is_open = is_open;
+}
+
+void capture_array_element(GLint index) {
+    if (current_capture && !current_capture->legacy_draw.stored) {
+        capture_abandon("it calls glArrayElement outside glBegin and glEnd");
+    } else if (current_capture) {
+        struct span *elements = &current_capture->legacy_draw.elements;
+        *elements = (struct span){MIN_OF(elements->first, index), MAX_OF(elements->last, index)};
+    }
+}
+
+void capture_store_legacy_draw(const struct gl_legacy_draw *shape) {
+    struct frame_draw *stored = current_capture->legacy_draw.stored;
+    if (!stored) {
+        return;
+    }
+    struct frame_summary *summary = &current_capture->frame->summary;
+    struct frame_event *event =
+        &summary->events.items[summary->draws.items[summary->draws.count - 1]];
+    event->call_end = current_capture->frame->calls.count;
+    event->triangles = shape->triangles;
+    stored->draw.mode = shape->mode;
+    stored->draw.count = shape->vertices;
+    current_capture->legacy_draw.stored = NULL;
+    struct span elements = current_capture->legacy_draw.elements;
+    if (elements.first <= elements.last) {
+        struct gl_guard guard = gl_guard_begin();
+        capture_copy_inputs(stored, &elements);
+        gl_guard_end(guard);
+    }
+}

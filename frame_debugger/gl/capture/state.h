@@ -1,0 +1,117 @@
+/* The capture's own state, shared by the files of this folder. */
+#pragma once
+
+#include "base/symbol.h"
+#include "frame_debugger/gl/capture/capture.h"
+#include "frame_debugger/gl/capture/hooks.h"
+#include "gl/guard.h"
+
+/* Of vertices, both ends included. */
+struct span {
+    int64_t first;
+    int64_t last;
+};
+
+#define EMPTY_SPAN ((struct span){INT64_MAX, -1})
+
+struct capture {
+    struct frame *frame;
+    struct frame_place *place; /* NULL while the app has no context current */
+    size_t budget_bytes;
+    size_t snapshot_bytes;
+    enum gl_id command; /* the one that the app is calling */
+    struct error doubt; /* why the frame is refused, unless the driver rejects this call */
+    bool has_call_failed;
+    bool has_missed_calls;
+    struct id_map own_names; /* of vhud's copies, by frame_object_id */
+    bool target_is_known;    /* `target` still describes the draw framebuffer */
+    size_t target;
+    ARRAY(struct captured_group {
+        const char *name;
+        const char *path;
+    })
+    groups;
+    struct {
+        GLuint buffer;
+        size_t offset;
+        size_t size;
+    } result;                   /* see capture_buffer_result */
+    bool has_pending_writes;    /* to buffers, which their maps may not show yet */
+    struct id_map called_lists; /* with 0 for any */
+    struct {
+        struct frame_draw *stored; /* NULL outside a shape */
+        struct span elements;      /* that glArrayElement has named */
+    } legacy_draw;
+    ARRAY(const struct mapped_read *) mapped_reads;
+    struct id_map mapped_reads_by_range;
+};
+
+/* NULL unless this thread is capture and has not given up. */
+extern THREAD_LOCAL struct capture *current_capture;
+
+/* Arena memory within the budget. NULL means that the frame has been abandoned. */
+void *capture_alloc(size_t size);
+bool capture_spend(size_t snapshot_bytes);
+void capture_out_of_memory(void);
+
+/* Gives the frame up after the call under way, unless the driver rejects that. */
+PRINTF_LIKE(1) void capture_abandon_unless_rejected(const char *reason, ...);
+
+/* How many of these bytes, from the first on, can be read without a fault. */
+size_t capture_readable_bytes(const void *start, size_t size);
+
+/* As capture_copy, with zeros for what cannot be read. */
+const void *capture_copy_padded(const void *data, int64_t size);
+
+void capture_add_call(struct frame_call call);
+
+/* Adds a step of vhud's own to the replay, with a copy of its data. */
+void capture_call(void (*replay)(const void *data), const void *data, size_t size);
+
+/* The object's entry, made if need be. NULL means that the frame has been abandoned. */
+struct frame_object *capture_object(struct gl_object object);
+
+/* Saves the contents before their first write. NULL as above. */
+struct frame_object *capture_save_object(struct gl_object object);
+void capture_save_window(void);
+
+/* Saves the images that the next call renders to. */
+void capture_save_target(void);
+
+/* The same for a buffer that shaders can write to. */
+void capture_write_by_shader(GLuint buffer);
+
+/* Saves what shaders can write through the bindings that the frame starts with. */
+void capture_save_writable_bindings(void);
+
+/* Lists the call about to be captured as an event, and saves what it renders to. */
+struct frame_event *capture_add_event(enum frame_event_kind kind);
+
+/* Saves the state of the context that has just become current, if the frame is new to it. */
+void capture_enter_place(const void *surface, const struct window_config *window);
+void capture_save_places_after(const struct window_config *window);
+
+/* At the frame's end: visits each object inside a guard, with its context current. */
+void capture_visit_objects(void (*visit)(struct frame_object *entry));
+
+/* Copies what a draw reads from the app's memory. `span` is found unless it is given. */
+void capture_copy_inputs(struct frame_draw *stored, const struct span *span);
+
+/* Reads through persistent maps. A negative size reads to the end. */
+bool capture_has_persistent_maps(void);
+void capture_read_shader_buffers(void);
+void capture_settle_mapped_reads(void);
+
+/* At the frame's end. See frame_debugger/gl/substitutes.h. */
+void capture_make_substitutes(void);
+
+void capture_draw_from_feedback(const struct gl_draw *draw);
+
+/* Each gives the frame up if the current context writes what cannot be saved. */
+void capture_note_drawn_buffers(void);
+void capture_check_imaging(void);
+
+void capture_store_legacy_draw(const struct gl_legacy_draw *shape);
+
+/* Just after an event has been added: a clear of these buffers, or with none of them, a draw. */
+void capture_check_uncopied(GLbitfield cleared);

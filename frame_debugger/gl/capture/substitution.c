@@ -1,0 +1,85 @@
+/* Giving buffers their substitutes, and making the frame's first state name those. */
+#include "frame_debugger/gl/capture/state.h"
+#include "gl/app_features.h"
+#include "gl/copy/buffer.h"
+
+static bool needs_substitute(const struct frame_object *entry) {
+    if (entry->object.kind != GL_OBJECT_BUFFER) {
+        return false;
+    }
+    if (entry->is_read_mapped || !entry->before.has_contents) {
+        return entry->is_read_mapped;
+    }
+    struct buffer_status status = buffer_status(entry->object.name);
+    return status.is_mapped || status.is_mapped_persistently ||
+           gl_app_uses(GL_APP_USES_EXTERNAL_BUFFERS);
+}
+
+static void make_substitute(struct frame_object *entry) {
+    GLuint buffer = entry->object.name;
+    if (entry->is_bound_unseen) {
+        capture_abandon("it binds the mapped buffer %u where vhud cannot replace it", buffer);
+    }
+    if (!capture_spend(buffer_status(buffer).size)) {
+        return;
+    }
+    entry->substitute = buffer_clone(buffer);
+    const struct frame_object **slot =
+        entry->substitute ? ARRAY_PUSH(&current_capture->frame->substituted) : NULL;
+    if (slot) {
+        *slot = entry;
+    } else {
+        capture_abandon("the driver would not copy the mapped buffer %u", buffer);
+    }
+}
+
+static bool rename_buffers(state_set *state, const struct frame_place *place) {
+    bool is_renamed = false;
+    ARRAY_FOR_EACH (buffer, &current_capture->frame->substituted) {
+        if ((*buffer)->place->share_group == place->share_group) {
+            is_renamed |= state_rename(state, (*buffer)->object, (*buffer)->substitute);
+        }
+    }
+    return is_renamed;
+}
+
+static bool holds_buffers(const struct frame_object *entry) {
+    return entry->object.kind == GL_OBJECT_VERTEX_ARRAY || entry->has_captured ||
+           (entry->object.kind == GL_OBJECT_TEXTURE && entry->object.target == GL_TEXTURE_BUFFER);
+}
+
+/* An object that the frame only uses is now as it was at the start. */
+static void rename_in_object(struct frame_object *entry) {
+    if (entry->before.has_state) {
+        rename_buffers(&entry->before.state, entry->place);
+        return;
+    }
+    if (!holds_buffers(entry)) {
+        return;
+    }
+    struct error error;
+    if (!version_save_state(&entry->before, entry->object, &error)) {
+        capture_abandon("%s", error.text);
+    } else if (!rename_buffers(&entry->before.state, entry->place)) {
+        ARRAY_FINISH(&entry->before.state);
+        entry->before.has_state = false;
+    }
+}
+
+static void substitute_if_needed(struct frame_object *entry) {
+    if (needs_substitute(entry)) {
+        make_substitute(entry);
+    }
+}
+
+void capture_make_substitutes(void) {
+    capture_visit_objects(substitute_if_needed);
+    if (!current_capture || current_capture->frame->substituted.count == 0) {
+        return;
+    }
+    ARRAY_FOR_EACH (place, &current_capture->frame->places) {
+        rename_buffers(&(*place)->state_before, *place);
+    }
+    capture_visit_objects(rename_in_object);
+    capture_settle_mapped_reads();
+}

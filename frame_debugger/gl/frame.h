@@ -1,0 +1,157 @@
+/* A captured frame: its calls, and everything they change as it was before and after. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/id_map.h"
+#include "frame_debugger/gl/snapshot/version.h"
+#include "frame_debugger/gl/snapshot/window.h"
+#include "frame_debugger/summary.h"
+#include "gl/guard.h"
+#include "gl/legacy_draw.h"
+#include "gl/state/attribute.h"
+
+struct frame_call {
+    void (*replay)(const void *data); /* NULL for a call that is only listed */
+    const void *data;
+    uint16_t command; /* GL_ID_COUNT for a step of vhud's own */
+    uint16_t error;   /* that it raised for the app */
+    uint32_t repeats;
+};
+
+/* Of what capture_copy returned. */
+static inline size_t frame_copy_size(const void *copy) {
+    return ((const size_t *)copy)[-1];
+}
+
+/* What a draw's event holds. */
+struct frame_draw {
+    struct gl_draw as_called; /* first, since its call points here */
+    struct gl_draw draw;      /* of a shape, only what glBegin and glEnd tell */
+    bool is_legacy_draw;
+    struct gl_legacy_draw shape;
+    size_t array_count;
+    const struct frame_client_array {
+        struct attribute app;
+        const void *copy; /* where vertex 0 would be */
+    } * arrays;
+};
+
+/* How the frame uses a depth or stencil buffer of which there is no copy. */
+struct frame_uncopied {
+    struct region cleared;
+    bool reads_leftovers;
+    bool is_written;
+};
+
+/*
+ * One context on one surface. A frame goes from place to place as the app switches. The first place
+ * of each context keeps that context's state, and the first of each surface keeps its pixels.
+ */
+struct frame_place {
+    struct gl_binding binding;
+    const struct gl_context *context;
+    const struct gl_share_group *share_group;
+    const void *surface;
+    size_t number;
+    struct frame_place *of_context;
+    struct frame_place *of_share_group;
+    struct frame_place *of_surface;
+
+    state_set state_before;
+    state_set state_after;
+    GLint attribute_depth;
+    GLint client_attribute_depth;
+    struct gl_guard guard;
+    bool is_guarded;
+
+    struct window_config window;
+    unsigned drawn_buffers; /* see window_drawn_buffers */
+    struct window_version window_before;
+    struct window_version window_after;
+    bool has_cleared_color; /* all of the window's */
+    struct frame_uncopied uncopied[2];
+};
+
+struct frame_object {
+    struct gl_object object;
+    const struct frame_place *place; /* where it can be reached */
+    struct version before;
+    struct version after;
+    struct frame_uncopied uncopied[2];
+    const char *label; /* NULL until it has been asked for */
+    GLuint substitute; /* see frame_debugger/gl/substitutes.h; 0 for none */
+    bool has_existed;
+    bool is_deleted;     /* by the app; the driver is told when the frame is destroyed */
+    bool is_respecified; /* a replay gives it new storage */
+    bool is_rendered;    /* the GPU writes to it */
+    bool is_undefined;   /* GL leaves some of its contents undefined, so a replay may differ */
+
+    /* Of a buffer */
+    bool is_read_mapped;  /* a call read what the app had put in a persistent map */
+    bool is_rewritten;    /* after such a call */
+    bool is_bound_unseen; /* at a point that the tables of state lack */
+
+    /* Of a transform feedback */
+    bool is_active;
+    bool has_captured;
+    bool has_old_count; /* a draw took its vertex count from an earlier frame */
+};
+
+struct frame_image {
+    struct attachment attachment; /* named 0 for the window */
+    struct gl_level level;
+    const struct frame_place *place;
+    GLenum point; /* where it is attached; the window's images count as attached too */
+};
+
+/* The images of one target: colours, then depth, then stencil. */
+struct frame_attachments {
+    struct frame_image images[FRAME_MAX_ATTACHMENTS];
+    size_t count;
+    size_t shown; /* the first colour that is drawn to, or else the depth */
+};
+
+/* The window's images in the context that is current. Call inside a guard. */
+struct frame_attachments frame_window_attachments(const struct frame_place *place);
+
+static inline int frame_attachment_at(GLenum point) {
+    return point == GL_DEPTH_ATTACHMENT     ? FRAME_DEPTH_ATTACHMENT
+           : point == GL_STENCIL_ATTACHMENT ? FRAME_STENCIL_ATTACHMENT
+                                            : (int)(point - GL_COLOR_ATTACHMENT0);
+}
+
+bool frame_image_equal(const struct frame_image *first, const struct frame_image *second);
+
+struct frame {
+    struct frame_summary summary;
+    struct arena arena;
+    ARRAY(struct frame_call) calls;
+    ARRAY(struct frame_attachments) target_images; /* beside summary.targets */
+    ARRAY(struct frame_image) color_images;        /* every one rendered to, bar the windows */
+    ARRAY(struct frame_place *) places;
+    const struct frame_place *last_place; /* where the app left off */
+    bool renders_conditionally;
+    bool pauses_feedback;
+    ARRAY(struct frame_object *) objects;
+    struct id_map objects_by_id;
+    ARRAY(const struct frame_object *) substituted;
+};
+
+/* Each makes it current. False if the window system refuses. */
+bool frame_go_to(const struct frame_place *place);
+bool frame_go_to_binding(const struct gl_binding *binding);
+
+/* Names are a share group's, but those of containers are a context's own. */
+uint64_t frame_object_id(const struct frame_place *place, struct gl_object object);
+struct frame_object *frame_find_object(const struct frame *frame, const struct frame_place *place,
+                                       struct gl_object object);
+
+/* A guard on each of its contexts, for as long as the frame is replayed. */
+void frame_begin_guards(struct frame *frame);
+void frame_end_guards(struct frame *frame);
+
+/* Deletes vhud's copies and what the app deleted. Leaves current what was. */
+void frame_release_objects(struct frame *frame);
+
+/* Also releases the objects. */
+void frame_destroy(struct frame *frame);

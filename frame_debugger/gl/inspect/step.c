@@ -1,0 +1,189 @@
+#include "frame_debugger/gl/inspect/step.h"
+
+#include "base/number.h"
+#include "frame_debugger/gl/inspect/describe.h"
+#include "frame_debugger/gl/inspect/inspectors.h"
+#include "frame_debugger/gl/probe/mesh.h"
+#include "frame_debugger/gl/probe/outline.h"
+#include "frame_debugger/picture.h"
+#include "gl/copy/texels.h"
+#include "gl/feedback.h"
+
+#include <stdlib.h>
+
+enum {
+    THUMBNAIL_SIDE = 96,
+    UNKNOWN_SIDE = 256,
+};
+
+struct stepping {
+    struct step *step;
+    struct step_request request;
+    struct replay_visitor issue;
+    struct inspector_rows previous[INSPECTOR_WARNINGS];
+};
+
+/* The nearest level and layer that there are. An EGLImage's size is unknown, so it gets one. */
+static bool read_texture(struct pixels *pixels, struct gl_object texture,
+                         struct image_selector *selector, int *layer_count, struct error *error) {
+    struct gl_texture_layout layout;
+    gl_texture_layout(texture, &layout);
+    bool is_cube = texture.target == GL_TEXTURE_CUBE_MAP;
+    struct gl_level level = {texture.target, 0, UNKNOWN_SIDE, UNKNOWN_SIDE, 1};
+    bool is_found = false;
+    ARRAY_FOR_EACH (each, &layout.levels) {
+        if (!is_found || abs(each->level - selector->level) < abs(level.level - selector->level)) {
+            level = *each;
+            is_found = true;
+        }
+    }
+    *layer_count = is_cube ? 6 : MAX_OF(level.depth, 1);
+    selector->level = level.level;
+    selector->layer = MIN_OF(selector->layer, *layer_count - 1);
+    is_found |= layout.is_imported;
+    ARRAY_FINISH(&layout.levels);
+    return is_found ? texels_read(pixels, texture, &level, selector->layer, error)
+                    : FAIL(error, "this texture has no image to show");
+}
+
+static void release_thumbnail(void *thumbnail) {
+    image_finish(thumbnail);
+    free(thumbnail);
+}
+
+/* That of a texture which the frame never writes is made once. */
+static const struct image *find_thumbnail(struct step *step, const struct frame *frame,
+                                          const struct frame_place *place, struct gl_object texture,
+                                          const struct texture_description *description) {
+    uint64_t key = frame_object_id(place, texture);
+    const struct frame_object *entry = frame_find_object(frame, place, texture);
+    bool is_new;
+    struct image *thumbnail = id_map_get_or_add(&step->thumbnails, key, sizeof *thumbnail, &is_new);
+    bool is_written = entry && entry->before.has_contents;
+    if (!thumbnail || (!is_new && !is_written)) {
+        return thumbnail && thumbnail->pixels ? thumbnail : NULL;
+    }
+    /* A written texture's mipmaps may be stale, and so may those that the filter never reads. */
+    struct image_selector selector = {.level = description->base.level};
+    int side = MAX_OF(description->base.width, description->base.height);
+    while (!is_written && description->min_filter >= GL_NEAREST_MIPMAP_NEAREST &&
+           (side /= 2) >= THUMBNAIL_SIDE) {
+        selector.level++;
+    }
+    struct pixels pixels = {0};
+    image_finish(thumbnail);
+    if (read_texture(&pixels, texture, &selector, &(int){0}, &(struct error){0})) {
+        picture_make_thumbnail(thumbnail, &pixels, THUMBNAIL_SIDE);
+    }
+    pixels_finish(&pixels);
+    return thumbnail->pixels ? thumbnail : NULL;
+}
+
+static void look_at_textures(struct step *step, const struct frame *frame,
+                             const struct frame_event *event) {
+    struct draw_view *shown = &step->view;
+    const struct frame_place *place = frame->target_images.items[event->target].images[0].place;
+    struct gl_sampled sampled[MAX_SAMPLED_TEXTURES];
+    size_t count = gl_sampled_textures(sampled);
+    shown->texture_count = MIN_OF(count, DRAW_VIEW_MAX_TEXTURES);
+    for (size_t i = 0; i < shown->texture_count; i++) {
+        struct texture_card *card = &shown->textures[i];
+        struct texture_description texture = describe_texture(&sampled[i]);
+        text_format(card->name, sizeof card->name, "%s", texture.name);
+        describe_texture_in_words(&texture, card->lines);
+        card->thumbnail = find_thumbnail(step, frame, place ? place : frame->last_place,
+                                         sampled[i].texture, &texture);
+        if (i + 1 == shown->selector.texture) {
+            read_texture(&step->pixels, sampled[i].texture, &shown->selector, &shown->layer_count,
+                         &step->problem);
+            text_format(shown->title, sizeof shown->title, "%s", texture.name);
+            shown->level_count = MAX_OF(texture.levels, 1);
+            shown->is_cube = sampled[i].texture.target == GL_TEXTURE_CUBE_MAP;
+        }
+    }
+}
+
+static void look_before_draw(struct stepping *stepping, const struct frame *frame,
+                             const struct frame_event *event) {
+    struct draw_view *shown = &stepping->step->view;
+    inspectors_describe(shown->inspectors, frame, event, false);
+    for (size_t i = 0; event->draw_number > 1 && i < COUNT_OF(stepping->previous); i++) {
+        inspector_rows_mark_changes(&shown->inspectors[i], &stepping->previous[i]);
+    }
+    if (stepping->request.wants_mesh) {
+        mesh_draw(&shown->mesh, frame, event);
+    }
+    struct gl_feedback_pause feedback = gl_feedback_pause();
+    look_at_textures(stepping->step, frame, event);
+    gl_feedback_resume(feedback);
+}
+
+static void visit(void *data, const struct frame *frame, const struct frame_event *event) {
+    struct stepping *stepping = data;
+    struct step *step = stepping->step;
+    bool is_selected = event->draw && event->draw_number == stepping->request.draw_number;
+    if (event->draw && event->draw_number + 1 == stepping->request.draw_number) {
+        inspectors_describe(stepping->previous, frame, event, true);
+    } else if (is_selected) {
+        look_before_draw(stepping, frame, event);
+    }
+    /* Afterwards, since its shaders may store things. But a list may move the matrices on. */
+    bool is_traced = is_selected && stepping->request.wants_outline && !step->view.title[0];
+    if (is_traced && event->draw->shape.is_list) {
+        outline_trace(&step->outline, frame, event);
+    }
+    stepping->issue.visit(stepping->issue.data, frame, event);
+    if (is_traced && !event->draw->shape.is_list) {
+        outline_trace(&step->outline, frame, event);
+    }
+}
+
+static void look_at_target(struct step *step, const struct frame *frame, size_t draw_number) {
+    struct draw_view *shown = &step->view;
+    struct frame_image image;
+    const struct frame_summary *summary = &frame->summary;
+    if (replay_find_image(frame, draw_number, shown->selector.attachment, &image, &step->problem)) {
+        replay_read_image(frame, &image, &step->pixels, &step->problem);
+    }
+    shown->selector = (struct image_selector){image.point ? frame_attachment_at(image.point) : 0};
+    text_format(shown->title, sizeof shown->title, "%s",
+                draw_number ? frame_summary_target(summary, draw_number)->name : "window");
+}
+
+static void forget_draw(struct step *step) {
+    struct draw_view *shown = &step->view;
+    for (size_t i = 0; i < INSPECTOR_WARNINGS; i++) {
+        inspector_rows_finish(&shown->inspectors[i]);
+    }
+    image_finish(&shown->mesh);
+    image_finish(&step->outline);
+    pixels_finish(&step->pixels);
+    shown->texture_count = 0;
+    shown->title[0] = '\0';
+    shown->level_count = 1;
+    shown->layer_count = 1;
+    shown->is_cube = false;
+}
+
+void step_take(struct step *step, const struct frame *frame, struct step_request request,
+               struct replay_visitor issue) {
+    struct stepping stepping = {step, request, issue};
+    forget_draw(step);
+    step->view.selector = request.selector;
+    replay_rewind(frame);
+    replay_play(frame, request.draw_number, (struct replay_visitor){visit, &stepping});
+    if (!step->view.title[0]) {
+        look_at_target(step, frame, request.draw_number);
+    }
+    for (size_t i = 0; i < COUNT_OF(stepping.previous); i++) {
+        inspector_rows_finish(&stepping.previous[i]);
+    }
+}
+
+void step_finish(struct step *step) {
+    forget_draw(step);
+    for (size_t i = INSPECTOR_WARNINGS; i < INSPECTOR_COUNT; i++) {
+        inspector_rows_finish(&step->view.inspectors[i]);
+    }
+    id_map_finish(&step->thumbnails, release_thumbnail);
+}

@@ -1,0 +1,145 @@
+#include "frame_debugger/gl/probe/fragment_tests.h"
+
+#include "gl/edits.h"
+#include "gl/feedback.h"
+
+static const struct {
+    enum fate fate;
+    GLenum capability;
+    enum gl_feature feature;
+} tests[] = {
+    {FATE_CULLED, GL_CULL_FACE},
+    {FATE_ALPHA_TEST, GL_ALPHA_TEST, GL_FEATURE_FIXED_FUNCTION},
+    {FATE_STENCIL_TEST, GL_STENCIL_TEST},
+    {FATE_DEPTH_TEST, GL_DEPTH_TEST},
+};
+
+struct trial {
+    const struct frame *frame;
+    const struct frame_event *event;
+    bool is_on[COUNT_OF(tests)];
+    bool is_scissored;
+};
+
+/* Draws again with nothing written, and asks whether any sample got through. */
+static bool gets_through(const struct trial *trial) {
+    GLenum kind = gl_current->features.is_es ? GL_ANY_SAMPLES_PASSED : GL_SAMPLES_PASSED;
+    state_set before = {0};
+    if (trial->event->draw->shape.is_list) {
+        state_capture(&state_of_context, STATE_ALL, 0, &before);
+    }
+    GLuint query = 0;
+    GLuint samples = 0;
+    GL_BY_FEATURE(OCCLUSION, GenQueries)(1, &query);
+    GL_BY_FEATURE(OCCLUSION, BeginQuery)(kind, query);
+    replay_issue(trial->frame, trial->event);
+    GL_BY_FEATURE(OCCLUSION, EndQuery)(kind);
+    GL_BY_FEATURE(OCCLUSION, GetQueryObjectuiv)(query, GL_QUERY_RESULT, &samples);
+    GL_BY_FEATURE(OCCLUSION, DeleteQueries)(1, &query);
+    state_restore(&before);
+    ARRAY_FINISH(&before);
+    return samples > 0;
+}
+
+static bool passes_test(const struct trial *trial, size_t test) {
+    if (!trial->is_on[test]) {
+        return true;
+    }
+    gl_Enable(tests[test].capability);
+    return gets_through(trial);
+}
+
+/* Under a shader that discards nothing. */
+static enum fate test_coverage(const struct trial *trial) {
+    GLuint app_program = 0;
+    bool is_flat = gl_program_variant_use_flat(&app_program);
+    enum fate fate = !gets_through(trial)     ? FATE_ABSENT
+                     : !passes_test(trial, 0) ? FATE_CULLED
+                     : trial->is_scissored    ? FATE_SCISSORED
+                                              : FATE_PASSED;
+    if (is_flat) {
+        gl_UseProgram(app_program);
+    }
+    return fate;
+}
+
+static enum fate switch_tests_on_in_turn(const struct trial *trial) {
+    enum fate fate = test_coverage(trial);
+    if (fate == FATE_PASSED && !gets_through(trial)) {
+        return FATE_DISCARDED;
+    }
+    for (size_t test = 1; fate == FATE_PASSED && test < COUNT_OF(tests); test++) {
+        fate = passes_test(trial, test) ? FATE_PASSED : tests[test].fate;
+    }
+    return fate;
+}
+
+bool fragment_is_scissored(GLint x, GLint y) {
+    GLint box[4] = {0};
+    gl_GetIntegerv(GL_SCISSOR_BOX, box);
+    return gl_IsEnabled(GL_SCISSOR_TEST) && (x < box[0] || (int64_t)x - box[0] >= box[2] ||
+                                             y < box[1] || (int64_t)y - box[1] >= box[3]);
+}
+
+static bool is_color_masked(GLenum point) {
+    bool is_chosen = gl_has(GL_FEATURE_DRAW_BUFFERS) &&
+                     gl_bound_name(GL_OBJECT_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER);
+    for (GLint i = 0; i < (is_chosen ? gl_get_integer(GL_MAX_DRAW_BUFFERS) : 1); i++) {
+        GLint mask[4] = {0};
+        if (i > 0 && gl_has(GL_FEATURE_INDEXED_BLEND)) {
+            gl_GetIntegeri_v(GL_COLOR_WRITEMASK, (GLuint)i, mask);
+        } else {
+            gl_GetIntegerv(GL_COLOR_WRITEMASK, mask);
+        }
+        if (!is_chosen || (GLenum)gl_get_integer(GL_DRAW_BUFFER0 + i) == point) {
+            return !(mask[0] || mask[1] || mask[2] || mask[3]);
+        }
+    }
+    return true;
+}
+
+static bool is_masked(GLenum point) {
+    if (point == GL_DEPTH_ATTACHMENT) {
+        return !gl_IsEnabled(GL_DEPTH_TEST) || !gl_get_integer(GL_DEPTH_WRITEMASK);
+    }
+    if (point == GL_STENCIL_ATTACHMENT) {
+        return !gl_IsEnabled(GL_STENCIL_TEST) ||
+               !(gl_get_integer(GL_STENCIL_WRITEMASK) | gl_get_integer(GL_STENCIL_BACK_WRITEMASK));
+    }
+    return is_color_masked(point);
+}
+
+enum fate fragment_fate(const struct frame *frame, const struct frame_event *event, GLint x,
+                        GLint y, GLenum point) {
+    state_set limits = {0};
+    if (!gl_has(GL_FEATURE_OCCLUSION) ||
+        !state_capture(&state_of_context, STATE_LIMITS, 0, &limits)) {
+        ARRAY_FINISH(&limits);
+        return FATE_UNKNOWN;
+    }
+    struct trial trial = {frame, event, .is_scissored = fragment_is_scissored(x, y)};
+    for (size_t test = 0; test < COUNT_OF(tests); test++) {
+        trial.is_on[test] = gl_has(tests[test].feature) && gl_IsEnabled(tests[test].capability);
+        if (trial.is_on[test]) {
+            gl_Disable(tests[test].capability);
+        }
+    }
+    gl_Enable(GL_SCISSOR_TEST);
+    gl_Scissor(x, y, 1, 1);
+    gl_ColorMask(false, false, false, false);
+    gl_DepthMask(false);
+    gl_StencilMask(0);
+    struct gl_feedback_pause feedback = gl_feedback_pause();
+    struct gl_edit_use edit = gl_edit_begin();
+    enum fate fate = switch_tests_on_in_turn(&trial);
+    gl_edit_end(edit);
+    gl_feedback_resume(feedback);
+    for (size_t test = 0; test < COUNT_OF(tests); test++) {
+        if (trial.is_on[test]) {
+            gl_Enable(tests[test].capability);
+        }
+    }
+    state_restore(&limits);
+    ARRAY_FINISH(&limits);
+    return fate == FATE_PASSED && is_masked(point) ? FATE_MASKED : fate;
+}

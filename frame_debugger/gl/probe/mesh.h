@@ -1,0 +1,8 @@
+/* A picture of the mesh that a draw feeds to its vertex shader. Call from a replay's visitor. */
+#pragma once
+
+#include "base/image.h"
+#include "frame_debugger/gl/frame.h"
+
+/* Leaves the image empty where the vertices cannot be known, as in a display list. */
+void mesh_draw(struct image *image, const struct frame *frame, const struct frame_event *event);

@@ -1,0 +1,100 @@
+#include "frame_debugger/gl/probe/outline.h"
+
+#include "base/number.h"
+#include "frame_debugger/gl/probe/wires.h"
+#include "gl/edits.h"
+#include "gl/feedback.h"
+
+#include <string.h>
+
+/* Whatever a shader writes, it is not likely to be this. */
+static const uint8_t blank[4] = {1, 2, 3, 4};
+
+/* Returns whether it is a wireframe, and not filled. */
+static bool draw_wires(const struct frame *frame, const struct frame_event *event) {
+    const struct gl_draw *draw = &event->draw->draw;
+    struct gl_feedback_pause feedback = gl_feedback_pause();
+    struct gl_edit_use edit = gl_edit_begin();
+    GLuint app_program = 0;
+    bool is_flat = gl_program_variant_use_flat(&app_program);
+    bool has_wires = gl_has(GL_FEATURE_DESKTOP) || draw->mode == GL_POINTS;
+    gl_LineWidth(1);
+    if (gl_has(GL_FEATURE_DESKTOP)) {
+        gl_PolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+    }
+    if (!has_wires && wires_draw(draw)) {
+        has_wires = true;
+    } else {
+        replay_issue(frame, event);
+    }
+    if (is_flat) {
+        gl_UseProgram(app_program);
+    }
+    gl_edit_end(edit);
+    gl_feedback_resume(feedback);
+    return has_wires;
+}
+
+/* Alpha marks the wires. Of a filled draw only the rim is kept. */
+static void mark_wires(struct image *outline, const uint8_t *drawn, bool has_wires) {
+    ptrdiff_t row = (ptrdiff_t)outline->width * 4;
+    const ptrdiff_t neighbours[] = {-4, 4, -row, row};
+    for (int y = 0; y < outline->height; y++) {
+        for (int x = 0; x < outline->width; x++) {
+            ptrdiff_t at = y * row + (ptrdiff_t)x * 4;
+            if (memcmp(drawn + at, blank, sizeof blank) == 0) {
+                continue;
+            }
+            bool is_wire =
+                has_wires || !x || !y || x == outline->width - 1 || y == outline->height - 1;
+            for (size_t i = 0; !is_wire && i < COUNT_OF(neighbours); i++) {
+                is_wire = memcmp(drawn + at + neighbours[i], blank, sizeof blank) == 0;
+            }
+            outline->pixels[at + 3] = is_wire;
+        }
+    }
+}
+
+void outline_trace(struct image *outline, const struct frame *frame,
+                   const struct frame_event *event) {
+    const struct frame_target *target = &frame->summary.targets.items[event->target];
+    struct gl_level size = {.width = target->width, .height = target->height};
+    state_set app_state = {0};
+    state_set unused = {0};
+    image_finish(outline);
+    struct transfer transfer;
+    transfer_begin(&transfer);
+    struct attachment scratch = pixels_bind_scratch(&transfer, &size);
+    if (scratch.object.name && state_capture(&state_of_context, STATE_ALL, 0, &app_state)) {
+        state_neutralize(&state_of_context, STATE_DRAWING, &unused);
+        gl_ClearColor(blank[0] / 255.0F, blank[1] / 255.0F, blank[2] / 255.0F, blank[3] / 255.0F);
+        gl_Clear(GL_COLOR_BUFFER_BIT);
+        bool has_wires = draw_wires(frame, event);
+        state_restore(&app_state);
+        struct pixels drawn = {0};
+        if (pixels_read_bound(&drawn, &size, &(struct error){0}) &&
+            image_allocate(outline, size.width, size.height)) {
+            mark_wires(outline, drawn.data, has_wires);
+        }
+        pixels_finish(&drawn);
+    }
+    transfer_end(&transfer);
+    gl_object_delete(scratch.object);
+    ARRAY_FINISH(&app_state);
+    ARRAY_FINISH(&unused);
+}
+
+void outline_paint(struct image *picture, const struct image *outline, int thickness) {
+    static const uint8_t orange[3] = {255, 140, 0};
+    for (int y = 0; y < outline->height; y++) {
+        for (int x = 0; x < outline->width; x++) {
+            bool is_wire = outline->pixels[((size_t)y * outline->width + x) * 4 + 3];
+            for (int i = 0; is_wire && i < thickness * thickness; i++) {
+                int column = MIN_OF(x + i % thickness, picture->width - 1);
+                int row = MIN_OF(y + i / thickness, picture->height - 1);
+                memcpy(picture->pixels + ((size_t)row * picture->width + column) * 4, orange,
+                       sizeof orange);
+            }
+        }
+    }
+}

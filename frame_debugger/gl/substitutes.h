@@ -1,0 +1,20 @@
+/*
+ * Other threads read and write mapped buffers during a freeze, with no GL call that could hold
+ * them up. So replays never touch such a buffer: wherever the frame names it, they use a
+ * substitute of vhud's own.
+ */
+#pragma once
+
+#include "frame_debugger/gl/frame.h"
+
+/* The frame whose substitutes this thread uses from now on; NULL for none. */
+void substitutes_use(const struct frame *frame);
+
+/* What to give the driver for a buffer of the app's. */
+GLuint substitute_of(GLuint buffer);
+
+/* The same for a list from capture_copy. To be freed; NULL for NULL. */
+GLuint *substitutes_of(const GLuint *buffers);
+
+/* What to show for a buffer that the driver has named. */
+GLuint substitute_original(GLuint buffer);

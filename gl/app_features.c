@@ -1,0 +1,3 @@
+#include "gl/app_features.h"
+
+atomic_uint gl_app_features;

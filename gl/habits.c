@@ -1,3 +1,0 @@
-#include "gl/habits.h"
-
-atomic_uint gl_habits;

@@ -1,0 +1,286 @@
+#include "gl/program_variant.h"
+
+#include "gl/context.h"
+#include "gl/guard.h"
+#include "gl/hazards.h"
+#include "gl/program.h"
+#include "gl/track.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    NAME_SIZE = 1024
+};
+
+GLuint gl_program_first_at(size_t stage) {
+    GLuint program = gl_program_at(stage);
+    for (size_t earlier = 0; earlier < stage; earlier++) {
+        program = gl_program_at(earlier) == program ? 0 : program;
+    }
+    return program;
+}
+
+bool gl_sources_read(struct gl_sources *sources) {
+    bool has_any = false;
+    for (size_t stage = 0; stage < GL_DRAW_STAGES; stage++) {
+        sources->of_stage[stage] = gl_program_source(gl_program_at(stage), gl_shader_stages[stage]);
+        has_any |= sources->of_stage[stage] != NULL;
+    }
+    return has_any;
+}
+
+bool gl_sources_copy(struct gl_sources *copy, const struct gl_sources *sources) {
+    bool is_whole = true;
+    for (size_t stage = 0; stage < GL_DRAW_STAGES; stage++) {
+        const char *source = sources->of_stage[stage];
+        copy->of_stage[stage] = source ? strdup(source) : NULL;
+        is_whole &= !source || copy->of_stage[stage];
+    }
+    return is_whole;
+}
+
+uint64_t gl_sources_hash(const struct gl_sources *sources) {
+    uint64_t hash = 0;
+    for (size_t stage = 0; stage < GL_DRAW_STAGES; stage++) {
+        const char *source = sources->of_stage[stage] ? sources->of_stage[stage] : "";
+        hash = id_hash(hash, source, strlen(source) + 1);
+    }
+    return hash;
+}
+
+void gl_sources_finish(struct gl_sources *sources) {
+    for (size_t stage = 0; stage < GL_DRAW_STAGES; stage++) {
+        free(sources->of_stage[stage]);
+        sources->of_stage[stage] = NULL;
+    }
+}
+
+uint64_t gl_programs_id(void) {
+    GLuint programs[GL_DRAW_STAGES];
+    for (size_t stage = 0; stage < GL_DRAW_STAGES; stage++) {
+        programs[stage] = gl_program_at(stage);
+    }
+    return id_hash(0, programs, sizeof programs);
+}
+
+static void copy_attribute_locations(GLuint variant, GLuint program) {
+    GLint count = program ? gl_program_integer(program, GL_ACTIVE_ATTRIBUTES) : 0;
+    for (GLint i = 0; i < count; i++) {
+        char name[NAME_SIZE] = "";
+        gl_GetActiveAttrib(program, (GLuint)i, sizeof name, NULL, &(GLint){0}, &(GLenum){0}, name);
+        GLint location = gl_GetAttribLocation(program, name);
+        if (location >= 0) {
+            gl_BindAttribLocation(variant, (GLuint)location, name);
+        }
+    }
+}
+
+/* Before GL 4.3 outputs cannot be listed, so every name that may end a declaration is tried. */
+static void copy_output_locations(GLuint variant, GLuint program, const char *source) {
+    while (*(source += strcspn(source, GL_NAME_LETTERS))) {
+        char name[NAME_SIZE];
+        size_t length = strspn(source, GL_NAME_LETTERS);
+        text_format(name, sizeof name, "%.*s", (int)length, source);
+        source += length;
+        source += strspn(source, " \t");
+        GLint location = strchr(";,[", *source) ? gl_GetFragDataLocation(program, name) : -1;
+        if (location >= 0) {
+            gl_BindFragDataLocation(variant, (GLuint)location, name);
+        }
+    }
+}
+
+static bool find_shared_uniforms(struct gl_program_variant *variant, GLuint app_program) {
+    gl_uniform_list uniforms = {0};
+    bool is_whole = !app_program || gl_uniforms_read(app_program, GL_UNIFORMS_ALL, &uniforms);
+    ARRAY_FOR_EACH (uniform, &uniforms) {
+        GLint location = gl_GetUniformLocation(variant->program, uniform->name);
+        struct gl_mirrored *slot = location >= 0 ? ARRAY_PUSH(&variant->uniforms) : NULL;
+        if (slot) {
+            *slot = (struct gl_mirrored){app_program, *uniform, location};
+        }
+        is_whole &= location < 0 || slot;
+    }
+    ARRAY_FINISH(&uniforms);
+    return is_whole;
+}
+
+bool gl_program_variant_build(struct gl_program_variant *variant, const struct gl_sources *sources,
+                              struct error *error) {
+    *variant = (struct gl_program_variant){gl_CreateProgram()};
+    const char *fragment = sources->of_stage[GL_FRAGMENT_STAGE];
+    copy_attribute_locations(variant->program, gl_program_at(0));
+    if (fragment && gl_program_at(GL_FRAGMENT_STAGE) && gl_has(GL_FEATURE_DESKTOP3)) {
+        copy_output_locations(variant->program, gl_program_at(GL_FRAGMENT_STAGE), fragment);
+    }
+    bool is_built = true;
+    for (size_t stage = 0; is_built && stage < GL_DRAW_STAGES; stage++) {
+        const char *parts[] = {sources->of_stage[stage], NULL};
+        is_built = !parts[0] ||
+                   gl_program_add_shader(variant->program, gl_shader_stages[stage], parts, error);
+    }
+    is_built = is_built && gl_program_link(variant->program, error);
+    for (size_t stage = 0; is_built && stage < GL_DRAW_STAGES; stage++) {
+        is_built = find_shared_uniforms(variant, gl_program_first_at(stage)) ||
+                   FAIL(error, "out of memory");
+    }
+    if (!is_built) {
+        gl_program_variant_finish(variant, false);
+    }
+    return is_built;
+}
+
+static void copy_block_bindings(GLuint variant, GLuint program) {
+    GLint count =
+        gl_has(GL_FEATURE_ES3) ? gl_program_integer(variant, GL_ACTIVE_UNIFORM_BLOCKS) : 0;
+    for (GLuint block = 0; block < (GLuint)count; block++) {
+        char name[NAME_SIZE] = "";
+        GLint binding = 0;
+        gl_GetActiveUniformBlockName(variant, block, sizeof name, NULL, name);
+        GLuint app_block = gl_GetUniformBlockIndex(program, name);
+        if (app_block != GL_INVALID_INDEX) {
+            gl_GetActiveUniformBlockiv(program, app_block, GL_UNIFORM_BLOCK_BINDING, &binding);
+            gl_UniformBlockBinding(variant, block, (GLuint)binding);
+        }
+    }
+}
+
+/* GLES fixes these in the source. */
+static void copy_storage_bindings(GLuint variant, GLuint program) {
+    for (GLuint block = gl_storage_block_count(variant); block-- > 0;) {
+        char name[NAME_SIZE] = "";
+        gl_GetProgramResourceName(variant, GL_SHADER_STORAGE_BLOCK, block, sizeof name, NULL, name);
+        GLuint app_block = gl_GetProgramResourceIndex(program, GL_SHADER_STORAGE_BLOCK, name);
+        if (app_block != GL_INVALID_INDEX) {
+            gl_ShaderStorageBlockBinding(variant, block,
+                                         gl_storage_block_binding(program, app_block));
+        }
+    }
+}
+
+bool gl_program_variant_use(struct gl_program_variant *variant, GLuint *app_program) {
+    *app_program = gl_bound_name(GL_OBJECT_PROGRAM, GL_NONE);
+    if (!variant->program || gl_hazards(GL_HAZARDS_OF_REBINDING)) {
+        return false;
+    }
+    for (size_t stage = 0; stage < GL_DRAW_STAGES; stage++) {
+        GLuint program = gl_program_first_at(stage);
+        if (program) {
+            copy_block_bindings(variant->program, program);
+        }
+        if (program && gl_has(GL_FEATURE_DESKTOP)) {
+            copy_storage_bindings(variant->program, program);
+        }
+    }
+    gl_UseProgram(variant->program);
+    ARRAY_FOR_EACH (mirrored, &variant->uniforms) {
+        struct gl_uniform uniform = mirrored->uniform;
+        gl_uniform_refresh(mirrored->app_program, &uniform);
+        uniform.location = mirrored->location;
+        gl_uniform_write(variant->program, &uniform);
+    }
+    return true;
+}
+
+void gl_program_variant_finish(struct gl_program_variant *variant, bool is_context_gone) {
+    if (variant->program && !is_context_gone) {
+        gl_DeleteProgram(variant->program);
+    }
+    ARRAY_FINISH(&variant->uniforms);
+    variant->program = 0;
+}
+
+/* All the stages of a GLES program must have one version. */
+static char *flat_source_beside(const char *source, bool is_hatched) {
+    static const char between_stripes[] =
+        "vec2 place = floor(mod(gl_FragCoord.xy, 8.0));\n"
+        "if (mod(place.x + place.y + 2.0 * vhud_ink.a + 0.5, 8.0) > 2.0) discard;\n";
+    struct text flat = {0};
+    long version = 0;
+    for (const char *hash = strchr(source, '#'); hash && !version; hash = strchr(hash + 1, '#')) {
+        const char *word = hash + 1 + strspn(hash + 1, " \t");
+        if (text_starts_with(word, "version")) {
+            text_append(&flat, "#%.*s\n", (int)strcspn(word, "/\r\n"), word);
+            version = strtol(word + strlen("version"), NULL, 10);
+        }
+    }
+    text_append(&flat, "#ifdef GL_ES\nprecision mediump float;\n#endif\nuniform vec4 vhud_ink;\n");
+    text_append(&flat, "%svoid main() {\n%s%s = %s;\n}",
+                version < 130 ? "" : "out vec4 vhud_color;\n", is_hatched ? between_stripes : "",
+                version < 130 ? "gl_FragColor" : "vhud_color",
+                is_hatched ? "vec4(vhud_ink.rgb, 1.0)" : "vhud_ink");
+    return flat.data;
+}
+
+static void build_flat(struct gl_program_variant *variant, bool is_hatched) {
+    struct gl_sources sources;
+    struct error ignored; /* the caller does without */
+    bool has_sources = gl_sources_read(&sources);
+    const char *vertex = sources.of_stage[0];
+    bool is_fixed = gl_has(GL_FEATURE_FIXED_FUNCTION) && (has_sources || !gl_program_at(0));
+    free(sources.of_stage[GL_FRAGMENT_STAGE]);
+    sources.of_stage[GL_FRAGMENT_STAGE] = flat_source_beside(vertex ? vertex : "", is_hatched);
+    if ((vertex || is_fixed) && gl_program_variant_build(variant, &sources, &ignored)) {
+        variant->color_location = gl_GetUniformLocation(variant->program, "vhud_ink");
+    }
+    gl_sources_finish(&sources);
+}
+
+bool gl_program_variant_use_flat(GLuint *app_program) {
+    return gl_program_variant_use_color((GLfloat[4]){0.5F, 0.5F, 0.5F, 0.5F}, false, app_program);
+}
+
+bool gl_program_variant_use_color(const GLfloat *rgba, bool is_hatched, GLuint *app_program) {
+    if (gl_hazards(GL_HAZARDS_OF_REBINDING)) {
+        return false;
+    }
+    struct gl_guard guard = gl_guard_begin();
+    bool is_new;
+    uint64_t key = gl_programs_id() + gl_current->share_group->program_changes;
+    struct gl_program_variant *variant = gl_program_variant_kept(is_hatched ? ~key : key, &is_new);
+    if (is_new) {
+        build_flat(variant, is_hatched);
+    }
+    bool is_used = variant && gl_program_variant_use(variant, app_program);
+    if (is_used) {
+        gl_Uniform4fv(variant->color_location, 1, rgba);
+    }
+    gl_guard_end(guard);
+    return is_used;
+}
+
+struct gl_program_variant *gl_program_variant_kept(uint64_t key, bool *is_new) {
+    if (gl_current->kept_variants.count == 0) {
+        gl_current->kept_at_program_changes = gl_current->share_group->program_changes;
+    }
+    return id_map_get_or_add(&gl_current->kept_variants, key, sizeof(struct gl_program_variant),
+                             is_new);
+}
+
+static void release(void *variant) {
+    gl_program_variant_finish(variant, false);
+    free(variant);
+}
+
+void gl_program_variant_tidy(bool are_wanted) {
+    if (gl_current && (!are_wanted || gl_current->kept_at_program_changes !=
+                                          gl_current->share_group->program_changes)) {
+        id_map_finish(&gl_current->kept_variants, release);
+    }
+}
+
+void gl_program_variant_yield(GLuint name) {
+    const struct id_map *kept = gl_current && name ? &gl_current->kept_variants : NULL;
+    for (size_t slot = 0; kept && slot < kept->capacity; slot++) {
+        const struct gl_program_variant *variant = kept->slots[slot].value;
+        if (variant && variant->program == name) {
+            gl_program_variant_tidy(false);
+        }
+    }
+}
+
+void gl_program_variant_forget(void *variant) {
+    gl_program_variant_finish(variant, true);
+    free(variant);
+}

@@ -1,0 +1,70 @@
+/* The app's program built again from other sources, to stand in for it. Call inside a guard. */
+#pragma once
+
+#include "base/error.h"
+#include "gl/object.h"
+#include "gl/uniforms.h"
+
+/* Owned, and NULL for a stage that is absent or came without source. */
+struct gl_sources {
+    char *of_stage[GL_DRAW_STAGES];
+};
+
+/* Of the programs that the next draw will run. False if they have none. */
+bool gl_sources_read(struct gl_sources *sources);
+bool gl_sources_copy(struct gl_sources *copy, const struct gl_sources *sources);
+uint64_t gl_sources_hash(const struct gl_sources *sources);
+void gl_sources_finish(struct gl_sources *sources);
+
+/* The next draw's program for that stage; 0 if an earlier stage has it too. */
+GLuint gl_program_first_at(size_t stage);
+
+/* Tells the programs of the next draw from any others, until one is linked or deleted. */
+uint64_t gl_programs_id(void);
+
+/* A zeroed variant has no program. */
+struct gl_program_variant {
+    GLuint program;
+    ARRAY(struct gl_mirrored {
+        GLuint app_program;
+        struct gl_uniform uniform;
+        GLint location; /* in the variant */
+    })
+    uniforms;
+    GLint color_location; /* of a flat one */
+};
+
+/* Stands in for the programs of the next draw. */
+bool gl_program_variant_build(struct gl_program_variant *variant, const struct gl_sources *sources,
+                              struct error *error);
+
+/*
+ * Makes it current with the app's uniform values, and gives the program to use again afterwards.
+ * False if the app's program cannot be left now, and nothing has changed.
+ */
+bool gl_program_variant_use(struct gl_program_variant *variant, GLuint *app_program);
+
+/* Deletes the program too, unless `is_context_gone`. */
+void gl_program_variant_finish(struct gl_program_variant *variant, bool is_context_gone);
+
+/*
+ * As gl_program_variant_use, with a fragment shader that only writes one colour, or grey. Needs no
+ * guard, and asks for the hazards first. Hatching fills one diagonal stripe in four, and the alpha
+ * says which, from 0.
+ */
+bool gl_program_variant_use_color(const GLfloat *rgba, bool is_hatched, GLuint *app_program);
+bool gl_program_variant_use_flat(GLuint *app_program);
+
+/* A variant that lasts until gl_program_variant_tidy deletes it; zeroed when `is_new`. NULL without
+ * memory. */
+struct gl_program_variant *gl_program_variant_kept(uint64_t key, bool *is_new);
+
+/* Between frames. Deletes the kept variants, unless they are wanted and still match the programs.
+ */
+void gl_program_variant_tidy(bool are_wanted);
+
+/* Before the app deletes or asks about a name, which may be a kept variant's by now. */
+void gl_program_variant_yield(GLuint name);
+
+/* Frees a variant whose context is gone. */
+void gl_program_variant_forget(void *variant);

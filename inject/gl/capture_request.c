@@ -1,0 +1,185 @@
+#include "inject/gl/capture_request.h"
+
+#include "base/guest.h"
+#include "base/slow_path.h"
+#include "frame_debugger/gl/capture/capture.h"
+#include "gl/context.h"
+#include "inject/gl/damage.h"
+#include "inject/input/display_lock.h"
+#include "profiler/experiments.h"
+
+atomic_uint capture_live_experiments;
+THREAD_LOCAL const unsigned *capture_recorded_experiments;
+
+enum phase {
+    PHASE_IDLE,
+    PHASE_ARMED,
+    PHASE_RECORDING,
+    PHASE_REFUSED,
+    PHASE_HELD,
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t released = PTHREAD_COND_INITIALIZER;
+static _Atomic(enum phase) phase;
+static size_t budget;
+static bool frames_need_surface;
+static unsigned recorded_experiments;
+static struct error refusal;
+static const struct gl_share_group *_Atomic held_group;
+
+static atomic_bool any_thread_presents;
+static THREAD_LOCAL bool presents;
+static THREAD_LOCAL bool has_armed; /* as its current frame began */
+static THREAD_LOCAL bool holds_frame;
+
+static bool needs_every_call(enum phase some_phase) {
+    return some_phase != PHASE_IDLE && some_phase != PHASE_REFUSED;
+}
+
+static void set_phase(enum phase next) {
+    pthread_mutex_lock(&lock);
+    slow_path_change(needs_every_call(phase), needs_every_call(next));
+    phase = next;
+    pthread_cond_broadcast(&released);
+    pthread_mutex_unlock(&lock);
+}
+
+bool capture_request_is_pending(void) {
+    return phase == PHASE_ARMED || phase == PHASE_RECORDING;
+}
+
+void capture_request_arm(size_t budget_bytes, bool needs_surface) {
+    has_armed = true;
+    if (phase == PHASE_IDLE) {
+        budget = budget_bytes;
+        frames_need_surface = needs_surface;
+        set_phase(PHASE_ARMED);
+    }
+}
+
+static struct window_config current_shape(void) {
+    if (!surface_current) {
+        return (struct window_config){0};
+    }
+    surface_current->ops->refresh(surface_current);
+    return (struct window_config){surface_current->width, surface_current->height,
+                                  surface_current->is_srgb, damage_keeps_pixels(surface_current)};
+}
+
+static void start_if_due(void) {
+    enum phase armed = PHASE_ARMED;
+    /* A loader thread's frame would never end, and one that has drawn already would lack draws. */
+    if (!gl_current || gl_current->legacy_draw.is_open || gl_is_compiling() ||
+        (!surface_current && frames_need_surface && !presents) ||
+        (any_thread_presents && !presents) || tally_has_draws() ||
+        !atomic_compare_exchange_strong(&phase, &armed, PHASE_RECORDING)) {
+        return;
+    }
+    recorded_experiments = capture_live_experiments;
+    capture_recorded_experiments = &recorded_experiments;
+    struct window_config shape = current_shape();
+    capture_start(surface_current, &shape, budget);
+}
+
+static bool must_park(void) {
+    return phase == PHASE_HELD && !holds_frame && gl_current &&
+           gl_current->share_group == held_group;
+}
+
+static void park(void) {
+    display_lock_lend();
+    pthread_mutex_lock(&lock);
+    while (must_park()) {
+        pthread_cond_wait(&released, &lock);
+    }
+    pthread_mutex_unlock(&lock);
+    display_lock_reclaim();
+}
+
+void capture_request_before_call(void) {
+    if (phase == PHASE_ARMED) {
+        start_if_due();
+    }
+    /* Another freeze may have begun while it waited for its display. */
+    while (must_park()) {
+        park();
+    }
+}
+
+static void record_switch(void *unused) {
+    (void)unused;
+    struct window_config shape = current_shape();
+    capture_switch(surface_current, &shape);
+}
+
+void capture_request_after_switch(void) {
+    if (capture_recorded_experiments) {
+        guest_run(record_switch, NULL);
+    }
+}
+
+void capture_request_give_up(const char *reason) {
+    if (!capture_recorded_experiments) {
+        return;
+    }
+    bool can_start_over = capture_is_empty();
+    capture_abandon("%s", reason);
+    capture_finish(&(struct window_config){0}, &refusal);
+    capture_recorded_experiments = NULL;
+    set_phase(can_start_over ? PHASE_ARMED : PHASE_REFUSED);
+}
+
+void capture_request_cancel(void) {
+    capture_request_give_up("vhud has ended");
+    if (phase == PHASE_ARMED || phase == PHASE_REFUSED) {
+        set_phase(PHASE_IDLE);
+    }
+}
+
+static enum capture_outcome finish_recording(struct captured *captured) {
+    struct window_config shape = current_shape();
+    /* First, so that other threads change nothing while the frame's end is saved. */
+    holds_frame = true;
+    held_group = gl_current ? gl_current->share_group : NULL;
+    set_phase(PHASE_HELD);
+    captured->frame = capture_finish(&shape, &captured->refusal);
+    captured->experiments = recorded_experiments | ALTER_AS_CAPTURED;
+    capture_recorded_experiments = NULL;
+    if (!captured->frame) {
+        holds_frame = false;
+        set_phase(PHASE_IDLE);
+        return CAPTURE_REFUSED;
+    }
+    return CAPTURE_RECORDED;
+}
+
+enum capture_outcome capture_request_collect(struct captured *captured) {
+    presents = true;
+    any_thread_presents = true;
+    bool was_due_here = has_armed;
+    has_armed = false;
+    /* A frame may have no GL call at all. */
+    start_if_due();
+    if (capture_recorded_experiments) {
+        return finish_recording(captured);
+    }
+    if (phase == PHASE_ARMED && was_due_here) {
+        error_format(&refusal, "it is drawn without its surface being current");
+    } else if (phase != PHASE_REFUSED) {
+        return CAPTURE_PENDING;
+    }
+    captured->refusal = refusal;
+    set_phase(PHASE_IDLE);
+    return CAPTURE_REFUSED;
+}
+
+void capture_request_release(struct captured *captured) {
+    if (!captured->frame) {
+        return;
+    }
+    frame_destroy(captured->frame);
+    captured->frame = NULL;
+    holds_frame = false;
+    set_phase(PHASE_IDLE);
+}

@@ -1,0 +1,104 @@
+#include "inject/gl/error_check.h"
+
+#include "base/messages.h"
+#include "base/slow_path.h"
+#include "gl/guard.h"
+#include "gl/legacy_draw.h"
+#include "gl/names.h"
+#include "inject/gl/capture_request.h"
+#include "inject/session/surface.h"
+
+#include <string.h>
+
+atomic_bool error_check_is_on;
+
+static THREAD_LOCAL struct {
+    bool is_in_call; /* the app's debug callback may call GL */
+    bool steps_aside;
+    bool has_caught_up; /* no error is left over from a call that was not checked */
+} checking;
+
+void error_check_set(bool is_on) {
+    slow_path_change(error_check_is_on, is_on);
+    error_check_is_on = is_on;
+}
+
+/* A loan keeps every call on the slow path, so that it is given back even once the console shuts.
+ */
+static void give_back(void) {
+    if (gl_current && gl_current->debug_redirect.is_taken && !gl_current->legacy_draw.is_open) {
+        gl_debug_give_back();
+        slow_path_change(true, false);
+    }
+}
+
+void error_check_pause(void) {
+    give_back();
+    checking.has_caught_up = false;
+}
+
+void error_check_step_aside(void) {
+    give_back();
+    checking.steps_aside = error_check_is_on;
+}
+
+bool error_check_before_call(void) {
+    bool steps_aside = checking.steps_aside;
+    checking.steps_aside = false;
+    if (!gl_current || checking.is_in_call) {
+        return false;
+    }
+    /* A frame that is being recorded has its errors listed in the debugger. */
+    if (!error_check_is_on || capture_recorded_experiments) {
+        error_check_pause();
+        return false;
+    }
+    bool may_call = !gl_current->legacy_draw.is_open;
+    if (may_call && !checking.has_caught_up) {
+        gl_guard_peek_error();
+        checking.has_caught_up = true;
+    }
+    if (may_call && !steps_aside && !gl_is_compiling() && !gl_current->debug_redirect.is_taken) {
+        slow_path_change(false, gl_debug_borrow());
+    }
+    gl_current->errors_before_call = gl_current->errors_peeked;
+    checking.is_in_call = true;
+    return true;
+}
+
+void error_check_after_call(enum gl_id id) {
+    checking.is_in_call = false;
+    if (!gl_current || gl_current->legacy_draw.is_open) {
+        return;
+    }
+    GLenum raised = gl_guard_error_of_call();
+    char *detail = gl_current->debug_redirect.error_text;
+    if (raised != GL_NO_ERROR) {
+        const char *error = gl_enum_name(raised);
+        messages_add(MESSAGE_ERROR, "%s in %s%s%s%s", error ? error : "an unknown error",
+                     id == GL_ID_End ? "glBegin to " : "", gl_commands[id].name,
+                     detail[0] ? "; the driver says: " : "", detail);
+    } else if (detail[0]) {
+        messages_add(MESSAGE_DRIVER, "%s", detail);
+    }
+    detail[0] = '\0';
+    /* A thread that may never present would keep the loan for ever. */
+    if (!surface_current || !(surface_current->native.is_window || surface_current->number)) {
+        give_back();
+    }
+}
+
+void error_check_copy_log(GLuint count, const GLenum *types, const GLchar *texts) {
+    for (GLuint i = 0; texts && i < count; i++) {
+        gl_debug_copy(types ? types[i] : GL_DEBUG_TYPE_OTHER, texts, -1);
+        texts += strlen(texts) + 1;
+    }
+}
+
+void error_check_note_error(GLenum error) {
+    if (!error_check_is_on) {
+        const char *name = gl_enum_name(error);
+        messages_add(MESSAGE_ERROR, "%s, read by the app; an open console names the call",
+                     name ? name : "an unknown error");
+    }
+}

@@ -1,0 +1,31 @@
+/*
+ * While the console is open, every call is checked for an error, and the driver's debug output is
+ * borrowed. It is given back before anything that would show the app so.
+ */
+#pragma once
+
+#include "gl/driver.h"
+
+extern atomic_bool error_check_is_on;
+void error_check_set(bool is_on);
+
+/* On the slow path. The second is due if the first says so. */
+bool error_check_before_call(void);
+void error_check_after_call(enum gl_id id);
+
+/* Before a present, and before the context is left. */
+void error_check_pause(void);
+
+/* The rest are called from inject/gl/notes.txt. These two last for one call. */
+void error_check_step_aside(void);
+
+static inline void error_check_step_aside_for(GLenum state) {
+    if (state == GL_DEBUG_OUTPUT || state == GL_DEBUG_CALLBACK_FUNCTION ||
+        state == GL_DEBUG_CALLBACK_USER_PARAM) {
+        error_check_step_aside();
+    }
+}
+
+/* What the app has read for itself. `types` and `texts` may be NULL. */
+void error_check_copy_log(GLuint count, const GLenum *types, const GLchar *texts);
+void error_check_note_error(GLenum error);

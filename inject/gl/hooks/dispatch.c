@@ -1,0 +1,254 @@
+#include "inject/gl/hooks/dispatch.h"
+
+#include "base/guest.h"
+#include "frame_debugger/gl/capture/capture.h"
+#include "gl/hazards.h"
+#include "gl/lists.h"
+#include "gl/names.h"
+#include "inject/gl/capture_request.h"
+#include "inject/gl/damage.h"
+#include "inject/gl/error_check.h"
+#include "inject/gl/hooks/frame_end.h"
+#include "inject/gl/sparing.h"
+#include "inject/process/quitting.h"
+#include "profiler/gl/audit/audit.h"
+#include "profiler/gl/experiments/override.h"
+#include "profiler/gl/timing/call_clock.h"
+#include "profiler/gl/usage/usage.h"
+
+#include <stdlib.h>
+
+gl_function_table dispatch_table;
+THREAD_LOCAL enum gl_id dispatch_slow_id;
+
+/* From a shape's start to its end, under an experiment. */
+static THREAD_LOCAL struct override *legacy_override;
+
+static bool may_touch_pixels(enum gl_id id) {
+    enum gl_class kind = gl_commands[id].kind;
+    return kind != GL_CLASS_GETTER && kind != GL_CLASS_STATE && kind != GL_CLASS_ONCE;
+}
+
+static gl_function watch_call(enum gl_id id) {
+    if (!slow_path_is_on()) {
+        return NULL;
+    }
+    if (surface_current && may_touch_pixels(id)) {
+        damage_repair(surface_current);
+    }
+    quitting_pause_thread();
+    capture_request_before_call();
+    return capture_intercept(id);
+}
+
+gl_function dispatch_onward(enum gl_id id) {
+    gl_function recorded = watch_call(id);
+    return recorded ? recorded : gl_forward_function(id);
+}
+
+static gl_function find_function(enum gl_id id) {
+    if (gl_commands[id].kind == GL_CLASS_UNSUPPORTED) {
+        gl_hazards_note_unsupported(id);
+    }
+    gl_function recorded = watch_call(id);
+    gl_function own = dispatch_draw_function(id);
+    own = own ? own : frame_end_function(id);
+    if (recorded && !own) {
+        return recorded;
+    }
+    gl_function function = own ? own : gl_forward_function(id);
+    /* A function that is missing now may come with a library that the app loads later. */
+    if (own || gl_function_table_get(gl_driver_table, id)) {
+        dispatch_table[id] = function;
+    }
+    return function;
+}
+
+/* Timing alone takes no stack and no floating point, and would itself be timed as the app's. */
+void dispatch_run(void (*run)(void *call), void *call) {
+    if (slow_path_users == call_clock_users &&
+        gl_function_table_get(dispatch_table, dispatch_slow_id)) {
+        run(call);
+    } else {
+        guest_run(run, call);
+    }
+}
+
+struct dispatched dispatch_enter(void) {
+    enum gl_id id = dispatch_slow_id;
+    struct dispatched call = {find_function(id), id, call_clock_is_on()};
+    /* An app whose context vhud did not see made has its calls counted too. */
+    tally_register_thread();
+    call.is_checked = error_check_before_call();
+    if (call.is_timed) {
+        call_clock_start();
+    }
+    return call;
+}
+
+void dispatch_leave(const struct dispatched *call) {
+    if (call->is_timed) {
+        call_clock_stop(call->id);
+    }
+    if (call->is_checked) {
+        error_check_after_call(call->id);
+    }
+}
+
+/* NULL unless the frame under way is being sampled. */
+static struct sampler *sampler_at_work(void) {
+    struct surface *surface = surface_current;
+    return surface && surface->sampler.phase != SAMPLER_IDLE && !capture_recorded_experiments
+               ? &surface->sampler
+               : NULL;
+}
+
+/* An experiment's own calls would be stored in the list too. */
+static void compile_draw(const struct gl_draw *draw, int64_t triangles) {
+    gl_list_add_draw(triangles);
+    if (gl_is_executing()) {
+        usage_add_draw(draw, triangles);
+    }
+    gl_draw_issue(draw);
+}
+
+/* Returns the mask for this draw. A recording keeps the choice, so that a replay can repeat it. */
+static unsigned spare(unsigned experiment_mask, enum sparing sparing) {
+    static const unsigned marks[] = {
+        [SPARE_BACKGROUND] = ALTER_NO_BACKGROUND, [SPARE_DRAW] = ALTER_NOTHING};
+    if (!experiments_alter_draws(experiment_mask)) {
+        return experiment_mask;
+    }
+    if (slow_path_is_on()) {
+        capture_note_sparing(marks[sparing]);
+    }
+    return experiment_mask | marks[sparing];
+}
+
+static bool needs_judging(unsigned experiment_mask) {
+    return lasting_is_on() || experiments_alter_draws(experiment_mask);
+}
+
+void dispatch_after_clear(GLuint framebuffer, GLbitfield mask, GLint index) {
+    bool is_transient = lasting_clear(sparing_window(), framebuffer, mask, index);
+    unsigned experiment_mask = capture_experiments();
+    if (!is_transient && usage_of_state()) {
+        experiment_mask = spare(experiment_mask, SPARE_BACKGROUND);
+    }
+    usage_after_clear(framebuffer, mask & GL_COLOR_BUFFER_BIT, experiment_mask);
+}
+
+static void run_draw(void *data) {
+    const struct gl_draw *draw = data;
+    const struct gl_context *context = gl_current;
+    int64_t triangles = gl_draw_triangles(draw, context && context->restarts_primitives);
+    if (gl_is_compiling()) {
+        compile_draw(draw, triangles);
+        return;
+    }
+    bool is_watched = slow_path_is_on();
+    if (is_watched) {
+        capture_add_draw(draw);
+    }
+    unsigned experiment_mask = capture_experiments();
+    if (needs_judging(experiment_mask)) {
+        experiment_mask =
+            spare(experiment_mask, lasting_add_draw(sparing_window(), draw, experiment_mask));
+    }
+    struct sampler *sampler = sampler_at_work();
+    if (override_is_needed(experiment_mask)) {
+        override_draw(experiment_mask, draw);
+    } else if (sampler) {
+        sampler_before_draw(sampler);
+        gl_draw_issue(draw);
+        sampler_after_draw(sampler, draw);
+    } else {
+        gl_draw_issue(draw);
+    }
+    if (is_watched) {
+        capture_end_draw();
+    }
+    if (is_watched && audit_is_on) {
+        audit_draw(draw);
+    }
+    usage_add_draw(draw, triangles);
+}
+
+static void before_legacy_draw(void *data) {
+    const struct gl_legacy_draw *shape = data;
+    if (shape->touches & GL_LIST_TOUCHES_COPIES) {
+        lasting_call_copying_list(sparing_window());
+    }
+    if (!shape->starts || gl_is_compiling()) {
+        return;
+    }
+    if (slow_path_is_on()) {
+        capture_start_legacy_draw(shape);
+    }
+    /* The driver has yet to see glBegin, so vhud may still call it. */
+    struct gl_context *context = gl_current;
+    bool is_open = context && context->legacy_draw.is_open;
+    if (is_open) {
+        context->legacy_draw.is_open = false;
+    }
+    unsigned experiment_mask = capture_experiments();
+    if (needs_judging(experiment_mask)) {
+        experiment_mask = spare(experiment_mask,
+                                lasting_add_legacy_draw(sparing_window(), shape, experiment_mask));
+    }
+    if (override_is_needed(experiment_mask) && !legacy_override &&
+        (legacy_override = malloc(sizeof *legacy_override))) {
+        override_begin_legacy_draw(legacy_override, experiment_mask, shape);
+    }
+    struct sampler *sampler = sampler_at_work();
+    if (sampler) {
+        sampler_before_draw(sampler);
+    }
+    if (is_open) {
+        context->legacy_draw.is_open = true;
+    }
+}
+
+static void after_legacy_draw(void *data) {
+    const struct gl_legacy_draw *shape = data;
+    if (shape->touches & GL_LIST_TOUCHES_COPIES) {
+        parts_forget_targets();
+    }
+    if (!shape->ends) {
+        return;
+    }
+    usage_add_legacy_draw(shape);
+    if (legacy_override) {
+        override_end(legacy_override);
+        free(legacy_override);
+        legacy_override = NULL;
+    }
+    struct sampler *sampler = sampler_at_work();
+    if (sampler && !gl_is_compiling()) {
+        sampler_after_draw(sampler, NULL);
+    }
+    if (slow_path_is_on()) {
+        capture_end_legacy_draw(shape);
+    }
+}
+
+/* Altering or sampling a draw may compile shaders, and computes in floating point. */
+static ALWAYS_INLINE void run_around_draw(void (*run)(void *data), const void *data, bool is_edge) {
+    if (is_edge && (override_is_needed(capture_experiments()) || sampler_at_work())) {
+        guest_run(run, (void *)data);
+    } else {
+        run((void *)data);
+    }
+}
+
+void dispatch_draw(const struct gl_draw *draw) {
+    run_around_draw(run_draw, draw, true);
+}
+
+void dispatch_before_legacy_draw(const struct gl_legacy_draw *shape) {
+    run_around_draw(before_legacy_draw, shape, shape->starts);
+}
+
+void dispatch_after_legacy_draw(const struct gl_legacy_draw *shape) {
+    run_around_draw(after_legacy_draw, shape, shape->ends);
+}

@@ -1,0 +1,311 @@
+/* EGL. Each hook leaves eglGetError as the app's own call did. */
+#include "inject/gl/windowing/egl.h"
+#include "frame_debugger/gl/capture/capture.h"
+#include "inject/gl/damage.h"
+#include "inject/gl/hooks/symbol_clashes.h"
+#include "inject/gl/windowing/egl_guard.h"
+#include "inject/gl/windowing/native_fence.h"
+#include "inject/preload/tables.h"
+#include "inject/session/session.h"
+#include "profiler/gl/lasting/lasting.h"
+
+static EGLDisplay hook_eglGetDisplay(EGLNativeDisplayType native) {
+    EGLDisplay display = EGL(eglGetDisplay)(native);
+    if (display) {
+        egl_note_display(display, native_guess_kind((void *)native), (void *)native);
+    }
+    return display;
+}
+
+static EGLDisplay note_platform_display(EGLDisplay display, EGLenum platform, void *native) {
+    static const EGLenum platforms[] = {
+        [NATIVE_WAYLAND] = EGL_PLATFORM_WAYLAND_KHR,
+        [NATIVE_XLIB] = EGL_PLATFORM_X11_KHR,
+        [NATIVE_XCB] = EGL_PLATFORM_XCB_EXT,
+        [NATIVE_GBM] = EGL_PLATFORM_GBM_KHR,
+    };
+    enum native_kind kind = COUNT_OF(platforms) - 1;
+    while (kind != NATIVE_NONE && platforms[kind] != platform) {
+        kind--;
+    }
+    if (display) {
+        egl_note_display(display, kind, native);
+    }
+    return display;
+}
+
+static EGLDisplay hook_eglGetPlatformDisplay(EGLenum platform, void *native,
+                                             const EGLAttrib *attributes) {
+    return note_platform_display(EGL(eglGetPlatformDisplay)(platform, native, attributes), platform,
+                                 native);
+}
+
+static EGLDisplay hook_eglGetPlatformDisplayEXT(EGLenum platform, void *native,
+                                                const EGLint *attributes) {
+    return note_platform_display(EGL(eglGetPlatformDisplayEXT)(platform, native, attributes),
+                                 platform, native);
+}
+
+static EGLBoolean hook_eglTerminate(EGLDisplay display) {
+    objects_remove_display(display);
+    return EGL(eglTerminate)(display);
+}
+
+static EGLContext hook_eglCreateContext(EGLDisplay display, EGLConfig config, EGLContext shared,
+                                        const EGLint *attributes) {
+    symbol_clashes_rebind();
+    EGLContext context = EGL(eglCreateContext)(display, config, shared, attributes);
+    bool reports_no_errors = false;
+    for (const EGLint *pair = attributes; context && pair && pair[0] != EGL_NONE; pair += 2) {
+        reports_no_errors |= pair[0] == EGL_CONTEXT_OPENGL_NO_ERROR_KHR && pair[1];
+    }
+    if (context) {
+        objects_add_context((struct binding_of_app){&egl_windowing, display, .context = context},
+                            shared, reports_no_errors);
+    }
+    return context;
+}
+
+static EGLBoolean hook_eglDestroyContext(EGLDisplay display, EGLContext context) {
+    objects_remove_context((struct binding_of_app){&egl_windowing, display, .context = context});
+    return EGL(eglDestroyContext)(display, context);
+}
+
+static EGLSurface note_window(EGLSurface surface, EGLDisplay display, const void *native,
+                              bool is_pointer) {
+    if (surface) {
+        egl_note_window(display, surface, native, is_pointer);
+    }
+    return surface;
+}
+
+static EGLSurface hook_eglCreateWindowSurface(EGLDisplay display, EGLConfig config,
+                                              EGLNativeWindowType native,
+                                              const EGLint *attributes) {
+    return note_window(EGL(eglCreateWindowSurface)(display, config, native, attributes), display,
+                       gl_offset_pointer((GLintptr)native), false);
+}
+
+static EGLSurface hook_eglCreatePlatformWindowSurface(EGLDisplay display, EGLConfig config,
+                                                      void *native, const EGLAttrib *attributes) {
+    return note_window(EGL(eglCreatePlatformWindowSurface)(display, config, native, attributes),
+                       display, native, true);
+}
+
+static EGLSurface hook_eglCreatePlatformWindowSurfaceEXT(EGLDisplay display, EGLConfig config,
+                                                         void *native, const EGLint *attributes) {
+    return note_window(EGL(eglCreatePlatformWindowSurfaceEXT)(display, config, native, attributes),
+                       display, native, true);
+}
+
+static EGLBoolean hook_eglDestroySurface(EGLDisplay display, EGLSurface surface) {
+    objects_remove_surface(display, (uintptr_t)surface);
+    return EGL(eglDestroySurface)(display, surface);
+}
+
+static EGLBoolean hook_eglMakeCurrent(EGLDisplay display, EGLSurface draw, EGLSurface read,
+                                      EGLContext context) {
+    struct binding_of_app binding = {&egl_windowing, display, (uintptr_t)draw, (uintptr_t)read,
+                                     context};
+    objects_before_bind(context);
+    if (!EGL(eglMakeCurrent)(display, draw, read, context)) {
+        return EGL_FALSE;
+    }
+    objects_bind(binding);
+    return EGL_TRUE;
+}
+
+static EGLBoolean hook_eglReleaseThread(void) {
+    objects_before_bind(NULL);
+    objects_bind((struct binding_of_app){&egl_windowing, app_binding.display});
+    return EGL(eglReleaseThread)();
+}
+
+static EGLBoolean hook_eglSwapInterval(EGLDisplay display, EGLint interval) {
+    EGLBoolean is_set = EGL(eglSwapInterval)(display, interval);
+    if (is_set) {
+        egl_note_swap_interval(interval);
+    }
+    return is_set;
+}
+
+static struct surface *if_current(EGLSurface handle) {
+    return objects_current_surface(&egl_windowing, (uintptr_t)handle);
+}
+
+static struct surface *before_swap(EGLSurface handle) {
+    struct surface *surface = if_current(handle);
+    damage_before_swap(surface);
+    return session_before_swap(surface);
+}
+
+static EGLBoolean after_swap(struct surface *surface, bool succeeded) {
+    if (surface) {
+        surface->has_native_fence = false;
+    }
+    return session_after_swap(surface, succeeded);
+}
+
+static EGLBoolean hook_eglSwapBuffers(EGLDisplay display, EGLSurface handle) {
+    struct surface *surface = before_swap(handle);
+    return after_swap(surface,
+                      egl_swap_would_hang(surface) || EGL(eglSwapBuffers)(display, handle));
+}
+
+/* No rectangles means all of it. */
+static EGLBoolean swap_with_damage(PFNEGLSWAPBUFFERSWITHDAMAGEKHRPROC swap, EGLDisplay display,
+                                   EGLSurface handle, const EGLint *rectangles, EGLint count) {
+    struct surface *surface = before_swap(handle);
+    bool is_whole = surface && count > 0 && rectangles && damage_covers_all(surface);
+    return after_swap(surface, egl_swap_would_hang(surface) ||
+                                   swap(display, handle, rectangles, is_whole ? 0 : count));
+}
+
+static EGLBoolean hook_eglSwapBuffersWithDamageKHR(EGLDisplay display, EGLSurface handle,
+                                                   const EGLint *rectangles, EGLint count) {
+    return swap_with_damage(EGL(eglSwapBuffersWithDamageKHR), display, handle, rectangles, count);
+}
+
+static EGLBoolean hook_eglSwapBuffersWithDamageEXT(EGLDisplay display, EGLSurface handle,
+                                                   const EGLint *rectangles, EGLint count) {
+    return swap_with_damage(EGL(eglSwapBuffersWithDamageEXT), display, handle, rectangles, count);
+}
+
+static EGLBoolean hook_eglSetDamageRegionKHR(EGLDisplay display, EGLSurface handle,
+                                             EGLint *rectangles, EGLint count) {
+    struct surface *surface = if_current(handle);
+    enum damage_region region = surface && count >= 0 && !surface->keeps_contents
+                                    ? damage_choose_region(surface, count > 0)
+                                    : DAMAGE_REGION_AS_GIVEN;
+    if (region == DAMAGE_REGION_UNSET) {
+        egl_guard_app_error(EGL(eglGetError)());
+        return EGL_TRUE;
+    }
+    return EGL(eglSetDamageRegionKHR)(display, handle, rectangles,
+                                      region == DAMAGE_REGION_WHOLE ? 0 : count);
+}
+
+/* At once, since the size and the rest may go unread for some frames. */
+static EGLBoolean hook_eglSurfaceAttrib(EGLDisplay display, EGLSurface handle, EGLint attribute,
+                                        EGLint value) {
+    EGLBoolean is_set = EGL(eglSurfaceAttrib)(display, handle, attribute, value);
+    if (is_set && if_current(handle)) {
+        surface_current->ops->refresh(surface_current);
+    }
+    return is_set;
+}
+
+static EGLBoolean hook_eglQuerySurface(EGLDisplay display, EGLSurface handle, EGLint attribute,
+                                       EGLint *value) {
+    EGLBoolean is_answered = EGL(eglQuerySurface)(display, handle, attribute, value);
+    if (is_answered && attribute == EGL_BUFFER_AGE_EXT && if_current(handle)) {
+        *value = (EGLint)damage_buffer_age(surface_current, (unsigned)*value);
+    }
+    return is_answered;
+}
+
+/* Whoever gets the image can read the texture or the renderbuffer. */
+static EGLImage note_image(EGLImage image, EGLContext context, EGLenum target,
+                           EGLClientBuffer name) {
+    if (image && context) {
+        lasting_expose(target == EGL_GL_RENDERBUFFER ? GL_RESOURCE_RENDERBUFFER
+                                                     : GL_RESOURCE_TEXTURE,
+                       (GLuint)(uintptr_t)name);
+        capture_note_export((struct gl_object){
+            target == EGL_GL_RENDERBUFFER ? GL_OBJECT_RENDERBUFFER : GL_OBJECT_TEXTURE,
+            (GLuint)(uintptr_t)name});
+    }
+    return image;
+}
+
+static EGLImage hook_eglCreateImage(EGLDisplay display, EGLContext context, EGLenum target,
+                                    EGLClientBuffer buffer, const EGLAttrib *attributes) {
+    return note_image(EGL(eglCreateImage)(display, context, target, buffer, attributes), context,
+                      target, buffer);
+}
+
+static EGLImage hook_eglCreateImageKHR(EGLDisplay display, EGLContext context, EGLenum target,
+                                       EGLClientBuffer buffer, const EGLint *attributes) {
+    return note_image(EGL(eglCreateImageKHR)(display, context, target, buffer, attributes), context,
+                      target, buffer);
+}
+
+/* One that is given a descriptor is another's fence, which the app imports. */
+static EGLSync note_sync(EGLSync sync, EGLDisplay display, EGLenum type, EGLAttrib fd) {
+    if (sync && type == EGL_SYNC_NATIVE_FENCE_ANDROID && fd == EGL_NO_NATIVE_FENCE_FD_ANDROID) {
+        egl_note_native_fence(display, sync);
+    }
+    return sync;
+}
+
+static EGLSync hook_eglCreateSync(EGLDisplay display, EGLenum type, const EGLAttrib *attributes) {
+    bool has_fd = attributes && attributes[0] == EGL_SYNC_NATIVE_FENCE_FD_ANDROID;
+    return note_sync(EGL(eglCreateSync)(display, type, attributes), display, type,
+                     has_fd ? attributes[1] : EGL_NO_NATIVE_FENCE_FD_ANDROID);
+}
+
+static EGLSync hook_eglCreateSyncKHR(EGLDisplay display, EGLenum type, const EGLint *attributes) {
+    bool has_fd = attributes && attributes[0] == EGL_SYNC_NATIVE_FENCE_FD_ANDROID;
+    return note_sync(EGL(eglCreateSyncKHR)(display, type, attributes), display, type,
+                     has_fd ? attributes[1] : EGL_NO_NATIVE_FENCE_FD_ANDROID);
+}
+
+static EGLint hook_eglDupNativeFenceFDANDROID(EGLDisplay display, EGLSync sync) {
+    return native_fence_export(display, sync);
+}
+
+static EGLint hook_eglGetError(void) {
+    return egl_guard_app_error(EGL(eglGetError)());
+}
+
+static EGLint hook_eglDebugMessageControlKHR(EGLDEBUGPROCKHR callback,
+                                             const EGLAttrib *attributes) {
+    return egl_guard_control_debug(callback, attributes);
+}
+
+static EGLBoolean hook_eglQueryDebugKHR(EGLint attribute, EGLAttrib *value) {
+    return egl_guard_query_debug(attribute, value);
+}
+
+static void hook_eglSetBlobCacheFuncsANDROID(EGLDisplay display, EGLSetBlobFuncANDROID set,
+                                             EGLGetBlobFuncANDROID get) {
+    egl_guard_set_blob_cache(display, set, get);
+}
+
+static gl_function hook_eglGetProcAddress(const char *name) {
+    return (gl_function)hooks_substitute(name, (void *)EGL(eglGetProcAddress)(name), CALLER);
+}
+
+#define HOOKS(X)                                                                                   \
+    X(eglCreateContext)                                                                            \
+    X(eglCreateImage)                                                                              \
+    X(eglCreateImageKHR)                                                                           \
+    X(eglCreatePlatformWindowSurface)                                                              \
+    X(eglCreatePlatformWindowSurfaceEXT)                                                           \
+    X(eglCreateSync)                                                                               \
+    X(eglCreateSyncKHR)                                                                            \
+    X(eglCreateWindowSurface)                                                                      \
+    X(eglDebugMessageControlKHR)                                                                   \
+    X(eglDestroyContext)                                                                           \
+    X(eglDestroySurface)                                                                           \
+    X(eglDupNativeFenceFDANDROID)                                                                  \
+    X(eglGetDisplay)                                                                               \
+    X(eglGetError)                                                                                 \
+    X(eglGetPlatformDisplay)                                                                       \
+    X(eglGetPlatformDisplayEXT)                                                                    \
+    X(eglGetProcAddress)                                                                           \
+    X(eglMakeCurrent)                                                                              \
+    X(eglQueryDebugKHR)                                                                            \
+    X(eglQuerySurface)                                                                             \
+    X(eglReleaseThread)                                                                            \
+    X(eglSetBlobCacheFuncsANDROID)                                                                 \
+    X(eglSetDamageRegionKHR)                                                                       \
+    X(eglSurfaceAttrib)                                                                            \
+    X(eglSwapBuffers)                                                                              \
+    X(eglSwapBuffersWithDamageEXT)                                                                 \
+    X(eglSwapBuffersWithDamageKHR)                                                                 \
+    X(eglSwapInterval)                                                                             \
+    X(eglTerminate)
+
+HOOKS(HOOK_EXPORT)
+const struct hook egl_hooks[] = {HOOKS(HOOK_ROW){NULL}};

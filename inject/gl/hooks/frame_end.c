@@ -1,0 +1,52 @@
+#include "inject/gl/hooks/frame_end.h"
+
+#include "inject/gl/damage.h"
+#include "inject/gl/hooks/dispatch.h"
+#include "inject/gl/windowing/objects.h"
+#include "inject/session/session.h"
+#include "profiler/tally.h"
+
+static bool is_chosen(enum frame_end call) {
+    return session_frame_end() == call && gl_current && !gl_current->legacy_draw.is_open &&
+           !gl_is_compiling() && objects_can_switch();
+}
+
+static void finish(void) {
+    ((gl_Finish_type *)dispatch_onward(GL_ID_Finish))();
+    if (is_chosen(FRAME_END_FINISH)) {
+        session_end_frame();
+    }
+}
+
+static void flush(void) {
+    ((gl_Flush_type *)dispatch_onward(GL_ID_Flush))();
+    if (is_chosen(FRAME_END_FLUSH)) {
+        session_end_frame();
+    }
+}
+
+/* A clear belongs to the frame that it begins, and the very first may have none to end. */
+static void clear(GLbitfield mask) {
+    static atomic_bool has_cleared;
+    if ((mask & GL_COLOR_BUFFER_BIT) && is_chosen(FRAME_END_CLEAR) &&
+        (atomic_exchange(&has_cleared, true) || tally_has_draws())) {
+        session_end_frame();
+    }
+    if (surface_current && surface_current->is_single_buffered) {
+        damage_before_clear(surface_current, mask);
+    }
+    ((gl_Clear_type *)dispatch_onward(GL_ID_Clear))(mask);
+}
+
+gl_function frame_end_function(enum gl_id id) {
+    switch (id) {
+    case GL_ID_Finish:
+        return finish;
+    case GL_ID_Flush:
+        return flush;
+    case GL_ID_Clear:
+        return (gl_function)clear;
+    default:
+        return NULL;
+    }
+}

@@ -1,0 +1,168 @@
+/* GLX. */
+#include "inject/gl/windowing/glx.h"
+#include "inject/gl/damage.h"
+#include "inject/gl/hooks/symbol_clashes.h"
+#include "inject/preload/tables.h"
+#include "inject/session/session.h"
+
+static GLXContext note_context(GLXContext context, Display *display, GLXContext shared,
+                               const int *attributes) {
+    symbol_clashes_rebind();
+    bool reports_no_errors = false;
+    for (const int *pair = attributes; pair && pair[0] != None; pair += 2) {
+        reports_no_errors |= pair[0] == GLX_CONTEXT_OPENGL_NO_ERROR_ARB && pair[1];
+    }
+    if (context) {
+        objects_add_context((struct binding_of_app){&glx_windowing, display, .context = context},
+                            shared, reports_no_errors);
+    }
+    return context;
+}
+
+static GLXContext hook_glXCreateContext(Display *display, XVisualInfo *visual, GLXContext shared,
+                                        Bool is_direct) {
+    return note_context(GLX(glXCreateContext)(display, visual, shared, is_direct), display, shared,
+                        NULL);
+}
+
+static GLXContext hook_glXCreateNewContext(Display *display, GLXFBConfig config, int type,
+                                           GLXContext shared, Bool is_direct) {
+    return note_context(GLX(glXCreateNewContext)(display, config, type, shared, is_direct), display,
+                        shared, NULL);
+}
+
+static GLXContext hook_glXCreateContextAttribsARB(Display *display, GLXFBConfig config,
+                                                  GLXContext shared, Bool is_direct,
+                                                  const int *attributes) {
+    return note_context(
+        GLX(glXCreateContextAttribsARB)(display, config, shared, is_direct, attributes), display,
+        shared, attributes);
+}
+
+static void hook_glXDestroyContext(Display *display, GLXContext context) {
+    objects_remove_context((struct binding_of_app){&glx_windowing, display, .context = context});
+    GLX(glXDestroyContext)(display, context);
+}
+
+static GLXDrawable note_drawable(GLXDrawable drawable, Display *display, Window window) {
+    if (drawable) {
+        glx_note_drawable(display, drawable, window);
+    }
+    return drawable;
+}
+
+static GLXWindow hook_glXCreateWindow(Display *display, GLXFBConfig config, Window window,
+                                      const int *attributes) {
+    return note_drawable(GLX(glXCreateWindow)(display, config, window, attributes), display,
+                         window);
+}
+
+static GLXPbuffer hook_glXCreatePbuffer(Display *display, GLXFBConfig config,
+                                        const int *attributes) {
+    return note_drawable(GLX(glXCreatePbuffer)(display, config, attributes), display, None);
+}
+
+static void hook_glXDestroyWindow(Display *display, GLXWindow window) {
+    objects_remove_surface(display, window);
+    GLX(glXDestroyWindow)(display, window);
+}
+
+static void hook_glXDestroyPbuffer(Display *display, GLXPbuffer pbuffer) {
+    objects_remove_surface(display, pbuffer);
+    GLX(glXDestroyPbuffer)(display, pbuffer);
+}
+
+static Bool after_bind(struct binding_of_app binding, Bool is_bound) {
+    if (is_bound) {
+        objects_bind(binding);
+        glx_note_binding();
+        objects_remove_closed_windows(binding.display);
+    }
+    return is_bound;
+}
+
+static Bool hook_glXMakeCurrent(Display *display, GLXDrawable drawable, GLXContext context) {
+    struct binding_of_app binding = {&glx_windowing, display, drawable, drawable, context};
+    objects_before_bind(context);
+    return after_bind(binding, GLX(glXMakeCurrent)(display, drawable, context));
+}
+
+static Bool hook_glXMakeContextCurrent(Display *display, GLXDrawable draw, GLXDrawable read,
+                                       GLXContext context) {
+    struct binding_of_app binding = {&glx_windowing, display, draw, read, context};
+    objects_before_bind(context);
+    return after_bind(binding, GLX(glXMakeContextCurrent)(display, draw, read, context));
+}
+
+static Bool hook_glXMakeCurrentReadSGI(Display *display, GLXDrawable draw, GLXDrawable read,
+                                       GLXContext context) {
+    struct binding_of_app binding = {&glx_windowing, display, draw, read, context};
+    objects_before_bind(context);
+    return after_bind(binding, GLX(glXMakeCurrentReadSGI)(display, draw, read, context));
+}
+
+/* GLX swaps any drawable, current or not. */
+static struct surface *before_swap(Display *display, GLXDrawable drawable) {
+    struct surface *surface = objects_take_surface(display, drawable);
+    bool is_usable =
+        objects_can_switch() && (!app_binding.context || app_binding.windowing == &glx_windowing);
+    return session_before_swap(is_usable ? surface : NULL);
+}
+
+static void after_swap(struct surface *surface) {
+    session_after_swap(surface, true);
+    objects_put_back_surface();
+}
+
+static void hook_glXSwapBuffers(Display *display, GLXDrawable drawable) {
+    struct surface *surface = before_swap(display, drawable);
+    GLX(glXSwapBuffers)(display, drawable);
+    after_swap(surface);
+}
+
+static int64_t hook_glXSwapBuffersMscOML(Display *display, GLXDrawable drawable, int64_t target,
+                                         int64_t divisor, int64_t remainder) {
+    struct surface *surface = before_swap(display, drawable);
+    int64_t swaps = GLX(glXSwapBuffersMscOML)(display, drawable, target, divisor, remainder);
+    after_swap(surface);
+    return swaps;
+}
+
+static void hook_glXQueryDrawable(Display *display, GLXDrawable drawable, int attribute,
+                                  unsigned *value) {
+    GLX(glXQueryDrawable)(display, drawable, attribute, value);
+    if (attribute == GLX_BACK_BUFFER_AGE_EXT && objects_current_surface(&glx_windowing, drawable)) {
+        *value = damage_buffer_age(surface_current, *value);
+    }
+}
+
+static gl_function hook_glXGetProcAddress(const GLubyte *name) {
+    return (gl_function)hooks_substitute((const char *)name, (void *)GLX(glXGetProcAddress)(name),
+                                         CALLER);
+}
+
+static gl_function hook_glXGetProcAddressARB(const GLubyte *name) {
+    return (gl_function)hooks_substitute((const char *)name,
+                                         (void *)GLX(glXGetProcAddressARB)(name), CALLER);
+}
+
+#define HOOKS(X)                                                                                   \
+    X(glXCreateContext)                                                                            \
+    X(glXCreateContextAttribsARB)                                                                  \
+    X(glXCreateNewContext)                                                                         \
+    X(glXCreatePbuffer)                                                                            \
+    X(glXCreateWindow)                                                                             \
+    X(glXDestroyContext)                                                                           \
+    X(glXDestroyPbuffer)                                                                           \
+    X(glXDestroyWindow)                                                                            \
+    X(glXGetProcAddress)                                                                           \
+    X(glXGetProcAddressARB)                                                                        \
+    X(glXMakeContextCurrent)                                                                       \
+    X(glXMakeCurrent)                                                                              \
+    X(glXMakeCurrentReadSGI)                                                                       \
+    X(glXQueryDrawable)                                                                            \
+    X(glXSwapBuffers)                                                                              \
+    X(glXSwapBuffersMscOML)
+
+HOOKS(HOOK_EXPORT)
+const struct hook glx_hooks[] = {HOOKS(HOOK_ROW){NULL}};

@@ -1,0 +1,61 @@
+/* What the C in inject/gl/notes.txt may call. */
+#pragma once
+
+#include "gl/app_features.h"
+#include "gl/hazards.h"
+#include "gl/lists.h"
+#include "gl/lodgers.h"
+#include "gl/own_objects.h"
+#include "gl/program_variant.h"
+#include "inject/gl/capture_request.h"
+#include "inject/gl/error_check.h"
+#include "inject/gl/sparing.h"
+#include "profiler/gl/audit/audit.h"
+#include "profiler/gl/usage/usage.h"
+
+/* Here, and not in gl/policy.txt, so that a bind takes one indirect jump. */
+static ALWAYS_INLINE void note_texture_name(GLuint name) {
+    const struct gl_context *context = gl_current;
+    gl_lodgers_yield(GL_LODGER_TEXTURE, 1, &name);
+    if (context && (context->share_group->holds_textures || context->compiling.list)) {
+        gl_own_yield_textures(1, &name);
+        gl_list_touch(GL_LIST_TOUCHES_TEXTURES);
+        lasting_expose(GL_RESOURCE_TEXTURE, context->compiling.list ? name : 0);
+    }
+}
+
+static inline void note_texture_names(GLsizei count, const GLuint *names) {
+    gl_lodgers_yield(GL_LODGER_TEXTURE, count, names);
+    gl_own_yield_textures(count, names);
+}
+
+static inline void note_program_name(GLuint name) {
+    gl_lodgers_yield(GL_LODGER_PROGRAM, 1, &name);
+    gl_program_variant_yield(name);
+}
+
+static ALWAYS_INLINE void note_indexed_buffer(GLenum target) {
+    if (target == GL_SHADER_STORAGE_BUFFER || target == GL_ATOMIC_COUNTER_BUFFER) {
+        gl_note_app_feature(GL_APP_USES_STORAGE);
+    }
+}
+
+static inline void note_invalidate(GLuint framebuffer, GLsizei count, const GLenum *attachments) {
+    usage_invalidate(framebuffer);
+    lasting_invalidate(sparing_window(), framebuffer, count, attachments);
+}
+
+static inline bool note_packs_to_buffer(void) {
+    return lasting_is_on() && usage_buffer_at(GL_PIXEL_PACK_BUFFER);
+}
+
+#define NOTE_BOX(...) ((struct lasting_box){__VA_ARGS__})
+#define NOTE_BLIT(read_framebuffer, draw_framebuffer)                                              \
+    lasting_blit(sparing_window(), &(struct lasting_blit){read_framebuffer,                        \
+                                                          draw_framebuffer,                        \
+                                                          {srcX0, srcY0, srcX1, srcY1},            \
+                                                          {dstX0, dstY0, dstX1, dstY1},            \
+                                                          mask})
+#define NOTE_COPY(target, name, to_x, to_y, to_z, height)                                          \
+    lasting_copy_to_texture(sparing_window(), x, y,                                                \
+                            NOTE_BOX(target, name, level, to_x, to_y, to_z, width, height, 1))

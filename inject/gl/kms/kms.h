@@ -1,0 +1,15 @@
+/* Showing a frozen frame on a screen that the app drives through KMS. */
+#pragma once
+
+#include "base/image.h"
+#include "inject/gl/kms/gbm.h"
+
+struct kms_screen;
+
+/* The planes that show the surface. If there are none, the screen is left as it is. */
+struct kms_screen *kms_borrow_screen(const struct gbm_surface *surface, struct error *error);
+
+bool kms_show(struct kms_screen *screen, const struct image *image, struct error *error);
+
+/* Puts the app's own picture back. Accepts NULL. */
+void kms_give_back(struct kms_screen *screen);

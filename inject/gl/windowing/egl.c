@@ -1,0 +1,273 @@
+#include "inject/gl/windowing/egl.h"
+
+#include "base/log.h"
+#include "gl/context.h"
+#include "inject/gl/kms/kms.h"
+#include "inject/gl/windowing/egl_guard.h"
+#include "inject/gl/windowing/native_fence.h"
+#include "inject/input/wayland_library.h"
+#include "inject/input/x11_library.h"
+
+#include <X11/Xlib.h>
+#include <poll.h>
+#include <stdlib.h>
+
+struct egl_surface {
+    struct surface surface;
+    EGLDisplay display;
+    EGLSurface handle;
+    EGLContext hud_context;
+    EGLint swap_interval;
+    EGLSync native_fence;   /* the app's latest, if the surface `has_native_fence` */
+    struct kms_screen *kms; /* while a frozen frame is shown on it */
+};
+
+/* For the list alone, and never held across a call to the driver. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static ARRAY(struct known_display {
+    EGLDisplay handle;
+    struct native_window native;
+}) displays;
+
+static EGLint query(const struct egl_surface *surface, EGLint attribute) {
+    EGLint value = 0;
+    EGL(eglQuerySurface)(surface->display, surface->handle, attribute, &value);
+    return value;
+}
+
+static void refresh(struct surface *base) {
+    struct egl_surface *surface = (struct egl_surface *)base;
+    bool is_window = base->native.is_window;
+    egl_guard_begin();
+    base->width = query(surface, EGL_WIDTH);
+    base->height = query(surface, EGL_HEIGHT);
+    base->is_single_buffered = is_window && query(surface, EGL_RENDER_BUFFER) == EGL_SINGLE_BUFFER;
+    base->keeps_contents = !is_window || query(surface, EGL_SWAP_BEHAVIOR) == EGL_BUFFER_PRESERVED;
+    egl_guard_end();
+}
+
+/* Of the app's own API, which the surface is known to suit. */
+static EGLContext create_hud_context(const struct egl_surface *surface) {
+    const EGLint same_config[] = {EGL_CONFIG_ID, query(surface, EGL_CONFIG_ID), EGL_NONE};
+    EGLConfig config = NULL;
+    EGL(eglChooseConfig)(surface->display, same_config, &config, 1, &(EGLint){0});
+    bool is_es = !gl_current || gl_current->features.is_es;
+    EGLenum app_api = EGL(eglQueryAPI)();
+    EGL(eglBindAPI)(is_es ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
+    /* Desktop GL's default context is a compatibility one, which takes the same shaders. */
+    EGLContext context = EGL_NO_CONTEXT;
+    for (EGLint version = 3; !context && version >= 2; version--) {
+        const EGLint attributes[] = {EGL_CONTEXT_CLIENT_VERSION, version, EGL_NONE};
+        context = EGL(eglCreateContext)(surface->display, config, EGL_NO_CONTEXT,
+                                        is_es ? attributes : NULL);
+    }
+    EGL(eglBindAPI)(app_api);
+    return context;
+}
+
+static bool bind_hud_context(struct egl_surface *surface, struct error *error) {
+    if (!surface->hud_context) {
+        surface->hud_context = create_hud_context(surface);
+    }
+    if (!surface->hud_context) {
+        return FAIL(error, "the driver would not make a second context");
+    }
+    /* The app may have asked for no flush when its context is released. */
+    gl_Flush();
+    return EGL(eglMakeCurrent)(surface->display, surface->handle, surface->handle,
+                               surface->hud_context) ||
+           FAIL(error, "the driver would not bind a second context (EGL error 0x%x)",
+                EGL(eglGetError)());
+}
+
+/* The guard lasts until the context is left. */
+static bool enter_hud_context(struct surface *base, struct error *error) {
+    egl_guard_begin();
+    bool is_bound = bind_hud_context((struct egl_surface *)base, error);
+    if (!is_bound) {
+        egl_guard_end();
+    }
+    return is_bound;
+}
+
+static EGLSurface to_surface(uintptr_t handle) {
+    return (EGLSurface)gl_offset_pointer((GLintptr)handle);
+}
+
+static bool make_current(const struct binding_of_app *app) {
+    egl_guard_begin();
+    bool is_current = EGL(eglMakeCurrent)(app->display, to_surface(app->draw),
+                                          to_surface(app->read), app->context);
+    egl_guard_end();
+    return is_current;
+}
+
+static void leave_hud_context(struct surface *base) {
+    const struct egl_surface *surface = (struct egl_surface *)base;
+    if (base->has_native_fence) {
+        native_fence_extend(surface->display, surface->native_fence);
+    }
+    make_current(&app_binding);
+    egl_guard_end();
+}
+
+static void drop_hud_context(struct surface *base) {
+    struct egl_surface *surface = (struct egl_surface *)base;
+    if (surface->hud_context) {
+        egl_guard_begin();
+        EGL(eglDestroyContext)(surface->display, surface->hud_context);
+        egl_guard_end();
+        surface->hud_context = EGL_NO_CONTEXT;
+    }
+}
+
+/* On KMS a swap shows nothing until the app flips, and the app is being held. */
+static bool show_on_kms(struct egl_surface *surface) {
+    struct error error;
+    struct image image = {0};
+    if (!surface->kms) {
+        surface->kms =
+            kms_borrow_screen(gl_offset_pointer((GLintptr)surface->surface.native.id), &error);
+    }
+    bool is_shown =
+        surface->kms &&
+        renderer_read_surface(surface->surface.width, surface->surface.height, &image, &error) &&
+        kms_show(surface->kms, &image, &error);
+    if (!is_shown) {
+        log_message("the frozen frame cannot be shown: %s", error.text);
+    }
+    image_finish(&image);
+    return is_shown;
+}
+
+bool egl_swap_would_hang(const struct surface *surface) {
+    if (!surface || !surface->native.display || !gl_current || !gl_current->is_llvmpipe) {
+        return false;
+    }
+    void *display = surface->native.display;
+    struct pollfd connection = {-1, POLLRDHUP};
+    if (surface->native.kind == NATIVE_XLIB) {
+        connection.fd = ConnectionNumber(display);
+    } else if (surface->native.kind == NATIVE_XCB && x11.xcb_get_file_descriptor) {
+        connection.fd = x11.xcb_get_file_descriptor(display);
+    }
+    return connection.fd >= 0 && poll(&connection, 1, 0) > 0;
+}
+
+static bool swap(struct surface *base) {
+    struct egl_surface *surface = (struct egl_surface *)base;
+    if (egl_swap_would_hang(base)) {
+        return false;
+    }
+    return base->native.kind == NATIVE_GBM ? show_on_kms(surface)
+                                           : EGL(eglSwapBuffers)(surface->display, surface->handle);
+}
+
+static void set_vsync_off(struct surface *base, bool is_off) {
+    const struct egl_surface *surface = (struct egl_surface *)base;
+    egl_guard_begin();
+    EGL(eglSwapInterval)(surface->display, is_off ? 0 : surface->swap_interval);
+    egl_guard_end();
+}
+
+/* With vsync, a hidden window's swap would block, and the freeze with it. */
+static void set_frozen(struct surface *base, bool is_frozen) {
+    struct egl_surface *surface = (struct egl_surface *)base;
+    if (base->native.kind == NATIVE_GBM) {
+        kms_give_back(surface->kms);
+        surface->kms = NULL;
+    } else if (base->native.is_window) {
+        set_vsync_off(base, is_frozen || base->vsync_is_off);
+    }
+}
+
+static bool discards_damage_region(EGLDisplay display) {
+    const char *extensions = EGL(eglQueryString)(display, EGL_EXTENSIONS);
+    return extensions && text_has_word(extensions, "EGL_KHR_partial_update") &&
+           !text_has_word(extensions, "EGL_EXT_buffer_age");
+}
+
+static struct surface *create_surface(void *display, uintptr_t handle) {
+    static const struct surface_ops ops = {
+        refresh, enter_hud_context, leave_hud_context, drop_hud_context,
+        swap,    set_frozen,        set_vsync_off,
+    };
+    struct egl_surface *surface = calloc(1, sizeof *surface);
+    if (!surface) {
+        return NULL;
+    }
+    surface->surface.ops = &ops;
+    surface->display = display;
+    surface->handle = to_surface(handle);
+    surface->swap_interval = 1;
+    egl_guard_begin();
+    surface->surface.is_srgb = query(surface, EGL_GL_COLORSPACE) == EGL_GL_COLORSPACE_SRGB;
+    surface->surface.discards_damage_region = discards_damage_region(display);
+    egl_guard_end();
+    return &surface->surface;
+}
+
+const struct windowing egl_windowing = {make_current, create_surface};
+
+static struct known_display *find_display(EGLDisplay handle) {
+    ARRAY_FOR_EACH (display, &displays) {
+        if (display->handle == handle) {
+            return display;
+        }
+    }
+    return NULL;
+}
+
+void egl_note_display(EGLDisplay display, enum native_kind kind, void *native) {
+    static const struct gl_lookup_guard guard = {egl_guard_begin, egl_guard_end};
+    gl_driver_guard_lookups(&guard);
+    pthread_mutex_lock(&lock);
+    struct known_display *known = find_display(display);
+    known = known ? known : ARRAY_PUSH(&displays);
+    if (known) {
+        *known = (struct known_display){display, {kind, native}};
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+static uintptr_t identify_window(enum native_kind kind, const void *native, bool is_pointer) {
+    if (kind == NATIVE_WAYLAND) {
+        return (uintptr_t)wayland_surface_of(native);
+    }
+    if (kind == NATIVE_XLIB && is_pointer) {
+        return *(const unsigned long *)native;
+    }
+    return kind == NATIVE_XCB && is_pointer ? *(const uint32_t *)native : (uintptr_t)native;
+}
+
+void egl_note_window(EGLDisplay display, EGLSurface handle, const void *native, bool is_pointer) {
+    pthread_mutex_lock(&lock);
+    const struct known_display *known = find_display(display);
+    struct native_window window = known ? known->native : (struct native_window){0};
+    pthread_mutex_unlock(&lock);
+    window.is_window = true;
+    window.id = identify_window(window.kind, native, is_pointer);
+    struct surface *surface = create_surface(display, (uintptr_t)handle);
+    if (surface) {
+        surface->native = window;
+    }
+    objects_add_surface(display, (uintptr_t)handle, surface);
+}
+
+void egl_note_swap_interval(EGLint interval) {
+    if (app_binding.windowing == &egl_windowing && surface_current) {
+        ((struct egl_surface *)surface_current)->swap_interval = interval;
+    }
+}
+
+/* A compositor or an X server waits for the swap's own fence, which the HUD comes before. */
+void egl_note_native_fence(EGLDisplay display, EGLSync sync) {
+    struct egl_surface *surface = (struct egl_surface *)surface_current;
+    if (app_binding.windowing == &egl_windowing && surface &&
+        (surface_current->native.kind == NATIVE_GBM ||
+         surface_current->native.kind == NATIVE_NONE)) {
+        native_fence_note(display, sync);
+        surface->native_fence = sync;
+        surface_current->has_native_fence = true;
+    }
+}

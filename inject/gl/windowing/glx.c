@@ -1,0 +1,269 @@
+#include "inject/gl/windowing/glx.h"
+
+#include "inject/input/display_lock.h"
+#include "inject/input/xlib.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct glx_surface {
+    struct surface surface;
+    Display *display;
+    GLXDrawable drawable;
+    int screen;
+    int config_id; /* of the first context that the app bound to it; 0 until then */
+    GLXContext hud_context;
+    bool hud_context_is_proven;
+    int app_swap_interval; /* while vhud has vsync off */
+};
+
+static void end_exclusion(Display *display) {
+    if (display_lock_is_used()) {
+        xlib_return_to_xcb(display);
+    }
+    display_lock_admit(display);
+}
+
+static void begin_requests(struct xlib_trap *trap, Display *display) {
+    display_lock_exclude(display);
+    xlib_trap_begin(trap, display);
+}
+
+static bool end_requests(struct xlib_trap *trap) {
+    bool have_passed = xlib_trap_end(trap);
+    end_exclusion(trap->display);
+    return have_passed;
+}
+
+static void read_size(struct surface *base) {
+    const struct glx_surface *surface = (struct glx_surface *)base;
+    unsigned width = 0;
+    unsigned height = 0;
+    struct xlib_trap trap;
+    begin_requests(&trap, surface->display);
+    if (base->native.is_window) {
+        XLIB(XGetGeometry)
+        (surface->display, base->native.id, &(Window){0}, &(int){0}, &(int){0}, &width, &height,
+         &(unsigned){0}, &(unsigned){0});
+    } else if (!base->width) {
+        GLX(glXQueryDrawable)(surface->display, surface->drawable, GLX_WIDTH, &width);
+        GLX(glXQueryDrawable)(surface->display, surface->drawable, GLX_HEIGHT, &height);
+    }
+    if (end_requests(&trap) && width) {
+        base->width = (int)width;
+        base->height = (int)height;
+    }
+}
+
+/* The app's frames may go on beside a thread that keeps the display, so the old size must do. */
+static void refresh(struct surface *base) {
+    Display *display = ((struct glx_surface *)base)->display;
+    if (display_lock_exclude(display) || !base->width) {
+        read_size(base);
+    }
+    display_lock_admit(display);
+}
+
+static GLXFBConfig find_config(const struct glx_surface *surface) {
+    const int wanted[] = {GLX_FBCONFIG_ID, surface->config_id, None};
+    int count = 0;
+    GLXFBConfig *found = GLX(glXChooseFBConfig)(surface->display, surface->screen, wanted, &count);
+    GLXFBConfig config = found && count > 0 ? found[0] : NULL;
+    if (found) {
+        XLIB(XFree)(found);
+    }
+    return config;
+}
+
+static bool bind_context(Display *display, GLXDrawable draw, GLXDrawable read, GLXContext context) {
+    return draw == read ? GLX(glXMakeCurrent)(display, draw, context)
+                        : GLX(glXMakeContextCurrent)(display, draw, read, context);
+}
+
+static void leave_hud_context(struct surface *base) {
+    const struct binding_of_app *app = &app_binding;
+    Display *display = ((struct glx_surface *)base)->display;
+    if (app->context) {
+        bind_context(app->display, app->draw, app->read, app->context);
+    } else {
+        bind_context(display, None, None, NULL);
+    }
+    end_exclusion(display);
+}
+
+/* GLX reports a refusal as an X error, which would end the app. */
+static bool try_hud_context(struct glx_surface *surface) {
+    struct xlib_trap trap;
+    begin_requests(&trap, surface->display);
+    GLXFBConfig config = find_config(surface);
+    if (config) {
+        surface->hud_context =
+            GLX(glXCreateNewContext)(surface->display, config, GLX_RGBA_TYPE, NULL, True);
+    }
+    bool is_bound = surface->hud_context && bind_context(surface->display, surface->drawable,
+                                                         surface->drawable, surface->hud_context);
+    surface->hud_context_is_proven = end_requests(&trap) && is_bound;
+    return surface->hud_context_is_proven;
+}
+
+static bool enter_hud_context(struct surface *base, struct error *error) {
+    struct glx_surface *surface = (struct glx_surface *)base;
+    display_lock_exclude(surface->display);
+    /* The app may have asked for no flush when its context is released. */
+    if (app_binding.context) {
+        gl_Flush();
+    }
+    if (surface->hud_context_is_proven ? bind_context(surface->display, surface->drawable,
+                                                      surface->drawable, surface->hud_context)
+                                       : try_hud_context(surface)) {
+        return true;
+    }
+    leave_hud_context(base);
+    return FAIL(error, "the driver would not bind a second context");
+}
+
+static void drop_hud_context(struct surface *base) {
+    struct glx_surface *surface = (struct glx_surface *)base;
+    if (surface->hud_context) {
+        struct xlib_trap trap;
+        begin_requests(&trap, surface->display);
+        GLX(glXDestroyContext)(surface->display, surface->hud_context);
+        end_requests(&trap);
+    }
+    surface->hud_context = NULL;
+    surface->hud_context_is_proven = false;
+}
+
+static bool swap(struct surface *base) {
+    const struct glx_surface *surface = (struct glx_surface *)base;
+    struct xlib_trap trap;
+    begin_requests(&trap, surface->display);
+    gl_Flush();
+    GLX(glXSwapBuffers)(surface->display, surface->drawable);
+    return end_requests(&trap);
+}
+
+/* The X server completes a hidden window's swaps too. */
+static void set_frozen(struct surface *base, bool is_frozen) {
+    (void)base;
+    (void)is_frozen;
+}
+
+static bool has_extension(const struct glx_surface *surface, const char *name) {
+    const char *names = GLX(glXQueryExtensionsString)(surface->display, surface->screen);
+    return names && strstr(names, name);
+}
+
+/* Negative where a late swap tears. */
+static int read_swap_interval(const struct glx_surface *surface) {
+    unsigned interval = 0;
+    unsigned tears = 0;
+    if (has_extension(surface, "GLX_EXT_swap_control")) {
+        GLX(glXQueryDrawable)
+        (surface->display, surface->drawable, GLX_SWAP_INTERVAL_EXT, &interval);
+    } else if (has_extension(surface, "GLX_MESA_swap_control")) {
+        interval = (unsigned)GLX(glXGetSwapIntervalMESA)();
+    }
+    if (has_extension(surface, "GLX_EXT_swap_control_tear")) {
+        GLX(glXQueryDrawable)(surface->display, surface->drawable, GLX_LATE_SWAPS_TEAR_EXT, &tears);
+    }
+    return tears ? -(int)interval : (int)interval;
+}
+
+static void write_swap_interval(const struct glx_surface *surface, int interval) {
+    if (has_extension(surface, "GLX_EXT_swap_control")) {
+        GLX(glXSwapIntervalEXT)(surface->display, surface->drawable, interval);
+    } else {
+        GLX(glXSwapIntervalMESA)((unsigned)interval);
+    }
+}
+
+/* Any interval but 0 is the app's, which may have set it since the last time. */
+static void set_vsync_off(struct surface *base, bool is_off) {
+    struct glx_surface *surface = (struct glx_surface *)base;
+    struct xlib_trap trap;
+    begin_requests(&trap, surface->display);
+    int interval = read_swap_interval(surface);
+    if (interval != 0 || !base->vsync_is_off) {
+        surface->app_swap_interval = interval;
+    }
+    int wanted = is_off ? 0 : surface->app_swap_interval;
+    if (wanted != interval) {
+        write_swap_interval(surface, wanted);
+    }
+    end_requests(&trap);
+}
+
+static int forget_display(Display *display, XExtCodes *codes) {
+    (void)codes;
+    objects_remove_display(display);
+    display_lock_forget(display);
+    return 0;
+}
+
+static struct surface *create_drawable(Display *display, GLXDrawable drawable, Window window) {
+    static const struct surface_ops ops = {
+        refresh, enter_hud_context, leave_hud_context, drop_hud_context,
+        swap,    set_frozen,        set_vsync_off,
+    };
+    struct glx_surface *surface = calloc(1, sizeof *surface);
+    if (!surface) {
+        return NULL;
+    }
+    xlib_on_close(display, forget_display);
+    surface->surface.ops = &ops;
+    surface->surface.keeps_contents = window == None;
+    surface->surface.has_unseen_front = window == None;
+    if (window) {
+        surface->surface.native = (struct native_window){NATIVE_XLIB, display, true, window};
+    }
+    surface->display = display;
+    surface->drawable = drawable;
+    return &surface->surface;
+}
+
+/* A drawable that GLX did not make is a plain X window. */
+static struct surface *create_surface(void *display, uintptr_t handle) {
+    return create_drawable(display, handle, handle);
+}
+
+static bool make_current(const struct binding_of_app *app) {
+    struct xlib_trap trap;
+    begin_requests(&trap, app->display);
+    bool is_bound = bind_context(app->display, app->draw, app->read, app->context);
+    return end_requests(&trap) && is_bound;
+}
+
+const struct windowing glx_windowing = {make_current, create_surface,
+                                        .shares_contexts_among_displays = true};
+
+void glx_note_drawable(Display *display, GLXDrawable drawable, Window window) {
+    objects_add_surface(display, drawable, create_drawable(display, drawable, window));
+}
+
+void glx_note_binding(void) {
+    struct glx_surface *surface = (struct glx_surface *)surface_current;
+    if (app_binding.windowing != &glx_windowing || !surface || surface->config_id) {
+        return;
+    }
+    Display *display = surface->display;
+    struct xlib_trap trap;
+    begin_requests(&trap, display);
+    GLX(glXQueryContext)(display, app_binding.context, GLX_SCREEN, &surface->screen);
+    GLX(glXQueryContext)(display, app_binding.context, GLX_FBCONFIG_ID, &surface->config_id);
+    /* A context may have no config of its own. */
+    if (surface->config_id <= 0) {
+        GLX(glXQueryDrawable)
+        (display, surface->drawable, GLX_FBCONFIG_ID, (unsigned *)&surface->config_id);
+    }
+    GLXFBConfig config = find_config(surface);
+    int has_back_buffer = True;
+    int swap_method = GLX_SWAP_UNDEFINED_OML;
+    if (config) {
+        GLX(glXGetFBConfigAttrib)(display, config, GLX_DOUBLEBUFFER, &has_back_buffer);
+        GLX(glXGetFBConfigAttrib)(display, config, GLX_SWAP_METHOD_OML, &swap_method);
+    }
+    surface->surface.keeps_contents |= swap_method == GLX_SWAP_COPY_OML;
+    surface->surface.is_single_buffered = surface->surface.native.is_window && !has_back_buffer;
+    end_requests(&trap);
+}

@@ -1,6 +1,0 @@
-hook_sources += files(
-  'forward.c',
-  'wayland.c',
-  'xcb.c',
-  'xlib.c',
-)

@@ -1,0 +1,241 @@
+#include "inject/input/display_lock.h"
+
+#include "base/array.h"
+#include "base/real_time.h"
+#include "base/symbol.h"
+
+#include <pthread.h>
+#include <unistd.h>
+
+enum {
+    MAX_HELD_DISPLAYS = 4,
+    MAX_BUSY_DISPLAYS = 16,
+    /* Either side of an exclusion may hold something else that the other needs. */
+    TIMEOUT_MS = 250,
+    PAUSE_US = 50,
+};
+
+struct hold {
+    struct display_lock of;
+    int depth;
+    int loans;
+};
+
+/* What all threads are doing with one display. */
+struct use {
+    const void *display;
+    bool is_held;
+    bool is_overdue; /* this hold has outlasted an exclusion's patience */
+    int loans;
+    int exclusions;
+};
+
+static THREAD_LOCAL struct hold holds[MAX_HELD_DISPLAYS];
+static THREAD_LOCAL bool borrows;
+static THREAD_LOCAL int exclusions;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t reclaimed = PTHREAD_COND_INITIALIZER;
+static atomic_bool is_used;
+static struct use uses[MAX_BUSY_DISPLAYS];
+
+/* With none for the display, one that is free; else NULL. */
+static struct hold *find_hold(const void *display) {
+    struct hold *found = NULL;
+    for (struct hold *hold = holds; hold < holds + COUNT_OF(holds); hold++) {
+        if (hold->depth ? hold->of.display == display : !found) {
+            found = hold;
+        }
+    }
+    return found;
+}
+
+/* Under the lock. Displays beyond the table's size share its last row. */
+static struct use *find_use(const void *display) {
+    struct use *idle = NULL;
+    for (struct use *use = uses; use < uses + COUNT_OF(uses); use++) {
+        if (use->display == display) {
+            return use;
+        }
+        if (!idle && !use->is_held && !use->loans && !use->exclusions) {
+            idle = use;
+        }
+    }
+    if (!idle) {
+        return &uses[COUNT_OF(uses) - 1];
+    }
+    *idle = (struct use){display};
+    return idle;
+}
+
+static struct use *lock_use(const void *display) {
+    pthread_mutex_lock(&lock);
+    return find_use(display);
+}
+
+static int64_t timeout_deadline(void) {
+    return real_time_ns() + TIMEOUT_MS * NS_PER_MS;
+}
+
+/* Under the lock. False, at once, when the time is up. */
+static bool pause_before(int64_t deadline_ns) {
+    if (real_time_ns() >= deadline_ns) {
+        return false;
+    }
+    pthread_mutex_unlock(&lock);
+    usleep(PAUSE_US);
+    pthread_mutex_lock(&lock);
+    return true;
+}
+
+static void note_released(struct use *use) {
+    use->is_held = false;
+    use->is_overdue = false;
+}
+
+/* The loan may be for a whole freeze, and this thread may hold another display. */
+static void wait_out_loans(const void *display) {
+    display_lock_lend();
+    pthread_mutex_lock(&lock);
+    while (find_use(display)->loans) {
+        pthread_cond_wait(&reclaimed, &lock);
+    }
+    pthread_mutex_unlock(&lock);
+    display_lock_reclaim();
+}
+
+/* A thread's first lock of the display. A lender does not wait for its own loan. */
+static void enter(struct display_lock wanted, bool minds_loans) {
+    bool minds_exclusions = true;
+    for (;;) {
+        wanted.lock(wanted.display);
+        struct use *use = lock_use(wanted.display);
+        bool is_lent = minds_loans && use->loans;
+        if (!is_lent && !(minds_exclusions && use->exclusions > exclusions)) {
+            use->is_held = true;
+            pthread_mutex_unlock(&lock);
+            return;
+        }
+        pthread_mutex_unlock(&lock);
+        wanted.unlock(wanted.display);
+        if (is_lent) {
+            wait_out_loans(wanted.display);
+        }
+        int64_t deadline_ns = timeout_deadline();
+        pthread_mutex_lock(&lock);
+        while (minds_exclusions && find_use(wanted.display)->exclusions > exclusions) {
+            minds_exclusions = pause_before(deadline_ns);
+        }
+        pthread_mutex_unlock(&lock);
+    }
+}
+
+void display_lock_take(struct display_lock wanted) {
+    is_used = true;
+    struct hold *hold = find_hold(wanted.display);
+    if (hold && !hold->depth) {
+        enter(wanted, !borrows && !exclusions);
+    } else {
+        wanted.lock(wanted.display);
+    }
+    if (hold) {
+        hold->of = wanted;
+        hold->depth++;
+    }
+}
+
+void display_lock_release(struct display_lock held) {
+    struct hold *hold = find_hold(held.display);
+    if (hold && hold->depth && --hold->depth == 0) {
+        note_released(lock_use(held.display));
+        pthread_mutex_unlock(&lock);
+    }
+    held.unlock(held.display);
+}
+
+bool display_lock_is_used(void) {
+    return is_used;
+}
+
+void display_lock_forget(const struct _XDisplay *display) {
+    struct hold *hold = find_hold(display);
+    if (hold && hold->depth) {
+        hold->depth = 0;
+        note_released(lock_use(display));
+        pthread_mutex_unlock(&lock);
+    }
+}
+
+static void lend(struct hold *hold) {
+    if (hold->loans++) {
+        return;
+    }
+    struct use *use = lock_use(hold->of.display);
+    use->loans++;
+    note_released(use);
+    pthread_mutex_unlock(&lock);
+    for (int i = 0; i < hold->depth; i++) {
+        hold->of.unlock(hold->of.display);
+    }
+}
+
+static void reclaim(struct hold *hold) {
+    if (--hold->loans) {
+        return;
+    }
+    enter(hold->of, false);
+    for (int i = 1; i < hold->depth; i++) {
+        hold->of.lock(hold->of.display);
+    }
+    lock_use(hold->of.display)->loans--;
+    pthread_cond_broadcast(&reclaimed);
+    pthread_mutex_unlock(&lock);
+}
+
+static void for_each_hold(void (*act)(struct hold *hold)) {
+    for (struct hold *hold = holds; hold < holds + COUNT_OF(holds); hold++) {
+        if (hold->depth) {
+            act(hold);
+        }
+    }
+}
+
+void display_lock_lend(void) {
+    for_each_hold(lend);
+}
+
+void display_lock_reclaim(void) {
+    for_each_hold(reclaim);
+}
+
+void display_lock_set_borrower(bool is_borrower) {
+    borrows = is_borrower;
+}
+
+bool display_lock_exclude(const struct _XDisplay *display) {
+    struct hold *own = find_hold(display);
+    bool is_own = own && own->depth;
+    if (is_own && borrows) {
+        lend(own);
+    }
+    exclusions++;
+    struct use *use = lock_use(display);
+    use->exclusions++;
+    int64_t deadline_ns = use->is_held ? timeout_deadline() : 0;
+    while (!is_own && use->is_held && !use->is_overdue) {
+        use->is_overdue = !pause_before(deadline_ns);
+    }
+    bool is_free = is_own || !use->is_held;
+    pthread_mutex_unlock(&lock);
+    return is_free;
+}
+
+void display_lock_admit(const struct _XDisplay *display) {
+    lock_use(display)->exclusions--;
+    pthread_mutex_unlock(&lock);
+    exclusions--;
+    struct hold *own = find_hold(display);
+    if (own && own->depth && borrows) {
+        reclaim(own);
+    }
+}

@@ -1,0 +1,5 @@
+inject_sources += files(
+  'quitting.c',
+  'signals.c',
+  'thread_wait.c',
+)

@@ -1,3 +1,0 @@
-#include "inject/session/watch.h"
-
-atomic_int watch_count;

@@ -1,0 +1,118 @@
+#include "profiler/gl/audit/audit.h"
+
+#include "gl/guard.h"
+#include "gl/hazards.h"
+#include "gl/state/attribute.h"
+#include "profiler/gl/audit/minified.h"
+#include "profiler/gl/usage/usage.h"
+
+enum {
+    MAX_PROBES_IN_A_FRAME = 4
+};
+
+THREAD_LOCAL bool audit_is_on;
+
+static THREAD_LOCAL struct {
+    struct id_map read;   /* the objects that this frame's draws have read */
+    struct id_map probed; /* textures */
+    int probes_left;
+    bool has_last;
+    struct gl_draw last;
+    uint64_t calls_at_last; /* less the redundant ones */
+} audit;
+
+void audit_begin_frame(void) {
+    audit_is_on = true;
+    audit.probes_left = MAX_PROBES_IN_A_FRAME;
+    audit.has_last = false;
+}
+
+void audit_end_frame(void) {
+    audit_is_on = false;
+    id_map_finish(&audit.read, NULL);
+}
+
+void audit_forget(void) {
+    id_map_finish(&audit.probed, NULL);
+}
+
+static uint64_t id_of(enum gl_resource_kind kind, GLuint name) {
+    return id_hash((uint64_t)kind << 32 | name, &gl_current->share_group, sizeof(void *));
+}
+
+static void note_read(enum gl_resource_kind kind, GLuint name) {
+    if (name) {
+        id_map_put(&audit.read, id_of(kind, name), &audit);
+    }
+}
+
+void audit_write(enum gl_id call, enum gl_resource_kind kind, GLuint name) {
+    if (audit_is_on && gl_current && id_map_get(&audit.read, id_of(kind, name))) {
+        usage_find(FINDING_REWRITE, call, gl_resource_noun(kind), name);
+    }
+}
+
+void audit_renew(enum gl_resource_kind kind, GLuint name) {
+    if (audit_is_on && gl_current) {
+        id_map_remove(&audit.read, id_of(kind, name));
+    }
+}
+
+static void look_at_input(void *has_client_array, const struct attribute_input *input) {
+    if (attribute_is_enabled(input->index)) {
+        GLuint buffer = attribute_locate(input->index).buffer;
+        note_read(GL_RESOURCE_BUFFER, buffer);
+        *(bool *)has_client_array |= !buffer;
+    }
+}
+
+static void look_at_arrays(const struct gl_draw *draw) {
+    GLuint indices = draw->type ? gl_bound_name(GL_OBJECT_BUFFER, GL_ELEMENT_ARRAY_BUFFER) : 0;
+    bool has_client_array = draw->type && !indices;
+    note_read(GL_RESOURCE_BUFFER, indices);
+    attribute_visit_inputs(look_at_input, &has_client_array);
+    if (has_client_array) {
+        usage_find(FINDING_CLIENT_ARRAYS, draw->call, NULL, 0);
+    }
+}
+
+static void look_at_textures(const struct gl_draw *draw) {
+    struct gl_sampled sampled[MAX_SAMPLED_TEXTURES];
+    size_t count = gl_sampled_textures(sampled);
+    for (size_t i = 0; i < count; i++) {
+        GLuint name = sampled[i].texture.name;
+        uint64_t id = id_of(GL_RESOURCE_TEXTURE, name);
+        note_read(GL_RESOURCE_TEXTURE, name);
+        if (audit.probes_left > 0 && !id_map_get(&audit.probed, id) &&
+            minified_is_worth_trying(&sampled[i]) && id_map_put(&audit.probed, id, &audit)) {
+            audit.probes_left--;
+            if (minified_try(draw, &sampled[i])) {
+                usage_find(FINDING_MINIFIED, draw->call, gl_resource_noun(GL_RESOURCE_TEXTURE),
+                           name);
+            }
+        }
+    }
+}
+
+static void compare_with_last(const struct gl_draw *draw) {
+    uint64_t calls =
+        tally_of_this_thread(TALLY_CALLS) - tally_of_this_thread(TALLY_REDUNDANT_STATE);
+    if (audit.has_last && calls == audit.calls_at_last + 1 && draw->mode == audit.last.mode &&
+        draw->type == audit.last.type && draw->instancecount == audit.last.instancecount) {
+        usage_find(FINDING_MERGEABLE, draw->call, NULL, 0);
+    }
+    audit.has_last = true;
+    audit.last = *draw;
+    audit.calls_at_last = calls;
+}
+
+void audit_draw(const struct gl_draw *draw) {
+    if (gl_hazards(GL_HAZARDS_OF_CALLS)) {
+        return;
+    }
+    compare_with_last(draw);
+    struct gl_guard guard = gl_guard_begin();
+    look_at_arrays(draw);
+    look_at_textures(draw);
+    gl_guard_end(guard);
+}

@@ -1,0 +1,22 @@
+/* Looking at every draw of a frame, for the advice that needs GL to be asked. One thread's alone.
+ */
+#pragma once
+
+#include "base/symbol.h"
+#include "gl/draw.h"
+#include "gl/object_memory.h"
+
+extern THREAD_LOCAL bool audit_is_on;
+
+void audit_begin_frame(void);
+void audit_end_frame(void);
+
+/* Lets each texture be tried for minification again. */
+void audit_forget(void);
+
+/* Just after the driver has it, and before it is counted. */
+void audit_draw(const struct gl_draw *draw);
+
+/* The app writes into an object's storage, or gives it new storage. */
+void audit_write(enum gl_id call, enum gl_resource_kind kind, GLuint name);
+void audit_renew(enum gl_resource_kind kind, GLuint name);

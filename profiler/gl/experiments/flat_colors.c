@@ -1,0 +1,127 @@
+#include "profiler/gl/experiments/flat_colors.h"
+
+#include "base/number.h"
+#include "gl/context.h"
+#include "gl/mip_color_textures.h"
+#include "gl/object_memory.h"
+#include "gl/program_variant.h"
+
+#include <string.h>
+
+enum {
+    MAX_PROGRAMS = 512
+};
+
+/* Red fills up first, then green, so the ramp only ever gets lighter. Blue counts the layers. */
+static const int layer_steps[3] = {64, 24, 8};
+
+/* Okabe and Ito's colours for colour-blind readers, then some of Paul Tol's. */
+static const uint32_t program_colors[LEGEND_PROGRAM_COLORS] = {
+    0x56b4e9, 0xe69f00, 0x009e73, 0xf0e442, 0x0072b2, 0xd55e00,
+    0xcc79a7, 0xeeeeee, 0x332288, 0x882255, 0x225522, 0x777777,
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static uint64_t program_ids[MAX_PROGRAMS];
+static struct picture_legend listed;
+
+const size_t legend_mip_colors = GL_MIP_COLOR_COUNT;
+
+uint32_t legend_mip_color(size_t level) {
+    return gl_mip_color_texture_colors[level];
+}
+
+uint32_t legend_program_color(size_t index) {
+    return program_colors[index % LEGEND_PROGRAM_COLORS];
+}
+
+uint32_t legend_overdraw_color(int layers) {
+    uint32_t rgb = 0;
+    for (size_t i = 0; i < 3; i++) {
+        rgb = rgb << 8 | (uint32_t)MIN_OF(layer_steps[i] * layers, 255);
+    }
+    return rgb;
+}
+
+static void unpack(uint32_t rgb, GLfloat rgba[4]) {
+    for (int i = 0; i < 3; i++) {
+        rgba[i] = (GLfloat)(rgb >> (16 - 8 * i) & 255) / 255;
+    }
+    rgba[3] = 1;
+}
+
+void flat_colors_of_overdraw(GLfloat rgba[4]) {
+    unpack(legend_overdraw_color(1), rgba);
+}
+
+static void name_program(char *name, size_t size) {
+    struct gl_resource held =
+        gl_object_memory_find(GL_RESOURCE_PROGRAM, gl_program_for_stage(GL_FRAGMENT_SHADER));
+    struct gl_resource_words words = gl_resource_describe(&held);
+    text_format(name, size, "%s",
+                !held.name      ? "fixed function"
+                : held.label[0] ? held.label
+                                : words.name);
+}
+
+void flat_colors_of_program(GLfloat rgba[4], bool is_hatched) {
+    uint64_t id = id_hash(gl_programs_id(), &gl_current->share_group, sizeof(void *));
+    pthread_mutex_lock(&lock);
+    size_t index = 0;
+    while (index < listed.program_count && program_ids[index] != id) {
+        index++;
+    }
+    if (index == listed.program_count && index < MAX_PROGRAMS) {
+        program_ids[listed.program_count++] = id;
+        if (index < LEGEND_PROGRAM_COLORS) {
+            name_program(listed.programs[index], sizeof listed.programs[index]);
+        }
+    }
+    pthread_mutex_unlock(&lock);
+    unpack(legend_program_color(index), rgba);
+    rgba[3] = is_hatched ? (GLfloat)(index % 4) : 1;
+}
+
+void flat_colors_list_programs(struct picture_legend *legend) {
+    pthread_mutex_lock(&lock);
+    legend->program_count = listed.program_count;
+    memcpy(legend->programs, listed.programs, sizeof listed.programs);
+    pthread_mutex_unlock(&lock);
+}
+
+void flat_colors_forget_programs(void) {
+    pthread_mutex_lock(&lock);
+    listed.program_count = 0;
+    pthread_mutex_unlock(&lock);
+}
+
+static bool is_on_ramp(const struct pixel_value *value, int layers) {
+    const double tolerance = 10; /* of 255; 16-bit targets round that far */
+    for (size_t i = 0; i < 2; i++) {
+        double seen = MIN_OF(value->components[i] / value->full, 1) * 255;
+        if (!(__builtin_fabs(seen - MIN_OF(layer_steps[i] * layers, 255)) <= tolerance)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The edges of a multisampled picture lie between the steps, so some pixels may be off. */
+struct overdraw flat_colors_count_layers(const struct pixels *pixels) {
+    const double min_share_on_ramp = 0.9;
+    const double max_layers = 1e6;
+    size_t count = pixels->data && pixels->format == GL_RGBA ? pixels_count(pixels) : 0;
+    struct overdraw overdraw = {0};
+    size_t on_ramp = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct pixel_value value = pixels_value(pixels, i);
+        double exact = value.components[2] / value.full * 255 / layer_steps[2];
+        int layers = exact > 0 ? number_round(MIN_OF(exact, max_layers)) : 0;
+        overdraw.mean += layers;
+        overdraw.is_at_least |= value.full > 1 && layers > OVERDRAW_MAX_LAYERS;
+        on_ramp += is_on_ramp(&value, layers);
+    }
+    bool is_ramp = overdraw.mean > 0 && (double)on_ramp >= min_share_on_ramp * (double)count;
+    overdraw.mean = is_ramp ? overdraw.mean / (double)count : UNKNOWN;
+    return overdraw;
+}

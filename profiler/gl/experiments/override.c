@@ -1,0 +1,146 @@
+#include "profiler/gl/experiments/override.h"
+
+#include "frame_debugger/gl/probe/wires.h"
+#include "gl/context.h"
+#include "gl/hazards.h"
+#include "gl/lists.h"
+#include "profiler/gl/experiments/picture.h"
+
+static bool begin(struct override *override, unsigned experiment_mask, bool may_be_a_quad) {
+    bool is_issued = (experiment_mask & ALTER_NOTHING) ||
+                     !(experiment_mask & EXPERIMENT_BIT(EXPERIMENT_NO_DRAWS));
+    if (experiment_mask & ALTER_NOTHING) {
+        picture_note_spared(experiment_mask);
+        experiment_mask &= ALTER_WITHOUT_EDITS;
+    } else if (!is_issued) {
+        experiment_mask = ALTER_WITHOUT_EDITS;
+    } else if (!picture_takes_draw(experiment_mask, may_be_a_quad)) {
+        experiment_mask &= ~(unsigned)PICTURE_EXPERIMENTS;
+    }
+    override->drops_legacy_draw = false;
+    override->edit =
+        experiment_mask & ALTER_WITHOUT_EDITS ? (struct gl_edit_use){0} : gl_edit_begin();
+    alterations_make(&override->altered, experiment_mask);
+    return is_issued;
+}
+
+bool override_begin(struct override *override, unsigned experiment_mask) {
+    return begin(override, experiment_mask, true);
+}
+
+static bool begin_draw(struct override *override, unsigned experiment_mask,
+                       const struct gl_draw *draw) {
+    return begin(override, experiment_mask, gl_draw_triangles(draw, false) <= 2);
+}
+
+/* A list may set state as well, so it is never dropped, and what it sets is not set around it. */
+static unsigned experiments_for_list(unsigned experiment_mask, unsigned touches) {
+    static const struct {
+        unsigned touch;
+        unsigned experiments;
+    } clashes[] = {
+        {GL_LIST_TOUCHES_TEXTURES, EXPERIMENT_BIT(EXPERIMENT_2X2) |
+                                       EXPERIMENT_BIT(EXPERIMENT_MIP_COLORS) |
+                                       EXPERIMENT_BIT(EXPERIMENT_NO_FILTERING)},
+        {GL_LIST_TOUCHES_SCISSOR, EXPERIMENT_BIT(EXPERIMENT_NULL_VIEWPORT)},
+        {GL_LIST_TOUCHES_PROGRAM, FLAT_COLOR_EXPERIMENTS},
+        {GL_LIST_TOUCHES_BLENDING, BLENDING_EXPERIMENTS},
+        {GL_LIST_TOUCHES_POLYGON_MODE, EXPERIMENT_BIT(EXPERIMENT_WIREFRAME)},
+    };
+    if (experiment_mask & EXPERIMENT_BIT(EXPERIMENT_NO_DRAWS)) {
+        experiment_mask =
+            EXPERIMENT_BIT(EXPERIMENT_NULL_VIEWPORT) | (experiment_mask & ALTER_NOTHING);
+    }
+    unsigned dropped = 0;
+    for (size_t i = 0; i < COUNT_OF(clashes); i++) {
+        dropped |= touches & clashes[i].touch ? experiment_mask & clashes[i].experiments : 0;
+    }
+    if (dropped & FLAT_COLOR_EXPERIMENTS & PICTURE_EXPERIMENTS) {
+        picture_note_uncolored();
+    }
+    return (experiment_mask & ~dropped) |
+           (touches & GL_LIST_TOUCHES_PROGRAM ? ALTER_WITHOUT_EDITS : 0);
+}
+
+void override_begin_legacy_draw(struct override *override, unsigned experiment_mask,
+                                const struct gl_legacy_draw *shape) {
+    if (shape->is_list) {
+        experiment_mask = experiments_for_list(experiment_mask, shape->touches);
+    }
+    /* At glBegin the size is not known yet, and a replay must choose as the live frame did. */
+    if (!begin(override, experiment_mask, !shape->is_list || shape->triangles <= 2) && gl_current) {
+        override->drops_legacy_draw = true;
+        gl_current->legacy_draw.is_dropped = true;
+    }
+}
+
+void override_end(const struct override *override) {
+    if (override->drops_legacy_draw) {
+        gl_current->legacy_draw.is_dropped = false;
+    }
+    alterations_undo(&override->altered);
+    gl_edit_end(override->edit);
+}
+
+/* Transform feedback would record the lines. */
+static bool draw_as_lines(const struct override *override, const struct gl_draw *draw) {
+    if (!override->altered.needs_lines || !draw || gl_draw_triangles(draw, false) == 0 ||
+        gl_hazards(GL_HAZARD_FEEDBACK | GL_HAZARD_PAUSED_FEEDBACK)) {
+        return false;
+    }
+    struct gl_guard guard = gl_guard_begin();
+    bool is_drawn = wires_draw(draw);
+    gl_guard_end(guard);
+    return is_drawn;
+}
+
+void override_draw(unsigned experiment_mask, const struct gl_draw *draw) {
+    struct override override;
+    bool is_issued = begin_draw(&override, experiment_mask, draw);
+    if (is_issued && (override.altered.experiments & ALTER_TO_ONE_PRIMITIVE)) {
+        gl_draw_issue_start(draw);
+    } else if (is_issued && !draw_as_lines(&override, draw)) {
+        gl_draw_issue(draw);
+    }
+    override_end(&override);
+}
+
+bool override_begin_event(struct override *override, unsigned experiment_mask,
+                          const struct frame_event *event) {
+    if (event->draw && event->draw->is_legacy_draw) {
+        override_begin_legacy_draw(override, experiment_mask, &event->draw->shape);
+        return true;
+    }
+    return event->draw ? begin_draw(override, experiment_mask, &event->draw->draw)
+                       : override_begin(override, ALTER_WITHOUT_EDITS);
+}
+
+void override_replay(unsigned experiment_mask, const struct frame *frame,
+                     const struct frame_event *event) {
+    if (event == frame->summary.events.items) {
+        picture_begin_frame();
+    }
+    if (experiment_mask & ALTER_AS_CAPTURED) {
+        experiment_mask |= event->sparing;
+    }
+    struct override override;
+    if (override_begin_event(&override, experiment_mask, event) &&
+        !draw_as_lines(&override, replay_draw_of(event))) {
+        replay_issue(frame, event);
+    }
+    override_end(&override);
+    GLuint framebuffer = frame->summary.targets.items[event->target].framebuffer;
+    if (event->kind == FRAME_EVENT_CLEAR) {
+        picture_after_clear(experiment_mask, framebuffer, event->clears_color);
+    } else if (event->kind == FRAME_EVENT_BLIT && text_starts_with(event->call, "glBlit")) {
+        picture_after_blit(experiment_mask, framebuffer);
+    }
+}
+
+static void visit(void *data, const struct frame *frame, const struct frame_event *event) {
+    override_replay(*(const unsigned *)data, frame, event);
+}
+
+struct replay_visitor override_visitor(const unsigned *experiment_mask) {
+    return (struct replay_visitor){visit, (void *)experiment_mask};
+}

@@ -1,0 +1,24 @@
+/*
+ * Which of this thread's draws the picture experiments change. They leave alone a draw that only
+ * carries an earlier pass to the screen, which would hide it.
+ */
+#pragma once
+
+#include "gl/driver.h"
+#include "profiler/experiments.h"
+#include "profiler/legend.h"
+
+/* Also before a replay. */
+void picture_begin_frame(void);
+
+void picture_after_clear(unsigned experiment_mask, GLuint framebuffer, bool has_color);
+void picture_after_blit(unsigned experiment_mask, GLuint framebuffer);
+
+/* `may_be_a_quad` is false for a draw known to have more than two triangles. */
+bool picture_takes_draw(unsigned experiment_mask, bool may_be_a_quad);
+void picture_note_spared(unsigned experiment_mask);
+void picture_note_uncolored(void);
+
+/* Of the frame so far. The first reads back the colour target that has the most draws. */
+struct overdraw picture_measure_overdraw(int window_width, int window_height);
+void picture_describe(struct picture_legend *legend);

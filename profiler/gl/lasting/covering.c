@@ -1,0 +1,222 @@
+#include "profiler/gl/lasting/covering.h"
+
+#include "gl/guard.h"
+#include "gl/hazards.h"
+#include "gl/own_objects.h"
+#include "gl/unpack.h"
+#include "profiler/gl/sampling/probe.h"
+#include "profiler/gl/usage/usage.h"
+
+enum {
+    MAX_DRAWS = 2000,
+    /* An experiment changes what the app's timers read in any case. */
+    HAZARDS = GL_HAZARDS_OF_REPEATING & ~GL_HAZARD_TIMING_QUERY,
+};
+
+static struct covering_trial *current_trial(void) {
+    return &gl_current->usage->covering_trial;
+}
+
+static struct probe_scratch scratch_of(const struct covering_trial *trial, size_t index) {
+    const struct sized_part *target = &trial->targets.items[0];
+    return (struct probe_scratch){
+        {{GL_OBJECT_TEXTURE, trial->textures[index], GL_TEXTURE_2D}},
+        {GL_TEXTURE_2D, .width = target->width, .height = target->height, .depth = 1,
+         .internal_format = GL_RGBA8},
+    };
+}
+
+static GLuint create_texture(struct gl_level level) {
+    struct gl_object texture = {GL_OBJECT_TEXTURE, gl_own_hold_texture(GL_TEXTURE_2D),
+                                GL_TEXTURE_2D};
+    if (!texture.name) {
+        return 0;
+    }
+    struct gl_object app_texture = gl_object_bind(texture);
+    struct gl_plain_unpack app_unpack = gl_unpack_begin_plain();
+    gl_TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, level.width, level.height, 0, GL_RGBA,
+                  GL_UNSIGNED_BYTE, NULL);
+    gl_unpack_end_plain(&app_unpack);
+    gl_object_bind(app_texture);
+    return texture.name;
+}
+
+static bool has_textures(const struct covering_trial *trial) {
+    return trial->textures[0] && trial->textures[1] && trial->generation == gl_own_generation();
+}
+
+static void close_trial(struct covering_trial *trial) {
+    struct gl_guard guard = gl_guard_begin();
+    for (size_t i = 0; trial->generation == gl_own_generation() && i < COUNT_OF(trial->textures);
+         i++) {
+        gl_own_release_texture(trial->textures[i], GL_TEXTURE_2D);
+    }
+    gl_guard_end(guard);
+    trial->is_open = false;
+}
+
+static void clear_to_grey(GLfloat grey) {
+    GLfloat app_color[4] = {0};
+    gl_GetFloatv(GL_COLOR_CLEAR_VALUE, app_color);
+    gl_ClearColor(grey, grey, grey, grey);
+    gl_Clear(GL_COLOR_BUFFER_BIT);
+    gl_ClearColor(app_color[0], app_color[1], app_color[2], app_color[3]);
+}
+
+struct repeat {
+    const struct gl_draw *draw;
+    bool is_first; /* that one has no scissor or mask that would hinder a clear */
+    GLfloat background;
+};
+
+static void repeat_draw(void *data, const struct probe_scratch *scratch) {
+    const struct repeat *repeat = data;
+    (void)scratch;
+    if (repeat->is_first) {
+        clear_to_grey(repeat->background);
+    }
+    gl_draw_issue(repeat->draw);
+}
+
+static bool draw_over_both(const struct covering_trial *trial, const struct gl_draw *draw) {
+    bool is_drawn = true;
+    for (size_t i = 0; is_drawn && i < COUNT_OF(trial->textures); i++) {
+        struct probe_scratch scratch = scratch_of(trial, i);
+        struct repeat repeat = {draw, trial->draws == 0, (GLfloat)i};
+        is_drawn = !probe_aside(HAZARDS, &scratch, repeat_draw, &repeat);
+    }
+    return is_drawn;
+}
+
+static bool is_covered(const struct covering_trial *trial) {
+    if (!has_textures(trial) || gl_hazards(GL_HAZARDS_OF_CALLS | GL_HAZARDS_OF_WAITING)) {
+        return false;
+    }
+    struct gl_guard guard = gl_guard_begin();
+    struct pixels pictures[2] = {0};
+    for (size_t i = 0; i < COUNT_OF(pictures); i++) {
+        struct probe_scratch scratch = scratch_of(trial, i);
+        probe_read(&scratch, &pictures[i]);
+    }
+    gl_guard_end(guard);
+    return probe_count_differing(&pictures[0], &pictures[1]) == 0;
+}
+
+static bool is_plain_blend(GLenum equation, GLenum source, GLenum destination) {
+    GLint from = gl_get_integer(source);
+    GLint to = gl_get_integer(destination);
+    return gl_get_integer(equation) == GL_FUNC_ADD &&
+           (from == GL_ZERO || from == GL_ONE || from == GL_SRC_ALPHA) &&
+           (to == GL_ZERO || to == GL_ONE_MINUS_SRC_ALPHA);
+}
+
+/* Other blending may add to a target that has more range than the scratch one. */
+static bool can_replace_pixels(const struct targets *targets) {
+    bool has_one_color = targets->count == 1 || targets->items[1].part.aspect != ASPECT_COLOR;
+    return !gl_IsEnabled(GL_BLEND) ||
+           (has_one_color &&
+            is_plain_blend(GL_BLEND_EQUATION_RGB, GL_BLEND_SRC_RGB, GL_BLEND_DST_RGB) &&
+            is_plain_blend(GL_BLEND_EQUATION_ALPHA, GL_BLEND_SRC_ALPHA, GL_BLEND_DST_ALPHA));
+}
+
+static const struct image_part *find_aspect(const struct image_part *parts, size_t count,
+                                            enum image_aspect aspect) {
+    for (size_t i = 0; i < count; i++) {
+        if (parts[i].aspect == aspect) {
+            return &parts[i];
+        }
+    }
+    return NULL;
+}
+
+static bool samples_its_target(const struct transfer_of_pixels *transfer) {
+    for (size_t i = 0; i < transfer->written_count; i++) {
+        for (size_t unit = 0; unit < transfer->sampled_count; unit++) {
+            if (transfer->sampled[unit] == transfer->written[i].image) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* The scratch target has no depth or stencil, so a draw counts only if they cannot matter. */
+static bool add_draw(struct covering_trial *trial, const struct gl_draw *draw,
+                     const struct transfer_of_pixels *transfer) {
+    const struct image_part *depth =
+        find_aspect(transfer->read, transfer->read_count, ASPECT_DEPTH);
+    if (depth && !trial->has_tested_depth) {
+        trial->has_tested_depth = true;
+        trial->depth_may_mask = !redraws_is_blank(depth);
+    }
+    const struct image_part *color =
+        find_aspect(transfer->written, transfer->written_count, ASPECT_COLOR);
+    bool counts = draw && color && has_textures(trial) && !(depth && trial->depth_may_mask) &&
+                  !find_aspect(transfer->read, transfer->read_count, ASPECT_STENCIL) &&
+                  !samples_its_target(transfer) && can_replace_pixels(&trial->targets);
+    if (counts) {
+        statistics_drop(&gl_current->usage->statistics);
+        counts = draw_over_both(trial, draw);
+    }
+    if (find_aspect(transfer->written, transfer->written_count, ASPECT_DEPTH)) {
+        trial->depth_may_mask |= !counts || color->bits != ~0U || gl_IsEnabled(GL_BLEND);
+    }
+    trial->draws++;
+    return counts;
+}
+
+enum covering covering_begin(const struct gl_draw *draw, const struct known_targets *known,
+                             unsigned frame) {
+    covering_end();
+    if (gl_hazards(HAZARDS) || !can_replace_pixels(&known->targets)) {
+        return COVERING_NO;
+    }
+    struct covering_trial *trial = current_trial();
+    *trial = (struct covering_trial){true, known->targets, .generation = gl_own_generation(),
+                                     .frame = frame};
+    struct gl_guard guard = gl_guard_begin();
+    for (size_t i = 0; i < COUNT_OF(trial->textures); i++) {
+        trial->textures[i] = create_texture(scratch_of(trial, i).level);
+    }
+    gl_guard_end(guard);
+    bool is_drawn = add_draw(trial, draw, &known->transfer);
+    if (is_drawn && !is_covered(trial)) {
+        return COVERING_PENDING;
+    }
+    close_trial(trial);
+    return is_drawn ? COVERING_YES : COVERING_NO;
+}
+
+static bool are_same_targets(const struct targets *one, const struct targets *other) {
+    bool are_same = one->count == other->count;
+    for (size_t i = 0; are_same && i < one->count; i++) {
+        const struct image_part *part = &one->items[i].part;
+        const struct image_part *variant = &other->items[i].part;
+        are_same = part->image == variant->image && part->level == variant->level &&
+                   part->layer == variant->layer;
+    }
+    return are_same;
+}
+
+void covering_follow(const struct gl_draw *draw, const struct known_targets *known,
+                     unsigned frame) {
+    struct covering_trial *trial = current_trial();
+    if (trial->is_open && trial->frame == frame && trial->draws < MAX_DRAWS &&
+        are_same_targets(&trial->targets, &known->targets)) {
+        add_draw(trial, draw, &known->transfer);
+    } else {
+        covering_end();
+    }
+}
+
+void covering_end(void) {
+    struct covering_trial *trial = current_trial();
+    if (!trial->is_open) {
+        return;
+    }
+    bool covers = is_covered(trial);
+    close_trial(trial);
+    for (size_t i = 0; !covers && i < trial->targets.count; i++) {
+        redraws_refute_covering(trial->targets.items[i].part.image);
+    }
+}

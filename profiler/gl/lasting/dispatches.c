@@ -1,0 +1,197 @@
+/*
+ * Compute dispatches. None is ever altered, but one that only fills images afresh passes pixels on
+ * as a draw does. Whether it fills them is tried as in covering.h, on scratch images.
+ */
+#include "gl/formats.h"
+#include "gl/guard.h"
+#include "gl/hazards.h"
+#include "gl/own_objects.h"
+#include "gl/samplers.h"
+#include "gl/shader_stores.h"
+#include "gl/unpack.h"
+#include "profiler/gl/lasting/covering.h"
+#include "profiler/gl/lasting/lasting.h"
+#include "profiler/gl/sampling/probe.h"
+#include "profiler/gl/usage/usage.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    HAZARDS = GL_HAZARDS_OF_CALLS | GL_HAZARDS_OF_WAITING | GL_HAZARD_COUNTING_QUERY |
+              GL_HAZARD_CONDITIONAL_RENDER | GL_HAZARD_UNKNOWN_COMMAND,
+    OTHER_BACKGROUND = 0x3c, /* as every byte, a modest number in every format */
+};
+
+struct dispatch {
+    const GLuint *groups;
+    size_t count;
+    struct output {
+        struct gl_image_unit unit;
+        struct sized_part image;
+    } outputs[REDRAWS_MAX_TARGETS];
+};
+
+static bool is_2d(const struct gl_image_unit *unit) {
+    return unit->type == GL_IMAGE_2D || unit->type == GL_INT_IMAGE_2D ||
+           unit->type == GL_UNSIGNED_INT_IMAGE_2D;
+}
+
+/*
+ * An integer that is read may be a lock or a link, and a made-up one could hang the GPU. A texture
+ * that another context has deleted could not be bound again.
+ */
+static bool can_stand_in_for(const struct output *output) {
+    const struct gl_format *format = gl_format_find(output->unit.format);
+    return is_2d(&output->unit) && output->image.width > 0 && format &&
+           (output->unit.access == GL_WRITE_ONLY || !gl_format_is_integer(format)) &&
+           gl_IsTexture(output->unit.texture);
+}
+
+/* GLES binds only immutable storage, and gl/own_objects.c may need to empty a desktop texture. */
+static void fill_bound_texture(const struct gl_level *level, const void *texels) {
+    const struct gl_format *format = gl_format_find(level->internal_format);
+    if (gl_has(GL_FEATURE_DESKTOP)) {
+        gl_TexImage2D(GL_TEXTURE_2D, 0, (GLint)level->internal_format, level->width, level->height,
+                      0, format->format, format->type, NULL);
+    } else {
+        gl_TexStorage2D(GL_TEXTURE_2D, 1, level->internal_format, level->width, level->height);
+    }
+    gl_TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    gl_TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    struct gl_plain_unpack app_unpack = gl_unpack_begin_plain();
+    gl_TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, level->width, level->height, format->format,
+                     format->type, texels);
+    gl_unpack_end_plain(&app_unpack);
+}
+
+/* Its image is named 0 without memory. */
+static struct probe_scratch create_scratch(const struct output *output, int background) {
+    struct probe_scratch scratch = {.level = {GL_TEXTURE_2D, .width = output->image.width,
+                                              .height = output->image.height, .depth = 1,
+                                              .internal_format = output->unit.format}};
+    const struct gl_format *format = gl_format_find(output->unit.format);
+    size_t bytes = (size_t)scratch.level.width * (size_t)scratch.level.height *
+                   gl_pixel_bytes(format->format, format->type);
+    void *texels = malloc(bytes);
+    if (texels) {
+        scratch.image.object = gl_own_create(GL_OBJECT_TEXTURE, GL_TEXTURE_2D);
+        struct gl_object app_texture = gl_object_bind(scratch.image.object);
+        fill_bound_texture(&scratch.level, memset(texels, background, bytes));
+        gl_object_bind(app_texture);
+    }
+    free(texels);
+    return scratch;
+}
+
+/* Gives a picture of each output, which has no data if anything failed. */
+static void dispatch_over(const struct dispatch *dispatch, int background,
+                          struct pixels *pictures) {
+    struct probe_scratch scratches[REDRAWS_MAX_TARGETS];
+    bool is_ready = true;
+    for (size_t i = 0; i < dispatch->count; i++) {
+        scratches[i] = create_scratch(&dispatch->outputs[i], background);
+        struct gl_image_unit unit = dispatch->outputs[i].unit;
+        unit.texture = scratches[i].image.object.name;
+        unit.level = 0;
+        unit.layer = 0;
+        gl_image_unit_bind(&unit);
+        is_ready &= unit.texture != 0;
+    }
+    /* After a failed bind, the app's own image would be written. */
+    is_ready &= !gl_guard_failed();
+    if (is_ready) {
+        gl_DispatchCompute(dispatch->groups[0], dispatch->groups[1], dispatch->groups[2]);
+        gl_MemoryBarrier(GL_FRAMEBUFFER_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);
+    }
+    for (size_t i = 0; i < dispatch->count; i++) {
+        gl_image_unit_bind(&dispatch->outputs[i].unit);
+        if (is_ready) {
+            probe_read(&scratches[i], &pictures[i]);
+        }
+        gl_own_delete(scratches[i].image.object);
+    }
+}
+
+static bool fills_its_outputs(const struct dispatch *dispatch) {
+    bool fills = dispatch->groups && !gl_hazards(HAZARDS);
+    for (size_t i = 0; fills && i < dispatch->count; i++) {
+        fills = can_stand_in_for(&dispatch->outputs[i]);
+    }
+    if (!fills) {
+        return false;
+    }
+    struct pixels pictures[2][REDRAWS_MAX_TARGETS] = {0};
+    statistics_drop(&gl_current->usage->statistics);
+    struct gl_guard guard = gl_guard_begin();
+    dispatch_over(dispatch, 0, pictures[0]);
+    dispatch_over(dispatch, OTHER_BACKGROUND, pictures[1]);
+    gl_guard_end(guard);
+    for (size_t i = 0; i < dispatch->count; i++) {
+        fills &= probe_count_differing(&pictures[0][i], &pictures[1][i]) == 0;
+    }
+    return fills;
+}
+
+/* False if it has no output that vhud can see, or too many. */
+static bool sort_images(GLuint program, struct dispatch *dispatch,
+                        struct transfer_of_pixels *transfer) {
+    struct gl_image_unit units[MAX_IMAGE_UNITS];
+    size_t count = gl_image_units(program, units);
+    for (const struct gl_image_unit *unit = units; unit < units + count; unit++) {
+        if (unit->access == GL_READ_ONLY) {
+            parts_add_texture(transfer, unit->texture);
+            continue;
+        }
+        if (dispatch->count == COUNT_OF(dispatch->outputs)) {
+            return false;
+        }
+        GLint layer = !is_2d(unit) ? REDRAWS_ALL_LAYERS : unit->is_layered ? 0 : unit->layer;
+        struct sized_part image =
+            parts_of_object(GL_RESOURCE_TEXTURE, unit->texture, unit->level, layer);
+        dispatch->outputs[dispatch->count++] = (struct output){*unit, image};
+        transfer->written[transfer->written_count++] = image.part;
+    }
+    return dispatch->count > 0;
+}
+
+static bool follow_through_images(GLuint program, const GLuint *groups) {
+    struct dispatch dispatch = {groups};
+    struct transfer_of_pixels transfer = {0};
+    parts_add_sampled(&transfer, true);
+    if (!sort_images(program, &dispatch, &transfer)) {
+        return false;
+    }
+    transfer.signature = groups ? id_hash(program, groups, 3 * sizeof *groups) | 1 : 0;
+    if (redraws_add(&transfer) == REDRAWS_TRY_COVERING) {
+        transfer.covering = fills_its_outputs(&dispatch) ? COVERING_YES : COVERING_NO;
+        redraws_add(&transfer);
+    }
+    /* These count as read only now, when any that it fills are fresh. */
+    transfer.signature = 0;
+    transfer.sampled_count = 0;
+    for (size_t i = 0; i < dispatch.count; i++) {
+        if (dispatch.outputs[i].unit.access == GL_READ_WRITE) {
+            parts_add_texture(&transfer, dispatch.outputs[i].unit.texture);
+        }
+    }
+    redraws_add(&transfer);
+    return true;
+}
+
+void lasting_dispatch(const GLuint *groups) {
+    if (!lasting_is_on() || !usage_of_state()) {
+        return;
+    }
+    covering_end();
+    GLuint program = gl_bound_name(GL_OBJECT_PROGRAM, GL_NONE);
+    bool is_known = program && !gl_hazards(GL_HAZARD_UNLINKED_PROGRAM);
+    if (is_known && gl_program_stores_to_images_alone(program) &&
+        follow_through_images(program, groups)) {
+        return;
+    }
+    struct transfer_of_pixels transfer = {.writes_elsewhere = true};
+    parts_add_sampled(&transfer, is_known);
+    parts_add_images(&transfer, is_known ? program : 0);
+    redraws_add(&transfer);
+}

@@ -1,0 +1,48 @@
+#include "profiler/gl/timing/test_draws.h"
+
+#include "gl/copy/pixels.h"
+#include "gl/copy/quad.h"
+
+enum {
+    TARGET_SIDE = 256
+};
+
+static const char heavy_fragment[] =
+    "varying vec2 position;\n"
+    "void main() {\n"
+    "    vec2 p = position;\n"
+    "    for (int i = 0; i < 48; i++) {\n"
+    "        p = sin(p.yx * 3.1 + p);\n"
+    "    }\n"
+    "    gl_FragColor = vec4(p, 0.5, 0.5);\n"
+    "}\n";
+
+/* Blending keeps a driver from skipping the draws that a later one covers. */
+static void blend(void) {
+    gl_Enable(GL_BLEND);
+    gl_BlendEquation(GL_FUNC_ADD);
+    gl_BlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+}
+
+bool test_draws_run(void (*work)(void *data), void *data, struct error *error) {
+    const struct gl_level level = {.width = TARGET_SIDE, .height = TARGET_SIDE};
+    struct transfer transfer;
+    transfer_begin(&transfer);
+    struct attachment target = pixels_bind_scratch(&transfer, &level);
+    bool is_ready =
+        target.object.name || FAIL(error, "the driver refused a target for calibrating the timer");
+    if (is_ready) {
+        struct quad quad;
+        is_ready =
+            quad_begin(&quad, (struct gl_program_recipe){.fragment = heavy_fragment},
+                       (struct gl_object){GL_OBJECT_TEXTURE, 0, GL_TEXTURE_2D}, &level, error);
+        if (is_ready) {
+            blend();
+            work(data);
+        }
+        quad_end(&quad);
+    }
+    transfer_end(&transfer);
+    gl_object_delete(target.object);
+    return is_ready;
+}

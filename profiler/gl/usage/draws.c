@@ -1,0 +1,45 @@
+/* Counting what the app's draws submit. */
+#include "profiler/gl/usage/usage.h"
+
+static void add_size(enum tally_index index, enum tally_index if_unknown, int64_t amount) {
+    if (amount != 0) {
+        tally_add(amount < 0 ? if_unknown : index, amount < 0 ? 1 : (uint64_t)amount);
+    }
+}
+
+static void add(enum gl_id call, int64_t triangles, struct gl_draw_size size) {
+    tally_add(TALLY_DRAWS, 1);
+    if (triangles >= 0) {
+        tally_add(tally_batch_bin((uint64_t)triangles), 1);
+    }
+    add_size(TALLY_TRIANGLES, TALLY_UNSIZED_DRAWS, triangles);
+    add_size(TALLY_VERTICES, TALLY_UNKNOWN_VERTICES, size.vertices);
+    add_size(TALLY_INSTANCES, TALLY_UNKNOWN_INSTANCES, size.instances);
+    add_size(TALLY_POINTS, TALLY_UNKNOWN_POINTS, size.points);
+    add_size(TALLY_LINES, TALLY_UNKNOWN_LINES, size.lines);
+    if (usage_is_small_batch(size.vertices, triangles)) {
+        usage_find(FINDING_SMALL_BATCH, call, NULL, 0);
+    }
+    struct usage *usage = usage_current();
+    if (usage) {
+        usage->draws++;
+    }
+}
+
+void usage_add_draw(const struct gl_draw *draw, int64_t triangles) {
+    add(draw->call, triangles,
+        gl_draw_measure(draw, gl_current && gl_current->restarts_primitives));
+}
+
+/* Only glBegin to glEnd tells its vertices. */
+void usage_add_legacy_draw(const struct gl_legacy_draw *shape) {
+    struct gl_draw_size size = {-1, -1, -1, 1};
+    if (!shape->starts && shape->triangles != GL_TRIANGLES_UNKNOWN) {
+        usage_find(FINDING_CLIENT_ARRAYS, GL_ID_Begin, NULL, 0);
+        size = gl_draw_measure(
+            &(struct gl_draw){
+                .mode = shape->mode, .count = shape->vertices, .instancecount = 1, .drawcount = 1},
+            false);
+    }
+    add(GL_ID_Begin, shape->triangles, size);
+}

@@ -1,0 +1,120 @@
+/* The app making, sizing and deleting its objects. */
+#include "base/messages.h"
+#include "gl/guard.h"
+#include "gl/track.h"
+#include "profiler/gl/audit/audit.h"
+#include "profiler/gl/lasting/lasting.h"
+#include "profiler/gl/usage/usage.h"
+
+#include <string.h>
+
+/* Objects of one shape fold into a line, whatever their names. */
+static void announce(enum gl_resource_kind kind, GLuint name) {
+    struct gl_resource held = gl_object_memory_find(kind, name);
+    struct gl_resource_words words = gl_resource_describe(&held);
+    char size[NUMBER_BYTES_SIZE] = "";
+    if (kind <= GL_RESOURCE_RENDERBUFFER) {
+        number_format_bytes(size, held.marks & GL_MARK_UNSIZED ? UNKNOWN : (double)held.bytes);
+    }
+    uint64_t key = id_hash(id_hash(kind, words.shape, strlen(words.shape)), size, strlen(size));
+    messages_add_folded(MESSAGE_RESOURCE, key, "new %s%s%s%s%s; latest: %s", gl_resource_noun(kind),
+                        words.shape[0] ? ", " : "", words.shape, size[0] ? ", " : "", size,
+                        words.name);
+}
+
+static void count_creation(enum gl_id call, enum gl_resource_kind kind, GLuint name) {
+    static const enum tally_index tallies[GL_RESOURCE_KIND_COUNT] = {
+        [GL_RESOURCE_TEXTURE] = TALLY_NEW_TEXTURES,
+        [GL_RESOURCE_BUFFER] = TALLY_NEW_BUFFERS,
+        [GL_RESOURCE_FRAMEBUFFER] = TALLY_NEW_FRAMEBUFFERS,
+    };
+    if (tallies[kind]) {
+        tally_add(tallies[kind], 1);
+    }
+    if (tallies[kind] || kind == GL_RESOURCE_RENDERBUFFER) {
+        usage_find(FINDING_CREATION, call, gl_resource_noun(kind), name);
+    }
+    if (kind == GL_RESOURCE_FRAMEBUFFER) {
+        announce(kind, name);
+    }
+}
+
+void usage_create(enum gl_id call, enum gl_resource_kind kind, GLsizei count, const GLuint *names) {
+    for (GLsizei i = 0; names && i < count; i++) {
+        if (gl_object_memory_add(kind, names[i])) {
+            count_creation(call, kind, names[i]);
+        }
+    }
+}
+
+void usage_delete(enum gl_resource_kind kind, GLsizei count, const GLuint *names) {
+    for (GLsizei i = 0; names && i < count; i++) {
+        if (names[i]) {
+            gl_object_memory_remove(kind, names[i]);
+            usage_forget_deleted(kind, names[i]);
+            audit_renew(kind, names[i]);
+            lasting_delete(kind, names[i]);
+        }
+    }
+}
+
+/* An image that the driver refuses holds no memory. The app still gets the error. */
+void usage_before_image(void) {
+    if (usage_of_state()) {
+        gl_guard_before_call();
+    }
+}
+
+static bool image_is_made(void) {
+    return usage_of_state() && gl_guard_error_of_call() == GL_NO_ERROR;
+}
+
+static void note_change(enum gl_id call, enum gl_resource_kind kind, GLuint name,
+                        struct gl_object_memory_change change) {
+    if (change.is_new) {
+        count_creation(call, kind, name);
+    }
+    if (change.is_reshaped) {
+        announce(kind, name);
+    }
+    audit_renew(kind, name);
+}
+
+void usage_define_image(enum gl_id call, GLuint name, const struct gl_image *image) {
+    if (!image_is_made() || name == USAGE_NONE) {
+        return;
+    }
+    parts_forget_targets();
+    struct gl_image whole = *image;
+    if (!whole.target) {
+        whole.target = gl_texture_target_of(name);
+    }
+    note_change(call,
+                whole.target == GL_RENDERBUFFER ? GL_RESOURCE_RENDERBUFFER : GL_RESOURCE_TEXTURE,
+                name, gl_object_memory_define_image(name, &whole));
+}
+
+void usage_define_bound_image(enum gl_id call, const struct gl_image *image) {
+    if (usage_of_state()) {
+        usage_define_image(call,
+                           image->target == GL_RENDERBUFFER
+                               ? gl_bound_name(GL_OBJECT_RENDERBUFFER, GL_RENDERBUFFER)
+                               : usage_texture_at(image->target),
+                           image);
+    }
+}
+
+void usage_make_mipmaps(GLuint texture) {
+    if (image_is_made()) {
+        gl_object_memory_make_mipmaps(texture);
+    }
+}
+
+/* Apps stream through this call, so it is not checked for errors, which would stall the driver. */
+void usage_define_buffer(enum gl_id call, GLuint name, GLsizeiptr size, const void *data) {
+    if (name && size >= 0) {
+        tally_add_bytes(TALLY_UPLOADED_BYTES, data ? size : 0);
+        note_change(call, GL_RESOURCE_BUFFER, name,
+                    gl_object_memory_define_buffer(name, (uint64_t)size));
+    }
+}

@@ -1,0 +1,106 @@
+/* Which targets a frame renders to, and whether it starts each afresh. */
+#include "gl/hazards.h"
+#include "profiler/gl/experiments/picture.h"
+#include "profiler/gl/lasting/parts.h"
+#include "profiler/gl/usage/usage.h"
+
+static GLuint resolve(GLuint framebuffer) {
+    return framebuffer == USAGE_BOUND ? usage_draw_framebuffer() : framebuffer;
+}
+
+/* NULL past the most that are followed. */
+static struct usage_target *find_target(struct usage *usage, GLuint framebuffer) {
+    for (size_t i = 0; i < usage->target_count; i++) {
+        if (usage->targets[i].framebuffer == framebuffer) {
+            return &usage->targets[i];
+        }
+    }
+    if (usage->target_count == USAGE_MAX_TARGETS) {
+        return NULL;
+    }
+    usage->targets[usage->target_count] = (struct usage_target){framebuffer};
+    return &usage->targets[usage->target_count++];
+}
+
+static void begin_rendering(struct usage *usage, GLuint framebuffer) {
+    parts_forget_targets();
+    gpu_clock_render_to(&usage->gpu_clock, framebuffer);
+    statistics_open(&usage->statistics);
+}
+
+static void settle(struct usage *usage) {
+    GLuint framebuffer = usage_draw_framebuffer();
+    struct usage_target *target = find_target(usage, framebuffer);
+    gl_hazards_note_drawing();
+    begin_rendering(usage, framebuffer);
+    if (target && !target->is_prepared && (!target->is_drawn || target != usage->drawn_last)) {
+        usage_find(target->is_drawn ? FINDING_TARGET_RESUMED : FINDING_TARGET_UNCLEARED,
+                   GL_ID_BindFramebuffer, gl_resource_noun(GL_RESOURCE_FRAMEBUFFER), framebuffer);
+    }
+    if (target) {
+        *target = (struct usage_target){framebuffer, .is_drawn = true};
+    }
+    usage->drawn_last = target;
+    usage->is_settled = true;
+}
+
+void usage_before_draw(void) {
+    struct usage *usage = usage_of_state();
+    if (usage && !usage->is_settled) {
+        settle(usage);
+    }
+}
+
+void usage_before_action(enum gl_id call) {
+    struct usage *usage = usage_of_state();
+    if (usage) {
+        bool is_dispatch = call == GL_ID_DispatchCompute || call == GL_ID_DispatchComputeIndirect;
+        begin_rendering(usage, is_dispatch ? GPU_CLOCK_NO_TARGET : usage_draw_framebuffer());
+        usage->is_settled = false;
+    }
+}
+
+static void prepare(struct usage *usage, GLuint framebuffer) {
+    struct usage_target *target = find_target(usage, framebuffer);
+    if (target) {
+        target->is_prepared = true;
+    }
+    usage->is_settled = false;
+}
+
+void usage_after_clear(GLuint framebuffer, bool has_color, unsigned experiment_mask) {
+    struct usage *usage = usage_of_state();
+    if (usage) {
+        prepare(usage, resolve(framebuffer));
+        picture_after_clear(experiment_mask, resolve(framebuffer), has_color);
+    }
+}
+
+void usage_after_blit(GLuint framebuffer, unsigned experiment_mask) {
+    struct usage *usage = usage_of_state();
+    if (usage) {
+        prepare(usage, resolve(framebuffer));
+        picture_after_blit(experiment_mask, resolve(framebuffer));
+    }
+}
+
+/* At the end of a pass it saves the store, and says nothing of the next pass. */
+void usage_invalidate(GLuint framebuffer) {
+    struct usage *usage = usage_of_state();
+    if (usage && find_target(usage, resolve(framebuffer)) != usage->drawn_last) {
+        prepare(usage, resolve(framebuffer));
+    }
+}
+
+/* With another image it is another target. */
+void usage_attach(GLuint framebuffer, GLuint texture) {
+    struct usage *usage = usage_of_state();
+    struct usage_target *target = usage ? find_target(usage, resolve(framebuffer)) : NULL;
+    if (target) {
+        target->is_drawn = false;
+        usage->is_settled = false;
+    }
+    if (texture) {
+        gl_object_memory_mark(GL_RESOURCE_TEXTURE, texture, GL_MARK_RENDERED);
+    }
+}

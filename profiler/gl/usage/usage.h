@@ -1,0 +1,190 @@
+/*
+ * How the app uses each of its contexts. inject/gl/notes.txt calls these around the app's own
+ * calls. None raises a GL error, and all do nothing without a context.
+ */
+#pragma once
+
+#include "gl/legacy_draw.h"
+#include "gl/object_memory.h"
+#include "profiler/advice/findings.h"
+#include "profiler/gl/lasting/covering.h"
+#include "profiler/gl/timing/clock.h"
+#include "profiler/gl/timing/statistics.h"
+#include "profiler/gl/usage/programs.h"
+#include "profiler/tally.h"
+
+enum usage_setting {
+    SETTING_BLEND_EQUATION,
+    SETTING_BLEND_FACTORS,
+    SETTING_CLEAR_COLOR,
+    SETTING_COLOR_MASK,
+    SETTING_CULL_FACE,
+    SETTING_DEPTH_MASK,
+    SETTING_DEPTH_TEST,
+    SETTING_FRONT_FACE,
+    SETTING_POLYGON_OFFSET,
+    SETTING_SCISSOR,
+    SETTING_STENCIL_MASK,
+    SETTING_STENCIL_OPERATIONS,
+    SETTING_STENCIL_TEST,
+    SETTING_VIEWPORT,
+    SETTING_COUNT,
+};
+
+enum {
+    USAGE_SWITCHES = 10,
+    USAGE_BUFFER_TARGETS = 5,
+    USAGE_TEXTURE_TARGETS = 8,
+    USAGE_UNITS = 48,
+    USAGE_MAX_TARGETS = 64,
+    USAGE_FRESH_QUERIES = 64,
+};
+
+/* State that is one number. */
+enum usage_binding {
+    BINDING_PROGRAM,
+    BINDING_PIPELINE,
+    BINDING_VERTEX_ARRAY,
+    BINDING_DRAW_FRAMEBUFFER,
+    BINDING_READ_FRAMEBUFFER,
+    BINDING_UNIT,
+    BINDING_SWITCHES,
+    BINDING_BUFFERS = BINDING_SWITCHES + USAGE_SWITCHES,
+    BINDING_TEXTURES = BINDING_BUFFERS + USAGE_BUFFER_TARGETS,
+    BINDING_COUNT = BINDING_TEXTURES + USAGE_UNITS * USAGE_TEXTURE_TARGETS,
+};
+
+struct usage {
+    /* A value is known while its era is the current one, which is never 0. */
+    unsigned era;
+    struct {
+        unsigned era;
+        GLuint value;
+    } bindings[BINDING_COUNT];
+    struct {
+        unsigned era;
+        double values[4];
+    } settings[SETTING_COUNT];
+    unsigned revision; /* of the settings and the switches */
+
+    /* Since this context last presented */
+    uint64_t draws;
+    struct finding findings[FINDING_COUNT];
+    size_t target_count;
+    struct usage_target {
+        GLuint framebuffer;
+        bool is_prepared; /* cleared or the like, and not drawn to since */
+        bool is_drawn;
+    } targets[USAGE_MAX_TARGETS];
+    const struct usage_target *drawn_last;
+    bool is_settled;                           /* the next draw goes where the last one did */
+    GLuint fresh_queries[USAGE_FRESH_QUERIES]; /* begun, and not asked whether they are ready */
+
+    struct gpu_clock gpu_clock;
+    struct statistics statistics;
+    struct program_uses programs;
+    struct known_targets known_targets;
+    struct covering_trial covering_trial;
+};
+
+struct usage *usage_create_for_context(void);
+
+static inline struct usage *usage_current(void) {
+    struct gl_context *context = gl_current;
+    return !context ? NULL : context->usage ? context->usage : usage_create_for_context();
+}
+
+/* NULL too where a call changes no state, or GL may not be asked: in a list, or after glBegin. */
+static inline struct usage *usage_of_state(void) {
+    struct usage *usage = usage_current();
+    return usage && !gl_current->compiling.mode && !gl_current->legacy_draw.is_open ? usage : NULL;
+}
+
+/* The first of a frame is kept as its evidence. `name` is an object's. */
+void usage_find(enum finding_id id, enum gl_id call, const char *noun, GLuint name);
+
+/* At a present. */
+void usage_end_frame(void);
+
+/* In state.c */
+#define USAGE_SET(setting, ...) usage_set(call, SETTING_##setting, (double[4]){__VA_ARGS__})
+void usage_set(enum gl_id call, enum usage_setting setting, const double *values);
+void usage_switch(enum gl_id call, GLenum capability, bool is_on);
+void usage_bind(enum gl_id call, enum usage_binding binding, GLuint value);
+void usage_bind_vertex_array(enum gl_id call, GLuint name);
+void usage_bind_framebuffer(enum gl_id call, GLenum target, GLuint name);
+void usage_bind_buffer(enum gl_id call, GLenum target, GLuint name);
+void usage_bind_texture(enum gl_id call, GLenum target, GLuint name);
+void usage_bind_units(GLuint first, GLsizei count);
+void usage_forget(enum usage_setting setting);
+void usage_forget_switch(GLenum capability);
+void usage_forget_buffer(GLenum target);
+void usage_forget_deleted(enum gl_resource_kind kind, GLuint name);
+void usage_forget_all(void);
+
+/* What is bound, asked of GL only where it is not known. */
+#define USAGE_NONE UINT32_MAX
+GLuint usage_buffer_at(GLenum target);
+GLuint usage_texture_at(GLenum target); /* USAGE_NONE for a proxy, or a target that is not there */
+GLuint usage_draw_framebuffer(void);
+
+/* In targets.c. A framebuffer may be USAGE_BOUND. */
+#define USAGE_BOUND UINT32_MAX
+void usage_before_draw(void);
+void usage_before_action(enum gl_id call);
+void usage_after_clear(GLuint framebuffer, bool has_color, unsigned experiment_mask);
+void usage_after_blit(GLuint framebuffer, unsigned experiment_mask);
+void usage_invalidate(GLuint framebuffer);
+void usage_attach(GLuint framebuffer, GLuint texture);
+
+static ALWAYS_INLINE bool usage_is_small_batch(int64_t vertices, int64_t triangles) {
+    return vertices >= 0 && vertices < 3 * (int64_t)BATCH_BIN_TRIANGLES &&
+           triangles < BATCH_BIN_TRIANGLES;
+}
+
+/* In draws.c */
+void usage_add_draw(const struct gl_draw *draw, int64_t triangles);
+void usage_add_legacy_draw(const struct gl_legacy_draw *shape);
+
+/* In objects.c */
+#define USAGE_IMAGE(...) usage_define_bound_image(call, &(struct gl_image){__VA_ARGS__})
+#define USAGE_NAMED_IMAGE(name, ...)                                                               \
+    usage_define_image(call, name, &(struct gl_image){GL_NONE, 0, __VA_ARGS__})
+#define USAGE_NAMED_RENDERBUFFER(name, ...)                                                        \
+    usage_define_image(call, name, &(struct gl_image){GL_RENDERBUFFER, 0, __VA_ARGS__})
+void usage_create(enum gl_id call, enum gl_resource_kind kind, GLsizei count, const GLuint *names);
+void usage_delete(enum gl_resource_kind kind, GLsizei count, const GLuint *names);
+void usage_before_image(void);
+void usage_define_bound_image(enum gl_id call, const struct gl_image *image);
+void usage_define_image(enum gl_id call, GLuint name, const struct gl_image *image);
+void usage_make_mipmaps(GLuint texture);
+void usage_define_buffer(enum gl_id call, GLuint name, GLsizeiptr size, const void *data);
+
+/* In texts.c */
+void usage_build(enum gl_id call, enum gl_resource_kind kind, GLuint name, bool wants_log_now);
+void usage_report_log(enum gl_resource_kind kind, GLuint name);
+void usage_mark(const char *text, GLsizei length);
+void usage_push_group(const char *name, GLsizei length);
+void usage_pop_group(void);
+
+/* In transfers.c */
+void usage_upload_pixels(const void *pixels, GLsizei width, GLsizei height, GLsizei depth,
+                         GLenum format, GLenum type);
+void usage_upload_texels(const void *data, int64_t bytes);
+void usage_write_texture(enum gl_id call, GLuint name);
+void usage_write_buffer(enum gl_id call, GLuint name, GLsizeiptr size);
+void usage_map(enum gl_id call, GLuint buffer, GLsizeiptr size, GLbitfield access);
+void usage_map_whole(enum gl_id call, GLuint buffer, GLenum access);
+void usage_read_pixels(enum gl_id call, GLsizei width, GLsizei height, GLenum format, GLenum type);
+void usage_read_texture(enum gl_id call, GLuint name, GLint level, GLenum format, GLenum type);
+
+/* In waits.c. A stall is a wait that the app could do without. */
+void usage_begin_wait(void);
+void usage_end_wait(enum gl_id call, bool is_stall);
+double usage_take_waits_ms(void); /* this thread's, since the last time */
+void usage_begin_query(GLenum target, GLuint name);
+void usage_read_query(enum gl_id call, GLuint name, GLenum what);
+
+/* The app is about to use what may be vhud's, which vhud then gives up. */
+void usage_claim_queries(GLsizei count, const GLuint *names);
+void usage_claim_query_target(GLenum target);

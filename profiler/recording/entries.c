@@ -1,0 +1,53 @@
+#include "profiler/recording/entries.h"
+
+#include "base/real_time.h"
+
+void entries_close(struct entries *entries, enum entry_type type) {
+    struct text *body = &entries->body;
+    bytes_put_number(&entries->bytes, type);
+    bytes_put_number(&entries->bytes, body->length);
+    text_append_bytes(&entries->bytes, text_string(body), body->length);
+    entries->bytes.failed |= body->failed;
+    text_clear(body);
+}
+
+void entries_finish(struct entries *entries) {
+    text_finish(&entries->bytes);
+    text_finish(&entries->body);
+}
+
+static uint64_t round_to_whole(double value) {
+    return value > 0 && value < 0x1p62 ? (uint64_t)(value + 0.5) : 0;
+}
+
+void entries_put_ms(struct entries *entries, double ms) {
+    entries_put(entries, round_to_whole(ms * NS_PER_MS));
+}
+
+void entries_put_value(struct entries *entries, enum column_unit unit, double value) {
+    entries_put(entries,
+                value >= 0 ? 1 + round_to_whole(unit == COLUMN_MS ? value * NS_PER_MS : value) : 0);
+}
+
+static void put_block(struct text *blocks, const char *start, const char *end) {
+    char header[RECORDING_BLOCK_HEADER_SIZE];
+    size_t size = (size_t)(end - start);
+    bytes_store_32(header, (uint32_t)size);
+    bytes_store_32(header + 4, bytes_crc32(start, size));
+    text_append_bytes(blocks, header, sizeof header);
+    text_append_bytes(blocks, start, size);
+}
+
+void entries_make_blocks(const struct text *bytes, struct text *blocks) {
+    const ptrdiff_t usual_most = 4096;
+    const char *start = text_string(bytes);
+    struct cursor cursor = {start, start + bytes->length};
+    while (cursor_left(&cursor)) {
+        cursor_number(&cursor);
+        cursor_text(&cursor);
+        if (!cursor_left(&cursor) || *cursor.at == ENTRY_FRAME || cursor.at - start >= usual_most) {
+            put_block(blocks, start, cursor.at);
+            start = cursor.at;
+        }
+    }
+}

@@ -1,0 +1,32 @@
+/* Packing a recording's entries. */
+#pragma once
+
+#include "base/bytes.h"
+#include "profiler/recording/format.h"
+
+/* A zeroed one is empty. */
+struct entries {
+    struct text bytes; /* whole entries */
+    struct text body;  /* of the one under way */
+};
+
+/* Puts the body behind the others, and starts the next. */
+void entries_close(struct entries *entries, enum entry_type type);
+void entries_finish(struct entries *entries);
+
+static inline void entries_put(struct entries *entries, uint64_t number) {
+    bytes_put_number(&entries->body, number);
+}
+
+static inline void entries_put_text(struct entries *entries, const char *text) {
+    bytes_put_text(&entries->body, text);
+}
+
+/* A span of time; one below 0 is stored as 0. */
+void entries_put_ms(struct entries *entries, double ms);
+
+/* 0 for an unknown value, or else one more than it. */
+void entries_put_value(struct entries *entries, enum column_unit unit, double value);
+
+/* Wraps whole entries in blocks, so that damage costs no frame before it. */
+void entries_make_blocks(const struct text *bytes, struct text *blocks);

@@ -1,0 +1,50 @@
+/*
+ * The .vhud file, as docs/format.md describes it. The code calls it a recording, since a recording
+ * is the frame debugger's list of calls. The numbers here are stored, and never change.
+ */
+#pragma once
+
+#include "base/output_kind.h"
+
+#define RECORDING_MAGIC OUTPUT_RECORDING_MAGIC
+
+/* What the name of an app's own counter starts with. */
+#define RECORDING_APP_PREFIX "app."
+
+enum {
+    RECORDING_VERSION = 1,
+    RECORDING_MAGIC_SIZE = sizeof RECORDING_MAGIC - 1,
+    RECORDING_HEADER_SIZE = RECORDING_MAGIC_SIZE + 4,
+    RECORDING_BLOCK_HEADER_SIZE = 8,
+};
+
+enum entry_type {
+    ENTRY_SYSTEM = 1,
+    ENTRY_COLUMN = 2,
+    ENTRY_NAME = 3,
+    ENTRY_FRAME = 4,
+    ENTRY_VALUES = 5,
+    ENTRY_APP_VALUES = 6,
+    ENTRY_THREAD = 7,
+    ENTRY_GPU = 8,
+    ENTRY_CALLS = 9,
+    ENTRY_MARK = 10,
+    ENTRY_MESSAGE = 11,
+    ENTRY_PROGRAMS = 12,
+    ENTRY_PROFILE = 13,
+    ENTRY_END = 14,
+    ENTRY_TYPE_COUNT,
+};
+
+enum column_unit {
+    COLUMN_COUNT = 0,
+    COLUMN_MS = 1, /* stored in ns */
+    COLUMN_BYTES = 2,
+    COLUMN_PERCENT = 3,
+    COLUMN_UNIT_COUNT,
+};
+
+enum column_flag {
+    COLUMN_IS_ESTIMATED = 1,
+    COLUMN_IS_LEVEL = 2, /* it stands at a value, so its sum over frames means nothing */
+};

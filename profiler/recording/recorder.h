@@ -1,0 +1,43 @@
+/* Where entries go: to the flight recorder, and to the file that is being recorded. */
+#pragma once
+
+#include "profiler/recording/entries.h"
+#include "profiler/recording/flight.h"
+#include "profiler/recording/writer.h"
+
+#include <limits.h>
+
+/* One that is zeroed but for the flight recorder's limits is empty. */
+struct recorder {
+    struct entries batch; /* goes out at the next commit */
+    struct flight flight;
+    struct writer *live; /* NULL for none */
+    char live_path[PATH_MAX];
+    uint32_t names_written;
+    uint64_t message_revision;
+    uint64_t programs_frame;  /* the last whose programs have been written */
+    uint64_t programs_frames; /* the next period ends after so many, or at this time */
+    int64_t programs_ns;
+};
+
+static inline bool recorder_is_on(const struct recorder *recorder) {
+    return recorder->live || recorder->flight.max_ns > 0;
+}
+
+/* `system` is the body of a system entry, for what only the caller knows. */
+bool recorder_start(struct recorder *recorder, const char *path, const struct text *system,
+                    struct error *error);
+void recorder_stop(struct recorder *recorder, uint64_t frame, struct writer_listener listener);
+bool recorder_save_last(struct recorder *recorder, const char *path, const struct text *system,
+                        struct writer_listener listener, struct error *error);
+
+/* Once the frame's own entries are in the batch. It adds the threads' and the programs'. */
+void recorder_end_frame(struct recorder *recorder, uint64_t frame, int64_t end_ns);
+
+/* Sends the batch off, with the marks and messages that have come. A failing file is closed. */
+void recorder_commit(struct recorder *recorder, uint64_t frame);
+
+void recorder_add_profile(struct recorder *recorder, uint64_t frame, const char *json);
+
+/* In a forked child, whose parent has the file and the frames. */
+void recorder_disown(struct recorder *recorder);

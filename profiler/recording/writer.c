@@ -1,0 +1,215 @@
+#include "profiler/recording/writer.h"
+
+#include "base/file.h"
+#include "base/log.h"
+#include "base/number.h"
+#include "base/output.h"
+#include "base/thread.h"
+#include "profiler/recording/system.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* It naps, since a wake-up would cost the render thread a system call. */
+enum {
+    POLL_MS = 20,
+    NAPS_PER_WRITE = 10,
+    NAPS_PER_POLL = 25,
+    EXIT_TIMEOUT_MS = 3000,
+    MAX_WRITERS = 8,
+};
+
+struct writer {
+    struct output output;
+    bool is_live;
+    atomic_bool has_failed;
+    struct error failure;
+    atomic_int users; /* the thread, and whoever is yet to close it */
+
+    pthread_mutex_t lock;
+    struct text waiting;
+    size_t largest_batch; /* of those that wait */
+    bool is_closed;
+    struct writer_listener listener;
+
+    struct entries taken;
+    struct text blocks;
+};
+
+static atomic_int running;
+static _Atomic pid_t running_in;
+static atomic_bool must_end;
+static atomic_int closing; /* of those that run */
+
+/* The latest threads to finish, which may not have left the process yet. */
+static _Atomic pid_t finished_threads[MAX_WRITERS];
+static atomic_uint finished_count;
+
+static void let_go(struct writer *writer) {
+    if (--writer->users > 0) {
+        return;
+    }
+    closing--;
+    if (writer->listener.notify) {
+        writer->listener.notify(writer->listener.data,
+                                writer->has_failed ? writer->failure.text : NULL);
+    }
+    text_finish(&writer->waiting);
+    entries_finish(&writer->taken);
+    text_finish(&writer->blocks);
+    pthread_mutex_destroy(&writer->lock);
+    free(writer);
+}
+
+static void write_taken(struct writer *writer) {
+    struct text *blocks = &writer->blocks;
+    entries_make_blocks(&writer->taken.bytes, blocks);
+    bool is_written =
+        blocks->failed || writer->taken.bytes.failed
+            ? file_fail_to_write(writer->output.path, ENOMEM, &writer->failure)
+            : output_write(&writer->output, blocks->data, blocks->length, &writer->failure);
+    if (!is_written) {
+        if (writer->is_live) {
+            log_message("the recording stops here: %s", writer->failure.text);
+        }
+        writer->has_failed = true;
+    }
+    void (*empty)(struct text *) = blocks->length > WRITER_MAX_BYTES ? text_finish : text_clear;
+    empty(blocks);
+    empty(&writer->taken.bytes);
+}
+
+/* Says whether that was the last. */
+static bool take_waiting(struct writer *writer, bool is_due, bool is_orphan) {
+    pthread_mutex_lock(&writer->lock);
+    bool is_last = writer->is_closed || must_end || is_orphan;
+    if (is_last || is_due || writer->waiting.length > WRITER_MAX_BYTES / 4) {
+        struct text empty = writer->taken.bytes;
+        writer->taken.bytes = writer->waiting;
+        writer->waiting = empty;
+        writer->largest_batch = 0;
+    }
+    pthread_mutex_unlock(&writer->lock);
+    return is_last;
+}
+
+static void *run(void *data) {
+    struct writer *writer = data;
+    char header[RECORDING_HEADER_SIZE] = RECORDING_MAGIC;
+    bytes_store_32(header + RECORDING_MAGIC_SIZE, RECORDING_VERSION);
+    text_append_bytes(&writer->blocks, header, sizeof header);
+    system_describe(&writer->taken);
+    write_taken(writer);
+    bool is_last = false;
+    for (unsigned naps = 0; !is_last && !writer->has_failed; naps++) {
+        bool polls = writer->is_live && naps % NAPS_PER_POLL == 0;
+        if (polls) {
+            system_poll_sensors();
+        }
+        is_last = take_waiting(writer, naps % NAPS_PER_WRITE == 1, polls && thread_app_has_ended());
+        if (is_last) {
+            entries_close(&writer->taken, ENTRY_END);
+        }
+        if (writer->taken.bytes.length) {
+            write_taken(writer);
+        }
+        poll(NULL, 0, is_last ? 0 : POLL_MS);
+    }
+    output_close(&writer->output);
+    let_go(writer);
+    finished_threads[finished_count++ % MAX_WRITERS] = thread_own_id();
+    running--;
+    return NULL;
+}
+
+/* A recording that has just been stopped may still be writing to the same file. */
+static void wait_for_earlier_writer(const char *path) {
+    for (int ms = 0; closing > 0 && ms < EXIT_TIMEOUT_MS && output_is_in_use(path); ms++) {
+        poll(NULL, 0, 1);
+    }
+}
+
+struct writer *writer_open(const char *path, bool is_live, struct error *error) {
+    /* A forked child has none of its parent's threads. */
+    if (atomic_exchange(&running_in, getpid()) != getpid()) {
+        running = 0;
+        closing = 0;
+        must_end = false;
+    }
+    if (running >= MAX_WRITERS) {
+        error_format(error, "%d recordings are still being written", MAX_WRITERS);
+        return NULL;
+    }
+    struct writer *writer = calloc(1, sizeof *writer);
+    if (!writer) {
+        file_fail_to_write(path, ENOMEM, error);
+        return NULL;
+    }
+    wait_for_earlier_writer(path);
+    if (!output_open(&writer->output, path, OUTPUT_RECORDING, error)) {
+        free(writer);
+        return NULL;
+    }
+    writer->is_live = is_live;
+    writer->users = 2;
+    pthread_mutex_init(&writer->lock, NULL);
+    running++;
+    if (!thread_start_detached("writer", run, writer)) {
+        running--;
+        output_close(&writer->output);
+        free(writer);
+        error_format(error, "cannot start a thread");
+        return NULL;
+    }
+    return writer;
+}
+
+bool writer_add(struct writer *writer, const struct text *entries) {
+    struct text *waiting = &writer->waiting;
+    pthread_mutex_lock(&writer->lock);
+    bool is_added = !entries->failed && waiting->length < WRITER_MAX_BYTES + writer->largest_batch;
+    if (is_added) {
+        writer->largest_batch = MAX_OF(writer->largest_batch, entries->length);
+        text_append_bytes(waiting, text_string(entries), entries->length);
+        is_added = !waiting->failed;
+        waiting->failed = false;
+    }
+    pthread_mutex_unlock(&writer->lock);
+    return is_added;
+}
+
+bool writer_has_failed(const struct writer *writer) {
+    return writer->has_failed;
+}
+
+void writer_close(struct writer *writer, struct writer_listener listener) {
+    closing++;
+    pthread_mutex_lock(&writer->lock);
+    writer->is_closed = true;
+    writer->listener = listener;
+    pthread_mutex_unlock(&writer->lock);
+    let_go(writer);
+}
+
+static bool has_threads(void) {
+    bool has_any = running > 0;
+    for (size_t i = 0; !has_any && i < MAX_WRITERS; i++) {
+        pid_t thread = finished_threads[i];
+        has_any = thread && thread_exists(thread);
+    }
+    return has_any;
+}
+
+bool writer_end_all(void) {
+    if (!running_in || running_in != getpid()) {
+        return true;
+    }
+    must_end = true;
+    for (int ms = 0; has_threads() && ms < EXIT_TIMEOUT_MS; ms++) {
+        poll(NULL, 0, 1);
+    }
+    return running == 0;
+}

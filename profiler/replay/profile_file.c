@@ -1,0 +1,173 @@
+/* The `profile` file. */
+#include "base/json.h"
+#include "base/number.h"
+#include "profiler/replay/profile.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void begin_entry(struct json *json, const char *key) {
+    json_begin_row(json, key);
+}
+
+static void write_work(struct json *json, const struct profile_cost *cost) {
+    json_number(json, "pixels", cost->pixels);
+    begin_entry(json, "units");
+    for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
+        json_number(json, unit_names[unit], cost->units[unit]);
+    }
+    json_end_object(json);
+}
+
+static const char *name_of(const struct profile_label *label) {
+    return label ? label->name : NULL;
+}
+
+static void write_event(struct json *json, const struct profile_event *event) {
+    json_number(json, "ms", event->cost.ms);
+    json_number(json, "noise_ms", event->noise_ms);
+    json_string(json, "call", event->call);
+    json_string(json, "target", name_of(event->labels[TRAIT_TARGET]));
+    json_string(json, "group", event->labels[TRAIT_GROUP]->innermost);
+}
+
+static void write_events(struct json *json, const struct profile *profile) {
+    json_begin_array(json, "draws");
+    for (size_t i = 0; i < profile->draw_count; i++) {
+        const struct profile_event *draw = &profile->draws[i];
+        begin_entry(json, NULL);
+        json_integer(json, "index", (int64_t)i + 1);
+        write_event(json, draw);
+        json_integer(json, "bucket", (int64_t)draw->bucket);
+        json_string(json, "bound", unit_names[draw->bound]);
+        json_number(json, "triangles", draw->triangles < 0 ? UNKNOWN : (double)draw->triangles);
+        write_work(json, &draw->cost);
+        json_bool(json, "may_discard", draw->may_discard);
+        json_end_object(json);
+    }
+    json_end_array(json);
+    json_begin_array(json, "others");
+    ARRAY_FOR_EACH (other, &profile->others) {
+        begin_entry(json, NULL);
+        json_integer(json, "after_draw", (int64_t)other->draws_before);
+        write_event(json, other);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static int compare_numbers(const void *left, const void *right) {
+    size_t first = *(const size_t *)left;
+    size_t second = *(const size_t *)right;
+    return (first > second) - (first < second);
+}
+
+static void write_bucket(struct json *json, const struct profile_bucket *bucket, size_t *ranking) {
+    begin_entry(json, NULL);
+    json_integer(json, "id", (int64_t)bucket->id);
+    json_number(json, "ms", bucket->cost.ms);
+    for (size_t trait = 0; trait < CRITERION_COUNT; trait++) {
+        json_string(json, choices_name(&criterion_choices, trait), name_of(bucket->labels[trait]));
+    }
+    write_work(json, &bucket->cost);
+    size_t *numbers = ranking + bucket->first_rank;
+    qsort(numbers, bucket->cost.draw_count, sizeof *numbers, compare_numbers);
+    json_begin_array(json, "draws");
+    for (size_t i = 0; i < bucket->cost.draw_count; i++) {
+        json_integer(json, NULL, (int64_t)numbers[i]);
+    }
+    json_end_array(json);
+    json_end_object(json);
+}
+
+static void write_totals(struct json *json, const char *key, const struct profile *profile,
+                         enum trait trait) {
+    json_begin_array(json, key);
+    ARRAY_FOR_EACH (each, &profile->labels) {
+        const struct profile_label *label = *each;
+        if (label->trait != trait) {
+            continue;
+        }
+        begin_entry(json, NULL);
+        json_string(json, "name", label->name);
+        json_number(json, "ms", label->cost.ms);
+        json_integer(json, "draws", (int64_t)label->cost.draw_count);
+        write_work(json, &label->cost);
+        if (trait == TRAIT_TARGET) {
+            json_number(json, "overdraw", label->cost.pixels / label->area);
+        }
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static void write_what_if(struct json *json, const struct profile_what_if *what_if) {
+    static const char *const keys[WHAT_IF_COUNT] = {"as_is", "skipped", "flat_shader", "2x2",
+                                                    "edited"};
+    if (!what_if->bucket) {
+        json_string(json, "what_if", NULL);
+        return;
+    }
+    json_begin_object(json, "what_if");
+    json_integer(json, "bucket", (int64_t)what_if->bucket);
+    for (size_t which = 0; which < WHAT_IF_COUNT; which++) {
+        begin_entry(json, keys[which]);
+        json_number(json, "frame_ms", what_if->ms[which]);
+        json_number(json, "noise_ms", what_if->noise_ms[which]);
+        json_end_object(json);
+    }
+    json_end_object(json);
+}
+
+static void write_head(struct json *json, const struct profile *profile) {
+    json_integer(json, "version", 1);
+    json_integer(json, "frame", (int64_t)profile->frame);
+    json_string(json, "timer", choices_name(&timer_choices, profile->timer.kind));
+    begin_entry(json, "calibration");
+    json_number(json, "query_ms", profile->timer.query_ms);
+    json_number(json, "finish_ms", profile->timer.finish_ms);
+    json_number(json, "floor_ms", profile->timer.floor_ms);
+    json_end_object(json);
+    json_bool(json, "complete", profile->is_complete);
+    json_integer(json, "rounds", (int64_t)profile->rounds);
+    json_number(json, "first_ranking_ms", profile->first_ranking_ms);
+    json_number(json, "took_ms", profile->took_ms);
+    json_number(json, "frame_ms", profile->frame_ms);
+    json_number(json, "draws_ms", profile->sum.ms);
+    json_number(json, "others_ms", profile->others_ms);
+    json_number(json, "between_ms", profile->between_ms);
+    json_number(json, "overdraw", profile->overdraw);
+    write_work(json, &profile->sum);
+    json_bool(json, "units_are_estimated", true);
+    json_begin_array(json, "criteria");
+    json_keep_on_one_line(json);
+    for (size_t trait = 0; trait < CRITERION_COUNT; trait++) {
+        if (profile->criteria >> trait & 1) {
+            json_string(json, NULL, choices_name(&criterion_choices, trait));
+        }
+    }
+    json_end_array(json);
+}
+
+void profile_write(const struct profile *profile, struct json *json) {
+    size_t ranking_bytes = (profile->draw_count + 1) * sizeof *profile->ranking;
+    size_t *ranking = malloc(ranking_bytes);
+    if (!ranking) {
+        json->text.failed = true;
+        return;
+    }
+    memcpy(ranking, profile->ranking, ranking_bytes);
+    json_begin_object(json, NULL);
+    write_head(json, profile);
+    write_what_if(json, &profile->what_if);
+    write_totals(json, "targets", profile, TRAIT_TARGET);
+    write_totals(json, "groups", profile, TRAIT_GROUP);
+    write_events(json, profile);
+    json_begin_array(json, "buckets");
+    ARRAY_FOR_EACH (bucket, &profile->buckets) {
+        write_bucket(json, bucket, ranking);
+    }
+    json_end_array(json);
+    json_end_object(json);
+    free(ranking);
+}

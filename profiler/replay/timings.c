@@ -1,0 +1,131 @@
+#include "profiler/replay/timings.h"
+
+#include "base/number.h"
+
+/* In multiples of what the timer adds. */
+enum {
+    MAX_RUN = 320,
+    MAX_IN_A_RUN = 20,
+    MAX_GAP = 4,
+    MIN_TO_TELL = 3,
+};
+
+void readings_add(struct readings *readings, double ms) {
+    if (readings->count < MAX_ROUNDS) {
+        readings->ms[readings->count++] = ms;
+    }
+}
+
+double readings_median(struct readings readings) {
+    return number_median(readings.ms, readings.count);
+}
+
+double readings_noise(struct readings readings) {
+    return readings.count > 1
+               ? number_spread(readings.ms, readings.count, readings_median(readings))
+               : UNKNOWN;
+}
+
+static double net_ms(const struct timings *timings, const struct event_timings *event,
+                     enum ablation ablation) {
+    bool is_scissored = ablation_has(ablation, EXPERIMENT_NULL_VIEWPORT);
+    double floor_ms = is_scissored ? timings->timer.scissored_floor_ms : timings->timer.floor_ms;
+    return readings_median(event->alone[ablation]) - floor_ms;
+}
+
+/* No draw is free, though it may read less than the floor. */
+static double weigh(const struct timings *timings, const struct event_timings *event) {
+    const double min_ms = 1e-6;
+    double alone_ms = readings_median(event->alone[ABLATION_FULL]);
+    return MAX_OF(alone_ms - timings->timer.floor_ms, MAX_OF(alone_ms / 10, min_ms));
+}
+
+size_t timings_plan_runs(struct timings *timings) {
+    double floor_ms = timings->timer.floor_ms;
+    size_t runs = 0;
+    double run_ms = 0;
+    bool is_open = false;
+    for (size_t i = 0; i < timings->event_count; i++) {
+        struct event_timings *event = &timings->events[i];
+        event->weight = weigh(timings, event);
+        bool can_share = event->is_draw && event->weight < MAX_IN_A_RUN * floor_ms;
+        /* An upload between two draws is no part of either. */
+        if (!is_open || !can_share || readings_median(event->gap) > MAX_GAP * floor_ms) {
+            runs++;
+            run_ms = 0;
+        }
+        event->run = runs - 1;
+        run_ms += event->weight;
+        is_open = can_share && run_ms < MAX_RUN * floor_ms;
+    }
+    return runs;
+}
+
+void timings_add_runs(struct timings *timings, const struct timed_span *runs) {
+    struct event_timings *events = timings->events;
+    for (size_t first = 0, end = 0; first < timings->event_count; first = end) {
+        double weight = 0;
+        for (; end < timings->event_count && events[end].run == events[first].run; end++) {
+            weight += events[end].weight;
+        }
+        double ms = MAX_OF(runs[events[first].run].ms - timings->timer.floor_ms, 0);
+        for (size_t i = first; i < end; i++) {
+            readings_add(&events[i].share, ms * events[i].weight / weight);
+        }
+    }
+}
+
+static void estimate_units(const struct timings *timings, const struct event_timings *event,
+                           struct profile_event *draw) {
+    double ablation_ms[ABLATION_COUNT];
+    for (enum ablation ablation = 0; ablation < ABLATION_COUNT; ablation++) {
+        bool is_missing =
+            ablation_has(ablation, EXPERIMENT_FLAT_SHADER) && event->lacks_flat_shader;
+        ablation_ms[ablation] = is_missing ? UNKNOWN : net_ms(timings, event, ablation);
+    }
+    double alone_ms = weigh(timings, event);
+    ablation_ms[ABLATION_FULL] = alone_ms;
+    /* Without textures the two ablations are the same draw, and any difference is noise. */
+    if (!event->has_textures && event->alone[ABLATION_TINY_TEXTURES].count) {
+        ablation_ms[ABLATION_TINY_TEXTURES] = alone_ms;
+    }
+    double *units = draw->cost.units;
+    units_estimate(ablation_ms, units);
+    double noise_ms = readings_noise(event->alone[ABLATION_FULL]);
+    double min_ms = MIN_TO_TELL * MAX_OF(timings->timer.floor_ms, noise_ms);
+    draw->bound = number_known(noise_ms) ? units_bound(units, alone_ms, min_ms) : UNIT_NONE;
+    for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
+        units[unit] *= draw->cost.ms / alone_ms;
+    }
+}
+
+/* Each whole replay is held against the parts timed just before, since the machine's speed drifts.
+ */
+static double estimate_whole_frame(const struct timings *timings) {
+    struct readings parts = timings->between;
+    struct readings excess = timings->whole_frame;
+    for (size_t turn = 0; turn < parts.count; turn++) {
+        for (size_t i = 0; i < timings->event_count; i++) {
+            parts.ms[turn] += timings->events[i].share.ms[turn];
+        }
+        excess.ms[turn] -= parts.ms[turn];
+    }
+    double ms = readings_median(parts) + readings_median(excess);
+    return ms > 0 ? ms : readings_median(timings->whole_frame);
+}
+
+void timings_sum_up(const struct timings *timings, struct profile *profile) {
+    struct profile_event *next_draw = profile->draws;
+    struct profile_event *next_other = profile->others.items;
+    for (size_t i = 0; i < timings->event_count; i++) {
+        const struct event_timings *event = &timings->events[i];
+        struct profile_event *entry = event->is_draw ? next_draw++ : next_other++;
+        entry->cost.ms = event->share.count ? readings_median(event->share) : weigh(timings, event);
+        entry->noise_ms = readings_noise(event->share);
+        if (event->is_draw) {
+            estimate_units(timings, event, entry);
+        }
+    }
+    profile->frame_ms = estimate_whole_frame(timings);
+    profile->between_ms = readings_median(timings->between);
+}

@@ -1,0 +1,54 @@
+/*
+ * From a timer's readings to the costs in a profile. It makes no GL call.
+ *
+ * Timed one by one, cheap draws read mostly the timer's own cost. So they are also timed in runs,
+ * and share each run's time by what they read alone.
+ */
+#pragma once
+
+#include "profiler/replay/profile.h"
+
+enum {
+    MAX_ROUNDS = 9
+};
+
+/* A reading from each round so far. */
+struct readings {
+    double ms[MAX_ROUNDS];
+    size_t count;
+};
+
+void readings_add(struct readings *readings, double ms);
+double readings_median(struct readings readings);
+double readings_noise(struct readings readings);
+
+struct timed_span {
+    double ms;
+    double gap_ms; /* since the span before */
+};
+
+struct event_timings {
+    bool is_draw;
+    bool has_textures;
+    bool lacks_flat_shader;
+    struct readings alone[ABLATION_COUNT]; /* all but draws have only the first */
+    struct readings gap;                   /* the calls since the event before */
+    struct readings share;                 /* of its run's time */
+    size_t run;
+    double weight; /* in its run */
+};
+
+struct timings {
+    struct timer_calibration timer;
+    struct event_timings *events;
+    size_t event_count;
+    struct readings whole_frame;
+    struct readings between;
+};
+
+/* Numbers the events' runs from 0, once they have been timed alone. Returns how many there are. */
+size_t timings_plan_runs(struct timings *timings);
+void timings_add_runs(struct timings *timings, const struct timed_span *runs);
+
+/* Sets the costs of the profile's events from the readings so far. */
+void timings_sum_up(const struct timings *timings, struct profile *profile);

@@ -1,0 +1,34 @@
+/* Where one frame's GPU time went. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum gpu_method {
+    GPU_UNTIMED,
+    GPU_BY_QUERIES,
+    GPU_BY_FINISH,
+};
+
+enum {
+    GPU_MAX_SCOPES = 48,
+    GPU_MAX_DEPTH = 3,
+    GPU_SCOPE_NAME_SIZE = 48,
+};
+
+struct gpu_scopes {
+    enum gpu_method method; /* GPU_UNTIMED while there are none yet */
+    uint64_t serial;        /* that its frame was ended with */
+    int64_t began_ns;       /* by the run clock, when the app issued the first of it */
+    double frame_ms;
+    bool are_groups; /* or else targets */
+    size_t left_out;
+    size_t count;
+    struct gpu_scope {
+        char name[GPU_SCOPE_NAME_SIZE];
+        int depth;
+        double start_ms;
+        double ms;
+    } items[GPU_MAX_SCOPES];
+};
