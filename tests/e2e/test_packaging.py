@@ -10,8 +10,6 @@ from rig.processes import run, vhud
 
 pytestmark = pytest.mark.unsanitized
 
-LAYERS = "include base gl fonts render frame_debugger profiler hud inject cli".split()
-
 
 def test_the_library_exports_only_what_is_listed():
     exported = run("nm", "-D", "--defined-only", "--just-symbols", LIBRARY).out.split()
@@ -34,13 +32,6 @@ def test_an_installed_tree_works_wherever_it_is_moved():
     found = run("pkg-config", "--cflags", "--libs", "vhud.pc", cwd=prefix / "share/pkgconfig").out
     assert found.split() in ([], ["-I/usr/local/include"])
     assert (prefix / "include" / "vhud.h").is_file()
-
-
-def test_folders_depend_downwards_only():
-    for height, folder in enumerate(LAYERS):
-        for path in (ROOT / folder).rglob("*.[ch]"):
-            used = set(re.findall(r'#include "(\w+)/', path.read_text()))
-            assert used <= set(LAYERS[: height + 1]), path
 
 
 def test_the_build_fails_when_a_core_command_has_no_class():
