@@ -140,9 +140,9 @@ void frame_release_objects(struct frame *frame) {
 
 void frame_destroy(struct frame *frame) {
     frame_release_objects(frame);
-    ARRAY_FINISH(&frame->summary.events);
-    ARRAY_FINISH(&frame->summary.targets);
-    ARRAY_FINISH(&frame->summary.draws);
+    ARRAY_FINISH(&frame->base.summary.events);
+    ARRAY_FINISH(&frame->base.summary.targets);
+    ARRAY_FINISH(&frame->base.summary.draws);
     ARRAY_FINISH(&frame->calls);
     ARRAY_FINISH(&frame->target_images);
     ARRAY_FINISH(&frame->color_images);

@@ -3,9 +3,9 @@
 
 #include "base/arena.h"
 #include "base/id_map.h"
+#include "frame_debugger/frame_ops.h"
 #include "frame_debugger/gl/snapshot/version.h"
 #include "frame_debugger/gl/snapshot/window.h"
-#include "frame_debugger/summary.h"
 #include "gl/guard.h"
 #include "gl/legacy_draw.h"
 #include "gl/state/attribute.h"
@@ -123,7 +123,7 @@ static inline int frame_attachment_at(GLenum point) {
 bool frame_image_equal(const struct frame_image *first, const struct frame_image *second);
 
 struct frame {
-    struct frame_summary summary;
+    struct captured_frame base;
     struct arena arena;
     ARRAY(struct frame_call) calls;
     ARRAY(struct frame_attachments) target_images; /* beside summary.targets */
@@ -136,6 +136,10 @@ struct frame {
     struct id_map objects_by_id;
     ARRAY(const struct frame_object *) substituted;
 };
+
+static inline struct frame *gl_frame_of(const struct captured_frame *base) {
+    return (struct frame *)base;
+}
 
 /* Each makes it current. False if the window system refuses. */
 bool frame_go_to(const struct frame_place *place);

@@ -108,10 +108,10 @@ static void close_scopes(const struct frame *frame, const struct frame_place *pl
 void replay_play(const struct frame *frame, size_t last_draw, struct replay_visitor visitor) {
     size_t end = frame->calls.count;
     if (last_draw != REPLAY_WHOLE_FRAME && last_draw > 0) {
-        end = frame_summary_draw(&frame->summary, last_draw)->call_end;
+        end = frame_summary_draw(&frame->base.summary, last_draw)->call_end;
     }
     size_t next = 0;
-    ARRAY_FOR_EACH (event, &frame->summary.events) {
+    ARRAY_FOR_EACH (event, &frame->base.summary.events) {
         if (event->call_index >= end) {
             break;
         }
@@ -172,7 +172,7 @@ void replay_verify(struct frame *frame, struct replay_visitor visitor) {
         pixels_finish(&expected[i]);
     }
     free(expected);
-    frame->summary.differing_pixels = differing;
+    frame->base.summary.differing_pixels = differing;
     frame_go_to(frame->last_place);
 }
 
@@ -203,7 +203,8 @@ void replay_hand_back(const struct frame *frame, struct replay_visitor visitor) 
 
 static const struct frame_attachments *attachments_of(const struct frame *frame,
                                                       size_t draw_number) {
-    return &frame->target_images.items[frame_summary_draw(&frame->summary, draw_number)->target];
+    return &frame->target_images
+                .items[frame_summary_draw(&frame->base.summary, draw_number)->target];
 }
 
 bool replay_find_image(const struct frame *frame, size_t draw_number, int attachment,

@@ -9,7 +9,7 @@
 void frozen_enter(struct frozen *frozen, const struct captured *captured) {
     *frozen = (struct frozen){
         .captured = captured,
-        .selected = captured->frame->summary.draws.count,
+        .selected = captured->frame->base.summary.draws.count,
         .viewer = {.selector = {FRAME_MAIN_ATTACHMENT}, .highlights = true, .zoom = 1},
         .image_revision = frozen->image_revision,
     };
@@ -27,7 +27,7 @@ void frozen_leave(struct frozen *frozen) {
 }
 
 const struct frame_summary *frozen_summary(const struct frozen *frozen) {
-    return &frozen->captured->frame->summary;
+    return &frozen->captured->frame->base.summary;
 }
 
 static bool serves(const struct frozen_key *taken, const struct frozen_key *wanted) {

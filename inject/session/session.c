@@ -186,7 +186,7 @@ static void take_recording(enum capture_outcome outcome) {
                         (unsigned long long)session.presented, session.captured.refusal.text);
         }
         session.refusals = 0;
-        session.captured.frame->summary.number = session.presented + 1;
+        session.captured.frame->base.summary.number = session.presented + 1;
     }
 }
 

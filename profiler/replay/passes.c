@@ -35,7 +35,7 @@ struct passes {
 
 struct passes *passes_create(const struct frame *frame, struct profile *profile,
                              enum timer_kind timer, struct error *error) {
-    const struct frame_summary *summary = &frame->summary;
+    const struct frame_summary *summary = &frame->base.summary;
     struct passes *passes = calloc(1, sizeof *passes);
     error_format(error, "out of memory");
     if (!passes) {
@@ -76,7 +76,7 @@ static struct timed_replay plan_replay(const struct passes *passes, struct repla
 
 static void time_event(void *data, const struct frame *frame, const struct frame_event *event) {
     struct passes *passes = data;
-    size_t index = (size_t)(event - frame->summary.events.items);
+    size_t index = (size_t)(event - frame->base.summary.events.items);
     struct event_timings *timings = &passes->timings.events[index];
     struct override override;
     override_begin_event(&override, ablation_experiments[passes->ablation], event);
@@ -117,7 +117,7 @@ static void time_alone(struct passes *passes) {
 static void time_event_in_run(void *data, const struct frame *frame,
                               const struct frame_event *event) {
     struct passes *passes = data;
-    size_t index = (size_t)(event - frame->summary.events.items);
+    size_t index = (size_t)(event - frame->base.summary.events.items);
     const struct event_timings *timings = &passes->timings.events[index];
     if (index == 0 || timings[-1].run != timings->run) {
         timer_begin_span(&passes->timer, timings->run);

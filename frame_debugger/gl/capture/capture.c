@@ -62,7 +62,7 @@ static bool can_afford(size_t bytes) {
     const struct frame *frame = current_capture->frame;
     size_t spent = current_capture->snapshot_bytes + frame->arena.total_bytes +
                    frame->calls.count * sizeof(struct frame_call) +
-                   frame->summary.events.count * sizeof(struct frame_event);
+                   frame->base.summary.events.count * sizeof(struct frame_event);
     if (spent > current_capture->budget_bytes || bytes > current_capture->budget_bytes - spent) {
         capture_abandon("it needs more than the %zu MiB that the setting freeze_budget_mib allows",
                         current_capture->budget_bytes >> 20);
@@ -115,7 +115,7 @@ void capture_switch(const void *surface, const struct window_config *window) {
 }
 
 bool capture_is_empty(void) {
-    return current_capture && current_capture->frame->summary.events.count == 0;
+    return current_capture && current_capture->frame->base.summary.events.count == 0;
 }
 
 /* A call that is being compiled into a list changes nothing yet. */

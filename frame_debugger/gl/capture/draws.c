@@ -33,7 +33,7 @@ static struct frame_event *add_draw_event(const struct frame_draw *stored) {
     struct frame_event *event = capture_add_event(FRAME_EVENT_DRAW);
     capture_check_uncopied(0);
     event = current_capture ? event : NULL;
-    struct frame_summary *summary = event ? &current_capture->frame->summary : NULL;
+    struct frame_summary *summary = event ? &current_capture->frame->base.summary : NULL;
     size_t *slot = event ? ARRAY_PUSH(&summary->draws) : NULL;
     if (!slot) {
         capture_out_of_memory();
@@ -77,7 +77,7 @@ void capture_end_draw(void) {
 }
 
 void capture_note_sparing(unsigned sparing) {
-    struct frame_summary *summary = current_capture ? &current_capture->frame->summary : NULL;
+    struct frame_summary *summary = current_capture ? &current_capture->frame->base.summary : NULL;
     if (summary && summary->events.count > 0) {
         summary->events.items[summary->events.count - 1].sparing |= sparing;
     }
@@ -113,7 +113,7 @@ void capture_store_legacy_draw(const struct gl_legacy_draw *shape) {
     if (!stored) {
         return;
     }
-    struct frame_summary *summary = &current_capture->frame->summary;
+    struct frame_summary *summary = &current_capture->frame->base.summary;
     struct frame_event *event =
         &summary->events.items[summary->draws.items[summary->draws.count - 1]];
     event->call_end = current_capture->frame->calls.count;

@@ -142,13 +142,13 @@ static void find_target(enum frame_event_kind kind) {
     current_capture->target_is_known = true;
     for (current_capture->target = 0; current_capture->target < frame->target_images.count;
          current_capture->target++) {
-        if (frame->summary.targets.items[current_capture->target].framebuffer == framebuffer &&
+        if (frame->base.summary.targets.items[current_capture->target].framebuffer == framebuffer &&
             are_equal(&frame->target_images.items[current_capture->target], &images)) {
             return;
         }
     }
     struct frame_attachments *new_images = ARRAY_PUSH(&frame->target_images);
-    struct frame_target *new_target = ARRAY_PUSH(&frame->summary.targets);
+    struct frame_target *new_target = ARRAY_PUSH(&frame->base.summary.targets);
     if (!new_images || !new_target) {
         capture_out_of_memory();
         return;
@@ -176,7 +176,7 @@ struct frame_event *capture_add_event(enum frame_event_kind kind) {
             kind == FRAME_EVENT_DISPATCH ||
             (kind == FRAME_EVENT_DRAW && gl_hazards(GL_HAZARD_FEEDBACK | GL_HAZARD_SHADER_STORES));
     }
-    struct frame_event *event = ARRAY_PUSH(&current_capture->frame->summary.events);
+    struct frame_event *event = ARRAY_PUSH(&current_capture->frame->base.summary.events);
     if (!event) {
         capture_out_of_memory();
         return NULL;

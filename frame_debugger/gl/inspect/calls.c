@@ -175,5 +175,5 @@ void call_numbers(const struct frame_call *call, double *numbers, size_t max) {
 
 size_t call_first_before(const struct frame *frame, const struct frame_event *draw) {
     size_t number = draw->draw_number;
-    return number > 1 ? frame_summary_draw(&frame->summary, number - 1)->call_end : 0;
+    return number > 1 ? frame_summary_draw(&frame->base.summary, number - 1)->call_end : 0;
 }

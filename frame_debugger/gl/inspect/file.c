@@ -120,7 +120,7 @@ static void visit(void *data, const struct frame *frame, const struct frame_even
 
 bool inspect_save(const struct frame *frame, struct inspection inspection, const char *path,
                   struct error *error) {
-    const struct frame_summary *summary = &frame->summary;
+    const struct frame_summary *summary = &frame->base.summary;
     struct writing writing = {.inspection = inspection};
     struct json *json = &writing.json;
     json_begin_object(json, NULL);

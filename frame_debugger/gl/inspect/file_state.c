@@ -210,7 +210,7 @@ static void write_target(struct json *json, const struct frame_target *target,
 void inspect_write_state(struct json *json, const struct frame *frame,
                          const struct frame_event *event) {
     write_arguments(json, replay_draw_of(event));
-    write_target(json, &frame->summary.targets.items[event->target],
+    write_target(json, &frame->base.summary.targets.items[event->target],
                  &frame->target_images.items[event->target]);
     json_begin_array(json, "attributes");
     attribute_visit_inputs(write_attribute, json);

@@ -35,7 +35,7 @@ static void describe_geometry(struct inspector_rows *table, const struct gl_draw
 static void describe_in_short(struct inspector_rows *table, const struct frame *frame,
                               const struct frame_event *event) {
     char text[4 * FRAME_NAME_SIZE];
-    const struct frame_target *target = &frame->summary.targets.items[event->target];
+    const struct frame_target *target = &frame->base.summary.targets.items[event->target];
     inspector_rows_add(table, INSPECTOR_ROW_FIELD, "call", "%s", event->call);
     if (event->groups[0]) {
         inspector_rows_add(table, INSPECTOR_ROW_FIELD, "group", "%s", event->groups);

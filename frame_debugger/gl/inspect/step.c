@@ -141,7 +141,7 @@ static void visit(void *data, const struct frame *frame, const struct frame_even
 static void look_at_target(struct step *step, const struct frame *frame, size_t draw_number) {
     struct draw_view *shown = &step->view;
     struct frame_image image;
-    const struct frame_summary *summary = &frame->summary;
+    const struct frame_summary *summary = &frame->base.summary;
     if (replay_find_image(frame, draw_number, shown->selector.attachment, &image, &step->problem)) {
         replay_read_image(frame, &image, &step->pixels, &step->problem);
     }

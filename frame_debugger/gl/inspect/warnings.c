@@ -87,7 +87,7 @@ void warnings_find(struct warnings *warnings, const struct frame *frame,
     struct search search = {warnings, issue};
     replay_rewind(frame);
     replay_play(frame, REPLAY_WHOLE_FRAME, (struct replay_visitor){visit, &search});
-    add_errors(&search, frame, frame->calls.count, frame->summary.draws.count);
+    add_errors(&search, frame, frame->calls.count, frame->base.summary.draws.count);
     rule_case_finish(&search.draw);
 }
 

@@ -57,7 +57,7 @@ static void mark_wires(struct image *outline, const uint8_t *drawn, bool has_wir
 
 void outline_trace(struct image *outline, const struct frame *frame,
                    const struct frame_event *event) {
-    const struct frame_target *target = &frame->summary.targets.items[event->target];
+    const struct frame_target *target = &frame->base.summary.targets.items[event->target];
     struct gl_level size = {.width = target->width, .height = target->height};
     state_set app_state = {0};
     state_set unused = {0};

@@ -75,7 +75,7 @@ static enum fate fate_of_action(const struct tracing *tracing, const struct fram
 static void test_event(void *data, const struct frame *frame, const struct frame_event *event) {
     struct tracing *tracing = data;
     const struct frame_image *image = find_attached(tracing, frame, event);
-    enum fate *fate = &tracing->fates[event - frame->summary.events.items];
+    enum fate *fate = &tracing->fates[event - frame->base.summary.events.items];
     if (image && event->draw) {
         *fate = fragment_fate(frame, event, tracing->x, tracing->y, image->point);
         tracing->history->lacks_tests |= *fate == FATE_UNKNOWN;
@@ -121,7 +121,7 @@ static bool has_changed(const struct pixel_touch *touch) {
 
 static void watch_event(void *data, const struct frame *frame, const struct frame_event *event) {
     struct tracing *tracing = data;
-    struct pixel_touch touch = {event, tracing->fates[event - frame->summary.events.items]};
+    struct pixel_touch touch = {event, tracing->fates[event - frame->base.summary.events.items]};
     if (touch.fate != FATE_ABSENT) {
         touch.before = read_value(tracing);
     }
@@ -144,7 +144,7 @@ bool pixel_history_trace(struct pixel_history *history, const struct frame *fram
                          struct replay_visitor issue, struct error *error) {
     const struct gl_level *level = &history->image.level;
     struct tracing tracing = {history, issue, history->x, level->height - 1 - history->y,
-                              calloc(frame->summary.events.count + 1, sizeof(enum fate))};
+                              calloc(frame->base.summary.events.count + 1, sizeof(enum fate))};
     if (!tracing.fates) {
         return FAIL(error, "out of memory");
     }
@@ -205,7 +205,7 @@ void pixel_history_write(const struct pixel_history *history, const struct frame
                          struct json *json) {
     json_begin_object(json, NULL);
     json_integer(json, "version", 1);
-    json_integer(json, "frame", (int64_t)frame->summary.number);
+    json_integer(json, "frame", (int64_t)frame->base.summary.number);
     json_integer(json, "x", history->x);
     json_integer(json, "y", history->y);
     json_string(json, "target", history->target);

@@ -117,7 +117,7 @@ bool override_begin_event(struct override *override, unsigned experiment_mask,
 
 void override_replay(unsigned experiment_mask, const struct frame *frame,
                      const struct frame_event *event) {
-    if (event == frame->summary.events.items) {
+    if (event == frame->base.summary.events.items) {
         picture_begin_frame();
     }
     if (experiment_mask & ALTER_AS_CAPTURED) {
@@ -129,7 +129,7 @@ void override_replay(unsigned experiment_mask, const struct frame *frame,
         replay_issue(frame, event);
     }
     override_end(&override);
-    GLuint framebuffer = frame->summary.targets.items[event->target].framebuffer;
+    GLuint framebuffer = frame->base.summary.targets.items[event->target].framebuffer;
     if (event->kind == FRAME_EVENT_CLEAR) {
         picture_after_clear(experiment_mask, framebuffer, event->clears_color);
     } else if (event->kind == FRAME_EVENT_BLIT && text_starts_with(event->call, "glBlit")) {

@@ -92,7 +92,7 @@ static void count_event(void *data, const struct frame *frame, const struct fram
 }
 
 size_t coverage_count(const struct frame *frame, struct profile *profile, size_t counted) {
-    size_t target_count = frame->summary.targets.count;
+    size_t target_count = frame->base.summary.targets.count;
     struct counting counting = {profile, counted,
                                 .canvases = calloc(target_count + 1, sizeof(struct pixel_counter))};
     if (!counting.canvases) {

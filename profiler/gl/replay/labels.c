@@ -147,7 +147,7 @@ static void label_event(void *data, const struct frame *frame, const struct fram
 }
 
 bool labels_assign(struct profile *profile, const struct frame *frame) {
-    struct labelling labelling = {profile, &frame->summary};
+    struct labelling labelling = {profile, &frame->base.summary};
     replay_rewind(frame);
     replay_play(frame, REPLAY_WHOLE_FRAME, (struct replay_visitor){label_event, &labelling});
     id_map_finish(&labelling.labels, NULL);
