@@ -143,24 +143,24 @@ static void put_total(struct box *box, const struct profile_label *label, bool i
                 label->cost.ms / (profile->sum.ms + profile->others_ms), COLOR_RULE);
     box_text_right(box, end, text_color, "%s", figure_ms(label->cost.ms).text);
     end -= FIGURE_COLUMNS;
-    if (label->trait == TRAIT_TARGET) {
+    if (label->kind == LABEL_TARGET) {
         box_text_right(box, end, COLOR_DIM, "%s",
                        figure_times(label->cost.pixels / label->area).text);
         end -= overdraw_columns;
     }
-    const char *name = label->trait == TRAIT_GROUP ? label->innermost : label->name;
+    const char *name = label->kind == LABEL_GROUP ? label->innermost : label->name;
     box_text_within(box, 0, end, text_color, name[0] ? name : "in no group");
     box_next_line(box);
 }
 
-void panel_totals(struct ui *ui, enum trait trait, int max_lines) {
+void panel_totals(struct ui *ui, enum label_kind kind, int max_lines) {
     const struct profile *profile = ui->model->profile;
     size_t cursor = ui->model->profile_cursor;
     int count = 0;
     bool has_names = false;
     ARRAY_FOR_EACH (label, &profile->labels) {
-        count += (*label)->trait == trait;
-        has_names |= (*label)->trait == trait && (*label)->name[0];
+        count += (*label)->kind == kind;
+        has_names |= (*label)->kind == kind && (*label)->name[0];
     }
     int shown = MIN_OF(count, max_lines - 1);
     struct box box;
@@ -168,17 +168,17 @@ void panel_totals(struct ui *ui, enum trait trait, int max_lines) {
         !ui_side_panel(ui, SIDE_LEFT, PANEL_COLUMNS, (1 + shown) * ui->line, &box)) {
         return;
     }
-    int column = box_text(&box, 0, COLOR_BLUE, trait == TRAIT_TARGET ? "targets" : "groups");
+    int column = box_text(&box, 0, COLOR_BLUE, kind == LABEL_TARGET ? "targets" : "groups");
     if (shown < count) {
         box_text(&box, column + 1, COLOR_DIM, "%d/%d", shown, count);
     }
-    if (trait == TRAIT_TARGET) {
+    if (kind == LABEL_TARGET) {
         box_text_right(&box, box_columns(&box) - FIGURE_COLUMNS, COLOR_DIM, "overdraw");
     }
     box_next_line(&box);
     ARRAY_FOR_EACH (label, &profile->labels) {
-        if ((*label)->trait == trait && shown-- > 0) {
-            put_total(&box, *label, cursor && profile->draws[cursor - 1].labels[trait] == *label);
+        if ((*label)->kind == kind && shown-- > 0) {
+            put_total(&box, *label, cursor && profile->draws[cursor - 1].labels[kind] == *label);
         }
     }
 }

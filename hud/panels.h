@@ -55,4 +55,4 @@ void panel_ranking(struct ui *ui);
 void panel_timeline(struct ui *ui);
 void panel_unit_bars(struct ui *ui);
 void panel_what_if(struct ui *ui);
-void panel_totals(struct ui *ui, enum trait trait, int max_lines);
+void panel_totals(struct ui *ui, enum label_kind kind, int max_lines);

@@ -51,19 +51,19 @@ static void put_bar(const struct rows *rows, const struct profile_cost *cost) {
 }
 
 /* NULL where the bucket's draws differ. */
-static const char *name_of(const struct profile_bucket *bucket, enum trait trait) {
-    const struct profile_label *label = bucket->labels[trait];
+static const char *name_of(const struct profile_bucket *bucket, enum label_kind kind) {
+    const struct profile_label *label = bucket->labels[kind];
     if (!label) {
         return NULL;
     }
-    return trait == TRAIT_GROUP                         ? label->innermost
-           : trait == TRAIT_TEXTURES && !label->name[0] ? "no textures"
-                                                        : label->name;
+    return kind == LABEL_GROUP                         ? label->innermost
+           : kind == LABEL_TEXTURES && !label->name[0] ? "no textures"
+                                                       : label->name;
 }
 
 static const char *title_of(const struct profile_bucket *bucket) {
-    static const enum trait best_first[] = {TRAIT_GROUP, TRAIT_PROGRAM, TRAIT_TEXTURES,
-                                            TRAIT_RASTER};
+    static const enum label_kind best_first[] = {LABEL_GROUP, LABEL_PROGRAM, LABEL_TEXTURES,
+                                                 LABEL_RASTER};
     for (size_t i = 0; i < COUNT_OF(best_first); i++) {
         const char *name = name_of(bucket, best_first[i]);
         if (name && name[0]) {
@@ -91,18 +91,18 @@ static void put_bucket(const struct rows *rows, const struct profile_bucket *buc
               1;
     int column = name_column(box);
     column = box_text_within(box, column, end - column, COLOR_TEXT, title_of(bucket));
-    if (name_of(bucket, TRAIT_TARGET)) {
+    if (name_of(bucket, LABEL_TARGET)) {
         char target[FRAME_NAME_SIZE + 8];
         box_text_within(box, column, end - column, COLOR_DIM,
-                        text_format(target, sizeof target, " → %s", name_of(bucket, TRAIT_TARGET)));
+                        text_format(target, sizeof target, " → %s", name_of(bucket, LABEL_TARGET)));
     }
 }
 
 static void put_state(struct box *box, const struct profile_bucket *bucket) {
-    static const enum trait traits[] = {TRAIT_PROGRAM, TRAIT_RASTER, TRAIT_TEXTURES};
+    static const enum label_kind kinds[] = {LABEL_PROGRAM, LABEL_RASTER, LABEL_TEXTURES};
     char text[UI_LINE_SIZE] = "";
-    for (size_t i = 0; i < COUNT_OF(traits); i++) {
-        const char *name = name_of(bucket, traits[i]);
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        const char *name = name_of(bucket, kinds[i]);
         text_format_more(text, sizeof text, "%s%s", i ? " · " : "", name ? name : "mixed");
     }
     box_text(box, 2, COLOR_DIM, "%s", text);
@@ -138,7 +138,7 @@ static void put_draw(const struct rows *rows, size_t rank) {
     int column = name_column(box) + 2;
     box_text_within(box, column, end - column, text_color,
                     text_format(name, sizeof name, "draw %zu  %s", number,
-                                draw->labels[TRAIT_GROUP]->innermost));
+                                draw->labels[LABEL_GROUP]->innermost));
 }
 
 static void walk_bucket(struct rows *rows, const struct profile_bucket *bucket) {

@@ -86,12 +86,12 @@ void diagnosing_end_drawing(struct session *session, const struct surface *surfa
     struct call_times calls = call_clock_take();
     double thread_ms = ns_to_ms(ended.thread_ns - began.thread_ns);
     double *spent = state->spent_ms;
-    spent[SPENT_APP] =
+    spent[FRAME_TIME_APP] =
         MAX_OF(ns_to_ms(ended.real_ns - began.real_ns) - calls.calls_ms - calls.overhead_ms, 0);
-    spent[SPENT_CALLS] = calls.calls_ms;
-    spent[SPENT_LISTS] = calls.lists_ms;
-    spent[SPENT_THREAD_CPU] = thread_ms - calls.overhead_ms;
-    spent[SPENT_OTHER_THREADS] = ns_to_ms(ended.process_ns - began.process_ns) - thread_ms;
+    spent[FRAME_TIME_CALLS] = calls.calls_ms;
+    spent[FRAME_TIME_LISTS] = calls.lists_ms;
+    spent[FRAME_TIME_THREAD_CPU] = thread_ms - calls.overhead_ms;
+    spent[FRAME_TIME_OTHER_THREADS] = ns_to_ms(ended.process_ns - began.process_ns) - thread_ms;
 
     struct trial trial = diagnosis_trial(state->diagnosis);
     int64_t waited_from_ns = real_time_ns();
@@ -99,7 +99,7 @@ void diagnosing_end_drawing(struct session *session, const struct surface *surfa
         gl_wait();
     }
     state->present_began_ns = real_time_ns();
-    spent[SPENT_FINISH] = ns_to_ms(state->present_began_ns - waited_from_ns);
+    spent[FRAME_TIME_GPU_WAIT] = ns_to_ms(state->present_began_ns - waited_from_ns);
     if (trial.delay_ms > 0) {
         sleep_ms(trial.delay_ms);
     }
@@ -115,7 +115,7 @@ void diagnosing_begin_present(struct session *session, const struct surface *sur
 
 static bool is_idle(const struct diagnosing *state, const struct surface *surface) {
     if (state->surface == surface->number) {
-        return state->spent_ms[SPENT_APP] > MAX_IDLE_MS;
+        return state->spent_ms[FRAME_TIME_APP] > MAX_IDLE_MS;
     }
     return state->frame_began.real_ns &&
            ns_to_ms(real_time_ns() - state->frame_began.real_ns) > MAX_IDLE_MS;
@@ -131,7 +131,7 @@ void diagnosing_end_present(struct session *session, struct surface *surface) {
     if (is_in_trial(state, surface) && lasting_is_warm()) {
         state->diagnosis->spared_draws =
             MAX_OF(state->diagnosis->spared_draws, surface->meter.spared_draws);
-        state->spent_ms[SPENT_PRESENT] = ns_to_ms(real_time_ns() - state->present_began_ns);
+        state->spent_ms[FRAME_TIME_PRESENT] = ns_to_ms(real_time_ns() - state->present_began_ns);
         diagnosis_add_frame(state->diagnosis, state->spent_ms);
     }
     if (keyboard_has_cancelled()) {

@@ -3,15 +3,13 @@
 #include "inject/session/diagnosing.h"
 #include "profiler/gl/experiments/override.h"
 
-static const char is_altered[] = "the frame is being altered";
-
 void sampling_begin_frame(const struct session *session, struct surface *surface) {
     bool is_shown =
         view_shows_unit_loads(&session->view) && surface->width && !surface->overlay.has_failed;
     if (is_shown && (diagnosing_is_on(session) || override_is_needed(capture_live_experiments))) {
-        sampler_stop(&surface->sampler, is_altered);
-    } else if (!is_shown || surface->sampler.loads.refusal == is_altered) {
-        sampler_stop(&surface->sampler, NULL);
+        sampler_suspend(&surface->sampler);
+    } else if (!is_shown || surface->sampler.is_suspended) {
+        sampler_stop(&surface->sampler);
     } else if (capture_request_is_pending()) {
         sampler_put_off(&surface->sampler);
     }

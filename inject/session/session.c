@@ -39,6 +39,7 @@
 #include "profiler/experiments.h"
 #include "profiler/gl/experiments/flat_colors.h"
 #include "profiler/gl/experiments/picture.h"
+#include "profiler/gl/sampling/sampled_draws.h"
 #include "profiler/gl/timing/call_clock.h"
 
 #include <pthread.h>
@@ -322,7 +323,7 @@ static void wind_down(struct surface *surface) {
     metering_drop_frame();
     if (surface->sampler.phase != SAMPLER_IDLE) {
         sampler_before_present(&surface->sampler);
-        sampler_stop(&surface->sampler, NULL);
+        sampler_stop(&surface->sampler);
     }
     follow_vsync_experiment(surface);
 }

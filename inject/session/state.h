@@ -47,7 +47,7 @@ struct diagnosing {
     char label[64];
     struct moment frame_began; /* zero before the first trial */
     int64_t present_began_ns;
-    double spent_ms[SPENT_COUNT];
+    double spent_ms[FRAME_TIME_COUNT];
 };
 
 struct session {

@@ -8,9 +8,9 @@
 enum {
     /* The trials take turns, so that a changing scene touches them all alike. */
     ROUNDS = 3,
-    TURN_MS = 100,
-    FEWEST_FRAMES_IN_TURN = 2,
-    MAX_FRAMES_IN_TURN = DIAGNOSIS_MAX_FRAMES / ROUNDS,
+    SLICE_MS = 100,
+    MIN_SLICE_FRAMES = 2,
+    MAX_SLICE_FRAMES = DIAGNOSIS_MAX_FRAMES / ROUNDS,
 };
 
 const char *const trial_names[TRIAL_COUNT] = {
@@ -36,15 +36,15 @@ struct diagnosis *diagnosis_create(bool is_window) {
 }
 
 struct trial diagnosis_trial(const struct diagnosis *diagnosis) {
-    static const unsigned beyond_the_ladder[TRIAL_COUNT] = {
+    static const unsigned other_experiments[TRIAL_COUNT] = {
         [TRIAL_ONE_PRIMITIVE] = EXPERIMENT_BIT(EXPERIMENT_2X2) |
                                 EXPERIMENT_BIT(EXPERIMENT_NULL_VIEWPORT) | ALTER_TO_ONE_PRIMITIVE,
         [TRIAL_NO_DRAWS] = EXPERIMENT_BIT(EXPERIMENT_NO_DRAWS),
         [TRIAL_NO_DRAWS_SYNCED] = EXPERIMENT_BIT(EXPERIMENT_NO_DRAWS),
     };
-    size_t id = diagnosis->turn % diagnosis->trial_count;
+    size_t id = diagnosis->slice % diagnosis->trial_count;
     unsigned experiment_mask =
-        id < ABLATION_COUNT ? ablation_experiments[id] : beyond_the_ladder[id];
+        id < ABLATION_COUNT ? ablation_experiments[id] : other_experiments[id];
     if (id <= TRIAL_UNSYNCED) {
         experiment_mask |= EXPERIMENT_BIT(EXPERIMENT_NO_VSYNC);
     }
@@ -52,9 +52,9 @@ struct trial diagnosis_trial(const struct diagnosis *diagnosis) {
                           id == TRIAL_DELAYED ? diagnosis->delay_ms : 0};
 }
 
-static double median(const struct diagnosis *diagnosis, size_t trial, enum spent spent) {
+static double median(const struct diagnosis *diagnosis, size_t trial, enum frame_time what) {
     double ms[DIAGNOSIS_MAX_FRAMES];
-    memcpy(ms, diagnosis->trials[trial].ms[spent], sizeof ms);
+    memcpy(ms, diagnosis->trials[trial].ms[what], sizeof ms);
     return number_median(ms, diagnosis->trials[trial].frames);
 }
 
@@ -63,42 +63,42 @@ static size_t settling_frames(enum trial_id id) {
     return id < TRIAL_UNSYNCED ? 1 : 4;
 }
 
-void diagnosis_add_frame(struct diagnosis *diagnosis, const double *spent_ms) {
+void diagnosis_add_frame(struct diagnosis *diagnosis, const double *times_ms) {
     enum trial_id id = diagnosis_trial(diagnosis).id;
-    if (diagnosis->frames_in_turn++ < settling_frames(id)) {
+    if (diagnosis->slice_frames++ < settling_frames(id)) {
         return;
     }
-    double ms[SPENT_COUNT];
-    memcpy(ms, spent_ms, SPENT_GL * sizeof *ms);
-    ms[SPENT_GL] = ms[SPENT_CALLS] + ms[SPENT_FINISH];
-    ms[SPENT_FRAME] = ms[SPENT_APP] + ms[SPENT_GL] + ms[SPENT_PRESENT];
+    double ms[FRAME_TIME_COUNT];
+    memcpy(ms, times_ms, FRAME_TIME_API * sizeof *ms);
+    ms[FRAME_TIME_API] = ms[FRAME_TIME_CALLS] + ms[FRAME_TIME_GPU_WAIT];
+    ms[FRAME_TIME_TOTAL] = ms[FRAME_TIME_APP] + ms[FRAME_TIME_API] + ms[FRAME_TIME_PRESENT];
     size_t frame = diagnosis->trials[id].frames++;
-    for (size_t spent = 0; spent < SPENT_COUNT; spent++) {
-        diagnosis->trials[id].ms[spent][frame] = ms[spent];
+    for (size_t what = 0; what < FRAME_TIME_COUNT; what++) {
+        diagnosis->trials[id].ms[what][frame] = ms[what];
     }
-    diagnosis->ms_in_turn += ms[SPENT_FRAME];
-    size_t frames = diagnosis->frames_in_turn - settling_frames(id);
-    if (frames == MAX_FRAMES_IN_TURN ||
-        (frames >= FEWEST_FRAMES_IN_TURN && diagnosis->ms_in_turn >= TURN_MS)) {
-        diagnosis->turn++;
-        diagnosis->frames_in_turn = 0;
-        diagnosis->ms_in_turn = 0;
+    diagnosis->slice_ms += ms[FRAME_TIME_TOTAL];
+    size_t frames = diagnosis->slice_frames - settling_frames(id);
+    if (frames == MAX_SLICE_FRAMES ||
+        (frames >= MIN_SLICE_FRAMES && diagnosis->slice_ms >= SLICE_MS)) {
+        diagnosis->slice++;
+        diagnosis->slice_frames = 0;
+        diagnosis->slice_ms = 0;
         /* Whatever paces the app would wait that much less. */
-        diagnosis->delay_ms = (median(diagnosis, ABLATION_FULL, SPENT_APP) +
-                               median(diagnosis, ABLATION_FULL, SPENT_PRESENT)) /
+        diagnosis->delay_ms = (median(diagnosis, ABLATION_FULL, FRAME_TIME_APP) +
+                               median(diagnosis, ABLATION_FULL, FRAME_TIME_PRESENT)) /
                               2;
     }
 }
 
 double diagnosis_progress(const struct diagnosis *diagnosis) {
-    return (double)diagnosis->turn / (double)(ROUNDS * diagnosis->trial_count);
+    return (double)diagnosis->slice / (double)(ROUNDS * diagnosis->trial_count);
 }
 
 void diagnosis_conclude(struct diagnosis *diagnosis, struct verdict *verdict) {
     for (size_t trial = 0; trial < TRIAL_COUNT; trial++) {
         verdict->trials[trial].frames = diagnosis->trials[trial].frames;
-        for (enum spent spent = 0; spent < SPENT_COUNT; spent++) {
-            verdict->trials[trial].ms[spent] = median(diagnosis, trial, spent);
+        for (enum frame_time what = 0; what < FRAME_TIME_COUNT; what++) {
+            verdict->trials[trial].ms[what] = median(diagnosis, trial, what);
         }
     }
     verdict->spared_draws = diagnosis->spared_draws;

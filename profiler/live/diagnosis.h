@@ -40,17 +40,17 @@ enum trial_id {
 extern const char *const trial_names[TRIAL_COUNT];
 
 /* Where a frame's time went, in ms. vhud's own is in none of them. */
-enum spent {
-    SPENT_APP,    /* outside GL calls */
-    SPENT_CALLS,  /* inside them */
-    SPENT_LISTS,  /* inside those that run display lists */
-    SPENT_FINISH, /* waiting for the GPU at the end */
-    SPENT_PRESENT,
-    SPENT_THREAD_CPU,    /* up to the wait for the GPU */
-    SPENT_OTHER_THREADS, /* their CPU time */
-    SPENT_GL,            /* the calls and the wait together */
-    SPENT_FRAME,
-    SPENT_COUNT,
+enum frame_time {
+    FRAME_TIME_APP,      /* outside GL calls */
+    FRAME_TIME_CALLS,    /* inside them */
+    FRAME_TIME_LISTS,    /* inside those that run display lists */
+    FRAME_TIME_GPU_WAIT, /* waiting for the GPU at the end */
+    FRAME_TIME_PRESENT,
+    FRAME_TIME_THREAD_CPU,    /* up to the wait for the GPU */
+    FRAME_TIME_OTHER_THREADS, /* their CPU time */
+    FRAME_TIME_API,           /* the calls and the wait together */
+    FRAME_TIME_TOTAL,
+    FRAME_TIME_COUNT,
 };
 
 struct verdict {
@@ -61,7 +61,7 @@ struct verdict {
     double frame_ms; /* as the app ran */
     struct {
         size_t frames;
-        double ms[SPENT_COUNT]; /* medians */
+        double ms[FRAME_TIME_COUNT]; /* medians */
     } trials[TRIAL_COUNT];
     size_t spared_draws; /* the most in a frame */
     char evidence[384];
@@ -73,14 +73,14 @@ enum {
 
 struct diagnosis {
     size_t trial_count;
-    size_t turn; /* each trial has several */
-    size_t frames_in_turn;
-    double ms_in_turn;
+    size_t slice; /* each trial has several */
+    size_t slice_frames;
+    double slice_ms;
     double delay_ms;
     size_t spared_draws;
     struct {
         size_t frames;
-        double ms[SPENT_COUNT][DIAGNOSIS_MAX_FRAMES];
+        double ms[FRAME_TIME_COUNT][DIAGNOSIS_MAX_FRAMES];
     } trials[TRIAL_COUNT];
 };
 
@@ -97,8 +97,8 @@ struct trial {
 
 struct trial diagnosis_trial(const struct diagnosis *diagnosis);
 
-/* Takes all but the sums, SPENT_GL and SPENT_FRAME. */
-void diagnosis_add_frame(struct diagnosis *diagnosis, const double *spent_ms);
+/* Takes all but the sums, FRAME_TIME_API and FRAME_TIME_TOTAL. */
+void diagnosis_add_frame(struct diagnosis *diagnosis, const double *times_ms);
 
 /* From 0 to 1, where no more frames are needed. */
 double diagnosis_progress(const struct diagnosis *diagnosis);

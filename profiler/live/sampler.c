@@ -5,10 +5,10 @@
 
 enum {
     /* A sampled frame has no frame time, so they are kept few. */
-    FEWEST_IDLE_FRAMES = 16,
+    MIN_IDLE_FRAMES = 16,
     MIN_IDLE_MS = 400,
     /* Compiling shaders for the first probes costs an unknown amount, so it is saved for. */
-    FIRST_CREDIT_MS = 40,
+    FIRST_BUDGET_MS = 40,
     PROBE_ABLATIONS = 3,
 };
 
@@ -16,10 +16,10 @@ enum {
 static const double allowed_share = 0.024;
 
 /* Bit-reversed, so that any few in a row are spread over the frame. */
-static size_t stratum_of_turn(size_t turn) {
+static size_t stratum_of_visit(size_t visit) {
     size_t stratum = 0;
     for (size_t bit = 1; bit < UNIT_STRATA; bit *= 2) {
-        stratum = stratum * 2 + ((turn & bit) != 0);
+        stratum = stratum * 2 + ((visit & bit) != 0);
     }
     return stratum;
 }
@@ -28,12 +28,12 @@ static bool differs_twofold(double first, double second) {
     return first > 2 * second || second > 2 * first;
 }
 
-static void close_survey(struct sampler *sampler) {
-    struct survey *survey = &sampler->survey;
-    for (size_t span = 0; span < survey->span_count; span++) {
-        survey->ms[span] = MAX_OF(survey->ms[span] - sampler->floor_ms, survey->ms[span] / 10);
+static void finish_spans(struct sampler *sampler) {
+    struct draw_spans *spans = &sampler->spans;
+    for (size_t span = 0; span < spans->count; span++) {
+        spans->ms[span] = MAX_OF(spans->ms[span] - sampler->floor_ms, spans->ms[span] / 10);
     }
-    double draws_ms = survey_total_ms(survey);
+    double draws_ms = draw_spans_total_ms(spans);
     /* It is another scene. */
     if (differs_twofold(draws_ms, sampler->loads.draws_ms)) {
         unit_loads_forget(&sampler->loads);
@@ -56,45 +56,45 @@ static void pick_draws(struct sampler *sampler, double usual_ms) {
     offset -= number_floor(offset);
     for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
         sampler->picks[stratum] =
-            survey_pick(&sampler->survey, ((double)stratum + offset) / UNIT_STRATA);
+            draw_spans_pick(&sampler->spans, ((double)stratum + offset) / UNIT_STRATA);
     }
-    bool is_first_lap = !unit_loads_all_had_turn(&sampler->loads);
+    bool is_first_sweep = !unit_loads_all_visited(&sampler->loads);
     double planned_ms = 0;
     sampler->picked = 0;
     for (size_t i = 0; i < UNIT_STRATA; i++) {
-        size_t stratum = stratum_of_turn(sampler->turn);
-        if (is_first_lap && sampler->loads.strata[stratum].has_had_turn) {
-            sampler->turn++;
+        size_t stratum = stratum_of_visit(sampler->visit);
+        if (is_first_sweep && sampler->loads.strata[stratum].is_visited) {
+            sampler->visit++;
             continue;
         }
-        struct survey_pick pick = sampler->picks[stratum];
+        struct picked_draw pick = sampler->picks[stratum];
         double cost_ms = sampler->picked >> stratum & 1
                              ? 0
                              : sampler->probe_overhead_ms + PROBE_ABLATIONS * pick.ms;
-        sampler->needed_ms = sampler->survey_cost_ms + cost_ms;
+        sampler->needed_ms = sampler->spans_cost_ms + cost_ms;
         planned_ms += cost_ms;
-        if (planned_ms > sampler->credit_ms ||
-            (cost_ms > 0 && sampler->picked && !is_first_lap && planned_ms > usual_ms / 2)) {
+        if (planned_ms > sampler->budget_ms ||
+            (cost_ms > 0 && sampler->picked && !is_first_sweep && planned_ms > usual_ms / 2)) {
             break;
         }
         sampler->picked |= sampler_strata_of(sampler, pick.draw);
-        sampler->turn++;
+        sampler->visit++;
     }
 }
 
 /* A frame may have fewer draws than the one that was surveyed, time after time. */
-static void pass_over_absent_draws(struct sampler *sampler) {
+static void skip_absent_draws(struct sampler *sampler) {
     for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
         if ((sampler->picked >> stratum & 1) && sampler->picks[stratum].draw >= sampler->draws) {
-            sampler->loads.strata[stratum].has_had_turn = true;
+            sampler->loads.strata[stratum].is_visited = true;
         }
     }
 }
 
 static bool is_due(const struct sampler *sampler) {
-    double needed_ms = sampler->samples ? sampler->needed_ms : FIRST_CREDIT_MS;
-    return sampler->idle_frames >= FEWEST_IDLE_FRAMES && sampler->idle_ms >= MIN_IDLE_MS &&
-           sampler->credit_ms >= needed_ms;
+    double needed_ms = sampler->samples ? sampler->needed_ms : FIRST_BUDGET_MS;
+    return !sampler->is_suspended && sampler->idle_frames >= MIN_IDLE_FRAMES &&
+           sampler->idle_ms >= MIN_IDLE_MS && sampler->budget_ms >= needed_ms;
 }
 
 static void enter(struct sampler *sampler, enum sampler_phase phase) {
@@ -108,7 +108,7 @@ static void enter(struct sampler *sampler, enum sampler_phase phase) {
 }
 
 /* A frame may be slow for reasons of the app's own. */
-static double charge(const struct sampler *sampler, struct sampler_frame frame) {
+static double estimate_cost_ms(const struct sampler *sampler, struct sampler_frame frame) {
     double excess_ms = frame.elapsed_ms - frame.usual_ms;
     double max_ms = sampler->own_ms + sampler->waits_ms;
     return number_known(excess_ms) ? CLAMP(excess_ms, sampler->own_ms, max_ms) : max_ms;
@@ -116,25 +116,24 @@ static double charge(const struct sampler *sampler, struct sampler_frame frame) 
 
 double sampler_end_frame(struct sampler *sampler, struct sampler_frame frame) {
     double elapsed_ms = number_known(frame.elapsed_ms) ? frame.elapsed_ms : 0;
-    double cost_ms = charge(sampler, frame);
+    double cost_ms = estimate_cost_ms(sampler, frame);
     /* Credit that piled up unused would be spent in one long stall. */
-    double max_credit_ms = MAX_OF(2 * sampler->needed_ms, MAX_OF(FIRST_CREDIT_MS, frame.usual_ms));
-    sampler->credit_ms =
-        MIN_OF(sampler->credit_ms + allowed_share * elapsed_ms, max_credit_ms) - cost_ms;
+    double max_budget_ms = MAX_OF(2 * sampler->needed_ms, MAX_OF(FIRST_BUDGET_MS, frame.usual_ms));
+    sampler->budget_ms =
+        MIN_OF(sampler->budget_ms + allowed_share * elapsed_ms, max_budget_ms) - cost_ms;
     sampler->idle_frames++;
     sampler->idle_ms += elapsed_ms;
     unit_loads_pass_time(&sampler->loads, elapsed_ms, frame.usual_ms);
 
     if (sampler->phase == SAMPLER_PROBING) {
-        pass_over_absent_draws(sampler);
+        skip_absent_draws(sampler);
     }
-    if (sampler->phase == SAMPLER_SURVEYING && sampler->draws < frame.draws - frame.draws / 10) {
+    if (sampler->phase == SAMPLER_TIMING_SPANS && sampler->draws < frame.draws - frame.draws / 10) {
         sampler->loads.refusal = "it also draws on other threads or surfaces";
     }
-    if (sampler->phase == SAMPLER_SURVEYING && sampler->survey.span_count &&
-        !sampler->loads.refusal) {
-        sampler->survey_cost_ms = cost_ms;
-        close_survey(sampler);
+    if (sampler->phase == SAMPLER_TIMING_SPANS && sampler->spans.count && !sampler->loads.refusal) {
+        sampler->spans_cost_ms = cost_ms;
+        finish_spans(sampler);
         pick_draws(sampler, frame.usual_ms);
         enter(sampler, sampler->picked ? SAMPLER_PROBING : SAMPLER_IDLE);
     } else if (sampler->phase != SAMPLER_IDLE) {
@@ -143,8 +142,8 @@ double sampler_end_frame(struct sampler *sampler, struct sampler_frame frame) {
         sampler->loads.refusal = "it draws nothing";
     } else if (is_due(sampler)) {
         sampler->loads.refusal = NULL;
-        sampler->survey = survey_plan(&sampler->survey, frame.draws);
-        enter(sampler, SAMPLER_SURVEYING);
+        sampler->spans = draw_spans_plan(&sampler->spans, frame.draws);
+        enter(sampler, SAMPLER_TIMING_SPANS);
     }
     return cost_ms;
 }
@@ -153,11 +152,18 @@ void sampler_put_off(struct sampler *sampler) {
     enter(sampler, SAMPLER_IDLE);
 }
 
-void sampler_stop(struct sampler *sampler, const char *reason) {
+void sampler_stop(struct sampler *sampler) {
     sampler_put_off(sampler);
     if (sampler->loads.draws_ms > 0) {
         unit_loads_forget(&sampler->loads);
         sampler->loads.draws_ms = 0;
     }
-    sampler->loads.refusal = reason;
+    sampler->loads.refusal = NULL;
+    sampler->is_suspended = false;
+}
+
+void sampler_suspend(struct sampler *sampler) {
+    sampler_stop(sampler);
+    sampler->loads.refusal = "the frame is being altered";
+    sampler->is_suspended = true;
 }

@@ -4,18 +4,19 @@
  */
 #pragma once
 
-#include "profiler/live/survey.h"
+#include "profiler/live/draw_spans.h"
 #include "profiler/live/unit_loads.h"
 
 enum sampler_phase {
     SAMPLER_IDLE,
-    SAMPLER_SURVEYING,
+    SAMPLER_TIMING_SPANS,
     SAMPLER_PROBING,
 };
 
 /* A zeroed sampler is idle. */
 struct sampler {
     enum sampler_phase phase; /* of the frame under way */
+    bool is_suspended;
     struct unit_loads loads;
 
     /* The frame under way */
@@ -25,17 +26,17 @@ struct sampler {
     double own_ms;    /* that it certainly cost */
     double waits_ms;  /* for the GPU, much of which the app would have waited anyway */
 
-    struct survey survey;
-    struct survey_pick picks[UNIT_STRATA];
+    struct draw_spans spans;
+    struct picked_draw picks[UNIT_STRATA];
     unsigned picked; /* a bit for each stratum that is to be probed */
-    size_t turn;
+    size_t visit;
     size_t samples;
     double floor_ms;
     double probe_overhead_ms;
 
-    double credit_ms;
+    double budget_ms;
     double needed_ms;
-    double survey_cost_ms;
+    double spans_cost_ms;
     size_t idle_frames;
     double idle_ms;
 };
@@ -52,14 +53,11 @@ double sampler_end_frame(struct sampler *sampler, struct sampler_frame frame);
 /* Leaves the next frame alone, whatever was chosen for it. */
 void sampler_put_off(struct sampler *sampler);
 
-/* Also forgets the estimate. `reason` follows "because", and may be NULL. */
-void sampler_stop(struct sampler *sampler, const char *reason);
+/* Also forgets the estimate, and ends a suspension. The sampler then starts afresh. */
+void sampler_stop(struct sampler *sampler);
+
+/* While frames are altered: forgets the estimate, and takes no sample until sampler_stop. */
+void sampler_suspend(struct sampler *sampler);
 
 /* A bit for each stratum whose pick is that draw. */
 unsigned sampler_strata_of(const struct sampler *sampler, size_t draw);
-
-/* In sampled_draws.c, for a sampler that is not idle. `draw` is NULL for a shape. */
-struct gl_draw;
-void sampler_before_draw(struct sampler *sampler);
-void sampler_after_draw(struct sampler *sampler, const struct gl_draw *draw);
-void sampler_before_present(struct sampler *sampler);

@@ -12,7 +12,7 @@ enum {
 void unit_loads_add_probe(struct unit_loads *loads, size_t stratum, const double *units,
                           double expected_ms) {
     double *sums = loads->strata[stratum].units;
-    loads->strata[stratum].has_had_turn = true;
+    loads->strata[stratum].is_visited = true;
     double scale_ms = MAX_OF(expected_ms, units_sum(units) / 2);
     for (size_t unit = 0; scale_ms > 0 && unit < UNIT_COUNT; unit++) {
         sums[unit] = sums[unit] / 2 + units[unit] / scale_ms;
@@ -43,9 +43,9 @@ double unit_loads_so_far(const struct unit_loads *loads, double *ms) {
     return (double)known / UNIT_STRATA;
 }
 
-bool unit_loads_all_had_turn(const struct unit_loads *loads) {
+bool unit_loads_all_visited(const struct unit_loads *loads) {
     for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
-        if (!loads->strata[stratum].has_had_turn) {
+        if (!loads->strata[stratum].is_visited) {
             return false;
         }
     }
@@ -59,7 +59,7 @@ bool unit_loads_estimate(const struct unit_loads *loads, double *ms) {
     for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
         refused += loads->strata[stratum].refusal ? 1.0 / UNIT_STRATA : 0;
     }
-    bool is_known = unit_loads_all_had_turn(loads) && known >= min_known && known > refused;
+    bool is_known = unit_loads_all_visited(loads) && known >= min_known && known > refused;
     for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
         ms[unit] = is_known ? ms[unit] / (known + refused) : UNKNOWN;
     }

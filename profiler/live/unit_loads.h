@@ -24,7 +24,7 @@ struct unit_loads {
     struct {
         double units[UNIT_COUNT]; /* against the time that was expected of the draws */
         const char *refusal;      /* of the last probe; it follows "because" */
-        bool has_had_turn;
+        bool is_visited;
     } strata[UNIT_STRATA];
     const char *refusal; /* of the whole frame */
 
@@ -48,7 +48,7 @@ bool unit_loads_estimate(const struct unit_loads *loads, double *ms);
 /* The loads of the known strata alone, or UNKNOWN. Returns their share of the draws' time. */
 double unit_loads_so_far(const struct unit_loads *loads, double *ms);
 
-bool unit_loads_all_had_turn(const struct unit_loads *loads);
+bool unit_loads_all_visited(const struct unit_loads *loads);
 
 /* Why some or all of the frame cannot be sampled, or NULL. */
 const char *unit_loads_refusal(const struct unit_loads *loads);

@@ -33,39 +33,39 @@ const struct limit_words limit_words[LIMIT_COUNT] = {
 /* Less than this is put down to noise. */
 static const double clear_ratio = 1.15;
 
-static double spent(const struct verdict *verdict, size_t trial, enum spent what) {
+static double trial_ms(const struct verdict *verdict, size_t trial, enum frame_time what) {
     return verdict->trials[trial].ms[what];
 }
 
 /* How much less was spent on `what` when the frame was delayed, if that is a real share of it. */
-static double absorbed_ms(const struct verdict *verdict, enum spent what) {
+static double absorbed_ms(const struct verdict *verdict, enum frame_time what) {
     const double min_share_of_frame = 0.05;
-    double usual_ms = spent(verdict, ABLATION_FULL, what);
-    double saved_ms = usual_ms - spent(verdict, TRIAL_DELAYED, what);
-    bool is_real = saved_ms > usual_ms / 3 &&
-                   saved_ms > min_share_of_frame * spent(verdict, ABLATION_FULL, SPENT_FRAME);
+    double usual_ms = trial_ms(verdict, ABLATION_FULL, what);
+    double saved_ms = usual_ms - trial_ms(verdict, TRIAL_DELAYED, what);
+    bool is_real =
+        saved_ms > usual_ms / 3 &&
+        saved_ms > min_share_of_frame * trial_ms(verdict, ABLATION_FULL, FRAME_TIME_TOTAL);
     return is_real ? saved_ms : 0;
 }
 
 /* An experiment makes calls of its own around each draw, which are no cost of the app's. */
-static double spent_in_gl(const struct verdict *verdict, size_t trial) {
-    double own_calls_ms =
-        spent(verdict, trial, SPENT_CALLS) - spent(verdict, ABLATION_FULL, SPENT_CALLS);
-    return spent(verdict, trial, SPENT_GL) - MAX_OF(own_calls_ms, 0);
+static double api_ms(const struct verdict *verdict, size_t trial) {
+    double own_calls_ms = trial_ms(verdict, trial, FRAME_TIME_CALLS) -
+                          trial_ms(verdict, ABLATION_FULL, FRAME_TIME_CALLS);
+    return trial_ms(verdict, trial, FRAME_TIME_API) - MAX_OF(own_calls_ms, 0);
 }
 
-static void share_out_gl(struct verdict *verdict) {
+static void split_api_time(struct verdict *verdict) {
     double *parts = verdict->parts_ms;
-    double min_ms =
-        MIN_OF(spent_in_gl(verdict, TRIAL_ONE_PRIMITIVE), spent_in_gl(verdict, ABLATION_FULL));
+    double min_ms = MIN_OF(api_ms(verdict, TRIAL_ONE_PRIMITIVE), api_ms(verdict, ABLATION_FULL));
     double ablation_ms[ABLATION_COUNT];
     for (size_t ablation = 0; ablation < ABLATION_COUNT; ablation++) {
-        ablation_ms[ablation] = spent_in_gl(verdict, ablation) - min_ms;
+        ablation_ms[ablation] = api_ms(verdict, ablation) - min_ms;
     }
     units_estimate(ablation_ms, parts);
     /* With no draws, the GPU is left with clears, blits and the vertices of display lists. */
-    double lists_ms = spent(verdict, TRIAL_NO_DRAWS, SPENT_LISTS);
-    double leftover_ms = MIN_OF(spent(verdict, TRIAL_NO_DRAWS, SPENT_FINISH), min_ms);
+    double lists_ms = trial_ms(verdict, TRIAL_NO_DRAWS, FRAME_TIME_LISTS);
+    double leftover_ms = MIN_OF(trial_ms(verdict, TRIAL_NO_DRAWS, FRAME_TIME_GPU_WAIT), min_ms);
     parts[LIMIT_RASTER] += leftover_ms;
     parts[LIMIT_VERTEX] += lists_ms;
     parts[LIMIT_DRIVER] = MAX_OF(min_ms - leftover_ms - lists_ms, 0);
@@ -73,15 +73,15 @@ static void share_out_gl(struct verdict *verdict) {
 
 /* A thread that waits for a busy one is held up by the app's CPU work all the same. */
 static bool waits_for_other_threads(const struct verdict *verdict) {
-    return spent(verdict, TRIAL_NO_DRAWS, SPENT_OTHER_THREADS) * clear_ratio >
-           spent(verdict, TRIAL_NO_DRAWS, SPENT_FRAME);
+    return trial_ms(verdict, TRIAL_NO_DRAWS, FRAME_TIME_OTHER_THREADS) * clear_ratio >
+           trial_ms(verdict, TRIAL_NO_DRAWS, FRAME_TIME_TOTAL);
 }
 
-static void share_out_app(struct verdict *verdict) {
-    double app_ms = spent(verdict, ABLATION_FULL, SPENT_APP);
+static void split_app_time(struct verdict *verdict) {
+    double app_ms = trial_ms(verdict, ABLATION_FULL, FRAME_TIME_APP);
     /* Without draws, no call sleeps on the GPU, so the calls' time is CPU time too. */
-    double busy_ms = spent(verdict, TRIAL_NO_DRAWS, SPENT_THREAD_CPU) -
-                     spent(verdict, TRIAL_NO_DRAWS, SPENT_CALLS);
+    double busy_ms = trial_ms(verdict, TRIAL_NO_DRAWS, FRAME_TIME_THREAD_CPU) -
+                     trial_ms(verdict, TRIAL_NO_DRAWS, FRAME_TIME_CALLS);
     busy_ms = waits_for_other_threads(verdict) ? app_ms : CLAMP(busy_ms, 0, app_ms);
     verdict->parts_ms[LIMIT_CPU] = busy_ms;
     verdict->parts_ms[LIMIT_LIMITER] = app_ms - busy_ms;
@@ -109,9 +109,9 @@ static enum limit find_bottleneck(const double *parts) {
     text_format((verdict)->evidence, sizeof(verdict)->evidence, __VA_ARGS__)
 
 static bool find_vsync(struct verdict *verdict) {
-    double unsynced_ms = spent(verdict, TRIAL_UNSYNCED, SPENT_FRAME);
-    double present_ms = spent(verdict, ABLATION_FULL, SPENT_PRESENT);
-    if (absorbed_ms(verdict, SPENT_PRESENT) > 0) {
+    double unsynced_ms = trial_ms(verdict, TRIAL_UNSYNCED, FRAME_TIME_TOTAL);
+    double present_ms = trial_ms(verdict, ABLATION_FULL, FRAME_TIME_PRESENT);
+    if (absorbed_ms(verdict, FRAME_TIME_PRESENT) > 0) {
         verdict->parts_ms[LIMIT_VSYNC] = present_ms;
         EXPLAIN(
             verdict,
@@ -122,7 +122,8 @@ static bool find_vsync(struct verdict *verdict) {
     verdict->parts_ms[LIMIT_DRIVER] += present_ms;
     /* An app that misses the display's pace is held back by its work, though it waits as well. */
     if (verdict->frame_ms > clear_ratio * unsynced_ms &&
-        verdict->frame_ms < clear_ratio * spent(verdict, TRIAL_NO_DRAWS_SYNCED, SPENT_FRAME)) {
+        verdict->frame_ms <
+            clear_ratio * trial_ms(verdict, TRIAL_NO_DRAWS_SYNCED, FRAME_TIME_TOTAL)) {
         verdict->parts_ms[LIMIT_VSYNC] = verdict->frame_ms - unsynced_ms;
         EXPLAIN(verdict, "A frame takes %.2f ms, and %.2f ms with vsync off.", verdict->frame_ms,
                 unsynced_ms);
@@ -132,7 +133,7 @@ static bool find_vsync(struct verdict *verdict) {
 }
 
 static bool find_limiter(struct verdict *verdict) {
-    double saved_ms = absorbed_ms(verdict, SPENT_APP);
+    double saved_ms = absorbed_ms(verdict, FRAME_TIME_APP);
     if (saved_ms == 0 || waits_for_other_threads(verdict)) {
         return false;
     }
@@ -143,7 +144,7 @@ static bool find_limiter(struct verdict *verdict) {
     }
     EXPLAIN(verdict,
             "The app spends %.2f ms outside GL, and %.2f ms less when the frame comes later.",
-            spent(verdict, ABLATION_FULL, SPENT_APP), saved_ms);
+            trial_ms(verdict, ABLATION_FULL, FRAME_TIME_APP), saved_ms);
     return true;
 }
 
@@ -158,7 +159,7 @@ static void explain_bottleneck(struct verdict *verdict) {
         [LIMIT_LIMITER] = "are spent asleep outside GL",
     };
     EXPLAIN(verdict, "Of a frame's %.2f ms, %.2f ms %s.",
-            spent(verdict, ABLATION_FULL, SPENT_FRAME), verdict->parts_ms[verdict->limit],
+            trial_ms(verdict, ABLATION_FULL, FRAME_TIME_TOTAL), verdict->parts_ms[verdict->limit],
             findings[verdict->limit]);
     double next_ms = verdict->parts_ms[verdict->next];
     if (clear_ratio * next_ms > verdict->parts_ms[verdict->limit]) {
@@ -170,10 +171,11 @@ static void explain_bottleneck(struct verdict *verdict) {
 
 void verdict_judge(struct verdict *verdict) {
     bool is_window = verdict->trials[TRIAL_AS_IS].frames > 0;
-    verdict->frame_ms = spent(verdict, is_window ? TRIAL_AS_IS : ABLATION_FULL, SPENT_FRAME);
+    verdict->frame_ms =
+        trial_ms(verdict, is_window ? TRIAL_AS_IS : ABLATION_FULL, FRAME_TIME_TOTAL);
     verdict->parts_ms[LIMIT_VSYNC] = 0;
-    share_out_gl(verdict);
-    share_out_app(verdict);
+    split_api_time(verdict);
+    split_app_time(verdict);
     bool is_capped = true;
     if (find_vsync(verdict)) {
         verdict->limit = LIMIT_VSYNC;
@@ -196,16 +198,17 @@ void verdict_judge(struct verdict *verdict) {
 }
 
 static void write_trial(struct json *json, const struct verdict *verdict, size_t trial) {
-    static const char *const keys[SPENT_COUNT] = {
-        [SPENT_APP] = "app_ms",         [SPENT_CALLS] = "calls_ms", [SPENT_FINISH] = "gpu_wait_ms",
-        [SPENT_PRESENT] = "present_ms", [SPENT_FRAME] = "frame_ms",
+    static const char *const keys[FRAME_TIME_COUNT] = {
+        [FRAME_TIME_APP] = "app_ms",           [FRAME_TIME_CALLS] = "calls_ms",
+        [FRAME_TIME_GPU_WAIT] = "gpu_wait_ms", [FRAME_TIME_PRESENT] = "present_ms",
+        [FRAME_TIME_TOTAL] = "frame_ms",
     };
     json_begin_row(json, NULL);
     json_string(json, "name", trial_names[trial]);
     json_integer(json, "frames", (int64_t)verdict->trials[trial].frames);
-    for (enum spent what = 0; what < SPENT_COUNT; what++) {
+    for (enum frame_time what = 0; what < FRAME_TIME_COUNT; what++) {
         if (keys[what]) {
-            json_number(json, keys[what], spent(verdict, trial, what));
+            json_number(json, keys[what], trial_ms(verdict, trial, what));
         }
     }
     json_end_object(json);

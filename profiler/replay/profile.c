@@ -44,14 +44,14 @@ void profile_destroy(struct profile *profile) {
     free(profile);
 }
 
-struct profile_label *profile_add_label(struct profile *profile, enum trait trait) {
+struct profile_label *profile_add_label(struct profile *profile, enum label_kind kind) {
     struct profile_label *label = calloc(1, sizeof *label);
     struct profile_label **slot = label ? ARRAY_PUSH(&profile->labels) : NULL;
     if (!slot) {
         free(label);
         return NULL;
     }
-    label->trait = trait;
+    label->kind = kind;
     label->number = profile->labels.count;
     *slot = label;
     return label;
@@ -101,9 +101,9 @@ static void add_cost(struct profile_cost *sum, const struct profile_cost *cost) 
 
 static void add_event(struct profile_cost *sum, const struct profile_event *event) {
     add_cost(sum, &event->cost);
-    for (size_t trait = 0; trait < TRAIT_COUNT; trait++) {
-        if (event->labels[trait]) {
-            add_cost(&event->labels[trait]->cost, &event->cost);
+    for (size_t kind = 0; kind < LABEL_KIND_COUNT; kind++) {
+        if (event->labels[kind]) {
+            add_cost(&event->labels[kind]->cost, &event->cost);
         }
     }
 }
@@ -135,8 +135,8 @@ static void make_totals(struct profile *profile) {
 static bool put_in_bucket(struct profile *profile, struct id_map *first_draws,
                           struct profile_event *draw) {
     size_t numbers[CRITERION_COUNT] = {0};
-    for (size_t trait = 0; trait < CRITERION_COUNT; trait++) {
-        numbers[trait] = profile->criteria >> trait & 1 ? draw->labels[trait]->number : 0;
+    for (size_t kind = 0; kind < CRITERION_COUNT; kind++) {
+        numbers[kind] = profile->criteria >> kind & 1 ? draw->labels[kind]->number : 0;
     }
     uint64_t key = id_hash(0, numbers, sizeof numbers);
     const struct profile_event *first = id_map_get(first_draws, key);
@@ -149,9 +149,9 @@ static bool put_in_bucket(struct profile *profile, struct id_map *first_draws,
         bucket->id = profile->buckets.count;
         memcpy(bucket->labels, draw->labels, sizeof bucket->labels);
     }
-    for (size_t trait = 0; trait < TRAIT_COUNT; trait++) {
-        if (bucket->labels[trait] != draw->labels[trait]) {
-            bucket->labels[trait] = NULL;
+    for (size_t kind = 0; kind < LABEL_KIND_COUNT; kind++) {
+        if (bucket->labels[kind] != draw->labels[kind]) {
+            bucket->labels[kind] = NULL;
         }
     }
     draw->bucket = bucket->id;

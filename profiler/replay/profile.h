@@ -25,14 +25,14 @@ struct timer_calibration {
 };
 
 /* What sets draws apart. The first four are the criteria of buckets. */
-enum trait {
-    TRAIT_PROGRAM,
-    TRAIT_TEXTURES,
-    TRAIT_RASTER,
-    TRAIT_TARGET,
-    TRAIT_GROUP,
-    TRAIT_COUNT,
-    CRITERION_COUNT = TRAIT_GROUP,
+enum label_kind {
+    LABEL_PROGRAM,
+    LABEL_TEXTURES,
+    LABEL_RASTER,
+    LABEL_TARGET,
+    LABEL_GROUP,
+    LABEL_KIND_COUNT,
+    CRITERION_COUNT = LABEL_GROUP,
 };
 
 #define ALL_CRITERIA ((1U << CRITERION_COUNT) - 1)
@@ -49,7 +49,7 @@ struct profile_cost {
 
 /* One value of a trait: a program, a target and so on. */
 struct profile_label {
-    enum trait trait;
+    enum label_kind kind;
     size_t number;
     char name[2 * FRAME_NAME_SIZE];
     char innermost[FRAME_NAME_SIZE]; /* of a group, whose name is its whole path */
@@ -62,7 +62,7 @@ struct profile_label {
 struct profile_event {
     const char *call;
     size_t draws_before;
-    struct profile_label *labels[TRAIT_COUNT]; /* only draws have the first three */
+    struct profile_label *labels[LABEL_KIND_COUNT]; /* only draws have the first three */
     int64_t triangles;
     struct profile_cost cost;
     double noise_ms;
@@ -72,8 +72,8 @@ struct profile_event {
 };
 
 struct profile_bucket {
-    size_t id;                                 /* from 1, in order of first use */
-    struct profile_label *labels[TRAIT_COUNT]; /* NULL where its draws differ */
+    size_t id;                                      /* from 1, in order of first use */
+    struct profile_label *labels[LABEL_KIND_COUNT]; /* NULL where its draws differ */
     struct profile_cost cost;
     size_t first_rank;
 };
@@ -123,7 +123,7 @@ struct profile *profile_create(uint64_t frame, size_t draw_count);
 void profile_destroy(struct profile *profile);
 
 /* NULL without memory. */
-struct profile_label *profile_add_label(struct profile *profile, enum trait trait);
+struct profile_label *profile_add_label(struct profile *profile, enum label_kind kind);
 
 /* Makes the totals and the buckets from the events, and sorts them. False without memory. */
 bool profile_rank(struct profile *profile, unsigned criteria);

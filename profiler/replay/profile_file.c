@@ -27,8 +27,8 @@ static void write_event(struct json *json, const struct profile_event *event) {
     json_number(json, "ms", event->cost.ms);
     json_number(json, "noise_ms", event->noise_ms);
     json_string(json, "call", event->call);
-    json_string(json, "target", name_of(event->labels[TRAIT_TARGET]));
-    json_string(json, "group", event->labels[TRAIT_GROUP]->innermost);
+    json_string(json, "target", name_of(event->labels[LABEL_TARGET]));
+    json_string(json, "group", event->labels[LABEL_GROUP]->innermost);
 }
 
 static void write_events(struct json *json, const struct profile *profile) {
@@ -66,8 +66,8 @@ static void write_bucket(struct json *json, const struct profile_bucket *bucket,
     begin_entry(json, NULL);
     json_integer(json, "id", (int64_t)bucket->id);
     json_number(json, "ms", bucket->cost.ms);
-    for (size_t trait = 0; trait < CRITERION_COUNT; trait++) {
-        json_string(json, choices_name(&criterion_choices, trait), name_of(bucket->labels[trait]));
+    for (size_t kind = 0; kind < CRITERION_COUNT; kind++) {
+        json_string(json, choices_name(&criterion_choices, kind), name_of(bucket->labels[kind]));
     }
     write_work(json, &bucket->cost);
     size_t *numbers = ranking + bucket->first_rank;
@@ -81,11 +81,11 @@ static void write_bucket(struct json *json, const struct profile_bucket *bucket,
 }
 
 static void write_totals(struct json *json, const char *key, const struct profile *profile,
-                         enum trait trait) {
+                         enum label_kind kind) {
     json_begin_array(json, key);
     ARRAY_FOR_EACH (each, &profile->labels) {
         const struct profile_label *label = *each;
-        if (label->trait != trait) {
+        if (label->kind != kind) {
             continue;
         }
         begin_entry(json, NULL);
@@ -93,7 +93,7 @@ static void write_totals(struct json *json, const char *key, const struct profil
         json_number(json, "ms", label->cost.ms);
         json_integer(json, "draws", (int64_t)label->cost.draw_count);
         write_work(json, &label->cost);
-        if (trait == TRAIT_TARGET) {
+        if (kind == LABEL_TARGET) {
             json_number(json, "overdraw", label->cost.pixels / label->area);
         }
         json_end_object(json);
@@ -141,9 +141,9 @@ static void write_head(struct json *json, const struct profile *profile) {
     json_bool(json, "units_are_estimated", true);
     json_begin_array(json, "criteria");
     json_keep_on_one_line(json);
-    for (size_t trait = 0; trait < CRITERION_COUNT; trait++) {
-        if (profile->criteria >> trait & 1) {
-            json_string(json, NULL, choices_name(&criterion_choices, trait));
+    for (size_t kind = 0; kind < CRITERION_COUNT; kind++) {
+        if (profile->criteria >> kind & 1) {
+            json_string(json, NULL, choices_name(&criterion_choices, kind));
         }
     }
     json_end_array(json);
@@ -160,8 +160,8 @@ void profile_write(const struct profile *profile, struct json *json) {
     json_begin_object(json, NULL);
     write_head(json, profile);
     write_what_if(json, &profile->what_if);
-    write_totals(json, "targets", profile, TRAIT_TARGET);
-    write_totals(json, "groups", profile, TRAIT_GROUP);
+    write_totals(json, "targets", profile, LABEL_TARGET);
+    write_totals(json, "groups", profile, LABEL_GROUP);
     write_events(json, profile);
     json_begin_array(json, "buckets");
     ARRAY_FOR_EACH (bucket, &profile->buckets) {

@@ -27,31 +27,35 @@ static double gpu_ms(const struct fake_app *app, unsigned mask) {
     return parts[LIMIT_VERTEX] + (mask & EXPERIMENT_BIT(EXPERIMENT_NULL_VIEWPORT) ? 0 : pixel_ms);
 }
 
-static void run_frame(const struct fake_app *app, struct trial trial, double *spent) {
+static void run_frame(const struct fake_app *app, struct trial trial, double *times_ms) {
     bool has_draws = !(trial.experiments & EXPERIMENT_BIT(EXPERIMENT_NO_DRAWS));
     bool is_synced =
         app->vsync_is_forced || !(trial.experiments & EXPERIMENT_BIT(EXPERIMENT_NO_VSYNC));
     double cpu_ms = app->parts_ms[LIMIT_CPU];
-    spent[SPENT_CALLS] = has_draws ? app->parts_ms[LIMIT_DRIVER] : 0;
+    times_ms[FRAME_TIME_CALLS] = has_draws ? app->parts_ms[LIMIT_DRIVER] : 0;
     unsigned altering = trial.experiments & ~EXPERIMENT_BIT(EXPERIMENT_NO_VSYNC);
-    spent[SPENT_CALLS] += has_draws ? __builtin_popcount(altering) * app->experiment_ms : 0;
-    spent[trial.finishes ? SPENT_FINISH : SPENT_PRESENT] = gpu_ms(app, trial.experiments);
-    double work_ms = cpu_ms + spent[SPENT_CALLS] + gpu_ms(app, trial.experiments) + trial.delay_ms;
+    times_ms[FRAME_TIME_CALLS] += has_draws ? __builtin_popcount(altering) * app->experiment_ms : 0;
+    times_ms[trial.finishes ? FRAME_TIME_GPU_WAIT : FRAME_TIME_PRESENT] =
+        gpu_ms(app, trial.experiments);
+    double work_ms =
+        cpu_ms + times_ms[FRAME_TIME_CALLS] + gpu_ms(app, trial.experiments) + trial.delay_ms;
     double wait_ms = MAX_OF(app->limiter_ms - work_ms, 0);
-    spent[SPENT_APP] = cpu_ms + wait_ms;
-    spent[SPENT_THREAD_CPU] = cpu_ms + spent[SPENT_CALLS] + (app->limiter_spins ? wait_ms : 0);
+    times_ms[FRAME_TIME_APP] = cpu_ms + wait_ms;
+    times_ms[FRAME_TIME_THREAD_CPU] =
+        cpu_ms + times_ms[FRAME_TIME_CALLS] + (app->limiter_spins ? wait_ms : 0);
     if (is_synced && app->refresh_ms > 0) {
         work_ms += wait_ms;
-        spent[SPENT_PRESENT] += number_ceil(work_ms / app->refresh_ms) * app->refresh_ms - work_ms;
+        times_ms[FRAME_TIME_PRESENT] +=
+            number_ceil(work_ms / app->refresh_ms) * app->refresh_ms - work_ms;
     }
 }
 
 static struct verdict diagnose(struct fake_app app) {
     struct diagnosis *diagnosis = diagnosis_create(app.refresh_ms > 0);
     while (diagnosis_progress(diagnosis) < 1) {
-        double spent[SPENT_COUNT] = {0};
-        run_frame(&app, diagnosis_trial(diagnosis), spent);
-        diagnosis_add_frame(diagnosis, spent);
+        double times_ms[FRAME_TIME_COUNT] = {0};
+        run_frame(&app, diagnosis_trial(diagnosis), times_ms);
+        diagnosis_add_frame(diagnosis, times_ms);
     }
     struct verdict verdict = {0};
     diagnosis_conclude(diagnosis, &verdict);

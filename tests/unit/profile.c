@@ -82,10 +82,10 @@ static void time_round(struct fake_frame *frame, struct timings *timings, double
 /* All draws are in one bucket. */
 static struct profile *create_profile(size_t draw_count) {
     struct profile *profile = profile_create(1, draw_count);
-    for (enum trait trait = 0; trait < TRAIT_COUNT; trait++) {
-        struct profile_label *label = profile_add_label(profile, trait);
+    for (enum label_kind kind = 0; kind < LABEL_KIND_COUNT; kind++) {
+        struct profile_label *label = profile_add_label(profile, kind);
         for (size_t i = 0; i < draw_count; i++) {
-            profile->draws[i].labels[trait] = label;
+            profile->draws[i].labels[kind] = label;
             profile->draws[i].cost.draw_count = 1;
         }
     }
@@ -145,7 +145,7 @@ TEST(an_upload_between_cheap_draws_is_charged_to_neither) {
 
 TEST(buckets_and_their_draws_rank_costliest_first_by_any_criteria) {
     struct profile *profile = create_profile(3);
-    profile->draws[0].labels[TRAIT_TEXTURES] = profile_add_label(profile, TRAIT_TEXTURES);
+    profile->draws[0].labels[LABEL_TEXTURES] = profile_add_label(profile, LABEL_TEXTURES);
     profile->draws[0].cost.ms = 5;
     profile->draws[1].cost.ms = 3;
     profile->draws[2].cost.ms = 4;
@@ -154,10 +154,10 @@ TEST(buckets_and_their_draws_rank_costliest_first_by_any_criteria) {
     assert_near(profile->buckets.items[0].cost.ms, 7);
 
     profile->what_if.bucket = 2;
-    assert_true(profile_rank(profile, ALL_CRITERIA & ~(1U << TRAIT_TEXTURES)));
+    assert_true(profile_rank(profile, ALL_CRITERIA & ~(1U << LABEL_TEXTURES)));
     assert_memory_equal(profile->ranking, ((size_t[]){1, 3, 2}), 3 * sizeof(size_t));
     assert_int_equal(profile->buckets.count, 1);
-    assert_null(profile->buckets.items[0].labels[TRAIT_TEXTURES]);
+    assert_null(profile->buckets.items[0].labels[LABEL_TEXTURES]);
     assert_int_equal(profile->what_if.bucket, 0);
     profile_destroy(profile);
 }

@@ -14,28 +14,28 @@ static double draw_ms(size_t draw, double frame_ms) {
     return frame_ms * (draw == HEAVY_DRAW ? 0.75 : 0.25 / (DRAWS - 1));
 }
 
-static void time_survey(struct survey *survey, double frame_ms) {
+static void time_spans(struct draw_spans *spans, double frame_ms) {
     for (size_t draw = 0, span = 0; draw < DRAWS; draw++) {
-        span += draw == survey->ends[span];
-        survey->ms[span] += draw_ms(draw, frame_ms);
+        span += draw == spans->ends[span];
+        spans->ms[span] += draw_ms(draw, frame_ms);
     }
 }
 
-TEST(a_few_surveys_single_out_the_costly_draw) {
-    struct survey survey = {0};
+TEST(a_few_timed_frames_single_out_the_costly_draw) {
+    struct draw_spans spans = {0};
     for (int i = 0; i < 3; i++) {
-        survey = survey_plan(&survey, DRAWS);
-        time_survey(&survey, 16);
+        spans = draw_spans_plan(&spans, DRAWS);
+        time_spans(&spans, 16);
     }
-    assert_near(survey_total_ms(&survey), 16);
-    assert_int_equal(survey_pick(&survey, 0.5).draw, HEAVY_DRAW);
-    assert_near(survey_pick(&survey, 0.5).ms, 12);
-    assert_int_equal(survey_pick(&survey, 1).draw, DRAWS - 1);
+    assert_near(draw_spans_total_ms(&spans), 16);
+    assert_int_equal(draw_spans_pick(&spans, 0.5).draw, HEAVY_DRAW);
+    assert_near(draw_spans_pick(&spans, 0.5).ms, 12);
+    assert_int_equal(draw_spans_pick(&spans, 1).draw, DRAWS - 1);
 }
 
 static void probe(struct sampler *sampler, double frame_ms) {
     for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
-        struct survey_pick pick = sampler->picks[stratum];
+        struct picked_draw pick = sampler->picks[stratum];
         double units[UNIT_COUNT] = {0};
         units[pick.draw == HEAVY_DRAW ? UNIT_FRAGMENT : UNIT_VERTEX] = draw_ms(pick.draw, frame_ms);
         if (sampler->picked >> stratum & 1) {
@@ -52,8 +52,8 @@ static double run_for(struct sampler *sampler, double frame_ms, double seconds) 
     double sampling_ms = 0;
     double highest = 0;
     while (total_ms < seconds * 1000) {
-        if (sampler->phase == SAMPLER_SURVEYING) {
-            time_survey(&sampler->survey, frame_ms);
+        if (sampler->phase == SAMPLER_TIMING_SPANS) {
+            time_spans(&sampler->spans, frame_ms);
             sampler->draws = DRAWS;
             sampler->own_ms = 1;
         } else if (sampler->phase == SAMPLER_PROBING) {
@@ -104,7 +104,21 @@ TEST(a_stopped_sampler_keeps_no_stale_estimate) {
     double ms[UNIT_COUNT];
     run_for(&sampler, 16, 30);
     assert_true(unit_loads_estimate(&sampler.loads, ms));
-    sampler_stop(&sampler, NULL);
+    sampler_stop(&sampler);
     assert_false(unit_loads_estimate(&sampler.loads, ms));
     assert_false(number_known(ms[UNIT_FRAGMENT]));
+}
+
+TEST(a_suspended_sampler_says_why_and_takes_no_sample_until_it_is_stopped) {
+    static struct sampler sampler;
+    double ms[UNIT_COUNT];
+    run_for(&sampler, 16, 30);
+    sampler_suspend(&sampler);
+    assert_near(run_for(&sampler, 16, 30), 0);
+    assert_false(unit_loads_estimate(&sampler.loads, ms));
+    assert_string_equal(unit_loads_refusal(&sampler.loads), "the frame is being altered");
+    sampler_stop(&sampler);
+    assert_null(unit_loads_refusal(&sampler.loads));
+    run_for(&sampler, 16, 30);
+    assert_true(unit_loads_estimate(&sampler.loads, ms));
 }

@@ -13,6 +13,7 @@
 #include "inject/process/quitting.h"
 #include "profiler/gl/audit/audit.h"
 #include "profiler/gl/experiments/override.h"
+#include "profiler/gl/sampling/sampled_draws.h"
 #include "profiler/gl/timing/call_clock.h"
 #include "profiler/gl/usage/usage.h"
 

@@ -92,19 +92,19 @@ static void name_group(const struct labelling *labelling, struct profile_label *
 static const struct {
     uint64_t (*hash)(struct labelling *labelling);
     void (*name)(const struct labelling *labelling, struct profile_label *label);
-} traits[TRAIT_COUNT] = {
-    [TRAIT_PROGRAM] = {hash_program, name_program},
-    [TRAIT_TEXTURES] = {hash_textures, name_textures},
-    [TRAIT_RASTER] = {hash_raster, name_raster},
-    [TRAIT_TARGET] = {hash_target, name_target},
-    [TRAIT_GROUP] = {hash_group, name_group},
+} kinds[LABEL_KIND_COUNT] = {
+    [LABEL_PROGRAM] = {hash_program, name_program},
+    [LABEL_TEXTURES] = {hash_textures, name_textures},
+    [LABEL_RASTER] = {hash_raster, name_raster},
+    [LABEL_TARGET] = {hash_target, name_target},
+    [LABEL_GROUP] = {hash_group, name_group},
 };
 
-static struct profile_label *find_label(struct labelling *labelling, enum trait trait) {
-    uint64_t key = id_hash(traits[trait].hash(labelling), &trait, sizeof trait);
+static struct profile_label *find_label(struct labelling *labelling, enum label_kind kind) {
+    uint64_t key = id_hash(kinds[kind].hash(labelling), &kind, sizeof kind);
     struct profile_label *label = id_map_get(&labelling->labels, key);
-    if (!label && (label = profile_add_label(labelling->profile, trait))) {
-        traits[trait].name(labelling, label);
+    if (!label && (label = profile_add_label(labelling->profile, kind))) {
+        kinds[kind].name(labelling, label);
         labelling->has_failed |= !id_map_put(&labelling->labels, key, label);
     }
     labelling->has_failed |= !label;
@@ -112,7 +112,7 @@ static struct profile_label *find_label(struct labelling *labelling, enum trait 
 }
 
 static void describe_draw(struct profile_event *draw, const struct frame_event *event) {
-    const struct profile_label *program = draw->labels[TRAIT_PROGRAM];
+    const struct profile_label *program = draw->labels[LABEL_PROGRAM];
     draw->triangles = event->triangles;
     draw->cost = (struct profile_cost){.pixels = UNKNOWN, .draw_count = 1};
     draw->may_discard = (program && program->may_discard) ||
@@ -132,10 +132,10 @@ static void label_event(void *data, const struct frame *frame, const struct fram
     labelling->event = event;
     entry->call = event->call;
     entry->draws_before = labelling->draws_before;
-    for (enum trait trait = event->draw ? 0 : TRAIT_TARGET; trait < TRAIT_COUNT; trait++) {
+    for (enum label_kind kind = event->draw ? 0 : LABEL_TARGET; kind < LABEL_KIND_COUNT; kind++) {
         /* A dispatch has no target, whatever is bound. */
-        if (trait != TRAIT_TARGET || event->kind != FRAME_EVENT_DISPATCH) {
-            entry->labels[trait] = find_label(labelling, trait);
+        if (kind != LABEL_TARGET || event->kind != FRAME_EVENT_DISPATCH) {
+            entry->labels[kind] = find_label(labelling, kind);
         }
     }
     if (event->draw) {

@@ -11,9 +11,9 @@
 #include "profiler/gl/experiments/override.h"
 
 enum {
-    LARGEST_SIDE = 4096,
+    MAX_SIDE = 4096,
     MAX_REPEATS = 32,
-    MIN_TO_TELL = 4, /* times what the clock adds */
+    MIN_SIGNAL = 4, /* times what the clock adds */
 };
 
 static double time_draws(void (*issue)(const struct gl_draw *draw), const struct gl_draw *draw,
@@ -65,11 +65,11 @@ static void fit_to_real_draw(double *units, double real_ms) {
     }
 }
 
-static void climb_ladder(void *data, const struct probe_scratch *scratch) {
+static void time_ablations(void *data, const struct probe_scratch *scratch) {
     struct probe *probe = data;
     (void)scratch;
     probe->floor_ms = time_floor(probe->draw);
-    double min_ms = MIN_TO_TELL * probe->floor_ms;
+    double min_ms = MIN_SIGNAL * probe->floor_ms;
     double real_ms = probe->ms_in_place - probe->floor_ms;
     bool stands_out = real_ms > min_ms;
     double wanted_repeats = min_ms / MAX_OF(probe->expected_ms, min_ms / MAX_REPEATS);
@@ -97,8 +97,8 @@ static struct probe_scratch create_scratch(void) {
     GLint viewport[4] = {0};
     gl_GetIntegerv(GL_VIEWPORT, viewport);
     struct gl_level level = {GL_RENDERBUFFER, .depth = 1, .internal_format = GL_RGBA8};
-    level.width = (GLsizei)CLAMP((int64_t)viewport[0] + viewport[2], 1, LARGEST_SIDE);
-    level.height = (GLsizei)CLAMP((int64_t)viewport[1] + viewport[3], 1, LARGEST_SIDE);
+    level.width = (GLsizei)CLAMP((int64_t)viewport[0] + viewport[2], 1, MAX_SIDE);
+    level.height = (GLsizei)CLAMP((int64_t)viewport[1] + viewport[3], 1, MAX_SIDE);
     struct attachment image = {gl_own_create(GL_OBJECT_RENDERBUFFER, GL_RENDERBUFFER)};
     struct gl_object app_image = gl_object_bind(image.object);
     gl_RenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, level.width, level.height);
@@ -158,7 +158,7 @@ int64_t probe_count_differing(struct pixels *one, struct pixels *other) {
 }
 
 const char *probe_run(struct probe *probe) {
-    const char *reason = probe_aside(GL_HAZARDS_OF_REPEATING, NULL, climb_ladder, probe);
+    const char *reason = probe_aside(GL_HAZARDS_OF_REPEATING, NULL, time_ablations, probe);
     return reason || number_known(probe->units[UNIT_RASTER])
                ? reason
                : "its programs cannot be given a flat shader";

@@ -1,14 +1,11 @@
-/*
- * The app's draws in a sampled frame. They are timed by the clock around glFinish: queries would
- * need calibrating, and would hold names that an app may yet choose for itself.
- */
+#include "profiler/gl/sampling/sampled_draws.h"
+
 #include "base/number.h"
 #include "base/real_time.h"
 #include "gl/context.h"
 #include "gl/hazards.h"
 #include "gl/wait.h"
 #include "profiler/gl/sampling/probe.h"
-#include "profiler/live/sampler.h"
 
 static const char *find_refusal(void) {
     return gl_hazard_reason(
@@ -31,34 +28,34 @@ static double wait_for_gpu(struct sampler *sampler) {
 
 static unsigned strata_due(const struct sampler *sampler) {
     /* Compiling a shader may have used the credit up. */
-    return sampler->own_ms < sampler->credit_ms
+    return sampler->own_ms < sampler->budget_ms
                ? sampler_strata_of(sampler, sampler->draws) & sampler->picked
                : 0;
 }
 
 static bool starts_span(const struct sampler *sampler) {
-    return sampler->draws == (sampler->span ? sampler->survey.ends[sampler->span - 1] : 0);
+    return sampler->draws == (sampler->span ? sampler->spans.ends[sampler->span - 1] : 0);
 }
 
 void sampler_before_draw(struct sampler *sampler) {
-    if (sampler->phase == SAMPLER_SURVEYING ? starts_span(sampler) : strata_due(sampler) != 0) {
+    if (sampler->phase == SAMPLER_TIMING_SPANS ? starts_span(sampler) : strata_due(sampler) != 0) {
         wait_for_gpu(sampler);
     }
     sampler->began_ns = real_time_ns();
 }
 
 static void end_span(struct sampler *sampler) {
-    sampler->survey.ms[sampler->span] += wait_for_gpu(sampler);
-    sampler->survey.ends[sampler->span++] = sampler->draws;
+    sampler->spans.ms[sampler->span] += wait_for_gpu(sampler);
+    sampler->spans.ends[sampler->span++] = sampler->draws;
     sampler->own_ms += sampler->floor_ms;
 }
 
 /* The time between the draws is the app's. The last span takes any draws beyond the plan. */
-static void survey_draw(struct sampler *sampler, double call_ms) {
-    struct survey *survey = &sampler->survey;
-    survey->ms[sampler->span] += call_ms;
+static void add_to_span(struct sampler *sampler, double call_ms) {
+    struct draw_spans *spans = &sampler->spans;
+    spans->ms[sampler->span] += call_ms;
     sampler->draws++;
-    if (sampler->draws == survey->ends[sampler->span] && sampler->span + 1 < survey->span_count) {
+    if (sampler->draws == spans->ends[sampler->span] && sampler->span + 1 < spans->count) {
         end_span(sampler);
     }
 }
@@ -82,7 +79,7 @@ static void probe_draw(struct sampler *sampler, const struct gl_draw *draw, doub
     for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
         if (strata >> stratum & 1) {
             sampler->loads.strata[stratum].refusal = refusal;
-            sampler->loads.strata[stratum].has_had_turn = true;
+            sampler->loads.strata[stratum].is_visited = true;
         }
         if ((strata >> stratum & 1) && !refusal) {
             unit_loads_add_probe(&sampler->loads, stratum, probe.units, probe.expected_ms);
@@ -92,8 +89,8 @@ static void probe_draw(struct sampler *sampler, const struct gl_draw *draw, doub
 
 void sampler_after_draw(struct sampler *sampler, const struct gl_draw *draw) {
     double call_ms = ns_to_ms(real_time_ns() - sampler->began_ns);
-    if (sampler->phase == SAMPLER_SURVEYING) {
-        survey_draw(sampler, call_ms);
+    if (sampler->phase == SAMPLER_TIMING_SPANS) {
+        add_to_span(sampler, call_ms);
         return;
     }
     unsigned strata = strata_due(sampler);
@@ -104,11 +101,11 @@ void sampler_after_draw(struct sampler *sampler, const struct gl_draw *draw) {
 }
 
 void sampler_before_present(struct sampler *sampler) {
-    if (sampler->phase != SAMPLER_SURVEYING) {
+    if (sampler->phase != SAMPLER_TIMING_SPANS) {
         return;
     }
     if (!starts_span(sampler)) {
         end_span(sampler);
     }
-    sampler->survey.span_count = sampler->span;
+    sampler->spans.count = sampler->span;
 }
