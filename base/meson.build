@@ -10,6 +10,7 @@ base_lib = static_library(
   'error.c',
   'file.c',
   'float_state.c',
+  'fork.c',
   'guest.c',
   'id_map.c',
   'image.c',

@@ -4,6 +4,7 @@
 #include "base/id_map.h"
 #include "base/real_time.h"
 
+#include "base/fork.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -167,13 +168,14 @@ uint64_t output_stamp(const char *path) {
 
 static bool begin(struct output *output, const char *path, enum output_kind kind,
                   struct error *error) {
-    *output = (struct output){.path = strdup(path), .kind = kind, .pid = getpid()};
+    *output =
+        (struct output){.path = strdup(path), .kind = kind, .fork_generation = fork_generation()};
     return output->path || file_fail_to_write(path, ENOMEM, error);
 }
 
 void output_close(struct output *output) {
     descriptor_close(&output->file);
-    if (output->lock && output->pid == getpid()) {
+    if (output->lock && output->fork_generation == fork_generation() && !fork_skipped_resets()) {
         munmap(output->lock, 1);
     }
     free(output->path);
@@ -271,7 +273,7 @@ static bool take_attributes(int draft, const char *path) {
 /* Beside a file that exists, it starts with no permissions at all. */
 static bool create_draft(struct output *output) {
     char name[64];
-    text_format(name, sizeof name, ".vhud-%d-%llx.part", output->pid,
+    text_format(name, sizeof name, ".vhud-%d-%llx.part", getpid(),
                 (unsigned long long)real_time_ns());
     output->final_path = follow_links(output->path);
     char *path = output->final_path ? file_sibling_path(output->final_path, name) : NULL;

@@ -17,8 +17,8 @@ struct output {
     char *path;
     enum output_kind kind;
     struct descriptor file;
-    void *lock; /* a mapping, which exists only in the process `pid`; NULL for none */
-    pid_t pid;
+    void *lock; /* a mapping, which a forked child does not inherit; NULL for none */
+    unsigned fork_generation;
     char *draft_path; /* NULL where it is written in place */
     char *final_path; /* what the draft replaces, with symbolic links followed */
 };

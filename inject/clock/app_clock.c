@@ -1,11 +1,10 @@
 #include "inject/clock/app_clock.h"
 
+#include "base/fork.h"
 #include "base/number.h"
 #include "inject/clock/deadline_source.h"
 #include "inject/clock/pace.h"
 #include "inject/clock/timers.h"
-
-#include <pthread.h>
 
 enum {
     GRACE_NS = 250 * NS_PER_MS,
@@ -28,11 +27,7 @@ static void run_at(int64_t speed) {
 }
 
 /* Nobody would ever resume the child. Its clock goes on from what the parent's showed. */
-static void start_in_child(void) {
-    timers_reset_after_fork();
-    if (!pace_has_changed()) {
-        return;
-    }
+static void reset_after_fork(void) {
     is_stopped = false;
     chosen_speed = PACE_FULL_SPEED;
     pace_grace_end_ns = 0;
@@ -40,8 +35,9 @@ static void start_in_child(void) {
     pace_change((struct pace_change){PACE_FULL_SPEED, INT64_MAX});
 }
 
-__attribute__((constructor)) static void follow_forks(void) {
-    pthread_atfork(NULL, NULL, start_in_child);
+static void prepare_change(void) {
+    fork_add_reset(reset_after_fork);
+    pace_prepare(includes_wall);
 }
 
 void app_clock_include_wall(bool is_included) {
@@ -49,7 +45,7 @@ void app_clock_include_wall(bool is_included) {
 }
 
 void app_clock_stop(void) {
-    pace_prepare(includes_wall);
+    prepare_change();
     pace_keep_thread_real(true);
     app_clock_note_heartbeat();
     timers_pause();
@@ -83,7 +79,7 @@ void app_clock_set_speed(double speed, double frame_ms) {
     patience_ns = (int64_t)(patience_ms * NS_PER_MS);
     has_crept = false;
     if (is_new) {
-        pace_prepare(includes_wall);
+        prepare_change();
         follow_speed();
     }
 }

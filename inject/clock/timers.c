@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "inject/clock/waits.h"
 
+#include "base/fork.h"
 #include <errno.h>
 #include <poll.h>
 #include <pthread.h>
@@ -64,6 +65,20 @@ struct entry {
     sigset_t mask;
 };
 
+/* A child has only the descriptors, and those stay the parent's to pause and to resume. */
+static void reset_after_fork(void) {
+    lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    unlocked_calls = 0;
+    needs_lock = false;
+    is_paused = false;
+    for (size_t i = 0; i < timer_count; i++) {
+        timers[i].arming = (struct arming){0};
+        if (timers[i].family != TIMER_FAMILY_DESCRIPTOR) {
+            timers[i].state = SLOT_FREE;
+        }
+    }
+}
+
 /* With signals blocked, since a handler may set a timer too. */
 static void take_lock(struct entry *entry) {
     sigset_t all;
@@ -74,6 +89,7 @@ static void take_lock(struct entry *entry) {
 }
 
 static void enter(struct entry *entry) {
+    fork_add_reset(reset_after_fork);
     entry->is_locked = false;
     unlocked_calls++;
     if (needs_lock) {
@@ -84,6 +100,7 @@ static void enter(struct entry *entry) {
 
 /* The wait has a limit, since a handler may have left one of the calls by longjmp. */
 static void enter_alone(struct entry *entry) {
+    fork_add_reset(reset_after_fork);
     bool was_alone = atomic_exchange(&needs_lock, true);
     for (int ms = 0; !was_alone && unlocked_calls > 0 && ms < DRAIN_TIMEOUT_MS; ms++) {
         poll(NULL, 0, 1);
@@ -373,22 +390,5 @@ void timers_resume(void) {
 void timers_end_grace(void) {
     if (atomic_exchange(&has_kept_back, false)) {
         change_all(end_timers_grace, false);
-    }
-}
-
-/* A child has only the descriptors, and those stay the parent's to pause and to resume. */
-void timers_reset_after_fork(void) {
-    if (!timer_count && !needs_lock) {
-        return;
-    }
-    lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    unlocked_calls = 0;
-    needs_lock = false;
-    is_paused = false;
-    for (size_t i = 0; i < timer_count; i++) {
-        timers[i].arming = (struct arming){0};
-        if (timers[i].family != TIMER_FAMILY_DESCRIPTOR) {
-            timers[i].state = SLOT_FREE;
-        }
     }
 }

@@ -51,5 +51,3 @@ void timers_resume(void);
 
 /* Timers that were kept back until the end of the grace get their own time again. */
 void timers_end_grace(void);
-
-void timers_reset_after_fork(void);

@@ -6,6 +6,7 @@
 #include "inject/control/client.h"
 #include "inject/control/status.h"
 
+#include "base/fork.h"
 #include <errno.h>
 #include <poll.h>
 #include <stdio.h>
@@ -26,7 +27,7 @@ static struct descriptor listener;
 static struct sockaddr_un address;
 static struct client clients[MAX_CLIENTS];
 static void (*attend_to_requests)(void);
-static _Atomic pid_t owner;
+static atomic_bool is_listening;
 static pthread_t thread;
 static atomic_bool must_stop;
 static atomic_bool is_busy;
@@ -143,7 +144,8 @@ static void close_sockets(void) {
     }
 }
 
-static void disown(void) {
+static void reset_after_fork(void) {
+    is_listening = false;
     close_sockets();
     is_busy = false;
     request_forget_all();
@@ -151,25 +153,21 @@ static void disown(void) {
 }
 
 void server_start(void (*attend)(void)) {
-    if (!attend_to_requests) {
-        pthread_atfork(NULL, NULL, disown);
-    }
+    fork_add_reset(reset_after_fork);
     attend_to_requests = attend;
     struct error error = {"cannot start a thread"};
-    if (address_of(getpid(), &address, &error) && listen_at_address(&error)) {
-        owner = getpid();
-    }
-    if (owner != getpid() || !thread_start(&thread, "control", run, NULL)) {
+    is_listening = address_of(getpid(), &address, &error) && listen_at_address(&error);
+    if (!is_listening || !thread_start(&thread, "control", run, NULL)) {
         log_message("vhud ctl is off: %s", error.text);
         server_end();
     }
 }
 
 void server_end(void) {
-    if (owner != getpid()) {
+    if (!is_listening || fork_skipped_resets()) {
         return;
     }
-    owner = 0;
+    is_listening = false;
     must_end = true;
     unlink(address.sun_path);
     for (int ms = 0; is_busy && ms < EXIT_TIMEOUT_MS; ms++) {
@@ -178,7 +176,7 @@ void server_end(void) {
 }
 
 void server_stop(void) {
-    if (owner != getpid()) {
+    if (!is_listening || fork_skipped_resets()) {
         return;
     }
     must_stop = true;

@@ -5,12 +5,11 @@
 #include "inject/input/wayland_library.h"
 #include "inject/input/xlib.h"
 
+#include "base/fork.h"
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-static _Atomic pid_t opener;
 atomic_bool input_server_is_grabbed;
 
 static atomic_bool is_stopped;
@@ -78,7 +77,6 @@ struct input_backend *input_open(const struct native_window *window, enum input_
     if (is_stopped || setting == INPUT_SETTING_NONE) {
         return NULL;
     }
-    opener = getpid();
     if (setting == INPUT_SETTING_LIBINPUT) {
         return input_open_libinput(error);
     }
@@ -89,9 +87,8 @@ struct input_backend *input_open(const struct native_window *window, enum input_
     return may_use_libinput(window) ? input_open_libinput(error) : NULL;
 }
 
-/* A forked child has none of the threads, and the grabs are its parent's. */
 void input_stop_all(void) {
-    if (!atomic_exchange(&is_stopped, true) && opener && opener == getpid()) {
+    if (!atomic_exchange(&is_stopped, true) && !fork_skipped_resets()) {
         input_stop_x11();
         input_stop_libinput();
         input_stop_wayland();

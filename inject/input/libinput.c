@@ -9,6 +9,7 @@
 #include "inject/input/low_descriptors.h"
 #include "inject/input/scanout.h"
 
+#include "base/fork.h"
 #include <glob.h>
 #include <libinput.h>
 #include <stdlib.h>
@@ -47,7 +48,6 @@ static struct { UDEV_FUNCTIONS(SYMBOL_FIELD) FUNCTIONS(SYMBOL_FIELD) } lib;
 /* One for the process. Once the thread runs, the rest is its own. The pointer runs from 0 to 1. */
 static struct {
     struct input_backend backend;
-    pid_t pid;
     struct input_thread thread;
     atomic_bool is_lost;
     atomic_bool is_frozen;
@@ -149,7 +149,7 @@ static bool serve(void *unused) {
 
 /* libinput would close whatever files have its numbers now, so after a loss its memory is left. */
 void input_stop_libinput(void) {
-    if (state.pid != getpid() || !state.context) {
+    if (!state.context) {
         return;
     }
     bool was_intact = is_intact();
@@ -253,13 +253,19 @@ static struct libinput *create_context(struct error *error) {
     return context;
 }
 
+/* The devices and their grabs stay the parent's. */
+static void reset_after_fork(void) {
+    state.context = NULL;
+}
+
 struct input_backend *input_open_libinput(struct error *error) {
     static const struct input_backend_ops ops = {poll_events, set_frozen, wait_for_events,
                                                  to_pixels,   NULL,       leave_open};
     const int usual_side = 1000;
-    if (state.context && state.pid == getpid()) {
+    if (state.context) {
         return &state.backend;
     }
+    fork_add_reset(reset_after_fork);
     state.devices.count = 0;
     state.keyboards = 0;
     state.is_lost = false;
@@ -278,7 +284,6 @@ struct input_backend *input_open_libinput(struct error *error) {
         keymap_replace_with_systems(&state.keymap);
     }
     state.backend.ops = &ops;
-    state.pid = getpid();
     state.pointer = (struct pointer_place){0, 0.5, 0.5};
     state.width = usual_side;
     state.height = usual_side;

@@ -6,6 +6,7 @@
 #include "inject/input/wayland_proxies.h"
 #include "inject/input/wayland_wire.h"
 
+#include "base/fork.h"
 #include <poll.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -16,6 +17,7 @@ struct wayland_backend {
     struct wl_display *display; /* NULL once the app has disconnected */
     struct wl_event_queue *queue;
     struct wayland_seats seats;
+    bool is_inherited; /* by a forked child, which must not write to its parent's connection */
 };
 
 /*
@@ -119,8 +121,16 @@ static bool attach(struct wayland_backend *wayland, struct wl_display *display,
     return true;
 }
 
+static void reset_after_fork(void) {
+    lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    for (struct wayland_backend *wayland = backends; wayland; wayland = wayland->next) {
+        wayland->is_inherited = true;
+    }
+}
+
 /* The session opens one input back end at a time, so nothing else takes an unused one meanwhile. */
 struct input_backend *input_open_wayland(const struct native_window *window, struct error *error) {
+    fork_add_reset(reset_after_fork);
     pthread_mutex_lock(&lock);
     struct wayland_backend *wayland = find_backend(window->display);
     bool is_attached = wayland != NULL;
@@ -128,6 +138,9 @@ struct input_backend *input_open_wayland(const struct native_window *window, str
     if (!wayland && (wayland = calloc(1, sizeof *wayland))) {
         *wayland = (struct wayland_backend){{&ops}, backends};
         backends = wayland;
+    }
+    if (wayland) {
+        wayland->is_inherited = false;
     }
     pthread_mutex_unlock(&lock);
     bool is_open = (wayland || FAIL(error, "out of memory")) &&
@@ -169,7 +182,9 @@ static void detach(struct wayland_backend *wayland) {
 void input_stop_wayland(void) {
     pthread_mutex_lock(&lock);
     for (struct wayland_backend *wayland = backends; wayland; wayland = wayland->next) {
-        detach(wayland);
+        if (!wayland->is_inherited) {
+            detach(wayland);
+        }
     }
     pthread_mutex_unlock(&lock);
 }

@@ -10,10 +10,10 @@
 #include "inject/input/x11_pointer.h"
 #include "inject/input/xcb_queues.h"
 
+#include "base/fork.h"
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
-#include <unistd.h>
 
 enum {
     MAX_WINDOWS = 32,
@@ -23,7 +23,7 @@ enum {
 
 struct x11_backend {
     struct input_backend backend;
-    pid_t pid;
+    unsigned fork_generation;
     struct native_window native;
     struct x11_protocols protocols;
     struct x11_input input;
@@ -50,6 +50,11 @@ struct x11_backend {
 static pthread_mutex_t life_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct x11_backend *backends;
+
+/* A forked child shares the socket, and has no thread to serve it. */
+static bool is_inherited(const struct x11_backend *backend) {
+    return backend->fork_generation != fork_generation();
+}
 
 static void request_frame(struct input_backend *base) {
     struct x11_backend *backend = (struct x11_backend *)base;
@@ -92,7 +97,7 @@ static void drop_hold(const struct x11_backend *backend) {
 
 /* False, with no lock held, if the connection is broken or the app has closed its descriptor. */
 static bool lock_connection(struct x11_backend *backend) {
-    if (backend->is_lost || backend->pid != getpid()) {
+    if (backend->is_lost || is_inherited(backend)) {
         return false;
     }
     pthread_mutex_lock(&backend->connection_lock);
@@ -320,10 +325,9 @@ static void destroy(struct x11_backend *backend) {
     free(backend);
 }
 
-/* A forked child shares the socket, and has no such thread. */
 static void close_backend(struct input_backend *base) {
     struct x11_backend *backend = (struct x11_backend *)base;
-    if (input_is_stopped() || backend->pid != getpid()) {
+    if (input_is_stopped() || is_inherited(backend)) {
         return;
     }
     pthread_mutex_lock(&life_lock);
@@ -403,7 +407,7 @@ static struct x11_backend *join_or_start(struct x11_backend *fresh, struct error
     return backend;
 }
 
-static void forget_parents_backends(void) {
+static void reset_after_fork(void) {
     life_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     list_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     backends = NULL;
@@ -411,15 +415,10 @@ static void forget_parents_backends(void) {
     x11_pointer_release();
 }
 
-static void watch_forks(void) {
-    pthread_atfork(NULL, NULL, forget_parents_backends);
-}
-
 struct input_backend *input_open_x11(const struct native_window *window, struct error *error) {
     static const struct input_backend_ops ops = {poll_events, set_frozen,    wait_for_events,
                                                  to_pixels,   request_frame, close_backend};
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, watch_forks);
+    fork_add_reset(reset_after_fork);
     if (!x11_load_library(error)) {
         return NULL;
     }
@@ -429,7 +428,7 @@ struct input_backend *input_open_x11(const struct native_window *window, struct 
         return NULL;
     }
     *fresh = (struct x11_backend){{&ops},
-                                  .pid = getpid(),
+                                  .fork_generation = fork_generation(),
                                   .native = *window,
                                   .input.lock = PTHREAD_MUTEX_INITIALIZER,
                                   .connection_lock = PTHREAD_MUTEX_INITIALIZER};

@@ -9,6 +9,7 @@
 #include "base/thread.h"
 #include "inject/process/thread_wait.h"
 
+#include "base/fork.h"
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
@@ -38,8 +39,13 @@ static const struct {
     {SIGILL, "SIGILL"},   {SIGFPE, "SIGFPE"}, {SIGTRAP, "SIGTRAP"},
 };
 
-/* The process whose exit has begun; negative if the app began it. A child's is still to come. */
-static _Atomic pid_t exiting_process;
+enum exit_state {
+    EXIT_NOT_BEGUN,
+    EXIT_BEGUN_BY_APP,
+    EXIT_BEGUN_BY_VHUD,
+};
+
+static _Atomic(enum exit_state) exit_state;
 static sigset_t app_mask;
 static int quit_status;
 
@@ -53,14 +59,18 @@ static atomic_bool releases_all;
 static THREAD_LOCAL bool is_released;
 
 static bool is_quitting(void) {
-    return exiting_process > 0 && exiting_process == getpid();
+    return exit_state == EXIT_BEGUN_BY_VHUD && !fork_skipped_resets();
+}
+
+static void reset_after_fork(void) {
+    exit_state = EXIT_NOT_BEGUN;
 }
 
 /* False if the exit has begun already. */
-static bool begin_exit(pid_t signed_process) {
-    pid_t before = exiting_process;
-    return abs(before) != abs(signed_process) &&
-           atomic_compare_exchange_strong(&exiting_process, &before, signed_process);
+static bool begin_exit(enum exit_state state) {
+    enum exit_state expected = EXIT_NOT_BEGUN;
+    fork_add_reset(reset_after_fork);
+    return !fork_skipped_resets() && atomic_compare_exchange_strong(&exit_state, &expected, state);
 }
 
 void quitting_note_signal_mask(void) {
@@ -70,7 +80,7 @@ void quitting_note_signal_mask(void) {
 void quitting_begin(void) {
     /* A thread that is in the driver while that is torn down crashes, so each pauses at its next
      * call. */
-    slow_path_change(false, begin_exit(getpid()));
+    slow_path_change(false, begin_exit(EXIT_BEGUN_BY_VHUD));
 }
 
 /*
@@ -284,7 +294,7 @@ void quitting_before_exit(int status) {
     static THREAD_LOCAL bool is_exiting;
     bool was_exiting = is_exiting;
     is_exiting = true;
-    if (begin_exit(-getpid()) || !is_quitting()) {
+    if (begin_exit(EXIT_BEGUN_BY_APP) || !is_quitting()) {
         return;
     }
     bool runs_handlers = thread_own_id() == exit_thread;

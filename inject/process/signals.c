@@ -1,10 +1,9 @@
 #include "inject/process/signals.h"
 
 #include "base/array.h"
+#include "base/fork.h"
 #include "base/symbol.h"
 #include "inject/process/quitting.h"
-
-#include <pthread.h>
 
 /* Past the hook, which hides the wrappers. */
 #define REAL_SIGACTION SYMBOL_ONCE(symbol_next, sigaction)
@@ -88,13 +87,8 @@ void signals_end_watch(void) {
     }
 }
 
-static void follow_forks(void) {
-    pthread_atfork(NULL, NULL, signals_end_watch);
-}
-
 void signals_begin_watch(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, follow_forks);
+    fork_add_reset(signals_end_watch);
     has_arrived = false;
     is_watching = true;
     sigpending(&pending_before);

@@ -9,6 +9,7 @@
 #include "inject/session/queue.h"
 #include "inject/session/recording.h"
 
+#include "base/fork.h"
 #include <pthread.h>
 #include <unistd.h>
 
@@ -66,7 +67,7 @@ void process_become_renderer(struct session *session) {
         session->recording.has_begun_range = false;
     } else {
         renderer = session;
-        pthread_atfork(NULL, NULL, leave_parent);
+        fork_add_reset(leave_parent);
     }
     session->is_first_renderer = launch_token_take(options);
     session->pid = getpid();

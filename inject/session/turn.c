@@ -2,6 +2,7 @@
 
 #include "inject/input/display_lock.h"
 
+#include "base/fork.h"
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -18,7 +19,7 @@ static void end_if_taken_at_fork(void) {
 }
 
 static void watch_forks(void) {
-    pthread_atfork(NULL, NULL, end_if_taken_at_fork);
+    fork_add_reset(end_if_taken_at_fork);
 }
 
 static bool keep_unless_ended(void) {

@@ -6,6 +6,7 @@
 #include "profiler/device/drm.h"
 #include "profiler/device/nvml.h"
 
+#include "base/fork.h"
 #include <poll.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -25,7 +26,6 @@ static int64_t polled_ns;
 /* Set before the thread starts. */
 static char renderer_name[96];
 static bool wants_nvml;
-static pid_t owner;
 static pthread_t thread;
 static bool has_thread; /* that is yet to be joined */
 
@@ -41,7 +41,7 @@ static double ms_since(int64_t ns) {
 /* So that NVML is not torn down under a call. */
 static void stop_at_exit(void) {
     is_over = true;
-    for (int ms = 0; is_polling && owner == getpid() && ms < EXIT_TIMEOUT_MS; ms++) {
+    for (int ms = 0; is_polling && !fork_skipped_resets() && ms < EXIT_TIMEOUT_MS; ms++) {
         poll(NULL, 0, 1);
     }
 }
@@ -92,25 +92,30 @@ static void join_thread(void) {
     has_thread = false;
 }
 
+/* A child reads no loads, since the thread may have been inside NVML. */
+static void reset_after_fork(void) {
+    lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    latest = (struct device_loads){0};
+    has_thread = false;
+    is_polling = false;
+    is_over = true;
+}
+
 void device_monitor_stop(void) {
     is_over = true;
-    if (owner == getpid()) {
+    if (!fork_skipped_resets()) {
         join_thread();
     }
 }
 
 void device_monitor_read(const char *renderer, bool is_nvidia, struct device_loads *loads) {
     *loads = (struct device_loads){0};
-    /* A forked child has no such thread, and perhaps a lock that it held. */
-    if (owner && owner != getpid()) {
-        return;
-    }
     asked_ns = real_time_ns();
     if (!is_running && !is_over) {
         text_format(renderer_name, sizeof renderer_name, "%s", renderer);
         /* NVML would wake a GPU that the app does not use. */
         wants_nvml = is_nvidia;
-        owner = getpid();
+        fork_add_reset(reset_after_fork);
         join_thread();
         is_running = true;
         has_thread = (is_nvidia || access("/dev/dri", F_OK) == 0) &&

@@ -10,6 +10,7 @@
 #include "profiler/recording/system.h"
 #include "profiler/tally.h"
 
+#include "base/fork.h"
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -119,7 +120,7 @@ static void keep_own_alone(void) {
 
 static void create_key(void) {
     pthread_key_create(&exit_key, note_exit);
-    pthread_atfork(NULL, NULL, keep_own_alone);
+    fork_add_reset(keep_own_alone);
 }
 
 /* Returns it locked. */

@@ -7,6 +7,7 @@
 #include "base/thread.h"
 #include "profiler/recording/system.h"
 
+#include "base/fork.h"
 #include <errno.h>
 #include <poll.h>
 #include <stdatomic.h>
@@ -39,8 +40,8 @@ struct writer {
     struct text blocks;
 };
 
+static atomic_bool has_opened;
 static atomic_int running;
-static _Atomic pid_t running_in;
 static atomic_bool must_end;
 static atomic_int closing; /* of those that run */
 
@@ -132,13 +133,16 @@ static void wait_for_earlier_writer(const char *path) {
     }
 }
 
+static void reset_after_fork(void) {
+    has_opened = false;
+    running = 0;
+    closing = 0;
+    must_end = false;
+}
+
 struct writer *writer_open(const char *path, bool is_live, struct error *error) {
-    /* A forked child has none of its parent's threads. */
-    if (atomic_exchange(&running_in, getpid()) != getpid()) {
-        running = 0;
-        closing = 0;
-        must_end = false;
-    }
+    fork_add_reset(reset_after_fork);
+    has_opened = true;
     if (running >= MAX_WRITERS) {
         error_format(error, "%d recordings are still being written", MAX_WRITERS);
         return NULL;
@@ -204,7 +208,7 @@ static bool has_threads(void) {
 }
 
 bool writer_end_all(void) {
-    if (!running_in || running_in != getpid()) {
+    if (!has_opened || fork_skipped_resets()) {
         return true;
     }
     must_end = true;
