@@ -1,23 +1,16 @@
-gl_generate = [
-  python,
-  '-B',
-  files('generator/generate.py'),
-  get_option('gl_xml'),
-  files('policy.txt'),
-  '@OUTPUT@',
-]
-gl_generator_modules = files(
-  'generator/c_code.py',
-  'generator/emit.py',
-  'generator/emit_capture.py',
-  'generator/policy.py',
-  'generator/registry.py',
-)
+# The layers above have generators of their own, which import these modules and read these inputs.
+gl_generator_inputs = [get_option('gl_xml'), files('policy.txt')]
+gl_generator_modules = files('generator/c_code.py', 'generator/policy.py', 'generator/registry.py')
+gl_generator_options = {
+  'command': [python, '-B', '@INPUT@', '@OUTPUT@'],
+  'env': {'PYTHONPATH': meson.current_source_dir() / 'generator'},
+}
 
 gl_generated = custom_target(
+  input: ['generator/generate_tables.py', gl_generator_inputs],
   output: ['gl_api.h', 'gl_tables.c'],
-  command: gl_generate,
   depend_files: gl_generator_modules,
+  kwargs: gl_generator_options,
 )
 gl_api = declare_dependency(sources: gl_generated[0], dependencies: egl_headers)
 

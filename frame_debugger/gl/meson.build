@@ -1,7 +1,8 @@
 capture_generated = custom_target(
-  output: ['gl_parameters.c', 'gl_capture.c'],
-  command: gl_generate,
-  depend_files: gl_generator_modules,
+  input: ['generator/generate_capture.py', gl_generator_inputs, 'capture/rules.txt'],
+  output: ['gl_capture.c', 'gl_parameters.c'],
+  depend_files: [gl_generator_modules, files('generator/capture_rules.py')],
+  kwargs: gl_generator_options,
 )
 
 frame_debugger_gl_lib = static_library(

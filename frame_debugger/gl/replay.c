@@ -31,7 +31,7 @@ void replay_rewind(const struct frame *frame) {
 /* A call that failed might not fail again. But a shape or a multiple bind can fail in part. */
 static bool had_an_effect(const struct frame_call *call) {
     enum gl_class kind = call->error ? gl_commands[call->command].kind : GL_CLASS_STATE;
-    return kind == GL_CLASS_STATE || kind == GL_CLASS_SHAPE;
+    return kind == GL_CLASS_STATE || kind == GL_CLASS_LEGACY_DRAW;
 }
 
 static void play_calls(const struct frame *frame, size_t first, size_t end) {

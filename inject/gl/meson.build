@@ -34,9 +34,10 @@ gl_hooks_lib = static_library(
 gl_entries_lib = static_library(
   'gl_entries',
   custom_target(
+    input: ['generator/generate_entries.py', gl_generator_inputs, 'notes.txt'],
     output: 'gl_entries.c',
-    command: gl_generate,
-    depend_files: [gl_generator_modules, files('notes.txt')],
+    depend_files: gl_generator_modules,
+    kwargs: gl_generator_options,
   ),
   # The parameters have gl.xml's names.
   dependencies: [gl_api, declare_dependency(compile_args: '-Wno-shadow')],

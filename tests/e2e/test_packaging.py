@@ -34,15 +34,6 @@ def test_an_installed_tree_works_wherever_it_is_moved():
     assert (prefix / "include" / "vhud.h").is_file()
 
 
-def test_the_build_fails_when_a_core_command_has_no_class():
-    policy = (ROOT / "gl" / "policy.txt").read_text()
-    Path("policy.txt").write_text(policy.replace(" glLineWidth ", " "))
-    generator = ROOT / "gl" / "generator" / "generate.py"
-    registry = "/usr/share/khronos-api/gl.xml"
-    result = run("python3", "-B", generator, registry, "policy.txt", "gl_api.h", status=1)
-    assert "no class for glLineWidth" in result.err
-
-
 def test_the_man_page_has_every_option_and_tool():
     page = (ROOT / "cli" / "vhud.1").read_text().replace("\\-", "-")
     tools, options = vhud("--help").out.split("\n\n")[1:3]

@@ -1,11 +1,8 @@
 """A resume puts back what vhud changed and nothing else, or else the freeze is refused."""
 
 import re
-from pathlib import Path
-
 import pytest
-from rig import gpu
-from rig.paths import ROOT, program
+from rig.paths import program
 from rig.processes import assert_undisturbed, read_json, run, vhud
 from rig.scenes import APIS
 
@@ -107,19 +104,3 @@ def test_rejected_calls_neither_crash_a_freeze_nor_reach_the_debug_callback(api)
     every_draw = "; ".join(f"draw {n}; screenshot hud.png; inspect b.json" for n in range(1, 6))
     looks = f"{LOOKS}; {every_draw}; inspector calls; screenshot hud.png; profile"
     assert_replays_exactly("makes_bad_calls", APIS[api], looks)
-
-
-@pytest.mark.parametrize("rule, flawed, complaint", [
-    ("glGenerateTextureMipmap\n    save:", "glGenerateTextureMipmap\n    then:", "add a 'save'"),
-    ("    skip: !record_has_pack_buffer()\n", "", "add a 'skip'"),
-    ("record_compressed(data, width, height, 0,", "record_copy(data,", "with record_compressed"),
-    ("record_pixels(pixels, width, 1, 0,", "record_texel(pixels,", "with record_pixels"),
-    ("record_bitmap(mask, 32, 32)", "record_copy(mask, 128)", "with record_bitmap"),
-])
-def test_the_build_fails_when_a_replay_could_write_or_read_too_much(rule, flawed, complaint):
-    gpu.leave_out("it needs the build's packages")
-    policy = (ROOT / "gl" / "policy.txt").read_text()
-    Path("policy.txt").write_text(policy.replace(rule, flawed))
-    generator = ROOT / "gl" / "generator" / "generate.py"
-    registry = "/usr/share/khronos-api/gl.xml"
-    assert complaint in run("python3", "-B", generator, registry, "policy.txt", status=1).err

@@ -1,4 +1,4 @@
-/* What gl/policy.txt calls while a frame is captured. Each does nothing once it is abandoned. */
+/* What rules.txt calls while a frame is captured. Each does nothing once it is abandoned. */
 #pragma once
 
 #include "frame_debugger/summary.h"

@@ -29,7 +29,7 @@ static struct {
 
 static bool renders(enum gl_id id) {
     enum gl_class kind = gl_commands[id].kind;
-    return kind == GL_CLASS_DRAW || kind == GL_CLASS_SHAPE || kind == GL_CLASS_ACTION ||
+    return kind == GL_CLASS_DRAW || kind == GL_CLASS_LEGACY_DRAW || kind == GL_CLASS_ACTION ||
            id == GL_ID_Flush || id == GL_ID_Finish || id == GL_ID_ReadPixels ||
            id == GL_ID_ClientWaitSync;
 }

@@ -1,10 +1,17 @@
-"""Writes the C that records calls and replays them, and the tables that describe them."""
+"""Usage: generate_capture.py GL_XML POLICY RULES CAPTURE_C PARAMETERS_C
+
+Writes the C that captures calls and replays them, and the tables that describe their parameters.
+PYTHONPATH must have gl/generator.
+"""
 
 import re
+import sys
+from pathlib import Path
 
 from c_code import c_call, c_file, c_function, c_id, c_lookup, c_wrap, draw_field
-from policy import Policy, Rule, select, stored_argument
-from registry import Command, Parameter, Registry
+from capture_rules import is_captured, is_replayed, read_capture_rules, stored_argument
+from policy import Policy, Rule, read_policy, select
+from registry import Command, Parameter, Registry, read_registry
 
 COPIERS = ("capture_copy(", "capture_parameter(", "capture_control_points(")
 SCALARS = {
@@ -35,7 +42,7 @@ def _stored_struct(command: Command) -> str:
 
 
 def _replayed_argument(parameter: Parameter) -> str:
-    """Buffers go by their substitutes' names."""
+    """A replay binds each buffer's substitute."""
     if parameter.type == "GLuint" and parameter.name in BUFFERS:
         return f"substitute_of(stored->{parameter.name})"
     return "buffers" if parameter.name == "buffers" else f"stored->{parameter.name}"
@@ -51,10 +58,10 @@ def _replay_function(command: Command) -> str:
     return f"static void replay_{command.name}(const void *data) {{\n{statements}}}"
 
 
-def _record_function(command: Command, rule: Rule) -> str:
+def _capture_function(command: Command, rule: Rule) -> str:
     values = ", ".join(stored_argument(command, p, rule) for p in command.parameters) or "0"
     skip = rule.code.get("skip", "false")
-    replay = f"({skip}) ? NULL : replay_{command.name}" if rule.is_replayed else "NULL"
+    replay = f"({skip}) ? NULL : replay_{command.name}" if is_replayed(rule) else "NULL"
     body = ["capture_refuse();"] if "refuse" in rule.code else []
     body += [
         f"{rule.code.get('save', '')};",
@@ -68,15 +75,15 @@ def _record_function(command: Command, rule: Rule) -> str:
     return c_function("capture_", command, body)
 
 
-def capture_source(registry: Registry, policy: Policy) -> str:
-    recorded = select(registry, policy, lambda rule: rule.is_recorded)
+def capture_source(registry: Registry, rules: Policy) -> str:
+    captured = select(registry, rules, is_captured)
     return c_file(
         ["frame_debugger/gl/capture/hooks.h", "frame_debugger/gl/substitutes.h", "gl/formats.h"],
         ["#include <stdlib.h>"],
-        map(_stored_struct, recorded),
-        map(_replay_function, select(registry, policy, lambda rule: rule.is_replayed)),
-        (_record_function(command, policy[command.name]) for command in recorded),
-        [c_lookup("capture_function", "capture_", recorded)],
+        map(_stored_struct, captured),
+        map(_replay_function, select(registry, rules, is_replayed)),
+        (_capture_function(command, rules[command.name]) for command in captured),
+        [c_lookup("capture_function", "capture_", captured)],
     )
 
 
@@ -121,8 +128,8 @@ def _parameter_row(command: Command, parameter: Parameter, rule: Rule, groups: l
     )
 
 
-def parameters_source(registry: Registry, policy: Policy) -> str:
-    listed = select(registry, policy, lambda rule: rule.kind != "unsupported")
+def parameters_source(registry: Registry, rules: Policy) -> str:
+    listed = select(registry, rules, lambda rule: rule.kind != "unsupported")
     # Bits and small values mean different things to different parameters.
     ambiguous = [
         enum
@@ -135,7 +142,7 @@ def parameters_source(registry: Registry, policy: Policy) -> str:
     spans = []
     for command in listed:
         spans.append(f"    [{c_id(command)}] = {{{len(rows)}, {len(command.parameters)}}},")
-        rule = policy[command.name]
+        rule = rules[command.name]
         rows += [_parameter_row(command, p, rule, groups) for p in command.parameters]
     names = [
         f'    {{{groups.index(group)}, {enum.value:#x}, "{enum.name}"}},'
@@ -151,3 +158,15 @@ def parameters_source(registry: Registry, policy: Policy) -> str:
         ["const struct call_name call_names[] = {", *names, "};"],
         [f"const size_t call_name_count = {len(names)};"],
     )
+
+
+def main() -> None:
+    gl_xml, policy_file, rules_file, capture_c, parameters_c = map(Path, sys.argv[1:])
+    registry = read_registry(gl_xml)
+    rules = read_capture_rules(rules_file, registry, read_policy(policy_file, registry))
+    capture_c.write_text(capture_source(registry, rules))
+    parameters_c.write_text(parameters_source(registry, rules))
+
+
+if __name__ == "__main__":
+    main()
