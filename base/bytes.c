@@ -25,13 +25,13 @@ void bytes_put_text(struct text *bytes, const char *string) {
     text_append_bytes(bytes, string, length);
 }
 
-void bytes_store_32(void *place, uint32_t number) {
-    memcpy(place, &number, sizeof number);
+void bytes_store_32(void *address, uint32_t number) {
+    memcpy(address, &number, sizeof number);
 }
 
-uint32_t bytes_load_32(const void *place) {
+uint32_t bytes_load_32(const void *address) {
     uint32_t number;
-    memcpy(&number, place, sizeof number);
+    memcpy(&number, address, sizeof number);
     return number;
 }
 

@@ -8,8 +8,8 @@ void bytes_put_number(struct text *bytes, uint64_t number);
 void bytes_put_real(struct text *bytes, double real);
 void bytes_put_text(struct text *bytes, const char *string);
 
-void bytes_store_32(void *place, uint32_t number);
-uint32_t bytes_load_32(const void *place);
+void bytes_store_32(void *address, uint32_t number);
+uint32_t bytes_load_32(const void *address);
 
 /* As zlib computes it. */
 uint32_t bytes_crc32(const void *data, size_t size);

@@ -49,15 +49,15 @@ static const void *dynamic_pointer(const struct elf_object *object, long tag) {
 
 static int count_object(struct dl_phdr_info *info, size_t size, void *data) {
     (void)size;
-    struct elf_census *census = data;
-    *census = (struct elf_census){census->objects + 1, info->dlpi_adds, info->dlpi_subs};
+    struct elf_load_counts *counts = data;
+    *counts = (struct elf_load_counts){counts->objects + 1, info->dlpi_adds, info->dlpi_subs};
     return 0;
 }
 
-struct elf_census elf_take_census(void) {
-    struct elf_census census = {0};
-    dl_iterate_phdr(count_object, &census);
-    return census;
+struct elf_load_counts elf_count_loads(void) {
+    struct elf_load_counts counts = {0};
+    dl_iterate_phdr(count_object, &counts);
+    return counts;
 }
 
 struct walk {

@@ -29,13 +29,13 @@ struct elf_reference {
     size_t size;
 };
 
-struct elf_census {
+struct elf_load_counts {
     size_t objects;
     unsigned long long loads;
     unsigned long long unloads;
 };
 
-struct elf_census elf_take_census(void);
+struct elf_load_counts elf_count_loads(void);
 
 /* Until `visit` gives true. Nothing is unloaded meanwhile, so `visit` must not call the loader. */
 bool elf_for_each_object(bool (*visit)(const struct elf_object *object, void *data), void *data);

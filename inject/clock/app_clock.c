@@ -3,8 +3,8 @@
 #include "base/fork.h"
 #include "base/number.h"
 #include "inject/clock/deadline_source.h"
-#include "inject/clock/pace.h"
 #include "inject/clock/timers.h"
+#include "inject/clock/virtual_time.h"
 
 enum {
     GRACE_NS = 250 * NS_PER_MS,
@@ -14,14 +14,14 @@ enum {
 
 static bool is_stopped;
 static bool includes_wall;
-static int64_t chosen_speed = PACE_FULL_SPEED;
-static int64_t patience_ns;
-static bool has_crept;
+static int64_t chosen_speed = FULL_SPEED;
+static int64_t stall_timeout_ns;
+static bool had_to_advance;
 static int grace_frames;
 
 static void run_at(int64_t speed) {
     timers_pause();
-    pace_change((struct pace_change){speed, speed ? INT64_MAX : patience_ns});
+    virtual_time_change((struct virtual_time_change){speed, speed ? INT64_MAX : stall_timeout_ns});
     timers_resume();
     is_stopped = false;
 }
@@ -29,15 +29,15 @@ static void run_at(int64_t speed) {
 /* Nobody would ever resume the child. Its clock goes on from what the parent's showed. */
 static void reset_after_fork(void) {
     is_stopped = false;
-    chosen_speed = PACE_FULL_SPEED;
-    pace_grace_end_ns = 0;
-    pace_keep_thread_real(false);
-    pace_change((struct pace_change){PACE_FULL_SPEED, INT64_MAX});
+    chosen_speed = FULL_SPEED;
+    virtual_time_grace_end_ns = 0;
+    virtual_time_keep_thread_real(false);
+    virtual_time_change((struct virtual_time_change){FULL_SPEED, INT64_MAX});
 }
 
 static void prepare_change(void) {
     fork_add_reset(reset_after_fork);
-    pace_prepare(includes_wall);
+    virtual_time_prepare(includes_wall);
 }
 
 void app_clock_include_wall(bool is_included) {
@@ -46,22 +46,22 @@ void app_clock_include_wall(bool is_included) {
 
 void app_clock_stop(void) {
     prepare_change();
-    pace_keep_thread_real(true);
+    virtual_time_keep_thread_real(true);
     app_clock_note_heartbeat();
     timers_pause();
-    pace_change((struct pace_change){0, INT64_MAX, .is_frozen = true});
+    virtual_time_change((struct virtual_time_change){0, INT64_MAX, .is_frozen = true});
     is_stopped = true;
 }
 
 void app_clock_start(void) {
     grace_frames = GRACE_FRAMES;
-    pace_grace_end_ns = real_time_ns() + GRACE_NS;
+    virtual_time_grace_end_ns = real_time_ns() + GRACE_NS;
     run_at(chosen_speed);
-    pace_keep_thread_real(false);
+    virtual_time_keep_thread_real(false);
 }
 
 void app_clock_note_heartbeat(void) {
-    pace_heartbeat_ns = real_time_ns();
+    virtual_time_heartbeat_ns = real_time_ns();
 }
 
 static void follow_speed(void) {
@@ -72,12 +72,12 @@ static void follow_speed(void) {
 
 void app_clock_set_speed(double speed, double frame_ms) {
     const double min_timeout_ms = 500;
-    double patience_ms = 4 * frame_ms > min_timeout_ms ? 4 * frame_ms : min_timeout_ms;
-    int64_t wanted = number_round(speed * PACE_FULL_SPEED);
+    double stall_timeout_ms = 4 * frame_ms > min_timeout_ms ? 4 * frame_ms : min_timeout_ms;
+    int64_t wanted = number_round(speed * FULL_SPEED);
     bool is_new = wanted != chosen_speed;
     chosen_speed = wanted;
-    patience_ns = (int64_t)(patience_ms * NS_PER_MS);
-    has_crept = false;
+    stall_timeout_ns = (int64_t)(stall_timeout_ms * NS_PER_MS);
+    had_to_advance = false;
     if (is_new) {
         prepare_change();
         follow_speed();
@@ -85,21 +85,21 @@ void app_clock_set_speed(double speed, double frame_ms) {
 }
 
 double app_clock_speed(void) {
-    return (double)chosen_speed / PACE_FULL_SPEED;
+    return (double)chosen_speed / FULL_SPEED;
 }
 
 void app_clock_note_frame(void) {
     deadline_source_start_learning();
     if (grace_frames && --grace_frames == 0) {
         timers_end_grace();
-        pace_grace_end_ns = 0;
+        virtual_time_grace_end_ns = 0;
     }
-    has_crept = !chosen_speed && !pace_postpone_running_on(patience_ns);
-    if (has_crept) {
+    had_to_advance = !chosen_speed && !virtual_time_restart_timeout(stall_timeout_ns);
+    if (had_to_advance) {
         follow_speed();
     }
 }
 
-bool app_clock_has_crept(void) {
-    return has_crept;
+bool app_clock_had_to_advance(void) {
+    return had_to_advance;
 }

@@ -24,4 +24,4 @@ double app_clock_speed(void);
 void app_clock_note_frame(void);
 
 /* Whether the last frame needed the clock to run on. */
-bool app_clock_has_crept(void);
+bool app_clock_had_to_advance(void);

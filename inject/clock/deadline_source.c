@@ -100,10 +100,10 @@ static bool follows_reading(int64_t deadline_ns, bool tries_microseconds) {
     return false;
 }
 
-enum verdict {
-    VERDICT_APP,
-    VERDICT_KERNEL,
-    VERDICT_DOUBTFUL, /* taken as the app's, but it must not become the usual length */
+enum source {
+    SOURCE_APP,
+    SOURCE_KERNEL,
+    SOURCE_DOUBTFUL, /* taken as the app's, but it must not become the usual length */
 };
 
 static bool is_usual(const struct site *site, int64_t length_ns, int64_t slack_ns) {
@@ -116,17 +116,18 @@ static bool is_surely_own(const struct site *site, int64_t deadline_ns) {
     return follows_reading(deadline_ns, !site->was_kernels) || (keeps_step && !site->was_kernels);
 }
 
-static enum verdict judge(struct site *site, int64_t deadline_ns, const struct pace_reading *now) {
+static enum source classify_deadline(struct site *site, int64_t deadline_ns,
+                                     const struct clock_reading *now) {
     int64_t app_length_ns = deadline_ns - now->app_ns;
     int64_t real_length_ns = deadline_ns - now->real_ns;
     bool is_sure = site->score >= SURE_SCORE;
     if (deadline_ns == site->deadline_ns) {
         /* An app that looks at its clock and then waits again was woken too soon. */
         bool stays = site->was_kernels && (is_sure || real_length_ns > 0 || !thread.has_read);
-        return stays ? VERDICT_KERNEL : VERDICT_DOUBTFUL;
+        return stays ? SOURCE_KERNEL : SOURCE_DOUBTFUL;
     }
     if (is_surely_own(site, deadline_ns)) {
-        return VERDICT_APP;
+        return SOURCE_APP;
     }
     /* The further apart the two clocks are, the less likely is a match by chance. */
     int64_t slack_ns = CLAMP(llabs(now->real_ns - now->app_ns) / 2, SLACK_NS, SLOW_FRAME_NS);
@@ -141,23 +142,22 @@ static enum verdict judge(struct site *site, int64_t deadline_ns, const struct p
     }
     if (fits_app != fits_kernel) {
         site->score = fits_kernel ? MIN_OF(site->score + 1, MAX_SCORE) : 0;
-        return fits_kernel ? VERDICT_KERNEL : VERDICT_APP;
+        return fits_kernel ? SOURCE_KERNEL : SOURCE_APP;
     }
     site->score -= site->score > 0;
     if (is_sure && real_length_ns <= site->longest_ns + SLOW_FRAME_NS) {
-        return VERDICT_KERNEL;
+        return SOURCE_KERNEL;
     }
-    return !fits_app && is_usual(site, real_length_ns, LATENESS_NS) ? VERDICT_DOUBTFUL
-                                                                    : VERDICT_APP;
+    return !fits_app && is_usual(site, real_length_ns, LATENESS_NS) ? SOURCE_DOUBTFUL : SOURCE_APP;
 }
 
 bool deadline_source_is_kernel(const void *caller, int64_t deadline_ns,
-                               const struct pace_reading *now) {
+                               const struct clock_reading *now) {
     struct site *site = find_site(caller);
-    enum verdict verdict =
-        now->app_ns == now->real_ns ? VERDICT_APP : judge(site, deadline_ns, now);
-    site->was_kernels = verdict == VERDICT_KERNEL;
-    if (verdict != VERDICT_DOUBTFUL) {
+    enum source source =
+        now->app_ns == now->real_ns ? SOURCE_APP : classify_deadline(site, deadline_ns, now);
+    site->was_kernels = source == SOURCE_KERNEL;
+    if (source != SOURCE_DOUBTFUL) {
         learn_length(site, deadline_ns - (site->was_kernels ? now->real_ns : now->app_ns));
     }
     site->step_ns = deadline_ns - site->deadline_ns;
@@ -167,7 +167,7 @@ bool deadline_source_is_kernel(const void *caller, int64_t deadline_ns,
 }
 
 /* Any timeout can be the app's own choice, so this asks for more than a deadline needs. */
-static enum verdict judge_length(const struct site *site, int64_t length_ns, int64_t lag_ns) {
+static enum source classify_length(const struct site *site, int64_t length_ns, int64_t lag_ns) {
     int64_t rest_ns = length_ns - lag_ns;
     bool is_sure = site->score >= SURE_SCORE;
     bool is_far = site->is_known && lag_ns >= MAX_OF(FAR_LAG_NS, 4 * site->longest_ns);
@@ -177,18 +177,18 @@ static enum verdict judge_length(const struct site *site, int64_t length_ns, int
     bool may_span = site->longest_ns <= SLOW_FRAME_NS || is_far;
     if (lag_ns < (site->is_known ? FRAME_NS : FAR_LAG_NS) || !may_span || rest_ns < min_ns ||
         rest_ns > max_ns) {
-        return VERDICT_APP;
+        return SOURCE_APP;
     }
     bool looks_chosen = length_ns % (is_far ? 10 * NS_PER_MS : NS_PER_MS) == 0;
-    return thread.has_read && (is_sure || !looks_chosen) ? VERDICT_KERNEL : VERDICT_DOUBTFUL;
+    return thread.has_read && (is_sure || !looks_chosen) ? SOURCE_KERNEL : SOURCE_DOUBTFUL;
 }
 
 bool deadline_source_spans_lag(const void *caller, int64_t length_ns, int64_t lag_ns) {
     struct site *site = find_site(caller);
-    enum verdict verdict = judge_length(site, length_ns, lag_ns);
-    bool spans_lag = verdict == VERDICT_KERNEL;
+    enum source source = classify_length(site, length_ns, lag_ns);
+    bool spans_lag = source == SOURCE_KERNEL;
     site->score = spans_lag ? MIN_OF(site->score + 1, MAX_SCORE) : 0;
-    if (verdict != VERDICT_DOUBTFUL) {
+    if (source != SOURCE_DOUBTFUL) {
         learn_length(site, spans_lag ? length_ns - lag_ns : length_ns);
     }
     thread.has_read = false;

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "inject/clock/pace.h"
+#include "inject/clock/virtual_time.h"
 
 /* A process that presents no frame is never frozen, and need not learn. */
 void deadline_source_start_learning(void);
@@ -17,7 +17,7 @@ void deadline_source_note_reading(int64_t app_ns);
 
 /* Each of these also learns from the wait. While the two clocks agree, they give false. */
 bool deadline_source_is_kernel(const void *caller, int64_t deadline_ns,
-                               const struct pace_reading *now);
+                               const struct clock_reading *now);
 
 /* Whether the app got `length_ns` by taking its own clock from a deadline on the kernel's. */
 bool deadline_source_spans_lag(const void *caller, int64_t length_ns, int64_t lag_ns);

@@ -1,8 +1,8 @@
 inject_sources += files(
   'app_clock.c',
   'deadline_source.c',
-  'pace.c',
   'presentation.c',
   'timers.c',
+  'virtual_time.c',
   'waits.c',
 )

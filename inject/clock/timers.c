@@ -58,7 +58,7 @@ static atomic_int unlocked_calls;
 static atomic_bool needs_lock;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool is_paused;
-static atomic_bool has_kept_back;
+static atomic_bool has_deferred;
 
 struct entry {
     bool is_locked;
@@ -99,10 +99,10 @@ static void enter(struct entry *entry) {
 }
 
 /* The wait has a limit, since a handler may have left one of the calls by longjmp. */
-static void enter_alone(struct entry *entry) {
+static void enter_exclusively(struct entry *entry) {
     fork_add_reset(reset_after_fork);
-    bool was_alone = atomic_exchange(&needs_lock, true);
-    for (int ms = 0; !was_alone && unlocked_calls > 0 && ms < DRAIN_TIMEOUT_MS; ms++) {
+    bool was_exclusive = atomic_exchange(&needs_lock, true);
+    for (int ms = 0; !was_exclusive && unlocked_calls > 0 && ms < DRAIN_TIMEOUT_MS; ms++) {
         poll(NULL, 0, 1);
     }
     take_lock(entry);
@@ -178,28 +178,27 @@ static clockid_t guess_clock(int64_t deadline_ns) {
 
 /* What the app should see in place of the kernel's `value`. */
 static void correct(const struct app_timer *timer, struct timer_value *value) {
-    if (!timer || !value || !pace_has_changed()) {
+    if (!timer || !value || !virtual_time_is_active()) {
         return;
     }
     const struct arming *arming = &timer->arming;
     if (arming->is_paused) {
         *value = arming->left;
     }
-    if (arming->kind == WAIT_UNTIL_APP_TIME && value->first_ns && pace_alters_clock(timer->clock) &&
-        pace_is_apps_code(arming->caller)) {
-        int64_t left_ns = arming->deadline_ns - pace_read_steady_ns(timer->clock);
+    if (arming->kind == WAIT_UNTIL_APP_TIME && value->first_ns &&
+        virtual_time_alters_clock(timer->clock) && virtual_time_is_apps_code(arming->caller)) {
+        int64_t left_ns = arming->deadline_ns - virtual_time_read_steady_ns(timer->clock);
         value->first_ns = left_ns > 0 ? left_ns : value->first_ns;
     }
 }
 
-static int64_t real_deadline_ns(int64_t app_ns, const struct pace_reading *now) {
-    return CLAMP(now->real_ns + pace_real_span_ns(now, app_ns - now->app_ns), 1, PACE_NEVER_NS);
+static int64_t real_deadline_ns(int64_t app_ns, const struct clock_reading *now) {
+    return CLAMP(now->real_ns + virtual_time_real_span_ns(now, app_ns - now->app_ns), 1, NEVER_NS);
 }
 
 /* A short timer that fires once is like a short sleep, unless it is set by the app's clock. */
 static bool stops_in_freeze(const struct arming *arming, struct timer_value left) {
-    return arming->kind != WAIT_UNTOUCHED && left.first_ns > 0 &&
-           left.first_ns < PACE_NEVER_NS / 2 &&
+    return arming->kind != WAIT_UNTOUCHED && left.first_ns > 0 && left.first_ns < NEVER_NS / 2 &&
            (arming->is_long || left.interval_ns || arming->kind == WAIT_UNTIL_APP_TIME);
 }
 
@@ -210,17 +209,17 @@ static struct timer_value plan(const struct timer_request *request, clockid_t cl
     struct timer_value left = value;
     *arming = (struct arming){request->ops, request->caller, .flags = request->flags};
     if (request->flags & TIMER_ABSTIME) {
-        struct pace_reading now = {0};
+        struct clock_reading now = {0};
         arming->kind = wait_classify_deadline(clock, value.first_ns, request->caller, &now);
         arming->deadline_ns = value.first_ns;
         left.first_ns -= arming->kind == WAIT_UNTIL_APP_TIME ? now.app_ns : now.real_ns;
         if (arming->kind == WAIT_UNTIL_APP_TIME) {
             value.first_ns = real_deadline_ns(value.first_ns, &now);
         }
-    } else if (pace_knows_clock(clock) && pace_applies_to(request->caller)) {
+    } else if (virtual_time_knows_clock(clock) && virtual_time_applies_to(request->caller)) {
         arming->kind = WAIT_FOR_LENGTH;
     }
-    arming->is_long = MAX_OF(left.first_ns, left.interval_ns) > PACE_SHORT_WAIT_NS;
+    arming->is_long = MAX_OF(left.first_ns, left.interval_ns) > SHORT_WAIT_NS;
     arming->is_paused = is_paused && stops_in_freeze(arming, left);
     arming->left = left;
     return arming->is_paused ? (struct timer_value){0} : value;
@@ -282,17 +281,17 @@ static bool rearm(const struct app_timer *timer, int flags, struct timer_value v
     return is_set;
 }
 
-static bool is_kept_back(const struct arming *arming) {
-    return arming->due_ns && real_time_ns() < pace_grace_end_ns;
+static bool is_deferred(const struct arming *arming) {
+    return arming->due_ns && real_time_ns() < virtual_time_grace_end_ns;
 }
 
 static void pause_timer(struct app_timer *timer) {
     struct arming *arming = &timer->arming;
     struct timer_value left;
-    if (arming->kind == WAIT_UNTIL_APP_TIME && !pace_alters_clock(timer->clock)) {
+    if (arming->kind == WAIT_UNTIL_APP_TIME && !virtual_time_alters_clock(timer->clock)) {
         arming->kind = WAIT_UNTIL_REAL_TIME;
     }
-    if (arming->kind == WAIT_UNTOUCHED || !pace_is_apps_code(arming->caller) ||
+    if (arming->kind == WAIT_UNTOUCHED || !virtual_time_is_apps_code(arming->caller) ||
         arming->ops->get(timer->id, &left) != 0 || !stops_in_freeze(arming, left) ||
         !rearm(timer, 0, (struct timer_value){0}, &left)) {
         return;
@@ -301,12 +300,12 @@ static void pause_timer(struct app_timer *timer) {
     if (!left.first_ns && timer->family != TIMER_FAMILY_DESCRIPTOR) {
         return;
     }
-    if (is_kept_back(arming)) {
+    if (is_deferred(arming)) {
         left.first_ns = MIN_OF(left.first_ns, arming->due_ns - real_time_ns());
     }
     left.first_ns = MAX_OF(left.first_ns, 1);
     if (arming->kind != WAIT_FOR_LENGTH) {
-        struct pace_reading now = pace_read(timer->clock);
+        struct clock_reading now = virtual_time_read(timer->clock);
         int64_t now_ns = arming->kind == WAIT_UNTIL_APP_TIME ? now.app_ns : now.real_ns;
         if (arming->deadline_ns <= now_ns) {
             arming->deadline_ns = now_ns + left.first_ns;
@@ -318,9 +317,9 @@ static void pause_timer(struct app_timer *timer) {
 }
 
 /* A deadline on a true clock holds, unless the freeze has passed it. */
-static int64_t real_left_ns(const struct arming *arming, const struct pace_reading *now) {
+static int64_t real_left_ns(const struct arming *arming, const struct clock_reading *now) {
     if (arming->kind == WAIT_UNTIL_APP_TIME) {
-        return pace_real_span_ns(now, arming->deadline_ns - now->app_ns);
+        return virtual_time_real_span_ns(now, arming->deadline_ns - now->app_ns);
     }
     int64_t left_ns = arming->deadline_ns - now->real_ns;
     int64_t interval_ns = arming->left.interval_ns;
@@ -336,17 +335,18 @@ static void resume_timer(struct app_timer *timer) {
         return;
     }
     bool is_absolute = arming->kind != WAIT_FOR_LENGTH;
-    struct pace_reading now = is_absolute ? pace_read(timer->clock) : (struct pace_reading){0};
+    struct clock_reading now =
+        is_absolute ? virtual_time_read(timer->clock) : (struct clock_reading){0};
     int64_t left_ns = MAX_OF(real_left_ns(arming, &now), 1);
     int64_t now_ns = real_time_ns();
-    int64_t grace_ns = pace_grace_end_ns - now_ns;
+    int64_t grace_ns = virtual_time_grace_end_ns - now_ns;
     /* One that repeats often would lose ticks, and cannot be a watchdog's only warning. */
     bool repeats_often = arming->left.interval_ns && arming->left.interval_ns < grace_ns;
     arming->due_ns = 0;
     if (arming->is_long && !repeats_often && left_ns < grace_ns) {
         arming->due_ns = now_ns + left_ns;
         left_ns = grace_ns;
-        has_kept_back = true;
+        has_deferred = true;
     }
     rearm(timer, arming->flags,
           (struct timer_value){now.real_ns + left_ns, arming->left.interval_ns}, NULL);
@@ -356,7 +356,7 @@ static void resume_timer(struct app_timer *timer) {
 static void end_timers_grace(struct app_timer *timer) {
     struct arming *arming = &timer->arming;
     struct timer_value value;
-    if (is_kept_back(arming) && arming->ops->get(timer->id, &value) == 0 && value.first_ns) {
+    if (is_deferred(arming) && arming->ops->get(timer->id, &value) == 0 && value.first_ns) {
         value.first_ns = MAX_OF(arming->due_ns - real_time_ns(), 1);
         value.first_ns += arming->kind == WAIT_FOR_LENGTH ? 0 : real_time_read_ns(timer->clock);
         rearm(timer, arming->flags, value, NULL);
@@ -366,7 +366,7 @@ static void end_timers_grace(struct app_timer *timer) {
 
 static void change_all(void (*change)(struct app_timer *timer), bool leaves_paused) {
     struct entry entry;
-    enter_alone(&entry);
+    enter_exclusively(&entry);
     for (size_t i = 0; i < timer_count; i++) {
         if (timers[i].state == SLOT_USED) {
             change(&timers[i]);
@@ -388,7 +388,7 @@ void timers_resume(void) {
 }
 
 void timers_end_grace(void) {
-    if (atomic_exchange(&has_kept_back, false)) {
+    if (atomic_exchange(&has_deferred, false)) {
         change_all(end_timers_grace, false);
     }
 }

@@ -29,36 +29,37 @@ void wait_exempt_thread(int change) {
 }
 
 /* A thread that has held the frozen loop up would do so again with its next short wait. */
-static bool stops_short_waits(const struct pace_reading *now) {
-    return now->freeze_ns > PACE_BRIEF_FREEZE_NS &&
+static bool stops_short_waits(const struct clock_reading *now) {
+    return now->freeze_ns > BRIEF_FREEZE_NS &&
            blocked_loop_at_ns <= now->frozen_ns - now->freeze_ns;
 }
 
-static int64_t unfrozen_ns(const struct pace_reading *now) {
+static int64_t unfrozen_ns(const struct clock_reading *now) {
     return now->real_ns - now->frozen_ns;
 }
 
 static void alter(struct timed_wait *wait, int64_t real_ns) {
     wait->is_altered = true;
-    wait->real_ns = CLAMP(real_ns, 1, PACE_NEVER_NS);
+    wait->real_ns = CLAMP(real_ns, 1, NEVER_NS);
 }
 
 static bool is_finite(int64_t ns) {
-    return ns > 0 && ns < PACE_NEVER_NS;
+    return ns > 0 && ns < NEVER_NS;
 }
 
 void wait_begin_for(struct timed_wait *wait, int64_t length_ns, const void *caller) {
     wait->kind = WAIT_UNTOUCHED;
     wait->is_altered = false;
-    bool has_changed = pace_has_changed();
-    if (!is_finite(length_ns) || (has_changed && !pace_applies_to(caller))) {
+    bool is_virtual = virtual_time_is_active();
+    if (!is_finite(length_ns) || (is_virtual && !virtual_time_applies_to(caller))) {
         return;
     }
-    struct pace_reading now = has_changed ? pace_read(CLOCK_MONOTONIC) : (struct pace_reading){0};
+    struct clock_reading now =
+        is_virtual ? virtual_time_read(CLOCK_MONOTONIC) : (struct clock_reading){0};
     int64_t lag_ns = now.real_ns - now.app_ns;
     if (deadline_source_is_learning() && deadline_source_spans_lag(caller, length_ns, lag_ns)) {
         alter(wait, length_ns - lag_ns);
-    } else if (length_ns > PACE_SHORT_WAIT_NS || now.is_frozen) {
+    } else if (length_ns > SHORT_WAIT_NS || now.is_frozen) {
         *wait = (struct timed_wait){.kind = WAIT_FOR_LENGTH,
                                     .caller = caller,
                                     .length_ns = length_ns,
@@ -68,24 +69,24 @@ void wait_begin_for(struct timed_wait *wait, int64_t length_ns, const void *call
 }
 
 /* The coarse clocks need no system call, whatever the machine's clock source is. */
-static struct pace_reading read_before_any_change(clockid_t clock) {
+static struct clock_reading read_real_time(clockid_t clock) {
     int64_t now_ns = 0;
     if (deadline_source_is_learning() && (clock == CLOCK_MONOTONIC || clock == CLOCK_REALTIME)) {
         now_ns = real_time_read_ns(clock == CLOCK_MONOTONIC ? CLOCK_MONOTONIC_COARSE
                                                             : CLOCK_REALTIME_COARSE);
     }
-    return (struct pace_reading){now_ns, now_ns, PACE_FULL_SPEED};
+    return (struct clock_reading){now_ns, now_ns, FULL_SPEED};
 }
 
 enum wait_kind wait_classify_deadline(clockid_t clock, int64_t deadline_ns, const void *caller,
-                                      struct pace_reading *now) {
-    bool has_changed = pace_has_changed();
-    if (!is_finite(deadline_ns) || !pace_knows_clock(clock) ||
-        (has_changed && !pace_applies_to(caller))) {
+                                      struct clock_reading *now) {
+    bool is_virtual = virtual_time_is_active();
+    if (!is_finite(deadline_ns) || !virtual_time_knows_clock(clock) ||
+        (is_virtual && !virtual_time_applies_to(caller))) {
         return WAIT_UNTOUCHED;
     }
-    *now = has_changed ? pace_read(clock) : read_before_any_change(clock);
-    if (has_changed && !pace_alters_clock(clock)) {
+    *now = is_virtual ? virtual_time_read(clock) : read_real_time(clock);
+    if (is_virtual && !virtual_time_alters_clock(clock)) {
         return WAIT_UNTIL_REAL_TIME;
     }
     return now->real_ns && deadline_source_is_kernel(caller, deadline_ns, now)
@@ -94,12 +95,13 @@ enum wait_kind wait_classify_deadline(clockid_t clock, int64_t deadline_ns, cons
 }
 
 /* The speed may rise again, so the real wait is never much longer than at full speed. */
-static void aim_at_app_time(struct timed_wait *wait, const struct pace_reading *now) {
+static void set_deadline_by_app_time(struct timed_wait *wait, const struct clock_reading *now) {
     int64_t left_ns = wait->deadline_ns - now->app_ns;
-    alter(wait, now->real_ns + MIN_OF(pace_real_span_ns(now, left_ns), left_ns + FROZEN_POLL_NS));
+    alter(wait,
+          now->real_ns + MIN_OF(virtual_time_real_span_ns(now, left_ns), left_ns + FROZEN_POLL_NS));
 }
 
-static void aim_after(struct timed_wait *wait, int64_t length_ns) {
+static void set_timeout(struct timed_wait *wait, int64_t length_ns) {
     alter(wait, length_ns + (wait->kind == WAIT_FOR_LENGTH ? 0 : real_time_read_ns(wait->clock)));
 }
 
@@ -117,7 +119,7 @@ static void recall_real_wait(struct timed_wait *wait) {
 
 void wait_begin_until(struct timed_wait *wait, clockid_t clock, int64_t deadline_ns,
                       const void *caller) {
-    struct pace_reading now = {0};
+    struct clock_reading now = {0};
     enum wait_kind kind = wait_classify_deadline(clock, deadline_ns, caller, &now);
     *wait = (struct timed_wait){
         .kind = kind,
@@ -129,7 +131,7 @@ void wait_begin_until(struct timed_wait *wait, clockid_t clock, int64_t deadline
         .saved_errno = errno,
     };
     if (kind == WAIT_UNTIL_APP_TIME && now.app_ns != now.real_ns) {
-        aim_at_app_time(wait, &now);
+        set_deadline_by_app_time(wait, &now);
     } else if (kind != WAIT_UNTOUCHED) {
         recall_real_wait(wait);
     }
@@ -140,7 +142,7 @@ void wait_begin_sleep(struct timed_wait *wait, clockid_t clock, int flags, int64
     if (flags & TIMER_ABSTIME) {
         wait_begin_until(wait, clock, ns, caller);
     } else {
-        wait_begin_for(wait, pace_knows_clock(clock) ? ns : -1, caller);
+        wait_begin_for(wait, virtual_time_knows_clock(clock) ? ns : -1, caller);
     }
 }
 
@@ -152,11 +154,11 @@ void wait_begin_sleep(struct timed_wait *wait, clockid_t clock, int flags, int64
 static bool may_block_frozen_loop(struct timed_wait *wait) {
     const int64_t busy_share = 8;
     int64_t now_ns = real_time_ns();
-    if (now_ns - pace_heartbeat_ns < STUCK_NS) {
+    if (now_ns - virtual_time_heartbeat_ns < STUCK_NS) {
         return false;
     }
     int64_t cpu_ns = real_time_read_ns(CLOCK_PROCESS_CPUTIME_ID);
-    if (wait->stuck_since_ns < pace_heartbeat_ns) {
+    if (wait->stuck_since_ns < virtual_time_heartbeat_ns) {
         wait->stuck_since_ns = now_ns;
         wait->stuck_cpu_ns = cpu_ns;
     }
@@ -167,7 +169,7 @@ static bool may_block_frozen_loop(struct timed_wait *wait) {
 }
 
 /* The real call has used up its time, so what is left is the part of it that was frozen. */
-static void put_off(struct timed_wait *wait, const struct pace_reading *now) {
+static void postpone(struct timed_wait *wait, const struct clock_reading *now) {
     int64_t left_ns = now->frozen_ns - wait->frozen_before_ns;
     if (wait->kind == WAIT_FOR_LENGTH) {
         wait->due_ns = unfrozen_ns(now) + MIN_OF(left_ns, wait->length_ns);
@@ -180,44 +182,44 @@ static void put_off(struct timed_wait *wait, const struct pace_reading *now) {
     }
 }
 
-static bool aim_again(struct timed_wait *wait) {
-    struct pace_reading now = pace_read(CLOCK_MONOTONIC);
+static bool extend_wait(struct timed_wait *wait) {
+    struct clock_reading now = virtual_time_read(CLOCK_MONOTONIC);
     if (now.is_frozen && may_block_frozen_loop(wait)) {
         blocked_loop_at_ns = now.frozen_ns;
         return false;
     }
-    if (wait->kind == WAIT_UNTIL_APP_TIME && !pace_alters_clock(wait->clock)) {
+    if (wait->kind == WAIT_UNTIL_APP_TIME && !virtual_time_alters_clock(wait->clock)) {
         wait->kind = WAIT_UNTIL_REAL_TIME;
     }
     if (wait->kind == WAIT_UNTIL_APP_TIME) {
-        struct pace_reading on_clock = pace_read(wait->clock);
+        struct clock_reading on_clock = virtual_time_read(wait->clock);
         if (on_clock.app_ns < wait->deadline_ns) {
-            aim_at_app_time(wait, &on_clock);
+            set_deadline_by_app_time(wait, &on_clock);
             return true;
         }
     }
-    wait->is_stopped |= wait->length_ns > PACE_SHORT_WAIT_NS || stops_short_waits(&now);
+    wait->is_stopped |= wait->length_ns > SHORT_WAIT_NS || stops_short_waits(&now);
     if (!wait->is_stopped || exemptions > 0 || now.frozen_ns <= wait->frozen_before_ns) {
         return false;
     }
     if (wait->kind != WAIT_UNTIL_APP_TIME && !wait->due_ns) {
-        put_off(wait, &now);
+        postpone(wait, &now);
     }
     int64_t left_ns = wait->due_ns ? wait->due_ns - unfrozen_ns(&now) : 0;
     if (now.is_frozen) {
         left_ns = MAX_OF(left_ns, FROZEN_POLL_NS);
-    } else if (left_ns <= 0 && now.real_ns < pace_grace_end_ns) {
+    } else if (left_ns <= 0 && now.real_ns < virtual_time_grace_end_ns) {
         left_ns = GRACE_POLL_NS;
     }
     if (left_ns > 0) {
-        aim_after(wait, left_ns);
+        set_timeout(wait, left_ns);
     }
     return left_ns > 0;
 }
 
-bool wait_goes_on(struct timed_wait *wait) {
-    if (wait->kind == WAIT_UNTOUCHED || !pace_has_changed() || !pace_applies_to(wait->caller) ||
-        !aim_again(wait)) {
+bool wait_continues(struct timed_wait *wait) {
+    if (wait->kind == WAIT_UNTOUCHED || !virtual_time_is_active() ||
+        !virtual_time_applies_to(wait->caller) || !extend_wait(wait)) {
         return false;
     }
     errno = wait->saved_errno;
@@ -229,10 +231,11 @@ void wait_shorten(struct timed_wait *wait, int64_t length_ns) {
 }
 
 int64_t wait_left_ns(const struct timed_wait *wait, int64_t real_left_ns) {
-    if (wait->kind != WAIT_FOR_LENGTH || !pace_has_changed() || !pace_applies_to(wait->caller)) {
+    if (wait->kind != WAIT_FOR_LENGTH || !virtual_time_is_active() ||
+        !virtual_time_applies_to(wait->caller)) {
         return real_left_ns;
     }
-    struct pace_reading now = pace_read(CLOCK_MONOTONIC);
+    struct clock_reading now = virtual_time_read(CLOCK_MONOTONIC);
     int64_t left_ns = wait->due_ns ? wait->due_ns - unfrozen_ns(&now)
                                    : real_left_ns + now.frozen_ns - wait->frozen_before_ns;
     return CLAMP(left_ns, 0, wait->length_ns);

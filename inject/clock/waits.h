@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "inject/clock/pace.h"
+#include "inject/clock/virtual_time.h"
 
 enum wait_kind {
     WAIT_UNTOUCHED,
@@ -46,7 +46,7 @@ void wait_begin_sleep(struct timed_wait *wait, clockid_t clock, int flags, int64
                       const void *caller);
 
 /* After the real call has timed out. If the wait goes on, errno is as it was at the beginning. */
-bool wait_goes_on(struct timed_wait *wait);
+bool wait_continues(struct timed_wait *wait);
 
 /* Has the next call of a wait for a deadline time out within `length_ns`. */
 void wait_shorten(struct timed_wait *wait, int64_t length_ns);
@@ -55,10 +55,10 @@ void wait_shorten(struct timed_wait *wait, int64_t length_ns);
 int64_t wait_left_ns(const struct timed_wait *wait, int64_t real_left_ns);
 
 /* Whether the real call may have to be made again, so that its arguments must be kept. */
-static inline bool wait_may_go_on(const struct timed_wait *wait) {
+static inline bool wait_may_continue(const struct timed_wait *wait) {
     return wait->kind != WAIT_UNTOUCHED;
 }
 
 /* Which clock one of the app's deadlines is on. It gives the present time of `clock` too. */
 enum wait_kind wait_classify_deadline(clockid_t clock, int64_t deadline_ns, const void *caller,
-                                      struct pace_reading *now);
+                                      struct clock_reading *now);

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 enum {
-    MAX_SILENCE_S = 30,
+    IDLE_TIMEOUT_S = 30,
     MAX_WATCHED_BYTES = 128 << 10, /* waiting for a slow reader, who then misses frames */
 };
 
@@ -20,17 +20,17 @@ static void refuse(struct client *client, const char *why) {
     text_append(&client->out, "\n");
 }
 
-static void refuse_for_good(struct client *client, const char *why) {
+static void refuse_and_end_input(struct client *client, const char *why) {
     refuse(client, why);
     text_clear(&client->in);
     client->input_has_ended = true;
 }
 
 void client_open(struct client *client, int fd, const char *refusal) {
-    *client = (struct client){.pid = address_find_peer(fd), .heard_ns = real_time_ns()};
+    *client = (struct client){.pid = address_find_peer(fd), .last_active_ns = real_time_ns()};
     descriptor_adopt(&client->socket, fd);
     if (refusal || client->pid < 0) {
-        refuse_for_good(client, refusal ? refusal : "only the app's own user may connect");
+        refuse_and_end_input(client, refusal ? refusal : "only the app's own user may connect");
     }
 }
 
@@ -48,7 +48,7 @@ void client_close(struct client *client) {
 }
 
 static bool wants_input(const struct client *client) {
-    return !client->input_has_ended && !client_is_owed(client) &&
+    return !client->input_has_ended && !client_has_pending_reply(client) &&
            client->in.length <= CONTROL_MAX_LINE_BYTES;
 }
 
@@ -105,9 +105,9 @@ static void take_line(struct client *client) {
     if (length > CONTROL_MAX_LINE_BYTES) {
         struct error why;
         error_format(&why, "the line is longer than %d bytes", CONTROL_MAX_LINE_BYTES);
-        refuse_for_good(client, why.text);
+        refuse_and_end_input(client, why.text);
     } else if (memchr(text_string(in), '\0', length)) {
-        refuse_for_good(client, "the line is not text");
+        refuse_and_end_input(client, "the line is not text");
     } else if (end || (client->input_has_ended && length > 0)) {
         /* The space tells the client that the process is not stopped. */
         text_append(&client->out, " ");
@@ -144,7 +144,7 @@ static bool watch(struct client *client, uint64_t max_frames) {
     return !client->is_watching;
 }
 
-static void pass_answers_on(struct client *client) {
+static void forward_answers(struct client *client) {
     const struct request *request = client->request;
     for (; client->answered < request->commands.count; client->answered++) {
         const struct answer *answer = &request->answers[client->answered];
@@ -161,7 +161,7 @@ static void pass_answers_on(struct client *client) {
     text_append(&client->out, "\n");
     request_release(client->request);
     client->request = NULL;
-    client->heard_ns = real_time_ns();
+    client->last_active_ns = real_time_ns();
 }
 
 static bool send_some(struct client *client) {
@@ -170,7 +170,7 @@ static bool send_some(struct client *client) {
         send(client->socket.fd, out->data + client->sent, out->length - client->sent, MSG_NOSIGNAL);
     if (size > 0) {
         client->sent += (size_t)size;
-        client->heard_ns = real_time_ns();
+        client->last_active_ns = real_time_ns();
     }
     if (client->sent == out->length) {
         text_clear(out);
@@ -187,19 +187,20 @@ void client_serve(struct client *client, short events) {
     if (events && wants_input(client)) {
         receive(client);
     }
-    if (!client_is_owed(client)) {
+    if (!client_has_pending_reply(client)) {
         take_line(client);
     }
     if (client->request) {
-        pass_answers_on(client);
+        forward_answers(client);
     }
     bool is_broken =
         client->in.failed || client->out.failed || (client->out.length && !send_some(client));
-    bool is_done = client->input_has_ended && !client->in.length && !client_is_owed(client);
+    bool is_done =
+        client->input_has_ended && !client->in.length && !client_has_pending_reply(client);
     bool is_gone = (events & (POLLHUP | POLLERR)) && !(events & POLLIN);
-    bool is_silent =
-        !client->request && real_time_ns() - client->heard_ns > MAX_SILENCE_S * NS_PER_SECOND;
-    if (is_broken || is_done || is_gone || is_silent) {
+    bool has_timed_out = !client->request &&
+                         real_time_ns() - client->last_active_ns > IDLE_TIMEOUT_S * NS_PER_SECOND;
+    if (is_broken || is_done || is_gone || has_timed_out) {
         client_close(client);
     }
 }

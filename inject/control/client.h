@@ -7,7 +7,7 @@
 struct client {
     struct descriptor socket; /* closed for a free place */
     pid_t pid;
-    int64_t heard_ns;
+    int64_t last_active_ns;
     bool input_has_ended;
     struct text in;
     struct text out;
@@ -30,6 +30,6 @@ short client_events(const struct client *client);
 void client_serve(struct client *client, short events);
 
 /* Whether something is yet to reach it. */
-static inline bool client_is_owed(const struct client *client) {
+static inline bool client_has_pending_reply(const struct client *client) {
     return client->request || client->out.length > 0;
 }

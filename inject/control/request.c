@@ -35,7 +35,7 @@ struct request *request_parse(const char *text, const char *directory, bool has_
     request->commands = commands;
     request->has_client = has_client;
     request->made_ns = real_time_ns();
-    request->holders = commands.count + 1;
+    request->references = commands.count + 1;
     for (size_t i = 0; i < commands.count; i++) {
         struct answer *answer = &request->answers[i];
         answer->request = request;
@@ -47,7 +47,7 @@ struct request *request_parse(const char *text, const char *directory, bool has_
 }
 
 void request_release(struct request *request) {
-    if (--request->holders > 0) {
+    if (--request->references > 0) {
         return;
     }
     for (size_t i = 0; i < request->commands.count; i++) {

@@ -16,7 +16,7 @@ struct request {
     command_list commands;
     bool has_client;
     int64_t made_ns;
-    atomic_size_t holders;
+    atomic_size_t references;
     struct request *next;
     struct answer {
         struct request *request;

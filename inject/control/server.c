@@ -26,7 +26,7 @@ enum {
 static struct descriptor listener;
 static struct sockaddr_un address;
 static struct client clients[MAX_CLIENTS];
-static void (*attend_to_requests)(void);
+static void (*run_requests_callback)(void);
 static atomic_bool is_listening;
 static pthread_t thread;
 static atomic_bool must_stop;
@@ -51,14 +51,14 @@ static bool listen_at_address(struct error *error) {
 }
 
 /* The client that has been silent longest gives way. */
-static struct client *find_room(void) {
-    struct client *room = NULL;
+static struct client *find_slot(void) {
+    struct client *slot = NULL;
     for (struct client *client = clients; client < clients + MAX_CLIENTS; client++) {
-        if (!client->request && (!room || client->heard_ns < room->heard_ns)) {
-            room = client;
+        if (!client->request && (!slot || client->last_active_ns < slot->last_active_ns)) {
+            slot = client;
         }
     }
-    return room;
+    return slot;
 }
 
 static void accept_client(void) {
@@ -68,10 +68,10 @@ static void accept_client(void) {
         poll(NULL, 0, BUSY_POLL_MS);
         return;
     }
-    struct client *room = find_room();
-    if (room) {
-        client_close(room);
-        client_open(room, fd, NULL);
+    struct client *slot = find_slot();
+    if (slot) {
+        client_close(slot);
+        client_open(slot, fd, NULL);
         return;
     }
     struct client refused;
@@ -84,21 +84,21 @@ static void accept_client(void) {
 static bool serve_once(void) {
     struct pollfd polled[MAX_CLIENTS + 1];
     bool has_work = false;
-    bool is_owing = false;
+    bool has_pending_reply = false;
     for (size_t i = 0; i < MAX_CLIENTS; i++) {
         const struct client *client = &clients[i];
         polled[i] =
             (struct pollfd){client->socket.is_open ? client->socket.fd : -1, client_events(client)};
         has_work |= client->request || client->in.length;
-        is_owing |= client_is_owed(client);
+        has_pending_reply |= client_has_pending_reply(client);
     }
     polled[MAX_CLIENTS] = (struct pollfd){listener.fd, POLLIN};
-    is_busy = is_owing;
+    is_busy = has_pending_reply;
     bool is_last_round = must_end;
     int ready = poll(polled, MAX_CLIENTS + 1, has_work ? BUSY_POLL_MS : IDLE_POLL_MS);
     is_busy |= ready > 0;
     if (has_work && !must_end) {
-        attend_to_requests();
+        run_requests_callback();
     }
     for (struct client *client = clients; client < clients + MAX_CLIENTS; client++) {
         bool had_output = client->out.length > 0;
@@ -152,9 +152,9 @@ static void reset_after_fork(void) {
     status_reset();
 }
 
-void server_start(void (*attend)(void)) {
+void server_start(void (*run_requests)(void)) {
     fork_add_reset(reset_after_fork);
-    attend_to_requests = attend;
+    run_requests_callback = run_requests;
     struct error error = {"cannot start a thread"};
     is_listening = address_of(getpid(), &address, &error) && listen_at_address(&error);
     if (!is_listening || !thread_start(&thread, "control", run, NULL)) {

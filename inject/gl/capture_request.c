@@ -88,13 +88,13 @@ static bool must_park(void) {
 }
 
 static void park(void) {
-    display_lock_lend();
+    display_lock_suspend();
     pthread_mutex_lock(&lock);
     while (must_park()) {
         pthread_cond_wait(&released, &lock);
     }
     pthread_mutex_unlock(&lock);
-    display_lock_reclaim();
+    display_lock_resume();
 }
 
 void capture_request_before_call(void) {

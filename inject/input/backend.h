@@ -22,7 +22,7 @@ struct native_window {
     uintptr_t id;   /* the X11 window or the wl_surface */
 };
 
-enum input_news {
+enum input_wait_result {
     INPUT_NEEDS_REDRAW = 1 << 0,
     INPUT_NEEDS_APP = 1 << 1, /* a close request or a lost display */
 };
@@ -36,11 +36,11 @@ struct input_backend_ops {
     /* Handles what has arrived, and follows keyboard_is_exclusive. Never blocks. */
     void (*poll)(struct input_backend *backend);
     void (*set_frozen)(struct input_backend *backend, bool is_frozen);
-    /* While frozen: waits for events, and returns input_news. */
+    /* While frozen: waits for events, and returns input_wait_result. */
     unsigned (*wait)(struct input_backend *backend, int timeout_ms);
     /* Turns a place into pixels of the window's surface. False if it is on another window. */
     bool (*to_pixels)(struct input_backend *backend, const struct native_window *window, int width,
-                      int height, struct pointer_place *place);
+                      int height, struct pointer_position *position);
     /* Optional. Asks an app that draws only on demand for another frame. */
     void (*request_frame)(struct input_backend *backend);
     void (*close)(struct input_backend *backend);

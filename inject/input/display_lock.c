@@ -18,7 +18,7 @@ enum {
 struct hold {
     struct display_lock of;
     int depth;
-    int loans;
+    int suspensions;
 };
 
 /* What all threads are doing with one display. */
@@ -26,16 +26,16 @@ struct use {
     const void *display;
     bool is_held;
     bool is_overdue; /* this hold has outlasted an exclusion's patience */
-    int loans;
+    int suspensions;
     int exclusions;
 };
 
 static THREAD_LOCAL struct hold holds[MAX_HELD_DISPLAYS];
-static THREAD_LOCAL bool borrows;
+static THREAD_LOCAL bool has_session_lock;
 static THREAD_LOCAL int exclusions;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t reclaimed = PTHREAD_COND_INITIALIZER;
+static pthread_cond_t resumed = PTHREAD_COND_INITIALIZER;
 static atomic_bool is_used;
 static struct use uses[MAX_BUSY_DISPLAYS];
 
@@ -57,7 +57,7 @@ static struct use *find_use(const void *display) {
         if (use->display == display) {
             return use;
         }
-        if (!idle && !use->is_held && !use->loans && !use->exclusions) {
+        if (!idle && !use->is_held && !use->suspensions && !use->exclusions) {
             idle = use;
         }
     }
@@ -78,7 +78,7 @@ static int64_t timeout_deadline(void) {
 }
 
 /* Under the lock. False, at once, when the time is up. */
-static bool pause_before(int64_t deadline_ns) {
+static bool sleep_unless_past(int64_t deadline_ns) {
     if (real_time_ns() >= deadline_ns) {
         return false;
     }
@@ -94,37 +94,37 @@ static void note_released(struct use *use) {
 }
 
 /* The loan may be for a whole freeze, and this thread may hold another display. */
-static void wait_out_loans(const void *display) {
-    display_lock_lend();
+static void wait_until_resumed(const void *display) {
+    display_lock_suspend();
     pthread_mutex_lock(&lock);
-    while (find_use(display)->loans) {
-        pthread_cond_wait(&reclaimed, &lock);
+    while (find_use(display)->suspensions) {
+        pthread_cond_wait(&resumed, &lock);
     }
     pthread_mutex_unlock(&lock);
-    display_lock_reclaim();
+    display_lock_resume();
 }
 
 /* A thread's first lock of the display. A lender does not wait for its own loan. */
-static void enter(struct display_lock wanted, bool minds_loans) {
-    bool minds_exclusions = true;
+static void enter(struct display_lock wanted, bool waits_for_suspensions) {
+    bool waits_for_exclusions = true;
     for (;;) {
         wanted.lock(wanted.display);
         struct use *use = lock_use(wanted.display);
-        bool is_lent = minds_loans && use->loans;
-        if (!is_lent && !(minds_exclusions && use->exclusions > exclusions)) {
+        bool is_suspended = waits_for_suspensions && use->suspensions;
+        if (!is_suspended && !(waits_for_exclusions && use->exclusions > exclusions)) {
             use->is_held = true;
             pthread_mutex_unlock(&lock);
             return;
         }
         pthread_mutex_unlock(&lock);
         wanted.unlock(wanted.display);
-        if (is_lent) {
-            wait_out_loans(wanted.display);
+        if (is_suspended) {
+            wait_until_resumed(wanted.display);
         }
         int64_t deadline_ns = timeout_deadline();
         pthread_mutex_lock(&lock);
-        while (minds_exclusions && find_use(wanted.display)->exclusions > exclusions) {
-            minds_exclusions = pause_before(deadline_ns);
+        while (waits_for_exclusions && find_use(wanted.display)->exclusions > exclusions) {
+            waits_for_exclusions = sleep_unless_past(deadline_ns);
         }
         pthread_mutex_unlock(&lock);
     }
@@ -134,7 +134,7 @@ void display_lock_take(struct display_lock wanted) {
     is_used = true;
     struct hold *hold = find_hold(wanted.display);
     if (hold && !hold->depth) {
-        enter(wanted, !borrows && !exclusions);
+        enter(wanted, !has_session_lock && !exclusions);
     } else {
         wanted.lock(wanted.display);
     }
@@ -166,12 +166,12 @@ void display_lock_forget(const struct _XDisplay *display) {
     }
 }
 
-static void lend(struct hold *hold) {
-    if (hold->loans++) {
+static void suspend(struct hold *hold) {
+    if (hold->suspensions++) {
         return;
     }
     struct use *use = lock_use(hold->of.display);
-    use->loans++;
+    use->suspensions++;
     note_released(use);
     pthread_mutex_unlock(&lock);
     for (int i = 0; i < hold->depth; i++) {
@@ -179,16 +179,16 @@ static void lend(struct hold *hold) {
     }
 }
 
-static void reclaim(struct hold *hold) {
-    if (--hold->loans) {
+static void resume(struct hold *hold) {
+    if (--hold->suspensions) {
         return;
     }
     enter(hold->of, false);
     for (int i = 1; i < hold->depth; i++) {
         hold->of.lock(hold->of.display);
     }
-    lock_use(hold->of.display)->loans--;
-    pthread_cond_broadcast(&reclaimed);
+    lock_use(hold->of.display)->suspensions--;
+    pthread_cond_broadcast(&resumed);
     pthread_mutex_unlock(&lock);
 }
 
@@ -200,30 +200,30 @@ static void for_each_hold(void (*act)(struct hold *hold)) {
     }
 }
 
-void display_lock_lend(void) {
-    for_each_hold(lend);
+void display_lock_suspend(void) {
+    for_each_hold(suspend);
 }
 
-void display_lock_reclaim(void) {
-    for_each_hold(reclaim);
+void display_lock_resume(void) {
+    for_each_hold(resume);
 }
 
-void display_lock_set_borrower(bool is_borrower) {
-    borrows = is_borrower;
+void display_lock_note_session_lock(bool is_held) {
+    has_session_lock = is_held;
 }
 
 bool display_lock_exclude(const struct _XDisplay *display) {
     struct hold *own = find_hold(display);
     bool is_own = own && own->depth;
-    if (is_own && borrows) {
-        lend(own);
+    if (is_own && has_session_lock) {
+        suspend(own);
     }
     exclusions++;
     struct use *use = lock_use(display);
     use->exclusions++;
     int64_t deadline_ns = use->is_held ? timeout_deadline() : 0;
     while (!is_own && use->is_held && !use->is_overdue) {
-        use->is_overdue = !pause_before(deadline_ns);
+        use->is_overdue = !sleep_unless_past(deadline_ns);
     }
     bool is_free = is_own || !use->is_held;
     pthread_mutex_unlock(&lock);
@@ -235,7 +235,7 @@ void display_lock_admit(const struct _XDisplay *display) {
     pthread_mutex_unlock(&lock);
     exclusions--;
     struct hold *own = find_hold(display);
-    if (own && own->depth && borrows) {
-        reclaim(own);
+    if (own && own->depth && has_session_lock) {
+        resume(own);
     }
 }

@@ -27,11 +27,11 @@ bool display_lock_is_used(void);
 void display_lock_forget(const struct _XDisplay *display);
 
 /* Around a wait. They do nothing on a thread that holds no display. */
-void display_lock_lend(void);
-void display_lock_reclaim(void);
+void display_lock_suspend(void);
+void display_lock_resume(void);
 
 /* Whether this thread is the one that the loans are for. */
-void display_lock_set_borrower(bool is_borrower);
+void display_lock_note_session_lock(bool is_held);
 
 /*
  * Around vhud's GLX calls, which may ask the X server while they hold a lock of the driver's that

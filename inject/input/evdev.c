@@ -63,7 +63,7 @@ static void set_grabbed(struct evdev_device *device, bool is_grabbed) {
     device->is_grabbed = is_grabbed;
 }
 
-void evdev_follow(evdev_devices *devices, bool must_grab) {
+void evdev_update_grabs(evdev_devices *devices, bool must_grab) {
     ARRAY_FOR_EACH (device, devices) {
         if (device->wants_grab && device->is_grabbed != must_grab &&
             !has_key_down(device->file.fd)) {
@@ -72,7 +72,7 @@ void evdev_follow(evdev_devices *devices, bool must_grab) {
     }
 }
 
-void evdev_let_go(evdev_devices *devices) {
+void evdev_ungrab_all(evdev_devices *devices) {
     ARRAY_FOR_EACH (device, devices) {
         if (device->is_grabbed) {
             set_grabbed(device, false);

@@ -20,10 +20,10 @@ void evdev_close(int fd, void *data);
  * Grabs them or lets go, but leaves each as it is until none of its keys is down. So a key's
  * release goes where its press went.
  */
-void evdev_follow(evdev_devices *devices, bool must_grab);
+void evdev_update_grabs(evdev_devices *devices, bool must_grab);
 
 /* At once. */
-void evdev_let_go(evdev_devices *devices);
+void evdev_ungrab_all(evdev_devices *devices);
 
 /* False once the app has closed one. */
 bool evdev_are_intact(const evdev_devices *devices);

@@ -16,8 +16,8 @@ enum {
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static atomic_bool is_kept[KEY_CODES]; /* pressed, and the app did not see it */
-static bool is_apps[KEY_CODES];        /* down since before the HUD took the keyboard */
+static atomic_bool is_consumed[KEY_CODES]; /* pressed, and the app did not see it */
+static bool is_apps[KEY_CODES];            /* down since before the HUD took the keyboard */
 static const struct binding *waiting[MAX_WAITING];
 static size_t added;
 static size_t taken;
@@ -85,27 +85,27 @@ bool keyboard_press(const struct key_press *press) {
     pthread_mutex_lock(&lock);
     size_t key = press->code % KEY_CODES;
     /* A key that is already down is the display server's own repeat. */
-    bool is_hidden = is_kept[key] || (is_apps[key] && keyboard_is_exclusive());
+    bool is_hidden = is_consumed[key] || (is_apps[key] && keyboard_is_exclusive());
     if (!is_hidden) {
         /* Set first, or an app that polls could see the Esc that ends a hold. */
-        is_kept[key] = keyboard_is_exclusive();
+        is_consumed[key] = keyboard_is_exclusive();
         is_hidden = handle_press(press);
-        is_kept[key] = is_hidden;
+        is_consumed[key] = is_hidden;
     }
     pthread_mutex_unlock(&lock);
     return is_hidden;
 }
 
-bool keyboard_keep(uint32_t code) {
+bool keyboard_consume(uint32_t code) {
     pthread_mutex_lock(&lock);
-    is_kept[code % KEY_CODES] = true;
+    is_consumed[code % KEY_CODES] = true;
     pthread_mutex_unlock(&lock);
     return true;
 }
 
 void keyboard_leave_to_app(uint32_t code) {
     pthread_mutex_lock(&lock);
-    is_apps[code % KEY_CODES] = !is_kept[code % KEY_CODES];
+    is_apps[code % KEY_CODES] = !is_consumed[code % KEY_CODES];
     pthread_mutex_unlock(&lock);
 }
 
@@ -116,23 +116,23 @@ void keyboard_forget_apps_keys(void) {
 }
 
 bool keyboard_hides(uint32_t code) {
-    return keyboard_is_exclusive() || is_kept[code % KEY_CODES];
+    return keyboard_is_exclusive() || is_consumed[code % KEY_CODES];
 }
 
 bool keyboard_release(uint32_t code) {
     pthread_mutex_lock(&lock);
-    bool was_kept = is_kept[code % KEY_CODES];
-    is_kept[code % KEY_CODES] = false;
+    bool was_consumed = is_consumed[code % KEY_CODES];
+    is_consumed[code % KEY_CODES] = false;
     is_apps[code % KEY_CODES] = false;
     repeat.binding = code == repeat.code ? NULL : repeat.binding;
     pthread_mutex_unlock(&lock);
-    return was_kept;
+    return was_consumed;
 }
 
 void keyboard_release_all(void) {
     pthread_mutex_lock(&lock);
     for (size_t key = 0; key < KEY_CODES; key++) {
-        is_kept[key] = false;
+        is_consumed[key] = false;
     }
     repeat.binding = NULL;
     pthread_mutex_unlock(&lock);

@@ -23,7 +23,7 @@ bool keyboard_press(const struct key_press *press);
 bool keyboard_release(uint32_t code);
 
 /* Hides the key until its release, with no other effect. Returns true. */
-bool keyboard_keep(uint32_t code);
+bool keyboard_consume(uint32_t code);
 
 /* The app has seen this key go down. Its repeats do nothing, and its release is the app's. */
 void keyboard_leave_to_app(uint32_t code);

@@ -62,7 +62,7 @@ static struct {
     evdev_devices devices;
     struct scanout scanout;
     struct keymap keymap;
-    struct pointer_place pointer;
+    struct pointer_position pointer;
 } state;
 
 static void handle_key(struct libinput_event_keyboard *event, bool is_in_front) {
@@ -79,7 +79,7 @@ static void handle_key(struct libinput_event_keyboard *event, bool is_in_front) 
 
 static void move_pointer(double x, double y) {
     const uintptr_t the_screen = 1;
-    state.pointer = (struct pointer_place){the_screen, CLAMP(x, 0, 1), CLAMP(y, 0, 1)};
+    state.pointer = (struct pointer_position){the_screen, CLAMP(x, 0, 1), CLAMP(y, 0, 1)};
     pointer_move(state.pointer);
 }
 
@@ -125,7 +125,7 @@ static void handle_events(void) {
         lib.libinput_event_destroy(event);
     }
     state.was_exclusive = keyboard_is_exclusive();
-    evdev_follow(&state.devices, state.was_exclusive && is_in_front);
+    evdev_update_grabs(&state.devices, state.was_exclusive && is_in_front);
     if (has_any && state.is_frozen) {
         input_thread_notify(&state.thread);
     }
@@ -139,7 +139,7 @@ static bool is_intact(void) {
 static bool serve(void *unused) {
     (void)unused;
     if (!is_intact()) {
-        evdev_let_go(&state.devices);
+        evdev_ungrab_all(&state.devices);
         state.is_lost = true;
         return false;
     }
@@ -154,7 +154,7 @@ void input_stop_libinput(void) {
     }
     bool was_intact = is_intact();
     input_thread_stop(&state.thread);
-    evdev_let_go(&state.devices);
+    evdev_ungrab_all(&state.devices);
     if (was_intact) {
         lib.libinput_unref(state.context);
     }
@@ -196,13 +196,13 @@ static unsigned wait_for_events(struct input_backend *backend, int timeout_ms) {
 }
 
 static bool to_pixels(struct input_backend *backend, const struct native_window *window, int width,
-                      int height, struct pointer_place *place) {
+                      int height, struct pointer_position *position) {
     (void)backend;
     (void)window;
     state.width = MAX_OF(width, 1);
     state.height = MAX_OF(height, 1);
-    place->x *= width - 1;
-    place->y *= height - 1;
+    position->x *= width - 1;
+    position->y *= height - 1;
     return true;
 }
 
@@ -284,7 +284,7 @@ struct input_backend *input_open_libinput(struct error *error) {
         keymap_replace_with_systems(&state.keymap);
     }
     state.backend.ops = &ops;
-    state.pointer = (struct pointer_place){0, 0.5, 0.5};
+    state.pointer = (struct pointer_position){0, 0.5, 0.5};
     state.width = usual_side;
     state.height = usual_side;
     scanout_find(&state.scanout);

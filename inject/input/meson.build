@@ -8,7 +8,7 @@ inject_sources += files(
   'libinput.c',
   'low_descriptors.c',
   'pointer.c',
-  'runs.c',
+  'hidden_ranges.c',
   'scanout.c',
   'wayland.c',
   'wayland_filter.c',

@@ -11,12 +11,12 @@ enum {
     MAX_WAITING = 64,
     BUTTONS = 32,
     /* A click on a window that presents no more must not hold up the others for long. */
-    FRESH_S = 3,
+    MAX_AGE_S = 3,
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct pointer_place where;
-static atomic_bool is_kept[BUTTONS]; /* pressed, and the app did not see it */
+static struct pointer_position where;
+static atomic_bool is_consumed[BUTTONS]; /* pressed, and the app did not see it */
 static double notches_left;
 static struct pointer_event waiting[MAX_WAITING];
 static size_t added;
@@ -31,28 +31,28 @@ static void add(enum pointer_action action) {
     }
 }
 
-void pointer_move(struct pointer_place place) {
+void pointer_move(struct pointer_position position) {
     pthread_mutex_lock(&lock);
-    where = place;
-    if (is_kept[BTN_LEFT % BUTTONS] && keyboard_is_exclusive()) {
+    where = position;
+    if (is_consumed[BTN_LEFT % BUTTONS] && keyboard_is_exclusive()) {
         add(POINTER_DRAG);
     }
     pthread_mutex_unlock(&lock);
 }
 
-struct pointer_place pointer_where(void) {
+struct pointer_position pointer_get_position(void) {
     pthread_mutex_lock(&lock);
-    struct pointer_place place = where;
+    struct pointer_position position = where;
     pthread_mutex_unlock(&lock);
-    return place;
+    return position;
 }
 
 bool pointer_button(uint32_t code, bool is_pressed) {
     pthread_mutex_lock(&lock);
-    atomic_bool *kept = &is_kept[code % BUTTONS];
-    bool is_hidden = is_pressed ? keyboard_is_exclusive() : *kept;
-    *kept = is_pressed && is_hidden;
-    if (*kept && code == BTN_LEFT) {
+    atomic_bool *consumed = &is_consumed[code % BUTTONS];
+    bool is_hidden = is_pressed ? keyboard_is_exclusive() : *consumed;
+    *consumed = is_pressed && is_hidden;
+    if (*consumed && code == BTN_LEFT) {
         add(POINTER_CLICK);
     }
     pthread_mutex_unlock(&lock);
@@ -60,12 +60,12 @@ bool pointer_button(uint32_t code, bool is_pressed) {
 }
 
 bool pointer_hides_button(uint32_t code) {
-    return is_kept[code % BUTTONS];
+    return is_consumed[code % BUTTONS];
 }
 
 void pointer_release_all(void) {
     for (size_t button = 0; button < BUTTONS; button++) {
-        is_kept[button] = false;
+        is_consumed[button] = false;
     }
 }
 
@@ -88,7 +88,7 @@ bool pointer_peek(struct pointer_event *event) {
     pthread_mutex_lock(&lock);
     while (taken < added &&
            (!keyboard_is_exclusive() ||
-            real_time_ns() - waiting[taken % MAX_WAITING].time_ns > FRESH_S * NS_PER_SECOND)) {
+            real_time_ns() - waiting[taken % MAX_WAITING].time_ns > MAX_AGE_S * NS_PER_SECOND)) {
         taken++;
     }
     bool has_one = taken < added;

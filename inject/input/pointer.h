@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 /* In the input back end's own terms. */
-struct pointer_place {
+struct pointer_position {
     uintptr_t window; /* 0 for nowhere */
     double x;
     double y;
@@ -20,12 +20,12 @@ enum pointer_action {
 
 struct pointer_event {
     enum pointer_action action;
-    struct pointer_place place;
+    struct pointer_position position;
     int64_t time_ns;
 };
 
-void pointer_move(struct pointer_place place);
-struct pointer_place pointer_where(void);
+void pointer_move(struct pointer_position position);
+struct pointer_position pointer_get_position(void);
 
 /* As for keys, both say whether the app must be kept from seeing the event. Codes are evdev's. */
 bool pointer_button(uint32_t code, bool is_pressed);

@@ -86,16 +86,16 @@ static unsigned wait_for_events(struct input_backend *backend, int timeout_ms) {
 }
 
 static bool to_pixels(struct input_backend *backend, const struct native_window *window, int width,
-                      int height, struct pointer_place *place) {
+                      int height, struct pointer_position *position) {
     struct wayland_seats *seats = &((struct wayland_backend *)backend)->seats;
     double scale = wayland_proxies_scale(window->id, width);
-    if (place->window == window->id) {
+    if (position->window == window->id) {
         seats->width = (int)(width / scale);
         seats->height = (int)(height / scale);
     }
-    place->x *= scale;
-    place->y *= scale;
-    return place->window == window->id;
+    position->x *= scale;
+    position->y *= scale;
+    return position->window == window->id;
 }
 
 static void leave_open(struct input_backend *backend) {
@@ -149,7 +149,8 @@ struct input_backend *input_open_wayland(const struct native_window *window, str
 }
 
 /* Under the lock, and up to date. NULL where vhud takes no input. */
-static const struct runs *runs_of(const struct wl_display *display, enum wayland_stream stream) {
+static const struct hidden_ranges *ranges_of(const struct wl_display *display,
+                                             enum wayland_stream stream) {
     const struct wayland_backend *wayland = find_backend(display);
     return wayland && dispatch(wayland) ? &wayland->seats.streams[stream] : NULL;
 }
@@ -157,16 +158,18 @@ static const struct runs *runs_of(const struct wl_display *display, enum wayland
 bool wayland_hides(struct wl_display *display, enum wayland_stream stream, uint32_t event,
                    bool guess) {
     pthread_mutex_lock(&lock);
-    const struct runs *runs = runs_of(display, stream);
-    bool hides = runs && (runs_have_reached(runs, event) ? runs_hide(runs, event) : guess);
+    const struct hidden_ranges *ranges = ranges_of(display, stream);
+    bool hides =
+        ranges &&
+        (hidden_ranges_have_reached(ranges, event) ? hidden_ranges_contain(ranges, event) : guess);
     pthread_mutex_unlock(&lock);
     return hides;
 }
 
 bool wayland_hides_later(struct wl_display *display, enum wayland_stream stream, uint32_t event) {
     pthread_mutex_lock(&lock);
-    const struct runs *runs = runs_of(display, stream);
-    bool hides = runs && runs->is_open && runs->newest != event;
+    const struct hidden_ranges *ranges = ranges_of(display, stream);
+    bool hides = ranges && ranges->is_open && ranges->newest != event;
     pthread_mutex_unlock(&lock);
     return hides;
 }

@@ -54,8 +54,8 @@ static void load_keymap(struct wayland_seat *seat, uint32_t format, int fd, uint
 static void handle_key(struct wayland_seat *seat, uint32_t serial, uint32_t key, uint32_t state) {
     struct key_press press = keymap_translate(&seat->keymap, key + KEYMAP_EVDEV_OFFSET);
     bool is_release = state == WL_KEYBOARD_KEY_STATE_RELEASED;
-    runs_note(&seat->seats->streams[STREAM_KEYS], serial,
-              is_release ? keyboard_release(press.code) : keyboard_press(&press));
+    hidden_ranges_add(&seat->seats->streams[STREAM_KEYS], serial,
+                      is_release ? keyboard_release(press.code) : keyboard_press(&press));
 }
 
 static int on_keyboard_event(const void *data, void *target, uint32_t opcode,
@@ -76,8 +76,8 @@ static int on_keyboard_event(const void *data, void *target, uint32_t opcode,
 }
 
 static void move_pointer(const struct wayland_seat *seat, wl_fixed_t x, wl_fixed_t y) {
-    pointer_move((struct pointer_place){seat->pointer_surface, wl_fixed_to_double(x),
-                                        wl_fixed_to_double(y)});
+    pointer_move((struct pointer_position){seat->pointer_surface, wl_fixed_to_double(x),
+                                           wl_fixed_to_double(y)});
 }
 
 static int on_relative_motion(const void *data, void *target, uint32_t opcode,
@@ -86,7 +86,8 @@ static int on_relative_motion(const void *data, void *target, uint32_t opcode,
     (void)opcode;
     (void)message;
     struct wayland_seat *seat = (struct wayland_seat *)data;
-    runs_note(&seat->seats->streams[STREAM_RELATIVE_MOTION], values[1].u, keyboard_is_exclusive());
+    hidden_ranges_add(&seat->seats->streams[STREAM_RELATIVE_MOTION], values[1].u,
+                      keyboard_is_exclusive());
     seat->relative_motion[0] += wl_fixed_to_double(values[2].f);
     seat->relative_motion[1] += wl_fixed_to_double(values[3].f);
     return 0;
@@ -94,13 +95,13 @@ static int on_relative_motion(const void *data, void *target, uint32_t opcode,
 
 /* The compositor keeps a locked pointer still, so the HUD's own goes by the relative motion. */
 static void end_pointer_frame(struct wayland_seat *seat) {
-    struct pointer_place place = pointer_where();
+    struct pointer_position position = pointer_get_position();
     const double *motion = seat->relative_motion;
     if (!seat->has_moved && (motion[0] != 0 || motion[1] != 0) && keyboard_is_exclusive() &&
         seat->seats->width > 0) {
-        place.x = CLAMP(place.x + motion[0], 0, seat->seats->width - 1);
-        place.y = CLAMP(place.y + motion[1], 0, seat->seats->height - 1);
-        pointer_move(place);
+        position.x = CLAMP(position.x + motion[0], 0, seat->seats->width - 1);
+        position.y = CLAMP(position.y + motion[1], 0, seat->seats->height - 1);
+        pointer_move(position);
     }
     seat->has_moved = false;
     memset(seat->relative_motion, 0, sizeof seat->relative_motion);
@@ -112,24 +113,25 @@ static int on_pointer_event(const void *data, void *target, uint32_t opcode,
     (void)opcode;
     const double units_per_notch = 15;
     struct wayland_seat *seat = (struct wayland_seat *)data;
-    struct runs *streams = seat->seats->streams;
+    struct hidden_ranges *streams = seat->seats->streams;
     if (strcmp(message->name, "enter") == 0) {
         seat->pointer_surface = (uintptr_t)values[1].o;
         move_pointer(seat, values[2].f, values[3].f);
     } else if (strcmp(message->name, "leave") == 0) {
-        pointer_move((struct pointer_place){0});
+        pointer_move((struct pointer_position){0});
     } else if (strcmp(message->name, "motion") == 0) {
         move_pointer(seat, values[1].f, values[2].f);
         seat->has_moved = true;
-        runs_note(&streams[STREAM_MOTION], values[0].u, keyboard_is_exclusive());
+        hidden_ranges_add(&streams[STREAM_MOTION], values[0].u, keyboard_is_exclusive());
     } else if (strcmp(message->name, "frame") == 0) {
         end_pointer_frame(seat);
     } else if (strcmp(message->name, "button") == 0) {
-        runs_note(&streams[STREAM_BUTTONS], values[0].u, pointer_button(values[2].u, values[3].u));
+        hidden_ranges_add(&streams[STREAM_BUTTONS], values[0].u,
+                          pointer_button(values[2].u, values[3].u));
     } else if (strcmp(message->name, "axis") == 0) {
         bool is_vertical = values[1].u == WL_POINTER_AXIS_VERTICAL_SCROLL;
         double notches = is_vertical ? wl_fixed_to_double(values[2].f) / units_per_notch : 0;
-        runs_note(&streams[STREAM_SCROLLING], values[0].u, pointer_scroll(notches));
+        hidden_ranges_add(&streams[STREAM_SCROLLING], values[0].u, pointer_scroll(notches));
     }
     return 0;
 }

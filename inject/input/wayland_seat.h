@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/array.h"
+#include "inject/input/hidden_ranges.h"
 #include "inject/input/keymap.h"
-#include "inject/input/runs.h"
 #include "inject/input/wayland_library.h"
 
 /* The app's devices get each event with the same serial or time as vhud's own. */
@@ -20,7 +20,7 @@ struct wayland_seats {
     struct wl_proxy *registry;
     struct wl_proxy *relative_pointers;
     struct wayland_seat *first;
-    struct runs streams[STREAM_COUNT];
+    struct hidden_ranges streams[STREAM_COUNT];
     /* Of the surface under the pointer, in its own units; 0 until known. */
     atomic_int width;
     atomic_int height;

@@ -31,12 +31,12 @@ struct x11_backend {
     struct descriptor socket;
     pthread_mutex_t connection_lock;
     atomic_bool is_lost; /* the connection must not be used again */
-    atomic_uint news;
+    atomic_uint wait_result;
     atomic_bool app_has_grab;
     atomic_bool is_frozen;
     atomic_bool wants_frame;
     bool has_read_ahead;
-    int users; /* under life_lock */
+    int users; /* under lifetime_lock */
 
     /* Under list_lock. */
     struct x11_backend *next;
@@ -46,8 +46,9 @@ struct x11_backend {
     size_t ping_count;
 };
 
-/* The order is life_lock, connection_lock, list_lock. The app's event reads take only the last. */
-static pthread_mutex_t life_lock = PTHREAD_MUTEX_INITIALIZER;
+/* The order is lifetime_lock, connection_lock, list_lock. The app's event reads take only the last.
+ */
+static pthread_mutex_t lifetime_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct x11_backend *backends;
 
@@ -75,9 +76,9 @@ void input_request_x11_frames(void) {
 static void handle_event(struct x11_backend *backend, xcb_generic_event_t *event) {
     uint8_t type = event->response_type;
     if (type == XCB_EXPOSE || type == XCB_CONFIGURE_NOTIFY) {
-        backend->news |= INPUT_NEEDS_REDRAW;
+        backend->wait_result |= INPUT_NEEDS_REDRAW;
     } else if (type == XCB_DESTROY_NOTIFY) {
-        backend->news |= INPUT_NEEDS_APP;
+        backend->wait_result |= INPUT_NEEDS_APP;
         backend->backend.is_closed = true;
     } else {
         x11_input_handle(&backend->input, event);
@@ -87,8 +88,8 @@ static void handle_event(struct x11_backend *backend, xcb_generic_event_t *event
     }
 }
 
-static void drop_hold(const struct x11_backend *backend) {
-    if (backend->input.shield) {
+static void release_input(const struct x11_backend *backend) {
+    if (backend->input.input_window) {
         x11_pointer_release();
     }
     keyboard_release_all();
@@ -108,7 +109,7 @@ static bool lock_connection(struct x11_backend *backend) {
     }
     if (!atomic_exchange(&backend->is_lost, true)) {
         keyboard_set_held(false);
-        drop_hold(backend);
+        release_input(backend);
         if (descriptor_is_ours(&backend->socket)) {
             shutdown(backend->socket.fd, SHUT_RDWR); /* which ends the grabs */
         }
@@ -169,7 +170,7 @@ static void note_message(struct x11_backend *backend, const xcb_client_message_e
         return;
     }
     if (message->data.data32[0] == backend->protocols.close) {
-        backend->news |= INPUT_NEEDS_APP;
+        backend->wait_result |= INPUT_NEEDS_APP;
         input_thread_notify(&backend->thread);
     } else if (message->data.data32[0] == backend->protocols.ping &&
                message->window != backend->input.root && backend->ping_count < MAX_MESSAGES) {
@@ -188,7 +189,7 @@ static bool has_window(const struct x11_backend *backend, xcb_window_t window) {
 }
 
 /* Under list_lock. */
-static bool judge_input(struct x11_backend *backend, xcb_generic_event_t *event) {
+static bool filter_input(struct x11_backend *backend, xcb_generic_event_t *event) {
     bool is_hidden = x11_filter_hides(&backend->input, event);
     backend->app_has_grab |= is_hidden;
     if (is_hidden && x11_input_lags_keyboard(&backend->input)) {
@@ -206,7 +207,7 @@ static bool filter_apps_event(xcb_generic_event_t *event) {
             note_message(backend, (const xcb_client_message_event_t *)event);
         } else if (!backend->is_lost && !backend->backend.is_closed &&
                    has_window(backend, x11_filter_window_of(&backend->input, event))) {
-            is_hidden = judge_input(backend, event);
+            is_hidden = filter_input(backend, event);
             break;
         }
     }
@@ -252,7 +253,7 @@ static void set_frozen(struct input_backend *base, bool is_frozen) {
         backend->has_read_ahead = false;
     }
     if (!is_frozen && !backend->backend.is_closed) {
-        backend->news = 0;
+        backend->wait_result = 0;
     }
 }
 
@@ -265,18 +266,20 @@ static unsigned wait_for_events(struct input_backend *base, int timeout_ms) {
     backend->has_read_ahead |= xcb_queues_read_ahead(backend->input.top_level);
     follow_keyboard(backend);
     bool is_broken = backend->is_lost && x11.xcb_connection_has_error(backend->input.connection);
-    return atomic_exchange(&backend->news, 0) | (is_broken ? INPUT_NEEDS_APP : 0);
+    return atomic_exchange(&backend->wait_result, 0) | (is_broken ? INPUT_NEEDS_APP : 0);
 }
 
 static bool to_pixels(struct input_backend *base, const struct native_window *window, int width,
-                      int height, struct pointer_place *place) {
+                      int height, struct pointer_position *position) {
     struct x11_backend *backend = (struct x11_backend *)base;
-    bool is_here = place->window == window->id;
-    if (!is_here && place->window == backend->input.top_level && lock_connection_to_ask(backend)) {
-        is_here = x11_translate(backend->input.connection, (xcb_window_t)window->id, place);
+    bool is_here = position->window == window->id;
+    if (!is_here && position->window == backend->input.top_level &&
+        lock_connection_to_ask(backend)) {
+        is_here = x11_translate(backend->input.connection, (xcb_window_t)window->id, position);
         unlock_connection(backend, x11.xcb_poll_for_queued_event);
     }
-    return is_here && place->x >= 0 && place->x < width && place->y >= 0 && place->y < height;
+    return is_here && position->x >= 0 && position->x < width && position->y >= 0 &&
+           position->y < height;
 }
 
 static void unlist(const struct x11_backend *backend) {
@@ -292,14 +295,14 @@ static void unlist(const struct x11_backend *backend) {
     pthread_mutex_unlock(&list_lock);
 }
 
-/* Under life_lock. With the connection go the grabs and the shield. */
+/* Under lifetime_lock. With the connection go the grabs and the shield. */
 static void disconnect(struct x11_backend *backend) {
     if (!backend->input.connection) {
         return;
     }
     unlist(backend);
-    if (backend->input.shield && lock_connection_to_ask(backend)) {
-        x11_input_put_pointer_back(&backend->input);
+    if (backend->input.input_window && lock_connection_to_ask(backend)) {
+        x11_input_restore_pointer(&backend->input);
         pthread_mutex_unlock(&backend->connection_lock);
     }
     backend->is_lost = true;
@@ -315,7 +318,7 @@ static void disconnect(struct x11_backend *backend) {
     }
     backend->input.connection = NULL;
     if (was_started) {
-        drop_hold(backend);
+        release_input(backend);
     }
 }
 
@@ -330,19 +333,19 @@ static void close_backend(struct input_backend *base) {
     if (input_is_stopped() || is_inherited(backend)) {
         return;
     }
-    pthread_mutex_lock(&life_lock);
+    pthread_mutex_lock(&lifetime_lock);
     if (--backend->users == 0) {
         destroy(backend);
     }
-    pthread_mutex_unlock(&life_lock);
+    pthread_mutex_unlock(&lifetime_lock);
 }
 
 void input_stop_x11(void) {
-    pthread_mutex_lock(&life_lock);
+    pthread_mutex_lock(&lifetime_lock);
     while (backends) {
         disconnect(backends);
     }
-    pthread_mutex_unlock(&life_lock);
+    pthread_mutex_unlock(&lifetime_lock);
 }
 
 static bool find_window(struct x11_backend *backend, struct error *error) {
@@ -408,7 +411,7 @@ static struct x11_backend *join_or_start(struct x11_backend *fresh, struct error
 }
 
 static void reset_after_fork(void) {
-    life_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    lifetime_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     list_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     backends = NULL;
     xcb_queues_set_filter(NULL);
@@ -432,12 +435,12 @@ struct input_backend *input_open_x11(const struct native_window *window, struct 
                                   .native = *window,
                                   .input.lock = PTHREAD_MUTEX_INITIALIZER,
                                   .connection_lock = PTHREAD_MUTEX_INITIALIZER};
-    pthread_mutex_lock(&life_lock);
+    pthread_mutex_lock(&lifetime_lock);
     struct x11_backend *backend = find_window(fresh, error) ? join_or_start(fresh, error) : NULL;
     if (backend != fresh) {
         destroy(fresh);
     }
-    pthread_mutex_unlock(&life_lock);
+    pthread_mutex_unlock(&lifetime_lock);
     if (backend && window->kind == NATIVE_XCB) {
         xcb_queues_add(window->display);
     }

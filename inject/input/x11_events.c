@@ -64,7 +64,7 @@ static void take_input(struct x11_input *input) {
         x11_ask_for_time(connection, input->clock, TIME_TAKEN);
         leave_keys_to_app(connection);
     }
-    input->shield = x11_raise_shield(connection, input->top_level, input->arrow);
+    input->input_window = x11_create_input_window(connection, input->top_level, input->arrow);
     xcb_query_pointer_reply_t *pointer = x11.xcb_query_pointer_reply(
         connection, x11.xcb_query_pointer(connection, input->root), NULL);
     if (pointer) {
@@ -73,41 +73,42 @@ static void take_input(struct x11_input *input) {
     free(pointer);
 }
 
-void x11_input_put_pointer_back(struct x11_input *input) {
+void x11_input_restore_pointer(struct x11_input *input) {
     xcb_connection_t *connection = input->connection;
-    struct x11_pointer place;
+    struct x11_pointer position;
     do {
-        place = x11_pointer_get();
-        if (place.is_held && x11_pointer_must_go_back()) {
+        position = x11_pointer_get();
+        if (position.is_held && x11_pointer_needs_restoring()) {
             free(x11.xcb_request_check(
-                connection, x11.xcb_warp_pointer_checked(connection, XCB_NONE, input->root, 0, 0, 0,
-                                                         0, (int16_t)place.x, (int16_t)place.y)));
+                connection,
+                x11.xcb_warp_pointer_checked(connection, XCB_NONE, input->root, 0, 0, 0, 0,
+                                             (int16_t)position.x, (int16_t)position.y)));
         }
-    } while (!x11_pointer_release_at(place));
+    } while (!x11_pointer_release_at(position));
 }
 
 /* The hold ends when the server's time arrives, since until then motion is the HUD's. */
 static void give_input_back(struct x11_input *input) {
     xcb_connection_t *connection = input->connection;
     input->is_giving_back = true;
-    x11_input_put_pointer_back(input);
-    x11.xcb_destroy_window(connection, input->shield);
+    x11_input_restore_pointer(input);
+    x11.xcb_destroy_window(connection, input->input_window);
     x11_ask_for_time(connection, input->clock, TIME_GIVEN_BACK);
-    input->shield = XCB_NONE;
+    input->input_window = XCB_NONE;
     x11.xcb_ungrab_key(connection, XCB_GRAB_ANY, input->top_level, XCB_MOD_MASK_ANY);
     grab_controls_key(input);
     keyboard_forget_apps_keys();
 }
 
 bool x11_input_lags_keyboard(const struct x11_input *input) {
-    return (input->shield != XCB_NONE) != keyboard_is_exclusive();
+    return (input->input_window != XCB_NONE) != keyboard_is_exclusive();
 }
 
 void x11_input_follow_keyboard(struct x11_input *input) {
     if (!x11_input_lags_keyboard(input)) {
         return;
     }
-    if (input->shield) {
+    if (input->input_window) {
         give_input_back(input);
     } else {
         take_input(input);
@@ -171,7 +172,7 @@ static bool hides_pointer_event(const xcb_key_press_event_t *event, xcb_window_t
         WHEEL_DOWN = 5,
     };
     bool is_press = event->response_type == XCB_BUTTON_PRESS;
-    pointer_move((struct pointer_place){window, event->event_x, event->event_y});
+    pointer_move((struct pointer_position){window, event->event_x, event->event_y});
     if (!is_press && event->response_type != XCB_BUTTON_RELEASE) {
         return keyboard_is_exclusive();
     }
@@ -188,7 +189,7 @@ void x11_input_handle(struct x11_input *input, xcb_generic_event_t *event) {
     } else if (type >= XCB_BUTTON_PRESS && type <= XCB_ENTER_NOTIFY) {
         hides_pointer_event((xcb_key_press_event_t *)event, input->top_level);
     } else if (type == XCB_LEAVE_NOTIFY) {
-        pointer_move((struct pointer_place){0});
+        pointer_move((struct pointer_position){0});
     } else if (type == XCB_PROPERTY_NOTIFY) {
         note_time(input, (xcb_property_notify_event_t *)event);
     } else if (type == input->xkb_event) {
@@ -198,7 +199,7 @@ void x11_input_handle(struct x11_input *input, xcb_generic_event_t *event) {
 }
 
 /* Unless the app has asked otherwise, a repeat is a release and a press at the same time. */
-static bool judge_key(struct x11_input *input, const xcb_key_press_event_t *event) {
+static bool filter_key(struct x11_input *input, const xcb_key_press_event_t *event) {
     bool is_release = event->response_type == XCB_KEY_RELEASE;
     bool is_hidden = is_release && keyboard_release(event->detail);
     bool is_huds = is_hidden || (is_release && keyboard_is_exclusive());
@@ -210,7 +211,7 @@ static bool judge_key(struct x11_input *input, const xcb_key_press_event_t *even
     if (is_release) {
         return is_hidden;
     }
-    return is_repeat ? keyboard_keep(event->detail) : hides_press(input, event);
+    return is_repeat ? keyboard_consume(event->detail) : hides_press(input, event);
 }
 
 /* The server's time wraps around. */
@@ -221,17 +222,17 @@ static bool is_no_later(xcb_timestamp_t time, xcb_timestamp_t mark) {
 
 bool x11_input_was_holding(const struct x11_input *input, xcb_timestamp_t time) {
     return !is_no_later(time + 1, input->taken_at) &&
-           (keyboard_is_exclusive() || input->shield || input->is_giving_back ||
+           (keyboard_is_exclusive() || input->input_window || input->is_giving_back ||
             is_no_later(time, input->given_back_at));
 }
 
-bool x11_input_judge(struct x11_input *input, const xcb_key_press_event_t *event) {
+bool x11_input_hides(struct x11_input *input, const xcb_key_press_event_t *event) {
     uint8_t type = event->response_type;
     if (is_no_later(event->time, input->taken_at)) {
         return false;
     }
     if (type <= XCB_KEY_RELEASE) {
-        return judge_key(input, event);
+        return filter_key(input, event);
     }
     return hides_pointer_event(event, event->event) ||
            (type != XCB_BUTTON_RELEASE && x11_input_was_holding(input, event->time));

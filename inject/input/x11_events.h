@@ -21,8 +21,8 @@ struct x11_input {
     xcb_connection_t *connection;
     xcb_cursor_t arrow;
     xcb_window_t clock;
-    _Atomic xcb_window_t shield; /* while the HUD holds the input */
-    xcb_keycode_t grabbing_key;  /* a grab lasts until this one is released */
+    _Atomic xcb_window_t input_window; /* while the HUD holds the input */
+    xcb_keycode_t grabbing_key;        /* a grab lasts until this one is released */
 
     /* In the server's time, and 0 for never. The app may read an event long after it was sent. */
     _Atomic xcb_timestamp_t taken_at;
@@ -45,10 +45,10 @@ void x11_input_follow_keyboard(struct x11_input *input);
 bool x11_input_lags_keyboard(const struct x11_input *input);
 
 /* Ends the hold on the pointer, and moves it to where a game takes it to be. */
-void x11_input_put_pointer_back(struct x11_input *input);
+void x11_input_restore_pointer(struct x11_input *input);
 
 /* For an event that the server has sent to the app. Says whether to keep it from the app. */
-bool x11_input_judge(struct x11_input *input, const xcb_key_press_event_t *event);
+bool x11_input_hides(struct x11_input *input, const xcb_key_press_event_t *event);
 
 /* Whether the HUD had the input at that time. */
 bool x11_input_was_holding(const struct x11_input *input, xcb_timestamp_t time);

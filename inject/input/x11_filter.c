@@ -19,8 +19,8 @@ struct device_event {
     xcb_window_t window;
     xcb_window_t child;
     uint32_t full_sequence;
-    int32_t root_place[2];
-    int32_t place[2]; /* 16.16 */
+    int32_t root_position[2];
+    int32_t position[2]; /* 16.16 */
     uint16_t lengths[2];
     uint16_t source;
     uint16_t unused;
@@ -75,8 +75,8 @@ static xcb_key_press_event_t to_core(const struct device_event *device) {
         .detail = (uint8_t)device->detail,
         .time = device->time,
         .event = device->window,
-        .event_x = (int16_t)(device->place[0] >> 16),
-        .event_y = (int16_t)(device->place[1] >> 16),
+        .event_x = (int16_t)(device->position[0] >> 16),
+        .event_y = (int16_t)(device->position[1] >> 16),
         .state = (uint16_t)((device->modifiers[3] & 0xff) | device->layouts[3] << X11_LAYOUT_SHIFT),
     };
 }
@@ -90,16 +90,16 @@ bool x11_filter_hides(struct x11_input *input, xcb_generic_event_t *event) {
     const xcb_key_press_event_t *core = (const xcb_key_press_event_t *)event;
     /* A game would take the shield's coming and going for a jump. Its pointer is put back. */
     if (is_crossing(device ? device->type : event->response_type)) {
-        return x11_pointer_must_go_back() &&
+        return x11_pointer_needs_restoring() &&
                x11_input_was_holding(input, device ? device->time : core->time);
     }
     if (!device) {
-        return x11_input_judge(input, core);
+        return x11_input_hides(input, core);
     }
     bool is_raw = !is_device_input(device->type);
     if (!is_raw && device->device != device->source) {
         xcb_key_press_event_t converted = to_core(device);
-        return x11_input_judge(input, &converted);
+        return x11_input_hides(input, &converted);
     }
     /* Raw events and a physical device's are copies, so they do not act. Releases all pass. */
     unsigned type = is_raw ? device->type - XI_RawKeyPress + XI_KeyPress : device->type;

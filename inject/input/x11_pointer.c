@@ -49,12 +49,12 @@ struct x11_pointer x11_pointer_get(void) {
     return unpack(held);
 }
 
-bool x11_pointer_must_go_back(void) {
+bool x11_pointer_needs_restoring(void) {
     return has_warped || polling_frames_left > 0;
 }
 
-bool x11_pointer_release_at(struct x11_pointer place) {
-    uint64_t expected = pack(place);
+bool x11_pointer_release_at(struct x11_pointer position) {
+    uint64_t expected = pack(position);
     return atomic_compare_exchange_strong(&held, &expected, 0) || !expected;
 }
 

@@ -18,10 +18,10 @@ void x11_pointer_hold(int x, int y, uint16_t mask);
 struct x11_pointer x11_pointer_get(void);
 
 /* Whether the app steers by the pointer's place, so that it must be put back before the release. */
-bool x11_pointer_must_go_back(void);
+bool x11_pointer_needs_restoring(void);
 
-/* False if the app has warped it away from `place` meanwhile. */
-bool x11_pointer_release_at(struct x11_pointer place);
+/* False if the app has warped it away from `position` meanwhile. */
+bool x11_pointer_release_at(struct x11_pointer position);
 void x11_pointer_release(void);
 
 void x11_pointer_note_frame(void);

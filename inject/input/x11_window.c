@@ -119,33 +119,34 @@ xcb_cursor_t x11_create_arrow(xcb_connection_t *connection) {
     return cursor;
 }
 
-xcb_window_t x11_raise_shield(xcb_connection_t *connection, xcb_window_t window,
-                              xcb_cursor_t cursor) {
+xcb_window_t x11_create_input_window(xcb_connection_t *connection, xcb_window_t window,
+                                     xcb_cursor_t cursor) {
     const uint32_t events = XCB_EVENT_MASK_BUTTON_PRESS | XCB_EVENT_MASK_BUTTON_RELEASE |
                             XCB_EVENT_MASK_POINTER_MOTION | XCB_EVENT_MASK_ENTER_WINDOW |
                             XCB_EVENT_MASK_LEAVE_WINDOW;
-    xcb_window_t shield = x11.xcb_generate_id(connection);
-    x11.xcb_create_window(connection, 0, shield, window, 0, 0, INT16_MAX / 2, INT16_MAX / 2, 0,
-                          XCB_WINDOW_CLASS_INPUT_ONLY, XCB_COPY_FROM_PARENT,
+    xcb_window_t input_window = x11.xcb_generate_id(connection);
+    x11.xcb_create_window(connection, 0, input_window, window, 0, 0, INT16_MAX / 2, INT16_MAX / 2,
+                          0, XCB_WINDOW_CLASS_INPUT_ONLY, XCB_COPY_FROM_PARENT,
                           XCB_CW_OVERRIDE_REDIRECT | XCB_CW_EVENT_MASK, (uint32_t[]){true, events});
-    x11.xcb_change_window_attributes(connection, shield, XCB_CW_CURSOR, &cursor);
-    x11.xcb_map_window(connection, shield);
-    return shield;
+    x11.xcb_change_window_attributes(connection, input_window, XCB_CW_CURSOR, &cursor);
+    x11.xcb_map_window(connection, input_window);
+    return input_window;
 }
 
-bool x11_translate(xcb_connection_t *connection, xcb_window_t to, struct pointer_place *place) {
-    if (place->window == to) {
+bool x11_translate(xcb_connection_t *connection, xcb_window_t to,
+                   struct pointer_position *position) {
+    if (position->window == to) {
         return true;
     }
     xcb_translate_coordinates_reply_t *reply = x11.xcb_translate_coordinates_reply(
         connection,
-        x11.xcb_translate_coordinates(connection, (xcb_window_t)place->window, to,
-                                      (int16_t)place->x, (int16_t)place->y),
+        x11.xcb_translate_coordinates(connection, (xcb_window_t)position->window, to,
+                                      (int16_t)position->x, (int16_t)position->y),
         NULL);
     if (!reply) {
         return false;
     }
-    *place = (struct pointer_place){to, reply->dst_x, reply->dst_y};
+    *position = (struct pointer_position){to, reply->dst_x, reply->dst_y};
     free(reply);
     return true;
 }

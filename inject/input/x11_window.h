@@ -35,10 +35,11 @@ void x11_ask_for_time(xcb_connection_t *connection, xcb_window_t clock, xcb_atom
 xcb_cursor_t x11_create_arrow(xcb_connection_t *connection);
 
 /* An unseen window over all of `window`, which takes the pointer there and nowhere else. */
-xcb_window_t x11_raise_shield(xcb_connection_t *connection, xcb_window_t window,
-                              xcb_cursor_t cursor);
+xcb_window_t x11_create_input_window(xcb_connection_t *connection, xcb_window_t window,
+                                     xcb_cursor_t cursor);
 
-bool x11_translate(xcb_connection_t *connection, xcb_window_t to, struct pointer_place *place);
+bool x11_translate(xcb_connection_t *connection, xcb_window_t to,
+                   struct pointer_position *position);
 
 /* 0 if the server has no XInput. */
 uint8_t x11_input_opcode(xcb_connection_t *connection);

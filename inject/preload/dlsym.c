@@ -53,7 +53,7 @@ static void *find_global(const char *name) {
 static void *resolve_next(const char *name, const void *caller) {
     const void *in_program = gl_offset_pointer((GLintptr)getauxval(AT_ENTRY));
     if (symbol_same_library(caller, in_program) &&
-        (symbol_is_vhuds(symbol_first(name)) || interposers_find_overtaken(name))) {
+        (symbol_is_vhuds(symbol_first(name)) || interposers_find_reordered(name))) {
         void *found = find_global(name);
         return found ? answer_with(name, found, caller) : (void *)look_past_vhud;
     }

@@ -18,7 +18,7 @@ UNINSTRUMENTED static void before_constructors(void) {
     __asan_init();
 #endif
     if (!atomic_exchange(&has_started, true)) {
-        interposers_overtake();
+        interposers_reorder();
         symbol_find_next_dlsym();
     }
     symbol_clashes_rebind();

@@ -25,7 +25,7 @@ static void leave_preload_list(void) {
     }
 }
 
-static void step_back(void) {
+static void detach(void) {
     if (!sandbox_is_on()) {
         session_step_back();
         leave_preload_list();
@@ -37,7 +37,7 @@ static void step_back(void) {
 static void before_prctl(void *const *arguments) {
     if ((int)(intptr_t)arguments[0] == PR_SET_SECCOMP &&
         ((int)(intptr_t)arguments[1] == SECCOMP_MODE_STRICT || arguments[2])) {
-        step_back();
+        detach();
     }
 }
 
@@ -46,7 +46,7 @@ static void before_seccomp(void *const *arguments) {
     unsigned flags = (unsigned)(uintptr_t)arguments[1];
     if ((operation == SECCOMP_SET_MODE_STRICT && !flags) ||
         (operation == SECCOMP_SET_MODE_FILTER && arguments[2])) {
-        step_back();
+        detach();
     }
 }
 

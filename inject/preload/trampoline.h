@@ -1,14 +1,14 @@
 /*
- * Exports `name` as a stub that asks `backend` where to go and jumps there with the arguments and
+ * Exports `name` as a stub that asks `resolver` where to go and jumps there with the arguments and
  * the return address untouched. C cannot promise that: dlsym goes by its return address, and
- * variadic arguments cannot be passed on. `backend` sees at least the first six arguments.
+ * variadic arguments cannot be passed on. `resolver` sees at least the first six arguments.
  */
 #pragma once
 
 #include "inject/preload/export.h"
 
 #if defined(__x86_64__)
-#define TRAMPOLINE_BODY(backend)                                                                   \
+#define TRAMPOLINE_BODY(resolver)                                                                  \
     "endbr64\n"                                                                                    \
     "sub $56, %rsp\n"                                                                              \
     ".cfi_adjust_cfa_offset 56\n"                                                                  \
@@ -21,7 +21,7 @@
     "mov %rax, 48(%rsp)\n"                                                                         \
     "mov %rsp, %rdi\n"                                                                             \
     "mov 56(%rsp), %rsi\n"                                                                         \
-    "call " backend                                                                                \
+    "call " resolver                                                                               \
     "\n"                                                                                           \
     "mov %rax, %r11\n"                                                                             \
     "mov 0(%rsp), %rdi\n"                                                                          \
@@ -35,7 +35,7 @@
     ".cfi_adjust_cfa_offset -56\n"                                                                 \
     "jmp *%r11\n"
 #elif defined(__i386__)
-#define TRAMPOLINE_BODY(backend)                                                                   \
+#define TRAMPOLINE_BODY(resolver)                                                                  \
     "endbr32\n"                                                                                    \
     "lea 4(%esp), %eax\n"                                                                          \
     "mov (%esp), %ecx\n"                                                                           \
@@ -43,13 +43,13 @@
     ".cfi_adjust_cfa_offset 12\n"                                                                  \
     "mov %eax, 0(%esp)\n"                                                                          \
     "mov %ecx, 4(%esp)\n"                                                                          \
-    "call " backend                                                                                \
+    "call " resolver                                                                               \
     "\n"                                                                                           \
     "add $12, %esp\n"                                                                              \
     ".cfi_adjust_cfa_offset -12\n"                                                                 \
     "jmp *%eax\n"
 #elif defined(__aarch64__)
-#define TRAMPOLINE_BODY(backend)                                                                   \
+#define TRAMPOLINE_BODY(resolver)                                                                  \
     "hint 34\n" /* bti c */                                                                        \
     "stp x29, x30, [sp, -80]!\n"                                                                   \
     ".cfi_adjust_cfa_offset 80\n"                                                                  \
@@ -60,7 +60,7 @@
     "stp x6, x7, [sp, 64]\n"                                                                       \
     "add x0, sp, 16\n"                                                                             \
     "mov x1, x30\n"                                                                                \
-    "bl " backend                                                                                  \
+    "bl " resolver                                                                                 \
     "\n"                                                                                           \
     "mov x16, x0\n"                                                                                \
     "ldp x0, x1, [sp, 16]\n"                                                                       \
@@ -75,16 +75,16 @@
 #error "vhud needs a trampoline for this architecture"
 #endif
 
-/* Also declares `backend`, and `trampoline_NAME` as vhud's private name for the stub. */
-#define TRAMPOLINE(name, backend)                                                                    \
+/* Also declares `resolver`, and `trampoline_NAME` as vhud's private name for the stub. */
+#define TRAMPOLINE(name, resolver)                                                                   \
     __asm__(".pushsection .text\n"                                                                 \
             ".balign 16\n"                                                                         \
             ".globl " #name ", trampoline_" #name "\n"                                             \
             ".hidden trampoline_" #name "\n"                                                       \
             ".type " #name ", %function\n"                                                         \
             "trampoline_" #name ":\n" #name ":\n"                                                  \
-            ".cfi_startproc\n" TRAMPOLINE_BODY(#backend) ".cfi_endproc\n"                            \
+            ".cfi_startproc\n" TRAMPOLINE_BODY(#resolver) ".cfi_endproc\n"                            \
             ".size " #name ", . - " #name "\n"                                                     \
             ".popsection\n"); \
     void trampoline_##name(void);                                                                    \
-    __attribute__((used)) void *backend(void *const *arguments, const void *caller)
+    __attribute__((used)) void *resolver(void *const *arguments, const void *caller)

@@ -87,7 +87,7 @@ void quitting_begin(void) {
  * The app would have stopped its workers before it exits. One that now touches what the handlers
  * have freed, such as a mapped buffer, stands still for as long as they can do without it.
  */
-static void stand_aside(void) {
+static void park_crashed_thread(void) {
     pid_t own = thread_own_id();
     while (own != exit_thread && own != joined_thread && !are_blocked) {
         poll(NULL, 0, POLL_MS);
@@ -96,7 +96,7 @@ static void stand_aside(void) {
 
 static void report_crash(int number) {
     if ((number == SIGSEGV || number == SIGBUS) && is_quitting()) {
-        stand_aside();
+        park_crashed_thread();
     }
     for (size_t i = 0; i < COUNT_OF(crashes); i++) {
         if (crashes[i].number == number && is_quitting()) {

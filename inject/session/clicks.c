@@ -4,7 +4,7 @@
 #include "inject/input/pointer.h"
 #include "inject/session/queue.h"
 
-static struct hud_pointer locate(const struct surface *surface, struct pointer_place place) {
+static struct hud_pointer locate(const struct surface *surface, struct pointer_position place) {
     struct input_backend *backend = surface->input;
     if (!backend || !place.window || !keyboard_is_exclusive() ||
         !backend->ops->to_pixels(backend, &surface->native, surface->width, surface->height,
@@ -72,12 +72,12 @@ static void click(struct session *session, struct hud_pointer at, bool is_drag) 
 
 void clicks_add(struct session *session) {
     struct surface *surface = session->surface;
-    struct hud_pointer now = locate(surface, pointer_where());
+    struct hud_pointer now = locate(surface, pointer_get_position());
     struct hud_pointer *shown = &surface->overlay.pointer;
     session->revision += now.is_here != shown->is_here || now.x != shown->x || now.y != shown->y;
     *shown = now;
     struct pointer_event event;
-    while (pointer_peek(&event) && (now = locate(surface, event.place)).is_here) {
+    while (pointer_peek(&event) && (now = locate(surface, event.position)).is_here) {
         pointer_pop();
         if (event.action == POINTER_CLICK || event.action == POINTER_DRAG) {
             click(session, now, event.action == POINTER_DRAG);

@@ -48,7 +48,7 @@ static const char *describe_clock(char *text, size_t size) {
         return app_clock_speed() == 1 ? NULL
                                       : text_format(text, size, "speed ×%g", app_clock_speed());
     }
-    return app_clock_has_crept() ? "paused, but the app needs its clock" : "paused";
+    return app_clock_had_to_advance() ? "paused, but the app needs its clock" : "paused";
 }
 
 static struct hud_readout read_out(const struct session *session) {

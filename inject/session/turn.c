@@ -23,7 +23,7 @@ static void watch_forks(void) {
 }
 
 static bool keep_unless_ended(void) {
-    display_lock_set_borrower(true);
+    display_lock_note_session_lock(true);
     if (has_ended) {
         turn_give_back();
         return false;
@@ -38,9 +38,9 @@ bool turn_take(void) {
         return false;
     }
     if (pthread_mutex_trylock(&lock) != 0) {
-        display_lock_lend();
+        display_lock_suspend();
         pthread_mutex_lock(&lock);
-        display_lock_reclaim();
+        display_lock_resume();
     }
     return keep_unless_ended();
 }
@@ -50,7 +50,7 @@ bool turn_try(void) {
 }
 
 void turn_give_back(void) {
-    display_lock_set_borrower(false);
+    display_lock_note_session_lock(false);
     pthread_mutex_unlock(&lock);
 }
 

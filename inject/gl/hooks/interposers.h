@@ -5,14 +5,14 @@
  */
 #pragma once
 
-struct overtaken {
+struct reordered_symbol {
     const char *name;
     void *function; /* the interposer's */
     void *hook;
 };
 
 /* Once, before any constructor has run: none may have found vhud's functions yet. */
-void interposers_overtake(void);
+void interposers_reorder(void);
 
 /* NULL for a name that the loader binds to vhud by itself. */
-const struct overtaken *interposers_find_overtaken(const char *name);
+const struct reordered_symbol *interposers_find_reordered(const char *name);

@@ -24,7 +24,7 @@ struct clash {
 typedef ARRAY(struct elf_object) object_list;
 
 struct scan {
-    struct elf_census census;
+    struct elf_load_counts counts;
     size_t first_new;
     struct elf_object vhud;
     const struct elf_object *user;
@@ -112,20 +112,20 @@ static void find_local_definition(struct scan *scan, struct clash *clash) {
 
 static void list_reference(const struct elf_reference *reference, void *data) {
     struct scan *scan = data;
-    const struct overtaken *overtaken = interposers_find_overtaken(reference->name);
-    const ElfW(Sym) *exported = !overtaken && may_clash(reference->name)
+    const struct reordered_symbol *reordered = interposers_find_reordered(reference->name);
+    const ElfW(Sym) *exported = !reordered && may_clash(reference->name)
                                     ? elf_find_symbol(&scan->vhud, reference->name)
                                     : NULL;
     bool is_interposer = scan->user->index > 0 && scan->user->index < scan->vhud.index;
     struct clash *clash =
-        exported || (overtaken && !is_interposer) ? ARRAY_PUSH(&scan->clashes) : NULL;
+        exported || (reordered && !is_interposer) ? ARRAY_PUSH(&scan->clashes) : NULL;
     if (!clash) {
         return;
     }
     *clash = (struct clash){*reference, *scan->user};
-    if (overtaken) {
-        clash->expected = reference->is_call ? NULL : overtaken->function;
-        clash->target = overtaken->hook;
+    if (reordered) {
+        clash->expected = reference->is_call ? NULL : reordered->function;
+        clash->target = reordered->hook;
         clash->is_due = true;
     } else {
         clash->reference.name = scan->vhud.strings + exported->st_name;
@@ -137,9 +137,9 @@ static void list_reference(const struct elf_reference *reference, void *data) {
 static bool list_clashes(const struct elf_object *object, void *data) {
     struct scan *scan = data;
     if (object->index == 0) {
-        scan->census = elf_take_census();
-        unsigned long long new_count = scan->census.loads - loads_seen;
-        scan->first_new = new_count < scan->census.objects ? scan->census.objects - new_count : 0;
+        scan->counts = elf_count_loads();
+        unsigned long long new_count = scan->counts.loads - loads_seen;
+        scan->first_new = new_count < scan->counts.objects ? scan->counts.objects - new_count : 0;
     }
     if (object->index >= scan->first_new && object->index != scan->vhud.index &&
         !gl_is_driver_library(object->path)) {
@@ -184,8 +184,8 @@ static void rebind(const struct clash *clash) {
 static bool rebind_all(const struct elf_object *program, void *data) {
     (void)program;
     const struct scan *scan = data;
-    struct elf_census census = elf_take_census();
-    if (census.loads != scan->census.loads || census.unloads != scan->census.unloads) {
+    struct elf_load_counts counts = elf_count_loads();
+    if (counts.loads != scan->counts.loads || counts.unloads != scan->counts.unloads) {
         return true;
     }
     ARRAY_FOR_EACH (clash, &scan->clashes) {
@@ -193,13 +193,13 @@ static bool rebind_all(const struct elf_object *program, void *data) {
             rebind(clash);
         }
     }
-    loads_seen = census.loads;
+    loads_seen = counts.loads;
     return true;
 }
 
 void symbol_clashes_rebind(void) {
     int app_errno = errno;
-    while (elf_take_census().loads != loads_seen) {
+    while (elf_count_loads().loads != loads_seen) {
         struct scan scan = {0};
         elf_find_by_address((const void *)symbol_clashes_rebind, &scan.vhud);
         elf_for_each_object(list_clashes, &scan);

@@ -63,7 +63,7 @@ static atomic_uint *count_of(const void *condition) {
 }
 
 unsigned conditions_count_signals(const void *condition) {
-    return pace_has_changed() ? *count_of(condition) : 0;
+    return virtual_time_is_active() ? *count_of(condition) : 0;
 }
 
 bool conditions_may_wait_again(const void *condition, unsigned signals, struct timed_wait *wait) {
@@ -74,7 +74,7 @@ bool conditions_may_wait_again(const void *condition, unsigned signals, struct t
 
 #define SIGNAL_HOOK(name, type)                                                                    \
     static int hook_##name(type condition) {                                                       \
-        if (pace_has_changed() && pace_is_apps_code(CALLER)) {                                     \
+        if (virtual_time_is_active() && virtual_time_is_apps_code(CALLER)) {                       \
             ++*count_of(condition);                                                                \
         }                                                                                          \
         return LIBC(name)(condition);                                                              \

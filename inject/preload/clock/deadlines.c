@@ -64,7 +64,7 @@ DEADLINE_WAIT(int, mq_timedsend,
         do {                                                                                       \
             deadline_time real = libc_wait_time(&wait, until, &altered);                           \
             int result = LIBC(name) arguments;                                                     \
-            if (result != (timed_out) || !wait_goes_on(&wait)) {                                   \
+            if (result != (timed_out) || !wait_continues(&wait)) {                                 \
                 return result;                                                                     \
             }                                                                                      \
         } while (conditions_may_wait_again(condition, signals, &wait));                            \

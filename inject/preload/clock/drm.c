@@ -1,5 +1,5 @@
 /* libdrm's vblank timestamps, moved to the app's clock. */
-#include "inject/clock/pace.h"
+#include "inject/clock/virtual_time.h"
 #include "inject/preload/export.h"
 
 #include <xf86drm.h>
@@ -15,12 +15,12 @@ static void *look_up(const char *name) {
 static THREAD_LOCAL const drmEventContext *app_handlers;
 
 static bool shifts_for(const void *caller) {
-    return pace_has_changed() && pace_applies_to(caller);
+    return virtual_time_is_active() && virtual_time_applies_to(caller);
 }
 
 static struct timespec shift(int64_t seconds, int64_t microseconds) {
     return ns_to_timespec(
-        pace_shift_timestamp_ns(seconds * NS_PER_SECOND + microseconds * NS_PER_US));
+        virtual_time_shift_timestamp_ns(seconds * NS_PER_SECOND + microseconds * NS_PER_US));
 }
 
 static void on_vblank(int fd, unsigned sequence, unsigned seconds, unsigned us, void *data) {
@@ -41,7 +41,8 @@ static void on_crtc_flip(int fd, unsigned sequence, unsigned seconds, unsigned u
 }
 
 static void on_sequence(int fd, uint64_t sequence, uint64_t ns, uint64_t data) {
-    app_handlers->sequence_handler(fd, sequence, pace_shift_timestamp_ns((int64_t)ns), data);
+    app_handlers->sequence_handler(fd, sequence, virtual_time_shift_timestamp_ns((int64_t)ns),
+                                   data);
 }
 
 /* The struct ends after the members that its version has. */
@@ -81,7 +82,7 @@ HOOK_EXPORT(drmWaitVBlank)
 static int hook_drmCrtcGetSequence(int fd, uint32_t crtc, uint64_t *sequence, uint64_t *ns) {
     int result = DRM(drmCrtcGetSequence)(fd, crtc, sequence, ns);
     if (result == 0 && ns && shifts_for(CALLER)) {
-        *ns = pace_shift_timestamp_ns((int64_t)*ns);
+        *ns = virtual_time_shift_timestamp_ns((int64_t)*ns);
     }
     return result;
 }

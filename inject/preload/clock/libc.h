@@ -50,8 +50,8 @@ static inline int64_t libc_parts_to_ns(int64_t seconds, int64_t nanoseconds) {
     if (seconds < 0 || nanoseconds < 0 || nanoseconds >= NS_PER_SECOND) {
         return -1;
     }
-    bool is_never = seconds >= PACE_NEVER_NS / NS_PER_SECOND;
-    return is_never ? PACE_NEVER_NS : seconds * NS_PER_SECOND + nanoseconds;
+    bool is_never = seconds >= NEVER_NS / NS_PER_SECOND;
+    return is_never ? NEVER_NS : seconds * NS_PER_SECOND + nanoseconds;
 }
 
 static inline int64_t libc_timespec_ns(const struct timespec *time) {
@@ -93,7 +93,7 @@ static inline const struct timespec *libc_wait_time(const struct timed_wait *wai
         do {                                                                                       \
             const struct timespec *real = libc_wait_time(wait, apps_time, &altered);               \
             result = (call);                                                                       \
-        } while ((timed_out) && wait_goes_on(wait));                                               \
+        } while ((timed_out) && wait_continues(wait));                                             \
         result;                                                                                    \
     })
 

@@ -77,7 +77,7 @@ static void *find_hook(void *const *arguments) {
     case NUMBER_OF(futex):
         return has_timeout((int)(long)arguments[2]) && arguments[4] ? (void *)wait_on_futex : NULL;
     case NUMBER_OF(clock_gettime):
-        return pace_has_changed() ? (void *)read_clock : NULL;
+        return virtual_time_is_active() ? (void *)read_clock : NULL;
     case NUMBER_OF(clock_nanosleep):
         return (void *)sleep_on_clock;
     case NUMBER_OF_FUTEX_WAITV:

@@ -103,7 +103,7 @@ static void begin_select(struct timed_wait *wait, struct kept_sets *sets, int co
                          int64_t length_ns, const void *caller) {
     const size_t word_bits = sizeof(long) * CHAR_BIT;
     wait_begin_for(wait, count >= 0 && count <= FD_SETSIZE ? length_ns : -1, caller);
-    sets->size = wait_may_go_on(wait) ? (count + word_bits - 1) / word_bits * sizeof(long) : 0;
+    sets->size = wait_may_continue(wait) ? (count + word_bits - 1) / word_bits * sizeof(long) : 0;
     for (size_t i = 0; i < 3; i++) {
         if (sets->size && sets->apps[i]) {
             memcpy(&sets->copies[i], sets->apps[i], sets->size);
@@ -111,8 +111,8 @@ static void begin_select(struct timed_wait *wait, struct kept_sets *sets, int co
     }
 }
 
-static bool select_goes_on(struct timed_wait *wait, const struct kept_sets *sets) {
-    bool goes_on = wait_goes_on(wait);
+static bool select_continues(struct timed_wait *wait, const struct kept_sets *sets) {
+    bool goes_on = wait_continues(wait);
     for (size_t i = 0; goes_on && i < 3; i++) {
         if (sets->apps[i]) {
             memcpy(sets->apps[i], &sets->copies[i], sets->size);
@@ -137,8 +137,8 @@ static int hook_select(int count, fd_set *readable, fd_set *writable, fd_set *fa
             *length = libc_timeval(wait.real_ns);
         }
         ready = LIBC(select)(count, readable, writable, failing, length);
-    } while (ready == 0 && select_goes_on(&wait, &sets));
-    if (length && wait_may_go_on(&wait) && (ready > 0 || (ready < 0 && errno == EINTR))) {
+    } while (ready == 0 && select_continues(&wait, &sets));
+    if (length && wait_may_continue(&wait) && (ready > 0 || (ready < 0 && errno == EINTR))) {
         *length = libc_timeval(wait_left_ns(&wait, libc_timeval_ns(length)));
     }
     return ready;
@@ -155,7 +155,7 @@ static int hook_pselect(int count, fd_set *readable, fd_set *writable, fd_set *f
     do {
         length_time real = libc_wait_time(&wait, length, &altered);
         ready = LIBC(pselect)(count, readable, writable, failing, real, mask);
-    } while (ready == 0 && select_goes_on(&wait, &sets));
+    } while (ready == 0 && select_continues(&wait, &sets));
     return ready;
 }
 LIBC_EXPORT(pselect);
@@ -171,7 +171,7 @@ LIBC_EXPORT(pselect);
         do {                                                                                       \
             ms = wait.is_altered ? (int)((wait.real_ns + NS_PER_MS - 1) / NS_PER_MS) : ms;         \
             ready = LIBC(name) arguments;                                                          \
-        } while (ready == 0 && wait_goes_on(&wait));                                               \
+        } while (ready == 0 && wait_continues(&wait));                                             \
         return ready;                                                                              \
     }                                                                                              \
     LIBC_EXPORT(name)

@@ -123,12 +123,12 @@ static bool takes_warp(xcb_connection_t *connection, xcb_window_t to, int x, int
     }
     xcb_generic_error_t *error = NULL;
     xcb_window_t root = x11.xcb_setup_roots_iterator(x11.xcb_get_setup(connection)).data->root;
-    xcb_translate_coordinates_reply_t *place = x11.xcb_translate_coordinates_reply(
+    xcb_translate_coordinates_reply_t *position = x11.xcb_translate_coordinates_reply(
         connection, x11.xcb_translate_coordinates(connection, to, root, (int16_t)x, (int16_t)y),
         &error);
-    bool is_taken =
-        place && place->same_screen && x11_pointer_warp(place->dst_x, place->dst_y, false);
-    free(place);
+    bool is_taken = position && position->same_screen &&
+                    x11_pointer_warp(position->dst_x, position->dst_y, false);
+    free(position);
     free(error);
     return is_taken;
 }

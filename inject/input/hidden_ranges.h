@@ -6,23 +6,23 @@
 #include <stdint.h>
 
 enum {
-    RUNS_KEPT = 256
+    MAX_HIDDEN_RANGES = 256
 };
 
-struct runs {
+struct hidden_ranges {
     struct {
         uint32_t first;
         uint32_t last;
-    } hidden[RUNS_KEPT];
+    } hidden[MAX_HIDDEN_RANGES];
     size_t count;
     bool is_open;
     bool has_any_event;
     uint32_t newest;
 };
 
-void runs_note(struct runs *runs, uint32_t event, bool is_hidden);
+void hidden_ranges_add(struct hidden_ranges *ranges, uint32_t event, bool is_hidden);
 
 /* Whether the event has been noted, or a later one has. */
-bool runs_have_reached(const struct runs *runs, uint32_t event);
+bool hidden_ranges_have_reached(const struct hidden_ranges *ranges, uint32_t event);
 
-bool runs_hide(const struct runs *runs, uint32_t event);
+bool hidden_ranges_contain(const struct hidden_ranges *ranges, uint32_t event);
