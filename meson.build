@@ -43,8 +43,6 @@ foreach name : [
   system_headers += dependency(name, include_type: 'system').partial_dependency(compile_args: true)
 endforeach
 
-inih = dependency('inih', include_type: 'system')
-
 # Separate libraries before glibc 2.34.
 libc_parts = [dependency('threads'), cc.find_library('dl', required: false)]
 
@@ -93,7 +91,7 @@ vhud = executable(
   link_whole: cli_lib,
   link_with: [report_lib, recording_lib, all_parts],
   link_args: '-Wl,--gc-sections',
-  dependencies: [inih, libc_parts],
+  dependencies: libc_parts,
   install: true,
 )
 

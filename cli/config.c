@@ -4,7 +4,6 @@
 #include "base/log.h"
 #include "inject/launch/settings.h"
 
-#include <ini.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,144 +14,112 @@ enum {
     MAX_FAULTS_SHOWN = 20,
 };
 
-struct reading {
+struct parser {
     const char *path;
     char folder[PATH_MAX];
     const char *app;
-    const char *cursor;
-    int line;
-    bool expects_pair; /* the line that inih has is neither blank, a comment nor a section */
+    const char *section;
     int faults;
     struct settings checked;
     config_word_list *words;
-    config_word_list app_words; /* they come after the general ones, wherever they stand */
+    size_t general_words; /* they come first, so that any app's section overrides them */
 };
 
-static void report(struct reading *reading, const char *fault) {
-    if (reading->faults++ < MAX_FAULTS_SHOWN) {
-        log_message("%s:%d: %s", reading->path, reading->line, fault);
-    }
-}
-
-/* Text that was pasted from a page may have no-break spaces. */
-static void make_spaces_plain(char *line) {
-    for (char *space; (space = strstr(line, "\xc2\xa0"));) {
-        memset(space, ' ', 2);
-    }
-}
-
-/* After a space, inih takes ";" for a comment. A script needs it, and "#" does as well there. */
-static void cut_comment(char *line) {
-    char start[sizeof "bind"];
-    bool is_script = text_equals_in_any_case(text_format(start, sizeof start, "%s", line), "bind");
-    for (char *at = line; *at; at++) {
-        bool follows_space = at == line || at[-1] == ' ' || at[-1] == '\t';
-        if (follows_space && (*at == '#' || (*at == ';' && !is_script))) {
-            *at = '\0';
-            return;
-        }
-        for (char *mark = at; *mark == ';' && (mark[-1] == ' ' || mark[-1] == '\t'); mark--) {
-            mark[0] = mark[-1];
-            mark[-1] = ';';
+/* Pasted text may have no-break spaces, byte order marks and page breaks. */
+static void normalize_spaces(char *line) {
+    static const char *const spaces[] = {"\xc2\xa0", "\xef\xbb\xbf", "\f", "\v"};
+    for (size_t i = 0; i < COUNT_OF(spaces); i++) {
+        for (char *at = line; (at = strstr(at, spaces[i]));) {
+            memset(at, ' ', strlen(spaces[i]));
         }
     }
 }
 
-/* inih names only its first fault, and reads an indented line as more of the one before. */
-static char *read_line(char *buffer, int size, void *data) {
-    struct reading *reading = data;
-    if (reading->expects_pair) {
-        report(reading, "this is neither KEY = VALUE nor [APP]");
+/* "#" or ";" starts a comment after a space. In a `bind` line, ";" separates commands instead. */
+static char *cut_comment(char *line) {
+    const char *marks = strncasecmp(line, "bind", strlen("bind")) == 0 ? "#" : "#;";
+    char *at = line;
+    for (bool follows_space = true; *at && !(follows_space && strchr(marks, *at)); at++) {
+        follows_space = strchr(follows_space ? " \t;" : " \t", *at) != NULL;
     }
-    if (!*reading->cursor) {
-        return NULL;
-    }
-    size_t length = strcspn(reading->cursor, "\r\n");
-    char *whole = strndup(reading->cursor, length);
-    if (!whole) {
-        report(reading, "out of memory");
-        return NULL;
-    }
-    reading->cursor += length;
-    reading->cursor += text_starts_with(reading->cursor, "\r\n") ? 2 : *reading->cursor != '\0';
-    reading->line++;
-    make_spaces_plain(whole);
-    char *line = text_trim(whole);
-    cut_comment(line);
-    line = text_trim(line);
-    if (strlen(line) + 2 > (size_t)size) {
-        struct error fault;
-        error_format(&fault, "the line is longer than %d bytes", size - 2);
-        report(reading, fault.text);
-        line[0] = '\0';
-    }
-    reading->expects_pair = line[0] && !(line[0] == '[' && strchr(line, ']'));
-    text_format(buffer, (size_t)size, "%s\n", line);
-    free(whole);
-    return buffer;
+    *at = '\0';
+    return text_trim(line);
 }
 
-static bool add_word(config_word_list *words, struct text *word) {
-    char **slot = word->failed ? NULL : ARRAY_PUSH(words);
+static char *unquote(char *value) {
+    size_t length = strlen(value);
+    if (length < 2 || !strchr("\"'", value[0]) || value[length - 1] != value[0]) {
+        return value;
+    }
+    value[length - 1] = '\0';
+    return value + 1;
+}
+
+static bool add_word(struct parser *parser, const char *key, const char *value) {
+    const char *section = parser->section;
+    bool is_general = !*section || text_equals_in_any_case(section, "vhud");
+    /* Any other section may yet name a program that this one starts. */
+    bool applies = is_general || text_equals_in_any_case(section, parser->app);
+    struct text word = {0};
+    text_append(&word, "--set=%s%s%s=%s", applies ? "" : section, applies ? "" : ":", key, value);
+    char **slot = word.failed ? NULL : ARRAY_PUSH(parser->words);
     if (!slot) {
-        text_finish(word);
+        text_finish(&word);
         return false;
     }
-    *slot = word->data;
+    for (; is_general && slot > parser->words->items + parser->general_words; slot--) {
+        *slot = slot[-1];
+    }
+    *slot = word.data;
+    parser->general_words += is_general;
     return true;
 }
 
-static const char *last_part(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+static bool parse_pair(struct parser *parser, const char *key, const char *value,
+                       struct error *error) {
+    struct text pair = {0};
+    text_append(&pair, "%s=%s", key, value);
+    /* The limit on scripts is for one app, and this checks those of all. */
+    parser->checked.keys.script_count = 0;
+    bool is_valid = (!pair.failed || FAIL(error, "out of memory")) &&
+                    settings_assign(&parser->checked, pair.data, parser->folder, error);
+    text_finish(&pair);
+    /* A path is relative to the config file, so the library gets the absolute one. */
+    const char *path = settings_find_path(&parser->checked, key);
+    return is_valid &&
+           (!strchr(parser->section, '=') || FAIL(error, "an app's name cannot hold '='")) &&
+           (add_word(parser, key, path ? path : value) || FAIL(error, "out of memory"));
 }
 
-static int take_pair(void *data, const char *section, const char *key, const char *value) {
-    struct reading *reading = data;
-    reading->expects_pair = false;
-    char name[NAME_MAX];
-    const char *app = text_trim(text_format(name, sizeof name, "%s", section));
-    int length = (int)strlen(value);
-    bool is_quoted = length >= 2 && strchr("\"'", value[0]) && value[length - 1] == value[0];
-    char pair[PATH_MAX];
-    text_format(pair, sizeof pair, "%s=%.*s", key, length - 2 * is_quoted, value + is_quoted);
-    struct error fault;
-    reading->checked.keys.script_count = 0;
-    if (!settings_assign(&reading->checked, pair, reading->folder, &fault)) {
-        report(reading, fault.text);
+static bool parse_line(struct parser *parser, char *line, struct error *error) {
+    normalize_spaces(line);
+    line = cut_comment(text_trim(line));
+    char *delimiter = strpbrk(line, line[0] == '[' ? "]" : "=:");
+    if (!delimiter) {
+        return !line[0] || FAIL(error, "this is neither KEY = VALUE nor [APP]");
+    }
+    *delimiter = '\0';
+    if (line[0] == '[') {
+        parser->section = text_trim(line + 1);
         return true;
     }
-    const char *path = settings_find_path(&reading->checked, key);
-    if (path) {
-        text_format(pair, sizeof pair, "%s=%s", key, path);
-    }
-    /* Any other section may yet name a program that this one starts. */
-    bool is_general = !*app || text_equals_in_any_case(app, "vhud");
-    bool applies = is_general || text_equals_in_any_case(app, reading->app);
-    struct text word = {0};
-    text_append(&word, "--set=%s%s%s", applies ? "" : app, applies ? "" : ":", pair);
-    if (strchr(app, '=')) {
-        report(reading, "an app's name cannot hold '='");
-        text_finish(&word);
-    } else if (!add_word(is_general ? reading->words : &reading->app_words, &word)) {
-        report(reading, "out of memory");
-    }
-    return true;
+    return parse_pair(parser, text_trim(line), unquote(text_trim(delimiter + 1)), error);
 }
 
-static bool parse(struct reading *reading, struct error *error) {
-    text_format(reading->folder, sizeof reading->folder, "%.*s",
-                (int)(last_part(reading->path) - reading->path - 1), reading->path);
-    ini_parse_stream(read_line, reading, take_pair, reading);
-    ARRAY_FOR_EACH (word, &reading->app_words) {
-        if (!add_word(reading->words, &(struct text){*word})) {
-            report(reading, "out of memory");
+static bool parse(struct parser *parser, char *text, struct error *error) {
+    text_format(parser->folder, sizeof parser->folder, "%.*s",
+                (int)(file_name_part(parser->path) - parser->path - 1), parser->path);
+    for (int number = 1; text; number++) {
+        bool ends_in_crlf = text_starts_with(text + strcspn(text, "\r\n"), "\r\n");
+        char *line = strsep(&text, "\r\n");
+        text = ends_in_crlf ? text + 1 : text;
+        if (!parse_line(parser, line, error) && parser->faults++ < MAX_FAULTS_SHOWN) {
+            log_message("%s:%d: %s", parser->path, number, error->text);
         }
     }
-    ARRAY_FINISH(&reading->app_words);
-    return reading->faults == 0 ||
-           FAIL(error, "the app was not started: '%.400s' has %d %s", reading->path,
-                reading->faults, reading->faults == 1 ? "fault" : "faults");
+    return parser->faults == 0 ||
+           FAIL(error, "the app was not started: '%.400s' has %d %s", parser->path, parser->faults,
+                parser->faults == 1 ? "fault" : "faults");
 }
 
 /* As the XDG specification has it, a relative folder does not count. */
@@ -174,13 +141,13 @@ bool config_read(const char *path, const char *app, config_word_list *words, str
     if (path ? strcmp(path, "/dev/null") == 0 : !find_own_file(own_path)) {
         return true;
     }
-    struct reading reading = {path ? path : own_path, .app = last_part(app), .words = words};
+    struct parser parser = {path ? path : own_path, .app = file_name_part(app), .section = "",
+                            .words = words};
     struct text contents = {0};
-    if (!file_load(reading.path, MAX_BYTES, &contents, error)) {
+    if (!file_load(parser.path, MAX_BYTES, &contents, error)) {
         return false;
     }
-    reading.cursor = text_string(&contents);
-    bool is_read = parse(&reading, error);
+    bool is_read = parse(&parser, contents.data, error);
     text_finish(&contents);
     return is_read;
 }

@@ -17,7 +17,7 @@ cli_lib = static_library(
   'tool.c',
   'usage.c',
   dependencies: declare_dependency(
-    dependencies: [gl_api, inih, system_headers],
+    dependencies: [gl_api, system_headers],
     compile_args: '-DLIBRARY_FOLDER_FROM_BINDIR="@0@"'.format(private_libdir_from_bindir),
   ),
   kwargs: part_options,

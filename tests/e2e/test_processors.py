@@ -67,8 +67,7 @@ def test_one_launcher_serves_32_and_64_bit_apps_when_both_libraries_are_built():
 
 def test_the_hooks_work_on_aarch64():
     folder = build("aarch64", "--cross-file", ROOT / "cross" / "aarch64.ini", "--buildtype=plain")
-    # Linking the launcher would need that processor's inih.
-    run("ninja", "-C", folder, "inject/libvhud.so", "cli/libcli.a", timeout=LONGEST_BUILD_S)
+    run("ninja", "-C", folder, "inject/libvhud.so", "vhud", timeout=LONGEST_BUILD_S)
     env = compile_app(AARCH64)
     qemu = ["qemu-aarch64", "-L", f"/usr/{AARCH64}"]
     # The launcher here prepares the options, and qemu swaps the library for the foreign one.

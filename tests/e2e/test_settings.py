@@ -85,7 +85,7 @@ def test_every_fault_is_reported_with_its_line_and_the_nearest_choice():
         "bind.F5 = experiment wirefrane on": "(nearest: wireframe)",
         "just words": "neither KEY = VALUE nor [APP]",
         "[unclosed": "neither KEY = VALUE nor [APP]",
-        "font = " + "x" * 300: "longer than",
+        "font = " + "x" * 5000: "the path is too long",
     }
     result = vhud(*write("\n".join(faults)), APP, status=125)
     assert result.out == "" and f"has {len(faults)} faults" in result.messages[-1]

@@ -34,7 +34,7 @@ executable(
   'fuzz.c',
   parsers,
   page_source,
-  dependencies: [inih, parts_dep, cc.find_library('m')],
+  dependencies: [parts_dep, cc.find_library('m')],
   c_args: sanitizers + ['-O1'],
   link_args: sanitizers,
   implicit_include_directories: false,
