@@ -111,7 +111,7 @@ int main(int argc, char **argv) {
     }
     for (size_t i = 0; argc > 1 && i < tool_count; i++) {
         if (strcmp(argv[1], tools[i].name) == 0) {
-            return tool_run(&tools[i], argv + 2);
+            return tool_run(&tools[i], argc - 1, argv + 1);
         }
     }
     char directory[PATH_MAX];

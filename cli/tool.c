@@ -4,7 +4,10 @@
 #include "base/log.h"
 #include "cli/recording/judge.h"
 
+#include <assert.h>
 #include <errno.h>
+#include <getopt.h>
+#include <limits.h>
 #include <string.h>
 
 const struct tool tools[] = {
@@ -22,80 +25,116 @@ const struct tool tools[] = {
 };
 const size_t tool_count = COUNT_OF(tools);
 
-#define FIELD(name) offsetof(struct tool_arguments, name)
-
-static const struct option {
-    const char *name;
-    enum tool_option kind;
-    size_t offset;
-} options[] = {
-    {"-o", TAKES_OUTPUT, FIELD(output)},
-    {"--output", TAKES_OUTPUT, FIELD(output)},
-    {"--format", TAKES_FORMAT, FIELD(format)},
-    {"--from", TAKES_SELECTION, FIELD(selection.from)},
-    {"--to", TAKES_SELECTION, FIELD(selection.to)},
-    {"--surface", TAKES_SELECTION, FIELD(selection.surface)},
-    {"--pid", TAKES_PID, FIELD(pid)},
+/* What getopt_long returns for an operand, and for the options that have no letter. */
+enum {
+    OPTION_OPERAND = 1,
+    OPTION_FORMAT = UCHAR_MAX + 1,
+    OPTION_FROM,
+    OPTION_TO,
+    OPTION_SURFACE,
+    OPTION_PID,
 };
 
-static bool parse_option(const struct tool *tool, char ***next, struct tool_arguments *arguments,
+static const struct {
+    unsigned needs; /* enum tool_option */
+    struct option option;
+} all_options[] = {
+    {0, {"help", no_argument, NULL, 'h'}},
+    {TAKES_OUTPUT, {"output", required_argument, NULL, 'o'}},
+    {TAKES_FORMAT, {"format", required_argument, NULL, OPTION_FORMAT}},
+    {TAKES_SELECTION, {"from", required_argument, NULL, OPTION_FROM}},
+    {TAKES_SELECTION, {"to", required_argument, NULL, OPTION_TO}},
+    {TAKES_SELECTION, {"surface", required_argument, NULL, OPTION_SURFACE}},
+    {TAKES_PID, {"pid", required_argument, NULL, OPTION_PID}},
+};
+
+static bool parse_number(const char *name, const char *value, uint64_t *number,
                          struct error *error) {
-    const char *word = *(*next)++;
-    size_t length = strcspn(word, "=");
-    const struct option *option = options;
-    const struct option *end = options + COUNT_OF(options);
-    while (option < end && !((option->kind & tool->options) && strlen(option->name) == length &&
-                             strncmp(option->name, word, length) == 0)) {
-        option++;
-    }
-    if (option == end) {
-        return FAIL(error, "unknown option '%.80s'", word);
-    }
-    const char *value = word[length] ? word + length + 1 : *(*next)++;
-    void *field = (char *)arguments + option->offset;
-    if (!value || !*value) {
-        return FAIL(error, "%s needs a value", option->name);
-    }
-    if (option->kind & (TAKES_OUTPUT | TAKES_FORMAT)) {
-        *(const char **)field = value;
-        return true;
-    }
-    return (text_parse_count(value, field) && *(uint64_t *)field > 0) ||
-           FAIL(error, "%s takes a number from 1, not '%.80s'", option->name, value);
+    return (text_parse_count(value, number) && *number > 0) ||
+           FAIL(error, "%s takes a number from 1, not '%.80s'", name, value);
 }
 
-static bool parse(const struct tool *tool, struct tool_arguments *arguments, bool *wants_help,
-                  struct error *error) {
-    bool takes_options = true;
-    for (char **next = arguments->words; *next && !*wants_help;) {
-        if (!takes_options || **next != '-') {
-            arguments->words[arguments->count++] = *next++;
-            takes_options &= !(tool->options & TAKES_PID);
-        } else if (strcmp(*next, "--") == 0) {
-            takes_options = false;
-            next++;
-        } else if (strcmp(*next, "--help") == 0 || strcmp(*next, "-h") == 0) {
+/* `id` is what getopt_long returned, and `word` is the argument in which it found the option. */
+static bool take_option(int id, const char *word, struct tool_arguments *arguments,
+                        struct error *error) {
+    bool is_long = text_starts_with(word, "--");
+    char name[96];
+    text_format(name, sizeof name, "%.*s", is_long ? (int)strcspn(word, "=") : 2, word);
+    if (id == '?') {
+        return is_long && optopt ? FAIL(error, "%s takes no value", name)
+                                 : FAIL(error, "unknown option '%.80s'", word);
+    }
+    /* getopt_long leaves the "=" of "-o=FILE" in the value. */
+    const char *value = id == ':' ? "" : optarg + text_starts_with(word, "-o=");
+    if (!*value) {
+        return FAIL(error, "%s needs a value", name);
+    }
+    switch (id) {
+    case 'o':
+        arguments->output = value;
+        return true;
+    case OPTION_FORMAT:
+        arguments->format = value;
+        return true;
+    case OPTION_FROM:
+        return parse_number(name, value, &arguments->selection.from, error);
+    case OPTION_TO:
+        return parse_number(name, value, &arguments->selection.to, error);
+    case OPTION_SURFACE:
+        return parse_number(name, value, &arguments->selection.surface, error);
+    default:
+        assert(id == OPTION_PID);
+        return parse_number(name, value, &arguments->pid, error);
+    }
+}
+
+static bool parse(const struct tool *tool, int argc, char **argv, struct tool_arguments *arguments,
+                  bool *wants_help, struct error *error) {
+    struct option options[COUNT_OF(all_options) + 1] = {0};
+    for (size_t i = 0, count = 0; i < COUNT_OF(all_options); i++) {
+        if (!(all_options[i].needs & ~tool->options)) {
+            options[count++] = all_options[i].option;
+        }
+    }
+    /* "+" stops at the first operand. "-" returns each in turn, even under POSIXLY_CORRECT. */
+    const char *letters = tool->options & TAKES_PID      ? "+:h"
+                          : tool->options & TAKES_OUTPUT ? "-:ho:"
+                                                         : "-:h";
+    arguments->words = argv + 1;
+    for (;;) {
+        const char *word = argv[optind];
+        int id = getopt_long(argc, argv, letters, options, NULL);
+        if (id == -1) {
+            break;
+        }
+        if (id == 'h') {
             *wants_help = true;
-        } else if (!parse_option(tool, &next, arguments, error)) {
+            return true;
+        }
+        if (id == OPTION_OPERAND) {
+            arguments->words[arguments->count++] = optarg;
+        } else if (!take_option(id, word, arguments, error)) {
             return false;
         }
+    }
+    while (optind < argc) {
+        arguments->words[arguments->count++] = argv[optind++];
     }
     if (arguments->count > tool->max_words) {
         return FAIL(error, "unexpected '%.80s'", arguments->words[tool->max_words]);
     }
-    return *wants_help || arguments->count >= tool->fewest_words ||
-           FAIL(error, "an argument is missing");
+    return arguments->count >= tool->min_words || FAIL(error, "an argument is missing");
 }
 
-int tool_run(const struct tool *tool, char **words) {
-    struct tool_arguments arguments = {.words = words};
+int tool_run(const struct tool *tool, int argc, char **argv) {
+    struct tool_arguments arguments = {0};
     struct error error = {""};
     bool wants_help = false;
     char usage[160];
     text_format(
         usage, sizeof usage, "vhud %s%s%s%s", tool->name, *tool->usage ? " " : "", tool->usage,
         tool->options & TAKES_SELECTION ? " [--from FRAME] [--to FRAME] [--surface N]" : "");
-    if (!parse(tool, &arguments, &wants_help, &error)) {
+    if (!parse(tool, argc, argv, &arguments, &wants_help, &error)) {
         log_message("%s: %s. Usage: %s", tool->name, error.text, usage);
         return TOOL_BAD_INPUT;
     }

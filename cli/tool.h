@@ -1,4 +1,4 @@
-/* The words that may follow `vhud` in place of an app, and their arguments. */
+/* The subcommands, such as `vhud report`, and their arguments. */
 #pragma once
 
 #include "cli/recording/recording.h"
@@ -12,7 +12,7 @@ enum tool_option {
     TAKES_OUTPUT = 1 << 0,
     TAKES_FORMAT = 1 << 1,
     TAKES_SELECTION = 1 << 2,
-    TAKES_PID = 1 << 3, /* and no option after its first word */
+    TAKES_PID = 1 << 3, /* and no option after the first operand, which starts the commands */
 };
 
 struct tool_arguments {
@@ -20,11 +20,11 @@ struct tool_arguments {
     const char *format;
     struct selection selection;
     uint64_t pid;
-    char **words; /* the rest */
+    char **words; /* the operands */
     size_t count;
 };
 
-/* Returns the exit status. With an error set, that is printed. */
+/* Returns the exit status. The caller prints `error` if it has been set. */
 typedef int tool_function(const struct tool_arguments *arguments, struct error *error);
 
 struct tool {
@@ -33,15 +33,15 @@ struct tool {
     const char *help;
     tool_function *run;
     unsigned options;
-    size_t fewest_words;
+    size_t min_words;
     size_t max_words;
 };
 
 extern const struct tool tools[];
 extern const size_t tool_count;
 
-/* `words` are those after its name, and end with NULL. They are moved about. */
-int tool_run(const struct tool *tool, char **words);
+/* `argv` starts with the tool's name, and is reordered. Returns the exit status. */
+int tool_run(const struct tool *tool, int argc, char **argv);
 
 /* In recording_tools.c */
 tool_function tool_report;
