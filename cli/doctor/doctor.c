@@ -2,7 +2,7 @@
 
 #include "base/array.h"
 #include "cli/doctor/checks.h"
-#include "cli/preload.h"
+#include "cli/launcher/preload.h"
 #include "fonts/atlas.h"
 
 #include <limits.h>

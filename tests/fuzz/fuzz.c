@@ -4,7 +4,7 @@
  */
 #include "base/file.h"
 #include "base/number.h"
-#include "cli/config.h"
+#include "cli/launcher/config.h"
 #include "cli/recording/judge.h"
 #include "cli/recording/summary.h"
 #include "cli/report/report.h"

@@ -8,7 +8,7 @@ foreach name : [
   'base/comparison',
   'base/json',
   'base/text',
-  'cli/config',
+  'cli/launcher/config',
   'cli/recording/check',
   'cli/recording/csv',
   'cli/recording/details',

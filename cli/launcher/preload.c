@@ -1,4 +1,4 @@
-#include "cli/preload.h"
+#include "cli/launcher/preload.h"
 
 #include "base/array.h"
 

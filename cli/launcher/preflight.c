@@ -1,7 +1,7 @@
-#include "cli/preflight.h"
+#include "cli/launcher/preflight.h"
 
 #include "base/log.h"
-#include "cli/preload.h"
+#include "cli/launcher/preload.h"
 
 #include <elf.h>
 #include <fcntl.h>

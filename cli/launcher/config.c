@@ -1,4 +1,4 @@
-#include "cli/config.h"
+#include "cli/launcher/config.h"
 
 #include "base/file.h"
 #include "base/log.h"

@@ -1,4 +1,4 @@
-#include "cli/outputs.h"
+#include "cli/launcher/outputs.h"
 
 #include "base/file.h"
 #include "base/output.h"
