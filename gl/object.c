@@ -53,8 +53,10 @@ static const struct {
     GLenum label_identifier;
     enum gl_id delete;
     enum gl_id exists;
+    GLenum ext_label_identifier; /* where that of EXT_debug_label differs */
 } kinds[GL_OBJECT_KIND_COUNT] = {
-    [GL_OBJECT_BUFFER] = {"buffer", GL_BUFFER, GL_ID_DeleteBuffers, GL_ID_IsBuffer},
+    [GL_OBJECT_BUFFER] = {"buffer", GL_BUFFER, GL_ID_DeleteBuffers, GL_ID_IsBuffer,
+                          GL_BUFFER_OBJECT_EXT},
     [GL_OBJECT_TEXTURE] = {"texture", GL_TEXTURE, GL_ID_DeleteTextures, GL_ID_IsTexture},
     [GL_OBJECT_RENDERBUFFER] = {"renderbuffer", GL_RENDERBUFFER, GL_ID_DeleteRenderbuffers,
                                 GL_ID_IsRenderbuffer},
@@ -65,9 +67,13 @@ static const struct {
     [GL_OBJECT_FEEDBACK] = {"transform feedback", GL_TRANSFORM_FEEDBACK,
                             GL_ID_DeleteTransformFeedbacks, GL_ID_IsTransformFeedback},
     [GL_OBJECT_SAMPLER] = {"sampler", GL_SAMPLER, GL_ID_DeleteSamplers, GL_ID_IsSampler},
-    [GL_OBJECT_PROGRAM] = {"program", GL_PROGRAM, GL_ID_DeleteProgram, GL_ID_IsProgram},
+    [GL_OBJECT_PROGRAM] = {"program", GL_PROGRAM, GL_ID_DeleteProgram, GL_ID_IsProgram,
+                           GL_PROGRAM_OBJECT_EXT},
     [GL_OBJECT_PIPELINE] = {"pipeline", GL_PROGRAM_PIPELINE, GL_ID_DeleteProgramPipelines,
                             GL_ID_IsProgramPipeline},
+    [GL_OBJECT_QUERY] = {"query object", GL_QUERY, GL_ID_DeleteQueries, GL_ID_IsQuery},
+    [GL_OBJECT_SHADER] = {"shader", GL_SHADER, .ext_label_identifier = GL_SHADER_OBJECT_EXT},
+    [GL_OBJECT_SYNC] = {"fence"},
 };
 
 uint64_t gl_object_id(struct gl_object object) {
@@ -78,6 +84,16 @@ uint64_t gl_object_id(struct gl_object object) {
 
 const char *gl_object_noun(enum gl_object_kind kind) {
     return kinds[kind].noun;
+}
+
+bool gl_object_kind_of_label(GLenum identifier, enum gl_object_kind *kind) {
+    for (*kind = 0; identifier && *kind < GL_OBJECT_KIND_COUNT; ++*kind) {
+        if (kinds[*kind].label_identifier == identifier ||
+            kinds[*kind].ext_label_identifier == identifier) {
+            return true;
+        }
+    }
+    return false;
 }
 
 GLenum gl_texture_target(GLenum image_target) {

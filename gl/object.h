@@ -7,14 +7,22 @@ enum gl_object_kind {
     GL_OBJECT_BUFFER,
     GL_OBJECT_TEXTURE,
     GL_OBJECT_RENDERBUFFER,
+    GL_OBJECT_SHADER,
+    GL_OBJECT_PROGRAM,
+    GL_OBJECT_SAMPLER,
+    GL_OBJECT_SYNC,
     GL_OBJECT_FRAMEBUFFER,
     GL_OBJECT_VERTEX_ARRAY,
     GL_OBJECT_FEEDBACK,
-    GL_OBJECT_SAMPLER,
-    GL_OBJECT_PROGRAM,
     GL_OBJECT_PIPELINE,
+    GL_OBJECT_QUERY,
     GL_OBJECT_KIND_COUNT,
 };
+
+/* Whether objects of this kind belong to a share group. The others belong to one context. */
+static inline bool gl_object_is_shared(enum gl_object_kind kind) {
+    return kind < GL_OBJECT_FRAMEBUFFER;
+}
 
 struct gl_object {
     enum gl_object_kind kind;
@@ -38,6 +46,9 @@ uint64_t gl_object_id(struct gl_object object);
 /* "texture", "buffer" and so on. */
 const char *gl_object_noun(enum gl_object_kind kind);
 
+/* The kind that an identifier of KHR_debug or EXT_debug_label stands for, if vhud knows it. */
+bool gl_object_kind_of_label(GLenum identifier, enum gl_object_kind *kind);
+
 /* GL_TEXTURE_CUBE_MAP for a cube's face, and any other target as it is. */
 GLenum gl_texture_target(GLenum image_target);
 
@@ -48,6 +59,7 @@ GLuint gl_bound_name(enum gl_object_kind kind, GLenum target);
 /* Returns what was bound before, to be bound again afterwards. */
 struct gl_object gl_object_bind(struct gl_object object);
 
+/* Neither takes a shader or a fence. */
 bool gl_object_exists(struct gl_object object);
 void gl_object_delete(struct gl_object object);
 

@@ -24,40 +24,20 @@ struct entry {
     parts;
 };
 
-static const struct {
-    const char *noun;
-    GLenum identifiers[2];
-} kinds[GL_RESOURCE_KIND_COUNT] = {
-    [GL_RESOURCE_TEXTURE] = {"texture", {GL_TEXTURE}},
-    [GL_RESOURCE_BUFFER] = {"buffer", {GL_BUFFER, GL_BUFFER_OBJECT_EXT}},
-    [GL_RESOURCE_RENDERBUFFER] = {"renderbuffer", {GL_RENDERBUFFER}},
-    [GL_RESOURCE_SHADER] = {"shader", {GL_SHADER, GL_SHADER_OBJECT_EXT}},
-    [GL_RESOURCE_PROGRAM] = {"program", {GL_PROGRAM, GL_PROGRAM_OBJECT_EXT}},
-    [GL_RESOURCE_SAMPLER] = {"sampler"},
-    [GL_RESOURCE_SYNC] = {"fence"},
-    [GL_RESOURCE_FRAMEBUFFER] = {"framebuffer", {GL_FRAMEBUFFER}},
-    [GL_RESOURCE_VERTEX_ARRAY] = {"vertex array"},
-    [GL_RESOURCE_QUERY] = {"query object"},
-};
-
 static struct {
     _Atomic uint64_t count;
     _Atomic uint64_t bytes;
     _Atomic uint64_t unsized;
-} totals[GL_RESOURCE_KIND_COUNT];
+} totals[GL_OBJECT_KIND_COUNT];
 
 static atomic_uint frame = 1;
 
-const char *gl_resource_noun(enum gl_resource_kind kind) {
-    return kinds[kind].noun;
+static struct id_map *map_of(enum gl_object_kind kind) {
+    return gl_object_is_shared(kind) ? &gl_current->share_group->object_memory
+                                     : &gl_current->object_memory;
 }
 
-static struct id_map *map_of(enum gl_resource_kind kind) {
-    return kind >= GL_RESOURCE_FRAMEBUFFER ? &gl_current->object_memory
-                                           : &gl_current->share_group->object_memory;
-}
-
-static uint64_t id_of(enum gl_resource_kind kind, uint64_t name) {
+static uint64_t id_of(enum gl_object_kind kind, uint64_t name) {
     return (uint64_t)kind << 60 ^ name;
 }
 
@@ -66,8 +46,8 @@ static void unlock(void) {
 }
 
 /* The entry with the share group locked, or NULL. With `is_new`, one is made if need be. */
-static struct entry *lock(enum gl_resource_kind kind, uint64_t name, bool *is_new) {
-    if (!gl_current || (!name && kind != GL_RESOURCE_TEXTURE)) {
+static struct entry *lock(enum gl_object_kind kind, uint64_t name, bool *is_new) {
+    if (!gl_current || (!name && kind != GL_OBJECT_TEXTURE)) {
         return NULL;
     }
     pthread_mutex_lock(&gl_current->share_group->lock);
@@ -101,7 +81,7 @@ void gl_object_memory_release(void *data) {
     free(entry);
 }
 
-bool gl_object_memory_add(enum gl_resource_kind kind, uint64_t name) {
+bool gl_object_memory_add(enum gl_object_kind kind, uint64_t name) {
     bool is_new = false;
     if (name && lock(kind, name, &is_new)) {
         unlock();
@@ -109,7 +89,7 @@ bool gl_object_memory_add(enum gl_resource_kind kind, uint64_t name) {
     return is_new;
 }
 
-bool gl_object_memory_remove(enum gl_resource_kind kind, uint64_t name) {
+bool gl_object_memory_remove(enum gl_object_kind kind, uint64_t name) {
     if (!name || !lock(kind, name, NULL)) {
         return false;
     }
@@ -118,7 +98,7 @@ bool gl_object_memory_remove(enum gl_resource_kind kind, uint64_t name) {
     return true;
 }
 
-bool gl_object_memory_has(enum gl_resource_kind kind, GLuint name) {
+bool gl_object_memory_has(enum gl_object_kind kind, GLuint name) {
     if (!lock(kind, name, NULL)) {
         return false;
     }
@@ -128,7 +108,7 @@ bool gl_object_memory_has(enum gl_resource_kind kind, GLuint name) {
 
 struct gl_object_memory_change gl_object_memory_define_buffer(GLuint name, uint64_t bytes) {
     struct gl_object_memory_change change = {0};
-    struct entry *entry = lock(GL_RESOURCE_BUFFER, name, &change.is_new);
+    struct entry *entry = lock(GL_OBJECT_BUFFER, name, &change.is_new);
     if (entry) {
         change.is_reshaped = bytes > 0 && !entry->was_sized;
         entry->was_sized |= bytes > 0;
@@ -186,7 +166,7 @@ struct gl_object_memory_change gl_object_memory_define_image(GLuint name,
     struct gl_object_memory_change change = {0};
     bool is_texture = image->target != GL_RENDERBUFFER;
     struct entry *entry =
-        lock(is_texture ? GL_RESOURCE_TEXTURE : GL_RESOURCE_RENDERBUFFER, name, &change.is_new);
+        lock(is_texture ? GL_OBJECT_TEXTURE : GL_OBJECT_RENDERBUFFER, name, &change.is_new);
     if (!entry) {
         return change;
     }
@@ -209,7 +189,7 @@ struct gl_object_memory_change gl_object_memory_define_image(GLuint name,
 }
 
 void gl_object_memory_make_mipmaps(GLuint texture) {
-    struct entry *entry = lock(GL_RESOURCE_TEXTURE, texture, NULL);
+    struct entry *entry = lock(GL_OBJECT_TEXTURE, texture, NULL);
     if (!entry) {
         return;
     }
@@ -221,7 +201,7 @@ void gl_object_memory_make_mipmaps(GLuint texture) {
 }
 
 void gl_object_memory_count_write(GLuint texture) {
-    struct entry *entry = lock(GL_RESOURCE_TEXTURE, texture, NULL);
+    struct entry *entry = lock(GL_OBJECT_TEXTURE, texture, NULL);
     if (entry) {
         count_write(entry);
         unlock();
@@ -229,20 +209,18 @@ void gl_object_memory_count_write(GLuint texture) {
 }
 
 void gl_object_memory_label(GLenum identifier, GLuint name, const char *label, GLsizei length) {
-    for (enum gl_resource_kind kind = 0; identifier && kind < GL_RESOURCE_KIND_COUNT; kind++) {
-        const GLenum *identifiers = kinds[kind].identifiers;
-        bool is_kind = identifiers[0] == identifier || identifiers[1] == identifier;
-        struct entry *entry = is_kind ? lock(kind, name, NULL) : NULL;
-        if (entry) {
-            const int size = sizeof entry->held.label;
-            text_format(entry->held.label, size, "%.*s", text_length_within(length, size),
-                        label ? label : "");
-            unlock();
-        }
+    enum gl_object_kind kind;
+    struct entry *entry =
+        gl_object_kind_of_label(identifier, &kind) ? lock(kind, name, NULL) : NULL;
+    if (entry) {
+        const int size = sizeof entry->held.label;
+        text_format(entry->held.label, size, "%.*s", text_length_within(length, size),
+                    label ? label : "");
+        unlock();
     }
 }
 
-void gl_object_memory_mark(enum gl_resource_kind kind, GLuint name, enum gl_resource_mark mark) {
+void gl_object_memory_mark(enum gl_object_kind kind, GLuint name, enum gl_resource_mark mark) {
     struct entry *entry = lock(kind, name, NULL);
     if (entry) {
         entry->held.marks |= mark;
@@ -250,8 +228,7 @@ void gl_object_memory_mark(enum gl_resource_kind kind, GLuint name, enum gl_reso
     }
 }
 
-bool gl_object_memory_take_mark(enum gl_resource_kind kind, GLuint name,
-                                enum gl_resource_mark mark) {
+bool gl_object_memory_take_mark(enum gl_object_kind kind, GLuint name, enum gl_resource_mark mark) {
     struct entry *entry = lock(kind, name, NULL);
     if (!entry) {
         return false;
@@ -262,7 +239,7 @@ bool gl_object_memory_take_mark(enum gl_resource_kind kind, GLuint name,
     return was_set;
 }
 
-struct gl_resource gl_object_memory_find(enum gl_resource_kind kind, GLuint name) {
+struct gl_resource gl_object_memory_find(enum gl_object_kind kind, GLuint name) {
     const struct entry *entry = lock(kind, name, NULL);
     if (!entry) {
         return (struct gl_resource){kind, name};
@@ -296,18 +273,18 @@ size_t gl_object_memory_largest(struct gl_resource *largest, size_t max,
     return count;
 }
 
-uint64_t gl_object_memory_count(enum gl_resource_kind kind) {
+uint64_t gl_object_memory_count(enum gl_object_kind kind) {
     return totals[kind].count;
 }
 
-double gl_object_memory_bytes(enum gl_resource_kind kind) {
+double gl_object_memory_bytes(enum gl_object_kind kind) {
     return totals[kind].unsized ? UNKNOWN : (double)totals[kind].bytes;
 }
 
 struct gl_resource_words gl_resource_describe(const struct gl_resource *held) {
     struct gl_resource_words words = {0};
     const struct gl_image *image = &held->image;
-    text_format(words.name, sizeof words.name, "%s %u", kinds[held->kind].noun, held->name);
+    text_format(words.name, sizeof words.name, "%s %u", gl_object_noun(held->kind), held->name);
     if (held->label[0]) {
         text_format_more(words.name, sizeof words.name, " \"%s\"", held->label);
     }

@@ -5,21 +5,7 @@
 #pragma once
 
 #include "gl/image_size.h"
-
-enum gl_resource_kind {
-    GL_RESOURCE_TEXTURE,
-    GL_RESOURCE_BUFFER,
-    GL_RESOURCE_RENDERBUFFER,
-    GL_RESOURCE_SHADER,
-    GL_RESOURCE_PROGRAM,
-    GL_RESOURCE_SAMPLER,
-    GL_RESOURCE_SYNC,
-    /* From here on they belong to one context. */
-    GL_RESOURCE_FRAMEBUFFER,
-    GL_RESOURCE_VERTEX_ARRAY,
-    GL_RESOURCE_QUERY,
-    GL_RESOURCE_KIND_COUNT,
-};
+#include "gl/object.h"
 
 enum gl_resource_mark {
     GL_MARK_RENDERED = 1 << 0,
@@ -30,7 +16,7 @@ enum gl_resource_mark {
 };
 
 struct gl_resource {
-    enum gl_resource_kind kind;
+    enum gl_object_kind kind;
     GLuint name;
     unsigned marks;
     uint64_t bytes;
@@ -39,13 +25,11 @@ struct gl_resource {
     char label[64];
 };
 
-const char *gl_resource_noun(enum gl_resource_kind kind);
-
 /* Both say whether that changed anything. */
-bool gl_object_memory_add(enum gl_resource_kind kind, uint64_t name);
-bool gl_object_memory_remove(enum gl_resource_kind kind, uint64_t name);
+bool gl_object_memory_add(enum gl_object_kind kind, uint64_t name);
+bool gl_object_memory_remove(enum gl_object_kind kind, uint64_t name);
 
-bool gl_object_memory_has(enum gl_resource_kind kind, GLuint name);
+bool gl_object_memory_has(enum gl_object_kind kind, GLuint name);
 
 struct gl_object_memory_change {
     bool is_new;      /* the app chose the name itself */
@@ -61,22 +45,21 @@ void gl_object_memory_end_frame(void);
 
 /* `identifier` is as KHR_debug or EXT_debug_label has it. A negative `length` means all. */
 void gl_object_memory_label(GLenum identifier, GLuint name, const char *label, GLsizei length);
-void gl_object_memory_mark(enum gl_resource_kind kind, GLuint name, enum gl_resource_mark mark);
+void gl_object_memory_mark(enum gl_object_kind kind, GLuint name, enum gl_resource_mark mark);
 
 /* Clears the mark, and says whether it was set. */
-bool gl_object_memory_take_mark(enum gl_resource_kind kind, GLuint name,
-                                enum gl_resource_mark mark);
+bool gl_object_memory_take_mark(enum gl_object_kind kind, GLuint name, enum gl_resource_mark mark);
 
 /* An object that is unknown has only its kind and name. */
-struct gl_resource gl_object_memory_find(enum gl_resource_kind kind, GLuint name);
+struct gl_resource gl_object_memory_find(enum gl_object_kind kind, GLuint name);
 
 /* Largest first, of those that pass `test`, which may be NULL. Returns how many it filled in. */
 size_t gl_object_memory_largest(struct gl_resource *largest, size_t max,
                                 bool (*test)(const struct gl_resource *held));
 
 /* Of the whole process. The bytes are UNKNOWN while any object's are. */
-uint64_t gl_object_memory_count(enum gl_resource_kind kind);
-double gl_object_memory_bytes(enum gl_resource_kind kind);
+uint64_t gl_object_memory_count(enum gl_object_kind kind);
+double gl_object_memory_bytes(enum gl_object_kind kind);
 
 /* For an entry whose context is gone. */
 void gl_object_memory_release(void *entry);

@@ -6,18 +6,11 @@
 
 #include <stdlib.h>
 
-enum {
-    KINDS = GL_OBJECT_FRAMEBUFFER + 1
-};
-
-static const struct {
-    enum gl_id generate;
-    enum gl_resource_kind held;
-} kinds[KINDS] = {
-    [GL_OBJECT_BUFFER] = {GL_ID_GenBuffers, GL_RESOURCE_BUFFER},
-    [GL_OBJECT_TEXTURE] = {GL_ID_GenTextures, GL_RESOURCE_TEXTURE},
-    [GL_OBJECT_RENDERBUFFER] = {GL_ID_GenRenderbuffers, GL_RESOURCE_RENDERBUFFER},
-    [GL_OBJECT_FRAMEBUFFER] = {GL_ID_GenFramebuffers, GL_RESOURCE_FRAMEBUFFER},
+static const enum gl_id generators[GL_OBJECT_KIND_COUNT] = {
+    [GL_OBJECT_BUFFER] = GL_ID_GenBuffers,
+    [GL_OBJECT_TEXTURE] = GL_ID_GenTextures,
+    [GL_OBJECT_RENDERBUFFER] = GL_ID_GenRenderbuffers,
+    [GL_OBJECT_FRAMEBUFFER] = GL_ID_GenFramebuffers,
 };
 
 struct gl_own_names {
@@ -25,7 +18,7 @@ struct gl_own_names {
     struct pool {
         /* Free names; in a core profile, which cannot bind those, emptied objects. */
         ARRAY(struct gl_object) spare;
-    } pools[KINDS];
+    } pools[GL_OBJECT_KIND_COUNT];
 };
 
 static bool keeps_objects(void) {
@@ -34,7 +27,7 @@ static bool keeps_objects(void) {
 
 static GLuint generate(enum gl_object_kind kind) {
     GLuint name = 0;
-    ((gl_GenBuffers_type *)gl_driver_function(kinds[kind].generate))(1, &name);
+    ((gl_GenBuffers_type *)gl_driver_function(generators[kind]))(1, &name);
     return name;
 }
 
@@ -74,7 +67,7 @@ static void drop_taken(struct pool *pool) {
     for (size_t i = pool->spare.count; i-- > 0;) {
         struct gl_object *object = &pool->spare.items[i];
         if (gl_object_exists(*object) != keeps_objects() ||
-            gl_object_memory_has(kinds[object->kind].held, object->name)) {
+            gl_object_memory_has(object->kind, object->name)) {
             *object = pool->spare.items[--pool->spare.count];
         }
     }
@@ -183,7 +176,7 @@ void gl_own_yield_textures(GLsizei count, const GLuint *names) {
 }
 
 void gl_own_forget(struct gl_own_names *own) {
-    for (size_t kind = 0; own && kind < KINDS; kind++) {
+    for (size_t kind = 0; own && kind < GL_OBJECT_KIND_COUNT; kind++) {
         ARRAY_FINISH(&own->pools[kind].spare);
     }
     free(own);

@@ -65,9 +65,9 @@ static void read_memory(const struct session *session, struct surface *surface) 
 void polling_close_frame(const struct session *session, struct surface *surface) {
     struct meter *meter = &surface->meter;
     struct sample *sample = history_newest(&surface->history);
-    sample->values[COUNTER_TEXTURE_BYTES] = gl_object_memory_bytes(GL_RESOURCE_TEXTURE);
-    sample->values[COUNTER_BUFFER_BYTES] = gl_object_memory_bytes(GL_RESOURCE_BUFFER);
-    sample->values[COUNTER_RENDERBUFFER_BYTES] = gl_object_memory_bytes(GL_RESOURCE_RENDERBUFFER);
+    sample->values[COUNTER_TEXTURE_BYTES] = gl_object_memory_bytes(GL_OBJECT_TEXTURE);
+    sample->values[COUNTER_BUFFER_BYTES] = gl_object_memory_bytes(GL_OBJECT_BUFFER);
+    sample->values[COUNTER_RENDERBUFFER_BYTES] = gl_object_memory_bytes(GL_OBJECT_RENDERBUFFER);
     if (sample->experiments & PICTURE_EXPERIMENTS) {
         picture_describe(&meter->legend);
     }

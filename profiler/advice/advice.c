@@ -52,7 +52,7 @@ static void say_first_call(struct evidence *it) {
 }
 
 static struct gl_resource_words describe_texture(const struct evidence *it, char *size) {
-    struct gl_resource held = gl_object_memory_find(GL_RESOURCE_TEXTURE, it->finding->name);
+    struct gl_resource held = gl_object_memory_find(GL_OBJECT_TEXTURE, it->finding->name);
     number_format_bytes(size, (double)held.bytes);
     return gl_resource_describe(&held);
 }
@@ -80,9 +80,9 @@ static void say_target(struct evidence *it) {
 }
 
 static void say_leak(struct evidence *it) {
-    enum gl_resource_kind kind = (enum gl_resource_kind)it->finding->name;
+    enum gl_object_kind kind = (enum gl_object_kind)it->finding->name;
     const struct growth *growth = &it->advisor->growths[kind];
-    SAY(it, "the count of %ss has grown from %llu to %llu in %u frames", gl_resource_noun(kind),
+    SAY(it, "the count of %ss has grown from %llu to %llu in %u frames", gl_object_noun(kind),
         (unsigned long long)growth->first_count, (unsigned long long)growth->last_count,
         growth->periods * GROWTH_PERIOD_FRAMES);
 }
@@ -137,7 +137,7 @@ static const struct rule {
 };
 
 static void look_for_leaks(struct advisor *advisor) {
-    for (enum gl_resource_kind kind = 0; kind < GL_RESOURCE_KIND_COUNT; kind++) {
+    for (enum gl_object_kind kind = 0; kind < GL_OBJECT_KIND_COUNT; kind++) {
         struct growth *growth = &advisor->growths[kind];
         uint64_t count = gl_object_memory_count(kind);
         if (count > growth->last_count && advisor->frames > GROWTH_PERIOD_FRAMES) {
@@ -156,7 +156,7 @@ static void look_for_leaks(struct advisor *advisor) {
 static bool could_be_compressed(const struct gl_resource *held) {
     const struct gl_image *image = &held->image;
     int64_t texels = (int64_t)image->width * image->height * image->depth;
-    return held->kind == GL_RESOURCE_TEXTURE && held->bytes >= LARGE_TEXTURE_BYTES &&
+    return held->kind == GL_OBJECT_TEXTURE && held->bytes >= LARGE_TEXTURE_BYTES &&
            !(held->marks & GL_MARK_RENDERED) && held->frames_written == 1 && !image->samples &&
            !gl_image_is_compressed(image) && gl_image_bytes(image) >= 3 * texels;
 }

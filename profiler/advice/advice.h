@@ -16,7 +16,7 @@ struct advisor {
         uint64_t first_count;
         uint64_t last_count;
         unsigned periods;
-    } growths[GL_RESOURCE_KIND_COUNT];
+    } growths[GL_OBJECT_KIND_COUNT];
 };
 
 struct advised_frame {

@@ -208,8 +208,7 @@ static EGLBoolean hook_eglQuerySurface(EGLDisplay display, EGLSurface handle, EG
 static EGLImage note_image(EGLImage image, EGLContext context, EGLenum target,
                            EGLClientBuffer name) {
     if (image && context) {
-        lasting_expose(target == EGL_GL_RENDERBUFFER ? GL_RESOURCE_RENDERBUFFER
-                                                     : GL_RESOURCE_TEXTURE,
+        lasting_expose(target == EGL_GL_RENDERBUFFER ? GL_OBJECT_RENDERBUFFER : GL_OBJECT_TEXTURE,
                        (GLuint)(uintptr_t)name);
         capture_note_export((struct gl_object){
             target == EGL_GL_RENDERBUFFER ? GL_OBJECT_RENDERBUFFER : GL_OBJECT_TEXTURE,

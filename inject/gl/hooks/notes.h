@@ -20,7 +20,7 @@ static ALWAYS_INLINE void note_texture_name(GLuint name) {
     if (context && (context->share_group->holds_textures || context->compiling.list)) {
         gl_own_yield_textures(1, &name);
         gl_list_touch(GL_LIST_TOUCHES_TEXTURES);
-        lasting_expose(GL_RESOURCE_TEXTURE, context->compiling.list ? name : 0);
+        lasting_expose(GL_OBJECT_TEXTURE, context->compiling.list ? name : 0);
     }
 }
 

@@ -18,5 +18,5 @@ void audit_forget(void);
 void audit_draw(const struct gl_draw *draw);
 
 /* The app writes into an object's storage, or gives it new storage. */
-void audit_write(enum gl_id call, enum gl_resource_kind kind, GLuint name);
-void audit_renew(enum gl_resource_kind kind, GLuint name);
+void audit_write(enum gl_id call, enum gl_object_kind kind, GLuint name);
+void audit_renew(enum gl_object_kind kind, GLuint name);

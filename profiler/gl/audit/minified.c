@@ -17,7 +17,7 @@ enum {
 };
 
 bool minified_is_worth_trying(const struct gl_sampled *sampled) {
-    struct gl_resource held = gl_object_memory_find(GL_RESOURCE_TEXTURE, sampled->texture.name);
+    struct gl_resource held = gl_object_memory_find(GL_OBJECT_TEXTURE, sampled->texture.name);
     return sampled->type->samples_color && sampled->texture.target == GL_TEXTURE_2D &&
            !(held.marks & GL_MARK_RENDERED) && held.image.width >= SHORTEST_SIDE &&
            held.image.height >= SHORTEST_SIDE &&

@@ -56,7 +56,7 @@ void flat_colors_of_overdraw(GLfloat rgba[4]) {
 
 static void name_program(char *name, size_t size) {
     struct gl_resource held =
-        gl_object_memory_find(GL_RESOURCE_PROGRAM, gl_program_for_stage(GL_FRAGMENT_SHADER));
+        gl_object_memory_find(GL_OBJECT_PROGRAM, gl_program_for_stage(GL_FRAGMENT_SHADER));
     struct gl_resource_words words = gl_resource_describe(&held);
     text_format(name, size, "%s",
                 !held.name      ? "fixed function"

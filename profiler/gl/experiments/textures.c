@@ -64,7 +64,7 @@ struct texture_swap textures_swap_for_mip_colors(const struct gl_sampled *sample
         !gl_object_exists(sampled->texture)) {
         return (struct texture_swap){0};
     }
-    struct gl_image image = gl_object_memory_find(GL_RESOURCE_TEXTURE, sampled->texture.name).image;
+    struct gl_image image = gl_object_memory_find(GL_OBJECT_TEXTURE, sampled->texture.name).image;
     GLuint chart = gl_mip_color_texture(image.width, image.height, first_colored);
     struct unit_visit visit = enter(sampled);
     struct texture_swap swap = {chart && (!visit.sampler || gl_IsSampler(visit.sampler)),

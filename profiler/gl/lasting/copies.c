@@ -167,8 +167,8 @@ void lasting_blit(const struct lasting_window *window, const struct lasting_blit
     bind_named(GL_READ_FRAMEBUFFER, app_source);
 }
 
-static enum gl_resource_kind kind_of(struct lasting_box box) {
-    return box.target == GL_RENDERBUFFER ? GL_RESOURCE_RENDERBUFFER : GL_RESOURCE_TEXTURE;
+static enum gl_object_kind kind_of(struct lasting_box box) {
+    return box.target == GL_RENDERBUFFER ? GL_OBJECT_RENDERBUFFER : GL_OBJECT_TEXTURE;
 }
 
 /* One layer of the box, or all layers for a negative depth. */
@@ -240,7 +240,7 @@ void lasting_read_pixels(const struct lasting_window *window, GLenum format, boo
 
 void lasting_read_texture(GLuint texture, bool is_to_buffer) {
     if (can_follow()) {
-        read_part(&(struct image_part){parts_id_of_object(GL_RESOURCE_TEXTURE, texture)},
+        read_part(&(struct image_part){parts_id_of_object(GL_OBJECT_TEXTURE, texture)},
                   is_to_buffer);
     }
 }

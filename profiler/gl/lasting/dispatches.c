@@ -148,7 +148,7 @@ static bool sort_images(GLuint program, struct dispatch *dispatch,
         }
         GLint layer = !is_2d(unit) ? REDRAWS_ALL_LAYERS : unit->is_layered ? 0 : unit->layer;
         struct sized_part image =
-            parts_of_object(GL_RESOURCE_TEXTURE, unit->texture, unit->level, layer);
+            parts_of_object(GL_OBJECT_TEXTURE, unit->texture, unit->level, layer);
         dispatch->outputs[dispatch->count++] = (struct output){*unit, image};
         transfer->written[transfer->written_count++] = image.part;
     }

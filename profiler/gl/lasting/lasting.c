@@ -266,7 +266,7 @@ enum sparing lasting_add_legacy_draw(const struct lasting_window *window,
     return add(window, (struct draw_facts){NULL, shape->touches}, experiment_mask);
 }
 
-void lasting_expose(enum gl_resource_kind kind, GLuint name) {
+void lasting_expose(enum gl_object_kind kind, GLuint name) {
     if (!gl_current || !name || name == USAGE_NONE) {
         return;
     }
@@ -280,8 +280,8 @@ void lasting_expose(enum gl_resource_kind kind, GLuint name) {
     }
 }
 
-void lasting_delete(enum gl_resource_kind kind, GLuint name) {
-    bool is_image = kind == GL_RESOURCE_TEXTURE || kind == GL_RESOURCE_RENDERBUFFER;
+void lasting_delete(enum gl_object_kind kind, GLuint name) {
+    bool is_image = kind == GL_OBJECT_TEXTURE || kind == GL_OBJECT_RENDERBUFFER;
     if (lasting_is_on() && gl_current && is_image) {
         parts_forget_targets();
         redraws_forget_image(parts_id_of_object(kind, name));

@@ -86,6 +86,6 @@ void lasting_read_texture(GLuint texture, bool is_to_buffer);
 void lasting_dispatch(const GLuint *groups);
 
 /* From now on the image can be read unseen. This alone is noted while nothing is followed. */
-void lasting_expose(enum gl_resource_kind kind, GLuint name);
+void lasting_expose(enum gl_object_kind kind, GLuint name);
 
-void lasting_delete(enum gl_resource_kind kind, GLuint name);
+void lasting_delete(enum gl_object_kind kind, GLuint name);

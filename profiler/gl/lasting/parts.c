@@ -15,7 +15,7 @@ enum {
     STENCIL_BITS = 0xff,
 };
 
-uint64_t parts_id_of_object(enum gl_resource_kind kind, GLuint name) {
+uint64_t parts_id_of_object(enum gl_object_kind kind, GLuint name) {
     return (uint64_t)gl_current->share_group->number << 36 | (uint64_t)kind << 32 | name;
 }
 
@@ -23,8 +23,7 @@ uint64_t parts_id_of_window(const void *surface, enum image_aspect aspect) {
     return UINT64_C(1) << 63 | ((uintptr_t)surface + aspect);
 }
 
-struct sized_part parts_of_object(enum gl_resource_kind kind, GLuint name, GLint level,
-                                  GLint layer) {
+struct sized_part parts_of_object(enum gl_object_kind kind, GLuint name, GLint level, GLint layer) {
     struct gl_resource held = gl_object_memory_find(kind, name);
     while (held.image.width > 0 && held.image.level < level && gl_image_shrink(&held.image)) {
     }
@@ -71,9 +70,9 @@ static bool read_attached(GLenum binding, GLenum point, struct sized_part *found
     GLuint name = (GLuint)ask_attached(binding, point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME);
     if (type == GL_TEXTURE) {
         GLint level = ask_attached(binding, point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL);
-        *found = parts_of_object(GL_RESOURCE_TEXTURE, name, level, attached_layer(binding, point));
+        *found = parts_of_object(GL_OBJECT_TEXTURE, name, level, attached_layer(binding, point));
     } else {
-        *found = parts_of_object(GL_RESOURCE_RENDERBUFFER, name, 0, 0);
+        *found = parts_of_object(GL_OBJECT_RENDERBUFFER, name, 0, 0);
     }
     found->point = point;
     found->part.aspect = point == GL_DEPTH_ATTACHMENT     ? ASPECT_DEPTH
@@ -207,7 +206,7 @@ bool parts_of_source(const struct lasting_window *window, enum image_aspect aspe
 }
 
 void parts_add_texture(struct transfer_of_pixels *transfer, GLuint texture) {
-    transfer->sampled[transfer->sampled_count++] = parts_id_of_object(GL_RESOURCE_TEXTURE, texture);
+    transfer->sampled[transfer->sampled_count++] = parts_id_of_object(GL_OBJECT_TEXTURE, texture);
 }
 
 void parts_add_sampled(struct transfer_of_pixels *transfer, bool is_program_known) {

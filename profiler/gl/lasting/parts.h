@@ -39,11 +39,10 @@ struct known_targets {
     bool is_whole; /* it writes all of every colour target */
 };
 
-uint64_t parts_id_of_object(enum gl_resource_kind kind, GLuint name);
+uint64_t parts_id_of_object(enum gl_object_kind kind, GLuint name);
 uint64_t parts_id_of_window(const void *surface, enum image_aspect aspect);
 
-struct sized_part parts_of_object(enum gl_resource_kind kind, GLuint name, GLint level,
-                                  GLint layer);
+struct sized_part parts_of_object(enum gl_object_kind kind, GLuint name, GLint level, GLint layer);
 
 /* Of the framebuffer that is bound for drawing. Needs usage_of_state(), which keeps them. */
 const struct targets *parts_of_targets(const struct lasting_window *window);

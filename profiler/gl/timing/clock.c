@@ -102,7 +102,7 @@ void gpu_clock_render_to(struct gpu_clock *clock, GLuint framebuffer) {
     if (!start(clock) || clock->uses_groups || (clock->depth && framebuffer == clock->target)) {
         return;
     }
-    struct gl_resource held = gl_object_memory_find(GL_RESOURCE_FRAMEBUFFER, framebuffer);
+    struct gl_resource held = gl_object_memory_find(GL_OBJECT_FRAMEBUFFER, framebuffer);
     struct gl_resource_words words = gl_resource_describe(&held);
     close_scope(clock);
     open_scope(clock,

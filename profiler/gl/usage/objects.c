@@ -9,37 +9,37 @@
 #include <string.h>
 
 /* Objects of one shape fold into a line, whatever their names. */
-static void announce(enum gl_resource_kind kind, GLuint name) {
+static void announce(enum gl_object_kind kind, GLuint name) {
     struct gl_resource held = gl_object_memory_find(kind, name);
     struct gl_resource_words words = gl_resource_describe(&held);
     char size[NUMBER_BYTES_SIZE] = "";
-    if (kind <= GL_RESOURCE_RENDERBUFFER) {
+    if (kind <= GL_OBJECT_RENDERBUFFER) {
         number_format_bytes(size, held.marks & GL_MARK_UNSIZED ? UNKNOWN : (double)held.bytes);
     }
     uint64_t key = id_hash(id_hash(kind, words.shape, strlen(words.shape)), size, strlen(size));
-    messages_add_folded(MESSAGE_RESOURCE, key, "new %s%s%s%s%s; latest: %s", gl_resource_noun(kind),
+    messages_add_folded(MESSAGE_RESOURCE, key, "new %s%s%s%s%s; latest: %s", gl_object_noun(kind),
                         words.shape[0] ? ", " : "", words.shape, size[0] ? ", " : "", size,
                         words.name);
 }
 
-static void count_creation(enum gl_id call, enum gl_resource_kind kind, GLuint name) {
-    static const enum tally_index tallies[GL_RESOURCE_KIND_COUNT] = {
-        [GL_RESOURCE_TEXTURE] = TALLY_NEW_TEXTURES,
-        [GL_RESOURCE_BUFFER] = TALLY_NEW_BUFFERS,
-        [GL_RESOURCE_FRAMEBUFFER] = TALLY_NEW_FRAMEBUFFERS,
+static void count_creation(enum gl_id call, enum gl_object_kind kind, GLuint name) {
+    static const enum tally_index tallies[GL_OBJECT_KIND_COUNT] = {
+        [GL_OBJECT_TEXTURE] = TALLY_NEW_TEXTURES,
+        [GL_OBJECT_BUFFER] = TALLY_NEW_BUFFERS,
+        [GL_OBJECT_FRAMEBUFFER] = TALLY_NEW_FRAMEBUFFERS,
     };
     if (tallies[kind]) {
         tally_add(tallies[kind], 1);
     }
-    if (tallies[kind] || kind == GL_RESOURCE_RENDERBUFFER) {
-        usage_find(FINDING_CREATION, call, gl_resource_noun(kind), name);
+    if (tallies[kind] || kind == GL_OBJECT_RENDERBUFFER) {
+        usage_find(FINDING_CREATION, call, gl_object_noun(kind), name);
     }
-    if (kind == GL_RESOURCE_FRAMEBUFFER) {
+    if (kind == GL_OBJECT_FRAMEBUFFER) {
         announce(kind, name);
     }
 }
 
-void usage_create(enum gl_id call, enum gl_resource_kind kind, GLsizei count, const GLuint *names) {
+void usage_create(enum gl_id call, enum gl_object_kind kind, GLsizei count, const GLuint *names) {
     for (GLsizei i = 0; names && i < count; i++) {
         if (gl_object_memory_add(kind, names[i])) {
             count_creation(call, kind, names[i]);
@@ -47,7 +47,7 @@ void usage_create(enum gl_id call, enum gl_resource_kind kind, GLsizei count, co
     }
 }
 
-void usage_delete(enum gl_resource_kind kind, GLsizei count, const GLuint *names) {
+void usage_delete(enum gl_object_kind kind, GLsizei count, const GLuint *names) {
     for (GLsizei i = 0; names && i < count; i++) {
         if (names[i]) {
             gl_object_memory_remove(kind, names[i]);
@@ -69,7 +69,7 @@ static bool image_is_made(void) {
     return usage_of_state() && gl_guard_error_of_call() == GL_NO_ERROR;
 }
 
-static void note_change(enum gl_id call, enum gl_resource_kind kind, GLuint name,
+static void note_change(enum gl_id call, enum gl_object_kind kind, GLuint name,
                         struct gl_object_memory_change change) {
     if (change.is_new) {
         count_creation(call, kind, name);
@@ -89,8 +89,7 @@ void usage_define_image(enum gl_id call, GLuint name, const struct gl_image *ima
     if (!whole.target) {
         whole.target = gl_texture_target_of(name);
     }
-    note_change(call,
-                whole.target == GL_RENDERBUFFER ? GL_RESOURCE_RENDERBUFFER : GL_RESOURCE_TEXTURE,
+    note_change(call, whole.target == GL_RENDERBUFFER ? GL_OBJECT_RENDERBUFFER : GL_OBJECT_TEXTURE,
                 name, gl_object_memory_define_image(name, &whole));
 }
 
@@ -114,7 +113,7 @@ void usage_make_mipmaps(GLuint texture) {
 void usage_define_buffer(enum gl_id call, GLuint name, GLsizeiptr size, const void *data) {
     if (name && size >= 0) {
         tally_add_bytes(TALLY_UPLOADED_BYTES, data ? size : 0);
-        note_change(call, GL_RESOURCE_BUFFER, name,
+        note_change(call, GL_OBJECT_BUFFER, name,
                     gl_object_memory_define_buffer(name, (uint64_t)size));
     }
 }

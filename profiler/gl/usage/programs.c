@@ -47,7 +47,7 @@ static uint32_t number_name(uint64_t key) {
                                     : text_format(text, sizeof text, "pipeline %u", name),
                             -1);
     }
-    struct gl_resource held = gl_object_memory_find(GL_RESOURCE_PROGRAM, name);
+    struct gl_resource held = gl_object_memory_find(GL_OBJECT_PROGRAM, name);
     return names_number(gl_resource_describe(&held).name, -1);
 }
 

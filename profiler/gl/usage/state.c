@@ -181,12 +181,12 @@ void usage_forget_buffer(GLenum target) {
     forget(binding_of_buffer(target));
 }
 
-void usage_forget_deleted(enum gl_resource_kind kind, GLuint name) {
-    static const size_t spans[GL_RESOURCE_KIND_COUNT][2] = {
-        [GL_RESOURCE_TEXTURE] = {BINDING_TEXTURES, BINDING_COUNT},
-        [GL_RESOURCE_BUFFER] = {BINDING_BUFFERS, BINDING_TEXTURES},
-        [GL_RESOURCE_FRAMEBUFFER] = {BINDING_DRAW_FRAMEBUFFER, BINDING_READ_FRAMEBUFFER + 1},
-        [GL_RESOURCE_VERTEX_ARRAY] = {BINDING_VERTEX_ARRAY, BINDING_VERTEX_ARRAY + 1},
+void usage_forget_deleted(enum gl_object_kind kind, GLuint name) {
+    static const size_t spans[GL_OBJECT_KIND_COUNT][2] = {
+        [GL_OBJECT_TEXTURE] = {BINDING_TEXTURES, BINDING_COUNT},
+        [GL_OBJECT_BUFFER] = {BINDING_BUFFERS, BINDING_TEXTURES},
+        [GL_OBJECT_FRAMEBUFFER] = {BINDING_DRAW_FRAMEBUFFER, BINDING_READ_FRAMEBUFFER + 1},
+        [GL_OBJECT_VERTEX_ARRAY] = {BINDING_VERTEX_ARRAY, BINDING_VERTEX_ARRAY + 1},
     };
     struct usage *usage = usage_current();
     for (size_t binding = spans[kind][0]; usage && binding < spans[kind][1]; binding++) {
@@ -195,7 +195,7 @@ void usage_forget_deleted(enum gl_resource_kind kind, GLuint name) {
             usage->is_settled = false;
         }
     }
-    if (kind == GL_RESOURCE_VERTEX_ARRAY) {
+    if (kind == GL_OBJECT_VERTEX_ARRAY) {
         usage_forget_buffer(GL_ELEMENT_ARRAY_BUFFER);
     }
 }

@@ -35,7 +35,7 @@ static void settle(struct usage *usage) {
     begin_rendering(usage, framebuffer);
     if (target && !target->is_prepared && (!target->is_drawn || target != usage->drawn_last)) {
         usage_find(target->is_drawn ? FINDING_TARGET_RESUMED : FINDING_TARGET_UNCLEARED,
-                   GL_ID_BindFramebuffer, gl_resource_noun(GL_RESOURCE_FRAMEBUFFER), framebuffer);
+                   GL_ID_BindFramebuffer, gl_object_noun(GL_OBJECT_FRAMEBUFFER), framebuffer);
     }
     if (target) {
         *target = (struct usage_target){framebuffer, .is_drawn = true};
@@ -101,6 +101,6 @@ void usage_attach(GLuint framebuffer, GLuint texture) {
         usage->is_settled = false;
     }
     if (texture) {
-        gl_object_memory_mark(GL_RESOURCE_TEXTURE, texture, GL_MARK_RENDERED);
+        gl_object_memory_mark(GL_OBJECT_TEXTURE, texture, GL_MARK_RENDERED);
     }
 }

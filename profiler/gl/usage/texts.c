@@ -7,17 +7,17 @@
 #include <string.h>
 
 /* Asking waits for a compiler thread, so with the console closed it waits until the app asks. */
-void usage_build(enum gl_id call, enum gl_resource_kind kind, GLuint name, bool wants_log_now) {
-    tally_add(kind == GL_RESOURCE_SHADER ? TALLY_NEW_SHADERS : TALLY_NEW_PROGRAMS, 1);
-    usage_find(FINDING_BUILD, call, gl_resource_noun(kind), name);
+void usage_build(enum gl_id call, enum gl_object_kind kind, GLuint name, bool wants_log_now) {
+    tally_add(kind == GL_OBJECT_SHADER ? TALLY_NEW_SHADERS : TALLY_NEW_PROGRAMS, 1);
+    usage_find(FINDING_BUILD, call, gl_object_noun(kind), name);
     gl_object_memory_mark(kind, name, GL_MARK_LOG_IS_DUE);
     if (wants_log_now) {
         usage_report_log(kind, name);
     }
 }
 
-void usage_report_log(enum gl_resource_kind kind, GLuint name) {
-    bool is_shader = kind == GL_RESOURCE_SHADER;
+void usage_report_log(enum gl_object_kind kind, GLuint name) {
+    bool is_shader = kind == GL_OBJECT_SHADER;
     if (!gl_has(GL_FEATURE_BASELINE) ||
         !gl_object_memory_take_mark(kind, name, GL_MARK_LOG_IS_DUE)) {
         return;

@@ -23,12 +23,12 @@ void usage_upload_pixels(const void *pixels, GLsizei width, GLsizei height, GLsi
 
 void usage_write_texture(enum gl_id call, GLuint name) {
     gl_object_memory_count_write(name);
-    audit_write(call, GL_RESOURCE_TEXTURE, name);
+    audit_write(call, GL_OBJECT_TEXTURE, name);
 }
 
 void usage_write_buffer(enum gl_id call, GLuint name, GLsizeiptr size) {
     tally_add_bytes(TALLY_UPLOADED_BYTES, name ? size : 0);
-    audit_write(call, GL_RESOURCE_BUFFER, name);
+    audit_write(call, GL_OBJECT_BUFFER, name);
 }
 
 /* What goes through a persistent map cannot be seen, unless it is flushed. */
@@ -43,14 +43,14 @@ void usage_map(enum gl_id call, GLuint buffer, GLsizeiptr size, GLbitfield acces
     }
     tally_add_bytes(TALLY_UPLOADED_BYTES, access & GL_MAP_FLUSH_EXPLICIT_BIT ? 0 : size);
     if (access & GL_MAP_INVALIDATE_BUFFER_BIT) {
-        audit_renew(GL_RESOURCE_BUFFER, buffer);
+        audit_renew(GL_OBJECT_BUFFER, buffer);
     } else if (!(access & GL_MAP_UNSYNCHRONIZED_BIT)) {
-        audit_write(call, GL_RESOURCE_BUFFER, buffer);
+        audit_write(call, GL_OBJECT_BUFFER, buffer);
     }
 }
 
 void usage_map_whole(enum gl_id call, GLuint buffer, GLenum access) {
-    usage_map(call, buffer, (GLsizeiptr)gl_object_memory_find(GL_RESOURCE_BUFFER, buffer).bytes,
+    usage_map(call, buffer, (GLsizeiptr)gl_object_memory_find(GL_OBJECT_BUFFER, buffer).bytes,
               (access != GL_WRITE_ONLY ? GL_MAP_READ_BIT : 0) |
                   (access != GL_READ_ONLY ? GL_MAP_WRITE_BIT : 0));
 }
@@ -66,7 +66,7 @@ void usage_read_pixels(enum gl_id call, GLsizei width, GLsizei height, GLenum fo
 }
 
 void usage_read_texture(enum gl_id call, GLuint name, GLint level, GLenum format, GLenum type) {
-    struct gl_image image = gl_object_memory_find(GL_RESOURCE_TEXTURE, name).image;
+    struct gl_image image = gl_object_memory_find(GL_OBJECT_TEXTURE, name).image;
     while (image.level < level && gl_image_shrink(&image)) {
     }
     read_back(call, bytes_of(image.width, image.height, image.depth, format, type));

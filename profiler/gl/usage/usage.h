@@ -119,7 +119,7 @@ void usage_bind_units(GLuint first, GLsizei count);
 void usage_forget(enum usage_setting setting);
 void usage_forget_switch(GLenum capability);
 void usage_forget_buffer(GLenum target);
-void usage_forget_deleted(enum gl_resource_kind kind, GLuint name);
+void usage_forget_deleted(enum gl_object_kind kind, GLuint name);
 void usage_forget_all(void);
 
 /* What is bound, asked of GL only where it is not known. */
@@ -152,8 +152,8 @@ void usage_add_legacy_draw(const struct gl_legacy_draw *shape);
     usage_define_image(call, name, &(struct gl_image){GL_NONE, 0, __VA_ARGS__})
 #define USAGE_NAMED_RENDERBUFFER(name, ...)                                                        \
     usage_define_image(call, name, &(struct gl_image){GL_RENDERBUFFER, 0, __VA_ARGS__})
-void usage_create(enum gl_id call, enum gl_resource_kind kind, GLsizei count, const GLuint *names);
-void usage_delete(enum gl_resource_kind kind, GLsizei count, const GLuint *names);
+void usage_create(enum gl_id call, enum gl_object_kind kind, GLsizei count, const GLuint *names);
+void usage_delete(enum gl_object_kind kind, GLsizei count, const GLuint *names);
 void usage_before_image(void);
 void usage_define_bound_image(enum gl_id call, const struct gl_image *image);
 void usage_define_image(enum gl_id call, GLuint name, const struct gl_image *image);
@@ -161,8 +161,8 @@ void usage_make_mipmaps(GLuint texture);
 void usage_define_buffer(enum gl_id call, GLuint name, GLsizeiptr size, const void *data);
 
 /* In texts.c */
-void usage_build(enum gl_id call, enum gl_resource_kind kind, GLuint name, bool wants_log_now);
-void usage_report_log(enum gl_resource_kind kind, GLuint name);
+void usage_build(enum gl_id call, enum gl_object_kind kind, GLuint name, bool wants_log_now);
+void usage_report_log(enum gl_object_kind kind, GLuint name);
 void usage_mark(const char *text, GLsizei length);
 void usage_push_group(const char *name, GLsizei length);
 void usage_pop_group(void);
