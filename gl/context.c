@@ -1,5 +1,6 @@
 #include "gl/context.h"
 
+#include "base/log.h"
 #include "gl/edits.h"
 #include "gl/lists.h"
 #include "gl/object_memory.h"
@@ -70,7 +71,8 @@ void gl_context_set_current(struct gl_context *context) {
         const char *driver = (const char *)gl_GetString(GL_VERSION);
         text_format(context->driver, sizeof context->driver, "%s", driver ? driver : "");
         const char *vendor = (const char *)gl_GetString(GL_VENDOR);
-        context->is_nvidia = vendor && text_starts_with(vendor, "NVIDIA");
-        context->is_llvmpipe = text_starts_with(context->renderer, "llvmpipe");
+        context->quirks = gl_quirks_detect(vendor ? vendor : "", context->renderer);
+        log_debug(LOG_DRIVER, "context %u is %s on %s", context->number, context->driver,
+                  context->renderer);
     }
 }

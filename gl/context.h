@@ -5,6 +5,7 @@
 #include "base/symbol.h"
 #include "gl/debug_output.h"
 #include "gl/features.h"
+#include "gl/quirks.h"
 
 #include <pthread.h>
 
@@ -56,8 +57,7 @@ struct gl_context {
     struct gl_features features;
     char renderer[96];
     char driver[96]; /* GL_VERSION */
-    bool is_nvidia;
-    bool is_llvmpipe;
+    struct gl_quirks quirks;
     GLsync last_fence; /* see gl/wait.c */
     bool restarts_primitives;
     bool reads_another_surface; /* than it draws to */

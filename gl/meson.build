@@ -48,6 +48,7 @@ gl_lib = static_library(
   'program.c',
   'program_variant.c',
   'queries.c',
+  'quirks.c',
   'samplers.c',
   'shader_stores.c',
   'state/attachment.c',

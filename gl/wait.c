@@ -3,12 +3,12 @@
 #include "gl/context.h"
 
 /*
- * llvmpipe reads a fence as done without its lock, and may free it before a raster thread has let
- * go of that lock. It is rare, but a profile waits many thousands of times. So a sync object keeps
- * each fence alive until the next one is done, which shows that every thread has moved on.
+ * A fence that is freed early is rare, but a profile waits many thousands of times. So a sync
+ * object keeps each fence alive until the next one is done, which shows that every thread has moved
+ * on.
  */
 void gl_wait(void) {
-    if (!gl_has(GL_FEATURE_ES3) || !gl_current->is_llvmpipe) {
+    if (!gl_has(GL_FEATURE_ES3) || !gl_current->quirks.frees_fences_early) {
         gl_Finish();
         return;
     }

@@ -57,7 +57,7 @@ static struct gpu_plan plan_gpu(const struct session *session, const struct surf
     int timer = session->options.settings.timer;
     bool wants_scopes = view_shows(&session->view, PANEL_SCOPES);
     bool trusts_queries =
-        timer == TIMER_QUERY || (timer != TIMER_FINISH && !gl_current->is_llvmpipe);
+        timer == TIMER_QUERY || (timer != TIMER_FINISH && !gl_current->quirks.has_false_timestamps);
     if (trusts_queries && gpu_clock_has_queries(&usage->gpu_clock)) {
         return (struct gpu_plan){GPU_BY_QUERIES, wants_scopes || session_is_recording(session)};
     }
@@ -66,7 +66,7 @@ static struct gpu_plan plan_gpu(const struct session *session, const struct surf
                                  true};
     }
     wants_scopes &= surface->presented_ns >= surface->meter.next_scoped_ns;
-    bool may_wait = wants_scopes || timer == TIMER_FINISH || gl_current->is_llvmpipe;
+    bool may_wait = wants_scopes || timer == TIMER_FINISH || gl_current->quirks.finish_is_free;
     return (struct gpu_plan){is_timed && may_wait ? GPU_BY_FINISH : GPU_UNTIMED, wants_scopes};
 }
 

@@ -51,7 +51,8 @@ static void read_memory(const struct session *session, struct surface *surface) 
     if (is_shown || session_is_recording(session) || view_shows_unit_loads(&session->view) ||
         (is_dashboard && style_graphs(&session->options.settings.style, COUNTER_DRIVER_BYTES))) {
         struct device_loads device;
-        device_monitor_read(surface->renderer, gl_current && gl_current->is_nvidia, &device);
+        device_monitor_read(surface->renderer,
+                            gl_current && gl_current->quirks.reports_load_by_nvml, &device);
         note_gpu_load(&surface->meter, &device);
         memory->driver_source = device.memory_source;
         sample_set(sample, COUNTER_DRIVER_BYTES,

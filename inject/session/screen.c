@@ -126,7 +126,8 @@ static struct overlay_content gather(struct session *session, struct gathered *g
         content.backdrop_revision = session->frozen.image_revision;
     }
     if (view_shows_unit_loads(&session->view)) {
-        device_monitor_read(session->surface->renderer, gl_current && gl_current->is_nvidia,
+        device_monitor_read(session->surface->renderer,
+                            gl_current && gl_current->quirks.reports_load_by_nvml,
                             &gathered->device);
         content.model.device_loads = &gathered->device;
     }

@@ -76,10 +76,10 @@ static int area_of(struct rect rect) {
     return rect.width * rect.height;
 }
 
-/* On llvmpipe each copy waits for a fence, and so risks the race that gl/wait.c describes. */
+/* Where each copy risks a fence that is freed early, fewer and larger copies are safer. */
 static bool join_neighbour(struct cover *cover, struct rect added) {
     const int max_extra_pixels = 65536;
-    if (!gl_current || !gl_current->is_llvmpipe) {
+    if (!gl_current || !gl_current->quirks.frees_fences_early) {
         return false;
     }
     ARRAY_FOR_EACH (region, &cover->regions) {

@@ -141,7 +141,8 @@ static bool show_on_kms(struct egl_surface *surface) {
 }
 
 bool egl_swap_would_hang(const struct surface *surface) {
-    if (!surface || !surface->native.display || !gl_current || !gl_current->is_llvmpipe) {
+    if (!surface || !surface->native.display || !gl_current ||
+        !gl_current->quirks.swap_hangs_without_x_server) {
         return false;
     }
     void *display = surface->native.display;

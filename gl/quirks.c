@@ -1,0 +1,15 @@
+#include "gl/quirks.h"
+
+#include "base/text.h"
+
+struct gl_quirks gl_quirks_detect(const char *vendor, const char *renderer) {
+    bool is_llvmpipe = text_starts_with(renderer, "llvmpipe");
+    bool is_nvidia = text_starts_with(vendor, "NVIDIA");
+    return (struct gl_quirks){
+        .frees_fences_early = is_llvmpipe,
+        .has_false_timestamps = is_llvmpipe,
+        .finish_is_free = is_llvmpipe,
+        .swap_hangs_without_x_server = is_llvmpipe,
+        .reports_load_by_nvml = is_nvidia,
+    };
+}

@@ -1,0 +1,28 @@
+/* How a driver behaves, where vhud must allow for it. Nothing else tests a driver's name. */
+#pragma once
+
+#include <stdbool.h>
+
+struct gl_quirks {
+    /*
+     * llvmpipe reads a fence as done without its lock, and may free it before a raster thread has
+     * released that lock, which corrupts the heap. Every glFinish and every copy from the window
+     * waits for a fence, and so risks it.
+     */
+    bool frees_fences_early;
+
+    /* llvmpipe's timestamp queries do not measure the work of its raster threads. */
+    bool has_false_timestamps;
+
+    /* llvmpipe finishes the frame anyway before the HUD is drawn, so glFinish adds no stall. */
+    bool finish_is_free;
+
+    /* Mesa's software swap loops for ever on an X connection that is known to be broken. */
+    bool swap_hangs_without_x_server;
+
+    /* NVIDIA's driver gives the GPU's load through NVML, and not through DRM. */
+    bool reports_load_by_nvml;
+};
+
+/* From a context's GL_VENDOR and GL_RENDERER. */
+struct gl_quirks gl_quirks_detect(const char *vendor, const char *renderer);
