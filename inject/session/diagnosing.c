@@ -4,11 +4,11 @@
 #include "base/real_time.h"
 #include "base/slow_path.h"
 #include "gl/context.h"
-#include "gl/wait.h"
 #include "inject/input/keyboard.h"
 #include "inject/session/call.h"
 #include "profiler/gl/lasting/lasting.h"
 #include "profiler/gl/timing/call_clock.h"
+#include "profiler/gl/timing/timer.h"
 
 #include <stdlib.h>
 
@@ -94,12 +94,8 @@ void diagnosing_end_drawing(struct session *session, const struct surface *surfa
     spent[FRAME_TIME_OTHER_THREADS] = ns_to_ms(ended.process_ns - began.process_ns) - thread_ms;
 
     struct trial trial = diagnosis_trial(state->diagnosis);
-    int64_t waited_from_ns = real_time_ns();
-    if (trial.finishes && gl_current) {
-        gl_wait();
-    }
+    spent[FRAME_TIME_GPU_WAIT] = trial.finishes && gl_current ? timer_wait_for_gpu() : 0;
     state->present_began_ns = real_time_ns();
-    spent[FRAME_TIME_GPU_WAIT] = ns_to_ms(state->present_began_ns - waited_from_ns);
     if (trial.delay_ms > 0) {
         sleep_ms(trial.delay_ms);
     }

@@ -56,9 +56,7 @@ static struct gpu_plan plan_gpu(const struct session *session, const struct surf
                                 struct usage *usage, bool is_timed) {
     int timer = session->options.settings.timer;
     bool wants_scopes = view_shows(&session->view, PANEL_SCOPES);
-    bool trusts_queries =
-        timer == TIMER_QUERY || (timer != TIMER_FINISH && !gl_current->quirks.has_false_timestamps);
-    if (trusts_queries && gpu_clock_has_queries(&usage->gpu_clock)) {
+    if (timer_choose(&usage->timer_facts, timer) == TIMER_QUERY && !usage->gpu_clock.has_yielded) {
         return (struct gpu_plan){GPU_BY_QUERIES, wants_scopes || session_is_recording(session)};
     }
     if (surface->meter.is_exact || session->view.mode != MODE_DASHBOARD) {

@@ -4,6 +4,7 @@
 #include "inject/session/freeze_loop.h"
 #include "inject/session/queue.h"
 #include "inject/session/recording.h"
+#include "profiler/gl/replay/replay_ops.h"
 #include "profiler/replay/passes.h"
 #include "profiler/replay/what_if.h"
 
@@ -34,7 +35,7 @@ static double take_profiling_step(struct session *session, void *data) {
     struct profiling *job = data;
     struct profile *profile = job->profile;
     if (!job->passes) {
-        job->passes = passes_create(session->captured.frame, profile,
+        job->passes = passes_create(&gl_replay_ops, &session->captured.frame->base, profile,
                                     session->options.settings.timer, &job->call->error);
         job->has_failed = !job->passes;
         return job->has_failed ? 1 : 0;
@@ -121,10 +122,14 @@ bool run_what_if(struct call *call) {
     if (!call->is_brief_freeze) {
         view_suggest_mode(&session->view, MODE_PROFILER);
     }
-    struct what_if job = {session->captured.frame, profile,
-                          profile->draws[session->profile_cursor - 1].bucket};
+    struct what_if *job = what_if_create(&gl_replay_ops, &session->captured.frame->base, profile,
+                                         profile->draws[session->profile_cursor - 1].bucket);
+    if (!job) {
+        return FAIL(&call->error, "out of memory");
+    }
     bool is_done =
-        freeze_loop_work(session, "timing the frame without the bucket", take_what_if_step, &job);
+        freeze_loop_work(session, "timing the frame without the bucket", take_what_if_step, job);
+    what_if_destroy(job);
     return conclude(call, is_done ? OUTCOME_DONE : OUTCOME_CANCELLED);
 }
 

@@ -1,17 +1,16 @@
-/* Profiling a recorded frame, one replay at a time. Call inside a guard. */
+/* Profiling a frozen frame, one pass at a time, so that the window can be served in between. */
 #pragma once
 
-#include "frame_debugger/gl/frame.h"
-#include "profiler/replay/profile.h"
+#include "profiler/replay/replay_ops.h"
 
 struct passes;
 
 /* Calibrates the timer and labels the events of `profile`, which is new and stays the caller's. */
-struct passes *passes_create(const struct frame *frame, struct profile *profile,
-                             enum timer_kind timer, struct error *error);
+struct passes *passes_create(const struct replay_ops *ops, const struct captured_frame *frame,
+                             struct profile *profile, enum timer_kind setting, struct error *error);
 void passes_destroy(struct passes *passes);
 
-/* Replays the frame once, and updates the profile's costs. After the last pass it is complete. */
+/* Runs one pass and updates the profile's costs. After the last pass the profile is complete. */
 void passes_run_next(struct passes *passes);
 
 /* From 0 to 1. */

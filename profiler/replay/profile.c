@@ -6,9 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const timer_names[] = {"auto", "query", "finish"};
-const struct choices timer_choices = CHOICES("timer", timer_names);
-
 static const char *const criterion_names[CRITERION_COUNT] = {"program", "textures", "raster",
                                                              "target"};
 const struct choices criterion_choices = CHOICES("criterion", criterion_names);

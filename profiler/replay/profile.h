@@ -3,26 +3,8 @@
 
 #include "base/json.h"
 #include "frame_debugger/summary.h"
+#include "profiler/gpu_timer.h"
 #include "profiler/units.h"
-
-enum timer_kind {
-    TIMER_AUTO,
-    TIMER_QUERY,
-    TIMER_FINISH,
-};
-
-extern const struct choices timer_choices;
-
-struct timer_calibration {
-    enum timer_kind kind;
-    /* The same test draws by each timer; `query_ms` is UNKNOWN without timer queries. */
-    double query_ms;
-    double finish_ms;
-    double test_draw_ms; /* one of them */
-    /* What the timer adds to a draw that reaches a pixel, and to one that reaches none. */
-    double floor_ms;
-    double scissored_floor_ms;
-};
 
 /* What sets draws apart. The first four are the criteria of buckets. */
 enum label_kind {

@@ -22,11 +22,6 @@ void readings_add(struct readings *readings, double ms);
 double readings_median(struct readings readings);
 double readings_noise(struct readings readings);
 
-struct timed_span {
-    double ms;
-    double gap_ms; /* since the span before */
-};
-
 struct event_timings {
     bool is_draw;
     bool has_textures;

@@ -1,25 +1,14 @@
-/* Measuring the whole frame with one bucket changed, one replay at a time. Call inside a guard. */
+/* Measuring the whole frame with one bucket of its profile changed, one replay at a time. */
 #pragma once
 
-#include "frame_debugger/gl/frame.h"
-#include "profiler/gl/replay/timed_replay.h"
+#include "profiler/replay/replay_ops.h"
 
-enum {
-    WHAT_IF_MAX_ROUNDS = 41
-};
+struct what_if;
 
-/* Set the first three fields, and zero the rest. */
-struct what_if {
-    const struct frame *frame;
-    struct profile *profile;
-    size_t bucket; /* its id */
-
-    size_t done;
-    bool is_moot[WHAT_IF_COUNT]; /* it would change nothing */
-    double ms[WHAT_IF_COUNT][WHAT_IF_MAX_ROUNDS];
-    struct issuing issuing[WHAT_IF_COUNT];
-    int64_t began_ns;
-};
+/* `profile` is of that frame and stays the caller's. `bucket` is an id. NULL without memory. */
+struct what_if *what_if_create(const struct replay_ops *ops, const struct captured_frame *frame,
+                               struct profile *profile, size_t bucket);
+void what_if_destroy(struct what_if *what_if);
 
 /* Returns the progress, from 0 to 1. At 1 the profile has the result. */
 double what_if_run_next(struct what_if *what_if);

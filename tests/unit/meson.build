@@ -12,7 +12,9 @@ executable(
   'main.c',
   'messages.c',
   'profile.c',
+  'replay.c',
   'sampler.c',
+  'timer_choice.c',
   dependencies: [parts_dep, dependency('cmocka')],
   implicit_include_directories: false,
 )

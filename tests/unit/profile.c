@@ -1,7 +1,6 @@
 /* A frozen frame's profile, from the readings of a fake timer. */
 #include "profiler/replay/profile.h"
 #include "base/number.h"
-#include "profiler/gl/timing/calibration.h"
 #include "profiler/replay/timings.h"
 #include "tests/unit/unit.h"
 
@@ -23,12 +22,6 @@ TEST(the_unit_whose_removal_saves_most_is_the_bound) {
 TEST(no_unit_is_named_within_the_noise_or_without_evidence) {
     assert_int_equal(bound_of((double[]){10, 9, 9, 0.1, 0.1}, 15), UNIT_NONE);
     assert_int_equal(bound_of((double[]){10, 9, UNKNOWN, UNKNOWN, 1}, 0.3), UNIT_NONE);
-}
-
-TEST(queries_that_miss_the_work_are_not_trusted) {
-    assert_true(calibration_agrees(7.08, 7.17));
-    assert_false(calibration_agrees(7.2, 145));
-    assert_false(calibration_agrees(UNKNOWN, 145));
 }
 
 /* The true costs of a frame's draws. Its timer adds to each reading, and is off by up to 20%. */

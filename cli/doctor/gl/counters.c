@@ -3,7 +3,7 @@
 #include "base/real_time.h"
 #include "profiler/device/drm.h"
 #include "profiler/device/nvml.h"
-#include "profiler/gl/timing/timer.h"
+#include "profiler/gl/timing/timer_choice.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -64,7 +64,7 @@ bool doctor_open_context(struct error *error) {
 static void check_timer(void) {
     struct timer_calibration timer;
     struct error error;
-    if (!calibration_run(&timer, TIMER_AUTO, &error)) {
+    if (!calibration_run(&timer, &(struct timer_facts){0}, TIMER_AUTO, &error)) {
         doctor_say(VERDICT_PROBLEM, "timer", "%s", error.text);
         return;
     }

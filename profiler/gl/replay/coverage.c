@@ -5,18 +5,16 @@
 #include "profiler/gl/experiments/override.h"
 #include "profiler/gl/replay/pixel_counter.h"
 
+#include <assert.h>
 #include <stdlib.h>
-
-enum {
-    MAX_PASS_NS = 400 * NS_PER_MS
-};
 
 struct counting {
     struct profile *profile;
     size_t counted;
+    double timeout_ms;
     int64_t deadline_ns; /* 0 until the first draw that is still to be counted */
-    bool is_over;
-    struct pixel_counter *canvases; /* by target */
+    bool has_timed_out;
+    struct pixel_counter *counters; /* by target */
 };
 
 static GLuint count_samples(unsigned experiment_mask, const struct frame *frame,
@@ -61,49 +59,53 @@ static void count_by_query(const struct frame *frame, const struct frame_event *
     GLuint samples = draw->may_discard && !event->draw->shape.is_list
                          ? count_samples_kept_or_not(frame, event)
                          : count_samples(0, frame, event);
-    GLint samples_a_pixel = gl_get_integer(GL_SAMPLES);
+    GLint samples_per_pixel = gl_get_integer(GL_SAMPLES);
     draw->cost.pixels =
-        samples_a_pixel > 1 ? number_round((double)samples / samples_a_pixel) : (double)samples;
+        samples_per_pixel > 1 ? number_round((double)samples / samples_per_pixel) : (double)samples;
 }
 
-/* The draw whose turn it is, or NULL. */
-static struct profile_event *take_turn(struct counting *counting, const struct frame_event *event) {
+/* The event's entry in the profile if it is the next draw to count, or else NULL. */
+static struct profile_event *take_next_draw(struct counting *counting,
+                                            const struct frame_event *event) {
     if (event->draw_number != counting->counted + 1) {
         return NULL;
     }
     if (!counting->deadline_ns) {
-        counting->deadline_ns = real_time_ns() + MAX_PASS_NS;
+        counting->deadline_ns = real_time_ns() + (int64_t)(counting->timeout_ms * NS_PER_MS);
     }
-    counting->is_over = real_time_ns() > counting->deadline_ns;
+    counting->has_timed_out = real_time_ns() > counting->deadline_ns;
     return &counting->profile->draws[counting->counted++];
 }
 
 static void count_event(void *data, const struct frame *frame, const struct frame_event *event) {
     struct counting *counting = data;
-    if (counting->is_over) {
+    if (counting->has_timed_out) {
         return;
     }
-    struct profile_event *draw = take_turn(counting, event);
+    struct profile_event *draw = take_next_draw(counting, event);
     if (gl_has(GL_FEATURE_DESKTOP)) {
         count_by_query(frame, event, draw);
     } else {
-        pixel_counter_replay(&counting->canvases[event->target], frame, event, draw);
+        pixel_counter_replay(&counting->counters[event->target], frame, event, draw);
     }
 }
 
-size_t coverage_count(const struct frame *frame, struct profile *profile, size_t counted) {
+size_t coverage_count(const struct captured_frame *captured, struct profile *profile,
+                      size_t counted, double timeout_ms) {
+    assert(gl_guard_is_active());
+    const struct frame *frame = gl_frame_of(captured);
     size_t target_count = frame->base.summary.targets.count;
-    struct counting counting = {profile, counted,
-                                .canvases = calloc(target_count + 1, sizeof(struct pixel_counter))};
-    if (!counting.canvases) {
+    struct counting counting = {profile, counted, timeout_ms,
+                                .counters = calloc(target_count + 1, sizeof(struct pixel_counter))};
+    if (!counting.counters) {
         return profile->draw_count;
     }
     replay_rewind(frame);
     replay_play(frame, REPLAY_WHOLE_FRAME, (struct replay_visitor){count_event, &counting});
     for (size_t i = 0; i < target_count; i++) {
-        pixel_counter_finish(&counting.canvases[i]);
+        pixel_counter_finish(&counting.counters[i]);
     }
     frame_go_to(frame->last_place);
-    free(counting.canvases);
+    free(counting.counters);
     return counting.counted;
 }

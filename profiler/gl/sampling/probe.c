@@ -1,14 +1,13 @@
 #include "profiler/gl/sampling/probe.h"
 
 #include "base/number.h"
-#include "base/real_time.h"
 #include "gl/context.h"
 #include "gl/guard.h"
 #include "gl/hazards.h"
 #include "gl/own_objects.h"
 #include "gl/tiny_textures.h"
-#include "gl/wait.h"
 #include "profiler/gl/experiments/override.h"
+#include "profiler/gl/timing/timer.h"
 
 enum {
     MAX_SIDE = 4096,
@@ -18,13 +17,14 @@ enum {
 
 static double time_draws(void (*issue)(const struct gl_draw *draw), const struct gl_draw *draw,
                          size_t repeats) {
-    gl_wait();
-    int64_t began_ns = real_time_ns();
+    double stamps_ms[2];
+    struct timer timer = {TIMER_FINISH, .stamps_ms = stamps_ms};
+    timer_stamp(&timer);
     for (size_t i = 0; i < repeats; i++) {
         issue(draw);
     }
-    gl_wait();
-    return ns_to_ms(real_time_ns() - began_ns);
+    timer_stamp(&timer);
+    return stamps_ms[1] - stamps_ms[0];
 }
 
 /* Its first use makes the driver compile a variant, so a short draw goes before. */

@@ -4,8 +4,8 @@
 #include "base/real_time.h"
 #include "gl/context.h"
 #include "gl/hazards.h"
-#include "gl/wait.h"
 #include "profiler/gl/sampling/probe.h"
+#include "profiler/gl/timing/timer.h"
 
 static const char *find_refusal(void) {
     return gl_hazard_reason(
@@ -19,9 +19,7 @@ static double wait_for_gpu(struct sampler *sampler) {
     if (loads->refusal) {
         return 0;
     }
-    int64_t began_ns = real_time_ns();
-    gl_wait();
-    double ms = ns_to_ms(real_time_ns() - began_ns);
+    double ms = timer_wait_for_gpu();
     sampler->waits_ms += ms;
     return ms;
 }

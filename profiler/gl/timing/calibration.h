@@ -1,11 +1,12 @@
-/* Timer queries can lie, so they are first tried on test draws. Call inside a guard. */
+/* Timer queries can be wrong, so a profile first tries both timers on test draws. */
 #pragma once
 
-#include "profiler/replay/profile.h"
+#include "base/error.h"
+#include "profiler/gl/timing/timer_choice.h"
 
-/* Chooses the timer, unless `wanted` names one. Leaves the context as it was. */
-bool calibration_run(struct timer_calibration *calibration, enum timer_kind wanted,
-                     struct error *error);
-
-/* Whether queries tell the same story as the clock around glFinish. */
-bool calibration_agrees(double query_ms, double finish_ms);
+/*
+ * Adds the outcome to the current context's `facts`, chooses the timer, and measures its overhead.
+ * Leaves the context as it was.
+ */
+bool calibration_run(struct timer_calibration *calibration, struct timer_facts *facts,
+                     enum timer_kind setting, struct error *error);

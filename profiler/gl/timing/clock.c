@@ -1,30 +1,14 @@
 #include "profiler/gl/timing/clock.h"
 
-#include "base/real_time.h"
 #include "base/run_clock.h"
-#include "gl/guard.h"
-#include "gl/hazards.h"
-#include "gl/wait.h"
-#include "profiler/gl/timing/call_clock.h"
-#include "profiler/gl/timing/timer.h"
 #include "profiler/gl/usage/usage.h"
 
 #include <string.h>
-
-bool gpu_clock_has_queries(struct gpu_clock *clock) {
-    if (clock->has_queries == 0) {
-        struct gl_guard guard = gl_guard_begin();
-        clock->has_queries = timer_has_queries() ? 1 : -1;
-        gl_guard_end(guard);
-    }
-    return clock->has_queries > 0 && !clock->has_yielded;
-}
 
 void gpu_clock_plan(struct gpu_clock *clock, struct gpu_plan plan) {
     /* A frame that was not ended in this context is dropped. */
     clock->is_running = false;
     clock->depth = 0;
-    clock->waits_ms = 0;
     clock->read = plan.method == GPU_BY_FINISH ? clock->begun : clock->read;
     clock->plan = clock->begun - clock->read < GPU_RING ? plan : (struct gpu_plan){0};
 }
@@ -33,29 +17,12 @@ static struct gpu_frame *open_frame(struct gpu_clock *clock) {
     return &clock->frames[clock->begun % GPU_RING];
 }
 
-/* Without queries, the GPU's time is taken to be that in rendering calls and in waits for it. */
-static double finish_and_read_clock(struct gpu_clock *clock) {
-    if (gl_hazards(GL_HAZARDS_OF_WAITING)) {
-        return UNKNOWN;
-    }
-    int64_t began_ns = real_time_ns();
-    gl_wait();
-    clock->waits_ms += ns_to_ms(real_time_ns() - began_ns);
-    return clock->waits_ms + call_clock_rendering_ms();
-}
-
 static size_t add_mark(struct gpu_clock *clock) {
     struct gpu_frame *frame = open_frame(clock);
-    size_t mark = frame->mark_count++;
-    if (clock->plan.method == GPU_BY_FINISH) {
-        frame->marks_ms[mark] = finish_and_read_clock(clock);
-        return mark;
+    if (frame->timer.kind == TIMER_QUERY && !frame->queries[frame->timer.count]) {
+        GL_BY_FEATURE(TIMER, GenQueries)(1, &frame->queries[frame->timer.count]);
     }
-    if (!frame->queries[mark]) {
-        GL_BY_FEATURE(TIMER, GenQueries)(1, &frame->queries[mark]);
-    }
-    GL_BY_FEATURE(TIMER, QueryCounter)(frame->queries[mark], GL_TIMESTAMP);
-    return mark;
+    return timer_stamp(&frame->timer);
 }
 
 static bool start(struct gpu_clock *clock) {
@@ -66,7 +33,12 @@ static bool start(struct gpu_clock *clock) {
         frame->scopes.began_ns = run_clock_ns();
         frame->scopes.count = 0;
         frame->scopes.left_out = 0;
-        frame->mark_count = 0;
+        frame->timer = (struct timer){
+            .kind = clock->plan.method == GPU_BY_QUERIES ? TIMER_QUERY : TIMER_FINISH,
+            .queries = frame->queries,
+            .stamps_ms = frame->marks_ms,
+            .counts_only_rendering = true,
+        };
         clock->is_running = true;
         add_mark(clock);
     }
@@ -133,31 +105,16 @@ void gpu_clock_pop_group(void) {
     }
 }
 
-static bool read_queries(struct gpu_frame *frame) {
-    GLuint is_ready = false;
-    GL_BY_FEATURE(TIMER, GetQueryObjectuiv)
-    (frame->queries[frame->mark_count - 1], GL_QUERY_RESULT_AVAILABLE, &is_ready);
-    gl_GetQueryObjectui64v_type *read = GL_BY_FEATURE(TIMER, GetQueryObjectui64v);
-    GLuint64 first_ns = 0;
-    for (size_t mark = 0; is_ready && mark < frame->mark_count; mark++) {
-        GLuint64 ns = 0;
-        read(frame->queries[mark], GL_QUERY_RESULT, &ns);
-        first_ns = mark ? first_ns : ns;
-        frame->marks_ms[mark] = ns_to_ms((int64_t)(ns - first_ns));
-    }
-    return is_ready;
-}
-
 /* The disjoint flag is the app's to read. A clock that jumped shows as time out of order. */
 static bool work_out_scopes(struct gpu_frame *frame) {
     const double longest_ms = 10000;
     const double *marks = frame->marks_ms;
-    for (size_t mark = 1; mark < frame->mark_count; mark++) {
+    for (size_t mark = 1; mark < frame->timer.count; mark++) {
         if (!(marks[mark] >= marks[mark - 1] && marks[mark] - marks[0] < longest_ms)) {
             return false;
         }
     }
-    frame->scopes.frame_ms = marks[frame->mark_count - 1] - marks[0];
+    frame->scopes.frame_ms = marks[frame->timer.count - 1] - marks[0];
     for (size_t i = 0; i < frame->scopes.count; i++) {
         const size_t *ends = frame->scope_marks[i];
         frame->scopes.items[i].start_ms = marks[ends[0]] - marks[0];
@@ -186,9 +143,10 @@ const struct gpu_scopes *gpu_clock_take_ready(struct gpu_clock *clock) {
         struct gpu_frame *frame = &clock->frames[clock->read % GPU_RING];
         /* With a query buffer bound, the results would be written into it. */
         if (frame->scopes.method == GPU_BY_QUERIES &&
-            (usage_buffer_at(GL_QUERY_BUFFER) || !read_queries(frame))) {
+            (usage_buffer_at(GL_QUERY_BUFFER) || !timer_is_ready(&frame->timer))) {
             break;
         }
+        timer_read(&frame->timer);
         clock->read++;
         if (work_out_scopes(frame)) {
             return &frame->scopes;

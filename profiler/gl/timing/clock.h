@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "gl/driver.h"
+#include "profiler/gl/timing/timer.h"
 #include "profiler/scopes.h"
 
 #define GPU_CLOCK_NO_TARGET UINT32_MAX
@@ -24,26 +24,21 @@ struct gpu_clock {
     struct gpu_plan plan;
     bool is_running;
     bool has_yielded;
-    int has_queries; /* 0 until it is asked; negative for none */
     bool uses_groups;
     bool has_seen_group;
     GLuint target;
     int depth;
     size_t open[GPU_MAX_DEPTH]; /* scopes; GPU_MAX_SCOPES for one that was left out */
-    double waits_ms;
     size_t begun;
     size_t read;
     struct gpu_frame {
         struct gpu_scopes scopes;
         size_t scope_marks[GPU_MAX_SCOPES][2];
-        size_t mark_count;
+        struct timer timer;
         GLuint queries[GPU_MAX_MARKS];
         double marks_ms[GPU_MAX_MARKS];
     } frames[GPU_RING];
 };
-
-/* Whether the context has timestamps that vhud may use. */
-bool gpu_clock_has_queries(struct gpu_clock *clock);
 
 /* Makes no GL call. GPU_BY_FINISH needs the call clock to be on. */
 void gpu_clock_plan(struct gpu_clock *clock, struct gpu_plan plan);

@@ -1,29 +1,32 @@
-/* Timing spans of GL work in the app's context. Call inside a guard. */
+/* The GPU timer: a series of timestamps in the current context, taken by query or by waiting. */
 #pragma once
 
 #include "gl/driver.h"
-#include "profiler/replay/timings.h"
+#include "profiler/gpu_timer.h"
 
+/* Waits until the GPU has done all the work so far, and returns how long that took in ms. */
+double timer_wait_for_gpu(void);
+
+/* The arrays are the caller's, and have room for every timestamp. The rest starts zeroed. */
 struct timer {
-    enum timer_kind kind; /* never TIMER_AUTO */
-    size_t max_spans;
-    GLuint *queries; /* two timestamps a span, and two around all: those nest with the app's */
-    int64_t mark_ns;
-    /* After timer_collect */
-    struct timed_span *spans;
-    double between_ms; /* all that lay outside the spans */
+    enum timer_kind kind;
+    GLuint *queries; /* for TIMER_QUERY */
+    double *stamps_ms;
+    /*
+     * For TIMER_FINISH while the app runs: time passes only in its rendering calls and in the
+     * timer's waits. It needs the call clock. Where a wait is a hazard, the timestamp is UNKNOWN.
+     */
+    bool counts_only_rendering;
+
+    size_t count;
+    double waits_ms;
 };
 
-bool timer_has_queries(void);
+/* Takes the time at which the GPU will have done all the work so far. Returns its index. */
+size_t timer_stamp(struct timer *timer);
 
-bool timer_init(struct timer *timer, enum timer_kind kind, size_t max_spans);
-void timer_finish(struct timer *timer);
+/* Whether timer_read would return without waiting. */
+bool timer_is_ready(const struct timer *timer);
 
-/* Earlier work does not count. */
-void timer_start(struct timer *timer);
-
-void timer_begin_span(struct timer *timer, size_t span);
-void timer_end_span(struct timer *timer, size_t span);
-
-/* Waits for the results of the spans from 0, which must all have been timed. */
-void timer_collect(struct timer *timer, size_t span_count);
+/* Completes `stamps_ms`, of which only the differences have a meaning. */
+void timer_read(struct timer *timer);

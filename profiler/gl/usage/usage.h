@@ -10,6 +10,7 @@
 #include "profiler/gl/lasting/covering.h"
 #include "profiler/gl/timing/clock.h"
 #include "profiler/gl/timing/statistics.h"
+#include "profiler/gl/timing/timer_choice.h"
 #include "profiler/gl/usage/programs.h"
 #include "profiler/tally.h"
 
@@ -80,6 +81,7 @@ struct usage {
     bool is_settled;                           /* the next draw goes where the last one did */
     GLuint fresh_queries[USAGE_FRESH_QUERIES]; /* begun, and not asked whether they are ready */
 
+    struct timer_facts timer_facts;
     struct gpu_clock gpu_clock;
     struct statistics statistics;
     struct program_uses programs;

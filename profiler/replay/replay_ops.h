@@ -1,0 +1,64 @@
+/* What the replay profiler needs of a graphics API. The frame is frozen during every call. */
+#pragma once
+
+#include "base/error.h"
+#include "frame_debugger/frame_ops.h"
+#include "profiler/replay/profile.h"
+
+#define REPLAY_NO_SPAN SIZE_MAX
+
+struct planned_event {
+    unsigned experiments; /* a mask; only draws are altered */
+    size_t span;          /* from 0, or REPLAY_NO_SPAN */
+};
+
+/* How to replay the whole frame once. A span is a run of consecutive events, timed as one. */
+struct replay_plan {
+    struct planned_event *events; /* one for each event of the frame's summary */
+    size_t span_count;            /* the spans are numbered in the order of their events */
+    double head_start_ms;         /* how long filler work is to keep the GPU busy beforehand */
+};
+
+/* What was in fact changed of a draw. An experiment may find nothing to change, or be refused. */
+struct event_effects {
+    bool has_flat_shader;
+    bool has_tiny_textures;
+    bool has_edited_shader;
+};
+
+/* The arrays are the caller's. */
+struct replay_result {
+    struct event_effects *effects; /* one for each event */
+    struct timed_span *spans;
+    double between_ms; /* all the time outside the spans, so the whole frame's if there are none */
+    double issue_ms;   /* how long the CPU took to issue the frame */
+};
+
+/* Each API's own. */
+struct replay_timer;
+
+struct replay_ops {
+    /*
+     * Calibrates the timer into `profile->timer`, as the setting `timer` allows. Also fills in the
+     * events of the new profile, all but their costs.
+     */
+    bool (*prepare)(const struct captured_frame *frame, struct profile *profile,
+                    enum timer_kind setting, struct error *error);
+    /* Makes a timer for plans of up to `max_spans`. NULL without memory. */
+    struct replay_timer *(*start)(const struct captured_frame *frame,
+                                  const struct timer_calibration *calibration, size_t max_spans);
+    /*
+     * Replays the frame from its start, and waits for the times. Setting up an experiment lies
+     * outside a span of one event.
+     */
+    void (*time)(struct replay_timer *timer, const struct replay_plan *plan,
+                 struct replay_result *result);
+    /* Frees the timer. */
+    void (*finish)(struct replay_timer *timer);
+    /*
+     * Sets the pixels of the draws after the first `counted`: of one if any is left, and of more
+     * until `timeout_ms` has passed. Returns how many draws have been counted in all.
+     */
+    size_t (*count_pixels)(const struct captured_frame *frame, struct profile *profile,
+                           size_t counted, double timeout_ms);
+};

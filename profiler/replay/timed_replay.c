@@ -1,0 +1,76 @@
+#include "profiler/replay/timed_replay.h"
+
+#include "base/log.h"
+#include "base/number.h"
+
+#include <stdlib.h>
+
+enum {
+    MAX_HEAD_START_MS = 100,
+    MAX_FAILED_RETRIES = 2,
+};
+
+bool timed_replay_init(struct timed_replay *replay, const struct replay_ops *ops,
+                       const struct captured_frame *frame,
+                       const struct timer_calibration *calibration, size_t max_spans) {
+    size_t event_count = frame->summary.events.count;
+    *replay = (struct timed_replay){
+        .plan.events = calloc(event_count + 1, sizeof *replay->plan.events),
+        .result.effects = calloc(event_count + 1, sizeof *replay->result.effects),
+        .result.spans = calloc(max_spans + 1, sizeof *replay->result.spans),
+        .event_count = event_count,
+        .ops = ops,
+        .timer = ops->start(frame, calibration, max_spans),
+        .needs_head_start = calibration->kind == TIMER_QUERY && calibration->test_draw_ms > 0,
+    };
+    return replay->plan.events && replay->result.effects && replay->result.spans && replay->timer;
+}
+
+void timed_replay_finish(struct timed_replay *replay) {
+    if (replay->timer) {
+        replay->ops->finish(replay->timer);
+    }
+    free(replay->plan.events);
+    free(replay->result.effects);
+    free(replay->result.spans);
+}
+
+void timed_replay_plan_whole(struct timed_replay *replay, unsigned experiment_mask) {
+    for (size_t i = 0; i < replay->event_count; i++) {
+        replay->plan.events[i] = (struct planned_event){experiment_mask, REPLAY_NO_SPAN};
+    }
+    replay->plan.span_count = 0;
+}
+
+/* Returns whether the whole frame was issued within the head start. */
+static bool play(struct timed_replay *replay, double head_start_ms) {
+    replay->plan.head_start_ms = MIN_OF(head_start_ms, MAX_HEAD_START_MS);
+    replay->ops->time(replay->timer, &replay->plan, &replay->result);
+    return replay->result.issue_ms <= replay->plan.head_start_ms;
+}
+
+void timed_replay_warm_up(struct timed_replay *replay) {
+    play(replay, 0);
+}
+
+void timed_replay_run(struct timed_replay *replay, struct issue_history *history) {
+    const double margin = 1.5;
+    const double retry_margin = 3;
+    if (!replay->needs_head_start) {
+        play(replay, 0);
+        return;
+    }
+    bool was_enough = play(replay, margin * history->min_ms);
+    double issue_ms = replay->result.issue_ms;
+    /* The minimum, because a call that waits for the GPU also waits for the filler draws. */
+    history->min_ms = history->min_ms > 0 ? MIN_OF(history->min_ms, issue_ms) : issue_ms;
+    if (was_enough || issue_ms >= MAX_HEAD_START_MS ||
+        history->failed_retries == MAX_FAILED_RETRIES) {
+        return;
+    }
+    was_enough = play(replay, retry_margin * issue_ms);
+    history->failed_retries = was_enough ? 0 : history->failed_retries + 1;
+    if (history->failed_retries == MAX_FAILED_RETRIES) {
+        log_debug(LOG_APP, "no head start outlasts the replay, so a call may wait for the GPU");
+    }
+}
