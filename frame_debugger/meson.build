@@ -1,9 +1,15 @@
 frame_debugger_lib = static_library(
   'frame_debugger',
+  'debugger.c',
+  'inspect_file.c',
   'inspector_rows.c',
   'picture.c',
+  'pixel_history.c',
+  'shader_files.c',
+  'step.c',
   'summary.c',
-  dependencies: gl_api,
+  'viewer.c',
+  'warnings.c',
   kwargs: part_options,
 )
 

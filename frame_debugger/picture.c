@@ -9,7 +9,7 @@ static uint8_t to_byte(double value, double full) {
 }
 
 static void copy_colors(struct image *picture, const struct pixels *pixels) {
-    if (pixels->type == GL_UNSIGNED_BYTE) {
+    if (pixels->format == PIXEL_RGBA8) {
         memcpy(picture->pixels, pixels->data, pixels_count(pixels) * 4);
         return;
     }
@@ -60,9 +60,9 @@ bool picture_make(struct image *picture, const struct pixels *pixels, enum chann
     if (!image_allocate(picture, pixels->width, pixels->height)) {
         return false;
     }
-    if (pixels->format == GL_DEPTH_COMPONENT) {
+    if (pixels->format == PIXEL_DEPTH32F) {
         stretch_depths(picture, pixels);
-    } else if (pixels->format == GL_STENCIL_INDEX) {
+    } else if (pixels->format == PIXEL_STENCIL8) {
         stretch_stencil(picture, pixels);
     } else {
         copy_colors(picture, pixels);
@@ -117,6 +117,21 @@ bool picture_make_thumbnail(struct image *thumbnail, const struct pixels *pixels
     }
     image_finish(&whole);
     return true;
+}
+
+void picture_paint_outline(struct image *picture, const struct image *outline, int thickness) {
+    static const uint8_t orange[3] = {255, 140, 0};
+    for (int y = 0; y < outline->height; y++) {
+        for (int x = 0; x < outline->width; x++) {
+            bool is_wire = outline->pixels[((size_t)y * outline->width + x) * 4 + 3];
+            for (int i = 0; is_wire && i < thickness * thickness; i++) {
+                int column = MIN_OF(x + i % thickness, picture->width - 1);
+                int row = MIN_OF(y + i / thickness, picture->height - 1);
+                memcpy(picture->pixels + ((size_t)row * picture->width + column) * 4, orange,
+                       sizeof orange);
+            }
+        }
+    }
 }
 
 void picture_format_value(const struct pixel_value *value, char *text, size_t size) {

@@ -17,12 +17,8 @@ struct built {
 atomic_bool gl_edits_are_on;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct id_map edits; /* struct gl_sources, by the hash of those that they replace */
+static struct id_map edits; /* struct shader_sources, by the hash of those that they replace */
 static atomic_uint revision;
-
-unsigned gl_edits_revision(void) {
-    return revision;
-}
 
 size_t gl_edits_count(void) {
     pthread_mutex_lock(&lock);
@@ -32,31 +28,31 @@ size_t gl_edits_count(void) {
 }
 
 static uint64_t hash_current_sources(void) {
-    struct gl_sources sources;
+    struct shader_sources sources;
     gl_sources_read(&sources);
-    uint64_t hash = gl_sources_hash(&sources);
-    gl_sources_finish(&sources);
+    uint64_t hash = shader_sources_hash(&sources);
+    shader_sources_finish(&sources);
     return hash;
 }
 
 static void release_sources(void *sources) {
     if (sources) {
-        gl_sources_finish(sources);
+        shader_sources_finish(sources);
         free(sources);
     }
 }
 
-bool gl_edits_set(const struct gl_sources *sources, struct error *error) {
+bool gl_edits_set(const struct shader_sources *sources, struct error *error) {
     struct gl_program_variant trial;
     if (!gl_program_variant_build(&trial, sources, error)) {
         return false;
     }
     gl_program_variant_finish(&trial, false);
     uint64_t hash = hash_current_sources();
-    struct gl_sources *copy = calloc(1, sizeof *copy);
+    struct shader_sources *copy = calloc(1, sizeof *copy);
     pthread_mutex_lock(&lock);
-    struct gl_sources *replaced = id_map_get(&edits, hash);
-    bool is_set = copy && gl_sources_copy(copy, sources) && id_map_put(&edits, hash, copy);
+    struct shader_sources *replaced = id_map_get(&edits, hash);
+    bool is_set = copy && shader_sources_copy(copy, sources) && id_map_put(&edits, hash, copy);
     release_sources(is_set ? replaced : copy);
     revision++;
     gl_edits_are_on = edits.count > 0;
@@ -64,14 +60,14 @@ bool gl_edits_set(const struct gl_sources *sources, struct error *error) {
     return is_set || FAIL(error, "out of memory");
 }
 
-bool gl_edits_get(uint64_t hash, struct gl_sources *sources) {
-    *sources = (struct gl_sources){0};
+bool gl_edits_get(uint64_t hash, struct shader_sources *sources) {
+    *sources = (struct shader_sources){0};
     pthread_mutex_lock(&lock);
-    const struct gl_sources *edit = id_map_get(&edits, hash);
-    bool is_copied = edit && gl_sources_copy(sources, edit);
+    const struct shader_sources *edit = id_map_get(&edits, hash);
+    bool is_copied = edit && shader_sources_copy(sources, edit);
     pthread_mutex_unlock(&lock);
     if (!is_copied) {
-        gl_sources_finish(sources);
+        shader_sources_finish(sources);
     }
     return is_copied;
 }
@@ -94,7 +90,7 @@ static void delete_variant(struct built *built) {
 static void refresh(struct built *built) {
     uint64_t hash = hash_current_sources();
     if (built->hash != hash || built->revision != revision) {
-        struct gl_sources sources;
+        struct shader_sources sources;
         struct error ignored; /* they have built once, for this very driver */
         built->hash = hash;
         built->revision = revision;
@@ -103,7 +99,7 @@ static void refresh(struct built *built) {
             gl_program_variant_build(&built->variant, &sources, &ignored)) {
             gl_track_link(built->variant.program);
         }
-        gl_sources_finish(&sources);
+        shader_sources_finish(&sources);
     }
     built->program_changes = gl_current->share_group->program_changes;
 }

@@ -13,15 +13,13 @@ static inline bool gl_edits_exist(void) {
     return atomic_load_explicit(&gl_edits_are_on, memory_order_relaxed);
 }
 
-/* Changes with every edit. */
-unsigned gl_edits_revision(void);
 size_t gl_edits_count(void);
 
 /* Edits the programs of the next draw, if the new sources build. Call inside a guard. */
-bool gl_edits_set(const struct gl_sources *sources, struct error *error);
+bool gl_edits_set(const struct shader_sources *sources, struct error *error);
 
 /* A copy of the edit of the sources that have this hash. False if there is none. */
-bool gl_edits_get(uint64_t hash, struct gl_sources *sources);
+bool gl_edits_get(uint64_t hash, struct shader_sources *sources);
 void gl_edits_reset(void);
 
 struct gl_edit_use {

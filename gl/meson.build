@@ -25,7 +25,6 @@ gl_lib = static_library(
   'copy/image_copy.c',
   'copy/pixels.c',
   'copy/quad.c',
-  'copy/texels.c',
   'copy/transfer.c',
   'debug_output.c',
   'draw.c',

@@ -21,39 +21,13 @@ GLuint gl_program_first_at(size_t stage) {
     return program;
 }
 
-bool gl_sources_read(struct gl_sources *sources) {
+bool gl_sources_read(struct shader_sources *sources) {
     bool has_any = false;
     for (size_t stage = 0; stage < GL_DRAW_STAGES; stage++) {
         sources->of_stage[stage] = gl_program_source(gl_program_at(stage), gl_shader_stages[stage]);
         has_any |= sources->of_stage[stage] != NULL;
     }
     return has_any;
-}
-
-bool gl_sources_copy(struct gl_sources *copy, const struct gl_sources *sources) {
-    bool is_whole = true;
-    for (size_t stage = 0; stage < GL_DRAW_STAGES; stage++) {
-        const char *source = sources->of_stage[stage];
-        copy->of_stage[stage] = source ? strdup(source) : NULL;
-        is_whole &= !source || copy->of_stage[stage];
-    }
-    return is_whole;
-}
-
-uint64_t gl_sources_hash(const struct gl_sources *sources) {
-    uint64_t hash = 0;
-    for (size_t stage = 0; stage < GL_DRAW_STAGES; stage++) {
-        const char *source = sources->of_stage[stage] ? sources->of_stage[stage] : "";
-        hash = id_hash(hash, source, strlen(source) + 1);
-    }
-    return hash;
-}
-
-void gl_sources_finish(struct gl_sources *sources) {
-    for (size_t stage = 0; stage < GL_DRAW_STAGES; stage++) {
-        free(sources->of_stage[stage]);
-        sources->of_stage[stage] = NULL;
-    }
 }
 
 uint64_t gl_programs_id(void) {
@@ -106,8 +80,8 @@ static bool find_shared_uniforms(struct gl_program_variant *variant, GLuint app_
     return is_whole;
 }
 
-bool gl_program_variant_build(struct gl_program_variant *variant, const struct gl_sources *sources,
-                              struct error *error) {
+bool gl_program_variant_build(struct gl_program_variant *variant,
+                              const struct shader_sources *sources, struct error *error) {
     *variant = (struct gl_program_variant){gl_CreateProgram()};
     const char *fragment = sources->of_stage[GL_FRAGMENT_STAGE];
     copy_attribute_locations(variant->program, gl_program_at(0));
@@ -214,7 +188,7 @@ static char *flat_source_beside(const char *source, bool is_hatched) {
 }
 
 static void build_flat(struct gl_program_variant *variant, bool is_hatched) {
-    struct gl_sources sources;
+    struct shader_sources sources;
     struct error ignored; /* the caller does without */
     bool has_sources = gl_sources_read(&sources);
     const char *vertex = sources.of_stage[0];
@@ -224,7 +198,7 @@ static void build_flat(struct gl_program_variant *variant, bool is_hatched) {
     if ((vertex || is_fixed) && gl_program_variant_build(variant, &sources, &ignored)) {
         variant->color_location = gl_GetUniformLocation(variant->program, "vhud_ink");
     }
-    gl_sources_finish(&sources);
+    shader_sources_finish(&sources);
 }
 
 bool gl_program_variant_use_flat(GLuint *app_program) {

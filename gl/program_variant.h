@@ -2,19 +2,14 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/shader_sources.h"
 #include "gl/object.h"
 #include "gl/uniforms.h"
 
-/* Owned, and NULL for a stage that is absent or came without source. */
-struct gl_sources {
-    char *of_stage[GL_DRAW_STAGES];
-};
+_Static_assert((int)GL_DRAW_STAGES == (int)SHADER_STAGE_COUNT, "sources are indexed by stage");
 
 /* Of the programs that the next draw will run. False if they have none. */
-bool gl_sources_read(struct gl_sources *sources);
-bool gl_sources_copy(struct gl_sources *copy, const struct gl_sources *sources);
-uint64_t gl_sources_hash(const struct gl_sources *sources);
-void gl_sources_finish(struct gl_sources *sources);
+bool gl_sources_read(struct shader_sources *sources);
 
 /* The next draw's program for that stage; 0 if an earlier stage has it too. */
 GLuint gl_program_first_at(size_t stage);
@@ -35,8 +30,8 @@ struct gl_program_variant {
 };
 
 /* Stands in for the programs of the next draw. */
-bool gl_program_variant_build(struct gl_program_variant *variant, const struct gl_sources *sources,
-                              struct error *error);
+bool gl_program_variant_build(struct gl_program_variant *variant,
+                              const struct shader_sources *sources, struct error *error);
 
 /*
  * Makes it current with the app's uniform values, and gives the program to use again afterwards.

@@ -1,7 +1,7 @@
 /* The HUD: a model in, a draw list out. */
 #pragma once
 
-#include "frame_debugger/draw_view.h"
+#include "frame_debugger/viewer.h"
 #include "hud/hotspot.h"
 #include "hud/style.h"
 #include "hud/view.h"
@@ -21,33 +21,12 @@ enum keyboard_state {
     KEYBOARD_HELD,
 };
 
-/* How a person has set the debugger up. Pixels count from the top left. */
-struct viewer {
-    enum inspector inspector;
-    size_t rows[INSPECTOR_COUNT]; /* the first in sight, or the entry that is chosen */
-    struct image_selector selector;
-    enum channel channel;
-    bool highlights;
-    int zoom;         /* 1 fits the picture in */
-    double centre[2]; /* from 0 to 1 */
-    bool has_cursor;
-    int cursor[2];
-};
-
-struct hud_readout {
-    bool is_there;
-    int x;
-    int y;
-    char value[96];
-    color swatch;
-};
-
 struct hud_frozen {
     const struct frame_summary *summary;
     size_t selected; /* 0 only in a frame without draws */
     const struct viewer *viewer;
     const struct draw_view *view;
-    struct hud_readout readout; /* under the pointer, or else the cursor */
+    struct pixel_readout readout; /* under the pointer, or else the cursor */
     size_t warning_count;
     int image_width; /* 0 when the target cannot be shown, and `image_problem` says why */
     int image_height;

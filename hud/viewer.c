@@ -46,7 +46,7 @@ static int put_level_and_layer(struct box *box, int column) {
 
 static void put_readout(struct box *box, int end) {
     const struct hud_frozen *frozen = box->ui->model->frozen;
-    const struct hud_readout *readout = &frozen->readout;
+    const struct pixel_readout *readout = &frozen->readout;
     struct box line = *box;
     line.area.width = end * box->ui->column;
     if (!readout->is_there) {

@@ -19,6 +19,7 @@ profiler_lib = static_library(
   'live/unit_loads.c',
   'live/verdict.c',
   'lows.c',
+  'overdraw.c',
   'recording/entries.c',
   'recording/flight.c',
   'recording/frames.c',

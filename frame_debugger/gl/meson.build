@@ -7,6 +7,7 @@ capture_generated = custom_target(
 
 frame_debugger_gl_lib = static_library(
   'frame_debugger_gl',
+  'calls.c',
   'capture/app_memory.c',
   'capture/calls.c',
   'capture/capture.c',
@@ -27,7 +28,6 @@ frame_debugger_gl_lib = static_library(
   'frame.c',
   'inspect/assembly_inspector.c',
   'inspect/blocks.c',
-  'inspect/calls.c',
   'inspect/describe.c',
   'inspect/file.c',
   'inspect/file_state.c',
@@ -35,6 +35,7 @@ frame_debugger_gl_lib = static_library(
   'inspect/rules.c',
   'inspect/shader_inspectors.c',
   'inspect/step.c',
+  'inspect/texels.c',
   'inspect/warnings.c',
   'probe/fragment_tests.c',
   'probe/geometry.c',
@@ -44,7 +45,7 @@ frame_debugger_gl_lib = static_library(
   'probe/vertices.c',
   'probe/wires.c',
   'replay.c',
-  'shader_files.c',
+  'shaders.c',
   'snapshot/version.c',
   'snapshot/window.c',
   'substitutes.c',

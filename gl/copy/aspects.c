@@ -39,8 +39,7 @@ static void unpack_depth(struct pixels *pixels) {
         uint32_t whole = (uint32_t)bytes[0] << 16 | (uint32_t)bytes[1] << 8 | bytes[2];
         ((float *)pixels->data)[i] = (float)(whole / 16777215.0);
     }
-    pixels->format = GL_DEPTH_COMPONENT;
-    pixels->type = GL_FLOAT;
+    pixels->format = PIXEL_DEPTH32F;
 }
 
 /* One draw for each bit, which adds its weight where the stencil test finds it set. */
@@ -79,7 +78,7 @@ static void unpack_stencil(struct pixels *pixels) {
     for (size_t i = 0; i < pixels_count(pixels); i++) {
         bytes[i] = bytes[i * 4];
     }
-    pixels->format = GL_STENCIL_INDEX;
+    pixels->format = PIXEL_STENCIL8;
 }
 
 bool aspect_read(struct pixels *pixels, const struct attachment *image,

@@ -4,41 +4,47 @@
 #include "gl/formats.h"
 #include "gl/guard.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <assert.h>
+
+struct pixels_layout pixels_layout(enum pixel_format format) {
+    static const struct pixels_layout layouts[] = {
+        [PIXEL_RGBA8] = {GL_RGBA, GL_UNSIGNED_BYTE},
+        [PIXEL_RGB10_A2] = {GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV},
+        [PIXEL_RGBA32F] = {GL_RGBA, GL_FLOAT},
+        [PIXEL_RGBA32UI] = {GL_RGBA_INTEGER, GL_UNSIGNED_INT},
+        [PIXEL_RGBA32I] = {GL_RGBA_INTEGER, GL_INT},
+    };
+    assert(format < COUNT_OF(layouts));
+    return layouts[format];
+}
 
 /* GLES reads each kind of image in only one or two ways, so they are tried in turn. */
 static const struct {
     GLint min_red_bits;
-    GLenum format;
-    GLenum type;
+    enum pixel_format format;
 } read_formats[] = {
-    {11, GL_RGBA, GL_FLOAT},        {9, GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV},
-    {0, GL_RGBA, GL_UNSIGNED_BYTE}, {0, GL_RGBA_INTEGER, GL_UNSIGNED_INT},
-    {0, GL_RGBA_INTEGER, GL_INT},   {0, GL_RGBA, GL_FLOAT},
+    {11, PIXEL_RGBA32F}, {9, PIXEL_RGB10_A2}, {0, PIXEL_RGBA8},
+    {0, PIXEL_RGBA32UI}, {0, PIXEL_RGBA32I},  {0, PIXEL_RGBA32F},
 };
 
 static bool read_region(struct pixels *pixels, const struct gl_level *level, struct region region,
                         struct error *error) {
+    assert(gl_guard_is_active());
     GLint red_bits = attachment_bits(GL_RED_BITS);
     const struct gl_format *stored = gl_format_find(level->internal_format);
     bool is_signed =
         stored && (stored->type == GL_BYTE || stored->type == GL_SHORT || stored->type == GL_INT);
     for (size_t i = 0; i < COUNT_OF(read_formats); i++) {
-        if (red_bits < read_formats[i].min_red_bits ||
-            (is_signed && read_formats[i].type == GL_UNSIGNED_INT)) {
+        enum pixel_format format = read_formats[i].format;
+        if (red_bits < read_formats[i].min_red_bits || (is_signed && format == PIXEL_RGBA32UI)) {
             continue;
         }
-        pixels_finish(pixels);
-        *pixels = (struct pixels){region.width, region.height, read_formats[i].format,
-                                  read_formats[i].type};
-        pixels->data =
-            calloc(pixels_count(pixels) + 1, gl_pixel_bytes(pixels->format, pixels->type));
-        if (!pixels->data) {
+        if (!pixels_allocate(pixels, region.width, region.height, format)) {
             return FAIL(error, "out of memory");
         }
+        struct pixels_layout layout = pixels_layout(format);
         gl_guard_failed();
-        gl_ReadPixels(region.x, region.y, region.width, region.height, pixels->format, pixels->type,
+        gl_ReadPixels(region.x, region.y, region.width, region.height, layout.format, layout.type,
                       pixels->data);
         if (!gl_guard_failed()) {
             return true;
@@ -90,41 +96,4 @@ struct attachment pixels_bind_scratch(struct transfer *transfer, const struct gl
         scratch.object.name = 0;
     }
     return scratch;
-}
-
-void pixels_finish(struct pixels *pixels) {
-    free(pixels->data);
-    *pixels = (struct pixels){0};
-}
-
-size_t pixels_count_differing(const struct pixels *first, const struct pixels *second) {
-    if (!second->data || first->type != second->type ||
-        pixels_count(first) != pixels_count(second)) {
-        return pixels_count(first);
-    }
-    size_t size = gl_pixel_bytes(first->format, first->type);
-    const char *a = first->data;
-    const char *b = second->data;
-    size_t differing = 0;
-    if (memcmp(a, b, pixels_count(first) * size) != 0) {
-        for (size_t i = 0; i < pixels_count(first); i++) {
-            differing += memcmp(a + i * size, b + i * size, size) != 0;
-        }
-    }
-    return differing;
-}
-
-struct pixel_value pixels_value(const struct pixels *pixels, size_t index) {
-    if (pixels->type == GL_UNSIGNED_INT_2_10_10_10_REV) {
-        uint32_t bits = ((const uint32_t *)pixels->data)[index];
-        return (struct pixel_value){
-            {bits & 1023, bits >> 10 & 1023, bits >> 20 & 1023, (bits >> 30) * 341}, 4, 1023};
-    }
-    bool is_color = pixels->format == GL_RGBA || pixels->format == GL_RGBA_INTEGER;
-    struct pixel_value value = {.count = is_color ? 4 : 1,
-                                .full = pixels->type == GL_FLOAT ? 1 : 255};
-    for (size_t i = 0; i < value.count; i++) {
-        value.components[i] = gl_read_number(pixels->type, pixels->data, index * value.count + i);
-    }
-    return value;
 }

@@ -1,17 +1,17 @@
-/* An image read back to main memory at its own precision. Call inside a guard. */
+/* Reading an image back to main memory at its own precision. */
 #pragma once
 
 #include "base/error.h"
+#include "base/pixels.h"
 #include "gl/copy/transfer.h"
 
-struct pixels {
-    GLsizei width;
-    GLsizei height;
+/* The format and type that GL's pixel transfers take for a colour format. */
+struct pixels_layout {
     GLenum format;
     GLenum type;
-    void *data;
-    bool is_rounded; /* to 8 bits, by the only way that it could be read */
 };
+
+struct pixels_layout pixels_layout(enum pixel_format format);
 
 /* From the bottom left. */
 struct region {
@@ -32,19 +32,3 @@ bool pixels_read_bound(struct pixels *pixels, const struct gl_level *level, stru
 
 /* Inside a transfer: binds a new 8-bit image of this size, to be deleted. Named 0 on failure. */
 struct attachment pixels_bind_scratch(struct transfer *transfer, const struct gl_level *size);
-void pixels_finish(struct pixels *pixels);
-
-static inline size_t pixels_count(const struct pixels *pixels) {
-    return (size_t)pixels->width * (size_t)pixels->height;
-}
-
-size_t pixels_count_differing(const struct pixels *first, const struct pixels *second);
-
-/* As stored: 0 to 255 for 8 bits. Depth and stencil have one component, and colours four. */
-struct pixel_value {
-    double components[4];
-    size_t count;
-    double full; /* what stands for white */
-};
-
-struct pixel_value pixels_value(const struct pixels *pixels, size_t index);

@@ -5,6 +5,7 @@
 #include "frame_debugger/gl/capture/capture.h"
 #include "gl/context.h"
 #include "inject/gl/damage.h"
+#include "inject/gl/frame_ops.h"
 #include "inject/input/display_lock.h"
 #include "profiler/experiments.h"
 
@@ -144,13 +145,14 @@ static enum capture_outcome finish_recording(struct captured *captured) {
     held_group = gl_current ? gl_current->share_group : NULL;
     set_phase(PHASE_HELD);
     captured->frame = capture_finish(&shape, &captured->refusal);
-    captured->experiments = recorded_experiments | ALTER_AS_CAPTURED;
     capture_recorded_experiments = NULL;
     if (!captured->frame) {
         holds_frame = false;
         set_phase(PHASE_IDLE);
         return CAPTURE_REFUSED;
     }
+    captured->frame->ops = &gl_frame_ops;
+    captured->frame->experiments = recorded_experiments | ALTER_AS_CAPTURED;
     return CAPTURE_RECORDED;
 }
 
@@ -178,7 +180,7 @@ void capture_request_release(struct captured *captured) {
     if (!captured->frame) {
         return;
     }
-    frame_destroy(captured->frame);
+    captured->frame->ops->destroy(captured->frame);
     captured->frame = NULL;
     holds_frame = false;
     set_phase(PHASE_IDLE);

@@ -3,7 +3,7 @@
 
 #include "base/symbol.h"
 
-struct frame;
+struct captured_frame;
 
 extern atomic_uint capture_live_experiments;
 extern THREAD_LOCAL const unsigned *capture_recorded_experiments;
@@ -39,8 +39,7 @@ enum capture_outcome {
 };
 
 struct captured {
-    struct frame *frame;
-    unsigned experiments;
+    struct captured_frame *frame;
     struct error refusal; /* follows "because" */
 };
 

@@ -3,6 +3,7 @@ inject_gl_lib = static_library(
   'capture_request.c',
   'damage.c',
   'error_check.c',
+  'frame_ops.c',
   'kms/gbm.c',
   'kms/kms.c',
   'kms/kms_library.c',

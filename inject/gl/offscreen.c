@@ -1,6 +1,8 @@
 #include "inject/gl/offscreen.h"
 
 #include "frame_debugger/picture.h"
+#include "gl/copy/pixels.h"
+#include "gl/guard.h"
 
 bool offscreen_holds_frame(const struct session *session) {
     if (session->options.frame_end == FRAME_END_SWAP) {

@@ -1,7 +1,6 @@
 #include "inject/session/commands.h"
 
 #include "base/log.h"
-#include "frame_debugger/gl/inspect/file.h"
 #include "inject/clock/app_clock.h"
 #include "inject/input/keyboard.h"
 #include "inject/launch/output_name.h"
@@ -12,7 +11,6 @@
 #include "inject/session/remote.h"
 #include "inject/session/reply.h"
 #include "inject/session/screen.h"
-#include "profiler/gl/experiments/override.h"
 
 enum {
     MAX_REFUSALS = 5
@@ -123,13 +121,8 @@ static bool run_target(struct call *call) {
 }
 
 static bool run_inspect(struct call *call) {
-    struct session *session = call->session;
-    struct frozen *frozen = &session->frozen;
-    frozen_update_step(frozen, MODE_HIDDEN);
-    frozen_find_warnings(frozen);
-    struct inspection inspection = {frozen->selected, &frozen->step.view, &frozen->warnings,
-                                    override_visitor(&session->captured.experiments)};
-    return inspect_save(session->captured.frame, inspection, call->path, &call->error);
+    return debugger_save_inspection(&call->session->frozen, capture_live_experiments, call->path,
+                                    &call->error);
 }
 
 static bool run_keyboard(struct call *call) {

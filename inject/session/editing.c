@@ -8,7 +8,7 @@
 static void note_load(struct session *session, bool is_loaded, const struct error *words) {
     session->shader_problem = is_loaded ? (struct error){""} : *words;
     if (is_loaded && session_is_frozen(session)) {
-        inspector_rows_finish(&session->frozen.step.view.inspectors[INSPECTOR_PIXEL]);
+        debugger_note_shader_edit(&session->frozen);
     }
     session->revision++;
 }
@@ -25,14 +25,14 @@ bool run_shader(struct call *call) {
                              session->frozen.selected, call->command->path};
     bool is_done = action == SHADER_SAVE ? shader_files_save(&job) : shader_files_load(&job);
     if (action == SHADER_LOAD) {
-        note_load(session, is_done, &job.words);
+        note_load(session, is_done, &job.message);
     }
     if (is_done && queued_is_by_hand(call->queued)) {
-        screen_notify(session, false, "%s", job.words.text);
+        screen_notify(session, false, "%s", job.message.text);
     } else if (is_done && call->queued->answer) {
-        json_string(&call->queued->answer->details, "text", job.words.text);
+        json_string(&call->queued->answer->details, "text", job.message.text);
     }
-    call->error = job.words;
+    call->error = job.message;
     return is_done;
 }
 
@@ -42,9 +42,9 @@ void editing_follow_files(struct session *session) {
         struct shader_job job = {&session->watched_shaders, session->captured.frame};
         bool is_loaded = shader_files_reload(&job, changed);
         session->notice.until_ns = 0;
-        note_load(session, is_loaded, &job.words);
+        note_load(session, is_loaded, &job.message);
         if (is_loaded) {
-            screen_notify(session, false, "%s", job.words.text);
+            screen_notify(session, false, "%s", job.message.text);
         }
     }
 }

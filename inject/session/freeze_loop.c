@@ -56,8 +56,8 @@ void freeze_loop_begin(struct session *session) {
     }
     signals_begin_watch();
     set_window_frozen(session->surface, true);
-    frozen_enter(&session->frozen, &session->captured);
-    if (session->profile && session->profile->frame != frozen_summary(&session->frozen)->number) {
+    debugger_open(&session->frozen, session->captured.frame);
+    if (session->profile && session->profile->frame != debugger_summary(&session->frozen)->number) {
         profile_destroy(session->profile);
         session->profile = NULL;
     }
@@ -66,7 +66,7 @@ void freeze_loop_begin(struct session *session) {
 }
 
 void freeze_loop_end(struct session *session) {
-    frozen_leave(&session->frozen);
+    debugger_close(&session->frozen);
     session->shader_problem.text[0] = '\0';
     set_window_frozen(session->surface, false);
     signals_end_watch();
@@ -127,7 +127,7 @@ void freeze_loop_wait(struct session *session) {
         log_message(
             "frame %llu stays frozen, with no window to take keys; a script or vhud ctl ends "
             "a freeze with 'resume' or 'quit'",
-            (unsigned long long)frozen_summary(&session->frozen)->number);
+            (unsigned long long)debugger_summary(&session->frozen)->number);
     }
     uint64_t shown_revision = 0;
     while (!session->must_resume && !queue_peek(session)) {
@@ -136,7 +136,7 @@ void freeze_loop_wait(struct session *session) {
             session->must_resume = !screen_present_frozen(session);
         }
         if (!session->frozen.has_warnings && session->surface->width) {
-            frozen_find_warnings(&session->frozen);
+            debugger_find_warnings(&session->frozen);
             session->revision++;
             continue;
         }

@@ -6,7 +6,6 @@ inject_sources += files(
   'editing.c',
   'ending.c',
   'freeze_loop.c',
-  'frozen.c',
   'metering.c',
   'overlay.c',
   'polling.c',

@@ -35,7 +35,7 @@ static double take_profiling_step(struct session *session, void *data) {
     struct profiling *job = data;
     struct profile *profile = job->profile;
     if (!job->passes) {
-        job->passes = passes_create(&gl_replay_ops, &session->captured.frame->base, profile,
+        job->passes = passes_create(&gl_replay_ops, session->captured.frame, profile,
                                     session->options.settings.timer, &job->call->error);
         job->has_failed = !job->passes;
         return job->has_failed ? 1 : 0;
@@ -61,7 +61,7 @@ enum outcome {
 /* One that is cancelled after its first ranking is kept, as far as it got. */
 static enum outcome make_profile(struct call *call) {
     struct session *session = call->session;
-    const struct frame_summary *summary = frozen_summary(&session->frozen);
+    const struct frame_summary *summary = debugger_summary(&session->frozen);
     struct profiling job = {call, real_time_ns(),
                             profile_create(summary->number, summary->draws.count)};
     if (!job.profile) {
@@ -122,7 +122,7 @@ bool run_what_if(struct call *call) {
     if (!call->is_brief_freeze) {
         view_suggest_mode(&session->view, MODE_PROFILER);
     }
-    struct what_if *job = what_if_create(&gl_replay_ops, &session->captured.frame->base, profile,
+    struct what_if *job = what_if_create(&gl_replay_ops, session->captured.frame, profile,
                                          profile->draws[session->profile_cursor - 1].bucket);
     if (!job) {
         return FAIL(&call->error, "out of memory");

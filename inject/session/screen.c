@@ -51,19 +51,20 @@ static const char *describe_clock(char *text, size_t size) {
     return app_clock_had_to_advance() ? "paused, but the app needs its clock" : "paused";
 }
 
-static struct hud_readout read_out(const struct session *session) {
-    const struct frozen *frozen = &session->frozen;
+static struct pixel_readout read_out(const struct session *session) {
+    const struct debugger *frozen = &session->frozen;
     int pixel[2] = {frozen->viewer.cursor[0], frozen->viewer.cursor[1]};
     bool is_there = clicks_find_pixel(session, session->surface->overlay.pointer, pixel) ||
                     frozen->viewer.has_cursor;
-    return is_there ? frozen_read_out(frozen, pixel[0], pixel[1]) : (struct hud_readout){0};
+    return is_there ? viewer_read_out(&frozen->step.pixels, pixel[0], pixel[1])
+                    : (struct pixel_readout){0};
 }
 
 static struct hud_frozen gather_frozen(struct session *session) {
-    struct frozen *frozen = &session->frozen;
-    frozen_update_image(frozen, session->view.mode, session->surface->width);
+    struct debugger *frozen = &session->frozen;
+    debugger_update_image(frozen, session_display(session), session->surface->width);
     return (struct hud_frozen){
-        .summary = frozen_summary(frozen),
+        .summary = debugger_summary(frozen),
         .selected = frozen->selected,
         .viewer = &frozen->viewer,
         .view = &frozen->step.view,
@@ -121,7 +122,7 @@ static struct overlay_content gather(struct session *session, struct gathered *g
     if (session_is_frozen(session)) {
         gathered->frozen = gather_frozen(session);
         content.model.frozen = &gathered->frozen;
-        content.model.legend = &session->frozen.legend;
+        content.model.legend = &session->frozen.step.legend;
         content.backdrop = &session->frozen.image;
         content.backdrop_revision = session->frozen.image_revision;
     }
@@ -157,12 +158,12 @@ bool screen_read_target(struct session *session, struct image *image, struct err
         return offscreen_holds_frame(session) ? offscreen_read(image, error)
                                               : overlay_read(session->surface, NULL, image, error);
     }
-    return frozen_read_target(&session->frozen, image, error);
+    return debugger_read_target(&session->frozen, capture_live_experiments, image, error);
 }
 
 bool screen_read(struct session *session, struct image *image, struct error *error) {
     if (session_is_frozen(session)) {
-        frozen_find_warnings(&session->frozen);
+        debugger_find_warnings(&session->frozen);
     }
     struct gathered gathered;
     struct overlay_content content = gather(session, &gathered);

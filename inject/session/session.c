@@ -5,7 +5,6 @@
 #include "base/real_time.h"
 #include "base/run_clock.h"
 #include "base/sandbox.h"
-#include "frame_debugger/gl/frame.h"
 #include "gl/edits.h"
 #include "gl/lodgers.h"
 #include "gl/mip_color_textures.h"
@@ -187,7 +186,7 @@ static void take_recording(enum capture_outcome outcome) {
                         (unsigned long long)session.presented, session.captured.refusal.text);
         }
         session.refusals = 0;
-        session.captured.frame->base.summary.number = session.presented + 1;
+        session.captured.frame->summary.number = session.presented + 1;
     }
 }
 

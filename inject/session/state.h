@@ -1,10 +1,12 @@
 /* What the files of this folder share. It is one for the process, and guarded by the turn. */
 #pragma once
 
-#include "frame_debugger/gl/shader_files.h"
+#include "frame_debugger/debugger.h"
+#include "frame_debugger/shader_files.h"
+#include "hud/hud.h"
 #include "inject/control/request.h"
+#include "inject/gl/capture_request.h"
 #include "inject/launch/options.h"
-#include "inject/session/frozen.h"
 #include "inject/session/surface.h"
 #include "profiler/frame_log.h"
 #include "profiler/recording/recorder.h"
@@ -88,7 +90,7 @@ struct session {
     struct surface *surface;
     struct captured captured;
     int refusals;
-    struct frozen frozen;
+    struct debugger frozen;
     enum mode mode_before_freeze;
     bool must_resume;
 
@@ -104,7 +106,12 @@ struct session {
 };
 
 static inline bool session_is_frozen(const struct session *session) {
-    return session->frozen.captured != NULL;
+    return session->frozen.frame != NULL;
+}
+
+static inline struct debugger_display session_display(const struct session *session) {
+    return (struct debugger_display){capture_live_experiments,
+                                     mode_is_for_frozen_frames(session->view.mode)};
 }
 
 static inline bool session_is_recording(const struct session *session) {

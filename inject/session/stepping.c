@@ -5,7 +5,7 @@ size_t call_move(struct call *call, size_t from, size_t count, const char *noun)
     size_t place = command_destination(call->command, from, count);
     if (count == 0) {
         error_format(&call->error, "the frame has no %ss",
-                     frozen_summary(&call->session->frozen)->draws.count ? noun : "draw");
+                     debugger_summary(&call->session->frozen)->draws.count ? noun : "draw");
     } else if (place == 0) {
         error_format(&call->error, "there is no %s %llu; the range is 1-%zu", noun,
                      (unsigned long long)call->command->number, count);
@@ -14,7 +14,7 @@ size_t call_move(struct call *call, size_t from, size_t count, const char *noun)
 }
 
 static size_t draw_count(const struct call *call) {
-    return frozen_summary(&call->session->frozen)->draws.count;
+    return debugger_summary(&call->session->frozen)->draws.count;
 }
 
 bool call_select_draw(struct call *call, size_t number) {
@@ -35,8 +35,8 @@ bool run_pass(struct call *call) {
     if (!call_check_frozen(call)) {
         return false;
     }
-    const struct frozen *frozen = &call->session->frozen;
-    const struct frame_summary *summary = frozen_summary(frozen);
+    const struct debugger *frozen = &call->session->frozen;
+    const struct frame_summary *summary = debugger_summary(frozen);
     size_t from = frame_summary_pass_of(summary, frozen->selected);
     /* From the middle of a pass, the next end is its own. */
     from -= call->command->movement == MOVE_NEXT && from &&
@@ -59,38 +59,27 @@ bool run_inspector(struct call *call) {
     return session_is_frozen(call->session);
 }
 
-/* Among the rows that lead to a draw. The first step goes to the chosen one, if it is not shown
- * yet. */
-static size_t move_among_entries(const struct call *call, const struct inspector_rows *table,
-                                 size_t row) {
-    const struct command *command = call->command;
-    bool goes_on = command->movement == MOVE_NEXT || command->movement == MOVE_FIRST;
-    bool is_step = command->movement == MOVE_NEXT || command->movement == MOVE_PREVIOUS;
-    size_t steps = is_step ? (size_t)MIN_OF(command->number, table->rows.count) : 1;
-    size_t at = is_step ? row : goes_on ? 0 : table->rows.count - 1;
-    if (is_step && table->rows.items[row].draw_number == call->session->frozen.selected) {
-        at += goes_on ? 1 : (size_t)-1;
+static size_t move_among_entries(const struct call *call, size_t row) {
+    const struct debugger *frozen = &call->session->frozen;
+    enum movement movement = call->command->movement;
+    if (movement != MOVE_NEXT && movement != MOVE_PREVIOUS) {
+        return debugger_end_entry(frozen, row, movement != MOVE_FIRST);
     }
-    for (; steps > 0 && at < table->rows.count; at += goes_on ? 1 : (size_t)-1) {
-        if (table->rows.items[at].draw_number) {
-            row = at;
-            steps--;
-        }
-    }
-    return row;
+    size_t steps = (size_t)MIN_OF(call->command->number, debugger_rows(frozen)->rows.count);
+    return debugger_next_entry(frozen, row, steps, movement == MOVE_NEXT);
 }
 
 static bool move_in_inspector(struct call *call, const char *noun) {
-    struct frozen *frozen = &call->session->frozen;
+    struct debugger *frozen = &call->session->frozen;
     enum inspector inspector = frozen->viewer.inspector;
-    const struct inspector_rows *table = &frozen->step.view.inspectors[inspector];
+    const struct inspector_rows *table = debugger_rows(frozen);
     size_t *row = &frozen->viewer.rows[inspector];
     if (table->rows.count == 0) {
         return true;
     }
     *row = MIN_OF(*row, table->rows.count - 1);
     if (inspector >= INSPECTOR_WARNINGS && call->command->movement != MOVE_TO) {
-        *row = move_among_entries(call, table, *row);
+        *row = move_among_entries(call, *row);
     } else {
         size_t place = call_move(call, *row + 1, table->rows.count, noun);
         if (!place) {
@@ -106,7 +95,7 @@ bool run_warning(struct call *call) {
     if (!call_check_frozen(call)) {
         return false;
     }
-    frozen_find_warnings(&call->session->frozen);
+    debugger_find_warnings(&call->session->frozen);
     open_inspector(call->session, INSPECTOR_WARNINGS);
     return call->session->frozen.warnings.list.count
                ? move_in_inspector(call, "warning")
@@ -125,8 +114,8 @@ bool run_scroll(struct call *call) {
         return false;
     }
     if (session->frozen.viewer.inspector < INSPECTOR_WARNINGS) {
-        frozen_update_step(&session->frozen, session->view.mode);
+        debugger_update_step(&session->frozen, session_display(session));
     }
-    frozen_find_warnings(&session->frozen);
+    debugger_find_warnings(&session->frozen);
     return move_in_inspector(call, "row");
 }

@@ -151,7 +151,7 @@ void capture_end_legacy_draw(const struct gl_legacy_draw *shape) {
     }
 }
 
-struct frame *capture_finish(const struct window_config *window, struct error *error) {
+struct captured_frame *capture_finish(const struct window_config *window, struct error *error) {
     if (!attempt) {
         error_format(error, "vhud ran out of memory");
         return NULL;
@@ -175,5 +175,5 @@ struct frame *capture_finish(const struct window_config *window, struct error *e
     free(attempt);
     attempt = NULL;
     current_capture = NULL;
-    return frame;
+    return frame ? &frame->base : NULL;
 }

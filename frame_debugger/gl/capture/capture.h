@@ -31,5 +31,6 @@ void capture_note_export(struct gl_object source);
 /* Gives the frame up. `reason` follows "because". */
 PRINTF_LIKE(1) void capture_abandon(const char *reason, ...);
 
-/* The frame, with the context as the app left it, or NULL and the reason. */
-struct frame *capture_finish(const struct window_config *window, struct error *error);
+/* The frame, with the context as the app left it, or NULL and the reason. The caller sets the `ops`
+ * and `experiments`. */
+struct captured_frame *capture_finish(const struct window_config *window, struct error *error);

@@ -151,7 +151,7 @@ def parameters_source(registry: Registry, rules: Policy) -> str:
         if group
     ]
     return c_file(
-        ["frame_debugger/gl/inspect/parameters.h", "gl/draw.h"],
+        ["frame_debugger/gl/parameters.h", "gl/draw.h"],
         map(_stored_struct, listed),
         ["const struct call_parameter call_parameters[] = {", *rows, "};"],
         ["const struct call_signature call_signatures[GL_ID_COUNT] = {", *spans, "};"],

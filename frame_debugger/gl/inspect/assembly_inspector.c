@@ -2,7 +2,7 @@
 #include "frame_debugger/gl/inspect/inspectors.h"
 
 #include "base/number.h"
-#include "frame_debugger/gl/inspect/calls.h"
+#include "frame_debugger/gl/calls.h"
 #include "frame_debugger/gl/probe/vertices.h"
 #include "frame_debugger/gl/substitutes.h"
 #include "gl/names.h"

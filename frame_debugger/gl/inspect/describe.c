@@ -149,12 +149,12 @@ static void add_fixed_uniforms(gl_uniform_list *uniforms) {
 }
 
 void describe_programs(struct program_description *programs) {
-    struct gl_sources edited;
+    struct shader_sources edited;
     *programs = (struct program_description){0};
     gl_sources_read(&programs->sources);
-    programs->is_edited = gl_edits_get(gl_sources_hash(&programs->sources), &edited);
+    programs->is_edited = gl_edits_get(shader_sources_hash(&programs->sources), &edited);
     if (programs->is_edited) {
-        gl_sources_finish(&programs->sources);
+        shader_sources_finish(&programs->sources);
         programs->sources = edited;
     }
     for (size_t stage = 0; stage < GL_DRAW_STAGES; stage++) {
@@ -173,7 +173,7 @@ void describe_programs(struct program_description *programs) {
 }
 
 void describe_programs_finish(struct program_description *programs) {
-    gl_sources_finish(&programs->sources);
+    shader_sources_finish(&programs->sources);
     ARRAY_FINISH(&programs->uniforms);
     blocks_finish(&programs->blocks);
 }

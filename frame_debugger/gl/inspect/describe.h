@@ -31,7 +31,7 @@ void describe_program(GLenum stage, char *text, size_t size);
 void describe_raster_state(char *text, size_t size);
 
 struct program_description {
-    struct gl_sources sources; /* as edited */
+    struct shader_sources sources; /* as edited */
     bool is_edited;
     gl_uniform_list uniforms; /* fixed function's matrices among them */
     block_list blocks;

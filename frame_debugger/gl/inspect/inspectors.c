@@ -1,7 +1,7 @@
 #include "frame_debugger/gl/inspect/inspectors.h"
 
 #include "base/number.h"
-#include "frame_debugger/gl/inspect/calls.h"
+#include "frame_debugger/gl/calls.h"
 #include "frame_debugger/gl/inspect/describe.h"
 #include "frame_debugger/gl/replay.h"
 #include "gl/names.h"

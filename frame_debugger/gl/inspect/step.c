@@ -3,10 +3,10 @@
 #include "base/number.h"
 #include "frame_debugger/gl/inspect/describe.h"
 #include "frame_debugger/gl/inspect/inspectors.h"
+#include "frame_debugger/gl/inspect/texels.h"
 #include "frame_debugger/gl/probe/mesh.h"
 #include "frame_debugger/gl/probe/outline.h"
 #include "frame_debugger/picture.h"
-#include "gl/copy/texels.h"
 #include "gl/feedback.h"
 
 #include <stdlib.h>
@@ -44,11 +44,6 @@ static bool read_texture(struct pixels *pixels, struct gl_object texture,
     ARRAY_FINISH(&layout.levels);
     return is_found ? texels_read(pixels, texture, &level, selector->layer, error)
                     : FAIL(error, "this texture has no image to show");
-}
-
-static void release_thumbnail(void *thumbnail) {
-    image_finish(thumbnail);
-    free(thumbnail);
 }
 
 /* That of a texture which the frame never writes is made once. */
@@ -150,25 +145,9 @@ static void look_at_target(struct step *step, const struct frame *frame, size_t 
                 draw_number ? frame_summary_target(summary, draw_number)->name : "window");
 }
 
-static void forget_draw(struct step *step) {
-    struct draw_view *shown = &step->view;
-    for (size_t i = 0; i < INSPECTOR_WARNINGS; i++) {
-        inspector_rows_finish(&shown->inspectors[i]);
-    }
-    image_finish(&shown->mesh);
-    image_finish(&step->outline);
-    pixels_finish(&step->pixels);
-    shown->texture_count = 0;
-    shown->title[0] = '\0';
-    shown->level_count = 1;
-    shown->layer_count = 1;
-    shown->is_cube = false;
-}
-
 void step_take(struct step *step, const struct frame *frame, struct step_request request,
                struct replay_visitor issue) {
     struct stepping stepping = {step, request, issue};
-    forget_draw(step);
     step->view.selector = request.selector;
     replay_rewind(frame);
     replay_play(frame, request.draw_number, (struct replay_visitor){visit, &stepping});
@@ -178,12 +157,4 @@ void step_take(struct step *step, const struct frame *frame, struct step_request
     for (size_t i = 0; i < COUNT_OF(stepping.previous); i++) {
         inspector_rows_finish(&stepping.previous[i]);
     }
-}
-
-void step_finish(struct step *step) {
-    forget_draw(step);
-    for (size_t i = INSPECTOR_WARNINGS; i < INSPECTOR_COUNT; i++) {
-        inspector_rows_finish(&step->view.inspectors[i]);
-    }
-    id_map_finish(&step->thumbnails, release_thumbnail);
 }

@@ -1,15 +1,8 @@
 #include "frame_debugger/gl/inspect/warnings.h"
 
-#include "frame_debugger/gl/inspect/calls.h"
+#include "frame_debugger/gl/calls.h"
 #include "frame_debugger/gl/inspect/rules.h"
 #include "gl/names.h"
-
-#include <stdlib.h>
-#include <string.h>
-
-enum {
-    MAX_WARNINGS = 1000
-};
 
 struct search {
     struct warnings *warnings;
@@ -17,37 +10,6 @@ struct search {
     struct rule_case draw;
     size_t next_call;
 };
-
-static struct warning *find_or_add(struct warnings *warnings, const char *rule, const char *text) {
-    uint64_t key = id_hash(0, text, strlen(text));
-    struct warning *warning = id_map_get(&warnings->by_text, key);
-    if (warning || warnings->list.count == MAX_WARNINGS) {
-        return warning;
-    }
-    warning = calloc(1, sizeof *warning);
-    struct warning **slot = warning ? ARRAY_PUSH(&warnings->list) : NULL;
-    if (!slot) {
-        free(warning);
-        return NULL;
-    }
-    *slot = warning;
-    warning->rule = rule;
-    text_format(warning->text, sizeof warning->text, "%s", text);
-    id_map_put(&warnings->by_text, key, warning);
-    return warning;
-}
-
-static void add(struct warnings *warnings, const char *rule, const char *text, size_t draw_number) {
-    struct warning *warning = find_or_add(warnings, rule, text);
-    if (!warning || !draw_number ||
-        (warning->draws.count && warning->draws.items[warning->draws.count - 1] == draw_number)) {
-        return;
-    }
-    size_t *slot = ARRAY_PUSH(&warning->draws);
-    if (slot) {
-        *slot = draw_number;
-    }
-}
 
 static void add_errors(struct search *search, const struct frame *frame, size_t end,
                        size_t draw_number) {
@@ -59,7 +21,7 @@ static void add_errors(struct search *search, const struct frame *frame, size_t 
             text_format(text, sizeof text, "%s raised GL_%s",
                         call_describe(call, words, sizeof words),
                         gl_short_name(gl_enum_name(call->error)));
-            add(search->warnings, "gl-error", text, draw_number);
+            warnings_add(search->warnings, "gl-error", text, draw_number);
         }
     }
 }
@@ -75,7 +37,7 @@ static void visit(void *data, const struct frame *frame, const struct frame_even
         for (size_t i = 0; i < rule_count; i++) {
             struct error words;
             if (!rules[i].passes(&search->draw, &words)) {
-                add(search->warnings, rules[i].name, words.text, event->draw_number);
+                warnings_add(search->warnings, rules[i].name, words.text, event->draw_number);
             }
         }
     }
@@ -89,50 +51,4 @@ void warnings_find(struct warnings *warnings, const struct frame *frame,
     replay_play(frame, REPLAY_WHOLE_FRAME, (struct replay_visitor){visit, &search});
     add_errors(&search, frame, frame->calls.count, frame->base.summary.draws.count);
     rule_case_finish(&search.draw);
-}
-
-static bool concerns(const struct warning *warning, size_t draw_number) {
-    ARRAY_FOR_EACH (draw, &warning->draws) {
-        if (*draw == draw_number) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void add_entry(struct inspector_rows *table, const struct warning *warning) {
-    size_t first = warning->draws.count ? warning->draws.items[0] : 0;
-    char where[64] = "the frame";
-    if (first) {
-        text_format(where, sizeof where, "draw %zu", first);
-    }
-    if (warning->draws.count > 1) {
-        text_format_more(where, sizeof where, " and %zu more", warning->draws.count - 1);
-    }
-    inspector_rows_add(table, INSPECTOR_ROW_ENTRY, "", "%s: %s", where, warning->text)
-        ->draw_number = first;
-}
-
-void warnings_describe(const struct warnings *warnings, size_t draw_number,
-                       struct inspector_rows *table) {
-    ARRAY_FOR_EACH (warning, &warnings->list) {
-        if (!draw_number) {
-            add_entry(table, *warning);
-        } else if (concerns(*warning, draw_number)) {
-            inspector_rows_add(table, INSPECTOR_ROW_TEXT, "!", "%s", (*warning)->text)
-                ->is_alarming = true;
-        }
-    }
-    if (!draw_number && warnings->list.count == 0) {
-        inspector_rows_add(table, INSPECTOR_ROW_TEXT, "", "Nothing looks wrong in this frame.");
-    }
-}
-
-void warnings_finish(struct warnings *warnings) {
-    ARRAY_FOR_EACH (warning, &warnings->list) {
-        ARRAY_FINISH(&(*warning)->draws);
-        free(*warning);
-    }
-    ARRAY_FINISH(&warnings->list);
-    id_map_finish(&warnings->by_text, NULL);
 }

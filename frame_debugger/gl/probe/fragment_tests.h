@@ -3,21 +3,7 @@
 #pragma once
 
 #include "frame_debugger/gl/replay.h"
-
-/* The tests are in the order that GL makes them. */
-enum fate {
-    FATE_ABSENT, /* it does not cover the pixel */
-    FATE_CULLED,
-    FATE_SCISSORED,
-    FATE_DISCARDED,
-    FATE_ALPHA_TEST,
-    FATE_STENCIL_TEST,
-    FATE_DEPTH_TEST,
-    FATE_MASKED,
-    FATE_PASSED,
-    FATE_UNKNOWN, /* the context has no occlusion queries */
-    FATE_COUNT,
-};
+#include "frame_debugger/pixel_history.h"
 
 /* The fate of the fragment that gets furthest. `point` is the attachment that is being watched. */
 enum fate fragment_fate(const struct frame *frame, const struct frame_event *event, GLint x,

@@ -1,7 +1,7 @@
 #include "frame_debugger/gl/probe/mesh.h"
 
 #include "base/number.h"
-#include "frame_debugger/gl/inspect/calls.h"
+#include "frame_debugger/gl/calls.h"
 #include "frame_debugger/gl/probe/vertices.h"
 #include "gl/names.h"
 

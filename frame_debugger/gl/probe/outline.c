@@ -83,18 +83,3 @@ void outline_trace(struct image *outline, const struct frame *frame,
     ARRAY_FINISH(&app_state);
     ARRAY_FINISH(&unused);
 }
-
-void outline_paint(struct image *picture, const struct image *outline, int thickness) {
-    static const uint8_t orange[3] = {255, 140, 0};
-    for (int y = 0; y < outline->height; y++) {
-        for (int x = 0; x < outline->width; x++) {
-            bool is_wire = outline->pixels[((size_t)y * outline->width + x) * 4 + 3];
-            for (int i = 0; is_wire && i < thickness * thickness; i++) {
-                int column = MIN_OF(x + i % thickness, picture->width - 1);
-                int row = MIN_OF(y + i / thickness, picture->height - 1);
-                memcpy(picture->pixels + ((size_t)row * picture->width + column) * 4, orange,
-                       sizeof orange);
-            }
-        }
-    }
-}

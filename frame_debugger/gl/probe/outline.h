@@ -7,6 +7,3 @@
 /* From a replay's visitor. The outline has the size of the draw's target, or is empty. */
 void outline_trace(struct image *outline, const struct frame *frame,
                    const struct frame_event *event);
-
-/* In orange, over a picture of that target. */
-void outline_paint(struct image *picture, const struct image *outline, int thickness);

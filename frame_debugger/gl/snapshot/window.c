@@ -150,10 +150,10 @@ bool window_version_save(struct window_version *version, const struct window_con
 }
 
 static GLenum texture_format(const struct pixels *color, const struct window_config *shape) {
-    if (color->type == GL_FLOAT) {
+    if (color->format == PIXEL_RGBA32F) {
         return GL_RGBA32F;
     }
-    if (color->type == GL_UNSIGNED_INT_2_10_10_10_REV) {
+    if (color->format == PIXEL_RGB10_A2) {
         return GL_RGB10_A2;
     }
     /* Sampling decodes what the window then encodes again. */
@@ -181,8 +181,8 @@ static void restore_color(const struct pixels *color, const struct window_config
     bool decodes = shape->is_srgb && gl_current->features.is_es && !gl_has(GL_FEATURE_ES3);
     struct gl_level level = window_level(shape);
     level.internal_format = texture_format(color, shape);
-    level.format = color->format;
-    level.type = color->type;
+    level.format = pixels_layout(color->format).format;
+    level.type = pixels_layout(color->format).type;
     struct attachment texture = image_create_like(&level);
     if (!texture.object.name) {
         return;

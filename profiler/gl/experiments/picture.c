@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "gl/context.h"
+#include "gl/copy/pixels.h"
 #include "gl/guard.h"
 #include "gl/hazards.h"
 #include "gl/samplers.h"
@@ -200,7 +201,7 @@ struct overdraw picture_measure_overdraw(int window_width, int window_height) {
     bool is_there = !pass->framebuffer || (gl_object_exists(pass->image.object) &&
                                            attachment_level(&pass->image, &level));
     if (is_there && pixels_read(&pixels, &pass->image, &level, &(struct error){0})) {
-        overdraw = flat_colors_count_layers(&pixels);
+        overdraw = legend_count_layers(&pixels);
     }
     pixels_finish(&pixels);
     gl_guard_end(guard);

@@ -67,7 +67,7 @@ static void read_pending(struct pixel_counter *counter) {
     }
     struct pixels pixels = {0};
     bool is_read = pixels_read(&pixels, &counter->color, &counter->size, &(struct error){0}) &&
-                   pixels.type == GL_UNSIGNED_BYTE;
+                   pixels.format == PIXEL_RGBA8;
     for (size_t i = 0; is_read && i < counter->pending_count; i++) {
         counter->pending[i]->cost.pixels = sum_channel(&pixels, i);
     }

@@ -1,4 +1,4 @@
-#include "gl/copy/texels.h"
+#include "frame_debugger/gl/inspect/texels.h"
 
 #include "frame_debugger/gl/snapshot/version.h"
 #include "gl/context.h"

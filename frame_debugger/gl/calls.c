@@ -1,7 +1,7 @@
-#include "frame_debugger/gl/inspect/calls.h"
+#include "frame_debugger/gl/calls.h"
 
 #include "base/number.h"
-#include "frame_debugger/gl/inspect/parameters.h"
+#include "frame_debugger/gl/parameters.h"
 #include "gl/formats.h"
 #include "gl/names.h"
 

@@ -1,8 +1,7 @@
-/* A draw's shaders as files that a person edits. Call between the frame's guards. */
+/* A draw's shaders as files that a person edits. */
 #pragma once
 
-#include "frame_debugger/gl/replay.h"
-#include "gl/program_variant.h"
+#include "frame_debugger/frame_ops.h"
 
 /* The files that have been saved or loaded, by the hash of the app's sources. It starts zeroed. */
 typedef ARRAY(struct watched_shaders {
@@ -13,10 +12,10 @@ typedef ARRAY(struct watched_shaders {
 
 struct shader_job {
     shader_watch_list *watched;
-    const struct frame *frame;
+    struct captured_frame *frame; /* open */
     size_t draw_number;
     const char *folder;
-    struct error words; /* what came of it, either way */
+    struct error message; /* for the user, on success too */
 };
 
 /* Makes the folder if need be. A file that is there already is kept, since it may hold an edit. */

@@ -1,0 +1,19 @@
+/* The source text of a draw's shaders. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Vertex, tessellation control, tessellation evaluation, geometry and fragment, in that order. */
+enum {
+    SHADER_STAGE_COUNT = 5
+};
+
+/* Owned, and NULL for a stage that is absent or came without source. */
+struct shader_sources {
+    char *of_stage[SHADER_STAGE_COUNT];
+};
+
+bool shader_sources_copy(struct shader_sources *copy, const struct shader_sources *sources);
+uint64_t shader_sources_hash(const struct shader_sources *sources);
+void shader_sources_finish(struct shader_sources *sources);

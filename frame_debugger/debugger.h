@@ -1,0 +1,87 @@
+/* A captured frame while it stands in for the app's: what is selected, and how that looks. */
+#pragma once
+
+#include "frame_debugger/frame_ops.h"
+#include "frame_debugger/viewer.h"
+
+/* It starts zeroed, and serves one frame after another. */
+struct debugger {
+    /* For the caller to set; the next update follows them */
+    size_t selected; /* a draw's number; 0 only in a frame without draws */
+    struct viewer viewer;
+
+    /* For the caller to read */
+    struct captured_frame *frame; /* NULL while the app runs */
+    struct step step;
+    struct warnings warnings;
+    bool has_warnings;
+    struct image image; /* the step's pixels as the viewer shows them */
+    uint64_t image_revision;
+
+    /* What the step and the image were made for. For debugger.c alone. */
+    struct {
+        bool has_step;
+        struct step_request request;
+        enum channel channel;
+        int outline_thickness; /* 0 for none */
+    } cached;
+};
+
+/* What a step depends on besides the debugger's own state. */
+struct debugger_display {
+    unsigned experiments;
+    bool shows_outline; /* if the viewer highlights too */
+};
+
+/* Checks whether the frame replays exactly, and selects its last draw. The frame is borrowed. */
+void debugger_open(struct debugger *debugger, struct captured_frame *frame);
+
+/* Leaves the API's state as the app left it. */
+void debugger_close(struct debugger *debugger);
+
+static inline const struct frame_summary *debugger_summary(const struct debugger *debugger) {
+    return &debugger->frame->summary;
+}
+
+/* Replays, unless `step` already is what the viewer asks for. */
+void debugger_update_step(struct debugger *debugger, struct debugger_display display);
+
+/* Also updates the step. False if there is no image. A width of 0 gives the thinnest outline. */
+bool debugger_update_image(struct debugger *debugger, struct debugger_display display,
+                           int surface_width);
+
+/* This takes a replay the first time, so it is left until the warnings are wanted. */
+void debugger_find_warnings(struct debugger *debugger);
+
+/* After shaders have been edited or reset: drops the step and the pixel history. */
+void debugger_note_shader_edit(struct debugger *debugger);
+
+/* The selected draw's main attachment, with no outline. */
+bool debugger_read_target(const struct debugger *debugger, unsigned experiments,
+                          struct image *image, struct error *error);
+
+/* Writes the `inspect` file for the selected draw. */
+bool debugger_save_inspection(struct debugger *debugger, unsigned experiments, const char *path,
+                              struct error *error);
+
+/*
+ * Opens the history of the pixel at the cursor in its inspector, and writes it to `json`, which a
+ * failure leaves untouched. The step must be up to date, and show a target.
+ */
+bool debugger_trace_pixel(struct debugger *debugger, struct json *json, struct error *error);
+
+/* Those of the selected draw's target, with a bit for each. */
+unsigned debugger_attachments(const struct debugger *debugger);
+
+/* The rows of the inspector that is open. */
+static inline const struct inspector_rows *debugger_rows(const struct debugger *debugger) {
+    return &debugger->step.view.inspectors[debugger->viewer.inspector];
+}
+
+/*
+ * These move among the rows of the open inspector that lead to a draw, and return the row that they
+ * reach. The first step goes to row `from` itself, unless its draw is selected already.
+ */
+size_t debugger_next_entry(const struct debugger *debugger, size_t from, size_t steps,
+                           bool is_forward);
+size_t debugger_end_entry(const struct debugger *debugger, size_t from, bool is_last);

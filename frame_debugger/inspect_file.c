@@ -1,0 +1,95 @@
+#include "frame_debugger/inspect_file.h"
+
+#include "base/number.h"
+
+void inspect_file_write_triangles(struct json *json, const struct frame_event *event) {
+    json_number(json, "triangles", event->triangles < 0 ? UNKNOWN : (double)event->triangles);
+}
+
+void inspect_file_write_changes(struct json *json, const struct draw_view *view) {
+    json_begin_array(json, "changed");
+    for (size_t inspector = INSPECTOR_ASSEMBLY; inspector <= INSPECTOR_RASTER; inspector++) {
+        const char *section = NULL;
+        json->text.failed |= view->inspectors[inspector].has_failed;
+        ARRAY_FOR_EACH (row, &view->inspectors[inspector].rows) {
+            section = row->kind == INSPECTOR_ROW_HEADING ? row->value : section;
+            if (row->is_changed) {
+                json_begin_row(json, NULL);
+                json_string(json, "inspector", inspector_names[inspector]);
+                json_string(json, "section", section);
+                json_string(json, "name", row->label);
+                json_string(json, "was", row->was);
+                json_string(json, "now", row->value);
+                json_end_object(json);
+            }
+        }
+    }
+    json_end_array(json);
+}
+
+static void write_warnings(struct json *json, const struct warnings *warnings) {
+    json_begin_array(json, "warnings");
+    ARRAY_FOR_EACH (warning, &warnings->list) {
+        json_begin_row(json, NULL);
+        json_string(json, "rule", (*warning)->rule);
+        json_string(json, "text", (*warning)->text);
+        json_begin_array(json, "draws");
+        ARRAY_FOR_EACH (draw, &(*warning)->draws) {
+            json_integer(json, NULL, (int64_t)*draw);
+        }
+        json_end_array(json);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static void write_events(struct json *json, const struct frame_summary *summary) {
+    json_begin_array(json, "events");
+    ARRAY_FOR_EACH (event, &summary->events) {
+        json_begin_row(json, NULL);
+        json_string(json, "call", event->call);
+        if (event->draw_number) {
+            json_integer(json, "index", (int64_t)event->draw_number);
+            inspect_file_write_triangles(json, event);
+            json_string(json, "label", event->label);
+        }
+        json_integer(json, "framebuffer", summary->targets.items[event->target].framebuffer);
+        json_string(json, "group", event->groups);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static void write_draw(struct json *json, struct captured_frame *frame, size_t draw_number,
+                       const struct draw_view *view) {
+    const struct frame_event *event = frame_summary_draw(&frame->summary, draw_number);
+    json_begin_object(json, "draw");
+    json_integer(json, "index", (int64_t)draw_number);
+    json_string(json, "call", event->call);
+    json_string(json, "group", event->groups);
+    json_string(json, "label", event->label);
+    frame->ops->write_draw(frame, draw_number, view, json);
+    json_end_object(json);
+}
+
+bool inspect_file_save(struct captured_frame *frame, size_t draw_number,
+                       const struct draw_view *view, const struct warnings *warnings,
+                       const char *path, struct error *error) {
+    const struct frame_summary *summary = &frame->summary;
+    struct json json = {0};
+    json_begin_object(&json, NULL);
+    json_integer(&json, "version", 1);
+    json_integer(&json, "frame", (int64_t)summary->number);
+    json_integer(&json, "draws", (int64_t)summary->draws.count);
+    json_string(&json, "replay", summary->differing_pixels ? "differs" : "exact");
+    json_integer(&json, "differing_pixels", (int64_t)summary->differing_pixels);
+    if (draw_number) {
+        write_draw(&json, frame, draw_number, view);
+    } else {
+        json_string(&json, "draw", NULL);
+    }
+    write_warnings(&json, warnings);
+    write_events(&json, summary);
+    json_end_object(&json);
+    return json_save(&json, path, error);
+}
