@@ -85,14 +85,15 @@ struct figure figure_elapsed(double seconds) {
 }
 
 struct figure figure_of(enum counter_id counter, double value) {
-    static struct figure (*const writers[MEASURE_KINDS])(double) = {figure_count, figure_ms,
-                                                                    figure_bytes};
+    static struct figure (*const writers[COUNTER_UNIT_KINDS])(double) = {
+        figure_count, figure_ms, figure_bytes, figure_count};
     /* A time that is only sampled stands for other frames than its own. */
-    bool is_estimate = counters[counter].is_estimated ||
-                       (counters[counter].is_sparse && counters[counter].measure == MEASURE_MS);
+    bool is_estimate =
+        counter_get(counter)->is_estimated ||
+        (counter_get(counter)->is_sparse && counter_get(counter)->unit == COUNTER_UNIT_MS);
     struct figure figure;
     text_format(figure.text, sizeof figure.text, "%s%s",
                 is_estimate && number_known(value) ? "≈" : "",
-                writers[counters[counter].measure](value).text);
+                writers[counter_get(counter)->unit](value).text);
     return figure;
 }

@@ -13,7 +13,7 @@ void graph_read_series(struct series *series, const struct history *history, enu
     for (size_t age = 0; age < history_count(history) && series->count < max; age++) {
         const struct sample *sample = history_sample(history, age);
         if (!sample->is_sampled) {
-            series->values[series->count++] = sample->values[id];
+            series->values[series->count++] = sample_get(sample, id);
         }
     }
 }
@@ -21,32 +21,31 @@ void graph_read_series(struct series *series, const struct history *history, enu
 /* Times change too fast to be read, so they are averaged. */
 static struct figure figure_now(const struct history *history, enum counter_id id) {
     return figure_of(id, id == COUNTER_FRAME_MS ? history_frame_ms(history)
-                         : counters[id].measure == MEASURE_MS
+                         : counter_get(id)->unit == COUNTER_UNIT_MS
                              ? history_mean(history, id)
-                             : history_sample(history, 0)->values[id]);
+                             : sample_get(history_sample(history, 0), id));
 }
 
-/* Each measure has a scale of its own, and the axis is labelled only where there is just one. */
+/* Each unit has a scale of its own, and the axis is labelled only where there is just one. */
 double graph_plot(const struct box *box, const struct graph *graph, const color *inks) {
-    static const double lowest_tops[MEASURE_KINDS] = {2, 0.01, 2};
+    static const double lowest_tops[COUNTER_UNIT_KINDS] = {2, 0.01, 2, 2};
     struct plot plot = plot_place(box);
     struct series series[GRAPH_MAX_COUNTERS];
-    double highest[MEASURE_KINDS] = {UNKNOWN, UNKNOWN, UNKNOWN};
-    enum measure first = counters[graph->counters[0]].measure;
+    double highest[COUNTER_UNIT_KINDS] = {UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN};
+    enum counter_unit first = counter_get(graph->counters[0])->unit;
     bool is_mixed = false;
     for (size_t i = 0; i < graph->count; i++) {
-        enum measure measure = counters[graph->counters[i]].measure;
+        enum counter_unit unit = counter_get(graph->counters[i])->unit;
         graph_read_series(&series[i], box->ui->model->history, graph->counters[i], plot.capacity);
         double own = series_highest(&series[i]);
-        highest[measure] =
-            !number_known(highest[measure]) || own > highest[measure] ? own : highest[measure];
-        is_mixed |= measure != first;
+        highest[unit] = !number_known(highest[unit]) || own > highest[unit] ? own : highest[unit];
+        is_mixed |= unit != first;
     }
-    plot.measure = first;
+    plot.unit = first;
     plot_draw_axes(&plot, is_mixed ? UNKNOWN : highest[first], lowest_tops[first]);
     for (size_t i = graph->count; i-- > 0;) {
-        plot.measure = counters[graph->counters[i]].measure;
-        plot_set_top(&plot, highest[plot.measure], lowest_tops[plot.measure]);
+        plot.unit = counter_get(graph->counters[i])->unit;
+        plot_set_top(&plot, highest[plot.unit], lowest_tops[plot.unit]);
         plot_draw_series(&plot, &series[i], inks[i], i == 0);
     }
     return series_highest(&series[0]);
@@ -55,7 +54,7 @@ double graph_plot(const struct box *box, const struct graph *graph, const color 
 /* Of the counters after the first, which heads the panel. */
 static size_t pairs_in_a_line(const struct graph *graph, int columns) {
     for (size_t i = 1; i < graph->count; i++) {
-        if (text_count_characters(counters[graph->counters[i]].label) > MAX_PAIRED_LABEL) {
+        if (text_count_characters(counter_get(graph->counters[i])->label) > MAX_PAIRED_LABEL) {
             return 1;
         }
     }
@@ -74,11 +73,11 @@ static void put_legend(struct box *box, const struct graph *graph, const color *
         }
         struct figure now = figure_now(box->ui->model->history, id);
         size_t characters =
-            text_count_characters(counters[id].label) + 1 + text_count_characters(now.text);
+            text_count_characters(counter_get(id)->label) + 1 + text_count_characters(now.text);
         bool has_wide_gap = across > 1 && place == 0 && (int)characters <= columns - 2;
-        box_pair(box, (int)place * columns, columns - 1 - has_wide_gap, inks[i], counters[id].label,
-                 now.text);
-        has_estimate |= counters[id].is_estimated;
+        box_pair(box, (int)place * columns, columns - 1 - has_wide_gap, inks[i],
+                 counter_get(id)->label, now.text);
+        has_estimate |= counter_get(id)->is_estimated;
     }
     if (has_estimate && (graph->count - 1) % across) {
         box_note(box, columns, "≈ estimated");
@@ -102,7 +101,7 @@ void panel_graph(struct ui *ui, const struct graph *graph, size_t first_ink) {
     enum counter_id first = graph->counters[0];
     struct figure now = figure_now(ui->model->history, first);
     int label_columns = box_columns(&box) - (int)text_count_characters(now.text) - 2;
-    int column = box_text_within(&box, 0, label_columns, inks[0], counters[first].label);
+    int column = box_text_within(&box, 0, label_columns, inks[0], counter_get(first)->label);
     column = box_text(&box, column + 2, COLOR_TEXT, "%s", now.text);
     char note[48];
     box_note(&box, column,

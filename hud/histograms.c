@@ -60,7 +60,7 @@ static void put_bin(struct box *box, const char *label, uint64_t draws, uint64_t
 }
 
 void panel_batches(struct ui *ui) {
-    const uint64_t *counts = history_sample(ui->model->history, 0)->tally.counts;
+    const uint64_t *counts = ui->model->history->tally.counts;
     uint64_t unsized = counts[TALLY_UNSIZED_DRAWS];
     struct box box;
     int lines = 1 + BATCH_BINS + (unsized > 0);

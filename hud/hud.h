@@ -46,7 +46,7 @@ struct hud_pointer {
 };
 
 struct hud_memory {
-    const char *driver_source; /* see profiler/device/loads.h */
+    enum load_source driver_source;
     size_t count;
     struct hud_object {
         char name[64];

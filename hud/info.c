@@ -3,10 +3,10 @@
 #include "hud/plot.h"
 #include "profiler/experiments.h"
 
-static struct figure figure_triangles(const struct sample *sample) {
-    const uint64_t *counts = sample->tally.counts;
+static struct figure figure_triangles(const struct history *history) {
+    const uint64_t *counts = history->tally.counts;
     if (!counts[TALLY_UNSIZED_DRAWS] || !counts[TALLY_TRIANGLES]) {
-        return figure_count(sample->values[COUNTER_TRIANGLES]);
+        return figure_count(history_sample(history, 0)->values[COUNTER_TRIANGLES]);
     }
     struct figure figure;
     text_format(figure.text, sizeof figure.text, "≥%s",
@@ -51,7 +51,7 @@ void panel_info(struct ui *ui) {
     } cells[] = {
         {"frame time", 10, figure_ms(frame_ms)},
         {"draws", 6, figure_draws(sample)},
-        {"triangles", 9, figure_triangles(sample)},
+        {"triangles", 9, figure_triangles(model->history)},
         {"1% low", 8, figure_low(model->history->spread.low_ms)},
         {"0.1% low", 8, figure_low(model->history->spread.lowest_ms)},
         {"elapsed", 7, figure_elapsed(model->elapsed_s)},

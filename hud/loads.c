@@ -58,7 +58,7 @@ static void put_device_loads(struct box *box, const struct device_loads *loads, 
     for (size_t i = 0; i < count; i++) {
         const struct device_load *load = &loads->items[i];
         int column = box_text_within(box, 0, name_columns - 7, COLOR_TEXT, load->name);
-        box_text(box, column + 1, COLOR_DIM, "%s", load->source);
+        box_text(box, column + 1, COLOR_DIM, "%s", load_source_name(load->source));
         struct rect bar =
             box_bar(box, name_columns + 1, box_columns(box) - name_columns - 1 - figure_columns);
         draw_list_rect(box->ui->list, bar, COLOR_WELL);

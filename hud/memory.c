@@ -54,12 +54,12 @@ void panel_memory(struct ui *ui) {
     }
     box_next_line(&box);
     for (size_t i = 0; i < held.count; i++) {
-        put_total(&box, held.counters[i], inks[i], counters[held.counters[i]].label);
+        put_total(&box, held.counters[i], inks[i], counter_get(held.counters[i])->label);
     }
-    bool is_of_all = memory->driver_source && strcmp(memory->driver_source, "NVML") == 0;
+    bool is_of_all = memory->driver_source == LOAD_SOURCE_NVML;
     put_total(&box, COUNTER_DRIVER_BYTES, COLOR_DIM,
-              is_of_all ? "whole GPU (NVML)" : counters[COUNTER_DRIVER_BYTES].label);
-    put_total(&box, COUNTER_RSS_BYTES, COLOR_DIM, counters[COUNTER_RSS_BYTES].label);
+              is_of_all ? "whole GPU (NVML)" : counter_get(COUNTER_DRIVER_BYTES)->label);
+    put_total(&box, COUNTER_RSS_BYTES, COLOR_DIM, counter_get(COUNTER_RSS_BYTES)->label);
     if (listed) {
         box.y += ui->gap;
         put_largest(&box, memory, (size_t)listed);

@@ -25,7 +25,7 @@ struct plot plot_place(const struct box *box) {
 }
 
 static double step_of_prefixes(const struct plot *plot) {
-    return plot->measure == MEASURE_BYTES ? 1024 : 1000;
+    return plot->unit == COUNTER_UNIT_BYTES ? 1024 : 1000;
 }
 
 /* Divides the value down to below a thousand, and returns how often it did. */

@@ -24,7 +24,7 @@ struct plot {
     struct rect area;
     int step; /* the width of a value */
     size_t capacity;
-    enum measure measure;
+    enum counter_unit unit;
     double top;
 };
 

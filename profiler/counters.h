@@ -1,4 +1,7 @@
-/* What is measured of every frame. The log has a column for each counter, in this order. */
+/*
+ * The registry of all that is measured of a frame. The built-in counters come first, in the order
+ * of the log's columns, and sources add theirs at run time. Every function is safe on any thread.
+ */
 #pragma once
 
 #include "base/choice.h"
@@ -49,48 +52,53 @@ enum counter_id {
     COUNTER_CLIPPER_OUTPUTS,
     COUNTER_FRAGMENT_INVOCATIONS,
     COUNTER_COMPUTE_INVOCATIONS,
-    COUNTER_COUNT,
+    BUILTIN_COUNTER_COUNT,
+    /* counter_register gives out the ids in between. */
+    MAX_COUNTERS = 2048,
+    COUNTER_NONE = MAX_COUNTERS,
 };
 
-enum measure {
-    MEASURE_COUNT,
-    MEASURE_MS,
-    MEASURE_BYTES,
-    MEASURE_KINDS,
+enum counter_unit {
+    COUNTER_UNIT_NUMBER,
+    COUNTER_UNIT_MS,
+    COUNTER_UNIT_BYTES,
+    COUNTER_UNIT_PERCENT,
+    COUNTER_UNIT_KINDS,
 };
 
 struct counter {
     const char *name;
     const char *label;
-    enum measure measure;
+    enum counter_unit unit;
     bool is_estimated;
-    bool is_sparse;                /* it is measured in only some frames */
-    bool is_level;                 /* it stands at a value, and is not spent frame by frame */
-    enum tally_index tally;        /* 0 for one that is not tallied */
-    enum tally_index unknown_with; /* likewise; any of these makes it unknown */
+    bool is_sparse;        /* measured in only some frames; the history carries its value forward */
+    bool is_level;         /* like memory in use: its sum over frames means nothing */
+    bool is_from_app;      /* any real number, with no unit; left out of the log */
+    bool is_recorded_only; /* left out of the log and the status, and not found by name */
+    /* For built-in counters only; 0 for none. */
+    enum tally_index tally;        /* the count that gives its value */
+    enum tally_index unknown_with; /* while this count is above 0, the value is unknown */
 };
 
-extern const struct counter counters[COUNTER_COUNT];
-extern const struct choices counter_choices;
-
-/* A name may leave out its "_estimated". `error` may be NULL. */
 #define COUNTER_ESTIMATE_SUFFIX "_estimated"
-bool counter_find(const char *name, int *id, struct error *error);
+#define COUNTER_APP_PREFIX "app."
 
-struct sample {
-    double values[COUNTER_COUNT]; /* the frame time is UNKNOWN where vhud itself held it up */
-    uint64_t carried;             /* a bit for each sparse value that an earlier frame gave */
-    unsigned experiments;
-    struct tally tally;
-    bool is_sampled;
-};
+/*
+ * Keeps the pointer, so `counter` and its texts must last as long as the process. A name that is
+ * taken gives the id that it has, and a full registry gives COUNTER_NONE. Every registered counter
+ * costs each frame a little, so a source with many registers one only as it opens it.
+ */
+enum counter_id counter_register(const struct counter *counter);
 
-/* All that the tally gives; the rest is UNKNOWN. */
-struct sample sample_from_tally(const struct tally *tally);
+/* The ids run from 0 up to this, which only grows. */
+size_t counter_count(void);
+const struct counter *counter_get(enum counter_id id);
 
-/* An UNKNOWN value leaves what is there. */
-void sample_set(struct sample *sample, enum counter_id id, double value);
+/*
+ * COUNTER_NONE for none. A built-in name may be in any case and leave out its "_estimated"; any
+ * other must be exact.
+ */
+enum counter_id counter_find(const char *name);
 
-static inline bool sample_has_own(const struct sample *sample, enum counter_id id) {
-    return number_known(sample->values[id]) && !(sample->carried >> id & 1);
-}
+/* The built-in counters: all that the launcher knows of when it checks a setting. */
+extern const struct choices counter_choices;

@@ -2,38 +2,78 @@
 
 #include "base/log.h"
 
-#include <string.h>
-
 enum {
-    ROW_SIZE = 2048,
+    ROW_SIZE = 4096,
+    MAX_CELL_SIZE = 512,
+};
+
+/* The released columns keep their positions. */
+#define COUNTER_BEFORE_SURFACE COUNTER_TRIANGLES
+
+/* A row that outgrows the buffer is written in pieces. */
+struct row {
+    struct frame_log *log;
+    size_t length;
+    char text[ROW_SIZE];
 };
 
 void frame_log_close(struct frame_log *log) {
     output_close(&log->output);
 }
 
-static void write_row(struct frame_log *log, char *row) {
+static void flush(struct row *row) {
     struct error error;
-    text_format_more(row, ROW_SIZE, "\n");
-    if (!output_write(&log->output, row, strlen(row), &error)) {
+    if (frame_log_is_open(row->log) &&
+        !output_write(&row->log->output, row->text, row->length, &error)) {
         log_message("the log stops here: %s", error.text);
-        frame_log_close(log);
+        frame_log_close(row->log);
     }
+    row->length = 0;
+}
+
+PRINTF_LIKE(2) static void put(struct row *row, const char *format, ...) {
+    if (row->length + MAX_CELL_SIZE > ROW_SIZE) {
+        flush(row);
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    size_t length = text_vformat(row->text + row->length, MAX_CELL_SIZE, format, arguments);
+    va_end(arguments);
+    row->length += MIN_OF(length, (size_t)MAX_CELL_SIZE - 1);
+}
+
+static bool has_column(const struct counter *counter) {
+    return !counter->is_from_app && !counter->is_recorded_only;
 }
 
 bool frame_log_open(struct frame_log *log, const char *path, struct error *error) {
     if (!output_open(&log->output, path, OUTPUT_LOG, error)) {
         return false;
     }
-    char row[ROW_SIZE] = "frame,time_s";
-    for (size_t i = 0; i < COUNTER_COUNT; i++) {
-        text_format_more(row, sizeof row, ",%s", counters[i].name);
-        if (i == COUNTER_BEFORE_SURFACE) {
-            text_format_more(row, sizeof row, ",surface");
+    log->counter_count = counter_count();
+    struct row row = {log};
+    put(&row, "frame,time_s");
+    for (enum counter_id id = 0; id < log->counter_count; id++) {
+        const struct counter *counter = counter_get(id);
+        if (has_column(counter)) {
+            put(&row, ",%s", counter->name);
+        }
+        if (id == COUNTER_BEFORE_SURFACE) {
+            put(&row, ",surface");
         }
     }
-    write_row(log, row);
+    put(&row, "\n");
+    flush(&row);
     return true;
+}
+
+static void put_value(struct row *row, const struct counter *counter, double value) {
+    bool has_fraction = counter->unit == COUNTER_UNIT_MS || counter->unit == COUNTER_UNIT_PERCENT;
+    if (number_known(value)) {
+        put(row, ",%.*f", has_fraction ? 3 : 0, value);
+    } else {
+        put(row, ",");
+    }
 }
 
 void frame_log_add(struct frame_log *log, uint64_t frame, double time_s, unsigned surface,
@@ -41,18 +81,17 @@ void frame_log_add(struct frame_log *log, uint64_t frame, double time_s, unsigne
     if (!frame_log_is_open(log)) {
         return;
     }
-    char row[ROW_SIZE];
-    text_format(row, sizeof row, "%llu,%.6f", (unsigned long long)frame, time_s);
-    for (size_t i = 0; i < COUNTER_COUNT; i++) {
-        if (sample_has_own(sample, i)) {
-            text_format_more(row, sizeof row, ",%.*f", counters[i].measure == MEASURE_MS ? 3 : 0,
-                             sample->values[i]);
-        } else {
-            text_format_more(row, sizeof row, ",");
+    struct row row = {log};
+    put(&row, "%llu,%.6f", (unsigned long long)frame, time_s);
+    for (enum counter_id id = 0; id < log->counter_count; id++) {
+        const struct counter *counter = counter_get(id);
+        if (has_column(counter)) {
+            put_value(&row, counter, sample_get_own(sample, id));
         }
-        if (i == COUNTER_BEFORE_SURFACE) {
-            text_format_more(row, sizeof row, ",%u", surface);
+        if (id == COUNTER_BEFORE_SURFACE) {
+            put(&row, ",%u", surface);
         }
     }
-    write_row(log, row);
+    put(&row, "\n");
+    flush(&row);
 }

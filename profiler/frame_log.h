@@ -2,15 +2,12 @@
 #pragma once
 
 #include "base/output.h"
-#include "profiler/counters.h"
-
-enum {
-    COUNTER_BEFORE_SURFACE = COUNTER_TRIANGLES /* columns keep their places */
-};
+#include "profiler/sample.h"
 
 /* A zeroed log is closed, and ignores rows. */
 struct frame_log {
     struct output output;
+    size_t counter_count; /* when the header was written; a later counter has no column */
 };
 
 static inline bool frame_log_is_open(const struct frame_log *log) {

@@ -1,5 +1,7 @@
 #include "profiler/history.h"
 
+#include <assert.h>
+
 enum {
     PERIOD_MS = 500,
     COMPARED_MS = 2000,
@@ -41,41 +43,48 @@ double history_before_ms(const struct history *history) {
                                                                 : history->baseline_ms;
 }
 
+void history_finish(struct history *history) {
+    samples_finish(history->samples, HISTORY_FRAMES);
+}
+
 /* A sparse counter keeps its value for a while, unless the experiments change. */
 static void carry_over(struct history *history, const struct sample *last, struct sample *next) {
-    for (enum counter_id id = 0; id < COUNTER_COUNT; id++) {
-        if (!counters[id].is_sparse) {
+    for (enum counter_id id = 0; id < sample_counter_count(last); id++) {
+        struct sample_value read = sample_read(last, id);
+        if (!number_known(read.value) || !counter_get(id)->is_sparse) {
             continue;
         }
-        if (sample_has_own(last, id)) {
-            history->fresh_at_ms[id] = history->elapsed_ms;
+        if (!read.is_carried) {
+            history->measured_at_ms[id] = history->elapsed_ms;
         }
         if (last->experiments == next->experiments &&
-            history->elapsed_ms - history->fresh_at_ms[id] < MAX_CARRIED_MS) {
-            next->values[id] = last->values[id];
-            next->carried |= UINT64_C(1) << id;
+            history->elapsed_ms - history->measured_at_ms[id] < MAX_CARRIED_MS) {
+            sample_carry(next, id, read.value);
         }
     }
 }
 
 void history_add(struct history *history, const struct tally *tally, unsigned experiment_mask) {
-    struct sample sample = sample_from_tally(tally);
-    sample.experiments = experiment_mask;
-    if (history->added == 0) {
-        history->spread = lows_spread(&history->lows);
-    } else {
-        carry_over(history, history_sample(history, 0), &sample);
-    }
-    if (history->added > 0 && history_sample(history, 0)->experiments != experiment_mask) {
+    const struct sample *last = history->added ? history_sample(history, 0) : NULL;
+    if (last && last->experiments != experiment_mask) {
         history->baseline_ms = history_before_ms(history);
         history->has_baseline = true;
     }
-    for (enum counter_id id = 0; id < COUNTER_COUNT; id++) {
-        if (history->added == 0 || sample.values[id] > 0) {
-            history->raised_at_ms[id] = history->added ? history->elapsed_ms : UNKNOWN;
+    samples_reserve(history->samples, HISTORY_FRAMES);
+    struct sample *sample = &history->samples[history->added++ % HISTORY_FRAMES];
+    history->tally = *tally;
+    sample_reset(sample, tally);
+    sample->experiments = experiment_mask;
+    if (last) {
+        carry_over(history, last, sample);
+    } else {
+        history->spread = lows_spread(&history->lows);
+    }
+    for (enum counter_id id = 0; id < BUILTIN_COUNTER_COUNT; id++) {
+        if (!last || sample->values[id] > 0) {
+            history->raised_at_ms[id] = last ? history->elapsed_ms : UNKNOWN;
         }
     }
-    history->samples[history->added++ % HISTORY_FRAMES] = sample;
 }
 
 struct sample *history_newest(struct history *history) {
@@ -112,16 +121,18 @@ double history_mean(const struct history *history, enum counter_id id) {
     double span_ms = 0;
     size_t count = 0;
     for (size_t age = 0; age < history_count(history) && span_ms < PERIOD_MS; age++) {
-        const double *values = history_sample(history, age)->values;
-        if (number_known(values[COUNTER_FRAME_MS])) {
-            span_ms += values[COUNTER_FRAME_MS];
-            sum += number_known(values[id]) ? values[id] : 0;
-            count += number_known(values[id]);
+        const struct sample *sample = history_sample(history, age);
+        double value = sample_get(sample, id);
+        if (number_known(sample->values[COUNTER_FRAME_MS])) {
+            span_ms += sample->values[COUNTER_FRAME_MS];
+            sum += number_known(value) ? value : 0;
+            count += number_known(value);
         }
     }
     return count ? sum / (double)count : UNKNOWN;
 }
 
 double history_ms_since_raised(const struct history *history, enum counter_id id) {
+    assert(id < BUILTIN_COUNTER_COUNT);
     return history->elapsed_ms - history->raised_at_ms[id];
 }

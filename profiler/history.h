@@ -1,8 +1,8 @@
 /* One surface's recent frames, and the steadier figures that are read from them. */
 #pragma once
 
-#include "profiler/counters.h"
 #include "profiler/lows.h"
+#include "profiler/sample.h"
 
 enum {
     HISTORY_FRAMES = 256
@@ -19,14 +19,17 @@ struct history {
     uint64_t added;
     struct frame_time_sum open_period;
     struct frame_time_sum closed_period;
+    struct tally tally; /* of the newest frame */
     bool has_baseline;
     double baseline_ms;
     double elapsed_ms;
-    double fresh_at_ms[COUNTER_COUNT]; /* when a frame last had its own value, and one above 0 */
-    double raised_at_ms[COUNTER_COUNT];
+    double measured_at_ms[MAX_COUNTERS];        /* when a frame last had a value of its own */
+    double raised_at_ms[BUILTIN_COUNTER_COUNT]; /* when it was last above 0 */
     struct lows lows;
     struct spread spread;
 };
+
+void history_finish(struct history *history);
 
 /* Adds a frame that is about to be presented. Its time follows, by history_set_time. */
 void history_add(struct history *history, const struct tally *tally, unsigned experiment_mask);
@@ -44,7 +47,7 @@ double history_frame_ms(const struct history *history);
 /* Of the frames of the last half second that have it. */
 double history_mean(const struct history *history, enum counter_id id);
 
-/* How long ago the counter was last above 0, the first frame aside; UNKNOWN for never. */
+/* How long ago a built-in counter was last above 0, the first frame aside; UNKNOWN for never. */
 double history_ms_since_raised(const struct history *history, enum counter_id id);
 
 /* The median frame time before any experiment was on, and under exactly `experiments` since. */

@@ -1,6 +1,6 @@
 #include "profiler/trigger.h"
 
-#include "profiler/recording/format.h"
+#include "profiler/app_counters.h"
 
 #include <string.h>
 
@@ -20,10 +20,19 @@ static const char *find_joint(const char *text) {
 
 static bool parse_term(struct trigger_term *term, const char *text, size_t length,
                        struct error *error) {
-    term->counter = -1;
-    return comparison_parse(&term->comparison, text, length, error) &&
-           (text_starts_with(term->comparison.name, RECORDING_APP_PREFIX) ||
-            counter_find(term->comparison.name, &term->counter, error));
+    if (!comparison_parse(&term->comparison, text, length, error)) {
+        return false;
+    }
+    char *name = term->comparison.name;
+    bool is_from_app = text_starts_with(name, COUNTER_APP_PREFIX);
+    if (is_from_app) {
+        struct app_counter_name full = app_counter_name(name);
+        text_format(name, sizeof term->comparison.name, "%s", full.text);
+    }
+    term->counter = counter_find(name);
+    /* The search of the choices fails too, and words the error. */
+    return term->counter != COUNTER_NONE || is_from_app ||
+           choices_find(&counter_choices, name, &(int){0}, error);
 }
 
 bool trigger_parse(struct trigger *trigger, const char *text, struct error *error) {
@@ -51,19 +60,16 @@ bool trigger_parse(struct trigger *trigger, const char *text, struct error *erro
     return true;
 }
 
-static bool holds(const struct trigger_term *term, const struct sample *sample,
-                  const struct app_counters *app) {
-    double value = term->counter < 0 ? app_counters_find(app, term->comparison.name)
-                                     : sample->values[term->counter];
-    return comparison_holds(&term->comparison, value);
+static bool holds(const struct trigger_term *term, const struct sample *sample) {
+    enum counter_id id =
+        term->counter == COUNTER_NONE ? counter_find(term->comparison.name) : term->counter;
+    return comparison_holds(&term->comparison, sample_get(sample, id));
 }
 
-bool trigger_fires(const struct trigger *trigger, const struct sample *sample,
-                   const struct app_counters *app) {
+bool trigger_fires(const struct trigger *trigger, const struct sample *sample) {
     bool all_hold = trigger->count > 0;
     for (size_t i = 0; i < trigger->count && !(all_hold && trigger->terms[i].follows_or); i++) {
-        all_hold =
-            (all_hold || trigger->terms[i].follows_or) && holds(&trigger->terms[i], sample, app);
+        all_hold = (all_hold || trigger->terms[i].follows_or) && holds(&trigger->terms[i], sample);
     }
     return all_hold;
 }

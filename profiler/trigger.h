@@ -2,8 +2,7 @@
 #pragma once
 
 #include "base/comparison.h"
-#include "profiler/app_counters.h"
-#include "profiler/counters.h"
+#include "profiler/sample.h"
 
 enum {
     TRIGGER_MAX_TERMS = 8
@@ -15,12 +14,11 @@ struct trigger {
     size_t count;
     struct trigger_term {
         struct comparison comparison;
-        int counter; /* negative for one of the app's */
+        enum counter_id counter; /* COUNTER_NONE for one that the app is yet to set */
         bool follows_or;
     } terms[TRIGGER_MAX_TERMS];
 };
 
 /* "and" binds more tightly than "or". "off" gives one that never fires. */
 bool trigger_parse(struct trigger *trigger, const char *text, struct error *error);
-bool trigger_fires(const struct trigger *trigger, const struct sample *sample,
-                   const struct app_counters *app);
+bool trigger_fires(const struct trigger *trigger, const struct sample *sample);

@@ -38,7 +38,7 @@ const char *recording_name(const struct recording *recording, uint64_t number) {
 
 const struct column *recording_column(const struct recording *recording, const char *name) {
     static const char *const affixes[][2] = {
-        {"", ""}, {"", COUNTER_ESTIMATE_SUFFIX}, {RECORDING_APP_PREFIX, ""}};
+        {"", ""}, {"", COUNTER_ESTIMATE_SUFFIX}, {COUNTER_APP_PREFIX, ""}};
     for (size_t i = 0; i < 2 * COUNT_OF(affixes); i++) {
         char whole[256];
         text_format(whole, sizeof whole, "%s%s%s", affixes[i / 2][0], name, affixes[i / 2][1]);

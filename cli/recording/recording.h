@@ -8,10 +8,6 @@
 #include "base/id_map.h"
 #include "profiler/recording/format.h"
 
-enum {
-    RECORDING_MAX_COLUMNS = 256
-};
-
 /* The frames that are kept. A zeroed one keeps all. */
 struct selection {
     uint64_t from;

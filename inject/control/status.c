@@ -1,5 +1,6 @@
 #include "inject/control/status.h"
 
+#include "profiler/app_counters.h"
 #include "profiler/experiments.h"
 
 #include <pthread.h>
@@ -11,19 +12,31 @@ enum {
     WATCHED_FRAMES = 1024
 };
 
+struct watched_frames {
+    struct frame_status frames[WATCHED_FRAMES];
+    struct sample samples[WATCHED_FRAMES];
+};
+
 /* Held only to copy, since the render thread takes it. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct frame_status latest;
+static struct frame_status latest = {.fps = UNKNOWN};
+static struct sample latest_sample;
 static struct session_status current;
-static struct frame_status *watched;
+static struct watched_frames *watched;
 static uint64_t watched_count;
 static int watchers;
 
-void status_set_frame(const struct frame_status *frame, bool is_presented) {
+void status_set_frame(const struct frame_status *frame, const struct sample *sample,
+                      bool is_presented) {
     pthread_mutex_lock(&lock);
     latest = *frame;
+    samples_reserve(&latest_sample, 1);
+    sample_copy(&latest_sample, sample);
     if (watched && is_presented) {
-        watched[watched_count++ % WATCHED_FRAMES] = *frame;
+        size_t slot = watched_count++ % WATCHED_FRAMES;
+        watched->frames[slot] = *frame;
+        samples_reserve(watched->samples, WATCHED_FRAMES);
+        sample_copy(&watched->samples[slot], sample);
     }
     pthread_mutex_unlock(&lock);
 }
@@ -34,31 +47,30 @@ void status_set_session(const struct session_status *session_status) {
     pthread_mutex_unlock(&lock);
 }
 
-static struct frame_status read_latest(struct session_status *session_status) {
+/* `sample` may be NULL. */
+static struct frame_status read_latest(struct session_status *session_status,
+                                       struct sample *sample) {
     pthread_mutex_lock(&lock);
     struct frame_status frame = latest;
-    if (session_status) {
-        *session_status = current;
+    *session_status = current;
+    if (sample) {
+        sample_copy(sample, &latest_sample);
     }
     pthread_mutex_unlock(&lock);
-    frame.carried = frame.frame ? 0 : UINT64_MAX;
-    frame.fps = frame.frame ? frame.fps : UNKNOWN;
     return frame;
 }
 
-static double value_of(const struct frame_status *frame, size_t id) {
-    return frame->carried >> id & 1 ? UNKNOWN : frame->values[id];
-}
-
-static void write_figures(struct json *json, const struct frame_status *frame) {
+static void write_figures(struct json *json, const struct frame_status *frame,
+                          const struct sample *sample,
+                          double (*get)(const struct sample *sample, enum counter_id id)) {
     json_number(json, "time_s", frame->time_s);
     json_integer(json, "surface", frame->surface);
     json_number(json, "fps", frame->fps);
-    for (size_t id = 0; id < COUNTER_COUNT; id++) {
-        json_number(json, counters[id].name, value_of(frame, id));
-    }
-    for (size_t i = 0; i < frame->app.count; i++) {
-        json_number(json, app_counter_name(i), frame->app.values[i]);
+    for (enum counter_id id = 0; id < sample_counter_count(sample); id++) {
+        const struct counter *counter = counter_get(id);
+        if (!counter->is_recorded_only) {
+            json_number(json, counter->name, frame->frame ? get(sample, id) : UNKNOWN);
+        }
     }
 }
 
@@ -73,13 +85,15 @@ static void write_place(struct json *json, uint64_t frame,
 
 void status_write_place(struct json *json) {
     struct session_status session_status;
-    uint64_t frame = read_latest(&session_status).frame;
+    uint64_t frame = read_latest(&session_status, NULL).frame;
     write_place(json, frame, &session_status);
 }
 
 void status_write(struct json *json) {
     struct session_status session_status;
-    struct frame_status frame = read_latest(&session_status);
+    struct sample sample = {0};
+    samples_reserve(&sample, 1);
+    struct frame_status frame = read_latest(&session_status, &sample);
     json_integer(json, "pid", getpid());
     write_place(json, frame.frame, &session_status);
     json_string(json, "mode", session_status.mode);
@@ -92,21 +106,31 @@ void status_write(struct json *json) {
         }
     }
     json_end_array(json);
-    write_figures(json, &frame);
+    write_figures(json, &frame, &sample, sample_get);
+    samples_finish(&sample, 1);
 }
 
 double status_read_counter(const char *name) {
-    struct frame_status frame = read_latest(NULL);
-    int id;
-    if (strcmp(name, "frame") == 0 || strcmp(name, "fps") == 0) {
-        return strcmp(name, "fps") == 0 ? frame.fps : (double)frame.frame;
+    enum counter_id id = counter_find(name);
+    if (id == COUNTER_NONE) {
+        struct app_counter_name full = app_counter_name(name);
+        id = counter_find(full.text);
     }
-    return counter_find(name, &id, NULL) ? value_of(&frame, (size_t)id)
-                                         : app_counters_find(&frame.app, name);
+    pthread_mutex_lock(&lock);
+    struct frame_status frame = latest;
+    double value = frame.frame ? sample_get(&latest_sample, id) : UNKNOWN;
+    pthread_mutex_unlock(&lock);
+    if (strcmp(name, "frame") == 0) {
+        return (double)frame.frame;
+    }
+    return strcmp(name, "fps") == 0 ? frame.fps : value;
 }
 
 bool status_begin_watch(uint64_t *next) {
-    struct frame_status *frames = watchers ? watched : calloc(WATCHED_FRAMES, sizeof *watched);
+    struct watched_frames *frames = watchers ? watched : calloc(1, sizeof *watched);
+    if (frames && !watchers) {
+        samples_reserve(frames->samples, WATCHED_FRAMES);
+    }
     watchers += frames != NULL;
     pthread_mutex_lock(&lock);
     watched = frames;
@@ -117,28 +141,34 @@ bool status_begin_watch(uint64_t *next) {
 
 void status_end_watch(void) {
     if (--watchers == 0) {
-        struct frame_status *frames = watched;
+        struct watched_frames *frames = watched;
         pthread_mutex_lock(&lock);
         watched = NULL;
         pthread_mutex_unlock(&lock);
+        samples_finish(frames->samples, WATCHED_FRAMES);
         free(frames);
     }
 }
 
 bool status_write_watched(struct json *json, uint64_t *next) {
     struct frame_status frame;
+    struct sample sample = {0};
+    samples_reserve(&sample, 1);
     pthread_mutex_lock(&lock);
     uint64_t behind = watched_count - *next;
     uint64_t dropped = behind > WATCHED_FRAMES ? behind - WATCHED_FRAMES / 2 : 0;
     *next += dropped;
     if (behind > 0) {
-        frame = watched[(*next)++ % WATCHED_FRAMES];
+        size_t slot = (*next)++ % WATCHED_FRAMES;
+        frame = watched->frames[slot];
+        sample_copy(&sample, &watched->samples[slot]);
     }
     pthread_mutex_unlock(&lock);
     if (behind > 0) {
         json_integer(json, "frame", (int64_t)frame.frame);
-        write_figures(json, &frame);
+        write_figures(json, &frame, &sample, sample_get_own);
     }
+    samples_finish(&sample, 1);
     if (dropped > 0) {
         json_integer(json, "dropped_frames", (int64_t)dropped);
     }

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "profiler/app_counters.h"
-#include "profiler/counters.h"
+#include "profiler/sample.h"
 
 #include <limits.h>
 
@@ -12,9 +11,6 @@ struct frame_status {
     double time_s;
     unsigned surface;
     double fps;
-    uint64_t carried; /* as in a sample */
-    double values[COUNTER_COUNT];
-    struct app_counters app;
 };
 
 /* What commands change. */
@@ -28,7 +24,8 @@ struct session_status {
 };
 
 /* A frame is set once as it is frozen, if it is, and once when it has been presented. */
-void status_set_frame(const struct frame_status *frame, bool is_presented);
+void status_set_frame(const struct frame_status *frame, const struct sample *sample,
+                      bool is_presented);
 void status_set_session(const struct session_status *session_status);
 
 /* These write fields. A counter that is measured only now and then has its latest value. */

@@ -6,6 +6,7 @@
 #include "inject/control/status.h"
 #include "inject/preload/export.h"
 #include "inject/session/session.h"
+#include "profiler/app_counters.h"
 #include "profiler/gl/usage/usage.h"
 #include "profiler/recording/marks.h"
 #include "profiler/recording/threads.h"

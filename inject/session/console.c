@@ -31,15 +31,16 @@ void console_plan_audit(const struct session *session, struct surface *surface) 
 }
 
 void console_close_frame(const struct session *session, struct surface *surface) {
-    struct advised_frame frame = {session->presented + 1, surface->presented_ns + 1,
-                                  &history_sample(&surface->history, 0)->tally, audit_is_on};
-    advisor_judge(&surface->meter.advisor, frame);
-    usage_end_frame();
     if (audit_is_on) {
         audit_end_frame();
         surface->is_held_up = true;
         surface->meter.next_audit_ns = real_time_ns() + NS_PER_SECOND;
     }
+    struct findings findings;
+    usage_end_frame(&findings);
+    struct advised_frame frame = {session->presented + 1, surface->presented_ns + 1,
+                                  &surface->history.tally, &findings};
+    advisor_judge(&surface->meter.advisor, frame);
 }
 
 static bool save(struct call *call) {

@@ -55,8 +55,6 @@ struct meter {
     size_t late_scopes_count;
     struct late_statistics late_statistics[STATISTICS_RING];
     size_t late_statistics_count;
-    bool has_gpu_load;
-    double gpu_load_percent;
 
     struct timed_frames timed_frames;
     struct call_table calls;

@@ -117,7 +117,7 @@ void metering_begin_present(struct surface *surface) {
 
 static void read_gpu(struct meter *meter, struct usage *usage, struct sample *sample) {
     /* The draws of other contexts are not timed. */
-    bool is_whole = usage->draws >= sample->tally.counts[TALLY_DRAWS];
+    bool is_whole = (double)usage->draws >= sample->values[COUNTER_DRAWS];
     statistics_end_frame(&usage->statistics, is_whole, meter->serial);
     gpu_clock_end_frame(&usage->gpu_clock, is_whole, meter->serial);
     if (meter->is_exact && !gl_hazards(GL_HAZARDS_OF_WAITING)) {

@@ -2,12 +2,10 @@
 
 #include "base/real_time.h"
 #include "gl/context.h"
-#include "profiler/device/monitor.h"
-#include "profiler/device/process.h"
+#include "profiler/counter_source.h"
+#include "profiler/device/sources.h"
 #include "profiler/gl/experiments/picture.h"
 #include "profiler/gl/lasting/lasting.h"
-
-#include <string.h>
 
 enum {
     INTERVAL_NS = 500 * NS_PER_MS
@@ -27,38 +25,24 @@ static void list_largest(struct hud_memory *memory) {
     }
 }
 
-/* Where the system has several GPUs, none of their loads is taken for the app's. */
-static void note_gpu_load(struct meter *meter, const struct device_loads *device) {
-    size_t count = 0;
-    for (size_t i = 0; i < device->count; i++) {
-        if (strcmp(device->items[i].source, "fdinfo") != 0) {
-            meter->gpu_load_percent = device->items[i].percent;
-            count++;
-        }
-    }
-    meter->has_gpu_load = count == 1;
-}
-
-static void read_memory(const struct session *session, struct surface *surface) {
-    struct sample *sample = history_newest(&surface->history);
+static void sample_sources(const struct session *session, struct surface *surface, bool is_due) {
     struct hud_memory *memory = &surface->meter.memory;
     bool is_dashboard = session->view.mode == MODE_DASHBOARD;
     bool is_shown = is_dashboard && view_shows(&session->view, PANEL_MEMORY);
-    if (is_dashboard || frame_log_is_open(&session->log) ||
-        recorder_is_on(&session->recording.recorder)) {
-        sample_set(sample, COUNTER_RSS_BYTES, process_resident_bytes());
-    }
-    if (is_shown || session_is_recording(session) || view_shows_unit_loads(&session->view) ||
-        (is_dashboard && style_graphs(&session->options.settings.style, COUNTER_DRIVER_BYTES))) {
-        struct device_loads device;
-        device_monitor_read(surface->renderer,
-                            gl_current && gl_current->quirks.reports_load_by_nvml, &device);
-        note_gpu_load(&surface->meter, &device);
-        memory->driver_source = device.memory_source;
-        sample_set(sample, COUNTER_DRIVER_BYTES,
-                   device.memory_source ? device.memory_bytes : UNKNOWN);
-    }
-    if (is_shown) {
+    struct counter_request request = {
+        .is_poll_due = is_due,
+        .is_recording = session_is_recording(session),
+        .wants_process_memory = is_dashboard || frame_log_is_open(&session->log) ||
+                                recorder_is_on(&session->recording.recorder),
+        .wants_device =
+            is_shown || view_shows_unit_loads(&session->view) ||
+            (is_dashboard && style_graphs(&session->options.settings.style, COUNTER_DRIVER_BYTES)),
+        .renderer = surface->renderer,
+        .has_nvml = gl_current && gl_current->quirks.reports_load_by_nvml,
+    };
+    counter_sources_sample(history_newest(&surface->history), &request);
+    memory->driver_source = device_memory_source();
+    if (is_due && is_shown) {
         list_largest(memory);
     }
 }
@@ -82,8 +66,8 @@ void polling_close_frame(const struct session *session, struct surface *surface)
     if (is_due) {
         meter->next_poll_ns = real_time_ns() + INTERVAL_NS;
         meter->polled_at_command = session->commands_run;
-        read_memory(session, surface);
     }
+    sample_sources(session, surface, is_due);
     /* In an experiment's first frames every draw is spared, and there is nothing to count. */
     is_due |= !lasting_is_warm() && !number_known(meter->legend.overdraw.mean);
     if (is_due && counts_layers) {

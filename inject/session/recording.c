@@ -6,19 +6,13 @@
 #include "base/run_clock.h"
 #include "gl/context.h"
 #include "inject/launch/output_name.h"
-#include "profiler/experiments.h"
-#include "profiler/recording/frames.h"
+#include "profiler/device/sources.h"
 #include "profiler/recording/marks.h"
-#include "profiler/recording/names.h"
-#include "profiler/recording/system.h"
 
 #include <string.h>
 
 enum {
     MAX_TRIGGERED_SAVES = 20,
-    /* These share a mask with the experiments. */
-    CONDITION_EXACT = EXPERIMENT_BIT(EXPERIMENT_COUNT),
-    CONDITION_CALLS = EXPERIMENT_BIT(EXPERIMENT_COUNT + 1),
 };
 
 static void note_driver(struct recording *recording) {
@@ -34,6 +28,7 @@ void recording_start(struct session *session) {
     flight->max_ns = (int64_t)(settings->flight_seconds * NS_PER_SECOND);
     flight->max_bytes = (size_t)(settings->flight_mib * (1 << 20));
     session->recording.trigger = settings->trigger;
+    device_add_counter_sources();
     note_driver(&session->recording);
 }
 
@@ -146,64 +141,30 @@ void recording_follow_range(struct session *session) {
     }
 }
 
-static uint32_t name_conditions(struct recording *recording, const struct surface *surface) {
-    unsigned mask = (history_sample(&surface->history, 0)->experiments & (CONDITION_EXACT - 1)) |
-                    (surface->meter.is_exact ? CONDITION_EXACT : 0) |
-                    (surface->meter.lists_calls ? CONDITION_CALLS : 0);
-    if (mask != recording->conditions) {
-        char text[NAME_MAX_BYTES] = "";
-        for (size_t id = 0; id < EXPERIMENT_COUNT + 2; id++) {
-            if (mask & EXPERIMENT_BIT(id)) {
-                text_format_more(text, sizeof text, "%s%s", text[0] ? " " : "",
-                                 id < EXPERIMENT_COUNT    ? experiments[id].name
-                                 : id == EXPERIMENT_COUNT ? "exact"
-                                                          : "calls");
-            }
-        }
-        recording->conditions = mask;
-        recording->conditions_name = names_number(text, -1);
-    }
-    return recording->conditions_name;
-}
-
-static void write_late(struct entries *batch, const struct meter *meter) {
-    for (const struct late_scopes *late = meter->late_scopes;
-         late < meter->late_scopes + meter->late_scopes_count; late++) {
-        if (late->frame) {
-            frames_write_values(batch, late->frame, COUNTER_GPU_MS,
-                                (double[]){late->scopes->frame_ms, late->idle_ms}, 2);
-            frames_write_gpu(batch, late->frame, late->scopes);
-        }
-    }
-    for (const struct late_statistics *late = meter->late_statistics;
-         late < meter->late_statistics + meter->late_statistics_count; late++) {
-        if (late->frame) {
-            frames_write_values(batch, late->frame, COUNTER_VERTEX_INVOCATIONS, late->ready.values,
-                                STATISTIC_COUNT);
-        }
-    }
-}
-
-static void write_frame(struct session *session, const struct surface *surface,
-                        const struct app_counters *app) {
-    struct recorder *recorder = &session->recording.recorder;
+static void write_frame(struct session *session, const struct surface *surface) {
     const struct meter *meter = &surface->meter;
-    struct frame_facts frame = {session->presented, surface->number, surface->presented_run_ns,
-                                name_conditions(&session->recording, surface),
-                                history_sample(&surface->history, 0)};
-    double sensors[SENSOR_COUNT];
-    frames_write_frame(&recorder->batch, &frame);
-    frames_write_app_values(&recorder->batch, frame.number, app);
-    write_late(&recorder->batch, meter);
-    if (meter->lists_calls && meter->has_fresh_calls) {
-        frames_write_calls(&recorder->batch, frame.number, &meter->calls);
+    struct late_result late[COUNT_OF(meter->late_scopes) + COUNT_OF(meter->late_statistics)];
+    size_t late_count = 0;
+    for (size_t i = 0; i < meter->late_scopes_count; i++) {
+        const struct late_scopes *each = &meter->late_scopes[i];
+        late[late_count++] = (struct late_result){each->frame, each->scopes, each->idle_ms};
     }
-    if (system_take_sensors(sensors)) {
-        sensors[SENSOR_GPU_LOAD] = meter->has_gpu_load ? meter->gpu_load_percent : UNKNOWN;
-        frames_write_values(&recorder->batch, frame.number, FIRST_SENSOR_COLUMN, sensors,
-                            SENSOR_COUNT);
+    for (size_t i = 0; i < meter->late_statistics_count; i++) {
+        const struct late_statistics *each = &meter->late_statistics[i];
+        late[late_count++] = (struct late_result){each->frame, .statistics = each->ready.values};
     }
-    recorder_end_frame(recorder, frame.number, frame.end_ns);
+    struct frame_record frame = {
+        .number = session->presented,
+        .surface = surface->number,
+        .end_ns = surface->presented_run_ns,
+        .sample = history_sample(&surface->history, 0),
+        .is_exact = meter->is_exact,
+        .lists_calls = meter->lists_calls,
+        .calls = meter->lists_calls && meter->has_fresh_calls ? &meter->calls : NULL,
+        .late = late,
+        .late_count = late_count,
+    };
+    recorder_write_frame(&session->recording.recorder, &frame);
 }
 
 static void on_triggered_save(void *unused, const char *failure) {
@@ -247,7 +208,6 @@ void recording_end_frame(struct session *session, struct surface *surface) {
     if (!recorder_is_on(&recording->recorder)) {
         return;
     }
-    struct app_counters app = app_counters_read();
     bool was_recording = session_is_recording(session);
     recording->width = surface->width;
     recording->height = surface->height;
@@ -255,12 +215,12 @@ void recording_end_frame(struct session *session, struct surface *surface) {
         note_driver(recording);
     }
     if (!recording->unsaved_frame &&
-        trigger_fires(&recording->trigger, history_sample(&surface->history, 0), &app)) {
+        trigger_fires(&recording->trigger, history_sample(&surface->history, 0))) {
         char text[sizeof recording->trigger.text + 16];
         marks_add(text_format(text, sizeof text, "trigger: %s", recording->trigger.text));
         recording->unsaved_frame = session->presented;
     }
-    write_frame(session, surface, &app);
+    write_frame(session, surface);
     if (recording->unsaved_frame && run_clock_ns() >= recording->next_save_ns) {
         save_for_trigger(session);
     }

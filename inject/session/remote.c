@@ -29,13 +29,8 @@ void remote_publish_frame(const struct surface *surface, uint64_t frame, bool is
         .time_s = ns_to_ms(surface->presented_run_ns) / 1000,
         .surface = surface->number,
         .fps = 1000 / history_frame_ms(&surface->history),
-        .carried = sample->carried,
-        .app = app_counters_read(),
     };
-    for (size_t id = 0; id < COUNTER_COUNT; id++) {
-        status.values[id] = sample->values[id];
-    }
-    status_set_frame(&status, is_presented);
+    status_set_frame(&status, sample, is_presented);
 }
 
 void remote_publish_standing(struct session *session) {

@@ -18,7 +18,7 @@ void sampling_begin_frame(const struct session *session, struct surface *surface
 void sampling_end_frame(const struct session *session, struct surface *surface, double elapsed_ms) {
     struct sample *sample = history_newest(&surface->history);
     struct sampler_frame frame = {elapsed_ms, history_frame_ms(&surface->history),
-                                  sample->tally.counts[TALLY_DRAWS]};
+                                  surface->history.tally.counts[TALLY_DRAWS]};
     bool is_sampled = surface->sampler.phase != SAMPLER_IDLE;
     sample->is_sampled |= is_sampled;
     if ((is_sampled || view_shows_unit_loads(&session->view)) && number_known(frame.usual_ms)) {

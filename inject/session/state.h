@@ -27,8 +27,6 @@ struct recording {
     struct recorder recorder;
     bool has_begun_range; /* that --record gives */
     bool is_in_range;
-    unsigned conditions; /* of the last frame, and their name */
-    uint32_t conditions_name;
     char renderer[96];
     char driver[96];
     int width;

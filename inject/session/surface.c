@@ -57,5 +57,6 @@ void surface_finish(struct surface *surface) {
     }
     lasting_forget_surface(surface);
     overlay_finish(&surface->overlay);
+    history_finish(&surface->history);
     ARRAY_FINISH(&surface->meter.calls.rows);
 }

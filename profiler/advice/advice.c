@@ -2,8 +2,8 @@
 
 #include "base/messages.h"
 #include "base/real_time.h"
-#include "gl/names.h"
-#include "profiler/gl/usage/usage.h"
+
+#include <assert.h>
 
 enum {
     LOADING_FRAMES = 30,
@@ -11,13 +11,13 @@ enum {
     GROWTH_PERIOD_FRAMES = 30,
     LEAKING_PERIODS = 8,
     FEWEST_LEAKED = 30,
-    LARGE_TEXTURE_BYTES = 4 << 20,
     EVIDENCE_SIZE = 320,
 };
 
 struct evidence {
     const struct advisor *advisor;
     const struct tally *tally;
+    const struct findings *findings;
     const struct finding *finding;
     unsigned long long count;
     unsigned long long draw; /* that the first finding is in, or comes just before */
@@ -51,22 +51,17 @@ static void say_first_call(struct evidence *it) {
     }
 }
 
-static struct gl_resource_words describe_texture(const struct evidence *it, char *size) {
-    struct gl_resource held = gl_object_memory_find(GL_OBJECT_TEXTURE, it->finding->name);
-    number_format_bytes(size, (double)held.bytes);
-    return gl_resource_describe(&held);
-}
-
 static void say_minified(struct evidence *it) {
-    struct gl_resource_words words = describe_texture(it, (char[NUMBER_BYTES_SIZE]){0});
-    SAY(it, "draw %llu shrinks %s (%s) to about a third or less", it->draw, words.name,
-        words.shape);
+    const struct found_texture *texture = &it->findings->minified;
+    SAY(it, "draw %llu shrinks %s (%s) to about a third or less", it->draw, texture->name,
+        texture->format);
 }
 
 static void say_uncompressed(struct evidence *it) {
+    const struct found_texture *texture = &it->findings->uncompressed;
     char size[NUMBER_BYTES_SIZE];
-    struct gl_resource_words words = describe_texture(it, size);
-    SAY(it, "%s (%s) takes %s", words.name, words.shape, size);
+    SAY(it, "%s (%s) takes %s", texture->name, texture->format,
+        number_format_bytes(size, (double)texture->bytes));
 }
 
 static void say_client_arrays(struct evidence *it) {
@@ -80,11 +75,11 @@ static void say_target(struct evidence *it) {
 }
 
 static void say_leak(struct evidence *it) {
-    enum gl_object_kind kind = (enum gl_object_kind)it->finding->name;
+    size_t kind = (size_t)it->finding->name;
     const struct growth *growth = &it->advisor->growths[kind];
-    SAY(it, "the count of %ss has grown from %llu to %llu in %u frames", gl_object_noun(kind),
-        (unsigned long long)growth->first_count, (unsigned long long)growth->last_count,
-        growth->periods * GROWTH_PERIOD_FRAMES);
+    SAY(it, "the count of %ss has grown from %llu to %llu in %u frames",
+        it->findings->objects[kind].noun, (unsigned long long)growth->first_count,
+        (unsigned long long)growth->last_count, growth->periods * GROWTH_PERIOD_FRAMES);
 }
 
 static const struct rule {
@@ -136,41 +131,40 @@ static const struct rule {
                       "If that is not loading, delete those that are done with."},
 };
 
-static void look_for_leaks(struct advisor *advisor) {
-    for (enum gl_object_kind kind = 0; kind < GL_OBJECT_KIND_COUNT; kind++) {
+/* The finding's `name` is the index of the first kind that leaks. */
+static struct finding look_for_leaks(struct advisor *advisor, const struct findings *findings) {
+    struct finding leak = {0};
+    for (size_t kind = 0; kind < findings->object_kind_count; kind++) {
         struct growth *growth = &advisor->growths[kind];
-        uint64_t count = gl_object_memory_count(kind);
+        uint64_t count = findings->objects[kind].count;
         if (count > growth->last_count && advisor->frames > GROWTH_PERIOD_FRAMES) {
             growth->periods++;
             growth->last_count = count;
         } else {
             *growth = (struct growth){count, count};
         }
-        if (growth->periods >= LEAKING_PERIODS && count - growth->first_count >= FEWEST_LEAKED) {
-            usage_find(FINDING_LEAK, 0, NULL, kind);
+        if (growth->periods >= LEAKING_PERIODS && count - growth->first_count >= FEWEST_LEAKED &&
+            !leak.count) {
+            leak = (struct finding){.count = 1, .name = kind};
         }
     }
-}
-
-/* One that is rendered to, or written in frame after frame, cannot be compressed. */
-static bool could_be_compressed(const struct gl_resource *held) {
-    const struct gl_image *image = &held->image;
-    int64_t texels = (int64_t)image->width * image->height * image->depth;
-    return held->kind == GL_OBJECT_TEXTURE && held->bytes >= LARGE_TEXTURE_BYTES &&
-           !(held->marks & GL_MARK_RENDERED) && held->frames_written == 1 && !image->samples &&
-           !gl_image_is_compressed(image) && gl_image_bytes(image) >= 3 * texels;
+    return leak;
 }
 
 static void say(const struct advisor *advisor, enum finding_id id, const struct finding *finding,
                 struct advised_frame frame) {
-    struct evidence evidence = {advisor,
-                                frame.tally,
-                                finding,
-                                finding->count,
-                                finding->draws_before + 1,
-                                gl_commands[finding->call].name};
+    struct evidence evidence = {
+        .advisor = advisor,
+        .tally = frame.tally,
+        .findings = frame.findings,
+        .finding = finding,
+        .count = finding->count,
+        .draw = finding->draws_before + 1,
+        .call = finding->call,
+    };
     if (finding->noun) {
-        text_format(evidence.object, sizeof evidence.object, "%s %u", finding->noun, finding->name);
+        text_format(evidence.object, sizeof evidence.object, "%s %llu", finding->noun,
+                    (unsigned long long)finding->name);
     }
     rules[id].say(&evidence);
     messages_add_folded(MESSAGE_ADVICE, id, "%s: in frame %llu, %s. %s", rules[id].title,
@@ -178,20 +172,17 @@ static void say(const struct advisor *advisor, enum finding_id id, const struct 
 }
 
 void advisor_judge(struct advisor *advisor, struct advised_frame frame) {
-    const struct usage *usage = usage_current();
-    if (!usage) {
+    if (!frame.findings->is_collected) {
         return;
     }
+    assert(frame.findings->object_kind_count <= MAX_OBJECT_KINDS);
+    struct finding leak = {0};
     if (++advisor->frames % GROWTH_PERIOD_FRAMES == 0) {
-        look_for_leaks(advisor);
-    }
-    struct gl_resource largest;
-    if (frame.is_audited && gl_object_memory_largest(&largest, 1, could_be_compressed)) {
-        usage_find(FINDING_UNCOMPRESSED, 0, NULL, largest.name);
+        leak = look_for_leaks(advisor, frame.findings);
     }
     for (enum finding_id id = 0; id < FINDING_COUNT; id++) {
         const struct rule *rule = &rules[id];
-        const struct finding *finding = &usage->findings[id];
+        const struct finding *finding = id == FINDING_LEAK ? &leak : &frame.findings->items[id];
         __typeof__(*advisor->rules) *state = &advisor->rules[id];
         bool applies =
             finding->count > 0 && finding->count >= rule->min_count &&

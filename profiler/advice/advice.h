@@ -1,7 +1,6 @@
 /* The rules that turn a frame's findings into advice in the console. */
 #pragma once
 
-#include "gl/object_memory.h"
 #include "profiler/advice/findings.h"
 #include "profiler/tally.h"
 
@@ -16,15 +15,15 @@ struct advisor {
         uint64_t first_count;
         uint64_t last_count;
         unsigned periods;
-    } growths[GL_OBJECT_KIND_COUNT];
+    } growths[MAX_OBJECT_KINDS];
 };
 
 struct advised_frame {
     uint64_t number;
     int64_t now_ns;
     const struct tally *tally;
-    bool is_audited;
+    const struct findings *findings;
 };
 
-/* At a present, before the current context's findings are cleared. */
+/* At each present. */
 void advisor_judge(struct advisor *advisor, struct advised_frame frame);

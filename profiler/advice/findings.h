@@ -1,7 +1,9 @@
-/* What a frame was seen to do that a rule of advice may speak of. */
+/* What an API saw a frame do, for the rules of advice, as plain data with static texts. */
 #pragma once
 
-#include "gl/driver.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
 enum finding_id {
     FINDING_SMALL_BATCH,
@@ -16,15 +18,39 @@ enum finding_id {
     FINDING_CLIENT_ARRAYS,
     FINDING_TARGET_UNCLEARED,
     FINDING_TARGET_RESUMED,
-    FINDING_LEAK,
+    FINDING_LEAK, /* the advisor finds this one itself, from the counts of objects */
     FINDING_COUNT,
 };
 
 struct finding {
     uint64_t count;
-    /* Of the first */
+    /* The rest is of the first. */
     uint64_t draws_before;
-    enum gl_id call;
-    const char *noun; /* of the object; NULL for none */
-    GLuint name;
+    const char *call; /* the function's name; NULL for none */
+    const char *noun; /* of the object, such as "texture"; NULL for none */
+    uint64_t name;    /* the object's number */
+};
+
+struct found_texture {
+    char name[96];   /* texture 7 "sky" */
+    char format[64]; /* 512×512 RGBA8 */
+    uint64_t bytes;
+};
+
+enum {
+    MAX_OBJECT_KINDS = 16
+};
+
+struct findings {
+    bool is_collected; /* if not, the rest is unset, and the advisor passes over the frame */
+    struct finding items[FINDING_COUNT];
+    /* Each is set only where its finding has a count. */
+    struct found_texture minified;
+    struct found_texture uncompressed;
+    /* The objects that the process has. An API lists its kinds in the same order in every frame. */
+    size_t object_kind_count;
+    struct object_count {
+        const char *noun;
+        uint64_t count;
+    } objects[MAX_OBJECT_KINDS];
 };

@@ -75,7 +75,7 @@ static void add_to_load(struct device_loads *loads, const char *name, double per
             return;
         }
     }
-    device_loads_add(loads, "fdinfo", name, percent > 100 ? 100 : percent);
+    device_loads_add(loads, LOAD_SOURCE_FDINFO, name, percent > 100 ? 100 : percent);
 }
 
 /* `total_cycles` is 0 for an engine that counts nanoseconds. */
@@ -120,7 +120,7 @@ static void add_memory(struct device_loads *loads, const char *text) {
     for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
         double bytes = read_memory(text, prefixes[i]);
         if (number_known(bytes)) {
-            loads->memory_source = "fdinfo";
+            loads->memory_source = LOAD_SOURCE_FDINFO;
             loads->memory_bytes += bytes;
             return;
         }
@@ -172,7 +172,8 @@ static void read_busy_percent(struct reading *reading, const char *node) {
         uint64_t percent = 0;
         bool is_read = file_read_start(real_path, text, sizeof text) &&
                        parse_count(text, &percent) && percent <= 100;
-        device_loads_add(reading->loads, "sysfs", "whole GPU", is_read ? (double)percent : UNKNOWN);
+        device_loads_add(reading->loads, LOAD_SOURCE_SYSFS, "whole GPU",
+                         is_read ? (double)percent : UNKNOWN);
     }
     free(real_path);
 }

@@ -108,17 +108,17 @@ void device_monitor_stop(void) {
     }
 }
 
-void device_monitor_read(const char *renderer, bool is_nvidia, struct device_loads *loads) {
+void device_monitor_read(const char *renderer, bool has_nvml, struct device_loads *loads) {
     *loads = (struct device_loads){0};
     asked_ns = real_time_ns();
     if (!is_running && !is_over) {
         text_format(renderer_name, sizeof renderer_name, "%s", renderer);
         /* NVML would wake a GPU that the app does not use. */
-        wants_nvml = is_nvidia;
+        wants_nvml = has_nvml;
         fork_add_reset(reset_after_fork);
         join_thread();
         is_running = true;
-        has_thread = (is_nvidia || access("/dev/dri", F_OK) == 0) &&
+        has_thread = (has_nvml || access("/dev/dri", F_OK) == 0) &&
                      thread_start(&thread, "loads", run, NULL);
         if (!has_thread) {
             is_over = true;
@@ -128,7 +128,7 @@ void device_monitor_read(const char *renderer, bool is_nvidia, struct device_loa
     *loads = latest;
     bool is_overdue = ms_since(polled_ns) > OVERDUE_MS;
     pthread_mutex_unlock(&lock);
-    loads->memory_source = is_overdue ? NULL : loads->memory_source;
+    loads->memory_source = is_overdue ? LOAD_SOURCE_NONE : loads->memory_source;
     for (size_t i = 0; is_overdue && i < loads->count; i++) {
         loads->items[i].percent = UNKNOWN;
     }

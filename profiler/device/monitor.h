@@ -4,7 +4,7 @@
 #include "profiler/device/loads.h"
 
 /* The latest, without waiting. One that is overdue is UNKNOWN. Only from one thread at a time. */
-void device_monitor_read(const char *renderer, bool is_nvidia, struct device_loads *loads);
+void device_monitor_read(const char *renderer, bool has_nvml, struct device_loads *loads);
 
 /* For good. The thread is gone when it returns. */
 void device_monitor_stop(void);

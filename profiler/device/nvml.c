@@ -61,16 +61,16 @@ void nvml_read(const char *renderer, struct device_loads *loads) {
         if (device_count > 1) {
             text_format_more(name, sizeof name, " %u", index);
         }
-        device_loads_add(loads, "NVML", name, is_read ? rates.gpu : UNKNOWN);
+        device_loads_add(loads, LOAD_SOURCE_NVML, name, is_read ? rates.gpu : UNKNOWN);
         struct memory memory = {0};
         if (lib.nvmlDeviceGetMemoryInfo(device, &memory) == 0) {
-            loads->memory_source = "NVML";
+            loads->memory_source = LOAD_SOURCE_NVML;
             loads->memory_bytes = (double)memory.used;
         }
         matches++;
     }
     /* Among cards of one name, the app's cannot be told. */
     if (matches > 1) {
-        loads->memory_source = NULL;
+        loads->memory_source = LOAD_SOURCE_NONE;
     }
 }

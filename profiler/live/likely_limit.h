@@ -1,13 +1,13 @@
 /* What seems to limit the running app, from its counters alone. `diagnose` finds out for sure. */
 #pragma once
 
-#include "profiler/counters.h"
+#include "profiler/sample.h"
 
 /* The last few frames whose calls were timed, so that all the parts are of one frame. */
 struct timed_frames {
     unsigned experiments;
     size_t added;
-    double values[5][COUNTER_COUNT];
+    double values[5][BUILTIN_COUNTER_COUNT];
 };
 
 /* `frame_ms` stands in for the sample's own. A change of experiments drops the earlier frames. */

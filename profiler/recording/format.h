@@ -1,21 +1,16 @@
-/*
- * The .vhud file, as docs/format.md describes it. The code calls it a recording, since a recording
- * is the frame debugger's list of calls. The numbers here are stored, and never change.
- */
+/* The .vhud file, as docs/format.md describes it. The numbers here are stored, and never change. */
 #pragma once
 
 #include "base/output_kind.h"
 
 #define RECORDING_MAGIC OUTPUT_RECORDING_MAGIC
 
-/* What the name of an app's own counter starts with. */
-#define RECORDING_APP_PREFIX "app."
-
 enum {
     RECORDING_VERSION = 1,
     RECORDING_MAGIC_SIZE = sizeof RECORDING_MAGIC - 1,
     RECORDING_HEADER_SIZE = RECORDING_MAGIC_SIZE + 4,
     RECORDING_BLOCK_HEADER_SIZE = 8,
+    RECORDING_MAX_COLUMNS = 256, /* those that are declared, and those that go by name */
 };
 
 enum entry_type {

@@ -1,94 +1,35 @@
 #include "profiler/recording/frames.h"
 
+#include "profiler/experiments.h"
 #include "profiler/recording/names.h"
-#include "profiler/recording/system.h"
 
-struct column {
-    const char *name;
-    const char *label;
-    enum column_unit unit;
-    unsigned flags;
+enum {
+    /* These share a mask with the experiments. */
+    CONDITION_EXACT = EXPERIMENT_BIT(EXPERIMENT_COUNT),
+    CONDITION_CALLS = EXPERIMENT_BIT(EXPERIMENT_COUNT + 1),
 };
 
-static struct column describe(size_t index) {
-    static const struct column sensors[SENSOR_COUNT] = {
-        [SENSOR_CPU_LOAD] = {"cpu_load_percent", "system's CPU load", COLUMN_PERCENT},
-        [SENSOR_CPU_MHZ] = {"cpu_mhz", "first core's MHz", COLUMN_COUNT},
-        [SENSOR_RAM_USED] = {"ram_used_bytes", "system's RAM in use", COLUMN_BYTES},
-        [SENSOR_SWAP_USED] = {"swap_used_bytes", "system's swap in use", COLUMN_BYTES},
-        [SENSOR_GPU_LOAD] = {"gpu_load_percent", "system's GPU load", COLUMN_PERCENT},
-    };
-    static const enum column_unit units[MEASURE_KINDS] = {
-        [MEASURE_COUNT] = COLUMN_COUNT, [MEASURE_MS] = COLUMN_MS, [MEASURE_BYTES] = COLUMN_BYTES};
-    if (index >= FIRST_SENSOR_COLUMN) {
-        struct column sensor = sensors[index - FIRST_SENSOR_COLUMN];
-        sensor.flags = COLUMN_IS_LEVEL;
-        return sensor;
-    }
-    const struct counter *counter = &counters[index];
-    return (struct column){counter->name, counter->label, units[counter->measure],
-                           (counter->is_estimated ? COLUMN_IS_ESTIMATED : 0) |
-                               (counter->is_level ? COLUMN_IS_LEVEL : 0)};
-}
-
-void frames_write_columns(struct entries *entries) {
-    for (size_t index = 0; index < FIRST_SENSOR_COLUMN + SENSOR_COUNT; index++) {
-        struct column column = describe(index);
-        entries_put_text(entries, column.name);
-        entries_put_text(entries, column.label);
-        entries_put(entries, column.unit);
-        entries_put(entries, column.flags);
-        entries_close(entries, ENTRY_COLUMN);
-    }
-}
-
-static bool comes_late(enum counter_id id) {
-    return id == COUNTER_GPU_MS || id == COUNTER_GPU_IDLE_MS ||
-           (id >= COUNTER_VERTEX_INVOCATIONS && id <= COUNTER_COMPUTE_INVOCATIONS);
-}
-
-void frames_write_frame(struct entries *entries, const struct frame_facts *frame) {
-    entries_put(entries, frame->number);
-    entries_put(entries, frame->surface);
-    entries_put(entries, (uint64_t)frame->end_ns);
-    entries_put(entries, frame->conditions);
-    for (enum counter_id id = 0; id < COUNTER_COUNT; id++) {
-        bool is_own = sample_has_own(frame->sample, id) && !comes_late(id);
-        entries_put_value(entries, describe(id).unit, is_own ? frame->sample->values[id] : UNKNOWN);
-    }
-    entries_close(entries, ENTRY_FRAME);
-}
-
-void frames_write_values(struct entries *entries, uint64_t frame, size_t first_column,
-                         const double *values, size_t count) {
-    entries_put(entries, frame);
-    for (size_t i = 0; i < count; i++) {
-        if (number_known(values[i])) {
-            entries_put(entries, first_column + i);
-            entries_put_value(entries, describe(first_column + i).unit, values[i]);
+static uint32_t name_conditions(struct frame_encoder *encoder, const struct frame_record *frame) {
+    unsigned mask = (frame->sample->experiments & (CONDITION_EXACT - 1)) |
+                    (frame->is_exact ? CONDITION_EXACT : 0) |
+                    (frame->lists_calls ? CONDITION_CALLS : 0);
+    if (mask != encoder->conditions) {
+        char text[NAME_MAX_BYTES] = "";
+        for (size_t id = 0; id < EXPERIMENT_COUNT + 2; id++) {
+            if (mask & EXPERIMENT_BIT(id)) {
+                text_format_more(text, sizeof text, "%s%s", text[0] ? " " : "",
+                                 id < EXPERIMENT_COUNT    ? experiments[id].name
+                                 : id == EXPERIMENT_COUNT ? "exact"
+                                                          : "calls");
+            }
         }
+        encoder->conditions = mask;
+        encoder->conditions_name = names_number(text, -1);
     }
-    entries_close(entries, ENTRY_VALUES);
+    return encoder->conditions_name;
 }
 
-void frames_write_app_values(struct entries *entries, uint64_t frame,
-                             const struct app_counters *app) {
-    static uint32_t names[MAX_APP_COUNTERS];
-    if (app->count == 0) {
-        return;
-    }
-    entries_put(entries, frame);
-    for (size_t i = 0; i < app->count; i++) {
-        names[i] = names[i] ? names[i] : names_number(app_counter_name(i), -1);
-        if (names[i]) {
-            entries_put(entries, names[i]);
-            bytes_put_real(&entries->body, app->values[i]);
-        }
-    }
-    entries_close(entries, ENTRY_APP_VALUES);
-}
-
-void frames_write_gpu(struct entries *entries, uint64_t frame, const struct gpu_scopes *scopes) {
+static void write_gpu(struct entries *entries, uint64_t frame, const struct gpu_scopes *scopes) {
     entries_put(entries, frame);
     entries_put(entries, scopes->method == GPU_BY_FINISH);
     entries_put(entries, (uint64_t)scopes->began_ns);
@@ -104,7 +45,7 @@ void frames_write_gpu(struct entries *entries, uint64_t frame, const struct gpu_
     entries_close(entries, ENTRY_GPU);
 }
 
-void frames_write_calls(struct entries *entries, uint64_t frame, const struct call_table *calls) {
+static void write_calls(struct entries *entries, uint64_t frame, const struct call_table *calls) {
     entries_put(entries, frame);
     ARRAY_FOR_EACH (row, &calls->rows) {
         entries_put(entries, names_number(row->name, -1));
@@ -112,4 +53,35 @@ void frames_write_calls(struct entries *entries, uint64_t frame, const struct ca
         entries_put_ms(entries, row->ms);
     }
     entries_close(entries, ENTRY_CALLS);
+}
+
+static void write_late(struct entries *entries, const struct late_result *late) {
+    if (late->scopes) {
+        columns_write_late(entries, late->frame, COUNTER_GPU_MS,
+                           (double[]){late->scopes->frame_ms, late->idle_ms}, 2);
+        write_gpu(entries, late->frame, late->scopes);
+    }
+    if (late->statistics) {
+        columns_write_late(entries, late->frame, COUNTER_VERTEX_INVOCATIONS, late->statistics,
+                           COUNTER_COMPUTE_INVOCATIONS - COUNTER_VERTEX_INVOCATIONS + 1);
+    }
+}
+
+void frames_write(struct frame_encoder *encoder, struct entries *entries,
+                  const struct frame_record *frame) {
+    entries_put(entries, frame->number);
+    entries_put(entries, frame->surface);
+    entries_put(entries, (uint64_t)frame->end_ns);
+    entries_put(entries, name_conditions(encoder, frame));
+    columns_put_builtin(entries, frame->sample);
+    entries_close(entries, ENTRY_FRAME);
+    columns_write_registered(&encoder->columns, entries, frame->number, frame->sample);
+    for (size_t i = 0; i < frame->late_count; i++) {
+        if (frame->late[i].frame) {
+            write_late(entries, &frame->late[i]);
+        }
+    }
+    if (frame->calls) {
+        write_calls(entries, frame->number, frame->calls);
+    }
 }

@@ -1,34 +1,36 @@
 /* The entries that hold a frame's figures. */
 #pragma once
 
-#include "profiler/app_counters.h"
-#include "profiler/counters.h"
 #include "profiler/live/call_table.h"
-#include "profiler/recording/entries.h"
+#include "profiler/recording/columns.h"
 #include "profiler/scopes.h"
 
-/* The counters have the first columns, and the sensors follow. */
-enum {
-    FIRST_SENSOR_COLUMN = COUNTER_COUNT
+/* What the GPU has reported of an earlier frame. Either pointer may be NULL. */
+struct late_result {
+    uint64_t frame; /* 0 if that is lost, and then nothing is written */
+    const struct gpu_scopes *scopes;
+    double idle_ms;           /* goes with the scopes */
+    const double *statistics; /* COUNTER_VERTEX_INVOCATIONS to COUNTER_COMPUTE_INVOCATIONS */
 };
 
-void frames_write_columns(struct entries *entries);
-
-struct frame_facts {
+struct frame_record {
     uint64_t number;
     unsigned surface;
-    int64_t end_ns;
-    uint32_t conditions; /* a name: the experiments and the like */
+    int64_t end_ns; /* by the run clock */
     const struct sample *sample;
+    bool is_exact;                  /* it was measured with record_exact */
+    bool lists_calls;               /* and with record_calls */
+    const struct call_table *calls; /* NULL unless they are of this frame and are to be listed */
+    const struct late_result *late;
+    size_t late_count;
 };
 
-/* It leaves out what the GPU counts, which a sample has of an earlier frame. */
-void frames_write_frame(struct entries *entries, const struct frame_facts *frame);
+/* What one frame's entries leave for the next. A zeroed one is ready for use. */
+struct frame_encoder {
+    struct columns columns;
+    unsigned conditions; /* a mask, and the number of the name that spells it out */
+    uint32_t conditions_name;
+};
 
-/* For a run of columns. */
-void frames_write_values(struct entries *entries, uint64_t frame, size_t first_column,
-                         const double *values, size_t count);
-void frames_write_app_values(struct entries *entries, uint64_t frame,
-                             const struct app_counters *app);
-void frames_write_gpu(struct entries *entries, uint64_t frame, const struct gpu_scopes *scopes);
-void frames_write_calls(struct entries *entries, uint64_t frame, const struct call_table *calls);
+void frames_write(struct frame_encoder *encoder, struct entries *entries,
+                  const struct frame_record *frame);

@@ -5,11 +5,12 @@
 #include "base/output.h"
 #include "base/real_time.h"
 #include "base/run_clock.h"
-#include "profiler/gl/usage/programs.h"
-#include "profiler/recording/frames.h"
 #include "profiler/recording/marks.h"
 #include "profiler/recording/names.h"
+#include "profiler/recording/program_totals.h"
 #include "profiler/recording/threads.h"
+
+#include <assert.h>
 
 static void write_message(const struct message *message, bool has_new_text, void *data) {
     struct entries *entries = data;
@@ -25,10 +26,12 @@ static void write_message(const struct message *message, bool has_new_text, void
 }
 
 /* What later entries count on. Returns how many names it holds. */
-static uint32_t write_preamble(struct entries *entries, const struct text *system) {
+static uint32_t write_preamble(struct recorder *recorder, struct entries *entries,
+                               const struct text *system) {
     text_append_bytes(&entries->body, text_string(system), system->length);
     entries_close(entries, ENTRY_SYSTEM);
-    frames_write_columns(entries);
+    columns_update(&recorder->encoder.columns, !recorder->live);
+    columns_write_declarations(&recorder->encoder.columns, entries);
     messages_visit(0, write_message, entries);
     return names_write(entries, 0);
 }
@@ -71,16 +74,23 @@ void recorder_commit(struct recorder *recorder, uint64_t frame) {
 }
 
 /* The programs' periods start at a frame and double, so that a short recording has some too. */
-void recorder_end_frame(struct recorder *recorder, uint64_t frame, int64_t end_ns) {
+static void write_programs(struct recorder *recorder, uint64_t frame, int64_t end_ns) {
     uint64_t frame_count = frame - recorder->programs_frame;
-    threads_write(&recorder->batch, frame, end_ns);
     if (frame_count >= recorder->programs_frames || end_ns >= recorder->programs_ns) {
-        programs_write(&recorder->batch, frame, frame_count);
+        program_totals_write(&recorder->batch, frame, frame_count);
         recorder->programs_frames = recorder->programs_frames ? 2 * frame_count : 1;
         recorder->programs_frame = frame;
         recorder->programs_ns = end_ns + NS_PER_SECOND / 2;
     }
-    recorder_commit(recorder, frame);
+}
+
+void recorder_write_frame(struct recorder *recorder, const struct frame_record *frame) {
+    assert(recorder_is_on(recorder));
+    columns_update(&recorder->encoder.columns, !recorder->live);
+    frames_write(&recorder->encoder, &recorder->batch, frame);
+    threads_write(&recorder->batch, frame->number, frame->end_ns);
+    write_programs(recorder, frame->number, frame->end_ns);
+    recorder_commit(recorder, frame->number);
 }
 
 void recorder_add_profile(struct recorder *recorder, uint64_t frame, const char *json) {
@@ -112,7 +122,7 @@ bool recorder_start(struct recorder *recorder, const char *path, const struct te
                     recorder->live_path);
     }
     struct entries entries = {0};
-    recorder->names_written = write_preamble(&entries, system);
+    recorder->names_written = write_preamble(recorder, &entries, system);
     recorder->live = open_with(path, true, &entries, error);
     recorder->programs_frames = 0;
     text_format(recorder->live_path, sizeof recorder->live_path, "%s", path);
@@ -134,7 +144,7 @@ bool recorder_save_last(struct recorder *recorder, const char *path, const struc
         return FAIL(error, "'%.400s' is being recorded; give another name", path);
     }
     struct entries entries = {0};
-    write_preamble(&entries, system);
+    write_preamble(recorder, &entries, system);
     flight_copy(&recorder->flight, &entries.bytes);
     struct writer *writer = open_with(path, false, &entries, error);
     if (writer) {

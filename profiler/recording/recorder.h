@@ -1,8 +1,8 @@
 /* Where entries go: to the flight recorder, and to the file that is being recorded. */
 #pragma once
 
-#include "profiler/recording/entries.h"
 #include "profiler/recording/flight.h"
+#include "profiler/recording/frames.h"
 #include "profiler/recording/writer.h"
 
 #include <limits.h>
@@ -10,6 +10,7 @@
 /* One that is zeroed but for the flight recorder's limits is empty. */
 struct recorder {
     struct entries batch; /* goes out at the next commit */
+    struct frame_encoder encoder;
     struct flight flight;
     struct writer *live; /* NULL for none */
     char live_path[PATH_MAX];
@@ -31,8 +32,8 @@ void recorder_stop(struct recorder *recorder, uint64_t frame, struct writer_list
 bool recorder_save_last(struct recorder *recorder, const char *path, const struct text *system,
                         struct writer_listener listener, struct error *error);
 
-/* Once the frame's own entries are in the batch. It adds the threads' and the programs'. */
-void recorder_end_frame(struct recorder *recorder, uint64_t frame, int64_t end_ns);
+/* Writes the frame, with what the threads and programs have done, and commits it. */
+void recorder_write_frame(struct recorder *recorder, const struct frame_record *frame);
 
 /* Sends the batch off, with the marks and messages that have come. A failing file is closed. */
 void recorder_commit(struct recorder *recorder, uint64_t frame);

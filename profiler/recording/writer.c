@@ -1,13 +1,14 @@
 #include "profiler/recording/writer.h"
 
 #include "base/file.h"
+#include "base/fork.h"
 #include "base/log.h"
 #include "base/number.h"
 #include "base/output.h"
 #include "base/thread.h"
+#include "profiler/device/sensors.h"
 #include "profiler/recording/system.h"
 
-#include "base/fork.h"
 #include <errno.h>
 #include <poll.h>
 #include <stdatomic.h>
@@ -108,7 +109,7 @@ static void *run(void *data) {
     for (unsigned naps = 0; !is_last && !writer->has_failed; naps++) {
         bool polls = writer->is_live && naps % NAPS_PER_POLL == 0;
         if (polls) {
-            system_poll_sensors();
+            sensors_poll();
         }
         is_last = take_waiting(writer, naps % NAPS_PER_WRITE == 1, polls && thread_app_has_ended());
         if (is_last) {

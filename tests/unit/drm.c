@@ -156,10 +156,10 @@ TEST(memory_is_summed_over_the_regions_of_one_kind_of_key) {
     create_system(&system);
     for (size_t i = 0; i < COUNT_OF(drivers); i++) {
         read_fdinfo(&system, drivers[i].fdinfo);
-        assert_string_equal(system.loads.memory_source, "fdinfo");
+        assert_int_equal(system.loads.memory_source, LOAD_SOURCE_FDINFO);
         assert_near(system.loads.memory_bytes, drivers[i].bytes);
     }
     read_fdinfo(&system, HEAD("etnaviv"));
-    assert_null(system.loads.memory_source);
+    assert_int_equal(system.loads.memory_source, LOAD_SOURCE_NONE);
     drm_finish(&system.reader);
 }

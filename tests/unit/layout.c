@@ -14,9 +14,9 @@ static const struct history *busy_history(void) {
     }
     while (history.added < 1200) {
         history_add(&history, &tally, 0);
-        for (enum counter_id id = 0; id < COUNTER_COUNT; id++) {
+        for (enum counter_id id = 0; id < BUILTIN_COUNTER_COUNT; id++) {
             sample_set(history_newest(&history), id,
-                       counters[id].measure == MEASURE_MS ? 0.123 : 987654321);
+                       counter_get(id)->unit == COUNTER_UNIT_MS ? 0.123 : 987654321);
         }
         history_set_time(&history, 0.456);
     }
@@ -28,12 +28,12 @@ static struct hud_model busy_model(const struct view *view, const struct hud_sty
     static struct call_row rows[40];
     static struct call_table calls = {true, {rows, COUNT_OF(rows)}};
     static struct gpu_scopes scopes = {GPU_BY_QUERIES, 30, true, 100, 30};
-    static struct hud_memory memory = {"NVML", COUNT_OF(memory.largest)};
+    static struct hud_memory memory = {LOAD_SOURCE_NVML, COUNT_OF(memory.largest)};
     static struct picture_legend legend = {{31, true}, 1, 0, 100};
     static struct message message = {MESSAGE_RESOURCE, 1, 123456789, 1, 123456789,
                                      (char *)long_name};
     static struct message_list messages = {{&message, 1}, 123456789};
-    static struct device_loads device = {1, {{"fdinfo", "vertex-tiler", 100}}};
+    static struct device_loads device = {1, {{LOAD_SOURCE_FDINFO, "vertex-tiler", 100}}};
     static struct verdict verdict = {.frame = 1234567};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         rows[i] = (struct call_row){long_name, 1234567, 0.123};
@@ -133,7 +133,8 @@ TEST(nothing_overlaps_at_any_size_with_any_panels) {
         view.panels &= i % 16 ? ~PANEL_BIT(PANEL_HELP) : ~0U;
         style.graphs[0].count = (size_t)rand_r(&seed) % (GRAPH_MAX_COUNTERS + 1);
         for (size_t line = 0; line < GRAPH_MAX_COUNTERS; line++) {
-            style.graphs[0].counters[line] = (enum counter_id)(rand_r(&seed) % COUNTER_COUNT);
+            style.graphs[0].counters[line] =
+                (enum counter_id)(rand_r(&seed) % BUILTIN_COUNTER_COUNT);
         }
         struct hud_model model = busy_model(&view, &style);
         model.experiments =

@@ -24,7 +24,8 @@ TEST(the_likely_limit_is_the_largest_part_of_a_typical_frame) {
     struct timed_frames frames = {0};
     assert_null(likely_limit_find(&frames, true).text);
     for (unsigned i = 0; i < COUNT_OF(cases); i++) {
-        struct sample sample = sample_from_tally(&(struct tally){0});
+        struct sample sample = {0};
+        sample_reset(&sample, &(struct tally){0});
         sample.experiments = i;
         for (size_t part = 0; part < COUNT_OF(ids); part++) {
             sample.values[ids[part]] = cases[i].ms[part];

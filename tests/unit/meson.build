@@ -1,6 +1,7 @@
 executable(
   'units',
   'base.c',
+  'counters.c',
   'diagnosis.c',
   'drm.c',
   'fonts.c',
@@ -15,6 +16,7 @@ executable(
   'replay.c',
   'sampler.c',
   'timer_choice.c',
+  link_with: recording_lib,
   dependencies: [parts_dep, dependency('cmocka')],
   implicit_include_directories: false,
 )

@@ -6,11 +6,10 @@
 #include "profiler/gl/timing/timer_choice.h"
 
 #include <stdio.h>
-#include <string.h>
 
-static bool has_source(const struct device_loads *loads, const char *source) {
+static bool has_source(const struct device_loads *loads, enum load_source source) {
     for (size_t i = 0; i < loads->count; i++) {
-        if (strcmp(loads->items[i].source, source) == 0) {
+        if (loads->items[i].source == source) {
             return true;
         }
     }
@@ -28,7 +27,7 @@ static void check_drm(void) {
     } else {
         doctor_say(VERDICT_ABSENT, "DRM fdinfo", "this driver reports no engine times");
     }
-    doctor_say(has_source(&loads, "sysfs") ? VERDICT_OK : VERDICT_ABSENT, "sysfs",
+    doctor_say(has_source(&loads, LOAD_SOURCE_SYSFS) ? VERDICT_OK : VERDICT_ABSENT, "sysfs",
                "gpu_busy_percent, from amdgpu");
     drm_finish(&reader);
 }

@@ -7,7 +7,8 @@
 #include "profiler/gl/usage/usage.h"
 
 enum {
-    MAX_PROBES_IN_A_FRAME = 4
+    MAX_PROBES_IN_A_FRAME = 4,
+    LARGE_TEXTURE_BYTES = 4 << 20,
 };
 
 THREAD_LOCAL bool audit_is_on;
@@ -27,7 +28,20 @@ void audit_begin_frame(void) {
     audit.has_last = false;
 }
 
+/* One that is rendered to, or written in frame after frame, cannot be compressed. */
+static bool could_be_compressed(const struct gl_resource *held) {
+    const struct gl_image *image = &held->image;
+    int64_t texels = (int64_t)image->width * image->height * image->depth;
+    return held->kind == GL_OBJECT_TEXTURE && held->bytes >= LARGE_TEXTURE_BYTES &&
+           !(held->marks & GL_MARK_RENDERED) && held->frames_written == 1 && !image->samples &&
+           !gl_image_is_compressed(image) && gl_image_bytes(image) >= 3 * texels;
+}
+
 void audit_end_frame(void) {
+    struct gl_resource largest;
+    if (gl_current && gl_object_memory_largest(&largest, 1, could_be_compressed)) {
+        usage_find(FINDING_UNCOMPRESSED, 0, NULL, largest.name);
+    }
     audit_is_on = false;
     id_map_finish(&audit.read, NULL);
 }

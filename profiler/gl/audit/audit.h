@@ -9,6 +9,8 @@
 extern THREAD_LOCAL bool audit_is_on;
 
 void audit_begin_frame(void);
+
+/* Before usage_end_frame, since it adds a finding. */
 void audit_end_frame(void);
 
 /* Lets each texture be tried for minification again. */

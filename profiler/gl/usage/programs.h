@@ -1,7 +1,7 @@
 /* How much each of the app's programs draws. It is added up by context, with no lock. */
 #pragma once
 
-#include "profiler/recording/entries.h"
+#include "profiler/recording/program_totals.h"
 
 enum {
     MAX_PROGRAM_USES = 256 /* in a context's period */
@@ -16,17 +16,11 @@ struct program_uses {
     uint64_t unsized_at_bind;
     struct program_use {
         uint64_t key; /* 0 for a free slot */
-        uint64_t binds;
-        uint64_t draws;
-        uint64_t triangles;
-        uint64_t unsized_draws;
+        struct program_counts counts;
     } slots[MAX_PROGRAM_USES + 1]; /* the last is for all that find no room */
 };
 
-/* These are for the current context. */
+/* These are for the current context. Its counts reach the totals at its next bind or present. */
 void programs_note_bind(uint32_t name, bool is_pipeline);
 void programs_enter_context(void);
 void programs_leave_context(void);
-
-/* Ends the period. What another context has drawn counts once it next binds a program. */
-void programs_write(struct entries *entries, uint64_t frame, uint64_t frame_count);

@@ -105,8 +105,8 @@ static inline struct usage *usage_of_state(void) {
 /* The first of a frame is kept as its evidence. `name` is an object's. */
 void usage_find(enum finding_id id, enum gl_id call, const char *noun, GLuint name);
 
-/* At a present. */
-void usage_end_frame(void);
+/* At a present. Hands over the current context's findings, and starts on the next frame's. */
+void usage_end_frame(struct findings *findings);
 
 /* In state.c */
 #define USAGE_SET(setting, ...) usage_set(call, SETTING_##setting, (double[4]){__VA_ARGS__})
