@@ -6,8 +6,29 @@
 
 #include <assert.h>
 
-void debugger_open(struct debugger *debugger, struct captured_frame *frame) {
-    assert(!debugger->frame);
+struct debugger {
+    struct captured_frame *frame; /* NULL once it is closed */
+    size_t selected;
+    struct viewer viewer;
+
+    struct step step;
+    struct warnings warnings;
+    bool has_warnings;
+    struct image image;
+    uint64_t image_revision;
+
+    /* What the step and the image were made for */
+    struct {
+        bool has_step;
+        struct step_request request;
+        enum channel channel;
+        int outline_thickness; /* 0 for none */
+    } cached;
+};
+
+struct debugger *debugger_open(struct captured_frame *frame) {
+    static struct debugger instance;
+    struct debugger *debugger = &instance;
     *debugger = (struct debugger){
         .selected = frame->summary.draws.count,
         .viewer = {.selector = {FRAME_MAIN_ATTACHMENT}, .highlights = true, .zoom = 1},
@@ -18,6 +39,7 @@ void debugger_open(struct debugger *debugger, struct captured_frame *frame) {
     log_debug(LOG_VHUD, "frame %llu has %zu draws, and its replay differs in %zu pixels",
               (unsigned long long)frame->summary.number, frame->summary.draws.count,
               frame->summary.differing_pixels);
+    return debugger;
 }
 
 void debugger_close(struct debugger *debugger) {
@@ -27,6 +49,35 @@ void debugger_close(struct debugger *debugger) {
     warnings_finish(&debugger->warnings);
     image_finish(&debugger->image);
     debugger->frame = NULL;
+}
+
+const struct frame_summary *debugger_summary(const struct debugger *debugger) {
+    return &debugger->frame->summary;
+}
+
+size_t debugger_selected(const struct debugger *debugger) {
+    return debugger->selected;
+}
+
+void debugger_select(struct debugger *debugger, size_t draw_number) {
+    assert(draw_number >= 1 && draw_number <= debugger->frame->summary.draws.count);
+    debugger->selected = draw_number;
+}
+
+struct viewer *debugger_viewer(struct debugger *debugger) {
+    return &debugger->viewer;
+}
+
+const struct step *debugger_step(const struct debugger *debugger) {
+    return &debugger->step;
+}
+
+const struct image *debugger_image(const struct debugger *debugger) {
+    return &debugger->image;
+}
+
+uint64_t debugger_image_revision(const struct debugger *debugger) {
+    return debugger->image_revision;
 }
 
 static bool satisfies(const struct step_request *had, const struct step_request *wanted) {
@@ -51,7 +102,7 @@ static void add_warnings_of_draw(struct debugger *debugger) {
 }
 
 void debugger_update_step(struct debugger *debugger, struct debugger_display display) {
-    assert(debugger->frame && debugger->selected <= debugger->frame->summary.draws.count);
+    assert(debugger->frame);
     struct step_request wanted = {
         .draw_number = debugger->selected,
         .selector = debugger->viewer.selector,
@@ -103,6 +154,14 @@ void debugger_find_warnings(struct debugger *debugger) {
                           &debugger->step.view.inspectors[INSPECTOR_WARNINGS]);
         add_warnings_of_draw(debugger);
     }
+}
+
+bool debugger_has_found_warnings(const struct debugger *debugger) {
+    return debugger->has_warnings;
+}
+
+size_t debugger_warning_count(const struct debugger *debugger) {
+    return debugger->warnings.list.count;
 }
 
 void debugger_note_shader_edit(struct debugger *debugger) {
@@ -157,6 +216,10 @@ unsigned debugger_attachments(const struct debugger *debugger) {
     return debugger->selected
                ? frame_summary_target(debugger_summary(debugger), debugger->selected)->attachments
                : 1;
+}
+
+const struct inspector_rows *debugger_rows(const struct debugger *debugger) {
+    return &debugger->step.view.inspectors[debugger->viewer.inspector];
 }
 
 /* The last of the first `steps` entries from row `start` on, or `fallback` if there is none. */

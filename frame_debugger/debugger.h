@@ -4,28 +4,7 @@
 #include "frame_debugger/frame_ops.h"
 #include "frame_debugger/viewer.h"
 
-/* It starts zeroed, and serves one frame after another. */
-struct debugger {
-    /* For the caller to set; the next update follows them */
-    size_t selected; /* a draw's number; 0 only in a frame without draws */
-    struct viewer viewer;
-
-    /* For the caller to read */
-    struct captured_frame *frame; /* NULL while the app runs */
-    struct step step;
-    struct warnings warnings;
-    bool has_warnings;
-    struct image image; /* the step's pixels as the viewer shows them */
-    uint64_t image_revision;
-
-    /* What the step and the image were made for. For debugger.c alone. */
-    struct {
-        bool has_step;
-        struct step_request request;
-        enum channel channel;
-        int outline_thickness; /* 0 for none */
-    } cached;
-};
+struct debugger;
 
 /* What a step depends on besides the debugger's own state. */
 struct debugger_display {
@@ -33,17 +12,31 @@ struct debugger_display {
     bool shows_outline; /* if the viewer highlights too */
 };
 
-/* Checks whether the frame replays exactly, and selects its last draw. The frame is borrowed. */
-void debugger_open(struct debugger *debugger, struct captured_frame *frame);
+/*
+ * Checks whether the frame replays exactly, and selects its last draw. The frame is borrowed. A
+ * process has one frozen frame at a time, so this allocates nothing and cannot fail.
+ */
+struct debugger *debugger_open(struct captured_frame *frame);
 
 /* Leaves the API's state as the app left it. */
 void debugger_close(struct debugger *debugger);
+const struct frame_summary *debugger_summary(const struct debugger *debugger);
 
-static inline const struct frame_summary *debugger_summary(const struct debugger *debugger) {
-    return &debugger->frame->summary;
-}
+/* A draw's number; 0 only in a frame without draws. The next update follows a new selection. */
+size_t debugger_selected(const struct debugger *debugger);
+void debugger_select(struct debugger *debugger, size_t draw_number);
 
-/* Replays, unless `step` already is what the viewer asks for. */
+/* The settings, for the caller to change. The next update follows them. */
+struct viewer *debugger_viewer(struct debugger *debugger);
+
+/* These are as the last update left them. The image is the step's, as the viewer shows it. */
+const struct step *debugger_step(const struct debugger *debugger);
+const struct image *debugger_image(const struct debugger *debugger);
+
+/* Changes whenever the image does, and never repeats, even for another frame. */
+uint64_t debugger_image_revision(const struct debugger *debugger);
+
+/* Replays, unless the step already is what the viewer asks for. */
 void debugger_update_step(struct debugger *debugger, struct debugger_display display);
 
 /* Also updates the step. False if there is no image. A width of 0 gives the thinnest outline. */
@@ -52,6 +45,10 @@ bool debugger_update_image(struct debugger *debugger, struct debugger_display di
 
 /* This takes a replay the first time, so it is left until the warnings are wanted. */
 void debugger_find_warnings(struct debugger *debugger);
+bool debugger_has_found_warnings(const struct debugger *debugger);
+
+/* 0 until they have been found. */
+size_t debugger_warning_count(const struct debugger *debugger);
 
 /* After shaders have been edited or reset: drops the step and the pixel history. */
 void debugger_note_shader_edit(struct debugger *debugger);
@@ -74,9 +71,7 @@ bool debugger_trace_pixel(struct debugger *debugger, struct json *json, struct e
 unsigned debugger_attachments(const struct debugger *debugger);
 
 /* The rows of the inspector that is open. */
-static inline const struct inspector_rows *debugger_rows(const struct debugger *debugger) {
-    return &debugger->step.view.inspectors[debugger->viewer.inspector];
-}
+const struct inspector_rows *debugger_rows(const struct debugger *debugger);
 
 /*
  * These move among the rows of the open inspector that lead to a draw, and return the row that they

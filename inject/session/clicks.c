@@ -21,8 +21,8 @@ static const struct hotspot *spot_at(const struct session *session, struct hud_p
 
 bool clicks_find_pixel(const struct session *session, struct hud_pointer at, int *pixel) {
     const struct hotspot *spot = spot_at(session, at, ~0U);
-    const struct image *image = &session->frozen.image;
-    if (!spot || spot->kind != HOTSPOT_PICTURE || !image->pixels) {
+    const struct image *image = session_is_frozen(session) ? debugger_image(session->frozen) : NULL;
+    if (!spot || spot->kind != HOTSPOT_PICTURE || !image || !image->pixels) {
         return false;
     }
     pixel[0] = number_floor((at.x - spot->picture.x + 0.5) * image->width / spot->picture.width);
@@ -39,10 +39,10 @@ static void turn_wheel(struct session *session, struct hud_pointer at, bool is_d
     if (clicks_find_pixel(session, at, pixel)) {
         command = (struct command){COMMAND_ZOOM, .movement = is_down ? MOVE_PREVIOUS : MOVE_NEXT,
                                    .x = pixel[0], .y = pixel[1]};
-    } else if (spot_at(session, at, 1U << HOTSPOT_INSPECTOR)) {
+    } else if (session_is_frozen(session) && spot_at(session, at, 1U << HOTSPOT_INSPECTOR)) {
         command.id = COMMAND_SCROLL;
         command.number =
-            session->frozen.viewer.inspector < INSPECTOR_WARNINGS ? rows_in_a_notch : 1;
+            debugger_viewer(session->frozen)->inspector < INSPECTOR_WARNINGS ? rows_in_a_notch : 1;
     } else if (session->view.mode == MODE_PROFILER && session->profile) {
         command.id = COMMAND_RANK;
     }
@@ -59,7 +59,7 @@ static void click(struct session *session, struct hud_pointer at, bool is_drag) 
     int pixel[2];
     if (!is_drag && clicks_find_pixel(session, at, pixel)) {
         enum command_id id =
-            session->frozen.step.view.selector.texture ? COMMAND_CURSOR : COMMAND_PIXEL;
+            debugger_step(session->frozen)->view.selector.texture ? COMMAND_CURSOR : COMMAND_PIXEL;
         queue_add_command(session,
                           (struct command){id, .movement = MOVE_TO, .x = pixel[0], .y = pixel[1]});
     } else if (spot && spot->kind == HOTSPOT_KEY) {

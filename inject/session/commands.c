@@ -121,7 +121,7 @@ static bool run_target(struct call *call) {
 }
 
 static bool run_inspect(struct call *call) {
-    return debugger_save_inspection(&call->session->frozen, capture_live_experiments, call->path,
+    return debugger_save_inspection(call->session->frozen, capture_live_experiments, call->path,
                                     &call->error);
 }
 

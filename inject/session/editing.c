@@ -8,7 +8,7 @@
 static void note_load(struct session *session, bool is_loaded, const struct error *words) {
     session->shader_problem = is_loaded ? (struct error){""} : *words;
     if (is_loaded && session_is_frozen(session)) {
-        debugger_note_shader_edit(&session->frozen);
+        debugger_note_shader_edit(session->frozen);
     }
     session->revision++;
 }
@@ -22,7 +22,7 @@ bool run_shader(struct call *call) {
         return true;
     }
     struct shader_job job = {&session->watched_shaders, session->captured.frame,
-                             session->frozen.selected, call->command->path};
+                             debugger_selected(session->frozen), call->command->path};
     bool is_done = action == SHADER_SAVE ? shader_files_save(&job) : shader_files_load(&job);
     if (action == SHADER_LOAD) {
         note_load(session, is_done, &job.message);

@@ -56,8 +56,8 @@ void freeze_loop_begin(struct session *session) {
     }
     signals_begin_watch();
     set_window_frozen(session->surface, true);
-    debugger_open(&session->frozen, session->captured.frame);
-    if (session->profile && session->profile->frame != debugger_summary(&session->frozen)->number) {
+    session->frozen = debugger_open(session->captured.frame);
+    if (session->profile && session->profile->frame != debugger_summary(session->frozen)->number) {
         profile_destroy(session->profile);
         session->profile = NULL;
     }
@@ -66,7 +66,8 @@ void freeze_loop_begin(struct session *session) {
 }
 
 void freeze_loop_end(struct session *session) {
-    debugger_close(&session->frozen);
+    debugger_close(session->frozen);
+    session->frozen = NULL;
     session->shader_problem.text[0] = '\0';
     set_window_frozen(session->surface, false);
     signals_end_watch();
@@ -127,7 +128,7 @@ void freeze_loop_wait(struct session *session) {
         log_message(
             "frame %llu stays frozen, with no window to take keys; a script or vhud ctl ends "
             "a freeze with 'resume' or 'quit'",
-            (unsigned long long)debugger_summary(&session->frozen)->number);
+            (unsigned long long)debugger_summary(session->frozen)->number);
     }
     uint64_t shown_revision = 0;
     while (!session->must_resume && !queue_peek(session)) {
@@ -135,8 +136,8 @@ void freeze_loop_wait(struct session *session) {
             shown_revision = session->revision;
             session->must_resume = !screen_present_frozen(session);
         }
-        if (!session->frozen.has_warnings && session->surface->width) {
-            debugger_find_warnings(&session->frozen);
+        if (!debugger_has_found_warnings(session->frozen) && session->surface->width) {
+            debugger_find_warnings(session->frozen);
             session->revision++;
             continue;
         }

@@ -61,7 +61,7 @@ enum outcome {
 /* One that is cancelled after its first ranking is kept, as far as it got. */
 static enum outcome make_profile(struct call *call) {
     struct session *session = call->session;
-    const struct frame_summary *summary = debugger_summary(&session->frozen);
+    const struct frame_summary *summary = debugger_summary(session->frozen);
     struct profiling job = {call, real_time_ns(),
                             profile_create(summary->number, summary->draws.count)};
     if (!job.profile) {

@@ -42,7 +42,8 @@ void remote_publish_standing(struct session *session) {
     struct session_status session_status = {
         choices_name(&mode_choices, session->view.mode),
         diagnosing_is_on(session) ? session->diagnosing.user_experiments : capture_live_experiments,
-        session_is_frozen(session), session->frozen.selected};
+        session_is_frozen(session),
+        session_is_frozen(session) ? debugger_selected(session->frozen) : 0};
     text_format(session_status.recording, sizeof session_status.recording, "%s",
                 session_is_recording(session) ? recording->recorder.live_path : "");
     text_format(session_status.trigger, sizeof session_status.trigger, "%s",

@@ -52,27 +52,28 @@ static const char *describe_clock(char *text, size_t size) {
 }
 
 static struct pixel_readout read_out(const struct session *session) {
-    const struct debugger *frozen = &session->frozen;
-    int pixel[2] = {frozen->viewer.cursor[0], frozen->viewer.cursor[1]};
-    bool is_there = clicks_find_pixel(session, session->surface->overlay.pointer, pixel) ||
-                    frozen->viewer.has_cursor;
-    return is_there ? viewer_read_out(&frozen->step.pixels, pixel[0], pixel[1])
+    struct debugger *frozen = session->frozen;
+    const struct viewer *viewer = debugger_viewer(frozen);
+    int pixel[2] = {viewer->cursor[0], viewer->cursor[1]};
+    bool is_there =
+        clicks_find_pixel(session, session->surface->overlay.pointer, pixel) || viewer->has_cursor;
+    return is_there ? viewer_read_out(&debugger_step(frozen)->pixels, pixel[0], pixel[1])
                     : (struct pixel_readout){0};
 }
 
 static struct hud_frozen gather_frozen(struct session *session) {
-    struct debugger *frozen = &session->frozen;
+    struct debugger *frozen = session->frozen;
     debugger_update_image(frozen, session_display(session), session->surface->width);
     return (struct hud_frozen){
         .summary = debugger_summary(frozen),
-        .selected = frozen->selected,
-        .viewer = &frozen->viewer,
-        .view = &frozen->step.view,
+        .selected = debugger_selected(frozen),
+        .viewer = debugger_viewer(frozen),
+        .view = &debugger_step(frozen)->view,
         .readout = read_out(session),
-        .warning_count = frozen->warnings.list.count,
-        .image_width = frozen->image.width,
-        .image_height = frozen->image.height,
-        .image_problem = frozen->step.problem.text,
+        .warning_count = debugger_warning_count(frozen),
+        .image_width = debugger_image(frozen)->width,
+        .image_height = debugger_image(frozen)->height,
+        .image_problem = debugger_step(frozen)->problem.text,
     };
 }
 
@@ -122,9 +123,9 @@ static struct overlay_content gather(struct session *session, struct gathered *g
     if (session_is_frozen(session)) {
         gathered->frozen = gather_frozen(session);
         content.model.frozen = &gathered->frozen;
-        content.model.legend = &session->frozen.step.legend;
-        content.backdrop = &session->frozen.image;
-        content.backdrop_revision = session->frozen.image_revision;
+        content.model.legend = &debugger_step(session->frozen)->legend;
+        content.backdrop = debugger_image(session->frozen);
+        content.backdrop_revision = debugger_image_revision(session->frozen);
     }
     if (view_shows_unit_loads(&session->view)) {
         device_monitor_read(session->surface->renderer,
@@ -158,12 +159,12 @@ bool screen_read_target(struct session *session, struct image *image, struct err
         return offscreen_holds_frame(session) ? offscreen_read(image, error)
                                               : overlay_read(session->surface, NULL, image, error);
     }
-    return debugger_read_target(&session->frozen, capture_live_experiments, image, error);
+    return debugger_read_target(session->frozen, capture_live_experiments, image, error);
 }
 
 bool screen_read(struct session *session, struct image *image, struct error *error) {
     if (session_is_frozen(session)) {
-        debugger_find_warnings(&session->frozen);
+        debugger_find_warnings(session->frozen);
     }
     struct gathered gathered;
     struct overlay_content content = gather(session, &gathered);

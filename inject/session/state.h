@@ -88,7 +88,7 @@ struct session {
     struct surface *surface;
     struct captured captured;
     int refusals;
-    struct debugger frozen;
+    struct debugger *frozen; /* NULL while the app runs */
     enum mode mode_before_freeze;
     bool must_resume;
 
@@ -104,7 +104,7 @@ struct session {
 };
 
 static inline bool session_is_frozen(const struct session *session) {
-    return session->frozen.frame != NULL;
+    return session->frozen != NULL;
 }
 
 static inline struct debugger_display session_display(const struct session *session) {

@@ -5,7 +5,7 @@ size_t call_move(struct call *call, size_t from, size_t count, const char *noun)
     size_t place = command_destination(call->command, from, count);
     if (count == 0) {
         error_format(&call->error, "the frame has no %ss",
-                     debugger_summary(&call->session->frozen)->draws.count ? noun : "draw");
+                     debugger_summary(call->session->frozen)->draws.count ? noun : "draw");
     } else if (place == 0) {
         error_format(&call->error, "there is no %s %llu; the range is 1-%zu", noun,
                      (unsigned long long)call->command->number, count);
@@ -14,12 +14,12 @@ size_t call_move(struct call *call, size_t from, size_t count, const char *noun)
 }
 
 static size_t draw_count(const struct call *call) {
-    return debugger_summary(&call->session->frozen)->draws.count;
+    return debugger_summary(call->session->frozen)->draws.count;
 }
 
 bool call_select_draw(struct call *call, size_t number) {
     if (number) {
-        call->session->frozen.selected = number;
+        debugger_select(call->session->frozen, number);
         call->session->profile_cursor = number;
     }
     return number != 0;
@@ -27,40 +27,41 @@ bool call_select_draw(struct call *call, size_t number) {
 
 bool run_draw(struct call *call) {
     return call_check_frozen(call) &&
-           call_select_draw(
-               call, call_move(call, call->session->frozen.selected, draw_count(call), "draw"));
+           call_select_draw(call, call_move(call, debugger_selected(call->session->frozen),
+                                            draw_count(call), "draw"));
 }
 
 bool run_pass(struct call *call) {
     if (!call_check_frozen(call)) {
         return false;
     }
-    const struct debugger *frozen = &call->session->frozen;
+    const struct debugger *frozen = call->session->frozen;
     const struct frame_summary *summary = debugger_summary(frozen);
-    size_t from = frame_summary_pass_of(summary, frozen->selected);
+    size_t from = frame_summary_pass_of(summary, debugger_selected(frozen));
     /* From the middle of a pass, the next end is its own. */
     from -= call->command->movement == MOVE_NEXT && from &&
-            frozen->selected < frame_summary_end_of_pass(summary, from);
+            debugger_selected(frozen) < frame_summary_end_of_pass(summary, from);
     size_t pass = call_move(call, from, frame_summary_pass_of(summary, draw_count(call)), "pass");
     return pass && call_select_draw(call, frame_summary_end_of_pass(summary, pass));
 }
 
 static void open_inspector(struct session *session, enum inspector inspector) {
-    session->frozen.viewer.inspector = inspector;
+    debugger_viewer(session->frozen)->inspector = inspector;
     view_suggest_mode(&session->view, MODE_DEBUGGER);
 }
 
 bool run_inspector(struct call *call) {
     if (call_check_frozen(call)) {
-        open_inspector(
-            call->session,
-            command_cycle(call->command, call->session->frozen.viewer.inspector, INSPECTOR_COUNT));
+        open_inspector(call->session,
+                       command_cycle(call->command,
+                                     debugger_viewer(call->session->frozen)->inspector,
+                                     INSPECTOR_COUNT));
     }
     return session_is_frozen(call->session);
 }
 
 static size_t move_among_entries(const struct call *call, size_t row) {
-    const struct debugger *frozen = &call->session->frozen;
+    const struct debugger *frozen = call->session->frozen;
     enum movement movement = call->command->movement;
     if (movement != MOVE_NEXT && movement != MOVE_PREVIOUS) {
         return debugger_end_entry(frozen, row, movement != MOVE_FIRST);
@@ -70,10 +71,10 @@ static size_t move_among_entries(const struct call *call, size_t row) {
 }
 
 static bool move_in_inspector(struct call *call, const char *noun) {
-    struct debugger *frozen = &call->session->frozen;
-    enum inspector inspector = frozen->viewer.inspector;
+    struct debugger *frozen = call->session->frozen;
+    enum inspector inspector = debugger_viewer(frozen)->inspector;
     const struct inspector_rows *table = debugger_rows(frozen);
-    size_t *row = &frozen->viewer.rows[inspector];
+    size_t *row = &debugger_viewer(frozen)->rows[inspector];
     if (table->rows.count == 0) {
         return true;
     }
@@ -95,9 +96,9 @@ bool run_warning(struct call *call) {
     if (!call_check_frozen(call)) {
         return false;
     }
-    debugger_find_warnings(&call->session->frozen);
+    debugger_find_warnings(call->session->frozen);
     open_inspector(call->session, INSPECTOR_WARNINGS);
-    return call->session->frozen.warnings.list.count
+    return debugger_warning_count(call->session->frozen)
                ? move_in_inspector(call, "warning")
                : FAIL(&call->error, "the frame has no warnings");
 }
@@ -113,9 +114,9 @@ bool run_scroll(struct call *call) {
     if (!call_check_frozen(call)) {
         return false;
     }
-    if (session->frozen.viewer.inspector < INSPECTOR_WARNINGS) {
-        debugger_update_step(&session->frozen, session_display(session));
+    if (debugger_viewer(session->frozen)->inspector < INSPECTOR_WARNINGS) {
+        debugger_update_step(session->frozen, session_display(session));
     }
-    debugger_find_warnings(&session->frozen);
+    debugger_find_warnings(session->frozen);
     return move_in_inspector(call, "row");
 }

@@ -10,8 +10,8 @@ static struct debugger *look(struct call *call) {
     if (!call->is_brief_freeze) {
         view_suggest_mode(&session->view, MODE_DEBUGGER);
     }
-    debugger_update_step(&session->frozen, session_display(session));
-    return &session->frozen;
+    debugger_update_step(session->frozen, session_display(session));
+    return session->frozen;
 }
 
 static bool cycle(struct call *call, int *value, int count, const char *noun) {
@@ -30,12 +30,12 @@ bool run_attachment(struct call *call) {
         return false;
     }
     unsigned attachments = debugger_attachments(frozen);
-    const struct image_selector *shown = &frozen->step.view.selector;
+    const struct image_selector *shown = &debugger_step(frozen)->view.selector;
     int attachment = shown->texture ? FRAME_MAX_ATTACHMENTS - 1 : shown->attachment;
     for (int tries = 0; tries < FRAME_MAX_ATTACHMENTS; tries++) {
         attachment = command_cycle(call->command, attachment, FRAME_MAX_ATTACHMENTS);
         if (attachments >> attachment & 1) {
-            frozen->viewer.selector = (struct image_selector){attachment};
+            debugger_viewer(frozen)->selector = (struct image_selector){attachment};
             return true;
         }
     }
@@ -44,62 +44,66 @@ bool run_attachment(struct call *call) {
 
 bool run_texture(struct call *call) {
     struct debugger *frozen = look(call);
-    int number = frozen ? (int)frozen->step.view.selector.texture : 0;
-    if (frozen && !frozen->step.view.texture_count &&
+    int number = frozen ? (int)debugger_step(frozen)->view.selector.texture : 0;
+    if (frozen && !debugger_step(frozen)->view.texture_count &&
         (call->command->number || call->command->movement != MOVE_TO)) {
         return FAIL(&call->error, "the draw samples no textures");
     }
-    if (!frozen || !cycle(call, &number, (int)frozen->step.view.texture_count + 1, "texture")) {
+    if (!frozen ||
+        !cycle(call, &number, (int)debugger_step(frozen)->view.texture_count + 1, "texture")) {
         return false;
     }
-    viewer_show_texture(&frozen->viewer, (size_t)number);
+    viewer_show_texture(debugger_viewer(frozen), (size_t)number);
     return true;
 }
 
 static struct debugger *look_at_texture(struct call *call) {
     struct debugger *frozen = look(call);
-    if (frozen && !frozen->step.view.selector.texture) {
+    if (frozen && !debugger_step(frozen)->view.selector.texture) {
         error_format(&call->error, "no texture is on show; %s first",
                      queued_is_by_hand(call->queued) ? "press X" : "use 'texture N'");
         return NULL;
     }
     if (frozen) {
-        frozen->viewer.selector = frozen->step.view.selector;
+        debugger_viewer(frozen)->selector = debugger_step(frozen)->view.selector;
     }
     return frozen;
 }
 
 bool run_level(struct call *call) {
     struct debugger *frozen = look_at_texture(call);
-    return frozen &&
-           cycle(call, &frozen->viewer.selector.level, frozen->step.view.level_count, "level");
+    return frozen && cycle(call, &debugger_viewer(frozen)->selector.level,
+                           debugger_step(frozen)->view.level_count, "level");
 }
 
 bool run_layer(struct call *call) {
     struct debugger *frozen = look_at_texture(call);
-    return frozen &&
-           cycle(call, &frozen->viewer.selector.layer, frozen->step.view.layer_count, "layer");
+    return frozen && cycle(call, &debugger_viewer(frozen)->selector.layer,
+                           debugger_step(frozen)->view.layer_count, "layer");
 }
 
 bool run_channel(struct call *call) {
     struct debugger *frozen = look(call);
     if (frozen) {
-        frozen->viewer.channel =
-            command_cycle(call->command, frozen->viewer.channel, CHANNEL_COUNT);
+        debugger_viewer(frozen)->channel =
+            command_cycle(call->command, debugger_viewer(frozen)->channel, CHANNEL_COUNT);
     }
     return frozen != NULL;
 }
 
 bool run_highlight(struct call *call) {
-    struct viewer *viewer = &call->session->frozen.viewer;
+    if (!call_check_frozen(call)) {
+        return false;
+    }
+    struct viewer *viewer = debugger_viewer(call->session->frozen);
     viewer->highlights = switching_apply(call->command->switching, viewer->highlights);
-    return call_check_frozen(call);
+    return true;
 }
 
 static struct debugger *look_at_pixels(struct call *call) {
     struct debugger *frozen = look(call);
-    if (frozen && !frozen->step.pixels.data) {
-        call->error = frozen->step.problem;
+    if (frozen && !debugger_step(frozen)->pixels.data) {
+        call->error = debugger_step(frozen)->problem;
         return NULL;
     }
     return frozen;
@@ -112,11 +116,11 @@ bool run_zoom(struct call *call) {
     if (!frozen) {
         return false;
     }
-    struct viewer *viewer = &frozen->viewer;
+    struct viewer *viewer = debugger_viewer(frozen);
     int zoom = command->movement == MOVE_TO     ? (int)command->number
                : command->movement == MOVE_NEXT ? viewer->zoom * 2
                                                 : viewer->zoom / 2;
-    viewer_zoom(viewer, &frozen->step.pixels, CLAMP(zoom, 1, COMMAND_MAX_ZOOM),
+    viewer_zoom(viewer, &debugger_step(frozen)->pixels, CLAMP(zoom, 1, COMMAND_MAX_ZOOM),
                 command->x >= 0 ? (int[]){command->x, command->y} : NULL);
     return true;
 }
@@ -128,8 +132,8 @@ bool run_cursor(struct call *call) {
     if (!frozen) {
         return false;
     }
-    struct viewer *viewer = &frozen->viewer;
-    const struct pixels *pixels = &frozen->step.pixels;
+    struct viewer *viewer = debugger_viewer(frozen);
+    const struct pixels *pixels = &debugger_step(frozen)->pixels;
     if (command->movement != MOVE_TO) {
         viewer_move_cursor(viewer, pixels, command->x, command->y);
     } else if (!viewer_set_cursor(viewer, pixels, command->x, command->y, &call->error)) {
@@ -146,13 +150,13 @@ bool run_picture(struct call *call) {
     return frozen &&
            (debugger_update_image(frozen, session_display(call->session), 0) ||
             FAIL(&call->error, "out of memory")) &&
-           image_save_png(&frozen->image, call->path, &call->error);
+           image_save_png(debugger_image(frozen), call->path, &call->error);
 }
 
 bool run_pixel(struct call *call) {
-    struct debugger *frozen = &call->session->frozen;
+    struct debugger *frozen = call->session->frozen;
     struct json document = call_begin_document(call);
-    frozen->viewer.selector.texture = 0;
+    debugger_viewer(frozen)->selector.texture = 0;
     return run_cursor(call) && debugger_trace_pixel(frozen, &document, &call->error) &&
            call_deliver(call, &document);
 }
