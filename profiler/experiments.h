@@ -21,7 +21,7 @@ enum experiment_id {
 #define EXPERIMENT_BIT(id) (1U << (id))
 
 enum {
-    /* These are for looking at, and say nothing of the app's speed. */
+    /* Debug views: they recolour the picture, and say nothing of the app's speed. */
     PICTURE_EXPERIMENTS =
         EXPERIMENT_BIT(EXPERIMENT_WIREFRAME) | EXPERIMENT_BIT(EXPERIMENT_OVERDRAW) |
         EXPERIMENT_BIT(EXPERIMENT_SHADER_MAP) | EXPERIMENT_BIT(EXPERIMENT_MIP_COLORS),
@@ -33,14 +33,15 @@ enum {
                            EXPERIMENT_BIT(EXPERIMENT_SHADER_MAP),
 };
 
-/* These go in the same masks, and are vhud's own. */
+/* Flags that vhud adds to the mask of one draw. A user cannot set them. */
 enum {
     ALTER_TO_ONE_PRIMITIVE = EXPERIMENT_BIT(EXPERIMENT_COUNT),
     ALTER_WITHOUT_EDITS = EXPERIMENT_BIT(EXPERIMENT_COUNT + 1),
     ALTER_NOTHING = EXPERIMENT_BIT(EXPERIMENT_COUNT + 2), /* the draw is spared */
+    /* The rest of the target may outlive the frame, so it must not be cleared to black. */
     ALTER_NO_BACKGROUND = EXPERIMENT_BIT(EXPERIMENT_COUNT + 3),
-    ALTER_AS_CAPTURED =
-        EXPERIMENT_BIT(EXPERIMENT_COUNT + 4), /* a replay spares what the frame did */
+    /* A replay spares the draws that the live frame spared. */
+    ALTER_AS_CAPTURED = EXPERIMENT_BIT(EXPERIMENT_COUNT + 4),
 };
 
 static inline bool experiments_alter_draws(unsigned experiment_mask) {
@@ -50,7 +51,7 @@ static inline bool experiments_alter_draws(unsigned experiment_mask) {
 struct experiment {
     const char *name;
     const char *label;
-    const char *effect; /* the work that the frame is spared, or what is shown */
+    const char *effect; /* the work that it removes, or what it shows */
 };
 
 extern const struct experiment experiments[EXPERIMENT_COUNT];

@@ -15,6 +15,7 @@ size_t history_count(const struct history *history) {
 }
 
 const struct sample *history_sample(const struct history *history, size_t age) {
+    assert(age < HISTORY_FRAMES);
     return &history->samples[(history->added - 1 - age) % HISTORY_FRAMES];
 }
 
@@ -88,6 +89,7 @@ void history_add(struct history *history, const struct tally *tally, unsigned ex
 }
 
 struct sample *history_newest(struct history *history) {
+    assert(history->added > 0);
     return &history->samples[(history->added - 1) % HISTORY_FRAMES];
 }
 

@@ -13,14 +13,14 @@ void lows_add(struct lows *lows, double frame_ms) {
 /* Slowest first. */
 static void find_slowest(const float *ms, size_t frames, float *slowest, size_t count) {
     for (size_t frame = 0; frame < frames; frame++) {
-        size_t place = count - 1;
-        if (ms[frame] <= slowest[place]) {
+        size_t rank = count - 1;
+        if (ms[frame] <= slowest[rank]) {
             continue;
         }
-        for (; place > 0 && slowest[place - 1] < ms[frame]; place--) {
-            slowest[place] = slowest[place - 1];
+        for (; rank > 0 && slowest[rank - 1] < ms[frame]; rank--) {
+            slowest[rank] = slowest[rank - 1];
         }
-        slowest[place] = ms[frame];
+        slowest[rank] = ms[frame];
     }
 }
 
@@ -39,9 +39,9 @@ struct spread lows_spread(const struct lows *lows) {
     find_slowest(lows->ms, spread.frames, slowest, count);
     spread.low_ms = mean_of(slowest, spread.frames / 100);
     spread.lowest_ms = mean_of(slowest, spread.frames / 1000);
-    /* One long hitch is not to squeeze all the rest into a bin. */
-    double reach_ms = MIN_OF(slowest[count - 1] * 1.2, 4 * mean_of(lows->ms, spread.frames));
-    spread.top_ms = number_round_up_readable(reach_ms > 0.01 ? reach_ms : 0.01);
+    /* At most 4 times the mean, or one long hitch would squeeze all other frames into one bin. */
+    double range_ms = MIN_OF(slowest[count - 1] * 1.2, 4 * mean_of(lows->ms, spread.frames));
+    spread.top_ms = number_round_up_readable(range_ms > 0.01 ? range_ms : 0.01);
     for (size_t frame = 0; frame < spread.frames; frame++) {
         spread.bins[(size_t)MIN_OF(lows->ms[frame] / spread.top_ms * LOWS_BINS, LOWS_BINS - 1)]++;
     }

@@ -3,6 +3,7 @@
 #include "profiler/app_counters.h"
 #include "profiler/experiments.h"
 
+#include <assert.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -60,9 +61,9 @@ static struct frame_status read_latest(struct session_status *session_status,
     return frame;
 }
 
-static void write_figures(struct json *json, const struct frame_status *frame,
-                          const struct sample *sample,
-                          double (*get)(const struct sample *sample, enum counter_id id)) {
+static void write_counters(struct json *json, const struct frame_status *frame,
+                           const struct sample *sample,
+                           double (*get)(const struct sample *sample, enum counter_id id)) {
     json_number(json, "time_s", frame->time_s);
     json_integer(json, "surface", frame->surface);
     json_number(json, "fps", frame->fps);
@@ -74,8 +75,8 @@ static void write_figures(struct json *json, const struct frame_status *frame,
     }
 }
 
-static void write_place(struct json *json, uint64_t frame,
-                        const struct session_status *session_status) {
+static void write_position(struct json *json, uint64_t frame,
+                           const struct session_status *session_status) {
     json_integer(json, "frame", (int64_t)frame);
     json_bool(json, "frozen", session_status->is_frozen);
     if (session_status->is_frozen) {
@@ -83,10 +84,10 @@ static void write_place(struct json *json, uint64_t frame,
     }
 }
 
-void status_write_place(struct json *json) {
+void status_write_position(struct json *json) {
     struct session_status session_status;
     uint64_t frame = read_latest(&session_status, NULL).frame;
-    write_place(json, frame, &session_status);
+    write_position(json, frame, &session_status);
 }
 
 void status_write(struct json *json) {
@@ -95,7 +96,7 @@ void status_write(struct json *json) {
     samples_reserve(&sample, 1);
     struct frame_status frame = read_latest(&session_status, &sample);
     json_integer(json, "pid", getpid());
-    write_place(json, frame.frame, &session_status);
+    write_position(json, frame.frame, &session_status);
     json_string(json, "mode", session_status.mode);
     json_string(json, "recording", session_status.recording[0] ? session_status.recording : NULL);
     json_string(json, "trigger", session_status.trigger[0] ? session_status.trigger : NULL);
@@ -106,7 +107,7 @@ void status_write(struct json *json) {
         }
     }
     json_end_array(json);
-    write_figures(json, &frame, &sample, sample_get);
+    write_counters(json, &frame, &sample, sample_get);
     samples_finish(&sample, 1);
 }
 
@@ -140,6 +141,7 @@ bool status_begin_watch(uint64_t *next) {
 }
 
 void status_end_watch(void) {
+    assert(watchers > 0);
     if (--watchers == 0) {
         struct watched_frames *frames = watched;
         pthread_mutex_lock(&lock);
@@ -151,6 +153,7 @@ void status_end_watch(void) {
 }
 
 bool status_write_watched(struct json *json, uint64_t *next) {
+    assert(watchers > 0);
     struct frame_status frame;
     struct sample sample = {0};
     samples_reserve(&sample, 1);
@@ -166,7 +169,7 @@ bool status_write_watched(struct json *json, uint64_t *next) {
     pthread_mutex_unlock(&lock);
     if (behind > 0) {
         json_integer(json, "frame", (int64_t)frame.frame);
-        write_figures(json, &frame, &sample, sample_get_own);
+        write_counters(json, &frame, &sample, sample_get_own);
     }
     samples_finish(&sample, 1);
     if (dropped > 0) {

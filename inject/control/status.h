@@ -30,9 +30,9 @@ void status_set_session(const struct session_status *session_status);
 
 /* These write fields. A counter that is measured only now and then has its latest value. */
 void status_write(struct json *json);
-void status_write_place(struct json *json);
+void status_write_position(struct json *json);
 
-/* UNKNOWN for a name that is none. */
+/* Also takes "frame" and "fps", and an app's counter without its prefix. UNKNOWN for none. */
 double status_read_counter(const char *name);
 
 /* While anyone watches, the latest frames are kept. `next` counts them. */

@@ -15,7 +15,7 @@ static void add_details(const struct queued *queued, const char *path) {
         json_string(&queued->answer->details, "file", path);
     }
     if (queued->answer && queued->command.id != COMMAND_STATUS) {
-        status_write_place(&queued->answer->details);
+        status_write_position(&queued->answer->details);
     }
 }
 

@@ -7,10 +7,10 @@
 
 enum {
     LOADING_FRAMES = 30,
-    HABIT_FRAMES = 3, /* in a row, so that a loading frame is not taken for the rule */
+    STEADY_FRAMES = 3, /* in a row, so that a single loading frame gives no advice */
     GROWTH_PERIOD_FRAMES = 30,
     LEAKING_PERIODS = 8,
-    FEWEST_LEAKED = 30,
+    MIN_LEAKED = 30,
     EVIDENCE_SIZE = 320,
 };
 
@@ -26,65 +26,66 @@ struct evidence {
     char text[EVIDENCE_SIZE];
 };
 
-#define SAY(evidence, ...) text_format((evidence)->text, EVIDENCE_SIZE, __VA_ARGS__)
+#define DESCRIBE(evidence, ...) text_format((evidence)->text, EVIDENCE_SIZE, __VA_ARGS__)
 
-static void say_small_batches(struct evidence *it) {
-    SAY(it, "%llu of %llu draws have fewer than %d triangles, the first being draw %llu", it->count,
-        (unsigned long long)it->tally->counts[TALLY_DRAWS], BATCH_BIN_TRIANGLES, it->draw);
+static void describe_small_batches(struct evidence *it) {
+    DESCRIBE(it, "%llu of %llu draws have fewer than %d triangles, the first being draw %llu",
+             it->count, (unsigned long long)it->tally->counts[TALLY_DRAWS], BATCH_BIN_TRIANGLES,
+             it->draw);
 }
 
-static void say_mergeable(struct evidence *it) {
-    SAY(it, "%llu draws change nothing after the one before, the first being draw %llu", it->count,
-        it->draw);
+static void describe_mergeable(struct evidence *it) {
+    DESCRIBE(it, "%llu draws change nothing after the one before, the first being draw %llu",
+             it->count, it->draw);
 }
 
-static void say_redundant(struct evidence *it) {
-    SAY(it, "%llu calls set state to what it is already, the first being %s before draw %llu",
-        it->count, it->call, it->draw);
+static void describe_redundant(struct evidence *it) {
+    DESCRIBE(it, "%llu calls set state to what it is already, the first being %s before draw %llu",
+             it->count, it->call, it->draw);
 }
 
-static void say_first_call(struct evidence *it) {
-    SAY(it, "%s%s%s comes before draw %llu", it->call, it->object[0] ? " on " : "", it->object,
-        it->draw);
+static void describe_first_call(struct evidence *it) {
+    DESCRIBE(it, "%s%s%s comes before draw %llu", it->call, it->object[0] ? " on " : "", it->object,
+             it->draw);
     if (it->count > 1) {
         text_format_more(it->text, EVIDENCE_SIZE, ", and %llu more like it", it->count - 1);
     }
 }
 
-static void say_minified(struct evidence *it) {
+static void describe_minified(struct evidence *it) {
     const struct found_texture *texture = &it->findings->minified;
-    SAY(it, "draw %llu shrinks %s (%s) to about a third or less", it->draw, texture->name,
-        texture->format);
+    DESCRIBE(it, "draw %llu shrinks %s (%s) to about a third or less", it->draw, texture->name,
+             texture->format);
 }
 
-static void say_uncompressed(struct evidence *it) {
+static void describe_uncompressed(struct evidence *it) {
     const struct found_texture *texture = &it->findings->uncompressed;
     char size[NUMBER_BYTES_SIZE];
-    SAY(it, "%s (%s) takes %s", texture->name, texture->format,
-        number_format_bytes(size, (double)texture->bytes));
+    DESCRIBE(it, "%s (%s) takes %s", texture->name, texture->format,
+             number_format_bytes(size, (double)texture->bytes));
 }
 
-static void say_client_arrays(struct evidence *it) {
-    SAY(it, "the app's memory feeds %llu of %llu draws, the first being draw %llu (%s)", it->count,
-        (unsigned long long)it->tally->counts[TALLY_DRAWS], it->draw, it->call);
+static void describe_client_arrays(struct evidence *it) {
+    DESCRIBE(it, "the app's memory feeds %llu of %llu draws, the first being draw %llu (%s)",
+             it->count, (unsigned long long)it->tally->counts[TALLY_DRAWS], it->draw, it->call);
 }
 
-static void say_target(struct evidence *it) {
-    SAY(it, "draw %llu builds on what %s held", it->draw,
-        it->finding->name ? it->object : "the window");
+static void describe_target(struct evidence *it) {
+    DESCRIBE(it, "draw %llu builds on what %s held", it->draw,
+             it->finding->name ? it->object : "the window");
 }
 
-static void say_leak(struct evidence *it) {
+static void describe_leak(struct evidence *it) {
     size_t kind = (size_t)it->finding->name;
     const struct growth *growth = &it->advisor->growths[kind];
-    SAY(it, "the count of %ss has grown from %llu to %llu in %u frames",
-        it->findings->objects[kind].noun, (unsigned long long)growth->first_count,
-        (unsigned long long)growth->last_count, growth->periods * GROWTH_PERIOD_FRAMES);
+    DESCRIBE(it, "the count of %ss has grown from %llu to %llu in %u frames",
+             it->findings->objects[kind].noun, (unsigned long long)growth->first_count,
+             (unsigned long long)growth->last_count, growth->periods * GROWTH_PERIOD_FRAMES);
 }
 
 static const struct rule {
     const char *title;
-    void (*say)(struct evidence *evidence);
+    void (*describe)(struct evidence *evidence);
     const char *remedy;
     uint64_t min_count;
     unsigned min_frames;
@@ -94,40 +95,40 @@ static const struct rule {
     enum tally_index whole;
 } rules[FINDING_COUNT] = {
     [FINDING_SMALL_BATCH] =
-        {"Many small batches", say_small_batches,
+        {"Many small batches", describe_small_batches,
          "Put small meshes that share a material in one buffer, or instance them.", 200,
-         HABIT_FRAMES, .min_share = 0.5, TALLY_DRAWS},
-    [FINDING_MERGEABLE] = {"Draws that could be merged", say_mergeable,
+         STEADY_FRAMES, .min_share = 0.5, TALLY_DRAWS},
+    [FINDING_MERGEABLE] = {"Draws that could be merged", describe_mergeable,
                            "Join them in one draw or multi-draw.", 10},
-    [FINDING_REDUNDANT_STATE] = {"Redundant state", say_redundant,
-                                 "Remember the state, and skip those calls.", 100, HABIT_FRAMES,
+    [FINDING_REDUNDANT_STATE] = {"Redundant state", describe_redundant,
+                                 "Remember the state, and skip those calls.", 100, STEADY_FRAMES,
                                  .min_share = 0.25, TALLY_STATE_CHANGES},
-    [FINDING_BUILD] = {"Shaders built in mid-run", say_first_call,
+    [FINDING_BUILD] = {"Shaders built in mid-run", describe_first_call,
                        "Build them while loading, or on another thread.", .is_for_mid_run = true},
-    [FINDING_CREATION] = {"Objects created in mid-run", say_first_call,
+    [FINDING_CREATION] = {"Objects created in mid-run", describe_first_call,
                           "Create them while loading, and use them again.", .is_for_mid_run = true},
     [FINDING_STALL] =
-        {"Stall", say_first_call,
+        {"Stall", describe_first_call,
          "It waits for the GPU. Drop it, or read through a buffer or a query a frame or two later.",
-         .min_frames = HABIT_FRAMES},
+         .min_frames = STEADY_FRAMES},
     [FINDING_REWRITE] =
-        {"Object rewritten while in use", say_first_call,
+        {"Object rewritten while in use", describe_first_call,
          "An earlier draw of the frame reads it, so the driver must wait or copy. Orphan it, or take turns among several."},
-    [FINDING_MINIFIED] = {"Minified texture without mipmaps", say_minified,
+    [FINDING_MINIFIED] = {"Minified texture without mipmaps", describe_minified,
                           "Give it mipmaps and a mipmap filter."},
-    [FINDING_UNCOMPRESSED] = {"Large uncompressed texture", say_uncompressed,
+    [FINDING_UNCOMPRESSED] = {"Large uncompressed texture", describe_uncompressed,
                               "ETC2, ASTC or BC would need a quarter of that or less."},
-    [FINDING_CLIENT_ARRAYS] = {"Client-side arrays", say_client_arrays,
+    [FINDING_CLIENT_ARRAYS] = {"Client-side arrays", describe_client_arrays,
                                "They are copied at every draw. Keep them in buffers."},
     [FINDING_TARGET_UNCLEARED] =
-        {"Target not cleared", say_target,
+        {"Target not cleared", describe_target,
          "A tiled GPU must load it first. Clear or invalidate it, unless that content is needed.",
-         .min_frames = HABIT_FRAMES},
+         .min_frames = STEADY_FRAMES},
     [FINDING_TARGET_RESUMED] =
-        {"Target bound twice", say_target,
+        {"Target bound twice", describe_target,
          "A tiled GPU must store it and load it again. Render the other targets first.",
-         .min_frames = HABIT_FRAMES},
-    [FINDING_LEAK] = {"Objects keep growing", say_leak,
+         .min_frames = STEADY_FRAMES},
+    [FINDING_LEAK] = {"Objects keep growing", describe_leak,
                       "If that is not loading, delete those that are done with."},
 };
 
@@ -143,7 +144,7 @@ static struct finding look_for_leaks(struct advisor *advisor, const struct findi
         } else {
             *growth = (struct growth){count, count};
         }
-        if (growth->periods >= LEAKING_PERIODS && count - growth->first_count >= FEWEST_LEAKED &&
+        if (growth->periods >= LEAKING_PERIODS && count - growth->first_count >= MIN_LEAKED &&
             !leak.count) {
             leak = (struct finding){.count = 1, .name = kind};
         }
@@ -151,8 +152,8 @@ static struct finding look_for_leaks(struct advisor *advisor, const struct findi
     return leak;
 }
 
-static void say(const struct advisor *advisor, enum finding_id id, const struct finding *finding,
-                struct advised_frame frame) {
+static void report(const struct advisor *advisor, enum finding_id id, const struct finding *finding,
+                   struct advised_frame frame) {
     struct evidence evidence = {
         .advisor = advisor,
         .tally = frame.tally,
@@ -166,7 +167,7 @@ static void say(const struct advisor *advisor, enum finding_id id, const struct 
         text_format(evidence.object, sizeof evidence.object, "%s %llu", finding->noun,
                     (unsigned long long)finding->name);
     }
-    rules[id].say(&evidence);
+    rules[id].describe(&evidence);
     messages_add_folded(MESSAGE_ADVICE, id, "%s: in frame %llu, %s. %s", rules[id].title,
                         (unsigned long long)frame.number, evidence.text, rules[id].remedy);
 }
@@ -190,9 +191,9 @@ void advisor_judge(struct advisor *advisor, struct advised_frame frame) {
             (!rule->is_for_mid_run || advisor->frames > LOADING_FRAMES);
         state->frames_in_a_row = applies ? state->frames_in_a_row + 1 : 0;
         if (applies && state->frames_in_a_row >= rule->min_frames &&
-            (!state->said_ns || frame.now_ns - state->said_ns >= NS_PER_SECOND)) {
-            state->said_ns = frame.now_ns;
-            say(advisor, id, finding, frame);
+            (!state->reported_ns || frame.now_ns - state->reported_ns >= NS_PER_SECOND)) {
+            state->reported_ns = frame.now_ns;
+            report(advisor, id, finding, frame);
         }
     }
 }

@@ -9,7 +9,7 @@ struct advisor {
     uint64_t frames;
     struct {
         unsigned frames_in_a_row;
-        int64_t said_ns; /* 0 for never */
+        int64_t reported_ns; /* 0 for never */
     } rules[FINDING_COUNT];
     struct growth {
         uint64_t first_count;

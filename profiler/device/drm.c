@@ -46,7 +46,8 @@ static bool parse_count(const char *value, uint64_t *count) {
     return text_parse_count(digits, count);
 }
 
-static bool is_first_sight(struct reading *reading, uint64_t id) {
+/* False if it was seen before. */
+static bool mark_seen(struct reading *reading, uint64_t id) {
     return !id_map_get(&reading->seen, id) && id_map_put(&reading->seen, id, reading);
 }
 
@@ -89,6 +90,7 @@ static void read_engine(struct reading *reading, const char *text, struct drm_en
     double span = now.total_cycles ? (double)now.total_cycles - (double)engine->total_cycles
                                    : (double)(now.read_ns - engine->read_ns);
     now.busy = MAX_OF(now.busy, engine->busy);
+    /* load = busy time / elapsed time / number of such engines */
     double percent = 100 * (double)(now.busy - engine->busy) / span / (double)MAX_OF(capacity, 1U);
     /* One that has never run, such as a video engine, is not listed. */
     if (now.busy > 0) {
@@ -134,7 +136,7 @@ static void read_client(struct reading *reading, const char *text, bool counts_t
         return;
     }
     uint64_t client = id_hash(id_hash(0, &id, sizeof id), device, strcspn(device, "\n"));
-    if (!is_first_sight(reading, client)) {
+    if (!mark_seen(reading, client)) {
         return;
     }
     add_memory(reading->loads, text);
@@ -167,7 +169,7 @@ static char *device_path(const struct reading *reading, const char *node, const 
 static void read_busy_percent(struct reading *reading, const char *node) {
     char path[PATH_MAX];
     char *real_path = realpath(device_path(reading, node, "gpu_busy_percent", path), NULL);
-    if (real_path && is_first_sight(reading, id_hash(1, real_path, strlen(real_path)))) {
+    if (real_path && mark_seen(reading, id_hash(1, real_path, strlen(real_path)))) {
         char text[24];
         uint64_t percent = 0;
         bool is_read = file_read_start(real_path, text, sizeof text) &&

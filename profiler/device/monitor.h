@@ -3,8 +3,8 @@
 
 #include "profiler/device/loads.h"
 
-/* The latest, without waiting. One that is overdue is UNKNOWN. Only from one thread at a time. */
+/* The latest, without waiting. A stale one is UNKNOWN. Only from one thread at a time. */
 void device_monitor_read(const char *renderer, bool has_nvml, struct device_loads *loads);
 
-/* For good. The thread is gone when it returns. */
+/* Stops it permanently. The thread has ended when this returns. */
 void device_monitor_stop(void);

@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/symbol.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* No distribution ships NVML's header without the CUDA toolkit. Each call returns 0 on success. */
@@ -49,6 +50,7 @@ static bool could_be(void *device, const char *renderer) {
 }
 
 void nvml_read(const char *renderer, struct device_loads *loads) {
+    assert(device_count > 0);
     int matches = 0;
     for (unsigned index = 0; index < device_count; index++) {
         void *device = NULL;
@@ -69,7 +71,7 @@ void nvml_read(const char *renderer, struct device_loads *loads) {
         }
         matches++;
     }
-    /* Among cards of one name, the app's cannot be told. */
+    /* With several cards of the same name, it is not known which one the app uses. */
     if (matches > 1) {
         loads->memory_source = LOAD_SOURCE_NONE;
     }

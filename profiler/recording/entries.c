@@ -39,13 +39,14 @@ static void put_block(struct text *blocks, const char *start, const char *end) {
 }
 
 void entries_make_blocks(const struct text *bytes, struct text *blocks) {
-    const ptrdiff_t usual_most = 4096;
+    const ptrdiff_t target_size = 4096;
     const char *start = text_string(bytes);
     struct cursor cursor = {start, start + bytes->length};
     while (cursor_left(&cursor)) {
         cursor_number(&cursor);
         cursor_text(&cursor);
-        if (!cursor_left(&cursor) || *cursor.at == ENTRY_FRAME || cursor.at - start >= usual_most) {
+        if (!cursor_left(&cursor) || *cursor.at == ENTRY_FRAME ||
+            cursor.at - start >= target_size) {
             put_block(blocks, start, cursor.at);
             start = cursor.at;
         }

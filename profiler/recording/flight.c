@@ -9,50 +9,50 @@ enum {
     PAGE_BYTES = 16 << 10
 };
 
-/* The pages hold one run of bytes: each batch, after its heading. */
+/* The pages hold one run of bytes: each batch, after its header. */
 struct flight_page {
     struct flight_page *next;
     char bytes[PAGE_BYTES];
 };
 
-struct heading {
+struct batch_header {
     int64_t ns;
     uint64_t size;
 };
 
-struct place {
+struct position {
     struct flight_page *page;
     size_t byte;
 };
 
-/* Moves on by `size` bytes, and copies them if there is somewhere to. */
-static void read_on(struct place *place, size_t size, char *copy, struct text *text) {
-    while (size > 0 && place->page) {
-        size_t part = MIN_OF(size, PAGE_BYTES - place->byte);
+/* Moves on by `size` bytes. It copies them to `copy` and `text`, where those are not NULL. */
+static void advance(struct position *position, size_t size, char *copy, struct text *text) {
+    while (size > 0 && position->page) {
+        size_t part = MIN_OF(size, PAGE_BYTES - position->byte);
         if (copy) {
-            copy = mempcpy(copy, place->page->bytes + place->byte, part);
+            copy = mempcpy(copy, position->page->bytes + position->byte, part);
         }
         if (text) {
-            text_append_bytes(text, place->page->bytes + place->byte, part);
+            text_append_bytes(text, position->page->bytes + position->byte, part);
         }
         size -= part;
-        place->byte = (place->byte + part) % PAGE_BYTES;
-        place->page = place->byte ? place->page : place->page->next;
+        position->byte = (position->byte + part) % PAGE_BYTES;
+        position->page = position->byte ? position->page : position->page->next;
     }
 }
 
 static void drop_old(struct flight *flight, int64_t now_ns, size_t needed) {
     while (flight->size > 0) {
-        struct place place = {flight->oldest, flight->first_byte};
-        struct heading heading = {0};
-        read_on(&place, sizeof heading, (char *)&heading, NULL);
-        if (now_ns - heading.ns <= flight->max_ns && flight->size + needed <= flight->max_bytes) {
+        struct position position = {flight->oldest, flight->first_byte};
+        struct batch_header header = {0};
+        advance(&position, sizeof header, (char *)&header, NULL);
+        if (now_ns - header.ns <= flight->max_ns && flight->size + needed <= flight->max_bytes) {
             return;
         }
-        read_on(&place, heading.size, NULL, NULL);
-        flight->size -= sizeof heading + heading.size;
-        flight->first_byte = place.byte;
-        while (flight->oldest && flight->oldest != place.page) {
+        advance(&position, header.size, NULL, NULL);
+        flight->size -= sizeof header + header.size;
+        flight->first_byte = position.byte;
+        while (flight->oldest && flight->oldest != position.page) {
             struct flight_page *page = flight->oldest;
             flight->oldest = page->next;
             page->next = flight->spare;
@@ -61,9 +61,9 @@ static void drop_old(struct flight *flight, int64_t now_ns, size_t needed) {
     }
 }
 
-static bool stock_pages(struct flight *flight, size_t size) {
+static bool reserve_pages(struct flight *flight, size_t size) {
     struct flight_page **link = &flight->spare;
-    for (size_t stocked = 0; stocked < size; stocked += PAGE_BYTES) {
+    for (size_t reserved = 0; reserved < size; reserved += PAGE_BYTES) {
         if (!*link && !(*link = calloc(1, sizeof **link))) {
             return false;
         }
@@ -91,34 +91,34 @@ static void append(struct flight *flight, const char *bytes, size_t size) {
 }
 
 void flight_add(struct flight *flight, int64_t now_ns, const struct text *batch) {
-    struct heading heading = {now_ns, batch->length};
-    size_t needed = sizeof heading + batch->length;
+    struct batch_header header = {now_ns, batch->length};
+    size_t needed = sizeof header + batch->length;
     if (batch->failed || needed > flight->max_bytes) {
         return;
     }
     drop_old(flight, now_ns, needed);
-    if (stock_pages(flight, needed)) {
-        append(flight, (const char *)&heading, sizeof heading);
+    if (reserve_pages(flight, needed)) {
+        append(flight, (const char *)&header, sizeof header);
         append(flight, batch->data, batch->length);
     }
 }
 
 void flight_copy(const struct flight *flight, struct text *bytes) {
-    struct place place = {flight->oldest, flight->first_byte};
+    struct position position = {flight->oldest, flight->first_byte};
     for (size_t done = 0; done < flight->size;) {
-        struct heading heading = {0};
-        read_on(&place, sizeof heading, (char *)&heading, NULL);
-        read_on(&place, heading.size, NULL, bytes);
-        done += sizeof heading + heading.size;
+        struct batch_header header = {0};
+        advance(&position, sizeof header, (char *)&header, NULL);
+        advance(&position, header.size, NULL, bytes);
+        done += sizeof header + header.size;
     }
 }
 
 int64_t flight_reach_ns(const struct flight *flight, int64_t now_ns) {
-    struct heading oldest = {0};
+    struct batch_header oldest = {0};
     if (flight->size < flight->max_bytes / 16) {
         return flight->max_ns;
     }
-    read_on(&(struct place){flight->oldest, flight->first_byte}, sizeof oldest, (char *)&oldest,
+    advance(&(struct position){flight->oldest, flight->first_byte}, sizeof oldest, (char *)&oldest,
             NULL);
     double when_full_ns =
         (double)(now_ns - oldest.ns) * (double)flight->max_bytes / (double)flight->size;

@@ -18,6 +18,6 @@ struct flight {
 void flight_add(struct flight *flight, int64_t now_ns, const struct text *batch);
 void flight_copy(const struct flight *flight, struct text *bytes);
 
-/* How far back it holds, or will once it is full if batches go on coming as they have. */
+/* The span of time that it holds once it is full, at the rate of the batches so far. */
 int64_t flight_reach_ns(const struct flight *flight, int64_t now_ns);
 void flight_finish(struct flight *flight);

@@ -41,5 +41,5 @@ enum column_unit {
 
 enum column_flag {
     COLUMN_IS_ESTIMATED = 1,
-    COLUMN_IS_LEVEL = 2, /* it stands at a value, so its sum over frames means nothing */
+    COLUMN_IS_LEVEL = 2, /* like memory in use: its sum over frames means nothing */
 };

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/id_map.h"
+#include "base/log.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -27,6 +28,9 @@ static struct name *add(uint64_t hash, const char *text, size_t length) {
     name->number = (uint32_t)names.count;
     memcpy(name->text, text, length);
     *slot = name;
+    if (names.count == MAX_NAMES) {
+        log_debug(LOG_APP, "it has used %d names, so recordings leave out any more", MAX_NAMES);
+    }
     return name;
 }
 

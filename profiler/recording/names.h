@@ -1,4 +1,4 @@
-/* The texts that entries refer to by number: one table for the process, open to any thread. */
+/* The texts that entries refer to by number: one table for the process, safe on any thread. */
 #pragma once
 
 #include "profiler/recording/entries.h"

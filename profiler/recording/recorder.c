@@ -25,7 +25,7 @@ static void write_message(const struct message *message, bool has_new_text, void
     entries_close(entries, ENTRY_MESSAGE);
 }
 
-/* What later entries count on. Returns how many names it holds. */
+/* The entries that later ones refer to. Returns how many names it holds. */
 static uint32_t write_preamble(struct recorder *recorder, struct entries *entries,
                                const struct text *system) {
     text_append_bytes(&entries->body, text_string(system), system->length);
@@ -130,6 +130,7 @@ bool recorder_start(struct recorder *recorder, const char *path, const struct te
 }
 
 void recorder_stop(struct recorder *recorder, uint64_t frame, struct writer_listener listener) {
+    assert(recorder->live);
     gather_and_send(recorder, frame);
     writer_close(recorder->live, listener);
     recorder->live = NULL;

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/file.h"
+#include "base/fork.h"
 #include "base/real_time.h"
 #include "base/run_clock.h"
 #include "base/sandbox.h"
@@ -10,7 +11,6 @@
 #include "profiler/recording/system.h"
 #include "profiler/tally.h"
 
-#include "base/fork.h"
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +24,7 @@ struct scope {
     int64_t end_ns;
 };
 
-struct work {
+struct context_calls {
     unsigned context;
     uint64_t calls;
     uint64_t draws;
@@ -44,9 +44,9 @@ struct thread {
     int64_t cpu_ns; /* at the last frame; 0 for unknown */
 
     const struct thread_tally *tally; /* NULL without a context */
-    struct work settled;              /* the current context, and the tally when last looked at */
-    size_t work_count;
-    struct work works[THREAD_MAX_CONTEXTS];
+    struct context_calls baseline;    /* the current context, and the tally when last charged */
+    size_t context_count;
+    struct context_calls contexts[THREAD_MAX_CONTEXTS];
 
     size_t depths[SCOPE_KINDS];
     struct scope open[SCOPE_KINDS][THREAD_MAX_DEPTH];
@@ -60,39 +60,39 @@ static pthread_key_t exit_key;
 static THREAD_LOCAL struct thread *own;
 static THREAD_LOCAL bool is_left_out;
 
-static struct work read_tally(const struct thread *thread) {
+static struct context_calls read_tally(const struct thread *thread) {
     const struct thread_tally *tally = thread->tally;
-    return tally ? (struct work){thread->settled.context, tally->counts[TALLY_CALLS],
-                                 tally->counts[TALLY_DRAWS]}
-                 : (struct work){0};
+    return tally ? (struct context_calls){thread->baseline.context, tally->counts[TALLY_CALLS],
+                                          tally->counts[TALLY_DRAWS]}
+                 : (struct context_calls){0};
 }
 
-/* Charges the calls since the last look to the current context. Past the most, they go to none. */
-static void settle(struct thread *thread) {
-    struct work now = read_tally(thread);
+/* Adds the calls since the baseline to the current context, or to context 0 past the limit. */
+static void charge_context(struct thread *thread) {
+    struct context_calls now = read_tally(thread);
     size_t index = 0;
-    while (index < thread->work_count && thread->works[index].context != now.context) {
+    while (index < thread->context_count && thread->contexts[index].context != now.context) {
         index++;
     }
     if (index == THREAD_MAX_CONTEXTS) {
-        thread->works[--index].context = 0;
+        thread->contexts[--index].context = 0;
     }
-    if (now.calls != thread->settled.calls) {
-        if (index == thread->work_count) {
-            thread->works[thread->work_count++] = (struct work){now.context};
+    if (now.calls != thread->baseline.calls) {
+        if (index == thread->context_count) {
+            thread->contexts[thread->context_count++] = (struct context_calls){now.context};
         }
-        thread->works[index].calls += now.calls - thread->settled.calls;
-        thread->works[index].draws += now.draws - thread->settled.draws;
+        thread->contexts[index].calls += now.calls - thread->baseline.calls;
+        thread->contexts[index].draws += now.draws - thread->baseline.draws;
     }
-    thread->settled = now;
+    thread->baseline = now;
 }
 
 static void note_exit(void *data) {
     struct thread *thread = data;
     pthread_mutex_lock(&thread->lock);
-    settle(thread);
+    charge_context(thread);
     thread->tally = NULL;
-    thread->settled = (struct work){0};
+    thread->baseline = (struct context_calls){0};
     thread->state = ENDED;
     pthread_mutex_unlock(&thread->lock);
     own = NULL;
@@ -106,7 +106,7 @@ static void identify_own(void) {
 }
 
 /* In a forked child the other threads are gone, and may have held the locks. */
-static void keep_own_alone(void) {
+static void reset_after_fork(void) {
     pthread_mutex_init(&lock, NULL);
     threads.count = 0;
     if (own) {
@@ -120,11 +120,11 @@ static void keep_own_alone(void) {
 
 static void create_key(void) {
     pthread_key_create(&exit_key, note_exit);
-    fork_add_reset(keep_own_alone);
+    fork_add_reset(reset_after_fork);
 }
 
 /* Returns it locked. */
-static struct thread *claim(void) {
+static struct thread *acquire_slot(void) {
     ARRAY_FOR_EACH (thread, &threads) {
         pthread_mutex_lock(&(*thread)->lock);
         if ((*thread)->state == FREE) {
@@ -166,7 +166,7 @@ static struct thread *lock_own(void) {
     uint32_t name_number = name_own();
     pthread_once(&once, create_key);
     pthread_mutex_lock(&lock);
-    own = claim();
+    own = acquire_slot();
     pthread_mutex_unlock(&lock);
     is_left_out = !own;
     if (own) {
@@ -183,10 +183,10 @@ static struct thread *lock_own(void) {
 void threads_note_context(unsigned number) {
     struct thread *thread = lock_own();
     if (thread) {
-        settle(thread);
+        charge_context(thread);
         thread->tally = tally_of_thread;
-        thread->settled.context = number;
-        thread->settled = read_tally(thread);
+        thread->baseline.context = number;
+        thread->baseline = read_tally(thread);
         pthread_mutex_unlock(&thread->lock);
     }
 }
@@ -194,7 +194,7 @@ void threads_note_context(unsigned number) {
 void threads_discard_calls(void) {
     struct thread *thread = lock_own();
     if (thread) {
-        thread->settled = read_tally(thread);
+        thread->baseline = read_tally(thread);
         pthread_mutex_unlock(&thread->lock);
     }
 }
@@ -246,9 +246,9 @@ static double take_cpu_ms(struct thread *thread) {
 
 static void write_thread(struct entries *entries, struct thread *thread, uint64_t frame,
                          int64_t end_ns) {
-    settle(thread);
+    charge_context(thread);
     double cpu_ms = take_cpu_ms(thread);
-    if (!(cpu_ms > 0) && !thread->work_count && !thread->closed.count) {
+    if (!(cpu_ms > 0) && !thread->context_count && !thread->closed.count) {
         return;
     }
     entries_put(entries, frame);
@@ -256,11 +256,11 @@ static void write_thread(struct entries *entries, struct thread *thread, uint64_
     entries_put(entries, thread->name);
     entries_put_value(entries, COLUMN_MS, cpu_ms);
     entries_put(entries, thread->left_out);
-    entries_put(entries, thread->work_count);
-    for (size_t i = 0; i < thread->work_count; i++) {
-        entries_put(entries, thread->works[i].context);
-        entries_put(entries, thread->works[i].calls);
-        entries_put(entries, thread->works[i].draws);
+    entries_put(entries, thread->context_count);
+    for (size_t i = 0; i < thread->context_count; i++) {
+        entries_put(entries, thread->contexts[i].context);
+        entries_put(entries, thread->contexts[i].calls);
+        entries_put(entries, thread->contexts[i].draws);
     }
     size_t kept = 0;
     ARRAY_FOR_EACH (scope, &thread->closed) {
@@ -274,7 +274,7 @@ static void write_thread(struct entries *entries, struct thread *thread, uint64_
         entries_put_ms(entries, ns_to_ms(scope->end_ns - scope->start_ns));
     }
     entries_close(entries, ENTRY_THREAD);
-    thread->work_count = 0;
+    thread->context_count = 0;
     thread->left_out = 0;
     thread->closed.count = kept;
 }

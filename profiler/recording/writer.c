@@ -15,11 +15,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* It naps, since a wake-up would cost the render thread a system call. */
+/* The thread polls, since to wake it would cost the render thread a system call. */
 enum {
     POLL_MS = 20,
-    NAPS_PER_WRITE = 10,
-    NAPS_PER_POLL = 25,
+    TICKS_PER_WRITE = 10,
+    TICKS_PER_SENSOR_POLL = 25,
     EXIT_TIMEOUT_MS = 3000,
     MAX_WRITERS = 8,
 };
@@ -29,11 +29,11 @@ struct writer {
     bool is_live;
     atomic_bool has_failed;
     struct error failure;
-    atomic_int users; /* the thread, and whoever is yet to close it */
+    atomic_int references; /* the thread, and whoever is yet to close it */
 
     pthread_mutex_t lock;
-    struct text waiting;
-    size_t largest_batch; /* of those that wait */
+    struct text pending;
+    size_t largest_batch; /* of those that are pending */
     bool is_closed;
     struct writer_listener listener;
 
@@ -44,14 +44,14 @@ struct writer {
 static atomic_bool has_opened;
 static atomic_int running;
 static atomic_bool must_end;
-static atomic_int closing; /* of those that run */
+static atomic_int closing; /* writers that are closed, and are still writing */
 
 /* The latest threads to finish, which may not have left the process yet. */
 static _Atomic pid_t finished_threads[MAX_WRITERS];
 static atomic_uint finished_count;
 
-static void let_go(struct writer *writer) {
-    if (--writer->users > 0) {
+static void unref(struct writer *writer) {
+    if (--writer->references > 0) {
         return;
     }
     closing--;
@@ -59,7 +59,7 @@ static void let_go(struct writer *writer) {
         writer->listener.notify(writer->listener.data,
                                 writer->has_failed ? writer->failure.text : NULL);
     }
-    text_finish(&writer->waiting);
+    text_finish(&writer->pending);
     entries_finish(&writer->taken);
     text_finish(&writer->blocks);
     pthread_mutex_destroy(&writer->lock);
@@ -84,14 +84,14 @@ static void write_taken(struct writer *writer) {
     empty(&writer->taken.bytes);
 }
 
-/* Says whether that was the last. */
-static bool take_waiting(struct writer *writer, bool is_due, bool is_orphan) {
+/* Swaps the pending entries for the empty buffer. Returns whether the file ends with them. */
+static bool take_pending(struct writer *writer, bool is_due, bool has_app_ended) {
     pthread_mutex_lock(&writer->lock);
-    bool is_last = writer->is_closed || must_end || is_orphan;
-    if (is_last || is_due || writer->waiting.length > WRITER_MAX_BYTES / 4) {
+    bool is_last = writer->is_closed || must_end || has_app_ended;
+    if (is_last || is_due || writer->pending.length > WRITER_MAX_BYTES / 4) {
         struct text empty = writer->taken.bytes;
-        writer->taken.bytes = writer->waiting;
-        writer->waiting = empty;
+        writer->taken.bytes = writer->pending;
+        writer->pending = empty;
         writer->largest_batch = 0;
     }
     pthread_mutex_unlock(&writer->lock);
@@ -106,12 +106,13 @@ static void *run(void *data) {
     system_describe(&writer->taken);
     write_taken(writer);
     bool is_last = false;
-    for (unsigned naps = 0; !is_last && !writer->has_failed; naps++) {
-        bool polls = writer->is_live && naps % NAPS_PER_POLL == 0;
+    for (unsigned tick = 0; !is_last && !writer->has_failed; tick++) {
+        bool polls = writer->is_live && tick % TICKS_PER_SENSOR_POLL == 0;
         if (polls) {
             sensors_poll();
         }
-        is_last = take_waiting(writer, naps % NAPS_PER_WRITE == 1, polls && thread_app_has_ended());
+        is_last =
+            take_pending(writer, tick % TICKS_PER_WRITE == 1, polls && thread_app_has_ended());
         if (is_last) {
             entries_close(&writer->taken, ENTRY_END);
         }
@@ -121,7 +122,7 @@ static void *run(void *data) {
         poll(NULL, 0, is_last ? 0 : POLL_MS);
     }
     output_close(&writer->output);
-    let_go(writer);
+    unref(writer);
     finished_threads[finished_count++ % MAX_WRITERS] = thread_own_id();
     running--;
     return NULL;
@@ -159,7 +160,7 @@ struct writer *writer_open(const char *path, bool is_live, struct error *error) 
         return NULL;
     }
     writer->is_live = is_live;
-    writer->users = 2;
+    writer->references = 2;
     pthread_mutex_init(&writer->lock, NULL);
     running++;
     if (!thread_start_detached("writer", run, writer)) {
@@ -173,14 +174,14 @@ struct writer *writer_open(const char *path, bool is_live, struct error *error) 
 }
 
 bool writer_add(struct writer *writer, const struct text *entries) {
-    struct text *waiting = &writer->waiting;
+    struct text *pending = &writer->pending;
     pthread_mutex_lock(&writer->lock);
-    bool is_added = !entries->failed && waiting->length < WRITER_MAX_BYTES + writer->largest_batch;
+    bool is_added = !entries->failed && pending->length < WRITER_MAX_BYTES + writer->largest_batch;
     if (is_added) {
         writer->largest_batch = MAX_OF(writer->largest_batch, entries->length);
-        text_append_bytes(waiting, text_string(entries), entries->length);
-        is_added = !waiting->failed;
-        waiting->failed = false;
+        text_append_bytes(pending, text_string(entries), entries->length);
+        is_added = !pending->failed;
+        pending->failed = false;
     }
     pthread_mutex_unlock(&writer->lock);
     return is_added;
@@ -196,7 +197,7 @@ void writer_close(struct writer *writer, struct writer_listener listener) {
     writer->is_closed = true;
     writer->listener = listener;
     pthread_mutex_unlock(&writer->lock);
-    let_go(writer);
+    unref(writer);
 }
 
 static bool has_threads(void) {

@@ -4,10 +4,10 @@
 #include "base/error.h"
 
 enum {
-    WRITER_MAX_BYTES = 2 << 20 /* waiting; one batch may go beyond it */
+    WRITER_MAX_BYTES = 2 << 20 /* not yet written; one batch may go beyond it */
 };
 
-/* Who hears, on any thread, that the file is complete. `failure` is NULL for none. */
+/* It is told, on any thread, that the file is complete. `failure` is NULL for none. */
 struct writer_listener {
     void (*notify)(void *data, const char *failure);
     void *data;
