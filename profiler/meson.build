@@ -45,7 +45,6 @@ profiler_lib = static_library(
   'tally.c',
   'trigger.c',
   'units.c',
-  dependencies: gl_api,
   kwargs: part_options,
 )
 

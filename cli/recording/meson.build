@@ -8,6 +8,5 @@ recording_lib = static_library(
   'reader.c',
   'recording.c',
   'summary.c',
-  dependencies: gl_api,
   kwargs: part_options,
 )
