@@ -25,23 +25,31 @@ python = find_program('python3')
 egl_headers = dependency('egl').partial_dependency(compile_args: true)
 freetype_headers = dependency('freetype2', include_type: 'system').partial_dependency(compile_args: true)
 stb_headers = dependency('stb', include_type: 'system').partial_dependency(compile_args: true)
-system_headers = []
-foreach name : [
-  'glx',
-  'inputproto',
-  'libdrm',
-  'libinput',
-  'libudev',
-  'wayland-client',
-  'wayland-egl-backend',
-  'x11',
-  'xcb',
-  'xcb-xkb',
-  'xkbcommon',
-  'xkbcommon-x11',
-]
-  system_headers += dependency(name, include_type: 'system').partial_dependency(compile_args: true)
+system_headers = [dependency('xkbcommon', include_type: 'system').partial_dependency(compile_args: true)]
+
+feature_packages = {
+  'kms': ['libdrm'],
+  'libinput': ['libinput', 'libudev'],
+  'wayland': ['wayland-client', 'wayland-egl-backend'],
+  'x11': ['glx', 'inputproto', 'x11', 'xcb', 'xcb-xkb', 'xkbcommon-x11'],
+}
+has = {}
+foreach feature, packages : feature_packages
+  is_found = true
+  foreach name : packages
+    package = dependency(name, include_type: 'system', required: get_option(feature))
+    is_found = is_found and package.found()
+    system_headers += package.partial_dependency(compile_args: true)
+  endforeach
+  has += {feature: is_found}
+  assert(is_found or not get_option('tests'), 'the tests need -D@0@=enabled'.format(feature))
 endforeach
+summary(has, section: 'Features', bool_yn: true)
+
+if not has['x11']
+  # Older EGL headers include Xlib's unless one of these is defined.
+  add_project_arguments('-DEGL_NO_X11', '-DMESA_EGL_NO_X11_HEADERS', language: 'c')
+endif
 
 # Separate libraries before glibc 2.34.
 libc_parts = [dependency('threads'), cc.find_library('dl', required: false)]

@@ -1,3 +1,16 @@
+# Each HAS_ is 0 or 1, so that plain C can test it.
+build_options = configuration_data()
+foreach feature, is_built : has
+  build_options.set10('HAS_' + feature.to_upper(), is_built)
+endforeach
+configure_file(output: 'build_options.h', configuration: build_options)
+
+# In a header of its own, since nearly every file includes it.
+configure_file(
+  output: 'tls_model.h',
+  configuration: {'TLS_MODEL': '"@0@"'.format(get_option('tls_model'))},
+)
+
 base_lib = static_library(
   'base',
   'arena.c',
@@ -6,6 +19,7 @@ base_lib = static_library(
   'choice.c',
   'comparison.c',
   'descriptor.c',
+  'driver_library.c',
   'elf_object.c',
   'error.c',
   'file.c',

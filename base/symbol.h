@@ -3,11 +3,12 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/tls_model.h"
 
 #include <stdatomic.h>
 
-/* Initial-exec storage costs one load, and a preloaded library always gets it. */
-#define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+/* The default model, initial-exec, costs one load, and a preloaded library always gets it. */
+#define THREAD_LOCAL _Thread_local __attribute__((tls_model(TLS_MODEL)))
 
 /* For what every GL call runs. The compiler would stop inlining among thousands of callers. */
 #define ALWAYS_INLINE inline __attribute__((always_inline))

@@ -1,11 +1,11 @@
 demo_egl_dep = dependency('egl')
 
-# Each window system is a module, built if its development files are present. The modules are
-# declared here, not in window/, so that they land beside the executable.
+# Each window system is a module, built if its feature is on and its development files are
+# present. The modules are declared here, not in window/, so that they land beside the executable.
 demo_backends = {}
 
 demo_x11_dep = dependency('x11', required: false)
-if demo_x11_dep.found()
+if has['x11'] and demo_x11_dep.found()
   demo_backends += {'x11': {'sources': ['window/x11.c'], 'dependencies': [demo_x11_dep]}}
 endif
 
@@ -14,7 +14,8 @@ demo_wayland_egl_dep = dependency('wayland-egl', required: false)
 demo_protocols_dep = dependency('wayland-protocols', required: false)
 demo_scanner = find_program('wayland-scanner', native: true, required: false)
 if (
-  demo_wayland_dep.found()
+  has['wayland']
+  and demo_wayland_dep.found()
   and demo_wayland_egl_dep.found()
   and demo_protocols_dep.found()
   and demo_scanner.found()

@@ -5,7 +5,7 @@
 #include "base/symbol.h"
 #include "gl/names.h"
 
-#include <fnmatch.h>
+#include "base/driver_library.h"
 #include <string.h>
 
 gl_function_table gl_driver_table;
@@ -25,7 +25,7 @@ bool gl_driver_may_own(const char *name, const void *address) {
     }
     return !gl_command_find(name, &id) || !elf_find_by_address(address, &library) ||
            elf_is_function(elf_find_symbol(&library, "glGetString")) ||
-           gl_is_driver_library(library.path) || symbol_is_preloaded(address);
+           is_driver_library(library.path) || symbol_is_preloaded(address);
 }
 
 void *gl_driver_next(const char *name) {
@@ -124,20 +124,4 @@ void gl_set_enabled(GLenum capability, bool enabled) {
     } else {
         gl_Disable(capability);
     }
-}
-
-bool gl_is_driver_library(const char *path) {
-    static const char *const patterns[] = {
-        "libEGL[._]*",     "libGL.so*",   "libGLX[._]*", "libGLES*",
-        "libGLdispatch.*", "libglapi.*",  "libgallium*", "*_dri.so",
-        "libdrm*",         "libgbm.*",    "libnvidia-*", "libvulkan*",
-        "lib[mM]ali[.-]*", "libsrv_um.*", "libGAL.*",    "libgsl.so",
-    };
-    const char *slash = strrchr(path, '/');
-    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
-        if (fnmatch(patterns[i], slash ? slash + 1 : path, 0) == 0) {
-            return true;
-        }
-    }
-    return false;
 }

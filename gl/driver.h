@@ -54,9 +54,6 @@ bool gl_driver_may_own(const char *name, const void *address);
 /* As symbol_next_function, but NULL for such a one. */
 void *gl_driver_next(const char *name);
 
-/* Whether the file is part of a GL driver, going by its name. */
-bool gl_is_driver_library(const char *path);
-
 /* Whether `address` is what the system's GL libraries export as `name`. */
 bool gl_driver_exports(const char *name, const void *address);
 

@@ -18,6 +18,7 @@ subdir('session')
 inject_lib = static_library(
   'inject',
   inject_sources,
+  'apis.c',
   'control/client.c',
   'control/request.c',
   'control/server.c',

@@ -3,8 +3,8 @@
 #include "base/array.h"
 #include "base/number.h"
 #include "base/symbol.h"
-#include "gl/driver.h"
 
+#include "base/driver_library.h"
 #include <link.h>
 
 enum {
@@ -60,7 +60,7 @@ static struct {
 static int note_real_code(struct dl_phdr_info *library, size_t size, void *data) {
     (void)size;
     size_t *count = data;
-    bool is_driver = gl_is_driver_library(library->dlpi_name);
+    bool is_driver = is_driver_library(library->dlpi_name);
     for (size_t i = 0; i < library->dlpi_phnum && *count < MAX_REAL_SEGMENTS; i++) {
         const ElfW(Phdr) *segment = &library->dlpi_phdr[i];
         uintptr_t start = library->dlpi_addr + segment->p_vaddr;

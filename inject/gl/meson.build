@@ -1,33 +1,40 @@
+gl_platform_sources = []
+gl_platform_hooks = []
+if has['kms']
+  gl_platform_sources += files('kms/gbm.c', 'kms/kms.c', 'kms/kms_library.c', 'kms/kms_planes.c')
+  gl_platform_hooks += files('hooks/gbm.c')
+endif
+if has['x11']
+  gl_platform_sources += files('windowing/glx.c')
+  gl_platform_hooks += files('hooks/glx.c')
+endif
+
 inject_gl_lib = static_library(
   'inject_gl',
   'capture_request.c',
   'damage.c',
   'error_check.c',
   'frame_ops.c',
-  'kms/gbm.c',
-  'kms/kms.c',
-  'kms/kms_library.c',
-  'kms/kms_planes.c',
   'offscreen.c',
   'sparing.c',
   'windowing/egl.c',
   'windowing/egl_guard.c',
-  'windowing/glx.c',
   'windowing/native_fence.c',
   'windowing/objects.c',
+  gl_platform_sources,
   dependencies: [gl_api, system_headers],
   kwargs: part_options,
 )
 
 gl_hooks_lib = static_library(
   'gl_hooks',
+  'hooks/api_hooks.c',
   'hooks/dispatch.c',
   'hooks/egl.c',
   'hooks/frame_end.c',
-  'hooks/gbm.c',
-  'hooks/glx.c',
   'hooks/interposers.c',
   'hooks/symbol_clashes.c',
+  gl_platform_hooks,
   dependencies: [gl_api, system_headers],
   kwargs: part_options,
 )

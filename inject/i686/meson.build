@@ -1,3 +1,8 @@
+feature_options = []
+foreach feature, is_built : has
+  feature_options += '-D@0@=@1@'.format(feature, is_built ? 'enabled' : 'disabled')
+endforeach
+
 # Meson has one C compiler a build, so the 32-bit library comes from a build of its own.
 custom_target(
   output: 'libvhud.so',
@@ -11,6 +16,8 @@ custom_target(
     '-Dgl_xml=' + get_option('gl_xml'),
     '-Dfont=' + get_option('font'),
     '-Ddygraphs=' + get_option('dygraphs'),
+    '-Dtls_model=' + get_option('tls_model'),
+    feature_options,
     '-Dwerror=@0@'.format(get_option('werror')),
   ],
   build_always_stale: true,

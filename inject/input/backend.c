@@ -1,47 +1,15 @@
 #include "inject/input/backend.h"
 
+#include "base/fork.h"
+#include "base/log.h"
 #include "inject/input/keyboard.h"
 #include "inject/input/scanout.h"
-#include "inject/input/wayland_library.h"
-#include "inject/input/xlib.h"
 
-#include "base/fork.h"
-#include <dlfcn.h>
 #include <stdlib.h>
-#include <string.h>
 
 atomic_bool input_server_is_grabbed;
 
 static atomic_bool is_stopped;
-
-/* Other platforms' handles start with a pointer into their library; Xlib's does not. */
-static bool is_xlib_display(void *display) {
-    Dl_info info;
-    return xlib_look_up("XOpenDisplay") && symbol_is_mapped(display) &&
-           !dladdr(*(void **)display, &info) && ProtocolVersion(display) == X_PROTOCOL;
-}
-
-/* By name, since an executable may hold its own copy. The handle may be a small number. */
-static bool starts_with_pointer_to(void *display, const char *name) {
-    Dl_info info;
-    return symbol_is_mapped(display) && dladdr(*(void **)display, &info) && info.dli_sname &&
-           strcmp(info.dli_sname, name) == 0;
-}
-
-enum native_kind native_guess_kind(void *display) {
-    if (!display) {
-        const char *platform = getenv("EGL_PLATFORM");
-        bool is_x11 = getenv("DISPLAY") && (!platform || strcmp(platform, "x11") == 0);
-        return is_x11 ? NATIVE_XLIB : NATIVE_NONE;
-    }
-    if (starts_with_pointer_to(display, "wl_display_interface")) {
-        return NATIVE_WAYLAND;
-    }
-    if (starts_with_pointer_to(display, "gbm_create_device")) {
-        return NATIVE_GBM;
-    }
-    return is_xlib_display(display) ? NATIVE_XLIB : NATIVE_NONE;
-}
 
 static bool is_set(const char *variable) {
     const char *value = getenv(variable);
@@ -71,27 +39,45 @@ bool input_is_due(const struct native_window *window, enum input_setting setting
     return (frame <= eager_frames || is_power_of_two) && scanout_find(&(struct scanout){0});
 }
 
+static struct input_backend *fail_without(const char *feature, struct error *error) {
+    error_format(error, "vhud was built with -D%s=disabled", feature);
+    return NULL;
+}
+
 struct input_backend *input_open(const struct native_window *window, enum input_setting setting,
                                  struct error *error) {
     error->text[0] = '\0';
     if (is_stopped || setting == INPUT_SETTING_NONE) {
         return NULL;
     }
-    if (setting == INPUT_SETTING_LIBINPUT) {
-        return input_open_libinput(error);
+    if (setting == INPUT_SETTING_LIBINPUT || (!has_server(window) && may_use_libinput(window))) {
+        return HAS_LIBINPUT ? input_open_libinput(error) : fail_without("libinput", error);
     }
-    if (has_server(window)) {
-        return window->kind == NATIVE_WAYLAND ? input_open_wayland(window, error)
-                                              : input_open_x11(window, error);
+    if (!has_server(window)) {
+        log_debug(LOG_VHUD, "no input: a display server is running, and the surface is not on it");
+        return NULL;
     }
-    return may_use_libinput(window) ? input_open_libinput(error) : NULL;
+    if (window->kind == NATIVE_WAYLAND) {
+        return HAS_WAYLAND ? input_open_wayland(window, error) : fail_without("wayland", error);
+    }
+    return HAS_X11 ? input_open_x11(window, error) : fail_without("x11", error);
+}
+
+static void stop_backends(void) {
+    if (HAS_X11) {
+        input_stop_x11();
+    }
+    if (HAS_LIBINPUT) {
+        input_stop_libinput();
+    }
+    if (HAS_WAYLAND) {
+        input_stop_wayland();
+    }
 }
 
 void input_stop_all(void) {
     if (!atomic_exchange(&is_stopped, true) && !fork_skipped_resets()) {
-        input_stop_x11();
-        input_stop_libinput();
-        input_stop_wayland();
+        stop_backends();
     }
     keyboard_set_frozen(false);
     keyboard_set_held(false);

@@ -5,22 +5,9 @@
 #include "inject/input/pointer.h"
 #include "inject/launch/settings.h"
 
+#include "base/build_options.h"
+#include "inject/input/native_window.h"
 #include <stdatomic.h>
-
-enum native_kind {
-    NATIVE_NONE,
-    NATIVE_WAYLAND,
-    NATIVE_XLIB,
-    NATIVE_XCB,
-    NATIVE_GBM,
-};
-
-struct native_window {
-    enum native_kind kind;
-    void *display;  /* the app's own; NULL for X11's default */
-    bool is_window; /* as against a pbuffer or a pixmap */
-    uintptr_t id;   /* the X11 window or the wl_surface */
-};
 
 enum input_wait_result {
     INPUT_NEEDS_REDRAW = 1 << 0,
@@ -38,16 +25,13 @@ struct input_backend_ops {
     void (*set_frozen)(struct input_backend *backend, bool is_frozen);
     /* While frozen: waits for events, and returns input_wait_result. */
     unsigned (*wait)(struct input_backend *backend, int timeout_ms);
-    /* Turns a place into pixels of the window's surface. False if it is on another window. */
+    /* Turns a position into pixels of the window's surface. False if it is on another window. */
     bool (*to_pixels)(struct input_backend *backend, const struct native_window *window, int width,
                       int height, struct pointer_position *position);
     /* Optional. Asks an app that draws only on demand for another frame. */
     void (*request_frame)(struct input_backend *backend);
     void (*close)(struct input_backend *backend);
 };
-
-/* For an EGL display that names no platform. */
-enum native_kind native_guess_kind(void *display);
 
 /*
  * Whether to open the input back end in this frame of the surface's. With no display server, that
@@ -62,6 +46,7 @@ extern atomic_bool input_server_is_grabbed;
 struct input_backend *input_open(const struct native_window *window, enum input_setting setting,
                                  struct error *error);
 
+/* Each of a back end's functions exists only in a build with its feature. */
 struct input_backend *input_open_wayland(const struct native_window *window, struct error *error);
 struct input_backend *input_open_x11(const struct native_window *window, struct error *error);
 struct input_backend *input_open_libinput(struct error *error);
@@ -78,7 +63,12 @@ void input_stop_x11(void);
 void input_stop_libinput(void);
 
 /* request_frame for each X11 window, from any thread. */
+#if HAS_X11
 void input_request_x11_frames(void);
+#else
+static inline void input_request_x11_frames(void) {
+}
+#endif
 
 /* Once that input back end is open. */
 int input_count_libinput_keyboards(void);

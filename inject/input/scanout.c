@@ -1,16 +1,19 @@
 #include "inject/input/scanout.h"
 
+#include "base/build_options.h"
 #include "base/file.h"
 #include "base/text.h"
 
 #include <dirent.h>
-#include <drm.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
+
+#if HAS_KMS
+#include <drm.h>
 
 enum {
     DRM_DEVICE_MAJOR = 226
@@ -48,6 +51,24 @@ static bool has_framebuffers(int fd, void *unused) {
     return ioctl(fd, DRM_IOCTL_MODE_GETRESOURCES, &counts) == 0 && counts.count_fbs > 0;
 }
 
+static int find_device(void) {
+    return scanout_find_master(has_framebuffers, NULL);
+}
+
+static bool scans_out(int fd) {
+    return is_master(fd) && has_framebuffers(fd, NULL);
+}
+#else
+static int find_device(void) {
+    return -1;
+}
+
+static bool scans_out(int fd) {
+    (void)fd;
+    return false;
+}
+#endif
+
 static void read_terminal(struct scanout *scanout) {
     if (!file_read_start("/sys/class/tty/tty0/active", scanout->terminal,
                          sizeof scanout->terminal)) {
@@ -56,7 +77,7 @@ static void read_terminal(struct scanout *scanout) {
 }
 
 bool scanout_find(struct scanout *scanout) {
-    *scanout = (struct scanout){scanout_find_master(has_framebuffers, NULL)};
+    *scanout = (struct scanout){find_device()};
     read_terminal(scanout);
     return scanout->device >= 0;
 }
@@ -66,5 +87,5 @@ bool scanout_is_in_front(const struct scanout *scanout) {
     read_terminal(&now);
     int fd = scanout->device;
     return strcmp(now.terminal, scanout->terminal) == 0 &&
-           (fd < 0 || (is_master(fd) && has_framebuffers(fd, NULL)) || scanout_find(&now));
+           (fd < 0 || scans_out(fd) || scanout_find(&now));
 }

@@ -1,7 +1,5 @@
 #include "inject/input/wayland_library.h"
 
-#include <wayland-egl-backend.h>
-
 static struct app_library library = {"libwayland-client.so.0"};
 
 void *wayland_look_up(const char *name) {
@@ -22,13 +20,4 @@ struct wl_display *wayland_display_of(struct wl_proxy *proxy) {
     struct wl_display *(*get)(struct wl_proxy *) =
         symbol_in_app_library(&library, "wl_proxy_get_display");
     return get ? get(proxy) : ((struct proxy_before_1_23 *)proxy)->display;
-}
-
-/* Before the layout had a version, it began with the surface. */
-const void *wayland_surface_of(const void *egl_window) {
-    const struct wl_egl_window *window = egl_window;
-    const intptr_t lowest_address = 4096;
-    return window->version > 0 && window->version < lowest_address
-               ? window->surface
-               : *(const void *const *)egl_window;
 }

@@ -9,6 +9,3 @@ void *wayland_look_up(const char *name);
 #define WAYLAND(name) SYMBOL_ONCE(wayland_look_up, name)
 
 struct wl_display *wayland_display_of(struct wl_proxy *proxy);
-
-/* Of a wl_egl_window. */
-const void *wayland_surface_of(const void *egl_window);

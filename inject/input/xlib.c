@@ -33,11 +33,6 @@ struct errors {
 static _Atomic(display_locker *) xlibs_locker;
 static THREAD_LOCAL Display *trapped_display;
 
-void *xlib_look_up(const char *name) {
-    static struct app_library xlib = {"libX11.so.6"};
-    return symbol_in_app_library(&xlib, name);
-}
-
 void xlib_on_close(Display *display, int (*callback)(Display *display, XExtCodes *codes)) {
     for (const _XExtension *known = display->ext_procs; known; known = known->next) {
         if (known->close_display == callback) {
@@ -185,20 +180,10 @@ bool xlib_trap_end(struct xlib_trap *trap) {
 /* From X11/Xlib-xcb.h, which is a package of its own. */
 xcb_connection_t *XGetXCBConnection(Display *display);
 
-static void *look_up_bridge(const char *name) {
-    static struct app_library bridge = {"libX11-xcb.so.1"};
-    return symbol_in_app_library(&bridge, name);
-}
-
-static void *look_up_xcb(const char *name) {
-    static struct app_library xcb = {"libxcb.so.1"};
-    return symbol_in_app_library(&xcb, name);
-}
-
 /* Without the bridge, nothing can call XCB on this connection. */
 void xlib_return_to_xcb(Display *display) {
-    xcb_connection_t *connection = SYMBOL_ONCE(look_up_bridge, XGetXCBConnection)(display);
+    xcb_connection_t *connection = SYMBOL_ONCE(x11_look_up, XGetXCBConnection)(display);
     if (connection) {
-        SYMBOL_ONCE(look_up_xcb, xcb_no_operation)(connection);
+        SYMBOL_ONCE(x11_look_up, xcb_no_operation)(connection);
     }
 }

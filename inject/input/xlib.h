@@ -2,12 +2,11 @@
 #pragma once
 
 #include "base/symbol.h"
+#include "inject/input/x11_symbols.h"
 
 #include <X11/Xlibint.h>
 
-/* NULL unless the app has loaded Xlib. */
-void *xlib_look_up(const char *name);
-#define XLIB(name) SYMBOL_ONCE(xlib_look_up, name)
+#define XLIB(name) SYMBOL_ONCE(x11_look_up, name)
 
 /* Has `callback` run as the app closes the display. Asking again changes nothing. */
 void xlib_on_close(Display *display, int (*callback)(Display *display, XExtCodes *codes));

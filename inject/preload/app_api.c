@@ -7,10 +7,10 @@
 #include "inject/preload/export.h"
 #include "inject/session/session.h"
 #include "profiler/app_counters.h"
-#include "profiler/gl/usage/usage.h"
 #include "profiler/recording/marks.h"
 #include "profiler/recording/threads.h"
 
+#include "inject/preload/api_hooks.h"
 #include <errno.h>
 #include <unistd.h>
 
@@ -27,7 +27,11 @@ static void cpu_end(void) {
 }
 
 static void gpu_begin(const char *name) {
-    usage_push_group(name, -1);
+    API_HOOKS_NOTIFY(begin_gpu_scope, name);
+}
+
+static void gpu_end(void) {
+    API_HOOKS_NOTIFY(end_gpu_scope);
 }
 
 static void set_counter(const char *name, double value) {
@@ -69,8 +73,8 @@ static int command(const char *commands) {
 
 /* An app that was built with a newer header than this vhud finds it absent. */
 static const struct vhud_api *get_api(size_t size) {
-    static const struct vhud_api api = {
-        mark, cpu_begin, cpu_end, gpu_begin, usage_pop_group, set_counter, get_counter, command};
+    static const struct vhud_api api = {mark,    cpu_begin,   cpu_end,     gpu_begin,
+                                        gpu_end, set_counter, get_counter, command};
     return size <= sizeof api ? &api : NULL;
 }
 EXPORT_AS(vhud_get_api, get_api);

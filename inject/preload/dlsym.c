@@ -1,11 +1,5 @@
-/* dlsym. Every lookup that vhud has no stake in goes to the next one as if vhud were not there. */
+/* dlsym. Every lookup that vhud does not hook goes to the next one as if vhud were not there. */
 #include "base/loader_error.h"
-#include "gl/driver.h"
-#include "inject/gl/hooks/interposers.h"
-#include "inject/gl/hooks/symbol_clashes.h"
-#include "inject/gl/kms/gbm.h"
-#include "inject/input/wayland_library.h"
-#include "inject/preload/input/forward.h"
 #include "inject/preload/tables.h"
 #include "inject/preload/trampoline.h"
 
@@ -26,20 +20,9 @@ static void *look_past_vhud(void *handle, const char *name) {
     return address;
 }
 
-/* An app's private copy of a library, such as ANGLE, is not the one that the hooks forward to. */
-static bool is_forwarded_to(const char *name, const void *address) {
-    if (text_starts_with(name, "X") || text_starts_with(name, "xcb_")) {
-        return forward_default(name) == address;
-    }
-    if (text_starts_with(name, "gbm_")) {
-        return gbm_look_up(name) == address;
-    }
-    return text_starts_with(name, "wl_") ? wayland_look_up(name) == address
-                                         : gl_driver_exports(name, address);
-}
-
-static void *answer_with(const char *name, void *found, const void *caller) {
-    answer = is_forwarded_to(name, found) ? hooks_substitute(name, found, caller) : found;
+static void *answer_with(const struct api_hooks *api, const char *name, void *found,
+                         const void *caller) {
+    answer = api->forwards_to(name, found) ? hooks_substitute(name, found, caller) : found;
     return (void *)give_answer;
 }
 
@@ -50,18 +33,19 @@ static void *find_global(const char *name) {
 }
 
 /* A preloaded library is better off with the hook than with nothing, and is left to the loader. */
-static void *resolve_next(const char *name, const void *caller) {
-    const void *in_program = gl_offset_pointer((GLintptr)getauxval(AT_ENTRY));
+static void *resolve_next(const struct api_hooks *api, const char *name, const void *caller) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gives the address as a number. */
+    const void *in_program = (const void *)getauxval(AT_ENTRY);
     if (symbol_same_library(caller, in_program) &&
-        (symbol_is_vhuds(symbol_first(name)) || interposers_find_reordered(name))) {
+        (symbol_is_vhuds(symbol_first(name)) || (api->is_reordered && api->is_reordered(name)))) {
         void *found = find_global(name);
-        return found ? answer_with(name, found, caller) : (void *)look_past_vhud;
+        return found ? answer_with(api, name, found, caller) : (void *)look_past_vhud;
     }
     /* A library whose own function has that name is above vhud, wherever it was loaded. */
     const void *next = symbol_next(name);
-    bool wraps = next && symbol_same_library(next, caller) && !gl_driver_may_own(name, next);
-    void *found = wraps ? gl_driver_look_up(name) : NULL;
-    return found ? answer_with(name, found, caller) : (void *)symbol_next_dlsym();
+    bool is_callers = next && symbol_same_library(next, caller);
+    void *found = is_callers && api->find_past_clash ? api->find_past_clash(name, next) : NULL;
+    return found ? answer_with(api, name, found, caller) : (void *)symbol_next_dlsym();
 }
 
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
@@ -84,13 +68,14 @@ UNINSTRUMENTED void *resolve_dlsym(void *const *arguments, const void *caller) {
     }
     /* For a library without the usual start-up code. */
     if (handle != RTLD_NEXT && handle != RTLD_DEFAULT) {
-        symbol_clashes_rebind();
+        API_HOOKS_NOTIFY(on_load);
     }
-    if (!name || !hooks_has(name)) {
+    const struct api_hooks *api = name ? hooks_find_api(name) : NULL;
+    if (!api) {
         return (void *)symbol_next_dlsym();
     }
     if (handle == RTLD_NEXT) {
-        return resolve_next(name, caller);
+        return resolve_next(api, name, caller);
     }
     /* In the default scope another interposer would find vhud's hook, and take it for the real. */
     void *found = handle == RTLD_DEFAULT ? symbol_first(name) : symbol_next_dlsym()(handle, name);
@@ -103,5 +88,5 @@ UNINSTRUMENTED void *resolve_dlsym(void *const *arguments, const void *caller) {
         }
     }
     found = found ? found : in_own_scope;
-    return found ? answer_with(name, found, caller) : (void *)symbol_next_dlsym();
+    return found ? answer_with(api, name, found, caller) : (void *)symbol_next_dlsym();
 }

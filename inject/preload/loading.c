@@ -1,7 +1,6 @@
-/* Hearing of each library that is loaded, with no dlopen hook that would change who is asking. */
+/* Noticing each library that is loaded. A dlopen hook would change the caller that dlopen sees. */
 #include "base/loader_error.h"
-#include "inject/gl/hooks/interposers.h"
-#include "inject/gl/hooks/symbol_clashes.h"
+#include "inject/preload/api_hooks.h"
 #include "inject/preload/export.h"
 
 static atomic_bool has_started;
@@ -18,10 +17,10 @@ UNINSTRUMENTED static void before_constructors(void) {
     __asan_init();
 #endif
     if (!atomic_exchange(&has_started, true)) {
-        interposers_reorder();
+        API_HOOKS_NOTIFY(on_start);
         symbol_find_next_dlsym();
     }
-    symbol_clashes_rebind();
+    API_HOOKS_NOTIFY(on_load);
 }
 
 EXPORT_AS(__gmon_start__, before_constructors);
@@ -30,7 +29,7 @@ EXPORT_AS(__gmon_start__, before_constructors);
 __attribute__((constructor)) static void start_late(void) {
     if (!atomic_exchange(&has_started, true)) {
         symbol_find_next_dlsym();
-        symbol_clashes_rebind();
+        API_HOOKS_NOTIFY(on_load);
     }
 }
 

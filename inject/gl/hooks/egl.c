@@ -3,9 +3,9 @@
 #include "frame_debugger/gl/capture/capture.h"
 #include "inject/gl/damage.h"
 #include "inject/gl/hooks/symbol_clashes.h"
+#include "inject/gl/hooks/tables.h"
 #include "inject/gl/windowing/egl_guard.h"
 #include "inject/gl/windowing/native_fence.h"
-#include "inject/preload/tables.h"
 #include "inject/session/session.h"
 #include "profiler/gl/lasting/lasting.h"
 

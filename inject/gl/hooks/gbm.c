@@ -1,6 +1,6 @@
 /* GBM, to learn which buffers are a surface's. The prototypes spare the build libgbm's header. */
 #include "inject/gl/kms/gbm.h"
-#include "inject/preload/tables.h"
+#include "inject/gl/hooks/tables.h"
 
 #include <stddef.h>
 

@@ -2,7 +2,7 @@
 #include "inject/gl/windowing/glx.h"
 #include "inject/gl/damage.h"
 #include "inject/gl/hooks/symbol_clashes.h"
-#include "inject/preload/tables.h"
+#include "inject/gl/hooks/tables.h"
 #include "inject/session/session.h"
 
 static GLXContext note_context(GLXContext context, Display *display, GLXContext shared,

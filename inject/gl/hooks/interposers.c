@@ -3,8 +3,9 @@
 #include "base/array.h"
 #include "base/elf_object.h"
 #include "gl/names.h"
-#include "inject/preload/tables.h"
+#include "inject/gl/hooks/tables.h"
 
+#include "base/build_options.h"
 #include <string.h>
 
 /* Written only while the process has one thread. */
@@ -63,7 +64,9 @@ static bool reorder_if_ahead(const struct elf_object *object, void *data) {
     if (strchr(object->path, '/') && !is_tracer(object)) {
         reorder(object, vhud, "dlsym");
         reorder_hooks(object, vhud, egl_hooks);
-        reorder_hooks(object, vhud, glx_hooks);
+        if (HAS_X11) {
+            reorder_hooks(object, vhud, glx_hooks);
+        }
         for (size_t id = 0; id < GL_ID_COUNT; id++) {
             reorder(object, vhud, gl_commands[id].name);
         }

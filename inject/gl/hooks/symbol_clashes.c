@@ -6,6 +6,7 @@
 #include "gl/driver.h"
 #include "inject/gl/hooks/interposers.h"
 
+#include "base/driver_library.h"
 #include <errno.h>
 #include <string.h>
 
@@ -104,7 +105,7 @@ static void find_local_definition(struct scan *scan, struct clash *clash) {
             clash->local = elf_address_of(object, symbol);
             clash->is_local_foreign = ELF32_ST_TYPE(symbol->st_info) == STT_OBJECT ||
                                       (ELF32_ST_TYPE(symbol->st_info) == STT_FUNC &&
-                                       is_gl_name(name) && !gl_is_driver_library(object->path));
+                                       is_gl_name(name) && !is_driver_library(object->path));
             return;
         }
     }
@@ -142,7 +143,7 @@ static bool list_clashes(const struct elf_object *object, void *data) {
         scan->first_new = new_count < scan->counts.objects ? scan->counts.objects - new_count : 0;
     }
     if (object->index >= scan->first_new && object->index != scan->vhud.index &&
-        !gl_is_driver_library(object->path)) {
+        !is_driver_library(object->path)) {
         scan->user = object;
         scan->scope.count = 0;
         elf_for_each_reference(object, list_reference, scan);

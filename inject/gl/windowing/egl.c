@@ -5,11 +5,7 @@
 #include "inject/gl/kms/kms.h"
 #include "inject/gl/windowing/egl_guard.h"
 #include "inject/gl/windowing/native_fence.h"
-#include "inject/input/wayland_library.h"
-#include "inject/input/x11_library.h"
 
-#include <X11/Xlib.h>
-#include <poll.h>
 #include <stdlib.h>
 
 struct egl_surface {
@@ -141,18 +137,8 @@ static bool show_on_kms(struct egl_surface *surface) {
 }
 
 bool egl_swap_would_hang(const struct surface *surface) {
-    if (!surface || !surface->native.display || !gl_current ||
-        !gl_current->quirks.swap_hangs_without_x_server) {
-        return false;
-    }
-    void *display = surface->native.display;
-    struct pollfd connection = {-1, POLLRDHUP};
-    if (surface->native.kind == NATIVE_XLIB) {
-        connection.fd = ConnectionNumber(display);
-    } else if (surface->native.kind == NATIVE_XCB && x11.xcb_get_file_descriptor) {
-        connection.fd = x11.xcb_get_file_descriptor(display);
-    }
-    return connection.fd >= 0 && poll(&connection, 1, 0) > 0;
+    return surface && gl_current && gl_current->quirks.swap_hangs_without_x_server &&
+           native_display_has_hung_up(&surface->native);
 }
 
 static bool swap(struct surface *base) {
@@ -231,23 +217,13 @@ void egl_note_display(EGLDisplay display, enum native_kind kind, void *native) {
     pthread_mutex_unlock(&lock);
 }
 
-static uintptr_t identify_window(enum native_kind kind, const void *native, bool is_pointer) {
-    if (kind == NATIVE_WAYLAND) {
-        return (uintptr_t)wayland_surface_of(native);
-    }
-    if (kind == NATIVE_XLIB && is_pointer) {
-        return *(const unsigned long *)native;
-    }
-    return kind == NATIVE_XCB && is_pointer ? *(const uint32_t *)native : (uintptr_t)native;
-}
-
 void egl_note_window(EGLDisplay display, EGLSurface handle, const void *native, bool is_pointer) {
     pthread_mutex_lock(&lock);
     const struct known_display *known = find_display(display);
     struct native_window window = known ? known->native : (struct native_window){0};
     pthread_mutex_unlock(&lock);
     window.is_window = true;
-    window.id = identify_window(window.kind, native, is_pointer);
+    window.id = native_window_id(window.kind, native, is_pointer);
     struct surface *surface = create_surface(display, (uintptr_t)handle);
     if (surface) {
         surface->native = window;

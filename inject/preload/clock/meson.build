@@ -1,4 +1,7 @@
-clock_hook_sources = files('conditions.c', 'drm.c', 'libc.c', 'signals.c')
+clock_hook_sources = files('conditions.c', 'libc.c', 'signals.c')
+if has['kms']
+  clock_hook_sources += files('drm.c')
+endif
 
 # These are compiled once for each size of time_t that the C library offers.
 timed_sources = files('deadlines.c', 'reading.c', 'syscalls.c', 'timeouts.c', 'timers.c')

@@ -1,6 +1,6 @@
 #include "inject/preload/input/forward.h"
 
-#include "base/array.h"
+#include "inject/input/x11_symbols.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -12,14 +12,15 @@ struct forward_site {
     struct forward_site *next;
 };
 
-void *forward_default(const char *name) {
-    static struct app_library libraries[] = {
-        {"libxcb.so.1"}, {"libX11.so.6"}, {"libXi.so.6"}, {"libxcb-xinput.so.0"}};
+/* For a caller that does not link the library, and so has looked the name up. NULL for none. */
+static void *find_default(const char *name) {
     void *function = symbol_next(name);
-    for (size_t i = 0; !function && i < COUNT_OF(libraries); i++) {
-        function = symbol_in_app_library(&libraries[i], name);
-    }
+    function = function ? function : x11_look_up(name);
     return function ? function : symbol_anywhere(name);
+}
+
+bool forward_is_default(const char *name, const void *address) {
+    return find_default(name) == address;
 }
 
 /* Only the library that answers is kept loaded, so the app can still unload its plug-in. */
@@ -46,7 +47,7 @@ static void *add_site(struct forward *forward, const void *caller) {
         symbol_open_library_of(function);
     }
     function = function ? function : find_among_dependencies(forward->name, caller);
-    function = function ? function : forward_default(forward->name);
+    function = function ? function : find_default(forward->name);
     struct forward_site *site = function ? malloc(sizeof *site) : NULL;
     if (site) {
         *site = (struct forward_site){caller, function, forward->sites};

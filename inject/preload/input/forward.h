@@ -19,5 +19,5 @@ void *forward_find(struct forward *forward, const void *caller);
         (__typeof__(name) *)forward_find(&forward, caller);                                        \
     })
 
-/* For a caller that does not link the library, and so has looked the name up. NULL for none. */
-void *forward_default(const char *name);
+/* Whether `address` is what a call reaches from a caller that does not link the library. */
+bool forward_is_default(const char *name, const void *address);

@@ -117,7 +117,7 @@ void *resolve_marshal_array(void *const *arguments, const void *caller) {
     return (void *)WAYLAND(wl_proxy_marshal_array_flags);
 }
 
-const struct hook wayland_hooks[] = {
+static const struct hook hooks[] = {
     {"wl_proxy_add_listener", hook_add_listener},
     {"wl_proxy_add_dispatcher", hook_add_dispatcher},
     {"wl_proxy_destroy", hook_destroy},
@@ -126,4 +126,18 @@ const struct hook wayland_hooks[] = {
     {"wl_proxy_marshal_flags", trampoline_wl_proxy_marshal_flags},
     {"wl_proxy_marshal_array_flags", trampoline_wl_proxy_marshal_array_flags},
     {NULL},
+};
+
+static void *find_hook(const char *name) {
+    return hooks_find(hooks, "wl_", name);
+}
+
+static bool forwards_to(const char *name, const void *address) {
+    return wayland_look_up(name) == address;
+}
+
+const struct api_hooks wayland_api_hooks = {
+    .find_hook = find_hook,
+    .find_next = symbol_next_function,
+    .forwards_to = forwards_to,
 };

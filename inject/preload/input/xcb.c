@@ -193,4 +193,14 @@ GRAB_HOOK(xcb_ungrab_server_checked, false)
     X(xcb_input_xi_warp_pointer_checked)
 
 HOOKS(HOOK_EXPORT)
-const struct hook xcb_hooks[] = {HOOKS(HOOK_ROW){NULL}};
+
+static void *find_hook(const char *name) {
+    static const struct hook hooks[] = {HOOKS(HOOK_ROW){NULL}};
+    return hooks_find(hooks, "xcb_", name);
+}
+
+const struct api_hooks xcb_api_hooks = {
+    .find_hook = find_hook,
+    .find_next = symbol_next_function,
+    .forwards_to = forward_is_default,
+};

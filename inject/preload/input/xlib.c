@@ -160,4 +160,14 @@ static int hook_XUngrabServer(Display *display) {
     X(XQueryKeymap)
 
 HOOKS(HOOK_EXPORT)
-const struct hook xlib_hooks[] = {HOOKS(HOOK_ROW){NULL}};
+
+static void *find_hook(const char *name) {
+    static const struct hook hooks[] = {HOOKS(HOOK_ROW){NULL}};
+    return hooks_find(hooks, "X", name);
+}
+
+const struct api_hooks xlib_api_hooks = {
+    .find_hook = find_hook,
+    .find_next = symbol_next_function,
+    .forwards_to = forward_is_default,
+};

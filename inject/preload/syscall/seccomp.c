@@ -1,5 +1,5 @@
 /* The ways to install a seccomp filter. What it forbids, vhud could learn only by being killed. */
-#include "inject/preload/seccomp.h"
+#include "inject/preload/syscall/seccomp.h"
 
 #include "base/sandbox.h"
 #include "inject/preload/trampoline.h"

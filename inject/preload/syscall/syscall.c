@@ -1,6 +1,6 @@
 /* syscall(). Its arguments are variadic, so those that vhud has no stake in pass by untouched. */
 #include "inject/preload/clock/syscalls.h"
-#include "inject/preload/seccomp.h"
+#include "inject/preload/syscall/seccomp.h"
 #include "inject/preload/trampoline.h"
 
 #include <unistd.h>

@@ -1,0 +1,7 @@
+/* Telling a graphics driver's libraries from the app's. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Going by the file's name. */
+bool is_driver_library(const char *path);
