@@ -15,14 +15,15 @@ enum {
     GPU_MAX_SCOPES = 48,
     GPU_MAX_DEPTH = 3,
     GPU_SCOPE_NAME_SIZE = 48,
+    GPU_FRAMES_IN_FLIGHT = 5, /* the most whose results can be outstanding */
 };
 
 struct gpu_scopes {
     enum gpu_method method; /* GPU_UNTIMED while there are none yet */
-    uint64_t serial;        /* that its frame was ended with */
-    int64_t began_ns;       /* by the run clock, when the app issued the first of it */
+    uint64_t serial;        /* identifies its frame */
+    int64_t began_ns;       /* by the run clock, when the app issued its first work */
     double frame_ms;
-    bool are_groups; /* or else targets */
+    bool are_groups; /* the scopes are debug groups, or else render targets */
     size_t left_out;
     size_t count;
     struct gpu_scope {

@@ -3,7 +3,7 @@
 
 #include "hud/hud.h"
 #include "profiler/advice/advice.h"
-#include "profiler/gl/timing/clock.h"
+#include "profiler/gl/timing/gpu_clock.h"
 #include "profiler/gl/timing/statistics.h"
 
 #include <pthread.h>
@@ -51,9 +51,9 @@ struct meter {
 
     double timing_ms; /* what timing the calls last cost */
 
-    struct late_scopes late_scopes[GPU_RING];
+    struct late_scopes late_scopes[GPU_FRAMES_IN_FLIGHT];
     size_t late_scopes_count;
-    struct late_statistics late_statistics[STATISTICS_RING];
+    struct late_statistics late_statistics[GPU_FRAMES_IN_FLIGHT];
     size_t late_statistics_count;
 
     struct timed_frames timed_frames;

@@ -56,7 +56,8 @@ static struct gpu_plan plan_gpu(const struct session *session, const struct surf
                                 struct usage *usage, bool is_timed) {
     int timer = session->options.settings.timer;
     bool wants_scopes = view_shows(&session->view, PANEL_SCOPES);
-    if (timer_choose(&usage->timer_facts, timer) == TIMER_QUERY && !usage->gpu_clock.has_yielded) {
+    if (timer_choose(&usage->timer_facts, timer) == TIMER_QUERY &&
+        !usage->gpu_clock.ring.has_yielded) {
         return (struct gpu_plan){GPU_BY_QUERIES, wants_scopes || session_is_recording(session)};
     }
     if (surface->meter.is_exact || session->view.mode != MODE_DASHBOARD) {

@@ -1,34 +1,30 @@
 /* The driver's pipeline statistics of the running app's frames, read once they are ready. */
 #pragma once
 
-#include "gl/driver.h"
+#include "profiler/gl/timing/query_ring.h"
 
 enum {
     STATISTIC_COUNT = 5, /* in the order of their counters */
-    STATISTICS_RING = 5,
 };
 
-/* A zeroed one is idle. */
+/* One context's. A zeroed one is idle. */
 struct statistics {
     bool is_planned;
     bool is_open;
-    bool has_yielded;
-    size_t begun;
-    size_t read;
-    uint64_t serials[STATISTICS_RING];
-    GLuint queries[STATISTICS_RING][STATISTIC_COUNT];
+    struct query_ring ring;
+    uint64_t serials[GPU_FRAMES_IN_FLIGHT];
 };
 
 /* Before the frame's rendering. Does nothing unless the frame `is_planned`. */
 void statistics_open(struct statistics *statistics);
 
-/* Gives the frame up, as its context is about to be left. */
+/* Gives up the frame, before the app leaves the context or vhud draws in it. */
 void statistics_drop(struct statistics *statistics);
 
 void statistics_end_frame(struct statistics *statistics, bool is_whole, uint64_t serial);
 
 struct frame_statistics {
-    uint64_t serial; /* that the frame was ended with */
+    uint64_t serial; /* as given to statistics_end_frame */
     double values[STATISTIC_COUNT];
 };
 

@@ -6,6 +6,7 @@
 #include "gl/hazards.h"
 #include "gl/wait.h"
 #include "profiler/gl/timing/call_clock.h"
+#include "profiler/gl/timing/query_ring.h"
 
 #include <assert.h>
 
@@ -40,13 +41,7 @@ size_t timer_stamp(struct timer *timer) {
 
 bool timer_is_ready(const struct timer *timer) {
     assert(timer->count > 0);
-    if (timer->kind != TIMER_QUERY) {
-        return true;
-    }
-    GLuint last = timer->queries[timer->count - 1];
-    GLuint is_ready = false;
-    GL_BY_FEATURE(TIMER, GetQueryObjectuiv)(last, GL_QUERY_RESULT_AVAILABLE, &is_ready);
-    return is_ready;
+    return timer->kind != TIMER_QUERY || queries_are_ready(&timer->queries[timer->count - 1], 1);
 }
 
 /* GL_GPU_DISJOINT is left for the app, since reading the flag clears it. */

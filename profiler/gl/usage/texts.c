@@ -52,10 +52,16 @@ void usage_mark(const char *text, GLsizei length) {
 
 void usage_push_group(const char *name, GLsizei length) {
     threads_begin_scope(SCOPE_OF_GL, name, length);
-    gpu_clock_push_group(name, length);
+    struct usage *usage = usage_of_state();
+    if (usage) {
+        gpu_clock_push_group(&usage->gpu_clock, name, length);
+    }
 }
 
 void usage_pop_group(void) {
-    gpu_clock_pop_group();
+    struct usage *usage = usage_of_state();
+    if (usage) {
+        gpu_clock_pop_group(&usage->gpu_clock);
+    }
     threads_end_scope(SCOPE_OF_GL);
 }

@@ -8,7 +8,7 @@
 #include "gl/object_memory.h"
 #include "profiler/advice/findings.h"
 #include "profiler/gl/lasting/covering.h"
-#include "profiler/gl/timing/clock.h"
+#include "profiler/gl/timing/gpu_clock.h"
 #include "profiler/gl/timing/statistics.h"
 #include "profiler/gl/timing/timer_choice.h"
 #include "profiler/gl/usage/programs.h"

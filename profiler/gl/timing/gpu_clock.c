@@ -1,30 +1,36 @@
-#include "profiler/gl/timing/clock.h"
+#include "profiler/gl/timing/gpu_clock.h"
 
+#include "base/log.h"
 #include "base/run_clock.h"
-#include "profiler/gl/usage/usage.h"
+#include "base/text.h"
+#include "gl/object_memory.h"
 
-#include <string.h>
+#include <assert.h>
 
 void gpu_clock_plan(struct gpu_clock *clock, struct gpu_plan plan) {
+    assert(plan.method != GPU_BY_QUERIES || !clock->ring.has_yielded);
     /* A frame that was not ended in this context is dropped. */
     clock->is_running = false;
     clock->depth = 0;
-    clock->read = plan.method == GPU_BY_FINISH ? clock->begun : clock->read;
-    clock->plan = clock->begun - clock->read < GPU_RING ? plan : (struct gpu_plan){0};
+    if (plan.method == GPU_BY_FINISH) {
+        query_ring_clear(&clock->ring);
+    }
+    clock->plan = query_ring_is_full(&clock->ring) ? (struct gpu_plan){GPU_UNTIMED} : plan;
 }
 
 static struct gpu_frame *open_frame(struct gpu_clock *clock) {
-    return &clock->frames[clock->begun % GPU_RING];
+    return &clock->frames[query_ring_head(&clock->ring)];
 }
 
-static size_t add_mark(struct gpu_clock *clock) {
+static size_t add_stamp(struct gpu_clock *clock) {
     struct gpu_frame *frame = open_frame(clock);
-    if (frame->timer.kind == TIMER_QUERY && !frame->queries[frame->timer.count]) {
-        GL_BY_FEATURE(TIMER, GenQueries)(1, &frame->queries[frame->timer.count]);
+    if (frame->timer.kind == TIMER_QUERY) {
+        query_ring_get(&clock->ring, frame->timer.count);
     }
     return timer_stamp(&frame->timer);
 }
 
+/* Starts a planned frame, unless it has started. Returns whether its scopes are to be timed. */
 static bool start(struct gpu_clock *clock) {
     if (clock->plan.method != GPU_UNTIMED && !clock->is_running) {
         struct gpu_frame *frame = open_frame(clock);
@@ -35,12 +41,12 @@ static bool start(struct gpu_clock *clock) {
         frame->scopes.left_out = 0;
         frame->timer = (struct timer){
             .kind = clock->plan.method == GPU_BY_QUERIES ? TIMER_QUERY : TIMER_FINISH,
-            .queries = frame->queries,
-            .stamps_ms = frame->marks_ms,
+            .queries = clock->ring.queries[query_ring_head(&clock->ring)],
+            .stamps_ms = frame->stamps_ms,
             .counts_only_rendering = true,
         };
         clock->is_running = true;
-        add_mark(clock);
+        add_stamp(clock);
     }
     return clock->is_running && clock->plan.wants_scopes;
 }
@@ -56,7 +62,7 @@ static void open_scope(struct gpu_clock *clock, const char *name, GLsizei length
         frame->scopes.left_out++;
         return;
     }
-    frame->scope_marks[frame->scopes.count][0] = add_mark(clock);
+    frame->scope_stamps[frame->scopes.count][0] = add_stamp(clock);
     struct gpu_scope *scope = &frame->scopes.items[frame->scopes.count++];
     scope->depth = depth;
     text_format(scope->name, sizeof scope->name, "%.*s",
@@ -66,7 +72,7 @@ static void open_scope(struct gpu_clock *clock, const char *name, GLsizei length
 static void close_scope(struct gpu_clock *clock) {
     if (clock->depth > 0 && --clock->depth < GPU_MAX_DEPTH &&
         clock->open[clock->depth] < GPU_MAX_SCOPES) {
-        open_frame(clock)->scope_marks[clock->open[clock->depth]][1] = add_mark(clock);
+        open_frame(clock)->scope_stamps[clock->open[clock->depth]][1] = add_stamp(clock);
     }
 }
 
@@ -74,51 +80,45 @@ void gpu_clock_render_to(struct gpu_clock *clock, GLuint framebuffer) {
     if (!start(clock) || clock->uses_groups || (clock->depth && framebuffer == clock->target)) {
         return;
     }
-    struct gl_resource held = gl_object_memory_find(GL_OBJECT_FRAMEBUFFER, framebuffer);
-    struct gl_resource_words words = gl_resource_describe(&held);
+    struct gl_resource resource = gl_object_memory_find(GL_OBJECT_FRAMEBUFFER, framebuffer);
+    struct gl_resource_words words = gl_resource_describe(&resource);
     close_scope(clock);
     open_scope(clock,
                !framebuffer                         ? "window"
                : framebuffer == GPU_CLOCK_NO_TARGET ? "compute"
-               : held.label[0]                      ? held.label
+               : resource.label[0]                  ? resource.label
                                                     : words.name,
                -1);
     clock->target = framebuffer;
 }
 
-void gpu_clock_push_group(const char *name, GLsizei length) {
-    struct usage *usage = usage_of_state();
-    if (!usage) {
-        return;
-    }
-    struct gpu_clock *clock = &usage->gpu_clock;
+void gpu_clock_push_group(struct gpu_clock *clock, const char *name, GLsizei length) {
     clock->has_seen_group = true;
     if (clock->plan.wants_scopes && clock->uses_groups && start(clock)) {
         open_scope(clock, name, length);
     }
 }
 
-void gpu_clock_pop_group(void) {
-    struct usage *usage = usage_of_state();
-    if (usage && usage->gpu_clock.is_running && usage->gpu_clock.uses_groups) {
-        close_scope(&usage->gpu_clock);
+void gpu_clock_pop_group(struct gpu_clock *clock) {
+    if (clock->is_running && clock->uses_groups) {
+        close_scope(clock);
     }
 }
 
-/* The disjoint flag is the app's to read. A clock that jumped shows as time out of order. */
-static bool work_out_scopes(struct gpu_frame *frame) {
-    const double longest_ms = 10000;
-    const double *marks = frame->marks_ms;
-    for (size_t mark = 1; mark < frame->timer.count; mark++) {
-        if (!(marks[mark] >= marks[mark - 1] && marks[mark] - marks[0] < longest_ms)) {
+/* False if the GPU's clock jumped. GL_GPU_DISJOINT would tell, but it is the app's to read. */
+static bool compute_scopes(struct gpu_frame *frame) {
+    const double max_frame_ms = 10000;
+    const double *stamps = frame->stamps_ms;
+    for (size_t i = 1; i < frame->timer.count; i++) {
+        if (!(stamps[i] >= stamps[i - 1] && stamps[i] - stamps[0] < max_frame_ms)) {
             return false;
         }
     }
-    frame->scopes.frame_ms = marks[frame->timer.count - 1] - marks[0];
+    frame->scopes.frame_ms = stamps[frame->timer.count - 1] - stamps[0];
     for (size_t i = 0; i < frame->scopes.count; i++) {
-        const size_t *ends = frame->scope_marks[i];
-        frame->scopes.items[i].start_ms = marks[ends[0]] - marks[0];
-        frame->scopes.items[i].ms = marks[ends[1]] - marks[ends[0]];
+        const size_t *ends = frame->scope_stamps[i];
+        frame->scopes.items[i].start_ms = stamps[ends[0]] - stamps[0];
+        frame->scopes.items[i].ms = stamps[ends[1]] - stamps[ends[0]];
     }
     return true;
 }
@@ -128,9 +128,9 @@ void gpu_clock_end_frame(struct gpu_clock *clock, bool is_whole, uint64_t serial
         while (clock->depth > 0) {
             close_scope(clock);
         }
-        add_mark(clock);
+        add_stamp(clock);
         open_frame(clock)->scopes.serial = serial;
-        clock->begun++;
+        query_ring_push(&clock->ring);
     }
     clock->is_running = false;
     clock->plan = (struct gpu_plan){0};
@@ -139,40 +139,24 @@ void gpu_clock_end_frame(struct gpu_clock *clock, bool is_whole, uint64_t serial
 }
 
 const struct gpu_scopes *gpu_clock_take_ready(struct gpu_clock *clock) {
-    while (clock->read < clock->begun) {
-        struct gpu_frame *frame = &clock->frames[clock->read % GPU_RING];
-        /* With a query buffer bound, the results would be written into it. */
-        if (frame->scopes.method == GPU_BY_QUERIES &&
-            (usage_buffer_at(GL_QUERY_BUFFER) || !timer_is_ready(&frame->timer))) {
+    while (!query_ring_is_empty(&clock->ring)) {
+        struct gpu_frame *frame = &clock->frames[query_ring_tail(&clock->ring)];
+        if (!timer_is_ready(&frame->timer)) {
             break;
         }
         timer_read(&frame->timer);
-        clock->read++;
-        if (work_out_scopes(frame)) {
+        query_ring_pop(&clock->ring);
+        if (compute_scopes(frame)) {
             return &frame->scopes;
         }
     }
     return NULL;
 }
 
-static bool owns(const struct gpu_clock *clock, GLuint name) {
-    for (const struct gpu_frame *frame = clock->frames; frame < clock->frames + GPU_RING; frame++) {
-        for (size_t mark = 0; mark < GPU_MAX_MARKS && frame->queries[mark]; mark++) {
-            if (frame->queries[mark] == name) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 void gpu_clock_yield(struct gpu_clock *clock, GLuint name) {
-    if (!owns(clock, name)) {
-        return;
+    if (query_ring_owns(&clock->ring, name)) {
+        log_debug(LOG_APP, "it uses vhud's query %u, so its frames get no more timestamps", name);
+        query_ring_yield(&clock->ring);
+        gpu_clock_plan(clock, (struct gpu_plan){GPU_UNTIMED});
     }
-    for (struct gpu_frame *frame = clock->frames; frame < clock->frames + GPU_RING; frame++) {
-        GL_BY_FEATURE(TIMER, DeleteQueries)(GPU_MAX_MARKS, frame->queries);
-    }
-    memset(clock, 0, sizeof *clock);
-    clock->has_yielded = true;
 }
