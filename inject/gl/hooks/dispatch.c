@@ -13,6 +13,7 @@
 #include "inject/process/quitting.h"
 #include "profiler/gl/audit/audit.h"
 #include "profiler/gl/experiments/override.h"
+#include "profiler/gl/experiments/picture.h"
 #include "profiler/gl/sampling/sampled_draws.h"
 #include "profiler/gl/timing/call_clock.h"
 #include "profiler/gl/usage/usage.h"
@@ -136,7 +137,11 @@ void dispatch_after_clear(GLuint framebuffer, GLbitfield mask, GLint index) {
     if (!is_transient && usage_of_state()) {
         experiment_mask = spare(experiment_mask, SPARE_BACKGROUND);
     }
-    usage_after_clear(framebuffer, mask & GL_COLOR_BUFFER_BIT, experiment_mask);
+    usage_after_clear_or_blit(framebuffer);
+    if (usage_of_state()) {
+        picture_after_clear(experiment_mask, usage_resolve_framebuffer(framebuffer),
+                            mask & GL_COLOR_BUFFER_BIT);
+    }
 }
 
 static void run_draw(void *data) {
@@ -213,7 +218,7 @@ static void before_legacy_draw(void *data) {
 static void after_legacy_draw(void *data) {
     const struct gl_legacy_draw *shape = data;
     if (shape->touches & GL_LIST_TOUCHES_COPIES) {
-        parts_forget_targets();
+        usage_note_target_change();
     }
     if (!shape->ends) {
         return;

@@ -11,6 +11,7 @@
 #include "inject/gl/error_check.h"
 #include "inject/gl/sparing.h"
 #include "profiler/gl/audit/audit.h"
+#include "profiler/gl/experiments/picture.h"
 #include "profiler/gl/usage/usage.h"
 
 /* Here, and not in gl/policy.txt, so that a bind takes one indirect jump. */
@@ -43,6 +44,23 @@ static ALWAYS_INLINE void note_indexed_buffer(GLenum target) {
 static inline void note_invalidate(GLuint framebuffer, GLsizei count, const GLenum *attachments) {
     usage_invalidate(framebuffer);
     lasting_invalidate(sparing_window(), framebuffer, count, attachments);
+}
+
+static inline void note_blit_target(GLuint framebuffer) {
+    usage_after_clear_or_blit(framebuffer);
+    if (usage_of_state()) {
+        picture_after_blit(capture_experiments(), usage_resolve_framebuffer(framebuffer));
+    }
+}
+
+static inline void note_delete_images(enum gl_object_kind kind, GLsizei count,
+                                      const GLuint *names) {
+    usage_delete(kind, count, names);
+    for (GLsizei i = 0; names && i < count; i++) {
+        if (names[i]) {
+            lasting_delete(kind, names[i]);
+        }
+    }
 }
 
 static inline bool note_packs_to_buffer(void) {

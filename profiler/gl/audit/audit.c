@@ -14,7 +14,6 @@ enum {
 THREAD_LOCAL bool audit_is_on;
 
 static THREAD_LOCAL struct {
-    struct id_map read;   /* the objects that this frame's draws have read */
     struct id_map probed; /* textures */
     int probes_left;
     bool has_last;
@@ -43,39 +42,17 @@ void audit_end_frame(void) {
         usage_find(FINDING_UNCOMPRESSED, 0, NULL, largest.name);
     }
     audit_is_on = false;
-    id_map_finish(&audit.read, NULL);
+    usage_forget_reads();
 }
 
 void audit_forget(void) {
     id_map_finish(&audit.probed, NULL);
 }
 
-static uint64_t id_of(enum gl_object_kind kind, GLuint name) {
-    return id_hash((uint64_t)kind << 32 | name, &gl_current->share_group, sizeof(void *));
-}
-
-static void note_read(enum gl_object_kind kind, GLuint name) {
-    if (name) {
-        id_map_put(&audit.read, id_of(kind, name), &audit);
-    }
-}
-
-void audit_write(enum gl_id call, enum gl_object_kind kind, GLuint name) {
-    if (audit_is_on && gl_current && id_map_get(&audit.read, id_of(kind, name))) {
-        usage_find(FINDING_REWRITE, call, gl_object_noun(kind), name);
-    }
-}
-
-void audit_renew(enum gl_object_kind kind, GLuint name) {
-    if (audit_is_on && gl_current) {
-        id_map_remove(&audit.read, id_of(kind, name));
-    }
-}
-
 static void look_at_input(void *has_client_array, const struct attribute_input *input) {
     if (attribute_is_enabled(input->index)) {
         GLuint buffer = attribute_locate(input->index).buffer;
-        note_read(GL_OBJECT_BUFFER, buffer);
+        usage_note_read(GL_OBJECT_BUFFER, buffer);
         *(bool *)has_client_array |= !buffer;
     }
 }
@@ -83,7 +60,7 @@ static void look_at_input(void *has_client_array, const struct attribute_input *
 static void look_at_arrays(const struct gl_draw *draw) {
     GLuint indices = draw->type ? gl_bound_name(GL_OBJECT_BUFFER, GL_ELEMENT_ARRAY_BUFFER) : 0;
     bool has_client_array = draw->type && !indices;
-    note_read(GL_OBJECT_BUFFER, indices);
+    usage_note_read(GL_OBJECT_BUFFER, indices);
     attribute_visit_inputs(look_at_input, &has_client_array);
     if (has_client_array) {
         usage_find(FINDING_CLIENT_ARRAYS, draw->call, NULL, 0);
@@ -95,8 +72,8 @@ static void look_at_textures(const struct gl_draw *draw) {
     size_t count = gl_sampled_textures(sampled);
     for (size_t i = 0; i < count; i++) {
         GLuint name = sampled[i].texture.name;
-        uint64_t id = id_of(GL_OBJECT_TEXTURE, name);
-        note_read(GL_OBJECT_TEXTURE, name);
+        uint64_t id = usage_id_of(GL_OBJECT_TEXTURE, name);
+        usage_note_read(GL_OBJECT_TEXTURE, name);
         if (audit.probes_left > 0 && !id_map_get(&audit.probed, id) &&
             minified_is_worth_trying(&sampled[i]) && id_map_put(&audit.probed, id, &audit)) {
             audit.probes_left--;

@@ -18,7 +18,3 @@ void audit_forget(void);
 
 /* Just after the driver has it, and before it is counted. */
 void audit_draw(const struct gl_draw *draw);
-
-/* The app writes into an object's storage, or gives it new storage. */
-void audit_write(enum gl_id call, enum gl_object_kind kind, GLuint name);
-void audit_renew(enum gl_object_kind kind, GLuint name);

@@ -8,7 +8,7 @@
 #include "gl/mip_color_textures.h"
 #include "gl/object_memory.h"
 #include "profiler/gl/experiments/textures.h"
-#include "profiler/gl/sampling/probe.h"
+#include "profiler/gl/scratch_draw.h"
 
 enum {
     SHORTEST_SIDE = 128,
@@ -30,7 +30,7 @@ struct trial {
     bool is_minified;
 };
 
-static void draw_both_ways(void *data, const struct probe_scratch *scratch) {
+static void draw_both_ways(void *data, const struct scratch_image *scratch) {
     static const GLint filters[] = {GL_NEAREST, GL_NEAREST_MIPMAP_NEAREST};
     struct trial *trial = data;
     struct texture_swap swap = textures_swap_for_mip_colors(trial->sampled, FIRST_TELLING_LEVEL);
@@ -39,14 +39,15 @@ static void draw_both_ways(void *data, const struct probe_scratch *scratch) {
         textures_set_filtering(trial->sampled, (struct filtering){filters[i], GL_NEAREST});
         gl_Clear(GL_COLOR_BUFFER_BIT);
         gl_draw_issue(trial->draw);
-        probe_read(scratch, &pictures[i]);
+        scratch_read(scratch, &pictures[i]);
     }
     textures_swap_back(trial->sampled, swap);
     gl_mip_color_textures_release();
-    trial->is_minified = probe_count_differing(&pictures[0], &pictures[1]) >= FEWEST_PIXELS;
+    trial->is_minified = scratch_count_differing(&pictures[0], &pictures[1]) >= FEWEST_PIXELS;
 }
 
 bool minified_try(const struct gl_draw *draw, const struct gl_sampled *sampled) {
     struct trial trial = {draw, sampled};
-    return !probe_aside(GL_HAZARDS_OF_REPEATING, NULL, draw_both_ways, &trial) && trial.is_minified;
+    return !scratch_draw(GL_HAZARDS_OF_REPEATING, NULL, draw_both_ways, &trial) &&
+           trial.is_minified;
 }

@@ -5,6 +5,7 @@
 #include "gl/hazards.h"
 #include "gl/lists.h"
 #include "gl/object.h"
+#include "profiler/gl/lasting/context.h"
 #include "profiler/gl/lasting/lasting.h"
 #include "profiler/gl/usage/usage.h"
 
@@ -15,7 +16,7 @@ static const GLbitfield masks[] = {
 };
 
 static bool can_follow(void) {
-    return lasting_is_on() && usage_of_state();
+    return lasting_is_on() && lasting_enter_context();
 }
 
 static bool can_follow_copy(void) {
@@ -37,7 +38,7 @@ static GLuint bind_named(GLenum binding, GLuint framebuffer) {
     if (framebuffer == USAGE_BOUND) {
         return USAGE_BOUND;
     }
-    parts_forget_targets();
+    usage_note_target_change();
     struct gl_guard guard = gl_guard_begin();
     struct gl_object app =
         gl_object_bind((struct gl_object){GL_OBJECT_FRAMEBUFFER, framebuffer, binding});
@@ -54,7 +55,7 @@ bool lasting_clear(const struct lasting_window *window, GLuint framebuffer, GLbi
         return false;
     }
     GLuint app_framebuffer = bind_named(GL_DRAW_FRAMEBUFFER, framebuffer);
-    const struct targets *targets = parts_of_targets(window);
+    const struct targets *targets = parts_of_targets(&gl_current->lasting->known_targets, window);
     struct image_area area = parts_scissored(WHOLE_IMAGE);
     bool is_transient = !targets->are_unknown && !gl_hazards(GL_HAZARD_UNKNOWN_COMMAND);
     for (size_t i = 0; !targets->are_unknown && i < targets->count; i++) {
@@ -101,9 +102,9 @@ void lasting_invalidate(const struct lasting_window *window, GLuint framebuffer,
     if (!can_follow() || !attachments) {
         return;
     }
-    parts_forget_targets();
+    usage_note_target_change();
     GLuint app_framebuffer = bind_named(GL_DRAW_FRAMEBUFFER, framebuffer);
-    const struct targets *targets = parts_of_targets(window);
+    const struct targets *targets = parts_of_targets(&gl_current->lasting->known_targets, window);
     for (size_t i = 0; !targets->are_unknown && i < targets->count; i++) {
         for (GLsizei named = 0; named < count; named++) {
             if (is_named_by(&targets->items[i], attachments[named])) {
@@ -139,7 +140,7 @@ static void blit_aspect(const struct lasting_window *window, const struct lastin
         return;
     }
     struct image_part from = parts_within(&source, between(blit->from));
-    const struct targets *targets = parts_of_targets(window);
+    const struct targets *targets = parts_of_targets(&gl_current->lasting->known_targets, window);
     if (targets->are_unknown) {
         copy(&from, NULL, false);
         return;

@@ -4,7 +4,8 @@
 #include "gl/hazards.h"
 #include "gl/own_objects.h"
 #include "gl/unpack.h"
-#include "profiler/gl/sampling/probe.h"
+#include "profiler/gl/lasting/context.h"
+#include "profiler/gl/scratch_draw.h"
 #include "profiler/gl/usage/usage.h"
 
 enum {
@@ -14,12 +15,12 @@ enum {
 };
 
 static struct covering_trial *current_trial(void) {
-    return &gl_current->usage->covering_trial;
+    return &gl_current->lasting->covering_trial;
 }
 
-static struct probe_scratch scratch_of(const struct covering_trial *trial, size_t index) {
+static struct scratch_image scratch_of(const struct covering_trial *trial, size_t index) {
     const struct sized_part *target = &trial->targets.items[0];
-    return (struct probe_scratch){
+    return (struct scratch_image){
         {{GL_OBJECT_TEXTURE, trial->textures[index], GL_TEXTURE_2D}},
         {GL_TEXTURE_2D, .width = target->width, .height = target->height, .depth = 1,
          .internal_format = GL_RGBA8},
@@ -69,7 +70,7 @@ struct repeat {
     GLfloat background;
 };
 
-static void repeat_draw(void *data, const struct probe_scratch *scratch) {
+static void repeat_draw(void *data, const struct scratch_image *scratch) {
     const struct repeat *repeat = data;
     (void)scratch;
     if (repeat->is_first) {
@@ -81,9 +82,9 @@ static void repeat_draw(void *data, const struct probe_scratch *scratch) {
 static bool draw_over_both(const struct covering_trial *trial, const struct gl_draw *draw) {
     bool is_drawn = true;
     for (size_t i = 0; is_drawn && i < COUNT_OF(trial->textures); i++) {
-        struct probe_scratch scratch = scratch_of(trial, i);
+        struct scratch_image scratch = scratch_of(trial, i);
         struct repeat repeat = {draw, trial->draws == 0, (GLfloat)i};
-        is_drawn = !probe_aside(HAZARDS, &scratch, repeat_draw, &repeat);
+        is_drawn = !scratch_draw(HAZARDS, &scratch, repeat_draw, &repeat);
     }
     return is_drawn;
 }
@@ -95,11 +96,11 @@ static bool is_covered(const struct covering_trial *trial) {
     struct gl_guard guard = gl_guard_begin();
     struct pixels pictures[2] = {0};
     for (size_t i = 0; i < COUNT_OF(pictures); i++) {
-        struct probe_scratch scratch = scratch_of(trial, i);
-        probe_read(&scratch, &pictures[i]);
+        struct scratch_image scratch = scratch_of(trial, i);
+        scratch_read(&scratch, &pictures[i]);
     }
     gl_guard_end(guard);
-    return probe_count_differing(&pictures[0], &pictures[1]) == 0;
+    return scratch_count_differing(&pictures[0], &pictures[1]) == 0;
 }
 
 static bool is_plain_blend(GLenum equation, GLenum source, GLenum destination) {

@@ -9,9 +9,10 @@
 #include "gl/samplers.h"
 #include "gl/shader_stores.h"
 #include "gl/unpack.h"
+#include "profiler/gl/lasting/context.h"
 #include "profiler/gl/lasting/covering.h"
 #include "profiler/gl/lasting/lasting.h"
-#include "profiler/gl/sampling/probe.h"
+#include "profiler/gl/scratch_draw.h"
 #include "profiler/gl/usage/usage.h"
 
 #include <stdlib.h>
@@ -66,8 +67,8 @@ static void fill_bound_texture(const struct gl_level *level, const void *texels)
 }
 
 /* Its image is named 0 without memory. */
-static struct probe_scratch create_scratch(const struct output *output, int background) {
-    struct probe_scratch scratch = {.level = {GL_TEXTURE_2D, .width = output->image.width,
+static struct scratch_image create_scratch(const struct output *output, int background) {
+    struct scratch_image scratch = {.level = {GL_TEXTURE_2D, .width = output->image.width,
                                               .height = output->image.height, .depth = 1,
                                               .internal_format = output->unit.format}};
     const struct gl_format *format = gl_format_find(output->unit.format);
@@ -87,7 +88,7 @@ static struct probe_scratch create_scratch(const struct output *output, int back
 /* Gives a picture of each output, which has no data if anything failed. */
 static void dispatch_over(const struct dispatch *dispatch, int background,
                           struct pixels *pictures) {
-    struct probe_scratch scratches[REDRAWS_MAX_TARGETS];
+    struct scratch_image scratches[REDRAWS_MAX_TARGETS];
     bool is_ready = true;
     for (size_t i = 0; i < dispatch->count; i++) {
         scratches[i] = create_scratch(&dispatch->outputs[i], background);
@@ -107,7 +108,7 @@ static void dispatch_over(const struct dispatch *dispatch, int background,
     for (size_t i = 0; i < dispatch->count; i++) {
         gl_image_unit_bind(&dispatch->outputs[i].unit);
         if (is_ready) {
-            probe_read(&scratches[i], &pictures[i]);
+            scratch_read(&scratches[i], &pictures[i]);
         }
         gl_own_delete(scratches[i].image.object);
     }
@@ -128,7 +129,7 @@ static bool fills_its_outputs(const struct dispatch *dispatch) {
     dispatch_over(dispatch, OTHER_BACKGROUND, pictures[1]);
     gl_guard_end(guard);
     for (size_t i = 0; i < dispatch->count; i++) {
-        fills &= probe_count_differing(&pictures[0][i], &pictures[1][i]) == 0;
+        fills &= scratch_count_differing(&pictures[0][i], &pictures[1][i]) == 0;
     }
     return fills;
 }
@@ -180,7 +181,7 @@ static bool follow_through_images(GLuint program, const GLuint *groups) {
 }
 
 void lasting_dispatch(const GLuint *groups) {
-    if (!lasting_is_on() || !usage_of_state()) {
+    if (!lasting_is_on() || !lasting_enter_context()) {
         return;
     }
     covering_end();

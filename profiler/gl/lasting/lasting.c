@@ -6,6 +6,7 @@
 #include "gl/lists.h"
 #include "gl/track.h"
 #include "profiler/experiments.h"
+#include "profiler/gl/lasting/context.h"
 #include "profiler/gl/lasting/covering.h"
 #include "profiler/gl/timing/call_clock.h"
 #include "profiler/gl/usage/usage.h"
@@ -33,7 +34,7 @@ bool lasting_is_warm(void) {
 
 size_t lasting_end_frame(const void *surface, bool is_first) {
     if (lasting_is_on()) {
-        if (usage_of_state()) {
+        if (lasting_enter_context()) {
             covering_end();
         }
         frame_number++;
@@ -189,8 +190,8 @@ static void describe(struct known_targets *known, struct draw_facts facts) {
 static struct transfer_of_pixels *find_transfer(const struct lasting_window *window,
                                                 struct draw_facts facts) {
     struct usage *usage = gl_current->usage;
-    struct known_targets *known = &usage->known_targets;
-    parts_of_targets(window);
+    struct known_targets *known = &gl_current->lasting->known_targets;
+    parts_of_targets(known, window);
     known->transfer.signature = 0;
     known->transfer.sampled_count = 0;
     known->transfer.covering = COVERING_UNTRIED;
@@ -203,7 +204,7 @@ static struct transfer_of_pixels *find_transfer(const struct lasting_window *win
 }
 
 static enum sparing judge(const struct lasting_window *window, struct draw_facts facts) {
-    const struct known_targets *known = &gl_current->usage->known_targets;
+    const struct known_targets *known = &gl_current->lasting->known_targets;
     struct transfer_of_pixels *transfer = find_transfer(window, facts);
     unsigned hazards = gl_hazards(GL_HAZARDS_OF_ALTERING);
     bool hides_program = facts.touches & GL_LIST_TOUCHES_PROGRAM;
@@ -238,7 +239,7 @@ static enum sparing judge(const struct lasting_window *window, struct draw_facts
 static enum sparing add(const struct lasting_window *window, struct draw_facts facts,
                         unsigned experiment_mask) {
     enum sparing sparing = SPARE_DRAW;
-    if (lasting_is_on() && usage_of_state()) {
+    if (lasting_is_on() && lasting_enter_context()) {
         int64_t began_ns = call_clock_is_on() ? real_time_ns() : 0;
         sparing = judge(window, facts);
         if (began_ns) {
@@ -273,7 +274,7 @@ void lasting_expose(enum gl_object_kind kind, GLuint name) {
     gl_object_memory_add(kind, name);
     gl_object_memory_mark(kind, name, GL_MARK_EXPOSED);
     if (lasting_is_on()) {
-        parts_forget_targets();
+        usage_note_target_change();
         redraws_add(&(struct transfer_of_pixels){.sampled_count = 1,
                                                  .sampled = {parts_id_of_object(kind, name)},
                                                  .writes_elsewhere = true});
@@ -283,7 +284,7 @@ void lasting_expose(enum gl_object_kind kind, GLuint name) {
 void lasting_delete(enum gl_object_kind kind, GLuint name) {
     bool is_image = kind == GL_OBJECT_TEXTURE || kind == GL_OBJECT_RENDERBUFFER;
     if (lasting_is_on() && gl_current && is_image) {
-        parts_forget_targets();
+        usage_note_target_change();
         redraws_forget_image(parts_id_of_object(kind, name));
     }
 }

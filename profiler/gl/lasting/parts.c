@@ -156,12 +156,15 @@ static bool is_same_window(const struct lasting_window *one, const struct lastin
            one->is_patched == other->is_patched;
 }
 
-const struct targets *parts_of_targets(const struct lasting_window *window) {
-    struct known_targets *known = &gl_current->usage->known_targets;
-    if (known->are_valid && is_same_window(&known->window, window)) {
+const struct targets *parts_of_targets(struct known_targets *known,
+                                       const struct lasting_window *window) {
+    uint64_t revision = gl_current->usage->target_revision;
+    if (known->are_valid && known->target_revision == revision &&
+        is_same_window(&known->window, window)) {
         return &known->targets;
     }
     known->are_valid = true;
+    known->target_revision = revision;
     known->has_transfer = false;
     known->window = *window;
     known->targets.count = 0;
@@ -174,12 +177,6 @@ const struct targets *parts_of_targets(const struct lasting_window *window) {
     }
     gl_guard_end(guard);
     return &known->targets;
-}
-
-void parts_forget_targets(void) {
-    if (gl_current && gl_current->usage) {
-        gl_current->usage->known_targets.are_valid = false;
-    }
 }
 
 static bool read_source(const struct lasting_window *window, enum image_aspect aspect,

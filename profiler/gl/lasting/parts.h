@@ -31,6 +31,7 @@ struct targets {
 /* What a context's draws write and test, kept while the state that decides it stays the same. */
 struct known_targets {
     bool are_valid;
+    uint64_t target_revision; /* of struct usage, when they were read */
     struct lasting_window window;
     struct targets targets;
     bool has_transfer;
@@ -44,9 +45,9 @@ uint64_t parts_id_of_window(const void *surface, enum image_aspect aspect);
 
 struct sized_part parts_of_object(enum gl_object_kind kind, GLuint name, GLint level, GLint layer);
 
-/* Of the framebuffer that is bound for drawing. Needs usage_of_state(), which keeps them. */
-const struct targets *parts_of_targets(const struct lasting_window *window);
-void parts_forget_targets(void);
+/* Of the framebuffer that is bound for drawing. It updates `known` if that is stale. */
+const struct targets *parts_of_targets(struct known_targets *known,
+                                       const struct lasting_window *window);
 
 /* Of the framebuffer that is bound for reading. False if it has no such image. */
 bool parts_of_source(const struct lasting_window *window, enum image_aspect aspect,

@@ -2,8 +2,6 @@
 #include "base/messages.h"
 #include "gl/guard.h"
 #include "gl/track.h"
-#include "profiler/gl/audit/audit.h"
-#include "profiler/gl/lasting/lasting.h"
 #include "profiler/gl/usage/usage.h"
 
 #include <string.h>
@@ -52,8 +50,7 @@ void usage_delete(enum gl_object_kind kind, GLsizei count, const GLuint *names) 
         if (names[i]) {
             gl_object_memory_remove(kind, names[i]);
             usage_forget_deleted(kind, names[i]);
-            audit_renew(kind, names[i]);
-            lasting_delete(kind, names[i]);
+            usage_note_new_storage(kind, names[i]);
         }
     }
 }
@@ -77,14 +74,14 @@ static void note_change(enum gl_id call, enum gl_object_kind kind, GLuint name,
     if (change.is_reshaped) {
         announce(kind, name);
     }
-    audit_renew(kind, name);
+    usage_note_new_storage(kind, name);
 }
 
 void usage_define_image(enum gl_id call, GLuint name, const struct gl_image *image) {
     if (!image_is_made() || name == USAGE_NONE) {
         return;
     }
-    parts_forget_targets();
+    usage_note_target_change();
     struct gl_image whole = *image;
     if (!whole.target) {
         whole.target = gl_texture_target_of(name);

@@ -1,11 +1,15 @@
 /* Which targets a frame renders to, and whether it starts each afresh. */
 #include "gl/hazards.h"
-#include "profiler/gl/experiments/picture.h"
-#include "profiler/gl/lasting/parts.h"
 #include "profiler/gl/usage/usage.h"
 
-static GLuint resolve(GLuint framebuffer) {
+GLuint usage_resolve_framebuffer(GLuint framebuffer) {
     return framebuffer == USAGE_BOUND ? usage_draw_framebuffer() : framebuffer;
+}
+
+void usage_note_target_change(void) {
+    if (gl_current && gl_current->usage) {
+        gl_current->usage->target_revision++;
+    }
 }
 
 /* NULL past the most that are followed. */
@@ -23,7 +27,7 @@ static struct usage_target *find_target(struct usage *usage, GLuint framebuffer)
 }
 
 static void begin_rendering(struct usage *usage, GLuint framebuffer) {
-    parts_forget_targets();
+    usage->target_revision++;
     gpu_clock_render_to(&usage->gpu_clock, framebuffer);
     statistics_open(&usage->statistics);
 }
@@ -68,34 +72,26 @@ static void prepare(struct usage *usage, GLuint framebuffer) {
     usage->is_settled = false;
 }
 
-void usage_after_clear(GLuint framebuffer, bool has_color, unsigned experiment_mask) {
+void usage_after_clear_or_blit(GLuint framebuffer) {
     struct usage *usage = usage_of_state();
     if (usage) {
-        prepare(usage, resolve(framebuffer));
-        picture_after_clear(experiment_mask, resolve(framebuffer), has_color);
-    }
-}
-
-void usage_after_blit(GLuint framebuffer, unsigned experiment_mask) {
-    struct usage *usage = usage_of_state();
-    if (usage) {
-        prepare(usage, resolve(framebuffer));
-        picture_after_blit(experiment_mask, resolve(framebuffer));
+        prepare(usage, usage_resolve_framebuffer(framebuffer));
     }
 }
 
 /* At the end of a pass it saves the store, and says nothing of the next pass. */
 void usage_invalidate(GLuint framebuffer) {
     struct usage *usage = usage_of_state();
-    if (usage && find_target(usage, resolve(framebuffer)) != usage->drawn_last) {
-        prepare(usage, resolve(framebuffer));
+    if (usage && find_target(usage, usage_resolve_framebuffer(framebuffer)) != usage->drawn_last) {
+        prepare(usage, usage_resolve_framebuffer(framebuffer));
     }
 }
 
 /* With another image it is another target. */
 void usage_attach(GLuint framebuffer, GLuint texture) {
     struct usage *usage = usage_of_state();
-    struct usage_target *target = usage ? find_target(usage, resolve(framebuffer)) : NULL;
+    struct usage_target *target =
+        usage ? find_target(usage, usage_resolve_framebuffer(framebuffer)) : NULL;
     if (target) {
         target->is_drawn = false;
         usage->is_settled = false;

@@ -1,6 +1,5 @@
 /* The bytes that pass between the app's memory and GL. A copy within GL is neither. */
 #include "gl/formats.h"
-#include "profiler/gl/audit/audit.h"
 #include "profiler/gl/usage/usage.h"
 
 static int64_t bytes_of(GLsizei width, GLsizei height, GLsizei depth, GLenum format, GLenum type) {
@@ -23,12 +22,12 @@ void usage_upload_pixels(const void *pixels, GLsizei width, GLsizei height, GLsi
 
 void usage_write_texture(enum gl_id call, GLuint name) {
     gl_object_memory_count_write(name);
-    audit_write(call, GL_OBJECT_TEXTURE, name);
+    usage_note_write(call, GL_OBJECT_TEXTURE, name);
 }
 
 void usage_write_buffer(enum gl_id call, GLuint name, GLsizeiptr size) {
     tally_add_bytes(TALLY_UPLOADED_BYTES, name ? size : 0);
-    audit_write(call, GL_OBJECT_BUFFER, name);
+    usage_note_write(call, GL_OBJECT_BUFFER, name);
 }
 
 /* What goes through a persistent map cannot be seen, unless it is flushed. */
@@ -43,9 +42,9 @@ void usage_map(enum gl_id call, GLuint buffer, GLsizeiptr size, GLbitfield acces
     }
     tally_add_bytes(TALLY_UPLOADED_BYTES, access & GL_MAP_FLUSH_EXPLICIT_BIT ? 0 : size);
     if (access & GL_MAP_INVALIDATE_BUFFER_BIT) {
-        audit_renew(GL_OBJECT_BUFFER, buffer);
+        usage_note_new_storage(GL_OBJECT_BUFFER, buffer);
     } else if (!(access & GL_MAP_UNSYNCHRONIZED_BIT)) {
-        audit_write(call, GL_OBJECT_BUFFER, buffer);
+        usage_note_write(call, GL_OBJECT_BUFFER, buffer);
     }
 }
 

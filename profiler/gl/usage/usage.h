@@ -4,10 +4,10 @@
  */
 #pragma once
 
+#include "gl/draw.h"
 #include "gl/legacy_draw.h"
 #include "gl/object_memory.h"
 #include "profiler/advice/findings.h"
-#include "profiler/gl/lasting/covering.h"
 #include "profiler/gl/timing/gpu_clock.h"
 #include "profiler/gl/timing/statistics.h"
 #include "profiler/gl/timing/timer_choice.h"
@@ -66,7 +66,8 @@ struct usage {
         unsigned era;
         double values[4];
     } settings[SETTING_COUNT];
-    unsigned revision; /* of the settings and the switches */
+    unsigned revision;        /* of the settings and the switches */
+    uint64_t target_revision; /* rises whenever the images that draws go to may have changed */
 
     /* Since this context last presented */
     uint64_t draws;
@@ -85,8 +86,6 @@ struct usage {
     struct gpu_clock gpu_clock;
     struct statistics statistics;
     struct program_uses programs;
-    struct known_targets known_targets;
-    struct covering_trial covering_trial;
 };
 
 struct usage *usage_create_for_context(void);
@@ -134,8 +133,9 @@ GLuint usage_draw_framebuffer(void);
 #define USAGE_BOUND UINT32_MAX
 void usage_before_draw(void);
 void usage_before_action(enum gl_id call);
-void usage_after_clear(GLuint framebuffer, bool has_color, unsigned experiment_mask);
-void usage_after_blit(GLuint framebuffer, unsigned experiment_mask);
+GLuint usage_resolve_framebuffer(GLuint framebuffer);
+void usage_note_target_change(void);
+void usage_after_clear_or_blit(GLuint framebuffer);
 void usage_invalidate(GLuint framebuffer);
 void usage_attach(GLuint framebuffer, GLuint texture);
 
@@ -179,6 +179,13 @@ void usage_map(enum gl_id call, GLuint buffer, GLsizeiptr size, GLbitfield acces
 void usage_map_whole(enum gl_id call, GLuint buffer, GLenum access);
 void usage_read_pixels(enum gl_id call, GLsizei width, GLsizei height, GLenum format, GLenum type);
 void usage_read_texture(enum gl_id call, GLuint name, GLint level, GLenum format, GLenum type);
+
+/* In rewrites.c. Only an audit notes what draws read. */
+uint64_t usage_id_of(enum gl_object_kind kind, GLuint name); /* unique across share groups */
+void usage_note_read(enum gl_object_kind kind, GLuint name);
+void usage_forget_reads(void);
+void usage_note_write(enum gl_id call, enum gl_object_kind kind, GLuint name);
+void usage_note_new_storage(enum gl_object_kind kind, GLuint name);
 
 /* In waits.c. A stall is a wait that the app could do without. */
 void usage_begin_wait(void);
