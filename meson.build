@@ -46,11 +46,6 @@ foreach feature, packages : feature_packages
 endforeach
 summary(has, section: 'Features', bool_yn: true)
 
-if not has['x11']
-  # Older EGL headers include Xlib's unless one of these is defined.
-  add_project_arguments('-DEGL_NO_X11', '-DMESA_EGL_NO_X11_HEADERS', language: 'c')
-endif
-
 # Separate libraries before glibc 2.34.
 libc_parts = [dependency('threads'), cc.find_library('dl', required: false)]
 
