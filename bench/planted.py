@@ -13,11 +13,10 @@ from typing import Any
 
 from rig.paths import program
 from rig.processes import read_json, run, vhud
+from rig.scenes import PLANTS, UNITS, planted, planted_draw
 from table import print_header, print_row
 
 APP = program("planted_bottleneck")
-UNITS = ["vertex", "fragment", "texture", "raster"]
-PLANTS = [*UNITS, "cpu", "driver", "limiter"]
 SEEDS = int(os.environ.get("BENCH_SEEDS", 6))
 EQUAL_DRAWS = 5000
 LONGEST_RUN_S = 600
@@ -35,19 +34,15 @@ class Score:
     parts_share: list[float] = field(default_factory=list)
 
 
-def planted_draw(printed: str) -> int:
-    return int(re.findall(r"^draw (\d+) of", printed, re.MULTILINE)[0])
-
-
 def parts_share(profile: dict[str, Any]) -> float:
     parts_ms = profile["draws_ms"] + profile["others_ms"] + (profile["between_ms"] or 0)
     return float(parts_ms / profile["frame_ms"])
 
 
-def check(scene: Scene, what: str, found: object, planted: object) -> bool:
-    if found != planted:
-        print(f"{scene}: the {what} should be {planted}, not {found}", file=sys.stderr)
-    return found == planted
+def check(scene: Scene, what: str, found: object, wanted: object) -> bool:
+    if found != wanted:
+        print(f"{scene}: the {what} should be {wanted}, not {found}", file=sys.stderr)
+    return found == wanted
 
 
 def score_profile(scene: Scene, score: Score) -> None:
@@ -100,15 +95,11 @@ def spread(shares: list[float]) -> str:
 
 
 def subjects() -> dict[str, list[Scene]]:
-    def scene(plant: str, seed: int) -> Scene:
-        return {"TEST_PLANT": plant, "TEST_SEED": seed, "TEST_FRAMES": 0}
-
-    rows = {
-        plant: [scene(plant, 100 * number + seed) for seed in range(SEEDS)]
-        for number, plant in enumerate(PLANTS)
-    }
-    needles = [scene(UNITS[seed % len(UNITS)], seed) for seed in range(max(SEEDS, len(UNITS)))]
-    rows[f"one among {EQUAL_DRAWS:,}"] = [each | {"TEST_DRAWS": EQUAL_DRAWS} for each in needles]
+    rows = {plant: [planted(plant, number) for number in range(SEEDS)] for plant in PLANTS}
+    rows[f"one among {EQUAL_DRAWS:,}"] = [
+        planted(UNITS[seed % len(UNITS)]) | {"TEST_SEED": seed, "TEST_DRAWS": EQUAL_DRAWS}
+        for seed in range(max(SEEDS, len(UNITS)))
+    ]
     return rows
 
 

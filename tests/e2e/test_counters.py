@@ -67,7 +67,7 @@ def test_the_parts_of_a_frame_stay_within_it():
 
 def test_a_hidden_hud_times_no_calls():
     vhud("--mode", "hidden", "--log", "log.csv", APP)
-    assert not any(row["driver_ms"] or row["gpu_ms_estimated"] for row in read_log("log.csv"))
+    assert [row["driver_ms"] + row["gpu_ms_estimated"] for row in read_log("log.csv")] == [""] * 8
 
 
 def test_timestamps_are_read_only_once_they_are_ready():

@@ -14,6 +14,7 @@ def test_every_way_to_draw_is_counted():
     expected = re.findall(r"expect (\d+) (\w+)", result.out)
     rows = read_log("log.csv")
     assert [(row["draws"], row["triangles"] or "unknown") for row in rows] == expected
+    assert len(expected) == 8
 
 
 def test_unknown_triangles_are_shown_as_a_lower_bound():

@@ -8,22 +8,24 @@ from rig.marks import heavy_after
 from rig.paths import VHUD, program
 from rig.pictures import Picture
 from rig.processes import Running, read_json, read_log, run, vhud
+from rig.scenes import PLANTS, planted
 from rig.waiting import wait_for
 
 ENDLESS = {"TEST_FRAMES": 0}
+TRIALS = [
+    *("unaltered", "2x2 textures", "flat shader", "flat shader, null viewport", "null viewport"),
+    *("one primitive a draw", "no draws", "delayed"),
+]
 
 
-@pytest.mark.parametrize("plant", heavy_after(2, ["fragment", "cpu", "vertex", "limiter"]))
+@pytest.mark.parametrize("plant", heavy_after(5, PLANTS))
 def test_a_planted_bottleneck_is_named(plant):
-    env = ENDLESS | {"TEST_PLANT": plant, "TEST_STRENGTH": 10, "TEST_SEED": 401}
-    # Setting triangles up is raster work, and is as costly as a short vertex shader.
-    env |= {"TEST_MESH_ROUNDS": 150}
     script = "3:diagnose a.json; screenshot hud.png; quit"
-    vhud("--at", script, program("planted_bottleneck"), env=env)
+    vhud("--at", script, program("planted_bottleneck"), env=planted(plant))
     report = read_json("a.json")
-    assert report["verdict"] == plant
+    assert report["verdict"] == plant, report["evidence"]
     assert " ms" in report["evidence"] and report["advice"]
-    assert all(trial["frames"] > 0 for trial in report["trials"])
+    assert [trial["name"] for trial in report["trials"] if trial["frames"] >= 6] == TRIALS
     assert Picture("hud.png").shows(report["text"])
 
 

@@ -40,7 +40,8 @@ def test_an_experiment_changes_only_the_pixels_of_its_own_frames(name):
     alone = run(APP).out.splitlines()
     script = ["--at", f"3:experiment {name} on", "--at", f"6:experiment {name} off"]
     hosted = vhud(*script, APP).out.splitlines()
-    changed = [line.split(" pixels")[0] for line, same in zip(hosted, alone) if line != same]
+    lines = zip(hosted, alone, strict=True)
+    changed = [line.split(" pixels")[0] for line, same in lines if line != same]
     assert changed == ["frame 3", "frame 4", "frame 5"]
 
 

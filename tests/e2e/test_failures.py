@@ -50,4 +50,4 @@ def test_the_apps_text_stays_text_and_numbers_keep_their_point():
     assert draw["group"] == "café\n\x01 \ufffd</b>"
     assert draw["program"]["label"] == '%s%n "quoted" \\'
     assert read_json("b.json")["draws"][0]["group"] == draw["group"]
-    assert all(None not in row and "." in row["time_s"] for row in read_log("log.csv"))
+    assert [None not in row and "." in row["time_s"] for row in read_log("log.csv")] == [True] * 8

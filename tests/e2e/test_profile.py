@@ -8,9 +8,10 @@ from rig.displays import Wayland
 from rig.paths import VHUD, program
 from rig.pictures import Picture
 from rig.processes import Running, assert_undisturbed, read_json, vhud
-from rig.scenes import APIS, frozen
+from rig.scenes import APIS, UNITS, frozen, planted, planted_draw
 
 APP = program("one_heavy_draw")
+PLANTED = program("planted_bottleneck")
 SMALL = {"TEST_SIZE": "320x240"}
 
 
@@ -24,6 +25,13 @@ def test_the_heavy_draw_leads_the_buckets():
     assert profile["draws"][3]["bound"] == "fragment"
     times = [bucket["ms"] for bucket in profile["buckets"]]
     assert times == sorted(times, reverse=True)
+
+
+@pytest.mark.parametrize("unit", UNITS)
+def test_a_planted_draw_is_the_costliest_and_its_unit_is_named(unit):
+    result = vhud("--at", "3:profile a.json; quit", PLANTED, env=planted(unit))
+    costliest = max(read_json("a.json")["draws"], key=lambda draw: draw["ms"])
+    assert (costliest["index"], costliest["bound"]) == (planted_draw(result.out), unit)
 
 
 def test_queries_are_used_only_where_they_agree_with_the_clock():
@@ -142,9 +150,9 @@ def test_what_if_its_shader_were_edited():
 
 def test_what_if_its_textures_were_tiny():
     scene = {"TEST_PLANT": "texture", "TEST_STRENGTH": 10, "TEST_SEED": 401}
-    vhud("--at", "3:what-if a.json; quit", program("planted_bottleneck"), env=scene)
+    vhud("--at", "3:what-if a.json; quit", PLANTED, env=scene)
     what_if = read_json("a.json")["what_if"]
-    assert what_if["2x2"]["frame_ms"] < what_if["as_is"]["frame_ms"]
+    assert what_if["2x2"]["frame_ms"] < what_if["as_is"]["frame_ms"] / 3
 
 
 @pytest.mark.parametrize("size", ["640x480", "1280x720"])
@@ -178,13 +186,18 @@ def test_a_frame_with_no_draws_has_an_empty_profile():
 
 
 def test_waiting_for_each_draw_does_not_multiply_llvmpipes_fence_race():
-    """The app's own few fences meet it as well. With a bare glFinish, each draw does many times."""
+    """The app's own few fences meet it as well. GLES 2 has only a bare glFinish to wait with."""
     gpu.leave_out("it is about llvmpipe")
     draws = 40
     env = {"TEST_DRAWS": draws, "LP_NUM_THREADS": 1, "LD_PRELOAD": program("late_rasterizer.so")}
-    result = vhud("--at", "2:profile a.json; quit", program("many_draws"), env=env)
-    assert read_json("a.json")["complete"]
-    assert result.out.count("freed while locked") < draws
+
+    def count_races(api):
+        result = vhud("--at", "2:profile a.json; quit", program("many_draws"), env=env | APIS[api])
+        assert read_json("a.json")["complete"]
+        return result.out.count("freed while locked")
+
+    assert count_races("es2.0") > draws, "the shim must provoke the race"
+    assert count_races("es") < draws
 
 
 def test_esc_cancels_and_keeps_the_early_ranking():

@@ -29,7 +29,7 @@ def test_a_recording_holds_what_the_log_does():
     assert_undisturbed(APP, "--record", "a.vhud", "--log", "log.csv", env={"TEST_FRAMES": 12})
     rows = exported("a.vhud")
     assert len(rows) == 12
-    for row, logged in zip(rows, read_log("log.csv")):
+    for row, logged in zip(rows, read_log("log.csv"), strict=True):
         assert list(row)[: len(logged)] == list(logged)
         # A GPU's results come late. The log has one in the frame that read it, not in its own.
         prompt = [name for name in logged if not (gpu.IS_ON and name.startswith("gpu_"))]
@@ -122,7 +122,7 @@ def test_keys_record_and_save_the_last_frames(x11):
 def test_misuse_is_named_and_the_recording_goes_on():
     script = "3:record start b.vhud; save-last a.vhud"
     result = vhud("--record", "a.vhud", "--frames", 6, "--at", script, APP, env=QUICK, status=1)
-    assert all("a.vhud' is being recorded" in line for line in result.messages[:2])
+    assert ["a.vhud' is being recorded" in line for line in result.messages[:2]] == [True] * 2
     assert Recording("a.vhud").numbers == [1, 2, 3, 4, 5, 6]
 
 

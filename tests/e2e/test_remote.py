@@ -62,7 +62,8 @@ def test_the_elapsed_time_does_not_go_back_at_a_resume(sockets):
         ctl("freeze")
         time.sleep(ctl("status")[0]["time_s"])
         ctl(f"resume; mode dashboard; screenshot {Path.cwd()}/a.png")
-    assert Picture("a.png").under("elapsed", 4) >= "0:01"
+    minutes, seconds = map(int, Picture("a.png").under("elapsed", 4).split(":"))
+    assert 60 * minutes + seconds >= 1
 
 
 def test_status_and_watch_give_the_counters(app):

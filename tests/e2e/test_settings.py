@@ -89,7 +89,8 @@ def test_every_fault_is_reported_with_its_line_and_the_nearest_choice():
     }
     result = vhud(*write("\n".join(faults)), APP, status=125)
     assert result.out == "" and f"has {len(faults)} faults" in result.messages[-1]
-    for line, (message, expected) in enumerate(zip(result.messages, faults.values()), 1):
+    named = zip(result.messages[:-1], faults.values(), strict=True)
+    for line, (message, expected) in enumerate(named, 1):
         assert message.startswith(f"vhud: {Path('a.ini').resolve()}:{line}: ")
         assert expected in message
 

@@ -47,7 +47,7 @@ def test_an_edit_stays_on_after_resuming_until_it_is_reset():
     assert WITHOUT_GREEN in Picture("on.png").colors()
     assert Picture("hud.png").shows("1 shader edit")
     assert read_json("a.json")["replay"] == "exact"
-    lines = zip(hosted.out.splitlines(), run(APP).out.splitlines())
+    lines = zip(hosted.out.splitlines(), run(APP).out.splitlines(), strict=True)
     assert [ours.split()[:2] for ours, theirs in lines if ours != theirs] == [
         ["frame", str(number)] for number in (3, 4, 5)
     ]

@@ -20,7 +20,7 @@ SMALL = {"TEST_SIZE": "64x64", "TEST_FRAMES": 24}
 def changed_by_frame(hosted, alone):
     """For each frame, the titles of the lines that differ: 'kept canvas', 'window', 'errors'."""
     frames = [set()]
-    for line, same in zip(hosted.out.splitlines(), alone.out.splitlines()):
+    for line, same in zip(hosted.out.splitlines(), alone.out.splitlines(), strict=True):
         if line != same:
             words = same.split()
             frames[-1].add("window" if words[0] == "frame" else " ".join(words[:2]))

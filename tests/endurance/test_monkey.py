@@ -124,7 +124,13 @@ def test_keys_resizes_and_experiments_leave_no_trace(server, seed, sockets):
             # Each time, since sway lets a floating window keep the size of a late frame.
             display.resize_window(*size)
             last = monkey.calm_down()
-            wait_for(lambda: f"frame {last + 1} " in app.out or monkey.calm_down() < 0, "frames")
+
+            def has_moved_on():
+                # A key that is still on its way may freeze the app again.
+                monkey.calm_down()
+                return f"frame {last + 1} " in app.out
+
+            wait_for(has_moved_on, "frames")
             return frames_of(app.out)[-1].split()[2:6] == expected
 
         wait_for(is_as_it_was, "the app's own picture")

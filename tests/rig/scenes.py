@@ -1,5 +1,7 @@
 """The checks that most small programs get."""
 
+import re
+
 from .paths import program
 from .pictures import Picture
 from .processes import assert_undisturbed, log_column
@@ -15,6 +17,17 @@ APIS = {
     "compat": COMPAT,
     "gl2.1": COMPAT | {"MESA_GL_VERSION_OVERRIDE": "2.1"},
 }
+UNITS = ["vertex", "fragment", "texture", "raster"]
+PLANTS = [*UNITS, "cpu", "driver", "limiter"]
+
+
+def planted(plant, number=0):
+    """One of the benchmark's scenes of planted_bottleneck. The seed sets place and strength."""
+    return {"TEST_PLANT": plant, "TEST_SEED": 100 * PLANTS.index(plant) + number, "TEST_FRAMES": 0}
+
+
+def planted_draw(printed):
+    return int(re.findall(r"^draw (\d+) of", printed, re.MULTILINE)[0])
 
 
 def assert_gets_a_hud(app, draws, *options, env=None):

@@ -93,7 +93,7 @@ static void draw_mesh(struct area area, int rounds, int copies) {
 }
 
 static void draw_crowd(struct area area, int copies) {
-    draw_mesh(area, scene_told_number("TEST_MESH_ROUNDS", MESH_ROUNDS), copies);
+    draw_mesh(area, MESH_ROUNDS, copies);
 }
 
 static void draw_busy(struct area area, int rounds) {
