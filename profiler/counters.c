@@ -11,7 +11,7 @@
 #define SPARSE .is_sparse = true
 #define LEVEL .is_level = true
 
-static const struct counter builtins[BUILTIN_COUNTER_COUNT] = {
+const struct counter builtin_counters[BUILTIN_COUNTER_COUNT] = {
     [COUNTER_FRAME_MS] = {"frame_ms", "frame time", COUNTER_UNIT_MS},
     [COUNTER_DRAWS] = {"draws", "draws", TALLIED(DRAWS)},
     [COUNTER_TRIANGLES] = {"triangles", "triangles", TALLIED(TRIANGLES), TALLY_UNSIZED_DRAWS},
@@ -65,7 +65,7 @@ static const struct counter builtins[BUILTIN_COUNTER_COUNT] = {
     [COUNTER_COMPUTE_INVOCATIONS] = {"compute_invocations", "compute runs", SPARSE},
 };
 
-const struct choices counter_choices = CHOICES("counter", builtins);
+const struct choices counter_choices = CHOICES("counter", builtin_counters);
 
 /* Only registering takes the lock. Readers see a pointer once the count covers it. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -78,7 +78,8 @@ size_t counter_count(void) {
 
 const struct counter *counter_get(enum counter_id id) {
     assert(id < counter_count());
-    return id < BUILTIN_COUNTER_COUNT ? &builtins[id] : registered[id - BUILTIN_COUNTER_COUNT];
+    return id < BUILTIN_COUNTER_COUNT ? &builtin_counters[id]
+                                      : registered[id - BUILTIN_COUNTER_COUNT];
 }
 
 static enum counter_id find_exact(const char *name, enum counter_id first) {
@@ -111,7 +112,7 @@ static enum counter_id find_builtin(const char *name) {
     char full_name[128];
     text_format(full_name, sizeof full_name, "%s" COUNTER_ESTIMATE_SUFFIX, name);
     for (enum counter_id id = 0; id < BUILTIN_COUNTER_COUNT; id++) {
-        const char *known = builtins[id].name;
+        const char *known = builtin_counters[id].name;
         if (text_equals_in_any_case(known, name) || text_equals_in_any_case(known, full_name)) {
             return id;
         }

@@ -100,5 +100,8 @@ const struct counter *counter_get(enum counter_id id);
  */
 enum counter_id counter_find(const char *name);
 
+/* For the loops that run in every frame. */
+extern const struct counter builtin_counters[BUILTIN_COUNTER_COUNT];
+
 /* The built-in counters: all that the launcher knows of when it checks a setting. */
 extern const struct choices counter_choices;

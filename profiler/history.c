@@ -51,6 +51,9 @@ void history_finish(struct history *history) {
 /* A sparse counter keeps its value for a while, unless the experiments change. */
 static void carry_over(struct history *history, const struct sample *last, struct sample *next) {
     for (enum counter_id id = 0; id < sample_counter_count(last); id++) {
+        if (id < BUILTIN_COUNTER_COUNT && !builtin_counters[id].is_sparse) {
+            continue;
+        }
         struct sample_value read = sample_read(last, id);
         if (!number_known(read.value) || !counter_get(id)->is_sparse) {
             continue;

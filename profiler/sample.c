@@ -41,7 +41,7 @@ void sample_reset(struct sample *sample, const struct tally *tally) {
     sample->experiments = 0;
     sample->is_sampled = false;
     for (enum counter_id id = 0; id < BUILTIN_COUNTER_COUNT; id++) {
-        const struct counter *counter = counter_get(id);
+        const struct counter *counter = &builtin_counters[id];
         bool is_known =
             counter->tally && !(counter->unknown_with && tally->counts[counter->unknown_with]);
         sample->values[id] = is_known ? (double)tally->counts[counter->tally] : UNKNOWN;

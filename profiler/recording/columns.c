@@ -6,14 +6,14 @@
 
 #include <assert.h>
 
-static enum column_unit unit_of(enum counter_id id) {
+static enum column_unit unit_of(const struct counter *counter) {
     static const enum column_unit units[COUNTER_UNIT_KINDS] = {
         [COUNTER_UNIT_NUMBER] = COLUMN_COUNT,
         [COUNTER_UNIT_MS] = COLUMN_MS,
         [COUNTER_UNIT_BYTES] = COLUMN_BYTES,
         [COUNTER_UNIT_PERCENT] = COLUMN_PERCENT,
     };
-    return units[counter_get(id)->unit];
+    return units[counter->unit];
 }
 
 /* Room is kept for all of the app's counters. */
@@ -55,7 +55,7 @@ static void declare(struct entries *entries, enum counter_id id) {
     const struct counter *counter = counter_get(id);
     entries_put_text(entries, counter->name);
     entries_put_text(entries, counter->label);
-    entries_put(entries, unit_of(id));
+    entries_put(entries, unit_of(counter));
     entries_put(entries, (counter->is_estimated ? COLUMN_IS_ESTIMATED : 0) |
                              (counter->is_level ? COLUMN_IS_LEVEL : 0));
     entries_close(entries, ENTRY_COLUMN);
@@ -79,7 +79,7 @@ static bool comes_late(enum counter_id id) {
 
 void columns_put_builtin(struct entries *entries, const struct sample *sample) {
     for (enum counter_id id = 0; id < BUILTIN_COUNTER_COUNT; id++) {
-        entries_put_value(entries, unit_of(id),
+        entries_put_value(entries, unit_of(&builtin_counters[id]),
                           comes_late(id) ? UNKNOWN : sample_get_own(sample, id));
     }
 }
@@ -100,7 +100,7 @@ static void write_slots(const struct columns *columns, struct entries *entries, 
         }
         entries_put(entries, slot->number);
         if (are_declared) {
-            entries_put_value(entries, unit_of(slot->id), value);
+            entries_put_value(entries, unit_of(counter_get(slot->id)), value);
         } else {
             bytes_put_real(&entries->body, value);
         }
@@ -123,7 +123,7 @@ void columns_write_late(struct entries *entries, uint64_t frame, enum counter_id
     for (enum counter_id id = first; id < first + count; id++) {
         if (number_known(values[id - first])) {
             entries_put(entries, id);
-            entries_put_value(entries, unit_of(id), values[id - first]);
+            entries_put_value(entries, unit_of(&builtin_counters[id]), values[id - first]);
         }
     }
     entries_close(entries, ENTRY_VALUES);
