@@ -59,7 +59,7 @@ void gl_context_destroy(struct gl_context *context) {
     free(context->mip_color_textures);
     free(context->sampler_cache);
     free(context->usage);
-    free(context->lasting);
+    free(context->pixel_flow);
     free(context);
 }
 

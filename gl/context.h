@@ -71,9 +71,9 @@ struct gl_context {
     unsigned errors_before_call;
     GLenum last_peeked_error;
     int guard_depth;
-    struct id_map object_memory;     /* of the objects that are not shared */
-    struct usage *usage;             /* see profiler/gl/usage/usage.h */
-    struct lasting_context *lasting; /* see profiler/gl/lasting/context.h */
+    struct id_map object_memory;           /* of the objects that are not shared */
+    struct usage *usage;                   /* see profiler/gl/usage/usage.h */
+    struct pixel_flow_context *pixel_flow; /* see profiler/gl/pixel_flow/context.h */
     struct gl_debug_redirect debug_redirect;
     bool uses_subroutines;
     struct id_map kept_variants; /* see gl/program_variant.h */

@@ -15,7 +15,7 @@ static bool is_due(const struct session *session) {
             return true;
         }
     }
-    uint64_t last_frame = session->presented + 1 + REDRAWS_WARM_UP;
+    uint64_t last_frame = session->presented + 1 + PERSISTENCE_WARM_UP_FRAMES;
     for (size_t i = session->next_scheduled; i < session->options.script.count; i++) {
         const struct scheduled *next = &session->options.script.items[i];
         if (next->frame > last_frame) {
@@ -38,7 +38,7 @@ static void set_watching(bool watches) {
 
 void sparing_stop(void) {
     set_watching(false);
-    lasting_switch(false);
+    pixel_flow_set_on(false);
 }
 
 void sparing_begin_frame(const struct session *session) {
@@ -46,18 +46,18 @@ void sparing_begin_frame(const struct session *session) {
     bool is_on = is_altering || diagnosing_is_on(session) || is_due(session);
     /* Or draws would take the short way, unseen. */
     set_watching(is_on && !is_altering);
-    lasting_switch(is_on);
+    pixel_flow_set_on(is_on);
 }
 
 void sparing_close_frame(struct surface *surface) {
-    surface->meter.spared_draws = lasting_end_frame(surface, surface->history.added == 1);
+    surface->meter.spared_draws = pixel_flow_end_frame(surface, surface->history.added == 1);
 }
 
-const struct lasting_window *sparing_window(void) {
-    static THREAD_LOCAL struct lasting_window window;
-    struct surface *surface = lasting_is_on() ? surface_current : NULL;
+const struct pixel_flow_window *sparing_window(void) {
+    static THREAD_LOCAL struct pixel_flow_window window;
+    struct surface *surface = pixel_flow_is_on() ? surface_current : NULL;
     if (!surface) {
-        window = (struct lasting_window){0};
+        window = (struct pixel_flow_window){0};
         return &window;
     }
     if (!surface->width) {
@@ -65,7 +65,7 @@ const struct lasting_window *sparing_window(void) {
     }
     bool keeps =
         surface->keeps_contents || surface->is_single_buffered || surface->damage.app_asks_age;
-    window = (struct lasting_window){surface, surface->width, surface->height, keeps,
-                                     keeps && surface->native.is_window};
+    window = (struct pixel_flow_window){surface, surface->width, surface->height, keeps,
+                                        keeps && surface->native.is_window};
     return &window;
 }

@@ -1,7 +1,7 @@
-/* When profiler/lasting/ follows the app's pixels, and what it is told of the surface. */
+/* When profiler/gl/pixel_flow/ follows the app's pixels, and what it is told of the surface. */
 #pragma once
 
-#include "profiler/gl/lasting/lasting.h"
+#include "profiler/gl/pixel_flow/pixel_flow.h"
 
 struct session;
 struct surface;
@@ -11,7 +11,7 @@ void sparing_begin_frame(const struct session *session);
 void sparing_close_frame(struct surface *surface);
 
 /* Of this thread's surface. Valid until the next call. */
-const struct lasting_window *sparing_window(void);
+const struct pixel_flow_window *sparing_window(void);
 
 /* As the session ends. */
 void sparing_stop(void);

@@ -6,7 +6,7 @@
 #include "gl/context.h"
 #include "inject/input/keyboard.h"
 #include "inject/session/call.h"
-#include "profiler/gl/lasting/lasting.h"
+#include "profiler/gl/pixel_flow/pixel_flow.h"
 #include "profiler/gl/timing/call_clock.h"
 #include "profiler/gl/timing/timer.h"
 
@@ -124,7 +124,7 @@ void diagnosing_end_present(struct session *session, struct surface *surface) {
     }
     surface->is_held_up |= state->frame_began.real_ns != 0;
     /* The first trial alters nothing, and goes on until the lasting draws are known. */
-    if (is_in_trial(state, surface) && lasting_is_warm()) {
+    if (is_in_trial(state, surface) && pixel_flow_is_warm()) {
         state->diagnosis->spared_draws =
             MAX_OF(state->diagnosis->spared_draws, surface->meter.spared_draws);
         state->spent_ms[FRAME_TIME_PRESENT] = ns_to_ms(real_time_ns() - state->present_began_ns);

@@ -5,7 +5,7 @@
 #include "profiler/counter_source.h"
 #include "profiler/device/sources.h"
 #include "profiler/gl/experiments/picture.h"
-#include "profiler/gl/lasting/lasting.h"
+#include "profiler/gl/pixel_flow/pixel_flow.h"
 
 enum {
     INTERVAL_NS = 500 * NS_PER_MS
@@ -69,7 +69,7 @@ void polling_close_frame(const struct session *session, struct surface *surface)
     }
     sample_sources(session, surface, is_due);
     /* In an experiment's first frames every draw is spared, and there is nothing to count. */
-    is_due |= !lasting_is_warm() && !number_known(meter->legend.overdraw.mean);
+    is_due |= !pixel_flow_is_warm() && !number_known(meter->legend.overdraw.mean);
     if (is_due && counts_layers) {
         meter->legend.overdraw = picture_measure_overdraw(surface->width, surface->height);
     }

@@ -2,7 +2,7 @@
 
 #include "base/slow_path.h"
 #include "gl/context.h"
-#include "profiler/gl/lasting/lasting.h"
+#include "profiler/gl/pixel_flow/pixel_flow.h"
 #include "profiler/gl/usage/programs.h"
 #include "profiler/recording/threads.h"
 
@@ -55,7 +55,7 @@ void surface_finish(struct surface *surface) {
     if (surface->input) {
         surface->input->ops->close(surface->input);
     }
-    lasting_forget_surface(surface);
+    pixel_flow_forget_surface(surface);
     overlay_finish(&surface->overlay);
     history_finish(&surface->history);
     ARRAY_FINISH(&surface->meter.calls.rows);

@@ -128,11 +128,11 @@ static unsigned spare(unsigned experiment_mask, enum sparing sparing) {
 }
 
 static bool needs_judging(unsigned experiment_mask) {
-    return lasting_is_on() || experiments_alter_draws(experiment_mask);
+    return pixel_flow_is_on() || experiments_alter_draws(experiment_mask);
 }
 
 void dispatch_after_clear(GLuint framebuffer, GLbitfield mask, GLint index) {
-    bool is_transient = lasting_clear(sparing_window(), framebuffer, mask, index);
+    bool is_transient = pixel_flow_clear(sparing_window(), framebuffer, mask, index);
     unsigned experiment_mask = capture_experiments();
     if (!is_transient && usage_of_state()) {
         experiment_mask = spare(experiment_mask, SPARE_BACKGROUND);
@@ -159,7 +159,7 @@ static void run_draw(void *data) {
     unsigned experiment_mask = capture_experiments();
     if (needs_judging(experiment_mask)) {
         experiment_mask =
-            spare(experiment_mask, lasting_add_draw(sparing_window(), draw, experiment_mask));
+            spare(experiment_mask, pixel_flow_add_draw(sparing_window(), draw, experiment_mask));
     }
     struct sampler *sampler = sampler_at_work();
     if (override_is_needed(experiment_mask)) {
@@ -183,7 +183,7 @@ static void run_draw(void *data) {
 static void before_legacy_draw(void *data) {
     const struct gl_legacy_draw *shape = data;
     if (shape->touches & GL_LIST_TOUCHES_COPIES) {
-        lasting_call_copying_list(sparing_window());
+        pixel_flow_call_copying_list(sparing_window());
     }
     if (!shape->starts || gl_is_compiling()) {
         return;
@@ -199,8 +199,8 @@ static void before_legacy_draw(void *data) {
     }
     unsigned experiment_mask = capture_experiments();
     if (needs_judging(experiment_mask)) {
-        experiment_mask = spare(experiment_mask,
-                                lasting_add_legacy_draw(sparing_window(), shape, experiment_mask));
+        experiment_mask = spare(
+            experiment_mask, pixel_flow_add_legacy_draw(sparing_window(), shape, experiment_mask));
     }
     if (override_is_needed(experiment_mask) && !legacy_override &&
         (legacy_override = malloc(sizeof *legacy_override))) {

@@ -35,7 +35,7 @@ void dispatch_leave(const struct dispatched *call);
 /* For a hook with work of its own around the call: the recorder's function, or the driver's. */
 gl_function dispatch_onward(enum gl_id id);
 
-/* As lasting_clear takes them. */
+/* As pixel_flow_clear takes them. */
 void dispatch_after_clear(GLuint framebuffer, GLbitfield mask, GLint index);
 
 void dispatch_draw(const struct gl_draw *draw);

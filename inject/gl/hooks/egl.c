@@ -7,7 +7,7 @@
 #include "inject/gl/windowing/egl_guard.h"
 #include "inject/gl/windowing/native_fence.h"
 #include "inject/session/session.h"
-#include "profiler/gl/lasting/lasting.h"
+#include "profiler/gl/pixel_flow/pixel_flow.h"
 
 static EGLDisplay hook_eglGetDisplay(EGLNativeDisplayType native) {
     EGLDisplay display = EGL(eglGetDisplay)(native);
@@ -208,8 +208,9 @@ static EGLBoolean hook_eglQuerySurface(EGLDisplay display, EGLSurface handle, EG
 static EGLImage note_image(EGLImage image, EGLContext context, EGLenum target,
                            EGLClientBuffer name) {
     if (image && context) {
-        lasting_expose(target == EGL_GL_RENDERBUFFER ? GL_OBJECT_RENDERBUFFER : GL_OBJECT_TEXTURE,
-                       (GLuint)(uintptr_t)name);
+        pixel_flow_expose(target == EGL_GL_RENDERBUFFER ? GL_OBJECT_RENDERBUFFER
+                                                        : GL_OBJECT_TEXTURE,
+                          (GLuint)(uintptr_t)name);
         capture_note_export((struct gl_object){
             target == EGL_GL_RENDERBUFFER ? GL_OBJECT_RENDERBUFFER : GL_OBJECT_TEXTURE,
             (GLuint)(uintptr_t)name});

@@ -21,7 +21,7 @@ static ALWAYS_INLINE void note_texture_name(GLuint name) {
     if (context && (context->share_group->holds_textures || context->compiling.list)) {
         gl_own_yield_textures(1, &name);
         gl_list_touch(GL_LIST_TOUCHES_TEXTURES);
-        lasting_expose(GL_OBJECT_TEXTURE, context->compiling.list ? name : 0);
+        pixel_flow_expose(GL_OBJECT_TEXTURE, context->compiling.list ? name : 0);
     }
 }
 
@@ -43,7 +43,7 @@ static ALWAYS_INLINE void note_indexed_buffer(GLenum target) {
 
 static inline void note_invalidate(GLuint framebuffer, GLsizei count, const GLenum *attachments) {
     usage_invalidate(framebuffer);
-    lasting_invalidate(sparing_window(), framebuffer, count, attachments);
+    pixel_flow_invalidate(sparing_window(), framebuffer, count, attachments);
 }
 
 static inline void note_blit_target(GLuint framebuffer) {
@@ -58,22 +58,22 @@ static inline void note_delete_images(enum gl_object_kind kind, GLsizei count,
     usage_delete(kind, count, names);
     for (GLsizei i = 0; names && i < count; i++) {
         if (names[i]) {
-            lasting_delete(kind, names[i]);
+            pixel_flow_delete(kind, names[i]);
         }
     }
 }
 
 static inline bool note_packs_to_buffer(void) {
-    return lasting_is_on() && usage_buffer_at(GL_PIXEL_PACK_BUFFER);
+    return pixel_flow_is_on() && usage_buffer_at(GL_PIXEL_PACK_BUFFER);
 }
 
-#define NOTE_BOX(...) ((struct lasting_box){__VA_ARGS__})
+#define NOTE_BOX(...) ((struct pixel_flow_box){__VA_ARGS__})
 #define NOTE_BLIT(read_framebuffer, draw_framebuffer)                                              \
-    lasting_blit(sparing_window(), &(struct lasting_blit){read_framebuffer,                        \
-                                                          draw_framebuffer,                        \
-                                                          {srcX0, srcY0, srcX1, srcY1},            \
-                                                          {dstX0, dstY0, dstX1, dstY1},            \
-                                                          mask})
+    pixel_flow_blit(sparing_window(), &(struct pixel_flow_blit){read_framebuffer,                  \
+                                                                draw_framebuffer,                  \
+                                                                {srcX0, srcY0, srcX1, srcY1},      \
+                                                                {dstX0, dstY0, dstX1, dstY1},      \
+                                                                mask})
 #define NOTE_COPY(target, name, to_x, to_y, to_z, height)                                          \
-    lasting_copy_to_texture(sparing_window(), x, y,                                                \
-                            NOTE_BOX(target, name, level, to_x, to_y, to_z, width, height, 1))
+    pixel_flow_copy_to_texture(sparing_window(), x, y,                                             \
+                               NOTE_BOX(target, name, level, to_x, to_y, to_z, width, height, 1))

@@ -35,7 +35,7 @@ static ALWAYS_INLINE gl_function plain_draw(enum gl_id id, GLenum mode, GLsizei 
                                             GLsizei instances) {
     const struct gl_context *context = gl_current;
     struct usage *usage = context ? context->usage : NULL;
-    if (!usage || !usage->is_settled || instances <= 0 || !plain_draw_is_left_alone(context)) {
+    if (!usage || !usage->is_same_target || instances <= 0 || !plain_draw_is_left_alone(context)) {
         return NULL;
     }
     gl_function function = gl_function_table_get(gl_driver_table, id);

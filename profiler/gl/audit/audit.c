@@ -6,6 +6,8 @@
 #include "profiler/gl/audit/minified.h"
 #include "profiler/gl/usage/usage.h"
 
+#include <assert.h>
+
 enum {
     MAX_PROBES_IN_A_FRAME = 4,
     LARGE_TEXTURE_BYTES = 4 << 20,
@@ -28,15 +30,16 @@ void audit_begin_frame(void) {
 }
 
 /* One that is rendered to, or written in frame after frame, cannot be compressed. */
-static bool could_be_compressed(const struct gl_resource *held) {
-    const struct gl_image *image = &held->image;
+static bool could_be_compressed(const struct gl_resource *object) {
+    const struct gl_image *image = &object->image;
     int64_t texels = (int64_t)image->width * image->height * image->depth;
-    return held->kind == GL_OBJECT_TEXTURE && held->bytes >= LARGE_TEXTURE_BYTES &&
-           !(held->marks & GL_MARK_RENDERED) && held->frames_written == 1 && !image->samples &&
+    return object->kind == GL_OBJECT_TEXTURE && object->bytes >= LARGE_TEXTURE_BYTES &&
+           !(object->marks & GL_MARK_RENDERED) && object->frames_written == 1 && !image->samples &&
            !gl_image_is_compressed(image) && gl_image_bytes(image) >= 3 * texels;
 }
 
 void audit_end_frame(void) {
+    assert(audit_is_on);
     struct gl_resource largest;
     if (gl_current && gl_object_memory_largest(&largest, 1, could_be_compressed)) {
         usage_find(FINDING_UNCOMPRESSED, 0, NULL, largest.name);

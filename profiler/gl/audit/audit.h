@@ -1,5 +1,4 @@
-/* Looking at every draw of a frame, for the advice that needs GL to be asked. One thread's alone.
- */
+/* Inspecting one thread's draws for a frame, for the advice that needs GL to be queried. */
 #pragma once
 
 #include "base/symbol.h"

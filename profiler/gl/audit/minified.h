@@ -1,4 +1,4 @@
-/* Whether a draw shrinks a texture that has no mipmaps to turn to. Call inside a guard. */
+/* Whether a draw shrinks a texture that has no mipmaps to turn to. */
 #pragma once
 
 #include "gl/draw.h"
@@ -7,5 +7,5 @@
 /* It is large, was not rendered to, and is filtered without mipmaps. */
 bool minified_is_worth_trying(const struct gl_sampled *sampled);
 
-/* Issues the draw twice more, where nothing of the app's is. False too if that cannot be done. */
+/* Issues the draw twice more, into a scratch target. False too if that cannot be done. */
 bool minified_try(const struct gl_draw *draw, const struct gl_sampled *sampled);

@@ -63,12 +63,13 @@ static unsigned experiments_for_list(unsigned experiment_mask, unsigned touches)
 }
 
 void override_begin_legacy_draw(struct override *override, unsigned experiment_mask,
-                                const struct gl_legacy_draw *shape) {
-    if (shape->is_list) {
-        experiment_mask = experiments_for_list(experiment_mask, shape->touches);
+                                const struct gl_legacy_draw *legacy_draw) {
+    if (legacy_draw->is_list) {
+        experiment_mask = experiments_for_list(experiment_mask, legacy_draw->touches);
     }
     /* At glBegin the size is not known yet, and a replay must choose as the live frame did. */
-    if (!begin(override, experiment_mask, !shape->is_list || shape->triangles <= 2) && gl_current) {
+    if (!begin(override, experiment_mask, !legacy_draw->is_list || legacy_draw->triangles <= 2) &&
+        gl_current) {
         override->drops_legacy_draw = true;
         gl_current->legacy_draw.is_dropped = true;
     }
@@ -115,6 +116,15 @@ bool override_begin_event(struct override *override, unsigned experiment_mask,
                        : override_begin(override, ALTER_WITHOUT_EDITS);
 }
 
+/* The legacy pixel commands are events of the same kind. */
+static bool is_framebuffer_blit(const struct frame *frame, const struct frame_event *event) {
+    if (event->kind != FRAME_EVENT_BLIT) {
+        return false;
+    }
+    enum gl_id command = frame->calls.items[event->call_index].command;
+    return command != GL_ID_CopyPixels && command != GL_ID_DrawPixels && command != GL_ID_Bitmap;
+}
+
 void override_replay(unsigned experiment_mask, const struct frame *frame,
                      const struct frame_event *event) {
     if (event == frame->base.summary.events.items) {
@@ -132,7 +142,7 @@ void override_replay(unsigned experiment_mask, const struct frame *frame,
     GLuint framebuffer = frame->base.summary.targets.items[event->target].framebuffer;
     if (event->kind == FRAME_EVENT_CLEAR) {
         picture_after_clear(experiment_mask, framebuffer, event->clears_color);
-    } else if (event->kind == FRAME_EVENT_BLIT && text_starts_with(event->call, "glBlit")) {
+    } else if (is_framebuffer_blit(frame, event)) {
         picture_after_blit(experiment_mask, framebuffer);
     }
 }

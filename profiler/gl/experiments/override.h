@@ -21,9 +21,9 @@ static inline bool override_is_needed(unsigned experiment_mask) {
 
 /* False when the draw is to be dropped. override_end is due either way. */
 bool override_begin(struct override *override, unsigned experiment_mask);
-/* As override_begin, for a shape that starts. The driver is then called either way. */
+/* As override_begin, for a legacy draw that starts. The driver is then called either way. */
 void override_begin_legacy_draw(struct override *override, unsigned experiment_mask,
-                                const struct gl_legacy_draw *shape);
+                                const struct gl_legacy_draw *legacy_draw);
 
 /* As override_begin, for any event of a replay. */
 bool override_begin_event(struct override *override, unsigned experiment_mask,

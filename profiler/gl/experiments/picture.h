@@ -1,6 +1,6 @@
 /*
- * Which of this thread's draws the picture experiments change. They leave alone a draw that only
- * carries an earlier pass to the screen, which would hide it.
+ * Which of this thread's draws the picture experiments change. They skip a full-screen quad that
+ * samples an earlier pass, since to recolour it would hide that pass.
  */
 #pragma once
 

@@ -1,60 +1,64 @@
 #include "profiler/gl/experiments/textures.h"
 
 #include "gl/context.h"
+#include "gl/guard.h"
 #include "gl/mip_color_textures.h"
 #include "gl/object_memory.h"
 
-struct unit_visit {
+#include <assert.h>
+
+struct active_unit {
     GLenum app_unit;
     GLuint sampler;
 };
 
-static struct unit_visit enter(const struct gl_sampled *sampled) {
-    struct unit_visit visit = {(GLenum)gl_get_integer(GL_ACTIVE_TEXTURE)};
+static struct active_unit activate_unit(const struct gl_sampled *sampled) {
+    assert(gl_guard_is_active());
+    struct active_unit active = {(GLenum)gl_get_integer(GL_ACTIVE_TEXTURE)};
     gl_ActiveTexture(GL_TEXTURE0 + sampled->unit);
-    visit.sampler = gl_has(GL_FEATURE_SAMPLERS) ? (GLuint)gl_get_integer(GL_SAMPLER_BINDING) : 0;
-    return visit;
+    active.sampler = gl_has(GL_FEATURE_SAMPLERS) ? (GLuint)gl_get_integer(GL_SAMPLER_BINDING) : 0;
+    return active;
 }
 
-static GLfloat read_parameter(struct unit_visit visit, GLenum target, GLenum name) {
+static GLfloat read_parameter(struct active_unit active, GLenum target, GLenum name) {
     GLfloat value = 0;
-    if (visit.sampler) {
-        gl_GetSamplerParameterfv(visit.sampler, name, &value);
+    if (active.sampler) {
+        gl_GetSamplerParameterfv(active.sampler, name, &value);
     } else {
         gl_GetTexParameterfv(target, name, &value);
     }
     return value;
 }
 
-static void write_parameter(struct unit_visit visit, GLenum target, GLenum name, GLfloat value) {
-    if (visit.sampler) {
-        gl_SamplerParameterf(visit.sampler, name, value);
+static void write_parameter(struct active_unit active, GLenum target, GLenum name, GLfloat value) {
+    if (active.sampler) {
+        gl_SamplerParameterf(active.sampler, name, value);
     } else {
         gl_TexParameterf(target, name, value);
     }
 }
 
 struct filtering textures_filtering(const struct gl_sampled *sampled) {
-    struct unit_visit visit = enter(sampled);
+    struct active_unit active = activate_unit(sampled);
     GLenum target = sampled->texture.target;
-    struct filtering filtering = {(GLint)read_parameter(visit, target, GL_TEXTURE_MIN_FILTER),
-                                  (GLint)read_parameter(visit, target, GL_TEXTURE_MAG_FILTER)};
+    struct filtering filtering = {(GLint)read_parameter(active, target, GL_TEXTURE_MIN_FILTER),
+                                  (GLint)read_parameter(active, target, GL_TEXTURE_MAG_FILTER)};
     if (gl_has(GL_FEATURE_ANISOTROPY)) {
-        filtering.anisotropy = read_parameter(visit, target, GL_TEXTURE_MAX_ANISOTROPY);
+        filtering.anisotropy = read_parameter(active, target, GL_TEXTURE_MAX_ANISOTROPY);
     }
-    gl_ActiveTexture(visit.app_unit);
+    gl_ActiveTexture(active.app_unit);
     return filtering;
 }
 
 void textures_set_filtering(const struct gl_sampled *sampled, struct filtering filtering) {
-    struct unit_visit visit = enter(sampled);
+    struct active_unit active = activate_unit(sampled);
     GLenum target = sampled->texture.target;
-    write_parameter(visit, target, GL_TEXTURE_MIN_FILTER, (GLfloat)filtering.minifying);
-    write_parameter(visit, target, GL_TEXTURE_MAG_FILTER, (GLfloat)filtering.magnifying);
+    write_parameter(active, target, GL_TEXTURE_MIN_FILTER, (GLfloat)filtering.minifying);
+    write_parameter(active, target, GL_TEXTURE_MAG_FILTER, (GLfloat)filtering.magnifying);
     if (filtering.anisotropy > 0) {
-        write_parameter(visit, target, GL_TEXTURE_MAX_ANISOTROPY, filtering.anisotropy);
+        write_parameter(active, target, GL_TEXTURE_MAX_ANISOTROPY, filtering.anisotropy);
     }
-    gl_ActiveTexture(visit.app_unit);
+    gl_ActiveTexture(active.app_unit);
 }
 
 /* A texture or a sampler that another context has deleted lives only as long as it stays bound. */
@@ -65,17 +69,17 @@ struct texture_swap textures_swap_for_mip_colors(const struct gl_sampled *sample
         return (struct texture_swap){0};
     }
     struct gl_image image = gl_object_memory_find(GL_OBJECT_TEXTURE, sampled->texture.name).image;
-    GLuint chart = gl_mip_color_texture(image.width, image.height, first_colored);
-    struct unit_visit visit = enter(sampled);
-    struct texture_swap swap = {chart && (!visit.sampler || gl_IsSampler(visit.sampler)),
-                                visit.sampler};
+    GLuint colored = gl_mip_color_texture(image.width, image.height, first_colored);
+    struct active_unit active = activate_unit(sampled);
+    struct texture_swap swap = {colored && (!active.sampler || gl_IsSampler(active.sampler)),
+                                active.sampler};
     if (swap.is_made) {
-        gl_BindTexture(GL_TEXTURE_2D, chart);
+        gl_BindTexture(GL_TEXTURE_2D, colored);
     }
-    if (swap.is_made && visit.sampler) {
+    if (swap.is_made && active.sampler) {
         gl_BindSampler(sampled->unit, 0);
     }
-    gl_ActiveTexture(visit.app_unit);
+    gl_ActiveTexture(active.app_unit);
     return swap;
 }
 
@@ -83,10 +87,10 @@ void textures_swap_back(const struct gl_sampled *sampled, struct texture_swap sw
     if (!swap.is_made) {
         return;
     }
-    struct unit_visit visit = enter(sampled);
+    struct active_unit active = activate_unit(sampled);
     gl_BindTexture(GL_TEXTURE_2D, sampled->texture.name);
     if (swap.app_sampler) {
         gl_BindSampler(sampled->unit, swap.app_sampler);
     }
-    gl_ActiveTexture(visit.app_unit);
+    gl_ActiveTexture(active.app_unit);
 }

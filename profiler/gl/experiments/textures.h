@@ -1,4 +1,4 @@
-/* Changing, for one draw, how a texture is sampled or which is. Call inside a guard. */
+/* Changing, for one draw, how a texture is sampled or which is. */
 #pragma once
 
 #include "gl/samplers.h"
@@ -18,7 +18,7 @@ struct texture_swap {
     GLuint app_sampler;
 };
 
-/* Binds a mip chart of a 2D colour texture's size in its place. See gl/mip_color_textures.h. */
+/* Replaces a 2D colour texture with one that has a colour a level. See gl/mip_color_textures.h. */
 struct texture_swap textures_swap_for_mip_colors(const struct gl_sampled *sampled,
                                                  GLint first_colored);
 void textures_swap_back(const struct gl_sampled *sampled, struct texture_swap swap);

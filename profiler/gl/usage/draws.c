@@ -32,14 +32,15 @@ void usage_add_draw(const struct gl_draw *draw, int64_t triangles) {
 }
 
 /* Only glBegin to glEnd tells its vertices. */
-void usage_add_legacy_draw(const struct gl_legacy_draw *shape) {
+void usage_add_legacy_draw(const struct gl_legacy_draw *legacy_draw) {
     struct gl_draw_size size = {-1, -1, -1, 1};
-    if (!shape->starts && shape->triangles != GL_TRIANGLES_UNKNOWN) {
+    if (!legacy_draw->starts && legacy_draw->triangles != GL_TRIANGLES_UNKNOWN) {
         usage_find(FINDING_CLIENT_ARRAYS, GL_ID_Begin, NULL, 0);
-        size = gl_draw_measure(
-            &(struct gl_draw){
-                .mode = shape->mode, .count = shape->vertices, .instancecount = 1, .drawcount = 1},
-            false);
+        size = gl_draw_measure(&(struct gl_draw){.mode = legacy_draw->mode,
+                                                 .count = legacy_draw->vertices,
+                                                 .instancecount = 1,
+                                                 .drawcount = 1},
+                               false);
     }
-    add(GL_ID_Begin, shape->triangles, size);
+    add(GL_ID_Begin, legacy_draw->triangles, size);
 }

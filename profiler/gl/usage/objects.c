@@ -6,13 +6,13 @@
 
 #include <string.h>
 
-/* Objects of one shape fold into a line, whatever their names. */
-static void announce(enum gl_object_kind kind, GLuint name) {
-    struct gl_resource held = gl_object_memory_find(kind, name);
-    struct gl_resource_words words = gl_resource_describe(&held);
+/* Objects of one size and format fold into one line, whatever their names. */
+static void log_new_object(enum gl_object_kind kind, GLuint name) {
+    struct gl_resource object = gl_object_memory_find(kind, name);
+    struct gl_resource_words words = gl_resource_describe(&object);
     char size[NUMBER_BYTES_SIZE] = "";
     if (kind <= GL_OBJECT_RENDERBUFFER) {
-        number_format_bytes(size, held.marks & GL_MARK_UNSIZED ? UNKNOWN : (double)held.bytes);
+        number_format_bytes(size, object.marks & GL_MARK_UNSIZED ? UNKNOWN : (double)object.bytes);
     }
     uint64_t key = id_hash(id_hash(kind, words.shape, strlen(words.shape)), size, strlen(size));
     messages_add_folded(MESSAGE_RESOURCE, key, "new %s%s%s%s%s; latest: %s", gl_object_noun(kind),
@@ -33,7 +33,7 @@ static void count_creation(enum gl_id call, enum gl_object_kind kind, GLuint nam
         usage_find(FINDING_CREATION, call, gl_object_noun(kind), name);
     }
     if (kind == GL_OBJECT_FRAMEBUFFER) {
-        announce(kind, name);
+        log_new_object(kind, name);
     }
 }
 
@@ -72,7 +72,7 @@ static void note_change(enum gl_id call, enum gl_object_kind kind, GLuint name,
         count_creation(call, kind, name);
     }
     if (change.is_reshaped) {
-        announce(kind, name);
+        log_new_object(kind, name);
     }
     usage_note_new_storage(kind, name);
 }

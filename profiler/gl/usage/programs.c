@@ -46,7 +46,7 @@ static void add_to_totals(const struct program_use *use) {
     }
 }
 
-static void hand_in(struct program_uses *uses) {
+static void flush(struct program_uses *uses) {
     uint64_t current_key = uses->current ? uses->current->key : KEY_IS_USED;
     for (const struct program_use *use = uses->slots; use <= uses->slots + MAX_PROGRAM_USES;
          use++) {
@@ -67,7 +67,7 @@ static struct program_uses *bring_up_to_date(void) {
     charge(&usage->programs);
     if (usage->programs.period !=
         atomic_load_explicit(&program_totals_period, memory_order_relaxed)) {
-        hand_in(&usage->programs);
+        flush(&usage->programs);
     }
     return &usage->programs;
 }

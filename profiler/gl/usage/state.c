@@ -1,4 +1,4 @@
-/* The last value that the app gave each piece of state: what is a switch, and what is redundant. */
+/* The last value that the app gave each piece of state, to tell a change from a redundant call. */
 #include "base/array.h"
 #include "gl/lists.h"
 #include "gl/object.h"
@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-static const GLenum switches[USAGE_SWITCHES] = {
+static const GLenum capabilities[USAGE_CAPABILITIES] = {
     GL_BLEND,  GL_DEPTH_TEST,          GL_CULL_FACE,        GL_SCISSOR_TEST, GL_STENCIL_TEST,
     GL_DITHER, GL_POLYGON_OFFSET_FILL, GL_FRAMEBUFFER_SRGB, GL_ALPHA_TEST,   GL_LIGHTING,
 };
@@ -31,23 +31,23 @@ static size_t find_binding(size_t first, const GLenum *values, size_t count, GLe
     return BINDING_COUNT;
 }
 
-static size_t binding_of_switch(GLenum capability) {
-    return find_binding(BINDING_SWITCHES, switches, USAGE_SWITCHES, capability);
+static size_t binding_of_capability(GLenum capability) {
+    return find_binding(BINDING_CAPABILITIES, capabilities, USAGE_CAPABILITIES, capability);
 }
 
 static size_t binding_of_buffer(GLenum target) {
     return find_binding(BINDING_BUFFERS, buffer_targets, USAGE_BUFFER_TARGETS, target);
 }
 
-static bool knows(const struct usage *usage, size_t binding) {
-    return binding < BINDING_COUNT && usage->bindings[binding].era == usage->era;
+static bool is_known(const struct usage *usage, size_t binding) {
+    return binding < BINDING_COUNT && usage->bindings[binding].epoch == usage->epoch;
 }
 
 /* Says whether that is a change, as it is taken to be where the last value is not known. */
 static bool remember(struct usage *usage, size_t binding, GLuint value) {
-    bool is_same = knows(usage, binding) && usage->bindings[binding].value == value;
+    bool is_same = is_known(usage, binding) && usage->bindings[binding].value == value;
     if (binding < BINDING_COUNT) {
-        usage->bindings[binding].era = usage->era;
+        usage->bindings[binding].epoch = usage->epoch;
         usage->bindings[binding].value = value;
     }
     return !is_same;
@@ -56,13 +56,13 @@ static bool remember(struct usage *usage, size_t binding, GLuint value) {
 static void forget(size_t binding) {
     struct usage *usage = usage_current();
     if (usage && binding < BINDING_COUNT) {
-        usage->bindings[binding].era = 0;
+        usage->bindings[binding].epoch = 0;
         usage->revision += binding < BINDING_BUFFERS;
     }
 }
 
 static ALWAYS_INLINE size_t binding_of_texture(struct usage *usage, GLenum target) {
-    if (!knows(usage, BINDING_UNIT)) {
+    if (!is_known(usage, BINDING_UNIT)) {
         GLint unit = gl_has(GL_FEATURE_BASELINE) ? gl_get_integer(GL_ACTIVE_TEXTURE) : GL_TEXTURE0;
         remember(usage, BINDING_UNIT, (GLuint)unit - GL_TEXTURE0);
     }
@@ -100,17 +100,17 @@ void usage_set(enum gl_id call, enum usage_setting setting, const double *values
         return;
     }
     double *last = usage->settings[setting].values;
-    bool is_change = usage->settings[setting].era != usage->era;
+    bool is_change = usage->settings[setting].epoch != usage->epoch;
     for (size_t i = 0; i < COUNT_OF(usage->settings[setting].values); i++) {
         is_change |= last[i] != values[i];
         last[i] = values[i];
     }
-    usage->settings[setting].era = usage->era;
+    usage->settings[setting].epoch = usage->epoch;
     usage->revision += count(call, is_change);
 }
 
-void usage_switch(enum gl_id call, GLenum capability, bool is_on) {
-    if (assign(call, binding_of_switch(capability), is_on)) {
+void usage_set_enabled(enum gl_id call, GLenum capability, bool is_on) {
+    if (assign(call, binding_of_capability(capability), is_on)) {
         gl_current->usage->revision++;
     }
 }
@@ -140,7 +140,7 @@ void usage_bind_framebuffer(enum gl_id call, GLenum target, GLuint name) {
     count(call, reads_another || draws_to_another);
     if (draws_to_another) {
         tally_add(TALLY_TARGET_SWITCHES, 1);
-        usage->is_settled = false;
+        usage->is_same_target = false;
     }
 }
 
@@ -168,13 +168,13 @@ void usage_bind_units(GLuint first, GLsizei count) {
 void usage_forget(enum usage_setting setting) {
     struct usage *usage = usage_current();
     if (usage) {
-        usage->settings[setting].era = 0;
+        usage->settings[setting].epoch = 0;
         usage->revision++;
     }
 }
 
-void usage_forget_switch(GLenum capability) {
-    forget(binding_of_switch(capability));
+void usage_forget_enabled(GLenum capability) {
+    forget(binding_of_capability(capability));
 }
 
 void usage_forget_buffer(GLenum target) {
@@ -191,8 +191,8 @@ void usage_forget_deleted(enum gl_object_kind kind, GLuint name) {
     struct usage *usage = usage_current();
     for (size_t binding = spans[kind][0]; usage && binding < spans[kind][1]; binding++) {
         if (usage->bindings[binding].value == name) {
-            usage->bindings[binding].era = 0;
-            usage->is_settled = false;
+            usage->bindings[binding].epoch = 0;
+            usage->is_same_target = false;
         }
     }
     if (kind == GL_OBJECT_VERTEX_ARRAY) {
@@ -206,16 +206,16 @@ void usage_forget_all(void) {
         return;
     }
     usage->revision++;
-    if (++usage->era == 0) {
+    if (++usage->epoch == 0) {
         memset(usage->bindings, 0, sizeof usage->bindings);
         memset(usage->settings, 0, sizeof usage->settings);
-        usage->era = 1;
+        usage->epoch = 1;
     }
 }
 
 static GLuint bound_name(struct usage *usage, size_t binding, enum gl_object_kind kind,
                          GLenum target) {
-    if (knows(usage, binding)) {
+    if (is_known(usage, binding)) {
         return usage->bindings[binding].value;
     }
     struct gl_object object;
@@ -242,7 +242,7 @@ GLuint usage_draw_framebuffer(void) {
     struct usage *usage = usage_current();
     /* A context of desktop GL 2 may have no framebuffer objects. */
     bool has_them = usage && (gl_current->features.is_es || gl_has(GL_FEATURE_READ_FRAMEBUFFER) ||
-                              knows(usage, BINDING_DRAW_FRAMEBUFFER));
+                              is_known(usage, BINDING_DRAW_FRAMEBUFFER));
     return has_them ? bound_name(usage, BINDING_DRAW_FRAMEBUFFER, GL_OBJECT_FRAMEBUFFER,
                                  GL_DRAW_FRAMEBUFFER)
                     : 0;

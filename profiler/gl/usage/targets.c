@@ -12,7 +12,7 @@ void usage_note_target_change(void) {
     }
 }
 
-/* NULL past the most that are followed. */
+/* NULL past USAGE_MAX_TARGETS. */
 static struct usage_target *find_target(struct usage *usage, GLuint framebuffer) {
     for (size_t i = 0; i < usage->target_count; i++) {
         if (usage->targets[i].framebuffer == framebuffer) {
@@ -32,7 +32,7 @@ static void begin_rendering(struct usage *usage, GLuint framebuffer) {
     statistics_open(&usage->statistics);
 }
 
-static void settle(struct usage *usage) {
+static void note_new_target(struct usage *usage) {
     GLuint framebuffer = usage_draw_framebuffer();
     struct usage_target *target = find_target(usage, framebuffer);
     gl_hazards_note_drawing();
@@ -45,13 +45,13 @@ static void settle(struct usage *usage) {
         *target = (struct usage_target){framebuffer, .is_drawn = true};
     }
     usage->drawn_last = target;
-    usage->is_settled = true;
+    usage->is_same_target = true;
 }
 
 void usage_before_draw(void) {
     struct usage *usage = usage_of_state();
-    if (usage && !usage->is_settled) {
-        settle(usage);
+    if (usage && !usage->is_same_target) {
+        note_new_target(usage);
     }
 }
 
@@ -60,7 +60,7 @@ void usage_before_action(enum gl_id call) {
     if (usage) {
         bool is_dispatch = call == GL_ID_DispatchCompute || call == GL_ID_DispatchComputeIndirect;
         begin_rendering(usage, is_dispatch ? GPU_CLOCK_NO_TARGET : usage_draw_framebuffer());
-        usage->is_settled = false;
+        usage->is_same_target = false;
     }
 }
 
@@ -69,7 +69,7 @@ static void prepare(struct usage *usage, GLuint framebuffer) {
     if (target) {
         target->is_prepared = true;
     }
-    usage->is_settled = false;
+    usage->is_same_target = false;
 }
 
 void usage_after_clear_or_blit(GLuint framebuffer) {
@@ -94,7 +94,7 @@ void usage_attach(GLuint framebuffer, GLuint texture) {
         usage ? find_target(usage, usage_resolve_framebuffer(framebuffer)) : NULL;
     if (target) {
         target->is_drawn = false;
-        usage->is_settled = false;
+        usage->is_same_target = false;
     }
     if (texture) {
         gl_object_memory_mark(GL_OBJECT_TEXTURE, texture, GL_MARK_RENDERED);

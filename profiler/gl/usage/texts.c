@@ -1,4 +1,4 @@
-/* The app's words: shader logs, markers and debug groups. */
+/* Text from the app and its driver: shader logs, markers and debug groups. */
 #include "base/messages.h"
 #include "profiler/gl/usage/usage.h"
 #include "profiler/recording/threads.h"
@@ -31,8 +31,8 @@ void usage_report_log(enum gl_object_kind kind, GLuint name) {
     }
     (is_shader ? gl_GetShaderInfoLog : gl_GetProgramInfoLog)(name, MESSAGE_MAX_BYTES + 1, NULL,
                                                              log);
-    struct gl_resource held = gl_object_memory_find(kind, name);
-    struct gl_resource_words words = gl_resource_describe(&held);
+    struct gl_resource object = gl_object_memory_find(kind, name);
+    struct gl_resource_words words = gl_resource_describe(&object);
     const char *verb = is_shader ? "compile" : "link";
     if (!is_built || log[strspn(log, " \r\n")]) {
         messages_add(MESSAGE_SHADER, is_built ? "%s has a %s log:\n%s" : "%s does not %s:\n%s",

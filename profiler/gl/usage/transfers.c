@@ -3,9 +3,9 @@
 #include "profiler/gl/usage/usage.h"
 
 static int64_t bytes_of(GLsizei width, GLsizei height, GLsizei depth, GLenum format, GLenum type) {
-    const GLsizei longest_side = 1 << 16; /* GL refuses more, and the product stays in range */
+    const GLsizei max_side = 1 << 16; /* GL refuses more, and the product stays in range */
     bool is_valid = MIN_OF(MIN_OF(width, height), depth) > 0 &&
-                    MAX_OF(MAX_OF(width, height), depth) <= longest_side;
+                    MAX_OF(MAX_OF(width, height), depth) <= max_side;
     return is_valid ? (int64_t)width * height * depth * (int64_t)gl_pixel_bytes(format, type) : 0;
 }
 

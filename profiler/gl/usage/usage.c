@@ -9,7 +9,7 @@ struct usage *usage_create_for_context(void) {
     program_totals_set_flush(programs_leave_context);
     gl_current->usage = calloc(1, sizeof *gl_current->usage);
     if (gl_current->usage) {
-        gl_current->usage->era = 1;
+        gl_current->usage->epoch = 1;
     }
     return gl_current->usage;
 }
@@ -53,7 +53,7 @@ void usage_end_frame(struct findings *findings) {
         usage->draws = 0;
         usage->target_count = 0;
         usage->drawn_last = NULL;
-        usage->is_settled = false;
+        usage->is_same_target = false;
         memset(usage->findings, 0, sizeof usage->findings);
         memset(usage->fresh_queries, 0, sizeof usage->fresh_queries);
     }

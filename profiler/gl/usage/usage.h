@@ -33,7 +33,7 @@ enum usage_setting {
 };
 
 enum {
-    USAGE_SWITCHES = 10,
+    USAGE_CAPABILITIES = 10,
     USAGE_BUFFER_TARGETS = 5,
     USAGE_TEXTURE_TARGETS = 8,
     USAGE_UNITS = 48,
@@ -49,24 +49,24 @@ enum usage_binding {
     BINDING_DRAW_FRAMEBUFFER,
     BINDING_READ_FRAMEBUFFER,
     BINDING_UNIT,
-    BINDING_SWITCHES,
-    BINDING_BUFFERS = BINDING_SWITCHES + USAGE_SWITCHES,
+    BINDING_CAPABILITIES,
+    BINDING_BUFFERS = BINDING_CAPABILITIES + USAGE_CAPABILITIES,
     BINDING_TEXTURES = BINDING_BUFFERS + USAGE_BUFFER_TARGETS,
     BINDING_COUNT = BINDING_TEXTURES + USAGE_UNITS * USAGE_TEXTURE_TARGETS,
 };
 
 struct usage {
-    /* A value is known while its era is the current one, which is never 0. */
-    unsigned era;
+    /* A value is known while its epoch is the current one, which is never 0. */
+    unsigned epoch;
     struct {
-        unsigned era;
+        unsigned epoch;
         GLuint value;
     } bindings[BINDING_COUNT];
     struct {
-        unsigned era;
+        unsigned epoch;
         double values[4];
     } settings[SETTING_COUNT];
-    unsigned revision;        /* of the settings and the switches */
+    unsigned revision;        /* of the settings and the capabilities */
     uint64_t target_revision; /* rises whenever the images that draws go to may have changed */
 
     /* Since this context last presented */
@@ -79,7 +79,7 @@ struct usage {
         bool is_drawn;
     } targets[USAGE_MAX_TARGETS];
     const struct usage_target *drawn_last;
-    bool is_settled;                           /* the next draw goes where the last one did */
+    bool is_same_target;                       /* the next draw goes where the last one did */
     GLuint fresh_queries[USAGE_FRESH_QUERIES]; /* begun, and not asked whether they are ready */
 
     struct timer_facts timer_facts;
@@ -110,7 +110,7 @@ void usage_end_frame(struct findings *findings);
 /* In state.c */
 #define USAGE_SET(setting, ...) usage_set(call, SETTING_##setting, (double[4]){__VA_ARGS__})
 void usage_set(enum gl_id call, enum usage_setting setting, const double *values);
-void usage_switch(enum gl_id call, GLenum capability, bool is_on);
+void usage_set_enabled(enum gl_id call, GLenum capability, bool is_on);
 void usage_bind(enum gl_id call, enum usage_binding binding, GLuint value);
 void usage_bind_vertex_array(enum gl_id call, GLuint name);
 void usage_bind_framebuffer(enum gl_id call, GLenum target, GLuint name);
@@ -118,7 +118,7 @@ void usage_bind_buffer(enum gl_id call, GLenum target, GLuint name);
 void usage_bind_texture(enum gl_id call, GLenum target, GLuint name);
 void usage_bind_units(GLuint first, GLsizei count);
 void usage_forget(enum usage_setting setting);
-void usage_forget_switch(GLenum capability);
+void usage_forget_enabled(GLenum capability);
 void usage_forget_buffer(GLenum target);
 void usage_forget_deleted(enum gl_object_kind kind, GLuint name);
 void usage_forget_all(void);
@@ -146,7 +146,7 @@ static ALWAYS_INLINE bool usage_is_small_batch(int64_t vertices, int64_t triangl
 
 /* In draws.c */
 void usage_add_draw(const struct gl_draw *draw, int64_t triangles);
-void usage_add_legacy_draw(const struct gl_legacy_draw *shape);
+void usage_add_legacy_draw(const struct gl_legacy_draw *legacy_draw);
 
 /* In objects.c */
 #define USAGE_IMAGE(...) usage_define_bound_image(call, &(struct gl_image){__VA_ARGS__})

@@ -2,15 +2,15 @@
 #pragma once
 
 #include "gl/object_memory.h"
-#include "profiler/redraws.h"
+#include "profiler/persistence.h"
 
 /* What framebuffer 0 stands for on this thread. */
-struct lasting_window {
+struct pixel_flow_window {
     const void *surface; /* NULL for none */
     int width;
     int height;
     bool keeps_contents;
-    bool is_patched; /* see struct image_part */
+    bool is_partly_repainted; /* see struct image_part */
 };
 
 struct sized_part {
@@ -24,7 +24,7 @@ struct sized_part {
 /* The colours that are drawn to, then the depth and the stencil. */
 struct targets {
     size_t count;
-    struct sized_part items[REDRAWS_MAX_TARGETS];
+    struct sized_part items[PERSISTENCE_MAX_TARGETS];
     bool are_unknown; /* there are others too */
 };
 
@@ -32,11 +32,11 @@ struct targets {
 struct known_targets {
     bool are_valid;
     uint64_t target_revision; /* of struct usage, when they were read */
-    struct lasting_window window;
+    struct pixel_flow_window window;
     struct targets targets;
-    bool has_transfer;
+    bool has_operation;
     unsigned revision; /* of the state */
-    struct transfer_of_pixels transfer;
+    struct pixel_operation operation;
     bool is_whole; /* it writes all of every colour target */
 };
 
@@ -47,16 +47,16 @@ struct sized_part parts_of_object(enum gl_object_kind kind, GLuint name, GLint l
 
 /* Of the framebuffer that is bound for drawing. It updates `known` if that is stale. */
 const struct targets *parts_of_targets(struct known_targets *known,
-                                       const struct lasting_window *window);
+                                       const struct pixel_flow_window *window);
 
 /* Of the framebuffer that is bound for reading. False if it has no such image. */
-bool parts_of_source(const struct lasting_window *window, enum image_aspect aspect,
+bool parts_of_source(const struct pixel_flow_window *window, enum image_aspect aspect,
                      struct sized_part *source);
 
 /* These add to what is sampled. Program 0 is an unknown one, which may use every image unit. */
-void parts_add_texture(struct transfer_of_pixels *transfer, GLuint texture);
-void parts_add_sampled(struct transfer_of_pixels *transfer, bool is_program_known);
-void parts_add_images(struct transfer_of_pixels *transfer, GLuint program);
+void parts_add_texture(struct pixel_operation *operation, GLuint texture);
+void parts_add_sampled(struct pixel_operation *operation, bool is_program_known);
+void parts_add_images(struct pixel_operation *operation, GLuint program);
 
 struct image_area parts_area(GLint x, GLint y, GLsizei width, GLsizei height);
 struct image_area parts_scissored(struct image_area area);

@@ -1,4 +1,4 @@
-#include "profiler/gl/lasting/parts.h"
+#include "profiler/gl/pixel_flow/parts.h"
 
 #include "base/array.h"
 #include "base/number.h"
@@ -10,7 +10,7 @@
 #include "profiler/gl/usage/usage.h"
 
 enum {
-    MAX_COLORS = REDRAWS_MAX_TARGETS - 2,
+    MAX_COLORS = PERSISTENCE_MAX_TARGETS - 2,
     ALL_CHANNELS = 0xf,
     STENCIL_BITS = 0xff,
 };
@@ -24,24 +24,24 @@ uint64_t parts_id_of_window(const void *surface, enum image_aspect aspect) {
 }
 
 struct sized_part parts_of_object(enum gl_object_kind kind, GLuint name, GLint level, GLint layer) {
-    struct gl_resource held = gl_object_memory_find(kind, name);
-    while (held.image.width > 0 && held.image.level < level && gl_image_shrink(&held.image)) {
+    struct gl_resource object = gl_object_memory_find(kind, name);
+    while (object.image.width > 0 && object.image.level < level && gl_image_shrink(&object.image)) {
     }
-    bool is_depth = gl_format_aspects(held.image.internal_format) & GL_DEPTH_BUFFER_BIT;
+    bool is_depth = gl_format_aspects(object.image.internal_format) & GL_DEPTH_BUFFER_BIT;
     return (struct sized_part){
         {.image = parts_id_of_object(kind, name),
-         .is_exposed = held.marks & GL_MARK_EXPOSED,
+         .is_exposed = object.marks & GL_MARK_EXPOSED,
          .aspect = is_depth ? ASPECT_DEPTH : ASPECT_COLOR,
          .level = level,
          .layer = layer,
          .area = WHOLE_IMAGE,
          .bits = ~0U},
-        held.image.width,
-        held.image.height,
+        object.image.width,
+        object.image.height,
     };
 }
 
-static GLint ask_attached(GLenum binding, GLenum point, GLenum query) {
+static GLint get_attachment_parameter(GLenum binding, GLenum point, GLenum query) {
     GLint value = 0;
     gl_GetFramebufferAttachmentParameteriv(binding, point, query, &value);
     return value;
@@ -49,27 +49,30 @@ static GLint ask_attached(GLenum binding, GLenum point, GLenum query) {
 
 static GLint attached_layer(GLenum binding, GLenum point) {
     if (gl_has(GL_FEATURE_GEOMETRY) &&
-        ask_attached(binding, point, GL_FRAMEBUFFER_ATTACHMENT_LAYERED)) {
-        return REDRAWS_ALL_LAYERS;
+        get_attachment_parameter(binding, point, GL_FRAMEBUFFER_ATTACHMENT_LAYERED)) {
+        return IMAGE_ALL_LAYERS;
     }
-    GLint face = ask_attached(binding, point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE);
+    GLint face =
+        get_attachment_parameter(binding, point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE);
     if (face) {
         return face - GL_TEXTURE_CUBE_MAP_POSITIVE_X;
     }
     return gl_has(GL_FEATURE_TEXTURE_3D)
-               ? ask_attached(binding, point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER)
+               ? get_attachment_parameter(binding, point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER)
                : 0;
 }
 
 /* Unlike attachment_read, it makes no call that may fail, which KHR_no_error would not forgive. */
 static bool read_attached(GLenum binding, GLenum point, struct sized_part *found) {
-    GLint type = ask_attached(binding, point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE);
+    GLint type = get_attachment_parameter(binding, point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE);
     if (type == GL_NONE) {
         return false;
     }
-    GLuint name = (GLuint)ask_attached(binding, point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME);
+    GLuint name =
+        (GLuint)get_attachment_parameter(binding, point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME);
     if (type == GL_TEXTURE) {
-        GLint level = ask_attached(binding, point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL);
+        GLint level =
+            get_attachment_parameter(binding, point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL);
         *found = parts_of_object(GL_OBJECT_TEXTURE, name, level, attached_layer(binding, point));
     } else {
         *found = parts_of_object(GL_OBJECT_RENDERBUFFER, name, 0, 0);
@@ -83,17 +86,18 @@ static bool read_attached(GLenum binding, GLenum point, struct sized_part *found
 
 static bool window_has(GLenum buffer, GLenum bits) {
     bool is_core = gl_has(GL_FEATURE_DESKTOP) && !gl_has(GL_FEATURE_FIXED_FUNCTION);
-    return is_core ? ask_attached(GL_DRAW_FRAMEBUFFER, buffer,
-                                  GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) != GL_NONE
+    return is_core ? get_attachment_parameter(GL_DRAW_FRAMEBUFFER, buffer,
+                                              GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) != GL_NONE
                    : gl_get_integer(bits) > 0;
 }
 
-static struct sized_part of_window(const struct lasting_window *window, enum image_aspect aspect) {
+static struct sized_part of_window(const struct pixel_flow_window *window,
+                                   enum image_aspect aspect) {
     return (struct sized_part){
         {.image = parts_id_of_window(window->surface, aspect),
          .window = window->surface,
          .is_disposable = !window->keeps_contents,
-         .is_patched = window->is_patched && aspect == ASPECT_COLOR,
+         .is_partly_repainted = window->is_partly_repainted && aspect == ASPECT_COLOR,
          .aspect = aspect,
          .area = WHOLE_IMAGE,
          .bits = ~0U},
@@ -111,7 +115,7 @@ static GLenum draw_buffer(GLint index) {
 }
 
 /* Beside a back buffer, the front one and the auxiliary ones keep what is drawn to them. */
-static void read_window_targets(const struct lasting_window *window, struct targets *targets) {
+static void read_window_targets(const struct pixel_flow_window *window, struct targets *targets) {
     GLenum buffer = gl_has(GL_FEATURE_DESKTOP) ? draw_buffer(0) : GL_BACK;
     bool is_back = buffer == GL_BACK || buffer == GL_BACK_LEFT || buffer == GL_BACK_RIGHT;
     bool is_front = buffer == GL_FRONT || buffer == GL_FRONT_LEFT;
@@ -150,14 +154,15 @@ static void read_attached_targets(struct targets *targets) {
         read_attached(binding, GL_STENCIL_ATTACHMENT, &targets->items[targets->count]);
 }
 
-static bool is_same_window(const struct lasting_window *one, const struct lasting_window *other) {
+static bool is_same_window(const struct pixel_flow_window *one,
+                           const struct pixel_flow_window *other) {
     return one->surface == other->surface && one->width == other->width &&
            one->height == other->height && one->keeps_contents == other->keeps_contents &&
-           one->is_patched == other->is_patched;
+           one->is_partly_repainted == other->is_partly_repainted;
 }
 
 const struct targets *parts_of_targets(struct known_targets *known,
-                                       const struct lasting_window *window) {
+                                       const struct pixel_flow_window *window) {
     uint64_t revision = gl_current->usage->target_revision;
     if (known->are_valid && known->target_revision == revision &&
         is_same_window(&known->window, window)) {
@@ -165,7 +170,7 @@ const struct targets *parts_of_targets(struct known_targets *known,
     }
     known->are_valid = true;
     known->target_revision = revision;
-    known->has_transfer = false;
+    known->has_operation = false;
     known->window = *window;
     known->targets.count = 0;
     known->targets.are_unknown = false;
@@ -179,7 +184,7 @@ const struct targets *parts_of_targets(struct known_targets *known,
     return &known->targets;
 }
 
-static bool read_source(const struct lasting_window *window, enum image_aspect aspect,
+static bool read_source(const struct pixel_flow_window *window, enum image_aspect aspect,
                         struct sized_part *source) {
     bool reads_apart = gl_has(GL_FEATURE_READ_FRAMEBUFFER);
     if (!gl_get_integer(reads_apart ? GL_READ_FRAMEBUFFER_BINDING : GL_FRAMEBUFFER_BINDING)) {
@@ -194,7 +199,7 @@ static bool read_source(const struct lasting_window *window, enum image_aspect a
     return point != GL_NONE && read_attached(binding_for(GL_READ_FRAMEBUFFER), point, source);
 }
 
-bool parts_of_source(const struct lasting_window *window, enum image_aspect aspect,
+bool parts_of_source(const struct pixel_flow_window *window, enum image_aspect aspect,
                      struct sized_part *source) {
     struct gl_guard guard = gl_guard_begin();
     bool is_there = read_source(window, aspect, source);
@@ -202,25 +207,25 @@ bool parts_of_source(const struct lasting_window *window, enum image_aspect aspe
     return is_there;
 }
 
-void parts_add_texture(struct transfer_of_pixels *transfer, GLuint texture) {
-    transfer->sampled[transfer->sampled_count++] = parts_id_of_object(GL_OBJECT_TEXTURE, texture);
+void parts_add_texture(struct pixel_operation *operation, GLuint texture) {
+    operation->sampled[operation->sampled_count++] = parts_id_of_object(GL_OBJECT_TEXTURE, texture);
 }
 
-void parts_add_sampled(struct transfer_of_pixels *transfer, bool is_program_known) {
-    _Static_assert(MAX_SAMPLED_TEXTURES + MAX_IMAGE_UNITS <= REDRAWS_MAX_READS, "room for all");
+void parts_add_sampled(struct pixel_operation *operation, bool is_program_known) {
+    _Static_assert(MAX_SAMPLED_TEXTURES + MAX_IMAGE_UNITS <= PERSISTENCE_MAX_READS, "room for all");
     struct gl_sampled sampled[MAX_SAMPLED_TEXTURES];
     size_t count = is_program_known ? gl_sampled_textures(sampled) : gl_bound_textures(sampled);
     for (size_t i = 0; i < count; i++) {
-        parts_add_texture(transfer, sampled[i].texture.name);
+        parts_add_texture(operation, sampled[i].texture.name);
     }
 }
 
-void parts_add_images(struct transfer_of_pixels *transfer, GLuint program) {
+void parts_add_images(struct pixel_operation *operation, GLuint program) {
     struct gl_image_unit units[MAX_IMAGE_UNITS];
     bool has_units = gl_app_uses(GL_APP_USES_IMAGES) && gl_has(GL_FEATURE_SHADER_STORES);
     size_t count = has_units ? gl_image_units(program, units) : 0;
     for (size_t i = 0; i < count; i++) {
-        parts_add_texture(transfer, units[i].texture);
+        parts_add_texture(operation, units[i].texture);
     }
 }
 

@@ -9,9 +9,9 @@
 #include "gl/samplers.h"
 #include "gl/shader_stores.h"
 #include "gl/unpack.h"
-#include "profiler/gl/lasting/context.h"
-#include "profiler/gl/lasting/covering.h"
-#include "profiler/gl/lasting/lasting.h"
+#include "profiler/gl/pixel_flow/context.h"
+#include "profiler/gl/pixel_flow/covering.h"
+#include "profiler/gl/pixel_flow/pixel_flow.h"
 #include "profiler/gl/scratch_draw.h"
 #include "profiler/gl/usage/usage.h"
 
@@ -30,7 +30,7 @@ struct dispatch {
     struct output {
         struct gl_image_unit unit;
         struct sized_part image;
-    } outputs[REDRAWS_MAX_TARGETS];
+    } outputs[PERSISTENCE_MAX_TARGETS];
 };
 
 static bool is_2d(const struct gl_image_unit *unit) {
@@ -42,7 +42,7 @@ static bool is_2d(const struct gl_image_unit *unit) {
  * An integer that is read may be a lock or a link, and a made-up one could hang the GPU. A texture
  * that another context has deleted could not be bound again.
  */
-static bool can_stand_in_for(const struct output *output) {
+static bool can_substitute(const struct output *output) {
     const struct gl_format *format = gl_format_find(output->unit.format);
     return is_2d(&output->unit) && output->image.width > 0 && format &&
            (output->unit.access == GL_WRITE_ONLY || !gl_format_is_integer(format)) &&
@@ -88,7 +88,7 @@ static struct scratch_image create_scratch(const struct output *output, int back
 /* Gives a picture of each output, which has no data if anything failed. */
 static void dispatch_over(const struct dispatch *dispatch, int background,
                           struct pixels *pictures) {
-    struct scratch_image scratches[REDRAWS_MAX_TARGETS];
+    struct scratch_image scratches[PERSISTENCE_MAX_TARGETS];
     bool is_ready = true;
     for (size_t i = 0; i < dispatch->count; i++) {
         scratches[i] = create_scratch(&dispatch->outputs[i], background);
@@ -117,12 +117,12 @@ static void dispatch_over(const struct dispatch *dispatch, int background,
 static bool fills_its_outputs(const struct dispatch *dispatch) {
     bool fills = dispatch->groups && !gl_hazards(HAZARDS);
     for (size_t i = 0; fills && i < dispatch->count; i++) {
-        fills = can_stand_in_for(&dispatch->outputs[i]);
+        fills = can_substitute(&dispatch->outputs[i]);
     }
     if (!fills) {
         return false;
     }
-    struct pixels pictures[2][REDRAWS_MAX_TARGETS] = {0};
+    struct pixels pictures[2][PERSISTENCE_MAX_TARGETS] = {0};
     statistics_drop(&gl_current->usage->statistics);
     struct gl_guard guard = gl_guard_begin();
     dispatch_over(dispatch, 0, pictures[0]);
@@ -136,63 +136,63 @@ static bool fills_its_outputs(const struct dispatch *dispatch) {
 
 /* False if it has no output that vhud can see, or too many. */
 static bool sort_images(GLuint program, struct dispatch *dispatch,
-                        struct transfer_of_pixels *transfer) {
+                        struct pixel_operation *operation) {
     struct gl_image_unit units[MAX_IMAGE_UNITS];
     size_t count = gl_image_units(program, units);
     for (const struct gl_image_unit *unit = units; unit < units + count; unit++) {
         if (unit->access == GL_READ_ONLY) {
-            parts_add_texture(transfer, unit->texture);
+            parts_add_texture(operation, unit->texture);
             continue;
         }
         if (dispatch->count == COUNT_OF(dispatch->outputs)) {
             return false;
         }
-        GLint layer = !is_2d(unit) ? REDRAWS_ALL_LAYERS : unit->is_layered ? 0 : unit->layer;
+        GLint layer = !is_2d(unit) ? IMAGE_ALL_LAYERS : unit->is_layered ? 0 : unit->layer;
         struct sized_part image =
             parts_of_object(GL_OBJECT_TEXTURE, unit->texture, unit->level, layer);
         dispatch->outputs[dispatch->count++] = (struct output){*unit, image};
-        transfer->written[transfer->written_count++] = image.part;
+        operation->written[operation->written_count++] = image.part;
     }
     return dispatch->count > 0;
 }
 
-static bool follow_through_images(GLuint program, const GLuint *groups) {
+static bool track_through_images(GLuint program, const GLuint *groups) {
     struct dispatch dispatch = {groups};
-    struct transfer_of_pixels transfer = {0};
-    parts_add_sampled(&transfer, true);
-    if (!sort_images(program, &dispatch, &transfer)) {
+    struct pixel_operation operation = {0};
+    parts_add_sampled(&operation, true);
+    if (!sort_images(program, &dispatch, &operation)) {
         return false;
     }
-    transfer.signature = groups ? id_hash(program, groups, 3 * sizeof *groups) | 1 : 0;
-    if (redraws_add(&transfer) == REDRAWS_TRY_COVERING) {
-        transfer.covering = fills_its_outputs(&dispatch) ? COVERING_YES : COVERING_NO;
-        redraws_add(&transfer);
+    operation.signature = groups ? id_hash(program, groups, 3 * sizeof *groups) | 1 : 0;
+    if (persistence_add(&operation) == PERSISTENCE_TRY_COVERING) {
+        operation.covering = fills_its_outputs(&dispatch) ? COVERING_YES : COVERING_NO;
+        persistence_add(&operation);
     }
     /* These count as read only now, when any that it fills are fresh. */
-    transfer.signature = 0;
-    transfer.sampled_count = 0;
+    operation.signature = 0;
+    operation.sampled_count = 0;
     for (size_t i = 0; i < dispatch.count; i++) {
         if (dispatch.outputs[i].unit.access == GL_READ_WRITE) {
-            parts_add_texture(&transfer, dispatch.outputs[i].unit.texture);
+            parts_add_texture(&operation, dispatch.outputs[i].unit.texture);
         }
     }
-    redraws_add(&transfer);
+    persistence_add(&operation);
     return true;
 }
 
-void lasting_dispatch(const GLuint *groups) {
-    if (!lasting_is_on() || !lasting_enter_context()) {
+void pixel_flow_dispatch(const GLuint *groups) {
+    if (!pixel_flow_is_on() || !pixel_flow_enter_context()) {
         return;
     }
     covering_end();
     GLuint program = gl_bound_name(GL_OBJECT_PROGRAM, GL_NONE);
     bool is_known = program && !gl_hazards(GL_HAZARD_UNLINKED_PROGRAM);
     if (is_known && gl_program_stores_to_images_alone(program) &&
-        follow_through_images(program, groups)) {
+        track_through_images(program, groups)) {
         return;
     }
-    struct transfer_of_pixels transfer = {.writes_elsewhere = true};
-    parts_add_sampled(&transfer, is_known);
-    parts_add_images(&transfer, is_known ? program : 0);
-    redraws_add(&transfer);
+    struct pixel_operation operation = {.writes_elsewhere = true};
+    parts_add_sampled(&operation, is_known);
+    parts_add_images(&operation, is_known ? program : 0);
+    persistence_add(&operation);
 }

@@ -1,10 +1,11 @@
-#include "profiler/gl/lasting/covering.h"
+#include "profiler/gl/pixel_flow/covering.h"
 
+#include "base/log.h"
 #include "gl/guard.h"
 #include "gl/hazards.h"
 #include "gl/own_objects.h"
 #include "gl/unpack.h"
-#include "profiler/gl/lasting/context.h"
+#include "profiler/gl/pixel_flow/context.h"
 #include "profiler/gl/scratch_draw.h"
 #include "profiler/gl/usage/usage.h"
 
@@ -15,7 +16,7 @@ enum {
 };
 
 static struct covering_trial *current_trial(void) {
-    return &gl_current->lasting->covering_trial;
+    return &gl_current->pixel_flow->covering_trial;
 }
 
 static struct scratch_image scratch_of(const struct covering_trial *trial, size_t index) {
@@ -130,10 +131,10 @@ static const struct image_part *find_aspect(const struct image_part *parts, size
     return NULL;
 }
 
-static bool samples_its_target(const struct transfer_of_pixels *transfer) {
-    for (size_t i = 0; i < transfer->written_count; i++) {
-        for (size_t unit = 0; unit < transfer->sampled_count; unit++) {
-            if (transfer->sampled[unit] == transfer->written[i].image) {
+static bool samples_its_target(const struct pixel_operation *operation) {
+    for (size_t i = 0; i < operation->written_count; i++) {
+        for (size_t unit = 0; unit < operation->sampled_count; unit++) {
+            if (operation->sampled[unit] == operation->written[i].image) {
                 return true;
             }
         }
@@ -143,23 +144,23 @@ static bool samples_its_target(const struct transfer_of_pixels *transfer) {
 
 /* The scratch target has no depth or stencil, so a draw counts only if they cannot matter. */
 static bool add_draw(struct covering_trial *trial, const struct gl_draw *draw,
-                     const struct transfer_of_pixels *transfer) {
+                     const struct pixel_operation *operation) {
     const struct image_part *depth =
-        find_aspect(transfer->read, transfer->read_count, ASPECT_DEPTH);
+        find_aspect(operation->read, operation->read_count, ASPECT_DEPTH);
     if (depth && !trial->has_tested_depth) {
         trial->has_tested_depth = true;
-        trial->depth_may_mask = !redraws_is_blank(depth);
+        trial->depth_may_mask = !persistence_is_blank(depth);
     }
     const struct image_part *color =
-        find_aspect(transfer->written, transfer->written_count, ASPECT_COLOR);
+        find_aspect(operation->written, operation->written_count, ASPECT_COLOR);
     bool counts = draw && color && has_textures(trial) && !(depth && trial->depth_may_mask) &&
-                  !find_aspect(transfer->read, transfer->read_count, ASPECT_STENCIL) &&
-                  !samples_its_target(transfer) && can_replace_pixels(&trial->targets);
+                  !find_aspect(operation->read, operation->read_count, ASPECT_STENCIL) &&
+                  !samples_its_target(operation) && can_replace_pixels(&trial->targets);
     if (counts) {
         statistics_drop(&gl_current->usage->statistics);
         counts = draw_over_both(trial, draw);
     }
-    if (find_aspect(transfer->written, transfer->written_count, ASPECT_DEPTH)) {
+    if (find_aspect(operation->written, operation->written_count, ASPECT_DEPTH)) {
         trial->depth_may_mask |= !counts || color->bits != ~0U || gl_IsEnabled(GL_BLEND);
     }
     trial->draws++;
@@ -180,7 +181,7 @@ enum covering covering_begin(const struct gl_draw *draw, const struct known_targ
         trial->textures[i] = create_texture(scratch_of(trial, i).level);
     }
     gl_guard_end(guard);
-    bool is_drawn = add_draw(trial, draw, &known->transfer);
+    bool is_drawn = add_draw(trial, draw, &known->operation);
     if (is_drawn && !is_covered(trial)) {
         return COVERING_PENDING;
     }
@@ -192,9 +193,9 @@ static bool are_same_targets(const struct targets *one, const struct targets *ot
     bool are_same = one->count == other->count;
     for (size_t i = 0; are_same && i < one->count; i++) {
         const struct image_part *part = &one->items[i].part;
-        const struct image_part *variant = &other->items[i].part;
-        are_same = part->image == variant->image && part->level == variant->level &&
-                   part->layer == variant->layer;
+        const struct image_part *other_part = &other->items[i].part;
+        are_same = part->image == other_part->image && part->level == other_part->level &&
+                   part->layer == other_part->layer;
     }
     return are_same;
 }
@@ -204,7 +205,7 @@ void covering_follow(const struct gl_draw *draw, const struct known_targets *kno
     struct covering_trial *trial = current_trial();
     if (trial->is_open && trial->frame == frame && trial->draws < MAX_DRAWS &&
         are_same_targets(&trial->targets, &known->targets)) {
-        add_draw(trial, draw, &known->transfer);
+        add_draw(trial, draw, &known->operation);
     } else {
         covering_end();
     }
@@ -217,7 +218,11 @@ void covering_end(void) {
     }
     bool covers = is_covered(trial);
     close_trial(trial);
+    if (!covers) {
+        log_debug(LOG_APP, "%zu draws do not cover their uncleared target, so they are spared",
+                  trial->draws);
+    }
     for (size_t i = 0; !covers && i < trial->targets.count; i++) {
-        redraws_refute_covering(trial->targets.items[i].part.image);
+        persistence_refute_covering(trial->targets.items[i].part.image);
     }
 }

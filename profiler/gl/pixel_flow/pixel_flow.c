@@ -1,4 +1,4 @@
-#include "profiler/gl/lasting/lasting.h"
+#include "profiler/gl/pixel_flow/pixel_flow.h"
 
 #include "base/real_time.h"
 #include "gl/app_features.h"
@@ -6,56 +6,56 @@
 #include "gl/lists.h"
 #include "gl/track.h"
 #include "profiler/experiments.h"
-#include "profiler/gl/lasting/context.h"
-#include "profiler/gl/lasting/covering.h"
+#include "profiler/gl/pixel_flow/context.h"
+#include "profiler/gl/pixel_flow/covering.h"
 #include "profiler/gl/timing/call_clock.h"
 #include "profiler/gl/usage/usage.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-atomic_bool lasting_follows;
+atomic_bool pixel_flow_is_tracking;
 
-static atomic_uint frames_followed; /* up to the warm-up */
+static atomic_uint tracked_frames; /* up to the warm-up */
 static atomic_uint frame_number;
 static atomic_bool has_conditional_draws; /* else nobody need ask which queries are open */
 static atomic_size_t spared_draws;
 
-void lasting_switch(bool is_on) {
-    if (atomic_exchange(&lasting_follows, is_on) != is_on) {
-        redraws_forget_all();
-        frames_followed = 0;
+void pixel_flow_set_on(bool is_on) {
+    if (atomic_exchange(&pixel_flow_is_tracking, is_on) != is_on) {
+        persistence_forget_all();
+        tracked_frames = 0;
     }
 }
 
-bool lasting_is_warm(void) {
-    return frames_followed > REDRAWS_WARM_UP;
+bool pixel_flow_is_warm(void) {
+    return tracked_frames > PERSISTENCE_WARM_UP_FRAMES;
 }
 
-size_t lasting_end_frame(const void *surface, bool is_first) {
-    if (lasting_is_on()) {
-        if (lasting_enter_context()) {
+size_t pixel_flow_end_frame(const void *surface, bool is_first) {
+    if (pixel_flow_is_on()) {
+        if (pixel_flow_enter_context()) {
             covering_end();
         }
         frame_number++;
-        redraws_end_frame(surface, is_first);
-        frames_followed += !lasting_is_warm();
+        persistence_end_frame(surface, is_first);
+        tracked_frames += !pixel_flow_is_warm();
     }
     return atomic_exchange(&spared_draws, 0);
 }
 
-void lasting_forget_surface(const void *surface) {
-    if (!lasting_is_on()) {
+void pixel_flow_forget_surface(const void *surface) {
+    if (!pixel_flow_is_on()) {
         return;
     }
-    redraws_forget_presenter(surface);
+    persistence_forget_presenter(surface);
     for (enum image_aspect aspect = 0; aspect <= ASPECT_STENCIL; aspect++) {
-        redraws_forget_image(parts_id_of_window(surface, aspect));
+        persistence_forget_image(parts_id_of_window(surface, aspect));
     }
 }
 
 struct draw_facts {
-    const struct gl_draw *draw; /* NULL for a shape */
+    const struct gl_draw *draw; /* NULL for a legacy draw */
     unsigned touches;           /* what a list may set before it draws */
 };
 
@@ -87,7 +87,7 @@ static unsigned written_stencil_bits(const struct sized_part *target) {
     return 0;
 }
 
-static void add_target(struct transfer_of_pixels *transfer, const struct sized_part *target,
+static void add_target(struct pixel_operation *operation, const struct sized_part *target,
                        struct image_area bounds, unsigned touches) {
     static const struct {
         GLenum test;
@@ -104,14 +104,14 @@ static void add_target(struct transfer_of_pixels *transfer, const struct sized_p
     }
     struct image_part part = parts_within(target, bounds);
     if (aspect != ASPECT_COLOR) {
-        transfer->read[transfer->read_count++] = part;
+        operation->read[operation->read_count++] = part;
     }
     if (!is_unknown) {
         part.bits =
             aspect == ASPECT_STENCIL ? written_stencil_bits(target) : parts_written_bits(target);
     }
     if (part.bits) {
-        transfer->written[transfer->written_count++] = part;
+        operation->written[operation->written_count++] = part;
     }
 }
 
@@ -121,12 +121,12 @@ static bool samplers_can_be_listed(void) {
            !(gl_hazards(GL_HAZARD_UNSAVED_STATE) && !gl_program_at(GL_FRAGMENT_STAGE));
 }
 
-static void add_reads(struct transfer_of_pixels *transfer, bool is_program_known) {
-    parts_add_sampled(transfer, is_program_known);
+static void add_reads(struct pixel_operation *operation, bool is_program_known) {
+    parts_add_sampled(operation, is_program_known);
     if (gl_app_uses(GL_APP_USES_IMAGES)) {
         GLuint programs[GL_DRAW_STAGES] = {0};
         bool has_one = is_program_known && gl_draw_programs(programs) == 1;
-        parts_add_images(transfer, has_one ? programs[0] : 0);
+        parts_add_images(operation, has_one ? programs[0] : 0);
     }
 }
 
@@ -139,17 +139,17 @@ static bool may_test_before_storing(void) {
 }
 
 /* What it writes elsewhere owes nothing to the depth and the stencil, as a rule. */
-static void add_side_effects(struct transfer_of_pixels *transfer, unsigned hazards) {
-    size_t written_count = transfer->written_count;
-    size_t read_count = transfer->read_count;
+static void add_side_effects(struct pixel_operation *operation, unsigned hazards) {
+    size_t written_count = operation->written_count;
+    size_t read_count = operation->read_count;
     bool needs_tests = (hazards & GL_HAZARD_SHADER_STORES) && may_test_before_storing();
-    transfer->written_count = 0;
-    transfer->read_count = needs_tests ? read_count : 0;
-    transfer->writes_elsewhere = true;
-    redraws_add(transfer);
-    transfer->written_count = written_count;
-    transfer->read_count = read_count;
-    transfer->writes_elsewhere = false;
+    operation->written_count = 0;
+    operation->read_count = needs_tests ? read_count : 0;
+    operation->writes_elsewhere = true;
+    persistence_add(operation);
+    operation->written_count = written_count;
+    operation->read_count = read_count;
+    operation->writes_elsewhere = false;
 }
 
 static uint64_t signature_of(const struct gl_draw *draw) {
@@ -158,13 +158,13 @@ static uint64_t signature_of(const struct gl_draw *draw) {
     return id_hash(0, facts, sizeof facts) | 1;
 }
 
-static bool writes_whole_colors(const struct transfer_of_pixels *transfer,
+static bool writes_whole_colors(const struct pixel_operation *operation,
                                 const struct targets *targets) {
     size_t count = 0;
     for (; count < targets->count && targets->items[count].part.aspect == ASPECT_COLOR; count++) {
-        const struct image_part *part = &transfer->written[count];
-        if (count == transfer->written_count || part->aspect != ASPECT_COLOR || part->bits != ~0U ||
-            memcmp(&part->area, &WHOLE_IMAGE, sizeof part->area) != 0) {
+        const struct image_part *part = &operation->written[count];
+        if (count == operation->written_count || part->aspect != ASPECT_COLOR ||
+            part->bits != ~0U || memcmp(&part->area, &WHOLE_IMAGE, sizeof part->area) != 0) {
             return false;
         }
     }
@@ -173,75 +173,75 @@ static bool writes_whole_colors(const struct transfer_of_pixels *transfer,
 
 static void describe(struct known_targets *known, struct draw_facts facts) {
     const struct targets *targets = &known->targets;
-    struct transfer_of_pixels *transfer = &known->transfer;
-    transfer->written_count = 0;
-    transfer->read_count = 0;
+    struct pixel_operation *operation = &known->operation;
+    operation->written_count = 0;
+    operation->read_count = 0;
     struct image_area bounds = find_bounds(facts.touches);
     bool has_pixels = bounds.left < bounds.right && bounds.bottom < bounds.top &&
                       !(gl_has(GL_FEATURE_ES3) && gl_IsEnabled(GL_RASTERIZER_DISCARD));
     for (size_t i = 0; has_pixels && i < targets->count; i++) {
-        add_target(transfer, &targets->items[i], bounds, facts.touches);
+        add_target(operation, &targets->items[i], bounds, facts.touches);
     }
-    known->is_whole = writes_whole_colors(transfer, targets);
-    transfer->signature = facts.draw && known->is_whole ? signature_of(facts.draw) : 0;
+    known->is_whole = writes_whole_colors(operation, targets);
+    operation->signature = facts.draw && known->is_whole ? signature_of(facts.draw) : 0;
 }
 
 /* Only the first draw in a state can be the one that covers the target. */
-static struct transfer_of_pixels *find_transfer(const struct lasting_window *window,
-                                                struct draw_facts facts) {
+static struct pixel_operation *find_operation(const struct pixel_flow_window *window,
+                                              struct draw_facts facts) {
     struct usage *usage = gl_current->usage;
-    struct known_targets *known = &gl_current->lasting->known_targets;
+    struct known_targets *known = &gl_current->pixel_flow->known_targets;
     parts_of_targets(known, window);
-    known->transfer.signature = 0;
-    known->transfer.sampled_count = 0;
-    known->transfer.covering = COVERING_UNTRIED;
-    if (!known->has_transfer || known->revision != usage->revision || facts.touches) {
+    known->operation.signature = 0;
+    known->operation.sampled_count = 0;
+    known->operation.covering = COVERING_UNTRIED;
+    if (!known->has_operation || known->revision != usage->revision || facts.touches) {
         describe(known, facts);
     }
-    known->has_transfer = !facts.touches;
+    known->has_operation = !facts.touches;
     known->revision = usage->revision;
-    return &known->transfer;
+    return &known->operation;
 }
 
-static enum sparing judge(const struct lasting_window *window, struct draw_facts facts) {
-    const struct known_targets *known = &gl_current->lasting->known_targets;
-    struct transfer_of_pixels *transfer = find_transfer(window, facts);
+static enum sparing classify_draw(const struct pixel_flow_window *window, struct draw_facts facts) {
+    const struct known_targets *known = &gl_current->pixel_flow->known_targets;
+    struct pixel_operation *operation = find_operation(window, facts);
     unsigned hazards = gl_hazards(GL_HAZARDS_OF_ALTERING);
     bool hides_program = facts.touches & GL_LIST_TOUCHES_PROGRAM;
     if (hides_program && gl_app_uses(GL_APP_USES_STORAGE)) {
         hazards |= GL_HAZARD_SHADER_STORES;
     }
-    if (redraws_have_offscreen()) {
-        add_reads(transfer, !hides_program && samplers_can_be_listed());
+    if (persistence_has_offscreen()) {
+        add_reads(operation, !hides_program && samplers_can_be_listed());
     }
     covering_follow(facts.draw, known, frame_number);
-    transfer->is_conditional = gl_hazards(GL_HAZARD_CONDITIONAL_RENDER);
-    if (transfer->is_conditional) {
+    operation->is_conditional = gl_hazards(GL_HAZARD_CONDITIONAL_RENDER);
+    if (operation->is_conditional) {
         has_conditional_draws = true;
     }
-    transfer->is_counted = has_conditional_draws && gl_hazards(GL_HAZARD_COUNTING_QUERY);
+    operation->is_counted = has_conditional_draws && gl_hazards(GL_HAZARD_COUNTING_QUERY);
     if (hazards) {
-        add_side_effects(transfer, hazards);
+        add_side_effects(operation, hazards);
     }
-    transfer->writes_elsewhere =
+    operation->writes_elsewhere =
         known->targets.are_unknown || (facts.touches & GL_LIST_TOUCHES_COPIES);
-    enum redraws_answer answer = redraws_add(transfer);
-    if (answer == REDRAWS_TRY_COVERING) {
-        transfer->covering = covering_begin(facts.draw, known, frame_number);
-        answer = redraws_add(transfer);
+    enum persistence answer = persistence_add(operation);
+    if (answer == PERSISTENCE_TRY_COVERING) {
+        operation->covering = covering_begin(facts.draw, known, frame_number);
+        answer = persistence_add(operation);
     }
-    if (hazards || answer != REDRAWS_TRANSIENT) {
+    if (hazards || answer != PERSISTENCE_TRANSIENT) {
         return SPARE_DRAW;
     }
     return known->is_whole ? SPARE_NOTHING : SPARE_BACKGROUND;
 }
 
-static enum sparing add(const struct lasting_window *window, struct draw_facts facts,
+static enum sparing add(const struct pixel_flow_window *window, struct draw_facts facts,
                         unsigned experiment_mask) {
     enum sparing sparing = SPARE_DRAW;
-    if (lasting_is_on() && lasting_enter_context()) {
+    if (pixel_flow_is_on() && pixel_flow_enter_context()) {
         int64_t began_ns = call_clock_is_on() ? real_time_ns() : 0;
-        sparing = judge(window, facts);
+        sparing = classify_draw(window, facts);
         if (began_ns) {
             call_clock_leave_out(began_ns);
         }
@@ -257,34 +257,35 @@ static enum sparing add(const struct lasting_window *window, struct draw_facts f
     return sparing;
 }
 
-enum sparing lasting_add_draw(const struct lasting_window *window, const struct gl_draw *draw,
-                              unsigned experiment_mask) {
+enum sparing pixel_flow_add_draw(const struct pixel_flow_window *window, const struct gl_draw *draw,
+                                 unsigned experiment_mask) {
     return add(window, (struct draw_facts){draw}, experiment_mask);
 }
 
-enum sparing lasting_add_legacy_draw(const struct lasting_window *window,
-                                     const struct gl_legacy_draw *shape, unsigned experiment_mask) {
-    return add(window, (struct draw_facts){NULL, shape->touches}, experiment_mask);
+enum sparing pixel_flow_add_legacy_draw(const struct pixel_flow_window *window,
+                                        const struct gl_legacy_draw *legacy_draw,
+                                        unsigned experiment_mask) {
+    return add(window, (struct draw_facts){NULL, legacy_draw->touches}, experiment_mask);
 }
 
-void lasting_expose(enum gl_object_kind kind, GLuint name) {
+void pixel_flow_expose(enum gl_object_kind kind, GLuint name) {
     if (!gl_current || !name || name == USAGE_NONE) {
         return;
     }
     gl_object_memory_add(kind, name);
     gl_object_memory_mark(kind, name, GL_MARK_EXPOSED);
-    if (lasting_is_on()) {
+    if (pixel_flow_is_on()) {
         usage_note_target_change();
-        redraws_add(&(struct transfer_of_pixels){.sampled_count = 1,
-                                                 .sampled = {parts_id_of_object(kind, name)},
-                                                 .writes_elsewhere = true});
+        persistence_add(&(struct pixel_operation){.sampled_count = 1,
+                                                  .sampled = {parts_id_of_object(kind, name)},
+                                                  .writes_elsewhere = true});
     }
 }
 
-void lasting_delete(enum gl_object_kind kind, GLuint name) {
+void pixel_flow_delete(enum gl_object_kind kind, GLuint name) {
     bool is_image = kind == GL_OBJECT_TEXTURE || kind == GL_OBJECT_RENDERBUFFER;
-    if (lasting_is_on() && gl_current && is_image) {
+    if (pixel_flow_is_on() && gl_current && is_image) {
         usage_note_target_change();
-        redraws_forget_image(parts_id_of_object(kind, name));
+        persistence_forget_image(parts_id_of_object(kind, name));
     }
 }

@@ -1,7 +1,8 @@
-#include "profiler/redraws.h"
+#include "profiler/persistence.h"
 
 #include "base/array.h"
 #include "base/id_map.h"
+#include "base/log.h"
 #include "base/symbol.h"
 
 #include <pthread.h>
@@ -10,34 +11,34 @@
 #include <string.h>
 
 enum {
-    FRAMES_BETWEEN_TRIES = 32,
-    FRAMES_BETWEEN_LONG_TRIES = 256,
-    MAX_IDLE_FRAMES = 3, /* of a target that takes turns with others */
+    RETEST_FRAMES = 32,
+    MULTI_DRAW_RETEST_FRAMES = 256,
+    MAX_IDLE_FRAMES = 3, /* of a ping-pong target, which alternates with others */
 };
 
-/* A part of an image that the app has started afresh. */
+/* A part of an image that the app has started afresh: cleared, invalidated or wholly replaced. */
 struct region {
     struct image_part part;
     bool is_fresh;   /* it holds nothing that an earlier frame drew */
     bool is_drawn;   /* since it was started */
     bool is_used;    /* drawn to in this frame, while fresh */
-    unsigned streak; /* the frames in a row in which it was */
+    unsigned streak; /* the frames in a row in which it was used */
     unsigned idle_frames;
     bool began_with_app;
-    bool takes_many_draws; /* to cover, which is known only after the last */
-    uint64_t cover;        /* the signature of the draw that started it, if one did */
+    bool is_covered_by_many;     /* draws, so only the last shows if they cover it */
+    uint64_t covering_signature; /* the signature of the draw that started it, if one did */
     const void *thread;
     const void *presenter;
 };
 
 struct image {
     uint64_t id;
-    bool lasts;
-    bool is_held_back;  /* it flows into an image that may yet prove to last */
-    bool has_leftovers; /* from a region that a frame has skipped */
-    bool is_canvas;     /* a draw was tried, and did not cover it */
+    bool is_persistent;
+    bool feeds_undecided;  /* it flows into an image that may yet prove persistent */
+    bool has_stale_pixels; /* from a region that a frame has skipped */
+    bool accumulates;      /* a draw was tried, and did not cover it */
     bool is_read;
-    bool is_read_late; /* back, after the frame that drew it */
+    bool is_read_late; /* read back after the end of the frame that drew it */
     ARRAY(struct region) regions;
     /* The images whose pixels it holds, directly or not */
     ARRAY(struct source {
@@ -51,7 +52,7 @@ struct image {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct id_map images;
 static atomic_bool has_offscreen;
-static bool queries_last; /* a lasting draw has depended on one */
+static bool are_queries_persistent; /* a persistent draw was conditional on one */
 static THREAD_LOCAL char this_thread;
 
 static void for_each_image(void (*visit)(struct image *image, const void *data), const void *data) {
@@ -70,52 +71,54 @@ static bool contains(const struct image_part *outer, const struct image_part *in
     const struct image_area *big = &outer->area;
     const struct image_area *small = &inner->area;
     return outer->aspect == inner->aspect && outer->level == inner->level &&
-           (outer->layer == inner->layer || outer->layer == REDRAWS_ALL_LAYERS) &&
+           (outer->layer == inner->layer || outer->layer == IMAGE_ALL_LAYERS) &&
            !(inner->bits & ~outer->bits) && big->left <= small->left &&
            big->bottom <= small->bottom && big->right >= small->right && big->top >= small->top;
 }
 
 static bool overlaps(const struct image_part *one, const struct image_part *other) {
-    bool shares_layer = one->layer == other->layer || one->layer == REDRAWS_ALL_LAYERS ||
-                        other->layer == REDRAWS_ALL_LAYERS;
+    bool shares_layer = one->layer == other->layer || one->layer == IMAGE_ALL_LAYERS ||
+                        other->layer == IMAGE_ALL_LAYERS;
     return one->aspect == other->aspect && one->level == other->level && shares_layer &&
            one->area.left < other->area.right && other->area.left < one->area.right &&
            one->area.bottom < other->area.top && other->area.bottom < one->area.top;
 }
 
-static void mark_sources_lasting(const struct image *image) {
+static void mark_sources_persistent(const struct image *image) {
     ARRAY_FOR_EACH (source, &image->sources) {
         struct image *upstream = id_map_get(&images, source->id);
         if (upstream) {
-            upstream->lasts = true;
+            upstream->is_persistent = true;
         }
     }
 }
 
-static void mark_lasting(struct image *image) {
-    image->lasts = true;
-    mark_sources_lasting(image);
+static void mark_persistent(struct image *image) {
+    image->is_persistent = true;
+    mark_sources_persistent(image);
 }
 
 /*
- * At a launch there is no longer history. An offscreen image may first be read in frame 2, and one
- * that is not read at all may be being baked.
+ * At the launch there are no earlier frames to wait for. An offscreen image may first be read in
+ * frame 2, and one that is not read at all may be a texture that the app is baking.
  */
 static bool is_warm(const struct image *image, const struct region *region) {
-    unsigned needed = REDRAWS_WARM_UP;
+    unsigned needed = PERSISTENCE_WARM_UP_FRAMES;
     if (region->part.is_disposable ||
         (region->began_with_app && (region->part.window || image->is_read))) {
-        needed = region->takes_many_draws ? REDRAWS_WARM_UP / 2 : region->part.window ? 1 : 2;
+        needed = region->is_covered_by_many ? PERSISTENCE_WARM_UP_FRAMES / 2
+                 : region->part.window      ? 1
+                                            : 2;
     }
     return region->streak >= needed;
 }
 
 static bool is_transient(const struct image *image, const struct region *region) {
-    return region && !image->lasts && !image->is_held_back && is_warm(image, region);
+    return region && !image->is_persistent && !image->feeds_undecided && is_warm(image, region);
 }
 
 static struct region *find_fresh(const struct image *image, const struct image_part *part) {
-    if (!image || image->lasts) {
+    if (!image || image->is_persistent) {
         return NULL;
     }
     ARRAY_FOR_EACH (region, &image->regions) {
@@ -139,7 +142,7 @@ static struct image *find_or_add(const struct image_part *part) {
     struct image *image = id_map_get_or_add(&images, part->image, sizeof *image, &(bool){0});
     if (image) {
         image->id = part->image;
-        image->lasts |= part->is_exposed;
+        image->is_persistent |= part->is_exposed;
     }
     if (!part->window) {
         has_offscreen = true;
@@ -149,14 +152,15 @@ static struct image *find_or_add(const struct image_part *part) {
 
 static struct region *add_region(struct image *image) {
     struct region *region =
-        image->regions.count < REDRAWS_MAX_REGIONS ? ARRAY_PUSH(&image->regions) : NULL;
+        image->regions.count < PERSISTENCE_MAX_REGIONS ? ARRAY_PUSH(&image->regions) : NULL;
     if (!region) {
-        mark_lasting(image);
+        log_debug(LOG_APP, "it clears an image in too many parts, so draws to it are spared");
+        mark_persistent(image);
     }
     return region;
 }
 
-static void wipe(struct image *image, const struct image_part *part) {
+static void mark_fresh(struct image *image, const struct image_part *part) {
     bool holds_pixels = false;
     ARRAY_FOR_EACH (region, &image->regions) {
         if (contains(part, &region->part)) {
@@ -168,12 +172,12 @@ static void wipe(struct image *image, const struct image_part *part) {
     if (!holds_pixels) {
         image->sources.count = 0;
     }
-    image->has_leftovers &= !is_whole(part);
+    image->has_stale_pixels &= !is_whole(part);
 }
 
 /* Within a region that is fresh already, it is only one more draw. */
 static struct region *start(struct image *image, const struct image_part *part) {
-    if (!image || image->lasts) {
+    if (!image || image->is_persistent) {
         return NULL;
     }
     struct image_part whole = *part;
@@ -187,23 +191,23 @@ static struct region *start(struct image *image, const struct image_part *part) 
     if (outer && (outer != region || part == &whole)) {
         return outer;
     }
-    if (part->is_patched && !is_whole(part)) {
+    if (part->is_partly_repainted && !is_whole(part)) {
         return NULL;
     }
     region = region ? region : add_region(image);
     if (region) {
         region->part = *part;
-        wipe(image, part);
+        mark_fresh(image, part);
     }
     return region;
 }
 
-bool redraws_start(const struct image_part *part) {
+bool persistence_start(const struct image_part *part) {
     pthread_mutex_lock(&lock);
     struct image *image = find_or_add(part);
     struct region *region = start(image, part);
     if (region && is_whole(part)) {
-        region->takes_many_draws = false;
+        region->is_covered_by_many = false;
     }
     bool is_altered = is_transient(image, region);
     pthread_mutex_unlock(&lock);
@@ -219,14 +223,14 @@ static bool is_blank(const struct image_part *part) {
     return region && !region->is_drawn;
 }
 
-bool redraws_is_blank(const struct image_part *part) {
+bool persistence_is_blank(const struct image_part *part) {
     pthread_mutex_lock(&lock);
     bool answer = is_blank(part);
     pthread_mutex_unlock(&lock);
     return answer;
 }
 
-static bool tests_may_reject(const struct transfer_of_pixels *draw) {
+static bool tests_may_reject(const struct pixel_operation *draw) {
     for (size_t i = 0; i < draw->read_count; i++) {
         if (!is_blank(&draw->read[i]) || draw->read[i].aspect == ASPECT_STENCIL) {
             return true;
@@ -235,25 +239,26 @@ static bool tests_may_reject(const struct transfer_of_pixels *draw) {
     return false;
 }
 
-static enum covering expect_covering(const struct transfer_of_pixels *draw,
+static enum covering expect_covering(const struct pixel_operation *draw,
                                      const struct image_part *part) {
     const struct image *image = id_map_get(&images, part->image);
     if (!is_whole(part) || part->is_exposed || tests_may_reject(draw) ||
-        (image && (image->lasts || image->is_canvas))) {
+        (image && (image->is_persistent || image->accumulates))) {
         return COVERING_NO;
     }
     const struct region *region = image ? find_same(image, part) : NULL;
-    if (!region || region->cover != draw->signature || region->streak < REDRAWS_WARM_UP) {
+    if (!region || region->covering_signature != draw->signature ||
+        region->streak < PERSISTENCE_WARM_UP_FRAMES) {
         return COVERING_UNTRIED;
     }
-    if (region->takes_many_draws) {
-        return region->streak % FRAMES_BETWEEN_LONG_TRIES ? COVERING_PENDING : COVERING_UNTRIED;
+    if (region->is_covered_by_many) {
+        return region->streak % MULTI_DRAW_RETEST_FRAMES ? COVERING_PENDING : COVERING_UNTRIED;
     }
-    return region->streak % FRAMES_BETWEEN_TRIES ? COVERING_YES : COVERING_UNTRIED;
+    return region->streak % RETEST_FRAMES ? COVERING_YES : COVERING_UNTRIED;
 }
 
 /* False if the draw must be tried first. */
-static bool start_by_draw(const struct transfer_of_pixels *draw, const struct image_part *part) {
+static bool start_by_draw(const struct pixel_operation *draw, const struct image_part *part) {
     if (part->is_disposable) {
         start(find_or_add(part), part);
         return true;
@@ -267,35 +272,35 @@ static bool start_by_draw(const struct transfer_of_pixels *draw, const struct im
     bool is_pending = covering == COVERING_PENDING;
     struct region *region = covering == COVERING_YES || is_pending ? start(image, part) : NULL;
     if (region) {
-        /* It may have become a canvas, which the trial will show too late for these draws. */
-        if (is_pending && !region->takes_many_draws) {
+        /* It may have begun to accumulate, which the trial shows too late for these draws. */
+        if (is_pending && !region->is_covered_by_many) {
             region->streak = 0;
         }
-        region->takes_many_draws = is_pending;
-        region->cover = draw->signature;
+        region->is_covered_by_many = is_pending;
+        region->covering_signature = draw->signature;
     } else if (image && covering == COVERING_NO) {
-        image->is_canvas = true;
+        image->accumulates = true;
     }
     return covering != COVERING_UNTRIED;
 }
 
-void redraws_refute_covering(uint64_t id) {
+void persistence_refute_covering(uint64_t id) {
     pthread_mutex_lock(&lock);
     struct image *image = id_map_get(&images, id);
     bool was_pending = false;
     for (size_t i = 0; image && i < image->regions.count; i++) {
-        was_pending |= image->regions.items[i].takes_many_draws;
+        was_pending |= image->regions.items[i].is_covered_by_many;
     }
     if (was_pending) {
-        mark_sources_lasting(image);
-        image->is_canvas = true;
+        mark_sources_persistent(image);
+        image->accumulates = true;
         image->regions.count = 0;
     }
     pthread_mutex_unlock(&lock);
 }
 
 /* A draw that makes one mip level from the others does not read those that are still to come. */
-static bool is_still_to_come(const struct transfer_of_pixels *draw, const struct image_part *part) {
+static bool is_later_mip_level(const struct pixel_operation *draw, const struct image_part *part) {
     for (size_t i = 0; i < draw->written_count; i++) {
         const struct image_part *target = &draw->written[i];
         if (target->image == part->image && part->level > target->level) {
@@ -307,20 +312,20 @@ static bool is_still_to_come(const struct transfer_of_pixels *draw, const struct
 
 /* `part` is NULL for a texture that is sampled, of which any part may be read. */
 static void note_read(struct image *image, const struct image_part *part,
-                      const struct transfer_of_pixels *draw) {
+                      const struct pixel_operation *draw) {
     image->is_read = true;
-    bool is_stale = image->has_leftovers;
+    bool is_stale = image->has_stale_pixels;
     ARRAY_FOR_EACH (region, &image->regions) {
-        is_stale |= !region->is_fresh &&
-                    (part ? overlaps(&region->part, part) : !is_still_to_come(draw, &region->part));
+        is_stale |= !region->is_fresh && (part ? overlaps(&region->part, part)
+                                               : !is_later_mip_level(draw, &region->part));
     }
     if (is_stale) {
-        mark_lasting(image);
+        mark_persistent(image);
     }
 }
 
 /* An app may read a frame back just after its end, but no later. */
-void redraws_read_back(uint64_t id) {
+void persistence_read_back(uint64_t id) {
     pthread_mutex_lock(&lock);
     struct image *image = id_map_get(&images, id);
     for (size_t i = 0; image && i < image->regions.count; i++) {
@@ -328,7 +333,7 @@ void redraws_read_back(uint64_t id) {
         image->is_read = true;
         image->is_read_late |= !region->is_fresh;
         if (!region->is_fresh && region->idle_frames > 0) {
-            mark_lasting(image);
+            mark_persistent(image);
         }
     }
     pthread_mutex_unlock(&lock);
@@ -361,22 +366,22 @@ static void add_flow(struct image *from, struct image *to) {
         is_added &= source->id == to->id || find_source(to, source->id);
     }
     if (!is_added) {
-        mark_lasting(from);
+        mark_persistent(from);
     }
 }
 
 struct destinations {
     size_t count;
-    struct image *images[REDRAWS_MAX_TARGETS];
-    bool any_lasts;
+    struct image *images[PERSISTENCE_MAX_TARGETS];
+    bool any_is_persistent;
     bool are_transient;
 };
 
-static struct destinations note_writes(const struct transfer_of_pixels *transfer) {
-    struct destinations to = {.any_lasts = transfer->writes_elsewhere,
-                              .are_transient = !transfer->writes_elsewhere};
-    for (size_t i = 0; i < transfer->written_count; i++) {
-        const struct image_part *part = &transfer->written[i];
+static struct destinations note_writes(const struct pixel_operation *operation) {
+    struct destinations to = {.any_is_persistent = operation->writes_elsewhere,
+                              .are_transient = !operation->writes_elsewhere};
+    for (size_t i = 0; i < operation->written_count; i++) {
+        const struct image_part *part = &operation->written[i];
         struct image *image = id_map_get(&images, part->image);
         struct region *region = find_fresh(image, part);
         if (region) {
@@ -386,15 +391,15 @@ static struct destinations note_writes(const struct transfer_of_pixels *transfer
             to.images[to.count++] = image;
         }
         to.are_transient &= is_transient(image, region);
-        /* An app may count on a window's old depth, but textures hardly shape that. */
-        to.any_lasts |= !region && (!part->is_disposable || part->aspect == ASPECT_COLOR);
+        /* An app may rely on a window's old depth, but textures rarely affect depth. */
+        to.any_is_persistent |= !region && (!part->is_disposable || part->aspect == ASPECT_COLOR);
     }
     return to;
 }
 
 static void note_flow(struct image *from, const struct destinations *to) {
-    if (to->any_lasts) {
-        mark_lasting(from);
+    if (to->any_is_persistent) {
+        mark_persistent(from);
         return;
     }
     for (size_t i = 0; i < to->count; i++) {
@@ -404,37 +409,38 @@ static void note_flow(struct image *from, const struct destinations *to) {
     }
 }
 
-static enum redraws_answer add(const struct transfer_of_pixels *transfer) {
-    struct image *read[COUNT_OF(transfer->read) + REDRAWS_MAX_READS];
+static enum persistence add(const struct pixel_operation *operation) {
+    struct image *read[COUNT_OF(operation->read) + PERSISTENCE_MAX_READS];
     size_t count = 0;
-    for (size_t i = 0; i < transfer->read_count + transfer->sampled_count; i++) {
-        const struct image_part *part = i < transfer->read_count ? &transfer->read[i] : NULL;
+    for (size_t i = 0; i < operation->read_count + operation->sampled_count; i++) {
+        const struct image_part *part = i < operation->read_count ? &operation->read[i] : NULL;
         read[count] =
-            id_map_get(&images, part ? part->image : transfer->sampled[i - transfer->read_count]);
+            id_map_get(&images, part ? part->image : operation->sampled[i - operation->read_count]);
         if (read[count]) {
-            note_read(read[count++], part, transfer);
+            note_read(read[count++], part, operation);
         }
     }
-    for (size_t i = 0; i < transfer->written_count; i++) {
-        if (lacks_start(&transfer->written[i]) && !start_by_draw(transfer, &transfer->written[i])) {
-            return REDRAWS_TRY_COVERING;
+    for (size_t i = 0; i < operation->written_count; i++) {
+        if (lacks_start(&operation->written[i]) &&
+            !start_by_draw(operation, &operation->written[i])) {
+            return PERSISTENCE_TRY_COVERING;
         }
     }
-    struct destinations to = note_writes(transfer);
-    queries_last |= transfer->is_conditional && to.any_lasts;
-    if (transfer->is_counted && queries_last) {
-        to.any_lasts = true;
+    struct destinations to = note_writes(operation);
+    are_queries_persistent |= operation->is_conditional && to.any_is_persistent;
+    if (operation->is_counted && are_queries_persistent) {
+        to.any_is_persistent = true;
         to.are_transient = false;
     }
     for (size_t i = 0; i < count; i++) {
         note_flow(read[i], &to);
     }
-    return to.are_transient ? REDRAWS_TRANSIENT : REDRAWS_LASTING;
+    return to.are_transient ? PERSISTENCE_TRANSIENT : PERSISTENCE_PERSISTENT;
 }
 
-enum redraws_answer redraws_add(const struct transfer_of_pixels *transfer) {
+enum persistence persistence_add(const struct pixel_operation *operation) {
     pthread_mutex_lock(&lock);
-    enum redraws_answer answer = add(transfer);
+    enum persistence answer = add(operation);
     pthread_mutex_unlock(&lock);
     return answer;
 }
@@ -452,12 +458,12 @@ static bool belongs_to(const struct region *region, const void *presenter) {
     return region->is_used ? region->thread == &this_thread : region->presenter == presenter;
 }
 
-static bool may_take_turns(const struct image *image, const struct region *region) {
+static bool may_be_ping_pong(const struct image *image, const struct region *region) {
     return region->is_drawn && image->is_read && !image->is_read_late && !region->part.window &&
            is_whole(&region->part);
 }
 
-/* False if the region is over. */
+/* False if the region is to be dropped. */
 static bool close_region(struct image *image, struct region *region,
                          const struct present *present) {
     if (region->is_used) {
@@ -472,13 +478,13 @@ static bool close_region(struct image *image, struct region *region,
     if (region->part.is_disposable) {
         return is_whole(&region->part);
     }
-    if (may_take_turns(image, region) && region->idle_frames++ < MAX_IDLE_FRAMES) {
+    if (may_be_ping_pong(image, region) && region->idle_frames++ < MAX_IDLE_FRAMES) {
         return true;
     }
     if (region->is_drawn) {
-        image->has_leftovers = true;
-        image->lasts |= region->part.window && region->part.aspect == ASPECT_COLOR;
-        mark_sources_lasting(image);
+        image->has_stale_pixels = true;
+        image->is_persistent |= region->part.window && region->part.aspect == ASPECT_COLOR;
+        mark_sources_persistent(image);
     }
     region->streak = 0;
     return !region->is_drawn;
@@ -486,7 +492,7 @@ static bool close_region(struct image *image, struct region *region,
 
 static void close_image(struct image *image, const void *data) {
     const struct present *present = data;
-    image->is_held_back = false;
+    image->feeds_undecided = false;
     for (size_t i = image->regions.count; i-- > 0;) {
         struct region *region = &image->regions.items[i];
         if (belongs_to(region, present->presenter) && !close_region(image, region, present)) {
@@ -495,28 +501,28 @@ static void close_image(struct image *image, const void *data) {
     }
 }
 
-static void hold_sources_back(struct image *image, const void *unused) {
+static void mark_sources_undecided(struct image *image, const void *unused) {
     (void)unused;
-    bool is_in_doubt = image->lasts;
+    bool is_undecided = image->is_persistent;
     ARRAY_FOR_EACH (region, &image->regions) {
-        is_in_doubt |= region->is_drawn && !is_warm(image, region);
+        is_undecided |= region->is_drawn && !is_warm(image, region);
     }
-    for (size_t i = 0; is_in_doubt && i < image->sources.count; i++) {
+    for (size_t i = 0; is_undecided && i < image->sources.count; i++) {
         struct image *upstream = id_map_get(&images, image->sources.items[i].id);
         if (upstream) {
-            upstream->is_held_back = true;
+            upstream->feeds_undecided = true;
         }
     }
 }
 
-void redraws_end_frame(const void *presenter, bool is_first) {
+void persistence_end_frame(const void *presenter, bool is_first) {
     pthread_mutex_lock(&lock);
     for_each_image(close_image, &(struct present){presenter, is_first});
-    for_each_image(hold_sources_back, NULL);
+    for_each_image(mark_sources_undecided, NULL);
     pthread_mutex_unlock(&lock);
 }
 
-bool redraws_have_offscreen(void) {
+bool persistence_has_offscreen(void) {
     return has_offscreen;
 }
 
@@ -529,7 +535,7 @@ static void release(void *data) {
     }
 }
 
-void redraws_forget_image(uint64_t image) {
+void persistence_forget_image(uint64_t image) {
     pthread_mutex_lock(&lock);
     release(id_map_remove(&images, image));
     pthread_mutex_unlock(&lock);
@@ -544,16 +550,16 @@ static void forget_streaks(struct image *image, const void *presenter) {
     }
 }
 
-void redraws_forget_presenter(const void *presenter) {
+void persistence_forget_presenter(const void *presenter) {
     pthread_mutex_lock(&lock);
     for_each_image(forget_streaks, presenter);
     pthread_mutex_unlock(&lock);
 }
 
-void redraws_forget_all(void) {
+void persistence_forget_all(void) {
     pthread_mutex_lock(&lock);
     id_map_finish(&images, release);
     has_offscreen = false;
-    queries_last = false;
+    are_queries_persistent = false;
     pthread_mutex_unlock(&lock);
 }

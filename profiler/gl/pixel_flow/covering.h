@@ -6,7 +6,7 @@
 #pragma once
 
 #include "gl/draw.h"
-#include "profiler/gl/lasting/parts.h"
+#include "profiler/gl/pixel_flow/parts.h"
 
 /* A context has one, for its current run of draws to the same targets. */
 struct covering_trial {
@@ -27,8 +27,9 @@ struct covering_trial {
 enum covering covering_begin(const struct gl_draw *draw, const struct known_targets *known,
                              unsigned frame);
 
-/* Adds the draw to an open trial, or ends that if the run is over. `draw` is NULL for a shape. */
+/* Adds the draw to an open trial, or ends that if the run is over. `draw` is NULL for a legacy
+ * draw. */
 void covering_follow(const struct gl_draw *draw, const struct known_targets *known, unsigned frame);
 
-/* Ends any open trial, and reports a failure to redraws_refute_covering. */
+/* Ends any open trial, and reports a failure to persistence_refute_covering. */
 void covering_end(void);
