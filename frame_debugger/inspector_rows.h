@@ -23,7 +23,7 @@ struct inspector_row {
     uint32_t swatch;    /* 0xRRGGBBAA, or 0 for none */
 };
 
-/* A zeroed sheet is empty. */
+/* It starts zeroed, and empty. */
 struct inspector_rows {
     ARRAY(struct inspector_row) rows;
     size_t change_count;

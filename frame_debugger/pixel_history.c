@@ -5,7 +5,7 @@
 
 static const struct {
     const char *test; /* that rejected it */
-    const char *words;
+    const char *description;
 } fates[FATE_COUNT] = {
     [FATE_CULLED] = {"cull", "culled"},
     [FATE_SCISSORED] = {"scissor", "failed the scissor test"},
@@ -50,7 +50,7 @@ void pixel_history_describe(const struct pixel_history *history, struct inspecto
         struct inspector_row *row =
             event->draw_number
                 ? inspector_rows_add(table, INSPECTOR_ROW_ENTRY, "", "draw %zu %s%s%s",
-                                     event->draw_number, fates[touch->fate].words,
+                                     event->draw_number, fates[touch->fate].description,
                                      event->group[0] ? " · " : "", event->group)
                 : inspector_rows_add(table, INSPECTOR_ROW_ENTRY, "", "%s", event->call);
         row->draw_number = event->draw_number;

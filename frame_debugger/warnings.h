@@ -16,8 +16,7 @@ struct warnings {
     struct id_map by_text;
 };
 
-/* Warnings with the same text are folded into one. `rule` is not copied. Add in the draws' order.
- */
+/* Warnings with the same text are merged. `rule` is not copied. Add them in the draws' order. */
 void warnings_add(struct warnings *warnings, const char *rule, const char *text,
                   size_t draw_number);
 

@@ -1,113 +1,125 @@
 #include "frame_debugger/gl/frame.h"
 
+#include "base/log.h"
 #include "gl/context.h"
 #include "gl/formats.h"
 #include "gl/program_variant.h"
 #include "gl/wait.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
-bool frame_go_to_binding(const struct gl_binding *binding) {
-    if (memcmp(binding, &gl_current_binding, sizeof *binding) == 0) {
+bool frame_make_native_current(const struct gl_binding *native) {
+    if (memcmp(native, &gl_current_binding, sizeof *native) == 0) {
         return true;
     }
     /* So that the next context sees all that this one has done. */
     if (gl_current) {
         gl_wait();
     }
-    return binding->make_current(binding);
+    bool is_current = native->make_current(native);
+    if (!is_current) {
+        log_debug(LOG_APP, "a context of the captured frame cannot be made current");
+    }
+    return is_current;
 }
 
-bool frame_go_to(const struct frame_place *place) {
-    return frame_go_to_binding(&place->binding) && gl_current;
+bool frame_make_current(const struct frame_binding *binding) {
+    return frame_make_native_current(&binding->native) && gl_current;
 }
 
-uint64_t frame_object_id(const struct frame_place *place, struct gl_object object) {
-    const int place_shift = 48;
+uint64_t frame_object_id(const struct frame_binding *binding, struct gl_object object) {
+    const int binding_shift = 48;
     bool is_container = object.kind == GL_OBJECT_FRAMEBUFFER ||
                         object.kind == GL_OBJECT_VERTEX_ARRAY ||
                         object.kind == GL_OBJECT_FEEDBACK || object.kind == GL_OBJECT_PIPELINE;
-    const struct frame_place *owner =
-        is_container || !object.name ? place->of_context : place->of_share_group;
-    return gl_object_id(object) | (uint64_t)owner->number << place_shift;
+    const struct frame_binding *owner =
+        is_container || !object.name ? binding->first_of_context : binding->first_of_share_group;
+    return gl_object_id(object) | (uint64_t)owner->number << binding_shift;
 }
 
-struct frame_object *frame_find_object(const struct frame *frame, const struct frame_place *place,
+struct frame_object *frame_find_object(const struct frame *frame,
+                                       const struct frame_binding *binding,
                                        struct gl_object object) {
-    return id_map_get(&frame->objects_by_id, frame_object_id(place, object));
+    return id_map_get(&frame->objects_by_id, frame_object_id(binding, object));
 }
 
-struct frame_attachments frame_window_attachments(const struct frame_place *place) {
-    const struct window_config *shape = &place->of_surface->window;
-    struct frame_attachments window = {.count = shape->width > 0};
+struct frame_attachments frame_window_attachments(const struct frame_binding *binding) {
+    const struct window_config *config = &binding->first_of_surface->window;
+    struct frame_attachments window = {.count = config->width > 0};
     window.images[0] =
-        (struct frame_image){{{0}}, window_level(shape), place, GL_COLOR_ATTACHMENT0};
-    struct gl_level depth = window_depth_level(shape);
+        (struct frame_image){{{0}}, window_level(config), binding, GL_COLOR_ATTACHMENT0};
+    struct gl_level depth = window_depth_level(config);
     GLbitfield aspects = window.count ? gl_format_aspects(depth.internal_format) : 0;
     if (aspects & GL_DEPTH_BUFFER_BIT) {
         window.images[window.count++] =
-            (struct frame_image){{{0}}, depth, place, GL_DEPTH_ATTACHMENT};
+            (struct frame_image){{{0}}, depth, binding, GL_DEPTH_ATTACHMENT};
     }
     if (aspects & GL_STENCIL_BUFFER_BIT) {
         window.images[window.count++] =
-            (struct frame_image){{{0}}, depth, place, GL_STENCIL_ATTACHMENT};
+            (struct frame_image){{{0}}, depth, binding, GL_STENCIL_ATTACHMENT};
     }
     return window;
 }
 
 bool frame_image_equal(const struct frame_image *first, const struct frame_image *second) {
     const struct attachment *image = &first->attachment;
-    bool has_one_owner = image->object.name
-                             ? first->place->of_share_group == second->place->of_share_group
-                             : first->place->of_surface == second->place->of_surface;
+    bool has_one_owner =
+        image->object.name
+            ? first->binding->first_of_share_group == second->binding->first_of_share_group
+            : first->binding->first_of_surface == second->binding->first_of_surface;
     return has_one_owner && attachment_equal(image, &second->attachment) &&
            attachment_aspect(first->point) == attachment_aspect(second->point) &&
            memcmp(&first->level, &second->level, sizeof first->level) == 0;
 }
 
 void frame_begin_guards(struct frame *frame) {
-    ARRAY_FOR_EACH (each, &frame->places) {
-        struct frame_place *place = *each;
-        place->is_guarded = place->of_context == place && frame_go_to(place);
-        if (place->is_guarded) {
-            place->guard = gl_guard_begin();
+    assert(!frame->has_guards);
+    frame->has_guards = true;
+    ARRAY_FOR_EACH (each, &frame->bindings) {
+        struct frame_binding *binding = *each;
+        binding->is_guarded = binding->first_of_context == binding && frame_make_current(binding);
+        if (binding->is_guarded) {
+            binding->guard = gl_guard_begin();
         }
     }
-    frame_go_to(frame->last_place);
+    frame_make_current(frame->last_binding);
 }
 
 void frame_end_guards(struct frame *frame) {
-    ARRAY_FOR_EACH (each, &frame->places) {
-        if ((*each)->is_guarded && frame_go_to(*each)) {
+    assert(frame->has_guards);
+    frame->has_guards = false;
+    ARRAY_FOR_EACH (each, &frame->bindings) {
+        if ((*each)->is_guarded && frame_make_current(*each)) {
             gl_guard_end((*each)->guard);
         }
     }
-    frame_go_to(frame->last_place);
+    frame_make_current(frame->last_binding);
 }
 
 /* Deleting detaches from whatever is bound, and the app's delete has already had that effect. */
 static void carry_out_delete(struct gl_object deleted) {
-    struct version_binding framebuffer = version_bind((struct gl_object){GL_OBJECT_FRAMEBUFFER});
-    struct version_binding arrays = version_bind((struct gl_object){GL_OBJECT_VERTEX_ARRAY});
+    struct snapshot_binding framebuffer = snapshot_bind((struct gl_object){GL_OBJECT_FRAMEBUFFER});
+    struct snapshot_binding arrays = snapshot_bind((struct gl_object){GL_OBJECT_VERTEX_ARRAY});
     gl_object_delete(deleted);
-    version_unbind(&arrays);
-    version_unbind(&framebuffer);
+    snapshot_unbind(&arrays);
+    snapshot_unbind(&framebuffer);
 }
 
-static void release_at(const struct frame *frame, struct frame_place *place) {
+static void release_binding(const struct frame *frame, struct frame_binding *binding) {
     /* With no context current, the copies are forgotten and not deleted. */
-    bool is_reached = frame_go_to(place);
+    bool is_reached = frame_make_current(binding);
     struct gl_context *current = gl_current;
     gl_current = is_reached ? current : NULL;
     struct gl_guard guard = is_reached ? gl_guard_begin() : (struct gl_guard){0};
     ARRAY_FOR_EACH (each, &frame->objects) {
         struct frame_object *object = *each;
-        if (object->place != place) {
+        if (object->binding != binding) {
             continue;
         }
-        version_finish(&object->before);
-        version_finish(&object->after);
+        snapshot_finish(&object->before);
+        snapshot_finish(&object->after);
         if (object->substitute && is_reached) {
             gl_object_delete((struct gl_object){GL_OBJECT_BUFFER, object->substitute});
         }
@@ -115,30 +127,31 @@ static void release_at(const struct frame *frame, struct frame_place *place) {
             carry_out_delete(object->object);
         }
     }
-    window_version_finish(&place->window_before);
-    window_version_finish(&place->window_after);
+    window_snapshot_finish(&binding->window_before);
+    window_snapshot_finish(&binding->window_after);
     if (is_reached) {
         gl_program_variant_tidy(false);
         gl_guard_end(guard);
     }
     gl_current = current;
-    ARRAY_FINISH(&place->state_before);
-    ARRAY_FINISH(&place->state_after);
+    ARRAY_FINISH(&binding->state_before);
+    ARRAY_FINISH(&binding->state_after);
 }
 
 void frame_release_objects(struct frame *frame) {
     struct gl_binding app = gl_current_binding;
-    ARRAY_FOR_EACH (place, &frame->places) {
-        release_at(frame, *place);
+    ARRAY_FOR_EACH (binding, &frame->bindings) {
+        release_binding(frame, *binding);
     }
-    frame_go_to_binding(&app);
-    ARRAY_FINISH(&frame->places);
+    frame_make_native_current(&app);
+    ARRAY_FINISH(&frame->bindings);
     ARRAY_FINISH(&frame->objects);
     ARRAY_FINISH(&frame->substituted);
     id_map_finish(&frame->objects_by_id, NULL);
 }
 
 void frame_destroy(struct frame *frame) {
+    assert(!frame->has_guards);
     frame_release_objects(frame);
     ARRAY_FINISH(&frame->base.summary.events);
     ARRAY_FINISH(&frame->base.summary.targets);

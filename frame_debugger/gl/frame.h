@@ -4,7 +4,7 @@
 #include "base/arena.h"
 #include "base/id_map.h"
 #include "frame_debugger/frame_ops.h"
-#include "frame_debugger/gl/snapshot/version.h"
+#include "frame_debugger/gl/snapshot/object.h"
 #include "frame_debugger/gl/snapshot/window.h"
 #include "gl/guard.h"
 #include "gl/legacy_draw.h"
@@ -26,9 +26,9 @@ static inline size_t frame_copy_size(const void *copy) {
 /* What a draw's event holds. */
 struct frame_draw {
     struct gl_draw as_called; /* first, since its call points here */
-    struct gl_draw draw;      /* of a shape, only what glBegin and glEnd tell */
+    struct gl_draw draw;      /* for a legacy draw, only what glBegin and glEnd tell */
     bool is_legacy_draw;
-    struct gl_legacy_draw shape;
+    struct gl_legacy_draw legacy;
     size_t array_count;
     const struct frame_client_array {
         struct attribute app;
@@ -39,23 +39,24 @@ struct frame_draw {
 /* How the frame uses a depth or stencil buffer of which there is no copy. */
 struct frame_uncopied {
     struct region cleared;
-    bool reads_leftovers;
+    bool reads_earlier_frame;
     bool is_written;
 };
 
 /*
- * One context on one surface. A frame goes from place to place as the app switches. The first place
- * of each context keeps that context's state, and the first of each surface keeps its pixels.
+ * A context that is bound to a surface, as by eglMakeCurrent. A frame has a binding for each pair
+ * that the app makes current. The first binding of each context keeps that context's state, and the
+ * first of each surface keeps its pixels.
  */
-struct frame_place {
-    struct gl_binding binding;
+struct frame_binding {
+    struct gl_binding native; /* the window system's handles */
     const struct gl_context *context;
     const struct gl_share_group *share_group;
     const void *surface;
     size_t number;
-    struct frame_place *of_context;
-    struct frame_place *of_share_group;
-    struct frame_place *of_surface;
+    struct frame_binding *first_of_context;
+    struct frame_binding *first_of_share_group;
+    struct frame_binding *first_of_surface;
 
     state_set state_before;
     state_set state_after;
@@ -66,17 +67,17 @@ struct frame_place {
 
     struct window_config window;
     unsigned drawn_buffers; /* see window_drawn_buffers */
-    struct window_version window_before;
-    struct window_version window_after;
+    struct window_snapshot window_before;
+    struct window_snapshot window_after;
     bool has_cleared_color; /* all of the window's */
     struct frame_uncopied uncopied[2];
 };
 
 struct frame_object {
     struct gl_object object;
-    const struct frame_place *place; /* where it can be reached */
-    struct version before;
-    struct version after;
+    const struct frame_binding *binding; /* under which its name is valid */
+    struct snapshot before;
+    struct snapshot after;
     struct frame_uncopied uncopied[2];
     const char *label; /* NULL until it has been asked for */
     GLuint substitute; /* see frame_debugger/gl/substitutes.h; 0 for none */
@@ -87,9 +88,9 @@ struct frame_object {
     bool is_undefined;   /* GL leaves some of its contents undefined, so a replay may differ */
 
     /* Of a buffer */
-    bool is_read_mapped;  /* a call read what the app had put in a persistent map */
-    bool is_rewritten;    /* after such a call */
-    bool is_bound_unseen; /* at a point that the tables of state lack */
+    bool is_read_mapped;        /* a call read what the app had put in a persistent map */
+    bool is_rewritten;          /* after such a call */
+    bool has_untracked_binding; /* at a point that the tables of state lack */
 
     /* Of a transform feedback */
     bool is_active;
@@ -100,7 +101,7 @@ struct frame_object {
 struct frame_image {
     struct attachment attachment; /* named 0 for the window */
     struct gl_level level;
-    const struct frame_place *place;
+    const struct frame_binding *binding;
     GLenum point; /* where it is attached; the window's images count as attached too */
 };
 
@@ -108,11 +109,11 @@ struct frame_image {
 struct frame_attachments {
     struct frame_image images[FRAME_MAX_ATTACHMENTS];
     size_t count;
-    size_t shown; /* the first colour that is drawn to, or else the depth */
+    size_t main_image; /* the index of the first colour that is drawn to, or else the depth */
 };
 
-/* The window's images in the context that is current. Call inside a guard. */
-struct frame_attachments frame_window_attachments(const struct frame_place *place);
+/* The window's images in the context that is current. */
+struct frame_attachments frame_window_attachments(const struct frame_binding *binding);
 
 static inline int frame_attachment_at(GLenum point) {
     return point == GL_DEPTH_ATTACHMENT     ? FRAME_DEPTH_ATTACHMENT
@@ -128,8 +129,9 @@ struct frame {
     ARRAY(struct frame_call) calls;
     ARRAY(struct frame_attachments) target_images; /* beside summary.targets */
     ARRAY(struct frame_image) color_images;        /* every one rendered to, bar the windows */
-    ARRAY(struct frame_place *) places;
-    const struct frame_place *last_place; /* where the app left off */
+    ARRAY(struct frame_binding *) bindings;
+    const struct frame_binding *last_binding; /* current at the frame's end */
+    bool has_guards;                          /* between frame_begin_guards and frame_end_guards */
     bool renders_conditionally;
     bool pauses_feedback;
     ARRAY(struct frame_object *) objects;
@@ -142,12 +144,13 @@ static inline struct frame *gl_frame_of(const struct captured_frame *base) {
 }
 
 /* Each makes it current. False if the window system refuses. */
-bool frame_go_to(const struct frame_place *place);
-bool frame_go_to_binding(const struct gl_binding *binding);
+bool frame_make_current(const struct frame_binding *binding);
+bool frame_make_native_current(const struct gl_binding *native);
 
 /* Names are a share group's, but those of containers are a context's own. */
-uint64_t frame_object_id(const struct frame_place *place, struct gl_object object);
-struct frame_object *frame_find_object(const struct frame *frame, const struct frame_place *place,
+uint64_t frame_object_id(const struct frame_binding *binding, struct gl_object object);
+struct frame_object *frame_find_object(const struct frame *frame,
+                                       const struct frame_binding *binding,
                                        struct gl_object object);
 
 /* A guard on each of its contexts, for as long as the frame is replayed. */

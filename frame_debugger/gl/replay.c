@@ -6,29 +6,32 @@
 #include "gl/names.h"
 #include "gl/wait.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 void replay_rewind(const struct frame *frame) {
+    assert(frame->has_guards);
     substitutes_use(frame);
     /* Or the last replay's shaders might write over what is restored. */
     gl_wait();
     /* Backwards, since a texture and its view may have been saved at different moments. */
     for (size_t i = frame->objects.count; i-- > 0;) {
         const struct frame_object *entry = frame->objects.items[i];
-        frame_go_to(entry->place);
+        frame_make_current(entry->binding);
         struct gl_object object = entry->object;
         object.name = entry->substitute ? entry->substitute : object.name;
-        version_restore(&entry->before, object);
+        snapshot_restore(&entry->before, object);
     }
-    for (size_t i = frame->places.count; i-- > 0;) {
-        const struct frame_place *place = frame->places.items[i];
-        frame_go_to(place);
-        window_version_restore(&place->window_before, &place->window);
-        state_restore(&place->state_before);
+    for (size_t i = frame->bindings.count; i-- > 0;) {
+        const struct frame_binding *binding = frame->bindings.items[i];
+        frame_make_current(binding);
+        window_snapshot_restore(&binding->window_before, &binding->window);
+        state_restore(&binding->state_before);
     }
 }
 
-/* A call that failed might not fail again. But a shape or a multiple bind can fail in part. */
+/* A call that failed might not fail again. But a legacy draw or a multiple bind can fail in part.
+ */
 static bool had_an_effect(const struct frame_call *call) {
     enum gl_class kind = call->error ? gl_commands[call->command].kind : GL_CLASS_STATE;
     return kind == GL_CLASS_STATE || kind == GL_CLASS_LEGACY_DRAW;
@@ -75,11 +78,11 @@ static void end_bound_feedback(void) {
 }
 
 /* One that is paused need not be bound. */
-static void end_feedbacks(const struct frame *frame, const struct frame_place *place) {
+static void end_feedbacks(const struct frame *frame, const struct frame_binding *binding) {
     end_bound_feedback();
     for (size_t i = 0; frame->pauses_feedback && i < frame->objects.count; i++) {
         const struct frame_object *entry = frame->objects.items[i];
-        if (entry->has_captured && entry->place->of_context == place) {
+        if (entry->has_captured && entry->binding->first_of_context == binding) {
             struct gl_object previous = gl_object_bind(entry->object);
             end_bound_feedback();
             gl_object_bind(previous);
@@ -88,24 +91,25 @@ static void end_feedbacks(const struct frame *frame, const struct frame_place *p
 }
 
 /* What a replay that stops short has left open. */
-static void close_scopes(const struct frame *frame, const struct frame_place *place) {
-    end_feedbacks(frame, place);
+static void close_scopes(const struct frame *frame, const struct frame_binding *binding) {
+    end_feedbacks(frame, binding);
     if (frame->renders_conditionally) {
         gl_EndConditionalRender();
     }
     if (!gl_has(GL_FEATURE_FIXED_FUNCTION)) {
         return;
     }
-    for (GLint i = gl_get_integer(GL_ATTRIB_STACK_DEPTH); i > place->attribute_depth; i--) {
+    for (GLint i = gl_get_integer(GL_ATTRIB_STACK_DEPTH); i > binding->attribute_depth; i--) {
         gl_PopAttrib();
     }
-    for (GLint i = gl_get_integer(GL_CLIENT_ATTRIB_STACK_DEPTH); i > place->client_attribute_depth;
-         i--) {
+    for (GLint i = gl_get_integer(GL_CLIENT_ATTRIB_STACK_DEPTH);
+         i > binding->client_attribute_depth; i--) {
         gl_PopClientAttrib();
     }
 }
 
 void replay_play(const struct frame *frame, size_t last_draw, struct replay_visitor visitor) {
+    assert(frame->has_guards);
     size_t end = frame->calls.count;
     if (last_draw != REPLAY_WHOLE_FRAME && last_draw > 0) {
         end = frame_summary_draw(&frame->base.summary, last_draw)->call_end;
@@ -120,18 +124,18 @@ void replay_play(const struct frame *frame, size_t last_draw, struct replay_visi
         next = event->call_end;
     }
     play_calls(frame, next, end);
-    ARRAY_FOR_EACH (place, &frame->places) {
-        if ((*place)->of_context == *place && frame_go_to(*place)) {
-            close_scopes(frame, *place);
+    ARRAY_FOR_EACH (binding, &frame->bindings) {
+        if ((*binding)->first_of_context == *binding && frame_make_current(*binding)) {
+            close_scopes(frame, *binding);
         }
     }
-    frame_go_to(frame->last_place);
+    frame_make_current(frame->last_binding);
 }
 
 static size_t count_differing(const struct pixels *expected, const struct frame_image *image) {
     struct pixels now = {0};
     struct error ignored; /* pixels that cannot be read all count as differing */
-    if (expected->data && frame_go_to(image->place)) {
+    if (expected->data && frame_make_current(image->binding)) {
         pixels_read(&now, &image->attachment, &image->level, &ignored);
     }
     size_t differing = pixels_count_differing(expected, &now);
@@ -139,33 +143,34 @@ static size_t count_differing(const struct pixels *expected, const struct frame_
     return differing;
 }
 
-static struct frame_image window_of(const struct frame_place *place) {
-    return (struct frame_image){.level = window_level(&place->of_surface->window),
-                                .place = place,
+static struct frame_image window_of(const struct frame_binding *binding) {
+    return (struct frame_image){.level = window_level(&binding->first_of_surface->window),
+                                .binding = binding,
                                 .point = GL_COLOR_ATTACHMENT0};
 }
 
-static size_t count_differing_in_window(const struct frame_place *place) {
-    struct frame_image window = window_of(place);
-    return count_differing(&place->window_after.color, &window);
+static size_t count_differing_in_window(const struct frame_binding *binding) {
+    struct frame_image window = window_of(binding);
+    return count_differing(&binding->window_after.color, &window);
 }
 
 void replay_verify(struct frame *frame, struct replay_visitor visitor) {
+    assert(frame->has_guards);
     struct pixels *expected = calloc(frame->color_images.count + 1, sizeof *expected);
     size_t count = expected ? frame->color_images.count : 0;
     for (size_t i = 0; i < count; i++) {
         const struct frame_image *image = &frame->color_images.items[i];
         struct error ignored; /* an image that cannot be read cannot be shown either */
-        if (!frame_find_object(frame, image->place, image->attachment.object)->is_undefined &&
-            frame_go_to(image->place)) {
+        if (!frame_find_object(frame, image->binding, image->attachment.object)->is_undefined &&
+            frame_make_current(image->binding)) {
             pixels_read(&expected[i], &image->attachment, &image->level, &ignored);
         }
     }
     replay_rewind(frame);
     replay_play(frame, REPLAY_WHOLE_FRAME, visitor);
     size_t differing = 0;
-    ARRAY_FOR_EACH (place, &frame->places) {
-        differing += count_differing_in_window(*place);
+    ARRAY_FOR_EACH (binding, &frame->bindings) {
+        differing += count_differing_in_window(*binding);
     }
     for (size_t i = 0; i < count; i++) {
         differing += count_differing(&expected[i], &frame->color_images.items[i]);
@@ -173,31 +178,31 @@ void replay_verify(struct frame *frame, struct replay_visitor visitor) {
     }
     free(expected);
     frame->base.summary.differing_pixels = differing;
-    frame_go_to(frame->last_place);
+    frame_make_current(frame->last_binding);
 }
 
-void replay_hand_back(const struct frame *frame, struct replay_visitor visitor) {
+void replay_restore_final_state(const struct frame *frame, struct replay_visitor visitor) {
     /* The whole replay serves what has no copy: multisampled depth, or state from extensions. */
     replay_rewind(frame);
     replay_play(frame, REPLAY_WHOLE_FRAME, visitor);
     substitutes_use(NULL);
     gl_wait();
     ARRAY_FOR_EACH (each, &frame->objects) {
-        frame_go_to((*each)->place);
-        version_restore(&(*each)->after, (*each)->object);
+        frame_make_current((*each)->binding);
+        snapshot_restore(&(*each)->after, (*each)->object);
     }
-    ARRAY_FOR_EACH (each, &frame->places) {
-        const struct frame_place *place = *each;
+    ARRAY_FOR_EACH (each, &frame->bindings) {
+        const struct frame_binding *binding = *each;
         /* The saved colours are resolved, so a multisampled window is better off as replayed. */
-        struct window_version window = place->window_after;
-        if (count_differing_in_window(place) == 0) {
+        struct window_snapshot window = binding->window_after;
+        if (count_differing_in_window(binding) == 0) {
             window.color.data = NULL;
         }
-        frame_go_to(place);
-        window_version_restore(&window, &place->window);
-        state_restore(&place->state_after);
+        frame_make_current(binding);
+        window_snapshot_restore(&window, &binding->window);
+        state_restore(&binding->state_after);
     }
-    frame_go_to(frame->last_place);
+    frame_make_current(frame->last_binding);
     gl_wait();
 }
 
@@ -209,10 +214,10 @@ static const struct frame_attachments *attachments_of(const struct frame *frame,
 
 bool replay_find_image(const struct frame *frame, size_t draw_number, int attachment,
                        struct frame_image *image, struct error *error) {
-    *image = window_of(frame->last_place);
+    *image = window_of(frame->last_binding);
     if (draw_number) {
         const struct frame_attachments *all = attachments_of(frame, draw_number);
-        *image = all->images[all->shown];
+        *image = all->images[all->main_image];
         for (size_t i = 0; i < all->count; i++) {
             *image =
                 frame_attachment_at(all->images[i].point) == attachment ? all->images[i] : *image;
@@ -224,9 +229,10 @@ bool replay_find_image(const struct frame *frame, size_t draw_number, int attach
 
 bool replay_read_image(const struct frame *frame, const struct frame_image *image,
                        struct pixels *pixels, struct error *error) {
-    frame_go_to(image->place);
+    assert(frame->has_guards);
+    frame_make_current(image->binding);
     bool is_read = aspect_read(pixels, &image->attachment, &image->level,
                                attachment_aspect(image->point), error);
-    frame_go_to(frame->last_place);
+    frame_make_current(frame->last_binding);
     return is_read;
 }

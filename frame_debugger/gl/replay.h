@@ -1,11 +1,10 @@
-/* Replaying a captured frame in the app's context. Call between frame_begin_guards and its end. */
+/* Replaying a captured frame in the app's context. */
 #pragma once
 
 #include "base/image.h"
 #include "frame_debugger/gl/frame.h"
 
-/* Stands between the replay and each event. `visit` calls replay_issue, unless it skips the event.
- */
+/* A replay calls `visit` for each event, which calls replay_issue unless it skips that event. */
 struct replay_visitor {
     void (*visit)(void *data, const struct frame *frame, const struct frame_event *event);
     void *data;
@@ -21,19 +20,19 @@ void replay_play(const struct frame *frame, size_t last_draw, struct replay_visi
 
 void replay_issue(const struct frame *frame, const struct frame_event *event);
 
-/* NULL for an event that is not a draw, and for a shape that has no mode and count. */
+/* NULL for an event that is not a draw, and for a legacy draw that has no mode and count. */
 const struct gl_draw *replay_draw_of(const struct frame_event *event);
 
 /* Replays the frame just as the app left it, and sets summary.differing_pixels. */
 void replay_verify(struct frame *frame, struct replay_visitor visitor);
 
 /* Leaves everything as the app left it, however the replays went. */
-void replay_hand_back(const struct frame *frame, struct replay_visitor visitor);
+void replay_restore_final_state(const struct frame *frame, struct replay_visitor visitor);
 
 /* That attachment of the draw's target, or else its main one. Draw 0 gives the window. */
 bool replay_find_image(const struct frame *frame, size_t draw_number, int attachment,
                        struct frame_image *image, struct error *error);
 
-/* As it now stands. */
+/* Reads it as the last replay left it. */
 bool replay_read_image(const struct frame *frame, const struct frame_image *image,
                        struct pixels *pixels, struct error *error);

@@ -6,7 +6,7 @@
 
 /* Only state matters here, so no event is issued but a display list, which may set some. */
 static void issue_if_list(const struct frame *frame, const struct frame_event *event) {
-    if (event->draw && event->draw->shape.is_list) {
+    if (event->draw && event->draw->legacy.is_list) {
         replay_issue(frame, event);
     }
 }

@@ -11,7 +11,7 @@ void substitutes_use(const struct frame *frame) {
 }
 
 static bool is_reachable(const struct frame_object *entry) {
-    return entry->place->share_group == gl_current->share_group;
+    return entry->binding->share_group == gl_current->share_group;
 }
 
 GLuint substitute_of(GLuint buffer) {

@@ -1,13 +1,13 @@
 /*
- * Other threads read and write mapped buffers during a freeze, with no GL call that could hold
- * them up. So replays never touch such a buffer: wherever the frame names it, they use a
+ * Other threads read and write mapped buffers during a freeze, with no GL call at which vhud
+ * could block them. So replays never touch such a buffer: wherever the frame names it, they use a
  * substitute of vhud's own.
  */
 #pragma once
 
 #include "frame_debugger/gl/frame.h"
 
-/* The frame whose substitutes this thread uses from now on; NULL for none. */
+/* The frame whose substitutes this thread uses until the next call; NULL for none. */
 void substitutes_use(const struct frame *frame);
 
 /* What to give the driver for a buffer of the app's. */

@@ -3,6 +3,9 @@
 #include "gl/copy/image_copy.h"
 #include "gl/copy/quad.h"
 #include "gl/formats.h"
+#include "gl/guard.h"
+
+#include <assert.h>
 
 static const char pack_depth[] =
     "uniform sampler2D depths;\n"
@@ -83,6 +86,7 @@ static void unpack_stencil(struct pixels *pixels) {
 
 bool aspect_read(struct pixels *pixels, const struct attachment *image,
                  const struct gl_level *level, GLbitfield aspect, struct error *error) {
+    assert(gl_guard_is_active());
     if (aspect == GL_COLOR_BUFFER_BIT) {
         return pixels_read(pixels, image, level, error);
     }

@@ -1,5 +1,4 @@
-/* Reading colour, depth or stencil. GLES gives up the last two only by drawing. Call inside a
- * guard. */
+/* Reading colour, depth or stencil. GLES gives up the last two only by drawing. */
 #pragma once
 
 #include "gl/copy/pixels.h"

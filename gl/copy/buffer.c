@@ -4,6 +4,7 @@
 #include "gl/guard.h"
 #include "gl/track.h"
 
+#include <assert.h>
 #include <string.h>
 
 static struct gl_object bind_buffer(GLenum target, GLuint buffer) {
@@ -26,6 +27,7 @@ static size_t bound_parameter(GLenum query) {
 }
 
 struct buffer_status buffer_status(GLuint buffer) {
+    assert(gl_guard_is_active());
     /* A vertex array may hold a deleted one, and binding its name would make another. */
     if (!gl_IsBuffer(buffer)) {
         return (struct buffer_status){0};
@@ -56,6 +58,7 @@ struct buffer_status buffer_status(GLuint buffer) {
 }
 
 void buffer_unmap(GLuint buffer) {
+    assert(gl_guard_is_active());
     struct gl_object previous = bind_buffer(work_target(), buffer);
     GL_BY_FEATURE(MAP_BUFFER, UnmapBuffer)(work_target());
     gl_object_bind(previous);
@@ -83,6 +86,7 @@ static void staging_end(const struct staging *staging) {
 }
 
 bool buffer_read(GLuint buffer, size_t offset, size_t size, void *data) {
+    assert(gl_guard_is_active());
     if (size == 0) {
         return true;
     }
@@ -117,6 +121,7 @@ bool buffer_read(GLuint buffer, size_t offset, size_t size, void *data) {
 }
 
 void buffer_write(GLuint buffer, size_t offset, size_t size, const void *data) {
+    assert(gl_guard_is_active());
     if (buffer_status(buffer).is_immutable) {
         struct staging staging = staging_begin(buffer, size, data);
         gl_CopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, (GLintptr)offset,
@@ -130,6 +135,7 @@ void buffer_write(GLuint buffer, size_t offset, size_t size, const void *data) {
 }
 
 void buffer_replace(GLuint buffer, size_t size, GLenum usage, const void *data) {
+    assert(gl_guard_is_active());
     struct buffer_status now = buffer_status(buffer);
     if (now.size == size && (now.usage == usage || now.is_immutable)) {
         buffer_write(buffer, 0, size, data);
@@ -141,6 +147,7 @@ void buffer_replace(GLuint buffer, size_t size, GLenum usage, const void *data) 
 }
 
 GLuint buffer_clone(GLuint buffer) {
+    assert(gl_guard_is_active());
     const GLbitfield placement = GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT |
                                  GL_MAP_COHERENT_BIT | GL_CLIENT_STORAGE_BIT;
     struct buffer_status status = buffer_status(buffer);
@@ -173,6 +180,7 @@ GLuint buffer_clone(GLuint buffer) {
 }
 
 GLuint buffer_of_texture(GLuint texture) {
+    assert(gl_guard_is_active());
     GLint buffer = 0;
     struct gl_object previous =
         gl_object_bind((struct gl_object){GL_OBJECT_TEXTURE, texture, GL_TEXTURE_BUFFER});

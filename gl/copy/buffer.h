@@ -1,4 +1,4 @@
-/* Reading and writing the app's buffers, whatever their storage allows. Call inside a guard. */
+/* Reading and writing the app's buffers, whatever their storage allows. */
 #pragma once
 
 #include "gl/driver.h"
@@ -23,8 +23,7 @@ void buffer_write(GLuint buffer, size_t offset, size_t size, const void *data);
 /* Sets the size and usage too, where they differ and can be set. */
 void buffer_replace(GLuint buffer, size_t size, GLenum usage, const void *data);
 
-/* A new buffer with the same kind of storage. It is a copy too, unless GL may not read the first.
- */
+/* A new buffer with the same kind of storage, and the same contents unless `buffer` is mapped. */
 GLuint buffer_clone(GLuint buffer);
 
 /* The buffer that holds a buffer texture's texels. */

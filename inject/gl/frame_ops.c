@@ -15,7 +15,7 @@ static void open_frame(struct captured_frame *base) {
 }
 
 static void close_frame(struct captured_frame *base) {
-    replay_hand_back(gl_frame_of(base), override_visitor(&base->experiments));
+    replay_restore_final_state(gl_frame_of(base), override_visitor(&base->experiments));
     frame_end_guards(gl_frame_of(base));
 }
 

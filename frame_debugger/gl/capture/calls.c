@@ -43,12 +43,13 @@ void capture_command(void (*replay)(const void *data), const void *data, size_t 
 
 void capture_outcome(void) {
     struct frame_call *last = last_call();
-    if (last && current_capture->place && last->command == current_capture->command &&
+    if (last && current_capture->binding && last->command == current_capture->command &&
         !gl_current->legacy_draw.is_open && !gl_is_compiling()) {
         last->error = (uint16_t)gl_guard_error_of_call();
         current_capture->has_call_failed = last->error != GL_NO_ERROR;
     }
-    if (current_capture && current_capture->doubt.text[0] && !current_capture->has_call_failed) {
-        capture_abandon("%s", current_capture->doubt.text);
+    if (current_capture && current_capture->has_pending_refusal &&
+        !current_capture->has_call_failed) {
+        capture_abandon("%s", current_capture->pending_refusal.text);
     }
 }

@@ -1,4 +1,5 @@
 /* Starting, abandoning and finishing a capture. */
+#include "base/log.h"
 #include "frame_debugger/gl/capture/state.h"
 #include "gl/context.h"
 #include "gl/names.h"
@@ -9,14 +10,14 @@ THREAD_LOCAL struct capture *current_capture;
 
 /* Outlives `current_capture`, to hold the memory and the reason until the frame ends. */
 static THREAD_LOCAL struct attempt {
-    struct capture current_capture;
+    struct capture capture;
     struct error failure;
 } * attempt;
 
-/* At once, since deferred deletes must take effect. Between glBegin and glEnd that cannot be. */
+/* Deferred deletes must take effect at once, but GL allows none between glBegin and glEnd. */
 static void release_if_possible(void) {
-    struct frame *frame = attempt->current_capture.frame;
-    if (frame && frame->places.count > 0 && !(gl_current && gl_current->legacy_draw.is_open)) {
+    struct frame *frame = attempt->capture.frame;
+    if (frame && frame->bindings.count > 0 && !(gl_current && gl_current->legacy_draw.is_open)) {
         frame_release_objects(frame);
     }
 }
@@ -29,6 +30,9 @@ void capture_abandon(const char *reason, ...) {
     va_start(arguments, reason);
     text_vformat(attempt->failure.text, sizeof attempt->failure.text, reason, arguments);
     va_end(arguments);
+    log_debug(LOG_APP, "the capture is abandoned after %zu calls, because %s",
+              attempt->capture.frame ? attempt->capture.frame->calls.count : 0,
+              attempt->failure.text);
     current_capture = NULL;
     release_if_possible();
 }
@@ -39,8 +43,9 @@ void capture_abandon_unless_rejected(const char *reason, ...) {
     }
     va_list arguments;
     va_start(arguments, reason);
-    text_vformat(current_capture->doubt.text, sizeof current_capture->doubt.text, reason,
-                 arguments);
+    current_capture->has_pending_refusal = true;
+    text_vformat(current_capture->pending_refusal.text,
+                 sizeof current_capture->pending_refusal.text, reason, arguments);
     va_end(arguments);
 }
 
@@ -55,7 +60,7 @@ void capture_out_of_memory(void) {
     capture_abandon("vhud ran out of memory");
 }
 
-static bool can_afford(size_t bytes) {
+static bool fits_budget(size_t bytes) {
     if (!current_capture) {
         return false;
     }
@@ -71,8 +76,8 @@ static bool can_afford(size_t bytes) {
     return true;
 }
 
-bool capture_spend(size_t snapshot_bytes) {
-    if (!can_afford(snapshot_bytes)) {
+bool capture_charge_budget(size_t snapshot_bytes) {
+    if (!fits_budget(snapshot_bytes)) {
         return false;
     }
     current_capture->snapshot_bytes += snapshot_bytes;
@@ -80,7 +85,7 @@ bool capture_spend(size_t snapshot_bytes) {
 }
 
 void *capture_alloc(size_t size) {
-    if (!can_afford(size)) {
+    if (!fits_budget(size)) {
         return NULL;
     }
     void *memory = arena_alloc(&current_capture->frame->arena, size);
@@ -95,7 +100,7 @@ void capture_start(const void *surface, const struct window_config *window, size
     if (!attempt) {
         return;
     }
-    current_capture = &attempt->current_capture;
+    current_capture = &attempt->capture;
     current_capture->budget_bytes = budget_bytes;
     current_capture->frame = calloc(1, sizeof *current_capture->frame);
     if (!current_capture->frame) {
@@ -106,11 +111,11 @@ void capture_start(const void *surface, const struct window_config *window, size
 
 void capture_switch(const void *surface, const struct window_config *window) {
     if (current_capture) {
-        current_capture->place = NULL;
+        current_capture->binding = NULL;
         current_capture->target_is_known = false;
     }
     if (current_capture && gl_current) {
-        capture_enter_place(surface, window);
+        capture_enter_binding(surface, window);
     }
 }
 
@@ -120,7 +125,7 @@ bool capture_is_empty(void) {
 
 /* A call that is being compiled into a list changes nothing yet. */
 gl_function capture_intercept(enum gl_id id) {
-    if (!current_capture || !current_capture->place) {
+    if (!current_capture || !current_capture->binding) {
         return NULL;
     }
     if (gl_is_compiling()) {
@@ -128,13 +133,13 @@ gl_function capture_intercept(enum gl_id id) {
         return NULL;
     }
     if (current_capture->has_missed_calls && !gl_current->legacy_draw.is_open) {
-        /* So that their errors are not laid at this call's door. */
+        /* Or the errors of the calls that were missed would be blamed on this one. */
         gl_guard_peek_error();
         current_capture->has_missed_calls = false;
     }
     current_capture->command = id;
     current_capture->has_call_failed = false;
-    current_capture->doubt.text[0] = '\0';
+    current_capture->has_pending_refusal = false;
     gl_current->errors_before_call = gl_current->errors_peeked;
     if (gl_commands[id].kind == GL_CLASS_UNSUPPORTED) {
         capture_refuse();
@@ -143,9 +148,9 @@ gl_function capture_intercept(enum gl_id id) {
     return capture_function(id);
 }
 
-void capture_end_legacy_draw(const struct gl_legacy_draw *shape) {
+void capture_end_legacy_draw(const struct gl_legacy_draw *legacy) {
     if (current_capture) {
-        capture_store_legacy_draw(shape);
+        capture_store_legacy_draw(legacy);
     } else if (attempt) {
         release_if_possible();
     }
@@ -156,9 +161,9 @@ struct captured_frame *capture_finish(const struct window_config *window, struct
         error_format(error, "vhud ran out of memory");
         return NULL;
     }
-    struct frame *frame = attempt->current_capture.frame;
+    struct frame *frame = attempt->capture.frame;
     if (current_capture) {
-        capture_save_places_after(window);
+        capture_save_final_state(window);
     }
     if (!current_capture) {
         *error = attempt->failure;
@@ -167,11 +172,11 @@ struct captured_frame *capture_finish(const struct window_config *window, struct
         }
         frame = NULL;
     }
-    id_map_finish(&attempt->current_capture.own_names, NULL);
-    id_map_finish(&attempt->current_capture.called_lists, NULL);
-    id_map_finish(&attempt->current_capture.mapped_reads_by_range, NULL);
-    ARRAY_FINISH(&attempt->current_capture.mapped_reads);
-    ARRAY_FINISH(&attempt->current_capture.groups);
+    id_map_finish(&attempt->capture.own_names, NULL);
+    id_map_finish(&attempt->capture.called_lists, NULL);
+    id_map_finish(&attempt->capture.mapped_reads_by_range, NULL);
+    ARRAY_FINISH(&attempt->capture.mapped_reads);
+    ARRAY_FINISH(&attempt->capture.groups);
     free(attempt);
     attempt = NULL;
     current_capture = NULL;

@@ -14,13 +14,14 @@ bool capture_is_empty(void);
 
 /* What to call for a command in place of the driver's function; NULL to call that. */
 gl_function capture_intercept(enum gl_id id);
+
 /* Before and after the driver's call. */
 void capture_add_draw(const struct gl_draw *draw);
 void capture_end_draw(void);
 
-/* Before the driver's call that starts a shape, and after the one that ends it. */
-void capture_start_legacy_draw(const struct gl_legacy_draw *shape);
-void capture_end_legacy_draw(const struct gl_legacy_draw *shape);
+/* Before the driver's call that starts a legacy draw, and after the one that ends it. */
+void capture_start_legacy_draw(const struct gl_legacy_draw *legacy);
+void capture_end_legacy_draw(const struct gl_legacy_draw *legacy);
 
 /* For the draw or the clear that was captured last. */
 void capture_note_sparing(unsigned sparing);
@@ -31,6 +32,8 @@ void capture_note_export(struct gl_object source);
 /* Gives the frame up. `reason` follows "because". */
 PRINTF_LIKE(1) void capture_abandon(const char *reason, ...);
 
-/* The frame, with the context as the app left it, or NULL and the reason. The caller sets the `ops`
- * and `experiments`. */
+/*
+ * Returns the frame, with the context as the app left it, or NULL and the reason. The caller sets
+ * its `ops` and `experiments`.
+ */
 struct captured_frame *capture_finish(const struct window_config *window, struct error *error);

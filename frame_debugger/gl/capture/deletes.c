@@ -8,8 +8,8 @@
 #include "gl/copy/buffer.h"
 
 static bool is_own_name(struct gl_object object) {
-    return current_capture &&
-           id_map_get(&current_capture->own_names, frame_object_id(current_capture->place, object));
+    return current_capture && id_map_get(&current_capture->own_names,
+                                         frame_object_id(current_capture->binding, object));
 }
 
 bool capture_is_deleted(enum gl_object_kind kind, GLuint name) {
@@ -18,7 +18,7 @@ bool capture_is_deleted(enum gl_object_kind kind, GLuint name) {
     }
     struct gl_object object = {kind, name};
     const struct frame_object *entry =
-        frame_find_object(current_capture->frame, current_capture->place, object);
+        frame_find_object(current_capture->frame, current_capture->binding, object);
     return (entry && entry->is_deleted) || is_own_name(object);
 }
 
@@ -44,9 +44,9 @@ void capture_bind(enum gl_object_kind kind, GLuint name) {
 static void forget_in_framebuffer(GLenum binding, struct gl_object deleted) {
     struct gl_object framebuffer;
     if (gl_object_bound(GL_OBJECT_FRAMEBUFFER, binding, &framebuffer)) {
-        struct version_binding bound = version_bind(framebuffer);
+        struct snapshot_binding bound = snapshot_bind(framebuffer);
         state_forget(&state_of_objects[GL_OBJECT_FRAMEBUFFER], deleted);
-        version_unbind(&bound);
+        snapshot_unbind(&bound);
     }
 }
 

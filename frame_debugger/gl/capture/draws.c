@@ -48,7 +48,7 @@ static struct frame_event *add_draw_event(const struct frame_draw *stored) {
 
 static struct frame_draw *prepare(struct frame_draw contents) {
     struct frame_draw *stored =
-        current_capture && current_capture->place ? capture_alloc(sizeof *stored) : NULL;
+        current_capture && current_capture->binding ? capture_alloc(sizeof *stored) : NULL;
     if (stored) {
         *stored = contents;
         capture_read_shader_buffers();
@@ -83,7 +83,7 @@ void capture_note_sparing(unsigned sparing) {
     }
 }
 
-void capture_start_legacy_draw(const struct gl_legacy_draw *shape) {
+void capture_start_legacy_draw(const struct gl_legacy_draw *legacy) {
     if (!current_capture) {
         return;
     }
@@ -91,10 +91,10 @@ void capture_start_legacy_draw(const struct gl_legacy_draw *shape) {
     bool is_open = gl_current->legacy_draw.is_open;
     gl_current->legacy_draw.is_open = false;
     struct gl_draw draw = {.call = current_capture->command, .instancecount = 1, .drawcount = 1};
-    struct frame_draw *stored = prepare((struct frame_draw){draw, draw, true, *shape});
+    struct frame_draw *stored = prepare((struct frame_draw){draw, draw, true, *legacy});
     if (stored && add_draw_event(stored)) {
         current_capture->legacy_draw.stored = stored;
-        current_capture->legacy_draw.elements = EMPTY_SPAN;
+        current_capture->legacy_draw.elements = EMPTY_VERTEX_RANGE;
     }
     gl_current->legacy_draw.is_open = is_open;
 }
@@ -103,12 +103,13 @@ void capture_array_element(GLint index) {
     if (current_capture && !current_capture->legacy_draw.stored) {
         capture_abandon("it calls glArrayElement outside glBegin and glEnd");
     } else if (current_capture) {
-        struct span *elements = &current_capture->legacy_draw.elements;
-        *elements = (struct span){MIN_OF(elements->first, index), MAX_OF(elements->last, index)};
+        struct vertex_range *elements = &current_capture->legacy_draw.elements;
+        *elements =
+            (struct vertex_range){MIN_OF(elements->first, index), MAX_OF(elements->last, index)};
     }
 }
 
-void capture_store_legacy_draw(const struct gl_legacy_draw *shape) {
+void capture_store_legacy_draw(const struct gl_legacy_draw *legacy) {
     struct frame_draw *stored = current_capture->legacy_draw.stored;
     if (!stored) {
         return;
@@ -117,11 +118,11 @@ void capture_store_legacy_draw(const struct gl_legacy_draw *shape) {
     struct frame_event *event =
         &summary->events.items[summary->draws.items[summary->draws.count - 1]];
     event->call_end = current_capture->frame->calls.count;
-    event->triangles = shape->triangles;
-    stored->draw.mode = shape->mode;
-    stored->draw.count = shape->vertices;
+    event->triangles = legacy->triangles;
+    stored->draw.mode = legacy->mode;
+    stored->draw.count = legacy->vertices;
     current_capture->legacy_draw.stored = NULL;
-    struct span elements = current_capture->legacy_draw.elements;
+    struct vertex_range elements = current_capture->legacy_draw.elements;
     if (elements.first <= elements.last) {
         struct gl_guard guard = gl_guard_begin();
         capture_copy_inputs(stored, &elements);

@@ -14,7 +14,7 @@ static bool is_whole_clear(enum frame_event_kind kind) {
 static void note_color_image(const struct frame_image *image) {
     struct frame *frame = current_capture->frame;
     ARRAY_FOR_EACH (known, &frame->color_images) {
-        if (known->place == image->place &&
+        if (known->binding == image->binding &&
             attachment_equal(&known->attachment, &image->attachment)) {
             known->level = image->level;
             return;
@@ -54,11 +54,11 @@ static bool is_drawn_to(GLuint index, GLenum point) {
 }
 
 static struct frame_attachments save_attachments(enum frame_event_kind kind) {
-    struct frame_attachments found = {.shown = SIZE_MAX};
+    struct frame_attachments found = {.main_image = SIZE_MAX};
     for (GLuint i = 0; current_capture && i < attachment_count(); i++) {
         GLenum point = attachment_point(i);
         struct frame_image image = {
-            attachment_read(GL_FRAMEBUFFER, point), {0}, current_capture->place, point};
+            attachment_read(GL_FRAMEBUFFER, point), {0}, current_capture->binding, point};
         if (!image.attachment.object.name) {
             continue;
         }
@@ -75,20 +75,21 @@ static struct frame_attachments save_attachments(enum frame_event_kind kind) {
         }
         save_attachment(&image, kind);
         if (i < FRAME_DEPTH_ATTACHMENT || attachment_aspect(point) != GL_COLOR_BUFFER_BIT) {
-            found.shown =
-                found.shown == SIZE_MAX && is_drawn_to(i, point) ? found.count : found.shown;
+            found.main_image = found.main_image == SIZE_MAX && is_drawn_to(i, point)
+                                   ? found.count
+                                   : found.main_image;
             found.images[found.count++] = image;
         }
     }
-    found.shown = found.shown == SIZE_MAX ? 0 : found.shown;
+    found.main_image = found.main_image == SIZE_MAX ? 0 : found.main_image;
     return found;
 }
 
 static bool are_equal(const struct frame_attachments *first,
                       const struct frame_attachments *second) {
-    bool is_equal = first->count == second->count && first->shown == second->shown;
+    bool is_equal = first->count == second->count && first->main_image == second->main_image;
     for (size_t i = 0; is_equal && i < first->count; i++) {
-        is_equal = first->images[i].place == second->images[i].place &&
+        is_equal = first->images[i].binding == second->images[i].binding &&
                    frame_image_equal(&first->images[i], &second->images[i]);
     }
     return is_equal;
@@ -96,7 +97,7 @@ static bool are_equal(const struct frame_attachments *first,
 
 static struct frame_target describe_target(GLuint framebuffer,
                                            const struct frame_attachments *all) {
-    const struct frame_image *image = &all->images[all->shown];
+    const struct frame_image *image = &all->images[all->main_image];
     struct frame_target target = {
         .name = "window",
         .framebuffer = framebuffer,
@@ -118,7 +119,7 @@ static struct frame_attachments save_target(enum frame_event_kind kind) {
     if (gl_bound_name(GL_OBJECT_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER)) {
         return save_attachments(kind);
     }
-    struct frame_attachments images = frame_window_attachments(current_capture->place);
+    struct frame_attachments images = frame_window_attachments(current_capture->binding);
     capture_note_drawn_buffers();
     capture_save_window();
     return images;

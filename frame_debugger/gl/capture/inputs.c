@@ -56,21 +56,21 @@ static bool find_index_range(const struct gl_draw *part, GLuint *lowest, GLuint 
     return found;
 }
 
-static struct span find_vertex_span(struct gl_draw *draw) {
-    struct span span = EMPTY_SPAN;
+static struct vertex_range find_vertex_range(struct gl_draw *draw) {
+    struct vertex_range range = EMPTY_VERTEX_RANGE;
     for (GLintptr i = 0; i < draw->drawcount; i++) {
         struct gl_draw part = gl_draw_part(draw, (size_t)i);
         if (part.count > 0 && !part.type) {
-            span.first = MIN_OF(span.first, part.first);
-            span.last = MAX_OF(span.last, (int64_t)part.first + part.count - 1);
+            range.first = MIN_OF(range.first, part.first);
+            range.last = MAX_OF(range.last, (int64_t)part.first + part.count - 1);
         }
         /* The range replaces the app's own, which may promise the driver more than was copied. */
         if (part.count > 0 && part.type && find_index_range(&part, &draw->start, &draw->end)) {
-            span.first = MIN_OF(span.first, (int64_t)draw->start + part.basevertex);
-            span.last = MAX_OF(span.last, (int64_t)draw->end + part.basevertex);
+            range.first = MIN_OF(range.first, (int64_t)draw->start + part.basevertex);
+            range.last = MAX_OF(range.last, (int64_t)draw->end + part.basevertex);
         }
     }
-    return span;
+    return range;
 }
 
 struct extent {
@@ -79,15 +79,15 @@ struct extent {
 };
 
 static struct extent extent_of(const struct attribute *array, const struct gl_draw *draw,
-                               struct span span) {
+                               struct vertex_range range) {
     GLuint divisor = attribute_divisor(array->index);
     if (divisor) {
-        span.first = draw->baseinstance;
-        span.last = span.first + ((int64_t)draw->instancecount - 1) / divisor;
+        range.first = draw->baseinstance;
+        range.last = range.first + ((int64_t)draw->instancecount - 1) / divisor;
     }
     int64_t element = (int64_t)gl_element_bytes(array->type, (size_t)array->size);
     int64_t stride = array->stride ? array->stride : element;
-    return (struct extent){span.first * stride, (span.last - span.first) * stride + element};
+    return (struct extent){range.first * stride, (range.last - range.first) * stride + element};
 }
 
 static bool copy_array(struct frame_client_array *kept, const struct attribute *array,
@@ -104,20 +104,20 @@ static bool copy_array(struct frame_client_array *kept, const struct attribute *
     return true;
 }
 
-static void copy_arrays(struct frame_draw *stored, const struct span *given) {
+static void copy_arrays(struct frame_draw *stored, const struct vertex_range *given) {
     struct arrays arrays = {.count = 0};
     attribute_visit_inputs(collect_array, &arrays);
-    struct span span = EMPTY_SPAN;
+    struct vertex_range range = EMPTY_VERTEX_RANGE;
     if (arrays.count > 0 && !stored->draw.is_indirect) {
-        span = given ? *given : find_vertex_span(&stored->draw);
+        range = given ? *given : find_vertex_range(&stored->draw);
     }
-    bool reads = span.first >= 0 && span.first <= span.last && stored->draw.instancecount > 0;
+    bool reads = range.first >= 0 && range.first <= range.last && stored->draw.instancecount > 0;
     struct frame_client_array kept[MAX_ARRAYS];
     size_t count = 0;
     for (const struct attribute *array = arrays.items; array < arrays.items + arrays.count;
          array++) {
         struct extent extent =
-            reads ? extent_of(array, &stored->draw, span) : (struct extent){0, -1};
+            reads ? extent_of(array, &stored->draw, range) : (struct extent){0, -1};
         if (array->buffer && (reads || stored->draw.is_indirect) && !given) {
             capture_read(array->buffer, (intptr_t)array->pointer + extent.skipped, extent.size);
         } else if (!array->buffer && stored->draw.is_indirect) {
@@ -188,14 +188,14 @@ static void copy_indices(struct frame_draw *stored) {
     }
 }
 
-void capture_copy_inputs(struct frame_draw *stored, const struct span *span) {
-    if (!span && stored->draw.is_indirect) {
+void capture_copy_inputs(struct frame_draw *stored, const struct vertex_range *range) {
+    if (!range && stored->draw.is_indirect) {
         copy_commands(&stored->draw);
-    } else if (!span) {
+    } else if (!range) {
         copy_indices(stored);
     }
     /* The copied indices tell which vertices are read. */
     if (current_capture) {
-        copy_arrays(stored, span);
+        copy_arrays(stored, range);
     }
 }

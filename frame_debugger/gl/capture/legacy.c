@@ -68,9 +68,9 @@ void capture_pop_attributes(GLenum depth_query) {
     if (!current_capture) {
         return;
     }
-    const struct frame_place *place = current_capture->place->of_context;
+    const struct frame_binding *binding = current_capture->binding->first_of_context;
     bool is_client = depth_query == GL_CLIENT_ATTRIB_STACK_DEPTH;
-    GLint floor = is_client ? place->client_attribute_depth : place->attribute_depth;
+    GLint floor = is_client ? binding->client_attribute_depth : binding->attribute_depth;
     if (floor > 0 && gl_get_integer(depth_query) <= floor) {
         capture_abandon("it pops attributes that an earlier frame pushed");
     } else if (is_client) {

@@ -159,7 +159,7 @@ static bool is_unchanged(const struct mapped_read *read) {
                   read->bytes, read->size) == 0;
 }
 
-void capture_settle_mapped_reads(void) {
+void capture_check_mapped_reads(void) {
     /* The substitutes are to have their contents before the maps are compared. */
     if (current_capture) {
         gl_wait();
@@ -167,7 +167,7 @@ void capture_settle_mapped_reads(void) {
     for (size_t i = 0; current_capture && i < current_capture->mapped_reads.count; i++) {
         const struct mapped_read *read = current_capture->mapped_reads.items[i];
         struct frame_object *entry = read->entry;
-        if (entry->is_rewritten || !frame_go_to(entry->place)) {
+        if (entry->is_rewritten || !frame_make_current(entry->binding)) {
             continue;
         }
         struct gl_guard guard = gl_guard_begin();

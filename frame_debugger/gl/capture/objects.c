@@ -5,7 +5,7 @@
 
 static struct frame_object *find_or_add(struct gl_object object) {
     struct frame *frame = current_capture->frame;
-    struct frame_object *entry = frame_find_object(frame, current_capture->place, object);
+    struct frame_object *entry = frame_find_object(frame, current_capture->binding, object);
     if (entry) {
         entry->object.target = entry->object.target ? entry->object.target : object.target;
         return entry;
@@ -15,12 +15,13 @@ static struct frame_object *find_or_add(struct gl_object object) {
         return NULL;
     }
     entry->object = object;
-    entry->place = current_capture->place;
+    entry->binding = current_capture->binding;
     struct frame_object **slot = ARRAY_PUSH(&frame->objects);
     if (slot) {
         *slot = entry;
     }
-    if (!slot || !id_map_put(&frame->objects_by_id, frame_object_id(entry->place, object), entry)) {
+    if (!slot ||
+        !id_map_put(&frame->objects_by_id, frame_object_id(entry->binding, object), entry)) {
         capture_out_of_memory();
         return NULL;
     }
@@ -40,7 +41,7 @@ struct frame_object *capture_object(struct gl_object object) {
 static void note_own_name(const struct attachment *copy) {
     if (current_capture && copy->object.name &&
         !id_map_put(&current_capture->own_names,
-                    frame_object_id(current_capture->place, copy->object), current_capture)) {
+                    frame_object_id(current_capture->binding, copy->object), current_capture)) {
         capture_out_of_memory();
     }
 }
@@ -52,7 +53,7 @@ static void change(struct gl_object object) {
     }
     struct gl_guard guard = gl_guard_begin();
     struct error error;
-    if (!version_save_state(&entry->before, object, &error)) {
+    if (!snapshot_save_state(&entry->before, object, &error)) {
         capture_abandon("%s", error.text);
     }
     gl_guard_end(guard);
@@ -82,8 +83,8 @@ struct frame_object *capture_save_object(struct gl_object object) {
     move_to_end(entry);
     struct gl_guard guard = gl_guard_begin();
     struct error error;
-    if (capture_spend(version_contents_bytes(object)) &&
-        !version_save_contents(&entry->before, object, &error)) {
+    if (capture_charge_budget(snapshot_contents_bytes(object)) &&
+        !snapshot_save_contents(&entry->before, object, &error)) {
         capture_abandon("%s", error.text);
     }
     for (size_t i = 0; i < entry->before.levels.count; i++) {
@@ -94,26 +95,27 @@ struct frame_object *capture_save_object(struct gl_object object) {
 }
 
 void capture_save_window(void) {
-    struct frame_place *place = current_capture ? current_capture->place->of_surface : NULL;
-    if (!place || place->window_before.color.data || !place->window.width) {
+    struct frame_binding *binding =
+        current_capture ? current_capture->binding->first_of_surface : NULL;
+    if (!binding || binding->window_before.color.data || !binding->window.width) {
         return;
     }
-    /* Colour and depth, before and after. The copy must belong to the place that keeps it. */
-    size_t bytes = (size_t)place->window.width * (size_t)place->window.height * 4 * 4;
-    struct gl_binding here = current_capture->place->binding;
+    /* Colour and depth, before and after. The copy must belong to the binding that keeps it. */
+    size_t bytes = (size_t)binding->window.width * (size_t)binding->window.height * 4 * 4;
+    struct gl_binding here = current_capture->binding->native;
     struct error error = {"one of its contexts has moved to another thread"};
-    bool is_saved = capture_spend(bytes) && frame_go_to(place);
+    bool is_saved = capture_charge_budget(bytes) && frame_make_current(binding);
     if (is_saved) {
         struct gl_guard guard = gl_guard_begin();
-        is_saved = window_version_save(&place->window_before, &place->window, &error);
+        is_saved = window_snapshot_save(&binding->window_before, &binding->window, &error);
         gl_guard_end(guard);
     }
-    frame_go_to_binding(&here);
+    frame_make_native_current(&here);
     if (!is_saved) {
         capture_abandon("%s", error.text);
     }
-    note_own_name(&place->window_before.depth);
-    note_own_name(&place->window_before.exact_color);
+    note_own_name(&binding->window_before.depth);
+    note_own_name(&binding->window_before.exact_color);
 }
 
 /* False for a name that the driver is about to refuse. */
@@ -183,7 +185,7 @@ void capture_change_current_program(void) {
 
 /* A link cannot be undone, so the program's earlier life must lie outside the frame. */
 void capture_link(GLuint program) {
-    if (current_capture && (frame_find_object(current_capture->frame, current_capture->place,
+    if (current_capture && (frame_find_object(current_capture->frame, current_capture->binding,
                                               (struct gl_object){GL_OBJECT_PROGRAM, program}) ||
                             program == gl_bound_name(GL_OBJECT_PROGRAM, GL_NONE))) {
         capture_abandon("it calls glLinkProgram on program %u, which it has already used", program);
@@ -262,7 +264,7 @@ void capture_import_texture(GLenum target) {
         return;
     }
     const struct frame_object *entry =
-        frame_find_object(current_capture->frame, current_capture->place, texture);
+        frame_find_object(current_capture->frame, current_capture->binding, texture);
     if (entry && entry->before.has_contents) {
         capture_abandon("it writes to texture %u and then makes it an EGLImage", texture.name);
     }
@@ -271,8 +273,8 @@ void capture_import_texture(GLenum target) {
 /* New storage would cut the EGLImage off. */
 void capture_note_export(struct gl_object source) {
     const struct frame_object *entry =
-        current_capture && current_capture->place
-            ? frame_find_object(current_capture->frame, current_capture->place, source)
+        current_capture && current_capture->binding
+            ? frame_find_object(current_capture->frame, current_capture->binding, source)
             : NULL;
     if (entry && entry->is_respecified) {
         capture_abandon("it defines %s %u and then makes an EGLImage of it",
@@ -284,10 +286,11 @@ void capture_note_export(struct gl_object source) {
 void capture_buffer_storage(GLuint buffer) {
     struct gl_object object = {GL_OBJECT_BUFFER, buffer};
     struct frame_object *entry =
-        current_capture ? frame_find_object(current_capture->frame, current_capture->place, object)
-                        : NULL;
+        current_capture
+            ? frame_find_object(current_capture->frame, current_capture->binding, object)
+            : NULL;
     if (entry && entry->before.has_contents && !current_capture->has_call_failed) {
-        version_finish(&entry->before);
+        snapshot_finish(&entry->before);
         capture_save_object(object);
     }
 }
@@ -308,7 +311,7 @@ void capture_bind_buffer(GLenum target, GLuint buffer) {
     } else if (current_capture && buffer && !gl_object_bound(GL_OBJECT_BUFFER, target, &bound)) {
         struct frame_object *entry = capture_object((struct gl_object){GL_OBJECT_BUFFER, buffer});
         if (entry) {
-            entry->is_bound_unseen = true;
+            entry->has_untracked_binding = true;
         }
     }
 }

@@ -18,7 +18,7 @@ static void write_storage(GLuint buffer) {
     struct gl_object object = {GL_OBJECT_BUFFER, buffer};
     struct frame_object *entry = buffer ? capture_object(object) : NULL;
     if (entry) {
-        entry->is_bound_unseen |= !gl_has(GL_FEATURE_ES31);
+        entry->has_untracked_binding |= !gl_has(GL_FEATURE_ES31);
         capture_write_by_shader(buffer);
     }
 }
@@ -86,8 +86,9 @@ void capture_bind_images(GLuint first_unit, GLsizei count) {
 void capture_texture_buffer(GLuint texture, GLuint buffer) {
     struct gl_object object = {GL_OBJECT_TEXTURE, texture, GL_TEXTURE_BUFFER};
     const struct frame_object *entry =
-        current_capture ? frame_find_object(current_capture->frame, current_capture->place, object)
-                        : NULL;
+        current_capture
+            ? frame_find_object(current_capture->frame, current_capture->binding, object)
+            : NULL;
     if (entry && entry->is_rendered) {
         write_storage(buffer);
     }

@@ -7,20 +7,22 @@
 #include "gl/guard.h"
 
 /* Of vertices, both ends included. */
-struct span {
+struct vertex_range {
     int64_t first;
     int64_t last;
 };
 
-#define EMPTY_SPAN ((struct span){INT64_MAX, -1})
+#define EMPTY_VERTEX_RANGE ((struct vertex_range){INT64_MAX, -1})
 
 struct capture {
     struct frame *frame;
-    struct frame_place *place; /* NULL while the app has no context current */
+    struct frame_binding *binding; /* NULL while the app has no context current */
     size_t budget_bytes;
     size_t snapshot_bytes;
     enum gl_id command; /* the one that the app is calling */
-    struct error doubt; /* why the frame is refused, unless the driver rejects this call */
+    bool has_pending_refusal;
+    struct error
+        pending_refusal; /* why the frame is refused, unless the driver rejects this call */
     bool has_call_failed;
     bool has_missed_calls;
     struct id_map own_names; /* of vhud's copies, by frame_object_id */
@@ -39,19 +41,19 @@ struct capture {
     bool has_pending_writes;    /* to buffers, which their maps may not show yet */
     struct id_map called_lists; /* with 0 for any */
     struct {
-        struct frame_draw *stored; /* NULL outside a shape */
-        struct span elements;      /* that glArrayElement has named */
+        struct frame_draw *stored;    /* NULL outside a legacy draw */
+        struct vertex_range elements; /* that glArrayElement has named */
     } legacy_draw;
     ARRAY(const struct mapped_read *) mapped_reads;
     struct id_map mapped_reads_by_range;
 };
 
-/* NULL unless this thread is capture and has not given up. */
+/* NULL unless this thread is capturing and has not given up. */
 extern THREAD_LOCAL struct capture *current_capture;
 
 /* Arena memory within the budget. NULL means that the frame has been abandoned. */
 void *capture_alloc(size_t size);
-bool capture_spend(size_t snapshot_bytes);
+bool capture_charge_budget(size_t snapshot_bytes);
 void capture_out_of_memory(void);
 
 /* Gives the frame up after the call under way, unless the driver rejects that. */
@@ -88,19 +90,19 @@ void capture_save_writable_bindings(void);
 struct frame_event *capture_add_event(enum frame_event_kind kind);
 
 /* Saves the state of the context that has just become current, if the frame is new to it. */
-void capture_enter_place(const void *surface, const struct window_config *window);
-void capture_save_places_after(const struct window_config *window);
+void capture_enter_binding(const void *surface, const struct window_config *window);
+void capture_save_final_state(const struct window_config *window);
 
 /* At the frame's end: visits each object inside a guard, with its context current. */
 void capture_visit_objects(void (*visit)(struct frame_object *entry));
 
-/* Copies what a draw reads from the app's memory. `span` is found unless it is given. */
-void capture_copy_inputs(struct frame_draw *stored, const struct span *span);
+/* Copies what a draw reads from the app's memory. `range` is found unless it is given. */
+void capture_copy_inputs(struct frame_draw *stored, const struct vertex_range *range);
 
 /* Reads through persistent maps. A negative size reads to the end. */
 bool capture_has_persistent_maps(void);
 void capture_read_shader_buffers(void);
-void capture_settle_mapped_reads(void);
+void capture_check_mapped_reads(void);
 
 /* At the frame's end. See frame_debugger/gl/substitutes.h. */
 void capture_make_substitutes(void);
@@ -111,7 +113,7 @@ void capture_draw_from_feedback(const struct gl_draw *draw);
 void capture_note_drawn_buffers(void);
 void capture_check_imaging(void);
 
-void capture_store_legacy_draw(const struct gl_legacy_draw *shape);
+void capture_store_legacy_draw(const struct gl_legacy_draw *legacy);
 
 /* Just after an event has been added: a clear of these buffers, or with none of them, a draw. */
 void capture_check_uncopied(GLbitfield cleared);

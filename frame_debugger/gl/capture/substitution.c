@@ -1,4 +1,5 @@
 /* Giving buffers their substitutes, and making the frame's first state name those. */
+#include "base/log.h"
 #include "frame_debugger/gl/capture/state.h"
 #include "gl/app_features.h"
 #include "gl/copy/buffer.h"
@@ -17,10 +18,10 @@ static bool needs_substitute(const struct frame_object *entry) {
 
 static void make_substitute(struct frame_object *entry) {
     GLuint buffer = entry->object.name;
-    if (entry->is_bound_unseen) {
+    if (entry->has_untracked_binding) {
         capture_abandon("it binds the mapped buffer %u where vhud cannot replace it", buffer);
     }
-    if (!capture_spend(buffer_status(buffer).size)) {
+    if (!capture_charge_budget(buffer_status(buffer).size)) {
         return;
     }
     entry->substitute = buffer_clone(buffer);
@@ -28,15 +29,16 @@ static void make_substitute(struct frame_object *entry) {
         entry->substitute ? ARRAY_PUSH(&current_capture->frame->substituted) : NULL;
     if (slot) {
         *slot = entry;
+        log_debug(LOG_APP, "buffer %u is mapped or shared, so replays use a copy of it", buffer);
     } else {
         capture_abandon("the driver would not copy the mapped buffer %u", buffer);
     }
 }
 
-static bool rename_buffers(state_set *state, const struct frame_place *place) {
+static bool rename_buffers(state_set *state, const struct frame_binding *binding) {
     bool is_renamed = false;
     ARRAY_FOR_EACH (buffer, &current_capture->frame->substituted) {
-        if ((*buffer)->place->share_group == place->share_group) {
+        if ((*buffer)->binding->share_group == binding->share_group) {
             is_renamed |= state_rename(state, (*buffer)->object, (*buffer)->substitute);
         }
     }
@@ -48,19 +50,19 @@ static bool holds_buffers(const struct frame_object *entry) {
            (entry->object.kind == GL_OBJECT_TEXTURE && entry->object.target == GL_TEXTURE_BUFFER);
 }
 
-/* An object that the frame only uses is now as it was at the start. */
+/* An object that the frame only uses still has the state that it started with. */
 static void rename_in_object(struct frame_object *entry) {
     if (entry->before.has_state) {
-        rename_buffers(&entry->before.state, entry->place);
+        rename_buffers(&entry->before.state, entry->binding);
         return;
     }
     if (!holds_buffers(entry)) {
         return;
     }
     struct error error;
-    if (!version_save_state(&entry->before, entry->object, &error)) {
+    if (!snapshot_save_state(&entry->before, entry->object, &error)) {
         capture_abandon("%s", error.text);
-    } else if (!rename_buffers(&entry->before.state, entry->place)) {
+    } else if (!rename_buffers(&entry->before.state, entry->binding)) {
         ARRAY_FINISH(&entry->before.state);
         entry->before.has_state = false;
     }
@@ -77,9 +79,9 @@ void capture_make_substitutes(void) {
     if (!current_capture || current_capture->frame->substituted.count == 0) {
         return;
     }
-    ARRAY_FOR_EACH (place, &current_capture->frame->places) {
-        rename_buffers(&(*place)->state_before, *place);
+    ARRAY_FOR_EACH (binding, &current_capture->frame->bindings) {
+        rename_buffers(&(*binding)->state_before, *binding);
     }
     capture_visit_objects(rename_in_object);
-    capture_settle_mapped_reads();
+    capture_check_mapped_reads();
 }

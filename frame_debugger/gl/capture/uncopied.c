@@ -17,7 +17,7 @@ static struct region intersect(struct region area, GLenum query) {
                            (GLsizei)MAX_OF(top - area.y, 0)};
 }
 
-static bool holds(struct region outer, struct region inner) {
+static bool contains(struct region outer, struct region inner) {
     return !inner.width || !inner.height ||
            (inner.x >= outer.x && inner.y >= outer.y &&
             inner.x + inner.width <= outer.x + outer.width &&
@@ -28,11 +28,11 @@ static bool holds(struct region outer, struct region inner) {
 static struct frame_uncopied *find_uncopied(const struct frame_image *image) {
     size_t index = image->point == GL_STENCIL_ATTACHMENT;
     if (!image->attachment.object.name) {
-        struct frame_place *place = image->place->of_surface;
-        return place->window_before.depth.object.name ? NULL : &place->uncopied[index];
+        struct frame_binding *binding = image->binding->first_of_surface;
+        return binding->window_before.depth.object.name ? NULL : &binding->uncopied[index];
     }
     struct frame_object *entry =
-        frame_find_object(current_capture->frame, image->place, image->attachment.object);
+        frame_find_object(current_capture->frame, image->binding, image->attachment.object);
     return entry && entry->before.lacks_a_depth_copy && !entry->is_undefined
                ? &entry->uncopied[index]
                : NULL;
@@ -48,11 +48,11 @@ static void note_use(struct frame_uncopied *use, const struct frame_image *image
     }
     if ((cleared & attachment_aspect(image->point)) && may_write) {
         use->is_written = true;
-        use->cleared = holds(use->cleared, area) ? use->cleared : area;
+        use->cleared = contains(use->cleared, area) ? use->cleared : area;
     } else if (!cleared && gl_IsEnabled(is_depth ? GL_DEPTH_TEST : GL_STENCIL_TEST)) {
         bool reads = !is_depth || gl_get_integer(GL_DEPTH_FUNC) != GL_ALWAYS;
         use->is_written |= may_write;
-        use->reads_leftovers |= reads && !holds(use->cleared, intersect(area, GL_VIEWPORT));
+        use->reads_earlier_frame |= reads && !contains(use->cleared, intersect(area, GL_VIEWPORT));
     }
 }
 
@@ -60,9 +60,9 @@ static void note_color_clear(const struct frame_image *image) {
     struct region whole = {0, 0, image->level.width, image->level.height};
     GLboolean mask[4] = {0};
     gl_GetBooleanv(GL_COLOR_WRITEMASK, mask);
-    image->place->of_surface->has_cleared_color |=
+    image->binding->first_of_surface->has_cleared_color |=
         mask[0] && mask[1] && mask[2] &&
-        (!gl_IsEnabled(GL_SCISSOR_TEST) || holds(intersect(whole, GL_SCISSOR_BOX), whole));
+        (!gl_IsEnabled(GL_SCISSOR_TEST) || contains(intersect(whole, GL_SCISSOR_BOX), whole));
 }
 
 void capture_check_uncopied(GLbitfield cleared) {
@@ -80,7 +80,7 @@ void capture_check_uncopied(GLbitfield cleared) {
         if (use) {
             note_use(use, image, cleared);
         }
-        if (use && use->reads_leftovers && use->is_written) {
+        if (use && use->reads_earlier_frame && use->is_written) {
             capture_abandon(
                 "it tests the %s that an earlier frame left, which the driver cannot copy",
                 frame_attachment_names[frame_attachment_at(image->point)]);

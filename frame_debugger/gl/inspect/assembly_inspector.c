@@ -74,8 +74,8 @@ static void describe_vertices(struct inspector_rows *table, const struct frame_d
     vertex_table_finish(&vertices);
 }
 
-static void describe_shape(struct inspector_rows *table, const struct frame *frame,
-                           const struct frame_event *event) {
+static void describe_legacy_draw(struct inspector_rows *table, const struct frame *frame,
+                                 const struct frame_event *event) {
     size_t end = MIN_OF(event->call_end, event->call_index + (size_t)4 * VERTICES_LISTED);
     for (size_t i = event->call_index; i < end; i++) {
         char text[512];
@@ -84,7 +84,7 @@ static void describe_shape(struct inspector_rows *table, const struct frame *fra
                                call_describe(&frame->calls.items[i], text, sizeof text));
         }
     }
-    if (event->draw->shape.is_list) {
+    if (event->draw->legacy.is_list) {
         inspector_rows_add(table, INSPECTOR_ROW_TEXT, "", "n/a: they are inside the display list");
     }
 }
@@ -114,7 +114,7 @@ void inspectors_describe_assembly(struct inspector_rows *table, const struct fra
     }
     inspector_rows_add(table, INSPECTOR_ROW_HEADING, "", "first vertices");
     if (event->draw->is_legacy_draw) {
-        describe_shape(table, frame, event);
+        describe_legacy_draw(table, frame, event);
     } else {
         describe_vertices(table, event->draw);
     }

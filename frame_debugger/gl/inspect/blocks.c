@@ -4,7 +4,9 @@
 #include "gl/context.h"
 #include "gl/copy/buffer.h"
 #include "gl/formats.h"
+#include "gl/guard.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -164,6 +166,7 @@ static void read_block(struct block *block, GLuint program, GLuint index) {
 }
 
 void blocks_read(block_list *blocks, GLuint program, bool reads_values) {
+    assert(gl_guard_is_active());
     if (!program || !gl_has(GL_FEATURE_ES3)) {
         return;
     }

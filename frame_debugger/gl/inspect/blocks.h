@@ -16,6 +16,6 @@ struct block {
 
 typedef ARRAY(struct block) block_list;
 
-/* Appends them, with no members unless `reads_values`. Call inside a guard. */
+/* Appends them, with no members unless `reads_values`. */
 void blocks_read(block_list *blocks, GLuint program, bool reads_values);
 void blocks_finish(block_list *blocks);

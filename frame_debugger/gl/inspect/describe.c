@@ -3,8 +3,10 @@
 #include "base/number.h"
 #include "gl/context.h"
 #include "gl/edits.h"
+#include "gl/guard.h"
 #include "gl/names.h"
 
+#include <assert.h>
 #include <string.h>
 
 GLint describe_sampling(const struct gl_sampled *sampled, GLenum setting) {
@@ -50,6 +52,7 @@ static const char *type_name(GLenum target) {
 }
 
 struct texture_description describe_texture(const struct gl_sampled *sampled) {
+    assert(gl_guard_is_active());
     struct texture_description description = {
         .type = type_name(sampled->texture.target),
         .min_filter = describe_sampling(sampled, GL_TEXTURE_MIN_FILTER),
@@ -79,8 +82,8 @@ static const char *filter_name(GLenum filter) {
     return filter == GL_NEAREST ? "nearest" : filter == GL_LINEAR ? "linear" : "n/a";
 }
 
-void describe_texture_in_words(const struct texture_description *texture,
-                               char lines[3][FRAME_NAME_SIZE]) {
+void describe_texture_as_text(const struct texture_description *texture,
+                              char lines[3][FRAME_NAME_SIZE]) {
     const struct gl_level *base = &texture->base;
     text_format(lines[0], FRAME_NAME_SIZE, "%s, size n/a", texture->type);
     text_format(lines[1], FRAME_NAME_SIZE, "format n/a");
@@ -149,6 +152,7 @@ static void add_fixed_uniforms(gl_uniform_list *uniforms) {
 }
 
 void describe_programs(struct program_description *programs) {
+    assert(gl_guard_is_active());
     struct shader_sources edited;
     *programs = (struct program_description){0};
     gl_sources_read(&programs->sources);
@@ -196,7 +200,7 @@ const char *describe_format(const struct frame_image *image) {
                      attachment_bits(GL_ALPHA_BITS)};
     for (size_t i = 0; i < COUNT_OF(of_windows); i++) {
         if (memcmp(bits, of_windows[i].bits, sizeof bits) == 0 &&
-            of_windows[i].is_srgb == image->place->of_surface->window.is_srgb) {
+            of_windows[i].is_srgb == image->binding->first_of_surface->window.is_srgb) {
             return gl_enum_name(of_windows[i].format);
         }
     }

@@ -1,4 +1,4 @@
-/* The state of the draw that a replay has reached. Call from a replay's visitor. */
+/* The state of the draw that a replay has reached. */
 #pragma once
 
 #include "frame_debugger/gl/frame.h"
@@ -19,8 +19,8 @@ struct texture_description {
 struct texture_description describe_texture(const struct gl_sampled *sampled);
 
 /* "2D 64×32", then "RGBA8, 7 levels", then the filters. */
-void describe_texture_in_words(const struct texture_description *texture,
-                               char lines[3][FRAME_NAME_SIZE]);
+void describe_texture_as_text(const struct texture_description *texture,
+                              char lines[3][FRAME_NAME_SIZE]);
 
 /* As the unit's sampler object has it, or else its texture. */
 GLint describe_sampling(const struct gl_sampled *sampled, GLenum setting);

@@ -191,7 +191,7 @@ static void write_target(struct json *json, const struct frame_target *target,
     json_string(json, "name", target->name);
     json_integer(json, "width", target->width);
     json_integer(json, "height", target->height);
-    json_string(json, "format", all->count ? describe_format(&all->images[all->shown]) : NULL);
+    json_string(json, "format", all->count ? describe_format(&all->images[all->main_image]) : NULL);
     json_integer(json, "samples", gl_get_integer(GL_SAMPLES));
     json_begin_array(json, "attachments");
     for (const struct frame_image *image = all->images; image < all->images + all->count; image++) {

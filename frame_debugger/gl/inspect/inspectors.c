@@ -6,6 +6,7 @@
 #include "frame_debugger/gl/replay.h"
 #include "gl/names.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -82,7 +83,7 @@ static void describe_attachments(struct inspector_rows *table,
     }
 }
 
-/* State goes under the first heading that has a start of its name. */
+/* A piece of state goes under the first heading that lists a prefix of its name. */
 static const struct section {
     const char *heading;
     const char *starts[3];
@@ -184,6 +185,7 @@ static void describe_calls(struct inspector_rows *table, const struct frame *fra
 
 void inspectors_describe(struct inspector_rows *inspectors, const struct frame *frame,
                          const struct frame_event *event, bool is_brief) {
+    assert(frame->has_guards && event->draw);
     describe_in_short(&inspectors[INSPECTOR_DRAW], frame, event);
     inspectors_describe_assembly(&inspectors[INSPECTOR_ASSEMBLY], frame, event, is_brief);
     inspectors_describe_shaders(&inspectors[INSPECTOR_VERTEX], &inspectors[INSPECTOR_FRAGMENT],

@@ -8,11 +8,13 @@
 #include "gl/copy/buffer.h"
 #include "gl/formats.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
-void rule_case_open(struct rule_case *draw, const struct frame *frame,
-                    const struct frame_event *event) {
+void rule_context_open(struct rule_context *draw, const struct frame *frame,
+                       const struct frame_event *event) {
+    assert(frame->has_guards && event->draw);
     draw->draw = event->draw;
     draw->target = &frame->target_images.items[event->target];
     draw->sampled_count = gl_sampled_textures(draw->sampled);
@@ -28,7 +30,7 @@ static void release_uniforms(void *uniforms) {
     free(uniforms);
 }
 
-void rule_case_finish(struct rule_case *draw) {
+void rule_context_finish(struct rule_context *draw) {
     ARRAY_FINISH(&draw->parts);
     ARRAY_FINISH(&draw->vertices);
     id_map_finish(&draw->uniforms, release_uniforms);
@@ -43,16 +45,16 @@ static struct object_name { char text[FRAME_NAME_SIZE]; } name_of(struct gl_obje
     return name;
 }
 
-static bool has_vertices(struct rule_case *draw, struct error *words) {
+static bool has_vertices(struct rule_context *draw, struct error *message) {
     bool has_any =
         draw->draw->draw.call != GL_ID_Begin ? !draw->parts.count : draw->draw->draw.count > 0;
     ARRAY_FOR_EACH (part, &draw->parts) {
         has_any |= part->count > 0 && part->instancecount > 0;
     }
-    return has_any || FAIL(words, "it has no vertices or no instances");
+    return has_any || FAIL(message, "it has no vertices or no instances");
 }
 
-static bool can_be_seen(struct rule_case *draw, struct error *words) {
+static bool can_be_seen(struct rule_context *draw, struct error *message) {
     (void)draw;
     GLint viewport[4] = {0};
     GLint scissor[4] = {0};
@@ -62,22 +64,22 @@ static bool can_be_seen(struct rule_case *draw, struct error *words) {
         return true;
     }
     if (!viewport[2] || !viewport[3]) {
-        return FAIL(words, "its viewport is empty");
+        return FAIL(message, "its viewport is empty");
     }
     if (gl_IsEnabled(GL_SCISSOR_TEST) && (!scissor[2] || !scissor[3])) {
-        return FAIL(words, "its scissor box is empty");
+        return FAIL(message, "its scissor box is empty");
     }
     return !gl_IsEnabled(GL_CULL_FACE) || gl_get_integer(GL_CULL_FACE_MODE) != GL_FRONT_AND_BACK ||
-           FAIL(words, "it culls both faces");
+           FAIL(message, "it culls both faces");
 }
 
-static bool has_buffers_to_test(struct rule_case *draw, struct error *words) {
+static bool has_buffers_to_test(struct rule_context *draw, struct error *message) {
     (void)draw;
     if (gl_IsEnabled(GL_DEPTH_TEST) && !attachment_bits(GL_DEPTH_BITS)) {
-        return FAIL(words, "the depth test is on, but the target has no depth buffer");
+        return FAIL(message, "the depth test is on, but the target has no depth buffer");
     }
     return !gl_IsEnabled(GL_STENCIL_TEST) || attachment_bits(GL_STENCIL_BITS) ||
-           FAIL(words, "the stencil test is on, but the target has no stencil buffer");
+           FAIL(message, "the stencil test is on, but the target has no stencil buffer");
 }
 
 /* The levels that a sampler may read. */
@@ -96,7 +98,7 @@ static struct level_range levels_read(const struct gl_sampled *sampled) {
 }
 
 static bool is_complete(const struct gl_sampled *sampled, const struct gl_texture_layout *layout,
-                        struct error *words) {
+                        struct error *message) {
     struct level_range range = levels_read(sampled);
     bool is_cube = sampled->texture.target == GL_TEXTURE_CUBE_MAP;
     for (GLenum face = 0; face < (is_cube ? 6 : 1); face++) {
@@ -106,7 +108,7 @@ static bool is_complete(const struct gl_sampled *sampled, const struct gl_textur
              i++) {
             level = gl_layout_level(layout, target, i);
             if (!level) {
-                return FAIL(words, "it samples %s, which lacks %s and so reads as black",
+                return FAIL(message, "it samples %s, which lacks %s and so reads as black",
                             name_of(sampled->texture).text,
                             i > range.first ? "the mipmaps that its filter needs" : "an image");
             }
@@ -115,23 +117,23 @@ static bool is_complete(const struct gl_sampled *sampled, const struct gl_textur
     return true;
 }
 
-static bool samples_whole_textures(struct rule_case *draw, struct error *words) {
+static bool samples_whole_textures(struct rule_context *draw, struct error *message) {
     bool passes = true;
     for (size_t i = 0; passes && i < draw->sampled_count; i++) {
         const struct gl_sampled *sampled = &draw->sampled[i];
         struct gl_texture_layout layout;
         bool has_images = gl_texture_layout(sampled->texture, &layout) && layout.levels.count > 0;
         if (!has_images && !sampled->texture.name) {
-            passes = FAIL(words, "it samples unit %u, where no texture is bound", sampled->unit);
+            passes = FAIL(message, "it samples unit %u, where no texture is bound", sampled->unit);
         } else if (has_images && !layout.is_immutable && !layout.levels.items[0].samples) {
-            passes = is_complete(sampled, &layout, words);
+            passes = is_complete(sampled, &layout, message);
         }
         ARRAY_FINISH(&layout.levels);
     }
     return passes;
 }
 
-static bool has_no_feedback_loop(struct rule_case *draw, struct error *words) {
+static bool has_no_feedback_loop(struct rule_context *draw, struct error *message) {
     for (size_t i = 0; i < draw->sampled_count * draw->target->count; i++) {
         const struct gl_sampled *sampled = &draw->sampled[i / draw->target->count];
         const struct frame_image *image = &draw->target->images[i % draw->target->count];
@@ -143,57 +145,59 @@ static bool has_no_feedback_loop(struct rule_case *draw, struct error *words) {
         }
         struct level_range range = levels_read(sampled);
         if (image->attachment.level >= range.first && image->attachment.level <= range.last) {
-            return FAIL(words, "it samples %s while drawing to it", name_of(sampled->texture).text);
+            return FAIL(message, "it samples %s while drawing to it",
+                        name_of(sampled->texture).text);
         }
     }
     return true;
 }
 
-struct reach {
+struct range_check {
     const struct gl_draw *part;
     GLuint highest;
-    struct error *words;
+    struct error *message;
     bool passes;
 };
 
-static void check_reach(void *data, const struct attribute_input *input) {
-    struct reach *reach = data;
+static void check_range(void *data, const struct attribute_input *input) {
+    struct range_check *check = data;
     struct attribute array = attribute_locate(input->index);
     if (array.buffer && attribute_is_enabled(input->index) && gl_IsBuffer(array.buffer) &&
-        vertices_bytes_needed(&array, reach->part, reach->highest) >
+        vertices_bytes_needed(&array, check->part, check->highest) >
             (int64_t)buffer_status(array.buffer).size) {
-        reach->passes = FAIL(reach->words, "attribute %.100s reads past the end of %s", input->name,
-                             name_of((struct gl_object){GL_OBJECT_BUFFER, array.buffer}).text);
+        check->passes =
+            FAIL(check->message, "attribute %.100s reads past the end of %s", input->name,
+                 name_of((struct gl_object){GL_OBJECT_BUFFER, array.buffer}).text);
     }
 }
 
-static bool stays_in_its_buffers(struct rule_case *draw, struct error *words) {
+static bool stays_in_its_buffers(struct rule_context *draw, struct error *message) {
     GLuint elements = gl_bound_name(GL_OBJECT_BUFFER, GL_ELEMENT_ARRAY_BUFFER);
-    struct reach reach = {.words = words, .passes = true};
-    for (size_t i = 0; reach.passes && i < draw->parts.count; i++) {
-        const struct gl_draw *part = reach.part = &draw->parts.items[i];
+    struct range_check check = {.message = message, .passes = true};
+    for (size_t i = 0; check.passes && i < draw->parts.count; i++) {
+        const struct gl_draw *part = check.part = &draw->parts.items[i];
         if (part->count <= 0 || part->instancecount <= 0) {
             continue;
         }
         if (part->type && elements && gl_IsBuffer(elements) &&
             (size_t)part->indices + (size_t)part->count * gl_type_bytes(part->type) >
                 buffer_status(elements).size) {
-            return FAIL(words, "its indices run past the end of %s",
+            return FAIL(message, "its indices run past the end of %s",
                         name_of((struct gl_object){GL_OBJECT_BUFFER, elements}).text);
         }
-        reach.highest = part->type ? 0 : (GLuint)part->first + (GLuint)part->count - 1;
+        check.highest = part->type ? 0 : (GLuint)part->first + (GLuint)part->count - 1;
         bool has_indices = part->type && geometry_vertices(part, SIZE_MAX, &draw->vertices);
         for (size_t v = 0; has_indices && v < draw->vertices.count; v++) {
             GLuint vertex = draw->vertices.items[v];
-            reach.highest =
-                vertex == GEOMETRY_RESTART ? reach.highest : MAX_OF(reach.highest, vertex);
+            check.highest =
+                vertex == GEOMETRY_RESTART ? check.highest : MAX_OF(check.highest, vertex);
         }
-        attribute_visit_inputs(check_reach, &reach);
+        attribute_visit_inputs(check_range, &check);
     }
-    return reach.passes;
+    return check.passes;
 }
 
-static bool has_its_blocks(struct rule_case *draw, struct error *words) {
+static bool has_its_blocks(struct rule_context *draw, struct error *message) {
     (void)draw;
     /* Drivers round a block's size up to a whole vec4. */
     const int64_t max_padding = 12;
@@ -205,17 +209,17 @@ static bool has_its_blocks(struct rule_case *draw, struct error *words) {
     ARRAY_FOR_EACH (block, &blocks) {
         if (!block->buffer) {
             passes =
-                FAIL(words, "block %s has no buffer at binding %u", block->name, block->binding);
+                FAIL(message, "block %s has no buffer at binding %u", block->name, block->binding);
         } else if (!block->is_storage && block->bound_bytes + max_padding < block->needed_bytes) {
-            passes = FAIL(words, "block %s needs %" PRId64 " bytes, and has %" PRId64, block->name,
-                          block->needed_bytes, block->bound_bytes);
+            passes = FAIL(message, "block %s needs %" PRId64 " bytes, and has %" PRId64,
+                          block->name, block->needed_bytes, block->bound_bytes);
         }
     }
     blocks_finish(&blocks);
     return passes;
 }
 
-static gl_uniform_list *find_uniforms(struct rule_case *draw, GLuint program) {
+static gl_uniform_list *find_uniforms(struct rule_context *draw, GLuint program) {
     uint64_t key = id_hash(draw->share_group, &program, sizeof program);
     bool is_new;
     gl_uniform_list *uniforms = id_map_get_or_add(&draw->uniforms, key, sizeof *uniforms, &is_new);
@@ -225,7 +229,7 @@ static gl_uniform_list *find_uniforms(struct rule_case *draw, GLuint program) {
     return uniforms;
 }
 
-static bool has_real_uniforms(struct rule_case *draw, struct error *words) {
+static bool has_no_nan_uniform(struct rule_context *draw, struct error *message) {
     for (size_t stage = 0; stage < GL_DRAW_STAGES; stage++) {
         GLuint program = gl_program_first_at(stage);
         gl_uniform_list *uniforms = program ? find_uniforms(draw, program) : NULL;
@@ -234,7 +238,7 @@ static bool has_real_uniforms(struct rule_case *draw, struct error *words) {
             gl_uniform_refresh(program, uniform);
             for (size_t i = 0; i < uniform->type->components; i++) {
                 if (!number_known(gl_uniform_component(uniform, i))) {
-                    return FAIL(words, "uniform %s is NaN", uniform->name);
+                    return FAIL(message, "uniform %s is NaN", uniform->name);
                 }
             }
         }
@@ -250,6 +254,6 @@ const struct rule rules[] = {
     {"feedback-loop", has_no_feedback_loop},
     {"out-of-range", stays_in_its_buffers},
     {"unbacked-block", has_its_blocks},
-    {"nan-uniform", has_real_uniforms},
+    {"nan-uniform", has_no_nan_uniform},
 };
 const size_t rule_count = COUNT_OF(rules);

@@ -1,4 +1,4 @@
-/* The mistakes that a draw is checked for. Call from a replay's visitor. */
+/* The mistakes that each draw is checked for, as a replay reaches it. */
 #pragma once
 
 #include "frame_debugger/gl/frame.h"
@@ -6,7 +6,7 @@
 #include "gl/samplers.h"
 
 /* What the rules share. It starts zeroed, and is opened on each draw in turn. */
-struct rule_case {
+struct rule_context {
     const struct frame_draw *draw;
     const struct frame_attachments *target;
     struct gl_sampled sampled[MAX_SAMPLED_TEXTURES];
@@ -17,13 +17,13 @@ struct rule_case {
     uint64_t share_group;
 };
 
-void rule_case_open(struct rule_case *draw, const struct frame *frame,
-                    const struct frame_event *event);
-void rule_case_finish(struct rule_case *draw);
+void rule_context_open(struct rule_context *draw, const struct frame *frame,
+                       const struct frame_event *event);
+void rule_context_finish(struct rule_context *draw);
 
 struct rule {
     const char *name;
-    bool (*passes)(struct rule_case *draw, struct error *words);
+    bool (*passes)(struct rule_context *draw, struct error *message);
 };
 
 extern const struct rule rules[];

@@ -22,8 +22,8 @@ static bool is_in_a_name(char character) {
     return isalnum((unsigned char)character) || character == '_';
 }
 
-/* Whether they declare it. Without their sources, there is no telling that they do not. */
-static bool mention(struct stages stages, const char *name) {
+/* Whether their sources contain this name. True where the sources are unknown. */
+static bool may_declare(struct stages stages, const char *name) {
     char root[128];
     size_t length = strlen(text_format(root, sizeof root, "%.*s", (int)strcspn(name, ".["), name));
     if (text_starts_with(name, "gl_")) {
@@ -64,7 +64,7 @@ static void describe_sampler(struct inspector_rows *table, const char *name,
                              const struct gl_sampled *sampled) {
     struct texture_description texture = describe_texture(sampled);
     char lines[3][FRAME_NAME_SIZE];
-    describe_texture_in_words(&texture, lines);
+    describe_texture_as_text(&texture, lines);
     inspector_rows_add(table, INSPECTOR_ROW_FIELD, name, "unit %u: %s\n%s, %s\n%s\n%s %s",
                        sampled->unit, texture.name, lines[0], lines[1], lines[2],
                        gl_short_name(gl_enum_name(texture.wrap[0])),
@@ -85,7 +85,7 @@ static void describe_samplers(struct inspector_rows *table, struct stages stages
     ARRAY_FOR_EACH (uniform, &stages.programs->uniforms) {
         for (size_t i = 0; i < count && uniform->type->texture_target; i++) {
             if (sampled[i].type == uniform->type && (GLint)sampled[i].unit == uniform->value.i[0] &&
-                mention(stages, uniform->name)) {
+                may_declare(stages, uniform->name)) {
                 add_heading_once(table, &heading);
                 describe_sampler(table, uniform->name, &sampled[i]);
                 break;
@@ -139,7 +139,7 @@ static void describe_stages(struct inspector_rows *table, struct stages stages, 
                        programs->is_edited ? ", edited" : "");
     const char *heading = "uniforms";
     ARRAY_FOR_EACH (uniform, &programs->uniforms) {
-        if (!uniform->type->texture_target && mention(stages, uniform->name)) {
+        if (!uniform->type->texture_target && may_declare(stages, uniform->name)) {
             add_heading_once(table, &heading);
             describe_uniform(table, uniform);
         }
@@ -149,7 +149,7 @@ static void describe_stages(struct inspector_rows *table, struct stages stages, 
         describe_texture_units(table);
     }
     ARRAY_FOR_EACH (block, &programs->blocks) {
-        if (mention(stages, block->name)) {
+        if (may_declare(stages, block->name)) {
             describe_block(table, block);
         }
     }

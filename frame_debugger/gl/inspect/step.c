@@ -23,7 +23,7 @@ struct stepping {
     struct inspector_rows previous[INSPECTOR_WARNINGS];
 };
 
-/* The nearest level and layer that there are. An EGLImage's size is unknown, so it gets one. */
+/* Reads the nearest level and layer that exist. An EGLImage is read at UNKNOWN_SIDE squared. */
 static bool read_texture(struct pixels *pixels, struct gl_object texture,
                          struct image_selector *selector, int *layer_count, struct error *error) {
     struct gl_texture_layout layout;
@@ -46,12 +46,13 @@ static bool read_texture(struct pixels *pixels, struct gl_object texture,
                     : FAIL(error, "this texture has no image to show");
 }
 
-/* That of a texture which the frame never writes is made once. */
+/* A thumbnail is made only once if the frame never writes to its texture. */
 static const struct image *find_thumbnail(struct step *step, const struct frame *frame,
-                                          const struct frame_place *place, struct gl_object texture,
+                                          const struct frame_binding *binding,
+                                          struct gl_object texture,
                                           const struct texture_description *description) {
-    uint64_t key = frame_object_id(place, texture);
-    const struct frame_object *entry = frame_find_object(frame, place, texture);
+    uint64_t key = frame_object_id(binding, texture);
+    const struct frame_object *entry = frame_find_object(frame, binding, texture);
     bool is_new;
     struct image *thumbnail = id_map_get_or_add(&step->thumbnails, key, sizeof *thumbnail, &is_new);
     bool is_written = entry && entry->before.has_contents;
@@ -74,43 +75,48 @@ static const struct image *find_thumbnail(struct step *step, const struct frame 
     return thumbnail->pixels ? thumbnail : NULL;
 }
 
-static void look_at_textures(struct step *step, const struct frame *frame,
-                             const struct frame_event *event) {
-    struct draw_view *shown = &step->view;
-    const struct frame_place *place = frame->target_images.items[event->target].images[0].place;
+static void read_textures(struct step *step, const struct frame *frame,
+                          const struct frame_event *event) {
+    struct draw_view *view = &step->view;
+    const struct frame_binding *binding =
+        frame->target_images.items[event->target].images[0].binding;
     struct gl_sampled sampled[MAX_SAMPLED_TEXTURES];
     size_t count = gl_sampled_textures(sampled);
-    shown->texture_count = MIN_OF(count, DRAW_VIEW_MAX_TEXTURES);
-    for (size_t i = 0; i < shown->texture_count; i++) {
-        struct texture_card *card = &shown->textures[i];
+    view->texture_count = MIN_OF(count, DRAW_VIEW_MAX_TEXTURES);
+    for (size_t i = 0; i < view->texture_count; i++) {
+        struct texture_card *card = &view->textures[i];
         struct texture_description texture = describe_texture(&sampled[i]);
         text_format(card->name, sizeof card->name, "%s", texture.name);
-        describe_texture_in_words(&texture, card->lines);
-        card->thumbnail = find_thumbnail(step, frame, place ? place : frame->last_place,
+        describe_texture_as_text(&texture, card->lines);
+        card->thumbnail = find_thumbnail(step, frame, binding ? binding : frame->last_binding,
                                          sampled[i].texture, &texture);
-        if (i + 1 == shown->selector.texture) {
-            read_texture(&step->pixels, sampled[i].texture, &shown->selector, &shown->layer_count,
+        if (i + 1 == view->selector.texture) {
+            read_texture(&step->pixels, sampled[i].texture, &view->selector, &view->layer_count,
                          &step->problem);
-            text_format(shown->title, sizeof shown->title, "%s", texture.name);
-            shown->level_count = MAX_OF(texture.levels, 1);
-            shown->is_cube = sampled[i].texture.target == GL_TEXTURE_CUBE_MAP;
+            text_format(view->title, sizeof view->title, "%s", texture.name);
+            view->level_count = MAX_OF(texture.levels, 1);
+            view->is_cube = sampled[i].texture.target == GL_TEXTURE_CUBE_MAP;
         }
     }
 }
 
-static void look_before_draw(struct stepping *stepping, const struct frame *frame,
-                             const struct frame_event *event) {
-    struct draw_view *shown = &stepping->step->view;
-    inspectors_describe(shown->inspectors, frame, event, false);
+static void inspect_before_draw(struct stepping *stepping, const struct frame *frame,
+                                const struct frame_event *event) {
+    struct draw_view *view = &stepping->step->view;
+    inspectors_describe(view->inspectors, frame, event, false);
     for (size_t i = 0; event->draw_number > 1 && i < COUNT_OF(stepping->previous); i++) {
-        inspector_rows_mark_changes(&shown->inspectors[i], &stepping->previous[i]);
+        inspector_rows_mark_changes(&view->inspectors[i], &stepping->previous[i]);
     }
     if (stepping->request.wants_mesh) {
-        mesh_draw(&shown->mesh, frame, event);
+        mesh_draw(&view->mesh, frame, event);
     }
     struct gl_feedback_pause feedback = gl_feedback_pause();
-    look_at_textures(stepping->step, frame, event);
+    read_textures(stepping->step, frame, event);
     gl_feedback_resume(feedback);
+}
+
+static bool shows_texture(const struct draw_view *view) {
+    return view->selector.texture && view->selector.texture <= view->texture_count;
 }
 
 static void visit(void *data, const struct frame *frame, const struct frame_event *event) {
@@ -120,28 +126,29 @@ static void visit(void *data, const struct frame *frame, const struct frame_even
     if (event->draw && event->draw_number + 1 == stepping->request.draw_number) {
         inspectors_describe(stepping->previous, frame, event, true);
     } else if (is_selected) {
-        look_before_draw(stepping, frame, event);
+        inspect_before_draw(stepping, frame, event);
     }
-    /* Afterwards, since its shaders may store things. But a list may move the matrices on. */
-    bool is_traced = is_selected && stepping->request.wants_outline && !step->view.title[0];
-    if (is_traced && event->draw->shape.is_list) {
+    /* The outline is drawn after the draw, since its shaders may have side effects. But a display
+     * list may change the matrices, so its outline comes first. */
+    bool is_traced = is_selected && stepping->request.wants_outline && !shows_texture(&step->view);
+    if (is_traced && event->draw->legacy.is_list) {
         outline_trace(&step->outline, frame, event);
     }
     stepping->issue.visit(stepping->issue.data, frame, event);
-    if (is_traced && !event->draw->shape.is_list) {
+    if (is_traced && !event->draw->legacy.is_list) {
         outline_trace(&step->outline, frame, event);
     }
 }
 
-static void look_at_target(struct step *step, const struct frame *frame, size_t draw_number) {
-    struct draw_view *shown = &step->view;
+static void read_target(struct step *step, const struct frame *frame, size_t draw_number) {
+    struct draw_view *view = &step->view;
     struct frame_image image;
     const struct frame_summary *summary = &frame->base.summary;
-    if (replay_find_image(frame, draw_number, shown->selector.attachment, &image, &step->problem)) {
+    if (replay_find_image(frame, draw_number, view->selector.attachment, &image, &step->problem)) {
         replay_read_image(frame, &image, &step->pixels, &step->problem);
     }
-    shown->selector = (struct image_selector){image.point ? frame_attachment_at(image.point) : 0};
-    text_format(shown->title, sizeof shown->title, "%s",
+    view->selector = (struct image_selector){image.point ? frame_attachment_at(image.point) : 0};
+    text_format(view->title, sizeof view->title, "%s",
                 draw_number ? frame_summary_target(summary, draw_number)->name : "window");
 }
 
@@ -151,8 +158,8 @@ void step_take(struct step *step, const struct frame *frame, struct step_request
     step->view.selector = request.selector;
     replay_rewind(frame);
     replay_play(frame, request.draw_number, (struct replay_visitor){visit, &stepping});
-    if (!step->view.title[0]) {
-        look_at_target(step, frame, request.draw_number);
+    if (!shows_texture(&step->view)) {
+        read_target(step, frame, request.draw_number);
     }
     for (size_t i = 0; i < COUNT_OF(stepping.previous); i++) {
         inspector_rows_finish(&stepping.previous[i]);

@@ -1,18 +1,21 @@
 #include "frame_debugger/gl/inspect/texels.h"
 
-#include "frame_debugger/gl/snapshot/version.h"
+#include "frame_debugger/gl/snapshot/object.h"
 #include "gl/context.h"
 #include "gl/copy/aspects.h"
 #include "gl/copy/quad.h"
 #include "gl/formats.h"
+#include "gl/guard.h"
+
+#include <assert.h>
 
 #define SAMPLING(sampler, lookup, coordinates)                                                     \
     "uniform " sampler                                                                             \
     " texels;\n"                                                                                   \
-    "uniform mat3 placing;\n"                                                                      \
+    "uniform mat3 to_texture;\n"                                                                   \
     "varying vec2 position;\n"                                                                     \
     "void main() {\n"                                                                              \
-    "    gl_FragColor = " lookup "(texels, (placing * vec3(position, 1.0))." coordinates           \
+    "    gl_FragColor = " lookup "(texels, (to_texture * vec3(position, 1.0))." coordinates        \
     ");\n"                                                                                         \
     "}\n"
 
@@ -35,8 +38,8 @@ static const struct {
     {GL_TEXTURE_1D, {.fragment = SAMPLING("sampler1D", "texture", "x"), .needs_es3 = true}},
 };
 
-/* From a place on the quad to the texture's coordinates. */
-static void set_placing(GLuint program, const struct gl_level *level, GLint layer) {
+/* The matrix maps a position on the quad to texture coordinates. */
+static void set_coordinate_matrix(GLuint program, const struct gl_level *level, GLint layer) {
     static const GLfloat faces[6][9] = {
         {0, 0, -2, 0, -2, 0, 1, 1, 1}, {0, 0, 2, 0, -2, 0, -1, 1, -1},
         {2, 0, 0, 0, 0, 2, -1, 1, -1}, {2, 0, 0, 0, 0, -2, -1, -1, 1},
@@ -49,11 +52,11 @@ static void set_placing(GLuint program, const struct gl_level *level, GLint laye
         [8] = level->target == GL_TEXTURE_3D ? (layer + 0.5F) / level->depth : layer,
     };
     bool is_face = gl_texture_target(level->target) == GL_TEXTURE_CUBE_MAP;
-    gl_UniformMatrix3fv(gl_GetUniformLocation(program, "placing"), 1, false,
+    gl_UniformMatrix3fv(gl_GetUniformLocation(program, "to_texture"), 1, false,
                         is_face ? faces[layer] : flat);
 }
 
-static void sample_plainly(GLenum target, GLint level) {
+static void set_nearest_sampling(GLenum target, GLint level) {
     static const GLint settings[][3] = {
         {GL_FEATURE_BASELINE, GL_TEXTURE_MAG_FILTER, GL_NEAREST},
         {GL_FEATURE_BASELINE, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE},
@@ -82,18 +85,18 @@ static void sample_plainly(GLenum target, GLint level) {
 
 static bool draw_sampled(struct gl_object texture, const struct gl_level *level, GLint layer,
                          struct gl_program_recipe recipe, struct error *error) {
-    struct version app = {0};
+    struct snapshot app = {0};
     struct quad quad;
     bool is_ready = quad_begin(&quad, recipe, texture, level, error) &&
-                    version_save_state(&app, texture, error);
+                    snapshot_save_state(&app, texture, error);
     if (is_ready) {
-        sample_plainly(texture.target, level->level);
-        set_placing(quad.program, level, layer);
+        set_nearest_sampling(texture.target, level->level);
+        set_coordinate_matrix(quad.program, level, layer);
         quad_draw();
-        version_restore(&app, texture);
+        snapshot_restore(&app, texture);
     }
     quad_end(&quad);
-    version_finish(&app);
+    snapshot_finish(&app);
     return is_ready;
 }
 
@@ -122,6 +125,7 @@ static bool read_by_sampling(struct pixels *pixels, struct gl_object texture,
 
 bool texels_read(struct pixels *pixels, struct gl_object texture, const struct gl_level *level,
                  GLint layer, struct error *error) {
+    assert(gl_guard_is_active());
     bool is_cube = texture.target == GL_TEXTURE_CUBE_MAP;
     struct attachment image = {texture, is_cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + layer : GL_NONE,
                                level->level, is_cube ? 0 : layer};

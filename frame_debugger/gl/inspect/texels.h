@@ -1,4 +1,4 @@
-/* Reading one level and layer of any texture, compressed ones too. Call inside a guard. */
+/* Reading one level and layer of any texture, compressed ones too. */
 #pragma once
 
 #include "gl/copy/pixels.h"

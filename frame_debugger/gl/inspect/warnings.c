@@ -7,7 +7,7 @@
 struct search {
     struct warnings *warnings;
     struct replay_visitor issue;
-    struct rule_case draw;
+    struct rule_context draw;
     size_t next_call;
 };
 
@@ -15,11 +15,11 @@ static void add_errors(struct search *search, const struct frame *frame, size_t 
                        size_t draw_number) {
     for (; search->next_call < end; search->next_call++) {
         const struct frame_call *call = &frame->calls.items[search->next_call];
-        char words[240];
+        char message[240];
         char text[320];
         if (call->error) {
             text_format(text, sizeof text, "%s raised GL_%s",
-                        call_describe(call, words, sizeof words),
+                        call_describe(call, message, sizeof message),
                         gl_short_name(gl_enum_name(call->error)));
             warnings_add(search->warnings, "gl-error", text, draw_number);
         }
@@ -32,12 +32,12 @@ static void visit(void *data, const struct frame *frame, const struct frame_even
         add_errors(search, frame, event->call_end, event->draw_number);
     }
     /* A list may set any state before it draws. */
-    if (event->draw && !event->draw->shape.is_list) {
-        rule_case_open(&search->draw, frame, event);
+    if (event->draw && !event->draw->legacy.is_list) {
+        rule_context_open(&search->draw, frame, event);
         for (size_t i = 0; i < rule_count; i++) {
-            struct error words;
-            if (!rules[i].passes(&search->draw, &words)) {
-                warnings_add(search->warnings, rules[i].name, words.text, event->draw_number);
+            struct error message;
+            if (!rules[i].passes(&search->draw, &message)) {
+                warnings_add(search->warnings, rules[i].name, message.text, event->draw_number);
             }
         }
     }
@@ -50,5 +50,5 @@ void warnings_find(struct warnings *warnings, const struct frame *frame,
     replay_rewind(frame);
     replay_play(frame, REPLAY_WHOLE_FRAME, (struct replay_visitor){visit, &search});
     add_errors(&search, frame, frame->calls.count, frame->base.summary.draws.count);
-    rule_case_finish(&search.draw);
+    rule_context_finish(&search.draw);
 }

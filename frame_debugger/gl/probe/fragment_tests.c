@@ -3,6 +3,8 @@
 #include "gl/edits.h"
 #include "gl/feedback.h"
 
+#include <assert.h>
+
 static const struct {
     enum fate fate;
     GLenum capability;
@@ -22,10 +24,10 @@ struct trial {
 };
 
 /* Draws again with nothing written, and asks whether any sample got through. */
-static bool gets_through(const struct trial *trial) {
+static bool any_sample_passes(const struct trial *trial) {
     GLenum kind = gl_current->features.is_es ? GL_ANY_SAMPLES_PASSED : GL_SAMPLES_PASSED;
     state_set before = {0};
-    if (trial->event->draw->shape.is_list) {
+    if (trial->event->draw->legacy.is_list) {
         state_capture(&state_of_context, STATE_ALL, 0, &before);
     }
     GLuint query = 0;
@@ -46,17 +48,17 @@ static bool passes_test(const struct trial *trial, size_t test) {
         return true;
     }
     gl_Enable(tests[test].capability);
-    return gets_through(trial);
+    return any_sample_passes(trial);
 }
 
 /* Under a shader that discards nothing. */
 static enum fate test_coverage(const struct trial *trial) {
     GLuint app_program = 0;
     bool is_flat = gl_program_variant_use_flat(&app_program);
-    enum fate fate = !gets_through(trial)     ? FATE_ABSENT
-                     : !passes_test(trial, 0) ? FATE_CULLED
-                     : trial->is_scissored    ? FATE_SCISSORED
-                                              : FATE_PASSED;
+    enum fate fate = !any_sample_passes(trial) ? FATE_ABSENT
+                     : !passes_test(trial, 0)  ? FATE_CULLED
+                     : trial->is_scissored     ? FATE_SCISSORED
+                                               : FATE_PASSED;
     if (is_flat) {
         gl_UseProgram(app_program);
     }
@@ -65,7 +67,7 @@ static enum fate test_coverage(const struct trial *trial) {
 
 static enum fate switch_tests_on_in_turn(const struct trial *trial) {
     enum fate fate = test_coverage(trial);
-    if (fate == FATE_PASSED && !gets_through(trial)) {
+    if (fate == FATE_PASSED && !any_sample_passes(trial)) {
         return FATE_DISCARDED;
     }
     for (size_t test = 1; fate == FATE_PASSED && test < COUNT_OF(tests); test++) {
@@ -111,6 +113,7 @@ static bool is_masked(GLenum point) {
 
 enum fate fragment_fate(const struct frame *frame, const struct frame_event *event, GLint x,
                         GLint y, GLenum point) {
+    assert(frame->has_guards && event->draw);
     state_set limits = {0};
     if (!gl_has(GL_FEATURE_OCCLUSION) ||
         !state_capture(&state_of_context, STATE_LIMITS, 0, &limits)) {

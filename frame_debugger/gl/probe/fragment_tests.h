@@ -1,5 +1,4 @@
-/* What becomes of a draw's fragments at one pixel. Call from a replay's visitor, before the draw.
- */
+/* What becomes of a draw's fragments at one pixel, asked by a replay's visitor before the draw. */
 #pragma once
 
 #include "frame_debugger/gl/replay.h"

@@ -93,16 +93,18 @@ bool geometry_vertices(const struct gl_draw *part, size_t max, geometry_index_li
     return is_read;
 }
 
-/* A primitive takes `size` vertices and the next starts `step` later. Corner -1 is the run's first.
+/*
+ * A primitive takes `size` vertices, and the next starts `step` later. Corner -1 is the first
+ * vertex since the last primitive restart.
  */
-static const struct joining {
+static const struct topology {
     GLenum mode;
     size_t size;
     size_t step;
     size_t corner_count;
     int corners[4];
     bool closes;
-} joinings[] = {
+} topologies[] = {
     {GL_POINTS, 1, 1, 1, {0}},
     {GL_LINES, 2, 2, 2, {0, 1}},
     {GL_LINE_STRIP, 2, 1, 2, {0, 1}},
@@ -127,34 +129,34 @@ static bool add_index(geometry_index_list *list, GLuint index) {
     return slot != NULL;
 }
 
-static bool join_run(const struct joining *joining, const GLuint *run, size_t count,
-                     geometry_index_list *edges) {
-    size_t sides = joining->corner_count;
+static bool add_edges_of_run(const struct topology *topology, const GLuint *run, size_t count,
+                             geometry_index_list *edges) {
+    size_t sides = topology->corner_count;
     bool is_whole = true;
-    for (size_t start = 0; start + joining->size <= count; start += joining->step) {
+    for (size_t start = 0; start + topology->size <= count; start += topology->step) {
         /* A line has one side, where going round would give two. */
         for (size_t end = 0; end < (sides == 2 ? 2 : 2 * sides); end++) {
-            int corner = joining->corners[(end + 1) / 2 % sides];
+            int corner = topology->corners[(end + 1) / 2 % sides];
             is_whole &= add_index(edges, corner < 0 ? run[0] : run[start + corner]);
         }
     }
-    if (joining->closes && count > 2) {
+    if (topology->closes && count > 2) {
         is_whole &= add_index(edges, run[count - 1]) && add_index(edges, run[0]);
     }
     return is_whole;
 }
 
 bool geometry_edges(GLenum mode, const geometry_index_list *vertices, geometry_index_list *edges) {
-    const struct joining *joining = &joinings[0];
-    for (size_t i = 0; i < COUNT_OF(joinings); i++) {
-        joining = joinings[i].mode == mode ? &joinings[i] : joining;
+    const struct topology *topology = &topologies[0];
+    for (size_t i = 0; i < COUNT_OF(topologies); i++) {
+        topology = topologies[i].mode == mode ? &topologies[i] : topology;
     }
     bool is_whole = true;
     for (size_t start = 0, end = 0; start < vertices->count; start = ++end) {
         while (end < vertices->count && vertices->items[end] != GEOMETRY_RESTART) {
             end++;
         }
-        is_whole &= join_run(joining, vertices->items + start, end - start, edges);
+        is_whole &= add_edges_of_run(topology, vertices->items + start, end - start, edges);
     }
     return is_whole;
 }

@@ -5,6 +5,7 @@
 #include "frame_debugger/gl/probe/vertices.h"
 #include "gl/names.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,7 +15,7 @@ enum {
     MAX_VERTICES = 600000,
 };
 
-/* Each two are the ends of an edge. */
+/* Each pair of points is the two ends of an edge. */
 typedef ARRAY(struct point { vertex_value at; }) point_list;
 
 struct position_guess {
@@ -145,6 +146,7 @@ static void draw_edge(struct image *image, const double *from, const double *to)
 }
 
 void mesh_draw(struct image *image, const struct frame *frame, const struct frame_event *event) {
+    assert(frame->has_guards && event->draw);
     point_list ends = {0};
     image_finish(image);
     if (event->draw->is_legacy_draw) {

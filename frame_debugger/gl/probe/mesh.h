@@ -1,4 +1,4 @@
-/* A picture of the mesh that a draw feeds to its vertex shader. Call from a replay's visitor. */
+/* A picture of the mesh of the draw that a replay has reached. */
 #pragma once
 
 #include "base/image.h"

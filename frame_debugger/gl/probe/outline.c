@@ -1,29 +1,30 @@
 #include "frame_debugger/gl/probe/outline.h"
 
 #include "base/number.h"
-#include "frame_debugger/gl/probe/wires.h"
+#include "frame_debugger/gl/probe/wireframe.h"
 #include "gl/edits.h"
 #include "gl/feedback.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* Whatever a shader writes, it is not likely to be this. */
 static const uint8_t blank[4] = {1, 2, 3, 4};
 
 /* Returns whether it is a wireframe, and not filled. */
-static bool draw_wires(const struct frame *frame, const struct frame_event *event) {
+static bool draw_wireframe(const struct frame *frame, const struct frame_event *event) {
     const struct gl_draw *draw = &event->draw->draw;
     struct gl_feedback_pause feedback = gl_feedback_pause();
     struct gl_edit_use edit = gl_edit_begin();
     GLuint app_program = 0;
     bool is_flat = gl_program_variant_use_flat(&app_program);
-    bool has_wires = gl_has(GL_FEATURE_DESKTOP) || draw->mode == GL_POINTS;
+    bool is_wireframe = gl_has(GL_FEATURE_DESKTOP) || draw->mode == GL_POINTS;
     gl_LineWidth(1);
     if (gl_has(GL_FEATURE_DESKTOP)) {
         gl_PolygonMode(GL_FRONT_AND_BACK, GL_LINE);
     }
-    if (!has_wires && wires_draw(draw)) {
-        has_wires = true;
+    if (!is_wireframe && wireframe_draw(draw)) {
+        is_wireframe = true;
     } else {
         replay_issue(frame, event);
     }
@@ -32,11 +33,11 @@ static bool draw_wires(const struct frame *frame, const struct frame_event *even
     }
     gl_edit_end(edit);
     gl_feedback_resume(feedback);
-    return has_wires;
+    return is_wireframe;
 }
 
-/* Alpha marks the wires. Of a filled draw only the rim is kept. */
-static void mark_wires(struct image *outline, const uint8_t *drawn, bool has_wires) {
+/* Alpha marks the edges. Of a filled draw only the silhouette is kept. */
+static void mark_edges(struct image *outline, const uint8_t *drawn, bool is_wireframe) {
     ptrdiff_t row = (ptrdiff_t)outline->width * 4;
     const ptrdiff_t neighbours[] = {-4, 4, -row, row};
     for (int y = 0; y < outline->height; y++) {
@@ -45,18 +46,19 @@ static void mark_wires(struct image *outline, const uint8_t *drawn, bool has_wir
             if (memcmp(drawn + at, blank, sizeof blank) == 0) {
                 continue;
             }
-            bool is_wire =
-                has_wires || !x || !y || x == outline->width - 1 || y == outline->height - 1;
-            for (size_t i = 0; !is_wire && i < COUNT_OF(neighbours); i++) {
-                is_wire = memcmp(drawn + at + neighbours[i], blank, sizeof blank) == 0;
+            bool is_edge =
+                is_wireframe || !x || !y || x == outline->width - 1 || y == outline->height - 1;
+            for (size_t i = 0; !is_edge && i < COUNT_OF(neighbours); i++) {
+                is_edge = memcmp(drawn + at + neighbours[i], blank, sizeof blank) == 0;
             }
-            outline->pixels[at + 3] = is_wire;
+            outline->pixels[at + 3] = is_edge;
         }
     }
 }
 
 void outline_trace(struct image *outline, const struct frame *frame,
                    const struct frame_event *event) {
+    assert(frame->has_guards && event->draw);
     const struct frame_target *target = &frame->base.summary.targets.items[event->target];
     struct gl_level size = {.width = target->width, .height = target->height};
     state_set app_state = {0};
@@ -69,12 +71,12 @@ void outline_trace(struct image *outline, const struct frame *frame,
         state_neutralize(&state_of_context, STATE_DRAWING, &unused);
         gl_ClearColor(blank[0] / 255.0F, blank[1] / 255.0F, blank[2] / 255.0F, blank[3] / 255.0F);
         gl_Clear(GL_COLOR_BUFFER_BIT);
-        bool has_wires = draw_wires(frame, event);
+        bool is_wireframe = draw_wireframe(frame, event);
         state_restore(&app_state);
         struct pixels drawn = {0};
         if (pixels_read_bound(&drawn, &size, &(struct error){0}) &&
             image_allocate(outline, size.width, size.height)) {
-            mark_wires(outline, drawn.data, has_wires);
+            mark_edges(outline, drawn.data, is_wireframe);
         }
         pixels_finish(&drawn);
     }

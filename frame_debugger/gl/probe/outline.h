@@ -4,6 +4,7 @@
 #include "base/image.h"
 #include "frame_debugger/gl/replay.h"
 
-/* From a replay's visitor. The outline has the size of the draw's target, or is empty. */
+/* For the draw that a replay has reached. The outline has the size of the draw's target, or is
+ * empty. */
 void outline_trace(struct image *outline, const struct frame *frame,
                    const struct frame_event *event);

@@ -37,8 +37,8 @@ static bool lies_between(GLint value, double first, double second) {
 }
 
 /* Where the call does not say, it is listed only if the pixel changes. */
-static enum fate fate_of_action(const struct tracing *tracing, const struct frame_call *call,
-                                GLenum point) {
+static enum fate fate_of_clear_or_blit(const struct tracing *tracing, const struct frame_call *call,
+                                       GLenum point) {
     double arguments[12] = {0};
     call_numbers(call, arguments, COUNT_OF(arguments));
     const char *name = call_name(call) ? call_name(call) : "";
@@ -66,9 +66,10 @@ static void test_event(void *data, const struct frame *frame, const struct frame
         *fate = fragment_fate(frame, event, tracing->x, tracing->y, image->point);
         tracing->history->lacks_tests |= *fate == FATE_UNKNOWN;
     } else if (image) {
-        *fate = fate_of_action(tracing, &frame->calls.items[event->call_index], image->point);
+        *fate =
+            fate_of_clear_or_blit(tracing, &frame->calls.items[event->call_index], image->point);
     } else if (event->kind == FRAME_EVENT_DISPATCH &&
-               gl_current->share_group == tracing->image.place->share_group &&
+               gl_current->share_group == tracing->image.binding->share_group &&
                tracing->image.attachment.object.name) {
         *fate = FATE_UNKNOWN;
     }
@@ -131,8 +132,8 @@ bool pixel_history_trace(struct pixel_history *history, const struct frame *fram
     if (!tracing.fates) {
         return FAIL(error, "out of memory");
     }
-    /* The tests run each shader again, which may store things. So the values get a pass of their
-     * own. */
+    /* The tests run each shader again, and it may have side effects. So values get another replay.
+     */
     replay_rewind(frame);
     replay_play(frame, REPLAY_WHOLE_FRAME, (struct replay_visitor){test_event, &tracing});
     replay_rewind(frame);

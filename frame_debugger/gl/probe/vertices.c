@@ -64,19 +64,18 @@ void vertices_read_constant(GLuint attribute, vertex_value value) {
 }
 
 /* Offsets from `start` up to `end` can be read at `bytes`, counted from the array's own start. */
-struct window_on_array {
+struct array_view {
     const char *bytes;
     int64_t start;
     int64_t end;
     void *owned;
 };
 
-static struct window_on_array open_array(const struct frame_draw *draw,
-                                         const struct attribute *array, int64_t start,
-                                         int64_t end) {
+static struct array_view open_array(const struct frame_draw *draw, const struct attribute *array,
+                                    int64_t start, int64_t end) {
     for (size_t i = 0; !array->buffer && i < draw->array_count; i++) {
         if (draw->arrays[i].app.index == array->index) {
-            return (struct window_on_array){(const char *)draw->arrays[i].copy + start, start, end};
+            return (struct array_view){(const char *)draw->arrays[i].copy + start, start, end};
         }
     }
     int64_t base = (intptr_t)array->pointer;
@@ -84,7 +83,7 @@ static struct window_on_array open_array(const struct frame_draw *draw,
     void *copy = start < end ? malloc((size_t)(end - start)) : NULL;
     bool is_read =
         copy && buffer_read(array->buffer, (size_t)(base + start), (size_t)(end - start), copy);
-    return (struct window_on_array){is_read ? copy : NULL, start, end, copy};
+    return (struct array_view){is_read ? copy : NULL, start, end, copy};
 }
 
 static void note_read(bool *is_read, size_t index) {
@@ -111,7 +110,7 @@ size_t vertices_read(const struct frame_draw *draw, const struct gl_draw *part, 
         start = *vertex == GEOMETRY_RESTART ? start : MIN_OF(start, offset);
         end = *vertex == GEOMETRY_RESTART ? end : MAX_OF(end, offset + element_bytes(&array));
     }
-    struct window_on_array window = open_array(draw, &array, MIN_OF(start, end), end);
+    struct array_view window = open_array(draw, &array, MIN_OF(start, end), end);
     for (size_t i = 0; i < vertices->count; i++) {
         GLuint vertex = vertices->items[i];
         int64_t offset = offset_of(&array, is_instanced ? part->baseinstance : vertex);

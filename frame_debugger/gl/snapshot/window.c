@@ -1,5 +1,6 @@
 #include "frame_debugger/gl/snapshot/window.h"
 
+#include "base/log.h"
 #include "gl/context.h"
 #include "gl/copy/image_copy.h"
 #include "gl/copy/quad.h"
@@ -7,14 +8,17 @@
 #include "gl/guard.h"
 #include "render/gl/window_format.h"
 
+#include <assert.h>
+
 static const struct attachment window = {0};
 
-struct gl_level window_level(const struct window_config *shape) {
-    return (struct gl_level){GL_TEXTURE_2D, 0, shape->width, shape->height, 1, 0, GL_RGBA};
+struct gl_level window_level(const struct window_config *config) {
+    return (struct gl_level){GL_TEXTURE_2D, 0, config->width, config->height, 1, 0, GL_RGBA};
 }
 
 /* A blit needs the very same format on both sides. */
-struct gl_level window_depth_level(const struct window_config *shape) {
+struct gl_level window_depth_level(const struct window_config *config) {
+    assert(gl_guard_is_active());
     static const struct {
         GLint depth_bits;
         bool has_stencil;
@@ -28,8 +32,8 @@ struct gl_level window_depth_level(const struct window_config *shape) {
         gl_object_bind((struct gl_object){GL_OBJECT_FRAMEBUFFER, 0, GL_DRAW_FRAMEBUFFER});
     GLint depth_bits = attachment_bits(GL_DEPTH_BITS);
     bool has_stencil = attachment_bits(GL_STENCIL_BITS) > 0;
-    struct gl_level level = {GL_RENDERBUFFER, 0, shape->width,
-                             shape->height,   1, gl_get_integer(GL_SAMPLES)};
+    struct gl_level level = {GL_RENDERBUFFER, 0, config->width,
+                             config->height,  1, gl_get_integer(GL_SAMPLES)};
     gl_object_bind(previous);
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         if (formats[i].depth_bits == depth_bits && formats[i].has_stencil == has_stencil) {
@@ -63,6 +67,7 @@ static unsigned buffers_named(GLenum name) {
 }
 
 unsigned window_drawn_buffers(void) {
+    assert(gl_guard_is_active());
     if (!gl_has(GL_FEATURE_DESKTOP)) {
         return BACK_LEFT;
     }
@@ -107,6 +112,8 @@ static struct attachment copy_window(const struct gl_level *level) {
         transfer_begin(&transfer);
         copy = image_create_like(level);
         if (copy.object.name && !blit(&transfer, &window, &copy, level)) {
+            log_debug(LOG_DRIVER, "the window cannot be blitted to an image of format %#x",
+                      level->internal_format);
             gl_object_delete(copy.object);
             copy.object.name = 0;
         }
@@ -115,41 +122,42 @@ static struct attachment copy_window(const struct gl_level *level) {
     return copy;
 }
 
-static void save_depth(struct window_version *version, const struct window_config *shape) {
-    version->depth_level = window_depth_level(shape);
-    if (!version->depth_level.samples) {
-        version->depth = copy_window(&version->depth_level);
+static void save_depth(struct window_snapshot *snapshot, const struct window_config *config) {
+    snapshot->depth_level = window_depth_level(config);
+    if (!snapshot->depth_level.samples) {
+        snapshot->depth = copy_window(&snapshot->depth_level);
     }
 }
 
 /* Reading resolves samples, and a driver may clamp floats as it reads them. */
-static void save_exact_color(struct window_version *version, const struct window_config *shape) {
+static void save_exact_color(struct window_snapshot *snapshot, const struct window_config *config) {
     struct gl_object previous =
         gl_object_bind((struct gl_object){GL_OBJECT_FRAMEBUFFER, 0, GL_DRAW_FRAMEBUFFER});
     GLint bits = attachment_bits(GL_GREEN_BITS);
-    struct gl_level level = {GL_RENDERBUFFER, 0, shape->width,
-                             shape->height,   1, gl_get_integer(GL_SAMPLES)};
+    struct gl_level level = {GL_RENDERBUFFER, 0, config->width,
+                             config->height,  1, gl_get_integer(GL_SAMPLES)};
     if ((level.samples || bits > 10) && gl_has(GL_FEATURE_ES3)) {
         level.internal_format = window_format(&gl_current->features, bits,
-                                              attachment_bits(GL_ALPHA_BITS) > 0, shape->is_srgb);
+                                              attachment_bits(GL_ALPHA_BITS) > 0, config->is_srgb);
     }
     gl_object_bind(previous);
-    version->exact_color_level = level;
-    version->exact_color = copy_window(&level);
+    snapshot->exact_color_level = level;
+    snapshot->exact_color = copy_window(&level);
 }
 
-bool window_version_save(struct window_version *version, const struct window_config *shape,
-                         struct error *error) {
-    struct gl_level level = window_level(shape);
-    if (!shape->width) {
+bool window_snapshot_save(struct window_snapshot *snapshot, const struct window_config *config,
+                          struct error *error) {
+    assert(gl_guard_is_active());
+    struct gl_level level = window_level(config);
+    if (!config->width) {
         return true;
     }
-    save_depth(version, shape);
-    save_exact_color(version, shape);
-    return pixels_read(&version->color, &window, &level, error);
+    save_depth(snapshot, config);
+    save_exact_color(snapshot, config);
+    return pixels_read(&snapshot->color, &window, &level, error);
 }
 
-static GLenum texture_format(const struct pixels *color, const struct window_config *shape) {
+static GLenum texture_format(const struct pixels *color, const struct window_config *config) {
     if (color->format == PIXEL_RGBA32F) {
         return GL_RGBA32F;
     }
@@ -157,12 +165,12 @@ static GLenum texture_format(const struct pixels *color, const struct window_con
         return GL_RGB10_A2;
     }
     /* Sampling decodes what the window then encodes again. */
-    return shape->is_srgb && gl_current->features.is_es && gl_has(GL_FEATURE_ES3) ? GL_SRGB8_ALPHA8
-                                                                                  : GL_RGBA;
+    return config->is_srgb && gl_current->features.is_es && gl_has(GL_FEATURE_ES3) ? GL_SRGB8_ALPHA8
+                                                                                   : GL_RGBA;
 }
 
 /* By a draw, since a blit cannot write to a multisampled window and GLES 2 has none. */
-static void restore_color(const struct pixels *color, const struct window_config *shape) {
+static void restore_color(const struct pixels *color, const struct window_config *config) {
     static const char copy_texels[] =
         "uniform sampler2D texels;\n"
         "varying vec2 position;\n"
@@ -178,9 +186,9 @@ static void restore_color(const struct pixels *color, const struct window_config
         "    vec3 curve = pow((c.rgb + 0.055) / 1.055, vec3(2.4));\n"
         "    gl_FragColor = vec4(mix(c.rgb / 12.92, curve, step(0.04045, c.rgb)), c.a);\n"
         "}\n";
-    bool decodes = shape->is_srgb && gl_current->features.is_es && !gl_has(GL_FEATURE_ES3);
-    struct gl_level level = window_level(shape);
-    level.internal_format = texture_format(color, shape);
+    bool decodes = config->is_srgb && gl_current->features.is_es && !gl_has(GL_FEATURE_ES3);
+    struct gl_level level = window_level(config);
+    level.internal_format = texture_format(color, config);
     level.format = pixels_layout(color->format).format;
     level.type = pixels_layout(color->format).type;
     struct attachment texture = image_create_like(&level);
@@ -200,28 +208,29 @@ static void restore_color(const struct pixels *color, const struct window_config
     gl_object_delete(texture.object);
 }
 
-void window_version_restore(const struct window_version *version,
-                            const struct window_config *shape) {
+void window_snapshot_restore(const struct window_snapshot *snapshot,
+                             const struct window_config *config) {
+    assert(gl_guard_is_active());
     struct transfer transfer;
     transfer_begin(&transfer);
-    if (version->exact_color.object.name) {
-        blit(&transfer, &version->exact_color, &window, &version->exact_color_level);
-    } else if (version->color.data) {
-        restore_color(&version->color, shape);
+    if (snapshot->exact_color.object.name) {
+        blit(&transfer, &snapshot->exact_color, &window, &snapshot->exact_color_level);
+    } else if (snapshot->color.data) {
+        restore_color(&snapshot->color, config);
     }
-    if (version->depth.object.name) {
-        blit(&transfer, &version->depth, &window, &version->depth_level);
+    if (snapshot->depth.object.name) {
+        blit(&transfer, &snapshot->depth, &window, &snapshot->depth_level);
     }
     transfer_end(&transfer);
 }
 
-void window_version_finish(struct window_version *version) {
-    if (version->depth.object.name && gl_current) {
-        gl_object_delete(version->depth.object);
+void window_snapshot_finish(struct window_snapshot *snapshot) {
+    if (snapshot->depth.object.name && gl_current) {
+        gl_object_delete(snapshot->depth.object);
     }
-    if (version->exact_color.object.name && gl_current) {
-        gl_object_delete(version->exact_color.object);
+    if (snapshot->exact_color.object.name && gl_current) {
+        gl_object_delete(snapshot->exact_color.object);
     }
-    pixels_finish(&version->color);
-    *version = (struct window_version){0};
+    pixels_finish(&snapshot->color);
+    *snapshot = (struct window_snapshot){0};
 }

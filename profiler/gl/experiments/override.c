@@ -1,6 +1,6 @@
 #include "profiler/gl/experiments/override.h"
 
-#include "frame_debugger/gl/probe/wires.h"
+#include "frame_debugger/gl/probe/wireframe.h"
 #include "gl/context.h"
 #include "gl/hazards.h"
 #include "gl/lists.h"
@@ -90,7 +90,7 @@ static bool draw_as_lines(const struct override *override, const struct gl_draw 
         return false;
     }
     struct gl_guard guard = gl_guard_begin();
-    bool is_drawn = wires_draw(draw);
+    bool is_drawn = wireframe_draw(draw);
     gl_guard_end(guard);
     return is_drawn;
 }
@@ -109,7 +109,7 @@ void override_draw(unsigned experiment_mask, const struct gl_draw *draw) {
 bool override_begin_event(struct override *override, unsigned experiment_mask,
                           const struct frame_event *event) {
     if (event->draw && event->draw->is_legacy_draw) {
-        override_begin_legacy_draw(override, experiment_mask, &event->draw->shape);
+        override_begin_legacy_draw(override, experiment_mask, &event->draw->legacy);
         return true;
     }
     return event->draw ? begin_draw(override, experiment_mask, &event->draw->draw)

@@ -56,7 +56,7 @@ static void count_by_query(const struct frame *frame, const struct frame_event *
         return;
     }
     /* A display list cannot be run twice: it may move a matrix on. */
-    GLuint samples = draw->may_discard && !event->draw->shape.is_list
+    GLuint samples = draw->may_discard && !event->draw->legacy.is_list
                          ? count_samples_kept_or_not(frame, event)
                          : count_samples(0, frame, event);
     GLint samples_per_pixel = gl_get_integer(GL_SAMPLES);
@@ -105,7 +105,7 @@ size_t coverage_count(const struct captured_frame *captured, struct profile *pro
     for (size_t i = 0; i < target_count; i++) {
         pixel_counter_finish(&counting.counters[i]);
     }
-    frame_go_to(frame->last_place);
+    frame_make_current(frame->last_binding);
     free(counting.counters);
     return counting.counted;
 }

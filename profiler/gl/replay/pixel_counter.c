@@ -28,8 +28,8 @@ static void attach_depth(struct pixel_counter *counter, const struct frame_attac
 }
 
 static void set_up(struct pixel_counter *counter, const struct frame_attachments *all) {
-    const struct frame_image *shown = &all->images[all->shown];
-    counter->place = shown->place;
+    const struct frame_image *shown = &all->images[all->main_image];
+    counter->binding = shown->binding;
     counter->size = (struct gl_level){.width = shown->level.width, .height = shown->level.height};
     struct transfer transfer;
     transfer_begin(&transfer);
@@ -144,7 +144,7 @@ static void replay_uncounted(struct pixel_counter *counter, const struct frame *
 void pixel_counter_replay(struct pixel_counter *counter, const struct frame *frame,
                           const struct frame_event *event, struct profile_event *draw) {
     const struct frame_attachments *all = &frame->target_images.items[event->target];
-    if (!counter->place && all->count > 0) {
+    if (!counter->binding && all->count > 0) {
         set_up(counter, all);
     }
     if (draw && gl_has(GL_FEATURE_ES3) && gl_IsEnabled(GL_RASTERIZER_DISCARD)) {
@@ -174,7 +174,7 @@ void pixel_counter_replay(struct pixel_counter *counter, const struct frame *fra
 }
 
 void pixel_counter_finish(struct pixel_counter *counter) {
-    if (counter->place && frame_go_to(counter->place)) {
+    if (counter->binding && frame_make_current(counter->binding)) {
         read_pending(counter);
         gl_DeleteFramebuffers(1, &counter->framebuffer);
         gl_object_delete(counter->color.object);

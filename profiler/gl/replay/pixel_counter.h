@@ -13,8 +13,8 @@ enum {
 
 /* A zeroed canvas is ready for use. */
 struct pixel_counter {
-    const struct frame_place *place; /* NULL until it is set up */
-    GLuint framebuffer;              /* 0 if the driver refused */
+    const struct frame_binding *binding; /* NULL until it is set up */
+    GLuint framebuffer;                  /* 0 if the driver refused */
     struct gl_level size;
     struct attachment color;
     /* Where the target's depth and stencil cannot be attached: a window's, or with samples. */

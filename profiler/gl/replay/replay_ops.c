@@ -10,8 +10,8 @@
 #include <assert.h>
 
 static bool has_one_context(const struct frame *frame) {
-    ARRAY_FOR_EACH (place, &frame->places) {
-        if ((*place)->context != frame->last_place->context) {
+    ARRAY_FOR_EACH (binding, &frame->bindings) {
+        if ((*binding)->context != frame->last_binding->context) {
             return false;
         }
     }

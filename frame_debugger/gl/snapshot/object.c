@@ -1,15 +1,19 @@
-#include "frame_debugger/gl/snapshot/version.h"
+#include "frame_debugger/gl/snapshot/object.h"
 
+#include "base/log.h"
 #include "gl/context.h"
 #include "gl/copy/buffer.h"
 #include "gl/copy/image_copy.h"
 #include "gl/formats.h"
+#include "gl/guard.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
-struct version_binding version_bind(struct gl_object object) {
-    struct version_binding binding = {.owner = object.name};
+struct snapshot_binding snapshot_bind(struct gl_object object) {
+    assert(gl_guard_is_active());
+    struct snapshot_binding binding = {.owner = object.name};
     switch (object.kind) {
     case GL_OBJECT_FRAMEBUFFER:
         object.target = GL_READ_FRAMEBUFFER;
@@ -29,20 +33,21 @@ struct version_binding version_bind(struct gl_object object) {
     return binding;
 }
 
-void version_unbind(const struct version_binding *binding) {
+void snapshot_unbind(const struct snapshot_binding *binding) {
     for (size_t i = 0; i < binding->count; i++) {
         gl_object_bind(binding->previous[i]);
     }
 }
 
-bool version_save_state(struct version *version, struct gl_object object, struct error *error) {
-    version->has_state = true;
-    struct version_binding binding = version_bind(object);
+bool snapshot_save_state(struct snapshot *snapshot, struct gl_object object, struct error *error) {
+    assert(gl_guard_is_active());
+    snapshot->has_state = true;
+    struct snapshot_binding binding = snapshot_bind(object);
     bool saved =
-        state_capture(&state_of_objects[object.kind], STATE_ALL, binding.owner, &version->state);
-    version_unbind(&binding);
+        state_capture(&state_of_objects[object.kind], STATE_ALL, binding.owner, &snapshot->state);
+    snapshot_unbind(&binding);
     if (saved && object.kind == GL_OBJECT_PROGRAM) {
-        saved = gl_uniforms_read(object.name, GL_UNIFORMS_ALL, &version->uniforms);
+        saved = gl_uniforms_read(object.name, GL_UNIFORMS_ALL, &snapshot->uniforms);
     }
     return saved || FAIL(error, "out of memory");
 }
@@ -74,7 +79,7 @@ static void wait_for_image_stores(void) {
     }
 }
 
-static bool save_images(struct version *version, struct gl_object object, struct error *error) {
+static bool save_images(struct snapshot *snapshot, struct gl_object object, struct error *error) {
     struct gl_texture_layout layout;
     read_layout(object, &layout);
     if (gl_layouts_are_in_doubt()) {
@@ -88,47 +93,55 @@ static bool save_images(struct version *version, struct gl_object object, struct
     transfer_begin(&transfer);
     wait_for_image_stores();
     ARRAY_FOR_EACH (level, &layout.levels) {
-        struct saved_level *saved = ARRAY_PUSH(&version->levels);
+        struct saved_level *saved = ARRAY_PUSH(&snapshot->levels);
         if (!saved) {
             break;
         }
         saved->level = *level;
         struct attachment image = image_of(object, level);
         saved->copy = image_clone(&transfer, &image, level);
+        if (!saved->copy.object.name) {
+            log_debug(LOG_DRIVER,
+                      "level %d of %s %u cannot be copied, so a replay cannot rewind it",
+                      level->level, gl_object_noun(object.kind), object.name);
+        }
         bool is_color = gl_format_aspects(level->internal_format) == GL_COLOR_BUFFER_BIT;
-        version->lacks_a_color_copy |= is_color && !saved->copy.object.name;
-        version->lacks_a_depth_copy |= !is_color && !saved->copy.object.name;
+        snapshot->lacks_a_color_copy |= is_color && !saved->copy.object.name;
+        snapshot->lacks_a_depth_copy |= !is_color && !saved->copy.object.name;
     }
     transfer_end(&transfer);
-    bool complete = version->levels.count == layout.levels.count;
+    bool complete = snapshot->levels.count == layout.levels.count;
     ARRAY_FINISH(&layout.levels);
     return complete || FAIL(error, "out of memory");
 }
 
-static bool save_buffer(struct version *version, GLuint buffer, struct error *error) {
+static bool save_buffer(struct snapshot *snapshot, GLuint buffer, struct error *error) {
     struct buffer_status status = buffer_status(buffer);
     if (status.is_mapped) {
         return FAIL(error, "it may write to buffer %u, which was mapped before", buffer);
     }
-    version->size = status.size;
-    version->usage = status.usage;
-    version->bytes = malloc(status.size + 1);
-    if (!version->bytes) {
+    snapshot->size = status.size;
+    snapshot->usage = status.usage;
+    snapshot->bytes = malloc(status.size + 1);
+    if (!snapshot->bytes) {
         return FAIL(error, "out of memory");
     }
-    return buffer_read(buffer, 0, status.size, version->bytes) ||
+    return buffer_read(buffer, 0, status.size, snapshot->bytes) ||
            FAIL(error, "the driver would not read buffer %u back", buffer);
 }
 
-bool version_save_contents(struct version *version, struct gl_object object, struct error *error) {
-    version->has_contents = true;
+bool snapshot_save_contents(struct snapshot *snapshot, struct gl_object object,
+                            struct error *error) {
+    assert(gl_guard_is_active());
+    snapshot->has_contents = true;
     if (object.kind == GL_OBJECT_BUFFER) {
-        return save_buffer(version, object.name, error);
+        return save_buffer(snapshot, object.name, error);
     }
-    return save_images(version, object, error);
+    return save_images(snapshot, object, error);
 }
 
-size_t version_contents_bytes(struct gl_object object) {
+size_t snapshot_contents_bytes(struct gl_object object) {
+    assert(gl_guard_is_active());
     if (object.kind == GL_OBJECT_BUFFER) {
         return buffer_status(object.name).size;
     }
@@ -142,8 +155,8 @@ size_t version_contents_bytes(struct gl_object object) {
     return bytes;
 }
 
-static bool has_level(const struct version *version, const struct gl_level *level) {
-    ARRAY_FOR_EACH (saved, &version->levels) {
+static bool has_level(const struct snapshot *snapshot, const struct gl_level *level) {
+    ARRAY_FOR_EACH (saved, &snapshot->levels) {
         if (saved->level.level == level->level && saved->level.target == level->target) {
             return true;
         }
@@ -152,10 +165,10 @@ static bool has_level(const struct version *version, const struct gl_level *leve
 }
 
 /* Those that the frame adds would make a texture complete before its time. */
-static void drop_later_mipmaps(const struct version *version, struct gl_object object,
+static void drop_later_mipmaps(const struct snapshot *snapshot, struct gl_object object,
                                const struct gl_texture_layout *now) {
     ARRAY_FOR_EACH (level, &now->levels) {
-        if (!now->is_immutable && level->level > 0 && !has_level(version, level)) {
+        if (!now->is_immutable && level->level > 0 && !has_level(snapshot, level)) {
             struct attachment image = image_of(object, level);
             image_redefine(&image, &(struct gl_level){level->target, level->level,
                                                       .internal_format = GL_RGBA, GL_RGBA,
@@ -164,15 +177,15 @@ static void drop_later_mipmaps(const struct version *version, struct gl_object o
     }
 }
 
-static void restore_images(const struct version *version, struct gl_object object) {
+static void restore_images(const struct snapshot *snapshot, struct gl_object object) {
     struct gl_texture_layout now;
     read_layout(object, &now);
     struct transfer transfer;
     transfer_begin(&transfer);
     wait_for_image_stores();
-    drop_later_mipmaps(version, object, &now);
+    drop_later_mipmaps(snapshot, object, &now);
     /* Every level first: a texture whose levels disagree in size cannot be copied to. */
-    ARRAY_FOR_EACH (saved, &version->levels) {
+    ARRAY_FOR_EACH (saved, &snapshot->levels) {
         const struct gl_level *level =
             gl_layout_level(&now, saved->level.target, saved->level.level);
         if (!now.is_immutable && (!level || memcmp(level, &saved->level, sizeof *level) != 0)) {
@@ -180,7 +193,7 @@ static void restore_images(const struct version *version, struct gl_object objec
             image_redefine(&image, &saved->level);
         }
     }
-    ARRAY_FOR_EACH (saved, &version->levels) {
+    ARRAY_FOR_EACH (saved, &snapshot->levels) {
         if (saved->copy.object.name) {
             struct attachment image = image_of(object, &saved->level);
             image_copy(&transfer, &saved->copy, &image, &saved->level);
@@ -190,32 +203,33 @@ static void restore_images(const struct version *version, struct gl_object objec
     ARRAY_FINISH(&now.levels);
 }
 
-void version_restore(const struct version *version, struct gl_object object) {
-    if (version->bytes) {
-        buffer_replace(object.name, version->size, version->usage, version->bytes);
+void snapshot_restore(const struct snapshot *snapshot, struct gl_object object) {
+    assert(gl_guard_is_active());
+    if (snapshot->bytes) {
+        buffer_replace(object.name, snapshot->size, snapshot->usage, snapshot->bytes);
     }
-    if (version->has_contents && object.kind != GL_OBJECT_BUFFER) {
-        restore_images(version, object);
+    if (snapshot->has_contents && object.kind != GL_OBJECT_BUFFER) {
+        restore_images(snapshot, object);
     }
-    if (version->has_state) {
-        struct version_binding binding = version_bind(object);
-        state_restore(&version->state);
-        version_unbind(&binding);
+    if (snapshot->has_state) {
+        struct snapshot_binding binding = snapshot_bind(object);
+        state_restore(&snapshot->state);
+        snapshot_unbind(&binding);
     }
-    ARRAY_FOR_EACH (uniform, &version->uniforms) {
+    ARRAY_FOR_EACH (uniform, &snapshot->uniforms) {
         gl_uniform_write(object.name, uniform);
     }
 }
 
-void version_finish(struct version *version) {
-    ARRAY_FOR_EACH (saved, &version->levels) {
+void snapshot_finish(struct snapshot *snapshot) {
+    ARRAY_FOR_EACH (saved, &snapshot->levels) {
         if (saved->copy.object.name && gl_current) {
             gl_object_delete(saved->copy.object);
         }
     }
-    ARRAY_FINISH(&version->levels);
-    ARRAY_FINISH(&version->state);
-    ARRAY_FINISH(&version->uniforms);
-    free(version->bytes);
-    *version = (struct version){0};
+    ARRAY_FINISH(&snapshot->levels);
+    ARRAY_FINISH(&snapshot->state);
+    ARRAY_FINISH(&snapshot->uniforms);
+    free(snapshot->bytes);
+    *snapshot = (struct snapshot){0};
 }

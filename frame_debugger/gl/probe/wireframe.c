@@ -1,4 +1,4 @@
-#include "frame_debugger/gl/probe/wires.h"
+#include "frame_debugger/gl/probe/wireframe.h"
 
 #include "frame_debugger/gl/probe/geometry.h"
 #include "gl/context.h"
@@ -6,6 +6,7 @@
 #include "gl/object.h"
 #include "gl/own_objects.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* GLES 2 may lack wider ones. */
@@ -42,7 +43,8 @@ static void draw_edges(const struct gl_draw *part, geometry_index_list *edges) {
     gl_own_delete(buffer);
 }
 
-bool wires_draw(const struct gl_draw *draw) {
+bool wireframe_draw(const struct gl_draw *draw) {
+    assert(gl_guard_is_active());
     geometry_part_list parts = {0};
     geometry_index_list vertices = {0};
     geometry_index_list edges = {0};
