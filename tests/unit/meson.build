@@ -2,6 +2,7 @@ executable(
   'units',
   'base.c',
   'counters.c',
+  'debugger.c',
   'diagnosis.c',
   'drm.c',
   'fonts.c',
