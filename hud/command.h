@@ -52,7 +52,7 @@ enum command_id {
 enum command_needs {
     NEEDS_NOTHING,
     NEEDS_FINISHED_FRAME,
-    NEEDS_RECORDED_FRAME,
+    NEEDS_CAPTURED_FRAME,
 };
 
 enum switching {

@@ -18,12 +18,14 @@ subdir('session')
 inject_lib = static_library(
   'inject',
   inject_sources,
+  'api/experiment_mask.c',
+  'api/surface.c',
   'apis.c',
   'control/client.c',
   'control/request.c',
   'control/server.c',
   'control/status.c',
-  dependencies: [gl_api, system_headers],
+  dependencies: system_headers,
   kwargs: part_options,
 )
 

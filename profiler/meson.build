@@ -23,6 +23,7 @@ profiler_lib = static_library(
   'live/verdict.c',
   'lows.c',
   'overdraw.c',
+  'own_time.c',
   'persistence.c',
   'recording/columns.c',
   'recording/entries.c',

@@ -9,13 +9,14 @@
 #include "inject/input/display_lock.h"
 #include "profiler/experiments.h"
 
-atomic_uint capture_live_experiments;
-THREAD_LOCAL const unsigned *capture_recorded_experiments;
+#include <assert.h>
+
+THREAD_LOCAL const unsigned *capture_request_experiments;
 
 enum phase {
     PHASE_IDLE,
     PHASE_ARMED,
-    PHASE_RECORDING,
+    PHASE_CAPTURING,
     PHASE_REFUSED,
     PHASE_HELD,
 };
@@ -25,7 +26,7 @@ static pthread_cond_t released = PTHREAD_COND_INITIALIZER;
 static _Atomic(enum phase) phase;
 static size_t budget;
 static bool frames_need_surface;
-static unsigned recorded_experiments;
+static unsigned experiments_at_start;
 static struct error refusal;
 static const struct gl_share_group *_Atomic held_group;
 
@@ -47,7 +48,7 @@ static void set_phase(enum phase next) {
 }
 
 bool capture_request_is_pending(void) {
-    return phase == PHASE_ARMED || phase == PHASE_RECORDING;
+    return phase == PHASE_ARMED || phase == PHASE_CAPTURING;
 }
 
 void capture_request_arm(size_t budget_bytes, bool needs_surface) {
@@ -59,39 +60,40 @@ void capture_request_arm(size_t budget_bytes, bool needs_surface) {
     }
 }
 
-static struct window_config current_shape(void) {
-    if (!surface_current) {
+static struct window_config current_window(void) {
+    if (!gl_surface_current) {
         return (struct window_config){0};
     }
-    surface_current->ops->refresh(surface_current);
-    return (struct window_config){surface_current->width, surface_current->height,
-                                  surface_current->is_srgb, damage_keeps_pixels(surface_current)};
+    gl_surface_current->window_system->refresh(gl_surface_current);
+    return (struct window_config){gl_surface_current->base.width, gl_surface_current->base.height,
+                                  gl_surface_current->is_srgb,
+                                  damage_keeps_pixels(gl_surface_current)};
 }
 
 static void start_if_due(void) {
     enum phase armed = PHASE_ARMED;
     /* A loader thread's frame would never end, and one that has drawn already would lack draws. */
     if (!gl_current || gl_current->legacy_draw.is_open || gl_is_compiling() ||
-        (!surface_current && frames_need_surface && !presents) ||
+        (!gl_surface_current && frames_need_surface && !presents) ||
         (any_thread_presents && !presents) || tally_has_draws() ||
-        !atomic_compare_exchange_strong(&phase, &armed, PHASE_RECORDING)) {
+        !atomic_compare_exchange_strong(&phase, &armed, PHASE_CAPTURING)) {
         return;
     }
-    recorded_experiments = capture_live_experiments;
-    capture_recorded_experiments = &recorded_experiments;
-    struct window_config shape = current_shape();
-    capture_start(surface_current, &shape, budget);
+    experiments_at_start = experiment_mask_effective();
+    capture_request_experiments = &experiments_at_start;
+    struct window_config window = current_window();
+    capture_start(gl_surface_current, &window, budget);
 }
 
-static bool must_park(void) {
+static bool must_wait(void) {
     return phase == PHASE_HELD && !holds_frame && gl_current &&
            gl_current->share_group == held_group;
 }
 
-static void park(void) {
+static void wait_for_release(void) {
     display_lock_suspend();
     pthread_mutex_lock(&lock);
-    while (must_park()) {
+    while (must_wait()) {
         pthread_cond_wait(&released, &lock);
     }
     pthread_mutex_unlock(&lock);
@@ -103,31 +105,31 @@ void capture_request_before_call(void) {
         start_if_due();
     }
     /* Another freeze may have begun while it waited for its display. */
-    while (must_park()) {
-        park();
+    while (must_wait()) {
+        wait_for_release();
     }
 }
 
-static void record_switch(void *unused) {
+static void capture_the_switch(void *unused) {
     (void)unused;
-    struct window_config shape = current_shape();
-    capture_switch(surface_current, &shape);
+    struct window_config window = current_window();
+    capture_switch(gl_surface_current, &window);
 }
 
 void capture_request_after_switch(void) {
-    if (capture_recorded_experiments) {
-        guest_run(record_switch, NULL);
+    if (capture_request_experiments) {
+        guest_run(capture_the_switch, NULL);
     }
 }
 
 void capture_request_give_up(const char *reason) {
-    if (!capture_recorded_experiments) {
+    if (!capture_request_experiments) {
         return;
     }
     bool can_start_over = capture_is_empty();
     capture_abandon("%s", reason);
     capture_finish(&(struct window_config){0}, &refusal);
-    capture_recorded_experiments = NULL;
+    capture_request_experiments = NULL;
     set_phase(can_start_over ? PHASE_ARMED : PHASE_REFUSED);
 }
 
@@ -138,50 +140,51 @@ void capture_request_cancel(void) {
     }
 }
 
-static enum capture_outcome finish_recording(struct captured *captured) {
-    struct window_config shape = current_shape();
+static enum capture_outcome finish_capture(struct capture_report *report) {
+    struct window_config window = current_window();
     /* First, so that other threads change nothing while the frame's end is saved. */
     holds_frame = true;
     held_group = gl_current ? gl_current->share_group : NULL;
     set_phase(PHASE_HELD);
-    captured->frame = capture_finish(&shape, &captured->refusal);
-    capture_recorded_experiments = NULL;
-    if (!captured->frame) {
+    report->frame = capture_finish(&window, &report->refusal);
+    capture_request_experiments = NULL;
+    if (!report->frame) {
         holds_frame = false;
         set_phase(PHASE_IDLE);
         return CAPTURE_REFUSED;
     }
-    captured->frame->ops = &gl_frame_ops;
-    captured->frame->experiments = recorded_experiments | ALTER_AS_CAPTURED;
-    return CAPTURE_RECORDED;
+    report->frame->ops = &gl_frame_ops;
+    report->frame->experiments = experiments_at_start | ALTER_AS_CAPTURED;
+    return CAPTURE_DONE;
 }
 
-enum capture_outcome capture_request_collect(struct captured *captured) {
+static enum capture_outcome collect(struct capture_report *report) {
     presents = true;
     any_thread_presents = true;
     bool was_due_here = has_armed;
     has_armed = false;
     /* A frame may have no GL call at all. */
     start_if_due();
-    if (capture_recorded_experiments) {
-        return finish_recording(captured);
+    if (capture_request_experiments) {
+        return finish_capture(report);
     }
     if (phase == PHASE_ARMED && was_due_here) {
         error_format(&refusal, "it is drawn without its surface being current");
     } else if (phase != PHASE_REFUSED) {
         return CAPTURE_PENDING;
     }
-    captured->refusal = refusal;
+    report->refusal = refusal;
     set_phase(PHASE_IDLE);
     return CAPTURE_REFUSED;
 }
 
-void capture_request_release(struct captured *captured) {
-    if (!captured->frame) {
-        return;
-    }
-    captured->frame->ops->destroy(captured->frame);
-    captured->frame = NULL;
+void capture_request_collect(struct capture_report *report) {
+    report->outcome = collect(report);
+}
+
+void capture_request_release(struct captured_frame *frame) {
+    assert(holds_frame);
+    frame->ops->destroy(frame);
     holds_frame = false;
     set_phase(PHASE_IDLE);
 }

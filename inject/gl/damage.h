@@ -5,19 +5,22 @@
  */
 #pragma once
 
-#include "inject/session/surface.h"
+#include "inject/gl/surface.h"
+
+/* Whether the HUD is to be drawn on the frames that begin from now on. */
+void damage_expect_hud(bool is_expected);
 
 /* Whether the app may draw over, or read, what an earlier frame left. */
-bool damage_keeps_pixels(const struct surface *surface);
+bool damage_keeps_pixels(const struct gl_surface *surface);
 
 /* What to tell the app in place of the driver's `age`: that, or 0. */
-unsigned damage_buffer_age(struct surface *surface, unsigned age);
+unsigned damage_buffer_age(struct gl_surface *surface, unsigned age);
 
 /* Wipes the HUD from the buffer, if that is due. Before any call that touches pixels. */
-void damage_repair(struct surface *surface);
+void damage_repair(struct gl_surface *surface);
 
 /* A clear of the whole of a single-buffered window saves the wipe, which would show as flicker. */
-void damage_before_clear(struct surface *surface, GLbitfield mask);
+void damage_before_clear(struct gl_surface *surface, GLbitfield mask);
 
 enum damage_region {
     DAMAGE_REGION_AS_GIVEN,
@@ -26,17 +29,18 @@ enum damage_region {
 };
 
 /* The app promises to draw only within a region. Says what the driver is to be told. */
-enum damage_region damage_choose_region(struct surface *surface, bool is_narrow);
+enum damage_region damage_choose_region(struct gl_surface *surface, bool is_narrow);
 
 /* Refuses a freeze that would draw outside a narrow region. */
-void damage_before_swap(struct surface *surface);
+void damage_before_swap(struct gl_surface *surface);
 
 /* Whether the swap must declare the whole surface changed, for the HUD or for its going. */
-bool damage_covers_all(const struct surface *surface);
+bool damage_covers_all(const struct gl_surface *surface);
 
-/* Draws the HUD on the frame that is about to be shown. */
-void damage_draw_hud(struct surface *surface, const struct overlay_content *content);
-void damage_after_swap(struct surface *surface, bool succeeded);
+/* The HUD goes on the frame that is about to be shown. */
+bool damage_can_draw_hud(const struct gl_surface *surface);
+void damage_draw_hud(struct gl_surface *surface, const struct hud_layer *hud);
+void damage_after_swap(struct gl_surface *surface, bool succeeded);
 
 /* vhud has presented, and no buffer holds what the app left in it. */
-void damage_spoil_buffers(struct surface *surface);
+void damage_spoil_buffers(struct gl_surface *surface);

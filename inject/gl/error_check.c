@@ -6,7 +6,7 @@
 #include "gl/legacy_draw.h"
 #include "gl/names.h"
 #include "inject/gl/capture_request.h"
-#include "inject/session/surface.h"
+#include "inject/gl/surface.h"
 
 #include <string.h>
 
@@ -49,7 +49,7 @@ bool error_check_before_call(void) {
         return false;
     }
     /* A frame that is being recorded has its errors listed in the debugger. */
-    if (!error_check_is_on || capture_recorded_experiments) {
+    if (!error_check_is_on || capture_request_is_on_this_thread()) {
         error_check_pause();
         return false;
     }
@@ -83,7 +83,8 @@ void error_check_after_call(enum gl_id id) {
     }
     detail[0] = '\0';
     /* A thread that may never present would keep the loan for ever. */
-    if (!surface_current || !(surface_current->native.is_window || surface_current->number)) {
+    if (!gl_surface_current ||
+        !(gl_surface_current->base.native.is_window || gl_surface_current->base.number)) {
         give_back();
     }
 }

@@ -11,12 +11,17 @@ endif
 
 inject_gl_lib = static_library(
   'inject_gl',
+  'api_ops.c',
   'capture_request.c',
   'damage.c',
   'error_check.c',
   'frame_ops.c',
-  'offscreen.c',
+  'overlay.c',
+  'present.c',
   'sparing.c',
+  'surface.c',
+  'surface_ops.c',
+  'timing.c',
   'windowing/egl.c',
   'windowing/egl_guard.c',
   'windowing/native_fence.c',

@@ -1,17 +1,11 @@
-/* When profiler/gl/pixel_flow/ follows the app's pixels, and what it is told of the surface. */
+/* When the app's pixels are tracked to find the draws that last, and what is known of the window.
+ */
 #pragma once
 
 #include "profiler/gl/pixel_flow/pixel_flow.h"
 
-struct session;
-struct surface;
-
-/* After the commands that start the frame. */
-void sparing_begin_frame(const struct session *session);
-void sparing_close_frame(struct surface *surface);
+/* Between frames, once the experiments for the next are set. */
+void sparing_set_tracking(bool is_on);
 
 /* Of this thread's surface. Valid until the next call. */
 const struct pixel_flow_window *sparing_window(void);
-
-/* As the session ends. */
-void sparing_stop(void);

@@ -4,7 +4,6 @@
 #include "inject/preload/export.h"
 #include "inject/process/quitting.h"
 #include "inject/session/ending.h"
-#include "inject/session/freeze_loop.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -33,7 +32,7 @@ EXPORT_AS(_Exit, hook_immediate_exit);
 
 _Noreturn static void hook_exit(int status) {
     if (!sandbox_is_on()) {
-        freeze_loop_before_exit();
+        ending_before_exit();
         quitting_before_exit(status);
     }
     NEXT(exit)(status);
@@ -44,7 +43,7 @@ EXPORT_AS(exit, hook_exit);
 static void note_return_from_main(void *unused) {
     (void)unused;
     if (!sandbox_is_on()) {
-        freeze_loop_before_exit();
+        ending_before_exit();
         quitting_before_exit(0);
     }
 }

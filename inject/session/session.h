@@ -1,22 +1,33 @@
-/* What the hooks tell vhud of the app's frames. Safe on any thread. */
+/* What an API's hooks, and vhud's others, tell the session. Every function is safe on any thread.
+ */
 #pragma once
 
+#include "inject/api/api.h"
 #include "inject/launch/options.h"
-#include "inject/session/surface.h"
 
-/* When the app first has a context. Frame 1 begins here. */
-void session_start(void);
+/* When the app is first able to draw. Frame 1 begins here, and later calls do nothing. */
+void session_start(const struct api_ops *api);
+
+/* What ends a frame: a swap, until the session has started. */
+enum frame_end session_frame_end(void);
+
+/* A library below vhud may present again from inside a present. That is no frame of the app's. */
+bool session_is_presenting(void);
 
 /*
- * Around the real swap. A freeze happens inside the first, whose result is for the second. Both do
- * nothing for NULL. The second returns `succeeded`.
+ * Stands for the app's present, and returns the result of the driver's.
+ * A freeze happens inside it, and so does the exit of `quit`.
  */
-struct surface *session_before_swap(struct surface *surface);
-bool session_after_swap(struct surface *surface, bool succeeded);
+bool session_present(struct surface *surface, bool (*driver_present)(void *data), void *data);
 
-/* Ends this thread's frame, for a --frame-end other than the swap. */
-enum frame_end session_frame_end(void);
-void session_end_frame(void);
+/*
+ * Ends a frame without a present, as --frame-end says. The HUD is drawn only on a surface that
+ * `is_shown` without one.
+ */
+void session_end_frame(struct surface *surface, bool is_shown);
+
+/* Frees what the session keeps for a surface that no thread can present any more. */
+void session_forget_surface(struct surface *surface);
 
 /* Runs what has been posted, as far as that needs no frame. What is left waits for one. */
 void session_run_requests(void);
@@ -26,9 +37,3 @@ void session_wait_for_others(void);
 
 /* For good: finishes the outputs, ends vhud's threads, and lets every later frame pass unseen. */
 void session_step_back(void);
-
-/* Whether vhud expects to draw on the frame that is under way. */
-bool session_may_draw(void);
-
-/* Before another context, or none, is made current. */
-void session_leave_context(void);

@@ -35,8 +35,8 @@ static gl_function watch_call(enum gl_id id) {
     if (!slow_path_is_on()) {
         return NULL;
     }
-    if (surface_current && may_touch_pixels(id)) {
-        damage_repair(surface_current);
+    if (gl_surface_current && may_touch_pixels(id)) {
+        damage_repair(gl_surface_current);
     }
     quitting_pause_thread();
     capture_request_before_call();
@@ -99,9 +99,10 @@ void dispatch_leave(const struct dispatched *call) {
 
 /* NULL unless the frame under way is being sampled. */
 static struct sampler *sampler_at_work(void) {
-    struct surface *surface = surface_current;
-    return surface && surface->sampler.phase != SAMPLER_IDLE && !capture_recorded_experiments
-               ? &surface->sampler
+    struct gl_surface *surface = gl_surface_current;
+    return surface && surface->base.sampler.phase != SAMPLER_IDLE &&
+                   !capture_request_is_on_this_thread()
+               ? &surface->base.sampler
                : NULL;
 }
 

@@ -4,9 +4,9 @@
 #include "inject/gl/damage.h"
 #include "inject/gl/hooks/symbol_clashes.h"
 #include "inject/gl/hooks/tables.h"
+#include "inject/gl/present.h"
 #include "inject/gl/windowing/egl_guard.h"
 #include "inject/gl/windowing/native_fence.h"
-#include "inject/session/session.h"
 #include "profiler/gl/pixel_flow/pixel_flow.h"
 
 static EGLDisplay hook_eglGetDisplay(EGLNativeDisplayType native) {
@@ -129,51 +129,59 @@ static EGLBoolean hook_eglSwapInterval(EGLDisplay display, EGLint interval) {
     return is_set;
 }
 
-static struct surface *if_current(EGLSurface handle) {
+static struct gl_surface *if_current(EGLSurface handle) {
     return objects_current_surface(&egl_windowing, (uintptr_t)handle);
 }
 
-static struct surface *before_swap(EGLSurface handle) {
-    struct surface *surface = if_current(handle);
+struct swap {
+    EGLDisplay display;
+    EGLSurface handle;
+    PFNEGLSWAPBUFFERSWITHDAMAGEKHRPROC with_damage;
+    const EGLint *rectangles;
+    EGLint count;
+};
+
+static EGLBoolean present(gl_swap *call_driver, const struct swap *swap) {
+    struct gl_surface *surface = if_current(swap->handle);
     damage_before_swap(surface);
-    return session_before_swap(surface);
+    return gl_present(surface, call_driver, swap);
 }
 
-static EGLBoolean after_swap(struct surface *surface, bool succeeded) {
-    if (surface) {
-        surface->has_native_fence = false;
-    }
-    return session_after_swap(surface, succeeded);
+static bool swap_whole(const struct gl_surface *surface, const void *arguments) {
+    const struct swap *swap = arguments;
+    return egl_swap_would_hang(surface) || EGL(eglSwapBuffers)(swap->display, swap->handle);
 }
 
 static EGLBoolean hook_eglSwapBuffers(EGLDisplay display, EGLSurface handle) {
-    struct surface *surface = before_swap(handle);
-    return after_swap(surface,
-                      egl_swap_would_hang(surface) || EGL(eglSwapBuffers)(display, handle));
+    return present(swap_whole, &(struct swap){display, handle});
 }
 
 /* No rectangles means all of it. */
-static EGLBoolean swap_with_damage(PFNEGLSWAPBUFFERSWITHDAMAGEKHRPROC swap, EGLDisplay display,
-                                   EGLSurface handle, const EGLint *rectangles, EGLint count) {
-    struct surface *surface = before_swap(handle);
-    bool is_whole = surface && count > 0 && rectangles && damage_covers_all(surface);
-    return after_swap(surface, egl_swap_would_hang(surface) ||
-                                   swap(display, handle, rectangles, is_whole ? 0 : count));
+static bool swap_with_damage(const struct gl_surface *surface, const void *arguments) {
+    const struct swap *swap = arguments;
+    bool is_whole = surface && swap->count > 0 && swap->rectangles && damage_covers_all(surface);
+    return egl_swap_would_hang(surface) ||
+           swap->with_damage(swap->display, swap->handle, swap->rectangles,
+                             is_whole ? 0 : swap->count);
 }
 
 static EGLBoolean hook_eglSwapBuffersWithDamageKHR(EGLDisplay display, EGLSurface handle,
                                                    const EGLint *rectangles, EGLint count) {
-    return swap_with_damage(EGL(eglSwapBuffersWithDamageKHR), display, handle, rectangles, count);
+    return present(
+        swap_with_damage,
+        &(struct swap){display, handle, EGL(eglSwapBuffersWithDamageKHR), rectangles, count});
 }
 
 static EGLBoolean hook_eglSwapBuffersWithDamageEXT(EGLDisplay display, EGLSurface handle,
                                                    const EGLint *rectangles, EGLint count) {
-    return swap_with_damage(EGL(eglSwapBuffersWithDamageEXT), display, handle, rectangles, count);
+    return present(
+        swap_with_damage,
+        &(struct swap){display, handle, EGL(eglSwapBuffersWithDamageEXT), rectangles, count});
 }
 
 static EGLBoolean hook_eglSetDamageRegionKHR(EGLDisplay display, EGLSurface handle,
                                              EGLint *rectangles, EGLint count) {
-    struct surface *surface = if_current(handle);
+    struct gl_surface *surface = if_current(handle);
     enum damage_region region = surface && count >= 0 && !surface->keeps_contents
                                     ? damage_choose_region(surface, count > 0)
                                     : DAMAGE_REGION_AS_GIVEN;
@@ -190,7 +198,7 @@ static EGLBoolean hook_eglSurfaceAttrib(EGLDisplay display, EGLSurface handle, E
                                         EGLint value) {
     EGLBoolean is_set = EGL(eglSurfaceAttrib)(display, handle, attribute, value);
     if (is_set && if_current(handle)) {
-        surface_current->ops->refresh(surface_current);
+        gl_surface_current->window_system->refresh(gl_surface_current);
     }
     return is_set;
 }
@@ -199,7 +207,7 @@ static EGLBoolean hook_eglQuerySurface(EGLDisplay display, EGLSurface handle, EG
                                        EGLint *value) {
     EGLBoolean is_answered = EGL(eglQuerySurface)(display, handle, attribute, value);
     if (is_answered && attribute == EGL_BUFFER_AGE_EXT && if_current(handle)) {
-        *value = (EGLint)damage_buffer_age(surface_current, (unsigned)*value);
+        *value = (EGLint)damage_buffer_age(gl_surface_current, (unsigned)*value);
     }
     return is_answered;
 }

@@ -2,6 +2,7 @@
 
 #include "inject/gl/damage.h"
 #include "inject/gl/hooks/dispatch.h"
+#include "inject/gl/present.h"
 #include "inject/gl/windowing/objects.h"
 #include "inject/session/session.h"
 #include "profiler/tally.h"
@@ -14,14 +15,14 @@ static bool is_chosen(enum frame_end call) {
 static void finish(void) {
     ((gl_Finish_type *)dispatch_onward(GL_ID_Finish))();
     if (is_chosen(FRAME_END_FINISH)) {
-        session_end_frame();
+        gl_end_frame();
     }
 }
 
 static void flush(void) {
     ((gl_Flush_type *)dispatch_onward(GL_ID_Flush))();
     if (is_chosen(FRAME_END_FLUSH)) {
-        session_end_frame();
+        gl_end_frame();
     }
 }
 
@@ -30,10 +31,10 @@ static void clear(GLbitfield mask) {
     static atomic_bool has_cleared;
     if ((mask & GL_COLOR_BUFFER_BIT) && is_chosen(FRAME_END_CLEAR) &&
         (atomic_exchange(&has_cleared, true) || tally_has_draws())) {
-        session_end_frame();
+        gl_end_frame();
     }
-    if (surface_current && surface_current->is_single_buffered) {
-        damage_before_clear(surface_current, mask);
+    if (gl_surface_current && gl_surface_current->is_single_buffered) {
+        damage_before_clear(gl_surface_current, mask);
     }
     ((gl_Clear_type *)dispatch_onward(GL_ID_Clear))(mask);
 }

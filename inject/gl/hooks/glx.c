@@ -3,7 +3,7 @@
 #include "inject/gl/damage.h"
 #include "inject/gl/hooks/symbol_clashes.h"
 #include "inject/gl/hooks/tables.h"
-#include "inject/session/session.h"
+#include "inject/gl/present.h"
 
 static GLXContext note_context(GLXContext context, Display *display, GLXContext shared,
                                const int *attributes) {
@@ -101,38 +101,56 @@ static Bool hook_glXMakeCurrentReadSGI(Display *display, GLXDrawable draw, GLXDr
     return after_bind(binding, GLX(glXMakeCurrentReadSGI)(display, draw, read, context));
 }
 
+struct swap {
+    Display *display;
+    GLXDrawable drawable;
+    int64_t target;
+    int64_t divisor;
+    int64_t remainder;
+    int64_t *swap_count;
+};
+
 /* GLX swaps any drawable, current or not. */
-static struct surface *before_swap(Display *display, GLXDrawable drawable) {
-    struct surface *surface = objects_take_surface(display, drawable);
+static void present(gl_swap *call_driver, const struct swap *swap) {
+    struct gl_surface *surface = objects_take_surface(swap->display, swap->drawable);
     bool is_usable =
         objects_can_switch() && (!app_binding.context || app_binding.windowing == &glx_windowing);
-    return session_before_swap(is_usable ? surface : NULL);
-}
-
-static void after_swap(struct surface *surface) {
-    session_after_swap(surface, true);
+    gl_present(is_usable ? surface : NULL, call_driver, swap);
     objects_put_back_surface();
 }
 
+static bool swap_now(const struct gl_surface *surface, const void *arguments) {
+    (void)surface;
+    const struct swap *swap = arguments;
+    GLX(glXSwapBuffers)(swap->display, swap->drawable);
+    return true;
+}
+
 static void hook_glXSwapBuffers(Display *display, GLXDrawable drawable) {
-    struct surface *surface = before_swap(display, drawable);
-    GLX(glXSwapBuffers)(display, drawable);
-    after_swap(surface);
+    present(swap_now, &(struct swap){display, drawable});
+}
+
+static bool swap_at_counter(const struct gl_surface *surface, const void *arguments) {
+    (void)surface;
+    const struct swap *swap = arguments;
+    *swap->swap_count = GLX(glXSwapBuffersMscOML)(swap->display, swap->drawable, swap->target,
+                                                  swap->divisor, swap->remainder);
+    return true;
 }
 
 static int64_t hook_glXSwapBuffersMscOML(Display *display, GLXDrawable drawable, int64_t target,
                                          int64_t divisor, int64_t remainder) {
-    struct surface *surface = before_swap(display, drawable);
-    int64_t swaps = GLX(glXSwapBuffersMscOML)(display, drawable, target, divisor, remainder);
-    after_swap(surface);
-    return swaps;
+    int64_t swap_count = 0;
+    present(swap_at_counter,
+            &(struct swap){display, drawable, target, divisor, remainder, &swap_count});
+    return swap_count;
 }
 
 static void hook_glXQueryDrawable(Display *display, GLXDrawable drawable, int attribute,
                                   unsigned *value) {
     GLX(glXQueryDrawable)(display, drawable, attribute, value);
     if (attribute == GLX_BACK_BUFFER_AGE_EXT && objects_current_surface(&glx_windowing, drawable)) {
-        *value = damage_buffer_age(surface_current, *value);
+        *value = damage_buffer_age(gl_surface_current, *value);
     }
 }
 

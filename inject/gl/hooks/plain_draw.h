@@ -6,7 +6,7 @@
 
 #include "inject/gl/capture_request.h"
 #include "inject/gl/hooks/dispatch.h"
-#include "inject/session/surface.h"
+#include "inject/gl/surface.h"
 #include "profiler/gl/experiments/override.h"
 #include "profiler/gl/usage/usage.h"
 
@@ -24,10 +24,10 @@ static ALWAYS_INLINE uint64_t plain_draw_triangles(const struct gl_context *cont
 }
 
 static ALWAYS_INLINE bool plain_draw_is_left_alone(const struct gl_context *context) {
-    const struct surface *surface = surface_current;
+    const struct gl_surface *surface = gl_surface_current;
     return !context->compiling.mode && !context->legacy_draw.is_open && !slow_path_is_on() &&
            !override_is_needed(capture_experiments()) &&
-           (!surface || surface->sampler.phase == SAMPLER_IDLE);
+           (!surface || surface->base.sampler.phase == SAMPLER_IDLE);
 }
 
 /* Counts it, and returns the driver's function. NULL, with nothing done, if it is not plain. */

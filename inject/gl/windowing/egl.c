@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 struct egl_surface {
-    struct surface surface;
+    struct gl_surface gl;
     EGLDisplay display;
     EGLSurface handle;
     EGLContext hud_context;
@@ -31,14 +31,14 @@ static EGLint query(const struct egl_surface *surface, EGLint attribute) {
     return value;
 }
 
-static void refresh(struct surface *base) {
-    struct egl_surface *surface = (struct egl_surface *)base;
-    bool is_window = base->native.is_window;
+static void refresh(struct gl_surface *gl) {
+    struct egl_surface *surface = (struct egl_surface *)gl;
+    bool is_window = gl->base.native.is_window;
     egl_guard_begin();
-    base->width = query(surface, EGL_WIDTH);
-    base->height = query(surface, EGL_HEIGHT);
-    base->is_single_buffered = is_window && query(surface, EGL_RENDER_BUFFER) == EGL_SINGLE_BUFFER;
-    base->keeps_contents = !is_window || query(surface, EGL_SWAP_BEHAVIOR) == EGL_BUFFER_PRESERVED;
+    gl->base.width = query(surface, EGL_WIDTH);
+    gl->base.height = query(surface, EGL_HEIGHT);
+    gl->is_single_buffered = is_window && query(surface, EGL_RENDER_BUFFER) == EGL_SINGLE_BUFFER;
+    gl->keeps_contents = !is_window || query(surface, EGL_SWAP_BEHAVIOR) == EGL_BUFFER_PRESERVED;
     egl_guard_end();
 }
 
@@ -77,9 +77,9 @@ static bool bind_hud_context(struct egl_surface *surface, struct error *error) {
 }
 
 /* The guard lasts until the context is left. */
-static bool enter_hud_context(struct surface *base, struct error *error) {
+static bool enter_hud_context(struct gl_surface *gl, struct error *error) {
     egl_guard_begin();
-    bool is_bound = bind_hud_context((struct egl_surface *)base, error);
+    bool is_bound = bind_hud_context((struct egl_surface *)gl, error);
     if (!is_bound) {
         egl_guard_end();
     }
@@ -98,17 +98,17 @@ static bool make_current(const struct binding_of_app *app) {
     return is_current;
 }
 
-static void leave_hud_context(struct surface *base) {
-    const struct egl_surface *surface = (struct egl_surface *)base;
-    if (base->has_native_fence) {
+static void leave_hud_context(struct gl_surface *gl) {
+    const struct egl_surface *surface = (struct egl_surface *)gl;
+    if (gl->has_native_fence) {
         native_fence_extend(surface->display, surface->native_fence);
     }
     make_current(&app_binding);
     egl_guard_end();
 }
 
-static void drop_hud_context(struct surface *base) {
-    struct egl_surface *surface = (struct egl_surface *)base;
+static void drop_hud_context(struct gl_surface *gl) {
+    struct egl_surface *surface = (struct egl_surface *)gl;
     if (surface->hud_context) {
         egl_guard_begin();
         EGL(eglDestroyContext)(surface->display, surface->hud_context);
@@ -123,11 +123,11 @@ static bool show_on_kms(struct egl_surface *surface) {
     struct image image = {0};
     if (!surface->kms) {
         surface->kms =
-            kms_borrow_screen(gl_offset_pointer((GLintptr)surface->surface.native.id), &error);
+            kms_borrow_screen(gl_offset_pointer((GLintptr)surface->gl.base.native.id), &error);
     }
     bool is_shown =
         surface->kms &&
-        renderer_read_surface(surface->surface.width, surface->surface.height, &image, &error) &&
+        renderer_read_surface(surface->gl.base.width, surface->gl.base.height, &image, &error) &&
         kms_show(surface->kms, &image, &error);
     if (!is_shown) {
         log_message("the frozen frame cannot be shown: %s", error.text);
@@ -136,35 +136,36 @@ static bool show_on_kms(struct egl_surface *surface) {
     return is_shown;
 }
 
-bool egl_swap_would_hang(const struct surface *surface) {
+bool egl_swap_would_hang(const struct gl_surface *surface) {
     return surface && gl_current && gl_current->quirks.swap_hangs_without_x_server &&
-           native_display_has_hung_up(&surface->native);
+           native_display_has_hung_up(&surface->base.native);
 }
 
-static bool swap(struct surface *base) {
-    struct egl_surface *surface = (struct egl_surface *)base;
-    if (egl_swap_would_hang(base)) {
+static bool swap(struct gl_surface *gl) {
+    struct egl_surface *surface = (struct egl_surface *)gl;
+    if (egl_swap_would_hang(gl)) {
         return false;
     }
-    return base->native.kind == NATIVE_GBM ? show_on_kms(surface)
-                                           : EGL(eglSwapBuffers)(surface->display, surface->handle);
+    return gl->base.native.kind == NATIVE_GBM
+               ? show_on_kms(surface)
+               : EGL(eglSwapBuffers)(surface->display, surface->handle);
 }
 
-static void set_vsync_off(struct surface *base, bool is_off) {
-    const struct egl_surface *surface = (struct egl_surface *)base;
+static void set_vsync_off(struct gl_surface *gl, bool is_off) {
+    const struct egl_surface *surface = (struct egl_surface *)gl;
     egl_guard_begin();
     EGL(eglSwapInterval)(surface->display, is_off ? 0 : surface->swap_interval);
     egl_guard_end();
 }
 
 /* With vsync, a hidden window's swap would block, and the freeze with it. */
-static void set_frozen(struct surface *base, bool is_frozen) {
-    struct egl_surface *surface = (struct egl_surface *)base;
-    if (base->native.kind == NATIVE_GBM) {
+static void set_frozen(struct gl_surface *gl, bool is_frozen) {
+    struct egl_surface *surface = (struct egl_surface *)gl;
+    if (gl->base.native.kind == NATIVE_GBM) {
         kms_give_back(surface->kms);
         surface->kms = NULL;
-    } else if (base->native.is_window) {
-        set_vsync_off(base, is_frozen || base->vsync_is_off);
+    } else if (gl->base.native.is_window) {
+        set_vsync_off(gl, is_frozen || gl->vsync_is_off);
     }
 }
 
@@ -174,24 +175,29 @@ static bool discards_damage_region(EGLDisplay display) {
            !text_has_word(extensions, "EGL_EXT_buffer_age");
 }
 
-static struct surface *create_surface(void *display, uintptr_t handle) {
-    static const struct surface_ops ops = {
-        refresh, enter_hud_context, leave_hud_context, drop_hud_context,
-        swap,    set_frozen,        set_vsync_off,
+static struct gl_surface *create_surface(void *display, uintptr_t handle) {
+    static const struct window_system_ops ops = {
+        .refresh = refresh,
+        .enter_hud_context = enter_hud_context,
+        .leave_hud_context = leave_hud_context,
+        .drop_hud_context = drop_hud_context,
+        .swap = swap,
+        .set_frozen = set_frozen,
+        .set_vsync_off = set_vsync_off,
     };
     struct egl_surface *surface = calloc(1, sizeof *surface);
     if (!surface) {
         return NULL;
     }
-    surface->surface.ops = &ops;
+    gl_surface_init(&surface->gl, &ops);
     surface->display = display;
     surface->handle = to_surface(handle);
     surface->swap_interval = 1;
     egl_guard_begin();
-    surface->surface.is_srgb = query(surface, EGL_GL_COLORSPACE) == EGL_GL_COLORSPACE_SRGB;
-    surface->surface.discards_damage_region = discards_damage_region(display);
+    surface->gl.is_srgb = query(surface, EGL_GL_COLORSPACE) == EGL_GL_COLORSPACE_SRGB;
+    surface->gl.discards_damage_region = discards_damage_region(display);
     egl_guard_end();
-    return &surface->surface;
+    return &surface->gl;
 }
 
 const struct windowing egl_windowing = {make_current, create_surface};
@@ -224,27 +230,27 @@ void egl_note_window(EGLDisplay display, EGLSurface handle, const void *native, 
     pthread_mutex_unlock(&lock);
     window.is_window = true;
     window.id = native_window_id(window.kind, native, is_pointer);
-    struct surface *surface = create_surface(display, (uintptr_t)handle);
+    struct gl_surface *surface = create_surface(display, (uintptr_t)handle);
     if (surface) {
-        surface->native = window;
+        surface->base.native = window;
     }
     objects_add_surface(display, (uintptr_t)handle, surface);
 }
 
 void egl_note_swap_interval(EGLint interval) {
-    if (app_binding.windowing == &egl_windowing && surface_current) {
-        ((struct egl_surface *)surface_current)->swap_interval = interval;
+    if (app_binding.windowing == &egl_windowing && gl_surface_current) {
+        ((struct egl_surface *)gl_surface_current)->swap_interval = interval;
     }
 }
 
 /* A compositor or an X server waits for the swap's own fence, which the HUD comes before. */
 void egl_note_native_fence(EGLDisplay display, EGLSync sync) {
-    struct egl_surface *surface = (struct egl_surface *)surface_current;
+    struct egl_surface *surface = (struct egl_surface *)gl_surface_current;
     if (app_binding.windowing == &egl_windowing && surface &&
-        (surface_current->native.kind == NATIVE_GBM ||
-         surface_current->native.kind == NATIVE_NONE)) {
+        (gl_surface_current->base.native.kind == NATIVE_GBM ||
+         gl_surface_current->base.native.kind == NATIVE_NONE)) {
         native_fence_note(display, sync);
         surface->native_fence = sync;
-        surface_current->has_native_fence = true;
+        gl_surface_current->has_native_fence = true;
     }
 }

@@ -15,7 +15,7 @@ void egl_note_window(EGLDisplay display, EGLSurface handle, const void *native, 
  * Mesa's software swap loops for ever on an X connection that is known to be broken. Alone, an app
  * would first learn that in the swap; under vhud, vhud's own calls may have. NULL gives false.
  */
-bool egl_swap_would_hang(const struct surface *surface);
+bool egl_swap_would_hang(const struct gl_surface *surface);
 
 /* For the surface that is current. */
 void egl_note_swap_interval(EGLint interval);

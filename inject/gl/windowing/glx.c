@@ -7,7 +7,7 @@
 #include <string.h>
 
 struct glx_surface {
-    struct surface surface;
+    struct gl_surface gl;
     Display *display;
     GLXDrawable drawable;
     int screen;
@@ -35,31 +35,31 @@ static bool end_requests(struct xlib_trap *trap) {
     return have_passed;
 }
 
-static void read_size(struct surface *base) {
-    const struct glx_surface *surface = (struct glx_surface *)base;
+static void read_size(struct gl_surface *gl) {
+    const struct glx_surface *surface = (struct glx_surface *)gl;
     unsigned width = 0;
     unsigned height = 0;
     struct xlib_trap trap;
     begin_requests(&trap, surface->display);
-    if (base->native.is_window) {
+    if (gl->base.native.is_window) {
         XLIB(XGetGeometry)
-        (surface->display, base->native.id, &(Window){0}, &(int){0}, &(int){0}, &width, &height,
+        (surface->display, gl->base.native.id, &(Window){0}, &(int){0}, &(int){0}, &width, &height,
          &(unsigned){0}, &(unsigned){0});
-    } else if (!base->width) {
+    } else if (!gl->base.width) {
         GLX(glXQueryDrawable)(surface->display, surface->drawable, GLX_WIDTH, &width);
         GLX(glXQueryDrawable)(surface->display, surface->drawable, GLX_HEIGHT, &height);
     }
     if (end_requests(&trap) && width) {
-        base->width = (int)width;
-        base->height = (int)height;
+        gl->base.width = (int)width;
+        gl->base.height = (int)height;
     }
 }
 
 /* The app's frames may go on beside a thread that keeps the display, so the old size must do. */
-static void refresh(struct surface *base) {
-    Display *display = ((struct glx_surface *)base)->display;
-    if (display_lock_exclude(display) || !base->width) {
-        read_size(base);
+static void refresh(struct gl_surface *gl) {
+    Display *display = ((struct glx_surface *)gl)->display;
+    if (display_lock_exclude(display) || !gl->base.width) {
+        read_size(gl);
     }
     display_lock_admit(display);
 }
@@ -80,9 +80,9 @@ static bool bind_context(Display *display, GLXDrawable draw, GLXDrawable read, G
                         : GLX(glXMakeContextCurrent)(display, draw, read, context);
 }
 
-static void leave_hud_context(struct surface *base) {
+static void leave_hud_context(struct gl_surface *gl) {
     const struct binding_of_app *app = &app_binding;
-    Display *display = ((struct glx_surface *)base)->display;
+    Display *display = ((struct glx_surface *)gl)->display;
     if (app->context) {
         bind_context(app->display, app->draw, app->read, app->context);
     } else {
@@ -106,8 +106,8 @@ static bool try_hud_context(struct glx_surface *surface) {
     return surface->hud_context_is_proven;
 }
 
-static bool enter_hud_context(struct surface *base, struct error *error) {
-    struct glx_surface *surface = (struct glx_surface *)base;
+static bool enter_hud_context(struct gl_surface *gl, struct error *error) {
+    struct glx_surface *surface = (struct glx_surface *)gl;
     display_lock_exclude(surface->display);
     /* The app may have asked for no flush when its context is released. */
     if (app_binding.context) {
@@ -118,12 +118,12 @@ static bool enter_hud_context(struct surface *base, struct error *error) {
                                        : try_hud_context(surface)) {
         return true;
     }
-    leave_hud_context(base);
+    leave_hud_context(gl);
     return FAIL(error, "the driver would not bind a second context");
 }
 
-static void drop_hud_context(struct surface *base) {
-    struct glx_surface *surface = (struct glx_surface *)base;
+static void drop_hud_context(struct gl_surface *gl) {
+    struct glx_surface *surface = (struct glx_surface *)gl;
     if (surface->hud_context) {
         struct xlib_trap trap;
         begin_requests(&trap, surface->display);
@@ -134,8 +134,8 @@ static void drop_hud_context(struct surface *base) {
     surface->hud_context_is_proven = false;
 }
 
-static bool swap(struct surface *base) {
-    const struct glx_surface *surface = (struct glx_surface *)base;
+static bool swap(struct gl_surface *gl) {
+    const struct glx_surface *surface = (struct glx_surface *)gl;
     struct xlib_trap trap;
     begin_requests(&trap, surface->display);
     gl_Flush();
@@ -144,8 +144,8 @@ static bool swap(struct surface *base) {
 }
 
 /* The X server completes a hidden window's swaps too. */
-static void set_frozen(struct surface *base, bool is_frozen) {
-    (void)base;
+static void set_frozen(struct gl_surface *gl, bool is_frozen) {
+    (void)gl;
     (void)is_frozen;
 }
 
@@ -179,12 +179,12 @@ static void write_swap_interval(const struct glx_surface *surface, int interval)
 }
 
 /* Any interval but 0 is the app's, which may have set it since the last time. */
-static void set_vsync_off(struct surface *base, bool is_off) {
-    struct glx_surface *surface = (struct glx_surface *)base;
+static void set_vsync_off(struct gl_surface *gl, bool is_off) {
+    struct glx_surface *surface = (struct glx_surface *)gl;
     struct xlib_trap trap;
     begin_requests(&trap, surface->display);
     int interval = read_swap_interval(surface);
-    if (interval != 0 || !base->vsync_is_off) {
+    if (interval != 0 || !gl->vsync_is_off) {
         surface->app_swap_interval = interval;
     }
     int wanted = is_off ? 0 : surface->app_swap_interval;
@@ -201,29 +201,34 @@ static int forget_display(Display *display, XExtCodes *codes) {
     return 0;
 }
 
-static struct surface *create_drawable(Display *display, GLXDrawable drawable, Window window) {
-    static const struct surface_ops ops = {
-        refresh, enter_hud_context, leave_hud_context, drop_hud_context,
-        swap,    set_frozen,        set_vsync_off,
+static struct gl_surface *create_drawable(Display *display, GLXDrawable drawable, Window window) {
+    static const struct window_system_ops ops = {
+        .refresh = refresh,
+        .enter_hud_context = enter_hud_context,
+        .leave_hud_context = leave_hud_context,
+        .drop_hud_context = drop_hud_context,
+        .swap = swap,
+        .set_frozen = set_frozen,
+        .set_vsync_off = set_vsync_off,
     };
     struct glx_surface *surface = calloc(1, sizeof *surface);
     if (!surface) {
         return NULL;
     }
     xlib_on_close(display, forget_display);
-    surface->surface.ops = &ops;
-    surface->surface.keeps_contents = window == None;
-    surface->surface.has_unseen_front = window == None;
+    gl_surface_init(&surface->gl, &ops);
+    surface->gl.keeps_contents = window == None;
+    surface->gl.has_unseen_front = window == None;
     if (window) {
-        surface->surface.native = (struct native_window){NATIVE_XLIB, display, true, window};
+        surface->gl.base.native = (struct native_window){NATIVE_XLIB, display, true, window};
     }
     surface->display = display;
     surface->drawable = drawable;
-    return &surface->surface;
+    return &surface->gl;
 }
 
 /* A drawable that GLX did not make is a plain X window. */
-static struct surface *create_surface(void *display, uintptr_t handle) {
+static struct gl_surface *create_surface(void *display, uintptr_t handle) {
     return create_drawable(display, handle, handle);
 }
 
@@ -242,7 +247,7 @@ void glx_note_drawable(Display *display, GLXDrawable drawable, Window window) {
 }
 
 void glx_note_binding(void) {
-    struct glx_surface *surface = (struct glx_surface *)surface_current;
+    struct glx_surface *surface = (struct glx_surface *)gl_surface_current;
     if (app_binding.windowing != &glx_windowing || !surface || surface->config_id) {
         return;
     }
@@ -263,7 +268,7 @@ void glx_note_binding(void) {
         GLX(glXGetFBConfigAttrib)(display, config, GLX_DOUBLEBUFFER, &has_back_buffer);
         GLX(glXGetFBConfigAttrib)(display, config, GLX_SWAP_METHOD_OML, &swap_method);
     }
-    surface->surface.keeps_contents |= swap_method == GLX_SWAP_COPY_OML;
-    surface->surface.is_single_buffered = surface->surface.native.is_window && !has_back_buffer;
+    surface->gl.keeps_contents |= swap_method == GLX_SWAP_COPY_OML;
+    surface->gl.is_single_buffered = surface->gl.base.native.is_window && !has_back_buffer;
     end_requests(&trap);
 }

@@ -3,6 +3,7 @@
 #include "base/guest.h"
 #include "base/log.h"
 #include "gl/context.h"
+#include "inject/gl/api_ops.h"
 #include "inject/gl/capture_request.h"
 #include "inject/session/session.h"
 
@@ -13,7 +14,7 @@ struct object {
     void *display;
     uintptr_t handle;
     struct gl_context *context; /* or */
-    struct surface *surface;
+    struct gl_surface *surface;
     int users; /* threads that have it in a slot, and the app until it destroys it */
     atomic_bool is_destroyed;
     struct object *next;
@@ -58,7 +59,7 @@ static void free_contents(const struct object *object) {
         gl_context_destroy(object->context);
     }
     if (object->surface) {
-        surface_finish(object->surface);
+        gl_surface_finish(object->surface);
         free(object->surface);
     }
 }
@@ -117,7 +118,7 @@ static void destroy_removed(void *removed) {
         struct object *object = next;
         next = object->next;
         if (object->surface) {
-            object->surface->ops->drop_hud_context(object->surface);
+            object->surface->window_system->drop_hud_context(object->surface);
         }
         pthread_mutex_lock(&lock);
         release(object);
@@ -147,7 +148,7 @@ void objects_add_context(struct binding_of_app made, void *shared, bool reports_
     unlock();
 }
 
-void objects_add_surface(void *display, uintptr_t handle, struct surface *surface) {
+void objects_add_surface(void *display, uintptr_t handle, struct gl_surface *surface) {
     pthread_mutex_lock(&lock);
     add((struct object){display, handle, .surface = surface});
     unlock();
@@ -180,7 +181,7 @@ static void remove_all(const void *display, bool only_closed_windows) {
     for (struct object *next = objects; next;) {
         struct object *object = next;
         next = object->next;
-        const struct input_backend *backend = object->surface ? object->surface->input : NULL;
+        const struct input_backend *backend = object->surface ? object->surface->base.input : NULL;
         if (object->display == display &&
             (!only_closed_windows || (backend && backend->is_closed))) {
             remove_object(object, &removed);
@@ -266,7 +267,7 @@ static void note_binding(struct binding_of_app binding) {
     unlock();
     app_binding = binding;
     gl_context_set_current(slots[SLOT_CONTEXT] ? slots[SLOT_CONTEXT]->context : NULL);
-    surface_set_current(slots[SLOT_DRAW] ? slots[SLOT_DRAW]->surface : NULL);
+    gl_surface_set_current(slots[SLOT_DRAW] ? slots[SLOT_DRAW]->surface : NULL);
     if (gl_current) {
         gl_current->reads_another_surface = binding.read != binding.draw;
     }
@@ -289,7 +290,7 @@ static bool make_current(const struct gl_binding *packed) {
 
 void objects_before_bind(const void *context) {
     if (app_binding.context && context != app_binding.context) {
-        session_leave_context();
+        gl_api_leave_context();
     }
 }
 
@@ -300,7 +301,7 @@ void objects_bind(struct binding_of_app binding) {
     note_binding(binding);
     capture_request_after_switch();
     if (binding.context) {
-        session_start();
+        session_start(&gl_api_ops);
     }
 }
 
@@ -313,12 +314,12 @@ bool objects_can_switch(void) {
     return true;
 }
 
-struct surface *objects_current_surface(const struct windowing *windowing, uintptr_t handle) {
+struct gl_surface *objects_current_surface(const struct windowing *windowing, uintptr_t handle) {
     bool is_current = app_binding.windowing == windowing && app_binding.draw == handle;
-    return is_current && objects_can_switch() ? surface_current : NULL;
+    return is_current && objects_can_switch() ? gl_surface_current : NULL;
 }
 
-struct surface *objects_take_surface(void *display, uintptr_t handle) {
+struct gl_surface *objects_take_surface(void *display, uintptr_t handle) {
     pthread_mutex_lock(&lock);
     fill_slot(SLOT_TAKEN, find_surface(display, handle));
     unlock();

@@ -4,14 +4,14 @@
  */
 #pragma once
 
-#include "inject/session/surface.h"
+#include "inject/gl/surface.h"
 
 struct binding_of_app;
 
 struct windowing {
     bool (*make_current)(const struct binding_of_app *binding);
     /* For a surface that is first seen when it is bound. NULL without memory. */
-    struct surface *(*create_surface)(void *display, uintptr_t handle);
+    struct gl_surface *(*create_surface)(void *display, uintptr_t handle);
     bool shares_contexts_among_displays;
 };
 
@@ -30,7 +30,7 @@ extern THREAD_LOCAL struct binding_of_app app_binding;
 void objects_add_context(struct binding_of_app made, void *shared, bool reports_no_errors);
 
 /* Takes the surface over. NULL is ignored. */
-void objects_add_surface(void *display, uintptr_t handle, struct surface *surface);
+void objects_add_surface(void *display, uintptr_t handle, struct gl_surface *surface);
 
 /* These come before the driver's call. */
 void objects_remove_context(struct binding_of_app destroyed);
@@ -47,10 +47,10 @@ void objects_bind(struct binding_of_app binding);
 bool objects_can_switch(void);
 
 /* The thread's draw surface, if that is `handle` and objects_can_switch. */
-struct surface *objects_current_surface(const struct windowing *windowing, uintptr_t handle);
+struct gl_surface *objects_current_surface(const struct windowing *windowing, uintptr_t handle);
 
 /* Any surface, kept alive until it is put back. NULL if it is not known. */
-struct surface *objects_take_surface(void *display, uintptr_t handle);
+struct gl_surface *objects_take_surface(void *display, uintptr_t handle);
 void objects_put_back_surface(void);
 
 /* The app is about to make that context, which may be NULL, current. */

@@ -22,12 +22,6 @@ void call_clock_stop(enum gl_id id);
 /* Within a call: the time since `began_ns` was vhud's own. */
 void call_clock_leave_out(int64_t began_ns);
 
-struct call_times {
-    double calls_ms;
-    double lists_ms;    /* the part of that in display lists */
-    double overhead_ms; /* of the timing itself, which is in neither */
-};
-
 /* This thread's time in the calls that make the GPU work, or wait for it, since the last take. */
 double call_clock_rendering_ms(void);
 

@@ -1,0 +1,89 @@
+/* What passes between the session and a graphics API in each frame. All of it is plain data. */
+#pragma once
+
+#include "frame_debugger/frame_ops.h"
+#include "hud/hud.h"
+#include "profiler/advice/findings.h"
+
+/* What is to happen to the frame that begins now. A zeroed plan only counts the app's calls. */
+struct frame_plan {
+    /* These apply to every thread and surface, until the next plan. */
+    bool shows_hud;
+    bool checks_errors;
+    bool times_calls;
+    bool tracks_persistence; /* finds the draws whose pixels last, which experiments must spare */
+
+    /* A capture starts with the next call, and stays due until a report has its outcome. */
+    bool captures;
+    bool capture_needs_surface; /* frames end at a swap, so a thread with no surface has none */
+    size_t capture_budget_bytes;
+
+    /* What the API may still need resources for. It frees the rest. */
+    unsigned expected_experiments;
+    bool expects_sampling;
+    bool expects_compact_hud;
+
+    /* These apply to this frame of this surface. */
+    bool reports_call_times; /* needs `times_calls` */
+    bool times_each_function;
+    enum gpu_method gpu_method; /* GPU_BY_FINISH needs `reports_call_times` */
+    bool times_gpu_scopes;
+    bool counts_statistics;
+    bool audits;
+};
+
+/* The parts of a report that cost too much to gather in every frame. */
+struct report_request {
+    uint64_t serial; /* names this frame in the results that the GPU delivers later */
+    bool is_first_frame;
+    bool waits_for_gpu;
+    bool lists_functions;
+    bool lists_objects;
+    bool counts_overdraw;
+};
+
+enum capture_outcome {
+    CAPTURE_PENDING, /* also where none was asked for */
+    CAPTURE_DONE,
+    CAPTURE_REFUSED,
+};
+
+struct capture_report {
+    enum capture_outcome outcome;
+    struct captured_frame *frame; /* if done; the session gives it to release_capture */
+    struct error refusal;         /* if refused; it follows "because" */
+};
+
+enum {
+    MAX_LATE_RESULTS = 5, /* of each kind, in one report */
+    PIPELINE_STATISTICS = COUNTER_COMPUTE_INVOCATIONS - COUNTER_VERTEX_INVOCATIONS + 1,
+};
+
+/* One surface's latest frame. What was not planned or requested keeps its earlier value. */
+struct frame_report {
+    unsigned experiments;
+    struct tally tally;
+    double stalls_ms; /* in calls that waited for the GPU */
+    struct call_times call_times;
+    struct call_table functions;
+    struct findings findings;
+    struct capture_report capture;
+
+    size_t spared_draws;
+    bool knows_persistence; /* it has been tracked for long enough to judge any target */
+    struct picture_legend legend;
+
+    double texture_bytes;
+    double buffer_bytes;
+    double renderbuffer_bytes;
+    struct hud_memory memory;
+
+    /* Results of this frame or of earlier ones, oldest first. They hold until the next plan. */
+    size_t gpu_time_count;
+    const struct gpu_scopes *gpu_times[MAX_LATE_RESULTS];
+    size_t statistics_count;
+    struct late_statistics {
+        uint64_t serial;
+        double values[PIPELINE_STATISTICS];
+    } statistics[MAX_LATE_RESULTS];
+};

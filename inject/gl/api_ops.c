@@ -1,0 +1,218 @@
+#include "inject/gl/api_ops.h"
+
+#include "gl/edits.h"
+#include "gl/lodgers.h"
+#include "gl/mip_color_textures.h"
+#include "gl/program_variant.h"
+#include "gl/tiny_textures.h"
+#include "inject/gl/capture_request.h"
+#include "inject/gl/damage.h"
+#include "inject/gl/error_check.h"
+#include "inject/gl/sparing.h"
+#include "inject/gl/surface_ops.h"
+#include "inject/gl/timing.h"
+#include "profiler/gl/audit/audit.h"
+#include "profiler/gl/experiments/flat_colors.h"
+#include "profiler/gl/experiments/picture.h"
+#include "profiler/gl/replay/replay_ops.h"
+#include "profiler/gl/sampling/sampled_draws.h"
+#include "profiler/gl/timing/timer.h"
+#include "profiler/gl/usage/usage.h"
+#include "profiler/recording/threads.h"
+
+#include <string.h>
+
+/* What vhud keeps in the app's context goes once nothing needs it. */
+static void release_unneeded(const struct frame_plan *plan) {
+    unsigned expected = plan->expected_experiments;
+    if (!(expected & EXPERIMENT_BIT(EXPERIMENT_2X2))) {
+        gl_tiny_textures_release();
+    }
+    if (!(expected & EXPERIMENT_BIT(EXPERIMENT_MIP_COLORS))) {
+        gl_mip_color_textures_release();
+    }
+    if (!(expected & EXPERIMENT_BIT(EXPERIMENT_SHADER_MAP))) {
+        flat_colors_forget_programs();
+    }
+    if (!plan->expects_compact_hud) {
+        gl_lodgers_release();
+    }
+    gl_program_variant_tidy((expected & FLAT_COLOR_EXPERIMENTS) || plan->expects_sampling);
+    gl_edits_tidy();
+}
+
+static void begin_frame(struct surface *surface, const struct frame_plan *plan) {
+    damage_expect_hud(plan->shows_hud);
+    error_check_set(plan->checks_errors);
+    sparing_set_tracking(plan->tracks_persistence);
+    timing_set_calls(plan->times_calls);
+    if (plan->captures) {
+        capture_request_arm(plan->capture_budget_bytes, plan->capture_needs_surface);
+    }
+    if (!surface) {
+        return;
+    }
+    gl_surface_of(surface)->plan = *plan;
+    picture_begin_frame();
+    release_unneeded(plan);
+    if (plan->audits) {
+        audit_begin_frame();
+    } else if (!plan->checks_errors) {
+        audit_forget();
+    }
+    timing_begin_frame(plan);
+}
+
+static void end_sampling(struct sampler *sampler) {
+    if (sampler->phase != SAMPLER_IDLE) {
+        sampler_before_present(sampler);
+    }
+}
+
+static void end_drawing(struct surface *surface, struct frame_report *report) {
+    timing_end_drawing(&gl_surface_of(surface)->plan, report);
+    if (gl_current) {
+        threads_note_context(gl_current->number);
+        programs_leave_context();
+    }
+    end_sampling(&surface->sampler);
+}
+
+static void collect_capture(struct surface *surface, struct frame_report *report) {
+    if (gl_surface_current && gl_surface_of(surface) != gl_surface_current) {
+        capture_request_give_up("it presents a surface that is not current");
+    }
+    report->experiments = capture_experiments();
+    if (capture_request_is_on_this_thread()) {
+        own_time_note(&surface->own_time, DISTURBED_BY_CAPTURE);
+    }
+    capture_request_collect(&report->capture);
+}
+
+static void list_largest_objects(struct hud_memory *memory) {
+    struct gl_resource largest[COUNT_OF(memory->largest)];
+    memory->count = gl_object_memory_largest(largest, COUNT_OF(largest), NULL);
+    for (size_t i = 0; i < memory->count; i++) {
+        struct hud_object *object = &memory->largest[i];
+        struct gl_resource_words words = gl_resource_describe(&largest[i]);
+        text_format(object->name, sizeof object->name, "%s",
+                    largest[i].label[0] ? largest[i].label : words.name);
+        text_format(object->shape, sizeof object->shape, "%s",
+                    words.shape[0] ? words.shape : "buffer");
+        object->bytes = largest[i].marks & GL_MARK_UNSIZED ? UNKNOWN : (double)largest[i].bytes;
+    }
+}
+
+static void collect_memory(const struct report_request *request, struct frame_report *report) {
+    report->texture_bytes = gl_object_memory_bytes(GL_OBJECT_TEXTURE);
+    report->buffer_bytes = gl_object_memory_bytes(GL_OBJECT_BUFFER);
+    report->renderbuffer_bytes = gl_object_memory_bytes(GL_OBJECT_RENDERBUFFER);
+    if (request->lists_objects) {
+        list_largest_objects(&report->memory);
+    }
+}
+
+static void collect_legend(const struct surface *surface, const struct report_request *request,
+                           struct frame_report *report) {
+    struct overdraw *overdraw = &report->legend.overdraw;
+    if (report->experiments & PICTURE_EXPERIMENTS) {
+        picture_describe(&report->legend);
+    }
+    /* In an experiment's first frames every draw is spared, and there is nothing to count. */
+    bool is_awaited = !report->knows_persistence && !number_known(overdraw->mean);
+    if (!(report->experiments & EXPERIMENT_BIT(EXPERIMENT_OVERDRAW))) {
+        overdraw->mean = UNKNOWN;
+    } else if (request->counts_overdraw || is_awaited) {
+        *overdraw = picture_measure_overdraw(surface->width, surface->height);
+    }
+}
+
+static void collect(struct surface *surface, const struct report_request *request,
+                    struct frame_report *report) {
+    collect_capture(surface, report);
+    report->tally = tally_take();
+    report->spared_draws = pixel_flow_end_frame(surface, request->is_first_frame);
+    report->knows_persistence = pixel_flow_is_warm();
+    timing_collect(&gl_surface_of(surface)->plan, request, report);
+    if (audit_is_on) {
+        audit_end_frame();
+        own_time_note(&surface->own_time, DISTURBED_BY_AUDIT);
+    }
+    usage_end_frame(&report->findings);
+    collect_memory(request, report);
+    collect_legend(surface, request, report);
+}
+
+static void discard_counts(void) {
+    tally_discard();
+    threads_discard_calls();
+    programs_enter_context();
+}
+
+static double wait_idle(void) {
+    return gl_current ? timer_wait_for_gpu() : 0;
+}
+
+static void identify(struct device_identity *identity) {
+    if (!gl_current) {
+        return;
+    }
+    const struct gl_features *features = &gl_current->features;
+    _Static_assert(sizeof identity->renderer == sizeof gl_current->renderer &&
+                       sizeof identity->driver == sizeof gl_current->driver,
+                   "they are copied whole");
+    memcpy(identity->renderer, gl_current->renderer, sizeof identity->renderer);
+    memcpy(identity->driver, gl_current->driver, sizeof identity->driver);
+    text_format(identity->api, sizeof identity->api, "OpenGL%s %d.%d", features->is_es ? " ES" : "",
+                features->version / 10, features->version % 10);
+    identity->has_nvml = gl_current->quirks.reports_load_by_nvml;
+}
+
+static size_t count_shader_edits(void) {
+    return gl_edits_exist() ? gl_edits_count() : 0;
+}
+
+static void stop(void) {
+    capture_request_cancel();
+    begin_frame(NULL, &(struct frame_plan){0});
+}
+
+static void abandon_frame(struct surface *surface) {
+    if (!surface && gl_surface_current && gl_current && !gl_current->legacy_draw.is_open) {
+        surface = &gl_surface_current->base;
+    }
+    if (!surface) {
+        return;
+    }
+    error_check_pause();
+    damage_repair(gl_surface_of(surface));
+    capture_request_cancel();
+    timing_abandon_frame();
+    end_sampling(&surface->sampler);
+    sampler_stop(&surface->sampler);
+    gl_surface_ops.set_vsync_off(surface, false);
+}
+
+const struct api_ops gl_api_ops = {
+    .name = "GL",
+    .experiments = EXPERIMENT_BIT(EXPERIMENT_COUNT) - 1,
+    .replay = &gl_replay_ops,
+    .gpu_timing = timing_choose_for_gpu,
+    .begin_frame = begin_frame,
+    .end_drawing = end_drawing,
+    .collect = collect,
+    .discard_counts = discard_counts,
+    .release_capture = capture_request_release,
+    .wait_idle = wait_idle,
+    .identify = identify,
+    .count_shader_edits = count_shader_edits,
+    .reset_shader_edits = gl_edits_reset,
+    .stop = stop,
+    .abandon_frame = abandon_frame,
+};
+
+void gl_api_leave_context(void) {
+    error_check_pause();
+    timing_leave_context();
+    programs_leave_context();
+}

@@ -1,0 +1,149 @@
+#include "inject/gl/overlay.h"
+
+#include "profiler/gl/usage/usage.h"
+#include "render/software.h"
+
+void gl_overlay_finish(struct gl_overlay *overlay) {
+    renderer_destroy(overlay->renderer);
+    overlay->renderer = NULL;
+    composite_finish(&overlay->composite);
+}
+
+static bool enter(struct gl_surface *surface) {
+    struct gl_overlay *overlay = &surface->overlay;
+    if (surface->base.hud_is_off) {
+        return false;
+    }
+    if (!overlay->renderer) {
+        own_time_note(&surface->base.own_time, DISTURBED_BY_HUD_SETUP);
+    }
+    struct error error;
+    overlay->feedback = gl_feedback_pause();
+    if (!surface->window_system->enter_hud_context(surface, &error)) {
+        gl_feedback_resume(overlay->feedback);
+        surface_turn_hud_off(&surface->base, &error);
+        return false;
+    }
+    return true;
+}
+
+static void leave(struct gl_surface *surface) {
+    surface->window_system->leave_hud_context(surface);
+    gl_feedback_resume(surface->overlay.feedback);
+}
+
+/* In vhud's context: gives the renderer what has changed. */
+static bool upload(struct gl_surface *surface, const struct hud_layer *hud) {
+    struct gl_overlay *overlay = &surface->overlay;
+    if (overlay->renderer_serial == hud->list_serial) {
+        return true;
+    }
+    struct error error;
+    if (!overlay->renderer) {
+        overlay->renderer = renderer_create(surface->is_srgb, &error);
+    }
+    if (!overlay->renderer || !renderer_set_list(overlay->renderer, hud->list, &error)) {
+        surface_turn_hud_off(&surface->base, &error);
+        return false;
+    }
+    overlay->renderer_serial = hud->list_serial;
+    uint64_t backdrop_serial = hud->backdrop ? hud->backdrop_serial : 0;
+    if (overlay->backdrop_serial != backdrop_serial) {
+        renderer_set_backdrop(overlay->renderer, hud->backdrop);
+        overlay->backdrop_serial = backdrop_serial;
+    }
+    return true;
+}
+
+static bool paint(struct gl_overlay *overlay, const struct hud_layer *hud,
+                  const struct overlay_saving *saving) {
+    if (hud->backdrop) {
+        renderer_draw_backdrop(overlay->renderer);
+    }
+    if (saving && (overlay->cannot_save || !renderer_save_covered(overlay->renderer, saving->slot,
+                                                                  saving->whole_surface))) {
+        overlay->cannot_save = true;
+        return false;
+    }
+    renderer_draw_layer(overlay->renderer);
+    return true;
+}
+
+static bool may_composite(const struct gl_surface *surface) {
+    const struct usage *usage = usage_current();
+    return !surface->base.hud_is_off && surface == gl_surface_current && !surface->is_srgb &&
+           !surface->is_single_buffered && !surface->has_native_fence && usage &&
+           !usage->statistics.is_open && composite_suits_context();
+}
+
+/* After a refusal it is tried again with the next list. */
+static bool composite(struct gl_surface *surface, const struct hud_layer *hud) {
+    struct gl_overlay *overlay = &surface->overlay;
+    if (overlay->composite_serial != hud->list_serial) {
+        overlay->composite_serial = hud->list_serial;
+        overlay->is_composite_refused = !composite_set_list(&overlay->composite, hud->list);
+    }
+    bool was_cold = composite_is_cold();
+    if (overlay->is_composite_refused || !composite_draw(&overlay->composite)) {
+        overlay->is_composite_refused = true;
+        return false;
+    }
+    if (was_cold) {
+        own_time_note(&surface->base.own_time, DISTURBED_BY_HUD_SETUP);
+    }
+    return true;
+}
+
+bool gl_overlay_draw(struct gl_surface *surface, const struct hud_layer *hud,
+                     const struct overlay_saving *saving) {
+    if (hud->may_composite && !saving && may_composite(surface) && composite(surface, hud)) {
+        return true;
+    }
+    if (!enter(surface)) {
+        return false;
+    }
+    bool is_drawn = upload(surface, hud) && paint(&surface->overlay, hud, saving);
+    leave(surface);
+    return is_drawn;
+}
+
+void gl_overlay_uncover(struct gl_surface *surface, int cover_slot) {
+    if (enter(surface)) {
+        renderer_restore_covered(surface->overlay.renderer, cover_slot);
+        leave(surface);
+    }
+}
+
+bool gl_overlay_present(struct gl_surface *surface, const struct hud_layer *hud) {
+    if (!enter(surface)) {
+        return false;
+    }
+    bool has_presented = upload(surface, hud) && paint(&surface->overlay, hud, NULL) &&
+                         surface->window_system->swap(surface);
+    leave(surface);
+    return has_presented;
+}
+
+bool gl_overlay_read(struct gl_surface *surface, const struct hud_layer *hud, struct image *image,
+                     struct error *error) {
+    struct gl_overlay *overlay = &surface->overlay;
+    if (!enter(surface)) {
+        return FAIL(error, "the HUD is off");
+    }
+    bool is_read = !hud || upload(surface, hud) || FAIL(error, "the HUD is off");
+    bool is_running = is_read && hud && !hud->backdrop;
+    bool is_covered = is_running && !surface->damage.has_narrow_region &&
+                      paint(overlay, hud, &(struct overlay_saving){RENDERER_SPARE_SLOT});
+    if (is_read && hud && hud->backdrop) {
+        paint(overlay, hud, NULL);
+    }
+    is_read =
+        is_read && renderer_read_surface(surface->base.width, surface->base.height, image, error);
+    if (is_covered) {
+        renderer_restore_covered(overlay->renderer, RENDERER_SPARE_SLOT);
+    } else if (is_read && is_running) {
+        software_paint(image, hud->list);
+    }
+    leave(surface);
+    return is_read;
+}

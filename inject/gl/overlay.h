@@ -1,0 +1,28 @@
+/*
+ * Draws the HUD on a surface: from a context of vhud's own, so that no app state is touched, or by
+ * the composite where that is safe.
+ */
+#pragma once
+
+#include "inject/gl/surface.h"
+
+/* Where to keep the pixels that the HUD covers. */
+struct overlay_saving {
+    int slot;
+    bool whole_surface;
+};
+
+/*
+ * Says whether it drew. With `saving` it draws only if that succeeds, and otherwise sets
+ * `cannot_save`. Any other failure turns the HUD off.
+ */
+bool gl_overlay_draw(struct gl_surface *surface, const struct hud_layer *hud,
+                     const struct overlay_saving *saving);
+void gl_overlay_uncover(struct gl_surface *surface, int cover_slot);
+
+/* These two are as in surface_ops. */
+bool gl_overlay_present(struct gl_surface *surface, const struct hud_layer *hud);
+bool gl_overlay_read(struct gl_surface *surface, const struct hud_layer *hud, struct image *image,
+                     struct error *error);
+
+void gl_overlay_finish(struct gl_overlay *overlay);

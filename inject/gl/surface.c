@@ -1,0 +1,64 @@
+#include "inject/gl/surface.h"
+
+#include "base/slow_path.h"
+#include "gl/context.h"
+#include "inject/gl/api_ops.h"
+#include "inject/gl/overlay.h"
+#include "inject/gl/surface_ops.h"
+#include "inject/session/session.h"
+#include "profiler/gl/pixel_flow/pixel_flow.h"
+#include "profiler/gl/usage/programs.h"
+#include "profiler/recording/threads.h"
+
+THREAD_LOCAL struct gl_surface *gl_surface_current;
+
+void gl_surface_init(struct gl_surface *surface, const struct window_system_ops *window_system) {
+    surface->base.api = &gl_api_ops;
+    surface->base.ops = &gl_surface_ops;
+    surface->window_system = window_system;
+}
+
+void gl_surface_finish(struct gl_surface *surface) {
+    slow_path_change(surface->damage.age_to_repair, false);
+    session_forget_surface(&surface->base);
+    pixel_flow_forget_surface(surface);
+    gl_overlay_finish(&surface->overlay);
+}
+
+void gl_surface_set_current(struct gl_surface *surface) {
+    gl_surface_current = surface;
+    if (surface) {
+        gl_api_ops.identify(&surface->base.device);
+    }
+    if (gl_current) {
+        tally_note_context(gl_current->share_group, surface && surface->base.native.is_window);
+        threads_note_context(gl_current->number);
+        programs_enter_context();
+    }
+}
+
+static void do_nothing(struct gl_surface *surface) {
+    (void)surface;
+}
+
+static bool refuse_context(struct gl_surface *surface, struct error *error) {
+    (void)surface;
+    return FAIL(error, "the app has no surface to show it on");
+}
+
+static void ignore_freeze(struct gl_surface *surface, bool is_frozen) {
+    (void)surface;
+    (void)is_frozen;
+}
+
+struct gl_surface *gl_surface_placeholder(void) {
+    static const struct window_system_ops no_window_system = {
+        .refresh = do_nothing,
+        .enter_hud_context = refuse_context,
+        .set_frozen = ignore_freeze,
+    };
+    static struct gl_surface placeholder;
+    gl_surface_init(&placeholder, &no_window_system);
+    gl_api_ops.identify(&placeholder.base.device);
+    return &placeholder;
+}

@@ -1,0 +1,113 @@
+#include "inject/gl/timing.h"
+
+#include "base/slow_path.h"
+#include "gl/hazards.h"
+#include "gl/wait.h"
+#include "profiler/gl/timing/call_clock.h"
+#include "profiler/gl/usage/usage.h"
+
+#include <string.h>
+
+_Static_assert((int)GPU_FRAMES_IN_FLIGHT <= MAX_LATE_RESULTS, "a report holds all that a ring can");
+_Static_assert((int)STATISTIC_COUNT == PIPELINE_STATISTICS, "each statistic has a counter");
+
+enum gpu_timing timing_choose_for_gpu(enum timer_kind setting) {
+    struct usage *usage = usage_of_state();
+    if (!usage) {
+        return GPU_TIMING_NONE;
+    }
+    if (timer_choose(&usage->timer_facts, setting) == TIMER_QUERY &&
+        !usage->gpu_clock.ring.has_yielded) {
+        return GPU_TIMING_QUERIES;
+    }
+    return gl_current->quirks.finish_is_free ? GPU_TIMING_FREE_WAIT : GPU_TIMING_COSTLY_WAIT;
+}
+
+void timing_set_calls(bool are_timed) {
+    static bool were_timed;
+    if (were_timed != are_timed) {
+        slow_path_change(were_timed, are_timed);
+        call_clock_change(were_timed, are_timed);
+        were_timed = are_timed;
+    }
+}
+
+void timing_begin_frame(const struct frame_plan *plan) {
+    struct usage *usage = usage_of_state();
+    if (usage && plan->counts_statistics) {
+        usage->statistics.is_planned = true;
+    }
+    if (usage && plan->gpu_method != GPU_UNTIMED) {
+        gpu_clock_plan(&usage->gpu_clock,
+                       (struct gpu_plan){plan->gpu_method, plan->times_gpu_scopes});
+    }
+    if (plan->reports_call_times) {
+        call_clock_take();
+    }
+    if (plan->times_each_function) {
+        call_clock_itemize();
+    }
+}
+
+/* Timing the GPU by a wait reads the call clock once more, as it ends the frame. */
+static bool takes_call_times_late(const struct frame_plan *plan) {
+    return plan->gpu_method == GPU_BY_FINISH;
+}
+
+void timing_end_drawing(const struct frame_plan *plan, struct frame_report *report) {
+    report->stalls_ms = usage_take_waits_ms();
+    if (plan->reports_call_times && !takes_call_times_late(plan)) {
+        report->call_times = call_clock_take();
+    }
+}
+
+static void collect_gpu(struct usage *usage, const struct report_request *request,
+                        struct frame_report *report) {
+    /* The draws of other contexts are not timed. */
+    bool is_whole = usage->draws >= report->tally.counts[TALLY_DRAWS];
+    statistics_end_frame(&usage->statistics, is_whole, request->serial);
+    gpu_clock_end_frame(&usage->gpu_clock, is_whole, request->serial);
+    if (request->waits_for_gpu && !gl_hazards(GL_HAZARDS_OF_WAITING)) {
+        gl_wait();
+    }
+    for (struct frame_statistics ready; statistics_take_ready(&usage->statistics, &ready);) {
+        struct late_statistics *late = &report->statistics[report->statistics_count++];
+        late->serial = ready.serial;
+        memcpy(late->values, ready.values, sizeof late->values);
+    }
+    for (const struct gpu_scopes *scopes; (scopes = gpu_clock_take_ready(&usage->gpu_clock));) {
+        report->gpu_times[report->gpu_time_count++] = scopes;
+    }
+}
+
+void timing_collect(const struct frame_plan *plan, const struct report_request *request,
+                    struct frame_report *report) {
+    struct usage *usage = usage_of_state();
+    report->gpu_time_count = 0;
+    report->statistics_count = 0;
+    if (usage) {
+        collect_gpu(usage, request, report);
+    }
+    if (plan->reports_call_times && takes_call_times_late(plan)) {
+        report->call_times = call_clock_take();
+    }
+    if (request->lists_functions) {
+        call_clock_list_functions(&report->functions);
+    }
+}
+
+void timing_leave_context(void) {
+    struct usage *usage = usage_of_state();
+    if (usage) {
+        statistics_drop(&usage->statistics);
+    }
+}
+
+void timing_abandon_frame(void) {
+    struct usage *usage = usage_of_state();
+    if (usage) {
+        statistics_drop(&usage->statistics);
+        usage->statistics.is_planned = false;
+        gpu_clock_plan(&usage->gpu_clock, (struct gpu_plan){GPU_UNTIMED});
+    }
+}

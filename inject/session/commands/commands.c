@@ -1,0 +1,161 @@
+#include "inject/session/commands/commands.h"
+
+#include "base/log.h"
+#include "inject/launch/output_name.h"
+#include "inject/session/commands/handlers.h"
+#include "inject/session/parts/diagnosing.h"
+#include "inject/session/parts/frame_capture.h"
+#include "inject/session/parts/freeze.h"
+#include "inject/session/parts/freeze_loop.h"
+#include "inject/session/parts/hud_state.h"
+#include "inject/session/parts/lock.h"
+#include "inject/session/parts/meter.h"
+#include "inject/session/parts/present.h"
+#include "inject/session/parts/process.h"
+#include "inject/session/parts/quit.h"
+#include "inject/session/parts/remote.h"
+#include "inject/session/parts/reply.h"
+
+#include <assert.h>
+
+static command_handler *const handlers[COMMAND_COUNT] = {
+    [COMMAND_MODE] = handle_mode,
+    [COMMAND_PANEL] = handle_panel,
+    [COMMAND_EXPERIMENT] = handle_experiment,
+    [COMMAND_SORT] = handle_sort,
+    [COMMAND_CONSOLE] = handle_console,
+    [COMMAND_FILTER] = handle_filter,
+    [COMMAND_SPEED] = handle_speed,
+    [COMMAND_FREEZE] = handle_freeze,
+    [COMMAND_RESUME] = handle_resume,
+    [COMMAND_DRAW] = handle_draw,
+    [COMMAND_PASS] = handle_pass,
+    [COMMAND_WARNING] = handle_warning,
+    [COMMAND_RANK] = handle_rank,
+    [COMMAND_BUCKET] = handle_bucket,
+    [COMMAND_BUCKET_BY] = handle_bucket_by,
+    [COMMAND_INSPECTOR] = handle_inspector,
+    [COMMAND_SCROLL] = handle_scroll,
+    [COMMAND_ATTACHMENT] = handle_attachment,
+    [COMMAND_TEXTURE] = handle_texture,
+    [COMMAND_LEVEL] = handle_level,
+    [COMMAND_LAYER] = handle_layer,
+    [COMMAND_CHANNEL] = handle_channel,
+    [COMMAND_ZOOM] = handle_zoom,
+    [COMMAND_CURSOR] = handle_cursor,
+    [COMMAND_HIGHLIGHT] = handle_highlight,
+    [COMMAND_PIXEL] = handle_pixel,
+    [COMMAND_SHADER] = handle_shader,
+    [COMMAND_SCREENSHOT] = handle_screenshot,
+    [COMMAND_TARGET] = handle_target,
+    [COMMAND_PICTURE] = handle_picture,
+    [COMMAND_INSPECT] = handle_inspect,
+    [COMMAND_PROFILE] = handle_profile,
+    [COMMAND_WHAT_IF] = handle_what_if,
+    [COMMAND_DIAGNOSE] = handle_diagnose,
+    [COMMAND_MARK] = handle_mark,
+    [COMMAND_RECORD] = handle_record,
+    [COMMAND_SAVE_LAST] = handle_save_last,
+    [COMMAND_TRIGGER] = handle_trigger,
+    [COMMAND_STATUS] = handle_status,
+    [COMMAND_WATCH] = handle_watch,
+    [COMMAND_KEYBOARD] = handle_keyboard,
+    [COMMAND_QUIT] = handle_quit,
+};
+
+static void run_one(const struct queued *queued) {
+    const struct command *command = &queued->command;
+    struct output_name name = {0};
+    struct command_run run = {queued, command};
+    if (command->path && command->id != COMMAND_SHADER) {
+        name = output_name_resolve(command->path, process_is_first_renderer());
+        run.path = name.path;
+    }
+    run.is_brief_freeze = command_needs(command) == NEEDS_CAPTURED_FRAME &&
+                          command->id != COMMAND_FREEZE && !freeze_is_on();
+    if (queued->origin == FROM_HUD) {
+        hud_state_dismiss_notice();
+    }
+    if (run.is_brief_freeze) {
+        freeze_begin();
+    }
+    bool has_succeeded = handlers[command->id](&run);
+    if (run.is_brief_freeze) {
+        freeze_end();
+    }
+    output_name_release(&name);
+    log_debug(LOG_VHUD, "frame %llu: %s: %s", (unsigned long long)present_frame_number(),
+              command_types[command->id].name, has_succeeded ? "done" : run.error.text);
+    meter_poll_soon();
+    hud_state_invalidate();
+    remote_publish_status();
+    if (!has_succeeded) {
+        reply_failure(queued, run.error.text);
+    } else if (!run.is_deferred) {
+        reply_success(queued, run.path);
+    }
+}
+
+static void refuse(const struct queued *queued) {
+    struct error why;
+    error_format(&why, "the frame cannot be frozen, because %s", frame_capture_failure());
+    reply_failure(queued, why.text);
+    if (queued->origin == FROM_HUD) {
+        log_message("%s", why.text);
+    }
+    queue_drop_dependents(queued->batch);
+}
+
+static bool lacks_capture(const struct command *command) {
+    return command_needs(command) == NEEDS_CAPTURED_FRAME && !frame_capture_frame();
+}
+
+static bool must_wait(const struct command *command) {
+    /* Only a process that presents may take a file's name. */
+    bool needs_frame = command_needs(command) != NEEDS_NOTHING ||
+                       (command->path && process_role() == PROCESS_UNDECIDED);
+    return (needs_frame && !present_surface()) ||
+           (lacks_capture(command) && !frame_capture_failure());
+}
+
+/* A diagnosis takes many frames, and its handler only reports it. */
+static bool awaits_diagnosis(const struct command *command) {
+    if (command->id != COMMAND_DIAGNOSE) {
+        return false;
+    }
+    if (diagnosing_state() == DIAGNOSIS_NONE && !freeze_is_on()) {
+        diagnosing_start(present_surface());
+    }
+    return diagnosing_is_on();
+}
+
+void commands_run(void) {
+    assert(session_is_locked());
+    bool has_refused = false;
+    const struct queued *next;
+    while (!quit_is_requested() && (next = queue_peek()) && !must_wait(&next->command) &&
+           !awaits_diagnosis(&next->command)) {
+        struct queued queued = queue_pop();
+        if (lacks_capture(&queued.command)) {
+            refuse(&queued);
+            has_refused = true;
+        } else {
+            run_one(&queued);
+        }
+    }
+    if (has_refused) {
+        frame_capture_forget_failure();
+    }
+}
+
+void commands_run_until_resumed(void) {
+    commands_run();
+    while (freeze_is_on()) {
+        if (quit_is_requested() || freeze_is_interrupted()) {
+            freeze_resume();
+        } else {
+            freeze_loop_wait();
+        }
+        commands_run();
+    }
+}

@@ -1,0 +1,77 @@
+/* The commands for the console. */
+#include "inject/session/parts/console.h"
+#include "inject/session/commands/handlers.h"
+#include "inject/session/parts/hud_state.h"
+
+static bool save(struct command_run *run) {
+    const struct message_list *list = console_messages();
+    struct json json = {0};
+    json_begin_object(&json, NULL);
+    json_integer(&json, "version", 1);
+    json_integer(&json, "dropped", (int64_t)list->dropped);
+    json_begin_array(&json, "messages");
+    ARRAY_FOR_EACH (message, &list->all) {
+        json_begin_row(&json, NULL);
+        json_string(&json, "kind", message_kind_names[message->kind]);
+        json_integer(&json, "count", (int64_t)message->count);
+        json_integer(&json, "first_frame", (int64_t)message->first_frame);
+        json_integer(&json, "last_frame", (int64_t)message->last_frame);
+        json_string(&json, "text", message->text);
+        json_end_object(&json);
+    }
+    json_end_array(&json);
+    json_end_object(&json);
+    return json_save(&json, run->path, &run->error);
+}
+
+bool handle_console(struct command_run *run) {
+    struct console_view *view = &hud_state_view()->console;
+    enum switching switching = run->command->switching;
+    switch (run->command->choice) {
+    case CONSOLE_CLEAR:
+        messages_clear();
+        view->last_serial = 0;
+        return true;
+    case CONSOLE_EACH_FRAME:
+        view->clears_each_frame = switching_apply(switching, view->clears_each_frame);
+        return true;
+    case CONSOLE_STOP:
+        view->is_stopped = switching_apply(switching, view->is_stopped);
+        messages_set_stopped(view->is_stopped);
+        return true;
+    default:
+        return save(run);
+    }
+}
+
+/* A step goes from all kinds to each one alone in turn. */
+bool handle_filter(struct command_run *run) {
+    const unsigned all = (1U << MESSAGE_KIND_COUNT) - 1;
+    struct console_view *view = &hud_state_view()->console;
+    unsigned shown = all & ~view->hidden_kinds;
+    if (run->command->movement == MOVE_TO) {
+        shown = command_switch_bit(run->command, shown);
+    } else {
+        int alone = __builtin_popcount(shown) == 1 ? __builtin_ctz(shown) : MESSAGE_KIND_COUNT;
+        alone = command_cycle(run->command, alone, MESSAGE_KIND_COUNT + 1);
+        shown = alone == MESSAGE_KIND_COUNT ? all : 1U << alone;
+    }
+    view->hidden_kinds = all & ~shown;
+    view->last_serial = 0;
+    return true;
+}
+
+bool handle_console_scroll(struct command_run *run) {
+    struct console_view *view = &hud_state_view()->console;
+    const struct message_list *list = console_messages();
+    struct console_place place = console_view_place(view, list);
+    size_t last = place.count ? run_move(run, place.last, place.count, "message") : 0;
+    view->last_serial = 0;
+    size_t number = 0;
+    ARRAY_FOR_EACH (message, &list->all) {
+        if (console_view_shows(view, message) && ++number == last && last < place.count) {
+            view->last_serial = message->serial;
+        }
+    }
+    return last || !place.count;
+}

@@ -1,0 +1,57 @@
+#include "inject/session/parts/console.h"
+
+#include "base/real_time.h"
+#include "inject/session/parts/diagnosing.h"
+#include "inject/session/parts/frame_capture.h"
+#include "inject/session/parts/hud_state.h"
+#include "inject/session/parts/present.h"
+#include "profiler/advice/advice.h"
+
+#include <stdlib.h>
+
+struct console {
+    struct advisor advisor;
+    bool is_auditing;
+    int64_t next_audit_ns;
+};
+
+static struct message_list messages;
+
+struct console *console_create(void) {
+    return calloc(1, sizeof(struct console));
+}
+
+void console_destroy(struct console *console) {
+    free(console);
+}
+
+void console_plan(struct surface *surface, struct frame_plan *plan) {
+    const struct view *view = hud_state_view();
+    if (view->console.clears_each_frame && !view->console.is_stopped) {
+        messages_clear();
+    }
+    messages_set_frame(present_frame_number());
+    plan->checks_errors =
+        view->mode == MODE_CONSOLE && !view->console.is_stopped && !diagnosing_is_on();
+    if (surface) {
+        plan->audits = plan->checks_errors && !frame_capture_is_pending() &&
+                       surface->own_time.began_ns >= surface->console->next_audit_ns;
+        surface->console->is_auditing = plan->audits;
+    }
+}
+
+void console_collect(struct surface *surface) {
+    struct console *console = surface->console;
+    if (console->is_auditing) {
+        console->next_audit_ns = real_time_ns() + NS_PER_SECOND;
+    }
+    /* The advisor takes a time of 0 for never, which is when the first frame began. */
+    struct advised_frame frame = {present_frame_number(), surface->own_time.began_ns + 1,
+                                  &surface->report.tally, &surface->report.findings};
+    advisor_judge(&console->advisor, frame);
+}
+
+const struct message_list *console_messages(void) {
+    message_list_update(&messages);
+    return &messages;
+}

@@ -1,0 +1,24 @@
+/* Getting a frame captured for the commands that need one. */
+#pragma once
+
+#include "inject/api/api.h"
+
+/* Asks for the frame that begins now, if a command in the queue needs it. */
+void frame_capture_plan(struct frame_plan *plan);
+
+/* Whether a capture has been asked for, and no report has had its outcome yet. */
+bool frame_capture_is_pending(void);
+
+void frame_capture_collect(const struct capture_report *report);
+
+/* The frame that is being presented, if it was captured; else NULL. */
+struct captured_frame *frame_capture_frame(void);
+
+/* Once the frame's commands have run. */
+void frame_capture_release(const struct api_ops *api);
+
+/* Why the commands that wait for a capture are to fail, or NULL while it is worth another try. */
+const char *frame_capture_failure(void);
+
+/* Once they have failed, so that the next command gets its own tries. */
+void frame_capture_forget_failure(void);

@@ -1,0 +1,367 @@
+#include "inject/session/parts/meter.h"
+
+#include "base/run_clock.h"
+#include "inject/api/api.h"
+#include "inject/control/status.h"
+#include "inject/session/parts/diagnosing.h"
+#include "inject/session/parts/frame_capture.h"
+#include "inject/session/parts/hud_state.h"
+#include "inject/session/parts/moment.h"
+#include "inject/session/parts/process.h"
+#include "inject/session/parts/recording.h"
+#include "profiler/counter_source.h"
+#include "profiler/device/sources.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+enum {
+    POLL_INTERVAL_NS = 500 * NS_PER_MS,
+    MIN_TIMED_INTERVAL_NS = 250 * NS_PER_MS,
+    RUN_TIME_PER_COST = 200, /* so that timing the calls takes half a percent */
+    RUN_TIME_PER_SCOPED_FRAME = 10,
+    MAX_TIMED_S = 2,
+    RECENT_FRAMES = 64,
+};
+
+struct meter {
+    /* The frame under way */
+    pthread_t thread;
+    uint64_t serial; /* a frame gets it when collected, and its number only after the present */
+    bool reads_clocks;
+    bool waits_at_scopes;
+    bool is_polled;
+    struct moment frame_began;
+    struct moment drawing_ended;
+    struct moment present_began;
+    struct frame_record record;
+    struct late_result late[2 * MAX_LATE_RESULTS];
+
+    /* When the costly measurements are next due */
+    int64_t next_timed_ns;
+    int64_t next_scoped_ns;
+    int64_t next_poll_ns;
+    uint64_t polls_asked;
+
+    /* The latest of each */
+    struct timed_frames timed_frames;
+    struct gpu_scopes scopes;
+};
+
+/* The calls of one surface's frame are timed at a time. */
+static unsigned timed_surface;
+static int64_t timed_since_ns;
+
+static uint64_t polls_asked;
+static uint64_t serials;
+static struct recent_frame {
+    uint64_t serial;
+    uint64_t number;
+    double frame_ms;
+} recent_frames[RECENT_FRAMES];
+
+struct meter *meter_create(void) {
+    return calloc(1, sizeof(struct meter));
+}
+
+void meter_destroy(struct meter *meter) {
+    free(meter);
+}
+
+static void plan_gpu_timing(const struct surface *surface, enum gpu_timing timing,
+                            struct frame_plan *plan) {
+    const struct meter *meter = surface->meter;
+    const struct view *view = hud_state_view();
+    bool shows_scopes = view_shows(view, PANEL_SCOPES);
+    bool may_wait = meter->record.is_exact;
+    if (timing == GPU_TIMING_QUERIES) {
+        plan->gpu_method = GPU_BY_QUERIES;
+        plan->times_gpu_scopes = shows_scopes || recording_is_on();
+        return;
+    }
+    if (may_wait) {
+        plan->times_gpu_scopes = true;
+    } else if (view->mode == MODE_DASHBOARD) {
+        plan->times_gpu_scopes =
+            shows_scopes && surface->own_time.began_ns >= meter->next_scoped_ns;
+        may_wait = plan->times_gpu_scopes || process_settings()->timer == TIMER_FINISH ||
+                   timing == GPU_TIMING_FREE_WAIT;
+    }
+    plan->gpu_method = may_wait && plan->reports_call_times ? GPU_BY_FINISH : GPU_UNTIMED;
+}
+
+static void plan_timing(struct surface *surface, bool is_dashboard, struct frame_plan *plan) {
+    struct meter *meter = surface->meter;
+    enum gpu_timing timing = surface->api->gpu_timing(process_settings()->timer);
+    if (timing == GPU_TIMING_NONE) {
+        return;
+    }
+    bool is_due = meter->record.is_exact || meter->record.lists_calls ||
+                  (is_dashboard && surface->own_time.began_ns >= meter->next_timed_ns);
+    if (is_due && !timed_surface) {
+        timed_surface = surface->number;
+        timed_since_ns = surface->own_time.began_ns;
+        plan->reports_call_times = true;
+        plan->times_each_function = true;
+    }
+    plan_gpu_timing(surface, timing, plan);
+    meter->waits_at_scopes = plan->times_gpu_scopes && plan->gpu_method == GPU_BY_FINISH;
+}
+
+void meter_plan(struct surface *surface, struct frame_plan *plan) {
+    const struct settings *settings = process_settings();
+    struct meter *meter = surface->meter;
+    bool is_dashboard = hud_state_view()->mode == MODE_DASHBOARD && !surface->hud_is_off;
+    bool reads_clocks = is_dashboard || recording_keeps_frames();
+    if (reads_clocks && !meter->reads_clocks) {
+        meter->frame_began = moment_now();
+    }
+    meter->reads_clocks = reads_clocks;
+    meter->record.is_exact = recording_is_on() && settings->record_exact;
+    meter->record.lists_calls = recording_is_on() && settings->record_calls;
+    meter->thread = pthread_self();
+    if (surface->own_time.began_ns - timed_since_ns > MAX_TIMED_S * NS_PER_SECOND) {
+        timed_surface = 0;
+    }
+    /* A frame that vhud captures, samples or diagnoses is not the app's own. */
+    if (!frame_capture_is_pending() && !diagnosing_is_on() &&
+        surface->sampler.phase == SAMPLER_IDLE) {
+        plan->counts_statistics = settings_want_statistics(settings);
+        if (is_dashboard || recording_is_on()) {
+            plan_timing(surface, is_dashboard, plan);
+        }
+    }
+    plan->times_calls |= timed_surface != 0;
+}
+
+void meter_end_drawing(struct surface *surface) {
+    if (surface->meter && surface->meter->reads_clocks) {
+        surface->meter->drawing_ended = moment_of_thread();
+    }
+}
+
+static bool shows_memory(void) {
+    return hud_state_view()->mode == MODE_DASHBOARD && view_shows(hud_state_view(), PANEL_MEMORY);
+}
+
+/* The clocks are each thread's own. */
+static bool is_on_planning_thread(const struct meter *meter) {
+    return pthread_equal(meter->thread, pthread_self());
+}
+
+struct report_request meter_request_report(struct surface *surface) {
+    struct meter *meter = surface->meter;
+    meter->serial = ++serials;
+    meter->is_polled =
+        surface->own_time.began_ns >= meter->next_poll_ns || meter->polls_asked != polls_asked;
+    if (meter->is_polled) {
+        meter->next_poll_ns = real_time_ns() + POLL_INTERVAL_NS;
+        meter->polls_asked = polls_asked;
+    }
+    /* Waits at the scopes take time out of the calls. */
+    bool lists_functions = timed_surface == surface->number && is_on_planning_thread(meter) &&
+                           (!meter->waits_at_scopes || meter->record.lists_calls);
+    meter->record.calls =
+        lists_functions && meter->record.lists_calls ? &surface->report.functions : NULL;
+    return (struct report_request){
+        .serial = meter->serial,
+        .is_first_frame = surface->history.added == 0,
+        .waits_for_gpu = meter->record.is_exact,
+        .lists_functions = lists_functions,
+        .lists_objects = meter->is_polled && shows_memory(),
+        .counts_overdraw = meter->is_polled,
+    };
+}
+
+static void collect_gpu_results(struct surface *surface, struct sample *sample) {
+    const struct frame_report *report = &surface->report;
+    for (size_t i = 0; i < report->statistics_count; i++) {
+        for (size_t j = 0; j < PIPELINE_STATISTICS; j++) {
+            sample_set(sample, COUNTER_VERTEX_INVOCATIONS + j, report->statistics[i].values[j]);
+        }
+    }
+    for (size_t i = 0; i < report->gpu_time_count; i++) {
+        sample_set(sample, COUNTER_GPU_MS, report->gpu_times[i]->frame_ms);
+        if (report->gpu_times[i]->count > 0) {
+            surface->meter->scopes = *report->gpu_times[i];
+        }
+    }
+}
+
+/* A frame whose time the timing has spoilt has none, unless a recording asked for just that. */
+static void collect_call_times(struct surface *surface, struct sample *sample) {
+    const double min_noticed_ms = 0.25;
+    const double noticed_share = 0.05;
+    struct meter *meter = surface->meter;
+    struct call_times times = surface->report.call_times;
+    int64_t now_ns = real_time_ns();
+    int64_t frame_ns = now_ns - surface->own_time.began_ns;
+    bool is_spoilt = true;
+    if (meter->waits_at_scopes) {
+        meter->next_scoped_ns =
+            now_ns + MAX_OF(RUN_TIME_PER_SCOPED_FRAME * frame_ns, MIN_TIMED_INTERVAL_NS);
+    } else {
+        int64_t pause_ns = (int64_t)(RUN_TIME_PER_COST * times.overhead_ms * NS_PER_MS);
+        meter->next_timed_ns = now_ns + MAX_OF(pause_ns, MIN_TIMED_INTERVAL_NS);
+        sample_set(sample, COUNTER_DRIVER_MS,
+                   MAX_OF(times.calls_ms - surface->report.stalls_ms, 0));
+        is_spoilt = !meter->record.lists_calls &&
+                    times.overhead_ms > MAX_OF(min_noticed_ms, noticed_share * ns_to_ms(frame_ns));
+    }
+    if (is_spoilt && !meter->record.is_exact) {
+        own_time_note(&surface->own_time, DISTURBED_BY_TIMING);
+    }
+}
+
+static void sample_sources(struct surface *surface, struct sample *sample) {
+    const struct view *view = hud_state_view();
+    bool is_dashboard = view->mode == MODE_DASHBOARD;
+    struct counter_request request = {
+        .is_poll_due = surface->meter->is_polled,
+        .is_recording = recording_is_on(),
+        .wants_process_memory = is_dashboard || recording_keeps_frames(),
+        .wants_device =
+            shows_memory() || view_shows_unit_loads(view) ||
+            (is_dashboard && style_graphs(&process_settings()->style, COUNTER_DRIVER_BYTES)),
+        .renderer = surface->device.renderer,
+        .has_nvml = surface->device.has_nvml,
+    };
+    counter_sources_sample(sample, &request);
+}
+
+void meter_collect(struct surface *surface) {
+    const struct frame_report *report = &surface->report;
+    history_add(&surface->history, &report->tally, report->experiments);
+    struct sample *sample = history_newest(&surface->history);
+    sample->values[COUNTER_TEXTURE_BYTES] = report->texture_bytes;
+    sample->values[COUNTER_BUFFER_BYTES] = report->buffer_bytes;
+    sample->values[COUNTER_RENDERBUFFER_BYTES] = report->renderbuffer_bytes;
+    collect_gpu_results(surface, sample);
+    if (timed_surface == surface->number) {
+        timed_surface = 0;
+        if (is_on_planning_thread(surface->meter)) {
+            collect_call_times(surface, sample);
+        }
+    }
+    sample_sources(surface, sample);
+}
+
+void meter_begin_present(struct surface *surface) {
+    if (surface->meter->reads_clocks) {
+        surface->meter->present_began = moment_of_thread();
+    }
+}
+
+static struct recent_frame find_recent(uint64_t serial) {
+    struct recent_frame recent = recent_frames[serial % RECENT_FRAMES];
+    return recent.serial == serial ? recent : (struct recent_frame){0};
+}
+
+/* UNKNOWN if either is. */
+static double idle_ms(double frame_ms, double gpu_ms) {
+    return frame_ms < gpu_ms ? 0 : frame_ms - gpu_ms;
+}
+
+/* A result whose frame is too old to be found gets the number 0. Returns how many there are. */
+static size_t number_late_results(const struct frame_report *report, struct late_result *late) {
+    size_t count = 0;
+    for (size_t i = 0; i < report->gpu_time_count; i++) {
+        const struct gpu_scopes *scopes = report->gpu_times[i];
+        struct recent_frame recent = find_recent(scopes->serial);
+        late[count++] =
+            (struct late_result){recent.number, scopes, idle_ms(recent.frame_ms, scopes->frame_ms)};
+    }
+    for (size_t i = 0; i < report->statistics_count; i++) {
+        late[count++] = (struct late_result){find_recent(report->statistics[i].serial).number,
+                                             .statistics = report->statistics[i].values};
+    }
+    return count;
+}
+
+static void publish_cpu_times(struct surface *surface, struct sample *sample,
+                              struct frame_duration time) {
+    struct meter *meter = surface->meter;
+    struct moment began = meter->frame_began;
+    struct moment ended = moment_now();
+    meter->frame_began = ended;
+    bool is_timed = sample_has_own(sample, COUNTER_DRIVER_MS) && number_known(time.elapsed_ms);
+    if (!(number_known(time.frame_ms) || is_timed) || !is_on_planning_thread(meter)) {
+        return;
+    }
+    /* Where drawing the HUD sleeps, it is waiting for the app's own rendering. */
+    double hud_ms = ns_to_ms(meter->present_began.thread_ns - meter->drawing_ended.thread_ns);
+    double present_ms =
+        ns_to_ms(surface->own_time.began_ns - meter->drawing_ended.real_ns) - hud_ms;
+    double *values = sample->values;
+    values[COUNTER_HUD_MS] = hud_ms;
+    values[COUNTER_PRESENT_MS] = MAX_OF(present_ms, 0);
+    values[COUNTER_WAIT_MS] = values[COUNTER_PRESENT_MS] + surface->report.stalls_ms;
+    values[COUNTER_THREAD_CPU_MS] = ns_to_ms(ended.thread_ns - began.thread_ns);
+    values[COUNTER_PROCESS_CPU_MS] = ns_to_ms(ended.process_ns - began.process_ns);
+    if (is_timed) {
+        timed_frames_add(&meter->timed_frames, sample,
+                         time.elapsed_ms - surface->report.call_times.overhead_ms);
+    }
+}
+
+void meter_publish(struct surface *surface, uint64_t frame, struct frame_duration time) {
+    struct meter *meter = surface->meter;
+    struct sample *sample = history_newest(&surface->history);
+    sample->is_sampled = time.is_slowed;
+    history_set_time(&surface->history, time.frame_ms);
+    recent_frames[meter->serial % RECENT_FRAMES] =
+        (struct recent_frame){meter->serial, frame, time.frame_ms};
+    if (sample_has_own(sample, COUNTER_GPU_MS)) {
+        double frame_ms =
+            number_known(time.frame_ms) ? time.frame_ms : history_frame_ms(&surface->history);
+        sample_set(sample, COUNTER_GPU_IDLE_MS, idle_ms(frame_ms, sample->values[COUNTER_GPU_MS]));
+    }
+    if (meter->reads_clocks) {
+        publish_cpu_times(surface, sample, time);
+    }
+    meter->record.number = frame;
+    meter->record.surface = surface->number;
+    meter->record.end_ns = run_clock_at(surface->own_time.began_ns);
+    meter->record.sample = sample;
+    meter->record.late = meter->late;
+    meter->record.late_count = number_late_results(&surface->report, meter->late);
+}
+
+const struct frame_record *meter_record(const struct surface *surface) {
+    return &surface->meter->record;
+}
+
+static double elapsed_s(const struct surface *surface) {
+    return ns_to_ms(surface->meter->record.end_ns) / 1000;
+}
+
+void meter_publish_status(const struct surface *surface, uint64_t frame, bool is_presented) {
+    struct frame_status status = {
+        .frame = frame,
+        .time_s = elapsed_s(surface),
+        .surface = surface->number,
+        .fps = 1000 / history_frame_ms(&surface->history),
+    };
+    status_set_frame(&status, history_sample(&surface->history, 0), is_presented);
+}
+
+void meter_poll_soon(void) {
+    polls_asked++;
+}
+
+void meter_describe(struct surface *surface, struct hud_model *model) {
+    struct frame_report *report = &surface->report;
+    if (view_shows(hud_state_view(), PANEL_CALLS)) {
+        call_table_sort(&report->functions, hud_state_view()->call_order);
+    }
+    report->memory.driver_source = device_memory_source();
+    model->history = &surface->history;
+    model->elapsed_s = elapsed_s(surface);
+    model->limit = likely_limit_find(&surface->meter->timed_frames, surface->native.is_window);
+    model->unit_loads = &surface->sampler.loads;
+    model->scopes = &surface->meter->scopes;
+    model->calls = &report->functions;
+    model->memory = &report->memory;
+    model->legend = &report->legend;
+    model->spared_draws = report->spared_draws;
+}

@@ -1,0 +1,121 @@
+#include "inject/session/parts/queue.h"
+
+#include "base/log.h"
+#include "inject/session/parts/lock.h"
+
+#include <assert.h>
+
+static ARRAY(struct queued) queue;
+static size_t head;
+static uint64_t batches;
+
+static bool push(struct queued queued) {
+    assert(session_is_locked());
+    struct queued *slot = ARRAY_PUSH(&queue);
+    if (slot) {
+        *slot = queued;
+    }
+    return slot != NULL;
+}
+
+static bool add_batch(const struct command *commands, size_t count, enum command_origin origin,
+                      uint64_t frame) {
+    batches++;
+    for (size_t i = 0; i < count; i++) {
+        if (!push((struct queued){commands[i], origin, batches, frame})) {
+            log_message("out of memory: dropping '%s'", command_types[commands[i].id].name);
+            return false;
+        }
+    }
+    return true;
+}
+
+void queue_add_from_hud(const struct command *commands, size_t count) {
+    add_batch(commands, count, FROM_HUD, 0);
+}
+
+bool queue_add_from_script(const struct command *commands, size_t count, uint64_t frame) {
+    return add_batch(commands, count, FROM_SCRIPT, frame);
+}
+
+void queue_add_request(struct request *request) {
+    /* The last answer may free the request. */
+    size_t count = request->commands.count;
+    batches++;
+    for (size_t i = 0; i < count; i++) {
+        struct answer *answer = &request->answers[i];
+        if (!push((struct queued){*answer->command, FROM_REQUEST, batches, .answer = answer})) {
+            answer_give(answer, "out of memory");
+        }
+    }
+}
+
+const struct queued *queue_at(size_t index) {
+    return head + index < queue.count ? &queue.items[head + index] : NULL;
+}
+
+struct queued queue_pop(void) {
+    assert(session_is_locked() && queue_peek());
+    struct queued first = queue.items[head++];
+    if (head == queue.count) {
+        queue_forget_all();
+    }
+    return first;
+}
+
+void queue_fail_request(size_t index, const char *why, enum command_id placeholder) {
+    assert(queue_at(index) && queue_at(index)->answer);
+    struct queued *queued = &queue.items[head + index];
+    struct answer *answer = queued->answer;
+    *queued = (struct queued){{placeholder}, FROM_HUD, queued->batch};
+    answer_give(answer, why);
+}
+
+void queue_drop_dependents(uint64_t batch) {
+    const struct queued *next;
+    while ((next = queue_peek()) && next->batch == batch && next->command.id != COMMAND_RESUME &&
+           next->command.id != COMMAND_QUIT) {
+        struct answer *answer = queue_pop().answer;
+        if (answer) {
+            answer_give(answer, "it was not run, since the command before it failed");
+        }
+    }
+}
+
+void queue_drop_script(void) {
+    size_t kept = 0;
+    for (size_t i = head; i < queue.count; i++) {
+        if (queue.items[i].origin != FROM_SCRIPT) {
+            queue.items[kept++] = queue.items[i];
+        }
+    }
+    head = 0;
+    queue.count = kept;
+}
+
+bool queue_needs_capture(void) {
+    for (size_t i = head; i < queue.count; i++) {
+        const struct command *command = &queue.items[i].command;
+        /* A diagnosis takes many frames, none of which is to be captured. */
+        if (command->id == COMMAND_DIAGNOSE || command_needs(command) == NEEDS_CAPTURED_FRAME) {
+            return command->id != COMMAND_DIAGNOSE;
+        }
+    }
+    return false;
+}
+
+bool queue_has_resuming_key(void) {
+    for (size_t i = head; i < queue.count; i++) {
+        const struct queued *queued = &queue.items[i];
+        if (queued->origin == FROM_HUD && queued->command.id == COMMAND_FREEZE &&
+            queued->command.switching == SWITCH_TOGGLE) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void queue_forget_all(void) {
+    head = 0;
+    queue.count = 0;
+}

@@ -1,0 +1,48 @@
+/* The commands that wait to be run, in order, from keys, the script and requests alike. */
+#pragma once
+
+#include "inject/control/request.h"
+
+enum command_origin {
+    FROM_HUD, /* a key or the pointer */
+    FROM_SCRIPT,
+    FROM_REQUEST, /* `vhud ctl` or vhud.h */
+};
+
+struct queued {
+    struct command command; /* its path and text are borrowed */
+    enum command_origin origin;
+    uint64_t batch;        /* the same for the commands of one key, --at or request */
+    uint64_t frame;        /* that the script gave it for */
+    struct answer *answer; /* that a request is owed; else NULL */
+};
+
+/* Each adds one batch. Without memory the commands are dropped, and their origin is told. */
+void queue_add_from_hud(const struct command *commands, size_t count);
+bool queue_add_from_script(const struct command *commands, size_t count, uint64_t frame);
+void queue_add_request(struct request *request);
+
+/* The one that has `index` others ahead of it, or NULL. Valid until the queue changes. */
+const struct queued *queue_at(size_t index);
+
+static inline const struct queued *queue_peek(void) {
+    return queue_at(0);
+}
+
+struct queued queue_pop(void);
+
+/* Fails a request that still waits. `placeholder` keeps its place, and is told of to nobody. */
+void queue_fail_request(size_t index, const char *why, enum command_id placeholder);
+
+/* Drops what follows in a batch and counts on a freeze or a profile that did not happen. */
+void queue_drop_dependents(uint64_t batch);
+void queue_drop_script(void);
+
+/* Whether the frame that begins now must be captured. */
+bool queue_needs_capture(void);
+
+/* Whether a key asks for the app to run again. */
+bool queue_has_resuming_key(void);
+
+/* In a forked child. */
+void queue_forget_all(void);

@@ -1,0 +1,38 @@
+#include "inject/session/parts/remote.h"
+
+#include "inject/api/experiment_mask.h"
+#include "inject/control/status.h"
+#include "inject/session/parts/freeze.h"
+#include "inject/session/parts/hud_state.h"
+#include "inject/session/parts/queue.h"
+#include "inject/session/parts/recording.h"
+
+static bool has_had_client;
+static uint64_t published_revision;
+
+void remote_queue_commands(void) {
+    for (struct request *request; (request = request_take());) {
+        has_had_client |= request->has_client;
+        queue_add_request(request);
+    }
+}
+
+bool remote_has_had_client(void) {
+    return has_had_client;
+}
+
+void remote_publish_status(void) {
+    if (published_revision == hud_state_revision()) {
+        return;
+    }
+    published_revision = hud_state_revision();
+    struct session_status status = {
+        .mode = choices_name(&mode_choices, hud_state_view()->mode),
+        .experiments = experiment_mask_of_user(),
+        .is_frozen = freeze_is_on(),
+        .draw = freeze_is_on() ? debugger_selected(freeze_debugger()) : 0,
+    };
+    text_format(status.recording, sizeof status.recording, "%s", recording_path());
+    text_format(status.trigger, sizeof status.trigger, "%s", recording_trigger());
+    status_set_session(&status);
+}

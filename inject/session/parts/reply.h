@@ -1,0 +1,16 @@
+/* Telling whoever gave a command how it went. Each command gets one reply. */
+#pragma once
+
+#include "inject/session/parts/queue.h"
+#include "profiler/recording/writer.h"
+
+/* `path` is the file that it wrote, or NULL. */
+void reply_success(const struct queued *queued, const char *path);
+void reply_failure(const struct queued *queued, const char *why);
+
+/* For a command that is over once a writer has finished its file. Zeroed without memory. */
+struct writer_listener reply_when_written(const struct queued *queued, const char *path);
+void reply_cancel_listener(struct writer_listener listener);
+
+/* Shows on the HUD what the writers' threads have replied since the last call. */
+void reply_show_late(void);
