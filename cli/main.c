@@ -1,5 +1,6 @@
 /* The vhud command: checks everything that can be checked, then becomes the app. */
 #include "base/descriptor.h"
+#include "base/file.h"
 #include "base/log.h"
 #include "cli/doctor/doctor.h"
 #include "cli/launcher/config.h"
@@ -14,10 +15,11 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-/* As env(1) has them. */
+/* The same as those of env(1). */
 enum {
     EXIT_VHUD_FAILED = 125,
     EXIT_CANNOT_RUN = 126,
@@ -49,6 +51,21 @@ static bool check_recording(const struct options *options, struct error *error) 
     return true;
 }
 
+/* Checks the options as the app will receive them, with the config file's settings for it. */
+static bool check_as_app(const struct options *given, const char *app, struct error *error) {
+    /* The parser compares the APP of "--set APP:KEY=VALUE" with the name of this program. */
+    static struct options options;
+    char *own_name = program_invocation_short_name;
+    program_invocation_short_name = (char *)file_name_part(app);
+    handover_receive(&options);
+    program_invocation_short_name = own_name;
+
+    log_set_level(options.settings.log_level);
+    bool is_valid = outputs_check(&options, given->settings.trigger.count > 0, error);
+    options_finish(&options);
+    return is_valid;
+}
+
 static bool prepare(const struct options *options, char *const *arguments, struct error *error) {
     if (!arguments[options->argument_count]) {
         return FAIL(error, "there is no app to run. Usage: " USAGE_LINE "; see vhud --help");
@@ -56,20 +73,22 @@ static bool prepare(const struct options *options, char *const *arguments, struc
     if (!check_recording(options, error)) {
         return false;
     }
+    log_set_level(options->settings.log_level);
     config_word_list words = {0};
     bool is_ready =
         config_read(options->config_path, arguments[options->argument_count], &words, error) &&
         check_script(options, error) && preload_library(error) &&
         handover_send(options, words.items, words.count, arguments, error);
     config_finish(&words);
-    /* A word that was taken for the app, and is none, is the likelier mistake. */
+    /* If there is no such app, that is the mistake to report, and execvp will find it. */
     const char *app = arguments[options->argument_count];
-    return is_ready && (!preflight_finds(app) || outputs_check(options, app, error));
+    return is_ready && (!preflight_app_exists(app) || check_as_app(options, app, error));
 }
 
-static int become_app(const struct options *options, char *const *app) {
+static int exec_app(const struct options *options, char *const *app) {
     preflight_warn(app[0]);
     launch_token_issue(options);
+    log_debug(LOG_VHUD, "running '%s' with LD_PRELOAD=%s", app[0], getenv("LD_PRELOAD"));
     descriptor_make_room();
     execvp(app[0], app);
     int failure = errno;
@@ -98,7 +117,7 @@ static int launch(struct options *options, char *const *arguments, const char *d
         log_message("%s", error.text);
         return EXIT_VHUD_FAILED;
     }
-    return become_app(options, arguments + options->argument_count);
+    return exec_app(options, arguments + options->argument_count);
 }
 
 int main(int argc, char **argv) {

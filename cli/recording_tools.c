@@ -24,8 +24,8 @@ static bool open_recording(struct recording *recording, const struct tool_argume
            FAIL(error, "'%.400s' holds no frames", recording->path);
 }
 
-static bool open_to_judge(struct recording *recording, const struct tool_arguments *arguments,
-                          size_t word, struct error *error) {
+static bool open_for_statistics(struct recording *recording, const struct tool_arguments *arguments,
+                                size_t word, struct error *error) {
     if (!open_recording(recording, arguments, word, error)) {
         return false;
     }
@@ -123,8 +123,8 @@ int tool_export(const struct tool_arguments *arguments, struct error *error) {
 int tool_diff(const struct tool_arguments *arguments, struct error *error) {
     struct recording before = {0};
     struct recording after = {0};
-    bool is_done = open_to_judge(&before, arguments, 0, error) &&
-                   open_to_judge(&after, arguments, 1, error) &&
+    bool is_done = open_for_statistics(&before, arguments, 0, error) &&
+                   open_for_statistics(&after, arguments, 1, error) &&
                    (diff_recordings(stdout, &before, &after) || FAIL(error, "out of memory"));
     recording_finish(&before);
     recording_finish(&after);
@@ -134,7 +134,7 @@ int tool_diff(const struct tool_arguments *arguments, struct error *error) {
 int tool_check(const struct tool_arguments *arguments, struct error *error) {
     struct recording recording = {0};
     size_t missed = 0;
-    bool is_done = open_to_judge(&recording, arguments, 0, error) &&
+    bool is_done = open_for_statistics(&recording, arguments, 0, error) &&
                    check_budgets(stdout, &recording, arguments->words + 1, arguments->count - 1,
                                  &missed, error);
     recording_finish(&recording);

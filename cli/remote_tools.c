@@ -18,8 +18,8 @@ enum {
     LIST_TIMEOUT_MS = 1000,
 };
 
-/* Sends the line, and waits for the sign that it was taken. NULL with the reason. */
-static FILE *ask(pid_t pid, const char *line, int patience_ms, struct error *error) {
+/* Sends the line and waits for the acknowledgement. Returns the stream of answers, or NULL. */
+static FILE *send_request(pid_t pid, const char *line, int timeout_ms, struct error *error) {
     int fd = address_connect(pid);
     if (fd < 0) {
         bool is_absent = errno == ENOENT || errno == ECONNREFUSED;
@@ -32,7 +32,7 @@ static FILE *ask(pid_t pid, const char *line, int patience_ms, struct error *err
         error_format(error, "the socket of process %d is another user's", pid);
     } else if (!file_write_all(fd, line, strlen(line)) && errno != EPIPE) {
         error_format(error, "cannot reach process %d: %s", pid, strerror(errno));
-    } else if (poll(&(struct pollfd){fd, POLLIN}, 1, patience_ms) <= 0) {
+    } else if (poll(&(struct pollfd){fd, POLLIN}, 1, timeout_ms) <= 0) {
         error_format(error,
                      "process %d does not answer; it may be stopped, and run this when it goes on",
                      pid);
@@ -85,7 +85,7 @@ static bool choose_overlay(uint64_t given, pid_t *pid, struct error *error) {
     return *pid != 0;
 }
 
-/* Says in `is_endless` whether the app's end is the expected end of the answers. */
+/* Sets `is_endless` for a `watch` with no count, whose answers end only when the app does. */
 static bool join_commands(const struct tool_arguments *arguments, struct text *line,
                           bool *is_endless, struct error *error) {
     for (size_t i = 0; i < arguments->count; i++) {
@@ -109,6 +109,7 @@ static bool join_commands(const struct tool_arguments *arguments, struct text *l
 
 static int print_answers(FILE *answers, bool is_endless, struct error *error) {
     int status = 0;
+    bool has_failed = false;
     char *line = NULL;
     size_t capacity = 0;
     ssize_t length;
@@ -117,6 +118,7 @@ static int print_answers(FILE *answers, bool is_endless, struct error *error) {
         fputs(answer, stdout);
         if (fflush(stdout) != 0) {
             error_format(error, "cannot write the output: %s", strerror(errno));
+            has_failed = true;
             break;
         }
         if (text_starts_with(answer, "{\"ok\": false")) {
@@ -126,12 +128,13 @@ static int print_answers(FILE *answers, bool is_endless, struct error *error) {
             status = TOOL_FAILED;
         }
     }
-    if (!error->text[0] && !(length == 1 && line[0] == '\n') && !is_endless) {
+    if (!has_failed && !(length == 1 && line[0] == '\n') && !is_endless) {
         error_format(error, "the app ended before it had answered");
+        has_failed = true;
     }
     free(line);
     fclose(answers);
-    return error->text[0] ? TOOL_FAILED : status;
+    return has_failed ? TOOL_FAILED : status;
 }
 
 int tool_ctl(const struct tool_arguments *arguments, struct error *error) {
@@ -140,7 +143,7 @@ int tool_ctl(const struct tool_arguments *arguments, struct error *error) {
     pid_t pid;
     FILE *answers = join_commands(arguments, &line, &is_endless, error) &&
                             choose_overlay(arguments->pid, &pid, error)
-                        ? ask(pid, text_string(&line), CTL_TIMEOUT_MS, error)
+                        ? send_request(pid, text_string(&line), CTL_TIMEOUT_MS, error)
                         : NULL;
     text_finish(&line);
     if (!answers) {
@@ -158,7 +161,7 @@ static void print_overlay(pid_t pid) {
     text_format(path, sizeof path, "/proc/%d/exe", pid);
     const char *name =
         readlink(path, program, sizeof program - 1) > 0 ? file_name_part(program) : "n/a";
-    FILE *answers = ask(pid, "status\n", LIST_TIMEOUT_MS, &(struct error){0});
+    FILE *answers = send_request(pid, "status\n", LIST_TIMEOUT_MS, &(struct error){0});
     bool has_answered = answers && fgets(answer, sizeof answer, answers);
     if (answers) {
         fclose(answers);

@@ -127,6 +127,7 @@ static bool parse(const struct tool *tool, int argc, char **argv, struct tool_ar
 }
 
 int tool_run(const struct tool *tool, int argc, char **argv) {
+    assert(argc > 0 && !argv[argc]);
     struct tool_arguments arguments = {0};
     struct error error = {""};
     bool wants_help = false;

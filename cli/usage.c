@@ -52,8 +52,8 @@ static void print_keys(void) {
         const struct binding *row[BINDINGS_MAX_IN_A_ROW + 1];
         char actions[96] = "";
         binding_list_row(&bindings[i], row);
-        for (size_t place = 0; row[place]; place++) {
-            text_format_more(actions, sizeof actions, "%s%s", place ? " " : "", row[place]->name);
+        for (size_t n = 0; row[n]; n++) {
+            text_format_more(actions, sizeof actions, "%s%s", n ? " " : "", row[n]->name);
         }
         if (bindings[i].help || (bindings[i].flags & BINDING_UNLISTED)) {
             char help[160];

@@ -80,7 +80,7 @@ static struct mat4 mat4_rotation(int from, int to, float angle) {
     return rotation;
 }
 
-struct mat4 mat4_place(struct vec3 position, struct vec3 turn, struct vec3 scale) {
+struct mat4 mat4_compose(struct vec3 position, struct vec3 turn, struct vec3 scale) {
     struct mat4 matrix = mat4_diagonal(scale.x, scale.y, scale.z);
     matrix = mat4_multiply(mat4_rotation(1, 2, turn.x), matrix);
     matrix = mat4_multiply(mat4_rotation(0, 1, turn.z), matrix);

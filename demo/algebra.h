@@ -43,7 +43,7 @@ struct vec4 vec4_from_vec3(struct vec3 v, float w);
 struct mat4 mat4_multiply(struct mat4 a, struct mat4 b);
 struct vec3 mat4_apply(struct mat4 matrix, struct vec3 point);
 // Scales, turns about X, Z and Y in that order, then moves.
-struct mat4 mat4_place(struct vec3 position, struct vec3 turn, struct vec3 scale);
+struct mat4 mat4_compose(struct vec3 position, struct vec3 turn, struct vec3 scale);
 struct mat4 mat4_look_at(struct vec3 eye, struct vec3 target);
 // `zoom` is the cotangent of half the vertical field of view.
 struct mat4 mat4_perspective(float zoom, float aspect, float near, float far);

@@ -27,7 +27,7 @@ struct object *scene_add(struct scene *scene, enum layer_id layer, enum model mo
     *object = (struct object){
         .layer = layer,
         .model = model,
-        .placement = mat4_place(position, turn, (struct vec3){scale, scale, scale}),
+        .placement = mat4_compose(position, turn, (struct vec3){scale, scale, scale}),
         .tint = {1, 1, 1, 1},
         .instances = 1,
     };
@@ -95,11 +95,11 @@ static void add_balloon(struct scene *scene, enum model envelope) {
     scene_add_glow(scene, position, 1.2f, 0xc07830);
 }
 
-// The sheets share out one sheet's worth of light.
-static void add_haze(struct scene *scene, int sheets) {
+// Together the layers of haze add as much light as one would.
+static void add_haze(struct scene *scene, int count) {
     struct object *haze = scene_add(scene, LAYER_HAZE, MODEL_HAZE, origin, upright, 1);
-    haze->instances = sheets;
-    haze->tint = vec4_from_vec3(vec3_from_color(0x301410), 1.0f / sheets);
+    haze->instances = count;
+    haze->tint = vec4_from_vec3(vec3_from_color(0x301410), 1.0f / count);
 }
 
 void scene_compose(struct scene *scene, double seconds, float aspect, unsigned fixes) {

@@ -27,7 +27,7 @@ struct scene {
 // The result depends on the arguments alone.
 void scene_compose(struct scene *scene, double seconds, float aspect, unsigned fixes);
 
-// Adds one untinted instance, turned as by mat4_place.
+// Adds one untinted instance, turned as by mat4_compose.
 struct object *scene_add(struct scene *scene, enum layer_id layer, enum model model,
                          struct vec3 position, struct vec3 turn, float scale);
 struct object *scene_add_glow(struct scene *scene, struct vec3 position, float radius,

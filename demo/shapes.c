@@ -60,7 +60,7 @@ void shape_build(struct mesh_builder *builder, const struct shape_part *part) {
         .profile = profile,
         .sides = profile->is_square ? 4 : part->sides,
         .ring_count = profile->ring_count ? profile->ring_count : part->sides / 2 + 2,
-        .placement = mat4_place(part->position, part->turn, part->size),
+        .placement = mat4_compose(part->position, part->turn, part->size),
         .seed = noise_hash(builder->vertex_count + part->color),
     };
     const struct vec4 color = vec4_from_vec3(vec3_from_color(part->color), part->glow);

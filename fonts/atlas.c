@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/number.h"
 
+#include <assert.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,14 +28,14 @@ static bool open_faces(struct atlas *atlas, const struct font_engine *engine, co
     return true;
 }
 
-static bool open_own_font(struct atlas *atlas, enum font_choice choice, const char *path,
-                          int font_size) {
-    static atomic_bool has_said_why;
+static bool open_user_font(struct atlas *atlas, enum font_choice choice, const char *path,
+                           int font_size) {
+    static atomic_bool has_warned;
     const struct font_engine *engine =
         choice == FONT_CHOICE_STB ? &font_engine_stb : &font_engine_freetype;
     struct error error;
     bool opened = open_faces(atlas, engine, path, font_size, &error);
-    if (!opened && !atomic_exchange(&has_said_why, true)) {
+    if (!opened && !atomic_exchange(&has_warned, true)) {
         log_message("using the built-in font: %s", error.text);
     }
     return opened;
@@ -43,13 +44,16 @@ static bool open_own_font(struct atlas *atlas, enum font_choice choice, const ch
 bool atlas_init(struct atlas *atlas, enum font_choice choice, const char *path, int font_size,
                 struct error *error) {
     *atlas = (struct atlas){0};
-    bool opened = (path[0] && open_own_font(atlas, choice, path, font_size)) ||
+    bool opened = (path[0] && open_user_font(atlas, choice, path, font_size)) ||
                   (choice != FONT_CHOICE_STB &&
                    open_faces(atlas, &font_engine_freetype, NULL, font_size, error)) ||
                   (choice != FONT_CHOICE_FREETYPE &&
                    open_faces(atlas, &font_engine_stb, NULL, font_size, error));
     if (!opened) {
         return false;
+    }
+    if (choice == FONT_CHOICE_AUTO && atlas->engine == &font_engine_stb) {
+        log_debug(LOG_VHUD, "text is drawn by stb_truetype: %s", error->text);
     }
     atlas->side = 256;
     while (atlas->side < font_size * EMS_PER_SIDE) {
@@ -99,6 +103,7 @@ static void pack(struct atlas *atlas, const struct font_bitmap *bitmap, struct g
         atlas->shelf.height = 0;
     }
     if (bitmap->width > atlas->side || atlas->shelf.y + bitmap->height > atlas->side) {
+        log_debug(LOG_VHUD, "the glyph atlas of %d x %d texels is full", atlas->side, atlas->side);
         atlas->is_full = true;
         return;
     }
@@ -115,6 +120,7 @@ static void pack(struct atlas *atlas, const struct font_bitmap *bitmap, struct g
 
 const struct glyph *atlas_glyph(struct atlas *atlas, enum font_style style, uint32_t character) {
     static const struct glyph blank;
+    assert(atlas->pixels && style < FONT_STYLE_COUNT);
     uint64_t id = (uint64_t)style << 32 | character;
     bool is_new;
     struct glyph *glyph = id_map_get_or_add(&atlas->glyphs, id, sizeof *glyph, &is_new);

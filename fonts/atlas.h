@@ -25,7 +25,7 @@ struct glyph {
     int top;
 };
 
-/* The texels nearest to (0, 0) are solid, for shapes. */
+/* The texels nearest to (0, 0) are solid, so that untextured geometry can use the atlas too. */
 enum {
     ATLAS_SOLID_SIZE = 2
 };
@@ -35,7 +35,7 @@ struct atlas {
     struct font_metrics metrics[FONT_STYLE_COUNT];
     int side;
     uint8_t *pixels;
-    bool has_changed; /* for the renderer to clear */
+    bool has_changed; /* the renderer clears this once it has uploaded the pixels */
     bool is_full;     /* a glyph was left out; atlas_clear makes room */
 
     const struct font_engine *engine;
@@ -48,11 +48,11 @@ struct atlas {
     } shelf;
 };
 
-/* `path` is "" for the built-in font, which also stands in for one that cannot be used. */
+/* `path` is "" for the built-in font, which also replaces a font that cannot be used. */
 bool atlas_init(struct atlas *atlas, enum font_choice choice, const char *path, int font_size,
                 struct error *error);
 void atlas_finish(struct atlas *atlas);
 void atlas_clear(struct atlas *atlas);
 
-/* Never NULL. A glyph that is blank, or that cannot be had, has no width. */
+/* Never NULL. A glyph that is blank, or missing from the font or the atlas, has no width. */
 const struct glyph *atlas_glyph(struct atlas *atlas, enum font_style style, uint32_t character);

@@ -22,7 +22,9 @@ struct font_bitmap {
 struct font_engine {
     /* A face of `size` pixels to the em, or NULL. `path` is NULL for the built-in font. */
     void *(*open)(const char *path, int size, struct font_metrics *metrics, struct error *error);
+    /* False if the character cannot be rendered. A blank one may have no pixels. */
     bool (*rasterize)(void *face, uint32_t character, struct font_bitmap *bitmap);
+    /* Frees the face and its last bitmap. */
     void (*close)(void *face);
 };
 

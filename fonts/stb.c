@@ -20,7 +20,7 @@ static void close_face(void *data) {
 
 static void *open_face(const char *path, int size, struct font_metrics *metrics,
                        struct error *error) {
-    /* It does not check what it reads, so a damaged file would crash the app. */
+    /* stb_truetype does not check what it reads, so a damaged file would crash the app. */
     if (path) {
         error_format(error, "only FreeType reads other fonts");
         return NULL;

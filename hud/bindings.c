@@ -96,25 +96,25 @@ struct binding bindings[COUNT_OF(defaults) + BINDINGS_MAX_SCRIPTS];
 size_t binding_count;
 
 void bindings_apply(const struct key_settings *settings) {
-    unsigned turns[COUNT_OF(bindings)];
+    unsigned serials[COUNT_OF(bindings)];
     for (binding_count = 0; binding_count < COUNT_OF(defaults); binding_count++) {
         struct binding *binding = &bindings[binding_count];
         *binding = defaults[binding_count];
-        turns[binding_count] = settings->actions[binding_count].turn;
+        serials[binding_count] = settings->actions[binding_count].serial;
         binding->keysym =
-            turns[binding_count] ? settings->actions[binding_count].keysym : binding->keysym;
+            serials[binding_count] ? settings->actions[binding_count].keysym : binding->keysym;
     }
     for (size_t i = 0; i < settings->script_count; i++) {
         const struct key_script *script = &settings->scripts[i];
-        turns[binding_count] = script->turn;
+        serials[binding_count] = script->serial;
         bindings[binding_count++] =
             (struct binding){"", script->keysym, script->commands, 0, script->commands};
     }
     /* The first keeps its key whatever else wants it, or the HUD could not be reached. */
-    turns[0] = UINT32_MAX;
+    serials[0] = UINT32_MAX;
     for (size_t i = 0; i < binding_count; i++) {
         for (size_t other = 0; other < binding_count; other++) {
-            if (bindings[other].keysym == bindings[i].keysym && turns[other] > turns[i]) {
+            if (bindings[other].keysym == bindings[i].keysym && serials[other] > serials[i]) {
                 bindings[i].keysym = 0;
             }
         }

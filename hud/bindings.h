@@ -30,13 +30,13 @@ enum {
 /* What a person has changed. A zeroed one changes nothing. */
 struct key_settings {
     struct {
-        unsigned turn; /* 0 if it was not set; of two with one key, the later has it */
+        unsigned serial; /* 0 if not set. If two bindings have one key, the higher serial wins. */
         uint32_t keysym;
     } actions[BINDINGS_MAX_ACTIONS];
-    unsigned turns;
+    unsigned last_serial;
     size_t script_count;
     struct key_script {
-        unsigned turn;
+        unsigned serial;
         uint32_t keysym;
         char commands[256];
     } scripts[BINDINGS_MAX_SCRIPTS];

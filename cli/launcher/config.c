@@ -139,10 +139,12 @@ static bool find_own_file(char path[PATH_MAX]) {
 bool config_read(const char *path, const char *app, config_word_list *words, struct error *error) {
     char own_path[PATH_MAX];
     if (path ? strcmp(path, "/dev/null") == 0 : !find_own_file(own_path)) {
+        log_debug(LOG_VHUD, "no config file is read");
         return true;
     }
     struct parser parser = {path ? path : own_path, .app = file_name_part(app), .section = "",
                             .words = words};
+    log_debug(LOG_VHUD, "reading the settings from '%s'", parser.path);
     struct text contents = {0};
     if (!file_load(parser.path, MAX_BYTES, &contents, error)) {
         return false;

@@ -2,47 +2,51 @@
 
 #include "base/file.h"
 #include "base/output.h"
-#include "inject/launch/handover.h"
 
-#include <errno.h>
-#include <string.h>
-
-struct planned {
-    const char *writer; /* the option, setting or command */
-    const char *path;
-    enum output_kind kind;
-    bool is_due;  /* else it may never be written, and need not be writable yet */
-    bool is_keys; /* a key's */
+/* Continues enum command_id, since most writers are commands. */
+enum {
+    WRITER_LOG = COMMAND_COUNT,
+    WRITER_RECORD,
+    WRITER_TRIGGER,
 };
 
-typedef ARRAY(struct planned) plan;
+struct planned_output {
+    int writer;
+    const char *name; /* of the option, setting or command, for messages */
+    const char *path;
+    enum output_kind kind;
+    bool is_certain; /* otherwise it may never be written, and need not be writable yet */
+    bool is_bound_to_key;
+};
+
+typedef ARRAY(struct planned_output) output_list;
 
 /*
  * A command may write its own file again. Keys may share one, as a person presses them in turn.
  * `save-last` itself refuses the file of --record, and the recording goes on.
  */
-static bool may_share(const struct planned *earlier, const struct planned *later) {
-    return strcmp(earlier->writer, later->writer) == 0 ||
-           (earlier->is_keys && later->is_keys && earlier->kind == later->kind) ||
-           (strcmp(earlier->writer, "--record") == 0 && strcmp(later->writer, "save-last") == 0);
+static bool may_share(const struct planned_output *earlier, const struct planned_output *later) {
+    return earlier->writer == later->writer ||
+           (earlier->is_bound_to_key && later->is_bound_to_key && earlier->kind == later->kind) ||
+           (earlier->writer == WRITER_RECORD && later->writer == COMMAND_SAVE_LAST);
 }
 
-static bool add(plan *outputs, struct planned output, struct error *error) {
+static bool add(output_list *outputs, struct planned_output output, struct error *error) {
     bool is_numbered = output_find_number_mark(output.path) != NULL;
-    bool is_usable = is_numbered     ? !output.is_due || file_check_writable(output.path, error)
-                     : output.is_due ? output_check(output.path, output.kind, error)
-                                     : output_check_kind(output.path, output.kind, error);
+    bool is_usable = is_numbered ? !output.is_certain || file_check_writable(output.path, error)
+                     : output.is_certain ? output_check(output.path, output.kind, error)
+                                         : output_check_kind(output.path, output.kind, error);
     if (!is_usable) {
-        return FAIL(error, "%s: %s", output.writer, error->text);
+        return FAIL(error, "%s: %s", output.name, error->text);
     }
     ARRAY_FOR_EACH (earlier, outputs) {
         if (!is_numbered && !may_share(earlier, &output) &&
             output_is_same_file(earlier->path, output.path)) {
             return FAIL(error, "%s and %s name the same file, '%.400s'; give each its own",
-                        output.writer, earlier->writer, output.path);
+                        output.name, earlier->name, output.path);
         }
     }
-    struct planned *slot = ARRAY_PUSH(outputs);
+    struct planned_output *slot = ARRAY_PUSH(outputs);
     if (slot) {
         *slot = output;
     }
@@ -64,28 +68,36 @@ static enum output_kind kind_of(const struct command *command) {
 }
 
 /* Shaders replace no file, and a folder to load them from need not be there until then. */
-static bool add_commands(plan *outputs, const command_list *commands, bool is_keys,
+static bool add_commands(output_list *outputs, const command_list *commands, bool is_bound_to_key,
                          struct error *error) {
     ARRAY_FOR_EACH (command, commands) {
         const char *name = command_types[command->id].name;
         if (command->id == COMMAND_SHADER) {
-            if (command->choice == SHADER_SAVE && !is_keys &&
+            if (command->choice == SHADER_SAVE && !is_bound_to_key &&
                 !file_check_folder(command->path, error)) {
                 return FAIL(error, "%s: %s", name, error->text);
             }
-        } else if (command->path &&
-                   !add(outputs,
-                        (struct planned){name, command->path, kind_of(command), !is_keys, is_keys},
-                        error)) {
-            return false;
+        } else if (command->path) {
+            struct planned_output output = {
+                .writer = (int)command->id,
+                .name = name,
+                .path = command->path,
+                .kind = kind_of(command),
+                .is_certain = !is_bound_to_key,
+                .is_bound_to_key = is_bound_to_key,
+            };
+            if (!add(outputs, output, error)) {
+                return false;
+            }
         }
     }
     return true;
 }
 
-static bool add_options(plan *outputs, const struct options *options, struct error *error) {
-    struct planned log = {"--log", options->log_path, OUTPUT_LOG, true};
-    struct planned recording = {"--record", options->record_path, OUTPUT_RECORDING, true};
+static bool add_options(output_list *outputs, const struct options *options, struct error *error) {
+    struct planned_output log = {WRITER_LOG, "--log", options->log_path, OUTPUT_LOG, true};
+    struct planned_output recording = {WRITER_RECORD, "--record", options->record_path,
+                                       OUTPUT_RECORDING, true};
     bool is_valid = (!log.path || add(outputs, log, error)) &&
                     (!recording.path || add(outputs, recording, error));
     ARRAY_FOR_EACH (scheduled, &options->script) {
@@ -104,24 +116,16 @@ static bool parse_keys(const struct options *options, command_list *commands, st
     return is_valid;
 }
 
-bool outputs_check(const struct options *given, const char *app, struct error *error) {
-    /* A setting may be for one program alone, which the parser takes to be this one. */
-    static struct options options;
-    char *own_name = program_invocation_short_name;
-    program_invocation_short_name = (char *)file_name_part(app);
-    handover_receive(&options);
-    program_invocation_short_name = own_name;
-
-    struct planned trigger = {"trigger_file", options.settings.trigger_file, OUTPUT_RECORDING,
-                              given->settings.trigger.count > 0};
-    plan outputs = {0};
+bool outputs_check(const struct options *options, bool has_trigger, struct error *error) {
+    struct planned_output trigger = {WRITER_TRIGGER, "trigger_file", options->settings.trigger_file,
+                                     OUTPUT_RECORDING, has_trigger};
+    output_list outputs = {0};
     command_list keys = {0};
     bool is_valid =
-        add_options(&outputs, &options, error) && add(&outputs, trigger, error) &&
-        parse_keys(&options, &keys, error) &&
+        add_options(&outputs, options, error) && add(&outputs, trigger, error) &&
+        parse_keys(options, &keys, error) &&
         (add_commands(&outputs, &keys, true, error) || FAIL(error, "bind: %s", error->text));
     command_list_finish(&keys);
     ARRAY_FINISH(&outputs);
-    options_finish(&options);
     return is_valid;
 }

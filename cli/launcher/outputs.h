@@ -3,5 +3,5 @@
 
 #include "inject/launch/options.h"
 
-/* `given` is the command line. The config file's settings are read from the handover. */
-bool outputs_check(const struct options *given, const char *app, struct error *error);
+/* `trigger_file` need only be writable if the command line has set a trigger. */
+bool outputs_check(const struct options *options, bool has_trigger, struct error *error);

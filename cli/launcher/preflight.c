@@ -30,48 +30,48 @@ static bool find_app(const char *app, char path[PATH_MAX]) {
     return false;
 }
 
-bool preflight_finds(const char *app) {
+bool preflight_app_exists(const char *app) {
     char path[PATH_MAX];
     return find_app(app, path);
 }
 
 union header {
-    Elf32_Ehdr narrow;
-    Elf64_Ehdr wide;
+    Elf32_Ehdr elf32;
+    Elf64_Ehdr elf64;
 };
 
-static bool is_wide(const union header *header) {
-    return header->wide.e_ident[EI_CLASS] == ELFCLASS64;
+static bool is_64_bit(const union header *header) {
+    return header->elf64.e_ident[EI_CLASS] == ELFCLASS64;
 }
 
 /* Where the segment of that type starts in the file, or -1. */
 static off_t find_segment(int fd, const union header *header, uint32_t type) {
-    off_t start = is_wide(header) ? (off_t)header->wide.e_phoff : header->narrow.e_phoff;
-    off_t size = is_wide(header) ? header->wide.e_phentsize : header->narrow.e_phentsize;
-    int count = is_wide(header) ? header->wide.e_phnum : header->narrow.e_phnum;
+    off_t start = is_64_bit(header) ? (off_t)header->elf64.e_phoff : header->elf32.e_phoff;
+    off_t size = is_64_bit(header) ? header->elf64.e_phentsize : header->elf32.e_phentsize;
+    int count = is_64_bit(header) ? header->elf64.e_phnum : header->elf32.e_phnum;
     for (int i = 0; i < count; i++) {
         union {
-            Elf32_Phdr narrow;
-            Elf64_Phdr wide;
+            Elf32_Phdr elf32;
+            Elf64_Phdr elf64;
         } segment = {0};
         if (pread(fd, &segment, sizeof segment, start + i * size) > 0 &&
-            segment.wide.p_type == type) {
-            return is_wide(header) ? (off_t)segment.wide.p_offset : segment.narrow.p_offset;
+            segment.elf64.p_type == type) {
+            return is_64_bit(header) ? (off_t)segment.elf64.p_offset : segment.elf32.p_offset;
         }
     }
     return -1;
 }
 
-/* The loader names no loader either, but unlike a static PIE it has a soname. */
+/* ld.so itself has no PT_INTERP either, but unlike a static PIE it has a soname. */
 static bool has_soname(int fd, const union header *header) {
-    off_t size = is_wide(header) ? sizeof(Elf64_Dyn) : sizeof(Elf32_Dyn);
+    off_t size = is_64_bit(header) ? sizeof(Elf64_Dyn) : sizeof(Elf32_Dyn);
     union {
-        Elf32_Dyn narrow;
-        Elf64_Dyn wide;
+        Elf32_Dyn elf32;
+        Elf64_Dyn elf64;
     } entry = {0};
     for (off_t at = find_segment(fd, header, PT_DYNAMIC);
          at >= 0 && pread(fd, &entry, (size_t)size, at) == size; at += size) {
-        int64_t tag = is_wide(header) ? entry.wide.d_tag : entry.narrow.d_tag;
+        int64_t tag = is_64_bit(header) ? entry.elf64.d_tag : entry.elf32.d_tag;
         if (tag == DT_SONAME || tag == DT_NULL) {
             return tag == DT_SONAME;
         }
@@ -90,7 +90,7 @@ static bool gains_privileges(int fd) {
 static const char *find_obstacle(int fd) {
     union header header;
     if (read(fd, &header, sizeof header) != sizeof header ||
-        memcmp(header.wide.e_ident, ELFMAG, SELFMAG) != 0) {
+        memcmp(header.elf64.e_ident, ELFMAG, SELFMAG) != 0) {
         return NULL;
     }
     if (find_segment(fd, &header, PT_INTERP) < 0 && !has_soname(fd, &header)) {
@@ -100,7 +100,7 @@ static const char *find_obstacle(int fd) {
         return "it is setuid or setgid, or has capabilities, so the loader ignores vhud; run a "
                "copy of it";
     }
-    if (header.wide.e_ident[EI_CLASS] == ELFCLASS32 && sizeof(void *) > 4 &&
+    if (header.elf64.e_ident[EI_CLASS] == ELFCLASS32 && sizeof(void *) > 4 &&
         !preload_has_32_bit_library()) {
         return "it is a 32-bit program, and " PRELOAD_32_BIT_ADVICE;
     }

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 
 /* Whether there is such a file, on PATH if the name has no slash. */
-bool preflight_finds(const char *app);
+bool preflight_app_exists(const char *app);
 
-/* Warns of a program that the library cannot enter. It may still start others that it can. */
+/* Warns if the library cannot be preloaded into the app. It may still be into its children. */
 void preflight_warn(const char *app);

@@ -62,7 +62,7 @@ bool preload_library(struct error *error) {
     if (!prepend("ASAN_OPTIONS", "verify_asan_link_order=0", error)) {
         return false;
     }
-    /* Each process's loader fills this in, and so finds the library of its own width. */
+    /* Each process's loader fills this in, and so finds its 32-bit or 64-bit library. */
     if (preload_has_32_bit_library()) {
         text_format_more(folder, sizeof folder, "/$PLATFORM");
     }

@@ -27,7 +27,7 @@ static void put_base64(struct json *json, const char *key, struct text *bytes) {
     text_finish(bytes);
 }
 
-/* A run of equal numbers is twice the number, plus 1 if the run's length follows. */
+/* Run-length encoding: 2 * number for a single one, or 2 * number + 1 and then the length. */
 struct runs {
     struct text bytes;
     uint64_t number;
@@ -44,7 +44,7 @@ static void end_run(struct runs *runs) {
     runs->length = 0;
 }
 
-/* An unknown value is 0, as is one too large for the page's numbers. Any other is one more. */
+/* Stores round(value) + 1, or 0 for a value that is unknown or too large for JavaScript. */
 static void add_to_runs(struct runs *runs, double value) {
     uint64_t number = value >= 0 && value < 0x1p51 ? 1 + (uint64_t)(value + 0.5) : 0;
     if (number != runs->number) {
@@ -55,7 +55,7 @@ static void add_to_runs(struct runs *runs, double value) {
 }
 
 void pack_column(struct json *json, const struct column *column) {
-    /* The app's counters are any real numbers, so they go as they are, which scale 0 says. */
+    /* The app's counters can be any real number, so they are stored unrounded, with scale = 0. */
     double scale = column->is_apps ? 0 : column->unit == COLUMN_MS ? 1000 : 1;
     struct runs runs = {0};
     for (size_t frame = 0; frame < column->filled; frame++) {
@@ -75,7 +75,7 @@ void pack_frames(struct json *json, const char *key, const struct recording *rec
     struct runs runs[COUNT_OF(names)] = {0};
     struct recorded_frame last = {0};
     ARRAY_FOR_EACH (frame, &recording->frames) {
-        /* The first two are steps from the frame before. */
+        /* The first two are deltas from the previous frame. */
         uint64_t values[] = {frame->number - last.number, frame->end_ns / 1000 - last.end_ns / 1000,
                              frame->surface, frame->conditions};
         for (size_t i = 0; i < COUNT_OF(names); i++) {
@@ -98,11 +98,11 @@ static size_t choose_stride(const struct recording *recording) {
     ARRAY_FOR_EACH (detail, &recording->details) {
         bytes += cursor_left(&detail->body);
     }
-    /* As many slow frames again come on top of those that the stride meets. */
+    /* Twice the plain stride, since as many slow frames are kept as strided ones. */
     return bytes <= max_bytes ? 1 : 2 * bytes / max_bytes + 1;
 }
 
-/* The time that one frame in `stride` exceeds, and at least ten do. */
+/* The time that the slowest max(count / stride, 10) frames exceed. */
 static double find_slow_ms(struct json *json, const struct column *times, size_t stride) {
     struct series_of_values series = summary_gather(times, 0);
     size_t slow = MAX_OF(series.count / stride, 10);
@@ -112,7 +112,7 @@ static double find_slow_ms(struct json *json, const struct column *times, size_t
     return ms;
 }
 
-/* Each is its frame's index, its type, its size and its body. */
+/* Each detail is written as its frame's index, its type, its size and its body. */
 void pack_details(struct json *json, const struct recording *recording) {
     const struct column *times = recording_column(recording, "frame_ms");
     size_t stride = choose_stride(recording);

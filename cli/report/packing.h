@@ -1,4 +1,4 @@
-/* What grows with the frames, packed as base64. page/data.js unpacks it. */
+/* The per-frame data of a report, packed as base64. page/data.js unpacks it. */
 #pragma once
 
 #include "base/json.h"
@@ -10,5 +10,5 @@ void pack_column(struct json *json, const struct column *column);
 /* Writes an object of columns: "number", "end_us", "surface" and "conditions". */
 void pack_frames(struct json *json, const char *key, const struct recording *recording);
 
-/* Writes "details", and "detail_stride", which is over 1 when only some frames' fit. */
+/* Writes "details", and "detail_stride", which is above 1 if only some frames' details fit. */
 void pack_details(struct json *json, const struct recording *recording);

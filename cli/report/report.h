@@ -1,4 +1,4 @@
-/* A recording as one HTML page. The folder "page" holds what shows it. */
+/* A recording as one HTML page. The folder "page" holds its markup, style and scripts. */
 #pragma once
 
 #include "cli/recording/writers.h"

@@ -14,12 +14,12 @@ enum {
     MAX_BYTES = 127 << 10
 };
 
-bool handover_send(const struct options *options, char *const *earlier, size_t earlier_count,
+bool handover_send(const struct options *options, char *const *config_words, size_t config_count,
                    char *const *arguments, struct error *error) {
     struct text packed = {0};
     text_append(&packed, "%zu:%s", strlen(options->directory), options->directory);
-    for (size_t i = 0; i < earlier_count; i++) {
-        text_append(&packed, "%zu:%s", strlen(earlier[i]), earlier[i]);
+    for (size_t i = 0; i < config_count; i++) {
+        text_append(&packed, "%zu:%s", strlen(config_words[i]), config_words[i]);
     }
     for (int i = 0; i < options->argument_count; i++) {
         text_append(&packed, "%zu:%s", strlen(arguments[i]), arguments[i]);

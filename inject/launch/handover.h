@@ -3,10 +3,9 @@
 
 #include "inject/launch/options.h"
 
-/* The `earlier` options, from the config file, go before those of the command line. */
-bool handover_send(const struct options *options, char *const *earlier, size_t earlier_count,
+/* The config file's options go first, so that the command line overrides them. */
+bool handover_send(const struct options *options, char *const *config_words, size_t config_count,
                    char *const *arguments, struct error *error);
 
-/* The defaults, where the library was preloaded by hand. The options live as long as the process.
- */
+/* Gives the defaults if the library was preloaded by hand. Never frees what it unpacks. */
 void handover_receive(struct options *options);

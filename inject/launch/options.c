@@ -97,7 +97,7 @@ static bool parse_frame_end(struct options *options, const char *value, struct e
     return found;
 }
 
-/* One that is for another program is checked all the same. */
+/* A setting for another program is checked, and then discarded. */
 static bool parse_set(struct options *options, const char *value, struct error *error) {
     const char *colon = memrchr(value, ':', strcspn(value, "="));
     char app[NAME_MAX];

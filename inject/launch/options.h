@@ -27,7 +27,7 @@ struct options {
     uint64_t record_from; /* 0 where no range was given */
     uint64_t record_to;   /* 0 for no limit */
     char *config_path;
-    ARRAY(struct scheduled) script; /* by frame, then as given */
+    ARRAY(struct scheduled) script; /* sorted by frame, and else in the order given */
     struct settings settings;
     bool wants_help;
     bool wants_version;
@@ -44,7 +44,7 @@ struct option_type {
 extern const struct option_type option_types[];
 extern const size_t option_type_count;
 
-/* Reads up to the first argument that is not an option. options_finish is due either way. */
+/* Reads up to the first argument that is not an option. Call options_finish either way. */
 bool options_parse(struct options *options, char *const *arguments, const char *directory,
                    struct error *error);
 void options_finish(struct options *options);

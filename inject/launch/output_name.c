@@ -19,27 +19,27 @@ static struct output_name splice(const char *path, const char *at, size_t replac
     return name;
 }
 
-/* The file itself would be seen empty, and would be left behind by a command that fails. */
-static char *reservation_of(const char *path) {
+/* Reserving the file itself would show it empty, and leave it behind if the command failed. */
+static char *reservation_path(const char *path) {
     char name[NAME_MAX + 2];
     return file_sibling_path(path,
                              text_format(name, sizeof name, ".vhud-%s", file_name_part(path)));
 }
 
-/* In a folder that cannot be written, the write itself says so. */
+/* False if the name is taken. A folder that cannot be written is left for the write to report. */
 static bool reserve(struct output_name *name) {
     struct stat status;
     if (lstat(name->path, &status) == 0) {
         return false;
     }
-    name->reservation = reservation_of(name->path);
+    name->reservation = reservation_path(name->path);
     if (!name->reservation || mknod(name->reservation, S_IFREG | 0600, 0) != 0) {
         bool is_taken = errno == EEXIST;
         free(name->reservation);
         name->reservation = NULL;
         return !is_taken;
     }
-    /* Another run may have written it, and let go, since the first look. */
+    /* Another run may have written the file and released its reservation since the first lstat. */
     if (lstat(name->path, &status) == 0) {
         output_name_release(name);
         return false;
@@ -74,7 +74,7 @@ void output_name_release(struct output_name *name) {
     name->reservation = NULL;
 }
 
-static bool open_aside(const char *path, struct output_opener opener, struct error *error) {
+static bool open_with_pid(const char *path, struct output_opener opener, struct error *error) {
     struct output_name name = output_name_resolve(path, false);
     bool is_open = opener.open(opener.data, name.path, error);
     output_name_release(&name);
@@ -90,7 +90,7 @@ bool output_name_open(const char *path, bool is_first_renderer, struct output_op
     bool is_open = opener.open(opener.data, name.path, error);
     output_name_release(&name);
     return is_open ||
-           (is_first_renderer && output_is_in_use(name.path) && open_aside(path, opener, error));
+           (is_first_renderer && output_is_in_use(name.path) && open_with_pid(path, opener, error));
 }
 
 bool output_name_open_run(const char *path, enum output_kind kind, bool is_first_renderer,
@@ -99,7 +99,7 @@ bool output_name_open_run(const char *path, enum output_kind kind, bool is_first
         return true;
     }
     if (is_first_renderer && launch_token_output_has_changed(path, kind)) {
-        return output_check_kind(path, kind, error) && open_aside(path, opener, error);
+        return output_check_kind(path, kind, error) && open_with_pid(path, opener, error);
     }
     return output_name_open(path, is_first_renderer, opener, error);
 }

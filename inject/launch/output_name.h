@@ -8,7 +8,8 @@
 
 struct output_name {
     char path[PATH_MAX];
-    char *reservation; /* an empty file that keeps other runs off its number; NULL for none */
+    char *
+        reservation; /* an empty file that stops other runs from taking its number; NULL for none */
 };
 
 /*
@@ -17,7 +18,7 @@ struct output_name {
  */
 struct output_name output_name_resolve(const char *path, bool is_first_renderer);
 
-/* Once the file has been made, or will not be. */
+/* Removes the reservation. Call it once the file exists, or will not be written. */
 void output_name_release(struct output_name *name);
 
 struct output_opener {
@@ -25,13 +26,13 @@ struct output_opener {
     void *data;
 };
 
-/* Where another run has the file open, this takes the name of a later renderer, and says so. */
+/* If another run has the file open, this puts the process id into the name, and says so. */
 bool output_name_open(const char *path, bool is_first_renderer, struct output_opener opener,
                       struct error *error);
 
 /*
- * The same for --log and --record, which also spare what another run has written since the launch.
- * A stream is the first renderer's alone: for any other this opens nothing, and is true.
+ * The same for --log and --record, which also keep a file that another run wrote since the launch.
+ * Only the first renderer writes to a stream: for any other this opens nothing, and is true.
  */
 bool output_name_open_run(const char *path, enum output_kind kind, bool is_first_renderer,
                           struct output_opener opener, struct error *error);

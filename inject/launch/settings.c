@@ -16,7 +16,7 @@ NAMES(font_engines, "font engine", "auto", "freetype", "stb");
 NAMES(clocks, "clock", "monotonic", "stop", "real");
 NAMES(inputs, "input", "auto", "libinput", "none");
 NAMES(units, "measure", "ms", "percent");
-NAMES(occasions, "occasion", "graphed", "always");
+NAMES(statistics_modes, "occasion", "graphed", "always");
 NAMES(switches, "switch", "off", "on");
 NAMES(log_levels, "log level", "info", "debug");
 NAMES(corners, "position", "top-left", "top-right", "bottom-left", "bottom-right");
@@ -46,7 +46,7 @@ ASSIGNER(assign_number) {
     return is_number && FAIL(error, "%s (nearest: %.7g)", error->text, nearest);
 }
 
-/* Names set apart by commas or spaces, or "none". */
+/* Names separated by commas or spaces, or "none". */
 static bool parse_list(const struct choices *choices, const char *text, int *indices, size_t max,
                        size_t *count, struct error *error) {
     static const char separators[] = ", \t";
@@ -129,19 +129,19 @@ ASSIGNER(assign_key) {
         !key_parse(assignment.value, &keysym, error)) {
         return false;
     }
-    /* It must be known by its place, since it is caught before the app's keymap has a say. */
+    /* This key is intercepted by its key code, before any keymap applies. */
     if (strcmp(choices_name(setting->choices, (size_t)action), "controls") == 0 &&
         !key_fixed_code(keysym)) {
         return FAIL(error, "key.controls takes a key such as F12, Pause or Insert, without Shift");
     }
     settings->keys.actions[action].keysym = keysym;
-    settings->keys.actions[action].turn = ++settings->keys.turns;
+    settings->keys.actions[action].serial = ++settings->keys.last_serial;
     return true;
 }
 
 ASSIGNER(assign_script) {
     struct key_settings *keys = &settings->keys;
-    struct key_script script = {++keys->turns};
+    struct key_script script = {++keys->last_serial};
     command_list commands = {0};
     bool is_valid = key_parse(assignment.member, &script.keysym, error) &&
                     command_list_parse(&commands, assignment.value, "/", error);
@@ -182,7 +182,7 @@ const struct setting setting_table[] = {
     {"bind", "have a key run commands", NULL, assign_script, .usage = "KEY='CMD; CMD'"},
     {"timer", "what times the GPU", "auto", CHOICE(timer, timer_choices)},
     {"statistics", "when pipeline statistics are counted", "graphed",
-     CHOICE(statistics, occasions)},
+     CHOICE(statistics, statistics_modes)},
     {"units", "what the unit loads are shown in", "ms", CHOICE(units, units)},
     {"clock", "which of the app's clocks a freeze and speed alter", "monotonic",
      CHOICE(clock, clocks)},

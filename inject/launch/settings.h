@@ -85,7 +85,7 @@ void settings_init(struct settings *settings, const char *directory);
 bool settings_assign(struct settings *settings, const char *text, const char *directory,
                      struct error *error);
 
-/* The path that the setting has come to, or NULL if it holds none. */
+/* The setting's current absolute path, or NULL if it is not a setting for a path. */
 const char *settings_find_path(struct settings *settings, const char *name);
 
 bool settings_want_statistics(const struct settings *settings);

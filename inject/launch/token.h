@@ -19,6 +19,8 @@ bool launch_token_take(const struct options *options);
 /* Whether the file of --log or --record has been written since the launch. */
 bool launch_token_output_has_changed(const char *path, enum output_kind kind);
 
-/* In the process that was launched, as it ends: whether nothing has rendered and nothing still can.
+/*
+ * For the launched process, as it exits. Removes the token and is true if no process has rendered
+ * and no child is left that could.
  */
 bool launch_token_expire(void);

@@ -108,3 +108,11 @@ def test_the_documented_limits_are_exact(start, filler, longest, complaint):
 def test_twenty_faults_are_listed_and_all_are_counted():
     *faults, summary = launch("mode\n" * 30, 125).messages
     assert len(faults) == 20 and summary.endswith("has 30 faults")
+
+
+def test_the_launcher_follows_the_debug_level():
+    assert launch("", 0).err == ""
+    assert "debug: vhud: running 'printenv'" in launch("[printenv]\nlog_level = debug", 0).err
+    assert launch("[other]\nlog_level = debug", 0).err == ""
+    said = vhud("--config=a.ini", "--set=log_level=debug", "true").err
+    assert f"reading the settings from '{Path.cwd()}/a.ini'" in said
