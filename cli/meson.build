@@ -3,9 +3,10 @@ subdir('report')
 
 cli_lib = static_library(
   'cli',
+  'doctor/apis.c',
+  'doctor/counters.c',
   'doctor/doctor.c',
-  'doctor/gl/counters.c',
-  'doctor/gl/driver.c',
+  'doctor/gl/checks.c',
   'doctor/input.c',
   'launcher/config.c',
   'launcher/outputs.c',

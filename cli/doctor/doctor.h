@@ -1,4 +1,4 @@
-/* vhud doctor: what works on this machine, and how to mend the rest. */
+/* vhud doctor: what works on this machine, and how to fix the rest. */
 #pragma once
 
 /* The exit status: 1 if vhud could not run any app here. */

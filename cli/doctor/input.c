@@ -39,14 +39,14 @@ static bool check_server(const char *name, const char *variable, bool (*try)(str
     struct keymap keymap;
     struct error error;
     if (!address || !*address) {
-        doctor_say(VERDICT_ABSENT, name, "%s is not set", variable);
+        doctor_say(CHECK_ABSENT, name, "%s is not set", variable);
         return false;
     }
     if (try(&error) &&
         (keymap_init(&keymap, &error) || FAIL(&error, "%s; install libxkbcommon0", error.text))) {
-        doctor_say(VERDICT_OK, name, "keys and pointer from %s", address);
+        doctor_say(CHECK_OK, name, "keys and pointer from %s", address);
     } else {
-        doctor_say(VERDICT_PROBLEM, name, "%s", error.text);
+        doctor_say(CHECK_PROBLEM, name, "%s", error.text);
     }
     return true;
 }
@@ -56,15 +56,15 @@ bool doctor_check_input(void) {
     has_server |= check_server("X11", "DISPLAY", try_x11);
     struct error error;
     if (!HAS_LIBINPUT) {
-        doctor_say(VERDICT_ABSENT, "libinput", "vhud was built with -Dlibinput=disabled");
+        doctor_say(CHECK_ABSENT, "libinput", "vhud was built with -Dlibinput=disabled");
     } else if (input_open_libinput(&error) &&
                (input_count_libinput_keyboards() > 0 ||
                 FAIL(&error, "it finds no keyboard; plug one in, and see that udevd is running"))) {
-        doctor_say(VERDICT_OK, "libinput", "keyboards: %d", input_count_libinput_keyboards());
+        doctor_say(CHECK_OK, "libinput", "keyboards: %d", input_count_libinput_keyboards());
     } else if (has_server) {
-        doctor_say(VERDICT_ABSENT, "libinput", "only KMS apps need it: %s", error.text);
+        doctor_say(CHECK_ABSENT, "libinput", "only KMS apps need it: %s", error.text);
     } else {
-        doctor_say(VERDICT_PROBLEM, "libinput", "%s", error.text);
+        doctor_say(CHECK_PROBLEM, "libinput", "%s", error.text);
     }
     return true;
 }

@@ -4,6 +4,7 @@
 #include "gl/context.h"
 #include "inject/gl/windowing/egl_driver.h"
 #include "profiler/gl/timing/calibration.h"
+#include "profiler/gl/timing/timer_choice.h"
 
 #include <stdlib.h>
 
@@ -52,7 +53,8 @@ static bool make_context(bool is_es) {
     return gl_current != NULL;
 }
 
-bool doctor_open_context(struct error *error) {
+/* Makes a GLES context current, as an app would get one. */
+static bool open_context(struct error *error) {
     return (symbol_load_library("libEGL.so.1", NULL, 0, error) ||
             FAIL(error, "%s; install EGL (libegl1)", error->text)) &&
            (open_display() || FAIL(error,
@@ -65,7 +67,7 @@ static void check_timer(void) {
     struct timer_calibration timer;
     struct error error;
     if (!calibration_run(&timer, &(struct timer_facts){0}, TIMER_AUTO, &error)) {
-        doctor_say(VERDICT_PROBLEM, "timer", "%s", error.text);
+        doctor_say(CHECK_PROBLEM, "timer", "%s", error.text);
         return;
     }
     char evidence[96] = "the driver has no timer queries";
@@ -73,29 +75,41 @@ static void check_timer(void) {
         text_format(evidence, sizeof evidence, "queries read %.0f%% of the clock",
                     timer.query_ms / timer.finish_ms * 100);
     }
-    doctor_say(VERDICT_OK, "timer", "%s, since %s; it adds about %.3f ms to a draw",
+    doctor_say(CHECK_OK, "timer", "%s, since %s; it adds about %.3f ms to a draw",
                choices_name(&timer_choices, timer.kind), evidence, timer.floor_ms);
 }
 
-bool doctor_check_driver(void) {
+static bool check_driver(void) {
     struct error error;
-    bool has_egl = doctor_open_context(&error);
+    bool has_egl = open_context(&error);
     if (has_egl) {
-        doctor_say(VERDICT_OK, "EGL", "%s, on %s", EGL(eglQueryString)(display, EGL_VENDOR),
+        doctor_say(CHECK_OK, "EGL", "%s, on %s", EGL(eglQueryString)(display, EGL_VENDOR),
                    platform_name);
-        doctor_say(VERDICT_OK, "renderer", "%s", gl_current->renderer);
-        doctor_say(VERDICT_OK, "OpenGL ES", "%s", gl_GetString(GL_VERSION));
+        doctor_say(CHECK_OK, "renderer", "%s", gl_current->renderer);
+        doctor_say(CHECK_OK, "OpenGL ES", "%s", gl_GetString(GL_VERSION));
         check_timer();
     } else {
-        doctor_say(VERDICT_PROBLEM, "EGL", "%s", error.text);
+        doctor_say(CHECK_PROBLEM, "EGL", "%s", error.text);
     }
     if (has_egl && make_context(false)) {
-        doctor_say(VERDICT_OK, "OpenGL", "%s", gl_GetString(GL_VERSION));
+        doctor_say(CHECK_OK, "OpenGL", "%s", gl_GetString(GL_VERSION));
     } else if (has_egl) {
-        doctor_say(VERDICT_ABSENT, "OpenGL", "this driver offers only OpenGL ES");
+        doctor_say(CHECK_ABSENT, "OpenGL", "this driver offers only OpenGL ES");
     }
     bool has_glx = symbol_load_library("libGL.so.1", NULL, 0, &error);
-    doctor_say(has_glx ? VERDICT_OK : VERDICT_ABSENT, "GLX", "%s",
+    doctor_say(has_glx ? CHECK_OK : CHECK_ABSENT, "GLX", "%s",
                has_glx ? "libGL.so.1 is installed" : "only X11 apps that use it need libgl1");
     return has_egl || (has_glx && getenv("DISPLAY"));
 }
+
+static void check_counters(void) {
+    doctor_say(CHECK_OK, "GL calls", "frame time, draws and triangles");
+    bool has_queries = open_context(&(struct error){0}) && timer_has_queries();
+    doctor_say(has_queries ? CHECK_OK : CHECK_ABSENT, "timer queries", "%s",
+               has_queries ? "timestamps" : "profiles use the clock around glFinish");
+}
+
+const struct doctor_ops gl_doctor_ops = {
+    .check_driver = check_driver,
+    .check_counters = check_counters,
+};

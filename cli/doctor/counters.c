@@ -3,7 +3,6 @@
 #include "base/real_time.h"
 #include "profiler/device/drm.h"
 #include "profiler/device/nvml.h"
-#include "profiler/gl/timing/timer_choice.h"
 
 #include <stdio.h>
 
@@ -21,26 +20,25 @@ static void check_drm(void) {
     struct device_loads loads = {0};
     drm_read(&reader, real_time_ns(), &loads);
     if (loads.advice) {
-        doctor_say(VERDICT_PROBLEM, "DRM fdinfo", "%s", loads.advice);
+        doctor_say(CHECK_PROBLEM, "DRM fdinfo", "%s", loads.advice);
     } else if (reader.engines.count > 0) {
-        doctor_say(VERDICT_OK, "DRM fdinfo", "has the engine '%s'", reader.engines.items[0].name);
+        doctor_say(CHECK_OK, "DRM fdinfo", "has the engine '%s'", reader.engines.items[0].name);
     } else {
-        doctor_say(VERDICT_ABSENT, "DRM fdinfo", "this driver reports no engine times");
+        doctor_say(CHECK_ABSENT, "DRM fdinfo", "this driver reports no engine times");
     }
-    doctor_say(has_source(&loads, LOAD_SOURCE_SYSFS) ? VERDICT_OK : VERDICT_ABSENT, "sysfs",
+    doctor_say(has_source(&loads, LOAD_SOURCE_SYSFS) ? CHECK_OK : CHECK_ABSENT, "sysfs",
                "gpu_busy_percent, from amdgpu");
     drm_finish(&reader);
 }
 
 bool doctor_check_counters(void) {
     struct error error;
-    doctor_say(VERDICT_OK, "GL calls", "frame time, draws and triangles");
-    bool has_queries = doctor_open_context(&error) && timer_has_queries();
-    doctor_say(has_queries ? VERDICT_OK : VERDICT_ABSENT, "timer queries", "%s",
-               has_queries ? "timestamps" : "profiles use the clock around glFinish");
+    for (const struct doctor_ops *const *api = doctor_apis; *api; api++) {
+        (*api)->check_counters();
+    }
     puts("  Sources of the measured load:");
     check_drm();
-    doctor_say(nvml_open(&error) ? VERDICT_OK : VERDICT_ABSENT, "NVML",
+    doctor_say(nvml_open(&error) ? CHECK_OK : CHECK_ABSENT, "NVML",
                "libnvidia-ml.so.1, from NVIDIA's driver");
     return true;
 }
