@@ -2,7 +2,7 @@
 #include "base/file.h"
 #include "base/log.h"
 #include "base/output.h"
-#include "cli/recording/judge.h"
+#include "cli/recording/compare.h"
 #include "cli/recording/summary.h"
 #include "cli/recording/writers.h"
 #include "cli/report/report.h"

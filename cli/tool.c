@@ -2,7 +2,7 @@
 
 #include "base/choice.h"
 #include "base/log.h"
-#include "cli/recording/judge.h"
+#include "cli/recording/compare.h"
 
 #include <assert.h>
 #include <errno.h>

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-bool words_are_over(struct command_words *words) {
+bool words_at_end(struct command_words *words) {
     words->cursor += strspn(words->cursor, BLANKS);
     return *words->cursor == '\0' || *words->cursor == ';';
 }
@@ -22,7 +22,7 @@ static const char *take(struct command_words *words, size_t length) {
 }
 
 const char *words_next(struct command_words *words) {
-    return take(words, words_are_over(words) ? 0 : strcspn(words->cursor, BLANKS ";"));
+    return take(words, words_at_end(words) ? 0 : strcspn(words->cursor, BLANKS ";"));
 }
 
 bool parse_mode(struct command *command, struct command_words *words, struct error *error) {
@@ -51,7 +51,7 @@ bool parse_switch(struct command *command, struct command_words *words, struct e
 }
 
 bool parse_toggle(struct command *command, struct command_words *words, struct error *error) {
-    if (words_are_over(words)) {
+    if (words_at_end(words)) {
         return true;
     }
     command->switching = SWITCH_TOGGLE;
@@ -70,7 +70,7 @@ bool parse_movement(struct command *command, struct command_words *words, struct
                FAIL(error, "%s, or a number from 1", error->text);
     }
     command->movement = (enum movement)index;
-    if (command->movement > MOVE_PREVIOUS || words_are_over(words)) {
+    if (command->movement > MOVE_PREVIOUS || words_at_end(words)) {
         return true;
     }
     return text_parse_count(words_next(words), &command->number) ||
@@ -80,7 +80,7 @@ bool parse_movement(struct command *command, struct command_words *words, struct
 /* The rest of the command, so that spaces need no quotes. A semicolon does. */
 static bool take_rest(struct command_words *words, const char *noun, size_t max_bytes,
                       struct error *error) {
-    if (words_are_over(words)) {
+    if (words_at_end(words)) {
         return FAIL(error, "the %s is missing", noun);
     }
     char quote = *words->cursor;
@@ -112,7 +112,7 @@ bool parse_path(struct command *command, struct command_words *words, struct err
 
 bool parse_optional_path(struct command *command, struct command_words *words,
                          struct error *error) {
-    return words_are_over(words) || parse_path(command, words, error);
+    return words_at_end(words) || parse_path(command, words, error);
 }
 
 /* True if the word is "next" or "prev". Any other is left in `words->word`. */
@@ -206,8 +206,8 @@ bool parse_shader(struct command *command, struct command_words *words, struct e
         return false;
     }
     return command->choice == SHADER_RESET ||
-           (words_are_over(words) ? FAIL(error, "the folder is missing")
-                                  : parse_optional_path(command, words, error));
+           (words_at_end(words) ? FAIL(error, "the folder is missing")
+                                : parse_optional_path(command, words, error));
 }
 
 bool parse_order(struct command *command, struct command_words *words, struct error *error) {
@@ -259,7 +259,7 @@ bool parse_trigger(struct command *command, struct command_words *words, struct 
 }
 
 bool parse_frame_count(struct command *command, struct command_words *words, struct error *error) {
-    return words_are_over(words) ||
+    return words_at_end(words) ||
            (text_parse_count(words_next(words), &command->number) && command->number > 0) ||
            FAIL(error, "'%.80s' is not a number of frames", words->word);
 }

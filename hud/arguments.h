@@ -13,7 +13,7 @@ struct command_words {
     char word[PATH_MAX];
 };
 
-bool words_are_over(struct command_words *words);
+bool words_at_end(struct command_words *words);
 
 /* "" at the end of the command. */
 const char *words_next(struct command_words *words);

@@ -1,5 +1,6 @@
 #include "hud/bindings.h"
 
+#include <assert.h>
 #include <string.h>
 #include <xkbcommon/xkbcommon-keysyms.h>
 
@@ -96,6 +97,7 @@ struct binding bindings[COUNT_OF(defaults) + BINDINGS_MAX_SCRIPTS];
 size_t binding_count;
 
 void bindings_apply(const struct key_settings *settings) {
+    assert(settings->script_count <= BINDINGS_MAX_SCRIPTS);
     unsigned serials[COUNT_OF(bindings)];
     for (binding_count = 0; binding_count < COUNT_OF(defaults); binding_count++) {
         struct binding *binding = &bindings[binding_count];
@@ -110,7 +112,7 @@ void bindings_apply(const struct key_settings *settings) {
         bindings[binding_count++] =
             (struct binding){"", script->keysym, script->commands, 0, script->commands};
     }
-    /* The first keeps its key whatever else wants it, or the HUD could not be reached. */
+    /* "controls" always keeps its key, or the HUD could not be reached. */
     serials[0] = UINT32_MAX;
     for (size_t i = 0; i < binding_count; i++) {
         for (size_t other = 0; other < binding_count; other++) {
@@ -135,6 +137,7 @@ const struct binding *binding_named(const char *action) {
     while (index + 1 < COUNT_OF(defaults) && strcmp(defaults[index].name, action) != 0) {
         index++;
     }
+    assert(strcmp(defaults[index].name, action) == 0);
     return &bindings[index];
 }
 

@@ -7,8 +7,8 @@
 enum binding_flag {
     BINDING_REPEATS = 1 << 0,
     BINDING_REVEALS = 1 << 1, /* brings a hidden HUD back first */
-    BINDING_FROZEN = 1 << 2,  /* is of use only in a frozen frame */
-    BINDING_CONSOLE = 1 << 3, /* or in the console */
+    BINDING_FROZEN = 1 << 2,  /* applies in a frozen frame */
+    BINDING_CONSOLE = 1 << 3, /* applies in the console; with neither flag, it always applies */
     BINDING_RESUMES = 1 << 4, /* ends a freeze, and any work on its frame */
     BINDING_UNLISTED = 1 << 5,
 };
@@ -18,7 +18,7 @@ struct binding {
     uint32_t keysym;  /* 0 for none */
     const char *commands;
     unsigned flags;
-    const char *help; /* NULL where the row above speaks for this key too */
+    const char *help; /* NULL if it shares the help of the row above */
 };
 
 enum {
@@ -27,7 +27,7 @@ enum {
     BINDINGS_MAX_IN_A_ROW = 4, /* of the help */
 };
 
-/* What a person has changed. A zeroed one changes nothing. */
+/* The user's changes. A zeroed one changes nothing. */
 struct key_settings {
     struct {
         unsigned serial; /* 0 if not set. If two bindings have one key, the higher serial wins. */
@@ -46,13 +46,12 @@ extern struct binding bindings[];
 extern size_t binding_count;
 extern const struct choices action_choices;
 
-/* Once, before any key is read. It borrows the scripts. */
+/* Call it before any key is read. `settings` must outlive the bindings, which point into it. */
 void bindings_apply(const struct key_settings *settings);
 
 /* NULL for a key that does nothing. */
 const struct binding *binding_find(uint32_t keysym);
 
-/* The action must be one of the table's. */
 const struct binding *binding_named(const char *action);
 struct key_cap binding_cap(const char *action);
 

@@ -1,6 +1,8 @@
 /* The panels beside a profile's ranking: units, what-if and totals. */
 #include "hud/panels.h"
 
+#include <assert.h>
+
 enum {
     PANEL_COLUMNS = 42,
     FIGURE_COLUMNS = 9,
@@ -19,7 +21,7 @@ static int end_of_scope(const struct box *box, enum scope scope) {
     return box_columns(box) - (int)(SCOPE_DRAW - scope) * FIGURE_COLUMNS;
 }
 
-/* The draw is part of the bucket and that of the frame, so the three bars lie on one another. */
+/* The draw is part of the bucket and the bucket of the frame, so the three bars overlap. */
 static void put_unit(struct box *box, size_t unit, const struct profile_cost *const *costs,
                      double longest_ms) {
     struct ui *ui = box->ui;
@@ -50,6 +52,7 @@ static void put_selected_draw(struct box *box, const struct profile_event *draw)
 }
 
 void panel_unit_bars(struct ui *ui) {
+    assert(ui->model->profile);
     static const char *const scope_names[SCOPE_COUNT] = {"frame", "bucket", "draw"};
     const struct profile *profile = ui->model->profile;
     size_t cursor = ui->model->profile_cursor;
@@ -104,7 +107,7 @@ static void put_case(struct box *box, const struct profile_what_if *what_if,
     box_next_line(box);
 }
 
-/* Skipping saves under half of the bucket's time, even if the noise is allowed for. */
+/* Whether skipping the bucket saves less than half of its time, even with the noise added. */
 static bool saves_little(const struct profile_what_if *what_if,
                          const struct profile_bucket *bucket) {
     double saved_ms = what_if->ms[WHAT_IF_AS_IS] - what_if->ms[WHAT_IF_SKIPPED];
@@ -112,6 +115,7 @@ static bool saves_little(const struct profile_what_if *what_if,
 }
 
 void panel_what_if(struct ui *ui) {
+    assert(ui->model->profile);
     const struct profile *profile = ui->model->profile;
     size_t cursor = ui->model->profile_cursor;
     struct box box;
@@ -154,6 +158,7 @@ static void put_total(struct box *box, const struct profile_label *label, bool i
 }
 
 void panel_totals(struct ui *ui, enum label_kind kind, int max_lines) {
+    assert(ui->model->profile);
     const struct profile *profile = ui->model->profile;
     size_t cursor = ui->model->profile_cursor;
     int count = 0;

@@ -182,7 +182,7 @@ static bool parse_command(struct command *command, struct command_words *words,
     for (size_t i = 0; parsed && i < COUNT_OF(type->parse) && type->parse[i]; i++) {
         parsed = type->parse[i](command, words, error);
     }
-    if (parsed && !words_are_over(words)) {
+    if (parsed && !words_at_end(words)) {
         parsed = FAIL(error, "unexpected '%.80s'", words_next(words));
     }
     return parsed || FAIL(error, "%s (usage: %s%s%s)", error->text, type->name,

@@ -130,5 +130,5 @@ unsigned command_switch_bit(const struct command *command, unsigned bits);
 /* Where a movement from `from` ends among 1 to `count`; 0 for a number out of that range. */
 size_t command_destination(const struct command *command, size_t from, size_t count);
 
-/* Where it ends among 0 to `count` - 1, going round; negative for a number out of that range. */
+/* Where it ends among 0 to `count` - 1, wrapping around; -1 for a number out of that range. */
 int command_cycle(const struct command *command, int from, int count);

@@ -2,11 +2,11 @@
 #include "hud/panels.h"
 
 enum {
-    WIDEST = 132,
+    MAX_COLUMNS = 132,
     FRAME_COLUMNS = 7,
     KIND_COLUMNS = 8,
     COUNT_COLUMNS = 7,
-    FEWEST_COLUMNS_FOR_FRAMES = 80,
+    MIN_COLUMNS_FOR_FRAMES = 80,
     MAX_ROWS = 128,
 };
 
@@ -15,16 +15,16 @@ static const color kind_colors[MESSAGE_KIND_COUNT] = {
     [MESSAGE_RESOURCE] = COLOR_DIM, [MESSAGE_MARKER] = COLOR_GREEN, [MESSAGE_ADVICE] = COLOR_AMBER,
 };
 
-struct console_place console_view_place(const struct console_view *view,
-                                        const struct message_list *list) {
-    struct console_place place = {0};
+struct console_scroll console_view_scroll(const struct console_view *view,
+                                          const struct message_list *list) {
+    struct console_scroll scroll = {0};
     ARRAY_FOR_EACH (message, &list->all) {
-        place.count += console_view_shows(view, message);
-        if (!view->last_serial || message->serial <= view->last_serial || !place.last) {
-            place.last = place.count;
+        scroll.count += console_view_shows(view, message);
+        if (!view->last_serial || message->serial <= view->last_serial || !scroll.last) {
+            scroll.last = scroll.count;
         }
     }
-    return place;
+    return scroll;
 }
 
 static void put_header(struct box *box, const struct console_view *view,
@@ -51,7 +51,7 @@ static void put_header(struct box *box, const struct console_view *view,
     box_note(box, column, note);
     box->y += box->ui->line + box->ui->gap / 2;
 
-    bool has_counts = box_columns(box) >= FEWEST_COLUMNS_FOR_FRAMES;
+    bool has_counts = box_columns(box) >= MIN_COLUMNS_FOR_FRAMES;
     column = 0;
     for (enum message_kind kind = 0; kind < MESSAGE_KIND_COUNT; kind++) {
         char label[32];
@@ -64,7 +64,7 @@ static void put_header(struct box *box, const struct console_view *view,
 }
 
 static int text_column(int columns) {
-    return (columns >= FEWEST_COLUMNS_FOR_FRAMES ? FRAME_COLUMNS + 1 : 0) + KIND_COLUMNS +
+    return (columns >= MIN_COLUMNS_FOR_FRAMES ? FRAME_COLUMNS + 1 : 0) + KIND_COLUMNS +
            COUNT_COLUMNS + 1;
 }
 
@@ -98,7 +98,7 @@ struct rows {
     int lines_left;
 };
 
-/* One that is taller than the panel is cut, if it is the first. */
+/* The first message is cut if it is taller than the panel. A later one must fit whole. */
 static bool add_row(struct rows *rows, const struct message *message, int columns) {
     int lines = MAX_OF(ui_count_lines(message->text, columns), 1);
     lines = rows->count ? lines : MIN_OF(lines, rows->lines_left);
@@ -113,11 +113,11 @@ static bool add_row(struct rows *rows, const struct message *message, int column
 
 /* From the bottom up. */
 static void choose_rows(struct rows *rows, const struct hud_model *model,
-                        struct console_place place, int columns) {
-    size_t number = place.count;
+                        struct console_scroll scroll, int columns) {
+    size_t number = scroll.count;
     for (size_t i = model->messages->all.count; i-- > 0;) {
         const struct message *message = &model->messages->all.items[i];
-        if (console_view_shows(&model->view->console, message) && number-- <= place.last &&
+        if (console_view_shows(&model->view->console, message) && number-- <= scroll.last &&
             !add_row(rows, message, columns)) {
             return;
         }
@@ -128,15 +128,15 @@ void panel_console(struct ui *ui) {
     const int header_lines = 3;
     const struct hud_model *model = ui->model;
     const struct console_view *view = &model->view->console;
-    struct console_place place = console_view_place(view, model->messages);
-    int columns = MIN_OF(ui_columns_left(ui, SIDE_LEFT), WIDEST);
+    struct console_scroll scroll = console_view_scroll(view, model->messages);
+    int columns = MIN_OF(ui_columns_left(ui, SIDE_LEFT), MAX_COLUMNS);
     int max_lines = ui_lines_left(ui, SIDE_LEFT) - header_lines;
     struct rows rows = {.lines_left = max_lines};
     if (max_lines < 1 || columns < 2 * text_column(columns)) {
         ui->left_out++;
         return;
     }
-    choose_rows(&rows, model, place, columns - text_column(columns));
+    choose_rows(&rows, model, scroll, columns - text_column(columns));
     int lines = view->last_serial ? max_lines : MAX_OF(max_lines - rows.lines_left, 1);
     struct box box;
     if (!ui_side_panel(ui, SIDE_LEFT, columns, (2 + lines) * ui->line + ui->gap * 3 / 2, &box)) {
@@ -144,7 +144,7 @@ void panel_console(struct ui *ui) {
     }
     put_header(&box, view, model->messages);
     struct rect list = {box.area.x, box.y, box.area.width, lines * ui->line};
-    ui_scroll_bar(ui, list, place.last - rows.count, rows.count, place.count);
+    ui_scroll_bar(ui, list, scroll.last - rows.count, rows.count, scroll.count);
     if (rows.count == 0) {
         box_text(&box, 0, COLOR_DIM, "No messages.");
     }

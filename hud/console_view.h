@@ -1,4 +1,4 @@
-/* How a person has set the console up. */
+/* The user's console settings. */
 #pragma once
 
 #include "base/messages.h"
@@ -16,11 +16,11 @@ static inline bool console_view_shows(const struct console_view *view,
     return !(view->hidden_kinds >> message->kind & 1);
 }
 
-/* Among the messages that pass the filter, from 1. */
-struct console_place {
+/* How many messages pass the filter, and which of them is at the bottom, counted from 1. */
+struct console_scroll {
     size_t count;
     size_t last;
 };
 
-struct console_place console_view_place(const struct console_view *view,
-                                        const struct message_list *list);
+struct console_scroll console_view_scroll(const struct console_view *view,
+                                          const struct message_list *list);

@@ -1,8 +1,10 @@
-/* The bars that say where a frozen frame stands. */
+/* A frozen frame's status bar and scrubber. */
 #include "hud/panels.h"
 #include "profiler/experiments.h"
 
-/* The profiler's lists may leave no room for the panel that names them. */
+#include <assert.h>
+
+/* The profiler's lists may leave no room for the panel that names the experiments. */
 static const char *name_experiments(const struct hud_model *model) {
     if (!model->experiments || model->view->mode != MODE_PROFILER) {
         return NULL;
@@ -12,12 +14,14 @@ static const char *name_experiments(const struct hud_model *model) {
 }
 
 void panel_frozen_status(struct ui *ui) {
+    assert(ui->model->frozen);
     const struct hud_frozen *frozen = ui->model->frozen;
     const struct frame_summary *summary = frozen->summary;
-    char place[80] = "no draws";
+    char position[80] = "no draws";
     char verdict[64] = "exact";
     if (frozen->selected) {
-        text_format(place, sizeof place, "%s of %s", figure_count((double)frozen->selected).text,
+        text_format(position, sizeof position, "%s of %s",
+                    figure_count((double)frozen->selected).text,
                     figure_count((double)summary->draws.count).text);
     }
     if (summary->differing_pixels) {
@@ -33,7 +37,7 @@ void panel_frozen_status(struct ui *ui) {
     }
     int column = box_cell(&box, 0, 12, "frozen frame", COLOR_BLUE,
                           figure_count((double)summary->number).text);
-    column = box_cell(&box, column, 16, "draw", COLOR_AMBER, place);
+    column = box_cell(&box, column, 16, "draw", COLOR_AMBER, position);
     column = box_cell(&box, column, verdict_columns, "replay",
                       summary->differing_pixels ? COLOR_RED : COLOR_GREEN, verdict);
     if (altered_by) {
@@ -43,6 +47,7 @@ void panel_frozen_status(struct ui *ui) {
 
 /* A pixel at a time, so that the cost does not grow with the draws. Colours stand for targets. */
 void panel_scrubber(struct ui *ui) {
+    assert(ui->model->frozen);
     const struct hud_frozen *frozen = ui->model->frozen;
     size_t count = frozen->summary->draws.count;
     struct box box;

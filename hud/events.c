@@ -1,6 +1,7 @@
 /* The list of draws, clears, blits and dispatches, under their targets and debug groups. */
 #include "hud/panels.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum {
@@ -14,7 +15,7 @@ struct headings {
     bool of_group;
 };
 
-/* The first in sight always says where it belongs. */
+/* The first visible event always has its headings. */
 static struct headings headings_above(const struct frame_event *event, bool is_first) {
     bool has_new_target = is_first || event->target != event[-1].target;
     bool has_new_group = has_new_target || strcmp(event->groups, event[-1].groups) != 0;
@@ -78,6 +79,7 @@ static void put_event(struct box *box, const struct frame_event *event, size_t s
 }
 
 void panel_events(struct ui *ui) {
+    assert(ui->model->frozen);
     const struct hud_frozen *frozen = ui->model->frozen;
     const struct frame_summary *summary = frozen->summary;
     int lines = ui_lines_left(ui, SIDE_LEFT);
@@ -86,7 +88,7 @@ void panel_events(struct ui *ui) {
         !ui_side_panel(ui, SIDE_LEFT, ui_columns_left(ui, SIDE_LEFT), lines * ui->line, &box)) {
         return;
     }
-    /* Half of the lines go before the selected draw, and those that nothing follows as well. */
+    /* Centres the selected draw. Near the end of the list, earlier events fill the spare lines. */
     const struct frame_event *selected = frame_summary_draw(summary, frozen->selected);
     const struct frame_event *last = summary->events.items + summary->events.count;
     const struct frame_event *end = selected + 1;

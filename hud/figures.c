@@ -21,7 +21,7 @@ struct figure figure_count(double count) {
     return figure;
 }
 
-/* Three digits, where there are as many before the third decimal. */
+/* Three significant digits, but at most three decimals. */
 static struct figure three_digits(double value, const char *unit) {
     if (!number_known(value)) {
         return unknown_figure;
@@ -87,7 +87,7 @@ struct figure figure_elapsed(double seconds) {
 struct figure figure_of(enum counter_id counter, double value) {
     static struct figure (*const writers[COUNTER_UNIT_KINDS])(double) = {
         figure_count, figure_ms, figure_bytes, figure_count};
-    /* A time that is only sampled stands for other frames than its own. */
+    /* A sampled time is an estimate, since it is shown for other frames than its own. */
     bool is_estimate =
         counter_get(counter)->is_estimated ||
         (counter_get(counter)->is_sparse && counter_get(counter)->unit == COUNTER_UNIT_MS);

@@ -2,6 +2,8 @@
 #include "hud/panels.h"
 #include "hud/plot.h"
 
+#include <assert.h>
+
 enum {
     MAX_PAIRED_LABEL = 9
 };
@@ -9,6 +11,7 @@ enum {
 /* Sampled frames are left out, since they have no time of their own. */
 void graph_read_series(struct series *series, const struct history *history, enum counter_id id,
                        size_t max) {
+    assert(max <= PLOT_MAX_VALUES);
     series->count = 0;
     for (size_t age = 0; age < history_count(history) && series->count < max; age++) {
         const struct sample *sample = history_sample(history, age);
@@ -27,9 +30,10 @@ static struct figure figure_now(const struct history *history, enum counter_id i
 }
 
 /* Each unit has a scale of its own, and the axis is labelled only where there is just one. */
-double graph_plot(const struct box *box, const struct graph *graph, const color *inks) {
-    static const double lowest_tops[COUNTER_UNIT_KINDS] = {2, 0.01, 2, 2};
-    struct plot plot = plot_place(box);
+double graph_plot(const struct box *box, const struct graph *graph, const color *colors) {
+    assert(graph->count > 0 && graph->count <= GRAPH_MAX_COUNTERS);
+    static const double min_tops[COUNTER_UNIT_KINDS] = {2, 0.01, 2, 2};
+    struct plot plot = plot_begin(box);
     struct series series[GRAPH_MAX_COUNTERS];
     double highest[COUNTER_UNIT_KINDS] = {UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN};
     enum counter_unit first = counter_get(graph->counters[0])->unit;
@@ -42,16 +46,16 @@ double graph_plot(const struct box *box, const struct graph *graph, const color 
         is_mixed |= unit != first;
     }
     plot.unit = first;
-    plot_draw_axes(&plot, is_mixed ? UNKNOWN : highest[first], lowest_tops[first]);
+    plot_draw_axes(&plot, is_mixed ? UNKNOWN : highest[first], min_tops[first]);
     for (size_t i = graph->count; i-- > 0;) {
         plot.unit = counter_get(graph->counters[i])->unit;
-        plot_set_top(&plot, highest[plot.unit], lowest_tops[plot.unit]);
-        plot_draw_series(&plot, &series[i], inks[i], i == 0);
+        plot_set_top(&plot, highest[plot.unit], min_tops[plot.unit]);
+        plot_draw_series(&plot, &series[i], colors[i], i == 0);
     }
     return series_highest(&series[0]);
 }
 
-/* Of the counters after the first, which heads the panel. */
+/* How many counters share a line of the legend. The first is in the panel's title instead. */
 static size_t pairs_in_a_line(const struct graph *graph, int columns) {
     for (size_t i = 1; i < graph->count; i++) {
         if (text_count_characters(counter_get(graph->counters[i])->label) > MAX_PAIRED_LABEL) {
@@ -61,21 +65,21 @@ static size_t pairs_in_a_line(const struct graph *graph, int columns) {
     return columns >= PLOT_PANEL_COLUMNS ? 2 : 1;
 }
 
-static void put_legend(struct box *box, const struct graph *graph, const color *inks) {
+static void put_legend(struct box *box, const struct graph *graph, const color *colors) {
     size_t across = pairs_in_a_line(graph, box_columns(box));
     int columns = (box_columns(box) + 1) / (int)across;
     bool has_estimate = false;
     for (size_t i = 1; i < graph->count; i++) {
         enum counter_id id = graph->counters[i];
-        size_t place = (i - 1) % across;
-        if (i > 1 && place == 0) {
+        size_t slot = (i - 1) % across;
+        if (i > 1 && slot == 0) {
             box_next_line(box);
         }
         struct figure now = figure_now(box->ui->model->history, id);
         size_t characters =
             text_count_characters(counter_get(id)->label) + 1 + text_count_characters(now.text);
-        bool has_wide_gap = across > 1 && place == 0 && (int)characters <= columns - 2;
-        box_pair(box, (int)place * columns, columns - 1 - has_wide_gap, inks[i],
+        bool has_wide_gap = across > 1 && slot == 0 && (int)characters <= columns - 2;
+        box_pair(box, (int)slot * columns, columns - 1 - has_wide_gap, colors[i],
                  counter_get(id)->label, now.text);
         has_estimate |= counter_get(id)->is_estimated;
     }
@@ -84,12 +88,12 @@ static void put_legend(struct box *box, const struct graph *graph, const color *
     }
 }
 
-void panel_graph(struct ui *ui, const struct graph *graph, size_t first_ink) {
-    color inks[GRAPH_MAX_COUNTERS];
-    for (size_t i = 0; i < COUNT_OF(inks); i++) {
-        inks[i] = panel_series_color(first_ink + i);
+void panel_graph(struct ui *ui, const struct graph *graph, size_t first_color) {
+    color colors[GRAPH_MAX_COUNTERS];
+    for (size_t i = 0; i < COUNT_OF(colors); i++) {
+        colors[i] = panel_series_color(first_color + i);
     }
-    struct room room = ui_find_room(ui, SIDE_LEFT, PLOT_PANEL_COLUMNS, PLOT_FEWEST_COLUMNS,
+    struct room room = ui_find_room(ui, SIDE_LEFT, PLOT_PANEL_COLUMNS, PLOT_MIN_COLUMNS,
                                     PLOT_LINES + 1 + (int)graph->count / 2);
     size_t across = pairs_in_a_line(graph, room.columns);
     int legend_lines = (int)((graph->count - 2 + across) / across);
@@ -101,12 +105,12 @@ void panel_graph(struct ui *ui, const struct graph *graph, size_t first_ink) {
     enum counter_id first = graph->counters[0];
     struct figure now = figure_now(ui->model->history, first);
     int label_columns = box_columns(&box) - (int)text_count_characters(now.text) - 2;
-    int column = box_text_within(&box, 0, label_columns, inks[0], counter_get(first)->label);
+    int column = box_text_within(&box, 0, label_columns, colors[0], counter_get(first)->label);
     column = box_text(&box, column + 2, COLOR_TEXT, "%s", now.text);
     char note[48];
     box_note(&box, column,
              text_format(note, sizeof note, "max %s",
-                         figure_of(first, graph_plot(&box, graph, inks)).text));
+                         figure_of(first, graph_plot(&box, graph, colors)).text));
     box.y += (1 + PLOT_LINES) * ui->line + 2 * ui->gap;
-    put_legend(&box, graph, inks);
+    put_legend(&box, graph, colors);
 }

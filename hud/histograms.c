@@ -24,7 +24,7 @@ void panel_histogram(struct ui *ui) {
     const int bar_lines = 2;
     const struct spread *spread = &ui->model->history->spread;
     struct room room =
-        ui_find_room(ui, SIDE_LEFT, PLOT_PANEL_COLUMNS, PLOT_FEWEST_COLUMNS, bar_lines + 2);
+        ui_find_room(ui, SIDE_LEFT, PLOT_PANEL_COLUMNS, PLOT_MIN_COLUMNS, bar_lines + 2);
     struct box box;
     if (!ui_panel_in(ui, room, (bar_lines + 2) * ui->line + ui->gap / 2, &box)) {
         return;
@@ -65,7 +65,7 @@ void panel_batches(struct ui *ui) {
     struct box box;
     int lines = 1 + BATCH_BINS + (unsized > 0);
     struct room room =
-        ui_find_room(ui, SIDE_RIGHT, PLOT_PANEL_COLUMNS, PLOT_FEWEST_COLUMNS, lines - 1);
+        ui_find_room(ui, SIDE_RIGHT, PLOT_PANEL_COLUMNS, PLOT_MIN_COLUMNS, lines - 1);
     if (!ui_panel_in(ui, room, lines * ui->line + ui->gap, &box)) {
         return;
     }

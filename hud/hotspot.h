@@ -8,7 +8,7 @@
 enum hotspot_kind {
     HOTSPOT_KEY,
     HOTSPOT_COMMAND,
-    HOTSPOT_DRAWS,     /* they share its width, from the command's number on */
+    HOTSPOT_DRAWS,     /* `draw_count` draws share its width, from `command.number` on */
     HOTSPOT_INSPECTOR, /* scrolls under the wheel */
     HOTSPOT_PICTURE,
 };
@@ -24,7 +24,7 @@ struct hotspot {
 
 typedef ARRAY(struct hotspot) hotspot_list;
 
-/* The first there of one of `kinds`, which has a bit for each. */
+/* The first hotspot at (x, y) whose kind has its bit set in `kinds`, or NULL. */
 static inline const struct hotspot *hotspot_at(const hotspot_list *hotspots, int x, int y,
                                                unsigned kinds) {
     ARRAY_FOR_EACH (spot, hotspots) {

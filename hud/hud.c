@@ -25,12 +25,12 @@ static void put_diagnosis(struct ui *ui) {
     }
 }
 
-struct placed {
+struct panel_entry {
     enum panel panel;
     void (*put)(struct ui *ui);
 };
 
-static void put_shown(struct ui *ui, const struct placed *panels, size_t count) {
+static void put_shown(struct ui *ui, const struct panel_entry *panels, size_t count) {
     for (size_t i = 0; i < count; i++) {
         if (view_shows(ui->model->view, panels[i].panel)) {
             panels[i].put(ui);
@@ -38,18 +38,18 @@ static void put_shown(struct ui *ui, const struct placed *panels, size_t count) 
     }
 }
 
-/* Where room is short, those that a person has asked for come before the usual ones. */
+/* Where room is short, the panels that the user asked for come before the default ones. */
 static void build_dashboard(struct ui *ui) {
-    static const struct placed first[] = {
+    static const struct panel_entry first[] = {
         {PANEL_DIAGNOSIS, put_diagnosis}, {PANEL_MEMORY, panel_memory},
         {PANEL_SCOPES, panel_scopes},     {PANEL_CALLS, panel_calls},
         {PANEL_TIMING, put_timing},
     };
-    static const struct placed last[] = {
+    static const struct panel_entry last[] = {
         {PANEL_DRAWS, put_draws},
         {PANEL_UNITS, panel_unit_loads},
         {PANEL_HISTOGRAM, panel_histogram},
-        {PANEL_RESOURCES, panel_lamps},
+        {PANEL_RESOURCES, panel_new_objects},
     };
     const struct graph *graphs = ui->model->style->graphs;
     put_shown(ui, first, COUNT_OF(first));
@@ -62,15 +62,15 @@ static void build_dashboard(struct ui *ui) {
 }
 
 enum {
-    FEWEST_COLUMNS_FOR_BOTH = 64,
-    FEWEST_EVENT_LINES = 7,
+    MIN_COLUMNS_FOR_BOTH = 64,
+    MIN_EVENT_LINES = 7,
 };
 
 static void build_lists(struct ui *ui) {
     int lines = ui_lines_left(ui, SIDE_LEFT);
     bool is_short = ui->model->frozen->viewer->inspector == INSPECTOR_DRAW;
-    int share = MIN_OF(is_short ? lines / 2 : lines * 3 / 4, lines - FEWEST_EVENT_LINES);
-    panel_inspector(ui, share < 2 * FEWEST_EVENT_LINES && !is_short ? lines : share);
+    int share = MIN_OF(is_short ? lines / 2 : lines * 3 / 4, lines - MIN_EVENT_LINES);
+    panel_inspector(ui, share < 2 * MIN_EVENT_LINES && !is_short ? lines : share);
     panel_events(ui);
 }
 
@@ -82,7 +82,7 @@ static void build_debugger(struct ui *ui) {
     const struct hud_frozen *frozen = ui->model->frozen;
     int columns = ui_columns_left(ui, SIDE_LEFT);
     /* A narrow window has room for the picture or for an inspector, and not for both. */
-    bool is_narrow = columns < FEWEST_COLUMNS_FOR_BOTH;
+    bool is_narrow = columns < MIN_COLUMNS_FOR_BOTH;
     if (!is_narrow || frozen->viewer->inspector != INSPECTOR_DRAW) {
         struct ui column = ui_take_column(ui, is_narrow ? columns : CLAMP(columns * 2 / 5, 40, 60));
         build_lists(&column);

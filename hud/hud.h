@@ -40,7 +40,7 @@ struct hud_task {
 };
 
 struct hud_pointer {
-    bool is_here; /* over this surface, while the HUD holds it */
+    bool is_here; /* over this surface, while the HUD has the input */
     int x;
     int y;
 };
@@ -50,7 +50,7 @@ struct hud_memory {
     size_t count;
     struct hud_object {
         char name[64];
-        char shape[64];
+        char description[64];
         double bytes;
     } largest[8];
 };
@@ -61,7 +61,7 @@ struct hud_model {
     const char *api;
     const struct history *history;
     unsigned experiments;
-    size_t spared_draws; /* by those, in the last frame */
+    size_t spared_draws; /* by the experiments, in the last frame */
     enum keyboard_state keyboard;
     struct hud_pointer pointer;
     const char *clock; /* how it is altered; NULL if it is not */
@@ -74,7 +74,7 @@ struct hud_model {
     size_t profile_cursor;           /* a draw number, or 0 */
     struct hud_task task;
     const struct unit_loads *unit_loads;
-    bool shows_percent;                      /* of the frame time, for those */
+    bool shows_percent;                      /* unit loads as a share of the frame time */
     const struct device_loads *device_loads; /* NULL for none */
     const struct verdict *verdict;           /* NULL for none */
     const struct hud_style *style;

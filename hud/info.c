@@ -40,7 +40,7 @@ static struct figure figure_low(double frame_ms) {
 
 void panel_info(struct ui *ui) {
     const int fps_columns = 14;
-    const int fewest_name_columns = 8;
+    const int min_name_columns = 8;
     const struct hud_model *model = ui->model;
     const struct sample *sample = history_sample(model->history, 0);
     double frame_ms = history_frame_ms(model->history);
@@ -73,14 +73,14 @@ void panel_info(struct ui *ui) {
         column = box_cell(&box, column, cells[i].columns, cells[i].label, COLOR_TEXT,
                           cells[i].figure.text);
     }
-    if (column + fewest_name_columns <= box_columns(&box)) {
+    if (column + min_name_columns <= box_columns(&box)) {
         box_cell(&box, column, box_columns(&box) - column, model->api, COLOR_TEXT, model->renderer);
     }
 }
 
 /* The frame times, with no axis: it shows a hitch, and nothing more. */
 static void put_sparkline(const struct box *box, int columns) {
-    struct plot plot = plot_place(box);
+    struct plot plot = plot_begin(box);
     struct series series;
     plot.area = box_cells(box, 0, columns);
     plot.area.y += box->ui->line / 6;

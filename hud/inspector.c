@@ -1,6 +1,7 @@
-/* The inspectors' tabs, and the sheet of the one that is open. */
+/* The inspectors' tabs, and the rows of the one that is open. */
 #include "hud/panels.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum {
@@ -55,12 +56,12 @@ static void put_wrapped(const struct layout *layout, int column, int indent, col
 }
 
 static int widest_line(const char *text) {
-    int widest = 0;
+    int max_columns = 0;
     for (int width = 0; *text;) {
         width = text_next_character(&text) == '\n' ? 0 : width + 1;
-        widest = MAX_OF(widest, width);
+        max_columns = MAX_OF(max_columns, width);
     }
-    return widest;
+    return max_columns;
 }
 
 /* A long label, or a value of wide lines, moves the value to the lines below. */
@@ -133,6 +134,7 @@ static int measure_labels(const struct inspector_rows *table, int max_columns) {
 }
 
 void panel_inspector(struct ui *ui, int lines) {
+    assert(ui->model->frozen);
     const struct hud_frozen *frozen = ui->model->frozen;
     enum inspector inspector = frozen->viewer->inspector;
     const struct inspector_rows *table = &frozen->view->inspectors[inspector];
@@ -152,7 +154,7 @@ void panel_inspector(struct ui *ui, int lines) {
         put_wrapped(&layout, 0, 0, COLOR_DIM,
                     "Click a pixel, or press Enter, to list the draws that covered it.");
     }
-    /* A list keeps a few rows in sight above the entry that is chosen. */
+    /* A list keeps a few rows visible above the selected one. */
     size_t first =
         MIN_OF(frozen->viewer->rows[inspector], table->rows.count - (table->rows.count > 0));
     first -= inspector < INSPECTOR_WARNINGS ? 0 : MIN_OF(first, (size_t)lines / 3);

@@ -48,7 +48,7 @@ static const struct named_key {
     {"Menu", XKB_KEY_Menu, KEY_COMPOSE},
     {"PadPlus", XKB_KEY_KP_Add, KEY_KPPLUS},
     {"PadMinus", XKB_KEY_KP_Subtract, KEY_KPMINUS},
-    /* These mean something in a config file. */
+    /* These have names because their characters are part of the config file's syntax. */
     {"Semicolon", XKB_KEY_semicolon, 0, ";"},
     {"Colon", XKB_KEY_colon, 0, ":"},
     {"Equals", XKB_KEY_equal, 0, "="},

@@ -15,6 +15,6 @@ struct key_cap {
 
 struct key_cap key_cap_of(uint32_t keysym);
 
-/* For keys that are in the same place in every layout: evdev's code, and back. 0 for any other. */
+/* Keysym to evdev code and back, for keys that no layout moves. 0 for any other. */
 uint32_t key_fixed_code(uint32_t keysym);
 uint32_t key_at_fixed_code(uint32_t code);

@@ -100,7 +100,7 @@ static void add_key_hotspot(struct box *box, int column, int columns,
     ui_add_hotspot(box->ui, (struct hotspot){area, HOTSPOT_KEY, binding});
 }
 
-/* One for the whole entry, or one for each word of its caps. */
+/* One hotspot for the whole entry, or one for each of its keys. */
 static void add_hotspots(struct box *box, int column, int columns, const struct entry *entry) {
     if (entry->bindings[0] && !entry->bindings[1]) {
         add_key_hotspot(box, column, columns, entry->bindings[0]);
@@ -166,22 +166,22 @@ static void put_help(struct box box, int index, int rows, const struct entry *en
     box_text_within(&box, column, start + HELP_COLUMNS - column, COLOR_TEXT, entry->text);
 }
 
-static bool is_of_use(const struct hud_model *model, const struct binding *binding) {
+static bool is_available(const struct hud_model *model, const struct binding *binding) {
     return !(binding->flags & (BINDING_FROZEN | BINDING_CONSOLE)) ||
            ((binding->flags & BINDING_FROZEN) && model->frozen) ||
            ((binding->flags & BINDING_CONSOLE) && model->view->mode == MODE_CONSOLE);
 }
 
-/* The keys of this screen alone come first, after the way out. */
+/* In order: the keys that leave the HUD or the freeze, this screen's own keys, and the rest. */
 static int list_entries(const struct hud_model *model, struct entry *entries) {
-    const size_t ways_out = 4;
+    const size_t leading_keys = 4;
     int count = 0;
-    for (int turn = 0; turn < 3; turn++) {
+    for (int group = 0; group < 3; group++) {
         for (size_t i = 0; i < binding_count; i++) {
             const struct binding *binding = &bindings[i];
             bool is_special = binding->flags & (BINDING_FROZEN | BINDING_CONSOLE);
-            int own_turn = i < ways_out ? 0 : is_special ? 1 : 2;
-            if (binding->help && own_turn == turn && is_of_use(model, binding)) {
+            int own_group = i < leading_keys ? 0 : is_special ? 1 : 2;
+            if (binding->help && own_group == group && is_available(model, binding)) {
                 entries[count].text = binding->help;
                 binding_list_row(binding, entries[count].bindings);
                 entries[count].caps = binding_caps(entries[count].bindings);

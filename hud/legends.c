@@ -10,7 +10,7 @@ static void put_swatch(struct box *box, int column, int columns, uint32_t rgb) {
     draw_list_rect(box->ui->list, area, rgb << 8 | 0xff);
 }
 
-/* A row of swatches, each with its number underneath. The last stands for more too. */
+/* A row of swatches, each with its number underneath. The last also stands for higher numbers. */
 static void put_scale(struct box *box, const int *numbers, size_t count,
                       uint32_t (*color_of)(int)) {
     int columns = box_columns(box) / (int)count;
@@ -63,7 +63,7 @@ static void put_programs(struct box *box, const struct picture_legend *legend, s
     box_next_line(box);
 }
 
-/* Where several are on, the colours are those of the first here. */
+/* If several experiments are on, the picture has the colours of the first one here. */
 void panel_legend(struct ui *ui) {
     const struct picture_legend *legend = ui->model->legend;
     unsigned mask = ui->model->experiments;

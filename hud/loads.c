@@ -20,7 +20,7 @@ static void read_series(const struct hud_model *model, size_t unit, bool is_part
 /* Partial figures are drawn faint, or their rise would pass for a rising load. */
 static void put_plot(const struct box *box) {
     const struct hud_model *model = box->ui->model;
-    struct plot plot = plot_place(box);
+    struct plot plot = plot_begin(box);
     struct series series[2 * UNIT_COUNT];
     struct series highest = {.count = COUNT_OF(series)};
     for (size_t i = 0; i < COUNT_OF(series); i++) {
@@ -96,7 +96,7 @@ static void panel_estimates(struct ui *ui, const struct unit_loads *loads) {
         text_format(note, sizeof note, "%s sampled, because %s.", is_known ? "Only partly" : "Not",
                     refusal);
     }
-    /* The note stands in for a legend that would say nothing. */
+    /* The note replaces a legend that would have no values. */
     bool has_legend = is_known || !refusal;
     int lines =
         1 + PLOT_LINES + (has_legend ? LEGEND_LINES : 0) + ui_count_lines(note, PLOT_PANEL_COLUMNS);

@@ -1,4 +1,4 @@
-/* The memory that the app's objects hold, and the lamps for new ones. */
+/* The memory that the app's objects hold, and the indicators for new ones. */
 #include "hud/panels.h"
 #include "hud/plot.h"
 
@@ -7,8 +7,8 @@
 enum {
     PANEL_COLUMNS = 50,
     SIZE_COLUMNS = 10,
-    SHAPE_COLUMNS = 20,
-    LAMP_MS = 400,
+    DESCRIPTION_COLUMNS = 20,
+    HIGHLIGHT_MS = 400,
 };
 
 static void put_total(struct box *box, enum counter_id id, color text_color, const char *label) {
@@ -18,14 +18,15 @@ static void put_total(struct box *box, enum counter_id id, color text_color, con
 }
 
 static void put_largest(struct box *box, const struct hud_memory *memory, size_t count) {
-    int shape_columns = box_columns(box) > PLOT_PANEL_COLUMNS ? SHAPE_COLUMNS : 0;
-    int shape_start = box_columns(box) - SIZE_COLUMNS - shape_columns;
+    int description_columns = box_columns(box) > PLOT_PANEL_COLUMNS ? DESCRIPTION_COLUMNS : 0;
+    int description_start = box_columns(box) - SIZE_COLUMNS - description_columns;
     box_text(box, 0, COLOR_BLUE, "largest");
     for (size_t i = 0; i < count; i++) {
         const struct hud_object *object = &memory->largest[i];
         box_next_line(box);
-        box_text_within(box, 0, shape_start - 1, COLOR_TEXT, object->name);
-        box_text_within(box, shape_start, shape_columns, COLOR_DIM, object->shape);
+        box_text_within(box, 0, description_start - 1, COLOR_TEXT, object->name);
+        box_text_within(box, description_start, description_columns, COLOR_DIM,
+                        object->description);
         box_text_right(box, box_columns(box), COLOR_TEXT, "%s",
                        figure_of(COUNTER_TEXTURE_BYTES, object->bytes).text);
     }
@@ -34,11 +35,10 @@ static void put_largest(struct box *box, const struct hud_memory *memory, size_t
 void panel_memory(struct ui *ui) {
     static const struct graph held = {
         3, {COUNTER_TEXTURE_BYTES, COUNTER_BUFFER_BYTES, COUNTER_RENDERBUFFER_BYTES}};
-    const color inks[] = {panel_series_color(1), panel_series_color(2), panel_series_color(3)};
+    const color colors[] = {panel_series_color(1), panel_series_color(2), panel_series_color(3)};
     const struct hud_memory *memory = ui->model->memory;
     const int total_lines = 1 + (int)held.count + 2;
-    struct room room =
-        ui_find_room(ui, SIDE_RIGHT, PANEL_COLUMNS, PLOT_FEWEST_COLUMNS, total_lines);
+    struct room room = ui_find_room(ui, SIDE_RIGHT, PANEL_COLUMNS, PLOT_MIN_COLUMNS, total_lines);
     int plot_lines = room.lines > total_lines + PLOT_LINES + 1 ? PLOT_LINES : 0;
     int listed = CLAMP(room.lines - total_lines - plot_lines - 3, 0, (int)memory->count);
     int height = (total_lines + plot_lines) * ui->line + (plot_lines ? 2 * ui->gap : 0) +
@@ -49,16 +49,16 @@ void panel_memory(struct ui *ui) {
     }
     box_note(&box, box_text(&box, 0, COLOR_BLUE, "memory"), "≈ estimated");
     if (plot_lines) {
-        graph_plot(&box, &held, inks);
+        graph_plot(&box, &held, colors);
         box.y += plot_lines * ui->line + 2 * ui->gap;
     }
     box_next_line(&box);
     for (size_t i = 0; i < held.count; i++) {
-        put_total(&box, held.counters[i], inks[i], counter_get(held.counters[i])->label);
+        put_total(&box, held.counters[i], colors[i], counter_get(held.counters[i])->label);
     }
-    bool is_of_all = memory->driver_source == LOAD_SOURCE_NVML;
+    bool is_whole_gpu = memory->driver_source == LOAD_SOURCE_NVML;
     put_total(&box, COUNTER_DRIVER_BYTES, COLOR_DIM,
-              is_of_all ? "whole GPU (NVML)" : counter_get(COUNTER_DRIVER_BYTES)->label);
+              is_whole_gpu ? "whole GPU (NVML)" : counter_get(COUNTER_DRIVER_BYTES)->label);
     put_total(&box, COUNTER_RSS_BYTES, COLOR_DIM, counter_get(COUNTER_RSS_BYTES)->label);
     if (listed) {
         box.y += ui->gap;
@@ -66,7 +66,7 @@ void panel_memory(struct ui *ui) {
     }
 }
 
-void panel_lamps(struct ui *ui) {
+void panel_new_objects(struct ui *ui) {
     static const char *const names[] = {"texture", "buffer", "shader", "program", "FBO"};
     struct room room = ui_find_room(ui, SIDE_LEFT, PLOT_PANEL_COLUMNS, PLOT_PANEL_COLUMNS, 0);
     struct box box;
@@ -75,13 +75,13 @@ void panel_lamps(struct ui *ui) {
     }
     int column = box_text(&box, 0, COLOR_TEXT, "new") + 1;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        bool is_lit =
-            history_ms_since_raised(ui->model->history, COUNTER_NEW_TEXTURES + i) < LAMP_MS;
+        bool is_new =
+            history_ms_since_raised(ui->model->history, COUNTER_NEW_TEXTURES + i) < HIGHLIGHT_MS;
         struct rect face = box_cells(&box, column, (int)strlen(names[i]));
         face.x -= ui->column / 3;
         face.width += ui->column / 3 * 2;
         draw_list_rounded_rect(ui->list, face, ui->gap / 2,
-                               is_lit ? color_faded(COLOR_AMBER, 0x58) : COLOR_WELL);
-        column = box_text(&box, column, is_lit ? COLOR_AMBER : COLOR_DIM, "%s", names[i]) + 1;
+                               is_new ? color_faded(COLOR_AMBER, 0x58) : COLOR_WELL);
+        column = box_text(&box, column, is_new ? COLOR_AMBER : COLOR_DIM, "%s", names[i]) + 1;
     }
 }

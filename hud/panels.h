@@ -1,4 +1,4 @@
-/* The panels. Each takes its own place, and is left out where there is no room. */
+/* The panels. Each claims its own area, and is left out if there is no room. */
 #pragma once
 
 #include "hud/widgets.h"
@@ -6,11 +6,11 @@
 void panel_info(struct ui *ui);
 void panel_compact(struct ui *ui);
 void panel_likely_limit(struct ui *ui);
-/* Its lines take the series' colours in turn, from that one. */
-void panel_graph(struct ui *ui, const struct graph *graph, size_t first_ink);
+/* Line i has panel_series_color(first_color + i). */
+void panel_graph(struct ui *ui, const struct graph *graph, size_t first_color);
 void panel_histogram(struct ui *ui);
 void panel_memory(struct ui *ui);
-void panel_lamps(struct ui *ui);
+void panel_new_objects(struct ui *ui);
 void panel_calls(struct ui *ui);
 void panel_scopes(struct ui *ui);
 void panel_legend(struct ui *ui);
@@ -38,7 +38,7 @@ static inline color panel_unit_color(size_t unit) {
     return unit < UNIT_COUNT ? colors[unit] : COLOR_DIM;
 }
 
-/* These need a frozen frame. */
+/* The debugger's panels. */
 void panel_frozen_status(struct ui *ui);
 void panel_scrubber(struct ui *ui);
 void panel_inspector(struct ui *ui, int lines);
@@ -47,10 +47,10 @@ void panel_viewer(struct ui *ui);
 void panel_textures(struct ui *ui);
 void panel_mesh(struct ui *ui);
 
-/* Last, in what the panels have left. */
+/* Call it last, since it fills the area that the panels have left. */
 void panel_picture(struct ui *ui);
 
-/* These need a profile. */
+/* The profiler's panels. */
 void panel_ranking(struct ui *ui);
 void panel_timeline(struct ui *ui);
 void panel_unit_bars(struct ui *ui);

@@ -14,7 +14,7 @@ double series_highest(const struct series *series) {
     return highest;
 }
 
-struct plot plot_place(const struct box *box) {
+struct plot plot_begin(const struct box *box) {
     const struct ui *ui = box->ui;
     struct plot plot = {*box, box_cells(box, AXIS_COLUMNS, box_columns(box) - AXIS_COLUMNS)};
     plot.area.y += ui->line + ui->gap;
@@ -45,8 +45,8 @@ static void put_axis_label(const struct plot *plot, int y, double value) {
     box_text_right(&box, AXIS_COLUMNS - 1, COLOR_DIM, "%.*g%s", value < 1 ? 1 : 3, value, prefix);
 }
 
-void plot_set_top(struct plot *plot, double highest, double lowest_top) {
-    double top = highest * 1.05 > lowest_top ? highest * 1.05 : lowest_top;
+void plot_set_top(struct plot *plot, double highest, double min_top) {
+    double top = highest * 1.05 > min_top ? highest * 1.05 : min_top;
     size_t steps = reduce(plot, &top);
     plot->top = number_round_up_readable(top);
     plot->top = plot->top == 1000 ? step_of_prefixes(plot) : plot->top;
@@ -55,10 +55,10 @@ void plot_set_top(struct plot *plot, double highest, double lowest_top) {
     }
 }
 
-void plot_draw_axes(struct plot *plot, double highest, double lowest_top) {
+void plot_draw_axes(struct plot *plot, double highest, double min_top) {
     const struct ui *ui = plot->box.ui;
     struct rect area = plot->area;
-    plot_set_top(plot, highest, lowest_top);
+    plot_set_top(plot, highest, min_top);
     draw_list_rect(ui->list, area, COLOR_WELL);
     draw_list_rect(ui->list, (struct rect){area.x, area.y + area.height / 2, area.width, 1},
                    COLOR_RULE);

@@ -5,7 +5,7 @@
 
 enum {
     PLOT_PANEL_COLUMNS = 37,
-    PLOT_FEWEST_COLUMNS = 24,
+    PLOT_MIN_COLUMNS = 24,
     PLOT_LINES = 4,
     PLOT_MAX_VALUES = 256,
 };
@@ -29,11 +29,11 @@ struct plot {
 };
 
 /* Under the box's current line. */
-struct plot plot_place(const struct box *box);
+struct plot plot_begin(const struct box *box);
 
-/* Both set a readable `top`, no lower than `lowest_top`. */
-void plot_set_top(struct plot *plot, double highest, double lowest_top);
-void plot_draw_axes(struct plot *plot, double highest, double lowest_top);
+/* Both set a readable `top`, no lower than `min_top`. */
+void plot_set_top(struct plot *plot, double highest, double min_top);
+void plot_draw_axes(struct plot *plot, double highest, double min_top);
 void plot_draw_series(const struct plot *plot, const struct series *series, color text_color,
                       bool is_filled);
 
@@ -42,4 +42,4 @@ void graph_read_series(struct series *series, const struct history *history, enu
                        size_t max);
 
 /* Plots the counters under the box's current line, and returns the first's highest. */
-double graph_plot(const struct box *box, const struct graph *graph, const color *inks);
+double graph_plot(const struct box *box, const struct graph *graph, const color *colors);

@@ -1,6 +1,8 @@
 /* The profile: state buckets, costliest first, each with its costliest draws. */
 #include "hud/panels.h"
 
+#include <assert.h>
+
 enum {
     HEADER_LINES = 4,
     DRAWS_IN_CLOSED_BUCKET = 2,
@@ -10,7 +12,7 @@ enum {
     BAR_COLUMN = 15,
 };
 
-/* The rows are walked twice: without a box to count them, and then to draw those in sight. */
+/* The rows are walked twice: without a box to count them, and then to draw the visible ones. */
 struct rows {
     const struct profile *profile;
     size_t cursor_rank; /* SIZE_MAX for none */
@@ -34,7 +36,7 @@ static int name_column(const struct box *box) {
     return BAR_COLUMN + CLAMP((box_columns(box) - 36) / 3, 3, 14) + 1;
 }
 
-/* The length is the measured time. The colours share it out by the estimates. */
+/* The bar's length is the measured time, divided among the units by their estimates. */
 static void put_bar(const struct rows *rows, const struct profile_cost *cost) {
     struct ui *ui = rows->box->ui;
     struct rect bar = box_bar(rows->box, BAR_COLUMN, name_column(rows->box) - BAR_COLUMN - 1);
@@ -229,6 +231,7 @@ static void put_header(struct box *box, const struct profile *profile) {
 }
 
 void panel_ranking(struct ui *ui) {
+    assert(ui->model->profile);
     const struct hud_model *model = ui->model;
     struct rows rows = {model->profile, SIZE_MAX};
     if (model->profile_cursor) {

@@ -1,4 +1,4 @@
-/* How a person has set the HUD's look. */
+/* The user's settings for the HUD's look. */
 #pragma once
 
 #include "profiler/counters.h"

@@ -1,6 +1,8 @@
 /* A profile across all its draws, in their order: time, unit shares and shaded pixels. */
 #include "hud/panels.h"
 
+#include <assert.h>
+
 enum {
     LABEL_COLUMNS = 22,
     TALL_FROM_LINES = 32,
@@ -95,6 +97,7 @@ static void put_label(struct box *box, const char *name, const char *prefix, con
 }
 
 void panel_timeline(struct ui *ui) {
+    assert(ui->model->profile);
     const struct profile *profile = ui->model->profile;
     int columns = ui_columns_left(ui, SIDE_LEFT);
     int height = ui_lines_left(ui, SIDE_LEFT) >= TALL_FROM_LINES ? ui->line * 3 / 2 : ui->line;

@@ -3,7 +3,7 @@
 
 enum {
     PANEL_COLUMNS = 44,
-    FEWEST_COLUMNS = 30,
+    MIN_COLUMNS = 30,
     NAME_COLUMNS = 13,
     FIGURE_COLUMNS = 9,
 };
@@ -43,7 +43,7 @@ void panel_likely_limit(struct ui *ui) {
     int columns =
         (int)(sizeof label + 3 + text_count_characters(text) + text_count_characters(share));
     struct box box;
-    /* Wide enough for most, so that it does not jump about. */
+    /* Wide enough for most verdicts, so that the panel seldom changes size. */
     if (ui_top_bar(ui, MAX_OF(columns, 64), ui->line, &box)) {
         int column = box_text(&box, 0, COLOR_DIM, "%s", label);
         box_note(&box, box_text(&box, column + 2, COLOR_AMBER, "%s", text), share);
@@ -67,7 +67,7 @@ void panel_diagnosis(struct ui *ui) {
     bool has_parts = ui_lines_left(ui, SIDE_RIGHT) > lines + parts_lines;
     int height =
         lines * ui->line + 2 * ui->gap + (has_parts ? parts_lines * ui->line + ui->gap : 0);
-    if (!ui_panel_in(ui, (struct room){SIDE_RIGHT, columns >= FEWEST_COLUMNS ? columns : 0}, height,
+    if (!ui_panel_in(ui, (struct room){SIDE_RIGHT, columns >= MIN_COLUMNS ? columns : 0}, height,
                      &box)) {
         return;
     }

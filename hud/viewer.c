@@ -1,6 +1,7 @@
 /* The frozen picture, and the panels that choose what it shows. */
 #include "hud/panels.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum {
@@ -68,6 +69,7 @@ static void put_readout(struct box *box, int end) {
 }
 
 void panel_viewer(struct ui *ui) {
+    assert(ui->model->frozen);
     static const char *const letters[CHANNEL_COUNT] = {"rgb", "r", "g", "b", "a"};
     const int channel_columns = 12;
     const struct hud_frozen *frozen = ui->model->frozen;
@@ -111,6 +113,7 @@ static void put_card(struct box box, struct rect area, size_t number) {
 
 /* One row is always there, so that the picture keeps its size from draw to draw. */
 void panel_textures(struct ui *ui) {
+    assert(ui->model->frozen);
     const struct hud_frozen *frozen = ui->model->frozen;
     size_t count = frozen->view->texture_count;
     int row_height = CARD_LINES * ui->line + ui->gap;
@@ -146,6 +149,7 @@ void panel_textures(struct ui *ui) {
 }
 
 void panel_mesh(struct ui *ui) {
+    assert(ui->model->frozen);
     const struct image *mesh = &ui->model->frozen->view->mesh;
     int height = ui_lines_left(ui, SIDE_LEFT) * 2 / 5 * ui->line;
     struct box box;
@@ -188,6 +192,7 @@ static void mark_cursor(struct ui *ui, struct rect room, struct rect picture) {
 
 /* Outside the debugger and the profiler, a window is shown pixel for pixel under the panels. */
 void panel_picture(struct ui *ui) {
+    assert(ui->model->frozen);
     const struct hud_frozen *frozen = ui->model->frozen;
     const struct viewer *viewer = frozen->viewer;
     struct rect whole = {0, 0, ui->list->width, ui->list->height};

@@ -1,7 +1,7 @@
 #include "hud/widgets.h"
 
 enum {
-    FEWEST_COLUMNS = 12,
+    MIN_COLUMNS = 12,
 };
 
 struct ui ui_begin(struct draw_list *list, hotspot_list *hotspots, const struct hud_model *model) {
@@ -84,7 +84,7 @@ static struct rect fit(const struct ui *ui, struct rect room, int columns, int h
     int fitting = MIN_OF(columns, columns_in(ui, room.width));
     struct rect outer = {room.x, room.y, fitting * ui->column + 2 * ui->padding,
                          height + 2 * ui->padding};
-    bool fits = fitting >= MIN_OF(columns, FEWEST_COLUMNS) && outer.height <= room.height;
+    bool fits = fitting >= MIN_OF(columns, MIN_COLUMNS) && outer.height <= room.height;
     return fits ? outer : (struct rect){0};
 }
 
@@ -132,15 +132,15 @@ bool ui_side_panel(struct ui *ui, enum side side, int columns, int height, struc
     return open_panel(ui, outer, box);
 }
 
-struct room ui_find_room(const struct ui *ui, enum side preferred, int columns, int fewest_columns,
-                         int fewest_lines) {
+struct room ui_find_room(const struct ui *ui, enum side preferred, int columns, int min_columns,
+                         int min_lines) {
     struct room best = {preferred};
-    for (int turn = 0; turn < 2; turn++) {
-        enum side side = turn ? !preferred : preferred;
+    for (int attempt = 0; attempt < 2; attempt++) {
+        enum side side = attempt ? !preferred : preferred;
         struct room room = {side, MIN_OF(ui_columns_left(ui, side), columns),
                             ui_lines_left(ui, side)};
         /* A panel's gaps come to up to a line. */
-        if (room.lines > fewest_lines && room.columns >= MAX_OF(fewest_columns, best.columns + 1)) {
+        if (room.lines > min_lines && room.columns >= MAX_OF(min_columns, best.columns + 1)) {
             best = room;
         }
     }
@@ -301,9 +301,9 @@ void box_paragraph(struct box *box, color text_color, const char *text) {
 }
 
 void ui_paragraph(struct ui *ui, color text_color, const char *text) {
-    const int widest = 80;
+    const int max_columns = 80;
     int columns = MIN_OF((int)text_count_characters(text), columns_in(ui, ui->free.width));
-    columns = CLAMP(columns, 1, widest);
+    columns = CLAMP(columns, 1, max_columns);
     struct box box;
     if (ui_bottom_bar(ui, columns, ui_count_lines(text, columns) * ui->line, &box)) {
         box_paragraph(&box, text_color, text);

@@ -10,7 +10,7 @@
 #define COLOR_TEXT 0xe8ecf4ffU
 #define COLOR_DIM 0x9aa5b8ffU
 
-/* These five stay apart under each kind of colour blindness; a test holds them to that. */
+/* These five stay apart under each kind of colour blindness; a test checks it. */
 #define COLOR_BLUE 0x46a8ffffU
 #define COLOR_GREEN 0x7af5c4ffU
 #define COLOR_AMBER 0xffbe32ffU
@@ -26,7 +26,7 @@ enum side {
     SIDE_RIGHT,
 };
 
-/* Panels take their place from the free area, so they never overlap. */
+/* Panels take their space from the free area, so they never overlap. */
 struct ui {
     struct draw_list *list;
     hotspot_list *hotspots;
@@ -51,14 +51,13 @@ struct box {
 
 struct ui ui_begin(struct draw_list *list, hotspot_list *hotspots, const struct hud_model *model);
 
-/* Also lights it up while the pointer is over it. */
+/* Also highlights it while the pointer is over it. */
 void ui_add_hotspot(struct ui *ui, struct hotspot spot);
 
 /* A hotspot for the command that moves to `number`. */
 void ui_add_button(struct ui *ui, struct rect area, enum command_id id, uint64_t number);
 
-/* Splits the left of the free area off, before any side panel. Panels there have this many columns.
- */
+/* Splits off the left of the free area, for panels `columns` wide. Call it before side panels. */
 struct ui ui_take_column(struct ui *ui, int columns);
 
 /* In the padding to the right of a list, unless all of it shows. */
@@ -81,8 +80,8 @@ struct room {
 };
 
 /* On the preferred side if it has the lines and all the columns, and else wherever is widest. */
-struct room ui_find_room(const struct ui *ui, enum side preferred, int columns, int fewest_columns,
-                         int fewest_lines);
+struct room ui_find_room(const struct ui *ui, enum side preferred, int columns, int min_columns,
+                         int min_lines);
 bool ui_panel_in(struct ui *ui, struct room room, int height, struct box *box);
 
 /* What the panels have left uncovered. */
@@ -116,7 +115,7 @@ void box_next_line(struct box *box);
 int box_choice(struct box *box, int column, const char *text, bool is_chosen,
                struct command command);
 
-/* The place of a bar on the current line, and filling it from the left. UNKNOWN fills none. */
+/* The area of a bar on the current line, and filling it from the left. UNKNOWN fills none. */
 struct rect box_bar(const struct box *box, int column, int columns);
 void ui_fill_bar(struct ui *ui, struct rect bar, double share, color text_color);
 

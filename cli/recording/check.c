@@ -1,6 +1,6 @@
 #include "base/comparison.h"
 #include "base/number.h"
-#include "cli/recording/judge.h"
+#include "cli/recording/compare.h"
 #include "cli/recording/summary.h"
 
 #include <stdlib.h>
@@ -37,8 +37,8 @@ static bool find_column(const struct recording *recording, const char *name, str
     return false;
 }
 
-/* The mean rate is the frames over their time, and not the mean of each frame's rate. */
-static double aggregate_fps(struct series_of_values times, enum aggregate aggregate) {
+/* mean fps = frames / total time, which is not the mean of each frame's rate. */
+static double aggregate_fps(struct value_list times, enum aggregate aggregate) {
     if (aggregate == AGGREGATE_MEAN) {
         return 1000 / summary_aggregate(times, aggregate);
     }
@@ -66,7 +66,7 @@ static bool work_out(const struct recording *recording, const char *text, struct
         !find_column(recording, is_fps ? "frame_ms" : name, budget, error)) {
         return false;
     }
-    struct series_of_values series = summary_gather(budget->column, 0);
+    struct value_list series = summary_gather(budget->column, 0);
     if (!series.values) {
         return FAIL(error, "out of memory");
     }

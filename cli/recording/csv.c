@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A spreadsheet may split at any of these separators, and takes what starts so for a formula. */
-static void put_inert(FILE *out, const char *text, bool is_quoted) {
+/* A spreadsheet takes a cell that starts with =, +, - or @ for a formula, and may split at ";". */
+static void put_escaped(FILE *out, const char *text, bool is_quoted) {
     for (bool starts_cell = true; *text;) {
         const char *start = text;
         uint32_t character = text_next_character(&text);
@@ -30,20 +30,20 @@ static void put_inert(FILE *out, const char *text, bool is_quoted) {
 static void put_text(FILE *out, const char *text) {
     const char *quote = strpbrk(text, ",\"") ? "\"" : "";
     fprintf(out, ",%s", quote);
-    put_inert(out, text, true);
+    put_escaped(out, text, true);
     fputs(quote, out);
 }
 
 static void put_value(FILE *out, const struct column *column, double value) {
     fputc(',', out);
-    if (number_known(value) && (column->is_apps || column->unit == COLUMN_MS)) {
-        fprintf(out, column->is_apps ? "%.15g" : "%.3f", value);
+    if (number_known(value) && (column->is_app_counter || column->unit == COLUMN_MS)) {
+        fprintf(out, column->is_app_counter ? "%.15g" : "%.3f", value);
     } else if (number_known(value)) {
         fprintf(out, "%" PRIu64, (uint64_t)MIN_OF(value, 0x1p63));
     }
 }
 
-/* The last frame also gets those that came after it. */
+/* The last frame also gets the marks that came after it. */
 static bool put_marks(FILE *out, const struct recording *recording, size_t frame, size_t *next) {
     const struct recorded_mark *marks = recording->marks.items;
     bool is_last = frame + 1 == recording->frames.count;
@@ -85,7 +85,7 @@ bool write_csv(FILE *out, const struct recording *recording) {
     return is_whole;
 }
 
-/* Its readers split at every comma, so nothing is quoted. */
+/* MangoHud's readers split at every comma, so nothing is quoted. */
 static void put_mangohud_system(FILE *out, const struct recording *recording) {
     static const char *const keys[] = {"os",     "cpu",    "gpu",     "ram_bytes",
                                        "kernel", "driver", "governor"};
@@ -96,7 +96,7 @@ static void put_mangohud_system(FILE *out, const struct recording *recording) {
         if (strcmp(keys[i], "ram_bytes") == 0 && text_parse_count(value, &bytes)) {
             fprintf(out, "%" PRIu64, bytes >> 10);
         } else {
-            put_inert(out, value, false);
+            put_escaped(out, value, false);
         }
         fputc(i + 1 < COUNT_OF(keys) ? ',' : '\n', out);
     }
@@ -139,7 +139,7 @@ bool write_mangohud(FILE *out, const struct recording *recording) {
                 latest[i] = sources[i]->unit == COLUMN_BYTES ? value / (1 << 30) : value;
             }
         }
-        /* Its plotting tools fail on a row without a time. */
+        /* MangoHud's plotting tools fail on a row without a time. */
         double ms = column_value(times, frame);
         if (!(ms > 0)) {
             continue;

@@ -36,7 +36,7 @@ struct scope_detail details_read_scope(struct cursor *body) {
     return scope;
 }
 
-bool details_are_whole(enum entry_type type, struct cursor body) {
+bool details_are_valid(enum entry_type type, struct cursor body) {
     if (type == ENTRY_THREAD) {
         details_read_thread(&body);
     } else if (type == ENTRY_GPU) {

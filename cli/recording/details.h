@@ -1,4 +1,4 @@
-/* Reading the entries that tell what happened inside a frame. Each takes from a cursor. */
+/* Reading the entries that tell what happened inside a frame. Each function advances `body`. */
 #pragma once
 
 #include "base/bytes.h"
@@ -13,7 +13,7 @@ struct thread_detail {
     double draws;
 };
 
-/* Scopes follow either. */
+/* The rest of a thread's entry, or of the GPU's, is its scopes. */
 struct thread_detail details_read_thread(struct cursor *body);
 
 struct gpu_detail {
@@ -34,4 +34,4 @@ struct scope_detail {
 
 struct scope_detail details_read_scope(struct cursor *body);
 
-bool details_are_whole(enum entry_type type, struct cursor body);
+bool details_are_valid(enum entry_type type, struct cursor body);

@@ -1,14 +1,14 @@
 #include "base/number.h"
-#include "cli/recording/judge.h"
+#include "cli/recording/compare.h"
 #include "cli/recording/summary.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Frames close in time are alike, so the noise is taken from how long stretches of them differ. */
+/* Neighbouring frames are correlated, so the variance is estimated by batch means. */
 enum {
     BATCHES = 8,
-    FEWEST_BATCHES = 4,
+    MIN_BATCHES = 4,
 };
 
 struct side {
@@ -22,40 +22,43 @@ struct diff {
     const struct recording *recordings[2];
     double frame_ms;
     size_t changes;
-    bool lacks_memory;
+    bool is_out_of_memory;
 };
 
-static double find_variance(struct series_of_values series, enum aggregate aggregate) {
+static double find_variance(struct value_list series, enum aggregate aggregate) {
     size_t batches = MIN_OF(series.count, (size_t)BATCHES);
     double values[BATCHES];
     for (size_t batch = 0; batch < batches; batch++) {
         size_t start = series.count * batch / batches;
         size_t end = series.count * (batch + 1) / batches;
-        values[batch] = summary_aggregate(
-            (struct series_of_values){series.values + start, end - start}, aggregate);
+        values[batch] =
+            summary_aggregate((struct value_list){series.values + start, end - start}, aggregate);
     }
-    double mean = summary_aggregate((struct series_of_values){values, batches}, AGGREGATE_MEAN);
+    double mean = summary_aggregate((struct value_list){values, batches}, AGGREGATE_MEAN);
     double squares = 0;
     for (size_t batch = 0; batch < batches; batch++) {
         squares += (values[batch] - mean) * (values[batch] - mean);
     }
-    return batches < FEWEST_BATCHES ? UNKNOWN : squares / (double)(batches * (batches - 1));
+    return batches < MIN_BATCHES ? UNKNOWN : squares / (double)(batches * (batches - 1));
 }
 
 /* Frame 1 holds the app's loading, and is left out. */
 static struct side measure(struct diff *diff, const struct recording *recording, const char *name,
                            enum aggregate aggregate) {
     size_t first = recording->frames.count > 1 ? recording_seek(recording, 2) : 0;
-    struct series_of_values series = summary_gather(recording_column(recording, name), first);
+    struct value_list series = summary_gather(recording_column(recording, name), first);
     struct side side = {.variance = find_variance(series, aggregate)};
     side.value = summary_aggregate(series, aggregate);
     side.is_polled = series.count + first < recording->frames.count;
-    diff->lacks_memory |= !series.values;
+    diff->is_out_of_memory |= !series.values;
     free(series.values);
     return side;
 }
 
-/* Two runs differ by more than one run does within itself, so what is measured has a floor. */
+/*
+ * noise = max(3.5 * sqrt(variance A + variance B), floor). Two runs differ by more than one run
+ * does within itself, so a measured value has a floor of 5%, and a time also of 1% of the frame.
+ */
 static double find_noise(const struct diff *diff, const struct column *column,
                          const struct side *sides) {
     const double standard_errors = 3.5;
@@ -141,5 +144,5 @@ bool diff_recordings(FILE *out, const struct recording *before, const struct rec
     }
     fprintf(out, "\n%zu %s the noise.\n", diff.changes,
             diff.changes == 1 ? "change exceeds" : "changes exceed");
-    return !diff.lacks_memory;
+    return !diff.is_out_of_memory;
 }

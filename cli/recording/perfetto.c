@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-/* Above any thread's id. A surface's frames have the track of its number after the first. */
+/* Track ids above any thread's id. Each surface's frames have a track, offset by its number. */
 enum {
     GPU_TRACK = 1 << 29,
     FIRST_FRAMES_TRACK = 1 << 30,
@@ -19,7 +19,7 @@ struct trace {
     uint64_t pid;
     struct json event;
     bool has_events;
-    bool lacks_memory;
+    bool is_out_of_memory;
     struct id_map tracks;
     double gpu_free_ns;
 };
@@ -46,7 +46,7 @@ static void end_event(struct trace *trace) {
     while (trace->event.depth > 0) {
         json_end_object(&trace->event);
     }
-    trace->lacks_memory |= trace->event.text.failed;
+    trace->is_out_of_memory |= trace->event.text.failed;
     fprintf(trace->out, "%s\n%s", trace->has_events ? "," : "", text_string(&trace->event.text));
     trace->has_events = true;
 }
@@ -62,7 +62,7 @@ static void put_name(struct trace *trace, const char *kind, uint64_t track, cons
 static double *open_track(struct trace *trace, uint64_t track, const char *name) {
     bool is_new = false;
     double *end_ns = id_map_get_or_add(&trace->tracks, track, sizeof *end_ns, &is_new);
-    trace->lacks_memory |= !end_ns;
+    trace->is_out_of_memory |= !end_ns;
     if (is_new) {
         put_name(trace, "thread_name", track, name);
     }
@@ -180,7 +180,7 @@ static void put_system(struct trace *trace) {
         json_string(&json, pair->key, pair->value);
     }
     json_end_object(&json);
-    trace->lacks_memory |= json.text.failed;
+    trace->is_out_of_memory |= json.text.failed;
     fputs(text_string(&json.text), trace->out);
     text_finish(&json.text);
 }
@@ -203,5 +203,5 @@ bool write_perfetto(FILE *out, const struct recording *recording) {
     fputs("}\n", out);
     text_finish(&trace.event.text);
     id_map_finish(&trace.tracks, free);
-    return !trace.lacks_memory;
+    return !trace.is_out_of_memory;
 }

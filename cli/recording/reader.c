@@ -11,7 +11,7 @@
 
 struct reader {
     struct recording *recording;
-    bool lacks_memory;
+    bool is_out_of_memory;
     bool has_ended;
     uint64_t first_frame; /* of the file, whether or not they are kept */
     uint64_t last_frame;
@@ -21,12 +21,11 @@ struct reader {
     struct id_map profiles;
 };
 
-/* Each reads a body, and says whether it made sense. It keeps nothing that it has not read whole.
- */
+/* Reads an entry's body, and is false if it is invalid. It keeps nothing of an invalid one. */
 typedef bool entry_reader(struct reader *reader, struct cursor *body);
 
 static void *check_memory(struct reader *reader, void *memory) {
-    reader->lacks_memory |= !memory;
+    reader->is_out_of_memory |= !memory;
     return memory;
 }
 
@@ -106,7 +105,7 @@ static void read_value(struct reader *reader, struct cursor *body, size_t column
     struct column *to = &reader->recording->columns.items[column];
     uint64_t stored = cursor_number(body);
     double value = (double)(stored - 1) / (to->unit == COLUMN_MS ? NS_PER_MS : 1);
-    reader->lacks_memory |= stored && !column_set(to, frame, value);
+    reader->is_out_of_memory |= stored && !column_set(to, frame, value);
 }
 
 static bool read_frame(struct reader *reader, struct cursor *body) {
@@ -160,12 +159,13 @@ static bool read_app_values(struct reader *reader, struct cursor *body) {
         size_t *index = body->failed ? NULL : index_for(reader, &reader->app_columns, name);
         const char *text = recording_name(recording, name);
         if (!index ||
-            (!*index && !add_column(reader, (struct column){text, text, .is_apps = true}))) {
+            (!*index && !add_column(reader, (struct column){text, text, .is_app_counter = true}))) {
             return false;
         }
         *index = *index ? *index : recording->columns.count;
-        reader->lacks_memory |= __builtin_isfinite(value) &&
-                                !column_set(&recording->columns.items[*index - 1], frame, value);
+        reader->is_out_of_memory |=
+            __builtin_isfinite(value) &&
+            !column_set(&recording->columns.items[*index - 1], frame, value);
     }
     return true;
 }
@@ -174,7 +174,7 @@ static bool read_detail(struct reader *reader, struct cursor *body, enum entry_t
     struct recording *recording = reader->recording;
     size_t index;
     bool is_kept = find_frame(reader, body, &index);
-    bool is_whole = details_are_whole(type, *body);
+    bool is_whole = details_are_valid(type, *body);
     struct detail *detail = is_kept && is_whole ? PUSH(reader, &recording->details) : NULL;
     if (detail) {
         struct recorded_frame *frame = &recording->frames.items[index];
@@ -210,7 +210,7 @@ static bool read_mark(struct reader *reader, struct cursor *body) {
     return true;
 }
 
-/* Of a message's entries, the one with the highest count holds. Only some repeat its text. */
+/* Of a message's entries, the one with the highest count is kept. Only some repeat its text. */
 static bool read_message(struct reader *reader, struct cursor *body) {
     struct recording *recording = reader->recording;
     struct recorded_message message = {0};
@@ -264,7 +264,7 @@ static bool read_programs(struct reader *reader, struct cursor *body) {
     return true;
 }
 
-/* A frame's last profile holds. */
+/* A later profile of a frame replaces an earlier one. */
 static bool read_profile(struct reader *reader, struct cursor *body) {
     struct recording *recording = reader->recording;
     uint64_t frame = cursor_number(body);
@@ -295,7 +295,7 @@ static entry_reader *const entry_readers[ENTRY_TYPE_COUNT] = {
     [ENTRY_PROFILE] = read_profile, [ENTRY_END] = read_end,
 };
 
-/* Returns what is wrong, or NULL. A type that it does not know is passed over. */
+/* Returns what is wrong, or NULL. Entries of an unknown type are skipped. */
 static const char *read_block(struct reader *reader, struct cursor *file) {
     struct cursor header = cursor_take(file, RECORDING_BLOCK_HEADER_SIZE);
     struct cursor block = cursor_take(file, header.failed ? 0 : bytes_load_32(header.at));
@@ -306,7 +306,7 @@ static const char *read_block(struct reader *reader, struct cursor *file) {
         bytes_crc32(block.at, cursor_left(&block)) != bytes_load_32(header.at + 4)) {
         return "is damaged";
     }
-    while (cursor_left(&block) && !reader->lacks_memory) {
+    while (cursor_left(&block) && !reader->is_out_of_memory) {
         uint64_t type = cursor_number(&block);
         struct cursor body = cursor_text(&block);
         entry_reader *read = type < ENTRY_TYPE_COUNT ? entry_readers[type] : NULL;
@@ -358,7 +358,7 @@ bool recording_parse(struct recording *recording, struct error *error) {
     struct cursor file = {start + RECORDING_HEADER_SIZE, start + recording->bytes.length};
     const char *problem = NULL;
     size_t offset = 0;
-    while (!problem && !reader.lacks_memory && cursor_left(&file)) {
+    while (!problem && !reader.is_out_of_memory && cursor_left(&file)) {
         offset = (size_t)(file.at - start);
         problem = read_block(&reader, &file);
     }
@@ -367,7 +367,7 @@ bool recording_parse(struct recording *recording, struct error *error) {
     id_map_finish(&reader.messages, free);
     id_map_finish(&reader.programs, free);
     id_map_finish(&reader.profiles, free);
-    if (reader.lacks_memory) {
+    if (reader.is_out_of_memory) {
         return FAIL(error, "'%.400s' does not fit in memory; take a part with --from and --to",
                     recording->path);
     }
@@ -380,7 +380,7 @@ bool recording_parse(struct recording *recording, struct error *error) {
 bool recording_read(struct recording *recording, const char *path, struct selection selection,
                     struct error *error) {
     *recording = (struct recording){path, selection};
-    /* So that a large file of another kind is refused at once. */
+    /* Checks the header first, so that a large file of another kind is refused at once. */
     char start[RECORDING_HEADER_SIZE + 1] = "";
     struct stat status;
     if (stat(path, &status) == 0 && S_ISREG(status.st_mode) &&

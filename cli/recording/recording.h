@@ -20,7 +20,7 @@ struct column {
     const char *label;
     enum column_unit unit;
     unsigned flags;
-    bool is_apps;
+    bool is_app_counter;
     size_t filled; /* past this, no frame has a value */
     size_t capacity;
     double *values; /* times are in ms */
@@ -30,8 +30,8 @@ struct recorded_frame {
     uint64_t number;
     uint64_t surface;
     uint64_t end_ns;
-    uint64_t conditions; /* a name */
-    size_t last_detail;  /* from 1; 0 for none */
+    uint64_t conditions; /* a number for recording_name */
+    size_t last_detail;  /* 1 + its index in `details`; 0 for none */
 };
 
 /* A thread, GPU or calls entry, less its frame number. See details.h. */
@@ -68,7 +68,7 @@ struct recorded_profile {
     const char *json;
 };
 
-/* Texts hold no zero byte, and may be anything else. */
+/* Strings come from the file unchecked, and need not be valid UTF-8. */
 struct recording {
     const char *path;
     struct selection selection;
@@ -92,7 +92,7 @@ struct recording {
     struct error damage; /* where the reading stopped; "" if the file is whole */
 };
 
-/* A damaged file gives what lies before the damage. recording_finish is due either way. */
+/* A damaged file gives what lies before the damage. Call recording_finish either way. */
 bool recording_read(struct recording *recording, const char *path, struct selection selection,
                     struct error *error);
 

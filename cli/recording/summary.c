@@ -2,15 +2,16 @@
 
 #include "base/number.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 static const char *const aggregate_names[AGGREGATE_COUNT] = {"mean", "min", "max", "p50",
                                                              "p95",  "p99", "sum"};
 const struct choices aggregate_choices = CHOICES("statistic", aggregate_names);
 
-struct series_of_values summary_gather(const struct column *column, size_t first_frame) {
+struct value_list summary_gather(const struct column *column, size_t first_frame) {
     size_t filled = column ? column->filled : 0;
-    struct series_of_values series = {calloc(filled + 1, sizeof(double))};
+    struct value_list series = {calloc(filled + 1, sizeof(double))};
     for (size_t frame = first_frame; series.values && frame < filled; frame++) {
         if (number_known(column->values[frame])) {
             series.values[series.count++] = column->values[frame];
@@ -26,12 +27,13 @@ static void swap(double *first, double *second) {
 }
 
 /* Quickselect, since a sort would take more than linear time. */
-double summary_select(struct series_of_values series, size_t rank) {
+double summary_select(struct value_list series, size_t rank) {
+    assert(rank < series.count);
     double *values = series.values;
     size_t low = 0;
     size_t high = series.count;
-    for (uint64_t turn = 0; low < high; turn++) {
-        double pivot = values[low + id_hash(0, &turn, sizeof turn) % (high - low)];
+    for (uint64_t round = 0; low < high; round++) {
+        double pivot = values[low + id_hash(0, &round, sizeof round) % (high - low)];
         size_t less = low;
         size_t greater = high;
         for (size_t at = low; at < greater;) {
@@ -52,7 +54,7 @@ double summary_select(struct series_of_values series, size_t rank) {
     return UNKNOWN;
 }
 
-double summary_aggregate(struct series_of_values series, enum aggregate aggregate) {
+double summary_aggregate(struct value_list series, enum aggregate aggregate) {
     static const uint64_t percents[] = {
         [AGGREGATE_MAX] = 100, [AGGREGATE_P50] = 50, [AGGREGATE_P95] = 95, [AGGREGATE_P99] = 99};
     if (series.count == 0) {
@@ -62,7 +64,7 @@ double summary_aggregate(struct series_of_values series, enum aggregate aggregat
         size_t rank = (size_t)((percents[aggregate] * series.count + 99) / 100);
         return summary_select(series, rank ? rank - 1 : 0);
     }
-    /* From the first value, so that equal values have exactly that mean. */
+    /* Sums the differences from the first value, so that the mean of equal values is exact. */
     double count = (double)series.count;
     double excess = 0;
     for (size_t i = 0; i < series.count; i++) {
@@ -72,22 +74,22 @@ double summary_aggregate(struct series_of_values series, enum aggregate aggregat
                                       : series.values[0] + excess / count;
 }
 
-/* Against its neighbours, so that a heavier scene is not taken for a run of stutters. */
+/* Compares with the neighbours, so that a heavier scene is not taken for a run of stutters. */
 static bool is_stutter(const struct recording *recording, const struct column *times,
                        size_t frame) {
-    const size_t reach = 15;
+    const size_t radius = 15;
     const double min_excess_ms = 2;
     const struct recorded_frame *frames = recording->frames.items;
     double ms = times->values[frame];
-    int lead = 0;
-    for (size_t other = frame - MIN_OF(frame, reach);
-         other <= frame + reach && other < times->filled; other++) {
+    int votes = 0;
+    for (size_t other = frame - MIN_OF(frame, radius);
+         other <= frame + radius && other < times->filled; other++) {
         double other_ms = times->values[other];
         if (number_known(other_ms) && frames[other].surface == frames[frame].surface) {
-            lead += ms > 2 * other_ms && ms - other_ms >= min_excess_ms ? 1 : -1;
+            votes += ms > 2 * other_ms && ms - other_ms >= min_excess_ms ? 1 : -1;
         }
     }
-    return lead > 1;
+    return votes > 1;
 }
 
 bool summary_add_stutters(struct recording *recording) {

@@ -1,4 +1,4 @@
-/* What a column comes to over many frames. */
+/* Statistics of a column over many frames. */
 #pragma once
 
 #include "base/choice.h"
@@ -17,21 +17,21 @@ enum aggregate {
 
 extern const struct choices aggregate_choices;
 
-/* A column's known values, in order. They are to be freed, and are NULL without memory. */
-struct series_of_values {
+/* A column's known values, in order. The caller frees `values`, which is NULL without memory. */
+struct value_list {
     double *values;
     size_t count;
 };
 
-struct series_of_values summary_gather(const struct column *column, size_t first_frame);
+struct value_list summary_gather(const struct column *column, size_t first_frame);
 
 /* UNKNOWN for no values. A percentile is by nearest rank, and reorders them. */
-double summary_aggregate(struct series_of_values series, enum aggregate aggregate);
+double summary_aggregate(struct value_list series, enum aggregate aggregate);
 
 /* The value that would stand at `rank`, from 0, if they were sorted. It reorders them. */
-double summary_select(struct series_of_values series, size_t rank);
+double summary_select(struct value_list series, size_t rank);
 
-/* Adds the column "stutters": 1 for a frame that is one, and 0 for another that has a time. */
+/* Adds the column "stutters": 1 for a stutter, and 0 for any other frame that has a time. */
 bool summary_add_stutters(struct recording *recording);
 
 struct figure_text {

@@ -56,10 +56,10 @@ static void add_to_runs(struct runs *runs, double value) {
 
 void pack_column(struct json *json, const struct column *column) {
     /* The app's counters can be any real number, so they are stored unrounded, with scale = 0. */
-    double scale = column->is_apps ? 0 : column->unit == COLUMN_MS ? 1000 : 1;
+    double scale = column->is_app_counter ? 0 : column->unit == COLUMN_MS ? 1000 : 1;
     struct runs runs = {0};
     for (size_t frame = 0; frame < column->filled; frame++) {
-        if (column->is_apps) {
+        if (column->is_app_counter) {
             bytes_put_real(&runs.bytes, column->values[frame]);
         } else {
             add_to_runs(&runs, column->values[frame] * scale);
@@ -104,7 +104,7 @@ static size_t choose_stride(const struct recording *recording) {
 
 /* The time that the slowest max(count / stride, 10) frames exceed. */
 static double find_slow_ms(struct json *json, const struct column *times, size_t stride) {
-    struct series_of_values series = summary_gather(times, 0);
+    struct value_list series = summary_gather(times, 0);
     size_t slow = MAX_OF(series.count / stride, 10);
     double ms = series.count > slow ? summary_select(series, series.count - slow - 1) : 0;
     json->text.failed |= !series.values;

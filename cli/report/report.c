@@ -12,7 +12,7 @@ extern const char page_tail[];
 
 static void put_column(struct json *json, const struct column *column) {
     static const char *const units[COLUMN_UNIT_COUNT] = {"count", "ms", "bytes", "percent"};
-    struct series_of_values series = summary_gather(column, 0);
+    struct value_list series = summary_gather(column, 0);
     json->text.failed |= !series.values;
     json_begin_object(json, NULL);
     json_string(json, "name", column->name);

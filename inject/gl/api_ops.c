@@ -97,7 +97,7 @@ static void list_largest_objects(struct hud_memory *memory) {
         struct gl_resource_words words = gl_resource_describe(&largest[i]);
         text_format(object->name, sizeof object->name, "%s",
                     largest[i].label[0] ? largest[i].label : words.name);
-        text_format(object->shape, sizeof object->shape, "%s",
+        text_format(object->description, sizeof object->description, "%s",
                     words.shape[0] ? words.shape : "buffer");
         object->bytes = largest[i].marks & GL_MARK_UNSIZED ? UNKNOWN : (double)largest[i].bytes;
     }

@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "cli/launcher/config.h"
-#include "cli/recording/judge.h"
+#include "cli/recording/compare.h"
 #include "cli/recording/summary.h"
 #include "cli/report/report.h"
 #include "hud/command.h"

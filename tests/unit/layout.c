@@ -40,7 +40,8 @@ static struct hud_model busy_model(const struct view *view, const struct hud_sty
         scopes.items[i] = (struct gpu_scope){.depth = (int)i % 3, .start_ms = 29, .ms = 0.999};
         text_format(scopes.items[i].name, GPU_SCOPE_NAME_SIZE, "%s", long_name);
         struct hud_object *object = &memory.largest[i % COUNT_OF(memory.largest)];
-        *object = (struct hud_object){.shape = "4096×4096×6 COMPRESSED_RGB8_ETC2", .bytes = 1e9};
+        *object =
+            (struct hud_object){.description = "4096×4096×6 COMPRESSED_RGB8_ETC2", .bytes = 1e9};
         text_format(object->name, sizeof object->name, "%s", long_name);
         text_format(legend.programs[i % LEGEND_PROGRAM_COLORS], sizeof legend.programs[0], "%s",
                     long_name);

@@ -64,14 +64,14 @@ bool handle_filter(struct command_run *run) {
 bool handle_console_scroll(struct command_run *run) {
     struct console_view *view = &hud_state_view()->console;
     const struct message_list *list = console_messages();
-    struct console_place place = console_view_place(view, list);
-    size_t last = place.count ? run_move(run, place.last, place.count, "message") : 0;
+    struct console_scroll scroll = console_view_scroll(view, list);
+    size_t last = scroll.count ? run_move(run, scroll.last, scroll.count, "message") : 0;
     view->last_serial = 0;
     size_t number = 0;
     ARRAY_FOR_EACH (message, &list->all) {
-        if (console_view_shows(view, message) && ++number == last && last < place.count) {
+        if (console_view_shows(view, message) && ++number == last && last < scroll.count) {
             view->last_serial = message->serial;
         }
     }
-    return last || !place.count;
+    return last || !scroll.count;
 }

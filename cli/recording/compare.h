@@ -1,11 +1,11 @@
-/* Judging recordings: against budgets, and against each other. Both need the stutters added. */
+/* Comparing a recording with budgets, or with another. Both need summary_add_stutters first. */
 #pragma once
 
 #include "cli/recording/recording.h"
 
 #include <stdio.h>
 
-/* Prints nothing unless every budget can be judged. */
+/* Prints nothing unless every budget can be evaluated. */
 bool check_budgets(FILE *out, const struct recording *recording, char *const *budgets, size_t count,
                    size_t *missed, struct error *error);
 
