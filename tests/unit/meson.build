@@ -21,3 +21,5 @@ executable(
   dependencies: [parts_dep, dependency('cmocka')],
   implicit_include_directories: false,
 )
+
+subdir('session')

@@ -1,0 +1,92 @@
+/* The command queue: what runs when, and what a failure takes with it. */
+#include "tests/unit/session/fake_api.h"
+
+TEST(a_command_that_needs_no_frame_runs_at_once) {
+    FAKE_START("--mode", "dashboard");
+    struct request *request = fake_post("mode hidden");
+    assert_null(fake_answer(request, 0));
+    session_run_requests();
+    assert_contains(fake_answer(request, 0), "\"ok\": true, \"command\": \"mode\"");
+    fake_present(1);
+    assert_int_equal(fake.huds_drawn, 0);
+    request_release(request);
+}
+
+TEST(a_freeze_waits_for_a_captured_frame_and_holds_up_what_follows) {
+    FAKE_START("--mode", "hidden");
+    struct request *first = fake_post("freeze; draw 2");
+    struct request *second = fake_post("draw next; resume");
+    fake_present(1);
+    assert_true(fake.plan.captures);
+    assert_null(fake_answer(first, 0));
+    assert_null(fake_answer(second, 0));
+
+    text_clear(&fake.calls);
+    fake_present(1);
+    assert_contains(fake_answer(first, 0), "\"frame\": 2, \"frozen\": true, \"draw\": 3");
+    assert_contains(fake_answer(first, 1), "\"draw\": 2");
+    assert_contains(fake_answer(second, 0), "\"draw\": 3");
+    assert_contains(fake_answer(second, 1), "\"frozen\": false");
+    assert_contains(text_string(&fake.calls),
+                    "collect freeze open close resume release_capture PRESENT ");
+    assert_int_equal(fake.captures_planned, 1);
+    assert_int_equal(fake.captures_alive, 0);
+    request_release(first);
+    request_release(second);
+}
+
+TEST(a_refused_capture_is_tried_again) {
+    FAKE_START("--mode", "hidden");
+    struct request *request = fake_post("freeze; resume");
+    fake.refusal = "it is too large";
+    fake_present(3);
+    assert_null(fake_answer(request, 0));
+    fake.refusal = NULL;
+    fake_present(1);
+    assert_contains(fake_answer(request, 0), "\"frame\": 4, \"frozen\": true");
+    request_release(request);
+}
+
+TEST(a_freeze_that_is_always_refused_fails_with_the_commands_that_count_on_it) {
+    FAKE_START("--mode", "hidden");
+    struct request *request = fake_post("freeze; draw 1; resume; mode compact");
+    struct request *other = fake_post("panel memory");
+    fake.refusal = "it is too large";
+    fake_present(6);
+    assert_int_equal(fake.captures_planned, 5);
+    assert_contains(fake_answer(request, 0), "the frame cannot be frozen, because it is too large");
+    assert_contains(fake_answer(request, 1), "it was not run, since the command before it failed");
+    assert_contains(fake_answer(request, 2), "\"ok\": true");
+    assert_contains(fake_answer(request, 3), "\"ok\": true");
+    assert_contains(fake_answer(other, 0), "\"ok\": true");
+    request_release(request);
+    request_release(other);
+}
+
+TEST(an_ordinary_failure_does_not_stop_the_line) {
+    FAKE_START("--mode", "hidden");
+    struct request *request = fake_post("freeze; draw 4; draw 1; resume; draw 1");
+    fake_present(2);
+    assert_contains(fake_answer(request, 1), "there is no draw 4; the range is 1-3");
+    assert_contains(fake_answer(request, 2), "\"draw\": 1");
+    assert_contains(fake_answer(request, 4), "no frame is frozen; use 'freeze' first");
+    request_release(request);
+}
+
+TEST(no_frame_of_a_diagnosis_is_captured_for_a_later_freeze) {
+    FAKE_START("--mode", "hidden");
+    struct request *request = fake_post("diagnose; freeze; resume");
+    fake_present(10);
+    assert_null(fake_answer(request, 0));
+    assert_int_equal(fake.captures_planned, 0);
+    request_release(request);
+}
+
+TEST(an_experiment_that_the_api_lacks_is_refused) {
+    FAKE_START("--mode", "hidden");
+    struct request *request = fake_post("experiment wireframe; experiment 2x2");
+    fake_present(2);
+    assert_contains(fake_answer(request, 0), "the experiment wireframe does not work with Fake");
+    assert_int_equal(fake.plan.expected_experiments, EXPERIMENT_BIT(EXPERIMENT_2X2));
+    request_release(request);
+}
