@@ -1,5 +1,6 @@
 #include "gl/mip_color_textures.h"
 
+#include "base/mip_colors.h"
 #include "base/number.h"
 #include "gl/context.h"
 #include "gl/own_objects.h"
@@ -11,9 +12,6 @@ enum {
     MAX_CHARTS = 128,
     MAX_TEXELS = 48 << 20, /* in their largest levels; 128 MiB in all */
 };
-
-const uint32_t gl_mip_color_texture_colors[GL_MIP_COLOR_COUNT] = {0x222288, 0x2277cc, 0xbb3300,
-                                                                  0xee8833, 0xeedd11, 0xffffff};
 
 struct gl_mip_color_textures {
     unsigned generation;
@@ -35,9 +33,9 @@ static void upload_levels(const struct chart *chart, GLushort *texels) {
     for (GLint level = 0; chart->width >> level || chart->height >> level; level++) {
         GLsizei width = MAX_OF(chart->width >> level, 1);
         GLsizei height = MAX_OF(chart->height >> level, 1);
-        int color = level < chart->first_colored ? 0 : MIN_OF(level, GL_MIP_COLOR_COUNT - 1);
+        int color = level < chart->first_colored ? 0 : level;
         for (size_t i = 0; i < (size_t)width * (size_t)height; i++) {
-            texels[i] = texel_of(gl_mip_color_texture_colors[color]);
+            texels[i] = texel_of(mip_color(color));
         }
         gl_TexImage2D(GL_TEXTURE_2D, level, GL_RGBA, width, height, 0, GL_RGBA,
                       GL_UNSIGNED_SHORT_4_4_4_4, texels);

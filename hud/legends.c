@@ -1,4 +1,5 @@
 /* What the colours of the picture experiments stand for. */
+#include "base/mip_colors.h"
 #include "hud/panels.h"
 #include "hud/plot.h"
 
@@ -35,15 +36,11 @@ static void put_overdraw(struct box *box, const struct picture_legend *legend) {
     put_scale(box, layers, COUNT_OF(layers), legend_overdraw_color);
 }
 
-static uint32_t color_of_level(int level) {
-    return legend_mip_color((size_t)level);
-}
-
 static void put_levels(struct box *box) {
     static const int levels[] = {0, 1, 2, 3, 4, 5};
     box_text(box, 0, COLOR_AMBER, "mip level");
     box_next_line(box);
-    put_scale(box, levels, COUNT_OF(levels), color_of_level);
+    put_scale(box, levels, COUNT_OF(levels), mip_color);
 }
 
 static void put_programs(struct box *box, const struct picture_legend *legend, size_t listed) {

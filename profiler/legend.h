@@ -8,8 +8,6 @@
 
 uint32_t legend_overdraw_color(int layers);
 uint32_t legend_program_color(size_t index);
-uint32_t legend_mip_color(size_t level);
-extern const size_t legend_mip_colors;
 
 /* The mean is UNKNOWN for a picture that is not made of those layers, as after tone mapping. */
 struct overdraw legend_count_layers(const struct pixels *pixels);

@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 #include "gl/context.h"
-#include "gl/mip_color_textures.h"
 #include "gl/object_memory.h"
 #include "gl/program_variant.h"
 
@@ -12,25 +11,9 @@ enum {
     MAX_PROGRAMS = 512
 };
 
-/* Okabe and Ito's colours for colour-blind readers, then some of Paul Tol's. */
-static const uint32_t program_colors[LEGEND_PROGRAM_COLORS] = {
-    0x56b4e9, 0xe69f00, 0x009e73, 0xf0e442, 0x0072b2, 0xd55e00,
-    0xcc79a7, 0xeeeeee, 0x332288, 0x882255, 0x225522, 0x777777,
-};
-
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static uint64_t program_ids[MAX_PROGRAMS];
 static struct picture_legend listed;
-
-const size_t legend_mip_colors = GL_MIP_COLOR_COUNT;
-
-uint32_t legend_mip_color(size_t level) {
-    return gl_mip_color_texture_colors[level];
-}
-
-uint32_t legend_program_color(size_t index) {
-    return program_colors[index % LEGEND_PROGRAM_COLORS];
-}
 
 static void unpack(uint32_t rgb, GLfloat rgba[4]) {
     for (int i = 0; i < 3; i++) {

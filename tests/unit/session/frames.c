@@ -104,7 +104,7 @@ TEST(a_gpu_that_is_free_to_wait_for_is_timed_by_a_wait) {
 }
 
 TEST(a_scripts_experiment_is_prepared_for_and_starts_in_its_frame) {
-    FAKE_START("--at", "20:experiment no-draws; experiment no-vsync");
+    FAKE_START("--at", "20:experiment no-draws on; experiment no-vsync on");
     fake_present(5);
     assert_false(fake.plan.tracks_persistence);
     fake_present(13);

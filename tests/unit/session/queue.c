@@ -50,7 +50,7 @@ TEST(a_refused_capture_is_tried_again) {
 TEST(a_freeze_that_is_always_refused_fails_with_the_commands_that_count_on_it) {
     FAKE_START("--mode", "hidden");
     struct request *request = fake_post("freeze; draw 1; resume; mode compact");
-    struct request *other = fake_post("panel memory");
+    struct request *other = fake_post("panel memory on");
     fake.refusal = "it is too large";
     fake_present(6);
     assert_int_equal(fake.captures_planned, 5);
@@ -84,7 +84,7 @@ TEST(no_frame_of_a_diagnosis_is_captured_for_a_later_freeze) {
 
 TEST(an_experiment_that_the_api_lacks_is_refused) {
     FAKE_START("--mode", "hidden");
-    struct request *request = fake_post("experiment wireframe; experiment 2x2");
+    struct request *request = fake_post("experiment wireframe on; experiment 2x2 on");
     fake_present(2);
     assert_contains(fake_answer(request, 0), "the experiment wireframe does not work with Fake");
     assert_int_equal(fake.plan.expected_experiments, EXPERIMENT_BIT(EXPERIMENT_2X2));

@@ -1,6 +1,16 @@
-/* The colour ramp of the overdraw experiment, and counting layers from a picture of it. */
-#include "base/number.h"
 #include "profiler/legend.h"
+
+#include "base/number.h"
+
+/* Okabe and Ito's colours for colour-blind readers, then some of Paul Tol's. */
+static const uint32_t program_colors[LEGEND_PROGRAM_COLORS] = {
+    0x56b4e9, 0xe69f00, 0x009e73, 0xf0e442, 0x0072b2, 0xd55e00,
+    0xcc79a7, 0xeeeeee, 0x332288, 0x882255, 0x225522, 0x777777,
+};
+
+uint32_t legend_program_color(size_t index) {
+    return program_colors[index % LEGEND_PROGRAM_COLORS];
+}
 
 /* Red fills up first, then green, so the ramp only ever gets lighter. Blue counts the layers. */
 static const int layer_steps[3] = {64, 24, 8};
