@@ -6,7 +6,7 @@ import pytest
 from rig.displays import Wayland
 from rig.paths import VHUD, program
 from rig.pictures import Picture
-from rig.processes import Running, assert_undisturbed, log_column, read_log, vhud
+from rig.processes import Running, assert_undisturbed, log_column, read_json, read_log, vhud
 from rig.scenes import APIS, COMPAT, FLAT_OUT
 
 APP = program("known_counts")
@@ -92,6 +92,23 @@ def test_vhuds_queries_give_way_to_the_apps(query):
     options = ["--set", "timer=query", "--set", "statistics=always", "--at", "1:panel scopes on"]
     env = COMPAT | {"TEST_QUERY": query, "TEST_SIZE": "160x120"}
     assert_undisturbed(program("chooses_query_names"), *options, env=env)
+
+
+def test_no_result_is_read_while_the_app_has_a_query_buffer_bound():
+    options = ["--set", "timer=query", "--set", "statistics=always", "--log", "log.csv"]
+    env = APIS["core"] | {"TEST_FRAMES": "12"}
+    assert_undisturbed(program("keeps_a_query_buffer"), *options, env=env)
+    for column in ("gpu_ms_estimated", "vertex_invocations"):
+        values = [row[column] for row in read_log("log.csv")]
+        assert values[3:7] == [""] * 4 and any(values[7:])
+
+
+def test_live_gpu_time_follows_the_calibration_of_a_profile():
+    script = ["--at", "6:profile a.json; resume", "--at", "20:quit"]
+    vhud("--log", "log.csv", *script, APP, env=STEADY_GPU | {"TEST_FRAMES": "0"})
+    gpu_ms = [row["gpu_ms_estimated"] for row in read_log("log.csv")]
+    assert gpu_ms[2] == "2.000"
+    assert any(gpu_ms[-5:]) == (read_json("a.json")["timer"] == "query")
 
 
 def test_the_timing_graph_has_four_lines():

@@ -43,6 +43,7 @@ foreach name : [
   'has_namesakes',
   'hides_a_heavy_draw',
   'hostile_labels',
+  'keeps_a_query_buffer',
   'keeps_books',
   'keeps_legacy_state',
   'known_counts',
