@@ -42,11 +42,11 @@ double units_sum(const double *units) {
 }
 
 enum unit units_bound(const double *units, double whole_ms, double min_ms) {
-    double to_beat = MAX_OF(min_ms, whole_ms - units_sum(units));
+    double largest_ms = MAX_OF(min_ms, whole_ms - units_sum(units));
     enum unit bound = UNIT_NONE;
     for (enum unit unit = 0; unit < UNIT_COUNT; unit++) {
-        if (units[unit] > to_beat) {
-            to_beat = units[unit];
+        if (units[unit] > largest_ms) {
+            largest_ms = units[unit];
             bound = unit;
         }
     }

@@ -1,4 +1,4 @@
-/* The GPU's units, whose loads are estimated from what taking each one's work away saves. */
+/* The GPU's units. Each one's load is estimated from the time saved by removing its work. */
 #pragma once
 
 #include "profiler/experiments.h"
@@ -14,7 +14,7 @@ enum unit {
 
 extern const char *const unit_names[UNIT_COUNT + 1];
 
-/* The ladder: the same work, with more and more of it taken away. */
+/* The same draws, with some of their work removed by experiments. */
 enum ablation {
     ABLATION_FULL,
     ABLATION_TINY_TEXTURES,
@@ -30,12 +30,20 @@ static inline bool ablation_has(enum ablation ablation, enum experiment_id exper
     return ablation_experiments[ablation] & EXPERIMENT_BIT(experiment);
 }
 
-/* From the time of each ablation, less what the timer adds. An UNKNOWN ablation gives UNKNOWN
- * units. */
+/*
+ * From the time of each ablation, without the timer's overhead:
+ *
+ *     vertex   = scissored
+ *     texture  = full - tiny_textures
+ *     raster   = flat - flat_scissored
+ *     fragment = tiny_textures - scissored - raster
+ *
+ * Each is clamped to [0, full], and is UNKNOWN if one of its terms is.
+ */
 void units_estimate(const double *ablation_ms, double *units);
 
-/* Of those that are known. */
+/* Leaves out the UNKNOWN ones. */
 double units_sum(const double *units);
 
-/* The largest, if it exceeds `min_ms` and what the known units leave of `whole_ms`. */
+/* The largest unit, if it exceeds max(min_ms, whole_ms - units_sum(units)). Else UNIT_NONE. */
 enum unit units_bound(const double *units, double whole_ms, double min_ms);

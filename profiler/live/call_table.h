@@ -1,4 +1,4 @@
-/* The GL functions that one frame called. */
+/* The API functions that one frame called. */
 #pragma once
 
 #include "base/choice.h"

@@ -2,11 +2,12 @@
 
 #include "base/number.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    /* The trials take turns, so that a changing scene touches them all alike. */
+    /* The trials take turns, so that a changing scene affects them all alike. */
     ROUNDS = 3,
     SLICE_MS = 100,
     MIN_SLICE_FRAMES = 2,
@@ -58,12 +59,13 @@ static double median(const struct diagnosis *diagnosis, size_t trial, enum frame
     return number_median(ms, diagnosis->trials[trial].frames);
 }
 
-/* The first frames of a turn compile shaders, or fill the queue of those waiting to be shown. */
+/* The first frames of a slice compile shaders, or fill the queue of those waiting to be shown. */
 static size_t settling_frames(enum trial_id id) {
     return id < TRIAL_UNSYNCED ? 1 : 4;
 }
 
 void diagnosis_add_frame(struct diagnosis *diagnosis, const double *times_ms) {
+    assert(diagnosis_progress(diagnosis) < 1);
     enum trial_id id = diagnosis_trial(diagnosis).id;
     if (diagnosis->slice_frames++ < settling_frames(id)) {
         return;
@@ -83,7 +85,7 @@ void diagnosis_add_frame(struct diagnosis *diagnosis, const double *times_ms) {
         diagnosis->slice++;
         diagnosis->slice_frames = 0;
         diagnosis->slice_ms = 0;
-        /* Whatever paces the app would wait that much less. */
+        /* A limiter or vsync gives itself away by waiting less when the frame is delayed. */
         diagnosis->delay_ms = (median(diagnosis, ABLATION_FULL, FRAME_TIME_APP) +
                                median(diagnosis, ABLATION_FULL, FRAME_TIME_PRESENT)) /
                               2;

@@ -1,4 +1,4 @@
-/* Trying experiments in turn on the running app, to name what limits it. It makes no GL call. */
+/* Trying experiments in turn on the running app, to name what limits it. */
 #pragma once
 
 #include "base/json.h"
@@ -25,12 +25,12 @@ struct limit_words {
 
 extern const struct limit_words limit_words[LIMIT_COUNT];
 
-/* The first are the ablations of the ladder. */
+/* The first trials are those of enum ablation. */
 enum trial_id {
     TRIAL_ONE_PRIMITIVE = ABLATION_COUNT,
     TRIAL_NO_DRAWS,
     TRIAL_DELAYED,
-    /* From here on they are for windows only, and leave the GPU to run behind. */
+    /* From here on they are for windows only, and do not wait for the GPU. */
     TRIAL_UNSYNCED,
     TRIAL_AS_IS,
     TRIAL_NO_DRAWS_SYNCED,
@@ -73,7 +73,7 @@ enum {
 
 struct diagnosis {
     size_t trial_count;
-    size_t slice; /* each trial has several */
+    size_t slice; /* a run of frames under one trial; each trial gets several */
     size_t slice_frames;
     double slice_ms;
     double delay_ms;

@@ -2,6 +2,8 @@
 
 #include "base/number.h"
 
+#include <assert.h>
+
 static size_t first_draw(const struct draw_spans *spans, size_t span) {
     return span ? spans->ends[span - 1] : 0;
 }
@@ -19,7 +21,7 @@ double draw_spans_total_ms(const struct draw_spans *spans) {
 }
 
 struct draw_spans draw_spans_plan(const struct draw_spans *last, size_t draw_count) {
-    /* The rest go by the number of draws, in case the time has moved. */
+    /* The rest of the spans are spread by the number of draws, in case other draws become slow. */
     const double share_by_time = 0.7;
     double total_ms = draw_spans_total_ms(last);
     double by_time = total_ms > 0 ? share_by_time : 0;
@@ -44,6 +46,7 @@ struct draw_spans draw_spans_plan(const struct draw_spans *last, size_t draw_cou
 }
 
 struct picked_draw draw_spans_pick(const struct draw_spans *spans, double share) {
+    assert(spans->count > 0);
     double left_ms = share * draw_spans_total_ms(spans);
     size_t span = 0;
     while (span + 1 < spans->count && left_ms >= spans->ms[span]) {

@@ -12,7 +12,7 @@ void timed_frames_add(struct timed_frames *frames, const struct sample *sample, 
     values[COUNTER_FRAME_MS] = frame_ms;
 }
 
-/* The one of median length. */
+/* The frame with the median frame time. */
 static const double *find_typical(const struct timed_frames *frames) {
     size_t count = MIN_OF(frames->added, COUNT_OF(frames->values));
     const double *typical = frames->values[0];
@@ -34,7 +34,7 @@ static struct likely_limit name_gpu(const double *ms) {
                                  ms[COUNTER_GPU_MS]};
 }
 
-/* Its share is in ms as yet. */
+/* Returns the share in ms, for the caller to divide. */
 static struct likely_limit judge(const double *ms, bool is_window) {
     const double busy_share = 0.7;
     double driver_ms = ms[COUNTER_DRIVER_MS];

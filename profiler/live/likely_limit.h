@@ -10,7 +10,7 @@ struct timed_frames {
     double values[5][BUILTIN_COUNTER_COUNT];
 };
 
-/* `frame_ms` stands in for the sample's own. A change of experiments drops the earlier frames. */
+/* `frame_ms` replaces the sample's own. A change of experiments drops the earlier frames. */
 void timed_frames_add(struct timed_frames *frames, const struct sample *sample, double frame_ms);
 
 struct likely_limit {

@@ -1,13 +1,14 @@
-/* When to sample, and which draws. It makes no GL call. */
+/* When to sample, and which draws. */
 #include "profiler/live/sampler.h"
 
+#include "base/log.h"
 #include "base/number.h"
 
 enum {
     /* A sampled frame has no frame time, so they are kept few. */
     MIN_IDLE_FRAMES = 16,
     MIN_IDLE_MS = 400,
-    /* Compiling shaders for the first probes costs an unknown amount, so it is saved for. */
+    /* Compiling shaders for the first probes costs an unknown amount, so this is saved up first. */
     FIRST_BUDGET_MS = 40,
     PROBE_ABLATIONS = 3,
 };
@@ -34,8 +35,9 @@ static void finish_spans(struct sampler *sampler) {
         spans->ms[span] = MAX_OF(spans->ms[span] - sampler->floor_ms, spans->ms[span] / 10);
     }
     double draws_ms = draw_spans_total_ms(spans);
-    /* It is another scene. */
     if (differs_twofold(draws_ms, sampler->loads.draws_ms)) {
+        log_debug(LOG_APP, "its draws went from %.2f to %.2f ms, so the unit loads start afresh",
+                  sampler->loads.draws_ms, draws_ms);
         unit_loads_forget(&sampler->loads);
     }
     sampler->loads.draws_ms = draws_ms;
@@ -49,7 +51,7 @@ unsigned sampler_strata_of(const struct sampler *sampler, size_t draw) {
     return strata;
 }
 
-/* The strata take turns, for as long as the credit lasts and the frame is not held up for long. */
+/* The strata take turns, while the budget lasts and the probes add at most half a frame's time. */
 static void pick_draws(struct sampler *sampler, double usual_ms) {
     const double golden_ratio = 0.618033988749895;
     double offset = 0.5 + golden_ratio * (double)(sampler->samples++ % 1000);
@@ -82,7 +84,7 @@ static void pick_draws(struct sampler *sampler, double usual_ms) {
     }
 }
 
-/* A frame may have fewer draws than the one that was surveyed, time after time. */
+/* A probed frame may always have fewer draws than the timed one, and the sweep must still end. */
 static void skip_absent_draws(struct sampler *sampler) {
     for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
         if ((sampler->picked >> stratum & 1) && sampler->picks[stratum].draw >= sampler->draws) {
@@ -107,7 +109,7 @@ static void enter(struct sampler *sampler, enum sampler_phase phase) {
     sampler->idle_ms = 0;
 }
 
-/* A frame may be slow for reasons of the app's own. */
+/* The app may have slowed the frame too, so the excess is clamped to what sampling can explain. */
 static double estimate_cost_ms(const struct sampler *sampler, struct sampler_frame frame) {
     double excess_ms = frame.elapsed_ms - frame.usual_ms;
     double max_ms = sampler->own_ms + sampler->waits_ms;
@@ -117,7 +119,7 @@ static double estimate_cost_ms(const struct sampler *sampler, struct sampler_fra
 double sampler_end_frame(struct sampler *sampler, struct sampler_frame frame) {
     double elapsed_ms = number_known(frame.elapsed_ms) ? frame.elapsed_ms : 0;
     double cost_ms = estimate_cost_ms(sampler, frame);
-    /* Credit that piled up unused would be spent in one long stall. */
+    /* An unused budget is capped, or it would be spent in one long stall. */
     double max_budget_ms = MAX_OF(2 * sampler->needed_ms, MAX_OF(FIRST_BUDGET_MS, frame.usual_ms));
     sampler->budget_ms =
         MIN_OF(sampler->budget_ms + allowed_share * elapsed_ms, max_budget_ms) - cost_ms;

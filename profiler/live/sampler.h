@@ -1,6 +1,7 @@
 /*
- * Sampling one surface's unit loads within a share of the run time. A sample takes two frames: one
- * surveys where the time goes, and the next probes a few draws, picked by their time.
+ * Sampling one surface's unit loads within a share of the run time. A sample takes two frames: the
+ * first times spans of draws, and the second probes a few draws, picked in proportion to their
+ * time.
  */
 #pragma once
 
@@ -23,26 +24,26 @@ struct sampler {
     size_t draws;
     size_t span;
     int64_t began_ns; /* of the draw */
-    double own_ms;    /* that it certainly cost */
+    double own_ms;    /* that sampling certainly cost */
     double waits_ms;  /* for the GPU, much of which the app would have waited anyway */
 
     struct draw_spans spans;
     struct picked_draw picks[UNIT_STRATA];
     unsigned picked; /* a bit for each stratum that is to be probed */
-    size_t visit;
+    size_t visit;    /* counts the turns of the strata */
     size_t samples;
     double floor_ms;
     double probe_overhead_ms;
 
     double budget_ms;
-    double needed_ms;
+    double needed_ms; /* of the budget, before the next sample can start */
     double spans_cost_ms;
     size_t idle_frames;
     double idle_ms;
 };
 
 struct sampler_frame {
-    double elapsed_ms; /* UNKNOWN if something else of vhud's held it up */
+    double elapsed_ms; /* UNKNOWN if other work of vhud's delayed it */
     double usual_ms;
     size_t draws;
 };

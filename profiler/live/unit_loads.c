@@ -2,15 +2,17 @@
 
 #include "base/number.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum {
     POINT_MS = 250
 };
 
-/* A draw far cheaper than expected did not cost its span's time, and counts for little. */
+/* A draw far cheaper than expected does not explain its span's time, so it gets little weight. */
 void unit_loads_add_probe(struct unit_loads *loads, size_t stratum, const double *units,
                           double expected_ms) {
+    assert(stratum < UNIT_STRATA);
     double *sums = loads->strata[stratum].units;
     loads->strata[stratum].is_visited = true;
     double scale_ms = MAX_OF(expected_ms, units_sum(units) / 2);

@@ -1,7 +1,8 @@
 /*
- * The running estimate of each unit's load. It makes no GL call.
+ * The running estimate of each unit's load.
  *
- * The draws' time is cut into equal strata. The draws that were probed in each give its shares.
+ * It is stratified sampling: the draws' total time is cut into equal parts, the strata, and each is
+ * divided among the units as were the draws that were probed in it.
  */
 #pragma once
 
@@ -22,7 +23,7 @@ struct unit_load_point {
 struct unit_loads {
     double draws_ms; /* of a frame */
     struct {
-        double units[UNIT_COUNT]; /* against the time that was expected of the draws */
+        double units[UNIT_COUNT]; /* a decaying sum of unit time / expected draw time */
         const char *refusal;      /* of the last probe; it follows "because" */
         bool is_visited;
     } strata[UNIT_STRATA];
@@ -36,7 +37,7 @@ struct unit_loads {
 void unit_loads_add_probe(struct unit_loads *loads, size_t stratum, const double *units,
                           double expected_ms);
 
-/* Keeps the points. */
+/* Forgets the estimate, but keeps the graph's points. */
 void unit_loads_forget(struct unit_loads *loads);
 
 /*
@@ -53,6 +54,7 @@ bool unit_loads_all_visited(const struct unit_loads *loads);
 /* Why some or all of the frame cannot be sampled, or NULL. */
 const char *unit_loads_refusal(const struct unit_loads *loads);
 
+/* Adds the graph's points that have become due. */
 void unit_loads_pass_time(struct unit_loads *loads, double elapsed_ms, double frame_ms);
 
 /* 0 is the newest. NULL past the oldest. */

@@ -30,7 +30,7 @@ const struct limit_words limit_words[LIMIT_COUNT] = {
          "The app keeps up with the display. To see how fast it could run, turn vsync off: experiment no-vsync."},
 };
 
-/* Less than this is put down to noise. */
+/* A smaller ratio between two times counts as noise. */
 static const double clear_ratio = 1.15;
 
 static double trial_ms(const struct verdict *verdict, size_t trial, enum frame_time what) {
@@ -71,7 +71,7 @@ static void split_api_time(struct verdict *verdict) {
     parts[LIMIT_DRIVER] = MAX_OF(min_ms - leftover_ms - lists_ms, 0);
 }
 
-/* A thread that waits for a busy one is held up by the app's CPU work all the same. */
+/* A thread that waits for a busy one is limited by the app's CPU work all the same. */
 static bool waits_for_other_threads(const struct verdict *verdict) {
     return trial_ms(verdict, TRIAL_NO_DRAWS, FRAME_TIME_OTHER_THREADS) * clear_ratio >
            trial_ms(verdict, TRIAL_NO_DRAWS, FRAME_TIME_TOTAL);
@@ -98,7 +98,7 @@ static enum limit largest_part(const double *parts, enum limit end, enum limit e
     return largest;
 }
 
-/* The GPU's units work as one against the CPU. */
+/* The CPU's parts are compared with the sum of the GPU's units. */
 static enum limit find_bottleneck(const double *parts) {
     enum limit largest = largest_part(parts, LIMIT_VSYNC, LIMIT_COUNT);
     return units_sum(parts) > parts[largest] ? largest_part(parts, LIMIT_CPU, LIMIT_COUNT)
@@ -120,7 +120,7 @@ static bool find_vsync(struct verdict *verdict) {
         return true;
     }
     verdict->parts_ms[LIMIT_DRIVER] += present_ms;
-    /* An app that misses the display's pace is held back by its work, though it waits as well. */
+    /* An app that misses the display's pace is limited by its work, though it waits as well. */
     if (verdict->frame_ms > clear_ratio * unsynced_ms &&
         verdict->frame_ms <
             clear_ratio * trial_ms(verdict, TRIAL_NO_DRAWS_SYNCED, FRAME_TIME_TOTAL)) {

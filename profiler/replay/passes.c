@@ -116,8 +116,7 @@ static void time_runs(struct passes *passes) {
     replay->plan.span_count = run_count;
     timed_replay_run(replay, &passes->history.runs);
     timings_add_runs(timings, replay->result.spans);
-    /* Each gap holds one timestamp. A query always costs time, but a wait for an idle GPU does not.
-     */
+    /* Each gap holds one timestamp. A query costs time, but a wait for an idle GPU does not. */
     double overhead_ms =
         timings->timer.kind == TIMER_QUERY ? timings->timer.floor_ms * (double)(run_count + 1) : 0;
     readings_add(&timings->between, MAX_OF(replay->result.between_ms - overhead_ms, 0));

@@ -3,6 +3,7 @@
 #include "base/id_map.h"
 #include "base/number.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -105,7 +106,7 @@ static void add_event(struct profile_cost *sum, const struct profile_event *even
     }
 }
 
-static void make_totals(struct profile *profile) {
+static void compute_totals(struct profile *profile) {
     struct profile_cost others = {0};
     profile->sum = (struct profile_cost){0};
     ARRAY_FOR_EACH (label, &profile->labels) {
@@ -162,16 +163,16 @@ bool profile_rank(struct profile *profile, unsigned criteria) {
     }
     profile->criteria = criteria;
     profile->buckets.count = 0;
-    make_totals(profile);
+    compute_totals(profile);
     struct id_map first_draws = {0};
-    bool is_whole = true;
-    for (size_t i = 0; is_whole && i < profile->draw_count; i++) {
-        is_whole = put_in_bucket(profile, &first_draws, &profile->draws[i]);
+    bool has_memory = true;
+    for (size_t i = 0; has_memory && i < profile->draw_count; i++) {
+        has_memory = put_in_bucket(profile, &first_draws, &profile->draws[i]);
         profile->ranking[i] = i + 1;
     }
     id_map_finish(&first_draws, NULL);
-    if (!is_whole || profile->draw_count == 0) {
-        return is_whole;
+    if (!has_memory || profile->draw_count == 0) {
+        return has_memory;
     }
     qsort_r(profile->ranking, profile->draw_count, sizeof *profile->ranking, compare_draws,
             profile);
@@ -194,6 +195,7 @@ size_t profile_rank_of(const struct profile *profile, size_t draw_number) {
 }
 
 const struct profile_bucket *profile_bucket_of(const struct profile *profile, size_t draw_number) {
+    assert(draw_number >= 1 && draw_number <= profile->draw_count && profile->buckets.count > 0);
     const struct profile_bucket *bucket = profile->buckets.items;
     while (bucket->id != profile->draws[draw_number - 1].bucket) {
         bucket++;

@@ -1,4 +1,4 @@
-/* What profiling a frame found, in plain data that outlives the frame. */
+/* The results of profiling a frame, as plain data that outlives the frame. */
 #pragma once
 
 #include "base/json.h"
@@ -6,7 +6,7 @@
 #include "profiler/gpu_timer.h"
 #include "profiler/units.h"
 
-/* What sets draws apart. The first four are the criteria of buckets. */
+/* The properties by which draws are grouped. The first four are the criteria of buckets. */
 enum label_kind {
     LABEL_PROGRAM,
     LABEL_TEXTURES,
@@ -29,7 +29,7 @@ struct profile_cost {
     size_t draw_count;
 };
 
-/* One value of a trait: a program, a target and so on. */
+/* One value of a label_kind: a particular program, target and so on. */
 struct profile_label {
     enum label_kind kind;
     size_t number;
@@ -49,7 +49,7 @@ struct profile_event {
     struct profile_cost cost;
     double noise_ms;
     enum unit bound;
-    bool may_discard; /* so the ladder changes which fragments survive */
+    bool may_discard; /* so an ablation may change which fragments survive */
     size_t bucket;    /* its id */
 };
 
@@ -91,7 +91,7 @@ struct profile {
     double overdraw;
 
     size_t draw_count;
-    struct profile_event *draws; /* by draw number, less one */
+    struct profile_event *draws; /* indexed by draw number - 1 */
     ARRAY(struct profile_event) others;
     ARRAY(struct profile_label *) labels; /* owned; costliest first */
 
@@ -110,6 +110,7 @@ struct profile_label *profile_add_label(struct profile *profile, enum label_kind
 /* Makes the totals and the buckets from the events, and sorts them. False without memory. */
 bool profile_rank(struct profile *profile, unsigned criteria);
 
+/* Both need a ranked profile. Draw numbers count from 1, and ranks from 0. */
 size_t profile_rank_of(const struct profile *profile, size_t draw_number);
 const struct profile_bucket *profile_bucket_of(const struct profile *profile, size_t draw_number);
 

@@ -2,12 +2,12 @@
 
 #include "base/number.h"
 
-/* In multiples of what the timer adds. */
+/* In multiples of the timer's overhead, `floor_ms`. */
 enum {
     MAX_RUN = 320,
-    MAX_IN_A_RUN = 20,
-    MAX_GAP = 4,
-    MIN_TO_TELL = 3,
+    MAX_DRAW_IN_RUN = 20,
+    MAX_GAP_IN_RUN = 4,
+    MIN_BOUND = 3, /* or of the noise, if that is larger */
 };
 
 void readings_add(struct readings *readings, double ms) {
@@ -33,7 +33,7 @@ static double net_ms(const struct timings *timings, const struct event_timings *
     return readings_median(event->alone[ablation]) - floor_ms;
 }
 
-/* No draw is free, though it may read less than the floor. */
+/* No draw is free, though it may measure less than the timer's overhead. */
 static double weigh(const struct timings *timings, const struct event_timings *event) {
     const double min_ms = 1e-6;
     double alone_ms = readings_median(event->alone[ABLATION_FULL]);
@@ -48,9 +48,9 @@ size_t timings_plan_runs(struct timings *timings) {
     for (size_t i = 0; i < timings->event_count; i++) {
         struct event_timings *event = &timings->events[i];
         event->weight = weigh(timings, event);
-        bool can_share = event->is_draw && event->weight < MAX_IN_A_RUN * floor_ms;
+        bool can_share = event->is_draw && event->weight < MAX_DRAW_IN_RUN * floor_ms;
         /* An upload between two draws is no part of either. */
-        if (!is_open || !can_share || readings_median(event->gap) > MAX_GAP * floor_ms) {
+        if (!is_open || !can_share || readings_median(event->gap) > MAX_GAP_IN_RUN * floor_ms) {
             runs++;
             run_ms = 0;
         }
@@ -92,23 +92,25 @@ static void estimate_units(const struct timings *timings, const struct event_tim
     double *units = draw->cost.units;
     units_estimate(ablation_ms, units);
     double noise_ms = readings_noise(event->alone[ABLATION_FULL]);
-    double min_ms = MIN_TO_TELL * MAX_OF(timings->timer.floor_ms, noise_ms);
+    double min_ms = MIN_BOUND * MAX_OF(timings->timer.floor_ms, noise_ms);
     draw->bound = number_known(noise_ms) ? units_bound(units, alone_ms, min_ms) : UNIT_NONE;
     for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
         units[unit] *= draw->cost.ms / alone_ms;
     }
 }
 
-/* Each whole replay is held against the parts timed just before, since the machine's speed drifts.
+/*
+ * The machine's speed drifts, so each whole replay is compared with the parts that were timed just
+ * before it: ms = median(parts) + median(whole - parts).
  */
 static double estimate_whole_frame(const struct timings *timings) {
     struct readings parts = timings->between;
     struct readings excess = timings->whole_frame;
-    for (size_t turn = 0; turn < parts.count; turn++) {
+    for (size_t round = 0; round < parts.count; round++) {
         for (size_t i = 0; i < timings->event_count; i++) {
-            parts.ms[turn] += timings->events[i].share.ms[turn];
+            parts.ms[round] += timings->events[i].share.ms[round];
         }
-        excess.ms[turn] -= parts.ms[turn];
+        excess.ms[round] -= parts.ms[round];
     }
     double ms = readings_median(parts) + readings_median(excess);
     return ms > 0 ? ms : readings_median(timings->whole_frame);

@@ -1,8 +1,8 @@
 /*
- * From a timer's readings to the costs in a profile. It makes no GL call.
+ * From a timer's readings to the costs in a profile.
  *
- * Timed one by one, cheap draws read mostly the timer's own cost. So they are also timed in runs,
- * and share each run's time by what they read alone.
+ * Timed one by one, cheap draws measure mostly the timer's overhead. So they are also timed in runs
+ * of consecutive draws, and each run's time is divided in proportion to their times alone.
  */
 #pragma once
 

@@ -31,8 +31,8 @@ static GLuint count_samples(unsigned experiment_mask, const struct frame *frame,
 }
 
 /* A discarded fragment has been shaded too, so such a draw is counted under a flat shader. */
-static GLuint count_samples_kept_or_not(const struct frame *frame,
-                                        const struct frame_event *event) {
+static GLuint count_samples_with_discarded(const struct frame *frame,
+                                           const struct frame_event *event) {
     state_set app_state = {0};
     state_capture(&state_of_context, STATE_LIMITS | STATE_BUCKET, 0, &app_state);
     gl_ColorMask(false, false, false, false);
@@ -55,9 +55,9 @@ static void count_by_query(const struct frame *frame, const struct frame_event *
         override_replay(0, frame, event);
         return;
     }
-    /* A display list cannot be run twice: it may move a matrix on. */
+    /* A display list cannot be run twice: it may multiply a matrix. */
     GLuint samples = draw->may_discard && !event->draw->legacy.is_list
-                         ? count_samples_kept_or_not(frame, event)
+                         ? count_samples_with_discarded(frame, event)
                          : count_samples(0, frame, event);
     GLint samples_per_pixel = gl_get_integer(GL_SAMPLES);
     draw->cost.pixels =

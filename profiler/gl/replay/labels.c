@@ -4,6 +4,7 @@
 #include "frame_debugger/gl/inspect/describe.h"
 #include "profiler/gl/experiments/override.h"
 
+#include <assert.h>
 #include <string.h>
 
 struct labelling {
@@ -11,7 +12,7 @@ struct labelling {
     const struct frame_summary *summary;
     const struct frame_event *event;
     size_t draws_before;
-    struct id_map labels; /* by the hash of their trait and state */
+    struct id_map labels; /* by the hash of their kind and state */
     state_set raster_state;
     bool has_failed;
 };
@@ -141,12 +142,13 @@ static void label_event(void *data, const struct frame *frame, const struct fram
     if (event->draw) {
         labelling->draws_before++;
         describe_draw(entry, event);
-        /* A display list sets state even so. */
+        /* The draw is skipped, but a display list must still set its state. */
         override_replay(EXPERIMENT_BIT(EXPERIMENT_NO_DRAWS), frame, event);
     }
 }
 
 bool labels_assign(struct profile *profile, const struct frame *frame) {
+    assert(gl_guard_is_active());
     struct labelling labelling = {profile, &frame->base.summary};
     replay_rewind(frame);
     replay_play(frame, REPLAY_WHOLE_FRAME, (struct replay_visitor){label_event, &labelling});

@@ -1,5 +1,4 @@
-/* Telling events apart by program, textures, raster state, target and group. Call inside a guard.
- */
+/* Telling events apart by program, textures, raster state, target and group. */
 #pragma once
 
 #include "frame_debugger/gl/frame.h"

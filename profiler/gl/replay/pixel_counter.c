@@ -1,9 +1,12 @@
 #include "profiler/gl/replay/pixel_counter.h"
 
+#include "base/log.h"
 #include "base/number.h"
 #include "gl/copy/image_copy.h"
 #include "gl/formats.h"
 #include "profiler/gl/experiments/override.h"
+
+#include <assert.h>
 
 static void attach_depth(struct pixel_counter *counter, const struct frame_attachments *all) {
     for (size_t i = 0; i < all->count; i++) {
@@ -11,8 +14,8 @@ static void attach_depth(struct pixel_counter *counter, const struct frame_attac
         if (attachment_aspect(image->point) == GL_COLOR_BUFFER_BIT) {
             continue;
         }
-        bool is_borrowed = image->attachment.object.name && !image->level.samples;
-        if (!is_borrowed && !counter->own_depth.object.name) {
+        bool is_attachable = image->attachment.object.name && !image->level.samples;
+        if (!is_attachable && !counter->own_depth.object.name) {
             struct gl_level level = {GL_RENDERBUFFER,
                                      0,
                                      image->level.width,
@@ -23,7 +26,7 @@ static void attach_depth(struct pixel_counter *counter, const struct frame_attac
             counter->own_depth = image_create_like(&level);
         }
         attachment_write(GL_FRAMEBUFFER, image->point,
-                         is_borrowed ? &image->attachment : &counter->own_depth);
+                         is_attachable ? &image->attachment : &counter->own_depth);
     }
 }
 
@@ -41,6 +44,7 @@ static void set_up(struct pixel_counter *counter, const struct frame_attachments
         attach_depth(counter, all);
         if (gl_guard_failed() ||
             gl_CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
+            log_debug(LOG_DRIVER, "it refused a framebuffer for counting a target's pixels");
             gl_DeleteFramebuffers(1, &counter->framebuffer);
             counter->framebuffer = 0;
         }
@@ -52,13 +56,13 @@ static void set_up(struct pixel_counter *counter, const struct frame_attachments
 static double sum_channel(const struct pixels *pixels, size_t channel) {
     const uint8_t *bytes = pixels->data;
     uint64_t sum = 0;
-    bool is_full = false;
+    bool is_saturated = false;
     for (size_t i = channel; i < pixels_count(pixels) * PIXEL_COUNTER_CHANNELS;
          i += PIXEL_COUNTER_CHANNELS) {
         sum += bytes[i];
-        is_full |= bytes[i] == UINT8_MAX;
+        is_saturated |= bytes[i] == UINT8_MAX;
     }
-    return is_full ? UNKNOWN : (double)sum;
+    return is_saturated ? UNKNOWN : (double)sum;
 }
 
 static void read_pending(struct pixel_counter *counter) {
@@ -75,7 +79,7 @@ static void read_pending(struct pixel_counter *counter) {
     counter->pending_count = 0;
 }
 
-static struct gl_object bind_canvas(const struct pixel_counter *counter) {
+static struct gl_object bind_counter(const struct pixel_counter *counter) {
     return gl_object_bind(
         (struct gl_object){GL_OBJECT_FRAMEBUFFER, counter->framebuffer, GL_DRAW_FRAMEBUFFER});
 }
@@ -92,7 +96,7 @@ static void clear_color(void) {
     gl_set_enabled(GL_SCISSOR_TEST, is_scissored);
 }
 
-/* The flat shader's grey, times the blend colour, is one step of eight bits. */
+/* The flat shader writes 1/2, so each fragment adds 1/2 * 2/255 = 1/255. */
 static void blend_ones(size_t channel) {
     const GLfloat two_steps = 2.0F / UINT8_MAX;
     gl_ColorMask(channel == 0, channel == 1, channel == 2, channel == 3);
@@ -104,7 +108,7 @@ static void blend_ones(size_t channel) {
     gl_Disable(GL_SAMPLE_ALPHA_TO_COVERAGE);
 }
 
-/* With the canvas bound. False if there is no flat shader for it, and it has not been drawn. */
+/* Draws to the bound counter. False, with nothing drawn, if the draw cannot have a flat shader. */
 static bool count_draw(struct pixel_counter *counter, const struct frame *frame,
                        const struct frame_event *event, struct profile_event *draw) {
     struct override override;
@@ -125,14 +129,14 @@ static bool count_draw(struct pixel_counter *counter, const struct frame *frame,
     return override.altered.is_flat;
 }
 
-/* For what it leaves behind for later draws. */
+/* Later draws may depend on what the event writes. */
 static void replay_uncounted(struct pixel_counter *counter, const struct frame *frame,
                              const struct frame_event *event) {
     bool is_diverted = counter->framebuffer && counter->own_depth.object.name;
     struct gl_object app_target = {0};
     if (is_diverted) {
         read_pending(counter);
-        app_target = bind_canvas(counter);
+        app_target = bind_counter(counter);
         counter->own_depth_is_defined |= !event->draw;
     }
     override_replay(0, frame, event);
@@ -143,6 +147,7 @@ static void replay_uncounted(struct pixel_counter *counter, const struct frame *
 
 void pixel_counter_replay(struct pixel_counter *counter, const struct frame *frame,
                           const struct frame_event *event, struct profile_event *draw) {
+    assert(gl_guard_is_active());
     const struct frame_attachments *all = &frame->target_images.items[event->target];
     if (!counter->binding && all->count > 0) {
         set_up(counter, all);
@@ -158,13 +163,14 @@ void pixel_counter_replay(struct pixel_counter *counter, const struct frame *fra
     if (is_counted) {
         state_set app_state = {0};
         state_capture(&state_of_context, STATE_LIMITS | STATE_NAMED, 0, &app_state);
-        struct gl_object app_target = bind_canvas(counter);
+        struct gl_object app_target = bind_counter(counter);
         is_counted = count_draw(counter, frame, event, draw);
         gl_object_bind(app_target);
         state_restore(&app_state);
         ARRAY_FINISH(&app_state);
     }
-    /* Once it has written depth or stencil, a second time would not do what the first did. */
+    /* A counted draw that has written depth or stencil is not repeated, since that would change
+     * them. */
     if (!is_counted || draw->may_discard || (!is_tested && !has_own_depth)) {
         replay_uncounted(counter, frame, event);
     }

@@ -1,6 +1,7 @@
 /*
- * Counting pixels on GLES, whose occlusion queries only say "some". Each fragment adds one to a
- * channel of an image that stands in for the target's colour. Call inside a guard.
+ * Counting pixels on GLES, whose occlusion queries tell only whether any passed. Each fragment adds
+ * one to a channel of a scratch image that replaces the target's colour, so one read counts four
+ * draws.
  */
 #pragma once
 
@@ -11,21 +12,21 @@ enum {
     PIXEL_COUNTER_CHANNELS = 4
 };
 
-/* A zeroed canvas is ready for use. */
+/* One for each render target. A zeroed one is ready for use. */
 struct pixel_counter {
     const struct frame_binding *binding; /* NULL until it is set up */
     GLuint framebuffer;                  /* 0 if the driver refused */
     struct gl_level size;
     struct attachment color;
-    /* Where the target's depth and stencil cannot be attached: a window's, or with samples. */
+    /* Replaces a depth and stencil image that cannot be attached: a window's, or a multisampled
+     * one. */
     struct attachment own_depth;
     bool own_depth_is_defined;
     struct profile_event *pending[PIXEL_COUNTER_CHANNELS];
     size_t pending_count;
 };
 
-/* Every event of the target must pass through here. Sets the pixels of `draw`, unless it is NULL.
- */
+/* Replays each event of the target. Unless `draw` is NULL, its pixels are set, now or later. */
 void pixel_counter_replay(struct pixel_counter *counter, const struct frame *frame,
                           const struct frame_event *event, struct profile_event *draw);
 

@@ -9,7 +9,7 @@
 
 enum {
     MAX_REPEATS = 32,
-    MIN_SIGNAL = 4, /* times what the clock adds */
+    MIN_SIGNAL = 4, /* in multiples of the timer's overhead */
 };
 
 static double time_draws(void (*issue)(const struct gl_draw *draw), const struct gl_draw *draw,
@@ -49,7 +49,7 @@ static double time_floor(const struct gl_draw *draw) {
     return number_median(ms, COUNT_OF(ms));
 }
 
-/* The scratch target has no depth, so it takes more pixels than the app's did. */
+/* The scratch target has no depth, so more pixels pass than in the app's own draw. */
 static void fit_to_real_draw(double *units, double real_ms) {
     double vertex_ms = MIN_OF(units[UNIT_VERTEX], real_ms);
     double pixel_ms = units_sum(units) - units[UNIT_VERTEX];
@@ -67,25 +67,26 @@ static void time_ablations(void *data, const struct scratch_image *scratch) {
     (void)scratch;
     probe->floor_ms = time_floor(probe->draw);
     double min_ms = MIN_SIGNAL * probe->floor_ms;
-    double real_ms = probe->ms_in_place - probe->floor_ms;
-    bool stands_out = real_ms > min_ms;
+    double real_ms = probe->app_draw_ms - probe->floor_ms;
+    bool is_measurable = real_ms > min_ms;
     double wanted_repeats = min_ms / MAX_OF(probe->expected_ms, min_ms / MAX_REPEATS);
-    size_t repeats = stands_out || !(wanted_repeats > 1) ? 1 : (size_t)number_ceil(wanted_repeats);
+    size_t repeats =
+        is_measurable || !(wanted_repeats > 1) ? 1 : (size_t)number_ceil(wanted_repeats);
     bool is_tested = gl_IsEnabled(GL_DEPTH_TEST) || gl_IsEnabled(GL_STENCIL_TEST);
     struct gl_sampled sampled[MAX_SAMPLED_TEXTURES];
     bool has_textures = gl_sampled_textures(sampled) > 0;
 
-    /* A ablation that would only repeat the one above is not run. */
+    /* An ablation whose time is already known is not run. */
     double ms[ABLATION_COUNT];
     ms[ABLATION_FULL] =
-        stands_out && !is_tested ? real_ms : time_ablation(probe, ABLATION_FULL, repeats);
+        is_measurable && !is_tested ? real_ms : time_ablation(probe, ABLATION_FULL, repeats);
     ms[ABLATION_TINY_TEXTURES] =
         has_textures ? time_ablation(probe, ABLATION_TINY_TEXTURES, repeats) : ms[ABLATION_FULL];
     for (enum ablation ablation = ABLATION_FLAT; ablation < ABLATION_COUNT; ablation++) {
         ms[ablation] = time_ablation(probe, ablation, repeats);
     }
     units_estimate(ms, probe->units);
-    if (stands_out) {
+    if (is_measurable) {
         fit_to_real_draw(probe->units, real_ms);
     }
 }

@@ -1,4 +1,4 @@
-/* Issuing one of the running app's draws again, down the ladder, where nothing of the app's is. */
+/* Splitting a draw of the running app into units, by timing its ablations in a scratch image. */
 #pragma once
 
 #include "gl/draw.h"
@@ -6,12 +6,13 @@
 
 struct probe {
     const struct gl_draw *draw;
-    double ms_in_place; /* by the clock around glFinish */
-    double expected_ms;
+    double app_draw_ms; /* the app's own draw, by TIMER_FINISH */
+    double expected_ms; /* from its span in the frame before */
 
+    /* The results */
     double units[UNIT_COUNT];
-    double floor_ms;   /* what that clock adds */
-    double drawing_ms; /* all that the ablations took */
+    double floor_ms;   /* the timer's overhead */
+    double drawing_ms; /* of all the ablations */
 };
 
 /* Just after the app's own draw. Returns why it could not be done, or NULL. */

@@ -25,7 +25,7 @@ static double wait_for_gpu(struct sampler *sampler) {
 }
 
 static unsigned strata_due(const struct sampler *sampler) {
-    /* Compiling a shader may have used the credit up. */
+    /* Compiling a shader may have used up the budget. */
     return sampler->own_ms < sampler->budget_ms
                ? sampler_strata_of(sampler, sampler->draws) & sampler->picked
                : 0;

@@ -1,13 +1,13 @@
 /*
- * The app's draws in a sampled frame. They are timed by waiting for the GPU, since queries would
- * have to be calibrated first. Each function takes a sampler that is not idle.
+ * The app's draws in a sampled frame. They are always timed by waiting for the GPU, because a
+ * probe needs each time at once.
  */
 #pragma once
 
 #include "gl/draw.h"
 #include "profiler/live/sampler.h"
 
-/* Around one of the app's draws. `draw` is NULL for glBegin and for a display list. */
+/* Around a draw of a sampled frame. `draw` is NULL for glBegin and for a display list. */
 void sampler_before_draw(struct sampler *sampler);
 void sampler_after_draw(struct sampler *sampler, const struct gl_draw *draw);
 

@@ -85,7 +85,7 @@ void call_clock_list_functions(struct call_table *table) {
     }
 }
 
-static double time_a_reading_ms(void) {
+static double time_clock_reading_ms(void) {
     double ms[15];
     for (size_t i = 0; i < COUNT_OF(ms); i++) {
         int64_t began_ns = real_time_ns();
@@ -98,8 +98,11 @@ struct call_times call_clock_take(void) {
     struct thread_clock taken = clock_of_thread;
     int64_t now_ns = taken.started_ns ? real_time_ns() : 0;
     clock_of_thread = (struct thread_clock){now_ns};
-    /* Of a call's two readings, one falls inside its time. Finding the function takes another's. */
-    double reading_ms = time_a_reading_ms();
+    /*
+     * A call reads the clock twice, and one reading's cost falls inside its time. The slow path's
+     * lookup of the function costs about a third reading.
+     */
+    double reading_ms = time_clock_reading_ms();
     double readings_ms = reading_ms * (double)taken.calls;
     double more_readings_ms = reading_ms * (double)taken.times_left_out;
     if (itemized == &clock_of_thread) {

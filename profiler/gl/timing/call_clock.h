@@ -1,4 +1,4 @@
-/* Timing the app's GL calls, each thread's for itself. */
+/* The CPU time that the app spends inside GL calls. Each thread has a clock of its own. */
 #pragma once
 
 #include "gl/driver.h"
@@ -10,7 +10,7 @@ static inline bool call_clock_is_on(void) {
     return atomic_load_explicit(&call_clock_users, memory_order_relaxed) != 0;
 }
 
-/* For one user, whose wish goes from `did_use` to `uses`. */
+/* The clock is on while it has a user. This one's need changes from `did_use` to `uses`. */
 static inline void call_clock_change(bool did_use, bool uses) {
     call_clock_users += (int)uses - (int)did_use;
 }
@@ -19,17 +19,17 @@ static inline void call_clock_change(bool did_use, bool uses) {
 void call_clock_start(void);
 void call_clock_stop(enum gl_id id);
 
-/* Within a call: the time since `began_ns` was vhud's own. */
+/* Inside a call: does not count the time since `began_ns`, which was vhud's own. */
 void call_clock_leave_out(int64_t began_ns);
 
 /* This thread's time in the calls that make the GPU work, or wait for it, since the last take. */
 double call_clock_rendering_ms(void);
 
-/* Until the next take, also keeps each function's share, for one thread at a time. */
+/* Also keeps each function's time until the next call_clock_take, for one thread at a time. */
 void call_clock_itemize(void);
 
-/* Of the time before the last take. */
+/* What was itemized before the last call_clock_take. */
 void call_clock_list_functions(struct call_table *table);
 
-/* Since the last time. A call that is under way is split. */
+/* Returns this thread's times and resets them. A call that is under way is split. */
 struct call_times call_clock_take(void);

@@ -2,6 +2,9 @@
 
 #include "gl/copy/pixels.h"
 #include "gl/copy/quad.h"
+#include "gl/guard.h"
+
+#include <assert.h>
 
 enum {
     TARGET_SIDE = 256
@@ -25,6 +28,7 @@ static void blend(void) {
 }
 
 bool test_draws_run(void (*work)(void *data), void *data, struct error *error) {
+    assert(gl_guard_is_active());
     const struct gl_level level = {.width = TARGET_SIDE, .height = TARGET_SIDE};
     struct transfer transfer;
     transfer_begin(&transfer);

@@ -1,4 +1,4 @@
-/* Heavy draws of vhud's own, into a scratch target. Call inside a guard. */
+/* Heavy draws of vhud's own, into a scratch target. */
 #pragma once
 
 #include "base/error.h"
