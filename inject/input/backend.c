@@ -5,9 +5,8 @@
 #include "inject/input/keyboard.h"
 #include "inject/input/scanout.h"
 
+#include "inject/input/server_grabs.h"
 #include <stdlib.h>
-
-atomic_bool input_server_is_grabbed;
 
 static atomic_bool is_stopped;
 
@@ -29,7 +28,7 @@ static bool may_use_libinput(const struct native_window *window) {
 /* Looking costs system calls, and most such jobs never light a screen. */
 bool input_is_due(const struct native_window *window, enum input_setting setting, uint64_t frame) {
     const uint64_t eager_frames = 4;
-    if (input_server_is_grabbed) {
+    if (server_grabs_exist()) {
         return false;
     }
     if (setting != INPUT_SETTING_AUTO || has_server(window) || !may_use_libinput(window)) {

@@ -39,9 +39,6 @@ struct input_backend_ops {
  */
 bool input_is_due(const struct native_window *window, enum input_setting setting, uint64_t frame);
 
-/* While the app has grabbed the X server, that answers no other connection, such as vhud's. */
-extern atomic_bool input_server_is_grabbed;
-
 /* NULL with an empty error where nobody would expect keys to work. */
 struct input_backend *input_open(const struct native_window *window, enum input_setting setting,
                                  struct error *error);

@@ -9,6 +9,7 @@ inject_sources += files(
   'native_window.c',
   'pointer.c',
   'scanout.c',
+  'server_grabs.c',
   'x11_symbols.c',
 )
 

@@ -3,14 +3,15 @@
  * F9 is already grabbed however slow the app's frames are.
  */
 #include "base/array.h"
+#include "base/fork.h"
 #include "base/number.h"
 #include "inject/input/input_thread.h"
 #include "inject/input/low_descriptors.h"
+#include "inject/input/server_grabs.h"
 #include "inject/input/x11_filter.h"
 #include "inject/input/x11_pointer.h"
 #include "inject/input/xcb_queues.h"
 
-#include "base/fork.h"
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -120,7 +121,7 @@ static bool lock_connection(struct x11_backend *backend) {
 
 /* On one of the app's threads, which may be the one that is to let the server go. */
 static bool lock_connection_to_ask(struct x11_backend *backend) {
-    return !input_server_is_grabbed && lock_connection(backend);
+    return !server_grabs_exist() && lock_connection(backend);
 }
 
 /* Waiting for a reply reads events too, and the thread's poll would not see those. */

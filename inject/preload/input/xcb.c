@@ -2,7 +2,7 @@
  * XCB's ways to read events, which Xlib uses too, to poll the input, to move the pointer and to
  * grab the server.
  */
-#include "inject/input/backend.h"
+#include "inject/input/server_grabs.h"
 #include "inject/input/x11_filter.h"
 #include "inject/input/x11_library.h"
 #include "inject/input/x11_pointer.h"
@@ -55,8 +55,12 @@ static xcb_generic_event_t *hook_xcb_poll_for_queued_event(xcb_connection_t *con
 
 static void hook_xcb_disconnect(xcb_connection_t *connection) {
     xcb_queues_remove(connection);
+    bool may_have_grab = connection && server_grabs_exist();
+    int fd = may_have_grab ? FORWARD(xcb_get_file_descriptor, CALLER)(connection) : -1;
     FORWARD(xcb_disconnect, CALLER)(connection);
-    input_server_is_grabbed = false;
+    if (may_have_grab) {
+        server_grabs_remove(fd);
+    }
 }
 
 static xcb_query_pointer_reply_t *hook_xcb_query_pointer_reply(xcb_connection_t *connection,
@@ -163,10 +167,13 @@ XINPUT_WARP_HOOK(xcb_input_xi_warp_pointer_checked)
 #define GRAB_HOOK(name, grabs)                                                                     \
     static xcb_void_cookie_t hook_##name(xcb_connection_t *connection) {                           \
         xcb_void_cookie_t cookie = FORWARD(name, CALLER)(connection);                              \
-        if (!(grabs)) {                                                                            \
+        int fd = FORWARD(xcb_get_file_descriptor, CALLER)(connection);                             \
+        if (grabs) {                                                                               \
+            server_grabs_add(fd);                                                                  \
+        } else {                                                                                   \
             FORWARD(xcb_flush, CALLER)(connection);                                                \
+            server_grabs_remove(fd);                                                               \
         }                                                                                          \
-        input_server_is_grabbed = grabs;                                                           \
         return cookie;                                                                             \
     }
 

@@ -4,8 +4,8 @@
  */
 #include "inject/input/xlib.h"
 #include "inject/clock/waits.h"
-#include "inject/input/backend.h"
 #include "inject/input/display_lock.h"
+#include "inject/input/server_grabs.h"
 #include "inject/input/x11_filter.h"
 #include "inject/input/x11_pointer.h"
 #include "inject/preload/input/forward.h"
@@ -137,14 +137,14 @@ static void hook_XUnlockDisplay(Display *display) {
 }
 
 static int hook_XGrabServer(Display *display) {
-    input_server_is_grabbed = true;
+    server_grabs_add(ConnectionNumber(display));
     return FORWARD(XGrabServer, CALLER)(display);
 }
 
 static int hook_XUngrabServer(Display *display) {
     int result = FORWARD(XUngrabServer, CALLER)(display);
     FORWARD(XFlush, CALLER)(display);
-    input_server_is_grabbed = false;
+    server_grabs_remove(ConnectionNumber(display));
     return result;
 }
 

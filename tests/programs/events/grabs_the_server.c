@@ -1,6 +1,7 @@
 /*
  * Usage: grabs_the_server xlib|xcb. As a screen locker may, it holds the server from before its
- * first frame to its fifth, and again for frames 8 to 12. Then it goes on for ever.
+ * first frame to its fifth, and again for frames 8 to 12. Then it goes on for ever. During each
+ * grab it ungrabs on another connection and closes that, which does not end the grab.
  */
 #include "tests/programs/events/plain_window.h"
 
@@ -9,6 +10,7 @@
 #include <string.h>
 
 static void set_grab(Display *display, bool uses_xlib, bool grabs) {
+    xcb_connection_t *other = grabs ? xcb_connect(NULL, NULL) : NULL;
     if (uses_xlib) {
         (grabs ? XGrabServer : XUngrabServer)(display);
     } else {
@@ -16,6 +18,8 @@ static void set_grab(Display *display, bool uses_xlib, bool grabs) {
     }
     if (grabs) {
         XSync(display, False);
+        xcb_ungrab_server(other);
+        xcb_disconnect(other);
     }
 }
 
