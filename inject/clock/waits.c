@@ -4,6 +4,7 @@
 #include "base/symbol.h"
 #include "inject/clock/deadline_source.h"
 
+#include <assert.h>
 #include <errno.h>
 
 enum {
@@ -26,6 +27,11 @@ static THREAD_LOCAL int64_t blocked_loop_at_ns; /* in frozen time */
 
 void wait_exempt_thread(int change) {
     exemptions += change;
+    assert(exemptions >= 0);
+}
+
+bool wait_thread_is_exempt(void) {
+    return exemptions > 0;
 }
 
 /* A thread that has held the frozen loop up would do so again with its next short wait. */
@@ -199,7 +205,7 @@ static bool extend_wait(struct timed_wait *wait) {
         }
     }
     wait->is_stopped |= wait->length_ns > SHORT_WAIT_NS || stops_short_waits(&now);
-    if (!wait->is_stopped || exemptions > 0 || now.frozen_ns <= wait->frozen_before_ns) {
+    if (!wait->is_stopped || wait_thread_is_exempt() || now.frozen_ns <= wait->frozen_before_ns) {
         return false;
     }
     if (wait->kind != WAIT_UNTIL_APP_TIME && !wait->due_ns) {

@@ -35,6 +35,7 @@ struct timed_wait {
 
 /* By 1 or -1. While the sum is positive, a freeze does not put this thread's timeouts off. */
 void wait_exempt_thread(int change);
+bool wait_thread_is_exempt(void);
 
 /* A negative time stands for none, or for one that the real call will refuse. */
 void wait_begin_for(struct timed_wait *wait, int64_t length_ns, const void *caller);

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/real_time.h"
 #include "base/symbol.h"
+#include "inject/clock/waits.h"
 
 #include <pthread.h>
 #include <unistd.h>
@@ -135,6 +136,8 @@ void display_lock_take(struct display_lock wanted) {
     struct hold *hold = find_hold(wanted.display);
     if (hold && !hold->depth) {
         enter(wanted, !has_session_lock && !exclusions);
+        /* The freeze loop needs the display, so a freeze must not prolong its holder's sleeps. */
+        wait_exempt_thread(1);
     } else {
         wanted.lock(wanted.display);
     }
@@ -144,11 +147,18 @@ void display_lock_take(struct display_lock wanted) {
     }
 }
 
+static void end_hold(struct hold *hold) {
+    hold->depth = 0;
+    note_released(lock_use(hold->of.display));
+    pthread_mutex_unlock(&lock);
+    wait_exempt_thread(-1);
+}
+
+/* Xlib ignores an unlock that has no lock, so this does too. */
 void display_lock_release(struct display_lock held) {
     struct hold *hold = find_hold(held.display);
     if (hold && hold->depth && --hold->depth == 0) {
-        note_released(lock_use(held.display));
-        pthread_mutex_unlock(&lock);
+        end_hold(hold);
     }
     held.unlock(held.display);
 }
@@ -160,9 +170,7 @@ bool display_lock_is_used(void) {
 void display_lock_forget(const struct _XDisplay *display) {
     struct hold *hold = find_hold(display);
     if (hold && hold->depth) {
-        hold->depth = 0;
-        note_released(lock_use(display));
-        pthread_mutex_unlock(&lock);
+        end_hold(hold);
     }
 }
 

@@ -43,7 +43,9 @@ def test_so_it_may_on_a_driver_with_a_lock_that_swaps_through_xcb(x11, role, wor
 @pytest.mark.parametrize("role", ["uploads", "swaps"])
 def test_a_freeze_parks_no_thread_that_holds_the_display(x11, api, role):
     script = [f"--at={frame}:freeze; screenshot {frame}.png; resume" for frame in (30, 50, 70)]
-    assert_undisturbed([program("threads/shares_a_display"), api, role], *script, env=x11.env)
+    # With freed memory overwritten, a use of the display that the app has closed crashes.
+    env = x11.env | {"MALLOC_PERTURB_": 165}
+    assert_undisturbed([program("threads/shares_a_display"), api, role], *script, env=env)
     assert Picture("70.png").shows("exact")
 
 

@@ -4,6 +4,7 @@ executable(
   'counters.c',
   'debugger.c',
   'diagnosis.c',
+  'display_lock.c',
   'drm.c',
   'fonts.c',
   'gl.c',

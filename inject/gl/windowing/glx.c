@@ -197,7 +197,6 @@ static void set_vsync_off(struct gl_surface *gl, bool is_off) {
 static int forget_display(Display *display, XExtCodes *codes) {
     (void)codes;
     objects_remove_display(display);
-    display_lock_forget(display);
     return 0;
 }
 

@@ -3,7 +3,6 @@
  * its locks of the display and the server.
  */
 #include "inject/input/xlib.h"
-#include "inject/clock/waits.h"
 #include "inject/input/display_lock.h"
 #include "inject/input/server_grabs.h"
 #include "inject/input/x11_filter.h"
@@ -125,14 +124,19 @@ static struct display_lock find_lock(Display *display, const void *caller) {
                                  FORWARD(XUnlockDisplay, caller)};
 }
 
-/* The frozen loop needs the display, so its holder's sleeps must end. */
+static int forget_lock(Display *display, XExtCodes *codes) {
+    (void)codes;
+    display_lock_forget(display);
+    return 0;
+}
+
+/* The app may close the display without unlocking it. */
 static void hook_XLockDisplay(Display *display) {
     display_lock_take(find_lock(display, CALLER));
-    wait_exempt_thread(1);
+    xlib_on_close(display, forget_lock);
 }
 
 static void hook_XUnlockDisplay(Display *display) {
-    wait_exempt_thread(-1);
     display_lock_release(find_lock(display, CALLER));
 }
 

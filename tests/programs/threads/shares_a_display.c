@@ -117,7 +117,15 @@ static void *run_third(void *unused) {
     return unused;
 }
 
+/* Closing a display ends its lock too. */
+static void close_a_locked_display(void) {
+    Display *other = XOpenDisplay(NULL);
+    XLockDisplay(other);
+    XCloseDisplay(other);
+}
+
 static void *run_second(void *unused) {
+    close_a_locked_display();
     struct view view = open_view(strcmp(role, "uploads") == 0 ? main_view.context : NULL);
     play_role(&view);
     pthread_barrier_wait(&start);
