@@ -19,7 +19,7 @@ struct elf_object {
     const char *strings;
 };
 
-/* A place that the loader fills in with a symbol's address, or with a copy of its value. */
+/* A slot that the loader fills in with a symbol's address, or with a copy of its value. */
 struct elf_reference {
     const char *name;
     void *slot;

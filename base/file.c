@@ -2,6 +2,7 @@
 
 #include "base/descriptor.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -119,6 +120,7 @@ static const char *read_whole(int fd, size_t max_bytes, struct text *contents) {
 
 bool file_load_bytes(const char *path, size_t max_bytes, struct text *contents,
                      struct error *error) {
+    assert(contents->length == 0);
     int fd = descriptor_raise(open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK));
     const char *problem = read_whole(fd, max_bytes, contents);
     if (fd >= 0) {

@@ -20,7 +20,7 @@ bool file_check_folder(const char *path, struct error *error);
 /* Makes a folder that only this user can enter, or checks that the one there is such. */
 bool file_make_private_folder(const char *path);
 
-/* `contents` must be empty, and stays so on a failure. */
+/* `contents` stays empty on a failure. */
 bool file_load_bytes(const char *path, size_t max_bytes, struct text *contents,
                      struct error *error);
 

@@ -13,7 +13,8 @@
  */
 void fork_add_reset(void (*reset)(void));
 
-/* Changes in each child. An object that no reset can reach notes it, to tell that it is inherited.
+/*
+ * Changes in each child. An object that no reset can reach notes it, to tell that it is inherited.
  */
 unsigned fork_generation(void);
 

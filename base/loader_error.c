@@ -2,6 +2,7 @@
 
 #include "base/symbol.h"
 
+#include <assert.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
@@ -59,6 +60,7 @@ void loader_error_hold(void) {
 }
 
 void loader_error_restore(void) {
+    assert(depth > 0);
     int app_errno = errno;
     if (--depth == 0 && is_held) {
         raise_placeholder();

@@ -29,8 +29,7 @@ double number_spread(double *values, size_t count, double center) {
 }
 
 double number_margin(double *values, size_t count, double median) {
-    /* 1.96 standard errors of a median, which is 1.253 of a mean's; a deviation is 1.483 spreads.
-     */
+    /* margin = 1.96 * 1.253 * sigma / sqrt(count), where sigma = 1.483 * spread. */
     const double spreads = 1.96 * 1.253 * 1.483;
     return spreads * number_spread(values, count, median) / __builtin_sqrt((double)count);
 }

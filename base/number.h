@@ -31,10 +31,13 @@ static inline int number_round(double value) {
 /* Sorts `values`, and gives UNKNOWN when there are none. */
 double number_median(double *values, size_t count);
 
-/* The median distance from `center`, a spread that outliers do not move. Overwrites `values`. */
+/*
+ * The median absolute deviation from `center`, a spread that outliers do not move. Overwrites
+ * `values`.
+ */
 double number_spread(double *values, size_t count, double center);
 
-/* How far their `median` may be off, 19 times in 20. Overwrites `values`. */
+/* Half the 95% confidence interval of their `median`. Overwrites `values`. */
 double number_margin(double *values, size_t count, double median);
 
 enum {

@@ -1,10 +1,10 @@
 #include "base/output.h"
 
 #include "base/file.h"
+#include "base/fork.h"
 #include "base/id_map.h"
 #include "base/real_time.h"
 
-#include "base/fork.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>

@@ -10,7 +10,7 @@ static inline bool slow_path_is_on(void) {
     return atomic_load_explicit(&slow_path_users, memory_order_relaxed) != 0;
 }
 
-/* For one watcher, whose wish goes from `did_watch` to `watches`. */
+/* One user of the slow path changes its state from `did_watch` to `watches`. */
 static inline void slow_path_change(bool did_watch, bool watches) {
     slow_path_users += (int)watches - (int)did_watch;
 }

@@ -1,5 +1,7 @@
-/* Finding other libraries' functions without passing through vhud's own hooks. dlerror is left
- * alone. */
+/*
+ * Finding other libraries' functions without passing through vhud's own hooks. dlerror is left
+ * alone.
+ */
 #pragma once
 
 #include "base/error.h"

@@ -38,6 +38,14 @@ bool thread_start_detached(const char *name, void *(*run)(void *data), void *dat
     return thread_start(&thread, name, run, data) && pthread_detach(thread) == 0;
 }
 
+bool thread_mutex_is_locked(pthread_mutex_t *mutex) {
+    if (pthread_mutex_trylock(mutex) != 0) {
+        return true;
+    }
+    pthread_mutex_unlock(mutex);
+    return false;
+}
+
 /* The line starts "ID (NAME) STATE". */
 static bool is_apps_and_alive(const char *folder) {
     char line[320];

@@ -1,6 +1,7 @@
 #include "inject/clock/app_clock.h"
 
 #include "base/fork.h"
+#include "base/log.h"
 #include "base/number.h"
 #include "inject/clock/deadline_source.h"
 #include "inject/clock/timers.h"
@@ -96,6 +97,7 @@ void app_clock_note_frame(void) {
     }
     had_to_advance = !chosen_speed && !virtual_time_restart_timeout(stall_timeout_ns);
     if (had_to_advance) {
+        log_debug(LOG_APP, "it presented no frame at speed 0, so its clock ran until it did");
         follow_speed();
     }
 }

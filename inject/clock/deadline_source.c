@@ -10,7 +10,9 @@ enum {
     /* How much longer than ever before a wait may be, and how much shorter after a slow frame. */
     SLACK_NS = 2 * NS_PER_MS,
     LATENESS_NS = 250 * NS_PER_MS,
-    /* With nothing known of a place, a deadline from a timestamp is taken to be a frame away. */
+    /*
+     * With nothing known of a call site, a deadline from a timestamp is taken to be a frame away.
+     */
     FRAME_NS = 20 * NS_PER_MS,
     SLOW_FRAME_NS = 50 * NS_PER_MS,
     /* From this lag on, a timeout that spans it stands out from a frame's. */
@@ -19,7 +21,7 @@ enum {
     MAX_SCORE = 16,
 };
 
-/* A place in the app's code that waits. */
+/* A call site in the app's code that waits. */
 struct site {
     const void *caller;
     int64_t deadline_ns;

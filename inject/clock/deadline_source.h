@@ -2,7 +2,7 @@
  * Telling which clock a deadline came from. After a freeze the app's clock is behind the timestamps
  * of the kernel, the compositor and other processes, and a deadline does not say which it is based
  * on. Two things do: an app's own deadline is usually a round time after one of its readings, and
- * a place in its code waits about as long as it did before. In doubt, it is the app's.
+ * a call site in its code waits about as long as it did before. In doubt, it is the app's.
  */
 #pragma once
 

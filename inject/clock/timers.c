@@ -2,10 +2,10 @@
 
 #include "base/array.h"
 #include "base/file.h"
+#include "base/fork.h"
 #include "base/number.h"
 #include "inject/clock/waits.h"
 
-#include "base/fork.h"
 #include <errno.h>
 #include <poll.h>
 #include <pthread.h>
@@ -39,7 +39,7 @@ struct arming {
     bool is_long;
     bool is_paused;
     struct timer_value left; /* while it is paused */
-    int64_t due_ns;          /* in real time, while it is kept back for the grace */
+    int64_t due_ns;          /* in real time, while it is deferred until the grace period ends */
 };
 
 struct app_timer {
@@ -53,7 +53,7 @@ struct app_timer {
 static struct app_timer timers[MAX_TIMERS];
 static atomic_size_t timer_count;
 
-/* The app's calls count themselves in, unless `needs_lock` is set. */
+/* The app's calls only add to this count, and take no lock, unless `needs_lock` is set. */
 static atomic_int unlocked_calls;
 static atomic_bool needs_lock;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;

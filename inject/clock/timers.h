@@ -45,9 +45,9 @@ struct timer_request {
 int timers_set(const struct timer_request *request, struct timer_value *old);
 int timers_get(const struct timer_ops *ops, intptr_t id, struct timer_value *value);
 
-/* Around each change of pace. A freeze leaves them paused; pausing twice does nothing. */
+/* Around each change of virtual time. A freeze leaves them paused; pausing twice does nothing. */
 void timers_pause(void);
 void timers_resume(void);
 
-/* Timers that were kept back until the end of the grace get their own time again. */
+/* Timers that were deferred until the end of the grace get their own time again. */
 void timers_end_grace(void);

@@ -45,7 +45,7 @@ struct segment {
     atomic_bool is_frozen;
 };
 
-/* The epoch says which pace holds. */
+/* The epoch says which segment is current. */
 static struct segment segments[4] = {{FULL_SPEED}};
 static atomic_uint epoch;
 static _Atomic int64_t latest_read_ns[CLOCK_COUNT];
@@ -171,7 +171,7 @@ struct clock_reading virtual_time_read(clockid_t clock) {
     return reading;
 }
 
-/* A change of pace can race with a reader. */
+/* A change of segment can race with a reader. */
 int64_t virtual_time_read_steady_ns(clockid_t clock) {
     int64_t ns = virtual_time_read(clock).app_ns;
     if (kinds[clock] == KIND_WALL) {
@@ -184,7 +184,7 @@ int64_t virtual_time_read_steady_ns(clockid_t clock) {
     return MAX_OF(latest_ns, ns);
 }
 
-/* The pace before the oldest that is looked at here may be being overwritten. */
+/* The oldest segment in the ring is skipped, since the writer may be overwriting it. */
 int64_t virtual_time_shift_timestamp_ns(int64_t real_ns) {
     const int64_t day_ns = NS_PER_SECOND * 24 * 3600;
     /* A timestamp of 0 means none, and one that is far off is from another clock. */

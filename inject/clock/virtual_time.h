@@ -1,4 +1,5 @@
-/* How the app's clocks run against the real ones. Reading takes no lock, and is safe in a handler.
+/*
+ * How the app's clocks run against the real ones. Reading takes no lock, and is safe in a handler.
  */
 #pragma once
 
@@ -40,7 +41,7 @@ void virtual_time_keep_thread_real(bool is_real);
 /* After a resume, the app gets until this real time to show its watchdogs that it is alive. */
 extern _Atomic int64_t virtual_time_grace_end_ns;
 
-/* The real time at which the frozen loop last came round. */
+/* The real time at which the freeze loop last ran. */
 extern _Atomic int64_t virtual_time_heartbeat_ns;
 
 extern atomic_bool virtual_time_was_activated;
@@ -54,7 +55,7 @@ bool virtual_time_is_apps_code(const void *address);
 /* False for the drivers, for vhud, and for the thread that holds a frame frozen. */
 bool virtual_time_applies_to(const void *caller);
 
-/* Whether `clock` counts passing time, as CPU clocks do not, and whether the pace alters it. */
+/* Whether `clock` counts passing time, as CPU clocks do not, and whether virtual time alters it. */
 bool virtual_time_knows_clock(clockid_t clock);
 bool virtual_time_alters_clock(clockid_t clock);
 

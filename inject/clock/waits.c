@@ -34,7 +34,7 @@ bool wait_thread_is_exempt(void) {
     return exemptions > 0;
 }
 
-/* A thread that has held the frozen loop up would do so again with its next short wait. */
+/* A thread that has blocked the freeze loop would do so again with its next short wait. */
 static bool stops_short_waits(const struct clock_reading *now) {
     return now->freeze_ns > BRIEF_FREEZE_NS &&
            blocked_loop_at_ns <= now->frozen_ns - now->freeze_ns;
@@ -153,9 +153,9 @@ void wait_begin_sleep(struct timed_wait *wait, clockid_t clock, int flags, int64
 }
 
 /*
- * The frozen loop may need a lock that this thread holds, such as the X display's. If the loop has
- * not come round while the process sat idle, the wait ends. Short waits end first, and a
- * watchdog's are long.
+ * The freeze loop may need a lock that this thread holds, such as the X display's. If the loop has
+ * not run while the process sat idle, the wait ends. Short waits end first, and a watchdog's are
+ * long.
  */
 static bool may_block_frozen_loop(struct timed_wait *wait) {
     const int64_t busy_share = 8;

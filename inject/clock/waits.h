@@ -1,7 +1,7 @@
 /*
  * What a freeze and `speed` do to one of the app's timed waits. A hook begins the wait, makes the
  * real call, and makes it again for as long as it times out and the wait goes on. All of this is
- * safe in a signal handler, and makes no system call before the first change of pace.
+ * safe in a signal handler, and makes no system call before the first freeze or change of speed.
  */
 #pragma once
 
@@ -26,14 +26,14 @@ struct timed_wait {
     int64_t deadline_ns;
     int64_t length_ns;
     int64_t frozen_before_ns;
-    int64_t due_ns; /* once it has been put off: in real time, less the time spent frozen */
+    int64_t due_ns; /* once it has been postponed: in real time, less the time spent frozen */
     bool is_stopped;
     int64_t stuck_since_ns;
     int64_t stuck_cpu_ns;
     int saved_errno;
 };
 
-/* By 1 or -1. While the sum is positive, a freeze does not put this thread's timeouts off. */
+/* By 1 or -1. While the sum is positive, a freeze does not postpone this thread's timeouts. */
 void wait_exempt_thread(int change);
 bool wait_thread_is_exempt(void);
 

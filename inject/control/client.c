@@ -66,7 +66,10 @@ static void receive(struct client *client) {
     }
 }
 
-/* These need no turn, so they are answered even while the app is busy, idle or hung. */
+/*
+ * These do not need the session's lock, so they are answered even while the app is busy, idle or
+ * hung.
+ */
 static bool only_reads(const struct request *request) {
     bool does = true;
     ARRAY_FOR_EACH (command, &request->commands) {

@@ -5,7 +5,7 @@
 #include "inject/control/request.h"
 
 struct client {
-    struct descriptor socket; /* closed for a free place */
+    struct descriptor socket; /* closed for a free slot */
     pid_t pid;
     int64_t last_active_ns;
     bool input_has_ended;
@@ -19,7 +19,7 @@ struct client {
     uint64_t frames_watched;
 };
 
-/* Takes the descriptor. With a reason, that is all the client hears. */
+/* Takes the descriptor. With a reason, that is all the client receives. */
 void client_open(struct client *client, int fd, const char *refusal);
 void client_close(struct client *client);
 

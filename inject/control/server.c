@@ -1,12 +1,12 @@
 #include "inject/control/server.h"
 
+#include "base/fork.h"
 #include "base/log.h"
 #include "base/thread.h"
 #include "inject/control/address.h"
 #include "inject/control/client.h"
 #include "inject/control/status.h"
 
-#include "base/fork.h"
 #include <errno.h>
 #include <poll.h>
 #include <stdio.h>
@@ -125,6 +125,7 @@ static void *run(void *unused) {
         bool is_lost = !descriptor_is_ours(&listener) ||
                        (!is_busy && !must_end && access(address.sun_path, F_OK) != 0);
         if (is_lost) {
+            log_debug(LOG_APP, "the control socket was closed or removed, so vhud makes it again");
             descriptor_close(&listener);
             if (!address_of(getpid(), &address, &error) || !listen_at_address(&error)) {
                 log_message("vhud ctl is off: %s", error.text);

@@ -4,8 +4,8 @@
 #include "base/log.h"
 #include "inject/input/keyboard.h"
 #include "inject/input/scanout.h"
-
 #include "inject/input/server_grabs.h"
+
 #include <stdlib.h>
 
 static atomic_bool is_stopped;
@@ -25,7 +25,10 @@ static bool may_use_libinput(const struct native_window *window) {
     return window->kind == NATIVE_GBM || !(is_set("WAYLAND_DISPLAY") || is_set("DISPLAY"));
 }
 
-/* Looking costs system calls, and most such jobs never light a screen. */
+/*
+ * scanout_find costs system calls and most such jobs never scan out, so it is tried ever less
+ * often.
+ */
 bool input_is_due(const struct native_window *window, enum input_setting setting, uint64_t frame) {
     const uint64_t eager_frames = 4;
     if (server_grabs_exist()) {

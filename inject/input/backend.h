@@ -49,7 +49,7 @@ struct input_backend *input_open_x11(const struct native_window *window, struct 
 struct input_backend *input_open_libinput(struct error *error);
 
 /*
- * Under the session's lock, and for good. Joins every input thread, and ends each grab and hold.
+ * Under the session's lock, and permanent. Joins every input thread, and ends each grab and hold.
  * The input code then makes no system call, and its hooks only pass events on.
  */
 void input_stop_all(void);

@@ -1,10 +1,13 @@
 #include "inject/input/display_lock.h"
 
 #include "base/array.h"
+#include "base/log.h"
 #include "base/real_time.h"
 #include "base/symbol.h"
+#include "base/thread.h"
 #include "inject/clock/waits.h"
 
+#include <assert.h>
 #include <pthread.h>
 #include <unistd.h>
 
@@ -26,7 +29,7 @@ struct hold {
 struct use {
     const void *display;
     bool is_held;
-    bool is_overdue; /* this hold has outlasted an exclusion's patience */
+    bool is_overdue; /* an exclusion has timed out waiting for this hold */
     int suspensions;
     int exclusions;
 };
@@ -40,7 +43,7 @@ static pthread_cond_t resumed = PTHREAD_COND_INITIALIZER;
 static atomic_bool is_used;
 static struct use uses[MAX_BUSY_DISPLAYS];
 
-/* With none for the display, one that is free; else NULL. */
+/* This thread's hold of the display, or else a free slot, or else NULL. */
 static struct hold *find_hold(const void *display) {
     struct hold *found = NULL;
     for (struct hold *hold = holds; hold < holds + COUNT_OF(holds); hold++) {
@@ -51,8 +54,9 @@ static struct hold *find_hold(const void *display) {
     return found;
 }
 
-/* Under the lock. Displays beyond the table's size share its last row. */
+/* Displays beyond the table's size share its last row. */
 static struct use *find_use(const void *display) {
+    assert(thread_mutex_is_locked(&lock));
     struct use *idle = NULL;
     for (struct use *use = uses; use < uses + COUNT_OF(uses); use++) {
         if (use->display == display) {
@@ -78,8 +82,9 @@ static int64_t timeout_deadline(void) {
     return real_time_ns() + TIMEOUT_MS * NS_PER_MS;
 }
 
-/* Under the lock. False, at once, when the time is up. */
+/* Sleeps briefly with the lock released. False, at once, past the deadline. */
 static bool sleep_unless_past(int64_t deadline_ns) {
+    assert(thread_mutex_is_locked(&lock));
     if (real_time_ns() >= deadline_ns) {
         return false;
     }
@@ -94,7 +99,7 @@ static void note_released(struct use *use) {
     use->is_overdue = false;
 }
 
-/* The loan may be for a whole freeze, and this thread may hold another display. */
+/* A suspension may last for a whole freeze, and this thread may hold another display. */
 static void wait_until_resumed(const void *display) {
     display_lock_suspend();
     pthread_mutex_lock(&lock);
@@ -105,7 +110,9 @@ static void wait_until_resumed(const void *display) {
     display_lock_resume();
 }
 
-/* A thread's first lock of the display. A lender does not wait for its own loan. */
+/*
+ * A thread's first lock of the display. A thread that resumes does not wait for its own suspension.
+ */
 static void enter(struct display_lock wanted, bool waits_for_suspensions) {
     bool waits_for_exclusions = true;
     for (;;) {
@@ -235,10 +242,14 @@ bool display_lock_exclude(const struct _XDisplay *display) {
     }
     bool is_free = is_own || !use->is_held;
     pthread_mutex_unlock(&lock);
+    if (!is_free) {
+        log_debug(LOG_APP, "a thread has held XLockDisplay for over %d ms", TIMEOUT_MS);
+    }
     return is_free;
 }
 
 void display_lock_admit(const struct _XDisplay *display) {
+    assert(exclusions > 0);
     lock_use(display)->exclusions--;
     pthread_mutex_unlock(&lock);
     exclusions--;

@@ -1,6 +1,6 @@
 /*
  * The app's XLockDisplay. vhud's calls to Xlib and the driver wait for it, so a thread that must
- * wait for vhud lends it first. Meanwhile no other thread of the app's gets it.
+ * wait for vhud suspends its hold first: it unlocks the display, which only vhud may then use.
  *
  * vhud cannot take that lock ahead of its own instead. A holder that calls xcb directly, as drivers
  * do, deadlocks with any other thread that does so too.
@@ -30,7 +30,7 @@ void display_lock_forget(const struct _XDisplay *display);
 void display_lock_suspend(void);
 void display_lock_resume(void);
 
-/* Whether this thread is the one that the loans are for. */
+/* The thread with the session's lock may use a display whose hold is suspended. */
 void display_lock_note_session_lock(bool is_held);
 
 /*

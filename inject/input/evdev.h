@@ -17,12 +17,12 @@ int evdev_open(const char *path, int flags, void *data);
 void evdev_close(int fd, void *data);
 
 /*
- * Grabs them or lets go, but leaves each as it is until none of its keys is down. So a key's
+ * Grabs or ungrabs them, but leaves each as it is until none of its keys is down. So a key's
  * release goes where its press went.
  */
 void evdev_update_grabs(evdev_devices *devices, bool must_grab);
 
-/* At once. */
+/* At once, even with keys down. */
 void evdev_ungrab_all(evdev_devices *devices);
 
 /* False once the app has closed one. */

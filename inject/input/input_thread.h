@@ -33,6 +33,6 @@ bool input_thread_is_intact(const struct input_thread *thread);
 
 void input_thread_wake(const struct input_thread *thread);
 
-/* The first ends the second, in which a frozen thread waits. */
+/* The frozen thread sleeps in input_thread_wait until input_thread_notify or the timeout. */
 void input_thread_notify(const struct input_thread *thread);
 void input_thread_wait(const struct input_thread *thread, int timeout_ms);

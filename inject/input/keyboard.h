@@ -15,7 +15,7 @@ struct key_press {
     bool has_other_modifier;
 };
 
-/* The keysym that takes the keyboard: F9, by which name the comments know it. */
+/* The keysym that takes the keyboard. It is F9 by default, and comments call it that. */
 uint32_t keyboard_controls_key(void);
 
 /* Both say whether the app must be kept from seeing the event. */
@@ -41,7 +41,7 @@ const struct binding *keyboard_take(void);
 /* How long until keyboard_take has a repeat; at most `longest_ms`. */
 int keyboard_ms_to_repeat(int longest_ms);
 
-/* F9's hold lapses after a few seconds, unless a frame is presented. */
+/* F9's hold times out after a few seconds, unless a frame is presented. */
 bool keyboard_is_held(void);
 void keyboard_note_frame(void);
 void keyboard_set_held(bool is_held);

@@ -1,5 +1,9 @@
-/* The input back end where there is no display server: the machine's own devices, served by a
- * thread. */
+/*
+ * The input back end where there is no display server: the machine's own devices, served by a
+ * thread.
+ */
+#include "base/fork.h"
+#include "base/log.h"
 #include "base/number.h"
 #include "base/symbol.h"
 #include "inject/input/backend.h"
@@ -9,7 +13,6 @@
 #include "inject/input/low_descriptors.h"
 #include "inject/input/scanout.h"
 
-#include "base/fork.h"
 #include <glob.h>
 #include <libinput.h>
 #include <stdlib.h>
@@ -45,7 +48,7 @@
 
 static struct { UDEV_FUNCTIONS(SYMBOL_FIELD) FUNCTIONS(SYMBOL_FIELD) } lib;
 
-/* One for the process. Once the thread runs, the rest is its own. The pointer runs from 0 to 1. */
+/* One for the process. Only the thread uses it once that runs. The pointer runs from 0 to 1. */
 static struct {
     struct input_backend backend;
     struct input_thread thread;
@@ -140,6 +143,7 @@ static bool serve(void *unused) {
     (void)unused;
     if (!is_intact()) {
         evdev_ungrab_all(&state.devices);
+        log_debug(LOG_APP, "it has closed a descriptor of libinput's, so vhud starts that again");
         state.is_lost = true;
         return false;
     }
@@ -147,7 +151,9 @@ static bool serve(void *unused) {
     return true;
 }
 
-/* libinput would close whatever files have its numbers now, so after a loss its memory is left. */
+/*
+ * libinput would close whatever files have its numbers now, so after a loss the context is leaked.
+ */
 void input_stop_libinput(void) {
     if (!state.context) {
         return;
@@ -279,7 +285,7 @@ struct input_backend *input_open_libinput(struct error *error) {
         descriptor_close(&state.last);
         return NULL;
     }
-    struct error ignored; /* the keys then go by their place on a US keyboard */
+    struct error ignored; /* the keys then go by their position on a US keyboard */
     if (!state.keymap.context && keymap_init(&state.keymap, &ignored)) {
         keymap_replace_with_systems(&state.keymap);
     }

@@ -3,7 +3,7 @@
 
 /*
  * An app that has closed 0, 1 or 2 may still use them, so they are taken up while the library opens
- * its own. The first returns what the second needs.
+ * its own. Pass the result of the reserve to the release.
  */
 unsigned low_descriptors_reserve(void);
 void low_descriptors_release(unsigned reserved);

@@ -1,12 +1,16 @@
-/* The Wayland input back end: a queue of vhud's own on the app's connection, for as long as that
- * lasts. */
+/*
+ * The Wayland input back end: a queue of vhud's own on the app's connection, for as long as that
+ * lasts.
+ */
 #include "inject/input/wayland.h"
 
+#include "base/fork.h"
+#include "base/thread.h"
 #include "inject/input/backend.h"
 #include "inject/input/wayland_proxies.h"
 #include "inject/input/wayland_wire.h"
 
-#include "base/fork.h"
+#include <assert.h>
 #include <poll.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -21,13 +25,14 @@ struct wayland_backend {
 };
 
 /*
- * Routes are never freed, since a surface may outlive its display. Under the lock only vhud's own
- * queue is dispatched, and nothing waits for the compositor.
+ * Back ends are never freed, since a surface may outlive its display. Under the lock only vhud's
+ * own queue is dispatched, and nothing waits for the compositor.
  */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct wayland_backend *backends;
 
 static struct wayland_backend *find_backend(const struct wl_display *display) {
+    assert(thread_mutex_is_locked(&lock));
     struct wayland_backend *wayland = backends;
     while (wayland && wayland->display != display) {
         wayland = wayland->next;
@@ -36,6 +41,7 @@ static struct wayland_backend *find_backend(const struct wl_display *display) {
 }
 
 static bool dispatch(const struct wayland_backend *wayland) {
+    assert(thread_mutex_is_locked(&lock));
     return wayland->display &&
            WAYLAND(wl_display_dispatch_queue_pending)(wayland->display, wayland->queue) >= 0;
 }
@@ -148,7 +154,7 @@ struct input_backend *input_open_wayland(const struct native_window *window, str
     return is_open ? &wayland->backend : NULL;
 }
 
-/* Under the lock, and up to date. NULL where vhud takes no input. */
+/* Dispatches first, to be up to date. NULL where vhud takes no input. */
 static const struct hidden_ranges *ranges_of(const struct wl_display *display,
                                              enum wayland_stream stream) {
     const struct wayland_backend *wayland = find_backend(display);

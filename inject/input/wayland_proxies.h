@@ -51,6 +51,6 @@ struct wayland_ping {
 /* The oldest that the app has yet to see. It stays in the app's queue. */
 bool wayland_proxies_take_ping(const struct wl_display *display, struct wayland_ping *ping);
 
-/* The second tells of any request that the app had not seen by the time of the first. */
+/* A freeze ends only for a close request that the app had not seen when the freeze began. */
 void wayland_proxies_ignore_dispatched_closes(void);
 bool wayland_proxies_have_close_request(void);

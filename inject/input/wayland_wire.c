@@ -10,7 +10,7 @@ enum {
     HEADER_BYTES = 8,
 };
 
-/* libwayland reads under a lock of its own, which so guards the place in the stream. */
+/* libwayland reads under a lock of its own, which therefore guards the position in the stream. */
 struct wire {
     _Atomic(struct wl_display *) display;
     atomic_int fd_plus_one; /* 0 for none */

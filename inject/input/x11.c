@@ -4,7 +4,9 @@
  */
 #include "base/array.h"
 #include "base/fork.h"
+#include "base/log.h"
 #include "base/number.h"
+#include "base/thread.h"
 #include "inject/input/input_thread.h"
 #include "inject/input/low_descriptors.h"
 #include "inject/input/server_grabs.h"
@@ -12,6 +14,7 @@
 #include "inject/input/x11_pointer.h"
 #include "inject/input/xcb_queues.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -47,7 +50,8 @@ struct x11_backend {
     size_t ping_count;
 };
 
-/* The order is lifetime_lock, connection_lock, list_lock. The app's event reads take only the last.
+/*
+ * The order is lifetime_lock, connection_lock, list_lock. The app's event reads take only the last.
  */
 static pthread_mutex_t lifetime_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -109,6 +113,7 @@ static bool lock_connection(struct x11_backend *backend) {
         return true;
     }
     if (!atomic_exchange(&backend->is_lost, true)) {
+        log_debug(LOG_APP, "vhud's X connection is broken or was closed, so the hotkeys are off");
         keyboard_set_held(false);
         release_input(backend);
         if (descriptor_is_ours(&backend->socket)) {
@@ -119,7 +124,7 @@ static bool lock_connection(struct x11_backend *backend) {
     return false;
 }
 
-/* On one of the app's threads, which may be the one that is to let the server go. */
+/* For a round trip on an app's thread, which would never end during the app's server grab. */
 static bool lock_connection_to_ask(struct x11_backend *backend) {
     return !server_grabs_exist() && lock_connection(backend);
 }
@@ -165,8 +170,9 @@ static bool serve(void *data) {
     return true;
 }
 
-/* Under list_lock. The message still reaches the app, and a second answer does no harm. */
+/* The message still reaches the app, and a second answer does no harm. */
 static void note_message(struct x11_backend *backend, const xcb_client_message_event_t *message) {
+    assert(thread_mutex_is_locked(&list_lock));
     if (!backend->is_frozen || backend->is_lost || message->type != backend->protocols.type) {
         return;
     }
@@ -189,8 +195,8 @@ static bool has_window(const struct x11_backend *backend, xcb_window_t window) {
     return false;
 }
 
-/* Under list_lock. */
 static bool filter_input(struct x11_backend *backend, xcb_generic_event_t *event) {
+    assert(thread_mutex_is_locked(&list_lock));
     bool is_hidden = x11_filter_hides(&backend->input, event);
     backend->app_has_grab |= is_hidden;
     if (is_hidden && x11_input_lags_keyboard(&backend->input)) {
@@ -296,8 +302,9 @@ static void unlist(const struct x11_backend *backend) {
     pthread_mutex_unlock(&list_lock);
 }
 
-/* Under lifetime_lock. With the connection go the grabs and the shield. */
+/* Closing the connection also ends its grabs and destroys the input window. */
 static void disconnect(struct x11_backend *backend) {
+    assert(thread_mutex_is_locked(&lifetime_lock));
     if (!backend->input.connection) {
         return;
     }
@@ -307,7 +314,7 @@ static void disconnect(struct x11_backend *backend) {
         pthread_mutex_unlock(&backend->connection_lock);
     }
     backend->is_lost = true;
-    /* XCB would close whatever file has the number now, so then its memory is left. */
+    /* XCB would close whatever file has the number now, so the connection is leaked instead. */
     bool is_ours = descriptor_is_ours(&backend->socket);
     if (is_ours) {
         shutdown(backend->socket.fd, SHUT_RDWR); /* the thread may be waiting for a reply */
@@ -386,6 +393,7 @@ static bool start(struct x11_backend *backend, struct error *error) {
 
 /* Two surfaces may lie in one top-level window, whose keys can be grabbed only once. */
 static struct x11_backend *join_or_start(struct x11_backend *fresh, struct error *error) {
+    assert(thread_mutex_is_locked(&lifetime_lock));
     struct x11_backend *backend = backends;
     while (backend && (backend->input.top_level != fresh->input.top_level ||
                        backend->native.display != fresh->native.display ||

@@ -40,7 +40,7 @@ bool x11_input_init(struct x11_input *input, struct error *error);
 /* For an event on vhud's own connection. */
 void x11_input_handle(struct x11_input *input, xcb_generic_event_t *event);
 
-/* Grabs or lets go, as keyboard_is_exclusive says. */
+/* Grabs or ungrabs the input, as keyboard_is_exclusive says. */
 void x11_input_follow_keyboard(struct x11_input *input);
 bool x11_input_lags_keyboard(const struct x11_input *input);
 

@@ -88,7 +88,7 @@ bool x11_filter_hides(struct x11_input *input, xcb_generic_event_t *event) {
     }
     const struct device_event *device = as_xinput(input, event);
     const xcb_key_press_event_t *core = (const xcb_key_press_event_t *)event;
-    /* A game would take the shield's coming and going for a jump. Its pointer is put back. */
+    /* A game would take the crossing events of vhud's input window for a jump of the pointer. */
     if (is_crossing(device ? device->type : event->response_type)) {
         return x11_pointer_needs_restoring() &&
                x11_input_was_holding(input, device ? device->time : core->time);

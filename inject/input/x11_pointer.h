@@ -1,6 +1,6 @@
 /*
  * Where the app takes the pointer to be while the HUD has it. A game that polls the pointer and
- * warps it back sees it stand still. Places are on the root window. Safe on any thread.
+ * warps it back sees it stand still. Positions are on the root window. Safe on any thread.
  */
 #pragma once
 
@@ -17,7 +17,9 @@ struct x11_pointer {
 void x11_pointer_hold(int x, int y, uint16_t mask);
 struct x11_pointer x11_pointer_get(void);
 
-/* Whether the app steers by the pointer's place, so that it must be put back before the release. */
+/*
+ * Whether the app steers by the pointer's position, so that it must be put back before the release.
+ */
 bool x11_pointer_needs_restoring(void);
 
 /* False if the app has warped it away from `position` meanwhile. */

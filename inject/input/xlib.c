@@ -14,8 +14,8 @@ typedef Bool error_reader(Display *display, XErrorEvent *event, xError *wire);
 typedef void display_locker(Display *display);
 
 /*
- * Hangs on the display, and is used under its internal lock. Every request is made under that lock
- * too, so it belongs to the thread that took the lock last.
+ * Attached to the display, and is used under its internal lock. Every request is made under that
+ * lock too, so it belongs to the thread that took the lock last.
  */
 struct errors {
     Display *display;

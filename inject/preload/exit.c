@@ -17,7 +17,7 @@ static __typeof__(_Exit) *find_immediate_exit(void) {
     return NEXT(_Exit);
 }
 
-/* Shells end without running destructors, and still owe the user an account of what vhud saw. */
+/* Shells end without running destructors, and vhud must still report and finish its files. */
 _Noreturn static void hook_immediate_exit(int status) {
     if (!sandbox_is_on()) {
         status = quitting_before_immediate_exit(status);
@@ -48,7 +48,8 @@ static void note_return_from_main(void *unused) {
     }
 }
 
-/* A return from main() passes no hook, but destroys that thread's objects before any handler runs.
+/*
+ * A return from main() passes no hook, but destroys that thread's objects before any handler runs.
  */
 __attribute__((constructor)) static void watch_exits(void) {
     static char in_this_library;

@@ -1,6 +1,7 @@
 #include "inject/process/quitting.h"
 
 #include "base/array.h"
+#include "base/fork.h"
 #include "base/log.h"
 #include "base/real_time.h"
 #include "base/sandbox.h"
@@ -9,7 +10,6 @@
 #include "base/thread.h"
 #include "inject/process/thread_wait.h"
 
-#include "base/fork.h"
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>

@@ -17,7 +17,7 @@ static atomic_bool has_arrived;
 static atomic_bool is_watching;
 
 /*
- * A wrapper stands for one handler for good, since a copy of it can outlive the freeze: system()
+ * A wrapper stands for one handler permanently, since a copy of it can outlive the freeze: system()
  * saves the handlers and puts them back when its command ends.
  */
 #define WRAPPERS(X)                                                                                \

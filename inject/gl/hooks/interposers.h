@@ -1,6 +1,6 @@
 /*
  * Another overlay may come before vhud in LD_PRELOAD and go straight to the driver, which would
- * hide every frame. vhud overtakes it: the app's calls come to vhud, which passes them to the
+ * hide every frame. vhud reorders the two: the app's calls come to vhud, which passes them to the
  * overlay.
  */
 #pragma once

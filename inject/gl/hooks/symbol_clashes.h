@@ -6,7 +6,7 @@
 
 /*
  * Points such references back where they would have gone without vhud, and those to a function of
- * an overtaken interposer at vhud's hook. Cheap when no library has been loaded since the last
+ * a reordered interposer at vhud's hook. Cheap when no library has been loaded since the last
  * call.
  */
 void symbol_clashes_rebind(void);

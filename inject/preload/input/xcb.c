@@ -13,7 +13,7 @@
 #include <stdlib.h>
 
 enum {
-    FIXED_ONE = 1 << 16 /* XInput's places are 16.16 */
+    FIXED_ONE = 1 << 16 /* XInput's coordinates are 16.16 fixed point */
 };
 
 /* From xcb/xinput.h, so that the build needs no more packages for three functions. */
@@ -137,7 +137,7 @@ static bool takes_warp(xcb_connection_t *connection, xcb_window_t to, int x, int
     return is_taken;
 }
 
-/* The app is owed a cookie, so a warp that vhud takes is still sent, as one by no distance. */
+/* The app needs a cookie, so a warp that vhud takes is still sent, as one by no distance. */
 #define WARP_HOOK(name)                                                                            \
     static xcb_void_cookie_t hook_##name(xcb_connection_t *connection, xcb_window_t from,          \
                                          xcb_window_t to, int16_t from_x, int16_t from_y,          \

@@ -1,4 +1,4 @@
-/* syscall(). Its arguments are variadic, so those that vhud has no stake in pass by untouched. */
+/* syscall(). Its arguments are variadic, so those that vhud does not hook pass by untouched. */
 #include "inject/preload/clock/syscalls.h"
 #include "inject/preload/syscall/seccomp.h"
 #include "inject/preload/trampoline.h"
