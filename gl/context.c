@@ -16,7 +16,7 @@ static struct gl_share_group *create_share_group(void) {
     struct gl_share_group *group = calloc(1, sizeof *group);
     if (group) {
         pthread_mutex_init(&group->lock, NULL);
-        pthread_mutex_init(&group->lodging.lock, NULL);
+        gl_own_table_init(&group->own);
     }
     return group;
 }
@@ -31,6 +31,7 @@ struct gl_context *gl_context_create(struct gl_context *shared) {
         free(context);
         return NULL;
     }
+    gl_own_table_init(&context->own);
     static atomic_uint made;
     context->number = ++made;
     if (!shared) {
@@ -46,16 +47,17 @@ void gl_context_destroy(struct gl_context *context) {
         id_map_finish(&group->objects, gl_track_release);
         id_map_finish(&group->lists, gl_list_destroy);
         id_map_finish(&group->object_memory, gl_object_memory_release);
-        id_map_finish(&group->held_textures, NULL);
+        gl_own_table_finish(&group->own);
+        free(group->composite);
         pthread_mutex_destroy(&group->lock);
-        pthread_mutex_destroy(&group->lodging.lock);
         free(group);
     }
     gl_list_destroy(context->compiling.list);
     id_map_finish(&context->edited, gl_edits_forget);
     id_map_finish(&context->kept_variants, gl_program_variant_forget);
     id_map_finish(&context->object_memory, gl_object_memory_release);
-    gl_own_forget(context->own_names);
+    gl_own_table_finish(&context->own);
+    free(context->composite);
     free(context->mip_color_textures);
     free(context->sampler_cache);
     free(context->usage);

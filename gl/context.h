@@ -5,6 +5,7 @@
 #include "base/symbol.h"
 #include "gl/debug_output.h"
 #include "gl/features.h"
+#include "gl/own_objects.h"
 #include "gl/quirks.h"
 
 #include <pthread.h>
@@ -12,23 +13,6 @@
 enum {
     GL_TINY_TEXTURE_COUNT = 6,
     GL_KNOWN_STORES = 256,
-};
-
-/* See gl/lodgers.h */
-enum gl_lodger_kind {
-    GL_LODGER_TEXTURE,
-    GL_LODGER_PROGRAM,
-    GL_LODGER_VERTEX_ARRAY, /* each context has its own */
-};
-
-struct gl_lodging {
-    pthread_mutex_t lock;
-    _Atomic GLuint names[GL_LODGER_VERTEX_ARRAY];
-    bool is_closed;
-    GLint shift; /* the program's uniform */
-    /* What the texture holds, and the context that put it there */
-    uint64_t painting;
-    unsigned context;
 };
 
 struct gl_share_group {
@@ -43,12 +27,8 @@ struct gl_share_group {
     atomic_uint program_changes;       /* links and deletes */
     _Atomic(const void *) last_drawer; /* a thread; see gl/hazards.c */
     atomic_bool has_many_drawers;
-    struct gl_lodging lodging;
-
-    /* See gl/own_objects.c */
-    struct id_map held_textures;
-    atomic_bool holds_textures;
-    atomic_uint held_generation;
+    struct gl_own_table own;
+    struct composite_in_group *composite; /* see render/gl/composite.c */
 };
 
 struct gl_context {
@@ -79,12 +59,11 @@ struct gl_context {
     struct id_map kept_variants; /* see gl/program_variant.h */
     unsigned kept_at_program_changes;
     struct id_map edited; /* see gl/edits.c */
-    _Atomic GLuint lodging_vertex_array;
-    struct gl_own_names *own_names; /* see gl/own_objects.c */
-    unsigned tiny_textures_generation;
-    GLuint tiny_textures[GL_TINY_TEXTURE_COUNT];      /* see gl/tiny_textures.h */
-    struct gl_mip_color_textures *mip_color_textures; /* see gl/mip_color_textures.c */
-    struct gl_sampler_cache *sampler_cache;           /* see gl/samplers.c */
+    struct gl_own_table own;
+    struct composite_in_context *composite;              /* see render/gl/composite.c */
+    struct gl_held tiny_textures[GL_TINY_TEXTURE_COUNT]; /* see gl/tiny_textures.h */
+    struct gl_mip_color_textures *mip_color_textures;    /* see gl/mip_color_textures.c */
+    struct gl_sampler_cache *sampler_cache;              /* see gl/samplers.c */
 
     /* See gl/shader_stores.c */
     struct gl_known_stores {

@@ -81,15 +81,20 @@ void gl_edits_reset(void) {
 }
 
 static void delete_variant(struct built *built) {
-    if (built->variant.program) {
-        gl_track_delete(GL_OBJECT_PROGRAM, 1, &built->variant.program);
+    GLuint program = gl_own_name(&built->variant.program);
+    if (program) {
+        gl_track_delete(GL_OBJECT_PROGRAM, 1, &program);
     }
     gl_program_variant_finish(&built->variant, false);
 }
 
+static bool is_stale(const struct built *built) {
+    return built->revision != revision || gl_own_is_evicted(&built->variant.program);
+}
+
 static void refresh(struct built *built) {
     uint64_t hash = hash_current_sources();
-    if (built->hash != hash || built->revision != revision) {
+    if (built->hash != hash || is_stale(built)) {
         struct shader_sources sources;
         struct error ignored; /* they have built once, for this very driver */
         built->hash = hash;
@@ -97,7 +102,7 @@ static void refresh(struct built *built) {
         delete_variant(built);
         if (gl_edits_get(hash, &sources) &&
             gl_program_variant_build(&built->variant, &sources, &ignored)) {
-            gl_track_link(built->variant.program);
+            gl_track_link(built->variant.program.object.name);
         }
         shader_sources_finish(&sources);
     }
@@ -107,8 +112,8 @@ static void refresh(struct built *built) {
 static struct built *find_built(void) {
     struct built *built =
         id_map_get_or_add(&gl_current->edited, gl_programs_id(), sizeof *built, &(bool){0});
-    if (built && (built->revision != revision ||
-                  built->program_changes != gl_current->share_group->program_changes)) {
+    if (built &&
+        (is_stale(built) || built->program_changes != gl_current->share_group->program_changes)) {
         refresh(built);
     }
     return built;

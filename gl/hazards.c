@@ -1,7 +1,9 @@
 #include "gl/hazards.h"
 
+#include "base/log.h"
 #include "gl/app_features.h"
 #include "gl/context.h"
+#include "gl/guard.h"
 #include "gl/names.h"
 #include "gl/object.h"
 #include "gl/queries.h"
@@ -18,7 +20,7 @@ static bool reports_no_errors(void) {
     return gl_current->reports_no_errors;
 }
 
-static bool is_in_shape(void) {
+static bool is_inside_begin_end(void) {
     return gl_current->legacy_draw.is_open;
 }
 
@@ -37,7 +39,7 @@ static bool feedback_is(bool is_paused) {
            (bool)gl_get_integer(GL_TRANSFORM_FEEDBACK_PAUSED) == is_paused;
 }
 
-static bool feeds_back(void) {
+static bool has_active_feedback(void) {
     return feedback_is(false);
 }
 
@@ -78,12 +80,12 @@ static bool program_is_unlinked(void) {
     return any_program(is_unlinked);
 }
 
-/* Some of the queries may fail. */
-static bool counts(void) {
+/* Looking for an open query may raise an error, which KHR_no_error does not allow. */
+static bool has_counting_query(void) {
     return gl_app_uses(GL_APP_USES_QUERIES) && (reports_no_errors() || gl_counting_query_is_open());
 }
 
-static bool times(void) {
+static bool has_timing_query(void) {
     return gl_app_uses(GL_APP_USES_QUERIES) && gl_timing_query_is_open();
 }
 
@@ -91,7 +93,7 @@ static bool renders_conditionally(void) {
     return gl_current->renders_conditionally;
 }
 
-static bool stores(void) {
+static bool has_shader_stores(void) {
     return gl_app_uses(GL_APP_USES_STORAGE) && gl_has(GL_FEATURE_SHADER_STORES) &&
            any_program(gl_program_may_store);
 }
@@ -122,35 +124,60 @@ static bool shares_drawing(void) {
     return gl_current->share_group->has_many_drawers;
 }
 
+/* A core profile may give one mode for both faces, or refuse the query. */
+static bool has_unfilled_polygons(void) {
+    if (!gl_has(GL_FEATURE_DESKTOP)) {
+        return false;
+    }
+    GLint modes[2] = {GL_NONE, GL_FILL};
+    if (!reports_no_errors()) {
+        struct gl_guard guard = gl_guard_begin();
+        gl_GetIntegerv(GL_POLYGON_MODE, modes);
+        gl_guard_end(guard);
+    }
+    return modes[0] != GL_FILL || modes[1] != GL_FILL;
+}
+
+static bool has_unpack_buffer(void) {
+    return gl_bound_name(GL_OBJECT_BUFFER, GL_PIXEL_UNPACK_BUFFER);
+}
+
+static bool has_query_buffer(void) {
+    return gl_bound_name(GL_OBJECT_BUFFER, GL_QUERY_BUFFER);
+}
+
 /* One for each bit of enum gl_hazard, in order. */
 static const struct {
-    bool (*is_there)(void);
+    bool (*is_present)(void);
     bool asks_gl;
     const char *reason;
 } hazards[] = {
     {is_old, false, "its context is older than OpenGL 2.0 or OpenGL ES 2.0"},
     {reports_no_errors, false, "its context was made with KHR_no_error"},
-    {is_in_shape, false, "a glBegin is open"},
+    {is_inside_begin_end, false, "a glBegin is open"},
     {is_in_list, false, "a display list is being compiled"},
-    {feeds_back, true, "its draws write to transform feedback"},
+    {has_active_feedback, true, "its draws write to transform feedback"},
     {has_paused_feedback, true, "its transform feedback is paused"},
     {has_render_mode, true, "its draws write to a selection or feedback buffer"},
     {uses_subroutines, false, "it uses shader subroutines, whose choice would be lost"},
     {program_is_deleted, true, "the program in use has been deleted"},
     {program_is_unlinked, true, "the program in use has since failed to link"},
-    {counts, true, "its queries would count the extra draws"},
-    {times, true, "its queries would count the extra draws"},
+    {has_counting_query, true, "its queries would count the extra draws"},
+    {has_timing_query, true, "its queries would count the extra draws"},
     {renders_conditionally, false, "it renders conditionally"},
-    {stores, true, "its shaders can write to buffers or images"},
+    {has_shader_stores, true, "its shaders can write to buffers or images"},
     {resolves_implicitly, true, "its multisampled targets would lose their samples"},
     {has_pixel_local_storage, true, "its pixel local storage would be lost"},
     {has_unknown_command, false, "it calls an extension whose effects vhud does not know"},
     {has_unsaved_state, false, "it sets state that vhud cannot put back"},
     {stores_by_handle, false, "its shaders can write to images or buffers that are bound nowhere"},
     {shares_drawing, false, "another thread draws with the same objects"},
+    {has_unfilled_polygons, true, "its polygons are drawn as lines or points"},
+    {has_unpack_buffer, true, "a pixel unpack buffer is bound"},
+    {has_query_buffer, true, "a query buffer is bound"},
 };
 
-_Static_assert(GL_HAZARD_SHARED_DRAWING == 1 << (COUNT_OF(hazards) - 1), "a row for each hazard");
+_Static_assert(GL_HAZARD_QUERY_BUFFER == 1 << (COUNT_OF(hazards) - 1), "a row for each hazard");
 
 unsigned gl_hazards(unsigned wanted) {
     if (!gl_current) {
@@ -159,8 +186,8 @@ unsigned gl_hazards(unsigned wanted) {
     unsigned found = 0;
     for (unsigned left = wanted; left; left &= left - 1) {
         int index = __builtin_ctz(left);
-        bool is_unknown = hazards[index].asks_gl && (is_in_shape() || is_in_list());
-        if (is_unknown || hazards[index].is_there()) {
+        bool is_unknown = hazards[index].asks_gl && (is_inside_begin_end() || is_in_list());
+        if (is_unknown || hazards[index].is_present()) {
             found |= 1U << index;
         }
     }
@@ -248,6 +275,7 @@ void gl_hazards_note_unsupported(enum gl_id id) {
         gl_note_app_feature(GL_APP_USES_EXTERNAL_BUFFERS);
     }
     if (!has_known_effects(gl_commands[id].name)) {
+        log_debug(LOG_APP, "it calls %s, whose effects vhud does not know", gl_commands[id].name);
         gl_note_app_feature(GL_APP_USES_UNKNOWN_COMMAND);
     }
     is_noted[id] = true;

@@ -29,6 +29,9 @@ enum gl_hazard {
     GL_HAZARD_UNSAVED_STATE = 1 << 17,   /* set by index, or by an extension */
     GL_HAZARD_BINDLESS_STORES = 1 << 18,
     GL_HAZARD_SHARED_DRAWING = 1 << 19, /* another thread would see a change to a texture */
+    GL_HAZARD_UNFILLED_POLYGONS = 1 << 20,
+    GL_HAZARD_UNPACK_BUFFER = 1 << 21,
+    GL_HAZARD_QUERY_BUFFER = 1 << 22, /* a result's address would be taken as an offset into it */
 };
 
 enum {
@@ -51,6 +54,9 @@ enum {
     /* The app's draw could not be issued once more, to another target, unnoticed. */
     GL_HAZARDS_OF_REPEATING = GL_HAZARDS_OF_DRAWING | GL_HAZARDS_OF_ALTERING |
                               GL_HAZARDS_OF_WAITING | GL_HAZARD_TIMING_QUERY,
+    /* The composite could not upload and draw with the little state that it saves. */
+    GL_HAZARDS_OF_COMPOSITING = GL_HAZARDS_OF_DRAWING | GL_HAZARD_UNSAVED_STATE |
+                                GL_HAZARD_UNFILLED_POLYGONS | GL_HAZARD_UNPACK_BUFFER,
 };
 
 /*
@@ -59,7 +65,7 @@ enum {
  */
 unsigned gl_hazards(unsigned wanted);
 
-/* Of the first of them, to follow "because". NULL for none. */
+/* The reason for the first of them, worded to follow "because". NULL for none. */
 const char *gl_hazard_reason(unsigned hazards);
 
 /* The app calls a command that gl/policy.txt has no class for. */

@@ -9,31 +9,30 @@
 #include <stdlib.h>
 
 enum {
-    MAX_CHARTS = 128,
+    MAX_TEXTURES = 128,
     MAX_TEXELS = 48 << 20, /* in their largest levels; 128 MiB in all */
 };
 
 struct gl_mip_color_textures {
-    unsigned generation;
     size_t count;
     size_t texels;
-    struct chart {
+    struct mip_texture {
         GLsizei width;
         GLsizei height;
         GLint first_colored;
-        GLuint name;
-    } items[MAX_CHARTS];
+        struct gl_held held;
+    } items[MAX_TEXTURES];
 };
 
 static GLushort texel_of(uint32_t rgb) {
     return (GLushort)((rgb >> 20 & 15) << 12 | (rgb >> 12 & 15) << 8 | (rgb >> 4 & 15) << 4 | 15);
 }
 
-static void upload_levels(const struct chart *chart, GLushort *texels) {
-    for (GLint level = 0; chart->width >> level || chart->height >> level; level++) {
-        GLsizei width = MAX_OF(chart->width >> level, 1);
-        GLsizei height = MAX_OF(chart->height >> level, 1);
-        int color = level < chart->first_colored ? 0 : level;
+static void upload_levels(const struct mip_texture *texture, GLushort *texels) {
+    for (GLint level = 0; texture->width >> level || texture->height >> level; level++) {
+        GLsizei width = MAX_OF(texture->width >> level, 1);
+        GLsizei height = MAX_OF(texture->height >> level, 1);
+        int color = level < texture->first_colored ? 0 : level;
         for (size_t i = 0; i < (size_t)width * (size_t)height; i++) {
             texels[i] = texel_of(mip_color(color));
         }
@@ -42,17 +41,19 @@ static void upload_levels(const struct chart *chart, GLushort *texels) {
     }
 }
 
-static bool create(struct chart *chart) {
-    GLushort *texels = malloc((size_t)chart->width * (size_t)chart->height * sizeof *texels);
-    chart->name = texels ? gl_own_hold_texture(GL_TEXTURE_2D) : 0;
-    if (!chart->name) {
+static bool create(struct mip_texture *texture) {
+    GLushort *texels = malloc((size_t)texture->width * (size_t)texture->height * sizeof *texels);
+    if (texels) {
+        texture->held =
+            gl_own_hold(GL_HOLDER_EXPERIMENT_TEXTURES, GL_OBJECT_TEXTURE, GL_TEXTURE_2D);
+    }
+    if (!texture->held.object.name) {
         free(texels);
         return false;
     }
-    struct gl_object app_texture =
-        gl_object_bind((struct gl_object){GL_OBJECT_TEXTURE, chart->name, GL_TEXTURE_2D});
+    struct gl_object app_texture = gl_object_bind(texture->held.object);
     struct gl_plain_unpack app_unpack = gl_unpack_begin_plain();
-    upload_levels(chart, texels);
+    upload_levels(texture, texels);
     gl_TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
     gl_TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     gl_unpack_end_plain(&app_unpack);
@@ -73,49 +74,49 @@ static GLsizei usable_side(GLsizei side) {
     return power;
 }
 
-static void forget_evicted(struct gl_mip_color_textures *charts) {
-    if (charts->generation != gl_own_generation()) {
-        charts->generation = gl_own_generation();
-        charts->count = 0;
-        charts->texels = 0;
+static void release_all(struct gl_mip_color_textures *cache) {
+    for (size_t i = 0; i < cache->count; i++) {
+        gl_own_release(&cache->items[i].held);
     }
+    cache->count = 0;
+    cache->texels = 0;
 }
 
 GLuint gl_mip_color_texture(GLsizei width, GLsizei height, GLint first_colored) {
     if (!gl_current->mip_color_textures) {
         gl_current->mip_color_textures = calloc(1, sizeof *gl_current->mip_color_textures);
     }
-    struct gl_mip_color_textures *charts = gl_current->mip_color_textures;
-    if (!charts || width <= 0 || height <= 0) {
+    struct gl_mip_color_textures *cache = gl_current->mip_color_textures;
+    if (!cache || width <= 0 || height <= 0) {
         return 0;
     }
-    forget_evicted(charts);
-    struct chart wanted = {usable_side(width), usable_side(height), first_colored};
-    for (const struct chart *chart = charts->items; chart < charts->items + charts->count;
-         chart++) {
-        if (chart->width == wanted.width && chart->height == wanted.height &&
-            chart->first_colored == first_colored) {
-            return chart->name;
+    /* An eviction takes them all, so the oldest tells. */
+    if (gl_own_is_evicted(&cache->items[0].held)) {
+        release_all(cache);
+    }
+    struct mip_texture wanted = {usable_side(width), usable_side(height), first_colored};
+    for (const struct mip_texture *texture = cache->items; texture < cache->items + cache->count;
+         texture++) {
+        if (texture->width == wanted.width && texture->height == wanted.height &&
+            texture->first_colored == first_colored) {
+            return texture->held.object.name;
         }
     }
-    uint64_t texels = charts->texels + (uint64_t)wanted.width * (uint64_t)wanted.height;
-    if (charts->count == MAX_CHARTS || texels > MAX_TEXELS || !create(&wanted)) {
+    uint64_t texels = cache->texels + (uint64_t)wanted.width * (uint64_t)wanted.height;
+    if (cache->count == MAX_TEXTURES || texels > MAX_TEXELS || !create(&wanted)) {
         return 0;
     }
-    charts->texels = (size_t)texels;
-    charts->items[charts->count++] = wanted;
-    return wanted.name;
+    cache->texels = (size_t)texels;
+    cache->items[cache->count++] = wanted;
+    return wanted.held.object.name;
 }
 
 void gl_mip_color_textures_release(void) {
-    struct gl_mip_color_textures *charts = gl_current ? gl_current->mip_color_textures : NULL;
-    if (!charts) {
+    struct gl_mip_color_textures *cache = gl_current ? gl_current->mip_color_textures : NULL;
+    if (!cache) {
         return;
     }
-    forget_evicted(charts);
-    for (size_t i = 0; i < charts->count; i++) {
-        gl_own_release_texture(charts->items[i].name, GL_TEXTURE_2D);
-    }
-    free(charts);
+    release_all(cache);
+    free(cache);
     gl_current->mip_color_textures = NULL;
 }

@@ -1,9 +1,13 @@
 #include "gl/own_objects.h"
 
 #include "base/array.h"
+#include "base/log.h"
+#include "base/number.h"
 #include "gl/context.h"
+#include "gl/legacy_draw.h"
 #include "gl/object_memory.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 static const enum gl_id generators[GL_OBJECT_KIND_COUNT] = {
@@ -11,14 +15,15 @@ static const enum gl_id generators[GL_OBJECT_KIND_COUNT] = {
     [GL_OBJECT_TEXTURE] = GL_ID_GenTextures,
     [GL_OBJECT_RENDERBUFFER] = GL_ID_GenRenderbuffers,
     [GL_OBJECT_FRAMEBUFFER] = GL_ID_GenFramebuffers,
+    [GL_OBJECT_VERTEX_ARRAY] = GL_ID_GenVertexArrays,
 };
 
-struct gl_own_names {
+struct gl_name_pools {
     bool counts_up;
     struct pool {
         /* Free names; in a core profile, which cannot bind those, emptied objects. */
         ARRAY(struct gl_object) spare;
-    } pools[GL_OBJECT_KIND_COUNT];
+    } of_kind[GL_OBJECT_KIND_COUNT];
 };
 
 static bool keeps_objects(void) {
@@ -27,7 +32,12 @@ static bool keeps_objects(void) {
 
 static GLuint generate(enum gl_object_kind kind) {
     GLuint name = 0;
-    ((gl_GenBuffers_type *)gl_driver_function(generators[kind]))(1, &name);
+    if (kind == GL_OBJECT_QUERY) {
+        GL_BY_FEATURE(TIMER, GenQueries)(1, &name);
+    } else {
+        assert(generators[kind]);
+        ((gl_GenBuffers_type *)gl_driver_function(generators[kind]))(1, &name);
+    }
     return name;
 }
 
@@ -39,27 +49,29 @@ static bool add_spare(struct pool *pool, struct gl_object object) {
     return slot != NULL;
 }
 
-/* Thrice, since another thread may take a name in between. */
-static void test_driver(struct gl_own_names *own, enum gl_object_kind kind) {
+/* Three names are tried, since another thread may take a name in between. */
+static void test_driver(struct gl_name_pools *pools, enum gl_object_kind kind) {
     GLuint names[3];
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         names[i] = generate(kind);
         gl_object_delete((struct gl_object){kind, names[i]});
     }
-    own->counts_up = names[0] < names[1] && names[1] < names[2];
-    for (size_t i = 0; own->counts_up && !keeps_objects() && i < COUNT_OF(names); i++) {
-        add_spare(&own->pools[kind], (struct gl_object){kind, names[i]});
+    pools->counts_up = names[0] < names[1] && names[1] < names[2];
+    log_debug(LOG_DRIVER, "context %u %s deleted names out again", gl_current->number,
+              pools->counts_up ? "does not give" : "gives");
+    for (size_t i = 0; pools->counts_up && !keeps_objects() && i < COUNT_OF(names); i++) {
+        add_spare(&pools->of_kind[kind], (struct gl_object){kind, names[i]});
     }
 }
 
 /* NULL where the driver needs no help. */
 static struct pool *find_pool(enum gl_object_kind kind) {
-    if (!gl_current->own_names &&
-        (gl_current->own_names = calloc(1, sizeof(struct gl_own_names)))) {
-        test_driver(gl_current->own_names, kind);
+    if (!gl_current->own.pools &&
+        (gl_current->own.pools = calloc(1, sizeof(struct gl_name_pools)))) {
+        test_driver(gl_current->own.pools, kind);
     }
-    struct gl_own_names *own = gl_current->own_names;
-    return own && own->counts_up ? &own->pools[kind] : NULL;
+    struct gl_name_pools *pools = gl_current->own.pools;
+    return pools && pools->counts_up ? &pools->of_kind[kind] : NULL;
 }
 
 /* The app may have picked a free name for itself, or deleted an object that it never made. */
@@ -92,7 +104,7 @@ struct gl_object gl_own_create(enum gl_object_kind kind, GLenum target) {
     return (struct gl_object){kind, name ? name : generate(kind), target};
 }
 
-/* vhud's other textures are tiny. */
+/* Only 2D textures are emptied, since vhud's others are tiny. */
 static void empty(struct gl_object object) {
     static const GLenum points[] = {GL_COLOR_ATTACHMENT0, GL_DEPTH_STENCIL_ATTACHMENT};
     struct gl_object previous = gl_object_bind(object);
@@ -123,61 +135,193 @@ void gl_own_delete(struct gl_object object) {
     }
 }
 
-GLuint gl_own_hold_texture(GLenum target) {
-    struct gl_share_group *group = gl_current->share_group;
-    struct gl_object texture = gl_own_create(GL_OBJECT_TEXTURE, target);
-    pthread_mutex_lock(&group->lock);
-    bool is_held = id_map_put(&group->held_textures, texture.name, group);
-    group->holds_textures = true;
-    pthread_mutex_unlock(&group->lock);
-    if (!is_held) {
-        gl_own_delete(texture);
-    }
-    return is_held ? texture.name : 0;
+static struct gl_own_table *table_of(enum gl_object_kind kind) {
+    return gl_object_is_shared(kind) ? &gl_current->share_group->own : &gl_current->own;
 }
 
-void gl_own_release_texture(GLuint name, GLenum target) {
-    struct gl_share_group *group = gl_current->share_group;
-    pthread_mutex_lock(&group->lock);
-    bool was_held = id_map_remove(&group->held_textures, name);
-    group->holds_textures = group->held_textures.count > 0;
-    pthread_mutex_unlock(&group->lock);
-    if (was_held) {
-        gl_own_delete((struct gl_object){GL_OBJECT_TEXTURE, name, target});
+/* The others keep their objects for long, and so use up few names. */
+static bool recycles_names(enum gl_holder holder) {
+    return holder == GL_HOLDER_EXPERIMENT_TEXTURES || holder == GL_HOLDER_SCRATCH;
+}
+
+/* A tracked glDeleteProgram would count as a change to the app's programs. */
+static void delete_for_good(struct gl_object object) {
+    if (object.kind == GL_OBJECT_PROGRAM) {
+        gl_DeleteProgram(object.name);
+    } else if (object.kind == GL_OBJECT_QUERY) {
+        GL_BY_FEATURE(TIMER, DeleteQueries)(1, &object.name);
+    } else {
+        gl_object_delete(object);
     }
 }
 
-unsigned gl_own_generation(void) {
-    return gl_current->share_group->held_generation;
+static void delete_held(const struct gl_held *held) {
+    if (recycles_names(held->holder)) {
+        gl_own_delete(held->object);
+    } else {
+        delete_for_good(held->object);
+    }
 }
 
-void gl_own_yield_textures(GLsizei count, const GLuint *names) {
-    struct gl_share_group *group = gl_current ? gl_current->share_group : NULL;
-    if (!group || !group->holds_textures || !names || gl_current->legacy_draw.is_open) {
+/* A reader may see one old bound and one new. That range still has every name that stays held. */
+static void fit_range(struct gl_own_table *table, enum gl_object_kind kind) {
+    GLuint below = UINT32_MAX;
+    GLuint highest = 0;
+    for (size_t slot = 0; slot < table->held.capacity; slot++) {
+        const struct gl_held *held = table->held.slots[slot].value;
+        if (held && held->object.kind == kind) {
+            below = MIN_OF(below, held->object.name - 1);
+            highest = MAX_OF(highest, held->object.name);
+        }
+    }
+    table->ranges[kind].below = below;
+    table->ranges[kind].highest = highest;
+}
+
+static void widen_range(struct gl_name_range *range, GLuint name) {
+    range->below = range->highest ? MIN_OF(range->below, name - 1) : name - 1;
+    range->highest = MAX_OF(range->highest, name);
+}
+
+static void remove_entry(struct gl_own_table *table, struct gl_object object) {
+    free(id_map_remove(&table->held, gl_object_id(object)));
+    const struct gl_name_range *range = &table->ranges[object.kind];
+    if (object.name == range->below + 1 || object.name == range->highest) {
+        fit_range(table, object.kind);
+    }
+}
+
+static struct gl_held hold(enum gl_holder holder, struct gl_object object) {
+    assert(holder != GL_HOLDER_NONE);
+    if (!object.name) {
+        return (struct gl_held){0};
+    }
+    struct gl_own_table *table = table_of(object.kind);
+    pthread_mutex_lock(&table->lock);
+    struct gl_held held = {object, holder, table->evictions[holder]};
+    struct gl_held *entry =
+        id_map_get_or_add(&table->held, gl_object_id(object), sizeof *entry, &(bool){0});
+    if (entry) {
+        *entry = held;
+        widen_range(&table->ranges[object.kind], object.name);
+    } else {
+        delete_held(&held);
+        held = (struct gl_held){0};
+    }
+    pthread_mutex_unlock(&table->lock);
+    return held;
+}
+
+struct gl_held gl_own_hold(enum gl_holder holder, enum gl_object_kind kind, GLenum target) {
+    return hold(holder, recycles_names(holder) ? gl_own_create(kind, target)
+                                               : (struct gl_object){kind, generate(kind), target});
+}
+
+struct gl_held gl_own_hold_program(enum gl_holder holder, GLuint program) {
+    return hold(holder, (struct gl_object){GL_OBJECT_PROGRAM, program});
+}
+
+bool gl_own_is_evicted(const struct gl_held *held) {
+    return held->object.name &&
+           held->evictions != table_of(held->object.kind)->evictions[held->holder];
+}
+
+GLuint gl_own_name(const struct gl_held *held) {
+    return gl_own_is_evicted(held) ? 0 : held->object.name;
+}
+
+void gl_own_release(struct gl_held *held) {
+    if (!held->object.name) {
         return;
     }
-    struct id_map evicted = {0};
-    pthread_mutex_lock(&group->lock);
-    for (GLsizei i = 0; i < count; i++) {
-        if (id_map_get(&group->held_textures, names[i])) {
-            evicted = group->held_textures;
-            group->held_textures = (struct id_map){0};
-            group->holds_textures = false;
-            group->held_generation++;
-        }
+    struct gl_own_table *table = table_of(held->object.kind);
+    pthread_mutex_lock(&table->lock);
+    if (!gl_own_is_evicted(held)) {
+        delete_held(held);
+        remove_entry(table, held->object);
     }
-    pthread_mutex_unlock(&group->lock);
-    for (size_t slot = 0; slot < evicted.capacity; slot++) {
-        if (evicted.slots[slot].value) {
-            gl_DeleteTextures(1, &(GLuint){(GLuint)evicted.slots[slot].id});
-        }
-    }
-    id_map_finish(&evicted, NULL);
+    pthread_mutex_unlock(&table->lock);
+    *held = (struct gl_held){0};
 }
 
-void gl_own_forget(struct gl_own_names *own) {
-    for (size_t kind = 0; own && kind < GL_OBJECT_KIND_COUNT; kind++) {
-        ARRAY_FINISH(&own->pools[kind].spare);
+enum gl_holder gl_own_holder(enum gl_object_kind kind, GLuint name) {
+    if (!gl_current || !gl_own_may_hold(table_of(kind), kind, name)) {
+        return GL_HOLDER_NONE;
     }
-    free(own);
+    struct gl_own_table *table = table_of(kind);
+    pthread_mutex_lock(&table->lock);
+    const struct gl_held *held =
+        id_map_get(&table->held, gl_object_id((struct gl_object){kind, name}));
+    enum gl_holder holder = held ? held->holder : GL_HOLDER_NONE;
+    pthread_mutex_unlock(&table->lock);
+    return holder;
+}
+
+static const struct gl_held *find_any(const struct gl_own_table *table, enum gl_holder holder) {
+    for (size_t slot = 0; slot < table->held.capacity; slot++) {
+        const struct gl_held *held = table->held.slots[slot].value;
+        if (held && held->holder == holder) {
+            return held;
+        }
+    }
+    return NULL;
+}
+
+/* An entry outlasts its object, so that a thread which wants the same name waits until it is free.
+ */
+void gl_own_evict(enum gl_holder holder, enum gl_object_kind kind) {
+    struct gl_own_table *table = table_of(kind);
+    pthread_mutex_lock(&table->pin_lock);
+    pthread_mutex_lock(&table->lock);
+    table->evictions[holder]++;
+    gl_current->share_group->own.was_evicted[holder] = true;
+    const struct gl_held *held;
+    while ((held = find_any(table, holder))) {
+        delete_for_good(held->object);
+        remove_entry(table, held->object);
+    }
+    pthread_mutex_unlock(&table->lock);
+    pthread_mutex_unlock(&table->pin_lock);
+}
+
+void gl_own_yield(enum gl_object_kind kind, GLsizei count, const GLuint *names) {
+    /* After a glBegin that was executed, the app's call fails and so would a delete. */
+    if (!gl_current || !names || (gl_current->legacy_draw.is_open && gl_is_executing())) {
+        return;
+    }
+    for (GLsizei i = 0; i < count; i++) {
+        enum gl_holder holder = gl_own_holder(kind, names[i]);
+        if (holder != GL_HOLDER_NONE) {
+            log_debug(LOG_APP, "it uses %s %u without having made it, so vhud gives that name up",
+                      gl_object_noun(kind), names[i]);
+            gl_own_evict(holder, kind);
+        }
+    }
+}
+
+bool gl_own_was_evicted(enum gl_holder holder) {
+    return gl_current->share_group->own.was_evicted[holder];
+}
+
+void gl_own_pin(void) {
+    pthread_mutex_lock(&gl_current->share_group->own.pin_lock);
+}
+
+void gl_own_unpin(void) {
+    pthread_mutex_unlock(&gl_current->share_group->own.pin_lock);
+}
+
+void gl_own_table_init(struct gl_own_table *table) {
+    pthread_mutex_init(&table->pin_lock, NULL);
+    pthread_mutex_init(&table->lock, NULL);
+}
+
+void gl_own_table_finish(struct gl_own_table *table) {
+    for (size_t kind = 0; table->pools && kind < GL_OBJECT_KIND_COUNT; kind++) {
+        ARRAY_FINISH(&table->pools->of_kind[kind].spare);
+    }
+    free(table->pools);
+    id_map_finish(&table->held, free);
+    pthread_mutex_destroy(&table->lock);
+    pthread_mutex_destroy(&table->pin_lock);
 }

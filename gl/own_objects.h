@@ -1,26 +1,98 @@
 /*
- * vhud's textures, buffers, renderbuffers and framebuffers in the app's context. Most drivers give
- * a deleted name out again, and the app's names are then what they would have been. Others count
- * up for ever: there vhud uses the same few names again, so the app's are higher by that many.
+ * vhud's objects in the app's context, whose names come out of the app's name space. Two things
+ * keep the app from noticing them:
+ *
+ * - Most drivers give a deleted name out again, and the app's names are then what they would have
+ *   been. Others count up for ever. There vhud recycles a few names, so the app's are higher by
+ *   only that many.
+ * - An app may use a name that it never generated, or has deleted. If vhud holds an object of that
+ *   name, the object is evicted first, together with the others of its holder.
  */
 #pragma once
 
+#include "base/id_map.h"
 #include "gl/object.h"
 
-/* It may be an empty object that vhud used before. Neither raises a GL error. */
+#include <pthread.h>
+
+/*
+ * A buffer, texture, renderbuffer or framebuffer that is deleted before the app's next call. It may
+ * be an emptied object that vhud used before. Neither function raises a GL error.
+ */
 struct gl_object gl_own_create(enum gl_object_kind kind, GLenum target);
 void gl_own_delete(struct gl_object object);
 
-/*
- * A texture that stays past the app's call. If the app uses its name in any context, all such
- * textures are deleted, and the generation changes. The name is 0 without memory.
- */
-GLuint gl_own_hold_texture(GLenum target);
-void gl_own_release_texture(GLuint name, GLenum target);
-unsigned gl_own_generation(void);
+/* The parts of vhud that keep objects past the app's next call. */
+enum gl_holder {
+    GL_HOLDER_NONE,
+    GL_HOLDER_COMPOSITE,
+    GL_HOLDER_EXPERIMENT_TEXTURES,
+    GL_HOLDER_SCRATCH,
+    GL_HOLDER_PROGRAM_VARIANTS,
+    GL_HOLDER_TIMESTAMPS,
+    GL_HOLDER_STATISTICS,
+    GL_HOLDER_COUNT,
+};
 
-/* Before the app uses these names, which it need not have generated. */
-void gl_own_yield_textures(GLsizei count, const GLuint *names);
+/* A handle to such an object. A zeroed one holds nothing. */
+struct gl_held {
+    struct gl_object object;
+    enum gl_holder holder;
+    unsigned evictions; /* the holder's count when the object was made */
+};
 
-struct gl_own_names;
-void gl_own_forget(struct gl_own_names *own);
+/* Both return a zeroed handle without memory. The second takes over a program, which may be 0. */
+struct gl_held gl_own_hold(enum gl_holder holder, enum gl_object_kind kind, GLenum target);
+struct gl_held gl_own_hold_program(enum gl_holder holder, GLuint program);
+
+/* Whether it held an object that has since been evicted. The name may then be the app's. */
+bool gl_own_is_evicted(const struct gl_held *held);
+
+/* 0 if it holds nothing, or the object has been evicted. */
+GLuint gl_own_name(const struct gl_held *held);
+
+/* Deletes the object unless it has been evicted, and zeroes the handle. */
+void gl_own_release(struct gl_held *held);
+
+/* Who holds an object of this name, as the current context sees it. */
+enum gl_holder gl_own_holder(enum gl_object_kind kind, GLuint name);
+
+/* Deletes the holder's objects in the share group or the context, whichever has that kind. */
+void gl_own_evict(enum gl_holder holder, enum gl_object_kind kind);
+
+/* Before the app uses these names. Evicts the holders of any of them. */
+void gl_own_yield(enum gl_object_kind kind, GLsizei count, const GLuint *names);
+
+/* Whether the holder was ever evicted, in any context of the share group. */
+bool gl_own_was_evicted(enum gl_holder holder);
+
+/* In between, another thread that needs to evict an object of the share group waits. */
+void gl_own_pin(void);
+void gl_own_unpin(void);
+
+/* What is held in one share group or context. Only this module looks inside. */
+struct gl_own_table {
+    pthread_mutex_t pin_lock; /* taken before `lock` */
+    pthread_mutex_t lock;
+    struct id_map held; /* struct gl_held, by gl_object_id */
+    struct gl_name_range {
+        _Atomic GLuint below;
+        _Atomic GLuint highest;
+    } ranges[GL_OBJECT_KIND_COUNT]; /* below < name <= highest, for every name that is held */
+    atomic_uint evictions[GL_HOLDER_COUNT];
+    atomic_bool was_evicted[GL_HOLDER_COUNT];
+    struct gl_name_pools *pools; /* of a context */
+};
+
+void gl_own_table_init(struct gl_own_table *table);
+
+/* Frees memory only. The GL objects go with their context. */
+void gl_own_table_finish(struct gl_own_table *table);
+
+/* Takes no lock, and so is cheap enough for every bind. */
+static ALWAYS_INLINE bool gl_own_may_hold(const struct gl_own_table *table,
+                                          enum gl_object_kind kind, GLuint name) {
+    const struct gl_name_range *range = &table->ranges[kind];
+    return name <= atomic_load_explicit(&range->highest, memory_order_relaxed) &&
+           name > atomic_load_explicit(&range->below, memory_order_relaxed);
+}

@@ -6,6 +6,7 @@
 #include "gl/program.h"
 #include "gl/track.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -69,7 +70,7 @@ static bool find_shared_uniforms(struct gl_program_variant *variant, GLuint app_
     gl_uniform_list uniforms = {0};
     bool is_whole = !app_program || gl_uniforms_read(app_program, GL_UNIFORMS_ALL, &uniforms);
     ARRAY_FOR_EACH (uniform, &uniforms) {
-        GLint location = gl_GetUniformLocation(variant->program, uniform->name);
+        GLint location = gl_GetUniformLocation(variant->program.object.name, uniform->name);
         struct gl_mirrored *slot = location >= 0 ? ARRAY_PUSH(&variant->uniforms) : NULL;
         if (slot) {
             *slot = (struct gl_mirrored){app_program, *uniform, location};
@@ -82,19 +83,25 @@ static bool find_shared_uniforms(struct gl_program_variant *variant, GLuint app_
 
 bool gl_program_variant_build(struct gl_program_variant *variant,
                               const struct shader_sources *sources, struct error *error) {
-    *variant = (struct gl_program_variant){gl_CreateProgram()};
+    assert(gl_guard_is_active());
+    *variant = (struct gl_program_variant){
+        gl_own_hold_program(GL_HOLDER_PROGRAM_VARIANTS, gl_CreateProgram())};
+    GLuint program = variant->program.object.name;
+    if (!program) {
+        return FAIL(error, "out of memory");
+    }
     const char *fragment = sources->of_stage[GL_FRAGMENT_STAGE];
-    copy_attribute_locations(variant->program, gl_program_at(0));
+    copy_attribute_locations(program, gl_program_at(0));
     if (fragment && gl_program_at(GL_FRAGMENT_STAGE) && gl_has(GL_FEATURE_DESKTOP3)) {
-        copy_output_locations(variant->program, gl_program_at(GL_FRAGMENT_STAGE), fragment);
+        copy_output_locations(program, gl_program_at(GL_FRAGMENT_STAGE), fragment);
     }
     bool is_built = true;
     for (size_t stage = 0; is_built && stage < GL_DRAW_STAGES; stage++) {
         const char *parts[] = {sources->of_stage[stage], NULL};
-        is_built = !parts[0] ||
-                   gl_program_add_shader(variant->program, gl_shader_stages[stage], parts, error);
+        is_built =
+            !parts[0] || gl_program_add_shader(program, gl_shader_stages[stage], parts, error);
     }
-    is_built = is_built && gl_program_link(variant->program, error);
+    is_built = is_built && gl_program_link(program, error);
     for (size_t stage = 0; is_built && stage < GL_DRAW_STAGES; stage++) {
         is_built = find_shared_uniforms(variant, gl_program_first_at(stage)) ||
                    FAIL(error, "out of memory");
@@ -135,34 +142,34 @@ static void copy_storage_bindings(GLuint variant, GLuint program) {
 
 bool gl_program_variant_use(struct gl_program_variant *variant, GLuint *app_program) {
     *app_program = gl_bound_name(GL_OBJECT_PROGRAM, GL_NONE);
-    if (!variant->program || gl_hazards(GL_HAZARDS_OF_REBINDING)) {
+    GLuint name = gl_own_name(&variant->program);
+    if (!name || gl_hazards(GL_HAZARDS_OF_REBINDING)) {
         return false;
     }
     for (size_t stage = 0; stage < GL_DRAW_STAGES; stage++) {
         GLuint program = gl_program_first_at(stage);
         if (program) {
-            copy_block_bindings(variant->program, program);
+            copy_block_bindings(name, program);
         }
         if (program && gl_has(GL_FEATURE_DESKTOP)) {
-            copy_storage_bindings(variant->program, program);
+            copy_storage_bindings(name, program);
         }
     }
-    gl_UseProgram(variant->program);
+    gl_UseProgram(name);
     ARRAY_FOR_EACH (mirrored, &variant->uniforms) {
         struct gl_uniform uniform = mirrored->uniform;
         gl_uniform_refresh(mirrored->app_program, &uniform);
         uniform.location = mirrored->location;
-        gl_uniform_write(variant->program, &uniform);
+        gl_uniform_write(name, &uniform);
     }
     return true;
 }
 
 void gl_program_variant_finish(struct gl_program_variant *variant, bool is_context_gone) {
-    if (variant->program && !is_context_gone) {
-        gl_DeleteProgram(variant->program);
+    if (!is_context_gone) {
+        gl_own_release(&variant->program);
     }
     ARRAY_FINISH(&variant->uniforms);
-    variant->program = 0;
 }
 
 /* All the stages of a GLES program must have one version. */
@@ -196,7 +203,7 @@ static void build_flat(struct gl_program_variant *variant, bool is_hatched) {
     free(sources.of_stage[GL_FRAGMENT_STAGE]);
     sources.of_stage[GL_FRAGMENT_STAGE] = flat_source_beside(vertex ? vertex : "", is_hatched);
     if ((vertex || is_fixed) && gl_program_variant_build(variant, &sources, &ignored)) {
-        variant->color_location = gl_GetUniformLocation(variant->program, "vhud_ink");
+        variant->color_location = gl_GetUniformLocation(variant->program.object.name, "vhud_ink");
     }
     shader_sources_finish(&sources);
 }
@@ -228,8 +235,13 @@ struct gl_program_variant *gl_program_variant_kept(uint64_t key, bool *is_new) {
     if (gl_current->kept_variants.count == 0) {
         gl_current->kept_at_program_changes = gl_current->share_group->program_changes;
     }
-    return id_map_get_or_add(&gl_current->kept_variants, key, sizeof(struct gl_program_variant),
-                             is_new);
+    struct gl_program_variant *variant =
+        id_map_get_or_add(&gl_current->kept_variants, key, sizeof *variant, is_new);
+    if (variant && gl_own_is_evicted(&variant->program)) {
+        gl_program_variant_finish(variant, false);
+        *is_new = true;
+    }
+    return variant;
 }
 
 static void release(void *variant) {
@@ -241,16 +253,6 @@ void gl_program_variant_tidy(bool are_wanted) {
     if (gl_current && (!are_wanted || gl_current->kept_at_program_changes !=
                                           gl_current->share_group->program_changes)) {
         id_map_finish(&gl_current->kept_variants, release);
-    }
-}
-
-void gl_program_variant_yield(GLuint name) {
-    const struct id_map *kept = gl_current && name ? &gl_current->kept_variants : NULL;
-    for (size_t slot = 0; kept && slot < kept->capacity; slot++) {
-        const struct gl_program_variant *variant = kept->slots[slot].value;
-        if (variant && variant->program == name) {
-            gl_program_variant_tidy(false);
-        }
     }
 }
 

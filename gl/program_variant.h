@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/shader_sources.h"
-#include "gl/object.h"
+#include "gl/own_objects.h"
 #include "gl/uniforms.h"
 
 _Static_assert((int)GL_DRAW_STAGES == (int)SHADER_STAGE_COUNT, "sources are indexed by stage");
@@ -19,7 +19,7 @@ uint64_t gl_programs_id(void);
 
 /* A zeroed variant has no program. */
 struct gl_program_variant {
-    GLuint program;
+    struct gl_held program;
     ARRAY(struct gl_mirrored {
         GLuint app_program;
         struct gl_uniform uniform;
@@ -57,9 +57,6 @@ struct gl_program_variant *gl_program_variant_kept(uint64_t key, bool *is_new);
 /* Between frames. Deletes the kept variants, unless they are wanted and still match the programs.
  */
 void gl_program_variant_tidy(bool are_wanted);
-
-/* Before the app deletes or asks about a name, which may be a kept variant's by now. */
-void gl_program_variant_yield(GLuint name);
 
 /* Frees a variant whose context is gone. */
 void gl_program_variant_forget(void *variant);

@@ -9,7 +9,7 @@
 static const struct {
     GLenum target;
     GLsizei layers; /* 0 for targets that take 2D images */
-} shapes[GL_TINY_TEXTURE_COUNT] = {
+} targets[GL_TINY_TEXTURE_COUNT] = {
     {GL_TEXTURE_2D},          {GL_TEXTURE_CUBE_MAP},          {GL_TEXTURE_3D, 1},
     {GL_TEXTURE_2D_ARRAY, 1}, {GL_TEXTURE_CUBE_MAP_ARRAY, 6}, {GL_TEXTURE_RECTANGLE},
 };
@@ -20,7 +20,7 @@ enum {
 };
 
 /* Opaque, so that alpha tests pass, and in two greys, so that the texture mapping shows. */
-static void upload_checks(GLenum target, GLsizei layers, GLint level) {
+static void upload_checkerboard(GLenum target, GLsizei layers, GLint level) {
     GLsizei side = 2 >> level;
     static const GLubyte greys[TEXELS_PER_LAYER] = {200, 120, 120, 200};
     GLubyte texels[TEXELS_PER_LAYER * MAX_LAYERS][4];
@@ -40,52 +40,40 @@ static void upload_checks(GLenum target, GLsizei layers, GLint level) {
     }
 }
 
-static GLuint create(GLenum target, GLsizei layers) {
-    struct gl_object texture = {GL_OBJECT_TEXTURE, gl_own_hold_texture(target), target};
-    if (!texture.name) {
-        return 0;
+static struct gl_held create(GLenum target, GLsizei layers) {
+    struct gl_held texture = gl_own_hold(GL_HOLDER_EXPERIMENT_TEXTURES, GL_OBJECT_TEXTURE, target);
+    if (!texture.object.name) {
+        return texture;
     }
-    struct gl_object app_texture = gl_object_bind(texture);
+    struct gl_object app_texture = gl_object_bind(texture.object);
     struct gl_plain_unpack app_unpack = gl_unpack_begin_plain();
-    upload_checks(target, layers, 0);
+    upload_checkerboard(target, layers, 0);
     /* With mipmaps it stays complete under any sampler object of the app's. */
     if (target != GL_TEXTURE_RECTANGLE) {
-        upload_checks(target, layers, 1);
+        upload_checkerboard(target, layers, 1);
     }
     gl_TexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     gl_TexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     gl_unpack_end_plain(&app_unpack);
     gl_object_bind(app_texture);
-    return texture.name;
-}
-
-static void forget_evicted(void) {
-    if (gl_current->tiny_textures_generation != gl_own_generation()) {
-        gl_current->tiny_textures_generation = gl_own_generation();
-        memset(gl_current->tiny_textures, 0, sizeof gl_current->tiny_textures);
-    }
+    return texture;
 }
 
 GLuint gl_tiny_texture(GLenum target) {
-    forget_evicted();
     for (size_t i = 0; i < GL_TINY_TEXTURE_COUNT; i++) {
-        if (shapes[i].target == target) {
-            if (!gl_current->tiny_textures[i]) {
-                gl_current->tiny_textures[i] = create(target, shapes[i].layers);
+        if (targets[i].target == target) {
+            struct gl_held *texture = &gl_current->tiny_textures[i];
+            if (!gl_own_name(texture)) {
+                *texture = create(target, targets[i].layers);
             }
-            return gl_current->tiny_textures[i];
+            return texture->object.name;
         }
     }
     return 0;
 }
 
 void gl_tiny_textures_release(void) {
-    if (!gl_current || !gl_current->share_group->holds_textures) {
-        return;
-    }
-    forget_evicted();
-    for (size_t i = 0; i < GL_TINY_TEXTURE_COUNT; i++) {
-        gl_own_release_texture(gl_current->tiny_textures[i], shapes[i].target);
-        gl_current->tiny_textures[i] = 0;
+    for (size_t i = 0; gl_current && i < GL_TINY_TEXTURE_COUNT; i++) {
+        gl_own_release(&gl_current->tiny_textures[i]);
     }
 }

@@ -2,6 +2,7 @@
 
 #include "gl/copy/image_copy.h"
 #include "gl/copy/quad.h"
+#include "gl/copy/scratch.h"
 #include "gl/formats.h"
 #include "gl/guard.h"
 
@@ -95,13 +96,14 @@ bool aspect_read(struct pixels *pixels, const struct attachment *image,
     struct transfer transfer;
     transfer_begin(&transfer);
     struct attachment copy = image_flatten(&transfer, image, level);
-    struct attachment scratch = pixels_bind_scratch(&transfer, level);
+    struct scratch scratch = scratch_create_bound(&transfer, level);
     bool is_read =
-        scratch.object.name &&
+        scratch_exists(&scratch) &&
         (is_depth ? draw_depth : draw_stencil)(copy.object.name ? &copy : image, level, error) &&
         pixels_read_bound(pixels, level, error);
     transfer_end(&transfer);
-    GL_FORWARD(DeleteTextures)(2, (GLuint[]){copy.object.name, scratch.object.name});
+    gl_object_delete(copy.object);
+    scratch_delete(&scratch);
     if (is_read) {
         (is_depth ? unpack_depth : unpack_stencil)(pixels);
     }

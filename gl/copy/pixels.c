@@ -85,15 +85,3 @@ bool pixels_read(struct pixels *pixels, const struct attachment *image,
                  const struct gl_level *level, struct error *error) {
     return pixels_read_region(pixels, image, level, whole(level), error);
 }
-
-struct attachment pixels_bind_scratch(struct transfer *transfer, const struct gl_level *size) {
-    struct gl_level level = {GL_TEXTURE_2D, 0,       size->width,     size->height, 1, 0,
-                             GL_RGBA,       GL_RGBA, GL_UNSIGNED_BYTE};
-    struct attachment scratch = image_create_like(&level);
-    if (scratch.object.name &&
-        !transfer_attach(transfer, GL_FRAMEBUFFER, &scratch, GL_COLOR_BUFFER_BIT)) {
-        gl_object_delete(scratch.object);
-        scratch.object.name = 0;
-    }
-    return scratch;
-}

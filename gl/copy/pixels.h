@@ -29,6 +29,3 @@ bool pixels_read_region(struct pixels *pixels, const struct attachment *image,
 
 /* Inside a transfer, from the framebuffer that is bound. */
 bool pixels_read_bound(struct pixels *pixels, const struct gl_level *level, struct error *error);
-
-/* Inside a transfer: binds a new 8-bit image of this size, to be deleted. Named 0 on failure. */
-struct attachment pixels_bind_scratch(struct transfer *transfer, const struct gl_level *size);

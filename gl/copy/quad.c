@@ -34,12 +34,13 @@ static GLuint find_program(struct gl_program_recipe recipe, struct error *error)
     struct gl_program_variant *kept =
         gl_program_variant_kept(id_hash(0, recipe.fragment, strlen(recipe.fragment)), &is_new);
     error_format(error, "out of memory");
-    if (kept && !kept->program) {
+    if (kept && !kept->program.object.name) {
         recipe.vertex = vertex_source;
         recipe.attributes = (const char *[]){"corner", NULL};
-        kept->program = gl_program_build(&gl_current->features, recipe, error);
+        kept->program = gl_own_hold_program(GL_HOLDER_PROGRAM_VARIANTS,
+                                            gl_program_build(&gl_current->features, recipe, error));
     }
-    return kept ? kept->program : 0;
+    return kept ? kept->program.object.name : 0;
 }
 
 bool quad_begin(struct quad *quad, struct gl_program_recipe recipe, struct gl_object texture,

@@ -2,6 +2,7 @@
 
 #include "gl/context.h"
 
+#include <assert.h>
 #include <string.h>
 
 static size_t query_count(const struct state_row *row) {
@@ -127,6 +128,34 @@ bool state_forget(const struct state_table *table, struct gl_object deleted) {
     }
     ARRAY_FINISH(&bindings);
     return captured;
+}
+
+size_t state_list_switches(unsigned tags, struct state_switch *switches, size_t max) {
+    size_t count = 0;
+    for (const struct state_table *table = &state_of_context; table; table = table->more) {
+        for (const struct state_row *row = table->rows; row < table->rows + table->count; row++) {
+            bool is_wanted = row->read == state_read_switch && (row->tags & tags);
+            GLuint indices = is_wanted ? index_count(row, 0) : 0;
+            for (GLuint index = 0; index < indices; index++, count++) {
+                if (count < max) {
+                    switches[count] = (struct state_switch){row->queries[0] + index, row->neutral};
+                }
+            }
+        }
+    }
+    return count;
+}
+
+bool state_is_enabled(GLenum capability) {
+    for (const struct state_table *table = &state_of_context; table; table = table->more) {
+        for (const struct state_row *row = table->rows; row < table->rows + table->count; row++) {
+            if (row->queries[0] == capability && gl_has(row->feature)) {
+                assert(row->read == state_read_switch);
+                return gl_IsEnabled(capability);
+            }
+        }
+    }
+    return false;
 }
 
 void state_store_integers(const struct state_item *item, const GLint *values,

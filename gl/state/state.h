@@ -86,6 +86,18 @@ bool state_rename(state_set *set, struct gl_object object, GLuint name);
 /* An object that the set names, but that has been deleted. Named 0 if there is none. */
 struct gl_object state_find_deleted(const state_set *set);
 
+/* A capability of glEnable. The context's rows are the only list of them. */
+struct state_switch {
+    GLenum capability;
+    bool neutral;
+};
+
+/* The context's switches that have one of `tags`. Fills in up to `max`, and counts them all. */
+size_t state_list_switches(unsigned tags, struct state_switch *switches, size_t max);
+
+/* As glIsEnabled, but false with no error for a switch that the context lacks. */
+bool state_is_enabled(GLenum capability);
+
 /* For the tables. */
 extern const struct state_table state_of_desktop;
 extern const struct state_table state_of_fixed_function;

@@ -1,7 +1,6 @@
 #include "inject/gl/api_ops.h"
 
 #include "gl/edits.h"
-#include "gl/lodgers.h"
 #include "gl/mip_color_textures.h"
 #include "gl/program_variant.h"
 #include "gl/tiny_textures.h"
@@ -19,6 +18,7 @@
 #include "profiler/gl/timing/timer.h"
 #include "profiler/gl/usage/usage.h"
 #include "profiler/recording/threads.h"
+#include "render/gl/composite.h"
 
 #include <string.h>
 
@@ -35,7 +35,7 @@ static void release_unneeded(const struct frame_plan *plan) {
         flat_colors_forget_programs();
     }
     if (!plan->expects_compact_hud) {
-        gl_lodgers_release();
+        composite_release_objects();
     }
     gl_program_variant_tidy((expected & FLAT_COLOR_EXPERIMENTS) || plan->expects_sampling);
     gl_edits_tidy();

@@ -1,56 +1,36 @@
 #include "render/gl/borrowed_state.h"
 
 #include "base/array.h"
-#include "gl/context.h"
 #include "gl/guard.h"
 #include "gl/hazards.h"
 
-static const struct {
-    GLenum name;
-    enum gl_feature feature;
-    bool is_wanted;
-} switches[] = {
-    {GL_BLEND, GL_FEATURE_BASELINE, true},
-    {GL_CULL_FACE, GL_FEATURE_BASELINE},
-    {GL_DEPTH_TEST, GL_FEATURE_BASELINE},
-    {GL_SCISSOR_TEST, GL_FEATURE_BASELINE},
-    {GL_STENCIL_TEST, GL_FEATURE_BASELINE},
-    {GL_SAMPLE_ALPHA_TO_COVERAGE, GL_FEATURE_BASELINE},
-    {GL_SAMPLE_COVERAGE, GL_FEATURE_BASELINE},
-    {GL_RASTERIZER_DISCARD, GL_FEATURE_ES3},
-    {GL_SAMPLE_MASK, GL_FEATURE_MULTISAMPLE},
-    {GL_FRAMEBUFFER_SRGB, GL_FEATURE_DESKTOP3},
-    {GL_COLOR_LOGIC_OP, GL_FEATURE_DESKTOP},
-    {GL_POLYGON_SMOOTH, GL_FEATURE_DESKTOP},
-    {GL_SAMPLE_ALPHA_TO_ONE, GL_FEATURE_DESKTOP},
-    {GL_ALPHA_TEST, GL_FEATURE_FIXED_FUNCTION},
-    {GL_POLYGON_STIPPLE, GL_FEATURE_FIXED_FUNCTION},
-    {GL_CLIP_DISTANCE0, GL_FEATURE_CLIP_DISTANCE},
-    {GL_CLIP_DISTANCE1, GL_FEATURE_CLIP_DISTANCE},
-    {GL_CLIP_DISTANCE2, GL_FEATURE_CLIP_DISTANCE},
-    {GL_CLIP_DISTANCE3, GL_FEATURE_CLIP_DISTANCE},
-    {GL_CLIP_DISTANCE4, GL_FEATURE_CLIP_DISTANCE},
-    {GL_CLIP_DISTANCE5, GL_FEATURE_CLIP_DISTANCE},
-    {GL_CLIP_DISTANCE6, GL_FEATURE_CLIP_DISTANCE},
-    {GL_CLIP_DISTANCE7, GL_FEATURE_CLIP_DISTANCE},
-};
+#include <assert.h>
 
-static bool fills_polygons(void) {
-    GLint modes[2] = {GL_FILL, GL_FILL};
-    if (gl_has(GL_FEATURE_DESKTOP)) {
-        gl_GetIntegerv(GL_POLYGON_MODE, modes);
+/* Dithering is on by default and does no harm, so leaving it saves two calls a frame. */
+bool borrowed_switches_list(struct borrowed_switches *switches) {
+    struct state_switch all[COUNT_OF(switches->items)];
+    size_t count = state_list_switches(STATE_DRAWING, all, COUNT_OF(all));
+    if (count > COUNT_OF(all)) {
+        return false;
     }
-    return modes[0] == GL_FILL && modes[1] == GL_FILL;
+    switches->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        all[i].neutral |= all[i].capability == GL_BLEND;
+        if (all[i].capability != GL_DITHER) {
+            switches->items[switches->count++] = all[i];
+        }
+    }
+    return true;
 }
 
-static void point_at_window(const struct borrowed_state *state) {
+static void bind_window_and_unit(const struct borrowed_state *state) {
     if (state->framebuffer) {
         gl_BindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
     }
     gl_ActiveTexture(GL_TEXTURE0 + BORROWED_UNIT);
 }
 
-static void point_back(const struct borrowed_state *state) {
+static void restore_bindings(const struct borrowed_state *state) {
     if (state->framebuffer) {
         gl_BindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)state->framebuffer);
     }
@@ -68,45 +48,48 @@ static void read_state(struct borrowed_state *state) {
     gl_GetIntegerv(GL_VIEWPORT, state->viewport);
     gl_GetBooleanv(GL_COLOR_WRITEMASK, state->color_mask);
     state->blend = gl_blend_get();
-    for (size_t i = 0; i < COUNT_OF(switches); i++) {
-        bool differs = gl_has(switches[i].feature) &&
-                       (bool)gl_IsEnabled(switches[i].name) != switches[i].is_wanted;
-        state->switches |= (uint32_t)differs << i;
+    for (size_t i = 0; i < state->switches->count; i++) {
+        struct state_switch wanted = state->switches->items[i];
+        bool differs = (bool)gl_IsEnabled(wanted.capability) != wanted.neutral;
+        state->flipped |= (uint64_t)differs << i;
     }
 }
 
-static void set_switches(uint32_t mask, bool is_for_app) {
-    for (size_t i = 0; i < COUNT_OF(switches); i++) {
-        if (mask >> i & 1) {
-            gl_set_enabled(switches[i].name, switches[i].is_wanted != is_for_app);
+static void set_switches(const struct borrowed_state *state, bool is_for_app) {
+    for (size_t i = 0; i < state->switches->count; i++) {
+        struct state_switch wanted = state->switches->items[i];
+        if (state->flipped >> i & 1) {
+            gl_set_enabled(wanted.capability, wanted.neutral != is_for_app);
         }
     }
 }
 
-bool borrowed_state_take(struct borrowed_state *state) {
+bool borrowed_state_take(struct borrowed_state *state, const struct borrowed_switches *switches) {
+    assert(gl_guard_is_active());
     *state = (struct borrowed_state){
+        .switches = switches,
         .program = gl_get_integer(GL_CURRENT_PROGRAM),
         .framebuffer = gl_get_integer(GL_DRAW_FRAMEBUFFER_BINDING),
         .unit = gl_get_integer(GL_ACTIVE_TEXTURE),
     };
-    if (gl_hazards(GL_HAZARDS_OF_DRAWING) || !fills_polygons() ||
-        gl_get_integer(GL_PIXEL_UNPACK_BUFFER_BINDING) || gl_guard_failed()) {
+    if (gl_hazards(GL_HAZARDS_OF_COMPOSITING) || gl_guard_failed()) {
         return false;
     }
-    point_at_window(state);
+    bind_window_and_unit(state);
     read_state(state);
     if (!window_and_unit_are_free() || gl_guard_failed()) {
-        point_back(state);
+        restore_bindings(state);
         return false;
     }
-    set_switches(state->switches, false);
+    set_switches(state, false);
     gl_ColorMask(true, true, true, true);
     gl_BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     gl_BlendEquation(GL_FUNC_ADD);
     return true;
 }
 
-void borrowed_state_give_back(const struct borrowed_state *state) {
+void borrowed_state_restore(const struct borrowed_state *state) {
+    assert(gl_guard_is_active());
     const GLint *viewport = state->viewport;
     const GLboolean *mask = state->color_mask;
     gl_BindTexture(GL_TEXTURE_2D, 0);
@@ -115,6 +98,6 @@ void borrowed_state_give_back(const struct borrowed_state *state) {
     gl_Viewport(viewport[0], viewport[1], viewport[2], viewport[3]);
     gl_ColorMask(mask[0], mask[1], mask[2], mask[3]);
     gl_blend_set(&state->blend);
-    set_switches(state->switches, true);
-    point_back(state);
+    set_switches(state, true);
+    restore_bindings(state);
 }

@@ -31,4 +31,7 @@ bool composite_set_list(struct composite *composite, const struct draw_list *lis
 /* False, with nothing drawn, unless the context's state shows that the app cannot be harmed. */
 bool composite_draw(const struct composite *composite);
 
+/* Deletes what composite_draw has left in the current context. */
+void composite_release_objects(void);
+
 void composite_finish(struct composite *composite);

@@ -93,7 +93,7 @@ def test_experiments_use_few_names_however_often_they_run(api):
 
 @pytest.mark.parametrize("reuse", [{}, REUSED_NAMES], ids=["counted", "reused"])
 @pytest.mark.parametrize("picker", ["own", "shared"])
-@pytest.mark.parametrize("name", ["2x2", "mip-colors"])
+@pytest.mark.parametrize("name", ["2x2", "mip-colors", "flat-shader"])
 def test_names_that_the_app_picks_never_meet_those_of_an_experiment(name, picker, reuse):
     env = SMALL | reuse | {"TEST_NAMES": picker, "TEST_FRAMES": 45}
     options = ["--mode", "hidden", "--experiment", name, "--at", f"42:experiment {name} off"]

@@ -53,6 +53,17 @@ def test_an_edit_stays_on_after_resuming_until_it_is_reset():
     ]
 
 
+def test_an_app_that_asks_about_every_name_never_meets_an_edited_program():
+    app, env = program("hazards/makes_names"), {"TEST_NAMES": "own", "TEST_FRAMES": 25}
+    vhud("--at", "3:freeze; draw 1; shader save shaders; quit", app, env=env)
+    edit("void main() {", "void main() { discard;")
+    script = "3:freeze; draw 1; shader load shaders; resume"
+    hosted = vhud("--mode", "hidden", "--at", script, app, env=env).out.splitlines()
+    lines = zip(hosted, run(app, env=env).out.splitlines(), strict=True)
+    changed = [line.split(" pixels")[0] for line, same in lines if line != same]
+    assert changed == [f"frame {frame}" for frame in range(4, 26)]
+
+
 def test_an_edit_keeps_blocks_samplers_and_outputs():
     frozen("has_much_to_inspect", "target before.png; shader save shaders")
     edit("color = ink", "color = ink.grba")

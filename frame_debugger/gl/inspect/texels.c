@@ -4,6 +4,7 @@
 #include "gl/context.h"
 #include "gl/copy/aspects.h"
 #include "gl/copy/quad.h"
+#include "gl/copy/scratch.h"
 #include "gl/formats.h"
 #include "gl/guard.h"
 
@@ -113,12 +114,12 @@ static bool read_by_sampling(struct pixels *pixels, struct gl_object texture,
     }
     struct transfer transfer;
     transfer_begin(&transfer);
-    struct attachment scratch = pixels_bind_scratch(&transfer, level);
-    bool is_read = scratch.object.name &&
+    struct scratch scratch = scratch_create_bound(&transfer, level);
+    bool is_read = scratch_exists(&scratch) &&
                    draw_sampled(texture, level, layer, samplings[kind].recipe, error) &&
                    pixels_read_bound(pixels, level, error);
     transfer_end(&transfer);
-    gl_object_delete(scratch.object);
+    scratch_delete(&scratch);
     pixels->is_rounded = !format || format->type != GL_UNSIGNED_BYTE;
     return is_read;
 }

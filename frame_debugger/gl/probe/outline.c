@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "frame_debugger/gl/probe/wireframe.h"
+#include "gl/copy/scratch.h"
 #include "gl/edits.h"
 #include "gl/feedback.h"
 
@@ -66,8 +67,8 @@ void outline_trace(struct image *outline, const struct frame *frame,
     image_finish(outline);
     struct transfer transfer;
     transfer_begin(&transfer);
-    struct attachment scratch = pixels_bind_scratch(&transfer, &size);
-    if (scratch.object.name && state_capture(&state_of_context, STATE_ALL, 0, &app_state)) {
+    struct scratch scratch = scratch_create_bound(&transfer, &size);
+    if (scratch_exists(&scratch) && state_capture(&state_of_context, STATE_ALL, 0, &app_state)) {
         state_neutralize(&state_of_context, STATE_DRAWING, &unused);
         gl_ClearColor(blank[0] / 255.0F, blank[1] / 255.0F, blank[2] / 255.0F, blank[3] / 255.0F);
         gl_Clear(GL_COLOR_BUFFER_BIT);
@@ -81,7 +82,7 @@ void outline_trace(struct image *outline, const struct frame *frame,
         pixels_finish(&drawn);
     }
     transfer_end(&transfer);
-    gl_object_delete(scratch.object);
+    scratch_delete(&scratch);
     ARRAY_FINISH(&app_state);
     ARRAY_FINISH(&unused);
 }

@@ -4,9 +4,7 @@
 #include "gl/app_features.h"
 #include "gl/hazards.h"
 #include "gl/lists.h"
-#include "gl/lodgers.h"
 #include "gl/own_objects.h"
-#include "gl/program_variant.h"
 #include "inject/gl/capture_request.h"
 #include "inject/gl/error_check.h"
 #include "inject/gl/sparing.h"
@@ -17,22 +15,13 @@
 /* Here, and not in gl/policy.txt, so that a bind takes one indirect jump. */
 static ALWAYS_INLINE void note_texture_name(GLuint name) {
     const struct gl_context *context = gl_current;
-    gl_lodgers_yield(GL_LODGER_TEXTURE, 1, &name);
-    if (context && (context->share_group->holds_textures || context->compiling.list)) {
-        gl_own_yield_textures(1, &name);
-        gl_list_touch(GL_LIST_TOUCHES_TEXTURES);
-        pixel_flow_expose(GL_OBJECT_TEXTURE, context->compiling.list ? name : 0);
+    if (context && gl_own_may_hold(&context->share_group->own, GL_OBJECT_TEXTURE, name)) {
+        gl_own_yield(GL_OBJECT_TEXTURE, 1, &name);
     }
-}
-
-static inline void note_texture_names(GLsizei count, const GLuint *names) {
-    gl_lodgers_yield(GL_LODGER_TEXTURE, count, names);
-    gl_own_yield_textures(count, names);
-}
-
-static inline void note_program_name(GLuint name) {
-    gl_lodgers_yield(GL_LODGER_PROGRAM, 1, &name);
-    gl_program_variant_yield(name);
+    if (context && context->compiling.list) {
+        gl_list_touch(GL_LIST_TOUCHES_TEXTURES);
+        pixel_flow_expose(GL_OBJECT_TEXTURE, name);
+    }
 }
 
 static ALWAYS_INLINE void note_indexed_buffer(GLenum target) {

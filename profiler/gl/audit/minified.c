@@ -34,7 +34,7 @@ struct trial {
     bool is_minified;
 };
 
-static void draw_both_ways(void *data, const struct scratch_image *scratch) {
+static void draw_both_ways(void *data, const struct scratch *scratch) {
     static const GLint filters[] = {GL_NEAREST, GL_NEAREST_MIPMAP_NEAREST};
     struct trial *trial = data;
     struct texture_swap swap = textures_swap_for_mip_colors(trial->sampled, FIRST_COLORED_LEVEL);

@@ -3,8 +3,6 @@
 #include "base/log.h"
 #include "gl/guard.h"
 #include "gl/hazards.h"
-#include "gl/own_objects.h"
-#include "gl/unpack.h"
 #include "profiler/gl/pixel_flow/context.h"
 #include "profiler/gl/scratch_draw.h"
 #include "profiler/gl/usage/usage.h"
@@ -19,39 +17,14 @@ static struct covering_trial *current_trial(void) {
     return &gl_current->pixel_flow->covering_trial;
 }
 
-static struct scratch_image scratch_of(const struct covering_trial *trial, size_t index) {
-    const struct sized_part *target = &trial->targets.items[0];
-    return (struct scratch_image){
-        {{GL_OBJECT_TEXTURE, trial->textures[index], GL_TEXTURE_2D}},
-        {GL_TEXTURE_2D, .width = target->width, .height = target->height, .depth = 1,
-         .internal_format = GL_RGBA8},
-    };
-}
-
-static GLuint create_texture(struct gl_level level) {
-    struct gl_object texture = {GL_OBJECT_TEXTURE, gl_own_hold_texture(GL_TEXTURE_2D),
-                                GL_TEXTURE_2D};
-    if (!texture.name) {
-        return 0;
-    }
-    struct gl_object app_texture = gl_object_bind(texture);
-    struct gl_plain_unpack app_unpack = gl_unpack_begin_plain();
-    gl_TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, level.width, level.height, 0, GL_RGBA,
-                  GL_UNSIGNED_BYTE, NULL);
-    gl_unpack_end_plain(&app_unpack);
-    gl_object_bind(app_texture);
-    return texture.name;
-}
-
-static bool has_textures(const struct covering_trial *trial) {
-    return trial->textures[0] && trial->textures[1] && trial->generation == gl_own_generation();
+static bool has_scratches(const struct covering_trial *trial) {
+    return scratch_exists(&trial->scratches[0]) && scratch_exists(&trial->scratches[1]);
 }
 
 static void close_trial(struct covering_trial *trial) {
     struct gl_guard guard = gl_guard_begin();
-    for (size_t i = 0; trial->generation == gl_own_generation() && i < COUNT_OF(trial->textures);
-         i++) {
-        gl_own_release_texture(trial->textures[i], GL_TEXTURE_2D);
+    for (size_t i = 0; i < COUNT_OF(trial->scratches); i++) {
+        scratch_delete(&trial->scratches[i]);
     }
     gl_guard_end(guard);
     trial->is_open = false;
@@ -71,7 +44,7 @@ struct repeat {
     GLfloat background;
 };
 
-static void repeat_draw(void *data, const struct scratch_image *scratch) {
+static void repeat_draw(void *data, const struct scratch *scratch) {
     const struct repeat *repeat = data;
     (void)scratch;
     if (repeat->is_first) {
@@ -82,23 +55,21 @@ static void repeat_draw(void *data, const struct scratch_image *scratch) {
 
 static bool draw_over_both(const struct covering_trial *trial, const struct gl_draw *draw) {
     bool is_drawn = true;
-    for (size_t i = 0; is_drawn && i < COUNT_OF(trial->textures); i++) {
-        struct scratch_image scratch = scratch_of(trial, i);
+    for (size_t i = 0; is_drawn && i < COUNT_OF(trial->scratches); i++) {
         struct repeat repeat = {draw, trial->draws == 0, (GLfloat)i};
-        is_drawn = !scratch_draw(HAZARDS, &scratch, repeat_draw, &repeat);
+        is_drawn = !scratch_draw(HAZARDS, &trial->scratches[i], repeat_draw, &repeat);
     }
     return is_drawn;
 }
 
 static bool is_covered(const struct covering_trial *trial) {
-    if (!has_textures(trial) || gl_hazards(GL_HAZARDS_OF_CALLS | GL_HAZARDS_OF_WAITING)) {
+    if (!has_scratches(trial) || gl_hazards(GL_HAZARDS_OF_CALLS | GL_HAZARDS_OF_WAITING)) {
         return false;
     }
     struct gl_guard guard = gl_guard_begin();
     struct pixels pictures[2] = {0};
     for (size_t i = 0; i < COUNT_OF(pictures); i++) {
-        struct scratch_image scratch = scratch_of(trial, i);
-        scratch_read(&scratch, &pictures[i]);
+        scratch_read(&trial->scratches[i], &pictures[i]);
     }
     gl_guard_end(guard);
     return scratch_count_differing(&pictures[0], &pictures[1]) == 0;
@@ -153,7 +124,7 @@ static bool add_draw(struct covering_trial *trial, const struct gl_draw *draw,
     }
     const struct image_part *color =
         find_aspect(operation->written, operation->written_count, ASPECT_COLOR);
-    bool counts = draw && color && has_textures(trial) && !(depth && trial->depth_may_mask) &&
+    bool counts = draw && color && has_scratches(trial) && !(depth && trial->depth_may_mask) &&
                   !find_aspect(operation->read, operation->read_count, ASPECT_STENCIL) &&
                   !samples_its_target(operation) && can_replace_pixels(&trial->targets);
     if (counts) {
@@ -174,11 +145,11 @@ enum covering covering_begin(const struct gl_draw *draw, const struct known_targ
         return COVERING_NO;
     }
     struct covering_trial *trial = current_trial();
-    *trial = (struct covering_trial){true, known->targets, .generation = gl_own_generation(),
-                                     .frame = frame};
+    *trial = (struct covering_trial){true, known->targets, .frame = frame};
     struct gl_guard guard = gl_guard_begin();
-    for (size_t i = 0; i < COUNT_OF(trial->textures); i++) {
-        trial->textures[i] = create_texture(scratch_of(trial, i).level);
+    for (size_t i = 0; i < COUNT_OF(trial->scratches); i++) {
+        const struct sized_part *target = &trial->targets.items[0];
+        trial->scratches[i] = scratch_create(GL_TEXTURE_2D, target->width, target->height);
     }
     gl_guard_end(guard);
     bool is_drawn = add_draw(trial, draw, &known->operation);

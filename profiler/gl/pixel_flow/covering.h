@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "gl/copy/scratch.h"
 #include "gl/draw.h"
 #include "profiler/gl/pixel_flow/parts.h"
 
@@ -12,8 +13,7 @@
 struct covering_trial {
     bool is_open;
     struct targets targets;
-    GLuint textures[2];
-    unsigned generation; /* of those */
+    struct scratch scratches[2];
     unsigned frame;
     size_t draws;
     bool has_tested_depth;

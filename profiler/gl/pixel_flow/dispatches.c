@@ -5,18 +5,13 @@
 #include "gl/formats.h"
 #include "gl/guard.h"
 #include "gl/hazards.h"
-#include "gl/own_objects.h"
 #include "gl/samplers.h"
 #include "gl/shader_stores.h"
-#include "gl/unpack.h"
 #include "profiler/gl/pixel_flow/context.h"
 #include "profiler/gl/pixel_flow/covering.h"
 #include "profiler/gl/pixel_flow/pixel_flow.h"
 #include "profiler/gl/scratch_draw.h"
 #include "profiler/gl/usage/usage.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 enum {
     HAZARDS = GL_HAZARDS_OF_CALLS | GL_HAZARDS_OF_WAITING | GL_HAZARD_COUNTING_QUERY |
@@ -49,58 +44,22 @@ static bool can_substitute(const struct output *output) {
            gl_IsTexture(output->unit.texture);
 }
 
-/* GLES binds only immutable storage, and gl/own_objects.c may need to empty a desktop texture. */
-static void fill_bound_texture(const struct gl_level *level, const void *texels) {
-    const struct gl_format *format = gl_format_find(level->internal_format);
-    if (gl_has(GL_FEATURE_DESKTOP)) {
-        gl_TexImage2D(GL_TEXTURE_2D, 0, (GLint)level->internal_format, level->width, level->height,
-                      0, format->format, format->type, NULL);
-    } else {
-        gl_TexStorage2D(GL_TEXTURE_2D, 1, level->internal_format, level->width, level->height);
-    }
-    gl_TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    gl_TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    struct gl_plain_unpack app_unpack = gl_unpack_begin_plain();
-    gl_TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, level->width, level->height, format->format,
-                     format->type, texels);
-    gl_unpack_end_plain(&app_unpack);
-}
-
-/* Its image is named 0 without memory. */
-static struct scratch_image create_scratch(const struct output *output, int background) {
-    struct scratch_image scratch = {.level = {GL_TEXTURE_2D, .width = output->image.width,
-                                              .height = output->image.height, .depth = 1,
-                                              .internal_format = output->unit.format}};
-    const struct gl_format *format = gl_format_find(output->unit.format);
-    size_t bytes = (size_t)scratch.level.width * (size_t)scratch.level.height *
-                   gl_pixel_bytes(format->format, format->type);
-    void *texels = malloc(bytes);
-    if (texels) {
-        scratch.image.object = gl_own_create(GL_OBJECT_TEXTURE, GL_TEXTURE_2D);
-        struct gl_object app_texture = gl_object_bind(scratch.image.object);
-        fill_bound_texture(&scratch.level, memset(texels, background, bytes));
-        gl_object_bind(app_texture);
-    }
-    free(texels);
-    return scratch;
-}
-
 /* Gives a picture of each output, which has no data if anything failed. */
 static void dispatch_over(const struct dispatch *dispatch, int background,
                           struct pixels *pictures) {
-    struct scratch_image scratches[PERSISTENCE_MAX_TARGETS];
+    struct scratch scratches[PERSISTENCE_MAX_TARGETS];
     bool is_ready = true;
     for (size_t i = 0; i < dispatch->count; i++) {
-        scratches[i] = create_scratch(&dispatch->outputs[i], background);
+        const struct sized_part *image = &dispatch->outputs[i].image;
         struct gl_image_unit unit = dispatch->outputs[i].unit;
-        unit.texture = scratches[i].image.object.name;
+        scratches[i] = scratch_create_filled(unit.format, image->width, image->height, background);
+        unit.texture = gl_own_name(&scratches[i].held);
         unit.level = 0;
         unit.layer = 0;
         gl_image_unit_bind(&unit);
-        is_ready &= unit.texture != 0;
+        /* After a failed bind, the app's own image would be written. */
+        is_ready &= !gl_guard_failed() && unit.texture != 0;
     }
-    /* After a failed bind, the app's own image would be written. */
-    is_ready &= !gl_guard_failed();
     if (is_ready) {
         gl_DispatchCompute(dispatch->groups[0], dispatch->groups[1], dispatch->groups[2]);
         gl_MemoryBarrier(GL_FRAMEBUFFER_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);
@@ -110,7 +69,7 @@ static void dispatch_over(const struct dispatch *dispatch, int background,
         if (is_ready) {
             scratch_read(&scratches[i], &pictures[i]);
         }
-        gl_own_delete(scratches[i].image.object);
+        scratch_delete(&scratches[i]);
     }
 }
 

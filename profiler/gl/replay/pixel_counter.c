@@ -33,14 +33,14 @@ static void attach_depth(struct pixel_counter *counter, const struct frame_attac
 static void set_up(struct pixel_counter *counter, const struct frame_attachments *all) {
     const struct frame_image *shown = &all->images[all->main_image];
     counter->binding = shown->binding;
-    counter->size = (struct gl_level){.width = shown->level.width, .height = shown->level.height};
     struct transfer transfer;
     transfer_begin(&transfer);
-    counter->color = pixels_bind_scratch(&transfer, &counter->size);
-    if (counter->color.object.name) {
+    counter->color = scratch_create_bound(&transfer, &shown->level);
+    if (scratch_exists(&counter->color)) {
+        struct attachment color = scratch_image(&counter->color);
         gl_GenFramebuffers(1, &counter->framebuffer);
         gl_BindFramebuffer(GL_FRAMEBUFFER, counter->framebuffer);
-        attachment_write(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, &counter->color);
+        attachment_write(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, &color);
         attach_depth(counter, all);
         if (gl_guard_failed() ||
             gl_CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
@@ -70,8 +70,8 @@ static void read_pending(struct pixel_counter *counter) {
         return;
     }
     struct pixels pixels = {0};
-    bool is_read = pixels_read(&pixels, &counter->color, &counter->size, &(struct error){0}) &&
-                   pixels.format == PIXEL_RGBA8;
+    scratch_read(&counter->color, &pixels);
+    bool is_read = pixels.data && pixels.format == PIXEL_RGBA8;
     for (size_t i = 0; is_read && i < counter->pending_count; i++) {
         counter->pending[i]->cost.pixels = sum_channel(&pixels, i);
     }
@@ -183,7 +183,7 @@ void pixel_counter_finish(struct pixel_counter *counter) {
     if (counter->binding && frame_make_current(counter->binding)) {
         read_pending(counter);
         gl_DeleteFramebuffers(1, &counter->framebuffer);
-        gl_object_delete(counter->color.object);
+        scratch_delete(&counter->color);
         gl_object_delete(counter->own_depth.object);
     }
 }

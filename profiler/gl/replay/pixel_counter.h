@@ -6,6 +6,7 @@
 #pragma once
 
 #include "frame_debugger/gl/frame.h"
+#include "gl/copy/scratch.h"
 #include "profiler/replay/profile.h"
 
 enum {
@@ -16,8 +17,7 @@ enum {
 struct pixel_counter {
     const struct frame_binding *binding; /* NULL until it is set up */
     GLuint framebuffer;                  /* 0 if the driver refused */
-    struct gl_level size;
-    struct attachment color;
+    struct scratch color;
     /* Replaces a depth and stencil image that cannot be attached: a window's, or a multisampled
      * one. */
     struct attachment own_depth;

@@ -62,7 +62,7 @@ static void fit_to_real_draw(double *units, double real_ms) {
     }
 }
 
-static void time_ablations(void *data, const struct scratch_image *scratch) {
+static void time_ablations(void *data, const struct scratch *scratch) {
     struct probe *probe = data;
     (void)scratch;
     probe->floor_ms = time_floor(probe->draw);

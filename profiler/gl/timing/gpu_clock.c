@@ -24,8 +24,12 @@ static struct gpu_frame *open_frame(struct gpu_clock *clock) {
 
 static size_t add_stamp(struct gpu_clock *clock) {
     struct gpu_frame *frame = open_frame(clock);
-    if (frame->timer.kind == TIMER_QUERY) {
-        query_ring_get(&clock->ring, frame->timer.count);
+    if (frame->timer.kind == TIMER_QUERY &&
+        !query_ring_get(&clock->ring, GL_HOLDER_TIMESTAMPS, frame->timer.count)) {
+        /* Without memory the frame is dropped. */
+        clock->is_running = false;
+        clock->plan = (struct gpu_plan){GPU_UNTIMED};
+        return 0;
     }
     return timer_stamp(&frame->timer);
 }
@@ -129,6 +133,8 @@ void gpu_clock_end_frame(struct gpu_clock *clock, bool is_whole, uint64_t serial
             close_scope(clock);
         }
         add_stamp(clock);
+    }
+    if (clock->is_running && is_whole) {
         open_frame(clock)->scopes.serial = serial;
         query_ring_push(&clock->ring);
     }
@@ -154,9 +160,9 @@ const struct gpu_scopes *gpu_clock_take_ready(struct gpu_clock *clock) {
 }
 
 void gpu_clock_yield(struct gpu_clock *clock, GLuint name) {
-    if (query_ring_owns(&clock->ring, name)) {
+    if (gl_own_holder(GL_OBJECT_QUERY, name) == GL_HOLDER_TIMESTAMPS) {
         log_debug(LOG_APP, "it uses vhud's query %u, so its frames get no more timestamps", name);
-        query_ring_yield(&clock->ring);
+        query_ring_yield(&clock->ring, GL_HOLDER_TIMESTAMPS);
         gpu_clock_plan(clock, (struct gpu_plan){GPU_UNTIMED});
     }
 }

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "gl/driver.h"
+#include "gl/own_objects.h"
 #include "profiler/scopes.h"
 
 enum {
@@ -37,8 +37,8 @@ static inline size_t query_ring_tail(const struct query_ring *ring) {
     return ring->popped % GPU_FRAMES_IN_FLIGHT;
 }
 
-/* A query of the frame under way, generated at its first use. Take them in order, from 0. */
-GLuint query_ring_get(struct query_ring *ring, size_t index);
+/* A query of the frame under way, generated at its first use. It is 0 without memory. */
+GLuint query_ring_get(struct query_ring *ring, enum gl_holder holder, size_t index);
 
 /* Keeps the frame under way. Without a push, the next frame uses its slot again. */
 void query_ring_push(struct query_ring *ring);
@@ -47,10 +47,8 @@ void query_ring_pop(struct query_ring *ring);
 /* Forgets the frames that have not been read. */
 void query_ring_clear(struct query_ring *ring);
 
-bool query_ring_owns(const struct query_ring *ring, GLuint name);
-
 /* Deletes the queries for good, and empties the ring. None may be active. */
-void query_ring_yield(struct query_ring *ring);
+void query_ring_yield(struct query_ring *ring, enum gl_holder holder);
 
 /* Whether the results can be read without waiting, and without writing to a buffer of the app's. */
 bool queries_are_ready(const GLuint *queries, size_t count);

@@ -21,9 +21,17 @@ void statistics_open(struct statistics *statistics) {
         query_ring_is_full(ring)) {
         return;
     }
+    GLuint queries[STATISTIC_COUNT];
+    size_t count = target_count();
+    for (size_t i = 0; i < count; i++) {
+        queries[i] = query_ring_get(ring, GL_HOLDER_STATISTICS, i);
+        if (!queries[i]) {
+            return;
+        }
+    }
     gl_note_app_feature(GL_APP_USES_QUERIES);
-    for (size_t i = 0; i < target_count(); i++) {
-        gl_BeginQuery(targets[i], query_ring_get(ring, i));
+    for (size_t i = 0; i < count; i++) {
+        gl_BeginQuery(targets[i], queries[i]);
     }
     statistics->is_planned = false;
     statistics->is_open = true;
@@ -67,12 +75,12 @@ static void yield(struct statistics *statistics) {
     if (!statistics->ring.has_yielded) {
         log_debug(LOG_APP, "it uses a query name or target of the pipeline statistics, which stop");
         statistics_drop(statistics);
-        query_ring_yield(&statistics->ring);
+        query_ring_yield(&statistics->ring, GL_HOLDER_STATISTICS);
     }
 }
 
 void statistics_yield_name(struct statistics *statistics, GLuint name) {
-    if (query_ring_owns(&statistics->ring, name)) {
+    if (gl_own_holder(GL_OBJECT_QUERY, name) == GL_HOLDER_STATISTICS) {
         yield(statistics);
     }
 }

@@ -1,7 +1,7 @@
 #include "profiler/gl/timing/test_draws.h"
 
-#include "gl/copy/pixels.h"
 #include "gl/copy/quad.h"
+#include "gl/copy/scratch.h"
 #include "gl/guard.h"
 
 #include <assert.h>
@@ -32,9 +32,9 @@ bool test_draws_run(void (*work)(void *data), void *data, struct error *error) {
     const struct gl_level level = {.width = TARGET_SIDE, .height = TARGET_SIDE};
     struct transfer transfer;
     transfer_begin(&transfer);
-    struct attachment target = pixels_bind_scratch(&transfer, &level);
-    bool is_ready =
-        target.object.name || FAIL(error, "the driver refused a target for calibrating the timer");
+    struct scratch target = scratch_create_bound(&transfer, &level);
+    bool is_ready = scratch_exists(&target) ||
+                    FAIL(error, "the driver refused a target for calibrating the timer");
     if (is_ready) {
         struct quad quad;
         is_ready =
@@ -47,6 +47,6 @@ bool test_draws_run(void (*work)(void *data), void *data, struct error *error) {
         quad_end(&quad);
     }
     transfer_end(&transfer);
-    gl_object_delete(target.object);
+    scratch_delete(&target);
     return is_ready;
 }

@@ -10,7 +10,8 @@
 
 enum {
     SHOWN = 8,
-    FIRST_FREE = 2
+    FIRST_FREE = 2,
+    GUESSED_PROGRAMS = 100,
 };
 
 static GLuint large;
@@ -18,12 +19,20 @@ static GLuint shown[SHOWN];
 static EGLContext second;
 
 static void set_up(void) {
-    large = paint_new_texture(256, 256, 0x808080);
+    large = paint_new_texture(256, 256, 0x2060c0);
     if (scene_is_told("TEST_NAMES", "shared")) {
         const EGLint version[] = {EGL_CONTEXT_CLIENT_VERSION, 2, EGL_NONE};
         second = eglCreateContext(eglGetCurrentDisplay(), EGL_NO_CONFIG_KHR, eglGetCurrentContext(),
                                   version);
     }
+}
+
+static int count_programs(void) {
+    int count = 0;
+    for (GLuint name = 1; name < GUESSED_PROGRAMS; name++) {
+        count += glIsProgram(name);
+    }
+    return count;
 }
 
 static GLuint make_objects(int turn) {
@@ -34,6 +43,7 @@ static GLuint make_objects(int turn) {
         }
         printf("in use %d %d %d %d\n", glIsTexture(names[0]), glIsBuffer(names[1]),
                glIsRenderbuffer(names[2]), glIsFramebuffer(names[3]));
+        printf("%d programs\n", count_programs());
     } else {
         glGenTextures(1, &names[0]);
         glGenBuffers(1, &names[1]);
