@@ -38,10 +38,7 @@ __attribute__((constructor)) static void register_handler(void) {
     pthread_atfork(NULL, NULL, run_resets);
 }
 
-void fork_add_reset(void (*reset)(void)) {
-    if (!owner) {
-        note_owner();
-    }
+void fork_add_hook_reset(void (*reset)(void)) {
     for (size_t i = 0; i < MAX_RESETS; i++) {
         reset_function *found = resets[i];
         if (!found && atomic_compare_exchange_strong(&resets[i], &found, reset)) {
@@ -52,6 +49,13 @@ void fork_add_reset(void (*reset)(void)) {
         }
     }
     assert(!"MAX_RESETS is too small");
+}
+
+void fork_add_reset(void (*reset)(void)) {
+    if (!owner) {
+        note_owner();
+    }
+    fork_add_hook_reset(reset);
 }
 
 unsigned fork_generation(void) {

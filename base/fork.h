@@ -14,6 +14,12 @@
 void fork_add_reset(void (*reset)(void));
 
 /*
+ * The same for a hook that runs in any process, even one that never renders. It makes no system
+ * call, and so does not note the process for fork_skipped_resets.
+ */
+void fork_add_hook_reset(void (*reset)(void));
+
+/*
  * Changes in each child. An object that no reset can reach notes it, to tell that it is inherited.
  */
 unsigned fork_generation(void);

@@ -89,7 +89,7 @@ static void take_lock(struct entry *entry) {
 }
 
 static void enter(struct entry *entry) {
-    fork_add_reset(reset_after_fork);
+    fork_add_hook_reset(reset_after_fork);
     entry->is_locked = false;
     unlocked_calls++;
     if (needs_lock) {
@@ -100,7 +100,7 @@ static void enter(struct entry *entry) {
 
 /* The wait has a limit, since a handler may have left one of the calls by longjmp. */
 static void enter_exclusively(struct entry *entry) {
-    fork_add_reset(reset_after_fork);
+    fork_add_hook_reset(reset_after_fork);
     bool was_exclusive = atomic_exchange(&needs_lock, true);
     for (int ms = 0; !was_exclusive && unlocked_calls > 0 && ms < DRAIN_TIMEOUT_MS; ms++) {
         poll(NULL, 0, 1);

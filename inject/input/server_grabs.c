@@ -21,7 +21,7 @@ void server_grabs_add(int fd) {
     if (fd < 0) {
         return;
     }
-    fork_add_reset(reset_after_fork);
+    fork_add_hook_reset(reset_after_fork);
     log_debug(LOG_APP, "it has grabbed the X server, so the hotkeys wait");
     for (int i = 0; i < MAX_GRABS; i++) {
         int found = 0;
