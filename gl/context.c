@@ -3,9 +3,8 @@
 #include "base/log.h"
 #include "gl/edits.h"
 #include "gl/lists.h"
-#include "gl/object_memory.h"
+#include "gl/object_record.h"
 #include "gl/own_objects.h"
-#include "gl/track.h"
 
 #include <stdlib.h>
 
@@ -44,9 +43,8 @@ struct gl_context *gl_context_create(struct gl_context *shared) {
 void gl_context_destroy(struct gl_context *context) {
     struct gl_share_group *group = context->share_group;
     if (--group->contexts == 0) {
-        id_map_finish(&group->objects, gl_track_release);
+        id_map_finish(&group->records, gl_record_free);
         id_map_finish(&group->lists, gl_list_destroy);
-        id_map_finish(&group->object_memory, gl_object_memory_release);
         gl_own_table_finish(&group->own);
         free(group->composite);
         pthread_mutex_destroy(&group->lock);
@@ -55,7 +53,7 @@ void gl_context_destroy(struct gl_context *context) {
     gl_list_destroy(context->compiling.list);
     id_map_finish(&context->edited, gl_edits_forget);
     id_map_finish(&context->kept_variants, gl_program_variant_forget);
-    id_map_finish(&context->object_memory, gl_object_memory_release);
+    id_map_finish(&context->records, gl_record_free);
     gl_own_table_finish(&context->own);
     free(context->composite);
     free(context->mip_color_textures);

@@ -18,9 +18,8 @@ enum {
 struct gl_share_group {
     unsigned number; /* that of its first context */
     pthread_mutex_t lock;
-    struct id_map objects;       /* see gl/track.h */
-    struct id_map lists;         /* see gl/lists.h */
-    struct id_map object_memory; /* see gl/object_memory.h */
+    struct id_map records; /* see gl/object_record.h */
+    struct id_map lists;   /* see gl/lists.h */
     atomic_int contexts;
     atomic_bool has_persistent_maps;
     atomic_bool has_lost_track;        /* see gl/track.h */
@@ -51,7 +50,7 @@ struct gl_context {
     unsigned errors_before_call;
     GLenum last_peeked_error;
     int guard_depth;
-    struct id_map object_memory;           /* of the objects that are not shared */
+    struct id_map records;                 /* of the objects that are not shared */
     struct usage *usage;                   /* see profiler/gl/usage/usage.h */
     struct pixel_flow_context *pixel_flow; /* see profiler/gl/pixel_flow/context.h */
     struct gl_debug_redirect debug_redirect;

@@ -5,21 +5,8 @@
 #pragma once
 
 #include "base/array.h"
+#include "gl/level.h"
 #include "gl/object.h"
-
-/* One mip level of a texture or of a cube's face, or a renderbuffer. */
-struct gl_level {
-    GLenum target; /* the face, for a cube */
-    GLint level;
-    GLsizei width;
-    GLsizei height;
-    GLsizei depth;
-    GLsizei samples;
-    GLenum internal_format;
-    GLenum format;
-    GLenum type;
-    GLsizei compressed_bytes;
-};
 
 struct gl_texture_layout {
     GLenum target;
@@ -54,8 +41,6 @@ bool gl_program_only_reads(GLuint program);
 
 /* For contexts that cannot read buffers back. False if the range is not known. */
 bool gl_buffer_shadow_read(GLuint buffer, size_t offset, size_t size, void *data);
-
-void gl_track_release(void *tracked);
 
 /* Called from gl/policy.txt. None raises a GL error. */
 void gl_track_image(GLenum target, GLint level, GLenum internal_format, GLsizei width,

@@ -1,6 +1,6 @@
 #include "gl/app_features.h"
 #include "gl/context.h"
-#include "gl/tracked.h"
+#include "gl/object_record.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,7 +36,7 @@ void gl_track_buffer_data(GLenum target, GLsizeiptr size, const void *data) {
     if (tracked->shadow && data) {
         memcpy(tracked->shadow, data, (size_t)size);
     }
-    gl_tracked_unlock();
+    gl_record_unlock();
 }
 
 void gl_track_buffer_write(GLenum target, GLintptr offset, GLsizeiptr size, const void *data) {
@@ -47,7 +47,7 @@ void gl_track_buffer_write(GLenum target, GLintptr offset, GLsizeiptr size, cons
     if (data && holds_range(tracked, (size_t)offset, (size_t)size)) {
         memcpy(tracked->shadow + offset, data, (size_t)size);
     }
-    gl_tracked_unlock();
+    gl_record_unlock();
 }
 
 void gl_track_map(GLenum target, GLintptr offset, GLsizeiptr size, const void *mapping) {
@@ -56,7 +56,7 @@ void gl_track_map(GLenum target, GLintptr offset, GLsizeiptr size, const void *m
         tracked->mapping = mapping;
         tracked->mapped_offset = (size_t)offset;
         tracked->mapped_size = size < 0 ? tracked->shadow_size : (size_t)size;
-        gl_tracked_unlock();
+        gl_record_unlock();
     }
 }
 
@@ -69,7 +69,7 @@ void gl_track_unmap(GLenum target) {
         memcpy(tracked->shadow + tracked->mapped_offset, tracked->mapping, tracked->mapped_size);
     }
     tracked->mapping = NULL;
-    gl_tracked_unlock();
+    gl_record_unlock();
 }
 
 bool gl_buffer_shadow_read(GLuint buffer, size_t offset, size_t size, void *data) {
@@ -82,7 +82,7 @@ bool gl_buffer_shadow_read(GLuint buffer, size_t offset, size_t size, void *data
     if (known) {
         memcpy(data, tracked->shadow + offset, size);
     }
-    gl_tracked_unlock();
+    gl_record_unlock();
     return known;
 }
 

@@ -1,6 +1,6 @@
 #include "gl/context.h"
+#include "gl/object_record.h"
 #include "gl/shader_stores.h"
-#include "gl/tracked.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -52,7 +52,7 @@ void gl_track_link(GLuint program) {
         *slot = read_source(shaders[i]);
         tracked->only_reads &= *slot && gl_source_only_reads(*slot);
     }
-    gl_tracked_unlock();
+    gl_record_unlock();
 }
 
 void gl_track_single_stage(GLuint program, GLenum stage, GLsizei count,
@@ -68,7 +68,7 @@ void gl_track_single_stage(GLuint program, GLenum stage, GLsizei count,
         free(tracked->sources[stage_index(stage)]);
         tracked->sources[stage_index(stage)] = source.data;
         tracked->only_reads = source.data && gl_source_only_reads(source.data);
-        gl_tracked_unlock();
+        gl_record_unlock();
     }
 }
 
@@ -80,7 +80,7 @@ char *gl_program_source(GLuint program, GLenum stage) {
     }
     const char *source = tracked->sources[stage_index(stage)];
     char *copy = source ? strdup(source) : NULL;
-    gl_tracked_unlock();
+    gl_record_unlock();
     return copy;
 }
 
@@ -91,7 +91,7 @@ bool gl_program_only_reads(GLuint program) {
         return false;
     }
     bool only_reads = tracked->only_reads;
-    gl_tracked_unlock();
+    gl_record_unlock();
     return only_reads;
 }
 

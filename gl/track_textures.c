@@ -1,9 +1,8 @@
-#include "base/number.h"
 #include "gl/ask_textures.h"
 #include "gl/context.h"
 #include "gl/formats.h"
 #include "gl/guard.h"
-#include "gl/tracked.h"
+#include "gl/object_record.h"
 
 enum {
     MAX_LEVELS = 20,
@@ -73,15 +72,11 @@ static void define_level(struct gl_texture_layout *layout, struct gl_level level
 
 /* Defines `level` and the smaller ones that follow from it, up to number `last`. */
 static void define_chain(struct gl_texture_layout *layout, struct gl_level level, GLint last) {
-    bool depth_shrinks = level.target == GL_TEXTURE_3D;
-    for (; level.level <= last; level.level++) {
+    while (level.level <= last) {
         define_level(layout, level);
-        if (level.width <= 1 && level.height <= 1 && (!depth_shrinks || level.depth <= 1)) {
+        if (!gl_level_shrink(&level)) {
             break;
         }
-        level.width = MAX_OF(level.width / 2, 1);
-        level.height = MAX_OF(level.height / 2, 1);
-        level.depth = depth_shrinks ? MAX_OF(level.depth / 2, 1) : level.depth;
     }
 }
 
@@ -93,8 +88,10 @@ static GLenum face_target(GLenum target, int face) {
     return target == GL_TEXTURE_CUBE_MAP ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)face : target;
 }
 
-/* Desktop GL is asked instead. inject/gl/notes.txt has been before the app's call; vhud's are
- * guarded. */
+/*
+ * Desktop GL is asked instead. A call that failed is not tracked: inject/gl/notes.txt has called
+ * gl_guard_before_call for the app's. vhud's own calls are guarded, and count as having worked.
+ */
 static bool is_to_be_tracked(void) {
     return gl_current && !gl_has(GL_FEATURE_DESKTOP) &&
            (gl_current->guard_depth > 0 || gl_guard_error_of_call() == GL_NO_ERROR);
@@ -112,7 +109,7 @@ static void track_level(struct gl_level level) {
         layout->is_imported = false;
         define_level(layout, level);
     }
-    gl_tracked_unlock();
+    gl_record_unlock();
 }
 
 void gl_track_image(GLenum target, GLint level, GLenum internal_format, GLsizei width,
@@ -142,7 +139,7 @@ void gl_track_storage(GLenum target, GLsizei levels, GLsizei samples, GLenum int
             define_chain(layout, base, levels - 1);
         }
     }
-    gl_tracked_unlock();
+    gl_record_unlock();
 }
 
 void gl_track_mipmaps(GLenum target) {
@@ -167,7 +164,7 @@ void gl_track_mipmaps(GLenum target) {
             define_chain(layout, *base, last);
         }
     }
-    gl_tracked_unlock();
+    gl_record_unlock();
 }
 
 void gl_track_import(GLenum target) {
@@ -175,7 +172,7 @@ void gl_track_import(GLenum target) {
     if (layout) {
         layout->is_imported = true;
         layout->levels.count = 0;
-        gl_tracked_unlock();
+        gl_record_unlock();
     }
 }
 
@@ -199,7 +196,7 @@ bool gl_texture_layout(struct gl_object texture, struct gl_texture_layout *layou
     ARRAY_FOR_EACH (level, &tracked->texture.levels) {
         define_level(layout, *level);
     }
-    gl_tracked_unlock();
+    gl_record_unlock();
     return layout->levels.count > 0;
 }
 
@@ -210,6 +207,6 @@ GLenum gl_texture_target_of(GLuint name) {
         return can_ask() ? gl_ask_texture_target(name) : GL_NONE;
     }
     GLenum target = tracked->texture.target;
-    gl_tracked_unlock();
+    gl_record_unlock();
     return target;
 }

@@ -94,11 +94,11 @@ static void list_largest_objects(struct hud_memory *memory) {
     memory->count = gl_object_memory_largest(largest, COUNT_OF(largest), NULL);
     for (size_t i = 0; i < memory->count; i++) {
         struct hud_object *object = &memory->largest[i];
-        struct gl_resource_words words = gl_resource_describe(&largest[i]);
+        struct gl_resource_text words = gl_resource_describe(&largest[i]);
         text_format(object->name, sizeof object->name, "%s",
                     largest[i].label[0] ? largest[i].label : words.name);
         text_format(object->description, sizeof object->description, "%s",
-                    words.shape[0] ? words.shape : "buffer");
+                    words.format[0] ? words.format : "buffer");
         object->bytes = largest[i].marks & GL_MARK_UNSIZED ? UNKNOWN : (double)largest[i].bytes;
     }
 }

@@ -31,11 +31,11 @@ void audit_begin_frame(void) {
 
 /* One that is rendered to, or written in frame after frame, cannot be compressed. */
 static bool could_be_compressed(const struct gl_resource *object) {
-    const struct gl_image *image = &object->image;
+    const struct gl_level *image = &object->image;
     int64_t texels = (int64_t)image->width * image->height * image->depth;
     return object->kind == GL_OBJECT_TEXTURE && object->bytes >= LARGE_TEXTURE_BYTES &&
            !(object->marks & GL_MARK_RENDERED) && object->frames_written == 1 && !image->samples &&
-           !gl_image_is_compressed(image) && gl_image_bytes(image) >= 3 * texels;
+           !gl_level_is_compressed(image) && gl_level_bytes(image) >= 3 * texels;
 }
 
 void audit_end_frame(void) {

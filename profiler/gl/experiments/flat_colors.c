@@ -29,7 +29,7 @@ void flat_colors_of_overdraw(GLfloat rgba[4]) {
 static void name_program(char *name, size_t size) {
     struct gl_resource object =
         gl_object_memory_find(GL_OBJECT_PROGRAM, gl_program_for_stage(GL_FRAGMENT_SHADER));
-    struct gl_resource_words words = gl_resource_describe(&object);
+    struct gl_resource_text words = gl_resource_describe(&object);
     text_format(name, size, "%s",
                 !object.name      ? "fixed function"
                 : object.label[0] ? object.label

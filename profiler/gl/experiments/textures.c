@@ -68,7 +68,7 @@ struct texture_swap textures_swap_for_mip_colors(const struct gl_sampled *sample
         !gl_object_exists(sampled->texture)) {
         return (struct texture_swap){0};
     }
-    struct gl_image image = gl_object_memory_find(GL_OBJECT_TEXTURE, sampled->texture.name).image;
+    struct gl_level image = gl_object_memory_find(GL_OBJECT_TEXTURE, sampled->texture.name).image;
     GLuint colored = gl_mip_color_texture(image.width, image.height, first_colored);
     struct active_unit active = activate_unit(sampled);
     struct texture_swap swap = {colored && (!active.sampler || gl_IsSampler(active.sampler)),

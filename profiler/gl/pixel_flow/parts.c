@@ -25,7 +25,7 @@ uint64_t parts_id_of_window(const void *surface, enum image_aspect aspect) {
 
 struct sized_part parts_of_object(enum gl_object_kind kind, GLuint name, GLint level, GLint layer) {
     struct gl_resource object = gl_object_memory_find(kind, name);
-    while (object.image.width > 0 && object.image.level < level && gl_image_shrink(&object.image)) {
+    while (object.image.width > 0 && object.image.level < level && gl_level_shrink(&object.image)) {
     }
     bool is_depth = gl_format_aspects(object.image.internal_format) & GL_DEPTH_BUFFER_BIT;
     return (struct sized_part){

@@ -85,7 +85,7 @@ void gpu_clock_render_to(struct gpu_clock *clock, GLuint framebuffer) {
         return;
     }
     struct gl_resource resource = gl_object_memory_find(GL_OBJECT_FRAMEBUFFER, framebuffer);
-    struct gl_resource_words words = gl_resource_describe(&resource);
+    struct gl_resource_text words = gl_resource_describe(&resource);
     close_scope(clock);
     open_scope(clock,
                !framebuffer                         ? "window"

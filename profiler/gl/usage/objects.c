@@ -9,14 +9,14 @@
 /* Objects of one size and format fold into one line, whatever their names. */
 static void log_new_object(enum gl_object_kind kind, GLuint name) {
     struct gl_resource object = gl_object_memory_find(kind, name);
-    struct gl_resource_words words = gl_resource_describe(&object);
+    struct gl_resource_text words = gl_resource_describe(&object);
     char size[NUMBER_BYTES_SIZE] = "";
     if (kind <= GL_OBJECT_RENDERBUFFER) {
         number_format_bytes(size, object.marks & GL_MARK_UNSIZED ? UNKNOWN : (double)object.bytes);
     }
-    uint64_t key = id_hash(id_hash(kind, words.shape, strlen(words.shape)), size, strlen(size));
+    uint64_t key = id_hash(id_hash(kind, words.format, strlen(words.format)), size, strlen(size));
     messages_add_folded(MESSAGE_RESOURCE, key, "new %s%s%s%s%s; latest: %s", gl_object_noun(kind),
-                        words.shape[0] ? ", " : "", words.shape, size[0] ? ", " : "", size,
+                        words.format[0] ? ", " : "", words.format, size[0] ? ", " : "", size,
                         words.name);
 }
 
@@ -71,18 +71,18 @@ static void note_change(enum gl_id call, enum gl_object_kind kind, GLuint name,
     if (change.is_new) {
         count_creation(call, kind, name);
     }
-    if (change.is_reshaped) {
+    if (change.is_resized) {
         log_new_object(kind, name);
     }
     usage_note_new_storage(kind, name);
 }
 
-void usage_define_image(enum gl_id call, GLuint name, const struct gl_image *image) {
+void usage_define_image(enum gl_id call, GLuint name, const struct gl_level *image) {
     if (!image_is_made() || name == USAGE_NONE) {
         return;
     }
     usage_note_target_change();
-    struct gl_image whole = *image;
+    struct gl_level whole = *image;
     if (!whole.target) {
         whole.target = gl_texture_target_of(name);
     }
@@ -90,7 +90,7 @@ void usage_define_image(enum gl_id call, GLuint name, const struct gl_image *ima
                 name, gl_object_memory_define_image(name, &whole));
 }
 
-void usage_define_bound_image(enum gl_id call, const struct gl_image *image) {
+void usage_define_bound_image(enum gl_id call, const struct gl_level *image) {
     if (usage_of_state()) {
         usage_define_image(call,
                            image->target == GL_RENDERBUFFER

@@ -32,7 +32,7 @@ void usage_report_log(enum gl_object_kind kind, GLuint name) {
     (is_shader ? gl_GetShaderInfoLog : gl_GetProgramInfoLog)(name, MESSAGE_MAX_BYTES + 1, NULL,
                                                              log);
     struct gl_resource object = gl_object_memory_find(kind, name);
-    struct gl_resource_words words = gl_resource_describe(&object);
+    struct gl_resource_text words = gl_resource_describe(&object);
     const char *verb = is_shader ? "compile" : "link";
     if (!is_built || log[strspn(log, " \r\n")]) {
         messages_add(MESSAGE_SHADER, is_built ? "%s has a %s log:\n%s" : "%s does not %s:\n%s",

@@ -65,8 +65,8 @@ void usage_read_pixels(enum gl_id call, GLsizei width, GLsizei height, GLenum fo
 }
 
 void usage_read_texture(enum gl_id call, GLuint name, GLint level, GLenum format, GLenum type) {
-    struct gl_image image = gl_object_memory_find(GL_OBJECT_TEXTURE, name).image;
-    while (image.level < level && gl_image_shrink(&image)) {
+    struct gl_level image = gl_object_memory_find(GL_OBJECT_TEXTURE, name).image;
+    while (image.level < level && gl_level_shrink(&image)) {
     }
     read_back(call, bytes_of(image.width, image.height, image.depth, format, type));
 }

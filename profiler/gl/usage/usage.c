@@ -26,9 +26,9 @@ static void describe_texture(const struct finding *finding, struct found_texture
         return;
     }
     struct gl_resource texture = gl_object_memory_find(GL_OBJECT_TEXTURE, (GLuint)finding->name);
-    struct gl_resource_words words = gl_resource_describe(&texture);
+    struct gl_resource_text words = gl_resource_describe(&texture);
     text_format(found->name, sizeof found->name, "%s", words.name);
-    text_format(found->format, sizeof found->format, "%s", words.shape);
+    text_format(found->format, sizeof found->format, "%s", words.format);
     found->bytes = texture.bytes;
 }
 

@@ -149,16 +149,20 @@ void usage_add_draw(const struct gl_draw *draw, int64_t triangles);
 void usage_add_legacy_draw(const struct gl_legacy_draw *legacy_draw);
 
 /* In objects.c */
-#define USAGE_IMAGE(...) usage_define_bound_image(call, &(struct gl_image){__VA_ARGS__})
+#define USAGE_LEVEL(of_target, number, internal, ...)                                              \
+    &(struct gl_level) {                                                                           \
+        of_target, number, __VA_ARGS__, .internal_format = (internal)                              \
+    }
+#define USAGE_IMAGE(...) usage_define_bound_image(call, USAGE_LEVEL(__VA_ARGS__))
 #define USAGE_NAMED_IMAGE(name, ...)                                                               \
-    usage_define_image(call, name, &(struct gl_image){GL_NONE, 0, __VA_ARGS__})
+    usage_define_image(call, name, USAGE_LEVEL(GL_NONE, 0, __VA_ARGS__))
 #define USAGE_NAMED_RENDERBUFFER(name, ...)                                                        \
-    usage_define_image(call, name, &(struct gl_image){GL_RENDERBUFFER, 0, __VA_ARGS__})
+    usage_define_image(call, name, USAGE_LEVEL(GL_RENDERBUFFER, 0, __VA_ARGS__))
 void usage_create(enum gl_id call, enum gl_object_kind kind, GLsizei count, const GLuint *names);
 void usage_delete(enum gl_object_kind kind, GLsizei count, const GLuint *names);
 void usage_before_image(void);
-void usage_define_bound_image(enum gl_id call, const struct gl_image *image);
-void usage_define_image(enum gl_id call, GLuint name, const struct gl_image *image);
+void usage_define_bound_image(enum gl_id call, const struct gl_level *image);
+void usage_define_image(enum gl_id call, GLuint name, const struct gl_level *image);
 void usage_make_mipmaps(GLuint texture);
 void usage_define_buffer(enum gl_id call, GLuint name, GLsizeiptr size, const void *data);
 

@@ -1,4 +1,4 @@
-#include "gl/image_size.h"
+#include "gl/level.h"
 
 #include "base/array.h"
 #include "base/number.h"
@@ -56,7 +56,7 @@ struct block {
     int bytes; /* 0 if unknown */
 };
 
-static struct block find_block(const struct gl_image *image) {
+static struct block find_block(const struct gl_level *image) {
     GLenum internal = image->internal_format;
     const struct gl_format *known = gl_format_find(internal);
     if (known) {
@@ -79,7 +79,7 @@ static struct block find_block(const struct gl_image *image) {
     return (struct block){1, 1, (int)gl_pixel_bytes(image->format, image->type)};
 }
 
-int64_t gl_image_bytes(const struct gl_image *image) {
+int64_t gl_level_bytes(const struct gl_level *image) {
     if (image->compressed_bytes > 0) {
         return image->compressed_bytes;
     }
@@ -92,11 +92,11 @@ int64_t gl_image_bytes(const struct gl_image *image) {
     return across * down * image->depth * block.bytes * MAX_OF(image->samples, 1);
 }
 
-bool gl_image_is_compressed(const struct gl_image *image) {
+bool gl_level_is_compressed(const struct gl_level *image) {
     return image->compressed_bytes > 0 || find_block(image).width > 1;
 }
 
-bool gl_image_shrink(struct gl_image *image) {
+bool gl_level_shrink(struct gl_level *image) {
     bool height_shrinks = image->target != GL_TEXTURE_1D_ARRAY && image->height > 1;
     bool depth_shrinks = image->target == GL_TEXTURE_3D && image->depth > 1;
     bool has_next = image->width > 1 || height_shrinks || depth_shrinks;
