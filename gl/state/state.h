@@ -95,7 +95,7 @@ struct state_switch {
 /* The context's switches that have one of `tags`. Fills in up to `max`, and counts them all. */
 size_t state_list_switches(unsigned tags, struct state_switch *switches, size_t max);
 
-/* As glIsEnabled, but false with no error for a switch that the context lacks. */
+/* As glIsEnabled, but false with no error for a switch that the context lacks. It is slow. */
 bool state_is_enabled(GLenum capability);
 
 /* For the tables. */

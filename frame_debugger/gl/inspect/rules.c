@@ -7,6 +7,7 @@
 #include "gl/context.h"
 #include "gl/copy/buffer.h"
 #include "gl/formats.h"
+#include "gl/state/state.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -60,7 +61,7 @@ static bool can_be_seen(struct rule_context *draw, struct error *message) {
     GLint scissor[4] = {0};
     gl_GetIntegerv(GL_VIEWPORT, viewport);
     gl_GetIntegerv(GL_SCISSOR_BOX, scissor);
-    if (gl_has(GL_FEATURE_ES3) && gl_IsEnabled(GL_RASTERIZER_DISCARD)) {
+    if (state_is_enabled(GL_RASTERIZER_DISCARD)) {
         return true;
     }
     if (!viewport[2] || !viewport[3]) {

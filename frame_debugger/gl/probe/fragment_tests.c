@@ -2,16 +2,16 @@
 
 #include "gl/edits.h"
 #include "gl/feedback.h"
+#include "gl/state/state.h"
 
 #include <assert.h>
 
 static const struct {
     enum fate fate;
     GLenum capability;
-    enum gl_feature feature;
 } tests[] = {
     {FATE_CULLED, GL_CULL_FACE},
-    {FATE_ALPHA_TEST, GL_ALPHA_TEST, GL_FEATURE_FIXED_FUNCTION},
+    {FATE_ALPHA_TEST, GL_ALPHA_TEST},
     {FATE_STENCIL_TEST, GL_STENCIL_TEST},
     {FATE_DEPTH_TEST, GL_DEPTH_TEST},
 };
@@ -122,7 +122,7 @@ enum fate fragment_fate(const struct frame *frame, const struct frame_event *eve
     }
     struct trial trial = {frame, event, .is_scissored = fragment_is_scissored(x, y)};
     for (size_t test = 0; test < COUNT_OF(tests); test++) {
-        trial.is_on[test] = gl_has(tests[test].feature) && gl_IsEnabled(tests[test].capability);
+        trial.is_on[test] = state_is_enabled(tests[test].capability);
         if (trial.is_on[test]) {
             gl_Disable(tests[test].capability);
         }

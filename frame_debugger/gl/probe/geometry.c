@@ -6,6 +6,7 @@
 #include "gl/formats.h"
 #include "gl/names.h"
 #include "gl/object.h"
+#include "gl/state/state.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -59,10 +60,10 @@ bool geometry_parts(const struct gl_draw *draw, geometry_part_list *parts) {
 
 /* Negative for none. */
 static double restart_index(GLenum type) {
-    if (gl_has(GL_FEATURE_ES3) && gl_IsEnabled(GL_PRIMITIVE_RESTART_FIXED_INDEX)) {
+    if (state_is_enabled(GL_PRIMITIVE_RESTART_FIXED_INDEX)) {
         return (double)((UINT64_C(1) << 8 * gl_type_bytes(type)) - 1);
     }
-    if (gl_has(GL_FEATURE_DESKTOP3) && gl_IsEnabled(GL_PRIMITIVE_RESTART)) {
+    if (state_is_enabled(GL_PRIMITIVE_RESTART)) {
         return (GLuint)gl_get_integer(GL_PRIMITIVE_RESTART_INDEX);
     }
     return -1;

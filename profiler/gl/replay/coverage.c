@@ -39,7 +39,7 @@ static GLuint count_samples_with_discarded(const struct frame *frame,
     gl_DepthMask(false);
     gl_StencilMask(0);
     gl_Disable(GL_SAMPLE_ALPHA_TO_COVERAGE);
-    if (gl_has(GL_FEATURE_FIXED_FUNCTION)) {
+    if (state_is_enabled(GL_ALPHA_TEST)) {
         gl_Disable(GL_ALPHA_TEST);
     }
     GLuint samples = count_samples(EXPERIMENT_BIT(EXPERIMENT_FLAT_SHADER), frame, event);

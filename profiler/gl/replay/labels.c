@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "frame_debugger/gl/inspect/describe.h"
+#include "gl/state/state.h"
 #include "profiler/gl/experiments/override.h"
 
 #include <assert.h>
@@ -118,7 +119,7 @@ static void describe_draw(struct profile_event *draw, const struct frame_event *
     draw->cost = (struct profile_cost){.pixels = UNKNOWN, .draw_count = 1};
     draw->may_discard = (program && program->may_discard) ||
                         gl_IsEnabled(GL_SAMPLE_ALPHA_TO_COVERAGE) ||
-                        (gl_has(GL_FEATURE_FIXED_FUNCTION) && gl_IsEnabled(GL_ALPHA_TEST));
+                        state_is_enabled(GL_ALPHA_TEST);
 }
 
 static void label_event(void *data, const struct frame *frame, const struct frame_event *event) {

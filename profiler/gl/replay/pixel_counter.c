@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "gl/copy/image_copy.h"
 #include "gl/formats.h"
+#include "gl/state/state.h"
 #include "profiler/gl/experiments/override.h"
 
 #include <assert.h>
@@ -152,7 +153,7 @@ void pixel_counter_replay(struct pixel_counter *counter, const struct frame *fra
     if (!counter->binding && all->count > 0) {
         set_up(counter, all);
     }
-    if (draw && gl_has(GL_FEATURE_ES3) && gl_IsEnabled(GL_RASTERIZER_DISCARD)) {
+    if (draw && state_is_enabled(GL_RASTERIZER_DISCARD)) {
         draw->cost.pixels = 0;
         draw = NULL;
     }
