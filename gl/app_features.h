@@ -5,9 +5,8 @@
 #include <stdbool.h>
 
 enum gl_app_feature {
-    /* State that vhud could not read and put back: that of one buffer or viewport, or a vendor's.
-     */
-    GL_APP_USES_ODD_STATE = 1 << 0,
+    /* State that vhud cannot save and restore: set by index, or by an extension. */
+    GL_APP_USES_UNSAVED_STATE = 1 << 0,
     GL_APP_USES_QUERIES = 1 << 1,
     GL_APP_USES_RENDER_MODE = 1 << 2,
     GL_APP_USES_UNKNOWN_COMMAND = 1 << 3,

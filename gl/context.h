@@ -39,14 +39,14 @@ struct gl_context {
     struct gl_quirks quirks;
     GLsync last_fence; /* see gl/wait.c */
     bool restarts_primitives;
-    bool reads_another_surface; /* than it draws to */
+    bool reads_another_surface; /* its read surface is not its draw surface */
     bool uses_feedback;
     bool has_begun_feedback;
     bool renders_conditionally;
     bool reports_no_errors; /* KHR_no_error: a failing call is undefined behaviour */
     GLenum held_errors[8];  /* the app's errors, read early; see gl/guard.h */
     size_t held_error_count;
-    unsigned errors_peeked; /* how many of the app's vhud has read */
+    unsigned errors_peeked; /* how many of the app's errors vhud has read */
     unsigned errors_before_call;
     GLenum last_peeked_error;
     int guard_depth;

@@ -15,15 +15,15 @@ void gl_debug_copy(GLenum type, const char *text, GLsizei length) {
 /* A threaded driver calls this on a thread of its own, by the time that glGetError returns. */
 static void receive(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length,
                     const GLchar *text, const void *data) {
-    struct gl_debug_redirect *loan = (struct gl_debug_redirect *)data;
-    const int size = sizeof loan->error_text;
+    struct gl_debug_redirect *redirect = (struct gl_debug_redirect *)data;
+    const int size = sizeof redirect->error_text;
     if (source == GL_DEBUG_SOURCE_API && type == GL_DEBUG_TYPE_ERROR) {
-        text_format(loan->error_text, size, "%.*s", text_length_within(length, size), text);
+        text_format(redirect->error_text, size, "%.*s", text_length_within(length, size), text);
     } else if (source != GL_DEBUG_SOURCE_APPLICATION && source != GL_DEBUG_SOURCE_THIRD_PARTY) {
         gl_debug_copy(type, text, length);
     }
-    if (loan->app_has_it_on && loan->app_callback) {
-        loan->app_callback(source, type, id, severity, length, text, loan->app_data);
+    if (redirect->app_has_it_on && redirect->app_callback) {
+        redirect->app_callback(source, type, id, severity, length, text, redirect->app_data);
     }
 }
 
@@ -32,27 +32,27 @@ static bool log_has_room(void) {
     return gl_get_integer(GL_DEBUG_LOGGED_MESSAGES) < gl_get_integer(GL_MAX_DEBUG_LOGGED_MESSAGES);
 }
 
-bool gl_debug_borrow(void) {
+bool gl_debug_begin_redirect(void) {
     if (!gl_has(GL_FEATURE_DEBUG)) {
         return false;
     }
-    struct gl_debug_redirect *loan = &gl_current->debug_redirect;
+    struct gl_debug_redirect *redirect = &gl_current->debug_redirect;
     gl_GetPointerv_type *get_pointer = GL_BY_FEATURE(DEBUG, GetPointerv);
-    get_pointer(GL_DEBUG_CALLBACK_FUNCTION, (void **)&loan->app_callback);
-    get_pointer(GL_DEBUG_CALLBACK_USER_PARAM, (void **)&loan->app_data);
-    loan->app_has_it_on = gl_IsEnabled(GL_DEBUG_OUTPUT);
-    if (loan->app_has_it_on && !loan->app_callback && log_has_room()) {
+    get_pointer(GL_DEBUG_CALLBACK_FUNCTION, (void **)&redirect->app_callback);
+    get_pointer(GL_DEBUG_CALLBACK_USER_PARAM, (void **)&redirect->app_data);
+    redirect->app_has_it_on = gl_IsEnabled(GL_DEBUG_OUTPUT);
+    if (redirect->app_has_it_on && !redirect->app_callback && log_has_room()) {
         return false;
     }
-    GL_BY_FEATURE(DEBUG, DebugMessageCallback)(receive, loan);
+    GL_BY_FEATURE(DEBUG, DebugMessageCallback)(receive, redirect);
     gl_Enable(GL_DEBUG_OUTPUT);
-    loan->is_taken = true;
+    redirect->is_taken = true;
     return true;
 }
 
-void gl_debug_give_back(void) {
-    struct gl_debug_redirect *loan = &gl_current->debug_redirect;
-    gl_set_enabled(GL_DEBUG_OUTPUT, loan->app_has_it_on);
-    GL_BY_FEATURE(DEBUG, DebugMessageCallback)(loan->app_callback, loan->app_data);
-    loan->is_taken = false;
+void gl_debug_end_redirect(void) {
+    struct gl_debug_redirect *redirect = &gl_current->debug_redirect;
+    gl_set_enabled(GL_DEBUG_OUTPUT, redirect->app_has_it_on);
+    GL_BY_FEATURE(DEBUG, DebugMessageCallback)(redirect->app_callback, redirect->app_data);
+    redirect->is_taken = false;
 }

@@ -1,5 +1,5 @@
 /*
- * Borrowing the current context's KHR_debug output, to copy the driver's messages to the console.
+ * Redirecting the current context's KHR_debug output, to copy the driver's messages to the console.
  * The app's callback still gets all that it would.
  */
 #pragma once
@@ -15,8 +15,8 @@ struct gl_debug_redirect {
 };
 
 /* False where the driver has none, or the app would miss messages in the driver's own log. */
-bool gl_debug_borrow(void);
-void gl_debug_give_back(void);
+bool gl_debug_begin_redirect(void);
+void gl_debug_end_redirect(void);
 
 /* Adds a message to the console, unless the console has it by another way. */
 void gl_debug_copy(GLenum type, const char *text, GLsizei length);

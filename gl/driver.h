@@ -1,5 +1,5 @@
 /*
- * The driver's functions. gl_Clear(...) and its kin call the driver directly, past every hook.
+ * The driver's functions. gl_Clear(...) and the like call the driver directly, past every hook.
  * gl_api.h, which is generated, declares them along with GL's types and enums.
  */
 #pragma once

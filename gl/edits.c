@@ -1,9 +1,11 @@
 #include "gl/edits.h"
 
 #include "gl/context.h"
+#include "gl/guard.h"
 #include "gl/hazards.h"
 #include "gl/track.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 /* What a context has built for one set of the app's programs. */
@@ -43,6 +45,7 @@ static void release_sources(void *sources) {
 }
 
 bool gl_edits_set(const struct shader_sources *sources, struct error *error) {
+    assert(gl_guard_is_active());
     struct gl_program_variant trial;
     if (!gl_program_variant_build(&trial, sources, error)) {
         return false;

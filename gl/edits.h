@@ -1,5 +1,5 @@
 /*
- * Edited shaders. An edit stands in for every program that was linked from the sources it began as,
+ * Edited shaders. An edit replaces every program that was linked from the same original sources,
  * in any context, so it outlives a relink. The app's own programs are never changed.
  */
 #pragma once
@@ -15,7 +15,7 @@ static inline bool gl_edits_exist(void) {
 
 size_t gl_edits_count(void);
 
-/* Edits the programs of the next draw, if the new sources build. Call inside a guard. */
+/* Edits the programs of the next draw, if the new sources build. */
 bool gl_edits_set(const struct shader_sources *sources, struct error *error);
 
 /* A copy of the edit of the sources that have this hash. False if there is none. */

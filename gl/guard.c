@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "gl/context.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* A lost context may report its error for ever. */
@@ -50,6 +51,7 @@ struct gl_guard gl_guard_begin(void) {
 }
 
 void gl_guard_end(struct gl_guard guard) {
+    assert(gl_current->guard_depth > 0);
     if (--gl_current->guard_depth > 0) {
         return;
     }

@@ -113,7 +113,7 @@ static bool has_unknown_command(void) {
 }
 
 static bool has_unsaved_state(void) {
-    return gl_app_uses(GL_APP_USES_ODD_STATE);
+    return gl_app_uses(GL_APP_USES_UNSAVED_STATE);
 }
 
 static bool stores_by_handle(void) {
@@ -263,7 +263,7 @@ void gl_hazards_note_unsupported(enum gl_id id) {
     if (is_noted[id]) {
         return;
     }
-    gl_note_app_feature(GL_APP_USES_ODD_STATE);
+    gl_note_app_feature(GL_APP_USES_UNSAVED_STATE);
     if (id == GL_ID_RenderMode) {
         gl_note_app_feature(GL_APP_USES_RENDER_MODE);
     }

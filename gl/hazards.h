@@ -11,7 +11,7 @@
 enum gl_hazard {
     GL_HAZARD_OLD_CONTEXT = 1 << 0, /* or none that vhud saw made */
     GL_HAZARD_NO_ERROR = 1 << 1,
-    GL_HAZARD_INSIDE_BEGIN_END = 1 << 2, /* between glBegin and glEnd, where GL cannot be asked */
+    GL_HAZARD_INSIDE_BEGIN_END = 1 << 2, /* where GL cannot be asked */
     GL_HAZARD_OPEN_LIST = 1 << 3,
     GL_HAZARD_FEEDBACK = 1 << 4, /* transform feedback */
     GL_HAZARD_PAUSED_FEEDBACK = 1 << 5,

@@ -4,8 +4,8 @@
 #include "gl/formats.h"
 #include "gl/lists.h"
 
-static struct gl_legacy_draw if_executed(struct gl_legacy_draw shape) {
-    return gl_is_executing() ? shape : (struct gl_legacy_draw){0};
+static struct gl_legacy_draw if_executed(struct gl_legacy_draw draw) {
+    return gl_is_executing() ? draw : (struct gl_legacy_draw){0};
 }
 
 struct gl_legacy_draw gl_legacy_draw_whole(int64_t triangles) {
@@ -44,11 +44,11 @@ struct gl_legacy_draw gl_legacy_draw_end(void) {
         .ends = true, .triangles = triangles, .mode = draw.mode, .vertices = draw.count});
 }
 
-/* A list that only sets state is no draw, and one called after glBegin supplies vertices. */
-static struct gl_legacy_draw shape_of_lists(const struct gl_list_contents *contents) {
+/* A list that only sets state is not a draw, and one called after glBegin supplies vertices. */
+static struct gl_legacy_draw draw_of_lists(const struct gl_list_contents *contents) {
     if (gl_current->legacy_draw.is_open) {
         gl_current->legacy_draw.vertices += contents->loose_vertices;
-        /* The list could be another by the time that this one is called. */
+        /* The called list may be redefined before the one being compiled is run. */
         gl_current->legacy_draw.is_unsized |= gl_is_compiling();
         return (struct gl_legacy_draw){0};
     }
@@ -63,7 +63,7 @@ struct gl_legacy_draw gl_legacy_draw_call_list(GLuint list) {
         return (struct gl_legacy_draw){0};
     }
     gl_list_call(list, &contents);
-    return shape_of_lists(&contents);
+    return draw_of_lists(&contents);
 }
 
 static GLuint big_endian(const GLubyte *bytes, size_t size) {
@@ -110,7 +110,7 @@ struct gl_legacy_draw gl_legacy_draw_call_lists(GLsizei count, GLenum type, cons
     for (GLsizei i = 0; i < count; i++) {
         gl_list_call(base + list_offset(type, lists, (size_t)i), &contents);
     }
-    return shape_of_lists(&contents);
+    return draw_of_lists(&contents);
 }
 
 struct gl_legacy_draw gl_legacy_draw_mesh(GLenum mode, int64_t columns, int64_t rows) {

@@ -42,7 +42,7 @@ void gl_list_end(void) {
     if (!gl_is_compiling()) {
         return;
     }
-    /* Something else will end what this list begins. */
+    /* The list has a glBegin without its glEnd. */
     if (gl_current->legacy_draw.is_open) {
         gl_list_add_draw(GL_TRIANGLES_UNKNOWN);
         gl_list_touch(GL_LIST_TOUCHES_ATTRIBUTES | GL_LIST_TOUCHES_PROGRAM);

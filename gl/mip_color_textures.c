@@ -62,7 +62,7 @@ static bool create(struct mip_texture *texture) {
     return true;
 }
 
-/* GLES 2 may have mipmaps for no other sizes. */
+/* GLES 2 may allow mipmaps only for sides that are powers of two. */
 static GLsizei usable_side(GLsizei side) {
     if (!gl_current->features.is_es || gl_has(GL_FEATURE_ES3)) {
         return side;
@@ -90,7 +90,7 @@ GLuint gl_mip_color_texture(GLsizei width, GLsizei height, GLint first_colored) 
     if (!cache || width <= 0 || height <= 0) {
         return 0;
     }
-    /* An eviction takes them all, so the oldest tells. */
+    /* An eviction takes them all, so it is enough to check the first. */
     if (gl_own_is_evicted(&cache->items[0].held)) {
         release_all(cache);
     }

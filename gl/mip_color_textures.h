@@ -3,8 +3,7 @@
 
 #include "gl/driver.h"
 
-/* Levels before `first_colored` look like level 0. Returns 0 where it would take too much memory.
- */
+/* Levels before `first_colored` look like level 0. Returns 0 if it would take too much memory. */
 GLuint gl_mip_color_texture(GLsizei width, GLsizei height, GLint first_colored);
 
 void gl_mip_color_textures_release(void);

@@ -2,7 +2,10 @@
 
 #include "base/array.h"
 #include "gl/context.h"
+#include "gl/guard.h"
 #include "gl/track.h"
+
+#include <assert.h>
 
 #define TEXTURE_POINT(name, feature)                                                               \
     { GL_OBJECT_TEXTURE, GL_TEXTURE_##name, GL_TEXTURE_BINDING_##name, GL_FEATURE_##feature }
@@ -160,6 +163,7 @@ struct gl_object gl_object_bind(struct gl_object object) {
 }
 
 bool gl_object_exists(struct gl_object object) {
+    assert(object.kind != GL_OBJECT_SHADER && object.kind != GL_OBJECT_SYNC);
     if (object.kind == GL_OBJECT_VERTEX_ARRAY) {
         return GL_BY_FEATURE(VERTEX_ARRAY, IsVertexArray)(object.name);
     }
@@ -167,6 +171,7 @@ bool gl_object_exists(struct gl_object object) {
 }
 
 void gl_object_delete(struct gl_object object) {
+    assert(object.kind != GL_OBJECT_SHADER && object.kind != GL_OBJECT_SYNC);
     if (object.kind == GL_OBJECT_PROGRAM) {
         GL_FORWARD(DeleteProgram)(object.name);
     } else if (object.kind == GL_OBJECT_VERTEX_ARRAY) {
@@ -184,6 +189,7 @@ void gl_object_describe(struct gl_object object, char *text, size_t size) {
 }
 
 void gl_object_label(struct gl_object object, char *label, size_t size) {
+    assert(gl_guard_is_active());
     label[0] = '\0';
     if (object.name && gl_has(GL_FEATURE_DEBUG)) {
         gl_GetObjectLabel_type *get_label = GL_BY_FEATURE(DEBUG, GetObjectLabel);

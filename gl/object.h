@@ -63,7 +63,7 @@ struct gl_object gl_object_bind(struct gl_object object);
 bool gl_object_exists(struct gl_object object);
 void gl_object_delete(struct gl_object object);
 
-/* The app's KHR_debug label, or "". Call inside a guard. */
+/* The app's KHR_debug label, or "". */
 void gl_object_label(struct gl_object object, char *label, size_t size);
 
 /* The label, or else something like "texture 7". */

@@ -66,7 +66,7 @@ bool gl_program_link(GLuint program, struct error *error) {
     "#define varying in\n#define texture2D texture\n#define gl_FragColor vhud_color\n"             \
     "out vec4 vhud_color;\n"
 
-/* By whether it is GLES, and then by whether it has dropped `varying` and its kin. */
+/* By whether it is GLES, and then by whether it has dropped `varying` and `attribute`. */
 static const struct dialect {
     const char *version;
     const char *vertex;

@@ -1,5 +1,6 @@
 #include "gl/program_variant.h"
 
+#include "base/log.h"
 #include "gl/context.h"
 #include "gl/guard.h"
 #include "gl/hazards.h"
@@ -71,9 +72,9 @@ static bool find_shared_uniforms(struct gl_program_variant *variant, GLuint app_
     bool is_whole = !app_program || gl_uniforms_read(app_program, GL_UNIFORMS_ALL, &uniforms);
     ARRAY_FOR_EACH (uniform, &uniforms) {
         GLint location = gl_GetUniformLocation(variant->program.object.name, uniform->name);
-        struct gl_mirrored *slot = location >= 0 ? ARRAY_PUSH(&variant->uniforms) : NULL;
+        struct gl_shared_uniform *slot = location >= 0 ? ARRAY_PUSH(&variant->uniforms) : NULL;
         if (slot) {
-            *slot = (struct gl_mirrored){app_program, *uniform, location};
+            *slot = (struct gl_shared_uniform){app_program, *uniform, location};
         }
         is_whole &= location < 0 || slot;
     }
@@ -127,7 +128,7 @@ static void copy_block_bindings(GLuint variant, GLuint program) {
     }
 }
 
-/* GLES fixes these in the source. */
+/* Desktop GL only, since GLES fixes these bindings in the source. */
 static void copy_storage_bindings(GLuint variant, GLuint program) {
     for (GLuint block = gl_storage_block_count(variant); block-- > 0;) {
         char name[NAME_SIZE] = "";
@@ -141,6 +142,7 @@ static void copy_storage_bindings(GLuint variant, GLuint program) {
 }
 
 bool gl_program_variant_use(struct gl_program_variant *variant, GLuint *app_program) {
+    assert(gl_guard_is_active());
     *app_program = gl_bound_name(GL_OBJECT_PROGRAM, GL_NONE);
     GLuint name = gl_own_name(&variant->program);
     if (!name || gl_hazards(GL_HAZARDS_OF_REBINDING)) {
@@ -156,10 +158,10 @@ bool gl_program_variant_use(struct gl_program_variant *variant, GLuint *app_prog
         }
     }
     gl_UseProgram(name);
-    ARRAY_FOR_EACH (mirrored, &variant->uniforms) {
-        struct gl_uniform uniform = mirrored->uniform;
-        gl_uniform_refresh(mirrored->app_program, &uniform);
-        uniform.location = mirrored->location;
+    ARRAY_FOR_EACH (shared, &variant->uniforms) {
+        struct gl_uniform uniform = shared->uniform;
+        gl_uniform_refresh(shared->app_program, &uniform);
+        uniform.location = shared->location;
         gl_uniform_write(name, &uniform);
     }
     return true;
@@ -173,10 +175,10 @@ void gl_program_variant_finish(struct gl_program_variant *variant, bool is_conte
 }
 
 /* All the stages of a GLES program must have one version. */
-static char *flat_source_beside(const char *source, bool is_hatched) {
+static char *flat_source_for(const char *source, bool is_hatched) {
     static const char between_stripes[] =
-        "vec2 place = floor(mod(gl_FragCoord.xy, 8.0));\n"
-        "if (mod(place.x + place.y + 2.0 * vhud_ink.a + 0.5, 8.0) > 2.0) discard;\n";
+        "vec2 pixel = floor(mod(gl_FragCoord.xy, 8.0));\n"
+        "if (mod(pixel.x + pixel.y + 2.0 * vhud_flat_color.a + 0.5, 8.0) > 2.0) discard;\n";
     struct text flat = {0};
     long version = 0;
     for (const char *hash = strchr(source, '#'); hash && !version; hash = strchr(hash + 1, '#')) {
@@ -186,24 +188,29 @@ static char *flat_source_beside(const char *source, bool is_hatched) {
             version = strtol(word + strlen("version"), NULL, 10);
         }
     }
-    text_append(&flat, "#ifdef GL_ES\nprecision mediump float;\n#endif\nuniform vec4 vhud_ink;\n");
+    text_append(&flat,
+                "#ifdef GL_ES\nprecision mediump float;\n#endif\nuniform vec4 vhud_flat_color;\n");
     text_append(&flat, "%svoid main() {\n%s%s = %s;\n}",
                 version < 130 ? "" : "out vec4 vhud_color;\n", is_hatched ? between_stripes : "",
                 version < 130 ? "gl_FragColor" : "vhud_color",
-                is_hatched ? "vec4(vhud_ink.rgb, 1.0)" : "vhud_ink");
+                is_hatched ? "vec4(vhud_flat_color.rgb, 1.0)" : "vhud_flat_color");
     return flat.data;
 }
 
 static void build_flat(struct gl_program_variant *variant, bool is_hatched) {
     struct shader_sources sources;
-    struct error ignored; /* the caller does without */
+    struct error error = {"it has no vertex source"};
     bool has_sources = gl_sources_read(&sources);
     const char *vertex = sources.of_stage[0];
     bool is_fixed = gl_has(GL_FEATURE_FIXED_FUNCTION) && (has_sources || !gl_program_at(0));
     free(sources.of_stage[GL_FRAGMENT_STAGE]);
-    sources.of_stage[GL_FRAGMENT_STAGE] = flat_source_beside(vertex ? vertex : "", is_hatched);
-    if ((vertex || is_fixed) && gl_program_variant_build(variant, &sources, &ignored)) {
-        variant->color_location = gl_GetUniformLocation(variant->program.object.name, "vhud_ink");
+    sources.of_stage[GL_FRAGMENT_STAGE] = flat_source_for(vertex ? vertex : "", is_hatched);
+    if ((vertex || is_fixed) && gl_program_variant_build(variant, &sources, &error)) {
+        variant->color_location =
+            gl_GetUniformLocation(variant->program.object.name, "vhud_flat_color");
+    } else {
+        log_debug(LOG_APP, "program %u cannot be given a flat shader: %s", gl_program_at(0),
+                  error.text);
     }
     shader_sources_finish(&sources);
 }

@@ -1,4 +1,4 @@
-/* The app's program built again from other sources, to stand in for it. Call inside a guard. */
+/* The app's program built again from other sources, to be used in its place. */
 #pragma once
 
 #include "base/error.h"
@@ -20,16 +20,16 @@ uint64_t gl_programs_id(void);
 /* A zeroed variant has no program. */
 struct gl_program_variant {
     struct gl_held program;
-    ARRAY(struct gl_mirrored {
+    ARRAY(struct gl_shared_uniform {
         GLuint app_program;
         struct gl_uniform uniform;
         GLint location; /* in the variant */
     })
     uniforms;
-    GLint color_location; /* of a flat one */
+    GLint color_location; /* of a flat-colour variant */
 };
 
-/* Stands in for the programs of the next draw. */
+/* Builds a replacement for the next draw's programs, with their attribute and output locations. */
 bool gl_program_variant_build(struct gl_program_variant *variant,
                               const struct shader_sources *sources, struct error *error);
 
@@ -50,12 +50,13 @@ void gl_program_variant_finish(struct gl_program_variant *variant, bool is_conte
 bool gl_program_variant_use_color(const GLfloat *rgba, bool is_hatched, GLuint *app_program);
 bool gl_program_variant_use_flat(GLuint *app_program);
 
-/* A variant that lasts until gl_program_variant_tidy deletes it; zeroed when `is_new`. NULL without
- * memory. */
+/*
+ * A cached variant, which lasts until gl_program_variant_tidy deletes it. It has no program yet
+ * when `is_new`. NULL without memory.
+ */
 struct gl_program_variant *gl_program_variant_kept(uint64_t key, bool *is_new);
 
-/* Between frames. Deletes the kept variants, unless they are wanted and still match the programs.
- */
+/* Between frames. Deletes the cached variants if they are unwanted or a program has changed. */
 void gl_program_variant_tidy(bool are_wanted);
 
 /* Frees a variant whose context is gone. */

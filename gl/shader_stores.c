@@ -59,7 +59,7 @@ static bool has_images(GLuint program) {
     return false;
 }
 
-/* Each may come by an extension of its own, so a query may fail, and then there are none. */
+/* Each kind of store may come from its own extension. A query that fails means none. */
 static bool ask_driver(GLuint program) {
     GLint blocks = 0;
     gl_GetProgramInterfaceiv(program, GL_SHADER_STORAGE_BLOCK, GL_ACTIVE_RESOURCES, &blocks);

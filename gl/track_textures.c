@@ -143,7 +143,7 @@ void gl_track_storage(GLenum target, GLsizei levels, GLsizei samples, GLenum int
 }
 
 void gl_track_mipmaps(GLenum target) {
-    /* One that is not tracked must stay so, to be asked about. */
+    /* A texture that is not tracked must stay so, or GL would not be asked for its layout. */
     struct gl_object texture;
     bool is_bound = is_to_be_tracked() && gl_object_bound(GL_OBJECT_TEXTURE, target, &texture);
     struct gl_tracked *tracked = is_bound ? gl_tracked_lock(texture, false) : NULL;

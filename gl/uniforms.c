@@ -11,20 +11,21 @@
         type, glsl, scalar, size, 0, GL_ID_Uniform##size##letter##v,                               \
             GL_ID_ProgramUniform##size##letter##v                                                  \
     }
-#define MATRIX(scalar, prefix, letter, shape, columns, rows)                                       \
+#define MATRIX(scalar, prefix, letter, dimensions, columns, rows)                                  \
     {                                                                                              \
-        GL_##scalar##_MAT##shape, prefix "mat" #shape, GL_##scalar, (columns) * (rows), columns,   \
-            GL_ID_UniformMatrix##shape##letter##v, GL_ID_ProgramUniformMatrix##shape##letter##v    \
+        GL_##scalar##_MAT##dimensions, prefix "mat" #dimensions, GL_##scalar, (columns) * (rows),  \
+            columns, GL_ID_UniformMatrix##dimensions##letter##v,                                   \
+            GL_ID_ProgramUniformMatrix##dimensions##letter##v                                      \
     }
 #define MATRICES(...)                                                                              \
     MATRIX(__VA_ARGS__, 2, 2, 2), MATRIX(__VA_ARGS__, 3, 3, 3), MATRIX(__VA_ARGS__, 4, 4, 4),      \
         MATRIX(__VA_ARGS__, 2x3, 2, 3), MATRIX(__VA_ARGS__, 2x4, 2, 4),                            \
         MATRIX(__VA_ARGS__, 3x2, 3, 2), MATRIX(__VA_ARGS__, 3x4, 3, 4),                            \
         MATRIX(__VA_ARGS__, 4x2, 4, 2), MATRIX(__VA_ARGS__, 4x3, 4, 3)
-#define IMAGES(shape, glsl)                                                                        \
-    SAMPLER(GL_IMAGE_##shape, "image" glsl, GL_NONE, false),                                       \
-        SAMPLER(GL_INT_IMAGE_##shape, "iimage" glsl, GL_NONE, false),                              \
-        SAMPLER(GL_UNSIGNED_INT_IMAGE_##shape, "uimage" glsl, GL_NONE, false)
+#define IMAGES(dimensions, glsl)                                                                   \
+    SAMPLER(GL_IMAGE_##dimensions, "image" glsl, GL_NONE, false),                                  \
+        SAMPLER(GL_INT_IMAGE_##dimensions, "iimage" glsl, GL_NONE, false),                         \
+        SAMPLER(GL_UNSIGNED_INT_IMAGE_##dimensions, "uimage" glsl, GL_NONE, false)
 #define SAMPLER(type, glsl, target, samples_color)                                                 \
     { type, glsl, GL_INT, 1, 0, GL_ID_Uniform1iv, GL_ID_ProgramUniform1iv, target, samples_color }
 

@@ -3,6 +3,9 @@
 #include "base/array.h"
 #include "base/number.h"
 #include "gl/context.h"
+#include "gl/guard.h"
+
+#include <assert.h>
 
 static const struct {
     GLenum name;
@@ -94,6 +97,7 @@ int64_t gl_unpack_bitmap_bytes(const struct gl_unpack_layout *layout, GLsizei wi
 }
 
 struct gl_unpack_block gl_unpack_get_block(void) {
+    assert(gl_guard_is_active());
     if (!gl_has(GL_FEATURE_DESKTOP)) {
         return (struct gl_unpack_block){0};
     }

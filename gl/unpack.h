@@ -1,4 +1,4 @@
-/* The pixel store settings that shape an upload. */
+/* The pixel store settings that say how an upload is laid out. */
 #pragma once
 
 #include "gl/object.h"
@@ -40,7 +40,6 @@ struct gl_unpack_block {
     GLint bytes;
 };
 
-/* Call inside a guard. */
 struct gl_unpack_block gl_unpack_get_block(void);
 
 int64_t gl_unpack_compressed_bytes(const struct gl_unpack_layout *layout,

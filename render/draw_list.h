@@ -56,7 +56,7 @@ void draw_list_image(struct draw_list *list, struct rect room, const struct imag
 int draw_list_text(struct draw_list *list, enum font_style style, int x, int y, color text_color,
                    const char *text, int max_columns);
 
-/* The largest rectangle of that shape in the middle of `room`. */
+/* The largest rectangle of that aspect ratio in the middle of `room`. */
 struct rect rect_fit(struct rect room, int width, int height);
 struct rect rect_union(struct rect first, struct rect second);
 struct rect rect_intersection(struct rect first, struct rect second);

@@ -1,8 +1,10 @@
 #include "gl/copy/quad.h"
 
 #include "gl/context.h"
+#include "gl/guard.h"
 #include "gl/program_variant.h"
 
+#include <assert.h>
 #include <string.h>
 
 static const char vertex_source[] =
@@ -45,6 +47,7 @@ static GLuint find_program(struct gl_program_recipe recipe, struct error *error)
 
 bool quad_begin(struct quad *quad, struct gl_program_recipe recipe, struct gl_object texture,
                 const struct gl_level *size, struct error *error) {
+    assert(gl_guard_is_active());
     const struct state_table *arrays = &state_of_objects[GL_OBJECT_VERTEX_ARRAY];
     *quad = (struct quad){.vertex_array = {GL_OBJECT_VERTEX_ARRAY}};
     if (!state_capture(&state_of_context, STATE_ALL, 0, &quad->app_context)) {

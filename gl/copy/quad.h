@@ -1,4 +1,4 @@
-/* Drawing a full-size quad in the app's context. Call inside a guard. */
+/* Drawing a full-size quad in the app's context. */
 #pragma once
 
 #include "base/error.h"

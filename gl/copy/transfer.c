@@ -4,6 +4,8 @@
 #include "gl/guard.h"
 #include "gl/own_objects.h"
 
+#include <assert.h>
+
 /* What is read from the window is later drawn back to it. */
 static void read_where_window_draws(struct transfer *transfer) {
     if (!gl_has(GL_FEATURE_ES3) && !gl_has(GL_FEATURE_DESKTOP)) {
@@ -18,6 +20,7 @@ static void read_where_window_draws(struct transfer *transfer) {
 }
 
 void transfer_begin(struct transfer *transfer) {
+    assert(gl_guard_is_active());
     /* Read first: on GLES 2, binding for drawing binds for reading too. */
     static const struct gl_object cleared[COUNT_OF(transfer->app_bindings)] = {
         {GL_OBJECT_FRAMEBUFFER, 0, GL_READ_FRAMEBUFFER},

@@ -22,7 +22,7 @@ void attachment_write(GLenum binding, GLenum point, const struct attachment *ima
 /* The image's size and format; false if it has none that vhud knows. */
 bool attachment_level(const struct attachment *image, struct gl_level *level);
 
-/* GL_RED_BITS, GL_DEPTH_BITS and their kin, of the framebuffer that is bound. */
+/* GL_RED_BITS, GL_DEPTH_BITS and the like, of the framebuffer that is bound. */
 GLint attachment_bits(GLenum plain_query);
 
 bool attachment_equal(const struct attachment *first, const struct attachment *second);

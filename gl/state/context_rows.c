@@ -15,7 +15,7 @@ static void read_current_attribute(const struct state_item *item, GLenum query,
     state_store_floats(item, values, words);
 }
 
-/* A texture unit has a word for each texture target. Those lead gl_binding_points. */
+/* A texture unit has a word for each texture target. They come first in gl_binding_points. */
 static void read_unit(const struct state_item *item, GLenum query, union state_word *words) {
     GLint active = gl_get_integer(GL_ACTIVE_TEXTURE);
     gl_ActiveTexture(GL_TEXTURE0 + item->index);
@@ -325,7 +325,7 @@ static const struct state_row rows[] = {
      .tags = STATE_LIMITS,
      .argument = GL_BACK},
 
-    /* These set every draw buffer at once; the indexed rows then mend those that differ. */
+    /* These set every draw buffer at once; the indexed rows then correct those that differ. */
     STATE_SWITCH("blend", GL_BLEND, BASELINE, RASTER, false),
     {"blend_factors", "kkkk", BLEND_FACTORS, state_read_value, write_blend_factors,
      .tags = STATE_BUCKET},

@@ -1,4 +1,4 @@
-/* The context state that desktop GL has and GLES lacks, bar fixed function. */
+/* The context state that desktop GL has and GLES lacks, except fixed function. */
 #include "gl/state/state.h"
 
 #include "gl/context.h"
@@ -59,7 +59,7 @@ STATE_WRITER(write_patch_levels, gl_PatchParameterfv(item->row->queries[0],
         STATE_PIXEL_STORE(GL_##way##_COMPRESSED_BLOCK_SIZE, DESKTOP, 0)
 
 static const struct state_row rows[] = {
-    /* The plain rows have set every viewport at once; these mend those that differ. */
+    /* The plain rows have set every viewport at once; these correct those that differ. */
     OF_VIEWPORT("ffff", GL_VIEWPORT, read_indexed_floats, write_viewport),
     OF_VIEWPORT("iiii", GL_SCISSOR_BOX, state_read_indexed, write_scissor),
     {NULL,

@@ -27,7 +27,7 @@ void error_check_set(bool is_on) {
  */
 static void give_back(void) {
     if (gl_current && gl_current->debug_redirect.is_taken && !gl_current->legacy_draw.is_open) {
-        gl_debug_give_back();
+        gl_debug_end_redirect();
         slow_path_change(true, false);
     }
 }
@@ -59,7 +59,7 @@ bool error_check_before_call(void) {
         checking.has_caught_up = true;
     }
     if (may_call && !steps_aside && !gl_is_compiling() && !gl_current->debug_redirect.is_taken) {
-        slow_path_change(false, gl_debug_borrow());
+        slow_path_change(false, gl_debug_begin_redirect());
     }
     gl_current->errors_before_call = gl_current->errors_peeked;
     checking.is_in_call = true;

@@ -16,37 +16,37 @@ static const char list_vertex[] =
     "attribute vec2 position;\n"
     "attribute vec2 texel;\n"
     "attribute vec4 color;\n"
-    "varying vec2 place;\n"
-    "varying vec4 ink;\n"
+    "varying vec2 uv;\n"
+    "varying vec4 tint;\n"
     "void main() {\n"
     "    vec2 unit = (position - bounds.xy) / bounds.zw;\n"
     "    gl_Position = vec4(unit.x * 2.0 - 1.0, 1.0 - unit.y * 2.0, 0.0, 1.0);\n"
-    "    place = texel * texel_size;\n"
-    "    ink = vec4(color.rgb * color.a, color.a);\n"
+    "    uv = texel * texel_size;\n"
+    "    tint = vec4(color.rgb * color.a, color.a);\n"
     "}\n";
 
 static const char list_fragment[] =
     "uniform sampler2D glyphs;\n"
-    "varying vec2 place;\n"
-    "varying vec4 ink;\n"
+    "varying vec2 uv;\n"
+    "varying vec4 tint;\n"
     "void main() {\n"
-    "    gl_FragColor = ink * texture2D(glyphs, place).a;\n"
+    "    gl_FragColor = tint * texture2D(glyphs, uv).a;\n"
     "}\n";
 
 static const char copy_vertex[] =
     "attribute vec2 position;\n"
     "attribute vec2 texel;\n"
-    "varying vec2 place;\n"
+    "varying vec2 uv;\n"
     "void main() {\n"
     "    gl_Position = vec4(position, 0.0, 1.0);\n"
-    "    place = texel;\n"
+    "    uv = texel;\n"
     "}\n";
 
 static const char copy_fragment_format[] =
     "uniform sampler2D texels;\n"
-    "varying vec2 place;\n"
+    "varying vec2 uv;\n"
     "void main() {\n"
-    "    vec4 c = texture2D(texels, place);\n"
+    "    vec4 c = texture2D(texels, uv);\n"
     "%s%s"
     "    gl_FragColor = c;\n"
     "}\n";
