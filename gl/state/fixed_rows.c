@@ -61,16 +61,22 @@ static void write_matrix(const struct state_item *item, const union state_word *
     matrix_stack_write(stack, &contents);
 }
 
+static void read_matrix_mode(const struct state_item *item, GLenum query, union state_word *words) {
+    (void)item;
+    (void)query;
+    words->i = matrix_mode();
+}
+
 /* Positions and planes are read in eye space, and pass through the modelview when they are set. */
 #define IN_EYE_SPACE(name, statement)                                                              \
     static void name(const struct state_item *item, const union state_word *v) {                   \
-        GLint app_mode = gl_get_integer(GL_MATRIX_MODE);                                           \
+        GLenum app_mode = matrix_mode();                                                           \
         gl_MatrixMode(GL_MODELVIEW);                                                               \
         gl_PushMatrix();                                                                           \
         gl_LoadIdentity();                                                                         \
         statement;                                                                                 \
         gl_PopMatrix();                                                                            \
-        gl_MatrixMode((GLenum)app_mode);                                                           \
+        gl_MatrixMode(app_mode);                                                                   \
     }
 
 #define FLOAT_READER(name, statement)                                                              \
@@ -190,7 +196,7 @@ enum {
 static const struct state_row rows[] = {
     {NULL, "i", {0}, read_depth, write_depth, FIXED, .count = count_stacks},
     {NULL, "ffffffffffffffff", {0}, read_matrix, write_matrix, FIXED, .count = count_levels},
-    VALUE(NULL, "e", write_matrix_mode, GL_MATRIX_MODE),
+    {NULL, "e", {GL_MATRIX_MODE}, read_matrix_mode, write_matrix_mode, FIXED},
     VALUE(NULL, "e", write_client_unit, GL_CLIENT_ACTIVE_TEXTURE),
     {NULL, "ffff", {GL_CLIP_PLANE0}, read_plane, write_plane, FIXED, .limit = GL_MAX_CLIP_PLANES},
 

@@ -18,10 +18,14 @@ struct selection {
     GLenum app_unit;
 };
 
+/* Mesa 22's threaded dispatch answers an integer query with 0 until the app has set a mode. */
+GLenum matrix_mode(void) {
+    return (GLenum)gl_get_float(GL_MATRIX_MODE);
+}
+
 static struct selection select_stack(GLuint stack) {
     struct selection selection = {&kinds[MIN_OF(stack, (GLuint)MATRIX_FIRST_TEXTURE)],
-                                  (GLenum)gl_get_integer(GL_MATRIX_MODE),
-                                  (GLenum)gl_get_integer(GL_ACTIVE_TEXTURE)};
+                                  matrix_mode(), (GLenum)gl_get_integer(GL_ACTIVE_TEXTURE)};
     if (stack >= MATRIX_FIRST_TEXTURE) {
         gl_ActiveTexture(GL_TEXTURE0 + stack - MATRIX_FIRST_TEXTURE);
     }

@@ -19,4 +19,5 @@ struct matrix_stack {
 void matrix_stack_read(GLuint stack, struct matrix_stack *contents);
 void matrix_stack_write(GLuint stack, const struct matrix_stack *contents);
 
+GLenum matrix_mode(void);
 GLint matrix_stack_depth(GLuint stack);

@@ -4,7 +4,7 @@ import re
 import pytest
 from rig.paths import program
 from rig.processes import assert_undisturbed, read_json, run, vhud
-from rig.scenes import APIS
+from rig.scenes import APIS, COMPAT, frozen
 
 SMALL = {"TEST_SIZE": "64x48", "TEST_FRAMES": 6, "GALLIVM_PERF": "nopt"}
 LOOKS = "draw first; inspector assembly; screenshot hud.png; draw next; pixel 9 9; target a.png"
@@ -32,6 +32,10 @@ def assert_is_refused(env, cause):
 def test_replays_never_touch_memory_that_the_app_has_mapped(api, flushes):
     looks = f"{LOOKS}; experiment 2x2 on; target a.png; experiment 2x2 off; profile p.json"
     assert_replays_exactly("shares_its_maps", APIS[api] | {"TEST_FLUSH": flushes}, looks)
+
+
+def test_the_matrix_mode_is_kept_under_mesas_threaded_dispatch():
+    frozen("keeps_legacy_state", "draw 1", COMPAT | {"mesa_glthread": "true"})
 
 
 def test_the_inspectors_name_the_apps_own_mapped_buffer():
