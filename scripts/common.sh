@@ -6,9 +6,27 @@ build=${VHUD_BUILD:-$root/build}
 # The distribution's own, which sees the distribution's modules.
 python=/usr/bin/python3
 
-# Installs what is missing of the named sections of scripts/packages.txt.
+fail() {
+    echo "$*" >&2
+    exit 1
+}
+
+# Prints the comment at the top of the script.
+usage() {
+    sed -n '2,/^set/s/^# //p' "$0" >&2
+    exit 2
+}
+
+# Lists the named sections of scripts/packages.txt.
+packages() {
+    for section in "$@"; do
+        sed -n "s/^$section: //p" "$root/scripts/packages.txt"
+    done
+}
+
+# Installs what is missing of the named sections.
 install_packages() {
-    wanted=$(for section in "$@"; do sed -n "s/^$section: //p" "$root/scripts/packages.txt"; done)
+    wanted=$(packages "$@")
     if ! command -v apt-get >/dev/null; then
         echo "This is not Debian or Ubuntu. Install your system's equivalents of:" $wanted >&2
         return
@@ -44,6 +62,12 @@ build_project() {
         quietly meson configure "$build" "$@"
     fi
     quietly ninja -C "$build"
+}
+
+# Takes pytest's options.
+run_tests() {
+    cd "$root"
+    VHUD_BUILD=$build "$python" -B -m pytest -q -n auto --maxprocesses 4 --tb=short "$@"
 }
 
 quietly() {
