@@ -5,7 +5,10 @@ import pytest
 
 pytest.register_assert_rewrite("rig")
 
+from rig import drivers  # noqa: E402
 from rig.displays import DISPLAYS, X11  # noqa: E402
+from rig.processes import Running  # noqa: E402
+from rig.waiting import wait_for  # noqa: E402
 
 
 @pytest.fixture(autouse=True)
@@ -19,6 +22,17 @@ def sockets(monkeypatch):
     with tempfile.TemporaryDirectory(prefix="vhud-test-") as folder:
         monkeypatch.setenv("VHUD_SOCKET_DIR", folder)
         yield Path(folder) / "vhud"
+
+
+@pytest.fixture(autouse=drivers.NAME == "virgl")
+def virgl_server(sockets, monkeypatch):
+    path = sockets.with_name("virgl")
+    server = drivers.unpacked("amd64") / "usr/bin/virgl_test_server"
+    env = {"GALLIUM_DRIVER": "llvmpipe"}
+    with Running(server, "--use-egl-surfaceless", f"--socket-path={path}", env=env):
+        wait_for(path.exists, "virgl's server")
+        monkeypatch.setenv("VTEST_SOCKET_NAME", str(path))
+        yield
 
 
 @pytest.fixture(params=DISPLAYS)
@@ -41,10 +55,20 @@ def stack(request):
         yield started
 
 
+def pytest_collection_modifyitems(items):
+    names = drivers.CHOSEN.left_out
+    items[:] = [item for item in items if not any(name in item.name for name in names)]
+
+
 def pytest_terminal_summary(terminalreporter, config):
-    """With --table, the real apps' results as Markdown."""
-    if not config.getoption("table"):
-        return
+    for name, reason in drivers.CHOSEN.left_out.items():
+        terminalreporter.write_line(f"Left out on {drivers.NAME}: {name}, since {reason}.")
+    if config.getoption("table"):
+        print_table(terminalreporter)
+
+
+def print_table(terminalreporter):
+    """The real apps' results as Markdown."""
     reports = terminalreporter.getreports("passed") + terminalreporter.getreports("failed")
     rows = []
     for report in reports:

@@ -8,6 +8,8 @@ from rig.paths import program
 from rig.pictures import Picture
 from rig.processes import assert_undisturbed, log_column, read_log, vhud
 
+pytestmark = pytest.mark.core
+
 
 def test_every_way_to_draw_is_counted():
     result = assert_undisturbed(program("ways_to_draw"), "--log", "log.csv")

@@ -9,6 +9,8 @@ from rig.paths import program
 from rig.pictures import Picture
 from rig.processes import assert_undisturbed, vhud
 
+pytestmark = pytest.mark.core
+
 
 def screenshot(*options, app="six_steps", commands="", env=None):
     result = vhud(*options, "--at", f"4:{commands}; screenshot hud.png", program(app), env=env)

@@ -5,6 +5,8 @@ from rig.paths import program
 from rig.pictures import Picture
 from rig.processes import log_column, run, vhud
 
+pytestmark = pytest.mark.core
+
 EXPERIMENTS = {
     "2x2": "2x2 textures",
     "null-viewport": "null viewport",

@@ -6,6 +6,8 @@ from rig.pictures import Picture
 from rig.processes import assert_undisturbed, read_json, run, vhud
 from rig.scenes import APIS, COMPAT, GLES_2, frozen
 
+pytestmark = pytest.mark.core
+
 GREY, BLACK = (32, 32, 32), (0, 0, 0)
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
 YELLOW, CYAN = (255, 255, 0), (0, 255, 255)

@@ -6,24 +6,15 @@ from pathlib import Path
 
 import pytest
 from rig.clocks import check_every_wait
-from rig.paths import BUILD, ROOT, VHUD, program
+from rig.cross import AARCH64, I686, aarch64_library, build, i686_library
+from rig.paths import ROOT, VHUD, program
 from rig.processes import log_column, run
 from rig.symbols import read_functions, wrongly_versioned
 
 pytestmark = [pytest.mark.heavy, pytest.mark.unsanitized]
 
 PROGRAMS = ROOT / "tests" / "programs"
-LONGEST_BUILD_S = 600
 WAYS = ["dlsym", "proc-address", "mixed"]
-I686 = "i686-linux-gnu"
-AARCH64 = "aarch64-linux-gnu"
-
-
-def build(name, *options):
-    folder = BUILD / "tests" / name
-    if not (folder / "build.ninja").exists():
-        run("meson", "setup", folder, ROOT, "-Ddemo=false", "-Dwerror=true", *options)
-    return folder
 
 
 def compile_app(target):
@@ -51,9 +42,9 @@ def assert_counted(alone, hosted):
 
 
 def test_one_launcher_serves_32_and_64_bit_apps_when_both_libraries_are_built():
-    folder = build("both-widths", f"-Dcc32={I686}-gcc", "--buildtype=plain")
+    folder = build("both-widths")
     staged = Path("staged").resolve()
-    run("meson", "install", "-C", folder, "--destdir", staged, timeout=LONGEST_BUILD_S)
+    run("meson", "install", "-C", folder, "--no-rebuild", "--destdir", staged)
     env = compile_app(I686)
     assert "-Dcc32" in run(VHUD, "./app", "dlsym", env=env).err
     for launcher in (folder / "vhud", next(staged.rglob("bin/vhud"))):
@@ -66,46 +57,40 @@ def test_one_launcher_serves_32_and_64_bit_apps_when_both_libraries_are_built():
 
 
 def test_the_hooks_work_on_aarch64():
-    folder = build("aarch64", "--cross-file", ROOT / "cross" / "aarch64.ini", "--buildtype=plain")
-    run("ninja", "-C", folder, "inject/libvhud.so", "vhud", timeout=LONGEST_BUILD_S)
     env = compile_app(AARCH64)
     qemu = ["qemu-aarch64", "-L", f"/usr/{AARCH64}"]
     # The launcher here prepares the options, and qemu swaps the library for the foreign one.
-    preload = ["-E", f"LD_PRELOAD={folder / 'inject' / 'libvhud.so'}"]
+    preload = ["-E", f"LD_PRELOAD={aarch64_library()}"]
     for way in WAYS:
         options = ["--mode", "hidden", "--log", "log.csv", "env", "-u", "LD_PRELOAD"]
         hosted = run(VHUD, *options, *qemu, *preload, "app", way, env=env)
         assert_counted(run(*qemu, "app", way, env=env), hosted)
 
 
-@pytest.fixture
-def library32():
-    folder = build("both-widths", f"-Dcc32={I686}-gcc", "--buildtype=plain")
-    run("ninja", "-C", folder, "inject/i686/libvhud.so", timeout=LONGEST_BUILD_S)
-    return folder / "inject" / "i686" / "libvhud.so"
-
-
 @pytest.mark.parametrize("setting", ["monotonic", "stop"])
 @pytest.mark.parametrize("time_bits", [32, 64])
-def test_a_32_bit_apps_waits_outlast_a_freeze(library32, time_bits, setting):
+def test_a_32_bit_apps_waits_outlast_a_freeze(time_bits, setting):
     env = compile_waiting_app(I686, f"-D_TIME_BITS={time_bits}", "-D_FILE_OFFSET_BITS=64")
-    command = ["env", f"LD_PRELOAD={library32}", "./app"]
+    command = ["env", f"LD_PRELOAD={i686_library()}", "./app"]
     check_every_wait(*command, setting=setting, alarm="setitimer", env=env)
 
 
-def test_the_32_bit_hooks_have_the_right_versions_and_both_sizes_of_time(library32):
+@pytest.mark.cross
+def test_the_32_bit_hooks_have_the_right_versions_and_both_sizes_of_time():
+    library = i686_library()
     libc = f"/usr/{I686}/lib/libc.so.6"
-    assert wrongly_versioned(library32, libc) == []
-    hooks = read_functions(library32).keys()
+    assert wrongly_versioned(library, libc) == []
+    hooks = read_functions(library).keys()
     wide = {name: re.fullmatch(r"__(\w+?)(?:_time)?64", name) for name in read_functions(libc)}
     needed = {name for name, match in wide.items() if match and match[1] in hooks}
     assert len(needed) > 30 and needed - hooks == set()
 
 
-def test_waits_outlast_a_freeze_on_aarch64_and_the_hooks_have_the_right_versions():
-    folder = build("aarch64", "--cross-file", ROOT / "cross" / "aarch64.ini", "--buildtype=plain")
-    run("ninja", "-C", folder, "inject/libvhud.so", timeout=LONGEST_BUILD_S)
-    library = folder / "inject" / "libvhud.so"
-    assert wrongly_versioned(library, f"/usr/{AARCH64}/lib/libc.so.6") == []
-    qemu = ["qemu-aarch64", "-L", f"/usr/{AARCH64}", "-E", f"LD_PRELOAD={library}"]
+@pytest.mark.cross
+def test_the_aarch64_hooks_have_the_right_versions():
+    assert wrongly_versioned(aarch64_library(), f"/usr/{AARCH64}/lib/libc.so.6") == []
+
+
+def test_waits_outlast_a_freeze_on_aarch64():
+    qemu = ["qemu-aarch64", "-L", f"/usr/{AARCH64}", "-E", f"LD_PRELOAD={aarch64_library()}"]
     check_every_wait("env", "-u", "LD_PRELOAD", *qemu, "app", env=compile_waiting_app(AARCH64))

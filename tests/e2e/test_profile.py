@@ -34,6 +34,7 @@ def test_a_planted_draw_is_the_costliest_and_its_unit_is_named(unit):
     assert (costliest["index"], costliest["bound"]) == (planted_draw(result.out), unit)
 
 
+@pytest.mark.core
 def test_queries_are_used_only_where_they_agree_with_the_clock():
     vhud("--at", "3:profile a.json; quit", APP)
     profile = read_json("a.json")
@@ -41,6 +42,7 @@ def test_queries_are_used_only_where_they_agree_with_the_clock():
     assert profile["timer"] == ("query" if 0.75 < share < 1.15 else "finish")
 
 
+@pytest.mark.core
 def test_the_timer_can_be_chosen():
     for timer in ("query", "finish"):
         vhud("--set", f"timer={timer}", "--at", "1:profile a.json; quit", program("six_steps"))
@@ -77,6 +79,7 @@ def test_a_large_bucket_leaves_room_for_the_others():
     assert Picture("hud.png").shows("and 3 more")
 
 
+@pytest.mark.core
 def test_clears_are_timed_and_everything_is_totalled_by_target():
     frozen("known_coverage", "profile a.json")
     profile = read_json("a.json")
@@ -89,6 +92,7 @@ def test_clears_are_timed_and_everything_is_totalled_by_target():
         assert sum(each["ms"] for each in profile[key]) == pytest.approx(total_ms)
 
 
+@pytest.mark.core
 @pytest.mark.parametrize("api", APIS)
 def test_shaded_pixels_and_overdraw(api):
     frozen("known_coverage", "profile a.json", APIS[api])
@@ -176,6 +180,7 @@ def test_the_help_is_whole_or_says_that_it_is_not():
     assert Picture("hud.png").shows("more in a taller window")
 
 
+@pytest.mark.core
 def test_a_frame_with_no_draws_has_an_empty_profile():
     env = {"TEST_DRAWS": 0}
     frozen("many_draws", "profile a.json; screenshot hud.png", env)

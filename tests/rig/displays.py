@@ -10,7 +10,7 @@ from pathlib import Path
 
 from PIL import ImageGrab
 
-from . import gpu
+from . import drivers, gpu
 from .keys import BUTTONS, KEYS
 from .paths import TOOLS
 from .pictures import Picture
@@ -109,7 +109,7 @@ class Wayland(Display):
             shutil.chown(self._folder, "nobody")
             as_user = ["setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups"]
         self.env = {"XDG_RUNTIME_DIR": self._folder}
-        headless = {
+        headless = drivers.UNSET | {
             "HOME": self._folder,
             "WLR_BACKENDS": "headless",
             "WLR_RENDERER": "pixman",
@@ -185,7 +185,8 @@ class X11(Display):
         super().__init__(size)
         screen = f"{size[0]}x{size[1]}x24"
         self._server = Running(
-            "Xvfb", "-displayfd", 1, "-screen", 0, screen, "-nolisten", "tcp", "-noreset"
+            *("Xvfb", "-displayfd", 1, "-screen", 0, screen, "-nolisten", "tcp", "-noreset"),
+            env=drivers.UNSET,
         )
         self._server.wait_for_output("\n")
         self.env = {"DISPLAY": f":{self._server.out.strip()}"}

@@ -9,7 +9,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import gpu
+from . import drivers, gpu
 from .paths import VHUD
 from .waiting import wait_for
 
@@ -18,13 +18,17 @@ LONGEST_RUN_S = 120
 
 
 def environment(*changes):
-    """No test reaches the user's own display, or reads their config file."""
+    """No test reaches the user's own display, or reads their config file. None unsets."""
     variables = {k: v for k, v in os.environ.items() if k not in DISPLAY_VARIABLES}
     variables["XDG_CONFIG_HOME"] = "/nonexistent"
-    for change in changes:
-        gpu.leave_out_if_mesa_pretends(change or {})
-        variables.update({name: str(value) for name, value in (change or {}).items()})
-    return variables
+    variables |= drivers.CHOSEN.env
+    for change in filter(None, changes):
+        gpu.leave_out_if_mesa_pretends(change)
+        paths = [each.get("LD_LIBRARY_PATH") for each in (change, drivers.CHOSEN.env)]
+        variables |= change
+        if all(paths):
+            variables["LD_LIBRARY_PATH"] = ":".join(map(str, paths))
+    return {name: str(value) for name, value in variables.items() if value is not None}
 
 
 @dataclass

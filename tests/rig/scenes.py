@@ -5,6 +5,7 @@ import re
 from .paths import program
 from .pictures import Picture
 from .processes import assert_undisturbed, log_column
+from .recordings import Recording
 
 GLES_2 = {"MESA_GLES_VERSION_OVERRIDE": "2.0"}
 # With no end a scene observes nothing, so all its GL calls are its own.
@@ -37,6 +38,11 @@ def assert_gets_a_hud(app, draws, *options, env=None):
     assert Picture("hud.png").under("draws", 6) == str(draws)
     assert log_column("log.csv", "draws")[4] == draws
     return result
+
+
+def assert_ran_on(renderer, recording):
+    about = Recording(recording).about
+    assert re.search(renderer, f"{about['gpu']} {about['driver']}")
 
 
 def frozen(scene, commands, env=None, frame=3):

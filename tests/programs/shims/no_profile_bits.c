@@ -6,7 +6,12 @@
 #define GL_CONTEXT_PROFILE_MASK 0x9126
 
 void glGetIntegerv(GLenum pname, GLint *data) {
-    REAL(glGetIntegerv)(pname, data);
+    /* Looked up once, since a replay makes thousands of queries. */
+    static PFNGLGETINTEGERVPROC real;
+    if (!real) {
+        real = REAL(glGetIntegerv);
+    }
+    real(pname, data);
     if (pname == GL_CONTEXT_PROFILE_MASK) {
         *data = 0;
     }
