@@ -167,3 +167,12 @@ def test_a_command_that_cannot_be_met_says_why(command, words):
 def test_a_malformed_command_is_refused_before_the_app_starts(command):
     result = vhud("--at", f"3:{command}", program("six_steps"), status=125)
     assert f"usage: {command.split()[0]}" in result.err and result.out == ""
+
+
+def test_the_sample_mask_is_saved_on_a_context_without_compute_shaders():
+    env = APIS["core"] | {
+        "MESA_GL_VERSION_OVERRIDE": "3.3",
+        "MESA_EXTENSION_OVERRIDE": "-GL_ARB_ES3_1_compatibility",
+    }
+    frozen("six_steps", "draw 1; inspect a.json", env)
+    assert read_json("a.json")["draw"]["state"]["sample_mask"] is False
