@@ -92,7 +92,7 @@ static void delete_variant(struct built *built) {
 }
 
 static bool is_stale(const struct built *built) {
-    return built->revision != revision || gl_own_is_evicted(&built->variant.program);
+    return built->revision != revision || gl_own_is_revoked(&built->variant.program);
 }
 
 static void refresh(struct built *built) {

@@ -35,9 +35,10 @@ enum gl_hazard {
 };
 
 enum {
-    /* A call of vhud's that fails, or any call at all, would do damage. */
-    GL_HAZARDS_OF_CALLS = GL_HAZARD_OLD_CONTEXT | GL_HAZARD_NO_ERROR | GL_HAZARD_INSIDE_BEGIN_END |
-                          GL_HAZARD_OPEN_LIST,
+    /* A call of vhud's would raise an error, or be stored in the app's display list. */
+    GL_HAZARDS_OF_ANY_CALL = GL_HAZARD_INSIDE_BEGIN_END | GL_HAZARD_OPEN_LIST,
+    /* Or one that fails would do damage. */
+    GL_HAZARDS_OF_CALLS = GL_HAZARDS_OF_ANY_CALL | GL_HAZARD_OLD_CONTEXT | GL_HAZARD_NO_ERROR,
     /* The app's program could not be left and then used again as it was. */
     GL_HAZARDS_OF_REBINDING = GL_HAZARDS_OF_CALLS | GL_HAZARD_FEEDBACK | GL_HAZARD_SUBROUTINES |
                               GL_HAZARD_DELETED_PROGRAM | GL_HAZARD_UNLINKED_PROGRAM,

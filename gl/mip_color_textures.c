@@ -90,8 +90,8 @@ GLuint gl_mip_color_texture(GLsizei width, GLsizei height, GLint first_colored) 
     if (!cache || width <= 0 || height <= 0) {
         return 0;
     }
-    /* An eviction takes them all, so it is enough to check the first. */
-    if (gl_own_is_evicted(&cache->items[0].held)) {
+    /* An revocation takes them all, so it is enough to check the first. */
+    if (gl_own_is_revoked(&cache->items[0].held)) {
         release_all(cache);
     }
     struct mip_texture wanted = {usable_side(width), usable_side(height), first_colored};

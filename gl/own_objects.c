@@ -198,7 +198,7 @@ static struct gl_held hold(enum gl_holder holder, struct gl_object object) {
     }
     struct gl_own_table *table = table_of(object.kind);
     pthread_mutex_lock(&table->lock);
-    struct gl_held held = {object, holder, table->evictions[holder]};
+    struct gl_held held = {object, holder, table->revocations[holder]};
     struct gl_held *entry =
         id_map_get_or_add(&table->held, gl_object_id(object), sizeof *entry, &(bool){0});
     if (entry) {
@@ -221,13 +221,13 @@ struct gl_held gl_own_hold_program(enum gl_holder holder, GLuint program) {
     return hold(holder, (struct gl_object){GL_OBJECT_PROGRAM, program});
 }
 
-bool gl_own_is_evicted(const struct gl_held *held) {
+bool gl_own_is_revoked(const struct gl_held *held) {
     return held->object.name &&
-           held->evictions != table_of(held->object.kind)->evictions[held->holder];
+           held->revocations != table_of(held->object.kind)->revocations[held->holder];
 }
 
 GLuint gl_own_name(const struct gl_held *held) {
-    return gl_own_is_evicted(held) ? 0 : held->object.name;
+    return gl_own_is_revoked(held) ? 0 : held->object.name;
 }
 
 void gl_own_release(struct gl_held *held) {
@@ -236,7 +236,7 @@ void gl_own_release(struct gl_held *held) {
     }
     struct gl_own_table *table = table_of(held->object.kind);
     pthread_mutex_lock(&table->lock);
-    if (!gl_own_is_evicted(held)) {
+    if (!gl_own_is_revoked(held)) {
         delete_held(held);
         remove_entry(table, held->object);
     }
@@ -269,12 +269,12 @@ static const struct gl_held *find_any(const struct gl_own_table *table, enum gl_
 
 /* An entry outlasts its object, so that a thread which wants the same name waits until it is free.
  */
-void gl_own_evict(enum gl_holder holder, enum gl_object_kind kind) {
+void gl_own_revoke(enum gl_holder holder, enum gl_object_kind kind) {
     struct gl_own_table *table = table_of(kind);
     pthread_mutex_lock(&table->pin_lock);
     pthread_mutex_lock(&table->lock);
-    table->evictions[holder]++;
-    gl_current->share_group->own.was_evicted[holder] = true;
+    table->revocations[holder]++;
+    gl_current->share_group->own.was_revoked[holder] = true;
     const struct gl_held *held;
     while ((held = find_any(table, holder))) {
         delete_for_good(held->object);
@@ -294,13 +294,13 @@ void gl_own_yield(enum gl_object_kind kind, GLsizei count, const GLuint *names) 
         if (holder != GL_HOLDER_NONE) {
             log_debug(LOG_APP, "it uses %s %u without having made it, so vhud gives that name up",
                       gl_object_noun(kind), names[i]);
-            gl_own_evict(holder, kind);
+            gl_own_revoke(holder, kind);
         }
     }
 }
 
-bool gl_own_was_evicted(enum gl_holder holder) {
-    return gl_current->share_group->own.was_evicted[holder];
+bool gl_own_was_revoked(enum gl_holder holder) {
+    return gl_current->share_group->own.was_revoked[holder];
 }
 
 void gl_own_pin(void) {

@@ -6,7 +6,7 @@
  *   been. Others count up for ever. There vhud recycles a few names, so the app's are higher by
  *   only that many.
  * - An app may use a name that it never generated, or has deleted. If vhud holds an object of that
- *   name, the object is evicted first, together with the others of its holder.
+ *   name, the object is revoked first, together with the others of its holder.
  */
 #pragma once
 
@@ -38,35 +38,35 @@ enum gl_holder {
 struct gl_held {
     struct gl_object object;
     enum gl_holder holder;
-    unsigned evictions; /* the holder's count when the object was made */
+    unsigned revocations; /* the holder's count when the object was made */
 };
 
 /* Both return a zeroed handle without memory. The second takes over a program, which may be 0. */
 struct gl_held gl_own_hold(enum gl_holder holder, enum gl_object_kind kind, GLenum target);
 struct gl_held gl_own_hold_program(enum gl_holder holder, GLuint program);
 
-/* Whether it held an object that has since been evicted. The name may then be the app's. */
-bool gl_own_is_evicted(const struct gl_held *held);
+/* Whether it held an object that has since been revoked. The name may then be the app's. */
+bool gl_own_is_revoked(const struct gl_held *held);
 
-/* 0 if it holds nothing, or the object has been evicted. */
+/* 0 if it holds nothing, or the object has been revoked. */
 GLuint gl_own_name(const struct gl_held *held);
 
-/* Deletes the object unless it has been evicted, and zeroes the handle. */
+/* Deletes the object unless it has been revoked, and zeroes the handle. */
 void gl_own_release(struct gl_held *held);
 
 /* Who holds an object of this name, as the current context sees it. */
 enum gl_holder gl_own_holder(enum gl_object_kind kind, GLuint name);
 
 /* Deletes the holder's objects in the share group or the context, whichever has that kind. */
-void gl_own_evict(enum gl_holder holder, enum gl_object_kind kind);
+void gl_own_revoke(enum gl_holder holder, enum gl_object_kind kind);
 
-/* Before the app uses these names. Evicts the holders of any of them. */
+/* Before the app uses these names. Revokes the holders of any of them. */
 void gl_own_yield(enum gl_object_kind kind, GLsizei count, const GLuint *names);
 
-/* Whether the holder was ever evicted, in any context of the share group. */
-bool gl_own_was_evicted(enum gl_holder holder);
+/* Whether the holder was ever revoked, in any context of the share group. */
+bool gl_own_was_revoked(enum gl_holder holder);
 
-/* In between, another thread that needs to evict an object of the share group waits. */
+/* In between, another thread that needs to revoke an object of the share group waits. */
 void gl_own_pin(void);
 void gl_own_unpin(void);
 
@@ -79,8 +79,8 @@ struct gl_own_table {
         _Atomic GLuint below;
         _Atomic GLuint highest;
     } ranges[GL_OBJECT_KIND_COUNT]; /* below < name <= highest, for every name that is held */
-    atomic_uint evictions[GL_HOLDER_COUNT];
-    atomic_bool was_evicted[GL_HOLDER_COUNT];
+    atomic_uint revocations[GL_HOLDER_COUNT];
+    atomic_bool was_revoked[GL_HOLDER_COUNT];
     struct gl_name_pools *pools; /* of a context */
 };
 

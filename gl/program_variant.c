@@ -244,7 +244,7 @@ struct gl_program_variant *gl_program_variant_kept(uint64_t key, bool *is_new) {
     }
     struct gl_program_variant *variant =
         id_map_get_or_add(&gl_current->kept_variants, key, sizeof *variant, is_new);
-    if (variant && gl_own_is_evicted(&variant->program)) {
+    if (variant && gl_own_is_revoked(&variant->program)) {
         gl_program_variant_finish(variant, false);
         *is_new = true;
     }

@@ -5,7 +5,7 @@
 #include "gl/copy/transfer.h"
 #include "gl/own_objects.h"
 
-/* A zeroed one has no image. So has one that the driver refused, or that has been evicted. */
+/* A zeroed one has no image. So has one that the driver refused, or that has been revoked. */
 struct scratch {
     struct gl_held held;
     struct gl_level level;

@@ -1,6 +1,7 @@
 #include "inject/gl/api_ops.h"
 
 #include "gl/edits.h"
+#include "gl/hazards.h"
 #include "gl/mip_color_textures.h"
 #include "gl/program_variant.h"
 #include "gl/tiny_textures.h"
@@ -178,7 +179,7 @@ static void stop(void) {
 }
 
 static void abandon_frame(struct surface *surface) {
-    if (!surface && gl_surface_current && gl_current && !gl_current->legacy_draw.is_open) {
+    if (!surface && gl_surface_current && !gl_hazards(GL_HAZARD_INSIDE_BEGIN_END)) {
         surface = &gl_surface_current->base;
     }
     if (!surface) {

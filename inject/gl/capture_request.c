@@ -4,6 +4,7 @@
 #include "base/slow_path.h"
 #include "frame_debugger/gl/capture/capture.h"
 #include "gl/context.h"
+#include "gl/hazards.h"
 #include "inject/gl/damage.h"
 #include "inject/gl/frame_ops.h"
 #include "inject/input/display_lock.h"
@@ -73,7 +74,7 @@ static struct window_config current_window(void) {
 static void start_if_due(void) {
     enum phase armed = PHASE_ARMED;
     /* A loader thread's frame would never end, and one that has drawn already would lack draws. */
-    if (!gl_current || gl_current->legacy_draw.is_open || gl_is_compiling() ||
+    if (phase != PHASE_ARMED || gl_hazards(GL_HAZARDS_OF_ANY_CALL) ||
         (!gl_surface_current && frames_need_surface && !presents) ||
         (any_thread_presents && !presents) || tally_has_draws() ||
         !atomic_compare_exchange_strong(&phase, &armed, PHASE_CAPTURING)) {
@@ -101,9 +102,7 @@ static void wait_for_release(void) {
 }
 
 void capture_request_before_call(void) {
-    if (phase == PHASE_ARMED) {
-        start_if_due();
-    }
+    start_if_due();
     /* Another freeze may have begun while it waited for its display. */
     while (must_wait()) {
         wait_for_release();

@@ -5,7 +5,7 @@
 #include "base/slow_path.h"
 #include "gl/context.h"
 #include "gl/guard.h"
-#include "gl/legacy_draw.h"
+#include "gl/hazards.h"
 #include "inject/gl/capture_request.h"
 #include "inject/gl/overlay.h"
 
@@ -101,8 +101,7 @@ static bool clears_whole_window(void) {
 }
 
 void damage_before_clear(struct gl_surface *surface, GLbitfield mask) {
-    if (surface->damage.age_to_repair && (mask & GL_COLOR_BUFFER_BIT) && gl_current &&
-        !gl_current->reports_no_errors && !gl_current->legacy_draw.is_open && !gl_is_compiling() &&
+    if (surface->damage.age_to_repair && (mask & GL_COLOR_BUFFER_BIT) && !gl_hazards(GL_HAZARDS_OF_ANY_CALL | GL_HAZARD_NO_ERROR) &&
         clears_whole_window()) {
         set_age_to_repair(&surface->damage, 0);
     }
@@ -185,7 +184,7 @@ void damage_after_swap(struct gl_surface *surface, bool succeeded) {
     damage->has_narrow_region = false;
 }
 
-void damage_spoil_buffers(struct gl_surface *surface) {
+void damage_invalidate_buffers(struct gl_surface *surface) {
     surface->damage.marked = ~UINT64_C(0);
     surface->damage.saved = 0;
     surface->damage.has_narrow_region = false;

@@ -43,4 +43,4 @@ void damage_draw_hud(struct gl_surface *surface, const struct hud_layer *hud);
 void damage_after_swap(struct gl_surface *surface, bool succeeded);
 
 /* vhud has presented, and no buffer holds what the app left in it. */
-void damage_spoil_buffers(struct gl_surface *surface);
+void damage_invalidate_buffers(struct gl_surface *surface);

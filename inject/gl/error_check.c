@@ -14,7 +14,7 @@ atomic_bool error_check_is_on;
 
 static THREAD_LOCAL struct {
     bool is_in_call; /* the app's debug callback may call GL */
-    bool steps_aside;
+    bool skips_redirect;
     bool has_caught_up; /* no error is left over from a call that was not checked */
 } checking;
 
@@ -23,9 +23,8 @@ void error_check_set(bool is_on) {
     error_check_is_on = is_on;
 }
 
-/* A loan keeps every call on the slow path, so that it is given back even once the console shuts.
- */
-static void give_back(void) {
+/* A redirect keeps every call on the slow path, so that it ends even after the console closes. */
+static void end_redirect(void) {
     if (gl_current && gl_current->debug_redirect.is_taken && !gl_current->legacy_draw.is_open) {
         gl_debug_end_redirect();
         slow_path_change(true, false);
@@ -33,22 +32,22 @@ static void give_back(void) {
 }
 
 void error_check_pause(void) {
-    give_back();
+    end_redirect();
     checking.has_caught_up = false;
 }
 
-void error_check_step_aside(void) {
-    give_back();
-    checking.steps_aside = error_check_is_on;
+void error_check_hide_redirect(void) {
+    end_redirect();
+    checking.skips_redirect = error_check_is_on;
 }
 
 bool error_check_before_call(void) {
-    bool steps_aside = checking.steps_aside;
-    checking.steps_aside = false;
+    bool skips_redirect = checking.skips_redirect;
+    checking.skips_redirect = false;
     if (!gl_current || checking.is_in_call) {
         return false;
     }
-    /* A frame that is being recorded has its errors listed in the debugger. */
+    /* A frame that is being captured has its errors listed in the debugger. */
     if (!error_check_is_on || capture_request_is_on_this_thread()) {
         error_check_pause();
         return false;
@@ -58,7 +57,7 @@ bool error_check_before_call(void) {
         gl_guard_peek_error();
         checking.has_caught_up = true;
     }
-    if (may_call && !steps_aside && !gl_is_compiling() && !gl_current->debug_redirect.is_taken) {
+    if (may_call && !skips_redirect && !gl_is_compiling() && !gl_current->debug_redirect.is_taken) {
         slow_path_change(false, gl_debug_begin_redirect());
     }
     gl_current->errors_before_call = gl_current->errors_peeked;
@@ -82,10 +81,10 @@ void error_check_after_call(enum gl_id id) {
         messages_add(MESSAGE_DRIVER, "%s", detail);
     }
     detail[0] = '\0';
-    /* A thread that may never present would keep the loan for ever. */
+    /* A thread that may never present would keep the redirect for ever. */
     if (!gl_surface_current ||
         !(gl_surface_current->base.native.is_window || gl_surface_current->base.number)) {
-        give_back();
+        end_redirect();
     }
 }
 

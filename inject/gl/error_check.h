@@ -1,6 +1,6 @@
 /*
  * While the console is open, every call is checked for an error, and the driver's debug output is
- * borrowed. It is given back before anything that would show the app so.
+ * redirected to vhud. The redirect ends before any call that would let the app notice it.
  */
 #pragma once
 
@@ -17,12 +17,12 @@ void error_check_after_call(enum gl_id id);
 void error_check_pause(void);
 
 /* The rest are called from inject/gl/notes.txt. These two last for one call. */
-void error_check_step_aside(void);
+void error_check_hide_redirect(void);
 
-static inline void error_check_step_aside_for(GLenum state) {
+static inline void error_check_hide_redirect_for(GLenum state) {
     if (state == GL_DEBUG_OUTPUT || state == GL_DEBUG_CALLBACK_FUNCTION ||
         state == GL_DEBUG_CALLBACK_USER_PARAM) {
-        error_check_step_aside();
+        error_check_hide_redirect();
     }
 }
 

@@ -32,7 +32,7 @@ static void draw_hud(struct surface *base, const struct hud_layer *hud) {
 }
 
 static bool present_frozen(struct surface *base, const struct hud_layer *hud) {
-    damage_spoil_buffers(gl_surface_of(base));
+    damage_invalidate_buffers(gl_surface_of(base));
     return gl_overlay_present(gl_surface_of(base), hud);
 }
 

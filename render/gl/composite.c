@@ -188,10 +188,10 @@ static bool draw_in_borrowed_state(const struct composite *composite) {
     return !shared->has_failed;
 }
 
-/* An app that has picked one of its names may pick the next too, so an eviction is final. */
+/* An app that has picked one of its names may pick the next too, so an revocation is final. */
 static bool is_ruled_out(void) {
     const struct composite_in_group *shared = gl_current->share_group->composite;
-    return gl_own_was_evicted(GL_HOLDER_COMPOSITE) || (shared && shared->has_failed);
+    return gl_own_was_revoked(GL_HOLDER_COMPOSITE) || (shared && shared->has_failed);
 }
 
 bool composite_draw(const struct composite *composite) {

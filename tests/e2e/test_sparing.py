@@ -17,10 +17,17 @@ WINDOW = program("hazards/paints_its_window")
 SMALL = {"TEST_SIZE": "64x64", "TEST_FRAMES": 24}
 
 
+def whole_frames(result):
+    """Its lines, without those of a frame that `quit` has cut short."""
+    lines = result.out.splitlines()
+    last = max(number for number, line in enumerate(lines) if line.startswith("errors"))
+    return lines[:last + 1]
+
+
 def changed_by_frame(hosted, alone):
     """For each frame, the titles of the lines that differ: 'kept canvas', 'window', 'errors'."""
     frames = [set()]
-    for line, same in zip(hosted.out.splitlines(), alone.out.splitlines(), strict=True):
+    for line, same in zip(whole_frames(hosted), whole_frames(alone), strict=True):
         if line != same:
             words = same.split()
             frames[-1].add("window" if words[0] == "frame" else " ".join(words[:2]))

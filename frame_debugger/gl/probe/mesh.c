@@ -131,7 +131,7 @@ static void project(point_list *points) {
 
 /* Each pass brightens a pixel, so that a dense mesh still shows its form. */
 static void draw_edge(struct image *image, const double *from, const double *to) {
-    static const uint8_t ink[3] = {0xff, 0xb4, 0x54};
+    static const uint8_t line_color[3] = {0xff, 0xb4, 0x54};
     double longest = MAX_OF(__builtin_fabs(to[0] - from[0]), __builtin_fabs(to[1] - from[1]));
     int steps = MAX_OF(number_ceil(longest), 1);
     for (int step = 0; step <= steps; step++) {
@@ -139,7 +139,7 @@ static void draw_edge(struct image *image, const double *from, const double *to)
         int y = CLAMP(number_floor(from[1] + (to[1] - from[1]) * step / steps), 0, SIDE - 1);
         uint8_t *pixel = image->pixels + ((size_t)y * SIDE + x) * 4;
         for (size_t c = 0; c < 3; c++) {
-            pixel[c] = pixel[3] ? pixel[c] + (ink[c] - pixel[c]) / 6 : ink[c] * 2 / 3;
+            pixel[c] = pixel[3] ? pixel[c] + (line_color[c] - pixel[c]) / 6 : line_color[c] * 2 / 3;
         }
         pixel[3] = 0xff;
     }

@@ -23,7 +23,7 @@
 gl_function_table dispatch_table;
 THREAD_LOCAL enum gl_id dispatch_slow_id;
 
-/* From a shape's start to its end, under an experiment. */
+/* From glBegin to glEnd, or over a display list, under an experiment. */
 static THREAD_LOCAL struct override *legacy_override;
 
 static bool may_touch_pixels(enum gl_id id) {
@@ -44,19 +44,19 @@ static gl_function watch_call(enum gl_id id) {
 }
 
 gl_function dispatch_onward(enum gl_id id) {
-    gl_function recorded = watch_call(id);
-    return recorded ? recorded : gl_forward_function(id);
+    gl_function capturing = watch_call(id);
+    return capturing ? capturing : gl_forward_function(id);
 }
 
 static gl_function find_function(enum gl_id id) {
     if (gl_commands[id].kind == GL_CLASS_UNSUPPORTED) {
         gl_hazards_note_unsupported(id);
     }
-    gl_function recorded = watch_call(id);
+    gl_function capturing = watch_call(id);
     gl_function own = dispatch_draw_function(id);
     own = own ? own : frame_end_function(id);
-    if (recorded && !own) {
-        return recorded;
+    if (capturing && !own) {
+        return capturing;
     }
     gl_function function = own ? own : gl_forward_function(id);
     /* A function that is missing now may come with a library that the app loads later. */
@@ -115,7 +115,7 @@ static void compile_draw(const struct gl_draw *draw, int64_t triangles) {
     gl_draw_issue(draw);
 }
 
-/* Returns the mask for this draw. A recording keeps the choice, so that a replay can repeat it. */
+/* Returns the mask for this draw. A capture keeps the choice, so that a replay can repeat it. */
 static unsigned spare(unsigned experiment_mask, enum sparing sparing) {
     static const unsigned marks[] = {
         [SPARE_BACKGROUND] = ALTER_NO_BACKGROUND, [SPARE_DRAW] = ALTER_NOTHING};
@@ -182,15 +182,15 @@ static void run_draw(void *data) {
 }
 
 static void before_legacy_draw(void *data) {
-    const struct gl_legacy_draw *shape = data;
-    if (shape->touches & GL_LIST_TOUCHES_COPIES) {
+    const struct gl_legacy_draw *draw = data;
+    if (draw->touches & GL_LIST_TOUCHES_COPIES) {
         pixel_flow_call_copying_list(sparing_window());
     }
-    if (!shape->starts || gl_is_compiling()) {
+    if (!draw->starts || gl_is_compiling()) {
         return;
     }
     if (slow_path_is_on()) {
-        capture_start_legacy_draw(shape);
+        capture_start_legacy_draw(draw);
     }
     /* The driver has yet to see glBegin, so vhud may still call it. */
     struct gl_context *context = gl_current;
@@ -201,11 +201,11 @@ static void before_legacy_draw(void *data) {
     unsigned experiment_mask = capture_experiments();
     if (needs_judging(experiment_mask)) {
         experiment_mask = spare(
-            experiment_mask, pixel_flow_add_legacy_draw(sparing_window(), shape, experiment_mask));
+            experiment_mask, pixel_flow_add_legacy_draw(sparing_window(), draw, experiment_mask));
     }
     if (override_is_needed(experiment_mask) && !legacy_override &&
         (legacy_override = malloc(sizeof *legacy_override))) {
-        override_begin_legacy_draw(legacy_override, experiment_mask, shape);
+        override_begin_legacy_draw(legacy_override, experiment_mask, draw);
     }
     struct sampler *sampler = sampler_at_work();
     if (sampler) {
@@ -217,14 +217,14 @@ static void before_legacy_draw(void *data) {
 }
 
 static void after_legacy_draw(void *data) {
-    const struct gl_legacy_draw *shape = data;
-    if (shape->touches & GL_LIST_TOUCHES_COPIES) {
+    const struct gl_legacy_draw *draw = data;
+    if (draw->touches & GL_LIST_TOUCHES_COPIES) {
         usage_note_target_change();
     }
-    if (!shape->ends) {
+    if (!draw->ends) {
         return;
     }
-    usage_add_legacy_draw(shape);
+    usage_add_legacy_draw(draw);
     if (legacy_override) {
         override_end(legacy_override);
         free(legacy_override);
@@ -235,7 +235,7 @@ static void after_legacy_draw(void *data) {
         sampler_after_draw(sampler, NULL);
     }
     if (slow_path_is_on()) {
-        capture_end_legacy_draw(shape);
+        capture_end_legacy_draw(draw);
     }
 }
 
@@ -252,10 +252,10 @@ void dispatch_draw(const struct gl_draw *draw) {
     run_around_draw(run_draw, draw, true);
 }
 
-void dispatch_before_legacy_draw(const struct gl_legacy_draw *shape) {
-    run_around_draw(before_legacy_draw, shape, shape->starts);
+void dispatch_before_legacy_draw(const struct gl_legacy_draw *draw) {
+    run_around_draw(before_legacy_draw, draw, draw->starts);
 }
 
-void dispatch_after_legacy_draw(const struct gl_legacy_draw *shape) {
-    run_around_draw(after_legacy_draw, shape, shape->ends);
+void dispatch_after_legacy_draw(const struct gl_legacy_draw *draw) {
+    run_around_draw(after_legacy_draw, draw, draw->ends);
 }

@@ -32,15 +32,15 @@ void dispatch_run(void (*run)(void *call), void *call);
 struct dispatched dispatch_enter(void);
 void dispatch_leave(const struct dispatched *call);
 
-/* For a hook with work of its own around the call: the recorder's function, or the driver's. */
+/* For a hook with work of its own around the call: the capture's function, or the driver's. */
 gl_function dispatch_onward(enum gl_id id);
 
 /* As pixel_flow_clear takes them. */
 void dispatch_after_clear(GLuint framebuffer, GLbitfield mask, GLint index);
 
 void dispatch_draw(const struct gl_draw *draw);
-void dispatch_before_legacy_draw(const struct gl_legacy_draw *shape);
-void dispatch_after_legacy_draw(const struct gl_legacy_draw *shape);
+void dispatch_before_legacy_draw(const struct gl_legacy_draw *draw);
+void dispatch_after_legacy_draw(const struct gl_legacy_draw *draw);
 
 /* Generated. dispatch_draw_function is NULL for a command that does not draw. */
 gl_function dispatch_entry(enum gl_id id);

@@ -60,14 +60,14 @@ static EGLContext hook_eglCreateContext(EGLDisplay display, EGLConfig config, EG
         reports_no_errors |= pair[0] == EGL_CONTEXT_OPENGL_NO_ERROR_KHR && pair[1];
     }
     if (context) {
-        objects_add_context((struct binding_of_app){&egl_windowing, display, .context = context},
+        objects_add_context((struct context_binding){&egl_windowing, display, .context = context},
                             shared, reports_no_errors);
     }
     return context;
 }
 
 static EGLBoolean hook_eglDestroyContext(EGLDisplay display, EGLContext context) {
-    objects_remove_context((struct binding_of_app){&egl_windowing, display, .context = context});
+    objects_remove_context((struct context_binding){&egl_windowing, display, .context = context});
     return EGL(eglDestroyContext)(display, context);
 }
 
@@ -105,7 +105,7 @@ static EGLBoolean hook_eglDestroySurface(EGLDisplay display, EGLSurface surface)
 
 static EGLBoolean hook_eglMakeCurrent(EGLDisplay display, EGLSurface draw, EGLSurface read,
                                       EGLContext context) {
-    struct binding_of_app binding = {&egl_windowing, display, (uintptr_t)draw, (uintptr_t)read,
+    struct context_binding binding = {&egl_windowing, display, (uintptr_t)draw, (uintptr_t)read,
                                      context};
     objects_before_bind(context);
     if (!EGL(eglMakeCurrent)(display, draw, read, context)) {
@@ -117,7 +117,7 @@ static EGLBoolean hook_eglMakeCurrent(EGLDisplay display, EGLSurface draw, EGLSu
 
 static EGLBoolean hook_eglReleaseThread(void) {
     objects_before_bind(NULL);
-    objects_bind((struct binding_of_app){&egl_windowing, app_binding.display});
+    objects_bind((struct context_binding){&egl_windowing, app_binding.display});
     return EGL(eglReleaseThread)();
 }
 

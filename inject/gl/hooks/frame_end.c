@@ -1,5 +1,6 @@
 #include "inject/gl/hooks/frame_end.h"
 
+#include "gl/hazards.h"
 #include "inject/gl/damage.h"
 #include "inject/gl/hooks/dispatch.h"
 #include "inject/gl/present.h"
@@ -8,8 +9,7 @@
 #include "profiler/tally.h"
 
 static bool is_chosen(enum frame_end call) {
-    return session_frame_end() == call && gl_current && !gl_current->legacy_draw.is_open &&
-           !gl_is_compiling() && objects_can_switch();
+    return session_frame_end() == call && !gl_hazards(GL_HAZARDS_OF_ANY_CALL) && objects_can_switch();
 }
 
 static void finish(void) {

@@ -13,7 +13,7 @@ static GLXContext note_context(GLXContext context, Display *display, GLXContext 
         reports_no_errors |= pair[0] == GLX_CONTEXT_OPENGL_NO_ERROR_ARB && pair[1];
     }
     if (context) {
-        objects_add_context((struct binding_of_app){&glx_windowing, display, .context = context},
+        objects_add_context((struct context_binding){&glx_windowing, display, .context = context},
                             shared, reports_no_errors);
     }
     return context;
@@ -40,7 +40,7 @@ static GLXContext hook_glXCreateContextAttribsARB(Display *display, GLXFBConfig 
 }
 
 static void hook_glXDestroyContext(Display *display, GLXContext context) {
-    objects_remove_context((struct binding_of_app){&glx_windowing, display, .context = context});
+    objects_remove_context((struct context_binding){&glx_windowing, display, .context = context});
     GLX(glXDestroyContext)(display, context);
 }
 
@@ -72,7 +72,7 @@ static void hook_glXDestroyPbuffer(Display *display, GLXPbuffer pbuffer) {
     GLX(glXDestroyPbuffer)(display, pbuffer);
 }
 
-static Bool after_bind(struct binding_of_app binding, Bool is_bound) {
+static Bool after_bind(struct context_binding binding, Bool is_bound) {
     if (is_bound) {
         objects_bind(binding);
         glx_note_binding();
@@ -82,21 +82,21 @@ static Bool after_bind(struct binding_of_app binding, Bool is_bound) {
 }
 
 static Bool hook_glXMakeCurrent(Display *display, GLXDrawable drawable, GLXContext context) {
-    struct binding_of_app binding = {&glx_windowing, display, drawable, drawable, context};
+    struct context_binding binding = {&glx_windowing, display, drawable, drawable, context};
     objects_before_bind(context);
     return after_bind(binding, GLX(glXMakeCurrent)(display, drawable, context));
 }
 
 static Bool hook_glXMakeContextCurrent(Display *display, GLXDrawable draw, GLXDrawable read,
                                        GLXContext context) {
-    struct binding_of_app binding = {&glx_windowing, display, draw, read, context};
+    struct context_binding binding = {&glx_windowing, display, draw, read, context};
     objects_before_bind(context);
     return after_bind(binding, GLX(glXMakeContextCurrent)(display, draw, read, context));
 }
 
 static Bool hook_glXMakeCurrentReadSGI(Display *display, GLXDrawable draw, GLXDrawable read,
                                        GLXContext context) {
-    struct binding_of_app binding = {&glx_windowing, display, draw, read, context};
+    struct context_binding binding = {&glx_windowing, display, draw, read, context};
     objects_before_bind(context);
     return after_bind(binding, GLX(glXMakeCurrentReadSGI)(display, draw, read, context));
 }

@@ -1,5 +1,5 @@
 /*
- * The short way for the commonest draw: one run of triangles, to the last draw's target, with
+ * The fast path for the commonest draw: one run of triangles, to the last draw's target, with
  * nothing watching or altering it. It counts just what dispatch_draw would.
  */
 #pragma once

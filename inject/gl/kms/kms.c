@@ -67,7 +67,7 @@ static bool create_buffer(struct kms_screen *screen, struct error *error) {
     return screen->pixels || FAIL(error, "KMS would not make a buffer: %s", strerror(errno));
 }
 
-struct kms_screen *kms_borrow_screen(const struct gbm_surface *surface, struct error *error) {
+struct kms_screen *kms_take_screen(const struct gbm_surface *surface, struct error *error) {
     if (!kms_library_load(error)) {
         return NULL;
     }
@@ -77,7 +77,7 @@ struct kms_screen *kms_borrow_screen(const struct gbm_surface *surface, struct e
         return NULL;
     }
     if (!kms_planes_find(&screen->planes, surface, error) || !create_buffer(screen, error)) {
-        kms_give_back(screen);
+        kms_restore_screen(screen);
         return NULL;
     }
     return screen;
@@ -118,7 +118,7 @@ bool kms_show(struct kms_screen *screen, const struct image *image, struct error
     return true;
 }
 
-void kms_give_back(struct kms_screen *screen) {
+void kms_restore_screen(struct kms_screen *screen) {
     if (!screen) {
         return;
     }

@@ -9,14 +9,14 @@ struct kms_screen;
 
 #if HAS_KMS
 /* The planes that show the surface. If there are none, the screen is left as it is. */
-struct kms_screen *kms_borrow_screen(const struct gbm_surface *surface, struct error *error);
+struct kms_screen *kms_take_screen(const struct gbm_surface *surface, struct error *error);
 
 bool kms_show(struct kms_screen *screen, const struct image *image, struct error *error);
 
 /* Puts the app's own picture back. Accepts NULL. */
-void kms_give_back(struct kms_screen *screen);
+void kms_restore_screen(struct kms_screen *screen);
 #else
-static inline struct kms_screen *kms_borrow_screen(const struct gbm_surface *surface,
+static inline struct kms_screen *kms_take_screen(const struct gbm_surface *surface,
                                                    struct error *error) {
     (void)surface;
     error_format(error, "vhud was built with -Dkms=disabled");
@@ -24,5 +24,5 @@ static inline struct kms_screen *kms_borrow_screen(const struct gbm_surface *sur
 }
 
 #define kms_show(screen, image, error) false
-#define kms_give_back(screen) ((void)0)
+#define kms_restore_screen(screen) ((void)0)
 #endif

@@ -90,7 +90,7 @@ static EGLSurface to_surface(uintptr_t handle) {
     return (EGLSurface)gl_offset_pointer((GLintptr)handle);
 }
 
-static bool make_current(const struct binding_of_app *app) {
+static bool make_current(const struct context_binding *app) {
     egl_guard_begin();
     bool is_current = EGL(eglMakeCurrent)(app->display, to_surface(app->draw),
                                           to_surface(app->read), app->context);
@@ -123,7 +123,7 @@ static bool show_on_kms(struct egl_surface *surface) {
     struct image image = {0};
     if (!surface->kms) {
         surface->kms =
-            kms_borrow_screen(gl_offset_pointer((GLintptr)surface->gl.base.native.id), &error);
+            kms_take_screen(gl_offset_pointer((GLintptr)surface->gl.base.native.id), &error);
     }
     bool is_shown =
         surface->kms &&
@@ -162,7 +162,7 @@ static void set_vsync_off(struct gl_surface *gl, bool is_off) {
 static void set_frozen(struct gl_surface *gl, bool is_frozen) {
     struct egl_surface *surface = (struct egl_surface *)gl;
     if (gl->base.native.kind == NATIVE_GBM) {
-        kms_give_back(surface->kms);
+        kms_restore_screen(surface->kms);
         surface->kms = NULL;
     } else if (gl->base.native.is_window) {
         set_vsync_off(gl, is_frozen || gl->vsync_is_off);

@@ -81,7 +81,7 @@ static bool bind_context(Display *display, GLXDrawable draw, GLXDrawable read, G
 }
 
 static void leave_hud_context(struct gl_surface *gl) {
-    const struct binding_of_app *app = &app_binding;
+    const struct context_binding *app = &app_binding;
     Display *display = ((struct glx_surface *)gl)->display;
     if (app->context) {
         bind_context(app->display, app->draw, app->read, app->context);
@@ -231,7 +231,7 @@ static struct gl_surface *create_surface(void *display, uintptr_t handle) {
     return create_drawable(display, handle, handle);
 }
 
-static bool make_current(const struct binding_of_app *app) {
+static bool make_current(const struct context_binding *app) {
     struct xlib_trap trap;
     begin_requests(&trap, app->display);
     bool is_bound = bind_context(app->display, app->draw, app->read, app->context);

@@ -34,7 +34,7 @@ enum slot {
 };
 
 static THREAD_LOCAL struct object *slots[SLOT_COUNT];
-THREAD_LOCAL struct binding_of_app app_binding;
+THREAD_LOCAL struct context_binding app_binding;
 
 static struct object *find_surface(const void *display, uintptr_t handle) {
     struct object *object = objects;
@@ -44,7 +44,7 @@ static struct object *find_surface(const void *display, uintptr_t handle) {
     return object;
 }
 
-static struct object *find_context(const struct binding_of_app *where, const void *handle) {
+static struct object *find_context(const struct context_binding *where, const void *handle) {
     bool is_anywhere = where->windowing->shares_contexts_among_displays;
     struct object *object = objects;
     while (object && (!object->context || object->handle != (uintptr_t)handle ||
@@ -133,13 +133,13 @@ static void unlock_and_destroy(struct object *removed) {
     }
 }
 
-static struct object *add_context(const struct binding_of_app *made, const void *shared) {
+static struct object *add_context(const struct context_binding *made, const void *shared) {
     const struct object *sharer = shared ? find_context(made, shared) : NULL;
     struct gl_context *context = gl_context_create(sharer ? sharer->context : NULL);
     return add((struct object){made->display, (uintptr_t)made->context, context});
 }
 
-void objects_add_context(struct binding_of_app made, void *shared, bool reports_no_errors) {
+void objects_add_context(struct context_binding made, void *shared, bool reports_no_errors) {
     pthread_mutex_lock(&lock);
     const struct object *object = add_context(&made, shared);
     if (object) {
@@ -159,7 +159,7 @@ static void before_removal(void) {
     capture_request_give_up("it destroys a context or a surface");
 }
 
-void objects_remove_context(struct binding_of_app destroyed) {
+void objects_remove_context(struct context_binding destroyed) {
     before_removal();
     struct object *removed = NULL;
     pthread_mutex_lock(&lock);
@@ -212,7 +212,7 @@ static bool is_in_slot(enum slot slot, uintptr_t handle) {
     return slots[slot] && slots[slot]->handle == handle;
 }
 
-static struct object *find_or_add_context(const struct binding_of_app *binding) {
+static struct object *find_or_add_context(const struct context_binding *binding) {
     if (!binding->context) {
         return NULL;
     }
@@ -224,7 +224,7 @@ static struct object *find_or_add_context(const struct binding_of_app *binding) 
 }
 
 /* Called with the lock, which it gives up while the window system describes a new surface. */
-static struct object *find_or_add_surface(const struct binding_of_app *binding, uintptr_t handle) {
+static struct object *find_or_add_surface(const struct context_binding *binding, uintptr_t handle) {
     struct object *object = handle ? find_surface(binding->display, handle) : NULL;
     if (!handle || object) {
         return object;
@@ -243,7 +243,7 @@ static struct object *find_or_add_surface(const struct binding_of_app *binding, 
     return object;
 }
 
-static void fill_surface_slot(enum slot slot, const struct binding_of_app *binding,
+static void fill_surface_slot(enum slot slot, const struct context_binding *binding,
                               uintptr_t handle, bool is_rebound) {
     if (!is_rebound || !is_in_slot(slot, handle)) {
         fill_slot(slot, find_or_add_surface(binding, handle));
@@ -251,13 +251,13 @@ static void fill_surface_slot(enum slot slot, const struct binding_of_app *bindi
 }
 
 /* Releasing what one window system has bound does nothing to the other's. */
-static bool is_moot(const struct binding_of_app *binding) {
+static bool changes_nothing(const struct context_binding *binding) {
     return !binding->context && binding->windowing != app_binding.windowing;
 }
 
 static bool make_current(const struct gl_binding *packed);
 
-static void note_binding(struct binding_of_app binding) {
+static void note_binding(struct context_binding binding) {
     pthread_mutex_lock(&lock);
     struct object *context = find_or_add_context(&binding);
     bool is_rebound = context == slots[SLOT_CONTEXT] && binding.display == app_binding.display;
@@ -275,11 +275,11 @@ static void note_binding(struct binding_of_app binding) {
     memcpy(gl_current_binding.handles, &binding, sizeof binding);
 }
 
-_Static_assert(sizeof(struct binding_of_app) == sizeof gl_current_binding.handles,
+_Static_assert(sizeof(struct context_binding) == sizeof gl_current_binding.handles,
                "it is packed there");
 
 static bool make_current(const struct gl_binding *packed) {
-    struct binding_of_app binding;
+    struct context_binding binding;
     memcpy(&binding, packed->handles, sizeof binding);
     bool is_current = binding.windowing->make_current(&binding);
     if (is_current) {
@@ -294,8 +294,8 @@ void objects_before_bind(const void *context) {
     }
 }
 
-void objects_bind(struct binding_of_app binding) {
-    if (is_moot(&binding)) {
+void objects_bind(struct context_binding binding) {
+    if (changes_nothing(&binding)) {
         return;
     }
     note_binding(binding);

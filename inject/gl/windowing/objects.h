@@ -6,17 +6,17 @@
 
 #include "inject/gl/surface.h"
 
-struct binding_of_app;
+struct context_binding;
 
 struct windowing {
-    bool (*make_current)(const struct binding_of_app *binding);
+    bool (*make_current)(const struct context_binding *binding);
     /* For a surface that is first seen when it is bound. NULL without memory. */
     struct gl_surface *(*create_surface)(void *display, uintptr_t handle);
     bool shares_contexts_among_displays;
 };
 
 /* What the app has current on a thread. */
-struct binding_of_app {
+struct context_binding {
     const struct windowing *windowing;
     void *display;
     uintptr_t draw;
@@ -24,16 +24,16 @@ struct binding_of_app {
     void *context;
 };
 
-extern THREAD_LOCAL struct binding_of_app app_binding;
+extern THREAD_LOCAL struct context_binding app_binding;
 
 /* `windowing` and `display` are taken from `made`, and its `context` is the new one. */
-void objects_add_context(struct binding_of_app made, void *shared, bool reports_no_errors);
+void objects_add_context(struct context_binding made, void *shared, bool reports_no_errors);
 
 /* Takes the surface over. NULL is ignored. */
 void objects_add_surface(void *display, uintptr_t handle, struct gl_surface *surface);
 
 /* These come before the driver's call. */
-void objects_remove_context(struct binding_of_app destroyed);
+void objects_remove_context(struct context_binding destroyed);
 void objects_remove_surface(void *display, uintptr_t handle);
 void objects_remove_display(void *display);
 
@@ -41,7 +41,7 @@ void objects_remove_display(void *display);
 void objects_remove_closed_windows(void *display);
 
 /* After the driver has made it current. */
-void objects_bind(struct binding_of_app binding);
+void objects_bind(struct context_binding binding);
 
 /* Whether vhud could switch this thread to a context of its own and back. */
 bool objects_can_switch(void);

@@ -31,7 +31,7 @@ static inline const struct queued *queue_peek(void) {
 
 struct queued queue_pop(void);
 
-/* Fails a request that still waits. `placeholder` keeps its place, and is told of to nobody. */
+/* Fails a request that still waits. `placeholder` runs instead, with no reply. */
 void queue_fail_request(size_t index, const char *why, enum command_id placeholder);
 
 /* Drops what follows in a batch and counts on a freeze or a profile that did not happen. */

@@ -29,7 +29,7 @@ void query_ring_clear(struct query_ring *ring) {
 }
 
 void query_ring_yield(struct query_ring *ring, enum gl_holder holder) {
-    gl_own_evict(holder, GL_OBJECT_QUERY);
+    gl_own_revoke(holder, GL_OBJECT_QUERY);
     *ring = (struct query_ring){.has_yielded = true};
 }
 
