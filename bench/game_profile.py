@@ -11,11 +11,12 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from planted import UNITS, parts_share
+from planted import parts_share
 from real_apps import APPS, App, sandbox
 from rig.displays import Pbuffer, Wayland
 from rig.paths import DEMO, VHUD
 from rig.processes import read_json, read_log, run
+from rig.scenes import UNITS
 from table import print_header, print_row
 
 PROFILES = 3
