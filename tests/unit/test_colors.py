@@ -17,7 +17,7 @@ VISIONS = {
 TO_XYZ = numpy.array([[0.4339, 0.3762, 0.1899], [0.2126, 0.7152, 0.0722], [0.0177, 0.1095, 0.8728]])
 PALETTES = {
     "hud/widgets.h": r"COLOR_(?:BLUE|GREEN|AMBER|RED|VIOLET) 0x(\w{6})",
-    "base/mip_colors.h": r"0x(\w{6})\b",
+    "base/mip_colors.h": r"0x([0-9a-f]{6})\b",
 }
 
 
