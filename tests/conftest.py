@@ -1,3 +1,4 @@
+import fcntl
 import tempfile
 from pathlib import Path
 
@@ -9,6 +10,21 @@ from rig import drivers  # noqa: E402
 from rig.displays import DISPLAYS, X11  # noqa: E402
 from rig.processes import Running  # noqa: E402
 from rig.waiting import wait_for  # noqa: E402
+
+
+@pytest.fixture(autouse=True)
+def share_of_the_machine(request, tmp_path_factory):
+    """A test marked `exclusive` runs while the other workers wait."""
+    folder = tmp_path_factory.getbasetemp()
+    if hasattr(request.config, "workerinput"):
+        folder = folder.parent
+    is_exclusive = request.node.get_closest_marker("exclusive")
+    with open(folder / "machine.lock", "w") as machine:
+        # flock favours shared locks, so without a queue an exclusive one might never be granted.
+        with open(folder / "queue.lock", "w") as queue:
+            fcntl.flock(queue, fcntl.LOCK_EX)
+            fcntl.flock(machine, fcntl.LOCK_EX if is_exclusive else fcntl.LOCK_SH)
+        yield
 
 
 @pytest.fixture(autouse=True)

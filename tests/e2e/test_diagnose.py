@@ -18,6 +18,7 @@ TRIALS = [
 ]
 
 
+@pytest.mark.exclusive
 @pytest.mark.parametrize("plant", heavy_after(5, PLANTS))
 def test_a_planted_bottleneck_is_named(plant):
     script = "3:diagnose a.json; screenshot hud.png; quit"

@@ -27,6 +27,7 @@ def test_the_heavy_draw_leads_the_buckets():
     assert times == sorted(times, reverse=True)
 
 
+@pytest.mark.exclusive
 @pytest.mark.parametrize("unit", UNITS)
 def test_a_planted_draw_is_the_costliest_and_its_unit_is_named(unit):
     result = vhud("--at", "3:profile a.json; quit", PLANTED, env=planted(unit))
@@ -152,6 +153,7 @@ def test_what_if_its_shader_were_edited():
     assert what_if["edited"]["frame_ms"] < what_if["as_is"]["frame_ms"] / 3
 
 
+@pytest.mark.exclusive
 def test_what_if_its_textures_were_tiny():
     scene = {"TEST_PLANT": "texture", "TEST_STRENGTH": 10, "TEST_SEED": 401}
     vhud("--at", "3:what-if a.json; quit", PLANTED, env=scene)
