@@ -37,6 +37,7 @@ struct frame {
     void *data;
     bool has_presented;
     bool is_collected;
+    bool passes_through; /* the session has ended, or has no memory for the surface */
     bool must_exit;
     int exit_status;
 };
@@ -69,8 +70,8 @@ static void plan(struct frame *frame) {
 }
 
 /* Without the lock, whose wait would otherwise be timed as the app's. */
-static void end_drawing(void *data) {
-    struct surface *surface = ((struct frame *)data)->surface;
+static void end_drawing(struct frame *frame) {
+    struct surface *surface = frame->surface;
     if (session_has_ended()) {
         return;
     }
@@ -82,10 +83,14 @@ static void end_drawing(void *data) {
     }
 }
 
+static void enter(struct frame *frame) {
+    present_enter(frame->surface);
+    screen_update_surface(frame->surface);
+}
+
 static void collect(struct frame *frame) {
     struct surface *surface = frame->surface;
-    present_enter(surface);
-    screen_update_surface(surface);
+    enter(frame);
     starting_note_frame();
     present_number_surface(surface);
     struct report_request request = meter_request_report(surface);
@@ -124,20 +129,19 @@ static void draw_hud(struct frame *frame) {
     present_leave();
 }
 
-static void end_present(void *data) {
-    const struct frame *frame = data;
-    frame->surface->ops->end_present(frame->surface, frame->has_presented);
-    if (frame->is_collected) {
-        frame->surface->api->discard_counts();
-    }
-}
-
 /* The driver's present runs on the app's own stack, with no lock held. */
 static void present(struct frame *frame) {
     quitting_pause_thread();
-    if (frame->driver_present) {
-        frame->has_presented = frame->driver_present(frame->data);
-        guest_run(end_present, frame);
+    frame->has_presented = frame->driver_present && frame->driver_present(frame->data);
+}
+
+static void end_present(struct frame *frame) {
+    if (!frame->driver_present) {
+        return;
+    }
+    frame->surface->ops->end_present(frame->surface, frame->has_presented);
+    if (frame->is_collected) {
+        frame->surface->api->discard_counts();
     }
 }
 
@@ -157,7 +161,6 @@ static void publish(struct frame *frame) {
     }
 }
 
-/* Without memory for these, the surface's presents only pass through. */
 static bool create_parts(struct surface *surface) {
     surface->meter = surface->meter ? surface->meter : meter_create();
     surface->overlay = surface->overlay ? surface->overlay : overlay_create();
@@ -176,38 +179,44 @@ void session_forget_surface(struct surface *surface) {
     ARRAY_FINISH(&surface->report.functions.rows);
 }
 
+typedef void phase(struct frame *frame);
+
 struct phases {
     struct frame *frame;
-    void (*list[4])(struct frame *frame); /* up to a NULL */
+    phase *unlocked;  /* comes first; may be NULL */
+    phase *locked[4]; /* up to a NULL, with no other thread's in between */
 };
 
 static void run_phases(void *data) {
     const struct phases *phases = data;
-    struct surface *surface = phases->frame->surface;
-    if (!session_lock()) {
-        surface->api->abandon_frame(surface);
+    struct frame *frame = phases->frame;
+    if (phases->unlocked) {
+        phases->unlocked(frame);
+    }
+    if (!phases->locked[0] || frame->passes_through) {
         return;
     }
-    bool is_ready = create_parts(surface);
-    for (size_t i = 0; is_ready && phases->list[i] && !session_has_ended(); i++) {
-        phases->list[i](phases->frame);
+    if (!session_lock()) {
+        frame->passes_through = true;
+        frame->surface->api->abandon_frame(frame->surface);
+        return;
+    }
+    frame->passes_through = !create_parts(frame->surface);
+    for (size_t i = 0; phases->locked[i] && !frame->passes_through && !session_has_ended(); i++) {
+        phases->locked[i](frame);
     }
     session_unlock();
 }
 
-/* Runs the phases in order, with no other thread's in between. */
-#define RUN_LOCKED(frame, ...) guest_run(run_phases, &(struct phases){frame, {__VA_ARGS__}})
+/* Becoming a guest costs system calls on a thread with a small stack, so phases share it. */
+#define RUN_PHASES(...) guest_run(run_phases, &(struct phases){__VA_ARGS__})
 
-/* The app has just drawn this frame by the last call's plan, and will draw the next by this one's.
- */
+/* The app has drawn this frame by the last call's plan, and draws the next by this call's. */
 static void run_frame(struct frame *frame) {
     is_presenting = true;
-    guest_run(end_drawing, frame);
-    RUN_LOCKED(frame, collect, run_commands, draw_hud);
+    RUN_PHASES(frame, .unlocked = end_drawing, .locked = {collect, run_commands, draw_hud});
     present(frame);
-    if (frame->is_collected) {
-        RUN_LOCKED(frame, publish, plan);
-    }
+    RUN_PHASES(frame, .unlocked = end_present, .locked = {publish, plan});
     is_presenting = false;
     /* The app's exit handlers get its own stack and floating-point state. */
     if (frame->must_exit) {
@@ -215,16 +224,12 @@ static void run_frame(struct frame *frame) {
     }
 }
 
-static void update_surface(struct frame *frame) {
-    present_enter(frame->surface);
-    screen_update_surface(frame->surface);
-}
-
 /* Where something else ends the frames, a present only shows the HUD. */
 static void show_frame(struct frame *frame) {
     is_presenting = true;
-    RUN_LOCKED(frame, update_surface, draw_hud);
+    RUN_PHASES(frame, .locked = {enter, draw_hud});
     present(frame);
+    RUN_PHASES(frame, .unlocked = end_present);
     is_presenting = false;
 }
 
