@@ -25,14 +25,14 @@ IS_PBUFFER = "--pbuffer" in sys.argv
 SAMPLED_FRAMES = 3000 if IS_PBUFFER else 1000
 DIGITS = 3 if IS_PBUFFER else 1
 NEIGHBOURS = 4
-LONGEST_RUN_S = 900
+RUN_TIMEOUT_S = 900
 
 
 def play(app: App, *options: object) -> None:
     display: Pbuffer | Wayland = Pbuffer() if IS_PBUFFER else Wayland()
     with display:
         offline, env = sandbox(app, display)
-        run(*offline, VHUD, *options, *shlex.split(app.command), env=env, timeout=LONGEST_RUN_S)
+        run(*offline, VHUD, *options, *shlex.split(app.command), env=env, timeout=RUN_TIMEOUT_S)
 
 
 def saving(what_if: dict[str, Any], case: str) -> str:

@@ -21,8 +21,8 @@ from rig.displays import X11
 from rig.paths import VHUD
 from rig.processes import environment, run
 
-LONGEST_ALONE_S = 3
-LONGEST_HOSTED_S = 30
+ALONE_TIMEOUT_S = 3
+HOSTED_TIMEOUT_S = 30
 TRIES = 3
 WRAPPER = [str(VHUD), "--mode", os.environ.get("BENCH_MODE", "dashboard")]
 
@@ -69,10 +69,10 @@ def result_of(command: list[str], env: dict[str, str], seconds: int) -> str:
 def compare(command: list[str], env: dict[str, str]) -> str:
     """A test that differs is tried again, since some vary by themselves."""
     for _ in range(TRIES):
-        alone = result_of(command, env, LONGEST_ALONE_S)
+        alone = result_of(command, env, ALONE_TIMEOUT_S)
         if alone in ("too slow", "missing"):
             return f"left out: {alone}"
-        hosted = result_of(WRAPPER + command, env, LONGEST_HOSTED_S)
+        hosted = result_of(WRAPPER + command, env, HOSTED_TIMEOUT_S)
         if hosted == alone:
             verdict = re.search(r'"result": "(\w+)"', alone)
             return f"same: {verdict[1] if verdict else 'crash'}"

@@ -19,7 +19,7 @@ from table import print_header, print_row
 APP = program("planted_bottleneck")
 SEEDS = int(os.environ.get("BENCH_SEEDS", 6))
 EQUAL_DRAWS = 5000
-LONGEST_RUN_S = 600
+RUN_TIMEOUT_S = 600
 
 Scene = dict[str, object]
 
@@ -46,7 +46,7 @@ def check(scene: Scene, what: str, found: object, wanted: object) -> bool:
 
 
 def score_profile(scene: Scene, score: Score) -> None:
-    printed = vhud("--at", "5:profile p.json; quit", APP, env=scene, timeout=LONGEST_RUN_S).out
+    printed = vhud("--at", "5:profile p.json; quit", APP, env=scene, timeout=RUN_TIMEOUT_S).out
     profile = read_json("p.json")
     score.draws_share.append(profile["draws_ms"] / profile["frame_ms"])
     score.parts_share.append(parts_share(profile))
@@ -57,7 +57,7 @@ def score_profile(scene: Scene, score: Score) -> None:
 
 
 def score_diagnosis(scene: Scene, score: Score) -> None:
-    vhud("--at", "5:diagnose d.json; quit", APP, env=scene, timeout=LONGEST_RUN_S)
+    vhud("--at", "5:diagnose d.json; quit", APP, env=scene, timeout=RUN_TIMEOUT_S)
     verdict = read_json("d.json")["verdict"]
     score.diagnosis.append(check(scene, "verdict", verdict, scene["TEST_PLANT"]))
 
@@ -66,9 +66,9 @@ def score_apitrace(scene: Scene, score: Score) -> None:
     """By the GPU time of each draw in the last frame. It can profile desktop GL only."""
     scene = scene | {"TEST_API": "core", "TEST_FRAMES": 3}
     tracing = ["apitrace", "trace", "--api", "egl", "-o", "a.trace", APP]
-    printed = run(*tracing, env=scene, timeout=LONGEST_RUN_S).out
+    printed = run(*tracing, env=scene, timeout=RUN_TIMEOUT_S).out
     replaying = ["eglretrace", "--headless", "--pgpu", "a.trace"]
-    report = run(*replaying, env={"WAFFLE_PLATFORM": "surfaceless_egl"}, timeout=LONGEST_RUN_S).out
+    report = run(*replaying, env={"WAFFLE_PLATFORM": "surfaceless_egl"}, timeout=RUN_TIMEOUT_S).out
     rows = [row.split() for row in report.splitlines() if re.match(r"call .* glDraw", row)]
     draw_count = int(re.findall(r"^draw \d+ of (\d+)", printed, re.MULTILINE)[0])
     times = [int(row[3]) for row in rows[-draw_count:]]

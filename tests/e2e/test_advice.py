@@ -1,15 +1,15 @@
-"""Each rule of advice speaks of its habit, and is silent once that is mended."""
+"""Each rule of advice speaks of its antipattern, and is silent once that is mended."""
 
 import pytest
 from rig.paths import program
 from rig.processes import assert_undisturbed, read_json, vhud
 from rig.scenes import COMPAT, FLAT_OUT
 
-APP = program("has_a_habit")
+APP = program("has_an_antipattern")
 SMALL = {"TEST_SIZE": "160x120"}
 
 # The frames that it takes, the rule, and a part of its evidence.
-HABITS = {
+ANTIPATTERNS = {
     "small_batches": (4, "Many small batches", "300 of 300 draws"),
     "mergeable": (2, "Draws that could be merged", "19 draws change nothing"),
     "redundant_state": (4, "Redundant state", "calls set state to what it is already"),
@@ -42,13 +42,13 @@ def titles(texts):
     return {text.split(":")[0] for text in texts}
 
 
-@pytest.mark.parametrize("habit", HABITS)
-def test_a_habit_gets_its_advice_until_it_is_mended(habit):
-    frames, title, evidence = HABITS[habit]
-    given = advice(APP, frames, {"TEST_HABIT": habit})
+@pytest.mark.parametrize("antipattern", ANTIPATTERNS)
+def test_an_antipattern_gets_its_advice_until_it_is_mended(antipattern):
+    frames, title, evidence = ANTIPATTERNS[antipattern]
+    given = advice(APP, frames, {"TEST_ANTIPATTERN": antipattern})
     (text,) = [text for text in given if text.startswith(f"{title}: in frame ")]
     assert evidence in text
-    mended = advice(APP, frames, {"TEST_HABIT": habit, "TEST_MENDED": "yes"})
+    mended = advice(APP, frames, {"TEST_ANTIPATTERN": antipattern, "TEST_MENDED": "yes"})
     assert title not in titles(mended)
     assert titles(mended) <= titles(given)
 
@@ -63,6 +63,8 @@ def test_a_finish_that_ends_the_frame_is_no_stall():
     assert "Stall" not in titles(message["text"] for message in read_json("a.json")["messages"])
 
 
-@pytest.mark.parametrize("habit", ["minified", "rewritten_buffer", "client_arrays", "query_wait"])
-def test_the_app_does_not_notice_the_audit(habit):
-    assert_undisturbed(APP, "--mode", "console", env=SMALL | {"TEST_HABIT": habit})
+@pytest.mark.parametrize(
+    "antipattern", ["minified", "rewritten_buffer", "client_arrays", "query_wait"]
+)
+def test_the_app_does_not_notice_the_audit(antipattern):
+    assert_undisturbed(APP, "--mode", "console", env=SMALL | {"TEST_ANTIPATTERN": antipattern})

@@ -9,7 +9,7 @@ from rig.processes import log_column, run
 
 pytestmark = pytest.mark.unsanitized
 
-LONGEST_BUILD_S = 600
+BUILD_TIMEOUT_S = 600
 # It is kept between runs and is not optimised, so that it costs little.
 FOLDER = BUILD / "tests" / "few-features"
 LIBRARY = FOLDER / "inject" / "libvhud.so"
@@ -39,7 +39,7 @@ def build(*features):
     if (FOLDER / "build.ninja").exists():
         options.append("--reconfigure")
     said = run("meson", "setup", FOLDER, ROOT, *options).out
-    run("ninja", "-C", FOLDER, "inject/libvhud.so", "vhud", timeout=LONGEST_BUILD_S)
+    run("ninja", "-C", FOLDER, "inject/libvhud.so", "vhud", timeout=BUILD_TIMEOUT_S)
     run("ninja", "-C", FOLDER, "-t", "cleandead")
     return re.findall(r"^(?:Run-time d|D)ependency (\S+) found: YES", said, re.M)
 

@@ -22,7 +22,7 @@ def messages(*options, kind, env=None, frame=8):
 
 @pytest.mark.parametrize("api", ["es", "core"])
 @pytest.mark.parametrize("debug", ["none", "callback", "muted", "log"])
-def test_the_app_hears_just_what_it_would_have(debug, api):
+def test_the_app_receives_just_what_it_would_have(debug, api):
     script = ["--at", "4:mode hidden", "--at", "6:mode console", "--at", "8:console save a.json"]
     result = assert_undisturbed(APP, *CONSOLE, *script, env=APIS[api] | {"TEST_DEBUG": debug})
     assert ("message " in result.out) == (debug == "callback")

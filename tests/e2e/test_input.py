@@ -212,7 +212,7 @@ def test_an_app_that_never_draws_again_gets_its_keyboard_back(display):
             display.press("x")
             return "key" in app.out
 
-        wait_for(app_gets_keys, "the hold to lapse")
+        wait_for(app_gets_keys, "the app to get its keys back")
 
 
 def test_an_app_that_draws_on_demand_is_asked_for_frames(x11):

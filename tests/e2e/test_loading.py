@@ -23,7 +23,7 @@ def test_gl_linked_only_by_a_local_plug_in_that_runpath_finds():
 
 
 @pytest.mark.parametrize(
-    "app", [[program("has_namesakes")], [HOST, program("has_namesakes_plug_in.so")]]
+    "app", [[program("has_symbol_clashes")], [HOST, program("has_symbol_clashes_plug_in.so")]]
 )
 def test_the_apps_own_names_stay_its_own(app):
     assert_gets_a_hud(app, draws=1)

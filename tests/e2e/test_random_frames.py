@@ -53,12 +53,12 @@ def kept(frames):
     return [line for frame in frames for line in frame if line.startswith("kept ")]
 
 
-def assert_steps_are_the_frame_cut_short(env, frame, chance, looks, most_steps=None):
+def assert_steps_are_the_frame_cut_short(env, frame, chance, looks, max_steps=None):
     vhud("--at", f"{frame}:inspect a.json; quit", APP, env=env)
     count = read_json("a.json")["draws"]
     assert (read_json("a.json")["frame"], read_json("a.json")["replay"]) == (frame, "exact")
 
-    order = chance.sample(range(1, count + 1), count)[:most_steps]
+    order = chance.sample(range(1, count + 1), count)[:max_steps]
     steps = "".join(f"draw {n}; target {n}.png; {chance.choice(looks)}; " for n in order)
     again = f"{frame + 1}:freeze; draw first; target look.png; resume"
     hosted = vhud("--at", f"{frame}:freeze; {steps} resume", "--at", again, APP, env=env)

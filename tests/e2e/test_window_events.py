@@ -194,7 +194,7 @@ def test_descriptors_that_the_app_has_reused_are_left_alone(x11):
             x11.press("x")
             return "key" in app.out
 
-        wait_for(app_gets_keys, "the hold to end")
+        wait_for(app_gets_keys, "the app to get its keys back")
         Path("done").touch()
         assert "0 harmed" in app.wait_for_end().out.splitlines()
 

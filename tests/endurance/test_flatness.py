@@ -18,7 +18,7 @@ STEADY_DRIVER = {"LP_NUM_THREADS": 0, "force_gl_names_reuse": "true"}
 RECORDING = length([], ["--record", "/dev/null"])
 READINGS = 10
 WARM_READINGS = 3
-MOST_GROWTH_BYTES = 256 << 10
+MAX_GROWTH_BYTES = 256 << 10
 
 
 @pytest.mark.parametrize(
@@ -33,11 +33,11 @@ MOST_GROWTH_BYTES = 256 << 10
 def test_memory_objects_and_descriptors_stay_flat(frames, options, env):
     env = FLAT_OUT | env | {"TEST_SIZE": "48x48", "TEST_EVERY": frames // READINGS}
     options = [*options, *SMALL_FLIGHT, "--mode", "compact", "--frames", frames + 1]
-    result = vhud(*options, program("keeps_books"), env=env | STEADY_DRIVER, timeout=None)
+    result = vhud(*options, program("reports_resources"), env=env | STEADY_DRIVER, timeout=None)
     readings = [list(map(int, line.split()[1:])) for line in result.out.splitlines()]
     assert len(readings) == READINGS and not result.messages
     heaps, *counts = zip(*readings[WARM_READINGS:])
-    assert heaps[-1] - heaps[0] < MOST_GROWTH_BYTES, heaps
+    assert heaps[-1] - heaps[0] < MAX_GROWTH_BYTES, heaps
     assert [len(set(count)) for count in counts] == [1, 1, 1], counts
 
 

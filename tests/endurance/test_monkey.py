@@ -11,7 +11,7 @@ from rig.displays import DISPLAYS
 from rig.keys import KEYS
 from rig.paths import VHUD, program
 from rig.processes import Running, run
-from rig.waiting import PATIENCE_S, wait_for
+from rig.waiting import TIMEOUT_S, wait_for
 
 SEEDS = range(length(1, 6))
 EXPERIMENTS = (
@@ -43,7 +43,7 @@ class Monkey:
         path = sockets / f"{app.process.pid}.sock"
         wait_for(path.exists, "the socket")
         self.client = socket.socket(socket.AF_UNIX)
-        self.client.settimeout(PATIENCE_S)
+        self.client.settimeout(TIMEOUT_S)
         self.client.connect(str(path))
         self.replies = self.client.makefile()
 

@@ -37,14 +37,13 @@ foreach name : [
   'fixed_function',
   'gpu_writes',
   'handles_signals',
-  'has_a_habit',
+  'has_an_antipattern',
   'has_layers',
   'has_much_to_inspect',
-  'has_namesakes',
+  'has_symbol_clashes',
   'hides_a_heavy_draw',
   'hostile_labels',
   'keeps_a_query_buffer',
-  'keeps_books',
   'keeps_legacy_state',
   'known_counts',
   'known_coverage',
@@ -63,6 +62,7 @@ foreach name : [
   'relinks',
   'renews_its_context',
   'repaints_damage',
+  'reports_resources',
   'sampler_kinds',
   'short_lived_objects',
   'six_steps',
@@ -80,11 +80,11 @@ foreach name : [
     'scenes' / name + '.c',
     dependencies: [runner_dep, dependency('opengl')],
     build_rpath: modules_path,
-    export_dynamic: name == 'has_namesakes',
+    export_dynamic: name == 'has_symbol_clashes',
   )
 endforeach
 
-foreach name : ['has_namesakes', 'looks_around']
+foreach name : ['has_symbol_clashes', 'looks_around']
   shared_module(
     name + '_plug_in',
     'scenes' / name + '.c',

@@ -5,7 +5,7 @@ import fcntl
 from .paths import BUILD, ROOT
 from .processes import run
 
-LONGEST_BUILD_S = 900
+BUILD_TIMEOUT_S = 900
 I686 = "i686-linux-gnu"
 AARCH64 = "aarch64-linux-gnu"
 OPTIONS = {
@@ -22,7 +22,7 @@ def build(name, *targets):
         if not (folder / "build.ninja").exists():
             common = ["-Ddemo=false", "-Dwerror=true", "--buildtype=plain"]
             run("meson", "setup", folder, ROOT, *common, *OPTIONS[name])
-        run("ninja", "-C", folder, *targets, timeout=LONGEST_BUILD_S)
+        run("ninja", "-C", folder, *targets, timeout=BUILD_TIMEOUT_S)
     return folder
 
 

@@ -15,7 +15,7 @@ from .keys import BUTTONS, KEYS
 from .paths import TOOLS
 from .pictures import Picture
 from .processes import Running, environment, run
-from .waiting import PATIENCE_S, wait_for
+from .waiting import TIMEOUT_S, wait_for
 
 
 class Keyboard:
@@ -229,7 +229,7 @@ class X11(Display):
 
     def ping_window(self, number):
         """Returns once the ping is answered."""
-        run(TOOLS / "ping_x11_window", self.window(), number, env=self.env, timeout=PATIENCE_S)
+        run(TOOLS / "ping_x11_window", self.window(), number, env=self.env, timeout=TIMEOUT_S)
 
     def pointer(self):
         x, y = self._xdotool("getmouselocation").split()[:2]

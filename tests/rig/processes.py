@@ -14,7 +14,7 @@ from .paths import VHUD
 from .waiting import wait_for
 
 DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "SWAYSOCK", "EGL_PLATFORM")
-LONGEST_RUN_S = 120
+RUN_TIMEOUT_S = 120
 
 
 def environment(*changes):
@@ -51,7 +51,7 @@ def run(*command, env=None, status=0, **options):
         capture_output=True,
         encoding="utf-8",
         errors="replace",
-        timeout=options.pop("timeout", LONGEST_RUN_S),
+        timeout=options.pop("timeout", RUN_TIMEOUT_S),
         **options,
     )
     said = done.stderr or done.stdout[-500:]

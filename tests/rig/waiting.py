@@ -3,12 +3,12 @@
 import os
 import time
 
-PATIENCE_S = float(os.environ.get("TEST_PATIENCE_S", 40))
+TIMEOUT_S = float(os.environ.get("TEST_TIMEOUT_S", 40))
 
 
-def wait_for(condition, what, patience_s=PATIENCE_S, pause_s=0.03):
+def wait_for(condition, what, timeout_s=TIMEOUT_S, pause_s=0.03):
     """Returns the first true result of `condition`."""
-    deadline = time.monotonic() + patience_s
+    deadline = time.monotonic() + timeout_s
     while not (result := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         time.sleep(pause_s)

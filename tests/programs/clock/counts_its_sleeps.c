@@ -14,7 +14,7 @@
 
 enum {
     TICK_MS = 10,
-    PATIENCE_MS = 1000,
+    TIMEOUT_MS = 1000,
 };
 
 static sem_t never_posted;
@@ -36,7 +36,7 @@ static void *watch(void *way) {
     while (current_frame == FROZEN_FRAME) {
         int64_t waited_ms = strcmp(way, "wall") == 0 ? (own_ns(CLOCK_REALTIME) - began_ns) / MS
                                                      : (int64_t)ticks * TICK_MS;
-        if (waited_ms > PATIENCE_MS) {
+        if (waited_ms > TIMEOUT_MS) {
             printf("%s barks\n", (char *)way);
             return NULL;
         }

@@ -3,21 +3,21 @@
 
 #include <stdio.h>
 
-static unsigned errors_heard;
+static unsigned errors_received;
 static GLuint tinted;
 static GLuint broken;
 static GLuint texture;
 
-static void hear(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length,
-                 const GLchar *text, const void *data) {
+static void count_error(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length,
+                        const GLchar *text, const void *data) {
     (void)source, (void)id, (void)severity, (void)length, (void)text, (void)data;
-    errors_heard += type == GL_DEBUG_TYPE_ERROR;
+    errors_received += type == GL_DEBUG_TYPE_ERROR;
 }
 
 static void set_up(void) {
     glEnable(GL_DEBUG_OUTPUT);
     glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
-    glDebugMessageCallback(hear, NULL);
+    glDebugMessageCallback(count_error, NULL);
     tinted = paint_program(
         NULL, "uniform vec4 tints[2]; void main() { gl_FragColor = tints[0] + tints[1]; }");
     broken = glCreateProgram();
@@ -80,7 +80,7 @@ static void draw(int frame) {
 
 static void present(int frame) {
     scene_swap();
-    printf("frame %d heard %u errors\n", frame, errors_heard);
+    printf("frame %d received %u errors\n", frame, errors_received);
 }
 
 const struct scene scene = {set_up, draw, present};

@@ -1,6 +1,6 @@
 /*
  * Calls that the driver refuses, markers, and a shader that does not compile. TEST_DEBUG says how
- * the app hears the driver: callback, muted (a callback, with the output off), log, or not at all.
+ * the app receives messages: callback, muted (a callback, with the output off), log, or not at all.
  */
 #include "tests/programs/support/scene.h"
 

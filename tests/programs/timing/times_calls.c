@@ -39,15 +39,15 @@ int main(void) {
     EGLSurface surface = eglCreatePbufferSurface(display, NULL, NULL);
     eglMakeCurrent(display, surface, surface, eglCreateContext(display, NULL, NULL, NULL));
     for (size_t kind = 0; kind < sizeof batches / sizeof batches[0]; kind++) {
-        double least_ns = 1e18;
+        double min_ns = 1e18;
         for (int batch = 0; batch < BATCHES; batch++) {
             double began_ns = now_ns();
             batches[kind]();
             double ns = now_ns() - began_ns;
-            least_ns = ns < least_ns ? ns : least_ns;
+            min_ns = ns < min_ns ? ns : min_ns;
             eglSwapBuffers(display, surface);
         }
-        printf("%.3f\n", least_ns / BATCH);
+        printf("%.3f\n", min_ns / BATCH);
     }
     return 0;
 }

@@ -1,4 +1,4 @@
-/* The costly habit that TEST_HABIT names. With TEST_MENDED=yes it does as the advice says. */
+/* The antipattern that TEST_ANTIPATTERN names. With TEST_MENDED=yes it does as the advice says. */
 #include "tests/programs/support/scene.h"
 
 #include <err.h>
@@ -150,28 +150,29 @@ static void leak(int frame) {
     }
 }
 
-#define HABIT(name)                                                                                \
+#define ANTIPATTERN(name)                                                                          \
     { #name, name }
 
-static const struct habit {
+static const struct antipattern {
     const char *name;
     void (*draw)(int frame);
-} habits[] = {
-    HABIT(small_batches),     HABIT(mergeable),     HABIT(redundant_state),
-    HABIT(late_shader),       HABIT(late_texture),  HABIT(finish),
-    HABIT(read_back),         HABIT(query_wait),    HABIT(rewritten_buffer),
-    HABIT(rewritten_texture), HABIT(minified),      HABIT(minified_atlas),
-    HABIT(uncompressed),      HABIT(client_arrays), HABIT(uncleared),
-    HABIT(bound_twice),       HABIT(leak),
+} antipatterns[] = {
+    ANTIPATTERN(small_batches),     ANTIPATTERN(mergeable),     ANTIPATTERN(redundant_state),
+    ANTIPATTERN(late_shader),       ANTIPATTERN(late_texture),  ANTIPATTERN(finish),
+    ANTIPATTERN(read_back),         ANTIPATTERN(query_wait),    ANTIPATTERN(rewritten_buffer),
+    ANTIPATTERN(rewritten_texture), ANTIPATTERN(minified),      ANTIPATTERN(minified_atlas),
+    ANTIPATTERN(uncompressed),      ANTIPATTERN(client_arrays), ANTIPATTERN(uncleared),
+    ANTIPATTERN(bound_twice),       ANTIPATTERN(leak),
 };
-static const struct habit *habit;
+static const struct antipattern *antipattern;
 
 static void set_up(void) {
-    for (size_t i = 0; i < COUNT_OF(habits); i++) {
-        habit = scene_is_told("TEST_HABIT", habits[i].name) ? &habits[i] : habit;
+    for (size_t i = 0; i < COUNT_OF(antipatterns); i++) {
+        antipattern = scene_is_told("TEST_ANTIPATTERN", antipatterns[i].name) ? &antipatterns[i]
+                                                                              : antipattern;
     }
-    if (!habit) {
-        errx(1, "TEST_HABIT names no habit");
+    if (!antipattern) {
+        errx(1, "TEST_ANTIPATTERN names no antipattern");
     }
     is_mended = scene_is_told("TEST_MENDED", "yes");
     framebuffer = paint_new_framebuffer(paint_new_texture(16, 16, 0));
@@ -183,7 +184,7 @@ static void set_up(void) {
 
 static void draw(int frame) {
     paint_clear(0);
-    habit->draw(frame);
+    antipattern->draw(frame);
 }
 
 const struct scene scene = {set_up, draw};
