@@ -101,8 +101,8 @@ static bool clears_whole_window(void) {
 }
 
 void damage_before_clear(struct gl_surface *surface, GLbitfield mask) {
-    if (surface->damage.age_to_repair && (mask & GL_COLOR_BUFFER_BIT) && !gl_hazards(GL_HAZARDS_OF_ANY_CALL | GL_HAZARD_NO_ERROR) &&
-        clears_whole_window()) {
+    if (surface->damage.age_to_repair && (mask & GL_COLOR_BUFFER_BIT) &&
+        !gl_hazards(GL_HAZARDS_OF_ANY_CALL | GL_HAZARD_NO_ERROR) && clears_whole_window()) {
         set_age_to_repair(&surface->damage, 0);
     }
 }

@@ -21,9 +21,6 @@ SCRIPTS = {
     "frozen": ["--at", "6:freeze; draw 1; profile; resume"],
 }
 WAYS = [("llvmpipe-25", "KHR"), ("zink-25", "KHR"), ("zink-25", "partial")]
-LOSES_THE_FROZEN_FRAME = pytest.mark.xfail(
-    reason="a resume restores the swap interval, at which zink drops the back buffer", strict=True
-)
 
 
 @pytest.fixture(params=WAYS, ids="-".join)
@@ -42,10 +39,8 @@ def without_ages(printed):
 
 
 @pytest.mark.parametrize("script", SCRIPTS)
-def test_the_app_finds_its_own_pixels_in_an_old_buffer(way, script, display, request):
+def test_the_app_finds_its_own_pixels_in_an_old_buffer(way, script):
     driver, env = way
-    if (driver, display.name, script) == (DRIVERS["zink-25"], "x11", "frozen"):
-        request.applymarker(LOSES_THE_FROZEN_FRAME)
     env |= {"TEST_FRAMES": FRAMES}
     alone = run(APP, env=env)
     hosted = vhud("--record", "a.vhud", *SCRIPTS[script], APP, env=env)

@@ -106,7 +106,7 @@ static EGLBoolean hook_eglDestroySurface(EGLDisplay display, EGLSurface surface)
 static EGLBoolean hook_eglMakeCurrent(EGLDisplay display, EGLSurface draw, EGLSurface read,
                                       EGLContext context) {
     struct context_binding binding = {&egl_windowing, display, (uintptr_t)draw, (uintptr_t)read,
-                                     context};
+                                      context};
     objects_before_bind(context);
     if (!EGL(eglMakeCurrent)(display, draw, read, context)) {
         return EGL_FALSE;

@@ -9,7 +9,8 @@
 #include "profiler/tally.h"
 
 static bool is_chosen(enum frame_end call) {
-    return session_frame_end() == call && !gl_hazards(GL_HAZARDS_OF_ANY_CALL) && objects_can_switch();
+    return session_frame_end() == call && !gl_hazards(GL_HAZARDS_OF_ANY_CALL) &&
+           objects_can_switch();
 }
 
 static void finish(void) {

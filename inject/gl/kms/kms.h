@@ -17,7 +17,7 @@ bool kms_show(struct kms_screen *screen, const struct image *image, struct error
 void kms_restore_screen(struct kms_screen *screen);
 #else
 static inline struct kms_screen *kms_take_screen(const struct gbm_surface *surface,
-                                                   struct error *error) {
+                                                 struct error *error) {
     (void)surface;
     error_format(error, "vhud was built with -Dkms=disabled");
     return NULL;

@@ -32,7 +32,7 @@ static void reset_in_child(void) {
     a_thread_is_frozen = false;
 }
 
-static void set_window_frozen(struct surface *surface, bool is_frozen) {
+static void set_input_frozen(struct surface *surface, bool is_frozen) {
     /* What arrived up to the end of the freeze still belongs to it. */
     if (surface->input && !is_frozen) {
         surface->input->ops->wait(surface->input, 0);
@@ -41,7 +41,6 @@ static void set_window_frozen(struct surface *surface, bool is_frozen) {
     if (surface->input) {
         surface->input->ops->set_frozen(surface->input, is_frozen);
     }
-    surface->ops->set_frozen(surface, is_frozen);
 }
 
 void freeze_begin(void) {
@@ -54,7 +53,8 @@ void freeze_begin(void) {
     this_thread_is_frozen = true;
     a_thread_is_frozen = true;
     signals_begin_watch();
-    set_window_frozen(present_surface(), true);
+    set_input_frozen(present_surface(), true);
+    present_surface()->ops->set_frozen(present_surface(), true);
     debugger = debugger_open(frame_capture_frame());
     profiles_begin_freeze(present_frame_number());
     hud_state_invalidate();
@@ -62,10 +62,12 @@ void freeze_begin(void) {
 
 void freeze_end(void) {
     assert(freeze_is_on());
+    /* First, since a new swap interval may take new buffers, which the close then paints. */
+    present_surface()->ops->set_frozen(present_surface(), false);
     debugger_close(debugger);
     debugger = NULL;
     hud_state_set_problem(NULL);
-    set_window_frozen(present_surface(), false);
+    set_input_frozen(present_surface(), false);
     signals_end_watch();
     speed_start_clocks();
     this_thread_is_frozen = false;

@@ -28,7 +28,7 @@ TEST(a_freeze_waits_for_a_captured_frame_and_holds_up_what_follows) {
     assert_contains(fake_answer(second, 0), "\"draw\": 3");
     assert_contains(fake_answer(second, 1), "\"frozen\": false");
     assert_contains(text_string(&fake.calls),
-                    "collect freeze open close resume release_capture PRESENT ");
+                    "collect freeze open resume close release_capture PRESENT ");
     assert_int_equal(fake.captures_planned, 1);
     assert_int_equal(fake.captures_alive, 0);
     request_release(first);
