@@ -11,7 +11,10 @@ struct gl_quirks {
      */
     bool frees_fences_early;
 
-    /* llvmpipe's timestamp queries do not measure the work of its raster threads. */
+    /*
+     * llvmpipe's timestamp queries do not measure the work of its raster threads. Under zink they
+     * pass the calibration and still miss vertex work, and many of them can crash lavapipe.
+     */
     bool has_false_timestamps;
 
     /* llvmpipe finishes the frame anyway before the HUD is drawn, so glFinish adds no stall. */
@@ -19,6 +22,12 @@ struct gl_quirks {
 
     /* Mesa's software swap loops for ever on an X connection that is known to be broken. */
     bool swap_hangs_without_x_server;
+
+    /*
+     * Once an image has been copied, zink 22 may move the next upload to it ahead of an earlier
+     * draw that reads it, unless a flush lies between them.
+     */
+    bool reorders_uploads;
 
     /* NVIDIA's driver gives the GPU's load through NVML, and not through DRM. */
     bool reports_load_by_nvml;

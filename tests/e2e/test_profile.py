@@ -27,6 +27,7 @@ def test_the_heavy_draw_leads_the_buckets():
     assert times == sorted(times, reverse=True)
 
 
+@pytest.mark.core
 @pytest.mark.exclusive
 @pytest.mark.parametrize("unit", UNITS)
 def test_a_planted_draw_is_the_costliest_and_its_unit_is_named(unit):
@@ -40,7 +41,8 @@ def test_queries_are_used_only_where_they_agree_with_the_clock():
     vhud("--at", "3:profile a.json; quit", APP)
     profile = read_json("a.json")
     share = profile["calibration"]["query_ms"] / profile["calibration"]["finish_ms"]
-    assert profile["timer"] == ("query" if 0.75 < share < 1.15 else "finish")
+    # Every driver here but a GPU's renders with llvmpipe, whose timestamps are never used.
+    assert profile["timer"] == ("query" if gpu.IS_ON and 0.75 < share < 1.15 else "finish")
 
 
 @pytest.mark.core

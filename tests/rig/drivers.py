@@ -41,11 +41,9 @@ LIBRARIES = unpacked("amd64") / "usr/lib/x86_64-linux-gnu"
 MESA_25 = mesa_25(LIBRARIES)
 SOFTWARE = {"LIBGL_ALWAYS_SOFTWARE": 1}
 SYSTEM_LAVAPIPE = f"/usr/share/vulkan/icd.d/lvp_icd.{platform.machine()}.json"
-# zink 22 may move an upload ahead of a draw that reads the old contents.
-IN_ORDER = {"ZINK_DEBUG": "noreorder"}
 DRIVERS = {
     "default": Driver(r"\w"),
-    "zink": Driver("^zink", zink(SYSTEM_LAVAPIPE) | IN_ORDER),
+    "zink": Driver("^zink", zink(SYSTEM_LAVAPIPE)),
     "llvmpipe-25": Driver("^llvmpipe.* Mesa 25", MESA_25 | SOFTWARE),
     "zink-25": Driver(
         "^zink.* Mesa 25", MESA_25 | zink(unpacked("amd64") / "usr/share/vulkan/icd.d/lvp_icd.json")

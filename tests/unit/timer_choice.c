@@ -21,10 +21,11 @@ static struct timer_facts calibrated(double query_ms, double finish_ms) {
     return facts;
 }
 
-TEST(queries_are_trusted_by_the_calibration_or_else_by_the_quirks) {
+TEST(queries_are_trusted_unless_a_quirk_or_the_calibration_speaks_against_them) {
     assert_int_equal(choose(with_queries, false, TIMER_AUTO), TIMER_QUERY);
     assert_int_equal(choose(with_queries, true, TIMER_AUTO), TIMER_FINISH);
-    assert_int_equal(choose(calibrated(7.08, 7.17), true, TIMER_AUTO), TIMER_QUERY);
+    assert_int_equal(choose(calibrated(7.08, 7.17), false, TIMER_AUTO), TIMER_QUERY);
+    assert_int_equal(choose(calibrated(7.08, 7.17), true, TIMER_AUTO), TIMER_FINISH);
     assert_int_equal(choose(calibrated(7.2, 145), false, TIMER_AUTO), TIMER_FINISH);
     assert_int_equal(choose(calibrated(9, 7), false, TIMER_AUTO), TIMER_FINISH);
     assert_int_equal(choose(calibrated(UNKNOWN, 145), false, TIMER_AUTO), TIMER_FINISH);
@@ -34,4 +35,10 @@ TEST(the_timer_setting_decides_wherever_there_are_queries) {
     assert_int_equal(choose(calibrated(7.2, 145), true, TIMER_QUERY), TIMER_QUERY);
     assert_int_equal(choose(calibrated(7.08, 7.17), false, TIMER_FINISH), TIMER_FINISH);
     assert_int_equal(choose((struct timer_facts){0}, false, TIMER_QUERY), TIMER_FINISH);
+}
+
+TEST(llvmpipes_timestamps_are_false_under_any_driver_above_it) {
+    assert_true(gl_quirks_detect("Mesa", "llvmpipe (LLVM 15.0.6, 256 bits)").has_false_timestamps);
+    assert_true(gl_quirks_detect("Mesa", "zink (llvmpipe (LLVM 15.0.6))").has_false_timestamps);
+    assert_false(gl_quirks_detect("Mesa", "zink (AMD RADV NAVI23)").has_false_timestamps);
 }

@@ -110,6 +110,9 @@ static bool save_images(struct snapshot *snapshot, struct gl_object object, stru
         snapshot->lacks_a_depth_copy |= !is_color && !saved->copy.object.name;
     }
     transfer_end(&transfer);
+    if (gl_current->quirks.reorders_uploads) {
+        gl_Flush();
+    }
     bool complete = snapshot->levels.count == layout.levels.count;
     ARRAY_FINISH(&layout.levels);
     return complete || FAIL(error, "out of memory");

@@ -29,15 +29,15 @@ static struct timer_choice prefer(const struct timer_facts *facts, enum timer_ki
     if (setting != TIMER_AUTO) {
         return (struct timer_choice){setting, LOG_VHUD, "it was asked for"};
     }
+    if (gl_current->quirks.has_false_timestamps) {
+        return (struct timer_choice){TIMER_FINISH, LOG_DRIVER,
+                                     "its timestamps are known to be wrong"};
+    }
     if (facts->is_calibrated && facts->queries_agree) {
         return (struct timer_choice){TIMER_QUERY, LOG_DRIVER, "queries passed the calibration"};
     }
     if (facts->is_calibrated) {
         return (struct timer_choice){TIMER_FINISH, LOG_DRIVER, "queries failed the calibration"};
-    }
-    if (gl_current->quirks.has_false_timestamps) {
-        return (struct timer_choice){TIMER_FINISH, LOG_DRIVER,
-                                     "its timestamps are known to be wrong"};
     }
     return (struct timer_choice){TIMER_QUERY, LOG_DRIVER, "its timestamps have no known fault"};
 }

@@ -20,6 +20,6 @@ void timer_note_calibration(struct timer_facts *facts, double query_ms, double f
 
 /*
  * TIMER_QUERY or TIMER_FINISH, for the current context, whose facts these are. The setting decides,
- * or else the last calibration, or else the driver's quirks. It never runs a calibration.
+ * or else the driver's quirks, or else the last calibration. It never runs a calibration.
  */
 enum timer_kind timer_choose(struct timer_facts *facts, enum timer_kind setting);
