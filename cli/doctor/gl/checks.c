@@ -66,12 +66,15 @@ static bool open_context(struct error *error) {
 static void check_timer(void) {
     struct timer_calibration timer;
     struct error error;
-    if (!calibration_run(&timer, &(struct timer_facts){0}, TIMER_AUTO, &error)) {
+    struct timer_facts facts = {0};
+    if (!calibration_run(&timer, &facts, TIMER_AUTO, &error)) {
         doctor_say(CHECK_PROBLEM, "timer", "%s", error.text);
         return;
     }
     char evidence[96] = "the driver has no timer queries";
-    if (number_known(timer.query_ms)) {
+    if (facts.queries_agree && timer.kind != TIMER_QUERY) {
+        text_format(evidence, sizeof evidence, "this driver's queries are known to miss some work");
+    } else if (number_known(timer.query_ms)) {
         text_format(evidence, sizeof evidence, "queries read %.0f%% of the clock",
                     timer.query_ms / timer.finish_ms * 100);
     }
