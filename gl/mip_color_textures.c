@@ -90,7 +90,7 @@ GLuint gl_mip_color_texture(GLsizei width, GLsizei height, GLint first_colored) 
     if (!cache || width <= 0 || height <= 0) {
         return 0;
     }
-    /* An revocation takes them all, so it is enough to check the first. */
+    /* A revocation takes them all, so it is enough to check the first. */
     if (gl_own_is_revoked(&cache->items[0].held)) {
         release_all(cache);
     }

@@ -155,6 +155,10 @@ static void delete_for_good(struct gl_object object) {
     }
 }
 
+static bool may_delete(const struct gl_held *held) {
+    return held->object.kind != GL_OBJECT_PROGRAM || held->user == gl_current->number;
+}
+
 static void delete_held(const struct gl_held *held) {
     if (recycles_names(held->holder)) {
         gl_own_delete(held->object);
@@ -198,7 +202,7 @@ static struct gl_held hold(enum gl_holder holder, struct gl_object object) {
     }
     struct gl_own_table *table = table_of(object.kind);
     pthread_mutex_lock(&table->lock);
-    struct gl_held held = {object, holder, table->revocations[holder]};
+    struct gl_held held = {object, holder, table->revocations[holder], gl_current->number};
     struct gl_held *entry =
         id_map_get_or_add(&table->held, gl_object_id(object), sizeof *entry, &(bool){0});
     if (entry) {
@@ -230,8 +234,22 @@ GLuint gl_own_name(const struct gl_held *held) {
     return gl_own_is_revoked(held) ? 0 : held->object.name;
 }
 
+void gl_own_note_use(struct gl_held *held) {
+    if (!held->user || held->user == gl_current->number) {
+        return;
+    }
+    struct gl_own_table *table = table_of(held->object.kind);
+    held->user = 0;
+    pthread_mutex_lock(&table->lock);
+    struct gl_held *entry = id_map_get(&table->held, gl_object_id(held->object));
+    if (entry) {
+        entry->user = 0;
+    }
+    pthread_mutex_unlock(&table->lock);
+}
+
 void gl_own_release(struct gl_held *held) {
-    if (!held->object.name) {
+    if (!held->object.name || (!may_delete(held) && !gl_own_is_revoked(held))) {
         return;
     }
     struct gl_own_table *table = table_of(held->object.kind);
@@ -277,7 +295,9 @@ void gl_own_revoke(enum gl_holder holder, enum gl_object_kind kind) {
     gl_current->share_group->own.was_revoked[holder] = true;
     const struct gl_held *held;
     while ((held = find_any(table, holder))) {
-        delete_for_good(held->object);
+        if (may_delete(held)) {
+            delete_for_good(held->object);
+        }
         remove_entry(table, held->object);
     }
     pthread_mutex_unlock(&table->lock);

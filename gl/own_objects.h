@@ -7,6 +7,9 @@
  *   only that many.
  * - An app may use a name that it never generated, or has deleted. If vhud holds an object of that
  *   name, the object is revoked first, together with the others of its holder.
+ *
+ * A program is deleted only by the one context that has drawn with it. When another deletes it,
+ * Mesa 22 unbinds the first context's shaders without noting that, and the app's next draw crashes.
  */
 #pragma once
 
@@ -39,6 +42,7 @@ struct gl_held {
     struct gl_object object;
     enum gl_holder holder;
     unsigned revocations; /* the holder's count when the object was made */
+    unsigned user;        /* the number of the context that uses it; 0 for several */
 };
 
 /* Both return a zeroed handle without memory. The second takes over a program, which may be 0. */
@@ -51,13 +55,22 @@ bool gl_own_is_revoked(const struct gl_held *held);
 /* 0 if it holds nothing, or the object has been revoked. */
 GLuint gl_own_name(const struct gl_held *held);
 
-/* Deletes the object unless it has been revoked, and zeroes the handle. */
+/* Before drawing with a program that another context may have made. */
+void gl_own_note_use(struct gl_held *held);
+
+/*
+ * Deletes the object unless it has been revoked, and zeroes the handle. A program that this context
+ * may not delete stays held.
+ */
 void gl_own_release(struct gl_held *held);
 
 /* Who holds an object of this name, as the current context sees it. */
 enum gl_holder gl_own_holder(enum gl_object_kind kind, GLuint name);
 
-/* Deletes the holder's objects in the share group or the context, whichever has that kind. */
+/*
+ * Deletes the holder's objects in the share group or the context, whichever has that kind. A
+ * program that this context may not delete is abandoned, and goes with the share group.
+ */
 void gl_own_revoke(enum gl_holder holder, enum gl_object_kind kind);
 
 /* Before the app uses these names. Revokes the holders of any of them. */

@@ -101,6 +101,7 @@ static bool use_program(struct composite_in_group *shared) {
         GLuint built = gl_program_build(&gl_current->features, recipe, &(struct error){0});
         shared->program = gl_own_hold_program(GL_HOLDER_COMPOSITE, built);
     }
+    gl_own_note_use(&shared->program);
     GLuint program = shared->program.object.name;
     gl_UseProgram(program);
     if (is_new) {
@@ -188,7 +189,7 @@ static bool draw_in_borrowed_state(const struct composite *composite) {
     return !shared->has_failed;
 }
 
-/* An app that has picked one of its names may pick the next too, so an revocation is final. */
+/* An app that has picked one of its names may pick the next too, so a revocation is final. */
 static bool is_ruled_out(void) {
     const struct composite_in_group *shared = gl_current->share_group->composite;
     return gl_own_was_revoked(GL_HOLDER_COMPOSITE) || (shared && shared->has_failed);

@@ -69,3 +69,9 @@ def test_it_is_seen_in_a_real_window(stack):
     with Running(VHUD, "--mode", "compact", program("six_steps"), env=env) as app:
         stack.wait_to_show("6 draws")
     assert "vhud" not in app.err
+
+
+def test_leaving_the_compact_mode_does_not_harm_a_sharing_context():
+    script = ["--at", "6:mode hidden", "--at", "9:mode compact", "--at", "14:mode hidden"]
+    app = program("hazards/alternates_contexts")
+    assert_undisturbed(app, *COMPACT, *script, env=WINDOW | {"TEST_FRAMES": 20})

@@ -44,15 +44,15 @@ def assert_few_are_used(hosted, alone, most):
 @pytest.mark.parametrize(
     "app, env",
     heavy_after(
-        3,
+        4,
         [
             (HOLDS, {"TEST_LOSS": "relink"}),
             (program("hazards/keeps_results_in_legacy_gl"), COMPAT),
             (NAMES, {"TEST_NAMES": "own"}),
+            (NAMES, {"TEST_NAMES": "shared"}),
             *((HOLDS, {"TEST_LOSS": loss}) for loss in LOSSES[1:]),
             (program("hazards/keeps_results"), {}),
             (NAMES, REUSED_NAMES),
-            (NAMES, {"TEST_NAMES": "shared"}),
         ],
     ),
 )

@@ -43,7 +43,11 @@ static GLuint make_objects(int turn) {
         }
         printf("in use %d %d %d %d\n", glIsTexture(names[0]), glIsBuffer(names[1]),
                glIsRenderbuffer(names[2]), glIsFramebuffer(names[3]));
-        printf("%d programs\n", count_programs());
+        /* A sharing context finds the programs that vhud must not delete from there. */
+        int programs = count_programs();
+        if (!second) {
+            printf("%d programs\n", programs);
+        }
     } else {
         glGenTextures(1, &names[0]);
         glGenBuffers(1, &names[1]);

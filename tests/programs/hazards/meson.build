@@ -1,5 +1,6 @@
 # Apps with draws that vhud must leave alone.
 foreach name : [
+  'alternates_contexts',
   'holds_a_program',
   'keeps_results',
   'keeps_results_in_legacy_gl',
