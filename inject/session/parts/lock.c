@@ -20,6 +20,10 @@ static void end_if_held_at_fork(void) {
     }
 }
 
+static void watch_forks(void) {
+    fork_add_reset(end_if_held_at_fork);
+}
+
 static bool keep_unless_ended(void) {
     is_held = true;
     display_lock_note_session_lock(true);
@@ -30,11 +34,12 @@ static bool keep_unless_ended(void) {
 }
 
 bool session_lock(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
     assert(!is_held);
     if (has_ended) {
         return false;
     }
-    fork_add_reset(end_if_held_at_fork);
+    pthread_once(&once, watch_forks);
     if (pthread_mutex_trylock(&mutex) != 0) {
         display_lock_suspend();
         pthread_mutex_lock(&mutex);
