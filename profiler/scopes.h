@@ -1,4 +1,4 @@
-/* Where one frame's GPU time went. */
+/* What the GPU reports of one frame: where its time went, and its pipeline statistics. */
 #pragma once
 
 #include <stdbool.h>
@@ -32,4 +32,13 @@ struct gpu_scopes {
         double start_ms;
         double ms;
     } items[GPU_MAX_SCOPES];
+};
+
+enum {
+    STATISTIC_COUNT = 5 /* the pipeline statistics, in the order of their counters */
+};
+
+struct frame_statistics {
+    uint64_t serial; /* as given to statistics_end_frame */
+    double values[STATISTIC_COUNT];
 };

@@ -54,11 +54,6 @@ struct capture_report {
     struct error refusal;         /* if refused; it follows "because" */
 };
 
-enum {
-    MAX_LATE_RESULTS = 5, /* of each kind, in one report */
-    PIPELINE_STATISTICS = COUNTER_COMPUTE_INVOCATIONS - COUNTER_VERTEX_INVOCATIONS + 1,
-};
-
 /* One surface's latest frame. What was not planned or requested keeps its earlier value. */
 struct frame_report {
     unsigned experiments;
@@ -80,10 +75,7 @@ struct frame_report {
 
     /* Results of this frame or of earlier ones, oldest first. They hold until the next plan. */
     size_t gpu_time_count;
-    const struct gpu_scopes *gpu_times[MAX_LATE_RESULTS];
+    const struct gpu_scopes *gpu_times[GPU_FRAMES_IN_FLIGHT];
     size_t statistics_count;
-    struct late_statistics {
-        uint64_t serial;
-        double values[PIPELINE_STATISTICS];
-    } statistics[MAX_LATE_RESULTS];
+    struct frame_statistics statistics[GPU_FRAMES_IN_FLIGHT];
 };

@@ -6,11 +6,6 @@
 #include "profiler/gl/timing/call_clock.h"
 #include "profiler/gl/usage/usage.h"
 
-#include <string.h>
-
-_Static_assert((int)GPU_FRAMES_IN_FLIGHT <= MAX_LATE_RESULTS, "a report holds all that a ring can");
-_Static_assert((int)STATISTIC_COUNT == PIPELINE_STATISTICS, "each statistic has a counter");
-
 enum gpu_timing timing_choose_for_gpu(enum timer_kind setting) {
     struct usage *usage = usage_of_state();
     if (!usage) {
@@ -71,9 +66,7 @@ static void collect_gpu(struct usage *usage, const struct report_request *reques
         gl_wait();
     }
     for (struct frame_statistics ready; statistics_take_ready(&usage->statistics, &ready);) {
-        struct late_statistics *late = &report->statistics[report->statistics_count++];
-        late->serial = ready.serial;
-        memcpy(late->values, ready.values, sizeof late->values);
+        report->statistics[report->statistics_count++] = ready;
     }
     for (const struct gpu_scopes *scopes; (scopes = gpu_clock_take_ready(&usage->gpu_clock));) {
         report->gpu_times[report->gpu_time_count++] = scopes;

@@ -24,6 +24,9 @@ enum {
     RECENT_FRAMES = 64,
 };
 
+_Static_assert(STATISTIC_COUNT == COUNTER_COMPUTE_INVOCATIONS - COUNTER_VERTEX_INVOCATIONS + 1,
+               "each statistic has a counter");
+
 struct meter {
     /* The frame under way */
     pthread_t thread;
@@ -35,7 +38,7 @@ struct meter {
     struct moment drawing_ended;
     struct moment present_began;
     struct frame_record record;
-    struct late_result late[2 * MAX_LATE_RESULTS];
+    struct late_result late[2 * GPU_FRAMES_IN_FLIGHT];
 
     /* When the costly measurements are next due */
     int64_t next_timed_ns;
@@ -176,7 +179,7 @@ struct report_request meter_request_report(struct surface *surface) {
 static void collect_gpu_results(struct surface *surface, struct sample *sample) {
     const struct frame_report *report = &surface->report;
     for (size_t i = 0; i < report->statistics_count; i++) {
-        for (size_t j = 0; j < PIPELINE_STATISTICS; j++) {
+        for (size_t j = 0; j < STATISTIC_COUNT; j++) {
             sample_set(sample, COUNTER_VERTEX_INVOCATIONS + j, report->statistics[i].values[j]);
         }
     }

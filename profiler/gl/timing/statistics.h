@@ -3,10 +3,6 @@
 
 #include "profiler/gl/timing/query_ring.h"
 
-enum {
-    STATISTIC_COUNT = 5, /* in the order of their counters */
-};
-
 /* One context's. A zeroed one is idle. */
 struct statistics {
     bool is_planned;
@@ -22,11 +18,6 @@ void statistics_open(struct statistics *statistics);
 void statistics_drop(struct statistics *statistics);
 
 void statistics_end_frame(struct statistics *statistics, bool is_whole, uint64_t serial);
-
-struct frame_statistics {
-    uint64_t serial; /* as given to statistics_end_frame */
-    double values[STATISTIC_COUNT];
-};
 
 /* The next frame that has become ready, if there is one. */
 bool statistics_take_ready(struct statistics *statistics, struct frame_statistics *ready);
