@@ -11,6 +11,7 @@ from rig.processes import assert_undisturbed, log_column, read_json, read_log, r
 from rig.recordings import exported
 
 FREEZE = "freeze; draw 1; inspect a.json; pixel 9 9 p.json; screenshot hud.png; profile b.json"
+THREE_FREEZES = [f"--at={frame}:freeze; screenshot {frame}.png; resume" for frame in (30, 50, 70)]
 WORK = {
     "dashboard": [],
     "everything": [
@@ -42,10 +43,20 @@ def test_so_it_may_on_a_driver_with_a_lock_that_swaps_through_xcb(x11, role, wor
 @pytest.mark.parametrize("api", ["glx", "egl"])
 @pytest.mark.parametrize("role", ["uploads", "swaps"])
 def test_a_freeze_parks_no_thread_that_holds_the_display(x11, api, role):
-    script = [f"--at={frame}:freeze; screenshot {frame}.png; resume" for frame in (30, 50, 70)]
-    # With freed memory overwritten, a use of the display that the app has closed crashes.
+    app = [program("threads/shares_a_display"), api, role]
+    assert_undisturbed(app, *THREE_FREEZES, env=x11.env)
+    assert Picture("70.png").shows("exact")
+
+
+@pytest.mark.threads
+def test_a_freeze_does_not_unlock_a_display_that_the_app_has_closed(x11):
+    """Freed memory is overwritten, so that a use of the display crashes.
+
+    So would llvmpipe 22 itself, if the second thread swapped or uploaded (see docs/limits.md).
+    """
     env = x11.env | {"MALLOC_PERTURB_": 165}
-    assert_undisturbed([program("threads/shares_a_display"), api, role], *script, env=env)
+    app = [program("threads/shares_a_display"), "egl", "asks"]
+    assert_undisturbed(app, *THREE_FREEZES, env=env)
     assert Picture("70.png").shows("exact")
 
 

@@ -3,6 +3,7 @@
  * same Display under XLockDisplay:
  *   swaps    presents a window of its own
  *   uploads  fills a texture in a context that shares the main thread's objects
+ *   asks     calls glGetError in such a context, and so touches no image
  *   renews   on GLX: makes, binds and destroys a window and a context, over and over
  * A third thread checks that the lock keeps it out.
  */
@@ -90,6 +91,8 @@ static void play_role(struct view *view) {
         GLuint texture = paint_new_texture(16, 16, 0xffffff);
         usleep(2000);
         glDeleteTextures(1, &texture);
+    } else if (strcmp(role, "asks") == 0) {
+        glGetError();
     } else if (renewals++ < RENEWALS) {
         close_view(view);
         *view = open_view(NULL);
@@ -126,7 +129,8 @@ static void close_a_locked_display(void) {
 
 static void *run_second(void *unused) {
     close_a_locked_display();
-    struct view view = open_view(strcmp(role, "uploads") == 0 ? main_view.context : NULL);
+    bool shares = strcmp(role, "uploads") == 0 || strcmp(role, "asks") == 0;
+    struct view view = open_view(shares ? main_view.context : NULL);
     play_role(&view);
     pthread_barrier_wait(&start);
     while (frames < FRAMES) {
