@@ -2,12 +2,14 @@
 
 #include "base/number.h"
 
+#include <math.h>
+
 /* In multiples of the timer's overhead, `floor_ms`. */
 enum {
     MAX_RUN = 320,
     MAX_DRAW_IN_RUN = 20,
     MAX_GAP_IN_RUN = 4,
-    MIN_BOUND = 3, /* or of the noise, if that is larger */
+    MIN_BOUND = 3,
 };
 
 void readings_add(struct readings *readings, double ms) {
@@ -75,6 +77,18 @@ void timings_add_runs(struct timings *timings, const struct timed_span *runs) {
     }
 }
 
+/* A unit's time is a difference of two medians, whose margin is sqrt(2) times that of one. */
+static enum unit find_bound(const struct timings *timings, const struct event_timings *event,
+                            const double *units) {
+    struct readings full = event->alone[ABLATION_FULL];
+    if (full.count < 2) {
+        return UNIT_NONE;
+    }
+    double margin_ms = M_SQRT2 * number_margin(full.ms, full.count, readings_median(full));
+    double min_ms = MAX_OF(MIN_BOUND * timings->timer.floor_ms, margin_ms);
+    return units_bound(units, weigh(timings, event), min_ms);
+}
+
 static void estimate_units(const struct timings *timings, const struct event_timings *event,
                            struct profile_event *draw) {
     double ablation_ms[ABLATION_COUNT];
@@ -91,9 +105,7 @@ static void estimate_units(const struct timings *timings, const struct event_tim
     }
     double *units = draw->cost.units;
     units_estimate(ablation_ms, units);
-    double noise_ms = readings_noise(event->alone[ABLATION_FULL]);
-    double min_ms = MIN_BOUND * MAX_OF(timings->timer.floor_ms, noise_ms);
-    draw->bound = number_known(noise_ms) ? units_bound(units, alone_ms, min_ms) : UNIT_NONE;
+    draw->bound = find_bound(timings, event, units);
     for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
         units[unit] *= draw->cost.ms / alone_ms;
     }

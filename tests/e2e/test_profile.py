@@ -33,7 +33,7 @@ def test_the_heavy_draw_leads_the_buckets():
 def test_a_planted_draw_is_the_costliest_and_its_unit_is_named(unit):
     result = vhud("--at", "3:profile a.json; quit", PLANTED, env=planted(unit))
     costliest = max(read_json("a.json")["draws"], key=lambda draw: draw["ms"])
-    assert (costliest["index"], costliest["bound"]) == (planted_draw(result.out), unit)
+    assert (costliest["index"], costliest["bound"]) == (planted_draw(result.out), unit), costliest
 
 
 @pytest.mark.core

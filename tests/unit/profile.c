@@ -129,6 +129,34 @@ TEST(each_unit_gets_its_share_of_a_draw) {
     profile_destroy(profile);
 }
 
+/* A draw that is all raster work, and that other processes slow down by up to four times. */
+static enum unit bound_of_unsteady_draw(size_t rounds) {
+    const double raster_ms[MAX_ROUNDS] = {1, 2, 4, 1, 3, 1, 4, 2, 3};
+    struct event_timings event = {.is_draw = true};
+    for (size_t round = 0; round < rounds; round++) {
+        double units[UNIT_COUNT] = {[UNIT_RASTER] = raster_ms[round]};
+        for (enum ablation ablation = 0; ablation < ABLATION_COUNT; ablation++) {
+            readings_add(&event.alone[ablation], floor_ms + true_ms(units, ablation));
+        }
+    }
+    struct timings timings = {
+        .timer = {.floor_ms = floor_ms, .scissored_floor_ms = floor_ms},
+        .events = &event,
+        .event_count = 1,
+    };
+    struct profile *profile = create_profile(1);
+    timings_sum_up(&timings, profile);
+    enum unit bound = profile->draws[0].bound;
+    profile_destroy(profile);
+    return bound;
+}
+
+TEST(more_rounds_name_a_unit_that_noise_hides_in_few) {
+    assert_int_equal(bound_of_unsteady_draw(1), UNIT_NONE);
+    assert_int_equal(bound_of_unsteady_draw(3), UNIT_NONE);
+    assert_int_equal(bound_of_unsteady_draw(MAX_ROUNDS), UNIT_RASTER);
+}
+
 TEST(an_upload_between_cheap_draws_is_charged_to_neither) {
     double units[][UNIT_COUNT] = {{0.1}, {0.1}, {0.1}, {0.1}};
     struct profile *profile = profile_fake((struct fake_frame){COUNT_OF(units), units, 2});
