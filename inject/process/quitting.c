@@ -23,7 +23,7 @@ enum {
     CALLS_RETURN_MS = 20, /* for the GL calls that other threads are in */
     MAX_JOINS = 8,
     MAIN_PRESENT_TIMEOUT_MS = 1000,
-    /* Paused threads go on once the handlers have been blocked, or have run, for so long. */
+    /* Paused threads go on during a wait that lasts so long, and for good after so long a run. */
     RELEASE_BLOCKED_MS = 500,
     RELEASE_RUNNING_MS = 10000,
     /* Likewise, the user is told what the process waits for. */
@@ -54,8 +54,9 @@ static atomic_bool is_offered_to_main;
 static _Atomic pid_t exit_thread;
 static bool has_interrupted_app; /* the exit thread is the app's, and may hold its mutexes */
 static _Atomic pid_t joined_thread;
-static atomic_bool are_blocked; /* the handlers, for long; or nobody can tell */
+static _Atomic uintptr_t awaited_futex; /* the last that the handlers have waited on for long */
 static atomic_bool releases_all;
+static atomic_bool releases_crashed;
 static THREAD_LOCAL bool is_released;
 
 static bool is_quitting(void) {
@@ -83,13 +84,32 @@ void quitting_begin(void) {
     slow_path_change(false, begin_exit(EXIT_BEGUN_BY_VHUD));
 }
 
+/* What the last thread of a chain of joins waits for. `joined` is that thread, or 0. */
+static struct thread_wait follow_joins(void) {
+    struct thread_wait wait = thread_wait_read(exit_thread);
+    pid_t last = 0;
+    for (int joins = 0; wait.joined && joins < MAX_JOINS; joins++) {
+        last = wait.joined;
+        wait = thread_wait_read(last);
+    }
+    wait.joined = last;
+    return wait;
+}
+
+/* Read afresh, since the caller may just have ended their wait. */
+static bool handlers_are_blocked(void) {
+    uintptr_t futex = awaited_futex;
+    return futex && follow_joins().futex == futex;
+}
+
 /*
  * The app would have stopped its workers before it exits. One that now touches what the handlers
  * have freed, such as a mapped buffer, stands still for as long as they can do without it.
  */
 static void park_crashed_thread(void) {
     pid_t own = thread_own_id();
-    while (own != exit_thread && own != joined_thread && !are_blocked) {
+    while (own != exit_thread && own != joined_thread && !releases_crashed &&
+           !handlers_are_blocked()) {
         poll(NULL, 0, POLL_MS);
     }
 }
@@ -121,18 +141,6 @@ static void watch_crashes(void) {
             sigaction(crashes[i].number, &reporting, NULL);
         }
     }
-}
-
-/* What the last thread of a chain of joins waits for. `joined` is that thread, or 0. */
-static struct thread_wait follow_joins(void) {
-    struct thread_wait wait = thread_wait_read(exit_thread);
-    pid_t last = 0;
-    for (int joins = 0; wait.joined && joins < MAX_JOINS; joins++) {
-        last = wait.joined;
-        wait = thread_wait_read(last);
-    }
-    wait.joined = last;
-    return wait;
 }
 
 /* The app's handlers for these would only ask its main loop, which is over, to stop. */
@@ -175,8 +183,11 @@ static void *watch_handlers(void *unused) {
         double blocked_ms = ns_to_ms(now_ns - blocked_ns);
         double running_ms = ns_to_ms(now_ns - began_ns);
         joined_thread = wait.joined;
-        are_blocked = blocked_ms > RELEASE_BLOCKED_MS || running_ms > REPORT_RUNNING_MS;
-        releases_all |= are_blocked || running_ms > RELEASE_RUNNING_MS;
+        if (blocked_ms > RELEASE_BLOCKED_MS) {
+            awaited_futex = wait.futex;
+        }
+        releases_all = running_ms > RELEASE_RUNNING_MS;
+        releases_crashed = running_ms > REPORT_RUNNING_MS;
         /* The code that took it around the present would have let it go, but never runs again. */
         if (has_interrupted_app && wait.mutex_owner == exit_thread &&
             blocked_ms > RELEASE_BLOCKED_MS) {
@@ -188,7 +199,7 @@ static void *watch_handlers(void *unused) {
         }
         poll(NULL, 0, POLL_MS);
     }
-    are_blocked = releases_all = true;
+    releases_all = releases_crashed = true;
     return unused;
 }
 
@@ -198,7 +209,7 @@ _Noreturn static void run_handlers(void) {
     poll(NULL, 0, CALLS_RETURN_MS);
     watch_crashes();
     if (!thread_start_detached("exit watch", watch_handlers, NULL)) {
-        are_blocked = releases_all = true;
+        releases_all = releases_crashed = true;
     }
     exit(quit_status);
 }
@@ -242,6 +253,9 @@ static bool hand_exit_to_main(void) {
 static void wait_for_release(void) {
     pid_t own = thread_own_id();
     while (!releases_all && joined_thread != own) {
+        if (handlers_are_blocked()) {
+            return;
+        }
         if (own == getpid() && atomic_exchange(&is_offered_to_main, false)) {
             run_handlers_here();
         }

@@ -160,6 +160,8 @@ static void at_exit(void) {
         check_clock();
     } else if (is(handler, "locks")) {
         pthread_mutex_lock(&world);
+        pthread_mutex_unlock(&world);
+        save_slowly(1);
     } else if (is(handler, "hangs")) {
         sem_wait(&never);
     } else if (!is(handler, "plain")) {
