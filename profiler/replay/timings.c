@@ -79,14 +79,14 @@ void timings_add_runs(struct timings *timings, const struct timed_span *runs) {
 
 /* A unit's time is a difference of two medians, whose margin is sqrt(2) times that of one. */
 static enum unit find_bound(const struct timings *timings, const struct event_timings *event,
-                            const double *units) {
+                            const double *units, double alone_ms) {
     struct readings full = event->alone[ABLATION_FULL];
     if (full.count < 2) {
         return UNIT_NONE;
     }
     double margin_ms = M_SQRT2 * number_margin(full.ms, full.count, readings_median(full));
     double min_ms = MAX_OF(MIN_BOUND * timings->timer.floor_ms, margin_ms);
-    return units_bound(units, weigh(timings, event), min_ms);
+    return units_bound(units, alone_ms, min_ms);
 }
 
 static void estimate_units(const struct timings *timings, const struct event_timings *event,
@@ -105,7 +105,7 @@ static void estimate_units(const struct timings *timings, const struct event_tim
     }
     double *units = draw->cost.units;
     units_estimate(ablation_ms, units);
-    draw->bound = find_bound(timings, event, units);
+    draw->bound = find_bound(timings, event, units, alone_ms);
     for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
         units[unit] *= draw->cost.ms / alone_ms;
     }
