@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "gl/edits.h"
+#include "gl/fence_race.h"
 #include "gl/lists.h"
 #include "gl/object_record.h"
 #include "gl/own_objects.h"
@@ -73,6 +74,9 @@ void gl_context_set_current(struct gl_context *context) {
         text_format(context->driver, sizeof context->driver, "%s", driver ? driver : "");
         const char *vendor = (const char *)gl_GetString(GL_VENDOR);
         context->quirks = gl_quirks_detect(vendor ? vendor : "", context->renderer);
+        if (context->quirks.frees_fences_early) {
+            gl_fence_race_close(vendor);
+        }
         log_debug(LOG_DRIVER, "context %u is %s on %s", context->number, context->driver,
                   context->renderer);
     }

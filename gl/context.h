@@ -37,7 +37,6 @@ struct gl_context {
     char renderer[96];
     char driver[96]; /* GL_VERSION */
     struct gl_quirks quirks;
-    GLsync last_fence; /* see gl/wait.c */
     bool restarts_primitives;
     bool reads_another_surface; /* its read surface is not its draw surface */
     bool uses_feedback;

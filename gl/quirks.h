@@ -5,8 +5,8 @@
 
 struct gl_quirks {
     /*
-     * llvmpipe reads a fence as done without its lock, and may free it before a raster thread has
-     * released that lock, which corrupts the heap. Every glFinish and every copy from the window
+     * llvmpipe and lavapipe read a fence as done without its lock, and may free it before a raster
+     * thread has released that lock, which corrupts the heap. Every glFinish and every readback
      * waits for a fence, and so risks it.
      */
     bool frees_fences_early;
@@ -19,6 +19,9 @@ struct gl_quirks {
 
     /* llvmpipe finishes the frame anyway before the HUD is drawn, so glFinish adds no stall. */
     bool finish_is_free;
+
+    /* llvmpipe waits for its raster threads at each copy from the window. */
+    bool copies_stall;
 
     /* Mesa's software swap loops for ever on an X connection that is known to be broken. */
     bool swap_hangs_without_x_server;

@@ -4,7 +4,6 @@
 #include "gl/context.h"
 #include "gl/formats.h"
 #include "gl/program_variant.h"
-#include "gl/wait.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -16,7 +15,7 @@ bool frame_make_native_current(const struct gl_binding *native) {
     }
     /* So that the next context sees all that this one has done. */
     if (gl_current) {
-        gl_wait();
+        gl_Finish();
     }
     bool is_current = native->make_current(native);
     if (!is_current) {

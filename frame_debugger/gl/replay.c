@@ -4,7 +4,6 @@
 #include "gl/copy/aspects.h"
 #include "gl/hazards.h"
 #include "gl/names.h"
-#include "gl/wait.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -13,7 +12,7 @@ void replay_rewind(const struct frame *frame) {
     assert(frame->has_guards);
     substitutes_use(frame);
     /* Or the last replay's shaders might write over what is restored. */
-    gl_wait();
+    gl_Finish();
     /* Backwards, since a texture and its view may have been saved at different moments. */
     for (size_t i = frame->objects.count; i-- > 0;) {
         const struct frame_object *entry = frame->objects.items[i];
@@ -186,7 +185,7 @@ void replay_restore_final_state(const struct frame *frame, struct replay_visitor
     replay_rewind(frame);
     replay_play(frame, REPLAY_WHOLE_FRAME, visitor);
     substitutes_use(NULL);
-    gl_wait();
+    gl_Finish();
     ARRAY_FOR_EACH (each, &frame->objects) {
         frame_make_current((*each)->binding);
         snapshot_restore(&(*each)->after, (*each)->object);
@@ -203,7 +202,7 @@ void replay_restore_final_state(const struct frame *frame, struct replay_visitor
         state_restore(&binding->state_after);
     }
     frame_make_current(frame->last_binding);
-    gl_wait();
+    gl_Finish();
 }
 
 static const struct frame_attachments *attachments_of(const struct frame *frame,

@@ -2,7 +2,6 @@
 
 #include "base/slow_path.h"
 #include "gl/hazards.h"
-#include "gl/wait.h"
 #include "profiler/gl/timing/call_clock.h"
 #include "profiler/gl/usage/usage.h"
 
@@ -63,7 +62,7 @@ static void collect_gpu(struct usage *usage, const struct report_request *reques
     statistics_end_frame(&usage->statistics, is_whole, request->serial);
     gpu_clock_end_frame(&usage->gpu_clock, is_whole, request->serial);
     if (request->waits_for_gpu && !gl_hazards(GL_HAZARDS_OF_WAITING)) {
-        gl_wait();
+        gl_Finish();
     }
     for (struct frame_statistics ready; statistics_take_ready(&usage->statistics, &ready);) {
         report->statistics[report->statistics_count++] = ready;

@@ -76,10 +76,10 @@ static int area_of(struct rect rect) {
     return rect.width * rect.height;
 }
 
-/* Where each copy risks a fence that is freed early, fewer and larger copies are safer. */
+/* Where each copy stalls, fewer and larger copies are quicker. */
 static bool join_neighbour(struct cover *cover, struct rect added) {
     const int max_extra_pixels = 65536;
-    if (!gl_current || !gl_current->quirks.frees_fences_early) {
+    if (!gl_current || !gl_current->quirks.copies_stall) {
         return false;
     }
     ARRAY_FOR_EACH (region, &cover->regions) {

@@ -194,21 +194,6 @@ def test_a_frame_with_no_draws_has_an_empty_profile():
     assert "the frame has no draws" in result.err
 
 
-def test_waiting_for_each_draw_does_not_multiply_llvmpipes_fence_race():
-    """The app's own few fences meet it as well. GLES 2 has only a bare glFinish to wait with."""
-    gpu.leave_out("it is about llvmpipe")
-    draws = 40
-    env = {"TEST_DRAWS": draws, "LP_NUM_THREADS": 1, "LD_PRELOAD": program("late_rasterizer.so")}
-
-    def count_races(api):
-        result = vhud("--at", "2:profile a.json; quit", program("many_draws"), env=env | APIS[api])
-        assert read_json("a.json")["complete"]
-        return result.out.count("freed while locked")
-
-    assert count_races("es2.0") > draws, "the shim must provoke the race"
-    assert count_races("es") < draws
-
-
 def test_esc_cancels_and_keeps_the_early_ranking():
     env = {"TEST_DRAWS": 20000, "TEST_FRAMES": 0}
     with Wayland() as display, Running(VHUD, program("many_draws"), env=display.env | env):

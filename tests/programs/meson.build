@@ -15,6 +15,7 @@ support_dep = declare_dependency(
 )
 runner_dep = declare_dependency(
   link_whole: static_library('runner', 'support/runner.c', dependencies: support_dep),
+  link_with: [gl_lib, base_lib],
   dependencies: support_dep,
 )
 shared_module(

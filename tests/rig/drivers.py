@@ -52,6 +52,7 @@ DRIVERS = {
         "^virgl.* Mesa 25",
         MESA_25 | SOFTWARE | {"GALLIUM_DRIVER": "virpipe"},
         {
+            "meet_the_fence_race": "llvmpipe runs in the server",
             "persistent": "the scene hangs without vhud too",
             "uses_direct_state": "the scene needs GL 4.5",
         },

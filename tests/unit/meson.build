@@ -1,3 +1,9 @@
+stand_in_driver = shared_library(
+  'stand_in_driver',
+  'stand_in_driver.c',
+  include_directories: root_include,
+  link_args: '-Wl,-z,relro,-z,now',
+)
 executable(
   'units',
   'base.c',
@@ -6,6 +12,7 @@ executable(
   'diagnosis.c',
   'display_lock.c',
   'drm.c',
+  'fence_race.c',
   'fonts.c',
   'gl.c',
   'history.c',
@@ -18,7 +25,7 @@ executable(
   'replay.c',
   'sampler.c',
   'timer_choice.c',
-  link_with: recording_lib,
+  link_with: [recording_lib, stand_in_driver],
   dependencies: [parts_dep, dependency('cmocka')],
   implicit_include_directories: false,
 )

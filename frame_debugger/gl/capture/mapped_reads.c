@@ -7,7 +7,6 @@
 #include "frame_debugger/gl/capture/state.h"
 #include "gl/copy/buffer.h"
 #include "gl/samplers.h"
-#include "gl/wait.h"
 
 #include <string.h>
 
@@ -31,7 +30,7 @@ static void replay_read(const void *data) {
     const struct read_step *step = data;
     const struct mapped_read *read = step->read;
     if (step->waits) {
-        gl_wait();
+        gl_Finish();
     }
     if (read->entry->is_rewritten) {
         buffer_write(read->entry->substitute, read->offset, read->size, read->bytes);
@@ -45,7 +44,7 @@ static bool wait_for_writes(const struct frame_object *entry) {
     }
     struct gl_guard guard = gl_guard_begin();
     gl_MemoryBarrier(GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT);
-    gl_wait();
+    gl_Finish();
     gl_guard_end(guard);
     current_capture->has_pending_writes = false;
     return true;
@@ -162,7 +161,7 @@ static bool is_unchanged(const struct mapped_read *read) {
 void capture_check_mapped_reads(void) {
     /* The substitutes are to have their contents before the maps are compared. */
     if (current_capture) {
-        gl_wait();
+        gl_Finish();
     }
     for (size_t i = 0; current_capture && i < current_capture->mapped_reads.count; i++) {
         const struct mapped_read *read = current_capture->mapped_reads.items[i];

@@ -2,7 +2,6 @@
 #include "frame_debugger/gl/capture/state.h"
 #include "frame_debugger/gl/substitutes.h"
 #include "gl/copy/buffer.h"
-#include "gl/wait.h"
 
 GLuint capture_buffer_at(GLenum target) {
     return gl_bound_name(GL_OBJECT_BUFFER, target);
@@ -58,7 +57,7 @@ static void replay_upload(const void *data) {
     const struct upload *upload = data;
     /* The app's map waited for shaders that write to the buffer. An upload may overtake them. */
     if (upload->waits) {
-        gl_wait();
+        gl_Finish();
     }
     buffer_write(substitute_of(upload->buffer), upload->offset, upload->size, upload->bytes);
 }

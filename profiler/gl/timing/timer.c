@@ -4,7 +4,6 @@
 #include "base/real_time.h"
 #include "gl/context.h"
 #include "gl/hazards.h"
-#include "gl/wait.h"
 #include "profiler/gl/timing/call_clock.h"
 #include "profiler/gl/timing/query_ring.h"
 
@@ -12,13 +11,13 @@
 
 double timer_wait_for_gpu(void) {
     int64_t began_ns = real_time_ns();
-    gl_wait();
+    gl_Finish();
     return ns_to_ms(real_time_ns() - began_ns);
 }
 
 static double stamp_by_waiting(struct timer *timer) {
     if (!timer->counts_only_rendering) {
-        gl_wait();
+        gl_Finish();
         return ns_to_ms(real_time_ns());
     }
     if (gl_hazards(GL_HAZARDS_OF_WAITING)) {

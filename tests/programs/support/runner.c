@@ -1,3 +1,5 @@
+#include "gl/fence_race.h"
+#include "gl/quirks.h"
 #include "tests/programs/support/glx_window.h"
 #include "tests/programs/support/observe.h"
 #include "tests/programs/support/scene.h"
@@ -77,6 +79,15 @@ static void open_window(void) {
     }
 }
 
+/* A run that others are compared with must survive the driver. Under vhud, that is vhud's job. */
+static void close_fence_race_if_alone(void) {
+    const char *vendor = (const char *)glGetString(GL_VENDOR);
+    const char *renderer = (const char *)glGetString(GL_RENDERER);
+    if (!getenv("LD_PRELOAD") && gl_quirks_detect(vendor, renderer).frees_fences_early) {
+        gl_fence_race_close(vendor);
+    }
+}
+
 static bool poll_window(void) {
     if (glx) {
         return glx->poll(&scene_width, &scene_height);
@@ -130,6 +141,7 @@ int main(void) {
     int frames = scene_told_number("TEST_FRAMES", 8);
     setvbuf(stdout, NULL, _IOLBF, 0);
     open_window();
+    close_fence_race_if_alone();
     paint_set_up();
     if (scene.set_up) {
         scene.set_up();

@@ -1,0 +1,51 @@
+#include "gl/fence_race.h"
+
+#include "base/elf_object.h"
+#include "base/sandbox.h"
+#include "base/thread.h"
+
+#include <errno.h>
+#include <string.h>
+
+/* Not if the holder is this thread, or was lost in a fork. glibc clears the owner first. */
+static bool will_be_unlocked(const pthread_mutex_t *mutex) {
+    int app_errno = errno;
+    pid_t owner = mutex->__data.__owner;
+    bool will = owner == 0 || (owner != thread_own_id() && thread_exists(owner));
+    errno = app_errno;
+    return will;
+}
+
+static int destroy_once_unlocked(pthread_mutex_t *mutex) {
+    int status = pthread_mutex_trylock(mutex);
+    if (status == EBUSY && !sandbox_is_on() && will_be_unlocked(mutex)) {
+        status = pthread_mutex_lock(mutex);
+    }
+    if (status == 0) {
+        pthread_mutex_unlock(mutex);
+    }
+    return pthread_mutex_destroy(mutex);
+}
+
+static void rebind_destroy(const struct elf_reference *reference, void *driver) {
+    int (*destroy)(pthread_mutex_t *) = destroy_once_unlocked;
+    if (strcmp(reference->name, "pthread_mutex_destroy") == 0) {
+        elf_write(driver, reference->slot, (const void *)&destroy, sizeof destroy);
+    }
+}
+
+/* As a visitor, so that two threads never change a page's protection at once. */
+static bool rebind_if_llvmpipe(const struct elf_object *object, void *data) {
+    const struct elf_object *gl_driver = data;
+    if (object->dynamic == gl_driver->dynamic || elf_has_name(object, "libvulkan_lvp.so")) {
+        elf_for_each_reference(object, rebind_destroy, (void *)object);
+    }
+    return false;
+}
+
+void gl_fence_race_close(const char *vendor) {
+    struct elf_object gl_driver;
+    if (!sandbox_is_on() && elf_find_by_address(vendor, &gl_driver)) {
+        elf_for_each_object(rebind_if_llvmpipe, &gl_driver);
+    }
+}
