@@ -46,7 +46,9 @@ def test_a_steady_frame_allocates_nothing(mode):
     def count_allocations(frames):
         env = {"LD_PRELOAD": program("scarce_memory.so"), "TEST_COUNT_FILE": "count"}
         env |= {"TEST_FRAMES": frames, "TEST_SIZE": "16x16", "TEST_DRAWS": 2}
-        vhud("--mode", mode, *SMALL_FLIGHT, program("many_draws"), env=env)
+        # The first samples of the unit loads allocate, and they start by the clock.
+        options = ["--mode", mode, "--at", "1:panel units off", *SMALL_FLIGHT]
+        vhud(*options, program("many_draws"), env=env)
         return int(Path("count").read_text())
 
     # A list may still double, as the graph fills.
