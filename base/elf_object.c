@@ -1,5 +1,6 @@
 #include "base/elf_object.h"
 
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -232,13 +233,24 @@ static bool is_protected_after_loading(const struct elf_object *object, const vo
     return false;
 }
 
+/* A word is stored whole, since another thread may be calling through it. */
+static void store(void *to, const void *from, size_t size) {
+    uintptr_t word;
+    if (size != sizeof word || (uintptr_t)to % sizeof word != 0) {
+        memcpy(to, from, size);
+        return;
+    }
+    memcpy(&word, from, sizeof word);
+    atomic_store((atomic_uintptr_t *)to, word);
+}
+
 bool elf_write(const struct elf_object *object, void *to, const void *from, size_t size) {
     const ElfW(Phdr) *segment = find_loaded_segment(object, to);
     if (!segment) {
         return false;
     }
     if ((segment->p_flags & PF_W) && !is_protected_after_loading(object, to)) {
-        memcpy(to, from, size);
+        store(to, from, size);
         return true;
     }
     int protection = PROT_READ | (segment->p_flags & PF_X ? PROT_EXEC : 0);
@@ -246,7 +258,7 @@ bool elf_write(const struct elf_object *object, void *to, const void *from, size
     if (mprotect((char *)to - lead, lead + size, protection | PROT_WRITE) != 0) {
         return false;
     }
-    memcpy(to, from, size);
+    store(to, from, size);
     mprotect((char *)to - lead, lead + size, protection);
     return true;
 }
