@@ -63,7 +63,7 @@ def compile_for_arm(scene):
     sources = [ROOT / path for path in (f"tests/programs/scenes/{scene}.c", *support, *window)]
     libraries = [ARM_LIBRARIES / name for name in ("libEGL.so.1", "libGLESv2.so.2")]
     options = ["-D_GNU_SOURCE", "-I", ROOT, "-Wl,--allow-shlib-undefined", "-o", "app"]
-    run(f"{cross.AARCH64}-gcc", *options, *sources, *libraries)
+    run(f"{cross.AARCH64}-gcc", *options, *sources, *cross.aarch64_archives(), *libraries)
 
 
 def emulated(*preloads):

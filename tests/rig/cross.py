@@ -33,3 +33,10 @@ def i686_library():
 def aarch64_library():
     """The launcher is built too, to check that it compiles."""
     return build("aarch64", "inject/libvhud.so", "vhud") / "inject" / "libvhud.so"
+
+
+def aarch64_archives():
+    """What the scenes' runner takes from vhud."""
+    archives = ("gl/libgl.a", "base/libbase.a")
+    folder = build("aarch64", *archives)
+    return [folder / archive for archive in archives]
