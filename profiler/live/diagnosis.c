@@ -103,6 +103,7 @@ void diagnosis_conclude(struct diagnosis *diagnosis, struct verdict *verdict) {
             verdict->trials[trial].ms[what] = median(diagnosis, trial, what);
         }
     }
+    verdict->delay_ms = diagnosis->delay_ms;
     verdict->spared_draws = diagnosis->spared_draws;
     verdict_judge(verdict);
 }

@@ -63,6 +63,7 @@ struct verdict {
         size_t frames;
         double ms[FRAME_TIME_COUNT]; /* medians */
     } trials[TRIAL_COUNT];
+    double delay_ms;     /* of the delayed trial */
     size_t spared_draws; /* the most in a frame */
     char evidence[384];
 };

@@ -37,13 +37,22 @@ static double trial_ms(const struct verdict *verdict, size_t trial, enum frame_t
     return verdict->trials[trial].ms[what];
 }
 
-/* How much less was spent on `what` when the frame was delayed, if that is a real share of it. */
+/* Without draws a capped frame is as long as before, or half as long if it missed a refresh. */
+static bool may_be_capped(const struct verdict *verdict) {
+    return 2 * clear_ratio * trial_ms(verdict, TRIAL_NO_DRAWS, FRAME_TIME_TOTAL) >
+           trial_ms(verdict, ABLATION_FULL, FRAME_TIME_TOTAL);
+}
+
+/*
+ * How much less was spent on `what` when the frame was delayed, if a cap explains that. A thread
+ * that has just slept is also preempted less, which saves a little.
+ */
 static double absorbed_ms(const struct verdict *verdict, enum frame_time what) {
     const double min_share_of_frame = 0.05;
     double usual_ms = trial_ms(verdict, ABLATION_FULL, what);
     double saved_ms = usual_ms - trial_ms(verdict, TRIAL_DELAYED, what);
     bool is_real =
-        saved_ms > usual_ms / 3 &&
+        may_be_capped(verdict) && saved_ms > MAX_OF(usual_ms, verdict->delay_ms) / 3 &&
         saved_ms > min_share_of_frame * trial_ms(verdict, ABLATION_FULL, FRAME_TIME_TOTAL);
     return is_real ? saved_ms : 0;
 }

@@ -14,6 +14,8 @@ struct fake_app {
     double refresh_ms; /* of the display; 0 for a pbuffer */
     bool vsync_is_forced;
     double experiment_ms; /* that the calls of each experiment take */
+    double preempted_ms;  /* which a thread that has just slept is spared */
+    enum frame_time preempted_in;
 };
 
 static double gpu_ms(const struct fake_app *app, unsigned mask) {
@@ -48,6 +50,7 @@ static void run_frame(const struct fake_app *app, struct trial trial, double *ti
         times_ms[FRAME_TIME_PRESENT] +=
             number_ceil(work_ms / app->refresh_ms) * app->refresh_ms - work_ms;
     }
+    times_ms[app->preempted_in] += trial.delay_ms > 0 ? 0 : app->preempted_ms;
 }
 
 static struct verdict diagnose(struct fake_app app) {
@@ -113,4 +116,18 @@ TEST(a_limiter_is_found_whether_it_sleeps_or_spins) {
     app.limiter_spins = true;
     assert_int_equal(diagnose(app).limit, LIMIT_LIMITER);
     assert_false(number_known(diagnose(app).parts_ms[LIMIT_CPU]));
+}
+
+TEST(a_preemption_that_the_delay_happens_to_avoid_is_no_cap) {
+    struct fake_app busy = {
+        {0, 6, 0, 0, 10, 1}, .preempted_ms = 1.2, .preempted_in = FRAME_TIME_PRESENT};
+    assert_int_equal(diagnose(busy).limit, LIMIT_CPU);
+    struct fake_app filling = {
+        {0, 0, 0, 28, 0.1, 1}, .preempted_ms = 2, .preempted_in = FRAME_TIME_APP};
+    assert_int_equal(diagnose(filling).limit, LIMIT_RASTER);
+}
+
+TEST(forced_vsync_that_the_app_misses_is_not_charged_to_the_driver) {
+    struct fake_app app = {{0, 8, 0, 0, 10, 0}, .refresh_ms = 16, .vsync_is_forced = true};
+    assert_int_not_equal(diagnose(app).limit, LIMIT_DRIVER);
 }
