@@ -38,7 +38,7 @@ static THREAD_LOCAL struct {
     int64_t readings_ns[4];
     uint8_t next_site;
     uint8_t next_reading;
-    bool has_read; /* since the last wait */
+    uint8_t new_readings; /* since the last wait */
 } thread;
 
 static atomic_bool is_learning;
@@ -53,7 +53,7 @@ bool deadline_source_is_learning(void) {
 
 void deadline_source_note_reading(int64_t app_ns) {
     thread.readings_ns[thread.next_reading++ % COUNT_OF(thread.readings_ns)] = app_ns;
-    thread.has_read = true;
+    thread.new_readings = MIN_OF(thread.new_readings + 1U, COUNT_OF(thread.readings_ns));
 }
 
 static struct site *find_site(const void *caller) {
@@ -88,14 +88,23 @@ static bool is_round(int64_t ns) {
            (hertz && llabs(NS_PER_SECOND / hertz - ns) <= error_ns);
 }
 
-/* One deadline in a thousand passes the tests in microseconds by chance. */
-static bool follows_reading(int64_t deadline_ns, bool tries_microseconds) {
+static bool follows_reading(int64_t deadline_ns) {
     for (size_t i = 0; i < COUNT_OF(thread.readings_ns); i++) {
-        int64_t reading_ns = thread.readings_ns[i];
-        int64_t after_ns = deadline_ns - reading_ns;
-        bool is_round_in_us =
-            after_ns % NS_PER_US == 0 || is_round(after_ns + reading_ns % NS_PER_US);
-        if (reading_ns && (is_round(after_ns) || (tries_microseconds && is_round_in_us))) {
+        if (thread.readings_ns[i] && is_round(deadline_ns - thread.readings_ns[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* One reading in a thousand passes by chance, so only the new ones are tried. */
+static bool follows_reading_in_us(int64_t deadline_ns) {
+    for (size_t age = 1; age <= thread.new_readings; age++) {
+        int64_t reading_ns =
+            thread.readings_ns[(thread.next_reading - age) % COUNT_OF(thread.readings_ns)];
+        int64_t fraction_ns = reading_ns % NS_PER_US;
+        bool keeps_fraction = fraction_ns && deadline_ns % NS_PER_US == fraction_ns;
+        if (keeps_fraction || is_round(deadline_ns - (reading_ns - fraction_ns))) {
             return true;
         }
     }
@@ -112,10 +121,11 @@ static bool is_usual(const struct site *site, int64_t length_ns, int64_t slack_n
     return length_ns >= site->longest_ns - LATENESS_NS && length_ns <= site->longest_ns + slack_ns;
 }
 
-static bool is_surely_own(const struct site *site, int64_t deadline_ns) {
+/* Either sign can appear by chance. */
+static bool seems_own(const struct site *site, int64_t deadline_ns) {
     int64_t step_ns = deadline_ns - site->deadline_ns;
     bool keeps_step = step_ns <= LATENESS_NS && llabs(step_ns - site->step_ns) <= NS_PER_US;
-    return follows_reading(deadline_ns, !site->was_kernels) || (keeps_step && !site->was_kernels);
+    return !site->was_kernels && (keeps_step || follows_reading_in_us(deadline_ns));
 }
 
 static enum source classify_deadline(struct site *site, int64_t deadline_ns,
@@ -125,10 +135,10 @@ static enum source classify_deadline(struct site *site, int64_t deadline_ns,
     bool is_sure = site->score >= SURE_SCORE;
     if (deadline_ns == site->deadline_ns) {
         /* An app that looks at its clock and then waits again was woken too soon. */
-        bool stays = site->was_kernels && (is_sure || real_length_ns > 0 || !thread.has_read);
+        bool stays = site->was_kernels && (is_sure || real_length_ns > 0 || !thread.new_readings);
         return stays ? SOURCE_KERNEL : SOURCE_DOUBTFUL;
     }
-    if (is_surely_own(site, deadline_ns)) {
+    if (follows_reading(deadline_ns)) {
         return SOURCE_APP;
     }
     /* The further apart the two clocks are, the less likely is a match by chance. */
@@ -141,6 +151,9 @@ static enum source classify_deadline(struct site *site, int64_t deadline_ns,
         fits_app = llabs(app_length_ns) <= FRAME_NS;
         fits_kernel =
             real_length_ns > (may_be_past ? -FRAME_NS : 0) && real_length_ns <= SLOW_FRAME_NS;
+    }
+    if (seems_own(site, deadline_ns)) {
+        return fits_kernel && !fits_app ? SOURCE_DOUBTFUL : SOURCE_APP;
     }
     if (fits_app != fits_kernel) {
         site->score = fits_kernel ? MIN_OF(site->score + 1, MAX_SCORE) : 0;
@@ -164,7 +177,7 @@ bool deadline_source_is_kernel(const void *caller, int64_t deadline_ns,
     }
     site->step_ns = deadline_ns - site->deadline_ns;
     site->deadline_ns = deadline_ns;
-    thread.has_read = false;
+    thread.new_readings = 0;
     return site->was_kernels;
 }
 
@@ -177,12 +190,17 @@ static enum source classify_length(const struct site *site, int64_t length_ns, i
         is_far ? -MIN_OF(is_sure ? LATENESS_NS : FRAME_NS, lag_ns / 2) : site->longest_ns / 2;
     int64_t max_ns = site->longest_ns + (is_far || !site->is_known ? SLOW_FRAME_NS : SLACK_NS);
     bool may_span = site->longest_ns <= SLOW_FRAME_NS || is_far;
-    if (lag_ns < (site->is_known ? FRAME_NS : FAR_LAG_NS) || !may_span || rest_ns < min_ns ||
-        rest_ns > max_ns) {
+    if (!may_span || rest_ns > max_ns) {
         return SOURCE_APP;
     }
+    if (lag_ns < (site->is_known ? FRAME_NS : FAR_LAG_NS) || rest_ns < min_ns) {
+        /* Once a length that holds the lag is the usual one, the lag is never seen again. */
+        bool may_hold_lag =
+            site->is_known && lag_ns > 0 && thread.new_readings && rest_ns > -FRAME_NS;
+        return may_hold_lag ? SOURCE_DOUBTFUL : SOURCE_APP;
+    }
     bool looks_chosen = length_ns % (is_far ? 10 * NS_PER_MS : NS_PER_MS) == 0;
-    return thread.has_read && (is_sure || !looks_chosen) ? SOURCE_KERNEL : SOURCE_DOUBTFUL;
+    return thread.new_readings && (is_sure || !looks_chosen) ? SOURCE_KERNEL : SOURCE_DOUBTFUL;
 }
 
 bool deadline_source_spans_lag(const void *caller, int64_t length_ns, int64_t lag_ns) {
@@ -193,6 +211,6 @@ bool deadline_source_spans_lag(const void *caller, int64_t length_ns, int64_t la
     if (source != SOURCE_DOUBTFUL) {
         learn_length(site, spans_lag ? length_ns - lag_ns : length_ns);
     }
-    thread.has_read = false;
+    thread.new_readings = 0;
     return spans_lag;
 }

@@ -8,6 +8,7 @@ executable(
   'units',
   'base.c',
   'counters.c',
+  'deadline_source.c',
   'debugger.c',
   'diagnosis.c',
   'display_lock.c',
