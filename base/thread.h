@@ -15,7 +15,7 @@ bool thread_start_detached(const char *name, void *(*run)(void *data), void *dat
 pid_t thread_own_id(void);
 bool thread_exists(pid_t id);
 
-/* For assertions. It cannot tell which thread holds the mutex. */
+/* It cannot tell which thread holds the mutex. */
 bool thread_mutex_is_locked(pthread_mutex_t *mutex);
 
 bool thread_main_has_ended(void);

@@ -17,11 +17,8 @@ static bool will_be_unlocked(const pthread_mutex_t *mutex) {
 }
 
 static int destroy_once_unlocked(pthread_mutex_t *mutex) {
-    int status = pthread_mutex_trylock(mutex);
-    if (status == EBUSY && !sandbox_is_on() && will_be_unlocked(mutex)) {
-        status = pthread_mutex_lock(mutex);
-    }
-    if (status == 0) {
+    bool must_wait = thread_mutex_is_locked(mutex) && !sandbox_is_on() && will_be_unlocked(mutex);
+    if (must_wait && pthread_mutex_lock(mutex) == 0) {
         pthread_mutex_unlock(mutex);
     }
     return pthread_mutex_destroy(mutex);
