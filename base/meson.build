@@ -47,6 +47,7 @@ base_lib = static_library(
   'symbol.c',
   'text.c',
   'thread.c',
+  'variant_refusal.c',
   dependencies: [stb_headers, libc_parts],
   kwargs: part_options,
 )

@@ -1,6 +1,8 @@
 /* What the picture experiments found in one frame, live or replayed. */
 #pragma once
 
+#include "base/variant_refusal.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -16,8 +18,8 @@ struct overdraw {
 
 struct picture_legend {
     struct overdraw overdraw;
-    size_t left_alone;    /* the last frame's draws that carry a pass to the screen */
-    size_t uncolored;     /* draws whose programs could not be given another fragment shader */
-    size_t program_count; /* may be more than there are colours */
+    struct refused_draws uncolored; /* those that could not be given another fragment shader */
+    size_t left_alone;              /* the last frame's draws that carry a pass to the screen */
+    size_t program_count;           /* may be more than there are colours */
     char programs[LEGEND_PROGRAM_COLORS][32];
 };

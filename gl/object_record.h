@@ -35,6 +35,8 @@ struct gl_tracked {
     size_t mapped_offset;
     size_t mapped_size;
     char *sources[COUNT_OF(gl_shader_stages)];
+    unsigned binary_stages; /* a bit for each that came from glShaderBinary */
+    bool is_binary;
     bool only_reads;
 };
 

@@ -32,6 +32,15 @@ bool gl_sources_read(struct shader_sources *sources) {
     return has_any;
 }
 
+enum variant_refusal gl_sources_missing(size_t first, size_t end) {
+    enum variant_refusal refusal = VARIANT_NOT_REFUSED;
+    for (size_t stage = first; stage < end; stage++) {
+        refusal = variant_refusal_first(
+            refusal, gl_program_missing_source(gl_program_at(stage), gl_shader_stages[stage]));
+    }
+    return refusal;
+}
+
 uint64_t gl_programs_id(void) {
     GLuint programs[GL_DRAW_STAGES];
     for (size_t stage = 0; stage < GL_DRAW_STAGES; stage++) {
@@ -197,45 +206,55 @@ static char *flat_source_for(const char *source, bool is_hatched) {
     return flat.data;
 }
 
-static void build_flat(struct gl_program_variant *variant, bool is_hatched) {
+static enum variant_refusal build_flat(struct gl_program_variant *variant, bool is_hatched) {
+    enum variant_refusal refusal = gl_sources_missing(0, GL_FRAGMENT_STAGE);
+    if (refusal) {
+        return refusal;
+    }
     struct shader_sources sources;
     struct error error = {"it has no vertex source"};
-    bool has_sources = gl_sources_read(&sources);
+    gl_sources_read(&sources);
     const char *vertex = sources.of_stage[0];
-    bool is_fixed = gl_has(GL_FEATURE_FIXED_FUNCTION) && (has_sources || !gl_program_at(0));
     free(sources.of_stage[GL_FRAGMENT_STAGE]);
     sources.of_stage[GL_FRAGMENT_STAGE] = flat_source_for(vertex ? vertex : "", is_hatched);
-    if ((vertex || is_fixed) && gl_program_variant_build(variant, &sources, &error)) {
+    if ((vertex || gl_has(GL_FEATURE_FIXED_FUNCTION)) &&
+        gl_program_variant_build(variant, &sources, &error)) {
         variant->color_location =
             gl_GetUniformLocation(variant->program.object.name, "vhud_flat_color");
     } else {
+        refusal = VARIANT_LINK_FAILURE;
         log_debug(LOG_APP, "program %u cannot be given a flat shader: %s", gl_program_at(0),
                   error.text);
     }
     shader_sources_finish(&sources);
+    return refusal;
 }
 
 bool gl_program_variant_use_flat(GLuint *app_program) {
-    return gl_program_variant_use_color((GLfloat[4]){0.5F, 0.5F, 0.5F, 0.5F}, false, app_program);
+    return !gl_program_variant_use_color((GLfloat[4]){0.5F, 0.5F, 0.5F, 0.5F}, false, app_program);
 }
 
-bool gl_program_variant_use_color(const GLfloat *rgba, bool is_hatched, GLuint *app_program) {
+enum variant_refusal gl_program_variant_use_color(const GLfloat *rgba, bool is_hatched,
+                                                  GLuint *app_program) {
     if (gl_hazards(GL_HAZARDS_OF_REBINDING)) {
-        return false;
+        return VARIANT_HAZARD;
     }
     struct gl_guard guard = gl_guard_begin();
-    bool is_new;
+    bool is_new = false;
     uint64_t key = gl_programs_id() + gl_current->share_group->program_changes;
     struct gl_program_variant *variant = gl_program_variant_kept(is_hatched ? ~key : key, &is_new);
-    if (is_new) {
-        build_flat(variant, is_hatched);
+    if (variant && is_new) {
+        variant->refusal = build_flat(variant, is_hatched);
     }
-    bool is_used = variant && gl_program_variant_use(variant, app_program);
-    if (is_used) {
+    enum variant_refusal refusal = variant ? variant->refusal : VARIANT_LINK_FAILURE;
+    if (!refusal && !gl_program_variant_use(variant, app_program)) {
+        refusal = VARIANT_HAZARD;
+    }
+    if (!refusal) {
         gl_Uniform4fv(variant->color_location, 1, rgba);
     }
     gl_guard_end(guard);
-    return is_used;
+    return refusal;
 }
 
 struct gl_program_variant *gl_program_variant_kept(uint64_t key, bool *is_new) {

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/shader_sources.h"
+#include "base/variant_refusal.h"
 #include "gl/own_objects.h"
 #include "gl/uniforms.h"
 
@@ -10,6 +11,9 @@ _Static_assert((int)GL_DRAW_STAGES == (int)SHADER_STAGE_COUNT, "sources are inde
 
 /* Of the programs that the next draw will run. False if they have none. */
 bool gl_sources_read(struct shader_sources *sources);
+
+/* Why one of the next draw's stages from `first` to before `end` lacks its source, if one does. */
+enum variant_refusal gl_sources_missing(size_t first, size_t end);
 
 /* The next draw's program for that stage; 0 if an earlier stage has it too. */
 GLuint gl_program_first_at(size_t stage);
@@ -26,7 +30,8 @@ struct gl_program_variant {
         GLint location; /* in the variant */
     })
     uniforms;
-    GLint color_location; /* of a flat-colour variant */
+    GLint color_location; /* these two of a flat-colour variant */
+    enum variant_refusal refusal;
 };
 
 /* Builds a replacement for the next draw's programs, with their attribute and output locations. */
@@ -45,9 +50,10 @@ void gl_program_variant_finish(struct gl_program_variant *variant, bool is_conte
 /*
  * As gl_program_variant_use, with a fragment shader that only writes one colour, or grey. Needs no
  * guard, and asks for the hazards first. Hatching fills one diagonal stripe in four, and the alpha
- * says which, from 0.
+ * says which, from 0. After a refusal nothing has changed.
  */
-bool gl_program_variant_use_color(const GLfloat *rgba, bool is_hatched, GLuint *app_program);
+enum variant_refusal gl_program_variant_use_color(const GLfloat *rgba, bool is_hatched,
+                                                  GLuint *app_program);
 bool gl_program_variant_use_flat(GLuint *app_program);
 
 /*

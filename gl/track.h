@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/variant_refusal.h"
 #include "gl/level.h"
 #include "gl/object.h"
 
@@ -36,6 +37,9 @@ extern const GLenum gl_shader_stages[6];
 /* A copy to be freed, or NULL if the program has no such stage or came without source. */
 char *gl_program_source(GLuint program, GLenum stage);
 
+/* Why the program may have that stage though gl_program_source has none, if it may. */
+enum variant_refusal gl_program_missing_source(GLuint program, GLenum stage);
+
 /* Whether it came from sources that certainly write to no storage buffer or image. */
 bool gl_program_only_reads(GLuint program);
 
@@ -59,6 +63,7 @@ void gl_track_map_access(GLbitfield access);
 void gl_track_subroutines(void);
 void gl_track_unmap(GLenum target);
 void gl_track_link(GLuint program);
+void gl_track_binary(GLuint program);
 void gl_track_single_stage(GLuint program, GLenum stage, GLsizei count, const GLchar *const *parts);
 void gl_track_delete(enum gl_object_kind kind, GLsizei count, const GLuint *names);
 void gl_track_capability(GLenum capability, bool enabled);

@@ -50,9 +50,20 @@ void gl_track_link(GLuint program) {
         char **slot = &tracked->sources[stage_index((GLenum)stage)];
         free(*slot);
         *slot = read_source(shaders[i]);
+        tracked->binary_stages |= *slot ? 0 : 1U << stage_index((GLenum)stage);
         tracked->only_reads &= *slot && gl_source_only_reads(*slot);
     }
     gl_record_unlock();
+}
+
+void gl_track_binary(GLuint program) {
+    gl_track_delete(GL_OBJECT_PROGRAM, 1, &program);
+    struct gl_tracked *tracked =
+        gl_tracked_lock((struct gl_object){GL_OBJECT_PROGRAM, program, GL_NONE}, true);
+    if (tracked) {
+        tracked->is_binary = true;
+        gl_record_unlock();
+    }
 }
 
 void gl_track_single_stage(GLuint program, GLenum stage, GLsizei count,
@@ -82,6 +93,18 @@ char *gl_program_source(GLuint program, GLenum stage) {
     char *copy = source ? strdup(source) : NULL;
     gl_record_unlock();
     return copy;
+}
+
+enum variant_refusal gl_program_missing_source(GLuint program, GLenum stage) {
+    const struct gl_tracked *tracked =
+        gl_tracked_lock((struct gl_object){GL_OBJECT_PROGRAM, program, GL_NONE}, false);
+    if (!tracked) {
+        return program ? VARIANT_NO_SOURCE : VARIANT_NOT_REFUSED;
+    }
+    bool is_spirv = tracked->binary_stages >> stage_index(stage) & 1;
+    bool is_binary = tracked->is_binary;
+    gl_record_unlock();
+    return is_binary ? VARIANT_UNKNOWN_BINARY : is_spirv ? VARIANT_SPIRV : VARIANT_NOT_REFUSED;
 }
 
 bool gl_program_only_reads(GLuint program) {

@@ -71,8 +71,9 @@ void panel_legend(struct ui *ui) {
     }
     struct room room = ui_find_room(ui, SIDE_RIGHT, PLOT_PANEL_COLUMNS, 27, 3);
     char note[128] = "";
-    if (legend->uncolored > 0) {
-        text_format(note, sizeof note, "Draws that cannot be recoloured: %zu.", legend->uncolored);
+    if (legend->uncolored.count > 0) {
+        text_format(note, sizeof note, "Draws that cannot be recoloured: %zu.",
+                    legend->uncolored.count);
     } else if (legend->left_alone > 0) {
         text_format(note, sizeof note, "Later passes may change the colours.");
     }

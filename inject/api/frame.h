@@ -65,7 +65,8 @@ struct frame_report {
     struct capture_report capture;
 
     size_t spared_draws;
-    bool knows_persistence; /* it has been tracked for long enough to judge any target */
+    struct refused_draws unflattened; /* draws that an experiment could not give a flat colour */
+    bool knows_persistence;           /* it has been tracked for long enough to judge any target */
     struct picture_legend legend;
 
     double texture_bytes;

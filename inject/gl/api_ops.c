@@ -13,6 +13,7 @@
 #include "inject/gl/timing.h"
 #include "profiler/gl/audit/audit.h"
 #include "profiler/gl/experiments/flat_colors.h"
+#include "profiler/gl/experiments/override.h"
 #include "profiler/gl/experiments/picture.h"
 #include "profiler/gl/replay/replay_ops.h"
 #include "profiler/gl/sampling/sampled_draws.h"
@@ -133,6 +134,7 @@ static void collect(struct surface *surface, const struct report_request *reques
     collect_capture(surface, report);
     report->tally = tally_take();
     report->spared_draws = pixel_flow_end_frame(surface, request->is_first_frame);
+    report->unflattened = override_take_unflattened();
     report->knows_persistence = pixel_flow_is_warm();
     timing_collect(&gl_surface_of(surface)->plan, request, report);
     if (audit_is_on) {

@@ -26,8 +26,8 @@ static void destroy(struct captured_frame *base) {
 static void take_step(struct captured_frame *base, struct step_request request, struct step *step) {
     step_take(step, gl_frame_of(base), request, override_visitor(&request.experiments));
     picture_describe(&step->legend);
-    bool has_layers =
-        (request.experiments & EXPERIMENT_BIT(EXPERIMENT_OVERDRAW)) && !step->legend.uncolored;
+    bool has_layers = (request.experiments & EXPERIMENT_BIT(EXPERIMENT_OVERDRAW)) &&
+                      !step->legend.uncolored.count;
     step->legend.overdraw =
         has_layers ? legend_count_layers(&step->pixels) : (struct overdraw){UNKNOWN};
 }

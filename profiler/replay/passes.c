@@ -98,6 +98,7 @@ static void time_alone(struct passes *passes) {
         struct event_effects effects = replay->result.effects[i];
         event->lacks_flat_shader |=
             ablation_has(ablation, EXPERIMENT_FLAT_SHADER) && !effects.has_flat_shader;
+        event->flat_refusal = variant_refusal_first(event->flat_refusal, effects.flat_refusal);
         event->has_textures |= effects.has_tiny_textures;
         readings_add(&event->alone[ablation], replay->result.spans[i].ms);
         if (ablation == ABLATION_FULL) {

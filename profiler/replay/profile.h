@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "base/variant_refusal.h"
 #include "frame_debugger/summary.h"
 #include "profiler/gpu_timer.h"
 #include "profiler/units.h"
@@ -49,8 +50,9 @@ struct profile_event {
     struct profile_cost cost;
     double noise_ms;
     enum unit bound;
-    bool may_discard; /* so an ablation may change which fragments survive */
-    size_t bucket;    /* its id */
+    enum variant_refusal flat_refusal; /* why some of its units are unknown */
+    bool may_discard;                  /* so an ablation may change which fragments survive */
+    size_t bucket;                     /* its id */
 };
 
 struct profile_bucket {

@@ -24,6 +24,7 @@ struct event_effects {
     bool has_flat_shader;
     bool has_tiny_textures;
     bool has_edited_shader;
+    enum variant_refusal flat_refusal; /* why it has no flat shader, if one was planned */
 };
 
 /* The arrays are the caller's. */

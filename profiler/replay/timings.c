@@ -103,6 +103,7 @@ static void estimate_units(const struct timings *timings, const struct event_tim
     if (!event->has_textures && event->alone[ABLATION_TINY_TEXTURES].count) {
         ablation_ms[ABLATION_TINY_TEXTURES] = alone_ms;
     }
+    draw->flat_refusal = event->flat_refusal;
     double *units = draw->cost.units;
     units_estimate(ablation_ms, units);
     draw->bound = find_bound(timings, event, units, alone_ms);

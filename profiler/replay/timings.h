@@ -26,6 +26,7 @@ struct event_timings {
     bool is_draw;
     bool has_textures;
     bool lacks_flat_shader;
+    enum variant_refusal flat_refusal;
     struct readings alone[ABLATION_COUNT]; /* all but draws have only the first */
     struct readings gap;                   /* the calls since the event before */
     struct readings share;                 /* of its run's time */

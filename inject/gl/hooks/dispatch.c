@@ -206,6 +206,7 @@ static void before_legacy_draw(void *data) {
     if (override_is_needed(experiment_mask) && !legacy_override &&
         (legacy_override = malloc(sizeof *legacy_override))) {
         override_begin_legacy_draw(legacy_override, experiment_mask, draw);
+        override_count_live(legacy_override);
     }
     struct sampler *sampler = sampler_at_work();
     if (sampler) {

@@ -119,10 +119,9 @@ static void begin_flat_color(struct alterations *state) {
         is_hatched = is_translucent();
         flat_colors_of_program(rgba, is_hatched);
     }
-    state->is_flat = gl_program_variant_use_color(rgba, is_hatched, &state->app_program);
-    if (!state->is_flat && (state->experiments & (BIT(OVERDRAW) | BIT(SHADER_MAP)))) {
-        picture_note_uncolored();
-    }
+    state->flat_refusal = gl_program_variant_use_color(rgba, is_hatched, &state->app_program);
+    state->is_flat = !state->flat_refusal;
+    picture_note_uncolored(state->flat_refusal);
 }
 
 static void end_flat_color(const struct alterations *state) {
@@ -185,6 +184,7 @@ void alterations_make(struct alterations *state, unsigned experiment_mask) {
     state->made = 0;
     state->swapped_count = 0;
     state->is_flat = false;
+    state->flat_refusal = VARIANT_NOT_REFUSED;
     state->needs_lines = false;
     struct gl_guard guard = needs_guard(state) ? gl_guard_begin() : (struct gl_guard){0};
     for (size_t i = 0; i < COUNT_OF(steps); i++) {

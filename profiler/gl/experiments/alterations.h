@@ -1,6 +1,7 @@
 /* What each experiment sets before a draw, and undoes after it. */
 #pragma once
 
+#include "base/variant_refusal.h"
 #include "gl/samplers.h"
 #include "profiler/experiments.h"
 #include "profiler/gl/experiments/blending.h"
@@ -11,6 +12,7 @@ struct alterations {
     unsigned experiments;
     size_t made; /* a bit for each step */
     bool is_flat;
+    enum variant_refusal flat_refusal; /* why not, if a flat colour was asked for */
     bool needs_lines; /* the draw is to be issued as lines, for lack of a polygon mode */
     GLuint app_program;
     bool had_scissor_test;

@@ -6,6 +6,8 @@
 #include "gl/lists.h"
 #include "profiler/gl/experiments/picture.h"
 
+static atomic_size_t live_refusals[VARIANT_REFUSAL_COUNT];
+
 static bool begin(struct override *override, unsigned experiment_mask, bool may_be_a_quad) {
     bool is_issued = (experiment_mask & ALTER_NOTHING) ||
                      !(experiment_mask & EXPERIMENT_BIT(EXPERIMENT_NO_DRAWS));
@@ -55,15 +57,14 @@ static unsigned experiments_for_list(unsigned experiment_mask, unsigned touches)
     for (size_t i = 0; i < COUNT_OF(clashes); i++) {
         dropped |= touches & clashes[i].touch ? experiment_mask & clashes[i].experiments : 0;
     }
-    if (dropped & FLAT_COLOR_EXPERIMENTS & PICTURE_EXPERIMENTS) {
-        picture_note_uncolored();
-    }
     return (experiment_mask & ~dropped) |
            (touches & GL_LIST_TOUCHES_PROGRAM ? ALTER_WITHOUT_EDITS : 0);
 }
 
 void override_begin_legacy_draw(struct override *override, unsigned experiment_mask,
                                 const struct gl_legacy_draw *legacy_draw) {
+    bool is_shaded = !(experiment_mask & (ALTER_NOTHING | EXPERIMENT_BIT(EXPERIMENT_NO_DRAWS)));
+    unsigned wanted = is_shaded ? experiment_mask : 0;
     if (legacy_draw->is_list) {
         experiment_mask = experiments_for_list(experiment_mask, legacy_draw->touches);
     }
@@ -73,6 +74,24 @@ void override_begin_legacy_draw(struct override *override, unsigned experiment_m
         override->drops_legacy_draw = true;
         gl_current->legacy_draw.is_dropped = true;
     }
+    if (wanted & ~experiment_mask & FLAT_COLOR_EXPERIMENTS) {
+        override->altered.flat_refusal = VARIANT_DISPLAY_LIST;
+        picture_note_uncolored(VARIANT_DISPLAY_LIST);
+    }
+}
+
+void override_count_live(const struct override *override) {
+    if (override->altered.flat_refusal) {
+        live_refusals[override->altered.flat_refusal]++;
+    }
+}
+
+struct refused_draws override_take_unflattened(void) {
+    struct refused_draws draws = {0};
+    for (enum variant_refusal reason = 0; reason < VARIANT_REFUSAL_COUNT; reason++) {
+        refused_draws_add(&draws, reason, atomic_exchange(&live_refusals[reason], 0));
+    }
+    return draws;
 }
 
 void override_end(const struct override *override) {
@@ -98,6 +117,7 @@ static bool draw_as_lines(const struct override *override, const struct gl_draw 
 void override_draw(unsigned experiment_mask, const struct gl_draw *draw) {
     struct override override;
     bool is_issued = begin_draw(&override, experiment_mask, draw);
+    override_count_live(&override);
     if (is_issued && (override.altered.experiments & ALTER_TO_ONE_PRIMITIVE)) {
         gl_draw_issue_start(draw);
     } else if (is_issued && !draw_as_lines(&override, draw)) {

@@ -31,6 +31,12 @@ bool override_begin_event(struct override *override, unsigned experiment_mask,
 
 void override_end(const struct override *override);
 
+/* Counts a draw that the running app makes, on any thread, as override_draw does by itself. */
+void override_count_live(const struct override *override);
+
+/* Those since the last call that an experiment could not give a flat colour. */
+struct refused_draws override_take_unflattened(void);
+
 void override_draw(unsigned experiment_mask, const struct gl_draw *draw);
 void override_replay(unsigned experiment_mask, const struct frame *frame,
                      const struct frame_event *event);

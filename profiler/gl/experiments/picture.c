@@ -26,14 +26,14 @@ static THREAD_LOCAL struct {
     ARRAY(struct pass) passes;
     ARRAY(GLuint) rendered; /* colour textures */
     size_t left_alone;
-    size_t uncolored;
+    struct refused_draws uncolored;
 } frame;
 
 void picture_begin_frame(void) {
     ARRAY_FINISH(&frame.passes);
     ARRAY_FINISH(&frame.rendered);
     frame.left_alone = 0;
-    frame.uncolored = 0;
+    frame.uncolored = (struct refused_draws){0};
 }
 
 static bool applies(unsigned experiment_mask) {
@@ -173,8 +173,8 @@ void picture_note_spared(unsigned experiment_mask) {
     gl_guard_end(guard);
 }
 
-void picture_note_uncolored(void) {
-    frame.uncolored++;
+void picture_note_uncolored(enum variant_refusal reason) {
+    refused_draws_add(&frame.uncolored, reason, 1);
 }
 
 static struct pass *find_busiest(void) {
@@ -191,7 +191,7 @@ static struct pass *find_busiest(void) {
 
 struct overdraw picture_measure_overdraw(int window_width, int window_height) {
     struct overdraw overdraw = {UNKNOWN};
-    struct pass *pass = frame.uncolored ? NULL : find_busiest();
+    struct pass *pass = frame.uncolored.count ? NULL : find_busiest();
     if (!pass || pass->has_spared_draws) {
         return overdraw;
     }

@@ -17,7 +17,7 @@ void picture_after_blit(unsigned experiment_mask, GLuint framebuffer);
 /* `may_be_a_quad` is false for a draw known to have more than two triangles. */
 bool picture_takes_draw(unsigned experiment_mask, bool may_be_a_quad);
 void picture_note_spared(unsigned experiment_mask);
-void picture_note_uncolored(void);
+void picture_note_uncolored(enum variant_refusal reason);
 
 /* Of the frame so far. The first reads back the colour target that has the most draws. */
 struct overdraw picture_measure_overdraw(int window_width, int window_height);

@@ -81,6 +81,7 @@ static void play_event(void *data, const struct frame *frame, const struct frame
         .has_flat_shader = override.altered.is_flat,
         .has_tiny_textures = override.altered.swapped_count > 0,
         .has_edited_shader = override.edit.is_used,
+        .flat_refusal = override.altered.flat_refusal,
     };
     override_end(&override);
 }
