@@ -29,7 +29,7 @@ static struct hud_model busy_model(const struct view *view, const struct hud_sty
     static struct call_table calls = {true, {rows, COUNT_OF(rows)}};
     static struct gpu_scopes scopes = {GPU_BY_QUERIES, 30, true, 100, 30};
     static struct hud_memory memory = {LOAD_SOURCE_NVML, COUNT_OF(memory.largest)};
-    static struct picture_legend legend = {{31, true}, 1, 0, 100};
+    static struct picture_legend legend = {{31, true}, .left_alone = 1, .program_count = 100};
     static struct message message = {MESSAGE_RESOURCE, 1, 123456789, 1, 123456789,
                                      (char *)long_name};
     static struct message_list messages = {{&message, 1}, 123456789};
