@@ -19,7 +19,7 @@ TRIALS = [
 
 
 @pytest.mark.exclusive
-@pytest.mark.parametrize("plant", heavy_after(5, PLANTS))
+@pytest.mark.parametrize("plant", heavy_after(5, list(PLANTS)[:7]))
 def test_a_planted_bottleneck_is_named(plant):
     script = "3:diagnose a.json; screenshot hud.png; quit"
     vhud("--at", script, program("planted_bottleneck"), env=planted(plant))

@@ -58,7 +58,6 @@ foreach name : [
   'multisampled',
   'never_swaps',
   'one_heavy_draw',
-  'planted_bottleneck',
   'rejects_fragments',
   'relinks',
   'renews_its_context',
@@ -84,6 +83,14 @@ foreach name : [
     export_dynamic: name == 'has_symbol_clashes',
   )
 endforeach
+
+executable(
+  'planted_bottleneck',
+  'scenes/planted_bottleneck.c',
+  'scenes/plants.c',
+  dependencies: [runner_dep, dependency('opengl'), dependency('threads')],
+  build_rpath: modules_path,
+)
 
 foreach name : ['has_symbol_clashes', 'looks_around']
   shared_module(

@@ -19,12 +19,27 @@ APIS = {
     "gl2.1": COMPAT | {"MESA_GL_VERSION_OVERRIDE": "2.1"},
 }
 UNITS = ["vertex", "fragment", "texture", "raster"]
-PLANTS = [*UNITS, "cpu", "driver", "limiter"]
+# Each plant of planted_bottleneck, with the verdict that it should get.
+PLANTS = {
+    **{name: name for name in [*UNITS, "cpu", "driver", "limiter", "compute"]},
+    **dict.fromkeys(["clear", "blit", "resolve", "mipmap", "upload"], "transfer"),
+    **dict.fromkeys(["sleep", "lock", "io"], "blocked"),
+    "worker": "cpu",
+    "spin": "limiter",
+    "cached": "fragment",
+}
 
 
 def planted(plant, number=0):
     """One of the benchmark's scenes of planted_bottleneck. The seed sets place and strength."""
-    return {"TEST_PLANT": plant, "TEST_SEED": 100 * PLANTS.index(plant) + number, "TEST_FRAMES": 0}
+    seed = 100 * list(PLANTS).index(plant) + number
+    return {"TEST_PLANT": plant, "TEST_SEED": seed, "TEST_FRAMES": 0}
+
+
+def mixed(plant, second, percent, number=0):
+    """The second plant takes that share of the first's time. Both far outweigh the other draws."""
+    added = {"TEST_SECOND": second, "TEST_SECOND_PERCENT": percent, "TEST_STRENGTH": 4}
+    return planted(plant, number) | added
 
 
 def planted_draw(printed):
