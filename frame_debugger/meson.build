@@ -1,5 +1,6 @@
 frame_debugger_lib = static_library(
   'frame_debugger',
+  'caveats.c',
   'debugger.c',
   'inspect_file.c',
   'inspector_rows.c',

@@ -75,6 +75,7 @@ void pixel_history_write(const struct pixel_history *history, const struct frame
     json_begin_object(json, NULL);
     json_integer(json, "version", 1);
     json_integer(json, "frame", (int64_t)summary->number);
+    caveats_write(&summary->caveats, json);
     json_integer(json, "x", history->x);
     json_integer(json, "y", history->y);
     json_string(json, "target", history->target);

@@ -16,6 +16,13 @@ const struct choices frame_attachment_choices = CHOICES("attachment", frame_atta
 const struct choices inspector_choices = CHOICES("inspector", inspector_names);
 const struct choices channel_choices = CHOICES("channel", channel_names);
 
+const char *frame_summary_replay(const struct frame_summary *summary) {
+    if (summary->differing_pixels) {
+        return "differs";
+    }
+    return caveats_is_partial(&summary->caveats) ? "partial" : "exact";
+}
+
 static bool starts_pass(const struct frame_summary *summary, size_t draw_number) {
     const struct frame_event *draw = frame_summary_draw(summary, draw_number);
     const struct frame_event *before = frame_summary_draw(summary, draw_number - 1);

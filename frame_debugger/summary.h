@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/choice.h"
+#include "frame_debugger/caveats.h"
 
 #include <stdint.h>
 
@@ -61,7 +62,11 @@ struct frame_summary {
 
     /* How a whole replay compared with what the app rendered. */
     size_t differing_pixels;
+    struct frame_caveats caveats;
 };
+
+/* "exact", "differs", or "partial" for a frame that matches but has something left out. */
+const char *frame_summary_replay(const struct frame_summary *summary);
 
 static inline const struct frame_event *frame_summary_draw(const struct frame_summary *summary,
                                                            size_t draw_number) {

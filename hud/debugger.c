@@ -18,7 +18,8 @@ void panel_frozen_status(struct ui *ui) {
     const struct hud_frozen *frozen = ui->model->frozen;
     const struct frame_summary *summary = frozen->summary;
     char position[80] = "no draws";
-    char verdict[64] = "exact";
+    char verdict[64];
+    text_format(verdict, sizeof verdict, "%s", frame_summary_replay(summary));
     if (frozen->selected) {
         text_format(position, sizeof position, "%s of %s",
                     figure_count((double)frozen->selected).text,
@@ -39,9 +40,24 @@ void panel_frozen_status(struct ui *ui) {
                           figure_count((double)summary->number).text);
     column = box_cell(&box, column, 16, "draw", COLOR_AMBER, position);
     column = box_cell(&box, column, verdict_columns, "replay",
-                      summary->differing_pixels ? COLOR_RED : COLOR_GREEN, verdict);
+                      summary->differing_pixels               ? COLOR_RED
+                      : caveats_is_partial(&summary->caveats) ? COLOR_AMBER
+                                                              : COLOR_GREEN,
+                      verdict);
     if (altered_by) {
         box_cell(&box, column, altered_columns - 2, "picture only", COLOR_AMBER, altered_by);
+    }
+}
+
+void panel_caveats(struct ui *ui) {
+    assert(ui->model->frozen);
+    const struct frame_summary *summary = ui->model->frozen->summary;
+    struct error words;
+    if (caveats_describe_refusal(&summary->caveats, summary->number, &words)) {
+        ui_paragraph(ui, COLOR_AMBER, words.text);
+    }
+    if (caveats_describe_left_out(&summary->caveats, summary->number, &words)) {
+        ui_paragraph(ui, COLOR_AMBER, words.text);
     }
 }
 

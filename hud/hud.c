@@ -147,6 +147,9 @@ static void build_bars(struct ui *ui) {
     } else if (has_room && is_stepping) {
         panel_scrubber(ui);
     }
+    if (model->frozen) {
+        panel_caveats(ui);
+    }
     if (model->notice) {
         ui_paragraph(ui, model->notice_is_failure ? COLOR_RED : COLOR_TEXT, model->notice);
     }

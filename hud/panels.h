@@ -40,6 +40,7 @@ static inline color panel_unit_color(size_t unit) {
 
 /* The debugger's panels. */
 void panel_frozen_status(struct ui *ui);
+void panel_caveats(struct ui *ui);
 void panel_scrubber(struct ui *ui);
 void panel_inspector(struct ui *ui, int lines);
 void panel_events(struct ui *ui);

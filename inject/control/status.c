@@ -81,6 +81,7 @@ static void write_position(struct json *json, uint64_t frame,
     json_bool(json, "frozen", session_status->is_frozen);
     if (session_status->is_frozen) {
         json_integer(json, "draw", (int64_t)session_status->draw);
+        caveats_write(&session_status->caveats, json);
     }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "frame_debugger/caveats.h"
 #include "profiler/sample.h"
 
 #include <limits.h>
@@ -21,6 +22,7 @@ struct session_status {
     size_t draw;              /* the selected one */
     char recording[PATH_MAX]; /* "" for none */
     char trigger[200];
+    struct frame_caveats caveats; /* of the frozen frame */
 };
 
 /* A frame is set once as it is frozen, if it is, and once when it has been presented. */

@@ -133,6 +133,7 @@ static void collect(struct surface *surface, const struct report_request *reques
                     struct frame_report *report) {
     collect_capture(surface, report);
     report->tally = tally_take();
+    capture_request_check_draws(&report->capture, report->tally.counts[TALLY_DRAWS]);
     report->spared_draws = pixel_flow_end_frame(surface, request->is_first_frame);
     report->unflattened = override_take_unflattened();
     report->knows_persistence = pixel_flow_is_warm();

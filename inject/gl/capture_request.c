@@ -28,6 +28,7 @@ static _Atomic(enum phase) phase;
 static size_t budget;
 static bool frames_need_surface;
 static unsigned experiments_at_start;
+static uint64_t draws_at_start;
 static struct error refusal;
 static const struct gl_share_group *_Atomic held_group;
 
@@ -81,6 +82,7 @@ static void start_if_due(void) {
         return;
     }
     experiments_at_start = experiment_mask_effective();
+    draws_at_start = tally_of_this_thread(TALLY_DRAWS);
     capture_request_experiments = &experiments_at_start;
     struct window_config window = current_window();
     capture_start(gl_surface_current, &window, budget);
@@ -179,6 +181,17 @@ static enum capture_outcome collect(struct capture_report *report) {
 
 void capture_request_collect(struct capture_report *report) {
     report->outcome = collect(report);
+}
+
+void capture_request_check_draws(const struct capture_report *report, uint64_t counted) {
+    uint64_t captured = tally_of_this_thread(TALLY_DRAWS) - draws_at_start;
+    if (report->outcome == CAPTURE_DONE && counted > captured) {
+        struct frame_caveats *caveats = &report->frame->summary.caveats;
+        caveats->left_out_draws = counted - captured;
+        text_format(caveats->left_out, sizeof caveats->left_out, "%llu draw%s of other threads",
+                    (unsigned long long)caveats->left_out_draws,
+                    caveats->left_out_draws == 1 ? "" : "s");
+    }
 }
 
 void capture_request_release(struct captured_frame *frame) {

@@ -34,6 +34,10 @@ void capture_request_give_up(const char *reason);
 
 /* At a present. A captured frame is held until capture_request_release, which destroys it. */
 void capture_request_collect(struct capture_report *report);
+
+/* Once the frame's draws are counted: says which of them its capture lacks. */
+void capture_request_check_draws(const struct capture_report *report, uint64_t counted);
+
 void capture_request_release(struct captured_frame *frame);
 
 /* Drops the frame that is asked for, or that this thread is capturing. */

@@ -95,7 +95,7 @@ static void collect(struct frame *frame) {
     present_number_surface(surface);
     struct report_request request = meter_request_report(surface);
     surface->api->collect(surface, &request, &surface->report);
-    frame_capture_collect(&surface->report.capture);
+    frame_capture_collect(&surface->report);
     meter_collect(surface);
     console_collect(surface);
     frame->is_collected = true;

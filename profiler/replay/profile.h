@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "base/variant_refusal.h"
+#include "frame_debugger/caveats.h"
 #include "frame_debugger/summary.h"
 #include "profiler/gpu_timer.h"
 #include "profiler/units.h"
@@ -80,6 +81,7 @@ struct profile_what_if {
 
 struct profile {
     uint64_t frame;
+    struct frame_caveats caveats;
     struct timer_calibration timer;
     size_t rounds;
     bool is_complete;

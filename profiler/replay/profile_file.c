@@ -122,6 +122,7 @@ static void write_what_if(struct json *json, const struct profile_what_if *what_
 static void write_head(struct json *json, const struct profile *profile) {
     json_integer(json, "version", 1);
     json_integer(json, "frame", (int64_t)profile->frame);
+    caveats_write(&profile->caveats, json);
     json_string(json, "timer", choices_name(&timer_choices, profile->timer.kind));
     begin_entry(json, "calibration");
     json_number(json, "query_ms", profile->timer.query_ms);

@@ -181,9 +181,13 @@ def test_a_frame_that_cannot_be_recorded_names_the_call():
 
 
 def test_a_later_frame_is_tried_and_named():
-    result = vhud("--at", "2:inspect a.json", program("relinks"), env={"TEST_RELINK_UNTIL": 3})
-    assert "using frame 4" in result.err
-    assert read_json("a.json")["frame"] == 4
+    script = "2:freeze; inspect a.json; profile b.json; pixel 1 1 c.json; screenshot a.png; resume"
+    result = vhud("--at", script, program("relinks"), env={"TEST_RELINK_UNTIL": 3})
+    assert "using frame 4: frame 2 could not be frozen" in result.err
+    assert Picture("a.png").shows("frame 2 could not be frozen")
+    for document in map(read_json, ["a.json", "b.json", "c.json"]):
+        assert (document["frame"], document["refused"]["frame"]) == (4, 2)
+        assert "glLinkProgram" in document["refused"]["reason"]
 
 
 def test_a_frame_past_the_memory_budget_is_refused():

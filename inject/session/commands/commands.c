@@ -92,6 +92,9 @@ static void run_one(const struct queued *queued) {
     if (!has_succeeded) {
         reply_failure(queued, run.error.text);
     } else if (!run.is_deferred) {
+        if (run.is_brief_freeze) {
+            reply_add_caveats(queued, &frame_capture_frame()->summary);
+        }
         reply_success(queued, run.path);
     }
 }

@@ -67,6 +67,7 @@ static enum outcome make_profile(struct command_run *run) {
         error_format(&run->error, "out of memory");
         return OUTCOME_FAILED;
     }
+    job.profile->caveats = summary->caveats;
     bool is_done = freeze_loop_work("timing every draw", take_profiling_step, &job);
     if (job.passes) {
         passes_destroy(job.passes);

@@ -14,9 +14,11 @@ static bool is_pending;
 static struct captured_frame *frame;
 static int refusals;
 static struct error last_refusal;
+static struct frame_caveats asked_for; /* the first of the refused frames */
 
 void frame_capture_plan(struct frame_plan *plan) {
     if (!queue_needs_capture()) {
+        refusals = 0;
         return;
     }
     double budget_bytes = process_settings()->freeze_budget_mib * (1 << 20);
@@ -30,28 +32,71 @@ bool frame_capture_is_pending(void) {
     return is_pending;
 }
 
-static void take_frame(struct captured_frame *captured) {
-    const struct queued *waiting = queue_peek();
-    if (refusals > 0 && waiting && waiting->origin == FROM_SCRIPT) {
-        log_message("using frame %llu: frame %llu could not be frozen, because %s",
-                    (unsigned long long)present_frame_number(),
-                    (unsigned long long)present_frame_count(), last_refusal.text);
-    }
-    refusals = 0;
-    frame = captured;
-    frame->summary.number = present_frame_number();
+/* A frame that drew nothing has nothing to be mistaken for. */
+static bool is_like_refused(uint64_t draws) {
+    uint64_t fewer = MIN_OF(draws, asked_for.refused_draws);
+    uint64_t more = MAX_OF(draws, asked_for.refused_draws);
+    return asked_for.refused_draws == 0 || more <= MAX_OF(2 * fewer, fewer + 1);
 }
 
-void frame_capture_collect(const struct capture_report *report) {
-    if (report->outcome == CAPTURE_DONE) {
-        take_frame(report->frame);
-    } else if (report->outcome == CAPTURE_REFUSED) {
-        log_debug(LOG_APP, "frame %llu cannot be captured, because %s",
-                  (unsigned long long)present_frame_number(), report->refusal.text);
-        refusals++;
-        last_refusal = report->refusal;
+/* Keys and requests get them on the HUD and in their replies. */
+static void log_caveats(const struct frame_summary *summary) {
+    const struct queued *waiting = queue_peek();
+    if (!waiting || waiting->origin != FROM_SCRIPT) {
+        return;
     }
-    is_pending &= report->outcome == CAPTURE_PENDING;
+    struct error words;
+    if (caveats_describe_refusal(&summary->caveats, summary->number, &words)) {
+        log_message("%s", words.text);
+    }
+    if (caveats_describe_left_out(&summary->caveats, summary->number, &words)) {
+        log_message("%s", words.text);
+    }
+}
+
+static void take_frame(struct captured_frame *captured, uint64_t draws) {
+    frame = captured;
+    frame->summary.number = present_frame_number();
+    if (refusals > 0 && !is_like_refused(draws)) {
+        error_format(&last_refusal,
+                     "%s. That was frame %llu, of %llu draws; frame %llu has %llu, so it cannot "
+                     "take its place",
+                     asked_for.refusal, (unsigned long long)asked_for.refused_frame,
+                     (unsigned long long)asked_for.refused_draws,
+                     (unsigned long long)frame->summary.number, (unsigned long long)draws);
+        refusals = MAX_REFUSALS;
+        frame_capture_release(present_api());
+        return;
+    }
+    if (refusals > 0) {
+        struct frame_caveats *caveats = &frame->summary.caveats;
+        caveats->refused_frame = asked_for.refused_frame;
+        caveats->refused_draws = asked_for.refused_draws;
+        text_format(caveats->refusal, sizeof caveats->refusal, "%s", asked_for.refusal);
+    }
+    refusals = 0;
+    log_caveats(&frame->summary);
+}
+
+static void note_refusal(const struct error *refusal, uint64_t draws) {
+    log_debug(LOG_APP, "frame %llu cannot be captured, because %s",
+              (unsigned long long)present_frame_number(), refusal->text);
+    if (refusals++ == 0) {
+        asked_for.refused_frame = present_frame_number();
+        asked_for.refused_draws = draws;
+        text_format(asked_for.refusal, sizeof asked_for.refusal, "%s", refusal->text);
+    }
+    last_refusal = *refusal;
+}
+
+void frame_capture_collect(const struct frame_report *report) {
+    const struct capture_report *capture = &report->capture;
+    if (capture->outcome == CAPTURE_DONE) {
+        take_frame(capture->frame, report->tally.counts[TALLY_DRAWS]);
+    } else if (capture->outcome == CAPTURE_REFUSED) {
+        note_refusal(&capture->refusal, report->tally.counts[TALLY_DRAWS]);
+    }
+    is_pending &= capture->outcome == CAPTURE_PENDING;
 }
 
 struct captured_frame *frame_capture_frame(void) {

@@ -9,9 +9,10 @@ void frame_capture_plan(struct frame_plan *plan);
 /* Whether a capture has been asked for, and no report has had its outcome yet. */
 bool frame_capture_is_pending(void);
 
-void frame_capture_collect(const struct capture_report *report);
+/* A frame that is plainly unlike a refused one does not take its place, and the tries end there. */
+void frame_capture_collect(const struct frame_report *report);
 
-/* The frame that is being presented, if it was captured; else NULL. */
+/* The frame that is being presented, if it was captured; else NULL. See its `summary.caveats`. */
 struct captured_frame *frame_capture_frame(void);
 
 /* Once the frame's commands have run. */

@@ -32,6 +32,9 @@ void remote_publish_status(void) {
         .is_frozen = freeze_is_on(),
         .draw = freeze_is_on() ? debugger_selected(freeze_debugger()) : 0,
     };
+    if (freeze_is_on()) {
+        status.caveats = debugger_summary(freeze_debugger())->caveats;
+    }
     text_format(status.recording, sizeof status.recording, "%s", recording_path());
     text_format(status.trigger, sizeof status.trigger, "%s", recording_trigger());
     status_set_session(&status);

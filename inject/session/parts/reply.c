@@ -19,6 +19,17 @@ static void add_details(const struct queued *queued, const char *path) {
     }
 }
 
+void reply_add_caveats(const struct queued *queued, const struct frame_summary *summary) {
+    struct error words;
+    if (queued->answer) {
+        caveats_write(&summary->caveats, &queued->answer->details);
+    } else if (queued->origin == FROM_HUD &&
+               (caveats_describe_refusal(&summary->caveats, summary->number, &words) ||
+                caveats_describe_left_out(&summary->caveats, summary->number, &words))) {
+        log_message("%s", words.text);
+    }
+}
+
 void reply_success(const struct queued *queued, const char *path) {
     add_details(queued, path);
     if (queued->origin == FROM_REQUEST) {

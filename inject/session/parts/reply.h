@@ -1,10 +1,14 @@
 /* Telling whoever gave a command how it went. Each command gets one reply. */
 #pragma once
 
+#include "frame_debugger/summary.h"
 #include "inject/session/parts/queue.h"
 #include "profiler/recording/writer.h"
 
 /* `path` is the file that it wrote, or NULL. */
+/* For a command that froze the frame for itself alone, before its success. */
+void reply_add_caveats(const struct queued *queued, const struct frame_summary *summary);
+
 void reply_success(const struct queued *queued, const char *path);
 void reply_failure(const struct queued *queued, const char *why);
 

@@ -55,6 +55,10 @@ static struct captured_frame *capture(void) {
     *frame = (struct captured_frame){
         &ops,
         {.events = {events, FAKE_DRAWS}, .targets = {&target, 1}, .draws = {draws, FAKE_DRAWS}}};
+    struct frame_caveats *caveats = &frame->summary.caveats;
+    text_format(caveats->left_out, sizeof caveats->left_out, "%s",
+                fake.left_out ? fake.left_out : "");
+    caveats->left_out_draws = fake.extra_draws;
     fake.captures_alive++;
     return frame;
 }
@@ -99,7 +103,7 @@ static void collect(struct surface *surface, const struct report_request *reques
     note("collect", true);
     report->experiments = experiment_mask_effective();
     report->knows_persistence = true;
-    report->tally.counts[TALLY_DRAWS] = FAKE_DRAWS;
+    report->tally.counts[TALLY_DRAWS] = FAKE_DRAWS + fake.extra_draws;
     report->tally.counts[TALLY_TRIANGLES] = UINT64_C(10) * FAKE_DRAWS;
     report_gpu_time(request, report);
     report->capture.outcome = CAPTURE_PENDING;

@@ -18,7 +18,9 @@ enum {
 
 extern struct fake_api {
     /* For the test to set */
-    const char *refusal; /* of each capture; NULL to make them */
+    const char *refusal;  /* of each capture; NULL to make them */
+    const char *left_out; /* of each capture; NULL for nothing */
+    uint64_t extra_draws; /* counted beside FAKE_DRAWS */
     enum gpu_timing gpu_timing;
     size_t gpu_latency; /* in frames */
     bool fails_to_present;

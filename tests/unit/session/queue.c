@@ -44,6 +44,39 @@ TEST(a_refused_capture_is_tried_again) {
     fake.refusal = NULL;
     fake_present(1);
     assert_contains(fake_answer(request, 0), "\"frame\": 4, \"frozen\": true");
+    assert_contains(fake_answer(request, 0),
+                    "\"refused\": {\"frame\": 2, \"draws\": 3, \"reason\": \"it is too large\"}");
+    request_release(request);
+}
+
+TEST(a_frame_that_is_unlike_the_refused_one_does_not_take_its_place) {
+    FAKE_START("--mode", "hidden");
+    struct request *request = fake_post("freeze; resume");
+    fake.refusal = "it is too large";
+    fake.extra_draws = 14187;
+    fake_present(2);
+    fake.refusal = NULL;
+    fake.extra_draws = 0;
+    fake_present(1);
+    assert_contains(fake_answer(request, 0),
+                    "it is too large. That was frame 2, of 14190 draws; frame 3 has 3");
+    assert_null(strstr(text_string(&fake.calls), "freeze"));
+    assert_int_equal(fake.captures_alive, 0);
+    struct request *again = fake_post("freeze; resume");
+    fake_present(2);
+    assert_contains(fake_answer(again, 0), "\"left_out\": null, \"refused\": null");
+    request_release(request);
+    request_release(again);
+}
+
+TEST(the_status_of_a_partial_frame_says_what_is_left_out) {
+    FAKE_START("--mode", "hidden");
+    struct request *request = fake_post("freeze; status; resume");
+    fake.left_out = "50 draws of another thread";
+    fake.extra_draws = 50;
+    fake_present(2);
+    assert_contains(fake_answer(request, 1),
+                    "\"left_out\": {\"draws\": 50, \"text\": \"50 draws of another thread\"}");
     request_release(request);
 }
 
