@@ -206,6 +206,12 @@ static bool open_stream(struct output *output, struct error *error) {
                 errno == ENXIO ? "nothing is reading it" : strerror(errno));
 }
 
+/* False if another writer has it. A file system without locks has none. */
+static bool try_lock(int fd) {
+    return fcntl(fd, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0 ||
+           (errno != EAGAIN && errno != EACCES);
+}
+
 /*
  * The lock belongs to an open file that only a mapping refers to. So the app cannot release it by
  * closing descriptors, and a forked child does not keep it after this process has ended.
@@ -215,9 +221,7 @@ static bool lock_and_check(struct output *output, struct error *error) {
     if (!descriptor_adopt(&locked, open(output->path, O_RDWR | O_CREAT | OPEN_FLAGS, 0666))) {
         return file_fail_to_write(output->path, errno, error);
     }
-    bool is_in_use = fcntl(locked.fd, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) != 0 &&
-                     (errno == EAGAIN || errno == EACCES);
-    bool is_ours = (!is_in_use || fail_in_use(output->path, error)) &&
+    bool is_ours = (try_lock(locked.fd) || fail_in_use(output->path, error)) &&
                    check_contents(locked.fd, output->path, output->kind, error);
     void *mapping = is_ours ? mmap(NULL, 1, PROT_NONE, MAP_PRIVATE, locked.fd, 0) : MAP_FAILED;
     if (mapping != MAP_FAILED) {
@@ -258,6 +262,30 @@ static int append(struct output *output, const void *data, size_t size) {
 bool output_write(struct output *output, const void *data, size_t size, struct error *error) {
     int failure = append(output, data, size);
     return !failure || file_fail_to_write(output->path, failure, error);
+}
+
+static bool ends_with(int fd, off_t size, const struct text *ending) {
+    ssize_t length = (ssize_t)ending->length;
+    char *last = malloc(ending->length);
+    bool is_same = last && pread(fd, last, ending->length, size - length) == length &&
+                   memcmp(last, ending->data, ending->length) == 0;
+    free(last);
+    return is_same;
+}
+
+void output_amend(const char *path, enum output_kind kind, const struct text *ending) {
+    int fd = output_stamp(path) ? open(path, O_RDWR | O_APPEND | OPEN_FLAGS) : -1;
+    if (fd < 0) {
+        return;
+    }
+    struct stat old;
+    struct error error;
+    if (try_lock(fd) && check_contents(fd, path, kind, &error) && fstat(fd, &old) == 0 &&
+        !ends_with(fd, old.st_size, ending)) {
+        file_write_all(fd, ending->data, ending->length);
+        futimens(fd, (struct timespec[]){old.st_atim, old.st_mtim});
+    }
+    close(fd);
 }
 
 /* False if a rename would lose something of the old file: a link, its owner or who may read it. */

@@ -47,6 +47,12 @@ bool output_open(struct output *output, const char *path, enum output_kind kind,
 bool output_write(struct output *output, const void *data, size_t size, struct error *error);
 void output_close(struct output *output);
 
+/*
+ * Ends an existing file of that kind with `ending`, unless it ends so already or is in use. Its
+ * time of modification stays, so that make(1) does not take it for new.
+ */
+void output_amend(const char *path, enum output_kind kind, const struct text *ending);
+
 /* For a file that replaces the old one only once it is complete, where its links allow that. */
 bool output_open_draft(struct output *output, const char *path, enum output_kind kind,
                        struct error *error);

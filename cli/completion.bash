@@ -49,7 +49,8 @@ _vhud() {
     ctl) _vhud_command_word; return ;;
     report) _vhud_tool_word -o; return ;;
     export) _vhud_tool_word -o --format; return ;;
-    diff | check) _vhud_tool_word; return ;;
+    diff) _vhud_tool_word; return ;;
+    check) _vhud_tool_word --allow-partial --allow-altered --allow-stale; return ;;
     list | doctor) return ;;
     esac
 

@@ -113,6 +113,7 @@ static int launch(struct options *options, char *const *arguments, const char *d
         puts("vhud " VHUD_VERSION);
         return 0;
     }
+    outputs_mark_stale(options);
     if (!is_valid || !prepare(options, arguments, &error)) {
         log_message("%s", error.text);
         return EXIT_VHUD_FAILED;

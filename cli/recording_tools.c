@@ -12,21 +12,26 @@
 #include <string.h>
 #include <unistd.h>
 
+/* `allowed` is a mask of allowances. */
 static bool open_recording(struct recording *recording, const struct tool_arguments *arguments,
-                           size_t word, struct error *error) {
-    if (!recording_read(recording, arguments->words[word], arguments->selection, error)) {
+                           size_t word, unsigned allowed, struct error *error) {
+    if (!recording_read(recording, arguments->words[word], arguments->selection, error) ||
+        !check_is_trusted(recording, allowed, error)) {
         return false;
     }
+    if (recording->is_stale) {
+        log_message("'%s' " RECORDING_IS_STALE, recording->path);
+    }
     if (recording->damage.text[0]) {
-        log_message("'%s' %s", recording->path, recording->damage.text);
+        log_message("'%s' %s", recording->path, printable(recording->damage.text).text);
     }
     return recording->frames.count > 0 || recording->profiles.count > 0 ||
            FAIL(error, "'%.400s' holds no frames", recording->path);
 }
 
 static bool open_for_statistics(struct recording *recording, const struct tool_arguments *arguments,
-                                size_t word, struct error *error) {
-    if (!open_recording(recording, arguments, word, error)) {
+                                size_t word, unsigned allowed, struct error *error) {
+    if (!open_recording(recording, arguments, word, allowed, error)) {
         return false;
     }
     struct error conditions = recording_conditions(recording);
@@ -81,7 +86,7 @@ static int convert(const struct tool_arguments *arguments, const struct format *
                    const char *path, struct error *error) {
     struct recording recording = {0};
     bool is_done = check_output(arguments->words[0], path, format->kind, error) &&
-                   open_recording(&recording, arguments, 0, error) &&
+                   open_recording(&recording, arguments, 0, ALLOW_ALL, error) &&
                    (format->kind != OUTPUT_REPORT || summary_add_stutters(&recording) ||
                     FAIL(error, "out of memory")) &&
                    write_output(&recording, format, path, error);
@@ -123,8 +128,8 @@ int tool_export(const struct tool_arguments *arguments, struct error *error) {
 int tool_diff(const struct tool_arguments *arguments, struct error *error) {
     struct recording before = {0};
     struct recording after = {0};
-    bool is_done = open_for_statistics(&before, arguments, 0, error) &&
-                   open_for_statistics(&after, arguments, 1, error) &&
+    bool is_done = open_for_statistics(&before, arguments, 0, ALLOW_ALL, error) &&
+                   open_for_statistics(&after, arguments, 1, ALLOW_ALL, error) &&
                    (diff_recordings(stdout, &before, &after) || FAIL(error, "out of memory"));
     recording_finish(&before);
     recording_finish(&after);
@@ -134,9 +139,9 @@ int tool_diff(const struct tool_arguments *arguments, struct error *error) {
 int tool_check(const struct tool_arguments *arguments, struct error *error) {
     struct recording recording = {0};
     size_t missed = 0;
-    bool is_done = open_for_statistics(&recording, arguments, 0, error) &&
+    bool is_done = open_for_statistics(&recording, arguments, 0, arguments->allowed, error) &&
                    check_budgets(stdout, &recording, arguments->words + 1, arguments->count - 1,
-                                 &missed, error);
+                                 arguments->allowed, &missed, error);
     recording_finish(&recording);
     return !is_done ? TOOL_BAD_INPUT : missed ? TOOL_FAILED : 0;
 }

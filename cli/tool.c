@@ -21,7 +21,7 @@ const struct tool tools[] = {
     {"diff", "A.vhud B.vhud", "say which changes exceed the noise", tool_diff, TAKES_SELECTION, 2,
      2},
     {"check", "FILE.vhud 'frame_ms.p99 < 16.7' ...", "exit 1 when a budget is missed", tool_check,
-     TAKES_SELECTION, 2, SIZE_MAX},
+     TAKES_SELECTION | TAKES_ALLOWANCES, 2, SIZE_MAX},
 };
 const size_t tool_count = COUNT_OF(tools);
 
@@ -33,6 +33,7 @@ enum {
     OPTION_TO,
     OPTION_SURFACE,
     OPTION_PID,
+    OPTION_ALLOW = 1 << 10, /* with an allowance in its low bits */
 };
 
 static const struct {
@@ -46,6 +47,9 @@ static const struct {
     {TAKES_SELECTION, {"to", required_argument, NULL, OPTION_TO}},
     {TAKES_SELECTION, {"surface", required_argument, NULL, OPTION_SURFACE}},
     {TAKES_PID, {"pid", required_argument, NULL, OPTION_PID}},
+    {TAKES_ALLOWANCES, {"allow-partial", no_argument, NULL, OPTION_ALLOW | ALLOW_PARTIAL}},
+    {TAKES_ALLOWANCES, {"allow-altered", no_argument, NULL, OPTION_ALLOW | ALLOW_ALTERED}},
+    {TAKES_ALLOWANCES, {"allow-stale", no_argument, NULL, OPTION_ALLOW | ALLOW_STALE}},
 };
 
 static bool parse_number(const char *name, const char *value, uint64_t *number,
@@ -63,6 +67,10 @@ static bool take_option(int id, const char *word, struct tool_arguments *argumen
     if (id == '?') {
         return is_long && optopt ? FAIL(error, "%s takes no value", name)
                                  : FAIL(error, "unknown option '%.80s'", word);
+    }
+    if (id & OPTION_ALLOW) {
+        arguments->allowed |= (unsigned)id & ALLOW_ALL;
+        return true;
     }
     /* getopt_long leaves the "=" of "-o=FILE" in the value. */
     const char *value = id == ':' ? "" : optarg + text_starts_with(word, "-o=");
@@ -131,10 +139,12 @@ int tool_run(const struct tool *tool, int argc, char **argv) {
     struct tool_arguments arguments = {0};
     struct error error = {""};
     bool wants_help = false;
-    char usage[160];
+    char usage[256];
     text_format(
-        usage, sizeof usage, "vhud %s%s%s%s", tool->name, *tool->usage ? " " : "", tool->usage,
-        tool->options & TAKES_SELECTION ? " [--from FRAME] [--to FRAME] [--surface N]" : "");
+        usage, sizeof usage, "vhud %s%s%s%s%s", tool->name, *tool->usage ? " " : "", tool->usage,
+        tool->options & TAKES_SELECTION ? " [--from FRAME] [--to FRAME] [--surface N]" : "",
+        tool->options & TAKES_ALLOWANCES ? " [--allow-partial] [--allow-altered] [--allow-stale]"
+                                         : "");
     if (!parse(tool, argc, argv, &arguments, &wants_help, &error)) {
         log_message("%s: %s. Usage: %s", tool->name, error.text, usage);
         return TOOL_BAD_INPUT;

@@ -13,6 +13,7 @@ enum tool_option {
     TAKES_FORMAT = 1 << 1,
     TAKES_SELECTION = 1 << 2,
     TAKES_PID = 1 << 3, /* and no option after the first operand, which starts the commands */
+    TAKES_ALLOWANCES = 1 << 4,
 };
 
 struct tool_arguments {
@@ -20,7 +21,8 @@ struct tool_arguments {
     const char *format;
     struct selection selection;
     uint64_t pid;
-    char **words; /* the operands */
+    unsigned allowed; /* enum allowance */
+    char **words;     /* the operands */
     size_t count;
 };
 

@@ -73,6 +73,10 @@ void usage_print(void) {
         print_row(tools[i].name, " ", tools[i].usage, tools[i].help);
     }
     print_row("doctor", "", NULL, "say what works on this machine, and how to mend the rest");
+    puts("\nFor check, which otherwise refuses such a recording:");
+    print_row("--allow-partial", "", NULL, "one that was cut short, or lacks some frames' counts");
+    print_row("--allow-altered", "", NULL, "one with experiments, shader edits or another speed");
+    print_row("--allow-stale", "", NULL, "one that a later run was to replace");
     puts("\nOptions:");
     for (size_t i = 0; i < option_type_count; i++) {
         print_row(option_types[i].name, " ", option_types[i].argument, option_types[i].help);

@@ -213,6 +213,10 @@ void command_list_finish(command_list *list) {
     ARRAY_FINISH(list);
 }
 
+bool command_writes_file(const struct command *command) {
+    return command->path && (command->id != COMMAND_SHADER || command->choice == SHADER_SAVE);
+}
+
 enum command_needs command_needs(const struct command *command) {
     bool is_reset = command->id == COMMAND_SHADER && command->choice == SHADER_RESET;
     if (command->id == COMMAND_CONSOLE && command->choice == CONSOLE_SAVE) {

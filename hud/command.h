@@ -121,6 +121,7 @@ bool command_list_parse(command_list *list, const char *text, const char *direct
 void command_list_finish(command_list *list);
 
 enum command_needs command_needs(const struct command *command);
+bool command_writes_file(const struct command *command);
 
 bool switching_apply(enum switching switching, bool was_on);
 

@@ -26,6 +26,7 @@ static void flush(struct row *row) {
     if (frame_log_is_open(row->log) &&
         !output_write(&row->log->output, row->text, row->length, &error)) {
         log_message("the log stops here: %s", error.text);
+        row->log->has_failed = true;
         frame_log_close(row->log);
     }
     row->length = 0;

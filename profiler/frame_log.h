@@ -8,6 +8,7 @@
 struct frame_log {
     struct output output;
     size_t counter_count; /* when the header was written; a later counter has no column */
+    bool has_failed;
 };
 
 static inline bool frame_log_is_open(const struct frame_log *log) {

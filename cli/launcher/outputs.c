@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/output.h"
+#include "profiler/recording/entries.h"
 
 /* Continues enum command_id, since most writers are commands. */
 enum {
@@ -128,4 +129,19 @@ bool outputs_check(const struct options *options, bool has_trigger, struct error
     command_list_finish(&keys);
     ARRAY_FINISH(&outputs);
     return is_valid;
+}
+
+void outputs_mark_stale(const struct options *options) {
+    struct text block = entries_make_stale_block();
+    if (options->record_path) {
+        output_amend(options->record_path, OUTPUT_RECORDING, &block);
+    }
+    ARRAY_FOR_EACH (scheduled, &options->script) {
+        ARRAY_FOR_EACH (command, &scheduled->commands) {
+            if (command->path && kind_of(command) == OUTPUT_RECORDING) {
+                output_amend(command->path, OUTPUT_RECORDING, &block);
+            }
+        }
+    }
+    text_finish(&block);
 }

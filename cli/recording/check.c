@@ -1,16 +1,26 @@
 #include "base/comparison.h"
+#include "base/log.h"
 #include "base/number.h"
 #include "cli/recording/compare.h"
 #include "cli/recording/summary.h"
+#include "profiler/counters.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+/* The frames that lack a value which vhud measures in every frame. */
+struct gaps {
+    size_t count;
+    unsigned long long first;
+    bool are_times; /* a frozen frame has none, and that is no fault */
+};
 
 struct budget {
     struct comparison comparison;
     const struct column *column;
     double value;
     size_t frames;
+    struct gaps gaps;
 };
 
 struct error printable(const char *text) {
@@ -23,6 +33,79 @@ struct error printable(const char *text) {
         }
     }
     return copy;
+}
+
+static bool alters_app(const char *conditions) {
+    size_t words = *conditions != '\0';
+    for (const char *at = conditions; *at; at++) {
+        words += *at == ' ';
+    }
+    return words > (size_t)text_has_word(conditions, RECORDING_CONDITION_EXACT) +
+                       text_has_word(conditions, RECORDING_CONDITION_CALLS);
+}
+
+static bool check_unaltered(const struct recording *recording, struct error *error) {
+    for (size_t i = recording_first_counted(recording); i < recording->frames.count; i++) {
+        const struct recorded_frame *frame = &recording->frames.items[i];
+        const char *conditions = recording_name(recording, frame->conditions);
+        if (alters_app(conditions)) {
+            return FAIL(error,
+                        "'%.200s' is altered: frame %llu ran under %.120s. Leave such frames out "
+                        "with --from and --to, or give --allow-altered",
+                        recording->path, (unsigned long long)frame->number, conditions);
+        }
+    }
+    return true;
+}
+
+bool check_is_trusted(const struct recording *recording, unsigned allowed, struct error *error) {
+    if (recording->is_stale && !(allowed & ALLOW_STALE)) {
+        return FAIL(error, "'%.200s' " RECORDING_IS_STALE ". Record again, or give --allow-stale",
+                    recording->path);
+    }
+    if (recording->damage.text[0] && !(allowed & ALLOW_PARTIAL)) {
+        return FAIL(error, "'%.200s' %.250s. To check what it has, give --allow-partial",
+                    recording->path, recording->damage.text);
+    }
+    return (allowed & ALLOW_ALTERED) || check_unaltered(recording, error);
+}
+
+static bool is_in_every_frame(const struct column *column) {
+    enum counter_id id = column->is_app_counter ? COUNTER_NONE : counter_find(column->name);
+    if (id >= BUILTIN_COUNTER_COUNT) {
+        return strcmp(column->name, "stutters") == 0;
+    }
+    bool is_sampled = id >= COUNTER_VERTEX_MS && id <= COUNTER_SAMPLING_MS;
+    return !builtin_counters[id].is_sparse && !is_sampled;
+}
+
+static struct gaps find_gaps(const struct recording *recording, const struct column *column) {
+    struct gaps gaps = {.are_times =
+                            column->unit == COLUMN_MS || !strcmp(column->name, "stutters")};
+    size_t end = is_in_every_frame(column) ? recording->frames.count : 0;
+    for (size_t i = recording_first_counted(recording); i < end; i++) {
+        if (!number_known(column_value(column, i)) && gaps.count++ == 0) {
+            gaps.first = recording->frames.items[i].number;
+        }
+    }
+    return gaps;
+}
+
+/* The frames that are not known could have missed it. */
+static bool check_gaps(const char *text, const struct budget *budget, unsigned allowed,
+                       struct error *error) {
+    const struct gaps *gaps = &budget->gaps;
+    if (gaps->count == 0 || !comparison_holds(&budget->comparison, budget->value)) {
+        return true;
+    }
+    struct error lack;
+    error_format(&lack, "%.100s is unknown in %zu of %zu frames, first in frame %llu",
+                 budget->column->name, gaps->count, gaps->count + budget->frames, gaps->first);
+    if (!gaps->are_times && !(allowed & ALLOW_PARTIAL)) {
+        return FAIL(error, "%.200s. To check the others, give --allow-partial", lack.text);
+    }
+    log_message("check: the budget '%.100s': %s", printable(text).text, printable(lack.text).text);
+    return true;
 }
 
 static bool find_column(const struct recording *recording, const char *name, struct budget *budget,
@@ -66,24 +149,26 @@ static bool work_out(const struct recording *recording, const char *text, struct
         !find_column(recording, is_fps ? "frame_ms" : name, budget, error)) {
         return false;
     }
-    struct value_list series = summary_gather(budget->column, 0);
+    struct value_list series = summary_gather(recording, budget->column);
     if (!series.values) {
         return FAIL(error, "out of memory");
     }
     budget->value = (is_fps ? aggregate_fps : summary_aggregate)(series, aggregate);
     budget->frames = series.count;
+    budget->gaps = find_gaps(recording, budget->column);
     budget->column = is_fps ? &fps : budget->column;
     free(series.values);
     return budget->frames > 0 || FAIL(error, "no frame of the recording has a value for %s", name);
 }
 
 bool check_budgets(FILE *out, const struct recording *recording, char *const *budgets, size_t count,
-                   size_t *missed, struct error *error) {
+                   unsigned allowed, size_t *missed, struct error *error) {
     struct budget *all = calloc(count, sizeof *all);
     bool are_valid = all || FAIL(error, "out of memory");
     int width = 0;
     for (size_t i = 0; are_valid && i < count; i++) {
-        are_valid = work_out(recording, budgets[i], &all[i], error) ||
+        are_valid = (work_out(recording, budgets[i], &all[i], error) &&
+                     check_gaps(budgets[i], &all[i], allowed, error)) ||
                     FAIL(error, "the budget '%.100s': %s", budgets[i], error->text);
         width = MAX_OF(width, (int)strlen(budgets[i]));
     }
@@ -95,7 +180,7 @@ bool check_budgets(FILE *out, const struct recording *recording, char *const *bu
         fprintf(out, "%-6s  %-*s  is %.10g%s, over %zu of %zu frames\n", is_met ? "met" : "MISSED",
                 width, budgets[i], budget->value,
                 budget->column->flags & COLUMN_IS_ESTIMATED ? " (estimated)" : "", budget->frames,
-                recording->frames.count);
+                recording->frames.count - recording_first_counted(recording));
     }
     free(all);
     return are_valid;

@@ -42,11 +42,10 @@ static double find_variance(struct value_list series, enum aggregate aggregate) 
     return batches < MIN_BATCHES ? UNKNOWN : squares / (double)(batches * (batches - 1));
 }
 
-/* Frame 1 holds the app's loading, and is left out. */
 static struct side measure(struct diff *diff, const struct recording *recording, const char *name,
                            enum aggregate aggregate) {
-    size_t first = recording->frames.count > 1 ? recording_seek(recording, 2) : 0;
-    struct value_list series = summary_gather(recording_column(recording, name), first);
+    size_t first = recording_first_counted(recording);
+    struct value_list series = summary_gather(recording, recording_column(recording, name));
     struct side side = {.variance = find_variance(series, aggregate)};
     side.value = summary_aggregate(series, aggregate);
     side.is_polled = series.count + first < recording->frames.count;

@@ -4,6 +4,7 @@
 #include "base/real_time.h"
 #include "cli/recording/details.h"
 #include "cli/recording/recording.h"
+#include "profiler/recording/entries.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -339,14 +340,28 @@ static void note_damage(const struct reader *reader, const char *problem, size_t
         text_format(after, sizeof after, "after frame %llu",
                     (unsigned long long)reader->last_frame);
     }
+    const char *cause = recording_system(reader->recording, RECORDING_KEY_CUT_SHORT);
     if (problem) {
         error_format(&reader->recording->damage, "%s: the reading stopped at byte %zu of %zu, %s",
                      problem, offset, reader->recording->bytes.length, after);
     } else if (!reader->has_ended) {
         error_format(&reader->recording->damage,
-                     "is unfinished: it stops %s. The app was killed, or is still recording",
+                     "is unfinished: it stops %s. The app crashed or was killed, the disk was "
+                     "full, or the run is still going",
                      after);
+    } else if (*cause) {
+        error_format(&reader->recording->damage, "is unfinished: it stops %s, since %.200s", after,
+                     cause);
     }
+}
+
+/* From the end, since the block may follow one that a crash has cut. */
+static void take_stale_block(struct recording *recording, struct cursor *file) {
+    struct text block = entries_make_stale_block();
+    recording->is_stale = block.length > 0 && cursor_left(file) >= block.length &&
+                          memcmp(file->end - block.length, block.data, block.length) == 0;
+    file->end -= recording->is_stale ? block.length : 0;
+    text_finish(&block);
 }
 
 bool recording_parse(struct recording *recording, struct error *error) {
@@ -356,6 +371,7 @@ bool recording_parse(struct recording *recording, struct error *error) {
     struct reader reader = {recording};
     const char *start = recording->bytes.data;
     struct cursor file = {start + RECORDING_HEADER_SIZE, start + recording->bytes.length};
+    take_stale_block(recording, &file);
     const char *problem = NULL;
     size_t offset = 0;
     while (!problem && !reader.is_out_of_memory && cursor_left(&file)) {

@@ -71,10 +71,16 @@ size_t recording_seek(const struct recording *recording, uint64_t number) {
     return low;
 }
 
+size_t recording_first_counted(const struct recording *recording) {
+    bool counts_all = recording->frames.count < 2 || recording->selection.from == 1;
+    return counts_all ? 0 : recording_seek(recording, 2);
+}
+
 struct error recording_conditions(const struct recording *recording) {
     struct error all = {""};
     uint64_t last = 0;
-    ARRAY_FOR_EACH (frame, &recording->frames) {
+    for (size_t i = recording_first_counted(recording); i < recording->frames.count; i++) {
+        const struct recorded_frame *frame = &recording->frames.items[i];
         const char *rest =
             frame->conditions == last ? "" : recording_name(recording, frame->conditions);
         last = frame->conditions;

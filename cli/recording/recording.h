@@ -8,6 +8,9 @@
 #include "base/id_map.h"
 #include "profiler/recording/format.h"
 
+/* It follows the file's name, as `damage` does. */
+#define RECORDING_IS_STALE "is stale: a later run was to replace it, and recorded nothing"
+
 /* The frames that are kept. A zeroed one keeps all. */
 struct selection {
     uint64_t from;
@@ -89,7 +92,8 @@ struct recording {
     ARRAY(struct recorded_program) programs;
     double program_frames;
     ARRAY(struct recorded_profile) profiles;
-    struct error damage; /* where the reading stopped; "" if the file is whole */
+    struct error damage; /* where and why its frames stop early; "" if they do not */
+    bool is_stale;       /* a later run was to replace it */
 };
 
 /* A damaged file gives what lies before the damage. Call recording_finish either way. */
@@ -110,7 +114,13 @@ const struct column *recording_column(const struct recording *recording, const c
 /* The index of the first frame with that number or a higher one. */
 size_t recording_seek(const struct recording *recording, uint64_t number);
 
-/* What any of the frames ran under, such as "2x2 exact"; "" for nothing. */
+/*
+ * The index of the first frame that counts in statistics. Frame 1 holds the app's loading, and is
+ * left out unless it is alone or --from names it.
+ */
+size_t recording_first_counted(const struct recording *recording);
+
+/* What any of the counted frames ran under, such as "2x2 exact"; "" for nothing. */
 struct error recording_conditions(const struct recording *recording);
 
 /* `column` may be NULL. UNKNOWN where the frame has no value. */

@@ -9,10 +9,11 @@ static const char *const aggregate_names[AGGREGATE_COUNT] = {"mean", "min", "max
                                                              "p95",  "p99", "sum"};
 const struct choices aggregate_choices = CHOICES("statistic", aggregate_names);
 
-struct value_list summary_gather(const struct column *column, size_t first_frame) {
+struct value_list summary_gather(const struct recording *recording, const struct column *column) {
     size_t filled = column ? column->filled : 0;
     struct value_list series = {calloc(filled + 1, sizeof(double))};
-    for (size_t frame = first_frame; series.values && frame < filled; frame++) {
+    for (size_t frame = recording_first_counted(recording); series.values && frame < filled;
+         frame++) {
         if (number_known(column->values[frame])) {
             series.values[series.count++] = column->values[frame];
         }

@@ -23,7 +23,8 @@ struct value_list {
     size_t count;
 };
 
-struct value_list summary_gather(const struct column *column, size_t first_frame);
+/* Of the frames that count. `column` may be NULL. */
+struct value_list summary_gather(const struct recording *recording, const struct column *column);
 
 /* UNKNOWN for no values. A percentile is by nearest rank, and reorders them. */
 double summary_aggregate(struct value_list series, enum aggregate aggregate);

@@ -103,8 +103,9 @@ static size_t choose_stride(const struct recording *recording) {
 }
 
 /* The time that the slowest max(count / stride, 10) frames exceed. */
-static double find_slow_ms(struct json *json, const struct column *times, size_t stride) {
-    struct value_list series = summary_gather(times, 0);
+static double find_slow_ms(struct json *json, const struct recording *recording,
+                           const struct column *times, size_t stride) {
+    struct value_list series = summary_gather(recording, times);
     size_t slow = MAX_OF(series.count / stride, 10);
     double ms = series.count > slow ? summary_select(series, series.count - slow - 1) : 0;
     json->text.failed |= !series.values;
@@ -116,7 +117,7 @@ static double find_slow_ms(struct json *json, const struct column *times, size_t
 void pack_details(struct json *json, const struct recording *recording) {
     const struct column *times = recording_column(recording, "frame_ms");
     size_t stride = choose_stride(recording);
-    double slow_ms = find_slow_ms(json, times, stride);
+    double slow_ms = find_slow_ms(json, recording, times, stride);
     struct text bytes = {0};
     for (size_t frame = 0; frame < recording->frames.count; frame++) {
         bool is_kept = frame % stride == 0 || column_value(times, frame) > slow_ms;

@@ -10,9 +10,10 @@
 extern const char page_head[];
 extern const char page_tail[];
 
-static void put_column(struct json *json, const struct column *column) {
+static void put_column(struct json *json, const struct recording *recording,
+                       const struct column *column) {
     static const char *const units[COLUMN_UNIT_COUNT] = {"count", "ms", "bytes", "percent"};
-    struct value_list series = summary_gather(column, 0);
+    struct value_list series = summary_gather(recording, column);
     json->text.failed |= !series.values;
     json_begin_object(json, NULL);
     json_string(json, "name", column->name);
@@ -34,6 +35,8 @@ static void put_description(struct json *json, const struct recording *recording
     const char *slash = strrchr(recording->path, '/');
     json_string(json, "file", slash ? slash + 1 : recording->path);
     json_string(json, "damage", recording->damage.text);
+    json_string(json, "stale", recording->is_stale ? RECORDING_IS_STALE : "");
+    json_integer(json, "first_counted", (int64_t)recording_first_counted(recording));
     json_string(json, "conditions", recording_conditions(recording).text);
     json_begin_object(json, "system");
     ARRAY_FOR_EACH (pair, &recording->system) {
@@ -111,7 +114,7 @@ bool write_report(FILE *out, const struct recording *recording) {
     put_costs(&json, recording);
     json_begin_array(&json, "columns");
     ARRAY_FOR_EACH (column, &recording->columns) {
-        put_column(&json, column);
+        put_column(&json, recording, column);
     }
     json_end_array(&json);
     pack_frames(&json, "frames", recording);

@@ -161,10 +161,11 @@ static bool parse_option(struct options *options, char *const *arguments, struct
         return FAIL(error, "%s takes no value", name);
     }
     if (!value && type->argument) {
-        value = arguments[options->argument_count++];
+        value = arguments[options->argument_count];
         if (!value) {
             return FAIL(error, "%s needs a value: %s %s", name, name, type->argument);
         }
+        options->argument_count++;
     }
     return type->parse(options, value, error) || FAIL(error, "%s: %s", name, error->text);
 }
@@ -174,16 +175,27 @@ bool options_parse(struct options *options, char *const *arguments, const char *
     *options = (struct options){.directory = directory};
     settings_init(&options->settings, directory);
     const char *next;
+    bool is_valid = true;
     while ((next = arguments[options->argument_count]) && next[0] == '-') {
         if (strcmp(next, "--") == 0) {
             options->argument_count++;
             break;
         }
-        if (!parse_option(options, arguments, error)) {
-            return false;
+        struct error later;
+        is_valid = parse_option(options, arguments, is_valid ? error : &later) && is_valid;
+    }
+    return is_valid;
+}
+
+bool options_ask_for_output(const struct options *options) {
+    ARRAY_FOR_EACH (scheduled, &options->script) {
+        ARRAY_FOR_EACH (command, &scheduled->commands) {
+            if (command_writes_file(command)) {
+                return true;
+            }
         }
     }
-    return true;
+    return options->log_path || options->record_path;
 }
 
 void options_finish(struct options *options) {

@@ -44,7 +44,13 @@ struct option_type {
 extern const struct option_type option_types[];
 extern const size_t option_type_count;
 
-/* Reads up to the first argument that is not an option. Call options_finish either way. */
+/*
+ * Reads up to the first argument that is not an option, even past a wrong one, so that the outputs
+ * are known. Call options_finish either way.
+ */
 bool options_parse(struct options *options, char *const *arguments, const char *directory,
                    struct error *error);
 void options_finish(struct options *options);
+
+/* Whether they name a file that every run must write. */
+bool options_ask_for_output(const struct options *options);

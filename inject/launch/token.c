@@ -34,6 +34,7 @@ enum field {
     FIELD_USER,
     FIELD_LOG_STAMP,
     FIELD_RECORDING_STAMP,
+    FIELD_MUST_WRITE,
     FIELD_FOLDERS, /* each folder's identity, or 0 where no copy could be made */
     FIELD_COUNT = FIELD_FOLDERS + COUNT_OF(parents),
 };
@@ -120,6 +121,7 @@ void launch_token_issue(const struct options *options) {
     token[FIELD_USER] = geteuid();
     token[FIELD_LOG_STAMP] = options->log_path ? output_stamp(options->log_path) : 0;
     token[FIELD_RECORDING_STAMP] = options->record_path ? output_stamp(options->record_path) : 0;
+    token[FIELD_MUST_WRITE] = options->frames && options_ask_for_output(options);
     for (size_t copy = 0; copy < COUNT_OF(parents); copy++) {
         token[FIELD_FOLDERS + copy] = create_copy(copy);
         if (!token[FIELD_FOLDERS + copy]) {
@@ -205,4 +207,8 @@ bool launch_token_expire(void) {
     return read_token() && !token[FIELD_HOLDER_PID] &&
            token[FIELD_LAUNCHER_PID] == (uint64_t)getpid() && !has_running_children() &&
            find_copies(true) == TOKEN_FOUND;
+}
+
+bool launch_token_needs_output(void) {
+    return read_token() && token[FIELD_MUST_WRITE];
 }

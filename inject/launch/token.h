@@ -24,3 +24,6 @@ bool launch_token_output_has_changed(const char *path, enum output_kind kind);
  * and no child is left that could.
  */
 bool launch_token_expire(void);
+
+/* Whether the launch had --frames and named an output. Safe in a signal handler. */
+bool launch_token_needs_output(void);

@@ -20,9 +20,7 @@ static __typeof__(_Exit) *find_immediate_exit(void) {
 /* Shells end without running destructors, and vhud must still report and finish its files. */
 _Noreturn static void hook_immediate_exit(int status) {
     if (!sandbox_is_on()) {
-        status = quitting_before_immediate_exit(status);
-        ending_report_no_frame();
-        ending_finish_files();
+        status = ending_exit_at_once(quitting_before_immediate_exit(status));
     }
     find_immediate_exit()(status);
     __builtin_unreachable();

@@ -11,8 +11,8 @@ void ending_step_back(void);
 /* On a thread that is about to run the app's exit handlers. */
 void ending_before_exit(void);
 
-/* Waits a while for the writers and the last answers. Safe in a signal handler. */
-void ending_finish_files(void);
+/* As the session starts. From then on, the recording learns the status that the app exits with. */
+void ending_watch_status(void);
 
-/* Says so if this launch has rendered nothing, and nothing of it still can. */
-void ending_report_no_frame(void);
+/* For _exit(): finishes the files, and returns the status to end with. Safe in a signal handler. */
+int ending_exit_at_once(int status);

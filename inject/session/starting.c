@@ -6,6 +6,7 @@
 #include "inject/api/experiment_mask.h"
 #include "inject/control/server.h"
 #include "inject/process/quitting.h"
+#include "inject/session/ending.h"
 #include "inject/session/idle.h"
 #include "inject/session/parts/diagnosing.h"
 #include "inject/session/parts/hud_state.h"
@@ -25,6 +26,7 @@ void starting_begin(const struct api_ops *api) {
     run_clock_start();
     recording_init(api);
     script_start();
+    ending_watch_status();
 }
 
 /* Only stores, since another thread may have been changing the session at the fork. */

@@ -52,3 +52,18 @@ void entries_make_blocks(const struct text *bytes, struct text *blocks) {
         }
     }
 }
+
+void entries_add_fact(struct entries *entries, const char *key, const char *text) {
+    entries_put_text(entries, key);
+    entries_put_text(entries, text);
+    entries_close(entries, ENTRY_SYSTEM);
+}
+
+struct text entries_make_stale_block(void) {
+    struct entries entries = {0};
+    struct text block = {0};
+    entries_add_fact(&entries, RECORDING_KEY_STALE, "yes");
+    entries_make_blocks(&entries.bytes, &block);
+    entries_finish(&entries);
+    return block;
+}

@@ -28,5 +28,11 @@ void entries_put_ms(struct entries *entries, double ms);
 /* 0 for an unknown value, or else one more than it. */
 void entries_put_value(struct entries *entries, enum column_unit unit, double value);
 
+/* Adds a system entry of one pair. */
+void entries_add_fact(struct entries *entries, const char *key, const char *text);
+
+/* The block that ends a file which a later run was to replace. It is always the same. */
+struct text entries_make_stale_block(void);
+
 /* Wraps whole entries in blocks, so that damage costs no frame before it. */
 void entries_make_blocks(const struct text *bytes, struct text *blocks);

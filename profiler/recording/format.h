@@ -5,6 +5,14 @@
 
 #define RECORDING_MAGIC OUTPUT_RECORDING_MAGIC
 
+/* The keys of system entries that say how far a recording can be trusted. */
+#define RECORDING_KEY_CUT_SHORT "cut_short"
+#define RECORDING_KEY_STALE "stale"
+
+/* The conditions that measure more. Any other alters what the app does. */
+#define RECORDING_CONDITION_EXACT "exact"
+#define RECORDING_CONDITION_CALLS "calls"
+
 enum {
     RECORDING_VERSION = 1,
     RECORDING_MAGIC_SIZE = sizeof RECORDING_MAGIC - 1,

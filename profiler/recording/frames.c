@@ -3,24 +3,28 @@
 #include "profiler/experiments.h"
 #include "profiler/recording/names.h"
 
-enum {
-    /* These share a mask with the experiments. */
-    CONDITION_EXACT = EXPERIMENT_BIT(EXPERIMENT_COUNT),
-    CONDITION_CALLS = EXPERIMENT_BIT(EXPERIMENT_COUNT + 1),
-};
-
 static uint32_t name_conditions(struct frame_encoder *encoder, const struct frame_record *frame) {
-    unsigned mask = (frame->sample->experiments & (CONDITION_EXACT - 1)) |
-                    (frame->is_exact ? CONDITION_EXACT : 0) |
-                    (frame->lists_calls ? CONDITION_CALLS : 0);
+    /* These follow the experiments in one mask. */
+    const struct {
+        const char *name;
+        bool is_on;
+    } others[] = {
+        {"shader-edits", frame->has_shader_edits},
+        {"speed", frame->has_altered_speed},
+        {RECORDING_CONDITION_EXACT, frame->is_exact},
+        {RECORDING_CONDITION_CALLS, frame->lists_calls},
+    };
+    unsigned mask = frame->sample->experiments & (EXPERIMENT_BIT(EXPERIMENT_COUNT) - 1);
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        mask |= others[i].is_on ? EXPERIMENT_BIT(EXPERIMENT_COUNT + i) : 0;
+    }
     if (mask != encoder->conditions) {
         char text[NAME_MAX_BYTES] = "";
-        for (size_t id = 0; id < EXPERIMENT_COUNT + 2; id++) {
+        for (size_t id = 0; id < EXPERIMENT_COUNT + COUNT_OF(others); id++) {
             if (mask & EXPERIMENT_BIT(id)) {
                 text_format_more(text, sizeof text, "%s%s", text[0] ? " " : "",
-                                 id < EXPERIMENT_COUNT    ? experiments[id].name
-                                 : id == EXPERIMENT_COUNT ? "exact"
-                                                          : "calls");
+                                 id < EXPERIMENT_COUNT ? experiments[id].name
+                                                       : others[id - EXPERIMENT_COUNT].name);
             }
         }
         encoder->conditions = mask;

@@ -18,8 +18,10 @@ struct frame_record {
     unsigned surface;
     int64_t end_ns; /* by the run clock */
     const struct sample *sample;
-    bool is_exact;                  /* it was measured with record_exact */
-    bool lists_calls;               /* and with record_calls */
+    bool is_exact;    /* it was measured with record_exact */
+    bool lists_calls; /* and with record_calls */
+    bool has_shader_edits;
+    bool has_altered_speed;
     const struct call_table *calls; /* NULL unless they are of this frame and are to be listed */
     const struct late_result *late;
     size_t late_count;

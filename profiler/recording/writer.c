@@ -35,6 +35,7 @@ struct writer {
     struct text pending;
     size_t largest_batch; /* of those that are pending */
     bool is_closed;
+    struct error cut_short;
     struct writer_listener listener;
 
     struct entries taken;
@@ -44,6 +45,8 @@ struct writer {
 static atomic_bool has_opened;
 static atomic_int running;
 static atomic_bool must_end;
+static atomic_int exit_status;
+static atomic_bool has_lost_frames;
 static atomic_int closing; /* writers that are closed, and are still writing */
 
 /* The latest threads to finish, which may not have left the process yet. */
@@ -76,12 +79,30 @@ static void write_taken(struct writer *writer) {
     if (!is_written) {
         if (writer->is_live) {
             log_message("the recording stops here: %s", writer->failure.text);
+            has_lost_frames = true;
         }
         writer->has_failed = true;
     }
     void (*empty)(struct text *) = blocks->length > WRITER_MAX_BYTES ? text_finish : text_clear;
     empty(blocks);
     empty(&writer->taken.bytes);
+}
+
+/* With the writer's lock. */
+static void note_failed_exit(struct writer *writer) {
+    if (writer->is_live && !writer->is_closed && exit_status != 0) {
+        error_format(&writer->cut_short, "the app exited with status %d", exit_status);
+    }
+}
+
+static void add_end(struct writer *writer) {
+    pthread_mutex_lock(&writer->lock);
+    note_failed_exit(writer);
+    if (writer->cut_short.text[0]) {
+        entries_add_fact(&writer->taken, RECORDING_KEY_CUT_SHORT, writer->cut_short.text);
+    }
+    pthread_mutex_unlock(&writer->lock);
+    entries_close(&writer->taken, ENTRY_END);
 }
 
 /* Swaps the pending entries for the empty buffer. Returns whether the file ends with them. */
@@ -114,7 +135,7 @@ static void *run(void *data) {
         is_last =
             take_pending(writer, tick % TICKS_PER_WRITE == 1, polls && thread_app_has_ended());
         if (is_last) {
-            entries_close(&writer->taken, ENTRY_END);
+            add_end(writer);
         }
         if (writer->taken.bytes.length) {
             write_taken(writer);
@@ -140,6 +161,8 @@ static void reset_after_fork(void) {
     running = 0;
     closing = 0;
     must_end = false;
+    exit_status = 0;
+    has_lost_frames = false;
 }
 
 struct writer *writer_open(const char *path, bool is_live, struct error *error) {
@@ -184,6 +207,10 @@ bool writer_add(struct writer *writer, const struct text *entries) {
         pending->failed = false;
     }
     pthread_mutex_unlock(&writer->lock);
+    if (!is_added && writer->is_live) {
+        writer_set_cut_short(writer, "the disk could not keep up");
+        has_lost_frames = true;
+    }
     return is_added;
 }
 
@@ -191,9 +218,16 @@ bool writer_has_failed(const struct writer *writer) {
     return writer->has_failed;
 }
 
+void writer_set_cut_short(struct writer *writer, const char *cause) {
+    pthread_mutex_lock(&writer->lock);
+    error_format(&writer->cut_short, "%s", cause ? cause : "");
+    pthread_mutex_unlock(&writer->lock);
+}
+
 void writer_close(struct writer *writer, struct writer_listener listener) {
     closing++;
     pthread_mutex_lock(&writer->lock);
+    note_failed_exit(writer);
     writer->is_closed = true;
     writer->listener = listener;
     pthread_mutex_unlock(&writer->lock);
@@ -207,6 +241,16 @@ static bool has_threads(void) {
         has_any = thread && thread_exists(thread);
     }
     return has_any;
+}
+
+void writer_note_exit_status(int status) {
+    if (has_opened && !fork_skipped_resets()) {
+        exit_status = status & 0xff;
+    }
+}
+
+bool writer_has_lost_frames(void) {
+    return has_lost_frames;
 }
 
 bool writer_end_all(void) {

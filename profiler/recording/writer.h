@@ -22,8 +22,17 @@ struct writer *writer_open(const char *path, bool is_live, struct error *error);
 bool writer_add(struct writer *writer, const struct text *entries);
 bool writer_has_failed(const struct writer *writer);
 
+/* However the file ends, it says that it was cut short for this cause. NULL withdraws that. */
+void writer_set_cut_short(struct writer *writer, const char *cause);
+
 /* Returns at once. The writer ends the file and frees itself. */
 void writer_close(struct writer *writer, struct writer_listener listener);
+
+/* A failure cuts short the live recordings that are still open. Safe in a signal handler. */
+void writer_note_exit_status(int status);
+
+/* Whether a live recording could not be written. Safe in a signal handler. */
+bool writer_has_lost_frames(void);
 
 /* Has every writer end its file and its thread, and waits a while. Safe in a signal handler. */
 bool writer_end_all(void);

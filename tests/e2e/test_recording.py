@@ -182,15 +182,14 @@ def test_a_crash_loses_no_frame_that_is_a_second_old():
 
     env = QUICK | {"TEST_CRASH": 9}
     vhud("--record", "a.vhud", APP, env=env, status=-signal.SIGSEGV, preexec_fn=leave_no_core)
-    result = vhud("check", "a.vhud", "draws.sum = 16")
+    result = vhud("check", "a.vhud", "draws.sum = 14", "--allow-partial")
     assert "is unfinished: it stops after frame 8" in result.err
 
 
 def test_a_killed_apps_recording_opens():
     with Running(VHUD, "--record", "a.vhud", APP, env=SMALL | {"TEST_FRAMES": 0}):
-        wait_for(
-            lambda: not vhud("check", "a.vhud", "draws.max = 42", status=None).status, "frames"
-        )
+        check = ["check", "a.vhud", "draws.max = 42", "--allow-partial"]
+        wait_for(lambda: not vhud(*check, status=None).status, "frames")
     numbers = [int(row["frame"]) for row in exported("a.vhud")]
     assert len(numbers) >= 20 and numbers == list(range(1, len(numbers) + 1))
 
@@ -210,7 +209,7 @@ def test_a_limit_on_file_size_does_not_kill_the_app():
 
     options = ["--record", "a.vhud", "--mode", "hidden", "--frames", 500]
     env = QUICK | {"MESA_SHADER_CACHE_DISABLE": "true"}
-    result = vhud(*options, APP, env=env, preexec_fn=limit)
+    result = vhud(*options, APP, env=env, preexec_fn=limit, status=1)
     assert len(result.messages) == 1 and "File too large" in result.err
     assert 20 < len(exported("a.vhud")) < 500
 

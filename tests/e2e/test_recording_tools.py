@@ -140,14 +140,15 @@ def test_perfetto_gets_frames_scopes_counters_and_marks():
 
 def test_check_works_out_each_statistic(hundred):
     values = {"mean": 50.5, "min": 1, "max": 100, "p50": 50, "p95": 95, "p99": 99, "sum": 5050}
-    result = vhud("check", hundred, *(f"frame_ms.{name} == {v}" for name, v in values.items()))
+    budgets = [f"frame_ms.{name} == {value}" for name, value in values.items()]
+    result = vhud("check", hundred, "--from", 1, *budgets)
     assert [line.split()[0] for line in result.out.splitlines()] == ["met"] * len(values)
 
 
 def test_a_missed_budget_exits_with_1(hundred):
     lines = vhud("check", hundred, "Draws.MAX<=7", "frame_ms.p99 < 99", status=1).out.splitlines()
     assert lines[0].startswith("met")
-    assert lines[1].startswith("MISSED") and "is 99, over 100 of 100 frames" in lines[1]
+    assert lines[1].startswith("MISSED") and "is 100, over 99 of 99 frames" in lines[1]
 
 
 @pytest.mark.parametrize(

@@ -47,11 +47,11 @@ def test_the_summary_and_the_slowest_frames(report):
     page = report(write_spiky(200))
     tiles = dict(reversed(text.split("\n")) for text in page.each(".tile"))
     assert (tiles["frames"], tiles["stutters"]) == ("200", "1")
-    assert (tiles["median frame"], tiles["slowest"]) == ("11.00 ms", "80.00 ms")
+    assert (tiles["median frame"], tiles["slowest"]) == ("12.00 ms", "80.00 ms")
     slowest = page.rows("#slowest")
     assert [row[2] for row in slowest] == ["80.00 ms"] + ["13.00 ms"] * 9
     assert (slowest[0][0], slowest[0][4]) == ("199", "draws 900 (typically 100)")
-    assert ["draws", "104", "100", "100", "100", "100", "900", "200"] in page.rows("#counters")
+    assert ["draws", "104", "100", "100", "100", "100", "900", "199"] in page.rows("#counters")
     assert "n/a in every frame: points" in page.text("#counters")
 
 
@@ -75,7 +75,7 @@ def test_a_query_finds_frames_and_names_its_faults(report):
     page.type("#query-text", "frame_ms > 12.5 AND frame<9 or Draws>500 or points != 1")
     assert [row[0] for row in page.rows("#query")] == ["4", "8", "199"]
     page.click("#query tbody button")
-    assert ["frame_ms", "13.00 ms", "11.00 ms"] in page.rows("#frame-counters")
+    assert ["frame_ms", "13.00 ms", "12.00 ms"] in page.rows("#frame-counters")
     page.type("#query-text", "drawz > 1")
     assert page.text("#query-result") == 'There is no counter "drawz". Try: draws'
     page.type("#query-text", "draws > many")

@@ -73,7 +73,8 @@ static bool try_recording(const struct text *input, FILE *sink) {
     if (is_read) {
         writers[below(COUNT_OF(writers))](sink, &recording);
         diff_recordings(sink, &recording, &recording);
-        check_budgets(sink, &recording, (char *[]){"fps.p99 > 1"}, 1, &(size_t){0}, &error);
+        check_budgets(sink, &recording, (char *[]){"fps.p99 > 1"}, 1, ALLOW_ALL, &(size_t){0},
+                      &error);
     }
     bool is_whole = is_read && !recording.damage.text[0];
     recording_finish(&recording);

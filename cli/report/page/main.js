@@ -17,6 +17,7 @@ function showNotices() {
   const surfaces = new Set(frames.surface).size;
   const conditions = data.conditions.replaceAll(" ", ", ");
   const notices = [
+    data.stale && `This recording ${data.stale}.`,
     data.damage && `This recording ${data.damage}.`,
     conditions && `Frames ran under conditions that alter their times: ${conditions}.`,
     data.system.trigger && `Saved because ${data.system.trigger}.`,

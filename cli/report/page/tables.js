@@ -38,7 +38,7 @@ function startMarks() {
   const range = () => menus.map((menu) => places[menu.selectedIndex].frame).sort((a, b) => a - b);
 
   function showTotals() {
-    const [first, end] = range().map(seek);
+    const [first, end] = range().map((number) => Math.max(seek(number), data.first_counted));
     const heads = ["Counter", "Total>", "Mean>", "Highest>", "Frames>"];
     const list = table(heads, columns, (column) => totalsRow(column, first, end));
     const stretch = `: ${frames.number[first]} to ${frames.number[end - 1]}.`;

@@ -2,6 +2,7 @@
 
 #include "base/run_clock.h"
 #include "inject/api/api.h"
+#include "inject/clock/app_clock.h"
 #include "inject/control/status.h"
 #include "inject/session/parts/diagnosing.h"
 #include "inject/session/parts/frame_capture.h"
@@ -239,6 +240,8 @@ void meter_collect(struct surface *surface) {
     sample->values[COUNTER_TEXTURE_BYTES] = report->texture_bytes;
     sample->values[COUNTER_BUFFER_BYTES] = report->buffer_bytes;
     sample->values[COUNTER_RENDERBUFFER_BYTES] = report->renderbuffer_bytes;
+    surface->meter->record.has_shader_edits = surface->api->count_shader_edits() > 0;
+    surface->meter->record.has_altered_speed = app_clock_speed() != 1;
     collect_gpu_results(surface, sample);
     if (timed_surface == surface->number) {
         timed_surface = 0;

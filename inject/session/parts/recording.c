@@ -8,6 +8,7 @@
 #include "inject/session/parts/hud_state.h"
 #include "inject/session/parts/present.h"
 #include "inject/session/parts/process.h"
+#include "inject/session/parts/script.h"
 #include "profiler/device/sources.h"
 #include "profiler/frame_log.h"
 #include "profiler/recording/marks.h"
@@ -22,6 +23,7 @@ enum {
 
 static struct frame_log frame_log;
 static struct recorder recorder;
+static atomic_bool has_lost_output;
 
 /* Of --record */
 static bool has_begun_range;
@@ -61,6 +63,7 @@ void recording_open_outputs(bool is_forked) {
     if (path && !output_name_open_run(path, OUTPUT_LOG, process_is_first_renderer(),
                                       (struct output_opener){open_log}, &error)) {
         log_message("there will be no log: %s", error.text);
+        has_lost_output = true;
     }
     recording_follow_range();
 }
@@ -131,21 +134,46 @@ static void note_delay(int64_t began_ns) {
     }
 }
 
+/* The frame that the recording was asked to reach; 0 for none. */
+static uint64_t find_last_frame(void) {
+    uint64_t quit = script_last_frame();
+    uint64_t range = is_in_range ? process_options()->record_to : 0;
+    return quit && range ? MIN_OF(quit, range) : MAX_OF(quit, range);
+}
+
+/* In advance, since an app can end in ways that leave no time for it. */
+static void expect_last_frame(void) {
+    char cause[64];
+    if (find_last_frame()) {
+        writer_set_cut_short(recorder.live,
+                             text_format(cause, sizeof cause, "the app ended before frame %llu",
+                                         (unsigned long long)find_last_frame()));
+    }
+}
+
 bool recording_start(const char *path, struct error *error) {
     int64_t began_ns = real_time_ns();
     struct text system = describe_system(true);
     bool is_started = recorder_start(&recorder, path, &system, error);
+    if (is_started) {
+        expect_last_frame();
+    }
     text_finish(&system);
     note_delay(began_ns);
     hud_state_invalidate();
     return is_started;
 }
 
-void recording_stop(struct writer_listener listener) {
-    assert(recording_is_on());
+static void stop(struct writer_listener listener) {
     recorder_stop(&recorder, present_frame_number(), listener);
     is_in_range = false;
     hud_state_invalidate();
+}
+
+void recording_stop(struct writer_listener listener) {
+    assert(recording_is_on());
+    writer_set_cut_short(recorder.live, NULL);
+    stop(listener);
 }
 
 bool recording_save_last(const char *path, struct writer_listener listener, struct error *error) {
@@ -164,6 +192,9 @@ bool recording_save_last(const char *path, struct writer_listener listener, stru
 static bool start_range(void *unused, const char *path, struct error *error) {
     (void)unused;
     is_in_range = recording_start(path, error);
+    if (is_in_range) {
+        expect_last_frame();
+    }
     return is_in_range;
 }
 
@@ -187,6 +218,7 @@ void recording_follow_range(void) {
     if (!output_name_open_run(options->record_path, OUTPUT_RECORDING, process_is_first_renderer(),
                               (struct output_opener){start_range}, &error)) {
         log_message("there will be no recording: %s", error.text);
+        has_lost_output = true;
     }
 }
 
@@ -194,6 +226,7 @@ static void on_triggered_save(void *unused, const char *failure) {
     (void)unused;
     if (failure) {
         log_message("the trigger's save has failed: %s", failure);
+        has_lost_output = true;
     }
 }
 
@@ -229,6 +262,9 @@ static void save_if_triggered(void) {
 void recording_add_frame(const struct surface *surface, const struct frame_record *frame) {
     frame_log_add(&frame_log, frame->number, ns_to_ms(frame->end_ns) / 1000, frame->surface,
                   frame->sample);
+    if (frame_log.has_failed) {
+        has_lost_output = true;
+    }
     if (!recorder_is_on(&recorder)) {
         return;
     }
@@ -286,13 +322,23 @@ void recording_reset_trigger(void) {
 void recording_flush(void) {
     save_if_triggered();
     if (recording_is_on()) {
-        recording_stop((struct writer_listener){0});
+        stop((struct writer_listener){0});
     }
 }
 
-void recording_close_outputs(void) {
+/* --frames is only a bound where a script quits by itself, but a range names its frames. */
+void recording_close_outputs(const char *cause) {
+    bool misses_range =
+        is_in_range && process_options()->record_to && present_frame_count() < find_last_frame();
+    if (recording_is_on() && (cause || !misses_range)) {
+        writer_set_cut_short(recorder.live, cause);
+    }
     frame_log_close(&frame_log);
     recording_flush();
+}
+
+bool recording_has_lost_output(void) {
+    return has_lost_output || writer_has_lost_frames();
 }
 
 void recording_forget_file(void) {

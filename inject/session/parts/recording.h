@@ -40,9 +40,15 @@ bool recording_set_trigger(const char *text, struct error *error);
 /* To the one in the settings. */
 void recording_reset_trigger(void);
 
-/* Hands the writers all that is left of the recordings. The second also closes the log. */
+/*
+ * These hand the writers all that is left of the recordings. The first is for the app's own exit.
+ * The second also closes the log. Its `cause` cuts the recording short, and is NULL for `quit`.
+ */
 void recording_flush(void);
-void recording_close_outputs(void);
+void recording_close_outputs(const char *cause);
+
+/* Whether the log, a recording or a trigger's save could not be written. Needs no lock. */
+bool recording_has_lost_output(void);
 
 /* In a forked child, whose parent has the file. It only stores. */
 void recording_forget_file(void);

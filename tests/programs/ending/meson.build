@@ -1,5 +1,5 @@
 # Apps with exit handlers, children and files.
-foreach name : ['has_exit_handler', 'has_relatives']
+foreach name : ['ends_early', 'has_exit_handler', 'has_relatives']
   executable(name, name + '.c', dependencies: support_dep, build_rpath: modules_path_from_subfolder)
 endforeach
 executable(
