@@ -16,6 +16,7 @@ struct frame_call {
     uint16_t command; /* GL_ID_COUNT for a step of vhud's own */
     uint16_t error;   /* that it raised for the app */
     uint32_t repeats;
+    bool is_upload; /* of a step of vhud's own */
 };
 
 /* Of what capture_copy returned. */

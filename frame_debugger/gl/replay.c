@@ -8,7 +8,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-void replay_rewind(const struct frame *frame) {
+static void rewind_frame(const struct frame *frame, bool restores_colors) {
     assert(frame->has_guards);
     substitutes_use(frame);
     /* Or the last replay's shaders might write over what is restored. */
@@ -24,9 +24,19 @@ void replay_rewind(const struct frame *frame) {
     for (size_t i = frame->bindings.count; i-- > 0;) {
         const struct frame_binding *binding = frame->bindings.items[i];
         frame_make_current(binding);
-        window_snapshot_restore(&binding->window_before, &binding->window);
+        struct window_snapshot window = binding->window_before;
+        window.color.data = restores_colors ? window.color.data : NULL;
+        window_snapshot_restore(&window, &binding->window);
         state_restore(&binding->state_before);
     }
+}
+
+void replay_rewind(const struct frame *frame) {
+    rewind_frame(frame, true);
+}
+
+void replay_rewind_for_timing(const struct frame *frame) {
+    rewind_frame(frame, false);
 }
 
 /* A call that failed might not fail again. But a legacy draw or a multiple bind can fail in part.
@@ -41,6 +51,15 @@ static void play_calls(const struct frame *frame, size_t first, size_t end) {
         const struct frame_call *call = &frame->calls.items[i];
         if (call->replay && had_an_effect(call)) {
             call->replay(call->data);
+        }
+    }
+}
+
+static void play_between(const struct frame *frame, size_t first, size_t end,
+                         struct replay_visitor visitor) {
+    for (size_t i = first; i < end; i++) {
+        if (!visitor.filter || visitor.filter(visitor.data, &frame->calls.items[i])) {
+            play_calls(frame, i, i + 1);
         }
     }
 }
@@ -118,11 +137,11 @@ void replay_play(const struct frame *frame, size_t last_draw, struct replay_visi
         if (event->call_index >= end) {
             break;
         }
-        play_calls(frame, next, event->call_index);
+        play_between(frame, next, event->call_index, visitor);
         visit_event(frame, event, visitor);
         next = event->call_end;
     }
-    play_calls(frame, next, end);
+    play_between(frame, next, end, visitor);
     ARRAY_FOR_EACH (binding, &frame->bindings) {
         if ((*binding)->first_of_context == *binding && frame_make_current(*binding)) {
             close_scopes(frame, *binding);

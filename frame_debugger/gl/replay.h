@@ -8,12 +8,17 @@
 struct replay_visitor {
     void (*visit)(void *data, const struct frame *frame, const struct frame_event *event);
     void *data;
+    /* Optional. It sees each call between the events, and returns whether to play it. */
+    bool (*filter)(void *data, const struct frame_call *call);
 };
 
 #define REPLAY_WHOLE_FRAME SIZE_MAX
 
 /* Puts everything back as it was when the frame began. */
 void replay_rewind(const struct frame *frame);
+
+/* All but the windows' colours, which take long to put back and change no draw's cost. */
+void replay_rewind_for_timing(const struct frame *frame);
 
 /* After a rewind, plays up to and including the draw with this number; 0 is for a frame of none. */
 void replay_play(const struct frame *frame, size_t last_draw, struct replay_visitor visitor);

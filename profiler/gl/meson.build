@@ -13,6 +13,7 @@ profiler_gl_lib = static_library(
   'pixel_flow/dispatches.c',
   'pixel_flow/parts.c',
   'pixel_flow/pixel_flow.c',
+  'replay/call_kinds.c',
   'replay/coverage.c',
   'replay/labels.c',
   'replay/pixel_counter.c',

@@ -5,13 +5,24 @@
 
 struct passes;
 
+/* How far a profile goes. Each depth includes those before it. */
+enum profile_depth {
+    PROFILE_TOTALS, /* `totals` and `frame_ms` alone, from replays of the whole frame */
+    PROFILE_TIMES,  /* each event's time and units */
+    PROFILE_PIXELS, /* each draw's pixels */
+};
+
 /* Calibrates the timer and labels the events of `profile`, which is new and stays the caller's. */
 struct passes *passes_create(const struct replay_ops *ops, const struct captured_frame *frame,
-                             struct profile *profile, enum timer_kind setting, struct error *error);
+                             struct profile *profile, enum timer_kind setting,
+                             enum profile_depth depth, struct error *error);
 void passes_destroy(struct passes *passes);
 
-/* Runs one pass and updates the profile's costs. After the last pass the profile is complete. */
-void passes_run_next(struct passes *passes);
+/*
+ * Runs one pass, and returns whether the profile's costs have changed. After the last pass the
+ * profile is complete.
+ */
+bool passes_run_next(struct passes *passes);
 
 /* From 0 to 1. */
 double passes_progress(const struct passes *passes);

@@ -17,6 +17,8 @@ struct profile *profile_create(uint64_t frame, size_t draw_count) {
         return NULL;
     }
     profile->frame = frame;
+    profile->frame_ms = UNKNOWN;
+    profile->totals = totals_unknown();
     profile->draw_count = draw_count;
     profile->draws = calloc(draw_count + 1, sizeof *profile->draws);
     profile->ranking = calloc(draw_count + 1, sizeof *profile->ranking);

@@ -6,7 +6,7 @@
 #include "frame_debugger/caveats.h"
 #include "frame_debugger/summary.h"
 #include "profiler/gpu_timer.h"
-#include "profiler/units.h"
+#include "profiler/replay/totals.h"
 
 /* The properties by which draws are grouped. The first four are the criteria of buckets. */
 enum label_kind {
@@ -93,6 +93,7 @@ struct profile {
     double others_ms;
     double between_ms; /* uploads and other costly calls between the events */
     double overdraw;
+    struct totals totals; /* whose whole is `frame_ms` */
 
     size_t draw_count;
     struct profile_event *draws; /* indexed by draw number - 1 */

@@ -119,6 +119,22 @@ static void write_what_if(struct json *json, const struct profile_what_if *what_
     json_end_object(json);
 }
 
+static void write_estimate(struct json *json, const char *key, struct estimate estimate) {
+    begin_entry(json, key);
+    json_number(json, "ms", estimate.ms);
+    json_number(json, "margin_ms", estimate.margin_ms);
+    json_end_object(json);
+}
+
+static void write_parts(struct json *json, const struct totals *totals) {
+    json_begin_object(json, "totals");
+    write_estimate(json, "whole", totals->whole);
+    for (enum total part = 0; part < TOTAL_COUNT; part++) {
+        write_estimate(json, total_names[part], totals->parts[part]);
+    }
+    json_end_object(json);
+}
+
 static void write_head(struct json *json, const struct profile *profile) {
     json_integer(json, "version", 1);
     json_integer(json, "frame", (int64_t)profile->frame);
@@ -160,6 +176,7 @@ void profile_write(const struct profile *profile, struct json *json) {
     memcpy(ranking, profile->ranking, ranking_bytes);
     json_begin_object(json, NULL);
     write_head(json, profile);
+    write_parts(json, &profile->totals);
     write_what_if(json, &profile->what_if);
     write_totals(json, "targets", profile, LABEL_TARGET);
     write_totals(json, "groups", profile, LABEL_GROUP);

@@ -10,6 +10,7 @@
 struct planned_event {
     unsigned experiments; /* a mask; only draws are altered */
     size_t span;          /* from 0, or REPLAY_NO_SPAN */
+    bool is_skipped;      /* even a display list, whose changes of state are then lost too */
 };
 
 /* How to replay the whole frame once. A span is a run of consecutive events, timed as one. */
@@ -17,6 +18,8 @@ struct replay_plan {
     struct planned_event *events; /* one for each event of the frame's summary */
     size_t span_count;            /* the spans are numbered in the order of their events */
     double head_start_ms;         /* how long filler work is to keep the GPU busy beforehand */
+    bool skips_transfer_calls;    /* uploads, copies and the like, between the events */
+    bool reads_back; /* into main memory, where the app did, each time on an idle GPU */
 };
 
 /* What was in fact changed of a draw. An experiment may find nothing to change, or be refused. */
@@ -24,6 +27,7 @@ struct event_effects {
     bool has_flat_shader;
     bool has_tiny_textures;
     bool has_edited_shader;
+    bool is_scissored;
     enum variant_refusal flat_refusal; /* why it has no flat shader, if one was planned */
 };
 
@@ -33,6 +37,9 @@ struct replay_result {
     struct timed_span *spans;
     double between_ms; /* all the time outside the spans, so the whole frame's if there are none */
     double issue_ms;   /* how long the CPU took to issue the frame */
+    double read_backs_ms;    /* if they were planned */
+    bool has_transfer_calls; /* these two say what the frame has, whatever the plan */
+    bool has_read_backs;
 };
 
 /* Each API's own. */

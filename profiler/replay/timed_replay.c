@@ -39,7 +39,7 @@ void timed_replay_plan_whole(struct timed_replay *replay, unsigned experiment_ma
     for (size_t i = 0; i < replay->event_count; i++) {
         replay->plan.events[i] = (struct planned_event){experiment_mask, REPLAY_NO_SPAN};
     }
-    replay->plan.span_count = 0;
+    replay->plan = (struct replay_plan){replay->plan.events};
 }
 
 /* Returns whether the whole frame was issued within the head start. */
@@ -49,7 +49,13 @@ static bool play(struct timed_replay *replay, double head_start_ms) {
     return replay->result.issue_ms <= replay->plan.head_start_ms;
 }
 
-void timed_replay_warm_up(struct timed_replay *replay) {
+void timed_replay_expect_like(struct issue_history *history, const struct issue_history *similar) {
+    if (history->min_ms == 0) {
+        history->expected_ms = similar->min_ms > 0 ? similar->min_ms : similar->expected_ms;
+    }
+}
+
+void timed_replay_run_at_once(struct timed_replay *replay) {
     play(replay, 0);
 }
 
@@ -60,7 +66,8 @@ void timed_replay_run(struct timed_replay *replay, struct issue_history *history
         play(replay, 0);
         return;
     }
-    bool was_enough = play(replay, margin * history->min_ms);
+    bool was_enough =
+        play(replay, margin * (history->min_ms > 0 ? history->min_ms : history->expected_ms));
     double issue_ms = replay->result.issue_ms;
     /* The minimum, because a call that waits for the GPU also waits for the filler draws. */
     history->min_ms = history->min_ms > 0 ? MIN_OF(history->min_ms, issue_ms) : issue_ms;

@@ -12,6 +12,7 @@
 /* How long one kind of replay has taken to issue, which sets its head start. It starts zeroed. */
 struct issue_history {
     double min_ms;
+    double expected_ms; /* until there is a minimum */
     /* In a row. No head start is long enough if a call in the frame waits for the GPU. */
     int failed_retries;
 };
@@ -32,11 +33,14 @@ bool timed_replay_init(struct timed_replay *replay, const struct replay_ops *ops
                        const struct timer_calibration *calibration, size_t max_spans);
 void timed_replay_finish(struct timed_replay *replay);
 
-/* Plans every event under these experiments, and no spans. */
+/* Plans every event under these experiments, and no spans. Every plan starts from this one. */
 void timed_replay_plan_whole(struct timed_replay *replay, unsigned experiment_mask);
 
 /* Sets the result. It replays a second time if the head start proves too short. */
 void timed_replay_run(struct timed_replay *replay, struct issue_history *history);
 
-/* Replays with no head start, for when the times are not wanted. */
-void timed_replay_warm_up(struct timed_replay *replay);
+/* Gives a new history the head start of a similar kind of replay, which saves it a second try. */
+void timed_replay_expect_like(struct issue_history *history, const struct issue_history *similar);
+
+/* Replays with no head start, for when the times do not depend on one. */
+void timed_replay_run_at_once(struct timed_replay *replay);

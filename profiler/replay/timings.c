@@ -12,22 +12,6 @@ enum {
     MIN_BOUND = 3,
 };
 
-void readings_add(struct readings *readings, double ms) {
-    if (readings->count < MAX_ROUNDS) {
-        readings->ms[readings->count++] = ms;
-    }
-}
-
-double readings_median(struct readings readings) {
-    return number_median(readings.ms, readings.count);
-}
-
-double readings_noise(struct readings readings) {
-    return readings.count > 1
-               ? number_spread(readings.ms, readings.count, readings_median(readings))
-               : UNKNOWN;
-}
-
 static double net_ms(const struct timings *timings, const struct event_timings *event,
                      enum ablation ablation) {
     bool is_scissored = ablation_has(ablation, EXPERIMENT_NULL_VIEWPORT);
@@ -50,7 +34,8 @@ size_t timings_plan_runs(struct timings *timings) {
     for (size_t i = 0; i < timings->event_count; i++) {
         struct event_timings *event = &timings->events[i];
         event->weight = weigh(timings, event);
-        bool can_share = event->is_draw && event->weight < MAX_DRAW_IN_RUN * floor_ms;
+        bool can_share =
+            event->kind == FRAME_EVENT_DRAW && event->weight < MAX_DRAW_IN_RUN * floor_ms;
         /* An upload between two draws is no part of either. */
         if (!is_open || !can_share || readings_median(event->gap) > MAX_GAP_IN_RUN * floor_ms) {
             runs++;
@@ -134,10 +119,10 @@ void timings_sum_up(const struct timings *timings, struct profile *profile) {
     struct profile_event *next_other = profile->others.items;
     for (size_t i = 0; i < timings->event_count; i++) {
         const struct event_timings *event = &timings->events[i];
-        struct profile_event *entry = event->is_draw ? next_draw++ : next_other++;
+        struct profile_event *entry = event->kind == FRAME_EVENT_DRAW ? next_draw++ : next_other++;
         entry->cost.ms = event->share.count ? readings_median(event->share) : weigh(timings, event);
         entry->noise_ms = readings_noise(event->share);
-        if (event->is_draw) {
+        if (event->kind == FRAME_EVENT_DRAW) {
             estimate_units(timings, event, entry);
         }
     }

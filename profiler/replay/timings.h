@@ -7,25 +7,15 @@
 #pragma once
 
 #include "profiler/replay/profile.h"
-
-enum {
-    MAX_ROUNDS = 9
-};
-
-/* A reading from each round so far. */
-struct readings {
-    double ms[MAX_ROUNDS];
-    size_t count;
-};
-
-void readings_add(struct readings *readings, double ms);
-double readings_median(struct readings readings);
-double readings_noise(struct readings readings);
+#include "profiler/replay/readings.h"
 
 struct event_timings {
-    bool is_draw;
+    enum frame_event_kind kind;
+    bool is_one_quad;  /* or less */
+    bool is_fine_mesh; /* its triangles are so small that setting them up outweighs their pixels */
     bool has_textures;
     bool lacks_flat_shader;
+    bool lacks_scissor;
     enum variant_refusal flat_refusal;
     struct readings alone[ABLATION_COUNT]; /* all but draws have only the first */
     struct readings gap;                   /* the calls since the event before */
@@ -38,6 +28,8 @@ struct timings {
     struct timer_calibration timer;
     struct event_timings *events;
     size_t event_count;
+    bool has_transfer_calls;
+    bool has_read_backs;
     struct readings whole_frame;
     struct readings between;
 };

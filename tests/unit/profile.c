@@ -50,7 +50,6 @@ static double true_ms(const double *units, enum ablation ablation) {
 static void time_round(struct fake_frame *frame, struct timings *timings, double stall_ms) {
     for (size_t i = 0; i < frame->count; i++) {
         struct event_timings *event = &timings->events[i];
-        event->is_draw = true;
         event->has_textures = frame->units[i][UNIT_TEXTURE] > 0;
         for (enum ablation ablation = 0; ablation < ABLATION_COUNT; ablation++) {
             double ms = true_ms(frame->units[i], ablation) + (i == 0 ? stall_ms : 0);
@@ -131,8 +130,8 @@ TEST(each_unit_gets_its_share_of_a_draw) {
 
 /* A draw that is all raster work, and that other processes slow down by up to four times. */
 static enum unit bound_of_unsteady_draw(size_t rounds) {
-    const double raster_ms[MAX_ROUNDS] = {1, 2, 4, 1, 3, 1, 4, 2, 3};
-    struct event_timings event = {.is_draw = true};
+    const double raster_ms[MAX_READINGS] = {1, 2, 4, 1, 3, 1, 4, 2, 3};
+    struct event_timings event = {FRAME_EVENT_DRAW};
     for (size_t round = 0; round < rounds; round++) {
         double units[UNIT_COUNT] = {[UNIT_RASTER] = raster_ms[round]};
         for (enum ablation ablation = 0; ablation < ABLATION_COUNT; ablation++) {
@@ -154,7 +153,7 @@ static enum unit bound_of_unsteady_draw(size_t rounds) {
 TEST(more_rounds_name_a_unit_that_noise_hides_in_few) {
     assert_int_equal(bound_of_unsteady_draw(1), UNIT_NONE);
     assert_int_equal(bound_of_unsteady_draw(3), UNIT_NONE);
-    assert_int_equal(bound_of_unsteady_draw(MAX_ROUNDS), UNIT_RASTER);
+    assert_int_equal(bound_of_unsteady_draw(MAX_READINGS), UNIT_RASTER);
 }
 
 TEST(an_upload_between_cheap_draws_is_charged_to_neither) {
@@ -184,7 +183,7 @@ TEST(buckets_and_their_draws_rank_costliest_first_by_any_criteria) {
 }
 
 TEST(the_whole_frame_is_held_against_the_parts_of_its_own_turn) {
-    struct event_timings event = {.is_draw = true, .share = {{10, 10, 10, 20, 20}, 5}};
+    struct event_timings event = {.share = {{10, 10, 10, 20, 20}, 5}};
     struct timings timings = {.events = &event, .event_count = 1, .between = {.count = 5}};
     /* The machine slowed down between the third turn's two replays. */
     timings.whole_frame = (struct readings){{11, 11, 21, 21, 21}, 5};

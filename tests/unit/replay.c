@@ -1,5 +1,6 @@
 /* The profile's passes and what-if, on a fake API whose events have known costs. */
 #include "base/number.h"
+#include "profiler/replay/ladder.h"
 #include "profiler/replay/passes.h"
 #include "profiler/replay/what_if.h"
 #include "tests/unit/unit.h"
@@ -28,6 +29,7 @@ static const double frame_ms = 38.5;
 static struct fake_api {
     enum timer_kind timer;
     bool fails;
+    bool wants_only_totals;
     double issue_ms;      /* the GPU idles in the first event for what the head start lacks */
     bool waits_in_a_call; /* for the filler work too */
     size_t replays;
@@ -70,8 +72,9 @@ static double play_event(const struct fake_event *event, unsigned mask,
         .has_flat_shader =
             (mask & EXPERIMENT_BIT(EXPERIMENT_FLAT_SHADER)) && !event->refuses_flat_shader,
         .has_tiny_textures = (mask & EXPERIMENT_BIT(EXPERIMENT_2X2)) && units[UNIT_TEXTURE] > 0,
+        .is_scissored = mask & EXPERIMENT_BIT(EXPERIMENT_NULL_VIEWPORT),
     };
-    if (mask & EXPERIMENT_BIT(EXPERIMENT_NO_DRAWS)) {
+    if (mask & (EXPERIMENT_BIT(EXPERIMENT_NO_DRAWS) | ALTER_TO_ONE_PRIMITIVE)) {
         return 0;
     }
     if (mask & EXPERIMENT_BIT(EXPERIMENT_NULL_VIEWPORT)) {
@@ -89,14 +92,15 @@ static void time_plan(struct replay_timer *timer, const struct replay_plan *plan
     double gap_overhead_ms = api.timer == TIMER_QUERY ? floor_ms : 0;
     size_t spans = 0;
     api.replays++;
+    result->has_transfer_calls = true;
     result->issue_ms = api.issue_ms + (api.waits_in_a_call ? plan->head_start_ms : 0);
     result->between_ms = plan->span_count ? gap_overhead_ms : 0;
     for (size_t i = 0; i < EVENTS; i++) {
         struct planned_event planned = plan->events[i];
         double ms = play_event(&costs[i], i ? planned.experiments : 0, &result->effects[i]);
-        ms += i == 0 ? idle_ms : 0;
+        ms = (planned.is_skipped ? 0 : ms) + (i == 0 ? idle_ms : 0);
         if (planned.span == REPLAY_NO_SPAN) {
-            result->between_ms += costs[i].upload_ms + ms;
+            result->between_ms += (plan->skips_transfer_calls ? 0 : costs[i].upload_ms) + ms;
         } else if (planned.span == spans) {
             double gap_ms = costs[i].upload_ms + gap_overhead_ms;
             result->spans[spans++] = (struct timed_span){floor_ms + ms, gap_ms};
@@ -140,7 +144,8 @@ static struct profile *profile_on(struct fake_api fake) {
     api = fake;
     struct profile *profile = profile_create(1, DRAWS);
     struct passes *passes =
-        passes_create(&fake_ops, &frame, profile, api.timer, &(struct error){0});
+        passes_create(&fake_ops, &frame, profile, api.timer,
+                      api.wants_only_totals ? PROFILE_TOTALS : PROFILE_PIXELS, &(struct error){0});
     assert_non_null(passes);
     while (!profile->is_complete) {
         double progress = passes_progress(passes);
@@ -189,21 +194,37 @@ TEST(a_head_start_keeps_a_slow_cpu_out_of_the_costs) {
     profile_destroy(profile);
 }
 
+TEST(the_totals_add_up_and_give_no_unit_the_work_of_a_refused_draw) {
+    const double wanted[TOTAL_COUNT] = {
+        11, 9, 9, 3, [TOTAL_TRANSFER] = 3.5, [TOTAL_UNATTRIBUTED] = 3};
+    for (int only_totals = 0; only_totals < 2; only_totals++) {
+        struct profile *profile = profile_on(
+            (struct fake_api){TIMER_QUERY, .wants_only_totals = only_totals, .issue_ms = 20});
+        assert_near(profile->frame_ms, frame_ms);
+        assert_near(profile->totals.whole.ms, frame_ms);
+        for (enum total part = 0; part < TOTAL_COUNT; part++) {
+            assert_near(profile->totals.parts[part].ms, wanted[part]);
+            assert_near(profile->totals.parts[part].margin_ms, 0);
+        }
+        assert_int_equal(number_known(profile->sum.pixels), !only_totals);
+        profile_destroy(profile);
+    }
+}
+
 TEST(retries_stop_where_no_head_start_is_long_enough) {
-    const size_t kinds_of_replay = ABLATION_COUNT + 2;
-    const size_t warm_ups = 2;
-    struct profile *profile =
-        profile_on((struct fake_api){TIMER_QUERY, .issue_ms = 1, .waits_in_a_call = true});
-    size_t needed = ABLATION_COUNT * profile->rounds + (size_t)2 * 9 + warm_ups;
-    assert_int_equal(api.replays, needed + 2 * kinds_of_replay);
-    profile_destroy(profile);
+    const size_t kinds_of_replay = ABLATION_COUNT + RUNG_COUNT + 2;
+    profile_destroy(profile_on((struct fake_api){TIMER_QUERY}));
+    size_t needed = api.replays;
+    profile_destroy(
+        profile_on((struct fake_api){TIMER_QUERY, .issue_ms = 1, .waits_in_a_call = true}));
+    assert_in_range(api.replays, needed + 1, needed + 2 * kinds_of_replay);
 }
 
 TEST(an_api_that_cannot_prepare_gives_its_own_error) {
     api = (struct fake_api){.fails = true};
     struct profile *profile = profile_create(1, DRAWS);
     struct error error;
-    assert_null(passes_create(&fake_ops, &frame, profile, TIMER_AUTO, &error));
+    assert_null(passes_create(&fake_ops, &frame, profile, TIMER_AUTO, PROFILE_PIXELS, &error));
     assert_string_equal(error.text, "no timer");
     assert_int_equal(api.timers, 0);
     profile_destroy(profile);

@@ -21,6 +21,10 @@ void capture_call(void (*replay)(const void *data), const void *data, size_t siz
     capture_add_call((struct frame_call){replay, keep(data, size), GL_ID_COUNT});
 }
 
+void capture_upload_call(void (*replay)(const void *data), const void *data, size_t size) {
+    capture_add_call((struct frame_call){replay, keep(data, size), GL_ID_COUNT, .is_upload = true});
+}
+
 static struct frame_call *last_call(void) {
     size_t count = current_capture ? current_capture->frame->calls.count : 0;
     return count ? &current_capture->frame->calls.items[count - 1] : NULL;

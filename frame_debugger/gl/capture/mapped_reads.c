@@ -90,7 +90,7 @@ void capture_read(GLuint buffer, int64_t offset, int64_t size) {
     struct read_step step = {.waits = wait_for_writes(entry)};
     step.read = find_or_copy((struct mapped_read){entry, start, end - start, bytes});
     if (step.read) {
-        capture_call(replay_read, &step, sizeof step);
+        capture_upload_call(replay_read, &step, sizeof step);
     }
 }
 

@@ -67,6 +67,9 @@ const void *capture_copy_padded(const void *data, int64_t size);
 
 void capture_add_call(struct frame_call call);
 
+/* As capture_call, for a step that writes what the app put in a mapped buffer. */
+void capture_upload_call(void (*replay)(const void *data), const void *data, size_t size);
+
 /* Adds a step of vhud's own to the replay, with a copy of its data. */
 void capture_call(void (*replay)(const void *data), const void *data, size_t size);
 

@@ -86,5 +86,5 @@ void capture_buffer_result(void) {
         capture_abandon("the driver would not read buffer %u back", upload.buffer);
     }
     gl_guard_end(guard);
-    capture_call(replay_upload, &upload, sizeof upload);
+    capture_upload_call(replay_upload, &upload, sizeof upload);
 }

@@ -33,12 +33,11 @@ static double take_profiling_step(void *data) {
     struct profile *profile = job->profile;
     if (!job->passes) {
         job->passes = passes_create(present_api()->replay, frame_capture_frame(), profile,
-                                    process_settings()->timer, &job->run->error);
+                                    process_settings()->timer, PROFILE_PIXELS, &job->run->error);
         job->has_failed = !job->passes;
         return job->has_failed ? 1 : 0;
     }
-    passes_run_next(job->passes);
-    if (!profile_rank(profile, hud_state_view()->criteria)) {
+    if (passes_run_next(job->passes) && !profile_rank(profile, hud_state_view()->criteria)) {
         error_format(&job->run->error, "out of memory");
         job->has_failed = true;
     }
