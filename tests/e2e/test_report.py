@@ -51,7 +51,7 @@ def test_the_summary_and_the_slowest_frames(report):
     slowest = page.rows("#slowest")
     assert [row[2] for row in slowest] == ["80.00 ms"] + ["13.00 ms"] * 9
     assert (slowest[0][0], slowest[0][4]) == ("199", "draws 900 (typically 100)")
-    assert ["draws", "104", "100", "100", "100", "100", "900", "199"] in page.rows("#counters")
+    assert ["draws", "104.02", *["100"] * 4, "900", "199"] in page.rows("#counters")
     assert "n/a in every frame: points" in page.text("#counters")
 
 
