@@ -1,5 +1,7 @@
 #include "base/real_time.h"
 
+#include "base/array.h"
+#include "base/number.h"
 #include "base/symbol.h"
 
 #include <sys/syscall.h>
@@ -32,4 +34,13 @@ int64_t real_time_read_ns(clockid_t clock) {
 
 int64_t real_time_ns(void) {
     return real_time_read_ns(CLOCK_MONOTONIC);
+}
+
+double real_time_reading_cost_ms(void) {
+    double ms[15];
+    for (size_t i = 0; i < COUNT_OF(ms); i++) {
+        int64_t began_ns = real_time_ns();
+        ms[i] = ns_to_ms(real_time_ns() - began_ns);
+    }
+    return number_median(ms, COUNT_OF(ms));
 }

@@ -17,6 +17,9 @@ int64_t real_time_read_ns(clockid_t clock);
 
 int64_t real_time_ns(void);
 
+/* What one call of real_time_ns takes just now. */
+double real_time_reading_cost_ms(void);
+
 static inline double ns_to_ms(int64_t ns) {
     return (double)ns / (double)NS_PER_MS;
 }

@@ -8,16 +8,12 @@ enum {
     MAX_PAIRED_LABEL = 9
 };
 
-/* Sampled frames are left out, since they have no time of their own. */
 void graph_read_series(struct series *series, const struct history *history, enum counter_id id,
                        size_t max) {
     assert(max <= PLOT_MAX_VALUES);
-    series->count = 0;
-    for (size_t age = 0; age < history_count(history) && series->count < max; age++) {
-        const struct sample *sample = history_sample(history, age);
-        if (!sample->is_sampled) {
-            series->values[series->count++] = sample_get(sample, id);
-        }
+    series->count = MIN_OF(history_count(history), max);
+    for (size_t age = 0; age < series->count; age++) {
+        series->values[age] = sample_get(history_sample(history, age), id);
     }
 }
 

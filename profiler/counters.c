@@ -63,6 +63,13 @@ const struct counter builtin_counters[BUILTIN_COUNTER_COUNT] = {
     [COUNTER_CLIPPER_OUTPUTS] = {"clipper_outputs", "out of clipper", SPARSE},
     [COUNTER_FRAGMENT_INVOCATIONS] = {"fragment_invocations", "fragments shaded", SPARSE},
     [COUNTER_COMPUTE_INVOCATIONS] = {"compute_invocations", "compute runs", SPARSE},
+    [COUNTER_BUSY_MS] = {"busy_ms", "busy time", COUNTER_UNIT_MS},
+    [COUNTER_IDLE_MS] = {"idle_ms", "idle", COUNTER_UNIT_MS},
+    [COUNTER_APP_MS] = {"app_ms", "app's work", COUNTER_UNIT_MS, SPARSE},
+    [COUNTER_BLOCKED_MS] = {"blocked_ms", "blocked", COUNTER_UNIT_MS, SPARSE},
+    [COUNTER_GPU_WAIT_MS] = {"gpu_wait_ms", "GPU waits", COUNTER_UNIT_MS},
+    [COUNTER_DISTURBED_MS] = {"disturbed_ms", "taken out", COUNTER_UNIT_MS},
+    [COUNTER_DRIVER_THREADS_MS] = {"driver_threads_ms", "driver's threads", COUNTER_UNIT_MS},
 };
 
 const struct choices counter_choices = CHOICES("counter", builtin_counters);

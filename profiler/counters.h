@@ -52,6 +52,14 @@ enum counter_id {
     COUNTER_CLIPPER_OUTPUTS,
     COUNTER_FRAGMENT_INVOCATIONS,
     COUNTER_COMPUTE_INVOCATIONS,
+    /* More of the frame's time */
+    COUNTER_BUSY_MS,
+    COUNTER_IDLE_MS,
+    COUNTER_APP_MS,
+    COUNTER_BLOCKED_MS,
+    COUNTER_GPU_WAIT_MS,
+    COUNTER_DISTURBED_MS,
+    COUNTER_DRIVER_THREADS_MS,
     BUILTIN_COUNTER_COUNT,
     /* counter_register gives out the ids in between. */
     MAX_COUNTERS = 2048,

@@ -6,6 +6,8 @@ enum {
     PERIOD_MS = 500,
     COMPARED_MS = 2000,
     MAX_CARRIED_MS = 5000,
+    /* After so many frames that each follow a pause, the app has no frame rate. */
+    MAX_PAUSES_IN_A_ROW = 3,
     /* The first frame under other experiments compiles shaders and waits for the one before. */
     SETTLING_FRAMES = 1,
 };
@@ -29,10 +31,10 @@ double history_after_ms(const struct history *history, unsigned experiment_mask)
     size_t count = 0;
     double sum_ms = 0;
     for (size_t age = 0; age + SETTLING_FRAMES < run && sum_ms < COMPARED_MS; age++) {
-        double frame_ms = history_sample(history, age)->values[COUNTER_FRAME_MS];
-        if (number_known(frame_ms)) {
-            times[count++] = frame_ms;
-            sum_ms += frame_ms;
+        double busy_ms = history_sample(history, age)->values[COUNTER_BUSY_MS];
+        if (number_known(busy_ms)) {
+            times[count++] = busy_ms;
+            sum_ms += busy_ms;
         }
     }
     return number_median(times, count);
@@ -96,22 +98,89 @@ struct sample *history_newest(struct history *history) {
     return &history->samples[(history->added - 1) % HISTORY_FRAMES];
 }
 
-void history_set_time(struct history *history, double frame_ms) {
-    history_newest(history)->values[COUNTER_FRAME_MS] = frame_ms;
-    if (!number_known(frame_ms)) {
+/* Only a frame whose calls were timed tells these apart. The others have just their sum. */
+static const struct {
+    enum frame_part part;
+    enum counter_id counter;
+} timed_parts[] = {
+    {PART_APP, COUNTER_APP_MS},
+    {PART_DRIVER, COUNTER_DRIVER_MS},
+    {PART_BLOCKED, COUNTER_BLOCKED_MS},
+};
+
+static double sum_timed_parts(const struct frame_parts *parts) {
+    double ms = 0;
+    for (size_t i = 0; i < COUNT_OF(timed_parts); i++) {
+        ms += parts->ms[timed_parts[i].part];
+    }
+    return ms;
+}
+
+/* Values that are carried over shrink to fit, so that the parts never exceed the frame. */
+static void set_timed_parts(struct history *history, const struct frame_parts *parts) {
+    struct sample *sample = history_newest(history);
+    if (parts->is_timed) {
+        history->timed_parts = *parts;
+    }
+    double scale = MIN_OF(sum_timed_parts(parts) / sum_timed_parts(&history->timed_parts), 1);
+    for (size_t i = 0; i < COUNT_OF(timed_parts); i++) {
+        enum counter_id id = timed_parts[i].counter;
+        double ms = history->timed_parts.ms[timed_parts[i].part];
+        if (parts->is_timed) {
+            sample_set(sample, id, ms);
+        } else if (sample->is_carried[id]) {
+            sample_carry(sample, id, ms * scale);
+        }
+    }
+}
+
+static void set_times(struct sample *sample, const struct frame_duration *time) {
+    const double *parts = time->parts.ms;
+    double *values = sample->values;
+    values[COUNTER_FRAME_MS] = time->frame_ms;
+    values[COUNTER_BUSY_MS] = time->busy_ms;
+    values[COUNTER_DISTURBED_MS] = time->disturbed_ms;
+    values[COUNTER_IDLE_MS] = parts[PART_IDLE];
+    values[COUNTER_HUD_MS] = parts[PART_HUD];
+    values[COUNTER_PRESENT_MS] = parts[PART_PRESENT];
+    values[COUNTER_GPU_WAIT_MS] = parts[PART_GPU_WAIT];
+    values[COUNTER_WAIT_MS] = parts[PART_PRESENT] + parts[PART_GPU_WAIT];
+    values[COUNTER_THREAD_CPU_MS] = time->thread_cpu_ms;
+    values[COUNTER_PROCESS_CPU_MS] = time->process_cpu_ms;
+    values[COUNTER_DRIVER_THREADS_MS] = time->driver_threads_ms;
+}
+
+/* Returns whether a period has closed. */
+static bool add_to_period(struct history *history, const struct frame_duration *time) {
+    if (lows_follows_pause(time->frame_ms, time->busy_ms)) {
+        if (++history->pauses_in_a_row == MAX_PAUSES_IN_A_ROW) {
+            history->open_period = (struct frame_time_sum){0};
+            history->closed_period = history->open_period;
+        }
+        return false;
+    }
+    history->pauses_in_a_row = 0;
+    history->open_period.ms += time->frame_ms;
+    history->open_period.frames++;
+    if (history->open_period.ms < PERIOD_MS) {
+        return false;
+    }
+    history->closed_period = history->open_period;
+    history->open_period = (struct frame_time_sum){0};
+    return true;
+}
+
+void history_set_time(struct history *history, const struct frame_duration *time) {
+    set_times(history_newest(history), time);
+    if (!number_known(time->frame_ms)) {
         return;
     }
-    history->open_period.ms += frame_ms;
-    history->open_period.frames++;
-    history->elapsed_ms += frame_ms;
-    lows_add(&history->lows, frame_ms);
-    /* It costs next to nothing while the frames are few. */
-    if (history->open_period.ms >= PERIOD_MS || history->lows.added <= 100) {
+    set_timed_parts(history, &time->parts);
+    history->elapsed_ms += time->frame_ms;
+    lows_add(&history->lows, time->frame_ms, time->busy_ms);
+    /* It costs next to nothing while the frames are few, or far between. */
+    if (add_to_period(history, time) || history->lows.added <= 100 || history->pauses_in_a_row) {
         history->spread = lows_spread(&history->lows);
-    }
-    if (history->open_period.ms >= PERIOD_MS) {
-        history->closed_period = history->open_period;
-        history->open_period = (struct frame_time_sum){0};
     }
 }
 
@@ -119,6 +188,19 @@ double history_frame_ms(const struct history *history) {
     struct frame_time_sum period =
         history->closed_period.frames ? history->closed_period : history->open_period;
     return period.frames ? period.ms / (double)period.frames : UNKNOWN;
+}
+
+double history_idle_share(const struct history *history) {
+    double span_ms = 0;
+    double busy_ms = 0;
+    for (size_t age = 0; age < history_count(history) && span_ms < COMPARED_MS; age++) {
+        const double *values = history_sample(history, age)->values;
+        if (number_known(values[COUNTER_FRAME_MS])) {
+            span_ms += values[COUNTER_FRAME_MS];
+            busy_ms += values[COUNTER_BUSY_MS];
+        }
+    }
+    return span_ms > 0 ? 1 - busy_ms / span_ms : UNKNOWN;
 }
 
 double history_mean(const struct history *history, enum counter_id id) {
@@ -129,7 +211,8 @@ double history_mean(const struct history *history, enum counter_id id) {
         const struct sample *sample = history_sample(history, age);
         double value = sample_get(sample, id);
         if (number_known(sample->values[COUNTER_FRAME_MS])) {
-            span_ms += sample->values[COUNTER_FRAME_MS];
+            span_ms +=
+                lows_paced_ms(sample->values[COUNTER_FRAME_MS], sample->values[COUNTER_BUSY_MS]);
             sum += number_known(value) ? value : 0;
             count += number_known(value);
         }

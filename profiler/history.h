@@ -1,6 +1,7 @@
 /* One surface's recent frames, and the steadier figures that are read from them. */
 #pragma once
 
+#include "profiler/frame_parts.h"
 #include "profiler/lows.h"
 #include "profiler/sample.h"
 
@@ -19,7 +20,9 @@ struct history {
     uint64_t added;
     struct frame_time_sum open_period;
     struct frame_time_sum closed_period;
-    struct tally tally; /* of the newest frame */
+    size_t pauses_in_a_row;
+    struct frame_parts timed_parts; /* of the last frame whose calls were timed */
+    struct tally tally;             /* of the newest frame */
     bool has_baseline;
     double baseline_ms;
     double elapsed_ms;
@@ -33,7 +36,7 @@ void history_finish(struct history *history);
 
 /* Adds a frame that is about to be presented. Its time follows, by history_set_time. */
 void history_add(struct history *history, const struct tally *tally, unsigned experiment_mask);
-void history_set_time(struct history *history, double frame_ms);
+void history_set_time(struct history *history, const struct frame_duration *time);
 struct sample *history_newest(struct history *history);
 
 size_t history_count(const struct history *history);
@@ -41,8 +44,14 @@ size_t history_count(const struct history *history);
 /* 0 is the newest. */
 const struct sample *history_sample(const struct history *history, size_t age);
 
-/* The mean over the last half second, which changes slowly enough to be read. */
+/*
+ * The mean over the last half second, which changes slowly enough to be read. Frames that follow a
+ * pause are left out, and it is UNKNOWN if the app draws only such frames.
+ */
 double history_frame_ms(const struct history *history);
+
+/* The share of the last two seconds in which the app waited for events, or UNKNOWN. */
+double history_idle_share(const struct history *history);
 
 /* Of the frames of the last half second that have it. */
 double history_mean(const struct history *history, enum counter_id id);
@@ -50,6 +59,6 @@ double history_mean(const struct history *history, enum counter_id id);
 /* How long ago a built-in counter was last above 0, the first frame aside; UNKNOWN for never. */
 double history_ms_since_raised(const struct history *history, enum counter_id id);
 
-/* The median frame time before any experiment was on, and under exactly `experiments` since. */
+/* The median busy time before any experiment was on, and under exactly `experiments` since. */
 double history_before_ms(const struct history *history);
 double history_after_ms(const struct history *history, unsigned experiment_mask);

@@ -6,8 +6,20 @@ enum {
     MAX_SLOWEST = LOWS_FRAMES / 100
 };
 
-void lows_add(struct lows *lows, double frame_ms) {
-    lows->ms[lows->added++ % LOWS_FRAMES] = (float)frame_ms;
+void lows_add(struct lows *lows, double frame_ms, double busy_ms) {
+    size_t index = lows->added++ % LOWS_FRAMES;
+    lows->ms[index] = (float)busy_ms;
+    lows->paced_ms[index] = lows_follows_pause(frame_ms, busy_ms) ? 0 : (float)frame_ms;
+}
+
+static double find_pace_ms(const struct lows *lows, size_t frames) {
+    double sum_ms = 0;
+    size_t count = 0;
+    for (size_t frame = 0; frame < frames; frame++) {
+        sum_ms += lows->paced_ms[frame];
+        count += lows->paced_ms[frame] > 0;
+    }
+    return count ? sum_ms / (double)count : UNKNOWN;
 }
 
 /* Slowest first. */
@@ -37,8 +49,9 @@ struct spread lows_spread(const struct lows *lows) {
     float slowest[MAX_SLOWEST] = {0};
     size_t count = MAX_OF(spread.frames / 100, 1U);
     find_slowest(lows->ms, spread.frames, slowest, count);
-    spread.low_ms = mean_of(slowest, spread.frames / 100);
-    spread.lowest_ms = mean_of(slowest, spread.frames / 1000);
+    double pace_ms = find_pace_ms(lows, spread.frames);
+    spread.low_ms = lows_at_pace_ms(mean_of(slowest, spread.frames / 100), pace_ms);
+    spread.lowest_ms = lows_at_pace_ms(mean_of(slowest, spread.frames / 1000), pace_ms);
     /* At most 4 times the mean, or one long hitch would squeeze all other frames into one bin. */
     double range_ms = MIN_OF(slowest[count - 1] * 1.2, 4 * mean_of(lows->ms, spread.frames));
     spread.top_ms = number_round_up_readable(range_ms > 0.01 ? range_ms : 0.01);

@@ -39,7 +39,6 @@ void samples_finish(struct sample *samples, size_t count) {
 
 void sample_reset(struct sample *sample, const struct tally *tally) {
     sample->experiments = 0;
-    sample->is_sampled = false;
     for (enum counter_id id = 0; id < BUILTIN_COUNTER_COUNT; id++) {
         const struct counter *counter = &builtin_counters[id];
         bool is_known =

@@ -4,11 +4,9 @@
 #include "profiler/counters.h"
 
 struct sample {
-    /* The frame time is UNKNOWN where vhud itself delayed the frame. */
     double values[BUILTIN_COUNTER_COUNT];
     bool is_carried[BUILTIN_COUNTER_COUNT]; /* the value is an earlier frame's */
     unsigned experiments;
-    bool is_sampled;
 
     /* The registered counters, in memory from samples_reserve. Use the functions below. */
     struct sample_value {

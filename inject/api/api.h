@@ -28,7 +28,7 @@ struct api_ops {
     void (*begin_frame)(struct surface *surface, const struct frame_plan *plan);
 
     /* Without the lock, as soon as the app presents: ends the timing of the app's own work. */
-    void (*end_drawing)(struct surface *surface, struct frame_report *report);
+    void (*end_drawing)(struct surface *surface);
 
     /* Completes the report, before the HUD is drawn. */
     void (*collect)(struct surface *surface, const struct report_request *request,

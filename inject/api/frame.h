@@ -24,7 +24,7 @@ struct frame_plan {
     bool expects_compact_hud;
 
     /* These apply to this frame of this surface. */
-    bool reports_call_times; /* needs `times_calls` */
+    bool reports_call_times; /* the frame gets all of its parts; needs `times_calls` */
     bool times_each_function;
     enum gpu_method gpu_method; /* GPU_BY_FINISH needs `reports_call_times` */
     bool times_gpu_scopes;
@@ -58,8 +58,6 @@ struct capture_report {
 struct frame_report {
     unsigned experiments;
     struct tally tally;
-    double stalls_ms; /* in calls that waited for the GPU */
-    struct call_times call_times;
     struct call_table functions;
     struct findings findings;
     struct capture_report capture;

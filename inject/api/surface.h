@@ -3,8 +3,8 @@
 
 #include "inject/api/frame.h"
 #include "inject/input/backend.h"
+#include "profiler/frame_clock.h"
 #include "profiler/live/sampler.h"
-#include "profiler/own_time.h"
 
 struct surface;
 
@@ -74,10 +74,10 @@ struct surface {
 
     /* Both write these. */
     struct sampler sampler;
-    struct own_time own_time;
     bool hud_is_off;
 
     /* The session writes these. */
+    struct frame_clock clock;
     unsigned number; /* from 1, in the order of their first frames */
     struct history history;
     struct input_backend *input;

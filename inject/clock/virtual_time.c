@@ -1,15 +1,12 @@
 #include "inject/clock/virtual_time.h"
 
 #include "base/array.h"
+#include "base/code_owner.h"
 #include "base/number.h"
 #include "base/symbol.h"
 
-#include "base/driver_library.h"
-#include <link.h>
-
 enum {
     CLOCK_COUNT = 12,
-    MAX_REAL_SEGMENTS = 64,
     /* A deadline that is nearly due when the clock stops must not turn into a busy loop. */
     STOPPED_WAIT_NS = 20 * NS_PER_MS,
 };
@@ -52,34 +49,8 @@ static _Atomic int64_t latest_read_ns[CLOCK_COUNT];
 static atomic_bool alters_wall;
 static THREAD_LOCAL bool is_real_thread;
 
-static struct {
-    _Atomic uintptr_t start;
-    _Atomic uintptr_t end;
-} real_code[MAX_REAL_SEGMENTS];
-
-static int note_real_code(struct dl_phdr_info *library, size_t size, void *data) {
-    (void)size;
-    size_t *count = data;
-    bool is_driver = is_driver_library(library->dlpi_name);
-    for (size_t i = 0; i < library->dlpi_phnum && *count < MAX_REAL_SEGMENTS; i++) {
-        const ElfW(Phdr) *segment = &library->dlpi_phdr[i];
-        uintptr_t start = library->dlpi_addr + segment->p_vaddr;
-        bool is_vhuds = (uintptr_t)note_real_code - start < segment->p_memsz;
-        if (segment->p_type == PT_LOAD && (segment->p_flags & PF_X) && (is_driver || is_vhuds)) {
-            real_code[*count].start = start;
-            real_code[*count].end = start + segment->p_memsz;
-            ++*count;
-        }
-    }
-    return 0;
-}
-
 void virtual_time_prepare(bool includes_wall) {
-    size_t count = 0;
-    dl_iterate_phdr(note_real_code, &count);
-    for (; count < MAX_REAL_SEGMENTS; count++) {
-        real_code[count].end = 0;
-    }
+    code_owner_scan();
     alters_wall = includes_wall;
 }
 
@@ -141,12 +112,8 @@ void virtual_time_keep_thread_real(bool is_real) {
 }
 
 bool virtual_time_is_apps_code(const void *address) {
-    for (size_t i = 0; i < MAX_REAL_SEGMENTS && real_code[i].end; i++) {
-        if ((uintptr_t)address >= real_code[i].start && (uintptr_t)address < real_code[i].end) {
-            return false;
-        }
-    }
-    return true;
+    enum code_owner owner = code_owner_of(address);
+    return owner == CODE_OF_APP || owner == CODE_OF_XCB;
 }
 
 bool virtual_time_applies_to(const void *caller) {

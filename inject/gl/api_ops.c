@@ -1,5 +1,6 @@
 #include "inject/gl/api_ops.h"
 
+#include "base/own_time.h"
 #include "gl/edits.h"
 #include "gl/hazards.h"
 #include "gl/mip_color_textures.h"
@@ -71,8 +72,8 @@ static void end_sampling(struct sampler *sampler) {
     }
 }
 
-static void end_drawing(struct surface *surface, struct frame_report *report) {
-    timing_end_drawing(&gl_surface_of(surface)->plan, report);
+static void end_drawing(struct surface *surface) {
+    usage_excuse_wait();
     if (gl_current) {
         threads_note_context(gl_current->number);
         programs_leave_context();
@@ -85,9 +86,6 @@ static void collect_capture(struct surface *surface, struct frame_report *report
         capture_request_give_up("it presents a surface that is not current");
     }
     report->experiments = capture_experiments();
-    if (capture_request_is_on_this_thread()) {
-        own_time_note(&surface->own_time, DISTURBED_BY_CAPTURE);
-    }
     capture_request_collect(&report->capture);
 }
 
@@ -137,10 +135,11 @@ static void collect(struct surface *surface, const struct report_request *reques
     report->spared_draws = pixel_flow_end_frame(surface, request->is_first_frame);
     report->unflattened = override_take_unflattened();
     report->knows_persistence = pixel_flow_is_warm();
-    timing_collect(&gl_surface_of(surface)->plan, request, report);
+    timing_collect(request, report);
     if (audit_is_on) {
+        struct own_span span = own_time_begin(DISTURBED_BY_AUDIT);
         audit_end_frame();
-        own_time_note(&surface->own_time, DISTURBED_BY_AUDIT);
+        own_time_end(span);
     }
     usage_end_frame(&report->findings);
     collect_memory(request, report);
@@ -154,7 +153,9 @@ static void discard_counts(void) {
 }
 
 static double wait_idle(void) {
-    return gl_current ? timer_wait_for_gpu() : 0;
+    return gl_current && !gl_hazards(GL_HAZARDS_OF_ANY_CALL | GL_HAZARDS_OF_WAITING)
+               ? timer_wait_for_gpu()
+               : 0;
 }
 
 static void identify(struct device_identity *identity) {

@@ -1,5 +1,7 @@
 #include "inject/gl/overlay.h"
 
+#include "base/own_time.h"
+#include "inject/api/api.h"
 #include "profiler/gl/usage/usage.h"
 #include "render/software.h"
 
@@ -13,9 +15,6 @@ static bool enter(struct gl_surface *surface) {
     struct gl_overlay *overlay = &surface->overlay;
     if (surface->base.hud_is_off) {
         return false;
-    }
-    if (!overlay->renderer) {
-        own_time_note(&surface->base.own_time, DISTURBED_BY_HUD_SETUP);
     }
     struct error error;
     overlay->feedback = gl_feedback_pause();
@@ -83,27 +82,47 @@ static bool composite(struct gl_surface *surface, const struct hud_layer *hud) {
         overlay->composite_serial = hud->list_serial;
         overlay->is_composite_refused = !composite_set_list(&overlay->composite, hud->list);
     }
-    bool was_cold = composite_is_cold();
     if (overlay->is_composite_refused || !composite_draw(&overlay->composite)) {
         overlay->is_composite_refused = true;
         return false;
     }
-    if (was_cold) {
-        own_time_note(&surface->base.own_time, DISTURBED_BY_HUD_SETUP);
-    }
     return true;
 }
 
-bool gl_overlay_draw(struct gl_surface *surface, const struct hud_layer *hud,
-                     const struct overlay_saving *saving) {
-    if (hud->may_composite && !saving && may_composite(surface) && composite(surface, hud)) {
-        return true;
-    }
+static bool draw_in_own_context(struct gl_surface *surface, const struct hud_layer *hud,
+                                const struct overlay_saving *saving) {
     if (!enter(surface)) {
         return false;
     }
     bool is_drawn = upload(surface, hud) && paint(&surface->overlay, hud, saving);
     leave(surface);
+    return is_drawn;
+}
+
+/* The first drawing compiles shaders. The app's own rendering must not be taken for part of that.
+ */
+static struct own_span begin_setup(const struct gl_surface *surface) {
+    surface->base.api->wait_idle();
+    return own_time_begin(DISTURBED_BY_HUD_SETUP);
+}
+
+bool gl_overlay_draw(struct gl_surface *surface, const struct hud_layer *hud,
+                     const struct overlay_saving *saving) {
+    bool is_drawn = false;
+    if (hud->may_composite && !saving && may_composite(surface)) {
+        bool is_cold = composite_is_cold() && surface->overlay.composite_serial != hud->list_serial;
+        struct own_span span = is_cold ? begin_setup(surface) : (struct own_span){0};
+        is_drawn = composite(surface, hud);
+        if (is_cold) {
+            own_time_end(span);
+        }
+    }
+    if (is_drawn || surface->overlay.renderer) {
+        return is_drawn || draw_in_own_context(surface, hud, saving);
+    }
+    struct own_span span = begin_setup(surface);
+    is_drawn = draw_in_own_context(surface, hud, saving);
+    own_time_end(span);
     return is_drawn;
 }
 

@@ -35,23 +35,8 @@ void timing_begin_frame(const struct frame_plan *plan) {
         gpu_clock_plan(&usage->gpu_clock,
                        (struct gpu_plan){plan->gpu_method, plan->times_gpu_scopes});
     }
-    if (plan->reports_call_times) {
-        call_clock_take();
-    }
     if (plan->times_each_function) {
         call_clock_itemize();
-    }
-}
-
-/* Timing the GPU by a wait reads the call clock once more, as it ends the frame. */
-static bool takes_call_times_late(const struct frame_plan *plan) {
-    return plan->gpu_method == GPU_BY_FINISH;
-}
-
-void timing_end_drawing(const struct frame_plan *plan, struct frame_report *report) {
-    report->stalls_ms = usage_take_waits_ms();
-    if (plan->reports_call_times && !takes_call_times_late(plan)) {
-        report->call_times = call_clock_take();
     }
 }
 
@@ -62,7 +47,7 @@ static void collect_gpu(struct usage *usage, const struct report_request *reques
     statistics_end_frame(&usage->statistics, is_whole, request->serial);
     gpu_clock_end_frame(&usage->gpu_clock, is_whole, request->serial);
     if (request->waits_for_gpu && !gl_hazards(GL_HAZARDS_OF_WAITING)) {
-        gl_Finish();
+        timer_wait_for_gpu();
     }
     for (struct frame_statistics ready; statistics_take_ready(&usage->statistics, &ready);) {
         report->statistics[report->statistics_count++] = ready;
@@ -72,16 +57,12 @@ static void collect_gpu(struct usage *usage, const struct report_request *reques
     }
 }
 
-void timing_collect(const struct frame_plan *plan, const struct report_request *request,
-                    struct frame_report *report) {
+void timing_collect(const struct report_request *request, struct frame_report *report) {
     struct usage *usage = usage_of_state();
     report->gpu_time_count = 0;
     report->statistics_count = 0;
     if (usage) {
         collect_gpu(usage, request, report);
-    }
-    if (plan->reports_call_times && takes_call_times_late(plan)) {
-        report->call_times = call_clock_take();
     }
     if (request->lists_functions) {
         call_clock_list_functions(&report->functions);

@@ -9,9 +9,7 @@ enum gpu_timing timing_choose_for_gpu(enum timer_kind setting);
 /* For each frame, in this order. The first is for every plan, and takes no surface. */
 void timing_set_calls(bool are_timed);
 void timing_begin_frame(const struct frame_plan *plan);
-void timing_end_drawing(const struct frame_plan *plan, struct frame_report *report);
-void timing_collect(const struct frame_plan *plan, const struct report_request *request,
-                    struct frame_report *report);
+void timing_collect(const struct report_request *request, struct frame_report *report);
 
 /* Before another context, or none, is made current. */
 void timing_leave_context(void);

@@ -1,7 +1,7 @@
 #include "inject/session/session.h"
 
 #include "base/guest.h"
-#include "base/real_time.h"
+#include "base/own_time.h"
 #include "inject/api/experiment_mask.h"
 #include "inject/process/quitting.h"
 #include "inject/session/commands/commands.h"
@@ -53,7 +53,11 @@ static void plan(struct frame *frame) {
     }
     script_queue_commands();
     remote_queue_commands();
-    commands_run();
+    if (queue_peek()) {
+        struct own_span span = own_time_begin(DISTURBED_BY_COMMAND);
+        commands_run();
+        own_time_end(span);
+    }
 
     struct frame_plan next = {0};
     frame_capture_plan(&next);
@@ -66,6 +70,9 @@ static void plan(struct frame *frame) {
         diagnosing_plan(surface, &next);
     }
     experimenting_plan(&next);
+    if (surface) {
+        meter_begin_frame(surface, &next);
+    }
     (surface ? surface->api : present_api())->begin_frame(surface, &next);
 }
 
@@ -75,8 +82,7 @@ static void end_drawing(struct frame *frame) {
     if (session_has_ended()) {
         return;
     }
-    meter_end_drawing(surface);
-    surface->api->end_drawing(surface, &surface->report);
+    surface->api->end_drawing(surface);
     if (diagnosing_is_on() && session_lock()) {
         diagnosing_end_drawing(surface);
         session_unlock();
@@ -106,8 +112,10 @@ static void run_commands(struct frame *frame) {
     keys_poll_window(surface);
     events_take(surface);
     if (queue_peek()) {
+        struct own_span span = own_time_begin(DISTURBED_BY_COMMAND);
         surface->ops->update(surface, 0);
         commands_run_until_resumed();
+        own_time_end(span);
     }
     frame_capture_release(surface->api);
     idle_note_frame();
@@ -124,7 +132,6 @@ static void draw_hud(struct frame *frame) {
     }
     if (frame->is_collected) {
         diagnosing_begin_present(surface);
-        meter_begin_present(surface);
     }
     present_leave();
 }
@@ -132,7 +139,11 @@ static void draw_hud(struct frame *frame) {
 /* The driver's present runs on the app's own stack, with no lock held. */
 static void present(struct frame *frame) {
     quitting_pause_thread();
-    frame->has_presented = frame->driver_present && frame->driver_present(frame->data);
+    if (frame->driver_present) {
+        time_account_enter(PART_PRESENT);
+        frame->has_presented = frame->driver_present(frame->data);
+        time_account_enter(PART_HUD);
+    }
 }
 
 static void end_present(struct frame *frame) {
@@ -149,10 +160,10 @@ static void publish(struct frame *frame) {
     struct surface *surface = frame->surface;
     diagnosing_end_present(surface);
     uint64_t number = present_count_frame();
-    struct frame_duration time = own_time_end_frame(&surface->own_time, number, real_time_ns());
+    struct frame_duration time = frame_clock_end_frame(&surface->clock);
     speed_note_frame(time.frame_ms);
     sampling_publish(surface, time);
-    meter_publish(surface, number, time);
+    meter_publish(surface, number, &time);
     recording_add_frame(surface, meter_record(surface));
     meter_publish_status(surface, number, true);
     if (quit_is_requested()) {
@@ -211,13 +222,25 @@ static void run_phases(void *data) {
 /* Becoming a guest costs system calls on a thread with a small stack, so phases share it. */
 #define RUN_PHASES(...) guest_run(run_phases, &(struct phases){__VA_ARGS__})
 
+/* Returns the part to go back to. A signal handler may have jumped out of a wait. */
+static enum frame_part begin_presenting(void) {
+    is_presenting = true;
+    enum frame_part before = time_account_enter(PART_HUD);
+    return before == PART_BLOCKED || before == PART_IDLE ? PART_APP : before;
+}
+
+static void end_presenting(enum frame_part before) {
+    time_account_enter(before);
+    is_presenting = false;
+}
+
 /* The app has drawn this frame by the last call's plan, and draws the next by this call's. */
 static void run_frame(struct frame *frame) {
-    is_presenting = true;
+    enum frame_part before = begin_presenting();
     RUN_PHASES(frame, .unlocked = end_drawing, .locked = {collect, run_commands, draw_hud});
     present(frame);
     RUN_PHASES(frame, .unlocked = end_present, .locked = {publish, plan});
-    is_presenting = false;
+    end_presenting(before);
     /* The app's exit handlers get its own stack and floating-point state. */
     if (frame->must_exit) {
         quitting_exit(frame->exit_status);
@@ -226,11 +249,11 @@ static void run_frame(struct frame *frame) {
 
 /* Where something else ends the frames, a present only shows the HUD. */
 static void show_frame(struct frame *frame) {
-    is_presenting = true;
+    enum frame_part before = begin_presenting();
     RUN_PHASES(frame, .locked = {enter, draw_hud});
     present(frame);
     RUN_PHASES(frame, .unlocked = end_present);
-    is_presenting = false;
+    end_presenting(before);
 }
 
 bool session_present(struct surface *surface, bool (*driver_present)(void *data), void *data) {

@@ -13,12 +13,6 @@ struct call_table {
     rows;
 };
 
-struct call_times {
-    double calls_ms;
-    double lists_ms;    /* the part of that in display lists */
-    double overhead_ms; /* of the timing itself, which is in neither */
-};
-
 enum call_order {
     CALLS_BY_TIME,
     CALLS_BY_COUNT,

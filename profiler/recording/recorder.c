@@ -84,11 +84,18 @@ static void write_programs(struct recorder *recorder, uint64_t frame, int64_t en
     }
 }
 
+/* The threads' CPU clocks also run for vhud's work, a freeze included. */
+static bool is_apps_own(const struct sample *sample) {
+    const double max_disturbed_share = 0.1;
+    return sample->values[COUNTER_DISTURBED_MS] <=
+           max_disturbed_share * sample->values[COUNTER_BUSY_MS];
+}
+
 void recorder_write_frame(struct recorder *recorder, const struct frame_record *frame) {
     assert(recorder_is_on(recorder));
     columns_update(&recorder->encoder.columns, !recorder->live);
     frames_write(&recorder->encoder, &recorder->batch, frame);
-    threads_write(&recorder->batch, frame->number, frame->end_ns);
+    threads_write(&recorder->batch, frame->number, frame->end_ns, is_apps_own(frame->sample));
     write_programs(recorder, frame->number, frame->end_ns);
     recorder_commit(recorder, frame->number);
 }

@@ -245,9 +245,10 @@ static double take_cpu_ms(struct thread *thread) {
 }
 
 static void write_thread(struct entries *entries, struct thread *thread, uint64_t frame,
-                         int64_t end_ns) {
+                         int64_t end_ns, bool knows_cpu) {
     charge_context(thread);
     double cpu_ms = take_cpu_ms(thread);
+    cpu_ms = knows_cpu ? cpu_ms : UNKNOWN;
     if (!(cpu_ms > 0) && !thread->context_count && !thread->closed.count) {
         return;
     }
@@ -279,12 +280,12 @@ static void write_thread(struct entries *entries, struct thread *thread, uint64_
     thread->closed.count = kept;
 }
 
-void threads_write(struct entries *entries, uint64_t frame, int64_t end_ns) {
+void threads_write(struct entries *entries, uint64_t frame, int64_t end_ns, bool knows_cpu) {
     pthread_mutex_lock(&lock);
     ARRAY_FOR_EACH (each, &threads) {
         struct thread *thread = *each;
         pthread_mutex_lock(&thread->lock);
-        write_thread(entries, thread, frame, end_ns);
+        write_thread(entries, thread, frame, end_ns, knows_cpu);
         thread->state = thread->state == ENDED && !thread->closed.count ? FREE : thread->state;
         pthread_mutex_unlock(&thread->lock);
     }

@@ -26,4 +26,4 @@ void threads_end_scope(enum scope_kind kind);
 void threads_discard_calls(void);
 
 /* Writes what all have done since the last time. Scopes that are still open wait until they end. */
-void threads_write(struct entries *entries, uint64_t frame, int64_t end_ns);
+void threads_write(struct entries *entries, uint64_t frame, int64_t end_ns, bool knows_cpu);

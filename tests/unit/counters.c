@@ -7,6 +7,7 @@
 #include "profiler/history.h"
 #include "profiler/recording/recorder.h"
 #include "profiler/trigger.h"
+#include "tests/unit/durations.h"
 #include "tests/unit/unit.h"
 
 #include <semaphore.h>
@@ -57,7 +58,7 @@ static const struct sample *add_frame(struct history *history) {
     history_add(history, &(struct tally){.counts[TALLY_DRAWS] = 7}, 0);
     counter_sources_sample(history_newest(history),
                            &(struct counter_request){.is_poll_due = frame_number == 1});
-    history_set_time(history, 10);
+    history_set_time(history, BUSY_FRAME(10));
     return history_sample(history, 0);
 }
 

@@ -1,10 +1,11 @@
 #include "profiler/history.h"
+#include "tests/unit/durations.h"
 #include "tests/unit/unit.h"
 
 static void add_frames(struct history *history, int count, double ms, unsigned experiment_mask) {
     for (int i = 0; i < count; i++) {
         history_add(history, &(struct tally){0}, experiment_mask);
-        history_set_time(history, ms);
+        history_set_time(history, BUSY_FRAME(ms));
     }
 }
 
@@ -30,7 +31,8 @@ TEST(frames_of_unknown_time_are_left_out_of_the_mean) {
 TEST(the_lows_are_the_means_of_the_slowest_frames) {
     static struct lows lows;
     for (int frame = 0; frame < 2000; frame++) {
-        lows_add(&lows, frame == 7 ? 100 : frame % 100 == 0 ? 30 : 10);
+        double ms = frame == 7 ? 100 : frame % 100 == 0 ? 30 : 10;
+        lows_add(&lows, ms, ms);
         assert_int_equal(frame == 98 && number_known(lows_spread(&lows).low_ms), false);
     }
     struct spread spread = lows_spread(&lows);
@@ -46,11 +48,11 @@ TEST(a_sampled_counter_is_carried_until_it_is_stale_or_the_experiments_change) {
     static struct history history;
     for (unsigned experiment_mask = 0; experiment_mask < 2; experiment_mask++) {
         add_frames(&history, 1, 10, 0);
-        sample_set(history_newest(&history), COUNTER_DRIVER_MS, 3);
+        sample_set(history_newest(&history), COUNTER_GPU_MS, 3);
         add_frames(&history, 5, 10, 0);
-        assert_near(history_newest(&history)->values[COUNTER_DRIVER_MS], 3);
-        assert_false(sample_has_own(history_newest(&history), COUNTER_DRIVER_MS));
+        assert_near(history_newest(&history)->values[COUNTER_GPU_MS], 3);
+        assert_false(sample_has_own(history_newest(&history), COUNTER_GPU_MS));
         add_frames(&history, experiment_mask ? 1 : 600, 10, experiment_mask);
-        assert_false(number_known(history_newest(&history)->values[COUNTER_DRIVER_MS]));
+        assert_false(number_known(history_newest(&history)->values[COUNTER_GPU_MS]));
     }
 }

@@ -1,4 +1,5 @@
 #include "hud/widgets.h"
+#include "tests/unit/durations.h"
 #include "tests/unit/unit.h"
 
 #include <stdlib.h>
@@ -18,7 +19,7 @@ static const struct history *busy_history(void) {
             sample_set(history_newest(&history), id,
                        counter_get(id)->unit == COUNTER_UNIT_MS ? 0.123 : 987654321);
         }
-        history_set_time(&history, 0.456);
+        history_set_time(&history, BUSY_FRAME(0.456));
     }
     return &history;
 }

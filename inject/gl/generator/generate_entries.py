@@ -91,8 +91,11 @@ def _entry_function(command: Command, rule: Rule, slow: Command, notes: list[Rul
     function = f"dispatch_function({c_id(command)}, (gl_function)slow_{slow.name})"
     start = _plain_draw(command) if rule.kind == "draw" else []
     start += [f"const enum gl_id call = {c_id(command)};", "(void)call;"] if notes else []
-    start += [f"{note.code['before']};" for note in notes if "before" in note.code]
     after = "; ".join(note.code["after"] for note in notes if "after" in note.code)
+    if after:
+        start.append("enum frame_part part = time_account_begin_notes(call_clock_is_on());")
+        after += ";\n    time_account_end_notes(part)"
+    start += [f"{note.code['before']};" for note in notes if "before" in note.code]
     return c_function("entry_", command, [*start, *c_wrap(command, function, after)])
 
 

@@ -1,6 +1,7 @@
 #include "inject/gl/hooks/dispatch.h"
 
 #include "base/guest.h"
+#include "base/own_time.h"
 #include "frame_debugger/gl/capture/capture.h"
 #include "gl/hazards.h"
 #include "gl/lists.h"
@@ -15,7 +16,6 @@
 #include "profiler/gl/experiments/override.h"
 #include "profiler/gl/experiments/picture.h"
 #include "profiler/gl/sampling/sampled_draws.h"
-#include "profiler/gl/timing/call_clock.h"
 #include "profiler/gl/usage/usage.h"
 
 #include <stdlib.h>
@@ -83,14 +83,14 @@ struct dispatched dispatch_enter(void) {
     tally_register_thread();
     call.is_checked = error_check_before_call();
     if (call.is_timed) {
-        call_clock_start();
+        call.timed = call_clock_start();
     }
     return call;
 }
 
 void dispatch_leave(const struct dispatched *call) {
     if (call->is_timed) {
-        call_clock_stop(call->id);
+        call_clock_stop(call->timed, call->id);
     }
     if (call->is_checked) {
         error_check_after_call(call->id);
@@ -176,7 +176,9 @@ static void run_draw(void *data) {
         capture_end_draw();
     }
     if (is_watched && audit_is_on) {
+        struct own_span span = own_time_begin(DISTURBED_BY_AUDIT);
         audit_draw(draw);
+        own_time_end(span);
     }
     usage_add_draw(draw, triangles);
 }

@@ -4,6 +4,7 @@
 #include "base/slow_path.h"
 #include "gl/legacy_draw.h"
 #include "inject/preload/export.h"
+#include "profiler/gl/timing/call_clock.h"
 #include "profiler/tally.h"
 
 extern gl_function_table dispatch_table;
@@ -25,6 +26,7 @@ struct dispatched {
     enum gl_id id;
     bool is_timed;
     bool is_checked;
+    struct timed_call timed;
 };
 
 /* What `slow` does: it has the first run a function that makes the call between the other two. */

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 
+#include <semaphore.h>
 #include <threads.h>
 
 enum {
@@ -77,6 +78,7 @@ bool conditions_may_wait_again(const void *condition, unsigned signals, struct t
         if (virtual_time_is_active() && virtual_time_is_apps_code(CALLER)) {                       \
             ++*count_of(condition);                                                                \
         }                                                                                          \
+        app_waits_note_signal(condition);                                                          \
         return LIBC(name)(condition);                                                              \
     }
 
@@ -88,3 +90,22 @@ CONDITION_EXPORT(pthread_cond_signal);
 CONDITION_EXPORT(pthread_cond_broadcast);
 LIBC_EXPORT(cnd_signal);
 LIBC_EXPORT(cnd_broadcast);
+
+/* These have no timeout, and are hooked only because a render thread is idle in them. */
+static int hook_pthread_cond_wait(pthread_cond_t *condition, pthread_mutex_t *mutex) {
+    APP_WAIT(APP_WAITS_FOR_THREAD, condition);
+    return LIBC(pthread_cond_wait)(condition, mutex);
+}
+CONDITION_EXPORT(pthread_cond_wait);
+
+static int hook_cnd_wait(cnd_t *condition, mtx_t *mutex) {
+    APP_WAIT(APP_WAITS_FOR_THREAD, condition);
+    return LIBC(cnd_wait)(condition, mutex);
+}
+LIBC_EXPORT(cnd_wait);
+
+static int hook_sem_wait(sem_t *semaphore) {
+    APP_WAIT(APP_WAITS_FOR_THREAD, NULL);
+    return LIBC(sem_wait)(semaphore);
+}
+LIBC_EXPORT(sem_wait);

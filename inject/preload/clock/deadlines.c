@@ -57,6 +57,7 @@ DEADLINE_WAIT(int, mq_timedsend,
 /* A wait that may have missed a signal ends as if it had been woken. */
 #define CONDITION_WAIT(name, parameters, clock, arguments, timed_out, woken)                       \
     static int hook_##name parameters {                                                            \
+        APP_WAIT(APP_WAITS_FOR_THREAD, condition);                                                 \
         struct timed_wait wait;                                                                    \
         struct timespec altered;                                                                   \
         unsigned signals = conditions_count_signals(condition);                                    \

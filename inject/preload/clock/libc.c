@@ -23,6 +23,8 @@ static const struct {
     {"timer_", "GLIBC_2.2.5", "GLIBC_2.3.3"},
 #else
     {"pthread_cond_", "GLIBC_2.0", "GLIBC_2.3.2"},
+    {"pthread_create", "GLIBC_2.0", "GLIBC_2.1"},
+    {"sem_wait", "GLIBC_2.0", "GLIBC_2.1"},
 #endif
 };
 

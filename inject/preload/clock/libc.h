@@ -7,6 +7,7 @@
 #include "base/number.h"
 #include "inject/clock/waits.h"
 #include "inject/preload/export.h"
+#include "profiler/app_waits.h"
 
 #include <sys/time.h>
 

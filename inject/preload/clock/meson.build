@@ -1,4 +1,4 @@
-clock_hook_sources = files('conditions.c', 'libc.c', 'signals.c')
+clock_hook_sources = files('conditions.c', 'libc.c', 'signals.c', 'threads.c')
 if has['kms']
   clock_hook_sources += files('drm.c')
 endif

@@ -1,5 +1,6 @@
 /* Clocks and waits through syscall(), as libstdc++'s futures and Rust's locks use them. */
 #include "inject/preload/clock/syscalls.h"
+#include "base/time_account.h"
 #include "inject/preload/clock/reading.h"
 
 #include <errno.h>
@@ -29,6 +30,7 @@ static long read_clock(long number, clockid_t clock, struct timespec *time) {
 
 static long sleep_on_clock(long number, clockid_t clock, int flags, const struct timespec *time,
                            struct timespec *left) {
+    APP_WAIT(APP_WAITS_FOR_TIME, NULL);
     struct timed_wait wait;
     wait_begin_sleep(&wait, clock, flags, libc_timespec_ns(time), CALLER);
     long status = LIBC_WAIT(&wait, time, LIBC(syscall)(number, clock, flags, real, left), !result);
@@ -44,6 +46,7 @@ static bool has_timeout(int operation) {
 
 static long wait_on_futex(long number, int *word, int operation, int value,
                           const struct timespec *time, int *other_word, int bits) {
+    APP_WAIT(APP_WAITS_FOR_THREAD, NULL);
     int command = operation & FUTEX_CMD_MASK;
     bool is_wall = (operation & FUTEX_CLOCK_REALTIME) || command == FUTEX_LOCK_PI;
     struct timed_wait wait;
@@ -75,7 +78,10 @@ static void *find_hook(void *const *arguments) {
     const bool is_64_bit = sizeof(time_t) == sizeof(int64_t);
     switch ((long)arguments[0]) {
     case NUMBER_OF(futex):
-        return has_timeout((int)(long)arguments[2]) && arguments[4] ? (void *)wait_on_futex : NULL;
+        return has_timeout((int)(long)arguments[2]) &&
+                       (arguments[4] || time_account_detail() != ACCOUNT_CLOSED)
+                   ? (void *)wait_on_futex
+                   : NULL;
     case NUMBER_OF(clock_gettime):
         return virtual_time_is_active() ? (void *)read_clock : NULL;
     case NUMBER_OF(clock_nanosleep):

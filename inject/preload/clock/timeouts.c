@@ -24,8 +24,14 @@ int epoll_pwait2(int fd, struct epoll_event *events, int count, length_time leng
                  const sigset_t *mask);
 /* NOLINTEND(readability-redundant-declaration) */
 
+/* With no descriptors it is only a sleep. A negative length stands for no limit. */
+static enum app_wait_kind kind_of_poll(long count, int64_t length) {
+    return length == 0 ? APP_WAITS_NOT : count > 0 ? APP_WAITS_FOR_EVENTS : APP_WAITS_FOR_TIME;
+}
+
 static int hook_clock_nanosleep(clockid_t clock, int flags, length_time time,
                                 struct timespec *left) {
+    APP_WAIT(APP_WAITS_FOR_TIME, NULL);
     struct timed_wait wait;
     wait_begin_sleep(&wait, clock, flags, libc_timespec_ns(time), CALLER);
     int error = LIBC_WAIT(&wait, time, LIBC(clock_nanosleep)(clock, flags, real, left), !result);
@@ -38,6 +44,7 @@ LIBC_EXPORT(clock_nanosleep);
 
 #define SLEEP(name, is_interrupted)                                                                \
     static int hook_##name(length_time length, struct timespec *left) {                            \
+        APP_WAIT(APP_WAITS_FOR_TIME, NULL);                                                        \
         struct timed_wait wait;                                                                    \
         wait_begin_for(&wait, libc_timespec_ns(length), CALLER);                                   \
         int status = LIBC_WAIT(&wait, length, LIBC(name)(real, left), result == 0);                \
@@ -51,6 +58,7 @@ SLEEP(thrd_sleep, status == -1);
 
 #define TIMEOUT_WAIT(name, parameters, arguments, timed_out)                                       \
     static int hook_##name parameters {                                                            \
+        APP_WAIT(kind_of_poll((long)count, libc_timespec_ns(length)), NULL);                       \
         struct timed_wait wait;                                                                    \
         wait_begin_for(&wait, libc_timespec_ns(length), CALLER);                                   \
         return LIBC_WAIT(&wait, length, LIBC(name) arguments, timed_out);                          \
@@ -130,6 +138,7 @@ static int hook_select(int count, fd_set *readable, fd_set *writable, fd_set *fa
                             ? libc_parts_to_ns(length->tv_sec, 0)
                             : -1;
     length_ns += length_ns >= 0 ? length->tv_usec * NS_PER_US : 0;
+    APP_WAIT(kind_of_poll(count, length_ns), NULL);
     begin_select(&wait, &sets, count, length_ns, CALLER);
     int ready;
     do {
@@ -150,6 +159,7 @@ static int hook_pselect(int count, fd_set *readable, fd_set *writable, fd_set *f
     struct kept_sets sets = {{readable, writable, failing}};
     struct timed_wait wait;
     struct timespec altered;
+    APP_WAIT(kind_of_poll(count, libc_timespec_ns(length)), NULL);
     begin_select(&wait, &sets, count, libc_timespec_ns(length), CALLER);
     int ready;
     do {
@@ -165,6 +175,7 @@ LIBC_EXPORT(pselect);
 
 #define MILLISECOND_WAIT(name, parameters, arguments)                                              \
     static int hook_##name parameters {                                                            \
+        APP_WAIT(kind_of_poll((long)count, ms), NULL);                                             \
         struct timed_wait wait;                                                                    \
         wait_begin_for(&wait, ms *NS_PER_MS, CALLER);                                              \
         int ready;                                                                                 \
@@ -188,6 +199,7 @@ MILLISECOND_WAIT(epoll_pwait,
                  (fd, events, count, ms, mask));
 
 static int hook_usleep(useconds_t us) {
+    APP_WAIT(APP_WAITS_FOR_TIME, NULL);
     struct timed_wait wait;
     wait_begin_for(&wait, us * NS_PER_US, CALLER);
     return LIBC_WAIT(&wait, NULL, real ? LIBC(nanosleep)(real, NULL) : LIBC(usleep)(us), !result);
@@ -196,6 +208,7 @@ LIBC_EXPORT(usleep);
 
 /* libc's own sleep is this, but it cannot tell a signal in the last second from the end. */
 static unsigned hook_sleep(unsigned seconds) {
+    APP_WAIT(APP_WAITS_FOR_TIME, NULL);
     struct timespec length = libc_timespec(seconds * NS_PER_SECOND);
     struct timespec left = {0};
     struct timed_wait wait;

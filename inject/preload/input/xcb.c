@@ -9,6 +9,7 @@
 #include "inject/input/xcb_queues.h"
 #include "inject/preload/input/forward.h"
 #include "inject/preload/tables.h"
+#include "profiler/app_waits.h"
 
 #include <stdlib.h>
 
@@ -42,6 +43,7 @@ xi_warp xcb_input_xi_warp_pointer;
 xi_warp xcb_input_xi_warp_pointer_checked;
 
 static xcb_generic_event_t *hook_xcb_wait_for_event(xcb_connection_t *connection) {
+    APP_WAIT(APP_WAITS_FOR_EVENTS, NULL);
     return xcb_queues_read(connection, FORWARD(xcb_wait_for_event, CALLER), true);
 }
 

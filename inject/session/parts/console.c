@@ -35,7 +35,7 @@ void console_plan(struct surface *surface, struct frame_plan *plan) {
         view->mode == MODE_CONSOLE && !view->console.is_stopped && !diagnosing_is_on();
     if (surface) {
         plan->audits = plan->checks_errors && !frame_capture_is_pending() &&
-                       surface->own_time.began_ns >= surface->console->next_audit_ns;
+                       frame_clock_began_ns(&surface->clock) >= surface->console->next_audit_ns;
         surface->console->is_auditing = plan->audits;
     }
 }
@@ -46,7 +46,7 @@ void console_collect(struct surface *surface) {
         console->next_audit_ns = real_time_ns() + NS_PER_SECOND;
     }
     /* The advisor takes a time of 0 for never, which is when the first frame began. */
-    struct advised_frame frame = {present_frame_number(), surface->own_time.began_ns + 1,
+    struct advised_frame frame = {present_frame_number(), frame_clock_began_ns(&surface->clock) + 1,
                                   &surface->report.tally, &surface->report.findings};
     advisor_judge(&console->advisor, frame);
 }

@@ -1,5 +1,6 @@
 #include "inject/session/parts/diagnosing.h"
 
+#include "base/own_time.h"
 #include "inject/api/api.h"
 #include "inject/api/experiment_mask.h"
 #include "inject/input/keyboard.h"
@@ -22,6 +23,7 @@ static struct running {
     unsigned surface; /* its number */
     char label[64];
     struct moment frame_began; /* zero before the first trial */
+    struct time_totals totals;
     int64_t present_began_ns;
     double spent_ms[FRAME_TIME_COUNT];
 } running;
@@ -81,6 +83,7 @@ void diagnosing_plan(const struct surface *surface, struct frame_plan *plan) {
     hud_state_set_task((struct hud_task){running.label, diagnosis_progress(running.diagnosis)});
     plan->reports_call_times = true;
     running.frame_began = moment_now();
+    running.totals = time_account_read();
 }
 
 static bool is_in_trial(const struct surface *surface) {
@@ -98,21 +101,25 @@ void diagnosing_end_drawing(const struct surface *surface) {
     }
     struct moment began = running.frame_began;
     struct moment ended = moment_now();
-    struct call_times calls = surface->report.call_times;
+    struct time_totals totals = time_account_read();
+    double calls_ms = ns_to_ms(totals.ns[PART_DRIVER] - running.totals.ns[PART_DRIVER] +
+                               totals.ns[PART_GPU_WAIT] - running.totals.ns[PART_GPU_WAIT]);
+    double own_ms = ns_to_ms(totals.ns[PART_HUD] - running.totals.ns[PART_HUD]);
     double thread_ms = ns_to_ms(ended.thread_ns - began.thread_ns);
     double *spent = running.spent_ms;
-    spent[FRAME_TIME_APP] =
-        MAX_OF(ns_to_ms(ended.real_ns - began.real_ns) - calls.calls_ms - calls.overhead_ms, 0);
-    spent[FRAME_TIME_CALLS] = calls.calls_ms;
-    spent[FRAME_TIME_LISTS] = calls.lists_ms;
-    spent[FRAME_TIME_THREAD_CPU] = thread_ms - calls.overhead_ms;
+    spent[FRAME_TIME_APP] = MAX_OF(ns_to_ms(ended.real_ns - began.real_ns) - calls_ms - own_ms, 0);
+    spent[FRAME_TIME_CALLS] = calls_ms;
+    spent[FRAME_TIME_LISTS] = 0;
+    spent[FRAME_TIME_THREAD_CPU] = thread_ms - own_ms;
     spent[FRAME_TIME_OTHER_THREADS] = ns_to_ms(ended.process_ns - began.process_ns) - thread_ms;
 
     struct trial trial = diagnosis_trial(running.diagnosis);
     spent[FRAME_TIME_GPU_WAIT] = trial.finishes ? surface->api->wait_idle() : 0;
     running.present_began_ns = real_time_ns();
     if (trial.delay_ms > 0) {
+        struct own_span span = own_time_begin(DISTURBED_BY_DIAGNOSIS);
         sleep_ms(trial.delay_ms);
+        own_time_end(span);
     }
 }
 
@@ -134,9 +141,6 @@ static bool is_idle(const struct surface *surface) {
 void diagnosing_end_present(struct surface *surface) {
     if (!diagnosing_is_on()) {
         return;
-    }
-    if (running.frame_began.real_ns) {
-        own_time_note(&surface->own_time, DISTURBED_BY_DIAGNOSIS);
     }
     /* The first trial alters nothing, and goes on until the draws to spare are known. */
     if (is_in_trial(surface) && surface->report.knows_persistence) {

@@ -46,7 +46,7 @@ static void set_input_frozen(struct surface *surface, bool is_frozen) {
 void freeze_begin(void) {
     assert(!freeze_is_on() && frame_capture_frame());
     meter_publish_status(present_surface(), present_frame_number(), false);
-    own_time_note_for_all(DISTURBED_BY_FREEZE);
+    frame_clock_note_freeze();
     speed_stop_clocks();
     fork_add_reset(reset_in_child);
     is_interrupted = false;

@@ -1,5 +1,10 @@
 #include "inject/session/parts/meter.h"
 
+#include "base/code_owner.h"
+#include "base/driver_threads.h"
+#include "base/log.h"
+#include "base/own_time.h"
+#include "base/real_time.h"
 #include "base/run_clock.h"
 #include "inject/api/api.h"
 #include "inject/clock/app_clock.h"
@@ -7,7 +12,6 @@
 #include "inject/session/parts/diagnosing.h"
 #include "inject/session/parts/frame_capture.h"
 #include "inject/session/parts/hud_state.h"
-#include "inject/session/parts/moment.h"
 #include "inject/session/parts/process.h"
 #include "inject/session/parts/recording.h"
 #include "profiler/counter_source.h"
@@ -32,12 +36,9 @@ struct meter {
     /* The frame under way */
     pthread_t thread;
     uint64_t serial; /* a frame gets it when collected, and its number only after the present */
-    bool reads_clocks;
+    bool is_timed;
     bool waits_at_scopes;
     bool is_polled;
-    struct moment frame_began;
-    struct moment drawing_ended;
-    struct moment present_began;
     struct frame_record record;
     struct late_result late[2 * GPU_FRAMES_IN_FLIGHT];
 
@@ -87,7 +88,7 @@ static void plan_gpu_timing(const struct surface *surface, enum gpu_timing timin
         plan->times_gpu_scopes = true;
     } else if (view->mode == MODE_DASHBOARD) {
         plan->times_gpu_scopes =
-            shows_scopes && surface->own_time.began_ns >= meter->next_scoped_ns;
+            shows_scopes && frame_clock_began_ns(&surface->clock) >= meter->next_scoped_ns;
         may_wait = plan->times_gpu_scopes || process_settings()->timer == TIMER_FINISH ||
                    timing == GPU_TIMING_FREE_WAIT;
     }
@@ -101,10 +102,10 @@ static void plan_timing(struct surface *surface, bool is_dashboard, struct frame
         return;
     }
     bool is_due = meter->record.is_exact || meter->record.lists_calls ||
-                  (is_dashboard && surface->own_time.began_ns >= meter->next_timed_ns);
+                  (is_dashboard && frame_clock_began_ns(&surface->clock) >= meter->next_timed_ns);
     if (is_due && !timed_surface) {
         timed_surface = surface->number;
-        timed_since_ns = surface->own_time.began_ns;
+        timed_since_ns = frame_clock_began_ns(&surface->clock);
         plan->reports_call_times = true;
         plan->times_each_function = true;
     }
@@ -112,19 +113,18 @@ static void plan_timing(struct surface *surface, bool is_dashboard, struct frame
     meter->waits_at_scopes = plan->times_gpu_scopes && plan->gpu_method == GPU_BY_FINISH;
 }
 
+static bool shows_dashboard(const struct surface *surface) {
+    return hud_state_view()->mode == MODE_DASHBOARD && !surface->hud_is_off;
+}
+
 void meter_plan(struct surface *surface, struct frame_plan *plan) {
     const struct settings *settings = process_settings();
     struct meter *meter = surface->meter;
-    bool is_dashboard = hud_state_view()->mode == MODE_DASHBOARD && !surface->hud_is_off;
-    bool reads_clocks = is_dashboard || recording_keeps_frames();
-    if (reads_clocks && !meter->reads_clocks) {
-        meter->frame_began = moment_now();
-    }
-    meter->reads_clocks = reads_clocks;
+    bool is_dashboard = shows_dashboard(surface);
     meter->record.is_exact = recording_is_on() && settings->record_exact;
     meter->record.lists_calls = recording_is_on() && settings->record_calls;
     meter->thread = pthread_self();
-    if (surface->own_time.began_ns - timed_since_ns > MAX_TIMED_S * NS_PER_SECOND) {
+    if (frame_clock_began_ns(&surface->clock) - timed_since_ns > MAX_TIMED_S * NS_PER_SECOND) {
         timed_surface = 0;
     }
     /* A frame that vhud captures, samples or diagnoses is not the app's own. */
@@ -138,10 +138,13 @@ void meter_plan(struct surface *surface, struct frame_plan *plan) {
     plan->times_calls |= timed_surface != 0;
 }
 
-void meter_end_drawing(struct surface *surface) {
-    if (surface->meter && surface->meter->reads_clocks) {
-        surface->meter->drawing_ended = moment_of_thread();
-    }
+void meter_begin_frame(struct surface *surface, const struct frame_plan *plan) {
+    bool reads_cpu = shows_dashboard(surface) || recording_keeps_frames();
+    frame_clock_plan(&surface->clock,
+                     plan->times_calls ? ACCOUNT_SLEEPS
+                     : reads_cpu       ? ACCOUNT_CPU_CLOCKS
+                                       : ACCOUNT_WALL_CLOCK,
+                     plan->reports_call_times);
 }
 
 static bool shows_memory(void) {
@@ -156,8 +159,8 @@ static bool is_on_planning_thread(const struct meter *meter) {
 struct report_request meter_request_report(struct surface *surface) {
     struct meter *meter = surface->meter;
     meter->serial = ++serials;
-    meter->is_polled =
-        surface->own_time.began_ns >= meter->next_poll_ns || meter->polls_asked != polls_asked;
+    meter->is_polled = frame_clock_began_ns(&surface->clock) >= meter->next_poll_ns ||
+                       meter->polls_asked != polls_asked;
     if (meter->is_polled) {
         meter->next_poll_ns = real_time_ns() + POLL_INTERVAL_NS;
         meter->polls_asked = polls_asked;
@@ -192,31 +195,6 @@ static void collect_gpu_results(struct surface *surface, struct sample *sample) 
     }
 }
 
-/* A frame whose time the timing has spoilt has none, unless a recording asked for just that. */
-static void collect_call_times(struct surface *surface, struct sample *sample) {
-    const double min_noticed_ms = 0.25;
-    const double noticed_share = 0.05;
-    struct meter *meter = surface->meter;
-    struct call_times times = surface->report.call_times;
-    int64_t now_ns = real_time_ns();
-    int64_t frame_ns = now_ns - surface->own_time.began_ns;
-    bool is_spoilt = true;
-    if (meter->waits_at_scopes) {
-        meter->next_scoped_ns =
-            now_ns + MAX_OF(RUN_TIME_PER_SCOPED_FRAME * frame_ns, MIN_TIMED_INTERVAL_NS);
-    } else {
-        int64_t pause_ns = (int64_t)(RUN_TIME_PER_COST * times.overhead_ms * NS_PER_MS);
-        meter->next_timed_ns = now_ns + MAX_OF(pause_ns, MIN_TIMED_INTERVAL_NS);
-        sample_set(sample, COUNTER_DRIVER_MS,
-                   MAX_OF(times.calls_ms - surface->report.stalls_ms, 0));
-        is_spoilt = !meter->record.lists_calls &&
-                    times.overhead_ms > MAX_OF(min_noticed_ms, noticed_share * ns_to_ms(frame_ns));
-    }
-    if (is_spoilt && !meter->record.is_exact) {
-        own_time_note(&surface->own_time, DISTURBED_BY_TIMING);
-    }
-}
-
 static void sample_sources(struct surface *surface, struct sample *sample) {
     const struct view *view = hud_state_view();
     bool is_dashboard = view->mode == MODE_DASHBOARD;
@@ -243,19 +221,17 @@ void meter_collect(struct surface *surface) {
     surface->meter->record.has_shader_edits = surface->api->count_shader_edits() > 0;
     surface->meter->record.has_altered_speed = app_clock_speed() != 1;
     collect_gpu_results(surface, sample);
-    if (timed_surface == surface->number) {
+    surface->meter->is_timed = timed_surface == surface->number;
+    if (surface->meter->is_timed) {
         timed_surface = 0;
-        if (is_on_planning_thread(surface->meter)) {
-            collect_call_times(surface, sample);
-        }
+    }
+    if (surface->history.added == 1) {
+        code_owner_scan();
+    }
+    if (surface->meter->is_polled) {
+        driver_threads_poll();
     }
     sample_sources(surface, sample);
-}
-
-void meter_begin_present(struct surface *surface) {
-    if (surface->meter->reads_clocks) {
-        surface->meter->present_began = moment_of_thread();
-    }
 }
 
 static struct recent_frame find_recent(uint64_t serial) {
@@ -284,50 +260,38 @@ static size_t number_late_results(const struct frame_report *report, struct late
     return count;
 }
 
-static void publish_cpu_times(struct surface *surface, struct sample *sample,
-                              struct frame_duration time) {
-    struct meter *meter = surface->meter;
-    struct moment began = meter->frame_began;
-    struct moment ended = moment_now();
-    meter->frame_began = ended;
-    bool is_timed = sample_has_own(sample, COUNTER_DRIVER_MS) && number_known(time.elapsed_ms);
-    if (!(number_known(time.frame_ms) || is_timed) || !is_on_planning_thread(meter)) {
-        return;
-    }
-    /* Where drawing the HUD sleeps, it is waiting for the app's own rendering. */
-    double hud_ms = ns_to_ms(meter->present_began.thread_ns - meter->drawing_ended.thread_ns);
-    double present_ms =
-        ns_to_ms(surface->own_time.began_ns - meter->drawing_ended.real_ns) - hud_ms;
-    double *values = sample->values;
-    values[COUNTER_HUD_MS] = hud_ms;
-    values[COUNTER_PRESENT_MS] = MAX_OF(present_ms, 0);
-    values[COUNTER_WAIT_MS] = values[COUNTER_PRESENT_MS] + surface->report.stalls_ms;
-    values[COUNTER_THREAD_CPU_MS] = ns_to_ms(ended.thread_ns - began.thread_ns);
-    values[COUNTER_PROCESS_CPU_MS] = ns_to_ms(ended.process_ns - began.process_ns);
-    if (is_timed) {
-        timed_frames_add(&meter->timed_frames, sample,
-                         time.elapsed_ms - surface->report.call_times.overhead_ms);
-    }
+static void schedule_timing(struct meter *meter, const struct frame_duration *time) {
+    int64_t now_ns = real_time_ns();
+    int64_t *next_ns = meter->waits_at_scopes ? &meter->next_scoped_ns : &meter->next_timed_ns;
+    double pause_ms = meter->waits_at_scopes ? RUN_TIME_PER_SCOPED_FRAME * time->busy_ms
+                                             : RUN_TIME_PER_COST * time->timing_ms;
+    *next_ns = now_ns + (int64_t)MAX_OF(pause_ms * NS_PER_MS, MIN_TIMED_INTERVAL_NS);
 }
 
-void meter_publish(struct surface *surface, uint64_t frame, struct frame_duration time) {
+void meter_publish(struct surface *surface, uint64_t frame, const struct frame_duration *time) {
     struct meter *meter = surface->meter;
     struct sample *sample = history_newest(&surface->history);
-    sample->is_sampled = time.is_slowed;
-    history_set_time(&surface->history, time.frame_ms);
+    history_set_time(&surface->history, time);
+    if (time->disturbed_ms > 0) {
+        log_debug(LOG_VHUD, "%.3f ms are taken out of frame %llu, since vhud %s",
+                  time->disturbed_ms, (unsigned long long)frame, own_time_latest_activity());
+    }
+    double paced_ms = lows_paced_ms(time->frame_ms, time->busy_ms);
     recent_frames[meter->serial % RECENT_FRAMES] =
-        (struct recent_frame){meter->serial, frame, time.frame_ms};
+        (struct recent_frame){meter->serial, frame, paced_ms};
     if (sample_has_own(sample, COUNTER_GPU_MS)) {
-        double frame_ms =
-            number_known(time.frame_ms) ? time.frame_ms : history_frame_ms(&surface->history);
+        double frame_ms = number_known(paced_ms) ? paced_ms : history_frame_ms(&surface->history);
         sample_set(sample, COUNTER_GPU_IDLE_MS, idle_ms(frame_ms, sample->values[COUNTER_GPU_MS]));
     }
-    if (meter->reads_clocks) {
-        publish_cpu_times(surface, sample, time);
+    if (meter->is_timed) {
+        schedule_timing(meter, time);
+    }
+    if (time->parts.is_timed) {
+        timed_frames_add(&meter->timed_frames, sample, time->frame_ms);
     }
     meter->record.number = frame;
     meter->record.surface = surface->number;
-    meter->record.end_ns = run_clock_at(surface->own_time.began_ns);
+    meter->record.end_ns = run_clock_at(frame_clock_began_ns(&surface->clock));
     meter->record.sample = sample;
     meter->record.late = meter->late;
     meter->record.late_count = number_late_results(&surface->report, meter->late);

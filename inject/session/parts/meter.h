@@ -8,13 +8,12 @@
 struct meter *meter_create(void);
 void meter_destroy(struct meter *meter);
 
-/* For each frame, in this order. The second needs no lock. */
+/* For each frame, in this order. The second takes the finished plan. */
 void meter_plan(struct surface *surface, struct frame_plan *plan);
-void meter_end_drawing(struct surface *surface);
+void meter_begin_frame(struct surface *surface, const struct frame_plan *plan);
 struct report_request meter_request_report(struct surface *surface);
 void meter_collect(struct surface *surface);
-void meter_begin_present(struct surface *surface);
-void meter_publish(struct surface *surface, uint64_t frame, struct frame_duration time);
+void meter_publish(struct surface *surface, uint64_t frame, const struct frame_duration *time);
 
 /* Of the frame that was published last. It holds until the next plan. */
 const struct frame_record *meter_record(const struct surface *surface);

@@ -1,5 +1,6 @@
 #include "inject/session/parts/overlay.h"
 
+#include "base/own_time.h"
 #include "base/real_time.h"
 #include "inject/session/parts/hud_state.h"
 #include "inject/session/parts/process.h"
@@ -54,8 +55,12 @@ bool overlay_build(struct overlay *overlay, const struct hud_model *model, int w
     const struct settings *settings = process_settings();
     int font_size = hud_font_size(width, height, settings->scale);
     if (overlay->atlas.font_size != font_size) {
+        struct own_span span = own_time_begin(DISTURBED_BY_HUD_SETUP);
         atlas_finish(&overlay->atlas);
-        if (!atlas_init(&overlay->atlas, settings->font_engine, settings->font, font_size, error)) {
+        bool has_font =
+            atlas_init(&overlay->atlas, settings->font_engine, settings->font, font_size, error);
+        own_time_end(span);
+        if (!has_font) {
             return false;
         }
     }

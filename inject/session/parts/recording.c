@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/log.h"
+#include "base/own_time.h"
 #include "base/real_time.h"
 #include "base/run_clock.h"
 #include "inject/launch/output_name.h"
@@ -128,12 +129,6 @@ static struct text describe_system(bool is_live) {
     return pairs;
 }
 
-static void note_delay(int64_t began_ns) {
-    if (real_time_ns() - began_ns > NS_PER_MS) {
-        own_time_note_for_all(DISTURBED_BY_FILE);
-    }
-}
-
 /* The frame that the recording was asked to reach; 0 for none. */
 static uint64_t find_last_frame(void) {
     uint64_t quit = script_last_frame();
@@ -152,14 +147,14 @@ static void expect_last_frame(void) {
 }
 
 bool recording_start(const char *path, struct error *error) {
-    int64_t began_ns = real_time_ns();
+    struct own_span span = own_time_begin(DISTURBED_BY_FILE);
     struct text system = describe_system(true);
     bool is_started = recorder_start(&recorder, path, &system, error);
     if (is_started) {
         expect_last_frame();
     }
     text_finish(&system);
-    note_delay(began_ns);
+    own_time_end(span);
     hud_state_invalidate();
     return is_started;
 }
@@ -180,12 +175,12 @@ bool recording_save_last(const char *path, struct writer_listener listener, stru
     if (!present_frame_count()) {
         return FAIL(error, "no frame has been presented yet");
     }
-    int64_t began_ns = real_time_ns();
+    struct own_span span = own_time_begin(DISTURBED_BY_FILE);
     struct text system = describe_system(false);
     recorder_commit(&recorder, present_frame_number());
     bool is_saving = recorder_save_last(&recorder, path, &system, listener, error);
     text_finish(&system);
-    note_delay(began_ns);
+    own_time_end(span);
     return is_saving;
 }
 

@@ -22,9 +22,6 @@ void sampling_plan(struct surface *surface, struct frame_plan *plan) {
     } else if (frame_capture_is_pending()) {
         sampler_put_off(sampler);
     }
-    if (sampler->phase != SAMPLER_IDLE) {
-        own_time_note(&surface->own_time, DISTURBED_BY_SAMPLING);
-    }
 }
 
 void sampling_publish(struct surface *surface, struct frame_duration time) {
@@ -32,7 +29,8 @@ void sampling_publish(struct surface *surface, struct frame_duration time) {
         return;
     }
     struct sample *sample = history_newest(&surface->history);
-    struct sampler_frame frame = {time.elapsed_ms, history_frame_ms(&surface->history),
+    struct sampler_frame frame = {time.frame_ms + time.disturbed_ms,
+                                  history_frame_ms(&surface->history),
                                   surface->report.tally.counts[TALLY_DRAWS]};
     if (number_known(frame.usual_ms)) {
         sample->values[COUNTER_SAMPLING_MS] = sampler_end_frame(&surface->sampler, frame);

@@ -169,8 +169,15 @@ static bool is_offscreen(const struct surface *surface) {
            surface->ops->is_offscreen(surface, freeze_is_on());
 }
 
+/* A command's time is taken out of the frame, so the read-back must not wait for the app's work. */
+static void wait_for_drawing(const struct surface *surface) {
+    if (!freeze_is_on()) {
+        surface->api->wait_idle();
+    }
+}
+
 bool screen_read_target(struct surface *surface, struct image *image, struct error *error) {
-    own_time_note(&surface->own_time, DISTURBED_BY_READ_BACK);
+    wait_for_drawing(surface);
     if (freeze_is_on()) {
         return debugger_read_target(freeze_debugger(), experiment_mask_effective(), image, error);
     }
@@ -200,7 +207,7 @@ bool screen_read(struct surface *surface, struct image *image, struct error *err
     if (hud_state_view()->mode == MODE_HIDDEN && !freeze_is_on()) {
         return screen_read_target(surface, image, error);
     }
-    own_time_note(&surface->own_time, DISTURBED_BY_READ_BACK);
+    wait_for_drawing(surface);
     if (!rebuild(surface)) {
         return FAIL(error, "the HUD is off");
     }

@@ -1,6 +1,5 @@
 #include "profiler/gl/pixel_flow/pixel_flow.h"
 
-#include "base/real_time.h"
 #include "gl/app_features.h"
 #include "gl/hazards.h"
 #include "gl/lists.h"
@@ -240,11 +239,9 @@ static enum sparing add(const struct pixel_flow_window *window, struct draw_fact
                         unsigned experiment_mask) {
     enum sparing sparing = SPARE_DRAW;
     if (pixel_flow_is_on() && pixel_flow_enter_context()) {
-        int64_t began_ns = call_clock_is_on() ? real_time_ns() : 0;
+        enum frame_part before = time_account_begin_notes(call_clock_is_on());
         sparing = classify_draw(window, facts);
-        if (began_ns) {
-            call_clock_leave_out(began_ns);
-        }
+        time_account_end_notes(before);
     }
     /* This one changes the textures themselves, and not just what the context has bound. */
     if ((experiment_mask & EXPERIMENT_BIT(EXPERIMENT_NO_FILTERING)) &&

@@ -1,6 +1,7 @@
-/* The CPU time that the app spends inside GL calls. Each thread has a clock of its own. */
+/* Charging the time inside the app's GL calls to the driver, in the calling thread's account. */
 #pragma once
 
+#include "base/time_account.h"
 #include "gl/driver.h"
 #include "profiler/live/call_table.h"
 
@@ -15,21 +16,18 @@ static inline void call_clock_change(bool did_use, bool uses) {
     call_clock_users += (int)uses - (int)did_use;
 }
 
+struct timed_call {
+    enum frame_part before;
+    int64_t calls_before_ns;
+};
+
 /* Around a call. */
-void call_clock_start(void);
-void call_clock_stop(enum gl_id id);
+struct timed_call call_clock_start(void);
+void call_clock_stop(struct timed_call call, enum gl_id id);
 
-/* Inside a call: does not count the time since `began_ns`, which was vhud's own. */
-void call_clock_leave_out(int64_t began_ns);
-
-/* This thread's time in the calls that make the GPU work, or wait for it, since the last take. */
+/* This thread's running total of the calls that make the GPU work, or wait for it. */
 double call_clock_rendering_ms(void);
 
-/* Also keeps each function's time until the next call_clock_take, for one thread at a time. */
+/* Also keeps each function's time, for one thread at a time, until they are listed. */
 void call_clock_itemize(void);
-
-/* What was itemized before the last call_clock_take. */
 void call_clock_list_functions(struct call_table *table);
-
-/* Returns this thread's times and resets them. A call that is under way is split. */
-struct call_times call_clock_take(void);

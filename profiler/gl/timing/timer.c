@@ -1,6 +1,7 @@
 #include "profiler/gl/timing/timer.h"
 
 #include "base/number.h"
+#include "base/own_time.h"
 #include "base/real_time.h"
 #include "gl/context.h"
 #include "gl/hazards.h"
@@ -10,9 +11,12 @@
 #include <assert.h>
 
 double timer_wait_for_gpu(void) {
+    struct own_span span = own_time_begin_wait(DISTURBED_BY_TIMING);
     int64_t began_ns = real_time_ns();
     gl_Finish();
-    return ns_to_ms(real_time_ns() - began_ns);
+    double ms = ns_to_ms(real_time_ns() - began_ns);
+    own_time_end(span);
+    return ms;
 }
 
 static double stamp_by_waiting(struct timer *timer) {

@@ -194,7 +194,7 @@ void usage_note_new_storage(enum gl_object_kind kind, GLuint name);
 /* In waits.c. A stall is a wait that the app could do without. */
 void usage_begin_wait(void);
 void usage_end_wait(enum gl_id call, bool is_stall);
-double usage_take_waits_ms(void); /* this thread's, since the last time */
+void usage_excuse_wait(void); /* a glFinish that ends the frame is no stall */
 void usage_begin_query(GLenum target, GLuint name);
 void usage_read_query(enum gl_id call, GLuint name, GLenum what);
 

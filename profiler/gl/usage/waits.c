@@ -1,34 +1,34 @@
 /* The calls in which the app may wait for the GPU, and its queries. */
-#include "base/real_time.h"
+#include "base/time_account.h"
 #include "profiler/gl/usage/usage.h"
 
 static THREAD_LOCAL struct {
-    int64_t began_ns; /* 0 between waits */
-    int64_t sum_ns;
-} waits;
+    bool is_open;
+    bool ends_frame;
+    enum frame_part before;
+} wait;
 
 void usage_begin_wait(void) {
-    waits.began_ns = real_time_ns();
+    wait.is_open = time_account_part() == PART_APP || time_account_part() == PART_HUD;
+    wait.ends_frame = false;
+    if (wait.is_open) {
+        wait.before = time_account_enter(PART_GPU_WAIT);
+    }
 }
 
-static void stop_clock(void) {
-    waits.sum_ns += waits.began_ns ? real_time_ns() - waits.began_ns : 0;
-    waits.began_ns = 0;
-}
-
-/* A glFinish that ends the frame has had its time taken by then, and is no stall. */
 void usage_end_wait(enum gl_id call, bool is_stall) {
-    if (is_stall && waits.began_ns) {
+    if (!wait.is_open) {
+        return;
+    }
+    wait.is_open = false;
+    time_account_enter(wait.before);
+    if (is_stall && !wait.ends_frame) {
         usage_find(FINDING_STALL, call, NULL, 0);
     }
-    stop_clock();
 }
 
-double usage_take_waits_ms(void) {
-    stop_clock();
-    double ms = ns_to_ms(waits.sum_ns);
-    waits.sum_ns = 0;
-    return ms;
+void usage_excuse_wait(void) {
+    wait.ends_frame = true;
 }
 
 void usage_claim_queries(GLsizei count, const GLuint *names) {

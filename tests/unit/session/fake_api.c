@@ -81,9 +81,8 @@ static void begin_frame(struct surface *surface, const struct frame_plan *plan) 
     fake.captures_planned += plan->captures;
 }
 
-static void end_drawing(struct surface *surface, struct frame_report *report) {
+static void end_drawing(struct surface *surface) {
     (void)surface;
-    (void)report;
     note("end_drawing", false);
 }
 
