@@ -97,6 +97,31 @@ bool file_make_private_folder(const char *path) {
            (!(status.st_mode & 077) || chmod(path, 0700) == 0);
 }
 
+bool file_is_private_folder(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid() &&
+           !(status.st_mode & 077);
+}
+
+bool file_save_private(const char *path, const struct text *contents, struct error *error) {
+    char *draft;
+    if (contents->failed || asprintf(&draft, "%s.XXXXXX", path) < 0) {
+        return file_fail_to_write(path, ENOMEM, error);
+    }
+    int fd = descriptor_raise(mkostemp(draft, O_CLOEXEC));
+    bool is_saved = (fd >= 0 && file_write_all(fd, contents->data, contents->length) &&
+                     rename(draft, path) == 0) ||
+                    file_fail_to_write(path, errno, error);
+    if (fd >= 0) {
+        close(fd);
+    }
+    if (fd >= 0 && !is_saved) {
+        unlink(draft);
+    }
+    free(draft);
+    return is_saved;
+}
+
 /* Returns what is wrong, or NULL. */
 static const char *read_whole(int fd, size_t max_bytes, struct text *contents) {
     struct stat status;

@@ -20,6 +20,12 @@ bool file_check_folder(const char *path, struct error *error);
 /* Makes a folder that only this user can enter, or checks that the one there is such. */
 bool file_make_private_folder(const char *path);
 
+/* Only checks. */
+bool file_is_private_folder(const char *path);
+
+/* Replaces a file of vhud's own in one step. Only this user can read it. */
+bool file_save_private(const char *path, const struct text *contents, struct error *error);
+
 /* `contents` stays empty on a failure. */
 bool file_load_bytes(const char *path, size_t max_bytes, struct text *contents,
                      struct error *error);

@@ -20,6 +20,8 @@ base_lib = static_library(
   'code_owner.c',
   'comparison.c',
   'descriptor.c',
+  'digest.c',
+  'disk_cache.c',
   'driver_library.c',
   'driver_threads.c',
   'elf_object.c',

@@ -12,7 +12,7 @@ const struct variant_refusal_words variant_refusals[VARIANT_REFUSAL_COUNT] = {
     [VARIANT_SPIRV] =
         INCURABLE("spirv", "SPIR-V", "it uses SPIR-V or other binary shaders, with no source"),
     [VARIANT_NO_SOURCE] =
-        INCURABLE("no_source", "no source", "it uses a program that vhud did not see linked"),
+        INCURABLE("no_source", "no source", "it uses a program whose source vhud does not have"),
     [VARIANT_LINK_FAILURE] =
         CURABLE("link_failure", "link failure", "its program does not link with a flat shader",
                 "see why with --set log_level=debug"),
@@ -24,6 +24,18 @@ const struct variant_refusal_words variant_refusals[VARIANT_REFUSAL_COUNT] = {
 
 enum variant_refusal variant_refusal_first(enum variant_refusal one, enum variant_refusal other) {
     return !one || (other && other < one) ? other : one;
+}
+
+void variant_refusal_write(struct json *json, const char *key, enum variant_refusal refusal) {
+    if (!refusal) {
+        json_string(json, key, NULL);
+        return;
+    }
+    json_begin_row(json, key);
+    json_string(json, "cause", variant_refusals[refusal].name);
+    json_string(json, "reason", variant_refusals[refusal].reason);
+    json_string(json, "remedy", variant_refusals[refusal].remedy);
+    json_end_object(json);
 }
 
 void refused_draws_add(struct refused_draws *draws, enum variant_refusal reason, size_t count) {

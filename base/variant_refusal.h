@@ -1,6 +1,8 @@
 /* Why a draw could not be given another shader, such as the flat one, and what the user can do. */
 #pragma once
 
+#include "base/json.h"
+
 #include <stddef.h>
 
 /* Where there are several reasons, the earliest is given. */
@@ -8,7 +10,7 @@ enum variant_refusal {
     VARIANT_NOT_REFUSED,
     VARIANT_UNKNOWN_BINARY, /* from glProgramBinary, and not in vhud's cache */
     VARIANT_SPIRV,          /* or any other format of glShaderBinary */
-    VARIANT_NO_SOURCE,      /* vhud did not see it linked */
+    VARIANT_NO_SOURCE,      /* deleted, or its last link was rejected or not seen */
     VARIANT_LINK_FAILURE,
     VARIANT_DISPLAY_LIST,
     VARIANT_HAZARD,
@@ -28,6 +30,9 @@ extern const struct variant_refusal_words variant_refusals[VARIANT_REFUSAL_COUNT
 
 /* The one to give of the two. Either may be VARIANT_NOT_REFUSED. */
 enum variant_refusal variant_refusal_first(enum variant_refusal one, enum variant_refusal other);
+
+/* As null, or as an object with a cause, a reason and a remedy. */
+void variant_refusal_write(struct json *json, const char *key, enum variant_refusal refusal);
 
 struct refused_draws {
     size_t count;

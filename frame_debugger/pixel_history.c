@@ -42,6 +42,10 @@ void pixel_history_describe(const struct pixel_history *history, struct inspecto
         inspector_rows_add(
             table, INSPECTOR_ROW_TEXT, "",
             "This context has no occlusion queries, so only draws that changed the pixel are listed.");
+    } else if (history->hides_discards) {
+        inspector_rows_add(table, INSPECTOR_ROW_TEXT, "",
+                           "A draw is not listed if it discarded the pixel and %s.",
+                           variant_refusals[history->hides_discards].text);
     } else if (history->touches.count == 0) {
         inspector_rows_add(table, INSPECTOR_ROW_TEXT, "", "Nothing in this frame covers it.");
     }
@@ -81,6 +85,7 @@ void pixel_history_write(const struct pixel_history *history, const struct frame
     json_string(json, "target", history->target);
     json_string(json, "attachment", frame_attachment_names[history->attachment]);
     json_bool(json, "lists_rejected", !history->lacks_tests);
+    variant_refusal_write(json, "hides_discards", history->hides_discards);
     for (int lists_draws = 1; lists_draws >= 0; lists_draws--) {
         json_begin_array(json, lists_draws ? "draws" : "events");
         ARRAY_FOR_EACH (touch, &history->touches) {

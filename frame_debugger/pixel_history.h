@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "base/pixels.h"
+#include "base/variant_refusal.h"
 #include "frame_debugger/inspector_rows.h"
 #include "frame_debugger/summary.h"
 
@@ -39,7 +40,8 @@ struct pixel_history {
     int y;
 
     /* What the API found */
-    bool lacks_tests; /* so it has only the draws that changed the pixel */
+    bool lacks_tests;                    /* so it has only the draws that changed the pixel */
+    enum variant_refusal hides_discards; /* why a draw that is not listed may have discarded it */
     ARRAY(struct pixel_touch) touches;
 };
 

@@ -103,7 +103,7 @@ static void refresh(struct built *built) {
         built->hash = hash;
         built->revision = revision;
         delete_variant(built);
-        if (gl_edits_get(hash, &sources) &&
+        if (gl_edits_get(hash, &sources) && !gl_sources_missing(0, GL_DRAW_STAGES) &&
             gl_program_variant_build(&built->variant, &sources, &ignored)) {
             gl_track_link(built->variant.program.object.name);
         }

@@ -47,6 +47,7 @@ gl_lib = static_library(
   'object_record.c',
   'own_objects.c',
   'program.c',
+  'program_sources.c',
   'program_variant.c',
   'queries.c',
   'quirks.c',

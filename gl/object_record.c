@@ -49,9 +49,8 @@ struct gl_tracked *gl_tracked_lock(struct gl_object object, bool create) {
 static void clear_tracked(struct gl_tracked *tracked) {
     ARRAY_FINISH(&tracked->texture.levels);
     free(tracked->shadow);
-    for (size_t i = 0; i < COUNT_OF(tracked->sources); i++) {
-        free(tracked->sources[i]);
-    }
+    gl_program_sources_finish(&tracked->program.sources);
+    free(tracked->compiled_source);
     *tracked = (struct gl_tracked){0};
 }
 

@@ -27,6 +27,13 @@ struct gl_counted {
     levels;
 };
 
+struct gl_tracked_program {
+    struct gl_program_sources sources;
+    enum variant_refusal missing; /* why it has none */
+    struct digest binary;
+    gl_source_finder *find; /* until the binary's sources have been looked for */
+};
+
 struct gl_tracked {
     struct gl_texture_layout texture;
     char *shadow;
@@ -34,10 +41,8 @@ struct gl_tracked {
     const void *mapping;
     size_t mapped_offset;
     size_t mapped_size;
-    char *sources[COUNT_OF(gl_shader_stages)];
-    unsigned binary_stages; /* a bit for each that came from glShaderBinary */
-    bool is_binary;
-    bool only_reads;
+    struct gl_tracked_program program;
+    char *compiled_source; /* of a shader that has been given other text since */
 };
 
 /* A part that is absent is zeroed. */

@@ -5,9 +5,11 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/digest.h"
 #include "base/variant_refusal.h"
 #include "gl/level.h"
 #include "gl/object.h"
+#include "gl/program_sources.h"
 
 struct gl_texture_layout {
     GLenum target;
@@ -32,7 +34,7 @@ GLenum gl_texture_target_of(GLuint name);
 const struct gl_level *gl_layout_level(const struct gl_texture_layout *layout, GLenum image_target,
                                        GLint level);
 
-extern const GLenum gl_shader_stages[6];
+extern const GLenum gl_shader_stages[GL_STAGE_COUNT];
 
 /* A copy to be freed, or NULL if the program has no such stage or came without source. */
 char *gl_program_source(GLuint program, GLenum stage);
@@ -42,6 +44,19 @@ enum variant_refusal gl_program_missing_source(GLuint program, GLenum stage);
 
 /* Whether it came from sources that certainly write to no storage buffer or image. */
 bool gl_program_only_reads(GLuint program);
+
+/* As gl_program_sources_pack. False if they are unknown. */
+bool gl_program_pack_sources(GLuint program, struct text *bytes);
+
+/* Leaves `sources` as they are for an unknown binary. */
+typedef bool gl_source_finder(struct digest binary, struct gl_program_sources *sources);
+
+/* The app has loaded a binary. `find` is called when the program's sources are first needed. */
+void gl_track_binary(GLuint program, struct digest binary, gl_source_finder *find);
+
+/* Called from inject/gl/notes.txt: before glShaderSource, and after glDeleteShader. */
+void gl_track_new_source(GLuint shader);
+void gl_track_shader_delete(GLuint shader);
 
 /* For contexts that cannot read buffers back. False if the range is not known. */
 bool gl_buffer_shadow_read(GLuint buffer, size_t offset, size_t size, void *data);
@@ -63,7 +78,6 @@ void gl_track_map_access(GLbitfield access);
 void gl_track_subroutines(void);
 void gl_track_unmap(GLenum target);
 void gl_track_link(GLuint program);
-void gl_track_binary(GLuint program);
 void gl_track_single_stage(GLuint program, GLenum stage, GLsizei count, const GLchar *const *parts);
 void gl_track_delete(enum gl_object_kind kind, GLsizei count, const GLuint *names);
 void gl_track_capability(GLenum capability, bool enabled);

@@ -1,4 +1,4 @@
-/* What the colours of the picture experiments stand for. */
+/* What the colours of the picture experiments stand for, and the draws that kept their own. */
 #include "base/mip_colors.h"
 #include "hud/panels.h"
 #include "hud/plot.h"
@@ -66,20 +66,24 @@ void panel_legend(struct ui *ui) {
     unsigned mask = ui->model->experiments;
     bool has_layers = mask & EXPERIMENT_BIT(EXPERIMENT_OVERDRAW);
     bool has_programs = !has_layers && (mask & EXPERIMENT_BIT(EXPERIMENT_SHADER_MAP));
-    if (!has_layers && !has_programs && !(mask & EXPERIMENT_BIT(EXPERIMENT_MIP_COLORS))) {
+    bool has_colors = has_layers || has_programs || (mask & EXPERIMENT_BIT(EXPERIMENT_MIP_COLORS));
+    struct refused_draws uncolored = legend->uncolored;
+    bool has_refusals = (mask & FLAT_COLOR_EXPERIMENTS) && uncolored.count > 0;
+    if (!has_colors && !has_refusals) {
         return;
     }
     struct room room = ui_find_room(ui, SIDE_RIGHT, PLOT_PANEL_COLUMNS, 27, 3);
-    char note[128] = "";
-    if (legend->uncolored.count > 0) {
-        text_format(note, sizeof note, "Draws that cannot be recoloured: %zu.",
-                    legend->uncolored.count);
+    char note[200] = "";
+    if (has_refusals) {
+        text_format(note, sizeof note, "Not applied to %zu draw%s of the frame: %s.",
+                    uncolored.count, uncolored.count == 1 ? "" : "s",
+                    variant_refusals[uncolored.reason].text);
     } else if (legend->left_alone > 0) {
         text_format(note, sizeof note, "Later passes may change the colours.");
     }
     size_t listed = MIN_OF(legend->program_count, (size_t)LEGEND_PROGRAM_COLORS);
     listed = MIN_OF(listed, 2 * (size_t)MAX_OF(room.lines - 3, 0));
-    int lines = has_programs ? 1 + (int)(listed + 1) / 2 : 3;
+    int lines = has_programs ? 1 + (int)(listed + 1) / 2 : has_colors ? 3 : 0;
     struct box box;
     if (!ui_panel_in(ui, room, (lines + ui_count_lines(note, room.columns)) * ui->line, &box)) {
         return;
@@ -88,8 +92,8 @@ void panel_legend(struct ui *ui) {
         put_overdraw(&box, legend);
     } else if (has_programs) {
         put_programs(&box, legend, listed);
-    } else {
+    } else if (has_colors) {
         put_levels(&box);
     }
-    box_paragraph(&box, COLOR_DIM, note);
+    box_paragraph(&box, has_refusals ? COLOR_AMBER : COLOR_DIM, note);
 }

@@ -24,16 +24,15 @@ static void read_at_event(void *data, const struct frame *frame, const struct fr
         shader_sources_finish(&shaders->original);
         bool has_sources = gl_sources_read(&shaders->original);
         uint64_t hash = shader_sources_hash(&shaders->original);
-        if (has_sources && (shaders->draw_number || hash == shaders->hash)) {
+        enum variant_refusal missing = gl_sources_missing(0, GL_DRAW_STAGES);
+        if (has_sources && !missing && (shaders->draw_number || hash == shaders->hash)) {
             shaders->draw_number = event->draw_number;
             shaders->hash = hash;
             shaders->is_edited = gl_edits_get(hash, &shaders->edited);
             reading->is_read = true;
         } else if (shaders->draw_number) {
             error_format(reading->error, "draw %zu has no shaders to edit: %s", event->draw_number,
-                         gl_program_for_stage(GL_VERTEX_SHADER)
-                             ? "its program came as a binary; turn the app's shader cache off"
-                             : "it uses fixed function");
+                         missing ? variant_refusals[missing].text : "it uses fixed function");
         }
     }
     issue_if_list(frame, event);

@@ -118,6 +118,7 @@ static void collect_legend(const struct surface *surface, const struct report_re
     if (report->experiments & PICTURE_EXPERIMENTS) {
         picture_describe(&report->legend);
     }
+    report->legend.uncolored = report->unflattened;
     /* In an experiment's first frames every draw is spared, and there is nothing to count. */
     bool is_awaited = !report->knows_persistence && !number_known(overdraw->mean);
     if (!(report->experiments & EXPERIMENT_BIT(EXPERIMENT_OVERDRAW))) {

@@ -18,6 +18,8 @@ inject_gl_lib = static_library(
   'frame_ops.c',
   'overlay.c',
   'present.c',
+  'program_binaries.c',
+  'source_cache.c',
   'sparing.c',
   'surface.c',
   'surface_ops.c',

@@ -17,6 +17,7 @@ NAMES(clocks, "clock", "monotonic", "stop", "real");
 NAMES(inputs, "input", "auto", "libinput", "none");
 NAMES(units, "measure", "ms", "percent");
 NAMES(statistics_modes, "occasion", "graphed", "always");
+NAMES(binary_policies, "policy", "allow", "recompile");
 NAMES(switches, "switch", "off", "on");
 NAMES(log_levels, "log level", "info", "debug");
 NAMES(corners, "position", "top-left", "top-right", "bottom-left", "bottom-right");
@@ -189,6 +190,10 @@ const struct setting setting_table[] = {
     {"input", "where the keys come from", "auto", CHOICE(input, inputs)},
     {"freeze_budget_mib", "the most memory that a frozen frame may take", "1024",
      NUMBER(freeze_budget_mib, 1, 1048576)},
+    {"program_binaries", "whether the app may load one of unknown source", "allow",
+     CHOICE(program_binaries, binary_policies)},
+    {"source_cache_mib", "the most disk that their sources may take; 0 for none", "64",
+     NUMBER(source_cache_mib, 0, 16384)},
     {"record_exact", "finish the GPU in each recorded frame", "off",
      CHOICE(record_exact, switches)},
     {"record_calls", "count and time each GL function in them", "off",

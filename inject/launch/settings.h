@@ -27,6 +27,11 @@ enum statistics_setting {
     STATISTICS_SETTING_ALWAYS,
 };
 
+enum program_binaries_setting {
+    PROGRAM_BINARIES_ALLOW,
+    PROGRAM_BINARIES_RECOMPILE,
+};
+
 enum {
     SETTINGS_PATH_SIZE = 1024
 };
@@ -51,6 +56,8 @@ struct settings {
     int record_arguments;
     int control;
     int composite;
+    int program_binaries; /* enum program_binaries_setting */
+    double source_cache_mib;
     double flight_seconds;
     double flight_mib;
     struct trigger trigger;

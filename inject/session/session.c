@@ -296,6 +296,10 @@ enum frame_end session_frame_end(void) {
     return process_has_started() ? process_options()->frame_end : FRAME_END_SWAP;
 }
 
+const struct settings *session_settings(void) {
+    return process_has_started() ? process_settings() : NULL;
+}
+
 bool session_is_presenting(void) {
     return is_presenting;
 }

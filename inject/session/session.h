@@ -11,6 +11,9 @@ void session_start(const struct api_ops *api);
 /* What ends a frame: a swap, until the session has started. */
 enum frame_end session_frame_end(void);
 
+/* NULL until the session has started. They do not change after that. */
+const struct settings *session_settings(void);
+
 /* A library below vhud may present again from inside a present. That is no frame of the app's. */
 bool session_is_presenting(void);
 

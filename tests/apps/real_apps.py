@@ -78,6 +78,7 @@ APPS = [
 def sandbox(app, display):
     """No network, no sound, and a home of its own."""
     quiet = {"HOME": Path.cwd(), "SDL_AUDIODRIVER": "dummy", "ALSOFT_DRIVERS": "null"}
+    quiet["XDG_CACHE_HOME"] = None
     env = display.env | quiet | app.env | app.env_by_server.get(display.name, {})
     offline = ["unshare", "-n" if os.geteuid() == 0 else "-rn"]
     return [] if app.is_light else offline, env

@@ -29,6 +29,7 @@ shared_module(
 foreach name : [
   'accumulates',
   'batch_sizes',
+  'caches_programs',
   'chooses_own_names',
   'chooses_query_names',
   'client_arrays',

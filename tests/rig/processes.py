@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from . import drivers, gpu
-from .paths import VHUD
+from .paths import BUILD, VHUD
 from .waiting import wait_for
 
 DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "SWAYSOCK", "EGL_PLATFORM")
@@ -18,9 +18,10 @@ RUN_TIMEOUT_S = 120
 
 
 def environment(*changes):
-    """No test reaches the user's own display, or reads their config file. None unsets."""
+    """No test reaches the user's own display, config file or caches. None unsets."""
     variables = {k: v for k, v in os.environ.items() if k not in DISPLAY_VARIABLES}
     variables["XDG_CONFIG_HOME"] = "/nonexistent"
+    variables["XDG_CACHE_HOME"] = BUILD / "cache"
     variables |= drivers.CHOSEN.env
     for change in filter(None, changes):
         gpu.leave_out_if_mesa_pretends(change)

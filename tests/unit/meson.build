@@ -11,6 +11,7 @@ executable(
   'deadline_source.c',
   'debugger.c',
   'diagnosis.c',
+  'disk_cache.c',
   'display_lock.c',
   'drm.c',
   'fence_race.c',

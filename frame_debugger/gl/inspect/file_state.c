@@ -116,6 +116,7 @@ static void write_program(struct json *json) {
     for (size_t stage = 0; stage < GL_DRAW_STAGES; stage++) {
         json_string(json, source_keys[stage], programs.sources.of_stage[stage]);
     }
+    variant_refusal_write(json, "no_source", gl_sources_missing(0, GL_DRAW_STAGES));
     write_uniforms(json, &programs.uniforms);
     json_begin_array(json, "blocks");
     ARRAY_FOR_EACH (block, &programs.blocks) {

@@ -161,8 +161,10 @@ static void describe_stages(struct inspector_rows *table, struct stages stages, 
             if (source) {
                 inspector_rows_add_source(table, source);
             } else {
-                inspector_rows_add(table, INSPECTOR_ROW_TEXT, "",
-                                   "n/a: the app gave the driver none");
+                enum variant_refusal missing = gl_sources_missing(stage, stage + 1);
+                inspector_rows_add(table, INSPECTOR_ROW_TEXT, "", "n/a: %s",
+                                   missing ? variant_refusals[missing].text
+                                           : "its program has no such stage");
             }
         }
     }

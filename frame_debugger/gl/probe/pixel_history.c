@@ -5,6 +5,7 @@
 #include "frame_debugger/gl/probe/fragment_tests.h"
 #include "gl/copy/aspects.h"
 #include "gl/feedback.h"
+#include "gl/program_variant.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -65,6 +66,10 @@ static void test_event(void *data, const struct frame *frame, const struct frame
     if (image && event->draw) {
         *fate = fragment_fate(frame, event, tracing->x, tracing->y, image->point);
         tracing->history->lacks_tests |= *fate == FATE_UNKNOWN;
+        if (*fate == FATE_ABSENT) {
+            tracing->history->hides_discards = variant_refusal_first(
+                tracing->history->hides_discards, gl_sources_missing(0, GL_FRAGMENT_STAGE));
+        }
     } else if (image) {
         *fate =
             fate_of_clear_or_blit(tracing, &frame->calls.items[event->call_index], image->point);

@@ -100,12 +100,21 @@ static void install(void) {
     }
 }
 
+/* vhud would otherwise write its sources to the disk. */
+static void fetch_a_binary(void) {
+    static char binary[1 << 16];
+    GLint program;
+    glGetIntegerv(GL_CURRENT_PROGRAM, &program);
+    glGetProgramBinary((GLuint)program, sizeof binary, NULL, &(GLenum){0}, binary);
+}
+
 static void draw(int frame) {
     paint_clear(0x102030);
     paint_fill((struct area){0.1F, 0.1F, 0.5F, 0.5F}, 0xff0000);
     if (frame == scene_told_number("TEST_AT", 5)) {
         glFinish();
         install();
+        fetch_a_binary();
     }
     paint_fill((struct area){0.4F, 0.4F, 0.5F, 0.5F}, (unsigned)frame);
 }
