@@ -61,6 +61,7 @@ struct gl_context {
     struct composite_in_context *composite;              /* see render/gl/composite.c */
     struct gl_held tiny_textures[GL_TINY_TEXTURE_COUNT]; /* see gl/tiny_textures.h */
     struct gl_mip_color_textures *mip_color_textures;    /* see gl/mip_color_textures.c */
+    struct gl_held quad_vertex_array;                    /* see gl/copy/quad.c */
     struct gl_sampler_cache *sampler_cache;              /* see gl/samplers.c */
 
     /* See gl/shader_stores.c */

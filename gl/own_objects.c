@@ -15,7 +15,6 @@ static const enum gl_id generators[GL_OBJECT_KIND_COUNT] = {
     [GL_OBJECT_TEXTURE] = GL_ID_GenTextures,
     [GL_OBJECT_RENDERBUFFER] = GL_ID_GenRenderbuffers,
     [GL_OBJECT_FRAMEBUFFER] = GL_ID_GenFramebuffers,
-    [GL_OBJECT_VERTEX_ARRAY] = GL_ID_GenVertexArrays,
 };
 
 struct gl_name_pools {
@@ -34,6 +33,8 @@ static GLuint generate(enum gl_object_kind kind) {
     GLuint name = 0;
     if (kind == GL_OBJECT_QUERY) {
         GL_BY_FEATURE(TIMER, GenQueries)(1, &name);
+    } else if (kind == GL_OBJECT_VERTEX_ARRAY) {
+        GL_BY_FEATURE(VERTEX_ARRAY, GenVertexArrays)(1, &name);
     } else {
         assert(generators[kind]);
         ((gl_GenBuffers_type *)gl_driver_function(generators[kind]))(1, &name);

@@ -1,8 +1,20 @@
 #include "gl/quirks.h"
 
+#include "base/array.h"
 #include "base/text.h"
 
 #include <string.h>
+
+static bool is_tiled(const char *vendor, const char *renderer) {
+    static const char *const families[] = {"Adreno",  "Apple M", "Immortalis", "Mali",
+                                           "PowerVR", "V3D",     "VC4",        "VideoCore"};
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        if (strstr(renderer, families[i])) {
+            return true;
+        }
+    }
+    return text_starts_with(vendor, "freedreno");
+}
 
 struct gl_quirks gl_quirks_detect(const char *vendor, const char *renderer) {
     bool is_llvmpipe = text_starts_with(renderer, "llvmpipe");
@@ -11,6 +23,8 @@ struct gl_quirks gl_quirks_detect(const char *vendor, const char *renderer) {
     return (struct gl_quirks){
         .frees_fences_early = runs_on_llvmpipe,
         .has_false_timestamps = runs_on_llvmpipe,
+        .renders_in_tiles = is_tiled(vendor, renderer),
+        .renders_on_cpu = runs_on_llvmpipe,
         .finish_is_free = is_llvmpipe,
         .copies_stall = is_llvmpipe,
         .swap_hangs_without_x_server = is_llvmpipe,

@@ -13,9 +13,18 @@ struct gl_quirks {
 
     /*
      * llvmpipe's timestamp queries do not measure the work of its raster threads. Under zink they
-     * pass the calibration and still miss vertex work, and many of them can crash lavapipe.
+     * miss vertex work, and many of them can crash lavapipe.
      */
     bool has_false_timestamps;
+
+    /*
+     * A tiled GPU renders a whole pass one tile at a time. A timestamp inside the pass then covers
+     * only the last tile (freedreno), or ends the pass there (v3d, panfrost).
+     */
+    bool renders_in_tiles;
+
+    /* The driver's CPU time in a draw is the rendering itself. */
+    bool renders_on_cpu;
 
     /* llvmpipe finishes the frame anyway before the HUD is drawn, so glFinish adds no stall. */
     bool finish_is_free;

@@ -11,15 +11,24 @@ enum timer_kind {
 
 extern const struct choices timer_choices;
 
+/* Where the GPU's timestamps tell the truth. Each value allows more than the one before. */
+enum stamp_trust {
+    STAMPS_UNTRIED,
+    STAMPS_NOWHERE,
+    STAMPS_BETWEEN_PASSES, /* inside a pass they miss work or end the pass, as on a tiled GPU */
+    STAMPS_ANYWHERE,
+};
+
 struct timer_calibration {
-    enum timer_kind kind;
-    /* The same test draws by each timer; `query_ms` is UNKNOWN without timer queries. */
+    enum timer_kind kind; /* for single draws, so TIMER_QUERY only with STAMPS_ANYWHERE */
+    /* The test draws on which the timers agreed least; `query_ms` is UNKNOWN without queries. */
     double query_ms;
     double finish_ms;
-    double test_draw_ms; /* one of them */
+    double test_draw_ms; /* one filler draw; 0 where no timestamp is trusted */
     /* What the timer adds to a draw that reaches a pixel, and to one that reaches none. */
     double floor_ms;
     double scissored_floor_ms;
+    enum stamp_trust trust;
 };
 
 struct timed_span {

@@ -9,9 +9,9 @@
 struct quad {
     state_set app_context;
     state_set app_arrays;
+    struct gl_object app_bindings[3];
     GLuint program;
-    GLuint buffer;
-    struct gl_object vertex_array;
+    struct gl_object buffer;
 };
 
 /*
@@ -21,5 +21,17 @@ struct quad {
  */
 bool quad_begin(struct quad *quad, struct gl_program_recipe recipe, struct gl_object texture,
                 const struct gl_level *size, struct error *error);
+
+/*
+ * The same with no texture, and quick enough for a running app. The caller may change only the
+ * blending, the viewport and the scissor. The recipe may have a vertex shader, which gets
+ * `attribute vec2 corner` from the buffer that is left bound.
+ */
+bool quad_begin_plain(struct quad *quad, struct gl_program_recipe recipe,
+                      const struct gl_level *size, struct error *error);
+
 void quad_draw(void);
 void quad_end(struct quad *quad);
+
+/* Between frames: deletes what the quads keep in the current context. */
+void quad_release(void);

@@ -31,6 +31,7 @@ enum state_tag {
     STATE_BINDING = 1 << 3,  /* what deleting an object unbinds; the row has `names` */
     STATE_LIMITS = 1 << 4,   /* where a draw may write: the scissor and the masks */
     STATE_NAMED = 1 << 5,    /* every row that has a name, with no need of the tag */
+    STATE_PLACING = 1 << 6,  /* where a position lands in the target */
 };
 
 /* The first `count` words of an item name objects of this kind. */

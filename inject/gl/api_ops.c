@@ -1,6 +1,7 @@
 #include "inject/gl/api_ops.h"
 
 #include "base/own_time.h"
+#include "gl/copy/quad.h"
 #include "gl/edits.h"
 #include "gl/hazards.h"
 #include "gl/mip_color_textures.h"
@@ -40,7 +41,12 @@ static void release_unneeded(const struct frame_plan *plan) {
     if (!plan->expects_compact_hud) {
         composite_release_objects();
     }
-    gl_program_variant_tidy((expected & FLAT_COLOR_EXPERIMENTS) || plan->expects_sampling);
+    bool draws_fillers = plan->gpu_method == GPU_BY_QUERIES;
+    if (!draws_fillers) {
+        quad_release();
+    }
+    gl_program_variant_tidy((expected & FLAT_COLOR_EXPERIMENTS) || plan->expects_sampling ||
+                            draws_fillers);
     gl_edits_tidy();
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/slow_path.h"
 #include "gl/hazards.h"
+#include "profiler/gl/timing/calibration.h"
 #include "profiler/gl/timing/call_clock.h"
 #include "profiler/gl/usage/usage.h"
 
@@ -10,8 +11,10 @@ enum gpu_timing timing_choose_for_gpu(enum timer_kind setting) {
     if (!usage) {
         return GPU_TIMING_NONE;
     }
-    if (timer_choose(&usage->timer_facts, setting) == TIMER_QUERY &&
-        !usage->gpu_clock.ring.has_yielded) {
+    const struct surface *surface = gl_surface_current ? &gl_surface_current->base : NULL;
+    if (!usage->gpu_clock.ring.has_yielded &&
+        calibration_ensure(&usage->timer_facts, setting, surface ? surface->width : 0,
+                           surface ? surface->height : 0) >= STAMPS_BETWEEN_PASSES) {
         return GPU_TIMING_QUERIES;
     }
     return gl_current->quirks.finish_is_free ? GPU_TIMING_FREE_WAIT : GPU_TIMING_COSTLY_WAIT;

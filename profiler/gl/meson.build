@@ -27,6 +27,7 @@ profiler_gl_lib = static_library(
   'timing/gpu_clock.c',
   'timing/query_ring.c',
   'timing/span_timer.c',
+  'timing/stamp_trials.c',
   'timing/statistics.c',
   'timing/test_draws.c',
   'timing/timer.c',

@@ -52,6 +52,13 @@ struct replay_ops {
      */
     bool (*prepare)(const struct captured_frame *frame, struct profile *profile,
                     enum timer_kind setting, struct error *error);
+    /*
+     * Reports that the parts, as `timer` measured them, missed the whole frame. Timestamps inside a
+     * pass are then never trusted again, live or frozen, and `timer` is calibrated anew. False if
+     * there is no other timer to change to, or `setting` forbids it.
+     */
+    bool (*change_timer)(const struct captured_frame *frame, struct timer_calibration *timer,
+                         enum timer_kind setting);
     /* Makes a timer for plans of up to `max_spans`. NULL without memory. */
     struct replay_timer *(*start)(const struct captured_frame *frame,
                                   const struct timer_calibration *calibration, size_t max_spans);

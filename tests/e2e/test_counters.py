@@ -15,7 +15,9 @@ WALL_BYTES = sum(4 * 4**level for level in range(9))
 STEADY_GPU = APIS["core"] | {
     "LD_PRELOAD": program("steady_timestamps.so"),
     "force_gl_renderer": "A Card",
+    "force_gl_names_reuse": "true",
 }
+QUERIES = ["--set", "timer=query"]
 
 
 def screenshot(commands, *options, env=None, app=APP, frame=7):
@@ -71,9 +73,9 @@ def test_a_hidden_hud_times_no_calls():
 
 
 def test_timestamps_are_read_only_once_they_are_ready():
-    assert_undisturbed(APP, "--log", "log.csv", env=STEADY_GPU)
+    assert_undisturbed(APP, *QUERIES, "--log", "log.csv", env=STEADY_GPU)
     assert [row["gpu_ms_estimated"] for row in read_log("log.csv")][:3] == ["", "", "2.000"]
-    hud = screenshot("panel scopes on", env=STEADY_GPU)
+    hud = screenshot("panel scopes on", *QUERIES, env=STEADY_GPU)
     assert hud.shows("GPU timestamps") and hud.line_of("mirror").endswith("2.00 ms")
     assert hud.line_of("whole frame").endswith("10.0 ms")
 
@@ -103,12 +105,9 @@ def test_no_result_is_read_while_the_app_has_a_query_buffer_bound():
         assert values[3:7] == [""] * 4 and any(values[7:])
 
 
-def test_live_gpu_time_follows_the_calibration_of_a_profile():
-    script = ["--at", "6:profile a.json; resume", "--at", "20:quit"]
-    vhud("--log", "log.csv", *script, APP, env=STEADY_GPU | {"TEST_FRAMES": "0"})
-    gpu_ms = [row["gpu_ms_estimated"] for row in read_log("log.csv")]
-    assert gpu_ms[2] == "2.000"
-    assert any(gpu_ms[-5:]) == (read_json("a.json")["timer"] == "query")
+def test_timestamps_that_fail_the_calibration_give_no_gpu_time():
+    vhud("--log", "log.csv", APP, env=STEADY_GPU | {"TEST_STEP_MS": 1000})
+    assert not any(row["gpu_ms_estimated"] for row in read_log("log.csv"))
 
 
 def test_the_timing_graph_has_four_lines():
@@ -118,7 +117,7 @@ def test_the_timing_graph_has_four_lines():
 
 
 def test_a_figure_under_a_millisecond_leaves_its_label_whole():
-    hud = screenshot("panel units off", env=STEADY_GPU | {"TEST_STEP_MS": 1000})
+    hud = screenshot("panel units off", *QUERIES, env=STEADY_GPU | {"TEST_STEP_MS": 1000})
     assert hud.shows("GPU idle ≈0.000 ms")
 
 

@@ -64,15 +64,19 @@ static bool open_context(struct error *error) {
 }
 
 static void check_timer(void) {
-    struct timer_calibration timer;
+    const int width = 1280;
+    const int height = 720;
     struct error error;
     struct timer_facts facts = {0};
-    if (!calibration_run(&timer, &facts, TIMER_AUTO, &error)) {
+    if (!calibration_run(&facts, TIMER_AUTO, width, height, &error)) {
         doctor_say(CHECK_PROBLEM, "timer", "%s", error.text);
         return;
     }
+    struct timer_calibration timer = facts.calibration;
     char evidence[96] = "the driver has no timer queries";
-    if (facts.queries_agree && timer.kind != TIMER_QUERY) {
+    if (timer.trust == STAMPS_BETWEEN_PASSES) {
+        text_format(evidence, sizeof evidence, "queries are right only between passes");
+    } else if (timer.trust == STAMPS_NOWHERE && timers_agree(timer.query_ms, timer.finish_ms)) {
         text_format(evidence, sizeof evidence, "this driver's queries are known to miss some work");
     } else if (number_known(timer.query_ms)) {
         text_format(evidence, sizeof evidence, "queries read %.0f%% of the clock",

@@ -18,6 +18,15 @@ static bool has_one_context(const struct frame *frame) {
     return true;
 }
 
+static bool calibrate(const struct frame *frame, struct timer_facts *facts,
+                      struct timer_calibration *timer, enum timer_kind setting,
+                      struct error *error) {
+    const struct window_config *window = &frame->last_binding->window;
+    bool is_done = calibration_run(facts, setting, window->width, window->height, error);
+    *timer = facts->calibration;
+    return is_done;
+}
+
 static bool prepare(const struct captured_frame *captured, struct profile *profile,
                     enum timer_kind setting, struct error *error) {
     assert(gl_guard_is_active());
@@ -30,11 +39,23 @@ static bool prepare(const struct captured_frame *captured, struct profile *profi
     if (!usage) {
         return FAIL(error, "out of memory");
     }
-    return calibration_run(&profile->timer, &usage->timer_facts, setting, error);
+    return calibrate(frame, &usage->timer_facts, &profile->timer, setting, error);
+}
+
+static bool change_timer(const struct captured_frame *captured, struct timer_calibration *timer,
+                         enum timer_kind setting) {
+    struct usage *usage = usage_current();
+    if (!usage || timer->kind != TIMER_QUERY || setting != TIMER_AUTO) {
+        return false;
+    }
+    timer_note_missed_work(&usage->timer_facts);
+    return calibrate(gl_frame_of(captured), &usage->timer_facts, timer, setting,
+                     &(struct error){0});
 }
 
 const struct replay_ops gl_replay_ops = {
     .prepare = prepare,
+    .change_timer = change_timer,
     .start = replay_timer_create,
     .time = replay_timer_run,
     .finish = replay_timer_destroy,

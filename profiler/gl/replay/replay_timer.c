@@ -1,9 +1,7 @@
 #include "profiler/gl/replay/replay_timer.h"
 
-#include "base/number.h"
 #include "base/real_time.h"
 #include "frame_debugger/gl/replay.h"
-#include "gl/copy/quad.h"
 #include "profiler/gl/experiments/override.h"
 #include "profiler/gl/replay/call_kinds.h"
 #include "profiler/gl/timing/span_timer.h"
@@ -13,7 +11,6 @@
 #include <stdlib.h>
 
 enum {
-    MAX_FILLER_DRAWS = 4096,
     SCISSORED = EXPERIMENT_BIT(EXPERIMENT_NULL_VIEWPORT),
 };
 
@@ -54,19 +51,6 @@ void replay_timer_destroy(struct replay_timer *timer) {
     span_timer_finish(&timer->spans);
     free(timer->call_kinds);
     free(timer);
-}
-
-static void draw_and_flush(void *data) {
-    for (size_t i = 0; i < *(const size_t *)data; i++) {
-        quad_draw();
-    }
-    gl_Flush();
-}
-
-static void keep_gpu_busy(const struct replay_timer *timer, double ms) {
-    const double restoring_ms = 0.5; /* putting the state back after the draws */
-    size_t draws = 1 + (size_t)MIN_OF((ms + restoring_ms) / timer->test_draw_ms, MAX_FILLER_DRAWS);
-    test_draws_run(draw_and_flush, &draws, &(struct error){0});
 }
 
 struct planned_replay {
@@ -166,7 +150,7 @@ void replay_timer_run(struct replay_timer *timer, const struct replay_plan *plan
     result->has_read_backs = timer->kinds_in_frame >> CALL_READ_BACK & 1;
     replay_rewind_for_timing(timer->frame);
     if (plan->head_start_ms > 0) {
-        keep_gpu_busy(timer, plan->head_start_ms);
+        test_draws_keep_gpu_busy(plan->head_start_ms, timer->test_draw_ms);
     }
     span_timer_start(&timer->spans);
     int64_t began_ns = real_time_ns();

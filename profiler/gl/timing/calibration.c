@@ -2,100 +2,121 @@
 
 #include "base/log.h"
 #include "base/number.h"
-#include "gl/copy/quad.h"
+#include "base/own_time.h"
+#include "gl/context.h"
 #include "gl/guard.h"
 #include "profiler/gl/timing/span_timer.h"
+#include "profiler/gl/timing/stamp_trials.h"
 #include "profiler/gl/timing/test_draws.h"
 
 enum {
-    TRIALS = 5,
+    MIN_SIDE = 512, /* a smaller target may fit into one tile, where the app's others do not */
+    MAX_SIDE = 2048,
     FLOOR_DRAWS = 63,
-    MIN_TRIAL_MS = 4,
-    MAX_DRAWS = 4096,
+    FILLER_SPANS = 3,
+    MAX_FILLERS_IN_SPAN = 1024,
 };
 
-static void time_spans(struct span_timer *timer, size_t spans, size_t draws_in_each) {
-    span_timer_start(timer);
-    for (size_t span = 0; span < spans; span++) {
-        span_timer_begin_span(timer);
-        for (size_t i = 0; i < draws_in_each; i++) {
-            quad_draw();
-        }
-        span_timer_end_span(timer);
-    }
-    span_timer_stop(timer);
-}
-
-/* The median time of all `draws`. */
-static double time_draws(enum timer_kind kind, size_t draws) {
-    /* Queries time each draw, as in a profile. A wait after each would add to the reference. */
-    size_t spans = kind == TIMER_QUERY ? draws : 1;
-    struct span_timer timer;
-    double totals[TRIALS] = {0};
-    size_t trials = span_timer_init(&timer, kind, spans) ? TRIALS : 0;
-    for (size_t trial = 0; trial < trials; trial++) {
-        time_spans(&timer, spans, draws / spans);
-        for (size_t span = 0; span < spans; span++) {
-            totals[trial] += span_timer_span(&timer, span).ms;
-        }
-    }
-    span_timer_finish(&timer);
-    return number_median(totals, trials);
-}
-
-/* The median of many draws of one pixel, or of none. */
-static double time_floor(enum timer_kind kind) {
+/* The median of `count` spans. */
+static double time_spans(enum timer_kind kind, size_t count, size_t draws_in_each) {
     struct span_timer timer;
     double times[FLOOR_DRAWS];
-    size_t count = span_timer_init(&timer, kind, FLOOR_DRAWS) ? FLOOR_DRAWS : 0;
-    if (count > 0) {
-        time_spans(&timer, count, 1);
+    size_t spans = span_timer_init(&timer, kind, count) ? count : 0;
+    if (spans > 0) {
+        span_timer_start(&timer);
+        for (size_t span = 0; span < spans; span++) {
+            span_timer_begin_span(&timer);
+            test_draws_issue(TEST_DRAW_FILLER, draws_in_each);
+            span_timer_end_span(&timer);
+        }
+        span_timer_stop(&timer);
     }
-    for (size_t span = 0; span < count; span++) {
+    for (size_t span = 0; span < spans; span++) {
         times[span] = span_timer_span(&timer, span).ms;
     }
     span_timer_finish(&timer);
-    return number_median(times, count);
+    return number_median(times, spans);
 }
 
-struct calibration_job {
-    struct timer_calibration *calibration;
-    struct timer_facts *facts;
-    enum timer_kind setting;
-};
-
-static void measure(void *data) {
-    const struct calibration_job *job = data;
-    struct timer_calibration *calibration = job->calibration;
+static double time_filler_draw(enum timer_kind kind) {
+    const double min_ms = 0.4;
     size_t draws = 1;
-    calibration->finish_ms = time_draws(TIMER_FINISH, draws);
-    while (calibration->finish_ms < MIN_TRIAL_MS && draws < MAX_DRAWS) {
+    double ms = time_spans(kind, FILLER_SPANS, draws);
+    while (ms < min_ms && draws < MAX_FILLERS_IN_SPAN) {
         draws *= 4;
-        calibration->finish_ms = time_draws(TIMER_FINISH, draws);
+        ms = time_spans(kind, FILLER_SPANS, draws);
     }
-    calibration->query_ms = timer_has_queries() ? time_draws(TIMER_QUERY, draws) : UNKNOWN;
-    calibration->test_draw_ms = calibration->finish_ms / (double)draws;
-    log_debug(LOG_DRIVER, "%zu test draws take %.3f ms by 'query' and %.3f ms by 'finish'", draws,
-              calibration->query_ms, calibration->finish_ms);
-    timer_note_calibration(job->facts, calibration->query_ms, calibration->finish_ms);
-    calibration->kind = timer_choose(job->facts, job->setting);
+    return ms > 0 ? ms / (double)draws : 0;
+}
+
+/* The setting may force a timer that would misjudge the filler draws. */
+static void measure_timer(void *data) {
+    struct timer_facts *facts = data;
+    struct timer_calibration *calibration = &facts->calibration;
+    test_draws_choose(TEST_DRAW_FILLER);
+    calibration->test_draw_ms =
+        calibration->trust == STAMPS_NOWHERE ? 0 : time_filler_draw(timer_for_draws(facts->tried));
     gl_Viewport(0, 0, 1, 1);
-    calibration->floor_ms = time_floor(calibration->kind);
+    calibration->floor_ms = time_spans(calibration->kind, FLOOR_DRAWS, 1);
     gl_Enable(GL_SCISSOR_TEST);
     gl_Scissor(0, 0, 0, 0);
-    calibration->scissored_floor_ms = time_floor(calibration->kind);
+    calibration->scissored_floor_ms = time_spans(calibration->kind, FLOOR_DRAWS, 1);
 }
 
-bool calibration_run(struct timer_calibration *calibration, struct timer_facts *facts,
-                     enum timer_kind setting, struct error *error) {
+static void run_trials(void *trials) {
+    stamp_trials_run(trials);
+}
+
+static bool try_stamps(struct timer_facts *facts, int width, int height, struct error *error) {
+    const struct gl_quirks *quirks = &gl_current->quirks;
+    struct stamp_trials trials = {
+        .limit = quirks->has_false_timestamps ? STAMPS_NOWHERE
+                 : quirks->renders_in_tiles   ? STAMPS_BETWEEN_PASSES
+                                              : STAMPS_ANYWHERE,
+        .trust = STAMPS_NOWHERE,
+        .query_ms = UNKNOWN,
+        .finish_ms = UNKNOWN,
+    };
+    bool is_done = !timer_has_queries() ||
+                   test_draws_run(CLAMP(width, MIN_SIDE, MAX_SIDE),
+                                  CLAMP(height, MIN_SIDE, MAX_SIDE), run_trials, &trials, error);
+    facts->tried = trials.trust;
+    facts->calibration.query_ms = trials.query_ms;
+    facts->calibration.finish_ms = trials.finish_ms;
+    return is_done;
+}
+
+bool calibration_run(struct timer_facts *facts, enum timer_kind setting, int width, int height,
+                     struct error *error) {
     if (setting == TIMER_QUERY && !timer_has_queries()) {
         return FAIL(error,
                     "the setting timer=query needs timestamp queries, which this context "
                     "lacks");
     }
-    struct calibration_job job = {calibration, facts, setting};
+    struct timer_calibration *calibration = &facts->calibration;
     struct gl_guard guard = gl_guard_begin();
-    bool is_done = test_draws_run(measure, &job, error);
+    bool is_done = facts->tried != STAMPS_UNTRIED || try_stamps(facts, width, height, error);
+    calibration->trust = timer_trust(facts, setting);
+    calibration->kind = timer_for_draws(calibration->trust);
+    is_done = is_done && test_draws_run(FILLER_SIDE, FILLER_SIDE, measure_timer, facts, error);
     gl_guard_end(guard);
+    facts->is_calibrated = true;
     return is_done;
+}
+
+/* A profile of a frame in several contexts leaves the figures of the other timer behind. */
+enum stamp_trust calibration_ensure(struct timer_facts *facts, enum timer_kind setting, int width,
+                                    int height) {
+    enum stamp_trust trust = timer_trust(facts, setting);
+    bool is_fresh = facts->is_calibrated && facts->calibration.trust == trust;
+    if (trust == STAMPS_NOWHERE || is_fresh || !test_draws_are_harmless()) {
+        return trust;
+    }
+    struct error error;
+    struct own_span span = own_time_begin(DISTURBED_BY_TIMING);
+    if (!calibration_run(facts, setting, width, height, &error)) {
+        log_debug(LOG_DRIVER, "the timer cannot be calibrated: %s", error.text);
+    }
+    own_time_end(span);
+    return timer_trust(facts, setting);
 }

@@ -39,6 +39,9 @@ size_t timer_stamp(struct timer *timer) {
     } else {
         timer->stamps_ms[timer->count] = stamp_by_waiting(timer);
     }
+    if (timer->kind == TIMER_QUERY && timer->is_between_passes) {
+        gl_Flush();
+    }
     return timer->count++;
 }
 

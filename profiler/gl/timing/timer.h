@@ -17,6 +17,8 @@ struct timer {
      * timer's waits. It needs the call clock. Where a wait is a hazard, the timestamp is UNKNOWN.
      */
     bool counts_only_rendering;
+    /* For TIMER_QUERY: flushes after each timestamp, which keeps it out of the next pass. */
+    bool is_between_passes;
 
     size_t count;
     double waits_ms;

@@ -14,47 +14,59 @@ bool timer_has_queries(void) {
     return bits > 0;
 }
 
-void timer_note_calibration(struct timer_facts *facts, double query_ms, double finish_ms) {
-    facts->is_calibrated = true;
-    facts->queries_agree = query_ms > 0.75 * finish_ms && query_ms < 1.15 * finish_ms;
+bool timers_agree(double query_ms, double finish_ms) {
+    return query_ms > 0.75 * finish_ms && query_ms < 1.15 * finish_ms;
+}
+
+void timer_note_missed_work(struct timer_facts *facts) {
+    facts->has_missed_work = true;
 }
 
 struct timer_choice {
-    enum timer_kind kind;
+    enum stamp_trust trust;
     enum log_culprit culprit;
     const char *reason;
 };
 
-static struct timer_choice prefer(const struct timer_facts *facts, enum timer_kind setting) {
-    if (setting != TIMER_AUTO) {
-        return (struct timer_choice){setting, LOG_VHUD, "it was asked for"};
-    }
-    if (gl_current->quirks.has_false_timestamps) {
-        return (struct timer_choice){TIMER_FINISH, LOG_DRIVER,
-                                     "its timestamps are known to be wrong"};
-    }
-    if (facts->is_calibrated && facts->queries_agree) {
-        return (struct timer_choice){TIMER_QUERY, LOG_DRIVER, "queries passed the calibration"};
-    }
-    if (facts->is_calibrated) {
-        return (struct timer_choice){TIMER_FINISH, LOG_DRIVER, "queries failed the calibration"};
-    }
-    return (struct timer_choice){TIMER_QUERY, LOG_DRIVER, "its timestamps have no known fault"};
+static struct timer_choice by_driver(enum stamp_trust trust, const char *reason) {
+    return (struct timer_choice){trust, LOG_DRIVER, reason};
 }
 
-enum timer_kind timer_choose(struct timer_facts *facts, enum timer_kind setting) {
-    struct timer_choice choice = prefer(facts, setting);
-    if (choice.kind == TIMER_QUERY && !facts->has_asked_driver) {
+static struct timer_choice choose(const struct timer_facts *facts, enum timer_kind setting) {
+    if (setting == TIMER_FINISH) {
+        return (struct timer_choice){STAMPS_NOWHERE, LOG_VHUD, "'finish' was asked for"};
+    }
+    if (!facts->has_queries) {
+        return by_driver(STAMPS_NOWHERE, "it has no timestamp queries");
+    }
+    if (setting == TIMER_QUERY) {
+        return (struct timer_choice){STAMPS_ANYWHERE, LOG_VHUD, "'query' was asked for"};
+    }
+    if (gl_current->quirks.has_false_timestamps) {
+        return by_driver(STAMPS_NOWHERE, "they are known to be wrong");
+    }
+    if (facts->tried == STAMPS_ANYWHERE && gl_current->quirks.renders_in_tiles) {
+        return by_driver(STAMPS_BETWEEN_PASSES, "its GPU renders in tiles");
+    }
+    if (facts->tried == STAMPS_ANYWHERE && facts->has_missed_work) {
+        return by_driver(STAMPS_BETWEEN_PASSES, "a profile's parts missed the whole frame");
+    }
+    return by_driver(facts->tried, "the calibration showed so");
+}
+
+enum stamp_trust timer_trust(struct timer_facts *facts, enum timer_kind setting) {
+    static const char *const places[] = {[STAMPS_NOWHERE] = "nowhere",
+                                         [STAMPS_BETWEEN_PASSES] = "only between passes",
+                                         [STAMPS_ANYWHERE] = "anywhere"};
+    if (!facts->has_asked_driver) {
         facts->has_queries = timer_has_queries();
         facts->has_asked_driver = true;
     }
-    if (choice.kind == TIMER_QUERY && !facts->has_queries) {
-        choice = (struct timer_choice){TIMER_FINISH, LOG_DRIVER, "it has no timestamp queries"};
+    struct timer_choice choice = choose(facts, setting);
+    if (choice.trust != STAMPS_UNTRIED && choice.trust != facts->last_trust) {
+        log_debug(choice.culprit, "the timestamps of context %u are trusted %s, because %s",
+                  gl_current->number, places[choice.trust], choice.reason);
+        facts->last_trust = choice.trust;
     }
-    if (choice.kind != facts->last_choice) {
-        log_debug(choice.culprit, "context %u uses the timer '%s', because %s", gl_current->number,
-                  choices_name(&timer_choices, choice.kind), choice.reason);
-        facts->last_choice = choice.kind;
-    }
-    return choice.kind;
+    return choice.trust;
 }
