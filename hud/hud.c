@@ -10,8 +10,9 @@ int hud_font_size(int width, int height, double scale) {
 }
 
 static void put_timing(struct ui *ui) {
-    static const struct graph timing = {
-        4, {COUNTER_FRAME_MS, COUNTER_DRIVER_MS, COUNTER_WAIT_MS, COUNTER_GPU_IDLE_MS}};
+    enum counter_id time =
+        history_has_pauses(ui->model->history) ? COUNTER_BUSY_MS : COUNTER_FRAME_MS;
+    struct graph timing = {4, {time, COUNTER_DRIVER_MS, COUNTER_WAIT_MS, COUNTER_GPU_IDLE_MS}};
     panel_graph(ui, &timing, 0);
 }
 

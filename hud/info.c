@@ -18,17 +18,19 @@ static struct figure figure_draws(const struct sample *sample) {
     return figure_count(sample->values[COUNTER_DRAWS]);
 }
 
-/* Returns the column after it. */
-static int put_large_fps(struct box *box, double frame_ms) {
+/* Returns the column after it. An app that draws only now and then has no frame rate. */
+static int put_large_fps(struct box *box, const struct history *history) {
     const int digits = 5;
     struct draw_list *list = box->ui->list;
     const struct font_metrics *large = &list->atlas->metrics[FONT_LARGE];
-    struct figure fps = figure_fps(frame_ms);
+    double frame_ms = history_frame_ms(history);
+    bool is_idle = !number_known(frame_ms) && history_is_idling(history);
+    struct figure fps = is_idle ? (struct figure){"idle"} : figure_fps(frame_ms);
     int top = box->y + (2 * box->ui->line - large->line_height) / 2;
     int end = draw_list_text(list, FONT_LARGE, box->area.x, top, COLOR_GREEN, fps.text, digits + 1);
     int lowered = large->ascent - list->atlas->metrics[FONT_NORMAL].ascent;
-    draw_list_text(list, FONT_NORMAL, end + box->ui->column / 2, top + lowered, COLOR_DIM, "fps",
-                   3);
+    draw_list_text(list, FONT_NORMAL, end + box->ui->column / 2, top + lowered, COLOR_DIM,
+                   is_idle ? "" : "fps", 3);
     return 2 * digits + 4;
 }
 
@@ -38,18 +40,24 @@ static struct figure figure_low(double frame_ms) {
     return figure;
 }
 
+static struct figure figure_time(const struct history *history) {
+    return figure_ms(history_is_idling(history) ? history_mean(history, COUNTER_BUSY_MS)
+                                                : history_frame_ms(history));
+}
+
 void panel_info(struct ui *ui) {
     const int fps_columns = 14;
     const int min_name_columns = 8;
     const struct hud_model *model = ui->model;
     const struct sample *sample = history_sample(model->history, 0);
-    double frame_ms = history_frame_ms(model->history);
+    bool is_idling = history_is_idling(model->history);
     struct {
-        const char *label;
+        const char *label; /* NULL for none */
         int columns;
         struct figure figure;
     } cells[] = {
-        {"frame time", 10, figure_ms(frame_ms)},
+        {is_idling ? "busy time" : "frame time", 10, figure_time(model->history)},
+        {is_idling ? "idle" : NULL, 4, figure_percent(history_idle_share(model->history))},
         {"draws", 6, figure_draws(sample)},
         {"triangles", 9, figure_triangles(model->history)},
         {"1% low", 8, figure_low(model->history->spread.low_ms)},
@@ -62,30 +70,32 @@ void panel_info(struct ui *ui) {
     for (size_t i = 0; i < COUNT_OF(cells); i++) {
         cells[i].columns =
             MAX_OF(cells[i].columns, (int)text_count_characters(cells[i].figure.text));
-        columns += cells[i].columns + 2;
+        columns += cells[i].label ? cells[i].columns + 2 : 0;
     }
     struct box box;
     if (!ui_top_bar(ui, columns, 2 * ui->line, &box)) {
         return;
     }
-    int column = put_large_fps(&box, frame_ms);
+    int column = put_large_fps(&box, model->history);
     for (size_t i = 0; i < COUNT_OF(cells) && column + cells[i].columns <= box_columns(&box); i++) {
-        column = box_cell(&box, column, cells[i].columns, cells[i].label, COLOR_TEXT,
-                          cells[i].figure.text);
+        if (cells[i].label) {
+            column = box_cell(&box, column, cells[i].columns, cells[i].label, COLOR_TEXT,
+                              cells[i].figure.text);
+        }
     }
     if (column + min_name_columns <= box_columns(&box)) {
         box_cell(&box, column, box_columns(&box) - column, model->api, COLOR_TEXT, model->renderer);
     }
 }
 
-/* The frame times, with no axis: it shows a hitch, and nothing more. */
+/* The busy times, with no axis: it shows a hitch, and nothing more. */
 static void put_sparkline(const struct box *box, int columns) {
     struct plot plot = plot_begin(box);
     struct series series;
     plot.area = box_cells(box, 0, columns);
     plot.area.y += box->ui->line / 6;
     plot.area.height -= box->ui->line / 6;
-    graph_read_series(&series, box->ui->model->history, COUNTER_FRAME_MS,
+    graph_read_series(&series, box->ui->model->history, COUNTER_BUSY_MS,
                       (size_t)(plot.area.width / plot.step));
     plot_set_top(&plot, series_highest(&series), 0.01);
     plot_draw_series(&plot, &series, COLOR_GREEN, true);
@@ -97,17 +107,20 @@ void panel_compact(struct ui *ui) {
     if (!ui_panel_in(ui, ui_find_room(ui, SIDE_LEFT, 28, 28, 2), 3 * ui->line, &box)) {
         return;
     }
-    double frame_ms = history_frame_ms(history);
-    int column = put_large_fps(&box, frame_ms);
-    box_text_right(&box, box_columns(&box), COLOR_TEXT, "%s", figure_ms(frame_ms).text);
+    bool is_idling = history_is_idling(history);
+    int column = put_large_fps(&box, history);
+    box_text_right(&box, box_columns(&box), COLOR_TEXT, "%s%s", is_idling ? "busy " : "",
+                   figure_time(history).text);
     box_next_line(&box);
     double draws = history_sample(history, 0)->values[COUNTER_DRAWS];
     box_text_right(&box, box_columns(&box), COLOR_DIM, "%s draw%s", figure_brief(draws).text,
                    draws == 1 ? "" : "s");
     box_next_line(&box);
     put_sparkline(&box, column - 1);
-    box_text_right(&box, box_columns(&box), COLOR_DIM, "1%% low %s",
-                   figure_fps(history->spread.low_ms).text);
+    struct figure last = is_idling ? figure_percent(history_idle_share(history))
+                                   : figure_fps(history->spread.low_ms);
+    box_text_right(&box, box_columns(&box), COLOR_DIM, "%s %s", is_idling ? "idle" : "1% low",
+                   last.text);
 }
 
 static void put_comparison(struct box *box, const struct hud_model *model) {

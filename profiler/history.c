@@ -203,6 +203,21 @@ double history_idle_share(const struct history *history) {
     return span_ms > 0 ? 1 - busy_ms / span_ms : UNKNOWN;
 }
 
+bool history_is_idling(const struct history *history) {
+    const double min_share = 0.1;
+    return history_idle_share(history) >= min_share;
+}
+
+bool history_has_pauses(const struct history *history) {
+    for (size_t age = 0; age < history_count(history); age++) {
+        const double *values = history_sample(history, age)->values;
+        if (lows_follows_pause(values[COUNTER_FRAME_MS], values[COUNTER_BUSY_MS])) {
+            return true;
+        }
+    }
+    return history_is_idling(history);
+}
+
 double history_mean(const struct history *history, enum counter_id id) {
     double sum = 0;
     double span_ms = 0;

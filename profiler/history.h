@@ -53,6 +53,12 @@ double history_frame_ms(const struct history *history);
 /* The share of the last two seconds in which the app waited for events, or UNKNOWN. */
 double history_idle_share(const struct history *history);
 
+/* Whether that share is so large that the frame time is no measure of the app's cost. */
+bool history_is_idling(const struct history *history);
+
+/* The same, or any frame in the history follows a pause, which would tower over a graph. */
+bool history_has_pauses(const struct history *history);
+
 /* Of the frames of the last half second that have it. */
 double history_mean(const struct history *history, enum counter_id id);
 

@@ -229,6 +229,12 @@ null_driver = shared_library(
 )
 executable('times_calls', 'timing/times_calls.c', dependencies: gl_headers, link_with: null_driver)
 executable('takes_turns', 'timing/takes_turns.c', dependencies: support_dep, build_rpath: modules_path)
+executable(
+  'spends_time',
+  'timing/spends_time.c',
+  dependencies: [support_dep, dependency('threads')],
+  build_rpath: modules_path,
+)
 
 subdir('clock')
 subdir('ending')

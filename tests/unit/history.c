@@ -56,3 +56,48 @@ TEST(a_sampled_counter_is_carried_until_it_is_stale_or_the_experiments_change) {
         assert_false(number_known(history_newest(&history)->values[COUNTER_GPU_MS]));
     }
 }
+
+static void add_idle_frames(struct history *history, int count, double frame_ms, double busy_ms) {
+    for (int i = 0; i < count; i++) {
+        history_add(history, &(struct tally){0}, 0);
+        history_set_time(history, &(struct frame_duration){frame_ms, busy_ms});
+    }
+}
+
+TEST(an_animation_that_starts_at_each_tap_has_its_own_rate_and_no_low_below_it) {
+    static struct history history;
+    for (int tap = 0; tap < 20; tap++) {
+        add_idle_frames(&history, 1, 1800, 4);
+        add_idle_frames(&history, 12, 16, 3);
+    }
+    assert_near(history_frame_ms(&history), 16);
+    assert_near(history.spread.low_ms, 16);
+    assert_true(history_is_idling(&history));
+    assert_near(history_after_ms(&history, 0), 3);
+    add_idle_frames(&history, 2, 1800, 90);
+    assert_near(history.spread.low_ms, 90);
+}
+
+TEST(an_app_that_draws_only_now_and_then_has_no_frame_rate) {
+    static struct history history;
+    add_idle_frames(&history, 100, 16, 16);
+    assert_false(history_has_pauses(&history));
+    add_idle_frames(&history, 3, 1000, 5);
+    assert_false(number_known(history_frame_ms(&history)));
+    assert_near(history_idle_share(&history), 0.995);
+}
+
+TEST(a_carried_part_never_exceeds_its_frame) {
+    static struct history history;
+    const struct frame_parts parts[] = {
+        {true, {[PART_APP] = 2, [PART_DRIVER] = 6, [PART_PRESENT] = 2}},
+        {false, {[PART_APP] = 4, [PART_PRESENT] = 6}},
+        {false, {[PART_APP] = 10}},
+    };
+    const double driver_ms[] = {6, 3, 6};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        history_add(&history, &(struct tally){0}, 0);
+        history_set_time(&history, &(struct frame_duration){10, 10, .parts = parts[i]});
+        assert_near(history_newest(&history)->values[COUNTER_DRIVER_MS], driver_ms[i]);
+    }
+}

@@ -16,6 +16,7 @@ executable(
   'drm.c',
   'fence_race.c',
   'fonts.c',
+  'frame_clock.c',
   'gl.c',
   'history.c',
   'hud.c',

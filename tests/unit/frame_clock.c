@@ -1,0 +1,124 @@
+#include "profiler/frame_clock.h"
+
+#include "base/number.h"
+#include "base/real_time.h"
+#include "tests/unit/unit.h"
+
+struct run {
+    struct frame_clock clock;
+    struct frame_reading now;
+};
+
+#define FRAME(run, ...) add_frame(run, (double[ACCOUNT_PART_COUNT]){__VA_ARGS__})
+
+static struct frame_duration add_frame(struct run *run, const double *ms) {
+    for (enum frame_part part = 0; part < ACCOUNT_PART_COUNT; part++) {
+        int64_t ns = (int64_t)(ms[part] * NS_PER_MS);
+        run->now.totals.ns[part] += ns;
+        run->now.totals.at_ns += ns;
+        run->now.own_everywhere_ns += part == PART_DISTURBANCE ? ns : 0;
+    }
+    struct frame_duration time = frame_clock_add(&run->clock, &run->now);
+    double sum_ms = 0;
+    for (enum frame_part part = 0; part < PART_COUNT; part++) {
+        sum_ms += time.parts.ms[part];
+    }
+    if (number_known(sum_ms)) {
+        assert_near(sum_ms, time.frame_ms);
+    }
+    return time;
+}
+
+/* Frames of 4 ms of work and 12 ms in that wait. */
+static struct run settle(enum frame_part wait) {
+    struct run run = {0};
+    double ms[ACCOUNT_PART_COUNT] = {[PART_APP] = 4};
+    ms[wait] = 12;
+    assert_false(number_known(add_frame(&run, ms).frame_ms));
+    for (int frame = 0; frame < 5; frame++) {
+        assert_near(add_frame(&run, ms).disturbed_ms, 0);
+    }
+    return run;
+}
+
+TEST(vhuds_work_is_taken_out_of_a_frame_and_marks_it) {
+    struct run run = settle(PART_PRESENT);
+    struct frame_duration time =
+        FRAME(&run, [PART_APP] = 4, [PART_PRESENT] = 12, [PART_DISTURBANCE] = 300);
+    assert_near(time.frame_ms, 16);
+    assert_near(time.disturbed_ms, 300);
+}
+
+TEST(a_hitch_survives_every_kind_of_disturbance) {
+    struct run run = settle(PART_PRESENT);
+    assert_near(FRAME(&run, [PART_APP] = 150, [PART_DISTURBANCE] = 500).frame_ms, 150);
+    /* The forced wait costs at most the overlap with the usual 4 ms of work. */
+    assert_near(FRAME(&run, [PART_APP] = 4, [PART_FORCED_WAIT] = 150).frame_ms, 150);
+    assert_near(FRAME(&run, [PART_APP] = 150, [PART_FORCED_WAIT] = 16).frame_ms, 162);
+}
+
+TEST(a_forced_wait_that_replaces_the_apps_own_costs_nothing) {
+    struct run run = settle(PART_PRESENT);
+    struct frame_duration time = FRAME(&run, [PART_APP] = 4, [PART_FORCED_WAIT] = 12);
+    assert_near(time.frame_ms, 16);
+    assert_near(time.own_ms, 0);
+    assert_near(FRAME(&run, [PART_APP] = 4, [PART_FORCED_WAIT] = 16).frame_ms, 16);
+}
+
+TEST(work_that_a_frame_cap_absorbs_does_not_shorten_the_frame) {
+    struct run run = settle(PART_BLOCKED);
+    struct frame_duration time =
+        FRAME(&run, [PART_APP] = 4, [PART_BLOCKED] = 7, [PART_DISTURBANCE] = 5);
+    assert_near(time.frame_ms, 16);
+    assert_near(time.parts.ms[PART_HUD], 5);
+    assert_near(time.own_ms, 5);
+    /* This frame is short because it has less work. */
+    assert_near(FRAME(&run, [PART_APP] = 1, [PART_BLOCKED] = 12, [PART_DISTURBANCE] = 5).frame_ms,
+                13);
+}
+
+TEST(work_that_takes_the_place_of_idle_time_is_not_busy_time) {
+    struct run run = settle(PART_IDLE);
+    struct frame_duration time =
+        FRAME(&run, [PART_APP] = 4, [PART_IDLE] = 7, [PART_DISTURBANCE] = 5);
+    assert_near(time.frame_ms, 16);
+    assert_near(time.busy_ms, 4);
+}
+
+TEST(work_on_another_thread_is_taken_out_only_where_it_held_this_one_up) {
+    struct run run = settle(PART_PRESENT);
+    run.now.own_everywhere_ns += 50 * NS_PER_MS;
+    assert_near(FRAME(&run, [PART_APP] = 4, [PART_PRESENT] = 12).frame_ms, 16);
+    run.now.own_everywhere_ns += 50 * NS_PER_MS;
+    assert_near(FRAME(&run, [PART_APP] = 4, [PART_PRESENT] = 12, [PART_BLOCKED] = 130).frame_ms,
+                96);
+}
+
+TEST(timing_the_calls_is_not_charged_to_them) {
+    struct run run = settle(PART_PRESENT);
+    run.clock.is_timed = true;
+    run.clock.clock_reading_ms = 0.001;
+    run.now.totals.stretches[PART_APP] += 1000;
+    run.now.totals.stretches[PART_DRIVER] += 1000;
+    struct frame_duration time =
+        FRAME(&run, [PART_APP] = 3, [PART_DRIVER] = 4, [PART_PRESENT] = 12);
+    assert_true(time.parts.is_timed);
+    assert_near(time.parts.ms[PART_APP], 1);
+    assert_near(time.parts.ms[PART_DRIVER], 3);
+    assert_near(time.timing_ms, 3);
+}
+
+TEST(a_frame_that_changes_threads_has_a_time_but_no_parts) {
+    struct run run = settle(PART_PRESENT);
+    run.now.totals.thread++;
+    struct frame_duration time = FRAME(&run, [PART_APP] = 30);
+    assert_near(time.frame_ms, 30);
+    assert_false(number_known(time.parts.ms[PART_PRESENT]));
+}
+
+TEST(only_the_frozen_frame_has_no_time) {
+    struct run run = settle(PART_PRESENT);
+    run.now.freezes++;
+    assert_false(number_known(FRAME(&run, [PART_DISTURBANCE] = 1589).thread_cpu_ms));
+    assert_near(FRAME(&run, [PART_APP] = 16).frame_ms, 16);
+}
