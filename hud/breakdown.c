@@ -85,6 +85,24 @@ void panel_unit_bars(struct ui *ui) {
     }
 }
 
+void panel_refused_draws(struct ui *ui) {
+    assert(ui->model->profile);
+    struct refused_draws refused = ui->model->profile->totals.refused;
+    if (refused.count == 0) {
+        return;
+    }
+    char note[240];
+    text_format(note, sizeof note,
+                "Figures that need a flat shader are n/a for %zu draw%s of the frame: %s.",
+                refused.count, refused.count == 1 ? "" : "s",
+                variant_refusals[refused.reason].text);
+    struct room room = ui_find_room(ui, SIDE_LEFT, PANEL_COLUMNS, PANEL_COLUMNS * 2 / 3, 4);
+    struct box box;
+    if (ui_panel_in(ui, room, ui_count_lines(note, room.columns) * ui->line, &box)) {
+        box_paragraph(&box, COLOR_AMBER, note);
+    }
+}
+
 static void put_case(struct box *box, const struct profile_what_if *what_if,
                      enum what_if_case which) {
     static const char *const names[WHAT_IF_COUNT] = {"as it is", "skipped", "flat shader",
@@ -103,6 +121,8 @@ static void put_case(struct box *box, const struct profile_what_if *what_if,
                        change_ms / as_is_ms * 100);
     } else if (number_known(change_ms)) {
         box_text_right(box, end, COLOR_DIM, "in noise");
+    } else if (which == WHAT_IF_FLAT_SHADER && what_if->flat_refusal) {
+        box_text_right(box, end, COLOR_AMBER, "refused");
     }
     box_next_line(box);
 }

@@ -101,6 +101,7 @@ static void build_debugger(struct ui *ui) {
 
 static void build_breakdown(struct ui *ui) {
     panel_unit_bars(ui);
+    panel_refused_draws(ui);
     panel_what_if(ui);
     panel_totals(ui, LABEL_TARGET, MAX_OF(ui_lines_left(ui, SIDE_LEFT) / 2 - 1, 2));
     panel_totals(ui, LABEL_GROUP, ui_lines_left(ui, SIDE_LEFT));

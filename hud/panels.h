@@ -55,5 +55,6 @@ void panel_picture(struct ui *ui);
 void panel_ranking(struct ui *ui);
 void panel_timeline(struct ui *ui);
 void panel_unit_bars(struct ui *ui);
+void panel_refused_draws(struct ui *ui);
 void panel_what_if(struct ui *ui);
 void panel_totals(struct ui *ui, enum label_kind kind, int max_lines);

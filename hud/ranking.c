@@ -135,6 +135,9 @@ static void put_draw(const struct rows *rows, size_t rank) {
         end =
             box_text_right(box, end, panel_unit_color(draw->bound), "%s", unit_names[draw->bound]) -
             1;
+    } else if (draw->flat_refusal) {
+        const char *why = variant_refusals[draw->flat_refusal].brief;
+        end = box_text_right(box, end, COLOR_DIM, "%s", why) - 1;
     }
     char name[FRAME_NAME_SIZE + 32];
     int column = name_column(box) + 2;

@@ -3,6 +3,7 @@
 #include "base/disk_cache.h"
 #include "base/guest.h"
 #include "base/log.h"
+#include "base/own_time.h"
 #include "base/sandbox.h"
 #include "inject/session/session.h"
 
@@ -68,11 +69,13 @@ static void access_disk(void *data) {
     if (disk.max_bytes == 0) {
         return;
     }
+    struct own_span span = own_time_begin(DISTURBED_BY_FILE);
     access->is_done = access->to_put ? disk_cache_put(&disk, access->binary, access->to_put, &error)
                                      : disk_cache_get(&disk, access->binary, access->got);
     if (access->to_put && !access->is_done) {
         log_debug(LOG_VHUD, "a program's sources are kept for this launch only: %s", error.text);
     }
+    own_time_end(span);
 }
 
 void source_cache_put(struct digest binary, const struct text *packed) {

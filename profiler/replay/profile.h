@@ -77,6 +77,7 @@ struct profile_what_if {
     size_t bucket; /* its id; 0 for none */
     double ms[WHAT_IF_COUNT];
     double noise_ms[WHAT_IF_COUNT];
+    enum variant_refusal flat_refusal; /* of any of its draws, which leaves that case UNKNOWN */
 };
 
 struct profile {

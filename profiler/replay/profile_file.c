@@ -43,6 +43,7 @@ static void write_events(struct json *json, const struct profile *profile) {
         json_number(json, "triangles", draw->triangles < 0 ? UNKNOWN : (double)draw->triangles);
         write_work(json, &draw->cost);
         json_bool(json, "may_discard", draw->may_discard);
+        variant_refusal_write(json, "no_flat_shader", draw->flat_refusal);
         json_end_object(json);
     }
     json_end_array(json);
@@ -110,6 +111,7 @@ static void write_what_if(struct json *json, const struct profile_what_if *what_
     }
     json_begin_object(json, "what_if");
     json_integer(json, "bucket", (int64_t)what_if->bucket);
+    variant_refusal_write(json, "no_flat_shader", what_if->flat_refusal);
     for (size_t which = 0; which < WHAT_IF_COUNT; which++) {
         begin_entry(json, keys[which]);
         json_number(json, "frame_ms", what_if->ms[which]);
@@ -156,6 +158,8 @@ static void write_head(struct json *json, const struct profile *profile) {
     json_number(json, "overdraw", profile->overdraw);
     write_work(json, &profile->sum);
     json_bool(json, "units_are_estimated", true);
+    json_integer(json, "draws_without_flat_shader", (int64_t)profile->totals.refused.count);
+    variant_refusal_write(json, "no_flat_shader", profile->totals.refused.reason);
     json_begin_array(json, "criteria");
     json_keep_on_one_line(json);
     for (size_t kind = 0; kind < CRITERION_COUNT; kind++) {

@@ -27,6 +27,7 @@ struct what_if {
     struct timed_replay replay;
     int64_t began_ns;
     size_t steps;
+    enum variant_refusal flat_refusal;
     struct what_if_readings {
         bool changes_nothing;
         double ms[MAX_ROUNDS];
@@ -71,6 +72,15 @@ static bool has_changed_bucket(const struct what_if *what_if) {
     return false;
 }
 
+/* The time with only a part of the bucket flat would understate what there is to save. */
+static bool refuses_flat_shader(struct what_if *what_if) {
+    for (size_t i = 0; i < what_if->replay.event_count; i++) {
+        what_if->flat_refusal = variant_refusal_first(
+            what_if->flat_refusal, what_if->replay.result.effects[i].flat_refusal);
+    }
+    return what_if->flat_refusal != VARIANT_NOT_REFUSED;
+}
+
 /* Round 0 only lets the driver compile its variants of the draws. */
 static void time_case(struct what_if *what_if, enum what_if_case which, size_t round) {
     struct what_if_readings *readings = &what_if->cases[which];
@@ -82,7 +92,8 @@ static void time_case(struct what_if *what_if, enum what_if_case which, size_t r
         }
     }
     timed_replay_run(replay, &readings->history);
-    readings->changes_nothing = which > WHAT_IF_SKIPPED && !has_changed_bucket(what_if);
+    readings->changes_nothing = (which == WHAT_IF_FLAT_SHADER && refuses_flat_shader(what_if)) ||
+                                (which > WHAT_IF_SKIPPED && !has_changed_bucket(what_if));
     if (round > 0) {
         readings->ms[round - 1] = replay->result.between_ms;
     }
@@ -96,6 +107,7 @@ static void publish(const struct what_if *what_if, size_t rounds) {
     struct profile_what_if *result = &what_if->profile->what_if;
     const double *as_is_ms = what_if->cases[WHAT_IF_AS_IS].ms;
     result->bucket = what_if->bucket;
+    result->flat_refusal = what_if->flat_refusal;
     for (size_t which = 0; which < WHAT_IF_COUNT; which++) {
         bool is_change = which != WHAT_IF_AS_IS;
         size_t count = what_if->cases[which].changes_nothing ? 0 : rounds;

@@ -9,8 +9,6 @@ from rig.paths import program
 from rig.pictures import Picture
 from rig.processes import assert_undisturbed, read_json, run, vhud
 
-pytestmark = pytest.mark.core
-
 APP = program("caches_programs")
 FOLDER = Path("cache/vhud/program-sources")
 RECOMPILE = ["--set", "program_binaries=recompile"]
@@ -55,6 +53,7 @@ def is_flattened(env):
     return red == green == blue
 
 
+@pytest.mark.core
 @pytest.mark.parametrize("way", ["plain", "oes", "resaves", "blanks"])
 def test_a_second_launch_has_the_sources_of_the_first(env, way):
     env["TEST_WAY"] = way
@@ -63,6 +62,7 @@ def test_a_second_launch_has_the_sources_of_the_first(env, way):
     assert is_flattened(env)
 
 
+@pytest.mark.core
 def test_the_app_notices_nothing(env):
     vhud(APP, env=env)
     assert_undisturbed(APP, "--at", "2:freeze; draw 2; resume", env=env | {"TEST_WAY": "resaves"})
@@ -118,6 +118,7 @@ def test_without_the_disk_sources_last_for_one_launch(env, hardship):
     assert_unknown(launch(env, *options))
 
 
+@pytest.mark.core
 def test_recompile_refuses_only_what_is_unknown_or_damaged(env):
     run(APP, env=env)
     assert_unknown(launch(env))
@@ -148,6 +149,35 @@ def test_the_debugger_names_the_remedy_for_an_unknown_binary(env):
     done = vhud("--at", script, APP, env=env | {"TEST_SIZE": "320x240"}, status=None)
     assert any("no shaders to edit" in line and REMEDY in line for line in done.messages)
     assert read_json("a.json")["hides_discards"]["remedy"] == REMEDY
+
+
+def profile(env):
+    script = "2:freeze; profile; draw 2; what-if a.json; screenshot hud.png; quit"
+    vhud("--at", script, APP, env=env | {"TEST_SIZE": "960x540"})
+    return read_json("a.json")
+
+
+def test_a_profile_of_a_loaded_program_has_every_unit(env):
+    vhud(APP, env=env)
+    figures = profile(env)
+    assert None not in figures["draws"][1]["units"].values()
+    assert figures["draws"][1]["may_discard"]
+    assert figures["what_if"]["flat_shader"]["frame_ms"] is not None
+    assert (figures["draws_without_flat_shader"], figures["no_flat_shader"]) == (0, None)
+
+
+def test_a_profile_names_the_remedy_for_an_unknown_binary(env):
+    run(APP, env=env)
+    figures = profile(env)
+    compiled, loaded = figures["draws"]
+    assert compiled["no_flat_shader"] is None and compiled["units"]["raster"] is not None
+    assert loaded["units"]["raster"] is None and loaded["units"]["fragment"] is None
+    assert loaded["may_discard"]
+    assert figures["what_if"]["flat_shader"]["frame_ms"] is None
+    assert figures["draws_without_flat_shader"] == 1
+    for part in (figures, loaded, figures["what_if"]):
+        assert part["no_flat_shader"]["remedy"] == REMEDY
+    assert Picture("hud.png").shows("program_binaries=recompile")
 
 
 def test_a_pipeline_is_not_flattened_without_a_stage_of_unknown_source(env):

@@ -29,7 +29,9 @@ static void name_program(const struct labelling *labelling, struct profile_label
     struct program_description programs;
     describe_programs(&programs);
     const char *source = programs.sources.of_stage[GL_FRAGMENT_STAGE];
-    label->may_discard = source && (strstr(source, "discard") || strstr(source, "gl_FragDepth"));
+    label->may_discard =
+        source ? strstr(source, "discard") || strstr(source, "gl_FragDepth")
+               : gl_sources_missing(GL_FRAGMENT_STAGE, GL_DRAW_STAGES) != VARIANT_NOT_REFUSED;
     describe_programs_finish(&programs);
 }
 

@@ -28,6 +28,7 @@ static double time_draws(void (*issue)(const struct gl_draw *draw), const struct
 static double time_ablation(struct probe *probe, enum ablation ablation, size_t repeats) {
     struct override override;
     override_begin(&override, ablation_experiments[ablation]);
+    probe->flat_refusal = variant_refusal_first(probe->flat_refusal, override.altered.flat_refusal);
     double ms = UNKNOWN;
     if (override.altered.is_flat || !ablation_has(ablation, EXPERIMENT_FLAT_SHADER)) {
         gl_draw_issue_start(probe->draw);
@@ -93,7 +94,5 @@ static void time_ablations(void *data, const struct scratch *scratch) {
 
 const char *probe_run(struct probe *probe) {
     const char *reason = scratch_draw(GL_HAZARDS_OF_REPEATING, NULL, time_ablations, probe);
-    return reason || number_known(probe->units[UNIT_RASTER])
-               ? reason
-               : "its programs cannot be given a flat shader";
+    return reason ? reason : variant_refusals[probe->flat_refusal].text;
 }

@@ -1,6 +1,7 @@
 /* Splitting a draw of the running app into units, by timing its ablations in a scratch image. */
 #pragma once
 
+#include "base/variant_refusal.h"
 #include "gl/draw.h"
 #include "profiler/units.h"
 
@@ -13,6 +14,7 @@ struct probe {
     double units[UNIT_COUNT];
     double floor_ms;   /* the timer's overhead */
     double drawing_ms; /* of all the ablations */
+    enum variant_refusal flat_refusal;
 };
 
 /* Just after the app's own draw. Returns why it could not be done, or NULL. */
