@@ -18,6 +18,9 @@ const struct variant_refusal_words variant_refusals[VARIANT_REFUSAL_COUNT] = {
                 "see why with --set log_level=debug"),
     [VARIANT_DISPLAY_LIST] =
         INCURABLE("display_list", "display list", "it calls a display list that sets a program"),
+    [VARIANT_NO_ERROR] =
+        CURABLE("no_error", "KHR_no_error", "its context was made with KHR_no_error",
+                "restart with --set no_error=drop"),
     [VARIANT_HAZARD] =
         INCURABLE("hazard", "unsafe to swap", "swapping its program could harm the app"),
 };

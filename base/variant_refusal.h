@@ -13,6 +13,7 @@ enum variant_refusal {
     VARIANT_NO_SOURCE,      /* deleted, or its last link was rejected or not seen */
     VARIANT_LINK_FAILURE,
     VARIANT_DISPLAY_LIST,
+    VARIANT_NO_ERROR,
     VARIANT_HAZARD,
     VARIANT_REFUSAL_COUNT,
 };

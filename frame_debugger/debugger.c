@@ -173,9 +173,11 @@ bool debugger_read_target(const struct debugger *debugger, unsigned experiments,
                           struct image *image, struct error *error) {
     struct captured_frame *frame = debugger->frame;
     assert(frame);
+    const struct image_selector *selector = &debugger->viewer.selector;
+    int layer = selector->texture ? 0 : selector->layer;
     struct pixels pixels = {0};
     bool is_read =
-        frame->ops->read_target(frame, debugger->selected, experiments, &pixels, error) &&
+        frame->ops->read_target(frame, debugger->selected, layer, experiments, &pixels, error) &&
         (picture_make(image, &pixels, CHANNEL_RGB) || FAIL(error, "out of memory"));
     pixels_finish(&pixels);
     return is_read;
@@ -197,6 +199,8 @@ bool debugger_trace_pixel(struct debugger *debugger, struct json *json, struct e
         .draw_number = debugger->selected,
         .attachment = view->selector.attachment,
         .target = view->title,
+        .layer = view->selector.layer,
+        .has_layers = view->last_layer > 0,
         .x = viewer->cursor[0],
         .y = viewer->cursor[1],
     };

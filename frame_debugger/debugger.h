@@ -53,7 +53,7 @@ size_t debugger_warning_count(const struct debugger *debugger);
 /* After shaders have been edited or reset: drops the step and the pixel history. */
 void debugger_note_shader_edit(struct debugger *debugger);
 
-/* The selected draw's main attachment, with no outline. */
+/* The selected draw's main attachment, with no outline. It has the viewer's layer. */
 bool debugger_read_target(const struct debugger *debugger, unsigned experiments,
                           struct image *image, struct error *error);
 

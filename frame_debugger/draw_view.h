@@ -59,6 +59,7 @@ struct draw_view {
     struct image_selector selector;
     char title[2 * FRAME_NAME_SIZE];
     int level_count;
-    int layer_count;
+    int first_layer; /* these two are the range that can be chosen */
+    int last_layer;
     bool is_cube;
 };

@@ -39,9 +39,9 @@ struct frame_ops {
     /* Fills in a step that has been cleared. Shader edits apply. */
     void (*step)(struct captured_frame *frame, struct step_request request, struct step *step);
 
-    /* Reads the main attachment of a draw's target, as it is just after that draw. */
-    bool (*read_target)(struct captured_frame *frame, size_t draw_number, unsigned experiments,
-                        struct pixels *pixels, struct error *error);
+    /* Reads the nearest layer of a draw's main attachment, as it is just after that draw. */
+    bool (*read_target)(struct captured_frame *frame, size_t draw_number, int layer,
+                        unsigned experiments, struct pixels *pixels, struct error *error);
 
     /* Adds those of the whole frame to an empty list. */
     void (*find_warnings)(struct captured_frame *frame, struct warnings *warnings);

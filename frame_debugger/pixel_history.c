@@ -36,8 +36,13 @@ static void describe_value(struct inspector_rows *table, const char *label,
 }
 
 void pixel_history_describe(const struct pixel_history *history, struct inspector_rows *table) {
-    inspector_rows_add(table, INSPECTOR_ROW_HEADING, "", "pixel %d %d of %s, %s", history->x,
-                       history->y, history->target, frame_attachment_names[history->attachment]);
+    char layer[32] = "";
+    if (history->has_layers) {
+        text_format(layer, sizeof layer, ", layer %d", history->layer);
+    }
+    inspector_rows_add(table, INSPECTOR_ROW_HEADING, "", "pixel %d %d of %s, %s%s", history->x,
+                       history->y, history->target, frame_attachment_names[history->attachment],
+                       layer);
     if (history->lacks_tests) {
         inspector_rows_add(
             table, INSPECTOR_ROW_TEXT, "",
@@ -84,6 +89,7 @@ void pixel_history_write(const struct pixel_history *history, const struct frame
     json_integer(json, "y", history->y);
     json_string(json, "target", history->target);
     json_string(json, "attachment", frame_attachment_names[history->attachment]);
+    json_integer(json, "layer", history->layer);
     json_bool(json, "lists_rejected", !history->lacks_tests);
     variant_refusal_write(json, "hides_discards", history->hides_discards);
     for (int lists_draws = 1; lists_draws >= 0; lists_draws--) {

@@ -36,6 +36,8 @@ struct pixel_history {
     size_t draw_number;
     int attachment;
     const char *target; /* its name */
+    int layer;
+    bool has_layers; /* so that the layer is worth naming */
     int x;
     int y;
 

@@ -13,7 +13,8 @@ void step_clear(struct step *step) {
     view->texture_count = 0;
     view->title[0] = '\0';
     view->level_count = 1;
-    view->layer_count = 1;
+    view->first_layer = 0;
+    view->last_layer = 0;
     view->is_cube = false;
 }
 

@@ -14,6 +14,7 @@ enum gl_app_feature {
     GL_APP_USES_BINDLESS_STORES = 1 << 5,
     GL_APP_USES_EXTERNAL_BUFFERS = 1 << 6, /* in memory that more than GL can reach */
     GL_APP_USES_IMAGES = 1 << 7,
+    GL_APP_USES_MULTIVIEW = 1 << 8,
 };
 
 extern atomic_uint gl_app_features;

@@ -8,6 +8,7 @@
 #include "gl/own_objects.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 THREAD_LOCAL struct gl_context *gl_current;
 THREAD_LOCAL struct gl_binding gl_current_binding;
@@ -64,10 +65,24 @@ void gl_context_destroy(struct gl_context *context) {
     free(context);
 }
 
+bool gl_no_error_is_forced(void) {
+    const char *value = getenv(GL_NO_ERROR_VARIABLE);
+    return value && !strchr("0nNfF", value[0]);
+}
+
+/* A driver's own configuration may turn it on too. */
+static bool has_no_error_flag(const struct gl_features *features) {
+    if (features->version < (features->is_es ? 32 : 30)) {
+        return gl_no_error_is_forced();
+    }
+    return gl_get_integer(GL_CONTEXT_FLAGS) & GL_CONTEXT_FLAG_NO_ERROR_BIT;
+}
+
 void gl_context_set_current(struct gl_context *context) {
     gl_current = context;
     if (context && context->features.version == 0) {
         gl_features_detect(&context->features);
+        context->reports_no_errors |= has_no_error_flag(&context->features);
         const char *renderer = (const char *)gl_GetString(GL_RENDERER);
         text_format(context->renderer, sizeof context->renderer, "%s", renderer ? renderer : "n/a");
         const char *driver = (const char *)gl_GetString(GL_VERSION);

@@ -104,6 +104,11 @@ void gl_context_destroy(struct gl_context *context);
 /* Call once the driver has made `context`, or NULL, current. */
 void gl_context_set_current(struct gl_context *context);
 
+#define GL_NO_ERROR_VARIABLE "MESA_NO_ERROR"
+
+/* Whether the environment has Mesa give every context KHR_no_error. */
+bool gl_no_error_is_forced(void);
+
 static inline bool gl_has(enum gl_feature feature) {
     return gl_current && gl_current->features.has[feature];
 }

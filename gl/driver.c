@@ -19,11 +19,11 @@ static struct app_library system_libraries[] = {
 
 bool gl_driver_may_own(const char *name, const void *address) {
     struct elf_object library;
-    enum gl_id id;
     if (symbol_is_variable(address)) {
         return false;
     }
-    return !gl_command_find(name, &id) || !elf_find_by_address(address, &library) ||
+    bool is_command = text_starts_with(name, "gl") && !text_starts_with(name, "glX");
+    return !is_command || !elf_find_by_address(address, &library) ||
            elf_is_function(elf_find_symbol(&library, "glGetString")) ||
            is_driver_library(library.path) || symbol_is_preloaded(address);
 }

@@ -40,7 +40,9 @@ static const struct requirement {
     [GL_FEATURE_DRAW_BUFFERS] = {30, 20, {"GL_EXT_draw_buffers"}},
     [GL_FEATURE_EXTERNAL_TEXTURE] = {NEVER, NEVER, {"GL_OES_EGL_image_external"}},
     [GL_FEATURE_FEEDBACK_OBJECTS] = {30, 40, {"GL_ARB_transform_feedback2"}},
+    [GL_FEATURE_FETCH_CONTROL] = {NEVER, NEVER, {"GL_QCOM_shader_framebuffer_fetch_noncoherent"}},
     [GL_FEATURE_FIXED_FUNCTION] = {NEVER, NEVER, {"GL_ARB_compatibility"}},
+    [GL_FEATURE_FLIP_Y] = {NEVER, NEVER, {"GL_MESA_framebuffer_flip_y"}},
     [GL_FEATURE_GEOMETRY] = {32, 32, {"GL_OES_geometry_shader", "GL_EXT_geometry_shader"}},
     [GL_FEATURE_IMPLICIT_RESOLVE] = {NEVER,
                                      NEVER,
@@ -60,6 +62,7 @@ static const struct requirement {
     [GL_FEATURE_MULTISAMPLE] = {31, 32, {"GL_ARB_texture_multisample"}},
     [GL_FEATURE_MULTISAMPLE_ARRAY] =
         {32, 32, {"GL_OES_texture_storage_multisample_2d_array", "GL_ARB_texture_multisample"}},
+    [GL_FEATURE_MULTIVIEW] = {NEVER, NEVER, {"GL_OVR_multiview", "GL_OVR_multiview2"}},
     [GL_FEATURE_OCCLUSION] = {30, 15, {"GL_EXT_occlusion_query_boolean"}},
     [GL_FEATURE_PIXEL_BUFFER] = {30, 21, {"GL_NV_pixel_buffer_object"}},
     [GL_FEATURE_PIXEL_LOCAL_STORAGE] = {NEVER, NEVER, {"GL_EXT_shader_pixel_local_storage"}},

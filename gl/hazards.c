@@ -146,6 +146,13 @@ static bool has_query_buffer(void) {
     return gl_bound_name(GL_OBJECT_BUFFER, GL_QUERY_BUFFER);
 }
 
+static bool draws_many_views(void) {
+    return gl_app_uses(GL_APP_USES_MULTIVIEW) && gl_has(GL_FEATURE_MULTIVIEW) &&
+           gl_get_integer(GL_DRAW_FRAMEBUFFER_BINDING) &&
+           (gl_attached_views(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0) > 0 ||
+            gl_attached_views(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT) > 0);
+}
+
 /* One for each bit of enum gl_hazard, in order. */
 static const struct {
     bool (*is_present)(void);
@@ -153,7 +160,8 @@ static const struct {
     const char *reason;
 } hazards[] = {
     {is_old, false, "its context is older than OpenGL 2.0 or OpenGL ES 2.0"},
-    {reports_no_errors, false, "its context was made with KHR_no_error"},
+    {reports_no_errors, false,
+     "its context was made with KHR_no_error, which --set no_error=drop prevents"},
     {is_inside_begin_end, false, "a glBegin is open"},
     {is_in_list, false, "a display list is being compiled"},
     {has_active_feedback, true, "its draws write to transform feedback"},
@@ -175,9 +183,10 @@ static const struct {
     {has_unfilled_polygons, true, "its polygons are drawn as lines or points"},
     {has_unpack_buffer, true, "a pixel unpack buffer is bound"},
     {has_query_buffer, true, "a query buffer is bound"},
+    {draws_many_views, true, "it draws to several views at once"},
 };
 
-_Static_assert(GL_HAZARD_QUERY_BUFFER == 1 << (COUNT_OF(hazards) - 1), "a row for each hazard");
+_Static_assert(GL_HAZARD_MULTIVIEW == 1 << (COUNT_OF(hazards) - 1), "a row for each hazard");
 
 unsigned gl_hazards(unsigned wanted) {
     if (!gl_current) {
@@ -258,6 +267,12 @@ static bool has_known_effects(const char *name) {
     return false;
 }
 
+void gl_hazards_note_unknown(const char *name) {
+    log_debug(LOG_APP, "it calls %s, whose effects vhud does not know", name);
+    gl_note_app_feature(GL_APP_USES_UNSAVED_STATE);
+    gl_note_app_feature(GL_APP_USES_UNKNOWN_COMMAND);
+}
+
 void gl_hazards_note_unsupported(enum gl_id id) {
     static atomic_bool is_noted[GL_ID_COUNT];
     if (is_noted[id]) {
@@ -275,8 +290,7 @@ void gl_hazards_note_unsupported(enum gl_id id) {
         gl_note_app_feature(GL_APP_USES_EXTERNAL_BUFFERS);
     }
     if (!has_known_effects(gl_commands[id].name)) {
-        log_debug(LOG_APP, "it calls %s, whose effects vhud does not know", gl_commands[id].name);
-        gl_note_app_feature(GL_APP_USES_UNKNOWN_COMMAND);
+        gl_hazards_note_unknown(gl_commands[id].name);
     }
     is_noted[id] = true;
 }

@@ -32,6 +32,7 @@ enum gl_hazard {
     GL_HAZARD_UNFILLED_POLYGONS = 1 << 20,
     GL_HAZARD_UNPACK_BUFFER = 1 << 21,
     GL_HAZARD_QUERY_BUFFER = 1 << 22, /* a result's address would be taken as an offset into it */
+    GL_HAZARD_MULTIVIEW = 1 << 23,    /* its program would not draw to an image of one layer */
 };
 
 enum {
@@ -54,7 +55,7 @@ enum {
                             GL_HAZARD_UNKNOWN_COMMAND,
     /* The app's draw could not be issued once more, to another target, unnoticed. */
     GL_HAZARDS_OF_REPEATING = GL_HAZARDS_OF_DRAWING | GL_HAZARDS_OF_ALTERING |
-                              GL_HAZARDS_OF_WAITING | GL_HAZARD_TIMING_QUERY,
+                              GL_HAZARDS_OF_WAITING | GL_HAZARD_TIMING_QUERY | GL_HAZARD_MULTIVIEW,
     /* The composite could not upload and draw with the little state that it saves. */
     GL_HAZARDS_OF_COMPOSITING = GL_HAZARDS_OF_DRAWING | GL_HAZARD_UNSAVED_STATE |
                                 GL_HAZARD_UNFILLED_POLYGONS | GL_HAZARD_UNPACK_BUFFER,
@@ -71,6 +72,9 @@ const char *gl_hazard_reason(unsigned hazards);
 
 /* The app calls a command that gl/policy.txt has no class for. */
 void gl_hazards_note_unsupported(enum gl_id id);
+
+/* The app calls one that is newer than gl.xml. */
+void gl_hazards_note_unknown(const char *name);
 
 /* The current context is about to draw. Not needed for each draw. */
 void gl_hazards_note_drawing(void);

@@ -237,7 +237,7 @@ bool gl_program_variant_use_flat(GLuint *app_program) {
 enum variant_refusal gl_program_variant_use_color(const GLfloat *rgba, bool is_hatched,
                                                   GLuint *app_program) {
     if (gl_hazards(GL_HAZARDS_OF_REBINDING)) {
-        return VARIANT_HAZARD;
+        return gl_current && gl_hazards(GL_HAZARD_NO_ERROR) ? VARIANT_NO_ERROR : VARIANT_HAZARD;
     }
     struct gl_guard guard = gl_guard_begin();
     bool is_new = false;

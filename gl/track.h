@@ -70,6 +70,7 @@ void gl_track_storage(GLenum target, GLsizei levels, GLsizei samples, GLenum int
                       GLsizei width, GLsizei height, GLsizei depth);
 void gl_track_mipmaps(GLenum target);
 void gl_track_import(GLenum target);
+void gl_track_named_import(GLuint name);
 void gl_track_buffer_data(GLenum target, GLsizeiptr size, const void *data);
 void gl_track_buffer_write(GLenum target, GLintptr offset, GLsizeiptr size, const void *data);
 /* A negative `size` means the whole buffer. */

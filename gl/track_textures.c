@@ -9,11 +9,7 @@ enum {
     CUBE_FACES = 6,
 };
 
-static struct gl_texture_layout *lock_bound_texture(GLenum target) {
-    struct gl_object texture;
-    if (!gl_current || !gl_object_bound(GL_OBJECT_TEXTURE, target, &texture)) {
-        return NULL;
-    }
+static struct gl_texture_layout *lock_texture(struct gl_object texture) {
     struct gl_tracked *tracked = gl_tracked_lock(texture, true);
     if (!tracked) {
         gl_current->share_group->has_lost_track = true;
@@ -21,6 +17,12 @@ static struct gl_texture_layout *lock_bound_texture(GLenum target) {
     }
     tracked->texture.target = texture.target;
     return &tracked->texture;
+}
+
+static struct gl_texture_layout *lock_bound_texture(GLenum target) {
+    struct gl_object texture;
+    bool is_bound = gl_current && gl_object_bound(GL_OBJECT_TEXTURE, target, &texture);
+    return is_bound ? lock_texture(texture) : NULL;
 }
 
 const struct gl_level *gl_layout_level(const struct gl_texture_layout *layout, GLenum image_target,
@@ -167,18 +169,38 @@ void gl_track_mipmaps(GLenum target) {
     gl_record_unlock();
 }
 
-void gl_track_import(GLenum target) {
-    struct gl_texture_layout *layout = lock_bound_texture(target);
-    if (layout) {
-        layout->is_imported = true;
-        layout->levels.count = 0;
+static void note_import(struct gl_texture_layout *locked) {
+    if (locked) {
+        locked->is_imported = true;
+        locked->levels.count = 0;
         gl_record_unlock();
     }
 }
 
-/* GLES is asked about views, and textures in a buffer or in external memory. */
+void gl_track_import(GLenum target) {
+    note_import(lock_bound_texture(target));
+}
+
+void gl_track_named_import(GLuint name) {
+    GLenum target = gl_current ? gl_texture_target_of(name) : GL_NONE;
+    if (target) {
+        note_import(lock_texture((struct gl_object){GL_OBJECT_TEXTURE, name, target}));
+    }
+}
+
+/* GLES is asked about views, EGLImages, and textures in a buffer or in external memory. */
 static bool can_ask(void) {
     return gl_has(GL_FEATURE_DESKTOP) || gl_has(GL_FEATURE_ES31);
+}
+
+static void ask_imported_layout(struct gl_object texture, struct gl_texture_layout *layout) {
+    if (texture.target == GL_TEXTURE_EXTERNAL_OES) {
+        return;
+    }
+    gl_ask_texture_layout(texture, layout);
+    for (size_t i = 0; texture.target == GL_TEXTURE_2D && i < layout->levels.count; i++) {
+        gl_ask_sized_format(texture, &layout->levels.items[i]);
+    }
 }
 
 bool gl_texture_layout(struct gl_object texture, struct gl_texture_layout *layout) {
@@ -197,6 +219,9 @@ bool gl_texture_layout(struct gl_object texture, struct gl_texture_layout *layou
         define_level(layout, *level);
     }
     gl_record_unlock();
+    if (layout->is_imported && can_ask() && !gl_current->reports_no_errors) {
+        ask_imported_layout(texture, layout);
+    }
     return layout->levels.count > 0;
 }
 

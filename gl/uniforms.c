@@ -140,19 +140,36 @@ void gl_uniform_refresh(GLuint program, struct gl_uniform *uniform) {
     }
 }
 
-static bool read_elements(GLuint program, char *name, size_t name_size, GLint elements,
-                          const struct gl_uniform_type *type, gl_uniform_list *uniforms) {
+GLint gl_resource_location(GLuint program, GLenum interface, GLuint index) {
+    GLint location = -1;
+    if (gl_has(GL_FEATURE_DESKTOP) && gl_has(GL_FEATURE_ES31)) {
+        gl_GetProgramResourceiv(program, interface, index, 1, &(GLenum){GL_LOCATION}, 1, NULL,
+                                &location);
+    }
+    return location;
+}
+
+static bool read_elements(GLuint program, GLuint index, char *name, size_t name_size,
+                          GLint elements, const struct gl_uniform_type *type,
+                          gl_uniform_list *uniforms) {
     size_t stem = strlen(name);
     if (stem > strlen("[0]") && strcmp(name + stem - strlen("[0]"), "[0]") == 0) {
         stem -= strlen("[0]");
     }
-    for (GLint element = 0; element < elements; element++) {
+    GLint first = stem ? gl_GetUniformLocation(program, name) : -1;
+    bool is_found_by_name = first >= 0;
+    first = is_found_by_name ? first : gl_resource_location(program, GL_UNIFORM, index);
+    if (!stem) {
+        stem = strlen(text_format(name, name_size, "location %d", first));
+    }
+    /* The members of blocks have no location. */
+    for (GLint element = 0; first >= 0 && element < elements; element++) {
         if (elements > 1) {
             text_format(name + stem, name_size - stem, "[%d]", element);
         }
-        GLint location = gl_GetUniformLocation(program, name);
+        GLint location =
+            is_found_by_name && element ? gl_GetUniformLocation(program, name) : first + element;
         if (location < 0) {
-            /* The members of blocks have no location. */
             return true;
         }
         struct gl_uniform *uniform = ARRAY_PUSH(uniforms);
@@ -173,14 +190,15 @@ bool gl_uniforms_read(GLuint program, enum gl_uniform_filter filter, gl_uniform_
     }
     GLint count = gl_program_integer(program, GL_ACTIVE_UNIFORMS);
     for (GLint i = 0; i < count; i++) {
-        char name[1040];
+        char name[1040] = "";
         GLint elements = 0;
         GLenum type_name = GL_NONE;
         gl_GetActiveUniform(program, (GLuint)i, 1024, NULL, &elements, &type_name, name);
         const struct gl_uniform_type *type = gl_uniform_type_find(type_name);
         bool wanted = type && (filter == GL_UNIFORMS_ALL || type->texture_target ||
                                gl_type_is_image(type_name));
-        if (wanted && !read_elements(program, name, sizeof name, elements, type, uniforms)) {
+        if (wanted &&
+            !read_elements(program, (GLuint)i, name, sizeof name, elements, type, uniforms)) {
             return false;
         }
     }

@@ -60,5 +60,8 @@ void gl_uniform_write(GLuint program, const struct gl_uniform *uniform);
 
 GLint gl_program_integer(GLuint program, GLenum name);
 
+/* For a SPIR-V program, in which nothing can be looked up by name. Negative for none. */
+GLint gl_resource_location(GLuint program, GLenum interface, GLuint index);
+
 GLuint gl_storage_block_count(GLuint program);
 GLuint gl_storage_block_binding(GLuint program, GLuint block);

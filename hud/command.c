@@ -83,8 +83,11 @@ const struct command_type command_types[COMMAND_COUNT] = {
                          {parse_index}},
     [COMMAND_LEVEL] =
         {"level", "N" STEPS, "view a mip level of that texture", NEEDS_NOTHING, {parse_index}},
-    [COMMAND_LAYER] =
-        {"layer", "N" STEPS, "view a layer or face of that texture", NEEDS_NOTHING, {parse_index}},
+    [COMMAND_LAYER] = {"layer",
+                       "N" STEPS,
+                       "view a layer or face of the target or texture",
+                       NEEDS_NOTHING,
+                       {parse_index}},
     [COMMAND_CHANNEL] =
         {"channel", "NAME" STEPS, "view one channel", NEEDS_NOTHING, {parse_channel}},
     [COMMAND_ZOOM] =

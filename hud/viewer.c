@@ -25,24 +25,31 @@ static int put_attachments(struct box *box, int column) {
     return column;
 }
 
-static int put_level_and_layer(struct box *box, int column) {
-    static const char *const faces[] = {"+X", "-X", "+Y", "-Y", "+Z", "-Z"};
+static int put_level(struct box *box, int column) {
     const struct draw_view *shown = box->ui->model->frozen->view;
     char text[48];
     column = box_choice(box, column, "target", false,
                         (struct command){COMMAND_TEXTURE, .movement = MOVE_TO}) +
              1;
     text_format(text, sizeof text, "level %d/%d", shown->selector.level, shown->level_count - 1);
-    column = box_choice(box, column, text, true, (struct command){COMMAND_LEVEL}) + 1;
+    return box_choice(box, column, text, true, (struct command){COMMAND_LEVEL});
+}
+
+static int put_layer(struct box *box, int column) {
+    static const char *const faces[] = {"+X", "-X", "+Y", "-Y", "+Z", "-Z"};
+    const struct draw_view *shown = box->ui->model->frozen->view;
+    char text[48];
+    if (!shown->is_cube && shown->last_layer == 0) {
+        return column;
+    }
     if (shown->is_cube) {
         text_format(text, sizeof text, "face %s", faces[shown->selector.layer]);
+    } else if (shown->first_layer == shown->last_layer) {
+        text_format(text, sizeof text, "layer %d", shown->selector.layer);
     } else {
-        text_format(text, sizeof text, "layer %d/%d", shown->selector.layer,
-                    shown->layer_count - 1);
+        text_format(text, sizeof text, "layer %d/%d", shown->selector.layer, shown->last_layer);
     }
-    return shown->layer_count > 1
-               ? box_choice(box, column, text, true, (struct command){COMMAND_LAYER})
-               : column;
+    return box_choice(box, column + 1, text, true, (struct command){COMMAND_LAYER});
 }
 
 static void put_readout(struct box *box, int end) {
@@ -83,8 +90,8 @@ void panel_viewer(struct ui *ui) {
     }
     put_readout(&box, MAX_OF(end, 0));
     box.y += ui->line + ui->gap / 2;
-    int column =
-        frozen->view->selector.texture ? put_level_and_layer(&box, 0) : put_attachments(&box, 0);
+    int column = frozen->view->selector.texture ? put_level(&box, 0) : put_attachments(&box, 0);
+    column = put_layer(&box, column);
     column = MAX_OF(column + 1, box_columns(&box) - channel_columns);
     for (enum channel i = 0; i < CHANNEL_COUNT; i++) {
         column = box_choice(&box, column, letters[i], i == frozen->viewer->channel,

@@ -36,6 +36,7 @@ enum tally_index {
     TALLY_NEW_SHADERS,
     TALLY_NEW_PROGRAMS,
     TALLY_NEW_FRAMEBUFFERS,
+    TALLY_UNKNOWN_CALLS, /* of commands that may add to any other count, unseen */
     TALLY_COUNT,
 };
 

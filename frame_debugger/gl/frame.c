@@ -1,6 +1,7 @@
 #include "frame_debugger/gl/frame.h"
 
 #include "base/log.h"
+#include "base/number.h"
 #include "gl/context.h"
 #include "gl/formats.h"
 #include "gl/program_variant.h"
@@ -71,6 +72,15 @@ bool frame_image_equal(const struct frame_image *first, const struct frame_image
     return has_one_owner && attachment_equal(image, &second->attachment) &&
            attachment_aspect(first->point) == attachment_aspect(second->point) &&
            memcmp(&first->level, &second->level, sizeof first->level) == 0;
+}
+
+struct frame_image frame_image_at_layer(const struct frame_image *image, GLint layer) {
+    struct layer_range layers = frame_image_layers(image);
+    struct frame_image one = *image;
+    layer = MAX_OF(MIN_OF(layer, layers.first + layers.count - 1), layers.first);
+    one.attachment = attachment_at_layer(&image->attachment, layer);
+    one.level.target = one.attachment.face ? one.attachment.face : one.level.target;
+    return one;
 }
 
 void frame_begin_guards(struct frame *frame) {

@@ -124,6 +124,13 @@ static inline int frame_attachment_at(GLenum point) {
 
 bool frame_image_equal(const struct frame_image *first, const struct frame_image *second);
 
+static inline struct layer_range frame_image_layers(const struct frame_image *image) {
+    return attachment_layers(&image->attachment, &image->level);
+}
+
+/* One of the image's attached layers on its own: that one, or else the nearest. */
+struct frame_image frame_image_at_layer(const struct frame_image *image, GLint layer);
+
 struct frame {
     struct captured_frame base;
     struct arena arena;

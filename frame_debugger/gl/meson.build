@@ -39,6 +39,7 @@ frame_debugger_gl_lib = static_library(
   'inspect/warnings.c',
   'probe/fragment_tests.c',
   'probe/geometry.c',
+  'probe/layer_mask.c',
   'probe/mesh.c',
   'probe/outline.c',
   'probe/pixel_history.c',

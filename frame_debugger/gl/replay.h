@@ -38,6 +38,6 @@ void replay_restore_final_state(const struct frame *frame, struct replay_visitor
 bool replay_find_image(const struct frame *frame, size_t draw_number, int attachment,
                        struct frame_image *image, struct error *error);
 
-/* Reads it as the last replay left it. */
+/* Reads one layer as the last replay left it. */
 bool replay_read_image(const struct frame *frame, const struct frame_image *image,
                        struct pixels *pixels, struct error *error);

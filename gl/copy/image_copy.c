@@ -80,6 +80,18 @@ struct attachment image_create_like(const struct gl_level *level) {
     return image;
 }
 
+struct attachment image_create_layers(const struct attachment *image,
+                                      const struct gl_level *level) {
+    struct gl_level array = *level;
+    array.target = level->samples ? GL_TEXTURE_2D_MULTISAMPLE_ARRAY : GL_TEXTURE_2D_ARRAY;
+    array.depth = attachment_layers(image, level).count;
+    struct attachment made = image_create_like(&array);
+    made.is_layered = image->is_layered;
+    made.views = image->views;
+    made.samples = image->samples;
+    return made;
+}
+
 void image_redefine(const struct attachment *image, const struct gl_level *level) {
     /* Storage calls are for vhud's own copies: they would make the app's texture immutable. */
     bool needs_storage = level->samples && gl_current->features.is_es;

@@ -6,6 +6,12 @@
 /* A new image that can hold a copy of `level`; its name is 0 on failure. Delete its object. */
 struct attachment image_create_like(const struct gl_level *level);
 
+/*
+ * A new array that takes draws in place of `image`, which has layers: it is attached in the same
+ * way, but from layer 0 on. `level` gives its size, samples and format. Named 0 on failure.
+ */
+struct attachment image_create_layers(const struct attachment *image, const struct gl_level *level);
+
 /* Gives one of the app's mutable images the size and format of `level`, with no contents. */
 void image_redefine(const struct attachment *image, const struct gl_level *level);
 

@@ -74,6 +74,8 @@ bool transfer_attach(struct transfer *transfer, GLenum binding, const struct att
     gl_BindFramebuffer(binding, *framebuffer);
     struct attachment one_layer = *image;
     one_layer.is_layered = false;
+    one_layer.views = 0;
+    one_layer.samples = 0;
     for (size_t i = 0; i < COUNT_OF(points); i++) {
         bool wanted = aspects & points[i].aspect;
         attachment_write(binding, points[i].point, wanted ? &one_layer : &(struct attachment){0});

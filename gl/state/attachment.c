@@ -1,6 +1,9 @@
 #include "gl/state/attachment.h"
 
+#include "gl/ask_textures.h"
 #include "gl/context.h"
+
+#include <string.h>
 
 static GLuint color_count(void) {
     return gl_has(GL_FEATURE_DRAW_BUFFERS) ? (GLuint)gl_get_integer(GL_MAX_COLOR_ATTACHMENTS) : 1;
@@ -24,6 +27,23 @@ static GLint attachment_integer(GLenum binding, GLenum point, GLenum query) {
     return value;
 }
 
+static GLenum implicit_samples_query(void) {
+    bool is_img = strcmp(gl_current->features.suffix[GL_FEATURE_IMPLICIT_RESOLVE], "IMG") == 0;
+    return is_img ? GL_TEXTURE_SAMPLES_IMG : GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_SAMPLES_EXT;
+}
+
+static void read_extensions(struct attachment *image, GLenum binding, GLenum point) {
+    if (gl_has(GL_FEATURE_IMPLICIT_RESOLVE)) {
+        image->samples = attachment_integer(binding, point, implicit_samples_query());
+    }
+    image->views = gl_attached_views(binding, point);
+    if (image->views) {
+        image->is_layered = false;
+        image->layer = attachment_integer(binding, point,
+                                          GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_BASE_VIEW_INDEX_OVR);
+    }
+}
+
 struct attachment attachment_read(GLenum binding, GLenum point) {
     GLint type = attachment_integer(binding, point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE);
     struct attachment image = {{GL_OBJECT_RENDERBUFFER, 0, GL_RENDERBUFFER}};
@@ -44,6 +64,7 @@ struct attachment attachment_read(GLenum binding, GLenum point) {
     if (gl_has(GL_FEATURE_GEOMETRY)) {
         image.is_layered = attachment_integer(binding, point, GL_FRAMEBUFFER_ATTACHMENT_LAYERED);
     }
+    read_extensions(&image, binding, point);
     image.object.target = gl_texture_target_of(image.object.name);
     if (image.object.target == GL_NONE) {
         image.object.target = image.face ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D;
@@ -59,6 +80,19 @@ void attachment_write(GLenum binding, GLenum point, const struct attachment *ima
     GLenum target = image->object.target;
     if (!name || image->object.kind == GL_OBJECT_RENDERBUFFER) {
         gl_FramebufferRenderbuffer(binding, point, GL_RENDERBUFFER, name);
+    } else if (image->views && image->samples) {
+        gl_FramebufferTextureMultisampleMultiviewOVR(binding, point, name, image->level,
+                                                     image->samples, image->layer, image->views);
+    } else if (image->views) {
+        gl_FramebufferTextureMultiviewOVR(binding, point, name, image->level, image->layer,
+                                          image->views);
+    } else if (image->samples && (target == GL_TEXTURE_2D || image->face)) {
+        gl_FramebufferTexture2DMultisampleEXT_type *attach =
+            implicit_samples_query() == GL_TEXTURE_SAMPLES_IMG
+                ? gl_FramebufferTexture2DMultisampleIMG
+                : gl_FramebufferTexture2DMultisampleEXT;
+        attach(binding, point, image->face ? image->face : target, name, image->level,
+               image->samples);
     } else if (image->is_layered) {
         GL_BY_FEATURE(GEOMETRY, FramebufferTexture)(binding, point, name, image->level);
     } else if (target == GL_TEXTURE_CUBE_MAP) {
@@ -71,6 +105,23 @@ void attachment_write(GLenum binding, GLenum point, const struct attachment *ima
     } else {
         gl_FramebufferTextureLayer(binding, point, name, image->level, image->layer);
     }
+}
+
+struct layer_range attachment_layers(const struct attachment *image, const struct gl_level *level) {
+    const GLsizei cube_faces = 6;
+    if (image->is_layered) {
+        return (struct layer_range){0, image->face ? cube_faces : level->depth};
+    }
+    GLint face = (GLint)(image->face - GL_TEXTURE_CUBE_MAP_POSITIVE_X);
+    return (struct layer_range){image->face ? face : image->layer, image->views ? image->views : 1};
+}
+
+struct attachment attachment_at_layer(const struct attachment *image, GLint layer) {
+    if (image->face) {
+        return (struct attachment){image->object, GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)layer,
+                                   image->level};
+    }
+    return (struct attachment){image->object, GL_NONE, image->level, layer};
 }
 
 static GLint renderbuffer_integer(GLenum query) {
@@ -92,12 +143,17 @@ bool attachment_level(const struct attachment *image, struct gl_level *level) {
             .internal_format = renderbuffer_integer(GL_RENDERBUFFER_INTERNAL_FORMAT),
         };
         gl_object_bind(previous);
+        gl_ask_sized_format(image->object, level);
     } else {
         struct gl_texture_layout layout;
         gl_texture_layout(image->object, &layout);
         const struct gl_level *found = gl_layout_level(&layout, image->face, image->level);
         *level = found ? *found : *level;
         ARRAY_FINISH(&layout.levels);
+    }
+    if (level->target == GL_TEXTURE_1D_ARRAY) {
+        level->depth = level->height;
+        level->height = 1;
     }
     return level->width > 0 && level->height > 0;
 }
@@ -129,8 +185,26 @@ GLint attachment_bits(GLenum plain_query) {
     return gl_get_integer(plain_query);
 }
 
+/* The extension's own functions are for contexts that lack the core ones. */
+bool attachment_is_flipped(void) {
+    GLint is_flipped = false;
+    if (gl_has(GL_FEATURE_FLIP_Y) && gl_get_integer(GL_DRAW_FRAMEBUFFER_BINDING)) {
+        (gl_has(GL_FEATURE_ES31) ? gl_GetFramebufferParameteriv : gl_GetFramebufferParameterivMESA)(
+            GL_FRAMEBUFFER, GL_FRAMEBUFFER_FLIP_Y_MESA, &is_flipped);
+    }
+    return is_flipped;
+}
+
+void attachment_set_flipped(bool is_flipped) {
+    if (gl_has(GL_FEATURE_FLIP_Y)) {
+        (gl_has(GL_FEATURE_ES31) ? gl_FramebufferParameteri : gl_FramebufferParameteriMESA)(
+            GL_FRAMEBUFFER, GL_FRAMEBUFFER_FLIP_Y_MESA, is_flipped);
+    }
+}
+
 bool attachment_equal(const struct attachment *first, const struct attachment *second) {
     return gl_object_id(first->object) == gl_object_id(second->object) &&
            first->face == second->face && first->level == second->level &&
-           first->layer == second->layer;
+           first->layer == second->layer && first->is_layered == second->is_layered &&
+           first->views == second->views;
 }

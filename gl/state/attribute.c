@@ -106,12 +106,18 @@ void attribute_visit_inputs(void (*visit)(void *data, const struct attribute_inp
     }
     GLint count = program ? gl_program_integer(program, GL_ACTIVE_ATTRIBUTES) : 0;
     for (GLint i = 0; i < count; i++) {
-        struct attribute_input input;
+        struct attribute_input input = {""};
         GLint elements = 0;
         GLenum type = GL_NONE;
         gl_GetActiveAttrib(program, (GLuint)i, sizeof input.name, NULL, &elements, &type,
                            input.name);
-        GLint location = gl_GetAttribLocation(program, input.name);
+        GLint location = input.name[0] ? gl_GetAttribLocation(program, input.name) : -1;
+        if (location < 0) {
+            location = gl_resource_location(program, GL_PROGRAM_INPUT, (GLuint)i);
+        }
+        if (!input.name[0]) {
+            text_format(input.name, sizeof input.name, "location %d", location);
+        }
         for (GLint taken = 0; location >= 0 && taken < elements * indices_taken(type); taken++) {
             input.index = (GLuint)(location + taken);
             visit(data, &input);

@@ -361,6 +361,7 @@ static const struct state_row rows[] = {
      .limit = GL_MAX_DRAW_BUFFERS},
     STATE_SWITCH("dither", GL_DITHER, BASELINE, STATE_DRAWING, false),
     STATE_SWITCH("srgb_write", GL_FRAMEBUFFER_SRGB, SRGB_CONTROL, STATE_DRAWING, true),
+    STATE_SWITCH(NULL, GL_FRAMEBUFFER_FETCH_NONCOHERENT_QCOM, FETCH_CONTROL, 0, false),
 
     {NULL, "ffff", {GL_COLOR_CLEAR_VALUE}, state_read_value, write_clear_color},
     {NULL, "f", {GL_DEPTH_CLEAR_VALUE}, state_read_value, write_clear_depth},

@@ -231,11 +231,21 @@ static void read_attachment(const struct state_item *item, GLenum query, union s
     words[4].i = image.level;
     words[5].i = image.layer;
     words[6].i = image.is_layered;
+    words[7].i = image.views;
+    words[8].i = image.samples;
 }
 
 static void write_attachment(const struct state_item *item, const union state_word *v) {
-    struct attachment image = {{v[1].i, v[0].i, v[2].i}, v[3].i, v[4].i, v[5].i, v[6].i};
-    attachment_write(GL_FRAMEBUFFER, attachment_point(item->index), &image);
+    struct attachment image = {
+        {v[1].i, v[0].i, v[2].i}, v[3].i, v[4].i, v[5].i, v[6].i, v[7].i, v[8].i};
+    GLenum point = attachment_point(item->index);
+    /* Mesa would give the depth the layers that the stencil has. That one is written next. */
+    if (point == GL_DEPTH_ATTACHMENT && image.object.name &&
+        gl_object_id(attachment_read(GL_FRAMEBUFFER, GL_STENCIL_ATTACHMENT).object) ==
+            gl_object_id(image.object)) {
+        attachment_write(GL_FRAMEBUFFER, GL_STENCIL_ATTACHMENT, &(struct attachment){0});
+    }
+    attachment_write(GL_FRAMEBUFFER, point, &image);
 }
 
 static struct state_names names_an_attachment(const struct state_item *item) {
@@ -275,6 +285,13 @@ static void read_default(const struct state_item *item, GLenum query, union stat
     words->i = value;
 }
 
+static void read_flip(const struct state_item *item, GLenum query, union state_word *words) {
+    (void)item;
+    (void)query;
+    words->i = attachment_is_flipped();
+}
+
+STATE_WRITER(write_flip, attachment_set_flipped(v[0].i))
 STATE_WRITER(write_read_buffer, gl_ReadBuffer(v[0].i))
 STATE_WRITER(write_default, gl_FramebufferParameteri(GL_FRAMEBUFFER, item->row->queries[0], v[0].i))
 
@@ -286,7 +303,7 @@ STATE_WRITER(write_default, gl_FramebufferParameteri(GL_FRAMEBUFFER, item->row->
 
 static const struct state_row framebuffer_rows[] = {
     {NULL,
-     "iieeiib",
+     "iieeiibii",
      {0},
      read_attachment,
      write_attachment,
@@ -300,6 +317,7 @@ static const struct state_row framebuffer_rows[] = {
      write_draw_buffers,
      GL_FEATURE_DRAW_BUFFERS},
     {NULL, "e", {GL_READ_BUFFER}, read_integer, write_read_buffer, GL_FEATURE_READ_FRAMEBUFFER},
+    {NULL, "b", {0}, read_flip, write_flip, GL_FEATURE_FLIP_Y, .count = count_unless_window},
     DEFAULT(GL_FRAMEBUFFER_DEFAULT_WIDTH, ES31),
     DEFAULT(GL_FRAMEBUFFER_DEFAULT_HEIGHT, ES31),
     DEFAULT(GL_FRAMEBUFFER_DEFAULT_SAMPLES, ES31),

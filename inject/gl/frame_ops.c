@@ -32,14 +32,17 @@ static void take_step(struct captured_frame *base, struct step_request request, 
         has_layers ? legend_count_layers(&step->pixels) : (struct overdraw){UNKNOWN};
 }
 
-static bool read_target(struct captured_frame *base, size_t draw_number, unsigned experiment_mask,
-                        struct pixels *pixels, struct error *error) {
+static bool read_target(struct captured_frame *base, size_t draw_number, int layer,
+                        unsigned experiment_mask, struct pixels *pixels, struct error *error) {
     const struct frame *frame = gl_frame_of(base);
     struct frame_image target;
     replay_rewind(frame);
     replay_play(frame, draw_number, override_visitor(&experiment_mask));
-    return replay_find_image(frame, draw_number, FRAME_MAIN_ATTACHMENT, &target, error) &&
-           replay_read_image(frame, &target, pixels, error);
+    if (!replay_find_image(frame, draw_number, FRAME_MAIN_ATTACHMENT, &target, error)) {
+        return false;
+    }
+    target = frame_image_at_layer(&target, layer);
+    return replay_read_image(frame, &target, pixels, error);
 }
 
 static void find_warnings(struct captured_frame *base, struct warnings *warnings) {

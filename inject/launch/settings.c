@@ -18,6 +18,7 @@ NAMES(inputs, "input", "auto", "libinput", "none");
 NAMES(units, "measure", "ms", "percent");
 NAMES(statistics_modes, "occasion", "graphed", "always");
 NAMES(binary_policies, "policy", "allow", "recompile");
+NAMES(no_error_modes, "treatment", "keep", "drop");
 NAMES(switches, "switch", "off", "on");
 NAMES(log_levels, "log level", "info", "debug");
 NAMES(corners, "position", "top-left", "top-right", "bottom-left", "bottom-right");
@@ -194,6 +195,8 @@ const struct setting setting_table[] = {
      CHOICE(program_binaries, binary_policies)},
     {"source_cache_mib", "the most disk that their sources may take; 0 for none", "64",
      NUMBER(source_cache_mib, 0, 16384)},
+    {"no_error", "what becomes of a request for KHR_no_error", "keep",
+     CHOICE(no_error, no_error_modes)},
     {"record_exact", "finish the GPU in each recorded frame", "off",
      CHOICE(record_exact, switches)},
     {"record_calls", "count and time each GL function in them", "off",

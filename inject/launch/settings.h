@@ -32,6 +32,11 @@ enum program_binaries_setting {
     PROGRAM_BINARIES_RECOMPILE,
 };
 
+enum no_error_setting {
+    NO_ERROR_SETTING_KEEP,
+    NO_ERROR_SETTING_DROP,
+};
+
 enum {
     SETTINGS_PATH_SIZE = 1024
 };
@@ -49,6 +54,7 @@ struct settings {
     int input;                     /* enum input_setting */
     int units;                     /* enum units_setting */
     int statistics;                /* enum statistics_setting */
+    int no_error;                  /* enum no_error_setting */
     int log_level;                 /* enum log_level */
     double freeze_budget_mib;
     int record_exact; /* these five are 0 or 1 */

@@ -28,6 +28,11 @@ struct api_hooks {
     /* Optional. A lookup has found `real`, and its caller is about to get the hook instead. */
     void (*on_substitute)(const char *name, void *real);
 
+    /* Optional. Whether a name with no hook looks like the API's. It must not call the loader. */
+    bool (*may_wrap)(const char *name);
+    /* With it: what to hand out for such a function. find_next and forwards_to take these too. */
+    void *(*wrap)(const char *name, void *real);
+
     /* Optional. Called at most once, before any library's constructors. */
     void (*on_start)(void);
     /* Optional. Libraries may have been loaded. It must be cheap when none has. */

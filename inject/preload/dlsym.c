@@ -32,11 +32,28 @@ static void *find_global(const char *name) {
     return function ? function : symbol_next(name);
 }
 
+static bool is_in_program(const void *caller) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gives the address as a number. */
+    return symbol_same_library(caller, (const void *)getauxval(AT_ENTRY));
+}
+
+/* Only a function of the API's own library is wrapped. Any other lookup is left to the loader. */
+static void *resolve_unhooked(void *handle, const char *name, const void *caller) {
+    const struct api_hooks *api = name ? hooks_find_wrapper(name) : NULL;
+    if (!api || (handle == RTLD_NEXT && !is_in_program(caller))) {
+        return (void *)symbol_next_dlsym();
+    }
+    void *found = handle == RTLD_NEXT      ? symbol_next(name)
+                  : handle == RTLD_DEFAULT ? symbol_first(name)
+                                           : symbol_next_dlsym()(handle, name);
+    found = found || handle != RTLD_DEFAULT ? found : symbol_seen_from(caller, name);
+    return found && api->forwards_to(name, found) ? answer_with(api, name, found, caller)
+                                                  : (void *)symbol_next_dlsym();
+}
+
 /* A preloaded library is better off with the hook than with nothing, and is left to the loader. */
 static void *resolve_next(const struct api_hooks *api, const char *name, const void *caller) {
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gives the address as a number. */
-    const void *in_program = (const void *)getauxval(AT_ENTRY);
-    if (symbol_same_library(caller, in_program) &&
+    if (is_in_program(caller) &&
         (symbol_is_vhuds(symbol_first(name)) || (api->is_reordered && api->is_reordered(name)))) {
         void *found = find_global(name);
         return found ? answer_with(api, name, found, caller) : (void *)look_past_vhud;
@@ -72,7 +89,7 @@ UNINSTRUMENTED void *resolve_dlsym(void *const *arguments, const void *caller) {
     }
     const struct api_hooks *api = name ? hooks_find_api(name) : NULL;
     if (!api) {
-        return (void *)symbol_next_dlsym();
+        return resolve_unhooked(handle, name, caller);
     }
     if (handle == RTLD_NEXT) {
         return resolve_next(api, name, caller);

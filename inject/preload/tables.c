@@ -23,6 +23,14 @@ const struct api_hooks *hooks_find_api(const char *name) {
     return *api;
 }
 
+const struct api_hooks *hooks_find_wrapper(const char *name) {
+    const struct api_hooks *const *api = hooked_apis;
+    while (*api && !((*api)->may_wrap && (*api)->may_wrap(name))) {
+        api++;
+    }
+    return *api;
+}
+
 /* vhud calls these, so giving them a hook would make a loop. */
 static bool is_below_vhud(const void *caller, const void *next) {
     Dl_info info;
@@ -33,10 +41,22 @@ static bool is_below_vhud(const void *caller, const void *next) {
            (dladdr(caller, &info) && is_driver_library(info.dli_fname));
 }
 
+static void *wrap(const char *name, void *real, const void *caller) {
+    const struct api_hooks *api = hooks_find_wrapper(name);
+    bool is_wrapped = api && !symbol_is_vhuds(real) && !is_below_vhud(caller, api->find_next(name));
+    return is_wrapped ? api->wrap(name, real) : real;
+}
+
 void *hooks_substitute(const char *name, void *real, const void *caller) {
-    const struct api_hooks *owner = real && name ? hooks_find_api(name) : NULL;
-    void *hook = owner ? owner->find_hook(name) : NULL;
-    if (!hook || hook == real || is_below_vhud(caller, owner->find_next(name))) {
+    if (!real || !name) {
+        return real;
+    }
+    const struct api_hooks *owner = hooks_find_api(name);
+    if (!owner) {
+        return wrap(name, real, caller);
+    }
+    void *hook = owner->find_hook(name);
+    if (hook == real || is_below_vhud(caller, owner->find_next(name))) {
         return real;
     }
     API_HOOKS_NOTIFY(on_load);

@@ -9,6 +9,7 @@ from rig.clocks import check_every_wait
 from rig.cross import AARCH64, I686, aarch64_library, build, i686_library
 from rig.paths import ROOT, VHUD, program
 from rig.processes import log_column, run
+from rig.scenes import assert_passes_a_newer_command
 from rig.symbols import read_functions, wrongly_versioned
 
 pytestmark = [pytest.mark.heavy, pytest.mark.unsanitized]
@@ -65,6 +66,18 @@ def test_the_hooks_work_on_aarch64():
         options = ["--mode", "hidden", "--log", "log.csv", "env", "-u", "LD_PRELOAD"]
         hosted = run(VHUD, *options, *qemu, *preload, "app", way, env=env)
         assert_counted(run(*qemu, "app", way, env=env), hosted)
+
+
+@pytest.mark.parametrize("target", [I686, AARCH64])
+def test_a_command_newer_than_the_build_gets_its_arguments(target):
+    env = compile_app(target) | {"TEST_NEWER": 1}
+    if target == I686:
+        loader = ["env", f"LD_PRELOAD={i686_library()}"]
+    else:
+        qemu = ["qemu-aarch64", "-L", f"/usr/{AARCH64}", "-E", f"LD_PRELOAD={aarch64_library()}"]
+        loader = ["env", "-u", "LD_PRELOAD", *qemu]
+    for way in WAYS:
+        assert_passes_a_newer_command(*loader, "./app", way, env=env)
 
 
 @pytest.mark.parametrize("setting", ["monotonic", "stop"])

@@ -4,7 +4,7 @@ import re
 
 from .paths import program
 from .pictures import Picture
-from .processes import assert_undisturbed, log_column
+from .processes import assert_undisturbed, log_column, vhud
 from .recordings import Recording
 
 GLES_2 = {"MESA_GLES_VERSION_OVERRIDE": "2.0"}
@@ -53,6 +53,14 @@ def assert_gets_a_hud(app, draws, *options, env=None):
     assert Picture("hud.png").under("draws", 6) == str(draws)
     assert log_column("log.csv", "draws")[4] == draws
     return result
+
+
+def assert_passes_a_newer_command(*command, env):
+    """For looks_gl_up on the null driver, with TEST_NEWER."""
+    out = vhud("--mode", "hidden", "--log", "log.csv", *command, env=env).out
+    assert f"mixes 1 2 3 4 5 6 7 8 {1 << 40} 0.5 1.5 2.5 3.5 4.5 5.5 6.5 7.5 8.5\nmixed 9\n" in out
+    assert log_column("log.csv", "gl_calls") == [4, 4, 4, 4, 5, 4, 4, 4]
+    assert log_column("log.csv", "draws") == [3, 3, 3, 3, None, 3, 3, 3]
 
 
 def assert_ran_on(renderer, recording):

@@ -41,8 +41,11 @@ static void save_attachment(const struct frame_image *image, enum frame_event_ki
         return;
     }
     entry->is_rendered = true;
-    if (gl_format_aspects(image->level.internal_format) == GL_COLOR_BUFFER_BIT) {
-        note_color_image(image);
+    bool is_color = gl_format_aspects(image->level.internal_format) == GL_COLOR_BUFFER_BIT;
+    struct layer_range layers = frame_image_layers(image);
+    for (GLint i = 0; is_color && current_capture && i < layers.count; i++) {
+        struct frame_image layer = frame_image_at_layer(image, layers.first + i);
+        note_color_image(&layer);
     }
 }
 

@@ -50,7 +50,7 @@ bool capture_has_pack_buffer(void);
 void capture_define_texture(GLenum target);
 void capture_undefine_texture(GLenum target, const void *pixels);
 void capture_undefine_renderbuffer(void);
-void capture_import_texture(GLenum target);
+void capture_import(enum gl_object_kind kind, GLuint name);
 void capture_buffer_storage(GLuint buffer);
 
 /* Bindings that shaders can write through. Each but the first follows the driver's call. */

@@ -258,15 +258,17 @@ void capture_undefine_renderbuffer(void) {
     }
 }
 
-void capture_import_texture(GLenum target) {
-    struct gl_object texture;
-    if (!current_capture || !gl_object_bound(GL_OBJECT_TEXTURE, target, &texture)) {
+/* A replay could not go back to the storage that it had before. */
+void capture_import(enum gl_object_kind kind, GLuint name) {
+    if (!current_capture || !name) {
         return;
     }
-    const struct frame_object *entry =
-        frame_find_object(current_capture->frame, current_capture->binding, texture);
+    current_capture->target_is_known = false;
+    const struct frame_object *entry = frame_find_object(
+        current_capture->frame, current_capture->binding, (struct gl_object){kind, name});
     if (entry && entry->before.has_contents) {
-        capture_abandon("it writes to texture %u and then makes it an EGLImage", texture.name);
+        capture_abandon("it writes to %s %u and then makes it an EGLImage", gl_object_noun(kind),
+                        name);
     }
 }
 

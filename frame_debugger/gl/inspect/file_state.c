@@ -202,6 +202,9 @@ static void write_target(struct json *json, const struct frame_target *target,
         json_string(json, "format", describe_format(image));
         json_string(json, "kind", object.name ? gl_object_noun(object.kind) : "window");
         write_identity(json, object);
+        json_integer(json, "first_layer", frame_image_layers(image).first);
+        json_integer(json, "layers", frame_image_layers(image).count);
+        json_integer(json, "views", image->attachment.views);
         json_end_object(json);
     }
     json_end_array(json);

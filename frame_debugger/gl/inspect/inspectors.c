@@ -64,6 +64,17 @@ static void describe_in_short(struct inspector_rows *table, const struct frame *
     inspector_rows_add(table, INSPECTOR_ROW_FIELD, "samples", "%s", text);
 }
 
+static void format_layers(char *text, size_t size, const struct frame_image *image) {
+    struct layer_range layers = frame_image_layers(image);
+    text[0] = '\0';
+    if (layers.count > 1) {
+        text_format(text, size, ", layers %d-%d%s", layers.first, layers.first + layers.count - 1,
+                    image->attachment.views ? " as views" : "");
+    } else if (image->level.depth > 1 || image->attachment.face) {
+        text_format(text, size, ", layer %d", layers.first);
+    }
+}
+
 static void describe_attachments(struct inspector_rows *table,
                                  const struct frame_attachments *all) {
     inspector_rows_add(table, INSPECTOR_ROW_HEADING, "", "target");
@@ -76,10 +87,12 @@ static void describe_attachments(struct inspector_rows *table,
         if (gl_get_integer(GL_SAMPLES) > 1) {
             text_format(samples, sizeof samples, ", %d samples", gl_get_integer(GL_SAMPLES));
         }
+        char layers[48];
+        format_layers(layers, sizeof layers, image);
         inspector_rows_add(table, INSPECTOR_ROW_FIELD,
                            frame_attachment_names[frame_attachment_at(image->point)],
-                           "%s %d×%d%s, %s", gl_short_name(describe_format(image)),
-                           image->level.width, image->level.height, samples, name);
+                           "%s %d×%d%s, %s%s", gl_short_name(describe_format(image)),
+                           image->level.width, image->level.height, samples, name, layers);
     }
 }
 

@@ -23,9 +23,9 @@ struct stepping {
     struct inspector_rows previous[INSPECTOR_WARNINGS];
 };
 
-/* Reads the nearest level and layer that exist. An EGLImage is read at UNKNOWN_SIDE squared. */
+/* Reads the nearest level and layer that exist. An EGLImage of no known size is UNKNOWN_SIDE. */
 static bool read_texture(struct pixels *pixels, struct gl_object texture,
-                         struct image_selector *selector, int *layer_count, struct error *error) {
+                         struct image_selector *selector, int *last_layer, struct error *error) {
     struct gl_texture_layout layout;
     gl_texture_layout(texture, &layout);
     bool is_cube = texture.target == GL_TEXTURE_CUBE_MAP;
@@ -37,9 +37,9 @@ static bool read_texture(struct pixels *pixels, struct gl_object texture,
             is_found = true;
         }
     }
-    *layer_count = is_cube ? 6 : MAX_OF(level.depth, 1);
+    *last_layer = (is_cube ? 6 : MAX_OF(level.depth, 1)) - 1;
     selector->level = level.level;
-    selector->layer = MIN_OF(selector->layer, *layer_count - 1);
+    selector->layer = MIN_OF(selector->layer, *last_layer);
     is_found |= layout.is_imported;
     ARRAY_FINISH(&layout.levels);
     return is_found ? texels_read(pixels, texture, &level, selector->layer, error)
@@ -91,7 +91,7 @@ static void read_textures(struct step *step, const struct frame *frame,
         card->thumbnail = find_thumbnail(step, frame, binding ? binding : frame->last_binding,
                                          sampled[i].texture, &texture);
         if (i + 1 == view->selector.texture) {
-            read_texture(&step->pixels, sampled[i].texture, &view->selector, &view->layer_count,
+            read_texture(&step->pixels, sampled[i].texture, &view->selector, &view->last_layer,
                          &step->problem);
             text_format(view->title, sizeof view->title, "%s", texture.name);
             view->level_count = MAX_OF(texture.levels, 1);
@@ -131,12 +131,13 @@ static void visit(void *data, const struct frame *frame, const struct frame_even
     /* The outline is drawn after the draw, since its shaders may have side effects. But a display
      * list may change the matrices, so its outline comes first. */
     bool is_traced = is_selected && stepping->request.wants_outline && !shows_texture(&step->view);
+    int layer = stepping->request.selector.texture ? 0 : stepping->request.selector.layer;
     if (is_traced && event->draw->legacy.is_list) {
-        outline_trace(&step->outline, frame, event);
+        outline_trace(&step->outline, frame, event, layer);
     }
     stepping->issue.visit(stepping->issue.data, frame, event);
     if (is_traced && !event->draw->legacy.is_list) {
-        outline_trace(&step->outline, frame, event);
+        outline_trace(&step->outline, frame, event, layer);
     }
 }
 
@@ -144,10 +145,20 @@ static void read_target(struct step *step, const struct frame *frame, size_t dra
     struct draw_view *view = &step->view;
     struct frame_image image;
     const struct frame_summary *summary = &frame->base.summary;
-    if (replay_find_image(frame, draw_number, view->selector.attachment, &image, &step->problem)) {
-        replay_read_image(frame, &image, &step->pixels, &step->problem);
+    bool is_found =
+        replay_find_image(frame, draw_number, view->selector.attachment, &image, &step->problem);
+    /* A layer that was chosen for a texture says nothing of the target. */
+    struct frame_image shown =
+        frame_image_at_layer(&image, view->selector.texture ? 0 : view->selector.layer);
+    if (is_found) {
+        replay_read_image(frame, &shown, &step->pixels, &step->problem);
     }
-    view->selector = (struct image_selector){image.point ? frame_attachment_at(image.point) : 0};
+    struct layer_range layers = frame_image_layers(&image);
+    view->selector = (struct image_selector){image.point ? frame_attachment_at(image.point) : 0,
+                                             .layer = frame_image_layers(&shown).first};
+    view->first_layer = layers.first;
+    view->last_layer = layers.first + MAX_OF(layers.count, 1) - 1;
+    view->is_cube = image.attachment.face != GL_NONE;
     text_format(view->title, sizeof view->title, "%s",
                 draw_number ? frame_summary_target(summary, draw_number)->name : "window");
 }

@@ -1,5 +1,6 @@
 #include "frame_debugger/gl/probe/fragment_tests.h"
 
+#include "frame_debugger/gl/probe/layer_mask.h"
 #include "gl/edits.h"
 #include "gl/feedback.h"
 #include "gl/state/state.h"
@@ -21,10 +22,12 @@ struct trial {
     const struct frame_event *event;
     bool is_on[COUNT_OF(tests)];
     bool is_scissored;
+    GLint layer;
+    bool has_failed;
 };
 
 /* Draws again with nothing written, and asks whether any sample got through. */
-static bool any_sample_passes(const struct trial *trial) {
+static bool passes_in_any_layer(const struct trial *trial) {
     GLenum kind = gl_current->features.is_es ? GL_ANY_SAMPLES_PASSED : GL_SAMPLES_PASSED;
     state_set before = {0};
     if (trial->event->draw->legacy.is_list) {
@@ -43,7 +46,19 @@ static bool any_sample_passes(const struct trial *trial) {
     return samples > 0;
 }
 
-static bool passes_test(const struct trial *trial, size_t test) {
+static bool any_sample_passes(struct trial *trial) {
+    const struct frame_attachments *all = &trial->frame->target_images.items[trial->event->target];
+    bool passes = passes_in_any_layer(trial);
+    if (passes && attachment_has_layers(&all->images[0].attachment)) {
+        struct layer_mask mask;
+        trial->has_failed |= !layer_mask_begin(&mask, all, trial->layer);
+        passes = !trial->has_failed && passes_in_any_layer(trial);
+        layer_mask_end(&mask);
+    }
+    return passes;
+}
+
+static bool passes_test(struct trial *trial, size_t test) {
     if (!trial->is_on[test]) {
         return true;
     }
@@ -52,7 +67,7 @@ static bool passes_test(const struct trial *trial, size_t test) {
 }
 
 /* Under a shader that discards nothing. */
-static enum fate test_coverage(const struct trial *trial) {
+static enum fate test_coverage(struct trial *trial) {
     GLuint app_program = 0;
     bool is_flat = gl_program_variant_use_flat(&app_program);
     enum fate fate = !any_sample_passes(trial) ? FATE_ABSENT
@@ -65,7 +80,7 @@ static enum fate test_coverage(const struct trial *trial) {
     return fate;
 }
 
-static enum fate switch_tests_on_in_turn(const struct trial *trial) {
+static enum fate switch_tests_on_in_turn(struct trial *trial) {
     enum fate fate = test_coverage(trial);
     if (fate == FATE_PASSED && !any_sample_passes(trial)) {
         return FATE_DISCARDED;
@@ -111,8 +126,8 @@ static bool is_masked(GLenum point) {
     return is_color_masked(point);
 }
 
-enum fate fragment_fate(const struct frame *frame, const struct frame_event *event, GLint x,
-                        GLint y, GLenum point) {
+enum fate fragment_fate(const struct frame *frame, const struct frame_event *event,
+                        struct fragment_place place) {
     assert(frame->has_guards && event->draw);
     state_set limits = {0};
     if (!gl_has(GL_FEATURE_OCCLUSION) ||
@@ -120,7 +135,8 @@ enum fate fragment_fate(const struct frame *frame, const struct frame_event *eve
         ARRAY_FINISH(&limits);
         return FATE_UNKNOWN;
     }
-    struct trial trial = {frame, event, .is_scissored = fragment_is_scissored(x, y)};
+    struct trial trial = {frame, event, .is_scissored = fragment_is_scissored(place.x, place.y),
+                          .layer = place.layer};
     for (size_t test = 0; test < COUNT_OF(tests); test++) {
         trial.is_on[test] = state_is_enabled(tests[test].capability);
         if (trial.is_on[test]) {
@@ -128,7 +144,7 @@ enum fate fragment_fate(const struct frame *frame, const struct frame_event *eve
         }
     }
     gl_Enable(GL_SCISSOR_TEST);
-    gl_Scissor(x, y, 1, 1);
+    gl_Scissor(place.x, place.y, 1, 1);
     gl_ColorMask(false, false, false, false);
     gl_DepthMask(false);
     gl_StencilMask(0);
@@ -144,5 +160,8 @@ enum fate fragment_fate(const struct frame *frame, const struct frame_event *eve
     }
     state_restore(&limits);
     ARRAY_FINISH(&limits);
-    return fate == FATE_PASSED && is_masked(point) ? FATE_MASKED : fate;
+    if (trial.has_failed) {
+        return FATE_UNKNOWN;
+    }
+    return fate == FATE_PASSED && is_masked(place.point) ? FATE_MASKED : fate;
 }

@@ -4,8 +4,15 @@
 #include "frame_debugger/gl/replay.h"
 #include "frame_debugger/pixel_history.h"
 
-/* The fate of the fragment that gets furthest. `point` is the attachment that is being watched. */
-enum fate fragment_fate(const struct frame *frame, const struct frame_event *event, GLint x,
-                        GLint y, GLenum point);
+struct fragment_place {
+    GLint x;
+    GLint y;
+    GLint layer;  /* counted from the first that is attached */
+    GLenum point; /* the attachment that is being watched */
+};
+
+/* The fate of the fragment that gets furthest. */
+enum fate fragment_fate(const struct frame *frame, const struct frame_event *event,
+                        struct fragment_place place);
 
 bool fragment_is_scissored(GLint x, GLint y);

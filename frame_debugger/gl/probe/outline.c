@@ -2,7 +2,8 @@
 
 #include "base/number.h"
 #include "frame_debugger/gl/probe/wireframe.h"
-#include "gl/copy/scratch.h"
+#include "gl/copy/image_copy.h"
+#include "gl/copy/pixels.h"
 #include "gl/edits.h"
 #include "gl/feedback.h"
 
@@ -57,32 +58,56 @@ static void mark_edges(struct image *outline, const uint8_t *drawn, bool is_wire
     }
 }
 
+/* Bound, and with the layers of the draw's target. Named 0 on failure. */
+static struct attachment create_canvas(struct transfer *transfer,
+                                       const struct frame_image *target) {
+    struct gl_level level = {
+        GL_TEXTURE_2D, 0,       target->level.width, target->level.height, target->level.depth, 0,
+        GL_RGBA,       GL_RGBA, GL_UNSIGNED_BYTE};
+    struct attachment canvas = attachment_has_layers(&target->attachment)
+                                   ? image_create_layers(&target->attachment, &level)
+                                   : image_create_like(&level);
+    canvas.samples = 0;
+    if (canvas.object.name) {
+        transfer_attach(transfer, GL_FRAMEBUFFER, &canvas, GL_COLOR_BUFFER_BIT);
+        attachment_write(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, &canvas);
+    }
+    return canvas;
+}
+
 void outline_trace(struct image *outline, const struct frame *frame,
-                   const struct frame_event *event) {
+                   const struct frame_event *event, GLint layer) {
     assert(frame->has_guards && event->draw);
-    const struct frame_target *target = &frame->base.summary.targets.items[event->target];
-    struct gl_level size = {.width = target->width, .height = target->height};
+    const struct frame_attachments *all = &frame->target_images.items[event->target];
+    const struct frame_image *target = &all->images[all->main_image];
+    struct gl_level size = {.width = target->level.width, .height = target->level.height};
     state_set app_state = {0};
     state_set unused = {0};
     image_finish(outline);
+    bool is_flipped = attachment_is_flipped();
     struct transfer transfer;
     transfer_begin(&transfer);
-    struct scratch scratch = scratch_create_bound(&transfer, &size);
-    if (scratch_exists(&scratch) && state_capture(&state_of_context, STATE_ALL, 0, &app_state)) {
+    struct attachment canvas = create_canvas(&transfer, target);
+    if (canvas.object.name && state_capture(&state_of_context, STATE_ALL, 0, &app_state)) {
         state_neutralize(&state_of_context, STATE_DRAWING, &unused);
         gl_ClearColor(blank[0] / 255.0F, blank[1] / 255.0F, blank[2] / 255.0F, blank[3] / 255.0F);
         gl_Clear(GL_COLOR_BUFFER_BIT);
+        attachment_set_flipped(is_flipped);
         bool is_wireframe = draw_wireframe(frame, event);
+        attachment_set_flipped(false);
         state_restore(&app_state);
+        struct layer_range layers = frame_image_layers(target);
+        canvas.layer = CLAMP(layer - layers.first, 0, layers.count - 1);
         struct pixels drawn = {0};
-        if (pixels_read_bound(&drawn, &size, &(struct error){0}) &&
+        if (transfer_attach(&transfer, GL_FRAMEBUFFER, &canvas, GL_COLOR_BUFFER_BIT) &&
+            pixels_read_bound(&drawn, &size, &(struct error){0}) &&
             image_allocate(outline, size.width, size.height)) {
             mark_edges(outline, drawn.data, is_wireframe);
         }
         pixels_finish(&drawn);
     }
     transfer_end(&transfer);
-    scratch_delete(&scratch);
+    gl_object_delete(canvas.object);
     ARRAY_FINISH(&app_state);
     ARRAY_FINISH(&unused);
 }

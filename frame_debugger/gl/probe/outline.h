@@ -5,6 +5,6 @@
 #include "frame_debugger/gl/replay.h"
 
 /* For the draw that a replay has reached. The outline has the size of the draw's target, or is
- * empty. */
+ * empty. Of a target with layers, it shows what goes to the nearest to `layer`. */
 void outline_trace(struct image *outline, const struct frame *frame,
-                   const struct frame_event *event);
+                   const struct frame_event *event, GLint layer);

@@ -13,7 +13,8 @@
 struct tracing {
     struct pixel_history *history;
     struct replay_visitor issue;
-    struct frame_image image;
+    struct frame_image image; /* one layer */
+    GLint layer;
     GLint x;
     GLint y;          /* from the bottom */
     enum fate *fates; /* by event */
@@ -26,7 +27,8 @@ static const struct frame_image *find_attached(const struct tracing *tracing,
                                                const struct frame_event *event) {
     const struct frame_attachments *all = &frame->target_images.items[event->target];
     for (size_t i = 0; i < all->count; i++) {
-        if (frame_image_equal(&all->images[i], &tracing->image)) {
+        struct frame_image layer = frame_image_at_layer(&all->images[i], tracing->layer);
+        if (frame_image_equal(&layer, &tracing->image)) {
             return &all->images[i];
         }
     }
@@ -38,8 +40,8 @@ static bool lies_between(GLint value, double first, double second) {
 }
 
 /* Where the call does not say, it is listed only if the pixel changes. */
-static enum fate fate_of_clear_or_blit(const struct tracing *tracing, const struct frame_call *call,
-                                       GLenum point) {
+static enum fate fate_of_clear_or_blit(const struct frame_call *call, struct fragment_place place) {
+    GLenum point = place.point;
     double arguments[12] = {0};
     call_numbers(call, arguments, COUNT_OF(arguments));
     const char *name = call_name(call) ? call_name(call) : "";
@@ -51,12 +53,21 @@ static enum fate fate_of_clear_or_blit(const struct tracing *tracing, const stru
     } else if (text_starts_with(name, "glClearBuffer")) {
         covers = is_color && arguments[0] == GL_COLOR && arguments[1] == 0;
     } else if (text_starts_with(name, "glBlitFramebuffer")) {
-        covers = ((GLbitfield)arguments[8] & attachment_aspect(point)) &&
-                 lies_between(tracing->x, arguments[4], arguments[6]) &&
-                 lies_between(tracing->y, arguments[5], arguments[7]);
+        /* It writes only the first of the attached layers. */
+        covers = ((GLbitfield)arguments[8] & attachment_aspect(point)) && place.layer == 0 &&
+                 lies_between(place.x, arguments[4], arguments[6]) &&
+                 lies_between(place.y, arguments[5], arguments[7]);
     }
-    return covers && is_sole_color && !fragment_is_scissored(tracing->x, tracing->y) ? FATE_PASSED
-                                                                                     : FATE_UNKNOWN;
+    return covers && is_sole_color && !fragment_is_scissored(place.x, place.y) ? FATE_PASSED
+                                                                               : FATE_UNKNOWN;
+}
+
+/* For the framebuffer that is bound, which has `attached`. */
+static struct fragment_place place_in(const struct tracing *tracing,
+                                      const struct frame_image *attached) {
+    GLint y = attachment_is_flipped() ? attached->level.height - 1 - tracing->y : tracing->y;
+    return (struct fragment_place){
+        tracing->x, y, tracing->layer - frame_image_layers(attached).first, attached->point};
 }
 
 static void test_event(void *data, const struct frame *frame, const struct frame_event *event) {
@@ -64,7 +75,7 @@ static void test_event(void *data, const struct frame *frame, const struct frame
     const struct frame_image *image = find_attached(tracing, frame, event);
     enum fate *fate = &tracing->fates[event - frame->base.summary.events.items];
     if (image && event->draw) {
-        *fate = fragment_fate(frame, event, tracing->x, tracing->y, image->point);
+        *fate = fragment_fate(frame, event, place_in(tracing, image));
         tracing->history->lacks_tests |= *fate == FATE_UNKNOWN;
         if (*fate == FATE_ABSENT) {
             tracing->history->hides_discards = variant_refusal_first(
@@ -72,7 +83,7 @@ static void test_event(void *data, const struct frame *frame, const struct frame
         }
     } else if (image) {
         *fate =
-            fate_of_clear_or_blit(tracing, &frame->calls.items[event->call_index], image->point);
+            fate_of_clear_or_blit(&frame->calls.items[event->call_index], place_in(tracing, image));
     } else if (event->kind == FRAME_EVENT_DISPATCH &&
                gl_current->share_group == tracing->image.binding->share_group &&
                tracing->image.attachment.object.name) {
@@ -130,7 +141,8 @@ bool pixel_history_trace(struct pixel_history *history, const struct frame *fram
     }
     struct tracing tracing = {history,
                               issue,
-                              image,
+                              frame_image_at_layer(&image, history->layer),
+                              history->layer,
                               history->x,
                               image.level.height - 1 - history->y,
                               calloc(frame->base.summary.events.count + 1, sizeof(enum fate))};

@@ -86,8 +86,10 @@ static bool save_images(struct snapshot *snapshot, struct gl_object object, stru
         ARRAY_FINISH(&layout.levels);
         return FAIL(error, "vhud ran out of memory, and lost track of a texture");
     }
-    if (layout.is_imported) {
-        return FAIL(error, "it writes to texture %u, which is an EGLImage", object.name);
+    if (layout.is_imported && layout.levels.count == 0) {
+        return FAIL(error,
+                    "it writes to texture %u, an EGLImage whose size the driver does not tell",
+                    object.name);
     }
     struct transfer transfer;
     transfer_begin(&transfer);

@@ -5,12 +5,17 @@
 #include "inject/gl/hooks/interposers.h"
 #include "inject/gl/hooks/symbol_clashes.h"
 #include "inject/gl/hooks/tables.h"
+#include "inject/gl/hooks/unknown_commands.h"
 #include "inject/gl/kms/gbm.h"
 #include "profiler/gl/usage/usage.h"
 
 /* A sanitizer looks "glob" up as it starts, when its own bsearch cannot be called yet. */
 static bool is_like_gl_command(const char *name) {
     return text_starts_with(name, "gl") && name[2] >= 'A' && name[2] <= 'Z';
+}
+
+static bool may_be_unknown_command(const char *name) {
+    return is_like_gl_command(name) && !text_starts_with(name, "glX");
 }
 
 static void *find_hook(const char *name) {
@@ -62,6 +67,8 @@ const struct api_hooks gl_api_hooks = {
     .find_past_clash = find_past_clash,
     .is_reordered = is_reordered,
     .on_substitute = on_substitute,
+    .may_wrap = may_be_unknown_command,
+    .wrap = unknown_command_wrap,
     .on_start = interposers_reorder,
     .on_load = symbol_clashes_rebind,
     .begin_gpu_scope = begin_gpu_scope,

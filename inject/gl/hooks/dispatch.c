@@ -43,6 +43,19 @@ static gl_function watch_call(enum gl_id id) {
     return capture_intercept(id);
 }
 
+void dispatch_before_unknown(const char *name) {
+    tally_register_thread();
+    if (!slow_path_is_on()) {
+        return;
+    }
+    if (gl_surface_current) {
+        damage_repair(gl_surface_current);
+    }
+    quitting_pause_thread();
+    capture_request_before_call();
+    capture_abandon("it calls %s, which is newer than this build of vhud", name);
+}
+
 gl_function dispatch_onward(enum gl_id id) {
     gl_function capturing = watch_call(id);
     return capturing ? capturing : gl_forward_function(id);

@@ -37,6 +37,9 @@ void dispatch_leave(const struct dispatched *call);
 /* For a hook with work of its own around the call: the capture's function, or the driver's. */
 gl_function dispatch_onward(enum gl_id id);
 
+/* Before a command that has no entry point. */
+void dispatch_before_unknown(const char *name);
+
 /* As pixel_flow_clear takes them. */
 void dispatch_after_clear(GLuint framebuffer, GLbitfield mask, GLint index);
 

@@ -2,6 +2,7 @@
 #include "inject/gl/windowing/egl.h"
 #include "frame_debugger/gl/capture/capture.h"
 #include "inject/gl/damage.h"
+#include "inject/gl/hooks/no_error.h"
 #include "inject/gl/hooks/symbol_clashes.h"
 #include "inject/gl/hooks/tables.h"
 #include "inject/gl/present.h"
@@ -54,15 +55,14 @@ static EGLBoolean hook_eglTerminate(EGLDisplay display) {
 static EGLContext hook_eglCreateContext(EGLDisplay display, EGLConfig config, EGLContext shared,
                                         const EGLint *attributes) {
     symbol_clashes_rebind();
-    EGLContext context = EGL(eglCreateContext)(display, config, shared, attributes);
-    bool reports_no_errors = false;
-    for (const EGLint *pair = attributes; context && pair && pair[0] != EGL_NONE; pair += 2) {
-        reports_no_errors |= pair[0] == EGL_CONTEXT_OPENGL_NO_ERROR_KHR && pair[1];
-    }
+    struct no_error_request request =
+        no_error_begin(attributes, EGL_CONTEXT_OPENGL_NO_ERROR_KHR, EGL_NONE);
+    EGLContext context = EGL(eglCreateContext)(display, config, shared, request.attributes);
     if (context) {
         objects_add_context((struct context_binding){&egl_windowing, display, .context = context},
-                            shared, reports_no_errors);
+                            shared, request.is_kept);
     }
+    no_error_end(&request);
     return context;
 }
 

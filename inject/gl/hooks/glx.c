@@ -1,42 +1,47 @@
 /* GLX. */
 #include "inject/gl/windowing/glx.h"
 #include "inject/gl/damage.h"
+#include "inject/gl/hooks/no_error.h"
 #include "inject/gl/hooks/symbol_clashes.h"
 #include "inject/gl/hooks/tables.h"
 #include "inject/gl/present.h"
 
+static struct no_error_request begin_context(const int *attributes) {
+    return no_error_begin(attributes, GLX_CONTEXT_OPENGL_NO_ERROR_ARB, None);
+}
+
 static GLXContext note_context(GLXContext context, Display *display, GLXContext shared,
-                               const int *attributes) {
+                               struct no_error_request *request) {
     symbol_clashes_rebind();
-    bool reports_no_errors = false;
-    for (const int *pair = attributes; pair && pair[0] != None; pair += 2) {
-        reports_no_errors |= pair[0] == GLX_CONTEXT_OPENGL_NO_ERROR_ARB && pair[1];
-    }
     if (context) {
         objects_add_context((struct context_binding){&glx_windowing, display, .context = context},
-                            shared, reports_no_errors);
+                            shared, request->is_kept);
     }
+    no_error_end(request);
     return context;
 }
 
 static GLXContext hook_glXCreateContext(Display *display, XVisualInfo *visual, GLXContext shared,
                                         Bool is_direct) {
+    struct no_error_request request = begin_context(NULL);
     return note_context(GLX(glXCreateContext)(display, visual, shared, is_direct), display, shared,
-                        NULL);
+                        &request);
 }
 
 static GLXContext hook_glXCreateNewContext(Display *display, GLXFBConfig config, int type,
                                            GLXContext shared, Bool is_direct) {
+    struct no_error_request request = begin_context(NULL);
     return note_context(GLX(glXCreateNewContext)(display, config, type, shared, is_direct), display,
-                        shared, NULL);
+                        shared, &request);
 }
 
 static GLXContext hook_glXCreateContextAttribsARB(Display *display, GLXFBConfig config,
                                                   GLXContext shared, Bool is_direct,
                                                   const int *attributes) {
+    struct no_error_request request = begin_context(attributes);
     return note_context(
-        GLX(glXCreateContextAttribsARB)(display, config, shared, is_direct, attributes), display,
-        shared, attributes);
+        GLX(glXCreateContextAttribsARB)(display, config, shared, is_direct, request.attributes),
+        display, shared, &request);
 }
 
 static void hook_glXDestroyContext(Display *display, GLXContext context) {

@@ -36,7 +36,8 @@ bool handle_attachment(struct command_run *run) {
     for (int tries = 0; tries < FRAME_MAX_ATTACHMENTS; tries++) {
         attachment = command_cycle(run->command, attachment, FRAME_MAX_ATTACHMENTS);
         if (attachments >> attachment & 1) {
-            debugger_viewer(debugger)->selector = (struct image_selector){attachment};
+            debugger_viewer(debugger)->selector =
+                (struct image_selector){attachment, .layer = shown->texture ? 0 : shown->layer};
             return true;
         }
     }
@@ -78,9 +79,24 @@ bool handle_level(struct command_run *run) {
 }
 
 bool handle_layer(struct command_run *run) {
-    struct debugger *debugger = shown_texture(run);
-    return debugger && cycle(run, &debugger_viewer(debugger)->selector.layer,
-                             debugger_step(debugger)->view.layer_count, "layer");
+    struct debugger *debugger = shown_step(run);
+    if (!debugger) {
+        return false;
+    }
+    const struct draw_view *view = &debugger_step(debugger)->view;
+    struct command from_first = *run->command;
+    from_first.number -= (uint64_t)view->first_layer;
+    int next = command_cycle(&from_first, view->selector.layer - view->first_layer,
+                             view->last_layer - view->first_layer + 1);
+    if (next < 0) {
+        return FAIL(&run->error, "there is no layer %llu; the range is %d-%d",
+                    (unsigned long long)run->command->number, view->first_layer, view->last_layer);
+    }
+    struct image_selector *chosen = &debugger_viewer(debugger)->selector;
+    chosen->texture = view->selector.texture;
+    chosen->level = view->selector.level;
+    chosen->layer = view->first_layer + next;
+    return true;
 }
 
 bool handle_channel(struct command_run *run) {
@@ -157,7 +173,10 @@ bool handle_picture(struct command_run *run) {
 bool handle_pixel(struct command_run *run) {
     struct debugger *debugger = freeze_debugger();
     struct json document = run_begin_document(run);
-    debugger_viewer(debugger)->selector.texture = 0;
+    struct image_selector *chosen = &debugger_viewer(debugger)->selector;
+    if (chosen->texture) {
+        *chosen = (struct image_selector){chosen->attachment};
+    }
     return handle_cursor(run) && debugger_trace_pixel(debugger, &document, &run->error) &&
            run_deliver(run, &document);
 }

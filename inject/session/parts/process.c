@@ -5,13 +5,24 @@
 #include "inject/launch/handover.h"
 #include "inject/launch/token.h"
 
+#include <pthread.h>
+
 static struct options options;
 static atomic_bool has_started;
 static _Atomic(enum process_role) role;
 
-void process_start(void) {
+static void receive_options(void) {
     handover_receive(&options);
     log_set_level(options.settings.log_level);
+}
+
+void process_read_options(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, receive_options);
+}
+
+void process_start(void) {
+    process_read_options();
     has_started = true;
 }
 

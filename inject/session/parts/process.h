@@ -7,7 +7,10 @@
 void process_start(void);
 bool process_has_started(void);
 
-/* Zeroed until the start. They do not change after it. */
+/* For a setting that is needed before the start, which reads them too. */
+void process_read_options(void);
+
+/* Zeroed until they are read. They do not change after that. */
 const struct options *process_options(void);
 
 static inline const struct settings *process_settings(void) {

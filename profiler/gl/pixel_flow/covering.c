@@ -83,8 +83,14 @@ static bool is_plain_blend(GLenum equation, GLenum source, GLenum destination) {
            (to == GL_ZERO || to == GL_ONE_MINUS_SRC_ALPHA);
 }
 
-/* Other blending may add to a target that has more range than the scratch one. */
+/*
+ * The scratch target cannot tell which layers a draw covers. And other blending may add to a target
+ * that has more range than it.
+ */
 static bool can_replace_pixels(const struct targets *targets) {
+    if (targets->count > 0 && targets->items[0].part.layer == IMAGE_ALL_LAYERS) {
+        return false;
+    }
     bool has_one_color = targets->count == 1 || targets->items[1].part.aspect != ASPECT_COLOR;
     return !gl_IsEnabled(GL_BLEND) ||
            (has_one_color &&

@@ -62,6 +62,15 @@ static GLint attached_layer(GLenum binding, GLenum point) {
                : 0;
 }
 
+/* A part is one layer or all of them, so what goes to only some of an array cannot be followed. */
+static void note_views(struct sized_part *found, GLuint texture, GLint views) {
+    if (views > 1) {
+        found->part.layer = IMAGE_ALL_LAYERS;
+        found->part.is_exposed |=
+            views != gl_object_memory_find(GL_OBJECT_TEXTURE, texture).image.depth;
+    }
+}
+
 /* Unlike attachment_read, it makes no call that may fail, which KHR_no_error would not forgive. */
 static bool read_attached(GLenum binding, GLenum point, struct sized_part *found) {
     GLint type = get_attachment_parameter(binding, point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE);
@@ -74,6 +83,7 @@ static bool read_attached(GLenum binding, GLenum point, struct sized_part *found
         GLint level =
             get_attachment_parameter(binding, point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL);
         *found = parts_of_object(GL_OBJECT_TEXTURE, name, level, attached_layer(binding, point));
+        note_views(found, name, gl_attached_views(binding, point));
     } else {
         *found = parts_of_object(GL_OBJECT_RENDERBUFFER, name, 0, 0);
     }

@@ -34,6 +34,10 @@ static void attach_depth(struct pixel_counter *counter, const struct frame_attac
 static void set_up(struct pixel_counter *counter, const struct frame_attachments *all) {
     const struct frame_image *shown = &all->images[all->main_image];
     counter->binding = shown->binding;
+    /* An image of one layer cannot stand in for several. */
+    if (attachment_has_layers(&shown->attachment)) {
+        return;
+    }
     struct transfer transfer;
     transfer_begin(&transfer);
     counter->color = scratch_create_bound(&transfer, &shown->level);

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#pragma GCC diagnostic ignored "-Wmissing-prototypes"
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
 static char handles[4];
@@ -66,6 +67,15 @@ void glBindTexture(GLenum target, GLuint texture) {
 void glDrawElements(GLenum mode, GLsizei count, GLenum type, const void *indices) {
 }
 
+/* No gl.xml has it. Its arguments fill every register that can hold one, and spill to the stack. */
+double glMixTomorrowEXT(int a, int b, int c, int d, int e, int f, int g, int h, long long i,
+                        float j, double k, double l, double m, double n, double o, double p,
+                        double q, double r) {
+    printf("the driver mixes %d %d %d %d %d %d %d %d %lld", a, b, c, d, e, f, g, h, i);
+    printf(" %g %g %g %g %g %g %g %g %g\n", j, k, l, m, n, o, p, q, r);
+    return j + r;
+}
+
 const GLubyte *glGetString(GLenum name) {
     return (const GLubyte *)(name == GL_VERSION ? "OpenGL ES 2.0" : "");
 }
@@ -92,6 +102,7 @@ __eglMustCastToProperFunctionPointerType eglGetProcAddress(const char *name) {
         ROW(glBindTexture),
         ROW(glDrawElements),
         ROW(glGetString),
+        ROW(glMixTomorrowEXT),
     };
     for (size_t i = 0; i < sizeof rows / sizeof rows[0]; i++) {
         if (strcmp(rows[i].name, name) == 0) {

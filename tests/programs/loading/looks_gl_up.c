@@ -1,6 +1,7 @@
 /*
  * Usage: looks_gl_up dlsym|proc-address|mixed. Links no GL library, and makes three draws a frame
- * through the functions that it looks up.
+ * through the functions that it looks up. With TEST_NEWER set, frame 5 also calls a command that
+ * only foreign/null_driver.c has.
  */
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
@@ -8,6 +9,7 @@
 #include <dlfcn.h>
 #include <err.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -31,6 +33,9 @@ static void *look_up(const char *name) {
 }
 
 #define CALL(name) ((__typeof__(name) *)look_up(#name))
+
+double glMixTomorrowEXT(int, int, int, int, int, int, int, int, long long, float, double, double,
+                        double, double, double, double, double, double);
 
 int main(int argc, char **argv) {
     way = argv[argc - 1];
@@ -62,6 +67,10 @@ int main(int argc, char **argv) {
         CALL(glClear)(GL_COLOR_BUFFER_BIT);
         for (int i = 0; i < 3; i++) {
             CALL(glDrawArrays)(GL_TRIANGLES, 0, 6);
+        }
+        if (frame == 5 && getenv("TEST_NEWER")) {
+            printf("mixed %g\n", CALL(glMixTomorrowEXT)(1, 2, 3, 4, 5, 6, 7, 8, 1LL << 40, 0.5F,
+                                                        1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5, 8.5));
         }
         printf("swap %d\n", CALL(eglSwapBuffers)(display, surface));
     }

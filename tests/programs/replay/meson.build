@@ -1,5 +1,12 @@
 # Apps with frames that are hard to replay.
-foreach name : ['makes_bad_calls', 'shares_its_maps', 'unpacks_pixels', 'writes_indirectly']
+foreach name : [
+  'draws_to_layers',
+  'makes_bad_calls',
+  'shares_its_maps',
+  'unpacks_pixels',
+  'uses_extensions',
+  'writes_indirectly',
+]
   executable(
     name,
     name + '.c',

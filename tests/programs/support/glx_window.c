@@ -65,7 +65,13 @@ static void grab_input(void) {
 }
 
 static GLXContext create_context(GLXFBConfig config, XVisualInfo *visual, bool is_core) {
-    const int core[] = {GLX_CONTEXT_MAJOR_VERSION_ARB, 3, GLX_CONTEXT_MINOR_VERSION_ARB, 3, None};
+    const int core[] = {GLX_CONTEXT_MAJOR_VERSION_ARB,
+                        3,
+                        GLX_CONTEXT_MINOR_VERSION_ARB,
+                        3,
+                        getenv("TEST_NO_ERROR") ? GLX_CONTEXT_OPENGL_NO_ERROR_ARB : None,
+                        True,
+                        None};
     const int es[] = {GLX_CONTEXT_MAJOR_VERSION_ARB, 2, GLX_CONTEXT_PROFILE_MASK_ARB,
                       GLX_CONTEXT_ES2_PROFILE_BIT_EXT, None};
     if (!is_core && !options.gles_major) {

@@ -40,6 +40,13 @@ static void print_pointer(void *data, int x, int y, int button, bool is_pressed)
 static void open_window(void) {
     static const EGLint core[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3,
                                   EGL_NONE};
+    static const EGLint unchecked[] = {EGL_CONTEXT_MAJOR_VERSION,
+                                       3,
+                                       EGL_CONTEXT_MINOR_VERSION,
+                                       3,
+                                       EGL_CONTEXT_OPENGL_NO_ERROR_KHR,
+                                       EGL_TRUE,
+                                       EGL_NONE};
     static const EGLint compat[] = {EGL_NONE};
     bool is_core = scene_is_told("TEST_API", "core");
     bool is_desktop = is_core || scene_is_told("TEST_API", "compat");
@@ -54,9 +61,10 @@ static void open_window(void) {
         .height = scene_height,
         .buffer_scale = scene_is_told("TEST_SCALE", "2") ? 2 : 1,
         .gles_major = is_desktop ? 0 : 2,
-        .context_attributes = !is_desktop ? NULL
-                              : is_core   ? core
-                                          : compat,
+        .context_attributes = !is_desktop               ? NULL
+                              : getenv("TEST_NO_ERROR") ? unchecked
+                              : is_core                 ? core
+                                                        : compat,
         .depth_bits = 24,
         .stencil_bits = 8,
         .samples = scene.samples,

@@ -3,6 +3,7 @@
  * an app could observe of each frame. The environment steers it:
  *   TEST_PLATFORM  pbuffer, wayland, x11 or glx
  *   TEST_API       es, core or compat
+ *   TEST_NO_ERROR  if set, a core context is made with KHR_no_error
  *   TEST_SIZE      WIDTHxHEIGHT
  *   TEST_SCALE     2 for HiDPI
  *   TEST_FRAMES    0 for no end
