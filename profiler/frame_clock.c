@@ -95,15 +95,22 @@ struct disturbances {
     double elsewhere_ms; /* on other threads, which this one may have waited for */
 };
 
-/* Each stretch has read the clock once, and each call's way through the slow path costs as much. */
+/*
+ * Each stretch has read the clock once. A call's way into the slow path costs as much again, in the
+ * stretch before the call: the app's, or the first of the two that vhud's notes take.
+ */
 static double take_timing_out(const struct frame_clock *clock, const struct time_totals *ended,
                               struct frame_parts *parts) {
-    const uint64_t *before = clock->began.totals.stretches;
+    double readings[PART_COUNT];
+    for (enum frame_part part = 0; part < PART_COUNT; part++) {
+        readings[part] = (double)(ended->stretches[part] - clock->began.totals.stretches[part]);
+    }
+    double noted_calls = MIN_OF(readings[PART_HUD] / 2, readings[PART_DRIVER]);
+    readings[PART_APP] += readings[PART_DRIVER] - noted_calls;
+    readings[PART_HUD] += noted_calls;
     double ms = 0;
     for (enum frame_part part = 0; part < PART_COUNT; part++) {
-        uint64_t readings = ended->stretches[part] - before[part];
-        readings += part == PART_APP ? ended->stretches[PART_DRIVER] - before[PART_DRIVER] : 0;
-        ms += take_from(parts, 1U << part, clock->clock_reading_ms * (double)readings);
+        ms += take_from(parts, 1U << part, clock->clock_reading_ms * readings[part]);
     }
     return ms;
 }
