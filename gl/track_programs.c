@@ -74,6 +74,20 @@ static size_t stage_index(GLenum stage) {
     return index;
 }
 
+/* Takes the source, which is NULL for a binary shader. */
+static void add_source(struct gl_program_sources *sources, GLenum type, char *source) {
+    sources->only_reads &= source && gl_source_only_reads(source);
+    for (size_t stage = 0; stage < GL_STAGE_COUNT; stage++) {
+        if (gl_shader_stages[stage] == type) {
+            sources->binary_stages |= source ? 0 : 1U << stage;
+            free(sources->of_stage[stage]);
+            sources->of_stage[stage] = source;
+            return;
+        }
+    }
+    free(source);
+}
+
 /* Takes the sources. */
 static void set_program(GLuint program, struct gl_tracked_program known) {
     gl_track_delete(GL_OBJECT_PROGRAM, 1, &program);
@@ -98,12 +112,8 @@ void gl_track_link(GLuint program) {
     /* A full list may have left shaders out. */
     struct gl_program_sources sources = {.only_reads = count < (GLsizei)COUNT_OF(shaders)};
     for (GLsizei i = 0; i < count; i++) {
-        size_t stage = stage_index((GLenum)shader_integer(shaders[i], GL_SHADER_TYPE));
-        char *source = read_source(shaders[i]);
-        free(sources.of_stage[stage]);
-        sources.of_stage[stage] = source;
-        sources.binary_stages |= source ? 0 : 1U << stage;
-        sources.only_reads &= source && gl_source_only_reads(source);
+        GLenum type = (GLenum)shader_integer(shaders[i], GL_SHADER_TYPE);
+        add_source(&sources, type, read_source(shaders[i]));
     }
     set_program(program, (struct gl_tracked_program){sources});
 }
@@ -114,9 +124,8 @@ void gl_track_single_stage(GLuint program, GLenum stage, GLsizei count,
     for (GLsizei i = 0; program && i < count; i++) {
         text_append_bytes(&source, parts[i], strlen(parts[i]));
     }
-    struct gl_program_sources sources = {0};
-    sources.of_stage[stage_index(stage)] = source.data;
-    sources.only_reads = source.data && gl_source_only_reads(source.data);
+    struct gl_program_sources sources = {.only_reads = true};
+    add_source(&sources, stage, source.data);
     set_program(program, (struct gl_tracked_program){sources});
 }
 
