@@ -1,6 +1,7 @@
 #include "base/shader_sources.h"
 
 #include "base/id_map.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,4 +30,16 @@ void shader_sources_finish(struct shader_sources *sources) {
         free(sources->of_stage[stage]);
         sources->of_stage[stage] = NULL;
     }
+}
+
+struct glsl_version shader_source_version(const char *source) {
+    for (const char *hash = strchr(source, '#'); hash; hash = strchr(hash + 1, '#')) {
+        const char *word = hash + 1 + strspn(hash + 1, " \t");
+        long number =
+            text_starts_with(word, "version") ? strtol(word + strlen("version"), NULL, 10) : 0;
+        if (number) {
+            return (struct glsl_version){number, word, strcspn(word, "/\r\n")};
+        }
+    }
+    return (struct glsl_version){0};
 }

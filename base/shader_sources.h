@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* Vertex, tessellation control, tessellation evaluation, geometry and fragment, in that order. */
@@ -17,3 +18,12 @@ struct shader_sources {
 bool shader_sources_copy(struct shader_sources *copy, const struct shader_sources *sources);
 uint64_t shader_sources_hash(const struct shader_sources *sources);
 void shader_sources_finish(struct shader_sources *sources);
+
+/* A source's #version directive. Without one, all is zero. */
+struct glsl_version {
+    long number;
+    const char *word; /* "version", inside the source */
+    size_t length;    /* from there to the end of the directive */
+};
+
+struct glsl_version shader_source_version(const char *source);

@@ -189,13 +189,10 @@ static char *flat_source_for(const char *source, bool is_hatched) {
         "vec2 pixel = floor(mod(gl_FragCoord.xy, 8.0));\n"
         "if (mod(pixel.x + pixel.y + 2.0 * vhud_flat_color.a + 0.5, 8.0) > 2.0) discard;\n";
     struct text flat = {0};
-    long version = 0;
-    for (const char *hash = strchr(source, '#'); hash && !version; hash = strchr(hash + 1, '#')) {
-        const char *word = hash + 1 + strspn(hash + 1, " \t");
-        if (text_starts_with(word, "version")) {
-            text_append(&flat, "#%.*s\n", (int)strcspn(word, "/\r\n"), word);
-            version = strtol(word + strlen("version"), NULL, 10);
-        }
+    struct glsl_version directive = shader_source_version(source);
+    long version = directive.number;
+    if (directive.word) {
+        text_append(&flat, "#%.*s\n", (int)directive.length, directive.word);
     }
     text_append(&flat,
                 "#ifdef GL_ES\nprecision mediump float;\n#endif\nuniform vec4 vhud_flat_color;\n");
@@ -219,8 +216,7 @@ static enum variant_refusal build_flat(struct gl_program_variant *variant, bool 
     sources.of_stage[GL_FRAGMENT_STAGE] = flat_source_for(vertex ? vertex : "", is_hatched);
     if ((vertex || gl_has(GL_FEATURE_FIXED_FUNCTION)) &&
         gl_program_variant_build(variant, &sources, &error)) {
-        variant->color_location =
-            gl_GetUniformLocation(variant->program.object.name, "vhud_flat_color");
+        variant->location = gl_GetUniformLocation(variant->program.object.name, "vhud_flat_color");
     } else {
         refusal = VARIANT_LINK_FAILURE;
         log_debug(LOG_APP, "program %u cannot be given a flat shader: %s", gl_program_at(0),
@@ -251,7 +247,7 @@ enum variant_refusal gl_program_variant_use_color(const GLfloat *rgba, bool is_h
         refusal = VARIANT_HAZARD;
     }
     if (!refusal) {
-        gl_Uniform4fv(variant->color_location, 1, rgba);
+        gl_Uniform4fv(variant->location, 1, rgba);
     }
     gl_guard_end(guard);
     return refusal;

@@ -30,7 +30,7 @@ struct gl_program_variant {
         GLint location; /* in the variant */
     })
     uniforms;
-    GLint color_location; /* these two of a flat-colour variant */
+    GLint location; /* of the uniform in a fragment shader of vhud's own */
     enum variant_refusal refusal;
 };
 

@@ -37,6 +37,7 @@ profiler_lib = static_library(
   'recording/system.c',
   'recording/threads.c',
   'recording/writer.c',
+  'replay/event_passes.c',
   'replay/ladder.c',
   'replay/passes.c',
   'replay/profile.c',

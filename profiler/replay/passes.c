@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/number.h"
 #include "base/real_time.h"
+#include "profiler/replay/event_passes.h"
 #include "profiler/replay/ladder.h"
 
 #include <assert.h>
@@ -11,8 +12,14 @@
 enum {
     MIN_ROUNDS = 3,
     MAX_ROUNDS = MAX_READINGS,
-    TIMEOUT_MS = 3000,
+    /* The rounds may take as long as so many replays, within these bounds. */
+    TIMEOUT_REPLAYS = 60,
+    MIN_QUERY_TIMEOUT_MS = 400,
+    MIN_FINISH_TIMEOUT_MS = 1500,
+    MAX_TIMEOUT_MS = 3000,
     MAX_COUNTING_PASS_MS = 400, /* the window is not served during a pass */
+    MIN_MESH_TRIANGLES = 64,
+    MAX_FINE_TRIANGLE_PIXELS = 8, /* on average, culled triangles included */
 };
 
 struct passes {
@@ -25,13 +32,10 @@ struct passes {
     struct ladder ladder;
     size_t done;
     size_t rounds;
+    bool has_summed_up;
     int64_t began_ns;
-    size_t draws_counted;
-    struct {
-        struct issue_history alone[ABLATION_COUNT];
-        struct issue_history runs;
-        struct issue_history whole;
-    } history;
+    struct pixel_request counting;
+    struct event_passes event_passes;
 };
 
 struct passes *passes_create(const struct replay_ops *ops, const struct captured_frame *frame,
@@ -51,7 +55,10 @@ struct passes *passes_create(const struct replay_ops *ops, const struct captured
     timings->timer = profile->timer;
     timings->event_count = summary->events.count;
     timings->events = calloc(timings->event_count + 1, sizeof *timings->events);
-    if (!timings->events ||
+    passes->counting =
+        (struct pixel_request){calloc(profile->draw_count + 1, sizeof(struct pixel_count)),
+                               .timeout_ms = MAX_COUNTING_PASS_MS};
+    if (!timings->events || !passes->counting.draws ||
         !timed_replay_init(&passes->replay, ops, frame, &profile->timer, timings->event_count)) {
         goto destroy_passes;
     }
@@ -60,6 +67,7 @@ struct passes *passes_create(const struct replay_ops *ops, const struct captured
         timings->events[i].kind = event->kind;
         timings->events[i].is_one_quad = event->triangles == 1 || event->triangles == 2;
     }
+    passes->event_passes = (struct event_passes){timings, &passes->replay};
     passes->began_ns = real_time_ns();
     return passes;
 
@@ -73,6 +81,7 @@ out_of_memory:
 void passes_destroy(struct passes *passes) {
     timed_replay_finish(&passes->replay);
     free(passes->timings.events);
+    free(passes->counting.draws);
     free(passes);
 }
 
@@ -104,57 +113,53 @@ static bool try_ablation(struct passes *passes, int ablation) {
     return true;
 }
 
-/* Each event is a span of its own. */
-static bool time_alone(struct passes *passes, int ablation) {
-    struct timed_replay *replay = &passes->replay;
-    timed_replay_plan_whole(replay, 0);
-    for (size_t i = 0; i < replay->event_count; i++) {
-        replay->plan.events[i] = (struct planned_event){ablation_experiments[ablation], i};
-    }
-    replay->plan.span_count = replay->event_count;
-    timed_replay_run(replay, &passes->history.alone[ablation]);
-    for (size_t i = 0; i < replay->event_count; i++) {
-        struct event_timings *event = &passes->timings.events[i];
-        readings_add(&event->alone[ablation], replay->result.spans[i].ms);
-        if (ablation == ABLATION_FULL) {
-            readings_add(&event->gap, replay->result.spans[i].gap_ms);
-        }
-    }
-    return true;
-}
-
-static void time_runs(struct passes *passes) {
-    struct timings *timings = &passes->timings;
-    struct timed_replay *replay = &passes->replay;
-    size_t run_count = timings_plan_runs(timings);
-    timed_replay_plan_whole(replay, 0);
-    for (size_t i = 0; i < replay->event_count; i++) {
-        replay->plan.events[i] = (struct planned_event){.span = timings->events[i].run};
-    }
-    replay->plan.span_count = run_count;
-    timed_replay_run(replay, &passes->history.runs);
-    timings_add_runs(timings, replay->result.spans);
-    /* Each gap holds one timestamp. A query costs time, but a wait for an idle GPU does not. */
-    double overhead_ms =
-        timings->timer.kind == TIMER_QUERY ? timings->timer.floor_ms * (double)(run_count + 1) : 0;
-    readings_add(&timings->between, MAX_OF(replay->result.between_ms - overhead_ms, 0));
-}
-
-static void time_whole_frame(struct passes *passes) {
-    timed_replay_plan_whole(&passes->replay, 0);
-    timed_replay_run(&passes->replay, &passes->history.whole);
-    readings_add(&passes->timings.whole_frame, passes->replay.result.between_ms);
-}
-
-/* These two are quick and matter most, so they get MAX_ROUNDS readings however few the rounds. */
-static bool time_runs_and_frame(struct passes *passes, int unused) {
+/* An empty scissor box saves setting up triangles too, which is most of a fine mesh's raster time.
+ */
+static bool find_fine_meshes(struct passes *passes, int unused) {
     (void)unused;
-    size_t due = 1 + (MAX_ROUNDS - 1) * passes->profile->rounds / (passes->rounds - 1);
-    while (passes->timings.whole_frame.count < due) {
-        time_runs(passes);
-        time_whole_frame(passes);
+    const struct frame_summary *summary = &passes->frame->summary;
+    struct pixel_request request = passes->counting;
+    if (passes->profile->rounds > 0) {
+        return false;
+    }
+    for (size_t i = 0; i < summary->draws.count; i++) {
+        bool is_mesh = frame_summary_draw(summary, i + 1)->triangles >= MIN_MESH_TRIANGLES;
+        request.draws[i] =
+            (struct pixel_count){is_mesh, passes->profile->draws[i].may_discard, UNKNOWN};
+    }
+    request.ignores_tests = true;
+    passes->ops->count_pixels(passes->frame, &request);
+    for (size_t i = 0; i < summary->draws.count; i++) {
+        double triangles = (double)frame_summary_draw(summary, i + 1)->triangles;
+        passes->timings.events[summary->draws.items[i]].is_fine_mesh =
+            request.draws[i].pixels < MAX_FINE_TRIANGLE_PIXELS * triangles;
     }
     return true;
+}
+
+static bool survey(struct passes *passes, int unused) {
+    (void)unused;
+    return passes->profile->rounds == 0 && event_passes_survey(&passes->event_passes);
+}
+
+static bool time_alone(struct passes *passes, int ablation) {
+    return event_passes_time_alone(&passes->event_passes, ablation);
+}
+
+/* These are quick and matter most, so after the first round each gets two readings. */
+static bool time_runs(struct passes *passes, int unused) {
+    (void)unused;
+    size_t due = MIN_OF(1 + 2 * passes->profile->rounds, MAX_READINGS);
+    bool is_due = passes->timings.whole_frame.count < due;
+    while (passes->timings.whole_frame.count < due) {
+        event_passes_time_runs(&passes->event_passes);
+    }
+    return is_due;
+}
+
+static bool time_isolated(struct passes *passes, int unused) {
+    (void)unused;
+    return event_passes_time_isolated(&passes->event_passes);
 }
 
 static bool time_rung(struct passes *passes, int rung) {
@@ -167,10 +172,13 @@ static const struct pass {
     int which;
     enum profile_depth depth;
 } round_passes[] = {
+    {survey, 0, PROFILE_TIMES},
     {time_alone, ABLATION_FULL, PROFILE_TIMES},
-    {time_runs_and_frame, 0, PROFILE_TIMES},
+    {time_runs, 0, PROFILE_TIMES},
+    {time_isolated, 0, PROFILE_TIMES},
     {try_ablation, ABLATION_SCISSORED},
     {try_ablation, ABLATION_FLAT_SCISSORED},
+    {find_fine_meshes},
     {time_alone, ABLATION_TINY_TEXTURES, PROFILE_TIMES},
     {time_alone, ABLATION_SCISSORED, PROFILE_TIMES},
     {time_alone, ABLATION_FLAT, PROFILE_TIMES},
@@ -194,7 +202,11 @@ static size_t timed_pass_count(const struct passes *passes) {
 
 /* The first round shows how many fit into the timeout. A median needs an odd number. */
 static void plan_rounds(struct passes *passes) {
-    double affordable = TIMEOUT_MS / ns_to_ms(real_time_ns() - passes->began_ns + 1);
+    double least_ms =
+        passes->timings.timer.kind == TIMER_QUERY ? MIN_QUERY_TIMEOUT_MS : MIN_FINISH_TIMEOUT_MS;
+    double whole_ms = readings_median(passes->ladder.readings[RUNG_FULL]);
+    double timeout_ms = CLAMP(TIMEOUT_REPLAYS * whole_ms, least_ms, MAX_TIMEOUT_MS);
+    double affordable = timeout_ms / ns_to_ms(real_time_ns() - passes->began_ns + 1);
     passes->rounds = ((size_t)CLAMP(affordable, MIN_ROUNDS, MAX_ROUNDS) - 1) | 1;
     log_debug(LOG_VHUD, "the profile takes %zu rounds, and %.1f fit into its timeout",
               passes->rounds, affordable);
@@ -202,6 +214,7 @@ static void plan_rounds(struct passes *passes) {
 
 static void sum_up(struct passes *passes) {
     struct profile *profile = passes->profile;
+    passes->has_summed_up = true;
     if (profile->rounds > 0) {
         profile->totals = ladder_sum_up(&passes->ladder, &passes->timings);
     }
@@ -217,7 +230,7 @@ static void sum_up(struct passes *passes) {
 
 /* Runs up to the next pass that has something to do, or to the end of the round. */
 static bool run_timed_pass(struct passes *passes) {
-    bool is_first = passes->done == 0;
+    bool is_first = !passes->has_summed_up;
     bool has_run = false;
     bool has_ended_round = false;
     while (!has_run && !has_ended_round) {
@@ -235,6 +248,19 @@ static bool run_timed_pass(struct passes *passes) {
     return is_first || has_ended_round;
 }
 
+static void count_pixels(struct passes *passes) {
+    struct profile *profile = passes->profile;
+    struct pixel_request *request = &passes->counting;
+    for (size_t i = 0; request->counted == 0 && i < profile->draw_count; i++) {
+        request->draws[i] = (struct pixel_count){true, profile->draws[i].may_discard, UNKNOWN};
+    }
+    request->counted = passes->ops->count_pixels(passes->frame, request);
+    for (size_t i = 0; i < profile->draw_count; i++) {
+        profile->draws[i].cost.pixels = request->draws[i].pixels;
+    }
+    profile->is_complete = request->counted == profile->draw_count;
+}
+
 bool passes_run_next(struct passes *passes) {
     struct profile *profile = passes->profile;
     assert(!profile->is_complete);
@@ -244,16 +270,14 @@ bool passes_run_next(struct passes *passes) {
             passes->depth < PROFILE_PIXELS && passes->done == timed_pass_count(passes);
         return has_changed;
     }
-    passes->draws_counted = passes->ops->count_pixels(passes->frame, profile, passes->draws_counted,
-                                                      MAX_COUNTING_PASS_MS);
-    profile->is_complete = passes->draws_counted == profile->draw_count;
+    count_pixels(passes);
     return true;
 }
 
 double passes_progress(const struct passes *passes) {
     double timed_share = passes->depth == PROFILE_PIXELS ? 0.9 : 1;
     double counted =
-        (double)passes->draws_counted / (double)MAX_OF(passes->profile->draw_count, 1U);
+        (double)passes->counting.counted / (double)MAX_OF(passes->profile->draw_count, 1U);
     /* Until the rounds are planned it assumes the most, so that the progress never falls. */
     size_t planned =
         passes->profile->rounds ? timed_pass_count(passes) : (size_t)MAX_ROUNDS * PASSES_IN_ROUND;

@@ -121,6 +121,12 @@ static void compute_totals(struct profile *profile) {
         add_event(&others, other);
     }
     profile->others_ms = others.ms;
+    for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
+        double total_ms = profile->totals.parts[unit].ms;
+        if (number_known(total_ms) && number_known(profile->sum.units[unit])) {
+            profile->sum.units[unit] = total_ms;
+        }
+    }
     double area = 0;
     ARRAY_FOR_EACH (label, &profile->labels) {
         area += (*label)->cost.draw_count ? (*label)->area : 0;

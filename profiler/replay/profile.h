@@ -50,6 +50,7 @@ struct profile_event {
     int64_t triangles;
     struct profile_cost cost;
     double noise_ms;
+    double alone_ms; /* on an idle GPU, where that is clearly more; else UNKNOWN */
     enum unit bound;
     enum variant_refusal flat_refusal; /* why some of its units are unknown */
     bool may_discard;                  /* so an ablation may change which fragments survive */

@@ -38,6 +38,7 @@ static void write_events(struct json *json, const struct profile *profile) {
         begin_entry(json, NULL);
         json_integer(json, "index", (int64_t)i + 1);
         write_event(json, draw);
+        json_number(json, "alone_ms", draw->alone_ms);
         json_integer(json, "bucket", (int64_t)draw->bucket);
         json_string(json, "bound", unit_names[draw->bound]);
         json_number(json, "triangles", draw->triangles < 0 ? UNKNOWN : (double)draw->triangles);

@@ -19,6 +19,7 @@ struct replay_plan {
     size_t span_count;            /* the spans are numbered in the order of their events */
     double head_start_ms;         /* how long filler work is to keep the GPU busy beforehand */
     bool skips_transfer_calls;    /* uploads, copies and the like, between the events */
+    bool drains;                  /* the GPU, before each span */
     bool reads_back; /* into main memory, where the app did, each time on an idle GPU */
 };
 
@@ -40,6 +41,19 @@ struct replay_result {
     double read_backs_ms;    /* if they were planned */
     bool has_transfer_calls; /* these two say what the frame has, whatever the plan */
     bool has_read_backs;
+};
+
+struct pixel_count {
+    bool is_wanted;
+    bool may_discard; /* what it discards is counted too */
+    double pixels;    /* UNKNOWN until it is counted, and if it cannot be */
+};
+
+struct pixel_request {
+    struct pixel_count *draws; /* indexed by draw number - 1 */
+    size_t counted;            /* so many draws are passed over */
+    double timeout_ms;
+    bool ignores_tests; /* count what the depth and stencil tests reject too */
 };
 
 /* Each API's own. */
@@ -71,9 +85,8 @@ struct replay_ops {
     /* Frees the timer. */
     void (*finish)(struct replay_timer *timer);
     /*
-     * Sets the pixels of the draws after the first `counted`: of one if any is left, and of more
-     * until `timeout_ms` has passed. Returns how many draws have been counted in all.
+     * Counts one of the wanted draws if any is left, and more until the timeout has passed. Returns
+     * how many of the frame's draws have been dealt with in all.
      */
-    size_t (*count_pixels)(const struct captured_frame *frame, struct profile *profile,
-                           size_t counted, double timeout_ms);
+    size_t (*count_pixels)(const struct captured_frame *frame, const struct pixel_request *request);
 };

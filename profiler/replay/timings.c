@@ -12,6 +12,10 @@ enum {
     MIN_BOUND = 3,
 };
 
+enum {
+    MAX_ISOLATED = 128
+};
+
 static double net_ms(const struct timings *timings, const struct event_timings *event,
                      enum ablation ablation) {
     bool is_scissored = ablation_has(ablation, EXPERIMENT_NULL_VIEWPORT);
@@ -23,7 +27,12 @@ static double net_ms(const struct timings *timings, const struct event_timings *
 static double weigh(const struct timings *timings, const struct event_timings *event) {
     const double min_ms = 1e-6;
     double alone_ms = readings_median(event->alone[ABLATION_FULL]);
-    return MAX_OF(alone_ms - timings->timer.floor_ms, MAX_OF(alone_ms / 10, min_ms));
+    double least_ms = event->is_pooled ? min_ms : MAX_OF(alone_ms / 10, min_ms);
+    return MAX_OF(alone_ms - timings->timer.floor_ms, least_ms);
+}
+
+bool timings_has_gap(const struct timings *timings, const struct event_timings *event) {
+    return readings_median(event->gap) > MAX_GAP_IN_RUN * timings->timer.floor_ms;
 }
 
 size_t timings_plan_runs(struct timings *timings) {
@@ -36,8 +45,8 @@ size_t timings_plan_runs(struct timings *timings) {
         event->weight = weigh(timings, event);
         bool can_share =
             event->kind == FRAME_EVENT_DRAW && event->weight < MAX_DRAW_IN_RUN * floor_ms;
-        /* An upload between two draws is no part of either. */
-        if (!is_open || !can_share || readings_median(event->gap) > MAX_GAP_IN_RUN * floor_ms) {
+        if (!is_open || !can_share || timings_has_gap(timings, event) ||
+            event->is_pooled != event[-1].is_pooled) {
             runs++;
             run_ms = 0;
         }
@@ -62,11 +71,59 @@ void timings_add_runs(struct timings *timings, const struct timed_span *runs) {
     }
 }
 
+/* A GPU starts a draw before the last has ended, so one that ends in its shadow reads as free. */
+size_t timings_find_hidden(struct timings *timings) {
+    const double fading = 0.9;
+    double least_ms =
+        MAX_OF(readings_median(timings->whole_frame) / 100, MIN_BOUND * timings->timer.floor_ms);
+    size_t count = SIZE_MAX;
+    while (count > MAX_ISOLATED) {
+        double shadow_ms = 0;
+        count = 0;
+        for (size_t i = 0; i < timings->event_count; i++) {
+            struct event_timings *event = &timings->events[i];
+            event->may_be_hidden =
+                event->kind == FRAME_EVENT_DRAW && shadow_ms > MAX_OF(event->weight / 2, least_ms);
+            count += event->may_be_hidden;
+            shadow_ms = MAX_OF(fading * shadow_ms, event->weight);
+        }
+        least_ms = MAX_OF(1.5 * least_ms, 1e-6);
+    }
+    return count;
+}
+
+/* Even a tiny draw takes a while to pass through an empty pipeline, and its cut form shows that. */
+static double cost_alone(const struct timings *timings, const struct event_timings *event,
+                         double ms) {
+    const double clear_ratio = 1.5;
+    double alone_ms = readings_median(event->isolated) - readings_median(event->isolated_cut);
+    double margin_ms = readings_margin(event->isolated) + readings_margin(event->isolated_cut);
+    double least_ms =
+        MAX_OF(readings_median(timings->whole_frame) / 100, MIN_BOUND * timings->timer.floor_ms);
+    return alone_ms > clear_ratio * ms && alone_ms - ms > least_ms + margin_ms ? alone_ms : UNKNOWN;
+}
+
+/* The waits of the other timer would cost a short frame more accuracy than they could win. */
+bool timings_miss_the_frame(const struct timings *timings, double calls_ms) {
+    const double least_ms = 0.5;
+    const double max_ratio = 1.5;
+    struct readings events = {.count = timings->between.count};
+    for (size_t i = 0; i < timings->event_count; i++) {
+        for (size_t round = 0; round < events.count; round++) {
+            events.ms[round] += timings->events[i].share.ms[round];
+        }
+    }
+    double events_ms = readings_median(events);
+    double whole_ms = readings_median(timings->whole_frame);
+    return whole_ms > max_ratio * (events_ms + calls_ms) + least_ms ||
+           events_ms > max_ratio * whole_ms + least_ms;
+}
+
 /* A unit's time is a difference of two medians, whose margin is sqrt(2) times that of one. */
 static enum unit find_bound(const struct timings *timings, const struct event_timings *event,
                             const double *units, double alone_ms) {
     struct readings full = event->alone[ABLATION_FULL];
-    if (full.count < 2) {
+    if (full.count < 2 || event->is_pooled) {
         return UNIT_NONE;
     }
     double margin_ms = M_SQRT2 * number_margin(full.ms, full.count, readings_median(full));
@@ -75,7 +132,7 @@ static enum unit find_bound(const struct timings *timings, const struct event_ti
 }
 
 static void estimate_units(const struct timings *timings, const struct event_timings *event,
-                           struct profile_event *draw) {
+                           double call_ms, struct profile_event *draw) {
     double ablation_ms[ABLATION_COUNT];
     for (enum ablation ablation = 0; ablation < ABLATION_COUNT; ablation++) {
         bool is_missing =
@@ -91,6 +148,14 @@ static void estimate_units(const struct timings *timings, const struct event_tim
     draw->flat_refusal = event->flat_refusal;
     double *units = draw->cost.units;
     units_estimate(ablation_ms, units);
+    /* The timer's overhead holds the cost of issuing one draw, but not that of a whole pool. */
+    if (event->is_pooled && number_known(units[UNIT_VERTEX])) {
+        units[UNIT_VERTEX] = event->is_one_quad ? 0 : MAX_OF(units[UNIT_VERTEX] - call_ms, 0);
+    }
+    if (event->is_fine_mesh && number_known(units[UNIT_RASTER])) {
+        units[UNIT_VERTEX] = MIN_OF(units[UNIT_VERTEX] + units[UNIT_RASTER], alone_ms);
+        units[UNIT_RASTER] = 0;
+    }
     draw->bound = find_bound(timings, event, units, alone_ms);
     for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
         units[unit] *= draw->cost.ms / alone_ms;
@@ -115,15 +180,20 @@ static double estimate_whole_frame(const struct timings *timings) {
 }
 
 void timings_sum_up(const struct timings *timings, struct profile *profile) {
+    const struct estimate *parts = profile->totals.parts;
+    double calls_ms = parts[TOTAL_DRIVER].ms + parts[TOTAL_COMMANDS].ms;
+    double call_ms = calls_ms > 0 ? calls_ms / (double)timings->event_count : 0;
     struct profile_event *next_draw = profile->draws;
     struct profile_event *next_other = profile->others.items;
     for (size_t i = 0; i < timings->event_count; i++) {
         const struct event_timings *event = &timings->events[i];
         struct profile_event *entry = event->kind == FRAME_EVENT_DRAW ? next_draw++ : next_other++;
         entry->cost.ms = event->share.count ? readings_median(event->share) : weigh(timings, event);
+        entry->alone_ms =
+            event->may_be_hidden ? cost_alone(timings, event, entry->cost.ms) : UNKNOWN;
         entry->noise_ms = readings_noise(event->share);
         if (event->kind == FRAME_EVENT_DRAW) {
-            estimate_units(timings, event, entry);
+            estimate_units(timings, event, call_ms, entry);
         }
     }
     profile->frame_ms = estimate_whole_frame(timings);

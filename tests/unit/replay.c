@@ -114,12 +114,14 @@ static void time_plan(struct replay_timer *timer, const struct replay_plan *plan
 }
 
 /* It times out after every draw. */
-static size_t count_pixels(const struct captured_frame *frame, struct profile *profile,
-                           size_t counted, double timeout_ms) {
+static size_t count_pixels(const struct captured_frame *frame,
+                           const struct pixel_request *request) {
     (void)frame;
-    assert_true(timeout_ms > 0);
-    profile->draws[counted].cost.pixels = 100;
-    return counted + 1;
+    assert_true(request->timeout_ms > 0);
+    if (request->draws[request->counted].is_wanted) {
+        request->draws[request->counted].pixels = 100;
+    }
+    return request->counted + 1;
 }
 
 static const struct replay_ops fake_ops = {

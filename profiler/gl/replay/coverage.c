@@ -3,109 +3,144 @@
 #include "base/number.h"
 #include "base/real_time.h"
 #include "profiler/gl/experiments/override.h"
-#include "profiler/gl/replay/pixel_counter.h"
+#include "profiler/gl/replay/blend_counter.h"
+#include "profiler/gl/replay/query_counter.h"
+#include "profiler/gl/replay/storage_counter.h"
 
 #include <assert.h>
 #include <stdlib.h>
 
-struct counting {
-    struct profile *profile;
-    size_t counted;
-    double timeout_ms;
-    int64_t deadline_ns; /* 0 until the first draw that is still to be counted */
-    bool has_timed_out;
-    struct pixel_counter *counters; /* by target */
+struct context_counters {
+    bool is_used;
+    struct query_counter queries;
+    struct storage_counter storage;
 };
 
-static GLuint count_samples(unsigned experiment_mask, const struct frame *frame,
-                            const struct frame_event *event) {
-    GLuint query = 0;
-    GLuint samples = 0;
-    gl_GenQueries(1, &query);
-    gl_BeginQuery(GL_SAMPLES_PASSED, query);
-    override_replay(experiment_mask, frame, event);
-    gl_EndQuery(GL_SAMPLES_PASSED);
-    gl_GetQueryObjectuiv(query, GL_QUERY_RESULT, &samples);
-    gl_DeleteQueries(1, &query);
-    return samples;
+struct counting {
+    const struct pixel_request *request;
+    size_t last;         /* the number of the last draw to count; running out of time lowers it */
+    bool blends;         /* which takes a read of the whole target for every four draws */
+    int64_t deadline_ns; /* 0 until the first draw that is to be counted */
+    struct context_counters *by_binding;
+    struct blend_counter *by_target;
+};
+
+static bool is_wanted(const struct counting *counting, size_t draw_number) {
+    const struct pixel_request *request = counting->request;
+    return draw_number > request->counted && draw_number <= counting->last &&
+           request->draws[draw_number - 1].is_wanted &&
+           !number_known(request->draws[draw_number - 1].pixels);
 }
 
-/* A discarded fragment has been shaded too, so such a draw is counted under a flat shader. */
-static GLuint count_samples_with_discarded(const struct frame *frame,
-                                           const struct frame_event *event) {
-    state_set app_state = {0};
-    state_capture(&state_of_context, STATE_LIMITS | STATE_BUCKET, 0, &app_state);
-    gl_ColorMask(false, false, false, false);
-    gl_DepthMask(false);
-    gl_StencilMask(0);
-    gl_Disable(GL_SAMPLE_ALPHA_TO_COVERAGE);
-    if (state_is_enabled(GL_ALPHA_TEST)) {
-        gl_Disable(GL_ALPHA_TEST);
-    }
-    GLuint samples = count_samples(EXPERIMENT_BIT(EXPERIMENT_FLAT_SHADER), frame, event);
-    state_restore(&app_state);
-    ARRAY_FINISH(&app_state);
-    override_replay(0, frame, event);
-    return samples;
-}
-
-static void count_by_query(const struct frame *frame, const struct frame_event *event,
-                           struct profile_event *draw) {
-    if (!draw) {
-        override_replay(0, frame, event);
-        return;
-    }
-    /* A display list cannot be run twice: it may multiply a matrix. */
-    GLuint samples = draw->may_discard && !event->draw->legacy.is_list
-                         ? count_samples_with_discarded(frame, event)
-                         : count_samples(0, frame, event);
-    GLint samples_per_pixel = gl_get_integer(GL_SAMPLES);
-    draw->cost.pixels =
-        samples_per_pixel > 1 ? number_round((double)samples / samples_per_pixel) : (double)samples;
-}
-
-/* The event's entry in the profile if it is the next draw to count, or else NULL. */
-static struct profile_event *take_next_draw(struct counting *counting,
-                                            const struct frame_event *event) {
-    if (event->draw_number != counting->counted + 1) {
-        return NULL;
-    }
+static struct counted_draw take_draw(struct counting *counting, size_t draw_number) {
     if (!counting->deadline_ns) {
-        counting->deadline_ns = real_time_ns() + (int64_t)(counting->timeout_ms * NS_PER_MS);
+        counting->deadline_ns =
+            real_time_ns() + (int64_t)(counting->request->timeout_ms * NS_PER_MS);
     }
-    counting->has_timed_out = real_time_ns() > counting->deadline_ns;
-    return &counting->profile->draws[counting->counted++];
+    counting->last = real_time_ns() > counting->deadline_ns ? draw_number : counting->last;
+    struct pixel_count *draw = &counting->request->draws[draw_number - 1];
+    return (struct counted_draw){&draw->pixels, draw->may_discard};
+}
+
+static struct context_counters *current_counters(const struct counting *counting,
+                                                 const struct frame *frame) {
+    size_t i = 0;
+    while (i + 1 < frame->bindings.count && frame->bindings.items[i]->context != gl_current) {
+        i++;
+    }
+    counting->by_binding[i].is_used = true;
+    return &counting->by_binding[i];
+}
+
+static void replay_event(const struct counting *counting, const struct frame *frame,
+                         const struct frame_event *event, struct counted_draw draw) {
+    if (counting->blends) {
+        blend_counter_replay(&counting->by_target[event->target], frame, event, draw);
+    } else if (draw.pixels && gl_has(GL_FEATURE_DESKTOP)) {
+        query_counter_replay(&current_counters(counting, frame)->queries, frame, event, draw);
+    } else if (draw.pixels && gl_has(GL_FEATURE_ES31)) {
+        storage_counter_replay(&current_counters(counting, frame)->storage, frame, event, draw);
+    } else {
+        override_replay(0, frame, event);
+    }
+}
+
+static void replay_untested(const struct counting *counting, const struct frame *frame,
+                            const struct frame_event *event, struct counted_draw draw) {
+    bool tests_depth = gl_IsEnabled(GL_DEPTH_TEST);
+    bool tests_stencil = gl_IsEnabled(GL_STENCIL_TEST);
+    gl_Disable(GL_DEPTH_TEST);
+    gl_Disable(GL_STENCIL_TEST);
+    replay_event(counting, frame, event, draw);
+    /* A display list may have turned them on. */
+    gl_set_enabled(GL_DEPTH_TEST, tests_depth || gl_IsEnabled(GL_DEPTH_TEST));
+    gl_set_enabled(GL_STENCIL_TEST, tests_stencil || gl_IsEnabled(GL_STENCIL_TEST));
 }
 
 static void count_event(void *data, const struct frame *frame, const struct frame_event *event) {
     struct counting *counting = data;
-    if (counting->has_timed_out) {
+    if (event->call_index > frame_summary_draw(&frame->base.summary, counting->last)->call_index) {
         return;
     }
-    struct profile_event *draw = take_next_draw(counting, event);
-    if (gl_has(GL_FEATURE_DESKTOP)) {
-        count_by_query(frame, event, draw);
+    struct counted_draw draw = is_wanted(counting, event->draw_number)
+                                   ? take_draw(counting, event->draw_number)
+                                   : (struct counted_draw){0};
+    if (!counting->request->ignores_tests) {
+        replay_event(counting, frame, event, draw);
+    } else if (draw.pixels) {
+        replay_untested(counting, frame, event, draw);
     } else {
-        pixel_counter_replay(&counting->counters[event->target], frame, event, draw);
+        override_replay(EXPERIMENT_BIT(EXPERIMENT_NO_DRAWS), frame, event);
     }
 }
 
-size_t coverage_count(const struct captured_frame *captured, struct profile *profile,
-                      size_t counted, double timeout_ms) {
+static void count_wanted(struct counting *counting, const struct frame *frame) {
+    size_t draw_number = counting->request->counted + 1;
+    while (draw_number <= counting->last && !is_wanted(counting, draw_number)) {
+        draw_number++;
+    }
+    if (draw_number <= counting->last) {
+        counting->deadline_ns = 0;
+        replay_rewind(frame);
+        replay_play(frame, REPLAY_WHOLE_FRAME, (struct replay_visitor){count_event, counting});
+    }
+}
+
+static void count_in_contexts(struct counting *counting, const struct frame *frame) {
+    count_wanted(counting, frame);
+    for (size_t i = 0; i < frame->bindings.count; i++) {
+        if (counting->by_binding[i].is_used && frame_make_current(frame->bindings.items[i])) {
+            query_counter_finish(&counting->by_binding[i].queries);
+            storage_counter_finish(&counting->by_binding[i].storage);
+        }
+    }
+}
+
+static void count_by_blending(struct counting *counting, const struct frame *frame) {
+    counting->blends = true;
+    count_wanted(counting, frame);
+    for (size_t i = 0; i < frame->base.summary.targets.count; i++) {
+        blend_counter_finish(&counting->by_target[i]);
+    }
+}
+
+size_t coverage_count(const struct captured_frame *captured, const struct pixel_request *request) {
     assert(gl_guard_is_active());
     const struct frame *frame = gl_frame_of(captured);
-    size_t target_count = frame->base.summary.targets.count;
-    struct counting counting = {profile, counted, timeout_ms,
-                                .counters = calloc(target_count + 1, sizeof(struct pixel_counter))};
-    if (!counting.counters) {
-        return profile->draw_count;
+    struct counting counting = {
+        request,
+        captured->summary.draws.count,
+        .by_binding = calloc(frame->bindings.count + 1, sizeof *counting.by_binding),
+        .by_target = calloc(captured->summary.targets.count + 1, sizeof *counting.by_target),
+    };
+    if (counting.by_binding && counting.by_target) {
+        if (gl_has(GL_FEATURE_DESKTOP) || gl_has(GL_FEATURE_ES31)) {
+            count_in_contexts(&counting, frame);
+        }
+        count_by_blending(&counting, frame);
+        frame_make_current(frame->last_binding);
     }
-    replay_rewind(frame);
-    replay_play(frame, REPLAY_WHOLE_FRAME, (struct replay_visitor){count_event, &counting});
-    for (size_t i = 0; i < target_count; i++) {
-        pixel_counter_finish(&counting.counters[i]);
-    }
-    frame_make_current(frame->last_binding);
-    free(counting.counters);
-    return counting.counted;
+    free(counting.by_binding);
+    free(counting.by_target);
+    return counting.last;
 }

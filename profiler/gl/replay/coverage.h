@@ -4,5 +4,4 @@
 #include "profiler/replay/replay_ops.h"
 
 /* As `count_pixels` of replay_ops. */
-size_t coverage_count(const struct captured_frame *captured, struct profile *profile,
-                      size_t counted, double timeout_ms);
+size_t coverage_count(const struct captured_frame *captured, const struct pixel_request *request);

@@ -120,6 +120,9 @@ static void play_event(void *data, const struct frame *frame, const struct frame
                          ? override_begin(&override, EXPERIMENT_BIT(EXPERIMENT_NO_DRAWS))
                          : override_begin_event(&override, mask, event);
     if (is_timed && (index == 0 || planned[-1].span != planned->span)) {
+        if (replay->plan->drains) {
+            gl_Finish();
+        }
         span_timer_begin_span(spans);
     }
     if (is_issued) {

@@ -1,4 +1,4 @@
-#include "profiler/gl/replay/pixel_counter.h"
+#include "profiler/gl/replay/blend_counter.h"
 
 #include "base/log.h"
 #include "base/number.h"
@@ -9,7 +9,7 @@
 
 #include <assert.h>
 
-static void attach_depth(struct pixel_counter *counter, const struct frame_attachments *all) {
+static void attach_depth(struct blend_counter *counter, const struct frame_attachments *all) {
     for (size_t i = 0; i < all->count; i++) {
         const struct frame_image *image = &all->images[i];
         if (attachment_aspect(image->point) == GL_COLOR_BUFFER_BIT) {
@@ -31,7 +31,7 @@ static void attach_depth(struct pixel_counter *counter, const struct frame_attac
     }
 }
 
-static void set_up(struct pixel_counter *counter, const struct frame_attachments *all) {
+static void set_up(struct blend_counter *counter, const struct frame_attachments *all) {
     const struct frame_image *shown = &all->images[all->main_image];
     counter->binding = shown->binding;
     /* An image of one layer cannot stand in for several. */
@@ -62,15 +62,15 @@ static double sum_channel(const struct pixels *pixels, size_t channel) {
     const uint8_t *bytes = pixels->data;
     uint64_t sum = 0;
     bool is_saturated = false;
-    for (size_t i = channel; i < pixels_count(pixels) * PIXEL_COUNTER_CHANNELS;
-         i += PIXEL_COUNTER_CHANNELS) {
+    for (size_t i = channel; i < pixels_count(pixels) * BLEND_COUNTER_CHANNELS;
+         i += BLEND_COUNTER_CHANNELS) {
         sum += bytes[i];
         is_saturated |= bytes[i] == UINT8_MAX;
     }
     return is_saturated ? UNKNOWN : (double)sum;
 }
 
-static void read_pending(struct pixel_counter *counter) {
+static void read_pending(struct blend_counter *counter) {
     if (counter->pending_count == 0) {
         return;
     }
@@ -78,13 +78,13 @@ static void read_pending(struct pixel_counter *counter) {
     scratch_read(&counter->color, &pixels);
     bool is_read = pixels.data && pixels.format == PIXEL_RGBA8;
     for (size_t i = 0; is_read && i < counter->pending_count; i++) {
-        counter->pending[i]->cost.pixels = sum_channel(&pixels, i);
+        *counter->pending[i] = sum_channel(&pixels, i);
     }
     pixels_finish(&pixels);
     counter->pending_count = 0;
 }
 
-static struct gl_object bind_counter(const struct pixel_counter *counter) {
+static struct gl_object bind_counter(const struct blend_counter *counter) {
     return gl_object_bind(
         (struct gl_object){GL_OBJECT_FRAMEBUFFER, counter->framebuffer, GL_DRAW_FRAMEBUFFER});
 }
@@ -114,8 +114,8 @@ static void blend_ones(size_t channel) {
 }
 
 /* Draws to the bound counter. False, with nothing drawn, if the draw cannot have a flat shader. */
-static bool count_draw(struct pixel_counter *counter, const struct frame *frame,
-                       const struct frame_event *event, struct profile_event *draw) {
+static bool count_draw(struct blend_counter *counter, const struct frame *frame,
+                       const struct frame_event *event, struct counted_draw draw) {
     struct override override;
     override_begin_event(&override, EXPERIMENT_BIT(EXPERIMENT_FLAT_SHADER), event);
     if (override.altered.is_flat) {
@@ -123,8 +123,8 @@ static bool count_draw(struct pixel_counter *counter, const struct frame *frame,
             clear_color();
         }
         blend_ones(counter->pending_count);
-        counter->pending[counter->pending_count++] = draw;
-        if (draw->may_discard) {
+        counter->pending[counter->pending_count++] = draw.pixels;
+        if (draw.may_discard) {
             gl_DepthMask(false);
             gl_StencilMask(0);
         }
@@ -135,7 +135,7 @@ static bool count_draw(struct pixel_counter *counter, const struct frame *frame,
 }
 
 /* Later draws may depend on what the event writes. */
-static void replay_uncounted(struct pixel_counter *counter, const struct frame *frame,
+static void replay_uncounted(struct blend_counter *counter, const struct frame *frame,
                              const struct frame_event *event) {
     bool is_diverted = counter->framebuffer && counter->own_depth.object.name;
     struct gl_object app_target = {0};
@@ -150,20 +150,20 @@ static void replay_uncounted(struct pixel_counter *counter, const struct frame *
     }
 }
 
-void pixel_counter_replay(struct pixel_counter *counter, const struct frame *frame,
-                          const struct frame_event *event, struct profile_event *draw) {
+void blend_counter_replay(struct blend_counter *counter, const struct frame *frame,
+                          const struct frame_event *event, struct counted_draw draw) {
     assert(gl_guard_is_active());
     const struct frame_attachments *all = &frame->target_images.items[event->target];
     if (!counter->binding && all->count > 0) {
         set_up(counter, all);
     }
-    if (draw && state_is_enabled(GL_RASTERIZER_DISCARD)) {
-        draw->cost.pixels = 0;
-        draw = NULL;
+    if (draw.pixels && state_is_enabled(GL_RASTERIZER_DISCARD)) {
+        *draw.pixels = 0;
+        draw.pixels = NULL;
     }
     bool is_tested = gl_IsEnabled(GL_DEPTH_TEST) || gl_IsEnabled(GL_STENCIL_TEST);
     bool has_own_depth = counter->own_depth.object.name;
-    bool is_counted = draw && counter->framebuffer &&
+    bool is_counted = draw.pixels && counter->framebuffer &&
                       !(is_tested && has_own_depth && !counter->own_depth_is_defined);
     if (is_counted) {
         state_set app_state = {0};
@@ -176,15 +176,15 @@ void pixel_counter_replay(struct pixel_counter *counter, const struct frame *fra
     }
     /* A counted draw that has written depth or stencil is not repeated, since that would change
      * them. */
-    if (!is_counted || draw->may_discard || (!is_tested && !has_own_depth)) {
+    if (!is_counted || draw.may_discard || (!is_tested && !has_own_depth)) {
         replay_uncounted(counter, frame, event);
     }
-    if (counter->pending_count == PIXEL_COUNTER_CHANNELS) {
+    if (counter->pending_count == BLEND_COUNTER_CHANNELS) {
         read_pending(counter);
     }
 }
 
-void pixel_counter_finish(struct pixel_counter *counter) {
+void blend_counter_finish(struct blend_counter *counter) {
     if (counter->binding && frame_make_current(counter->binding)) {
         read_pending(counter);
         gl_DeleteFramebuffers(1, &counter->framebuffer);

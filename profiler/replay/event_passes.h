@@ -1,0 +1,31 @@
+/* The replays that time a frame's events, one by one or a few together. */
+#pragma once
+
+#include "profiler/replay/timed_replay.h"
+#include "profiler/replay/timings.h"
+
+/* All but the first two start zeroed. Each pass adds its readings to `timings`. */
+struct event_passes {
+    struct timings *timings;
+    struct timed_replay *replay;
+    struct issue_history alone[ABLATION_COUNT];
+    struct issue_history runs;
+    struct issue_history whole;
+    bool has_found_hidden;
+    size_t hidden_count;
+};
+
+/*
+ * In a frame of very many events, pools the cheap ones and times the frame once, as
+ * event_passes_time_alone would. These three return false if they had nothing to do.
+ */
+bool event_passes_survey(struct event_passes *passes);
+
+/* Each event that is not pooled is a span of its own. Pools are timed once under each ablation. */
+bool event_passes_time_alone(struct event_passes *passes, enum ablation ablation);
+
+/* Times the draws that the work before them may hide, each on an idle GPU. It needs the runs. */
+bool event_passes_time_isolated(struct event_passes *passes);
+
+/* Times the runs, and then the whole frame. It needs each event's time alone. */
+void event_passes_time_runs(struct event_passes *passes);
