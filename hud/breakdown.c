@@ -21,18 +21,43 @@ static int end_of_scope(const struct box *box, enum scope scope) {
     return box_columns(box) - (int)(SCOPE_DRAW - scope) * FIGURE_COLUMNS;
 }
 
+/* Zeroed where the scope has no such part, and so no figure. */
+struct scoped {
+    bool is_shown[SCOPE_COUNT];
+    double ms[SCOPE_COUNT];
+};
+
+static struct scoped find_part(const struct profile *profile, size_t cursor, enum total part) {
+    bool is_unit = part < TOTAL_COMPUTE;
+    struct scoped found = {{true},
+                           {is_unit ? profile->sum.units[part] : profile->totals.parts[part].ms}};
+    if (!cursor) {
+        return found;
+    }
+    const struct profile_event *event = profile_entry(profile, cursor);
+    const struct profile_cost *costs[SCOPE_COUNT] = {
+        [SCOPE_BUCKET] = &profile_bucket_of(profile, cursor)->cost, &event->cost};
+    for (enum scope scope = SCOPE_BUCKET; scope < SCOPE_COUNT; scope++) {
+        if (event->kind == FRAME_EVENT_DRAW ? is_unit : part == profile_bound_of(event)) {
+            found.is_shown[scope] = true;
+            found.ms[scope] = is_unit ? costs[scope]->units[part] : costs[scope]->ms;
+        }
+    }
+    return found;
+}
+
 /* The draw is part of the bucket and the bucket of the frame, so the three bars overlap. */
-static void put_unit(struct box *box, size_t unit, const struct profile_cost *const *costs,
+static void put_part(struct box *box, enum total part, const struct scoped *scoped,
                      double longest_ms) {
     struct ui *ui = box->ui;
     struct rect bar = {box->area.x, box->y + ui->line, box->area.width, ui->line / 2};
     draw_list_rect(ui->list, bar, COLOR_WELL);
     box_text_within(box, 0, MAX_OF(end_of_scope(box, SCOPE_FRAME) - FIGURE_COLUMNS + 1, 3),
-                    panel_unit_color(unit), unit_names[unit]);
-    for (enum scope scope = 0; scope < SCOPE_COUNT && costs[scope]; scope++) {
-        double ms = costs[scope]->units[unit];
+                    panel_total_color(part), total_names[part]);
+    for (enum scope scope = 0; scope < SCOPE_COUNT && scoped->is_shown[scope]; scope++) {
+        double ms = scoped->ms[scope];
         ui_fill_bar(ui, bar, ms / longest_ms,
-                    color_faded(panel_unit_color(unit), scope_alphas[scope]));
+                    color_faded(panel_total_color(part), scope_alphas[scope]));
         box_text_right(box, end_of_scope(box, scope), scope == SCOPE_DRAW ? COLOR_TEXT : COLOR_DIM,
                        "%s", figure_ms(ms).text);
     }
@@ -53,32 +78,41 @@ static void put_selected_draw(struct box *box, const struct profile_event *draw)
 
 void panel_unit_bars(struct ui *ui) {
     assert(ui->model->profile);
-    static const char *const scope_names[SCOPE_COUNT] = {"frame", "bucket", "draw"};
+    const double least_share = 0.05;
     const struct profile *profile = ui->model->profile;
     size_t cursor = ui->model->profile_cursor;
-    const struct profile_event *draw = cursor ? &profile->draws[cursor - 1] : NULL;
-    const struct profile_cost *costs[SCOPE_COUNT] = {
-        &profile->sum, draw ? &profile_bucket_of(profile, cursor)->cost : NULL,
-        draw ? &draw->cost : NULL};
+    bool is_other = cursor > profile->draw_count;
+    const struct profile_event *draw = cursor && !is_other ? &profile->draws[cursor - 1] : NULL;
+    struct scoped parts[TOTAL_COUNT];
+    int rows = 0;
+    double longest_ms = 0;
+    for (enum total part = 0; part < TOTAL_COUNT; part++) {
+        struct scoped *found = &parts[part];
+        *found = find_part(profile, cursor, part);
+        found->is_shown[SCOPE_FRAME] = part < TOTAL_COMPUTE || found->is_shown[SCOPE_DRAW] ||
+                                       found->ms[SCOPE_FRAME] >= least_share * profile->frame_ms;
+        rows += found->is_shown[SCOPE_FRAME];
+        for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
+            longest_ms = MAX_OF(found->ms[scope], longest_ms);
+        }
+    }
     int draw_height = draw ? ui->gap + (1 + draw->may_discard) * ui->line : 0;
     struct box box;
     if (!ui_side_panel(ui, SIDE_LEFT, PANEL_COLUMNS,
-                       ui->line + UNIT_COUNT * (ui->line * 3 / 2) + draw_height, &box)) {
+                       ui->line + rows * (ui->line * 3 / 2) + draw_height, &box)) {
         return;
     }
+    const char *const scope_names[SCOPE_COUNT] = {
+        "frame", "bucket", is_other ? profile_kind_name(profile_entry(profile, cursor)) : "draw"};
     box_text(&box, 0, COLOR_BLUE, "estimated");
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
         box_text_right(&box, end_of_scope(&box, scope), COLOR_DIM, "%s", scope_names[scope]);
     }
     box_next_line(&box);
-    double longest_ms = 0;
-    for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
-        for (enum scope scope = 0; scope < SCOPE_COUNT && costs[scope]; scope++) {
-            longest_ms = MAX_OF(costs[scope]->units[unit], longest_ms);
+    for (enum total part = 0; part < TOTAL_COUNT; part++) {
+        if (parts[part].is_shown[SCOPE_FRAME]) {
+            put_part(&box, part, &parts[part], longest_ms);
         }
-    }
-    for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
-        put_unit(&box, unit, costs, longest_ms);
     }
     if (draw) {
         put_selected_draw(&box, draw);
@@ -139,7 +173,7 @@ void panel_what_if(struct ui *ui) {
     const struct profile *profile = ui->model->profile;
     size_t cursor = ui->model->profile_cursor;
     struct box box;
-    if (!cursor || profile->what_if.bucket != profile->draws[cursor - 1].bucket) {
+    if (!cursor || profile->what_if.bucket != profile_entry(profile, cursor)->bucket) {
         return;
     }
     bool needs_note = saves_little(&profile->what_if, profile_bucket_of(profile, cursor));
@@ -203,7 +237,8 @@ void panel_totals(struct ui *ui, enum label_kind kind, int max_lines) {
     box_next_line(&box);
     ARRAY_FOR_EACH (label, &profile->labels) {
         if ((*label)->kind == kind && shown-- > 0) {
-            put_total(&box, *label, cursor && profile->draws[cursor - 1].labels[kind] == *label);
+            put_total(&box, *label,
+                      cursor && profile_entry(profile, cursor)->labels[kind] == *label);
         }
     }
 }

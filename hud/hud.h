@@ -71,7 +71,7 @@ struct hud_model {
     bool notice_is_failure;
     const struct hud_frozen *frozen; /* NULL while the app runs */
     const struct profile *profile;   /* NULL for none */
-    size_t profile_cursor;           /* a draw number, or 0 */
+    size_t profile_cursor;           /* an entry's number, or 0 */
     struct hud_task task;
     const struct unit_loads *unit_loads;
     bool shows_percent;                      /* unit loads as a share of the frame time */

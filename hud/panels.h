@@ -38,6 +38,12 @@ static inline color panel_unit_color(size_t unit) {
     return unit < UNIT_COUNT ? colors[unit] : COLOR_DIM;
 }
 
+static inline color panel_total_color(enum total part) {
+    return part == TOTAL_COMPUTE    ? COLOR_AMBER
+           : part == TOTAL_TRANSFER ? COLOR_TEXT
+                                    : panel_unit_color((size_t)part);
+}
+
 /* The debugger's panels. */
 void panel_frozen_status(struct ui *ui);
 void panel_caveats(struct ui *ui);

@@ -1,12 +1,12 @@
-/* The profile: state buckets, costliest first, each with its costliest draws. */
+/* The profile: state buckets, costliest first, each with its costliest events. */
 #include "hud/panels.h"
 
 #include <assert.h>
 
 enum {
     HEADER_LINES = 4,
-    DRAWS_IN_CLOSED_BUCKET = 2,
-    DRAWS_IN_OPEN_BUCKET = 8,
+    EVENTS_IN_CLOSED_BUCKET = 2,
+    EVENTS_IN_OPEN_BUCKET = 8,
     TIME_END = 8,
     SHARE_END = 14,
     BAR_COLUMN = 15,
@@ -37,13 +37,16 @@ static int name_column(const struct box *box) {
 }
 
 /* The bar's length is the measured time, divided among the units by their estimates. */
-static void put_bar(const struct rows *rows, const struct profile_cost *cost) {
+static void put_bar(const struct rows *rows, const struct profile_cost *cost,
+                    const struct profile_event *event) {
     struct ui *ui = rows->box->ui;
     struct rect bar = box_bar(rows->box, BAR_COLUMN, name_column(rows->box) - BAR_COLUMN - 1);
     double share = cost->ms / rows->profile->buckets.items[0].cost.ms;
     double left_ms = units_sum(cost->units);
     double whole_ms = MAX_OF(left_ms, cost->ms);
-    ui_fill_bar(ui, bar, share, color_faded(COLOR_DIM, 0x80));
+    ui_fill_bar(ui, bar, share,
+                event->kind == FRAME_EVENT_DRAW ? color_faded(COLOR_DIM, 0x80)
+                                                : panel_total_color(profile_bound_of(event)));
     for (size_t unit = UNIT_COUNT; unit-- > 0;) {
         if (cost->units[unit] > 0) {
             ui_fill_bar(ui, bar, share * left_ms / whole_ms, panel_unit_color(unit));
@@ -63,7 +66,8 @@ static const char *name_of(const struct profile_bucket *bucket, enum label_kind 
                                                        : label->name;
 }
 
-static const char *title_of(const struct profile_bucket *bucket) {
+static const char *title_of(const struct profile_bucket *bucket,
+                            const struct profile_event *first) {
     static const enum label_kind best_first[] = {LABEL_GROUP, LABEL_PROGRAM, LABEL_TEXTURES,
                                                  LABEL_RASTER};
     for (size_t i = 0; i < COUNT_OF(best_first); i++) {
@@ -72,7 +76,7 @@ static const char *title_of(const struct profile_bucket *bucket) {
             return name;
         }
     }
-    return "mixed";
+    return first->kind == FRAME_EVENT_DRAW ? "mixed" : first->call;
 }
 
 static void put_bucket(const struct rows *rows, const struct profile_bucket *bucket) {
@@ -84,15 +88,17 @@ static void put_bucket(const struct rows *rows, const struct profile_bucket *buc
                       (size_t)(bucket - rows->profile->buckets.items) + 1);
     }
     box_text_right(box, TIME_END, COLOR_TEXT, "%s", figure_ms(bucket->cost.ms).text);
-    box_text_right(box, SHARE_END, COLOR_TEXT, "%s",
-                   figure_percent(bucket->cost.ms / rows->profile->sum.ms).text);
-    put_bar(rows, &bucket->cost);
-    size_t count = bucket->cost.draw_count;
-    int end = box_text_right(box, box_columns(box), COLOR_DIM, "%zu draw%s", count,
-                             count == 1 ? " " : "s") -
+    box_text_right(
+        box, SHARE_END, COLOR_TEXT, "%s",
+        figure_percent(bucket->cost.ms / (rows->profile->sum.ms + rows->profile->others_ms)).text);
+    const struct profile_event *first = profile_first_of(rows->profile, bucket);
+    put_bar(rows, &bucket->cost, first);
+    const char *plural = first->kind == FRAME_EVENT_DISPATCH ? "es" : "s";
+    int end = box_text_right(box, box_columns(box), COLOR_DIM, "%zu %s%s", bucket->count,
+                             profile_kind_name(first), bucket->count == 1 ? " " : plural) -
               1;
     int column = name_column(box);
-    column = box_text_within(box, column, end - column, COLOR_TEXT, title_of(bucket));
+    column = box_text_within(box, column, end - column, COLOR_TEXT, title_of(bucket, first));
     if (name_of(bucket, LABEL_TARGET)) {
         char target[FRAME_NAME_SIZE + 8];
         box_text_within(box, column, end - column, COLOR_DIM,
@@ -110,64 +116,84 @@ static void put_state(struct box *box, const struct profile_bucket *bucket) {
     box_text(box, 2, COLOR_DIM, "%s", text);
 }
 
-static void put_draw(const struct rows *rows, size_t rank) {
+/* Returns the column at which the text before it must end. */
+static int put_bound(struct box *box, const struct profile_event *event) {
+    enum total bound = profile_bound_of(event);
+    int end = box_columns(box);
+    if (bound != TOTAL_COUNT) {
+        end = box_text_right(box, end, panel_total_color(bound), "%s", total_names[bound]) - 1;
+    } else if (event->flat_refusal) {
+        const char *why = variant_refusals[event->flat_refusal].brief;
+        end = box_text_right(box, end, COLOR_DIM, "%s", why) - 1;
+    }
+    if (event->alone_ms > 0) {
+        end =
+            box_text_right(box, end, COLOR_AMBER, "%s alone", figure_ms(event->alone_ms).text) - 1;
+    }
+    return end;
+}
+
+static void name_event(const struct profile_event *event, size_t number, char *name, size_t size) {
+    if (event->kind == FRAME_EVENT_DRAW) {
+        text_format(name, size, "draw %zu", number);
+    } else if (event->draws_before > 0) {
+        text_format(name, size, "%s after draw %zu", profile_kind_name(event), event->draws_before);
+    } else {
+        text_format(name, size, "%s at the start", profile_kind_name(event));
+    }
+    text_format_more(name, size, "  %s", event->labels[LABEL_GROUP]->innermost);
+}
+
+static void put_event(const struct rows *rows, size_t rank) {
     const double max_noise = 9.99;
     struct box *box = rows->box;
     size_t number = rows->profile->ranking[rank];
-    const struct profile_event *draw = &rows->profile->draws[number - 1];
+    const struct profile_event *event = profile_entry(rows->profile, number);
     bool is_selected = rank == rows->cursor_rank;
+    bool is_draw = event->kind == FRAME_EVENT_DRAW;
     if (is_selected) {
         draw_list_rect(box->ui->list, box_cells(box, 0, box_columns(box)),
                        color_faded(COLOR_AMBER, 0x38));
     }
     if (box->ui->model->frozen) {
-        ui_add_button(box->ui, box_cells(box, 0, box_columns(box)), COMMAND_DRAW, number);
+        ui_add_button(box->ui, box_cells(box, 0, box_columns(box)),
+                      is_draw ? COMMAND_DRAW : COMMAND_RANK, is_draw ? number : rank + 1);
     }
     color text_color = is_selected ? COLOR_AMBER : COLOR_DIM;
-    box_text_right(box, TIME_END, text_color, "%s", figure_ms(draw->cost.ms).text);
-    if (draw->noise_ms / draw->cost.ms < max_noise) {
+    box_text_right(box, TIME_END, text_color, "%s", figure_ms(event->cost.ms).text);
+    if (event->noise_ms / event->cost.ms < max_noise) {
         box_text_right(box, SHARE_END, COLOR_DIM, "±%s",
-                       figure_percent(draw->noise_ms / draw->cost.ms).text);
+                       figure_percent(event->noise_ms / event->cost.ms).text);
     }
-    put_bar(rows, &draw->cost);
-    int end = box_columns(box);
-    if (draw->bound != UNIT_NONE) {
-        end =
-            box_text_right(box, end, panel_unit_color(draw->bound), "%s", unit_names[draw->bound]) -
-            1;
-    } else if (draw->flat_refusal) {
-        const char *why = variant_refusals[draw->flat_refusal].brief;
-        end = box_text_right(box, end, COLOR_DIM, "%s", why) - 1;
-    }
-    char name[FRAME_NAME_SIZE + 32];
+    put_bar(rows, &event->cost, event);
+    int end = put_bound(box, event);
+    char name[FRAME_NAME_SIZE + 48];
+    name_event(event, number, name, sizeof name);
     int column = name_column(box) + 2;
-    box_text_within(box, column, end - column, text_color,
-                    text_format(name, sizeof name, "draw %zu  %s", number,
-                                draw->labels[LABEL_GROUP]->innermost));
+    box_text_within(box, column, end - column, text_color, name);
 }
 
 static void walk_bucket(struct rows *rows, const struct profile_bucket *bucket) {
-    bool is_open = rows->cursor_rank - bucket->first_rank < bucket->cost.draw_count;
+    bool is_open = rows->cursor_rank - bucket->first_rank < bucket->count;
     if (begin_row(rows)) {
         put_bucket(rows, bucket);
     }
-    if (is_open && begin_row(rows)) {
+    if (is_open && bucket->cost.draw_count > 0 && begin_row(rows)) {
         put_state(rows->box, bucket);
     }
-    size_t count =
-        MIN_OF(bucket->cost.draw_count, is_open ? DRAWS_IN_OPEN_BUCKET : DRAWS_IN_CLOSED_BUCKET);
+    size_t count = MIN_OF(bucket->count, is_open ? EVENTS_IN_OPEN_BUCKET : EVENTS_IN_CLOSED_BUCKET);
     size_t cursor = is_open ? rows->cursor_rank - bucket->first_rank : 0;
-    size_t skipped = MIN_OF(cursor - MIN_OF(cursor, count / 2), bucket->cost.draw_count - count);
+    size_t skipped = MIN_OF(cursor - MIN_OF(cursor, count / 2), bucket->count - count);
     size_t first = bucket->first_rank + skipped;
     for (size_t rank = first; rank < first + count; rank++) {
         rows->cursor_row = rank == rows->cursor_rank ? rows->count : rows->cursor_row;
         if (begin_row(rows)) {
-            put_draw(rows, rank);
+            put_event(rows, rank);
         }
     }
-    if (is_open && count < bucket->cost.draw_count && begin_row(rows)) {
+    if (is_open && count < bucket->count && begin_row(rows)) {
         box_text(rows->box, name_column(rows->box) + 2, COLOR_DIM, "and %zu more",
-                 bucket->cost.draw_count - count);
+                 bucket->count - count);
     }
 }
 
@@ -178,9 +204,14 @@ static void walk(struct rows *rows) {
     }
 }
 
-static void put_timer(struct box *box, int column, const struct timer_calibration *timer) {
+static void put_timer(struct box *box, int column, const struct profile *profile) {
+    const struct timer_calibration *timer = &profile->timer;
     char evidence[64] = " (no timer queries here)";
-    if (number_known(timer->query_ms)) {
+    if (profile->has_changed_timer) {
+        text_format(evidence, sizeof evidence, " (queries missed work)");
+    } else if (timer->trust == STAMPS_BETWEEN_PASSES) {
+        text_format(evidence, sizeof evidence, " (queries fail inside a pass)");
+    } else if (number_known(timer->query_ms)) {
         text_format(evidence, sizeof evidence, " (queries read %.0f%% of the clock)",
                     timer->query_ms / timer->finish_ms * 100);
     }
@@ -199,7 +230,7 @@ static void put_sums(struct box *box, const struct profile *profile) {
         {"sum of parts", figure_ms(profile->sum.ms + profile->others_ms + between_ms)},
         {"overdraw", figure_times(profile->overdraw)},
         {"in draws", figure_ms(profile->sum.ms)},
-        {"clears, blits", figure_ms(profile->others_ms)},
+        {"other events", figure_ms(profile->others_ms)},
         {"between", figure_ms(profile->between_ms)},
     };
     int column = 0;
@@ -219,7 +250,7 @@ static void put_header(struct box *box, const struct profile *profile) {
     if (!profile->is_complete) {
         column = box_text(box, column + 1, COLOR_AMBER, "unfinished");
     }
-    put_timer(box, column, &profile->timer);
+    put_timer(box, column, profile);
     box_next_line(box);
     put_sums(box, profile);
     box->y += box->ui->gap;

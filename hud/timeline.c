@@ -78,7 +78,7 @@ static void put_draws(struct ui *ui, const struct rect *strips, struct peak high
 
 static void mark_selected(struct ui *ui, struct rect all) {
     size_t count = ui->model->profile->draw_count;
-    size_t cursor = ui->model->profile_cursor;
+    size_t cursor = profile_nearest_draw(ui->model->profile, ui->model->profile_cursor);
     int overhang = ui->padding / 2;
     int width = MAX_OF(all.width / (int)count, overhang);
     int centre = (int)((2 * cursor - 1) * (size_t)all.width / (2 * count));

@@ -26,6 +26,7 @@ struct passes {
     const struct replay_ops *ops;
     const struct captured_frame *frame;
     struct profile *profile;
+    enum timer_kind setting;
     enum profile_depth depth;
     struct timed_replay replay;
     struct timings timings;
@@ -37,6 +38,42 @@ struct passes {
     struct pixel_request counting;
     struct event_passes event_passes;
 };
+
+/* Starts from no readings, with the profile's timer and a replay that was made for it. */
+static void begin(struct passes *passes, struct timed_replay replay) {
+    const struct frame_summary *summary = &passes->frame->summary;
+    struct timings *timings = &passes->timings;
+    timed_replay_finish(&passes->replay);
+    passes->replay = replay;
+    *timings = (struct timings){passes->profile->timer, timings->events, summary->events.count};
+    for (size_t i = 0; i < timings->event_count; i++) {
+        const struct frame_event *event = &summary->events.items[i];
+        timings->events[i] = (struct event_timings){
+            event->kind, .is_one_quad = event->triangles == 1 || event->triangles == 2};
+    }
+    passes->event_passes = (struct event_passes){timings, &passes->replay};
+    passes->ladder = (struct ladder){0};
+    passes->done = 0;
+    passes->rounds = MIN_ROUNDS;
+    passes->has_summed_up = false;
+    passes->began_ns = real_time_ns();
+    passes->profile->rounds = 0;
+    passes->profile->totals = totals_unknown();
+}
+
+/* False without memory, and nothing has changed. */
+static bool begin_with(struct passes *passes, const struct timer_calibration *timer) {
+    struct timed_replay replay;
+    if (!timed_replay_init(&replay, passes->ops, passes->frame, timer,
+                           passes->depth == PROFILE_TOTALS ? 0
+                                                           : passes->frame->summary.events.count)) {
+        timed_replay_finish(&replay);
+        return false;
+    }
+    passes->profile->timer = *timer;
+    begin(passes, replay);
+    return true;
+}
 
 struct passes *passes_create(const struct replay_ops *ops, const struct captured_frame *frame,
                              struct profile *profile, enum timer_kind setting,
@@ -50,28 +87,19 @@ struct passes *passes_create(const struct replay_ops *ops, const struct captured
     if (!passes) {
         goto out_of_memory;
     }
-    *passes = (struct passes){ops, frame, profile, depth, .rounds = MIN_ROUNDS};
-    struct timings *timings = &passes->timings;
-    timings->timer = profile->timer;
-    timings->event_count = summary->events.count;
-    timings->events = calloc(timings->event_count + 1, sizeof *timings->events);
-    passes->counting =
-        (struct pixel_request){calloc(profile->draw_count + 1, sizeof(struct pixel_count)),
-                               .timeout_ms = MAX_COUNTING_PASS_MS};
-    if (!timings->events || !passes->counting.draws ||
-        !timed_replay_init(&passes->replay, ops, frame, &profile->timer, timings->event_count)) {
-        goto destroy_passes;
+    *passes = (struct passes){
+        ops,
+        frame,
+        profile,
+        setting,
+        depth,
+        .timings.events = calloc(summary->events.count + 1, sizeof(struct event_timings)),
+        .counting.draws = calloc(profile->draw_count + 1, sizeof(struct pixel_count)),
+        .counting.timeout_ms = MAX_COUNTING_PASS_MS,
+    };
+    if (passes->timings.events && passes->counting.draws && begin_with(passes, &profile->timer)) {
+        return passes;
     }
-    for (size_t i = 0; i < timings->event_count; i++) {
-        const struct frame_event *event = &summary->events.items[i];
-        timings->events[i].kind = event->kind;
-        timings->events[i].is_one_quad = event->triangles == 1 || event->triangles == 2;
-    }
-    passes->event_passes = (struct event_passes){timings, &passes->replay};
-    passes->began_ns = real_time_ns();
-    return passes;
-
-destroy_passes:
     passes_destroy(passes);
 out_of_memory:
     error_format(error, "out of memory");
@@ -228,6 +256,24 @@ static void sum_up(struct passes *passes) {
     totals_scale_to(&profile->totals, profile->frame_ms);
 }
 
+/* One round may have been disturbed, so it takes two to convict the timer. */
+static void check_timer(struct passes *passes) {
+    struct profile *profile = passes->profile;
+    struct timer_calibration timer = profile->timer;
+    if (timer.kind != TIMER_QUERY || passes->depth == PROFILE_TOTALS || profile->rounds < 2 ||
+        !timings_miss_the_frame(&passes->timings, ladder_calls_ms(&passes->ladder))) {
+        return;
+    }
+    if (passes->ops->change_timer(passes->frame, &timer, passes->setting) &&
+        begin_with(passes, &timer)) {
+        profile->has_changed_timer = true;
+        log_message(
+            "timer queries missed much of the frame's %.1f ms, so the profile starts again "
+            "with the timer 'finish'",
+            profile->frame_ms);
+    }
+}
+
 /* Runs up to the next pass that has something to do, or to the end of the round. */
 static bool run_timed_pass(struct passes *passes) {
     bool is_first = !passes->has_summed_up;
@@ -244,6 +290,9 @@ static bool run_timed_pass(struct passes *passes) {
     }
     if (is_first || has_ended_round) {
         sum_up(passes);
+    }
+    if (has_ended_round) {
+        check_timer(passes);
     }
     return is_first || has_ended_round;
 }

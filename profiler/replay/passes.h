@@ -24,5 +24,5 @@ void passes_destroy(struct passes *passes);
  */
 bool passes_run_next(struct passes *passes);
 
-/* From 0 to 1. */
+/* From 0 to 1. It starts again from 0 if the profile changes its timer. */
 double passes_progress(const struct passes *passes);

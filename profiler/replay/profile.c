@@ -21,8 +21,7 @@ struct profile *profile_create(uint64_t frame, size_t draw_count) {
     profile->totals = totals_unknown();
     profile->draw_count = draw_count;
     profile->draws = calloc(draw_count + 1, sizeof *profile->draws);
-    profile->ranking = calloc(draw_count + 1, sizeof *profile->ranking);
-    if (!profile->draws || !profile->ranking) {
+    if (!profile->draws) {
         profile_destroy(profile);
         return NULL;
     }
@@ -57,6 +56,34 @@ struct profile_label *profile_add_label(struct profile *profile, enum label_kind
     return label;
 }
 
+size_t profile_entry_count(const struct profile *profile) {
+    return profile->draw_count + profile->others.count;
+}
+
+struct profile_event *profile_entry(const struct profile *profile, size_t number) {
+    assert(number >= 1 && number <= profile_entry_count(profile));
+    return number <= profile->draw_count ? &profile->draws[number - 1]
+                                         : &profile->others.items[number - profile->draw_count - 1];
+}
+
+size_t profile_nearest_draw(const struct profile *profile, size_t number) {
+    return number <= profile->draw_count
+               ? number
+               : MIN_OF(profile_entry(profile, number)->draws_before + 1, profile->draw_count);
+}
+
+const char *profile_kind_name(const struct profile_event *event) {
+    static const char *const names[] = {"draw", "clear", "blit", "dispatch"};
+    return event->is_resolve ? "resolve" : names[event->kind];
+}
+
+enum total profile_bound_of(const struct profile_event *event) {
+    if (event->kind != FRAME_EVENT_DRAW) {
+        return event->kind == FRAME_EVENT_DISPATCH ? TOTAL_COMPUTE : TOTAL_TRANSFER;
+    }
+    return event->bound == UNIT_NONE ? TOTAL_COUNT : (enum total)event->bound;
+}
+
 static int costliest_first(double first_ms, double second_ms, size_t first_id, size_t second_id) {
     if (first_ms != second_ms) {
         return first_ms > second_ms ? -1 : 1;
@@ -77,12 +104,12 @@ static int compare_buckets(const void *left, const void *right) {
 }
 
 /* The buckets are still in order of id. */
-static int compare_draws(const void *left, const void *right, void *data) {
+static int compare_entries(const void *left, const void *right, void *data) {
     const struct profile *profile = data;
     size_t first_number = *(const size_t *)left;
     size_t second_number = *(const size_t *)right;
-    const struct profile_event *first = &profile->draws[first_number - 1];
-    const struct profile_event *second = &profile->draws[second_number - 1];
+    const struct profile_event *first = profile_entry(profile, first_number);
+    const struct profile_event *second = profile_entry(profile, second_number);
     int by_bucket = compare_buckets(&profile->buckets.items[first->bucket - 1],
                                     &profile->buckets.items[second->bucket - 1]);
     return by_bucket
@@ -138,30 +165,38 @@ static void compute_totals(struct profile *profile) {
     }
 }
 
-static bool put_in_bucket(struct profile *profile, struct id_map *first_draws,
-                          struct profile_event *draw) {
-    size_t numbers[CRITERION_COUNT] = {0};
-    for (size_t kind = 0; kind < CRITERION_COUNT; kind++) {
-        numbers[kind] = profile->criteria >> kind & 1 ? draw->labels[kind]->number : 0;
+/* A dispatch has none of the criteria, so its debug group sets it apart. */
+static uint64_t key_of(const struct profile *profile, const struct profile_event *event) {
+    unsigned kinds = event->kind == FRAME_EVENT_DISPATCH ? 1U << LABEL_GROUP : profile->criteria;
+    size_t numbers[LABEL_KIND_COUNT + 2] = {[LABEL_KIND_COUNT] = event->kind, event->is_resolve};
+    for (size_t kind = 0; kind < LABEL_KIND_COUNT; kind++) {
+        numbers[kind] =
+            (kinds >> kind & 1) && event->labels[kind] ? event->labels[kind]->number : 0;
     }
-    uint64_t key = id_hash(0, numbers, sizeof numbers);
-    const struct profile_event *first = id_map_get(first_draws, key);
+    return id_hash(0, numbers, sizeof numbers);
+}
+
+static bool put_in_bucket(struct profile *profile, struct id_map *first_events,
+                          struct profile_event *event) {
+    uint64_t key = key_of(profile, event);
+    const struct profile_event *first = id_map_get(first_events, key);
     struct profile_bucket *bucket =
         first ? &profile->buckets.items[first->bucket - 1] : ARRAY_PUSH(&profile->buckets);
-    if (!bucket || (!first && !id_map_put(first_draws, key, draw))) {
+    if (!bucket || (!first && !id_map_put(first_events, key, event))) {
         return false;
     }
     if (!first) {
         bucket->id = profile->buckets.count;
-        memcpy(bucket->labels, draw->labels, sizeof bucket->labels);
+        memcpy(bucket->labels, event->labels, sizeof bucket->labels);
     }
     for (size_t kind = 0; kind < LABEL_KIND_COUNT; kind++) {
-        if (bucket->labels[kind] != draw->labels[kind]) {
+        if (bucket->labels[kind] != event->labels[kind]) {
             bucket->labels[kind] = NULL;
         }
     }
-    draw->bucket = bucket->id;
-    add_cost(&bucket->cost, &draw->cost);
+    event->bucket = bucket->id;
+    bucket->count++;
+    add_cost(&bucket->cost, &event->cost);
     return true;
 }
 
@@ -172,41 +207,48 @@ bool profile_rank(struct profile *profile, unsigned criteria) {
     profile->criteria = criteria;
     profile->buckets.count = 0;
     compute_totals(profile);
-    struct id_map first_draws = {0};
-    bool has_memory = true;
-    for (size_t i = 0; has_memory && i < profile->draw_count; i++) {
-        has_memory = put_in_bucket(profile, &first_draws, &profile->draws[i]);
+    struct id_map first_events = {0};
+    size_t count = profile_entry_count(profile);
+    free(profile->ranking);
+    profile->ranking = calloc(count + 1, sizeof *profile->ranking);
+    bool has_memory = profile->ranking != NULL;
+    for (size_t i = 0; has_memory && i < count; i++) {
+        has_memory = put_in_bucket(profile, &first_events, profile_entry(profile, i + 1));
         profile->ranking[i] = i + 1;
     }
-    id_map_finish(&first_draws, NULL);
-    if (!has_memory || profile->draw_count == 0) {
+    id_map_finish(&first_events, NULL);
+    if (!has_memory || count == 0) {
         return has_memory;
     }
-    qsort_r(profile->ranking, profile->draw_count, sizeof *profile->ranking, compare_draws,
-            profile);
+    qsort_r(profile->ranking, count, sizeof *profile->ranking, compare_entries, profile);
     qsort(profile->buckets.items, profile->buckets.count, sizeof *profile->buckets.items,
           compare_buckets);
     size_t rank = 0;
     ARRAY_FOR_EACH (bucket, &profile->buckets) {
         bucket->first_rank = rank;
-        rank += bucket->cost.draw_count;
+        rank += bucket->count;
     }
     return true;
 }
 
-size_t profile_rank_of(const struct profile *profile, size_t draw_number) {
+size_t profile_rank_of(const struct profile *profile, size_t number) {
     size_t rank = 0;
-    while (rank + 1 < profile->draw_count && profile->ranking[rank] != draw_number) {
+    while (rank + 1 < profile_entry_count(profile) && profile->ranking[rank] != number) {
         rank++;
     }
     return rank;
 }
 
-const struct profile_bucket *profile_bucket_of(const struct profile *profile, size_t draw_number) {
-    assert(draw_number >= 1 && draw_number <= profile->draw_count && profile->buckets.count > 0);
+const struct profile_bucket *profile_bucket_of(const struct profile *profile, size_t number) {
+    assert(profile->buckets.count > 0);
     const struct profile_bucket *bucket = profile->buckets.items;
-    while (bucket->id != profile->draws[draw_number - 1].bucket) {
+    while (bucket->id != profile_entry(profile, number)->bucket) {
         bucket++;
     }
     return bucket;
+}
+
+const struct profile_event *profile_first_of(const struct profile *profile,
+                                             const struct profile_bucket *bucket) {
+    return profile_entry(profile, profile->ranking[bucket->first_rank]);
 }

@@ -42,8 +42,10 @@ struct profile_label {
     struct profile_cost cost;        /* clears, blits and dispatches count in its `ms` */
 };
 
-/* A draw, or a clear, blit or dispatch, which has no bucket. */
+/* A draw, or one of the others: a clear, blit, resolve or dispatch. */
 struct profile_event {
+    enum frame_event_kind kind;
+    bool is_resolve; /* a blit from a multisampled image */
     const char *call;
     size_t draws_before;
     struct profile_label *labels[LABEL_KIND_COUNT]; /* only draws have the first three */
@@ -58,10 +60,11 @@ struct profile_event {
 };
 
 struct profile_bucket {
-    size_t id;                                      /* from 1, in order of first use */
+    size_t id;                                      /* from 1, in order of first use; draws first */
     struct profile_label *labels[LABEL_KIND_COUNT]; /* NULL where its draws differ */
     struct profile_cost cost;
     size_t first_rank;
+    size_t count; /* of its events, which are all draws or all of one other kind */
 };
 
 enum what_if_case {
@@ -85,6 +88,7 @@ struct profile {
     uint64_t frame;
     struct frame_caveats caveats;
     struct timer_calibration timer;
+    bool has_changed_timer; /* since the parts missed the whole frame */
     size_t rounds;
     bool is_complete;
     double first_ranking_ms; /* both since profiling began */
@@ -104,7 +108,7 @@ struct profile {
 
     unsigned criteria;                    /* a bit for each that is on */
     ARRAY(struct profile_bucket) buckets; /* costliest first */
-    size_t *ranking;                      /* draw numbers: by bucket, then costliest first */
+    size_t *ranking;                      /* entry numbers: by bucket, then costliest first */
     struct profile_what_if what_if;
 };
 
@@ -117,8 +121,23 @@ struct profile_label *profile_add_label(struct profile *profile, enum label_kind
 /* Makes the totals and the buckets from the events, and sorts them. False without memory. */
 bool profile_rank(struct profile *profile, unsigned criteria);
 
-/* Both need a ranked profile. Draw numbers count from 1, and ranks from 0. */
-size_t profile_rank_of(const struct profile *profile, size_t draw_number);
-const struct profile_bucket *profile_bucket_of(const struct profile *profile, size_t draw_number);
+/* The entries are the events. Their numbers count from 1: first the draws, and then the others. */
+size_t profile_entry_count(const struct profile *profile);
+struct profile_event *profile_entry(const struct profile *profile, size_t number);
+
+/* The draw itself, or for another event the draw that follows it, or the last. 0 without draws. */
+size_t profile_nearest_draw(const struct profile *profile, size_t number);
+
+/* These three need a ranked profile. Ranks count from 0. */
+size_t profile_rank_of(const struct profile *profile, size_t number);
+const struct profile_bucket *profile_bucket_of(const struct profile *profile, size_t number);
+const struct profile_event *profile_first_of(const struct profile *profile,
+                                             const struct profile_bucket *bucket);
+
+/* "draw", "clear", "blit", "resolve" or "dispatch". */
+const char *profile_kind_name(const struct profile_event *event);
+
+/* What limits it, or TOTAL_COUNT for a draw that is too cheap to tell. */
+enum total profile_bound_of(const struct profile_event *event);
 
 void profile_write(const struct profile *profile, struct json *json);

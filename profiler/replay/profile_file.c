@@ -31,13 +31,34 @@ static void write_event(struct json *json, const struct profile_event *event) {
     json_string(json, "group", event->labels[LABEL_GROUP]->innermost);
 }
 
-static void write_events(struct json *json, const struct profile *profile) {
+static int compare_costs(const void *left, const void *right, void *profile) {
+    size_t first = *(const size_t *)left;
+    size_t second = *(const size_t *)right;
+    double first_ms = profile_entry(profile, first)->cost.ms;
+    double second_ms = profile_entry(profile, second)->cost.ms;
+    if (first_ms != second_ms) {
+        return first_ms > second_ms ? -1 : 1;
+    }
+    return (first > second) - (first < second);
+}
+
+/* Each entry's place among all of them, from 1 and by entry number. It sorts `numbers`. */
+static void find_places(const struct profile *profile, size_t *numbers, size_t *places) {
+    size_t count = profile_entry_count(profile);
+    qsort_r(numbers, count, sizeof *numbers, compare_costs, (void *)profile);
+    for (size_t i = 0; i < count; i++) {
+        places[numbers[i]] = i + 1;
+    }
+}
+
+static void write_events(struct json *json, const struct profile *profile, const size_t *places) {
     json_begin_array(json, "draws");
     for (size_t i = 0; i < profile->draw_count; i++) {
         const struct profile_event *draw = &profile->draws[i];
         begin_entry(json, NULL);
         json_integer(json, "index", (int64_t)i + 1);
         write_event(json, draw);
+        json_integer(json, "rank", (int64_t)places[i + 1]);
         json_number(json, "alone_ms", draw->alone_ms);
         json_integer(json, "bucket", (int64_t)draw->bucket);
         json_string(json, "bound", unit_names[draw->bound]);
@@ -49,10 +70,14 @@ static void write_events(struct json *json, const struct profile *profile) {
     }
     json_end_array(json);
     json_begin_array(json, "others");
-    ARRAY_FOR_EACH (other, &profile->others) {
+    for (size_t i = 0; i < profile->others.count; i++) {
+        const struct profile_event *other = &profile->others.items[i];
         begin_entry(json, NULL);
         json_integer(json, "after_draw", (int64_t)other->draws_before);
         write_event(json, other);
+        json_integer(json, "rank", (int64_t)places[profile->draw_count + i + 1]);
+        json_string(json, "kind", profile_kind_name(other));
+        json_string(json, "bound", total_names[profile_bound_of(other)]);
         json_end_object(json);
     }
     json_end_array(json);
@@ -143,6 +168,7 @@ static void write_head(struct json *json, const struct profile *profile) {
     json_integer(json, "frame", (int64_t)profile->frame);
     caveats_write(&profile->caveats, json);
     json_string(json, "timer", choices_name(&timer_choices, profile->timer.kind));
+    json_bool(json, "timer_changed", profile->has_changed_timer);
     begin_entry(json, "calibration");
     json_number(json, "query_ms", profile->timer.query_ms);
     json_number(json, "finish_ms", profile->timer.finish_ms);
@@ -172,23 +198,28 @@ static void write_head(struct json *json, const struct profile *profile) {
 }
 
 void profile_write(const struct profile *profile, struct json *json) {
-    size_t ranking_bytes = (profile->draw_count + 1) * sizeof *profile->ranking;
-    size_t *ranking = malloc(ranking_bytes);
+    size_t count = profile_entry_count(profile);
+    size_t *ranking = calloc(2 * count + 1, sizeof *ranking);
     if (!ranking) {
         json->text.failed = true;
         return;
     }
-    memcpy(ranking, profile->ranking, ranking_bytes);
+    size_t *places = ranking + count;
+    memcpy(ranking, profile->ranking, count * sizeof *ranking);
+    find_places(profile, ranking, places);
+    memcpy(ranking, profile->ranking, count * sizeof *ranking);
     json_begin_object(json, NULL);
     write_head(json, profile);
     write_parts(json, &profile->totals);
     write_what_if(json, &profile->what_if);
     write_totals(json, "targets", profile, LABEL_TARGET);
     write_totals(json, "groups", profile, LABEL_GROUP);
-    write_events(json, profile);
+    write_events(json, profile, places);
     json_begin_array(json, "buckets");
     ARRAY_FOR_EACH (bucket, &profile->buckets) {
-        write_bucket(json, bucket, ranking);
+        if (bucket->cost.draw_count > 0) {
+            write_bucket(json, bucket, ranking);
+        }
     }
     json_end_array(json);
     json_end_object(json);

@@ -115,8 +115,7 @@ bool timings_miss_the_frame(const struct timings *timings, double calls_ms) {
     }
     double events_ms = readings_median(events);
     double whole_ms = readings_median(timings->whole_frame);
-    return whole_ms > max_ratio * (events_ms + calls_ms) + least_ms ||
-           events_ms > max_ratio * whole_ms + least_ms;
+    return whole_ms > max_ratio * (events_ms + calls_ms) + least_ms;
 }
 
 /* A unit's time is a difference of two medians, whose margin is sqrt(2) times that of one. */

@@ -100,6 +100,13 @@ bool handle_profile(struct command_run *run) {
     return conclude(run, make_profile(run));
 }
 
+/* The debugger stops only at draws, and lists the calls before each. */
+static bool select_entry(const struct profile *profile, size_t number) {
+    run_select_draw(profile_nearest_draw(profile, number));
+    profiles_set_cursor(number);
+    return true;
+}
+
 static double take_what_if_step(void *job) {
     return what_if_run_next(job);
 }
@@ -113,8 +120,8 @@ bool handle_what_if(struct command_run *run) {
     if (profile->draw_count == 0) {
         return FAIL(&run->error, "the frame has no draws");
     }
-    if (!profiles_cursor()) {
-        run_select_draw(profile->ranking[0]);
+    for (size_t rank = 0; !profiles_cursor() || profiles_cursor() > profile->draw_count; rank++) {
+        select_entry(profile, profile->ranking[rank]);
     }
     show_profiler(run);
     struct what_if *job = what_if_create(present_api()->replay, frame_capture_frame(), profile,
@@ -140,8 +147,8 @@ bool handle_rank(struct command_run *run) {
     const struct profile *profile = profiles_latest();
     size_t cursor = profiles_cursor();
     size_t rank = run_move(run, cursor ? profile_rank_of(profile, cursor) + 1 : 0,
-                           profile->draw_count, "rank");
-    return rank && run_select_draw(profile->ranking[rank - 1]);
+                           profile_entry_count(profile), "rank");
+    return rank && select_entry(profile, profile->ranking[rank - 1]);
 }
 
 bool handle_bucket(struct command_run *run) {
@@ -153,7 +160,7 @@ bool handle_bucket(struct command_run *run) {
     size_t cursor = profiles_cursor();
     size_t from = cursor ? (size_t)(profile_bucket_of(profile, cursor) - buckets) + 1 : 0;
     size_t number = run_move(run, from, profile->buckets.count, "bucket");
-    return number && run_select_draw(profile->ranking[buckets[number - 1].first_rank]);
+    return number && select_entry(profile, profile->ranking[buckets[number - 1].first_rank]);
 }
 
 bool handle_bucket_by(struct command_run *run) {

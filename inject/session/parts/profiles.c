@@ -23,6 +23,6 @@ size_t profiles_cursor(void) {
     return cursor;
 }
 
-void profiles_set_cursor(size_t draw_number) {
-    cursor = draw_number;
+void profiles_set_cursor(size_t number) {
+    cursor = number;
 }

@@ -1,4 +1,4 @@
-/* The latest profile, which outlives its freeze, and the draw that is selected in it. */
+/* The latest profile, which outlives its freeze, and the event that is selected in it. */
 #pragma once
 
 #include "profiler/replay/profile.h"
@@ -12,6 +12,6 @@ void profiles_keep(struct profile *profile);
 /* A profile of another frame no longer applies. */
 void profiles_begin_freeze(uint64_t frame);
 
-/* A draw's number, or 0 for none. */
+/* An entry's number, which for a draw is the draw's own, or 0 for none. */
 size_t profiles_cursor(void);
-void profiles_set_cursor(size_t draw_number);
+void profiles_set_cursor(size_t number);

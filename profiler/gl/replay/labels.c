@@ -1,6 +1,7 @@
 #include "profiler/gl/replay/labels.h"
 
 #include "base/number.h"
+#include "frame_debugger/gl/calls.h"
 #include "frame_debugger/gl/inspect/describe.h"
 #include "gl/state/state.h"
 #include "profiler/gl/experiments/override.h"
@@ -124,6 +125,23 @@ static void describe_draw(struct profile_event *draw, const struct frame_event *
                         state_is_enabled(GL_ALPHA_TEST);
 }
 
+static bool is_resolve(const struct frame *frame, const struct frame_event *event) {
+    const struct frame_call *call = &frame->calls.items[event->call_index];
+    const char *name = call_name(call);
+    if (!name || !text_starts_with(name, "glBlit")) {
+        return false;
+    }
+    double source = gl_bound_name(GL_OBJECT_FRAMEBUFFER, GL_READ_FRAMEBUFFER);
+    if (call->command == GL_ID_BlitNamedFramebuffer) {
+        call_numbers(call, &source, 1);
+    }
+    struct gl_object previous = gl_object_bind(
+        (struct gl_object){GL_OBJECT_FRAMEBUFFER, (GLuint)source, GL_DRAW_FRAMEBUFFER});
+    bool has_samples = gl_get_integer(GL_SAMPLES) > 0;
+    gl_object_bind(previous);
+    return has_samples;
+}
+
 static void label_event(void *data, const struct frame *frame, const struct frame_event *event) {
     struct labelling *labelling = data;
     struct profile *profile = labelling->profile;
@@ -134,7 +152,10 @@ static void label_event(void *data, const struct frame *frame, const struct fram
         return;
     }
     labelling->event = event;
+    entry->kind = event->kind;
+    entry->is_resolve = event->kind == FRAME_EVENT_BLIT && is_resolve(frame, event);
     entry->call = event->call;
+    entry->alone_ms = UNKNOWN;
     entry->draws_before = labelling->draws_before;
     for (enum label_kind kind = event->draw ? 0 : LABEL_TARGET; kind < LABEL_KIND_COUNT; kind++) {
         /* A dispatch has no target, whatever is bound. */
@@ -153,7 +174,7 @@ static void label_event(void *data, const struct frame *frame, const struct fram
 bool labels_assign(struct profile *profile, const struct frame *frame) {
     assert(gl_guard_is_active());
     struct labelling labelling = {profile, &frame->base.summary};
-    replay_rewind(frame);
+    replay_rewind_for_timing(frame);
     replay_play(frame, REPLAY_WHOLE_FRAME, (struct replay_visitor){label_event, &labelling});
     id_map_finish(&labelling.labels, NULL);
     ARRAY_FINISH(&labelling.raster_state);
