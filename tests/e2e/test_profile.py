@@ -69,6 +69,19 @@ def test_nor_when_the_cpu_slows_down_during_the_profile():
     assert read_json("a.json")["frame_ms"] == pytest.approx(0.03)
 
 
+def test_a_profile_whose_parts_miss_the_frame_changes_its_timer_for_good():
+    env = {"TEST_DRAWS": 200, "TEST_STAMPS": "late", "LD_PRELOAD": program("starving_gpu.so")}
+    disguise = {"force_gl_renderer": "a GPU"}
+    script = ["--at", "2:freeze; profile a.json; screenshot hud.png; resume"]
+    script += ["--at", "4:profile b.json; quit"]
+    result = vhud(*script, program("many_draws"), env=APIS["core"] | env | disguise)
+    first, second = read_json("a.json"), read_json("b.json")
+    assert (first["timer"], first["timer_changed"]) == ("finish", True)
+    assert (second["timer"], second["timer_changed"]) == ("finish", False)
+    assert result.err.count("the profile starts again with the timer 'finish'") == 1
+    assert Picture("hud.png").shows("queries missed work")
+
+
 def test_the_screen_ranks_the_draws_and_names_the_timer():
     vhud("--at", "3:freeze; profile; rank first; screenshot hud.png; quit", APP)
     hud = Picture("hud.png")
@@ -105,6 +118,37 @@ def test_shaded_pixels_and_overdraw(api):
     assert [draw["pixels"] for draw in profile["draws"]] == pixels
     assert [draw["index"] for draw in profile["draws"] if draw["may_discard"]] == [4]
     assert profile["overdraw"] == pytest.approx(sum(pixels) / (window + 64 * 32))
+
+
+@pytest.mark.core
+@pytest.mark.parametrize("env", [{}, {"MESA_GLES_VERSION_OVERRIDE": "3.0"}, APIS["core"]], ids=str)
+def test_every_way_of_counting_pixels_is_exact(env):
+    frozen("crowded_coverage", "profile a.json", env | SMALL)
+    profile = read_json("a.json")
+    corner = 32 * 24
+    specks = [2 * (1 + i % 7) for i in range(700)]
+    pixels = [*specks, 200 * corner, corner, 320 * 240 - corner, 32 * 32, 64 * 64 - 32 * 32]
+    assert [draw["pixels"] for draw in profile["draws"]] == pixels
+    assert [other["kind"] for other in profile["others"]] == ["clear"] * 3 + ["resolve"]
+    ranks = [event["rank"] for event in profile["draws"] + profile["others"]]
+    assert sorted(ranks) == list(range(1, 710))
+
+
+@pytest.mark.exclusive
+@pytest.mark.parametrize(
+    "plant, kind, bound", [("compute", "dispatch", "compute"), ("blit", "blit", "transfer")]
+)
+def test_other_events_are_ranked_with_the_draws(plant, kind, bound):
+    script = "3:freeze; profile a.json; rank first; screenshot hud.png; quit"
+    vhud("--at", script, PLANTED, env=planted(plant) | {"TEST_STRENGTH": 6})
+    profile = read_json("a.json")
+    totals = {name: total["ms"] for name, total in profile["totals"].items()}
+    assert totals.pop("whole") == profile["frame_ms"] == pytest.approx(sum(totals.values()), 0.01)
+    assert max(totals, key=totals.get) == bound
+    costliest = min(profile["others"], key=lambda other: other["rank"])
+    assert (costliest["kind"], costliest["bound"]) == (kind, bound)
+    hud = Picture("hud.png")
+    assert hud.shows(f"{kind} after") and hud.shows(bound)
 
 
 def test_buckets_regroup_without_new_timing():

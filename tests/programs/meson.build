@@ -33,6 +33,7 @@ foreach name : [
   'chooses_own_names',
   'chooses_query_names',
   'client_arrays',
+  'crowded_coverage',
   'desktop_draws',
   'exits_mid_frame',
   'falls_idle',

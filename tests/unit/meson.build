@@ -26,6 +26,7 @@ executable(
   'messages.c',
   'profile.c',
   'replay.c',
+  'replay_scale.c',
   'sampler.c',
   'timer_choice.c',
   link_with: [recording_lib, stand_in_driver],

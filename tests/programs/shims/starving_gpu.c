@@ -7,6 +7,7 @@
  *   no_vertices     they miss vertex work
  *   last_tile       they cover only the last tile, of 256x256 pixels
  *   flushing        each ends the pass, which takes 0.4 ms
+ *   late            all but the first precede the strips since the last; test draws read right
  *   slow            they run at half speed, between passes too
  */
 #include "base/array.h"
@@ -37,7 +38,8 @@ static GLuint64 cpu_ns = NS_PER_SECOND;
 static GLuint64 gpu_ns; /* when it will have done all that it was given */
 static bool is_in_pass;
 static bool has_stamp_in_pass;
-static GLuint64 missed_ns; /* by the timestamps, since the first one of this pass */
+static GLuint64 unstamped_ns; /* the strips of this pass since the last timestamp */
+static GLuint64 missed_ns;    /* by the timestamps, since the first one of this pass */
 static struct {
     GLuint64 ready_ns;
     GLuint64 ns;
@@ -92,6 +94,7 @@ void glDrawArrays(GLenum mode, GLint first, GLsizei count) {
     if (mode == GL_TRIANGLE_STRIP) {
         issue();
         give_to_gpu(STRIP_NS);
+        unstamped_ns += has_stamp_in_pass ? STRIP_NS : 0;
     } else if (is_test_draw()) {
         make_test_draw(count);
         return;
@@ -102,6 +105,7 @@ void glDrawArrays(GLenum mode, GLint first, GLsizei count) {
 static void end_pass(void) {
     is_in_pass = false;
     has_stamp_in_pass = false;
+    unstamped_ns = 0;
     missed_ns = 0;
 }
 
@@ -122,7 +126,9 @@ void glQueryCounter(GLuint name, GLenum target) {
     has_stamp_in_pass = is_in_pass;
     timestamps[name % COUNT_OF(timestamps)].ready_ns = now_ns;
     timestamps[name % COUNT_OF(timestamps)].ns =
-        stamps_are("slow") ? now_ns / 2 : now_ns - missed_ns;
+        stamps_are("slow") ? now_ns / 2
+                           : now_ns - missed_ns - (stamps_are("late") ? unstamped_ns : 0);
+    unstamped_ns = 0;
 }
 
 void glGetQueryObjectuiv(GLuint name, GLenum what, GLuint *result) {

@@ -1,0 +1,249 @@
+/* The profile's passes on made-up frames: large ones, overlapping draws and a timer that lies. */
+#include "base/number.h"
+#include "profiler/replay/passes.h"
+#include "tests/unit/unit.h"
+
+#include <string.h>
+
+enum {
+    MAX_EVENTS = 5000
+};
+
+struct fake_event {
+    enum frame_event_kind kind;
+    int64_t triangles;
+    double covered;
+    double call_ms; /* however little it draws */
+    double vertex_ms;
+    double raster_ms;
+    double fragment_ms;
+    bool is_overlapped; /* it ends before the event before it, unless the GPU is drained */
+};
+
+static struct fake_gpu {
+    struct fake_event events[MAX_EVENTS];
+    size_t count;
+    double read_back_ms;
+    bool has_late_stamps; /* they charge each span's time to the gap after it */
+    enum timer_kind timer;
+    size_t spans_timed;
+} gpu;
+
+static const double floor_ms = 0.04;
+static const double latency_ms = 0.3; /* of a drained pipeline */
+
+static bool prepare(const struct captured_frame *frame, struct profile *profile,
+                    enum timer_kind setting, struct error *error) {
+    (void)setting;
+    (void)error;
+    profile->timer = (struct timer_calibration){gpu.timer, .floor_ms = floor_ms, floor_ms};
+    ARRAY_FOR_EACH (event, &frame->summary.events) {
+        struct profile_event *entry = event->draw_number ? &profile->draws[event->draw_number - 1]
+                                                         : ARRAY_PUSH(&profile->others);
+        entry->kind = event->kind;
+        entry->cost.draw_count = event->draw_number != 0;
+    }
+    return true;
+}
+
+static bool change_timer(const struct captured_frame *frame, struct timer_calibration *timer,
+                         enum timer_kind setting) {
+    (void)frame;
+    if (setting == TIMER_AUTO) {
+        gpu.timer = TIMER_FINISH;
+        timer->kind = TIMER_FINISH;
+    }
+    return setting == TIMER_AUTO;
+}
+
+static struct replay_timer *start(const struct captured_frame *frame,
+                                  const struct timer_calibration *calibration, size_t max_spans) {
+    (void)frame;
+    (void)calibration;
+    (void)max_spans;
+    return test_malloc(1);
+}
+
+static void finish(struct replay_timer *timer) {
+    test_free(timer);
+}
+
+static double cost_of(const struct fake_event *event, struct planned_event planned) {
+    unsigned mask = event->kind == FRAME_EVENT_DRAW ? planned.experiments : 0;
+    if (planned.is_skipped || (mask & EXPERIMENT_BIT(EXPERIMENT_NO_DRAWS))) {
+        return 0;
+    }
+    double pixel_ms =
+        event->raster_ms + (mask & EXPERIMENT_BIT(EXPERIMENT_FLAT_SHADER) ? 0 : event->fragment_ms);
+    return event->call_ms + (mask & ALTER_TO_ONE_PRIMITIVE ? 0 : event->vertex_ms) +
+           (mask & EXPERIMENT_BIT(EXPERIMENT_NULL_VIEWPORT) ? 0 : pixel_ms);
+}
+
+static void time_plan(struct replay_timer *timer, const struct replay_plan *plan,
+                      struct replay_result *result) {
+    (void)timer;
+    bool is_late = gpu.has_late_stamps && gpu.timer == TIMER_QUERY;
+    gpu.spans_timed += plan->span_count;
+    result->between_ms = 0;
+    result->has_read_backs = gpu.read_back_ms > 0;
+    result->read_backs_ms = plan->reads_back ? gpu.read_back_ms : 0;
+    for (size_t span = 0; span < plan->span_count; span++) {
+        result->spans[span] = (struct timed_span){floor_ms + (plan->drains ? latency_ms : 0)};
+    }
+    for (size_t i = 0; i < gpu.count; i++) {
+        struct planned_event planned = plan->events[i];
+        bool is_in_span = planned.span != REPLAY_NO_SPAN && !is_late;
+        double ms = gpu.events[i].is_overlapped && !(plan->drains && is_in_span)
+                        ? 0
+                        : cost_of(&gpu.events[i], planned);
+        *(is_in_span ? &result->spans[planned.span].ms : &result->between_ms) += ms;
+        result->effects[i] = (struct event_effects){.has_flat_shader = true, .is_scissored = true};
+    }
+}
+
+static size_t count_pixels(const struct captured_frame *frame,
+                           const struct pixel_request *request) {
+    for (size_t i = 0; i < frame->summary.draws.count; i++) {
+        if (request->draws[i].is_wanted) {
+            request->draws[i].pixels = gpu.events[frame->summary.draws.items[i]].covered;
+        }
+    }
+    return frame->summary.draws.count;
+}
+
+static void set_events(enum timer_kind timer, const struct fake_event *events, size_t count) {
+    memset(&gpu, 0, sizeof gpu);
+    memcpy(gpu.events, events, count * sizeof *events);
+    gpu.count = count;
+    gpu.timer = timer;
+}
+
+static struct profile *take_profile(enum timer_kind setting) {
+    static const struct replay_ops ops = {
+        .prepare = prepare,
+        .change_timer = change_timer,
+        .start = start,
+        .time = time_plan,
+        .finish = finish,
+        .count_pixels = count_pixels,
+    };
+    static struct frame_event events[MAX_EVENTS];
+    static size_t draws[MAX_EVENTS];
+    size_t draw_count = 0;
+    for (size_t i = 0; i < gpu.count; i++) {
+        events[i] = (struct frame_event){gpu.events[i].kind, .triangles = gpu.events[i].triangles};
+        if (events[i].kind == FRAME_EVENT_DRAW) {
+            draws[draw_count++] = i;
+            events[i].draw_number = draw_count;
+        }
+    }
+    const struct captured_frame frame = {.summary.events = {.items = events, .count = gpu.count},
+                                         .summary.draws = {.items = draws, .count = draw_count}};
+    struct profile *profile = profile_create(1, draw_count);
+    struct passes *passes =
+        passes_create(&ops, &frame, profile, setting, PROFILE_TIMES, &(struct error){0});
+    while (!profile->is_complete) {
+        passes_run_next(passes);
+    }
+    passes_destroy(passes);
+    assert_true(profile_rank(profile, ALL_CRITERIA));
+    return profile;
+}
+
+static void check_totals(const struct profile *profile, const double *wanted) {
+    double sum_ms = 0;
+    for (enum total part = 0; part < TOTAL_COUNT; part++) {
+        assert_near(profile->totals.parts[part].ms, wanted[part]);
+        sum_ms += wanted[part];
+    }
+    assert_near(profile->frame_ms, sum_ms);
+}
+
+TEST(cheap_draws_are_pooled_and_their_cost_is_not_vertex_load) {
+    static struct fake_event events[MAX_EVENTS];
+    for (size_t i = 0; i < MAX_EVENTS; i++) {
+        events[i] = (struct fake_event){.triangles = 2, .call_ms = 0.004};
+    }
+    events[3216].fragment_ms = 1;
+    for (enum timer_kind timer = TIMER_QUERY; timer <= TIMER_FINISH; timer++) {
+        set_events(timer, events, MAX_EVENTS);
+        struct profile *profile = take_profile(TIMER_AUTO);
+        double wanted[TOTAL_COUNT] = {[TOTAL_FRAGMENT] = 1};
+        wanted[timer == TIMER_FINISH ? TOTAL_DRIVER : TOTAL_COMMANDS] = 20;
+        check_totals(profile, wanted);
+        assert_int_equal(profile->ranking[0], 3217);
+        assert_int_equal(profile->draws[3216].bound, UNIT_FRAGMENT);
+        assert_near(profile->draws[3216].cost.ms, 1.004);
+        assert_near(profile->draws[100].cost.ms, 0.004);
+        assert_near(profile->draws[100].cost.units[UNIT_VERTEX], 0);
+        assert_in_range(gpu.spans_timed, 1, MAX_EVENTS);
+        profile_destroy(profile);
+    }
+}
+
+TEST(dispatches_and_transfers_rank_with_the_draws) {
+    const struct fake_event events[] = {
+        {FRAME_EVENT_CLEAR, .call_ms = 1},
+        {FRAME_EVENT_DISPATCH, .call_ms = 9},
+        {FRAME_EVENT_DRAW, 2, .fragment_ms = 4},
+        {FRAME_EVENT_BLIT, .call_ms = 6},
+    };
+    set_events(TIMER_FINISH, events, COUNT_OF(events));
+    gpu.read_back_ms = 2;
+    struct profile *profile = take_profile(TIMER_AUTO);
+    check_totals(profile, (double[TOTAL_COUNT]){
+                              [TOTAL_FRAGMENT] = 4, [TOTAL_COMPUTE] = 9, [TOTAL_TRANSFER] = 9});
+    assert_near(profile->between_ms, 2);
+    const enum total bounds[] = {TOTAL_COMPUTE, TOTAL_TRANSFER, TOTAL_FRAGMENT, TOTAL_TRANSFER};
+    for (size_t rank = 0; rank < COUNT_OF(bounds); rank++) {
+        assert_int_equal(profile_bound_of(profile_entry(profile, profile->ranking[rank])),
+                         bounds[rank]);
+        assert_int_equal(profile_nearest_draw(profile, profile->ranking[rank]), 1);
+    }
+    assert_int_equal(profile->draws[0].bucket, 1);
+    profile_destroy(profile);
+}
+
+TEST(setting_up_tiny_triangles_is_vertex_work) {
+    const struct fake_event events[] = {
+        {FRAME_EVENT_DRAW, 10000, 5000, .vertex_ms = 2, .raster_ms = 6},
+        {FRAME_EVENT_DRAW, 10000, 9000000, .vertex_ms = 2, .raster_ms = 5},
+    };
+    set_events(TIMER_FINISH, events, COUNT_OF(events));
+    struct profile *profile = take_profile(TIMER_AUTO);
+    check_totals(profile, (double[TOTAL_COUNT]){[TOTAL_VERTEX] = 10, [TOTAL_RASTER] = 5});
+    assert_int_equal(profile->draws[0].bound, UNIT_VERTEX);
+    assert_int_equal(profile->draws[1].bound, UNIT_RASTER);
+    profile_destroy(profile);
+}
+
+TEST(only_a_draw_that_its_neighbour_hides_says_what_it_costs_alone) {
+    const struct fake_event events[] = {
+        {FRAME_EVENT_DRAW, 2, .fragment_ms = 5},
+        {FRAME_EVENT_DRAW, 2, .fragment_ms = 3, .is_overlapped = true},
+        {FRAME_EVENT_DRAW, 2, .fragment_ms = 0.01},
+        {FRAME_EVENT_DRAW, 2, .fragment_ms = 2},
+    };
+    set_events(TIMER_QUERY, events, COUNT_OF(events));
+    struct profile *profile = take_profile(TIMER_AUTO);
+    assert_true(profile->draws[1].cost.ms < 0.1);
+    assert_near(profile->draws[1].alone_ms, 3);
+    for (size_t i = 0; i < COUNT_OF(events); i++) {
+        assert_int_equal(number_known(profile->draws[i].alone_ms), i == 1);
+    }
+    assert_false(profile->has_changed_timer);
+    profile_destroy(profile);
+}
+
+TEST(a_timer_that_misses_the_frame_is_changed_unless_it_was_chosen) {
+    const struct fake_event events[] = {{FRAME_EVENT_DRAW, 2, .fragment_ms = 28}};
+    for (enum timer_kind setting = TIMER_AUTO; setting <= TIMER_QUERY; setting++) {
+        set_events(TIMER_QUERY, events, COUNT_OF(events));
+        gpu.has_late_stamps = true;
+        struct profile *profile = take_profile(setting);
+        assert_int_equal(profile->has_changed_timer, setting == TIMER_AUTO);
+        assert_int_equal(profile->timer.kind, setting == TIMER_AUTO ? TIMER_FINISH : TIMER_QUERY);
+        assert_near(profile->draws[0].cost.ms, setting == TIMER_AUTO ? 28 : 0);
+        profile_destroy(profile);
+    }
+}
