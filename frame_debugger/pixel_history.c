@@ -46,7 +46,7 @@ void pixel_history_describe(const struct pixel_history *history, struct inspecto
     if (history->lacks_tests) {
         inspector_rows_add(
             table, INSPECTOR_ROW_TEXT, "",
-            "This context has no occlusion queries, so only draws that changed the pixel are listed.");
+            "Its tests cannot be repeated here, so only draws that changed the pixel are listed.");
     } else if (history->hides_discards) {
         inspector_rows_add(table, INSPECTOR_ROW_TEXT, "",
                            "A draw is not listed if it discarded the pixel and %s.",

@@ -6,7 +6,7 @@ from rig.extensions import GREEN, LAYER_PIXELS, SMALL, YELLOW
 from rig.extensions import check_layers, check_strokes, fates, look_at
 from rig.paths import program
 from rig.pictures import Picture
-from rig.processes import assert_undisturbed, vhud
+from rig.processes import assert_undisturbed, read_json, vhud
 
 pytestmark = pytest.mark.heavy
 
@@ -28,8 +28,9 @@ def test_multisampled_views_replay():
     env = DRIVERS["zink-25"].env | {"TEST_CASE": "multisampled views"}
     look_at("draws_to_layers", f"{commands}; profile", env)
     assert [Picture(f"{n}.png").colors() for n in (1, 2)] == [{GREEN}, {YELLOW}]
-    assert fates("1.json") == {1: None, 3: "depth", 4: None}
+    assert fates("1.json") == {1: None, 4: None}
     assert fates("2.json") == {2: None, 3: None, 4: None}
+    assert not read_json("1.json")["lists_rejected"]
 
 
 def test_only_the_attached_views_can_be_chosen():

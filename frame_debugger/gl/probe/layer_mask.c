@@ -35,9 +35,13 @@ static GLfloat failing_depth(void) {
     return function == GL_GREATER || function == GL_GEQUAL ? 1 : 0;
 }
 
-static void clear(GLfloat depth, GLint stencil) {
+/* Under multiview, llvmpipe writes past the last layer in a scissored clear. */
+static void clear(const struct frame_image *like, GLfloat depth, GLint stencil) {
     state_set limits = {0};
     state_capture(&state_of_context, STATE_LIMITS, 0, &limits);
+    if (like->attachment.views) {
+        gl_Disable(GL_SCISSOR_TEST);
+    }
     gl_DepthMask(true);
     gl_StencilMask(~0U);
     gl_ClearBufferfv(GL_DEPTH, 0, &depth);
@@ -65,9 +69,9 @@ static bool mask_by_stencil(struct layer_mask *mask, const struct frame_image *l
     if (!attach(&none, &mask->stencil)) {
         return false;
     }
-    clear(0, 0);
+    clear(like, 0, 0);
     attach(&none, &chosen);
-    clear(0, 1);
+    clear(like, 0, 1);
     if (!state_capture(&state_of_context, STATE_NAMED, 0, &mask->app_state)) {
         return false;
     }
@@ -91,6 +95,11 @@ static bool copy_layer(const struct frame_image *from, const struct attachment *
 /* Either image may be NULL, and both may be the same texture. */
 static bool mask_by_values(struct layer_mask *mask, const struct frame_image *depth,
                            const struct frame_image *stencil, GLint layer) {
+    const struct frame_image *like = depth ? depth : stencil;
+    /* The values of implicit samples cannot be copied. */
+    if (like->attachment.samples) {
+        return false;
+    }
     bool is_shared = depth && stencil && attachment_equal(&depth->attachment, &stencil->attachment);
     if (depth) {
         mask->depth = image_create_layers(&depth->attachment, &depth->level);
@@ -101,7 +110,7 @@ static bool mask_by_values(struct layer_mask *mask, const struct frame_image *de
     if (!attach(&mask->depth, is_shared ? &mask->depth : &mask->stencil)) {
         return false;
     }
-    clear(failing_depth(), failing_stencil());
+    clear(like, failing_depth(), failing_stencil());
     return (!depth || copy_layer(depth, &mask->depth, layer)) &&
            (!stencil || is_shared || copy_layer(stencil, &mask->stencil, layer));
 }
