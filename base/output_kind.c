@@ -19,7 +19,7 @@ static bool is_log(const char *start) {
 
 /* Many a document has a version, so the fields after it decide. */
 static bool is_vhud_json(const char *start) {
-    static const char *const fields[] = {"draws", "x", "timer", "verdict"};
+    static const char *const fields[] = {"draws", "x", "timer", "left_out", "verdict"};
     const char *rest = start + strlen(JSON_VERSION);
     if (!text_starts_with(rest, "\"frame\": ")) {
         return text_starts_with(rest, "\"dropped\": ") && strstr(rest, "\n  \"messages\": [");

@@ -74,7 +74,7 @@ static const struct binding defaults[] = {
     {"what-if", XKB_KEY_y, "what-if", FROZEN | REVEALS, "what if, for a bucket"},
     {"attachment", XKB_KEY_a, "attachment next", FROZEN, "colour, depth, stencil"},
     {"texture", XKB_KEY_x, "texture next", FROZEN, "view a texture"},
-    {"level", XKB_KEY_l, "level next", FROZEN, "its level, its layer"},
+    {"level", XKB_KEY_l, "level next", FROZEN, "a level, a layer"},
     {"layer", XKB_KEY_k, "layer next", FROZEN},
     {"channel", XKB_KEY_c, "channel next", FROZEN, "view one channel"},
     {"zoom-in", XKB_KEY_plus, "zoom in", FROZEN, "zoom"},

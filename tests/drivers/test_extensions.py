@@ -7,14 +7,20 @@ from rig.extensions import check_layers, check_strokes, fates, look_at
 from rig.paths import program
 from rig.pictures import Picture
 from rig.processes import assert_undisturbed, read_json, vhud
+from rig.scenes import APIS
 
 pytestmark = pytest.mark.heavy
 
 
+@pytest.mark.parametrize("driver, clears", [("zink", "no"), ("zink-25", "no"), ("zink-25", "yes")])
+def test_multisampled_rendering_to_a_texture_replays(driver, clears):
+    check_strokes(DRIVERS[driver].env | {"TEST_CASE": "implicit resolve", "TEST_CLEAR": clears})
+
+
 @pytest.mark.parametrize("driver", ["zink", "zink-25"])
-@pytest.mark.parametrize("case", ["implicit resolve", "kept implicit resolve"])
-def test_multisampled_rendering_to_a_texture_replays(driver, case):
-    check_strokes(DRIVERS[driver].env | {"TEST_CASE": case})
+@pytest.mark.parametrize("api", ["es", "es2.0"])
+def test_a_multisampled_attachment_from_before_the_frame_is_put_back(driver, api):
+    check_strokes(DRIVERS[driver].env | APIS[api] | {"TEST_CASE": "kept implicit resolve"})
 
 
 @pytest.mark.parametrize("driver", ["llvmpipe-25", "zink-25"])

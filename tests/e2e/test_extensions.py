@@ -40,7 +40,7 @@ def test_a_layer_that_no_draw_touches_lists_none(api):
         assert counted in (layers * LAYER_PIXELS, None)
 
 
-def test_the_viewer_names_its_layer_and_a_key_moves_on():
+def test_the_viewer_names_its_layer():
     commands = "layer next; screenshot hud.png; target a.png"
     look_at("draws_to_layers", commands, {"TEST_CASE": "array", "TEST_SIZE": "960x540"})
     assert Picture("hud.png").shows("layer 1/5")

@@ -55,6 +55,10 @@ static struct member read_member(GLuint program, bool is_storage, GLuint index) 
         gl_GetActiveUniform(program, index, sizeof member.name, NULL, &(GLint){0}, &(GLenum){0},
                             member.name);
     }
+    if (!member.name[0]) {
+        text_format(member.name, sizeof member.name, "offset %d%s", member.properties[OFFSET],
+                    member.properties[ARRAY_STRIDE] > 0 ? "[0]" : "");
+    }
     return member;
 }
 
@@ -159,6 +163,9 @@ static void read_block(struct block *block, GLuint program, GLuint index) {
         gl_GetActiveUniformBlockName(program, index, sizeof block->name, NULL, block->name);
         gl_GetActiveUniformBlockiv(program, index, GL_UNIFORM_BLOCK_BINDING, &binding);
         gl_GetActiveUniformBlockiv(program, index, GL_UNIFORM_BLOCK_DATA_SIZE, &needed);
+    }
+    if (!block->name[0]) {
+        text_format(block->name, sizeof block->name, "binding %d", binding);
     }
     block->binding = (GLuint)binding;
     block->needed_bytes = needed;

@@ -58,9 +58,27 @@ static bool any_sample_passes(struct trial *trial) {
     return passes;
 }
 
+/* They last only as long as the pass, which each trial ends. */
+static bool tests_implicit_samples(const struct trial *trial, enum fate fate) {
+    const struct frame_attachments *all = &trial->frame->target_images.items[trial->event->target];
+    GLenum point = fate == FATE_DEPTH_TEST     ? GL_DEPTH_ATTACHMENT
+                   : fate == FATE_STENCIL_TEST ? GL_STENCIL_ATTACHMENT
+                                               : GL_NONE;
+    for (size_t i = 0; i < all->count; i++) {
+        if (all->images[i].point == point && all->images[i].attachment.samples) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool passes_test(struct trial *trial, size_t test) {
     if (!trial->is_on[test]) {
         return true;
+    }
+    if (tests_implicit_samples(trial, tests[test].fate)) {
+        trial->has_failed = true;
+        return false;
     }
     gl_Enable(tests[test].capability);
     return any_sample_passes(trial);

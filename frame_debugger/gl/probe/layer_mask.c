@@ -96,10 +96,6 @@ static bool copy_layer(const struct frame_image *from, const struct attachment *
 static bool mask_by_values(struct layer_mask *mask, const struct frame_image *depth,
                            const struct frame_image *stencil, GLint layer) {
     const struct frame_image *like = depth ? depth : stencil;
-    /* The values of implicit samples cannot be copied. */
-    if (like->attachment.samples) {
-        return false;
-    }
     bool is_shared = depth && stencil && attachment_equal(&depth->attachment, &stencil->attachment);
     if (depth) {
         mask->depth = image_create_layers(&depth->attachment, &depth->level);

@@ -18,6 +18,7 @@ struct tracing {
     GLint x;
     GLint y;          /* from the bottom */
     enum fate *fates; /* by event */
+    bool has_implicit_samples;
     bool has_failed;
 };
 
@@ -74,6 +75,7 @@ static void test_event(void *data, const struct frame *frame, const struct frame
     struct tracing *tracing = data;
     const struct frame_image *image = find_attached(tracing, frame, event);
     enum fate *fate = &tracing->fates[event - frame->base.summary.events.items];
+    tracing->has_implicit_samples |= image && image->attachment.samples;
     if (image && event->draw) {
         *fate = fragment_fate(frame, event, place_in(tracing, image));
         tracing->history->lacks_tests |= *fate == FATE_UNKNOWN;
@@ -112,6 +114,18 @@ static struct pixel_value read_value(const struct tracing *tracing) {
     return value;
 }
 
+static void add_touch(struct tracing *tracing, struct pixel_touch touch) {
+    if (touch.fate == FATE_UNKNOWN) {
+        touch.fate = pixel_touch_has_changed(&touch) ? FATE_PASSED : FATE_ABSENT;
+    }
+    struct pixel_touch *slot =
+        touch.fate == FATE_ABSENT ? &touch : ARRAY_PUSH(&tracing->history->touches);
+    if (slot) {
+        *slot = touch;
+    }
+    tracing->has_failed |= !slot;
+}
+
 static void watch_event(void *data, const struct frame *frame, const struct frame_event *event) {
     struct tracing *tracing = data;
     struct pixel_touch touch = {event, tracing->fates[event - frame->base.summary.events.items]};
@@ -122,15 +136,42 @@ static void watch_event(void *data, const struct frame *frame, const struct fram
     if (touch.fate != FATE_ABSENT) {
         touch.after = read_value(tracing);
     }
-    if (touch.fate == FATE_UNKNOWN) {
-        touch.fate = pixel_touch_has_changed(&touch) ? FATE_PASSED : FATE_ABSENT;
+    add_touch(tracing, touch);
+}
+
+struct reading {
+    struct tracing *tracing;
+    const struct frame_event *event;
+    bool is_after;
+    struct pixel_value value;
+};
+
+static void read_at_event(void *data, const struct frame *frame, const struct frame_event *event) {
+    struct reading *reading = data;
+    if (event < reading->event || (event == reading->event && reading->is_after)) {
+        reading->tracing->issue.visit(reading->tracing->issue.data, frame, event);
     }
-    struct pixel_touch *slot =
-        touch.fate == FATE_ABSENT ? &touch : ARRAY_PUSH(&tracing->history->touches);
-    if (slot) {
-        *slot = touch;
+    if (event == reading->event) {
+        reading->value = read_value(reading->tracing);
     }
-    tracing->has_failed |= !slot;
+}
+
+static struct pixel_value replay_and_read(const struct frame *frame, struct reading reading) {
+    replay_rewind(frame);
+    replay_play(frame, REPLAY_WHOLE_FRAME, (struct replay_visitor){read_at_event, &reading});
+    return reading.value;
+}
+
+/* A read ends the pass, and implicit samples are lost with it. So each value takes a replay. */
+static void watch_events_apart(struct tracing *tracing, const struct frame *frame) {
+    for (size_t i = 0; i < frame->base.summary.events.count; i++) {
+        struct pixel_touch touch = {&frame->base.summary.events.items[i], tracing->fates[i]};
+        if (touch.fate != FATE_ABSENT) {
+            touch.before = replay_and_read(frame, (struct reading){tracing, touch.event, false});
+            touch.after = replay_and_read(frame, (struct reading){tracing, touch.event, true});
+            add_touch(tracing, touch);
+        }
+    }
 }
 
 bool pixel_history_trace(struct pixel_history *history, const struct frame *frame,
@@ -153,8 +194,12 @@ bool pixel_history_trace(struct pixel_history *history, const struct frame *fram
      */
     replay_rewind(frame);
     replay_play(frame, REPLAY_WHOLE_FRAME, (struct replay_visitor){test_event, &tracing});
-    replay_rewind(frame);
-    replay_play(frame, REPLAY_WHOLE_FRAME, (struct replay_visitor){watch_event, &tracing});
+    if (tracing.has_implicit_samples) {
+        watch_events_apart(&tracing, frame);
+    } else {
+        replay_rewind(frame);
+        replay_play(frame, REPLAY_WHOLE_FRAME, (struct replay_visitor){watch_event, &tracing});
+    }
     free(tracing.fates);
     return !tracing.has_failed || FAIL(error, "out of memory");
 }

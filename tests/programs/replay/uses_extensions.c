@@ -70,7 +70,10 @@ static void make_multisampled_target(void) {
 static void resolve_implicitly(int frame) {
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     define_multisampled_stencil();
-    paint_clear(0x102030);
+    /* zink 22 crashes at such a clear. */
+    if (scene_is_told("TEST_CLEAR", "yes")) {
+        paint_clear(0x102030);
+    }
     add_strokes(frame);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, 0, 0);
     show_texture();
