@@ -13,7 +13,10 @@ static bool has_layers(GLenum target) {
 /* The calls that can redefine an image of the app go through tracking. */
 static void define_bound_image(const struct gl_level *l) {
     GLenum format = l->internal_format;
-    if (l->target == GL_RENDERBUFFER && l->samples) {
+    if (l->target == GL_RENDERBUFFER && l->samples && !gl_has(GL_FEATURE_ES3)) {
+        GL_BY_FEATURE(IMPLICIT_RESOLVE, RenderbufferStorageMultisample)
+        (l->target, l->samples, format, l->width, l->height);
+    } else if (l->target == GL_RENDERBUFFER && l->samples) {
         gl_RenderbufferStorageMultisample(l->target, l->samples, format, l->width, l->height);
     } else if (l->target == GL_RENDERBUFFER) {
         gl_RenderbufferStorage(l->target, format, l->width, l->height);
@@ -88,7 +91,6 @@ struct attachment image_create_layers(const struct attachment *image,
     struct attachment made = image_create_like(&array);
     made.is_layered = image->is_layered;
     made.views = image->views;
-    made.samples = image->samples;
     return made;
 }
 

@@ -8,7 +8,8 @@ struct attachment image_create_like(const struct gl_level *level);
 
 /*
  * A new array that takes draws in place of `image`, which has layers: it is attached in the same
- * way, but from layer 0 on. `level` gives its size, samples and format. Named 0 on failure.
+ * way, but from layer 0 on and with no implicit samples. `level` gives its size, samples and
+ * format. Named 0 on failure.
  */
 struct attachment image_create_layers(const struct attachment *image, const struct gl_level *level);
 

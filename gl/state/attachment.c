@@ -27,14 +27,17 @@ static GLint attachment_integer(GLenum binding, GLenum point, GLenum query) {
     return value;
 }
 
-static GLenum implicit_samples_query(void) {
-    bool is_img = strcmp(gl_current->features.suffix[GL_FEATURE_IMPLICIT_RESOLVE], "IMG") == 0;
-    return is_img ? GL_TEXTURE_SAMPLES_IMG : GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_SAMPLES_EXT;
+/* That extension has enums of its own. */
+static bool resolves_by_img(void) {
+    return strcmp(gl_current->features.suffix[GL_FEATURE_IMPLICIT_RESOLVE], "IMG") == 0;
 }
 
 static void read_extensions(struct attachment *image, GLenum binding, GLenum point) {
     if (gl_has(GL_FEATURE_IMPLICIT_RESOLVE)) {
-        image->samples = attachment_integer(binding, point, implicit_samples_query());
+        image->samples =
+            attachment_integer(binding, point,
+                               resolves_by_img() ? GL_TEXTURE_SAMPLES_IMG
+                                                 : GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_SAMPLES_EXT);
     }
     image->views = gl_attached_views(binding, point);
     if (image->views) {
@@ -88,9 +91,8 @@ void attachment_write(GLenum binding, GLenum point, const struct attachment *ima
                                           image->views);
     } else if (image->samples && (target == GL_TEXTURE_2D || image->face)) {
         gl_FramebufferTexture2DMultisampleEXT_type *attach =
-            implicit_samples_query() == GL_TEXTURE_SAMPLES_IMG
-                ? gl_FramebufferTexture2DMultisampleIMG
-                : gl_FramebufferTexture2DMultisampleEXT;
+            resolves_by_img() ? gl_FramebufferTexture2DMultisampleIMG
+                              : gl_FramebufferTexture2DMultisampleEXT;
         attach(binding, point, image->face ? image->face : target, name, image->level,
                image->samples);
     } else if (image->is_layered) {
@@ -130,6 +132,14 @@ static GLint renderbuffer_integer(GLenum query) {
     return value;
 }
 
+static GLint renderbuffer_samples(void) {
+    if (!gl_has(GL_FEATURE_ES3) && resolves_by_img()) {
+        return renderbuffer_integer(GL_RENDERBUFFER_SAMPLES_IMG);
+    }
+    bool can_have_any = gl_has(GL_FEATURE_ES3) || gl_has(GL_FEATURE_IMPLICIT_RESOLVE);
+    return can_have_any ? renderbuffer_integer(GL_RENDERBUFFER_SAMPLES) : 0;
+}
+
 bool attachment_level(const struct attachment *image, struct gl_level *level) {
     *level = (struct gl_level){0};
     if (image->object.kind == GL_OBJECT_RENDERBUFFER) {
@@ -139,7 +149,7 @@ bool attachment_level(const struct attachment *image, struct gl_level *level) {
             .width = renderbuffer_integer(GL_RENDERBUFFER_WIDTH),
             .height = renderbuffer_integer(GL_RENDERBUFFER_HEIGHT),
             .depth = 1,
-            .samples = gl_has(GL_FEATURE_ES3) ? renderbuffer_integer(GL_RENDERBUFFER_SAMPLES) : 0,
+            .samples = renderbuffer_samples(),
             .internal_format = renderbuffer_integer(GL_RENDERBUFFER_INTERNAL_FORMAT),
         };
         gl_object_bind(previous);

@@ -128,7 +128,8 @@ bool layer_mask_begin(struct layer_mask *mask, const struct frame_attachments *t
     *mask = (struct layer_mask){.framebuffer =
                                     gl_own_create(GL_OBJECT_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER)};
     mask->app_target = gl_object_bind(mask->framebuffer);
-    if (!mask->framebuffer.name) {
+    /* Implicit samples would not last from one layer's clear to the draw. */
+    if (!mask->framebuffer.name || target->images[0].attachment.samples) {
         return false;
     }
     attachment_set_flipped(is_flipped);

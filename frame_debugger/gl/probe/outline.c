@@ -67,7 +67,6 @@ static struct attachment create_canvas(struct transfer *transfer,
     struct attachment canvas = attachment_has_layers(&target->attachment)
                                    ? image_create_layers(&target->attachment, &level)
                                    : image_create_like(&level);
-    canvas.samples = 0;
     if (canvas.object.name) {
         transfer_attach(transfer, GL_FRAMEBUFFER, &canvas, GL_COLOR_BUFFER_BIT);
         attachment_write(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, &canvas);
