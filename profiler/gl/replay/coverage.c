@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/real_time.h"
+#include "gl/hazards.h"
 #include "profiler/gl/experiments/override.h"
 #include "profiler/gl/replay/blend_counter.h"
 #include "profiler/gl/replay/query_counter.h"
@@ -54,6 +55,10 @@ static struct context_counters *current_counters(const struct counting *counting
 
 static void replay_event(const struct counting *counting, const struct frame *frame,
                          const struct frame_event *event, struct counted_draw draw) {
+    /* A query may count one view or all of them. */
+    if (draw.pixels && gl_has(GL_FEATURE_DESKTOP) && gl_hazards(GL_HAZARD_MULTIVIEW)) {
+        draw.pixels = NULL;
+    }
     if (counting->blends) {
         blend_counter_replay(&counting->by_target[event->target], frame, event, draw);
     } else if (draw.pixels && gl_has(GL_FEATURE_DESKTOP)) {
