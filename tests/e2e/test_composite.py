@@ -39,8 +39,8 @@ def test_it_stands_back_where_it_could_do_harm(state, api):
 @pytest.mark.parametrize("position", ["top-left", "bottom-right"])
 def test_it_looks_as_it_does_from_vhuds_own_context(position):
     def shown(setting):
-        # A screenshot holds each frame up, so none has a time that could differ.
-        script = [f"--at={frame}:screenshot a.png; experiment 2x2 on" for frame in range(1, 9)]
+        # Each frame is frozen, so none has a time that could differ.
+        script = [f"--at={frame}:freeze; resume; experiment 2x2 on" for frame in range(1, 9)]
         options = ["--set", f"position={position}", "--set", f"composite={setting}", *script]
         vhud(*COMPACT, *options, "--at", "8:mark now", APP, env=WINDOW)
         return Picture("shown.ppm").pixels.astype(int)
