@@ -76,6 +76,21 @@ static void put_selected_draw(struct box *box, const struct profile_event *draw)
     }
 }
 
+/* The widest of the frame's margins, as a share of the frame. */
+static void put_margin(struct box *box, int column, const struct totals *totals) {
+    const double wide = 0.1;
+    double share = 0;
+    for (enum total part = 0; part < TOTAL_COUNT; part++) {
+        share = MAX_OF(totals->parts[part].margin_ms / totals->whole.ms, share);
+    }
+    char text[24];
+    text_format(text, sizeof text, "±%s", figure_percent(MIN_OF(share, 1)).text);
+    int room = end_of_scope(box, SCOPE_FRAME) - (int)sizeof "frame" - column;
+    if (share > 0 && (int)text_count_characters(text) <= room) {
+        box_text(box, column, share > wide ? COLOR_AMBER : COLOR_DIM, "%s", text);
+    }
+}
+
 void panel_unit_bars(struct ui *ui) {
     assert(ui->model->profile);
     const double least_share = 0.05;
@@ -104,7 +119,7 @@ void panel_unit_bars(struct ui *ui) {
     }
     const char *const scope_names[SCOPE_COUNT] = {
         "frame", "bucket", is_other ? profile_kind_name(profile_entry(profile, cursor)) : "draw"};
-    box_text(&box, 0, COLOR_BLUE, "estimated");
+    put_margin(&box, box_text(&box, 0, COLOR_BLUE, "estimated") + 1, &profile->totals);
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
         box_text_right(&box, end_of_scope(&box, scope), COLOR_DIM, "%s", scope_names[scope]);
     }

@@ -149,14 +149,17 @@ static void divide(const double *ms, enum timer_kind timer, bool is_bounded, dou
     parts[TOTAL_COMMANDS] = timer == TIMER_FINISH ? 0 : left_ms;
 }
 
-/* Of one round, or the medians for SIZE_MAX. */
+/*
+ * Of one round, or for SIZE_MAX of them all. Other processes only ever add time, so the quicker
+ * readings give the truer differences.
+ */
 static void read_rungs(const struct ladder *ladder, size_t round, double *ms) {
     for (enum rung rung = 0; rung < RUNG_COUNT; rung++) {
         const struct readings *readings = &ladder->readings[rung];
         if (readings->count == 0) {
             ms[rung] = rung < RUNG_CALLS ? ms[stand_ins[rung]] : 0;
         } else {
-            ms[rung] = round == SIZE_MAX ? readings_median(*readings) : readings->ms[round];
+            ms[rung] = round == SIZE_MAX ? readings_low(*readings) : readings->ms[round];
         }
     }
 }
@@ -186,6 +189,7 @@ struct totals ladder_sum_up(const struct ladder *ladder, const struct timings *t
         totals.parts[part] =
             (struct estimate){parts[part], readings_margin(by_round[part]) + offset_ms};
     }
+    totals_scale_to(&totals, readings_median(whole));
     for (size_t i = 0; i < timings->event_count; i++) {
         refused_draws_add(&totals.refused, timings->events[i].flat_refusal, 1);
     }
