@@ -4,7 +4,7 @@
 
 enum {
     MAX_UNPOOLED_FRAME = 600, /* events */
-    SURVEY_OVERHEAD_MS = 100,
+    SURVEY_OVERHEAD_MS = 40,
     POOLS = 64,
     MIN_SINGLE = 2, /* in multiples of what the timer adds to a span */
 };
@@ -116,11 +116,9 @@ static void time_spans(struct event_passes *passes, enum ablation ablation) {
     read_spans(passes, ablation);
 }
 
-bool event_passes_survey(struct event_passes *passes) {
+static void survey(struct event_passes *passes) {
     struct timings *timings = passes->timings;
-    if (timings->event_count <= MAX_UNPOOLED_FRAME) {
-        return false;
-    }
+    passes->has_pools = true;
     for (size_t i = 0; i < timings->event_count; i++) {
         timings->events[i].is_pooled = true;
     }
@@ -137,22 +135,38 @@ bool event_passes_survey(struct event_passes *passes) {
         time_spans(passes, ABLATION_FULL);
         pool_cheap_spans(passes, overhead_ms);
     }
-    return event_passes_time_alone(passes, ABLATION_FULL);
+}
+
+/* Whether a reading would tell anything new. Pools need only one, since they get no bound. */
+static bool wants_reading(const struct event_timings *event, enum ablation ablation) {
+    bool applies = ablation == ABLATION_FULL ||
+                   (ablation == ABLATION_TINY_TEXTURES ? event->has_textures
+                                                       : event->kind == FRAME_EVENT_DRAW);
+    return applies && (event->alone[ablation].count == 0 ||
+                       (!event->is_pooled && event->kind == FRAME_EVENT_DRAW));
 }
 
 bool event_passes_time_alone(struct event_passes *passes, enum ablation ablation) {
     const struct timings *timings = passes->timings;
-    bool times_pools = false;
+    if (timings->event_count > MAX_UNPOOLED_FRAME && !passes->has_pools) {
+        survey(passes);
+    }
+    bool is_wanted = false;
+    bool times_pools = ablation == ABLATION_FULL;
     for (size_t i = 0; i < timings->event_count; i++) {
-        times_pools |= timings->events[i].alone[ablation].count == 0;
+        const struct event_timings *event = &timings->events[i];
+        is_wanted |= wants_reading(event, ablation);
+        times_pools |= event->is_pooled && wants_reading(event, ablation);
     }
-    plan_spans(passes, ablation_experiments[ablation],
-               times_pools || ablation == ABLATION_FULL ? 1 + timings->event_count / POOLS : 0);
-    if (passes->replay->plan.span_count == 0) {
-        return false;
+    if (is_wanted) {
+        plan_spans(passes, ablation_experiments[ablation],
+                   times_pools ? 1 + timings->event_count / POOLS : 0);
+        if (ablation == ABLATION_FLAT_SCISSORED) {
+            timed_replay_expect_like(&passes->alone[ablation], &passes->alone[ABLATION_FLAT]);
+        }
+        time_spans(passes, ablation);
     }
-    time_spans(passes, ablation);
-    return true;
+    return is_wanted;
 }
 
 static void time_hidden(struct event_passes *passes, bool is_cut) {

@@ -11,17 +11,16 @@ struct event_passes {
     struct issue_history alone[ABLATION_COUNT];
     struct issue_history runs;
     struct issue_history whole;
+    bool has_pools;
     bool has_found_hidden;
     size_t hidden_count;
 };
 
 /*
- * In a frame of very many events, pools the cheap ones and times the frame once, as
- * event_passes_time_alone would. These three return false if they had nothing to do.
+ * Each event that is not pooled is a span of its own. ABLATION_FULL comes first, and in a frame of
+ * very many events it begins with the survey. This and the next return false if they had nothing
+ * to do.
  */
-bool event_passes_survey(struct event_passes *passes);
-
-/* Each event that is not pooled is a span of its own. Pools are timed once under each ablation. */
 bool event_passes_time_alone(struct event_passes *passes, enum ablation ablation);
 
 /* Times the draws that the work before them may hide, each on an idle GPU. It needs the runs. */

@@ -120,7 +120,11 @@ void passes_destroy(struct passes *passes) {
 static bool try_ablation(struct passes *passes, int ablation) {
     struct timed_replay *replay = &passes->replay;
     struct timings *timings = &passes->timings;
-    if (passes->profile->rounds > 0) {
+    bool is_new = ablation_has(ablation, EXPERIMENT_FLAT_SHADER);
+    for (size_t i = 0; i < replay->event_count; i++) {
+        is_new |= timings->events[i].has_textures;
+    }
+    if (passes->profile->rounds > 0 || !is_new) {
         return false;
     }
     timed_replay_plan_whole(replay, ablation_experiments[ablation]);
@@ -165,19 +169,15 @@ static bool find_fine_meshes(struct passes *passes, int unused) {
     return true;
 }
 
-static bool survey(struct passes *passes, int unused) {
-    (void)unused;
-    return passes->profile->rounds == 0 && event_passes_survey(&passes->event_passes);
-}
-
 static bool time_alone(struct passes *passes, int ablation) {
     return event_passes_time_alone(&passes->event_passes, ablation);
 }
 
-/* These are quick and matter most, so after the first round each gets two readings. */
+/* These matter most, so after the first round each gets two readings, unless the frame is large. */
 static bool time_runs(struct passes *passes, int unused) {
     (void)unused;
-    size_t due = MIN_OF(1 + 2 * passes->profile->rounds, MAX_READINGS);
+    size_t per_round = passes->event_passes.has_pools ? 1 : 2;
+    size_t due = MIN_OF(1 + per_round * passes->profile->rounds, MAX_READINGS);
     bool is_due = passes->timings.whole_frame.count < due;
     while (passes->timings.whole_frame.count < due) {
         event_passes_time_runs(&passes->event_passes);
@@ -191,6 +191,17 @@ static bool time_isolated(struct passes *passes, int unused) {
 }
 
 static bool time_rung(struct passes *passes, int rung) {
+    /* The runs have just been followed by this very replay. */
+    const struct readings *whole = &passes->timings.whole_frame;
+    if (rung == RUNG_FULL && passes->event_passes.has_pools) {
+        readings_add(&passes->ladder.readings[rung], whole->ms[whole->count - 1]);
+        passes->ladder.history[rung] = passes->event_passes.whole;
+        return false;
+    }
+    if (rung == RUNG_FLAT) {
+        timed_replay_expect_like(&passes->ladder.history[rung],
+                                 &passes->event_passes.alone[ABLATION_FLAT]);
+    }
     return ladder_time(&passes->ladder, rung, &passes->timings, &passes->replay);
 }
 
@@ -200,17 +211,16 @@ static const struct pass {
     int which;
     enum profile_depth depth;
 } round_passes[] = {
-    {survey, 0, PROFILE_TIMES},
     {time_alone, ABLATION_FULL, PROFILE_TIMES},
-    {time_runs, 0, PROFILE_TIMES},
-    {time_isolated, 0, PROFILE_TIMES},
-    {try_ablation, ABLATION_SCISSORED},
     {try_ablation, ABLATION_FLAT_SCISSORED},
+    {try_ablation, ABLATION_SCISSORED},
     {find_fine_meshes},
     {time_alone, ABLATION_TINY_TEXTURES, PROFILE_TIMES},
     {time_alone, ABLATION_SCISSORED, PROFILE_TIMES},
     {time_alone, ABLATION_FLAT, PROFILE_TIMES},
     {time_alone, ABLATION_FLAT_SCISSORED, PROFILE_TIMES},
+    {time_runs, 0, PROFILE_TIMES},
+    {time_isolated, 0, PROFILE_TIMES},
 };
 
 enum {

@@ -141,7 +141,7 @@ static void estimate_units(const struct timings *timings, const struct event_tim
     double alone_ms = weigh(timings, event);
     ablation_ms[ABLATION_FULL] = alone_ms;
     /* Without textures the two ablations are the same draw, and any difference is noise. */
-    if (!event->has_textures && event->alone[ABLATION_TINY_TEXTURES].count) {
+    if (!event->has_textures && event->alone[ABLATION_SCISSORED].count) {
         ablation_ms[ABLATION_TINY_TEXTURES] = alone_ms;
     }
     draw->flat_refusal = event->flat_refusal;

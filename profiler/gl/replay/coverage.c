@@ -106,7 +106,7 @@ static void count_wanted(struct counting *counting, const struct frame *frame) {
     }
     if (draw_number <= counting->last) {
         counting->deadline_ns = 0;
-        replay_rewind(frame);
+        replay_rewind_for_timing(frame);
         replay_play(frame, REPLAY_WHOLE_FRAME, (struct replay_visitor){count_event, counting});
     }
 }

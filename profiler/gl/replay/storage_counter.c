@@ -176,7 +176,8 @@ void storage_counter_replay(struct storage_counter *counter, const struct frame 
     ARRAY_FINISH(&app_state);
     /* One that has written depth or stencil is not repeated, since that would change them. */
     bool is_tested = gl_IsEnabled(GL_DEPTH_TEST) || gl_IsEnabled(GL_STENCIL_TEST);
-    if (!is_counted || draw.may_discard || !is_tested) {
+    bool may_be_sampled = frame->base.summary.targets.items[event->target].framebuffer != 0;
+    if (!is_counted || draw.may_discard || (!is_tested && may_be_sampled)) {
         override_replay(0, frame, event);
     }
 }
