@@ -63,6 +63,15 @@ void driver_threads_add_own(void) {
     }
 }
 
+bool driver_threads_include(pid_t id) {
+    for (size_t i = 0; i < used; i++) {
+        if (threads[i].kind >= THREAD_UNREAD && threads[i].id == id) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* False if the thread has ended. */
 static bool read_clock(struct driver_thread *thread) {
     struct timespec time;

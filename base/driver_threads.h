@@ -4,10 +4,14 @@
  */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 /* On a thread of the driver's, as it starts. */
 void driver_threads_add_own(void);
+
+bool driver_threads_include(pid_t id);
 
 /* Tells the helpers from the rest, and finds the busy ones. Call it about twice a second. */
 void driver_threads_poll(void);

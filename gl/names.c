@@ -24,6 +24,20 @@ static int compare_enum(const void *value, const void *entry) {
     return (wanted > here) - (wanted < here);
 }
 
+/* By name, so that each command's aliases and its forms with direct state access are covered. */
+bool gl_command_moves_data(enum gl_id id) {
+    static const char *const words[] = {
+        "TexImage", "TextureImage", "SubImage",    "BufferData",
+        "SubData",  "ReadPixels",   "ReadnPixels", "Mipmap",
+    };
+    for (size_t i = 0; i < COUNT_OF(words) && gl_commands[id].kind == GL_CLASS_WRITE; i++) {
+        if (strstr(gl_commands[id].name, words[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 const char *gl_enum_name(GLenum value) {
     if (value == GL_NONE) {
         return "GL_NONE";

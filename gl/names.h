@@ -21,6 +21,9 @@ extern const size_t gl_enum_count;
 
 bool gl_command_find(const char *name, enum gl_id *id);
 
+/* Whether it uploads, copies, clears or reads an object's data, or makes mipmaps. */
+bool gl_command_moves_data(enum gl_id id);
+
 /* NULL for a value that has no name. */
 const char *gl_enum_name(GLenum value);
 const char *gl_format_name(GLenum internal_format);

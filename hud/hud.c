@@ -20,12 +20,6 @@ static void put_draws(struct ui *ui) {
     panel_graph(ui, &(struct graph){1, {COUNTER_DRAWS}}, 1);
 }
 
-static void put_diagnosis(struct ui *ui) {
-    if (!ui->model->task.label) {
-        panel_diagnosis(ui);
-    }
-}
-
 struct panel_entry {
     enum panel panel;
     void (*put)(struct ui *ui);
@@ -42,8 +36,8 @@ static void put_shown(struct ui *ui, const struct panel_entry *panels, size_t co
 /* Where room is short, the panels that the user asked for come before the default ones. */
 static void build_dashboard(struct ui *ui) {
     static const struct panel_entry first[] = {
-        {PANEL_DIAGNOSIS, put_diagnosis}, {PANEL_MEMORY, panel_memory},
-        {PANEL_SCOPES, panel_scopes},     {PANEL_CALLS, panel_calls},
+        {PANEL_DIAGNOSIS, panel_diagnosis}, {PANEL_MEMORY, panel_memory},
+        {PANEL_SCOPES, panel_scopes},       {PANEL_CALLS, panel_calls},
         {PANEL_TIMING, put_timing},
     };
     static const struct panel_entry last[] = {
@@ -212,7 +206,11 @@ static void mark_pointer(struct ui *ui) {
 
 void hud_build(struct draw_list *list, hotspot_list *hotspots, const struct hud_model *model) {
     struct ui ui = ui_begin(list, hotspots, model);
-    if (model->view->mode != MODE_HIDDEN) {
+    if (model->view->mode != MODE_HIDDEN && model->shows_task_alone) {
+        if (model->task.label) {
+            panel_progress(&ui);
+        }
+    } else if (model->view->mode != MODE_HIDDEN) {
         build_bars(&ui);
         build_panels(&ui);
     }

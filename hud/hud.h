@@ -8,9 +8,9 @@
 #include "profiler/device/loads.h"
 #include "profiler/history.h"
 #include "profiler/legend.h"
-#include "profiler/live/diagnosis.h"
 #include "profiler/live/likely_limit.h"
 #include "profiler/live/unit_loads.h"
+#include "profiler/live/verdict.h"
 #include "profiler/replay/profile.h"
 #include "profiler/scopes.h"
 #include "render/draw_list.h"
@@ -73,6 +73,7 @@ struct hud_model {
     const struct profile *profile;   /* NULL for none */
     size_t profile_cursor;           /* an entry's number, or 0 */
     struct hud_task task;
+    bool shows_task_alone;
     const struct unit_loads *unit_loads;
     bool shows_percent;                      /* unit loads as a share of the frame time */
     const struct device_loads *device_loads; /* NULL for none */

@@ -1,44 +1,105 @@
-/* What limits the app: in a line from its counters, and as `diagnose` found. */
+/* What limits the app: in a line from watching it, and as `diagnose` found. */
 #include "hud/panels.h"
 
 enum {
-    PANEL_COLUMNS = 44,
-    MIN_COLUMNS = 30,
-    NAME_COLUMNS = 13,
+    PANEL_COLUMNS = 50,
+    MIN_COLUMNS = 34,
+    NAME_COLUMNS = 12,
     FIGURE_COLUMNS = 9,
+    MARGIN_COLUMNS = 6,
+    SAVING_COLUMNS = 10,
+    MAX_ROWS = 7,
 };
 
-static void put_parts(struct box *box, const struct verdict *verdict) {
-    double longest_ms = 0;
-    for (enum limit limit = 0; limit < LIMIT_COUNT; limit++) {
-        longest_ms = MAX_OF(verdict->parts_ms[limit], longest_ms);
+static color color_of(enum cost cost) {
+    if (cost < COST_COMPUTE) {
+        return panel_unit_color(cost);
     }
-    box_text(box, 0, COLOR_DIM, "parts of the frame");
-    box_text_right(box, box_columns(box), COLOR_DIM, "estimated");
+    return cost >= COST_LIMITER ? COLOR_RULE : cost < GPU_COST_COUNT ? COLOR_TEXT : COLOR_DIM;
+}
+
+struct rows {
+    int count;
+    enum cost costs[COST_COUNT];
+};
+
+/* The parts of the busy time that are large enough to see, largest first. */
+static struct rows find_rows(const struct judgement *judgement) {
+    const struct estimate *parts = judgement->parts;
+    struct rows rows = {0};
+    for (enum cost cost = 0; cost < COST_IDLE; cost++) {
+        if (cost == judgement->leader || parts[cost].ms >= judgement->busy_ms / 50) {
+            int place = rows.count++;
+            for (; place > 0 && parts[rows.costs[place - 1]].ms < parts[cost].ms; place--) {
+                rows.costs[place] = rows.costs[place - 1];
+            }
+            rows.costs[place] = cost;
+        }
+    }
+    rows.count = MIN_OF(rows.count, MAX_ROWS);
+    return rows;
+}
+
+static void put_row(struct box *box, const struct judgement *judgement, enum cost cost) {
+    struct estimate part = judgement->parts[cost];
+    bool is_named = !judgement->doubt && (cost == judgement->leader || cost == judgement->peer);
+    color text_color = is_named ? COLOR_AMBER : COLOR_TEXT;
+    int figure_end = box_columns(box) - MARGIN_COLUMNS;
+    struct rect bar = box_bar(box, NAME_COLUMNS, figure_end - NAME_COLUMNS - FIGURE_COLUMNS);
+    box_text(box, 0, text_color, "%s", cost_types[cost].label);
+    draw_list_rect(box->ui->list, bar, COLOR_WELL);
+    ui_fill_bar(box->ui, bar, part.ms / judgement->busy_ms,
+                is_named ? COLOR_AMBER : color_of(cost));
+    box_text_right(box, figure_end, text_color, "%s", figure_ms(part.ms).text);
+    box_text_right(box, box_columns(box), COLOR_DIM, "±%.*f",
+                   (part.margin_ms < 9.95) + (part.margin_ms < 0.995), part.margin_ms);
     box_next_line(box);
-    for (enum limit limit = 0; limit < LIMIT_COUNT; limit++) {
-        color text_color = limit == verdict->limit ? COLOR_AMBER : COLOR_DIM;
-        struct rect bar =
-            box_bar(box, NAME_COLUMNS, box_columns(box) - NAME_COLUMNS - FIGURE_COLUMNS);
-        box_text(box, 0, text_color, "%s", limit_words[limit].part);
-        draw_list_rect(box->ui->list, bar, COLOR_WELL);
-        ui_fill_bar(box->ui, bar, verdict->parts_ms[limit] / longest_ms, panel_unit_color(limit));
-        box_text_right(box, box_columns(box), text_color, "%s",
-                       figure_ms(verdict->parts_ms[limit]).text);
-        box_next_line(box);
+}
+
+static void put_parts(struct box *box, const struct judgement *judgement, const struct rows *rows) {
+    int column = box_text(box, 0, COLOR_DIM, "parts of the frame");
+    char totals[64];
+    text_format(totals, sizeof totals, "%s, GPU ≈%s", figure_ms(judgement->busy_ms).text,
+                figure_ms(judgement->gpu_ms).text);
+    box_note(box, column,
+             number_known(judgement->gpu_ms) ? totals : figure_ms(judgement->busy_ms).text);
+    box_next_line(box);
+    for (int i = 0; i < rows->count; i++) {
+        put_row(box, judgement, rows->costs[i]);
     }
     box->y += box->ui->gap;
 }
 
+static int count_remedy_lines(const struct verdict *verdict, size_t count, int columns) {
+    int lines = count > 0;
+    for (size_t i = 0; i < count; i++) {
+        lines += ui_count_lines(verdict->remedies[i].text, columns - SAVING_COLUMNS);
+    }
+    return lines;
+}
+
+static void put_remedies(struct box *box, const struct verdict *verdict, size_t count) {
+    int indent = SAVING_COLUMNS * box->ui->column;
+    box_text(box, 0, COLOR_DIM, "could save");
+    box_next_line(box);
+    for (size_t i = 0; i < count; i++) {
+        const struct remedy *remedy = &verdict->remedies[i];
+        box_text(box, 0, COLOR_GREEN, "%s", figure_ms(remedy->saving_ms).text);
+        struct box indented = *box;
+        indented.area.x += indent;
+        indented.area.width -= indent;
+        box_paragraph(&indented, i == 0 ? COLOR_TEXT : COLOR_DIM, remedy->text);
+        box->y = indented.y;
+    }
+}
+
 void panel_likely_limit(struct ui *ui) {
     static const char label[] = "likely limit";
-    struct likely_limit limit = ui->model->limit;
-    char text[96];
+    const struct likely_limit *limit = &ui->model->limit;
+    const char *text = limit->text[0] ? limit->text : "n/a";
     char share[32] = "";
-    text_format(text, sizeof text, "%s%s%s", limit.text ? limit.text : "n/a",
-                limit.unit ? ", most of all: " : "", limit.unit ? limit.unit : "");
-    if (limit.text) {
-        text_format(share, sizeof share, "≈%s of the frame", figure_percent(limit.share).text);
+    if (limit->text[0]) {
+        text_format(share, sizeof share, "≈%s of the frame", figure_percent(limit->share).text);
     }
     int columns =
         (int)(sizeof label + 3 + text_count_characters(text) + text_count_characters(share));
@@ -50,6 +111,39 @@ void panel_likely_limit(struct ui *ui) {
     }
 }
 
+/* What the panel has room for. The verdict and the first advice always show. */
+struct layout {
+    bool has_explanation;
+    struct rows rows;
+    size_t remedies; /* 0 for the advice alone */
+    int lines;
+};
+
+static struct layout lay_out(const struct verdict *verdict, int columns, int max_lines) {
+    int advice_lines = ui_count_lines(verdict->advice, columns);
+    int explanation_lines = ui_count_lines(verdict->explanation, columns);
+    struct layout layout = {.lines = 2 + advice_lines};
+    layout.has_explanation = layout.lines + explanation_lines <= max_lines;
+    layout.lines += layout.has_explanation ? explanation_lines : 0;
+    if (verdict->judgement.doubt != DOUBT_FEW_FRAMES && max_lines - layout.lines > 2) {
+        layout.rows = find_rows(&verdict->judgement);
+        layout.rows.count = MIN_OF(layout.rows.count, max_lines - layout.lines - 1);
+        layout.lines += 1 + layout.rows.count;
+    }
+    int others = layout.lines - advice_lines;
+    for (size_t count = 1; count <= verdict->remedy_count; count++) {
+        if (others + count_remedy_lines(verdict, count, columns) <= max_lines) {
+            layout.remedies = count;
+            layout.lines = others + count_remedy_lines(verdict, count, columns);
+        }
+    }
+    return layout;
+}
+
+static color color_of_verdict(const struct verdict *verdict) {
+    return verdict->is_fast ? COLOR_GREEN : verdict->judgement.doubt ? COLOR_TEXT : COLOR_AMBER;
+}
+
 void panel_diagnosis(struct ui *ui) {
     const struct verdict *verdict = ui->model->verdict;
     struct box box;
@@ -59,14 +153,11 @@ void panel_diagnosis(struct ui *ui) {
         }
         return;
     }
-    const struct limit_words *words = &limit_words[verdict->limit];
     int columns = MIN_OF(PANEL_COLUMNS, ui_columns_left(ui, SIDE_RIGHT));
-    int lines =
-        2 + ui_count_lines(verdict->evidence, columns) + ui_count_lines(words->advice, columns);
-    int parts_lines = 1 + LIMIT_COUNT;
-    bool has_parts = ui_lines_left(ui, SIDE_RIGHT) > lines + parts_lines;
-    int height =
-        lines * ui->line + 2 * ui->gap + (has_parts ? parts_lines * ui->line + ui->gap : 0);
+    /* The gaps between its sections take up to a line. */
+    struct layout layout =
+        lay_out(verdict, MAX_OF(columns, MIN_COLUMNS), ui_lines_left(ui, SIDE_RIGHT) - 1);
+    int height = layout.lines * ui->line + (2 + (layout.rows.count > 0)) * ui->gap;
     if (!ui_panel_in(ui, (struct room){SIDE_RIGHT, columns >= MIN_COLUMNS ? columns : 0}, height,
                      &box)) {
         return;
@@ -75,12 +166,18 @@ void panel_diagnosis(struct ui *ui) {
     box_text_right(&box, box_columns(&box), COLOR_DIM, "at frame %s",
                    figure_count((double)verdict->frame).text);
     box.y += ui->line + ui->gap;
-    box_text(&box, 0, COLOR_AMBER, "%s", words->verdict);
+    box_text(&box, 0, color_of_verdict(verdict), "%s", verdict->text);
     box_next_line(&box);
-    box_paragraph(&box, COLOR_DIM, verdict->evidence);
-    box.y += ui->gap;
-    if (has_parts) {
-        put_parts(&box, verdict);
+    if (layout.has_explanation) {
+        box_paragraph(&box, COLOR_DIM, verdict->explanation);
     }
-    box_paragraph(&box, COLOR_TEXT, words->advice);
+    box.y += ui->gap;
+    if (layout.rows.count > 0) {
+        put_parts(&box, &verdict->judgement, &layout.rows);
+    }
+    if (layout.remedies > 0) {
+        put_remedies(&box, verdict, layout.remedies);
+    } else {
+        box_paragraph(&box, COLOR_TEXT, verdict->advice);
+    }
 }

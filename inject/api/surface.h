@@ -54,6 +54,10 @@ struct surface_ops {
     /* Around a freeze, in which presents must not wait for the display. */
     void (*set_frozen)(struct surface *surface, bool is_frozen);
 
+    /* The refreshes that the app asks each frame to last; 0 for no vsync, or no window. It is slow.
+     */
+    int (*swap_interval)(struct surface *surface);
+
     /* At every present, since the app may have set its own interval in between. */
     void (*set_vsync_off)(struct surface *surface, bool is_off);
 

@@ -20,6 +20,8 @@ struct window_system_ops {
     /* Presents from vhud's context, which counts as no frame. */
     bool (*swap)(struct gl_surface *surface);
     void (*set_frozen)(struct gl_surface *surface, bool is_frozen);
+    /* For a current window: the app's own, even while vhud has vsync off. */
+    int (*swap_interval)(struct gl_surface *surface);
     /* For a current window. It is called at every present while vsync is to stay off. */
     void (*set_vsync_off)(struct gl_surface *surface, bool is_off);
 };

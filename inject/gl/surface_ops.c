@@ -68,6 +68,12 @@ static void set_frozen(struct surface *base, bool is_frozen) {
     surface->window_system->set_frozen(surface, is_frozen);
 }
 
+static int swap_interval(struct surface *base) {
+    struct gl_surface *surface = gl_surface_of(base);
+    bool has_one = base->native.is_window && surface == gl_surface_current;
+    return has_one ? surface->window_system->swap_interval(surface) : 0;
+}
+
 static void set_vsync_off(struct surface *base, bool is_off) {
     struct gl_surface *surface = gl_surface_of(base);
     if ((is_off || surface->vsync_is_off) && base->native.is_window &&
@@ -91,6 +97,7 @@ const struct surface_ops gl_surface_ops = {
     .is_offscreen = is_offscreen,
     .read_offscreen = read_offscreen,
     .set_frozen = set_frozen,
+    .swap_interval = swap_interval,
     .set_vsync_off = set_vsync_off,
     .end_present = end_present,
 };

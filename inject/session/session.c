@@ -111,7 +111,8 @@ static void run_commands(struct frame *frame) {
     struct surface *surface = frame->surface;
     keys_poll_window(surface);
     events_take(surface);
-    if (queue_peek()) {
+    /* A diagnosis holds the queue up, and reading the size would change what it measures. */
+    if (queue_peek() && !diagnosing_times_calls(surface)) {
         struct own_span span = own_time_begin(DISTURBED_BY_COMMAND);
         surface->ops->update(surface, 0);
         commands_run_until_resumed();
@@ -129,9 +130,6 @@ static void draw_hud(struct frame *frame) {
     if (frame->driver_present) {
         bool is_off = experiment_mask_effective() & EXPERIMENT_BIT(EXPERIMENT_NO_VSYNC);
         surface->ops->set_vsync_off(surface, is_off);
-    }
-    if (frame->is_collected) {
-        diagnosing_begin_present(surface);
     }
     present_leave();
 }
@@ -158,12 +156,12 @@ static void end_present(struct frame *frame) {
 
 static void publish(struct frame *frame) {
     struct surface *surface = frame->surface;
-    diagnosing_end_present(surface);
     uint64_t number = present_count_frame();
     struct frame_duration time = frame_clock_end_frame(&surface->clock);
     speed_note_frame(time.frame_ms);
     sampling_publish(surface, time);
     meter_publish(surface, number, &time);
+    diagnosing_publish(surface, &time);
     recording_add_frame(surface, meter_record(surface));
     meter_publish_status(surface, number, true);
     if (quit_is_requested()) {

@@ -3,12 +3,23 @@
 
 #include "base/choice.h"
 
+/* What a function's time goes to. */
+enum call_work {
+    CALL_DOES_OTHER,
+    CALL_MOVES_DATA, /* it uploads or copies, or makes mipmaps */
+    CALL_DISPATCHES,
+    CALL_RUNS_LISTS,
+    CALL_WAITS, /* for the GPU */
+    CALL_WORK_COUNT,
+};
+
 struct call_table {
     bool is_known;
     ARRAY(struct call_row {
         const char *name;
         uint64_t calls;
         double ms;
+        enum call_work work;
     })
     rows;
 };

@@ -4,106 +4,255 @@
 
 #include <assert.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
+    WATCH_FRAMES = 16,
+    WATCH_MS = 500,
+    SLOW_WATCH_FRAMES = 5,
+    SLOW_WATCH_MS = 3000,
+    /* The trials of an app that waits this long between frames would take minutes. */
+    MAX_IDLE_MS = 100,
+
     /* The trials take turns, so that a changing scene affects them all alike. */
     ROUNDS = 3,
     SLICE_MS = 100,
     MIN_SLICE_FRAMES = 2,
-    MAX_SLICE_FRAMES = DIAGNOSIS_MAX_FRAMES / ROUNDS,
+    MAX_SLICE_FRAMES = 32,
 };
 
-const char *const trial_names[TRIAL_COUNT] = {
-    [ABLATION_FULL] = "unaltered",
-    [ABLATION_TINY_TEXTURES] = "2x2 textures",
-    [ABLATION_FLAT] = "flat shader",
-    [ABLATION_FLAT_SCISSORED] = "flat shader, null viewport",
-    [ABLATION_SCISSORED] = "null viewport",
-    [TRIAL_ONE_PRIMITIVE] = "one primitive a draw",
-    [TRIAL_NO_DRAWS] = "no draws",
-    [TRIAL_DELAYED] = "delayed",
-    [TRIAL_UNSYNCED] = "no vsync",
-    [TRIAL_AS_IS] = "as it runs",
-    [TRIAL_NO_DRAWS_SYNCED] = "no draws, with vsync",
+struct diagnosis {
+    bool is_window;
+    int swap_interval;
+    enum diagnosis_stage stage;
+    struct verdict verdict; /* its evidence so far */
+    struct trial_frames trials[TRIAL_COUNT];
+
+    bool has_opened_watch;
+    bool is_closing_watch;
+    double watched_ms;
+
+    unsigned planned; /* the stage's trials */
+    size_t slice;     /* a run of frames under one trial */
+    size_t slice_frames;
+    double slice_ms;
 };
 
-struct diagnosis *diagnosis_create(bool is_window) {
+struct diagnosis *diagnosis_create(bool is_window, int swap_interval) {
     struct diagnosis *diagnosis = calloc(1, sizeof *diagnosis);
     if (diagnosis) {
-        diagnosis->trial_count = is_window ? TRIAL_COUNT : TRIAL_UNSYNCED;
+        diagnosis->is_window = is_window;
+        diagnosis->swap_interval = swap_interval;
+        diagnosis->verdict.evidence.gpu = (struct gpu_work){totals_unknown(), .draws = UNKNOWN};
     }
     return diagnosis;
 }
 
-struct trial diagnosis_trial(const struct diagnosis *diagnosis) {
-    static const unsigned other_experiments[TRIAL_COUNT] = {
-        [TRIAL_ONE_PRIMITIVE] = EXPERIMENT_BIT(EXPERIMENT_2X2) |
-                                EXPERIMENT_BIT(EXPERIMENT_NULL_VIEWPORT) | ALTER_TO_ONE_PRIMITIVE,
-        [TRIAL_NO_DRAWS] = EXPERIMENT_BIT(EXPERIMENT_NO_DRAWS),
-        [TRIAL_NO_DRAWS_SYNCED] = EXPERIMENT_BIT(EXPERIMENT_NO_DRAWS),
-    };
-    size_t id = diagnosis->slice % diagnosis->trial_count;
-    unsigned experiment_mask =
-        id < ABLATION_COUNT ? ablation_experiments[id] : other_experiments[id];
-    if (id <= TRIAL_UNSYNCED) {
-        experiment_mask |= EXPERIMENT_BIT(EXPERIMENT_NO_VSYNC);
-    }
-    return (struct trial){(enum trial_id)id, experiment_mask, id < TRIAL_UNSYNCED,
-                          id == TRIAL_DELAYED ? diagnosis->delay_ms : 0};
+enum diagnosis_stage diagnosis_stage(const struct diagnosis *diagnosis) {
+    return diagnosis->stage;
 }
 
-static double median(const struct diagnosis *diagnosis, size_t trial, enum frame_time what) {
-    double ms[DIAGNOSIS_MAX_FRAMES];
-    memcpy(ms, diagnosis->trials[trial].ms[what], sizeof ms);
-    return number_median(ms, diagnosis->trials[trial].frames);
-}
-
-/* The first frames of a slice compile shaders, or fill the queue of those waiting to be shown. */
-static size_t settling_frames(enum trial_id id) {
-    return id < TRIAL_UNSYNCED ? 1 : 4;
-}
-
-void diagnosis_add_frame(struct diagnosis *diagnosis, const double *times_ms) {
-    assert(diagnosis_progress(diagnosis) < 1);
-    enum trial_id id = diagnosis_trial(diagnosis).id;
-    if (diagnosis->slice_frames++ < settling_frames(id)) {
-        return;
-    }
-    double ms[FRAME_TIME_COUNT];
-    memcpy(ms, times_ms, FRAME_TIME_API * sizeof *ms);
-    ms[FRAME_TIME_API] = ms[FRAME_TIME_CALLS] + ms[FRAME_TIME_GPU_WAIT];
-    ms[FRAME_TIME_TOTAL] = ms[FRAME_TIME_APP] + ms[FRAME_TIME_API] + ms[FRAME_TIME_PRESENT];
-    size_t frame = diagnosis->trials[id].frames++;
-    for (size_t what = 0; what < FRAME_TIME_COUNT; what++) {
-        diagnosis->trials[id].ms[what][frame] = ms[what];
-    }
-    diagnosis->slice_ms += ms[FRAME_TIME_TOTAL];
-    size_t frames = diagnosis->slice_frames - settling_frames(id);
-    if (frames == MAX_SLICE_FRAMES ||
-        (frames >= MIN_SLICE_FRAMES && diagnosis->slice_ms >= SLICE_MS)) {
-        diagnosis->slice++;
-        diagnosis->slice_frames = 0;
-        diagnosis->slice_ms = 0;
-        /* A limiter or vsync gives itself away by waiting less when the frame is delayed. */
-        diagnosis->delay_ms = (median(diagnosis, ABLATION_FULL, FRAME_TIME_APP) +
-                               median(diagnosis, ABLATION_FULL, FRAME_TIME_PRESENT)) /
-                              2;
-    }
+static size_t slice_count(const struct diagnosis *diagnosis) {
+    return ROUNDS * (size_t)__builtin_popcount(diagnosis->planned);
 }
 
 double diagnosis_progress(const struct diagnosis *diagnosis) {
-    return (double)diagnosis->slice / (double)(ROUNDS * diagnosis->trial_count);
+    double share = 0;
+    if (diagnosis->stage == STAGE_WATCH) {
+        share = MIN_OF((double)diagnosis->trials[TRIAL_WATCH].count / WATCH_FRAMES,
+                       diagnosis->watched_ms / WATCH_MS);
+    } else if (diagnosis->planned) {
+        share = (double)diagnosis->slice / (double)slice_count(diagnosis);
+    }
+    return ((double)diagnosis->stage + MIN_OF(share, 1)) / STAGE_DONE;
 }
 
-void diagnosis_conclude(struct diagnosis *diagnosis, struct verdict *verdict) {
-    for (size_t trial = 0; trial < TRIAL_COUNT; trial++) {
-        verdict->trials[trial].frames = diagnosis->trials[trial].frames;
-        for (enum frame_time what = 0; what < FRAME_TIME_COUNT; what++) {
-            verdict->trials[trial].ms[what] = median(diagnosis, trial, what);
+struct trial diagnosis_trial(const struct diagnosis *diagnosis) {
+    assert(diagnosis->stage != STAGE_REPLAY && diagnosis->stage != STAGE_DONE);
+    if (diagnosis->stage == STAGE_WATCH) {
+        struct trial trial = {TRIAL_WATCH, trial_type(TRIAL_WATCH)};
+        trial.type.drains = !diagnosis->has_opened_watch || diagnosis->is_closing_watch;
+        return trial;
+    }
+    unsigned left = diagnosis->planned;
+    for (size_t turn = diagnosis->slice % (slice_count(diagnosis) / ROUNDS); turn > 0; turn--) {
+        left &= left - 1;
+    }
+    enum trial_id id = (enum trial_id)__builtin_ctz(left);
+    return (struct trial){id, trial_type(id), diagnosis->trials[id].delay_ms};
+}
+
+static unsigned plan_trials(struct diagnosis *diagnosis) {
+    const struct verdict *verdict = &diagnosis->verdict;
+    if (verdict->evidence.watch.mean[WATCHED_IDLE] > MAX_IDLE_MS) {
+        return 0;
+    }
+    switch (diagnosis->stage) {
+    case STAGE_ABLATIONS:
+        return verdict->source == GPU_FROM_REPLAY ? 0 : ABLATION_TRIALS;
+    case STAGE_CAPS:
+        return trials_plan_caps(diagnosis->trials, &verdict->evidence, diagnosis->is_window);
+    default:
+        return trials_plan_late(diagnosis->trials);
+    }
+}
+
+/* Passes over the stages that have no trial to run. */
+static void begin_next_trials(struct diagnosis *diagnosis) {
+    diagnosis->planned = 0;
+    diagnosis->slice = 0;
+    while (!diagnosis->planned && ++diagnosis->stage != STAGE_DONE) {
+        diagnosis->planned = plan_trials(diagnosis);
+    }
+}
+
+/*
+ * A driver may queue many frames, so that the app runs ahead of the GPU for a while. The watch
+ * therefore begins and ends with an idle GPU, and the backlog at its end counts as a wait.
+ */
+static void close_watch(struct diagnosis *diagnosis, const struct watched_frame *last) {
+    const struct trial_frames *watched = &diagnosis->trials[TRIAL_WATCH];
+    struct evidence *evidence = &diagnosis->verdict.evidence;
+    evidence->watch = watch_sum_up(watched->frames, watched->count);
+    double *means = evidence->watch.mean;
+    double backlog_ms =
+        CLAMP(last->of[WATCHED_BUSY] - means[WATCHED_BUSY], 0, last->of[WATCHED_DRAIN]);
+    means[WATCHED_GPU_WAIT] += backlog_ms / (double)(watched->count + 1);
+    means[WATCHED_BUSY] += backlog_ms / (double)(watched->count + 1);
+    evidence->caps.present_ms = MIN_OF(evidence->caps.present_ms, last->of[WATCHED_PRESENT]);
+    diagnosis->stage = STAGE_REPLAY;
+}
+
+static bool has_watched_enough(const struct diagnosis *diagnosis) {
+    const struct trial_frames *watched = &diagnosis->trials[TRIAL_WATCH];
+    bool is_idle = watch_mean(watched->frames, watched->count, WATCHED_IDLE) > MAX_IDLE_MS;
+    return watched->count == WATCH_MAX_FRAMES ||
+           (watched->count >= WATCH_FRAMES && diagnosis->watched_ms >= WATCH_MS) ||
+           (watched->count >= (is_idle ? JUDGEMENT_MIN_FRAMES : SLOW_WATCH_FRAMES) &&
+            diagnosis->watched_ms >= SLOW_WATCH_MS);
+}
+
+static void watch(struct diagnosis *diagnosis, const struct watched_frame *frame,
+                  const struct call_table *calls) {
+    struct trial_frames *watched = &diagnosis->trials[TRIAL_WATCH];
+    struct caps *caps = &diagnosis->verdict.evidence.caps;
+    if (!diagnosis->has_opened_watch) {
+        diagnosis->has_opened_watch = true;
+        caps->knows_present = true;
+        caps->present_ms = frame->of[WATCHED_PRESENT];
+    } else if (diagnosis->is_closing_watch) {
+        close_watch(diagnosis, frame);
+    } else {
+        watched->frames[watched->count++] = *frame;
+        diagnosis->watched_ms += frame->of[WATCHED_ELAPSED];
+        diagnosis->is_closing_watch = has_watched_enough(diagnosis);
+        if (calls) {
+            culprits_find_calls(diagnosis->verdict.culprits, calls);
         }
     }
-    verdict->delay_ms = diagnosis->delay_ms;
-    verdict->spared_draws = diagnosis->spared_draws;
-    verdict_judge(verdict);
+}
+
+static void end_slice(struct diagnosis *diagnosis) {
+    struct verdict *verdict = &diagnosis->verdict;
+    diagnosis->slice_frames = 0;
+    diagnosis->slice_ms = 0;
+    if (++diagnosis->slice < slice_count(diagnosis)) {
+        return;
+    }
+    if (diagnosis->stage == STAGE_ABLATIONS) {
+        verdict->evidence.gpu = trials_find_gpu_work(diagnosis->trials, verdict->unaltered);
+        verdict->source = GPU_FROM_TRIALS;
+    }
+    begin_next_trials(diagnosis);
+}
+
+void diagnosis_add_frame(struct diagnosis *diagnosis, const struct watched_frame *frame,
+                         const struct call_table *calls, struct unaltered_draws unaltered) {
+    struct trial trial = diagnosis_trial(diagnosis);
+    if (trial.id == TRIAL_WATCH) {
+        watch(diagnosis, frame, calls);
+        return;
+    }
+    bool goes_on = slice_count(diagnosis) == ROUNDS && diagnosis->slice > 0;
+    size_t settling_frames = goes_on ? 0 : trial.type.settling_frames;
+    if (diagnosis->slice_frames++ < settling_frames) {
+        return;
+    }
+    struct unaltered_draws *most = &diagnosis->verdict.unaltered;
+    most->spared = MAX_OF(most->spared, unaltered.spared);
+    if (trial.id == (enum trial_id)ABLATION_FLAT && unaltered.refused.count > most->refused.count) {
+        most->refused = unaltered.refused;
+    }
+    struct trial_frames *frames = &diagnosis->trials[trial.id];
+    frames->frames[frames->count++] = *frame;
+    diagnosis->slice_ms += frame->of[WATCHED_ELAPSED];
+    size_t count = diagnosis->slice_frames - settling_frames;
+    if (count == MAX_SLICE_FRAMES ||
+        (count >= MIN_SLICE_FRAMES && diagnosis->slice_ms >= SLICE_MS)) {
+        end_slice(diagnosis);
+    }
+}
+
+void diagnosis_stretch_workers(struct diagnosis *diagnosis, double stretch) {
+    assert(diagnosis->stage == STAGE_REPLAY);
+    diagnosis->verdict.evidence.watch.mean[WATCHED_WORKERS] *= stretch;
+}
+
+/* Timing each of many draws is slow, and pays only if the app waits for them. */
+enum profile_depth diagnosis_depth(const struct diagnosis *diagnosis, size_t draws) {
+    const size_t many_draws = 2000;
+    const double *means = diagnosis->verdict.evidence.watch.mean;
+    bool waits = means[WATCHED_GPU_WAIT] + means[WATCHED_PRESENT] > means[WATCHED_BUSY] / 3;
+    return draws < many_draws || waits ? PROFILE_TIMES : PROFILE_TOTALS;
+}
+
+void diagnosis_add_replay(struct diagnosis *diagnosis, const struct profile *profile,
+                          const struct frame_summary *summary) {
+    assert(diagnosis->stage == STAGE_REPLAY);
+    struct verdict *verdict = &diagnosis->verdict;
+    verdict->source = GPU_FROM_REPLAY;
+    verdict->replayed_frame = profile->frame;
+    verdict->unaltered.refused = profile->totals.refused;
+    verdict->evidence.gpu = (struct gpu_work){profile->totals, profile->timer.kind == TIMER_FINISH,
+                                              (double)profile->draw_count};
+    if (diagnosis_depth(diagnosis, profile->draw_count) >= PROFILE_TIMES) {
+        culprits_find_events(verdict->culprits, profile, summary);
+    }
+    begin_next_trials(diagnosis);
+}
+
+void diagnosis_forgo_replay(struct diagnosis *diagnosis, const char *why) {
+    assert(diagnosis->stage == STAGE_REPLAY);
+    text_format(diagnosis->verdict.why_no_replay, sizeof diagnosis->verdict.why_no_replay, "%s",
+                why);
+    begin_next_trials(diagnosis);
+}
+
+static void sum_up_trials(const struct diagnosis *diagnosis, struct verdict *verdict) {
+    for (enum trial_id id = 0; id < TRIAL_COUNT; id++) {
+        const struct trial_frames *trial = &diagnosis->trials[id];
+        verdict->trials[id].frames = trial->count;
+        verdict->trials[id].delay_ms = trial->delay_ms;
+        for (enum watched what = 0; what < WATCHED_COUNT; what++) {
+            verdict->trials[id].median.of[what] = watch_median(trial->frames, trial->count, what);
+        }
+    }
+}
+
+void diagnosis_conclude(const struct diagnosis *diagnosis, struct verdict *verdict) {
+    const struct trial_frames *watched = &diagnosis->trials[TRIAL_WATCH];
+    *verdict = diagnosis->verdict;
+    sum_up_trials(diagnosis, verdict);
+    if (diagnosis->stage == STAGE_WATCH) {
+        verdict->evidence.watch = watch_sum_up(watched->frames, watched->count);
+    }
+    trials_find_caps(diagnosis->trials, diagnosis->swap_interval, &verdict->evidence.caps);
+    struct judgement *judgement = &verdict->judgement;
+    *judgement = judge(&verdict->evidence);
+    /* Only a delay tells a fixed wait from a limiter. */
+    bool is_untested = judgement->leader == COST_BLOCKED && !verdict->trials[TRIAL_DELAYED].frames;
+    if (is_untested || diagnosis->stage != STAGE_DONE) {
+        judgement->doubt = DOUBT_FEW_FRAMES;
+        judgement->limit = LIMIT_UNKNOWN;
+    }
+    verdict_put_in_words(verdict);
 }

@@ -1,112 +1,48 @@
-/* Trying experiments in turn on the running app, to name what limits it. */
+/* The course of a diagnosis: watching the app, replaying a frame, and then the trials it needs. */
 #pragma once
 
-#include "base/json.h"
-#include "profiler/units.h"
+#include "profiler/live/verdict.h"
+#include "profiler/replay/passes.h"
 
-enum limit {
-    LIMIT_VERTEX = UNIT_VERTEX,
-    LIMIT_FRAGMENT = UNIT_FRAGMENT,
-    LIMIT_TEXTURE = UNIT_TEXTURE,
-    LIMIT_RASTER = UNIT_RASTER,
-    LIMIT_CPU,
-    LIMIT_DRIVER,
-    LIMIT_LIMITER,
-    LIMIT_VSYNC,
-    LIMIT_COUNT,
+enum diagnosis_stage {
+    STAGE_WATCH,
+    STAGE_REPLAY,
+    STAGE_ABLATIONS, /* only without a replay */
+    STAGE_CAPS,
+    STAGE_LATE,
+    STAGE_DONE,
 };
 
-struct limit_words {
-    const char *name;
-    const char *part; /* of the frame */
-    const char *verdict;
-    const char *advice;
-};
-
-extern const struct limit_words limit_words[LIMIT_COUNT];
-
-/* The first trials are those of enum ablation. */
-enum trial_id {
-    TRIAL_ONE_PRIMITIVE = ABLATION_COUNT,
-    TRIAL_NO_DRAWS,
-    TRIAL_DELAYED,
-    /* From here on they are for windows only, and do not wait for the GPU. */
-    TRIAL_UNSYNCED,
-    TRIAL_AS_IS,
-    TRIAL_NO_DRAWS_SYNCED,
-    TRIAL_COUNT,
-};
-
-extern const char *const trial_names[TRIAL_COUNT];
-
-/* Where a frame's time went, in ms. vhud's own is in none of them. */
-enum frame_time {
-    FRAME_TIME_APP,      /* outside GL calls */
-    FRAME_TIME_CALLS,    /* inside them */
-    FRAME_TIME_LISTS,    /* inside those that run display lists */
-    FRAME_TIME_GPU_WAIT, /* waiting for the GPU at the end */
-    FRAME_TIME_PRESENT,
-    FRAME_TIME_THREAD_CPU,    /* up to the wait for the GPU */
-    FRAME_TIME_OTHER_THREADS, /* their CPU time */
-    FRAME_TIME_API,           /* the calls and the wait together */
-    FRAME_TIME_TOTAL,
-    FRAME_TIME_COUNT,
-};
-
-struct verdict {
-    uint64_t frame; /* 0 for none */
-    enum limit limit;
-    enum limit next; /* the largest part that is neither that nor a cap */
-    double parts_ms[LIMIT_COUNT];
-    double frame_ms; /* as the app ran */
-    struct {
-        size_t frames;
-        double ms[FRAME_TIME_COUNT]; /* medians */
-    } trials[TRIAL_COUNT];
-    double delay_ms;     /* of the delayed trial */
-    size_t spared_draws; /* the most in a frame */
-    char evidence[384];
-};
-
-enum {
-    DIAGNOSIS_MAX_FRAMES = 96, /* of a trial */
-};
-
-struct diagnosis {
-    size_t trial_count;
-    size_t slice; /* a run of frames under one trial; each trial gets several */
-    size_t slice_frames;
-    double slice_ms;
-    double delay_ms;
-    size_t spared_draws;
-    struct {
-        size_t frames;
-        double ms[FRAME_TIME_COUNT][DIAGNOSIS_MAX_FRAMES];
-    } trials[TRIAL_COUNT];
-};
+struct diagnosis;
 
 /* To be freed. NULL without memory. */
-struct diagnosis *diagnosis_create(bool is_window);
+struct diagnosis *diagnosis_create(bool is_window, int swap_interval);
 
-/* How the next frame is to be run. */
+enum diagnosis_stage diagnosis_stage(const struct diagnosis *diagnosis);
+
+/* From 0 to 1. */
+double diagnosis_progress(const struct diagnosis *diagnosis);
+
+/* In the stages that run on the app's frames: how the next one is to be run, and what it gave. */
 struct trial {
     enum trial_id id;
-    unsigned experiments;
-    bool finishes;   /* waits for the GPU before the present */
-    double delay_ms; /* and then for this long */
+    struct trial_type type;
+    double delay_ms;
 };
 
 struct trial diagnosis_trial(const struct diagnosis *diagnosis);
+void diagnosis_add_frame(struct diagnosis *diagnosis, const struct watched_frame *frame,
+                         const struct call_table *calls, struct unaltered_draws unaltered);
 
-/* Takes all but the sums, FRAME_TIME_API and FRAME_TIME_TOTAL. */
-void diagnosis_add_frame(struct diagnosis *diagnosis, const double *times_ms);
+/* In STAGE_REPLAY: how deep to profile, and then one of the two outcomes. `why` follows "because".
+ */
+enum profile_depth diagnosis_depth(const struct diagnosis *diagnosis, size_t draws);
+void diagnosis_add_replay(struct diagnosis *diagnosis, const struct profile *profile,
+                          const struct frame_summary *summary);
+void diagnosis_forgo_replay(struct diagnosis *diagnosis, const char *why);
 
-/* From 0 to 1, where no more frames are needed. */
-double diagnosis_progress(const struct diagnosis *diagnosis);
+/* At the end of the watch: see run_queue_stretch. */
+void diagnosis_stretch_workers(struct diagnosis *diagnosis, double stretch);
 
-/* Fills in the medians, and judges them. */
-void diagnosis_conclude(struct diagnosis *diagnosis, struct verdict *verdict);
-
-/* In verdict.c */
-void verdict_judge(struct verdict *verdict);
-void verdict_write(const struct verdict *verdict, struct json *json);
+/* At any stage, from what is known by then. Leaves the frame's number at 0. */
+void diagnosis_conclude(const struct diagnosis *diagnosis, struct verdict *verdict);

@@ -1,81 +1,160 @@
 #include "profiler/live/likely_limit.h"
 
-#include "profiler/units.h"
+#include "base/number.h"
+#include "base/text.h"
 
-#include <string.h>
+/* What is shown stays for as long as it has this share of the weight of its challenger. */
+static const double staying_share = 0.7;
 
-void timed_frames_add(struct timed_frames *frames, const struct sample *sample, double frame_ms) {
-    frames->added = frames->experiments == sample->experiments ? frames->added : 0;
-    frames->experiments = sample->experiments;
-    double *values = frames->values[frames->added++ % COUNT_OF(frames->values)];
-    memcpy(values, sample->values, sizeof sample->values);
-    values[COUNTER_FRAME_MS] = frame_ms;
+enum {
+    DISSENTS_TO_CHANGE = 3,
+    FADING_MS = 2000,
+};
+
+void limit_watch_note(struct limit_watch *watch, const struct frame_duration *time,
+                      unsigned experiment_mask) {
+    if (watch->experiments != experiment_mask) {
+        *watch = (struct limit_watch){experiment_mask};
+    }
+    if (!number_known(time->frame_ms)) {
+        return;
+    }
+    double kept = FADING_MS / (FADING_MS + time->frame_ms);
+    watch->recent_ms = kept * watch->recent_ms + time->frame_ms;
+    watch->recent_idle_ms = kept * watch->recent_idle_ms + time->frame_ms - time->busy_ms;
+    pacing_add(&watch->pacing, time);
 }
 
-/* The frame with the median frame time. */
-static const double *find_typical(const struct timed_frames *frames) {
-    size_t count = MIN_OF(frames->added, COUNT_OF(frames->values));
-    const double *typical = frames->values[0];
-    for (size_t i = 0; i < count; i++) {
-        size_t shorter = 0;
-        for (size_t other = 0; other < count; other++) {
-            shorter +=
-                frames->values[other][COUNTER_FRAME_MS] < frames->values[i][COUNTER_FRAME_MS];
+/* The loads cover only draws, and may lag behind the GPU's time. */
+static struct gpu_work find_gpu_work(double gpu_ms, double driver_ms,
+                                     const struct limit_hints *hints) {
+    struct gpu_work work = {totals_unknown(), false, UNKNOWN};
+    if (!number_known(gpu_ms)) {
+        return work;
+    }
+    work = (struct gpu_work){{.whole = {gpu_ms}}, hints->gpu_time_includes_calls, UNKNOWN};
+    struct estimate *parts = work.totals.parts;
+    double draws_ms = units_sum(hints->units_ms);
+    double left_ms = gpu_ms;
+    for (enum unit unit = 0; unit < UNIT_COUNT; unit++) {
+        if (hints->units_ms[unit] > 0) {
+            parts[unit].ms = hints->units_ms[unit] * MIN_OF(gpu_ms / draws_ms, 1);
+            left_ms -= parts[unit].ms;
         }
-        typical = shorter == (count - 1) / 2 ? frames->values[i] : typical;
     }
-    return typical;
+    parts[TOTAL_DRIVER].ms = work.includes_calls ? CLAMP(left_ms, 0, driver_ms) : 0;
+    parts[TOTAL_UNATTRIBUTED].ms = MAX_OF(left_ms - parts[TOTAL_DRIVER].ms, 0);
+    return work;
 }
 
-static struct likely_limit name_gpu(const double *ms) {
-    const double *units = &ms[COUNTER_VERTEX_MS];
-    enum unit unit = units_bound(units, units_sum(units), ms[COUNTER_GPU_MS] / 4);
-    return (struct likely_limit){"the GPU", unit == UNIT_NONE ? NULL : unit_names[unit],
-                                 ms[COUNTER_GPU_MS]};
+static struct evidence gather_evidence(const struct limit_watch *watch,
+                                       const struct limit_hints *hints) {
+    const double busy_gpu = 0.9;
+    size_t count = MIN_OF(watch->added, COUNT_OF(watch->frames));
+    struct evidence evidence = {watch_sum_up(watch->frames, count)};
+    const double *means = evidence.watch.mean;
+    double gpu_ms = watch_median(watch->frames, count, WATCHED_GPU);
+    evidence.gpu = find_gpu_work(gpu_ms, means[WATCHED_DRIVER], hints);
+    evidence.caps.has_vsync = hints->has_vsync && !(gpu_ms > busy_gpu * means[WATCHED_BUSY]);
+    /* Without a trial, a wait is put down to other threads only if they work for about as long. */
+    double workers_ms = means[WATCHED_WORKERS];
+    evidence.caps.waits_for_workers = workers_ms > 0.75 * means[WATCHED_BLOCKED];
+    return evidence;
 }
 
-/* Returns the share in ms, for the caller to divide. */
-static struct likely_limit judge(const double *ms, bool is_window) {
-    const double busy_share = 0.7;
-    double driver_ms = ms[COUNTER_DRIVER_MS];
-    double wait_ms = ms[COUNTER_WAIT_MS];
-    double hud_ms = ms[COUNTER_HUD_MS];
-    double app_ms = ms[COUNTER_FRAME_MS] - driver_ms - wait_ms - hud_ms;
-    double max_ms = MAX_OF(MAX_OF(app_ms, driver_ms), MAX_OF(wait_ms, hud_ms));
-    bool gpu_is_busy = ms[COUNTER_GPU_MS] >= busy_share * ms[COUNTER_FRAME_MS];
-    if (max_ms == app_ms) {
-        bool is_busy = ms[COUNTER_THREAD_CPU_MS] - driver_ms - hud_ms >= app_ms / 2;
-        return (struct likely_limit){is_busy ? "the app's CPU work" : "the app waiting outside GL",
-                                     .share = app_ms};
+/* Of the busy time, but for idling. The GPU's costs stand for the whole GPU. */
+static double share_of(const struct limit_watch *watch, const struct judgement *judgement,
+                       enum cost cost) {
+    if (cost == COST_IDLE) {
+        return watch->recent_idle_ms / watch->recent_ms;
     }
-    /* A driver also blocks in its calls when the GPU is behind. */
-    if (max_ms == driver_ms) {
-        return (struct likely_limit){gpu_is_busy ? "GL calls, or the GPU behind them" : "GL calls",
-                                     .share = driver_ms};
-    }
-    if (gpu_is_busy) {
-        return name_gpu(ms);
-    }
-    if (max_ms == hud_ms) {
-        return (struct likely_limit){"vhud's own HUD", .share = hud_ms};
-    }
-    double stalls_ms = wait_ms - ms[COUNTER_PRESENT_MS];
-    if (stalls_ms > wait_ms / 2) {
-        return (struct likely_limit){"calls that wait for the GPU", .share = stalls_ms};
-    }
-    bool gpu_is_mostly_idle = ms[COUNTER_GPU_MS] < ms[COUNTER_FRAME_MS] / 2;
-    const char *text = !is_window           ? "the present"
-                       : gpu_is_mostly_idle ? "the present, as under vsync"
-                                            : "the present: vsync or the GPU";
-    return (struct likely_limit){text, .share = ms[COUNTER_PRESENT_MS]};
+    double ms = cost < GPU_COST_COUNT ? judgement->gpu_weight_ms : judgement->weights_ms[cost];
+    return MIN_OF(ms / judgement->busy_ms, 1);
 }
 
-struct likely_limit likely_limit_find(const struct timed_frames *frames, bool is_window) {
-    if (frames->added == 0) {
-        return (struct likely_limit){0};
+static enum cost find_challenger(const struct limit_watch *watch,
+                                 const struct judgement *judgement) {
+    bool was_idle = watch->has_leader && watch->leader == COST_IDLE;
+    if (share_of(watch, judgement, COST_IDLE) > (was_idle ? 0.4 : 0.5)) {
+        return COST_IDLE;
     }
-    const double *ms = find_typical(frames);
-    struct likely_limit limit = judge(ms, is_window);
-    limit.share = MIN_OF(limit.share / ms[COUNTER_FRAME_MS], 1);
-    return limit;
+    enum cost leader = judgement->doubt == DOUBT_NOT_APPLIED ? COST_GPU : judgement->leader;
+    bool is_hud_larger = share_of(watch, judgement, COST_HUD) > share_of(watch, judgement, leader);
+    return is_hud_larger && leader != COST_VSYNC ? COST_HUD : leader;
+}
+
+static bool holds_its_own(const struct limit_watch *watch, const struct judgement *judgement,
+                          enum cost holder, enum cost challenger) {
+    if (holder == challenger) {
+        return true;
+    }
+    if (holder == COST_IDLE || challenger == COST_IDLE || challenger == COST_VSYNC) {
+        return false;
+    }
+    if (holder < GPU_COST_COUNT && challenger < GPU_COST_COUNT) {
+        return judgement->weights_ms[holder] >= staying_share * judgement->weights_ms[challenger];
+    }
+    return share_of(watch, judgement, holder) >=
+           staying_share * share_of(watch, judgement, challenger);
+}
+
+/* A challenger that is not let in is named as the peer. The GPU's units are not each other's. */
+static enum cost choose_peer(const struct limit_watch *watch, const struct judgement *judgement,
+                             enum cost challenger) {
+    enum cost candidates[] = {watch->peer, challenger, judgement->peer};
+    for (size_t i = 0; i < COUNT_OF(candidates) && watch->leader < COST_LIMITER; i++) {
+        enum cost peer = candidates[i] < GPU_COST_COUNT ? COST_GPU : candidates[i];
+        bool is_leader = peer == (watch->leader < GPU_COST_COUNT ? COST_GPU : watch->leader);
+        if (peer >= COST_LIMITER || is_leader) {
+            continue;
+        }
+        bool is_hidden_gpu =
+            peer == COST_GPU && judgement->gpu_ms > staying_share * judgement->busy_ms;
+        if (i > 0 || is_hidden_gpu ||
+            share_of(watch, judgement, peer) > 0.6 * share_of(watch, judgement, watch->leader)) {
+            return peer;
+        }
+    }
+    return COST_NONE;
+}
+
+static void describe(struct limit_watch *watch, const struct judgement *judgement) {
+    struct likely_limit *shown = &watch->shown;
+    enum cost leader = watch->leader;
+    bool has_unit = leader < GPU_COST_COUNT && leader != COST_GPU;
+    text_format(shown->text, sizeof shown->text, "%s",
+                cost_types[has_unit ? COST_GPU : leader].noun);
+    if (has_unit) {
+        text_format_more(shown->text, sizeof shown->text, " (%s)", cost_types[leader].label);
+    }
+    if (watch->peer != COST_NONE) {
+        text_format_more(shown->text, sizeof shown->text, ", and %s", cost_types[watch->peer].noun);
+    }
+    shown->share = share_of(watch, judgement, leader);
+}
+
+void limit_watch_judge(struct limit_watch *watch, const struct watched_frame *frame,
+                       const struct limit_hints *hints) {
+    watch->frames[watch->added++ % COUNT_OF(watch->frames)] = *frame;
+    struct evidence evidence = gather_evidence(watch, hints);
+    struct judgement judgement = judge(&evidence);
+    enum cost challenger = find_challenger(watch, &judgement);
+    bool is_thin = judgement.doubt == DOUBT_FEW_FRAMES || judgement.doubt == DOUBT_UNSTEADY;
+    if (is_thin && challenger != COST_IDLE && !watch->has_leader) {
+        return;
+    }
+    bool stays = watch->has_leader && holds_its_own(watch, &judgement, watch->leader, challenger);
+    watch->dissents = stays ? 0 : watch->dissents + 1;
+    if (!watch->has_leader || watch->dissents >= DISSENTS_TO_CHANGE) {
+        watch->has_leader = !is_thin || challenger == COST_IDLE;
+        watch->leader = challenger;
+        watch->peer = COST_NONE;
+        watch->dissents = 0;
+    }
+    if (!watch->has_leader) {
+        watch->shown = (struct likely_limit){0};
+    } else if (watch->dissents == 0) {
+        watch->peer = choose_peer(watch, &judgement, challenger);
+        describe(watch, &judgement);
+    }
 }

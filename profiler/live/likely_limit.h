@@ -1,22 +1,45 @@
-/* What seems to limit the running app, from its counters alone. `diagnose` finds out for sure. */
+/* What seems to limit the running app, from watching it alone. `diagnose` finds out for sure. */
 #pragma once
 
-#include "profiler/sample.h"
-
-/* The last few frames whose calls were timed, so that all the parts are of one frame. */
-struct timed_frames {
-    unsigned experiments;
-    size_t added;
-    double values[5][BUILTIN_COUNTER_COUNT];
-};
-
-/* `frame_ms` replaces the sample's own. A change of experiments drops the earlier frames. */
-void timed_frames_add(struct timed_frames *frames, const struct sample *sample, double frame_ms);
+#include "profiler/live/judgement.h"
+#include "profiler/live/pacing.h"
 
 struct likely_limit {
-    const char *text; /* NULL while nothing is known */
-    const char *unit; /* of the GPU, with the largest load; NULL for none */
-    double share;     /* of the frame, that goes there */
+    char text[96]; /* empty while nothing is known */
+    double share;  /* of the time that goes there */
 };
 
-struct likely_limit likely_limit_find(const struct timed_frames *frames, bool is_window);
+enum {
+    LIKELY_LIMIT_FRAMES = 16
+};
+
+/* A zeroed one knows nothing. */
+struct limit_watch {
+    unsigned experiments;
+    struct pacing pacing;
+    double recent_ms; /* both fade with age */
+    double recent_idle_ms;
+    size_t added;
+    struct watched_frame frames[LIKELY_LIMIT_FRAMES];
+
+    bool has_leader;
+    enum cost leader;
+    enum cost peer;
+    unsigned dissents; /* the judgements in a row that have named another leader */
+    struct likely_limit shown;
+};
+
+/* For every frame. A change of experiments starts afresh. */
+void limit_watch_note(struct limit_watch *watch, const struct frame_duration *time,
+                      unsigned experiment_mask);
+
+/* What is known beside a timed frame. */
+struct limit_hints {
+    double units_ms[UNIT_COUNT]; /* the live unit loads; may be UNKNOWN */
+    bool gpu_time_includes_calls;
+    bool has_vsync; /* the swap interval is above 0, and the pacing follows a display */
+};
+
+/* For a frame whose calls were timed. Updates `shown`. */
+void limit_watch_judge(struct limit_watch *watch, const struct watched_frame *frame,
+                       const struct limit_hints *hints);

@@ -1,250 +1,221 @@
-/* From the trials' medians to a verdict, in words and as a file. */
-#include "base/json.h"
+#include "profiler/live/verdict.h"
+
 #include "base/number.h"
-#include "profiler/live/diagnosis.h"
 
-const struct limit_words limit_words[LIMIT_COUNT] = {
-    [LIMIT_VERTEX] =
-        {"vertex", "vertex", "limited by vertices",
-         "Use simpler meshes or levels of detail, cull before drawing, index the vertices, or lighten the vertex shader. A profile names the draws."},
-    [LIMIT_FRAGMENT] =
-        {"fragment", "fragment", "limited by fragment shading",
-         "Simplify the costliest fragment shader, move work to the vertices, draw front to back, or render at a lower resolution. A profile names the draws."},
-    [LIMIT_TEXTURE] =
-        {"texture", "texture", "limited by textures",
-         "Add mipmaps, use smaller or compressed textures, take fewer samples, or filter less. A profile names the draws."},
-    [LIMIT_RASTER] =
-        {"raster", "raster", "limited by raster operations",
-         "Cut overdraw and blending, use fewer samples or narrower formats, or clear and copy less. A profile names the draws."},
-    [LIMIT_CPU] =
-        {"cpu", "app's CPU", "limited by the app's CPU work",
-         "Cheaper draws will not help. Look at the app's own code with a CPU profiler, such as perf."},
-    [LIMIT_DRIVER] =
-        {"driver", "driver calls", "limited by driver calls",
-         "Merge or instance small draws, sort them by state, and upload and read back less."},
-    [LIMIT_LIMITER] =
-        {"limiter", "app waits", "capped by the app's own limiter",
-         "The app waits, on a timer or for the display. Turn its frame limit off to see how fast it could run."},
-    [LIMIT_VSYNC] =
-        {"vsync", "vsync", "capped by vsync",
-         "The app keeps up with the display. To see how fast it could run, turn vsync off: experiment no-vsync."},
-};
-
-/* A smaller ratio between two times counts as noise. */
-static const double clear_ratio = 1.15;
-
-static double trial_ms(const struct verdict *verdict, size_t trial, enum frame_time what) {
-    return verdict->trials[trial].ms[what];
-}
-
-/* Without draws a capped frame is as long as before, or half as long if it missed a refresh. */
-static bool may_be_capped(const struct verdict *verdict) {
-    return 2 * clear_ratio * trial_ms(verdict, TRIAL_NO_DRAWS, FRAME_TIME_TOTAL) >
-           trial_ms(verdict, ABLATION_FULL, FRAME_TIME_TOTAL);
-}
-
-/*
- * How much less was spent on `what` when the frame was delayed, if a cap explains that. A thread
- * that has just slept is also preempted less, which saves a little.
- */
-static double absorbed_ms(const struct verdict *verdict, enum frame_time what) {
-    const double min_share_of_frame = 0.05;
-    double usual_ms = trial_ms(verdict, ABLATION_FULL, what);
-    double saved_ms = usual_ms - trial_ms(verdict, TRIAL_DELAYED, what);
-    bool is_real =
-        may_be_capped(verdict) && saved_ms > MAX_OF(usual_ms, verdict->delay_ms) / 3 &&
-        saved_ms > min_share_of_frame * trial_ms(verdict, ABLATION_FULL, FRAME_TIME_TOTAL);
-    return is_real ? saved_ms : 0;
-}
-
-/* An experiment makes calls of its own around each draw, which are no cost of the app's. */
-static double api_ms(const struct verdict *verdict, size_t trial) {
-    double own_calls_ms = trial_ms(verdict, trial, FRAME_TIME_CALLS) -
-                          trial_ms(verdict, ABLATION_FULL, FRAME_TIME_CALLS);
-    return trial_ms(verdict, trial, FRAME_TIME_API) - MAX_OF(own_calls_ms, 0);
-}
-
-static void split_api_time(struct verdict *verdict) {
-    double *parts = verdict->parts_ms;
-    double min_ms = MIN_OF(api_ms(verdict, TRIAL_ONE_PRIMITIVE), api_ms(verdict, ABLATION_FULL));
-    double ablation_ms[ABLATION_COUNT];
-    for (size_t ablation = 0; ablation < ABLATION_COUNT; ablation++) {
-        ablation_ms[ablation] = api_ms(verdict, ablation) - min_ms;
-    }
-    units_estimate(ablation_ms, parts);
-    /* With no draws, the GPU is left with clears, blits and the vertices of display lists. */
-    double lists_ms = trial_ms(verdict, TRIAL_NO_DRAWS, FRAME_TIME_LISTS);
-    double leftover_ms = MIN_OF(trial_ms(verdict, TRIAL_NO_DRAWS, FRAME_TIME_GPU_WAIT), min_ms);
-    parts[LIMIT_RASTER] += leftover_ms;
-    parts[LIMIT_VERTEX] += lists_ms;
-    parts[LIMIT_DRIVER] = MAX_OF(min_ms - leftover_ms - lists_ms, 0);
-}
-
-/* A thread that waits for a busy one is limited by the app's CPU work all the same. */
-static bool waits_for_other_threads(const struct verdict *verdict) {
-    return trial_ms(verdict, TRIAL_NO_DRAWS, FRAME_TIME_OTHER_THREADS) * clear_ratio >
-           trial_ms(verdict, TRIAL_NO_DRAWS, FRAME_TIME_TOTAL);
-}
-
-static void split_app_time(struct verdict *verdict) {
-    double app_ms = trial_ms(verdict, ABLATION_FULL, FRAME_TIME_APP);
-    /* Without draws, no call sleeps on the GPU, so the calls' time is CPU time too. */
-    double busy_ms = trial_ms(verdict, TRIAL_NO_DRAWS, FRAME_TIME_THREAD_CPU) -
-                     trial_ms(verdict, TRIAL_NO_DRAWS, FRAME_TIME_CALLS);
-    busy_ms = waits_for_other_threads(verdict) ? app_ms : CLAMP(busy_ms, 0, app_ms);
-    verdict->parts_ms[LIMIT_CPU] = busy_ms;
-    verdict->parts_ms[LIMIT_LIMITER] = app_ms - busy_ms;
-}
-
-static enum limit largest_part(const double *parts, enum limit end, enum limit except) {
-    enum limit largest = LIMIT_COUNT;
-    for (enum limit limit = 0; limit < end; limit++) {
-        if (limit != except && number_known(parts[limit]) &&
-            (largest == LIMIT_COUNT || parts[limit] > parts[largest])) {
-            largest = limit;
-        }
-    }
-    return largest;
-}
-
-/* The CPU's parts are compared with the sum of the GPU's units. */
-static enum limit find_bottleneck(const double *parts) {
-    enum limit largest = largest_part(parts, LIMIT_VSYNC, LIMIT_COUNT);
-    return units_sum(parts) > parts[largest] ? largest_part(parts, LIMIT_CPU, LIMIT_COUNT)
-                                             : largest;
-}
+/* A quarter of a refresh at 60 Hz. */
+static const double comfortable_ms = 1000.0 / 240;
 
 #define EXPLAIN(verdict, ...)                                                                      \
-    text_format((verdict)->evidence, sizeof(verdict)->evidence, __VA_ARGS__)
+    text_format_more((verdict)->explanation, sizeof(verdict)->explanation, __VA_ARGS__)
+#define ADVISE(verdict, ...) text_format((verdict)->advice, sizeof(verdict)->advice, __VA_ARGS__)
 
-static bool find_vsync(struct verdict *verdict) {
-    double unsynced_ms = trial_ms(verdict, TRIAL_UNSYNCED, FRAME_TIME_TOTAL);
-    double present_ms = trial_ms(verdict, ABLATION_FULL, FRAME_TIME_PRESENT);
-    if (absorbed_ms(verdict, FRAME_TIME_PRESENT) > 0) {
-        verdict->parts_ms[LIMIT_VSYNC] = present_ms;
-        EXPLAIN(
-            verdict,
-            "Even with vsync off, the present waits for %.2f ms, and less when the frame comes later.",
-            present_ms);
-        return true;
-    }
-    verdict->parts_ms[LIMIT_DRIVER] += present_ms;
-    /* An app that misses the display's pace is limited by its work, though it waits as well. */
-    if (verdict->frame_ms > clear_ratio * unsynced_ms &&
-        verdict->frame_ms <
-            clear_ratio * trial_ms(verdict, TRIAL_NO_DRAWS_SYNCED, FRAME_TIME_TOTAL)) {
-        verdict->parts_ms[LIMIT_VSYNC] = verdict->frame_ms - unsynced_ms;
-        EXPLAIN(verdict, "A frame takes %.2f ms, and %.2f ms with vsync off.", verdict->frame_ms,
-                unsynced_ms);
-        return true;
-    }
-    return false;
+static const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
 }
 
-static bool find_limiter(struct verdict *verdict) {
-    double saved_ms = absorbed_ms(verdict, FRAME_TIME_APP);
-    if (saved_ms == 0 || waits_for_other_threads(verdict)) {
-        return false;
+static const char *noun_of(enum cost cost) {
+    return cost_types[cost].noun;
+}
+
+/* The GPU's own figure, where the frame's parts hold only what the CPU waited for. */
+static struct estimate find_gpu_figure(const struct verdict *verdict, enum cost cost) {
+    enum total total = cost == COST_GPU ? TOTAL_UNATTRIBUTED : (enum total)cost;
+    const struct totals *totals = &verdict->evidence.gpu.totals;
+    if (cost == COST_COMMANDS) {
+        total = verdict->evidence.gpu.includes_calls ? TOTAL_DRIVER : TOTAL_COMMANDS;
     }
-    /* A limiter that spins cannot be told from the app's work. */
-    if (verdict->parts_ms[LIMIT_LIMITER] < saved_ms / 2) {
-        verdict->parts_ms[LIMIT_LIMITER] = UNKNOWN;
-        verdict->parts_ms[LIMIT_CPU] = UNKNOWN;
+    return totals->parts[total];
+}
+
+static void explain_cost(struct verdict *verdict) {
+    const struct judgement *judgement = &verdict->judgement;
+    enum cost cost = judgement->leader;
+    if (cost < GPU_COST_COUNT) {
+        struct estimate figure = find_gpu_figure(verdict, cost);
+        EXPLAIN(verdict, "A frame takes %.2f ms. %s %.2f ms, with %.2f ± %.2f ms for %s.",
+                judgement->busy_ms,
+                verdict->source == GPU_FROM_REPLAY ? "Its replay takes" : "Its rendering takes",
+                verdict->evidence.gpu.totals.whole.ms, figure.ms, figure.margin_ms, noun_of(cost));
+        return;
     }
+    EXPLAIN(verdict, "Of a frame's %.2f ms, %.2f ± %.2f ms go to %s.", judgement->busy_ms,
+            judgement->parts[cost].ms, judgement->parts[cost].margin_ms, noun_of(cost));
+    if (cost == COST_BLOCKED) {
+        EXPLAIN(verdict, " A later frame waits no less.");
+    }
+}
+
+static void explain_cap(struct verdict *verdict) {
+    const struct judgement *judgement = &verdict->judgement;
     EXPLAIN(verdict,
-            "The app spends %.2f ms outside GL, and %.2f ms less when the frame comes later.",
-            trial_ms(verdict, ABLATION_FULL, FRAME_TIME_APP), saved_ms);
-    return true;
-}
-
-static void explain_bottleneck(struct verdict *verdict) {
-    static const char *const findings[LIMIT_COUNT] = {
-        [LIMIT_VERTEX] = "are saved by cutting each draw to one primitive, pixels aside",
-        [LIMIT_FRAGMENT] = "are saved by a flat shader, textures aside",
-        [LIMIT_TEXTURE] = "are saved by 2x2 textures",
-        [LIMIT_RASTER] = "go to writing pixels, even under a flat shader",
-        [LIMIT_CPU] = "are spent outside GL",
-        [LIMIT_DRIVER] = "stay in GL calls and the present when the draws do next to nothing",
-        [LIMIT_LIMITER] = "are spent asleep outside GL",
-    };
-    EXPLAIN(verdict, "Of a frame's %.2f ms, %.2f ms %s.",
-            trial_ms(verdict, ABLATION_FULL, FRAME_TIME_TOTAL), verdict->parts_ms[verdict->limit],
-            findings[verdict->limit]);
-    double next_ms = verdict->parts_ms[verdict->next];
-    if (clear_ratio * next_ms > verdict->parts_ms[verdict->limit]) {
-        text_format_more(verdict->evidence, sizeof verdict->evidence,
-                         " It is not alone: %s, %.2f ms.", limit_words[verdict->next].part,
-                         next_ms);
+            "Of a frame's %.2f ms, %.2f ms are a wait %s, which shrinks when the frame comes "
+            "later. The work takes %.2f ms",
+            judgement->busy_ms, judgement->parts[judgement->leader].ms,
+            judgement->leader == COST_VSYNC ? "for the display" : "outside GL", judgement->work_ms);
+    if (judgement->next != COST_NONE) {
+        EXPLAIN(verdict, ", led by %s", noun_of(judgement->next));
     }
+    EXPLAIN(verdict, ".");
 }
 
-void verdict_judge(struct verdict *verdict) {
-    bool is_window = verdict->trials[TRIAL_AS_IS].frames > 0;
-    verdict->frame_ms =
-        trial_ms(verdict, is_window ? TRIAL_AS_IS : ABLATION_FULL, FRAME_TIME_TOTAL);
-    verdict->parts_ms[LIMIT_VSYNC] = 0;
-    split_api_time(verdict);
-    split_app_time(verdict);
-    bool is_capped = true;
-    if (find_vsync(verdict)) {
-        verdict->limit = LIMIT_VSYNC;
-    } else if (find_limiter(verdict)) {
-        verdict->limit = LIMIT_LIMITER;
+static void explain_unapplied(struct verdict *verdict) {
+    const struct refused_draws *refused = &verdict->unaltered.refused;
+    const struct variant_refusal_words *words = &variant_refusals[refused->reason];
+    const struct culprit *culprit = &verdict->culprits[COST_GPU];
+    if (verdict->source == GPU_UNMEASURED) {
+        EXPLAIN(verdict, "The app waits for the GPU, whose work could not be measured.");
+        ADVISE(verdict, "Diagnose again while the app keeps drawing.");
+        return;
+    }
+    EXPLAIN(verdict, "The GPU is the limit, but %.2f ms of its %.2f ms cannot be told apart.",
+            find_gpu_figure(verdict, COST_GPU).ms, verdict->evidence.gpu.totals.whole.ms);
+    if (refused->count > 0) {
+        EXPLAIN(verdict, " The flat shader did not apply to %zu draw%s, because %s.",
+                refused->count, plural(refused->count), words->reason);
+    }
+    if (culprit->name[0]) {
+        EXPLAIN(verdict, " Most goes to %s.", culprit->name);
+    }
+    if (words->remedy) {
+        ADVISE(verdict, "To get a verdict, %s.", words->remedy);
+    } else if (verdict->source == GPU_FROM_REPLAY) {
+        ADVISE(verdict, "Take a profile, which still times each draw as a whole.");
     } else {
-        verdict->limit = find_bottleneck(verdict->parts_ms);
-        is_capped = false;
-    }
-    verdict->next = largest_part(verdict->parts_ms, LIMIT_LIMITER, verdict->limit);
-    if (!is_capped) {
-        explain_bottleneck(verdict);
-    }
-    if (verdict->spared_draws > 0) {
-        text_format_more(
-            verdict->evidence, sizeof verdict->evidence,
-            " %zu draw%s spared, as the results may last. Their GPU time counts as raster or driver calls.",
-            verdict->spared_draws, verdict->spared_draws == 1 ? "" : "s");
+        ADVISE(verdict,
+               "Diagnose a frame that can be frozen, or time its passes in the panel 'scopes'.");
     }
 }
 
-static void write_trial(struct json *json, const struct verdict *verdict, size_t trial) {
-    static const char *const keys[FRAME_TIME_COUNT] = {
-        [FRAME_TIME_APP] = "app_ms",           [FRAME_TIME_CALLS] = "calls_ms",
-        [FRAME_TIME_GPU_WAIT] = "gpu_wait_ms", [FRAME_TIME_PRESENT] = "present_ms",
-        [FRAME_TIME_TOTAL] = "frame_ms",
-    };
-    json_begin_row(json, NULL);
-    json_string(json, "name", trial_names[trial]);
-    json_integer(json, "frames", (int64_t)verdict->trials[trial].frames);
-    for (enum frame_time what = 0; what < FRAME_TIME_COUNT; what++) {
-        if (keys[what]) {
-            json_number(json, keys[what], trial_ms(verdict, trial, what));
+static void explain_doubt(struct verdict *verdict) {
+    const struct judgement *judgement = &verdict->judgement;
+    const struct watch_summary *watch = &verdict->evidence.watch;
+    switch (judgement->doubt) {
+    case DOUBT_FEW_FRAMES:
+        EXPLAIN(verdict, "The app drew too few frames to judge: %zu while it was watched.",
+                watch->frames);
+        ADVISE(verdict, "Diagnose again while the app keeps drawing.");
+        break;
+    case DOUBT_UNSTEADY:
+        EXPLAIN(verdict, "The times vary too much: of a frame's %.2f ms, %.2f ± %.2f ms go to %s.",
+                judgement->busy_ms, judgement->parts[judgement->leader].ms,
+                judgement->parts[judgement->leader].margin_ms, noun_of(judgement->leader));
+        ADVISE(verdict, "Diagnose again in a steady scene, on a machine that is otherwise idle.");
+        break;
+    case DOUBT_SCENE_CHANGED:
+        EXPLAIN(verdict,
+                "The scene changed. The watched frames had %.0f draws and took %.2f ms, but the "
+                "replayed one has %.0f and takes %.2f ms.",
+                watch->mean[WATCHED_DRAWS], judgement->busy_ms, verdict->evidence.gpu.draws,
+                verdict->evidence.gpu.totals.whole.ms);
+        ADVISE(verdict, "Diagnose again in a steady scene.");
+        break;
+    case DOUBT_NOT_APPLIED:
+        explain_unapplied(verdict);
+        break;
+    default:
+        EXPLAIN(verdict,
+                "Of a frame's %.2f ms, %.2f ms are waits in GL that its own rendering does not "
+                "explain.",
+                judgement->busy_ms, judgement->parts[COST_WAITS].ms);
+        ADVISE(verdict,
+               "Look for other work on the GPU: another process, another context, or "
+               "frames that are unlike the rest.");
+    }
+}
+
+static void explain_circumstances(struct verdict *verdict) {
+    const struct judgement *judgement = &verdict->judgement;
+    size_t spared = verdict->unaltered.spared;
+    if (judgement->peer != COST_NONE && !judgement->doubt) {
+        enum cost peer = judgement->peer;
+        EXPLAIN(verdict, " It is not alone: %s, %.2f ms.", noun_of(peer),
+                peer < GPU_COST_COUNT ? find_gpu_figure(verdict, peer).ms
+                                      : judgement->parts[peer].ms);
+    }
+    if (verdict->evidence.caps.misses_refresh) {
+        EXPLAIN(verdict, " The frame misses a refresh, and waits %.2f ms for the next.",
+                judgement->parts[COST_VSYNC].ms);
+    }
+    if (judgement->parts[COST_IDLE].ms > judgement->frame_ms / 10) {
+        EXPLAIN(verdict, " The app is idle for %.0f%% of the time, which is left out.",
+                100 * judgement->parts[COST_IDLE].ms / judgement->frame_ms);
+    }
+    if (verdict->why_no_replay[0]) {
+        EXPLAIN(verdict, " No frame was replayed, because %s.", verdict->why_no_replay);
+    }
+    if (spared > 0) {
+        EXPLAIN(verdict, " %zu draw%s spared, as the results may last.", spared, plural(spared));
+    }
+}
+
+/* Merging helps only where there are draws to merge. */
+static const char *find_advice(const struct verdict *verdict, enum cost cost) {
+    const double many_draws = 100;
+    bool has_many = verdict->evidence.watch.mean[WATCHED_DRAWS] >= many_draws;
+    if (cost == COST_CALLS || cost == COST_COMMANDS) {
+        return cost_types[has_many ? COST_COMMANDS : COST_CALLS].advice;
+    }
+    return cost_types[cost].advice;
+}
+
+static struct remedy make_remedy(const struct verdict *verdict, enum cost cost, double saving_ms) {
+    const struct culprit *culprit = &verdict->culprits[cost];
+    struct remedy remedy = {cost, saving_ms};
+    if (culprit->name[0] && culprit->ms > verdict->judgement.weights_ms[cost] / 4) {
+        text_format(remedy.text, sizeof remedy.text, "Start with %s. ", culprit->name);
+    }
+    text_format_more(remedy.text, sizeof remedy.text, "%s", find_advice(verdict, cost));
+    return remedy;
+}
+
+static void add_remedy(struct verdict *verdict, struct remedy remedy) {
+    size_t place = verdict->remedy_count;
+    for (; place > 0 && verdict->remedies[place - 1].saving_ms < remedy.saving_ms; place--) {
+        if (place < VERDICT_MAX_REMEDIES) {
+            verdict->remedies[place] = verdict->remedies[place - 1];
         }
     }
-    json_end_object(json);
+    if (place < VERDICT_MAX_REMEDIES) {
+        verdict->remedies[place] = remedy;
+        verdict->remedy_count += verdict->remedy_count < VERDICT_MAX_REMEDIES;
+    }
 }
 
-void verdict_write(const struct verdict *verdict, struct json *json) {
-    const struct limit_words *words = &limit_words[verdict->limit];
-    json_begin_object(json, NULL);
-    json_integer(json, "version", 1);
-    json_integer(json, "frame", (int64_t)verdict->frame);
-    json_string(json, "verdict", words->name);
-    json_string(json, "text", words->verdict);
-    json_string(json, "evidence", verdict->evidence);
-    json_string(json, "advice", words->advice);
-    json_string(json, "next", limit_words[verdict->next].name);
-    json_number(json, "frame_ms", verdict->frame_ms);
-    json_integer(json, "spared_draws", (int64_t)verdict->spared_draws);
-    json_bool(json, "parts_are_estimated", true);
-    json_begin_object(json, "parts");
-    for (size_t limit = 0; limit < LIMIT_COUNT; limit++) {
-        json_number(json, limit_words[limit].name, verdict->parts_ms[limit]);
+/* In a tie, neither cost saves much alone, and yet both matter. */
+static void rank_remedies(struct verdict *verdict) {
+    const double noticed_share = 0.1;
+    const struct judgement *judgement = &verdict->judgement;
+    bool is_capped = judgement->leader >= COST_LIMITER;
+    double noticed_ms = noticed_share * (is_capped ? judgement->work_ms : judgement->busy_ms);
+    for (enum cost cost = 0; cost < COST_HUD; cost++) {
+        double saving_ms = judgement_saving_ms(judgement, cost);
+        bool is_cap = cost >= COST_LIMITER;
+        bool is_named = cost == judgement->leader || cost == judgement->peer;
+        if (cost_types[cost].advice && (is_named || saving_ms > noticed_ms) &&
+            (is_cap ? is_named : !verdict->is_fast)) {
+            add_remedy(verdict, make_remedy(verdict, cost, saving_ms));
+        }
     }
-    json_end_object(json);
-    json_begin_array(json, "trials");
-    for (size_t trial = 0; trial < TRIAL_COUNT && verdict->trials[trial].frames; trial++) {
-        write_trial(json, verdict, trial);
+}
+
+void verdict_put_in_words(struct verdict *verdict) {
+    const struct judgement *judgement = &verdict->judgement;
+    bool is_capped = !judgement->doubt && judgement->leader >= COST_LIMITER;
+    verdict->is_fast = judgement->doubt != DOUBT_FEW_FRAMES && judgement->work_ms < comfortable_ms;
+    verdict->text = limit_words[judgement->limit].verdict;
+    verdict->explanation[0] = '\0';
+    verdict->remedy_count = 0;
+    if (judgement->doubt) {
+        explain_doubt(verdict);
+    } else {
+        (is_capped ? explain_cap : explain_cost)(verdict);
+        rank_remedies(verdict);
+        ADVISE(verdict, "%s", make_remedy(verdict, judgement->leader, 0).text);
     }
-    json_end_array(json);
-    json_end_object(json);
+    explain_circumstances(verdict);
+    if (verdict->is_fast && !is_capped) {
+        verdict->text = "comfortably fast";
+        ADVISE(verdict, "Nothing needs to change on this device: the app could reach %.0f fps.",
+               1000 / judgement->work_ms);
+    }
 }

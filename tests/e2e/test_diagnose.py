@@ -12,33 +12,60 @@ from rig.scenes import PLANTS, planted
 from rig.waiting import wait_for
 
 ENDLESS = {"TEST_FRAMES": 0}
-TRIALS = [
+PLANTED = program("planted_bottleneck")
+PLAIN = {"TEST_STRENGTH": 6}
+UNCAPTURED = ("--set", "freeze_budget_mib=1")
+ABLATIONS = [
     *("unaltered", "2x2 textures", "flat shader", "flat shader, null viewport", "null viewport"),
-    *("one primitive a draw", "no draws", "delayed"),
+    *("one primitive a draw", "no draws"),
 ]
 
 
+def diagnose(env, *options):
+    vhud(*options, "--at", "3:diagnose a.json; screenshot hud.png; quit", PLANTED, env=env)
+    return read_json("a.json")
+
+
 @pytest.mark.exclusive
-@pytest.mark.parametrize("plant", heavy_after(5, list(PLANTS)[:7]))
+@pytest.mark.parametrize(
+    "plant",
+    heavy_after(3, ["fragment", "compute", "sleep", "worker", "blit", "driver", "cpu", "limiter"]),
+)
 def test_a_planted_bottleneck_is_named(plant):
-    script = "3:diagnose a.json; screenshot hud.png; quit"
-    vhud("--at", script, program("planted_bottleneck"), env=planted(plant))
-    report = read_json("a.json")
-    assert report["verdict"] == plant, report["evidence"]
+    report = diagnose(planted(plant) | PLAIN)
+    assert report["verdict"] == PLANTS[plant], report["evidence"]
     assert " ms" in report["evidence"] and report["advice"]
-    assert [trial["name"] for trial in report["trials"] if trial["frames"] >= 6] == TRIALS
+    assert sum(report["parts"].values()) == pytest.approx(report["frame_ms"], rel=0.01)
+    assert report["gpu"]["source"] == "replay"
+    assert not {trial["name"] for trial in report["trials"]} & set(ABLATIONS)
     assert Picture("hud.png").shows(report["text"])
 
 
-def test_the_app_is_as_before_afterwards():
+@pytest.mark.exclusive
+def test_a_shader_that_cannot_be_swapped_gives_a_remedy_instead_of_a_verdict(tmp_path):
+    env = planted("cached") | PLAIN | {"XDG_CACHE_HOME": tmp_path}
+    run(PLANTED, env=env)
+    report = diagnose(env)
+    assert (report["verdict"], report["reason"]) == ("unknown", "not_applied"), report["evidence"]
+    assert "program_binaries=recompile" in report["advice"]
+
+
+@pytest.mark.heavy
+@pytest.mark.exclusive
+def test_a_frame_that_cannot_be_captured_is_diagnosed_by_experiments():
+    report = diagnose(planted("fragment") | PLAIN, *UNCAPTURED)
+    assert (report["verdict"], report["gpu"]["source"]) == ("fragment", "experiments")
+    assert "No frame was replayed, because" in report["evidence"]
+    assert [trial["name"] for trial in report["trials"]][: len(ABLATIONS)] == ABLATIONS
+
+
+def test_the_app_sees_nothing_of_it():
     app = program("known_coverage")
     result = vhud("--at", "3:diagnose a.json; quit", app, env={"TEST_FRAMES": 10**9})
     frame = read_json("a.json")["frame"]
     alone = run(app, env={"TEST_FRAMES": frame + 1}).out.splitlines()
     hosted = result.out.splitlines()
-    changed = [line for line, same in zip(hosted, alone) if line != same]
-    assert changed and all(" pixels " in line for line in changed), "only pixels may change"
-    assert hosted[-1] == alone[len(hosted) - 1] and hosted[-1].startswith(f"frame {frame + 1} ")
+    assert hosted == alone[: len(hosted)] and hosted[-1].startswith(f"frame {frame + 1} ")
 
 
 def test_without_a_file_a_script_is_told_the_verdict():

@@ -85,9 +85,10 @@ def test_a_scripted_one_changes_just_the_frames_that_it_names(first):
 
 
 @pytest.mark.parametrize("app, env", [(MODERN, {}), (LEGACY, COMPAT)], ids=["modern", "legacy"])
-def test_diagnose_spares_the_same(app, env):
-    env = SMALL | env
-    hosted = vhud("--at", "3:diagnose a.json; quit", app, env=env | {"TEST_FRAMES": 10**9})
+def test_diagnose_spares_the_same_in_a_frame_that_is_too_large_to_capture(app, env):
+    env = SMALL | env | {"TEST_SIZE": "640x480"}
+    options = ["--set", "freeze_budget_mib=1", "--at", "3:diagnose a.json; quit"]
+    hosted = vhud(*options, app, env=env | {"TEST_FRAMES": 10**9})
     report = read_json("a.json")
     alone = run(app, env=env | {"TEST_FRAMES": report["frame"]})
     assert set.union(*changed_by_frame(hosted, alone)) == redrawn_titles(alone)

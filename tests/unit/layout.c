@@ -35,7 +35,14 @@ static struct hud_model busy_model(const struct view *view, const struct hud_sty
                                      (char *)long_name};
     static struct message_list messages = {{&message, 1}, 123456789};
     static struct device_loads device = {1, {{LOAD_SOURCE_FDINFO, "vertex-tiler", 100}}};
-    static struct verdict verdict = {.frame = 1234567};
+    static struct verdict verdict = {1234567, .judgement = {100, 100, 100, 100, .peer = COST_APP}};
+    for (enum cost cost = 0; cost < COST_COUNT; cost++) {
+        verdict.judgement.parts[cost] = (struct estimate){12.34, 12.34};
+        verdict.judgement.weights_ms[cost] = 12.34;
+        verdict.culprits[cost].ms = 12.34;
+        text_format(verdict.culprits[cost].name, sizeof verdict.culprits[0].name, "%s", long_name);
+    }
+    verdict_put_in_words(&verdict);
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         rows[i] = (struct call_row){long_name, 1234567, 0.123};
         scopes.items[i] = (struct gpu_scope){.depth = (int)i % 3, .start_ms = 29, .ms = 0.999};
@@ -60,7 +67,7 @@ static struct hud_model busy_model(const struct view *view, const struct hud_sty
                               .calls = &calls,
                               .scopes = &scopes,
                               .memory = &memory,
-                              .limit = {"GL calls, or the GPU behind them", "fragment", 1},
+                              .limit = {"the GPU (fragment), and the app waiting outside GL", 1},
                               .legend = &legend,
                               .messages = &messages};
 }

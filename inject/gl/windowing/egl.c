@@ -151,6 +151,10 @@ static bool swap(struct gl_surface *gl) {
                : EGL(eglSwapBuffers)(surface->display, surface->handle);
 }
 
+static int swap_interval(struct gl_surface *gl) {
+    return ((struct egl_surface *)gl)->swap_interval;
+}
+
 static void set_vsync_off(struct gl_surface *gl, bool is_off) {
     const struct egl_surface *surface = (struct egl_surface *)gl;
     egl_guard_begin();
@@ -183,6 +187,7 @@ static struct gl_surface *create_surface(void *display, uintptr_t handle) {
         .drop_hud_context = drop_hud_context,
         .swap = swap,
         .set_frozen = set_frozen,
+        .swap_interval = swap_interval,
         .set_vsync_off = set_vsync_off,
     };
     struct egl_surface *surface = calloc(1, sizeof *surface);

@@ -178,6 +178,15 @@ static void write_swap_interval(const struct glx_surface *surface, int interval)
     }
 }
 
+static int swap_interval(struct gl_surface *gl) {
+    struct glx_surface *surface = (struct glx_surface *)gl;
+    struct xlib_trap trap;
+    begin_requests(&trap, surface->display);
+    int interval = gl->vsync_is_off ? surface->app_swap_interval : read_swap_interval(surface);
+    end_requests(&trap);
+    return abs(interval);
+}
+
 /* Any interval but 0 is the app's, which may have set it since the last time. */
 static void set_vsync_off(struct gl_surface *gl, bool is_off) {
     struct glx_surface *surface = (struct glx_surface *)gl;
@@ -208,6 +217,7 @@ static struct gl_surface *create_drawable(Display *display, GLXDrawable drawable
         .drop_hud_context = drop_hud_context,
         .swap = swap,
         .set_frozen = set_frozen,
+        .swap_interval = swap_interval,
         .set_vsync_off = set_vsync_off,
     };
     struct glx_surface *surface = calloc(1, sizeof *surface);

@@ -128,6 +128,8 @@ static bool awaits_diagnosis(const struct command *command) {
     }
     if (diagnosing_state() == DIAGNOSIS_NONE && !freeze_is_on()) {
         diagnosing_start(present_surface());
+    } else if (diagnosing_needs_capture()) {
+        diagnosing_replay();
     }
     return diagnosing_is_on();
 }

@@ -176,8 +176,7 @@ static bool report_verdict(struct command_run *run, const struct verdict *verdic
     hud_state_view()->panels |= PANEL_BIT(PANEL_DIAGNOSIS);
     view_suggest_mode(hud_state_view(), MODE_DASHBOARD);
     if (!run->path && run->queued->origin == FROM_SCRIPT) {
-        const struct limit_words *words = &limit_words[verdict->limit];
-        log_message("the app is %s. %s %s", words->verdict, verdict->evidence, words->advice);
+        log_message("the app is %s. %s %s", verdict->text, verdict->explanation, verdict->advice);
     }
     struct json document = run_begin_document(run);
     verdict_write(verdict, &document);
@@ -187,13 +186,13 @@ static bool report_verdict(struct command_run *run, const struct verdict *verdic
 bool handle_diagnose(struct command_run *run) {
     enum diagnosis_state outcome = diagnosing_take_outcome();
     if (freeze_is_on()) {
-        return FAIL(&run->error, "the app must be running; use 'resume' first");
+        return FAIL(
+            &run->error,
+            "the app must be running, since a frozen frame shows none of its CPU time or waits; use 'resume' first, or 'profile' for the GPU's side alone");
     }
     switch (outcome) {
     case DIAGNOSIS_DONE:
         return report_verdict(run, diagnosing_verdict());
-    case DIAGNOSIS_APP_IDLE:
-        return FAIL(&run->error, "the app must keep drawing, and it was idle for over 2 s");
     case DIAGNOSIS_NO_MEMORY:
         return FAIL(&run->error, "out of memory");
     default:

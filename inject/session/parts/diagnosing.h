@@ -2,6 +2,7 @@
 #pragma once
 
 #include "inject/api/surface.h"
+#include "profiler/live/verdict.h"
 
 enum diagnosis_state {
     DIAGNOSIS_NONE,
@@ -9,7 +10,6 @@ enum diagnosis_state {
     /* The rest have ended, and are yet to be reported. */
     DIAGNOSIS_DONE,
     DIAGNOSIS_CANCELLED,
-    DIAGNOSIS_APP_IDLE,
     DIAGNOSIS_NO_MEMORY,
 };
 
@@ -21,7 +21,7 @@ static inline bool diagnosing_is_on(void) {
 }
 
 /* On the frames of that surface, from the next one on. */
-void diagnosing_start(const struct surface *surface);
+void diagnosing_start(struct surface *surface);
 
 /* Returns how the last one ended, and forgets that. */
 enum diagnosis_state diagnosing_take_outcome(void);
@@ -32,8 +32,17 @@ void diagnosing_abandon(void);
 /* Of the last one that was done; NULL for none. */
 const struct verdict *diagnosing_verdict(void);
 
-/* For each frame, in this order. vhud's own work lies between the second and the third. */
+/* The experiments that the coming frames may run under. */
+unsigned diagnosing_expected_experiments(void);
+
+/* Whether the calls of this surface's frame are being timed for it. */
+bool diagnosing_times_calls(const struct surface *surface);
+
+/* While it needs a frame, the second replays the one that has been captured, if there is one. */
+bool diagnosing_needs_capture(void);
+void diagnosing_replay(void);
+
+/* For each frame, in this order. */
 void diagnosing_plan(const struct surface *surface, struct frame_plan *plan);
 void diagnosing_end_drawing(const struct surface *surface);
-void diagnosing_begin_present(const struct surface *surface);
-void diagnosing_end_present(struct surface *surface);
+void diagnosing_publish(const struct surface *surface, const struct frame_duration *time);

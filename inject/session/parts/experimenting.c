@@ -24,6 +24,6 @@ static bool one_is_due(void) {
 }
 
 void experimenting_plan(struct frame_plan *plan) {
-    plan->expected_experiments = diagnosing_is_on() ? ~0U : experiment_mask_effective();
+    plan->expected_experiments = experiment_mask_effective() | diagnosing_expected_experiments();
     plan->tracks_persistence = experiments_alter_draws(plan->expected_experiments) || one_is_due();
 }

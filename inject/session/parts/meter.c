@@ -38,6 +38,7 @@ struct meter {
     uint64_t serial; /* a frame gets it when collected, and its number only after the present */
     bool is_timed;
     bool waits_at_scopes;
+    enum gpu_method gpu_method;
     bool is_polled;
     struct frame_record record;
     struct late_result late[2 * GPU_FRAMES_IN_FLIGHT];
@@ -49,7 +50,7 @@ struct meter {
     uint64_t polls_asked;
 
     /* The latest of each */
-    struct timed_frames timed_frames;
+    struct limit_watch limit;
     struct gpu_scopes scopes;
 };
 
@@ -139,6 +140,7 @@ void meter_plan(struct surface *surface, struct frame_plan *plan) {
 }
 
 void meter_begin_frame(struct surface *surface, const struct frame_plan *plan) {
+    surface->meter->gpu_method = plan->gpu_method;
     bool reads_cpu = shows_dashboard(surface) || recording_keeps_frames();
     frame_clock_plan(&surface->clock,
                      plan->times_calls ? ACCOUNT_SLEEPS
@@ -174,7 +176,7 @@ struct report_request meter_request_report(struct surface *surface) {
         .serial = meter->serial,
         .is_first_frame = surface->history.added == 0,
         .waits_for_gpu = meter->record.is_exact,
-        .lists_functions = lists_functions,
+        .lists_functions = lists_functions || diagnosing_times_calls(surface),
         .lists_objects = meter->is_polled && shows_memory(),
         .counts_overdraw = meter->is_polled,
     };
@@ -260,12 +262,38 @@ static size_t number_late_results(const struct frame_report *report, struct late
     return count;
 }
 
-static void schedule_timing(struct meter *meter, const struct frame_duration *time) {
-    int64_t now_ns = real_time_ns();
+/* The pause counts from the timed frame's start, so that a slow app has each of its frames timed.
+ */
+static void schedule_timing(struct surface *surface, const struct frame_duration *time) {
+    struct meter *meter = surface->meter;
+    double frame_ms = number_known(time->frame_ms) ? time->frame_ms : 0;
+    int64_t began_ns = frame_clock_began_ns(&surface->clock) - (int64_t)(frame_ms * NS_PER_MS);
     int64_t *next_ns = meter->waits_at_scopes ? &meter->next_scoped_ns : &meter->next_timed_ns;
     double pause_ms = meter->waits_at_scopes ? RUN_TIME_PER_SCOPED_FRAME * time->busy_ms
                                              : RUN_TIME_PER_COST * time->timing_ms;
-    *next_ns = now_ns + (int64_t)MAX_OF(pause_ms * NS_PER_MS, MIN_TIMED_INTERVAL_NS);
+    *next_ns = began_ns + (int64_t)MAX_OF(pause_ms * NS_PER_MS, MIN_TIMED_INTERVAL_NS);
+}
+
+static void watch_limit(struct surface *surface, const struct sample *sample,
+                        const struct frame_duration *time) {
+    struct meter *meter = surface->meter;
+    limit_watch_note(&meter->limit, time, sample->experiments);
+    if (!time->parts.is_timed || meter->waits_at_scopes || !shows_dashboard(surface)) {
+        return;
+    }
+    struct watched_frame frame =
+        watch_frame(time, &surface->report.functions, sample_get(sample, COUNTER_DRAWS));
+    frame.of[WATCHED_GPU] = sample_get(sample, COUNTER_GPU_MS);
+    bool is_unsynced = sample->experiments & EXPERIMENT_BIT(EXPERIMENT_NO_VSYNC);
+    struct limit_hints hints = {
+        .gpu_time_includes_calls = meter->gpu_method == GPU_BY_FINISH,
+        .has_vsync = !is_unsynced && pacing_follows_display(&meter->limit.pacing) &&
+                     surface->ops->swap_interval(surface) > 0,
+    };
+    for (enum unit unit = 0; unit < UNIT_COUNT; unit++) {
+        hints.units_ms[unit] = sample_get(sample, COUNTER_VERTEX_MS + unit);
+    }
+    limit_watch_judge(&meter->limit, &frame, &hints);
 }
 
 void meter_publish(struct surface *surface, uint64_t frame, const struct frame_duration *time) {
@@ -284,10 +312,10 @@ void meter_publish(struct surface *surface, uint64_t frame, const struct frame_d
         sample_set(sample, COUNTER_GPU_IDLE_MS, idle_ms(frame_ms, sample->values[COUNTER_GPU_MS]));
     }
     if (meter->is_timed) {
-        schedule_timing(meter, time);
+        schedule_timing(surface, time);
     }
-    if (time->parts.is_timed) {
-        timed_frames_add(&meter->timed_frames, sample, time->frame_ms);
+    if (!diagnosing_is_on()) {
+        watch_limit(surface, sample, time);
     }
     meter->record.number = frame;
     meter->record.surface = surface->number;
@@ -327,7 +355,7 @@ void meter_describe(struct surface *surface, struct hud_model *model) {
     report->memory.driver_source = device_memory_source();
     model->history = &surface->history;
     model->elapsed_s = elapsed_s(surface);
-    model->limit = likely_limit_find(&surface->meter->timed_frames, surface->native.is_window);
+    model->limit = surface->meter->limit.shown;
     model->unit_loads = &surface->sampler.loads;
     model->scopes = &surface->meter->scopes;
     model->calls = &report->functions;

@@ -1,6 +1,7 @@
 #include "inject/session/parts/queue.h"
 
 #include "base/log.h"
+#include "inject/session/parts/diagnosing.h"
 #include "inject/session/parts/lock.h"
 
 #include <assert.h>
@@ -96,9 +97,9 @@ void queue_drop_script(void) {
 bool queue_needs_capture(void) {
     for (size_t i = head; i < queue.count; i++) {
         const struct command *command = &queue.items[i].command;
-        /* A diagnosis takes many frames, none of which is to be captured. */
+        /* A diagnosis takes many frames, and asks for the one that it needs. */
         if (command->id == COMMAND_DIAGNOSE || command_needs(command) == NEEDS_CAPTURED_FRAME) {
-            return command->id != COMMAND_DIAGNOSE;
+            return command->id != COMMAND_DIAGNOSE || diagnosing_needs_capture();
         }
     }
     return false;

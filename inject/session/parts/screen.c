@@ -91,7 +91,7 @@ static bool build(struct surface *surface, struct overlay *overlay, int width, i
         .view = view,
         .renderer = surface->device.renderer,
         .api = surface->device.api,
-        .experiments = diagnosing_is_on() ? 0 : experiment_mask_of_user(),
+        .experiments = experiment_mask_of_user(),
         .keyboard = keyboard_state(surface),
         .pointer = overlay_pointer(surface->overlay),
         .clock = describe_clock(clock, sizeof clock),
@@ -102,6 +102,7 @@ static bool build(struct surface *surface, struct overlay *overlay, int width, i
         .profile = profiles_latest(),
         .profile_cursor = profiles_cursor(),
         .task = hud_state_task(),
+        .shows_task_alone = diagnosing_is_on(),
         .shows_percent = process_settings()->units == UNITS_SETTING_PERCENT,
         .verdict = diagnosing_verdict(),
         .style = &process_settings()->style,
@@ -143,7 +144,10 @@ static struct hud_layer layer_of(const struct surface *surface) {
 }
 
 void screen_draw_running(struct surface *surface) {
-    if (hud_state_view()->mode == MODE_HIDDEN) {
+    /* The HUD's own rendering would pass for the app's, so a diagnosis draws as little as it can.
+     */
+    if (hud_state_view()->mode == MODE_HIDDEN ||
+        (diagnosing_times_calls(surface) && !surface->native.is_window)) {
         overlay_hide(surface->overlay);
         return;
     }

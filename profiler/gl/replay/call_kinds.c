@@ -16,17 +16,12 @@ static bool has_any(const char *name, const char *const *words) {
     return *words != NULL;
 }
 
-/* By name, so that each command's aliases and its forms with direct state access are covered. */
-static enum call_kind kind_of_command(const struct gl_command *command) {
-    static const char *const transfers[] = {
-        "TexImage",   "TextureImage", "SubImage", "BufferData", "SubData",
-        "ReadPixels", "ReadnPixels",  "Mipmap",   NULL,
-    };
+static enum call_kind kind_of_command(enum gl_id id) {
     static const char *const scissors[] = {"Scissor", "PushAttrib", "PopAttrib", "CallList", NULL};
-    if (command->kind == GL_CLASS_WRITE && has_any(command->name, transfers)) {
+    if (gl_command_moves_data(id)) {
         return CALL_TRANSFER;
     }
-    return has_any(command->name, scissors) ? CALL_SCISSOR : CALL_PLAIN;
+    return has_any(gl_commands[id].name, scissors) ? CALL_SCISSOR : CALL_PLAIN;
 }
 
 static bool switches_scissor(const struct frame_call *call) {
@@ -48,7 +43,7 @@ enum call_kind call_kind_of(const struct frame_call *call) {
         return is_read && !call->error ? CALL_READ_BACK : CALL_PLAIN;
     }
     if (!kinds[call->command]) {
-        kinds[call->command] = (uint8_t)kind_of_command(&gl_commands[call->command]);
+        kinds[call->command] = (uint8_t)kind_of_command(call->command);
     }
     return switches_scissor(call) ? CALL_SCISSOR : kinds[call->command];
 }

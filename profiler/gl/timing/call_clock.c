@@ -56,6 +56,21 @@ void call_clock_itemize(void) {
     itemized = &rendering_ns;
 }
 
+static enum call_work work_of(enum gl_id id) {
+    const char *name = gl_commands[id].name;
+    if (id == GL_ID_Finish || id == GL_ID_ClientWaitSync || id == GL_ID_ReadPixels ||
+        text_starts_with(name, "glGetQueryObject")) {
+        return CALL_WAITS;
+    }
+    if (id == GL_ID_CallList || id == GL_ID_CallLists) {
+        return CALL_RUNS_LISTS;
+    }
+    if (text_starts_with(name, "glDispatchCompute")) {
+        return CALL_DISPATCHES;
+    }
+    return gl_command_moves_data(id) ? CALL_MOVES_DATA : CALL_DOES_OTHER;
+}
+
 void call_clock_list_functions(struct call_table *table) {
     /* Of the two readings of the clock around a call, one falls inside its time. */
     double reading_ms = real_time_reading_cost_ms();
@@ -66,7 +81,8 @@ void call_clock_list_functions(struct call_table *table) {
         struct call_row *row = functions[id].calls ? ARRAY_PUSH(&table->rows) : NULL;
         if (row) {
             double ms = ns_to_ms(functions[id].ns) - reading_ms * (double)functions[id].calls;
-            *row = (struct call_row){gl_commands[id].name, functions[id].calls, MAX_OF(ms, 0)};
+            *row = (struct call_row){gl_commands[id].name, functions[id].calls, MAX_OF(ms, 0),
+                                     work_of(id)};
         }
     }
 }

@@ -185,6 +185,11 @@ static void set_frozen(struct surface *surface, bool is_frozen) {
     note(is_frozen ? "freeze" : "resume", true);
 }
 
+static int swap_interval(struct surface *surface) {
+    (void)surface;
+    return 0;
+}
+
 static void set_vsync_off(struct surface *surface, bool is_off) {
     (void)surface;
     fake.vsync_is_off = is_off;
@@ -202,6 +207,7 @@ static const struct surface_ops surface_ops = {
     .draw_hud = draw_hud,
     .present_frozen = present_frozen,
     .set_frozen = set_frozen,
+    .swap_interval = swap_interval,
     .set_vsync_off = set_vsync_off,
     .end_present = end_present,
 };

@@ -106,7 +106,7 @@ TEST(an_ordinary_failure_does_not_stop_the_line) {
     request_release(request);
 }
 
-TEST(no_frame_of_a_diagnosis_is_captured_for_a_later_freeze) {
+TEST(no_watched_frame_of_a_diagnosis_is_captured_for_a_later_freeze) {
     FAKE_START("--mode", "hidden");
     struct request *request = fake_post("diagnose; freeze; resume");
     fake_present(10);

@@ -1,0 +1,117 @@
+#include "profiler/live/watch.h"
+
+#include "base/number.h"
+
+#include <assert.h>
+#include <string.h>
+
+enum {
+    MAX_BATCHES = 8,
+    MIN_BATCHES_TO_DROP_ONE = 4,
+};
+
+/* A call's time includes its sleeps, which the driver's part does not, so only shares are used. */
+static void divide_calls(const struct call_table *calls, double *ms) {
+    double work_ms[CALL_WORK_COUNT] = {0};
+    double sum_ms = 0;
+    ARRAY_FOR_EACH (row, &calls->rows) {
+        work_ms[row->work] += row->ms;
+        sum_ms += row->work == CALL_WAITS ? 0 : row->ms;
+    }
+    ms[WATCHED_UPLOADS] = sum_ms > 0 ? ms[WATCHED_DRIVER] * work_ms[CALL_MOVES_DATA] / sum_ms : 0;
+    ms[WATCHED_DISPATCHES] = work_ms[CALL_DISPATCHES];
+    ms[WATCHED_LISTS] = work_ms[CALL_RUNS_LISTS];
+}
+
+struct watched_frame watch_frame(const struct frame_duration *time, const struct call_table *calls,
+                                 double draws) {
+    assert(time->parts.is_timed && number_known(time->frame_ms));
+    struct watched_frame frame = {0};
+    memcpy(frame.of, time->parts.ms, sizeof time->parts.ms);
+    frame.of[WATCHED_BUSY] = time->busy_ms;
+    frame.of[WATCHED_ELAPSED] = time->frame_ms + time->disturbed_ms;
+    frame.of[WATCHED_WORKERS] = number_known(time->app_threads_ms) ? time->app_threads_ms : 0;
+    frame.of[WATCHED_GPU] = UNKNOWN;
+    frame.of[WATCHED_DRAWS] = draws;
+    if (calls) {
+        divide_calls(calls, frame.of);
+    }
+    return frame;
+}
+
+double watch_mean(const struct watched_frame *frames, size_t count, enum watched what) {
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        sum += frames[i].of[what];
+    }
+    return count ? sum / (double)count : UNKNOWN;
+}
+
+/* Returns how many are known. */
+static size_t gather(const struct watched_frame *frames, size_t count, enum watched what,
+                     double values[WATCH_MAX_FRAMES]) {
+    assert(count <= WATCH_MAX_FRAMES);
+    size_t known = 0;
+    for (size_t i = 0; i < count; i++) {
+        values[known] = frames[i].of[what];
+        known += number_known(values[known]);
+    }
+    return known;
+}
+
+double watch_median(const struct watched_frame *frames, size_t count, enum watched what) {
+    double values[WATCH_MAX_FRAMES];
+    return number_median(values, gather(frames, count, what, values));
+}
+
+double watch_spread(const struct watched_frame *frames, size_t count, enum watched what) {
+    double values[WATCH_MAX_FRAMES];
+    size_t known = gather(frames, count, what, values);
+    return number_spread(values, known, number_median(values, known));
+}
+
+/* Returns how many batches are left. */
+static size_t drop_hitch(struct watched_frame *batches, size_t count) {
+    const double hitch_ratio = 1.5;
+    size_t slowest = 0;
+    for (size_t i = 0; i < count; i++) {
+        slowest = batches[i].of[WATCHED_BUSY] > batches[slowest].of[WATCHED_BUSY] ? i : slowest;
+    }
+    for (size_t i = 0; i < count; i++) {
+        double ms = batches[i].of[WATCHED_BUSY];
+        if (i != slowest && hitch_ratio * ms >= batches[slowest].of[WATCHED_BUSY]) {
+            return count;
+        }
+    }
+    batches[slowest] = batches[count - 1];
+    return count - 1;
+}
+
+/* Neighbouring frames are alike, so the margins come from the means of batches of them. */
+struct watch_summary watch_sum_up(const struct watched_frame *frames, size_t count) {
+    struct watch_summary summary = {count};
+    struct watched_frame batches[MAX_BATCHES];
+    size_t batch_count = MIN_OF(count, (size_t)MAX_BATCHES);
+    for (size_t i = 0; i < batch_count; i++) {
+        size_t first = i * count / batch_count;
+        size_t end = (i + 1) * count / batch_count;
+        for (enum watched what = 0; what < WATCHED_COUNT; what++) {
+            batches[i].of[what] = watch_mean(frames + first, end - first, what);
+        }
+    }
+    if (batch_count >= MIN_BATCHES_TO_DROP_ONE) {
+        batch_count = drop_hitch(batches, batch_count);
+    }
+    for (enum watched what = 0; what < WATCHED_COUNT && count > 0; what++) {
+        double values[WATCH_MAX_FRAMES];
+        size_t known = gather(batches, batch_count, what, values);
+        summary.mean[what] = watch_mean(batches, batch_count, what);
+        summary.margin[what] = number_margin(values, known, summary.mean[what]);
+        summary.least[what] = frames[0].of[what];
+        for (size_t i = 0; i < count; i++) {
+            summary.least[what] = MIN_OF(summary.least[what], frames[i].of[what]);
+            summary.most[what] = MAX_OF(summary.most[what], frames[i].of[what]);
+        }
+    }
+    return summary;
+}
