@@ -1,5 +1,6 @@
 #include "inject/gl/api_ops.h"
 
+#include "base/log.h"
 #include "base/own_time.h"
 #include "gl/copy/quad.h"
 #include "gl/edits.h"
@@ -118,6 +119,16 @@ static void collect_memory(const struct report_request *request, struct frame_re
     }
 }
 
+/* A run that only writes a log has no HUD to say that its times are of unaltered draws. */
+static void warn_of_unknown_binaries(struct refused_draws unflattened) {
+    static bool has_warned;
+    if (unflattened.reason == VARIANT_UNKNOWN_BINARY && !has_warned) {
+        has_warned = true;
+        log_message("the experiment does not apply to all of the frame, because %s",
+                    variant_refusals[unflattened.reason].text);
+    }
+}
+
 static void collect_legend(const struct surface *surface, const struct report_request *request,
                            struct frame_report *report) {
     struct overdraw *overdraw = &report->legend.overdraw;
@@ -141,6 +152,7 @@ static void collect(struct surface *surface, const struct report_request *reques
     capture_request_check_draws(&report->capture, report->tally.counts[TALLY_DRAWS]);
     report->spared_draws = pixel_flow_end_frame(surface, request->is_first_frame);
     report->unflattened = override_take_unflattened();
+    warn_of_unknown_binaries(report->unflattened);
     report->knows_persistence = pixel_flow_is_warm();
     timing_collect(request, report);
     if (audit_is_on) {

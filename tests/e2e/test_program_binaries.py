@@ -8,6 +8,7 @@ import pytest
 from rig.paths import program
 from rig.pictures import Picture
 from rig.processes import assert_undisturbed, read_json, run, vhud
+from rig.scenes import APIS
 
 APP = program("caches_programs")
 FOLDER = Path("cache/vhud/program-sources")
@@ -138,7 +139,8 @@ def test_recompile_refuses_only_what_is_unknown_or_damaged(env):
 def test_an_experiment_counts_the_draws_of_an_unknown_binary(env, name, is_frozen):
     run(APP, env=env)
     script = f"5:{'freeze; draw 2;' * is_frozen} screenshot hud.png; quit"
-    vhud("--experiment", name, "--at", script, APP, env=env | {"TEST_SIZE": "1280x720"})
+    done = vhud("--experiment", name, "--at", script, APP, env=env | {"TEST_SIZE": "1280x720"})
+    assert len(done.messages) == 1 and REMEDY in done.err
     assert Picture("hud.png").shows("Not applied to 1 draw")
     assert Picture("hud.png").shows("program_binaries=recompile")
 
@@ -178,6 +180,16 @@ def test_a_profile_names_the_remedy_for_an_unknown_binary(env):
     for part in (figures, loaded, figures["what_if"]):
         assert part["no_flat_shader"]["remedy"] == REMEDY
     assert Picture("hud.png").shows("program_binaries=recompile")
+
+
+def test_spirv_is_named_as_the_reason():
+    script = "2:freeze; draw 1; inspect a.json; profile b.json; shader save shaders; resume"
+    env = APIS["core"] | {"TEST_CASE": "spir-v", "TEST_SIZE": "64x48"}
+    done = vhud("--at", script, program("replay/uses_extensions"), env=env, status=None)
+    assert "no shaders to edit: it uses SPIR-V" in done.err
+    assert read_json("a.json")["draw"]["program"]["no_source"]["cause"] == "spirv"
+    draw = read_json("b.json")["draws"][0]
+    assert draw["no_flat_shader"]["cause"] == "spirv" and draw["units"]["fragment"] is None
 
 
 def test_a_pipeline_is_not_flattened_without_a_stage_of_unknown_source(env):
