@@ -79,17 +79,31 @@ static inline uint64_t tally_of_this_thread(enum tally_index index) {
     return atomic_load_explicit(&tally_of_thread->counts[index], memory_order_relaxed);
 }
 
-/* For the context that this thread has just made current. */
-void tally_note_context(const void *share_group, bool has_window);
+/* What was counted while a surface was current, and awaits its present. It starts zeroed. */
+struct surface_tally {
+    struct tally held;
+    struct tally passed; /* what it held when another surface presented before its first present */
+    uint64_t presented_at; /* these two are numbers of presents; 0 for never */
+    uint64_t passed_at;
+    bool is_window;
+    bool is_hidden; /* a window that only makes a context current */
+    struct tally_entry *last_user;
+    struct surface_tally *next;
+};
 
-/* Whether this thread has drawn anything that no frame has taken yet. */
+/* For what this thread has just made current. Either may be NULL. */
+void tally_note_context(const void *share_group, struct surface_tally *surface, bool is_window);
+void tally_forget_surface(struct surface_tally *surface);
+
+/* Whether this thread has drawn since its last present, or its surface has draws that wait. */
 bool tally_has_draws(void);
 
 /*
- * What was drawn since the last call, by this thread and by those that work for it: they have never
- * presented, and either have no window or share this thread's objects.
+ * What was drawn for the surface since its last present. That includes the work done with no
+ * surface that presents, by this thread and by those that work for it: they have never presented,
+ * and either have no window or share this thread's objects.
  */
-struct tally tally_take(void);
+struct tally tally_take(struct surface_tally *surface);
 
 /* Forgets what this thread has drawn since it last took its tally. */
 void tally_discard(void);

@@ -148,7 +148,7 @@ static void collect_legend(const struct surface *surface, const struct report_re
 static void collect(struct surface *surface, const struct report_request *request,
                     struct frame_report *report) {
     collect_capture(surface, report);
-    report->tally = tally_take();
+    report->tally = tally_take(&gl_surface_of(surface)->tally);
     capture_request_check_draws(&report->capture, report->tally.counts[TALLY_DRAWS]);
     report->spared_draws = pixel_flow_end_frame(surface, request->is_first_frame);
     report->unflattened = override_take_unflattened();

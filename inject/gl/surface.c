@@ -21,6 +21,7 @@ void gl_surface_init(struct gl_surface *surface, const struct window_system_ops 
 void gl_surface_finish(struct gl_surface *surface) {
     slow_path_change(surface->damage.age_to_repair, false);
     session_forget_surface(&surface->base);
+    tally_forget_surface(&surface->tally);
     pixel_flow_forget_surface(surface);
     gl_overlay_finish(&surface->overlay);
 }
@@ -30,8 +31,9 @@ void gl_surface_set_current(struct gl_surface *surface) {
     if (surface) {
         gl_api_ops.identify(&surface->base.device);
     }
+    tally_note_context(gl_current ? gl_current->share_group : NULL,
+                       surface ? &surface->tally : NULL, surface && surface->base.native.is_window);
     if (gl_current) {
-        tally_note_context(gl_current->share_group, surface && surface->base.native.is_window);
         threads_note_context(gl_current->number);
         programs_enter_context();
     }

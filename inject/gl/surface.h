@@ -62,6 +62,7 @@ struct gl_surface {
     bool vsync_is_off;           /* by vhud */
     int64_t refreshed_ns;
     struct frame_plan plan; /* of the frame under way */
+    struct surface_tally tally;
     struct damage damage;
     struct gl_overlay overlay;
 };

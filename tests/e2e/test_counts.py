@@ -19,6 +19,14 @@ def test_every_way_to_draw_is_counted():
     assert len(expected) == 8
 
 
+@pytest.mark.parametrize("way", ["one", "each", "threads"])
+def test_counts_belong_to_the_window_that_they_were_drawn_for(way, x11):
+    vhud("--log", "log.csv", "--mode", "hidden", program("many_windows"), way, env=x11.env)
+    assert log_column("log.csv", "surface") == [*range(1, 9)] * 3
+    assert log_column("log.csv", "draws") == [*range(1, 9)] * 3
+    assert log_column("log.csv", "triangles") == [*range(2, 18, 2)] * 3
+
+
 def test_unknown_triangles_are_shown_as_a_lower_bound():
     vhud("--at", "7:screenshot hud.png", program("ways_to_draw"))
     assert Picture("hud.png").under("triangles", 9) == "≥1"

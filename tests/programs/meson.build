@@ -115,6 +115,13 @@ executable(
   link_args: address_sanitizer,
 )
 
+executable(
+  'many_windows',
+  'presenting/many_windows.c',
+  dependencies: [support_dep, x11],
+  build_rpath: modules_path,
+)
+
 foreach name : ['platform_surface', 'two_threads']
   executable(
     name,

@@ -28,6 +28,7 @@ executable(
   'replay.c',
   'replay_scale.c',
   'sampler.c',
+  'tally.c',
   'timer_choice.c',
   link_with: [recording_lib, stand_in_driver],
   dependencies: [parts_dep, dependency('cmocka')],
