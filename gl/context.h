@@ -26,6 +26,7 @@ struct gl_share_group {
     atomic_uint program_changes;       /* links and deletes */
     _Atomic(const void *) last_drawer; /* a thread; see gl/hazards.c */
     atomic_bool has_many_drawers;
+    atomic_uint index_changes; /* see gl/restart.h */
     struct gl_own_table own;
     struct composite_in_group *composite; /* see render/gl/composite.c */
 };
@@ -37,7 +38,14 @@ struct gl_context {
     char renderer[96];
     char driver[96]; /* GL_VERSION */
     struct gl_quirks quirks;
-    bool restarts_primitives;
+    struct gl_restart { /* see gl/restart.h */
+        bool is_on;
+        bool is_fixed;
+        bool is_chosen;
+        GLuint index;
+        GLuint whole_buffer;
+        unsigned whole_at; /* the share group's `index_changes` */
+    } restart;
     bool reads_another_surface; /* its read surface is not its draw surface */
     bool uses_feedback;
     bool has_begun_feedback;

@@ -3,8 +3,6 @@
 #include "base/number.h"
 #include "gl/formats.h"
 
-#include <string.h>
-
 struct gl_draw gl_draw_part(const struct gl_draw *draw, size_t index) {
     struct gl_draw part = *draw;
     part.first = draw->first_list ? draw->first_list[index] : draw->first;
@@ -48,27 +46,6 @@ static int64_t triangles_of(GLenum mode, GLsizei vertices) {
     }
 }
 
-static bool makes_triangles(GLenum mode) {
-    return triangles_of(mode, 12) > 0;
-}
-
-int64_t gl_draw_triangles(const struct gl_draw *draw, bool restarts) {
-    if (draw->mode == GL_PATCHES) {
-        return GL_TRIANGLES_UNKNOWN;
-    }
-    /* Restarts cut strips where the indices say, and reading those would stall the GPU. */
-    bool may_be_cut = restarts && draw->type != GL_NONE && draw->mode != GL_TRIANGLES;
-    if (draw->is_indirect || may_be_cut) {
-        return makes_triangles(draw->mode) ? GL_TRIANGLES_UNKNOWN : 0;
-    }
-    int64_t triangles = 0;
-    for (GLintptr i = 0; i < draw->drawcount; i++) {
-        GLsizei vertices = draw->count_list ? draw->count_list[i] : draw->count;
-        triangles += vertices < 3 ? 0 : MAX_OF(triangles_of(draw->mode, vertices), 0);
-    }
-    return triangles * MAX_OF(draw->instancecount, 0);
-}
-
 static int64_t lines_of(GLenum mode, GLsizei vertices) {
     switch (mode) {
     case GL_LINES:
@@ -86,52 +63,52 @@ static int64_t lines_of(GLenum mode, GLsizei vertices) {
     }
 }
 
-struct gl_draw_size gl_draw_measure(const struct gl_draw *draw, bool restarts) {
-    bool makes_points = draw->mode == GL_POINTS;
-    bool makes_lines = lines_of(draw->mode, 4) > 0;
+void gl_primitives_add(struct gl_primitives *primitives, GLenum mode, GLsizei vertices) {
+    primitives->points += mode == GL_POINTS ? vertices : 0;
+    primitives->lines += MAX_OF(lines_of(mode, vertices), 0);
+    primitives->triangles += MAX_OF(triangles_of(mode, vertices), 0);
+}
+
+struct gl_primitives gl_primitives_unknown(GLenum mode) {
+    struct gl_primitives made = {0};
+    gl_primitives_add(&made, mode, 12);
+    bool may_make_triangles = made.triangles > 0 || mode == GL_PATCHES;
+    return (struct gl_primitives){-(made.points > 0), -(made.lines > 0),
+                                  may_make_triangles ? GL_TRIANGLES_UNKNOWN : 0};
+}
+
+struct gl_draw_size gl_draw_measure(const struct gl_draw *draw) {
     if (draw->is_indirect) {
-        return (struct gl_draw_size){-1, -(int)makes_points, -(int)makes_lines, -1};
+        return (struct gl_draw_size){-1, -1, gl_primitives_unknown(draw->mode)};
     }
     int64_t instances = MAX_OF(draw->instancecount, 0);
-    struct gl_draw_size size = {.instances = instances * MAX_OF(draw->drawcount, 0)};
+    int64_t vertices = 0;
+    struct gl_primitives made = {0};
     for (GLintptr i = 0; i < draw->drawcount; i++) {
-        GLsizei vertices = MAX_OF(draw->count_list ? draw->count_list[i] : draw->count, 0);
-        size.vertices += vertices * instances;
-        size.lines += makes_lines ? MAX_OF(lines_of(draw->mode, vertices), 0) * instances : 0;
+        GLsizei count = MAX_OF(draw->count_list ? draw->count_list[i] : draw->count, 0);
+        vertices += count;
+        gl_primitives_add(&made, draw->mode, count);
     }
-    size.points = makes_points ? size.vertices : 0;
-    if (restarts && draw->type != GL_NONE) {
-        size.points = -(int)makes_points;
-        size.lines = -(int)makes_lines;
-    }
-    return size;
+    return (struct gl_draw_size){
+        vertices * instances,
+        instances * MAX_OF(draw->drawcount, 0),
+        {made.points * instances, made.lines * instances,
+         draw->mode == GL_PATCHES ? GL_TRIANGLES_UNKNOWN : made.triangles * instances},
+    };
 }
 
-/* By memcpy, since an app's indices need not be aligned. */
-static GLuint read_index(const char *bytes, size_t size) {
-    GLushort narrow;
-    GLuint wide;
-    switch (size) {
-    case sizeof narrow:
-        memcpy(&narrow, bytes, sizeof narrow);
-        return narrow;
-    case sizeof wide:
-        memcpy(&wide, bytes, sizeof wide);
-        return wide;
-    default:
-        return (GLubyte)*bytes;
-    }
+int64_t gl_draw_triangles(const struct gl_draw *draw) {
+    return gl_draw_measure(draw).primitives.triangles;
 }
 
-bool gl_index_range(const void *indices, GLenum type, size_t count, bool restarts, GLuint *lowest,
-                    GLuint *highest) {
+bool gl_index_range(const void *indices, GLenum type, size_t count, int64_t restart_index,
+                    GLuint *lowest, GLuint *highest) {
     size_t size = gl_type_bytes(type);
-    GLuint restart_index = size >= 4 ? UINT32_MAX : (1U << (8 * size)) - 1;
     *lowest = UINT32_MAX;
     *highest = 0;
     for (size_t i = 0; size && i < count; i++) {
-        GLuint index = read_index((const char *)indices + i * size, size);
-        if (!restarts || index != restart_index) {
+        GLuint index = gl_index_at(indices, size, i);
+        if (index != restart_index) {
             *lowest = MIN_OF(*lowest, index);
             *highest = MAX_OF(*highest, index);
         }

@@ -36,7 +36,7 @@ struct gl_legacy_draw gl_legacy_draw_end(void) {
         .drawcount = 1,
         .is_indirect = gl_current->legacy_draw.is_unsized,
     };
-    int64_t triangles = gl_draw_triangles(&draw, false);
+    int64_t triangles = gl_draw_triangles(&draw);
     gl_current->legacy_draw.is_open = false;
     gl_current->legacy_draw.vertices = 0;
     gl_list_add_draw(triangles);

@@ -1,6 +1,7 @@
 #include "gl/object_record.h"
 
 #include "gl/context.h"
+#include "gl/restart.h"
 
 #include <stdlib.h>
 
@@ -36,6 +37,10 @@ void gl_record_unlock(void) {
     pthread_mutex_unlock(&gl_current->share_group->lock);
 }
 
+struct gl_record *gl_record_find_locked(enum gl_object_kind kind, uint64_t name) {
+    return id_map_get(map_of(kind), id_of(kind, name));
+}
+
 struct gl_tracked *gl_tracked_lock(struct gl_object object, bool create) {
     /* Each texture target has a default texture of its own, and all are named 0. */
     bool is_default = object.kind == GL_OBJECT_TEXTURE && object.name == 0;
@@ -58,6 +63,7 @@ static void clear_parts(struct gl_record *record, unsigned parts) {
     if (parts & GL_RECORD_COUNTED) {
         gl_object_memory_uncount(&record->counted.resource);
         ARRAY_FINISH(&record->counted.levels);
+        gl_restart_free_indices(record->counted.indices);
         record->counted = (struct gl_counted){0};
     }
     if (parts & GL_RECORD_TRACKED) {

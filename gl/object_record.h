@@ -19,6 +19,8 @@ struct gl_counted {
     struct gl_resource resource;
     bool was_sized;
     unsigned written_in_frame;
+    struct gl_indices *indices; /* these two are a buffer's; see gl/restart.h */
+    bool is_written_by_gpu;
     ARRAY(struct gl_counted_level {
         GLenum target;
         GLint level;
@@ -59,6 +61,9 @@ struct gl_record {
 struct gl_record *gl_record_lock(enum gl_object_kind kind, uint64_t name, enum gl_record_part part,
                                  bool *is_new);
 void gl_record_unlock(void);
+
+/* A second record, while the first is locked. NULL for none. */
+struct gl_record *gl_record_find_locked(enum gl_object_kind kind, uint64_t name);
 
 /* As gl_record_lock, for the tracked part. */
 struct gl_tracked *gl_tracked_lock(struct gl_object object, bool create);

@@ -3,6 +3,7 @@
 #include "gl/context.h"
 #include "gl/lists.h"
 #include "gl/object_record.h"
+#include "gl/restart.h"
 
 void gl_track_delete(enum gl_object_kind kind, GLsizei count, const GLuint *names) {
     if (kind == GL_OBJECT_PROGRAM && gl_current) {
@@ -27,6 +28,6 @@ void gl_track_capability(GLenum capability, bool enabled) {
         gl_list_touch(GL_LIST_TOUCHES_BLENDING);
     } else if (capability == GL_PRIMITIVE_RESTART_FIXED_INDEX ||
                capability == GL_PRIMITIVE_RESTART) {
-        gl_current->restarts_primitives = enabled;
+        gl_restart_enable(capability, enabled);
     }
 }

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 from rig.paths import program
 from rig.pictures import Picture
-from rig.processes import assert_undisturbed, log_column, read_log, vhud
+from rig.processes import assert_undisturbed, log_column, read_json, read_log, vhud
+from rig.scenes import COMPAT
 
 pytestmark = pytest.mark.core
 
@@ -25,6 +26,16 @@ def test_counts_belong_to_the_window_that_they_were_drawn_for(way, x11):
     assert log_column("log.csv", "surface") == [*range(1, 9)] * 3
     assert log_column("log.csv", "draws") == [*range(1, 9)] * 3
     assert log_column("log.csv", "triangles") == [*range(2, 18, 2)] * 3
+
+
+def test_triangles_under_restart_are_those_that_the_driver_makes():
+    script = ["--log", "log.csv", "--at", "7:profile p.json"]
+    result = assert_undisturbed(program("restarts_primitives"), *script, env=COMPAT)
+    made = [int(count) for count in re.findall(r"made (\d+)", result.out)]
+    assert made == [159996, 4, 8, 32, 32, 32, 32, 40]
+    # A shader may have written the indices of frame 7, and only a profile can wait for those.
+    assert log_column("log.csv", "triangles") == [*made[:6], None, made[7]]
+    assert [draw["triangles"] for draw in read_json("p.json")["draws"]] == [7, 21, 1, 3]
 
 
 def test_unknown_triangles_are_shown_as_a_lower_bound():

@@ -65,6 +65,7 @@ foreach name : [
   'renews_its_context',
   'repaints_damage',
   'reports_resources',
+  'restarts_primitives',
   'sampler_kinds',
   'short_lived_objects',
   'six_steps',

@@ -7,7 +7,7 @@
 
 static int64_t triangles(GLenum mode, GLsizei count) {
     struct gl_draw draw = {.mode = mode, .count = count, .instancecount = 1, .drawcount = 1};
-    return gl_draw_triangles(&draw, false);
+    return gl_draw_triangles(&draw);
 }
 
 TEST(each_primitive_gives_its_triangles) {
@@ -25,26 +25,17 @@ TEST(each_primitive_gives_its_triangles) {
 TEST(instances_do_not_overflow) {
     struct gl_draw draw = {
         .mode = GL_TRIANGLES, .count = 3000000, .instancecount = 1000000, .drawcount = 1};
-    assert_true(gl_draw_triangles(&draw, false) == INT64_C(1000000000000));
-}
-
-TEST(restarted_strips_are_of_unknown_size) {
-    struct gl_draw draw = {.mode = GL_TRIANGLE_STRIP,
-                           .count = 9,
-                           .type = GL_UNSIGNED_BYTE,
-                           .instancecount = 1,
-                           .drawcount = 1};
-    assert_int_equal(gl_draw_triangles(&draw, true), GL_TRIANGLES_UNKNOWN);
+    assert_true(gl_draw_triangles(&draw) == INT64_C(1000000000000));
 }
 
 TEST(the_index_range_skips_restarts) {
     const GLushort indices[] = {7, 0xffff, 3, 9};
     GLuint lowest;
     GLuint highest;
-    assert_true(gl_index_range(indices, GL_UNSIGNED_SHORT, 4, true, &lowest, &highest));
+    assert_true(gl_index_range(indices, GL_UNSIGNED_SHORT, 4, 0xffff, &lowest, &highest));
     assert_int_equal(lowest, 3);
     assert_int_equal(highest, 9);
-    assert_false(gl_index_range(indices + 1, GL_UNSIGNED_SHORT, 1, true, &lowest, &highest));
+    assert_false(gl_index_range(indices + 1, GL_UNSIGNED_SHORT, 1, 0xffff, &lowest, &highest));
 }
 
 TEST(features_come_from_the_version_or_an_extension) {

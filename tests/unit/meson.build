@@ -20,6 +20,7 @@ executable(
   'gl.c',
   'history.c',
   'hud.c',
+  'index_cuts.c',
   'layout.c',
   'likely_limit.c',
   'main.c',

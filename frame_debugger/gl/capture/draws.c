@@ -1,6 +1,8 @@
 /* Draws, in one call or from glBegin to glEnd. */
 #include "base/number.h"
 #include "frame_debugger/gl/capture/state.h"
+#include "gl/copy/buffer.h"
+#include "gl/restart.h"
 
 static void replay_draw(const void *data) {
     gl_draw_issue(&((const struct frame_draw *)data)->draw);
@@ -64,10 +66,14 @@ void capture_add_draw(const struct gl_draw *draw) {
     struct gl_guard guard = gl_guard_begin();
     capture_copy_inputs(stored, NULL);
     capture_draw_from_feedback(draw);
+    GLuint indices = gl_restart_index(draw->type) < 0
+                         ? 0
+                         : gl_bound_name(GL_OBJECT_BUFFER, GL_ELEMENT_ARRAY_BUFFER);
+    int64_t triangles = gl_restart_measure(draw, indices, buffer_read).primitives.triangles;
     gl_guard_end(guard);
     struct frame_event *event = add_draw_event(stored);
     if (event) {
-        event->triangles = gl_draw_triangles(draw, gl_current->restarts_primitives);
+        event->triangles = triangles;
         capture_add_call((struct frame_call){replay_draw, stored, draw->call});
     }
 }

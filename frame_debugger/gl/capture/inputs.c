@@ -3,6 +3,7 @@
 #include "frame_debugger/gl/capture/state.h"
 #include "gl/copy/buffer.h"
 #include "gl/formats.h"
+#include "gl/restart.h"
 
 #include <stdlib.h>
 
@@ -39,16 +40,16 @@ static size_t index_bytes(const struct gl_draw *part) {
 }
 
 static bool find_index_range(const struct gl_draw *part, GLuint *lowest, GLuint *highest) {
-    bool restarts = gl_current->restarts_primitives;
+    int64_t restart = gl_restart_index(part->type);
     GLuint buffer = element_buffer();
     size_t count = (size_t)part->count;
     if (!buffer) {
         return part->indices &&
-               gl_index_range(part->indices, part->type, count, restarts, lowest, highest);
+               gl_index_range(part->indices, part->type, count, restart, lowest, highest);
     }
     void *indices = malloc(index_bytes(part) + 1);
     bool read = indices && buffer_read(buffer, (size_t)part->indices, index_bytes(part), indices);
-    bool found = read && gl_index_range(indices, part->type, count, restarts, lowest, highest);
+    bool found = read && gl_index_range(indices, part->type, count, restart, lowest, highest);
     free(indices);
     if (!read) {
         capture_abandon("vhud could not read the indices in buffer %u", buffer);

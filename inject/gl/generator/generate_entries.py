@@ -81,8 +81,9 @@ def _plain_draw(command: Command) -> list[str]:
     if "count" not in fields:
         return []
     size = f"{fields['mode']}, {fields['count']}, {fields.get('instancecount', '1')}"
+    index_type = fields.get("type", "GL_NONE")
     return [
-        f"gl_function plain = plain_draw({c_id(command)}, {size});",
+        f"gl_function plain = plain_draw({c_id(command)}, {size}, {index_type});",
         f"if (plain) {{ {c_call(command, 'plain', command.arguments)}; return; }}",
     ]
 

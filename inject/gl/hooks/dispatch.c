@@ -120,10 +120,10 @@ static struct sampler *sampler_at_work(void) {
 }
 
 /* An experiment's own calls would be stored in the list too. */
-static void compile_draw(const struct gl_draw *draw, int64_t triangles) {
-    gl_list_add_draw(triangles);
+static void compile_draw(const struct gl_draw *draw, struct gl_draw_size size) {
+    gl_list_add_draw(size.primitives.triangles);
     if (gl_is_executing()) {
-        usage_add_draw(draw, triangles);
+        usage_add_draw(draw->call, size);
     }
     gl_draw_issue(draw);
 }
@@ -160,10 +160,9 @@ void dispatch_after_clear(GLuint framebuffer, GLbitfield mask, GLint index) {
 
 static void run_draw(void *data) {
     const struct gl_draw *draw = data;
-    const struct gl_context *context = gl_current;
-    int64_t triangles = gl_draw_triangles(draw, context && context->restarts_primitives);
+    struct gl_draw_size size = usage_measure_draw(draw);
     if (gl_is_compiling()) {
-        compile_draw(draw, triangles);
+        compile_draw(draw, size);
         return;
     }
     bool is_watched = slow_path_is_on();
@@ -193,7 +192,7 @@ static void run_draw(void *data) {
         audit_draw(draw);
         own_time_end(span);
     }
-    usage_add_draw(draw, triangles);
+    usage_add_draw(draw->call, size);
 }
 
 static void before_legacy_draw(void *data) {

@@ -5,6 +5,7 @@
 #include "gl/hazards.h"
 #include "gl/lists.h"
 #include "gl/own_objects.h"
+#include "gl/restart.h"
 #include "gl/track.h"
 #include "inject/gl/capture_request.h"
 #include "inject/gl/error_check.h"
@@ -30,6 +31,24 @@ static ALWAYS_INLINE void note_indexed_buffer(GLenum target) {
     if (target == GL_SHADER_STORAGE_BUFFER || target == GL_ATOMIC_COUNTER_BUFFER) {
         gl_note_app_feature(GL_APP_USES_STORAGE);
     }
+}
+
+static ALWAYS_INLINE void note_bound_buffers(GLenum target, GLsizei count, const GLuint *buffers) {
+    if (target == GL_SHADER_STORAGE_BUFFER || target == GL_ATOMIC_COUNTER_BUFFER ||
+        target == GL_TRANSFORM_FEEDBACK_BUFFER) {
+        gl_restart_note_gpu_writes(count, buffers);
+    }
+}
+
+static ALWAYS_INLINE void note_bound_buffer(GLenum target, GLuint buffer) {
+    if (target == GL_PIXEL_PACK_BUFFER || target == GL_QUERY_BUFFER) {
+        gl_restart_note_gpu_writes(1, &buffer);
+    }
+}
+
+static inline GLbitfield note_map_access(GLenum access) {
+    return (access != GL_WRITE_ONLY ? GL_MAP_READ_BIT : 0) |
+           (access != GL_READ_ONLY ? GL_MAP_WRITE_BIT : 0);
 }
 
 static inline void note_invalidate(GLuint framebuffer, GLsizei count, const GLenum *attachments) {

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "gl/restart.h"
 #include "inject/gl/capture_request.h"
 #include "inject/gl/hooks/dispatch.h"
 #include "inject/gl/surface.h"
@@ -11,8 +12,7 @@
 #include "profiler/gl/usage/usage.h"
 
 /* 0 for any other draw. */
-static ALWAYS_INLINE uint64_t plain_draw_triangles(const struct gl_context *context, GLenum mode,
-                                                   GLsizei vertices) {
+static ALWAYS_INLINE uint64_t plain_draw_triangles(GLenum mode, GLsizei vertices) {
     if (vertices < 3) {
         return 0;
     }
@@ -20,7 +20,15 @@ static ALWAYS_INLINE uint64_t plain_draw_triangles(const struct gl_context *cont
         return (unsigned)vertices / 3;
     }
     bool is_strip = mode == GL_TRIANGLE_STRIP || mode == GL_TRIANGLE_FAN;
-    return is_strip && !context->restarts_primitives ? (unsigned)vertices - 2 : 0;
+    return is_strip ? (unsigned)vertices - 2 : 0;
+}
+
+/* `type` is that of the indices, or GL_NONE. */
+static ALWAYS_INLINE bool plain_draw_is_one_run(const struct gl_context *context, GLenum type) {
+    const struct usage *usage = context->usage;
+    return type == GL_NONE || !context->restart.is_on ||
+           (usage->bindings[BINDING_ELEMENTS].epoch == usage->epoch &&
+            gl_restart_leaves_whole(context, type, usage->bindings[BINDING_ELEMENTS].value));
 }
 
 static ALWAYS_INLINE bool plain_draw_is_left_alone(const struct gl_context *context) {
@@ -32,14 +40,15 @@ static ALWAYS_INLINE bool plain_draw_is_left_alone(const struct gl_context *cont
 
 /* Counts it, and returns the driver's function. NULL, with nothing done, if it is not plain. */
 static ALWAYS_INLINE gl_function plain_draw(enum gl_id id, GLenum mode, GLsizei vertices,
-                                            GLsizei instances) {
+                                            GLsizei instances, GLenum type) {
     const struct gl_context *context = gl_current;
     struct usage *usage = context ? context->usage : NULL;
-    if (!usage || !usage->is_same_target || instances <= 0 || !plain_draw_is_left_alone(context)) {
+    if (!usage || !usage->is_same_target || instances <= 0 || !plain_draw_is_left_alone(context) ||
+        !plain_draw_is_one_run(context, type)) {
         return NULL;
     }
     gl_function function = gl_function_table_get(gl_driver_table, id);
-    uint64_t triangles = plain_draw_triangles(context, mode, vertices) * (uint64_t)instances;
+    uint64_t triangles = plain_draw_triangles(mode, vertices) * (uint64_t)instances;
     uint64_t all_vertices = (uint64_t)vertices * (uint64_t)instances;
     if (!function || !triangles) {
         return NULL;

@@ -32,7 +32,7 @@ bool override_begin(struct override *override, unsigned experiment_mask) {
 
 static bool begin_draw(struct override *override, unsigned experiment_mask,
                        const struct gl_draw *draw) {
-    return begin(override, experiment_mask, gl_draw_triangles(draw, false) <= 2);
+    return begin(override, experiment_mask, gl_draw_triangles(draw) <= 2);
 }
 
 /* A list may set state as well, so it is never dropped, and what it sets is not set around it. */
@@ -104,7 +104,7 @@ void override_end(const struct override *override) {
 
 /* Transform feedback would record the lines. */
 static bool draw_as_lines(const struct override *override, const struct gl_draw *draw) {
-    if (!override->altered.needs_lines || !draw || gl_draw_triangles(draw, false) == 0 ||
+    if (!override->altered.needs_lines || !draw || gl_draw_triangles(draw) == 0 ||
         gl_hazards(GL_HAZARD_FEEDBACK | GL_HAZARD_PAUSED_FEEDBACK)) {
         return false;
     }

@@ -124,7 +124,7 @@ void usage_bind(enum gl_id call, enum usage_binding binding, GLuint value) {
 
 void usage_bind_vertex_array(enum gl_id call, GLuint name) {
     if (assign(call, BINDING_VERTEX_ARRAY, name)) {
-        usage_forget_buffer(GL_ELEMENT_ARRAY_BUFFER);
+        forget(BINDING_ELEMENTS);
     }
 }
 
@@ -145,7 +145,9 @@ void usage_bind_framebuffer(enum gl_id call, GLenum target, GLuint name) {
 }
 
 void usage_bind_buffer(enum gl_id call, GLenum target, GLuint name) {
-    assign(call, binding_of_buffer(target), name);
+    if (assign(call, binding_of_buffer(target), name) && target == GL_ELEMENT_ARRAY_BUFFER) {
+        gl_current->usage->element_epoch++;
+    }
 }
 
 void usage_bind_texture(enum gl_id call, GLenum target, GLuint name) {
@@ -179,6 +181,9 @@ void usage_forget_enabled(GLenum capability) {
 
 void usage_forget_buffer(GLenum target) {
     forget(binding_of_buffer(target));
+    if (target == GL_ELEMENT_ARRAY_BUFFER && usage_current()) {
+        gl_current->usage->element_epoch++;
+    }
 }
 
 void usage_forget_deleted(enum gl_object_kind kind, GLuint name) {
@@ -195,6 +200,9 @@ void usage_forget_deleted(enum gl_object_kind kind, GLuint name) {
             usage->is_same_target = false;
         }
     }
+    if (kind == GL_OBJECT_BUFFER && usage) {
+        usage->element_epoch++;
+    }
     if (kind == GL_OBJECT_VERTEX_ARRAY) {
         usage_forget_buffer(GL_ELEMENT_ARRAY_BUFFER);
     }
@@ -206,6 +214,7 @@ void usage_forget_all(void) {
         return;
     }
     usage->revision++;
+    usage->element_epoch++;
     if (++usage->epoch == 0) {
         memset(usage->bindings, 0, sizeof usage->bindings);
         memset(usage->settings, 0, sizeof usage->settings);
@@ -229,6 +238,21 @@ static GLuint bound_name(struct usage *usage, size_t binding, enum gl_object_kin
 GLuint usage_buffer_at(GLenum target) {
     struct usage *usage = usage_current();
     return usage ? bound_name(usage, binding_of_buffer(target), GL_OBJECT_BUFFER, target) : 0;
+}
+
+GLuint usage_element_buffer(void) {
+    struct usage *usage = usage_current();
+    if (!usage || is_known(usage, BINDING_ELEMENTS) || !is_known(usage, BINDING_VERTEX_ARRAY)) {
+        return usage_buffer_at(GL_ELEMENT_ARRAY_BUFFER);
+    }
+    GLuint vertex_array = usage->bindings[BINDING_VERTEX_ARRAY].value;
+    struct usage_elements *known = &usage->elements[vertex_array % USAGE_VERTEX_ARRAYS];
+    if (known->epoch != usage->element_epoch || known->vertex_array != vertex_array) {
+        *known = (struct usage_elements){usage->element_epoch, vertex_array,
+                                         usage_buffer_at(GL_ELEMENT_ARRAY_BUFFER)};
+    }
+    remember(usage, BINDING_ELEMENTS, known->buffer);
+    return known->buffer;
 }
 
 GLuint usage_texture_at(GLenum target) {

@@ -10,6 +10,7 @@ struct usage *usage_create_for_context(void) {
     gl_current->usage = calloc(1, sizeof *gl_current->usage);
     if (gl_current->usage) {
         gl_current->usage->epoch = 1;
+        gl_current->usage->element_epoch = 1;
     }
     return gl_current->usage;
 }

@@ -39,6 +39,7 @@ enum {
     USAGE_UNITS = 48,
     USAGE_MAX_TARGETS = 64,
     USAGE_FRESH_QUERIES = 64,
+    USAGE_VERTEX_ARRAYS = 1024,
 };
 
 /* State that is one number. */
@@ -51,6 +52,7 @@ enum usage_binding {
     BINDING_UNIT,
     BINDING_CAPABILITIES,
     BINDING_BUFFERS = BINDING_CAPABILITIES + USAGE_CAPABILITIES,
+    BINDING_ELEMENTS = BINDING_BUFFERS + 1,
     BINDING_TEXTURES = BINDING_BUFFERS + USAGE_BUFFER_TARGETS,
     BINDING_COUNT = BINDING_TEXTURES + USAGE_UNITS * USAGE_TEXTURE_TARGETS,
 };
@@ -68,6 +70,14 @@ struct usage {
     } settings[SETTING_COUNT];
     unsigned revision;        /* of the settings and the capabilities */
     uint64_t target_revision; /* rises whenever the images that draws go to may have changed */
+
+    /* Some vertex arrays' element buffers. One is known while its epoch is `element_epoch`. */
+    uint64_t element_epoch;
+    struct usage_elements {
+        uint64_t epoch;
+        GLuint vertex_array;
+        GLuint buffer;
+    } elements[USAGE_VERTEX_ARRAYS];
 
     /* Since this context last presented */
     uint64_t draws;
@@ -126,6 +136,7 @@ void usage_forget_all(void);
 /* What is bound, asked of GL only where it is not known. */
 #define USAGE_NONE UINT32_MAX
 GLuint usage_buffer_at(GLenum target);
+GLuint usage_element_buffer(void); /* the same, for every draw: asking stalls a threaded driver */
 GLuint usage_texture_at(GLenum target); /* USAGE_NONE for a proxy, or a target that is not there */
 GLuint usage_draw_framebuffer(void);
 
@@ -145,7 +156,8 @@ static ALWAYS_INLINE bool usage_is_small_batch(int64_t vertices, int64_t triangl
 }
 
 /* In draws.c */
-void usage_add_draw(const struct gl_draw *draw, int64_t triangles);
+struct gl_draw_size usage_measure_draw(const struct gl_draw *draw);
+void usage_add_draw(enum gl_id call, struct gl_draw_size size);
 void usage_add_legacy_draw(const struct gl_legacy_draw *legacy_draw);
 
 /* In objects.c */
