@@ -40,6 +40,11 @@ double number_spread(double *values, size_t count, double center);
 /* Half the 95% confidence interval of their `median`. Overwrites `values`. */
 double number_margin(double *values, size_t count, double median);
 
+/* How many decimals give three significant digits, but at most three. */
+static inline int number_decimals(double value) {
+    return (value < 99.95) + (value < 9.995) + (value < 0.9995);
+}
+
 enum {
     NUMBER_BYTES_SIZE = 24
 };

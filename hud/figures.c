@@ -26,9 +26,8 @@ static struct figure three_digits(double value, const char *unit) {
     if (!number_known(value)) {
         return unknown_figure;
     }
-    int decimals = (value < 99.95) + (value < 9.995) + (value < 0.9995);
     struct figure figure;
-    text_format(figure.text, sizeof figure.text, "%.*f%s", decimals, value, unit);
+    text_format(figure.text, sizeof figure.text, "%.*f%s", number_decimals(value), value, unit);
     return figure;
 }
 

@@ -6,7 +6,7 @@ enum {
     MIN_COLUMNS = 34,
     NAME_COLUMNS = 12,
     FIGURE_COLUMNS = 9,
-    MARGIN_COLUMNS = 6,
+    MARGIN_COLUMNS = 7,
     SAVING_COLUMNS = 10,
     MAX_ROWS = 7,
 };
@@ -15,25 +15,34 @@ static color color_of(enum cost cost) {
     if (cost < COST_COMPUTE) {
         return panel_unit_color(cost);
     }
-    return cost >= COST_LIMITER ? COLOR_RULE : cost < GPU_COST_COUNT ? COLOR_TEXT : COLOR_DIM;
+    return cost < GPU_COST_COUNT ? COLOR_TEXT : COLOR_DIM;
 }
 
 struct rows {
     int count;
     enum cost costs[COST_COUNT];
+    bool has_overlap;
 };
 
-/* The parts of the busy time that are large enough to see, largest first. */
+/* With the GPU's work that the CPU does not wait for. */
+static double whole_ms(const struct judgement *judgement, enum cost cost) {
+    double ms = judgement->parts[cost].ms;
+    return cost < GPU_COST_COUNT ? MAX_OF(judgement->gpu_shares_ms[cost], ms) : ms;
+}
+
+/* The costs that are large enough to see, largest first. */
 static struct rows find_rows(const struct judgement *judgement) {
-    const struct estimate *parts = judgement->parts;
+    double visible_ms = judgement->busy_ms / 40;
     struct rows rows = {0};
     for (enum cost cost = 0; cost < COST_IDLE; cost++) {
-        if (cost == judgement->leader || parts[cost].ms >= judgement->busy_ms / 50) {
+        double ms = whole_ms(judgement, cost);
+        if (cost == judgement->leader || ms >= visible_ms) {
             int place = rows.count++;
-            for (; place > 0 && parts[rows.costs[place - 1]].ms < parts[cost].ms; place--) {
+            for (; place > 0 && whole_ms(judgement, rows.costs[place - 1]) < ms; place--) {
                 rows.costs[place] = rows.costs[place - 1];
             }
             rows.costs[place] = cost;
+            rows.has_overlap |= ms - judgement->parts[cost].ms >= visible_ms;
         }
     }
     rows.count = MIN_OF(rows.count, MAX_ROWS);
@@ -44,25 +53,23 @@ static void put_row(struct box *box, const struct judgement *judgement, enum cos
     struct estimate part = judgement->parts[cost];
     bool is_named = !judgement->doubt && (cost == judgement->leader || cost == judgement->peer);
     color text_color = is_named ? COLOR_AMBER : COLOR_TEXT;
+    color bar_color = is_named ? COLOR_AMBER : color_of(cost);
     int figure_end = box_columns(box) - MARGIN_COLUMNS;
     struct rect bar = box_bar(box, NAME_COLUMNS, figure_end - NAME_COLUMNS - FIGURE_COLUMNS);
     box_text(box, 0, text_color, "%s", cost_types[cost].label);
     draw_list_rect(box->ui->list, bar, COLOR_WELL);
-    ui_fill_bar(box->ui, bar, part.ms / judgement->busy_ms,
-                is_named ? COLOR_AMBER : color_of(cost));
+    ui_fill_bar(box->ui, bar, whole_ms(judgement, cost) / judgement->busy_ms,
+                color_faded(bar_color, 0x48));
+    ui_fill_bar(box->ui, bar, part.ms / judgement->busy_ms, bar_color);
     box_text_right(box, figure_end, text_color, "%s", figure_ms(part.ms).text);
-    box_text_right(box, box_columns(box), COLOR_DIM, "±%.*f",
-                   (part.margin_ms < 9.95) + (part.margin_ms < 0.995), part.margin_ms);
+    box_text_right(box, box_columns(box), COLOR_DIM, "±%.*f", number_decimals(part.ms),
+                   part.margin_ms);
     box_next_line(box);
 }
 
 static void put_parts(struct box *box, const struct judgement *judgement, const struct rows *rows) {
-    int column = box_text(box, 0, COLOR_DIM, "parts of the frame");
-    char totals[64];
-    text_format(totals, sizeof totals, "%s, GPU ≈%s", figure_ms(judgement->busy_ms).text,
-                figure_ms(judgement->gpu_ms).text);
-    box_note(box, column,
-             number_known(judgement->gpu_ms) ? totals : figure_ms(judgement->busy_ms).text);
+    int column = box_text(box, 0, COLOR_BLUE, "parts of the frame");
+    box_note(box, column, rows->has_overlap ? "faint: hidden by the CPU" : "estimated");
     box_next_line(box);
     for (int i = 0; i < rows->count; i++) {
         put_row(box, judgement, rows->costs[i]);
@@ -70,17 +77,27 @@ static void put_parts(struct box *box, const struct judgement *judgement, const 
     box->y += box->ui->gap;
 }
 
+struct remedy_text {
+    char text[sizeof(struct remedy) + NAME_COLUMNS];
+};
+
+static struct remedy_text text_of(const struct remedy *remedy) {
+    struct remedy_text it;
+    text_format(it.text, sizeof it.text, "%s: %s", cost_types[remedy->cost].label, remedy->text);
+    return it;
+}
+
 static int count_remedy_lines(const struct verdict *verdict, size_t count, int columns) {
     int lines = count > 0;
     for (size_t i = 0; i < count; i++) {
-        lines += ui_count_lines(verdict->remedies[i].text, columns - SAVING_COLUMNS);
+        lines += ui_count_lines(text_of(&verdict->remedies[i]).text, columns - SAVING_COLUMNS);
     }
     return lines;
 }
 
 static void put_remedies(struct box *box, const struct verdict *verdict, size_t count) {
     int indent = SAVING_COLUMNS * box->ui->column;
-    box_text(box, 0, COLOR_DIM, "could save");
+    box_text(box, 0, COLOR_BLUE, "could save up to");
     box_next_line(box);
     for (size_t i = 0; i < count; i++) {
         const struct remedy *remedy = &verdict->remedies[i];
@@ -88,7 +105,7 @@ static void put_remedies(struct box *box, const struct verdict *verdict, size_t 
         struct box indented = *box;
         indented.area.x += indent;
         indented.area.width -= indent;
-        box_paragraph(&indented, i == 0 ? COLOR_TEXT : COLOR_DIM, remedy->text);
+        box_paragraph(&indented, i == 0 ? COLOR_TEXT : COLOR_DIM, text_of(remedy).text);
         box->y = indented.y;
     }
 }

@@ -2,6 +2,8 @@
 
 #include "base/number.h"
 
+#include <string.h>
+
 /* The GPU's busy time as a share of the frame's, from which on it may hold the frame up, or does.
  */
 static const double busy_gpu = 0.75;
@@ -116,6 +118,13 @@ static void divide_time_in_api(struct ledger *ledger) {
     ledger->waited_ms += take(&ms[COST_WAITS], take(&left_ms, ms[COST_WAITS]));
     if (!caps->knows_present) {
         ledger->waited_ms += take(&ms[COST_PRESENT], left_ms);
+    }
+    if (ledger->evidence->gpu.includes_calls) {
+        double app_ms = mean(ledger, WATCHED_APP);
+        double app_share = app_ms > 0 ? app_ms / (app_ms + mean(ledger, WATCHED_DRIVER)) : 0;
+        double crowded_ms =
+            MIN_OF(app_share * mean(ledger, WATCHED_CROWDED), ledger->gpu_ms - ledger->waited_ms);
+        ledger->waited_ms += take(&ms[COST_APP], crowded_ms);
     }
     /* Some drivers wait for the display in a frame's first call. */
     if (caps->has_vsync) {
@@ -252,7 +261,8 @@ static enum cost find_peer(const struct ledger *ledger, const struct judgement *
         double own_ms = is_across ? MAX_OF(judgement->gpu_weight_ms, leader_ms) : leader_ms;
         double margin_ms = MAX_OF(margin_of(ledger->evidence, judgement, leader),
                                   margin_of(ledger->evidence, judgement, next));
-        if (weight_with_kin(judgement, next) >= MIN_OF(near_tie * own_ms, own_ms - margin_ms)) {
+        if (weight_with_kin(judgement, next) >=
+            CLAMP(own_ms - margin_ms, own_ms / 2, near_tie * own_ms)) {
             return next;
         }
     }
@@ -331,6 +341,7 @@ struct judgement judge(const struct evidence *evidence) {
     };
     double cpu_ms = judgement.busy_ms - ms[COST_LIMITER] - ms[COST_VSYNC] - ms[COST_HUD];
     judgement.work_ms = MAX_OF(cpu_ms, ledger.gpu_ms);
+    memcpy(judgement.gpu_shares_ms, ledger.shares_ms, sizeof ledger.shares_ms);
     weigh(&ledger, &judgement);
     judgement.leader = find_leader(evidence, &judgement);
     enum limit limit = cost_types[judgement.leader].limit;

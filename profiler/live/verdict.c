@@ -17,41 +17,59 @@ static const char *noun_of(enum cost cost) {
     return cost_types[cost].noun;
 }
 
-/* The GPU's own figure, where the frame's parts hold only what the CPU waited for. */
-static struct estimate find_gpu_figure(const struct verdict *verdict, enum cost cost) {
-    enum total total = cost == COST_GPU ? TOTAL_UNATTRIBUTED : (enum total)cost;
-    const struct totals *totals = &verdict->evidence.gpu.totals;
+struct words {
+    char text[48];
+};
+
+static struct words say_ms(double ms) {
+    struct words words;
+    text_format(words.text, sizeof words.text, "%.*f ms", number_decimals(ms), ms);
+    return words;
+}
+
+static struct words say_estimate(struct estimate estimate) {
+    int decimals = number_decimals(estimate.ms);
+    struct words words;
+    text_format(words.text, sizeof words.text, "%.*f ± %.*f ms", decimals, estimate.ms, decimals,
+                estimate.margin_ms);
+    return words;
+}
+
+/* Of the GPU's costs, this is all of the work, and not just what the CPU waited for. */
+static struct estimate measured(const struct verdict *verdict, enum cost cost) {
+    const struct estimate *totals = verdict->evidence.gpu.totals.parts;
     if (cost == COST_COMMANDS) {
-        total = verdict->evidence.gpu.includes_calls ? TOTAL_DRIVER : TOTAL_COMMANDS;
+        return totals[verdict->evidence.gpu.includes_calls ? TOTAL_DRIVER : TOTAL_COMMANDS];
     }
-    return totals->parts[total];
+    return cost >= GPU_COST_COUNT
+               ? verdict->judgement.parts[cost]
+               : totals[cost == COST_GPU ? TOTAL_UNATTRIBUTED : (enum total)cost];
 }
 
 static void explain_cost(struct verdict *verdict) {
     const struct judgement *judgement = &verdict->judgement;
     enum cost cost = judgement->leader;
     if (cost < GPU_COST_COUNT) {
-        struct estimate figure = find_gpu_figure(verdict, cost);
-        EXPLAIN(verdict, "A frame takes %.2f ms. %s %.2f ms, with %.2f ± %.2f ms for %s.",
-                judgement->busy_ms,
-                verdict->source == GPU_FROM_REPLAY ? "Its replay takes" : "Its rendering takes",
-                verdict->evidence.gpu.totals.whole.ms, figure.ms, figure.margin_ms, noun_of(cost));
-        return;
+        EXPLAIN(verdict, "A frame takes %s. Of %s %s", say_ms(judgement->busy_ms).text,
+                verdict->source == GPU_FROM_REPLAY ? "its replay's" : "its rendering's",
+                say_ms(verdict->evidence.gpu.totals.whole.ms).text);
+    } else {
+        EXPLAIN(verdict, "Of a frame's %s", say_ms(judgement->busy_ms).text);
     }
-    EXPLAIN(verdict, "Of a frame's %.2f ms, %.2f ± %.2f ms go to %s.", judgement->busy_ms,
-            judgement->parts[cost].ms, judgement->parts[cost].margin_ms, noun_of(cost));
+    EXPLAIN(verdict, ", %s go to %s.", say_estimate(measured(verdict, cost)).text, noun_of(cost));
     if (cost == COST_BLOCKED) {
-        EXPLAIN(verdict, " A later frame waits no less.");
+        EXPLAIN(verdict, " A delayed frame waits just as long.");
     }
 }
 
 static void explain_cap(struct verdict *verdict) {
     const struct judgement *judgement = &verdict->judgement;
-    EXPLAIN(verdict,
-            "Of a frame's %.2f ms, %.2f ms are a wait %s, which shrinks when the frame comes "
-            "later. The work takes %.2f ms",
-            judgement->busy_ms, judgement->parts[judgement->leader].ms,
-            judgement->leader == COST_VSYNC ? "for the display" : "outside GL", judgement->work_ms);
+    EXPLAIN(
+        verdict,
+        "Of a frame's %s, %s are a wait %s, which shrinks when the frame is delayed. The work takes %s",
+        say_ms(judgement->busy_ms).text, say_ms(judgement->parts[judgement->leader].ms).text,
+        judgement->leader == COST_VSYNC ? "for the display" : "outside GL",
+        say_ms(judgement->work_ms).text);
     if (judgement->next != COST_NONE) {
         EXPLAIN(verdict, ", led by %s", noun_of(judgement->next));
     }
@@ -67,8 +85,9 @@ static void explain_unapplied(struct verdict *verdict) {
         ADVISE(verdict, "Diagnose again while the app keeps drawing.");
         return;
     }
-    EXPLAIN(verdict, "The GPU is the limit, but %.2f ms of its %.2f ms cannot be told apart.",
-            find_gpu_figure(verdict, COST_GPU).ms, verdict->evidence.gpu.totals.whole.ms);
+    EXPLAIN(verdict, "The GPU is the limit, but %s of its %s cannot be told apart.",
+            say_ms(measured(verdict, COST_GPU).ms).text,
+            say_ms(verdict->evidence.gpu.totals.whole.ms).text);
     if (refused->count > 0) {
         EXPLAIN(verdict, " The flat shader did not apply to %zu draw%s, because %s.",
                 refused->count, plural(refused->count), words->reason);
@@ -96,17 +115,16 @@ static void explain_doubt(struct verdict *verdict) {
         ADVISE(verdict, "Diagnose again while the app keeps drawing.");
         break;
     case DOUBT_UNSTEADY:
-        EXPLAIN(verdict, "The times vary too much: of a frame's %.2f ms, %.2f ± %.2f ms go to %s.",
-                judgement->busy_ms, judgement->parts[judgement->leader].ms,
-                judgement->parts[judgement->leader].margin_ms, noun_of(judgement->leader));
+        EXPLAIN(verdict, "The times vary too much to tell. ");
+        explain_cost(verdict);
         ADVISE(verdict, "Diagnose again in a steady scene, on a machine that is otherwise idle.");
         break;
     case DOUBT_SCENE_CHANGED:
-        EXPLAIN(verdict,
-                "The scene changed. The watched frames had %.0f draws and took %.2f ms, but the "
-                "replayed one has %.0f and takes %.2f ms.",
-                watch->mean[WATCHED_DRAWS], judgement->busy_ms, verdict->evidence.gpu.draws,
-                verdict->evidence.gpu.totals.whole.ms);
+        EXPLAIN(
+            verdict,
+            "The scene changed. The watched frames had %.0f draws and took %s, but the replayed one has %.0f and takes %s.",
+            watch->mean[WATCHED_DRAWS], say_ms(judgement->busy_ms).text,
+            verdict->evidence.gpu.draws, say_ms(verdict->evidence.gpu.totals.whole.ms).text);
         ADVISE(verdict, "Diagnose again in a steady scene.");
         break;
     case DOUBT_NOT_APPLIED:
@@ -114,9 +132,8 @@ static void explain_doubt(struct verdict *verdict) {
         break;
     default:
         EXPLAIN(verdict,
-                "Of a frame's %.2f ms, %.2f ms are waits in GL that its own rendering does not "
-                "explain.",
-                judgement->busy_ms, judgement->parts[COST_WAITS].ms);
+                "Of a frame's %s, %s are waits in GL that its own rendering does not explain.",
+                say_ms(judgement->busy_ms).text, say_ms(judgement->parts[COST_WAITS].ms).text);
         ADVISE(verdict,
                "Look for other work on the GPU: another process, another context, or "
                "frames that are unlike the rest.");
@@ -127,14 +144,12 @@ static void explain_circumstances(struct verdict *verdict) {
     const struct judgement *judgement = &verdict->judgement;
     size_t spared = verdict->unaltered.spared;
     if (judgement->peer != COST_NONE && !judgement->doubt) {
-        enum cost peer = judgement->peer;
-        EXPLAIN(verdict, " It is not alone: %s, %.2f ms.", noun_of(peer),
-                peer < GPU_COST_COUNT ? find_gpu_figure(verdict, peer).ms
-                                      : judgement->parts[peer].ms);
+        EXPLAIN(verdict, " It is not alone: %s, %s.", noun_of(judgement->peer),
+                say_ms(measured(verdict, judgement->peer).ms).text);
     }
     if (verdict->evidence.caps.misses_refresh) {
-        EXPLAIN(verdict, " The frame misses a refresh, and waits %.2f ms for the next.",
-                judgement->parts[COST_VSYNC].ms);
+        EXPLAIN(verdict, " The frame misses a refresh, and waits %s for the next.",
+                say_ms(judgement->parts[COST_VSYNC].ms).text);
     }
     if (judgement->parts[COST_IDLE].ms > judgement->frame_ms / 10) {
         EXPLAIN(verdict, " The app is idle for %.0f%% of the time, which is left out.",

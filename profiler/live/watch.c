@@ -23,6 +23,15 @@ static void divide_calls(const struct call_table *calls, double *ms) {
     ms[WATCHED_LISTS] = work_ms[CALL_RUNS_LISTS];
 }
 
+/* Other processes crowd the thread too, so the renderer is blamed by its share of the CPU time. */
+static double find_crowded_ms(const struct frame_duration *time) {
+    const double *ms = time->parts.ms;
+    double own_ms = time->thread_cpu_ms + time->driver_threads_ms;
+    double renderer_ms = time->process_cpu_ms - own_ms - time->app_threads_ms;
+    double queued_ms = ms[PART_APP] + ms[PART_DRIVER] + ms[PART_HUD] - own_ms;
+    return renderer_ms > 0 && queued_ms > 0 ? queued_ms * renderer_ms / (renderer_ms + own_ms) : 0;
+}
+
 struct watched_frame watch_frame(const struct frame_duration *time, const struct call_table *calls,
                                  double draws) {
     assert(time->parts.is_timed && number_known(time->frame_ms));
@@ -31,6 +40,7 @@ struct watched_frame watch_frame(const struct frame_duration *time, const struct
     frame.of[WATCHED_BUSY] = time->busy_ms;
     frame.of[WATCHED_ELAPSED] = time->frame_ms + time->disturbed_ms;
     frame.of[WATCHED_WORKERS] = number_known(time->app_threads_ms) ? time->app_threads_ms : 0;
+    frame.of[WATCHED_CROWDED] = find_crowded_ms(time);
     frame.of[WATCHED_GPU] = UNKNOWN;
     frame.of[WATCHED_DRAWS] = draws;
     if (calls) {

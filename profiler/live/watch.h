@@ -16,6 +16,7 @@ enum watched {
     WATCHED_BUSY = PART_COUNT,
     WATCHED_ELAPSED, /* by the clock, with vhud's disturbances */
     WATCHED_WORKERS, /* the CPU time of the app's other threads */
+    WATCHED_CROWDED, /* in the run queue, behind the threads of a software renderer */
     WATCHED_UPLOADS, /* the part of the driver's time that moves data */
     WATCHED_DISPATCHES,
     WATCHED_LISTS,

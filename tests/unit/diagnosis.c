@@ -268,6 +268,17 @@ TEST(a_wait_is_cpu_work_only_if_the_busy_thread_works_for_the_frame) {
     assert_limit(DIAGNOSE(.app_ms = 1, .limiter_ms = 20, .has_busy_thread = true), "limiter");
 }
 
+TEST(time_in_the_run_queue_behind_a_software_renderer_is_a_wait_for_it) {
+    struct frame_duration time = {20, 20, .parts = {true, {[PART_APP] = 20}}, .thread_cpu_ms = 5,
+                                  .process_cpu_ms = 25};
+    struct watched_frame frame = watch_frame(&time, NULL, 1);
+    struct evidence evidence = {watch_sum_up((struct watched_frame[]){frame, frame, frame}, 3),
+                                {{{18}, {[TOTAL_FRAGMENT] = {18}}}, true, 1}};
+    struct judgement judgement = judge(&evidence);
+    assert_int_equal(judgement.limit, LIMIT_FRAGMENT);
+    assert_near(judgement.parts[COST_APP].ms, 8);
+}
+
 TEST(a_preemption_that_the_delay_happens_to_avoid_is_no_cap) {
     assert_limit(DIAGNOSE({0, 6}, .app_ms = 10, .preempted_ms = 4), "cpu");
     assert_limit(DIAGNOSE({0, 0, 0, 28}, .app_ms = 0.1, .preempted_ms = 2), "raster");
