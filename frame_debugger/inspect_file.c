@@ -55,6 +55,7 @@ static void write_events(struct json *json, const struct frame_summary *summary)
         }
         json_integer(json, "framebuffer", summary->targets.items[event->target].framebuffer);
         json_string(json, "group", event->groups);
+        json_integer(json, "context", event->context);
         json_end_object(json);
     }
     json_end_array(json);

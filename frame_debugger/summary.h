@@ -52,6 +52,7 @@ struct frame_event {
     bool clears_color;
     unsigned sparing; /* what the experiments held back from it, as bits for their mask */
     const struct frame_draw *draw; /* NULL for all but draws */
+    unsigned context;              /* the app's, by its number */
 };
 
 struct frame_summary {

@@ -6,6 +6,7 @@
 #include "gl/lists.h"
 #include "gl/object_record.h"
 #include "gl/own_objects.h"
+#include "gl/rebinding.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -43,6 +44,7 @@ struct gl_context *gl_context_create(struct gl_context *shared) {
 }
 
 void gl_context_destroy(struct gl_context *context) {
+    gl_rebinding_set_due(context, false);
     struct gl_share_group *group = context->share_group;
     if (--group->contexts == 0) {
         id_map_finish(&group->records, gl_record_free);

@@ -27,6 +27,7 @@ struct gl_share_group {
     _Atomic(const void *) last_drawer; /* a thread; see gl/hazards.c */
     atomic_bool has_many_drawers;
     atomic_uint index_changes; /* see gl/restart.h */
+    atomic_uint captured_in;   /* see inject/gl/capture_request.c */
     struct gl_own_table own;
     struct composite_in_group *composite; /* see render/gl/composite.c */
 };
@@ -34,6 +35,9 @@ struct gl_share_group {
 struct gl_context {
     unsigned number; /* from 1, in the order they were made */
     struct gl_share_group *share_group;
+    atomic_uint captured_in; /* the latest capture that has its calls */
+    atomic_uint borrowed_by; /* the latest whose replays make this very context current */
+    atomic_bool must_rebind; /* see gl/rebinding.h */
     struct gl_features features;
     char renderer[96];
     char driver[96]; /* GL_VERSION */
@@ -100,7 +104,26 @@ extern THREAD_LOCAL struct gl_context *gl_current;
 /* A context with its surfaces, as the window system binds them. Compare it whole. */
 struct gl_binding {
     bool (*make_current)(const struct gl_binding *binding);
+    const struct gl_stand_in_ops *stand_ins;
     uintptr_t handles[5];
+};
+
+/*
+ * A stand-in is a context of vhud's that is made like one of the app's and shares its objects. Any
+ * thread can make it current, whatever becomes of the app's.
+ */
+struct gl_stand_in_ops {
+    /* For the current context, with no surface. NULL if the driver will not. */
+    struct gl_context *(*create)(struct gl_binding *made);
+    /* Puts it on a new pbuffer like the current surface. If that is false, it is on none. */
+    bool (*add_surface)(struct gl_binding *made);
+    void (*share_surface)(struct gl_binding *made, const struct gl_binding *other);
+    /* While it is current for the last time. */
+    void (*leave)(void);
+    /* Has the app's context of that number bind its images again, if it still exists. */
+    void (*ask_to_rebind)(unsigned app_context);
+    /* The pbuffer that add_surface gave it, and perhaps the context. Neither may be current. */
+    void (*destroy)(const struct gl_binding *made, bool with_context);
 };
 
 extern THREAD_LOCAL struct gl_binding gl_current_binding;

@@ -144,9 +144,13 @@ static void release_built(void *built) {
     free(built);
 }
 
+void gl_edits_release(void) {
+    id_map_finish(&gl_current->edited, release_built);
+}
+
 void gl_edits_tidy(void) {
     if (gl_current && gl_current->edited.count > 0 && !gl_edits_exist()) {
-        id_map_finish(&gl_current->edited, release_built);
+        gl_edits_release();
     }
 }
 

@@ -34,5 +34,8 @@ void gl_edit_end(struct gl_edit_use use);
 /* Deletes what this context has built for edits that are gone. */
 void gl_edits_tidy(void);
 
+/* Deletes all that this context has built. */
+void gl_edits_release(void);
+
 /* Frees what a context that is gone had built. */
 void gl_edits_forget(void *built);

@@ -52,6 +52,7 @@ gl_lib = static_library(
   'program_variant.c',
   'queries.c',
   'quirks.c',
+  'rebinding.c',
   'restart.c',
   'samplers.c',
   'shader_stores.c',

@@ -204,6 +204,22 @@ struct tally tally_take(struct surface_tally *surface) {
     return sum;
 }
 
+bool tally_thread_works_for(const void *share_group) {
+    return works_for(own_entry(), &(struct tally_entry){.share_group = share_group});
+}
+
+bool tally_workers_have_draws(void) {
+    const struct tally_entry *own = own_entry();
+    bool have_drawn = false;
+    pthread_mutex_lock(&lock);
+    for (const struct tally_entry *entry = entries; entry; entry = entry->next) {
+        have_drawn |= entry != own && works_for(entry, own) &&
+                      entry->tally.counts[TALLY_DRAWS] != entry->draws_at_present;
+    }
+    pthread_mutex_unlock(&lock);
+    return have_drawn;
+}
+
 void tally_discard(void) {
     struct tally_entry *own = own_entry();
     pthread_mutex_lock(&lock);

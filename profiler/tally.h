@@ -105,5 +105,11 @@ bool tally_has_draws(void);
  */
 struct tally tally_take(struct surface_tally *surface);
 
+/* Whether this thread works for a presenter with those objects, as tally_take judges it. */
+bool tally_thread_works_for(const void *share_group);
+
+/* Whether the threads that work for this one have drawn anything that no frame has taken yet. */
+bool tally_workers_have_draws(void);
+
 /* Forgets what this thread has drawn since it last took its tally. */
 void tally_discard(void);

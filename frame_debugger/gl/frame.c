@@ -116,28 +116,42 @@ static void carry_out_delete(struct gl_object deleted) {
     snapshot_unbind(&framebuffer);
 }
 
+static void release_object(struct frame_object *entry) {
+    snapshot_finish(&entry->before);
+    snapshot_finish(&entry->after);
+    snapshot_finish(&entry->blank);
+    if (entry->substitute && gl_current) {
+        gl_object_delete((struct gl_object){entry->object.kind, entry->substitute});
+    }
+    if (entry->is_deleted && gl_current) {
+        carry_out_delete(entry->object);
+    }
+    entry->substitute = 0;
+    entry->is_deleted = false;
+}
+
+static void release_objects_of(const struct frame *frame, struct frame_binding *binding,
+                               bool with_containers) {
+    ARRAY_FOR_EACH (each, &frame->objects) {
+        if ((*each)->binding == binding &&
+            (with_containers || gl_object_is_shared((*each)->object.kind))) {
+            release_object(*each);
+        }
+    }
+    window_snapshot_finish(&binding->window_before);
+    window_snapshot_finish(&binding->window_after);
+}
+
 static void release_binding(const struct frame *frame, struct frame_binding *binding) {
     /* With no context current, the copies are forgotten and not deleted. */
     bool is_reached = frame_make_current(binding);
     struct gl_context *current = gl_current;
     gl_current = is_reached ? current : NULL;
     struct gl_guard guard = is_reached ? gl_guard_begin() : (struct gl_guard){0};
-    ARRAY_FOR_EACH (each, &frame->objects) {
-        struct frame_object *object = *each;
-        if (object->binding != binding) {
-            continue;
-        }
-        snapshot_finish(&object->before);
-        snapshot_finish(&object->after);
-        if (object->substitute && is_reached) {
-            gl_object_delete((struct gl_object){GL_OBJECT_BUFFER, object->substitute});
-        }
-        if (object->is_deleted && is_reached) {
-            carry_out_delete(object->object);
-        }
+    release_objects_of(frame, binding, true);
+    if (is_reached && frame_has_stand_in(binding)) {
+        binding->app.stand_ins->leave();
     }
-    window_snapshot_finish(&binding->window_before);
-    window_snapshot_finish(&binding->window_after);
     if (is_reached) {
         gl_program_variant_tidy(false);
         gl_guard_end(guard);
@@ -147,12 +161,36 @@ static void release_binding(const struct frame *frame, struct frame_binding *bin
     ARRAY_FINISH(&binding->state_after);
 }
 
+void frame_release_objects_here(struct frame *frame) {
+    ARRAY_FOR_EACH (each, &frame->bindings) {
+        struct frame_binding *binding = *each;
+        if (binding->share_group == gl_current->share_group && !binding->has_released_objects) {
+            binding->has_released_objects = true;
+            struct gl_guard guard = gl_guard_begin();
+            release_objects_of(frame, binding, binding->context == gl_current);
+            gl_guard_end(guard);
+        }
+    }
+}
+
+void frame_destroy_stand_in(struct frame_binding *binding) {
+    if (frame_has_stand_in(binding)) {
+        binding->app.stand_ins->destroy(&binding->stand_in, binding->first_of_context == binding);
+        binding->stand_in = (struct gl_binding){0};
+    }
+}
+
 void frame_release_objects(struct frame *frame) {
     struct gl_binding app = gl_current_binding;
     ARRAY_FOR_EACH (binding, &frame->bindings) {
         release_binding(frame, *binding);
     }
+    /* A thread that has never had a context gets none. */
+    app.make_current = gl_current_binding.make_current;
     frame_make_native_current(&app);
+    for (size_t i = frame->bindings.count; i-- > 0;) {
+        frame_destroy_stand_in(frame->bindings.items[i]);
+    }
     ARRAY_FINISH(&frame->bindings);
     ARRAY_FINISH(&frame->objects);
     ARRAY_FINISH(&frame->substituted);

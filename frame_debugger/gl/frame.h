@@ -44,20 +44,38 @@ struct frame_uncopied {
     bool is_written;
 };
 
+/* A debug group. */
+struct frame_group {
+    const char *name;
+    const char *path;
+    const struct frame_group *outer;
+};
+
 /*
  * A context that is bound to a surface, as by eglMakeCurrent. A frame has a binding for each pair
  * that the app makes current. The first binding of each context keeps that context's state, and the
  * first of each surface keeps its pixels.
  */
 struct frame_binding {
-    struct gl_binding native; /* the window system's handles */
-    const struct gl_context *context;
+    struct gl_binding app;            /* the window system's handles, as the app bound them */
+    struct gl_binding native;         /* as a replay does */
+    const struct gl_context *context; /* likewise */
+    unsigned app_context;             /* its number */
     const struct gl_share_group *share_group;
     const void *surface;
     size_t number;
     struct frame_binding *first_of_context;
     struct frame_binding *first_of_share_group;
     struct frame_binding *first_of_surface;
+    const struct frame_group *group; /* the innermost open one, while it is captured */
+    bool has_released_objects;
+
+    /* Of a context that only workers use. See capture/stand_ins.c. */
+    struct gl_binding stand_in; /* as it was made; zeroed for none */
+    bool lacks_surface;
+    bool uses_surface;
+    bool has_own_surface; /* replays draw to a pbuffer, and leave the app's surface alone */
+    bool has_deleted_container;
 
     state_set state_before;
     state_set state_after;
@@ -74,11 +92,18 @@ struct frame_binding {
     struct frame_uncopied uncopied[2];
 };
 
+static inline bool frame_has_stand_in(const struct frame_binding *binding) {
+    return binding->stand_in.make_current != NULL;
+}
+
+void frame_destroy_stand_in(struct frame_binding *binding);
+
 struct frame_object {
     struct gl_object object;
     const struct frame_binding *binding; /* under which its name is valid */
     struct snapshot before;
     struct snapshot after;
+    struct snapshot blank; /* of a container in a stand-in: its state when new */
     struct frame_uncopied uncopied[2];
     const char *label; /* NULL until it has been asked for */
     GLuint substitute; /* see frame_debugger/gl/substitutes.h; 0 for none */
@@ -91,6 +116,7 @@ struct frame_object {
     /* Of a buffer */
     bool is_read_mapped;        /* a call read what the app had put in a persistent map */
     bool is_rewritten;          /* after such a call */
+    bool is_resized;            /* at some point, as far as a frame with workers follows that */
     bool has_untracked_binding; /* at a point that the tables of state lack */
 
     /* Of a transform feedback */
@@ -98,6 +124,11 @@ struct frame_object {
     bool has_captured;
     bool has_old_count; /* a draw took its vertex count from an earlier frame */
 };
+
+/* Whether it is a container that replays have their own copy of. */
+static inline bool frame_is_in_stand_in(const struct frame_object *entry) {
+    return frame_has_stand_in(entry->binding) && !gl_object_is_shared(entry->object.kind);
+}
 
 struct frame_image {
     struct attachment attachment; /* named 0 for the window */
@@ -140,6 +171,7 @@ struct frame {
     ARRAY(struct frame_binding *) bindings;
     const struct frame_binding *last_binding; /* current at the frame's end */
     bool has_guards;                          /* between frame_begin_guards and frame_end_guards */
+    bool has_stand_ins;
     bool renders_conditionally;
     bool pauses_feedback;
     ARRAY(struct frame_object *) objects;
@@ -167,6 +199,10 @@ void frame_end_guards(struct frame *frame);
 
 /* Deletes vhud's copies and what the app deleted. Leaves current what was. */
 void frame_release_objects(struct frame *frame);
+
+/* The same for those alone that the current context can reach, which is all that a worker may do.
+ */
+void frame_release_objects_here(struct frame *frame);
 
 /* Also releases the objects. */
 void frame_destroy(struct frame *frame);

@@ -199,6 +199,35 @@ void replay_verify(struct frame *frame, struct replay_visitor visitor) {
     frame_make_current(frame->last_binding);
 }
 
+static bool renews_images(const struct frame *frame, const struct gl_share_group *group) {
+    ARRAY_FOR_EACH (each, &frame->objects) {
+        if ((*each)->is_respecified && (*each)->binding->share_group == group) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* An upload names its image anew, so only a context that renders can hold on to old storage. */
+static bool renders(const struct frame *frame, unsigned app_context) {
+    ARRAY_FOR_EACH (event, &frame->base.summary.events) {
+        if (event->context == app_context) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void ask_workers_to_rebind(const struct frame *frame) {
+    ARRAY_FOR_EACH (each, &frame->bindings) {
+        const struct frame_binding *binding = *each;
+        if (frame_has_stand_in(binding) && renews_images(frame, binding->share_group) &&
+            renders(frame, binding->app_context)) {
+            binding->app.stand_ins->ask_to_rebind(binding->app_context);
+        }
+    }
+}
+
 void replay_restore_final_state(const struct frame *frame, struct replay_visitor visitor) {
     /* The whole replay serves what has no copy: multisampled depth, or state from extensions. */
     replay_rewind(frame);
@@ -222,6 +251,7 @@ void replay_restore_final_state(const struct frame *frame, struct replay_visitor
     }
     frame_make_current(frame->last_binding);
     gl_Finish();
+    ask_workers_to_rebind(frame);
 }
 
 static const struct frame_attachments *attachments_of(const struct frame *frame,

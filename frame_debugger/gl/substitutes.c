@@ -7,7 +7,7 @@
 static THREAD_LOCAL const struct frame *replayed;
 
 void substitutes_use(const struct frame *frame) {
-    replayed = frame && frame->substituted.count > 0 ? frame : NULL;
+    replayed = frame;
 }
 
 static bool is_reachable(const struct frame_object *entry) {
@@ -22,6 +22,26 @@ GLuint substitute_of(GLuint buffer) {
         }
     }
     return buffer;
+}
+
+GLuint substitute_in(const struct frame *frame, const struct frame_binding *binding,
+                     struct gl_object container) {
+    if (!container.name || !frame_has_stand_in(binding)) {
+        return container.name;
+    }
+    /* A name that meant nothing to the app's context must mean nothing here. */
+    const struct frame_object *entry = frame_find_object(frame, binding, container);
+    return entry ? entry->substitute : UINT32_MAX;
+}
+
+GLuint substitute_container(enum gl_object_kind kind, GLuint name) {
+    for (size_t i = 0; replayed && replayed->has_stand_ins && i < replayed->bindings.count; i++) {
+        const struct frame_binding *binding = replayed->bindings.items[i];
+        if (binding->context == gl_current) {
+            return substitute_in(replayed, binding, (struct gl_object){kind, name});
+        }
+    }
+    return name;
 }
 
 GLuint *substitutes_of(const GLuint *buffers) {

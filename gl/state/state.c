@@ -89,14 +89,14 @@ bool state_neutralize(const struct state_table *table, unsigned tags, state_set 
     return true;
 }
 
-static struct state_names names_of(const struct state_item *item) {
+struct state_names state_names_of(const struct state_item *item) {
     return item->row->names ? item->row->names(item) : (struct state_names){.count = 0};
 }
 
 bool state_rename(state_set *set, struct gl_object object, GLuint name) {
     bool is_found = false;
     ARRAY_FOR_EACH (item, set) {
-        struct state_names names = names_of(item);
+        struct state_names names = state_names_of(item);
         for (size_t i = 0; names.kind == object.kind && i < names.count; i++) {
             if (item->v[i].i == object.name) {
                 item->v[i].i = name;
@@ -109,7 +109,7 @@ bool state_rename(state_set *set, struct gl_object object, GLuint name) {
 
 struct gl_object state_find_deleted(const state_set *set) {
     ARRAY_FOR_EACH (item, set) {
-        struct state_names names = names_of(item);
+        struct state_names names = state_names_of(item);
         for (size_t i = 0; i < names.count; i++) {
             struct gl_object object = {names.kind, (GLuint)item->v[i].i};
             if (object.name && !gl_object_exists(object)) {

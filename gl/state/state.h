@@ -81,6 +81,8 @@ bool state_neutralize(const struct state_table *table, unsigned tags, state_set 
 /* Unbinds `deleted` wherever the table holds it, as deleting it would. */
 bool state_forget(const struct state_table *table, struct gl_object deleted);
 
+struct state_names state_names_of(const struct state_item *item);
+
 /* Puts `name` wherever the set names the object. False if it does so nowhere. */
 bool state_rename(state_set *set, struct gl_object object, GLuint name);
 

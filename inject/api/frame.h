@@ -15,6 +15,8 @@ struct frame_plan {
 
     /* A capture starts with the next call, and stays due until a report has its outcome. */
     bool captures;
+    bool captures_next;         /* the frame after this one, which other threads may begin early */
+    bool capture_may_wait;      /* for a frame that no thread has begun, as it names none */
     bool capture_needs_surface; /* frames end at a swap, so a thread with no surface has none */
     size_t capture_budget_bytes;
 

@@ -56,9 +56,7 @@ static void begin_frame(struct surface *surface, const struct frame_plan *plan) 
     error_check_set(plan->checks_errors);
     sparing_set_tracking(plan->tracks_persistence);
     timing_set_calls(plan->times_calls);
-    if (plan->captures) {
-        capture_request_arm(plan->capture_budget_bytes, plan->capture_needs_surface);
-    }
+    capture_request_plan(plan);
     if (!surface) {
         return;
     }
@@ -149,7 +147,7 @@ static void collect(struct surface *surface, const struct report_request *reques
                     struct frame_report *report) {
     collect_capture(surface, report);
     report->tally = tally_take(&gl_surface_of(surface)->tally);
-    capture_request_check_draws(&report->capture, report->tally.counts[TALLY_DRAWS]);
+    capture_request_end_frame(&report->capture, report->tally.counts[TALLY_DRAWS]);
     report->spared_draws = pixel_flow_end_frame(surface, request->is_first_frame);
     report->unflattened = override_take_unflattened();
     warn_of_unknown_binaries(report->unflattened);

@@ -1,11 +1,13 @@
-/* Getting one frame captured, on whichever thread draws it. Safe on any thread. */
+/* Getting one frame captured, from the thread that presents it and its workers. Safe on any thread.
+ */
 #pragma once
 
 #include "base/symbol.h"
+#include "gl/context.h"
 #include "inject/api/experiment_mask.h"
 #include "inject/api/frame.h"
 
-/* Those that this thread's capture began with; NULL while it has none. */
+/* Those that the capture began with, on the thread that will present its frame; else NULL. */
 extern THREAD_LOCAL const unsigned *capture_request_experiments;
 
 static inline bool capture_request_is_on_this_thread(void) {
@@ -17,28 +19,39 @@ static inline unsigned capture_experiments(void) {
     return capture_request_experiments ? *capture_request_experiments : experiment_mask_effective();
 }
 
-/* The capture starts with the next GL call. Does nothing if it is under way. */
-void capture_request_arm(size_t budget_bytes, bool needs_surface);
+/* As each frame begins. A capture that it asks for starts with the next GL call. */
+void capture_request_plan(const struct frame_plan *plan);
 
 /* Whether a frame is about to be captured, or is being. */
 bool capture_request_is_pending(void);
 
-/* Starts a capture that is due. Waits while a frame that shares this context's objects is held. */
-void capture_request_before_call(void);
+/*
+ * Before a call of the app's. Waits while a frame with this context's objects is held. If it is
+ * true, the call is captured, and capture_request_end_call must follow it.
+ */
+bool capture_request_begin_call(enum gl_id id);
+void capture_request_end_call(enum gl_id id);
 
-/* After this thread's context or surface has changed. */
-void capture_request_after_switch(void);
+/* The same around making a context current, which a replay may have borrowed. NULL is allowed. */
+bool capture_request_begin_bind(const struct gl_context *context);
+void capture_request_end_bind(void);
+
+/* For the clear that this thread has just made. */
+void capture_request_note_sparing(unsigned sparing);
 
 /* Ends this thread's capture, or starts it over if it is empty. `reason` follows "because". */
 void capture_request_give_up(const char *reason);
 
-/* At a present. A captured frame is held until capture_request_release, which destroys it. */
+/* Has the frame refused, whichever thread presents it. `reason` is a literal. */
+void capture_request_spoil(const char *reason);
+
+/*
+ * At a present: the first before the frame's draws are counted, and the second just after. A
+ * captured frame is held until capture_request_release, which destroys it.
+ */
 void capture_request_collect(struct capture_report *report);
-
-/* Once the frame's draws are counted: says which of them its capture lacks. */
-void capture_request_check_draws(const struct capture_report *report, uint64_t counted);
-
+void capture_request_end_frame(const struct capture_report *report, uint64_t counted_draws);
 void capture_request_release(struct captured_frame *frame);
 
-/* Drops the frame that is asked for, or that this thread is capturing. */
+/* Drops the frame that is asked for, or that is being captured. */
 void capture_request_cancel(void);

@@ -12,7 +12,9 @@ endif
 inject_gl_lib = static_library(
   'inject_gl',
   'api_ops.c',
+  'capture_omissions.c',
   'capture_request.c',
+  'capture_turn.c',
   'damage.c',
   'error_check.c',
   'frame_ops.c',
@@ -28,6 +30,7 @@ inject_gl_lib = static_library(
   'windowing/egl_guard.c',
   'windowing/native_fence.c',
   'windowing/objects.c',
+  'windowing/stand_in.c',
   gl_platform_sources,
   dependencies: [gl_api, system_headers],
   kwargs: part_options,

@@ -2,6 +2,7 @@
 #include "base/log.h"
 #include "frame_debugger/gl/capture/state.h"
 #include "gl/context.h"
+#include "gl/hazards.h"
 #include "gl/names.h"
 
 #include <stdlib.h>
@@ -9,17 +10,36 @@
 THREAD_LOCAL struct capture *current_capture;
 
 /* Outlives `current_capture`, to hold the memory and the reason until the frame ends. */
-static THREAD_LOCAL struct attempt {
+static struct attempt {
     struct capture capture;
+    bool is_abandoned;
     struct error failure;
+    struct capture_suspect suspect;
+    size_t bytes_before_call;
 } * attempt;
 
 /* Deferred deletes must take effect at once, but GL allows none between glBegin and glEnd. */
 static void release_if_possible(void) {
     struct frame *frame = attempt->capture.frame;
-    if (frame && frame->bindings.count > 0 && !(gl_current && gl_current->legacy_draw.is_open)) {
+    if (!frame || frame->bindings.count == 0 || (gl_current && gl_current->legacy_draw.is_open)) {
+        return;
+    }
+    if (attempt->capture.is_on_worker) {
+        frame_release_objects_here(frame);
+    } else {
         frame_release_objects(frame);
     }
+}
+
+static struct capture_suspect find_suspect(void) {
+    const struct frame_binding *binding = current_capture->binding;
+    if (current_capture->is_on_worker) {
+        return (struct capture_suspect){gl_current->number, true};
+    }
+    if (binding && frame_has_stand_in(binding)) {
+        return (struct capture_suspect){binding->app_context, true};
+    }
+    return (struct capture_suspect){current_capture->last_worker, false};
 }
 
 void capture_abandon(const char *reason, ...) {
@@ -33,6 +53,8 @@ void capture_abandon(const char *reason, ...) {
     log_debug(LOG_APP, "the capture is abandoned after %zu calls, because %s",
               attempt->capture.frame ? attempt->capture.frame->calls.count : 0,
               attempt->failure.text);
+    attempt->is_abandoned = true;
+    attempt->suspect = find_suspect();
     current_capture = NULL;
     release_if_possible();
 }
@@ -95,32 +117,101 @@ void *capture_alloc(size_t size) {
     return memory;
 }
 
-void capture_start(const void *surface, const struct window_config *window, size_t budget_bytes) {
+void capture_start(capture_surface_getter *get_surface, size_t budget_bytes) {
     attempt = calloc(1, sizeof *attempt);
+    struct frame *frame = attempt ? calloc(1, sizeof *frame) : NULL;
+    if (!frame) {
+        free(attempt);
+        attempt = NULL;
+        return;
+    }
+    attempt->capture =
+        (struct capture){frame, .get_surface = get_surface, .budget_bytes = budget_bytes};
+}
+
+/* Makes it this thread's `current_capture`, unless it has been given up. */
+static void resume(bool is_worker, const char *spoiled_by) {
     if (!attempt) {
         return;
     }
-    current_capture = &attempt->capture;
-    current_capture->budget_bytes = budget_bytes;
-    current_capture->frame = calloc(1, sizeof *current_capture->frame);
-    if (!current_capture->frame) {
-        capture_out_of_memory();
+    attempt->capture.is_on_worker = is_worker;
+    attempt->bytes_before_call = attempt->capture.snapshot_bytes;
+    if (attempt->is_abandoned) {
+        release_if_possible();
+        return;
     }
-    capture_switch(surface, window);
+    current_capture = &attempt->capture;
+    if (spoiled_by) {
+        capture_abandon("%s", spoiled_by);
+    }
 }
 
-void capture_switch(const void *surface, const struct window_config *window) {
-    if (current_capture) {
-        current_capture->binding = NULL;
-        current_capture->target_is_known = false;
+bool capture_admit_worker(struct error *why_not) {
+    const char *obstacle = capture_find_obstacle();
+    if (!obstacle) {
+        resume(true, NULL);
     }
-    if (current_capture && gl_current) {
-        capture_enter_binding(surface, window);
+    if (current_capture && !capture_add_binding() && current_capture) {
+        obstacle = "the driver would not make a context like its own";
+    }
+    current_capture = NULL;
+    return !obstacle || FAIL(why_not, "%s", obstacle);
+}
+
+void capture_enter(bool is_worker, const char *spoiled_by) {
+    resume(is_worker, spoiled_by);
+    if (current_capture) {
+        current_capture->last_worker =
+            is_worker ? gl_current->number : current_capture->last_worker;
+        capture_enter_binding();
+    }
+}
+
+/*
+ * A worker may make no further call before the frame ends, so its work is completed after each.
+ * Otherwise it could land in the middle of a replay. And no thread may be left waiting for a fence
+ * that needs another's turn to be flushed.
+ */
+static void settle(enum gl_id id) {
+    enum gl_class kind = gl_commands[id].kind;
+    bool has_worked = (kind != GL_CLASS_GETTER && kind != GL_CLASS_STATE) ||
+                      attempt->bytes_before_call != attempt->capture.snapshot_bytes;
+    bool must_finish = current_capture->is_on_worker && has_worked;
+    if ((must_finish || id == GL_ID_FenceSync) &&
+        !gl_hazards(GL_HAZARDS_OF_ANY_CALL | GL_HAZARDS_OF_WAITING)) {
+        (must_finish ? gl_Finish : gl_Flush)();
+    }
+}
+
+void capture_leave(enum gl_id id) {
+    if (current_capture) {
+        settle(id);
+    } else if (attempt) {
+        release_if_possible();
+    }
+    current_capture = NULL;
+}
+
+void capture_note_foreign_call(enum gl_id id) {
+    if (attempt && capture_may_write_image(id)) {
+        capture_add_foreign_call(&attempt->capture, id);
+    }
+}
+
+void capture_note_sparing(unsigned sparing) {
+    struct frame *frame = attempt && !attempt->is_abandoned ? attempt->capture.frame : NULL;
+    for (size_t i = frame ? frame->base.summary.events.count : 0; i-- > 0;) {
+        struct frame_event *event = &frame->base.summary.events.items[i];
+        if (event->context == gl_current->number) {
+            event->sparing |= sparing;
+            return;
+        }
     }
 }
 
 bool capture_is_empty(void) {
-    return current_capture && current_capture->frame->base.summary.events.count == 0;
+    return attempt && !attempt->is_abandoned && !attempt->capture.last_worker &&
+           attempt->capture.frame->base.summary.events.count == 0;
 }
 
 /* A call that is being compiled into a list changes nothing yet. */
@@ -151,34 +242,38 @@ gl_function capture_intercept(enum gl_id id) {
 void capture_end_legacy_draw(const struct gl_legacy_draw *legacy) {
     if (current_capture) {
         capture_store_legacy_draw(legacy);
-    } else if (attempt) {
-        release_if_possible();
     }
 }
 
-struct captured_frame *capture_finish(const struct window_config *window, struct error *error) {
+struct captured_frame *capture_finish(const char *spoiled_by, struct capture_suspect *suspect,
+                                      struct error *error) {
+    *suspect = (struct capture_suspect){0};
     if (!attempt) {
         error_format(error, "vhud ran out of memory");
         return NULL;
     }
     struct frame *frame = attempt->capture.frame;
+    resume(false, spoiled_by);
     if (current_capture) {
-        capture_save_final_state(window);
+        capture_save_final_state();
     }
     if (!current_capture) {
         *error = attempt->failure;
-        if (frame) {
-            frame_destroy(frame);
-        }
+        *suspect = attempt->suspect;
+        frame_destroy(frame);
         frame = NULL;
     }
     id_map_finish(&attempt->capture.own_names, NULL);
     id_map_finish(&attempt->capture.called_lists, NULL);
     id_map_finish(&attempt->capture.mapped_reads_by_range, NULL);
     ARRAY_FINISH(&attempt->capture.mapped_reads);
-    ARRAY_FINISH(&attempt->capture.groups);
+    ARRAY_FINISH(&attempt->capture.foreign_writes);
     free(attempt);
     attempt = NULL;
     current_capture = NULL;
     return frame ? &frame->base : NULL;
+}
+
+void capture_discard(const char *reason) {
+    capture_finish(reason, &(struct capture_suspect){0}, &(struct error){0});
 }

@@ -103,6 +103,13 @@ bool capture_delete(enum gl_object_kind kind, GLsizei count, const GLuint *names
     if (!current_capture || count < 0 || (kind == GL_OBJECT_PROGRAM && !gl_IsProgram(names[0]))) {
         return false;
     }
+    /* No other thread could delete it later, and a stand-in has its own. */
+    if (capture_has_stand_in() && !gl_object_is_shared(kind)) {
+        for (GLsizei i = 0; current_capture && i < count; i++) {
+            capture_delete_container((struct gl_object){kind, names[i]});
+        }
+        return false;
+    }
     struct gl_guard guard = gl_guard_begin();
     for (GLsizei i = 0; i < count; i++) {
         struct gl_object object = {kind, names[i]};

@@ -82,13 +82,6 @@ void capture_end_draw(void) {
     capture_outcome();
 }
 
-void capture_note_sparing(unsigned sparing) {
-    struct frame_summary *summary = current_capture ? &current_capture->frame->base.summary : NULL;
-    if (summary && summary->events.count > 0) {
-        summary->events.items[summary->events.count - 1].sparing |= sparing;
-    }
-}
-
 void capture_start_legacy_draw(const struct gl_legacy_draw *legacy) {
     if (!current_capture) {
         return;

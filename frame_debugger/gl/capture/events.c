@@ -123,6 +123,7 @@ static struct frame_attachments save_target(enum frame_event_kind kind) {
         return save_attachments(kind);
     }
     struct frame_attachments images = frame_window_attachments(current_capture->binding);
+    current_capture->binding->uses_surface = true;
     capture_note_drawn_buffers();
     capture_save_window();
     return images;
@@ -161,9 +162,9 @@ static void find_target(enum frame_event_kind kind) {
     *new_target = describe_target(framebuffer, &images);
 }
 
-static struct captured_group current_group(void) {
-    size_t depth = current_capture->groups.count;
-    return depth ? current_capture->groups.items[depth - 1] : (struct captured_group){"", ""};
+static struct frame_group current_group(void) {
+    const struct frame_group *group = current_capture->binding->first_of_context->group;
+    return group ? *group : (struct frame_group){"", ""};
 }
 
 struct frame_event *capture_add_event(enum frame_event_kind kind) {
@@ -194,6 +195,7 @@ struct frame_event *capture_add_event(enum frame_event_kind kind) {
         .target = current_capture->target,
         .call_index = current_capture->frame->calls.count,
         .call_end = current_capture->frame->calls.count + 1,
+        .context = gl_current->number,
     };
     return event;
 }
@@ -249,6 +251,9 @@ void capture_dispatch(void) {
 }
 
 void capture_conditional_render(void) {
+    if (capture_has_stand_in()) {
+        capture_abandon("it renders conditionally, by a query that no other context can use");
+    }
     if (current_capture) {
         current_capture->frame->renders_conditionally = true;
     }
@@ -291,16 +296,16 @@ void capture_push_group(const char *name, GLsizei length) {
         return;
     }
     text_format(path, path_size, "%s%s%.*s", outer, *outer ? " / " : "", (int)size, name);
-    struct captured_group *group = ARRAY_PUSH(&current_capture->groups);
+    struct frame_group *group = capture_alloc(sizeof *group);
     if (group) {
-        *group = (struct captured_group){path + strlen(path) - size, path};
-    } else {
-        capture_out_of_memory();
+        struct frame_binding *binding = current_capture->binding->first_of_context;
+        *group = (struct frame_group){path + strlen(path) - size, path, binding->group};
+        binding->group = group;
     }
 }
 
 void capture_pop_group(void) {
-    if (current_capture && current_capture->groups.count > 0) {
-        current_capture->groups.count--;
+    if (current_capture) {
+        current_capture->binding->first_of_context->group = current_group().outer;
     }
 }

@@ -70,6 +70,9 @@ void capture_end_feedback(void) {
 
 void capture_draw_from_feedback(const struct gl_draw *draw) {
     if (draw->is_indirect && strstr(gl_commands[draw->call].name, "TransformFeedback")) {
+        if (capture_has_stand_in()) {
+            capture_refuse();
+        }
         struct frame_object *entry =
             capture_object((struct gl_object){GL_OBJECT_FEEDBACK, draw->id});
         if (entry && !entry->has_captured) {

@@ -70,6 +70,7 @@ void capture_end_feedback(void);
 void capture_bind(enum gl_object_kind kind, GLuint name);
 void capture_bind_buffer(GLenum target, GLuint buffer);
 void capture_use_vertex_array(void);
+void capture_use_container(enum gl_object_kind kind, GLuint name); /* after the driver's call */
 bool capture_delete(enum gl_object_kind kind, GLsizei count, const GLuint *names);
 bool capture_is_deleted(enum gl_object_kind kind, GLuint name);
 bool capture_is_deleted_program(GLuint program);

@@ -46,7 +46,7 @@ static void note_own_name(const struct attachment *copy) {
     }
 }
 
-static void change(struct gl_object object) {
+void capture_save_state(struct gl_object object) {
     struct frame_object *entry = capture_object(object);
     if (!entry || entry->before.has_state) {
         return;
@@ -77,6 +77,12 @@ struct frame_object *capture_save_object(struct gl_object object) {
         return NULL;
     }
     current_capture->has_pending_writes |= object.kind == GL_OBJECT_BUFFER;
+    if (entry->before.has_contents && object.kind == GL_OBJECT_BUFFER &&
+        current_capture->last_worker) {
+        struct gl_guard guard = gl_guard_begin();
+        entry->is_resized |= snapshot_contents_bytes(object) != entry->before.size;
+        gl_guard_end(guard);
+    }
     if (entry->before.has_contents) {
         return entry;
     }
@@ -94,7 +100,27 @@ struct frame_object *capture_save_object(struct gl_object object) {
     return current_capture ? entry : NULL;
 }
 
+/* A worker cannot switch contexts, so whichever first draws to the surface keeps its pixels. */
+static void keep_surface_here(void) {
+    struct frame_binding *here = current_capture->binding;
+    const struct frame_binding *keeper = here->first_of_surface;
+    if (keeper->window_before.color.data ||
+        (!current_capture->is_on_worker && !frame_has_stand_in(keeper))) {
+        return;
+    }
+    here->window = keeper->window;
+    here->drawn_buffers = keeper->drawn_buffers;
+    ARRAY_FOR_EACH (binding, &current_capture->frame->bindings) {
+        if ((*binding)->surface == here->surface) {
+            (*binding)->first_of_surface = here;
+        }
+    }
+}
+
 void capture_save_window(void) {
+    if (current_capture) {
+        keep_surface_here();
+    }
     struct frame_binding *binding =
         current_capture ? current_capture->binding->first_of_surface : NULL;
     if (!binding || binding->window_before.color.data || !binding->window.width) {
@@ -102,9 +128,9 @@ void capture_save_window(void) {
     }
     /* Colour and depth, before and after. The copy must belong to the binding that keeps it. */
     size_t bytes = (size_t)binding->window.width * (size_t)binding->window.height * 4 * 4;
-    struct gl_binding here = current_capture->binding->native;
+    struct gl_binding here = gl_current_binding;
     struct error error = {"one of its contexts has moved to another thread"};
-    bool is_saved = capture_charge_budget(bytes) && frame_make_current(binding);
+    bool is_saved = capture_charge_budget(bytes) && frame_make_native_current(&binding->app);
     if (is_saved) {
         struct gl_guard guard = gl_guard_begin();
         is_saved = window_snapshot_save(&binding->window_before, &binding->window, &error);
@@ -139,7 +165,7 @@ void capture_change(enum gl_object_kind kind, GLuint name) {
     struct gl_object object;
     if (find_by_name(kind, name, &object)) {
         current_capture->target_is_known &= kind != GL_OBJECT_FRAMEBUFFER;
-        change(object);
+        capture_save_state(object);
     }
 }
 
@@ -175,7 +201,7 @@ void capture_change_bound(enum gl_object_kind kind, GLenum target) {
     struct gl_object object;
     if (current_capture && gl_object_bound(kind, target, &object)) {
         current_capture->target_is_known &= kind != GL_OBJECT_FRAMEBUFFER;
-        change(object);
+        capture_save_state(object);
     }
 }
 

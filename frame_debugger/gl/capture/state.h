@@ -14,9 +14,17 @@ struct vertex_range {
 
 #define EMPTY_VERTEX_RANGE ((struct vertex_range){INT64_MAX, -1})
 
+struct foreign_write {
+    const struct gl_share_group *share_group;
+    GLuint texture;
+};
+
 struct capture {
     struct frame *frame;
-    struct frame_binding *binding; /* NULL while the app has no context current */
+    struct frame_binding *binding; /* of the latest call */
+    capture_surface_getter *get_surface;
+    bool is_on_worker;
+    unsigned last_worker; /* the number of its context */
     size_t budget_bytes;
     size_t snapshot_bytes;
     enum gl_id command; /* the one that the app is calling */
@@ -28,11 +36,6 @@ struct capture {
     struct id_map own_names; /* of vhud's copies, by frame_object_id */
     bool target_is_known;    /* `target` still describes the draw framebuffer */
     size_t target;
-    ARRAY(struct captured_group {
-        const char *name;
-        const char *path;
-    })
-    groups;
     struct {
         GLuint buffer;
         size_t offset;
@@ -46,9 +49,10 @@ struct capture {
     } legacy_draw;
     ARRAY(const struct mapped_read *) mapped_reads;
     struct id_map mapped_reads_by_range;
+    ARRAY(struct foreign_write) foreign_writes;
 };
 
-/* NULL unless this thread is capturing and has not given up. */
+/* NULL unless this thread's call is being captured, and the frame has not been given up. */
 extern THREAD_LOCAL struct capture *current_capture;
 
 /* Arena memory within the budget. NULL means that the frame has been abandoned. */
@@ -76,6 +80,8 @@ void capture_call(void (*replay)(const void *data), const void *data, size_t siz
 /* The object's entry, made if need be. NULL means that the frame has been abandoned. */
 struct frame_object *capture_object(struct gl_object object);
 
+void capture_save_state(struct gl_object object);
+
 /* Saves the contents before their first write. NULL as above. */
 struct frame_object *capture_save_object(struct gl_object object);
 void capture_save_window(void);
@@ -92,9 +98,30 @@ void capture_save_writable_bindings(void);
 /* Lists the call about to be captured as an event, and saves what it renders to. */
 struct frame_event *capture_add_event(enum frame_event_kind kind);
 
-/* Saves the state of the context that has just become current, if the frame is new to it. */
-void capture_enter_binding(const void *surface, const struct window_config *window);
-void capture_save_final_state(const struct window_config *window);
+/* Why the current context cannot be replayed from here on; NULL if it can. */
+const char *capture_find_obstacle(void);
+
+/* Adds the current context and surface, and saves their state. NULL if that is not possible. */
+struct frame_binding *capture_add_binding(void);
+
+/* Makes the calls from here on the current context's and surface's. */
+void capture_enter_binding(void);
+void capture_save_final_state(void);
+
+/* At the frame's end. False means that the frame has been abandoned. */
+bool capture_make_current(const struct frame_binding *binding);
+
+/* See stand_ins.c. A context loses its stand-in if the presenting thread turns out to use it. */
+bool capture_has_stand_in(void);
+bool capture_give_stand_in(struct frame_binding *binding);
+void capture_drop_stand_in(const struct frame_binding *first_of_context);
+void capture_use_bound_containers(void);
+void capture_delete_container(struct gl_object container);
+void capture_build_stand_ins(void);
+
+/* See foreign.c. */
+void capture_add_foreign_call(struct capture *capture, enum gl_id id);
+void capture_check_foreign_writes(void);
 
 /* At the frame's end: visits each object inside a guard, with its context current. */
 void capture_visit_objects(void (*visit)(struct frame_object *entry));

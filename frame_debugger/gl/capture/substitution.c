@@ -4,6 +4,17 @@
 #include "gl/app_features.h"
 #include "gl/copy/buffer.h"
 
+/* Its context would go on reading the storage that a replay has replaced. */
+static bool is_shared_with_worker(const struct frame_object *entry) {
+    ARRAY_FOR_EACH (binding, &current_capture->frame->bindings) {
+        if (frame_has_stand_in(*binding) &&
+            (*binding)->share_group == entry->binding->share_group) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool needs_substitute(const struct frame_object *entry) {
     if (entry->object.kind != GL_OBJECT_BUFFER) {
         return false;
@@ -13,7 +24,9 @@ static bool needs_substitute(const struct frame_object *entry) {
     }
     struct buffer_status status = buffer_status(entry->object.name);
     return status.is_mapped || status.is_mapped_persistently ||
-           gl_app_uses(GL_APP_USES_EXTERNAL_BUFFERS);
+           gl_app_uses(GL_APP_USES_EXTERNAL_BUFFERS) ||
+           ((entry->is_resized || status.size != entry->before.size) &&
+            is_shared_with_worker(entry));
 }
 
 static void make_substitute(struct frame_object *entry) {

@@ -29,6 +29,15 @@ SCALARS = {
 SCALAR_OF = {name: scalar for scalar, names in SCALARS.items() for name in names}
 STYLES = {"GLenum": "ENUM", "GLbitfield": "BITS", "GLboolean": "BOOLEAN"}
 BUFFERS = ("buffer", "readBuffer", "writeBuffer")
+CONTAINERS = {
+    "framebuffer": "GL_OBJECT_FRAMEBUFFER",
+    "readFramebuffer": "GL_OBJECT_FRAMEBUFFER",
+    "drawFramebuffer": "GL_OBJECT_FRAMEBUFFER",
+    "array": "GL_OBJECT_VERTEX_ARRAY",
+    "vaobj": "GL_OBJECT_VERTEX_ARRAY",
+    "xfb": "GL_OBJECT_FEEDBACK",
+    "pipeline": "GL_OBJECT_PIPELINE",
+}
 ADDRESSES = ("pointer", "indices", "indirect", "sync")
 
 
@@ -41,15 +50,26 @@ def _stored_struct(command: Command) -> str:
     return f"struct stored_{command.name} {{ {fields}}};"
 
 
-def _replayed_argument(parameter: Parameter) -> str:
-    """A replay binds each buffer's substitute."""
+def _container_kind(command: Command, parameter: Parameter) -> str:
+    """The kind of unshared object that the parameter names; "" for none."""
+    if parameter.type != "GLuint":
+        return ""
+    if parameter.name == "id" and command.name.startswith("glBindTransformFeedback"):
+        return "GL_OBJECT_FEEDBACK"
+    return CONTAINERS.get(parameter.name, "")
+
+
+def _replayed_argument(command: Command, parameter: Parameter) -> str:
+    """A replay binds the substitute of each buffer and container."""
+    if kind := _container_kind(command, parameter):
+        return f"substitute_container({kind}, stored->{parameter.name})"
     if parameter.type == "GLuint" and parameter.name in BUFFERS:
         return f"substitute_of(stored->{parameter.name})"
     return "buffers" if parameter.name == "buffers" else f"stored->{parameter.name}"
 
 
 def _replay_function(command: Command) -> str:
-    arguments = [_replayed_argument(parameter) for parameter in command.parameters]
+    arguments = [_replayed_argument(command, parameter) for parameter in command.parameters]
     body = [f"{c_call(command, _forward(command), ', '.join(arguments))};"]
     if "buffers" in arguments:
         body = ["GLuint *buffers = substitutes_of(stored->buffers);", *body, "free(buffers);"]
@@ -71,7 +91,13 @@ def _capture_function(command: Command, rule: Rule) -> str:
     ]
     if "instead" in rule.code:
         body.append(f"if ({rule.code['instead']}) return{' 0' if command.returns else ''};")
-    body += c_wrap(command, _forward(command), f"capture_outcome(); {rule.code.get('then', '')}")
+    after = ["capture_outcome()", rule.code.get("then", "")]
+    after += [
+        f"capture_use_container({kind}, {parameter.name})"
+        for parameter in command.parameters
+        if is_replayed(rule) and (kind := _container_kind(command, parameter))
+    ]
+    body += c_wrap(command, _forward(command), "; ".join(after))
     return c_function("capture_", command, body)
 
 

@@ -6,6 +6,7 @@
 #include "gl/hazards.h"
 #include "gl/lists.h"
 #include "gl/names.h"
+#include "gl/rebinding.h"
 #include "inject/gl/capture_request.h"
 #include "inject/gl/damage.h"
 #include "inject/gl/error_check.h"
@@ -31,41 +32,42 @@ static bool may_touch_pixels(enum gl_id id) {
     return kind != GL_CLASS_GETTER && kind != GL_CLASS_STATE && kind != GL_CLASS_ONCE;
 }
 
-static gl_function watch_call(enum gl_id id) {
-    if (!slow_path_is_on()) {
-        return NULL;
-    }
+static void watch_call(enum gl_id id) {
     if (gl_surface_current && may_touch_pixels(id)) {
         damage_repair(gl_surface_current);
     }
     quitting_pause_thread();
-    capture_request_before_call();
-    return capture_intercept(id);
 }
 
 void dispatch_before_unknown(const char *name) {
     tally_register_thread();
-    if (!slow_path_is_on()) {
-        return;
+    /* It may do anything that a draw does. */
+    if (dispatch_begin_onward(GL_ID_DrawArrays)) {
+        capture_abandon("it calls %s, which is newer than this build of vhud", name);
+        capture_request_end_call(GL_ID_DrawArrays);
     }
-    if (gl_surface_current) {
-        damage_repair(gl_surface_current);
-    }
-    quitting_pause_thread();
-    capture_request_before_call();
-    capture_abandon("it calls %s, which is newer than this build of vhud", name);
 }
 
 gl_function dispatch_onward(enum gl_id id) {
-    gl_function capturing = watch_call(id);
+    gl_function capturing = slow_path_is_on() ? capture_intercept(id) : NULL;
     return capturing ? capturing : gl_forward_function(id);
+}
+
+bool dispatch_begin_onward(enum gl_id id) {
+    if (!slow_path_is_on()) {
+        return false;
+    }
+    watch_call(id);
+    bool is_captured = capture_request_begin_call(id);
+    gl_rebinding_run_if_due();
+    return is_captured;
 }
 
 static gl_function find_function(enum gl_id id) {
     if (gl_commands[id].kind == GL_CLASS_UNSUPPORTED) {
         gl_hazards_note_unsupported(id);
     }
-    gl_function capturing = watch_call(id);
+    gl_function capturing = slow_path_is_on() ? capture_intercept(id) : NULL;
     gl_function own = dispatch_draw_function(id);
     own = own ? own : frame_end_function(id);
     if (capturing && !own) {
@@ -91,9 +93,17 @@ void dispatch_run(void (*run)(void *call), void *call) {
 
 struct dispatched dispatch_enter(void) {
     enum gl_id id = dispatch_slow_id;
-    struct dispatched call = {find_function(id), id, call_clock_is_on()};
     /* An app whose context vhud did not see made has its calls counted too. */
     tally_register_thread();
+    /* A call that may end the frame must not do so while other threads wait for it. */
+    bool is_captured = false;
+    if (!frame_end_function(id)) {
+        is_captured = dispatch_begin_onward(id);
+    } else if (slow_path_is_on()) {
+        watch_call(id);
+    }
+    struct dispatched call = {find_function(id), id, call_clock_is_on(),
+                              .is_captured = is_captured};
     call.is_checked = error_check_before_call();
     if (call.is_timed) {
         call.timed = call_clock_start();
@@ -107,6 +117,9 @@ void dispatch_leave(const struct dispatched *call) {
     }
     if (call->is_checked) {
         error_check_after_call(call->id);
+    }
+    if (call->is_captured) {
+        capture_request_end_call(call->id);
     }
 }
 
@@ -136,7 +149,7 @@ static unsigned spare(unsigned experiment_mask, enum sparing sparing) {
         return experiment_mask;
     }
     if (slow_path_is_on()) {
-        capture_note_sparing(marks[sparing]);
+        capture_request_note_sparing(marks[sparing]);
     }
     return experiment_mask | marks[sparing];
 }

@@ -26,6 +26,7 @@ struct dispatched {
     enum gl_id id;
     bool is_timed;
     bool is_checked;
+    bool is_captured;
     struct timed_call timed;
 };
 
@@ -36,6 +37,9 @@ void dispatch_leave(const struct dispatched *call);
 
 /* For a hook with work of its own around the call: the capture's function, or the driver's. */
 gl_function dispatch_onward(enum gl_id id);
+
+/* Before that, for a call that may end the frame. As capture_request_begin_call. */
+bool dispatch_begin_onward(enum gl_id id);
 
 /* Before a command that has no entry point. */
 void dispatch_before_unknown(const char *name);

@@ -1,6 +1,8 @@
 /* EGL. Each hook leaves eglGetError as the app's own call did. */
 #include "inject/gl/windowing/egl.h"
+#include "base/guest.h"
 #include "frame_debugger/gl/capture/capture.h"
+#include "inject/gl/capture_request.h"
 #include "inject/gl/damage.h"
 #include "inject/gl/hooks/no_error.h"
 #include "inject/gl/hooks/symbol_clashes.h"
@@ -61,6 +63,8 @@ static EGLContext hook_eglCreateContext(EGLDisplay display, EGLConfig config, EG
     if (context) {
         objects_add_context((struct context_binding){&egl_windowing, display, .context = context},
                             shared, request.is_kept);
+        objects_note_recipe((struct context_binding){&egl_windowing, display, .context = context},
+                            config, request.attributes, EGL_NONE);
     }
     no_error_end(&request);
     return context;
@@ -107,17 +111,16 @@ static EGLBoolean hook_eglMakeCurrent(EGLDisplay display, EGLSurface draw, EGLSu
                                       EGLContext context) {
     struct context_binding binding = {&egl_windowing, display, (uintptr_t)draw, (uintptr_t)read,
                                       context};
-    objects_before_bind(context);
-    if (!EGL(eglMakeCurrent)(display, draw, read, context)) {
-        return EGL_FALSE;
-    }
-    objects_bind(binding);
-    return EGL_TRUE;
+    objects_before_bind(binding);
+    EGLBoolean is_bound = EGL(eglMakeCurrent)(display, draw, read, context);
+    objects_after_bind(binding, is_bound);
+    return is_bound;
 }
 
 static EGLBoolean hook_eglReleaseThread(void) {
-    objects_before_bind(NULL);
-    objects_bind((struct context_binding){&egl_windowing, app_binding.display});
+    struct context_binding none = {&egl_windowing, app_binding.display};
+    objects_before_bind(none);
+    objects_after_bind(none, true);
     return EGL(eglReleaseThread)();
 }
 
@@ -212,30 +215,35 @@ static EGLBoolean hook_eglQuerySurface(EGLDisplay display, EGLSurface handle, EG
     return is_answered;
 }
 
-/* Whoever gets the image can read the texture or the renderbuffer. */
-static EGLImage note_image(EGLImage image, EGLContext context, EGLenum target,
-                           EGLClientBuffer name) {
-    if (image && context) {
-        pixel_flow_expose(target == EGL_GL_RENDERBUFFER ? GL_OBJECT_RENDERBUFFER
-                                                        : GL_OBJECT_TEXTURE,
-                          (GLuint)(uintptr_t)name);
-        capture_note_export((struct gl_object){
-            target == EGL_GL_RENDERBUFFER ? GL_OBJECT_RENDERBUFFER : GL_OBJECT_TEXTURE,
-            (GLuint)(uintptr_t)name});
+static void capture_export(void *source) {
+    /* It acts on the app's objects as a command that is never replayed does. */
+    if (capture_request_begin_call(GL_ID_Flush)) {
+        capture_note_export(*(const struct gl_object *)source);
+        capture_request_end_call(GL_ID_Flush);
     }
-    return image;
+}
+
+/* Whoever gets the image can read the texture or the renderbuffer. */
+static void note_export(EGLContext context, EGLenum target, EGLClientBuffer name) {
+    struct gl_object source = {target == EGL_GL_RENDERBUFFER ? GL_OBJECT_RENDERBUFFER
+                                                             : GL_OBJECT_TEXTURE,
+                               (GLuint)(uintptr_t)name};
+    if (context) {
+        pixel_flow_expose(source.kind, source.name);
+        guest_run(capture_export, &source);
+    }
 }
 
 static EGLImage hook_eglCreateImage(EGLDisplay display, EGLContext context, EGLenum target,
                                     EGLClientBuffer buffer, const EGLAttrib *attributes) {
-    return note_image(EGL(eglCreateImage)(display, context, target, buffer, attributes), context,
-                      target, buffer);
+    note_export(context, target, buffer);
+    return EGL(eglCreateImage)(display, context, target, buffer, attributes);
 }
 
 static EGLImage hook_eglCreateImageKHR(EGLDisplay display, EGLContext context, EGLenum target,
                                        EGLClientBuffer buffer, const EGLint *attributes) {
-    return note_image(EGL(eglCreateImageKHR)(display, context, target, buffer, attributes), context,
-                      target, buffer);
+    note_export(context, target, buffer);
+    return EGL(eglCreateImageKHR)(display, context, target, buffer, attributes);
 }
 
 /* One that is given a descriptor is another's fence, which the app imports. */

@@ -1,6 +1,7 @@
 #include "inject/gl/hooks/frame_end.h"
 
 #include "gl/hazards.h"
+#include "inject/gl/capture_request.h"
 #include "inject/gl/damage.h"
 #include "inject/gl/hooks/dispatch.h"
 #include "inject/gl/present.h"
@@ -13,15 +14,27 @@ static bool is_chosen(enum frame_end call) {
            objects_can_switch();
 }
 
+static void call_onward(enum gl_id id, GLbitfield mask) {
+    bool is_captured = dispatch_begin_onward(id);
+    if (id == GL_ID_Clear) {
+        ((gl_Clear_type *)dispatch_onward(id))(mask);
+    } else {
+        dispatch_onward(id)();
+    }
+    if (is_captured) {
+        capture_request_end_call(id);
+    }
+}
+
 static void finish(void) {
-    ((gl_Finish_type *)dispatch_onward(GL_ID_Finish))();
+    call_onward(GL_ID_Finish, 0);
     if (is_chosen(FRAME_END_FINISH)) {
         gl_end_frame();
     }
 }
 
 static void flush(void) {
-    ((gl_Flush_type *)dispatch_onward(GL_ID_Flush))();
+    call_onward(GL_ID_Flush, 0);
     if (is_chosen(FRAME_END_FLUSH)) {
         gl_end_frame();
     }
@@ -37,7 +50,7 @@ static void clear(GLbitfield mask) {
     if (gl_surface_current && gl_surface_current->is_single_buffered) {
         damage_before_clear(gl_surface_current, mask);
     }
-    ((gl_Clear_type *)dispatch_onward(GL_ID_Clear))(mask);
+    call_onward(GL_ID_Clear, mask);
 }
 
 gl_function frame_end_function(enum gl_id id) {

@@ -11,11 +11,13 @@ static struct no_error_request begin_context(const int *attributes) {
 }
 
 static GLXContext note_context(GLXContext context, Display *display, GLXContext shared,
-                               struct no_error_request *request) {
+                               GLXFBConfig config, struct no_error_request *request) {
     symbol_clashes_rebind();
     if (context) {
         objects_add_context((struct context_binding){&glx_windowing, display, .context = context},
                             shared, request->is_kept);
+        objects_note_recipe((struct context_binding){&glx_windowing, display, .context = context},
+                            config, request->attributes, None);
     }
     no_error_end(request);
     return context;
@@ -25,14 +27,14 @@ static GLXContext hook_glXCreateContext(Display *display, XVisualInfo *visual, G
                                         Bool is_direct) {
     struct no_error_request request = begin_context(NULL);
     return note_context(GLX(glXCreateContext)(display, visual, shared, is_direct), display, shared,
-                        &request);
+                        NULL, &request);
 }
 
 static GLXContext hook_glXCreateNewContext(Display *display, GLXFBConfig config, int type,
                                            GLXContext shared, Bool is_direct) {
     struct no_error_request request = begin_context(NULL);
     return note_context(GLX(glXCreateNewContext)(display, config, type, shared, is_direct), display,
-                        shared, &request);
+                        shared, config, &request);
 }
 
 static GLXContext hook_glXCreateContextAttribsARB(Display *display, GLXFBConfig config,
@@ -41,7 +43,7 @@ static GLXContext hook_glXCreateContextAttribsARB(Display *display, GLXFBConfig 
     struct no_error_request request = begin_context(attributes);
     return note_context(
         GLX(glXCreateContextAttribsARB)(display, config, shared, is_direct, request.attributes),
-        display, shared, &request);
+        display, shared, config, &request);
 }
 
 static void hook_glXDestroyContext(Display *display, GLXContext context) {
@@ -78,8 +80,8 @@ static void hook_glXDestroyPbuffer(Display *display, GLXPbuffer pbuffer) {
 }
 
 static Bool after_bind(struct context_binding binding, Bool is_bound) {
+    objects_after_bind(binding, is_bound);
     if (is_bound) {
-        objects_bind(binding);
         glx_note_binding();
         objects_remove_closed_windows(binding.display);
     }
@@ -88,21 +90,21 @@ static Bool after_bind(struct context_binding binding, Bool is_bound) {
 
 static Bool hook_glXMakeCurrent(Display *display, GLXDrawable drawable, GLXContext context) {
     struct context_binding binding = {&glx_windowing, display, drawable, drawable, context};
-    objects_before_bind(context);
+    objects_before_bind(binding);
     return after_bind(binding, GLX(glXMakeCurrent)(display, drawable, context));
 }
 
 static Bool hook_glXMakeContextCurrent(Display *display, GLXDrawable draw, GLXDrawable read,
                                        GLXContext context) {
     struct context_binding binding = {&glx_windowing, display, draw, read, context};
-    objects_before_bind(context);
+    objects_before_bind(binding);
     return after_bind(binding, GLX(glXMakeContextCurrent)(display, draw, read, context));
 }
 
 static Bool hook_glXMakeCurrentReadSGI(Display *display, GLXDrawable draw, GLXDrawable read,
                                        GLXContext context) {
     struct context_binding binding = {&glx_windowing, display, draw, read, context};
-    objects_before_bind(context);
+    objects_before_bind(binding);
     return after_bind(binding, GLX(glXMakeCurrentReadSGI)(display, draw, read, context));
 }
 

@@ -42,11 +42,16 @@ static void refresh(struct gl_surface *gl) {
     egl_guard_end();
 }
 
-/* Of the app's own API, which the surface is known to suit. */
-static EGLContext create_hud_context(const struct egl_surface *surface) {
+static EGLConfig find_config(const struct egl_surface *surface) {
     const EGLint same_config[] = {EGL_CONFIG_ID, query(surface, EGL_CONFIG_ID), EGL_NONE};
     EGLConfig config = NULL;
     EGL(eglChooseConfig)(surface->display, same_config, &config, 1, &(EGLint){0});
+    return config;
+}
+
+/* Of the app's own API, which the surface is known to suit. */
+static EGLContext create_hud_context(const struct egl_surface *surface) {
+    EGLConfig config = find_config(surface);
     bool is_es = !gl_current || gl_current->features.is_es;
     EGLenum app_api = EGL(eglQueryAPI)();
     EGL(eglBindAPI)(is_es ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
@@ -205,7 +210,49 @@ static struct gl_surface *create_surface(void *display, uintptr_t handle) {
     return &surface->gl;
 }
 
-const struct windowing egl_windowing = {make_current, create_surface};
+static void *create_stand_in(const struct context_recipe *recipe) {
+    egl_guard_begin();
+    EGLenum app_api = EGL(eglQueryAPI)();
+    EGL(eglBindAPI)(gl_current->features.is_es ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
+    EGLContext context =
+        EGL(eglCreateContext)(app_binding.display, recipe->config, app_binding.context,
+                              recipe->has_attributes ? recipe->attributes : NULL);
+    EGL(eglBindAPI)(app_api);
+    egl_guard_end();
+    return context;
+}
+
+static uintptr_t create_pbuffer(void) {
+    const struct egl_surface *like = (struct egl_surface *)gl_surface_current;
+    if (!like) {
+        return 0;
+    }
+    const EGLint attributes[] = {EGL_WIDTH,
+                                 like->gl.base.width,
+                                 EGL_HEIGHT,
+                                 like->gl.base.height,
+                                 like->gl.is_srgb ? EGL_GL_COLORSPACE : EGL_NONE,
+                                 EGL_GL_COLORSPACE_SRGB,
+                                 EGL_NONE};
+    egl_guard_begin();
+    EGLSurface pbuffer = EGL(eglCreatePbufferSurface)(like->display, find_config(like), attributes);
+    egl_guard_end();
+    return (uintptr_t)pbuffer;
+}
+
+static void destroy_stand_in(const struct context_binding *made) {
+    egl_guard_begin();
+    if (made->draw) {
+        EGL(eglDestroySurface)(made->display, to_surface(made->draw));
+    }
+    if (made->context) {
+        EGL(eglDestroyContext)(made->display, made->context);
+    }
+    egl_guard_end();
+}
+
+const struct windowing egl_windowing = {make_current, create_surface, create_stand_in,
+                                        create_pbuffer, destroy_stand_in};
 
 static struct known_display *find_display(EGLDisplay handle) {
     ARRAY_FOR_EACH (display, &displays) {

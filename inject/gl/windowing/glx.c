@@ -64,15 +64,19 @@ static void refresh(struct gl_surface *gl) {
     display_lock_admit(display);
 }
 
-static GLXFBConfig find_config(const struct glx_surface *surface) {
-    const int wanted[] = {GLX_FBCONFIG_ID, surface->config_id, None};
+static GLXFBConfig choose_config(Display *display, int screen, int id) {
+    const int wanted[] = {GLX_FBCONFIG_ID, id, None};
     int count = 0;
-    GLXFBConfig *found = GLX(glXChooseFBConfig)(surface->display, surface->screen, wanted, &count);
+    GLXFBConfig *found = GLX(glXChooseFBConfig)(display, screen, wanted, &count);
     GLXFBConfig config = found && count > 0 ? found[0] : NULL;
     if (found) {
         XLIB(XFree)(found);
     }
     return config;
+}
+
+static GLXFBConfig find_config(const struct glx_surface *surface) {
+    return choose_config(surface->display, surface->screen, surface->config_id);
 }
 
 static bool bind_context(Display *display, GLXDrawable draw, GLXDrawable read, GLXContext context) {
@@ -248,8 +252,64 @@ static bool make_current(const struct context_binding *app) {
     return end_requests(&trap) && is_bound;
 }
 
-const struct windowing glx_windowing = {make_current, create_surface,
-                                        .shares_contexts_among_displays = true};
+static GLXContext create_sharing_context(const struct context_recipe *recipe) {
+    Display *display = app_binding.display;
+    GLXContext shared = app_binding.context;
+    Bool is_direct = GLX(glXIsDirect)(display, shared);
+    if (recipe->has_attributes) {
+        return GLX(glXCreateContextAttribsARB)(display, recipe->config, shared, is_direct,
+                                               recipe->attributes);
+    }
+    int screen = 0;
+    int id = 0;
+    GLX(glXQueryContext)(display, shared, GLX_SCREEN, &screen);
+    GLX(glXQueryContext)(display, shared, GLX_FBCONFIG_ID, &id);
+    GLXFBConfig config = choose_config(display, screen, id);
+    return config ? GLX(glXCreateNewContext)(display, config, GLX_RGBA_TYPE, shared, is_direct)
+                  : NULL;
+}
+
+static void *create_stand_in(const struct context_recipe *recipe) {
+    struct xlib_trap trap;
+    begin_requests(&trap, app_binding.display);
+    GLXContext context = create_sharing_context(recipe);
+    end_requests(&trap);
+    return context;
+}
+
+static uintptr_t create_pbuffer(void) {
+    const struct glx_surface *like = (struct glx_surface *)gl_surface_current;
+    if (!like) {
+        return None;
+    }
+    const int size[] = {GLX_PBUFFER_WIDTH, like->gl.base.width, GLX_PBUFFER_HEIGHT,
+                        like->gl.base.height, None};
+    struct xlib_trap trap;
+    begin_requests(&trap, like->display);
+    GLXFBConfig config = find_config(like);
+    GLXPbuffer pbuffer = config ? GLX(glXCreatePbuffer)(like->display, config, size) : None;
+    if (!end_requests(&trap) || !pbuffer) {
+        return None;
+    }
+    glx_note_drawable(like->display, pbuffer, None);
+    return pbuffer;
+}
+
+static void destroy_stand_in(const struct context_binding *made) {
+    struct xlib_trap trap;
+    begin_requests(&trap, made->display);
+    if (made->draw) {
+        GLX(glXDestroyPbuffer)(made->display, made->draw);
+    }
+    if (made->context) {
+        GLX(glXDestroyContext)(made->display, made->context);
+    }
+    end_requests(&trap);
+}
+
+const struct windowing glx_windowing = {make_current,     create_surface,
+                                        create_stand_in,  create_pbuffer,
+                                        destroy_stand_in, .shares_contexts_among_displays = true};
 
 void glx_note_drawable(Display *display, GLXDrawable drawable, Window window) {
     objects_add_surface(display, drawable, create_drawable(display, drawable, window));

@@ -2,9 +2,12 @@
 
 #include "base/guest.h"
 #include "base/log.h"
+#include "base/slow_path.h"
 #include "gl/context.h"
+#include "gl/rebinding.h"
 #include "inject/gl/api_ops.h"
 #include "inject/gl/capture_request.h"
+#include "inject/gl/windowing/stand_in.h"
 #include "inject/session/session.h"
 
 #include <stdlib.h>
@@ -18,6 +21,8 @@ struct object {
     int users; /* threads that have it in a slot, and the app until it destroys it */
     atomic_bool is_destroyed;
     struct object *next;
+    struct context_recipe recipe;
+    bool is_stand_in;
 };
 
 /* For the list alone. Freeing a surface calls the window system, so that is done without it. */
@@ -148,6 +153,65 @@ void objects_add_context(struct context_binding made, void *shared, bool reports
     unlock();
 }
 
+void objects_note_recipe(struct context_binding made, void *config, const int *attributes,
+                         int end) {
+    struct context_recipe recipe = {config, attributes != NULL};
+    size_t count = 0;
+    while (attributes && attributes[count] != end && count + 2 < COUNT_OF(recipe.attributes)) {
+        recipe.attributes[count] = attributes[count];
+        recipe.attributes[count + 1] = attributes[count + 1];
+        count += 2;
+    }
+    recipe.attributes[count] = end;
+    pthread_mutex_lock(&lock);
+    struct object *object = find_context(&made, made.context);
+    if (object) {
+        object->recipe = recipe;
+    }
+    unlock();
+}
+
+const struct context_recipe *objects_current_recipe(void) {
+    return &slots[SLOT_CONTEXT]->recipe;
+}
+
+struct gl_context *objects_add_stand_in(struct context_binding made) {
+    pthread_mutex_lock(&lock);
+    const struct object *object = add((struct object){
+        made.display, (uintptr_t)made.context, gl_context_create(gl_current), .is_stand_in = true});
+    struct gl_context *context = object ? object->context : NULL;
+    unlock();
+    return context;
+}
+
+bool objects_remove_stand_in(struct context_binding made, bool with_context) {
+    struct object *removed = NULL;
+    pthread_mutex_lock(&lock);
+    struct object *context = find_context(&made, made.context);
+    bool exists = context && context->is_stand_in;
+    if (exists) {
+        remove_object(find_surface(made.display, made.draw), &removed);
+        remove_object(with_context ? context : NULL, &removed);
+    }
+    while (removed) {
+        struct object *object = removed;
+        removed = object->next;
+        release(object);
+    }
+    unlock();
+    return exists;
+}
+
+void objects_ask_to_rebind(unsigned number) {
+    pthread_mutex_lock(&lock);
+    for (const struct object *object = objects; object; object = object->next) {
+        if (object->context && object->context->number == number) {
+            gl_rebinding_set_due(object->context, true);
+        }
+    }
+    unlock();
+}
+
 void objects_add_surface(void *display, uintptr_t handle, struct gl_surface *surface) {
     pthread_mutex_lock(&lock);
     add((struct object){display, handle, .surface = surface});
@@ -190,8 +254,27 @@ static void remove_all(const void *display, bool only_closed_windows) {
     unlock_and_destroy(removed);
 }
 
+static bool has_stand_in(const void *display) {
+    pthread_mutex_lock(&lock);
+    const struct object *object = objects;
+    while (object && (!object->is_stand_in || object->display != display)) {
+        object = object->next;
+    }
+    unlock();
+    return object != NULL;
+}
+
+static void stop_using_stand_ins(void *unused) {
+    (void)unused;
+    capture_request_spoil("one of its threads closes its display");
+    session_wait_for_others();
+}
+
 void objects_remove_display(void *display) {
     before_removal();
+    if (has_stand_in(display)) {
+        guest_run(stop_using_stand_ins, NULL);
+    }
     remove_all(display, false);
 }
 
@@ -272,6 +355,7 @@ static void note_binding(struct context_binding binding) {
         gl_current->reads_another_surface = binding.read != binding.draw;
     }
     gl_current_binding.make_current = make_current;
+    gl_current_binding.stand_ins = &stand_in_ops;
     memcpy(gl_current_binding.handles, &binding, sizeof binding);
 }
 
@@ -281,6 +365,15 @@ _Static_assert(sizeof(struct context_binding) == sizeof gl_current_binding.handl
 static bool make_current(const struct gl_binding *packed) {
     struct context_binding binding;
     memcpy(&binding, packed->handles, sizeof binding);
+    /* A thread can have a context of only one window system. */
+    if (app_binding.context && app_binding.windowing != binding.windowing) {
+        app_binding.windowing->make_current(
+            &(struct context_binding){app_binding.windowing, app_binding.display});
+        note_binding((struct context_binding){app_binding.windowing, app_binding.display});
+    }
+    if (!binding.windowing) {
+        return true;
+    }
     bool is_current = binding.windowing->make_current(&binding);
     if (is_current) {
         note_binding(binding);
@@ -288,19 +381,40 @@ static bool make_current(const struct gl_binding *packed) {
     return is_current;
 }
 
-void objects_before_bind(const void *context) {
-    if (app_binding.context && context != app_binding.context) {
+static THREAD_LOCAL bool binds_in_turn;
+
+static void wait_until_free(void *binding) {
+    const struct context_binding *wanted = binding;
+    pthread_mutex_lock(&lock);
+    struct object *object = find_context(wanted, wanted->context);
+    if (object) {
+        object->users++;
+    }
+    unlock();
+    binds_in_turn = capture_request_begin_bind(object ? object->context : NULL);
+    pthread_mutex_lock(&lock);
+    release(object);
+    unlock();
+}
+
+void objects_before_bind(struct context_binding binding) {
+    if (app_binding.context && binding.context != app_binding.context) {
         gl_api_leave_context();
+    }
+    if (binding.context && slow_path_is_on()) {
+        guest_run(wait_until_free, &binding);
     }
 }
 
-void objects_bind(struct context_binding binding) {
-    if (changes_nothing(&binding)) {
-        return;
+void objects_after_bind(struct context_binding binding, bool is_bound) {
+    if (is_bound && !changes_nothing(&binding)) {
+        note_binding(binding);
     }
-    note_binding(binding);
-    capture_request_after_switch();
-    if (binding.context) {
+    if (binds_in_turn) {
+        binds_in_turn = false;
+        capture_request_end_bind();
+    }
+    if (is_bound && binding.context) {
         session_start(&gl_api_ops);
     }
 }

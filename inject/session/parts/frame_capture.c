@@ -16,15 +16,21 @@ static int refusals;
 static struct error last_refusal;
 static struct frame_caveats asked_for; /* the first of the refused frames */
 
+static bool needs_capture(const struct command *command) {
+    return command_needs(command) == NEEDS_CAPTURED_FRAME;
+}
+
 void frame_capture_plan(struct frame_plan *plan) {
+    double budget_bytes = process_settings()->freeze_budget_mib * (1 << 20);
+    plan->captures_next = script_has_command(present_frame_number() + 1, needs_capture);
+    plan->capture_needs_surface = process_options()->frame_end == FRAME_END_SWAP;
+    plan->capture_budget_bytes = (size_t)MIN_OF(budget_bytes, (double)(SIZE_MAX / 2));
     if (!queue_needs_capture()) {
         refusals = 0;
         return;
     }
-    double budget_bytes = process_settings()->freeze_budget_mib * (1 << 20);
     plan->captures = true;
-    plan->capture_needs_surface = process_options()->frame_end == FRAME_END_SWAP;
-    plan->capture_budget_bytes = (size_t)MIN_OF(budget_bytes, (double)(SIZE_MAX / 2));
+    plan->capture_may_wait = queue_peek()->origin != FROM_SCRIPT;
     is_pending = true;
 }
 

@@ -1,5 +1,5 @@
 # Apps with demands on their threads.
-foreach name : ['closes_its_files', 'guards_its_floats', 'installs_a_filter']
+foreach name : ['closes_its_files', 'guards_its_floats', 'has_a_worker', 'installs_a_filter']
   executable(
     name,
     name + '.c',
