@@ -1,6 +1,7 @@
 #include "inject/gl/capture_request.h"
 
 #include "base/guest.h"
+#include "base/own_time.h"
 #include "base/slow_path.h"
 #include "frame_debugger/gl/capture/capture.h"
 #include "gl/hazards.h"
@@ -439,6 +440,8 @@ void capture_request_end_frame(const struct capture_report *report, uint64_t cou
 
 void capture_request_release(struct captured_frame *frame) {
     assert(holds_frame);
+    struct own_span span = own_time_begin(DISTURBED_BY_CAPTURE);
     frame->ops->destroy(frame);
+    own_time_end(span);
     end_hold(wants_head_start);
 }

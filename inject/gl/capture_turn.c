@@ -1,5 +1,6 @@
 #include "inject/gl/capture_turn.h"
 
+#include "base/own_time.h"
 #include "base/real_time.h"
 #include "base/symbol.h"
 #include "inject/input/display_lock.h"
@@ -57,6 +58,7 @@ static bool wait_until_free(int64_t began_ns) {
 }
 
 static bool wait_and_seize(void) {
+    struct own_span span = own_time_begin(DISTURBED_BY_CAPTURE);
     int64_t began_ns = real_time_ns();
     bool is_seized = false;
     for (bool is_free = true; is_free && !is_seized;) {
@@ -68,6 +70,7 @@ static bool wait_and_seize(void) {
     }
     const int *this_thread = &depth;
     atomic_compare_exchange_strong(&next_holder, &this_thread, NULL);
+    own_time_end(span);
     return is_seized;
 }
 

@@ -1,4 +1,5 @@
 /* Saving the state of a frame's contexts and surfaces, at their first use and at its end. */
+#include "base/own_time.h"
 #include "frame_debugger/gl/capture/state.h"
 #include "gl/hazards.h"
 
@@ -107,7 +108,7 @@ static void switch_to(struct frame_binding *binding) {
     capture_call(replay_switch, &binding, sizeof(struct frame_binding *));
 }
 
-struct frame_binding *capture_add_binding(void) {
+static struct frame_binding *add_binding(void) {
     struct frame *frame = current_capture->frame;
     if (frame->bindings.count == MAX_BINDINGS) {
         capture_abandon("it uses too many contexts and surfaces");
@@ -148,6 +149,13 @@ struct frame_binding *capture_add_binding(void) {
         save_first_state(binding);
     }
     return current_capture ? binding : NULL;
+}
+
+struct frame_binding *capture_add_binding(void) {
+    struct own_span span = own_time_begin(DISTURBED_BY_CAPTURE);
+    struct frame_binding *binding = add_binding();
+    own_time_end(span);
+    return binding;
 }
 
 static bool is_current(const struct frame_binding *binding) {

@@ -1,5 +1,6 @@
 /* Starting, abandoning and finishing a capture. */
 #include "base/log.h"
+#include "base/own_time.h"
 #include "frame_debugger/gl/capture/state.h"
 #include "gl/context.h"
 #include "gl/hazards.h"
@@ -24,11 +25,13 @@ static void release_if_possible(void) {
     if (!frame || frame->bindings.count == 0 || (gl_current && gl_current->legacy_draw.is_open)) {
         return;
     }
+    struct own_span span = own_time_begin(DISTURBED_BY_CAPTURE);
     if (attempt->capture.is_on_worker) {
         frame_release_objects_here(frame);
     } else {
         frame_release_objects(frame);
     }
+    own_time_end(span);
 }
 
 static struct capture_suspect find_suspect(void) {
@@ -253,6 +256,7 @@ struct captured_frame *capture_finish(const char *spoiled_by, struct capture_sus
         return NULL;
     }
     struct frame *frame = attempt->capture.frame;
+    struct own_span span = own_time_begin(DISTURBED_BY_CAPTURE);
     resume(false, spoiled_by);
     if (current_capture) {
         capture_save_final_state();
@@ -271,6 +275,7 @@ struct captured_frame *capture_finish(const char *spoiled_by, struct capture_sus
     free(attempt);
     attempt = NULL;
     current_capture = NULL;
+    own_time_end(span);
     return frame ? &frame->base : NULL;
 }
 

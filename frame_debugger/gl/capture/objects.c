@@ -1,4 +1,5 @@
 /* Saving each object just before the frame first changes it. */
+#include "base/own_time.h"
 #include "frame_debugger/gl/capture/state.h"
 #include "gl/context.h"
 #include "gl/names.h"
@@ -51,12 +52,14 @@ void capture_save_state(struct gl_object object) {
     if (!entry || entry->before.has_state) {
         return;
     }
+    struct own_span span = own_time_begin(DISTURBED_BY_CAPTURE);
     struct gl_guard guard = gl_guard_begin();
     struct error error;
     if (!snapshot_save_state(&entry->before, object, &error)) {
         capture_abandon("%s", error.text);
     }
     gl_guard_end(guard);
+    own_time_end(span);
 }
 
 /* Contents are rewound in the reverse of this order, which matters where a view shares them. */
@@ -86,6 +89,7 @@ struct frame_object *capture_save_object(struct gl_object object) {
     if (entry->before.has_contents) {
         return entry;
     }
+    struct own_span span = own_time_begin(DISTURBED_BY_CAPTURE);
     move_to_end(entry);
     struct gl_guard guard = gl_guard_begin();
     struct error error;
@@ -97,6 +101,7 @@ struct frame_object *capture_save_object(struct gl_object object) {
         note_own_name(&entry->before.levels.items[i].copy);
     }
     gl_guard_end(guard);
+    own_time_end(span);
     return current_capture ? entry : NULL;
 }
 
@@ -128,6 +133,7 @@ void capture_save_window(void) {
     }
     /* Colour and depth, before and after. The copy must belong to the binding that keeps it. */
     size_t bytes = (size_t)binding->window.width * (size_t)binding->window.height * 4 * 4;
+    struct own_span span = own_time_begin(DISTURBED_BY_CAPTURE);
     struct gl_binding here = gl_current_binding;
     struct error error = {"one of its contexts has moved to another thread"};
     bool is_saved = capture_charge_budget(bytes) && frame_make_native_current(&binding->app);
@@ -137,6 +143,7 @@ void capture_save_window(void) {
         gl_guard_end(guard);
     }
     frame_make_native_current(&here);
+    own_time_end(span);
     if (!is_saved) {
         capture_abandon("%s", error.text);
     }
