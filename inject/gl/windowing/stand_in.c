@@ -29,7 +29,6 @@ static struct gl_context *create(struct gl_binding *made) {
         binding.windowing->destroy_stand_in(&binding);
         return NULL;
     }
-    context->restarts_primitives = gl_current->restarts_primitives;
     context->uses_feedback = gl_current->uses_feedback;
     *made = gl_current_binding;
     memcpy(made->handles, &binding, sizeof binding);
