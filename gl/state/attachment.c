@@ -29,7 +29,8 @@ static GLint attachment_integer(GLenum binding, GLenum point, GLenum query) {
 
 /* That extension has enums of its own. */
 static bool resolves_by_img(void) {
-    return strcmp(gl_current->features.suffix[GL_FEATURE_IMPLICIT_RESOLVE], "IMG") == 0;
+    return gl_has(GL_FEATURE_IMPLICIT_RESOLVE) &&
+           strcmp(gl_current->features.suffix[GL_FEATURE_IMPLICIT_RESOLVE], "IMG") == 0;
 }
 
 static void read_extensions(struct attachment *image, GLenum binding, GLenum point) {

@@ -1,5 +1,6 @@
 #include "frame_debugger/gl/probe/layer_mask.h"
 
+#include "gl/context.h"
 #include "gl/copy/image_copy.h"
 #include "gl/formats.h"
 #include "gl/own_objects.h"
@@ -35,17 +36,15 @@ static GLfloat failing_depth(void) {
     return function == GL_GREATER || function == GL_GEQUAL ? 1 : 0;
 }
 
-/* Under multiview, llvmpipe writes past the last layer in a scissored clear. */
-static void clear(const struct frame_image *like, GLfloat depth, GLint stencil) {
+/* Whole, since a scissored clear writes past the last view on llvmpipe, and misses layers on zink.
+ */
+static void clear(GLfloat depth, GLint stencil) {
     state_set limits = {0};
     state_capture(&state_of_context, STATE_LIMITS, 0, &limits);
-    if (like->attachment.views) {
-        gl_Disable(GL_SCISSOR_TEST);
-    }
+    gl_Disable(GL_SCISSOR_TEST);
     gl_DepthMask(true);
     gl_StencilMask(~0U);
-    gl_ClearBufferfv(GL_DEPTH, 0, &depth);
-    gl_ClearBufferiv(GL_STENCIL, 0, &stencil);
+    gl_ClearBufferfi(GL_DEPTH_STENCIL, 0, depth, stencil);
     state_restore(&limits);
     ARRAY_FINISH(&limits);
 }
@@ -69,9 +68,9 @@ static bool mask_by_stencil(struct layer_mask *mask, const struct frame_image *l
     if (!attach(&none, &mask->stencil)) {
         return false;
     }
-    clear(like, 0, 0);
+    clear(0, 0);
     attach(&none, &chosen);
-    clear(like, 0, 1);
+    clear(0, 1);
     if (!state_capture(&state_of_context, STATE_NAMED, 0, &mask->app_state)) {
         return false;
     }
@@ -95,7 +94,6 @@ static bool copy_layer(const struct frame_image *from, const struct attachment *
 /* Either image may be NULL, and both may be the same texture. */
 static bool mask_by_values(struct layer_mask *mask, const struct frame_image *depth,
                            const struct frame_image *stencil, GLint layer) {
-    const struct frame_image *like = depth ? depth : stencil;
     bool is_shared = depth && stencil && attachment_equal(&depth->attachment, &stencil->attachment);
     if (depth) {
         mask->depth = image_create_layers(&depth->attachment, &depth->level);
@@ -106,7 +104,10 @@ static bool mask_by_values(struct layer_mask *mask, const struct frame_image *de
     if (!attach(&mask->depth, is_shared ? &mask->depth : &mask->stencil)) {
         return false;
     }
-    clear(like, failing_depth(), failing_stencil());
+    clear(failing_depth(), failing_stencil());
+    if (gl_current->quirks.reorders_uploads) {
+        gl_Flush();
+    }
     return (!depth || copy_layer(depth, &mask->depth, layer)) &&
            (!stencil || is_shared || copy_layer(stencil, &mask->stencil, layer));
 }

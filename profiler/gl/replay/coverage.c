@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 #include "base/real_time.h"
-#include "gl/hazards.h"
 #include "profiler/gl/experiments/override.h"
 #include "profiler/gl/replay/blend_counter.h"
 #include "profiler/gl/replay/query_counter.h"
@@ -53,10 +52,20 @@ static struct context_counters *current_counters(const struct counting *counting
     return &counting->by_binding[i];
 }
 
+static bool can_be_counted(const struct frame *frame, const struct frame_event *event) {
+    const struct frame_attachments *all = &frame->target_images.items[event->target];
+    const struct attachment *image = &all->images[all->main_image].attachment;
+    /* A query may count one view or all of them. */
+    if (image->views && gl_has(GL_FEATURE_DESKTOP)) {
+        return false;
+    }
+    /* Mesa 22 overlooks implicit samples in its own state, and miscounts the pixels on edges. */
+    return !image->samples || gl_get_integer(GL_SAMPLES) > 0;
+}
+
 static void replay_event(const struct counting *counting, const struct frame *frame,
                          const struct frame_event *event, struct counted_draw draw) {
-    /* A query may count one view or all of them. */
-    if (draw.pixels && gl_has(GL_FEATURE_DESKTOP) && gl_hazards(GL_HAZARD_MULTIVIEW)) {
+    if (draw.pixels && !can_be_counted(frame, event)) {
         draw.pixels = NULL;
     }
     if (counting->blends) {
