@@ -94,7 +94,8 @@ def grade(scene: Scene, report: Document) -> str:
 def score_diagnosis(scene: Scene, report: Document, printed: str, score: Score) -> None:
     score.answers.append(grade(scene, report))
     parts = {name: round(ms, 2) for name, ms in report["parts"].items() if ms}
-    parts_ms = sum(ms or 0 for ms in report["parts"].values())
+    # The part "unknown" would make up for any shortfall, so it counts only where it is the answer.
+    parts_ms = sum(report["parts"].values()) - scene.knows_source * report["parts"]["unknown"]
     score.adds_up.append(abs(parts_ms / report["frame_ms"] - 1) <= CLOSE)
     if score.answers[-1] != "right" or not score.adds_up[-1]:
         print(f"{scene.env}: {report['verdict']} is {score.answers[-1]}. {report['evidence']}",

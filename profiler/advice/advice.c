@@ -93,16 +93,17 @@ static const struct rule {
     /* The count must be at least this share of that tally. */
     double min_share;
     enum tally_index whole;
+    bool saves_only_calls;
 } rules[FINDING_COUNT] = {
     [FINDING_SMALL_BATCH] =
         {"Many small batches", describe_small_batches,
          "Put small meshes that share a material in one buffer, or instance them.", 200,
-         STEADY_FRAMES, .min_share = 0.5, TALLY_DRAWS},
+         STEADY_FRAMES, .min_share = 0.5, TALLY_DRAWS, .saves_only_calls = true},
     [FINDING_MERGEABLE] = {"Draws that could be merged", describe_mergeable,
-                           "Join them in one draw or multi-draw.", 10},
+                           "Join them in one draw or multi-draw.", 10, .saves_only_calls = true},
     [FINDING_REDUNDANT_STATE] = {"Redundant state", describe_redundant,
                                  "Remember the state, and skip those calls.", 100, STEADY_FRAMES,
-                                 .min_share = 0.25, TALLY_STATE_CHANGES},
+                                 .min_share = 0.25, TALLY_STATE_CHANGES, .saves_only_calls = true},
     [FINDING_BUILD] = {"Shaders built in mid-run", describe_first_call,
                        "Build them while loading, or on another thread.", .is_for_mid_run = true},
     [FINDING_CREATION] = {"Objects created in mid-run", describe_first_call,
@@ -119,7 +120,8 @@ static const struct rule {
     [FINDING_UNCOMPRESSED] = {"Large uncompressed texture", describe_uncompressed,
                               "ETC2, ASTC or BC would need a quarter of that or less."},
     [FINDING_CLIENT_ARRAYS] = {"Client-side arrays", describe_client_arrays,
-                               "They are copied at every draw. Keep them in buffers."},
+                               "They are copied at every draw. Keep them in buffers.",
+                               .saves_only_calls = true},
     [FINDING_TARGET_UNCLEARED] =
         {"Target not cleared", describe_target,
          "A tiled GPU must load it first. Clear or invalidate it, unless that content is needed.",
@@ -177,6 +179,8 @@ void advisor_judge(struct advisor *advisor, struct advised_frame frame) {
         return;
     }
     assert(frame.findings->object_kind_count <= MAX_OBJECT_KINDS);
+    const double min_share_of_calls = 0.01;
+    bool are_calls_cheap = frame.share_of_calls < min_share_of_calls;
     struct finding leak = {0};
     if (++advisor->frames % GROWTH_PERIOD_FRAMES == 0) {
         leak = look_for_leaks(advisor, frame.findings);
@@ -188,7 +192,8 @@ void advisor_judge(struct advisor *advisor, struct advised_frame frame) {
         bool applies =
             finding->count > 0 && finding->count >= rule->min_count &&
             (double)finding->count >= rule->min_share * (double)frame.tally->counts[rule->whole] &&
-            (!rule->is_for_mid_run || advisor->frames > LOADING_FRAMES);
+            (!rule->is_for_mid_run || advisor->frames > LOADING_FRAMES) &&
+            !(rule->saves_only_calls && are_calls_cheap);
         state->frames_in_a_row = applies ? state->frames_in_a_row + 1 : 0;
         if (applies && state->frames_in_a_row >= rule->min_frames &&
             (!state->reported_ns || frame.now_ns - state->reported_ns >= NS_PER_SECOND)) {

@@ -23,6 +23,7 @@ struct advised_frame {
     int64_t now_ns;
     const struct tally *tally;
     const struct findings *findings;
+    double share_of_calls; /* in the frame's time; may be UNKNOWN */
 };
 
 /* At each present. */

@@ -249,9 +249,11 @@ void diagnosis_conclude(const struct diagnosis *diagnosis, struct verdict *verdi
     struct judgement *judgement = &verdict->judgement;
     *judgement = judge(&verdict->evidence);
     /* Only a delay tells a fixed wait from a limiter. */
-    bool is_untested = judgement->leader == COST_BLOCKED && !verdict->trials[TRIAL_DELAYED].frames;
-    if (is_untested || diagnosis->stage != STAGE_DONE) {
-        judgement->doubt = DOUBT_FEW_FRAMES;
+    bool is_unproven =
+        judgement->limit == LIMIT_BLOCKED && !trials_show_fixed_wait(diagnosis->trials);
+    if (is_unproven || diagnosis->stage != STAGE_DONE) {
+        bool has_run = diagnosis->stage == STAGE_DONE && verdict->trials[TRIAL_DELAYED].frames > 0;
+        judgement->doubt = has_run ? DOUBT_UNSTEADY : DOUBT_FEW_FRAMES;
         judgement->limit = LIMIT_UNKNOWN;
     }
     verdict_put_in_words(verdict);

@@ -158,3 +158,12 @@ void limit_watch_judge(struct limit_watch *watch, const struct watched_frame *fr
         describe(watch, &judgement);
     }
 }
+
+double limit_watch_calls_ms(const struct limit_watch *watch, double draws) {
+    size_t count = MIN_OF(watch->added, COUNT_OF(watch->frames));
+    if (count < JUDGEMENT_MIN_FRAMES) {
+        return UNKNOWN;
+    }
+    double growth = draws / MAX_OF(watch_mean(watch->frames, count, WATCHED_DRAWS), 1);
+    return watch_mean(watch->frames, count, WATCHED_DRIVER) * MAX_OF(growth, 1);
+}

@@ -43,3 +43,6 @@ struct limit_hints {
 /* For a frame whose calls were timed. Updates `shown`. */
 void limit_watch_judge(struct limit_watch *watch, const struct watched_frame *frame,
                        const struct limit_hints *hints);
+
+/* What the calls of a frame with that many draws should take, by the timed ones; may be UNKNOWN. */
+double limit_watch_calls_ms(const struct limit_watch *watch, double draws);

@@ -89,12 +89,26 @@ unsigned trials_plan_caps(struct trial_frames *trials, const struct evidence *ev
  * that has just slept is also preempted less, as by a software renderer's threads.
  */
 static bool absorbs_delay(const struct trial_frames *trials, enum trial_id id) {
-    return __builtin_fabs(growth_ms(trials, id)) < trials[id].delay_ms / 4;
+    return growth_ms(trials, id) < trials[id].delay_ms / 4;
 }
 
+static bool shrinks(const struct trial_frames *trials, enum watched what) {
+    double saved_ms = median(trials, TRIAL_CONTROL, what) - median(trials, TRIAL_DELAYED, what);
+    return saved_ms > trials[TRIAL_DELAYED].delay_ms / 2;
+}
+
+/* Preemption does not shorten a sleep, so that needs less proof than a spin. */
 static bool is_paced(const struct trial_frames *trials) {
+    double delay_ms = trials[TRIAL_DELAYED].delay_ms;
+    if (shrinks(trials, WATCHED_BLOCKED)) {
+        return growth_ms(trials, TRIAL_DELAYED) < delay_ms / 2;
+    }
     double saved_ms = outside_ms(trials, TRIAL_CONTROL) - outside_ms(trials, TRIAL_DELAYED);
-    return absorbs_delay(trials, TRIAL_DELAYED) && saved_ms > trials[TRIAL_DELAYED].delay_ms / 2;
+    return absorbs_delay(trials, TRIAL_DELAYED) && saved_ms > delay_ms / 2;
+}
+
+bool trials_show_fixed_wait(const struct trial_frames *trials) {
+    return trials[TRIAL_DELAYED].count > 0 && !shrinks(trials, WATCHED_BLOCKED);
 }
 
 /* With vsync off, the queue takes frames at once until it is full, so the mean must agree. */

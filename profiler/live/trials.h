@@ -52,6 +52,9 @@ unsigned trials_plan_late(struct trial_frames *trials);
 /* Adds to `caps` what the trials that have run show. */
 void trials_find_caps(const struct trial_frames *trials, int swap_interval, struct caps *caps);
 
+/* Whether a delayed frame has been seen to sleep as long as any other. */
+bool trials_show_fixed_wait(const struct trial_frames *trials);
+
 /* The draws that the ablations left as they were. */
 struct unaltered_draws {
     size_t spared;

@@ -57,7 +57,7 @@ static void explain_cost(struct verdict *verdict) {
         EXPLAIN(verdict, "Of a frame's %s", say_ms(judgement->busy_ms).text);
     }
     EXPLAIN(verdict, ", %s go to %s.", say_estimate(measured(verdict, cost)).text, noun_of(cost));
-    if (cost == COST_BLOCKED) {
+    if (judgement->limit == LIMIT_BLOCKED) {
         EXPLAIN(verdict, " A delayed frame waits just as long.");
     }
 }

@@ -6,6 +6,7 @@ stand_in_driver = shared_library(
 )
 executable(
   'units',
+  'advice.c',
   'base.c',
   'counters.c',
   'deadline_source.c',

@@ -4,6 +4,7 @@
 #include "inject/session/parts/diagnosing.h"
 #include "inject/session/parts/frame_capture.h"
 #include "inject/session/parts/hud_state.h"
+#include "inject/session/parts/meter.h"
 #include "inject/session/parts/present.h"
 #include "profiler/advice/advice.h"
 
@@ -47,7 +48,8 @@ void console_collect(struct surface *surface) {
     }
     /* The advisor takes a time of 0 for never, which is when the first frame began. */
     struct advised_frame frame = {present_frame_number(), frame_clock_began_ns(&surface->clock) + 1,
-                                  &surface->report.tally, &surface->report.findings};
+                                  &surface->report.tally, &surface->report.findings,
+                                  meter_share_of_calls(surface)};
     advisor_judge(&console->advisor, frame);
 }
 

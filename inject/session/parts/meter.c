@@ -347,6 +347,12 @@ void meter_poll_soon(void) {
     polls_asked++;
 }
 
+double meter_share_of_calls(const struct surface *surface) {
+    double draws = (double)surface->report.tally.counts[TALLY_DRAWS];
+    return limit_watch_calls_ms(&surface->meter->limit, draws) /
+           history_frame_ms(&surface->history);
+}
+
 void meter_describe(struct surface *surface, struct hud_model *model) {
     struct frame_report *report = &surface->report;
     if (view_shows(hud_state_view(), PANEL_CALLS)) {

@@ -24,5 +24,8 @@ void meter_publish_status(const struct surface *surface, uint64_t frame, bool is
 /* Has the costly counters read in the next frame, since a command may have opened their panel. */
 void meter_poll_soon(void);
 
+/* About what share of the busy time the newest frame's calls take; may be UNKNOWN. */
+double meter_share_of_calls(const struct surface *surface);
+
 /* Sets the model's measurements. */
 void meter_describe(struct surface *surface, struct hud_model *model);
