@@ -30,6 +30,8 @@ struct diagnosis {
     bool has_opened_watch;
     bool is_closing_watch;
     double watched_ms;
+    struct watched_frame closing_frame;
+    double worker_stretch;
 
     unsigned planned; /* the stage's trials */
     size_t slice;     /* a run of frames under one trial */
@@ -41,6 +43,7 @@ struct diagnosis *diagnosis_create(bool is_window, int swap_interval) {
     struct diagnosis *diagnosis = calloc(1, sizeof *diagnosis);
     if (diagnosis) {
         diagnosis->is_window = is_window;
+        diagnosis->worker_stretch = 1;
         diagnosis->swap_interval = swap_interval;
         diagnosis->verdict.evidence.gpu = (struct gpu_work){totals_unknown(), .draws = UNKNOWN};
     }
@@ -109,17 +112,15 @@ static void begin_next_trials(struct diagnosis *diagnosis) {
  * A driver may queue many frames, so that the app runs ahead of the GPU for a while. The watch
  * therefore begins and ends with an idle GPU, and the backlog at its end counts as a wait.
  */
-static void close_watch(struct diagnosis *diagnosis, const struct watched_frame *last) {
+static void sum_up_watch(struct diagnosis *diagnosis, enum hitch_rule rule) {
     const struct trial_frames *watched = &diagnosis->trials[TRIAL_WATCH];
-    struct evidence *evidence = &diagnosis->verdict.evidence;
-    evidence->watch = watch_sum_up(watched->frames, watched->count);
-    double *means = evidence->watch.mean;
-    double backlog_ms =
-        CLAMP(last->of[WATCHED_BUSY] - means[WATCHED_BUSY], 0, last->of[WATCHED_DRAIN]);
-    means[WATCHED_GPU_WAIT] += backlog_ms / (double)(watched->count + 1);
-    means[WATCHED_BUSY] += backlog_ms / (double)(watched->count + 1);
-    evidence->caps.present_ms = MIN_OF(evidence->caps.present_ms, last->of[WATCHED_PRESENT]);
-    diagnosis->stage = STAGE_REPLAY;
+    const double *last_ms = diagnosis->closing_frame.of;
+    struct watch_summary *watch = &diagnosis->verdict.evidence.watch;
+    *watch = watch_sum_up(watched->frames, watched->count, rule);
+    double excess_ms = last_ms[WATCHED_BUSY] - watch->mean[WATCHED_BUSY];
+    double backlog_ms = CLAMP(excess_ms, 0, last_ms[WATCHED_DRAIN]) / (double)(watched->count + 1);
+    watch->mean[WATCHED_GPU_WAIT] += backlog_ms;
+    watch->mean[WATCHED_BUSY] += backlog_ms;
 }
 
 static bool has_watched_enough(const struct diagnosis *diagnosis) {
@@ -140,7 +141,10 @@ static void watch(struct diagnosis *diagnosis, const struct watched_frame *frame
         caps->knows_present = true;
         caps->present_ms = frame->of[WATCHED_PRESENT];
     } else if (diagnosis->is_closing_watch) {
-        close_watch(diagnosis, frame);
+        diagnosis->closing_frame = *frame;
+        caps->present_ms = MIN_OF(caps->present_ms, frame->of[WATCHED_PRESENT]);
+        sum_up_watch(diagnosis, HITCH_LEFT_OUT);
+        diagnosis->stage = STAGE_REPLAY;
     } else {
         watched->frames[watched->count++] = *frame;
         diagnosis->watched_ms += frame->of[WATCHED_ELAPSED];
@@ -194,7 +198,7 @@ void diagnosis_add_frame(struct diagnosis *diagnosis, const struct watched_frame
 
 void diagnosis_stretch_workers(struct diagnosis *diagnosis, double stretch) {
     assert(diagnosis->stage == STAGE_REPLAY);
-    diagnosis->verdict.evidence.watch.mean[WATCHED_WORKERS] *= stretch;
+    diagnosis->worker_stretch = stretch;
 }
 
 /* Timing each of many draws is slow, and pays only if the app waits for them. */
@@ -216,6 +220,10 @@ void diagnosis_add_replay(struct diagnosis *diagnosis, const struct profile *pro
                                               (double)profile->draw_count};
     if (diagnosis_depth(diagnosis, profile->draw_count) >= PROFILE_TIMES) {
         culprits_find_events(verdict->culprits, profile, summary);
+    }
+    /* Where the GPU cannot have kept up, the hitch was the stall of a full queue. */
+    if (profile->totals.whole.ms > verdict->evidence.watch.mean[WATCHED_BUSY]) {
+        sum_up_watch(diagnosis, HITCH_COUNTED);
     }
     begin_next_trials(diagnosis);
 }
@@ -243,8 +251,9 @@ void diagnosis_conclude(const struct diagnosis *diagnosis, struct verdict *verdi
     *verdict = diagnosis->verdict;
     sum_up_trials(diagnosis, verdict);
     if (diagnosis->stage == STAGE_WATCH) {
-        verdict->evidence.watch = watch_sum_up(watched->frames, watched->count);
+        verdict->evidence.watch = watch_sum_up(watched->frames, watched->count, HITCH_LEFT_OUT);
     }
+    verdict->evidence.watch.mean[WATCHED_WORKERS] *= diagnosis->worker_stretch;
     trials_find_caps(diagnosis->trials, diagnosis->swap_interval, &verdict->evidence.caps);
     struct judgement *judgement = &verdict->judgement;
     *judgement = judge(&verdict->evidence);

@@ -2,8 +2,6 @@
 
 #include "base/number.h"
 
-#include <string.h>
-
 /* The GPU's busy time as a share of the frame's, from which on it may hold the frame up, or does.
  */
 static const double busy_gpu = 0.75;
@@ -187,7 +185,10 @@ static void weigh(const struct ledger *ledger, struct judgement *judgement) {
     const double noticed_wait = 0.05;
     bool is_waited_for = ledger->waited_ms >= noticed_wait * judgement->busy_ms;
     bool holds_frame_up = gpu_takes(ledger, is_waited_for ? busy_gpu : saturated_gpu);
-    judgement->gpu_weight_ms = MAX_OF(ledger->waited_ms, holds_frame_up ? ledger->gpu_ms : 0);
+    /* A replay that outlasts the frame has only run at a slower moment. */
+    double work_ms = MIN_OF(ledger->gpu_ms, judgement->frame_ms);
+    judgement->gpu_weight_ms = MAX_OF(ledger->waited_ms, holds_frame_up ? work_ms : 0);
+    spread_over_gpu(ledger, work_ms, judgement->gpu_shares_ms);
     for (enum cost cost = 0; cost < COST_COUNT; cost++) {
         double ms = ledger->ms[cost];
         judgement->weights_ms[cost] = ms;
@@ -341,7 +342,6 @@ struct judgement judge(const struct evidence *evidence) {
     };
     double cpu_ms = judgement.busy_ms - ms[COST_LIMITER] - ms[COST_VSYNC] - ms[COST_HUD];
     judgement.work_ms = MAX_OF(cpu_ms, ledger.gpu_ms);
-    memcpy(judgement.gpu_shares_ms, ledger.shares_ms, sizeof ledger.shares_ms);
     weigh(&ledger, &judgement);
     judgement.leader = find_leader(evidence, &judgement);
     enum limit limit = cost_types[judgement.leader].limit;

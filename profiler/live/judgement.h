@@ -48,7 +48,7 @@ struct judgement {
     double gpu_ms;  /* its busy time; may be UNKNOWN */
     double work_ms; /* how long a frame would take without caps, idling and vhud */
     struct estimate parts[COST_COUNT];    /* they add up to `frame_ms` */
-    double gpu_shares_ms[GPU_COST_COUNT]; /* they add up to `gpu_ms` */
+    double gpu_shares_ms[GPU_COST_COUNT]; /* with the work that the CPU does not wait for */
 
     /* A GPU that holds the frame up weighs as much as it works, even while the CPU works too. */
     double weights_ms[COST_COUNT];

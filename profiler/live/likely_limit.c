@@ -51,7 +51,7 @@ static struct evidence gather_evidence(const struct limit_watch *watch,
                                        const struct limit_hints *hints) {
     const double busy_gpu = 0.9;
     size_t count = MIN_OF(watch->added, COUNT_OF(watch->frames));
-    struct evidence evidence = {watch_sum_up(watch->frames, count)};
+    struct evidence evidence = {watch_sum_up(watch->frames, count, HITCH_LEFT_OUT)};
     const double *means = evidence.watch.mean;
     double gpu_ms = watch_median(watch->frames, count, WATCHED_GPU);
     evidence.gpu = find_gpu_work(gpu_ms, means[WATCHED_DRIVER], hints);

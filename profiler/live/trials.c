@@ -78,7 +78,7 @@ unsigned trials_plan_caps(struct trial_frames *trials, const struct evidence *ev
         trials[TRIAL_DRAINED].delay_ms = slack_ms / 2;
         mask |= TRIAL_BIT(TRIAL_DRAINED);
     }
-    if (is_window && slack_ms + gpu_ms > noticed_ms) {
+    if (is_window && slack_ms + gpu_ms > noticed_ms && gpu_ms < so_far.busy_ms - noticed_ms) {
         mask |= TRIAL_BIT(TRIAL_UNSYNCED);
     }
     return mask ? mask | TRIAL_BIT(TRIAL_CONTROL) : 0;
@@ -111,23 +111,37 @@ bool trials_show_fixed_wait(const struct trial_frames *trials) {
     return trials[TRIAL_DELAYED].count > 0 && !shrinks(trials, WATCHED_BLOCKED);
 }
 
+static bool is_steady(const struct trial_frames *trials, double share) {
+    const struct trial_frames *control = &trials[TRIAL_CONTROL];
+    return watch_spread(control->frames, control->count, WATCHED_ELAPSED) <
+           share * median(trials, TRIAL_CONTROL, WATCHED_ELAPSED);
+}
+
 /* With vsync off, the queue takes frames at once until it is full, so the mean must agree. */
-static bool is_faster_unsynced(const struct trial_frames *trials) {
-    const double clear_ratio = 0.8;
+static bool is_faster_unsynced(const struct trial_frames *trials, double ratio) {
     double synced_ms = median(trials, TRIAL_CONTROL, WATCHED_ELAPSED);
     double saved_ms =
         display_wait_ms(trials, TRIAL_CONTROL) - display_wait_ms(trials, TRIAL_UNSYNCED);
-    return median(trials, TRIAL_UNSYNCED, WATCHED_ELAPSED) < clear_ratio * synced_ms &&
-           mean(trials, TRIAL_UNSYNCED, WATCHED_ELAPSED) < clear_ratio * synced_ms &&
-           saved_ms > (1 - clear_ratio) * synced_ms;
+    return median(trials, TRIAL_UNSYNCED, WATCHED_ELAPSED) < ratio * synced_ms &&
+           mean(trials, TRIAL_UNSYNCED, WATCHED_ELAPSED) < ratio * synced_ms &&
+           saved_ms > (1 - ratio) * synced_ms;
 }
 
-/* Some displays cannot be unsynced. Once the GPU is idle, only they can absorb a delay. */
+/*
+ * Some displays cannot be unsynced, and show only by absorbing a delay once the GPU is idle. A
+ * display server that is still copying the last frame does so too, but keeps no steady refresh.
+ */
 static bool has_vsync(const struct trial_frames *trials) {
+    const double max_jitter = 0.03;
+    const double min_period_ms = 1000.0 / 250;
+    if (!is_steady(trials, max_jitter)) {
+        return is_faster_unsynced(trials, 0.55);
+    }
     double saved_ms =
         display_wait_ms(trials, TRIAL_CONTROL) - display_wait_ms(trials, TRIAL_DRAINED);
-    return is_faster_unsynced(trials) ||
-           (absorbs_delay(trials, TRIAL_DRAINED) && saved_ms > trials[TRIAL_DRAINED].delay_ms / 2);
+    return is_faster_unsynced(trials, 0.85) ||
+           (median(trials, TRIAL_CONTROL, WATCHED_ELAPSED) > min_period_ms &&
+            absorbs_delay(trials, TRIAL_DRAINED) && saved_ms > trials[TRIAL_DRAINED].delay_ms / 2);
 }
 
 static bool has_busy_workers(const struct trial_frames *trials) {
@@ -167,12 +181,10 @@ static bool workers_follow_frames(const struct trial_frames *trials) {
 
 void trials_find_caps(const struct trial_frames *trials, int swap_interval, struct caps *caps) {
     const double exact_share = 0.005;
-    const struct trial_frames *control = &trials[TRIAL_CONTROL];
     if (is_paced(trials)) {
         double least_ms = MIN_OF(outside_ms(trials, TRIAL_DELAYED), outside_ms(trials, TRIAL_LATE));
         caps->paced_ms = outside_ms(trials, TRIAL_CONTROL) - least_ms;
-        caps->is_pace_exact = watch_spread(control->frames, control->count, WATCHED_ELAPSED) <
-                              exact_share * median(trials, TRIAL_CONTROL, WATCHED_ELAPSED);
+        caps->is_pace_exact = is_steady(trials, exact_share);
     }
     caps->waits_for_workers = has_busy_workers(trials) && workers_follow_frames(trials);
     caps->has_vsync = has_vsync(trials);
@@ -236,7 +248,7 @@ struct gpu_work trials_find_gpu_work(const struct trial_frames *trials,
 
     /* Each part is a difference of two trials. */
     const struct trial_frames *full = &trials[ABLATION_FULL];
-    struct watch_summary summary = watch_sum_up(full->frames, full->count);
+    struct watch_summary summary = watch_sum_up(full->frames, full->count, HITCH_LEFT_OUT);
     double margin_ms = summary.margin[WATCHED_DRIVER] + summary.margin[WATCHED_GPU_WAIT];
     work.totals.whole.margin_ms = margin_ms;
     for (enum total part = 0; part < TOTAL_COUNT; part++) {

@@ -98,7 +98,8 @@ static size_t drop_hitch(struct watched_frame *batches, size_t count) {
 }
 
 /* Neighbouring frames are alike, so the margins come from the means of batches of them. */
-struct watch_summary watch_sum_up(const struct watched_frame *frames, size_t count) {
+struct watch_summary watch_sum_up(const struct watched_frame *frames, size_t count,
+                                  enum hitch_rule rule) {
     struct watch_summary summary = {count};
     struct watched_frame batches[MAX_BATCHES];
     size_t batch_count = MIN_OF(count, (size_t)MAX_BATCHES);
@@ -109,7 +110,7 @@ struct watch_summary watch_sum_up(const struct watched_frame *frames, size_t cou
             batches[i].of[what] = watch_mean(frames + first, end - first, what);
         }
     }
-    if (batch_count >= MIN_BATCHES_TO_DROP_ONE) {
+    if (rule == HITCH_LEFT_OUT && batch_count >= MIN_BATCHES_TO_DROP_ONE) {
         batch_count = drop_hitch(batches, batch_count);
     }
     for (enum watched what = 0; what < WATCHED_COUNT && count > 0; what++) {

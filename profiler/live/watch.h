@@ -47,8 +47,13 @@ struct watch_summary {
     double most[WATCHED_COUNT];
 };
 
-/* A single hitch is left out. */
-struct watch_summary watch_sum_up(const struct watched_frame *frames, size_t count);
+enum hitch_rule {
+    HITCH_LEFT_OUT, /* if there is just one */
+    HITCH_COUNTED,
+};
+
+struct watch_summary watch_sum_up(const struct watched_frame *frames, size_t count,
+                                  enum hitch_rule rule);
 
 /* All are UNKNOWN without frames. The spread is the median absolute deviation. */
 double watch_mean(const struct watched_frame *frames, size_t count, enum watched what);

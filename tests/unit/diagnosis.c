@@ -27,6 +27,7 @@ struct fake_app {
     bool is_serial;      /* the GPU starts only at the present */
     bool spins_in_calls; /* once the GPU is behind */
     bool queues_frames;  /* without end */
+    double queue_ms;     /* or until it holds this much, and then empties in one stall */
     bool is_software;    /* vertices are shaded in the calls */
     double foreign_gpu_ms;
     double experiment_ms; /* that the calls of each experiment take */
@@ -73,6 +74,10 @@ static void wait_for_gpu(const struct fake_app *app, struct trial trial, struct 
         machine->backlog_ms = 0;
     } else if (app->queues_frames || (app->spins_in_calls && machine->was_drained)) {
         machine->backlog_ms += behind_ms;
+        if (app->queue_ms > 0 && machine->backlog_ms > app->queue_ms) {
+            ms[WATCHED_DRIVER] += machine->backlog_ms;
+            machine->backlog_ms = 0;
+        }
     } else {
         ms[app->spins_in_calls ? WATCHED_DRIVER : WATCHED_PRESENT] += behind_ms;
     }
@@ -191,6 +196,13 @@ TEST(the_largest_kind_of_gpu_work_is_named_however_the_app_comes_to_wait_for_it)
     }
 }
 
+TEST(the_one_stall_of_a_deep_queue_is_no_hitch) {
+    struct verdict verdict =
+        DIAGNOSE({0, 10}, .calls_ms = 0.1, .queues_frames = true, .queue_ms = 3000);
+    assert_limit(verdict, "fragment");
+    assert_float_equal(verdict.judgement.frame_ms, 10, 0.2);
+}
+
 TEST(the_parts_hold_only_the_gpu_time_that_the_cpu_waits_for) {
     struct verdict verdict = DIAGNOSE({2, 8}, .app_ms = 6, .calls_ms = 2);
     assert_limit(verdict, "fragment");
@@ -237,6 +249,10 @@ TEST(an_app_that_keeps_up_is_capped_by_vsync_even_if_that_cannot_be_turned_off) 
     }
 }
 
+TEST(a_present_that_absorbs_a_delay_faster_than_any_display_is_no_vsync) {
+    assert_limit(DIAGNOSE(.app_ms = 0.2, .refresh_ms = 1.5, .vsync_is_forced = true), "driver");
+}
+
 TEST(an_app_that_misses_a_refresh_is_limited_by_its_work) {
     for (int is_forced = 0; is_forced <= 1; is_forced++) {
         struct verdict verdict =
@@ -272,8 +288,9 @@ TEST(time_in_the_run_queue_behind_a_software_renderer_is_a_wait_for_it) {
     struct frame_duration time = {20, 20, .parts = {true, {[PART_APP] = 20}}, .thread_cpu_ms = 5,
                                   .process_cpu_ms = 25};
     struct watched_frame frame = watch_frame(&time, NULL, 1);
-    struct evidence evidence = {watch_sum_up((struct watched_frame[]){frame, frame, frame}, 3),
-                                {{{18}, {[TOTAL_FRAGMENT] = {18}}}, true, 1}};
+    struct evidence evidence = {
+        watch_sum_up((struct watched_frame[]){frame, frame, frame}, 3, HITCH_COUNTED),
+        {{{18}, {[TOTAL_FRAGMENT] = {18}}}, true, 1}};
     struct judgement judgement = judge(&evidence);
     assert_int_equal(judgement.limit, LIMIT_FRAGMENT);
     assert_near(judgement.parts[COST_APP].ms, 8);
@@ -374,5 +391,5 @@ TEST(one_hitch_does_not_move_the_watch_but_regular_stalls_count) {
     for (size_t i = 0; i < COUNT_OF(frames); i++) {
         frames[i].of[WATCHED_BUSY] = (i % 4 == 0 ? 9 : 1) + (i == 21 ? 300 : 0);
     }
-    assert_near(watch_sum_up(frames, COUNT_OF(frames)).mean[WATCHED_BUSY], 3);
+    assert_near(watch_sum_up(frames, COUNT_OF(frames), HITCH_LEFT_OUT).mean[WATCHED_BUSY], 3);
 }
