@@ -110,7 +110,7 @@ static bool check_gaps(const char *text, const struct budget *budget, unsigned a
 
 static bool find_column(const struct recording *recording, const char *name, struct budget *budget,
                         struct error *error) {
-    budget->column = recording_column(recording, name);
+    budget->column = summary_column(recording, name);
     if (budget->column) {
         return true;
     }
@@ -120,15 +120,23 @@ static bool find_column(const struct recording *recording, const char *name, str
     return false;
 }
 
-/* mean fps = frames / total time, which is not the mean of each frame's rate. */
-static double aggregate_fps(struct value_list times, enum aggregate aggregate) {
-    if (aggregate == AGGREGATE_MEAN) {
-        return 1000 / summary_aggregate(times, aggregate);
+/*
+ * Replaces the frames' times with their rates. mean fps = frames / total time, which is not the
+ * mean of each frame's rate.
+ */
+static double aggregate_fps(const struct recording *recording, struct value_list series,
+                            enum aggregate aggregate) {
+    struct pace pace = summary_pace(recording);
+    if (aggregate == AGGREGATE_MEAN || !number_known(pace.ms)) {
+        return 1000 / pace.ms;
     }
-    for (size_t i = 0; i < times.count; i++) {
-        times.values[i] = 1000 / times.values[i];
+    size_t count = 0;
+    for (size_t frame = recording_first_counted(recording); count < series.count; frame++) {
+        if (number_known(column_value(pace.frame_ms, frame))) {
+            series.values[count++] = 1000 / summary_paced_ms(&pace, frame);
+        }
     }
-    return summary_aggregate(times, aggregate);
+    return summary_aggregate(series, aggregate);
 }
 
 static bool work_out(const struct recording *recording, const char *text, struct budget *budget,
@@ -153,12 +161,18 @@ static bool work_out(const struct recording *recording, const char *text, struct
     if (!series.values) {
         return FAIL(error, "out of memory");
     }
-    budget->value = (is_fps ? aggregate_fps : summary_aggregate)(series, aggregate);
+    budget->value =
+        is_fps ? aggregate_fps(recording, series, aggregate) : summary_aggregate(series, aggregate);
     budget->frames = series.count;
     budget->gaps = find_gaps(recording, budget->column);
     budget->column = is_fps ? &fps : budget->column;
     free(series.values);
-    return budget->frames > 0 || FAIL(error, "no frame of the recording has a value for %s", name);
+    if (budget->frames == 0) {
+        return FAIL(error, "no frame of the recording has a value for %s", name);
+    }
+    return !is_fps || number_known(budget->value) ||
+           FAIL(error,
+                "the app was idle before each frame, so it has no frame rate; check busy_ms");
 }
 
 bool check_budgets(FILE *out, const struct recording *recording, char *const *budgets, size_t count,

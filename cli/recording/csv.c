@@ -1,6 +1,7 @@
 /* The two CSV layouts: the log's, and MangoHud's. */
 #include "base/number.h"
 #include "base/real_time.h"
+#include "cli/recording/summary.h"
 #include "cli/recording/writers.h"
 
 #include <inttypes.h>
@@ -121,7 +122,7 @@ bool write_mangohud(FILE *out, const struct recording *recording) {
         {"process_rss", "rss_bytes"},
         {"cpu_mhz", "cpu_mhz"},
     };
-    const struct column *times = recording_column(recording, "frame_ms");
+    struct pace pace = summary_pace(recording);
     const struct column *sources[COUNT_OF(fields)];
     double latest[COUNT_OF(fields)];
     put_mangohud_system(out, recording);
@@ -140,7 +141,7 @@ bool write_mangohud(FILE *out, const struct recording *recording) {
             }
         }
         /* MangoHud's plotting tools fail on a row without a time. */
-        double ms = column_value(times, frame);
+        double ms = summary_paced_ms(&pace, frame);
         if (!(ms > 0)) {
             continue;
         }

@@ -20,7 +20,7 @@ struct side {
 struct diff {
     FILE *out;
     const struct recording *recordings[2];
-    double frame_ms;
+    double busy_ms; /* of a typical frame */
     size_t changes;
     bool is_out_of_memory;
 };
@@ -45,7 +45,7 @@ static double find_variance(struct value_list series, enum aggregate aggregate) 
 static struct side measure(struct diff *diff, const struct recording *recording, const char *name,
                            enum aggregate aggregate) {
     size_t first = recording_first_counted(recording);
-    struct value_list series = summary_gather(recording, recording_column(recording, name));
+    struct value_list series = summary_gather(recording, summary_column(recording, name));
     struct side side = {.variance = find_variance(series, aggregate)};
     side.value = summary_aggregate(series, aggregate);
     side.is_polled = series.count + first < recording->frames.count;
@@ -68,8 +68,8 @@ static double find_noise(const struct diff *diff, const struct column *column,
     bool is_measured = is_time || ((column->flags & COLUMN_IS_LEVEL) &&
                                    (sides[0].is_polled || sides[1].is_polled));
     double floor = is_measured ? min_share * MAX_OF(sides[0].value, sides[1].value) : 0;
-    if (is_time && floor < min_share_of_frame * diff->frame_ms) {
-        floor = min_share_of_frame * diff->frame_ms;
+    if (is_time && floor < min_share_of_frame * diff->busy_ms) {
+        floor = min_share_of_frame * diff->busy_ms;
     }
     return noise < floor ? floor : noise;
 }
@@ -106,6 +106,14 @@ static void compare(struct diff *diff, const struct column *column, enum aggrega
     diff->changes += exceeds;
 }
 
+static void compare_column(struct diff *diff, const struct column *column) {
+    compare(diff, column, AGGREGATE_MEAN);
+    if (strcmp(column->name, "frame_ms") == 0 || strcmp(column->name, "busy_ms") == 0) {
+        compare(diff, column, AGGREGATE_P50);
+        compare(diff, column, AGGREGATE_P99);
+    }
+}
+
 static void put_heading(const struct diff *diff) {
     static const char *const keys[] = {"app", "gpu", "driver", "cpu", "size", "mode"};
     const struct recording *const *recordings = diff->recordings;
@@ -127,18 +135,14 @@ static void put_heading(const struct diff *diff) {
 
 bool diff_recordings(FILE *out, const struct recording *before, const struct recording *after) {
     struct diff diff = {out, {before, after}};
-    diff.frame_ms = measure(&diff, before, "frame_ms", AGGREGATE_P50).value;
+    diff.busy_ms = measure(&diff, before, "busy_ms", AGGREGATE_P50).value;
     put_heading(&diff);
     ARRAY_FOR_EACH (column, &before->columns) {
-        compare(&diff, column, AGGREGATE_MEAN);
-        if (strcmp(column->name, "frame_ms") == 0) {
-            compare(&diff, column, AGGREGATE_P50);
-            compare(&diff, column, AGGREGATE_P99);
-        }
+        compare_column(&diff, column);
     }
     ARRAY_FOR_EACH (column, &after->columns) {
         if (!recording_column(before, column->name)) {
-            compare(&diff, column, AGGREGATE_MEAN);
+            compare_column(&diff, column);
         }
     }
     fprintf(out, "\n%zu %s the noise.\n", diff.changes,

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/real_time.h"
 #include "cli/recording/details.h"
+#include "cli/recording/summary.h"
 #include "cli/recording/writers.h"
 
 #include <stdlib.h>
@@ -13,6 +14,18 @@ enum {
     FIRST_FRAMES_TRACK = 1 << 30,
 };
 
+/* The counters that each frame's span lists. From idle_ms on, they add up to the first. */
+enum {
+    TIME_FRAME,
+    TIME_BUSY,
+    TIME_DISTURBED,
+    TIME_IDLE,
+};
+
+static const char *const time_names[] = {"frame_ms",   "busy_ms",   "disturbed_ms", "idle_ms",
+                                         "app_ms",     "driver_ms", "gpu_wait_ms",  "present_ms",
+                                         "blocked_ms", "hud_ms"};
+
 struct trace {
     FILE *out;
     const struct recording *recording;
@@ -22,6 +35,7 @@ struct trace {
     bool is_out_of_memory;
     struct id_map tracks;
     double gpu_free_ns;
+    const struct column *times[COUNT_OF(time_names)];
 };
 
 static void put_us(struct json *json, const char *key, double ns) {
@@ -105,22 +119,54 @@ static void put_gpu(struct trace *trace, const char *name, struct cursor body) {
     put_scopes(trace, body, GPU_TRACK, start_ns, 1);
 }
 
-static void put_frame(struct trace *trace, const struct recorded_frame *frame, double ms) {
+/* Only their lengths are known. An app idles before it draws, and vhud mostly works afterwards. */
+static void put_lost_time(struct trace *trace, size_t index, uint64_t track, double start_ns,
+                          double end_ns) {
+    double idle_ns = column_value(trace->times[TIME_IDLE], index) * NS_PER_MS;
+    double own_ns = column_value(trace->times[TIME_DISTURBED], index) * NS_PER_MS;
+    if (idle_ns > 0) {
+        idle_ns = MIN_OF(idle_ns, end_ns - start_ns);
+        begin_span(trace, "idle", track, start_ns, idle_ns);
+        end_event(trace);
+        start_ns += idle_ns;
+    }
+    if (own_ns > 0) {
+        own_ns = MIN_OF(own_ns, end_ns - start_ns);
+        begin_span(trace, "vhud's own work", track, end_ns - own_ns, own_ns);
+        end_event(trace);
+    }
+}
+
+static void put_frame(struct trace *trace, size_t index) {
     const struct recording *recording = trace->recording;
+    const struct recorded_frame *frame = &recording->frames.items[index];
+    double ms = column_value(trace->times[TIME_FRAME], index);
+    double own_ms = column_value(trace->times[TIME_DISTURBED], index);
     uint64_t track = FIRST_FRAMES_TRACK + frame->surface;
     char name[48];
     text_format(name, sizeof name, "frames of surface %llu", (unsigned long long)frame->surface);
     double *last_ns = open_track(trace, track, name);
     double end_ns = (double)frame->end_ns;
-    double start_ns = last_ns && *last_ns > 0 ? *last_ns
-                      : number_known(ms)      ? end_ns - ms * NS_PER_MS
-                                              : end_ns;
+    /* A frame with no time, such as a frozen one, must not look like a slow one. */
+    double start_ns = !number_known(ms) ? end_ns
+                      : last_ns && *last_ns > 0
+                          ? *last_ns
+                          : end_ns - (ms + (own_ms > 0 ? own_ms : 0)) * NS_PER_MS;
+    if (!number_known(ms) && last_ns && *last_ns > 0) {
+        begin_span(trace, "held up by vhud", track, *last_ns, end_ns - *last_ns);
+        end_event(trace);
+    }
     text_format(name, sizeof name, "frame %llu", (unsigned long long)frame->number);
     struct json *json = begin_span(trace, name, track, start_ns, end_ns - start_ns);
     json_begin_object(json, "args");
-    json_number(json, "frame_ms", ms);
+    for (size_t i = 0; i < COUNT_OF(time_names); i++) {
+        if (i == TIME_FRAME || number_known(column_value(trace->times[i], index))) {
+            json_number(json, time_names[i], column_value(trace->times[i], index));
+        }
+    }
     json_string(json, "conditions", recording_name(recording, frame->conditions));
     end_event(trace);
+    put_lost_time(trace, index, track, start_ns, end_ns);
     if (last_ns) {
         *last_ns = end_ns;
     }
@@ -187,12 +233,14 @@ static void put_system(struct trace *trace) {
 
 bool write_perfetto(FILE *out, const struct recording *recording) {
     struct trace trace = {out, recording, .event = JSON_ON_ONE_LINE};
-    const struct column *times = recording_column(recording, "frame_ms");
+    for (size_t i = 0; i < COUNT_OF(time_names); i++) {
+        trace.times[i] = summary_column(recording, time_names[i]);
+    }
     text_parse_count(recording_system(recording, "pid"), &trace.pid);
     fputs("{\"traceEvents\": [", out);
     put_name(&trace, "process_name", trace.pid, recording_system(recording, "app"));
     for (size_t frame = 0; frame < recording->frames.count; frame++) {
-        put_frame(&trace, &recording->frames.items[frame], column_value(times, frame));
+        put_frame(&trace, frame);
     }
     ARRAY_FOR_EACH (column, &recording->columns) {
         put_counter(&trace, column);

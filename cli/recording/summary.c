@@ -1,6 +1,7 @@
 #include "cli/recording/summary.h"
 
 #include "base/number.h"
+#include "profiler/lows.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -75,19 +76,70 @@ double summary_aggregate(struct value_list series, enum aggregate aggregate) {
                                       : series.values[0] + excess / count;
 }
 
-/* Compares with the neighbours, so that a heavier scene is not taken for a run of stutters. */
-static bool is_stutter(const struct recording *recording, const struct column *times,
-                       size_t frame) {
-    const size_t radius = 15;
+const struct column *summary_column(const struct recording *recording, const char *name) {
+    const struct column *column = recording_column(recording, name);
+    bool needs_stand_in =
+        text_equals_in_any_case(name, "busy_ms") && (!column || column->is_app_counter);
+    return needs_stand_in ? recording_column(recording, "frame_ms") : column;
+}
+
+struct pace summary_pace(const struct recording *recording) {
+    struct pace pace = {recording_column(recording, "frame_ms"),
+                        summary_column(recording, "busy_ms")};
+    size_t count = 0;
+    for (size_t frame = recording_first_counted(recording); frame < recording->frames.count;
+         frame++) {
+        double ms = column_value(pace.frame_ms, frame);
+        if (number_known(ms) && !lows_follows_pause(ms, column_value(pace.busy_ms, frame))) {
+            pace.ms += ms;
+            count++;
+        }
+    }
+    pace.ms = count ? pace.ms / (double)count : UNKNOWN;
+    return pace;
+}
+
+double summary_paced_ms(const struct pace *pace, size_t frame) {
+    double ms = column_value(pace->frame_ms, frame);
+    double shown_ms = lows_at_pace_ms(column_value(pace->busy_ms, frame), pace->ms);
+    return shown_ms < ms ? shown_ms : ms;
+}
+
+double summary_low_ms(const struct recording *recording, size_t share) {
+    struct pace pace = summary_pace(recording);
+    struct value_list series = summary_gather(recording, pace.busy_ms);
+    size_t slow = series.count / share;
+    double ms = UNKNOWN;
+    if (slow > 0) {
+        /* That leaves the slowest at the end. */
+        summary_select(series, series.count - slow);
+        ms = summary_aggregate((struct value_list){series.values + series.count - slow, slow},
+                               AGGREGATE_MEAN);
+    }
+    free(series.values);
+    return lows_at_pace_ms(ms, pace.ms);
+}
+
+/* Work that still fits into the time that the app would have idled delays nothing. */
+static bool stands_out(const struct pace *pace, size_t frame, size_t other) {
     const double min_excess_ms = 2;
+    double ms = column_value(pace->busy_ms, frame);
+    double other_ms = column_value(pace->busy_ms, other);
+    double delay_ms = lows_paced_ms(column_value(pace->frame_ms, frame), ms) -
+                      lows_paced_ms(column_value(pace->frame_ms, other), other_ms);
+    return ms > 2 * other_ms && ms - other_ms >= min_excess_ms && delay_ms >= min_excess_ms;
+}
+
+/* Compares with the neighbours, so that a heavier scene is not taken for a run of stutters. */
+static bool is_stutter(const struct recording *recording, const struct pace *pace, size_t frame) {
+    const size_t radius = 15;
     const struct recorded_frame *frames = recording->frames.items;
-    double ms = times->values[frame];
     int votes = 0;
     for (size_t other = frame - MIN_OF(frame, radius);
-         other <= frame + radius && other < times->filled; other++) {
-        double other_ms = times->values[other];
-        if (number_known(other_ms) && frames[other].surface == frames[frame].surface) {
-            votes += ms > 2 * other_ms && ms - other_ms >= min_excess_ms ? 1 : -1;
+         other <= frame + radius && other < pace->busy_ms->filled; other++) {
+        if (number_known(pace->busy_ms->values[other]) &&
+            frames[other].surface == frames[frame].surface) {
+            votes += stands_out(pace, frame, other) ? 1 : -1;
         }
     }
     return votes > 1;
@@ -99,10 +151,10 @@ bool summary_add_stutters(struct recording *recording) {
         return false;
     }
     *stutters = (struct column){"stutters", "stutters"};
-    const struct column *times = recording_column(recording, "frame_ms");
-    for (size_t frame = 0; times && frame < times->filled; frame++) {
-        if (number_known(times->values[frame]) &&
-            !column_set(stutters, frame, is_stutter(recording, times, frame))) {
+    struct pace pace = summary_pace(recording);
+    for (size_t frame = 0; pace.busy_ms && frame < pace.busy_ms->filled; frame++) {
+        if (number_known(pace.busy_ms->values[frame]) &&
+            !column_set(stutters, frame, is_stutter(recording, &pace, frame))) {
             return false;
         }
     }

@@ -13,6 +13,7 @@ page_source = custom_target(
     'page/elements.js',
     'page/query.js',
     'page/charts.js',
+    'page/parts.js',
     'page/frame.js',
     'page/slowest.js',
     'page/tables.js',

@@ -115,7 +115,7 @@ static double find_slow_ms(struct json *json, const struct recording *recording,
 
 /* Each detail is written as its frame's index, its type, its size and its body. */
 void pack_details(struct json *json, const struct recording *recording) {
-    const struct column *times = recording_column(recording, "frame_ms");
+    const struct column *times = summary_column(recording, "busy_ms");
     size_t stride = choose_stride(recording);
     double slow_ms = find_slow_ms(json, recording, times, stride);
     struct text bytes = {0};

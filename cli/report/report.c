@@ -50,6 +50,13 @@ static void put_description(struct json *json, const struct recording *recording
     json_end_array(json);
 }
 
+static void put_rates(struct json *json, const struct recording *recording) {
+    json_begin_object(json, "fps");
+    json_number(json, "mean", 1000 / summary_pace(recording).ms);
+    json_number(json, "low", 1000 / summary_low_ms(recording, 100));
+    json_end_object(json);
+}
+
 static void put_texts(struct json *json, const struct recording *recording) {
     json_begin_array(json, "marks");
     ARRAY_FOR_EACH (mark, &recording->marks) {
@@ -110,6 +117,7 @@ bool write_report(FILE *out, const struct recording *recording) {
     struct json json = JSON_ON_ONE_LINE;
     json_begin_object(&json, NULL);
     put_description(&json, recording);
+    put_rates(&json, recording);
     put_texts(&json, recording);
     put_costs(&json, recording);
     json_begin_array(&json, "columns");

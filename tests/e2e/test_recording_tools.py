@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from rig.paths import ROOT, program
 from rig.processes import vhud
-from rig.recordings import block, entry, exported, pack, write_recording
+from rig.recordings import block, entry, exported, pack, write_recording, write_taps
 from rig.scenes import FLAT_OUT
 
 KEPT = ROOT / "tests" / "recordings" / "version-1.vhud"
@@ -173,6 +173,42 @@ def test_a_stutter_is_a_spike_and_not_a_heavier_scene():
     times[20] = times[70] = 61
     write_recording("a.vhud", {"frame_ms": times})
     assert vhud("check", "a.vhud", "stutters.sum == 2").out.startswith("met")
+
+
+def test_idle_time_is_no_stutter_and_no_loss_of_frame_rate():
+    pace_ms = (188 * 20 + 110) / 189
+    budgets = ["stutters.sum == 1", "busy_ms.max == 110", "fps.p50 == 50", "frame_ms.max == 1005"]
+    for name, fps in (("mean", 1000 / pace_ms), ("min", 1000 / 110)):
+        budgets += [f"fps.{name} > {fps - 0.01}", f"fps.{name} < {fps + 0.01}"]
+    vhud("check", write_taps("a.vhud"), *budgets)
+    lines = vhud("export", "a.vhud", "--format", "mangohud").out.splitlines()
+    times = sorted(float(row["frametime"]) for row in csv.DictReader(lines[2:]))
+    assert (times[0], times[-2], times[-1]) == (20, pytest.approx(pace_ms, abs=0.01), 110)
+
+
+def test_an_app_that_only_idles_has_no_frame_rate():
+    write_recording("a.vhud", {"frame_ms": [None, 500, 900], "busy_ms": [None, 2, 2]})
+    assert "no frame rate" in vhud("check", "a.vhud", "fps.mean > 1", status=2).err
+
+
+def test_frame_time_stands_in_for_busy_time_in_an_older_recording(hundred):
+    assert vhud("check", hundred, "busy_ms.max == 100").out.startswith("met")
+    lines = vhud("diff", hundred, write_taps("b.vhud")).out.splitlines()
+    [median] = [line.split() for line in lines if line.startswith("busy_ms.p50")]
+    assert median[1:5] == ["51.000", "ms", "2.000", "ms"]
+
+
+def test_perfetto_shows_idle_time_and_vhuds_own_work():
+    trace = json.loads(vhud("export", write_taps("a.vhud"), "--format", "perfetto").out)
+    spans = [event for event in trace["traceEvents"] if event["ph"] == "X"]
+    idle_ms = [span["dur"] / 1000 for span in spans if span["name"] == "idle"]
+    assert sorted(idle_ms) == [18] * 188 + [1000] * 10
+    named = {span["name"]: span for span in spans}
+    hitch, own = named["frame 105"], named["vhud's own work"]
+    assert hitch["ts"] < own["ts"] < hitch["ts"] + hitch["dur"]
+    parts = ["app", "driver", "gpu_wait", "present", "blocked", "idle", "hud"]
+    assert sum(hitch["args"][f"{part}_ms"] for part in parts) == hitch["args"]["frame_ms"] == 110
+    assert named["frame 150"]["dur"] == 0 and "held up by vhud" in named
 
 
 def verdicts(ms, draws):

@@ -6,7 +6,7 @@ import pytest
 from rig.browser import Browser
 from rig.paths import ROOT, program
 from rig.processes import vhud
-from rig.recordings import KINDS, block, entry, exported, pack, write_recording
+from rig.recordings import KINDS, block, entry, exported, pack, write_recording, write_taps
 from rig.scenes import FLAT_OUT
 
 KEPT = ROOT / "tests" / "recordings" / "version-1.vhud"
@@ -53,6 +53,30 @@ def test_the_summary_and_the_slowest_frames(report):
     assert (slowest[0][0], slowest[0][4]) == ("199", "draws 900 (typically 100)")
     assert ["draws", "104.02", *["100"] * 4, "900", "199"] in page.rows("#counters")
     assert "n/a in every frame: points" in page.text("#counters")
+
+
+def test_idle_time_is_shown_as_idle_and_the_parts_add_up(report):
+    page = report(write_taps("a.vhud"))
+    tiles = dict(reversed(text.split("\n")) for text in page.each(".tile"))
+    assert (tiles["mean fps"], tiles["1% low, fps"], tiles["stutters"]) == ("48.8", "9.1", "1")
+    assert (tiles["median busy time"], tiles["idle"]) == ("2.00 ms", "96%")
+    assert page.each(".chart-head > :first-child") == ["busy_ms"]
+    slowest = page.rows("#slowest")[0]
+    assert (slowest[0], slowest[2]) == ("105", "110.00 ms") and "disturbed" in slowest[4]
+    assert page.each("#timeline .legend span") == [
+        *("app 70.00 ms", "driver 0.250 ms", "blocked 30.00 ms", "GPU waits 9.00 ms"),
+        *("present 0.500 ms", "HUD 0.250 ms", "in all 110.00 ms"),
+    ]
+    page.type("#frame-number", "3")
+    assert page.each("#timeline .legend span")[0] == "app, driver and blocked 1.25 ms"
+
+
+def test_a_freeze_is_not_the_apps_cpu_time(report):
+    thread = entry("thread", 2, 7, 0, 1_589_000_001, 0, 0)
+    page = report(write_recording("a.vhud", {"frame_ms": [None, None, 5]}, thread))
+    page.type("#frame-number", "2")
+    assert "CPU time: n/a" in page.text("#timeline")
+    assert "vhud held it up" in page.text("#frame-summary")
 
 
 def test_charts_are_linked_and_keep_every_spike(report):

@@ -68,6 +68,36 @@ def write_recording(path, counters, *more, version=1):
     return path
 
 
+def write_taps(path):
+    """A UI that animates for 20 frames at 50 fps after each of ten taps. Frame 105 has a hitch.
+
+    vhud has disturbed that frame, and has timed its calls. Frame 150 is frozen.
+    """
+    busy = [None] + [5, *[2] * 19] * 10
+    idle = [None] + [1000, *[18] * 19] * 10
+    busy[104], idle[104] = 110, 0
+    busy[149] = idle[149] = None
+
+    def each(ms, in_hitch=None):
+        values = [None if time is None else ms for time in busy]
+        values[104] = ms if in_hitch is None else in_hitch
+        return values
+
+    counters = {
+        "frame_ms": [time and time + rest for time, rest in zip(busy, idle)],
+        "busy_ms": busy,
+        "idle_ms": idle,
+        "present_ms": each(0.5),
+        "hud_ms": each(0.25),
+        "gpu_wait_ms": each(0, 9),
+        "app_ms": each(None, 70),
+        "driver_ms": each(None, 0.25),
+        "blocked_ms": each(None, 30),
+        "disturbed_ms": each(0, 0.001),
+    }
+    return write_recording(path, counters)
+
+
 class Cursor:
     def __init__(self, data):
         self.data = data

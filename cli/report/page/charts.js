@@ -61,9 +61,22 @@ function drawMarks(canvas, area, x, hasLabels) {
   }
 }
 
+function drawDisturbed(canvas, area, x) {
+  const takenOut = valuesOf(columnNamed("disturbed_ms"));
+  canvas.fillStyle = colour("amber");
+  forEachStretch((start, end) => {
+    if (takenOut.subarray(start, end).some((ms) => ms > 0)) {
+      canvas.fillRect(x(frames.number[start]), area.y, 1, 4);
+    }
+  });
+}
+
 function drawUnderlay(canvas, area, graph) {
   const x = (number) => Math.round(graph.toDomXCoord(number));
   drawMarks(canvas, area, x, graph === charts[0]?.graph);
+  if (graph === charts[0]?.graph) {
+    drawDisturbed(canvas, area, x);
+  }
   canvas.fillStyle = colour("red");
   forEachStretch((start, end) => {
     if (view.isMatch?.subarray(start, end).includes(1)) {
@@ -161,7 +174,7 @@ function addChart(column) {
 }
 
 function startCharts() {
-  const first = ["frame_ms", "gpu_ms_estimated", "thread_cpu_ms", "draws"].map(columnNamed);
+  const first = [busyTimes.name, "gpu_ms_estimated", "thread_cpu_ms", "draws"].map(columnNamed);
   first.filter((column) => column.known).forEach(addChart);
   offerCharts();
   byId("add-chart").onchange = ({ target }) => {

@@ -98,6 +98,15 @@ function valuesOf(column) {
   return column.values;
 }
 
+// What a frame cost. Older recordings do not tell idle time apart.
+const busyTimes = columnNamed("busy_ms").known ? columnNamed("busy_ms") : columnNamed("frame_ms");
+const isEverIdle = columnNamed("idle_ms").max > 0;
+
+// What vhud's own work added to a frame, and was taken out of its time.
+function takenOutMs(frame) {
+  return valuesOf(columnNamed("disturbed_ms"))[frame] || 0;
+}
+
 function nameOf(number) {
   return data.names[number - 1] ?? "";
 }

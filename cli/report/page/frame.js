@@ -10,14 +10,16 @@ function spanOf(scope, start, depth = scope.depth) {
   return { name: nameOf(scope.name), depth, start, ms: scope.ns / 1e6 };
 }
 
-function threadTrack(thread) {
+// In a frame that has no time, a thread's CPU time is mostly vhud's.
+function threadTrack(thread, hasTime) {
+  const cpuMs = hasTime ? thread.cpuMs : NaN;
   const works = thread.contexts.map(
     ({ context, calls, draws }) =>
       `context ${context}: ${plural(calls, "call")}, ${plural(draws, "draw")}`,
   );
   return {
     title: `${nameOf(thread.name)} (thread ${thread.id})`,
-    notes: [`CPU time: ${format(thread.cpuMs, "ms")}`, ...works, ...leftOutNote(thread.leftOut)],
+    notes: [`CPU time: ${format(cpuMs, "ms")}`, ...works, ...leftOutNote(thread.leftOut)],
     colour: "green",
     spans: thread.scopes.map((scope) => spanOf(scope, -scope.offset / 1e6)),
   };
@@ -44,7 +46,7 @@ function drawTrack(track, from, to) {
     const text = `${span.name}  ${format(span.ms, "ms")}`;
     const bar = element("div", { className: "span", title: text }, text);
     const row = Math.min(span.depth, mostRows);
-    bar.style.background = `var(--${track.colour})`;
+    bar.style.background = `var(--${span.colour ?? track.colour})`;
     bar.style.left = `${(100 * (span.start - from)) / (to - from)}%`;
     bar.style.width = `${(100 * span.ms) / (to - from)}%`;
     bar.style.top = `${row * rowHeight}px`;
@@ -61,10 +63,13 @@ function timeline(frame, details) {
     return [remark("This page does not hold this frame's scopes, threads and calls.")];
   }
   const ms = valuesOf(columnNamed("frame_ms"))[frame];
-  const whole = { name: `frame ${frames.number[frame]}`, depth: 0, start: -ms, ms };
+  const ownMs = takenOutMs(frame);
+  const whole = { name: `frame ${frames.number[frame]}`, depth: 0, start: -ms - ownMs, ms };
+  const own = { name: "vhud's own work", depth: 0, start: -ownMs, ms: ownMs, colour: "amber" };
+  const frameSpans = [whole, own].filter((span) => span.ms > 0);
   const tracks = [
-    { title: "Frame", notes: [], colour: "blue", spans: Number.isNaN(ms) ? [] : [whole] },
-    ...details.threads.map(threadTrack),
+    { title: "Frame", notes: [], colour: "blue", spans: frameSpans },
+    ...details.threads.map((thread) => threadTrack(thread, !Number.isNaN(ms))),
     ...(details.gpu ? [gpuTrack(details.gpu, frame)] : []),
   ];
   const spans = tracks.flatMap((track) => track.spans);
@@ -72,6 +77,19 @@ function timeline(frame, details) {
   const to = spans.reduce((most, span) => Math.max(most, span.start + span.ms), 0);
   const noGpu = "This frame has no GPU scopes. The setting record_exact gives them on any driver.";
   return [...tracks.map((track) => drawTrack(track, from, to)), ...(details.gpu ? [] : [remark(noGpu)])];
+}
+
+function partsTrack(frame) {
+  const title = element("div", {}, "Parts", element("small", {}, "totals, in no order"));
+  return hasParts(frame) ? [element("div", { className: "track" }, title, partsBar([frame]))] : [];
+}
+
+function describeDisturbance(frame) {
+  if (!hasValue("frame_ms", frame)) {
+    return ["no time: it is a first frame, or vhud held it up"];
+  }
+  const ms = takenOutMs(frame);
+  return ms ? [`disturbed: ${format(ms, "ms")} of vhud's own work is taken out`] : [];
 }
 
 function counterTable(frame) {
@@ -101,10 +119,11 @@ function showFrame(frame) {
     `ends at ${format(frames.seconds[frame], "seconds")}`,
     `surface ${frames.surface[frame]}`,
     ...(conditions ? [`under: ${conditions}`] : []),
+    ...describeDisturbance(frame),
   ];
   byId("frame-number").value = frames.number[frame];
   byId("frame-summary").textContent = facts.join(" · ");
-  byId("timeline").replaceChildren(...timeline(frame, details));
+  byId("timeline").replaceChildren(...partsTrack(frame), ...timeline(frame, details));
   byId("frame-counters").replaceChildren(element("h3", {}, "Counters"), counterTable(frame));
   byId("frame-calls").replaceChildren(element("h3", {}, "Calls"), callTable(details.calls));
   byId("frame-calls").hidden = !details.isKept;

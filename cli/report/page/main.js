@@ -30,29 +30,47 @@ function showNotices() {
   byId("notices").replaceChildren(...parts);
 }
 
+function describeTimes() {
+  const disturbed = valuesOf(columnNamed("disturbed_ms")).filter((ms) => ms > 0).length;
+  const sentences = [
+    `Times are of ${plural(busyTimes.known, "frame")}.`,
+    busyTimes.name === "busy_ms"
+      ? "A first frame and a frozen one have none."
+      : "A first frame has none, and nor has one that vhud sampled or froze.",
+    isEverIdle && "They leave out the time in which the app waited for events.",
+    disturbed > 0 &&
+      `vhud's own work is taken out of ${format(disturbed)}, which the first chart ticks in amber.`,
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+
 function showTiles() {
-  const times = columnNamed("frame_ms");
-  const stutter = "A frame that takes over twice as long as most of its neighbours, and 2 ms more";
+  const stutter =
+    "A frame that is busy for over twice as long as most of its neighbours, and is 2 ms late";
+  const rate = (fps) => format(Math.round(10 * (fps ?? NaN)) / 10);
+  const idleShare = columnNamed("idle_ms").sum / columnNamed("frame_ms").sum;
   const tiles = [
     ["frames", format(frameCount)],
-    ["mean fps", format(Math.round(10000 / times.mean) / 10)],
-    ["median frame", format(times.p50, "ms")],
-    ["95th percentile", format(times.p95, "ms")],
-    ["99th percentile", format(times.p99, "ms")],
-    ["slowest", format(times.max, "ms")],
+    ["mean fps", data.fps.mean === null && isEverIdle ? "idle" : rate(data.fps.mean)],
+    ["1% low, fps", rate(data.fps.low), "The rate of the slowest hundredth of the frames"],
+    [isEverIdle ? "median busy time" : "median frame", format(busyTimes.p50, "ms")],
+    ["95th percentile", format(busyTimes.p95, "ms")],
+    ["99th percentile", format(busyTimes.p99, "ms")],
+    ["slowest", format(busyTimes.max, "ms")],
     ["stutters", format(columnNamed("stutters").sum), stutter],
+    ...(isEverIdle ? [["idle", format(100 * idleShare, "percent"), "Waiting for events"]] : []),
   ];
   for (const [label, figure, title = ""] of tiles) {
     const parts = [element("b", {}, figure), element("span", { className: "dim" }, label)];
     byId("tiles").append(element("div", { className: "tile", title }, ...parts));
   }
-  const untimed = "vhud does not time the first frame, nor those that it samples or freezes";
-  byId("tiles").after(remark(`Times are of ${plural(times.known, "frame")}: ${untimed}.`));
+  byId("tiles").after(remark(describeTimes()));
 }
 
 function showFrames() {
   const slowest = findSlowest(10);
   showTiles();
+  showParts();
   showSlowest(slowest);
   showPercentiles();
   startCharts();
@@ -65,7 +83,7 @@ function showFrames() {
 if (frameCount > 0) {
   showFrames();
 } else {
-  for (const id of ["charts", "query", "slowest", "frame", "counters", "marks"]) {
+  for (const id of ["parts", "charts", "query", "slowest", "frame", "counters", "marks"]) {
     byId(id).hidden = true;
   }
 }

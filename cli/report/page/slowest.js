@@ -2,10 +2,11 @@
 "use strict";
 
 function findSlowest(count) {
-  const times = valuesOf(columnNamed("frame_ms"));
+  const times = valuesOf(busyTimes);
   const slowest = [];
   times.forEach((ms, frame) => {
-    if (slowest.length < count ? !Number.isNaN(ms) : ms > times[slowest.at(-1)]) {
+    const isSlow = slowest.length < count ? !Number.isNaN(ms) : ms > times[slowest.at(-1)];
+    if (isSlow && frame >= data.first_counted) {
       slowest.push(frame);
       slowest.sort((first, second) => times[second] - times[first]);
       slowest.splice(count);
@@ -45,12 +46,17 @@ function findTypicalFrame(times) {
   return typical;
 }
 
+// These are the cost itself, are no cost, or only sum up others.
+const explainNothing = ["frame_ms", "busy_ms", "stutters", "idle_ms", "disturbed_ms"].concat(
+  columnNamed("gpu_wait_ms").known ? ["wait_ms"] : [],
+);
+
 function describeDifferences(frame, typicalScopes) {
-  const times = columnNamed("frame_ms");
+  const times = busyTimes;
   const lostMs = valuesOf(times)[frame] - times.p50;
   const part = (...children) => element("span", { className: "difference" }, ...children);
   const counters = columns
-    .filter((column) => column !== times && column.name !== "stutters")
+    .filter((column) => !explainNothing.includes(column.name))
     .map((column) => ({ column, value: valuesOf(column)[frame] }));
   const scopes = [...scopeTimes(frame)].map(([name, value]) => ({
     column: { name: `scope "${nameOf(name)}"`, unit: "ms", p50: typicalScopes.get(name) ?? 0 },
@@ -73,6 +79,7 @@ function describeDifferences(frame, typicalScopes) {
     ...differences,
     ...marks.map((mark) => part(`mark: ${mark.text}`)),
     ...(conditions ? [part(`under: ${conditions}`)] : []),
+    ...describeDisturbance(frame).map((text) => element("span", { className: "dim" }, text)),
   ];
   return parts.length
     ? element("span", {}, ...parts)
@@ -80,9 +87,9 @@ function describeDifferences(frame, typicalScopes) {
 }
 
 function showSlowest(slowest) {
-  const times = columnNamed("frame_ms");
+  const times = busyTimes;
   const typicalScopes = scopeTimes(findTypicalFrame(times));
-  const heads = ["Frame", "Ends at>", "Frame time>", "Over typical>", "How it differs"];
+  const heads = ["Frame", "Ends at>", `${isEverIdle ? "Busy" : "Frame"} time>`, "Over typical>", "How it differs"];
   const list = table(heads, slowest, (frame) => [
     frameLink(frames.number[frame]),
     format(frames.seconds[frame], "seconds"),
