@@ -35,6 +35,7 @@ struct frame_target {
     unsigned attachments; /* a bit for each */
     int width;
     int height;
+    bool is_cleared; /* all of its colour, at some point of the frame */
 };
 
 /* A call that renders. */

@@ -42,6 +42,8 @@ enum {
     ALTER_NO_BACKGROUND = EXPERIMENT_BIT(EXPERIMENT_COUNT + 3),
     /* A replay spares the draws that the live frame spared. */
     ALTER_AS_CAPTURED = EXPERIMENT_BIT(EXPERIMENT_COUNT + 4),
+    /* A quad that blends an earlier pass in adds that pass's layers to those under it. */
+    ALTER_TO_ADD_LAYERS = EXPERIMENT_BIT(EXPERIMENT_COUNT + 5),
 };
 
 static inline bool experiments_alter_draws(unsigned experiment_mask) {

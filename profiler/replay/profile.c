@@ -135,6 +135,24 @@ static void add_event(struct profile_cost *sum, const struct profile_event *even
     }
 }
 
+/*
+ * A target counts with no more area than its draws can have covered, so that a sparse atlas or
+ * overlay does not thin the figure out. The frame's picture, which its last draw goes to, counts
+ * whole.
+ */
+static double find_overdraw(const struct profile *profile) {
+    const struct profile_label *picture =
+        profile->draw_count ? profile->draws[profile->draw_count - 1].labels[LABEL_TARGET] : NULL;
+    double covered = 0;
+    ARRAY_FOR_EACH (label, &profile->labels) {
+        covered += (*label)->cost.draw_count ? MIN_OF((*label)->area, (*label)->cost.pixels) : 0;
+    }
+    if (!picture || !(picture->area > 0) || (!picture->is_cleared && covered < picture->area)) {
+        return UNKNOWN;
+    }
+    return profile->sum.pixels / MAX_OF(covered, picture->area);
+}
+
 static void compute_totals(struct profile *profile) {
     struct profile_cost others = {0};
     profile->sum = (struct profile_cost){0};
@@ -154,11 +172,7 @@ static void compute_totals(struct profile *profile) {
             profile->sum.units[unit] = total_ms;
         }
     }
-    double area = 0;
-    ARRAY_FOR_EACH (label, &profile->labels) {
-        area += (*label)->cost.draw_count ? (*label)->area : 0;
-    }
-    profile->overdraw = area > 0 ? profile->sum.pixels / area : UNKNOWN;
+    profile->overdraw = find_overdraw(profile);
     if (profile->labels.count > 0) {
         qsort(profile->labels.items, profile->labels.count, sizeof(struct profile_label *),
               compare_labels);

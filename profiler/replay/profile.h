@@ -38,8 +38,9 @@ struct profile_label {
     char name[2 * FRAME_NAME_SIZE];
     char innermost[FRAME_NAME_SIZE]; /* of a group, whose name is its whole path */
     double area;                     /* of a target, in pixels */
-    bool may_discard;                /* of a program */
-    struct profile_cost cost;        /* clears, blits and dispatches count in its `ms` */
+    bool is_cleared;          /* of a target; otherwise the frame may redraw only a part of it */
+    bool may_discard;         /* of a program */
+    struct profile_cost cost; /* clears, blits and dispatches count in its `ms` */
 };
 
 /* A draw, or one of the others: a clear, blit, resolve or dispatch. */

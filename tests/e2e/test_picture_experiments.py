@@ -70,6 +70,21 @@ def test_overdraw_has_a_legend_and_a_mean(post):
     assert Picture("frozen.png").shows("mean 0.750×")
 
 
+@pytest.mark.parametrize(
+    "way, mean", [("blended", "1.06×"), ("atlas", "1.00×"), ("kept", "n/a"), ("partial", "n/a")]
+)
+def test_a_sparse_layer_is_not_the_screens_overdraw(way, mean):
+    options = ["--experiment", "overdraw", "--at", "8:screenshot hud.png"]
+    vhud(*options, program("composites_a_layer"), env={"TEST_WAY": way})
+    assert Picture("hud.png").shows(f"mean {mean}")
+
+
+@pytest.mark.parametrize("way, mean", [("atlas", pytest.approx(1, abs=0.02)), ("partial", None)])
+def test_nor_is_it_a_profiles_overdraw(way, mean):
+    vhud("--at", "3:profile p.json", program("composites_a_layer"), env={"TEST_WAY": way})
+    assert read_json("p.json")["overdraw"] == mean
+
+
 def test_the_other_legends():
     script = "2:screenshot a.png; experiment shader-map off; screenshot b.png"
     vhud("--experiment", "shader-map", "--experiment", "mip-colors", "--at", script, APP)

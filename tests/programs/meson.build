@@ -34,6 +34,7 @@ foreach name : [
   'chooses_query_names',
   'client_arrays',
   'crowded_coverage',
+  'composites_a_layer',
   'desktop_draws',
   'exits_mid_frame',
   'falls_idle',

@@ -208,6 +208,8 @@ void capture_clear(GLbitfield buffers) {
     struct frame_event *event = capture_add_event(FRAME_EVENT_CLEAR);
     if (event && buffers) {
         event->clears_color = buffers & GL_COLOR_BUFFER_BIT;
+        current_capture->frame->base.summary.targets.items[event->target].is_cleared |=
+            event->clears_color && !gl_IsEnabled(GL_SCISSOR_TEST);
         capture_check_uncopied(buffers);
     }
 }

@@ -131,7 +131,8 @@ static void end_flat_color(const struct alterations *state) {
 }
 
 static void begin_blending(struct alterations *state) {
-    state->blending = state->experiments & BIT(OVERDRAW) ? blending_add() : blending_turn_off();
+    bool adds = state->experiments & (BIT(OVERDRAW) | ALTER_TO_ADD_LAYERS);
+    state->blending = adds ? blending_add() : blending_turn_off();
 }
 
 static void end_blending(const struct alterations *state) {
@@ -168,17 +169,17 @@ static const struct step {
     {BIT(NO_FILTERING), 0, begin_no_filtering, end_no_filtering},
     {BIT(NULL_VIEWPORT), 0, begin_null_viewport, end_null_viewport},
     {FLAT_COLOR_EXPERIMENTS, 0, begin_flat_color, end_flat_color},
-    {BLENDING_EXPERIMENTS, 0, begin_blending, end_blending},
+    {BLENDING_EXPERIMENTS | ALTER_TO_ADD_LAYERS, 0, begin_blending, end_blending},
     {BIT(WIREFRAME), 0, begin_wireframe, end_wireframe},
 };
 
 /* Those that are timed need no guard, whose glGetError would stall a threaded driver. */
 static bool needs_guard(const struct alterations *state) {
-    return state->experiments & (PICTURE_EXPERIMENTS | BIT(NO_FILTERING));
+    return state->experiments & (PICTURE_EXPERIMENTS | ALTER_TO_ADD_LAYERS | BIT(NO_FILTERING));
 }
 
 void alterations_make(struct alterations *state, unsigned experiment_mask) {
-    const unsigned need_gl_2 = BLENDING_EXPERIMENTS | BIT(NO_FILTERING);
+    const unsigned need_gl_2 = BLENDING_EXPERIMENTS | ALTER_TO_ADD_LAYERS | BIT(NO_FILTERING);
     state->experiments = gl_current ? experiment_mask : 0;
     state->experiments &= gl_has(GL_FEATURE_BASELINE) ? ~0U : ~need_gl_2;
     state->made = 0;

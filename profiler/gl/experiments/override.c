@@ -16,8 +16,8 @@ static bool begin(struct override *override, unsigned experiment_mask, bool may_
         experiment_mask &= ALTER_WITHOUT_EDITS;
     } else if (!is_issued) {
         experiment_mask = ALTER_WITHOUT_EDITS;
-    } else if (!picture_takes_draw(experiment_mask, may_be_a_quad)) {
-        experiment_mask &= ~(unsigned)PICTURE_EXPERIMENTS;
+    } else {
+        experiment_mask = picture_choose_for_draw(experiment_mask, may_be_a_quad);
     }
     override->drops_legacy_draw = false;
     override->edit =

@@ -19,7 +19,9 @@ struct pass {
     struct attachment image; /* its first colour */
     bool has_background;
     bool has_spared_draws;
+    bool has_copies; /* of other passes, by a quad or a blit */
     size_t draws;
+    double fresh_pixels; /* that this frame has cleared or replaced; may be infinite */
 };
 
 static THREAD_LOCAL struct {
@@ -88,6 +90,16 @@ static void clear_to_black(void) {
     gl_ClearColor(app_color[0], app_color[1], app_color[2], app_color[3]);
 }
 
+/* How many pixels a clear or a copy can have reached. */
+static double find_reach(void) {
+    if (!gl_IsEnabled(GL_SCISSOR_TEST)) {
+        return __builtin_inf();
+    }
+    GLint box[4] = {0};
+    gl_GetIntegerv(GL_SCISSOR_BOX, box);
+    return (double)box[2] * box[3];
+}
+
 static void note_action(unsigned experiment_mask, GLuint framebuffer, bool is_clear,
                         bool has_color) {
     if (!applies(experiment_mask)) {
@@ -102,6 +114,8 @@ static void note_action(unsigned experiment_mask, GLuint framebuffer, bool is_cl
     bool is_spared = needs_black && (experiment_mask & ALTER_NO_BACKGROUND);
     if (pass) {
         pass->has_background |= has_color && !is_spared;
+        pass->has_copies |= !is_clear;
+        pass->fresh_pixels += has_color && !is_spared ? find_reach() : 0;
     }
     /* Under the app's own scissor and masks. */
     if (needs_black && !is_spared) {
@@ -140,24 +154,32 @@ static void paint_background(void) {
     ARRAY_FINISH(&app_state);
 }
 
-bool picture_takes_draw(unsigned experiment_mask, bool may_be_a_quad) {
+unsigned picture_choose_for_draw(unsigned experiment_mask, bool may_be_a_quad) {
+    unsigned plain_mask = experiment_mask & ~(unsigned)PICTURE_EXPERIMENTS;
     if (!applies(experiment_mask)) {
-        return false;
+        return plain_mask;
     }
     struct gl_guard guard = gl_guard_begin();
     struct pass *pass = find_pass();
-    bool is_taken = pass && !(may_be_a_quad && samples_an_earlier_pass());
-    if (is_taken && !pass->has_background && (experiment_mask & NEED_BACKGROUND) &&
+    bool is_copy = pass && may_be_a_quad && samples_an_earlier_pass();
+    bool is_taken = pass && !is_copy;
+    /* The earlier pass has an opaque black background, which would hide what lies under it. */
+    bool adds_layers = is_copy && (experiment_mask & EXPERIMENT_BIT(EXPERIMENT_OVERDRAW)) &&
+                       gl_IsEnabled(GL_BLEND);
+    if ((is_taken || adds_layers) && !pass->has_background && (experiment_mask & NEED_BACKGROUND) &&
         !(experiment_mask & ALTER_NO_BACKGROUND)) {
         paint_background();
+        pass->fresh_pixels = __builtin_inf();
     }
     if (pass) {
         pass->has_background = true;
+        pass->has_copies |= is_copy;
         pass->draws += is_taken;
+        pass->fresh_pixels += is_copy && !adds_layers ? find_reach() : 0;
     }
     frame.left_alone += !is_taken;
     gl_guard_end(guard);
-    return is_taken;
+    return is_taken ? experiment_mask : plain_mask | (adds_layers ? ALTER_TO_ADD_LAYERS : 0);
 }
 
 void picture_note_spared(unsigned experiment_mask) {
@@ -177,34 +199,88 @@ void picture_note_uncolored(enum variant_refusal reason) {
     refused_draws_add(&frame.uncolored, reason, 1);
 }
 
-static struct pass *find_busiest(void) {
-    struct pass *busiest = NULL;
-    ARRAY_FOR_EACH (pass, &frame.passes) {
-        bool has_color = !pass->framebuffer || pass->image.object.name;
-        if (pass->context == gl_current && has_color &&
-            pass->draws > (busiest ? busiest->draws : 0)) {
-            busiest = pass;
-        }
-    }
-    return busiest;
+/* False for a pass that has no colour, or whose image is gone or another context's. */
+static bool find_level(const struct pass *pass, const struct gl_level *window,
+                       struct gl_level *level) {
+    *level = *window;
+    return pass->context == gl_current &&
+           (!pass->framebuffer ||
+            (pass->image.object.name && gl_object_exists(pass->image.object) &&
+             attachment_level(&pass->image, level)));
 }
 
-struct overdraw picture_measure_overdraw(int window_width, int window_height) {
+/* As a scene is, even at half the resolution, and as an atlas, a shadow map or an icon is not. */
+static bool may_fill_screen(const struct gl_level *level, const struct gl_level *window) {
+    const double max_stretch = 1.1;
+    double stretch =
+        (double)level->width * window->height / ((double)level->height * window->width);
+    return stretch < max_stretch && stretch > 1 / max_stretch && 2 * level->width >= window->width;
+}
+
+/* Unknown unless this frame's draws made all of the picture. */
+static struct overdraw count_layers(const struct pass *pass, const struct gl_level *level) {
     struct overdraw overdraw = {UNKNOWN};
-    struct pass *pass = frame.uncolored.count ? NULL : find_busiest();
-    if (!pass || pass->has_spared_draws) {
-        return overdraw;
-    }
-    struct gl_guard guard = gl_guard_begin();
-    struct gl_level level = {.width = window_width, .height = window_height};
     struct pixels pixels = {0};
-    bool is_there = !pass->framebuffer || (gl_object_exists(pass->image.object) &&
-                                           attachment_level(&pass->image, &level));
-    if (is_there && pixels_read(&pixels, &pass->image, &level, &(struct error){0})) {
+    if (!pass->has_spared_draws && pass->fresh_pixels >= (double)level->width * level->height &&
+        pixels_read(&pixels, &pass->image, level, &(struct error){0})) {
         overdraw = legend_count_layers(&pixels);
     }
     pixels_finish(&pixels);
+    return overdraw;
+}
+
+struct screen_layers {
+    struct overdraw deepest;
+    bool misses_draws;          /* a target with draws of its own could not be read */
+    bool is_from_a_copy;        /* later passes may have darkened it */
+    const struct pass *busiest; /* of those that cannot fill the screen */
+};
+
+static void add_pass(struct screen_layers *screen, const struct pass *pass,
+                     const struct gl_level *window) {
+    struct gl_level level;
+    if (!find_level(pass, window, &level)) {
+        return;
+    }
+    bool has_draws = pass->draws > 0 || pass->has_spared_draws;
+    if (pass->framebuffer && !may_fill_screen(&level, window)) {
+        bool is_busiest = pass->draws > (screen->busiest ? screen->busiest->draws : 0);
+        screen->busiest = is_busiest ? pass : screen->busiest;
+    } else if (has_draws || !pass->framebuffer) {
+        struct overdraw overdraw = count_layers(pass, &level);
+        screen->misses_draws |= has_draws && !number_known(overdraw.mean);
+        if (number_known(overdraw.mean) && !(overdraw.mean <= screen->deepest.mean)) {
+            screen->deepest = overdraw;
+            screen->is_from_a_copy = pass->has_copies;
+        }
+    }
+}
+
+/*
+ * The screen has at least the layers of any target that fills it. Where some may be missing, a mean
+ * below 1 could be that of a sparse overlay on a covered screen.
+ */
+struct overdraw picture_measure_overdraw(int window_width, int window_height) {
+    if (frame.uncolored.count) {
+        return (struct overdraw){UNKNOWN};
+    }
+    struct gl_guard guard = gl_guard_begin();
+    const struct gl_level window = {.width = window_width, .height = window_height};
+    struct screen_layers screen = {{UNKNOWN}};
+    ARRAY_FOR_EACH (pass, &frame.passes) {
+        add_pass(&screen, pass, &window);
+    }
+    struct overdraw overdraw = screen.deepest;
+    bool is_in_doubt = screen.misses_draws || screen.is_from_a_copy;
+    struct gl_level level;
+    if (!number_known(overdraw.mean) && !screen.misses_draws && screen.busiest &&
+        find_level(screen.busiest, &window, &level)) {
+        overdraw = count_layers(screen.busiest, &level);
+        is_in_doubt = true;
+    }
     gl_guard_end(guard);
+    overdraw.is_at_least |= screen.misses_draws;
+    overdraw.mean = is_in_doubt && overdraw.mean < 1 ? UNKNOWN : overdraw.mean;
     return overdraw;
 }
 

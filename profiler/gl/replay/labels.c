@@ -82,6 +82,7 @@ static void name_target(const struct labelling *labelling, struct profile_label 
     const struct frame_target *target =
         &labelling->summary->targets.items[labelling->event->target];
     text_format(label->name, sizeof label->name, "%s", target->name);
+    label->is_cleared = target->is_cleared;
     label->area = (double)target->width * target->height;
 }
 
