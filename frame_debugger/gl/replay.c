@@ -29,6 +29,7 @@ static void rewind_frame(const struct frame *frame, bool restores_colors) {
         window_snapshot_restore(&window, &binding->window);
         state_restore(&binding->state_before);
     }
+    frame_make_current(frame->last_binding);
 }
 
 void replay_rewind(const struct frame *frame) {

@@ -1,5 +1,7 @@
 """A frozen frame holds the work of the threads that feed it, or says what it lacks."""
 
+from pathlib import Path
+
 import pytest
 from rig.paths import program
 from rig.pictures import Picture
@@ -60,6 +62,25 @@ def test_an_upload_in_mid_frame_is_replayed_between_the_draws():
     assert "glTexSubImage2D" in [call["call"] for call in read_json("2.json")["draw"]["calls"]]
 
 
+def test_a_frame_with_a_loader_can_still_be_timed_by_queries():
+    options = ["--set", "timer=query", "--at", "3:profile a.json"]
+    assert_undisturbed(APP, *options, env={"TEST_WORK": "uploads"})
+    assert (read_json("a.json")["timer"], len(read_json("a.json")["draws"])) == ("query", 2)
+
+
+def test_a_workers_shader_is_edited_and_its_draw_altered():
+    env = {"TEST_WORK": "draws"}
+    vhud("--at", "3:freeze; draw 1; shader save shaders; resume", APP, env=env)
+    [source] = Path("shaders").glob("*.frag")
+    source.write_text(source.read_text().replace("10.0", "70.0"))
+    script = (
+        "3:freeze; draw 1; shader load shaders; draw 2; target edited.png; shader reset; "
+        "experiment 2x2 on; draw 1; experiment 2x2 off; resume"
+    )
+    assert_undisturbed(APP, "--at", script, env=env)
+    assert red("edited.png") == 90
+
+
 def test_a_worker_in_mid_work_is_unharmed_and_every_draw_is_accounted_for():
     frames = range(3, 11)
     script = [f"--at={frame}:freeze; inspect {frame}.json; draw 2; resume" for frame in frames]
@@ -95,6 +116,13 @@ def test_a_frame_that_shows_what_another_presenter_draws_is_not_exact():
     frame = read_json("a.json")
     assert frame["replay"] == "partial"
     assert "presents frames of its own" in frame["left_out"]["text"]
+
+
+def test_a_worker_that_sleeps_inside_glbegin_is_left_out():
+    env = {"TEST_WORK": "stays_open", "TEST_API": "compat"}
+    hosted = vhud("--at", "3:inspect a.json", APP, env=env)
+    assert hosted.out == run(APP, env=env).out
+    assert "between glBegin and glEnd" in read_json("a.json")["left_out"]["text"]
 
 
 def test_a_callback_that_waits_for_the_apps_lock_is_no_deadlock():

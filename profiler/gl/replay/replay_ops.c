@@ -9,9 +9,10 @@
 
 #include <assert.h>
 
+/* A loader's context has no events, and so needs no query. */
 static bool has_one_context(const struct frame *frame) {
-    ARRAY_FOR_EACH (binding, &frame->bindings) {
-        if ((*binding)->context != frame->last_binding->context) {
+    ARRAY_FOR_EACH (event, &frame->base.summary.events) {
+        if (event->context != frame->last_binding->app_context) {
             return false;
         }
     }

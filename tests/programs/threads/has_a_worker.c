@@ -9,6 +9,7 @@
  *   exits       is a new thread with a new context in each frame
  *   borrows     uses the main thread's context
  *   runs_free   never waits for the main thread, and checks its own results
+ *   stays_open  sleeps between glBegin and glEnd
  *   relinks     does what no capture can take
  *   presents    swaps a pbuffer of its own too
  *   locks       runs a debug callback that needs a lock, which the main thread holds across calls
@@ -158,12 +159,22 @@ static void upload(int red) {
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, SIDE, SIDE, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
 }
 
+static void stay_open(void) {
+    if (current_frame > 1) {
+        eglGetProcAddress("glEnd")();
+    }
+    ((void (*)(GLenum))eglGetProcAddress("glBegin"))(GL_POINTS);
+}
+
 static void work(void) {
     if (work_is("presents")) {
         eglSwapBuffers(display, pbuffer);
     }
     if (work_is("uploads")) {
         upload(10 * current_frame);
+    } else if (work_is("stays_open")) {
+        stay_open();
+        return;
     } else {
         paint_quad(program, WHOLE_AREA);
     }
@@ -221,6 +232,9 @@ static void *run_worker(void *unused) {
     while (!is_over && sem_wait(&go) == 0 && !is_over) {
         work();
         sem_post(&done);
+    }
+    if (work_is("stays_open")) {
+        eglGetProcAddress("glEnd")();
     }
     bind(NULL, NULL);
     return unused;
