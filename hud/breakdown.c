@@ -76,24 +76,18 @@ static void put_selected_draw(struct box *box, const struct profile_event *draw)
     }
 }
 
-/* The widest of the frame's margins, as a share of the frame. */
-static void put_margin(struct box *box, int column, const struct totals *totals) {
-    const double wide = 0.1;
-    double share = 0;
+static double widest_margin_ms(const struct totals *totals) {
+    double ms = 0;
     for (enum total part = 0; part < TOTAL_COUNT; part++) {
-        share = MAX_OF(totals->parts[part].margin_ms / totals->whole.ms, share);
+        ms = MAX_OF(totals->parts[part].margin_ms, ms);
     }
-    char text[24];
-    text_format(text, sizeof text, "±%s", figure_percent(MIN_OF(share, 1)).text);
-    int room = end_of_scope(box, SCOPE_FRAME) - (int)sizeof "frame" - column;
-    if (share > 0 && (int)text_count_characters(text) <= room) {
-        box_text(box, column, share > wide ? COLOR_AMBER : COLOR_DIM, "%s", text);
-    }
+    return ms;
 }
 
 void panel_unit_bars(struct ui *ui) {
     assert(ui->model->profile);
     const double least_share = 0.05;
+    const double noisy_share = 0.1;
     const struct profile *profile = ui->model->profile;
     size_t cursor = ui->model->profile_cursor;
     bool is_other = cursor > profile->draw_count;
@@ -111,15 +105,17 @@ void panel_unit_bars(struct ui *ui) {
             longest_ms = MAX_OF(found->ms[scope], longest_ms);
         }
     }
+    double margin_ms = widest_margin_ms(&profile->totals);
+    bool is_noisy = margin_ms > noisy_share * profile->frame_ms;
     int draw_height = draw ? ui->gap + (1 + draw->may_discard) * ui->line : 0;
     struct box box;
     if (!ui_side_panel(ui, SIDE_LEFT, PANEL_COLUMNS,
-                       ui->line + rows * (ui->line * 3 / 2) + draw_height, &box)) {
+                       (1 + is_noisy) * ui->line + rows * (ui->line * 3 / 2) + draw_height, &box)) {
         return;
     }
     const char *const scope_names[SCOPE_COUNT] = {
         "frame", "bucket", is_other ? profile_kind_name(profile_entry(profile, cursor)) : "draw"};
-    put_margin(&box, box_text(&box, 0, COLOR_BLUE, "estimated") + 1, &profile->totals);
+    box_text(&box, 0, COLOR_BLUE, "estimated");
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
         box_text_right(&box, end_of_scope(&box, scope), COLOR_DIM, "%s", scope_names[scope]);
     }
@@ -128,6 +124,10 @@ void panel_unit_bars(struct ui *ui) {
         if (parts[part].is_shown[SCOPE_FRAME]) {
             put_part(&box, part, &parts[part], longest_ms);
         }
+    }
+    if (is_noisy) {
+        box_text(&box, 0, COLOR_AMBER, "noisy: frame's figures ±%s", figure_ms(margin_ms).text);
+        box_next_line(&box);
     }
     if (draw) {
         put_selected_draw(&box, draw);

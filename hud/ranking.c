@@ -141,7 +141,8 @@ static void name_event(const struct profile_event *event, size_t number, char *n
     } else {
         text_format(name, size, "%s at the start", profile_kind_name(event));
     }
-    text_format_more(name, size, "  %s", event->labels[LABEL_GROUP]->innermost);
+    const char *group = event->labels[LABEL_GROUP]->innermost;
+    text_format_more(name, size, "%s%s", group[0] ? "  " : "", group);
 }
 
 static void put_event(const struct rows *rows, size_t rank) {
