@@ -32,7 +32,7 @@ void index_cuts_finish(struct index_cuts *cuts) {
 void index_cuts_reset(struct index_cuts *cuts, size_t size, bool keeps_copy, size_t max_spans) {
     index_cuts_finish(cuts);
     cuts->size = size;
-    cuts->max_spans = max_spans;
+    cuts->max_spans = MIN_OF(max_spans, (size_t)INDEX_CUTS_MAX_SPANS);
     cuts->is_lost = size / WORD >= UINT32_MAX;
     cuts->copy = keeps_copy && has_room(size) ? calloc(1, size + 1) : NULL;
     held_bytes += cuts->copy ? size : 0;

@@ -10,6 +10,7 @@
 
 enum {
     INDEX_CUTS_MAX_BYTES = 32 << 20, /* that those of a process hold together */
+    INDEX_CUTS_MAX_SPANS = 1 << 20,
     INDEX_CUTS_REMEMBERED = 4,
 };
 

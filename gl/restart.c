@@ -15,7 +15,8 @@
 enum {
     SMALL_BUFFER_BYTES = 64 << 10,
     MAX_GUESSED_BYTES = 2 << 20, /* past so much memory, a guess gets no copy and few spans */
-    MAX_GUESSED_SPANS = 64,
+    MANY_GUESSED_SPANS = 64 << 10,
+    FEW_GUESSED_SPANS = 64,
     GUESSED_FILLS = 2, /* a buffer that is filled more often is a stream, and costs every frame */
     /* Mapped memory may be uncached, and a hundred times slower to read. */
     MAPPED_BYTES_PER_MS = 1 << 10,
@@ -24,8 +25,9 @@ enum {
 
 struct gl_indices {
     struct index_cuts cuts;
-    bool is_used;         /* by a draw under restart */
-    size_t guessed_bytes; /* that were looked at before that */
+    bool is_used;           /* by a draw under restart */
+    uint64_t guessed_bytes; /* that were looked at before that */
+    bool is_given_up;
     struct {
         const char *data; /* NULL unless it is mapped for writing */
         size_t offset;
@@ -112,24 +114,31 @@ static bool may_hold_indices(GLenum target, size_t size) {
     }
 }
 
+/* A stream is given up until a draw uses it, so that it costs next to nothing. */
 static bool may_look(struct gl_indices *indices, size_t size) {
-    indices->guessed_bytes += MIN_OF(size, SIZE_MAX - indices->guessed_bytes);
-    return indices->is_used || indices->guessed_bytes / GUESSED_FILLS <= indices->cuts.size;
+    if (!indices->is_used && !indices->is_given_up) {
+        indices->guessed_bytes += MIN_OF(size, indices->cuts.size);
+        indices->is_given_up =
+            indices->guessed_bytes > GUESSED_FILLS * (uint64_t)indices->cuts.size;
+        if (indices->is_given_up) {
+            index_cuts_finish(&indices->cuts);
+        }
+    }
+    return !indices->is_given_up;
 }
 
 static void write_range(struct gl_indices *indices, size_t offset, size_t size, const void *data) {
-    index_cuts_write(&indices->cuts, offset, size, may_look(indices, size) ? data : NULL);
+    if (may_look(indices, size)) {
+        index_cuts_write(&indices->cuts, offset, size, data);
+    }
 }
 
 static void reset(struct gl_indices *indices, size_t size, bool is_element_buffer) {
-    bool is_likely = indices->is_used || (is_element_buffer && has_restarted);
-    bool has_room = is_likely || index_cuts_bytes() < MAX_GUESSED_BYTES;
-    bool is_stream = !indices->is_used && indices->guessed_bytes / GUESSED_FILLS > size;
-    bool keeps_copy = (size <= SMALL_BUFFER_BYTES && has_room && !is_stream) ||
-                      (has_odd_index && (is_element_buffer || indices->is_used));
-    index_cuts_reset(&indices->cuts, size, keeps_copy,
-                     is_element_buffer || has_room ? SIZE_MAX : MAX_GUESSED_SPANS);
-    indices->map.data = NULL;
+    bool holds_indices = is_element_buffer || indices->is_used;
+    bool has_room = (holds_indices && has_restarted) || index_cuts_bytes() < MAX_GUESSED_BYTES;
+    bool keeps_copy = (size <= SMALL_BUFFER_BYTES && has_room) || (has_odd_index && holds_indices);
+    size_t guessed_spans = has_room ? MANY_GUESSED_SPANS : FEW_GUESSED_SPANS;
+    index_cuts_reset(&indices->cuts, size, keeps_copy, holds_indices ? SIZE_MAX : guessed_spans);
 }
 
 void gl_restart_note_storage(GLuint buffer, GLenum target, GLsizeiptr size, const void *data) {
@@ -141,13 +150,17 @@ void gl_restart_note_storage(GLuint buffer, GLenum target, GLsizeiptr size, cons
         may_hold_indices(target, (size_t)size)) {
         counted->indices = calloc(1, sizeof *counted->indices);
     }
-    if (counted->indices) {
-        reset(counted->indices, (size_t)size, target == GL_ELEMENT_ARRAY_BUFFER);
-        if (data) {
-            write_range(counted->indices, 0, (size_t)size, data);
-        }
+    struct gl_indices *indices = counted->indices;
+    if (indices && !indices->is_given_up) {
+        reset(indices, (size_t)size, target == GL_ELEMENT_ARRAY_BUFFER);
     }
-    unlock_changed(counted->indices);
+    if (indices) {
+        indices->map.data = NULL;
+    }
+    if (indices && data) {
+        write_range(indices, 0, (size_t)size, data);
+    }
+    unlock_changed(indices);
 }
 
 void gl_restart_note_write(GLuint buffer, GLintptr offset, GLsizeiptr size, const void *data) {
@@ -254,15 +267,20 @@ void gl_restart_note_gpu_writes(GLsizei count, const GLuint *buffers) {
 static struct gl_indices *start_using(struct gl_counted *counted) {
     if (!counted->indices && !counted->is_written_by_gpu &&
         (counted->indices = calloc(1, sizeof *counted->indices))) {
-        size_t size = (size_t)counted->resource.bytes;
-        reset(counted->indices, size, true);
-        index_cuts_write(&counted->indices->cuts, 0, size, NULL);
+        counted->indices->is_given_up = true;
     }
-    if (counted->indices) {
-        counted->indices->is_used = true;
-        counted->indices->cuts.max_spans = SIZE_MAX;
+    struct gl_indices *indices = counted->indices;
+    if (!indices) {
+        return NULL;
     }
-    return counted->indices;
+    if (indices->is_given_up) {
+        reset(indices, (size_t)counted->resource.bytes, true);
+        index_cuts_write(&indices->cuts, 0, indices->cuts.size, NULL);
+    }
+    indices->is_used = true;
+    indices->is_given_up = false;
+    indices->cuts.max_spans = INDEX_CUTS_MAX_SPANS;
+    return indices;
 }
 
 /* The app may write through a persistent map at any time, unless it flushes what it writes. */

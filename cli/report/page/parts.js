@@ -6,7 +6,7 @@ const frameParts = [
   { counter: "driver_ms", name: "driver", colour: "blue", needsTiming: true },
   { counter: "blocked_ms", name: "blocked", colour: "red", needsTiming: true },
   { counter: "gpu_wait_ms", name: "GPU waits", colour: "violet" },
-  { counter: "present_ms", name: "present", colour: "text" },
+  { counter: "present_ms", name: "present", colour: "dim" },
   { counter: "hud_ms", name: "HUD", colour: "amber" },
   { counter: "idle_ms", name: "idle", colour: "faint" },
 ];

@@ -79,7 +79,7 @@ function describeDifferences(frame, typicalScopes) {
     ...differences,
     ...marks.map((mark) => part(`mark: ${mark.text}`)),
     ...(conditions ? [part(`under: ${conditions}`)] : []),
-    ...describeDisturbance(frame).map((text) => element("span", { className: "dim" }, text)),
+    ...describeDisturbance(frame).map((text) => part(element("span", { className: "dim" }, text))),
   ];
   return parts.length
     ? element("span", {}, ...parts)
