@@ -64,6 +64,7 @@ def test_the_inspectors_name_the_apps_own_mapped_buffer():
     ("compat", "client commands"),
     ("es", "deleted buffers"),
     ("core", "deleted buffers"),
+    ("core", "deleted by a thread"),
 ])
 def test_what_a_replay_writes_is_saved(api, case):
     assert_replays_exactly("writes_indirectly", APIS[api] | {"TEST_CASE": case})
@@ -74,7 +75,6 @@ def test_what_a_replay_writes_is_saved(api, case):
     ("core", "feedback count", "the vertex count that an earlier frame left"),
     ("core", "paused feedback", "transform feedback stays active"),
     ("compat", "copying list", "a display list that copies to a texture"),
-    ("core", "deleted by a thread", "another thread deletes buffer"),
     ("es", "orphaned binding", "another context has deleted it"),
     ("es", "failed link", "failed to link"),
     ("es", "exported image", "and then makes an EGLImage of it"),

@@ -1,11 +1,13 @@
 """A frozen frame holds the work of the threads that feed it, or says what it lacks."""
 
+import json
 from pathlib import Path
 
 import pytest
-from rig.paths import program
+from rig.paths import VHUD, program
 from rig.pictures import Picture
-from rig.processes import assert_undisturbed, log_column, read_json, run, vhud
+from rig.processes import Running, assert_undisturbed, log_column, read_json, read_log, run, vhud
+from rig.waiting import wait_for
 
 APP = program("threads/has_a_worker")
 LOOK = (
@@ -93,6 +95,17 @@ def test_a_worker_in_mid_work_is_unharmed_and_every_draw_is_accounted_for():
         assert (frame["frame"], frame["replay"]) == (number, "partial" if missing else "exact")
         assert frame["draws"] + missing == log_column("log.csv", "draws")[number - 1]
         assert frame["draws"] > 9 and missing <= 1
+
+
+def test_a_request_gets_a_frame_from_its_start():
+    env = {"TEST_WORK": "runs_free", "TEST_FRAMES": 0}
+    with Running(VHUD, "--log", "log.csv", APP, env=env) as app:
+        wait_for(lambda: len(read_log("log.csv")) > 3, "the app to draw")
+        for _ in range(4):
+            reply = json.loads(vhud("ctl", "inspect a.json").out)
+            assert reply["refused"] is None and read_json("a.json")["draws"] > 9
+            assert (reply["left_out"] or {"draws": 0})["draws"] <= 1
+        assert app.is_alive and app.out == ""
 
 
 def test_a_worker_that_cannot_be_captured_is_left_out_in_plain_words():

@@ -188,6 +188,12 @@ static void run_draw(void *data) {
             spare(experiment_mask, pixel_flow_add_draw(sparing_window(), draw, experiment_mask));
     }
     struct sampler *sampler = sampler_at_work();
+    bool is_audited = is_watched && audit_is_on;
+    /* Where it can be, so that a worker's draw belongs to the frame in which it was issued. */
+    bool is_counted_first = !is_audited && !sampler && !override_is_needed(experiment_mask);
+    if (is_counted_first) {
+        usage_add_draw(draw->call, size);
+    }
     if (override_is_needed(experiment_mask)) {
         override_draw(experiment_mask, draw);
     } else if (sampler) {
@@ -200,12 +206,14 @@ static void run_draw(void *data) {
     if (is_watched) {
         capture_end_draw();
     }
-    if (is_watched && audit_is_on) {
+    if (is_audited) {
         struct own_span span = own_time_begin(DISTURBED_BY_AUDIT);
         audit_draw(draw);
         own_time_end(span);
     }
-    usage_add_draw(draw->call, size);
+    if (!is_counted_first) {
+        usage_add_draw(draw->call, size);
+    }
 }
 
 static void before_legacy_draw(void *data) {

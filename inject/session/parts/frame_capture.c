@@ -20,6 +20,11 @@ static bool needs_capture(const struct command *command) {
     return command_needs(command) == NEEDS_CAPTURED_FRAME;
 }
 
+/* A diagnosis takes any frame that it can get. */
+static bool names_its_frame(const struct queued *waiting) {
+    return waiting && waiting->origin == FROM_SCRIPT && waiting->command.id != COMMAND_DIAGNOSE;
+}
+
 void frame_capture_plan(struct frame_plan *plan) {
     double budget_bytes = process_settings()->freeze_budget_mib * (1 << 20);
     plan->captures_next = script_has_command(present_frame_number() + 1, needs_capture);
@@ -30,7 +35,7 @@ void frame_capture_plan(struct frame_plan *plan) {
         return;
     }
     plan->captures = true;
-    plan->capture_may_wait = queue_peek()->origin != FROM_SCRIPT;
+    plan->capture_may_wait = !names_its_frame(queue_peek());
     is_pending = true;
 }
 
@@ -47,8 +52,7 @@ static bool is_like_refused(uint64_t draws) {
 
 /* Keys and requests get them on the HUD and in their replies. */
 static void log_caveats(const struct frame_summary *summary) {
-    const struct queued *waiting = queue_peek();
-    if (!waiting || waiting->origin != FROM_SCRIPT) {
+    if (!names_its_frame(queue_peek())) {
         return;
     }
     struct error words;
