@@ -12,6 +12,7 @@ enum {
     SLOW_WATCH_MS = 3000,
     /* The trials of an app that waits this long between frames would take minutes. */
     MAX_IDLE_MS = 100,
+    MAX_REPLAYS = 4, /* each is a profile of several rounds */
 
     /* The trials take turns, so that a changing scene affects them all alike. */
     ROUNDS = 3,
@@ -28,10 +29,11 @@ struct diagnosis {
     struct trial_frames trials[TRIAL_COUNT];
 
     bool has_opened_watch;
-    bool is_closing_watch;
+    bool may_close_watch; /* the next frame waits for the GPU */
     double watched_ms;
     struct watched_frame closing_frame;
     double worker_stretch;
+    size_t replays;
 
     unsigned planned; /* the stage's trials */
     size_t slice;     /* a run of frames under one trial */
@@ -73,7 +75,7 @@ struct trial diagnosis_trial(const struct diagnosis *diagnosis) {
     assert(diagnosis->stage != STAGE_REPLAY && diagnosis->stage != STAGE_DONE);
     if (diagnosis->stage == STAGE_WATCH) {
         struct trial trial = {TRIAL_WATCH, trial_type(TRIAL_WATCH)};
-        trial.type.drains = !diagnosis->has_opened_watch || diagnosis->is_closing_watch;
+        trial.type.drains = !diagnosis->has_opened_watch || diagnosis->may_close_watch;
         return trial;
     }
     unsigned left = diagnosis->planned;
@@ -140,18 +142,24 @@ static void watch(struct diagnosis *diagnosis, const struct watched_frame *frame
         diagnosis->has_opened_watch = true;
         caps->knows_present = true;
         caps->present_ms = frame->of[WATCHED_PRESENT];
-    } else if (diagnosis->is_closing_watch) {
-        diagnosis->closing_frame = *frame;
+        return;
+    }
+    diagnosis->watched_ms += frame->of[WATCHED_ELAPSED];
+    if (diagnosis->may_close_watch) {
         caps->present_ms = MIN_OF(caps->present_ms, frame->of[WATCHED_PRESENT]);
+    }
+    if (diagnosis->may_close_watch && has_watched_enough(diagnosis)) {
+        diagnosis->closing_frame = *frame;
         sum_up_watch(diagnosis, HITCH_LEFT_OUT);
         diagnosis->stage = STAGE_REPLAY;
-    } else {
-        watched->frames[watched->count++] = *frame;
-        diagnosis->watched_ms += frame->of[WATCHED_ELAPSED];
-        diagnosis->is_closing_watch = has_watched_enough(diagnosis);
-        if (calls) {
-            culprits_find_calls(diagnosis->verdict.culprits, calls);
-        }
+        return;
+    }
+    watched->frames[watched->count++] = *frame;
+    /* Frames that seem quick may only be filling a queue, which would take long to empty. */
+    bool checks_queue = watched->count == WATCH_FRAMES || watched->count == 5 * WATCH_FRAMES;
+    diagnosis->may_close_watch = checks_queue || has_watched_enough(diagnosis);
+    if (calls) {
+        culprits_find_calls(diagnosis->verdict.culprits, calls);
     }
 }
 
@@ -206,32 +214,60 @@ enum profile_depth diagnosis_depth(const struct diagnosis *diagnosis, size_t dra
     const size_t many_draws = 2000;
     const double *means = diagnosis->verdict.evidence.watch.mean;
     bool waits = means[WATCHED_GPU_WAIT] + means[WATCHED_PRESENT] > means[WATCHED_BUSY] / 3;
-    return draws < many_draws || waits ? PROFILE_TIMES : PROFILE_TOTALS;
+    return diagnosis->replays == 0 && (draws < many_draws || waits) ? PROFILE_TIMES
+                                                                    : PROFILE_TOTALS;
+}
+
+/* Adds one more to the mean of `count` independent estimates. */
+static void pool(struct estimate *mean, size_t count, struct estimate more) {
+    double sum_ms = (double)count * mean->ms + more.ms;
+    double margin_ms = (double)count * mean->margin_ms;
+    margin_ms = __builtin_sqrt(margin_ms * margin_ms + more.margin_ms * more.margin_ms);
+    *mean = (struct estimate){sum_ms / (double)(count + 1), margin_ms / (double)(count + 1)};
+}
+
+static bool needs_more_replays(const struct diagnosis *diagnosis) {
+    struct judgement so_far = judge(&diagnosis->verdict.evidence);
+    return so_far.doubt == DOUBT_UNSTEADY && so_far.leader < GPU_COST_COUNT &&
+           diagnosis->replays < MAX_REPLAYS;
 }
 
 void diagnosis_add_replay(struct diagnosis *diagnosis, const struct profile *profile,
                           const struct frame_summary *summary) {
     assert(diagnosis->stage == STAGE_REPLAY);
     struct verdict *verdict = &diagnosis->verdict;
-    verdict->source = GPU_FROM_REPLAY;
-    verdict->replayed_frame = profile->frame;
-    verdict->unaltered.refused = profile->totals.refused;
-    verdict->evidence.gpu = (struct gpu_work){profile->totals, profile->timer.kind == TIMER_FINISH,
-                                              (double)profile->draw_count};
+    struct gpu_work *gpu = &verdict->evidence.gpu;
     if (diagnosis_depth(diagnosis, profile->draw_count) >= PROFILE_TIMES) {
         culprits_find_events(verdict->culprits, profile, summary);
     }
+    if (diagnosis->replays == 0) {
+        verdict->source = GPU_FROM_REPLAY;
+        verdict->replayed_frame = profile->frame;
+        verdict->unaltered.refused = profile->totals.refused;
+        *gpu = (struct gpu_work){profile->totals, profile->timer.kind == TIMER_FINISH,
+                                 (double)profile->draw_count};
+    } else {
+        pool(&gpu->totals.whole, diagnosis->replays, profile->totals.whole);
+        for (enum total part = 0; part < TOTAL_COUNT; part++) {
+            pool(&gpu->totals.parts[part], diagnosis->replays, profile->totals.parts[part]);
+        }
+    }
+    diagnosis->replays++;
     /* Where the GPU cannot have kept up, the hitch was the stall of a full queue. */
-    if (profile->totals.whole.ms > verdict->evidence.watch.mean[WATCHED_BUSY]) {
+    if (gpu->totals.whole.ms > verdict->evidence.watch.mean[WATCHED_BUSY]) {
         sum_up_watch(diagnosis, HITCH_COUNTED);
     }
-    begin_next_trials(diagnosis);
+    if (!needs_more_replays(diagnosis)) {
+        begin_next_trials(diagnosis);
+    }
 }
 
 void diagnosis_forgo_replay(struct diagnosis *diagnosis, const char *why) {
     assert(diagnosis->stage == STAGE_REPLAY);
-    text_format(diagnosis->verdict.why_no_replay, sizeof diagnosis->verdict.why_no_replay, "%s",
-                why);
+    struct verdict *verdict = &diagnosis->verdict;
+    if (diagnosis->replays == 0) {
+        text_format(verdict->why_no_replay, sizeof verdict->why_no_replay, "%s", why);
+    }
     begin_next_trials(diagnosis);
 }
 

@@ -34,7 +34,9 @@ struct trial diagnosis_trial(const struct diagnosis *diagnosis);
 void diagnosis_add_frame(struct diagnosis *diagnosis, const struct watched_frame *frame,
                          const struct call_table *calls, struct unaltered_draws unaltered);
 
-/* In STAGE_REPLAY: how deep to profile, and then one of the two outcomes. `why` follows "because".
+/*
+ * In STAGE_REPLAY: how deep to profile, and then one of the two outcomes. After a noisy profile the
+ * stage stays, for another of the same frame. `why` follows "because".
  */
 enum profile_depth diagnosis_depth(const struct diagnosis *diagnosis, size_t draws);
 void diagnosis_add_replay(struct diagnosis *diagnosis, const struct profile *profile,

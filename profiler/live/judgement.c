@@ -184,7 +184,9 @@ static double find_relative_margin(const struct evidence *evidence, enum cost co
 static void weigh(const struct ledger *ledger, struct judgement *judgement) {
     const double noticed_wait = 0.05;
     bool is_waited_for = ledger->waited_ms >= noticed_wait * judgement->busy_ms;
-    bool holds_frame_up = gpu_takes(ledger, is_waited_for ? busy_gpu : saturated_gpu);
+    /* Under a limiter, the question is what would hold the frame up without it. */
+    bool holds_frame_up =
+        ledger->ms[COST_LIMITER] > 0 || gpu_takes(ledger, is_waited_for ? busy_gpu : saturated_gpu);
     /* A replay that outlasts the frame has only run at a slower moment. */
     double work_ms = MIN_OF(ledger->gpu_ms, judgement->frame_ms);
     judgement->gpu_weight_ms = MAX_OF(ledger->waited_ms, holds_frame_up ? work_ms : 0);
@@ -286,9 +288,10 @@ static bool has_scene_changed(const struct ledger *ledger) {
     const struct watch_summary *watch = &ledger->evidence->watch;
     double draws = ledger->evidence->gpu.draws;
     double frame_ms = watch->mean[WATCHED_BUSY] + watch->mean[WATCHED_IDLE];
-    return number_known(draws) && (draws > max_ratio * watch->most[WATCHED_DRAWS] + few_draws ||
-                                   max_ratio * draws + few_draws < watch->least[WATCHED_DRAWS] ||
-                                   ledger->gpu_ms > 2 * frame_ms);
+    return number_known(draws) &&
+           (draws > max_ratio * watch->most[WATCHED_DRAWS] + few_draws ||
+            max_ratio * draws + few_draws < watch->least[WATCHED_DRAWS] ||
+            ledger->gpu_ms - ledger->shares_ms[COST_COMMANDS] > 2 * frame_ms);
 }
 
 /* The time that could not be split is fragment or raster time, and might tip the scales. */
@@ -309,8 +312,8 @@ static bool is_unsteady(const struct evidence *evidence, const struct judgement 
     double margin = find_relative_margin(evidence, judgement->leader);
     double leader_ms = weight_with_kin(judgement, judgement->leader);
     double next_ms = weight_with_kin(judgement, judgement->next);
-    return margin > wide_margin && (1 - margin) * leader_ms < next_ms &&
-           leader_ms < plain_lead * next_ms;
+    bool is_plain = margin < 1 && leader_ms >= plain_lead * next_ms;
+    return margin > wide_margin && (1 - margin) * leader_ms <= next_ms && !is_plain;
 }
 
 static enum doubt find_doubt(const struct ledger *ledger, const struct judgement *judgement) {

@@ -196,18 +196,20 @@ static void add_remedy(struct verdict *verdict, struct remedy remedy) {
     }
 }
 
-/* In a tie, neither cost saves much alone, and yet both matter. */
+/* In a tie, neither cost saves much alone, and yet both matter. Under a cap, only that can. */
 static void rank_remedies(struct verdict *verdict) {
     const double noticed_share = 0.1;
     const struct judgement *judgement = &verdict->judgement;
-    bool is_capped = judgement->leader >= COST_LIMITER;
-    double noticed_ms = noticed_share * (is_capped ? judgement->work_ms : judgement->busy_ms);
-    for (enum cost cost = 0; cost < COST_HUD; cost++) {
+    if (judgement->leader >= COST_LIMITER) {
+        double saving_ms = MAX_OF(judgement->busy_ms - judgement->work_ms, 0);
+        add_remedy(verdict, make_remedy(verdict, judgement->leader, saving_ms));
+        return;
+    }
+    for (enum cost cost = 0; cost < COST_LIMITER && !verdict->is_fast; cost++) {
         double saving_ms = judgement_saving_ms(judgement, cost);
-        bool is_cap = cost >= COST_LIMITER;
         bool is_named = cost == judgement->leader || cost == judgement->peer;
-        if (cost_types[cost].advice && (is_named || saving_ms > noticed_ms) &&
-            (is_cap ? is_named : !verdict->is_fast)) {
+        if (cost_types[cost].advice &&
+            (is_named || saving_ms > noticed_share * judgement->busy_ms)) {
             add_remedy(verdict, make_remedy(verdict, cost, saving_ms));
         }
     }

@@ -80,44 +80,61 @@ double watch_spread(const struct watched_frame *frames, size_t count, enum watch
     return number_spread(values, known, number_median(values, known));
 }
 
+struct batch {
+    size_t frames;
+    struct watched_frame mean;
+};
+
 /* Returns how many batches are left. */
-static size_t drop_hitch(struct watched_frame *batches, size_t count) {
+static size_t drop_hitch(struct batch *batches, size_t count) {
     const double hitch_ratio = 1.5;
-    size_t slowest = 0;
-    for (size_t i = 0; i < count; i++) {
-        slowest = batches[i].of[WATCHED_BUSY] > batches[slowest].of[WATCHED_BUSY] ? i : slowest;
+    struct batch *slowest = batches;
+    for (struct batch *batch = batches; batch < batches + count; batch++) {
+        slowest = batch->mean.of[WATCHED_BUSY] > slowest->mean.of[WATCHED_BUSY] ? batch : slowest;
     }
-    for (size_t i = 0; i < count; i++) {
-        double ms = batches[i].of[WATCHED_BUSY];
-        if (i != slowest && hitch_ratio * ms >= batches[slowest].of[WATCHED_BUSY]) {
+    for (const struct batch *batch = batches; batch < batches + count; batch++) {
+        if (batch != slowest &&
+            hitch_ratio * batch->mean.of[WATCHED_BUSY] >= slowest->mean.of[WATCHED_BUSY]) {
             return count;
         }
     }
-    batches[slowest] = batches[count - 1];
+    *slowest = batches[count - 1];
     return count - 1;
 }
 
 /* Neighbouring frames are alike, so the margins come from the means of batches of them. */
+static void sum_up_batches(const struct batch *batches, size_t count, enum watched what,
+                           struct watch_summary *summary) {
+    double means[MAX_BATCHES];
+    double sum = 0;
+    size_t frames = 0;
+    for (size_t i = 0; i < count; i++) {
+        means[i] = batches[i].mean.of[what];
+        sum += means[i] * (double)batches[i].frames;
+        frames += batches[i].frames;
+    }
+    summary->mean[what] = sum / (double)frames;
+    summary->margin[what] =
+        number_known(sum) ? number_margin(means, count, summary->mean[what]) : UNKNOWN;
+}
+
 struct watch_summary watch_sum_up(const struct watched_frame *frames, size_t count,
                                   enum hitch_rule rule) {
     struct watch_summary summary = {count};
-    struct watched_frame batches[MAX_BATCHES];
+    struct batch batches[MAX_BATCHES];
     size_t batch_count = MIN_OF(count, (size_t)MAX_BATCHES);
     for (size_t i = 0; i < batch_count; i++) {
         size_t first = i * count / batch_count;
-        size_t end = (i + 1) * count / batch_count;
+        batches[i].frames = (i + 1) * count / batch_count - first;
         for (enum watched what = 0; what < WATCHED_COUNT; what++) {
-            batches[i].of[what] = watch_mean(frames + first, end - first, what);
+            batches[i].mean.of[what] = watch_mean(frames + first, batches[i].frames, what);
         }
     }
     if (rule == HITCH_LEFT_OUT && batch_count >= MIN_BATCHES_TO_DROP_ONE) {
         batch_count = drop_hitch(batches, batch_count);
     }
     for (enum watched what = 0; what < WATCHED_COUNT && count > 0; what++) {
-        double values[WATCH_MAX_FRAMES];
-        size_t known = gather(batches, batch_count, what, values);
-        summary.mean[what] = watch_mean(batches, batch_count, what);
-        summary.margin[what] = number_margin(values, known, summary.mean[what]);
+        sum_up_batches(batches, batch_count, what, &summary);
         summary.least[what] = frames[0].of[what];
         for (size_t i = 0; i < count; i++) {
             summary.least[what] = MIN_OF(summary.least[what], frames[i].of[what]);

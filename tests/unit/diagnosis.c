@@ -35,6 +35,7 @@ struct fake_app {
 
     bool refuses_capture;
     double replayed_draws; /* 0 for as many as ever */
+    double replay_margin_ms;
     size_t spared_draws;
 };
 
@@ -106,8 +107,11 @@ static struct watched_frame run_frame(const struct fake_app *app, struct trial t
         double due_ms = sum_of_parts(ms) + trial.delay_ms;
         ms[WATCHED_PRESENT] += number_ceil(due_ms / app->refresh_ms) * app->refresh_ms - due_ms;
     }
-    ms[WATCHED_BUSY] = sum_of_parts(ms) - app->idle_ms;
     ms[WATCHED_ELAPSED] = sum_of_parts(ms) + trial.delay_ms;
+    /* The frame's clock takes out the overlap that a drain has cost. */
+    double overlap_ms = MIN_OF(ms[WATCHED_DRAIN], ms[WATCHED_APP] + ms[WATCHED_DRIVER]);
+    ms[WATCHED_GPU_WAIT] -= app->is_serial ? 0 : overlap_ms;
+    ms[WATCHED_BUSY] = sum_of_parts(ms) - app->idle_ms;
     ms[WATCHED_WORKERS] = app->worker_ms + (app->has_busy_thread ? ms[WATCHED_ELAPSED] : 0);
     ms[WATCHED_DRAWS] = app->draws;
     return frame;
@@ -131,7 +135,7 @@ static void replay(const struct fake_app *app, struct diagnosis *diagnosis) {
     profile->totals = (struct totals){.refused = refused_draws_of(app)};
     for (enum total part = 0; part < TOTAL_COUNT; part++) {
         double ms = part == TOTAL_DRIVER && app->is_software ? app->calls_ms : app->gpu_ms[part];
-        profile->totals.parts[part].ms = ms;
+        profile->totals.parts[part] = (struct estimate){ms, app->replay_margin_ms};
         profile->totals.whole.ms += ms;
     }
     diagnosis_add_replay(diagnosis, profile, &(struct frame_summary){0});
@@ -196,9 +200,14 @@ TEST(the_largest_kind_of_gpu_work_is_named_however_the_app_comes_to_wait_for_it)
     }
 }
 
+TEST(the_watch_does_not_queue_up_many_slow_frames) {
+    assert_int_equal(
+        DIAGNOSE({0, 70}, .calls_ms = 0.1, .queues_frames = true).evidence.watch.frames, 16);
+}
+
 TEST(the_one_stall_of_a_deep_queue_is_no_hitch) {
     struct verdict verdict =
-        DIAGNOSE({0, 10}, .calls_ms = 0.1, .queues_frames = true, .queue_ms = 3000);
+        DIAGNOSE({0, 10}, .calls_ms = 0.1, .queues_frames = true, .queue_ms = 500);
     assert_limit(verdict, "fragment");
     assert_float_equal(verdict.judgement.frame_ms, 10, 0.2);
 }
@@ -270,6 +279,10 @@ TEST(a_limiter_is_found_and_measured_whether_it_sleeps_or_spins) {
         assert_part(verdict, COST_LIMITER, 29);
         assert_part(verdict, COST_APP, 4);
     }
+    struct verdict hidden = DIAGNOSE({0, 9}, .app_ms = 4, .limiter_ms = 33);
+    assert_int_equal(hidden.judgement.next, COST_FRAGMENT);
+    assert_int_equal(hidden.remedy_count, 1);
+    assert_float_equal(hidden.remedies[0].saving_ms, 24, 0.5);
 }
 
 TEST(a_wait_that_does_not_shrink_is_no_limiter) {
@@ -304,7 +317,7 @@ TEST(a_preemption_that_the_delay_happens_to_avoid_is_no_cap) {
 TEST(an_idle_app_is_judged_by_its_busy_time) {
     struct verdict verdict = DIAGNOSE({0, 1}, .app_ms = 9, .idle_ms = 990);
     assert_limit(verdict, "cpu");
-    assert_float_equal(verdict.judgement.busy_ms, 9, 0.3);
+    assert_near(verdict.judgement.busy_ms, 9);
     assert_says(verdict.explanation, "idle for 99% of the time");
 }
 
@@ -331,6 +344,14 @@ TEST(waits_that_the_replay_does_not_explain_give_no_verdict) {
 TEST(a_replay_of_another_scene_gives_no_verdict) {
     assert_int_equal(DIAGNOSE({0, 9}, .replayed_draws = 20).judgement.doubt, DOUBT_SCENE_CHANGED);
     assert_limit(DIAGNOSE({0, 9}, .replayed_draws = 450), "fragment");
+}
+
+TEST(noisy_replays_are_repeated_and_give_no_verdict_if_that_does_not_help) {
+    struct verdict repeated = DIAGNOSE({5, 10}, .replay_margin_ms = 8);
+    assert_limit(repeated, "fragment");
+    assert_near(repeated.evidence.gpu.totals.parts[TOTAL_FRAGMENT].margin_ms, 8 / 1.7320508);
+    assert_int_equal(DIAGNOSE({5, 10}, .replay_margin_ms = 12).judgement.doubt, DOUBT_UNSTEADY);
+    assert_int_equal(DIAGNOSE({0, 10}, .replay_margin_ms = 30).judgement.doubt, DOUBT_UNSTEADY);
 }
 
 TEST(too_few_frames_give_no_verdict) {

@@ -147,7 +147,9 @@ void diagnosing_replay(void) {
         error_format(&why, "a capture leaves out %s", frame->summary.caveats.left_out);
     } else {
         freeze_begin();
-        replay_frozen_frame(frame);
+        while (is_at(STAGE_REPLAY)) {
+            replay_frozen_frame(frame);
+        }
         freeze_end();
         keyboard_set_cancellable(diagnosing_is_on());
         running.last_frame_ns = real_time_ns();

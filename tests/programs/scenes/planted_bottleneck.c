@@ -47,7 +47,7 @@ static void run_plant(const void *data) {
     }
 }
 
-static void draw(int frame) {
+static void draw_unflushed(int frame) {
     unsigned seed = layout_seed;
     paint_clear(0x202020 + frame % 2);
     for (int number = 1; number <= draw_count; number++) {
@@ -61,12 +61,17 @@ static void draw(int frame) {
             plants_draw_filler(random_area(&seed, 0.03F, 0.25F), &seed);
         }
     }
+}
+
+static void draw(int frame) {
+    draw_unflushed(frame);
     glFlush();
 }
 
+/* After a flush, zink's glFinish may find nothing to wait for. */
 static void draw_first_frame(const void *unused) {
     (void)unused;
-    draw(0);
+    draw_unflushed(0);
 }
 
 /* Returns the time that it has reached. A step that overshoots would spoil a planned tie. */
