@@ -163,7 +163,8 @@ static void estimate_units(const struct timings *timings, const struct event_tim
 
 /*
  * The machine's speed drifts, so each whole replay is compared with the parts that were timed just
- * before it: ms = median(parts) + median(whole - parts).
+ * before it: ms = the sum of each part's median + median(whole - parts). A part's median drops the
+ * moments in which it was held up, while on a busy machine every whole replay has some.
  */
 static double estimate_whole_frame(const struct timings *timings) {
     struct readings parts = timings->between;
@@ -174,7 +175,10 @@ static double estimate_whole_frame(const struct timings *timings) {
         }
         excess.ms[round] -= parts.ms[round];
     }
-    double ms = readings_median(parts) + readings_median(excess);
+    double ms = readings_median(timings->between) + readings_median(excess);
+    for (size_t i = 0; i < timings->event_count; i++) {
+        ms += readings_median(timings->events[i].share);
+    }
     return ms > 0 ? ms : readings_median(timings->whole_frame);
 }
 

@@ -193,3 +193,14 @@ TEST(the_whole_frame_is_held_against_the_parts_of_its_own_turn) {
     assert_near(profile->frame_ms, 11);
     profile_destroy(profile);
 }
+
+TEST(a_hold_up_in_every_replay_is_no_part_of_the_whole_frame) {
+    struct event_timings events[] = {
+        {.share = {{9, 2, 2}, 3}}, {.share = {{2, 9, 2}, 3}}, {.share = {{2, 2, 9}, 3}}};
+    struct timings timings = {.events = events, .event_count = 3, .between = {.count = 3}};
+    timings.whole_frame = (struct readings){{14, 14, 14}, 3};
+    struct profile *profile = profile_create(1, 3);
+    timings_sum_up(&timings, profile);
+    assert_near(profile->frame_ms, 7);
+    profile_destroy(profile);
+}
