@@ -127,7 +127,8 @@ def test_every_way_of_counting_pixels_is_exact(env):
     profile = read_json("a.json")
     corner = 32 * 24
     specks = [2 * (1 + i % 7) for i in range(700)]
-    pixels = [*specks, 200 * corner, corner, 320 * 240 - corner, 32 * 32, 64 * 64 - 32 * 32]
+    layers = None if "MESA_GLES_VERSION_OVERRIDE" in env else 300 * corner
+    pixels = [*specks, layers, corner, 320 * 240 - corner, 32 * 32, 64 * 64 - 32 * 32]
     assert [draw["pixels"] for draw in profile["draws"]] == pixels
     assert [other["kind"] for other in profile["others"]] == ["clear"] * 3 + ["resolve"]
     ranks = [event["rank"] for event in profile["draws"] + profile["others"]]

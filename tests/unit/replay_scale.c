@@ -40,6 +40,9 @@ static bool prepare(const struct captured_frame *frame, struct profile *profile,
     ARRAY_FOR_EACH (event, &frame->summary.events) {
         struct profile_event *entry = event->draw_number ? &profile->draws[event->draw_number - 1]
                                                          : ARRAY_PUSH(&profile->others);
+        if (!entry) {
+            return false;
+        }
         entry->kind = event->kind;
         entry->cost.draw_count = event->draw_number != 0;
     }

@@ -6,7 +6,7 @@
 
 enum {
     SPECKS = 700,
-    LAYERS = 200,
+    LAYERS = 300,
     SIDE = 64,
 };
 
