@@ -54,7 +54,7 @@ static bool is_refresh_period(double ms) {
  * Free-running frames pass each change in their work on, and their jitter adds up over a run of
  * them. Under vsync the first is absorbed, or at least the second cancels out.
  */
-bool pacing_follows_display(const struct pacing *pacing) {
+bool pacing_follows_display(const struct pacing *pacing, bool is_known) {
     const double max_jitter = 0.03;
     if (pacing->added < MIN_FRAMES) {
         return false;
@@ -65,5 +65,5 @@ bool pacing_follows_display(const struct pacing *pacing) {
     }
     double run_ms = sum_runs(pacing, pacing->frame_ms, RUN_FRAMES).spread_ms;
     double work_ms = sum_runs(pacing, pacing->work_ms, RUN_FRAMES).spread_ms;
-    return run_ms < work_ms / 2 || run_ms < 1.5 * frames.spread_ms;
+    return is_known || run_ms < work_ms / 2 || run_ms < 1.5 * frames.spread_ms;
 }

@@ -20,6 +20,6 @@ void pacing_add(struct pacing *pacing, const struct frame_duration *time);
 
 /*
  * The frames keep to the period of a usual display, or to twice that, and their waits make up for
- * changes in their work.
+ * changes in their work. Once that `is_known`, it is enough that they keep to the period.
  */
-bool pacing_follows_display(const struct pacing *pacing);
+bool pacing_follows_display(const struct pacing *pacing, bool is_known);

@@ -96,10 +96,17 @@ def test_an_app_that_keeps_up_is_capped_by_vsync_and_runs_free_without_it():
 
 
 def test_a_key_starts_it_and_esc_cancels():
-    with Wayland() as display, Running(VHUD, program("one_heavy_draw"), env=display.env | ENDLESS):
+    slow = ENDLESS | {"TEST_REST_MS": 400}  # so that it is still running when Esc comes
+    with Wayland() as display, Running(VHUD, program("six_steps"), env=display.env | slow):
         display.wait_to_show("controls")
         display.press("F9", "d")
         display.wait_to_show("diagnosing")
         display.press("Escape")
         display.wait_to_lose("diagnosing")
         assert not display.screenshot().shows("parts of the frame")
+
+
+def test_the_likely_limit_claims_no_vsync_on_a_display_that_has_none(x11):
+    env = x11.env | ENDLESS | {"TEST_PLATFORM": "glx", "TEST_REST_MS": 0}
+    with Running(VHUD, program("six_steps"), env=env):
+        assert not x11.wait_to_show("of the frame").shows("vsync")

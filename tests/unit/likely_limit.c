@@ -104,7 +104,7 @@ static bool follows_display(double work_ms, double variation_ms, double present_
         now_ms += time.frame_ms;
         pacing_add(&pacing, &time);
     }
-    return pacing_follows_display(&pacing);
+    return pacing_follows_display(&pacing, false);
 }
 
 TEST(vsync_needs_frames_that_keep_a_refresh_period_whatever_their_work) {

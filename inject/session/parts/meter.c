@@ -51,6 +51,7 @@ struct meter {
 
     /* The latest of each */
     struct limit_watch limit;
+    bool has_vsync;
     struct gpu_scopes scopes;
 };
 
@@ -287,12 +288,14 @@ static void watch_limit(struct surface *surface, const struct sample *sample,
     bool is_unsynced = sample->experiments & EXPERIMENT_BIT(EXPERIMENT_NO_VSYNC);
     struct limit_hints hints = {
         .gpu_time_includes_calls = meter->gpu_method == GPU_BY_FINISH,
-        .has_vsync = !is_unsynced && pacing_follows_display(&meter->limit.pacing) &&
+        .has_vsync = !is_unsynced &&
+                     pacing_follows_display(&meter->limit.pacing, meter->has_vsync) &&
                      surface->ops->swap_interval(surface) > 0,
     };
     for (enum unit unit = 0; unit < UNIT_COUNT; unit++) {
         hints.units_ms[unit] = sample_get(sample, COUNTER_VERTEX_MS + unit);
     }
+    meter->has_vsync = hints.has_vsync;
     limit_watch_judge(&meter->limit, &frame, &hints);
 }
 
