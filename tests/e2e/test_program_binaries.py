@@ -5,9 +5,10 @@ import stat
 from pathlib import Path
 
 import pytest
-from rig.paths import program
+from rig.displays import Wayland
+from rig.paths import VHUD, program
 from rig.pictures import Picture
-from rig.processes import assert_undisturbed, read_json, run, vhud
+from rig.processes import Running, assert_undisturbed, read_json, run, vhud
 from rig.scenes import APIS
 
 APP = program("caches_programs")
@@ -180,6 +181,13 @@ def test_a_profile_names_the_remedy_for_an_unknown_binary(env):
     for part in (figures, loaded, figures["what_if"]):
         assert part["no_flat_shader"]["remedy"] == REMEDY
     assert Picture("hud.png").shows("program_binaries=recompile")
+
+
+def test_the_unit_loads_name_the_remedy_for_an_unknown_binary(env):
+    run(APP, env=env)
+    with Wayland() as display:
+        with Running(VHUD, APP, env=display.env | env | {"TEST_FRAMES": 0}):
+            display.wait_to_show("sampled, because", "program_binaries=recompile")
 
 
 def test_spirv_is_named_as_the_reason():
