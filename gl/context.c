@@ -62,6 +62,7 @@ void gl_context_destroy(struct gl_context *context) {
     free(context->composite);
     free(context->mip_color_textures);
     free(context->sampler_cache);
+    free(context->sampled_draws);
     free(context->usage);
     free(context->pixel_flow);
     free(context);

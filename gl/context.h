@@ -64,6 +64,7 @@ struct gl_context {
     struct id_map records;                 /* of the objects that are not shared */
     struct usage *usage;                   /* see profiler/gl/usage/usage.h */
     struct pixel_flow_context *pixel_flow; /* see profiler/gl/pixel_flow/context.h */
+    struct sampled_draws *sampled_draws;   /* see profiler/gl/sampling/sampled_draws.c */
     struct gl_debug_redirect debug_redirect;
     bool uses_subroutines;
     struct id_map kept_variants; /* see gl/program_variant.h */

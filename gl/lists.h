@@ -12,9 +12,10 @@ enum gl_list_touch {
     GL_LIST_TOUCHES_POLYGON_MODE = 1 << 4,
     GL_LIST_TOUCHES_DEPTH = 1 << 5,
     GL_LIST_TOUCHES_STENCIL = 1 << 6,
-    GL_LIST_TOUCHES_BOUNDS = 1 << 7,  /* the viewport or the colour mask */
-    GL_LIST_TOUCHES_COPIES = 1 << 8,  /* it copies pixels, or chooses another draw buffer */
-    GL_LIST_TOUCHES_UNSAVED = 1 << 9, /* it copies to a texture, or uses glAccum */
+    GL_LIST_TOUCHES_BOUNDS = 1 << 7,      /* the viewport or the colour mask */
+    GL_LIST_TOUCHES_COPIES = 1 << 8,      /* it copies pixels, or chooses another draw buffer */
+    GL_LIST_TOUCHES_UNSAVED = 1 << 9,     /* it copies to a texture, or uses glAccum */
+    GL_LIST_TOUCHES_CUMULATIVE = 1 << 10, /* calling it twice may differ from calling it once */
     GL_LIST_TOUCHES_ATTRIBUTES = GL_LIST_TOUCHES_TEXTURES | GL_LIST_TOUCHES_SCISSOR |
                                  GL_LIST_TOUCHES_BLENDING | GL_LIST_TOUCHES_POLYGON_MODE,
 };

@@ -46,7 +46,10 @@ void panel_scopes(struct ui *ui) {
         return;
     }
     column = box_text(&box, column + 1, COLOR_DIM, scopes->are_groups ? "by group" : "by target");
-    box_note(&box, column, scopes->method == GPU_BY_QUERIES ? "GPU timestamps" : "estimated");
+    box_note(&box, column,
+             scopes->is_upper_bound             ? "upper bounds"
+             : scopes->method == GPU_BY_QUERIES ? "GPU timestamps"
+                                                : "estimated");
     box.y += ui->line + ui->gap;
     for (size_t i = 0; i < scopes->count; i++) {
         if (is_among_longest(scopes, i, rows)) {

@@ -32,6 +32,8 @@ struct gpu_scopes {
         double start_ms;
         double ms;
     } items[GPU_MAX_SCOPES];
+    /* Its times may include the GPU's waits for the CPU, or the driver's own work. */
+    bool is_upper_bound;
 };
 
 enum {

@@ -33,6 +33,18 @@ void units_estimate(const double *ablation_ms, double *units) {
     units[UNIT_RASTER] = raster_ms;
 }
 
+bool units_is_fine_mesh(double triangles, double pixels) {
+    const double max_pixels = 8; /* of a triangle on average, culled ones included */
+    return triangles >= MIN_MESH_TRIANGLES && pixels < max_pixels * triangles;
+}
+
+void units_count_setup_as_vertex(double *units, double whole_ms) {
+    if (number_known(units[UNIT_RASTER])) {
+        units[UNIT_VERTEX] = MIN_OF(units[UNIT_VERTEX] + units[UNIT_RASTER], whole_ms);
+        units[UNIT_RASTER] = 0;
+    }
+}
+
 double units_sum(const double *units) {
     double sum = 0;
     for (size_t unit = 0; unit < UNIT_COUNT; unit++) {

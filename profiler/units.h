@@ -42,6 +42,18 @@ static inline bool ablation_has(enum ablation ablation, enum experiment_id exper
  */
 void units_estimate(const double *ablation_ms, double *units);
 
+enum {
+    MIN_MESH_TRIANGLES = 64
+};
+
+/* Whether its triangles are so small that setting them up outweighs their pixels, seen or hidden.
+ */
+bool units_is_fine_mesh(double triangles, double pixels);
+
+/* An empty scissor box saves setting up triangles too, which is most of a fine mesh's raster time.
+ */
+void units_count_setup_as_vertex(double *units, double whole_ms);
+
 /* Leaves out the UNKNOWN ones. */
 double units_sum(const double *units);
 

@@ -4,6 +4,7 @@
 #include "frame_debugger/frame_ops.h"
 #include "hud/hud.h"
 #include "profiler/advice/findings.h"
+#include "profiler/gpu_timer.h"
 
 /* What is to happen to the frame that begins now. A zeroed plan only counts the app's calls. */
 struct frame_plan {
@@ -30,6 +31,10 @@ struct frame_plan {
     bool times_each_function;
     enum gpu_method gpu_method; /* GPU_BY_FINISH needs `reports_call_times` */
     bool times_gpu_scopes;
+    bool needs_gpu_time;    /* it gets a head start, whatever that costs */
+    bool stamps_draw_spans; /* for the sampler, where timestamps are trusted inside a pass */
+    enum timer_kind timer;  /* the user's setting */
+    double usual_frame_ms;  /* which limits a head start */
     bool counts_statistics;
     bool audits;
 };

@@ -42,12 +42,11 @@ static void release_unneeded(const struct frame_plan *plan) {
     if (!plan->expects_compact_hud) {
         composite_release_objects();
     }
-    bool draws_fillers = plan->gpu_method == GPU_BY_QUERIES;
-    if (!draws_fillers) {
+    bool draws_in_app = plan->gpu_method == GPU_BY_QUERIES || plan->expects_sampling;
+    if (!draws_in_app) {
         quad_release();
     }
-    gl_program_variant_tidy((expected & FLAT_COLOR_EXPERIMENTS) || plan->expects_sampling ||
-                            draws_fillers);
+    gl_program_variant_tidy((expected & FLAT_COLOR_EXPERIMENTS) || draws_in_app);
     gl_edits_tidy();
 }
 
@@ -71,19 +70,14 @@ static void begin_frame(struct surface *surface, const struct frame_plan *plan) 
     timing_begin_frame(plan);
 }
 
-static void end_sampling(struct sampler *sampler) {
-    if (sampler->phase != SAMPLER_IDLE) {
-        sampler_before_present(sampler);
-    }
-}
-
 static void end_drawing(struct surface *surface) {
+    (void)surface;
     usage_excuse_wait();
     if (gl_current) {
         threads_note_context(gl_current->number);
         programs_leave_context();
     }
-    end_sampling(&surface->sampler);
+    sampled_draws_pause();
 }
 
 static void collect_capture(struct surface *surface, struct frame_report *report) {
@@ -171,7 +165,7 @@ static void discard_counts(void) {
 
 static double wait_idle(void) {
     return gl_current && !gl_hazards(GL_HAZARDS_OF_ANY_CALL | GL_HAZARDS_OF_WAITING)
-               ? timer_wait_for_gpu()
+               ? timer_wait_for_gpu(DISTURBED_BY_TIMING)
                : 0;
 }
 
@@ -210,7 +204,7 @@ static void abandon_frame(struct surface *surface) {
     damage_repair(gl_surface_of(surface));
     capture_request_cancel();
     timing_abandon_frame();
-    end_sampling(&surface->sampler);
+    sampled_draws_pause();
     sampler_stop(&surface->sampler);
     gl_surface_ops.set_vsync_off(surface, false);
 }
@@ -236,5 +230,6 @@ const struct api_ops gl_api_ops = {
 void gl_api_leave_context(void) {
     error_check_pause();
     timing_leave_context();
+    sampled_draws_pause();
     programs_leave_context();
 }

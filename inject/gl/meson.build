@@ -44,6 +44,7 @@ gl_hooks_lib = static_library(
   'hooks/frame_end.c',
   'hooks/interposers.c',
   'hooks/no_error.c',
+  'hooks/repeats.c',
   'hooks/symbol_clashes.c',
   'hooks/unknown_commands.c',
   gl_platform_hooks,

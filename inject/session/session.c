@@ -181,6 +181,7 @@ void session_forget_surface(struct surface *surface) {
     if (surface->input) {
         surface->input->ops->close(surface->input);
     }
+    sampler_stop(&surface->sampler);
     console_destroy(surface->console);
     overlay_destroy(surface->overlay);
     meter_destroy(surface->meter);

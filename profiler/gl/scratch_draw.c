@@ -30,8 +30,10 @@ const char *scratch_draw(unsigned hazards, const struct scratch *given, scratch_
         scratch_delete(&scratch);
         gl_tiny_textures_release();
     }
-    if (!is_done || gl_guard_failed()) {
+    if (!is_done) {
         reason = "the driver would not draw to a scratch target";
+    } else if (gl_guard_failed()) {
+        reason = SCRATCH_DRAW_FAILED;
     }
     gl_guard_end(guard);
     return reason;

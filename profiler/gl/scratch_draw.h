@@ -3,6 +3,8 @@
 
 #include "gl/copy/scratch.h"
 
+#define SCRATCH_DRAW_FAILED "vhud's repeat of a draw raised a GL error"
+
 /*
  * Runs `work` inside a guard, with the image `given` as the only render target. For NULL, it makes
  * one that covers the viewport. Returns NULL, or else why nothing could be drawn, in words that

@@ -4,6 +4,10 @@
 
 #include <assert.h>
 
+enum {
+    REACH = 4 /* of a pick, in draws; each that is weighed costs a wait */
+};
+
 static size_t first_draw(const struct draw_spans *spans, size_t span) {
     return span ? spans->ends[span - 1] : 0;
 }
@@ -20,7 +24,9 @@ double draw_spans_total_ms(const struct draw_spans *spans) {
     return total_ms;
 }
 
-struct draw_spans draw_spans_plan(const struct draw_spans *last, size_t draw_count) {
+struct draw_spans draw_spans_plan(const struct draw_spans *last, size_t draw_count,
+                                  size_t max_spans) {
+    assert(max_spans <= MAX_DRAW_SPANS);
     /* The rest of the spans are spread by the number of draws, in case other draws become slow. */
     const double share_by_time = 0.7;
     double total_ms = draw_spans_total_ms(last);
@@ -34,8 +40,8 @@ struct draw_spans draw_spans_plan(const struct draw_spans *last, size_t draw_cou
         if (by_time > 0 && last_span < last->count) {
             share += by_time * ms_per_draw(last, last_span) / total_ms;
         }
-        double size = draw_count <= MAX_DRAW_SPANS ? 1 : share * (MAX_DRAW_SPANS - 1);
-        if (plan.count == 0 || ((filled >= 1 || size >= 1) && plan.count < MAX_DRAW_SPANS)) {
+        double size = draw_count <= max_spans ? 1 : share * (double)(max_spans - 1);
+        if (plan.count == 0 || ((filled >= 1 || size >= 1) && plan.count < max_spans)) {
             plan.count++;
             filled = 0;
         }
@@ -45,14 +51,43 @@ struct draw_spans draw_spans_plan(const struct draw_spans *last, size_t draw_cou
     return plan;
 }
 
-struct picked_draw draw_spans_pick(const struct draw_spans *spans, double share) {
+void draw_spans_fit(struct draw_spans *spans, size_t draw_count) {
+    while (spans->count > 0 && first_draw(spans, spans->count - 1) >= draw_count) {
+        spans->count--;
+    }
+    if (spans->count > 0) {
+        spans->ends[spans->count - 1] = draw_count;
+    }
+}
+
+struct picked_draw draw_spans_pick(const struct draw_spans *spans, double at_ms, bool can_weigh) {
     assert(spans->count > 0);
-    double left_ms = share * draw_spans_total_ms(spans);
     size_t span = 0;
-    while (span + 1 < spans->count && left_ms >= spans->ms[span]) {
-        left_ms -= spans->ms[span++];
+    while (span + 1 < spans->count && at_ms >= spans->ms[span]) {
+        at_ms -= spans->ms[span++];
     }
     double ms = ms_per_draw(spans, span);
-    size_t draw = first_draw(spans, span) + (ms > 0 ? (size_t)(left_ms / ms) : 0);
-    return (struct picked_draw){MIN_OF(draw, spans->ends[span] - 1), ms};
+    size_t first = first_draw(spans, span);
+    size_t last = spans->ends[span] - 1;
+    size_t draw = first + (ms > 0 ? (size_t)MIN_OF(at_ms / ms, (double)(last - first)) : 0);
+    if (!can_weigh) {
+        return (struct picked_draw){draw, draw, 0, ms};
+    }
+    /* A draw that is alone in its span stands out from its neighbours. */
+    if (first == last) {
+        return (struct picked_draw){draw, draw + REACH, ms / 3, ms};
+    }
+    size_t start = draw - MIN_OF(draw - first, (size_t)REACH);
+    return (struct picked_draw){start, MIN_OF(draw + (size_t)2 * REACH, last),
+                                at_ms - (double)(start - first) * ms, ms};
+}
+
+bool draw_spans_hide_a_draw(const struct draw_spans *spans, double min_ms, bool can_weigh) {
+    size_t max_draws = can_weigh ? REACH + 1 : 1;
+    for (size_t span = 0; span < spans->count; span++) {
+        if (spans->ms[span] > min_ms && spans->ends[span] - first_draw(spans, span) > max_draws) {
+            return true;
+        }
+    }
+    return false;
 }

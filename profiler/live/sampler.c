@@ -5,16 +5,26 @@
 #include "base/number.h"
 
 enum {
-    /* A sampled frame has no frame time, so they are kept few. */
-    MIN_IDLE_FRAMES = 16,
+    /* Before a sample. An app's first frames are seldom like the rest. */
+    MIN_IDLE_FRAMES = 12,
     MIN_IDLE_MS = 400,
-    /* Compiling shaders for the first probes costs an unknown amount, so this is saved up first. */
-    FIRST_BUDGET_MS = 40,
-    PROBE_ABLATIONS = 3,
+    MAX_AWAITED_FRAMES = 8,
+    MAX_REFINEMENTS = 3,
+    MAX_PROBING_FRAMES = 3, /* after that the spans are out of date */
+    PROBE_DRAWS = 3,        /* a probe costs as much as so many of its draw */
+    MAX_OVERHEAD_MS = 10,   /* more is a shader being compiled, which happens once */
+    ROUNDS_MS = 1,
+
+    /* The first estimate. With the idle frames before it, it takes fewer than 40. */
+    FIRST_TURNS = 3,
+    FIRST_ROUNDS_MS = 16,
+    FIRST_STRATA_IN_FRAME = 4,
+    LATE_FRAMES = 20, /* after these, it settles for one turn of each stratum */
+    MAX_HURRIED_FRAMES = 60,
 };
 
-/* Of the run time. The rest of the 3% is for costs that are known only once they are paid. */
-static const double allowed_share = 0.024;
+/* Of the run time. The rest of the 2% is for costs that are known only once they are paid. */
+static const double allowed_share = 0.016;
 
 /* Bit-reversed, so that any few in a row are spread over the frame. */
 static size_t stratum_of_visit(size_t visit) {
@@ -25,140 +35,393 @@ static size_t stratum_of_visit(size_t visit) {
     return stratum;
 }
 
-static bool differs_twofold(double first, double second) {
-    return first > 2 * second || second > 2 * first;
+static bool differ(double first, double second, double factor) {
+    return first > factor * second || second > factor * first;
 }
 
-static void finish_spans(struct sampler *sampler) {
-    struct draw_spans *spans = &sampler->spans;
-    for (size_t span = 0; span < spans->count; span++) {
-        spans->ms[span] = MAX_OF(spans->ms[span] - sampler->floor_ms, spans->ms[span] / 10);
+static bool is_late(const struct sampler *sampler) {
+    return !sampler->has_first_estimate && sampler->hurried_frames >= LATE_FRAMES;
+}
+
+/* What probes may add to one frame without a visible stutter. */
+static double room_ms(double usual_ms) {
+    const double unnoticed_ms = 3;
+    return MAX_OF(usual_ms / 3, unnoticed_ms);
+}
+
+static struct heavy_draw *find_heavy(struct sampler *sampler, size_t lane, size_t draw, double ms) {
+    size_t max_shift = 2 + sampler->draws / 20;
+    struct heavy_draw *nearest = NULL;
+    for (size_t i = 0; i < MIN_OF(sampler->heavy_count, (size_t)UNIT_STRATA); i++) {
+        const struct probe_order *order = &sampler->heavy[i].result.order;
+        size_t shift = MAX_OF(order->draw, draw) - MIN_OF(order->draw, draw);
+        /* Where the frame has the same draws, a neighbour is another draw. */
+        bool is_same =
+            shift == 0 || (sampler->heavy[i].draws != sampler->draws && shift <= max_shift);
+        if (order->lane == lane && is_same && !differ(order->expected_ms, ms, 2)) {
+            nearest = &sampler->heavy[i];
+            max_shift = shift;
+        }
     }
-    double draws_ms = draw_spans_total_ms(spans);
-    if (differs_twofold(draws_ms, sampler->loads.draws_ms)) {
+    return nearest;
+}
+
+static void remember_heavy(struct sampler *sampler, const struct probe_result *result) {
+    const struct probe_order *order = &result->order;
+    struct heavy_draw *heavy = find_heavy(sampler, order->lane, order->draw, order->expected_ms);
+    if (!heavy || heavy->result.order.draw != order->draw) {
+        heavy = &sampler->heavy[sampler->heavy_count++ % UNIT_STRATA];
+        *heavy = (struct heavy_draw){*result, sampler->draws};
+    }
+    heavy->probes++;
+    for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
+        double *mean_ms = &heavy->result.units[unit];
+        *mean_ms += (result->units[unit] - *mean_ms) / (double)heavy->probes;
+    }
+}
+
+/* A draw that was picked by its own time stands for no more than its stratum. */
+static void add_result(struct sampler *sampler, const struct probe_result *result,
+                       unsigned strata) {
+    const struct probe_order *order = &result->order;
+    double draw_ms = number_known(order->weighed_ms)
+                         ? MAX_OF(order->weighed_ms, units_sum(result->units))
+                         : order->expected_ms;
+    for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
+        if ((strata >> stratum & 1) && result->refusal) {
+            unit_loads_skip_turn(&sampler->loads, stratum, result->refusal);
+        } else if (strata >> stratum & 1) {
+            unit_loads_add_probe(&sampler->loads, stratum, result->units, draw_ms);
+        }
+    }
+}
+
+/* It rises slowly, since one wait that was held up would wipe out the times of all the spans. */
+static void follow_floor(double *floor_ms, double ms) {
+    const double max_rise = 1.25;
+    *floor_ms = *floor_ms > 0 ? MIN_OF(ms, max_rise * *floor_ms) : ms;
+}
+
+static void take_results(struct sampler *sampler, double usual_ms) {
+    struct probe_result results[MAX_PROBE_RESULTS];
+    size_t count = sampled_frame_take_results(&sampler->frame, results);
+    for (const struct probe_result *result = results; result < results + count; result++) {
+        double expected_ms = result->order.expected_ms;
+        add_result(sampler, result, result->order.strata);
+        if (result->refusal) {
+            log_debug(LOG_VHUD, "draw %zu is not probed, because %s", result->order.draw + 1,
+                      result->refusal);
+            continue;
+        }
+        const double *ms = result->units;
+        log_debug(LOG_APP, "draw %zu was to take %.4f ms; its units take %.4f, %.4f, %.4f and %.4f",
+                  result->order.draw + 1, expected_ms, ms[UNIT_VERTEX], ms[UNIT_FRAGMENT],
+                  ms[UNIT_TEXTURE], ms[UNIT_RASTER]);
+        if (PROBE_DRAWS * expected_ms > room_ms(usual_ms) / 2 &&
+            units_sum(result->units) > expected_ms / 3) {
+            remember_heavy(sampler, result);
+        }
+        if (number_known(result->floor_ms)) {
+            follow_floor(&sampler->frame.floor_ms, result->floor_ms);
+        }
+    }
+}
+
+/* Returns whether draws are to be picked from them. */
+static bool finish_spans(struct sampler *sampler) {
+    double draws_ms = 0;
+    size_t draws = 0;
+    bool has_gaps = false;
+    for (size_t i = 0; i < MAX_LANES; i++) {
+        struct lane *lane = &sampler->frame.lanes[i];
+        double *ms = lane->spans.ms;
+        for (size_t span = 0; !lane->is_stamped && span < lane->spans.count; span++) {
+            ms[span] = MAX_OF(ms[span] - sampler->frame.floor_ms, ms[span] / 10);
+        }
+        draws_ms += draw_spans_total_ms(&lane->spans);
+        draws += lane->draws;
+        has_gaps |= lane->spans.count > 0 && lane->has_gaps;
+    }
+    if (!(draws_ms > 0)) {
+        return false;
+    }
+    struct unit_loads *loads = &sampler->loads;
+    bool is_exact = !has_gaps && !sampler->has_gaps;
+    bool has_other_draws = differ((double)draws, (double)sampler->draws, 1.5);
+    bool has_changed = loads->draws_ms > 0 && (has_other_draws || is_exact) &&
+                       differ(draws_ms, loads->draws_ms, has_other_draws ? 2 : 3);
+    /* One odd frame is not yet another scene. */
+    sampler->doubts_scene = has_changed && !sampler->doubts_scene && !is_late(sampler);
+    if (sampler->doubts_scene) {
+        return false;
+    }
+    if (has_changed) {
         log_debug(LOG_APP, "its draws went from %.2f to %.2f ms, so the unit loads start afresh",
-                  sampler->loads.draws_ms, draws_ms);
-        unit_loads_forget(&sampler->loads);
+                  loads->draws_ms, draws_ms);
+        unit_loads_forget(loads);
+        sampler->heavy_count = 0;
+    } else if (loads->draws_ms > 0 && is_exact) {
+        unit_loads_scale(loads, draws_ms / loads->draws_ms);
     }
-    sampler->loads.draws_ms = draws_ms;
+    loads->draws_ms = draws_ms;
+    loads->refusal = NULL;
+    sampler->draws = draws;
+    sampler->has_gaps = has_gaps;
+    return true;
 }
 
-unsigned sampler_strata_of(const struct sampler *sampler, size_t draw) {
+static struct pick pick_at(const struct sampled_frame *frame, double at_ms) {
+    size_t chosen = 0;
+    double offset_ms = 0;
+    for (size_t i = 0; i < MAX_LANES && at_ms >= 0; i++) {
+        if (frame->lanes[i].spans.count > 0) {
+            chosen = i;
+            offset_ms = at_ms;
+            at_ms -= draw_spans_total_ms(&frame->lanes[i].spans);
+        }
+    }
+    const struct lane *lane = &frame->lanes[chosen];
+    return (struct pick){chosen, draw_spans_pick(&lane->spans, offset_ms, !lane->is_stamped)};
+}
+
+static void place_picks(struct sampler *sampler) {
+    const double golden_ratio = 0.618033988749895;
+    double offset = 0.5 + golden_ratio * (double)(sampler->picks++ % 1000);
+    offset -= number_floor(offset);
+    for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
+        double share = ((double)stratum + offset) / UNIT_STRATA;
+        sampler->frame.picks[stratum] = pick_at(&sampler->frame, share * sampler->loads.draws_ms);
+    }
+}
+
+/* A bit for each stratum with the same pick, since one probe serves them all. */
+static unsigned strata_sharing(const struct sampled_frame *frame, const struct pick *pick) {
     unsigned strata = 0;
     for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
-        strata |= (unsigned)(sampler->picks[stratum].draw == draw) << stratum;
+        const struct pick *other = &frame->picks[stratum];
+        bool is_same = other->lane == pick->lane && other->draw.first == pick->draw.first &&
+                       other->draw.after_ms == pick->draw.after_ms;
+        strata |= (unsigned)is_same << stratum;
     }
     return strata;
 }
 
-/* The strata take turns, while the budget lasts and the probes add at most half a frame's time. */
-static void pick_draws(struct sampler *sampler, double usual_ms) {
-    const double golden_ratio = 0.618033988749895;
-    double offset = 0.5 + golden_ratio * (double)(sampler->samples++ % 1000);
-    offset -= number_floor(offset);
-    for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
-        sampler->picks[stratum] =
-            draw_spans_pick(&sampler->spans, ((double)stratum + offset) / UNIT_STRATA);
+/* The first estimate probes even a heavy draw twice, since its figures are then kept for long. */
+static bool reuses_heavy(struct sampler *sampler, const struct pick *pick, unsigned strata,
+                         double usual_ms) {
+    const struct heavy_draw *heavy =
+        find_heavy(sampler, pick->lane, pick->draw.first, pick->draw.ms);
+    if (!heavy || PROBE_DRAWS * pick->draw.ms <= room_ms(usual_ms) ||
+        (!sampler->has_first_estimate && heavy->probes < 2)) {
+        return false;
     }
-    bool is_first_sweep = !unit_loads_all_visited(&sampler->loads);
-    double planned_ms = 0;
-    sampler->picked = 0;
-    for (size_t i = 0; i < UNIT_STRATA; i++) {
+    add_result(sampler, &heavy->result, strata);
+    return true;
+}
+
+static bool has_room(const struct sampler *sampler, size_t visits, double planned_ms,
+                     double usual_ms) {
+    if (sampler->has_first_estimate) {
+        return planned_ms <= sampler->budget_ms &&
+               (sampler->probes == 0 || planned_ms <= room_ms(usual_ms));
+    }
+    return visits < FIRST_STRATA_IN_FRAME || is_late(sampler) || planned_ms <= room_ms(usual_ms);
+}
+
+/* The strata take turns. Until the estimate is whole, those that lag come first. */
+static void pick_draws(struct sampler *sampler, double usual_ms) {
+    struct sampled_frame *frame = &sampler->frame;
+    size_t fewest_turns = unit_loads_turns(&sampler->loads);
+    bool catches_up = fewest_turns == 0 || !sampler->has_first_estimate;
+    unsigned served = 0;
+    place_picks(sampler);
+    frame->rounds_ms = sampler->has_first_estimate ? ROUNDS_MS : FIRST_ROUNDS_MS;
+    frame->picked = 0;
+    sampler->probes = 0;
+    sampler->drawing_ms = 0;
+    for (size_t i = 0, visits = 0; i < UNIT_STRATA; i++, sampler->visit++) {
         size_t stratum = stratum_of_visit(sampler->visit);
-        if (is_first_sweep && sampler->loads.strata[stratum].is_visited) {
-            sampler->visit++;
+        const struct pick *pick = &frame->picks[stratum];
+        unsigned strata = strata_sharing(frame, pick);
+        if ((served >> stratum & 1) ||
+            (catches_up && sampler->loads.strata[stratum].turns > fewest_turns)) {
             continue;
         }
-        struct picked_draw pick = sampler->picks[stratum];
-        double cost_ms = sampler->picked >> stratum & 1
-                             ? 0
-                             : sampler->probe_overhead_ms + PROBE_ABLATIONS * pick.ms;
-        sampler->needed_ms = sampler->spans_cost_ms + cost_ms;
-        planned_ms += cost_ms;
-        if (planned_ms > sampler->budget_ms ||
-            (cost_ms > 0 && sampler->picked && !is_first_sweep && planned_ms > usual_ms / 2)) {
-            break;
+        served |= strata;
+        if (reuses_heavy(sampler, pick, strata, usual_ms)) {
+            continue;
         }
-        sampler->picked |= sampler_strata_of(sampler, pick.draw);
-        sampler->visit++;
+        double drawing_ms = sampler->drawing_ms + PROBE_DRAWS * pick->draw.ms;
+        double planned_ms = drawing_ms + (double)(sampler->probes + 1) * sampler->probe_overhead_ms;
+        if (!has_room(sampler, visits++, planned_ms, usual_ms)) {
+            sampler->needed_ms =
+                sampler->spans_cost_ms + MAX_OF(planned_ms, 2 * sampler->spans_cost_ms);
+            return;
+        }
+        frame->picked |= strata;
+        sampler->probes++;
+        sampler->drawing_ms = drawing_ms;
     }
 }
 
-/* A probed frame may always have fewer draws than the timed one, and the sweep must still end. */
-static void skip_absent_draws(struct sampler *sampler) {
+static void begin_probing(struct sampler *sampler, double usual_ms) {
+    if (sampler->probing_frames++ < MAX_PROBING_FRAMES) {
+        pick_draws(sampler, usual_ms);
+    }
+    if (sampler->probing_frames <= MAX_PROBING_FRAMES && sampler->frame.picked) {
+        sampled_frame_begin(&sampler->frame, SAMPLER_PROBING);
+    }
+}
+
+/* A probed frame may always have fewer draws than the timed one, and the turns must still end. */
+static void end_probing(struct sampler *sampler, double own_ms) {
     for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
-        if ((sampler->picked >> stratum & 1) && sampler->picks[stratum].draw >= sampler->draws) {
-            sampler->loads.strata[stratum].is_visited = true;
+        if (sampler->frame.picked >> stratum & 1) {
+            unit_loads_skip_turn(&sampler->loads, stratum, NULL);
         }
     }
+    double overhead_ms = (own_ms - sampler->drawing_ms) / (double)sampler->probes;
+    sampler->probe_overhead_ms +=
+        (CLAMP(overhead_ms, 0, MAX_OVERHEAD_MS) - sampler->probe_overhead_ms) / 2;
+}
+
+/* Draws that are made with no surface of their own cost more to see, so they are looked for late.
+ */
+static void end_spans(struct sampler *sampler, size_t seen_draws, struct sampler_frame frame) {
+    bool misses_draws = seen_draws < frame.draws;
+    sampler->spans_cost_ms = frame.own_ms;
+    sampler->needed_ms = 3 * frame.own_ms + sampler->probe_overhead_ms;
+    sampler->probing_frames = 0;
+    sampler->awaits_spans =
+        !sampler->frame.refusal && (!misses_draws || sampler->frame.adopts_draws);
+    sampler->frame.adopts_draws |= misses_draws && !sampler->frame.refusal;
+}
+
+/* The next frame's spans are shorter where these were slow, which singles a costly draw out. */
+static bool needs_finer_spans(struct sampler *sampler) {
+    const double max_share = 0.125;
+    bool is_coarse = false;
+    for (size_t i = 0; i < MAX_LANES; i++) {
+        const struct lane *lane = &sampler->frame.lanes[i];
+        is_coarse |= draw_spans_hide_a_draw(&lane->spans, max_share * sampler->loads.draws_ms,
+                                            !lane->is_stamped);
+    }
+    sampler->refinements = is_coarse ? sampler->refinements + 1 : 0;
+    if (is_coarse && sampler->refinements <= MAX_REFINEMENTS && !is_late(sampler)) {
+        sampler->needed_ms = sampler->spans_cost_ms;
+        return true;
+    }
+    return false;
+}
+
+static void await_spans(struct sampler *sampler, double usual_ms) {
+    if (!sampled_frame_awaits_spans(&sampler->frame)) {
+        sampler->awaits_spans = false;
+        if (finish_spans(sampler) && !needs_finer_spans(sampler)) {
+            begin_probing(sampler, usual_ms);
+        }
+    } else if (sampler->idle_frames > MAX_AWAITED_FRAMES) {
+        sampler->awaits_spans = false;
+        sampler->loses_timestamps = true;
+    }
+}
+
+static void follow_first_estimate(struct sampler *sampler) {
+    if (sampler->has_first_estimate || sampler->hurried_frames == 0) {
+        return;
+    }
+    size_t wanted_turns = is_late(sampler) ? 1 : FIRST_TURNS;
+    sampler->has_first_estimate = unit_loads_turns(&sampler->loads) >= wanted_turns ||
+                                  sampler->hurried_frames >= MAX_HURRIED_FRAMES;
+    sampler->loads.is_settling = !sampler->has_first_estimate;
+    sampler->hurried_frames += !sampler->loads.refusal;
+    sampler->budget_ms = 0;
 }
 
 static bool is_due(const struct sampler *sampler) {
-    double needed_ms = sampler->samples ? sampler->needed_ms : FIRST_BUDGET_MS;
-    return !sampler->is_suspended && sampler->idle_frames >= MIN_IDLE_FRAMES &&
-           sampler->idle_ms >= MIN_IDLE_MS && sampler->budget_ms >= needed_ms;
+    bool is_rested = sampler->idle_frames >= MIN_IDLE_FRAMES && sampler->idle_ms >= MIN_IDLE_MS;
+    if (sampler->has_first_estimate || sampler->loads.refusal) {
+        return is_rested &&
+               (!sampler->has_first_estimate || sampler->budget_ms >= sampler->needed_ms);
+    }
+    return is_rested || sampler->hurried_frames > 0;
 }
 
-static void enter(struct sampler *sampler, enum sampler_phase phase) {
-    sampler->phase = phase;
-    sampler->draws = 0;
-    sampler->span = 0;
-    sampler->own_ms = 0;
-    sampler->waits_ms = 0;
+static void begin_spans(struct sampler *sampler, size_t draws) {
+    if (draws > 0) {
+        sampler->frame.expected_draws = draws;
+        sampler->hurried_frames += sampler->hurried_frames == 0;
+        sampled_frame_begin(&sampler->frame, SAMPLER_TIMING_SPANS);
+    } else if (sampler->empty_frames >= MIN_IDLE_FRAMES) {
+        sampler->loads.refusal = "it draws nothing";
+    }
+}
+
+/* An unused budget is capped, or it would be spent in one long stall. */
+static void pass_time(struct sampler *sampler, struct sampler_frame frame, bool was_sampled,
+                      double cost_ms) {
+    double max_budget_ms = 2 * sampler->needed_ms + room_ms(frame.usual_ms);
+    sampler->budget_ms =
+        MIN_OF(sampler->budget_ms + allowed_share * frame.elapsed_ms, max_budget_ms) - cost_ms;
+    sampler->idle_frames = was_sampled ? 0 : sampler->idle_frames + 1;
+    sampler->idle_ms = was_sampled ? 0 : sampler->idle_ms + frame.elapsed_ms;
+    sampler->empty_frames = frame.draws ? 0 : sampler->empty_frames + 1;
+    unit_loads_pass_time(&sampler->loads, frame.elapsed_ms, frame.usual_ms);
+}
+
+double sampler_end_frame(struct sampler *sampler, struct sampler_frame frame,
+                         enum timer_kind timer_setting) {
+    enum sampler_phase phase = sampler->frame.phase;
+    bool was_sampled = phase != SAMPLER_IDLE;
+    size_t seen_draws = was_sampled ? sampled_frame_end(&sampler->frame) : 0;
+    double own_ms = was_sampled ? frame.own_ms : 0;
+    /* A probe that is read late loads the GPU all the same. */
+    pass_time(sampler, frame, was_sampled,
+              phase == SAMPLER_PROBING ? MAX_OF(own_ms, sampler->drawing_ms) : own_ms);
+    sampler->frame.timer_setting = timer_setting;
+    take_results(sampler, frame.usual_ms);
+    if (was_sampled && sampler->frame.refusal) {
+        sampler->loads.refusal = sampler->frame.refusal;
+    }
+    if (phase == SAMPLER_TIMING_SPANS) {
+        end_spans(sampler, seen_draws, frame);
+    } else if (phase == SAMPLER_PROBING) {
+        end_probing(sampler, own_ms);
+    }
+    follow_first_estimate(sampler);
+
+    if (phase == SAMPLER_PROBING && !sampler->loads.refusal) {
+        begin_probing(sampler, frame.usual_ms);
+    } else if (sampler->awaits_spans) {
+        await_spans(sampler, frame.usual_ms);
+    }
+    if (sampler_is_idle(sampler) && !sampler->awaits_spans && !sampler->is_suspended &&
+        is_due(sampler)) {
+        begin_spans(sampler, frame.draws);
+    }
+    return own_ms;
+}
+
+bool sampler_wants_stamps(const struct sampler *sampler) {
+    return sampler->frame.phase == SAMPLER_TIMING_SPANS && !sampler->loses_timestamps;
+}
+
+void sampler_put_off(struct sampler *sampler) {
+    sampled_frame_forget(&sampler->frame);
+    sampler->awaits_spans = false;
     sampler->idle_frames = 0;
     sampler->idle_ms = 0;
 }
 
-/* The app may have slowed the frame too, so the excess is clamped to what sampling can explain. */
-static double estimate_cost_ms(const struct sampler *sampler, struct sampler_frame frame) {
-    double excess_ms = frame.elapsed_ms - frame.usual_ms;
-    double max_ms = sampler->own_ms + sampler->waits_ms;
-    return number_known(excess_ms) ? CLAMP(excess_ms, sampler->own_ms, max_ms) : max_ms;
-}
-
-double sampler_end_frame(struct sampler *sampler, struct sampler_frame frame) {
-    double elapsed_ms = number_known(frame.elapsed_ms) ? frame.elapsed_ms : 0;
-    double cost_ms = estimate_cost_ms(sampler, frame);
-    /* An unused budget is capped, or it would be spent in one long stall. */
-    double max_budget_ms = MAX_OF(2 * sampler->needed_ms, MAX_OF(FIRST_BUDGET_MS, frame.usual_ms));
-    sampler->budget_ms =
-        MIN_OF(sampler->budget_ms + allowed_share * elapsed_ms, max_budget_ms) - cost_ms;
-    sampler->idle_frames++;
-    sampler->idle_ms += elapsed_ms;
-    unit_loads_pass_time(&sampler->loads, elapsed_ms, frame.usual_ms);
-
-    if (sampler->phase == SAMPLER_PROBING) {
-        skip_absent_draws(sampler);
-    }
-    if (sampler->phase == SAMPLER_TIMING_SPANS && sampler->draws < frame.draws - frame.draws / 10) {
-        sampler->loads.refusal = "it also draws on other threads or surfaces";
-    }
-    if (sampler->phase == SAMPLER_TIMING_SPANS && sampler->spans.count && !sampler->loads.refusal) {
-        sampler->spans_cost_ms = cost_ms;
-        finish_spans(sampler);
-        pick_draws(sampler, frame.usual_ms);
-        enter(sampler, sampler->picked ? SAMPLER_PROBING : SAMPLER_IDLE);
-    } else if (sampler->phase != SAMPLER_IDLE) {
-        enter(sampler, SAMPLER_IDLE);
-    } else if (is_due(sampler) && frame.draws == 0) {
-        sampler->loads.refusal = "it draws nothing";
-    } else if (is_due(sampler)) {
-        sampler->loads.refusal = NULL;
-        sampler->spans = draw_spans_plan(&sampler->spans, frame.draws);
-        enter(sampler, SAMPLER_TIMING_SPANS);
-    }
-    return cost_ms;
-}
-
-void sampler_put_off(struct sampler *sampler) {
-    enter(sampler, SAMPLER_IDLE);
-}
-
 void sampler_stop(struct sampler *sampler) {
     sampler_put_off(sampler);
-    if (sampler->loads.draws_ms > 0) {
+    if (sampler->hurried_frames > 0) {
         unit_loads_forget(&sampler->loads);
         sampler->loads.draws_ms = 0;
+        sampler->heavy_count = 0;
+        sampler->hurried_frames = 0;
+        sampler->refinements = 0;
+        sampler->has_first_estimate = false;
     }
     sampler->loads.refusal = NULL;
     sampler->is_suspended = false;

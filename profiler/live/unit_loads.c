@@ -3,21 +3,39 @@
 #include "base/number.h"
 
 #include <assert.h>
+#include <stdint.h>
 #include <string.h>
 
 enum {
-    POINT_MS = 250
+    POINT_MS = 250,
+    MEAN_PROBES = 4, /* the weight of each new one is at least that of one in so many */
+    MAX_WEIGHT = 4,
 };
 
-/* A draw far cheaper than expected does not explain its span's time, so it gets little weight. */
+/* One draw that is far costlier than expected must not swamp the rest. */
 void unit_loads_add_probe(struct unit_loads *loads, size_t stratum, const double *units,
-                          double expected_ms) {
+                          double draw_ms) {
     assert(stratum < UNIT_STRATA);
-    double *sums = loads->strata[stratum].units;
-    loads->strata[stratum].is_visited = true;
-    double scale_ms = MAX_OF(expected_ms, units_sum(units) / 2);
-    for (size_t unit = 0; scale_ms > 0 && unit < UNIT_COUNT; unit++) {
-        sums[unit] = sums[unit] / 2 + units[unit] / scale_ms;
+    unit_loads_skip_turn(loads, stratum, NULL);
+    double *means = loads->strata[stratum].ms;
+    size_t probes = ++loads->strata[stratum].probes;
+    double scale_ms = MAX_OF(draw_ms, units_sum(units) / MAX_WEIGHT);
+    for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
+        double ms = scale_ms > 0 ? units[unit] / scale_ms * loads->draws_ms / UNIT_STRATA : 0;
+        means[unit] += (ms - means[unit]) / (double)MIN_OF(probes, (size_t)MEAN_PROBES);
+    }
+}
+
+void unit_loads_skip_turn(struct unit_loads *loads, size_t stratum, const char *refusal) {
+    loads->strata[stratum].turns++;
+    loads->strata[stratum].refusal = refusal;
+}
+
+void unit_loads_scale(struct unit_loads *loads, double factor) {
+    for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
+        for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
+            loads->strata[stratum].ms[unit] *= factor;
+        }
     }
 }
 
@@ -26,32 +44,38 @@ void unit_loads_forget(struct unit_loads *loads) {
     loads->refusal = NULL;
 }
 
+static void limit(double *ms, double max_ms) {
+    double sum_ms = units_sum(ms);
+    for (size_t unit = 0; sum_ms > max_ms && unit < UNIT_COUNT; unit++) {
+        ms[unit] *= max_ms / sum_ms;
+    }
+}
+
 double unit_loads_so_far(const struct unit_loads *loads, double *ms) {
-    const double min_weight = 0.25;
-    double shares[UNIT_COUNT] = {0};
+    double sums[UNIT_COUNT] = {0};
     size_t known = 0;
     for (size_t stratum = 0; !loads->refusal && stratum < UNIT_STRATA; stratum++) {
-        const double *sums = loads->strata[stratum].units;
-        if (!loads->strata[stratum].refusal && units_sum(sums) >= min_weight) {
+        if (!loads->strata[stratum].refusal && loads->strata[stratum].probes > 0) {
             known++;
             for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
-                shares[unit] += sums[unit] / units_sum(sums);
+                sums[unit] += loads->strata[stratum].ms[unit];
             }
         }
     }
     for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
-        ms[unit] = known ? loads->draws_ms * shares[unit] / UNIT_STRATA : UNKNOWN;
+        ms[unit] = known ? sums[unit] : UNKNOWN;
     }
-    return (double)known / UNIT_STRATA;
+    double share = (double)known / UNIT_STRATA;
+    limit(ms, share * loads->draws_ms);
+    return share;
 }
 
-bool unit_loads_all_visited(const struct unit_loads *loads) {
+size_t unit_loads_turns(const struct unit_loads *loads) {
+    size_t turns = SIZE_MAX;
     for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
-        if (!loads->strata[stratum].is_visited) {
-            return false;
-        }
+        turns = MIN_OF(turns, loads->strata[stratum].turns);
     }
-    return true;
+    return turns;
 }
 
 bool unit_loads_estimate(const struct unit_loads *loads, double *ms) {
@@ -61,7 +85,8 @@ bool unit_loads_estimate(const struct unit_loads *loads, double *ms) {
     for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
         refused += loads->strata[stratum].refusal ? 1.0 / UNIT_STRATA : 0;
     }
-    bool is_known = unit_loads_all_visited(loads) && known >= min_known && known > refused;
+    bool is_known =
+        !loads->is_settling && unit_loads_turns(loads) > 0 && known >= min_known && known > refused;
     for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
         ms[unit] = is_known ? ms[unit] / (known + refused) : UNKNOWN;
     }

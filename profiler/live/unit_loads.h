@@ -21,21 +21,30 @@ struct unit_load_point {
 
 /* A zeroed one knows nothing. */
 struct unit_loads {
-    double draws_ms; /* of a frame */
+    double draws_ms; /* of a frame; the estimates never add up to more */
     struct {
-        double units[UNIT_COUNT]; /* a decaying sum of unit time / expected draw time */
-        const char *refusal;      /* of the last probe; it follows "because" */
-        bool is_visited;
+        double ms[UNIT_COUNT]; /* a running mean over its probes */
+        size_t probes;
+        size_t turns;        /* also those that were refused, or found no draw */
+        const char *refusal; /* of the last probe; it follows "because" */
     } strata[UNIT_STRATA];
     const char *refusal; /* of the whole frame */
+    bool is_settling;    /* the first estimate waits for more turns */
 
     struct unit_load_point points[UNIT_LOAD_POINTS]; /* four a second */
     size_t added;
     double unplotted_ms;
 };
 
+/* The draw had `units`, and its chance of being picked was that of a draw of `draw_ms`. */
 void unit_loads_add_probe(struct unit_loads *loads, size_t stratum, const double *units,
-                          double expected_ms);
+                          double draw_ms);
+
+/* A turn that gave no figures. `refusal` is NULL if it found no draw. */
+void unit_loads_skip_turn(struct unit_loads *loads, size_t stratum, const char *refusal);
+
+/* The same draws have become this much slower. */
+void unit_loads_scale(struct unit_loads *loads, double factor);
 
 /* Forgets the estimate, but keeps the graph's points. */
 void unit_loads_forget(struct unit_loads *loads);
@@ -49,7 +58,8 @@ bool unit_loads_estimate(const struct unit_loads *loads, double *ms);
 /* The loads of the known strata alone, or UNKNOWN. Returns their share of the draws' time. */
 double unit_loads_so_far(const struct unit_loads *loads, double *ms);
 
-bool unit_loads_all_visited(const struct unit_loads *loads);
+/* Those of the stratum that has had the fewest. */
+size_t unit_loads_turns(const struct unit_loads *loads);
 
 /* Why some or all of the frame cannot be sampled, or NULL. */
 const char *unit_loads_refusal(const struct unit_loads *loads);

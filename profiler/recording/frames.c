@@ -60,9 +60,11 @@ static void write_calls(struct entries *entries, uint64_t frame, const struct ca
 }
 
 static void write_late(struct entries *entries, const struct late_result *late) {
-    if (late->scopes) {
+    if (late->scopes && number_known(late->gpu_ms)) {
         columns_write_late(entries, late->frame, COUNTER_GPU_MS,
-                           (double[]){late->scopes->frame_ms, late->idle_ms}, 2);
+                           (double[]){late->gpu_ms, late->idle_ms}, 2);
+    }
+    if (late->scopes) {
         write_gpu(entries, late->frame, late->scopes);
     }
     if (late->statistics) {

@@ -9,7 +9,8 @@
 struct late_result {
     uint64_t frame; /* 0 if that is lost, and then nothing is written */
     const struct gpu_scopes *scopes;
-    double idle_ms;           /* goes with the scopes */
+    double gpu_ms; /* these two go with the scopes, and may be UNKNOWN */
+    double idle_ms;
     const double *statistics; /* COUNTER_VERTEX_INVOCATIONS to COUNTER_COMPUTE_INVOCATIONS */
 };
 

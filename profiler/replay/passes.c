@@ -18,8 +18,6 @@ enum {
     MIN_FINISH_TIMEOUT_MS = 1500,
     MAX_TIMEOUT_MS = 3000,
     MAX_COUNTING_PASS_MS = 400, /* the window is not served during a pass */
-    MIN_MESH_TRIANGLES = 64,
-    MAX_FINE_TRIANGLE_PIXELS = 8, /* on average, culled triangles included */
 };
 
 struct passes {
@@ -145,8 +143,6 @@ static bool try_ablation(struct passes *passes, int ablation) {
     return true;
 }
 
-/* An empty scissor box saves setting up triangles too, which is most of a fine mesh's raster time.
- */
 static bool find_fine_meshes(struct passes *passes, int unused) {
     (void)unused;
     const struct frame_summary *summary = &passes->frame->summary;
@@ -164,7 +160,7 @@ static bool find_fine_meshes(struct passes *passes, int unused) {
     for (size_t i = 0; i < summary->draws.count; i++) {
         double triangles = (double)frame_summary_draw(summary, i + 1)->triangles;
         passes->timings.events[summary->draws.items[i]].is_fine_mesh =
-            request.draws[i].pixels < MAX_FINE_TRIANGLE_PIXELS * triangles;
+            units_is_fine_mesh(triangles, request.draws[i].pixels);
     }
     return true;
 }

@@ -151,9 +151,8 @@ static void estimate_units(const struct timings *timings, const struct event_tim
     if (event->is_pooled && number_known(units[UNIT_VERTEX])) {
         units[UNIT_VERTEX] = event->is_one_quad ? 0 : MAX_OF(units[UNIT_VERTEX] - call_ms, 0);
     }
-    if (event->is_fine_mesh && number_known(units[UNIT_RASTER])) {
-        units[UNIT_VERTEX] = MIN_OF(units[UNIT_VERTEX] + units[UNIT_RASTER], alone_ms);
-        units[UNIT_RASTER] = 0;
+    if (event->is_fine_mesh) {
+        units_count_setup_as_vertex(units, alone_ms);
     }
     draw->bound = find_bound(timings, event, units, alone_ms);
     for (size_t unit = 0; unit < UNIT_COUNT; unit++) {

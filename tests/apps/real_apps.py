@@ -1,6 +1,7 @@
 """The real apps that vhud is tried on."""
 
 import os
+import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -73,6 +74,28 @@ APPS = [
     App("OpenArena", OPENARENA, frames=200, env_by_server=SDL),
     App("SuperTuxKart", SUPERTUXKART, frames=100, env_by_server=SDL),
 ]
+MINETEST = App(
+    "Minetest",
+    "/usr/games/minetest --config minetest.conf --world world --go",
+    ("x11",),
+    frames=200,
+)
+MINETEST_SETTINGS = """
+screen_w = 800
+screen_h = 600
+enable_sound = false
+enable_clouds = false
+bind_address = 127.0.0.1
+ipv6_server = false
+mg_name = singlenode
+fps_max = 20
+"""
+
+
+def make_minetest_world():
+    shutil.copytree(HERE / "minetest", "world/worldmods/looks")
+    Path("world/world.mt").write_text("gameid = devtest\n")
+    Path("minetest.conf").write_text(MINETEST_SETTINGS)
 
 
 def sandbox(app, display):

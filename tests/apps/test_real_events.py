@@ -3,11 +3,9 @@
 import json
 import re
 import shlex
-import shutil
-from pathlib import Path
 
 import pytest
-from real_apps import HERE, LOADING_S, LOVE, QT, SDL, App, sandbox
+from real_apps import HERE, LOADING_S, LOVE, MINETEST, QT, SDL, App, make_minetest_world, sandbox
 from rig.displays import DISPLAYS, Weston
 from rig.paths import VHUD
 from rig.processes import Running, read_log, vhud
@@ -26,16 +24,6 @@ TOOLKITS = [
     App("GTK", "gtk4-widget-factory", env={"GSK_RENDERER": "gl"}, env_by_server=GTK),
     GLFW,
 ]
-MINETEST_SETTINGS = """
-screen_w = 800
-screen_h = 600
-enable_sound = false
-enable_clouds = false
-bind_address = 127.0.0.1
-ipv6_server = false
-mg_name = singlenode
-fps_max = 20
-"""
 
 
 def start(app, display, env=None):
@@ -131,11 +119,8 @@ def check_that_the_camera_stays_still(x11, camera):
 
 
 def test_minetests_camera_stays_still(x11):
-    shutil.copytree(HERE / "minetest", "world/worldmods/looks")
-    Path("world/world.mt").write_text("gameid = devtest\n")
-    Path("minetest.conf").write_text(MINETEST_SETTINGS)
-    app = App("Minetest", "/usr/games/minetest --config minetest.conf --world world --go")
-    with start(app, x11) as running:
+    make_minetest_world()
+    with start(MINETEST, x11) as running:
         wait_for(lambda: "looks" in running.out or not running.is_alive, "a player", LOADING_S)
         check_that_the_camera_stays_still(x11, lambda: re.findall("looks .*", running.out))
 

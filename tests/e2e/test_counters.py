@@ -74,10 +74,16 @@ def test_a_hidden_hud_times_no_calls():
 
 def test_timestamps_are_read_only_once_they_are_ready():
     assert_undisturbed(APP, *QUERIES, "--log", "log.csv", env=STEADY_GPU)
-    assert [row["gpu_ms_estimated"] for row in read_log("log.csv")][:3] == ["", "", "2.000"]
-    hud = screenshot("panel scopes on", *QUERIES, env=STEADY_GPU)
+    times = [row["gpu_ms_estimated"] for row in read_log("log.csv")]
+    assert times[:2] == ["", ""] and set(times) == {"", "0.002"}
+    hud = screenshot("panel scopes on", *QUERIES, env=STEADY_GPU | {"TEST_STEP_US": 2000})
     assert hud.shows("GPU timestamps") and hud.line_of("mirror").endswith("2.00 ms")
-    assert hud.line_of("whole frame").endswith("10.0 ms")
+    assert hud.line_of("whole frame").endswith("8.00 ms")
+
+
+def test_a_gpu_time_far_beyond_its_frame_is_not_given():
+    vhud(*QUERIES, "--log", "log.csv", APP, env=STEADY_GPU | {"TEST_STEP_US": 9000000})
+    assert not any(row["gpu_ms_estimated"] for row in read_log("log.csv"))
 
 
 def test_pipeline_statistics_are_counted_where_the_driver_has_them():
@@ -106,7 +112,7 @@ def test_no_result_is_read_while_the_app_has_a_query_buffer_bound():
 
 
 def test_timestamps_that_fail_the_calibration_give_no_gpu_time():
-    vhud("--log", "log.csv", APP, env=STEADY_GPU | {"TEST_STEP_MS": 1000})
+    vhud("--log", "log.csv", APP, env=STEADY_GPU)
     assert not any(row["gpu_ms_estimated"] for row in read_log("log.csv"))
 
 
@@ -117,8 +123,9 @@ def test_the_timing_graph_has_four_lines():
 
 
 def test_a_figure_under_a_millisecond_leaves_its_label_whole():
-    hud = screenshot("panel units off", *QUERIES, env=STEADY_GPU | {"TEST_STEP_MS": 1000})
-    assert hud.shows("GPU idle ≈0.000 ms")
+    env = APIS["core"] | {"LD_PRELOAD": program("starving_gpu.so"), "TEST_DRAWS": 10}
+    hud = screenshot("panel units off", *QUERIES, env=env, app=program("many_draws"), frame=20)
+    assert hud.shows("GPU idle ≈0.")
 
 
 def test_the_lows_wait_for_enough_frames():

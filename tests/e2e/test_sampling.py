@@ -8,23 +8,23 @@ from rig.displays import Wayland
 from rig.marks import heavy_after
 from rig.paths import VHUD, program
 from rig.processes import Running, read_log, run, vhud
+from rig.sampling import assert_first_estimate_is_prompt, estimate, is_sampled
 from rig.scenes import APIS, COMPAT, GLES_2
 from rig.waiting import wait_for
 
-UNITS = ["vertex", "fragment", "texture", "raster"]
 ENDLESS = {"TEST_FRAMES": 0}
 OBSERVED_WITHOUT_END = {"TEST_FRAMES": 10**9, "TEST_REST_MS": 20}
 SMALL_SEEDED = {"TEST_SEED": 9, "TEST_SIZE": "64x48"}
+SMALL = {"TEST_SIZE": "300x200"}
+WAYS = {
+    "begin": "raster", "list": "raster",
+    "timed": "fragment", "context": "fragment", "thread": "fragment",
+}
 REUSED_NAMES = {"force_gl_names_reuse": "true"}
 
 
 def sampled_frames():
-    return [row for row in read_log("log.csv")[1:] if not row["frame_ms"]]
-
-
-def estimate(row):
-    cells = {unit: row[f"{unit}_ms_estimated"] for unit in UNITS}
-    return {unit: float(cell) for unit, cell in cells.items() if cell}
+    return list(filter(is_sampled, read_log("log.csv")))
 
 
 def newest_estimate():
@@ -40,6 +40,8 @@ def newest_estimate():
             ("chooses_own_names", {}),
             ("gpu_writes", {}),
             ("keeps_legacy_state", COMPAT),
+            *(("hides_its_load", COMPAT | SMALL | {"TEST_WAY": way}) for way in WAYS),
+            ("fixed_function", COMPAT),
             *(("known_coverage", APIS[api]) for api in ("es2.0", "core", "gl2.1")),
             ("client_arrays", {}),
             ("leaves_an_error", {}),
@@ -69,6 +71,18 @@ def test_the_planted_unit_carries_the_load():
     assert any(float(row["sampling_ms"]) > 0 for row in sampled_frames())
 
 
+@pytest.mark.parametrize("way, unit", WAYS.items())
+def test_a_draw_is_sampled_however_it_is_made(way, unit):
+    env = ENDLESS | COMPAT | SMALL | {"TEST_WAY": way}
+    options = ["--set", "log_level=debug", "--log", "log.csv"]
+    with Running(VHUD, *options, program("hides_its_load"), env=env) as app:
+        loads = wait_for(newest_estimate, "an estimate")
+        assert "is not probed" not in app.err
+    assert_first_estimate_is_prompt(read_log("log.csv"))
+    pixel_ms = loads["raster"] + loads["fragment"]
+    assert pixel_ms > 2 * loads["vertex"] and loads[unit] > pixel_ms / 4
+
+
 @pytest.mark.parametrize("options", [["--mode", "compact"], ["--at", "1:panel units off"]])
 def test_nothing_is_sampled_without_the_panel(options):
     with Running(VHUD, *options, "--log", "log.csv", program("six_steps"), env=ENDLESS):
@@ -95,7 +109,7 @@ def test_the_panel_says_what_it_knows():
 def test_the_panel_says_why_it_cannot_sample():
     with Wayland() as display:
         with Running(VHUD, program("keeps_legacy_state"), env=display.env | ENDLESS | COMPAT):
-            display.wait_to_show("sampled, because", "glBegin")
+            display.wait_to_show("sampled, because", "display")
 
 
 def test_nvml_gives_the_load_of_the_apps_own_gpu():

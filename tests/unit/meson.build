@@ -19,6 +19,7 @@ executable(
   'fonts.c',
   'frame_clock.c',
   'gl.c',
+  'head_start.c',
   'history.c',
   'hud.c',
   'index_cuts.c',

@@ -2,11 +2,38 @@
 #include "profiler/live/sampler.h"
 #include "base/array.h"
 #include "base/number.h"
+#include "base/slow_path.h"
 #include "tests/unit/unit.h"
 
 enum {
     DRAWS = 1000,
     HEAVY_DRAW = 700,
+    MAX_FRAMES = 200000,
+};
+
+struct model {
+    double frame_ms;
+    bool is_stamped;
+    size_t latency;        /* of the timestamps, in frames */
+    bool has_other_thread; /* which makes the heavy draw */
+    const char *refusal;
+
+    struct sampler sampler;
+    size_t frame;
+    double own_ms;
+    struct {
+        struct draw_task task;
+        double ms[MAX_DRAW_SPANS];
+        size_t count;
+        size_t due_frame;
+    } stamps;
+
+    /* What came of it */
+    size_t first_frame; /* with a whole estimate */
+    double first_ms;
+    double run_ms; /* these three since then */
+    double cost_ms;
+    double longest_ms;
 };
 
 /* The heavy draw is all fragments, and the others all vertices. */
@@ -14,74 +41,121 @@ static double draw_ms(size_t draw, double frame_ms) {
     return frame_ms * (draw == HEAVY_DRAW ? 0.75 : 0.25 / (DRAWS - 1));
 }
 
-static void time_spans(struct draw_spans *spans, double frame_ms) {
-    for (size_t draw = 0, span = 0; draw < DRAWS; draw++) {
-        span += draw == spans->ends[span];
-        spans->ms[span] += draw_ms(draw, frame_ms);
+static void time_in_span(struct model *model, const struct draw_task *task, double ms) {
+    if (task->is_stamped) {
+        model->stamps.task = *task;
+        model->stamps.ms[task->span] += ms;
+        model->stamps.count = task->span + 1;
+        model->stamps.due_frame = model->frame + model->latency;
+    } else {
+        sampled_frame_add_to_span(task, ms);
     }
+    model->own_ms += task->ends_span && !task->is_stamped ? 0.03 : 0;
+}
+
+static void make_draw(struct model *model, size_t draw) {
+    bool is_foreign = model->has_other_thread && draw == HEAVY_DRAW;
+    struct draw_task task = sampled_frame_next_draw(is_foreign ? NULL : &model->sampler.frame,
+                                                    1 + is_foreign, model->is_stamped);
+    double ms = draw_ms(draw, model->frame_ms);
+    if (task.phase == SAMPLER_TIMING_SPANS) {
+        time_in_span(model, &task, ms);
+    } else if (task.phase == SAMPLER_PROBING) {
+        struct probe_result result = {sampled_frame_weigh(&task, task.is_stamped ? UNKNOWN : ms),
+                                      model->refusal, .floor_ms = UNKNOWN};
+        result.units[draw == HEAVY_DRAW ? UNIT_FRAGMENT : UNIT_VERTEX] = ms;
+        if (result.order.strata) {
+            sampled_frame_add_result(&result);
+            model->own_ms += 0.5 + 3 * ms;
+        }
+    }
+}
+
+static void run_frame(struct model *model) {
+    model->own_ms = 0;
+    for (size_t draw = 0; draw < DRAWS && !sampler_is_idle(&model->sampler); draw++) {
+        make_draw(model, draw);
+    }
+    if (model->stamps.count && model->frame == model->stamps.due_frame) {
+        sampled_frame_add_stamped_spans(&model->stamps.task, model->stamps.ms, model->stamps.count,
+                                        false);
+        model->stamps = (__typeof__(model->stamps)){0};
+    }
+    struct sampler_frame frame = {model->frame_ms + model->own_ms, model->own_ms, model->frame_ms,
+                                  DRAWS};
+    double cost_ms = sampler_end_frame(&model->sampler, frame, TIMER_AUTO);
+    model->frame++;
+    if (model->first_frame) {
+        model->run_ms += frame.elapsed_ms;
+        model->cost_ms += cost_ms;
+        model->longest_ms = MAX_OF(model->longest_ms, cost_ms);
+        return;
+    }
+    model->first_ms += frame.elapsed_ms;
+    if (unit_loads_estimate(&model->sampler.loads, (double[UNIT_COUNT]){0})) {
+        model->first_frame = model->frame;
+    }
+}
+
+static void run_for(struct model *model, double seconds) {
+    for (size_t i = 0; i < (size_t)(seconds * 1000 / model->frame_ms); i++) {
+        run_frame(model);
+    }
+}
+
+static void assert_finds_the_loads(const struct model *model) {
+    double ms[UNIT_COUNT];
+    assert_true(unit_loads_estimate(&model->sampler.loads, ms));
+    assert_float_equal(ms[UNIT_FRAGMENT] / model->frame_ms, 0.75, 0.07);
+    assert_float_equal(ms[UNIT_VERTEX] / model->frame_ms, 0.25, 0.07);
+}
+
+static void check(double frame_ms, bool is_stamped, bool has_other_thread) {
+    struct model *model = test_calloc(1, sizeof *model);
+    model->frame_ms = frame_ms;
+    model->is_stamped = is_stamped;
+    model->latency = 2;
+    model->has_other_thread = has_other_thread;
+    while (!model->first_frame && model->frame < MAX_FRAMES) {
+        run_frame(model);
+    }
+    assert_true(model->first_frame <= 40 || model->first_ms <= 3000);
+    assert_finds_the_loads(model);
+    run_for(model, 60);
+    assert_finds_the_loads(model);
+    assert_true(model->cost_ms > 0 && model->cost_ms <= 0.02 * model->run_ms);
+    assert_true(model->longest_ms <= MAX_OF(frame_ms / 2, 4));
+    sampler_stop(&model->sampler);
+    assert_false(slow_path_is_on());
+    test_free(model);
+}
+
+TEST(the_loads_come_within_40_frames_or_3_s_and_then_cost_2_percent_with_no_stutter) {
+    static const double frame_times[] = {1, 16, 100};
+    for (size_t i = 0; i < COUNT_OF(frame_times); i++) {
+        check(frame_times[i], false, false);
+        check(frame_times[i], true, false);
+    }
+}
+
+TEST(the_draws_of_another_thread_are_sampled_too) {
+    check(16, false, true);
+    check(100, false, true);
 }
 
 TEST(a_few_timed_frames_single_out_the_costly_draw) {
     struct draw_spans spans = {0};
     for (int i = 0; i < 3; i++) {
-        spans = draw_spans_plan(&spans, DRAWS);
-        time_spans(&spans, 16);
+        spans = draw_spans_plan(&spans, DRAWS, 32);
+        for (size_t draw = 0, span = 0; draw < DRAWS; draw++) {
+            span += draw == spans.ends[span];
+            spans.ms[span] += draw_ms(draw, 16);
+        }
     }
     assert_near(draw_spans_total_ms(&spans), 16);
-    assert_int_equal(draw_spans_pick(&spans, 0.5).draw, HEAVY_DRAW);
-    assert_near(draw_spans_pick(&spans, 0.5).ms, 12);
-    assert_int_equal(draw_spans_pick(&spans, 1).draw, DRAWS - 1);
-}
-
-static void probe(struct sampler *sampler, double frame_ms) {
-    for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
-        struct picked_draw pick = sampler->picks[stratum];
-        double units[UNIT_COUNT] = {0};
-        units[pick.draw == HEAVY_DRAW ? UNIT_FRAGMENT : UNIT_VERTEX] = draw_ms(pick.draw, frame_ms);
-        if (sampler->picked >> stratum & 1) {
-            unit_loads_add_probe(&sampler->loads, stratum, units, pick.ms);
-            bool is_first = (size_t)__builtin_ctz(sampler_strata_of(sampler, pick.draw)) == stratum;
-            sampler->own_ms += is_first ? 0.5 + 3 * units_sum(units) : 0;
-        }
-    }
-}
-
-/* Returns the highest share of the run time that sampling had taken at any frame. */
-static double run_for(struct sampler *sampler, double frame_ms, double seconds) {
-    double total_ms = 0;
-    double sampling_ms = 0;
-    double highest = 0;
-    while (total_ms < seconds * 1000) {
-        if (sampler->phase == SAMPLER_TIMING_SPANS) {
-            time_spans(&sampler->spans, frame_ms);
-            sampler->draws = DRAWS;
-            sampler->own_ms = 1;
-        } else if (sampler->phase == SAMPLER_PROBING) {
-            probe(sampler, frame_ms);
-            sampler->draws = DRAWS;
-        }
-        double elapsed_ms = frame_ms + sampler->own_ms;
-        sampling_ms += sampler->own_ms;
-        total_ms += elapsed_ms;
-        highest = MAX_OF(sampling_ms / total_ms, highest);
-        sampler_end_frame(sampler, (struct sampler_frame){elapsed_ms, frame_ms, DRAWS});
-    }
-    return highest;
-}
-
-TEST(sampling_finds_the_loads_within_three_percent_of_the_run_time) {
-    static const double frame_times[] = {2, 16, 100};
-    for (size_t i = 0; i < COUNT_OF(frame_times); i++) {
-        struct sampler *sampler = test_calloc(1, sizeof *sampler);
-        double frame_ms = frame_times[i];
-        double ms[UNIT_COUNT];
-        assert_false(unit_loads_estimate(&sampler->loads, ms));
-        assert_true(run_for(sampler, frame_ms, 120) <= 0.03);
-        assert_true(unit_loads_estimate(&sampler->loads, ms));
-        assert_float_equal(ms[UNIT_FRAGMENT] / frame_ms, 0.75, 0.1);
-        assert_float_equal(ms[UNIT_VERTEX] / frame_ms, 0.25, 0.1);
-        test_free(sampler);
-    }
+    assert_int_equal(draw_spans_pick(&spans, 8, false).first, HEAVY_DRAW);
+    assert_near(draw_spans_pick(&spans, 8, false).ms, 12);
+    assert_int_equal(draw_spans_pick(&spans, 16, false).first, DRAWS - 1);
 }
 
 TEST(part_of_a_frame_is_never_taken_for_the_whole) {
@@ -99,26 +173,45 @@ TEST(part_of_a_frame_is_never_taken_for_the_whole) {
     assert_near(ms[UNIT_TEXTURE], 30);
 }
 
-TEST(a_stopped_sampler_keeps_no_stale_estimate) {
-    static struct sampler sampler;
+TEST(time_in_a_span_that_its_draws_do_not_explain_is_no_units_load) {
+    static struct unit_loads loads = {.draws_ms = 8};
     double ms[UNIT_COUNT];
-    run_for(&sampler, 16, 30);
-    assert_true(unit_loads_estimate(&sampler.loads, ms));
-    sampler_stop(&sampler);
-    assert_false(unit_loads_estimate(&sampler.loads, ms));
+    for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
+        unit_loads_add_probe(&loads, stratum, (double[UNIT_COUNT]){[UNIT_RASTER] = 0.01}, 0.04);
+    }
+    assert_true(unit_loads_estimate(&loads, ms));
+    assert_near(units_sum(ms), 2);
+}
+
+TEST(a_frame_that_cannot_be_probed_says_why_and_keeps_within_the_budget) {
+    static struct model model = {16, .refusal = "it renders conditionally"};
+    run_for(&model, 2);
+    assert_true(model.first_frame == 0 && model.sampler.has_first_estimate);
+    assert_string_equal(unit_loads_refusal(&model.sampler.loads), model.refusal);
+    sampler_stop(&model.sampler);
+}
+
+TEST(a_stopped_sampler_keeps_no_stale_estimate_and_hurries_again) {
+    static struct model model = {16};
+    double ms[UNIT_COUNT];
+    run_for(&model, 5);
+    sampler_stop(&model.sampler);
+    assert_false(unit_loads_estimate(&model.sampler.loads, ms));
     assert_false(number_known(ms[UNIT_FRAGMENT]));
+    run_for(&model, 1);
+    assert_finds_the_loads(&model);
+    sampler_stop(&model.sampler);
 }
 
 TEST(a_suspended_sampler_says_why_and_takes_no_sample_until_it_is_stopped) {
-    static struct sampler sampler;
-    double ms[UNIT_COUNT];
-    run_for(&sampler, 16, 30);
-    sampler_suspend(&sampler);
-    assert_near(run_for(&sampler, 16, 30), 0);
-    assert_false(unit_loads_estimate(&sampler.loads, ms));
-    assert_string_equal(unit_loads_refusal(&sampler.loads), "the frame is being altered");
-    sampler_stop(&sampler);
-    assert_null(unit_loads_refusal(&sampler.loads));
-    run_for(&sampler, 16, 30);
-    assert_true(unit_loads_estimate(&sampler.loads, ms));
+    static struct model model = {16};
+    run_for(&model, 5);
+    sampler_suspend(&model.sampler);
+    model.cost_ms = 0;
+    run_for(&model, 30);
+    assert_near(model.cost_ms, 0);
+    assert_false(unit_loads_estimate(&model.sampler.loads, (double[UNIT_COUNT]){0}));
+    assert_string_equal(unit_loads_refusal(&model.sampler.loads), "the frame is being altered");
+    sampler_stop(&model.sampler);
+    assert_null(unit_loads_refusal(&model.sampler.loads));
 }

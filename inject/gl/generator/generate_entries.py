@@ -3,14 +3,23 @@
 Writes the entry points that the app calls. PYTHONPATH must have gl/generator.
 """
 
+import re
 import sys
 from pathlib import Path
 
 from c_code import c_call, c_file, c_function, c_id, c_lookup, c_wrap, draw_field
 from policy import Policy, PolicyError, Rule, match_core, read_policy, read_rules, select
-from registry import Command, Registry, read_registry
+from registry import Command, Parameter, Registry, read_registry
 
 Notes = dict[str, list[Rule]]
+
+# The commands that a legacy draw can be made of. See inject/gl/hooks/repeats.h.
+REPEATED = re.compile(
+    r"gl(Begin|End|CallList|ArrayElement|EdgeFlagv?|Eval(Mesh|Point)[12]|Material[fi]v?"
+    r"|(Rect|FogCoord)[dfis]v?"
+    r"|(Vertex|Color|SecondaryColor|Normal|TexCoord|MultiTexCoord|EvalCoord|VertexAttribI?)"
+    r"[1-4]N?u?[bdfis]v?)"
+)
 
 
 def read_notes(path: Path, registry: Registry) -> Notes:
@@ -100,6 +109,61 @@ def _entry_function(command: Command, rule: Rule, slow: Command, notes: list[Rul
     return c_function("entry_", command, [*start, *c_wrap(command, function, after)])
 
 
+def _is_repeated(command: Command) -> bool:
+    return bool(REPEATED.fullmatch(command.core_name))
+
+
+def _array_length(parameter: Parameter) -> str:
+    return parameter.length if parameter.length.isdigit() else "repeats_material_count(pname)"
+
+
+def _shape(command: Command) -> tuple[str, ...]:
+    return tuple(f"{p.type} {p.length}" for p in command.parameters)
+
+
+def _recorder_function(command: Command) -> str:
+    """It serves every command of this shape. No array has more than four elements."""
+    struct = f"struct repeated_{command.name}"
+    fields, copies = [], []
+    for parameter in command.parameters:
+        name = parameter.name
+        if parameter.is_pointer:
+            fields.append(f"{parameter.type.replace('const', '').strip(' *')} {name}[4];")
+            size = f"{_array_length(parameter)} * sizeof *{name}"
+            copies.append(f"if ({name}) {{ memcpy(own.{name}, {name}, {size}); }}")
+        else:
+            fields.append(f"{parameter.type} {name};")
+            copies.append(f"own.{name} = {name};")
+    unpacked = ", ".join(f"own->{parameter.name}" for parameter in command.parameters)
+    onward = f"repeats_add(play_{command.name}, &own, sizeof own)"
+    body = [f"{struct} own = {{0}};", *copies, c_call(command, onward, command.arguments) + ";"]
+    return "\n".join([
+        f"{struct} {{ {' '.join(fields) or 'char none;'} }};",
+        f"static void play_{command.name}(gl_function function, const void *data) {{",
+        f"    const {struct} *own = data;",
+        "    (void)own;",
+        f"    {c_call(command, 'function', unpacked)};",
+        "}",
+        c_function("record_", command, body),
+    ])
+
+
+def _recorders(registry: Registry) -> list[str]:
+    commands = list(filter(_is_repeated, registry.commands.values()))
+    by_shape = {_shape(command): command for command in commands}
+    cases = [
+        f"    case {c_id(c)}: return (gl_function)record_{by_shape[_shape(c)].name};"
+        for c in commands
+    ]
+    return [
+        *map(_recorder_function, by_shape.values()),
+        "gl_function repeats_recorder(enum gl_id id) {",
+        "    switch (id) {",
+        *cases,
+        "    default: return NULL;\n    }\n}",
+    ]
+
+
 def _exported(registry: Registry, policy: Policy) -> list[Command]:
     """Every export can collide with a name in the app, so only those that apps link to."""
     return [
@@ -118,6 +182,7 @@ def entries_source(registry: Registry, policy: Policy, notes: Notes) -> str:
         map(_draw_function, draws),
         (_legacy_draw_function(command, policy[command.name]) for command in legacy_draws),
         [c_lookup("dispatch_draw_function", "draw_", draws + legacy_draws)],
+        _recorders(registry),
         map(_slow_function, by_types.values()),
         (_entry_function(c, policy[c.name], by_types[_types(c)], notes[c.name])
          for c in registry.commands.values()),

@@ -11,6 +11,7 @@
 #include "inject/gl/damage.h"
 #include "inject/gl/error_check.h"
 #include "inject/gl/hooks/frame_end.h"
+#include "inject/gl/hooks/repeats.h"
 #include "inject/gl/sparing.h"
 #include "inject/process/quitting.h"
 #include "profiler/gl/audit/audit.h"
@@ -26,6 +27,7 @@ THREAD_LOCAL enum gl_id dispatch_slow_id;
 
 /* From glBegin to glEnd, or over a display list, under an experiment. */
 static THREAD_LOCAL struct override *legacy_override;
+static THREAD_LOCAL bool is_in_sampled_draw;
 
 static bool may_touch_pixels(enum gl_id id) {
     enum gl_class kind = gl_commands[id].kind;
@@ -48,9 +50,19 @@ void dispatch_before_unknown(const char *name) {
     }
 }
 
+/* A frame that is captured is not sampled. */
+static gl_function intercept(enum gl_id id) {
+    if (!slow_path_is_on()) {
+        return NULL;
+    }
+    gl_function recording = repeats_intercept(id);
+    gl_function capturing = capture_intercept(id);
+    return capturing ? capturing : recording;
+}
+
 gl_function dispatch_onward(enum gl_id id) {
-    gl_function capturing = slow_path_is_on() ? capture_intercept(id) : NULL;
-    return capturing ? capturing : gl_forward_function(id);
+    gl_function watching = intercept(id);
+    return watching ? watching : gl_forward_function(id);
 }
 
 bool dispatch_begin_onward(enum gl_id id) {
@@ -67,11 +79,11 @@ static gl_function find_function(enum gl_id id) {
     if (gl_commands[id].kind == GL_CLASS_UNSUPPORTED) {
         gl_hazards_note_unsupported(id);
     }
-    gl_function capturing = slow_path_is_on() ? capture_intercept(id) : NULL;
+    gl_function watching = intercept(id);
     gl_function own = dispatch_draw_function(id);
     own = own ? own : frame_end_function(id);
-    if (capturing && !own) {
-        return capturing;
+    if (watching && !own) {
+        return watching;
     }
     gl_function function = own ? own : gl_forward_function(id);
     /* A function that is missing now may come with a library that the app loads later. */
@@ -83,7 +95,7 @@ static gl_function find_function(enum gl_id id) {
 
 /* Timing alone takes no stack and no floating point, and would itself be timed as the app's. */
 void dispatch_run(void (*run)(void *call), void *call) {
-    if (slow_path_users == call_clock_users &&
+    if (slow_path_users == call_clock_users + slow_path_light_users &&
         gl_function_table_get(dispatch_table, dispatch_slow_id)) {
         run(call);
     } else {
@@ -123,13 +135,51 @@ void dispatch_leave(const struct dispatched *call) {
     }
 }
 
-/* NULL unless the frame under way is being sampled. */
-static struct sampler *sampler_at_work(void) {
+/* NULL where the draw goes to no surface that presents, and so is made for another's frame. */
+static struct sampler *own_sampler(void) {
     struct gl_surface *surface = gl_surface_current;
-    return surface && surface->base.sampler.phase != SAMPLER_IDLE &&
-                   !capture_request_is_on_this_thread()
-               ? &surface->base.sampler
-               : NULL;
+    return surface && surface->base.number ? &surface->base.sampler : NULL;
+}
+
+static bool is_sampled(void) {
+    const struct sampler *sampler = own_sampler();
+    if (sampler ? sampler_is_idle(sampler) : !sampled_frame_has_adopter()) {
+        return false;
+    }
+    const struct usage *usage = usage_current();
+    return usage && usage->draws >= usage->next_sampled_draw &&
+           !capture_request_is_on_this_thread();
+}
+
+/* Returns whether the draw may have to be repeated. */
+static bool begin_sampled_draw(const struct repeated_draw *draw) {
+    struct sampler *sampler = own_sampler();
+    return sampled_draws_begin(sampler ? &sampler->frame : NULL, draw);
+}
+
+/* These three may compile shaders, and compute in floating point. */
+static void run_sampled_draw(void *draw) {
+    struct repeated_draw repeated = sampled_draws_repeat(draw);
+    begin_sampled_draw(&repeated);
+    gl_draw_issue(draw);
+    sampled_draws_end(&repeated, NULL);
+}
+
+static void begin_sampled_legacy_draw(void *draw) {
+    if (begin_sampled_draw(NULL)) {
+        repeats_start_recording(draw);
+    }
+}
+
+static void end_sampled_legacy_draw(void *data) {
+    const struct gl_legacy_draw *legacy_draw = data;
+    struct repeated_draw draw;
+    const char *why_not;
+    bool is_recorded = repeats_stop_recording(&draw, &why_not);
+    draw.triangles = legacy_draw->triangles;
+    sampled_draws_end(is_recorded && !why_not ? &draw : NULL, why_not);
+    repeats_forget();
+    is_in_sampled_draw = false;
 }
 
 /* An experiment's own calls would be stored in the list too. */
@@ -187,19 +237,17 @@ static void run_draw(void *data) {
         experiment_mask =
             spare(experiment_mask, pixel_flow_add_draw(sparing_window(), draw, experiment_mask));
     }
-    struct sampler *sampler = sampler_at_work();
+    bool is_for_sampler = is_sampled();
     bool is_audited = is_watched && audit_is_on;
     /* Where it can be, so that a worker's draw belongs to the frame in which it was issued. */
-    bool is_counted_first = !is_audited && !sampler && !override_is_needed(experiment_mask);
+    bool is_counted_first = !is_audited && !is_for_sampler && !override_is_needed(experiment_mask);
     if (is_counted_first) {
         usage_add_draw(draw->call, size);
     }
     if (override_is_needed(experiment_mask)) {
         override_draw(experiment_mask, draw);
-    } else if (sampler) {
-        sampler_before_draw(sampler);
-        gl_draw_issue(draw);
-        sampler_after_draw(sampler, draw);
+    } else if (is_for_sampler) {
+        guest_run(run_sampled_draw, data);
     } else {
         gl_draw_issue(draw);
     }
@@ -243,9 +291,9 @@ static void before_legacy_draw(void *data) {
         override_begin_legacy_draw(legacy_override, experiment_mask, draw);
         override_count_live(legacy_override);
     }
-    struct sampler *sampler = sampler_at_work();
-    if (sampler) {
-        sampler_before_draw(sampler);
+    is_in_sampled_draw = !legacy_override && is_sampled();
+    if (is_in_sampled_draw) {
+        guest_run(begin_sampled_legacy_draw, data);
     }
     if (is_open) {
         context->legacy_draw.is_open = true;
@@ -266,18 +314,17 @@ static void after_legacy_draw(void *data) {
         free(legacy_override);
         legacy_override = NULL;
     }
-    struct sampler *sampler = sampler_at_work();
-    if (sampler && !gl_is_compiling()) {
-        sampler_after_draw(sampler, NULL);
+    if (is_in_sampled_draw) {
+        guest_run(end_sampled_legacy_draw, data);
     }
     if (slow_path_is_on()) {
         capture_end_legacy_draw(draw);
     }
 }
 
-/* Altering or sampling a draw may compile shaders, and computes in floating point. */
+/* Altering a draw may compile shaders, and computes in floating point. */
 static ALWAYS_INLINE void run_around_draw(void (*run)(void *data), const void *data, bool is_edge) {
-    if (is_edge && (override_is_needed(capture_experiments()) || sampler_at_work())) {
+    if (is_edge && override_is_needed(capture_experiments())) {
         guest_run(run, (void *)data);
     } else {
         run((void *)data);

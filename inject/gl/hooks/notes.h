@@ -9,6 +9,7 @@
 #include "gl/track.h"
 #include "inject/gl/capture_request.h"
 #include "inject/gl/error_check.h"
+#include "inject/gl/hooks/repeats.h"
 #include "inject/gl/program_binaries.h"
 #include "inject/gl/sparing.h"
 #include "profiler/gl/audit/audit.h"

@@ -35,7 +35,8 @@ static ALWAYS_INLINE bool plain_draw_is_left_alone(const struct gl_context *cont
     const struct gl_surface *surface = gl_surface_current;
     return !context->compiling.mode && !context->legacy_draw.is_open && !slow_path_is_on() &&
            !override_is_needed(capture_experiments()) &&
-           (!surface || surface->base.sampler.phase == SAMPLER_IDLE);
+           (!surface || sampler_is_idle(&surface->base.sampler) ||
+            context->usage->draws < context->usage->next_sampled_draw);
 }
 
 /* Counts it, and returns the driver's function. NULL, with nothing done, if it is not plain. */

@@ -84,6 +84,7 @@ static void plan_gpu_timing(const struct surface *surface, enum gpu_timing timin
     if (timing == GPU_TIMING_QUERIES) {
         plan->gpu_method = GPU_BY_QUERIES;
         plan->times_gpu_scopes = shows_scopes || recording_is_on();
+        plan->needs_gpu_time = meter->record.is_exact;
         return;
     }
     if (may_wait) {
@@ -130,8 +131,7 @@ void meter_plan(struct surface *surface, struct frame_plan *plan) {
         timed_surface = 0;
     }
     /* A frame that vhud captures, samples or diagnoses is not the app's own. */
-    if (!frame_capture_is_pending() && !diagnosing_is_on() &&
-        surface->sampler.phase == SAMPLER_IDLE) {
+    if (!frame_capture_is_pending() && !diagnosing_is_on() && sampler_is_idle(&surface->sampler)) {
         plan->counts_statistics = settings_want_statistics(settings);
         if (is_dashboard || recording_is_on()) {
             plan_timing(surface, is_dashboard, plan);
@@ -183,6 +183,13 @@ struct report_request meter_request_report(struct surface *surface) {
     };
 }
 
+/* Busy times are shown for as long as the graphs repeat them. */
+static bool replaces_scopes(const struct gpu_scopes *next, const struct gpu_scopes *shown) {
+    const int64_t max_age_ns = 5 * NS_PER_SECOND;
+    return next->count > 0 && (!next->is_upper_bound || shown->is_upper_bound || !shown->count ||
+                               next->began_ns - shown->began_ns > max_age_ns);
+}
+
 static void collect_gpu_results(struct surface *surface, struct sample *sample) {
     const struct frame_report *report = &surface->report;
     for (size_t i = 0; i < report->statistics_count; i++) {
@@ -191,8 +198,7 @@ static void collect_gpu_results(struct surface *surface, struct sample *sample) 
         }
     }
     for (size_t i = 0; i < report->gpu_time_count; i++) {
-        sample_set(sample, COUNTER_GPU_MS, report->gpu_times[i]->frame_ms);
-        if (report->gpu_times[i]->count > 0) {
+        if (replaces_scopes(report->gpu_times[i], &surface->meter->scopes)) {
             surface->meter->scopes = *report->gpu_times[i];
         }
     }
@@ -242,9 +248,25 @@ static struct recent_frame find_recent(uint64_t serial) {
     return recent.serial == serial ? recent : (struct recent_frame){0};
 }
 
-/* UNKNOWN if either is. */
-static double idle_ms(double frame_ms, double gpu_ms) {
-    return frame_ms < gpu_ms ? 0 : frame_ms - gpu_ms;
+/*
+ * The GPU's busy time, or UNKNOWN. A frame that waits in a queue can take the GPU a little longer
+ * than it took the CPU, but one far longer does not belong with `frame_ms`.
+ */
+static double busy_within(const struct gpu_scopes *scopes, double frame_ms) {
+    const double max_excess = 1.25;
+    if (scopes->is_upper_bound || scopes->frame_ms > max_excess * frame_ms) {
+        return UNKNOWN;
+    }
+    return frame_ms < scopes->frame_ms ? frame_ms : scopes->frame_ms;
+}
+
+static void publish_gpu_time(struct surface *surface, struct sample *sample, double paced_ms) {
+    double frame_ms = number_known(paced_ms) ? paced_ms : history_frame_ms(&surface->history);
+    for (size_t i = 0; i < surface->report.gpu_time_count; i++) {
+        double gpu_ms = busy_within(surface->report.gpu_times[i], frame_ms);
+        sample_set(sample, COUNTER_GPU_MS, gpu_ms);
+        sample_set(sample, COUNTER_GPU_IDLE_MS, frame_ms - gpu_ms);
+    }
 }
 
 /* A result whose frame is too old to be found gets the number 0. Returns how many there are. */
@@ -253,8 +275,9 @@ static size_t number_late_results(const struct frame_report *report, struct late
     for (size_t i = 0; i < report->gpu_time_count; i++) {
         const struct gpu_scopes *scopes = report->gpu_times[i];
         struct recent_frame recent = find_recent(scopes->serial);
+        double gpu_ms = busy_within(scopes, recent.frame_ms);
         late[count++] =
-            (struct late_result){recent.number, scopes, idle_ms(recent.frame_ms, scopes->frame_ms)};
+            (struct late_result){recent.number, scopes, gpu_ms, recent.frame_ms - gpu_ms};
     }
     for (size_t i = 0; i < report->statistics_count; i++) {
         late[count++] = (struct late_result){find_recent(report->statistics[i].serial).number,
@@ -310,10 +333,7 @@ void meter_publish(struct surface *surface, uint64_t frame, const struct frame_d
     double paced_ms = lows_paced_ms(time->frame_ms, time->busy_ms);
     recent_frames[meter->serial % RECENT_FRAMES] =
         (struct recent_frame){meter->serial, frame, paced_ms};
-    if (sample_has_own(sample, COUNTER_GPU_MS)) {
-        double frame_ms = number_known(paced_ms) ? paced_ms : history_frame_ms(&surface->history);
-        sample_set(sample, COUNTER_GPU_IDLE_MS, idle_ms(frame_ms, sample->values[COUNTER_GPU_MS]));
-    }
+    publish_gpu_time(surface, sample, paced_ms);
     if (meter->is_timed) {
         schedule_timing(surface, time);
     }

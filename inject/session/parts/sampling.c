@@ -5,10 +5,17 @@
 #include "inject/session/parts/diagnosing.h"
 #include "inject/session/parts/frame_capture.h"
 #include "inject/session/parts/hud_state.h"
+#include "inject/session/parts/process.h"
 
 static bool draws_are_altered(const struct surface *surface) {
     return diagnosing_is_on() || experiments_alter_draws(experiment_mask_effective()) ||
            surface->api->count_shader_edits() > 0;
+}
+
+/* An app that draws only now and then has no frame rate. */
+static double usual_frame_ms(const struct surface *surface, double otherwise_ms) {
+    double ms = history_frame_ms(&surface->history);
+    return number_known(ms) ? ms : otherwise_ms;
 }
 
 void sampling_plan(struct surface *surface, struct frame_plan *plan) {
@@ -22,18 +29,25 @@ void sampling_plan(struct surface *surface, struct frame_plan *plan) {
     } else if (frame_capture_is_pending()) {
         sampler_put_off(sampler);
     }
+    plan->stamps_draw_spans = sampler_wants_stamps(sampler);
+    plan->timer = process_settings()->timer;
+    plan->usual_frame_ms = usual_frame_ms(surface, 0);
 }
 
 void sampling_publish(struct surface *surface, struct frame_duration time) {
-    if (surface->sampler.phase == SAMPLER_IDLE && !view_shows_unit_loads(hud_state_view())) {
+    struct sampler *sampler = &surface->sampler;
+    if (sampler_is_idle(sampler) && !view_shows_unit_loads(hud_state_view())) {
         return;
     }
     struct sample *sample = history_newest(&surface->history);
-    struct sampler_frame frame = {time.frame_ms + time.disturbed_ms,
-                                  history_frame_ms(&surface->history),
-                                  surface->report.tally.counts[TALLY_DRAWS]};
-    if (number_known(frame.usual_ms)) {
-        sample->values[COUNTER_SAMPLING_MS] = sampler_end_frame(&surface->sampler, frame);
-        unit_loads_estimate(&surface->sampler.loads, &sample->values[COUNTER_VERTEX_MS]);
+    if (number_known(time.frame_ms)) {
+        struct sampler_frame frame = {time.frame_ms + time.disturbed_ms, time.own_ms,
+                                      usual_frame_ms(surface, time.busy_ms),
+                                      surface->report.tally.counts[TALLY_DRAWS]};
+        sample->values[COUNTER_SAMPLING_MS] =
+            sampler_end_frame(sampler, frame, process_settings()->timer);
+    } else {
+        sampler_put_off(sampler);
     }
+    unit_loads_estimate(&sampler->loads, &sample->values[COUNTER_VERTEX_MS]);
 }

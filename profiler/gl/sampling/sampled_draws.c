@@ -1,109 +1,204 @@
 #include "profiler/gl/sampling/sampled_draws.h"
 
+#include "base/guest.h"
 #include "base/number.h"
+#include "base/own_time.h"
 #include "base/real_time.h"
 #include "gl/context.h"
 #include "gl/hazards.h"
 #include "profiler/gl/sampling/probe.h"
-#include "profiler/gl/timing/timer.h"
+#include "profiler/gl/timing/calibration.h"
+#include "profiler/gl/usage/usage.h"
 
-static const char *find_refusal(void) {
-    return gl_hazard_reason(
+#include <stdlib.h>
+
+/* One context's. */
+struct sampled_draws {
+    struct draw_task task;   /* of the last draw that was watched */
+    uint64_t unwatched_from; /* by the context's count of its draws */
+    int64_t began_ns;
+    bool is_own; /* its surface is the one that is sampled */
+    bool has_open_span;
+    struct late_probes late;
+};
+
+static void issue(const void *draw) {
+    gl_draw_issue(draw);
+}
+
+static void issue_start(const void *draw) {
+    gl_draw_issue_start(draw);
+}
+
+struct repeated_draw sampled_draws_repeat(const struct gl_draw *draw) {
+    return (struct repeated_draw){issue, issue_start, draw, gl_draw_triangles(draw)};
+}
+
+/* A refusal ends the frame's sampling. */
+static bool is_refused(struct draw_task *task) {
+    const char *refusal = gl_hazard_reason(
         gl_hazards(GL_HAZARDS_OF_CALLS | GL_HAZARD_SUBROUTINES | GL_HAZARDS_OF_WAITING));
-}
-
-/* Returns how long that took. A refusal ends the frame's sampling. */
-static double wait_for_gpu(struct sampler *sampler) {
-    struct unit_loads *loads = &sampler->loads;
-    loads->refusal = loads->refusal ? loads->refusal : find_refusal();
-    if (loads->refusal) {
-        return 0;
+    if (refusal) {
+        sampled_frame_refuse(task, refusal);
+        task->phase = SAMPLER_IDLE;
     }
-    double ms = timer_wait_for_gpu();
-    sampler->waits_ms += ms;
-    return ms;
+    return refusal != NULL;
 }
 
-static unsigned strata_due(const struct sampler *sampler) {
-    /* Compiling a shader may have used up the budget. */
-    return sampler->own_ms < sampler->budget_ms
-               ? sampler_strata_of(sampler, sampler->draws) & sampler->picked
-               : 0;
+/* Returns how long that took. */
+static double wait_for_gpu(struct draw_task *task) {
+    return is_refused(task) ? 0 : timer_wait_for_gpu(DISTURBED_BY_SAMPLING);
 }
 
-static bool starts_span(const struct sampler *sampler) {
-    return sampler->draws == (sampler->span ? sampler->spans.ends[sampler->span - 1] : 0);
-}
-
-void sampler_before_draw(struct sampler *sampler) {
-    if (sampler->phase == SAMPLER_TIMING_SPANS ? starts_span(sampler) : strata_due(sampler) != 0) {
-        wait_for_gpu(sampler);
-    }
-    sampler->began_ns = real_time_ns();
-}
-
-static void end_span(struct sampler *sampler) {
-    sampler->spans.ms[sampler->span] += wait_for_gpu(sampler);
-    sampler->spans.ends[sampler->span++] = sampler->draws;
-    sampler->own_ms += sampler->floor_ms;
-}
-
-/* The time between the draws is the app's. The last span takes any draws beyond the plan. */
-static void add_to_span(struct sampler *sampler, double call_ms) {
-    struct draw_spans *spans = &sampler->spans;
-    spans->ms[sampler->span] += call_ms;
-    sampler->draws++;
-    if (sampler->draws == spans->ends[sampler->span] && sampler->span + 1 < spans->count) {
-        end_span(sampler);
+static void close_span(struct sampled_draws *draws) {
+    if (draws->has_open_span) {
+        draws->has_open_span = false;
+        sampled_frame_add_to_span(&draws->task, wait_for_gpu(&draws->task));
     }
 }
 
-static void probe_draw(struct sampler *sampler, const struct gl_draw *draw, double call_ms,
-                       unsigned strata) {
-    const double max_overhead_ms = 10; /* more is a shader being compiled, which happens once */
-    struct probe probe = {draw, call_ms + wait_for_gpu(sampler),
-                          sampler->picks[__builtin_ctz(strata)].ms};
-    if (sampler->loads.refusal) {
-        return;
+static void count_unwatched(struct usage *usage, const struct sampled_draws *draws) {
+    if (usage->next_sampled_draw > 0 && usage->draws > draws->unwatched_from) {
+        sampled_frame_skip(&draws->task, (size_t)(usage->draws - draws->unwatched_from));
     }
-    int64_t began_ns = real_time_ns();
-    const char *refusal = draw ? probe_run(&probe) : "it draws with glBegin or display lists";
-    double took_ms = ns_to_ms(real_time_ns() - began_ns);
-    sampler->own_ms += took_ms;
-    if (!refusal) {
-        sampler->floor_ms = probe.floor_ms;
-        sampler->probe_overhead_ms = MIN_OF(took_ms - probe.drawing_ms, max_overhead_ms);
+    usage->next_sampled_draw = 0;
+}
+
+static void take_task(struct usage *usage, struct sampled_draws *draws, struct sampled_frame *own) {
+    uint64_t last_frame = draws->task.ticket.frame;
+    count_unwatched(usage, draws);
+    draws->task = sampled_frame_next_draw(own, gl_current->number,
+                                          own && gpu_clock_times_spans(&usage->gpu_clock));
+    draws->is_own = own != NULL;
+    draws->has_open_span &= draws->task.ticket.frame == last_frame;
+    if (own && draws->task.unwatched > 0) {
+        draws->unwatched_from = usage->draws + 1;
+        usage->next_sampled_draw = draws->unwatched_from + draws->task.unwatched;
     }
-    for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
-        if (strata >> stratum & 1) {
-            sampler->loads.strata[stratum].refusal = refusal;
-            sampler->loads.strata[stratum].is_visited = true;
+}
+
+/* NULL if the probe is to wait for the GPU instead. */
+static const struct timer_calibration *find_calibration(enum timer_kind setting) {
+    struct usage *usage = gl_current->usage;
+    struct timer_facts *facts = &usage->timer_facts;
+    bool can_stamp = !usage->gpu_clock.ring.has_yielded &&
+                     !gl_hazards(GL_HAZARDS_OF_CALLS | GL_HAZARD_QUERY_BUFFER) &&
+                     calibration_ensure(facts, setting, 0, 0) == STAMPS_ANYWHERE;
+    return can_stamp && facts->calibration.kind == TIMER_QUERY ? &facts->calibration : NULL;
+}
+
+static void probe(struct sampled_draws *draws, const struct repeated_draw *draw,
+                  struct probe_order order) {
+    struct own_span span = own_time_begin(DISTURBED_BY_SAMPLING);
+    probe_run(&(struct probe){draw, order, find_calibration(draws->task.timer_setting),
+                              &draws->late, draws->is_own});
+    own_time_end(span);
+}
+
+static bool opens_apps_timer(const struct usage *usage) {
+    return usage->first_timed_draw == usage->draws + 1 &&
+           gl_hazards(GL_HAZARDS_OF_REPEATING) == GL_HAZARD_TIMING_QUERY;
+}
+
+/*
+ * The app's timer query would count a probe. But one that has had nothing to time so far can begin
+ * again after the probe, which then has to come before the draw.
+ */
+static void probe_ahead(struct sampled_draws *draws, const struct repeated_draw *draw) {
+    struct probe_order order = sampled_frame_weigh(&draws->task, UNKNOWN);
+    if (order.strata) {
+        GLint query = 0;
+        GL_BY_FEATURE(TIMER, GetQueryiv)(GL_TIME_ELAPSED, GL_CURRENT_QUERY, &query);
+        GL_BY_FEATURE(TIMER, EndQuery)(GL_TIME_ELAPSED);
+        if (!draws->task.is_stamped) {
+            wait_for_gpu(&draws->task);
         }
-        if ((strata >> stratum & 1) && !refusal) {
-            unit_loads_add_probe(&sampler->loads, stratum, probe.units, probe.expected_ms);
-        }
+        probe(draws, draw, order);
+        GL_BY_FEATURE(TIMER, BeginQuery)(GL_TIME_ELAPSED, (GLuint)query);
+    }
+    draws->task.phase = SAMPLER_IDLE;
+}
+
+bool sampled_draws_begin(struct sampled_frame *own, const struct repeated_draw *draw) {
+    struct usage *usage = usage_current();
+    if (usage && !gl_current->sampled_draws) {
+        gl_current->sampled_draws = calloc(1, sizeof *gl_current->sampled_draws);
+    }
+    struct sampled_draws *draws = usage ? gl_current->sampled_draws : NULL;
+    if (!draws) {
+        return false;
+    }
+    struct draw_task *task = &draws->task;
+    take_task(usage, draws, own);
+    if (task->phase == SAMPLER_PROBING && draw && opens_apps_timer(usage)) {
+        probe_ahead(draws, draw);
+    }
+    if (task->phase == SAMPLER_IDLE) {
+        return false;
+    }
+    if (!task->is_stamped && !draws->has_open_span) {
+        wait_for_gpu(task);
+    } else if (task->phase == SAMPLER_TIMING_SPANS && task->draw == 0 && !is_refused(task)) {
+        gpu_clock_add_span_edge(&usage->gpu_clock, task);
+    }
+    draws->began_ns = real_time_ns();
+    return task->phase == SAMPLER_PROBING;
+}
+
+/* The time between the draws is the app's. */
+static void add_to_span(struct sampled_draws *draws, double call_ms) {
+    if (!draws->task.is_stamped) {
+        sampled_frame_add_to_span(&draws->task, call_ms);
+        draws->has_open_span = true;
+    }
+    if (draws->task.ends_span && draws->task.is_stamped) {
+        gpu_clock_add_span_edge(&gl_current->usage->gpu_clock, &draws->task);
+    } else if (draws->task.ends_span) {
+        close_span(draws);
     }
 }
 
-void sampler_after_draw(struct sampler *sampler, const struct gl_draw *draw) {
-    double call_ms = ns_to_ms(real_time_ns() - sampler->began_ns);
-    if (sampler->phase == SAMPLER_TIMING_SPANS) {
-        add_to_span(sampler, call_ms);
-        return;
+static void probe_if_picked(struct sampled_draws *draws, const struct repeated_draw *draw,
+                            const char *why_not, double call_ms) {
+    struct draw_task *task = &draws->task;
+    double ms = task->is_stamped ? UNKNOWN : call_ms + wait_for_gpu(task);
+    struct probe_order order = sampled_frame_weigh(task, ms);
+    if (order.strata && task->phase != SAMPLER_IDLE && draw) {
+        probe(draws, draw, order);
+    } else if (order.strata && task->phase != SAMPLER_IDLE) {
+        sampled_frame_add_result(&(struct probe_result){order, why_not});
     }
-    unsigned strata = strata_due(sampler);
-    if (strata) {
-        probe_draw(sampler, draw, call_ms, strata);
-    }
-    sampler->draws++;
 }
 
-void sampler_before_present(struct sampler *sampler) {
-    if (sampler->phase != SAMPLER_TIMING_SPANS) {
+void sampled_draws_end(const struct repeated_draw *draw, const char *why_not) {
+    struct sampled_draws *draws = gl_current ? gl_current->sampled_draws : NULL;
+    if (!draws || draws->task.phase == SAMPLER_IDLE) {
         return;
     }
-    if (!starts_span(sampler)) {
-        end_span(sampler);
+    double call_ms = ns_to_ms(real_time_ns() - draws->began_ns);
+    if (draws->task.phase == SAMPLER_TIMING_SPANS) {
+        add_to_span(draws, call_ms);
+    } else {
+        probe_if_picked(draws, draw, why_not, call_ms);
     }
-    sampler->spans.count = sampler->span;
+    draws->task.phase = SAMPLER_IDLE;
+}
+
+static void pause_draws(void *draws) {
+    count_unwatched(gl_current->usage, draws);
+    close_span(draws);
+}
+
+void sampled_draws_pause(void) {
+    struct sampled_draws *draws = gl_current ? gl_current->sampled_draws : NULL;
+    if (draws && (draws->has_open_span || gl_current->usage->next_sampled_draw > 0)) {
+        guest_run(pause_draws, draws);
+    }
+}
+
+/* Once the app has taken the name of one of vhud's queries, they are all gone. */
+void sampled_draws_collect(void) {
+    if (gl_current->sampled_draws && !gl_current->usage->gpu_clock.ring.has_yielded) {
+        probe_take_ready(&gl_current->sampled_draws->late);
+    }
 }

@@ -1,14 +1,23 @@
-/*
- * The app's draws in a sampled frame. They are always timed by waiting for the GPU, because a
- * probe needs each time at once.
- */
+/* The app's draws in a sampled frame, in any context. */
 #pragma once
 
 #include "gl/draw.h"
-#include "profiler/live/sampler.h"
+#include "profiler/gl/sampling/repeated_draw.h"
+#include "profiler/live/sampled_frame.h"
 
-/* Around a draw of a sampled frame. `draw` is NULL for glBegin and for a display list. */
-void sampler_before_draw(struct sampler *sampler);
-void sampler_after_draw(struct sampler *sampler, const struct gl_draw *draw);
+struct repeated_draw sampled_draws_repeat(const struct gl_draw *draw);
 
-void sampler_before_present(struct sampler *sampler);
+/*
+ * Before a draw of a sampled frame. `own` is NULL unless the current surface is that frame's, and
+ * `draw` is NULL if it is not known yet. Returns whether sampled_draws_end may have to repeat it.
+ */
+bool sampled_draws_begin(struct sampled_frame *own, const struct repeated_draw *draw);
+
+/* `draw` is NULL if it cannot be repeated. `why_not` then follows "because". */
+void sampled_draws_end(const struct repeated_draw *draw, const char *why_not);
+
+/* Before the current context presents, or is left. */
+void sampled_draws_pause(void);
+
+/* At a present: hands over the probes that the GPU has done since. */
+void sampled_draws_collect(void);

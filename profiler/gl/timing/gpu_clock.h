@@ -1,8 +1,13 @@
-/* Timing the running app's frames on the GPU, from the first rendering call to the present. */
+/*
+ * Timing the running app's frames on the GPU, from the first rendering call to the present: the
+ * whole frame, its scopes, and the sampler's spans of draws.
+ */
 #pragma once
 
 #include "profiler/gl/timing/query_ring.h"
 #include "profiler/gl/timing/timer.h"
+#include "profiler/live/head_start.h"
+#include "profiler/live/sampled_frame.h"
 
 /* In place of a framebuffer, for a compute dispatch. */
 #define GPU_CLOCK_NO_TARGET UINT32_MAX
@@ -10,6 +15,12 @@
 struct gpu_plan {
     enum gpu_method method;
     bool wants_scopes;
+    /* These are for GPU_BY_QUERIES. */
+    bool wants_spans; /* in place of the frame's time, to which their timestamps would add */
+    bool needs_time;  /* it gets a head start even if none is due */
+    bool is_between_passes;
+    double filler_draw_ms; /* 0 if there can be no head start */
+    double frame_ms;       /* the usual time from one present to the next */
 };
 
 /* One context's. A zeroed clock is idle. */
@@ -21,10 +32,20 @@ struct gpu_clock {
     GLuint target;
     int depth;
     size_t open[GPU_MAX_DEPTH]; /* scopes; GPU_MAX_SCOPES for one that was left out */
+    int64_t began_ns;
+    bool has_ended; /* at a wait of the app's, unless it renders again */
+    size_t early_ends;
+    struct head_start head_start;
     struct query_ring ring;
     struct gpu_frame {
         struct gpu_scopes scopes;
         size_t scope_stamps[GPU_MAX_SCOPES][2];
+        struct issued_frame issued;
+        size_t end_stamp;
+        bool is_whole;
+        struct draw_task spans_task;
+        size_t span_edges;
+        uint16_t edge_stamps[MAX_DRAW_SPANS];
         struct timer timer;
         double stamps_ms[QUERY_RING_MAX_QUERIES];
     } frames[GPU_FRAMES_IN_FLIGHT];
@@ -40,7 +61,22 @@ void gpu_clock_render_to(struct gpu_clock *clock, GLuint framebuffer);
 void gpu_clock_push_group(struct gpu_clock *clock, const char *name, GLsizei length);
 void gpu_clock_pop_group(struct gpu_clock *clock);
 
-/* The frame is kept only if it `is_whole`, which means that this context made all its draws. */
+static inline bool gpu_clock_times_spans(const struct gpu_clock *clock) {
+    return clock->is_running && clock->plan.wants_spans;
+}
+
+/* Before a lane's first draw, and after each span but the last. The times go to the task's frame.
+ */
+void gpu_clock_add_span_edge(struct gpu_clock *clock, const struct draw_task *task);
+
+/*
+ * Before the app waits for all of its work, after which the GPU is idle. Returns whether the next
+ * gpu_clock_render_to must not be left out.
+ */
+bool gpu_clock_before_wait(struct gpu_clock *clock);
+
+/* The frame's time is kept only if it `is_whole`, which means that this context made all its draws.
+ */
 void gpu_clock_end_frame(struct gpu_clock *clock, bool is_whole, uint64_t serial);
 
 /* The next frame that has become ready, or NULL. It is valid until another frame is planned. */

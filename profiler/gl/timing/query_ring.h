@@ -8,7 +8,7 @@
 #include "profiler/scopes.h"
 
 enum {
-    QUERY_RING_MAX_QUERIES = 2 * GPU_MAX_SCOPES + 2, /* of one frame */
+    QUERY_RING_MAX_QUERIES = 272, /* of one frame */
 };
 
 /* A zeroed ring is empty. Each frame has a slot, by which its owner can index data of its own. */

@@ -55,7 +55,7 @@ double span_timer_stop(struct span_timer *spans) {
     assert(timer->count % 2 == 1);
     timer_stamp(timer);
     if (timer->kind == TIMER_QUERY) {
-        timer_wait_for_gpu();
+        gl_Finish();
     }
     timer_read(timer);
     double between_ms = 0;

@@ -10,8 +10,8 @@
 
 #include <assert.h>
 
-double timer_wait_for_gpu(void) {
-    struct own_span span = own_time_begin_wait(DISTURBED_BY_TIMING);
+double timer_wait_for_gpu(enum disturbance disturbance) {
+    struct own_span span = own_time_begin_wait(disturbance);
     int64_t began_ns = real_time_ns();
     gl_Finish();
     double ms = ns_to_ms(real_time_ns() - began_ns);
@@ -27,7 +27,7 @@ static double stamp_by_waiting(struct timer *timer) {
     if (gl_hazards(GL_HAZARDS_OF_WAITING)) {
         return UNKNOWN;
     }
-    timer->waits_ms += timer_wait_for_gpu();
+    timer->waits_ms += timer_wait_for_gpu(DISTURBED_BY_TIMING);
     return timer->waits_ms + call_clock_rendering_ms();
 }
 

@@ -1,11 +1,12 @@
 /* The GPU timer: a series of timestamps in the current context, taken by query or by waiting. */
 #pragma once
 
+#include "base/own_time.h"
 #include "gl/driver.h"
 #include "profiler/gpu_timer.h"
 
 /* Waits until the GPU has done all the work so far, and returns how long that took in ms. */
-double timer_wait_for_gpu(void);
+double timer_wait_for_gpu(enum disturbance disturbance);
 
 /* The arrays are the caller's, and have room for every timestamp. The rest starts zeroed. */
 struct timer {

@@ -61,6 +61,7 @@ void usage_before_action(enum gl_id call) {
         bool is_dispatch = call == GL_ID_DispatchCompute || call == GL_ID_DispatchComputeIndirect;
         begin_rendering(usage, is_dispatch ? GPU_CLOCK_NO_TARGET : usage_draw_framebuffer());
         usage->is_same_target = false;
+        usage->first_timed_draw = 0;
     }
 }
 

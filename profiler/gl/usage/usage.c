@@ -52,6 +52,7 @@ void usage_end_frame(struct findings *findings) {
     if (usage) {
         collect_findings(usage, findings);
         usage->draws = 0;
+        usage->first_timed_draw = 0;
         usage->target_count = 0;
         usage->drawn_last = NULL;
         usage->is_same_target = false;

@@ -81,6 +81,8 @@ struct usage {
 
     /* Since this context last presented */
     uint64_t draws;
+    uint64_t next_sampled_draw; /* the draws before it stay plain, even in a sampled frame */
+    uint64_t first_timed_draw;  /* from 1, of the app's last GL_TIME_ELAPSED; 0 after other work */
     struct finding findings[FINDING_COUNT];
     size_t target_count;
     struct usage_target {
@@ -204,6 +206,7 @@ void usage_note_write(enum gl_id call, enum gl_object_kind kind, GLuint name);
 void usage_note_new_storage(enum gl_object_kind kind, GLuint name);
 
 /* In waits.c. A stall is a wait that the app could do without. */
+void usage_before_finish(void); /* a wait for all of the context's work */
 void usage_begin_wait(void);
 void usage_end_wait(enum gl_id call, bool is_stall);
 void usage_excuse_wait(void); /* a glFinish that ends the frame is no stall */

@@ -8,6 +8,13 @@ static THREAD_LOCAL struct {
     enum frame_part before;
 } wait;
 
+void usage_before_finish(void) {
+    struct usage *usage = usage_of_state();
+    if (usage && gpu_clock_before_wait(&usage->gpu_clock)) {
+        usage->is_same_target = false;
+    }
+}
+
 void usage_begin_wait(void) {
     wait.is_open = time_account_part() == PART_APP || time_account_part() == PART_HUD;
     wait.ends_frame = false;
@@ -52,6 +59,9 @@ void usage_begin_query(GLenum target, GLuint name) {
     struct usage *usage = usage_current();
     if (usage) {
         usage->fresh_queries[name % USAGE_FRESH_QUERIES] = name;
+    }
+    if (usage && target == GL_TIME_ELAPSED) {
+        usage->first_timed_draw = usage->draws + 1;
     }
 }
 

@@ -93,7 +93,7 @@ void glDrawArrays(GLenum mode, GLint first, GLsizei count) {
     is_in_pass = true;
     if (mode == GL_TRIANGLE_STRIP) {
         issue();
-        give_to_gpu(STRIP_NS);
+        give_to_gpu(REAL(glIsEnabled)(GL_SCISSOR_TEST) ? 0 : STRIP_NS);
         unstamped_ns += has_stamp_in_pass ? STRIP_NS : 0;
     } else if (is_test_draw()) {
         make_test_draw(count);

@@ -1,5 +1,5 @@
 /*
- * Stands for a GPU with honest timestamps: each is 2 ms after the last, or TEST_STEP_MS, and is
+ * Stands for a GPU with steady timestamps: each is 2 us after the last, or TEST_STEP_US, and is
  * ready a frame late.
  */
 #include "base/array.h"
@@ -20,8 +20,8 @@ static struct {
 void glQueryCounter(GLuint name, GLenum target) {
     static GLuint64 now_ns;
     (void)target;
-    const char *step_ms = getenv("TEST_STEP_MS");
-    now_ns += 1000000ULL * (step_ms ? strtoull(step_ms, NULL, 10) : 2);
+    const char *step_us = getenv("TEST_STEP_US");
+    now_ns += 1000ULL * (step_us ? strtoull(step_us, NULL, 10) : 2);
     queries[name % COUNT_OF(queries)].ns = now_ns;
     queries[name % COUNT_OF(queries)].times_asked = 0;
 }

@@ -86,11 +86,11 @@ static void end_drawing(struct surface *surface) {
     note("end_drawing", false);
 }
 
-/* A frame takes the GPU as many milliseconds as its serial says. */
+/* A frame takes the GPU 10 ns for each unit of its serial, which is shorter than any frame. */
 static void report_gpu_time(const struct report_request *request, struct frame_report *report) {
     static struct gpu_scopes scopes;
     uint64_t serial = request->serial - fake.gpu_latency;
-    scopes = (struct gpu_scopes){GPU_BY_QUERIES, serial, .frame_ms = (double)serial};
+    scopes = (struct gpu_scopes){GPU_BY_QUERIES, serial, .frame_ms = (double)serial / 1e5};
     report->gpu_times[0] = &scopes;
     report->gpu_time_count =
         fake.plan.gpu_method == GPU_BY_QUERIES && request->serial > fake.gpu_latency;

@@ -1,0 +1,83 @@
+#include "profiler/gl/sampling/scratch_depth.h"
+
+#include "gl/context.h"
+#include "gl/guard.h"
+#include "gl/hazards.h"
+
+struct depth_format scratch_depth_format(void) {
+    if (!gl_has(GL_FEATURE_ES3) || gl_current->reads_another_surface ||
+        gl_hazards(GL_HAZARDS_OF_CALLS) || !gl_IsEnabled(GL_DEPTH_TEST)) {
+        return (struct depth_format){0};
+    }
+    struct gl_guard guard = gl_guard_begin();
+    struct depth_format format = {attachment_bits(GL_DEPTH_BITS), attachment_bits(GL_STENCIL_BITS)};
+    gl_guard_end(guard);
+    return format;
+}
+
+/* A blit needs the very same format. */
+static GLenum internal_format(struct depth_format format) {
+    if (format.depth_bits > 24) {
+        return format.stencil_bits ? GL_DEPTH32F_STENCIL8 : GL_DEPTH_COMPONENT32F;
+    }
+    if (format.stencil_bits) {
+        return GL_DEPTH24_STENCIL8;
+    }
+    return format.depth_bits > 16 ? GL_DEPTH_COMPONENT24 : GL_DEPTH_COMPONENT16;
+}
+
+static void attach(GLuint renderbuffer) {
+    gl_FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER,
+                               renderbuffer);
+}
+
+static bool define(struct gl_object image, struct depth_format format,
+                   const struct gl_level *size) {
+    struct gl_object app_image = gl_object_bind(image);
+    /* After a failed bind, the app's own image would be defined. */
+    bool is_bound = image.name && !gl_guard_failed();
+    if (is_bound) {
+        gl_RenderbufferStorage(GL_RENDERBUFFER, internal_format(format), size->width, size->height);
+    }
+    gl_object_bind(app_image);
+    return is_bound && !gl_guard_failed();
+}
+
+static bool copy_from(GLuint app_framebuffer, const struct gl_level *size) {
+    struct gl_object app_read = gl_object_bind(
+        (struct gl_object){GL_OBJECT_FRAMEBUFFER, app_framebuffer, GL_READ_FRAMEBUFFER});
+    gl_BlitFramebuffer(0, 0, size->width, size->height, 0, 0, size->width, size->height,
+                       GL_DEPTH_BUFFER_BIT, GL_NEAREST);
+    gl_object_bind(app_read);
+    return !gl_guard_failed();
+}
+
+/* The draw has written its own depth by now, which a strict test would fail against. */
+struct scratch_depth scratch_depth_attach(GLuint app_framebuffer, struct depth_format format,
+                                          const struct scratch *target) {
+    if (format.depth_bits <= 0) {
+        return (struct scratch_depth){0};
+    }
+    struct scratch_depth depth = {gl_own_create(GL_OBJECT_RENDERBUFFER, GL_RENDERBUFFER),
+                                  (GLenum)gl_get_integer(GL_DEPTH_FUNC)};
+    if (define(depth.image, format, &target->level)) {
+        attach(depth.image.name);
+        if (copy_from(app_framebuffer, &target->level)) {
+            gl_DepthFunc(depth.app_function == GL_LESS      ? GL_LEQUAL
+                         : depth.app_function == GL_GREATER ? GL_GEQUAL
+                                                            : depth.app_function);
+            return depth;
+        }
+    }
+    scratch_depth_detach(&depth);
+    gl_guard_failed();
+    return (struct scratch_depth){0};
+}
+
+void scratch_depth_detach(const struct scratch_depth *depth) {
+    if (depth->image.name) {
+        gl_DepthFunc(depth->app_function);
+        attach(0);
+        gl_own_delete(depth->image);
+    }
+}

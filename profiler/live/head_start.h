@@ -1,0 +1,43 @@
+/*
+ * When a running app's frame gets a head start, and how long.
+ *
+ * A GPU that runs out of commands waits for the CPU, and timestamps count that wait as work. So a
+ * frame's timestamps give its busy time only if the GPU began the frame after the CPU had issued
+ * all of it. Where that does not happen by itself, filler draws hold the GPU back now and then.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* One context's. It starts zeroed. */
+struct head_start {
+    double issue_ms; /* how long the CPU has lately taken to issue a frame */
+    double busy_ms;  /* the GPU's last busy time */
+    double extra;    /* a share of `issue_ms`, which grows when a head start runs out */
+    int64_t due_ns;
+};
+
+/* Whether it is time to find the GPU's busy time again. */
+bool head_start_is_due(const struct head_start *head_start, int64_t now_ns);
+
+/* 0 if it is not known yet, or would make a frame of `frame_ms` visibly late. */
+double head_start_ms(const struct head_start *head_start, double frame_ms);
+
+struct issued_frame {
+    double issue_ms;
+    double head_start_ms; /* 0 for none */
+    double own_ms;        /* the CPU's time to queue the filler draws */
+    bool was_checked;     /* the GPU was asked whether it had begun the frame */
+    bool was_ahead;       /* it had not */
+};
+
+void head_start_note_frame(struct head_start *head_start, struct issued_frame frame,
+                           int64_t now_ns);
+
+/*
+ * Once the frame's timestamps have been read, `gpu_ms` apart. Returns whether that is the GPU's
+ * busy time. If not, it is an upper bound.
+ */
+bool head_start_note_time(struct head_start *head_start, struct issued_frame frame, double gpu_ms,
+                          int64_t now_ns);

@@ -1,0 +1,47 @@
+/* When a running app's frame gets a head start, and which times count as the GPU's busy time. */
+#include "profiler/live/head_start.h"
+#include "base/real_time.h"
+#include "tests/unit/unit.h"
+
+static struct head_start after_a_frame(double issue_ms, double gpu_ms) {
+    struct head_start head_start = {0};
+    struct issued_frame frame = {issue_ms, .was_checked = true};
+    head_start_note_frame(&head_start, frame, 0);
+    head_start_note_time(&head_start, frame, gpu_ms, 0);
+    return head_start;
+}
+
+TEST(timestamps_give_the_busy_time_only_if_the_gpu_cannot_have_waited) {
+    struct head_start head_start = {0};
+    assert_false(head_start_note_time(&head_start, (struct issued_frame){0.7}, 0.72, 0));
+    assert_true(head_start_is_due(&head_start, 0));
+    assert_true(head_start_note_time(&head_start, (struct issued_frame){0.1}, 9, 0));
+    struct issued_frame ahead = {0.7, .was_ahead = true};
+    assert_true(head_start_note_time(&head_start, ahead, 0.27, 0));
+    assert_false(head_start_is_due(&head_start, 100 * NS_PER_MS));
+}
+
+TEST(a_head_start_outlasts_the_issuing_and_grows_once_it_has_run_out) {
+    assert_near(head_start_ms(&(struct head_start){0}, 1), 0);
+    struct head_start head_start = after_a_frame(0.7, 0.72);
+    double first_ms = head_start_ms(&head_start, 1);
+    assert_true(first_ms > 0.7 && first_ms < 1.4);
+    head_start_note_frame(&head_start, (struct issued_frame){0.9, first_ms, 0.5, true}, 0);
+    assert_true(head_start_ms(&head_start, 1) > 1.2 * first_ms);
+}
+
+TEST(head_starts_keep_within_half_a_percent_of_the_run_time) {
+    struct head_start head_start = after_a_frame(4, 4);
+    head_start_note_frame(&head_start, (struct issued_frame){4, 6, 2, true, true}, 0);
+    assert_false(head_start_is_due(&head_start, 999 * NS_PER_MS));
+    assert_true(head_start_is_due(&head_start, 1001 * NS_PER_MS));
+}
+
+TEST(no_head_start_makes_a_frame_miss_its_refresh) {
+    struct head_start head_start = after_a_frame(10, 16);
+    assert_near(head_start_ms(&head_start, 16.7), 0);
+    head_start = after_a_frame(6, 7);
+    assert_true(head_start_ms(&head_start, 16.7) > 6);
+    head_start = after_a_frame(28, 29);
+    assert_true(head_start_ms(&head_start, 30) > 28);
+}
