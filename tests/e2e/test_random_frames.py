@@ -77,6 +77,12 @@ def test_each_step_is_the_frame_cut_short_and_later_frames_are_unchanged(seed):
     assert_steps_are_the_frame_cut_short(settings(seed, False), chance.randint(2, 5), chance, looks)
 
 
+@pytest.mark.parametrize("seed", heavy_after(FEW, SEEDS))
+def test_so_it_is_on_a_thread_that_does_not_present(seed):
+    env = settings(seed, False) | {"TEST_SWAPPER": "thread"}
+    assert_steps_are_the_frame_cut_short(env, 3, random.Random(seed), LOOKS, 6)
+
+
 @pytest.mark.parametrize("seed", heavy_after(FEW, SEEDS[::-1]))
 def test_frames_with_threads_maps_stores_and_caches_step_and_resume(seed):
     """The failed links refuse every fourth frame and the one after it."""

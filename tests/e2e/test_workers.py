@@ -57,6 +57,19 @@ def test_so_it_is_in_the_presenting_threads_own_context():
     assert_holds_the_workers_draw({"TEST_WORK": "borrows"}, before=30)
 
 
+@pytest.mark.parametrize(
+    "scene, api",
+    [("short_lived_objects", "es"), ("uses_direct_state", "core"), ("fixed_function", "compat")],
+)
+def test_a_scene_replays_the_same_on_a_worker(scene, api):
+    for swapper in ("scene", "thread"):
+        env = {"TEST_API": api, "TEST_SWAPPER": swapper}
+        script = f"3:freeze; inspect a.json; target {swapper}.png; resume"
+        vhud("--at", script, program(scene), env=env)
+        assert [read_json("a.json")[key] for key in ("frame", "replay")] == [3, "exact"]
+    assert Picture("thread.png") == Picture("scene.png")
+
+
 def test_an_upload_in_mid_frame_is_replayed_between_the_draws():
     assert_undisturbed(APP, "--at", f"3:{LOOK}", env={"TEST_WORK": "uploads"})
     assert [read_json("2.json")[key] for key in ("draws", "replay")] == [2, "exact"]

@@ -71,6 +71,7 @@ void capture_delete_container(struct gl_object container) {
     struct frame_binding *binding = current_capture->binding;
     const struct frame_object *entry =
         container.name ? frame_find_object(current_capture->frame, binding, container) : NULL;
+    current_capture->target_is_known &= container.kind != GL_OBJECT_FRAMEBUFFER;
     binding->first_of_context->has_deleted_container |= entry != NULL;
     if (entry) {
         capture_call(replay_delete, &entry, sizeof(struct frame_object *));

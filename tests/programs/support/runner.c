@@ -7,6 +7,7 @@
 #include <EGL/eglext.h>
 #include <dlfcn.h>
 #include <err.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -105,9 +106,45 @@ static bool poll_window(void) {
     return is_open;
 }
 
+/* It swaps a small pbuffer, from a context that shares nothing. */
+static void *swap_for_scene(void *barrier) {
+    const EGLint wanted[] = {
+        EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_ES2_BIT, EGL_RED_SIZE, 8,
+        EGL_NONE};
+    const EGLint size[] = {EGL_WIDTH, 64, EGL_HEIGHT, 64, EGL_NONE};
+    const EGLint version[] = {EGL_CONTEXT_CLIENT_VERSION, 2, EGL_NONE};
+    EGLDisplay display = window_egl_display(scene_window);
+    EGLConfig config;
+    eglChooseConfig(display, wanted, &config, 1, &(EGLint){0});
+    EGLSurface surface = eglCreatePbufferSurface(display, config, size);
+    eglMakeCurrent(display, surface, surface,
+                   eglCreateContext(display, config, EGL_NO_CONTEXT, version));
+    for (;;) {
+        eglSwapBuffers(display, surface);
+        pthread_barrier_wait(barrier);
+        pthread_barrier_wait(barrier);
+    }
+    return NULL;
+}
+
+static void swap_on_thread(void) {
+    static pthread_barrier_t barrier;
+    static bool has_thread;
+    if (has_thread) {
+        pthread_barrier_wait(&barrier);
+    } else {
+        has_thread = true;
+        pthread_barrier_init(&barrier, NULL, 2);
+        pthread_create(&(pthread_t){0}, NULL, swap_for_scene, &barrier);
+    }
+    pthread_barrier_wait(&barrier);
+}
+
 void scene_swap(void) {
     if (glx) {
         glx->swap();
+    } else if (scene_is_told("TEST_SWAPPER", "thread")) {
+        swap_on_thread();
     } else {
         window_swap(scene_window);
     }

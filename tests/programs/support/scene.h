@@ -7,6 +7,7 @@
  *   TEST_SIZE      WIDTHxHEIGHT
  *   TEST_SCALE     2 for HiDPI
  *   TEST_FRAMES    0 for no end
+ *   TEST_SWAPPER   thread: on EGL, another thread ends the frames, so the scene is its worker
  *   TEST_REST_MS   how long to sleep each frame
  */
 #pragma once
