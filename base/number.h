@@ -15,6 +15,10 @@ static inline bool number_known(double value) {
     return !__builtin_isnan(value);
 }
 
+static inline double number_or_zero(double value) {
+    return number_known(value) ? value : 0;
+}
+
 static inline int number_floor(double value) {
     int whole = (int)value;
     return whole > value ? whole - 1 : whole;

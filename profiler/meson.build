@@ -24,6 +24,7 @@ profiler_lib = static_library(
   'live/draw_spans.c',
   'live/head_start.c',
   'live/judgement.c',
+  'live/ledger.c',
   'live/likely_limit.c',
   'live/pacing.c',
   'live/run_queue.c',

@@ -8,6 +8,7 @@
 enum {
     WATCH_FRAMES = 16,
     WATCH_MS = 500,
+    QUEUE_CHECK_FRAMES = 80,
     SLOW_WATCH_FRAMES = 5,
     SLOW_WATCH_MS = 3000,
     /* The trials of an app that waits this long between frames would take minutes. */
@@ -156,7 +157,7 @@ static void watch(struct diagnosis *diagnosis, const struct watched_frame *frame
     }
     watched->frames[watched->count++] = *frame;
     /* Frames that seem quick may only be filling a queue, which would take long to empty. */
-    bool checks_queue = watched->count == WATCH_FRAMES || watched->count == 5 * WATCH_FRAMES;
+    bool checks_queue = watched->count == WATCH_FRAMES || watched->count == QUEUE_CHECK_FRAMES;
     diagnosis->may_close_watch = checks_queue || has_watched_enough(diagnosis);
     if (calls) {
         culprits_find_calls(diagnosis->verdict.culprits, calls);

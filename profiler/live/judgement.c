@@ -2,164 +2,11 @@
 
 #include "base/number.h"
 
-/* The GPU's busy time as a share of the frame's, from which on it may hold the frame up, or does.
- */
-static const double busy_gpu = 0.75;
-static const double saturated_gpu = 0.95;
-
 /* A cost that is at least this share of the leader is its peer. */
 static const double near_tie = 0.8;
 
-static double take(double *from_ms, double ms) {
-    ms = CLAMP(ms, 0, MAX_OF(*from_ms, 0));
-    *from_ms -= ms;
-    return ms;
-}
-
-/* The frame's time while it is being handed out. */
-struct ledger {
-    const struct evidence *evidence;
-    double ms[COST_COUNT];
-    double shares_ms[GPU_COST_COUNT]; /* the GPU's work that is not among those yet */
-    double gpu_ms;                    /* their sum */
-    double waited_ms;                 /* for that work */
-};
-
-static double mean(const struct ledger *ledger, enum watched what) {
-    return ledger->evidence->watch.mean[what];
-}
-
-static bool gpu_takes(const struct ledger *ledger, double share) {
-    return ledger->gpu_ms >= share * mean(ledger, WATCHED_BUSY);
-}
-
-static double known_or_zero(double ms) {
-    return number_known(ms) ? ms : 0;
-}
-
-static void find_gpu_shares(struct ledger *ledger) {
-    const struct gpu_work *gpu = &ledger->evidence->gpu;
-    double *shares = ledger->shares_ms;
-    for (enum cost cost = 0; cost < COST_COMMANDS; cost++) {
-        shares[cost] = known_or_zero(gpu->totals.parts[cost].ms);
-    }
-    shares[COST_COMMANDS] = known_or_zero(gpu->totals.parts[TOTAL_COMMANDS].ms) +
-                            known_or_zero(gpu->totals.parts[TOTAL_DRIVER].ms);
-    shares[COST_GPU] = known_or_zero(gpu->totals.parts[TOTAL_UNATTRIBUTED].ms);
-    if (gpu->includes_calls) {
-        take(&shares[COST_COMMANDS], mean(ledger, WATCHED_DRIVER) - mean(ledger, WATCHED_UPLOADS));
-        take(&shares[COST_TRANSFER], mean(ledger, WATCHED_UPLOADS));
-    }
-    for (enum cost cost = 0; cost < GPU_COST_COUNT; cost++) {
-        ledger->gpu_ms += shares[cost];
-    }
-}
-
-static void divide_time_outside_api(struct ledger *ledger) {
-    const double busy_workers = 0.85;
-    const struct caps *caps = &ledger->evidence->caps;
-    double *ms = ledger->ms;
-    double workers_ms = caps->waits_for_workers ? mean(ledger, WATCHED_WORKERS) : 0;
-    double paced_ms = take(&ms[COST_BLOCKED], caps->paced_ms);
-    paced_ms += take(&ms[COST_APP], caps->paced_ms - paced_ms);
-    /* A wait for anything that works alongside shrinks too, when the frame comes later. */
-    if (gpu_takes(ledger, saturated_gpu) && !caps->is_pace_exact) {
-        ms[COST_WAITS] += paced_ms;
-    } else if (workers_ms > busy_workers * mean(ledger, WATCHED_BUSY) && !caps->is_pace_exact) {
-        ms[COST_WORKERS] = paced_ms;
-    } else {
-        ms[COST_LIMITER] = paced_ms;
-    }
-    ms[COST_WORKERS] += take(&ms[COST_BLOCKED], workers_ms - ms[COST_WORKERS]);
-}
-
-/*
- * How much of the calls' time may be the GPU's. A software renderer shades vertices and copies
- * images inside them. Any other driver spins there only once the GPU has fallen behind.
- */
-static double find_gpu_time_in_calls(const struct ledger *ledger) {
-    const struct evidence *evidence = ledger->evidence;
-    if (evidence->gpu.includes_calls) {
-        double excess_ms = ledger->ms[COST_CALLS] - evidence->gpu.totals.parts[TOTAL_DRIVER].ms;
-        return MAX_OF(known_or_zero(excess_ms), 0);
-    }
-    double excess_ms = mean(ledger, WATCHED_DRIVER) - evidence->watch.least[WATCHED_DRIVER];
-    return gpu_takes(ledger, busy_gpu) ? excess_ms : 0;
-}
-
-/* Beside the app, the GPU's work takes longer than alone, most of all where they share the CPU. */
-static double find_explicable_ms(const struct ledger *ledger) {
-    const struct evidence *evidence = ledger->evidence;
-    if (!number_known(evidence->gpu.totals.whole.ms)) {
-        return evidence->caps.has_vsync ? 0 : ledger->ms[COST_WAITS];
-    }
-    double slowdown = evidence->gpu.includes_calls ? 1.5 : 1.15;
-    return (evidence->caps.has_vsync ? 1 : slowdown) * ledger->gpu_ms;
-}
-
-static void divide_time_in_api(struct ledger *ledger) {
-    const struct caps *caps = &ledger->evidence->caps;
-    double *ms = ledger->ms;
-    const double *shares = ledger->shares_ms;
-    double left_ms = find_explicable_ms(ledger);
-    double calls_ms = find_gpu_time_in_calls(ledger);
-    if (ledger->evidence->gpu.includes_calls && !gpu_takes(ledger, busy_gpu)) {
-        calls_ms = MIN_OF(calls_ms, shares[COST_VERTEX] + shares[COST_TRANSFER]);
-    }
-    calls_ms = take(&left_ms, calls_ms);
-    ledger->waited_ms = take(&ms[COST_CALLS], calls_ms);
-    ledger->waited_ms += take(&ms[COST_UPLOADS], calls_ms - ledger->waited_ms);
-
-    if (caps->knows_present || caps->has_vsync) {
-        ms[COST_WAITS] += take(&ms[COST_PRESENT], ms[COST_PRESENT] - caps->present_ms);
-    }
-    ledger->waited_ms += take(&ms[COST_WAITS], take(&left_ms, ms[COST_WAITS]));
-    if (!caps->knows_present) {
-        ledger->waited_ms += take(&ms[COST_PRESENT], left_ms);
-    }
-    if (ledger->evidence->gpu.includes_calls) {
-        double app_ms = mean(ledger, WATCHED_APP);
-        double app_share = app_ms > 0 ? app_ms / (app_ms + mean(ledger, WATCHED_DRIVER)) : 0;
-        double crowded_ms =
-            MIN_OF(app_share * mean(ledger, WATCHED_CROWDED), ledger->gpu_ms - ledger->waited_ms);
-        ledger->waited_ms += take(&ms[COST_APP], crowded_ms);
-    }
-    /* Some drivers wait for the display in a frame's first call. */
-    if (caps->has_vsync) {
-        ms[COST_VSYNC] = take(&ms[COST_WAITS], ms[COST_WAITS]);
-    }
-}
-
-/* Divides `ms` by the shares of the GPU's work. */
-static void spread_over_gpu(const struct ledger *ledger, double ms, double *costs_ms) {
-    for (enum cost cost = 0; cost < GPU_COST_COUNT; cost++) {
-        costs_ms[cost] = ledger->gpu_ms > 0 ? ms * ledger->shares_ms[cost] / ledger->gpu_ms
-                                            : (cost == COST_GPU) * ms;
-    }
-}
-
-static struct ledger fill_ledger(const struct evidence *evidence) {
-    const double *means = evidence->watch.mean;
-    struct ledger ledger = {
-        evidence,
-        .ms[COST_UPLOADS] = means[WATCHED_UPLOADS],
-        .ms[COST_CALLS] = means[WATCHED_DRIVER] - means[WATCHED_UPLOADS],
-        .ms[COST_PRESENT] = means[WATCHED_PRESENT],
-        .ms[COST_APP] = means[WATCHED_APP],
-        .ms[COST_BLOCKED] = means[WATCHED_BLOCKED],
-        .ms[COST_WAITS] = means[WATCHED_GPU_WAIT],
-        .ms[COST_HUD] = means[WATCHED_HUD],
-        .ms[COST_IDLE] = means[WATCHED_IDLE],
-    };
-    find_gpu_shares(&ledger);
-    divide_time_outside_api(&ledger);
-    divide_time_in_api(&ledger);
-    spread_over_gpu(&ledger, ledger.waited_ms, ledger.ms);
-    return ledger;
-}
-
 static double relative_margin(struct estimate estimate) {
-    return estimate.ms > 0 ? known_or_zero(estimate.margin_ms) / estimate.ms : 0;
+    return estimate.ms > 0 ? number_or_zero(estimate.margin_ms) / estimate.ms : 0;
 }
 
 /* A part is as uncertain, in proportion, as the measurement that it was taken from. */
@@ -185,19 +32,19 @@ static void weigh(const struct ledger *ledger, struct judgement *judgement) {
     const double noticed_wait = 0.05;
     bool is_waited_for = ledger->waited_ms >= noticed_wait * judgement->busy_ms;
     /* Under a limiter, the question is what would hold the frame up without it. */
-    bool holds_frame_up =
-        ledger->ms[COST_LIMITER] > 0 || gpu_takes(ledger, is_waited_for ? busy_gpu : saturated_gpu);
+    bool holds_frame_up = ledger->ms[COST_LIMITER] > 0 ||
+                          ledger_gpu_takes(ledger, is_waited_for ? BUSY_GPU : SATURATED_GPU);
     /* A replay that outlasts the frame has only run at a slower moment. */
     double work_ms = MIN_OF(ledger->gpu_ms, judgement->frame_ms);
     judgement->gpu_weight_ms = MAX_OF(ledger->waited_ms, holds_frame_up ? work_ms : 0);
-    spread_over_gpu(ledger, work_ms, judgement->gpu_shares_ms);
+    ledger_spread_over_gpu(ledger, work_ms, judgement->gpu_shares_ms);
     for (enum cost cost = 0; cost < COST_COUNT; cost++) {
         double ms = ledger->ms[cost];
         judgement->weights_ms[cost] = ms;
         judgement->parts[cost] =
             (struct estimate){ms, MIN_OF(find_relative_margin(ledger->evidence, cost), 1) * ms};
     }
-    spread_over_gpu(ledger, judgement->gpu_weight_ms, judgement->weights_ms);
+    ledger_spread_over_gpu(ledger, judgement->gpu_weight_ms, judgement->weights_ms);
 }
 
 static double weight_of(const struct judgement *judgement, enum limit limit) {
@@ -271,7 +118,7 @@ static enum cost find_peer(const struct ledger *ledger, const struct judgement *
     }
     /* A GPU that the CPU hides would hold the frame up as soon as the CPU were a little faster. */
     if (leader < GPU_COST_COUNT ||
-        !(gpu_takes(ledger, near_tie) || judgement->gpu_weight_ms >= near_tie * leader_ms)) {
+        !(ledger_gpu_takes(ledger, near_tie) || judgement->gpu_weight_ms >= near_tie * leader_ms)) {
         return COST_NONE;
     }
     enum cost largest = 0;
@@ -336,11 +183,11 @@ static enum doubt find_doubt(const struct ledger *ledger, const struct judgement
 }
 
 struct judgement judge(const struct evidence *evidence) {
-    struct ledger ledger = fill_ledger(evidence);
+    struct ledger ledger = ledger_fill(evidence);
     const double *ms = ledger.ms;
     struct judgement judgement = {
-        .frame_ms = mean(&ledger, WATCHED_BUSY) + ms[COST_IDLE],
-        .busy_ms = mean(&ledger, WATCHED_BUSY),
+        .frame_ms = evidence->watch.mean[WATCHED_BUSY] + ms[COST_IDLE],
+        .busy_ms = evidence->watch.mean[WATCHED_BUSY],
         .gpu_ms = number_known(evidence->gpu.totals.whole.ms) ? ledger.gpu_ms : UNKNOWN,
     };
     double cpu_ms = judgement.busy_ms - ms[COST_LIMITER] - ms[COST_VSYNC] - ms[COST_HUD];
@@ -372,7 +219,7 @@ double judgement_saving_ms(const struct judgement *judgement, enum cost cost) {
     for (enum cost each = 0; each < GPU_COST_COUNT; each++) {
         waited_ms += judgement->parts[each].ms;
     }
-    double room_ms = judgement->busy_ms - known_or_zero(judgement->gpu_ms);
+    double room_ms = judgement->busy_ms - number_or_zero(judgement->gpu_ms);
     return MIN_OF(judgement->weights_ms[cost],
                   cost < GPU_COST_COUNT ? waited_ms : MAX_OF(room_ms, 0));
 }

@@ -4,32 +4,7 @@
  */
 #pragma once
 
-#include "profiler/live/costs.h"
-#include "profiler/live/watch.h"
-
-/* What the GPU has to do in a frame, however much of that the CPU waits for. */
-struct gpu_work {
-    struct totals totals; /* all UNKNOWN if it was not measured */
-    bool includes_calls;  /* it was timed by the CPU's clock */
-    double draws;         /* of the frame that was measured; UNKNOWN for the watched ones */
-};
-
-/* What has been found out about the frame's waits. A zeroed one knows of no cap. */
-struct caps {
-    double paced_ms;    /* of the time outside the API, which a later frame does without */
-    bool is_pace_exact; /* as a timer keeps it, and a busy thread does not */
-    bool has_vsync;
-    bool misses_refresh;
-    bool waits_for_workers; /* their work comes with the frames, so a wait may be for them */
-    bool knows_present;
-    double present_ms; /* what the present takes when there is nothing to wait for */
-};
-
-struct evidence {
-    struct watch_summary watch;
-    struct gpu_work gpu;
-    struct caps caps;
-};
+#include "profiler/live/ledger.h"
 
 /* Why there is no verdict. */
 enum doubt {
