@@ -13,7 +13,8 @@ enum {
     SLOW_WATCH_MS = 3000,
     /* The trials of an app that waits this long between frames would take minutes. */
     MAX_IDLE_MS = 100,
-    MAX_REPLAYS = 4, /* each is a profile of several rounds */
+    MAX_REPLAYS = 4,       /* each is a profile of several rounds */
+    MAX_REPLAYED_MS = 500, /* their number times the frame's, which bounds the freeze */
 
     /* The trials take turns, so that a changing scene affects them all alike. */
     ROUNDS = 3,
@@ -230,7 +231,8 @@ static void pool(struct estimate *mean, size_t count, struct estimate more) {
 static bool needs_more_replays(const struct diagnosis *diagnosis) {
     struct judgement so_far = judge(&diagnosis->verdict.evidence);
     return so_far.doubt == DOUBT_UNSTEADY && so_far.leader < GPU_COST_COUNT &&
-           diagnosis->replays < MAX_REPLAYS;
+           diagnosis->replays < MAX_REPLAYS &&
+           (double)diagnosis->replays * so_far.gpu_ms < MAX_REPLAYED_MS;
 }
 
 void diagnosis_add_replay(struct diagnosis *diagnosis, const struct profile *profile,

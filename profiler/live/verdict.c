@@ -85,9 +85,9 @@ static void explain_unapplied(struct verdict *verdict) {
         ADVISE(verdict, "Diagnose again while the app keeps drawing.");
         return;
     }
-    EXPLAIN(verdict, "The GPU is the limit, but %s of its %s cannot be told apart.",
-            say_ms(measured(verdict, COST_GPU).ms).text,
-            say_ms(verdict->evidence.gpu.totals.whole.ms).text);
+    EXPLAIN(verdict, "Of the GPU's %s, %s cannot be divided among its parts.",
+            say_ms(verdict->evidence.gpu.totals.whole.ms).text,
+            say_ms(measured(verdict, COST_GPU).ms).text);
     if (refused->count > 0) {
         EXPLAIN(verdict, " The flat shader did not apply to %zu draw%s, because %s.",
                 refused->count, plural(refused->count), words->reason);
@@ -223,6 +223,11 @@ void verdict_put_in_words(struct verdict *verdict) {
     verdict->explanation[0] = '\0';
     verdict->remedy_count = 0;
     if (judgement->doubt) {
+        bool is_unit_in_doubt =
+            judgement->doubt == DOUBT_UNSTEADY || judgement->doubt == DOUBT_NOT_APPLIED;
+        if (is_unit_in_doubt && judgement->gpu_weight_ms > BUSY_GPU * judgement->busy_ms) {
+            verdict->text = "limited by an unknown part of the GPU";
+        }
         explain_doubt(verdict);
     } else {
         (is_capped ? explain_cap : explain_cost)(verdict);

@@ -327,6 +327,7 @@ TEST(a_shader_that_cannot_be_swapped_allows_a_verdict_only_where_it_cannot_matte
             DIAGNOSE({1, 1, 1, 3, [TOTAL_UNATTRIBUTED] = 12}, .refuses_capture = is_live);
         assert_limit(verdict, "unknown");
         assert_int_equal(verdict.judgement.doubt, DOUBT_NOT_APPLIED);
+        assert_says(verdict.text, "unknown part of the GPU");
         assert_says(verdict.advice, "program_binaries=recompile");
         assert_limit(DIAGNOSE({6, 4, [TOTAL_UNATTRIBUTED] = 4}, .refuses_capture = is_live),
                      "unknown");
