@@ -3,10 +3,18 @@
 #include "base/real_time.h"
 #include "cli/recording/summary.h"
 #include "cli/recording/writers.h"
+#include "profiler/counters.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    MAX_COLUMNS = RECORDING_MAX_COLUMNS + 1, /* a file's, and the stutters */
+};
+
+#define FIRST_COUNTER_AFTER_MARKS COUNTER_BUSY_MS
 
 /* A spreadsheet takes a cell that starts with =, +, - or @ for a formula, and may split at ";". */
 static void put_escaped(FILE *out, const char *text, bool is_quoted) {
@@ -60,27 +68,62 @@ static bool put_marks(FILE *out, const struct recording *recording, size_t frame
     return is_whole;
 }
 
-bool write_csv(FILE *out, const struct recording *recording) {
-    const struct column *before_surface = recording_column(recording, "triangles");
-    fputs("frame,time_s", out);
-    ARRAY_FOR_EACH (column, &recording->columns) {
-        put_text(out, column->name);
-        fputs(column == before_surface ? ",surface" : "", out);
+/* A file declares these before the system's loads, but released columns keep their positions. */
+static bool goes_after_marks(const struct column *column) {
+    for (enum counter_id id = FIRST_COUNTER_AFTER_MARKS; id < BUILTIN_COUNTER_COUNT; id++) {
+        if (strcmp(column->name, builtin_counters[id].name) == 0) {
+            return true;
+        }
     }
-    fputs(",conditions,marks\n", out);
+    return false;
+}
+
+/* The counters on one side of `conditions` and `marks`. */
+struct column_group {
+    const struct column *items[MAX_COLUMNS];
+    size_t count;
+    const struct column *before_surface;
+};
+
+static void put_names(FILE *out, const struct column_group *group) {
+    for (size_t i = 0; i < group->count; i++) {
+        put_text(out, group->items[i]->name);
+        fputs(group->items[i] == group->before_surface ? ",surface" : "", out);
+    }
+}
+
+static void put_values(FILE *out, const struct column_group *group,
+                       const struct recording *recording, size_t frame) {
+    for (size_t i = 0; i < group->count; i++) {
+        put_value(out, group->items[i], column_value(group->items[i], frame));
+        if (group->items[i] == group->before_surface) {
+            fprintf(out, ",%" PRIu64, recording->frames.items[frame].surface);
+        }
+    }
+}
+
+bool write_csv(FILE *out, const struct recording *recording) {
+    assert(recording->columns.count <= MAX_COLUMNS);
+    struct column_group before = {.before_surface = recording_column(recording, "triangles")};
+    struct column_group after = {0};
+    ARRAY_FOR_EACH (column, &recording->columns) {
+        struct column_group *group = goes_after_marks(column) ? &after : &before;
+        group->items[group->count++] = column;
+    }
+    fputs("frame,time_s", out);
+    put_names(out, &before);
+    fputs(",conditions,marks", out);
+    put_names(out, &after);
+    fputc('\n', out);
     size_t next_mark = 0;
     bool is_whole = true;
     for (size_t index = 0; index < recording->frames.count; index++) {
         const struct recorded_frame *frame = &recording->frames.items[index];
         fprintf(out, "%" PRIu64 ",%.6f", frame->number, (double)frame->end_ns / NS_PER_SECOND);
-        ARRAY_FOR_EACH (column, &recording->columns) {
-            put_value(out, column, column_value(column, index));
-            if (column == before_surface) {
-                fprintf(out, ",%" PRIu64, frame->surface);
-            }
-        }
+        put_values(out, &before, recording, index);
         put_text(out, recording_name(recording, frame->conditions));
         is_whole &= put_marks(out, recording, index, &next_mark);
+        put_values(out, &after, recording, index);
         fputc('\n', out);
     }
     return is_whole;

@@ -17,6 +17,11 @@ MANGOHUD_HEADER = (
     "fps,frametime,cpu_load,cpu_power,gpu_load,cpu_temp,gpu_temp,gpu_core_clock,gpu_mem_clock,"
     "gpu_vram_used,gpu_power,ram_used,swap_used,process_rss,cpu_mhz,elapsed"
 )
+# Those that version-1.csv does not have. A new one goes at the end.
+LATER_COLUMNS = [
+    "busy_ms", "idle_ms", "app_ms", "blocked_ms", "gpu_wait_ms", "disturbed_ms",
+    "driver_threads_ms",
+]
 
 
 @pytest.fixture
@@ -28,10 +33,22 @@ def hundred():
 
 def test_a_version_1_file_opens_whole():
     result = vhud("export", KEPT, "--format", "csv")
-    expected = list(csv.DictReader(KEPT.with_suffix(".csv").open()))
-    rows = list(csv.DictReader(result.out.splitlines()))
-    assert [{name: row[name] for name in expected[0]} for row in rows] == expected
+    assert result.out == KEPT.with_suffix(".csv").read_text()
     assert not result.err
+
+
+def test_released_columns_keep_their_positions():
+    released = KEPT.with_suffix(".csv").read_text().splitlines()[0].split(",")
+    released_log = released[:released.index("cpu_load_percent")]
+    options = ["--log", "a.csv", "--record", "a.vhud", "--at", "2:mark here", "--frames", 3]
+    vhud(*options, program("uses_the_header"))
+    logged = list(csv.DictReader(Path("a.csv").open()))
+    rows = exported("a.vhud")
+    assert list(logged[0]) == released_log + LATER_COLUMNS
+    assert list(rows[0]) == released + LATER_COLUMNS
+    assert "here" in rows[1]["marks"]
+    for name in ("surface", "draws", "frame_ms", "busy_ms"):
+        assert float(rows[2][name]) == pytest.approx(float(logged[2][name]), abs=0.002)
 
 
 def test_a_newer_version_is_refused_by_name():
