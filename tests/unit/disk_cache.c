@@ -5,7 +5,6 @@
 #include "tests/unit/unit.h"
 
 #include <fcntl.h>
-#include <ftw.h>
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,24 +17,13 @@ enum {
     MAX_BYTES = 64 * 4096
 };
 
-static char base[64];
+static const char *base;
 static struct disk_cache cache;
 
 static void open_cache(void) {
-    assert_non_null(mkdtemp(text_format(base, sizeof base, "/tmp/vhud-test-XXXXXX")));
+    base = unit_make_folder();
     setenv("XDG_CACHE_HOME", base, true);
     disk_cache_init(&cache, "test", MAX_BYTES);
-}
-
-static int remove_one(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status;
-    (void)kind;
-    (void)place;
-    return remove(path);
-}
-
-static void remove_cache(void) {
-    assert_int_equal(nftw(base, remove_one, 4, FTW_DEPTH | FTW_PHYS), 0);
 }
 
 static bool put(uint64_t key, const char *string) {
@@ -88,7 +76,6 @@ TEST(a_cache_gives_the_last_entry_of_a_key) {
     assert_string_equal(get(1), "again");
     assert_string_equal(get(2), "two");
     assert_int_equal(count_files(), 2);
-    remove_cache();
 }
 
 TEST(a_cut_changed_or_misplaced_entry_reads_as_missing) {
@@ -108,7 +95,6 @@ TEST(a_cut_changed_or_misplaced_entry_reads_as_missing) {
     assert_string_equal(get(2), "");
     assert_int_equal(mkfifo(path, 0600), 0);
     assert_string_equal(get(1), "");
-    remove_cache();
 }
 
 TEST(a_full_cache_drops_what_was_used_longest_ago_and_old_drafts) {
@@ -128,7 +114,6 @@ TEST(a_full_cache_drops_what_was_used_longest_ago_and_old_drafts) {
     assert_string_equal(get(100), "");
     assert_string_equal(get(150), "entry");
     assert_int_not_equal(access(draft, F_OK), 0);
-    remove_cache();
 }
 
 TEST(a_cache_refuses_a_large_entry) {
@@ -138,7 +123,6 @@ TEST(a_cache_refuses_a_large_entry) {
     assert_false(put(1, large));
     assert_true(put(1, large + sizeof(struct digest)));
     assert_int_equal(get(1)[0], 'a');
-    remove_cache();
 }
 
 TEST(a_cache_is_not_read_from_a_folder_that_is_open_to_others_or_is_a_link) {
@@ -152,7 +136,6 @@ TEST(a_cache_is_not_read_from_a_folder_that_is_open_to_others_or_is_a_link) {
     assert_int_equal(symlink(moved, cache.folder), 0);
     assert_string_equal(get(2), "");
     assert_false(put(3, "three"));
-    remove_cache();
 }
 
 TEST(readers_never_meet_a_half_written_entry) {
@@ -175,7 +158,6 @@ TEST(readers_never_meet_a_half_written_entry) {
         ended += waitpid(-1, &status, WNOHANG) != 0;
         assert_int_equal(status, 0);
     }
-    remove_cache();
 }
 
 TEST(packed_sources_unpack_whole_or_not_at_all) {

@@ -7,27 +7,24 @@
 #include "tests/unit/unit.h"
 
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 struct system {
-    char root[32];
     struct drm_reader reader;
     int64_t now_ns;
     struct device_loads loads;
 };
 
 static void create_system(struct system *system) {
-    *system = (struct system){"system-XXXXXX"};
-    assert_non_null(system->reader.root = mkdtemp(system->root));
+    *system = (struct system){.reader.root = unit_make_folder()};
 }
 
 static void put_file(const struct system *system, const char *folder, const char *name,
                      const char *text) {
     char path[PATH_MAX];
-    text_format(path, sizeof path, "%s/%s/%s", system->root, folder, name);
+    text_format(path, sizeof path, "%s/%s/%s", system->reader.root, folder, name);
     for (char *slash = path; (slash = strchr(slash, '/')); *slash++ = '/') {
         *slash = '\0';
         mkdir(path, S_IRWXU);
@@ -44,7 +41,7 @@ static void put_descriptor(const struct system *system, const char *number, cons
     char path[PATH_MAX];
     put_file(system, "proc/self/fdinfo", number, fdinfo);
     put_file(system, "proc/self/fd", number, "");
-    unlink(text_format(path, sizeof path, "%s/proc/self/fd/%s", system->root, number));
+    unlink(text_format(path, sizeof path, "%s/proc/self/fd/%s", system->reader.root, number));
     assert_int_equal(symlink(target, path), 0);
 }
 

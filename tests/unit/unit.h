@@ -10,6 +10,9 @@
 
 void unit_add(struct CMUnitTest test);
 
+/* The path of a new, empty folder. It is removed when the test ends, even by failing. */
+const char *unit_make_folder(void);
+
 #define TEST(name)                                                                                 \
     static void name(void **state);                                                                \
     __attribute__((constructor)) static void add_##name(void) {                                    \
