@@ -6,6 +6,9 @@ import re
 import sys
 from pathlib import Path
 
+# One on lines of its own. Only the type checker needs it.
+TYPE_ANNOTATION = re.compile(r"^ */\*\*[\s*]*@(type|param|template) ((?!\*/).)*\*/\n", re.M | re.S)
+
 
 def inline(files: list[Path], suffix: str, tag: str) -> str:
     texts = [file.read_text(encoding="utf-8") for file in files if file.suffix == suffix]
@@ -13,6 +16,7 @@ def inline(files: list[Path], suffix: str, tag: str) -> str:
         sys.exit(f"a {suffix} file of the report would end its own <{tag}> element")
     # A browser's tools would ask for the source map, which the page does not carry.
     texts = [re.sub(r"/[/*]# sourceMappingURL=.*", "", text) for text in texts]
+    texts = [TYPE_ANNOTATION.sub("", text) for text in texts]
     return "".join(f"<{tag}>\n{text}\n</{tag}>\n" for text in texts)
 
 

@@ -1,14 +1,18 @@
 // A chart for each chosen counter, all over the same frames.
 "use strict";
 
+/** @type {Chart[]} */
 const charts = [];
-const wholeRange = [frames.number[0], Math.max(frames.number.at(-1), frames.number[0] + 1)];
+const wholeRange = [allFrames.number[0], Math.max(lastFrameNumber, allFrames.number[0] + 1)];
+/** @type {View} */
 const view = { range: wholeRange, selected: 0, isMatch: null, isUpdating: false };
 
+/** @type {(name: string) => string} */
 const colour = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`).trim();
 const unitColours = { ms: "blue", count: "green", bytes: "violet", percent: "violet" };
 
 // Calls `visit` with the start and end of each of at most 1,000 stretches of the shown frames.
+/** @type {(visit: (start: number, end: number) => void) => void} */
 function forEachStretch(visit) {
   const first = Math.max(seek(view.range[0]) - 1, 0);
   const end = Math.min(seek(view.range[1]) + 1, frameCount);
@@ -19,8 +23,10 @@ function forEachStretch(visit) {
 }
 
 // Each stretch gives its lowest and its highest frame, so that no spike is lost.
+/** @type {(column: Column) => number[][]} */
 function rowsOf(column) {
   const values = valuesOf(column);
+  /** @type {number[][]} */
   const rows = [];
   forEachStretch((start, end) => {
     let low = start;
@@ -30,7 +36,7 @@ function rowsOf(column) {
       high = values[frame] > values[high] || Number.isNaN(values[high]) ? frame : high;
     }
     for (const frame of new Set([Math.min(low, high), Math.max(low, high)])) {
-      rows.push([frames.number[frame], values[frame]]);
+      rows.push([allFrames.number[frame], values[frame]]);
     }
   });
   // A double click zooms out to the ends of the rows.
@@ -38,11 +44,12 @@ function rowsOf(column) {
   return [
     ...(rows[0][0] > before[0] ? [before] : []),
     ...rows,
-    ...(rows.at(-1)[0] < after[0] ? [after] : []),
+    ...(rows[rows.length - 1][0] < after[0] ? [after] : []),
   ];
 }
 
 // A crowd of marks gets only ticks, which leave the curve readable.
+/** @type {(canvas: Canvas, area: Dygraph.Area, x: ToPixels, hasLabels: boolean) => void} */
 function drawMarks(canvas, area, x, hasLabels) {
   const marks = data.marks.filter(({ frame }) => frame >= view.range[0] && frame <= view.range[1]);
   const isCrowd = marks.length > 40;
@@ -61,17 +68,20 @@ function drawMarks(canvas, area, x, hasLabels) {
   }
 }
 
+/** @type {(canvas: Canvas, area: Dygraph.Area, x: ToPixels) => void} */
 function drawDisturbed(canvas, area, x) {
   const takenOut = valuesOf(columnNamed("disturbed_ms"));
   canvas.fillStyle = colour("amber");
   forEachStretch((start, end) => {
     if (takenOut.subarray(start, end).some((ms) => ms > 0)) {
-      canvas.fillRect(x(frames.number[start]), area.y, 1, 4);
+      canvas.fillRect(x(allFrames.number[start]), area.y, 1, 4);
     }
   });
 }
 
+/** @type {(canvas: Canvas, area: Dygraph.Area, graph: Dygraph) => void} */
 function drawUnderlay(canvas, area, graph) {
+  /** @type {ToPixels} */
   const x = (number) => Math.round(graph.toDomXCoord(number));
   drawMarks(canvas, area, x, graph === charts[0]?.graph);
   if (graph === charts[0]?.graph) {
@@ -80,15 +90,16 @@ function drawUnderlay(canvas, area, graph) {
   canvas.fillStyle = colour("red");
   forEachStretch((start, end) => {
     if (view.isMatch?.subarray(start, end).includes(1)) {
-      canvas.fillRect(x(frames.number[start]) - 1, area.y + area.h - 5, 2, 5);
+      canvas.fillRect(x(allFrames.number[start]) - 1, area.y + area.h - 5, 2, 5);
     }
   });
   canvas.fillStyle = `${colour("amber")}60`;
-  canvas.fillRect(x(frames.number[view.selected]) - 2, area.y, 4, area.h);
+  canvas.fillRect(x(allFrames.number[view.selected]) - 2, area.y, 4, area.h);
 }
 
+/** @type {(frame: number) => void} */
 function showReadouts(frame) {
-  const place = `frame ${frames.number[frame]}, at ${format(frames.seconds[frame], "seconds")}`;
+  const place = `frame ${allFrames.number[frame]}, at ${format(allFrames.seconds[frame], "seconds")}`;
   for (const { column, readout } of charts) {
     readout.textContent = `${format(valuesOf(column)[frame], column.unit)} in ${place}`;
   }
@@ -103,6 +114,7 @@ function updateCharts() {
   showReadouts(view.selected);
 }
 
+/** @type {(range: number[]) => void} */
 function zoom([from, to]) {
   const width = Math.min(Math.max(to - from, 4), wholeRange[1] - wholeRange[0]);
   const start = Math.min(Math.max((from + to - width) / 2, wholeRange[0]), wholeRange[1] - width);
@@ -110,6 +122,7 @@ function zoom([from, to]) {
   updateCharts();
 }
 
+/** @type {(graph: Dygraph, isFirstDraw: boolean) => void} */
 function followChart(graph, isFirstDraw) {
   const range = graph.xAxisRange();
   if (!isFirstDraw && !view.isUpdating && range.some((end, i) => end !== view.range[i])) {
@@ -118,8 +131,11 @@ function followChart(graph, isFirstDraw) {
   }
 }
 
+/** @type {(column: Column) => Dygraph.Options} */
 function chartOptions(column) {
+  /** @type {(value: number) => string} */
   const axisLabel = (value) => format(value, column.unit).replace(/\.0+ /, " ");
+  /** @type {(number: number) => number} */
   const frameAt = (number) => Math.min(seek(number), frameCount - 1);
   return {
     labels: ["frame", "value"],
@@ -156,6 +172,7 @@ function offerCharts() {
   updateCharts();
 }
 
+/** @type {(column: Column) => void} */
 function addChart(column) {
   const readout = element("span", { className: "readout" });
   const area = element("div", { className: "chart-area" });
@@ -177,8 +194,9 @@ function startCharts() {
   const first = [busyTimes.name, "gpu_ms_estimated", "thread_cpu_ms", "draws"].map(columnNamed);
   first.filter((column) => column.known).forEach(addChart);
   offerCharts();
-  byId("add-chart").onchange = ({ target }) => {
-    addChart(columnNamed(target.value));
+  const menu = controlById("add-chart", HTMLSelectElement);
+  menu.onchange = () => {
+    addChart(columnNamed(menu.value));
     offerCharts();
   };
   byId("show-all").onclick = () => zoom(wholeRange);
@@ -195,8 +213,9 @@ function startCharts() {
     updateCharts();
   });
   listen("match", (found) => {
-    view.isMatch = new Uint8Array(frameCount);
-    found.forEach((frame) => (view.isMatch[frame] = 1));
+    const isMatch = new Uint8Array(frameCount);
+    found.forEach((frame) => (isMatch[frame] = 1));
+    view.isMatch = isMatch;
     updateCharts();
   });
 }

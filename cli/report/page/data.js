@@ -1,12 +1,17 @@
 // The recording, as report.c and packing.c wrote it. A frame is known by its index.
+// An unknown number is NaN.
 "use strict";
 
-const data = JSON.parse(document.getElementById("data").textContent);
+/** @type {Recording} */
+const data = JSON.parse(byId("data").textContent ?? "", (key, value) => value ?? NaN);
 const frameCount = data.frames.count;
 
 class Cursor {
+  /** @param {Uint8Array} bytes */
   constructor(bytes, at = 0, end = bytes.length) {
-    Object.assign(this, { bytes, at, end });
+    this.bytes = bytes;
+    this.at = at;
+    this.end = end;
   }
 
   hasMore() {
@@ -27,10 +32,19 @@ class Cursor {
   }
 
   // Reads a number for each key.
+  /**
+   * @template {string} Key
+   * @param {Key[]} keys
+   */
   record(...keys) {
-    return Object.fromEntries(keys.map((key) => [key, this.number()]));
+    const entries = keys.map((key) => [key, this.number()]);
+    return /** @type {Record<Key, number>} */ (Object.fromEntries(entries));
   }
 
+  /**
+   * @template {string} Key
+   * @param {Key[]} keys
+   */
   rest(...keys) {
     const records = [];
     while (this.hasMore()) {
@@ -40,6 +54,7 @@ class Cursor {
   }
 }
 
+/** @type {(text: string) => Uint8Array} */
 function fromBase64(text) {
   if (Uint8Array.fromBase64) {
     return Uint8Array.fromBase64(text);
@@ -52,7 +67,7 @@ function fromBase64(text) {
   return bytes;
 }
 
-// An unknown value is NaN.
+/** @type {(packed: Base64, scale?: number) => Float64Array} */
 function unpack(packed, scale = 1) {
   const values = new Float64Array(frameCount).fill(NaN);
   const bytes = fromBase64(packed);
@@ -72,6 +87,7 @@ function unpack(packed, scale = 1) {
   return values;
 }
 
+/** @type {(steps: Float64Array) => Float64Array} */
 function addUp(steps) {
   for (let i = 1; i < steps.length; i++) {
     steps[i] += steps[i - 1];
@@ -79,20 +95,25 @@ function addUp(steps) {
   return steps;
 }
 
-const frames = {
+const allFrames = {
   number: addUp(unpack(data.frames.number)),
   seconds: addUp(unpack(data.frames.end_us)).map((us) => us / 1e6),
   surface: unpack(data.frames.surface),
   conditions: unpack(data.frames.conditions),
 };
+const lastFrameNumber = allFrames.number[frameCount - 1];
 
 const columns = data.columns.filter((column) => column.known > 0);
-const noValues = { name: "", unit: "ms", known: 0, packed: "" };
+const noFigures = { mean: NaN, min: NaN, p50: NaN, p95: NaN, p99: NaN, max: NaN, sum: NaN };
+/** @type {Column} */
+const noValues = { name: "", label: "", unit: "ms", known: 0, scale: 1, packed: "", ...noFigures };
 
+/** @type {(name: string) => Column} */
 function columnNamed(name) {
   return columns.find((column) => column.name === name) ?? noValues;
 }
 
+/** @type {(column: Column) => Float64Array} */
 function valuesOf(column) {
   column.values ??= unpack(column.packed, column.scale);
   return column.values;
@@ -103,21 +124,24 @@ const busyTimes = columnNamed("busy_ms").known ? columnNamed("busy_ms") : column
 const isEverIdle = columnNamed("idle_ms").max > 0;
 
 // What vhud's own work added to a frame, and was taken out of its time.
+/** @type {(frame: number) => number} */
 function takenOutMs(frame) {
   return valuesOf(columnNamed("disturbed_ms"))[frame] || 0;
 }
 
+/** @type {(number: number) => string} */
 function nameOf(number) {
   return data.names[number - 1] ?? "";
 }
 
 // The first frame with that number or a higher one; frameCount for none.
+/** @type {(number: number) => number} */
 function seek(number) {
   let low = 0;
   let high = frameCount;
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (frames.number[middle] < number) {
+    if (allFrames.number[middle] < number) {
       low = middle + 1;
     } else {
       high = middle;
@@ -127,19 +151,20 @@ function seek(number) {
 }
 
 // By entry type; see docs/format.md.
+/** @type {Record<number, (body: Cursor, details: Details) => void>} */
 const detailReaders = {
   7(body, details) {
-    const thread = body.record("id", "name", "cpu", "leftOut");
-    thread.cpuMs = thread.cpu ? (thread.cpu - 1) / 1e6 : NaN;
-    thread.contexts = Array.from({ length: body.number() }, () =>
+    const { cpu, ...thread } = body.record("id", "name", "cpu", "leftOut");
+    const cpuMs = cpu ? (cpu - 1) / 1e6 : NaN;
+    const contexts = Array.from({ length: body.number() }, () =>
       body.record("context", "calls", "draws"),
     );
-    thread.scopes = body.rest("name", "depth", "offset", "ns");
-    details.threads.unshift(thread);
+    const scopes = body.rest("name", "depth", "offset", "ns");
+    details.threads.unshift({ ...thread, cpuMs, contexts, scopes });
   },
   8(body, details) {
-    details.gpu = body.record("byFinish", "began", "ns", "leftOut");
-    details.gpu.scopes = body.rest("name", "depth", "offset", "ns");
+    const gpu = body.record("byFinish", "began", "ns", "leftOut");
+    details.gpu = { ...gpu, scopes: body.rest("name", "depth", "offset", "ns") };
   },
   9(body, details) {
     details.calls = body.rest("name", "calls", "ns");
@@ -148,6 +173,7 @@ const detailReaders = {
 
 const detailBytes = fromBase64(data.details);
 
+/** @type {(cursor: Cursor) => { frame: number, type: number, body: Cursor }} */
 function nextDetail(cursor) {
   const frame = cursor.number();
   const type = cursor.number();
@@ -162,10 +188,12 @@ for (const cursor = new Cursor(detailBytes); cursor.hasMore(); ) {
   detailEnds[nextDetail(cursor).frame] = cursor.at;
 }
 
+/** @type {(frame: number) => Details} */
 function detailsOf(frame) {
   const start = detailEnds.subarray(0, frame).findLast(Boolean) ?? 0;
   const cursor = new Cursor(detailBytes, start, detailEnds[frame]);
   const isKept = cursor.hasMore() || frame % data.detail_stride === 0;
+  /** @type {Details} */
   const details = { threads: [], gpu: null, calls: null, isKept };
   while (cursor.hasMore()) {
     const { type, body } = nextDetail(cursor);

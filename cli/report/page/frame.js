@@ -1,16 +1,18 @@
 // The selected frame: its timeline, its counters and its calls.
 "use strict";
 
-// A track's spans have a name, a depth, and a start and a length in ms from the frame's end.
+/** @type {(count: number) => string[]} */
 function leftOutNote(count) {
   return count ? [`${plural(count, "scope")} left out`] : [];
 }
 
+/** @type {(scope: Scope, start: number, depth?: number) => Span} */
 function spanOf(scope, start, depth = scope.depth) {
   return { name: nameOf(scope.name), depth, start, ms: scope.ns / 1e6 };
 }
 
 // In a frame that has no time, a thread's CPU time is mostly vhud's.
+/** @type {(thread: ThreadDetail, hasTime: boolean) => Track} */
 function threadTrack(thread, hasTime) {
   const cpuMs = hasTime ? thread.cpuMs : NaN;
   const works = thread.contexts.map(
@@ -26,8 +28,9 @@ function threadTrack(thread, hasTime) {
 }
 
 // The GPU's clock is not the CPU's, so its work stands as early as it can have begun.
+/** @type {(gpu: GpuDetail, frame: number) => Track} */
 function gpuTrack(gpu, frame) {
-  const start = gpu.began / 1e6 - frames.seconds[frame] * 1000;
+  const start = gpu.began / 1e6 - allFrames.seconds[frame] * 1000;
   const scopes = gpu.scopes.map((scope) => spanOf(scope, start + scope.offset / 1e6, scope.depth + 1));
   return {
     title: "GPU (estimated)",
@@ -37,6 +40,7 @@ function gpuTrack(gpu, frame) {
   };
 }
 
+/** @type {(track: Track, from: number, to: number) => HTMLElement} */
 function drawTrack(track, from, to) {
   const rowHeight = 22;
   const mostRows = 64;
@@ -58,13 +62,14 @@ function drawTrack(track, from, to) {
   return element("div", { className: "track" }, element("div", {}, track.title, ...notes), lane);
 }
 
+/** @type {(frame: number, details: Details) => HTMLElement[]} */
 function timeline(frame, details) {
   if (!details.isKept) {
     return [remark("This page does not hold this frame's scopes, threads and calls.")];
   }
   const ms = valuesOf(columnNamed("frame_ms"))[frame];
   const ownMs = takenOutMs(frame);
-  const whole = { name: `frame ${frames.number[frame]}`, depth: 0, start: -ms - ownMs, ms };
+  const whole = { name: `frame ${allFrames.number[frame]}`, depth: 0, start: -ms - ownMs, ms };
   const own = { name: "vhud's own work", depth: 0, start: -ownMs, ms: ownMs, colour: "amber" };
   const frameSpans = [whole, own].filter((span) => span.ms > 0);
   const tracks = [
@@ -79,11 +84,13 @@ function timeline(frame, details) {
   return [...tracks.map((track) => drawTrack(track, from, to)), ...(details.gpu ? [] : [remark(noGpu)])];
 }
 
+/** @type {(frame: number) => HTMLElement[]} */
 function partsTrack(frame) {
   const title = element("div", {}, "Parts", element("small", {}, "totals, in no order"));
   return hasParts(frame) ? [element("div", { className: "track" }, title, partsBar([frame]))] : [];
 }
 
+/** @type {(frame: number) => string[]} */
 function describeDisturbance(frame) {
   if (!hasValue("frame_ms", frame)) {
     return ["no time: it is a first frame, or vhud held it up"];
@@ -92,6 +99,7 @@ function describeDisturbance(frame) {
   return ms ? [`disturbed: ${format(ms, "ms")} of vhud's own work is taken out`] : [];
 }
 
+/** @type {(frame: number) => HTMLElement} */
 function counterTable(frame) {
   return table(["Counter", "This frame>", "Typical>"], columns, (column) => [
     counterName(column),
@@ -100,6 +108,7 @@ function counterTable(frame) {
   ]);
 }
 
+/** @type {(calls: CallDetail[] | null) => HTMLElement} */
 function callTable(calls) {
   if (!calls) {
     return remark("This frame's GL calls were not listed. Record with --set record_calls=on.");
@@ -112,16 +121,17 @@ function callTable(calls) {
   ]);
 }
 
+/** @type {(frame: number) => void} */
 function showFrame(frame) {
   const details = detailsOf(frame);
-  const conditions = nameOf(frames.conditions[frame]);
+  const conditions = nameOf(allFrames.conditions[frame]);
   const facts = [
-    `ends at ${format(frames.seconds[frame], "seconds")}`,
-    `surface ${frames.surface[frame]}`,
+    `ends at ${format(allFrames.seconds[frame], "seconds")}`,
+    `surface ${allFrames.surface[frame]}`,
     ...(conditions ? [`under: ${conditions}`] : []),
     ...describeDisturbance(frame),
   ];
-  byId("frame-number").value = frames.number[frame];
+  controlById("frame-number", HTMLInputElement).value = String(allFrames.number[frame]);
   byId("frame-summary").textContent = facts.join(" · ");
   byId("timeline").replaceChildren(...partsTrack(frame), ...timeline(frame, details));
   byId("frame-counters").replaceChildren(element("h3", {}, "Counters"), counterTable(frame));
@@ -131,6 +141,7 @@ function showFrame(frame) {
 
 function startFrame() {
   let selected = 0;
+  /** @type {(frame: number) => void} */
   const select = (frame) => announce("select", Math.min(Math.max(frame, 0), frameCount - 1));
   listen("select", (frame) => {
     selected = frame;
@@ -138,7 +149,8 @@ function startFrame() {
   });
   byId("previous-frame").onclick = () => select(selected - 1);
   byId("next-frame").onclick = () => select(selected + 1);
-  byId("frame-number").onchange = ({ target }) => select(seek(Number(target.value)));
+  const field = controlById("frame-number", HTMLInputElement);
+  field.onchange = () => select(seek(Number(field.value)));
   byId("zoom-to-frame").onclick = () =>
-    announce("zoom", [frames.number[selected] - 60, frames.number[selected] + 60]);
+    announce("zoom", [allFrames.number[selected] - 60, allFrames.number[selected] + 60]);
 }

@@ -3,18 +3,18 @@
 
 function showHeading() {
   const { app, gpu, size, unix_time: unixTime } = data.system;
-  const when = unixTime && new Date(unixTime * 1000).toLocaleString();
+  const when = unixTime && new Date(Number(unixTime) * 1000).toLocaleString();
   document.title = `${data.file} · vhud`;
   byId("app").textContent = app ?? "";
   byId("subtitle").textContent = [data.file, gpu, size, when].filter(Boolean).join(" · ");
   for (const section of document.querySelectorAll("section:not([hidden])")) {
-    const title = section.querySelector("h2").textContent;
+    const title = section.querySelector("h2")?.textContent ?? section.id;
     byId("contents").append(element("a", { href: `#${section.id}` }, title));
   }
 }
 
 function showNotices() {
-  const surfaces = new Set(frames.surface).size;
+  const surfaces = new Set(allFrames.surface).size;
   const conditions = data.conditions.replaceAll(" ", ", ");
   const notices = [
     data.stale && `This recording ${data.stale}.`,
@@ -26,10 +26,14 @@ function showNotices() {
       `To stay small, this page has scopes, threads and calls only for one frame in ` +
         `${data.detail_stride} and for the slowest. --from and --to give all of a stretch.`,
   ];
-  const parts = notices.filter(Boolean).map((text) => element("p", { className: "notice" }, text));
-  byId("notices").replaceChildren(...parts);
+  for (const text of notices) {
+    if (text) {
+      byId("notices").append(element("p", { className: "notice" }, text));
+    }
+  }
 }
 
+/** @type {() => string} */
 function describeTimes() {
   const disturbed = valuesOf(columnNamed("disturbed_ms")).filter((ms) => ms > 0).length;
   const sentences = [
@@ -47,11 +51,12 @@ function describeTimes() {
 function showTiles() {
   const stutter =
     "A frame that is busy for over twice as long as most of its neighbours, and is 2 ms late";
-  const rate = (fps) => format(Math.round(10 * (fps ?? NaN)) / 10);
+  /** @type {(fps: number) => string} */
+  const rate = (fps) => format(Math.round(10 * fps) / 10);
   const idleShare = columnNamed("idle_ms").sum / columnNamed("frame_ms").sum;
   const tiles = [
     ["frames", format(frameCount)],
-    ["mean fps", data.fps.mean === null && isEverIdle ? "idle" : rate(data.fps.mean)],
+    ["mean fps", Number.isNaN(data.fps.mean) && isEverIdle ? "idle" : rate(data.fps.mean)],
     ["1% low, fps", rate(data.fps.low), "The rate of the slowest hundredth of the frames"],
     [isEverIdle ? "median busy time" : "median frame", format(busyTimes.p50, "ms")],
     ["95th percentile", format(busyTimes.p95, "ms")],

@@ -11,12 +11,15 @@ const frameParts = [
   { counter: "idle_ms", name: "idle", colour: "faint" },
 ];
 
+/** @type {(counter: string, frame: number) => boolean} */
 function hasValue(counter, frame) {
   return !Number.isNaN(valuesOf(columnNamed(counter))[frame]);
 }
 
 // Their means over some frames. Those whose calls were not all timed share one part for three.
+/** @type {(chosen: number[]) => Part[]} */
 function partsOf(chosen) {
+  /** @type {(counter: string) => number} */
   function meanOf(counter) {
     const values = valuesOf(columnNamed(counter));
     return chosen.reduce((sum, frame) => sum + values[frame], 0) / chosen.length;
@@ -30,6 +33,7 @@ function partsOf(chosen) {
   return (isTimed ? parts : [rest, ...parts]).filter((part) => part.ms > 0);
 }
 
+/** @type {(chosen: number[]) => HTMLElement} */
 function partsBar(chosen) {
   const parts = partsOf(chosen);
   const totalMs = parts.reduce((sum, part) => sum + part.ms, 0);
@@ -47,13 +51,15 @@ function partsBar(chosen) {
   return element("div", {}, bar, legend);
 }
 
+/** @type {(frame: number) => boolean} */
 function hasParts(frame) {
   return hasValue("gpu_wait_ms", frame) && hasValue("frame_ms", frame);
 }
 
 function showParts() {
-  const counted = [...frames.number.keys()].slice(data.first_counted).filter(hasParts);
+  const counted = [...allFrames.number.keys()].slice(data.first_counted).filter(hasParts);
   const timed = counted.filter((frame) => hasValue("app_ms", frame));
+  /** @type {(title: string, chosen: number[]) => HTMLElement} */
   const row = (title, chosen) =>
     element(
       "div",

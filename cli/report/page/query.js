@@ -1,6 +1,7 @@
 // Finding frames by a condition, written as a trigger is.
 "use strict";
 
+/** @type {Record<string, (value: number, limit: number) => boolean>} */
 const signs = {
   "<": (value, limit) => value < limit,
   "<=": (value, limit) => value <= limit,
@@ -11,12 +12,14 @@ const signs = {
   "!=": (value, limit) => value < limit || value > limit,
 };
 
+/** @type {FrameField[]} */
 const frameFields = [
-  { name: "frame", values: frames.number },
-  { name: "time_s", values: frames.seconds },
-  { name: "surface", values: frames.surface },
+  { name: "frame", values: allFrames.number },
+  { name: "time_s", values: allFrames.seconds },
+  { name: "surface", values: allFrames.surface },
 ];
 
+/** @type {(name: string) => Column | FrameField} */
 function findOperand(name) {
   const operands = [...frameFields, ...data.columns];
   const wanted = name.toLowerCase();
@@ -32,19 +35,21 @@ function findOperand(name) {
   return found;
 }
 
+/** @type {(text: string) => Term} */
 function parseTerm(text) {
   const [, name, sign, limit] = /^\s*([^<>=!]+?)\s*([<>=!]+)\s*(\S+)\s*$/.exec(text) ?? [];
   if (!Object.hasOwn(signs, sign) || !Number.isFinite(Number(limit))) {
     throw new SyntaxError(`"${text.trim()}" is not a counter, one of < <= > >= == != and a number`);
   }
   const operand = findOperand(name);
-  const values = valuesOf(operand);
+  const values = "packed" in operand ? valuesOf(operand) : operand.values;
   const holds = signs[sign];
   const number = Number(limit);
   return { operand, holds: (frame) => holds(values[frame], number) };
 }
 
 // "and" binds more tightly than "or".
+/** @type {(text: string) => Matches} */
 function runQuery(text) {
   const choices = text.split(/\s+or\s+/i).map((all) => all.split(/\s+and\s+/i).map(parseTerm));
   const found = [];
@@ -54,32 +59,37 @@ function runQuery(text) {
     }
   }
   const operands = [columnNamed("frame_ms"), ...choices.flat().map((term) => term.operand)];
-  return { found, shown: [...new Set(operands)].filter((operand) => operand.unit) };
+  const shown = [...new Set(operands)].flatMap((each) => ("packed" in each ? [each] : []));
+  return { found, shown };
 }
 
+/** @type {(matches: Matches) => HTMLElement[]} */
 function describeMatches({ found, shown }) {
   const count = element("p", {}, `${format(found.length)} of ${plural(frameCount, "frame")} match.`);
   const heads = ["Frame", "Time>", ...shown.map((column) => `${column.name}>`)];
   const list = table(heads, found, (frame) => [
-    frameLink(frames.number[frame]),
-    format(frames.seconds[frame], "seconds"),
+    frameLink(allFrames.number[frame]),
+    format(allFrames.seconds[frame], "seconds"),
     ...shown.map((column) => format(valuesOf(column)[frame], column.unit)),
   ]);
   return found.length ? [count, list] : [count];
 }
 
 function startQuery() {
-  byId("query-text").onchange = ({ target }) => {
+  const field = controlById("query-text", HTMLInputElement);
+  field.onchange = () => {
+    /** @type {number[]} */
     let found = [];
+    /** @type {HTMLElement[]} */
     let parts = [];
     try {
-      if (target.value.trim()) {
-        const result = runQuery(target.value);
+      if (field.value.trim()) {
+        const result = runQuery(field.value);
         found = result.found;
         parts = describeMatches(result);
       }
     } catch (error) {
-      parts = [element("p", { className: "error" }, error.message)];
+      parts = [element("p", { className: "error" }, messageOf(error))];
     }
     byId("query-result").replaceChildren(...parts);
     announce("match", found);

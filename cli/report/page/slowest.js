@@ -1,11 +1,13 @@
 // The slowest frames, and what sets each apart from a typical one.
 "use strict";
 
+/** @type {(count: number) => number[]} */
 function findSlowest(count) {
   const times = valuesOf(busyTimes);
+  /** @type {number[]} */
   const slowest = [];
   times.forEach((ms, frame) => {
-    const isSlow = slowest.length < count ? !Number.isNaN(ms) : ms > times[slowest.at(-1)];
+    const isSlow = slowest.length < count ? !Number.isNaN(ms) : ms > times[slowest[count - 1]];
     if (isSlow && frame >= data.first_counted) {
       slowest.push(frame);
       slowest.sort((first, second) => times[second] - times[first]);
@@ -16,6 +18,7 @@ function findSlowest(count) {
 }
 
 // Above 0 where a value is worth naming. A time must explain a tenth of what the frame lost.
+/** @type {(column: Norm, value: number, lostMs: number) => number} */
 function weighDifference(column, value, lostMs) {
   const excess = value - column.p50;
   if (column.unit === "ms") {
@@ -27,6 +30,7 @@ function weighDifference(column, value, lostMs) {
 }
 
 // By name, in ms.
+/** @type {(frame: number) => Map<number, number>} */
 function scopeTimes(frame) {
   const times = new Map();
   for (const scope of detailsOf(frame).threads.flatMap((thread) => thread.scopes)) {
@@ -36,8 +40,10 @@ function scopeTimes(frame) {
 }
 
 // Of the frames whose scopes the page holds, the one nearest to the median.
+/** @type {(times: Column) => number} */
 function findTypicalFrame(times) {
   const values = valuesOf(times);
+  /** @type {(frame: number) => number} */
   const distance = (frame) => Math.abs(values[frame] - times.p50);
   let typical = 0;
   for (let frame = 0; frame < frameCount; frame += data.detail_stride) {
@@ -51,15 +57,23 @@ const explainNothing = ["frame_ms", "busy_ms", "stutters", "idle_ms", "disturbed
   columnNamed("gpu_wait_ms").known ? ["wait_ms"] : [],
 );
 
+/** @type {(frame: number, typicalScopes: Map<number, number>) => HTMLElement} */
 function describeDifferences(frame, typicalScopes) {
   const times = busyTimes;
   const lostMs = valuesOf(times)[frame] - times.p50;
+  /** @type {(...children: Child[]) => HTMLElement} */
   const part = (...children) => element("span", { className: "difference" }, ...children);
   const counters = columns
     .filter((column) => !explainNothing.includes(column.name))
     .map((column) => ({ column, value: valuesOf(column)[frame] }));
+  /** @type {{ column: Norm, value: number }[]} */
   const scopes = [...scopeTimes(frame)].map(([name, value]) => ({
-    column: { name: `scope "${nameOf(name)}"`, unit: "ms", p50: typicalScopes.get(name) ?? 0 },
+    column: {
+      name: `scope "${nameOf(name)}"`,
+      unit: "ms",
+      p50: typicalScopes.get(name) ?? 0,
+      p95: NaN,
+    },
     value,
   }));
   const differences = [...counters, ...scopes]
@@ -73,8 +87,8 @@ function describeDifferences(frame, typicalScopes) {
         element("span", { className: "dim" }, ` (typically ${format(column.p50, column.unit)})`),
       ),
     );
-  const marks = data.marks.filter((mark) => mark.frame === frames.number[frame]).slice(0, 5);
-  const conditions = nameOf(frames.conditions[frame]);
+  const marks = data.marks.filter((mark) => mark.frame === allFrames.number[frame]).slice(0, 5);
+  const conditions = nameOf(allFrames.conditions[frame]);
   const parts = [
     ...differences,
     ...marks.map((mark) => part(`mark: ${mark.text}`)),
@@ -86,13 +100,14 @@ function describeDifferences(frame, typicalScopes) {
     : element("span", { className: "dim" }, "No other counter stands out.");
 }
 
+/** @type {(slowest: number[]) => void} */
 function showSlowest(slowest) {
   const times = busyTimes;
   const typicalScopes = scopeTimes(findTypicalFrame(times));
   const heads = ["Frame", "Ends at>", `${isEverIdle ? "Busy" : "Frame"} time>`, "Over typical>", "How it differs"];
   const list = table(heads, slowest, (frame) => [
-    frameLink(frames.number[frame]),
-    format(frames.seconds[frame], "seconds"),
+    frameLink(allFrames.number[frame]),
+    format(allFrames.seconds[frame], "seconds"),
     format(valuesOf(times)[frame], "ms"),
     `${format(valuesOf(times)[frame] / times.p50)}×`,
     describeDifferences(frame, typicalScopes),

@@ -2,6 +2,7 @@
 "use strict";
 
 function showPercentiles() {
+  /** @type {Statistic[]} */
   const statistics = ["mean", "min", "p50", "p95", "p99", "max"];
   const heads = ["Counter", ...statistics.map((name) => `${name}>`), "Frames>"];
   const list = table(heads, columns, (column) => [
@@ -14,6 +15,7 @@ function showPercentiles() {
   byId("counter-list").replaceChildren(list, ...note);
 }
 
+/** @type {(column: Column, first: number, end: number) => Child[]} */
 function totalsRow(column, first, end) {
   const known = valuesOf(column).subarray(first, end).filter(Number.isFinite);
   const sum = known.length ? known.reduce((total, value) => total + value) : NaN;
@@ -30,23 +32,24 @@ function totalsRow(column, first, end) {
 // From the frame of one mark, up to and without the frame of the other.
 function startMarks() {
   const places = [
-    { text: "the start", frame: frames.number[0] },
+    { text: "the start", frame: allFrames.number[0] },
     ...data.marks.map(({ text, frame }) => ({ text: `${text} (frame ${frame})`, frame })),
-    { text: "the end", frame: frames.number.at(-1) + 1 },
+    { text: "the end", frame: lastFrameNumber + 1 },
   ];
-  const menus = [byId("from-mark"), byId("to-mark")];
+  const menus = ["from-mark", "to-mark"].map((id) => controlById(id, HTMLSelectElement));
   const range = () => menus.map((menu) => places[menu.selectedIndex].frame).sort((a, b) => a - b);
 
   function showTotals() {
     const [first, end] = range().map((number) => Math.max(seek(number), data.first_counted));
     const heads = ["Counter", "Total>", "Mean>", "Highest>", "Frames>"];
     const list = table(heads, columns, (column) => totalsRow(column, first, end));
-    const stretch = `: ${frames.number[first]} to ${frames.number[end - 1]}.`;
+    const stretch = `: ${allFrames.number[first]} to ${allFrames.number[end - 1]}.`;
     const count = element("p", {}, plural(end - first, "frame"), end > first ? stretch : ".");
     byId("mark-totals").replaceChildren(count, list);
   }
 
   // Thousands of options take seconds, so all but the first wait until they are wanted.
+  /** @type {(menu: HTMLSelectElement, count: number) => void} */
   function fill(menu, count) {
     for (const place of places.slice(menu.length, count)) {
       menu.append(element("option", {}, place.text));
@@ -64,9 +67,11 @@ function startMarks() {
   showTotals();
 }
 
+/** @type {() => HTMLElement[]} */
 function programList() {
   const programs = [...data.programs].sort((first, second) => second.draws - first.draws);
-  const perFrame = (total) => format((total ?? NaN) / data.program_frames);
+  /** @type {(total: number) => string} */
+  const perFrame = (total) => format(total / data.program_frames);
   const list = table(["Program", "Binds>", "Draws>", "Triangles>"], programs, (program) => [
     program.name,
     perFrame(program.binds),
@@ -77,6 +82,7 @@ function programList() {
   return programs.length ? [list, note] : [remark("No program's draws were recorded.")];
 }
 
+/** @type {(messages: Message[], whenEmpty: string) => HTMLElement} */
 function messageList(messages, whenEmpty) {
   const list = table(["Kind", "Message", "Times>", "First>", "Last>"], messages, (message) => [
     message.kind,
@@ -88,6 +94,7 @@ function messageList(messages, whenEmpty) {
   return messages.length ? list : remark(whenEmpty);
 }
 
+/** @type {(profile: Profile, bucket: Bucket) => HTMLElement} */
 function bucketDraws(profile, bucket) {
   const details = element("details", {}, element("summary", {}, plural(bucket.draws.length, "draw")));
   details.ontoggle = () => {
@@ -95,7 +102,7 @@ function bucketDraws(profile, bucket) {
     draws.sort((first, second) => second.ms - first.ms);
     const heads = ["Draw>", "Time>", "Triangles>", "Bound", "Call", "Group"];
     const list = table(heads, draws, (draw) => [
-      draw.index,
+      String(draw.index),
       format(draw.ms, "ms"),
       format(draw.triangles),
       draw.bound,
@@ -108,8 +115,11 @@ function bucketDraws(profile, bucket) {
   return details;
 }
 
+/** @type {(json: string) => HTMLElement[]} */
 function describeProfile(json) {
+  /** @type {Profile} */
   const profile = JSON.parse(json);
+  /** @type {GpuUnit[]} */
   const units = ["vertex", "fragment", "texture", "raster"];
   const heads = ["Bucket", "Time>", "Share", ...units.map((unit) => `${unit}>`)];
   const list = table(heads, profile.buckets, (bucket) => {
@@ -128,12 +138,13 @@ function describeProfile(json) {
   return [element("h3", {}, "Frame ", frameLink(profile.frame)), remark(facts), list];
 }
 
+/** @type {() => HTMLElement[]} */
 function profileList() {
   const parts = data.profiles.flatMap((json) => {
     try {
       return describeProfile(json);
     } catch (error) {
-      return [element("p", { className: "error" }, `A profile is unreadable: ${error.message}`)];
+      return [element("p", { className: "error" }, `A profile is unreadable: ${messageOf(error)}`)];
     }
   });
   return parts.length ? parts : [remark("No frame was profiled. Press P while recording.")];
