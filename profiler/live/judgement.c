@@ -156,6 +156,11 @@ static bool lacks_deciding_experiment(const struct judgement *judgement) {
 static bool is_unsteady(const struct evidence *evidence, const struct judgement *judgement) {
     const double wide_margin = 0.5;
     const double plain_lead = 2.5;
+    /* A worker that was short of the CPU, and has ended, looks much like one that slept. */
+    const double *ms = judgement->weights_ms;
+    if (judgement->leader == COST_BLOCKED && ms[COST_WORKERS] > ms[COST_BLOCKED] / 3) {
+        return true;
+    }
     double margin = find_relative_margin(evidence, judgement->leader);
     double leader_ms = weight_with_kin(judgement, judgement->leader);
     double next_ms = weight_with_kin(judgement, judgement->next);

@@ -293,6 +293,7 @@ TEST(a_wait_that_does_not_shrink_is_no_limiter) {
 
 TEST(a_wait_is_cpu_work_only_if_the_busy_thread_works_for_the_frame) {
     assert_limit(DIAGNOSE(.app_ms = 1, .worker_ms = 20), "cpu");
+    assert_limit(DIAGNOSE(.app_ms = 1, .worker_ms = 8, .sleep_ms = 12), "unknown");
     assert_limit(DIAGNOSE(.app_ms = 1, .sleep_ms = 20, .has_busy_thread = true), "blocked");
     assert_limit(DIAGNOSE(.app_ms = 1, .limiter_ms = 20, .has_busy_thread = true), "limiter");
 }
