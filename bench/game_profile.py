@@ -5,18 +5,16 @@ The games run under headless sway, or with --pbuffer on the first EGL device, as
 
 import os
 import shlex
-import statistics
 import sys
 import tempfile
-from pathlib import Path
 from typing import Any
 
+import sampling_figures
 from planted import parts_share
 from real_apps import APPS, App, sandbox
 from rig.displays import Pbuffer, Wayland
 from rig.paths import DEMO, VHUD
 from rig.processes import read_json, read_log, run
-from rig.scenes import UNITS
 from table import print_header, print_row
 
 PROFILES = 3
@@ -24,7 +22,6 @@ FRAMES_APART = 100
 IS_PBUFFER = "--pbuffer" in sys.argv
 SAMPLED_FRAMES = 3000 if IS_PBUFFER else 1000
 DIGITS = 3 if IS_PBUFFER else 1
-NEIGHBOURS = 4
 RUN_TIMEOUT_S = 900
 
 
@@ -72,35 +69,13 @@ def measure_profiles(app: App) -> None:
         print_profile(app, read_json(f"{frame}.json"))
 
 
-def list_shares(loads: dict[str, float]) -> str:
-    return ", ".join(f"{loads[unit] / sum(loads.values()) * 100:.0f}" for unit in UNITS)
-
-
 def measure_sampling(app: App) -> None:
-    """By the clock, a sampled frame costs what it takes beyond the frames around it."""
-    log = Path("log.csv")
+    """The panel shows once the app has loaded."""
     last = app.frames + SAMPLED_FRAMES
-    play(app, "--log", log, f"--at={last + 1}:profile last.json; quit")
-    all_rows = read_log(log)[:last]
-    rows = all_rows[app.frames:]
-    estimated = [row for row in all_rows if row["vertex_ms_estimated"]]
-    live = {unit: float(row[f"{unit}_ms_estimated"]) for row in estimated[-1:] for unit in UNITS}
-    ends = [float(row["time_s"]) * 1000 for row in rows]
-    excess_ms = 0.0
-    for at in range(NEIGHBOURS, len(rows)):
-        if not rows[at]["frame_ms"]:
-            around = rows[at - NEIGHBOURS:at + NEIGHBOURS + 1]
-            usual_ms = statistics.mean(float(row["frame_ms"]) for row in around if row["frame_ms"])
-            excess_ms += ends[at] - ends[at - 1] - usual_ms
-    run_ms = ends[-1] - ends[0]
-    print_row(
-        app.name,
-        f"{excess_ms / run_ms:.1%}",
-        f"{sum(float(row['sampling_ms'] or 0) for row in rows) / run_ms:.1%}",
-        f"{float(estimated[0]['time_s']):.0f} s" if estimated else "n/a",
-        list_shares(live) if estimated else "n/a",
-        list_shares(read_json("last.json")["units"]),
-    )
+    play(app, "--log", "log.csv", "--at=1:panel units off", f"--at={app.frames}:panel units on",
+         f"--at={last + 1}:profile last.json; quit")
+    rows = read_log("log.csv")[app.frames - 1:last]
+    print_row(app.name, *sampling_figures.describe(rows, read_json("last.json")))
 
 
 def main() -> None:
@@ -115,8 +90,7 @@ def main() -> None:
                      "A flat shader saves")
         for app in games:
             measure_profiles(app)
-        print_header("App", "Sampling, by the clock", "As logged", "First whole estimate",
-                     "Live shares, %", "Profiled shares, %")
+        print_header("App", *sampling_figures.HEADER)
         for app in games:
             measure_sampling(app)
 

@@ -1,0 +1,108 @@
+"""The live GPU time and unit loads, beside a profile of the same scene and NVML's figure.
+
+The scenes run on a pbuffer, and also in a GLX window if DISPLAY is set. With TEST_GPU=1, NVML is
+read while each runs under a hidden HUD. A NAME picks rows.
+"""
+
+import os
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import nvml
+import sampling_figures
+from rig import gpu
+from rig.paths import DEMO, VHUD, program
+from rig.processes import Running, read_json, read_log, vhud
+from rig.sampling import has_estimate
+from rig.scenes import FLAT_OUT, UNITS, planted
+from rig.waiting import wait_for
+from sampling_figures import Rows
+from table import print_header, print_row
+
+RUN_S = 6
+NVML_S = 1
+PATIENCE_S = 300
+SIZE = "1920x1080" if gpu.IS_ON else "640x360"
+Scene = tuple[list[object], dict[str, object]]
+
+
+def list_scenes() -> dict[str, Scene]:
+    base: dict[str, object] = FLAT_OUT | {"TEST_API": "core", "TEST_SIZE": SIZE}
+    scenes: dict[str, Scene] = {
+        "5,000 small draws": ([program("many_draws")], base | {"TEST_DRAWS": 5000}),
+        **{unit: ([program("planted_bottleneck")], base | planted(unit)) for unit in UNITS},
+        "limiter": ([program("planted_bottleneck")], base | planted("limiter")),
+    }
+    window = {"TEST_PLATFORM": "glx", "DISPLAY": os.environ.get("DISPLAY")}
+    in_window = {f"{name}, GLX": (app, env | window) for name, (app, env) in scenes.items()}
+    scenes["the demo"] = ([DEMO, "--platform", "pbuffer", "--size", SIZE], {})
+    return scenes | (in_window if window["DISPLAY"] else {})
+
+
+def log_has(enough: Any) -> bool:
+    time.sleep(0.5)
+    return bool(enough(read_log("log.csv")))
+
+
+def busy_ms_by_nvml(scene: Scene) -> str:
+    if not gpu.IS_ON:
+        return "n/a"
+    Path("log.csv").unlink(missing_ok=True)
+    with Running(VHUD, "--mode", "hidden", "--log", "log.csv", *scene[0], env=scene[1]):
+        wait_for(lambda: log_has(lambda rows: len(rows) > 50), "frames", PATIENCE_S)
+        try:
+            busy = nvml.graphics_busy(NVML_S)
+        except OSError as error:
+            print(error, file=sys.stderr)
+            return "n/a"
+    ends = [float(row["time_s"]) for row in read_log("log.csv")]
+    recent = [end for end in ends if end >= ends[-1] - NVML_S]
+    return f"{busy * 1000 * (recent[-1] - recent[0]) / (len(recent) - 1):.3f}"
+
+
+def run_live(scene: Scene) -> tuple[Rows, dict[str, Any]]:
+    """The log is read only now and then, since that takes the CPU from a fast app."""
+    for name in ("log.csv", "profile.json"):
+        Path(name).unlink(missing_ok=True)
+    with Running(VHUD, "--log", "log.csv", *scene[0], env=scene[1]) as app:
+        time.sleep(2)
+        wait_for(lambda: log_has(lambda rows: any(map(has_estimate, rows)) or len(rows) > 5000),
+                 "an estimate", PATIENCE_S)
+        time.sleep(RUN_S)
+        vhud("ctl", "--pid", app.process.pid, f"profile {Path.cwd() / 'profile.json'}")
+        wait_for(Path("profile.json").exists, "the profile", PATIENCE_S)
+    return read_log("log.csv"), read_json("profile.json")
+
+
+def median_of(rows: Rows, column: str) -> str:
+    values = [float(row[column]) for row in rows if row[column]]
+    return f"{statistics.median(values):.3f}" if values else "n/a"
+
+
+def main() -> None:
+    names = sys.argv[1:]
+    loads = []
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        print_header("Scene", "Timer", "Frame, ms", "Live GPU time, ms", "Its readings",
+                     "Whole replay, ms", "NVML, ms")
+        for name, scene in list_scenes().items():
+            if names and not any(word in name for word in names):
+                continue
+            rows, profile = run_live(scene)
+            print_row(name, profile["timer"], median_of(rows, "frame_ms"),
+                      median_of(rows, "gpu_ms_estimated"),
+                      sum(bool(row["gpu_ms_estimated"]) for row in rows),
+                      f"{profile['frame_ms']:.3f}", busy_ms_by_nvml(scene))
+            loads.append([name, *sampling_figures.describe(rows, profile)])
+    print_header("Scene", *sampling_figures.HEADER)
+    for row in loads:
+        print_row(*row)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,56 @@
+"""What a log says of the live unit loads: how soon they came, what they cost, and their shares."""
+
+import statistics
+from typing import Any
+
+from rig.sampling import estimate, has_estimate, is_sampled
+from rig.scenes import UNITS
+
+HEADER = ("First whole estimate", "Sampling after it, by the clock", "As logged",
+          "Longest sample, ms", "Live shares, %", "Profiled shares, %", "Largest gap, points")
+NEIGHBOURS = 8
+Rows = list[dict[str, str]]
+
+
+def shares(loads: dict[str, Any]) -> list[float]:
+    times = [loads[unit] or 0 for unit in UNITS]
+    return [100 * ms / (sum(times) or 1) for ms in times]
+
+
+def list_shares(loads: dict[str, Any]) -> str:
+    return ", ".join(f"{share:.0f}" for share in shares(loads))
+
+
+def excess_ms(rows: Rows) -> float:
+    """By the clock, a sampled frame costs what it takes beyond the frames around it."""
+    ends = [float(row["time_s"]) * 1000 for row in rows]
+    total_ms = 0.0
+    for at in range(1, len(rows)):
+        if is_sampled(rows[at]):
+            around = rows[max(at - NEIGHBOURS, 0):at + NEIGHBOURS + 1]
+            usual_ms = statistics.median(float(row["frame_ms"]) for row in around)
+            total_ms += ends[at] - ends[at - 1] - usual_ms
+    return total_ms
+
+
+def describe(rows: Rows, profile: dict[str, Any]) -> list[str]:
+    """The cells under HEADER. The rows start as the panel shows, and end before the profile."""
+    rows = [row for row in rows if row["frame_ms"]]
+    whole = [at for at, row in enumerate(rows) if has_estimate(row)]
+    if not whole or whole[0] + 2 >= len(rows):
+        return ["n/a"] * 5 + [list_shares(profile["units"]), "n/a"]
+    first_s = float(rows[whole[0]]["time_s"]) - float(rows[0]["time_s"])
+    after = rows[whole[0]:]
+    run_ms = 1000 * (float(after[-1]["time_s"]) - float(after[0]["time_s"]))
+    costs = [float(row["sampling_ms"] or 0) for row in after[1:]]
+    live = estimate(rows[whole[-1]])
+    gap = max(abs(one - other) for one, other in zip(shares(live), shares(profile["units"])))
+    return [
+        f"{first_s:.1f} s, {whole[0] + 1} frames",
+        f"{excess_ms(after) / run_ms:.1%}",
+        f"{sum(costs) / run_ms:.1%}",
+        f"{max(costs):.1f}",
+        list_shares(live),
+        list_shares(profile["units"]),
+        f"{gap:.0f}",
+    ]
