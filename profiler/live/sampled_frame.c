@@ -213,9 +213,13 @@ struct draw_task sampled_frame_next_draw(struct sampled_frame *own, unsigned con
         plan_spans(frame, lane, can_stamp);
     }
     if (lane) {
-        task = (struct draw_task){frame->phase,         frame->ticket,
-                                  frame->timer_setting, (size_t)(lane - frame->lanes),
-                                  lane->draws++,        .is_stamped = lane->is_stamped};
+        task = (struct draw_task){frame->phase,
+                                  frame->ticket,
+                                  frame->timer_setting,
+                                  (size_t)(lane - frame->lanes),
+                                  lane->draws++,
+                                  .is_stamped = lane->is_stamped,
+                                  .is_hurried = frame->is_hurried};
         if (frame->phase == SAMPLER_TIMING_SPANS) {
             assign_span(lane, &task);
         } else {
@@ -272,7 +276,9 @@ void sampled_frame_add_stamped_spans(const struct draw_task *task, const double 
 }
 
 struct probe_order sampled_frame_weigh(const struct draw_task *task, double ms) {
-    struct probe_order order = {task->ticket, 0, task->lane, task->draw, .weighed_ms = UNKNOWN};
+    struct probe_order order = {
+        task->ticket,         0, task->lane, task->draw, .is_hurried = task->is_hurried,
+        .weighed_ms = UNKNOWN};
     pthread_mutex_lock(&lock);
     struct sampled_frame *frame = find_under_way(task->ticket);
     for (size_t stratum = 0; frame && stratum < UNIT_STRATA; stratum++) {
@@ -292,7 +298,6 @@ struct probe_order sampled_frame_weigh(const struct draw_task *task, double ms) 
     }
     if (frame) {
         frame->picked &= ~order.strata;
-        order.rounds_ms = frame->rounds_ms;
     }
     pthread_mutex_unlock(&lock);
     return order;

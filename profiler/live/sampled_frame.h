@@ -35,8 +35,8 @@ struct probe_order {
     size_t lane;
     size_t draw;
     double expected_ms; /* from its span */
-    double rounds_ms;   /* a draw that is timed by waits gets as many rounds as fit into this */
-    double weighed_ms;  /* its own time, if it was picked by that; else UNKNOWN */
+    bool is_hurried;
+    double weighed_ms; /* its own time, if it was picked by that; else UNKNOWN */
 };
 
 struct probe_result {
@@ -74,7 +74,7 @@ struct sampled_frame {
     size_t expected_draws;
     bool adopts_draws; /* those made with no surface that presents */
     double floor_ms;
-    double rounds_ms;
+    bool is_hurried; /* for the first estimate, which may wait for its results */
     const char *refusal;
 
     struct lane lanes[MAX_LANES];
@@ -106,7 +106,8 @@ struct draw_task {
     size_t draw;
     size_t span;
     bool ends_span;
-    bool is_stamped;  /* or else the draw is to be timed by waiting */
+    bool is_stamped; /* or else the draw is to be timed by waiting */
+    bool is_hurried;
     size_t unwatched; /* how many of the next draws need no task, if sampled_frame_skip hears so */
 };
 

@@ -8,16 +8,15 @@ enum {
     /* Before a sample. An app's first frames are seldom like the rest. */
     MIN_IDLE_FRAMES = 12,
     MIN_IDLE_MS = 400,
-    MAX_AWAITED_FRAMES = 8,
+    MAX_AWAITED_FRAMES = 100,
+    MAX_HURRIED_AWAITED_FRAMES = 3,
     MAX_REFINEMENTS = 3,
     MAX_PROBING_FRAMES = 3, /* after that the spans are out of date */
     PROBE_DRAWS = 3,        /* a probe costs as much as so many of its draw */
     MAX_OVERHEAD_MS = 10,   /* more is a shader being compiled, which happens once */
-    ROUNDS_MS = 1,
 
     /* The first estimate. With the idle frames before it, it takes fewer than 40. */
     FIRST_TURNS = 3,
-    FIRST_ROUNDS_MS = 16,
     FIRST_STRATA_IN_FRAME = 4,
     LATE_FRAMES = 20, /* after these, it settles for one turn of each stratum */
     MAX_HURRIED_FRAMES = 60,
@@ -235,7 +234,6 @@ static void pick_draws(struct sampler *sampler, double usual_ms) {
     bool catches_up = fewest_turns == 0 || !sampler->has_first_estimate;
     unsigned served = 0;
     place_picks(sampler);
-    frame->rounds_ms = sampler->has_first_estimate ? ROUNDS_MS : FIRST_ROUNDS_MS;
     frame->picked = 0;
     sampler->probes = 0;
     sampler->drawing_ms = 0;
@@ -295,6 +293,11 @@ static void end_spans(struct sampler *sampler, size_t seen_draws, struct sampler
     sampler->awaits_spans =
         !sampler->frame.refusal && (!misses_draws || sampler->frame.adopts_draws);
     sampler->frame.adopts_draws |= misses_draws && !sampler->frame.refusal;
+    size_t lanes = 0;
+    for (size_t i = 0; i < MAX_LANES; i++) {
+        lanes += sampler->frame.lanes[i].draws > 0;
+    }
+    sampler->has_several_lanes = lanes > 1 || misses_draws;
 }
 
 /* The next frame's spans are shorter where these were slow, which singles a costly draw out. */
@@ -320,7 +323,8 @@ static void await_spans(struct sampler *sampler, double usual_ms) {
         if (finish_spans(sampler) && !needs_finer_spans(sampler)) {
             begin_probing(sampler, usual_ms);
         }
-    } else if (sampler->idle_frames > MAX_AWAITED_FRAMES) {
+    } else if (sampler->idle_frames >
+               (sampler->has_first_estimate ? MAX_AWAITED_FRAMES : MAX_HURRIED_AWAITED_FRAMES)) {
         sampler->awaits_spans = false;
         sampler->loses_timestamps = true;
     }
@@ -389,6 +393,7 @@ double sampler_end_frame(struct sampler *sampler, struct sampler_frame frame,
         end_probing(sampler, own_ms);
     }
     follow_first_estimate(sampler);
+    sampler->frame.is_hurried = !sampler->has_first_estimate;
 
     if (phase == SAMPLER_PROBING && !sampler->loads.refusal) {
         begin_probing(sampler, frame.usual_ms);
@@ -402,8 +407,10 @@ double sampler_end_frame(struct sampler *sampler, struct sampler_frame frame,
     return own_ms;
 }
 
+/* One context's head start would hold up the others, and be timed as their work. */
 bool sampler_wants_stamps(const struct sampler *sampler) {
-    return sampler->frame.phase == SAMPLER_TIMING_SPANS && !sampler->loses_timestamps;
+    return sampler->frame.phase == SAMPLER_TIMING_SPANS && !sampler->loses_timestamps &&
+           !sampler->has_several_lanes;
 }
 
 void sampler_put_off(struct sampler *sampler) {
@@ -421,6 +428,7 @@ void sampler_stop(struct sampler *sampler) {
         sampler->heavy_count = 0;
         sampler->hurried_frames = 0;
         sampler->refinements = 0;
+        sampler->loses_timestamps = false;
         sampler->has_first_estimate = false;
     }
     sampler->loads.refusal = NULL;

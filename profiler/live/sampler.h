@@ -32,6 +32,7 @@ struct sampler {
     size_t draws;
     size_t refinements; /* in a row, whose spans were too long to pick from */
     bool has_gaps;
+    bool has_several_lanes;
     bool doubts_scene;     /* the frame after it was unlike it, and has been left out */
     bool loses_timestamps; /* its timestamps were never read, so waits time the spans */
 

@@ -6,7 +6,7 @@ import pytest
 from rig.displays import Wayland
 from rig.paths import VHUD, program
 from rig.pictures import Picture
-from rig.processes import Running, assert_undisturbed, log_column, read_json, read_log, vhud
+from rig.processes import Running, assert_undisturbed, log_column, read_log, vhud
 from rig.scenes import APIS, COMPAT, FLAT_OUT
 
 APP = program("known_counts")

@@ -14,6 +14,9 @@
 #include "profiler/gl/timing/test_draws.h"
 
 enum {
+    /* A draw that is timed by waits gets as many rounds as fit into this. */
+    ROUNDS_MS = 1,
+    FIRST_ROUNDS_MS = 16,
     MAX_WAITED_REPEATS = 32,
     MAX_STAMPED_REPEATS = 8,
     MIN_WAITED_SIGNAL = 4, /* in multiples of the timer's overhead */
@@ -142,7 +145,9 @@ static void probe_by_waiting(struct job *job) {
     double min_ms = MIN_WAITED_SIGNAL * floor_ms;
     double draw_ms = number_known(order->weighed_ms) ? order->weighed_ms : order->expected_ms;
     size_t repeats = count_repeats(draw_ms, min_ms, MAX_WAITED_REPEATS);
-    size_t rounds = (size_t)CLAMP(order->rounds_ms / MAX_OF(draw_ms, min_ms), 1, PROBE_ROUNDS);
+    size_t rounds =
+        (size_t)CLAMP((order->is_hurried ? FIRST_ROUNDS_MS : ROUNDS_MS) / MAX_OF(draw_ms, min_ms),
+                      1, PROBE_ROUNDS);
     if (repeats > 1) {
         floor_ms = wait_for_floor(draw, repeats);
     }
@@ -319,6 +324,9 @@ void probe_take_ready(struct late_probes *late) {
 void probe_run(const struct probe *probe) {
     struct job job = {probe, gl_bound_name(GL_OBJECT_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER),
                       scratch_depth_format(), .result = {probe->order, .floor_ms = UNKNOWN}};
+    if (probe->calibration && !probe->may_be_late && !gl_hazards(GL_HAZARDS_OF_WAITING)) {
+        timer_wait_for_gpu(DISTURBED_BY_SAMPLING);
+    }
     if (probe->calibration && query_ring_is_full(&probe->late->ring)) {
         struct own_span span = own_time_begin_wait(DISTURBED_BY_SAMPLING);
         take_oldest(probe->late);

@@ -40,7 +40,7 @@ struct probe {
     /* These are for timestamps. Without a calibration, the probe waits for the GPU instead. */
     const struct timer_calibration *calibration;
     struct late_probes *late;
-    bool may_be_late; /* the context will present, and call probe_take_ready then */
+    bool may_be_late; /* its context will call probe_take_ready, and nothing is in a hurry */
 };
 
 /* Just after the app's own draw. The result goes to the order's frame, now or once it is ready. */

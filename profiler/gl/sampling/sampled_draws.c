@@ -91,7 +91,7 @@ static void probe(struct sampled_draws *draws, const struct repeated_draw *draw,
                   struct probe_order order) {
     struct own_span span = own_time_begin(DISTURBED_BY_SAMPLING);
     probe_run(&(struct probe){draw, order, find_calibration(draws->task.timer_setting),
-                              &draws->late, draws->is_own});
+                              &draws->late, draws->is_own && !order.is_hurried});
     own_time_end(span);
 }
 

@@ -37,10 +37,11 @@ void gpu_clock_plan(struct gpu_clock *clock, struct gpu_plan plan) {
     if (plan.method == GPU_BY_FINISH) {
         query_ring_clear(&clock->ring);
     }
-    bool is_due =
-        plan.method == GPU_BY_QUERIES && (plan.wants_spans || plan.needs_time ||
-                                          head_start_is_due(&clock->head_start, real_time_ns()));
-    if (query_ring_is_full(&clock->ring) ||
+    bool is_due = !clock->shares_frames && plan.method == GPU_BY_QUERIES &&
+                  (plan.wants_spans || plan.needs_time ||
+                   head_start_is_due(&clock->head_start, real_time_ns()));
+    /* The last slot is kept for spans, which would otherwise be timed by stalling a long queue. */
+    if (query_ring_room(&clock->ring) < (plan.wants_spans ? 1U : 2U) ||
         (plan.is_between_passes && !is_due && !plan.wants_scopes)) {
         clock->plan = (struct gpu_plan){GPU_UNTIMED};
         return;
@@ -232,12 +233,17 @@ bool gpu_clock_before_wait(struct gpu_clock *clock) {
 
 void gpu_clock_end_frame(struct gpu_clock *clock, bool is_whole, uint64_t serial) {
     struct gpu_frame *frame = open_frame(clock);
+    clock->shares_frames = !is_whole;
     clock->is_running &= is_whole || clock->plan.wants_spans;
     while (clock->is_running && clock->depth > 0) {
         close_scope(clock);
     }
     if (clock->is_running && !clock->has_ended) {
         end_work(clock);
+    }
+    if (clock->is_running && frame->span_edges > 0 && frame->spans_task.is_hurried &&
+        !gl_hazards(GL_HAZARDS_OF_WAITING)) {
+        timer_wait_for_gpu(DISTURBED_BY_SAMPLING);
     }
     if (clock->is_running) {
         frame->is_whole = is_whole && !clock->plan.wants_spans;

@@ -29,6 +29,7 @@ struct gpu_clock {
     bool is_running;
     bool uses_groups; /* as its scopes, because the last frame had debug groups */
     bool has_seen_group;
+    bool shares_frames; /* with other contexts, so that a head start would be in vain */
     GLuint target;
     int depth;
     size_t open[GPU_MAX_DEPTH]; /* scopes; GPU_MAX_SCOPES for one that was left out */

@@ -27,6 +27,10 @@ static inline bool query_ring_is_full(const struct query_ring *ring) {
     return ring->pushed - ring->popped == GPU_FRAMES_IN_FLIGHT;
 }
 
+static inline size_t query_ring_room(const struct query_ring *ring) {
+    return GPU_FRAMES_IN_FLIGHT - (ring->pushed - ring->popped);
+}
+
 /* The slot of the frame under way. */
 static inline size_t query_ring_head(const struct query_ring *ring) {
     return ring->pushed % GPU_FRAMES_IN_FLIGHT;

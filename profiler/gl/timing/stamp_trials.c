@@ -9,10 +9,12 @@
 #include "profiler/gl/timing/timer_choice.h"
 
 enum {
-    TRIES = 3, /* since other work on the machine can spoil one */
+    /* Other work on the machine can spoil a try. */
+    AMPLE_TRIES = 3,
+    SLOWING_TRIES = 6,
     MAX_DRAWS = 16384,
     PLAIN_DRAWS = 8,
-    AMPLE_MS = 16, /* nothing else that the machine does would spoil a trial this long */
+    AMPLE_MS = 8, /* a trial this long dwarfs the delay in waking from a wait */
 };
 
 struct reading {
@@ -60,8 +62,8 @@ static size_t count_draws(const GLuint *queries, enum test_draw kind) {
     test_draws_choose(kind);
     time_draws(queries, kind, 1, false);
     size_t draws = 1;
-    for (double ms = 0; draws < MAX_DRAWS;) {
-        ms = time_draws(queries, kind, draws, false).finish_ms;
+    while (draws < MAX_DRAWS) {
+        double ms = time_draws(queries, kind, draws, false).finish_ms;
         if (ms >= min_ms / 2) {
             return ms < min_ms ? 2 * draws : draws;
         }
@@ -75,10 +77,11 @@ static bool agrees(struct stamp_trials *trials, const GLuint *queries, enum test
                    size_t draws, bool is_between_passes) {
     struct reading best = time_draws(queries, kind, draws, is_between_passes);
     struct reading last = best;
-    for (int i = 1; i < TRIES && !timers_agree(best.query_ms, best.finish_ms) &&
-                    trials->limit != STAMPS_NOWHERE && last.query_ms < AMPLE_MS;
-         i++) {
-        draws = MIN_OF(last.finish_ms < AMPLE_MS ? 4 * draws : draws, MAX_DRAWS);
+    int tries_left = trials->limit == STAMPS_NOWHERE ? 0 : AMPLE_TRIES - 1;
+    while (tries_left > 0 && !timers_agree(best.query_ms, best.finish_ms)) {
+        bool is_ample = last.finish_ms >= AMPLE_MS || draws == MAX_DRAWS;
+        tries_left -= is_ample;
+        draws = is_ample ? draws : MIN_OF(4 * draws, (size_t)MAX_DRAWS);
         last = time_draws(queries, kind, draws, is_between_passes);
         best = distance(last) < distance(best) ? last : best;
     }
@@ -113,7 +116,7 @@ static bool stamps_end_the_pass(const GLuint *queries) {
     double plain_ms = __builtin_inf();
     double stamped_ms = __builtin_inf();
     test_draws_choose(TEST_DRAW_PLAIN);
-    for (int i = 0; i < TRIES; i++) {
+    for (int i = 0; i < SLOWING_TRIES; i++) {
         double ms = time_plain_draws(queries, false);
         plain_ms = MIN_OF(plain_ms, ms);
         ms = time_plain_draws(queries, true);
