@@ -10,6 +10,7 @@
 #include "inject/launch/token.h"
 #include "inject/process/quitting.h"
 #include "inject/session/parts/diagnosing.h"
+#include "inject/session/parts/frame_capture.h"
 #include "inject/session/parts/freeze.h"
 #include "inject/session/parts/lock.h"
 #include "inject/session/parts/present.h"
@@ -129,6 +130,9 @@ static void report_unfinished(void) {
         log_message(
             "the app ended after frame %llu, so the commands from frame %llu on did not run",
             frames, (unsigned long long)frame);
+        if (frame_capture_refusal()) {
+            log_message("its last frame could not be frozen, because %s", frame_capture_refusal());
+        }
     }
 }
 

@@ -6,6 +6,7 @@
 #include "inject/session/commands/commands.h"
 #include "inject/session/ending.h"
 #include "inject/session/parts/diagnosing.h"
+#include "inject/session/parts/frame_capture.h"
 #include "inject/session/parts/lock.h"
 #include "inject/session/parts/queue.h"
 #include "inject/session/parts/quit.h"
@@ -28,6 +29,10 @@ void idle_note_frame(void) {
 static void time_out_requests(int64_t made_before_ns) {
     struct error why;
     error_format(&why, "it needs a frame, and the app has presented none for %d s", TIMEOUT_S);
+    if (frame_capture_refusal()) {
+        text_format_more(why.text, sizeof why.text,
+                         ". The last one could not be frozen, because %s", frame_capture_refusal());
+    }
     const struct queued *queued;
     for (size_t i = 0; (queued = queue_at(i)); i++) {
         const struct request *request = queued->answer ? queued->answer->request : NULL;

@@ -190,6 +190,11 @@ def test_a_later_frame_is_tried_and_named():
         assert "glLinkProgram" in document["refused"]["reason"]
 
 
+def test_a_refusal_is_given_though_no_later_frame_comes():
+    result = vhud("--at", "7:inspect a.json", program("relinks"))
+    assert "its last frame could not be frozen, because it calls glLinkProgram" in result.err
+
+
 def test_a_frame_past_the_memory_budget_is_refused():
     result = vhud("--set", "freeze_budget_mib=1", "--at", "2:freeze", program("accumulates"))
     assert "freeze_budget_mib" in result.err

@@ -125,6 +125,10 @@ const char *frame_capture_failure(void) {
     return refusals >= MAX_REFUSALS || (refusals > 0 && is_last_frame) ? last_refusal.text : NULL;
 }
 
+const char *frame_capture_refusal(void) {
+    return refusals > 0 ? last_refusal.text : NULL;
+}
+
 void frame_capture_forget_failure(void) {
     refusals = 0;
 }

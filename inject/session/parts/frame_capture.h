@@ -21,5 +21,9 @@ void frame_capture_release(const struct api_ops *api);
 /* Why the commands that wait for a capture are to fail, or NULL while it is worth another try. */
 const char *frame_capture_failure(void);
 
+/* Why the last try was refused, while they wait for another frame that may never come; else NULL.
+ */
+const char *frame_capture_refusal(void);
+
 /* Once they have failed, so that the next command gets its own tries. */
 void frame_capture_forget_failure(void);
