@@ -53,7 +53,31 @@ def newest_estimate():
     ),
 )
 def test_the_app_does_not_notice(scene, env):
-    with Running(VHUD, "--log", "log.csv", program(scene), env=env | OBSERVED_WITHOUT_END) as app:
+    assert_goes_unnoticed(scene, env)
+
+
+@pytest.mark.parametrize(
+    "scene, env",
+    heavy_after(
+        2,
+        [
+            ("keeps_legacy_state", COMPAT),
+            ("leaves_state", {}),
+            ("client_arrays", {}),
+            ("known_coverage", APIS["core"]),
+            ("gpu_writes", {}),
+            ("leaves_an_error", {}),
+            ("hides_its_load", COMPAT | SMALL | {"TEST_WAY": "timed"}),
+        ],
+    ),
+)
+def test_nor_does_it_notice_head_starts_or_timestamps(scene, env):
+    assert_goes_unnoticed(scene, env | REUSED_NAMES, "--set", "timer=query")
+
+
+def assert_goes_unnoticed(scene, env, *options):
+    command = [VHUD, *options, "--log", "log.csv", program(scene)]
+    with Running(*command, env=env | OBSERVED_WITHOUT_END) as app:
         wait_for(lambda: len(sampled_frames()) >= 4, "four sampled frames")
         last_frame = int(sampled_frames()[3]["frame"]) + 2
         app.wait_for_output(f"frame {last_frame + 1} ")
@@ -81,6 +105,17 @@ def test_a_draw_is_sampled_however_it_is_made(way, unit):
     assert_first_estimate_is_prompt(read_log("log.csv"))
     pixel_ms = loads["raster"] + loads["fragment"]
     assert pixel_ms > 2 * loads["vertex"] and loads[unit] > pixel_ms / 4
+
+
+@pytest.mark.parametrize("api", heavy_after(1, ["es", "core"]))
+def test_a_probe_shades_no_pixel_that_the_depth_hides(api):
+    """Were the hidden layers shaded, they would pass for fragment work."""
+    env = ENDLESS | SMALL | APIS[api]
+    options = ["--set", "log_level=debug", "--log", "log.csv"]
+    with Running(VHUD, *options, program("hides_its_layers"), env=env) as app:
+        loads = wait_for(newest_estimate, "an estimate")
+        assert "would not copy" not in app.err
+    assert loads["fragment"] < 0.75 * sum(loads.values())
 
 
 @pytest.mark.parametrize("options", [["--mode", "compact"], ["--at", "1:panel units off"]])

@@ -46,6 +46,7 @@ foreach name : [
   'has_much_to_inspect',
   'has_symbol_clashes',
   'hides_a_heavy_draw',
+  'hides_its_layers',
   'hides_its_load',
   'hostile_labels',
   'keeps_a_query_buffer',

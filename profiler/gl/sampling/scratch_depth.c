@@ -1,5 +1,6 @@
 #include "profiler/gl/sampling/scratch_depth.h"
 
+#include "base/log.h"
 #include "gl/context.h"
 #include "gl/guard.h"
 #include "gl/hazards.h"
@@ -69,6 +70,8 @@ struct scratch_depth scratch_depth_attach(GLuint app_framebuffer, struct depth_f
             return depth;
         }
     }
+    log_debug(LOG_DRIVER, "it would not copy %d bits of depth, so a probe tests none",
+              format.depth_bits);
     scratch_depth_detach(&depth);
     gl_guard_failed();
     return (struct scratch_depth){0};
