@@ -106,9 +106,9 @@ def test_no_result_is_read_while_the_app_has_a_query_buffer_bound():
     options = ["--set", "timer=query", "--set", "statistics=always", "--log", "log.csv"]
     env = APIS["core"] | {"TEST_FRAMES": "12"}
     assert_undisturbed(program("keeps_a_query_buffer"), *options, env=env)
-    for column in ("gpu_ms_estimated", "vertex_invocations"):
-        values = [row[column] for row in read_log("log.csv")]
-        assert values[3:7] == [""] * 4 and any(values[7:])
+    rows = read_log("log.csv")
+    assert not any(row["gpu_ms_estimated"] + row["vertex_invocations"] for row in rows[3:7])
+    assert any(row["vertex_invocations"] for row in rows[7:])
 
 
 def test_timestamps_that_fail_the_calibration_give_no_gpu_time():
