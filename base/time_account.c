@@ -67,9 +67,7 @@ static void assign_sleep(int64_t length_ns) {
         move(PART_DRIVER, MIN_OF(helped_ns, length_ns));
         break;
     case PART_HUD:
-        /* Where drawing the HUD sleeps, it is waiting for the app's own rendering. */
         move(PART_DRIVER, MIN_OF(helped_ns, off_ns));
-        move(PART_PRESENT, MAX_OF(off_ns - helped_ns, 0));
         break;
     case PART_DISTURBANCE:
         account.totals.disturbance_cpu_ns += length_ns - off_ns;
@@ -83,18 +81,19 @@ static bool reads_cpu(void) {
     return account.detail >= ACCOUNT_CPU_CLOCKS && !sandbox_is_on();
 }
 
-/* Returns its length. */
+/* Returns how much of it stays in its part. */
 static int64_t end_stretch(void) {
     struct time_totals *totals = &account.totals;
     int64_t now_ns = real_time_ns();
     int64_t length_ns = totals->at_ns ? now_ns - totals->at_ns : 0;
     totals->at_ns = now_ns;
+    int64_t before_ns = totals->ns[account.part];
     totals->ns[account.part] += length_ns;
     totals->stretches[account.part]++;
     if (length_ns >= LONG_STRETCH_NS && reads_cpu()) {
         assign_sleep(length_ns);
     }
-    return length_ns;
+    return totals->ns[account.part] - before_ns;
 }
 
 enum frame_part time_account_enter(enum frame_part part) {

@@ -1,6 +1,9 @@
 #include "inject/gl/overlay.h"
 
+#include "base/number.h"
 #include "base/own_time.h"
+#include "base/real_time.h"
+#include "gl/hazards.h"
 #include "inject/api/api.h"
 #include "profiler/gl/usage/usage.h"
 #include "render/software.h"
@@ -90,17 +93,45 @@ static bool composite(struct gl_surface *surface, const struct hud_layer *hud) {
 }
 
 static bool draw_in_own_context(struct gl_surface *surface, const struct hud_layer *hud,
-                                const struct overlay_saving *saving) {
+                                const struct overlay_saving *saving, bool finishes) {
     if (!enter(surface)) {
         return false;
     }
     bool is_drawn = upload(surface, hud) && paint(&surface->overlay, hud, saving);
+    if (finishes) {
+        gl_Finish();
+    }
     leave(surface);
     return is_drawn;
 }
 
-/* The first drawing compiles shaders. The app's own rendering must not be taken for part of that.
+/*
+ * Drawing the HUD may wait for the app's own rendering, which belongs to the present. Where waits
+ * cost nothing, one on either side tells the two apart. Elsewhere the driver may spin, so what goes
+ * far beyond the HUD's quickest drawing is taken for such a wait.
  */
+static bool draw_and_account(struct gl_surface *surface, const struct hud_layer *hud,
+                             const struct overlay_saving *saving) {
+    const int64_t max_times_quickest = 8;
+    struct gl_overlay *overlay = &surface->overlay;
+    bool finishes = gl_current && gl_current->quirks.finish_is_free &&
+                    !gl_hazards(GL_HAZARDS_OF_ANY_CALL | GL_HAZARDS_OF_WAITING);
+    enum frame_part before = time_account_enter(finishes ? PART_PRESENT : PART_HUD);
+    if (finishes) {
+        gl_Finish();
+        time_account_enter(PART_HUD);
+    }
+    int64_t *quickest_ns = &overlay->quickest_ns[overlay->renderer_serial == hud->list_serial];
+    int64_t began_ns = real_time_ns();
+    bool is_drawn = draw_in_own_context(surface, hud, saving, finishes);
+    int64_t ns = real_time_ns() - began_ns;
+    *quickest_ns = *quickest_ns ? MIN_OF(*quickest_ns, ns) : ns;
+    bool has_waited = !finishes && ns > max_times_quickest * *quickest_ns;
+    time_account_split(before, PART_PRESENT, has_waited ? ns - *quickest_ns : 0);
+    return is_drawn;
+}
+
+/* The first drawing compiles shaders, and the app's own rendering is no part of that. */
 static struct own_span begin_setup(const struct gl_surface *surface) {
     surface->base.api->wait_idle();
     return own_time_begin(DISTURBED_BY_HUD_SETUP);
@@ -118,10 +149,10 @@ bool gl_overlay_draw(struct gl_surface *surface, const struct hud_layer *hud,
         }
     }
     if (is_drawn || surface->overlay.renderer) {
-        return is_drawn || draw_in_own_context(surface, hud, saving);
+        return is_drawn || draw_and_account(surface, hud, saving);
     }
     struct own_span span = begin_setup(surface);
-    is_drawn = draw_in_own_context(surface, hud, saving);
+    is_drawn = draw_in_own_context(surface, hud, saving, false);
     own_time_end(span);
     return is_drawn;
 }

@@ -47,7 +47,8 @@ struct gl_overlay {
     uint64_t composite_serial;
     bool is_composite_refused; /* for that list */
     struct gl_feedback_pause feedback;
-    bool cannot_save; /* the surface's pixels could not be put back exactly */
+    int64_t quickest_ns[2]; /* to draw a new list, and the same one again */
+    bool cannot_save;       /* the surface's pixels could not be put back exactly */
 };
 
 struct gl_surface {

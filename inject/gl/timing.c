@@ -82,6 +82,7 @@ static void collect_gpu(struct usage *usage, const struct report_request *reques
     for (const struct gpu_scopes *scopes; (scopes = gpu_clock_take_ready(&usage->gpu_clock));) {
         report->gpu_times[report->gpu_time_count++] = scopes;
     }
+    timer_note_backlog(gpu_clock_frames_behind(&usage->gpu_clock, request->serial));
 }
 
 void timing_collect(const struct report_request *request, struct frame_report *report) {

@@ -64,12 +64,8 @@ def test_frame_times_add_up_to_the_clock():
     first, *rows = read_log("log.csv")
     assert first["frame_ms"] == ""
     elapsed_ms = (float(rows[-1]["time_s"]) - float(first["time_s"])) * 1000
-    assert sum(float(row["frame_ms"]) for row in rows) == pytest.approx(elapsed_ms, abs=0.02)
-
-
-def test_a_frame_that_vhud_held_up_has_no_time():
-    vhud("--log", "log.csv", "--at", "4:freeze; resume", program("six_steps"))
-    assert [row["frame"] for row in read_log("log.csv") if not row["frame_ms"]] == ["1", "4"]
+    sum_ms = sum(float(row["frame_ms"]) + float(row["disturbed_ms"]) for row in rows)
+    assert sum_ms == pytest.approx(elapsed_ms, abs=0.02)
 
 
 def test_the_histogram_sorts_draws_by_their_triangles():

@@ -3,6 +3,7 @@
 import statistics
 
 import pytest
+from rig import gpu
 from rig.paths import program
 from rig.pictures import Picture
 from rig.processes import read_log, vhud
@@ -83,6 +84,7 @@ def test_vhuds_bookkeeping_is_not_the_apps_work():
 
 
 def test_the_drivers_own_threads_count_as_the_driver():
+    gpu.leave_out("it needs Mesa's glthread")
     env = FLAT_OUT | {"TEST_DRAWS": 3000, "mesa_glthread": "true"}
     rows = frames(*TIMED, "--frames", 12, app=program("many_draws"), env=env)
     assert median(rows, "driver_threads_ms") > 0.5

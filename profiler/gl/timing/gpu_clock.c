@@ -323,6 +323,12 @@ const struct gpu_scopes *gpu_clock_take_ready(struct gpu_clock *clock) {
     return NULL;
 }
 
+uint64_t gpu_clock_frames_behind(const struct gpu_clock *clock, uint64_t serial) {
+    return query_ring_is_empty(&clock->ring)
+               ? 0
+               : serial - clock->frames[query_ring_tail(&clock->ring)].scopes.serial;
+}
+
 void gpu_clock_yield(struct gpu_clock *clock, GLuint name) {
     if (gl_own_holder(GL_OBJECT_QUERY, name) == GL_HOLDER_TIMESTAMPS) {
         log_debug(LOG_APP, "it uses vhud's query %u, so its frames get no more timestamps", name);

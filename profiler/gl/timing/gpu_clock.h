@@ -83,5 +83,9 @@ void gpu_clock_end_frame(struct gpu_clock *clock, bool is_whole, uint64_t serial
 /* The next frame that has become ready, or NULL. It is valid until another frame is planned. */
 const struct gpu_scopes *gpu_clock_take_ready(struct gpu_clock *clock);
 
+/* Once the ready frames have been taken: how long before frame `serial` the GPU's present one was.
+ */
+uint64_t gpu_clock_frames_behind(const struct gpu_clock *clock, uint64_t serial);
+
 /* Before the app uses a query name. If it is the clock's, the clock gives up queries for good. */
 void gpu_clock_yield(struct gpu_clock *clock, GLuint name);

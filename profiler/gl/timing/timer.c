@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/own_time.h"
 #include "base/real_time.h"
+#include "base/symbol.h"
 #include "gl/context.h"
 #include "gl/hazards.h"
 #include "profiler/gl/timing/call_clock.h"
@@ -10,13 +11,28 @@
 
 #include <assert.h>
 
+enum {
+    MAX_USUAL_BACKLOG = 4 /* a window's swap holds the app back before its queue is longer */
+};
+
+static THREAD_LOCAL uint64_t backlog;
+
+void timer_note_backlog(uint64_t frames) {
+    backlog = frames;
+}
+
+/* The work of earlier frames is no hitch of this one. */
 double timer_wait_for_gpu(enum disturbance disturbance) {
     struct own_span span = own_time_begin_wait(disturbance);
     int64_t began_ns = real_time_ns();
     gl_Finish();
-    double ms = ns_to_ms(real_time_ns() - began_ns);
+    int64_t ns = real_time_ns() - began_ns;
+    if (backlog > MAX_USUAL_BACKLOG) {
+        time_account_split(PART_FORCED_WAIT, PART_DISTURBANCE, ns - ns / (int64_t)backlog);
+    }
+    backlog = 0;
     own_time_end(span);
-    return ms;
+    return ns_to_ms(ns);
 }
 
 static double stamp_by_waiting(struct timer *timer) {

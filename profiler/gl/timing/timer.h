@@ -8,6 +8,9 @@
 /* Waits until the GPU has done all the work so far, and returns how long that took in ms. */
 double timer_wait_for_gpu(enum disturbance disturbance);
 
+/* At a present: by how many of this thread's frames the GPU is behind. */
+void timer_note_backlog(uint64_t frames);
+
 /* The arrays are the caller's, and have room for every timestamp. The rest starts zeroed. */
 struct timer {
     enum timer_kind kind;
