@@ -62,7 +62,7 @@ function drawMarks(canvas, area, x, hasLabels) {
   for (const mark of hasLabels && !isCrowd ? marks : []) {
     if (x(mark.frame) >= labelEnd) {
       const label = mark.text.slice(0, 32);
-      canvas.fillText(label, x(mark.frame) + 4, area.y + 11);
+      canvas.fillText(label, x(mark.frame) + 4, area.y + 16);
       labelEnd = x(mark.frame) + canvas.measureText(label).width + 8;
     }
   }
