@@ -75,7 +75,9 @@ static double share_of(const struct limit_watch *watch, const struct judgement *
 static enum cost find_challenger(const struct limit_watch *watch,
                                  const struct judgement *judgement) {
     bool was_idle = watch->has_leader && watch->leader == COST_IDLE;
-    if (share_of(watch, judgement, COST_IDLE) > (was_idle ? 0.4 : 0.5)) {
+    /* A compositor's frame callback is an event, and comes only once the GPU has finished. */
+    bool awaits_gpu = judgement->gpu_ms > staying_share * judgement->frame_ms;
+    if (!awaits_gpu && share_of(watch, judgement, COST_IDLE) > (was_idle ? 0.4 : 0.5)) {
         return COST_IDLE;
     }
     enum cost leader = judgement->doubt == DOUBT_NOT_APPLIED ? COST_GPU : judgement->leader;

@@ -52,7 +52,7 @@ static void write_gpu(struct json *json, const struct verdict *verdict) {
     json_begin_object(json, "gpu");
     json_string(json, "source", is_replay ? "replay" : "experiments");
     json_number(json, "frame", is_replay ? (double)verdict->replayed_frame : UNKNOWN);
-    json_string(json, "flat_refusal", variant_refusals[totals->refused.reason].name);
+    variant_refusal_write(json, "no_flat_shader", totals->refused.reason);
     write_estimate(json, "whole", totals->whole);
     for (enum total part = 0; part < TOTAL_COUNT; part++) {
         write_estimate(json, total_names[part], totals->parts[part]);

@@ -57,6 +57,7 @@ TEST(the_likely_limit_is_the_largest_part_of_the_frame) {
         {{{1, 1, 0, 8}, 9.5, .hints.has_vsync = true}, "the GPU", 0.95},
         {{{2, 1, 0, 1, 0, 0, 6}, 1}, "vhud's own HUD", 0.6},
         {{{1, 1, 0, 0, 0, 8}, 1}, "idle", 0.8},
+        {{{1, 0.5, 0, 0, 0, 8.5}, 9}, "the GPU", 1},
         {{{5, 4.5, 0, 0.5}, 1}, "the app's CPU work, and GL calls", 0.5},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
