@@ -36,14 +36,12 @@ def test_an_installed_tree_works_wherever_it_is_moved():
 
 def test_the_man_page_has_every_option_and_tool():
     page = (ROOT / "cli" / "vhud.1").read_text().replace("\\-", "-")
-    tools, options = vhud("--help").out.split("\n\n")[1:3]
-    names = re.findall(r"^  (\S+)", tools + "\n" + options, re.M)
+    tools_and_options, _ = vhud("--help").out.split("\n\nCommands")
+    names = re.findall(r"^  (\S+)", tools_and_options, re.M)
     assert len(names) > 15
-    assert [
-        name
-        for name in names
-        if f"vhud {name}" not in page and f" {name}" not in page.replace('"', " ")
-    ] == []
+    words = re.sub(r"\\f[BIR]|[^\w-]", " ", page)
+    spelled = [name if name.startswith("-") else f"vhud {name}" for name in names]
+    assert [name for name in spelled if f" {name} " not in words] == []
 
 
 @pytest.mark.parametrize(
