@@ -128,8 +128,9 @@ static void collect_legend(const struct surface *surface, const struct report_re
         picture_describe(&report->legend);
     }
     report->legend.uncolored = report->unflattened;
-    /* In an experiment's first frames every draw is spared, and there is nothing to count. */
-    bool is_awaited = !report->knows_persistence && !number_known(overdraw->mean);
+    /* In an experiment's first frames draws are spared, and the count is missing or short. */
+    bool is_awaited =
+        !report->knows_persistence && (!number_known(overdraw->mean) || overdraw->is_at_least);
     if (!(report->experiments & EXPERIMENT_BIT(EXPERIMENT_OVERDRAW))) {
         overdraw->mean = UNKNOWN;
     } else if (request->counts_overdraw || is_awaited) {

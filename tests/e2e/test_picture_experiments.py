@@ -79,6 +79,12 @@ def test_a_sparse_layer_is_not_the_screens_overdraw(way, mean):
     assert Picture("hud.png").shows(f"mean {mean}")
 
 
+def test_the_colours_of_a_spared_layer_are_not_counted_as_layers():
+    options = ["--experiment", "overdraw", "--at", "2:screenshot hud.png"]
+    vhud(*options, program("composites_a_layer"), env={"TEST_WAY": "blended"})
+    assert Picture("hud.png").shows("mean n/a")
+
+
 @pytest.mark.parametrize("way, mean", [("atlas", pytest.approx(1, abs=0.02)), ("partial", None)])
 def test_nor_is_it_a_profiles_overdraw(way, mean):
     vhud("--at", "3:profile p.json", program("composites_a_layer"), env={"TEST_WAY": way})

@@ -19,14 +19,20 @@ struct pass {
     struct attachment image; /* its first colour */
     bool has_background;
     bool has_spared_draws;
-    bool has_copies; /* of other passes, by a quad or a blit */
+    bool has_copies;          /* of other passes, by a quad or a blit */
+    bool copies_spared_draws; /* whose colours would be read as layers */
     size_t draws;
     double fresh_pixels; /* that this frame has cleared or replaced; may be infinite */
 };
 
+struct rendered {
+    GLuint texture;
+    size_t pass;
+};
+
 static THREAD_LOCAL struct {
     ARRAY(struct pass) passes;
-    ARRAY(GLuint) rendered; /* colour textures */
+    ARRAY(struct rendered) rendered; /* colour textures */
     size_t left_alone;
     struct refused_draws uncolored;
 } frame;
@@ -47,15 +53,15 @@ static GLenum draw_binding(void) {
     return gl_has(GL_FEATURE_READ_FRAMEBUFFER) ? GL_DRAW_FRAMEBUFFER : GL_FRAMEBUFFER;
 }
 
-static void note_rendered_textures(void) {
+static void note_rendered_textures(size_t pass) {
     for (GLuint i = 0; i < attachment_count(); i++) {
         GLenum point = attachment_point(i);
         struct gl_object image = attachment_read(draw_binding(), point).object;
         bool is_sampleable = image.name && image.kind == GL_OBJECT_TEXTURE &&
                              attachment_aspect(point) == GL_COLOR_BUFFER_BIT;
-        GLuint *slot = is_sampleable ? ARRAY_PUSH(&frame.rendered) : NULL;
+        struct rendered *slot = is_sampleable ? ARRAY_PUSH(&frame.rendered) : NULL;
         if (slot) {
-            *slot = image.name;
+            *slot = (struct rendered){image.name, pass};
         }
     }
 }
@@ -76,8 +82,8 @@ static struct pass *find_pass(void) {
     if (pass) {
         *pass = wanted;
     }
-    if (wanted.framebuffer) {
-        note_rendered_textures();
+    if (pass && wanted.framebuffer) {
+        note_rendered_textures(frame.passes.count - 1);
     }
     return pass;
 }
@@ -133,17 +139,22 @@ void picture_after_blit(unsigned experiment_mask, GLuint framebuffer) {
     note_action(experiment_mask, framebuffer, false, true);
 }
 
-static bool samples_an_earlier_pass(void) {
+/* Returns whether the draw samples any. */
+static bool take_in_earlier_passes(struct pass *pass) {
     struct gl_sampled sampled[MAX_SAMPLED_TEXTURES];
     size_t count = frame.rendered.count ? gl_sampled_textures(sampled) : 0;
+    bool samples_any = false;
     for (size_t i = 0; i < count; i++) {
-        ARRAY_FOR_EACH (name, &frame.rendered) {
-            if (*name == sampled[i].texture.name) {
-                return true;
+        ARRAY_FOR_EACH (rendered, &frame.rendered) {
+            if (rendered->texture == sampled[i].texture.name) {
+                const struct pass *source = &frame.passes.items[rendered->pass];
+                pass->copies_spared_draws |=
+                    source->has_spared_draws || source->copies_spared_draws;
+                samples_any = true;
             }
         }
     }
-    return false;
+    return samples_any;
 }
 
 static void paint_background(void) {
@@ -161,7 +172,7 @@ unsigned picture_choose_for_draw(unsigned experiment_mask, bool may_be_a_quad) {
     }
     struct gl_guard guard = gl_guard_begin();
     struct pass *pass = find_pass();
-    bool is_copy = pass && may_be_a_quad && samples_an_earlier_pass();
+    bool is_copy = pass && may_be_a_quad && take_in_earlier_passes(pass);
     bool is_taken = pass && !is_copy;
     /* The earlier pass has an opaque black background, which would hide what lies under it. */
     bool adds_layers = is_copy && (experiment_mask & EXPERIMENT_BIT(EXPERIMENT_OVERDRAW)) &&
@@ -221,7 +232,8 @@ static bool may_fill_screen(const struct gl_level *level, const struct gl_level 
 static struct overdraw count_layers(const struct pass *pass, const struct gl_level *level) {
     struct overdraw overdraw = {UNKNOWN};
     struct pixels pixels = {0};
-    if (!pass->has_spared_draws && pass->fresh_pixels >= (double)level->width * level->height &&
+    if (!pass->has_spared_draws && !pass->copies_spared_draws &&
+        pass->fresh_pixels >= (double)level->width * level->height &&
         pixels_read(&pixels, &pass->image, level, &(struct error){0})) {
         overdraw = legend_count_layers(&pixels);
     }
