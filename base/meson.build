@@ -13,6 +13,7 @@ configure_file(
 
 base_lib = static_library(
   'base',
+  'app_memory.c',
   'arena.c',
   'array.c',
   'bytes.c',

@@ -1,5 +1,6 @@
 #include "gl/restart.h"
 
+#include "base/app_memory.h"
 #include "base/number.h"
 #include "base/real_time.h"
 #include "gl/formats.h"
@@ -18,9 +19,10 @@ enum {
     MANY_GUESSED_SPANS = 64 << 10,
     FEW_GUESSED_SPANS = 64,
     GUESSED_FILLS = 2, /* a buffer that is filled more often is a stream, and costs every frame */
-    /* Mapped memory may be uncached, and a hundred times slower to read. */
-    MAPPED_BYTES_PER_MS = 1 << 10,
-    MAX_MAPPED_BYTES = 1 << 20,
+    /* An app may map a huge buffer in every frame, and write only a little of it. */
+    MAPPED_BYTES_PER_MS = 16 << 10,
+    MAX_MAPPED_BYTES = 4 << 20,
+    MAX_BINDINGS = 1 << 10, /* of one target; no driver has as many */
 };
 
 struct gl_indices {
@@ -128,8 +130,9 @@ static bool may_look(struct gl_indices *indices, size_t size) {
 }
 
 static void write_range(struct gl_indices *indices, size_t offset, size_t size, const void *data) {
-    if (may_look(indices, size)) {
-        index_cuts_write(&indices->cuts, offset, size, data);
+    if (may_look(indices, size) && size <= indices->cuts.size) {
+        bool is_seen = data && app_memory_is_readable(data, size);
+        index_cuts_write(&indices->cuts, offset, size, is_seen ? data : NULL);
     }
 }
 
@@ -211,14 +214,18 @@ static bool may_read_mapped(size_t size) {
     return total <= earned;
 }
 
+/* On a GPU a write-only map may be uncached device memory, and GL lets a read of it end the app. */
+static bool can_read_map(const struct gl_indices *indices) {
+    return (indices->map.access & GL_MAP_READ_BIT) || gl_current->quirks.renders_on_cpu;
+}
+
 static void read_mapped(struct gl_indices *indices, size_t offset, size_t size) {
     if (offset > indices->map.size || size > indices->map.size - offset) {
         return;
     }
-    bool is_read = may_look(indices, size) &&
-                   ((indices->map.access & GL_MAP_READ_BIT) || may_read_mapped(size));
-    index_cuts_write(&indices->cuts, indices->map.offset + offset, size,
-                     is_read ? indices->map.data + offset : NULL);
+    bool is_read = !indices->is_given_up && can_read_map(indices) && may_read_mapped(size);
+    write_range(indices, indices->map.offset + offset, size,
+                is_read ? indices->map.data + offset : NULL);
 }
 
 void gl_restart_note_flush(GLuint buffer, GLintptr offset, GLsizeiptr size) {
@@ -250,16 +257,22 @@ void gl_restart_note_delete(void) {
     }
 }
 
+void gl_restart_note_gpu_write(GLuint buffer) {
+    struct gl_counted *counted = lock_buffer(buffer);
+    if (counted) {
+        struct gl_indices *indices = counted->indices;
+        counted->indices = NULL;
+        counted->is_written_by_gpu = true;
+        unlock_changed(indices);
+        gl_restart_free_indices(indices);
+    }
+}
+
 void gl_restart_note_gpu_writes(GLsizei count, const GLuint *buffers) {
-    for (GLsizei i = 0; buffers && i < count; i++) {
-        struct gl_counted *counted = lock_buffer(buffers[i]);
-        if (counted) {
-            struct gl_indices *indices = counted->indices;
-            counted->indices = NULL;
-            counted->is_written_by_gpu = true;
-            unlock_changed(indices);
-            gl_restart_free_indices(indices);
-        }
+    size_t size = (size_t)CLAMP(count, 0, MAX_BINDINGS) * sizeof *buffers;
+    size_t readable = buffers ? app_memory_readable_bytes(buffers, size) : 0;
+    for (size_t i = 0; i < readable / sizeof *buffers; i++) {
+        gl_restart_note_gpu_write(buffers[i]);
     }
 }
 
@@ -320,10 +333,10 @@ static bool count_by_reading(gl_buffer_reader *read_back, GLuint buffer,
 }
 
 /* Where the driver refuses a draw that lacks its buffer, the pointer is only an offset. */
-static bool has_client_indices(const void *indices) {
-    const uintptr_t lowest_address = 64 << 10;
-    return (uintptr_t)indices >= lowest_address &&
-           (gl_current->features.is_es || gl_has(GL_FEATURE_FIXED_FUNCTION));
+static bool has_client_indices(const void *indices, const struct index_query *query) {
+    return (gl_current->features.is_es || gl_has(GL_FEATURE_FIXED_FUNCTION)) &&
+           query->count <= SIZE_MAX / query->index_bytes &&
+           app_memory_is_readable(indices, query->count * query->index_bytes);
 }
 
 struct gl_draw_size gl_restart_measure(const struct gl_draw *draw, GLuint buffer,
@@ -339,7 +352,7 @@ struct gl_draw_size gl_restart_measure(const struct gl_draw *draw, GLuint buffer
         struct index_query query = {(size_t)part.indices, (size_t)MAX_OF(part.count, 0),
                                     gl_type_bytes(draw->type), (GLuint)restart_index, draw->mode};
         struct gl_primitives made = {0};
-        if (query.count > 0 && !buffer && has_client_indices(part.indices)) {
+        if (query.count > 0 && !buffer && has_client_indices(part.indices, &query)) {
             made = index_cuts_count_in(part.indices, &query);
         } else if (query.count > 0 && !count_in_buffer(buffer, &query, &made) &&
                    !(read_back && buffer && count_by_reading(read_back, buffer, &query, &made))) {

@@ -49,6 +49,7 @@ void gl_restart_note_unmap(GLuint buffer);
 void gl_restart_note_delete(void);
 
 /* The GPU may write to these from now on. `buffers` may be NULL. */
+void gl_restart_note_gpu_write(GLuint buffer);
 void gl_restart_note_gpu_writes(GLsizei count, const GLuint *buffers);
 
 /* For gl/object_record.c. NULL is ignored. */

@@ -1,5 +1,6 @@
 #include "inject/gl/program_binaries.h"
 
+#include "base/app_memory.h"
 #include "base/messages.h"
 #include "base/number.h"
 #include "base/sandbox.h"
@@ -61,7 +62,7 @@ struct digest program_binaries_before_load(GLenum format, const void **bytes, GL
         return (struct digest){0};
     }
     gl_guard_before_call();
-    if (!*bytes || *length <= 0) {
+    if (!*bytes || *length <= 0 || !app_memory_is_readable(*bytes, (size_t)*length)) {
         return (struct digest){0};
     }
     struct digest binary = digest_of_binary(format, *bytes, *length);

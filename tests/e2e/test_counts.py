@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from rig import gpu
 from rig.paths import program
 from rig.pictures import Picture
 from rig.processes import assert_undisturbed, log_column, read_json, read_log, vhud
@@ -34,7 +35,8 @@ def test_triangles_under_restart_are_those_that_the_driver_makes():
     made = [int(count) for count in re.findall(r"made (\d+)", result.out)]
     assert made == [159996, 4, 8, 32, 32, 32, 32, 40]
     # A shader may have written the indices of frame 7, and only a profile can wait for those.
-    assert log_column("log.csv", "triangles") == [*made[:6], None, made[7]]
+    mapped = None if gpu.IS_ON else made[4]  # a GPU's write-only map must not be read
+    assert log_column("log.csv", "triangles") == [*made[:4], mapped, made[5], None, made[7]]
     assert [draw["triangles"] for draw in read_json("p.json")["draws"]] == [7, 21, 1, 3]
 
 

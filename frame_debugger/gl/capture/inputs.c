@@ -1,4 +1,5 @@
 /* The indices and vertices that a draw reads from the app's own memory, or through its maps. */
+#include "base/app_memory.h"
 #include "base/number.h"
 #include "frame_debugger/gl/capture/state.h"
 #include "gl/copy/buffer.h"
@@ -96,7 +97,7 @@ static bool copy_array(struct frame_client_array *kept, const struct attribute *
     const char *start = (const char *)array->pointer + extent.skipped;
     /* Nothing tells whether fixed function reads an array, and an idle one may dangle. */
     if (array->index >= ATTRIBUTE_FIRST_FIXED &&
-        capture_readable_bytes(start, (size_t)extent.size) < (size_t)extent.size) {
+        !app_memory_is_readable(start, (size_t)extent.size)) {
         return false;
     }
     const char *copy = capture_copy_padded(start, extent.size);

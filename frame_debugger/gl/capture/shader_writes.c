@@ -1,4 +1,5 @@
 /* Saving what shaders can write to, as soon as it is bound for that. */
+#include "base/app_memory.h"
 #include "frame_debugger/gl/capture/state.h"
 #include "gl/context.h"
 #include "gl/copy/buffer.h"
@@ -35,7 +36,7 @@ void capture_bind_indexed_buffers(GLenum target, GLsizei count, const GLuint *bu
         target == GL_TRANSFORM_FEEDBACK_BUFFER) {
         return;
     }
-    size_t readable = capture_readable_bytes(buffers, (size_t)count * sizeof *buffers);
+    size_t readable = app_memory_readable_bytes(buffers, (size_t)count * sizeof *buffers);
     for (size_t i = 0; i < readable / sizeof *buffers; i++) {
         write_storage(buffers[i]);
     }

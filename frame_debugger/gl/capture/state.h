@@ -63,9 +63,6 @@ void capture_out_of_memory(void);
 /* Gives the frame up after the call under way, unless the driver rejects that. */
 PRINTF_LIKE(1) void capture_abandon_unless_rejected(const char *reason, ...);
 
-/* How many of these bytes, from the first on, can be read without a fault. */
-size_t capture_readable_bytes(const void *start, size_t size);
-
 /* As capture_copy, with zeros for what cannot be read. */
 const void *capture_copy_padded(const void *data, int64_t size);
 

@@ -34,16 +34,14 @@ static ALWAYS_INLINE void note_indexed_buffer(GLenum target) {
     }
 }
 
-static ALWAYS_INLINE void note_bound_buffers(GLenum target, GLsizei count, const GLuint *buffers) {
-    if (target == GL_SHADER_STORAGE_BUFFER || target == GL_ATOMIC_COUNTER_BUFFER ||
-        target == GL_TRANSFORM_FEEDBACK_BUFFER) {
-        gl_restart_note_gpu_writes(count, buffers);
-    }
+static ALWAYS_INLINE bool note_is_shader_output(GLenum target) {
+    return target == GL_SHADER_STORAGE_BUFFER || target == GL_ATOMIC_COUNTER_BUFFER ||
+           target == GL_TRANSFORM_FEEDBACK_BUFFER;
 }
 
 static ALWAYS_INLINE void note_bound_buffer(GLenum target, GLuint buffer) {
     if (target == GL_PIXEL_PACK_BUFFER || target == GL_QUERY_BUFFER) {
-        gl_restart_note_gpu_writes(1, &buffer);
+        gl_restart_note_gpu_write(buffer);
     }
 }
 

@@ -46,6 +46,22 @@ static void name_too_much_memory(void) {
     }
 }
 
+/* vhud looks at these in every frame, to count triangles and to know programs. */
+static void name_missing_indices_and_binaries(void) {
+    void *little = tools_before_guard_page(16, 0);
+    void *none = tools_before_guard_page(0, 0);
+    GLuint buffer = paint_new_buffer(GL_ELEMENT_ARRAY_BUFFER, 64, NULL);
+    glMapBufferRange(GL_ELEMENT_ARRAY_BUFFER, 0, 64, GL_MAP_READ_BIT);
+    glBufferSubData(GL_ELEMENT_ARRAY_BUFFER, 0, 64, none);
+    glUnmapBuffer(GL_ELEMENT_ARRAY_BUFFER);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, 32, little, GL_BLEND);
+    glDeleteBuffers(1, &buffer);
+    glEnable(GL_PRIMITIVE_RESTART_FIXED_INDEX);
+    glDrawElements(GL_BLEND, 300, GL_UNSIGNED_INT, little);
+    glDisable(GL_PRIMITIVE_RESTART_FIXED_INDEX);
+    glProgramBinary(9999, GL_BLEND, little, 4096);
+}
+
 static void name_missing_objects(void) {
     const GLuint missing = 9999;
     glBindImageTexture(0, missing, 0, GL_FALSE, 0, GL_READ_WRITE, GL_R32UI);
@@ -67,6 +83,7 @@ static void draw(int frame) {
     paint_clear(0);
     paint_texture((struct area){0, 0, 0.5F, 1}, texture);
     name_too_much_memory();
+    name_missing_indices_and_binaries();
     name_missing_objects();
     /* GL ignores the elements past the array's end. */
     GLfloat *tints = tools_before_guard_page(8 * sizeof(GLfloat), 0);
