@@ -26,7 +26,8 @@ def count(rows: Rows, planted: range, min_ms: float) -> int:
 
 def fails_check(frame: int, min_ms: float) -> bool:
     only = ["--from", frame, "--to", frame]
-    return bool(vhud("check", "run.vhud", *only, f"frame_ms.max < {min_ms}", status=None).status == 1)
+    checked = vhud("check", "run.vhud", *only, f"frame_ms.max < {min_ms}", status=None)
+    return bool(checked.status == 1)
 
 
 def measure(way: str, hitches: int) -> None:

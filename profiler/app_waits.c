@@ -10,7 +10,7 @@
 #include <stddef.h>
 
 enum {
-    /* A main thread that has not waited for events in this time is no event loop. */
+    /* Unless the main thread has waited for events in this time, no CPU clock is read. */
     EVENT_LOOP_TIMEOUT_NS = NS_PER_SECOND,
 };
 
@@ -34,6 +34,7 @@ __attribute__((constructor)) static void note_main_thread(void) {
 
 void app_waits_note_presenter(void) {
     if (!is_main_thread && !has_render_thread) {
+        event_loop.ended_ns = real_time_ns();
         has_render_thread = true;
     }
 }
@@ -46,37 +47,38 @@ void app_waits_note_signal(const void *condition) {
 
 static void begin_wait_for_thread(struct app_wait *wait, const void *condition) {
     int64_t loop_began_ns = event_loop.began_ns;
-    if (is_main_thread ||
-        (!loop_began_ns && wait->began_ns - event_loop.ended_ns > EVENT_LOOP_TIMEOUT_NS)) {
-        wait->kind = APP_WAITS_FOR_TIME;
-        return;
-    }
     wait->event_loop_ns = event_loop.sum_ns + (loop_began_ns ? wait->began_ns - loop_began_ns : 0);
-    wait->process_cpu_ns = real_time_read_ns(CLOCK_PROCESS_CPUTIME_ID);
+    if (loop_began_ns || wait->began_ns - event_loop.ended_ns < EVENT_LOOP_TIMEOUT_NS) {
+        wait->process_cpu_ns = real_time_read_ns(CLOCK_PROCESS_CPUTIME_ID);
+    }
     signalled = NULL;
     awaited = condition;
 }
 
 struct app_wait app_wait_begin(enum app_wait_kind kind, const void *condition, const void *caller) {
-    struct app_wait wait = {
-        .kind = kind,
-        .is_of_presenter =
-            time_account_detail() != ACCOUNT_CLOSED && time_account_part() == PART_APP,
-        .is_of_event_loop = is_main_thread && kind == APP_WAITS_FOR_EVENTS && has_render_thread,
-    };
-    /* XCB's own waits are for replies and buffers. Its wait for events has a hook of its own. */
-    if (kind == APP_WAITS_NOT || !(wait.is_of_presenter || wait.is_of_event_loop) ||
-        sandbox_is_on() || code_owner_of(caller) != CODE_OF_APP) {
-        return (struct app_wait){APP_WAITS_NOT};
+    bool is_presenter = time_account_detail() != ACCOUNT_CLOSED && time_account_part() == PART_APP;
+    bool is_event_loop = is_main_thread && kind == APP_WAITS_FOR_EVENTS && has_render_thread;
+    if (kind == APP_WAITS_NOT || !(is_presenter || is_event_loop) || sandbox_is_on()) {
+        return (struct app_wait){0};
     }
-    wait.began_ns = real_time_ns();
-    if (wait.is_of_event_loop) {
+    enum code_owner owner = code_owner_of(caller);
+    if (owner == CODE_OF_DRIVER && is_presenter) {
+        time_account_enter(PART_GPU_WAIT);
+        return (struct app_wait){.is_of_presenter = true};
+    }
+    /* XCB's own waits are for replies and buffers. Its wait for events has a hook of its own. */
+    if (owner != CODE_OF_APP) {
+        return (struct app_wait){0};
+    }
+    struct app_wait wait = {is_presenter, is_event_loop,
+                            kind == APP_WAITS_FOR_THREAD && !is_main_thread, real_time_ns()};
+    if (is_event_loop) {
         event_loop.began_ns = wait.began_ns;
     }
-    if (kind == APP_WAITS_FOR_THREAD) {
+    if (wait.may_follow_event_loop) {
         begin_wait_for_thread(&wait, condition);
     }
-    if (wait.is_of_presenter) {
+    if (is_presenter) {
         time_account_enter(kind == APP_WAITS_FOR_EVENTS ? PART_IDLE : PART_BLOCKED);
     }
     return wait;
@@ -85,8 +87,11 @@ struct app_wait app_wait_begin(enum app_wait_kind kind, const void *condition, c
 /* A wait of the main thread's that is still going on has woken nobody, so it does not count. */
 static int64_t find_idle_ns(const struct app_wait *wait) {
     int64_t idle_ns = event_loop.sum_ns - wait->event_loop_ns;
-    if (idle_ns <= 0 || (awaited && signalled == awaited) || sandbox_is_on()) {
+    if (idle_ns <= 0 || (awaited && signalled == awaited)) {
         return idle_ns;
+    }
+    if (!wait->process_cpu_ns || sandbox_is_on()) {
+        return 0;
     }
     /* Some other thread ended the wait. If the process was busy meanwhile, that was the cause. */
     int64_t busy_ns = real_time_read_ns(CLOCK_PROCESS_CPUTIME_ID) - wait->process_cpu_ns;
@@ -102,6 +107,6 @@ void app_wait_end(const struct app_wait *wait) {
     }
     if (wait->is_of_presenter) {
         time_account_split(PART_APP, PART_IDLE,
-                           wait->kind == APP_WAITS_FOR_THREAD ? find_idle_ns(wait) : 0);
+                           wait->may_follow_event_loop ? find_idle_ns(wait) : 0);
     }
 }

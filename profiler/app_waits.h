@@ -1,5 +1,5 @@
 /*
- * Charging the app's waits in libc to its frames, as idle or as blocked.
+ * Charging waits in libc to a frame: the app's as idle or as blocked, and the driver's to the GPU.
  *
  * A wait for events is idle. A toolkit's render thread waits on a condition instead, while the main
  * thread waits for the events, so that wait is idle for as long as the main thread was. All of this
@@ -17,10 +17,11 @@ enum app_wait_kind {
     APP_WAITS_FOR_THREAD,
 };
 
+/* A zeroed one concerns no frame. */
 struct app_wait {
-    enum app_wait_kind kind; /* APP_WAITS_NOT if no frame is concerned */
     bool is_of_presenter;
     bool is_of_event_loop; /* another thread's frames may be waiting for this one */
+    bool may_follow_event_loop;
     int64_t began_ns;
     int64_t event_loop_ns;
     int64_t process_cpu_ns;

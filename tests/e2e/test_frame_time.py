@@ -1,4 +1,4 @@
-"""Every frame has a time, and its parts add up. Load only lengthens a frame, so bounds are lower."""
+"""Every frame has a time, and its parts add up. The bounds allow for a loaded machine."""
 
 import statistics
 
@@ -27,8 +27,9 @@ def median(rows, name):
 
 
 def test_no_hitch_is_lost_whatever_vhud_does_in_its_frame():
-    commands = ["panel scopes on", "screenshot a.png", "mode console", "mode compact", "mode dashboard"]
-    script = [word for i, each in enumerate(commands) for word in ("--at", f"{200 + 20 * i}:{each}")]
+    modes = [f"mode {name}" for name in ("console", "compact", "dashboard")]
+    commands = ["panel scopes on", "screenshot a.png", *modes]
+    script = [f"--at={200 + 20 * i}:{command}" for i, command in enumerate(commands)]
     env = {"TEST_WAY": "usleep", "TEST_MS": 25, "TEST_EVERY": 4, "TEST_FRAMES": 320}
     rows = frames(*script, env=env)
     assert [row["frame"] for row in rows if "frame_ms" in row] == list(range(2, 321))
