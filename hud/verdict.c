@@ -115,7 +115,7 @@ void panel_likely_limit(struct ui *ui) {
     const struct likely_limit *limit = &ui->model->limit;
     const char *text = limit->text[0] ? limit->text : "n/a";
     char share[32] = "";
-    if (limit->text[0]) {
+    if (limit->text[0] && number_known(limit->share)) {
         text_format(share, sizeof share, "≈%s of the frame", figure_percent(limit->share).text);
     }
     int columns =

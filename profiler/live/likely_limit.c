@@ -8,7 +8,6 @@ static const double staying_share = 0.7;
 
 enum {
     DISSENTS_TO_CHANGE = 3,
-    FADING_MS = 2000,
 };
 
 void limit_watch_note(struct limit_watch *watch, const struct frame_duration *time,
@@ -16,12 +15,6 @@ void limit_watch_note(struct limit_watch *watch, const struct frame_duration *ti
     if (watch->experiments != experiment_mask) {
         *watch = (struct limit_watch){experiment_mask};
     }
-    if (!number_known(time->frame_ms)) {
-        return;
-    }
-    double kept = FADING_MS / (FADING_MS + time->frame_ms);
-    watch->recent_ms = kept * watch->recent_ms + time->frame_ms;
-    watch->recent_idle_ms = kept * watch->recent_idle_ms + time->frame_ms - time->busy_ms;
     pacing_add(&watch->pacing, time);
 }
 
@@ -62,31 +55,27 @@ static struct evidence gather_evidence(const struct limit_watch *watch,
     return evidence;
 }
 
-/* Of the busy time, but for idling. The GPU's costs stand for the whole GPU. */
-static double share_of(const struct limit_watch *watch, const struct judgement *judgement,
-                       enum cost cost) {
-    if (cost == COST_IDLE) {
-        return watch->recent_idle_ms / watch->recent_ms;
-    }
+/* Of the busy time. The GPU's costs stand for the whole GPU. */
+static double share_of(const struct judgement *judgement, enum cost cost) {
     double ms = cost < GPU_COST_COUNT ? judgement->gpu_weight_ms : judgement->weights_ms[cost];
     return MIN_OF(ms / judgement->busy_ms, 1);
 }
 
-static enum cost find_challenger(const struct limit_watch *watch,
-                                 const struct judgement *judgement) {
+static enum cost find_challenger(const struct limit_watch *watch, const struct judgement *judgement,
+                                 double idle_share) {
     bool was_idle = watch->has_leader && watch->leader == COST_IDLE;
     /* A compositor's frame callback is an event, and comes only once the GPU has finished. */
     bool awaits_gpu = judgement->gpu_ms > staying_share * judgement->frame_ms;
-    if (!awaits_gpu && share_of(watch, judgement, COST_IDLE) > (was_idle ? 0.4 : 0.5)) {
+    if (!awaits_gpu && idle_share > (was_idle ? 0.4 : 0.5)) {
         return COST_IDLE;
     }
     enum cost leader = judgement->doubt == DOUBT_NOT_APPLIED ? COST_GPU : judgement->leader;
-    bool is_hud_larger = share_of(watch, judgement, COST_HUD) > share_of(watch, judgement, leader);
+    bool is_hud_larger = share_of(judgement, COST_HUD) > share_of(judgement, leader);
     return is_hud_larger && leader != COST_VSYNC ? COST_HUD : leader;
 }
 
-static bool holds_its_own(const struct limit_watch *watch, const struct judgement *judgement,
-                          enum cost holder, enum cost challenger) {
+static bool holds_its_own(const struct judgement *judgement, enum cost holder,
+                          enum cost challenger) {
     if (holder == challenger) {
         return true;
     }
@@ -96,8 +85,7 @@ static bool holds_its_own(const struct limit_watch *watch, const struct judgemen
     if (holder < GPU_COST_COUNT && challenger < GPU_COST_COUNT) {
         return judgement->weights_ms[holder] >= staying_share * judgement->weights_ms[challenger];
     }
-    return share_of(watch, judgement, holder) >=
-           staying_share * share_of(watch, judgement, challenger);
+    return share_of(judgement, holder) >= staying_share * share_of(judgement, challenger);
 }
 
 /* A challenger that is not let in is named as the peer. The GPU's units are not each other's. */
@@ -113,7 +101,7 @@ static enum cost choose_peer(const struct limit_watch *watch, const struct judge
         bool is_hidden_gpu =
             peer == COST_GPU && judgement->gpu_ms > staying_share * judgement->busy_ms;
         if (i > 0 || is_hidden_gpu ||
-            share_of(watch, judgement, peer) > 0.6 * share_of(watch, judgement, watch->leader)) {
+            share_of(judgement, peer) > 0.6 * share_of(judgement, watch->leader)) {
             return peer;
         }
     }
@@ -132,7 +120,7 @@ static void describe(struct limit_watch *watch, const struct judgement *judgemen
     if (watch->peer != COST_NONE) {
         text_format_more(shown->text, sizeof shown->text, ", and %s", cost_types[watch->peer].noun);
     }
-    shown->share = share_of(watch, judgement, leader);
+    shown->share = leader == COST_IDLE ? UNKNOWN : share_of(judgement, leader);
 }
 
 void limit_watch_judge(struct limit_watch *watch, const struct watched_frame *frame,
@@ -140,12 +128,12 @@ void limit_watch_judge(struct limit_watch *watch, const struct watched_frame *fr
     watch->frames[watch->added++ % COUNT_OF(watch->frames)] = *frame;
     struct evidence evidence = gather_evidence(watch, hints);
     struct judgement judgement = judge(&evidence);
-    enum cost challenger = find_challenger(watch, &judgement);
+    enum cost challenger = find_challenger(watch, &judgement, hints->idle_share);
     bool is_thin = judgement.doubt == DOUBT_FEW_FRAMES || judgement.doubt == DOUBT_UNSTEADY;
     if (is_thin && challenger != COST_IDLE && !watch->has_leader) {
         return;
     }
-    bool stays = watch->has_leader && holds_its_own(watch, &judgement, watch->leader, challenger);
+    bool stays = watch->has_leader && holds_its_own(&judgement, watch->leader, challenger);
     watch->dissents = stays ? 0 : watch->dissents + 1;
     if (!watch->has_leader || watch->dissents >= DISSENTS_TO_CHANGE) {
         watch->has_leader = !is_thin || challenger == COST_IDLE;

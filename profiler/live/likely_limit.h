@@ -6,7 +6,7 @@
 
 struct likely_limit {
     char text[96]; /* empty while nothing is known */
-    double share;  /* of the time that goes there */
+    double share;  /* of the busy time that goes there; UNKNOWN for an idle app */
 };
 
 enum {
@@ -17,8 +17,6 @@ enum {
 struct limit_watch {
     unsigned experiments;
     struct pacing pacing;
-    double recent_ms; /* both fade with age */
-    double recent_idle_ms;
     size_t added;
     struct watched_frame frames[LIKELY_LIMIT_FRAMES];
 
@@ -37,7 +35,8 @@ void limit_watch_note(struct limit_watch *watch, const struct frame_duration *ti
 struct limit_hints {
     double units_ms[UNIT_COUNT]; /* the live unit loads; may be UNKNOWN */
     bool gpu_time_includes_calls;
-    bool has_vsync; /* the swap interval is above 0, and the pacing follows a display */
+    bool has_vsync;    /* the swap interval is above 0, and the pacing follows a display */
+    double idle_share; /* of the recent frames, timed or not */
 };
 
 /* For a frame whose calls were timed. Updates `shown`. */

@@ -26,6 +26,7 @@ static struct frame_duration duration_of(const double *ms) {
 static const char *show(struct limit_watch *watch, struct scene scene, int timed_frames) {
     struct frame_duration time = duration_of(scene.ms);
     time.app_threads_ms = scene.workers_ms;
+    scene.hints.idle_share = scene.ms[PART_IDLE] / time.frame_ms;
     struct watched_frame frame = watch_frame(&time, NULL, 10);
     frame.of[WATCHED_GPU] = scene.gpu_ms;
     for (int i = 0; i < timed_frames; i++) {
@@ -56,14 +57,15 @@ TEST(the_likely_limit_is_the_largest_part_of_the_frame) {
         {{{1, 1, 0, 8}, 2, .hints.has_vsync = true}, "vsync", 0.6},
         {{{1, 1, 0, 8}, 9.5, .hints.has_vsync = true}, "the GPU", 0.95},
         {{{2, 1, 0, 1, 0, 0, 6}, 1}, "vhud's own HUD", 0.6},
-        {{{1, 1, 0, 0, 0, 8}, 1}, "idle", 0.8},
+        {{{1, 1, 0, 0, 0, 8}, 1}, "idle", UNKNOWN},
         {{{1, 0.5, 0, 0, 0, 8.5}, 9}, "the GPU", 1},
         {{{5, 4.5, 0, 0.5}, 1}, "the app's CPU work, and GL calls", 0.5},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct limit_watch watch = {0};
         assert_string_equal(show(&watch, cases[i].scene, 4), cases[i].text);
-        assert_near(watch.shown.share, cases[i].share);
+        assert_int_equal(number_known(watch.shown.share), number_known(cases[i].share));
+        assert_false(__builtin_fabs(watch.shown.share - cases[i].share) > 1e-6);
     }
 }
 

@@ -310,6 +310,7 @@ static void watch_limit(struct surface *surface, const struct sample *sample,
     frame.of[WATCHED_GPU] = sample_get(sample, COUNTER_GPU_MS);
     bool is_unsynced = sample->experiments & EXPERIMENT_BIT(EXPERIMENT_NO_VSYNC);
     struct limit_hints hints = {
+        .idle_share = history_idle_share(&surface->history),
         .gpu_time_includes_calls = meter->gpu_method == GPU_BY_FINISH,
         .has_vsync = !is_unsynced &&
                      pacing_follows_display(&meter->limit.pacing, meter->has_vsync) &&
