@@ -290,7 +290,10 @@ static bool has_lasting_worker(void) {
 static void set_up(void) {
     find_main_context();
     shown = paint_new_texture(SIDE, SIDE, 0);
-    if (work_is("borrows")) {
+    if (work_is("copies")) {
+        /* GLES copies no alpha from a pbuffer that has none. */
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB, SIDE, SIDE, 0, GL_RGB, GL_UNSIGNED_BYTE, NULL);
+    } else if (work_is("borrows")) {
         program =
             paint_program(NULL, "void main() { gl_FragColor = vec4(30.0 / 255.0, 0, 0, 1); }");
         canvas_framebuffer = paint_new_framebuffer(shown);
