@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from rig import gpu
 from rig.extensions import BLUE, LAYER_PIXELS, SMALL, WHITE, YELLOW
 from rig.extensions import check_layers, check_strokes, fates, look_at
 from rig.paths import program
@@ -63,10 +64,12 @@ def test_an_egl_image_is_drawn_to_and_put_back(api, kind, depth):
 
 
 def test_a_framebuffer_fetch_barrier_is_replayed():
+    gpu.leave_out("its driver lacks EXT_shader_framebuffer_fetch_non_coherent")
     check_strokes({"TEST_CASE": "fetch barrier"})
 
 
 def test_a_history_follows_a_flipped_framebuffer():
+    gpu.leave_out("its driver lacks MESA_framebuffer_flip_y")
     look_at("uses_extensions", "draw 4; pixel 1 1 a.json; pixel 1 30 b.json", {"TEST_CASE": "flip"})
     assert (fates("a.json"), fates("b.json")) == ({2: None}, {4: None})
 
@@ -115,6 +118,8 @@ def check_no_error(env):
 
 @pytest.mark.parametrize("variable", ["TEST_NO_ERROR", "MESA_NO_ERROR"])
 def test_a_setting_drops_no_error_and_the_refusal_names_it(variable):
+    if variable == "MESA_NO_ERROR":
+        gpu.leave_out("only Mesa reads that variable")
     check_no_error(APIS["core"] | {variable: 1})
 
 
