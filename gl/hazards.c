@@ -4,6 +4,7 @@
 #include "gl/app_features.h"
 #include "gl/context.h"
 #include "gl/guard.h"
+#include "gl/multiview.h"
 #include "gl/names.h"
 #include "gl/object.h"
 #include "gl/queries.h"

@@ -42,6 +42,7 @@ gl_lib = static_library(
   'level.c',
   'lists.c',
   'mip_color_textures.c',
+  'multiview.c',
   'names.c',
   'object.c',
   'object_memory.c',

@@ -228,17 +228,3 @@ size_t gl_draw_programs(GLuint *programs) {
     }
     return count;
 }
-
-GLint gl_attached_views(GLenum binding, GLenum point) {
-    GLint type = GL_NONE;
-    GLint views = 0;
-    if (gl_has(GL_FEATURE_MULTIVIEW)) {
-        gl_GetFramebufferAttachmentParameteriv(binding, point,
-                                               GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE, &type);
-    }
-    if (type == GL_TEXTURE) {
-        gl_GetFramebufferAttachmentParameteriv(
-            binding, point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_NUM_VIEWS_OVR, &views);
-    }
-    return views;
-}

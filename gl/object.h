@@ -82,6 +82,3 @@ GLuint gl_program_at(size_t stage);
 
 /* The next draw's programs, each once. Fills in up to GL_DRAW_STAGES, and returns how many. */
 size_t gl_draw_programs(GLuint *programs);
-
-/* 0 unless a texture is attached there for multiview. With a framebuffer object, it cannot fail. */
-GLint gl_attached_views(GLenum binding, GLenum point);

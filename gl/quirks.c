@@ -29,6 +29,7 @@ struct gl_quirks gl_quirks_detect(const char *vendor, const char *renderer) {
         .copies_stall = is_llvmpipe,
         .swap_hangs_without_x_server = is_llvmpipe,
         .reorders_uploads = text_starts_with(renderer, "zink"),
+        .counts_layers_as_views = is_nvidia,
         .reports_load_by_nvml = is_nvidia,
     };
 }

@@ -41,6 +41,12 @@ struct gl_quirks {
      */
     bool reorders_uploads;
 
+    /*
+     * NVIDIA gives every attached texture as many views as it has attached layers, and says that
+     * real views are layered.
+     */
+    bool counts_layers_as_views;
+
     /* NVIDIA's driver gives the GPU's load through NVML, and not through DRM. */
     bool reports_load_by_nvml;
 };

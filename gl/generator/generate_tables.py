@@ -17,6 +17,7 @@ TRACKING_HEADERS = [
     "gl/names.h",
     "gl/legacy_draw.h",
     "gl/tiny_textures.h",
+    "gl/multiview.h",
     "gl/restart.h",
     "gl/track.h",
 ]

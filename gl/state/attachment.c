@@ -2,6 +2,7 @@
 
 #include "gl/ask_textures.h"
 #include "gl/context.h"
+#include "gl/multiview.h"
 
 #include <string.h>
 
@@ -107,6 +108,9 @@ void attachment_write(GLenum binding, GLenum point, const struct attachment *ima
         gl_FramebufferTexture2D(binding, point, target, name, image->level);
     } else {
         gl_FramebufferTextureLayer(binding, point, name, image->level, image->layer);
+    }
+    if (attachment_has_layers(image)) {
+        gl_multiview_note_attach(binding, name, image->views > 0);
     }
 }
 

@@ -29,6 +29,12 @@ def test_each_view_has_its_own_picture_and_history(driver):
     assert set(pixels) <= {LAYER_PIXELS, None}
 
 
+def test_layers_are_not_taken_for_the_views_that_they_replace():
+    check_layers(DRIVERS["llvmpipe-25"].env | {"TEST_CASE": "array after views"})
+    color = read_json("frame.json")["draw"]["target"]["attachments"][0]
+    assert (color["layers"], color["views"]) == (6, 0)
+
+
 def test_multisampled_views_replay():
     commands = "draw 3; target 1.png; pixel 9 0 1.json; layer 2; target 2.png; pixel 9 0 2.json"
     env = DRIVERS["zink-25"].env | {"TEST_CASE": "multisampled views"}

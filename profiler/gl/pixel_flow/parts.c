@@ -6,6 +6,7 @@
 #include "gl/context.h"
 #include "gl/formats.h"
 #include "gl/guard.h"
+#include "gl/multiview.h"
 #include "gl/samplers.h"
 #include "profiler/gl/usage/usage.h"
 

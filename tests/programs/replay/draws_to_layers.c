@@ -100,6 +100,7 @@ static void choose_kind(void) {
         GLsizei implicit_samples;
     } kinds[] = {
         {"array", GL_TEXTURE_2D_ARRAY},
+        {"array after views", GL_TEXTURE_2D_ARRAY},
         {"volume", GL_TEXTURE_3D},
         {"cube", GL_TEXTURE_CUBE_MAP},
         {"cube array", GL_TEXTURE_CUBE_MAP_ARRAY},
@@ -127,6 +128,10 @@ static void set_up(void) {
     glGenFramebuffers(1, &reading);
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    if (scene_is_told("TEST_CASE", "array after views")) {
+        SCENE_EXTENSION(glFramebufferTextureMultiviewOVR)
+        (GL_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, depth, 0, 0, 2);
+    }
     attach(implicit_samples ? GL_DEPTH_ATTACHMENT : GL_DEPTH_STENCIL_ATTACHMENT, depth);
 }
 
