@@ -25,6 +25,8 @@ from table import print_header, print_row
 
 RUN_S = 6
 NVML_S = 1
+QUEUING_S = 1  # until the driver holds the app back, it presents faster than the GPU draws
+LAST_READINGS = 3  # a GPU with little to do lowers its clock, so only these are like the profile
 PATIENCE_S = 300
 SIZE = "1920x1080" if gpu.IS_ON else "640x360"
 Scene = tuple[list[object], dict[str, object]]
@@ -39,6 +41,7 @@ def list_scenes() -> dict[str, Scene]:
     }
     window = {"TEST_PLATFORM": "glx", "DISPLAY": os.environ.get("DISPLAY")}
     in_window = {f"{name}, GLX": (app, env | window) for name, (app, env) in scenes.items()}
+    in_window["glxgears"] = (["glxgears", "-geometry", "1000x700"], window)
     scenes["the demo"] = ([DEMO, "--platform", "pbuffer", "--size", SIZE], {})
     return scenes | (in_window if window["DISPLAY"] else {})
 
@@ -54,6 +57,7 @@ def busy_ms_by_nvml(scene: Scene) -> str:
     Path("log.csv").unlink(missing_ok=True)
     with Running(VHUD, "--mode", "hidden", "--log", "log.csv", *scene[0], env=scene[1]):
         wait_for(lambda: log_has(lambda rows: len(rows) > 50), "frames", PATIENCE_S)
+        time.sleep(QUEUING_S)
         try:
             busy = nvml.graphics_busy(NVML_S)
         except OSError as error:
@@ -61,6 +65,8 @@ def busy_ms_by_nvml(scene: Scene) -> str:
             return "n/a"
     ends = [float(row["time_s"]) for row in read_log("log.csv")]
     recent = [end for end in ends if end >= ends[-1] - NVML_S]
+    if recent[-1] - recent[0] < NVML_S * 0.8:
+        return "n/a"  # the app presents in bursts, which do not tell how fast the GPU draws
     return f"{busy * 1000 * (recent[-1] - recent[0]) / (len(recent) - 1):.3f}"
 
 
@@ -73,9 +79,10 @@ def run_live(scene: Scene) -> tuple[Rows, dict[str, Any]]:
         wait_for(lambda: log_has(lambda rows: any(map(has_estimate, rows)) or len(rows) > 5000),
                  "an estimate", PATIENCE_S)
         time.sleep(RUN_S)
+        rows = read_log("log.csv")
         vhud("ctl", "--pid", app.process.pid, f"profile {Path.cwd() / 'profile.json'}")
         wait_for(Path("profile.json").exists, "the profile", PATIENCE_S)
-    return read_log("log.csv"), read_json("profile.json")
+    return rows, read_json("profile.json")
 
 
 def median_of(rows: Rows, column: str) -> str:
@@ -94,9 +101,9 @@ def main() -> None:
             if names and not any(word in name for word in names):
                 continue
             rows, profile = run_live(scene)
+            timed = [row for row in rows if row["gpu_ms_estimated"]]
             print_row(name, profile["timer"], median_of(rows, "frame_ms"),
-                      median_of(rows, "gpu_ms_estimated"),
-                      sum(bool(row["gpu_ms_estimated"]) for row in rows),
+                      median_of(timed[-LAST_READINGS:], "gpu_ms_estimated"), len(timed),
                       f"{profile['frame_ms']:.3f}", busy_ms_by_nvml(scene))
             loads.append([name, *sampling_figures.describe(rows, profile)])
     print_header("Scene", *sampling_figures.HEADER)

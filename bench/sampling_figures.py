@@ -7,8 +7,10 @@ from rig.sampling import estimate, has_estimate, is_sampled
 from rig.scenes import UNITS
 
 HEADER = ("First whole estimate", "Sampling after it, by the clock", "As logged",
-          "Longest sample, ms", "Live shares, %", "Profiled shares, %", "Largest gap, points")
+          "Longest sample, ms", "Longest frame, ms", "Live shares, %", "Profiled shares, %",
+          "Largest gap, points")
 NEIGHBOURS = 8
+MIN_UNITS_SHARE = 0.1  # of the draws' time; the rest is the cost of their calls
 Rows = list[dict[str, str]]
 
 
@@ -18,7 +20,13 @@ def shares(loads: dict[str, Any]) -> list[float]:
 
 
 def list_shares(loads: dict[str, Any]) -> str:
-    return ", ".join(f"{share:.0f}" for share in shares(loads))
+    return ", ".join(f"{share:.0f}" for share in shares(loads)) if any(shares(loads)) else "none"
+
+
+def profiled_loads(profile: dict[str, Any]) -> dict[str, float]:
+    loads = {unit: profile["units"][unit] or 0 for unit in UNITS}
+    is_told = sum(loads.values()) >= MIN_UNITS_SHARE * profile["draws_ms"]
+    return loads if is_told else dict.fromkeys(UNITS, 0)
 
 
 def excess_ms(rows: Rows) -> float:
@@ -36,21 +44,24 @@ def excess_ms(rows: Rows) -> float:
 def describe(rows: Rows, profile: dict[str, Any]) -> list[str]:
     """The cells under HEADER. The rows start as the panel shows, and end before the profile."""
     rows = [row for row in rows if row["frame_ms"]]
+    profiled = profiled_loads(profile)
     whole = [at for at, row in enumerate(rows) if has_estimate(row)]
     if not whole or whole[0] + 2 >= len(rows):
-        return ["n/a"] * 5 + [list_shares(profile["units"]), "n/a"]
+        return ["n/a"] * 6 + [list_shares(profiled), "n/a"]
     first_s = float(rows[whole[0]]["time_s"]) - float(rows[0]["time_s"])
     after = rows[whole[0]:]
     run_ms = 1000 * (float(after[-1]["time_s"]) - float(after[0]["time_s"]))
     costs = [float(row["sampling_ms"] or 0) for row in after[1:]]
+    times = [float(row["frame_ms"]) + float(row["disturbed_ms"] or 0) for row in after[1:]]
     live = estimate(rows[whole[-1]])
-    gap = max(abs(one - other) for one, other in zip(shares(live), shares(profile["units"])))
+    gap = max(abs(one - other) for one, other in zip(shares(live), shares(profiled)))
     return [
         f"{first_s:.1f} s, {whole[0] + 1} frames",
         f"{excess_ms(after) / run_ms:.1%}",
         f"{sum(costs) / run_ms:.1%}",
         f"{max(costs):.1f}",
+        f"{max(times):.1f}",
         list_shares(live),
-        list_shares(profile["units"]),
+        list_shares(profiled),
         f"{gap:.0f}",
     ]
