@@ -95,6 +95,8 @@ static void panel_estimates(struct ui *ui, const struct unit_loads *loads) {
     if (refusal) {
         text_format(note, sizeof note, "%s sampled, because %s.", is_known ? "Only partly" : "Not",
                     refusal);
+    } else if (is_known && unit_loads_are_too_small(loads)) {
+        text_format(note, sizeof note, "The draws are too cheap to divide.");
     }
     /* The note replaces a legend that would have no values. */
     bool has_legend = is_known || !refusal;

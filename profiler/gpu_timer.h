@@ -3,6 +3,10 @@
 
 #include "base/choice.h"
 
+enum {
+    MAX_USUAL_BACKLOG = 4 /* in frames; a window's swap holds the app back before it is longer */
+};
+
 enum timer_kind {
     TIMER_AUTO,   /* only as a value of the setting `timer` */
     TIMER_QUERY,  /* the GPU's own timestamps */

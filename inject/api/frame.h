@@ -78,6 +78,7 @@ struct frame_report {
     double buffer_bytes;
     double renderbuffer_bytes;
     struct hud_memory memory;
+    uint64_t backlog; /* the frames by which the GPU is known to be behind */
 
     /* Results of this frame or of earlier ones, oldest first. They hold until the next plan. */
     size_t gpu_time_count;

@@ -79,16 +79,19 @@ static void collect_gpu(struct usage *usage, const struct report_request *reques
     for (struct frame_statistics ready; statistics_take_ready(&usage->statistics, &ready);) {
         report->statistics[report->statistics_count++] = ready;
     }
-    for (const struct gpu_scopes *scopes; (scopes = gpu_clock_take_ready(&usage->gpu_clock));) {
+    for (const struct gpu_scopes *scopes;
+         (scopes = gpu_clock_take_ready(&usage->gpu_clock, request->serial));) {
         report->gpu_times[report->gpu_time_count++] = scopes;
     }
-    timer_note_backlog(gpu_clock_frames_behind(&usage->gpu_clock, request->serial));
+    report->backlog = gpu_clock_frames_behind(&usage->gpu_clock, request->serial);
+    timer_note_backlog(report->backlog);
 }
 
 void timing_collect(const struct report_request *request, struct frame_report *report) {
     struct usage *usage = usage_of_state();
     report->gpu_time_count = 0;
     report->statistics_count = 0;
+    report->backlog = 0;
     if (usage) {
         collect_gpu(usage, request, report);
     }

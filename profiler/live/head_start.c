@@ -20,10 +20,34 @@ double head_start_ms(const struct head_start *head_start, double frame_ms) {
     const double margin = 1.25;
     const double cpu_bound_share = 0.8;
     const double unnoticed_delay = 1.5;
-    double ms = (margin + head_start->extra) * head_start->issue_ms;
     bool is_cpu_bound = head_start->issue_ms >= cpu_bound_share * frame_ms;
     double max_end_ms = MAX_OF(is_cpu_bound ? unnoticed_delay * frame_ms : frame_ms, UNNOTICED_MS);
-    return ms + head_start->busy_ms <= max_end_ms && ms <= MAX_HEAD_START_MS ? ms : 0;
+    double busy_ms = MAX_OF(head_start->busy_ms, head_start->least_busy_ms);
+    double max_ms = MIN_OF(max_end_ms - busy_ms, MAX_HEAD_START_MS);
+    if (margin * head_start->issue_ms > max_ms) {
+        return 0;
+    }
+    return MIN_OF((margin + head_start->extra) * head_start->issue_ms, max_ms);
+}
+
+double head_start_filler_ms(const struct head_start *head_start, double calibrated_ms) {
+    return calibrated_ms * (1 + head_start->slowing);
+}
+
+/* The time that the filler draws took may hold the rest of the frame before, and a late wake-up. */
+static void learn_from_fillers(struct head_start *head_start, struct issued_frame frame) {
+    const double max_extra = 2;
+    const double max_slowing = 7;
+    const double slack_ms = 1;
+    double held_ms = frame.held_ms - head_start->busy_ms - slack_ms;
+    if (frame.was_ahead) {
+        double factor = MAX_OF(held_ms / frame.head_start_ms, 1);
+        head_start->slowing = MIN_OF((1 + head_start->slowing) * factor - 1, max_slowing);
+        head_start->extra *= 0.9;
+    } else {
+        head_start->slowing = MAX_OF((1 + head_start->slowing) / 2 - 1, 0);
+        head_start->extra = MIN_OF(head_start->extra + 0.5, max_extra);
+    }
 }
 
 static void pause_for(struct head_start *head_start, double ms, int64_t now_ns) {
@@ -33,11 +57,9 @@ static void pause_for(struct head_start *head_start, double ms, int64_t now_ns) 
 
 void head_start_note_frame(struct head_start *head_start, struct issued_frame frame,
                            int64_t now_ns) {
-    const double max_extra = 2;
     bool is_first = head_start->issue_ms == 0;
     if (frame.head_start_ms > 0) {
-        head_start->extra =
-            frame.was_ahead ? 0.9 * head_start->extra : MIN_OF(head_start->extra + 0.5, max_extra);
+        learn_from_fillers(head_start, frame);
     }
     /* Behind filler draws that ran out, the app may have waited for them. */
     if (frame.head_start_ms == 0 || frame.was_ahead) {
@@ -47,7 +69,7 @@ void head_start_note_frame(struct head_start *head_start, struct issued_frame fr
                                    : MIN_OF(frame.issue_ms, 2 * head_start->issue_ms);
     }
     /* The filler draws load the GPU while it would be idle, so only a part of them counts. */
-    if (frame.was_checked && !is_first) {
+    if (frame.was_checked && !is_first && !frame.is_sampled) {
         pause_for(head_start, RUN_TIME_PER_COST * (frame.own_ms + frame.head_start_ms / 2), now_ns);
     }
 }
@@ -57,11 +79,10 @@ bool head_start_note_time(struct head_start *head_start, struct issued_frame fra
                           int64_t now_ns) {
     const double negligible_share = 0.05;
     bool is_busy_time = frame.was_ahead || frame.issue_ms <= negligible_share * gpu_ms;
-    if (is_busy_time) {
-        head_start->busy_ms = gpu_ms;
+    head_start->busy_ms = is_busy_time ? gpu_ms : MIN_OF(head_start->busy_ms, gpu_ms);
+    head_start->least_busy_ms = gpu_ms - frame.issue_ms;
+    if (is_busy_time && !frame.is_sampled) {
         pause_for(head_start, 0, now_ns);
-    } else {
-        head_start->busy_ms = CLAMP(head_start->busy_ms, gpu_ms - frame.issue_ms, gpu_ms);
     }
     return is_busy_time;
 }

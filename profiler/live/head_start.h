@@ -12,9 +12,11 @@
 
 /* One context's. It starts zeroed. */
 struct head_start {
-    double issue_ms; /* how long the CPU has lately taken to issue a frame */
-    double busy_ms;  /* the GPU's last busy time */
-    double extra;    /* a share of `issue_ms`, which grows when a head start runs out */
+    double issue_ms;      /* how long the CPU has lately taken to issue a frame */
+    double busy_ms;       /* the GPU's last busy time */
+    double least_busy_ms; /* by the last frame's timestamps */
+    double extra;         /* a share of `issue_ms`, which grows when a head start runs out */
+    double slowing; /* how much longer filler draws take than at the calibration, as a share */
     int64_t due_ns;
 };
 
@@ -24,12 +26,17 @@ bool head_start_is_due(const struct head_start *head_start, int64_t now_ns);
 /* 0 if it is not known yet, or would make a frame of `frame_ms` visibly late. */
 double head_start_ms(const struct head_start *head_start, double frame_ms);
 
+/* An idle GPU lowers its clock, and then takes longer over a filler draw than `calibrated_ms`. */
+double head_start_filler_ms(const struct head_start *head_start, double calibrated_ms);
+
 struct issued_frame {
     double issue_ms;
     double head_start_ms; /* 0 for none */
     double own_ms;        /* the CPU's time to queue the filler draws */
     bool was_checked;     /* the GPU was asked whether it had begun the frame */
     bool was_ahead;       /* it had not */
+    bool is_sampled; /* it times the sampler's spans, and so gives no time for the whole frame */
+    double held_ms;  /* how long the filler draws lasted, if vhud waited for them; else 0 */
 };
 
 void head_start_note_frame(struct head_start *head_start, struct issued_frame frame,

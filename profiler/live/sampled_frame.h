@@ -43,6 +43,7 @@ struct probe_result {
     struct probe_order order;
     const char *refusal; /* it follows "because" */
     double units[UNIT_COUNT];
+    double noise_ms; /* the timer's overhead, for each time that the draw was issued */
     double floor_ms; /* what a wait for the GPU adds to a draw, or UNKNOWN */
 };
 

@@ -90,7 +90,8 @@ static void add_result(struct sampler *sampler, const struct probe_result *resul
         if ((strata >> stratum & 1) && result->refusal) {
             unit_loads_skip_turn(&sampler->loads, stratum, result->refusal);
         } else if (strata >> stratum & 1) {
-            unit_loads_add_probe(&sampler->loads, stratum, result->units, draw_ms);
+            unit_loads_add_probe(&sampler->loads, stratum, result->units, result->noise_ms,
+                                 draw_ms);
         }
     }
 }
@@ -317,14 +318,24 @@ static bool needs_finer_spans(struct sampler *sampler) {
     return false;
 }
 
-static void await_spans(struct sampler *sampler, double usual_ms) {
+/* A driver may drain its queue for a probe, which would hold the app up for all those frames. */
+static void probe_unless_behind(struct sampler *sampler, struct sampler_frame frame) {
+    if (!sampler->has_first_estimate || frame.backlog <= MAX_USUAL_BACKLOG) {
+        begin_probing(sampler, frame.usual_ms);
+    } else if (unit_loads_turns(&sampler->loads) == 0) {
+        sampler->loads.refusal = "the GPU is many frames behind";
+    }
+}
+
+static void await_spans(struct sampler *sampler, struct sampler_frame frame) {
+    size_t max_frames = sampler->has_first_estimate ? MAX_AWAITED_FRAMES + (size_t)frame.backlog
+                                                    : MAX_HURRIED_AWAITED_FRAMES;
     if (!sampled_frame_awaits_spans(&sampler->frame)) {
         sampler->awaits_spans = false;
         if (finish_spans(sampler) && !needs_finer_spans(sampler)) {
-            begin_probing(sampler, usual_ms);
+            probe_unless_behind(sampler, frame);
         }
-    } else if (sampler->idle_frames >
-               (sampler->has_first_estimate ? MAX_AWAITED_FRAMES : MAX_HURRIED_AWAITED_FRAMES)) {
+    } else if (sampler->idle_frames > max_frames) {
         sampler->awaits_spans = false;
         sampler->loses_timestamps = true;
     }
@@ -342,13 +353,15 @@ static void follow_first_estimate(struct sampler *sampler) {
     sampler->budget_ms = 0;
 }
 
-static bool is_due(const struct sampler *sampler) {
+/* The first estimate waits for the GPU, so it begins before a queue of frames has grown long. */
+static bool is_due(const struct sampler *sampler, uint64_t backlog) {
     bool is_rested = sampler->idle_frames >= MIN_IDLE_FRAMES && sampler->idle_ms >= MIN_IDLE_MS;
     if (sampler->has_first_estimate || sampler->loads.refusal) {
         return is_rested &&
                (!sampler->has_first_estimate || sampler->budget_ms >= sampler->needed_ms);
     }
-    return is_rested || sampler->hurried_frames > 0;
+    bool is_queuing = sampler->idle_frames >= MIN_IDLE_FRAMES && backlog > MAX_USUAL_BACKLOG;
+    return is_rested || is_queuing || sampler->hurried_frames > 0;
 }
 
 static void begin_spans(struct sampler *sampler, size_t draws) {
@@ -398,10 +411,10 @@ double sampler_end_frame(struct sampler *sampler, struct sampler_frame frame,
     if (phase == SAMPLER_PROBING && !sampler->loads.refusal) {
         begin_probing(sampler, frame.usual_ms);
     } else if (sampler->awaits_spans) {
-        await_spans(sampler, frame.usual_ms);
+        await_spans(sampler, frame);
     }
     if (sampler_is_idle(sampler) && !sampler->awaits_spans && !sampler->is_suspended &&
-        is_due(sampler)) {
+        is_due(sampler, frame.backlog)) {
         begin_spans(sampler, frame.draws);
     }
     return own_ms;

@@ -55,6 +55,7 @@ struct sampler_frame {
     double own_ms;     /* what that cost */
     double usual_ms;
     size_t draws;
+    uint64_t backlog; /* the frames by which the GPU is behind */
 };
 
 static inline bool sampler_is_idle(const struct sampler *sampler) {

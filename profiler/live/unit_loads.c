@@ -14,16 +14,21 @@ enum {
 
 /* One draw that is far costlier than expected must not swamp the rest. */
 void unit_loads_add_probe(struct unit_loads *loads, size_t stratum, const double *units,
-                          double draw_ms) {
+                          double noise_ms, double draw_ms) {
     assert(stratum < UNIT_STRATA);
     unit_loads_skip_turn(loads, stratum, NULL);
     double *means = loads->strata[stratum].ms;
     size_t probes = ++loads->strata[stratum].probes;
     double scale_ms = MAX_OF(draw_ms, units_sum(units) / MAX_WEIGHT);
+    double factor = scale_ms > 0 ? loads->draws_ms / UNIT_STRATA / scale_ms : 0;
+    double weight = 1 / (double)MIN_OF(probes, (size_t)MEAN_PROBES);
     for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
-        double ms = scale_ms > 0 ? units[unit] / scale_ms * loads->draws_ms / UNIT_STRATA : 0;
-        means[unit] += (ms - means[unit]) / (double)MIN_OF(probes, (size_t)MEAN_PROBES);
+        means[unit] += (units[unit] * factor - means[unit]) * weight;
     }
+    /* Nor must the noise of many cheap draws hide a costly one. */
+    const double max_noise = 0.1;
+    double *mean_noise_ms = &loads->strata[stratum].noise_ms;
+    *mean_noise_ms += (MIN_OF(noise_ms, max_noise * scale_ms) * factor - *mean_noise_ms) * weight;
 }
 
 void unit_loads_skip_turn(struct unit_loads *loads, size_t stratum, const char *refusal) {
@@ -36,6 +41,7 @@ void unit_loads_scale(struct unit_loads *loads, double factor) {
         for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
             loads->strata[stratum].ms[unit] *= factor;
         }
+        loads->strata[stratum].noise_ms *= factor;
     }
 }
 
@@ -51,11 +57,25 @@ static void limit(double *ms, double max_ms) {
     }
 }
 
+static bool is_probed(const struct unit_loads *loads, size_t stratum) {
+    return !loads->refusal && !loads->strata[stratum].refusal && loads->strata[stratum].probes > 0;
+}
+
+bool unit_loads_are_too_small(const struct unit_loads *loads) {
+    double excess_ms = 0;
+    for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
+        if (is_probed(loads, stratum)) {
+            excess_ms += units_sum(loads->strata[stratum].ms) - loads->strata[stratum].noise_ms;
+        }
+    }
+    return excess_ms < 0;
+}
+
 double unit_loads_so_far(const struct unit_loads *loads, double *ms) {
     double sums[UNIT_COUNT] = {0};
     size_t known = 0;
-    for (size_t stratum = 0; !loads->refusal && stratum < UNIT_STRATA; stratum++) {
-        if (!loads->strata[stratum].refusal && loads->strata[stratum].probes > 0) {
+    for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
+        if (is_probed(loads, stratum)) {
             known++;
             for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
                 sums[unit] += loads->strata[stratum].ms[unit];
@@ -66,7 +86,7 @@ double unit_loads_so_far(const struct unit_loads *loads, double *ms) {
         ms[unit] = known ? sums[unit] : UNKNOWN;
     }
     double share = (double)known / UNIT_STRATA;
-    limit(ms, share * loads->draws_ms);
+    limit(ms, unit_loads_are_too_small(loads) ? 0 : share * loads->draws_ms);
     return share;
 }
 

@@ -24,6 +24,7 @@ struct unit_loads {
     double draws_ms; /* of a frame; the estimates never add up to more */
     struct {
         double ms[UNIT_COUNT]; /* a running mean over its probes */
+        double noise_ms;       /* likewise */
         size_t probes;
         size_t turns;        /* also those that were refused, or found no draw */
         const char *refusal; /* of the last probe; it follows "because" */
@@ -36,9 +37,12 @@ struct unit_loads {
     double unplotted_ms;
 };
 
-/* The draw had `units`, and its chance of being picked was that of a draw of `draw_ms`. */
+/*
+ * The draw had `units`, in which the timer could not have seen less than `noise_ms`. Its chance of
+ * being picked was that of a draw of `draw_ms`.
+ */
 void unit_loads_add_probe(struct unit_loads *loads, size_t stratum, const double *units,
-                          double draw_ms);
+                          double noise_ms, double draw_ms);
 
 /* A turn that gave no figures. `refusal` is NULL if it found no draw. */
 void unit_loads_skip_turn(struct unit_loads *loads, size_t stratum, const char *refusal);
@@ -57,6 +61,9 @@ bool unit_loads_estimate(const struct unit_loads *loads, double *ms);
 
 /* The loads of the known strata alone, or UNKNOWN. Returns their share of the draws' time. */
 double unit_loads_so_far(const struct unit_loads *loads, double *ms);
+
+/* Whether all the loads together are within the noise. Each then reads 0. */
+bool unit_loads_are_too_small(const struct unit_loads *loads);
 
 /* Those of the stratum that has had the fewest. */
 size_t unit_loads_turns(const struct unit_loads *loads);

@@ -45,3 +45,34 @@ TEST(no_head_start_makes_a_frame_miss_its_refresh) {
     head_start = after_a_frame(28, 29);
     assert_true(head_start_ms(&head_start, 30) > 28);
 }
+
+TEST(neither_one_slow_frame_nor_a_short_head_start_ends_them_for_good) {
+    struct head_start head_start = after_a_frame(8, 20);
+    assert_near(head_start_ms(&head_start, 8.5), 0);
+    head_start_note_time(&head_start, (struct issued_frame){8}, 8.1, 0);
+    double first_ms = head_start_ms(&head_start, 8.5);
+    assert_true(first_ms > 8);
+    head_start_note_frame(&head_start, (struct issued_frame){11, first_ms, 0.5, true}, 0);
+    double second_ms = head_start_ms(&head_start, 8.5);
+    assert_true(second_ms > first_ms && second_ms < 1.5 * 8.5);
+}
+
+TEST(a_sampled_frame_does_not_take_the_turn_of_a_whole_one) {
+    struct head_start head_start = after_a_frame(4, 4);
+    struct issued_frame sampled = {4, 6, 2, true, true, .is_sampled = true};
+    head_start_note_frame(&head_start, sampled, 0);
+    head_start_note_time(&head_start, sampled, 0.5, 0);
+    assert_true(head_start_is_due(&head_start, 0));
+}
+
+TEST(a_gpu_that_has_lowered_its_clock_gets_fewer_filler_draws_until_they_run_out) {
+    struct head_start head_start = after_a_frame(8, 8);
+    head_start_note_frame(&head_start, (struct issued_frame){8, 10, 1, true, true, .held_ms = 10.5},
+                          0);
+    assert_near(head_start_filler_ms(&head_start, 0.1), 0.1);
+    head_start_note_frame(&head_start, (struct issued_frame){8, 10, 1, true, true, .held_ms = 36},
+                          0);
+    assert_near(head_start_filler_ms(&head_start, 0.1), 0.35);
+    head_start_note_frame(&head_start, (struct issued_frame){8, 10, 1, true}, 0);
+    assert_true(head_start_filler_ms(&head_start, 0.1) < 0.2);
+}

@@ -17,6 +17,7 @@ struct model {
     size_t latency;        /* of the timestamps, in frames */
     bool has_other_thread; /* which makes the heavy draw */
     const char *refusal;
+    size_t backlog;
 
     struct sampler sampler;
     size_t frame;
@@ -82,7 +83,7 @@ static void run_frame(struct model *model) {
         model->stamps = (__typeof__(model->stamps)){0};
     }
     struct sampler_frame frame = {model->frame_ms + model->own_ms, model->own_ms, model->frame_ms,
-                                  DRAWS};
+                                  DRAWS, model->backlog};
     double cost_ms = sampler_end_frame(&model->sampler, frame, TIMER_AUTO);
     model->frame++;
     if (model->first_frame) {
@@ -162,12 +163,12 @@ TEST(part_of_a_frame_is_never_taken_for_the_whole) {
     static struct unit_loads loads = {.draws_ms = 32};
     double ms[UNIT_COUNT];
     for (size_t stratum = 1; stratum < UNIT_STRATA; stratum++) {
-        unit_loads_add_probe(&loads, stratum, (double[UNIT_COUNT]){[UNIT_TEXTURE] = 30}, 30);
+        unit_loads_add_probe(&loads, stratum, (double[UNIT_COUNT]){[UNIT_TEXTURE] = 30}, 0, 30);
     }
     assert_false(unit_loads_estimate(&loads, ms));
     assert_near(unit_loads_so_far(&loads, ms), 15.0 / 16);
     assert_near(ms[UNIT_TEXTURE], 30);
-    unit_loads_add_probe(&loads, 0, (double[UNIT_COUNT]){[UNIT_VERTEX] = 2}, 2);
+    unit_loads_add_probe(&loads, 0, (double[UNIT_COUNT]){[UNIT_VERTEX] = 2}, 0, 2);
     assert_true(unit_loads_estimate(&loads, ms));
     assert_near(ms[UNIT_VERTEX], 2);
     assert_near(ms[UNIT_TEXTURE], 30);
@@ -177,10 +178,38 @@ TEST(time_in_a_span_that_its_draws_do_not_explain_is_no_units_load) {
     static struct unit_loads loads = {.draws_ms = 8};
     double ms[UNIT_COUNT];
     for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
-        unit_loads_add_probe(&loads, stratum, (double[UNIT_COUNT]){[UNIT_RASTER] = 0.01}, 0.04);
+        unit_loads_add_probe(&loads, stratum, (double[UNIT_COUNT]){[UNIT_RASTER] = 0.01}, 0, 0.04);
     }
     assert_true(unit_loads_estimate(&loads, ms));
     assert_near(units_sum(ms), 2);
+}
+
+TEST(loads_within_the_noise_read_0_until_some_draw_stands_out) {
+    static struct unit_loads loads = {.draws_ms = 8};
+    double ms[UNIT_COUNT];
+    for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
+        double units[UNIT_COUNT] = {[UNIT_FRAGMENT] = stratum == 3 ? 0.002 : 0.0001};
+        unit_loads_add_probe(&loads, stratum, units, 0.001, 0.04);
+    }
+    assert_true(unit_loads_estimate(&loads, ms) && unit_loads_are_too_small(&loads));
+    assert_near(units_sum(ms), 0);
+    unit_loads_add_probe(&loads, 0, (double[UNIT_COUNT]){[UNIT_RASTER] = 0.5}, 0.001, 0.5);
+    assert_true(unit_loads_estimate(&loads, ms) && !unit_loads_are_too_small(&loads));
+    assert_near(ms[UNIT_RASTER], 0.25);
+}
+
+TEST(behind_a_long_queue_it_begins_early_and_then_never_waits_for_the_gpu) {
+    static struct model model = {0.5, .is_stamped = true, .backlog = 470};
+    run_for(&model, 0.02);
+    assert_true(model.first_frame > 0 && model.first_frame <= 40);
+    model.latency = model.backlog;
+    run_for(&model, 5);
+    assert_near(model.cost_ms, 0);
+    assert_finds_the_loads(&model);
+    model.frame_ms = 0.8;
+    run_for(&model, 2);
+    assert_finds_the_loads(&model);
+    sampler_stop(&model.sampler);
 }
 
 TEST(a_frame_that_cannot_be_probed_says_why_and_keeps_within_the_budget) {

@@ -41,9 +41,9 @@ void sampling_publish(struct surface *surface, struct frame_duration time) {
     }
     struct sample *sample = history_newest(&surface->history);
     if (number_known(time.frame_ms)) {
-        struct sampler_frame frame = {time.frame_ms + time.disturbed_ms, time.own_ms,
-                                      usual_frame_ms(surface, time.busy_ms),
-                                      surface->report.tally.counts[TALLY_DRAWS]};
+        struct sampler_frame frame = {
+            time.frame_ms + time.disturbed_ms, time.own_ms, usual_frame_ms(surface, time.busy_ms),
+            surface->report.tally.counts[TALLY_DRAWS], surface->report.backlog};
         sample->values[COUNTER_SAMPLING_MS] =
             sampler_end_frame(sampler, frame, process_settings()->timer);
     } else {

@@ -16,11 +16,12 @@
 enum {
     /* A draw that is timed by waits gets as many rounds as fit into this. */
     ROUNDS_MS = 1,
-    FIRST_ROUNDS_MS = 16,
+    FIRST_ROUNDS_MS = 32,
     MAX_WAITED_REPEATS = 32,
     MAX_STAMPED_REPEATS = 8,
     MIN_WAITED_SIGNAL = 4, /* in multiples of the timer's overhead */
-    MIN_STAMPED_SIGNAL = 16,
+    /* A lone short draw shows the pipeline's latency, which would pass for vertex work. */
+    MIN_STAMPED_SIGNAL = 400,
     PIXEL_QUERY = PROBE_STAMPS, /* it follows the timestamps */
 };
 
@@ -33,6 +34,7 @@ struct job {
     const struct probe *probe;
     GLuint app_framebuffer;
     struct depth_format depth;
+    bool has_plain_target; /* a window of one sample, as cheap as the scratch target */
     bool has_textures;
     struct mesh_size mesh;
     struct stamped_probe *stamped; /* if it has taken timestamps */
@@ -144,7 +146,13 @@ static void probe_by_waiting(struct job *job) {
     double floor_ms = job->result.floor_ms = wait_for_floor(draw, 1);
     double min_ms = MIN_WAITED_SIGNAL * floor_ms;
     double draw_ms = number_known(order->weighed_ms) ? order->weighed_ms : order->expected_ms;
+    /* A short draw's time in the frame may be mostly the driver's, or that of a wake-up. */
+    if (draw_ms < MAX_WAITED_REPEATS * floor_ms) {
+        double alone_ms = wait_for_ablation(draw, ABLATION_FULL, 1) - floor_ms;
+        draw_ms = MIN_OF(draw_ms, alone_ms);
+    }
     size_t repeats = count_repeats(draw_ms, min_ms, MAX_WAITED_REPEATS);
+    job->result.noise_ms = floor_ms / (double)repeats;
     size_t rounds =
         (size_t)CLAMP((order->is_hurried ? FIRST_ROUNDS_MS : ROUNDS_MS) / MAX_OF(draw_ms, min_ms),
                       1, PROBE_ROUNDS);
@@ -163,7 +171,8 @@ static void probe_by_waiting(struct job *job) {
         }
     }
     units_estimate(ms, job->result.units);
-    if (order->weighed_ms > min_ms) {
+    bool was_held_up = job->has_plain_target && order->weighed_ms > units_sum(job->result.units);
+    if (order->weighed_ms > min_ms && !was_held_up) {
         fit_to_real_draw(job->result.units, order->weighed_ms);
     }
     allow_for_mesh(job->result.units, job->mesh);
@@ -293,7 +302,8 @@ static void take_oldest(struct late_probes *late) {
                            ? (median_of_span(stamped, span++) - floor_ms) / (double)stamped->repeats
                            : ms[ABLATION_FULL];
     }
-    struct probe_result result = {stamped->order, .floor_ms = UNKNOWN};
+    struct probe_result result = {stamped->order, .noise_ms = floor_ms / (double)stamped->repeats,
+                                  .floor_ms = UNKNOWN};
     units_estimate(ms, result.units);
     if (stamped->mesh.query) {
         GLuint pixels = 0;
@@ -324,6 +334,8 @@ void probe_take_ready(struct late_probes *late) {
 void probe_run(const struct probe *probe) {
     struct job job = {probe, gl_bound_name(GL_OBJECT_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER),
                       scratch_depth_format(), .result = {probe->order, .floor_ms = UNKNOWN}};
+    job.has_plain_target =
+        !job.app_framebuffer && !gl_hazards(GL_HAZARDS_OF_CALLS) && gl_get_integer(GL_SAMPLES) <= 1;
     if (probe->calibration && !probe->may_be_late && !gl_hazards(GL_HAZARDS_OF_WAITING)) {
         timer_wait_for_gpu(DISTURBED_BY_SAMPLING);
     }

@@ -53,6 +53,7 @@ void gpu_clock_plan(struct gpu_clock *clock, struct gpu_plan plan) {
                              ? head_start_ms(&clock->head_start, plan.frame_ms)
                              : 0,
         .was_checked = is_due,
+        .is_sampled = plan.wants_spans,
     };
 }
 
@@ -77,7 +78,9 @@ static void give_head_start(void *data) {
     int64_t began_ns = real_time_ns();
     if (test_draws_are_harmless()) {
         struct gl_guard guard = gl_guard_begin();
-        test_draws_keep_gpu_busy(issued->head_start_ms, clock->plan.filler_draw_ms);
+        test_draws_keep_gpu_busy(
+            issued->head_start_ms,
+            head_start_filler_ms(&clock->head_start, clock->plan.filler_draw_ms));
         gl_guard_end(guard);
     } else {
         issued->head_start_ms = 0;
@@ -178,6 +181,11 @@ void gpu_clock_add_span_edge(struct gpu_clock *clock, const struct draw_task *ta
     }
 }
 
+static bool has_earlier_frame_on_gpu(const struct gpu_clock *clock) {
+    size_t last = (query_ring_head(&clock->ring) + GPU_FRAMES_IN_FLIGHT - 1) % GPU_FRAMES_IN_FLIGHT;
+    return !query_ring_is_empty(&clock->ring) && !timer_is_ready(&clock->frames[last].timer);
+}
+
 /*
  * Asking about a query that has not been flushed can stall a threaded driver. So most frames ask
  * only whether the frame before is still on the GPU.
@@ -192,8 +200,7 @@ static bool is_ahead_of_gpu(struct gpu_clock *clock) {
         gl_Flush();
         return is_ahead;
     }
-    size_t last = (query_ring_head(&clock->ring) + GPU_FRAMES_IN_FLIGHT - 1) % GPU_FRAMES_IN_FLIGHT;
-    return !query_ring_is_empty(&clock->ring) && !timer_is_ready(&clock->frames[last].timer);
+    return has_earlier_frame_on_gpu(clock);
 }
 
 /* The time is taken last, since asking also waits for the driver's own thread to issue the frame.
@@ -208,16 +215,26 @@ static void end_work(struct gpu_clock *clock) {
     clock->has_ended = true;
 }
 
-/* The app would otherwise be charged for the wait for the filler draws. */
-static void end_early(void *data) {
-    struct gpu_clock *clock = data;
-    const struct gpu_frame *frame = open_frame(clock);
+static bool is_held_back(struct gpu_clock *clock) {
+    const struct issued_frame *issued = &open_frame(clock)->issued;
+    return clock->is_running && issued->was_ahead && issued->head_start_ms > 0 &&
+           issued->held_ms == 0;
+}
+
+/* The app would otherwise be charged for this wait, in its own wait or in its present. */
+static void wait_for_fillers(struct gpu_clock *clock) {
+    struct gpu_frame *frame = open_frame(clock);
+    struct own_span span = own_time_begin(DISTURBED_BY_TIMING);
+    GL_BY_FEATURE(TIMER, GetQueryObjectui64v)
+    (frame->timer.queries[0], GL_QUERY_RESULT, &(GLuint64){0});
+    frame->issued.held_ms = ns_to_ms(real_time_ns() - clock->began_ns);
+    own_time_end(span);
+}
+
+static void end_early(void *clock) {
     end_work(clock);
-    if (clock->is_running && frame->issued.was_ahead && frame->issued.head_start_ms > 0) {
-        struct own_span span = own_time_begin(DISTURBED_BY_TIMING);
-        GL_BY_FEATURE(TIMER, GetQueryObjectui64v)
-        (frame->timer.queries[0], GL_QUERY_RESULT, &(GLuint64){0});
-        own_time_end(span);
+    if (is_held_back(clock)) {
+        wait_for_fillers(clock);
     }
 }
 
@@ -240,6 +257,10 @@ void gpu_clock_end_frame(struct gpu_clock *clock, bool is_whole, uint64_t serial
     }
     if (clock->is_running && !clock->has_ended) {
         end_work(clock);
+    }
+    if (is_held_back(clock) && !gl_hazards(GL_HAZARDS_OF_WAITING | GL_HAZARD_QUERY_BUFFER) &&
+        !has_earlier_frame_on_gpu(clock)) {
+        wait_for_fillers(clock);
     }
     if (clock->is_running && frame->span_edges > 0 && frame->spans_task.is_hurried &&
         !gl_hazards(GL_HAZARDS_OF_WAITING)) {
@@ -301,7 +322,7 @@ static void report_spans(const struct gpu_frame *frame) {
                                     frame->scopes.is_upper_bound);
 }
 
-const struct gpu_scopes *gpu_clock_take_ready(struct gpu_clock *clock) {
+const struct gpu_scopes *gpu_clock_take_ready(struct gpu_clock *clock, uint64_t serial) {
     while (!query_ring_is_empty(&clock->ring)) {
         struct gpu_frame *frame = &clock->frames[query_ring_tail(&clock->ring)];
         if (!timer_is_ready(&frame->timer)) {
@@ -309,6 +330,7 @@ const struct gpu_scopes *gpu_clock_take_ready(struct gpu_clock *clock) {
         }
         timer_read(&frame->timer);
         query_ring_pop(&clock->ring);
+        clock->latency = serial - frame->scopes.serial;
         if (clock_has_jumped(frame)) {
             continue;
         }
@@ -323,10 +345,13 @@ const struct gpu_scopes *gpu_clock_take_ready(struct gpu_clock *clock) {
     return NULL;
 }
 
+/* Few frames of a long queue have timestamps, so the oldest of those may be one of its newest. */
 uint64_t gpu_clock_frames_behind(const struct gpu_clock *clock, uint64_t serial) {
-    return query_ring_is_empty(&clock->ring)
-               ? 0
-               : serial - clock->frames[query_ring_tail(&clock->ring)].scopes.serial;
+    if (query_ring_is_empty(&clock->ring)) {
+        return 0;
+    }
+    return MAX_OF(serial - clock->frames[query_ring_tail(&clock->ring)].scopes.serial,
+                  clock->latency);
 }
 
 void gpu_clock_yield(struct gpu_clock *clock, GLuint name) {

@@ -36,6 +36,7 @@ struct gpu_clock {
     int64_t began_ns;
     bool has_ended; /* at a wait of the app's, unless it renders again */
     size_t early_ends;
+    uint64_t latency; /* of the last frame that was read, in frames */
     struct head_start head_start;
     struct query_ring ring;
     struct gpu_frame {
@@ -80,8 +81,8 @@ bool gpu_clock_before_wait(struct gpu_clock *clock);
  */
 void gpu_clock_end_frame(struct gpu_clock *clock, bool is_whole, uint64_t serial);
 
-/* The next frame that has become ready, or NULL. It is valid until another frame is planned. */
-const struct gpu_scopes *gpu_clock_take_ready(struct gpu_clock *clock);
+/* At the end of frame `serial`: the next that has become ready, or NULL. It holds until a plan. */
+const struct gpu_scopes *gpu_clock_take_ready(struct gpu_clock *clock, uint64_t serial);
 
 /* Once the ready frames have been taken: how long before frame `serial` the GPU's present one was.
  */

@@ -11,10 +11,6 @@
 
 #include <assert.h>
 
-enum {
-    MAX_USUAL_BACKLOG = 4 /* a window's swap holds the app back before its queue is longer */
-};
-
 static THREAD_LOCAL uint64_t backlog;
 
 void timer_note_backlog(uint64_t frames) {
