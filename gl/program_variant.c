@@ -157,13 +157,12 @@ bool gl_program_variant_use(struct gl_program_variant *variant, GLuint *app_prog
     if (!name || gl_hazards(GL_HAZARDS_OF_REBINDING)) {
         return false;
     }
-    for (size_t stage = 0; stage < GL_DRAW_STAGES; stage++) {
-        GLuint program = gl_program_first_at(stage);
-        if (program) {
-            copy_block_bindings(name, program);
-        }
-        if (program && gl_has(GL_FEATURE_DESKTOP)) {
-            copy_storage_bindings(name, program);
+    GLuint programs[GL_DRAW_STAGES];
+    size_t count = gl_draw_programs(programs);
+    for (size_t i = 0; i < count; i++) {
+        copy_block_bindings(name, programs[i]);
+        if (gl_has(GL_FEATURE_DESKTOP)) {
+            copy_storage_bindings(name, programs[i]);
         }
     }
     gl_UseProgram(name);

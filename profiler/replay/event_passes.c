@@ -126,7 +126,9 @@ static void survey(struct event_passes *passes) {
         1 + (size_t)((double)timings->event_count * timings->timer.floor_ms / SURVEY_OVERHEAD_MS);
     double whole_ms = time_whole_frame(passes);
     plan_spans(passes, 0, group_size);
-    time_spans(passes, ABLATION_FULL);
+    /* So many queries can fill a driver's queue, and then no head start is long enough. */
+    timed_replay_run_once(passes->replay);
+    read_spans(passes, ABLATION_FULL);
     double overhead_ms = measure_overhead(passes, whole_ms);
     size_t singles = pool_cheap_spans(passes, overhead_ms);
     /* This splits the costly groups, and drops the events that something merely held up. */
@@ -161,12 +163,34 @@ bool event_passes_time_alone(struct event_passes *passes, enum ablation ablation
     if (is_wanted) {
         plan_spans(passes, ablation_experiments[ablation],
                    times_pools ? 1 + timings->event_count / POOLS : 0);
-        if (ablation == ABLATION_FLAT_SCISSORED) {
-            timed_replay_expect_like(&passes->alone[ablation], &passes->alone[ABLATION_FLAT]);
-        }
         time_spans(passes, ablation);
     }
     return is_wanted;
+}
+
+void event_passes_find_costly(struct event_passes *passes, double least_share) {
+    const double groups_in_share = 3; /* so that a group of typical events stays well below it */
+    struct timings *timings = passes->timings;
+    const struct timed_replay *replay = passes->replay;
+    for (size_t i = 0; i < timings->event_count; i++) {
+        timings->events[i].is_pooled = true;
+    }
+    size_t group_size = 1 + (size_t)((double)timings->event_count * least_share / groups_in_share);
+    plan_spans(passes, 0, group_size);
+    time_spans(passes, ABLATION_FULL);
+    double least_ms = least_share * timings_weigh_all(timings) + timings->timer.floor_ms;
+    bool has_split = false;
+    for (size_t i = 0; group_size > 1 && i < timings->event_count; i++) {
+        if (replay->result.spans[replay->plan.events[i].span].ms > least_ms) {
+            timings->events[i].is_pooled = false;
+            timings->events[i].alone[ABLATION_FULL].count = 0;
+            has_split = true;
+        }
+    }
+    if (has_split) {
+        plan_spans(passes, 0, 0);
+        time_spans(passes, ABLATION_FULL);
+    }
 }
 
 static void time_hidden(struct event_passes *passes, bool is_cut) {
@@ -175,9 +199,11 @@ static void time_hidden(struct event_passes *passes, bool is_cut) {
     struct timed_replay *replay = passes->replay;
     timed_replay_plan_whole(replay, is_cut ? cut : 0);
     replay->plan.drains = true;
-    for (size_t i = 0; i < timings->event_count; i++) {
+    for (size_t i = 0, draws = 0; i < timings->event_count; i++) {
+        draws += timings->events[i].kind == FRAME_EVENT_DRAW;
         if (timings->events[i].may_be_hidden) {
             replay->plan.events[i].span = replay->plan.span_count++;
+            replay->plan.last_draw = draws;
         }
     }
     timed_replay_run_at_once(replay);

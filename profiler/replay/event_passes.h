@@ -23,6 +23,12 @@ struct event_passes {
  */
 bool event_passes_time_alone(struct event_passes *passes, enum ablation ablation);
 
+/*
+ * In place of all the other passes, when only the events over this share of the frame need a time
+ * of their own. It times groups, and splits those that could hold such an event.
+ */
+void event_passes_find_costly(struct event_passes *passes, double least_share);
+
 /* Times the draws that the work before them may hide, each on an idle GPU. It needs the runs. */
 bool event_passes_time_isolated(struct event_passes *passes);
 

@@ -3,6 +3,7 @@
 #include "base/number.h"
 
 #include <assert.h>
+#include <string.h>
 
 enum {
     TINY = EXPERIMENT_BIT(EXPERIMENT_2X2),
@@ -66,31 +67,78 @@ static struct planned_event plan_event(enum rung rung, const struct event_timing
     return (struct planned_event){mask, REPLAY_NO_SPAN, is_skipped};
 }
 
+void ladder_set_apart(struct ladder *ladder, const struct timings *timings) {
+    double least_ms =
+        MAX_OF(timings_weigh_all(timings) / MAX_APART, MIN_OWN_SPAN * timings->timer.floor_ms);
+    for (size_t i = 0; i < timings->event_count && ladder->apart_count < MAX_APART; i++) {
+        if (timings_weigh(timings, &timings->events[i]) > least_ms) {
+            ladder->portions[++ladder->apart_count].event = i;
+        }
+    }
+}
+
+/* Also finds what each portion has in it, and returns what the frame has. */
+static unsigned plan_rung(const struct ladder *ladder, enum rung rung,
+                          const struct timings *timings, struct timed_replay *replay,
+                          unsigned *contents) {
+    struct replay_plan *plan = &replay->plan;
+    timed_replay_plan_whole(replay, 0);
+    plan->skips_transfer_calls = rungs[rung].skips & TRANSFER_CALLS;
+    plan->reads_back = rung == RUNG_READ_BACKS;
+    contents[0] = (timings->has_transfer_calls ? TRANSFER_CALLS : 0) |
+                  (timings->has_read_backs ? READ_BACKS : 0);
+    unsigned in_frame = contents[0];
+    for (size_t i = 0; i < timings->event_count; i++) {
+        size_t portion = 0;
+        plan->events[i] = plan_event(rung, &timings->events[i]);
+        if (rung < RUNG_CALLS && plan->span_count < ladder->apart_count &&
+            ladder->portions[plan->span_count + 1].event == i) {
+            plan->events[i].span = plan->span_count++;
+            portion = plan->span_count;
+        }
+        contents[portion] |= contents_of(&timings->events[i]);
+        in_frame |= contents[portion];
+    }
+    return in_frame;
+}
+
+static double read_portion(const struct timed_replay *replay, const struct timer_calibration *timer,
+                           size_t portion, size_t event) {
+    if (portion == 0) {
+        /* A query in each gap costs time, but a wait for an idle GPU does not. */
+        size_t spans = replay->plan.span_count;
+        size_t stamps = timer->kind == TIMER_QUERY && spans > 0 ? spans + 1 : 0;
+        return MAX_OF(replay->result.between_ms - timer->floor_ms * (double)stamps, 0);
+    }
+    bool is_scissored = replay->result.effects[event].is_scissored &&
+                        (replay->plan.events[event].experiments & SCISSORED);
+    double floor_ms = is_scissored ? timer->scissored_floor_ms : timer->floor_ms;
+    return MAX_OF(replay->result.spans[portion - 1].ms - floor_ms, 0);
+}
+
+static bool applies(enum rung rung, unsigned contents) {
+    return rung == RUNG_FULL || (contents & rungs[rung].needs);
+}
+
 bool ladder_time(struct ladder *ladder, enum rung rung, const struct timings *timings,
                  struct timed_replay *replay) {
-    unsigned contents = (timings->has_transfer_calls ? TRANSFER_CALLS : 0) |
-                        (timings->has_read_backs ? READ_BACKS : 0);
-    timed_replay_plan_whole(replay, 0);
-    for (size_t i = 0; i < timings->event_count; i++) {
-        contents |= contents_of(&timings->events[i]);
-        replay->plan.events[i] = plan_event(rung, &timings->events[i]);
-    }
-    if (rung != RUNG_FULL && !(contents & rungs[rung].needs)) {
+    unsigned contents[1 + MAX_APART] = {0};
+    if (!applies(rung, plan_rung(ladder, rung, timings, replay, contents))) {
         return false;
     }
     if (rung == RUNG_READ_BACKS) {
-        replay->plan.reads_back = true;
         timed_replay_run_at_once(replay);
-        readings_add(&ladder->readings[rung], replay->result.read_backs_ms);
+        readings_add(&ladder->portions[0].readings[rung], replay->result.read_backs_ms);
         return true;
     }
-    struct issue_history *history = &ladder->history[rung];
-    if (rung != RUNG_FULL && rungs[rung].experiments != TINY && rungs[rung].experiments != FLAT) {
-        timed_replay_expect_like(history, &history[-1]);
+    timed_replay_run(replay, &ladder->history[rung]);
+    for (size_t i = 0; i <= ladder->apart_count; i++) {
+        struct portion *portion = &ladder->portions[i];
+        if (applies(rung, contents[i])) {
+            readings_add(&portion->readings[rung],
+                         read_portion(replay, &timings->timer, i, portion->event));
+        }
     }
-    replay->plan.skips_transfer_calls = rungs[rung].skips & TRANSFER_CALLS;
-    timed_replay_run(replay, history);
-    readings_add(&ladder->readings[rung], replay->result.between_ms);
     return true;
 }
 
@@ -99,11 +147,11 @@ static double median_or_zero(struct readings readings) {
 }
 
 double ladder_read_backs_ms(const struct ladder *ladder) {
-    return median_or_zero(ladder->readings[RUNG_READ_BACKS]);
+    return median_or_zero(ladder->portions[0].readings[RUNG_READ_BACKS]);
 }
 
 double ladder_calls_ms(const struct ladder *ladder) {
-    return median_or_zero(ladder->readings[RUNG_CALLS]);
+    return median_or_zero(ladder->portions[0].readings[RUNG_CALLS]);
 }
 
 /* A rung that does not apply is the same replay as this one. */
@@ -127,8 +175,8 @@ static double take(double *left_ms, double ms, bool is_bounded) {
     return ms;
 }
 
-/* Noise can make a saving negative. With `is_bounded` its neighbours pay for that. */
-static void divide(const double *ms, enum timer_kind timer, bool is_bounded, double *parts) {
+/* With `is_bounded` a negative saving is paid for by its neighbours. */
+static void divide(const double *ms, bool is_bounded, double *parts) {
     double left_ms = ms[RUNG_FULL];
     double pixels_ms = take(&left_ms, left_ms - ms[RUNG_SCISSORED], is_bounded);
     double tiny_ms = ms[RUNG_TINY] - ms[RUNG_TINY_SCISSORED];
@@ -142,20 +190,18 @@ static void divide(const double *ms, enum timer_kind timer, bool is_bounded, dou
 
     parts[TOTAL_VERTEX] = setup_ms + take(&left_ms, ms[RUNG_SCISSORED] - ms[RUNG_CUT], is_bounded);
     parts[TOTAL_COMPUTE] = take(&left_ms, ms[RUNG_CUT] - ms[RUNG_NO_DISPATCHES], is_bounded);
-    double blits_ms = take(&left_ms, ms[RUNG_NO_DISPATCHES] - ms[RUNG_NO_BLITS], is_bounded);
-    double calls_ms = take(&left_ms, ms[RUNG_CALLS] - ms[RUNG_STATE], is_bounded);
-    parts[TOTAL_TRANSFER] = blits_ms + calls_ms + ms[RUNG_READ_BACKS];
-    parts[TOTAL_DRIVER] = timer == TIMER_FINISH ? left_ms : 0;
-    parts[TOTAL_COMMANDS] = timer == TIMER_FINISH ? 0 : left_ms;
+    parts[TOTAL_TRANSFER] = take(&left_ms, ms[RUNG_NO_DISPATCHES] - ms[RUNG_NO_BLITS], is_bounded);
+    parts[TOTAL_DRIVER] = 0;
+    parts[TOTAL_COMMANDS] = left_ms;
 }
 
 /*
  * Of one round, or for SIZE_MAX of them all. Other processes only ever add time, so the quicker
  * readings give the truer differences.
  */
-static void read_rungs(const struct ladder *ladder, size_t round, double *ms) {
+static void read_rungs(const struct portion *portion, size_t round, double *ms) {
     for (enum rung rung = 0; rung < RUNG_COUNT; rung++) {
-        const struct readings *readings = &ladder->readings[rung];
+        const struct readings *readings = &portion->readings[rung];
         if (readings->count == 0) {
             ms[rung] = rung < RUNG_CALLS ? ms[stand_ins[rung]] : 0;
         } else {
@@ -164,30 +210,63 @@ static void read_rungs(const struct ladder *ladder, size_t round, double *ms) {
     }
 }
 
-struct totals ladder_sum_up(const struct ladder *ladder, const struct timings *timings) {
-    size_t rounds = ladder->readings[RUNG_FULL].count;
-    assert(rounds > 0);
+double ladder_divide(const struct ladder *ladder, size_t portion, double *parts) {
     double ms[RUNG_COUNT] = {0};
-    double unbounded[TOTAL_COUNT];
-    struct readings whole = {0};
-    struct readings by_round[TOTAL_COUNT] = {0};
-    for (size_t round = 0; round < rounds; round++) {
-        read_rungs(ladder, round, ms);
-        divide(ms, timings->timer.kind, false, unbounded);
-        readings_add(&whole, ms[RUNG_FULL] + ms[RUNG_READ_BACKS]);
+    read_rungs(&ladder->portions[portion], SIZE_MAX, ms);
+    divide(ms, true, parts);
+    return ms[RUNG_FULL];
+}
+
+/* Returns the whole. */
+static double divide_frame(const struct ladder *ladder, enum timer_kind timer, size_t round,
+                           bool is_bounded, double *parts) {
+    double ms[RUNG_COUNT] = {0};
+    double whole_ms = 0;
+    memset(parts, 0, TOTAL_COUNT * sizeof *parts);
+    for (size_t i = 0; i <= ladder->apart_count; i++) {
+        double own[TOTAL_COUNT];
+        read_rungs(&ladder->portions[i], round, ms);
+        divide(ms, is_bounded, own);
+        whole_ms += ms[RUNG_FULL];
         for (enum total part = 0; part < TOTAL_COUNT; part++) {
-            readings_add(&by_round[part], unbounded[part]);
+            parts[part] += own[part];
         }
     }
+    /* A driver may put an upload off until a draw, so any portion may hold its time. */
+    read_rungs(&ladder->portions[0], round, ms);
+    double calls_ms = take(&parts[TOTAL_COMMANDS], ms[RUNG_CALLS] - ms[RUNG_STATE], is_bounded);
+    parts[TOTAL_TRANSFER] += calls_ms + ms[RUNG_READ_BACKS];
+    if (timer == TIMER_FINISH) {
+        parts[TOTAL_DRIVER] = parts[TOTAL_COMMANDS];
+        parts[TOTAL_COMMANDS] = 0;
+    }
+    return whole_ms + ms[RUNG_READ_BACKS];
+}
+
+struct totals ladder_sum_up(const struct ladder *ladder, const struct timings *timings) {
+    size_t rounds = ladder->portions[0].readings[RUNG_FULL].count;
+    assert(rounds > 0);
     double parts[TOTAL_COUNT];
-    read_rungs(ladder, SIZE_MAX, ms);
-    divide(ms, timings->timer.kind, true, parts);
-    struct totals totals = {.whole = {ms[RUNG_FULL] + ms[RUNG_READ_BACKS], readings_margin(whole)}};
+    struct readings whole = {0};
+    struct readings bounded[TOTAL_COUNT] = {0};
+    struct readings unbounded[TOTAL_COUNT] = {0}; /* bounds would hide the noise */
+    enum timer_kind timer = timings->timer.kind;
+    for (size_t round = 0; round < rounds; round++) {
+        double raw[TOTAL_COUNT];
+        divide_frame(ladder, timer, round, false, raw);
+        readings_add(&whole, divide_frame(ladder, timer, round, true, parts));
+        for (enum total part = 0; part < TOTAL_COUNT; part++) {
+            readings_add(&bounded[part], parts[part]);
+            readings_add(&unbounded[part], raw[part]);
+        }
+    }
+    double whole_ms = divide_frame(ladder, timer, SIZE_MAX, true, parts);
+    struct totals totals = {.whole = {whole_ms, readings_margin(whole)}};
     for (enum total part = 0; part < TOTAL_COUNT; part++) {
         /* The margin also covers how far the figure lies from what the single rounds say. */
-        double offset_ms = __builtin_fabs(parts[part] - readings_median(by_round[part]));
+        double offset_ms = __builtin_fabs(parts[part] - readings_median(bounded[part]));
         totals.parts[part] =
-            (struct estimate){parts[part], readings_margin(by_round[part]) + offset_ms};
+            (struct estimate){parts[part], readings_margin(unbounded[part]) + offset_ms};
     }
     totals_scale_to(&totals, readings_median(whole));
     for (size_t i = 0; i < timings->event_count; i++) {

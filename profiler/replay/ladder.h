@@ -2,8 +2,10 @@
  * The totals of a frame, from replays of all of it. Each rung of the ladder removes one more kind
  * of work, and what that saves is the time of that kind.
  *
- * No timestamp lies inside such a replay, so the timer's overhead does not grow with the draws, and
- * the savings add up to the whole.
+ * A saving can be negative: a flat shader may be slower than a draw's own, and work that a
+ * neighbour hid may come to light. Lest that cancel what another draw saves, the costly events are
+ * timed apart, and each portion of the frame is divided within its own time. The cheap events are
+ * one portion, so the timer's overhead does not grow with the draws.
  */
 #pragma once
 
@@ -29,11 +31,25 @@ enum rung {
     RUNG_COUNT,
 };
 
-/* It starts zeroed. A rung that would remove nothing from the frame gets no readings. */
-struct ladder {
+enum {
+    MAX_APART = 100
+};
+
+/* A rung that would remove nothing from a portion gives it no readings. */
+struct portion {
     struct readings readings[RUNG_COUNT];
+    size_t event; /* if it is timed apart */
+};
+
+/* It starts zeroed. */
+struct ladder {
+    struct portion portions[1 + MAX_APART]; /* the rest of the frame, then the costly events */
+    size_t apart_count;
     struct issue_history history[RUNG_COUNT];
 };
+
+/* Comes before the first rung, and needs each event's time alone. */
+void ladder_set_apart(struct ladder *ladder, const struct timings *timings);
 
 /* Takes one reading, and returns false if the rung does not apply. It needs the events' traits. */
 bool ladder_time(struct ladder *ladder, enum rung rung, const struct timings *timings,
@@ -47,3 +63,6 @@ double ladder_calls_ms(const struct ladder *ladder);
 
 /* After a whole number of rounds, in each of which every rung was timed. */
 struct totals ladder_sum_up(const struct ladder *ladder, const struct timings *timings);
+
+/* Likewise. Sets a time for each total, and returns the portion's whole time. */
+double ladder_divide(const struct ladder *ladder, size_t portion, double *parts);

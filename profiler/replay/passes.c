@@ -3,11 +3,13 @@
 #include "base/log.h"
 #include "base/number.h"
 #include "base/real_time.h"
+#include "profiler/replay/apportion.h"
 #include "profiler/replay/event_passes.h"
 #include "profiler/replay/ladder.h"
 
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MIN_ROUNDS = 3,
@@ -33,6 +35,7 @@ struct passes {
     size_t rounds;
     bool has_summed_up;
     int64_t began_ns;
+    struct text pass_times; /* of this round, for the debug log */
     struct pixel_request counting;
     struct event_passes event_passes;
 };
@@ -50,7 +53,7 @@ static void begin(struct passes *passes, struct timed_replay replay) {
             event->kind, .is_one_quad = event->triangles == 1 || event->triangles == 2};
     }
     passes->event_passes = (struct event_passes){timings, &passes->replay};
-    passes->ladder = (struct ladder){0};
+    memset(&passes->ladder, 0, sizeof passes->ladder); /* too large for an app's stack */
     passes->done = 0;
     passes->rounds = MIN_ROUNDS;
     passes->has_summed_up = false;
@@ -63,8 +66,7 @@ static void begin(struct passes *passes, struct timed_replay replay) {
 static bool begin_with(struct passes *passes, const struct timer_calibration *timer) {
     struct timed_replay replay;
     if (!timed_replay_init(&replay, passes->ops, passes->frame, timer,
-                           passes->depth == PROFILE_TOTALS ? 0
-                                                           : passes->frame->summary.events.count)) {
+                           passes->frame->summary.events.count)) {
         timed_replay_finish(&replay);
         return false;
     }
@@ -108,6 +110,7 @@ void passes_destroy(struct passes *passes) {
     timed_replay_finish(&passes->replay);
     free(passes->timings.events);
     free(passes->counting.draws);
+    free(passes->pass_times.data);
     free(passes);
 }
 
@@ -165,6 +168,22 @@ static bool find_fine_meshes(struct passes *passes, int unused) {
     return true;
 }
 
+/* The ladder needs the costly events, so even the totals alone begin with this. */
+static bool time_unaltered(struct passes *passes, int unused) {
+    (void)unused;
+    bool is_first = passes->profile->rounds == 0;
+    bool has_run = is_first;
+    if (passes->depth > PROFILE_TOTALS) {
+        has_run = event_passes_time_alone(&passes->event_passes, ABLATION_FULL);
+    } else if (is_first) {
+        event_passes_find_costly(&passes->event_passes, 1.0 / MAX_APART);
+    }
+    if (is_first) {
+        ladder_set_apart(&passes->ladder, &passes->timings);
+    }
+    return has_run;
+}
+
 static bool time_alone(struct passes *passes, int ablation) {
     return event_passes_time_alone(&passes->event_passes, ablation);
 }
@@ -187,36 +206,26 @@ static bool time_isolated(struct passes *passes, int unused) {
 }
 
 static bool time_rung(struct passes *passes, int rung) {
-    /* The runs have just been followed by this very replay. */
-    const struct readings *whole = &passes->timings.whole_frame;
-    if (rung == RUNG_FULL && passes->event_passes.has_pools) {
-        readings_add(&passes->ladder.readings[rung], whole->ms[whole->count - 1]);
-        passes->ladder.history[rung] = passes->event_passes.whole;
-        return false;
-    }
-    if (rung == RUNG_FLAT) {
-        timed_replay_expect_like(&passes->ladder.history[rung],
-                                 &passes->event_passes.alone[ABLATION_FLAT]);
-    }
     return ladder_time(&passes->ladder, rung, &passes->timings, &passes->replay);
 }
 
 /* A round runs each pass once, so that a drift in speed affects them all alike. */
 static const struct pass {
+    const char *name;
     bool (*run)(struct passes *passes, int which); /* false if it had nothing to do */
     int which;
     enum profile_depth depth;
 } round_passes[] = {
-    {time_alone, ABLATION_FULL, PROFILE_TIMES},
-    {try_ablation, ABLATION_FLAT_SCISSORED},
-    {try_ablation, ABLATION_SCISSORED},
-    {find_fine_meshes},
-    {time_alone, ABLATION_TINY_TEXTURES, PROFILE_TIMES},
-    {time_alone, ABLATION_SCISSORED, PROFILE_TIMES},
-    {time_alone, ABLATION_FLAT, PROFILE_TIMES},
-    {time_alone, ABLATION_FLAT_SCISSORED, PROFILE_TIMES},
-    {time_runs, 0, PROFILE_TIMES},
-    {time_isolated, 0, PROFILE_TIMES},
+    {"unaltered", time_unaltered},
+    {"trying flat", try_ablation, ABLATION_FLAT_SCISSORED},
+    {"trying 2x2", try_ablation, ABLATION_SCISSORED},
+    {"fine meshes", find_fine_meshes},
+    {"2x2", time_alone, ABLATION_TINY_TEXTURES, PROFILE_TIMES},
+    {"scissored", time_alone, ABLATION_SCISSORED, PROFILE_TIMES},
+    {"flat", time_alone, ABLATION_FLAT, PROFILE_TIMES},
+    {"flat scissored", time_alone, ABLATION_FLAT_SCISSORED, PROFILE_TIMES},
+    {"runs", time_runs, 0, PROFILE_TIMES},
+    {"isolated", time_isolated, 0, PROFILE_TIMES},
 };
 
 enum {
@@ -227,7 +236,7 @@ enum {
 static struct pass pass_at(size_t index) {
     return index < COUNT_OF(round_passes)
                ? round_passes[index]
-               : (struct pass){time_rung, (int)(index - COUNT_OF(round_passes))};
+               : (struct pass){"totals", time_rung, (int)(index - COUNT_OF(round_passes))};
 }
 
 static size_t timed_pass_count(const struct passes *passes) {
@@ -238,7 +247,7 @@ static size_t timed_pass_count(const struct passes *passes) {
 static void plan_rounds(struct passes *passes) {
     double least_ms =
         passes->timings.timer.kind == TIMER_QUERY ? MIN_QUERY_TIMEOUT_MS : MIN_FINISH_TIMEOUT_MS;
-    double whole_ms = readings_median(passes->ladder.readings[RUNG_FULL]);
+    double whole_ms = ladder_sum_up(&passes->ladder, &passes->timings).whole.ms;
     double timeout_ms = CLAMP(TIMEOUT_REPLAYS * whole_ms, least_ms, MAX_TIMEOUT_MS);
     double affordable = timeout_ms / ns_to_ms(real_time_ns() - passes->began_ns + 1);
     passes->rounds = ((size_t)CLAMP(affordable, MIN_ROUNDS, MAX_ROUNDS) - 1) | 1;
@@ -260,6 +269,9 @@ static void sum_up(struct passes *passes) {
     profile->frame_ms += ladder_read_backs_ms(&passes->ladder);
     profile->between_ms += ladder_read_backs_ms(&passes->ladder);
     totals_scale_to(&profile->totals, profile->frame_ms);
+    if (profile->rounds > 0) {
+        apportion_units(&passes->ladder, &passes->timings, profile);
+    }
 }
 
 /* One round may have been disturbed, so it takes two to convict the timer. */
@@ -280,14 +292,30 @@ static void check_timer(struct passes *passes) {
     }
 }
 
+static bool run_and_note(struct passes *passes, struct pass pass) {
+    int64_t began_ns = real_time_ns();
+    bool has_run = pass.depth <= passes->depth && pass.run(passes, pass.which);
+    if (has_run) {
+        text_append(&passes->pass_times, "%s%s %.1f", passes->pass_times.data ? ", " : "",
+                    pass.name, ns_to_ms(real_time_ns() - began_ns));
+    }
+    return has_run;
+}
+
+static void log_round(struct passes *passes) {
+    log_debug(LOG_VHUD, "the passes of the profile's round %zu took, in ms: %s",
+              passes->profile->rounds, passes->pass_times.data ? passes->pass_times.data : "n/a");
+    free(passes->pass_times.data);
+    passes->pass_times = (struct text){0};
+}
+
 /* Runs up to the next pass that has something to do, or to the end of the round. */
 static bool run_timed_pass(struct passes *passes) {
     bool is_first = !passes->has_summed_up;
     bool has_run = false;
     bool has_ended_round = false;
     while (!has_run && !has_ended_round) {
-        struct pass pass = pass_at(passes->done++ % PASSES_IN_ROUND);
-        has_run = pass.depth <= passes->depth && pass.run(passes, pass.which);
+        has_run = run_and_note(passes, pass_at(passes->done++ % PASSES_IN_ROUND));
         has_ended_round = passes->done % PASSES_IN_ROUND == 0;
     }
     passes->profile->rounds = passes->done / PASSES_IN_ROUND;
@@ -298,6 +326,7 @@ static bool run_timed_pass(struct passes *passes) {
         sum_up(passes);
     }
     if (has_ended_round) {
+        log_round(passes);
         check_timer(passes);
     }
     return is_first || has_ended_round;
@@ -309,7 +338,10 @@ static void count_pixels(struct passes *passes) {
     for (size_t i = 0; request->counted == 0 && i < profile->draw_count; i++) {
         request->draws[i] = (struct pixel_count){true, profile->draws[i].may_discard, UNKNOWN};
     }
+    int64_t began_ns = real_time_ns();
     request->counted = passes->ops->count_pixels(passes->frame, request);
+    log_debug(LOG_VHUD, "counting pixels up to draw %zu took %.1f ms", request->counted,
+              ns_to_ms(real_time_ns() - began_ns));
     for (size_t i = 0; i < profile->draw_count; i++) {
         profile->draws[i].cost.pixels = request->draws[i].pixels;
     }

@@ -7,7 +7,7 @@ struct passes;
 
 /* How far a profile goes. Each depth includes those before it. */
 enum profile_depth {
-    PROFILE_TOTALS, /* `totals` and `frame_ms` alone, from replays of the whole frame */
+    PROFILE_TOTALS, /* `totals` and `frame_ms` alone, measured as at any other depth */
     PROFILE_TIMES,  /* each event's time and units */
     PROFILE_PIXELS, /* each draw's pixels */
 };

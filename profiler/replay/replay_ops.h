@@ -13,14 +13,15 @@ struct planned_event {
     bool is_skipped;      /* even a display list, whose changes of state are then lost too */
 };
 
-/* How to replay the whole frame once. A span is a run of consecutive events, timed as one. */
+/* How to replay the frame once. A span is a run of consecutive events, timed as one. */
 struct replay_plan {
     struct planned_event *events; /* one for each event of the frame's summary */
     size_t span_count;            /* the spans are numbered in the order of their events */
-    double head_start_ms;         /* how long filler work is to keep the GPU busy beforehand */
-    bool skips_transfer_calls;    /* uploads, copies and the like, between the events */
-    bool drains;                  /* the GPU, before each span */
-    bool reads_back; /* into main memory, where the app did, each time on an idle GPU */
+    size_t last_draw;          /* the number of the draw to stop after, or 0 for the whole frame */
+    double head_start_ms;      /* how long filler work is to keep the GPU busy beforehand */
+    bool skips_transfer_calls; /* uploads, copies and the like, between the events */
+    bool drains;               /* the GPU, before each span */
+    bool reads_back;           /* into main memory, where the app did, each time on an idle GPU */
 };
 
 /* What was in fact changed of a draw. An experiment may find nothing to change, or be refused. */

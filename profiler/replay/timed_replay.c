@@ -6,9 +6,11 @@
 #include <stdlib.h>
 
 enum {
-    MAX_HEAD_START_MS = 100,
+    MAX_HEAD_START_MS = 400,
     MAX_FAILED_RETRIES = 2,
 };
+
+static const double margin = 1.5;
 
 bool timed_replay_init(struct timed_replay *replay, const struct replay_ops *ops,
                        const struct captured_frame *frame,
@@ -49,33 +51,55 @@ static bool play(struct timed_replay *replay, double head_start_ms) {
     return replay->result.issue_ms <= replay->plan.head_start_ms;
 }
 
-void timed_replay_expect_like(struct issue_history *history, const struct issue_history *similar) {
-    if (history->min_ms == 0) {
-        history->expected_ms = similar->min_ms > 0 ? similar->min_ms : similar->expected_ms;
+/* Roughly how many times longer the plan takes to issue than the unaltered frame. */
+static double issue_ratio(const struct timed_replay *replay) {
+    const double of_span = 2;
+    const double of_flat_shader = 2.5;
+    const double of_tiny_textures = 1;
+    double added = of_span * (double)replay->plan.span_count;
+    for (size_t i = 0; i < replay->event_count; i++) {
+        unsigned mask = replay->plan.events[i].experiments;
+        added += mask & EXPERIMENT_BIT(EXPERIMENT_FLAT_SHADER) ? of_flat_shader : 0;
+        added += mask & EXPERIMENT_BIT(EXPERIMENT_2X2) ? of_tiny_textures : 0;
     }
+    return 1 + added / (double)MAX_OF(replay->event_count, 1U);
+}
+
+void timed_replay_run_once(struct timed_replay *replay) {
+    play(replay, margin * replay->plain_issue_ms * issue_ratio(replay));
 }
 
 void timed_replay_run_at_once(struct timed_replay *replay) {
     play(replay, 0);
 }
 
+static bool play_and_learn(struct timed_replay *replay, struct issue_history *history,
+                           double head_start_ms) {
+    bool was_enough = play(replay, head_start_ms);
+    double issue_ms = replay->result.issue_ms;
+    /* The minimum, because a call that waits for the GPU also waits for the filler draws. */
+    history->min_ms = history->min_ms > 0 ? MIN_OF(history->min_ms, issue_ms) : issue_ms;
+    double plain_ms = history->min_ms / issue_ratio(replay);
+    replay->plain_issue_ms =
+        replay->plain_issue_ms > 0 ? MIN_OF(replay->plain_issue_ms, plain_ms) : plain_ms;
+    return was_enough;
+}
+
 void timed_replay_run(struct timed_replay *replay, struct issue_history *history) {
-    const double margin = 1.5;
-    const double retry_margin = 3;
+    const double retry_margin = 2;
     if (!replay->needs_head_start) {
         play(replay, 0);
         return;
     }
-    bool was_enough =
-        play(replay, margin * (history->min_ms > 0 ? history->min_ms : history->expected_ms));
+    double expected_ms =
+        history->min_ms > 0 ? history->min_ms : replay->plain_issue_ms * issue_ratio(replay);
+    bool was_enough = play_and_learn(replay, history, margin * expected_ms);
     double issue_ms = replay->result.issue_ms;
-    /* The minimum, because a call that waits for the GPU also waits for the filler draws. */
-    history->min_ms = history->min_ms > 0 ? MIN_OF(history->min_ms, issue_ms) : issue_ms;
     if (was_enough || issue_ms >= MAX_HEAD_START_MS ||
         history->failed_retries == MAX_FAILED_RETRIES) {
         return;
     }
-    was_enough = play(replay, retry_margin * issue_ms);
+    was_enough = play_and_learn(replay, history, retry_margin * issue_ms);
     history->failed_retries = was_enough ? 0 : history->failed_retries + 1;
     if (history->failed_retries == MAX_FAILED_RETRIES) {
         log_debug(LOG_APP, "no head start outlasts the replay, so a call may wait for the GPU");

@@ -12,7 +12,6 @@
 /* How long one kind of replay has taken to issue, which sets its head start. It starts zeroed. */
 struct issue_history {
     double min_ms;
-    double expected_ms; /* until there is a minimum */
     /* In a row. No head start is long enough if a call in the frame waits for the GPU. */
     int failed_retries;
 };
@@ -25,6 +24,7 @@ struct timed_replay {
     const struct replay_ops *ops;
     struct replay_timer *timer;
     bool needs_head_start;
+    double plain_issue_ms; /* the least that a replay suggests for the unaltered frame */
 };
 
 /* False without memory. timed_replay_finish is due either way, and also takes a zeroed one. */
@@ -39,8 +39,8 @@ void timed_replay_plan_whole(struct timed_replay *replay, unsigned experiment_ma
 /* Sets the result. It replays a second time if the head start proves too short. */
 void timed_replay_run(struct timed_replay *replay, struct issue_history *history);
 
-/* Gives a new history the head start of a similar kind of replay, which saves it a second try. */
-void timed_replay_expect_like(struct issue_history *history, const struct issue_history *similar);
+/* Never replays a second time, for when the caller checks the times in any case. */
+void timed_replay_run_once(struct timed_replay *replay);
 
 /* Replays with no head start, for when the times do not depend on one. */
 void timed_replay_run_at_once(struct timed_replay *replay);

@@ -7,7 +7,6 @@
 /* In multiples of the timer's overhead, `floor_ms`. */
 enum {
     MAX_RUN = 320,
-    MAX_DRAW_IN_RUN = 20,
     MAX_GAP_IN_RUN = 4,
     MIN_BOUND = 3,
 };
@@ -24,11 +23,19 @@ static double net_ms(const struct timings *timings, const struct event_timings *
 }
 
 /* No draw is free, though it may measure less than the timer's overhead. */
-static double weigh(const struct timings *timings, const struct event_timings *event) {
+double timings_weigh(const struct timings *timings, const struct event_timings *event) {
     const double min_ms = 1e-6;
     double alone_ms = readings_median(event->alone[ABLATION_FULL]);
     double least_ms = event->is_pooled ? min_ms : MAX_OF(alone_ms / 10, min_ms);
     return MAX_OF(alone_ms - timings->timer.floor_ms, least_ms);
+}
+
+double timings_weigh_all(const struct timings *timings) {
+    double sum_ms = 0;
+    for (size_t i = 0; i < timings->event_count; i++) {
+        sum_ms += timings_weigh(timings, &timings->events[i]);
+    }
+    return sum_ms;
 }
 
 bool timings_has_gap(const struct timings *timings, const struct event_timings *event) {
@@ -42,9 +49,8 @@ size_t timings_plan_runs(struct timings *timings) {
     bool is_open = false;
     for (size_t i = 0; i < timings->event_count; i++) {
         struct event_timings *event = &timings->events[i];
-        event->weight = weigh(timings, event);
-        bool can_share =
-            event->kind == FRAME_EVENT_DRAW && event->weight < MAX_DRAW_IN_RUN * floor_ms;
+        event->weight = timings_weigh(timings, event);
+        bool can_share = event->kind == FRAME_EVENT_DRAW && event->weight < MIN_OWN_SPAN * floor_ms;
         if (!is_open || !can_share || timings_has_gap(timings, event) ||
             event->is_pooled != event[-1].is_pooled) {
             runs++;
@@ -119,15 +125,15 @@ bool timings_miss_the_frame(const struct timings *timings, double calls_ms) {
 }
 
 /* A unit's time is a difference of two medians, whose margin is sqrt(2) times that of one. */
-static enum unit find_bound(const struct timings *timings, const struct event_timings *event,
-                            const double *units, double alone_ms) {
+enum unit timings_find_bound(const struct timings *timings, const struct event_timings *event,
+                             const struct profile_cost *cost) {
     struct readings full = event->alone[ABLATION_FULL];
     if (full.count < 2 || event->is_pooled) {
         return UNIT_NONE;
     }
     double margin_ms = M_SQRT2 * number_margin(full.ms, full.count, readings_median(full));
     double min_ms = MAX_OF(MIN_BOUND * timings->timer.floor_ms, margin_ms);
-    return units_bound(units, alone_ms, min_ms);
+    return units_bound(cost->units, cost->ms, min_ms * cost->ms / timings_weigh(timings, event));
 }
 
 static void estimate_units(const struct timings *timings, const struct event_timings *event,
@@ -138,7 +144,7 @@ static void estimate_units(const struct timings *timings, const struct event_tim
             ablation_has(ablation, EXPERIMENT_FLAT_SHADER) && event->lacks_flat_shader;
         ablation_ms[ablation] = is_missing ? UNKNOWN : net_ms(timings, event, ablation);
     }
-    double alone_ms = weigh(timings, event);
+    double alone_ms = timings_weigh(timings, event);
     ablation_ms[ABLATION_FULL] = alone_ms;
     /* Without textures the two ablations are the same draw, and any difference is noise. */
     if (!event->has_textures && event->alone[ABLATION_SCISSORED].count) {
@@ -154,10 +160,10 @@ static void estimate_units(const struct timings *timings, const struct event_tim
     if (event->is_fine_mesh) {
         units_count_setup_as_vertex(units, alone_ms);
     }
-    draw->bound = find_bound(timings, event, units, alone_ms);
     for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
         units[unit] *= draw->cost.ms / alone_ms;
     }
+    draw->bound = timings_find_bound(timings, event, &draw->cost);
 }
 
 /*
@@ -190,7 +196,8 @@ void timings_sum_up(const struct timings *timings, struct profile *profile) {
     for (size_t i = 0; i < timings->event_count; i++) {
         const struct event_timings *event = &timings->events[i];
         struct profile_event *entry = event->kind == FRAME_EVENT_DRAW ? next_draw++ : next_other++;
-        entry->cost.ms = event->share.count ? readings_median(event->share) : weigh(timings, event);
+        entry->cost.ms =
+            event->share.count ? readings_median(event->share) : timings_weigh(timings, event);
         entry->alone_ms =
             event->may_be_hidden ? cost_alone(timings, event, entry->cost.ms) : UNKNOWN;
         entry->noise_ms = readings_noise(event->share);

@@ -12,6 +12,11 @@
 #include "profiler/replay/profile.h"
 #include "profiler/replay/readings.h"
 
+enum {
+    /* An event of so many times the timer's overhead loses little by being timed on its own. */
+    MIN_OWN_SPAN = 20
+};
+
 struct event_timings {
     enum frame_event_kind kind;
     bool is_one_quad;  /* or less */
@@ -42,6 +47,10 @@ struct timings {
     struct readings between;
 };
 
+/* Its time alone, without the timer's overhead. It is never 0. */
+double timings_weigh(const struct timings *timings, const struct event_timings *event);
+double timings_weigh_all(const struct timings *timings);
+
 /* Numbers the events' runs from 0, once they have been timed alone. Returns how many there are. */
 size_t timings_plan_runs(struct timings *timings);
 void timings_add_runs(struct timings *timings, const struct timed_span *runs);
@@ -57,3 +66,7 @@ bool timings_miss_the_frame(const struct timings *timings, double calls_ms);
 
 /* Sets the costs of the profile's events from the readings so far. */
 void timings_sum_up(const struct timings *timings, struct profile *profile);
+
+/* The largest of a draw's units, if it stands out from the noise of its readings. */
+enum unit timings_find_bound(const struct timings *timings, const struct event_timings *event,
+                             const struct profile_cost *cost);

@@ -17,7 +17,9 @@ struct fake_event {
     double vertex_ms;
     double raster_ms;
     double fragment_ms;
-    bool is_overlapped; /* it ends before the event before it, unless the GPU is drained */
+    double flat_ms;          /* what the flat shader costs it */
+    double hidden_vertex_ms; /* which shows only when no pixels are drawn */
+    bool is_overlapped;      /* it ends before the event before it, unless the GPU is drained */
 };
 
 static struct fake_gpu {
@@ -27,6 +29,10 @@ static struct fake_gpu {
     bool has_late_stamps; /* they charge each span's time to the gap after it */
     enum timer_kind timer;
     size_t spans_timed;
+    bool wants_only_totals;
+    bool stamps_hide_vertices; /* when every draw has its own */
+    double issue_ms;           /* of the plain frame; the GPU idles for what the head start lacks */
+    size_t late_replays;
 } gpu;
 
 static const double floor_ms = 0.04;
@@ -36,7 +42,7 @@ static bool prepare(const struct captured_frame *frame, struct profile *profile,
                     enum timer_kind setting, struct error *error) {
     (void)setting;
     (void)error;
-    profile->timer = (struct timer_calibration){gpu.timer, .floor_ms = floor_ms, floor_ms};
+    profile->timer = (struct timer_calibration){gpu.timer, .test_draw_ms = 1, floor_ms, floor_ms};
     ARRAY_FOR_EACH (event, &frame->summary.events) {
         struct profile_event *entry = event->draw_number ? &profile->draws[event->draw_number - 1]
                                                          : ARRAY_PUSH(&profile->others);
@@ -77,9 +83,13 @@ static double cost_of(const struct fake_event *event, struct planned_event plann
         return 0;
     }
     double pixel_ms =
-        event->raster_ms + (mask & EXPERIMENT_BIT(EXPERIMENT_FLAT_SHADER) ? 0 : event->fragment_ms);
-    return event->call_ms + (mask & ALTER_TO_ONE_PRIMITIVE ? 0 : event->vertex_ms) +
-           (mask & EXPERIMENT_BIT(EXPERIMENT_NULL_VIEWPORT) ? 0 : pixel_ms);
+        event->raster_ms +
+        (mask & EXPERIMENT_BIT(EXPERIMENT_FLAT_SHADER) ? event->flat_ms : event->fragment_ms);
+    if (mask & ALTER_TO_ONE_PRIMITIVE) {
+        return event->call_ms;
+    }
+    return event->call_ms + event->vertex_ms +
+           (mask & EXPERIMENT_BIT(EXPERIMENT_NULL_VIEWPORT) ? event->hidden_vertex_ms : pixel_ms);
 }
 
 static void time_plan(struct replay_timer *timer, const struct replay_plan *plan,
@@ -87,7 +97,12 @@ static void time_plan(struct replay_timer *timer, const struct replay_plan *plan
     (void)timer;
     bool is_late = gpu.has_late_stamps && gpu.timer == TIMER_QUERY;
     gpu.spans_timed += plan->span_count;
-    result->between_ms = 0;
+    bool is_flat = plan->events[0].experiments & EXPERIMENT_BIT(EXPERIMENT_FLAT_SHADER);
+    result->issue_ms = gpu.issue_ms * (is_flat ? 3 : 1);
+    gpu.late_replays += result->issue_ms > plan->head_start_ms;
+    size_t stamps = gpu.timer == TIMER_QUERY && plan->span_count ? plan->span_count + 1 : 0;
+    result->between_ms =
+        MAX_OF(result->issue_ms - plan->head_start_ms, 0) + floor_ms * (double)stamps;
     result->has_read_backs = gpu.read_back_ms > 0;
     result->read_backs_ms = plan->reads_back ? gpu.read_back_ms : 0;
     for (size_t span = 0; span < plan->span_count; span++) {
@@ -99,6 +114,9 @@ static void time_plan(struct replay_timer *timer, const struct replay_plan *plan
         double ms = gpu.events[i].is_overlapped && !(plan->drains && is_in_span)
                         ? 0
                         : cost_of(&gpu.events[i], planned);
+        if (gpu.stamps_hide_vertices && plan->span_count == gpu.count) {
+            ms -= gpu.events[i].vertex_ms;
+        }
         *(is_in_span ? &result->spans[planned.span].ms : &result->between_ms) += ms;
         result->effects[i] = (struct event_effects){.has_flat_shader = true, .is_scissored = true};
     }
@@ -144,7 +162,8 @@ static struct profile *take_profile(enum timer_kind setting) {
                                          .summary.draws = {.items = draws, .count = draw_count}};
     struct profile *profile = profile_create(1, draw_count);
     struct passes *passes =
-        passes_create(&ops, &frame, profile, setting, PROFILE_TIMES, &(struct error){0});
+        passes_create(&ops, &frame, profile, setting,
+                      gpu.wants_only_totals ? PROFILE_TOTALS : PROFILE_TIMES, &(struct error){0});
     while (!profile->is_complete) {
         passes_run_next(passes);
     }
@@ -217,6 +236,90 @@ TEST(setting_up_tiny_triangles_is_vertex_work) {
     check_totals(profile, (double[TOTAL_COUNT]){[TOTAL_VERTEX] = 10, [TOTAL_RASTER] = 5});
     assert_int_equal(profile->draws[0].bound, UNIT_VERTEX);
     assert_int_equal(profile->draws[1].bound, UNIT_RASTER);
+    profile_destroy(profile);
+}
+
+static void check_draws_add_up(const struct profile *profile, const double *wanted) {
+    for (enum unit unit = 0; unit < UNIT_COUNT; unit++) {
+        double draws_ms = 0;
+        double buckets_ms = 0;
+        for (size_t i = 0; i < profile->draw_count; i++) {
+            draws_ms += profile->draws[i].cost.units[unit];
+        }
+        ARRAY_FOR_EACH (bucket, &profile->buckets) {
+            buckets_ms += bucket->cost.units[unit];
+        }
+        assert_true(__builtin_fabs(draws_ms - wanted[unit]) < profile->frame_ms / 200);
+        assert_near(buckets_ms, draws_ms);
+    }
+}
+
+TEST(a_draw_that_an_ablation_slows_takes_nothing_from_the_others) {
+    const struct fake_event events[] = {
+        {FRAME_EVENT_DRAW, 2, .raster_ms = 1, .fragment_ms = 6},
+        {FRAME_EVENT_DRAW, 2, .raster_ms = 10, .flat_ms = 4},
+        {FRAME_EVENT_DRAW, 50, .vertex_ms = 2, .hidden_vertex_ms = 3},
+    };
+    const double wanted[TOTAL_COUNT] = {2, 6, 0, 11};
+    for (enum timer_kind timer = TIMER_QUERY; timer <= TIMER_FINISH; timer++) {
+        for (int only_totals = 0; only_totals < 2; only_totals++) {
+            set_events(timer, events, COUNT_OF(events));
+            gpu.wants_only_totals = only_totals;
+            struct profile *profile = take_profile(TIMER_AUTO);
+            check_totals(profile, wanted);
+            assert_near(profile->totals.parts[TOTAL_FRAGMENT].margin_ms, 0);
+            if (!only_totals) {
+                check_draws_add_up(profile, wanted);
+            }
+            profile_destroy(profile);
+        }
+    }
+}
+
+TEST(the_totals_alone_find_the_costly_draws_without_timing_each_draw) {
+    static struct fake_event events[MAX_EVENTS];
+    for (size_t i = 0; i < MAX_EVENTS; i++) {
+        events[i] = (struct fake_event){.triangles = 2, .call_ms = 0.02};
+    }
+    events[700].fragment_ms = 6;
+    events[701].raster_ms = 10;
+    events[701].flat_ms = 4;
+    set_events(TIMER_FINISH, events, MAX_EVENTS);
+    gpu.wants_only_totals = true;
+    struct profile *profile = take_profile(TIMER_AUTO);
+    check_totals(profile, (double[TOTAL_COUNT]){0, 6, 0, 10, [TOTAL_DRIVER] = 100});
+    assert_in_range(gpu.spans_timed, 1, MAX_EVENTS / 10);
+    profile_destroy(profile);
+}
+
+TEST(cheap_draws_share_the_work_that_their_own_readings_miss) {
+    static struct fake_event events[400];
+    for (size_t i = 0; i < COUNT_OF(events); i++) {
+        events[i] = (struct fake_event){.triangles = 50, .call_ms = 0.01, .vertex_ms = 0.02};
+        *(i % 2 ? &events[i].fragment_ms : &events[i].raster_ms) = 0.03;
+    }
+    set_events(TIMER_QUERY, events, COUNT_OF(events));
+    gpu.stamps_hide_vertices = true;
+    struct profile *profile = take_profile(TIMER_AUTO);
+    const double wanted[TOTAL_COUNT] = {8, 6, 0, 6, [TOTAL_COMMANDS] = 4};
+    check_totals(profile, wanted);
+    check_draws_add_up(profile, wanted);
+    const double *units = profile->draws[1].cost.units;
+    assert_true(units[UNIT_FRAGMENT] > 10 * units[UNIT_RASTER]);
+    profile_destroy(profile);
+}
+
+TEST(a_long_frame_gets_a_head_start_for_every_kind_of_replay_at_the_first_try) {
+    static struct fake_event events[MAX_EVENTS];
+    for (size_t i = 0; i < MAX_EVENTS; i++) {
+        events[i] = (struct fake_event){.triangles = 2, .call_ms = 0.004, .raster_ms = 0.001};
+    }
+    set_events(TIMER_QUERY, events, MAX_EVENTS);
+    gpu.issue_ms = 60;
+    struct profile *profile = take_profile(TIMER_AUTO);
+    check_totals(profile, (double[TOTAL_COUNT]){[TOTAL_RASTER] = 5, [TOTAL_COMMANDS] = 20});
+    /* The very first replay, and the one that only tries the flat shader. */
+    assert_int_equal(gpu.late_replays, 2);
     profile_destroy(profile);
 }
 

@@ -109,7 +109,8 @@ static void play_event(void *data, const struct frame *frame, const struct frame
     size_t index = (size_t)(event - frame->base.summary.events.items);
     const struct planned_event *planned = &replay->plan->events[index];
     bool is_timed = planned->span != REPLAY_NO_SPAN;
-    bool is_last = index + 1 == frame->base.summary.events.count;
+    bool is_last = index + 1 == frame->base.summary.events.count ||
+                   (event->draw && event->draw_number == replay->plan->last_draw);
     unsigned mask = planned->experiments;
     if (!planned->is_skipped) {
         set_scissored(replay, (mask & SCISSORED) && event->draw && !is_list(event));
@@ -157,7 +158,7 @@ void replay_timer_run(struct replay_timer *timer, const struct replay_plan *plan
     }
     span_timer_start(&timer->spans);
     int64_t began_ns = real_time_ns();
-    replay_play(timer->frame, REPLAY_WHOLE_FRAME,
+    replay_play(timer->frame, plan->last_draw ? plan->last_draw : REPLAY_WHOLE_FRAME,
                 (struct replay_visitor){play_event, &replay, filter_call});
     result->issue_ms = ns_to_ms(real_time_ns() - began_ns);
     result->between_ms = span_timer_stop(&timer->spans);
