@@ -39,7 +39,7 @@ def list_scenes() -> dict[str, Scene]:
         **{unit: ([program("planted_bottleneck")], base | planted(unit)) for unit in UNITS},
         "limiter": ([program("planted_bottleneck")], base | planted("limiter")),
     }
-    window = {"TEST_PLATFORM": "glx", "DISPLAY": os.environ.get("DISPLAY")}
+    window: dict[str, object] = {"TEST_PLATFORM": "glx", "DISPLAY": os.environ.get("DISPLAY")}
     in_window = {f"{name}, GLX": (app, env | window) for name, (app, env) in scenes.items()}
     in_window["glxgears"] = (["glxgears", "-geometry", "1000x700"], window)
     scenes["the demo"] = ([DEMO, "--platform", "pbuffer", "--size", SIZE], {})
