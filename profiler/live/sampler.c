@@ -341,13 +341,24 @@ static void await_spans(struct sampler *sampler, struct sampler_frame frame) {
     }
 }
 
+/* Picks from a frame that was held up look for a costly draw, and their turns may find none. */
+static bool has_had_its_turns(const struct sampler *sampler) {
+    const double min_known = 0.75;
+    const struct unit_loads *loads = &sampler->loads;
+    if (is_late(sampler)) {
+        return unit_loads_turns(loads) > 0;
+    }
+    return unit_loads_turns(loads) >= FIRST_TURNS &&
+           (unit_loads_refusal(loads) ||
+            unit_loads_so_far(loads, (double[UNIT_COUNT]){0}) >= min_known);
+}
+
 static void follow_first_estimate(struct sampler *sampler) {
     if (sampler->has_first_estimate || sampler->hurried_frames == 0) {
         return;
     }
-    size_t wanted_turns = is_late(sampler) ? 1 : FIRST_TURNS;
-    sampler->has_first_estimate = unit_loads_turns(&sampler->loads) >= wanted_turns ||
-                                  sampler->hurried_frames >= MAX_HURRIED_FRAMES;
+    sampler->has_first_estimate =
+        has_had_its_turns(sampler) || sampler->hurried_frames >= MAX_HURRIED_FRAMES;
     sampler->loads.is_settling = !sampler->has_first_estimate;
     sampler->hurried_frames += !sampler->loads.refusal;
     sampler->budget_ms = 0;

@@ -18,6 +18,7 @@ struct model {
     bool has_other_thread; /* which makes the heavy draw */
     const char *refusal;
     size_t backlog;
+    size_t vain_frames; /* so many probing frames find none of the draws that were picked */
 
     struct sampler sampler;
     size_t frame;
@@ -74,7 +75,10 @@ static void make_draw(struct model *model, size_t draw) {
 
 static void run_frame(struct model *model) {
     model->own_ms = 0;
-    for (size_t draw = 0; draw < DRAWS && !sampler_is_idle(&model->sampler); draw++) {
+    bool is_in_vain = model->sampler.frame.phase == SAMPLER_PROBING && model->vain_frames > 0;
+    model->vain_frames -= is_in_vain;
+    for (size_t draw = 0; draw < DRAWS && !is_in_vain && !sampler_is_idle(&model->sampler);
+         draw++) {
         make_draw(model, draw);
     }
     if (model->stamps.count && model->frame == model->stamps.due_frame) {
@@ -208,6 +212,14 @@ TEST(behind_a_long_queue_it_begins_early_and_then_never_waits_for_the_gpu) {
     assert_finds_the_loads(&model);
     model.frame_ms = 0.8;
     run_for(&model, 2);
+    assert_finds_the_loads(&model);
+    sampler_stop(&model.sampler);
+}
+
+TEST(turns_that_find_no_draw_do_not_end_the_first_estimate) {
+    static struct model model = {4, .vain_frames = 6};
+    run_for(&model, 0.52);
+    assert_true(model.vain_frames == 0 && model.first_frame > 0);
     assert_finds_the_loads(&model);
     sampler_stop(&model.sampler);
 }
