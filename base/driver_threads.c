@@ -1,6 +1,8 @@
 #include "base/driver_threads.h"
 
 #include "base/array.h"
+#include "base/code_owner.h"
+#include "base/elf_object.h"
 #include "base/file.h"
 #include "base/fork.h"
 #include "base/real_time.h"
@@ -9,10 +11,14 @@
 
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+#include <unistd.h>
 
 enum {
     MAX_THREADS = 256,
     RUN_TIME_PER_BUSY_TIME = 200,
+    WORDS_TO_START_FUNCTION = 160,
 };
 
 enum thread_kind {
@@ -42,7 +48,7 @@ static void reset_in_child(void) {
     used = 0;
 }
 
-void driver_threads_add_own(void) {
+static void add(pid_t id) {
     fork_add_hook_reset(reset_in_child);
     for (size_t i = 0; i < MAX_THREADS; i++) {
         struct driver_thread *thread = &threads[i];
@@ -50,10 +56,8 @@ void driver_threads_add_own(void) {
         if (!atomic_compare_exchange_strong(&thread->kind, &none, THREAD_STARTING)) {
             continue;
         }
-        clockid_t clock;
-        pthread_getcpuclockid(pthread_self(), &clock);
-        thread->id = thread_own_id();
-        thread->clock = clock;
+        thread->id = id;
+        thread->clock = thread_cpu_clock(id);
         thread->cpu_ns = 0;
         thread->polled_cpu_ns = 0;
         thread->kind = THREAD_UNREAD;
@@ -63,6 +67,10 @@ void driver_threads_add_own(void) {
     }
 }
 
+void driver_threads_add_own(void) {
+    add(thread_own_id());
+}
+
 bool driver_threads_include(pid_t id) {
     for (size_t i = 0; i < used; i++) {
         if (threads[i].kind >= THREAD_UNREAD && threads[i].id == id) {
@@ -70,6 +78,39 @@ bool driver_threads_include(pid_t id) {
         }
     }
     return false;
+}
+
+/* glibc's record of a thread holds its robust list, and the function that it started in after it.
+ */
+static bool add_if_drivers(pid_t id, void *data) {
+    (void)data;
+    const void *record[WORDS_TO_START_FUNCTION] = {0};
+    struct iovec own = {record, sizeof record};
+    struct iovec threads_own = {NULL, sizeof record};
+    if (driver_threads_include(id) ||
+        syscall(SYS_get_robust_list, id, &threads_own.iov_base, &(size_t){0}) != 0) {
+        return false;
+    }
+    process_vm_readv(getpid(), &own, 1, &threads_own, 1, 0);
+    for (size_t i = 0; i < COUNT_OF(record); i++) {
+        if (code_owner_of(record[i]) == CODE_OF_DRIVER) {
+            add(id);
+            break;
+        }
+    }
+    return false;
+}
+
+static bool is_nvidias(const struct elf_object *object, void *data) {
+    (void)data;
+    return strstr(object->path, "/libnvidia-") != NULL;
+}
+
+/* As it starts up, NVIDIA's driver takes pthread_create from libc itself, past any hook. */
+static void add_unseen(void) {
+    if (elf_for_each_object(is_nvidias, NULL)) {
+        thread_for_each(add_if_drivers, NULL);
+    }
 }
 
 /* False if the thread has ended. */
@@ -98,6 +139,9 @@ void driver_threads_poll(void) {
     static int64_t polled_ns;
     int64_t now_ns = real_time_ns();
     int64_t min_busy_ns = polled_ns ? (now_ns - polled_ns) / RUN_TIME_PER_BUSY_TIME : 0;
+    if (!polled_ns) {
+        add_unseen();
+    }
     polled_ns = now_ns;
     for (size_t i = 0; i < used; i++) {
         if (threads[i].kind == THREAD_UNREAD) {

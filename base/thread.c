@@ -4,6 +4,7 @@
 
 #include <dirent.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -31,6 +32,26 @@ pid_t thread_own_id(void) {
 
 bool thread_exists(pid_t id) {
     return syscall(SYS_tgkill, getpid(), id, 0) == 0;
+}
+
+/* The kernel's own encoding, since pthread_getcpuclockid needs a pthread_t. */
+clockid_t thread_cpu_clock(pid_t id) {
+    const unsigned run_time_of_thread = 6;
+    return (clockid_t)(~(unsigned)id << 3 | run_time_of_thread);
+}
+
+bool thread_for_each(bool (*visit)(pid_t id, void *data), void *data) {
+    DIR *threads = opendir("/proc/self/task");
+    if (!threads) {
+        return false;
+    }
+    bool is_found = false;
+    for (const struct dirent *entry; !is_found && (entry = readdir(threads));) {
+        pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
+        is_found = id > 0 && visit(id, data);
+    }
+    closedir(threads);
+    return is_found;
 }
 
 bool thread_start_detached(const char *name, void *(*run)(void *data), void *data) {

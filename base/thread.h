@@ -14,6 +14,10 @@ bool thread_start_detached(const char *name, void *(*run)(void *data), void *dat
 /* By the kernel's id, among the threads of this process. */
 pid_t thread_own_id(void);
 bool thread_exists(pid_t id);
+clockid_t thread_cpu_clock(pid_t id);
+
+/* Until `visit` gives true. Without /proc it visits none. */
+bool thread_for_each(bool (*visit)(pid_t id, void *data), void *data);
 
 /* It cannot tell which thread holds the mutex. */
 bool thread_mutex_is_locked(pthread_mutex_t *mutex);

@@ -1,12 +1,9 @@
 /* dlsym. Every lookup that vhud does not hook goes to the next one as if vhud were not there. */
-#include "base/driver_library.h"
-#include "base/elf_object.h"
 #include "base/loader_error.h"
 #include "inject/preload/tables.h"
 #include "inject/preload/trampoline.h"
 
 #include <dlfcn.h>
-#include <string.h>
 #include <sys/auxv.h>
 
 static THREAD_LOCAL void *answer;
@@ -40,19 +37,8 @@ static bool is_in_program(const void *caller) {
     return symbol_same_library(caller, (const void *)getauxval(AT_ENTRY));
 }
 
-/* NVIDIA's driver looks this up in libc, and so would start its threads unseen. */
-static bool starts_driver_threads(const char *name, const void *caller) {
-    struct elf_object object;
-    return name && strcmp(name, "pthread_create") == 0 && elf_find_by_address(caller, &object) &&
-           is_driver_library(object.path);
-}
-
 /* Only a function of the API's own library is wrapped. Any other lookup is left to the loader. */
 static void *resolve_unhooked(void *handle, const char *name, const void *caller) {
-    if (starts_driver_threads(name, caller)) {
-        answer = symbol_first(name);
-        return (void *)give_answer;
-    }
     const struct api_hooks *api = name ? hooks_find_wrapper(name) : NULL;
     if (!api || (handle == RTLD_NEXT && !is_in_program(caller))) {
         return (void *)symbol_next_dlsym();

@@ -5,28 +5,25 @@
 #include "base/real_time.h"
 #include "base/thread.h"
 
-#include <dirent.h>
 #include <stdlib.h>
+
+static bool add_thread(pid_t id, void *data) {
+    struct run_queue_totals *totals = data;
+    char path[64];
+    char line[96];
+    text_format(path, sizeof path, "/proc/self/task/%d/schedstat", id);
+    if (id != thread_own_id() && !driver_threads_include(id) &&
+        file_read_start(path, line, sizeof line)) {
+        char *rest;
+        totals->running_ms += ns_to_ms(strtoll(line, &rest, 10));
+        totals->queued_ms += ns_to_ms(strtoll(rest, NULL, 10));
+    }
+    return false;
+}
 
 struct run_queue_totals run_queue_read(void) {
     struct run_queue_totals totals = {0};
-    DIR *tasks = opendir("/proc/self/task");
-    if (!tasks) {
-        return totals;
-    }
-    for (const struct dirent *task; (task = readdir(tasks));) {
-        pid_t id = (pid_t)strtol(task->d_name, NULL, 10);
-        char path[64];
-        char line[96];
-        text_format(path, sizeof path, "/proc/self/task/%d/schedstat", id);
-        if (id > 0 && id != thread_own_id() && !driver_threads_include(id) &&
-            file_read_start(path, line, sizeof line)) {
-            char *rest;
-            totals.running_ms += ns_to_ms(strtoll(line, &rest, 10));
-            totals.queued_ms += ns_to_ms(strtoll(rest, NULL, 10));
-        }
-    }
-    closedir(tasks);
+    thread_for_each(add_thread, &totals);
     return totals;
 }
 

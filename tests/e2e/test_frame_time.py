@@ -85,8 +85,15 @@ def test_vhuds_bookkeeping_is_not_the_apps_work():
 
 
 def test_the_drivers_own_threads_count_as_the_driver():
-    gpu.leave_out("it needs Mesa's glthread")
-    env = FLAT_OUT | {"TEST_DRAWS": 3000, "mesa_glthread": "true"}
+    threaded = {"mesa_glthread": "true", "__GL_THREADED_OPTIMIZATIONS": 1}
+    env = FLAT_OUT | {"TEST_DRAWS": 3000} | threaded
     rows = frames(*TIMED, "--frames", 12, app=program("many_draws"), env=env)
     assert median(rows, "driver_threads_ms") > 0.5
     assert median(rows, "driver_ms") > median(rows, "driver_threads_ms") / 2
+
+
+def test_a_driver_thread_that_was_started_past_the_hook_is_found():
+    env = {"TEST_WAY": "usleep", "TEST_MS": 40, "TEST_FRAMES": 10}
+    assert median(frames(*TIMED, env=env), "driver_threads_ms") < 2
+    env["LD_PRELOAD"] = program("libnvidia-worker.so")
+    assert median(frames(*TIMED, env=env), "driver_threads_ms") > 4

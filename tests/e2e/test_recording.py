@@ -30,7 +30,9 @@ def test_a_recording_holds_what_the_log_does():
     rows = exported("a.vhud")
     assert len(rows) == 12
     for row, logged in zip(rows, read_log("log.csv"), strict=True):
-        assert list(row)[: len(logged)] == list(logged)
+        names = list(logged)
+        split = names.index("busy_ms")
+        assert list(row)[:split] + list(row)[list(row).index("marks") + 1:] == names
         # A GPU's results come late. The log has one in the frame that read it, not in its own.
         prompt = [name for name in logged if not (gpu.IS_ON and name.startswith("gpu_"))]
         assert [row[name] for name in prompt] == [logged[name] for name in prompt]

@@ -225,6 +225,11 @@ foreach name : shims
   )
 endforeach
 shared_module(
+  'nvidia-worker',
+  'shims/unseen_worker.c',
+  dependencies: libc_parts,
+)
+shared_module(
   'private_dlsym_overlay',
   'shims/dlsym_overlay.c',
   name_prefix: '',

@@ -43,7 +43,11 @@ SOFTWARE = {"LIBGL_ALWAYS_SOFTWARE": 1}
 SYSTEM_LAVAPIPE = f"/usr/share/vulkan/icd.d/lvp_icd.{platform.machine()}.json"
 DRIVERS = {
     "default": Driver(r"\w"),
-    "zink": Driver("^zink", zink(SYSTEM_LAVAPIPE)),
+    "zink": Driver(
+        "^zink",
+        zink(SYSTEM_LAVAPIPE),
+        {"were_drawn_for[threads]": "the scene crashes without vhud too"},
+    ),
     "llvmpipe-25": Driver("^llvmpipe.* Mesa 25", MESA_25 | SOFTWARE),
     "zink-25": Driver(
         "^zink.* Mesa 25", MESA_25 | zink(unpacked("amd64") / "usr/share/vulkan/icd.d/lvp_icd.json")

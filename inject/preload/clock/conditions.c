@@ -108,4 +108,4 @@ static int hook_sem_wait(sem_t *semaphore) {
     APP_WAIT(APP_WAITS_FOR_THREAD, NULL);
     return LIBC(sem_wait)(semaphore);
 }
-LIBC_EXPORT(sem_wait);
+LIBC_EXPORT_SINCE_2_1(sem_wait);

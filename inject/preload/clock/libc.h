@@ -46,6 +46,15 @@ void *libc_find(struct libc_function *function);
         __attribute__((alias("hook_" #name), visibility("default")));                              \
     __asm__(".symver versioned_" #tag "_" #name ", " #name version)
 
+/* On i386, these had another form in glibc 2.0. Its callers reach libc directly. */
+#if defined(__i386__)
+#define LIBC_EXPORT_SINCE_2_1(name)                                                                \
+    LIBC_EXPORT_VERSION(name, libpthread, "@GLIBC_2.1");                                           \
+    LIBC_EXPORT_VERSION(name, libc, "@GLIBC_2.34")
+#else
+#define LIBC_EXPORT_SINCE_2_1(name) LIBC_EXPORT(name)
+#endif
+
 /* Negative for a time that the real call will refuse. */
 static inline int64_t libc_parts_to_ns(int64_t seconds, int64_t nanoseconds) {
     if (seconds < 0 || nanoseconds < 0 || nanoseconds >= NS_PER_SECOND) {

@@ -47,4 +47,4 @@ static int hook_pthread_create(pthread_t *thread, const pthread_attr_t *attribut
     }
     return error;
 }
-LIBC_EXPORT(pthread_create);
+LIBC_EXPORT_SINCE_2_1(pthread_create);
