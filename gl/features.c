@@ -80,6 +80,7 @@ static const struct requirement {
                                    "GL_ARB_shader_atomic_counters",
                                    "GL_ARB_shader_storage_buffer_object",
                                    "GL_EXT_shader_image_load_store"}},
+    [GL_FEATURE_SPIRV] = {NEVER, 46, {"GL_ARB_gl_spirv"}},
     [GL_FEATURE_STATISTICS] = {NEVER, 46, {"GL_ARB_pipeline_statistics_query"}},
     [GL_FEATURE_SRGB_CONTROL] = {NEVER, NEVER, {"GL_EXT_sRGB_write_control"}},
     [GL_FEATURE_SRGB_DECODE] = {NEVER, NEVER, {"GL_EXT_texture_sRGB_decode"}},

@@ -27,6 +27,10 @@ static GLint shader_integer(GLuint shader, GLenum name) {
 
 /* What it was last compiled from. NULL for a binary shader. */
 static char *read_source(GLuint shader) {
+    /* NVIDIA gives a SPIR-V shader a source too. */
+    if (gl_has(GL_FEATURE_SPIRV) && shader_integer(shader, GL_SPIR_V_BINARY)) {
+        return NULL;
+    }
     const struct gl_tracked *tracked = lock_shader(shader, false);
     if (tracked) {
         char *copy = tracked->compiled_source ? strdup(tracked->compiled_source) : NULL;
