@@ -33,7 +33,7 @@ void app_wait_end(const struct app_wait *wait);
 
 /* In a hook: the wait lasts until the end of the block. */
 #define APP_WAIT(kind, condition)                                                                  \
-    struct app_wait app_wait __attribute__((cleanup(app_wait_end))) =                              \
+    struct app_wait app_wait __attribute__((cleanup(app_wait_end), unused)) =                      \
         app_wait_begin(kind, condition, __builtin_return_address(0))
 
 /* Before a condition variable is signalled. */

@@ -3,7 +3,6 @@
 import statistics
 
 import pytest
-from rig import gpu
 from rig.paths import program
 from rig.pictures import Picture
 from rig.processes import read_log, vhud

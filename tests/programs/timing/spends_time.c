@@ -23,7 +23,8 @@ static int length_ms;
 static int never[2]; /* a pipe that stays empty */
 
 static int told_number(const char *variable, int otherwise) {
-    return getenv(variable) ? atoi(getenv(variable)) : otherwise;
+    const char *told = getenv(variable);
+    return told ? atoi(told) : otherwise;
 }
 
 static double clock_ms(clockid_t clock) {
