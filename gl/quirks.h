@@ -47,6 +47,12 @@ struct gl_quirks {
      */
     bool counts_layers_as_views;
 
+    /*
+     * On NVIDIA, once a sharing context has repeated the app's fixed-function draws and has been
+     * destroyed, the app's next such draw makes the GPU read freed memory.
+     */
+    bool faults_after_shared_fixed_function;
+
     /* NVIDIA's driver gives the GPU's load through NVML, and not through DRM. */
     bool reports_load_by_nvml;
 };

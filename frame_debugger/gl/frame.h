@@ -76,6 +76,7 @@ struct frame_binding {
     bool uses_surface;
     bool has_own_surface; /* replays draw to a pbuffer, and leave the app's surface alone */
     bool has_deleted_container;
+    bool endangers_stand_in;
 
     state_set state_before;
     state_set state_after;

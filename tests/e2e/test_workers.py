@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+from rig import gpu
 from rig.paths import VHUD, program
 from rig.pictures import Picture
 from rig.processes import Running, assert_undisturbed, log_column, read_json, read_log, run, vhud
@@ -62,12 +63,25 @@ def test_so_it_is_in_the_presenting_threads_own_context():
     [("short_lived_objects", "es"), ("uses_direct_state", "core"), ("fixed_function", "compat")],
 )
 def test_a_scene_replays_the_same_on_a_worker(scene, api):
+    if scene == "fixed_function":
+        gpu.leave_out("on NVIDIA this worker is left out")
     for swapper in ("scene", "thread"):
         env = {"TEST_API": api, "TEST_SWAPPER": swapper}
         script = f"3:freeze; inspect a.json; target {swapper}.png; resume"
         vhud("--at", script, program(scene), env=env)
         assert [read_json("a.json")[key] for key in ("frame", "replay")] == [3, "exact"]
     assert Picture("thread.png") == Picture("scene.png")
+
+
+def test_on_nvidia_a_workers_fixed_function_is_never_replayed():
+    nvidia = {"TEST_API": "compat"} | ({} if gpu.IS_ON else {"force_gl_vendor": "NVIDIA"})
+    env = nvidia | {"TEST_SWAPPER": "thread"}
+    hosted = vhud("--at", "3:inspect a.json", program("fixed_function"), env=env)
+    assert hosted.out == run(program("fixed_function"), env=env).out
+    assert "because it draws with fixed function" in read_json("a.json")["left_out"]["text"]
+    vhud("--at", "3:inspect a.json", program("fixed_function"), env=nvidia)
+    assert read_json("a.json")["replay"] == "exact"
+    assert_holds_the_workers_draw(nvidia | {"TEST_WORK": "draws"})
 
 
 def test_an_upload_in_mid_frame_is_replayed_between_the_draws():

@@ -32,6 +32,7 @@ static const char *find_label(void) {
 /* Whatever must be replayed before the draw has been captured by now. */
 static struct frame_event *add_draw_event(const struct frame_draw *stored) {
     const char *label = find_label();
+    capture_note_draw_for_stand_in(stored);
     struct frame_event *event = capture_add_event(FRAME_EVENT_DRAW);
     capture_check_uncopied(0);
     event = current_capture ? event : NULL;

@@ -22,6 +22,15 @@ bool capture_give_stand_in(struct frame_binding *binding) {
     return true;
 }
 
+void capture_note_draw_for_stand_in(const struct frame_draw *draw) {
+    if (capture_has_stand_in() && gl_current->quirks.faults_after_shared_fixed_function &&
+        gl_has(GL_FEATURE_FIXED_FUNCTION)) {
+        current_capture->binding->endangers_stand_in |= draw->is_legacy_draw ||
+                                                        !gl_program_for_stage(GL_VERTEX_SHADER) ||
+                                                        !gl_program_for_stage(GL_FRAGMENT_SHADER);
+    }
+}
+
 void capture_drop_stand_in(const struct frame_binding *first_of_context) {
     if (first_of_context->has_deleted_container) {
         capture_abandon("one of its contexts has moved to another thread");
@@ -159,11 +168,21 @@ static void settle_surface(struct frame_binding *binding) {
     }
 }
 
+static void check_draws(struct frame_binding *binding) {
+    if (current_capture && binding->endangers_stand_in) {
+        current_capture->binding = binding;
+        capture_abandon(
+            "it draws with fixed function, which this driver cannot replay in a second context");
+    }
+}
+
 void capture_build_stand_ins(void) {
     const struct frame *frame = current_capture->frame;
     for (size_t i = 0; current_capture && i < frame->bindings.count; i++) {
-        if (frame_has_stand_in(frame->bindings.items[i])) {
-            settle_surface(frame->bindings.items[i]);
+        struct frame_binding *binding = frame->bindings.items[i];
+        if (frame_has_stand_in(binding)) {
+            settle_surface(binding);
+            check_draws(binding);
         }
     }
     capture_visit_objects(make_container);

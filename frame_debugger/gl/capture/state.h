@@ -111,6 +111,7 @@ bool capture_make_current(const struct frame_binding *binding);
 /* See stand_ins.c. A context loses its stand-in if the presenting thread turns out to use it. */
 bool capture_has_stand_in(void);
 bool capture_give_stand_in(struct frame_binding *binding);
+void capture_note_draw_for_stand_in(const struct frame_draw *draw);
 void capture_drop_stand_in(const struct frame_binding *first_of_context);
 void capture_use_bound_containers(void);
 void capture_delete_container(struct gl_object container);
