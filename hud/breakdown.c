@@ -176,11 +176,15 @@ static void put_case(struct box *box, const struct profile_what_if *what_if,
     box_next_line(box);
 }
 
-/* Whether skipping the bucket saves less than half of its time, even with the noise added. */
-static bool saves_little(const struct profile_what_if *what_if,
-                         const struct profile_bucket *bucket) {
+/*
+ * Whether skipping the bucket saves less than half of its time, even with the noise added. Both are
+ * shares of their own frame, since the machine's speed may have changed since the profile.
+ */
+static bool saves_little(const struct profile *profile, const struct profile_bucket *bucket) {
+    const struct profile_what_if *what_if = &profile->what_if;
     double saved_ms = what_if->ms[WHAT_IF_AS_IS] - what_if->ms[WHAT_IF_SKIPPED];
-    return saved_ms + what_if->noise_ms[WHAT_IF_SKIPPED] < bucket->cost.ms / 2;
+    return (saved_ms + what_if->noise_ms[WHAT_IF_SKIPPED]) / what_if->ms[WHAT_IF_AS_IS] <
+           bucket->cost.ms / profile->frame_ms / 2;
 }
 
 void panel_what_if(struct ui *ui) {
@@ -191,7 +195,7 @@ void panel_what_if(struct ui *ui) {
     if (!cursor || profile->what_if.bucket != profile_entry(profile, cursor)->bucket) {
         return;
     }
-    bool needs_note = saves_little(&profile->what_if, profile_bucket_of(profile, cursor));
+    bool needs_note = saves_little(profile, profile_bucket_of(profile, cursor));
     int lines = 1 + WHAT_IF_COUNT + needs_note;
     if (!ui_side_panel(ui, SIDE_LEFT, PANEL_COLUMNS, lines * ui->line, &box)) {
         return;
