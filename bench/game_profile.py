@@ -10,7 +10,7 @@ import tempfile
 from typing import Any
 
 import sampling_figures
-from planted import parts_share
+from planted import timed_share
 from real_apps import APPS, App, sandbox
 from rig.displays import Pbuffer, Wayland
 from rig.paths import DEMO, VHUD
@@ -53,7 +53,7 @@ def print_profile(app: App, profile: dict[str, Any]) -> None:
         f"{profile['took_ms']:.0f}",
         f"{profile['frame_ms']:.{DIGITS}f}",
         f"{profile['draws_ms'] / profile['frame_ms']:.0%}",
-        f"{parts_share(profile):.0%}",
+        f"{timed_share(profile):.0%}",
         f"{top['ms']:.{DIGITS}f}",
         saving(profile["what_if"], "skipped"),
         shading(top["units"]),
@@ -86,7 +86,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         print_header("App", "Draws", "First ranking", "Full profile", "Frame", "Draws' share",
-                     "All parts", "Top bucket", "Skipping it saves", "Its shading",
+                     "Timed apart", "Top bucket", "Skipping it saves", "Its shading",
                      "A flat shader saves")
         for app in games:
             measure_profiles(app)

@@ -27,6 +27,7 @@ RUN_S = 6
 NVML_S = 1
 QUEUING_S = 1  # until the driver holds the app back, it presents faster than the GPU draws
 LAST_READINGS = 3  # a GPU with little to do lowers its clock, so only these are like the profile
+SATURATED = 0.9
 PATIENCE_S = 300
 SIZE = "1920x1080" if gpu.IS_ON else "640x360"
 Scene = tuple[list[object], dict[str, object]]
@@ -65,8 +66,9 @@ def busy_ms_by_nvml(scene: Scene) -> str:
             return "n/a"
     ends = [float(row["time_s"]) for row in read_log("log.csv")]
     recent = [end for end in ends if end >= ends[-1] - NVML_S]
-    if recent[-1] - recent[0] < NVML_S * 0.8:
-        return "n/a"  # the app presents in bursts, which do not tell how fast the GPU draws
+    may_queue = busy > SATURATED and "DISPLAY" not in scene[1]
+    if may_queue or recent[-1] - recent[0] < NVML_S * 0.8:
+        return "n/a"  # presents that are queued, or come in bursts, do not tell the GPU's pace
     return f"{busy * 1000 * (recent[-1] - recent[0]) / (len(recent) - 1):.3f}"
 
 

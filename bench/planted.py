@@ -54,6 +54,7 @@ class Score:
     answers: list[str] = field(default_factory=list)
     adds_up: list[bool] = field(default_factory=list)
     parts_share: list[float] = field(default_factory=list)
+    timed_share: list[float] = field(default_factory=list)
     apitrace: list[bool] = field(default_factory=list)
 
     def add(self, other: "Score") -> None:
@@ -66,6 +67,10 @@ def parts_share(profile: Document) -> float:
     return float(parts_ms / profile["frame_ms"])
 
 
+def timed_share(profile: Document) -> float:
+    return float(profile["timed_apart_ms"] / profile["frame_ms"])
+
+
 def check(scene: Scene, what: str, found: object, wanted: object) -> bool:
     if found != wanted:
         print(f"{scene.env}: the {what} should be {wanted}, not {found}", file=sys.stderr)
@@ -74,6 +79,7 @@ def check(scene: Scene, what: str, found: object, wanted: object) -> bool:
 
 def score_profile(scene: Scene, profile: Document, printed: str, score: Score) -> None:
     score.parts_share.append(parts_share(profile))
+    score.timed_share.append(timed_share(profile))
     if scene.has_costliest_draw:
         costliest = max(profile["draws"], key=lambda draw: float(draw["ms"]))
         score.draw.append(check(scene, "draw", costliest["index"], planted_draw(printed)))
@@ -167,7 +173,7 @@ def tally(answers: list[bool]) -> str:
 
 
 def print_score(name: str, score: Score) -> None:
-    shares = score.parts_share
+    shares = score.timed_share
     print_row(
         name,
         tally([answer == "right" for answer in score.answers]),
@@ -176,6 +182,7 @@ def print_score(name: str, score: Score) -> None:
         *map(tally, (score.adds_up, score.draw, score.unit)),
         f"{min(shares):.0%} to {max(shares):.0%}" if shares else "n/a",
         tally([abs(share - 1) <= CLOSE for share in shares]),
+        tally([abs(share - 1) <= CLOSE for share in score.parts_share]),
         tally(score.apitrace),
     )
 
@@ -207,7 +214,8 @@ def main() -> None:
     if options.keep:
         options.keep.mkdir(parents=True, exist_ok=True)
     print_header("Planted", "`diagnose` right", "Unknown", "Wrong", "Its parts within 10%", "Draw",
-                 "Unit", "Profile's parts", "Within 10%", "apitrace's draw")
+                 "Unit", "Profile's parts, timed apart", "Within 10%", "As shown",
+                 "apitrace's draw")
     total = Score()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)

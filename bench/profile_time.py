@@ -39,7 +39,7 @@ def measure(api: str, draws: int) -> bool:
     pixels = WIDTH * round(HEIGHT * draws / ACROSS**2)
     is_exact = all(profile["pixels"] == pixels for profile in profiles)
     limit_ms = LIMIT_MS_PER_DRAW * draws
-    parts_share = median("draws_ms", "others_ms", "between_ms") / median("frame_ms")
+    parts_share = median("timed_apart_ms") / median("frame_ms")
     print_row(api, f"{draws:,}", profiles[0]["timer"], f"{median('frame_ms'):.3g}",
               f"{parts_share:.0%}", f"{median('first_ranking_ms'):,.0f}",
               f"{median('took_ms'):,.0f}", f"{limit_ms:,.0f}", "exact" if is_exact else "WRONG")
@@ -47,7 +47,7 @@ def measure(api: str, draws: int) -> bool:
 
 
 def main() -> None:
-    print_header("API", "Draws", "Timer", "Whole replay, ms", "All parts", "First ranking, ms",
+    print_header("API", "Draws", "Timer", "Whole replay, ms", "Timed apart", "First ranking, ms",
                  "Profile, ms", "Limit, ms", "Pixels")
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)

@@ -222,13 +222,12 @@ static void put_timer(struct box *box, int column, const struct profile *profile
 }
 
 static void put_sums(struct box *box, const struct profile *profile) {
-    double between_ms = number_known(profile->between_ms) ? profile->between_ms : 0;
     const struct {
         const char *label;
         struct figure figure;
     } cells[] = {
         {"whole frame", figure_ms(profile->frame_ms)},
-        {"sum of parts", figure_ms(profile->sum.ms + profile->others_ms + between_ms)},
+        {"timed apart", figure_ms(profile->timed_apart_ms)},
         {"overdraw", figure_times(profile->overdraw)},
         {"in draws", figure_ms(profile->sum.ms)},
         {"other events", figure_ms(profile->others_ms)},

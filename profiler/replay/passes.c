@@ -268,6 +268,7 @@ static void sum_up(struct passes *passes) {
     timings_sum_up(&passes->timings, profile);
     profile->frame_ms += ladder_read_backs_ms(&passes->ladder);
     profile->between_ms += ladder_read_backs_ms(&passes->ladder);
+    profile->timed_apart_ms += ladder_read_backs_ms(&passes->ladder);
     totals_scale_to(&profile->totals, profile->frame_ms);
     if (profile->rounds > 0) {
         apportion_units(&passes->ladder, &passes->timings, profile);

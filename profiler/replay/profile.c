@@ -18,6 +18,7 @@ struct profile *profile_create(uint64_t frame, size_t draw_count) {
     }
     profile->frame = frame;
     profile->frame_ms = UNKNOWN;
+    profile->timed_apart_ms = UNKNOWN;
     profile->totals = totals_unknown();
     profile->draw_count = draw_count;
     profile->draws = calloc(draw_count + 1, sizeof *profile->draws);

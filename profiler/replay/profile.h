@@ -98,7 +98,8 @@ struct profile {
     double frame_ms;         /* a whole replay, measured apart from the draws */
     struct profile_cost sum; /* of the draws */
     double others_ms;
-    double between_ms; /* uploads and other costly calls between the events */
+    double between_ms;     /* uploads and other costly calls between the events */
+    double timed_apart_ms; /* the sum of those three, before they were fitted to `frame_ms` */
     double overdraw;
     struct totals totals; /* whose whole is `frame_ms` */
 

@@ -182,6 +182,7 @@ static void write_head(struct json *json, const struct profile *profile) {
     json_number(json, "draws_ms", profile->sum.ms);
     json_number(json, "others_ms", profile->others_ms);
     json_number(json, "between_ms", profile->between_ms);
+    json_number(json, "timed_apart_ms", profile->timed_apart_ms);
     json_number(json, "overdraw", profile->overdraw);
     write_work(json, &profile->sum);
     json_bool(json, "units_are_estimated", true);

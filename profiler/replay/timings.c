@@ -187,6 +187,45 @@ static double estimate_whole_frame(const struct timings *timings) {
     return ms > 0 ? ms : readings_median(timings->whole_frame);
 }
 
+static double sum_parts(const struct profile *profile) {
+    double ms = number_known(profile->between_ms) ? profile->between_ms : 0;
+    for (size_t number = 1; number <= profile_entry_count(profile); number++) {
+        ms += profile_entry(profile, number)->cost.ms;
+    }
+    return ms;
+}
+
+static void scale_event(struct profile_event *event, double factor) {
+    event->cost.ms *= factor;
+    event->noise_ms *= factor;
+    for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
+        event->cost.units[unit] *= factor;
+    }
+}
+
+/*
+ * A wait after each run ends its overlap with the next, and costs less than it does in the
+ * calibration after a copy that the CPU has made. A larger miss has another cause, and stays to be
+ * seen.
+ */
+static void fit_to_whole_frame(struct profile *profile) {
+    const double max_ratio = 2;
+    double ratio = profile->timed_apart_ms / profile->frame_ms;
+    if (!(ratio > 1 / max_ratio && ratio < max_ratio)) {
+        return;
+    }
+    double missing_ms = MAX_OF(profile->frame_ms - profile->timed_apart_ms, 0);
+    ARRAY_FOR_EACH (other, &profile->others) {
+        other->cost.ms +=
+            MIN_OF(missing_ms / (double)profile->others.count, profile->timer.floor_ms);
+    }
+    double factor = profile->frame_ms / sum_parts(profile);
+    for (size_t number = 1; number <= profile_entry_count(profile); number++) {
+        scale_event(profile_entry(profile, number), factor);
+    }
+    profile->between_ms *= factor;
+}
+
 void timings_sum_up(const struct timings *timings, struct profile *profile) {
     const struct estimate *parts = profile->totals.parts;
     double calls_ms = parts[TOTAL_DRIVER].ms + parts[TOTAL_COMMANDS].ms;
@@ -207,4 +246,8 @@ void timings_sum_up(const struct timings *timings, struct profile *profile) {
     }
     profile->frame_ms = estimate_whole_frame(timings);
     profile->between_ms = readings_median(timings->between);
+    profile->timed_apart_ms = sum_parts(profile);
+    if (timings->timer.kind == TIMER_FINISH) {
+        fit_to_whole_frame(profile);
+    }
 }

@@ -62,7 +62,7 @@ def test_a_session_at_the_keyboard(display, scene):
         try_experiments(display)
         try_debugger(display)
         display.press("p")
-        display.wait_to_show("sum of parts", "timer: finish")
+        display.wait_to_show("timed apart", "timer: finish")
 
         frames = len(read_log("log.csv"))
         display.press("space", "Escape")

@@ -212,7 +212,7 @@ def test_what_if_its_textures_were_tiny():
 def test_the_screen_has_the_sums_and_the_graphs(size):
     frozen("known_coverage", "profile; draw 2; screenshot hud.png", {"TEST_SIZE": size})
     hud = Picture("hud.png")
-    wanted = ["whole frame", "sum of parts", "overdraw", "buckets by", "fragment", "pixels"]
+    wanted = ["whole frame", "timed apart", "overdraw", "buckets by", "fragment", "pixels"]
     assert [text for text in wanted if not hud.shows(text)] == []
 
 

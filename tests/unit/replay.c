@@ -32,6 +32,7 @@ static struct fake_api {
     bool wants_only_totals;
     double issue_ms;      /* the GPU idles in the first event for what the head start lacks */
     bool waits_in_a_call; /* for the filler work too */
+    double span_slowing;  /* of the work in a span, as when it loses its overlap */
     size_t replays;
     int timers;
 } api;
@@ -99,6 +100,7 @@ static void time_plan(struct replay_timer *timer, const struct replay_plan *plan
         struct planned_event planned = plan->events[i];
         double ms = play_event(&costs[i], i ? planned.experiments : 0, &result->effects[i]);
         ms = (planned.is_skipped ? 0 : ms) + (i == 0 ? idle_ms : 0);
+        ms *= planned.span == REPLAY_NO_SPAN ? 1 : 1 + api.span_slowing;
         if (planned.span == REPLAY_NO_SPAN) {
             result->between_ms += (plan->skips_transfer_calls ? 0 : costs[i].upload_ms) + ms;
         } else if (planned.span == spans) {
@@ -175,6 +177,20 @@ static void check_costs(const struct profile *profile) {
     assert_near(profile->between_ms, 3);
     assert_near(profile->frame_ms, frame_ms);
     assert_int_equal(profile->sum.pixels, 100 * DRAWS);
+}
+
+TEST(parts_that_waits_have_slowed_are_fitted_to_the_whole_frame) {
+    const double upload_ms = 3;
+    struct profile *profile = profile_on((struct fake_api){TIMER_FINISH, .span_slowing = 0.25});
+    assert_near(profile->frame_ms, frame_ms);
+    assert_near(profile->timed_apart_ms, 1.25 * (frame_ms - upload_ms) + upload_ms);
+    assert_near(profile->sum.ms + profile->others_ms + profile->between_ms, frame_ms);
+    assert_near(profile->draws[1].cost.ms / profile->draws[0].cost.ms, 13.0 / 10);
+    profile_destroy(profile);
+
+    profile = profile_on((struct fake_api){TIMER_FINISH, .span_slowing = 2});
+    assert_near(profile->draws[0].cost.ms, 30);
+    profile_destroy(profile);
 }
 
 TEST(the_passes_find_each_cost_with_either_timer) {
