@@ -9,6 +9,7 @@ void gl_rebinding_set_due(struct gl_context *context, bool is_due) {
     slow_path_change(atomic_exchange(&context->must_rebind, is_due), is_due);
 }
 
+/* A driver may pass over a bind of what is bound, so these unbind first. */
 static void rebind_textures(void) {
     GLint active = gl_get_integer(GL_ACTIVE_TEXTURE);
     for (GLint unit = gl_get_integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS); unit-- > 0;) {
@@ -16,6 +17,7 @@ static void rebind_textures(void) {
         for (size_t i = 0; gl_binding_points[i].kind == GL_OBJECT_TEXTURE; i++) {
             GLuint name = gl_bound_name(GL_OBJECT_TEXTURE, gl_binding_points[i].target);
             if (name && gl_IsTexture(name)) {
+                gl_BindTexture(gl_binding_points[i].target, 0);
                 gl_BindTexture(gl_binding_points[i].target, name);
             }
         }
@@ -23,7 +25,6 @@ static void rebind_textures(void) {
     gl_ActiveTexture((GLenum)active);
 }
 
-/* A driver may pass over a bind of the framebuffer that is bound. */
 static void rebind_framebuffer(GLenum target) {
     gl_object_bind(gl_object_bind((struct gl_object){GL_OBJECT_FRAMEBUFFER, 0, target}));
 }

@@ -1,6 +1,7 @@
 /*
  * A context sees the new storage that another has given an image only once it binds that image
- * again. So after replays have done that behind its back, vhud binds for it, before its next call.
+ * again. So after copies or replays have done that behind its back, vhud binds for it, before its
+ * next call.
  */
 #pragma once
 

@@ -77,6 +77,7 @@ struct frame_binding {
     bool has_own_surface; /* replays draw to a pbuffer, and leave the app's surface alone */
     bool has_deleted_container;
     bool endangers_stand_in;
+    size_t copies_at_rebind; /* of textures, in the whole capture */
 
     state_set state_before;
     state_set state_after;

@@ -91,6 +91,13 @@ def test_an_upload_in_mid_frame_is_replayed_between_the_draws():
     assert "glTexSubImage2D" in [call["call"] for call in read_json("2.json")["draw"]["calls"]]
 
 
+@pytest.mark.parametrize("api", ["es", "compat"])
+def test_the_copy_of_a_streamed_texture_does_not_hide_the_upload(api):
+    script = "3:freeze; inspect a.json; highlight off; target a.png; resume"
+    assert_undisturbed(APP, "--at", script, env={"TEST_WORK": "streams", "TEST_API": api})
+    assert (read_json("a.json")["replay"], red("a.png")) == ("exact", 30)
+
+
 def test_a_frame_with_a_loader_can_still_be_timed_by_queries():
     options = ["--set", "timer=query", "--at", "3:profile a.json"]
     assert_undisturbed(APP, *options, env={"TEST_WORK": "uploads"})

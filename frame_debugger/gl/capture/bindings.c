@@ -2,6 +2,7 @@
 #include "base/own_time.h"
 #include "frame_debugger/gl/capture/state.h"
 #include "gl/hazards.h"
+#include "gl/rebinding.h"
 
 #include <string.h>
 
@@ -175,7 +176,19 @@ static struct frame_binding *find_binding(void) {
     return capture_add_binding();
 }
 
+/* A driver may move a texture when vhud copies it, and leave other contexts with the old storage.
+ */
+static void rebind_after_copies(struct frame_binding *binding) {
+    if (current_capture && current_capture->frame->has_stand_ins &&
+        binding->copies_at_rebind != current_capture->copied_textures) {
+        binding->copies_at_rebind = current_capture->copied_textures;
+        gl_rebinding_set_due(gl_current, true);
+        gl_rebinding_run_if_due();
+    }
+}
+
 void capture_enter_binding(void) {
+    const struct frame_binding *previous = current_capture->binding;
     struct frame_binding *binding = find_binding();
     if (!binding) {
         capture_abandon("the driver would not make a context like its own");
@@ -183,6 +196,9 @@ void capture_enter_binding(void) {
     }
     if (binding != current_capture->binding) {
         switch_to(binding);
+    }
+    if (binding != previous) {
+        rebind_after_copies(binding);
     }
     if (capture_has_stand_in() && !current_capture->is_on_worker) {
         capture_drop_stand_in(binding->first_of_context);

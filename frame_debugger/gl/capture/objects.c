@@ -91,6 +91,7 @@ struct frame_object *capture_save_object(struct gl_object object) {
     }
     struct own_span span = own_time_begin(DISTURBED_BY_CAPTURE);
     move_to_end(entry);
+    current_capture->copied_textures += object.kind == GL_OBJECT_TEXTURE;
     struct gl_guard guard = gl_guard_begin();
     struct error error;
     if (capture_charge_budget(snapshot_contents_bytes(object)) &&

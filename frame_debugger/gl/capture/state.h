@@ -40,8 +40,9 @@ struct capture {
         GLuint buffer;
         size_t offset;
         size_t size;
-    } result;                   /* see capture_buffer_result */
-    bool has_pending_writes;    /* to buffers, which their maps may not show yet */
+    } result;                /* see capture_buffer_result */
+    bool has_pending_writes; /* to buffers, which their maps may not show yet */
+    size_t copied_textures;
     struct id_map called_lists; /* with 0 for any */
     struct {
         struct frame_draw *stored;    /* NULL outside a legacy draw */

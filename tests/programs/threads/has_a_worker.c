@@ -3,6 +3,7 @@
  * adds 10 to the red of a shared texture, and sleeps while the main thread shows that.
  *   draws       with a fence between the two
  *   uploads     fills the texture between two of the main thread's draws
+ *   streams     fills it before the only draw, for which the main thread does not unbind it
  *   reads_back  shares nothing, and renews a framebuffer to read its pixels from
  *   exports     shares nothing but an EGLImage
  *   copies      draws to a pbuffer of its own, and copies that
@@ -118,7 +119,7 @@ static void set_up_worker(void) {
     glBindTexture(GL_TEXTURE_2D, canvas);
     if (work_is("copies")) {
         paint_clear(0);
-    } else {
+    } else if (!work_is("streams")) {
         canvas_framebuffer = paint_new_framebuffer(canvas);
     }
     if (work_is("exports")) {
@@ -170,7 +171,7 @@ static void work(void) {
     if (work_is("presents")) {
         eglSwapBuffers(display, pbuffer);
     }
-    if (work_is("uploads")) {
+    if (work_is("uploads") || work_is("streams")) {
         upload(10 * current_frame);
     } else if (work_is("stays_open")) {
         stay_open();
@@ -351,7 +352,9 @@ static void draw(int frame) {
     if (work_is("reads_back")) {
         upload(pixels[0]);
     }
-    glBindTexture(GL_TEXTURE_2D, 0);
+    if (!work_is("streams")) {
+        glBindTexture(GL_TEXTURE_2D, 0);
+    }
     paint_texture((struct area){0.25F, 0, 0.75F, 1}, shown);
     glFinish();
 }
