@@ -39,6 +39,7 @@ struct replay_result {
     struct timed_span *spans;
     double between_ms; /* all the time outside the spans, so the whole frame's if there are none */
     double issue_ms;   /* how long the CPU took to issue the frame */
+    double lead_ms;    /* how long after the CPU the GPU began it, if a head start was planned */
     double read_backs_ms;    /* if they were planned */
     bool has_transfer_calls; /* these two say what the frame has, whatever the plan */
     bool has_read_backs;

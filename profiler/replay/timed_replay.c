@@ -23,6 +23,7 @@ bool timed_replay_init(struct timed_replay *replay, const struct replay_ops *ops
         .event_count = event_count,
         .ops = ops,
         .timer = ops->start(frame, calibration, max_spans),
+        .stretch = 1,
         .needs_head_start = calibration->kind == TIMER_QUERY && calibration->test_draw_ms > 0,
     };
     return replay->plan.events && replay->result.effects && replay->result.spans && replay->timer;
@@ -44,11 +45,22 @@ void timed_replay_plan_whole(struct timed_replay *replay, unsigned experiment_ma
     replay->plan = (struct replay_plan){replay->plan.events};
 }
 
-/* Returns whether the whole frame was issued within the head start. */
+/*
+ * Returns whether the whole frame was issued within the head start. Filler draws that were timed on
+ * an idle GPU run several times faster once they have raised its clock.
+ */
 static bool play(struct timed_replay *replay, double head_start_ms) {
-    replay->plan.head_start_ms = MIN_OF(head_start_ms, MAX_HEAD_START_MS);
+    const double max_stretch = 8;
+    const double slack_ms = 0.5;
+    double wanted_ms = MIN_OF(head_start_ms, MAX_HEAD_START_MS);
+    replay->plan.head_start_ms = wanted_ms * replay->stretch;
     replay->ops->time(replay->timer, &replay->plan, &replay->result);
-    return replay->result.issue_ms <= replay->plan.head_start_ms;
+    double lead_ms = MAX_OF(replay->result.lead_ms, 0);
+    if (wanted_ms > 0) {
+        double factor = MAX_OF((wanted_ms + slack_ms) / (lead_ms + slack_ms), 0.5);
+        replay->stretch = CLAMP(replay->stretch * factor, 1, max_stretch);
+    }
+    return replay->result.issue_ms <= MIN_OF(lead_ms, wanted_ms);
 }
 
 /* Roughly how many times longer the plan takes to issue than the unaltered frame. */

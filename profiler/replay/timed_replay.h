@@ -24,6 +24,7 @@ struct timed_replay {
     const struct replay_ops *ops;
     struct replay_timer *timer;
     bool needs_head_start;
+    double stretch; /* how much more filler work a head start needs than the calibration says */
     double plain_issue_ms; /* the least that a replay suggests for the unaltered frame */
 };
 

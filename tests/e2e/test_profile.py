@@ -69,6 +69,14 @@ def test_nor_when_the_cpu_slows_down_during_the_profile():
     assert read_json("a.json")["frame_ms"] == pytest.approx(0.03)
 
 
+def test_nor_when_the_filler_draws_raise_the_gpus_clock():
+    env = {"TEST_DRAWS": 200, "TEST_IDLE_CLOCK": 1, "LD_PRELOAD": program("starving_gpu.so")}
+    env |= APIS["core"] | {"force_gl_renderer": "a GPU"}
+    vhud("--at", "2:profile a.json; quit", program("many_draws"), env=env)
+    profile = read_json("a.json")
+    assert (profile["timer"], profile["frame_ms"]) == ("query", pytest.approx(2))
+
+
 def test_a_profile_whose_parts_miss_the_frame_changes_its_timer_for_good():
     env = {"TEST_DRAWS": 200, "TEST_STAMPS": "late", "LD_PRELOAD": program("starving_gpu.so")}
     disguise = {"force_gl_renderer": "a GPU"}

@@ -30,9 +30,10 @@ static struct fake_api {
     enum timer_kind timer;
     bool fails;
     bool wants_only_totals;
-    double issue_ms;      /* the GPU idles in the first event for what the head start lacks */
-    bool waits_in_a_call; /* for the filler work too */
-    double span_slowing;  /* of the work in a span, as when it loses its overlap */
+    double issue_ms;        /* the GPU idles in the first event for what the head start lacks */
+    bool waits_in_a_call;   /* for the filler work too */
+    double span_slowing;    /* of the work in a span, as when it loses its overlap */
+    double filler_speed_up; /* since the calibration */
     size_t replays;
     int timers;
 } api;
@@ -89,7 +90,8 @@ static double play_event(const struct fake_event *event, unsigned mask,
 static void time_plan(struct replay_timer *timer, const struct replay_plan *plan,
                       struct replay_result *result) {
     (void)timer;
-    double idle_ms = MAX_OF(api.issue_ms - plan->head_start_ms, 0);
+    result->lead_ms = plan->head_start_ms / (1 + api.filler_speed_up);
+    double idle_ms = MAX_OF(api.issue_ms - result->lead_ms, 0);
     double gap_overhead_ms = api.timer == TIMER_QUERY ? floor_ms : 0;
     size_t spans = 0;
     api.replays++;
@@ -177,6 +179,13 @@ static void check_costs(const struct profile *profile) {
     assert_near(profile->between_ms, 3);
     assert_near(profile->frame_ms, frame_ms);
     assert_int_equal(profile->sum.pixels, 100 * DRAWS);
+}
+
+TEST(a_head_start_is_measured_since_the_gpu_may_have_raised_its_clock) {
+    struct profile *profile =
+        profile_on((struct fake_api){TIMER_QUERY, .issue_ms = 12, .filler_speed_up = 3});
+    check_costs(profile);
+    profile_destroy(profile);
 }
 
 TEST(parts_that_waits_have_slowed_are_fitted_to_the_whole_frame) {

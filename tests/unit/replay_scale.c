@@ -99,6 +99,7 @@ static void time_plan(struct replay_timer *timer, const struct replay_plan *plan
     gpu.spans_timed += plan->span_count;
     bool is_flat = plan->events[0].experiments & EXPERIMENT_BIT(EXPERIMENT_FLAT_SHADER);
     result->issue_ms = gpu.issue_ms * (is_flat ? 3 : 1);
+    result->lead_ms = plan->head_start_ms;
     gpu.late_replays += result->issue_ms > plan->head_start_ms;
     size_t stamps = gpu.timer == TIMER_QUERY && plan->span_count ? plan->span_count + 1 : 0;
     result->between_ms =

@@ -162,6 +162,7 @@ void replay_timer_run(struct replay_timer *timer, const struct replay_plan *plan
                 (struct replay_visitor){play_event, &replay, filter_call});
     result->issue_ms = ns_to_ms(real_time_ns() - began_ns);
     result->between_ms = span_timer_stop(&timer->spans);
+    result->lead_ms = ns_to_ms(span_timer_started_ns(&timer->spans) - began_ns);
     for (size_t span = 0; span < plan->span_count; span++) {
         result->spans[span] = span_timer_span(&timer->spans, span);
     }

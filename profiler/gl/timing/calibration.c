@@ -54,8 +54,11 @@ static void measure_timer(void *data) {
     struct timer_facts *facts = data;
     struct timer_calibration *calibration = &facts->calibration;
     test_draws_choose(TEST_DRAW_FILLER);
-    calibration->test_draw_ms =
+    double ms =
         calibration->trust == STAMPS_NOWHERE ? 0 : time_filler_draw(timer_for_draws(facts->tried));
+    /* The least, since a GPU with little to do lowers its clock and the filler draws raise it. */
+    calibration->test_draw_ms =
+        calibration->test_draw_ms > 0 ? MIN_OF(calibration->test_draw_ms, ms) : ms;
     gl_Viewport(0, 0, 1, 1);
     calibration->floor_ms = time_spans(calibration->kind, FLOOR_DRAWS, 1);
     gl_Enable(GL_SCISSOR_TEST);

@@ -1,6 +1,7 @@
 #include "profiler/gl/timing/span_timer.h"
 
 #include "base/number.h"
+#include "base/real_time.h"
 #include "gl/context.h"
 #include "gl/guard.h"
 
@@ -57,12 +58,19 @@ double span_timer_stop(struct span_timer *spans) {
     if (timer->kind == TIMER_QUERY) {
         gl_Finish();
     }
+    spans->stopped_ns = real_time_ns();
     timer_read(timer);
     double between_ms = 0;
     for (size_t stamp = 1; stamp < timer->count; stamp += 2) {
         between_ms += ms_before(timer, stamp);
     }
     return between_ms;
+}
+
+int64_t span_timer_started_ns(const struct span_timer *spans) {
+    const struct timer *timer = &spans->timer;
+    double ms = timer->stamps_ms[timer->count - 1] - timer->stamps_ms[0];
+    return spans->stopped_ns - (int64_t)(ms * NS_PER_MS);
 }
 
 struct timed_span span_timer_span(const struct span_timer *spans, size_t span) {

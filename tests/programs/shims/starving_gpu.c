@@ -3,6 +3,7 @@
  * Its timestamps and the main thread's clock are made up, so every run is the same.
  *
  * TEST_SLOW_AFTER   it takes a hundred times as long to issue the strips after that many
+ * TEST_IDLE_CLOCK   filler draws take four times as long where they are timed, as on an idle GPU
  * TEST_STAMPS       what is wrong with its timestamps inside a pass, which a flush ends:
  *   no_vertices     they miss vertex work
  *   last_tile       they cover only the last tile, of 256x256 pixels
@@ -81,7 +82,8 @@ static void make_test_draw(GLsizei vertices) {
     GLuint64 tiles = (GLuint64)(viewport[2] / TILE_SIDE) * (GLuint64)(viewport[3] / TILE_SIDE);
     GLuint64 vertex_ns = vertices > 3 ? (GLuint64)vertices * VERTEX_NS : 0;
     GLuint64 pixel_ns = vertices == 3 && !REAL(glIsEnabled)(GL_SCISSOR_TEST) ? tiles * TILE_NS : 0;
-    give_to_gpu(vertex_ns + pixel_ns);
+    bool is_slow = has_stamp_in_pass && tiles == 1 && getenv("TEST_IDLE_CLOCK");
+    give_to_gpu((vertex_ns + pixel_ns) * (is_slow ? 4 : 1));
     if (has_stamp_in_pass && stamps_are("no_vertices")) {
         missed_ns += vertex_ns;
     } else if (has_stamp_in_pass && stamps_are("last_tile") && pixel_ns) {
