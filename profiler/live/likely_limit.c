@@ -108,13 +108,27 @@ static enum cost choose_peer(const struct limit_watch *watch, const struct judge
     return COST_NONE;
 }
 
+/* A unit is named once it leads clearly, and only for as long as it leads at all. */
+static bool stands_out(const struct limit_watch *watch, const struct judgement *judgement) {
+    const double clear_lead = 1.25;
+    double lead = watch->names_unit ? 1 : clear_lead;
+    const double *ms = judgement->weights_ms;
+    for (enum cost cost = 0; cost < GPU_COST_COUNT; cost++) {
+        if (cost != watch->leader && lead * ms[cost] > ms[watch->leader]) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void describe(struct limit_watch *watch, const struct judgement *judgement) {
     struct likely_limit *shown = &watch->shown;
     enum cost leader = watch->leader;
     bool has_unit = leader < GPU_COST_COUNT && leader != COST_GPU;
+    watch->names_unit = has_unit && stands_out(watch, judgement);
     text_format(shown->text, sizeof shown->text, "%s",
                 cost_types[has_unit ? COST_GPU : leader].noun);
-    if (has_unit) {
+    if (watch->names_unit) {
         text_format_more(shown->text, sizeof shown->text, " (%s)", cost_types[leader].label);
     }
     if (watch->peer != COST_NONE) {
@@ -139,6 +153,7 @@ void limit_watch_judge(struct limit_watch *watch, const struct watched_frame *fr
         watch->has_leader = !is_thin || challenger == COST_IDLE;
         watch->leader = challenger;
         watch->peer = COST_NONE;
+        watch->names_unit = false;
         watch->dissents = 0;
     }
     if (!watch->has_leader) {

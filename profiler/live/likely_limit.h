@@ -21,6 +21,7 @@ struct limit_watch {
     struct watched_frame frames[LIKELY_LIMIT_FRAMES];
 
     bool has_leader;
+    bool names_unit;
     enum cost leader;
     enum cost peer;
     unsigned dissents; /* the judgements in a row that have named another leader */

@@ -90,6 +90,19 @@ TEST(it_holds_steady_while_two_costs_take_turns_and_follows_a_real_change) {
     assert_string_equal(show(&watch, (struct scene){{1, 9}, 1}, 20), "GL calls");
 }
 
+TEST(it_never_names_a_unit_that_the_loads_put_behind_another) {
+    const struct {
+        double raster_ms;
+        const char *text;
+    } steps[] = {
+        {3.3, "the GPU"}, {4, "the GPU (raster)"}, {3.3, "the GPU (raster)"}, {2.5, "the GPU"}};
+    struct limit_watch watch = {0};
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        struct scene scene = {{1, 1, 0, 8}, 9, .hints = {{1, 1, 3, steps[i].raster_ms}}};
+        assert_string_equal(show(&watch, scene, 4), steps[i].text);
+    }
+}
+
 static double noise(unsigned *seed) {
     return (double)rand_r(seed) / RAND_MAX - 0.5;
 }
