@@ -8,7 +8,7 @@ from rig.displays import Wayland
 from rig.marks import heavy_after
 from rig.paths import VHUD, program
 from rig.processes import Running, read_log, run, vhud
-from rig.sampling import assert_first_estimate_is_prompt, estimate, is_sampled
+from rig.sampling import assert_first_estimate_is_prompt, estimate, has_estimate, is_sampled
 from rig.scenes import APIS, COMPAT, GLES_2
 from rig.waiting import wait_for
 
@@ -159,3 +159,13 @@ def test_nvml_gives_the_load_of_the_apps_own_gpu():
             display.wait_to_show("GPU load", "measured", "whole GPU 1", "73%")
             assert not display.screenshot().shows("whole GPU 0")
     assert vhud("--frames", 60, program("six_steps"), env=ENDLESS | nvidia).messages == []
+
+
+def test_a_diagnosis_keeps_the_estimate():
+    env = ENDLESS | SMALL
+    with Running(VHUD, "--log", "log.csv", program("one_heavy_draw"), env=env):
+        wait_for(lambda: any(map(has_estimate, read_log("log.csv"))), "an estimate")
+        vhud("ctl", "diagnose d.json")
+        diagnosed = len(read_log("log.csv"))
+        wait_for(lambda: len(read_log("log.csv")) > diagnosed + 2, "the app to go on")
+    assert has_estimate(read_log("log.csv")[diagnosed + 1])

@@ -8,7 +8,7 @@
 #include "inject/session/parts/process.h"
 
 static bool draws_are_altered(const struct surface *surface) {
-    return diagnosing_is_on() || experiments_alter_draws(experiment_mask_effective()) ||
+    return experiments_alter_draws(experiment_mask_effective()) ||
            surface->api->count_shader_edits() > 0;
 }
 
@@ -22,7 +22,9 @@ void sampling_plan(struct surface *surface, struct frame_plan *plan) {
     struct sampler *sampler = &surface->sampler;
     plan->expects_sampling = view_shows_unit_loads(hud_state_view());
     bool is_shown = plan->expects_sampling && surface->width && !surface->hud_is_off;
-    if (is_shown && draws_are_altered(surface)) {
+    if (diagnosing_is_on() && !draws_are_altered(surface)) {
+        sampler_put_off(sampler);
+    } else if (is_shown && draws_are_altered(surface)) {
         sampler_suspend(sampler);
     } else if (!is_shown || sampler->is_suspended) {
         sampler_stop(sampler);
