@@ -209,7 +209,7 @@ static void scale_event(struct profile_event *event, double factor) {
  * seen.
  */
 static void fit_to_whole_frame(struct profile *profile) {
-    const double max_ratio = 2;
+    const double max_ratio = 1.5;
     double ratio = profile->timed_apart_ms / profile->frame_ms;
     if (!(ratio > 1 / max_ratio && ratio < max_ratio)) {
         return;
