@@ -80,8 +80,7 @@ bool driver_threads_include(pid_t id) {
     return false;
 }
 
-/* glibc's record of a thread holds its robust list, and the function that it started in after it.
- */
+/* glibc's record of a thread holds its start function, a little after its robust list. */
 static bool add_if_drivers(pid_t id, void *data) {
     (void)data;
     const void *record[WORDS_TO_START_FUNCTION] = {0};

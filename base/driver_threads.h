@@ -13,8 +13,10 @@ void driver_threads_add_own(void);
 
 bool driver_threads_include(pid_t id);
 
-/* Tells the helpers from the rest, and finds the busy ones. Call it about twice a second,
- * and first after code_owner_scan. */
+/*
+ * Tells the helpers from the rest, and finds the busy ones. Call it about twice a second, and first
+ * after code_owner_scan.
+ */
 void driver_threads_poll(void);
 
 /* Running totals. The first leaves out helpers that were all but idle at the last poll. */

@@ -204,9 +204,9 @@ static void scale_event(struct profile_event *event, double factor) {
 }
 
 /*
- * A wait after each run ends its overlap with the next, and costs less than it does in the
- * calibration after a copy that the CPU has made. A larger miss has another cause, and stays to be
- * seen.
+ * The wait after each run ends its overlap with the next, so the parts come out too long. After a
+ * copy that the CPU has made, it costs less than the overhead that was taken off, so they come out
+ * too short. A larger miss has another cause, and is left to be seen.
  */
 static void fit_to_whole_frame(struct profile *profile) {
     const double max_ratio = 1.5;

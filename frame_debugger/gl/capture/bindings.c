@@ -176,8 +176,7 @@ static struct frame_binding *find_binding(void) {
     return capture_add_binding();
 }
 
-/* A driver may move a texture when vhud copies it, and leave other contexts with the old storage.
- */
+/* A driver may move a texture that vhud copies, and leave other contexts with the old storage. */
 static void rebind_after_copies(struct frame_binding *binding) {
     if (current_capture && current_capture->frame->has_stand_ins &&
         binding->copies_at_rebind != current_capture->copied_textures) {

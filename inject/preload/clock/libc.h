@@ -46,11 +46,14 @@ void *libc_find(struct libc_function *function);
         __attribute__((alias("hook_" #name), visibility("default")));                              \
     __asm__(".symver versioned_" #tag "_" #name ", " #name version)
 
-/* On i386, these had another form in glibc 2.0. Its callers reach libc directly. */
-#if defined(__i386__)
-#define LIBC_EXPORT_SINCE_2_1(name)                                                                \
-    LIBC_EXPORT_VERSION(name, libpthread, "@GLIBC_2.1");                                           \
+/* For a function that changed its form in that version, and moved into libc in 2.34. */
+#define LIBC_EXPORT_SINCE(name, version)                                                           \
+    LIBC_EXPORT_VERSION(name, older, version);                                                     \
     LIBC_EXPORT_VERSION(name, libc, "@GLIBC_2.34")
+
+/* On i386, callers of glibc 2.0's form reach libc directly. */
+#if defined(__i386__)
+#define LIBC_EXPORT_SINCE_2_1(name) LIBC_EXPORT_SINCE(name, "@GLIBC_2.1")
 #else
 #define LIBC_EXPORT_SINCE_2_1(name) LIBC_EXPORT(name)
 #endif

@@ -9,9 +9,7 @@
 
 /* On x86-64, timer_t was once an int. Callers of that version, or of none, reach libc directly. */
 #if defined(__x86_64__)
-#define TIMER_EXPORT(name)                                                                         \
-    LIBC_EXPORT_VERSION(name, librt, "@GLIBC_2.3.3");                                              \
-    LIBC_EXPORT_VERSION(name, libc, "@GLIBC_2.34")
+#define TIMER_EXPORT(name) LIBC_EXPORT_SINCE(name, "@GLIBC_2.3.3")
 #else
 #define TIMER_EXPORT(name) LIBC_EXPORT(name)
 #endif
