@@ -73,6 +73,8 @@ def test_a_scene_replays_the_same_on_a_worker(scene, api):
     assert Picture("thread.png") == Picture("scene.png")
 
 
+# The thread that looks for NVML may be still unjoined when so short a run exits.
+@pytest.mark.unsanitized
 def test_on_nvidia_a_workers_fixed_function_is_never_replayed():
     nvidia = {"TEST_API": "compat"} | ({} if gpu.IS_ON else {"force_gl_vendor": "NVIDIA"})
     env = nvidia | {"TEST_SWAPPER": "thread"}

@@ -22,13 +22,12 @@ void sampling_plan(struct surface *surface, struct frame_plan *plan) {
     struct sampler *sampler = &surface->sampler;
     plan->expects_sampling = view_shows_unit_loads(hud_state_view());
     bool is_shown = plan->expects_sampling && surface->width && !surface->hud_is_off;
-    if (diagnosing_is_on() && !draws_are_altered(surface)) {
-        sampler_put_off(sampler);
-    } else if (is_shown && draws_are_altered(surface)) {
+    bool is_only_watched = diagnosing_is_on() && !draws_are_altered(surface);
+    if (is_shown && draws_are_altered(surface)) {
         sampler_suspend(sampler);
-    } else if (!is_shown || sampler->is_suspended) {
+    } else if (!is_only_watched && (!is_shown || sampler->is_suspended)) {
         sampler_stop(sampler);
-    } else if (frame_capture_is_pending()) {
+    } else if (is_only_watched || frame_capture_is_pending()) {
         sampler_put_off(sampler);
     }
     plan->stamps_draw_spans = sampler_wants_stamps(sampler);
