@@ -88,7 +88,9 @@ def test_the_drivers_own_threads_count_as_the_driver():
     env = FLAT_OUT | {"TEST_DRAWS": 3000} | threaded
     rows = frames(*TIMED, "--frames", 12, app=program("many_draws"), env=env)
     assert median(rows, "driver_threads_ms") > 0.5
-    assert median(rows, "driver_ms") > median(rows, "driver_threads_ms") / 2
+    # Frame by frame, since only some are timed and a busy machine slows them unevenly.
+    timed = [row for row in rows if "driver_ms" in row]
+    assert statistics.median(row["driver_ms"] - row["driver_threads_ms"] / 2 for row in timed) > 0
 
 
 def test_a_driver_thread_that_was_started_past_the_hook_is_found():
