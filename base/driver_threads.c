@@ -31,8 +31,7 @@ enum thread_kind {
 
 static struct driver_thread {
     _Atomic(enum thread_kind) kind;
-    pid_t id;
-    _Atomic clockid_t clock;
+    _Atomic pid_t id;
     atomic_bool is_busy_helper;
     _Atomic int64_t cpu_ns;
     int64_t polled_cpu_ns;
@@ -57,7 +56,6 @@ static void add(pid_t id) {
             continue;
         }
         thread->id = id;
-        thread->clock = thread_cpu_clock(id);
         thread->cpu_ns = 0;
         thread->polled_cpu_ns = 0;
         thread->kind = THREAD_UNREAD;
@@ -81,23 +79,22 @@ bool driver_threads_include(pid_t id) {
 }
 
 /* glibc's record of a thread holds its start function, a little after its robust list. */
-static bool add_if_drivers(pid_t id, void *data) {
+static void add_if_drivers(pid_t id, void *data) {
     (void)data;
     const void *record[WORDS_TO_START_FUNCTION] = {0};
     struct iovec own = {record, sizeof record};
     struct iovec threads_own = {NULL, sizeof record};
     if (driver_threads_include(id) ||
         syscall(SYS_get_robust_list, id, &threads_own.iov_base, &(size_t){0}) != 0) {
-        return false;
+        return;
     }
     process_vm_readv(getpid(), &own, 1, &threads_own, 1, 0);
     for (size_t i = 0; i < COUNT_OF(record); i++) {
         if (code_owner_of(record[i]) == CODE_OF_DRIVER) {
             add(id);
-            break;
+            return;
         }
     }
-    return false;
 }
 
 static bool is_nvidias(const struct elf_object *object, void *data) {
@@ -115,7 +112,7 @@ static void add_unseen(void) {
 /* False if the thread has ended. */
 static bool read_clock(struct driver_thread *thread) {
     struct timespec time;
-    if (real_time_read(thread->clock, &time) != 0) {
+    if (real_time_read(thread_cpu_clock(thread->id), &time) != 0) {
         return false;
     }
     int64_t ns = timespec_to_ns(&time) - atomic_exchange(&thread->cpu_ns, timespec_to_ns(&time));

@@ -40,18 +40,19 @@ clockid_t thread_cpu_clock(pid_t id) {
     return (clockid_t)(~(unsigned)id << 3 | run_time_of_thread);
 }
 
-bool thread_for_each(bool (*visit)(pid_t id, void *data), void *data) {
+bool thread_for_each(void (*visit)(pid_t id, void *data), void *data) {
     DIR *threads = opendir("/proc/self/task");
     if (!threads) {
         return false;
     }
-    bool is_found = false;
-    for (const struct dirent *entry; !is_found && (entry = readdir(threads));) {
+    for (const struct dirent *entry; (entry = readdir(threads));) {
         pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
-        is_found = id > 0 && visit(id, data);
+        if (id > 0) {
+            visit(id, data);
+        }
     }
     closedir(threads);
-    return is_found;
+    return true;
 }
 
 bool thread_start_detached(const char *name, void *(*run)(void *data), void *data) {
@@ -79,17 +80,15 @@ bool thread_main_has_ended(void) {
     return !is_apps_and_alive("/proc/self") && access("/proc/self/stat", R_OK) == 0;
 }
 
+static void note_if_apps_and_alive(pid_t id, void *data) {
+    bool *has_found = data;
+    char folder[32];
+    text_format(folder, sizeof folder, "/proc/self/task/%d", id);
+    *has_found = *has_found || is_apps_and_alive(folder);
+}
+
 bool thread_app_has_ended(void) {
-    DIR *threads = thread_main_has_ended() ? opendir("/proc/self/task") : NULL;
-    if (!threads) {
-        return false;
-    }
-    bool has_ended = true;
-    for (const struct dirent *entry; has_ended && (entry = readdir(threads));) {
-        char folder[300];
-        text_format(folder, sizeof folder, "/proc/self/task/%s", entry->d_name);
-        has_ended = !is_apps_and_alive(folder);
-    }
-    closedir(threads);
-    return has_ended;
+    bool has_found = false;
+    return thread_main_has_ended() && thread_for_each(note_if_apps_and_alive, &has_found) &&
+           !has_found;
 }

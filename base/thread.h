@@ -16,8 +16,8 @@ pid_t thread_own_id(void);
 bool thread_exists(pid_t id);
 clockid_t thread_cpu_clock(pid_t id);
 
-/* Until `visit` gives true. Without /proc it visits none. */
-bool thread_for_each(bool (*visit)(pid_t id, void *data), void *data);
+/* False if the threads cannot be listed. */
+bool thread_for_each(void (*visit)(pid_t id, void *data), void *data);
 
 /* It cannot tell which thread holds the mutex. */
 bool thread_mutex_is_locked(pthread_mutex_t *mutex);

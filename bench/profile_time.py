@@ -32,8 +32,8 @@ def take_profile(api: str, draws: int) -> dict[str, Any]:
 def measure(api: str, draws: int) -> bool:
     profiles = [take_profile(api, draws) for _ in range(RUNS)]
 
-    def median(*keys: str) -> float:
-        return float(statistics.median(sum(each[key] for key in keys) for each in profiles))
+    def median(key: str) -> float:
+        return float(statistics.median(each[key] for each in profiles))
 
     # The draws tile whole rows, so each pixel of those rows is counted once.
     pixels = WIDTH * round(HEIGHT * draws / ACROSS**2)

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-static bool add_thread(pid_t id, void *data) {
+static void add_thread(pid_t id, void *data) {
     struct run_queue_totals *totals = data;
     char path[64];
     char line[96];
@@ -18,7 +18,6 @@ static bool add_thread(pid_t id, void *data) {
         totals->running_ms += ns_to_ms(strtoll(line, &rest, 10));
         totals->queued_ms += ns_to_ms(strtoll(rest, NULL, 10));
     }
-    return false;
 }
 
 struct run_queue_totals run_queue_read(void) {

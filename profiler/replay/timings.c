@@ -188,7 +188,7 @@ static double estimate_whole_frame(const struct timings *timings) {
 }
 
 static double sum_parts(const struct profile *profile) {
-    double ms = number_known(profile->between_ms) ? profile->between_ms : 0;
+    double ms = number_or_zero(profile->between_ms);
     for (size_t number = 1; number <= profile_entry_count(profile); number++) {
         ms += profile_entry(profile, number)->cost.ms;
     }
