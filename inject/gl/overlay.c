@@ -14,19 +14,21 @@ void gl_overlay_finish(struct gl_overlay *overlay) {
     composite_finish(&overlay->composite);
 }
 
-static bool enter(struct gl_surface *surface) {
+static bool enter(struct gl_surface *surface, bool may_skip) {
     struct gl_overlay *overlay = &surface->overlay;
     if (surface->base.hud_is_off) {
         return false;
     }
     struct error error;
     overlay->feedback = gl_feedback_pause();
-    if (!surface->window_system->enter_hud_context(surface, &error)) {
+    enum hud_entry entry = surface->window_system->enter_hud_context(surface, may_skip, &error);
+    if (entry != HUD_ENTERED) {
         gl_feedback_resume(overlay->feedback);
-        surface_turn_hud_off(&surface->base, &error);
-        return false;
     }
-    return true;
+    if (entry == HUD_REFUSED) {
+        surface_turn_hud_off(&surface->base, &error);
+    }
+    return entry == HUD_ENTERED;
 }
 
 static void leave(struct gl_surface *surface) {
@@ -94,7 +96,7 @@ static bool composite(struct gl_surface *surface, const struct hud_layer *hud) {
 
 static bool draw_in_own_context(struct gl_surface *surface, const struct hud_layer *hud,
                                 const struct overlay_saving *saving, bool finishes) {
-    if (!enter(surface)) {
+    if (!enter(surface, true)) {
         return false;
     }
     bool is_drawn = upload(surface, hud) && paint(&surface->overlay, hud, saving);
@@ -125,8 +127,10 @@ static bool draw_and_account(struct gl_surface *surface, const struct hud_layer 
     int64_t began_ns = real_time_ns();
     bool is_drawn = draw_in_own_context(surface, hud, saving, finishes);
     int64_t ns = real_time_ns() - began_ns;
-    *quickest_ns = *quickest_ns ? MIN_OF(*quickest_ns, ns) : ns;
-    bool has_waited = !finishes && ns > max_times_quickest * *quickest_ns;
+    if (is_drawn) {
+        *quickest_ns = *quickest_ns ? MIN_OF(*quickest_ns, ns) : ns;
+    }
+    bool has_waited = is_drawn && !finishes && ns > max_times_quickest * *quickest_ns;
     time_account_split(before, PART_PRESENT, has_waited ? ns - *quickest_ns : 0);
     return is_drawn;
 }
@@ -158,14 +162,14 @@ bool gl_overlay_draw(struct gl_surface *surface, const struct hud_layer *hud,
 }
 
 void gl_overlay_uncover(struct gl_surface *surface, int cover_slot) {
-    if (enter(surface)) {
+    if (enter(surface, false)) {
         renderer_restore_covered(surface->overlay.renderer, cover_slot);
         leave(surface);
     }
 }
 
 bool gl_overlay_present(struct gl_surface *surface, const struct hud_layer *hud) {
-    if (!enter(surface)) {
+    if (!enter(surface, false)) {
         return false;
     }
     bool has_presented = upload(surface, hud) && paint(&surface->overlay, hud, NULL) &&
@@ -177,7 +181,7 @@ bool gl_overlay_present(struct gl_surface *surface, const struct hud_layer *hud)
 bool gl_overlay_read(struct gl_surface *surface, const struct hud_layer *hud, struct image *image,
                      struct error *error) {
     struct gl_overlay *overlay = &surface->overlay;
-    if (!enter(surface)) {
+    if (!enter(surface, false)) {
         return FAIL(error, "the HUD is off");
     }
     bool is_read = !hud || upload(surface, hud) || FAIL(error, "the HUD is off");

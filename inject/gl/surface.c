@@ -43,9 +43,12 @@ static void do_nothing(struct gl_surface *surface) {
     (void)surface;
 }
 
-static bool refuse_context(struct gl_surface *surface, struct error *error) {
+static enum hud_entry refuse_context(struct gl_surface *surface, bool may_skip,
+                                     struct error *error) {
     (void)surface;
-    return FAIL(error, "the app has no surface to show it on");
+    (void)may_skip;
+    error_format(error, "the app has no surface to show it on");
+    return HUD_REFUSED;
 }
 
 static void ignore_freeze(struct gl_surface *surface, bool is_frozen) {

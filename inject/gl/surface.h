@@ -8,12 +8,19 @@
 
 struct gl_surface;
 
+enum hud_entry {
+    HUD_ENTERED,
+    HUD_SKIPPED, /* another thread keeps the display */
+    HUD_REFUSED,
+};
+
 /* What EGL and GLX each do in their own way. */
 struct window_system_ops {
     /* Sets the size, `keeps_contents` and `is_single_buffered`. */
     void (*refresh)(struct gl_surface *surface);
     /* Makes vhud's own context current on the surface, and then the app's again. */
-    bool (*enter_hud_context)(struct gl_surface *surface, struct error *error);
+    enum hud_entry (*enter_hud_context)(struct gl_surface *surface, bool may_skip,
+                                        struct error *error);
     void (*leave_hud_context)(struct gl_surface *surface);
     /* While the display is still open. */
     void (*drop_hud_context)(struct gl_surface *surface);

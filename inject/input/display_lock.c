@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/log.h"
+#include "base/number.h"
 #include "base/real_time.h"
 #include "base/symbol.h"
 #include "base/thread.h"
@@ -17,6 +18,8 @@ enum {
     /* Either side of an exclusion may hold something else that the other needs. */
     TIMEOUT_MS = 250,
     PAUSE_US = 50,
+    /* A longer pause is a stall of the whole process, which says nothing of the other side. */
+    MAX_COUNTED_PAUSE_MS = 5,
 };
 
 struct hold {
@@ -32,6 +35,7 @@ struct use {
     bool is_overdue; /* an exclusion has timed out waiting for this hold */
     int suspensions;
     int exclusions;
+    uint64_t latest_exclusion; /* a serial, from 1 */
 };
 
 static THREAD_LOCAL struct hold holds[MAX_HELD_DISPLAYS];
@@ -41,6 +45,7 @@ static THREAD_LOCAL int exclusions;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t resumed = PTHREAD_COND_INITIALIZER;
 static atomic_bool is_used;
+static uint64_t exclusions_so_far;
 static struct use uses[MAX_BUSY_DISPLAYS];
 
 /* This thread's hold of the display, or else a free slot, or else NULL. */
@@ -78,18 +83,17 @@ static struct use *lock_use(const void *display) {
     return find_use(display);
 }
 
-static int64_t timeout_deadline(void) {
-    return real_time_ns() + TIMEOUT_MS * NS_PER_MS;
-}
-
-/* Sleeps briefly with the lock released. False, at once, past the deadline. */
-static bool sleep_unless_past(int64_t deadline_ns) {
+/* Sleeps briefly with the lock released. False, at once, when the wait has timed out. */
+static bool sleep_unless_timed_out(int64_t *waited_ns) {
     assert(thread_mutex_is_locked(&lock));
-    if (real_time_ns() >= deadline_ns) {
+    if (*waited_ns >= TIMEOUT_MS * NS_PER_MS) {
         return false;
     }
     pthread_mutex_unlock(&lock);
+    int64_t began_ns = real_time_ns();
     usleep(PAUSE_US);
+    int64_t slept_ns = real_time_ns() - began_ns;
+    *waited_ns += MIN_OF(slept_ns, MAX_COUNTED_PAUSE_MS * NS_PER_MS);
     pthread_mutex_lock(&lock);
     return true;
 }
@@ -110,16 +114,34 @@ static void wait_until_resumed(const void *display) {
     display_lock_resume();
 }
 
+/* 0 when only this thread excludes others, if any does. */
+static uint64_t others_exclusion(const struct use *use) {
+    return use->exclusions > exclusions ? use->latest_exclusion : 0;
+}
+
+/* Returns the exclusion that has outlasted the wait, or 0. A new one begins the wait anew. */
+static uint64_t wait_until_admitted(const void *display) {
+    uint64_t awaited = others_exclusion(lock_use(display));
+    int64_t waited_ns = 0;
+    while (awaited && sleep_unless_timed_out(&waited_ns)) {
+        uint64_t latest = others_exclusion(find_use(display));
+        waited_ns = latest == awaited ? waited_ns : 0;
+        awaited = latest;
+    }
+    pthread_mutex_unlock(&lock);
+    return awaited;
+}
+
 /*
  * A thread's first lock of the display. A thread that resumes does not wait for its own suspension.
  */
 static void enter(struct display_lock wanted, bool waits_for_suspensions) {
-    bool waits_for_exclusions = true;
-    for (;;) {
+    for (uint64_t ignored = 0;; ignored = wait_until_admitted(wanted.display)) {
         wanted.lock(wanted.display);
         struct use *use = lock_use(wanted.display);
         bool is_suspended = waits_for_suspensions && use->suspensions;
-        if (!is_suspended && !(waits_for_exclusions && use->exclusions > exclusions)) {
+        uint64_t exclusion = others_exclusion(use);
+        if (!is_suspended && (!exclusion || exclusion == ignored)) {
             use->is_held = true;
             pthread_mutex_unlock(&lock);
             return;
@@ -129,12 +151,6 @@ static void enter(struct display_lock wanted, bool waits_for_suspensions) {
         if (is_suspended) {
             wait_until_resumed(wanted.display);
         }
-        int64_t deadline_ns = timeout_deadline();
-        pthread_mutex_lock(&lock);
-        while (waits_for_exclusions && find_use(wanted.display)->exclusions > exclusions) {
-            waits_for_exclusions = sleep_unless_past(deadline_ns);
-        }
-        pthread_mutex_unlock(&lock);
     }
 }
 
@@ -228,19 +244,16 @@ void display_lock_note_session_lock(bool is_held) {
 }
 
 bool display_lock_exclude(const struct _XDisplay *display) {
-    struct hold *own = find_hold(display);
-    bool is_own = own && own->depth;
-    if (is_own && has_session_lock) {
-        suspend(own);
-    }
+    display_lock_suspend();
     exclusions++;
     struct use *use = lock_use(display);
     use->exclusions++;
-    int64_t deadline_ns = use->is_held ? timeout_deadline() : 0;
-    while (!is_own && use->is_held && !use->is_overdue) {
-        use->is_overdue = !sleep_unless_past(deadline_ns);
+    use->latest_exclusion = ++exclusions_so_far;
+    int64_t waited_ns = 0;
+    while (use->is_held && !use->is_overdue) {
+        use->is_overdue = !sleep_unless_timed_out(&waited_ns);
     }
-    bool is_free = is_own || !use->is_held;
+    bool is_free = !use->is_held;
     pthread_mutex_unlock(&lock);
     if (!is_free) {
         log_debug(LOG_APP, "a thread has held XLockDisplay for over %d ms", TIMEOUT_MS);
@@ -253,8 +266,5 @@ void display_lock_admit(const struct _XDisplay *display) {
     lock_use(display)->exclusions--;
     pthread_mutex_unlock(&lock);
     exclusions--;
-    struct hold *own = find_hold(display);
-    if (own && own->depth && has_session_lock) {
-        resume(own);
-    }
+    display_lock_resume();
 }

@@ -26,7 +26,10 @@ bool display_lock_is_used(void);
 /* The display is being closed, perhaps while this thread holds it. */
 void display_lock_forget(const struct _XDisplay *display);
 
-/* Around a wait. They do nothing on a thread that holds no display. */
+/*
+ * Around a wait, and around vhud's requests to the X server, which may wait for a thread that is in
+ * XCB. They do nothing on a thread that holds no display.
+ */
 void display_lock_suspend(void);
 void display_lock_resume(void);
 
@@ -35,8 +38,8 @@ void display_lock_note_session_lock(bool is_held);
 
 /*
  * Around vhud's GLX calls, which may ask the X server while they hold a lock of the driver's that
- * a holder's next GL call needs. Waits for the holder and keeps the next one out, but neither for
- * long: false if another thread still holds the display. These nest.
+ * a holder's next GL call needs. Suspends this thread's holds, waits for another holder and keeps
+ * the next one out, but neither for long: false if the display is still held. These nest.
  */
 bool display_lock_exclude(const struct _XDisplay *display);
 void display_lock_admit(const struct _XDisplay *display);

@@ -40,8 +40,23 @@ def test_so_it_may_on_a_driver_with_a_lock_that_swaps_through_xcb(x11, role, wor
 
 
 @pytest.mark.threads
+def test_so_it_may_while_the_hud_is_slow_to_draw(x11):
+    env = x11.env | {"LD_PRELOAD": program("threads/direct_glx.so"), "TEST_SLOW_CONTEXT": 1}
+    app = [program("threads/shares_a_display"), "glx", "uploads"]
+    assert_undisturbed(app, *(f"--at={n}:screenshot {n}.png" for n in range(20, 24)), env=env)
+
+
+@pytest.mark.threads
+@pytest.mark.parametrize("work", [[], [f"--at={n}:screenshot {n}.png" for n in range(5, 45, 2)]])
+def test_so_it_may_for_long_where_the_hud_needs_a_context_of_its_own(x11, work):
+    env = {"LD_PRELOAD": program("threads/direct_glx.so"), "MESA_GL_VERSION_OVERRIDE": "2.1"}
+    app = [program("threads/shares_a_display"), "glx", "lingers"]
+    assert_undisturbed(app, *work, env=x11.env | env)
+
+
+@pytest.mark.threads
 @pytest.mark.parametrize("api", ["glx", "egl"])
-@pytest.mark.parametrize("role", ["uploads", "swaps"])
+@pytest.mark.parametrize("role", ["uploads", "syncs", "swaps"])
 def test_a_freeze_parks_no_thread_that_holds_the_display(x11, api, role):
     app = [program("threads/shares_a_display"), api, role]
     assert_undisturbed(app, *THREE_FREEZES, env=x11.env)

@@ -5,6 +5,7 @@
 #include "inject/gl/kms/kms.h"
 #include "inject/gl/windowing/egl_guard.h"
 #include "inject/gl/windowing/native_fence.h"
+#include "inject/input/display_lock.h"
 
 #include <stdlib.h>
 
@@ -31,15 +32,26 @@ static EGLint query(const struct egl_surface *surface, EGLint attribute) {
     return value;
 }
 
+/* For calls that may ask the X server on a thread that does not present. */
+static void begin_requests(void) {
+    display_lock_suspend();
+    egl_guard_begin();
+}
+
+static void end_requests(void) {
+    egl_guard_end();
+    display_lock_resume();
+}
+
 static void refresh(struct gl_surface *gl) {
     struct egl_surface *surface = (struct egl_surface *)gl;
     bool is_window = gl->base.native.is_window;
-    egl_guard_begin();
+    begin_requests();
     gl->base.width = query(surface, EGL_WIDTH);
     gl->base.height = query(surface, EGL_HEIGHT);
     gl->is_single_buffered = is_window && query(surface, EGL_RENDER_BUFFER) == EGL_SINGLE_BUFFER;
     gl->keeps_contents = !is_window || query(surface, EGL_SWAP_BEHAVIOR) == EGL_BUFFER_PRESERVED;
-    egl_guard_end();
+    end_requests();
 }
 
 static EGLConfig find_config(const struct egl_surface *surface) {
@@ -82,13 +94,14 @@ static bool bind_hud_context(struct egl_surface *surface, struct error *error) {
 }
 
 /* The guard lasts until the context is left. */
-static bool enter_hud_context(struct gl_surface *gl, struct error *error) {
+static enum hud_entry enter_hud_context(struct gl_surface *gl, bool may_skip, struct error *error) {
+    (void)may_skip;
     egl_guard_begin();
     bool is_bound = bind_hud_context((struct egl_surface *)gl, error);
     if (!is_bound) {
         egl_guard_end();
     }
-    return is_bound;
+    return is_bound ? HUD_ENTERED : HUD_REFUSED;
 }
 
 static EGLSurface to_surface(uintptr_t handle) {
@@ -211,14 +224,14 @@ static struct gl_surface *create_surface(void *display, uintptr_t handle) {
 }
 
 static void *create_stand_in(const struct context_recipe *recipe) {
-    egl_guard_begin();
+    begin_requests();
     EGLenum app_api = EGL(eglQueryAPI)();
     EGL(eglBindAPI)(gl_current->features.is_es ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
     EGLContext context =
         EGL(eglCreateContext)(app_binding.display, recipe->config, app_binding.context,
                               recipe->has_attributes ? recipe->attributes : NULL);
     EGL(eglBindAPI)(app_api);
-    egl_guard_end();
+    end_requests();
     return context;
 }
 
@@ -234,21 +247,21 @@ static uintptr_t create_pbuffer(void) {
                                  like->gl.is_srgb ? EGL_GL_COLORSPACE : EGL_NONE,
                                  EGL_GL_COLORSPACE_SRGB,
                                  EGL_NONE};
-    egl_guard_begin();
+    begin_requests();
     EGLSurface pbuffer = EGL(eglCreatePbufferSurface)(like->display, find_config(like), attributes);
-    egl_guard_end();
+    end_requests();
     return (uintptr_t)pbuffer;
 }
 
 static void destroy_stand_in(const struct context_binding *made) {
-    egl_guard_begin();
+    begin_requests();
     if (made->draw) {
         EGL(eglDestroySurface)(made->display, to_surface(made->draw));
     }
     if (made->context) {
         EGL(eglDestroyContext)(made->display, made->context);
     }
-    egl_guard_end();
+    end_requests();
 }
 
 const struct windowing egl_windowing = {make_current, create_surface, create_stand_in,

@@ -84,14 +84,24 @@ static bool bind_context(Display *display, GLXDrawable draw, GLXDrawable read, G
                         : GLX(glXMakeContextCurrent)(display, draw, read, context);
 }
 
+/* Xlib waits for a holder with no lock of the driver's held, so the holder can finish. */
+static void wait_for_holder(Display *display) {
+    XLIB(XNoOp)(display);
+}
+
 static void leave_hud_context(struct gl_surface *gl) {
     const struct context_binding *app = &app_binding;
     Display *display = ((struct glx_surface *)gl)->display;
+    /* A slow drawing has let a holder in. */
+    if (!display_lock_exclude(display)) {
+        wait_for_holder(display);
+    }
     if (app->context) {
         bind_context(app->display, app->draw, app->read, app->context);
     } else {
         bind_context(display, None, None, NULL);
     }
+    display_lock_admit(display);
     end_exclusion(display);
 }
 
@@ -110,9 +120,15 @@ static bool try_hud_context(struct glx_surface *surface) {
     return surface->hud_context_is_proven;
 }
 
-static bool enter_hud_context(struct gl_surface *gl, struct error *error) {
+static enum hud_entry enter_hud_context(struct gl_surface *gl, bool may_skip, struct error *error) {
     struct glx_surface *surface = (struct glx_surface *)gl;
-    display_lock_exclude(surface->display);
+    if (!display_lock_exclude(surface->display)) {
+        if (may_skip) {
+            display_lock_admit(surface->display);
+            return HUD_SKIPPED;
+        }
+        wait_for_holder(surface->display);
+    }
     /* The app may have asked for no flush when its context is released. */
     if (app_binding.context) {
         gl_Flush();
@@ -120,10 +136,11 @@ static bool enter_hud_context(struct gl_surface *gl, struct error *error) {
     if (surface->hud_context_is_proven ? bind_context(surface->display, surface->drawable,
                                                       surface->drawable, surface->hud_context)
                                        : try_hud_context(surface)) {
-        return true;
+        return HUD_ENTERED;
     }
     leave_hud_context(gl);
-    return FAIL(error, "the driver would not bind a second context");
+    error_format(error, "the driver would not bind a second context");
+    return HUD_REFUSED;
 }
 
 static void drop_hud_context(struct gl_surface *gl) {

@@ -12,7 +12,7 @@ foreach name : ['has_a_small_stack', 'is_cancelled', 'shares_a_display']
   executable(
     name,
     name + '.c',
-    dependencies: [support_dep, x11, dependency('glx')],
+    dependencies: [support_dep, x11, dependency('glx'), dependency('x11-xcb'), dependency('xcb')],
     build_rpath: modules_path_from_subfolder,
   )
 endforeach

@@ -3,6 +3,8 @@
  * same Display under XLockDisplay:
  *   swaps    presents a window of its own
  *   uploads  fills a texture in a context that shares the main thread's objects
+ *   syncs    uploads between requests through Xlib, while another thread asks through XCB
+ *   lingers  uploads, and now and then takes half a second over it
  *   asks     calls glGetError in such a context, and so touches no image
  *   renews   on GLX: makes, binds and destroys a window and a context, over and over
  * A third thread checks that the lock keeps it out.
@@ -10,12 +12,13 @@
 #include "tests/programs/support/paint.h"
 
 #include <EGL/egl.h>
-#include <X11/Xlib.h>
+#include <X11/Xlib-xcb.h>
 #include <X11/Xutil.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -83,14 +86,26 @@ static void present(const struct view *view) {
     }
 }
 
+static void upload(useconds_t duration_us) {
+    GLuint texture = paint_new_texture(16, 16, 0xffffff);
+    usleep(duration_us);
+    glDeleteTextures(1, &texture);
+}
+
 static void play_role(struct view *view) {
     static int renewals;
+    static int uploads;
     if (strcmp(role, "swaps") == 0) {
         present(view);
     } else if (strcmp(role, "uploads") == 0) {
-        GLuint texture = paint_new_texture(16, 16, 0xffffff);
-        usleep(2000);
-        glDeleteTextures(1, &texture);
+        upload(2000);
+    } else if (strcmp(role, "syncs") == 0) {
+        XSync(display, False);
+        usleep(1000);
+        upload(2000);
+        XSync(display, False);
+    } else if (strcmp(role, "lingers") == 0) {
+        upload(++uploads % 10 == 0 && uploads < 40 ? 500000 : 2000);
     } else if (strcmp(role, "asks") == 0) {
         glGetError();
     } else if (renewals++ < RENEWALS) {
@@ -120,6 +135,15 @@ static void *run_third(void *unused) {
     return unused;
 }
 
+/* Its request waits for the holder whenever Xlib has the connection. */
+static void *run_asker(void *unused) {
+    xcb_connection_t *connection = XGetXCBConnection(display);
+    for (; frames < FRAMES && strcmp(role, "syncs") == 0; usleep(100)) {
+        free(xcb_get_input_focus_reply(connection, xcb_get_input_focus(connection), NULL));
+    }
+    return unused;
+}
+
 /* Closing a display ends its lock too. */
 static void close_a_locked_display(void) {
     Display *other = XOpenDisplay(NULL);
@@ -129,7 +153,7 @@ static void close_a_locked_display(void) {
 
 static void *run_second(void *unused) {
     close_a_locked_display();
-    bool shares = strcmp(role, "uploads") == 0 || strcmp(role, "asks") == 0;
+    bool shares = strcmp(role, "swaps") != 0 && strcmp(role, "renews") != 0;
     struct view view = open_view(shares ? main_view.context : NULL);
     play_role(&view);
     pthread_barrier_wait(&start);
@@ -161,16 +185,19 @@ int main(int count, char **arguments) {
     present(&main_view);
     pthread_t second;
     pthread_t third;
+    pthread_t asker;
     pthread_barrier_init(&start, NULL, 2);
     pthread_create(&second, NULL, run_second, NULL);
     pthread_barrier_wait(&start);
     pthread_create(&third, NULL, run_third, NULL);
+    pthread_create(&asker, NULL, run_asker, NULL);
     for (; frames < FRAMES; frames++) {
         present(&main_view);
         usleep(2000);
     }
     pthread_join(second, NULL);
     pthread_join(third, NULL);
+    pthread_join(asker, NULL);
     puts("finished");
     return 0;
 }
