@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #define MIN_OF(a, b) ((a) < (b) ? (a) : (b))
 #define MAX_OF(a, b) ((a) > (b) ? (a) : (b))
@@ -30,6 +31,11 @@ static inline int number_ceil(double value) {
 
 static inline int number_round(double value) {
     return number_floor(value + 0.5);
+}
+
+/* 0 for what is negative, unknown or out of range. */
+static inline uint64_t number_round_to_count(double value) {
+    return value > 0 && value < 0x1p62 ? (uint64_t)(value + 0.5) : 0;
 }
 
 /* Sorts `values`, and gives UNKNOWN when there are none. */

@@ -1,6 +1,7 @@
 #include "profiler/frame_log.h"
 
 #include "base/log.h"
+#include "base/real_time.h"
 
 enum {
     ROW_SIZE = 4096,
@@ -68,22 +69,26 @@ bool frame_log_open(struct frame_log *log, const char *path, struct error *error
     return true;
 }
 
+/* Times and counts are rounded as a recording stores them, so that its export reads the same. */
 static void put_value(struct row *row, const struct counter *counter, double value) {
-    bool has_fraction = counter->unit == COUNTER_UNIT_MS || counter->unit == COUNTER_UNIT_PERCENT;
-    if (number_known(value)) {
-        put(row, ",%.*f", has_fraction ? 3 : 0, value);
-    } else {
+    if (!number_known(value)) {
         put(row, ",");
+    } else if (counter->unit == COUNTER_UNIT_MS) {
+        put(row, ",%.3f", ns_to_ms((int64_t)number_round_to_count(value * NS_PER_MS)));
+    } else if (counter->unit == COUNTER_UNIT_PERCENT) {
+        put(row, ",%.3f", value);
+    } else {
+        put(row, ",%llu", (unsigned long long)number_round_to_count(value));
     }
 }
 
-void frame_log_add(struct frame_log *log, uint64_t frame, double time_s, unsigned surface,
+void frame_log_add(struct frame_log *log, uint64_t frame, int64_t end_ns, unsigned surface,
                    const struct sample *sample) {
     if (!frame_log_is_open(log)) {
         return;
     }
     struct row row = {log};
-    put(&row, "%llu,%.6f", (unsigned long long)frame, time_s);
+    put(&row, "%llu,%.6f", (unsigned long long)frame, (double)end_ns / NS_PER_SECOND);
     for (enum counter_id id = 0; id < log->counter_count; id++) {
         const struct counter *counter = counter_get(id);
         if (has_column(counter)) {

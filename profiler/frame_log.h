@@ -17,6 +17,6 @@ static inline bool frame_log_is_open(const struct frame_log *log) {
 
 /* A failure to write is reported once, and closes the log. */
 bool frame_log_open(struct frame_log *log, const char *path, struct error *error);
-void frame_log_add(struct frame_log *log, uint64_t frame, double time_s, unsigned surface,
+void frame_log_add(struct frame_log *log, uint64_t frame, int64_t end_ns, unsigned surface,
                    const struct sample *sample);
 void frame_log_close(struct frame_log *log);

@@ -1,5 +1,6 @@
 #include "profiler/recording/entries.h"
 
+#include "base/number.h"
 #include "base/real_time.h"
 
 void entries_close(struct entries *entries, enum entry_type type) {
@@ -16,17 +17,13 @@ void entries_finish(struct entries *entries) {
     text_finish(&entries->body);
 }
 
-static uint64_t round_to_whole(double value) {
-    return value > 0 && value < 0x1p62 ? (uint64_t)(value + 0.5) : 0;
-}
-
 void entries_put_ms(struct entries *entries, double ms) {
-    entries_put(entries, round_to_whole(ms * NS_PER_MS));
+    entries_put(entries, number_round_to_count(ms * NS_PER_MS));
 }
 
 void entries_put_value(struct entries *entries, enum column_unit unit, double value) {
-    entries_put(entries,
-                value >= 0 ? 1 + round_to_whole(unit == COLUMN_MS ? value * NS_PER_MS : value) : 0);
+    double stored = unit == COLUMN_MS ? value * NS_PER_MS : value;
+    entries_put(entries, value >= 0 ? 1 + number_round_to_count(stored) : 0);
 }
 
 static void put_block(struct text *blocks, const char *start, const char *end) {

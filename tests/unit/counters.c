@@ -154,6 +154,26 @@ TEST(the_log_has_a_column_for_each_of_more_than_64_counters) {
     unlink(path);
 }
 
+TEST(the_log_rounds_as_a_recording_does) {
+    const char *path = "ties.csv";
+    struct frame_log log = {0};
+    struct sample sample = {0};
+    sample_set(&sample, COUNTER_FRAME_MS, 16.8635 - 1e-9);
+    sample_set(&sample, COUNTER_BUSY_MS, 16.8635 + 1e-9);
+    sample_set(&sample, COUNTER_TRIANGLES, 2.5);
+    assert_true(frame_log_open(&log, path, &(struct error){0}));
+    frame_log_add(&log, 1, 0, 1, &sample);
+    frame_log_close(&log);
+
+    struct text csv = {0};
+    assert_true(file_load_bytes(path, 1 << 20, &csv, &(struct error){0}));
+    assert_true(text_starts_with(find_cell(csv.data, 1, "frame_ms"), "16.863,"));
+    assert_true(text_starts_with(find_cell(csv.data, 1, "busy_ms"), "16.863,"));
+    assert_true(text_starts_with(find_cell(csv.data, 1, "triangles"), "3,"));
+    text_finish(&csv);
+    unlink(path);
+}
+
 static void on_complete(void *done, const char *failure) {
     (void)failure;
     sem_post(done);

@@ -255,8 +255,7 @@ static void save_if_triggered(void) {
 }
 
 void recording_add_frame(const struct surface *surface, const struct frame_record *frame) {
-    frame_log_add(&frame_log, frame->number, ns_to_ms(frame->end_ns) / 1000, frame->surface,
-                  frame->sample);
+    frame_log_add(&frame_log, frame->number, frame->end_ns, frame->surface, frame->sample);
     if (frame_log.has_failed) {
         has_lost_output = true;
     }
