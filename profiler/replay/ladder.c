@@ -67,9 +67,22 @@ static struct planned_event plan_event(enum rung rung, const struct event_timing
     return (struct planned_event){mask, REPLAY_NO_SPAN, is_skipped};
 }
 
+/*
+ * The noise of the rest would drown a draw that is a few percent of the frame. Timestamps can hide
+ * a cheap draw's vertex work, but waits cannot, so with them it is set apart sooner.
+ */
+static double least_apart_ms(const struct timings *timings) {
+    const double notable_share = 0.02;
+    const double min_between_waits = 5; /* in multiples of the timer's overhead */
+    double frame_ms = timings_weigh_all(timings);
+    double floor_ms = timings->timer.floor_ms;
+    double least_ms = MAX_OF(frame_ms / MAX_APART, MIN_OWN_SPAN * floor_ms);
+    double notable_ms = MAX_OF(frame_ms * notable_share, min_between_waits * floor_ms);
+    return timings->timer.kind == TIMER_FINISH ? MIN_OF(least_ms, notable_ms) : least_ms;
+}
+
 void ladder_set_apart(struct ladder *ladder, const struct timings *timings) {
-    double least_ms =
-        MAX_OF(timings_weigh_all(timings) / MAX_APART, MIN_OWN_SPAN * timings->timer.floor_ms);
+    double least_ms = least_apart_ms(timings);
     for (size_t i = 0; i < timings->event_count && ladder->apart_count < MAX_APART; i++) {
         if (timings_weigh(timings, &timings->events[i]) > least_ms) {
             ladder->portions[++ladder->apart_count].event = i;
@@ -120,6 +133,14 @@ static bool applies(enum rung rung, unsigned contents) {
     return rung == RUNG_FULL || (contents & rungs[rung].needs);
 }
 
+/* One late wake-up can double a short frame that is timed by waits. */
+static size_t count_repeats(const struct timings *timings) {
+    const double wanted_ms = 12;
+    const double max_repeats = 4;
+    double repeats = CLAMP(wanted_ms / timings_weigh_all(timings), 1, max_repeats);
+    return timings->timer.kind == TIMER_FINISH ? (size_t)repeats : 1;
+}
+
 bool ladder_time(struct ladder *ladder, enum rung rung, const struct timings *timings,
                  struct timed_replay *replay) {
     unsigned contents[1 + MAX_APART] = {0};
@@ -131,12 +152,17 @@ bool ladder_time(struct ladder *ladder, enum rung rung, const struct timings *ti
         readings_add(&ladder->portions[0].readings[rung], replay->result.read_backs_ms);
         return true;
     }
-    timed_replay_run(replay, &ladder->history[rung]);
+    double least_ms[1 + MAX_APART] = {0};
+    for (size_t repeat = 0, repeats = count_repeats(timings); repeat < repeats; repeat++) {
+        timed_replay_run(replay, &ladder->history[rung]);
+        for (size_t i = 0; i <= ladder->apart_count; i++) {
+            double ms = read_portion(replay, &timings->timer, i, ladder->portions[i].event);
+            least_ms[i] = repeat == 0 ? ms : MIN_OF(least_ms[i], ms);
+        }
+    }
     for (size_t i = 0; i <= ladder->apart_count; i++) {
-        struct portion *portion = &ladder->portions[i];
         if (applies(rung, contents[i])) {
-            readings_add(&portion->readings[rung],
-                         read_portion(replay, &timings->timer, i, portion->event));
+            readings_add(&ladder->portions[i].readings[rung], least_ms[i]);
         }
     }
     return true;

@@ -204,6 +204,19 @@ TEST(cheap_draws_are_pooled_and_their_cost_is_not_vertex_load) {
     }
 }
 
+TEST(the_rest_of_a_frame_does_not_drown_a_draw_of_a_few_percent) {
+    static struct fake_event events[MAX_EVENTS];
+    for (size_t i = 0; i < MAX_EVENTS; i++) {
+        events[i] = (struct fake_event){.triangles = 2, .call_ms = 0.004, .flat_ms = 0.0002};
+    }
+    events[3216].fragment_ms = 0.6;
+    set_events(TIMER_FINISH, events, MAX_EVENTS);
+    struct profile *profile = take_profile(TIMER_AUTO);
+    assert_int_equal(profile->draws[3216].bound, UNIT_FRAGMENT);
+    assert_float_equal(profile->draws[3216].cost.units[UNIT_FRAGMENT], 0.6, 0.001);
+    profile_destroy(profile);
+}
+
 TEST(dispatches_and_transfers_rank_with_the_draws) {
     const struct fake_event events[] = {
         {FRAME_EVENT_CLEAR, .call_ms = 1},
