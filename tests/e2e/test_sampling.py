@@ -118,6 +118,12 @@ def test_a_probe_shades_no_pixel_that_the_depth_hides(api):
     assert loads["fragment"] < 0.75 * sum(loads.values())
 
 
+def test_waking_the_gpu_is_no_vertex_work_of_a_draw_that_starts_out_of_view():
+    with Running(VHUD, "--log", "log.csv", program("starts_out_of_view"), env=ENDLESS | SMALL):
+        loads = wait_for(newest_estimate, "an estimate")
+    assert loads["vertex"] <= sum(loads.values()) / 2
+
+
 @pytest.mark.parametrize("options", [["--mode", "compact"], ["--at", "1:panel units off"]])
 def test_nothing_is_sampled_without_the_panel(options):
     with Running(VHUD, *options, "--log", "log.csv", program("six_steps"), env=ENDLESS):

@@ -72,6 +72,7 @@ foreach name : [
   'sampler_kinds',
   'short_lived_objects',
   'six_steps',
+  'starts_out_of_view',
   'swaps_in_a_state',
   'switches_contexts',
   'talks_to_the_driver',

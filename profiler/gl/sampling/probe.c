@@ -30,6 +30,9 @@ _Static_assert((int)QUERY_RING_MAX_QUERIES > (int)PIXEL_QUERY, "each has a query
 /* A draw so long that a wait of the GPU for the CPU would not show in it. */
 static const double long_draw_ms = 0.25;
 
+/* A wait that has woken a GPU or a thread takes longer. */
+static const double empty_wait_ms = 0.005;
+
 struct job {
     const struct probe *probe;
     GLuint app_framebuffer;
@@ -111,14 +114,33 @@ static size_t count_repeats(double draw_ms, double min_ms, size_t max) {
                              : (size_t)number_ceil(min_ms / MAX_OF(draw_ms, min_ms / (double)max));
 }
 
-static double wait_for_floor(const struct repeated_draw *draw, size_t repeats) {
-    struct repeated_draw start = cut(draw);
+static double wait_for_scissored(const struct repeated_draw *draw, size_t repeats) {
     double least_ms = __builtin_inf();
     for (size_t round = 0; round < PROBE_ROUNDS; round++) {
-        double ms = wait_for_ablation(&start, ABLATION_SCISSORED, repeats);
+        double ms = wait_for_ablation(draw, ABLATION_SCISSORED, repeats);
         least_ms = MIN_OF(least_ms, ms);
     }
     return least_ms;
+}
+
+static double wait_for_floor(const struct repeated_draw *draw, size_t repeats) {
+    struct repeated_draw start = cut(draw);
+    return wait_for_scissored(&start, repeats);
+}
+
+/*
+ * A cut draw that is clipped away gives the GPU nothing, so its wait lacks the wake-up, which would
+ * pass for vertex work. That is the part of a wait that does not grow with the repeats.
+ */
+static double find_missed_wake_up(const struct job *job) {
+    const double max_draw_ms = 1; /* beyond which it does not matter */
+    const struct probe *probe = job->probe;
+    if (number_known(job->result.floor_ms) || probe->order.expected_ms > max_draw_ms) {
+        return 0;
+    }
+    double once_ms = wait_for_scissored(probe->draw, 1);
+    double twice_ms = wait_for_scissored(probe->draw, 2);
+    return CLAMP(2 * once_ms - twice_ms, 0, once_ms);
 }
 
 /* The app's own target may have another format, more samples or more images. */
@@ -140,10 +162,36 @@ static void allow_for_mesh(double *units, struct mesh_size mesh) {
     }
 }
 
+struct waits {
+    const struct repeated_draw *draw;
+    size_t repeats;
+    double floor_ms; /* for all the repeats */
+};
+
+static double read_ablation(struct waits waits, enum ablation ablation) {
+    double ms = wait_for_ablation(waits.draw, ablation, waits.repeats);
+    return (ms - waits.floor_ms) / (double)waits.repeats;
+}
+
+/* Other work on the machine can only lengthen a wait, so each ablation gets its least reading. */
+static void read_ablations(struct waits waits, size_t rounds, bool has_textures, double *ms) {
+    for (size_t round = 0; round < rounds; round++) {
+        for (enum ablation ablation = 0; ablation < ABLATION_COUNT; ablation++) {
+            double reading_ms =
+                is_run(ablation, has_textures) ? read_ablation(waits, ablation) : ms[ABLATION_FULL];
+            ms[ablation] = round == 0 ? reading_ms : MIN_OF(ms[ablation], reading_ms);
+        }
+    }
+}
+
 static void probe_by_waiting(struct job *job) {
+    const double max_over_expected = 1.25;
     const struct repeated_draw *draw = job->probe->draw;
     const struct probe_order *order = &job->probe->order;
-    double floor_ms = job->result.floor_ms = wait_for_floor(draw, 1);
+    double floor_ms = wait_for_floor(draw, 1);
+    job->result.floor_ms = floor_ms > empty_wait_ms ? floor_ms : UNKNOWN;
+    double wake_up_ms = find_missed_wake_up(job);
+    floor_ms += wake_up_ms;
     double min_ms = MIN_WAITED_SIGNAL * floor_ms;
     double draw_ms = number_known(order->weighed_ms) ? order->weighed_ms : order->expected_ms;
     /* A short draw's time in the frame may be mostly the driver's, or that of a wake-up. */
@@ -151,24 +199,20 @@ static void probe_by_waiting(struct job *job) {
         double alone_ms = wait_for_ablation(draw, ABLATION_FULL, 1) - floor_ms;
         draw_ms = MIN_OF(draw_ms, alone_ms);
     }
-    size_t repeats = count_repeats(draw_ms, min_ms, MAX_WAITED_REPEATS);
-    job->result.noise_ms = floor_ms / (double)repeats;
+    struct waits waits = {draw, count_repeats(draw_ms, min_ms, MAX_WAITED_REPEATS), floor_ms};
+    job->result.noise_ms = floor_ms / (double)waits.repeats;
     size_t rounds =
         (size_t)CLAMP((order->is_hurried ? FIRST_ROUNDS_MS : ROUNDS_MS) / MAX_OF(draw_ms, min_ms),
                       1, PROBE_ROUNDS);
-    if (repeats > 1) {
-        floor_ms = wait_for_floor(draw, repeats);
+    if (waits.repeats > 1) {
+        waits.floor_ms = wait_for_floor(draw, waits.repeats) + wake_up_ms;
     }
     double ms[ABLATION_COUNT];
-    /* Other work on the machine can only lengthen a wait. */
-    for (size_t round = 0; round < rounds; round++) {
-        for (enum ablation ablation = 0; ablation < ABLATION_COUNT; ablation++) {
-            double reading_ms =
-                is_run(ablation, job->has_textures)
-                    ? (wait_for_ablation(draw, ablation, repeats) - floor_ms) / (double)repeats
-                    : ms[ABLATION_FULL];
-            ms[ablation] = round == 0 ? reading_ms : MIN_OF(ms[ablation], reading_ms);
-        }
+    read_ablations(waits, rounds, job->has_textures, ms);
+    /* The first reading meets the work that the app has just handed to its other threads. */
+    if (rounds == 1 && job->has_textures && ms[ABLATION_FULL] > max_over_expected * draw_ms) {
+        double again_ms = read_ablation(waits, ABLATION_FULL);
+        ms[ABLATION_FULL] = MIN_OF(ms[ABLATION_FULL], again_ms);
     }
     units_estimate(ms, job->result.units);
     bool was_held_up = job->has_plain_target && order->weighed_ms > units_sum(job->result.units);
