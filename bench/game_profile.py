@@ -1,4 +1,4 @@
-"""On real games: how soon a profile comes, whether its top bucket holds, and what sampling costs.
+"""On real games: how soon a profile comes, and whether its top bucket holds.
 
 The games run under headless sway, or with --pbuffer on the first EGL device, as for a GPU.
 """
@@ -9,18 +9,16 @@ import sys
 import tempfile
 from typing import Any
 
-import sampling_figures
 from planted import timed_share
 from real_apps import APPS, App, sandbox
 from rig.displays import Pbuffer, Wayland
 from rig.paths import DEMO, VHUD
-from rig.processes import read_json, read_log, run
+from rig.processes import read_json, run
 from table import print_header, print_row
 
 PROFILES = 3
 FRAMES_APART = 100
 IS_PBUFFER = "--pbuffer" in sys.argv
-SAMPLED_FRAMES = 3000 if IS_PBUFFER else 1000
 DIGITS = 3 if IS_PBUFFER else 1
 RUN_TIMEOUT_S = 900
 
@@ -69,15 +67,6 @@ def measure_profiles(app: App) -> None:
         print_profile(app, read_json(f"{frame}.json"))
 
 
-def measure_sampling(app: App) -> None:
-    """The panel shows once the app has loaded."""
-    last = app.frames + SAMPLED_FRAMES
-    play(app, "--log", "log.csv", "--at=1:panel units off", f"--at={app.frames}:panel units on",
-         f"--at={last + 1}:profile last.json; quit")
-    rows = read_log("log.csv")[app.frames - 1:last]
-    print_row(app.name, *sampling_figures.describe(rows, read_json("last.json")))
-
-
 def main() -> None:
     games = [app for app in APPS if app.name in ("OpenArena", "SuperTuxKart")]
     games.append(App("The demo", shlex.quote(str(DEMO))))
@@ -90,9 +79,6 @@ def main() -> None:
                      "A flat shader saves")
         for app in games:
             measure_profiles(app)
-        print_header("App", *sampling_figures.HEADER)
-        for app in games:
-            measure_sampling(app)
 
 
 if __name__ == "__main__":

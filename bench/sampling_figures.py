@@ -8,7 +8,7 @@ from rig.scenes import UNITS
 
 HEADER = ("First whole estimate", "Sampling after it, by the clock", "As logged",
           "Longest sample, ms", "Longest frame, ms", "Live shares, %", "Profiled shares, %",
-          "Largest gap, points")
+          "Largest gap, points", "The profile's largest margin, points")
 NEIGHBOURS = 8
 MIN_UNITS_SHARE = 0.1  # of the draws' time; the rest is the cost of their calls
 Rows = list[dict[str, str]]
@@ -29,6 +29,13 @@ def profiled_loads(profile: dict[str, Any]) -> dict[str, float]:
     return loads if is_told else dict.fromkeys(UNITS, 0)
 
 
+def largest_margin(profile: dict[str, Any]) -> str:
+    totals = [profile["totals"][unit] for unit in UNITS]
+    units_ms = sum(total["ms"] or 0 for total in totals)
+    margin_ms = max(total["margin_ms"] or 0 for total in totals)
+    return f"{100 * margin_ms / units_ms:.0f}" if units_ms else "n/a"
+
+
 def excess_ms(rows: Rows) -> float:
     """By the clock, a sampled frame costs what it takes beyond the frames around it."""
     ends = [float(row["time_s"]) * 1000 for row in rows]
@@ -47,7 +54,7 @@ def describe(rows: Rows, profile: dict[str, Any]) -> list[str]:
     profiled = profiled_loads(profile)
     whole = [at for at, row in enumerate(rows) if has_estimate(row)]
     if not whole or whole[0] + 2 >= len(rows):
-        return ["n/a"] * 6 + [list_shares(profiled), "n/a"]
+        return ["n/a"] * 6 + [list_shares(profiled), "n/a", "n/a"]
     first_s = float(rows[whole[0]]["time_s"]) - float(rows[0]["time_s"])
     after = rows[whole[0]:]
     run_ms = 1000 * (float(after[-1]["time_s"]) - float(after[0]["time_s"]))
@@ -64,4 +71,5 @@ def describe(rows: Rows, profile: dict[str, Any]) -> list[str]:
         list_shares(live),
         list_shares(profiled),
         f"{gap:.0f}",
+        largest_margin(profile),
     ]

@@ -74,6 +74,7 @@ APPS = [
     App("OpenArena", OPENARENA, frames=200, env_by_server=SDL),
     App("SuperTuxKart", SUPERTUXKART, frames=100, env_by_server=SDL),
 ]
+PYGLET = App("pyglet", f"/usr/bin/python3 -B {HERE / 'pyglet_shapes.py'}", ("x11",))
 MINETEST = App(
     "Minetest",
     "/usr/games/minetest --config minetest.conf --world world --go",
@@ -104,4 +105,5 @@ def sandbox(app, display):
     quiet["XDG_CACHE_HOME"] = None
     env = display.env | quiet | app.env | app.env_by_server.get(display.name, {})
     offline = ["unshare", "-n" if os.geteuid() == 0 else "-rn"]
-    return [] if app.is_light else offline, env
+    # Minetest's client reaches its server over the loopback.
+    return [] if app.is_light or app is MINETEST else offline, env

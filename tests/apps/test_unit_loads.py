@@ -3,7 +3,7 @@
 import shlex
 
 import pytest
-from real_apps import APPS, HERE, LOADING_S, MINETEST, QT, App, make_minetest_world, sandbox
+from real_apps import APPS, HERE, LOADING_S, MINETEST, PYGLET, QT, App, make_minetest_world, sandbox
 from rig.displays import DISPLAYS
 from rig.paths import VHUD
 from rig.processes import Running, read_log
@@ -12,7 +12,7 @@ from rig.waiting import wait_for
 
 MORE_APPS = [
     MINETEST,
-    App("pyglet", f"/usr/bin/python3 -B {HERE / 'pyglet_shapes.py'}", ("x11",)),
+    PYGLET,
     App("Qt, now and then", f"/usr/lib/qt5/bin/qmlscene {HERE / 'blinks.qml'}", frames=5,
         env_by_server=QT),
 ]
@@ -30,7 +30,6 @@ def test_a_whole_estimate_comes_within_40_frames(app):
     options = ["--set", "log_level=debug", "--log", "log.csv", *script]
     with DISPLAYS[app.servers[0]]() as display:
         prefix, env = sandbox(app, display)
-        prefix = [] if app is MINETEST else prefix
         with Running(*prefix, VHUD, *options, *shlex.split(app.command), env=env) as running:
             wait_for(
                 lambda: any(map(has_estimate, read_log("log.csv"))) or not running.is_alive,
