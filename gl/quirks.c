@@ -29,6 +29,7 @@ struct gl_quirks gl_quirks_detect(const char *vendor, const char *renderer) {
         .copies_stall = is_llvmpipe,
         .swap_hangs_without_x_server = is_llvmpipe,
         .reorders_uploads = text_starts_with(renderer, "zink"),
+        .loses_storage_writes = text_starts_with(renderer, "virgl"),
         .counts_layers_as_views = is_nvidia,
         .faults_after_shared_fixed_function = is_nvidia,
         .reports_load_by_nvml = is_nvidia,

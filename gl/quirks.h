@@ -41,6 +41,9 @@ struct gl_quirks {
      */
     bool reorders_uploads;
 
+    /* A fragment shader's writes to a storage buffer may be dropped, with no error. */
+    bool loses_storage_writes;
+
     /*
      * NVIDIA gives every attached texture as many views as it has attached layers, and says that
      * real views are layered.

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from rig import gpu
+from rig import drivers, gpu
 from rig.displays import Wayland
 from rig.paths import VHUD, program
 from rig.pictures import Picture
@@ -135,7 +135,8 @@ def test_every_way_of_counting_pixels_is_exact(env):
     profile = read_json("a.json")
     corner = 32 * 24
     specks = [2 * (1 + i % 7) for i in range(700)]
-    layers = None if "MESA_GLES_VERSION_OVERRIDE" in env else 300 * corner
+    blends = "MESA_GLES_VERSION_OVERRIDE" in env or (drivers.NAME == "virgl" and not env)
+    layers = None if blends else 300 * corner
     pixels = [*specks, layers, corner, 320 * 240 - corner, 32 * 32, 64 * 64 - 32 * 32]
     assert [draw["pixels"] for draw in profile["draws"]] == pixels
     assert [other["kind"] for other in profile["others"]] == ["clear"] * 3 + ["resolve"]

@@ -63,6 +63,10 @@ static bool can_be_counted(const struct frame *frame, const struct frame_event *
     return !image->samples || gl_get_integer(GL_SAMPLES) > 0;
 }
 
+static bool can_count_in_storage(void) {
+    return gl_has(GL_FEATURE_ES31) && !gl_current->quirks.loses_storage_writes;
+}
+
 static void replay_event(const struct counting *counting, const struct frame *frame,
                          const struct frame_event *event, struct counted_draw draw) {
     if (draw.pixels && !can_be_counted(frame, event)) {
@@ -72,7 +76,7 @@ static void replay_event(const struct counting *counting, const struct frame *fr
         blend_counter_replay(&counting->by_target[event->target], frame, event, draw);
     } else if (draw.pixels && gl_has(GL_FEATURE_DESKTOP)) {
         query_counter_replay(&current_counters(counting, frame)->queries, frame, event, draw);
-    } else if (draw.pixels && gl_has(GL_FEATURE_ES31)) {
+    } else if (draw.pixels && can_count_in_storage()) {
         storage_counter_replay(&current_counters(counting, frame)->storage, frame, event, draw);
     } else {
         override_replay(0, frame, event);
@@ -148,7 +152,7 @@ size_t coverage_count(const struct captured_frame *captured, const struct pixel_
         .by_target = calloc(captured->summary.targets.count + 1, sizeof *counting.by_target),
     };
     if (counting.by_binding && counting.by_target) {
-        if (gl_has(GL_FEATURE_DESKTOP) || gl_has(GL_FEATURE_ES31)) {
+        if (gl_has(GL_FEATURE_DESKTOP) || can_count_in_storage()) {
             count_in_contexts(&counting, frame);
         }
         count_by_blending(&counting, frame);
