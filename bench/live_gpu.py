@@ -16,7 +16,7 @@ import nvml
 import sampling_figures
 from rig import gpu
 from rig.paths import DEMO, VHUD, program
-from rig.processes import Running, read_json, read_log, vhud
+from rig.processes import Running, read_log
 from rig.sampling import has_estimate
 from rig.scenes import FLAT_OUT, UNITS, planted
 from rig.waiting import wait_for
@@ -74,17 +74,14 @@ def busy_ms_by_nvml(scene: Scene) -> str:
 
 def run_live(scene: Scene) -> tuple[Rows, dict[str, Any]]:
     """The log is read only now and then, since that takes the CPU from a fast app."""
-    for name in ("log.csv", "profile.json"):
-        Path(name).unlink(missing_ok=True)
+    Path("log.csv").unlink(missing_ok=True)
     with Running(VHUD, "--log", "log.csv", *scene[0], env=scene[1]) as app:
         time.sleep(2)
         wait_for(lambda: log_has(lambda rows: any(map(has_estimate, rows)) or len(rows) > 5000),
                  "an estimate", PATIENCE_S)
         time.sleep(RUN_S)
         rows = read_log("log.csv")
-        vhud("ctl", "--pid", app.process.pid, f"profile {Path.cwd() / 'profile.json'}")
-        wait_for(Path("profile.json").exists, "the profile", PATIENCE_S)
-    return rows, read_json("profile.json")
+        return rows, sampling_figures.take_profile(app, PATIENCE_S)
 
 
 def median_of(rows: Rows, column: str) -> str:

@@ -1,10 +1,13 @@
 """What a log says of the live unit loads: how soon they came, what they cost, and their shares."""
 
 import statistics
+from pathlib import Path
 from typing import Any
 
+from rig.processes import Running, read_json, vhud
 from rig.sampling import estimate, has_estimate, is_sampled
 from rig.scenes import UNITS
+from rig.waiting import wait_for
 
 HEADER = ("First whole estimate", "Sampling after it, by the clock", "As logged",
           "Longest sample, ms", "Longest frame, ms", "Live shares, %", "Profiled shares, %",
@@ -12,6 +15,14 @@ HEADER = ("First whole estimate", "Sampling after it, by the clock", "As logged"
 NEIGHBOURS = 8
 MIN_UNITS_SHARE = 0.1  # of the draws' time; the rest is the cost of their calls
 Rows = list[dict[str, str]]
+
+
+def take_profile(app: Running, timeout_s: float) -> dict[str, Any]:
+    path = Path.cwd() / "profile.json"
+    path.unlink(missing_ok=True)
+    vhud("ctl", "--pid", app.process.pid, f"profile {path}")
+    wait_for(path.exists, "the profile", timeout_s)
+    return dict(read_json(path))
 
 
 def shares(loads: dict[str, Any]) -> list[float]:

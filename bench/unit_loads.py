@@ -8,13 +8,12 @@ import shlex
 import sys
 import tempfile
 import time
-from pathlib import Path
 
 import sampling_figures
 from real_apps import APPS, LOADING_S, MINETEST, PYGLET, App, make_minetest_world, sandbox
 from rig.displays import DISPLAYS, Pbuffer
 from rig.paths import VHUD
-from rig.processes import Running, read_json, read_log, vhud
+from rig.processes import Running, read_log
 from rig.waiting import wait_for
 from table import print_header, print_row
 
@@ -33,9 +32,7 @@ def measure(app: App) -> list[str]:
         with Running(*command, env=env) as running:
             wait_for(lambda: len(read_log("log.csv")) >= app.frames, "the app to load", LOADING_S)
             time.sleep(RUN_S)
-            vhud("ctl", "--pid", running.process.pid, f"profile {Path.cwd() / 'profile.json'}")
-            wait_for(Path("profile.json").exists, "the profile", LOADING_S)
-    profile = read_json("profile.json")
+            profile = sampling_figures.take_profile(running, LOADING_S)
     rows = read_log("log.csv")[app.frames - 1:profile["frame"] - 1]
     return sampling_figures.describe(rows, profile)
 

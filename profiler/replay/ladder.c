@@ -137,8 +137,11 @@ static bool applies(enum rung rung, unsigned contents) {
 static size_t count_repeats(const struct timings *timings) {
     const double wanted_ms = 12;
     const double max_repeats = 4;
-    double repeats = CLAMP(wanted_ms / timings_weigh_all(timings), 1, max_repeats);
-    return timings->timer.kind == TIMER_FINISH ? (size_t)repeats : 1;
+    if (timings->timer.kind != TIMER_FINISH) {
+        return 1;
+    }
+    double repeats = wanted_ms / timings_weigh_all(timings);
+    return (size_t)CLAMP(repeats, 1, max_repeats);
 }
 
 bool ladder_time(struct ladder *ladder, enum rung rung, const struct timings *timings,
