@@ -127,26 +127,37 @@ static void forget_refusals(void) {
     capture_omissions_clear();
 }
 
+static void drop(const char *reason) {
+    discard(reason);
+    set_phase(PHASE_IDLE);
+}
+
+/* Workers are asked about last, since they draw on until the capture has begun. */
+static bool start_in_time(bool may_wait) {
+    start(true);
+    if (!may_wait || !tally_workers_have_draws()) {
+        return true;
+    }
+    drop("its workers have begun without it");
+    wants_head_start = true;
+    return false;
+}
+
 void capture_request_plan(const struct frame_plan *plan) {
     budget_bytes = plan->capture_budget_bytes;
     frames_need_surface = plan->capture_needs_surface;
     wants_head_start = plan->captures_next;
     bool is_unwanted = !plan->captures && phase == PHASE_CAPTURING && !is_due;
-    if (plan->captures && plan->capture_may_wait && phase == PHASE_IDLE &&
-        tally_workers_have_draws()) {
-        wants_head_start = true;
-    } else if ((plan->captures || is_unwanted) && take_turn()) {
-        has_armed = plan->captures;
-        if (is_unwanted) {
-            discard("no command needs it");
-            forget_refusals();
-            set_phase(PHASE_IDLE);
-        } else if (phase == PHASE_IDLE) {
-            start(true);
-        }
-        is_due = plan->captures;
-        capture_turn_give(false);
+    if ((!plan->captures && !is_unwanted) || !take_turn()) {
+        return;
     }
+    if (is_unwanted) {
+        forget_refusals();
+        drop("no command needs it");
+    }
+    has_armed = plan->captures && (phase != PHASE_IDLE || start_in_time(plan->capture_may_wait));
+    is_due = has_armed;
+    capture_turn_give(false);
 }
 
 /* A loader thread's frame would never end, and one that has drawn already would lack draws. */
@@ -331,8 +342,7 @@ void capture_request_cancel(void) {
     }
     if (phase == PHASE_CAPTURING && (capture_request_is_on_this_thread() ||
                                      (!has_presenter && (gl_current || capture_is_empty())))) {
-        discard(reason);
-        set_phase(PHASE_IDLE);
+        drop(reason);
     } else if (phase == PHASE_REFUSED) {
         set_phase(PHASE_IDLE);
     }
@@ -383,8 +393,7 @@ static enum capture_outcome collect_in_turn(struct capture_report *report, bool 
     } else if (phase == PHASE_CAPTURING && !has_presenter && was_due_here) {
         error_format(&report->refusal, "it is drawn without its surface being current");
         outcome = CAPTURE_REFUSED;
-        discard(report->refusal.text);
-        set_phase(PHASE_IDLE);
+        drop(report->refusal.text);
     } else if (phase == PHASE_CAPTURING && !has_presenter) {
         /* What the workers did is counted towards the frame that ends here. */
         discard("another frame has ended first");

@@ -15,6 +15,8 @@ LOOK = (
     "freeze; highlight off; draw 1; inspect 1.json; target 1.png; pixel 5 5 pixel.json; "
     "draw 2; inspect 2.json; target 2.png; profile profile.json; draw 1; resume"
 )
+# llvmpipe 22 reads what another thread has freed (docs/limits.md), so the heap must not shrink.
+RUNS_FREE = {"TEST_WORK": "runs_free", "MALLOC_TRIM_THRESHOLD_": 2**31 - 1}
 pytestmark = pytest.mark.threads
 
 
@@ -122,7 +124,7 @@ def test_a_workers_shader_is_edited_and_its_draw_altered():
 def test_a_worker_in_mid_work_is_unharmed_and_every_draw_is_accounted_for():
     frames = range(3, 11)
     script = [f"--at={frame}:freeze; inspect {frame}.json; draw 2; resume" for frame in frames]
-    env = {"TEST_WORK": "runs_free", "TEST_FRAMES": 12}
+    env = RUNS_FREE | {"TEST_FRAMES": 12}
     hosted = vhud(*script, "--log", "log.csv", APP, env=env)
     assert hosted.out == run(APP, env=env).out
     for number in frames:
@@ -134,7 +136,7 @@ def test_a_worker_in_mid_work_is_unharmed_and_every_draw_is_accounted_for():
 
 
 def test_a_request_gets_a_frame_from_its_start():
-    env = {"TEST_WORK": "runs_free", "TEST_FRAMES": 0}
+    env = RUNS_FREE | {"TEST_FRAMES": 0}
     with Running(VHUD, "--log", "log.csv", APP, env=env) as app:
         wait_for(lambda: len(read_log("log.csv")) > 3, "the app to draw")
         for _ in range(4):
