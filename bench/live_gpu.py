@@ -25,7 +25,6 @@ from table import print_header, print_row
 
 RUN_S = 6
 NVML_S = 1
-QUEUING_S = 1  # until the driver holds the app back, it presents faster than the GPU draws
 LAST_READINGS = 3  # a GPU with little to do lowers its clock, so only these are like the profile
 SATURATED = 0.9
 PATIENCE_S = 300
@@ -58,7 +57,7 @@ def busy_ms_by_nvml(scene: Scene) -> str:
     Path("log.csv").unlink(missing_ok=True)
     with Running(VHUD, "--mode", "hidden", "--log", "log.csv", *scene[0], env=scene[1]):
         wait_for(lambda: log_has(lambda rows: len(rows) > 50), "frames", PATIENCE_S)
-        time.sleep(QUEUING_S)
+        time.sleep(RUN_S)  # until the GPU's clock has settled, as it has for the live readings
         try:
             busy = nvml.graphics_busy(NVML_S)
         except OSError as error:

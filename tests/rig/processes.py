@@ -1,5 +1,6 @@
 """Running programs, with and without vhud, and reading what they leave."""
 
+import contextlib
 import csv
 import json
 import os
@@ -15,6 +16,7 @@ from .waiting import wait_for
 
 DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "SWAYSOCK", "EGL_PLATFORM")
 RUN_TIMEOUT_S = 120
+QUITTING_S = 5
 
 
 def environment(*changes):
@@ -95,7 +97,16 @@ class Running:
         return self
 
     def __exit__(self, *_):
+        if gpu.IS_ON and self.is_alive:
+            self._ask_to_quit()
         self.stop()
+
+    def _ask_to_quit(self):
+        """NVIDIA's driver logs a GPU fault when a process is killed with its draws queued."""
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            command = [VHUD, "ctl", "--pid", str(self.process.pid), "quit"]
+            if not subprocess.run(command, capture_output=True, timeout=QUITTING_S).returncode:
+                self.process.wait(QUITTING_S)
 
     @property
     def out(self):
