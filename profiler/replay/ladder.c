@@ -90,6 +90,12 @@ void ladder_set_apart(struct ladder *ladder, const struct timings *timings) {
     }
 }
 
+/* A GPU runs scissored draws beside the clear before them, and a timestamp does not stop that. */
+static bool would_hide_vertices(enum rung rung, const struct timings *timings, size_t event) {
+    return timings->timer.kind == TIMER_QUERY && (rungs[rung].experiments & SCISSORED) &&
+           contents_of(&timings->events[event]) == BLITS;
+}
+
 /* Also finds what each portion has in it, and returns what the frame has. */
 static unsigned plan_rung(const struct ladder *ladder, enum rung rung,
                           const struct timings *timings, struct timed_replay *replay,
@@ -108,6 +114,7 @@ static unsigned plan_rung(const struct ladder *ladder, enum rung rung,
             ladder->portions[plan->span_count + 1].event == i) {
             plan->events[i].span = plan->span_count++;
             portion = plan->span_count;
+            plan->events[i].is_skipped |= would_hide_vertices(rung, timings, i);
         }
         contents[portion] |= contents_of(&timings->events[i]);
         in_frame |= contents[portion];

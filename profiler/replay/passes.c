@@ -12,13 +12,15 @@
 #include <string.h>
 
 enum {
-    MIN_ROUNDS = 3,
+    PLANNING_ROUNDS = 2,
+    MIN_UNSTEADY_ROUNDS = 3,
     MAX_ROUNDS = MAX_READINGS,
     /* The rounds may take as long as so many replays, within these bounds. */
     TIMEOUT_REPLAYS = 60,
     MIN_QUERY_TIMEOUT_MS = 400,
     MIN_FINISH_TIMEOUT_MS = 1500,
     MAX_TIMEOUT_MS = 3000,
+    MAX_SPEED_CHANGES = 4,
     MAX_COUNTING_PASS_MS = 400, /* the window is not served during a pass */
 };
 
@@ -34,7 +36,9 @@ struct passes {
     size_t done;
     size_t rounds;
     bool has_summed_up;
+    int speed_changes;
     int64_t began_ns;
+    int64_t first_round_ended_ns;
     struct text pass_times; /* of this round, for the debug log */
     struct pixel_request counting;
     struct event_passes event_passes;
@@ -55,7 +59,7 @@ static void begin(struct passes *passes, struct timed_replay replay) {
     passes->event_passes = (struct event_passes){timings, &passes->replay};
     memset(&passes->ladder, 0, sizeof passes->ladder); /* too large for an app's stack */
     passes->done = 0;
-    passes->rounds = MIN_ROUNDS;
+    passes->rounds = PLANNING_ROUNDS;
     passes->has_summed_up = false;
     passes->began_ns = real_time_ns();
     passes->profile->rounds = 0;
@@ -243,14 +247,31 @@ static size_t timed_pass_count(const struct passes *passes) {
     return passes->rounds * PASSES_IN_ROUND;
 }
 
-/* The first round shows how many fit into the timeout. A median needs an odd number. */
+static bool is_steady(const struct totals *totals) {
+    const double max_margin = 0.05; /* of the frame */
+    double margin_ms = totals->whole.margin_ms;
+    for (enum total part = 0; part < TOTAL_COUNT; part++) {
+        margin_ms = MAX_OF(margin_ms, totals->parts[part].margin_ms);
+    }
+    return margin_ms <= max_margin * totals->whole.ms;
+}
+
+/*
+ * The second round shows how many fit into the timeout, since the first also compiles shaders. A
+ * median of readings that differ needs an odd number.
+ */
 static void plan_rounds(struct passes *passes) {
     double least_ms =
         passes->timings.timer.kind == TIMER_QUERY ? MIN_QUERY_TIMEOUT_MS : MIN_FINISH_TIMEOUT_MS;
-    double whole_ms = ladder_sum_up(&passes->ladder, &passes->timings).whole.ms;
-    double timeout_ms = CLAMP(TIMEOUT_REPLAYS * whole_ms, least_ms, MAX_TIMEOUT_MS);
-    double affordable = timeout_ms / ns_to_ms(real_time_ns() - passes->began_ns + 1);
-    passes->rounds = ((size_t)CLAMP(affordable, MIN_ROUNDS, MAX_ROUNDS) - 1) | 1;
+    struct totals totals = ladder_sum_up(&passes->ladder, &passes->timings);
+    double timeout_ms = CLAMP(TIMEOUT_REPLAYS * totals.whole.ms, least_ms, MAX_TIMEOUT_MS);
+    int64_t now_ns = real_time_ns();
+    double left_ms = timeout_ms - ns_to_ms(now_ns - passes->began_ns);
+    double affordable =
+        PLANNING_ROUNDS + MAX_OF(left_ms, 0) / ns_to_ms(now_ns - passes->first_round_ended_ns + 1);
+    if (affordable >= MIN_UNSTEADY_ROUNDS || !is_steady(&totals)) {
+        passes->rounds = ((size_t)CLAMP(affordable, MIN_UNSTEADY_ROUNDS, MAX_ROUNDS) - 1) | 1;
+    }
     log_debug(LOG_VHUD, "the profile takes %zu rounds, and %.1f fit into its timeout",
               passes->rounds, affordable);
 }
@@ -293,6 +314,19 @@ static void check_timer(struct passes *passes) {
     }
 }
 
+/* Units are differences between replays, which mean nothing across two speeds. */
+static void check_speed(struct passes *passes) {
+    struct timer_calibration timer = passes->profile->timer;
+    if (passes->speed_changes < MAX_SPEED_CHANGES &&
+        timed_replay_has_changed_speed(&passes->replay)) {
+        passes->speed_changes++;
+        if (passes->ops->recalibrate(passes->frame, &timer, passes->setting) &&
+            begin_with(passes, &timer)) {
+            log_debug(LOG_DRIVER, "the GPU has changed its speed, so the profile starts again");
+        }
+    }
+}
+
 static bool run_and_note(struct passes *passes, struct pass pass) {
     int64_t began_ns = real_time_ns();
     bool has_run = pass.depth <= passes->depth && pass.run(passes, pass.which);
@@ -321,6 +355,8 @@ static bool run_timed_pass(struct passes *passes) {
     }
     passes->profile->rounds = passes->done / PASSES_IN_ROUND;
     if (passes->done == PASSES_IN_ROUND) {
+        passes->first_round_ended_ns = real_time_ns();
+    } else if (passes->done == (size_t)PLANNING_ROUNDS * PASSES_IN_ROUND) {
         plan_rounds(passes);
     }
     if (is_first || has_ended_round) {
@@ -330,6 +366,7 @@ static bool run_timed_pass(struct passes *passes) {
         log_round(passes);
         check_timer(passes);
     }
+    check_speed(passes);
     return is_first || has_ended_round;
 }
 
@@ -367,7 +404,8 @@ double passes_progress(const struct passes *passes) {
     double counted =
         (double)passes->counting.counted / (double)MAX_OF(passes->profile->draw_count, 1U);
     /* Until the rounds are planned it assumes the most, so that the progress never falls. */
-    size_t planned =
-        passes->profile->rounds ? timed_pass_count(passes) : (size_t)MAX_ROUNDS * PASSES_IN_ROUND;
+    size_t planned = passes->profile->rounds >= PLANNING_ROUNDS
+                         ? timed_pass_count(passes)
+                         : (size_t)MAX_ROUNDS * PASSES_IN_ROUND;
     return timed_share * (double)passes->done / (double)planned + (1 - timed_share) * counted;
 }

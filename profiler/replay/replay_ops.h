@@ -19,6 +19,7 @@ struct replay_plan {
     size_t span_count;            /* the spans are numbered in the order of their events */
     size_t last_draw;          /* the number of the draw to stop after, or 0 for the whole frame */
     double head_start_ms;      /* how long filler work is to keep the GPU busy beforehand */
+    double filler_draw_ms;     /* what each draw of that work is taken to last */
     bool skips_transfer_calls; /* uploads, copies and the like, between the events */
     bool drains;               /* the GPU, before each span */
     bool reads_back;           /* into main memory, where the app did, each time on an idle GPU */
@@ -40,6 +41,7 @@ struct replay_result {
     double between_ms; /* all the time outside the spans, so the whole frame's if there are none */
     double issue_ms;   /* how long the CPU took to issue the frame */
     double lead_ms;    /* how long after the CPU the GPU began it, if a head start was planned */
+    double filler_draw_ms;   /* what each filler draw did last, or 0 */
     double read_backs_ms;    /* if they were planned */
     bool has_transfer_calls; /* these two say what the frame has, whatever the plan */
     bool has_read_backs;
@@ -75,6 +77,9 @@ struct replay_ops {
      */
     bool (*change_timer)(const struct captured_frame *frame, struct timer_calibration *timer,
                          enum timer_kind setting);
+    /* Measures the overhead of `timer` again, as is due when the GPU has changed its speed. */
+    bool (*recalibrate)(const struct captured_frame *frame, struct timer_calibration *timer,
+                        enum timer_kind setting);
     /* Makes a timer for plans of up to `max_spans`. NULL without memory. */
     struct replay_timer *(*start)(const struct captured_frame *frame,
                                   const struct timer_calibration *calibration, size_t max_spans);

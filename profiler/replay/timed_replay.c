@@ -23,7 +23,8 @@ bool timed_replay_init(struct timed_replay *replay, const struct replay_ops *ops
         .event_count = event_count,
         .ops = ops,
         .timer = ops->start(frame, calibration, max_spans),
-        .stretch = 1,
+        .issue_slowing = 1,
+        .filler_draw.latest_ms = {calibration->test_draw_ms, calibration->test_draw_ms},
         .needs_head_start = calibration->kind == TIMER_QUERY && calibration->test_draw_ms > 0,
     };
     return replay->plan.events && replay->result.effects && replay->result.spans && replay->timer;
@@ -45,22 +46,34 @@ void timed_replay_plan_whole(struct timed_replay *replay, unsigned experiment_ma
     replay->plan = (struct replay_plan){replay->plan.events};
 }
 
-/*
- * Returns whether the whole frame was issued within the head start. Filler draws that were timed on
- * an idle GPU run several times faster once they have raised its clock.
- */
+static void note_filler_draw(struct timed_replay *replay, double ms) {
+    double *latest_ms = replay->filler_draw.latest_ms;
+    bool is_first = replay->filler_draw.first_ms == 0;
+    replay->filler_draw.first_ms = is_first ? ms : replay->filler_draw.first_ms;
+    latest_ms[1] = is_first ? ms : latest_ms[0];
+    latest_ms[0] = ms;
+}
+
+/* It takes two readings, since another process's work on the GPU can lengthen one. */
+bool timed_replay_has_changed_speed(const struct timed_replay *replay) {
+    const double tolerance = 1.1;
+    const double *ms = replay->filler_draw.latest_ms;
+    double first_ms = replay->filler_draw.first_ms;
+    return first_ms > 0 && (MIN_OF(ms[0], ms[1]) > tolerance * first_ms ||
+                            tolerance * MAX_OF(ms[0], ms[1]) < first_ms);
+}
+
+/* Returns whether the whole frame was issued within the head start. */
 static bool play(struct timed_replay *replay, double head_start_ms) {
-    const double max_stretch = 8;
-    const double slack_ms = 0.5;
-    double wanted_ms = MIN_OF(head_start_ms, MAX_HEAD_START_MS);
-    replay->plan.head_start_ms = wanted_ms * replay->stretch;
-    replay->ops->time(replay->timer, &replay->plan, &replay->result);
-    double lead_ms = MAX_OF(replay->result.lead_ms, 0);
-    if (wanted_ms > 0) {
-        double factor = MAX_OF((wanted_ms + slack_ms) / (lead_ms + slack_ms), 0.5);
-        replay->stretch = CLAMP(replay->stretch * factor, 1, max_stretch);
+    const double *filler_ms = replay->filler_draw.latest_ms;
+    struct replay_plan *plan = &replay->plan;
+    plan->head_start_ms = MIN_OF(head_start_ms, MAX_HEAD_START_MS);
+    plan->filler_draw_ms = MIN_OF(filler_ms[0], filler_ms[1]);
+    replay->ops->time(replay->timer, plan, &replay->result);
+    if (replay->result.filler_draw_ms > 0) {
+        note_filler_draw(replay, replay->result.filler_draw_ms);
     }
-    return replay->result.issue_ms <= MIN_OF(lead_ms, wanted_ms);
+    return replay->result.issue_ms <= MIN_OF(replay->result.lead_ms, plan->head_start_ms);
 }
 
 /* Roughly how many times longer the plan takes to issue than the unaltered frame. */
@@ -87,10 +100,14 @@ void timed_replay_run_at_once(struct timed_replay *replay) {
 
 static bool play_and_learn(struct timed_replay *replay, struct issue_history *history,
                            double head_start_ms) {
+    const double max_slowing = 2; /* as when another thread shares the core */
     bool was_enough = play(replay, head_start_ms);
     double issue_ms = replay->result.issue_ms;
     /* The minimum, because a call that waits for the GPU also waits for the filler draws. */
     history->min_ms = history->min_ms > 0 ? MIN_OF(history->min_ms, issue_ms) : issue_ms;
+    if (was_enough && history->min_ms > 0) {
+        replay->issue_slowing = MIN_OF(issue_ms / history->min_ms, max_slowing);
+    }
     double plain_ms = history->min_ms / issue_ratio(replay);
     replay->plain_issue_ms =
         replay->plain_issue_ms > 0 ? MIN_OF(replay->plain_issue_ms, plain_ms) : plain_ms;
@@ -105,7 +122,7 @@ void timed_replay_run(struct timed_replay *replay, struct issue_history *history
     }
     double expected_ms =
         history->min_ms > 0 ? history->min_ms : replay->plain_issue_ms * issue_ratio(replay);
-    bool was_enough = play_and_learn(replay, history, margin * expected_ms);
+    bool was_enough = play_and_learn(replay, history, margin * replay->issue_slowing * expected_ms);
     double issue_ms = replay->result.issue_ms;
     if (was_enough || issue_ms >= MAX_HEAD_START_MS ||
         history->failed_retries == MAX_FAILED_RETRIES) {

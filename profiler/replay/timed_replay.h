@@ -24,8 +24,12 @@ struct timed_replay {
     const struct replay_ops *ops;
     struct replay_timer *timer;
     bool needs_head_start;
-    double stretch; /* how much more filler work a head start needs than the calibration says */
     double plain_issue_ms; /* the least that a replay suggests for the unaltered frame */
+    double issue_slowing;  /* of the latest replay that kept ahead, against the least of its kind */
+    struct {
+        double first_ms;
+        double latest_ms[2]; /* the newest comes first */
+    } filler_draw;
 };
 
 /* False without memory. timed_replay_finish is due either way, and also takes a zeroed one. */
@@ -45,3 +49,9 @@ void timed_replay_run_once(struct timed_replay *replay);
 
 /* Replays with no head start, for when the times do not depend on one. */
 void timed_replay_run_at_once(struct timed_replay *replay);
+
+/*
+ * Whether the GPU runs at another speed than at the first head start. One with little to do lowers
+ * its clock, and the replays may raise it again.
+ */
+bool timed_replay_has_changed_speed(const struct timed_replay *replay);

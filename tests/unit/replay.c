@@ -90,7 +90,8 @@ static double play_event(const struct fake_event *event, unsigned mask,
 static void time_plan(struct replay_timer *timer, const struct replay_plan *plan,
                       struct replay_result *result) {
     (void)timer;
-    result->lead_ms = plan->head_start_ms / (1 + api.filler_speed_up);
+    result->filler_draw_ms = plan->head_start_ms > 0 ? 1 / (1 + api.filler_speed_up) : 0;
+    result->lead_ms = plan->head_start_ms * result->filler_draw_ms / plan->filler_draw_ms;
     double idle_ms = MAX_OF(api.issue_ms - result->lead_ms, 0);
     double gap_overhead_ms = api.timer == TIMER_QUERY ? floor_ms : 0;
     size_t spans = 0;

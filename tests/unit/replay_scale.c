@@ -4,6 +4,7 @@
 #include "tests/unit/unit.h"
 
 #include <string.h>
+#include <time.h>
 
 enum {
     MAX_EVENTS = 5000
@@ -33,6 +34,13 @@ static struct fake_gpu {
     bool stamps_hide_vertices; /* when every draw has its own */
     double issue_ms;           /* of the plain frame; the GPU idles for what the head start lacks */
     size_t late_replays;
+    size_t replays;
+    size_t slow_replays;       /* the first ones, which run at a third of the clock */
+    size_t held_replay;        /* the number of one whose filler draws another process interrupts */
+    size_t calibrations;       /* after the first */
+    bool clears_hide_vertices; /* of a scissored draw that follows one */
+    long replay_ms;            /* by the real clock */
+    double drift_ms;           /* what each replay takes longer than the one before */
 } gpu;
 
 static const double floor_ms = 0.04;
@@ -63,6 +71,15 @@ static bool change_timer(const struct captured_frame *frame, struct timer_calibr
         timer->kind = TIMER_FINISH;
     }
     return setting == TIMER_AUTO;
+}
+
+static bool recalibrate(const struct captured_frame *frame, struct timer_calibration *timer,
+                        enum timer_kind setting) {
+    (void)frame;
+    (void)timer;
+    (void)setting;
+    gpu.calibrations++;
+    return true;
 }
 
 static struct replay_timer *start(const struct captured_frame *frame,
@@ -97,6 +114,10 @@ static void time_plan(struct replay_timer *timer, const struct replay_plan *plan
     (void)timer;
     bool is_late = gpu.has_late_stamps && gpu.timer == TIMER_QUERY;
     gpu.spans_timed += plan->span_count;
+    double slowing = ++gpu.replays <= gpu.slow_replays ? 3 : 1;
+    double filler_ms = gpu.replays == gpu.held_replay ? 2 : slowing;
+    result->filler_draw_ms = plan->head_start_ms > 0 ? filler_ms : 0;
+    nanosleep(&(struct timespec){0, gpu.replay_ms * 1000000}, NULL);
     bool is_flat = plan->events[0].experiments & EXPERIMENT_BIT(EXPERIMENT_FLAT_SHADER);
     result->issue_ms = gpu.issue_ms * (is_flat ? 3 : 1);
     result->lead_ms = plan->head_start_ms;
@@ -104,6 +125,7 @@ static void time_plan(struct replay_timer *timer, const struct replay_plan *plan
     size_t stamps = gpu.timer == TIMER_QUERY && plan->span_count ? plan->span_count + 1 : 0;
     result->between_ms =
         MAX_OF(result->issue_ms - plan->head_start_ms, 0) + floor_ms * (double)stamps;
+    result->between_ms += gpu.drift_ms * (double)gpu.replays;
     result->has_read_backs = gpu.read_back_ms > 0;
     result->read_backs_ms = plan->reads_back ? gpu.read_back_ms : 0;
     for (size_t span = 0; span < plan->span_count; span++) {
@@ -118,7 +140,11 @@ static void time_plan(struct replay_timer *timer, const struct replay_plan *plan
         if (gpu.stamps_hide_vertices && plan->span_count == gpu.count) {
             ms -= gpu.events[i].vertex_ms;
         }
-        *(is_in_span ? &result->spans[planned.span].ms : &result->between_ms) += ms;
+        if (gpu.clears_hide_vertices && i > 0 && gpu.events[i - 1].kind == FRAME_EVENT_CLEAR &&
+            (planned.experiments & EXPERIMENT_BIT(EXPERIMENT_NULL_VIEWPORT))) {
+            ms = MAX_OF(ms - cost_of(&gpu.events[i - 1], plan->events[i - 1]), 0);
+        }
+        *(is_in_span ? &result->spans[planned.span].ms : &result->between_ms) += slowing * ms;
         result->effects[i] = (struct event_effects){.has_flat_shader = true, .is_scissored = true};
     }
 }
@@ -144,6 +170,7 @@ static struct profile *take_profile(enum timer_kind setting) {
     static const struct replay_ops ops = {
         .prepare = prepare,
         .change_timer = change_timer,
+        .recalibrate = recalibrate,
         .start = start,
         .time = time_plan,
         .finish = finish,
@@ -364,6 +391,60 @@ TEST(a_timer_that_misses_the_frame_is_changed_unless_it_was_chosen) {
         assert_int_equal(profile->has_changed_timer, setting == TIMER_AUTO);
         assert_int_equal(profile->timer.kind, setting == TIMER_AUTO ? TIMER_FINISH : TIMER_QUERY);
         assert_near(profile->draws[0].cost.ms, setting == TIMER_AUTO ? 28 : 0);
+        profile_destroy(profile);
+    }
+}
+
+static const struct fake_event clear_and_mesh[] = {
+    {FRAME_EVENT_CLEAR, .call_ms = 6},
+    {FRAME_EVENT_DRAW, 5000, 9000000, .vertex_ms = 5, .raster_ms = 1, .fragment_ms = 2},
+};
+static const double clear_and_mesh_totals[TOTAL_COUNT] = {5, 2, 0, 1, [TOTAL_TRANSFER] = 6};
+
+static void set_clear_and_mesh(void) {
+    set_events(TIMER_QUERY, clear_and_mesh, COUNT_OF(clear_and_mesh));
+    gpu.issue_ms = 1;
+}
+
+TEST(a_clear_does_not_turn_the_vertex_work_after_it_into_raster_work) {
+    set_clear_and_mesh();
+    gpu.clears_hide_vertices = true;
+    struct profile *profile = take_profile(TIMER_AUTO);
+    check_totals(profile, clear_and_mesh_totals);
+    assert_int_equal(profile->draws[0].bound, UNIT_VERTEX);
+    profile_destroy(profile);
+}
+
+TEST(a_profile_holds_no_reading_from_before_the_gpu_raised_its_clock) {
+    set_clear_and_mesh();
+    profile_destroy(take_profile(TIMER_AUTO));
+    const size_t replays = gpu.replays;
+    for (size_t slow = 2; slow + 2 <= replays; slow++) {
+        set_clear_and_mesh();
+        gpu.slow_replays = slow;
+        struct profile *profile = take_profile(TIMER_AUTO);
+        check_totals(profile, clear_and_mesh_totals);
+        assert_near(profile->totals.whole.margin_ms, 0);
+        assert_int_equal(gpu.calibrations, 1);
+        profile_destroy(profile);
+    }
+}
+
+TEST(one_interrupted_head_start_is_no_change_of_speed) {
+    set_clear_and_mesh();
+    gpu.held_replay = 20;
+    profile_destroy(take_profile(TIMER_AUTO));
+    assert_true(gpu.replays > gpu.held_replay);
+    assert_int_equal(gpu.calibrations, 0);
+}
+
+TEST(a_profile_that_is_out_of_time_takes_a_third_round_only_if_two_disagree) {
+    for (int drifts = 0; drifts < 2; drifts++) {
+        set_clear_and_mesh();
+        gpu.replay_ms = 40;
+        gpu.drift_ms = drifts ? 0.02 : 0;
+        struct profile *profile = take_profile(TIMER_AUTO);
+        assert_int_equal(profile->rounds, drifts ? 3 : 2);
         profile_destroy(profile);
     }
 }

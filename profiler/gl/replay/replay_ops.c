@@ -43,6 +43,13 @@ static bool prepare(const struct captured_frame *captured, struct profile *profi
     return calibrate(frame, &usage->timer_facts, &profile->timer, setting, error);
 }
 
+static bool recalibrate(const struct captured_frame *captured, struct timer_calibration *timer,
+                        enum timer_kind setting) {
+    struct usage *usage = usage_current();
+    return usage && calibrate(gl_frame_of(captured), &usage->timer_facts, timer, setting,
+                              &(struct error){0});
+}
+
 static bool change_timer(const struct captured_frame *captured, struct timer_calibration *timer,
                          enum timer_kind setting) {
     struct usage *usage = usage_current();
@@ -50,13 +57,13 @@ static bool change_timer(const struct captured_frame *captured, struct timer_cal
         return false;
     }
     timer_note_missed_work(&usage->timer_facts);
-    return calibrate(gl_frame_of(captured), &usage->timer_facts, timer, setting,
-                     &(struct error){0});
+    return recalibrate(captured, timer, setting);
 }
 
 const struct replay_ops gl_replay_ops = {
     .prepare = prepare,
     .change_timer = change_timer,
+    .recalibrate = recalibrate,
     .start = replay_timer_create,
     .time = replay_timer_run,
     .finish = replay_timer_destroy,

@@ -16,7 +16,7 @@ enum {
 
 struct replay_timer {
     const struct frame *frame;
-    double test_draw_ms;
+    struct span_timer fillers;
     struct span_timer spans;
     uint8_t *call_kinds;     /* an enum call_kind for each call */
     unsigned kinds_in_frame; /* a bit for each */
@@ -39,8 +39,9 @@ struct replay_timer *replay_timer_create(const struct captured_frame *frame,
     if (!timer) {
         return NULL;
     }
-    *timer = (struct replay_timer){gl_frame_of(frame), calibration->test_draw_ms};
-    if (!span_timer_init(&timer->spans, calibration->kind, max_spans) || !sort_calls(timer)) {
+    *timer = (struct replay_timer){gl_frame_of(frame)};
+    if (!span_timer_init(&timer->fillers, calibration->kind, 0) ||
+        !span_timer_init(&timer->spans, calibration->kind, max_spans) || !sort_calls(timer)) {
         replay_timer_destroy(timer);
         return NULL;
     }
@@ -48,6 +49,7 @@ struct replay_timer *replay_timer_create(const struct captured_frame *frame,
 }
 
 void replay_timer_destroy(struct replay_timer *timer) {
+    span_timer_finish(&timer->fillers);
     span_timer_finish(&timer->spans);
     free(timer->call_kinds);
     free(timer);
@@ -153,9 +155,12 @@ void replay_timer_run(struct replay_timer *timer, const struct replay_plan *plan
     result->has_transfer_calls = timer->kinds_in_frame >> CALL_TRANSFER & 1;
     result->has_read_backs = timer->kinds_in_frame >> CALL_READ_BACK & 1;
     replay_rewind_for_timing(timer->frame);
-    if (plan->head_start_ms > 0) {
-        test_draws_keep_gpu_busy(plan->head_start_ms, timer->test_draw_ms);
-    }
+    struct timer *filler_timer = &timer->fillers.timer;
+    filler_timer->count = 0;
+    size_t fillers =
+        plan->head_start_ms > 0
+            ? test_draws_keep_gpu_busy(plan->head_start_ms, plan->filler_draw_ms, filler_timer)
+            : 0;
     span_timer_start(&timer->spans);
     int64_t began_ns = real_time_ns();
     replay_play(timer->frame, plan->last_draw ? plan->last_draw : REPLAY_WHOLE_FRAME,
@@ -163,6 +168,9 @@ void replay_timer_run(struct replay_timer *timer, const struct replay_plan *plan
     result->issue_ms = ns_to_ms(real_time_ns() - began_ns);
     result->between_ms = span_timer_stop(&timer->spans);
     result->lead_ms = ns_to_ms(span_timer_started_ns(&timer->spans) - began_ns);
+    timer_read(filler_timer);
+    const double *stamps_ms = filler_timer->stamps_ms;
+    result->filler_draw_ms = fillers ? (stamps_ms[1] - stamps_ms[0]) / (double)fillers : 0;
     for (size_t span = 0; span < plan->span_count; span++) {
         result->spans[span] = span_timer_span(&timer->spans, span);
     }

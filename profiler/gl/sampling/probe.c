@@ -270,7 +270,7 @@ static void probe_by_stamps(struct job *job) {
     double issue_ms = ns_to_ms(real_time_ns() - began_ns);
     if (!job->is_ahead_of_gpu && !is_long && probe->calibration->test_draw_ms > 0 &&
         test_draws_are_harmless()) {
-        test_draws_keep_gpu_busy(margin * issue_ms, probe->calibration->test_draw_ms);
+        test_draws_keep_gpu_busy(margin * issue_ms, probe->calibration->test_draw_ms, NULL);
         stamp_rounds(probe->draw, stamped);
     }
 }

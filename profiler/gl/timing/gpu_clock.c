@@ -80,7 +80,7 @@ static void give_head_start(void *data) {
         struct gl_guard guard = gl_guard_begin();
         test_draws_keep_gpu_busy(
             issued->head_start_ms,
-            head_start_filler_ms(&clock->head_start, clock->plan.filler_draw_ms));
+            head_start_filler_ms(&clock->head_start, clock->plan.filler_draw_ms), NULL);
         gl_guard_end(guard);
     } else {
         issued->head_start_ms = 0;

@@ -127,15 +127,29 @@ void test_draws_issue(enum test_draw kind, size_t count) {
     }
 }
 
-static void draw_fillers(void *count) {
+struct fillers {
+    size_t count;
+    struct timer *timer;
+};
+
+static void draw_fillers(void *data) {
+    const struct fillers *fillers = data;
     test_draws_choose(TEST_DRAW_FILLER);
-    test_draws_issue(TEST_DRAW_FILLER, *(const size_t *)count);
+    if (fillers->timer) {
+        timer_stamp(fillers->timer);
+    }
+    test_draws_issue(TEST_DRAW_FILLER, fillers->count);
+    if (fillers->timer) {
+        timer_stamp(fillers->timer);
+    }
     gl_Flush();
 }
 
-void test_draws_keep_gpu_busy(double ms, double draw_ms) {
+size_t test_draws_keep_gpu_busy(double ms, double draw_ms, struct timer *timer) {
     const double restoring_ms = 0.5; /* putting the state back after the draws */
     assert(draw_ms > 0);
     size_t count = 1 + (size_t)MIN_OF((ms + restoring_ms) / draw_ms, MAX_FILLER_DRAWS);
-    test_draws_run(FILLER_SIDE, FILLER_SIDE, draw_fillers, &count, &(struct error){0});
+    bool is_done = test_draws_run(FILLER_SIDE, FILLER_SIDE, draw_fillers,
+                                  &(struct fillers){count, timer}, &(struct error){0});
+    return is_done ? count : 0;
 }

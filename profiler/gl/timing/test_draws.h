@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "profiler/gl/timing/timer.h"
 
 enum {
     FILLER_SIDE = 256 /* of the target of filler draws */
@@ -27,6 +28,6 @@ void test_draws_issue(enum test_draw kind, size_t count);
 
 /*
  * Gives the CPU a head start: queues filler draws, of `draw_ms` each, that keep the GPU busy for
- * `ms` after this returns.
+ * `ms` after this returns. Returns how many. A `timer` gets a timestamp on either side of them.
  */
-void test_draws_keep_gpu_busy(double ms, double draw_ms);
+size_t test_draws_keep_gpu_busy(double ms, double draw_ms, struct timer *timer);
