@@ -116,7 +116,7 @@ struct gl_binding {
 struct gl_stand_in_ops {
     /* For the current context, with no surface. NULL if the driver will not. */
     struct gl_context *(*create)(struct gl_binding *made);
-    /* Puts it on a new pbuffer like the current surface. If that is false, it is on none. */
+    /* Puts it on a new pbuffer like the current surface, and returns whether it could. */
     bool (*add_surface)(struct gl_binding *made);
     void (*share_surface)(struct gl_binding *made, const struct gl_binding *other);
     /* While it is current for the last time. */

@@ -165,6 +165,8 @@ static void publish(struct frame *frame) {
     recording_add_frame(surface, meter_record(surface));
     meter_publish_status(surface, number, true);
     if (quit_is_requested()) {
+        /* NVIDIA's driver frees the targets of queued draws at an exit, and the GPU faults. */
+        surface->api->wait_idle();
         frame->must_exit = true;
         frame->exit_status = ending_quit();
     }

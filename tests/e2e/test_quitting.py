@@ -21,6 +21,12 @@ def quit_app(layout, handler, *options, status=0):
     return vhud(*(options or ["--frames", 5]), APP, layout, handler, status=status)
 
 
+def test_the_gpu_has_done_its_work_before_the_handlers_run():
+    env = {"TEST_FRAMES": 0, "TEST_SIZE": "1024x1024"}
+    result = vhud("--mode", "hidden", "--frames", 3, program("queues_work"), env=env)
+    assert result.out.splitlines()[-1] == "done"
+
+
 def test_a_slow_handler_finishes_while_the_render_thread_stands_still():
     result = quit_app("thread", "slow")
     assert result.out.splitlines() == ["saving", "saved, while 0 frames were drawn", *FINISHED]

@@ -56,6 +56,11 @@ def test_so_it_is_on_glx(x11, work):
     )
 
 
+def test_so_it_is_where_binding_no_drawable_would_crash(x11):
+    env = {"TEST_WORK": "draws", "TEST_PLATFORM": "glx", "TEST_API": "compat"}
+    assert_holds_the_workers_draw(x11.env | env | {"LD_PRELOAD": program("threads/direct_glx.so")})
+
+
 def test_so_it_is_in_the_presenting_threads_own_context():
     assert_holds_the_workers_draw({"TEST_WORK": "borrows"}, before=30)
 

@@ -63,6 +63,7 @@ foreach name : [
   'multisampled',
   'never_swaps',
   'one_heavy_draw',
+  'queues_work',
   'rejects_fragments',
   'relinks',
   'renews_its_context',

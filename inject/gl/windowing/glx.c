@@ -269,6 +269,14 @@ static bool make_current(const struct context_binding *app) {
     return end_requests(&trap) && is_bound;
 }
 
+static GLXFBConfig find_current_config(void) {
+    int screen = 0;
+    int id = 0;
+    GLX(glXQueryContext)(app_binding.display, app_binding.context, GLX_SCREEN, &screen);
+    GLX(glXQueryContext)(app_binding.display, app_binding.context, GLX_FBCONFIG_ID, &id);
+    return choose_config(app_binding.display, screen, id);
+}
+
 static GLXContext create_sharing_context(const struct context_recipe *recipe) {
     Display *display = app_binding.display;
     GLXContext shared = app_binding.context;
@@ -277,11 +285,7 @@ static GLXContext create_sharing_context(const struct context_recipe *recipe) {
         return GLX(glXCreateContextAttribsARB)(display, recipe->config, shared, is_direct,
                                                recipe->attributes);
     }
-    int screen = 0;
-    int id = 0;
-    GLX(glXQueryContext)(display, shared, GLX_SCREEN, &screen);
-    GLX(glXQueryContext)(display, shared, GLX_FBCONFIG_ID, &id);
-    GLXFBConfig config = choose_config(display, screen, id);
+    GLXFBConfig config = find_current_config();
     return config ? GLX(glXCreateNewContext)(display, config, GLX_RGBA_TYPE, shared, is_direct)
                   : NULL;
 }
@@ -294,21 +298,20 @@ static void *create_stand_in(const struct context_recipe *recipe) {
     return context;
 }
 
+/* NVIDIA's driver can crash when a thread goes to and fro between a window and no drawable. */
 static uintptr_t create_pbuffer(void) {
     const struct glx_surface *like = (struct glx_surface *)gl_surface_current;
-    if (!like) {
-        return None;
-    }
-    const int size[] = {GLX_PBUFFER_WIDTH, like->gl.base.width, GLX_PBUFFER_HEIGHT,
-                        like->gl.base.height, None};
+    Display *display = app_binding.display;
+    const int size[] = {GLX_PBUFFER_WIDTH, like ? like->gl.base.width : 1, GLX_PBUFFER_HEIGHT,
+                        like ? like->gl.base.height : 1, None};
     struct xlib_trap trap;
-    begin_requests(&trap, like->display);
-    GLXFBConfig config = find_config(like);
-    GLXPbuffer pbuffer = config ? GLX(glXCreatePbuffer)(like->display, config, size) : None;
+    begin_requests(&trap, display);
+    GLXFBConfig config = like ? find_config(like) : find_current_config();
+    GLXPbuffer pbuffer = config ? GLX(glXCreatePbuffer)(display, config, size) : None;
     if (!end_requests(&trap) || !pbuffer) {
         return None;
     }
-    glx_note_drawable(like->display, pbuffer, None);
+    glx_note_drawable(display, pbuffer, None);
     return pbuffer;
 }
 

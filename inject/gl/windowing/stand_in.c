@@ -36,9 +36,9 @@ static struct gl_context *create(struct gl_binding *made) {
 }
 
 static bool add_surface(struct gl_binding *made) {
-    uintptr_t pbuffer = app_binding.draw ? app_binding.windowing->create_pbuffer() : 0;
+    uintptr_t pbuffer = app_binding.windowing->create_pbuffer();
     put_on_surface(made, pbuffer);
-    return pbuffer != 0;
+    return app_binding.draw && pbuffer;
 }
 
 static void share_surface(struct gl_binding *made, const struct gl_binding *other) {

@@ -1,6 +1,7 @@
 /*
  * GLX as a GPU's driver does it. A swap goes through XCB alone, so it does not wait for
  * XLockDisplay. Binding a context asks the server while it holds a lock that uploads need too.
+ * glXMakeCurrent crashes on a context with no drawable, as NVIDIA's can.
  * With TEST_SLOW_CONTEXT, a thread's second context is slow at first, as if it compiled shaders,
  * and an upload that begins meanwhile outlasts that.
  */
@@ -34,6 +35,9 @@ static void warm_up(GLXContext context) {
 }
 
 Bool glXMakeCurrent(Display *display, GLXDrawable drawable, GLXContext context) {
+    if (context && !drawable) {
+        abort();
+    }
     pthread_mutex_lock(&driver_lock);
     XSync(display, False);
     Bool is_bound = REAL(glXMakeCurrent)(display, drawable, context);
