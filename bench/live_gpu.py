@@ -26,7 +26,7 @@ from table import print_header, print_row
 RUN_S = 6
 NVML_S = 1
 LAST_READINGS = 3  # a GPU with little to do lowers its clock, so only these are like the profile
-SATURATED = 0.9
+SATURATED = 0.8
 PATIENCE_S = 300
 SIZE = "1920x1080" if gpu.IS_ON else "640x360"
 Scene = tuple[list[object], dict[str, object]]
@@ -51,8 +51,14 @@ def log_has(enough: Any) -> bool:
     return bool(enough(read_log("log.csv")))
 
 
-def busy_ms_by_nvml(scene: Scene) -> str:
-    if not gpu.IS_ON:
+def name_clock() -> str:
+    """A GPU with little to do runs at a clock that differs from run to run."""
+    return f" at {nvml.graphics_clock_mhz()} MHz" if gpu.IS_ON else ""
+
+
+def busy_ms_by_nvml(scene: Scene, gpu_share: float) -> str:
+    """Presents that are queued, or come in bursts, do not tell the GPU's pace."""
+    if not gpu.IS_ON or (gpu_share > SATURATED and "DISPLAY" not in scene[1]):
         return "n/a"
     Path("log.csv").unlink(missing_ok=True)
     with Running(VHUD, "--mode", "hidden", "--log", "log.csv", *scene[0], env=scene[1]):
@@ -60,18 +66,18 @@ def busy_ms_by_nvml(scene: Scene) -> str:
         time.sleep(RUN_S)  # until the GPU's clock has settled, as it has for the live readings
         try:
             busy = nvml.graphics_busy(NVML_S)
+            clock = name_clock()
         except OSError as error:
             print(error, file=sys.stderr)
             return "n/a"
     ends = [float(row["time_s"]) for row in read_log("log.csv")]
     recent = [end for end in ends if end >= ends[-1] - NVML_S]
-    may_queue = busy > SATURATED and "DISPLAY" not in scene[1]
-    if may_queue or recent[-1] - recent[0] < NVML_S * 0.8:
-        return "n/a"  # presents that are queued, or come in bursts, do not tell the GPU's pace
-    return f"{busy * 1000 * (recent[-1] - recent[0]) / (len(recent) - 1):.3f}"
+    if recent[-1] - recent[0] < NVML_S * 0.8:
+        return "n/a"
+    return f"{busy * 1000 * (recent[-1] - recent[0]) / (len(recent) - 1):.3f}{clock}"
 
 
-def run_live(scene: Scene) -> tuple[Rows, dict[str, Any]]:
+def run_live(scene: Scene) -> tuple[Rows, str, dict[str, Any]]:
     """The log is read only now and then, since that takes the CPU from a fast app."""
     Path("log.csv").unlink(missing_ok=True)
     with Running(VHUD, "--log", "log.csv", *scene[0], env=scene[1]) as app:
@@ -80,7 +86,7 @@ def run_live(scene: Scene) -> tuple[Rows, dict[str, Any]]:
                  "an estimate", PATIENCE_S)
         time.sleep(RUN_S)
         rows = read_log("log.csv")
-        return rows, sampling_figures.take_profile(app, PATIENCE_S)
+        return rows, name_clock(), sampling_figures.take_profile(app, PATIENCE_S)
 
 
 def median_of(rows: Rows, column: str) -> str:
@@ -98,11 +104,12 @@ def main() -> None:
         for name, scene in list_scenes().items():
             if names and not any(word in name for word in names):
                 continue
-            rows, profile = run_live(scene)
+            rows, clock, profile = run_live(scene)
             timed = [row for row in rows if row["gpu_ms_estimated"]]
+            gpu_share = profile["frame_ms"] / float(median_of(rows, "frame_ms"))
             print_row(name, profile["timer"], median_of(rows, "frame_ms"),
-                      median_of(timed[-LAST_READINGS:], "gpu_ms_estimated"), len(timed),
-                      f"{profile['frame_ms']:.3f}", busy_ms_by_nvml(scene))
+                      median_of(timed[-LAST_READINGS:], "gpu_ms_estimated") + clock, len(timed),
+                      f"{profile['frame_ms']:.3f}", busy_ms_by_nvml(scene, gpu_share))
             loads.append([name, *sampling_figures.describe(rows, profile)])
     print_header("Scene", *sampling_figures.HEADER)
     for row in loads:

@@ -1,10 +1,11 @@
-"""The share of the time in which the first NVIDIA GPU, Hopper or newer, does graphics work."""
+"""The clock of the first NVIDIA GPU, and on Hopper or newer its share of time in graphics work."""
 
 import ctypes
 import math
 import time
 
 GRAPHICS_BUSY = 1
+GRAPHICS_CLOCK = 0
 METRICS_VERSION = 1
 MAX_METRICS = 1024  # more than any version of the library has
 
@@ -27,18 +28,28 @@ class Metrics(ctypes.Structure):
     ]
 
 
-def graphics_busy(seconds: float) -> float:
-    """Over the next `seconds`, which must exceed 0.1. Raises OSError if NVML cannot tell."""
-    library = ctypes.CDLL("libnvidia-ml.so.1")
+def call(name: str, *arguments: object) -> None:
+    if status := getattr(ctypes.CDLL("libnvidia-ml.so.1"), name)(*arguments):
+        raise OSError(f"{name} failed with {status}")
 
-    def call(name: str, *arguments: object) -> None:
-        if status := getattr(library, name)(*arguments):
-            raise OSError(f"{name} failed with {status}")
 
+def open_device() -> ctypes.c_void_p:
     device = ctypes.c_void_p()
-    samples = [ctypes.c_void_p(), ctypes.c_void_p()]
     call("nvmlInit_v2")
     call("nvmlDeviceGetHandleByIndex_v2", 0, ctypes.byref(device))
+    return device
+
+
+def graphics_clock_mhz() -> int:
+    mhz = ctypes.c_uint()
+    call("nvmlDeviceGetClockInfo", open_device(), GRAPHICS_CLOCK, ctypes.byref(mhz))
+    return mhz.value
+
+
+def graphics_busy(seconds: float) -> float:
+    """Over the next `seconds`, which must exceed 0.1. Raises OSError if NVML cannot tell."""
+    device = open_device()
+    samples = [ctypes.c_void_p(), ctypes.c_void_p()]
     for sample in samples:
         call("nvmlGpmSampleAlloc", ctypes.byref(sample))
     call("nvmlGpmSampleGet", device, samples[0])

@@ -65,6 +65,11 @@ def test_so_it_is_in_the_presenting_threads_own_context():
     assert_holds_the_workers_draw({"TEST_WORK": "borrows"}, before=30)
 
 
+def test_so_it_is_in_that_context_on_glx(x11):
+    env = {"TEST_WORK": "borrows", "TEST_PLATFORM": "glx", "TEST_API": "compat"}
+    assert_holds_the_workers_draw(x11.env | env, before=30)
+
+
 @pytest.mark.parametrize(
     "scene, api",
     [("short_lived_objects", "es"), ("uses_direct_state", "core"), ("fixed_function", "compat")],

@@ -16,7 +16,7 @@ from .waiting import wait_for
 
 DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "SWAYSOCK", "EGL_PLATFORM")
 RUN_TIMEOUT_S = 120
-QUITTING_S = 5
+QUITTING_S = 30  # an app with no throttle may have queued many seconds of work
 
 
 def environment(*changes):

@@ -88,9 +88,9 @@ static void create_context(void) {
 }
 
 static void bind(void *wanted, EGLSurface surface) {
-    if (scene_window
-            ? !eglMakeCurrent(display, surface, surface, wanted)
-            : !GLX(int, glXMakeContextCurrent, void *, long, long, void *)(display, 0, 0, wanted)) {
+    if (scene_window ? !eglMakeCurrent(display, surface, surface, wanted)
+                     : !GLX(int, glXMakeContextCurrent, void *, void *, void *,
+                            void *)(display, surface, surface, wanted)) {
         errx(1, "the context cannot be made current");
     }
 }
@@ -270,6 +270,7 @@ static void find_main_context(void) {
         dlopen("libGLX.so.0", RTLD_NOW | RTLD_GLOBAL);
         display = GLX(void *, glXGetCurrentDisplay, void)();
         main_context = GLX(void *, glXGetCurrentContext, void)();
+        main_surface = GLX(void *, glXGetCurrentDrawable, void)();
         return;
     }
     display = eglGetCurrentDisplay();
