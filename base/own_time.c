@@ -1,10 +1,12 @@
 #include "base/own_time.h"
 
+#include "base/number.h"
 #include "base/symbol.h"
 
 static _Atomic int64_t everywhere_ns;
 static THREAD_LOCAL enum disturbance latest = DISTURBED_BY_TIMING;
 static THREAD_LOCAL int64_t added_ns; /* of this thread's time, to `everywhere_ns` */
+static THREAD_LOCAL double on_gpu_ms;
 
 struct own_span own_time_begin(enum disturbance disturbance) {
     latest = disturbance;
@@ -21,6 +23,15 @@ void own_time_end(struct own_span span) {
     int64_t ns = time_account_ns(PART_DISTURBANCE);
     everywhere_ns += ns - added_ns;
     added_ns = ns;
+}
+
+void own_time_add_on_gpu(enum disturbance disturbance, double ms) {
+    latest = disturbance;
+    on_gpu_ms += MAX_OF(ms, 0);
+}
+
+double own_time_on_gpu_ms(void) {
+    return on_gpu_ms;
 }
 
 int64_t own_time_everywhere_ns(void) {

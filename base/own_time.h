@@ -32,6 +32,12 @@ struct own_span own_time_begin_wait(enum disturbance disturbance);
 
 void own_time_end(struct own_span span);
 
+/* For vhud's work that the GPU has just done, and that vhud did not wait for. The app may have. */
+void own_time_add_on_gpu(enum disturbance disturbance, double ms);
+
+/* All that this thread has added so. */
+double own_time_on_gpu_ms(void);
+
 /* Of the spans that have ended on all threads, without the waits. */
 int64_t own_time_everywhere_ns(void);
 

@@ -10,7 +10,8 @@
 #include <assert.h>
 
 enum {
-    WAITS = 1U << PART_GPU_WAIT | 1U << PART_PRESENT | 1U << PART_BLOCKED,
+    GPU_WAITS = 1U << PART_GPU_WAIT | 1U << PART_PRESENT,
+    WAITS = GPU_WAITS | 1U << PART_BLOCKED,
     WORK = 1U << PART_APP | 1U << PART_DRIVER | 1U << PART_HUD,
     BUSY = WAITS | WORK,
     IDLE = 1U << PART_IDLE,
@@ -32,8 +33,13 @@ static double read_other_threads_ms(void) {
 }
 
 static struct frame_reading read_now(void) {
-    struct frame_reading now = {
-        time_account_read(), own_time_everywhere_ns(), freezes, UNKNOWN, UNKNOWN, UNKNOWN};
+    struct frame_reading now = {time_account_read(),
+                                own_time_everywhere_ns(),
+                                own_time_on_gpu_ms(),
+                                freezes,
+                                UNKNOWN,
+                                UNKNOWN,
+                                UNKNOWN};
     if (time_account_detail() >= ACCOUNT_CPU_CLOCKS) {
         now.thread_cpu_ms = cpu_clock_ms(CLOCK_THREAD_CPUTIME_ID);
         now.process_cpu_ms = cpu_clock_ms(CLOCK_PROCESS_CPUTIME_ID);
@@ -93,6 +99,7 @@ struct disturbances {
     double forced_wait_ms;
     double timing_ms;
     double elsewhere_ms; /* on other threads, which this one may have waited for */
+    double on_gpu_ms;    /* likewise */
 };
 
 /*
@@ -137,7 +144,21 @@ static struct disturbances read_parts(const struct frame_clock *clock,
     parts->ms[PART_GPU_WAIT] += ms[PART_FORCED_WAIT];
     double timing_ms = take_timing_out(clock, &ended->totals, parts);
     return (struct disturbances){ms[PART_DISTURBANCE] + timing_ms, ms[PART_FORCED_WAIT], timing_ms,
-                                 MAX_OF(everywhere_ms - ms[PART_DISTURBANCE], 0)};
+                                 MAX_OF(everywhere_ms - ms[PART_DISTURBANCE], 0),
+                                 ended->own_on_gpu_ms - began->own_on_gpu_ms};
+}
+
+/* Each wait gives up only what it has beyond its usual length, so a hitch of the CPU's is kept. */
+static double take_from_gpu_waits(const struct frame_clock *clock, struct frame_parts *parts,
+                                  double max_ms) {
+    double ms = 0;
+    for (enum frame_part part = 0; part < PART_COUNT && max_ms > 0; part++) {
+        if (GPU_WAITS >> part & 1) {
+            double excess_ms = parts->ms[part] - usual_ms(clock, 1U << part);
+            ms += take_from(parts, 1U << part, MIN_OF(excess_ms, max_ms - ms));
+        }
+    }
+    return ms;
 }
 
 /*
@@ -152,6 +173,7 @@ static double take_uncertain_out(const struct frame_clock *clock, struct disturb
     }
     double overlap_ms = MIN_OF(added.forced_wait_ms, usual_ms(clock, WORK));
     double ms = take_from(parts, 1U << PART_GPU_WAIT, MIN_OF(overlap_ms, excess_ms));
+    ms += take_from_gpu_waits(clock, parts, MIN_OF(added.on_gpu_ms, excess_ms - ms));
     ms += take_from(parts, WORK, MIN_OF(added.timing_ms, excess_ms - ms));
     return ms + take_from(parts, BUSY, MIN_OF(added.elsewhere_ms, excess_ms - ms));
 }
@@ -179,7 +201,8 @@ static void take_disturbances_out(struct frame_clock *clock, struct disturbances
     const double min_marked_share = 0.005;
     struct frame_parts *parts = &time->parts;
     time->timing_ms = added.timing_ms;
-    double max_ms = added.certain_ms + added.forced_wait_ms + added.timing_ms + added.elsewhere_ms;
+    double max_ms = added.certain_ms + added.forced_wait_ms + added.timing_ms + added.elsewhere_ms +
+                    added.on_gpu_ms;
     if (max_ms < MAX_OF(min_marked_ms, min_marked_share * sum_of(parts, BUSY))) {
         parts->ms[PART_HUD] += added.certain_ms;
         time->own_ms = added.certain_ms;

@@ -13,6 +13,7 @@ enum {
 struct frame_reading {
     struct time_totals totals;
     int64_t own_everywhere_ns;
+    double own_on_gpu_ms;
     uint64_t freezes;
     double thread_cpu_ms;
     double process_cpu_ms;

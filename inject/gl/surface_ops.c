@@ -6,6 +6,7 @@
 #include "gl/guard.h"
 #include "inject/gl/damage.h"
 #include "inject/gl/overlay.h"
+#include "inject/gl/timing.h"
 
 /* On X11 the size costs round trips. Pixels that are saved for the app need the exact one. */
 static bool may_keep_size(const struct gl_surface *surface, int64_t max_age_ns) {
@@ -86,6 +87,7 @@ static void set_vsync_off(struct surface *base, bool is_off) {
 static void end_present(struct surface *base, bool has_succeeded) {
     gl_surface_of(base)->has_native_fence = false;
     damage_after_swap(gl_surface_of(base), has_succeeded);
+    timing_take_own_work();
 }
 
 const struct surface_ops gl_surface_ops = {

@@ -63,6 +63,14 @@ void timing_begin_frame(const struct frame_plan *plan) {
     }
 }
 
+void timing_take_own_work(void) {
+    struct usage *usage = usage_of_state();
+    if (usage) {
+        gpu_clock_take_fillers(&usage->gpu_clock);
+        sampled_draws_collect();
+    }
+}
+
 static void collect_gpu(struct usage *usage, const struct report_request *request,
                         struct frame_report *report) {
     /* The draws of other contexts are not timed. */
@@ -75,7 +83,7 @@ static void collect_gpu(struct usage *usage, const struct report_request *reques
     if (request->waits_for_gpu && !gl_hazards(GL_HAZARDS_OF_WAITING)) {
         timer_wait_for_gpu(DISTURBED_BY_TIMING);
     }
-    sampled_draws_collect();
+    timing_take_own_work();
     for (struct frame_statistics ready; statistics_take_ready(&usage->statistics, &ready);) {
         report->statistics[report->statistics_count++] = ready;
     }

@@ -11,6 +11,9 @@ void timing_set_calls(bool are_timed);
 void timing_begin_frame(const struct frame_plan *plan);
 void timing_collect(const struct report_request *request, struct frame_report *report);
 
+/* After a present, which may have waited for vhud's draws: accounts for those that are done. */
+void timing_take_own_work(void);
+
 /* Before another context, or none, is made current. */
 void timing_leave_context(void);
 

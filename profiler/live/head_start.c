@@ -31,23 +31,8 @@ double head_start_ms(const struct head_start *head_start, double frame_ms) {
 }
 
 double head_start_filler_ms(const struct head_start *head_start, double calibrated_ms) {
-    return calibrated_ms * (1 + head_start->slowing);
-}
-
-/* The time that the filler draws took may hold the rest of the frame before, and a late wake-up. */
-static void learn_from_fillers(struct head_start *head_start, struct issued_frame frame) {
-    const double max_extra = 2;
-    const double max_slowing = 7;
-    const double slack_ms = 1;
-    double held_ms = frame.held_ms - head_start->busy_ms - slack_ms;
-    if (frame.was_ahead) {
-        double factor = MAX_OF(held_ms / frame.head_start_ms, 1);
-        head_start->slowing = MIN_OF((1 + head_start->slowing) * factor - 1, max_slowing);
-        head_start->extra *= 0.9;
-    } else {
-        head_start->slowing = MAX_OF((1 + head_start->slowing) / 2 - 1, 0);
-        head_start->extra = MIN_OF(head_start->extra + 0.5, max_extra);
-    }
+    const double max_slowing = 8;
+    return CLAMP(head_start->filler_draw_ms, calibrated_ms, max_slowing * calibrated_ms);
 }
 
 static void pause_for(struct head_start *head_start, double ms, int64_t now_ns) {
@@ -57,9 +42,11 @@ static void pause_for(struct head_start *head_start, double ms, int64_t now_ns) 
 
 void head_start_note_frame(struct head_start *head_start, struct issued_frame frame,
                            int64_t now_ns) {
+    const double max_extra = 2;
     bool is_first = head_start->issue_ms == 0;
     if (frame.head_start_ms > 0) {
-        learn_from_fillers(head_start, frame);
+        head_start->extra =
+            frame.was_ahead ? 0.9 * head_start->extra : MIN_OF(head_start->extra + 0.5, max_extra);
     }
     /* Behind filler draws that ran out, the app may have waited for them. */
     if (frame.head_start_ms == 0 || frame.was_ahead) {

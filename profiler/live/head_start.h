@@ -12,11 +12,11 @@
 
 /* One context's. It starts zeroed. */
 struct head_start {
-    double issue_ms;      /* how long the CPU has lately taken to issue a frame */
-    double busy_ms;       /* the GPU's last busy time */
-    double least_busy_ms; /* by the last frame's timestamps */
-    double extra;         /* a share of `issue_ms`, which grows when a head start runs out */
-    double slowing; /* how much longer filler draws take than at the calibration, as a share */
+    double issue_ms;       /* how long the CPU has lately taken to issue a frame */
+    double busy_ms;        /* the GPU's last busy time */
+    double least_busy_ms;  /* by the last frame's timestamps */
+    double extra;          /* a share of `issue_ms`, which grows when a head start runs out */
+    double filler_draw_ms; /* in the last head start that has been timed, or 0 */
     int64_t due_ns;
 };
 
@@ -36,7 +36,6 @@ struct issued_frame {
     bool was_checked;     /* the GPU was asked whether it had begun the frame */
     bool was_ahead;       /* it had not */
     bool is_sampled; /* it times the sampler's spans, and so gives no time for the whole frame */
-    double held_ms;  /* how long the filler draws lasted, if vhud waited for them; else 0 */
 };
 
 void head_start_note_frame(struct head_start *head_start, struct issued_frame frame,

@@ -261,15 +261,15 @@ static bool is_steady(const struct totals *totals) {
  * median of readings that differ needs an odd number.
  */
 static void plan_rounds(struct passes *passes) {
-    double least_ms =
-        passes->timings.timer.kind == TIMER_QUERY ? MIN_QUERY_TIMEOUT_MS : MIN_FINISH_TIMEOUT_MS;
+    bool has_queries = passes->timings.timer.kind == TIMER_QUERY;
+    double least_ms = has_queries ? MIN_QUERY_TIMEOUT_MS : MIN_FINISH_TIMEOUT_MS;
     struct totals totals = ladder_sum_up(&passes->ladder, &passes->timings);
     double timeout_ms = CLAMP(TIMEOUT_REPLAYS * totals.whole.ms, least_ms, MAX_TIMEOUT_MS);
     int64_t now_ns = real_time_ns();
     double left_ms = timeout_ms - ns_to_ms(now_ns - passes->began_ns);
     double affordable =
         PLANNING_ROUNDS + MAX_OF(left_ms, 0) / ns_to_ms(now_ns - passes->first_round_ended_ns + 1);
-    if (affordable >= MIN_UNSTEADY_ROUNDS || !is_steady(&totals)) {
+    if (affordable >= MIN_UNSTEADY_ROUNDS || !has_queries || !is_steady(&totals)) {
         passes->rounds = ((size_t)CLAMP(affordable, MIN_UNSTEADY_ROUNDS, MAX_ROUNDS) - 1) | 1;
     }
     log_debug(LOG_VHUD, "the profile takes %zu rounds, and %.1f fit into its timeout",

@@ -1,12 +1,13 @@
 """Where timestamps are trusted, and what they give of the running app, on a made-up GPU."""
 
 import re
+import statistics
 
 import pytest
 from rig.paths import program
 from rig.pictures import Picture
 from rig.processes import read_json, read_log, vhud
-from rig.sampling import estimate
+from rig.sampling import estimate, has_estimate, is_sampled
 from rig.scenes import APIS, FLAT_OUT
 
 APP = program("many_draws")
@@ -75,3 +76,21 @@ def test_the_cpus_time_for_a_draw_is_no_units_load():
     vhud("--frames", 120, "--log", "log.csv", APP, env=MADE_UP_GPU | {"TEST_DRAWS": 100})
     expected = {"vertex": 0, "fragment": 0, "texture": 0, "raster": 1}
     assert estimate(read_log("log.csv")[-1]) == pytest.approx(expected, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    "scene, env",
+    [("many_draws", {"TEST_STRIP_US": 200}), ("maps_mid_frame", {"TEST_IDLE_AFTER": 500})],
+    ids=["probes", "filler draws"],
+)
+def test_the_apps_waits_for_vhuds_draws_are_taken_out_and_within_the_budget(scene, env):
+    env = MADE_UP_GPU | env | {"TEST_DRAWS": 20, "TEST_WAITS": 1}
+    vhud("--frames", 3000, "--log", "log.csv", program(scene), env=env)
+    rows = read_log("log.csv")
+    rows = rows[[has_estimate(row) for row in rows].index(True) + 1:]
+    times = [float(row["frame_ms"]) for row in rows]
+    usual_ms = statistics.median(times)
+    assert sum(map(is_sampled, rows)) > 2
+    assert (min(times), max(times)) == pytest.approx((usual_ms, usual_ms), rel=0.02)
+    spans = [float(row["frame_ms"]) + float(row["disturbed_ms"]) for row in rows if is_sampled(row)]
+    assert sum(spans) - len(spans) * usual_ms <= 0.02 * sum(times)

@@ -58,6 +58,7 @@ foreach name : [
   'looks_around',
   'makes_mistakes',
   'many_draws',
+  'maps_mid_frame',
   'maps_persistently',
   'moves_by_the_clock',
   'multisampled',

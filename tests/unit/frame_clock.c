@@ -94,6 +94,16 @@ TEST(work_on_another_thread_is_taken_out_only_where_it_held_this_one_up) {
                 96);
 }
 
+TEST(work_on_the_gpu_is_taken_out_only_of_the_waits_that_it_can_have_lengthened) {
+    struct run run = settle(PART_PRESENT);
+    run.now.own_on_gpu_ms += 8;
+    assert_near(FRAME(&run, [PART_APP] = 4, [PART_GPU_WAIT] = 7, [PART_PRESENT] = 12).frame_ms, 16);
+    run.now.own_on_gpu_ms += 8;
+    assert_near(FRAME(&run, [PART_APP] = 40, [PART_PRESENT] = 12).frame_ms, 52);
+    run.now.own_on_gpu_ms += 8;
+    assert_near(FRAME(&run, [PART_APP] = 4, [PART_PRESENT] = 50).frame_ms, 46);
+}
+
 TEST(timing_the_calls_is_not_charged_to_them) {
     struct run run = settle(PART_PRESENT);
     run.clock.is_timed = true;

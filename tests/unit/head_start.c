@@ -65,14 +65,8 @@ TEST(a_sampled_frame_does_not_take_the_turn_of_a_whole_one) {
     assert_true(head_start_is_due(&head_start, 0));
 }
 
-TEST(a_gpu_that_has_lowered_its_clock_gets_fewer_filler_draws_until_they_run_out) {
-    struct head_start head_start = after_a_frame(8, 8);
-    head_start_note_frame(&head_start, (struct issued_frame){8, 10, 1, true, true, .held_ms = 10.5},
-                          0);
-    assert_near(head_start_filler_ms(&head_start, 0.1), 0.1);
-    head_start_note_frame(&head_start, (struct issued_frame){8, 10, 1, true, true, .held_ms = 36},
-                          0);
-    assert_near(head_start_filler_ms(&head_start, 0.1), 0.35);
-    head_start_note_frame(&head_start, (struct issued_frame){8, 10, 1, true}, 0);
-    assert_true(head_start_filler_ms(&head_start, 0.1) < 0.2);
+TEST(a_gpu_that_has_lowered_its_clock_gets_fewer_filler_draws) {
+    assert_near(head_start_filler_ms(&(struct head_start){0}, 0.1), 0.1);
+    assert_near(head_start_filler_ms(&(struct head_start){.filler_draw_ms = 0.35}, 0.1), 0.35);
+    assert_near(head_start_filler_ms(&(struct head_start){.filler_draw_ms = 50}, 0.1), 0.8);
 }

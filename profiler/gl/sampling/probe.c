@@ -334,7 +334,8 @@ static double median_of_span(const struct stamped_probe *stamped, size_t span) {
     return number_median(readings, stamped->rounds);
 }
 
-static void take_oldest(struct late_probes *late) {
+/* Returns how long the GPU took over it. */
+static double take_oldest(struct late_probes *late) {
     struct stamped_probe *stamped = &late->probes[query_ring_tail(&late->ring)];
     timer_read(&stamped->timer);
     query_ring_pop(&late->ring);
@@ -356,6 +357,7 @@ static void take_oldest(struct late_probes *late) {
     }
     allow_for_mesh(result.units, stamped->mesh);
     sampled_frame_add_result(&result);
+    return stamped->stamps_ms[stamped->timer.count - 1] - stamped->stamps_ms[0];
 }
 
 static void take_all(struct late_probes *late) {
@@ -367,7 +369,7 @@ static void take_all(struct late_probes *late) {
 void probe_take_ready(struct late_probes *late) {
     while (!query_ring_is_empty(&late->ring) &&
            timer_is_ready(&late->probes[query_ring_tail(&late->ring)].timer)) {
-        take_oldest(late);
+        own_time_add_on_gpu(DISTURBED_BY_SAMPLING, take_oldest(late));
     }
 }
 

@@ -16,11 +16,11 @@
 #include <assert.h>
 
 enum {
-    MAX_EARLY_ENDS = 4
+    MAX_EARLY_ENDS = 4,
+    FILLER_QUERY = QUERY_RING_MAX_QUERIES - 2, /* the first of two */
 };
 
-_Static_assert(QUERY_RING_MAX_QUERIES >=
-                   2 + MAX_EARLY_ENDS + MAX_OF(2 * GPU_MAX_SCOPES, (int)MAX_DRAW_SPANS),
+_Static_assert(FILLER_QUERY >= 2 + MAX_EARLY_ENDS + MAX_OF(2 * GPU_MAX_SCOPES, (int)MAX_DRAW_SPANS),
                "each timestamp has a query");
 
 static struct gpu_frame *open_frame(struct gpu_clock *clock) {
@@ -76,17 +76,40 @@ static void give_head_start(void *data) {
     struct issued_frame *issued = &open_frame(clock)->issued;
     struct own_span span = own_time_begin(DISTURBED_BY_TIMING);
     int64_t began_ns = real_time_ns();
-    if (test_draws_are_harmless()) {
+    if (test_draws_are_harmless() &&
+        query_ring_get(&clock->ring, GL_HOLDER_TIMESTAMPS, FILLER_QUERY) &&
+        query_ring_get(&clock->ring, GL_HOLDER_TIMESTAMPS, FILLER_QUERY + 1)) {
         struct gl_guard guard = gl_guard_begin();
-        test_draws_keep_gpu_busy(
+        clock->fillers.were_awaited = false;
+        clock->fillers.awaited_ms = 0;
+        clock->fillers.timer = (struct timer){
+            .kind = TIMER_QUERY,
+            .queries = &clock->ring.queries[query_ring_head(&clock->ring)][FILLER_QUERY],
+            .stamps_ms = clock->fillers.stamps_ms,
+            .is_between_passes = clock->plan.is_between_passes,
+        };
+        clock->fillers.count = test_draws_keep_gpu_busy(
             issued->head_start_ms,
-            head_start_filler_ms(&clock->head_start, clock->plan.filler_draw_ms), NULL);
+            head_start_filler_ms(&clock->head_start, clock->plan.filler_draw_ms),
+            &clock->fillers.timer);
         gl_guard_end(guard);
     } else {
         issued->head_start_ms = 0;
     }
     issued->own_ms = ns_to_ms(real_time_ns() - began_ns);
     own_time_end(span);
+}
+
+void gpu_clock_take_fillers(struct gpu_clock *clock) {
+    if (clock->fillers.count == 0 || !timer_is_ready(&clock->fillers.timer)) {
+        return;
+    }
+    timer_read(&clock->fillers.timer);
+    double ms = clock->fillers.stamps_ms[1] - clock->fillers.stamps_ms[0];
+    clock->head_start.filler_draw_ms = ms / (double)clock->fillers.count;
+    clock->fillers.count = 0;
+    /* Before vhud's wait, they kept the GPU from working beside the CPU. */
+    own_time_add_on_gpu(DISTURBED_BY_TIMING, ms - clock->fillers.awaited_ms);
 }
 
 /* Starts a planned frame, unless it has started. Returns whether its scopes are to be timed. */
@@ -218,16 +241,18 @@ static void end_work(struct gpu_clock *clock) {
 static bool is_held_back(struct gpu_clock *clock) {
     const struct issued_frame *issued = &open_frame(clock)->issued;
     return clock->is_running && issued->was_ahead && issued->head_start_ms > 0 &&
-           issued->held_ms == 0;
+           !clock->fillers.were_awaited;
 }
 
 /* The app would otherwise be charged for this wait, in its own wait or in its present. */
 static void wait_for_fillers(struct gpu_clock *clock) {
     struct gpu_frame *frame = open_frame(clock);
     struct own_span span = own_time_begin(DISTURBED_BY_TIMING);
+    int64_t began_ns = real_time_ns();
     GL_BY_FEATURE(TIMER, GetQueryObjectui64v)
     (frame->timer.queries[0], GL_QUERY_RESULT, &(GLuint64){0});
-    frame->issued.held_ms = ns_to_ms(real_time_ns() - clock->began_ns);
+    clock->fillers.awaited_ms = ns_to_ms(real_time_ns() - began_ns);
+    clock->fillers.were_awaited = true;
     own_time_end(span);
 }
 
@@ -358,6 +383,7 @@ void gpu_clock_yield(struct gpu_clock *clock, GLuint name) {
     if (gl_own_holder(GL_OBJECT_QUERY, name) == GL_HOLDER_TIMESTAMPS) {
         log_debug(LOG_APP, "it uses vhud's query %u, so its frames get no more timestamps", name);
         query_ring_yield(&clock->ring, GL_HOLDER_TIMESTAMPS);
+        clock->fillers.count = 0;
         gpu_clock_plan(clock, (struct gpu_plan){GPU_UNTIMED});
     }
 }

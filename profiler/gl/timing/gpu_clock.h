@@ -38,6 +38,13 @@ struct gpu_clock {
     size_t early_ends;
     uint64_t latency; /* of the last frame that was read, in frames */
     struct head_start head_start;
+    struct {
+        size_t count;      /* 0 once their timestamps have been read */
+        bool were_awaited; /* by vhud */
+        double awaited_ms;
+        struct timer timer;
+        double stamps_ms[2];
+    } fillers; /* of the last head start */
     struct query_ring ring;
     struct gpu_frame {
         struct gpu_scopes scopes;
@@ -80,6 +87,9 @@ bool gpu_clock_before_wait(struct gpu_clock *clock);
 /* The frame's time is kept only if it `is_whole`, which means that this context made all its draws.
  */
 void gpu_clock_end_frame(struct gpu_clock *clock, bool is_whole, uint64_t serial);
+
+/* Accounts for the last head start, if the GPU is through with it. Never waits. */
+void gpu_clock_take_fillers(struct gpu_clock *clock);
 
 /* At the end of frame `serial`: the next that has become ready, or NULL. It holds until a plan. */
 const struct gpu_scopes *gpu_clock_take_ready(struct gpu_clock *clock, uint64_t serial);

@@ -4,6 +4,9 @@
  *
  * TEST_SLOW_AFTER   it takes a hundred times as long to issue the strips after that many
  * TEST_IDLE_CLOCK   filler draws take four times as long where they are timed, as on an idle GPU
+ * TEST_IDLE_AFTER   they take four times as long from the strip of that number on
+ * TEST_STRIP_US     a strip takes so long to draw instead
+ * TEST_WAITS        the CPU waits for the GPU in each swap and each map
  * TEST_STAMPS       what is wrong with its timestamps inside a pass, which a flush ends:
  *   no_vertices     they miss vertex work
  *   last_tile       they cover only the last tile, of 256x256 pixels
@@ -15,6 +18,7 @@
 #include "base/number.h"
 #include "tests/programs/shims/shim.h"
 
+#include <EGL/egl.h>
 #include <GLES3/gl32.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,6 +41,7 @@ enum {
 
 static GLuint64 cpu_ns = NS_PER_SECOND;
 static GLuint64 gpu_ns; /* when it will have done all that it was given */
+static long strips;
 static bool is_in_pass;
 static bool has_stamp_in_pass;
 static GLuint64 unstamped_ns; /* the strips of this pass since the last timestamp */
@@ -65,9 +70,9 @@ int clock_gettime(clockid_t clock, struct timespec *time) {
 }
 
 static void issue(void) {
-    static long strips;
     const char *slow_after = getenv("TEST_SLOW_AFTER");
-    cpu_ns += slow_after && ++strips > atol(slow_after) ? 100 * ISSUING_NS : ISSUING_NS;
+    strips++;
+    cpu_ns += slow_after && strips > atol(slow_after) ? 100 * ISSUING_NS : ISSUING_NS;
 }
 
 static bool is_test_draw(void) {
@@ -83,6 +88,8 @@ static void make_test_draw(GLsizei vertices) {
     GLuint64 vertex_ns = vertices > 3 ? (GLuint64)vertices * VERTEX_NS : 0;
     GLuint64 pixel_ns = vertices == 3 && !REAL(glIsEnabled)(GL_SCISSOR_TEST) ? tiles * TILE_NS : 0;
     bool is_slow = has_stamp_in_pass && tiles == 1 && getenv("TEST_IDLE_CLOCK");
+    const char *idle_after = getenv("TEST_IDLE_AFTER");
+    is_slow |= idle_after && strips >= atol(idle_after);
     give_to_gpu((vertex_ns + pixel_ns) * (is_slow ? 4 : 1));
     if (has_stamp_in_pass && stamps_are("no_vertices")) {
         missed_ns += vertex_ns;
@@ -94,9 +101,11 @@ static void make_test_draw(GLsizei vertices) {
 void glDrawArrays(GLenum mode, GLint first, GLsizei count) {
     is_in_pass = true;
     if (mode == GL_TRIANGLE_STRIP) {
+        const char *strip_us = getenv("TEST_STRIP_US");
+        GLuint64 strip_ns = strip_us ? (GLuint64)atol(strip_us) * 1000 : STRIP_NS;
         issue();
-        give_to_gpu(REAL(glIsEnabled)(GL_SCISSOR_TEST) ? 0 : STRIP_NS);
-        unstamped_ns += has_stamp_in_pass ? STRIP_NS : 0;
+        give_to_gpu(REAL(glIsEnabled)(GL_SCISSOR_TEST) ? 0 : strip_ns);
+        unstamped_ns += has_stamp_in_pass ? strip_ns : 0;
     } else if (is_test_draw()) {
         make_test_draw(count);
         return;
@@ -120,6 +129,20 @@ void glFinish(void) {
     end_pass();
     cpu_ns = give_to_gpu(0);
     REAL(glFinish)();
+}
+
+static void wait_if_told(void) {
+    cpu_ns = getenv("TEST_WAITS") ? give_to_gpu(0) : cpu_ns;
+}
+
+EGLBoolean eglSwapBuffers(EGLDisplay display, EGLSurface surface) {
+    wait_if_told();
+    return REAL(eglSwapBuffers)(display, surface);
+}
+
+void *glMapBufferRange(GLenum target, GLintptr offset, GLsizeiptr length, GLbitfield access) {
+    wait_if_told();
+    return REAL(glMapBufferRange)(target, offset, length, access);
 }
 
 void glQueryCounter(GLuint name, GLenum target) {
