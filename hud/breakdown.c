@@ -76,14 +76,6 @@ static void put_selected_draw(struct box *box, const struct profile_event *draw)
     }
 }
 
-static double widest_margin_ms(const struct totals *totals) {
-    double ms = 0;
-    for (enum total part = 0; part < TOTAL_COUNT; part++) {
-        ms = MAX_OF(totals->parts[part].margin_ms, ms);
-    }
-    return ms;
-}
-
 void panel_unit_bars(struct ui *ui) {
     assert(ui->model->profile);
     const double least_share = 0.05;
@@ -105,7 +97,7 @@ void panel_unit_bars(struct ui *ui) {
             longest_ms = MAX_OF(found->ms[scope], longest_ms);
         }
     }
-    double margin_ms = widest_margin_ms(&profile->totals);
+    double margin_ms = totals_widest_margin_ms(&profile->totals);
     bool is_noisy = margin_ms > noisy_share * profile->frame_ms;
     int draw_height = draw ? ui->gap + (1 + draw->may_discard) * ui->line : 0;
     struct box box;

@@ -249,11 +249,8 @@ static size_t timed_pass_count(const struct passes *passes) {
 
 static bool is_steady(const struct totals *totals) {
     const double max_margin = 0.05; /* of the frame */
-    double margin_ms = totals->whole.margin_ms;
-    for (enum total part = 0; part < TOTAL_COUNT; part++) {
-        margin_ms = MAX_OF(margin_ms, totals->parts[part].margin_ms);
-    }
-    return margin_ms <= max_margin * totals->whole.ms;
+    double parts_ms = totals_widest_margin_ms(totals);
+    return MAX_OF(totals->whole.margin_ms, parts_ms) <= max_margin * totals->whole.ms;
 }
 
 /*

@@ -15,6 +15,14 @@ struct totals totals_unknown(void) {
     return totals;
 }
 
+double totals_widest_margin_ms(const struct totals *totals) {
+    double ms = 0;
+    for (enum total part = 0; part < TOTAL_COUNT; part++) {
+        ms = MAX_OF(totals->parts[part].margin_ms, ms);
+    }
+    return ms;
+}
+
 static struct estimate scaled(struct estimate estimate, double factor) {
     return (struct estimate){estimate.ms * factor, estimate.margin_ms * factor};
 }

@@ -41,5 +41,8 @@ struct totals {
 
 struct totals totals_unknown(void);
 
+/* Among the parts. */
+double totals_widest_margin_ms(const struct totals *totals);
+
 /* Multiplies every figure, so that the whole takes `whole_ms`. */
 void totals_scale_to(struct totals *totals, double whole_ms);

@@ -17,6 +17,7 @@ LOOK = (
 )
 # llvmpipe 22 reads what another thread has freed (docs/limits.md), so the heap must not shrink.
 RUNS_FREE = {"TEST_WORK": "runs_free", "MALLOC_TRIM_THRESHOLD_": 2**31 - 1}
+ON_GLX = {"TEST_PLATFORM": "glx", "TEST_API": "compat"}
 pytestmark = pytest.mark.threads
 
 
@@ -51,14 +52,12 @@ def test_so_it_is_however_its_pixels_reach_the_frame(work):
 
 @pytest.mark.parametrize("work", ["draws", "reads_back"])
 def test_so_it_is_on_glx(x11, work):
-    assert_holds_the_workers_draw(
-        x11.env | {"TEST_WORK": work, "TEST_PLATFORM": "glx", "TEST_API": "compat"}
-    )
+    assert_holds_the_workers_draw(x11.env | ON_GLX | {"TEST_WORK": work})
 
 
 def test_so_it_is_where_binding_no_drawable_would_crash(x11):
-    env = {"TEST_WORK": "draws", "TEST_PLATFORM": "glx", "TEST_API": "compat"}
-    assert_holds_the_workers_draw(x11.env | env | {"LD_PRELOAD": program("threads/direct_glx.so")})
+    env = {"TEST_WORK": "draws", "LD_PRELOAD": program("threads/direct_glx.so")}
+    assert_holds_the_workers_draw(x11.env | ON_GLX | env)
 
 
 def test_so_it_is_in_the_presenting_threads_own_context():
@@ -66,8 +65,7 @@ def test_so_it_is_in_the_presenting_threads_own_context():
 
 
 def test_so_it_is_in_that_context_on_glx(x11):
-    env = {"TEST_WORK": "borrows", "TEST_PLATFORM": "glx", "TEST_API": "compat"}
-    assert_holds_the_workers_draw(x11.env | env, before=30)
+    assert_holds_the_workers_draw(x11.env | ON_GLX | {"TEST_WORK": "borrows"}, before=30)
 
 
 @pytest.mark.parametrize(

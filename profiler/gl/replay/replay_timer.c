@@ -169,8 +169,7 @@ void replay_timer_run(struct replay_timer *timer, const struct replay_plan *plan
     result->between_ms = span_timer_stop(&timer->spans);
     result->lead_ms = ns_to_ms(span_timer_started_ns(&timer->spans) - began_ns);
     timer_read(filler_timer);
-    const double *stamps_ms = filler_timer->stamps_ms;
-    result->filler_draw_ms = fillers ? (stamps_ms[1] - stamps_ms[0]) / (double)fillers : 0;
+    result->filler_draw_ms = fillers ? timer_elapsed_ms(filler_timer) / (double)fillers : 0;
     for (size_t span = 0; span < plan->span_count; span++) {
         result->spans[span] = span_timer_span(&timer->spans, span);
     }

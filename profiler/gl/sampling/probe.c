@@ -357,7 +357,7 @@ static double take_oldest(struct late_probes *late) {
     }
     allow_for_mesh(result.units, stamped->mesh);
     sampled_frame_add_result(&result);
-    return stamped->stamps_ms[stamped->timer.count - 1] - stamped->stamps_ms[0];
+    return timer_elapsed_ms(&stamped->timer);
 }
 
 static void take_all(struct late_probes *late) {

@@ -80,7 +80,6 @@ static void give_head_start(void *data) {
         query_ring_get(&clock->ring, GL_HOLDER_TIMESTAMPS, FILLER_QUERY) &&
         query_ring_get(&clock->ring, GL_HOLDER_TIMESTAMPS, FILLER_QUERY + 1)) {
         struct gl_guard guard = gl_guard_begin();
-        clock->fillers.were_awaited = false;
         clock->fillers.awaited_ms = 0;
         clock->fillers.timer = (struct timer){
             .kind = TIMER_QUERY,
@@ -105,7 +104,7 @@ void gpu_clock_take_fillers(struct gpu_clock *clock) {
         return;
     }
     timer_read(&clock->fillers.timer);
-    double ms = clock->fillers.stamps_ms[1] - clock->fillers.stamps_ms[0];
+    double ms = timer_elapsed_ms(&clock->fillers.timer);
     clock->head_start.filler_draw_ms = ms / (double)clock->fillers.count;
     clock->fillers.count = 0;
     /* Before vhud's wait, they kept the GPU from working beside the CPU. */
@@ -241,7 +240,7 @@ static void end_work(struct gpu_clock *clock) {
 static bool is_held_back(struct gpu_clock *clock) {
     const struct issued_frame *issued = &open_frame(clock)->issued;
     return clock->is_running && issued->was_ahead && issued->head_start_ms > 0 &&
-           !clock->fillers.were_awaited;
+           clock->fillers.awaited_ms == 0;
 }
 
 /* The app would otherwise be charged for this wait, in its own wait or in its present. */
@@ -252,7 +251,6 @@ static void wait_for_fillers(struct gpu_clock *clock) {
     GL_BY_FEATURE(TIMER, GetQueryObjectui64v)
     (frame->timer.queries[0], GL_QUERY_RESULT, &(GLuint64){0});
     clock->fillers.awaited_ms = ns_to_ms(real_time_ns() - began_ns);
-    clock->fillers.were_awaited = true;
     own_time_end(span);
 }
 

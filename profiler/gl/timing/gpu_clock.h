@@ -40,8 +40,7 @@ struct gpu_clock {
     struct head_start head_start;
     struct {
         size_t count;      /* 0 once their timestamps have been read */
-        bool were_awaited; /* by vhud */
-        double awaited_ms;
+        double awaited_ms; /* by vhud; 0 until it has waited */
         struct timer timer;
         double stamps_ms[2];
     } fillers; /* of the last head start */

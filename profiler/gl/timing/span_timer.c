@@ -68,9 +68,7 @@ double span_timer_stop(struct span_timer *spans) {
 }
 
 int64_t span_timer_started_ns(const struct span_timer *spans) {
-    const struct timer *timer = &spans->timer;
-    double ms = timer->stamps_ms[timer->count - 1] - timer->stamps_ms[0];
-    return spans->stopped_ns - (int64_t)(ms * NS_PER_MS);
+    return spans->stopped_ns - (int64_t)(timer_elapsed_ms(&spans->timer) * NS_PER_MS);
 }
 
 struct timed_span span_timer_span(const struct span_timer *spans, size_t span) {

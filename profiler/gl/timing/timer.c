@@ -76,3 +76,8 @@ void timer_read(struct timer *timer) {
         timer->stamps_ms[i] = ns_to_ms((int64_t)(ns - first_ns));
     }
 }
+
+double timer_elapsed_ms(const struct timer *timer) {
+    assert(timer->count > 0);
+    return timer->stamps_ms[timer->count - 1] - timer->stamps_ms[0];
+}

@@ -36,3 +36,6 @@ bool timer_is_ready(const struct timer *timer);
 
 /* Completes `stamps_ms`, of which only the differences have a meaning. */
 void timer_read(struct timer *timer);
+
+/* From the first timestamp to the last, once they are complete. */
+double timer_elapsed_ms(const struct timer *timer);

@@ -1,12 +1,8 @@
 /* It maps a buffer between the two halves of its TEST_DRAWS draws. */
 #include "tests/programs/support/scene.h"
 
-static GLuint buffer;
-
 static void set_up(void) {
-    glGenBuffers(1, &buffer);
-    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
-    glBufferData(GL_COPY_WRITE_BUFFER, 16, NULL, GL_DYNAMIC_DRAW);
+    paint_new_buffer(GL_COPY_WRITE_BUFFER, 16, NULL);
 }
 
 static void draw(int frame) {
