@@ -200,6 +200,32 @@ GLint attachment_bits(GLenum plain_query) {
     return gl_get_integer(plain_query);
 }
 
+static bool has_float_depth(void) {
+    GLenum point = gl_get_integer(GL_DRAW_FRAMEBUFFER_BINDING) ? GL_DEPTH_ATTACHMENT : GL_DEPTH;
+    return attachment_integer(GL_FRAMEBUFFER, point, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) ==
+           GL_FLOAT;
+}
+
+GLenum attachment_depth_format(void) {
+    bool has_stencil = attachment_bits(GL_STENCIL_BITS) > 0;
+    switch (attachment_bits(GL_DEPTH_BITS)) {
+    case 0:
+        return has_stencil ? GL_STENCIL_INDEX8 : 0;
+    case 16:
+        return has_stencil ? 0 : GL_DEPTH_COMPONENT16;
+    case 24:
+        return has_stencil ? GL_DEPTH24_STENCIL8 : GL_DEPTH_COMPONENT24;
+    case 32:
+        if (has_stencil) {
+            return GL_DEPTH32F_STENCIL8;
+        }
+        return gl_has(GL_FEATURE_ES3) && has_float_depth() ? GL_DEPTH_COMPONENT32F
+                                                           : GL_DEPTH_COMPONENT32;
+    default:
+        return 0;
+    }
+}
+
 /* The extension's own functions are for contexts that lack the core ones. */
 bool attachment_is_flipped(void) {
     GLint is_flipped = false;

@@ -47,6 +47,9 @@ bool attachment_level(const struct attachment *image, struct gl_level *level);
 /* GL_RED_BITS, GL_DEPTH_BITS and the like, of the framebuffer that is bound. */
 GLint attachment_bits(GLenum plain_query);
 
+/* The format that its depth and stencil can be blitted to, which is the very same; 0 for none. */
+GLenum attachment_depth_format(void);
+
 /* Whether draws to the bound framebuffer object land upside down in its images. */
 bool attachment_is_flipped(void);
 void attachment_set_flipped(bool is_flipped);

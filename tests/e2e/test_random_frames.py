@@ -140,6 +140,14 @@ def test_a_diagnosis_leaves_nothing_behind(seed):
     assert hosted[-2:] == alone[-2:]
 
 
+def test_kept_depth_of_32_bits_is_put_back():
+    env = APIS["compat"] | SMALL_AND_QUICK | {"TEST_SEED": 1, "TEST_DEPTH": "kept", "TEST_DEEP": 1}
+    options = [word for n in range(2, 7) for word in ("--at", f"{n}:freeze; draw first; resume")]
+    hosted = vhud(*options, APP, env=env)
+    assert hosted.messages == []
+    assert without_names(hosted.out) == without_names(run(APP, env=env).out)
+
+
 def test_a_frame_that_needs_depth_which_cannot_be_copied_is_refused():
     env = APIS["es2.0"] | SMALL_AND_QUICK | {"TEST_SEED": 1, "TEST_DEPTH": "kept"}
     options = [word for n in range(2, 7) for word in ("--at", f"{n}:freeze; draw first; resume")]

@@ -107,10 +107,12 @@ def test_a_draw_is_sampled_however_it_is_made(way, unit):
     assert pixel_ms > 2 * loads["vertex"] and loads[unit] > pixel_ms / 4
 
 
-@pytest.mark.parametrize("api", heavy_after(1, ["es", "core"]))
-def test_a_probe_shades_no_pixel_that_the_depth_hides(api):
+@pytest.mark.parametrize(
+    "window", heavy_after(2, [APIS["es"], COMPAT | {"TEST_DEEP": 1}, APIS["core"]])
+)
+def test_a_probe_shades_no_pixel_that_the_depth_hides(window):
     """Were the hidden layers shaded, they would pass for fragment work."""
-    env = ENDLESS | SMALL | APIS[api]
+    env = ENDLESS | SMALL | window
     options = ["--set", "log_level=debug", "--log", "log.csv"]
     with Running(VHUD, *options, program("hides_its_layers"), env=env) as app:
         loads = wait_for(newest_estimate, "an estimate")

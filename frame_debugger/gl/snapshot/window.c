@@ -16,30 +16,14 @@ struct gl_level window_level(const struct window_config *config) {
     return (struct gl_level){GL_TEXTURE_2D, 0, config->width, config->height, 1, 0, GL_RGBA};
 }
 
-/* A blit needs the very same format on both sides. */
 struct gl_level window_depth_level(const struct window_config *config) {
     assert(gl_guard_is_active());
-    static const struct {
-        GLint depth_bits;
-        bool has_stencil;
-        GLenum format;
-    } formats[] = {
-        {24, true, GL_DEPTH24_STENCIL8},    {24, false, GL_DEPTH_COMPONENT24},
-        {16, false, GL_DEPTH_COMPONENT16},  {32, true, GL_DEPTH32F_STENCIL8},
-        {32, false, GL_DEPTH_COMPONENT32F}, {0, true, GL_STENCIL_INDEX8},
-    };
     struct gl_object previous =
         gl_object_bind((struct gl_object){GL_OBJECT_FRAMEBUFFER, 0, GL_DRAW_FRAMEBUFFER});
-    GLint depth_bits = attachment_bits(GL_DEPTH_BITS);
-    bool has_stencil = attachment_bits(GL_STENCIL_BITS) > 0;
     struct gl_level level = {GL_RENDERBUFFER, 0, config->width,
                              config->height,  1, gl_get_integer(GL_SAMPLES)};
+    level.internal_format = attachment_depth_format();
     gl_object_bind(previous);
-    for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        if (formats[i].depth_bits == depth_bits && formats[i].has_stencil == has_stencil) {
-            level.internal_format = formats[i].format;
-        }
-    }
     return level;
 }
 

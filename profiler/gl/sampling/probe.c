@@ -36,7 +36,7 @@ static const double empty_wait_ms = 0.005;
 struct job {
     const struct probe *probe;
     GLuint app_framebuffer;
-    struct depth_format depth;
+    GLenum depth_format;
     bool has_plain_target; /* a window of one sample, as cheap as the scratch target */
     bool has_textures;
     struct mesh_size mesh;
@@ -313,7 +313,8 @@ static void run_in_scratch(void *data, const struct scratch *scratch) {
     }
     bool is_stamped = probe->calibration && has_queries(&probe->late->ring);
     job->mesh = measure_mesh(probe, scratch, is_stamped);
-    struct scratch_depth depth = scratch_depth_attach(job->app_framebuffer, job->depth, scratch);
+    struct scratch_depth depth =
+        scratch_depth_attach(job->app_framebuffer, job->depth_format, scratch);
     /* The first write to new memory is slow. */
     gl_Clear(GL_COLOR_BUFFER_BIT);
     if (is_stamped) {

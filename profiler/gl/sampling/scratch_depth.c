@@ -5,26 +5,15 @@
 #include "gl/guard.h"
 #include "gl/hazards.h"
 
-struct depth_format scratch_depth_format(void) {
+GLenum scratch_depth_format(void) {
     if (!gl_has(GL_FEATURE_ES3) || gl_current->reads_another_surface ||
         gl_hazards(GL_HAZARDS_OF_CALLS) || !gl_IsEnabled(GL_DEPTH_TEST)) {
-        return (struct depth_format){0};
+        return 0;
     }
     struct gl_guard guard = gl_guard_begin();
-    struct depth_format format = {attachment_bits(GL_DEPTH_BITS), attachment_bits(GL_STENCIL_BITS)};
+    GLenum format = attachment_depth_format();
     gl_guard_end(guard);
-    return format;
-}
-
-/* A blit needs the very same format. */
-static GLenum internal_format(struct depth_format format) {
-    if (format.depth_bits > 24) {
-        return format.stencil_bits ? GL_DEPTH32F_STENCIL8 : GL_DEPTH_COMPONENT32F;
-    }
-    if (format.stencil_bits) {
-        return GL_DEPTH24_STENCIL8;
-    }
-    return format.depth_bits > 16 ? GL_DEPTH_COMPONENT24 : GL_DEPTH_COMPONENT16;
+    return format == GL_STENCIL_INDEX8 ? 0 : format;
 }
 
 static void attach(GLuint renderbuffer) {
@@ -32,13 +21,12 @@ static void attach(GLuint renderbuffer) {
                                renderbuffer);
 }
 
-static bool define(struct gl_object image, struct depth_format format,
-                   const struct gl_level *size) {
+static bool define(struct gl_object image, GLenum format, const struct gl_level *size) {
     struct gl_object app_image = gl_object_bind(image);
     /* After a failed bind, the app's own image would be defined. */
     bool is_bound = image.name && !gl_guard_failed();
     if (is_bound) {
-        gl_RenderbufferStorage(GL_RENDERBUFFER, internal_format(format), size->width, size->height);
+        gl_RenderbufferStorage(GL_RENDERBUFFER, format, size->width, size->height);
     }
     gl_object_bind(app_image);
     return is_bound && !gl_guard_failed();
@@ -54,9 +42,9 @@ static bool copy_from(GLuint app_framebuffer, const struct gl_level *size) {
 }
 
 /* The draw has written its own depth by now, which a strict test would fail against. */
-struct scratch_depth scratch_depth_attach(GLuint app_framebuffer, struct depth_format format,
+struct scratch_depth scratch_depth_attach(GLuint app_framebuffer, GLenum format,
                                           const struct scratch *target) {
-    if (format.depth_bits <= 0) {
+    if (!format) {
         return (struct scratch_depth){0};
     }
     struct scratch_depth depth = {gl_own_create(GL_OBJECT_RENDERBUFFER, GL_RENDERBUFFER),
@@ -70,8 +58,7 @@ struct scratch_depth scratch_depth_attach(GLuint app_framebuffer, struct depth_f
             return depth;
         }
     }
-    log_debug(LOG_DRIVER, "it would not copy %d bits of depth, so a probe tests none",
-              format.depth_bits);
+    log_debug(LOG_DRIVER, "it would not copy depth of format %#x, so a probe tests none", format);
     scratch_depth_detach(&depth);
     gl_guard_failed();
     return (struct scratch_depth){0};

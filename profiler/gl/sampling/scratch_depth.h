@@ -4,13 +4,11 @@
 
 #include "gl/copy/scratch.h"
 
-struct depth_format {
-    GLint depth_bits; /* 0 if the draw tests no depth, or the depth cannot be copied */
-    GLint stencil_bits;
-};
-
-/* Of the next draw, before the scratch target is bound. */
-struct depth_format scratch_depth_format(void);
+/*
+ * Of the next draw, before the scratch target is bound. 0 if the draw tests no depth, or the depth
+ * cannot be copied.
+ */
+GLenum scratch_depth_format(void);
 
 struct scratch_depth {
     struct gl_object image; /* named 0 if there is none */
@@ -21,6 +19,6 @@ struct scratch_depth {
  * Just after the app's draw to `app_framebuffer`, inside scratch_run_bound. Where the driver
  * refuses, the target stays without depth. Neither leaves a GL error.
  */
-struct scratch_depth scratch_depth_attach(GLuint app_framebuffer, struct depth_format format,
+struct scratch_depth scratch_depth_attach(GLuint app_framebuffer, GLenum format,
                                           const struct scratch *target);
 void scratch_depth_detach(const struct scratch_depth *depth);

@@ -55,6 +55,7 @@ static void open_window(void) {
     if (size) {
         sscanf(size, "%dx%d", &scene_width, &scene_height);
     }
+    bool is_deep = getenv("TEST_DEEP");
     struct window_options options = {
         .platform = getenv("TEST_PLATFORM"),
         .title = "scene",
@@ -66,8 +67,8 @@ static void open_window(void) {
                               : getenv("TEST_NO_ERROR") ? unchecked
                               : is_core                 ? core
                                                         : compat,
-        .depth_bits = 24,
-        .stencil_bits = 8,
+        .depth_bits = is_deep ? 32 : 24,
+        .stencil_bits = is_deep ? 0 : 8,
         .samples = scene.samples,
         .on_key = print_key,
         .on_pointer = print_pointer,

@@ -6,6 +6,7 @@
  *   TEST_NO_ERROR  if set, a core context is made with KHR_no_error
  *   TEST_SIZE      WIDTHxHEIGHT
  *   TEST_SCALE     2 for HiDPI
+ *   TEST_DEEP      if set, the window has 32 bits of depth and no stencil
  *   TEST_FRAMES    0 for no end
  *   TEST_SWAPPER   thread: on EGL, another thread ends the frames, so the scene is its worker
  *   TEST_REST_MS   how long to sleep each frame
