@@ -140,42 +140,73 @@ static bool applies(enum rung rung, unsigned contents) {
     return rung == RUNG_FULL || (contents & rungs[rung].needs);
 }
 
-/* One late wake-up can double a short frame that is timed by waits. */
-static size_t count_repeats(const struct timings *timings) {
-    const double wanted_ms = 12;
-    const double max_repeats = 4;
-    if (timings->timer.kind != TIMER_FINISH) {
-        return 1;
-    }
-    double repeats = wanted_ms / timings_weigh_all(timings);
-    return (size_t)CLAMP(repeats, 1, max_repeats);
-}
-
-bool ladder_time(struct ladder *ladder, enum rung rung, const struct timings *timings,
-                 struct timed_replay *replay) {
+/* Returns false if the rung does not apply. */
+static bool read_rung(struct ladder *ladder, enum rung rung, const struct timings *timings,
+                      struct timed_replay *replay) {
     unsigned contents[1 + MAX_APART] = {0};
     if (!applies(rung, plan_rung(ladder, rung, timings, replay, contents))) {
         return false;
     }
     if (rung == RUNG_READ_BACKS) {
         timed_replay_run_at_once(replay);
-        readings_add(&ladder->portions[0].readings[rung], replay->result.read_backs_ms);
+        readings_add(&ladder->portions[0].in_round[rung], replay->result.read_backs_ms);
         return true;
     }
-    double least_ms[1 + MAX_APART] = {0};
-    for (size_t repeat = 0, repeats = count_repeats(timings); repeat < repeats; repeat++) {
-        timed_replay_run(replay, &ladder->history[rung]);
-        for (size_t i = 0; i <= ladder->apart_count; i++) {
-            double ms = read_portion(replay, &timings->timer, i, ladder->portions[i].event);
-            least_ms[i] = repeat == 0 ? ms : MIN_OF(least_ms[i], ms);
-        }
-    }
+    timed_replay_run(replay, &ladder->history[rung]);
     for (size_t i = 0; i <= ladder->apart_count; i++) {
+        struct portion *portion = &ladder->portions[i];
         if (applies(rung, contents[i])) {
-            readings_add(&ladder->portions[i].readings[rung], least_ms[i]);
+            readings_add(&portion->in_round[rung],
+                         read_portion(replay, &timings->timer, i, portion->event));
         }
     }
     return true;
+}
+
+/* The median, since the quickest of a few replays is as much a matter of luck as the slowest. */
+static void end_round(struct ladder *ladder, enum rung rung) {
+    for (size_t i = 0; i <= ladder->apart_count; i++) {
+        struct portion *portion = &ladder->portions[i];
+        if (portion->in_round[rung].count > 0) {
+            readings_add(&portion->readings[rung], readings_median(portion->in_round[rung]));
+            portion->in_round[rung].count = 0;
+        }
+    }
+}
+
+/* One late wake-up can double a short frame that is timed by waits. The count is odd. */
+static size_t count_sweeps(const struct timings *timings) {
+    const double wanted_ms = 18;
+    if (timings->timer.kind != TIMER_FINISH) {
+        return 1;
+    }
+    double sweeps = wanted_ms / timings_weigh_all(timings);
+    return ((size_t)CLAMP(sweeps, 1, MAX_READINGS) - 1) | 1;
+}
+
+/* The rungs take turns, since a machine's speed changes within the time of a few short replays. */
+static void sweep(struct ladder *ladder, size_t sweeps, const struct timings *timings,
+                  struct timed_replay *replay) {
+    for (size_t step = 0; step < sweeps * RUNG_COUNT; step++) {
+        read_rung(ladder, step % RUNG_COUNT, timings, replay);
+    }
+    for (enum rung rung = 0; rung < RUNG_COUNT; rung++) {
+        end_round(ladder, rung);
+    }
+}
+
+bool ladder_time(struct ladder *ladder, enum rung rung, const struct timings *timings,
+                 struct timed_replay *replay) {
+    size_t sweeps = count_sweeps(timings);
+    if (sweeps == 1) {
+        bool has_run = read_rung(ladder, rung, timings, replay);
+        end_round(ladder, rung);
+        return has_run;
+    }
+    if (rung == RUNG_FULL) {
+        sweep(ladder, sweeps, timings, replay);
+    }
+    return rung == RUNG_FULL;
 }
 
 static double median_or_zero(struct readings readings) {
@@ -211,12 +242,22 @@ static double take(double *left_ms, double ms, bool is_bounded) {
     return ms;
 }
 
+/*
+ * Swapping each draw's textures takes time, behind which as much of the pixels' work can hide. But
+ * no shader is cheaper than the flat one.
+ */
+static double allow_for_swapping(const double *ms, double tiny_ms, double flat_ms) {
+    double swapping_ms = MAX_OF(ms[RUNG_TINY_SCISSORED] - ms[RUNG_SCISSORED], 0);
+    return CLAMP(flat_ms, tiny_ms, tiny_ms + swapping_ms);
+}
+
 /* With `is_bounded` a negative saving is paid for by its neighbours. */
 static void divide(const double *ms, bool is_bounded, double *parts) {
     double left_ms = ms[RUNG_FULL];
     double pixels_ms = take(&left_ms, left_ms - ms[RUNG_SCISSORED], is_bounded);
     double tiny_ms = ms[RUNG_TINY] - ms[RUNG_TINY_SCISSORED];
     double flat_ms = ms[RUNG_FLAT] - ms[RUNG_FLAT_SCISSORED];
+    tiny_ms = is_bounded ? allow_for_swapping(ms, tiny_ms, flat_ms) : tiny_ms;
     parts[TOTAL_TEXTURE] = take(&pixels_ms, pixels_ms - tiny_ms, is_bounded);
     parts[TOTAL_UNATTRIBUTED] =
         take(&pixels_ms, ms[RUNG_TINY] - ms[RUNG_TINY_ATTRIBUTABLE], is_bounded);

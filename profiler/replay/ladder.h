@@ -37,8 +37,9 @@ enum {
 
 /* A rung that would remove nothing from a portion gives it no readings. */
 struct portion {
-    struct readings readings[RUNG_COUNT];
-    size_t event; /* if it is timed apart */
+    struct readings readings[RUNG_COUNT]; /* one for each round */
+    struct readings in_round[RUNG_COUNT]; /* of the round under way */
+    size_t event;                         /* if it is timed apart */
 };
 
 /* It starts zeroed. */
@@ -51,7 +52,11 @@ struct ladder {
 /* Comes before the first rung, and needs each event's time alone. */
 void ladder_set_apart(struct ladder *ladder, const struct timings *timings);
 
-/* Takes one reading, and returns false if the rung does not apply. It needs the events' traits. */
+/*
+ * A round calls it for each rung in order. It returns false if it had nothing to do: the rung does
+ * not apply, or the frame is so short that the first call timed them all. It needs the events'
+ * traits.
+ */
 bool ladder_time(struct ladder *ladder, enum rung rung, const struct timings *timings,
                  struct timed_replay *replay);
 

@@ -20,6 +20,7 @@ struct fake_event {
     double fragment_ms;
     double flat_ms;          /* what the flat shader costs it */
     double hidden_vertex_ms; /* which shows only when no pixels are drawn */
+    double swapping_ms;      /* what 2x2 textures cost it; its pixels are drawn meanwhile */
     bool is_overlapped;      /* it ends before the event before it, unless the GPU is drained */
 };
 
@@ -40,7 +41,8 @@ static struct fake_gpu {
     size_t calibrations;       /* after the first */
     bool clears_hide_vertices; /* of a scissored draw that follows one */
     long replay_ms;            /* by the real clock */
-    double drift_ms;           /* what each replay takes longer than the one before */
+    size_t spell_replays; /* the machine runs at half speed in three of four spells of so many */
+    double drift_ms;      /* what each replay takes longer than the one before */
 } gpu;
 
 static const double floor_ms = 0.04;
@@ -105,8 +107,10 @@ static double cost_of(const struct fake_event *event, struct planned_event plann
     if (mask & ALTER_TO_ONE_PRIMITIVE) {
         return event->call_ms;
     }
-    return event->call_ms + event->vertex_ms +
-           (mask & EXPERIMENT_BIT(EXPERIMENT_NULL_VIEWPORT) ? event->hidden_vertex_ms : pixel_ms);
+    double rest_ms =
+        mask & EXPERIMENT_BIT(EXPERIMENT_NULL_VIEWPORT) ? event->hidden_vertex_ms : pixel_ms;
+    double swapping_ms = mask & EXPERIMENT_BIT(EXPERIMENT_2X2) ? event->swapping_ms : 0;
+    return event->call_ms + event->vertex_ms + MAX_OF(rest_ms, swapping_ms);
 }
 
 static void time_plan(struct replay_timer *timer, const struct replay_plan *plan,
@@ -115,6 +119,7 @@ static void time_plan(struct replay_timer *timer, const struct replay_plan *plan
     bool is_late = gpu.has_late_stamps && gpu.timer == TIMER_QUERY;
     gpu.spans_timed += plan->span_count;
     double slowing = ++gpu.replays <= gpu.slow_replays ? 3 : 1;
+    slowing *= gpu.spell_replays && gpu.replays / gpu.spell_replays % 4 ? 2 : 1;
     double filler_ms = gpu.replays == gpu.held_replay ? 2 : slowing;
     result->filler_draw_ms = plan->head_start_ms > 0 ? filler_ms : 0;
     nanosleep(&(struct timespec){0, gpu.replay_ms * 1000000}, NULL);
@@ -145,7 +150,10 @@ static void time_plan(struct replay_timer *timer, const struct replay_plan *plan
             ms = MAX_OF(ms - cost_of(&gpu.events[i - 1], plan->events[i - 1]), 0);
         }
         *(is_in_span ? &result->spans[planned.span].ms : &result->between_ms) += slowing * ms;
-        result->effects[i] = (struct event_effects){.has_flat_shader = true, .is_scissored = true};
+        result->effects[i] =
+            (struct event_effects){.has_flat_shader = true,
+                                   .has_tiny_textures = gpu.events[i].swapping_ms > 0,
+                                   .is_scissored = true};
     }
 }
 
@@ -315,6 +323,29 @@ TEST(a_draw_that_an_ablation_slows_takes_nothing_from_the_others) {
             profile_destroy(profile);
         }
     }
+}
+
+TEST(pixels_that_hide_behind_the_swapping_of_textures_are_no_texture_work) {
+    const struct fake_event quad = {FRAME_EVENT_DRAW, 2, .raster_ms = 2, .swapping_ms = 3};
+    set_events(TIMER_FINISH, &quad, 1);
+    struct profile *profile = take_profile(TIMER_AUTO);
+    check_totals(profile, (double[TOTAL_COUNT]){[TOTAL_RASTER] = 2});
+    profile_destroy(profile);
+}
+
+TEST(a_short_frame_keeps_its_shares_while_the_machine_changes_speed) {
+    const struct fake_event quad = {FRAME_EVENT_DRAW, 2, .raster_ms = 0.5, .fragment_ms = 0.5};
+    size_t right = 0;
+    for (size_t spell = 1; spell <= 100; spell++) {
+        set_events(TIMER_FINISH, &quad, 1);
+        gpu.spell_replays = spell;
+        struct profile *profile = take_profile(TIMER_AUTO);
+        const struct estimate *parts = profile->totals.parts;
+        right += __builtin_fabs(parts[TOTAL_FRAGMENT].ms - parts[TOTAL_RASTER].ms) < 0.01;
+        profile_destroy(profile);
+    }
+    /* A few lengths of spell keep step with the replays. */
+    assert_in_range(right, 95, 100);
 }
 
 TEST(the_totals_alone_find_the_costly_draws_without_timing_each_draw) {
