@@ -182,8 +182,24 @@ void gl_program_variant_finish(struct gl_program_variant *variant, bool is_conte
     ARRAY_FINISH(&variant->uniforms);
 }
 
+enum flat_kind {
+    FLAT_GREY,
+    FLAT_COLORED,
+    FLAT_HATCHED,
+};
+
+/*
+ * Grey is a constant, since it is timed as the cheapest shader that there is. On llvmpipe, reading
+ * a uniform makes a pixel up to half as costly again.
+ */
+static const char *const flat_colors[] = {
+    [FLAT_GREY] = "vec4(0.5)",
+    [FLAT_COLORED] = "vhud_flat_color",
+    [FLAT_HATCHED] = "vec4(vhud_flat_color.rgb, 1.0)",
+};
+
 /* All the stages of a GLES program must have one version. */
-static char *flat_source_for(const char *source, bool is_hatched) {
+static char *flat_source_for(const char *source, enum flat_kind kind) {
     static const char between_stripes[] =
         "vec2 pixel = floor(mod(gl_FragCoord.xy, 8.0));\n"
         "if (mod(pixel.x + pixel.y + 2.0 * vhud_flat_color.a + 0.5, 8.0) > 2.0) discard;\n";
@@ -196,13 +212,13 @@ static char *flat_source_for(const char *source, bool is_hatched) {
     text_append(&flat,
                 "#ifdef GL_ES\nprecision mediump float;\n#endif\nuniform vec4 vhud_flat_color;\n");
     text_append(&flat, "%svoid main() {\n%s%s = %s;\n}",
-                version < 130 ? "" : "out vec4 vhud_color;\n", is_hatched ? between_stripes : "",
-                version < 130 ? "gl_FragColor" : "vhud_color",
-                is_hatched ? "vec4(vhud_flat_color.rgb, 1.0)" : "vhud_flat_color");
+                version < 130 ? "" : "out vec4 vhud_color;\n",
+                kind == FLAT_HATCHED ? between_stripes : "",
+                version < 130 ? "gl_FragColor" : "vhud_color", flat_colors[kind]);
     return flat.data;
 }
 
-static enum variant_refusal build_flat(struct gl_program_variant *variant, bool is_hatched) {
+static enum variant_refusal build_flat(struct gl_program_variant *variant, enum flat_kind kind) {
     enum variant_refusal refusal = gl_sources_missing(0, GL_FRAGMENT_STAGE);
     if (refusal) {
         return refusal;
@@ -212,7 +228,7 @@ static enum variant_refusal build_flat(struct gl_program_variant *variant, bool 
     gl_sources_read(&sources);
     const char *vertex = sources.of_stage[0];
     free(sources.of_stage[GL_FRAGMENT_STAGE]);
-    sources.of_stage[GL_FRAGMENT_STAGE] = flat_source_for(vertex ? vertex : "", is_hatched);
+    sources.of_stage[GL_FRAGMENT_STAGE] = flat_source_for(vertex ? vertex : "", kind);
     if ((vertex || gl_has(GL_FEATURE_FIXED_FUNCTION)) &&
         gl_program_variant_build(variant, &sources, &error)) {
         variant->location = gl_GetUniformLocation(variant->program.object.name, "vhud_flat_color");
@@ -225,31 +241,37 @@ static enum variant_refusal build_flat(struct gl_program_variant *variant, bool 
     return refusal;
 }
 
-bool gl_program_variant_use_flat(GLuint *app_program) {
-    return !gl_program_variant_use_color((GLfloat[4]){0.5F, 0.5F, 0.5F, 0.5F}, false, app_program);
-}
-
-enum variant_refusal gl_program_variant_use_color(const GLfloat *rgba, bool is_hatched,
-                                                  GLuint *app_program) {
+static enum variant_refusal use_flat(enum flat_kind kind, const GLfloat *rgba,
+                                     GLuint *app_program) {
     if (gl_hazards(GL_HAZARDS_OF_REBINDING)) {
         return gl_current && gl_hazards(GL_HAZARD_NO_ERROR) ? VARIANT_NO_ERROR : VARIANT_HAZARD;
     }
     struct gl_guard guard = gl_guard_begin();
     bool is_new = false;
     uint64_t key = gl_programs_id() + gl_current->share_group->program_changes;
-    struct gl_program_variant *variant = gl_program_variant_kept(is_hatched ? ~key : key, &is_new);
+    struct gl_program_variant *variant =
+        gl_program_variant_kept(id_hash(key, &kind, sizeof kind), &is_new);
     if (variant && is_new) {
-        variant->refusal = build_flat(variant, is_hatched);
+        variant->refusal = build_flat(variant, kind);
     }
     enum variant_refusal refusal = variant ? variant->refusal : VARIANT_LINK_FAILURE;
     if (!refusal && !gl_program_variant_use(variant, app_program)) {
         refusal = VARIANT_HAZARD;
     }
-    if (!refusal) {
+    if (!refusal && rgba) {
         gl_Uniform4fv(variant->location, 1, rgba);
     }
     gl_guard_end(guard);
     return refusal;
+}
+
+enum variant_refusal gl_program_variant_use_flat(GLuint *app_program) {
+    return use_flat(FLAT_GREY, NULL, app_program);
+}
+
+enum variant_refusal gl_program_variant_use_color(const GLfloat *rgba, bool is_hatched,
+                                                  GLuint *app_program) {
+    return use_flat(is_hatched ? FLAT_HATCHED : FLAT_COLORED, rgba, app_program);
 }
 
 struct gl_program_variant *gl_program_variant_kept(uint64_t key, bool *is_new) {

@@ -54,7 +54,7 @@ void gl_program_variant_finish(struct gl_program_variant *variant, bool is_conte
  */
 enum variant_refusal gl_program_variant_use_color(const GLfloat *rgba, bool is_hatched,
                                                   GLuint *app_program);
-bool gl_program_variant_use_flat(GLuint *app_program);
+enum variant_refusal gl_program_variant_use_flat(GLuint *app_program);
 
 /*
  * A cached variant, which lasts until gl_program_variant_tidy deletes it. It has no program yet

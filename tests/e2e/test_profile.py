@@ -36,6 +36,15 @@ def test_a_planted_draw_is_the_costliest_and_its_unit_is_named(unit):
     assert (costliest["index"], costliest["bound"]) == (planted_draw(result.out), unit), costliest
 
 
+@pytest.mark.exclusive
+def test_plain_fills_do_not_cancel_the_fragment_work_of_other_draws():
+    gpu.leave_out("its draws are too cheap for a GPU to divide")
+    vhud("--at", "3:profile a.json; quit", program("fills_and_shades"), env=SMALL)
+    profile = read_json("a.json")
+    shaded_ms = sum(draw["ms"] for draw in profile["draws"][150:])
+    assert profile["units"]["fragment"] > shaded_ms / 4, profile["totals"]
+
+
 @pytest.mark.core
 def test_queries_are_used_only_where_they_agree_with_the_clock():
     vhud("--at", "3:profile a.json; quit", APP)

@@ -38,6 +38,7 @@ foreach name : [
   'desktop_draws',
   'exits_mid_frame',
   'falls_idle',
+  'fills_and_shades',
   'fixed_function',
   'gpu_writes',
   'handles_signals',

@@ -87,7 +87,7 @@ static bool passes_test(struct trial *trial, size_t test) {
 /* Under a shader that discards nothing. */
 static enum fate test_coverage(struct trial *trial) {
     GLuint app_program = 0;
-    bool is_flat = gl_program_variant_use_flat(&app_program);
+    bool is_flat = gl_program_variant_use_flat(&app_program) == VARIANT_NOT_REFUSED;
     enum fate fate = !any_sample_passes(trial) ? FATE_ABSENT
                      : !passes_test(trial, 0)  ? FATE_CULLED
                      : trial->is_scissored     ? FATE_SCISSORED

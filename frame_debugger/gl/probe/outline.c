@@ -19,7 +19,7 @@ static bool draw_wireframe(const struct frame *frame, const struct frame_event *
     struct gl_feedback_pause feedback = gl_feedback_pause();
     struct gl_edit_use edit = gl_edit_begin();
     GLuint app_program = 0;
-    bool is_flat = gl_program_variant_use_flat(&app_program);
+    bool is_flat = gl_program_variant_use_flat(&app_program) == VARIANT_NOT_REFUSED;
     bool is_wireframe = gl_has(GL_FEATURE_DESKTOP) || draw->mode == GL_POINTS;
     gl_LineWidth(1);
     if (gl_has(GL_FEATURE_DESKTOP)) {

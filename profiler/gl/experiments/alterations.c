@@ -110,16 +110,22 @@ static bool is_translucent(void) {
     return gl_IsEnabled(GL_BLEND) && !writes_depth;
 }
 
-static void begin_flat_color(struct alterations *state) {
-    GLfloat rgba[4] = {0.5F, 0.5F, 0.5F, 0.5F};
-    bool is_hatched = false;
-    if (state->experiments & BIT(OVERDRAW)) {
+static enum variant_refusal use_flat_color(unsigned experiments, GLuint *app_program) {
+    GLfloat rgba[4];
+    if (experiments & BIT(OVERDRAW)) {
         flat_colors_of_overdraw(rgba);
-    } else if (state->experiments & BIT(SHADER_MAP)) {
-        is_hatched = is_translucent();
-        flat_colors_of_program(rgba, is_hatched);
+        return gl_program_variant_use_color(rgba, false, app_program);
     }
-    state->flat_refusal = gl_program_variant_use_color(rgba, is_hatched, &state->app_program);
+    if (experiments & BIT(SHADER_MAP)) {
+        bool is_hatched = is_translucent();
+        flat_colors_of_program(rgba, is_hatched);
+        return gl_program_variant_use_color(rgba, is_hatched, app_program);
+    }
+    return gl_program_variant_use_flat(app_program);
+}
+
+static void begin_flat_color(struct alterations *state) {
+    state->flat_refusal = use_flat_color(state->experiments, &state->app_program);
     state->is_flat = !state->flat_refusal;
     picture_note_uncolored(state->flat_refusal);
 }
