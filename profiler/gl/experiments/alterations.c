@@ -110,13 +110,13 @@ static bool is_translucent(void) {
     return gl_IsEnabled(GL_BLEND) && !writes_depth;
 }
 
-static enum variant_refusal use_flat_color(unsigned experiments, GLuint *app_program) {
+static enum variant_refusal use_flat_color(unsigned bits, GLuint *app_program) {
     GLfloat rgba[4];
-    if (experiments & BIT(OVERDRAW)) {
+    if (bits & BIT(OVERDRAW)) {
         flat_colors_of_overdraw(rgba);
         return gl_program_variant_use_color(rgba, false, app_program);
     }
-    if (experiments & BIT(SHADER_MAP)) {
+    if (bits & BIT(SHADER_MAP)) {
         bool is_hatched = is_translucent();
         flat_colors_of_program(rgba, is_hatched);
         return gl_program_variant_use_color(rgba, is_hatched, app_program);
