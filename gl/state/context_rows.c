@@ -101,6 +101,8 @@ STATE_WRITER(write_cull_face, gl_CullFace(v[0].i))
 STATE_WRITER(write_front_face, gl_FrontFace(v[0].i))
 STATE_WRITER(write_line_width, gl_LineWidth(v[0].f))
 STATE_WRITER(write_polygon_offset, gl_PolygonOffset(v[0].f, v[1].f))
+STATE_WRITER(write_offset_clamp,
+             GL_BY_FEATURE(OFFSET_CLAMP, PolygonOffsetClamp)(v[0].f, v[1].f, v[2].f))
 STATE_WRITER(write_coverage, gl_SampleCoverage(v[0].f, v[1].f != 0))
 STATE_WRITER(write_sample_mask, gl_SampleMaski(item->index, v[0].i))
 STATE_WRITER(write_sample_shading, GL_BY_FEATURE(SAMPLE_SHADING, MinSampleShading)(v[0].f))
@@ -241,12 +243,21 @@ static const struct state_row rows[] = {
     {"cull_face", "e", {GL_CULL_FACE_MODE}, state_read_value, write_cull_face},
     {"front_face", "e", {GL_FRONT_FACE}, state_read_value, write_front_face},
     {"line_width", "f", {GL_LINE_WIDTH}, state_read_value, write_line_width},
-    STATE_SWITCH("polygon_offset_fill", GL_POLYGON_OFFSET_FILL, BASELINE, 0, false),
+    STATE_SWITCH("polygon_offset_fill", GL_POLYGON_OFFSET_FILL, BASELINE, STATE_DEPTH_TEST, false),
     {"polygon_offset",
      "ff",
      {GL_POLYGON_OFFSET_FACTOR, GL_POLYGON_OFFSET_UNITS},
      state_read_value,
-     write_polygon_offset},
+     write_polygon_offset,
+     .tags = STATE_DEPTH_TEST},
+    /* The row before has reset the clamp. */
+    {NULL,
+     "fff",
+     {GL_POLYGON_OFFSET_FACTOR, GL_POLYGON_OFFSET_UNITS, GL_POLYGON_OFFSET_CLAMP},
+     state_read_value,
+     write_offset_clamp,
+     GL_FEATURE_OFFSET_CLAMP,
+     STATE_DEPTH_TEST},
     STATE_SWITCH("scissor_test", GL_SCISSOR_TEST, BASELINE, MASKING | STATE_LIMITS, false),
     {"scissor", "iiii", {GL_SCISSOR_BOX}, state_read_value, write_scissor, .tags = STATE_LIMITS},
 
@@ -279,7 +290,7 @@ static const struct state_row rows[] = {
      {GL_DEPTH_FUNC},
      state_read_value,
      write_depth_function,
-     .tags = STATE_BUCKET},
+     .tags = STATE_BUCKET | STATE_DEPTH_TEST},
     {"depth_write",
      "b",
      {GL_DEPTH_WRITEMASK},

@@ -25,13 +25,14 @@ struct state_item {
 
 enum state_tag {
     STATE_ALL = 0,
-    STATE_TRANSFER = 1 << 0, /* would disturb a copy or a read-back */
-    STATE_DRAWING = 1 << 1,  /* would disturb a draw of vhud's own */
-    STATE_BUCKET = 1 << 2,   /* raster state that sets draws apart in a profile */
-    STATE_BINDING = 1 << 3,  /* what deleting an object unbinds; the row has `names` */
-    STATE_LIMITS = 1 << 4,   /* where a draw may write: the scissor and the masks */
-    STATE_NAMED = 1 << 5,    /* every row that has a name, with no need of the tag */
-    STATE_PLACING = 1 << 6,  /* where a position lands in the target */
+    STATE_TRANSFER = 1 << 0,   /* would disturb a copy or a read-back */
+    STATE_DRAWING = 1 << 1,    /* would disturb a draw of vhud's own */
+    STATE_BUCKET = 1 << 2,     /* raster state that sets draws apart in a profile */
+    STATE_BINDING = 1 << 3,    /* what deleting an object unbinds; the row has `names` */
+    STATE_LIMITS = 1 << 4,     /* where a draw may write: the scissor and the masks */
+    STATE_NAMED = 1 << 5,      /* every row that has a name, with no need of the tag */
+    STATE_PLACING = 1 << 6,    /* where a position lands in the target */
+    STATE_DEPTH_TEST = 1 << 7, /* how a fragment's depth is compared */
 };
 
 /* The first `count` words of an item name objects of this kind. */

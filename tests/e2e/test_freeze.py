@@ -110,6 +110,10 @@ def test_an_app_with_several_attachments_and_blocks_carries_on_as_if_never_froze
     assert read_json("a.json")["replay"] == "exact"
 
 
+def test_a_replay_starts_with_the_clamp_of_the_polygon_offset():
+    assert_survives_freezes("tilts_a_wall", COMPAT | {"TEST_WAY": "clamped"})
+
+
 def test_a_glx_app_carries_on_as_if_never_frozen(x11):
     assert_survives_freezes("keeps_legacy_state", x11.env | COMPAT | {"TEST_PLATFORM": "glx"})
 
