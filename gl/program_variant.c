@@ -190,10 +190,11 @@ enum flat_kind {
 
 /*
  * Grey is a constant, since it is timed as the cheapest shader that there is. On llvmpipe, reading
- * a uniform makes a pixel up to half as costly again.
+ * a uniform makes a pixel up to half as costly again. Its alpha passes an alpha test, yet has to be
+ * blended.
  */
 static const char *const flat_colors[] = {
-    [FLAT_GREY] = "vec4(0.5)",
+    [FLAT_GREY] = "vec4(0.5, 0.5, 0.5, 0.99)",
     [FLAT_COLORED] = "vhud_flat_color",
     [FLAT_HATCHED] = "vec4(vhud_flat_color.rgb, 1.0)",
 };

@@ -30,6 +30,12 @@ def test_a_flat_shader_paints_every_draw_grey():
     assert 120 < red == green == blue < 135
 
 
+def test_a_flat_shader_passes_an_alpha_test():
+    env = {"TEST_API": "compat", "TEST_WAY": "cut_out"}
+    vhud("--experiment", "flat-shader", "--at", "2:target a.png", program("tilts_a_wall"), env=env)
+    assert 120 < min(map(min, Picture("a.png").colors())) < 135
+
+
 @pytest.mark.parametrize("name", ["null-viewport", "no-draws"])
 def test_only_the_clear_is_left(name):
     vhud("--experiment", name, "--at", "2:target a.png", "--log", "log.csv", APP)

@@ -101,13 +101,13 @@ static void clear_color(void) {
     gl_set_enabled(GL_SCISSOR_TEST, is_scissored);
 }
 
-/* The flat shader writes 1/2, so each fragment adds 1/2 * 2/255 = 1/255. */
+/* The flat shader writes colours of 1/2 and an alpha of about 1, so each fragment adds 1/255. */
 static void blend_ones(size_t channel) {
     const GLfloat two_steps = 2.0F / UINT8_MAX;
     gl_ColorMask(channel == 0, channel == 1, channel == 2, channel == 3);
     gl_Enable(GL_BLEND);
     gl_BlendEquation(GL_FUNC_ADD);
-    gl_BlendColor(two_steps, two_steps, two_steps, two_steps);
+    gl_BlendColor(two_steps, two_steps, two_steps, two_steps / 2);
     gl_BlendFunc(GL_CONSTANT_COLOR, GL_ONE);
     gl_Disable(GL_DITHER);
     gl_Disable(GL_SAMPLE_ALPHA_TO_COVERAGE);
