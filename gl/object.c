@@ -170,6 +170,11 @@ bool gl_object_exists(struct gl_object object) {
     return ((gl_IsBuffer_type *)gl_driver_function(kinds[object.kind].exists))(object.name);
 }
 
+bool gl_can_bind_again(enum gl_object_kind kind, GLenum target) {
+    struct gl_object bound = {kind, gl_bound_name(kind, target), target};
+    return !bound.name || gl_object_exists(bound);
+}
+
 void gl_object_delete(struct gl_object object) {
     assert(object.kind != GL_OBJECT_SHADER && object.kind != GL_OBJECT_SYNC);
     if (object.kind == GL_OBJECT_PROGRAM) {

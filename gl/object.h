@@ -59,6 +59,9 @@ GLuint gl_bound_name(enum gl_object_kind kind, GLenum target);
 /* Returns what was bound before, to be bound again afterwards. */
 struct gl_object gl_object_bind(struct gl_object object);
 
+/* Whether what is bound could be. An object that another context has deleted could not. */
+bool gl_can_bind_again(enum gl_object_kind kind, GLenum target);
+
 /* Neither takes a shader or a fence. */
 bool gl_object_exists(struct gl_object object);
 void gl_object_delete(struct gl_object object);

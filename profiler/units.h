@@ -31,28 +31,34 @@ static inline bool ablation_has(enum ablation ablation, enum experiment_id exper
 }
 
 /*
- * From the time of each ablation, without the timer's overhead:
+ * Divides the time of the full draw by the times of its ablations, without the timer's overhead:
  *
  *     vertex   = scissored
  *     texture  = full - tiny_textures
- *     raster   = flat - flat_scissored
- *     fragment = tiny_textures - scissored - raster
+ *     fragment = tiny_textures - scissored - (flat - flat_scissored)
+ *     raster   = the rest
  *
- * Each is clamped to [0, full], and is UNKNOWN if one of its terms is.
+ * Each takes no more than those before it have left. Without the flat shader's times, the last two
+ * are UNKNOWN.
  */
 void units_estimate(const double *ablation_ms, double *units);
 
+/* Stretches the pixels' units until all add up to `ms`. */
+void units_fit_pixels(double *units, double ms);
+
 enum {
-    MIN_MESH_TRIANGLES = 64
+    MIN_MESH_TRIANGLES = 64,
+    /* An event of so many times the timer's overhead loses little by being timed on its own. */
+    MIN_OWN_SPAN = 20,
 };
 
-/* Whether its triangles are so small that setting them up outweighs their pixels, seen or hidden.
+/*
+ * An empty scissor box saves setting up triangles too. This is the share of a draw's raster time
+ * that goes to that, by the pixels that it covers, seen or hidden. It is 0 if they are UNKNOWN.
  */
-bool units_is_fine_mesh(double triangles, double pixels);
+double units_setup_share(double triangles, double pixels);
 
-/* An empty scissor box saves setting up triangles too, which is most of a fine mesh's raster time.
- */
-void units_count_setup_as_vertex(double *units, double whole_ms);
+void units_count_setup_as_vertex(double *units, double setup_share);
 
 /* Leaves out the UNKNOWN ones. */
 double units_sum(const double *units);

@@ -15,10 +15,10 @@
  * gl/own_objects.c may need to empty it. The wrap modes are left for the name's next user.
  */
 static void define_texture(const struct gl_level *level, const void *texels) {
-    if (!texels) {
+    if (!level->format) {
         gl_TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, level->width, level->height, 0, GL_RGBA,
                       GL_UNSIGNED_BYTE, NULL);
-    } else if (gl_has(GL_FEATURE_DESKTOP)) {
+    } else if (!texels || gl_has(GL_FEATURE_DESKTOP)) {
         gl_TexImage2D(GL_TEXTURE_2D, 0, (GLint)level->internal_format, level->width, level->height,
                       0, level->format, level->type, texels);
     } else {
@@ -68,6 +68,13 @@ struct scratch scratch_create(GLenum target, GLsizei width, GLsizei height) {
                                     .depth = 1,
                                     .internal_format = GL_RGBA8},
                   NULL);
+}
+
+struct scratch scratch_create_like(struct gl_level level) {
+    assert(level.format);
+    level.target = GL_TEXTURE_2D;
+    level.depth = 1;
+    return create(level, NULL);
 }
 
 struct scratch scratch_create_filled(GLenum format, GLsizei width, GLsizei height, int byte) {

@@ -13,5 +13,8 @@
 const char *scratch_draw(unsigned hazards, const struct scratch *given, scratch_work *work,
                          void *data);
 
+/* Likewise, with an image that covers the viewport and has the format of the app's target. */
+const char *scratch_draw_like_app(unsigned hazards, scratch_work *work, void *data);
+
 /* Frees both. Negative if either was not read. */
 int64_t scratch_count_differing(struct pixels *one, struct pixels *other);

@@ -17,7 +17,7 @@ struct row {
 
 static bool can_load(const struct event_timings *event, enum unit unit) {
     return !(unit == UNIT_TEXTURE && !event->has_textures) &&
-           !(unit == UNIT_RASTER && event->is_fine_mesh) &&
+           !(unit == UNIT_RASTER && event->setup_share == 1) &&
            !(unit == UNIT_VERTEX && event->is_one_quad);
 }
 

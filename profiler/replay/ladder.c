@@ -54,7 +54,7 @@ static unsigned contents_of(const struct event_timings *event) {
     }
     return DRAWS | (event->has_textures ? TEXTURED : 0) |
            (event->lacks_flat_shader || event->lacks_scissor ? REFUSING : 0) |
-           (event->is_fine_mesh ? FINE_MESHES : 0) | (event->is_one_quad ? 0 : MESHES);
+           (event->setup_share > 0 ? FINE_MESHES : 0) | (event->is_one_quad ? 0 : MESHES);
 }
 
 static struct planned_event plan_event(enum rung rung, const struct event_timings *event) {
@@ -140,6 +140,29 @@ static bool applies(enum rung rung, unsigned contents) {
     return rung == RUNG_FULL || (contents & rungs[rung].needs);
 }
 
+static void add_turn(struct turns *turns, double ms) {
+    if (turns->count < MAX_TURNS) {
+        turns->ms[turns->count++] = ms;
+    }
+}
+
+/* The rest of the frame gets the mean of its fine meshes, weighted by their times. */
+static void find_setup_shares(struct ladder *ladder, const struct timings *timings) {
+    double setup_ms = 0;
+    double meshes_ms = 0;
+    size_t portion = 1;
+    for (size_t i = 0; i < timings->event_count; i++) {
+        const struct event_timings *event = &timings->events[i];
+        if (portion <= ladder->apart_count && ladder->portions[portion].event == i) {
+            ladder->portions[portion++].setup_share = event->setup_share;
+        } else if (event->setup_share > 0) {
+            setup_ms += event->setup_share * timings_weigh(timings, event);
+            meshes_ms += timings_weigh(timings, event);
+        }
+    }
+    ladder->portions[0].setup_share = meshes_ms > 0 ? setup_ms / meshes_ms : 0;
+}
+
 /* Returns false if the rung does not apply. */
 static bool read_rung(struct ladder *ladder, enum rung rung, const struct timings *timings,
                       struct timed_replay *replay) {
@@ -149,27 +172,29 @@ static bool read_rung(struct ladder *ladder, enum rung rung, const struct timing
     }
     if (rung == RUNG_READ_BACKS) {
         timed_replay_run_at_once(replay);
-        readings_add(&ladder->portions[0].in_round[rung], replay->result.read_backs_ms);
+        add_turn(&ladder->portions[0].turns[rung], replay->result.read_backs_ms);
         return true;
     }
     timed_replay_run(replay, &ladder->history[rung]);
     for (size_t i = 0; i <= ladder->apart_count; i++) {
         struct portion *portion = &ladder->portions[i];
         if (applies(rung, contents[i])) {
-            readings_add(&portion->in_round[rung],
-                         read_portion(replay, &timings->timer, i, portion->event));
+            add_turn(&portion->turns[rung],
+                     read_portion(replay, &timings->timer, i, portion->event));
         }
     }
     return true;
 }
 
 /* The median, since the quickest of a few replays is as much a matter of luck as the slowest. */
-static void end_round(struct ladder *ladder, enum rung rung) {
+static void end_round(struct ladder *ladder, enum rung rung, size_t sweeps) {
     for (size_t i = 0; i <= ladder->apart_count; i++) {
         struct portion *portion = &ladder->portions[i];
-        if (portion->in_round[rung].count > 0) {
-            readings_add(&portion->readings[rung], readings_median(portion->in_round[rung]));
-            portion->in_round[rung].count = 0;
+        const struct turns *turns = &portion->turns[rung];
+        if (turns->count >= sweeps) {
+            struct readings in_round = {.count = sweeps};
+            memcpy(in_round.ms, &turns->ms[turns->count - sweeps], sweeps * sizeof *turns->ms);
+            readings_add(&portion->readings[rung], readings_median(in_round));
         }
     }
 }
@@ -191,16 +216,19 @@ static void sweep(struct ladder *ladder, size_t sweeps, const struct timings *ti
         read_rung(ladder, step % RUNG_COUNT, timings, replay);
     }
     for (enum rung rung = 0; rung < RUNG_COUNT; rung++) {
-        end_round(ladder, rung);
+        end_round(ladder, rung, sweeps);
     }
 }
 
 bool ladder_time(struct ladder *ladder, enum rung rung, const struct timings *timings,
                  struct timed_replay *replay) {
     size_t sweeps = count_sweeps(timings);
+    if (rung == RUNG_FULL) {
+        find_setup_shares(ladder, timings);
+    }
     if (sweeps == 1) {
         bool has_run = read_rung(ladder, rung, timings, replay);
-        end_round(ladder, rung);
+        end_round(ladder, rung, 1);
         return has_run;
     }
     if (rung == RUNG_FULL) {
@@ -243,11 +271,11 @@ static double take(double *left_ms, double ms, bool is_bounded) {
 }
 
 /*
- * Swapping each draw's textures takes time, behind which as much of the pixels' work can hide. But
- * no shader is cheaper than the flat one.
+ * Swapping each draw's textures takes time, or ends a wait for the pass that renders them. Either
+ * way, as much of the pixels' work can then hide. But no shader is cheaper than the flat one.
  */
 static double allow_for_swapping(const double *ms, double tiny_ms, double flat_ms) {
-    double swapping_ms = MAX_OF(ms[RUNG_TINY_SCISSORED] - ms[RUNG_SCISSORED], 0);
+    double swapping_ms = __builtin_fabs(ms[RUNG_TINY_SCISSORED] - ms[RUNG_SCISSORED]);
     return CLAMP(flat_ms, tiny_ms, tiny_ms + swapping_ms);
 }
 
@@ -272,19 +300,43 @@ static void divide(const double *ms, bool is_bounded, double *parts) {
     parts[TOTAL_COMMANDS] = left_ms;
 }
 
-/*
- * Of one round, or for SIZE_MAX of them all. Other processes only ever add time, so the quicker
- * readings give the truer differences.
- */
+/* The machine's speed is much the same within a sweep, and so drops out of a rung's share of it. */
+static double typical_share(const struct portion *portion, enum rung rung) {
+    double shares[MAX_TURNS];
+    size_t count = portion->turns[rung].count;
+    for (size_t turn = 0; turn < count; turn++) {
+        double sweep_ms = 0;
+        for (enum rung other = 0; other < RUNG_COUNT; other++) {
+            sweep_ms += portion->turns[other].ms[turn];
+        }
+        shares[turn] = sweep_ms > 0 ? portion->turns[rung].ms[turn] / sweep_ms : 0;
+    }
+    return number_median(shares, count);
+}
+
+/* Other processes only ever add time, so of a few readings the quicker give truer differences. */
+static double sum_up_rung(const struct portion *portion, enum rung rung) {
+    if (portion->turns[rung].count == portion->readings[rung].count) {
+        return readings_low(portion->readings[rung]);
+    }
+    double sweep_ms = 0;
+    for (enum rung other = 0; other < RUNG_COUNT; other++) {
+        sweep_ms += number_or_zero(readings_low(portion->readings[other]));
+    }
+    return typical_share(portion, rung) * sweep_ms;
+}
+
+/* Of one round, or for SIZE_MAX of them all. */
 static void read_rungs(const struct portion *portion, size_t round, double *ms) {
     for (enum rung rung = 0; rung < RUNG_COUNT; rung++) {
         const struct readings *readings = &portion->readings[rung];
         if (readings->count == 0) {
             ms[rung] = rung < RUNG_CALLS ? ms[stand_ins[rung]] : 0;
         } else {
-            ms[rung] = round == SIZE_MAX ? readings_low(*readings) : readings->ms[round];
+            ms[rung] = round == SIZE_MAX ? sum_up_rung(portion, rung) : readings->ms[round];
         }
     }
+    ms[RUNG_FLAT_COARSE] += (1 - portion->setup_share) * (ms[RUNG_FLAT] - ms[RUNG_FLAT_COARSE]);
 }
 
 double ladder_divide(const struct ladder *ladder, size_t portion, double *parts) {

@@ -32,14 +32,19 @@ enum rung {
 };
 
 enum {
-    MAX_APART = 100
+    MAX_APART = 100,
+    MAX_TURNS = MAX_READINGS * MAX_READINGS, /* of each rung, in all the rounds */
 };
 
 /* A rung that would remove nothing from a portion gives it no readings. */
 struct portion {
     struct readings readings[RUNG_COUNT]; /* one for each round */
-    struct readings in_round[RUNG_COUNT]; /* of the round under way */
-    size_t event;                         /* if it is timed apart */
+    struct turns {
+        double ms[MAX_TURNS];
+        size_t count;
+    } turns[RUNG_COUNT];
+    size_t event;       /* if it is timed apart */
+    double setup_share; /* of the raster time of its fine meshes */
 };
 
 /* It starts zeroed. */

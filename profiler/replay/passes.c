@@ -166,8 +166,8 @@ static bool find_fine_meshes(struct passes *passes, int unused) {
     passes->ops->count_pixels(passes->frame, &request);
     for (size_t i = 0; i < summary->draws.count; i++) {
         double triangles = (double)frame_summary_draw(summary, i + 1)->triangles;
-        passes->timings.events[summary->draws.items[i]].is_fine_mesh =
-            units_is_fine_mesh(triangles, request.draws[i].pixels);
+        passes->timings.events[summary->draws.items[i]].setup_share =
+            units_setup_share(triangles, request.draws[i].pixels);
     }
     return true;
 }

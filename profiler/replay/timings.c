@@ -157,9 +157,7 @@ static void estimate_units(const struct timings *timings, const struct event_tim
     if (event->is_pooled && number_known(units[UNIT_VERTEX])) {
         units[UNIT_VERTEX] = event->is_one_quad ? 0 : MAX_OF(units[UNIT_VERTEX] - call_ms, 0);
     }
-    if (event->is_fine_mesh) {
-        units_count_setup_as_vertex(units, alone_ms);
-    }
+    units_count_setup_as_vertex(units, event->setup_share);
     for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
         units[unit] *= draw->cost.ms / alone_ms;
     }

@@ -12,15 +12,10 @@
 #include "profiler/replay/profile.h"
 #include "profiler/replay/readings.h"
 
-enum {
-    /* An event of so many times the timer's overhead loses little by being timed on its own. */
-    MIN_OWN_SPAN = 20
-};
-
 struct event_timings {
     enum frame_event_kind kind;
-    bool is_one_quad;  /* or less */
-    bool is_fine_mesh; /* its triangles are so small that setting them up outweighs their pixels */
+    bool is_one_quad;   /* or less */
+    double setup_share; /* of its raster time; above 0 for a fine mesh */
     bool has_textures;
     bool lacks_flat_shader;
     bool lacks_scissor;

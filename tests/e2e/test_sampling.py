@@ -20,6 +20,7 @@ WAYS = {
     "begin": "raster", "list": "raster",
     "timed": "fragment", "context": "fragment", "thread": "fragment",
 }
+KEEPS_UP = {"TEST_KEEPS_UP": 1}
 REUSED_NAMES = {"force_gl_names_reuse": "true"}
 
 
@@ -34,9 +35,10 @@ def newest_estimate():
 @pytest.mark.parametrize(
     "scene, env",
     heavy_after(
-        4,
+        5,
         [
             ("accumulates", {}),
+            ("tilts_a_wall", COMPAT | {"TEST_WAY": "clamped"}),
             ("chooses_own_names", {}),
             ("gpu_writes", {}),
             ("keeps_legacy_state", COMPAT),
@@ -118,6 +120,28 @@ def test_a_probe_shades_no_pixel_that_the_depth_hides(window):
         loads = wait_for(newest_estimate, "an estimate")
         assert "would not copy" not in app.err
     assert loads["fragment"] < 0.75 * sum(loads.values())
+
+
+@pytest.mark.parametrize(
+    "way, gpu, pixel_ns",
+    [
+        ("plain", KEEPS_UP, 2),
+        ("untested", KEEPS_UP, 2),
+        ("cut_out", KEEPS_UP, 2),
+        ("float", KEEPS_UP, 3),
+        ("plain", {"TEST_WINDOW_NS": 2}, 4),
+    ],
+)
+def test_timestamps_give_the_loads_of_the_apps_own_draw(way, gpu, pixel_ns):
+    """The wall has 130 vertices, whose time hides that of as many pixels."""
+    env = ENDLESS | COMPAT | SMALL | gpu | {"TEST_WAY": way}
+    env["LD_PRELOAD"] = program("pipelined_gpu.so")
+    with Running(VHUD, "--set", "timer=query", "--log", "log.csv", program("tilts_a_wall"), env=env):
+        loads = wait_for(newest_estimate, "an estimate")
+    vertex_ms = 130 * 200 / 1e6
+    raster_ms = 300 * 200 * pixel_ns / 1e6 - vertex_ms
+    expected = {"vertex": vertex_ms, "fragment": 0, "texture": 0, "raster": raster_ms}
+    assert loads == pytest.approx(expected, abs=0.002)
 
 
 def test_waking_the_gpu_is_no_vertex_work_of_a_draw_that_starts_out_of_view():

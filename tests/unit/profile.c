@@ -24,6 +24,22 @@ TEST(no_unit_is_named_within_the_noise_or_without_evidence) {
     assert_int_equal(bound_of((double[]){10, 9, UNKNOWN, UNKNOWN, 1}, 0.3), UNIT_NONE);
 }
 
+TEST(units_that_overlap_divide_the_draws_time_as_the_totals_do) {
+    double units[UNIT_COUNT];
+    units_estimate((double[]){45, 45, 43, 17, 34}, units);
+    assert_near(units[UNIT_VERTEX], 34);
+    assert_near(units[UNIT_RASTER], 11);
+    assert_near(units_sum(units), 45);
+}
+
+TEST(setup_turns_from_vertex_into_raster_work_gradually) {
+    assert_near(units_setup_share(1000, 4000), 1);
+    assert_near(units_setup_share(1000, 10000), 0.5);
+    assert_near(units_setup_share(1000, 16000), 0);
+    assert_near(units_setup_share(MIN_MESH_TRIANGLES - 1, 0), 0);
+    assert_near(units_setup_share(1000, UNKNOWN), 0);
+}
+
 /* The true costs of a frame's draws. Its timer adds to each reading, and is off by up to 20%. */
 struct fake_frame {
     size_t count;

@@ -21,6 +21,7 @@ struct fake_event {
     double flat_ms;          /* what the flat shader costs it */
     double hidden_vertex_ms; /* which shows only when no pixels are drawn */
     double swapping_ms;      /* what 2x2 textures cost it; its pixels are drawn meanwhile */
+    double waiting_ms;       /* for its texture to be rendered; with a 2x2 one it draws meanwhile */
     bool is_overlapped;      /* it ends before the event before it, unless the GPU is drained */
 };
 
@@ -110,6 +111,7 @@ static double cost_of(const struct fake_event *event, struct planned_event plann
     double rest_ms =
         mask & EXPERIMENT_BIT(EXPERIMENT_NULL_VIEWPORT) ? event->hidden_vertex_ms : pixel_ms;
     double swapping_ms = mask & EXPERIMENT_BIT(EXPERIMENT_2X2) ? event->swapping_ms : 0;
+    rest_ms += mask & EXPERIMENT_BIT(EXPERIMENT_2X2) ? -event->waiting_ms : event->waiting_ms;
     return event->call_ms + event->vertex_ms + MAX_OF(rest_ms, swapping_ms);
 }
 
@@ -150,10 +152,10 @@ static void time_plan(struct replay_timer *timer, const struct replay_plan *plan
             ms = MAX_OF(ms - cost_of(&gpu.events[i - 1], plan->events[i - 1]), 0);
         }
         *(is_in_span ? &result->spans[planned.span].ms : &result->between_ms) += slowing * ms;
-        result->effects[i] =
-            (struct event_effects){.has_flat_shader = true,
-                                   .has_tiny_textures = gpu.events[i].swapping_ms > 0,
-                                   .is_scissored = true};
+        result->effects[i] = (struct event_effects){
+            .has_flat_shader = true,
+            .has_tiny_textures = gpu.events[i].swapping_ms + gpu.events[i].waiting_ms > 0,
+            .is_scissored = true};
     }
 }
 
@@ -288,6 +290,17 @@ TEST(setting_up_tiny_triangles_is_vertex_work) {
     profile_destroy(profile);
 }
 
+TEST(setting_up_middling_triangles_is_partly_vertex_work) {
+    static struct fake_event events[201] = {{FRAME_EVENT_DRAW, 1000, 10000, .raster_ms = 8}};
+    for (size_t i = 1; i < COUNT_OF(events); i++) {
+        events[i] = (struct fake_event){FRAME_EVENT_DRAW, 100, 700, .raster_ms = 0.02};
+    }
+    set_events(TIMER_QUERY, events, COUNT_OF(events));
+    struct profile *profile = take_profile(TIMER_AUTO);
+    check_totals(profile, (double[TOTAL_COUNT]){[TOTAL_VERTEX] = 4 + 3, [TOTAL_RASTER] = 4 + 1});
+    profile_destroy(profile);
+}
+
 static void check_draws_add_up(const struct profile *profile, const double *wanted) {
     for (enum unit unit = 0; unit < UNIT_COUNT; unit++) {
         double draws_ms = 0;
@@ -330,6 +343,14 @@ TEST(pixels_that_hide_behind_the_swapping_of_textures_are_no_texture_work) {
     set_events(TIMER_FINISH, &quad, 1);
     struct profile *profile = take_profile(TIMER_AUTO);
     check_totals(profile, (double[TOTAL_COUNT]){[TOTAL_RASTER] = 2});
+    profile_destroy(profile);
+}
+
+TEST(waiting_for_the_pass_that_renders_a_texture_is_no_texture_work) {
+    const struct fake_event quad = {FRAME_EVENT_DRAW, 2, .raster_ms = 3, .waiting_ms = 1};
+    set_events(TIMER_QUERY, &quad, 1);
+    struct profile *profile = take_profile(TIMER_AUTO);
+    check_totals(profile, (double[TOTAL_COUNT]){[TOTAL_RASTER] = 3, [TOTAL_COMMANDS] = 1});
     profile_destroy(profile);
 }
 

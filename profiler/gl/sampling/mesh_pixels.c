@@ -1,6 +1,7 @@
 #include "profiler/gl/sampling/mesh_pixels.h"
 
 #include "base/number.h"
+#include "gl/copy/scratch.h"
 #include "gl/hazards.h"
 #include "gl/program_variant.h"
 #include "profiler/gl/experiments/override.h"
@@ -28,12 +29,9 @@ static bool add_up_fragments(const struct repeated_draw *draw) {
     return true;
 }
 
-static double sum_of_red(const struct scratch *target, GLsizei width, GLsizei height) {
-    struct scratch corner = *target;
-    corner.level.width = MIN_OF(width, target->level.width);
-    corner.level.height = MIN_OF(height, target->level.height);
+static double sum_of_red(const struct scratch *target) {
     struct pixels pixels = {0};
-    scratch_read(&corner, &pixels);
+    scratch_read(target, &pixels);
     bool is_read = pixels.data && pixels.format == PIXEL_RGBA8;
     uint64_t sum = 0;
     for (size_t i = 0; is_read && i < pixels_count(&pixels); i++) {
@@ -43,33 +41,64 @@ static double sum_of_red(const struct scratch *target, GLsizei width, GLsizei he
     return is_read ? (double)sum : UNKNOWN;
 }
 
-double mesh_pixels_count(const struct repeated_draw *draw, const struct scratch *target) {
+/* Nothing but culling is left to drop a pixel. The state is to be restored even if it fails. */
+static bool switch_tests_off(state_set *app_state) {
+    bool culls = gl_IsEnabled(GL_CULL_FACE);
+    bool is_done = state_neutralize(&state_of_context, STATE_DRAWING, app_state);
+    gl_set_enabled(GL_CULL_FACE, culls);
+    return is_done;
+}
+
+static void restore(state_set *app_state) {
+    state_restore(app_state);
+    ARRAY_FINISH(app_state);
+}
+
+struct counting {
+    const struct repeated_draw *draw;
+    GLint viewport[4];
+    double pixels;
+};
+
+static void count_in(void *data, const struct scratch *target) {
+    struct counting *counting = data;
+    const GLint *viewport = counting->viewport;
+    state_set app_state = {0};
+    bool is_drawn = switch_tests_off(&app_state);
+    if (is_drawn) {
+        gl_Viewport(0, 0, target->level.width, target->level.height);
+        is_drawn = add_up_fragments(counting->draw);
+        gl_Viewport(viewport[0], viewport[1], viewport[2], viewport[3]);
+    }
+    restore(&app_state);
+    counting->pixels = is_drawn ? sum_of_red(target) * SHRINK * SHRINK : UNKNOWN;
+}
+
+double mesh_pixels_count(const struct repeated_draw *draw) {
     if (gl_hazards(GL_HAZARD_UNSAVED_STATE)) {
         return UNKNOWN;
     }
-    GLint viewport[4] = {0};
-    gl_GetIntegerv(GL_VIEWPORT, viewport);
-    GLsizei width = MAX_OF(viewport[2] / SHRINK, 1);
-    GLsizei height = MAX_OF(viewport[3] / SHRINK, 1);
-    bool culls = gl_IsEnabled(GL_CULL_FACE);
-    state_set app_state = {0};
-    bool is_drawn = state_neutralize(&state_of_context, STATE_DRAWING, &app_state);
-    if (is_drawn) {
-        gl_set_enabled(GL_CULL_FACE, culls);
-        gl_Viewport(0, 0, width, height);
-        is_drawn = add_up_fragments(draw);
-        gl_Viewport(viewport[0], viewport[1], viewport[2], viewport[3]);
-    }
-    state_restore(&app_state);
-    ARRAY_FINISH(&app_state);
-    return is_drawn ? sum_of_red(target, width, height) * SHRINK * SHRINK : UNKNOWN;
+    struct counting counting = {draw, .pixels = UNKNOWN};
+    gl_GetIntegerv(GL_VIEWPORT, counting.viewport);
+    struct scratch target =
+        scratch_create(GL_RENDERBUFFER, MAX_OF(counting.viewport[2] / SHRINK, 1),
+                       MAX_OF(counting.viewport[3] / SHRINK, 1));
+    scratch_run_bound(&target, count_in, &counting);
+    scratch_delete(&target);
+    return counting.pixels;
 }
 
-void mesh_pixels_query(const struct repeated_draw *draw, GLuint query) {
-    struct override override;
-    override_begin(&override, EXPERIMENT_BIT(EXPERIMENT_FLAT_SHADER));
-    gl_BeginQuery(GL_SAMPLES_PASSED, query);
-    draw->issue(draw->data);
-    gl_EndQuery(GL_SAMPLES_PASSED);
-    override_end(&override);
+bool mesh_pixels_query(const struct repeated_draw *draw, GLuint query) {
+    state_set app_state = {0};
+    bool is_drawn = !gl_hazards(GL_HAZARD_UNSAVED_STATE) && switch_tests_off(&app_state);
+    if (is_drawn) {
+        struct override override;
+        override_begin(&override, EXPERIMENT_BIT(EXPERIMENT_FLAT_SHADER));
+        gl_BeginQuery(GL_SAMPLES_PASSED, query);
+        draw->issue(draw->data);
+        gl_EndQuery(GL_SAMPLES_PASSED);
+        override_end(&override);
+    }
+    restore(&app_state);
+    return is_drawn;
 }

@@ -2,13 +2,12 @@
  */
 #pragma once
 
-#include "gl/copy/scratch.h"
 #include "profiler/gl/sampling/repeated_draw.h"
 
-/* All are called with a scratch target bound that has no depth. */
+/* Both are called with a scratch target bound that has no depth. */
 
 /* Waits for the GPU. UNKNOWN if it fails. */
-double mesh_pixels_count(const struct repeated_draw *draw, const struct scratch *target);
+double mesh_pixels_count(const struct repeated_draw *draw);
 
-/* Desktop GL only. The query's result is the count. */
-void mesh_pixels_query(const struct repeated_draw *draw, GLuint query);
+/* Desktop GL only. The query's result is the count, unless this is false. */
+bool mesh_pixels_query(const struct repeated_draw *draw, GLuint query);

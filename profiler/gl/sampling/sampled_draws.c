@@ -19,7 +19,8 @@ struct sampled_draws {
     int64_t began_ns;
     bool is_own; /* its surface is the one that is sampled */
     bool has_open_span;
-    struct late_probes late;
+    struct probe probe; /* if it was begun before the draw under way */
+    struct stamped_probes stamped;
 };
 
 static void issue(const void *draw) {
@@ -87,11 +88,21 @@ static const struct timer_calibration *find_calibration(enum timer_kind setting)
     return can_stamp && facts->calibration.kind == TIMER_QUERY ? &facts->calibration : NULL;
 }
 
+static struct probe begin_probe(struct sampled_draws *draws, bool is_before_draw) {
+    struct own_span span = own_time_begin(DISTURBED_BY_SAMPLING);
+    const struct timer_calibration *calibration = find_calibration(draws->task.timer_setting);
+    struct probe probe =
+        calibration ? probe_begin(&draws->stamped, calibration, is_before_draw) : (struct probe){0};
+    own_time_end(span);
+    return probe;
+}
+
 static void probe(struct sampled_draws *draws, const struct repeated_draw *draw,
                   struct probe_order order) {
+    bool is_begun = draws->probe.stamped && find_calibration(draws->task.timer_setting);
+    struct probe begun = is_begun ? draws->probe : begin_probe(draws, false);
     struct own_span span = own_time_begin(DISTURBED_BY_SAMPLING);
-    probe_run(&(struct probe){draw, order, find_calibration(draws->task.timer_setting),
-                              &draws->late, draws->is_own && !order.is_hurried});
+    probe_run(begun, draw, order, draws->is_own && !order.is_hurried);
     own_time_end(span);
 }
 
@@ -130,6 +141,7 @@ bool sampled_draws_begin(struct sampled_frame *own, const struct repeated_draw *
     }
     struct draw_task *task = &draws->task;
     take_task(usage, draws, own);
+    draws->probe = (struct probe){0};
     if (task->phase == SAMPLER_PROBING && draw && opens_apps_timer(usage)) {
         probe_ahead(draws, draw);
     }
@@ -140,6 +152,8 @@ bool sampled_draws_begin(struct sampled_frame *own, const struct repeated_draw *
         wait_for_gpu(task);
     } else if (task->phase == SAMPLER_TIMING_SPANS && task->draw == 0 && !is_refused(task)) {
         gpu_clock_add_span_edge(&usage->gpu_clock, task);
+    } else if (task->phase == SAMPLER_PROBING && task->is_stamped) {
+        draws->probe = begin_probe(draws, true);
     }
     draws->began_ns = real_time_ns();
     return task->phase == SAMPLER_PROBING;
@@ -199,6 +213,6 @@ void sampled_draws_pause(void) {
 /* Once the app has taken the name of one of vhud's queries, they are all gone. */
 void sampled_draws_collect(void) {
     if (gl_current->sampled_draws && !gl_current->usage->gpu_clock.ring.has_yielded) {
-        probe_take_ready(&gl_current->sampled_draws->late);
+        stamped_probes_take_ready(&gl_current->sampled_draws->stamped);
     }
 }

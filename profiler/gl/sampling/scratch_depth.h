@@ -3,16 +3,17 @@
 #pragma once
 
 #include "gl/copy/scratch.h"
+#include "gl/state/state.h"
 
 /*
- * Of the next draw, before the scratch target is bound. 0 if the draw tests no depth, or the depth
- * cannot be copied.
+ * Of the next draw's target, before the scratch target is bound. 0 if it has no depth that can be
+ * copied. It matters even to a draw that tests none, since a driver may draw faster without one.
  */
 GLenum scratch_depth_format(void);
 
 struct scratch_depth {
     struct gl_object image; /* named 0 if there is none */
-    GLenum app_function;
+    state_set app_state;
 };
 
 /*
@@ -21,4 +22,4 @@ struct scratch_depth {
  */
 struct scratch_depth scratch_depth_attach(GLuint app_framebuffer, GLenum format,
                                           const struct scratch *target);
-void scratch_depth_detach(const struct scratch_depth *depth);
+void scratch_depth_detach(struct scratch_depth *depth);

@@ -43,17 +43,11 @@ static const char fragment_source[] = CHURN("fragment_rounds")
     "    gl_FragColor = vec4(churn(position), 0.5, 0.5);\n"
     "}\n";
 
-/* An object that another context has deleted lives only as long as it stays bound. */
-static bool can_bind_again(enum gl_object_kind kind, GLenum target) {
-    struct gl_object bound = {kind, gl_bound_name(kind, target), target};
-    return !bound.name || gl_object_exists(bound);
-}
-
 bool test_draws_are_harmless(void) {
     return !gl_hazards(GL_HAZARDS_OF_DRAWING | GL_HAZARDS_OF_WAITING | GL_HAZARD_TIMING_QUERY |
                        GL_HAZARD_UNSAVED_STATE) &&
-           can_bind_again(GL_OBJECT_BUFFER, GL_ARRAY_BUFFER) &&
-           can_bind_again(GL_OBJECT_TEXTURE, GL_TEXTURE_2D);
+           gl_can_bind_again(GL_OBJECT_BUFFER, GL_ARRAY_BUFFER) &&
+           gl_can_bind_again(GL_OBJECT_TEXTURE, GL_TEXTURE_2D);
 }
 
 struct job {
