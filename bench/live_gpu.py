@@ -20,7 +20,7 @@ from rig.processes import Running, read_log
 from rig.sampling import has_estimate
 from rig.scenes import FLAT_OUT, UNITS, planted
 from rig.waiting import wait_for
-from sampling_figures import Rows
+from sampling_figures import Profile, Rows
 from table import print_header, print_row
 
 RUN_S = 6
@@ -77,7 +77,7 @@ def busy_ms_by_nvml(scene: Scene, gpu_share: float) -> str:
     return f"{busy * 1000 * (recent[-1] - recent[0]) / (len(recent) - 1):.3f}{clock}"
 
 
-def run_live(scene: Scene) -> tuple[Rows, str, dict[str, Any]]:
+def run_live(scene: Scene) -> tuple[Rows, str, list[Profile]]:
     """The log is read only now and then, since that takes the CPU from a fast app."""
     Path("log.csv").unlink(missing_ok=True)
     with Running(VHUD, "--log", "log.csv", *scene[0], env=scene[1]) as app:
@@ -86,7 +86,7 @@ def run_live(scene: Scene) -> tuple[Rows, str, dict[str, Any]]:
                  "an estimate", PATIENCE_S)
         time.sleep(RUN_S)
         rows = read_log("log.csv")
-        return rows, name_clock(), sampling_figures.take_profile(app, PATIENCE_S)
+        return rows, name_clock(), sampling_figures.take_profiles(app, PATIENCE_S)
 
 
 def median_of(rows: Rows, column: str) -> str:
@@ -104,13 +104,14 @@ def main() -> None:
         for name, scene in list_scenes().items():
             if names and not any(word in name for word in names):
                 continue
-            rows, clock, profile = run_live(scene)
+            rows, clock, profiles = run_live(scene)
+            profile = profiles[0]
             timed = [row for row in rows if row["gpu_ms_estimated"]]
             gpu_share = profile["frame_ms"] / float(median_of(rows, "frame_ms"))
             print_row(name, profile["timer"], median_of(rows, "frame_ms"),
                       median_of(timed[-LAST_READINGS:], "gpu_ms_estimated") + clock, len(timed),
                       f"{profile['frame_ms']:.3f}", busy_ms_by_nvml(scene, gpu_share))
-            loads.append([name, *sampling_figures.describe(rows, profile)])
+            loads.append([name, *sampling_figures.describe(rows, profiles)])
     print_header("Scene", *sampling_figures.HEADER)
     for row in loads:
         print_row(*row)

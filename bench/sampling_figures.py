@@ -11,18 +11,23 @@ from rig.waiting import wait_for
 
 HEADER = ("First whole estimate", "Sampling after it, by the clock", "As logged",
           "Longest sample, ms", "Longest frame, ms", "Live shares, %", "Profiled shares, %",
-          "Largest gap, points", "The profile's largest margin, points")
+          "Largest gap, points", "To each profile")
+PROFILES = 3  # of the same frame, since one is itself noisy on a software renderer
 NEIGHBOURS = 8
 MIN_UNITS_SHARE = 0.1  # of the draws' time; the rest is the cost of their calls
 Rows = list[dict[str, str]]
+Profile = dict[str, Any]
 
 
-def take_profile(app: Running, timeout_s: float) -> dict[str, Any]:
+def take_profiles(app: Running, timeout_s: float) -> list[Profile]:
     path = Path.cwd() / "profile.json"
-    path.unlink(missing_ok=True)
-    vhud("ctl", "--pid", app.process.pid, f"profile {path}")
-    wait_for(path.exists, "the profile", timeout_s)
-    return dict(read_json(path))
+    profiles = []
+    for _ in range(PROFILES):
+        path.unlink(missing_ok=True)
+        vhud("ctl", "--pid", app.process.pid, f"freeze; profile {path}")
+        wait_for(path.exists, "the profile", timeout_s)
+        profiles.append(dict(read_json(path)))
+    return profiles
 
 
 def shares(loads: dict[str, Any]) -> list[float]:
@@ -30,21 +35,19 @@ def shares(loads: dict[str, Any]) -> list[float]:
     return [100 * ms / (sum(times) or 1) for ms in times]
 
 
-def list_shares(loads: dict[str, Any]) -> str:
-    return ", ".join(f"{share:.0f}" for share in shares(loads)) if any(shares(loads)) else "none"
+def list_shares(each: list[float]) -> str:
+    return ", ".join(f"{share:.0f}" for share in each) if any(each) else "none"
 
 
-def profiled_loads(profile: dict[str, Any]) -> dict[str, float]:
+def profiled_shares(profile: Profile) -> list[float]:
     loads = {unit: profile["units"][unit] or 0 for unit in UNITS}
     is_told = sum(loads.values()) >= MIN_UNITS_SHARE * profile["draws_ms"]
-    return loads if is_told else dict.fromkeys(UNITS, 0)
+    return shares(loads if is_told else dict.fromkeys(UNITS, 0))
 
 
-def largest_margin(profile: dict[str, Any]) -> str:
-    totals = [profile["totals"][unit] for unit in UNITS]
-    units_ms = sum(total["ms"] or 0 for total in totals)
-    margin_ms = max(total["margin_ms"] or 0 for total in totals)
-    return f"{100 * margin_ms / units_ms:.0f}" if units_ms else "n/a"
+def largest_gap(live: list[float], profiled: list[float]) -> str:
+    gap = max(abs(one - other) for one, other in zip(live, profiled))
+    return f"{gap:.0f}" if any(live) and any(profiled) else "n/a"
 
 
 def excess_ms(rows: Rows) -> float:
@@ -59,10 +62,11 @@ def excess_ms(rows: Rows) -> float:
     return total_ms
 
 
-def describe(rows: Rows, profile: dict[str, Any]) -> list[str]:
-    """The cells under HEADER. The rows start as the panel shows, and end before the profile."""
+def describe(rows: Rows, profiles: list[Profile]) -> list[str]:
+    """The cells under HEADER. The rows start as the panel shows, and end before the profiles."""
     rows = [row for row in rows if row["frame_ms"]]
-    profiled = profiled_loads(profile)
+    each = [profiled_shares(profile) for profile in profiles]
+    profiled = [statistics.median(readings) for readings in zip(*each)]
     whole = [at for at, row in enumerate(rows) if has_estimate(row)]
     if not whole or whole[0] + 2 >= len(rows):
         return ["n/a"] * 6 + [list_shares(profiled), "n/a", "n/a"]
@@ -71,8 +75,7 @@ def describe(rows: Rows, profile: dict[str, Any]) -> list[str]:
     run_ms = 1000 * (float(after[-1]["time_s"]) - float(after[0]["time_s"]))
     costs = [float(row["sampling_ms"] or 0) for row in after[1:]]
     times = [float(row["frame_ms"]) + float(row["disturbed_ms"] or 0) for row in after[1:]]
-    live = estimate(rows[whole[-1]])
-    gap = max(abs(one - other) for one, other in zip(shares(live), shares(profiled)))
+    live = shares(estimate(rows[whole[-1]]))
     return [
         f"{first_s:.1f} s, {whole[0] + 1} frames",
         f"{excess_ms(after) / run_ms:.1%}",
@@ -81,6 +84,6 @@ def describe(rows: Rows, profile: dict[str, Any]) -> list[str]:
         f"{max(times):.1f}",
         list_shares(live),
         list_shares(profiled),
-        f"{gap:.0f}",
-        largest_margin(profile),
+        largest_gap(live, profiled),
+        ", ".join(largest_gap(live, one) for one in each),
     ]
