@@ -136,7 +136,8 @@ def test_timestamps_give_the_loads_of_the_apps_own_draw(way, gpu, pixel_ns):
     """The wall has 130 vertices, whose time hides that of as many pixels."""
     env = ENDLESS | COMPAT | SMALL | gpu | {"TEST_WAY": way}
     env["LD_PRELOAD"] = program("pipelined_gpu.so")
-    with Running(VHUD, "--set", "timer=query", "--log", "log.csv", program("tilts_a_wall"), env=env):
+    options = ["--set", "timer=query", "--log", "log.csv"]
+    with Running(VHUD, *options, program("tilts_a_wall"), env=env):
         loads = wait_for(newest_estimate, "an estimate")
     vertex_ms = 130 * 200 / 1e6
     raster_ms = 300 * 200 * pixel_ns / 1e6 - vertex_ms
