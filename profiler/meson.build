@@ -62,6 +62,7 @@ profiler_lib = static_library(
   'sample.c',
   'tally.c',
   'trigger.c',
+  'turns.c',
   'units.c',
   kwargs: part_options,
 )

@@ -21,13 +21,15 @@ static struct gl_level cover_viewport(void) {
     };
 }
 
-/* Windows store blue first, and a software renderer has its fast paths only for that order. */
+/* At 8 bits a window stores blue first, and a software renderer's fast paths need that order. */
 static const struct gl_format *find_window_format(void) {
-    static const struct gl_format of_desktop = {GL_RGBA, GL_BGRA, GL_UNSIGNED_BYTE};
-    if (!gl_has(GL_FEATURE_BGRA)) {
-        return NULL;
+    static const struct gl_format blue_first = {GL_RGBA, GL_BGRA, GL_UNSIGNED_BYTE};
+    GLint bits = attachment_bits(GL_RED_BITS);
+    if (bits == 8 && gl_has(GL_FEATURE_BGRA)) {
+        return gl_has(GL_FEATURE_DESKTOP) ? &blue_first : gl_format_find(GL_BGRA);
     }
-    return gl_has(GL_FEATURE_DESKTOP) ? &of_desktop : gl_format_find(GL_BGRA);
+    GLenum sized = bits == 5 ? GL_RGB565 : bits == 10 ? GL_RGB10_A2 : bits == 16 ? GL_RGBA16F : 0;
+    return gl_has(GL_FEATURE_ES3) ? gl_format_find(sized) : NULL;
 }
 
 /* NULL where RGBA8 has to do. */

@@ -12,6 +12,8 @@ enum {
     CUT = SCISSORED | ALTER_TO_ONE_PRIMITIVE,
 };
 
+_Static_assert(MAX_READINGS *MAX_READINGS <= MAX_TURNS, "each round has room for its sweeps");
+
 /* What an event, or the frame, has in it. */
 enum {
     DRAWS = 1 << 0,
@@ -140,12 +142,6 @@ static bool applies(enum rung rung, unsigned contents) {
     return rung == RUNG_FULL || (contents & rungs[rung].needs);
 }
 
-static void add_turn(struct turns *turns, double ms) {
-    if (turns->count < MAX_TURNS) {
-        turns->ms[turns->count++] = ms;
-    }
-}
-
 /* The rest of the frame gets the mean of its fine meshes, weighted by their times. */
 static void find_setup_shares(struct ladder *ladder, const struct timings *timings) {
     double setup_ms = 0;
@@ -172,15 +168,15 @@ static bool read_rung(struct ladder *ladder, enum rung rung, const struct timing
     }
     if (rung == RUNG_READ_BACKS) {
         timed_replay_run_at_once(replay);
-        add_turn(&ladder->portions[0].turns[rung], replay->result.read_backs_ms);
+        turns_add(&ladder->portions[0].turns[rung], replay->result.read_backs_ms);
         return true;
     }
     timed_replay_run(replay, &ladder->history[rung]);
     for (size_t i = 0; i <= ladder->apart_count; i++) {
         struct portion *portion = &ladder->portions[i];
         if (applies(rung, contents[i])) {
-            add_turn(&portion->turns[rung],
-                     read_portion(replay, &timings->timer, i, portion->event));
+            turns_add(&portion->turns[rung],
+                      read_portion(replay, &timings->timer, i, portion->event));
         }
     }
     return true;
@@ -300,32 +296,6 @@ static void divide(const double *ms, bool is_bounded, double *parts) {
     parts[TOTAL_COMMANDS] = left_ms;
 }
 
-/* The machine's speed is much the same within a sweep, and so drops out of a rung's share of it. */
-static double typical_share(const struct portion *portion, enum rung rung) {
-    double shares[MAX_TURNS];
-    size_t count = portion->turns[rung].count;
-    for (size_t turn = 0; turn < count; turn++) {
-        double sweep_ms = 0;
-        for (enum rung other = 0; other < RUNG_COUNT; other++) {
-            sweep_ms += portion->turns[other].ms[turn];
-        }
-        shares[turn] = sweep_ms > 0 ? portion->turns[rung].ms[turn] / sweep_ms : 0;
-    }
-    return number_median(shares, count);
-}
-
-/* Other processes only ever add time, so of a few readings the quicker give truer differences. */
-static double sum_up_rung(const struct portion *portion, enum rung rung) {
-    if (portion->turns[rung].count == portion->readings[rung].count) {
-        return readings_low(portion->readings[rung]);
-    }
-    double sweep_ms = 0;
-    for (enum rung other = 0; other < RUNG_COUNT; other++) {
-        sweep_ms += number_or_zero(readings_low(portion->readings[other]));
-    }
-    return typical_share(portion, rung) * sweep_ms;
-}
-
 /* Of one round, or for SIZE_MAX of them all. */
 static void read_rungs(const struct portion *portion, size_t round, double *ms) {
     for (enum rung rung = 0; rung < RUNG_COUNT; rung++) {
@@ -333,7 +303,8 @@ static void read_rungs(const struct portion *portion, size_t round, double *ms) 
         if (readings->count == 0) {
             ms[rung] = rung < RUNG_CALLS ? ms[stand_ins[rung]] : 0;
         } else {
-            ms[rung] = round == SIZE_MAX ? sum_up_rung(portion, rung) : readings->ms[round];
+            ms[rung] = round == SIZE_MAX ? turns_typical_ms(portion->turns, RUNG_COUNT, rung)
+                                         : readings->ms[round];
         }
     }
     ms[RUNG_FLAT_COARSE] += (1 - portion->setup_share) * (ms[RUNG_FLAT] - ms[RUNG_FLAT_COARSE]);
@@ -372,6 +343,18 @@ static double divide_frame(const struct ladder *ladder, enum timer_kind timer, s
     return whole_ms + ms[RUNG_READ_BACKS];
 }
 
+/* A GPU shades cheap draws while it changes their programs, and that raster work seems gone. */
+static void doubt_flat_shader(const struct portion *rest, struct totals *totals) {
+    double ms[RUNG_COUNT] = {0};
+    double parts[TOTAL_COUNT];
+    read_rungs(rest, SIZE_MAX, ms);
+    divide(ms, true, parts);
+    double hidden_ms =
+        CLAMP(ms[RUNG_FLAT_SCISSORED] - ms[RUNG_SCISSORED], 0, parts[TOTAL_FRAGMENT]);
+    totals->parts[TOTAL_FRAGMENT].margin_ms += hidden_ms;
+    totals->parts[TOTAL_RASTER].margin_ms += hidden_ms;
+}
+
 struct totals ladder_sum_up(const struct ladder *ladder, const struct timings *timings) {
     size_t rounds = ladder->portions[0].readings[RUNG_FULL].count;
     assert(rounds > 0);
@@ -396,6 +379,9 @@ struct totals ladder_sum_up(const struct ladder *ladder, const struct timings *t
         double offset_ms = __builtin_fabs(parts[part] - readings_median(bounded[part]));
         totals.parts[part] =
             (struct estimate){parts[part], readings_margin(unbounded[part]) + offset_ms};
+    }
+    if (timer == TIMER_QUERY) {
+        doubt_flat_shader(&ladder->portions[0], &totals);
     }
     totals_scale_to(&totals, readings_median(whole));
     for (size_t i = 0; i < timings->event_count; i++) {

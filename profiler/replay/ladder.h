@@ -11,6 +11,7 @@
 
 #include "profiler/replay/timed_replay.h"
 #include "profiler/replay/timings.h"
+#include "profiler/turns.h"
 
 /* Altering each draw takes time too, so each altered rung is held against a scissored twin. */
 enum rung {
@@ -32,19 +33,15 @@ enum rung {
 };
 
 enum {
-    MAX_APART = 100,
-    MAX_TURNS = MAX_READINGS * MAX_READINGS, /* of each rung, in all the rounds */
+    MAX_APART = 100
 };
 
 /* A rung that would remove nothing from a portion gives it no readings. */
 struct portion {
     struct readings readings[RUNG_COUNT]; /* one for each round */
-    struct turns {
-        double ms[MAX_TURNS];
-        size_t count;
-    } turns[RUNG_COUNT];
-    size_t event;       /* if it is timed apart */
-    double setup_share; /* of the raster time of its fine meshes */
+    struct turns turns[RUNG_COUNT];       /* of all the rounds */
+    size_t event;                         /* if it is timed apart */
+    double setup_share;                   /* of the raster time of its fine meshes */
 };
 
 /* It starts zeroed. */

@@ -12,11 +12,6 @@ double readings_median(struct readings readings) {
     return number_median(readings.ms, readings.count);
 }
 
-double readings_low(struct readings readings) {
-    double median = number_median(readings.ms, readings.count);
-    return readings.count > 0 ? readings.ms[readings.count / 4] : median;
-}
-
 double readings_noise(struct readings readings) {
     return readings.count > 1
                ? number_spread(readings.ms, readings.count, readings_median(readings))

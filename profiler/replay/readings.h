@@ -18,9 +18,6 @@ void readings_add(struct readings *readings, double ms);
 /* UNKNOWN for none. */
 double readings_median(struct readings readings);
 
-/* The lower quartile, which holds unless most of the readings were held up. */
-double readings_low(struct readings readings);
-
 /* The median absolute deviation, and the median's 95% margin. Both need two readings. */
 double readings_noise(struct readings readings);
 double readings_margin(struct readings readings);

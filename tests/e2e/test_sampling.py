@@ -129,6 +129,7 @@ def test_a_probe_shades_no_pixel_that_the_depth_hides(window):
         ("untested", KEEPS_UP, 2),
         ("cut_out", KEEPS_UP, 2),
         ("float", KEEPS_UP, 3),
+        ("plain", KEEPS_UP | {"TEST_NO_BLITS": 1}, 2),
         ("plain", {"TEST_WINDOW_NS": 2}, 4),
     ],
 )

@@ -2,6 +2,7 @@
 #include "profiler/replay/profile.h"
 #include "base/number.h"
 #include "profiler/replay/timings.h"
+#include "profiler/turns.h"
 #include "tests/unit/unit.h"
 
 #include <stdlib.h>
@@ -30,6 +31,17 @@ TEST(units_that_overlap_divide_the_draws_time_as_the_totals_do) {
     assert_near(units[UNIT_VERTEX], 34);
     assert_near(units[UNIT_RASTER], 11);
     assert_near(units_sum(units), 45);
+}
+
+TEST(work_that_takes_turns_is_compared_at_one_speed) {
+    const double slowing[][2] = {{1, 2}, {2, 2}, {1, 1}, {1, 1}, {1.5, 1.5}, {2, 2}, {0.9, 2}};
+    struct turns kinds[2] = {0};
+    for (size_t turn = 0; turn < COUNT_OF(slowing); turn++) {
+        turns_add(&kinds[0], 3 * slowing[turn][0]);
+        turns_add(&kinds[1], 2 * slowing[turn][1]);
+    }
+    assert_near(turns_typical_ms(kinds, 2, 0), 3);
+    assert_near(turns_typical_ms(kinds, 2, 1), 2);
 }
 
 TEST(setup_turns_from_vertex_into_raster_work_gradually) {

@@ -21,6 +21,7 @@ struct fake_event {
     double flat_ms;          /* what the flat shader costs it */
     double hidden_vertex_ms; /* which shows only when no pixels are drawn */
     double swapping_ms;      /* what 2x2 textures cost it; its pixels are drawn meanwhile */
+    double switching_ms;     /* likewise for the flat shader */
     double waiting_ms;       /* for its texture to be rendered; with a 2x2 one it draws meanwhile */
     bool is_overlapped;      /* it ends before the event before it, unless the GPU is drained */
 };
@@ -111,6 +112,7 @@ static double cost_of(const struct fake_event *event, struct planned_event plann
     double rest_ms =
         mask & EXPERIMENT_BIT(EXPERIMENT_NULL_VIEWPORT) ? event->hidden_vertex_ms : pixel_ms;
     double swapping_ms = mask & EXPERIMENT_BIT(EXPERIMENT_2X2) ? event->swapping_ms : 0;
+    swapping_ms += mask & EXPERIMENT_BIT(EXPERIMENT_FLAT_SHADER) ? event->switching_ms : 0;
     rest_ms += mask & EXPERIMENT_BIT(EXPERIMENT_2X2) ? -event->waiting_ms : event->waiting_ms;
     return event->call_ms + event->vertex_ms + MAX_OF(rest_ms, swapping_ms);
 }
@@ -343,6 +345,20 @@ TEST(pixels_that_hide_behind_the_swapping_of_textures_are_no_texture_work) {
     set_events(TIMER_FINISH, &quad, 1);
     struct profile *profile = take_profile(TIMER_AUTO);
     check_totals(profile, (double[TOTAL_COUNT]){[TOTAL_RASTER] = 2});
+    profile_destroy(profile);
+}
+
+TEST(the_margins_cover_raster_work_that_hides_behind_changes_of_program) {
+    static struct fake_event events[100];
+    for (size_t i = 0; i < COUNT_OF(events); i++) {
+        events[i] =
+            (struct fake_event){FRAME_EVENT_DRAW, 2, .raster_ms = 0.05, .switching_ms = 0.02};
+    }
+    set_events(TIMER_QUERY, events, COUNT_OF(events));
+    struct profile *profile = take_profile(TIMER_AUTO);
+    const struct estimate *parts = profile->totals.parts;
+    assert_near(parts[TOTAL_FRAGMENT].ms - parts[TOTAL_FRAGMENT].margin_ms, 0);
+    assert_near(parts[TOTAL_RASTER].ms + parts[TOTAL_RASTER].margin_ms, 5);
     profile_destroy(profile);
 }
 

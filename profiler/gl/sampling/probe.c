@@ -14,8 +14,7 @@
 struct job {
     struct probe probe;
     const struct repeated_draw *draw;
-    GLuint app_framebuffer;
-    GLenum depth_format;
+    struct app_depth app_depth;
     bool has_plain_target;
     bool is_ahead_of_gpu;
     struct probe_result result;
@@ -55,8 +54,7 @@ static void run_in_scratch(void *data, const struct scratch *scratch) {
     } else if (draw->triangles >= MIN_MESH_TRIANGLES) {
         pixels = mesh_pixels_count(draw);
     }
-    struct scratch_depth depth =
-        scratch_depth_attach(job->app_framebuffer, job->depth_format, scratch);
+    struct scratch_depth depth = scratch_depth_attach(job->app_depth, scratch);
     /* The first write to new memory is slow. */
     gl_Clear(GL_COLOR_BUFFER_BIT);
     if (stamped) {
@@ -92,10 +90,9 @@ void probe_run(struct probe probe, const struct repeated_draw *draw, struct prob
     if (probe.times_real_draw && !gl_hazards(GL_HAZARDS_OF_REPEATING)) {
         stamped_probes_stamp_real_draw(probe.stamped);
     }
-    struct job job = {probe, draw, gl_bound_name(GL_OBJECT_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER),
-                      scratch_depth_format(), .result = {order, .floor_ms = UNKNOWN}};
-    job.has_plain_target =
-        !job.app_framebuffer && !gl_hazards(GL_HAZARDS_OF_CALLS) && gl_get_integer(GL_SAMPLES) <= 1;
+    struct job job = {probe, draw, scratch_depth_look(), .result = {order, .floor_ms = UNKNOWN}};
+    job.has_plain_target = !job.app_depth.framebuffer && !gl_hazards(GL_HAZARDS_OF_CALLS) &&
+                           gl_get_integer(GL_SAMPLES) <= 1;
     if (probe.stamped && !may_be_late && !gl_hazards(GL_HAZARDS_OF_WAITING)) {
         timer_wait_for_gpu(DISTURBED_BY_SAMPLING);
     }

@@ -5,23 +5,26 @@
 #include "gl/guard.h"
 #include "gl/hazards.h"
 
-GLenum scratch_depth_format(void) {
-    if (!gl_has(GL_FEATURE_ES3) || gl_current->reads_another_surface ||
-        gl_hazards(GL_HAZARDS_OF_CALLS)) {
-        return 0;
+struct app_depth scratch_depth_look(void) {
+    struct app_depth app = {gl_bound_name(GL_OBJECT_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER)};
+    if (gl_hazards(GL_HAZARDS_OF_CALLS)) {
+        return app;
     }
     struct gl_guard guard = gl_guard_begin();
-    GLenum format = attachment_depth_format();
+    app.has_depth = attachment_bits(GL_DEPTH_BITS) > 0;
+    if (app.has_depth && gl_has(GL_FEATURE_ES3) && !gl_current->reads_another_surface) {
+        app.format = attachment_depth_format();
+    }
     gl_guard_end(guard);
-    return format == GL_STENCIL_INDEX8 ? 0 : format;
+    return app;
 }
 
 static void attach(GLuint renderbuffer) {
-    gl_FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER,
-                               renderbuffer);
+    GLenum binding = gl_has(GL_FEATURE_READ_FRAMEBUFFER) ? GL_DRAW_FRAMEBUFFER : GL_FRAMEBUFFER;
+    gl_FramebufferRenderbuffer(binding, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, renderbuffer);
 }
 
-static bool define(struct gl_object image, GLenum format, const struct gl_level *size) {
+static bool define_and_attach(struct gl_object image, GLenum format, const struct gl_level *size) {
     struct gl_object app_image = gl_object_bind(image);
     /* After a failed bind, the app's own image would be defined. */
     bool is_bound = image.name && !gl_guard_failed();
@@ -29,7 +32,9 @@ static bool define(struct gl_object image, GLenum format, const struct gl_level 
         gl_RenderbufferStorage(GL_RENDERBUFFER, format, size->width, size->height);
     }
     gl_object_bind(app_image);
-    return is_bound && !gl_guard_failed();
+    bool is_defined = is_bound && !gl_guard_failed();
+    attach(is_defined ? image.name : 0);
+    return is_defined;
 }
 
 static bool copy_from(GLuint app_framebuffer, const struct gl_level *size) {
@@ -71,27 +76,41 @@ static void pass_own_depth(void) {
     gl_PolygonOffset(app_slopes + nearer * slopes, app_steps + nearer * steps);
 }
 
-struct scratch_depth scratch_depth_attach(GLuint app_framebuffer, GLenum format,
-                                          const struct scratch *target) {
-    if (!format) {
-        return (struct scratch_depth){0};
+static bool attach_copy(struct gl_object image, struct app_depth app, const struct gl_level *size) {
+    if (!app.format) {
+        return false;
     }
-    struct scratch_depth depth = {gl_own_create(GL_OBJECT_RENDERBUFFER, GL_RENDERBUFFER)};
-    if (state_capture(&state_of_context, STATE_DEPTH_TEST, 0, &depth.app_state) &&
-        define(depth.image, format, &target->level)) {
-        attach(depth.image.name);
-        if (!gl_IsEnabled(GL_DEPTH_TEST)) {
-            return depth;
-        }
-        if (copy_from(app_framebuffer, &target->level)) {
-            pass_own_depth();
-            return depth;
-        }
+    if (define_and_attach(image, app.format, size) &&
+        (!gl_IsEnabled(GL_DEPTH_TEST) || copy_from(app.framebuffer, size))) {
+        return true;
     }
-    log_debug(LOG_DRIVER, "it would not copy depth of format %#x, so a probe tests none", format);
-    scratch_depth_detach(&depth);
+    log_debug(LOG_DRIVER, "it would not copy depth of format %#x, so a probe has none to hide it",
+              app.format);
+    return false;
+}
+
+static void attach_blank(struct gl_object image, const struct gl_level *size) {
+    if (define_and_attach(image, GL_DEPTH_COMPONENT16, size)) {
+        GLint writes = gl_get_integer(GL_DEPTH_WRITEMASK);
+        gl_DepthMask(true);
+        gl_Clear(GL_DEPTH_BUFFER_BIT);
+        gl_DepthMask(writes);
+    }
+}
+
+struct scratch_depth scratch_depth_attach(struct app_depth app, const struct scratch *target) {
+    struct scratch_depth depth = {0};
+    if (!app.has_depth ||
+        !state_capture(&state_of_context, STATE_DEPTH_TEST, 0, &depth.app_state)) {
+        return depth;
+    }
+    depth.image = gl_own_create(GL_OBJECT_RENDERBUFFER, GL_RENDERBUFFER);
+    if (!attach_copy(depth.image, app, &target->level)) {
+        attach_blank(depth.image, &target->level);
+    }
+    pass_own_depth();
     gl_guard_failed();
-    return (struct scratch_depth){0};
+    return depth;
 }
 
 void scratch_depth_detach(struct scratch_depth *depth) {

@@ -1,15 +1,18 @@
-/* Giving a scratch target the app's depth, so that a repeated draw is hidden where the real one
- * was. */
+/* The app's depth in a scratch target, so that a repeated draw is hidden where the real one was. */
 #pragma once
 
 #include "gl/copy/scratch.h"
 #include "gl/state/state.h"
 
-/*
- * Of the next draw's target, before the scratch target is bound. 0 if it has no depth that can be
- * copied. It matters even to a draw that tests none, since a driver may draw faster without one.
- */
-GLenum scratch_depth_format(void);
+/* The target of the app's draw. */
+struct app_depth {
+    GLuint framebuffer;
+    bool has_depth; /* which slows even a draw that tests none */
+    GLenum format;  /* 0 if it cannot be copied */
+};
+
+/* Before the scratch target is bound. */
+struct app_depth scratch_depth_look(void);
 
 struct scratch_depth {
     struct gl_object image; /* named 0 if there is none */
@@ -17,9 +20,8 @@ struct scratch_depth {
 };
 
 /*
- * Just after the app's draw to `app_framebuffer`, inside scratch_run_bound. Where the driver
- * refuses, the target stays without depth. Neither leaves a GL error.
+ * Just after the app's draw, inside scratch_run_bound. A depth that cannot be copied is stood in
+ * for by one that hides nothing. Neither function leaves a GL error.
  */
-struct scratch_depth scratch_depth_attach(GLuint app_framebuffer, GLenum format,
-                                          const struct scratch *target);
+struct scratch_depth scratch_depth_attach(struct app_depth app, const struct scratch *target);
 void scratch_depth_detach(struct scratch_depth *depth);

@@ -1,11 +1,13 @@
 #include "profiler/gl/sampling/waited_probe.h"
 
 #include "base/number.h"
+#include "profiler/turns.h"
 
 enum {
     /* A draw gets as many rounds as fit into this. */
     ROUNDS_MS = 1,
     FIRST_ROUNDS_MS = 32,
+    MAX_ROUNDS = 9,
     MAX_REPEATS = 32,
     MIN_SIGNAL = 4, /* in multiples of the timer's overhead */
 };
@@ -56,21 +58,30 @@ struct waits {
     double floor_ms; /* for all the repeats */
 };
 
-static double read_ablation(struct waits waits, enum ablation ablation) {
-    double ms = wait_for_ablation(waits.draw, ablation, waits.repeats);
+static double per_draw(struct waits waits, double ms) {
     return (ms - waits.floor_ms) / (double)waits.repeats;
 }
 
-/* Other work on the machine can only lengthen a wait, so each ablation gets its least reading. */
 static void read_ablations(struct waits waits, size_t rounds, bool has_textures, double *ms) {
-    for (size_t round = 0; round < rounds; round++) {
-        for (enum ablation ablation = 0; ablation < ABLATION_COUNT; ablation++) {
-            double reading_ms = repeated_draw_needs(ablation, has_textures)
-                                    ? read_ablation(waits, ablation)
-                                    : ms[ABLATION_FULL];
-            ms[ablation] = round == 0 ? reading_ms : MIN_OF(ms[ablation], reading_ms);
+    struct turns turns[ABLATION_COUNT] = {0};
+    for (size_t step = 0; step < rounds * ABLATION_COUNT; step++) {
+        enum ablation ablation = step % ABLATION_COUNT;
+        if (repeated_draw_needs(ablation, has_textures)) {
+            turns_add(&turns[ablation], wait_for_ablation(waits.draw, ablation, waits.repeats));
         }
     }
+    for (enum ablation ablation = 0; ablation < ABLATION_COUNT; ablation++) {
+        ms[ablation] = turns[ablation].count > 0
+                           ? per_draw(waits, turns_typical_ms(turns, ABLATION_COUNT, ablation))
+                           : ms[ABLATION_FULL];
+    }
+}
+
+/* A draw that is much of the frame is not averaged with others, and may not be probed again. */
+static size_t count_rounds(const struct probe_order *order, double round_ms) {
+    double share = (double)__builtin_popcount(order->strata) / UNIT_STRATA;
+    double most = CLAMP(2 * share * MAX_ROUNDS, PROBE_ROUNDS, MAX_ROUNDS);
+    return (size_t)CLAMP((order->is_hurried ? FIRST_ROUNDS_MS : ROUNDS_MS) / round_ms, 1, most);
 }
 
 void waited_probe_run(struct waited_probe probe, struct probe_result *result) {
@@ -90,9 +101,7 @@ void waited_probe_run(struct waited_probe probe, struct probe_result *result) {
     }
     struct waits waits = {draw, repeated_draw_count(draw_ms, min_ms, MAX_REPEATS), floor_ms};
     result->noise_ms = floor_ms / (double)waits.repeats;
-    size_t rounds =
-        (size_t)CLAMP((order->is_hurried ? FIRST_ROUNDS_MS : ROUNDS_MS) / MAX_OF(draw_ms, min_ms),
-                      1, PROBE_ROUNDS);
+    size_t rounds = count_rounds(order, MAX_OF(draw_ms, min_ms));
     if (waits.repeats > 1) {
         waits.floor_ms = wait_for_floor(draw, waits.repeats) + wake_up_ms;
     }
@@ -100,7 +109,7 @@ void waited_probe_run(struct waited_probe probe, struct probe_result *result) {
     read_ablations(waits, rounds, probe.has_textures, ms);
     /* The first reading meets the work that the app has just handed to its other threads. */
     if (rounds == 1 && probe.has_textures && ms[ABLATION_FULL] > max_over_expected * draw_ms) {
-        double again_ms = read_ablation(waits, ABLATION_FULL);
+        double again_ms = per_draw(waits, wait_for_ablation(draw, ABLATION_FULL, waits.repeats));
         ms[ABLATION_FULL] = MIN_OF(ms[ABLATION_FULL], again_ms);
     }
     units_estimate(ms, result->units);

@@ -5,6 +5,7 @@
  * depth, a target with red first, and a target with 16 bits of red.
  *
  * TEST_KEEPS_UP     each timestamp is ready at once, as if the GPU had waited for the CPU
+ * TEST_NO_BLITS     a blit fails
  * TEST_WINDOW_NS    a pixel of the window takes so much more, as with several samples
  */
 #include "base/array.h"
@@ -76,6 +77,14 @@ void glDrawArrays(GLenum mode, GLint first, GLsizei count) {
     REAL(glGetQueryObjectuiv)(query, GL_QUERY_RESULT, &pixels);
     pixels_ns = pixels ? MAX_OF(pixels_ns, vertices_ns) + pixels * pixel_ns() : pixels_ns;
     vertices_ns += (GLuint64)count * VERTEX_NS;
+}
+
+void glBlitFramebuffer(GLint from_left, GLint from_bottom, GLint from_right, GLint from_top,
+                       GLint left, GLint bottom, GLint right, GLint top, GLbitfield mask,
+                       GLenum filter) {
+    filter = getenv("TEST_NO_BLITS") ? GL_NONE : filter;
+    REAL(glBlitFramebuffer)
+    (from_left, from_bottom, from_right, from_top, left, bottom, right, top, mask, filter);
 }
 
 void glMemoryBarrier(GLbitfield barriers) {
