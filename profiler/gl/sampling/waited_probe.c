@@ -71,9 +71,9 @@ static void read_ablations(struct waits waits, size_t rounds, bool has_textures,
         }
     }
     for (enum ablation ablation = 0; ablation < ABLATION_COUNT; ablation++) {
-        ms[ablation] = turns[ablation].count > 0
-                           ? per_draw(waits, turns_typical_ms(turns, ABLATION_COUNT, ablation))
-                           : ms[ABLATION_FULL];
+        enum ablation timed =
+            repeated_draw_needs(ablation, has_textures) ? ablation : ABLATION_FULL;
+        ms[ablation] = per_draw(waits, turns_typical_ms(turns, ABLATION_COUNT, timed));
     }
 }
 
