@@ -4,6 +4,7 @@ import itertools
 from pathlib import Path
 
 import pytest
+from rig import gpu
 from rig.displays import Wayland
 from rig.marks import heavy_after
 from rig.paths import VHUD, program
@@ -114,6 +115,8 @@ def test_a_draw_is_sampled_however_it_is_made(way, unit):
 )
 def test_a_probe_shades_no_pixel_that_the_depth_hides(window):
     """Were the hidden layers shaded, they would pass for fragment work."""
+    if "TEST_DEEP" in window:
+        gpu.leave_out("only Mesa offers 32 integer bits of depth")
     env = ENDLESS | SMALL | window
     options = ["--set", "log_level=debug", "--log", "log.csv"]
     with Running(VHUD, *options, program("hides_its_layers"), env=env) as app:
@@ -123,7 +126,7 @@ def test_a_probe_shades_no_pixel_that_the_depth_hides(window):
 
 
 @pytest.mark.parametrize(
-    "way, gpu, pixel_ns",
+    "way, traits, pixel_ns",
     [
         ("plain", KEEPS_UP, 2),
         ("untested", KEEPS_UP, 2),
@@ -133,9 +136,9 @@ def test_a_probe_shades_no_pixel_that_the_depth_hides(window):
         ("plain", {"TEST_WINDOW_NS": 2}, 4),
     ],
 )
-def test_timestamps_give_the_loads_of_the_apps_own_draw(way, gpu, pixel_ns):
+def test_timestamps_give_the_loads_of_the_apps_own_draw(way, traits, pixel_ns):
     """The wall has 130 vertices, whose time hides that of as many pixels."""
-    env = ENDLESS | COMPAT | SMALL | gpu | {"TEST_WAY": way}
+    env = ENDLESS | COMPAT | SMALL | traits | {"TEST_WAY": way}
     env["LD_PRELOAD"] = program("pipelined_gpu.so")
     options = ["--set", "timer=query", "--log", "log.csv"]
     with Running(VHUD, *options, program("tilts_a_wall"), env=env):

@@ -8,6 +8,7 @@ enum {
     ROUNDS_MS = 1,
     FIRST_ROUNDS_MS = 32,
     MAX_ROUNDS = 9,
+    FLOOR = ABLATION_COUNT, /* among the kinds of wait */
     MAX_REPEATS = 32,
     MIN_SIGNAL = 4, /* in multiples of the timer's overhead */
 };
@@ -32,11 +33,6 @@ static double wait_for_scissored(const struct repeated_draw *draw, size_t repeat
     return least_ms;
 }
 
-static double wait_for_floor(const struct repeated_draw *draw, size_t repeats) {
-    struct repeated_draw start = repeated_draw_cut(draw);
-    return wait_for_scissored(&start, repeats);
-}
-
 /*
  * A cut draw that is clipped away gives the GPU nothing, so its wait lacks the wake-up, which would
  * pass for vertex work. That is the part of a wait that does not grow with the repeats.
@@ -55,26 +51,23 @@ static double find_missed_wake_up(const struct repeated_draw *draw,
 struct waits {
     const struct repeated_draw *draw;
     size_t repeats;
-    double floor_ms; /* for all the repeats */
+    double wake_up_ms; /* which the cut draw's waits lack */
+    struct turns turns[FLOOR + 1];
 };
 
-static double per_draw(struct waits waits, double ms) {
-    return (ms - waits.floor_ms) / (double)waits.repeats;
+/* The floor takes its turns too. The least of its earlier readings would leave vertex work over. */
+static void take_turn(struct waits *waits, size_t kind) {
+    struct repeated_draw start = repeated_draw_cut(waits->draw);
+    double ms = kind == FLOOR ? wait_for_ablation(&start, ABLATION_SCISSORED, waits->repeats) +
+                                    waits->wake_up_ms
+                              : wait_for_ablation(waits->draw, kind, waits->repeats);
+    turns_add(&waits->turns[kind], ms);
 }
 
-static void read_ablations(struct waits waits, size_t rounds, bool has_textures, double *ms) {
-    struct turns turns[ABLATION_COUNT] = {0};
-    for (size_t step = 0; step < rounds * ABLATION_COUNT; step++) {
-        enum ablation ablation = step % ABLATION_COUNT;
-        if (repeated_draw_needs(ablation, has_textures)) {
-            turns_add(&turns[ablation], wait_for_ablation(waits.draw, ablation, waits.repeats));
-        }
-    }
-    for (enum ablation ablation = 0; ablation < ABLATION_COUNT; ablation++) {
-        enum ablation timed =
-            repeated_draw_needs(ablation, has_textures) ? ablation : ABLATION_FULL;
-        ms[ablation] = per_draw(waits, turns_typical_ms(turns, ABLATION_COUNT, timed));
-    }
+static double per_draw(const struct waits *waits, enum ablation ablation) {
+    double ms = turns_typical_ms(waits->turns, FLOOR + 1, ablation) -
+                turns_typical_ms(waits->turns, FLOOR + 1, FLOOR);
+    return ms / (double)waits->repeats;
 }
 
 /* A draw that is much of the frame is not averaged with others, and may not be probed again. */
@@ -88,7 +81,8 @@ void waited_probe_run(struct waited_probe probe, struct probe_result *result) {
     const double max_over_expected = 1.25;
     const struct repeated_draw *draw = probe.draw;
     const struct probe_order *order = &result->order;
-    double floor_ms = wait_for_floor(draw, 1);
+    struct repeated_draw start = repeated_draw_cut(draw);
+    double floor_ms = wait_for_scissored(&start, 1);
     result->floor_ms = floor_ms > empty_wait_ms ? floor_ms : UNKNOWN;
     double wake_up_ms = find_missed_wake_up(draw, result);
     floor_ms += wake_up_ms;
@@ -99,18 +93,24 @@ void waited_probe_run(struct waited_probe probe, struct probe_result *result) {
         double alone_ms = wait_for_ablation(draw, ABLATION_FULL, 1) - floor_ms;
         draw_ms = MIN_OF(draw_ms, alone_ms);
     }
-    struct waits waits = {draw, repeated_draw_count(draw_ms, min_ms, MAX_REPEATS), floor_ms};
+    struct waits waits = {draw, repeated_draw_count(draw_ms, min_ms, MAX_REPEATS), wake_up_ms};
     result->noise_ms = floor_ms / (double)waits.repeats;
     size_t rounds = count_rounds(order, MAX_OF(draw_ms, min_ms));
-    if (waits.repeats > 1) {
-        waits.floor_ms = wait_for_floor(draw, waits.repeats) + wake_up_ms;
+    for (size_t step = 0; step < rounds * (FLOOR + 1); step++) {
+        size_t kind = step % (FLOOR + 1);
+        if (kind == FLOOR || repeated_draw_needs(kind, probe.has_textures)) {
+            take_turn(&waits, kind);
+        }
+    }
+    /* The first reading meets the work that the app has just handed to its other threads. */
+    if (rounds == 1 && probe.has_textures &&
+        per_draw(&waits, ABLATION_FULL) > max_over_expected * draw_ms) {
+        take_turn(&waits, ABLATION_FULL);
     }
     double ms[ABLATION_COUNT];
-    read_ablations(waits, rounds, probe.has_textures, ms);
-    /* The first reading meets the work that the app has just handed to its other threads. */
-    if (rounds == 1 && probe.has_textures && ms[ABLATION_FULL] > max_over_expected * draw_ms) {
-        double again_ms = per_draw(waits, wait_for_ablation(draw, ABLATION_FULL, waits.repeats));
-        ms[ABLATION_FULL] = MIN_OF(ms[ABLATION_FULL], again_ms);
+    for (enum ablation ablation = 0; ablation < ABLATION_COUNT; ablation++) {
+        bool is_timed = repeated_draw_needs(ablation, probe.has_textures);
+        ms[ablation] = per_draw(&waits, is_timed ? ablation : ABLATION_FULL);
     }
     units_estimate(ms, result->units);
     /* The app's own target may have more samples or more images. */
