@@ -57,7 +57,9 @@ static struct heavy_draw *find_heavy(struct sampler *sampler, size_t lane, size_
         /* Where the frame has the same draws, a neighbour is another draw. */
         bool is_same =
             shift == 0 || (sampler->heavy[i].draws != sampler->draws && shift <= max_shift);
-        if (order->lane == lane && is_same && !differ(order->expected_ms, ms, 2)) {
+        bool has_its_time = !differ(order->expected_ms, ms, 2) ||
+                            !differ(units_sum(sampler->heavy[i].result.units), ms, 2);
+        if (order->lane == lane && is_same && has_its_time) {
             nearest = &sampler->heavy[i];
             max_shift = shift;
         }
@@ -68,11 +70,14 @@ static struct heavy_draw *find_heavy(struct sampler *sampler, size_t lane, size_
 static void remember_heavy(struct sampler *sampler, const struct probe_result *result) {
     const struct probe_order *order = &result->order;
     struct heavy_draw *heavy = find_heavy(sampler, order->lane, order->draw, order->expected_ms);
+    /* If its span was only held up, one hasty probe must not replace the earlier ones. */
+    heavy = heavy ? heavy : find_heavy(sampler, order->lane, order->draw, units_sum(result->units));
     if (!heavy || heavy->result.order.draw != order->draw) {
         heavy = &sampler->heavy[sampler->heavy_count++ % UNIT_STRATA];
         *heavy = (struct heavy_draw){*result, sampler->draws};
     }
     heavy->probes++;
+    heavy->result.order.expected_ms = order->expected_ms;
     for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
         double *mean_ms = &heavy->result.units[unit];
         *mean_ms += (result->units[unit] - *mean_ms) / (double)heavy->probes;
@@ -385,10 +390,12 @@ static void begin_spans(struct sampler *sampler, size_t draws) {
     }
 }
 
-/* An unused budget is capped, or it would be spent in one long stall. */
+/* An unused budget stops growing, or it would be spent in one long stall. It never shrinks, since
+ * what was saved for a heavy draw must last until the spans have been read. */
 static void pass_time(struct sampler *sampler, struct sampler_frame frame, bool was_sampled,
                       double cost_ms) {
-    double max_budget_ms = 2 * sampler->needed_ms + room_ms(frame.usual_ms);
+    double max_budget_ms =
+        MAX_OF(2 * sampler->needed_ms + room_ms(frame.usual_ms), sampler->budget_ms);
     sampler->budget_ms =
         MIN_OF(sampler->budget_ms + allowed_share * frame.elapsed_ms, max_budget_ms) - cost_ms;
     sampler->idle_frames = was_sampled ? 0 : sampler->idle_frames + 1;

@@ -18,6 +18,7 @@ struct model {
     bool has_other_thread; /* which makes the heavy draw */
     const char *refusal;
     size_t backlog;
+    bool is_held_up;    /* its spans read too long, and its heavy draw as raster work */
     size_t vain_frames; /* so many probing frames find none of the draws that were picked */
 
     struct sampler sampler;
@@ -61,11 +62,12 @@ static void make_draw(struct model *model, size_t draw) {
                                                     1 + is_foreign, model->is_stamped);
     double ms = draw_ms(draw, model->frame_ms);
     if (task.phase == SAMPLER_TIMING_SPANS) {
-        time_in_span(model, &task, ms);
+        time_in_span(model, &task, model->is_held_up ? 2.5 * ms : ms);
     } else if (task.phase == SAMPLER_PROBING) {
         struct probe_result result = {sampled_frame_weigh(&task, task.is_stamped ? UNKNOWN : ms),
                                       model->refusal, .floor_ms = UNKNOWN};
-        result.units[draw == HEAVY_DRAW ? UNIT_FRAGMENT : UNIT_VERTEX] = ms;
+        enum unit heavy_unit = model->is_held_up ? UNIT_RASTER : UNIT_FRAGMENT;
+        result.units[draw == HEAVY_DRAW ? heavy_unit : UNIT_VERTEX] = ms;
         if (result.order.strata) {
             sampled_frame_add_result(&result);
             model->own_ms += 0.5 + 3 * ms;
@@ -146,6 +148,39 @@ TEST(the_loads_come_within_40_frames_or_3_s_and_then_cost_2_percent_with_no_stut
 TEST(the_draws_of_another_thread_are_sampled_too) {
     check(16, false, true);
     check(100, false, true);
+}
+
+static void check_new_scene(struct model scene, double frame_ms) {
+    run_for(&scene, 4);
+    scene.frame_ms = frame_ms;
+    run_for(&scene, 2 + 0.8 * frame_ms);
+    assert_finds_the_loads(&scene);
+    assert_true(scene.cost_ms <= 0.02 * scene.run_ms);
+    sampler_stop(&scene.sampler);
+}
+
+TEST(the_loads_come_back_in_a_new_scene_however_late_the_timestamps_are) {
+    static const double changes[][2] = {{1, 4}, {1, 16}, {4, 16}, {4, 100}, {100, 16}, {16, 1}};
+    for (size_t i = 0; i < COUNT_OF(changes); i++) {
+        double from_ms = changes[i][0];
+        double to_ms = changes[i][1];
+        check_new_scene((struct model){from_ms}, to_ms);
+        check_new_scene((struct model){from_ms, .has_other_thread = true}, to_ms);
+        for (size_t latency = 0; latency <= 3; latency++) {
+            check_new_scene((struct model){from_ms, .is_stamped = true, .latency = latency}, to_ms);
+        }
+    }
+}
+
+TEST(a_probe_of_a_draw_that_was_held_up_does_not_replace_the_earlier_ones) {
+    static struct model model = {16, .is_stamped = true, .latency = 1};
+    run_for(&model, 3);
+    model.is_held_up = true;
+    run_for(&model, 60);
+    double ms[UNIT_COUNT];
+    assert_true(unit_loads_estimate(&model.sampler.loads, ms));
+    assert_true(ms[UNIT_FRAGMENT] > ms[UNIT_RASTER]);
+    sampler_stop(&model.sampler);
 }
 
 TEST(a_few_timed_frames_single_out_the_costly_draw) {
