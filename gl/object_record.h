@@ -44,6 +44,7 @@ struct gl_tracked {
     size_t mapped_offset;
     size_t mapped_size;
     struct gl_tracked_program program;
+    unsigned link_number;
     char *compiled_source; /* of a shader that has been given other text since */
     bool has_views;        /* of a framebuffer; see gl/multiview.h */
 };

@@ -45,6 +45,9 @@ enum variant_refusal gl_program_missing_source(GLuint program, GLenum stage);
 /* Whether it came from sources that certainly write to no storage buffer or image. */
 bool gl_program_only_reads(GLuint program);
 
+/* Unlike its name, this differs for each link in the share group. 0 if it is unknown. */
+unsigned gl_program_link_number(GLuint program);
+
 /* As gl_program_sources_pack. False if they are unknown. */
 bool gl_program_pack_sources(GLuint program, struct text *bytes);
 

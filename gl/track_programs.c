@@ -99,6 +99,7 @@ static void set_program(GLuint program, struct gl_tracked_program known) {
     if (tracked) {
         struct gl_program_sources raced = tracked->program.sources;
         tracked->program = known;
+        tracked->link_number = gl_current->share_group->program_changes;
         known.sources = raced;
         gl_record_unlock();
     }
@@ -191,6 +192,16 @@ bool gl_program_only_reads(GLuint program) {
     bool only_reads = known->sources.only_reads;
     gl_record_unlock();
     return only_reads;
+}
+
+unsigned gl_program_link_number(GLuint program) {
+    const struct gl_tracked *tracked = lock_program(program, false);
+    if (!tracked) {
+        return 0;
+    }
+    unsigned number = tracked->link_number;
+    gl_record_unlock();
+    return number;
 }
 
 bool gl_program_pack_sources(GLuint program, struct text *bytes) {

@@ -70,12 +70,13 @@ struct picked_draw draw_spans_pick(const struct draw_spans *spans, double at_ms,
     size_t first = first_draw(spans, span);
     size_t last = spans->ends[span] - 1;
     size_t draw = first + (ms > 0 ? (size_t)MIN_OF(at_ms / ms, (double)(last - first)) : 0);
+    uint32_t shaders = first == last ? spans->shaders[span] : 0;
     if (!can_weigh) {
-        return (struct picked_draw){draw, draw, 0, ms};
+        return (struct picked_draw){draw, draw, 0, ms, shaders};
     }
     /* A draw that is alone in its span stands out from its neighbours. */
     if (first == last) {
-        return (struct picked_draw){draw, draw + REACH, ms / 3, ms};
+        return (struct picked_draw){draw, draw + REACH, ms / 3, ms, shaders};
     }
     size_t start = draw - MIN_OF(draw - first, (size_t)REACH);
     return (struct picked_draw){start, MIN_OF(draw + (size_t)2 * REACH, last),

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 enum {
     MAX_DRAW_SPANS = 256
@@ -13,6 +14,7 @@ struct draw_spans {
     size_t count;
     size_t ends[MAX_DRAW_SPANS]; /* one past each span's last draw */
     double ms[MAX_DRAW_SPANS];
+    uint32_t shaders[MAX_DRAW_SPANS]; /* an id for those of each span's last draw; 0 for unknown */
 };
 
 /* Plans short spans where `last` was slow, so that a costly draw gets a span of its own. */
@@ -33,7 +35,8 @@ struct picked_draw {
     size_t first;
     size_t last;
     double after_ms;
-    double ms; /* its span's time / the span's draws */
+    double ms;        /* its span's time / the span's draws */
+    uint32_t shaders; /* known only for a draw that is alone in its span */
 };
 
 /* The draw that is running when `at_ms` of the total time have passed. */

@@ -169,14 +169,15 @@ static void plan_spans(const struct sampled_frame *frame, struct lane *lane, boo
 
 /* The present ends the last stamped span, which takes any draws beyond the plan. */
 static void assign_span(struct lane *lane, struct draw_task *task) {
-    const struct draw_spans *spans = &lane->spans;
+    struct draw_spans *spans = &lane->spans;
+    spans->shaders[lane->span] = task->shaders;
     bool is_last = lane->span + 1 == spans->count;
     task->span = lane->span;
     task->ends_span = lane->draws == spans->ends[lane->span] && !(is_last && lane->is_stamped);
     lane->span += task->ends_span && !is_last;
     if (lane->is_stamped) {
-        bool has_more_ends = lane->span + 1 < spans->count;
-        task->unwatched = has_more_ends ? spans->ends[lane->span] - 1 - lane->draws : MAX_UNWATCHED;
+        size_t end = spans->ends[lane->span];
+        task->unwatched = lane->draws < end ? end - 1 - lane->draws : MAX_UNWATCHED;
     }
 }
 
@@ -203,7 +204,7 @@ static bool has_outstayed(const struct sampled_frame *frame, const struct lane *
 }
 
 struct draw_task sampled_frame_next_draw(struct sampled_frame *own, unsigned context,
-                                         bool can_stamp) {
+                                         uint32_t shaders, bool can_stamp) {
     struct draw_task task = {SAMPLER_IDLE};
     pthread_mutex_lock(&lock);
     struct sampled_frame *frame = own ? own : adopter;
@@ -218,6 +219,7 @@ struct draw_task sampled_frame_next_draw(struct sampled_frame *own, unsigned con
                                   frame->timer_setting,
                                   (size_t)(lane - frame->lanes),
                                   lane->draws++,
+                                  shaders,
                                   .is_stamped = lane->is_stamped,
                                   .is_hurried = frame->is_hurried};
         if (frame->phase == SAMPLER_TIMING_SPANS) {
@@ -293,6 +295,7 @@ struct probe_order sampled_frame_weigh(const struct draw_task *task, double ms) 
         if (is_reached || task->draw >= pick->draw.last) {
             order.strata |= 1U << stratum;
             order.expected_ms = pick->draw.ms;
+            order.shaders = task->shaders;
             order.weighed_ms = is_reached && number_known(ms) ? net_ms : order.weighed_ms;
         }
     }

@@ -37,6 +37,7 @@ struct probe_order {
     double expected_ms; /* from its span */
     bool is_hurried;
     double weighed_ms; /* its own time, if it was picked by that; else UNKNOWN */
+    uint32_t shaders;
 };
 
 struct probe_result {
@@ -105,6 +106,7 @@ struct draw_task {
     enum timer_kind timer_setting;
     size_t lane;
     size_t draw;
+    uint32_t shaders; /* an id, or 0 if they are unknown */
     size_t span;
     bool ends_span;
     bool is_stamped; /* or else the draw is to be timed by waiting */
@@ -117,7 +119,7 @@ bool sampled_frame_has_adopter(void);
 
 /* Before a draw. `own` is NULL for such a draw. `can_stamp` counts for a lane's first. */
 struct draw_task sampled_frame_next_draw(struct sampled_frame *own, unsigned context,
-                                         bool can_stamp);
+                                         uint32_t shaders, bool can_stamp);
 void sampled_frame_skip(const struct draw_task *last, size_t draws);
 
 /* Ends the frame's sampling. `reason` follows "because". */

@@ -48,8 +48,16 @@ static double room_ms(double usual_ms) {
     return MAX_OF(usual_ms / 3, unnoticed_ms);
 }
 
-static struct heavy_draw *find_heavy(struct sampler *sampler, size_t lane, size_t draw, double ms) {
+static bool resembles(const struct probe_result *known, struct picked_draw draw) {
+    uint32_t shaders = known->order.shaders;
+    return (!shaders || !draw.shaders || shaders == draw.shaders) &&
+           (!differ(known->order.expected_ms, draw.ms, 2) ||
+            !differ(units_sum(known->units), draw.ms, 2));
+}
+
+static struct heavy_draw *find_heavy(struct sampler *sampler, struct pick pick) {
     size_t max_shift = 2 + sampler->draws / 20;
+    size_t draw = pick.draw.first;
     struct heavy_draw *nearest = NULL;
     for (size_t i = 0; i < MIN_OF(sampler->heavy_count, (size_t)UNIT_STRATA); i++) {
         const struct probe_order *order = &sampler->heavy[i].result.order;
@@ -57,9 +65,8 @@ static struct heavy_draw *find_heavy(struct sampler *sampler, size_t lane, size_
         /* Where the frame has the same draws, a neighbour is another draw. */
         bool is_same =
             shift == 0 || (sampler->heavy[i].draws != sampler->draws && shift <= max_shift);
-        bool has_its_time = !differ(order->expected_ms, ms, 2) ||
-                            !differ(units_sum(sampler->heavy[i].result.units), ms, 2);
-        if (order->lane == lane && is_same && has_its_time) {
+        if (order->lane == pick.lane && is_same &&
+            resembles(&sampler->heavy[i].result, pick.draw)) {
             nearest = &sampler->heavy[i];
             max_shift = shift;
         }
@@ -69,9 +76,12 @@ static struct heavy_draw *find_heavy(struct sampler *sampler, size_t lane, size_
 
 static void remember_heavy(struct sampler *sampler, const struct probe_result *result) {
     const struct probe_order *order = &result->order;
-    struct heavy_draw *heavy = find_heavy(sampler, order->lane, order->draw, order->expected_ms);
+    struct pick pick = {order->lane,
+                        {order->draw, .ms = order->expected_ms, .shaders = order->shaders}};
+    struct heavy_draw *heavy = find_heavy(sampler, pick);
     /* If its span was only held up, one hasty probe must not replace the earlier ones. */
-    heavy = heavy ? heavy : find_heavy(sampler, order->lane, order->draw, units_sum(result->units));
+    pick.draw.ms = units_sum(result->units);
+    heavy = heavy ? heavy : find_heavy(sampler, pick);
     if (!heavy || heavy->result.order.draw != order->draw) {
         heavy = &sampler->heavy[sampler->heavy_count++ % UNIT_STRATA];
         *heavy = (struct heavy_draw){*result, sampler->draws};
@@ -214,8 +224,7 @@ static unsigned strata_sharing(const struct sampled_frame *frame, const struct p
 /* The first estimate probes even a heavy draw twice, since its figures are then kept for long. */
 static bool reuses_heavy(struct sampler *sampler, const struct pick *pick, unsigned strata,
                          double usual_ms) {
-    const struct heavy_draw *heavy =
-        find_heavy(sampler, pick->lane, pick->draw.first, pick->draw.ms);
+    const struct heavy_draw *heavy = find_heavy(sampler, *pick);
     if (!heavy || PROBE_DRAWS * pick->draw.ms <= room_ms(usual_ms) ||
         (!sampler->has_first_estimate && heavy->probes < 2)) {
         return false;

@@ -10,7 +10,7 @@ from rig.marks import heavy_after
 from rig.paths import VHUD, program
 from rig.processes import Running, read_log, run, vhud
 from rig.sampling import assert_first_estimate_is_prompt, estimate, has_estimate, is_sampled
-from rig.scenes import APIS, COMPAT, GLES_2
+from rig.scenes import APIS, COMPAT, GLES_2, mixed
 from rig.waiting import wait_for
 
 ENDLESS = {"TEST_FRAMES": 0}
@@ -96,6 +96,19 @@ def test_the_planted_unit_carries_the_load():
         loads = wait_for(newest_estimate, "an estimate")
     assert loads["fragment"] > sum(loads.values()) / 2
     assert any(float(row["sampling_ms"]) > 0 for row in sampled_frames())
+
+
+@pytest.mark.parametrize("percent", heavy_after(1, [100, 500]))
+def test_the_loads_follow_a_new_scene(percent):
+    def leads(unit):
+        loads = newest_estimate()
+        return loads and loads[unit] > sum(loads.values()) / 2
+
+    env = mixed("fragment", "vertex", percent) | SMALL | {"TEST_NEXT_SCENE": "next"}
+    with Running(VHUD, "--log", "log.csv", program("planted_bottleneck"), env=env):
+        wait_for(lambda: leads("fragment"), "the first scene's loads")
+        Path("next").touch()
+        wait_for(lambda: leads("vertex"), "the next scene's loads", 60)
 
 
 @pytest.mark.parametrize("way, unit", WAYS.items())

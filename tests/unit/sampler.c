@@ -18,8 +18,9 @@ struct model {
     bool has_other_thread; /* which makes the heavy draw */
     const char *refusal;
     size_t backlog;
-    bool is_held_up;    /* its spans read too long, and its heavy draw as raster work */
-    size_t vain_frames; /* so many probing frames find none of the draws that were picked */
+    bool is_held_up;      /* its spans read too long, and its heavy draw as raster work */
+    bool has_new_shaders; /* which make its heavy draw texture work */
+    size_t vain_frames;   /* so many probing frames find none of the draws that were picked */
 
     struct sampler sampler;
     size_t frame;
@@ -58,8 +59,9 @@ static void time_in_span(struct model *model, const struct draw_task *task, doub
 
 static void make_draw(struct model *model, size_t draw) {
     bool is_foreign = model->has_other_thread && draw == HEAVY_DRAW;
-    struct draw_task task = sampled_frame_next_draw(is_foreign ? NULL : &model->sampler.frame,
-                                                    1 + is_foreign, model->is_stamped);
+    struct draw_task task =
+        sampled_frame_next_draw(is_foreign ? NULL : &model->sampler.frame, 1 + is_foreign,
+                                1 + model->has_new_shaders, model->is_stamped);
     double ms = draw_ms(draw, model->frame_ms);
     if (task.phase == SAMPLER_TIMING_SPANS) {
         time_in_span(model, &task, model->is_held_up ? 2.5 * ms : ms);
@@ -67,6 +69,7 @@ static void make_draw(struct model *model, size_t draw) {
         struct probe_result result = {sampled_frame_weigh(&task, task.is_stamped ? UNKNOWN : ms),
                                       model->refusal, .floor_ms = UNKNOWN};
         enum unit heavy_unit = model->is_held_up ? UNIT_RASTER : UNIT_FRAGMENT;
+        heavy_unit = model->has_new_shaders ? UNIT_TEXTURE : heavy_unit;
         result.units[draw == HEAVY_DRAW ? heavy_unit : UNIT_VERTEX] = ms;
         if (result.order.strata) {
             sampled_frame_add_result(&result);
@@ -169,6 +172,19 @@ TEST(the_loads_come_back_in_a_new_scene_however_late_the_timestamps_are) {
         for (size_t latency = 0; latency <= 3; latency++) {
             check_new_scene((struct model){from_ms, .is_stamped = true, .latency = latency}, to_ms);
         }
+    }
+}
+
+TEST(a_heavy_draw_is_probed_again_when_its_shaders_change_though_its_time_does_not) {
+    for (int is_stamped = 0; is_stamped <= 1; is_stamped++) {
+        struct model model = {16, is_stamped, .latency = 2};
+        run_for(&model, 3);
+        model.has_new_shaders = true;
+        run_for(&model, 10);
+        double ms[UNIT_COUNT];
+        assert_true(unit_loads_estimate(&model.sampler.loads, ms));
+        assert_float_equal(ms[UNIT_TEXTURE] / model.frame_ms, 0.75, 0.07);
+        sampler_stop(&model.sampler);
     }
 }
 

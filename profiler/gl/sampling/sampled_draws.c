@@ -68,7 +68,7 @@ static void count_unwatched(struct usage *usage, const struct sampled_draws *dra
 static void take_task(struct usage *usage, struct sampled_draws *draws, struct sampled_frame *own) {
     uint64_t last_frame = draws->task.ticket.frame;
     count_unwatched(usage, draws);
-    draws->task = sampled_frame_next_draw(own, gl_current->number,
+    draws->task = sampled_frame_next_draw(own, gl_current->number, programs_bound_id(),
                                           own && gpu_clock_times_spans(&usage->gpu_clock));
     draws->is_own = own != NULL;
     draws->has_open_span &= draws->task.ticket.frame == last_frame;

@@ -1,5 +1,6 @@
 #include "profiler/gl/usage/programs.h"
 
+#include "gl/track.h"
 #include "profiler/gl/usage/usage.h"
 
 #include <string.h>
@@ -90,4 +91,14 @@ void programs_enter_context(void) {
 
 void programs_leave_context(void) {
     bring_up_to_date();
+}
+
+uint32_t programs_bound_id(void) {
+    const struct usage *usage = usage_current();
+    uint64_t key = usage && usage->programs.current ? usage->programs.current->key : 0;
+    GLuint name = (GLuint)key;
+    if (!key) {
+        return 0;
+    }
+    return name && !(key & KEY_IS_PIPELINE) ? gl_program_link_number(name) : ~name;
 }

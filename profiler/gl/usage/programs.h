@@ -24,3 +24,6 @@ struct program_uses {
 void programs_note_bind(uint32_t name, bool is_pipeline);
 void programs_enter_context(void);
 void programs_leave_context(void);
+
+/* Tells the bound shaders from any others, without asking the driver. 0 if they are unknown. */
+uint32_t programs_bound_id(void);

@@ -3,7 +3,7 @@
  * grows until, by the clock, it takes 1.5 to 6 times what the rest does, or TEST_STRENGTH times, so
  * it suits any GPU. TEST_SECOND names another plant, which takes TEST_SECOND_PERCENT of the first's
  * time. With TEST_DRAWS, the rest is that many equal draws, and the plant takes a twentieth of
- * their time.
+ * their time. With TEST_NEXT_SCENE, the second plant replaces the first once that file exists.
  */
 #include "tests/programs/scenes/plants.h"
 #include "tests/programs/support/scene.h"
@@ -13,6 +13,7 @@
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /* The rest counts as at least this, since on a fast GPU the present can outweigh the draws. */
 static const double min_rest_ms = 2;
@@ -29,6 +30,7 @@ static unsigned layout_seed;
 static int equal_draws;
 static int draw_count;
 static int planted_draw;
+static const char *next_scene;
 
 static float random_between(unsigned *seed, float low, float high) {
     return low + (high - low) * (float)rand_r(seed) / (float)RAND_MAX;
@@ -51,7 +53,9 @@ static void draw_unflushed(int frame) {
     unsigned seed = layout_seed;
     paint_clear(0x202020 + frame % 2);
     for (int number = 1; number <= draw_count; number++) {
-        if (number == planted_draw) {
+        if (number == planted_draw && next_scene) {
+            run_plant(access(next_scene, F_OK) == 0 ? &second : &first);
+        } else if (number == planted_draw) {
             run_plant(&first);
             run_plant(&second);
         } else if (equal_draws) {
@@ -63,9 +67,10 @@ static void draw_unflushed(int frame) {
     }
 }
 
+/* Behind a pbuffer's long queue of frames, vhud would probe no new scene. */
 static void draw(int frame) {
     draw_unflushed(frame);
-    glFlush();
+    (next_scene ? glFinish : glFlush)();
 }
 
 /* After a flush, zink's glFinish may find nothing to wait for. */
@@ -95,6 +100,7 @@ static void set_up(void) {
     if (!first.plant) {
         errx(1, "TEST_PLANT is not set");
     }
+    next_scene = getenv("TEST_NEXT_SCENE");
     equal_draws = scene_told_number("TEST_DRAWS", 0);
     draw_count = equal_draws ? equal_draws + 1 : 20 + rand_r(&seed) % 180;
     planted_draw = 1 + rand_r(&seed) % draw_count;
