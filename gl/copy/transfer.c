@@ -49,8 +49,7 @@ void transfer_end(struct transfer *transfer) {
     for (size_t i = 0; i < COUNT_OF(transfer->app_bindings); i++) {
         gl_object_bind(transfer->app_bindings[i]);
     }
-    state_restore(&transfer->app_state);
-    ARRAY_FINISH(&transfer->app_state);
+    state_put_back(&transfer->app_state);
 }
 
 bool transfer_attach(struct transfer *transfer, GLenum binding, const struct attachment *image,

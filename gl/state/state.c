@@ -75,6 +75,11 @@ void state_restore(const state_set *set) {
     }
 }
 
+void state_put_back(state_set *set) {
+    state_restore(set);
+    ARRAY_FINISH(set);
+}
+
 bool state_neutralize(const struct state_table *table, unsigned tags, state_set *saved) {
     if (!state_capture(table, tags, 0, saved)) {
         return false;

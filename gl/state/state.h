@@ -76,6 +76,9 @@ bool state_capture(const struct state_table *table, unsigned tags, GLuint owner,
 /* Writes only what differs, so that state which vhud cannot set again is left alone. */
 void state_restore(const state_set *set);
 
+/* Restores the set, and frees it. */
+void state_put_back(state_set *set);
+
 /* Captures the tagged rows into `saved`, and sets them to their neutral values. */
 bool state_neutralize(const struct state_table *table, unsigned tags, state_set *saved);
 

@@ -41,8 +41,7 @@ static bool passes_in_any_layer(const struct trial *trial) {
     GL_BY_FEATURE(OCCLUSION, EndQuery)(kind);
     GL_BY_FEATURE(OCCLUSION, GetQueryObjectuiv)(query, GL_QUERY_RESULT, &samples);
     GL_BY_FEATURE(OCCLUSION, DeleteQueries)(1, &query);
-    state_restore(&before);
-    ARRAY_FINISH(&before);
+    state_put_back(&before);
     return samples > 0;
 }
 
@@ -176,8 +175,7 @@ enum fate fragment_fate(const struct frame *frame, const struct frame_event *eve
             gl_Enable(tests[test].capability);
         }
     }
-    state_restore(&limits);
-    ARRAY_FINISH(&limits);
+    state_put_back(&limits);
     if (trial.has_failed) {
         return FATE_UNKNOWN;
     }

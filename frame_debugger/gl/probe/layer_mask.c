@@ -45,8 +45,7 @@ static void clear(GLfloat depth, GLint stencil) {
     gl_DepthMask(true);
     gl_StencilMask(~0U);
     gl_ClearBufferfi(GL_DEPTH_STENCIL, 0, depth, stencil);
-    state_restore(&limits);
-    ARRAY_FINISH(&limits);
+    state_put_back(&limits);
 }
 
 static bool attach(const struct attachment *depth, const struct attachment *stencil) {
@@ -141,8 +140,7 @@ bool layer_mask_begin(struct layer_mask *mask, const struct frame_attachments *t
 }
 
 void layer_mask_end(struct layer_mask *mask) {
-    state_restore(&mask->app_state);
-    ARRAY_FINISH(&mask->app_state);
+    state_put_back(&mask->app_state);
     if (mask->framebuffer.name) {
         attachment_set_flipped(false);
     }

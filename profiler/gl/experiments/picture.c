@@ -161,8 +161,7 @@ static void paint_background(void) {
     state_set app_state = {0};
     state_neutralize(&state_of_context, STATE_TRANSFER, &app_state);
     clear_to_black();
-    state_restore(&app_state);
-    ARRAY_FINISH(&app_state);
+    state_put_back(&app_state);
 }
 
 unsigned picture_choose_for_draw(unsigned experiment_mask, bool may_be_a_quad) {

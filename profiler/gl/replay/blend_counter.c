@@ -171,8 +171,7 @@ void blend_counter_replay(struct blend_counter *counter, const struct frame *fra
         struct gl_object app_target = bind_counter(counter);
         is_counted = count_draw(counter, frame, event, draw);
         gl_object_bind(app_target);
-        state_restore(&app_state);
-        ARRAY_FINISH(&app_state);
+        state_put_back(&app_state);
     }
     /* A counted draw that has written depth or stencil is not repeated, since that would change
      * them. */

@@ -35,8 +35,7 @@ static void count_with_discarded(GLuint query, const struct frame *frame,
         gl_Disable(GL_ALPHA_TEST);
     }
     count(query, EXPERIMENT_BIT(EXPERIMENT_FLAT_SHADER), frame, event);
-    state_restore(&app_state);
-    ARRAY_FINISH(&app_state);
+    state_put_back(&app_state);
     override_replay(0, frame, event);
 }
 

@@ -172,8 +172,7 @@ void storage_counter_replay(struct storage_counter *counter, const struct frame 
         gl_Disable(GL_SAMPLE_ALPHA_TO_COVERAGE);
     }
     bool is_counted = count(counter, frame, event, draw.pixels);
-    state_restore(&app_state);
-    ARRAY_FINISH(&app_state);
+    state_put_back(&app_state);
     /* One that has written depth or stencil is not repeated, since that would change them. */
     bool is_tested = gl_IsEnabled(GL_DEPTH_TEST) || gl_IsEnabled(GL_STENCIL_TEST);
     bool may_be_sampled = frame->base.summary.targets.items[event->target].framebuffer != 0;

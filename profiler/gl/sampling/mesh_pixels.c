@@ -49,11 +49,6 @@ static bool switch_tests_off(state_set *app_state) {
     return is_done;
 }
 
-static void restore(state_set *app_state) {
-    state_restore(app_state);
-    ARRAY_FINISH(app_state);
-}
-
 struct counting {
     const struct repeated_draw *draw;
     GLint viewport[4];
@@ -70,7 +65,7 @@ static void count_in(void *data, const struct scratch *target) {
         is_drawn = add_up_fragments(counting->draw);
         gl_Viewport(viewport[0], viewport[1], viewport[2], viewport[3]);
     }
-    restore(&app_state);
+    state_put_back(&app_state);
     counting->pixels = is_drawn ? sum_of_red(target) * SHRINK * SHRINK : UNKNOWN;
 }
 
@@ -99,6 +94,6 @@ bool mesh_pixels_query(const struct repeated_draw *draw, GLuint query) {
         gl_EndQuery(GL_SAMPLES_PASSED);
         override_end(&override);
     }
-    restore(&app_state);
+    state_put_back(&app_state);
     return is_drawn;
 }

@@ -114,8 +114,7 @@ struct scratch_depth scratch_depth_attach(struct app_depth app, const struct scr
 }
 
 void scratch_depth_detach(struct scratch_depth *depth) {
-    state_restore(&depth->app_state);
-    ARRAY_FINISH(&depth->app_state);
+    state_put_back(&depth->app_state);
     if (depth->image.name) {
         attach(0);
         gl_own_delete(depth->image);
