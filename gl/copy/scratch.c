@@ -2,7 +2,6 @@
 
 #include "gl/context.h"
 #include "gl/copy/pixels.h"
-#include "gl/formats.h"
 #include "gl/guard.h"
 #include "gl/unpack.h"
 
@@ -70,31 +69,33 @@ struct scratch scratch_create(GLenum target, GLsizei width, GLsizei height) {
                   NULL);
 }
 
-struct scratch scratch_create_like(struct gl_level level) {
-    assert(level.format);
-    level.target = GL_TEXTURE_2D;
-    level.depth = 1;
-    return create(level, NULL);
+static struct gl_level texture_level(const struct gl_format *format, GLsizei width,
+                                     GLsizei height) {
+    return (struct gl_level){
+        .target = GL_TEXTURE_2D,
+        .width = width,
+        .height = height,
+        .depth = 1,
+        .internal_format = format->internal_format,
+        .format = format->format,
+        .type = format->type,
+    };
+}
+
+struct scratch scratch_create_as(const struct gl_format *format, GLsizei width, GLsizei height) {
+    return create(texture_level(format, width, height), NULL);
 }
 
 struct scratch scratch_create_filled(GLenum format, GLsizei width, GLsizei height, int byte) {
     const struct gl_format *known = gl_format_find(format);
     assert(known);
-    struct gl_level level = {
-        .target = GL_TEXTURE_2D,
-        .width = width,
-        .height = height,
-        .depth = 1,
-        .internal_format = format,
-        .format = known->format,
-        .type = known->type,
-    };
     size_t bytes = (size_t)width * (size_t)height * gl_pixel_bytes(known->format, known->type);
     void *texels = malloc(bytes);
     if (!texels) {
         return (struct scratch){0};
     }
-    struct scratch scratch = create(level, memset(texels, byte, bytes));
+    struct scratch scratch =
+        create(texture_level(known, width, height), memset(texels, byte, bytes));
     free(texels);
     return scratch;
 }

@@ -3,6 +3,7 @@
 
 #include "base/pixels.h"
 #include "gl/copy/transfer.h"
+#include "gl/formats.h"
 #include "gl/own_objects.h"
 
 /* A zeroed one has no image. So has one that the driver refused, or that has been revoked. */
@@ -14,8 +15,8 @@ struct scratch {
 /* RGBA8, with undefined contents. `target` is GL_TEXTURE_2D or GL_RENDERBUFFER. */
 struct scratch scratch_create(GLenum target, GLsizei width, GLsizei height);
 
-/* A texture of the size and format of `level`, with undefined contents. */
-struct scratch scratch_create_like(struct gl_level level);
+/* A texture of that format, with undefined contents. */
+struct scratch scratch_create_as(const struct gl_format *format, GLsizei width, GLsizei height);
 
 /* A texture for an image unit, in a format that gl/formats.h knows. Every byte of it is `byte`. */
 struct scratch scratch_create_filled(GLenum format, GLsizei width, GLsizei height, int byte);

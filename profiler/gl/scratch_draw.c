@@ -12,13 +12,14 @@ enum {
     MAX_SIDE = 4096
 };
 
-static struct gl_level cover_viewport(void) {
+/* RGBA8 for no format. */
+static struct scratch create_for_viewport(const struct gl_format *format) {
     GLint viewport[4] = {0};
     gl_GetIntegerv(GL_VIEWPORT, viewport);
-    return (struct gl_level){
-        .width = (GLsizei)CLAMP((int64_t)viewport[0] + viewport[2], 1, MAX_SIDE),
-        .height = (GLsizei)CLAMP((int64_t)viewport[1] + viewport[3], 1, MAX_SIDE),
-    };
+    GLsizei width = (GLsizei)CLAMP((int64_t)viewport[0] + viewport[2], 1, MAX_SIDE);
+    GLsizei height = (GLsizei)CLAMP((int64_t)viewport[1] + viewport[3], 1, MAX_SIDE);
+    return format ? scratch_create_as(format, width, height)
+                  : scratch_create(GL_RENDERBUFFER, width, height);
 }
 
 /* At 8 bits a window stores blue first, and a software renderer's fast paths need that order. */
@@ -49,14 +50,7 @@ static const struct gl_format *find_apps_format(void) {
 
 /* False if the driver cannot draw to that format. */
 static bool run_in_new(const struct gl_format *format, scratch_work *work, void *data) {
-    struct gl_level level = cover_viewport();
-    if (format) {
-        level.internal_format = format->internal_format;
-        level.format = format->format;
-        level.type = format->type;
-    }
-    struct scratch scratch = format ? scratch_create_like(level)
-                                    : scratch_create(GL_RENDERBUFFER, level.width, level.height);
+    struct scratch scratch = create_for_viewport(format);
     bool is_done = scratch_run_bound(&scratch, work, data);
     scratch_delete(&scratch);
     gl_tiny_textures_release();
