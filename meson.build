@@ -79,6 +79,7 @@ endforeach
 private_libdir_from_bindir = prefix_from_bindir / private_libdir
 
 subdir('base')
+subdir('stacks')
 subdir('gl')
 subdir('fonts')
 subdir('render')

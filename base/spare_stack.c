@@ -6,7 +6,6 @@
 #include <pthread.h>
 #include <stdint.h>
 #include <sys/mman.h>
-#include <ucontext.h>
 
 /* Not always the spare one: a garbage collector that stops the thread expects it on its own. */
 enum {
@@ -18,10 +17,7 @@ enum {
 struct spare_stack {
     char guard[GUARD_BYTES];
     char bytes[STACK_BYTES];
-    ucontext_t caller;
-    ucontext_t callee;
-    void (*work)(void *data); /* NULL while the stack is free */
-    void *data;
+    bool is_in_use;
 };
 
 static THREAD_LOCAL struct {
@@ -83,20 +79,70 @@ static struct spare_stack *create_spare(void) {
     return spare;
 }
 
-static void run_on_spare(void) {
-    thread.spare->work(thread.spare->data);
-}
+/* A call with a frame pointer, and not a switch of contexts, so that an unwinder finds the caller.
+ */
+__attribute__((visibility("hidden"))) void spare_stack_call(void *data, void (*work)(void *data),
+                                                            void *top);
 
-static void switch_to(struct spare_stack *spare) {
-    getcontext(&spare->callee);
-    spare->callee.uc_stack = (stack_t){.ss_sp = spare->bytes, .ss_size = sizeof spare->bytes};
-    spare->callee.uc_link = &spare->caller;
-    makecontext(&spare->callee, run_on_spare, 0);
-    swapcontext(&spare->caller, &spare->callee);
-}
+#if defined(__x86_64__)
+#define CALL_ON_STACK                                                                              \
+    "endbr64\n"                                                                                    \
+    "push %rbp\n"                                                                                  \
+    ".cfi_def_cfa_offset 16\n"                                                                     \
+    ".cfi_offset %rbp, -16\n"                                                                      \
+    "mov %rsp, %rbp\n"                                                                             \
+    ".cfi_def_cfa_register %rbp\n"                                                                 \
+    "mov %rdx, %rsp\n"                                                                             \
+    "call *%rsi\n"                                                                                 \
+    "leave\n"                                                                                      \
+    ".cfi_def_cfa %rsp, 8\n"                                                                       \
+    "ret\n"
+#elif defined(__i386__)
+#define CALL_ON_STACK                                                                              \
+    "push %ebp\n"                                                                                  \
+    ".cfi_def_cfa_offset 8\n"                                                                      \
+    ".cfi_offset %ebp, -8\n"                                                                       \
+    "mov %esp, %ebp\n"                                                                             \
+    ".cfi_def_cfa_register %ebp\n"                                                                 \
+    "mov 16(%ebp), %esp\n"                                                                         \
+    "sub $12, %esp\n"                                                                              \
+    "push 8(%ebp)\n"                                                                               \
+    "call *12(%ebp)\n"                                                                             \
+    "leave\n"                                                                                      \
+    ".cfi_def_cfa %esp, 4\n"                                                                       \
+    "ret\n"
+#elif defined(__aarch64__)
+#define CALL_ON_STACK                                                                              \
+    "stp x29, x30, [sp, -16]!\n"                                                                   \
+    ".cfi_def_cfa_offset 16\n"                                                                     \
+    ".cfi_offset x29, -16\n"                                                                       \
+    ".cfi_offset x30, -8\n"                                                                        \
+    "mov x29, sp\n"                                                                                \
+    ".cfi_def_cfa_register x29\n"                                                                  \
+    "mov sp, x2\n"                                                                                 \
+    "blr x1\n"                                                                                     \
+    "mov sp, x29\n"                                                                                \
+    "ldp x29, x30, [sp], 16\n"                                                                     \
+    ".cfi_def_cfa sp, 0\n"                                                                         \
+    ".cfi_restore x29\n"                                                                           \
+    ".cfi_restore x30\n"                                                                           \
+    "ret\n"
+#endif
+
+__asm__(
+    ".pushsection .text\n"
+    ".p2align 4\n"
+    ".globl spare_stack_call\n"
+    ".hidden spare_stack_call\n"
+    ".type spare_stack_call, %function\n"
+    "spare_stack_call:\n"
+    ".cfi_startproc\n" CALL_ON_STACK
+    ".cfi_endproc\n"
+    ".size spare_stack_call, . - spare_stack_call\n"
+    ".popsection\n");
 
 void spare_stack_run(void (*work)(void *data), void *data) {
-    bool stays = sandbox_is_on() || has_room() || (thread.spare && thread.spare->work);
+    bool stays = sandbox_is_on() || has_room() || (thread.spare && thread.spare->is_in_use);
     if (!stays && !thread.spare) {
         thread.spare = create_spare();
     }
@@ -104,8 +150,7 @@ void spare_stack_run(void (*work)(void *data), void *data) {
         work(data);
         return;
     }
-    thread.spare->work = work;
-    thread.spare->data = data;
-    switch_to(thread.spare);
-    thread.spare->work = NULL;
+    thread.spare->is_in_use = true;
+    spare_stack_call(data, work, thread.spare->bytes + STACK_BYTES);
+    thread.spare->is_in_use = false;
 }

@@ -81,6 +81,7 @@ struct hud_model {
     const struct hud_style *style;
     struct likely_limit limit;
     double elapsed_s;
+    const struct hitch_list *hitches; /* NULL for none */
     const struct call_table *calls;
     const struct gpu_scopes *scopes;
     const struct hud_memory *memory;

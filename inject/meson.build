@@ -41,6 +41,7 @@ neutral_parts = [
   frame_debugger_lib,
   render_lib,
   fonts_lib,
+  stacks_lib,
   base_lib,
 ]
 gl_parts = [inject_gl_lib, profiler_gl_lib, frame_debugger_gl_lib, render_gl_lib, gl_lib]

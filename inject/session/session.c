@@ -220,7 +220,6 @@ static void run_phases(void *data) {
     session_unlock();
 }
 
-/* Becoming a guest costs system calls on a thread with a small stack, so phases share it. */
 #define RUN_PHASES(...) guest_run(run_phases, &(struct phases){__VA_ARGS__})
 
 /* Returns the part to go back to. A signal handler may have jumped out of a wait. */

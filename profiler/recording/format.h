@@ -36,6 +36,10 @@ enum entry_type {
     ENTRY_PROGRAMS = 12,
     ENTRY_PROFILE = 13,
     ENTRY_END = 14,
+    ENTRY_MODULE = 15,
+    ENTRY_SAMPLES = 16,
+    ENTRY_HITCH = 17,
+    ENTRY_MESSAGE_STACK = 18,
     ENTRY_TYPE_COUNT,
 };
 

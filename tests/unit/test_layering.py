@@ -9,7 +9,9 @@ import pytest
 from rig.paths import ROOT
 
 # From the bottom up.
-LAYERS = "include base gl fonts render frame_debugger profiler hud inject cli".split()
+LAYERS = """
+    include base stacks symbolizer gl fonts render frame_debugger profiler hud inject cli
+""".split()
 # A graphics API's code lives in folders of its name.
 APIS = ["gl"]
 # The system's folders of headers that do not have their API's name.

@@ -1,0 +1,195 @@
+#include "profiler/hitch/hitch.h"
+
+#include "base/id_map.h"
+#include "base/number.h"
+#include "base/real_time.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *const hitch_cause_names[CAUSE_COUNT] = {
+    "unknown", "shader", "upload", "readback", "cpu", "blocked", "gpu", "present",
+};
+
+const char *const activity_names[ACTIVITY_COUNT] = {
+    "unknown", "compile", "upload", "readback",    "gpu_wait", "present",    "code",
+    "driver",  "kernel",  "sleep",  "thread_wait", "file",     "other_wait", "preempted",
+};
+
+const char *const activity_labels[ACTIVITY_COUNT] = {
+    [ACTIVITY_UNKNOWN] = "unexplained",
+    [ACTIVITY_COMPILE] = "compiling shaders",
+    [ACTIVITY_UPLOAD] = "uploading",
+    [ACTIVITY_READBACK] = "reading back",
+    [ACTIVITY_GPU_WAIT] = "waiting for the GPU",
+    [ACTIVITY_PRESENT] = "in the present",
+    [ACTIVITY_CODE] = "running code",
+    [ACTIVITY_DRIVER] = "in the driver",
+    [ACTIVITY_KERNEL] = "in the kernel",
+    [ACTIVITY_SLEEP] = "sleeping",
+    [ACTIVITY_THREAD_WAIT] = "waiting for a lock or another thread",
+    [ACTIVITY_FILE] = "waiting for file I/O",
+    [ACTIVITY_OTHER_WAIT] = "blocked",
+    [ACTIVITY_PREEMPTED] = "waiting for a free CPU",
+};
+
+static bool tells_where(const struct hitch *hitch, const struct stack_sample *sample) {
+    return sample->activity == hitch->activity && hitch->activity != ACTIVITY_UNKNOWN;
+}
+
+void hitch_request_symbols(const struct hitch *hitch, struct stack_samples samples) {
+    for (size_t i = 0; i < samples.count; i++) {
+        if (tells_where(hitch, &samples.items[i])) {
+            symbols_request(&samples.items[i].stack);
+        }
+    }
+}
+
+/* Without a name, only equal addresses are known to lie in one function. */
+static uint64_t function_key(const struct call_site *site) {
+    const char *name = site->symbol.function;
+    return name ? id_hash(code_address_module(site->address), name, strlen(name)) : site->address;
+}
+
+/* The time that a function has in the samples. */
+struct share {
+    int64_t ns;
+    size_t last_sample; /* from 1, so that a recursive function counts once */
+    double depth_sum;   /* of its distances from the innermost site, weighted by time */
+};
+
+static void add_shares(struct id_map *shares, const struct call_stack *resolved, size_t number,
+                       int64_t ns) {
+    for (size_t depth = 0; depth < resolved->count; depth++) {
+        const struct call_site *site = &resolved->sites[depth];
+        struct share *share =
+            call_site_is_runtime(site)
+                ? NULL
+                : id_map_get_or_add(shares, function_key(site), sizeof *share, &(bool){0});
+        if (share && share->last_sample != number) {
+            share->last_sample = number;
+            share->ns += ns;
+            share->depth_sum += (double)depth * (double)ns;
+        }
+    }
+}
+
+/*
+ * Of the functions that hold enough of the time, the innermost. Samples may have lost their outer
+ * frames, so they are compared by the functions that they hold, and not by their paths.
+ */
+static bool find_function(const struct id_map *shares, int64_t min_ns, uint64_t *key) {
+    double least_depth = -1;
+    for (size_t i = 0; i < shares->capacity; i++) {
+        const struct share *share = shares->slots[i].value;
+        if (!share || share->ns < min_ns) {
+            continue;
+        }
+        double depth = share->depth_sum / (double)share->ns;
+        if (least_depth < 0 || depth < least_depth) {
+            least_depth = depth;
+            *key = shares->slots[i].id;
+        }
+    }
+    return least_depth >= 0;
+}
+
+/* Drops what lies inside the function. False if the stack does not hold it. */
+static bool cut_at_function(struct call_stack *resolved, uint64_t key) {
+    for (size_t depth = 0; depth < resolved->count; depth++) {
+        if (function_key(&resolved->sites[depth]) == key) {
+            resolved->count -= depth;
+            memmove(resolved->sites, resolved->sites + depth,
+                    resolved->count * sizeof *resolved->sites);
+            return true;
+        }
+    }
+    return false;
+}
+
+static uint64_t line_key(const struct call_stack *resolved) {
+    const struct call_site *site = resolved->sites;
+    uint64_t key = site->symbol.line ? site->symbol.line : site->address;
+    for (site++; site < resolved->sites + resolved->count; site++) {
+        key = id_hash(key, &site->address, sizeof site->address);
+    }
+    return key;
+}
+
+/* The line of the function, with its callers, that has the most time. */
+static void find_line(const struct hitch *hitch, struct stack_samples samples, uint64_t key,
+                      struct call_stack *found) {
+    struct id_map times = {0};
+    struct call_stack resolved;
+    int64_t most_ns = 0;
+    for (size_t i = 0; i < samples.count; i++) {
+        const struct stack_sample *sample = &samples.items[i];
+        call_stack_resolve(&resolved, tells_where(hitch, sample) ? &sample->stack : NULL);
+        int64_t *ns = cut_at_function(&resolved, key)
+                          ? id_map_get_or_add(&times, line_key(&resolved), sizeof *ns, &(bool){0})
+                          : NULL;
+        if (ns && (*ns += sample->ns) > most_ns) {
+            most_ns = *ns;
+            *found = resolved;
+        }
+    }
+    id_map_finish(&times, free);
+}
+
+static void locate(const struct hitch *hitch, struct stack_samples samples,
+                   struct call_stack *found) {
+    const double min_share = 0.6;
+    struct id_map shares = {0};
+    struct call_stack resolved;
+    for (size_t i = 0; i < samples.count; i++) {
+        if (tells_where(hitch, &samples.items[i])) {
+            call_stack_resolve(&resolved, &samples.items[i].stack);
+            add_shares(&shares, &resolved, i + 1, samples.items[i].ns);
+        }
+    }
+    uint64_t key = 0;
+    found->count = 0;
+    if (find_function(&shares, MAX_OF((int64_t)(min_share * hitch->ms * NS_PER_MS), 1), &key)) {
+        find_line(hitch, samples, key, found);
+    }
+    id_map_finish(&shares, free);
+}
+
+static void add_ms(char *text, size_t size, double ms) {
+    text_format_more(text, size, ms < 9.95 ? "%.1f ms" : "%.0f ms", ms);
+}
+
+/* An address says little, so the nearest caller that has a name follows it. */
+static void add_place(char *text, size_t size, const struct call_stack *stack) {
+    const struct call_site *site = call_stack_main_site(stack);
+    if (!site) {
+        return;
+    }
+    text_format_more(text, size, ", in %s", call_site_describe(site).text);
+    for (const struct call_site *caller = site + 1;
+         !site->symbol.function && caller < stack->sites + stack->count; caller++) {
+        if (caller->symbol.function && !call_site_is_runtime(caller)) {
+            text_format_more(text, size, " under %s", call_site_name(caller).text);
+            return;
+        }
+    }
+}
+
+void hitch_explain(const struct hitch *hitch, struct stack_samples samples, double busy_ms,
+                   struct hitch_explanation *explanation) {
+    char *text = explanation->sentence;
+    size_t size = sizeof explanation->sentence;
+    text[0] = '\0';
+    explanation->stack.count = 0;
+    add_ms(text, size, busy_ms);
+    if (hitch->cause == CAUSE_UNKNOWN) {
+        text_format_more(text, size, ": %s",
+                         hitch->text[0] ? hitch->text : "no cause was recorded");
+        return;
+    }
+    text_format_more(text, size, hitch->is_estimate ? ": about " : ": ");
+    add_ms(text, size, MIN_OF(hitch->ms, busy_ms));
+    text_format_more(text, size, " %s", hitch->text);
+    locate(hitch, samples, &explanation->stack);
+    add_place(text, size, &explanation->stack);
+}
