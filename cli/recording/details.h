@@ -1,8 +1,8 @@
 /* Reading the entries that tell what happened inside a frame. Each function advances `body`. */
 #pragma once
 
-#include "base/bytes.h"
-#include "profiler/recording/format.h"
+#include "cli/recording/recording.h"
+#include "profiler/hitch/hitch.h"
 
 struct thread_detail {
     uint64_t id;
@@ -34,4 +34,35 @@ struct scope_detail {
 
 struct scope_detail details_read_scope(struct cursor *body);
 
-bool details_are_valid(enum entry_type type, struct cursor body);
+/* A stack shares its outer frames with the one before it, so it is read over that one. */
+struct stack_detail {
+    code_address frames[STACK_MAX_DEPTH];
+    size_t count;
+};
+
+/* Empty if it is invalid. */
+struct stack details_read_stack(const struct recording *recording, struct cursor *body,
+                                struct stack_detail *previous);
+
+bool details_are_valid(const struct recording *recording, enum entry_type type, struct cursor body);
+
+/* The current entry of that type for the frame at an index, or NULL. */
+const struct detail *details_find(const struct recording *recording, size_t frame,
+                                  enum entry_type type);
+
+/* Zeroed for a frame that has none. */
+struct hitch details_hitch(const struct recording *recording, size_t frame);
+
+/* Holds one frame's samples at a time. A zeroed one is ready for use. */
+struct sample_buffer {
+    ARRAY(struct stack_sample) samples;
+    struct arena stacks;
+    bool failed; /* memory has run out, and samples are missing */
+};
+
+/* They last until the buffer is used again. */
+struct stack_samples details_samples(const struct recording *recording, size_t frame,
+                                     struct sample_buffer *buffer);
+
+/* False if it has failed. */
+bool sample_buffer_finish(struct sample_buffer *buffer);

@@ -4,6 +4,7 @@ recording_lib = static_library(
   'csv.c',
   'details.c',
   'diff.c',
+  'hitches.c',
   'perfetto.c',
   'reader.c',
   'recording.c',

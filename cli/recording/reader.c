@@ -175,7 +175,7 @@ static bool read_detail(struct reader *reader, struct cursor *body, enum entry_t
     struct recording *recording = reader->recording;
     size_t index;
     bool is_kept = find_frame(reader, body, &index);
-    bool is_whole = details_are_valid(type, *body);
+    bool is_whole = details_are_valid(recording, type, *body);
     struct detail *detail = is_kept && is_whole ? PUSH(reader, &recording->details) : NULL;
     if (detail) {
         struct recorded_frame *frame = &recording->frames.items[index];
@@ -195,6 +195,27 @@ static bool read_gpu(struct reader *reader, struct cursor *body) {
 
 static bool read_calls(struct reader *reader, struct cursor *body) {
     return read_detail(reader, body, ENTRY_CALLS);
+}
+
+static bool read_samples(struct reader *reader, struct cursor *body) {
+    return read_detail(reader, body, ENTRY_SAMPLES);
+}
+
+static bool read_hitch(struct reader *reader, struct cursor *body) {
+    return read_detail(reader, body, ENTRY_HITCH);
+}
+
+static bool read_module(struct reader *reader, struct cursor *body) {
+    struct recording *recording = reader->recording;
+    uint64_t number = cursor_number(body);
+    const char *path = read_text(reader, body);
+    const char *id = read_text(reader, body);
+    bool is_next = number == recording->modules.count + 1 && number <= MAX_MODULES;
+    uint32_t *slot = is_next && !body->failed ? PUSH(reader, &recording->modules) : NULL;
+    if (slot) {
+        *slot = modules_add(path, id);
+    }
+    return is_next;
 }
 
 static bool read_mark(struct reader *reader, struct cursor *body) {
@@ -231,7 +252,21 @@ static bool read_message(struct reader *reader, struct cursor *body) {
     if (kept && message.count >= kept->count) {
         message.kind = message.kind ? message.kind : kept->kind;
         message.text = message.text ? message.text : kept->text;
+        message.stack = kept->stack;
         *kept = message;
+    }
+    return true;
+}
+
+static bool read_message_stack(struct reader *reader, struct cursor *body) {
+    struct recording *recording = reader->recording;
+    const size_t *index = id_map_get(&reader->messages, cursor_number(body));
+    struct stack_detail detail = {0};
+    struct stack stack = details_read_stack(recording, body, &detail);
+    if (index && *index && !body->failed) {
+        stack.frames = check_memory(reader, arena_copy(&recording->texts, stack.frames,
+                                                       stack.count * sizeof *stack.frames));
+        recording->messages.items[*index - 1].stack = stack.frames ? stack : (struct stack){0};
     }
     return true;
 }
@@ -294,6 +329,8 @@ static entry_reader *const entry_readers[ENTRY_TYPE_COUNT] = {
     [ENTRY_CALLS] = read_calls,     [ENTRY_MARK] = read_mark,
     [ENTRY_MESSAGE] = read_message, [ENTRY_PROGRAMS] = read_programs,
     [ENTRY_PROFILE] = read_profile, [ENTRY_END] = read_end,
+    [ENTRY_MODULE] = read_module,   [ENTRY_SAMPLES] = read_samples,
+    [ENTRY_HITCH] = read_hitch,     [ENTRY_MESSAGE_STACK] = read_message_stack,
 };
 
 /* Returns what is wrong, or NULL. Entries of an unknown type are skipped. */

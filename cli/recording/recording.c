@@ -15,6 +15,7 @@ void recording_finish(struct recording *recording) {
     ARRAY_FINISH(&recording->system);
     ARRAY_FINISH(&recording->columns);
     ARRAY_FINISH(&recording->names);
+    ARRAY_FINISH(&recording->modules);
     ARRAY_FINISH(&recording->frames);
     ARRAY_FINISH(&recording->details);
     ARRAY_FINISH(&recording->marks);

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/id_map.h"
 #include "profiler/recording/format.h"
+#include "stacks/stack.h"
 
 /* It follows the file's name, as `damage` does. */
 #define RECORDING_IS_STALE "is stale: a later run was to replace it, and recorded nothing"
@@ -37,7 +38,7 @@ struct recorded_frame {
     size_t last_detail;  /* 1 + its index in `details`; 0 for none */
 };
 
-/* A thread, GPU or calls entry, less its frame number. See details.h. */
+/* A thread, GPU, calls, samples or hitch entry, less its frame number. See details.h. */
 struct detail {
     enum entry_type type;
     struct cursor body;
@@ -56,6 +57,7 @@ struct recorded_message {
     uint64_t count;
     uint64_t first_frame;
     uint64_t last_frame;
+    struct stack stack; /* may be empty */
 };
 
 /* Sums over `program_frames` frames. */
@@ -85,6 +87,7 @@ struct recording {
     ARRAY(struct column) columns;
     size_t declared_columns; /* those come first, before the app's */
     ARRAY(const char *) names;
+    ARRAY(uint32_t) modules; /* what modules_add gave for each of the file's */
     ARRAY(struct recorded_frame) frames;
     ARRAY(struct detail) details;
     ARRAY(struct recorded_mark) marks;

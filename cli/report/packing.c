@@ -92,11 +92,15 @@ void pack_frames(struct json *json, const char *key, const struct recording *rec
     json_end_object(json);
 }
 
+static bool is_packed(const struct detail *detail) {
+    return detail->type != ENTRY_SAMPLES && detail->type != ENTRY_HITCH;
+}
+
 static size_t choose_stride(const struct recording *recording) {
     const size_t max_bytes = (size_t)8 << 20;
     size_t bytes = 0;
     ARRAY_FOR_EACH (detail, &recording->details) {
-        bytes += cursor_left(&detail->body);
+        bytes += is_packed(detail) ? cursor_left(&detail->body) : 0;
     }
     /* Twice the plain stride, since as many slow frames are kept as strided ones. */
     return bytes <= max_bytes ? 1 : 2 * bytes / max_bytes + 1;
@@ -123,11 +127,14 @@ void pack_details(struct json *json, const struct recording *recording) {
         bool is_kept = frame % stride == 0 || column_value(times, frame) > slow_ms;
         for (size_t at = is_kept ? recording->frames.items[frame].last_detail : 0; at;) {
             const struct detail *detail = &recording->details.items[at - 1];
+            at = detail->previous;
+            if (!is_packed(detail)) {
+                continue;
+            }
             bytes_put_number(&bytes, frame);
             bytes_put_number(&bytes, detail->type);
             bytes_put_number(&bytes, cursor_left(&detail->body));
             text_append_bytes(&bytes, detail->body.at, cursor_left(&detail->body));
-            at = detail->previous;
         }
     }
     json_integer(json, "detail_stride", (int64_t)stride);

@@ -13,6 +13,7 @@ foreach name : [
   'cli/recording/csv',
   'cli/recording/details',
   'cli/recording/diff',
+  'cli/recording/hitches',
   'cli/recording/perfetto',
   'cli/recording/reader',
   'cli/recording/recording',
@@ -24,7 +25,9 @@ foreach name : [
   'hud/command',
   'hud/key_names',
   'inject/launch/settings',
+  'profiler/hitch/hitch',
   'profiler/trigger',
+  'stacks/call_stack',
 ]
   parsers += '../..' / name + '.c'
 endforeach

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from rig.paths import BUILD, ROOT
 from rig.processes import run
+from rig.recordings import write_hitches
 
 pytestmark = pytest.mark.unsanitized
 
@@ -31,10 +32,14 @@ def write_samples(texts):
     return [f"sample{number}" for number in range(len(texts))]
 
 
+def recordings():
+    return [*(ROOT / "tests" / "recordings").glob("*.vhud"), write_hitches("hitches.vhud")]
+
+
 @pytest.mark.parametrize("parser", ["recording", "commands", "config"])
 def test_no_input_breaks_a_parser(parser):
     texts = {"commands": COMMANDS, "config": CONFIGS}.get(parser)
-    samples = write_samples(texts) if texts else (ROOT / "tests" / "recordings").glob("*.vhud")
+    samples = write_samples(texts) if texts else recordings()
     fuzz = BUILD / "tests" / "fuzz" / "fuzz"
     result = run(fuzz, parser, SEED, ROUNDS, *samples, status=None, timeout=None)
     assert result.status == 0, result.err[-4000:]

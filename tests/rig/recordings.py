@@ -3,12 +3,13 @@
 import csv
 import struct
 import zlib
+from collections import namedtuple
 from pathlib import Path
 
 from .processes import vhud
 
 MAGIC = b"\x89VHUD\r\n\x1a"
-# n is a number, t a text and r a real. What follows a * repeats to the entry's end.
+# n is a number, t a text, r a real and s a stack. What follows a * repeats to the entry's end.
 LAYOUTS = {
     "system": "*tt",
     "column": "ttnn",
@@ -24,8 +25,19 @@ LAYOUTS = {
     "programs": "nn*nnnn",
     "profile": "nt",
     "end": "",
+    "module": "ntt",
+    "samples": "n*nnnns",
+    "hitch": "nnnnnt",
+    "message_stack": "ns",
 }
 KINDS = list(LAYOUTS)
+ACTIVITIES = """
+    unknown compile upload readback gpu_wait present code driver kernel sleep thread_wait file
+    other_wait preempted
+""".split()
+CAUSES = "unknown shader upload readback cpu blocked gpu present".split()
+# `call` is a name's number. A stack is a list of (module, offset), innermost first.
+Sample = namedtuple("Sample", "activity ms stack call", defaults=[(), 0])
 
 
 def pack(*fields):
@@ -46,6 +58,31 @@ def pack(*fields):
 
 def entry(kind, *fields):
     return pack(KINDS.index(kind) + 1, pack(*fields))
+
+
+def stack_fields(stack, previous=()):
+    shared = 0
+    while shared < min(len(stack), len(previous)) and stack[~shared] == previous[~shared]:
+        shared += 1
+    added = stack[:len(stack) - shared]
+    return [shared, len(added), *(number for address in added for number in address)]
+
+
+def samples_entry(frame, *samples):
+    """Each Sample starts where the one before it ends, and the last ends with the frame."""
+    fields, previous = [], ()
+    left_ns = sum(round(sample.ms * 1e6) for sample in samples)
+    for activity, ms, stack, call in samples:
+        fields += [ACTIVITIES.index(activity), call, left_ns, round(ms * 1e6)]
+        fields += stack_fields(stack, previous)
+        left_ns -= round(ms * 1e6)
+        previous = stack
+    return entry("samples", frame, *fields)
+
+
+def hitch_entry(frame, cause, activity, ms, text, is_estimate=False):
+    numbers = [CAUSES.index(cause), ACTIVITIES.index(activity), round(ms * 1e6), int(is_estimate)]
+    return entry("hitch", frame, *numbers, text)
 
 
 def block(*entries):
@@ -98,10 +135,37 @@ def write_taps(path):
     return write_recording(path, counters)
 
 
+def write_hitches(path):
+    """Frames 20 and 40 have a cause and stacks, and frame 50 has neither. No module is at hand."""
+    times = [{20: 94, 40: 60, 50: 30}.get(frame, 10) for frame in range(1, 71)]
+    outer = [(1, 0x1100), (2, 0x2700)]
+    return write_recording(
+        path,
+        {"frame_ms": times},
+        entry("name", 1, "glLinkProgram"),
+        entry("module", 1, "/nowhere/game", "0123456789abcdef"),
+        entry("module", 2, "/nowhere/libc.so.6", "crc:89abcdef"),
+        samples_entry(10, Sample("code", 6, [(1, 0x1500), *outer]), Sample("present", 4)),
+        samples_entry(12),
+        samples_entry(
+            20,
+            Sample("code", 9, [(0, 0x7F0000001000), *outer]),
+            Sample("compile", 81, [(1, 0x1200), *outer], call=1),
+        ),
+        hitch_entry(20, "shader", "compile", 81, "compiling 3 shaders"),
+        samples_entry(40, Sample("sleep", 50, [(2, 0xCF00), (1, 0x1300), *outer])),
+        hitch_entry(40, "blocked", "sleep", 50, "sleeping", is_estimate=True),
+        entry("message", 20, 1, 1, 20, "error", "GL_INVALID_ENUM in glEnable"),
+        entry("message_stack", 1, *stack_fields([(1, 0x1400), *outer])),
+        entry("message", 30, 1, 2, 20),
+    )
+
+
 class Cursor:
     def __init__(self, data):
         self.data = data
         self.at = 0
+        self.last_stack = []
 
     def __bool__(self):
         return self.at < len(self.data)
@@ -115,7 +179,16 @@ class Cursor:
         byte = self.take(1)[0]
         return byte if byte < 128 else byte - 128 + (self.number() << 7)
 
+    def stack(self):
+        shared, added = self.number(), self.number()
+        assert shared <= len(self.last_stack) and shared + added <= 64
+        outer = self.last_stack[len(self.last_stack) - shared:]
+        self.last_stack = [(self.number(), self.number()) for _ in range(added)] + outer
+        return self.last_stack
+
     def field(self, letter):
+        if letter == "s":
+            return self.stack()
         if letter == "r":
             return struct.unpack("<d", self.take(8))[0]
         number = self.number()
@@ -147,6 +220,14 @@ class Recording:
             assert repeated
             fields += [body.field(letter) for letter in repeated]
         getattr(self, kind).append(fields)
+
+    def samples_of(self, frame):
+        """Its current list of Sample, or None."""
+        fields = {fields[0]: fields[1:] for fields in self.samples}.get(frame)
+        return fields and [
+            Sample(ACTIVITIES[activity], ns / 1e6, stack, call)
+            for activity, call, _, ns, stack in zip(*[iter(fields)] * 5)
+        ]
 
     def scopes(self, fields):
         """Their names and depths."""

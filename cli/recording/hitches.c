@@ -1,0 +1,77 @@
+#include "cli/recording/hitches.h"
+
+#include "cli/recording/summary.h"
+
+#include <assert.h>
+#include <string.h>
+
+void module_problems_note(struct module_problems *problems, const struct stack *stack) {
+    struct call_stack resolved;
+    call_stack_resolve(&resolved, stack);
+    for (size_t i = 0; i < resolved.count; i++) {
+        const struct call_site *site = &resolved.sites[i];
+        if (call_site_is_runtime(site)) {
+            continue;
+        }
+        if (site->symbol.line) {
+            return;
+        }
+        problems->matters[code_address_module(site->address)] = true;
+    }
+}
+
+const char *module_problems_next(const struct module_problems *problems, uint32_t *module) {
+    const char *problem = NULL;
+    while (!problem && *module < MAX_MODULES) {
+        ++*module;
+        problem = problems->matters[*module] ? symbols_problem(*module) : NULL;
+    }
+    return problem;
+}
+
+/* The first at that index or after it; the number of frames for none. */
+static size_t find_stutter(const struct recording *recording, size_t frame) {
+    /* Not by its name, which a column of the file may have too. */
+    const struct column *stutters = &recording->columns.items[recording->columns.count - 1];
+    assert(strcmp(stutters->name, "stutters") == 0);
+    while (frame < recording->frames.count && column_value(stutters, frame) != 1) {
+        frame++;
+    }
+    return frame;
+}
+
+void hitches_begin(struct hitch_reader *reader, const struct recording *recording) {
+    *reader = (struct hitch_reader){recording};
+    reader->next = find_stutter(recording, recording_first_counted(recording));
+    for (size_t frame = reader->next; frame < recording->frames.count;
+         frame = find_stutter(recording, frame + 1)) {
+        struct hitch hitch = details_hitch(recording, frame);
+        hitch_request_symbols(&hitch, details_samples(recording, frame, &reader->buffer));
+        reader->count++;
+    }
+    symbols_wait(-1);
+}
+
+bool hitches_next(struct hitch_reader *reader, struct stutter *stutter) {
+    const struct recording *recording = reader->recording;
+    if (reader->next >= recording->frames.count) {
+        return false;
+    }
+    stutter->frame = reader->next;
+    reader->next = find_stutter(recording, stutter->frame + 1);
+    stutter->busy_ms = column_value(summary_column(recording, "busy_ms"), stutter->frame);
+    stutter->hitch = details_hitch(recording, stutter->frame);
+    stutter->samples = details_samples(recording, stutter->frame, &reader->buffer);
+    hitch_explain(&stutter->hitch, stutter->samples, stutter->busy_ms, &stutter->explanation);
+    for (size_t i = 0; i < stutter->samples.count; i++) {
+        const struct stack_sample *sample = &stutter->samples.items[i];
+        if (sample->activity == stutter->hitch.activity && sample->activity != ACTIVITY_UNKNOWN) {
+            module_problems_note(&reader->problems, &sample->stack);
+        }
+    }
+    return true;
+}
+
+bool hitches_finish(struct hitch_reader *reader) {
+    return sample_buffer_finish(&reader->buffer);
+}
