@@ -75,10 +75,12 @@ static void make_plain(char plain[MESSAGE_MAX_BYTES], const char *raw) {
     }
 }
 
-static struct entry *find(enum message_kind kind, bool has_key, uint64_t key, const char *text) {
+static struct entry *find(enum message_kind kind, bool has_key, uint64_t key,
+                          const struct stack *stack, const char *text) {
     ARRAY_FOR_EACH (entry, &kinds[kind]) {
         if (entry->key == key && entry->has_key == has_key &&
-            (has_key || strcmp(entry->message.text, text) == 0)) {
+            (has_key ||
+             (entry->message.stack == stack && strcmp(entry->message.text, text) == 0))) {
             return entry;
         }
     }
@@ -98,9 +100,11 @@ static struct entry *make_room(enum message_kind kind) {
     return stalest;
 }
 
-static void store(enum message_kind kind, bool has_key, uint64_t key, const char *text) {
-    struct entry *entry = find(kind, has_key, key, text);
-    bool is_new_text = !entry || (has_key && strcmp(entry->message.text, text) != 0);
+static void store(enum message_kind kind, bool has_key, uint64_t key, const struct stack *stack,
+                  const char *text) {
+    struct entry *entry = find(kind, has_key, key, stack, text);
+    bool is_new_text = !entry || entry->message.stack != stack ||
+                       (has_key && strcmp(entry->message.text, text) != 0);
     size_t size = strlen(text) + 1;
     /* A folded message is reworded as its figures change, which should cost no allocation. */
     size_t room = has_key ? size + size / 4 : size;
@@ -121,6 +125,7 @@ static void store(enum message_kind kind, bool has_key, uint64_t key, const char
     }
     if (is_new_text && size <= entry->text_room) {
         memcpy(entry->message.text, text, size);
+        entry->message.stack = stack;
         entry->worded_at_revision = revision + 1;
     }
     entry->message.count++;
@@ -128,8 +133,8 @@ static void store(enum message_kind kind, bool has_key, uint64_t key, const char
     entry->seen_at_revision = ++revision;
 }
 
-static void add(enum message_kind kind, const uint64_t *key, const char *format,
-                va_list arguments) {
+static void add(enum message_kind kind, const uint64_t *key, const struct stack *stack,
+                const char *format, va_list arguments) {
     if (takes_nothing) {
         return;
     }
@@ -142,7 +147,7 @@ static void add(enum message_kind kind, const uint64_t *key, const char *format,
     make_plain(plain, raw);
     uint64_t identity = key ? *key : id_hash(0, plain, strlen(plain));
     pthread_mutex_lock(&lock);
-    store(kind, key != NULL, identity, plain);
+    store(kind, key != NULL, identity, stack, plain);
     pthread_mutex_unlock(&lock);
     errno = app_errno;
 }
@@ -150,14 +155,22 @@ static void add(enum message_kind kind, const uint64_t *key, const char *format,
 void messages_add(enum message_kind kind, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    add(kind, NULL, format, arguments);
+    add(kind, NULL, NULL, format, arguments);
     va_end(arguments);
 }
 
-void messages_add_folded(enum message_kind kind, uint64_t key, const char *format, ...) {
+void messages_add_from(enum message_kind kind, const struct stack *stack, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    add(kind, &key, format, arguments);
+    add(kind, NULL, stack, format, arguments);
+    va_end(arguments);
+}
+
+void messages_add_folded(enum message_kind kind, uint64_t key, const struct stack *stack,
+                         const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add(kind, &key, stack, format, arguments);
     va_end(arguments);
 }
 

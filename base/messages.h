@@ -3,6 +3,8 @@
 
 #include "base/choice.h"
 
+struct stack; /* see stacks/stack.h; one that is given here must last for good */
+
 enum message_kind {
     MESSAGE_DRIVER,
     MESSAGE_ERROR,
@@ -27,9 +29,14 @@ extern const struct choices message_kind_choices;
  */
 PRINTF_LIKE(2) void messages_add(enum message_kind kind, const char *format, ...);
 
-/* Messages with the same kind and key fold, and the newest text is kept. */
+/* The same, but equal texts with different stacks stay apart. */
 PRINTF_LIKE(3)
-void messages_add_folded(enum message_kind kind, uint64_t key, const char *format, ...);
+void messages_add_from(enum message_kind kind, const struct stack *stack, const char *format, ...);
+
+/* Messages with the same kind and key fold, and the newest text and stack are kept. */
+PRINTF_LIKE(4)
+void messages_add_folded(enum message_kind kind, uint64_t key, const struct stack *stack,
+                         const char *format, ...);
 
 /* The frame that messages belong to from now on; 1 at first. */
 void messages_set_frame(uint64_t frame);
@@ -45,9 +52,13 @@ struct message {
     uint64_t first_frame;
     uint64_t last_frame;
     char *text;
+    const struct stack *stack; /* NULL for none */
 };
 
-/* Visits those that have come or been repeated since a revision, and returns the current one. */
+/*
+ * Visits those that have come or been repeated since a revision, and returns the current one. A
+ * new stack counts as a new text.
+ */
 typedef void message_visitor(const struct message *message, bool has_new_text, void *data);
 uint64_t messages_visit(uint64_t since, message_visitor *visit, void *data);
 

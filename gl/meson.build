@@ -46,6 +46,7 @@ gl_lib = static_library(
   'names.c',
   'object.c',
   'object_memory.c',
+  'object_origins.c',
   'object_record.c',
   'own_objects.c',
   'program.c',

@@ -9,7 +9,8 @@
 #include <string.h>
 
 enum {
-    CUBE_FACES = 6
+    CUBE_FACES = 6,
+    LARGE_IMAGE_BYTES = 512 << 10, /* a stack costs nothing beside its upload */
 };
 
 static struct {
@@ -46,6 +47,26 @@ static void set_size(struct gl_resource *resource, uint64_t bytes, bool is_unsiz
 void gl_object_memory_uncount(struct gl_resource *resource) {
     set_size(resource, 0, false);
     totals[resource->kind].count--;
+    gl_origins_remove_object(resource->origin);
+}
+
+/* Stacks are taken without the lock, since unwinding may need the loader's. */
+static void note_origin(enum gl_object_kind kind, uint64_t name, bool is_new) {
+    struct gl_origin *origin = is_new ? gl_origins_add_object(kind) : NULL;
+    struct gl_counted *counted = origin ? lock(kind, name, NULL) : NULL;
+    if (counted) {
+        counted->resource.origin = origin;
+        gl_record_unlock();
+    }
+}
+
+static void note_definition(GLuint texture) {
+    const struct stack *stack = stack_here();
+    struct gl_counted *counted = lock(GL_OBJECT_TEXTURE, texture, NULL);
+    if (counted) {
+        counted->resource.defined_by = stack;
+        gl_record_unlock();
+    }
 }
 
 bool gl_object_memory_add(enum gl_object_kind kind, uint64_t name) {
@@ -53,6 +74,7 @@ bool gl_object_memory_add(enum gl_object_kind kind, uint64_t name) {
     if (name && lock(kind, name, &is_new)) {
         gl_record_unlock();
     }
+    note_origin(kind, name, is_new);
     return is_new;
 }
 
@@ -77,6 +99,7 @@ struct gl_object_memory_change gl_object_memory_define_buffer(GLuint name, uint6
         set_size(&counted->resource, bytes, false);
         gl_record_unlock();
     }
+    note_origin(GL_OBJECT_BUFFER, name, change.is_new);
     return change;
 }
 
@@ -127,8 +150,8 @@ struct gl_object_memory_change gl_object_memory_define_image(GLuint name,
                                                              const struct gl_level *image) {
     struct gl_object_memory_change change = {0};
     bool is_texture = image->target != GL_RENDERBUFFER;
-    struct gl_counted *counted =
-        lock(is_texture ? GL_OBJECT_TEXTURE : GL_OBJECT_RENDERBUFFER, name, &change.is_new);
+    enum gl_object_kind kind = is_texture ? GL_OBJECT_TEXTURE : GL_OBJECT_RENDERBUFFER;
+    struct gl_counted *counted = lock(kind, name, &change.is_new);
     if (!counted) {
         return change;
     }
@@ -147,6 +170,10 @@ struct gl_object_memory_change gl_object_memory_define_image(GLuint name,
     count_write(counted);
     sum_levels(counted);
     gl_record_unlock();
+    note_origin(kind, name, change.is_new);
+    if (is_texture && change.is_resized && gl_level_bytes(image) >= LARGE_IMAGE_BYTES) {
+        note_definition(name);
+    }
     return change;
 }
 

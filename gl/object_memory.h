@@ -5,7 +5,7 @@
 #pragma once
 
 #include "gl/level.h"
-#include "gl/object.h"
+#include "gl/object_origins.h"
 
 enum gl_resource_mark {
     GL_MARK_RENDERED = 1 << 0,
@@ -23,6 +23,8 @@ struct gl_resource {
     uint64_t frames_written; /* in how many frames the app has written to a texture */
     struct gl_level image;   /* level 0; zero for a buffer */
     char label[64];
+    struct gl_origin *origin;       /* NULL for most */
+    const struct stack *defined_by; /* only for a large texture */
 };
 
 /* Both say whether that changed anything. */

@@ -215,10 +215,14 @@ bool parse_order(struct command *command, struct command_words *words, struct er
 }
 
 bool parse_console(struct command *command, struct command_words *words, struct error *error) {
-    static const char *const names[] = {"clear", "each-frame", "stop", "save"};
+    static const char *const names[] = {"clear", "each-frame", "stop", "save", "select"};
     static const struct choices choices = CHOICES("action", names);
     if (!choices_find(&choices, words_next(words), &command->choice, error)) {
         return false;
+    }
+    if (command->choice == CONSOLE_SELECT) {
+        return text_parse_count(words_next(words), &command->number) ||
+               FAIL(error, "'%.80s' is not a message's number, or 0 for none", words->word);
     }
     argument_parser *parse = command->choice == CONSOLE_SAVE ? parse_path : parse_switch;
     return command->choice == CONSOLE_CLEAR || parse(command, words, error);

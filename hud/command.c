@@ -26,8 +26,8 @@ const struct command_type command_types[COMMAND_COUNT] = {
     [COMMAND_SORT] =
         {"sort", "time|count|name" STEPS, "sort the calls panel", NEEDS_NOTHING, {parse_order}},
     [COMMAND_CONSOLE] = {"console",
-                         "clear|each-frame SWITCH|stop SWITCH|save FILE.json",
-                         "empty, hold or save the messages",
+                         "clear|each-frame SWITCH|stop SWITCH|select N|save FILE.json",
+                         "empty, hold, select or save the messages",
                          NEEDS_NOTHING,
                          {parse_console}},
     [COMMAND_FILTER] = {"filter",

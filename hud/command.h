@@ -80,6 +80,7 @@ enum console_action {
     CONSOLE_EACH_FRAME,
     CONSOLE_STOP,
     CONSOLE_SAVE,
+    CONSOLE_SELECT,
 };
 
 enum {

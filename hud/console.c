@@ -1,5 +1,6 @@
 /* The console's screen. */
 #include "hud/panels.h"
+#include "stacks/call_stack.h"
 
 enum {
     MAX_COLUMNS = 132,
@@ -8,6 +9,7 @@ enum {
     COUNT_COLUMNS = 7,
     MIN_COLUMNS_FOR_FRAMES = 80,
     MAX_ROWS = 128,
+    MAX_SHOWN_SITES = 12,
 };
 
 static const color kind_colors[MESSAGE_KIND_COUNT] = {
@@ -68,7 +70,76 @@ static int text_column(int columns) {
            COUNT_COLUMNS + 1;
 }
 
-static void put_message(struct box *box, const struct message *message, int lines) {
+static bool is_selected(const struct hud_model *model, const struct message *message) {
+    return model->view->console.selected_serial == message->serial;
+}
+
+static void describe_whole_stack(const struct call_stack *stack, struct text *text) {
+    const struct call_site *main_site = call_stack_main_site(stack);
+    size_t shown = MIN_OF(stack->count, MAX_SHOWN_SITES);
+    for (const struct call_site *site = stack->sites; site < stack->sites + shown; site++) {
+        text_append(text, "%s %s\n", site == stack->sites ? "in" : "from",
+                    call_site_describe(site).text);
+        if (site == main_site && site->symbol.source) {
+            text_append(text, "    %s\n", site->symbol.source);
+        }
+    }
+    if (shown < stack->count) {
+        text_append(text, "and %zu more\n", stack->count - shown);
+    }
+    const char *problem = symbols_problem(code_address_module(main_site->address));
+    if (problem) {
+        text_append(text, "%s\n", problem);
+    }
+}
+
+/* The lines under a message. The caller frees them. */
+static struct text describe_stack(const struct hud_model *model, const struct message *message) {
+    struct text text = {0};
+    struct call_stack stack;
+    call_stack_resolve(&stack, message->stack);
+    if (stack.count && is_selected(model, message)) {
+        describe_whole_stack(&stack, &text);
+    } else if (stack.count) {
+        text_append(&text, "in %s", call_site_describe(call_stack_main_site(&stack)).text);
+    }
+    return text;
+}
+
+struct row {
+    const struct message *message;
+    size_t number; /* among those that pass the filter, from 1 */
+    int lines;
+};
+
+/* Returns how many of the `lines` are left. */
+static int put_lines(struct box *box, color text_color, const char *rest, int lines) {
+    int start = text_column(box_columns(box));
+    for (; *rest && lines > 0; lines--) {
+        char text[UI_LINE_SIZE];
+        rest = ui_break_line(rest, box_columns(box) - start, text);
+        bool is_cut = lines == 1 && *rest;
+        box_text(box, start, is_cut ? COLOR_DIM : text_color, "%s",
+                 is_cut ? "… 'console save' gives the rest" : text);
+        box_next_line(box);
+    }
+    return lines;
+}
+
+static void make_selectable(struct box *box, const struct row *row, struct rect area) {
+    bool was_selected = is_selected(box->ui->model, row->message);
+    if (was_selected) {
+        draw_list_rounded_rect(box->ui->list, area, box->ui->gap / 2, COLOR_WELL);
+    }
+    struct command toggle = {COMMAND_CONSOLE, CONSOLE_SELECT,
+                             .number = was_selected ? 0 : row->number};
+    ui_add_hotspot(box->ui, (struct hotspot){area, HOTSPOT_COMMAND, .command = toggle});
+}
+
+static void put_message(struct box *box, const struct row *row) {
+    const struct message *message = row->message;
+    struct rect area = {box->area.x, box->y, box->area.width, row->lines * box->ui->line};
+    make_selectable(box, row, area);
     int start = text_column(box_columns(box));
     int kind_start = start - KIND_COLUMNS - COUNT_COLUMNS - 1;
     if (kind_start > 0) {
@@ -80,35 +151,37 @@ static void put_message(struct box *box, const struct message *message, int line
         box_text_right(box, start - 1, COLOR_TEXT, "×%s",
                        figure_brief((double)message->count).text);
     }
-    const char *rest = message->text;
-    for (int line = 1; line <= lines; line++) {
-        char text[UI_LINE_SIZE];
-        rest = ui_break_line(rest, box_columns(box) - start, text);
-        bool is_cut = line == lines && *rest;
-        box_text(box, start, is_cut || message->kind == MESSAGE_RESOURCE ? COLOR_DIM : COLOR_TEXT,
-                 "%s", is_cut ? "… 'console save' gives the rest" : text);
-        box_next_line(box);
-    }
+    int lines = put_lines(box, message->kind == MESSAGE_RESOURCE ? COLOR_DIM : COLOR_TEXT,
+                          message->text, row->lines);
+    struct text stack = describe_stack(box->ui->model, message);
+    put_lines(box, COLOR_BLUE, text_string(&stack), lines);
+    text_finish(&stack);
+    box->y = area.y + area.height;
 }
 
 struct rows {
-    const struct message *messages[MAX_ROWS];
-    int lines[MAX_ROWS];
+    struct row items[MAX_ROWS];
     size_t count;
     int lines_left;
 };
 
 /* The first message is cut if it is taller than the panel. A later one must fit whole. */
-static bool add_row(struct rows *rows, const struct message *message, int columns) {
-    int lines = MAX_OF(ui_count_lines(message->text, columns), 1);
-    lines = rows->count ? lines : MIN_OF(lines, rows->lines_left);
-    if (rows->count == MAX_ROWS || lines > rows->lines_left) {
+static bool add_row(struct rows *rows, struct row row) {
+    row.lines = rows->count ? row.lines : MIN_OF(row.lines, rows->lines_left);
+    if (rows->count == MAX_ROWS || row.lines > rows->lines_left) {
         return false;
     }
-    rows->messages[rows->count] = message;
-    rows->lines[rows->count++] = lines;
-    rows->lines_left -= lines;
+    rows->items[rows->count++] = row;
+    rows->lines_left -= row.lines;
     return true;
+}
+
+static int count_lines(const struct hud_model *model, const struct message *message, int columns) {
+    struct text stack = describe_stack(model, message);
+    int lines =
+        ui_count_lines(message->text, columns) + ui_count_lines(text_string(&stack), columns);
+    text_finish(&stack);
+    return MAX_OF(lines, 1);
 }
 
 /* From the bottom up. */
@@ -118,10 +191,23 @@ static void choose_rows(struct rows *rows, const struct hud_model *model,
     for (size_t i = model->messages->all.count; i-- > 0;) {
         const struct message *message = &model->messages->all.items[i];
         if (console_view_shows(&model->view->console, message) && number-- <= scroll.last &&
-            !add_row(rows, message, columns)) {
+            !add_row(rows,
+                     (struct row){message, number + 1, count_lines(model, message, columns)})) {
             return;
         }
     }
+}
+
+/* Its number among those that pass the filter, or 0. */
+static size_t find_selected(const struct console_view *view, const struct message_list *list) {
+    size_t number = 0;
+    ARRAY_FOR_EACH (message, &list->all) {
+        number += console_view_shows(view, message);
+        if (message->serial == view->selected_serial) {
+            return console_view_shows(view, message) ? number : 0;
+        }
+    }
+    return 0;
 }
 
 void panel_console(struct ui *ui) {
@@ -137,6 +223,13 @@ void panel_console(struct ui *ui) {
         return;
     }
     choose_rows(&rows, model, scroll, columns - text_column(columns));
+    /* Newer messages, or its own stack, may have pushed the selected one off the top. */
+    size_t selected = find_selected(view, model->messages);
+    if (view->keeps_selected && selected && selected + rows.count <= scroll.last) {
+        scroll.last = selected;
+        rows = (struct rows){.lines_left = max_lines};
+        choose_rows(&rows, model, scroll, columns - text_column(columns));
+    }
     int lines = view->last_serial ? max_lines : MAX_OF(max_lines - rows.lines_left, 1);
     struct box box;
     if (!ui_side_panel(ui, SIDE_LEFT, columns, (2 + lines) * ui->line + ui->gap * 3 / 2, &box)) {
@@ -149,6 +242,6 @@ void panel_console(struct ui *ui) {
         box_text(&box, 0, COLOR_DIM, "No messages.");
     }
     while (rows.count-- > 0) {
-        put_message(&box, rows.messages[rows.count], rows.lines[rows.count]);
+        put_message(&box, &rows.items[rows.count]);
     }
 }

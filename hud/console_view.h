@@ -5,8 +5,10 @@
 
 /* A zeroed view shows everything, and follows the newest message. */
 struct console_view {
-    unsigned hidden_kinds; /* a bit for each */
-    uint64_t last_serial;  /* of the message at the bottom; 0 for the newest */
+    unsigned hidden_kinds;    /* a bit for each */
+    uint64_t last_serial;     /* of the message at the bottom; 0 for the newest */
+    uint64_t selected_serial; /* of the one that shows its whole stack; 0 for none */
+    bool keeps_selected;      /* in view, instead of following the newest */
     bool clears_each_frame;
     bool is_stopped;
 };

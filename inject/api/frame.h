@@ -37,6 +37,7 @@ struct frame_plan {
     double usual_frame_ms;  /* which limits a head start */
     bool counts_statistics;
     bool audits;
+    struct stack_needs stack_needs;
 };
 
 /* The parts of a report that cost too much to gather in every frame. */

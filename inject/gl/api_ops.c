@@ -50,6 +50,15 @@ static void release_unneeded(const struct frame_plan *plan) {
     gl_edits_tidy();
 }
 
+static void plan_stacks(struct stack_needs needs) {
+    usage_leave_untraced(needs.untraced_findings);
+    for (enum gl_object_kind kind = 0; kind < GL_OBJECT_KIND_COUNT; kind++) {
+        if (needs.sampled_kinds >> kind & 1) {
+            gl_origins_start_sample(kind);
+        }
+    }
+}
+
 static void begin_frame(struct surface *surface, const struct frame_plan *plan) {
     damage_expect_hud(plan->shows_hud);
     error_check_set(plan->checks_errors);
@@ -62,6 +71,7 @@ static void begin_frame(struct surface *surface, const struct frame_plan *plan) 
     gl_surface_of(surface)->plan = *plan;
     picture_begin_frame();
     release_unneeded(plan);
+    plan_stacks(plan->stack_needs);
     if (plan->audits) {
         audit_begin_frame();
     } else if (!plan->checks_errors) {

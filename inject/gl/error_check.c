@@ -7,6 +7,7 @@
 #include "gl/names.h"
 #include "inject/gl/capture_request.h"
 #include "inject/gl/surface.h"
+#include "stacks/stack.h"
 
 #include <string.h>
 
@@ -74,9 +75,9 @@ void error_check_after_call(enum gl_id id) {
     char *detail = gl_current->debug_redirect.error_text;
     if (raised != GL_NO_ERROR) {
         const char *error = gl_enum_name(raised);
-        messages_add(MESSAGE_ERROR, "%s in %s%s%s%s", error ? error : "an unknown error",
-                     id == GL_ID_End ? "glBegin to " : "", gl_commands[id].name,
-                     detail[0] ? "; the driver says: " : "", detail);
+        messages_add_from(MESSAGE_ERROR, stack_here(), "%s in %s%s%s%s",
+                          error ? error : "an unknown error", id == GL_ID_End ? "glBegin to " : "",
+                          gl_commands[id].name, detail[0] ? "; the driver says: " : "", detail);
     } else if (detail[0]) {
         messages_add(MESSAGE_DRIVER, "%s", detail);
     }
@@ -98,7 +99,9 @@ void error_check_copy_log(GLuint count, const GLenum *types, const GLchar *texts
 void error_check_note_error(GLenum error) {
     if (!error_check_is_on) {
         const char *name = gl_enum_name(error);
-        messages_add(MESSAGE_ERROR, "%s, read by the app; an open console names the call",
-                     name ? name : "an unknown error");
+        messages_add_from(
+            MESSAGE_ERROR, stack_here(),
+            "%s, read by the app; the stack is that of its glGetError, and an open console names the call",
+            name ? name : "an unknown error");
     }
 }

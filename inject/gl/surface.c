@@ -7,7 +7,7 @@
 #include "inject/gl/surface_ops.h"
 #include "inject/session/session.h"
 #include "profiler/gl/pixel_flow/pixel_flow.h"
-#include "profiler/gl/usage/programs.h"
+#include "profiler/gl/usage/usage.h"
 #include "profiler/recording/threads.h"
 
 THREAD_LOCAL struct gl_surface *gl_surface_current;
@@ -30,6 +30,7 @@ void gl_surface_set_current(struct gl_surface *surface) {
     gl_surface_current = surface;
     if (surface) {
         gl_api_ops.identify(&surface->base.device);
+        usage_leave_untraced(surface->plan.stack_needs.untraced_findings);
     }
     tally_note_context(gl_current ? gl_current->share_group : NULL,
                        surface ? &surface->tally : NULL, surface && surface->base.native.is_window);

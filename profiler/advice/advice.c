@@ -148,7 +148,8 @@ static struct finding look_for_leaks(struct advisor *advisor, const struct findi
         }
         if (growth->periods >= LEAKING_PERIODS && count - growth->first_count >= MIN_LEAKED &&
             !leak.count) {
-            leak = (struct finding){.count = 1, .name = kind};
+            leak =
+                (struct finding){.count = 1, .name = kind, .stack = findings->objects[kind].origin};
         }
     }
     return leak;
@@ -170,8 +171,36 @@ static void report(const struct advisor *advisor, enum finding_id id, const stru
                     (unsigned long long)finding->name);
     }
     rules[id].describe(&evidence);
-    messages_add_folded(MESSAGE_ADVICE, id, "%s: in frame %llu, %s. %s", rules[id].title,
-                        (unsigned long long)frame.number, evidence.text, rules[id].remedy);
+    messages_add_folded(MESSAGE_ADVICE, id, finding->stack, "%s: in frame %llu, %s. %s",
+                        rules[id].title, (unsigned long long)frame.number, evidence.text,
+                        rules[id].remedy);
+}
+
+static bool has_rested(const struct advisor *advisor, enum finding_id id, int64_t now_ns) {
+    int64_t reported_ns = advisor->rules[id].reported_ns;
+    return !reported_ns || now_ns - reported_ns >= NS_PER_SECOND;
+}
+
+static bool is_in_force(const struct advisor *advisor, const struct rule *rule, uint64_t frame) {
+    return (!rule->is_for_mid_run || frame > LOADING_FRAMES) &&
+           !(rule->saves_only_calls && advisor->are_calls_cheap);
+}
+
+struct stack_needs advisor_plan(const struct advisor *advisor, int64_t now_ns) {
+    struct stack_needs needs = {0};
+    for (enum finding_id id = 0; id < FINDING_COUNT; id++) {
+        bool may_report = is_in_force(advisor, &rules[id], advisor->frames + 1) &&
+                          advisor->rules[id].frames_in_a_row + 1 >= rules[id].min_frames &&
+                          has_rested(advisor, id, now_ns);
+        needs.untraced_findings |= (unsigned)!may_report << id;
+    }
+    bool begins_period = advisor->frames % GROWTH_PERIOD_FRAMES == 0;
+    for (size_t kind = 0; begins_period && kind < MAX_OBJECT_KINDS; kind++) {
+        /* Once in a while is enough for a leak that goes on. */
+        bool is_due = advisor->growths[kind].periods % LEAKING_PERIODS == LEAKING_PERIODS - 1;
+        needs.sampled_kinds |= (unsigned)is_due << kind;
+    }
+    return needs;
 }
 
 void advisor_judge(struct advisor *advisor, struct advised_frame frame) {
@@ -180,7 +209,7 @@ void advisor_judge(struct advisor *advisor, struct advised_frame frame) {
     }
     assert(frame.findings->object_kind_count <= MAX_OBJECT_KINDS);
     const double min_share_of_calls = 0.01;
-    bool are_calls_cheap = frame.share_of_calls < min_share_of_calls;
+    advisor->are_calls_cheap = frame.share_of_calls < min_share_of_calls;
     struct finding leak = {0};
     if (++advisor->frames % GROWTH_PERIOD_FRAMES == 0) {
         leak = look_for_leaks(advisor, frame.findings);
@@ -192,11 +221,10 @@ void advisor_judge(struct advisor *advisor, struct advised_frame frame) {
         bool applies =
             finding->count > 0 && finding->count >= rule->min_count &&
             (double)finding->count >= rule->min_share * (double)frame.tally->counts[rule->whole] &&
-            (!rule->is_for_mid_run || advisor->frames > LOADING_FRAMES) &&
-            !(rule->saves_only_calls && are_calls_cheap);
+            is_in_force(advisor, rule, advisor->frames);
         state->frames_in_a_row = applies ? state->frames_in_a_row + 1 : 0;
-        if (applies && state->frames_in_a_row >= rule->min_frames &&
-            (!state->reported_ns || frame.now_ns - state->reported_ns >= NS_PER_SECOND)) {
+        if (applies && state->frames_in_a_row >= rule->min_frames && !finding->is_untraced &&
+            has_rested(advisor, id, frame.now_ns)) {
             state->reported_ns = frame.now_ns;
             report(advisor, id, finding, frame);
         }

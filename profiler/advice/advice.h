@@ -7,6 +7,7 @@
 /* A zeroed advisor has said nothing. */
 struct advisor {
     uint64_t frames;
+    bool are_calls_cheap; /* in the last frame */
     struct {
         unsigned frames_in_a_row;
         int64_t reported_ns; /* 0 for never */
@@ -25,6 +26,9 @@ struct advised_frame {
     const struct findings *findings;
     double share_of_calls; /* in the frame's time; may be UNKNOWN */
 };
+
+/* As a frame begins, at the `now_ns` that it will be judged with. */
+struct stack_needs advisor_plan(const struct advisor *advisor, int64_t now_ns);
 
 /* At each present. */
 void advisor_judge(struct advisor *advisor, struct advised_frame frame);

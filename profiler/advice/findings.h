@@ -1,9 +1,7 @@
 /* What an API saw a frame do, for the rules of advice, as plain data with static texts. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "stacks/stack.h"
 
 enum finding_id {
     FINDING_SMALL_BATCH,
@@ -29,6 +27,14 @@ struct finding {
     const char *call; /* the function's name; NULL for none */
     const char *noun; /* of the object, such as "texture"; NULL for none */
     uint64_t name;    /* the object's number */
+    const struct stack *stack;
+    bool is_untraced; /* its stack was not asked for */
+};
+
+/* A stack is costly, so the advisor says which it may need. A zeroed one needs every finding's. */
+struct stack_needs {
+    unsigned untraced_findings; /* a bit for each */
+    unsigned sampled_kinds;     /* of objects, to find where the app creates them */
 };
 
 struct found_texture {
@@ -52,5 +58,6 @@ struct findings {
     struct object_count {
         const char *noun;
         uint64_t count;
+        const struct stack *origin; /* of most that were sampled and still exist; or NULL */
     } objects[MAX_OBJECT_KINDS];
 };

@@ -35,7 +35,10 @@ def advice(app, frames, env):
     vhud("--mode", "console", "--at", script, app, env=FLAT_OUT | SMALL | env)
     messages = read_json("a.json")["messages"]
     assert [message for message in messages if message["kind"] == "error"] == []
-    return [message["text"] for message in messages if message["kind"] == "advice"]
+    given = [message for message in messages if message["kind"] == "advice"]
+    for message in given:
+        assert message["stack"][0]["module"] == app.name, message["text"]
+    return [message["text"] for message in given]
 
 
 def titles(texts):

@@ -1,4 +1,5 @@
 #include "base/messages.h"
+#include "stacks/stack.h"
 #include "tests/unit/unit.h"
 
 #include <string.h>
@@ -9,7 +10,7 @@ TEST(repeats_fold_into_a_count) {
     for (int frame = 3; frame <= 5; frame++) {
         messages_set_frame(frame);
         messages_add(MESSAGE_ERROR, "same");
-        messages_add_folded(MESSAGE_ADVICE, 7, "in frame %d", frame);
+        messages_add_folded(MESSAGE_ADVICE, 7, NULL, "in frame %d", frame);
     }
     message_list_update(&list);
     assert_int_equal(list.all.count, 2);
@@ -17,6 +18,24 @@ TEST(repeats_fold_into_a_count) {
     assert_int_equal(list.all.items[0].first_frame, 3);
     assert_int_equal(list.all.items[0].last_frame, 5);
     assert_string_equal(list.all.items[1].text, "in frame 5");
+    message_list_finish(&list);
+}
+
+TEST(equal_texts_with_different_stacks_stay_apart) {
+    static const struct stack stacks[2];
+    struct message_list list = {0};
+    messages_clear();
+    for (size_t i = 0; i < 3; i++) {
+        messages_add_from(MESSAGE_ERROR, &stacks[i % 2], "same");
+        messages_add_folded(MESSAGE_ADVICE, 7, &stacks[i / 2], "same");
+    }
+    message_list_update(&list);
+    assert_int_equal(list.all.count, 3);
+    assert_int_equal(list.all.items[0].count, 2);
+    assert_ptr_equal(list.all.items[0].stack, &stacks[0]);
+    assert_int_equal(list.all.items[1].count, 3);
+    assert_ptr_equal(list.all.items[1].stack, &stacks[1]);
+    assert_ptr_equal(list.all.items[2].stack, &stacks[1]);
     message_list_finish(&list);
 }
 
@@ -29,13 +48,13 @@ TEST(a_message_is_reworded_in_place_unless_it_outgrows_its_room) {
     const char *before = NULL;
     const char *after = NULL;
     messages_clear();
-    messages_add_folded(MESSAGE_ADVICE, 7, "in frame 99");
+    messages_add_folded(MESSAGE_ADVICE, 7, NULL, "in frame 99");
     uint64_t revision = messages_visit(0, note_text, &before);
-    messages_add_folded(MESSAGE_ADVICE, 7, "in frame 100");
+    messages_add_folded(MESSAGE_ADVICE, 7, NULL, "in frame 100");
     revision = messages_visit(revision, note_text, &after);
     assert_ptr_equal(before, after);
     assert_string_equal(after, "in frame 100");
-    messages_add_folded(MESSAGE_ADVICE, 7, "in frame 100, and in many another");
+    messages_add_folded(MESSAGE_ADVICE, 7, NULL, "in frame 100, and in many another");
     messages_visit(revision, note_text, &after);
     assert_string_equal(after, "in frame 100, and in many another");
 }

@@ -7,6 +7,7 @@
 #include "inject/session/parts/meter.h"
 #include "inject/session/parts/present.h"
 #include "profiler/advice/advice.h"
+#include "stacks/symbols.h"
 
 #include <stdlib.h>
 
@@ -26,6 +27,11 @@ void console_destroy(struct console *console) {
     free(console);
 }
 
+/* The advisor takes a time of 0 for never, which is when the first frame began. */
+static int64_t advisors_time_ns(const struct surface *surface) {
+    return frame_clock_began_ns(&surface->clock) + 1;
+}
+
 void console_plan(struct surface *surface, struct frame_plan *plan) {
     const struct view *view = hud_state_view();
     if (view->console.clears_each_frame && !view->console.is_stopped) {
@@ -38,6 +44,7 @@ void console_plan(struct surface *surface, struct frame_plan *plan) {
         plan->audits = plan->checks_errors && !frame_capture_is_pending() &&
                        frame_clock_began_ns(&surface->clock) >= surface->console->next_audit_ns;
         surface->console->is_auditing = plan->audits;
+        plan->stack_needs = advisor_plan(&surface->console->advisor, advisors_time_ns(surface));
     }
 }
 
@@ -46,14 +53,17 @@ void console_collect(struct surface *surface) {
     if (console->is_auditing) {
         console->next_audit_ns = real_time_ns() + NS_PER_SECOND;
     }
-    /* The advisor takes a time of 0 for never, which is when the first frame began. */
-    struct advised_frame frame = {present_frame_number(), frame_clock_began_ns(&surface->clock) + 1,
+    struct advised_frame frame = {present_frame_number(), advisors_time_ns(surface),
                                   &surface->report.tally, &surface->report.findings,
                                   meter_share_of_calls(surface)};
     advisor_judge(&console->advisor, frame);
 }
 
 const struct message_list *console_messages(void) {
+    uint64_t revision = messages.revision;
     message_list_update(&messages);
+    for (size_t i = 0; revision != messages.revision && i < messages.all.count; i++) {
+        symbols_request(messages.all.items[i].stack);
+    }
     return &messages;
 }

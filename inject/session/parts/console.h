@@ -12,5 +12,5 @@ void console_destroy(struct console *console);
 void console_plan(struct surface *surface, struct frame_plan *plan);
 void console_collect(struct surface *surface);
 
-/* Up to date as of this call. */
+/* Up to date as of this call. It requests the names of their stacks. */
 const struct message_list *console_messages(void);

@@ -15,9 +15,9 @@ static void log_new_object(enum gl_object_kind kind, GLuint name) {
         number_format_bytes(size, object.marks & GL_MARK_UNSIZED ? UNKNOWN : (double)object.bytes);
     }
     uint64_t key = id_hash(id_hash(kind, words.format, strlen(words.format)), size, strlen(size));
-    messages_add_folded(MESSAGE_RESOURCE, key, "new %s%s%s%s%s; latest: %s", gl_object_noun(kind),
-                        words.format[0] ? ", " : "", words.format, size[0] ? ", " : "", size,
-                        words.name);
+    messages_add_folded(MESSAGE_RESOURCE, key, NULL, "new %s%s%s%s%s; latest: %s",
+                        gl_object_noun(kind), words.format[0] ? ", " : "", words.format,
+                        size[0] ? ", " : "", size, words.name);
 }
 
 static void count_creation(enum gl_id call, enum gl_object_kind kind, GLuint name) {

@@ -38,7 +38,7 @@ void usage_report_log(enum gl_object_kind kind, GLuint name) {
         messages_add(MESSAGE_SHADER, is_built ? "%s has a %s log:\n%s" : "%s does not %s:\n%s",
                      words.name, verb, log);
     } else {
-        messages_add_folded(MESSAGE_RESOURCE, kind, "%s; latest: %s",
+        messages_add_folded(MESSAGE_RESOURCE, kind, NULL, "%s; latest: %s",
                             is_shader ? "shader compiled" : "program linked", words.name);
     }
     free(log);

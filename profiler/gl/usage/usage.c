@@ -18,7 +18,17 @@ struct usage *usage_create_for_context(void) {
 void usage_find(enum finding_id id, enum gl_id call, const char *noun, GLuint name) {
     struct usage *usage = usage_current();
     if (usage && usage->findings[id].count++ == 0) {
-        usage->findings[id] = (struct finding){1, usage->draws, gl_commands[call].name, noun, name};
+        struct finding *first = &usage->findings[id];
+        *first = (struct finding){1, usage->draws, gl_commands[call].name, noun, name};
+        first->is_untraced = usage->untraced_findings >> id & 1;
+        first->stack = first->is_untraced ? NULL : stack_here();
+    }
+}
+
+void usage_leave_untraced(unsigned findings) {
+    struct usage *usage = usage_current();
+    if (usage) {
+        usage->untraced_findings = findings;
     }
 }
 
@@ -38,10 +48,15 @@ static void collect_findings(const struct usage *usage, struct findings *finding
     memcpy(findings->items, usage->findings, sizeof findings->items);
     describe_texture(&findings->items[FINDING_MINIFIED], &findings->minified);
     describe_texture(&findings->items[FINDING_UNCOMPRESSED], &findings->uncompressed);
+    struct finding *uncompressed = &findings->items[FINDING_UNCOMPRESSED];
+    if (uncompressed->count) {
+        uncompressed->stack =
+            gl_object_memory_find(GL_OBJECT_TEXTURE, (GLuint)uncompressed->name).defined_by;
+    }
     findings->object_kind_count = GL_OBJECT_KIND_COUNT;
     for (enum gl_object_kind kind = 0; kind < GL_OBJECT_KIND_COUNT; kind++) {
-        findings->objects[kind] =
-            (struct object_count){gl_object_noun(kind), gl_object_memory_count(kind)};
+        findings->objects[kind] = (struct object_count){
+            gl_object_noun(kind), gl_object_memory_count(kind), gl_origins_commonest(kind)};
     }
 }
 

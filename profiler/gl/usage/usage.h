@@ -84,6 +84,7 @@ struct usage {
     uint64_t next_sampled_draw; /* the draws before it stay plain, even in a sampled frame */
     uint64_t first_timed_draw;  /* from 1, of the app's last GL_TIME_ELAPSED; 0 after other work */
     struct finding findings[FINDING_COUNT];
+    unsigned untraced_findings; /* see struct stack_needs */
     size_t target_count;
     struct usage_target {
         GLuint framebuffer;
@@ -115,6 +116,9 @@ static inline struct usage *usage_of_state(void) {
 
 /* The first of a frame is kept as its evidence. `name` is an object's. */
 void usage_find(enum finding_id id, enum gl_id call, const char *noun, GLuint name);
+
+/* As a frame begins, and as its surface becomes current again. */
+void usage_leave_untraced(unsigned findings);
 
 /* At a present. Hands over the current context's findings, and starts on the next frame's. */
 void usage_end_frame(struct findings *findings);
