@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "frame_debugger/inspect_file.h"
 #include "frame_debugger/picture.h"
+#include "frame_debugger/stack_rows.h"
 
 #include <assert.h>
 
@@ -21,6 +22,7 @@ struct debugger {
     struct {
         bool has_step;
         struct step_request request;
+        size_t draw_rows; /* those of the draw's inspector that came from the replay */
         enum channel channel;
         int outline_thickness; /* 0 for none */
     } cached;
@@ -36,6 +38,7 @@ struct debugger *debugger_open(struct captured_frame *frame) {
         .image_revision = debugger->image_revision,
     };
     frame->ops->open(frame);
+    origins_update_names(&frame->summary.origins);
     log_debug(LOG_VHUD, "frame %llu has %zu draws, and its replay differs in %zu pixels",
               (unsigned long long)frame->summary.number, frame->summary.draws.count,
               frame->summary.differing_pixels);
@@ -93,12 +96,20 @@ static bool has_outline(const struct debugger *debugger, struct debugger_display
     return debugger->viewer.highlights && display.shows_outline;
 }
 
-static void add_warnings_of_draw(struct debugger *debugger) {
+/* The warnings and the names come later than the step, and must not cost another replay. */
+static void renew_late_rows(struct debugger *debugger) {
     size_t draw_number = debugger->cached.request.draw_number;
-    if (debugger->cached.has_step && debugger->has_warnings && draw_number) {
-        warnings_describe(&debugger->warnings, draw_number,
-                          &debugger->step.view.inspectors[INSPECTOR_DRAW]);
+    struct inspector_rows *inspectors = debugger->step.view.inspectors;
+    if (!debugger->cached.has_step || !draw_number) {
+        return;
     }
+    const struct origin *origin =
+        frame_summary_draw(debugger_summary(debugger), draw_number)->origin;
+    inspectors[INSPECTOR_DRAW].rows.count = debugger->cached.draw_rows;
+    warnings_describe(&debugger->warnings, draw_number, &inspectors[INSPECTOR_DRAW]);
+    stack_rows_add_summary(&inspectors[INSPECTOR_DRAW], origin);
+    inspector_rows_finish(&inspectors[INSPECTOR_STACK]);
+    stack_rows_add_all(&inspectors[INSPECTOR_STACK], origin);
 }
 
 void debugger_update_step(struct debugger *debugger, struct debugger_display display) {
@@ -117,7 +128,8 @@ void debugger_update_step(struct debugger *debugger, struct debugger_display dis
     debugger->cached.has_step = true;
     step_clear(&debugger->step);
     debugger->frame->ops->step(debugger->frame, wanted, &debugger->step);
-    add_warnings_of_draw(debugger);
+    debugger->cached.draw_rows = debugger->step.view.inspectors[INSPECTOR_DRAW].rows.count;
+    renew_late_rows(debugger);
     image_finish(&debugger->image);
     debugger->image_revision++;
 }
@@ -152,7 +164,7 @@ void debugger_find_warnings(struct debugger *debugger) {
         debugger->frame->ops->find_warnings(debugger->frame, &debugger->warnings);
         warnings_describe(&debugger->warnings, 0,
                           &debugger->step.view.inspectors[INSPECTOR_WARNINGS]);
-        add_warnings_of_draw(debugger);
+        renew_late_rows(debugger);
     }
 }
 
@@ -162,6 +174,16 @@ bool debugger_has_found_warnings(const struct debugger *debugger) {
 
 size_t debugger_warning_count(const struct debugger *debugger) {
     return debugger->warnings.list.count;
+}
+
+bool debugger_update_names(struct debugger *debugger) {
+    struct origins *origins = &debugger->frame->summary.origins;
+    origins_request_names(origins);
+    bool has_changed = origins_update_names(origins);
+    if (has_changed) {
+        renew_late_rows(debugger);
+    }
+    return has_changed;
 }
 
 void debugger_note_shader_edit(struct debugger *debugger) {

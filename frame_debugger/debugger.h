@@ -50,6 +50,12 @@ bool debugger_has_found_warnings(const struct debugger *debugger);
 /* 0 until they have been found. */
 size_t debugger_warning_count(const struct debugger *debugger);
 
+/*
+ * Has the names of the frame's stacks looked up, and takes those that have arrived. It never waits.
+ * False if nothing has changed. A freeze that never calls this costs no look-up.
+ */
+bool debugger_update_names(struct debugger *debugger);
+
 /* After shaders have been edited or reset: drops the step and the pixel history. */
 void debugger_note_shader_edit(struct debugger *debugger);
 

@@ -12,6 +12,7 @@ enum inspector {
     INSPECTOR_FRAGMENT,
     INSPECTOR_RASTER,
     INSPECTOR_CALLS,
+    INSPECTOR_STACK,
     INSPECTOR_WARNINGS, /* from here on they are the frame's, and not the draw's */
     INSPECTOR_PIXEL,
     INSPECTOR_COUNT,

@@ -2,8 +2,21 @@
 
 #include "base/number.h"
 
+#include <stdlib.h>
+
+/* About 16 MB of repeated stacks. */
+enum {
+    MAX_REPEATED_SITES = 100000
+};
+
 void inspect_file_write_triangles(struct json *json, const struct frame_event *event) {
     json_number(json, "triangles", event->triangles < 0 ? UNKNOWN : (double)event->triangles);
+}
+
+void inspect_file_write_stack(struct json *json, const struct origin *origin) {
+    struct call_stack resolved;
+    call_stack_resolve(&resolved, origin ? origin->stack : NULL);
+    call_stack_write(&resolved, json, "stack");
 }
 
 void inspect_file_write_changes(struct json *json, const struct draw_view *view) {
@@ -38,12 +51,54 @@ static void write_warnings(struct json *json, const struct warnings *warnings) {
             json_integer(json, NULL, (int64_t)*draw);
         }
         json_end_array(json);
+        origin_write((*warning)->origin, json, "function");
+        inspect_file_write_stack(json, (*warning)->origin);
         json_end_object(json);
     }
     json_end_array(json);
 }
 
+/* What the events write whose stack an earlier one has had. */
+struct repeat {
+    size_t first_event;
+    bool is_cut;
+    struct json stack; /* empty until it is needed */
+};
+
+static void release_repeat(void *repeat) {
+    text_finish(&((struct repeat *)repeat)->stack.text);
+    free(repeat);
+}
+
+static void write_stack_of_event(struct json *json, const struct frame_summary *summary,
+                                 const struct frame_event *event, struct id_map *repeats) {
+    bool is_first = false;
+    struct repeat *repeat =
+        id_map_get_or_add(repeats, (uintptr_t)event->origin, sizeof *repeat, &is_first);
+    if (repeat && is_first) {
+        *repeat = (struct repeat){(size_t)(event - summary->events.items), false, JSON_ON_ONE_LINE};
+    }
+    if (!repeat || is_first || !event->origin) {
+        inspect_file_write_stack(json, event->origin);
+        return;
+    }
+    if (!repeat->stack.text.length) {
+        size_t max_sites = MAX_OF(MAX_REPEATED_SITES / summary->events.count, 1);
+        struct call_stack resolved;
+        call_stack_resolve(&resolved, event->origin->stack);
+        repeat->is_cut = resolved.count > max_sites;
+        resolved.count = MIN_OF(resolved.count, max_sites);
+        call_stack_write(&resolved, &repeat->stack, NULL);
+        json->text.failed |= repeat->stack.text.failed;
+    }
+    json_verbatim(json, "stack", text_string(&repeat->stack.text));
+    if (repeat->is_cut) {
+        json_integer(json, "whole_stack_in", (int64_t)repeat->first_event);
+    }
+}
+
 static void write_events(struct json *json, const struct frame_summary *summary) {
+    struct id_map repeats = {0};
     json_begin_array(json, "events");
     ARRAY_FOR_EACH (event, &summary->events) {
         json_begin_row(json, NULL);
@@ -56,8 +111,23 @@ static void write_events(struct json *json, const struct frame_summary *summary)
         json_integer(json, "framebuffer", summary->targets.items[event->target].framebuffer);
         json_string(json, "group", event->groups);
         json_integer(json, "context", event->context);
+        origin_write(event->origin, json, "function");
+        write_stack_of_event(json, summary, event, &repeats);
         json_end_object(json);
     }
+    json_end_array(json);
+    id_map_finish(&repeats, release_repeat);
+}
+
+static void write_problem(void *json, uint32_t module, const char *problem) {
+    (void)module;
+    json_string(json, NULL, problem);
+}
+
+static void write_problems(struct json *json, const struct origins *origins) {
+    json_begin_array(json, "symbol_problems");
+    origins_list_problems((const struct origin *const *)origins->all.items, origins->all.count,
+                          write_problem, json);
     json_end_array(json);
 }
 
@@ -69,6 +139,8 @@ static void write_draw(struct json *json, struct captured_frame *frame, size_t d
     json_string(json, "call", event->call);
     json_string(json, "group", event->groups);
     json_string(json, "label", event->label);
+    origin_write(event->origin, json, "function");
+    inspect_file_write_stack(json, event->origin);
     frame->ops->write_draw(frame, draw_number, view, json);
     json_end_object(json);
 }
@@ -80,6 +152,7 @@ bool inspect_file_save(struct captured_frame *frame, size_t draw_number,
     struct json json = {0};
     json_begin_object(&json, NULL);
     json_integer(&json, "version", 1);
+    json_string(&json, "api", summary->api);
     json_integer(&json, "frame", (int64_t)summary->number);
     json_integer(&json, "draws", (int64_t)summary->draws.count);
     json_string(&json, "replay", frame_summary_replay(summary));
@@ -91,6 +164,7 @@ bool inspect_file_save(struct captured_frame *frame, size_t draw_number,
         json_string(&json, "draw", NULL);
     }
     write_warnings(&json, warnings);
+    write_problems(&json, &summary->origins);
     write_events(&json, summary);
     json_end_object(&json);
     return json_save(&json, path, error);

@@ -10,4 +10,5 @@ bool inspect_file_save(struct captured_frame *frame, size_t draw_number,
 
 /* The fields that are the same for every API, but lie among those that `write_draw` writes. */
 void inspect_file_write_triangles(struct json *json, const struct frame_event *event);
+void inspect_file_write_stack(struct json *json, const struct origin *origin);
 void inspect_file_write_changes(struct json *json, const struct draw_view *view);

@@ -9,7 +9,8 @@ enum inspector_row_kind {
     INSPECTOR_ROW_HEADING,
     INSPECTOR_ROW_FIELD, /* compared with the previous draw's */
     INSPECTOR_ROW_TEXT,
-    INSPECTOR_ROW_ENTRY, /* of a list, and it may lead to a draw */
+    INSPECTOR_ROW_SOURCE, /* a line of the app's, which belongs to the row above */
+    INSPECTOR_ROW_ENTRY,  /* of a list, and it may lead to a draw */
 };
 
 struct inspector_row {
@@ -19,6 +20,9 @@ struct inspector_row {
     bool is_changed;
     const char *was; /* NULL for a field that the previous draw lacked */
     bool is_alarming;
+    bool is_faint;
+    const struct origin *origin; /* shown beneath it, by the names of the moment; NULL for none */
+    bool is_one_line;   /* of an entry: only the function follows it, unless its draw is selected */
     size_t draw_number; /* 0 for none */
     uint32_t swatch;    /* 0xRRGGBBAA, or 0 for none */
 };

@@ -4,13 +4,16 @@ frame_debugger_lib = static_library(
   'debugger.c',
   'inspect_file.c',
   'inspector_rows.c',
+  'origins.c',
   'picture.c',
   'pixel_history.c',
   'shader_files.c',
+  'stack_rows.c',
   'step.c',
   'summary.c',
   'viewer.c',
   'warnings.c',
+  'wrappers.c',
   kwargs: part_options,
 )
 

@@ -3,6 +3,8 @@
 #include "base/number.h"
 #include "frame_debugger/picture.h"
 
+#include <string.h>
+
 static const struct {
     const char *test; /* that rejected it */
     const char *description;
@@ -56,13 +58,17 @@ void pixel_history_describe(const struct pixel_history *history, struct inspecto
     }
     ARRAY_FOR_EACH (touch, &history->touches) {
         const struct frame_event *event = touch->event;
+        bool has_label = event->label[0] && strcmp(event->label, event->group) != 0;
         struct inspector_row *row =
             event->draw_number
-                ? inspector_rows_add(table, INSPECTOR_ROW_ENTRY, "", "draw %zu %s%s%s",
+                ? inspector_rows_add(table, INSPECTOR_ROW_ENTRY, "", "draw %zu %s%s%s%s%s",
                                      event->draw_number, fates[touch->fate].description,
-                                     event->group[0] ? " · " : "", event->group)
+                                     event->group[0] ? " · " : "", event->group,
+                                     has_label ? " · " : "", has_label ? event->label : "")
                 : inspector_rows_add(table, INSPECTOR_ROW_ENTRY, "", "%s", event->call);
         row->draw_number = event->draw_number;
+        row->is_one_line = true;
+        row->origin = event->label[0] ? NULL : event->origin;
         row->is_alarming = touch->fate != FATE_PASSED;
         if (touch->fate == FATE_PASSED || pixel_touch_has_changed(touch)) {
             describe_value(table, "  before", &touch->before);
@@ -102,6 +108,7 @@ void pixel_history_write(const struct pixel_history *history, const struct frame
             json_number(json, "index",
                         touch->event->draw_number ? (double)touch->event->draw_number : UNKNOWN);
             json_string(json, "call", touch->event->call);
+            origin_write(touch->event->origin, json, "function");
             json_string(json, "rejected_by", fates[touch->fate].test);
             write_value(json, "before", &touch->before);
             write_value(json, "after", &touch->after);

@@ -8,8 +8,8 @@ const char *const frame_attachment_names[FRAME_MAX_ATTACHMENTS] = {
     "color0", "color1", "color2", "color3", "color4",
     "color5", "color6", "color7", "depth",  "stencil"};
 
-const char *const inspector_names[INSPECTOR_COUNT] = {"draw",   "assembly", "vertex",   "fragment",
-                                                      "raster", "calls",    "warnings", "pixel"};
+const char *const inspector_names[INSPECTOR_COUNT] = {
+    "draw", "assembly", "vertex", "fragment", "raster", "calls", "stack", "warnings", "pixel"};
 const char *const channel_names[CHANNEL_COUNT] = {"rgb", "red", "green", "blue", "alpha"};
 
 const struct choices frame_attachment_choices = CHOICES("attachment", frame_attachment_names);
@@ -21,6 +21,15 @@ const char *frame_summary_replay(const struct frame_summary *summary) {
         return "differs";
     }
     return caveats_is_partial(&summary->caveats) ? "partial" : "exact";
+}
+
+struct call_site_text frame_event_name(const struct frame_event *event) {
+    struct call_site_text name;
+    if (!event->label[0] && event->origin) {
+        return origin_name(event->origin);
+    }
+    text_format(name.text, sizeof name.text, "%s", event->label);
+    return name;
 }
 
 static bool starts_pass(const struct frame_summary *summary, size_t draw_number) {

@@ -3,6 +3,7 @@
 
 #include "base/choice.h"
 #include "frame_debugger/caveats.h"
+#include "frame_debugger/origins.h"
 
 #include <stdint.h>
 
@@ -54,13 +55,16 @@ struct frame_event {
     unsigned sparing; /* what the experiments held back from it, as bits for their mask */
     const struct frame_draw *draw; /* NULL for all but draws */
     unsigned context;              /* the app's, by its number */
+    const struct origin *origin;   /* NULL where its stack could not be taken */
 };
 
 struct frame_summary {
     uint64_t number;
+    const char *api; /* "gl" or "gles" */
     ARRAY(struct frame_event) events;
     ARRAY(struct frame_target) targets;
-    ARRAY(size_t) draws; /* indices into `events` */
+    ARRAY(size_t) draws;    /* indices into `events` */
+    struct origins origins; /* of the events, and of the calls that raised an error */
 
     /* How a whole replay compared with what the app rendered. */
     size_t differing_pixels;
@@ -69,6 +73,9 @@ struct frame_summary {
 
 /* "exact", "differs", or "partial" for a frame that matches but has something left out. */
 const char *frame_summary_replay(const struct frame_summary *summary);
+
+/* Its label, or else the function that issued it. "" if it has neither. */
+struct call_site_text frame_event_name(const struct frame_event *event);
 
 static inline const struct frame_event *frame_summary_draw(const struct frame_summary *summary,
                                                            size_t draw_number) {

@@ -7,8 +7,10 @@ enum {
     MAX_WARNINGS = 1000
 };
 
-static struct warning *find_or_add(struct warnings *warnings, const char *rule, const char *text) {
-    uint64_t key = id_hash(0, text, strlen(text));
+static struct warning *find_or_add(struct warnings *warnings, const struct mistake *mistake) {
+    code_address place =
+        mistake->is_of_call && mistake->origin ? mistake->origin->stack->frames[0] : 0;
+    uint64_t key = id_hash(id_hash(0, &place, sizeof place), mistake->text, strlen(mistake->text));
     struct warning *warning = id_map_get(&warnings->by_text, key);
     if (warning || warnings->list.count == MAX_WARNINGS) {
         return warning;
@@ -20,15 +22,17 @@ static struct warning *find_or_add(struct warnings *warnings, const char *rule, 
         return NULL;
     }
     *slot = warning;
-    warning->rule = rule;
-    text_format(warning->text, sizeof warning->text, "%s", text);
+    warning->rule = mistake->rule;
+    warning->origin = mistake->origin;
+    warning->is_of_call = mistake->is_of_call;
+    text_format(warning->text, sizeof warning->text, "%s", mistake->text);
     id_map_put(&warnings->by_text, key, warning);
     return warning;
 }
 
-void warnings_add(struct warnings *warnings, const char *rule, const char *text,
-                  size_t draw_number) {
-    struct warning *warning = find_or_add(warnings, rule, text);
+void warnings_add(struct warnings *warnings, struct mistake mistake) {
+    size_t draw_number = mistake.draw_number;
+    struct warning *warning = find_or_add(warnings, &mistake);
     if (!warning || !draw_number ||
         (warning->draws.count && warning->draws.items[warning->draws.count - 1] == draw_number)) {
         return;
@@ -57,8 +61,10 @@ static void add_entry(struct inspector_rows *table, const struct warning *warnin
     if (warning->draws.count > 1) {
         text_format_more(where, sizeof where, " and %zu more", warning->draws.count - 1);
     }
-    inspector_rows_add(table, INSPECTOR_ROW_ENTRY, "", "%s: %s", where, warning->text)
-        ->draw_number = first;
+    struct inspector_row *row =
+        inspector_rows_add(table, INSPECTOR_ROW_ENTRY, "", "%s: %s", where, warning->text);
+    row->draw_number = first;
+    row->origin = warning->origin;
 }
 
 void warnings_describe(const struct warnings *warnings, size_t draw_number,
@@ -67,8 +73,10 @@ void warnings_describe(const struct warnings *warnings, size_t draw_number,
         if (!draw_number) {
             add_entry(table, *warning);
         } else if (concerns(*warning, draw_number)) {
-            inspector_rows_add(table, INSPECTOR_ROW_TEXT, "!", "%s", (*warning)->text)
-                ->is_alarming = true;
+            struct inspector_row *row =
+                inspector_rows_add(table, INSPECTOR_ROW_TEXT, "!", "%s", (*warning)->text);
+            row->is_alarming = true;
+            row->origin = (*warning)->is_of_call ? (*warning)->origin : NULL;
         }
     }
     if (!draw_number && warnings->list.count == 0) {

@@ -71,6 +71,7 @@ static const struct binding defaults[] = {
     {"by-textures", XKB_KEY_6, "bucket-by textures toggle", FROZEN},
     {"by-raster", XKB_KEY_7, "bucket-by raster toggle", FROZEN},
     {"by-target", XKB_KEY_8, "bucket-by target toggle", FROZEN},
+    {"by-function", XKB_KEY_9, "bucket-by function toggle", FROZEN},
     {"what-if", XKB_KEY_y, "what-if", FROZEN | REVEALS, "what if, for a bucket"},
     {"attachment", XKB_KEY_a, "attachment next", FROZEN, "colour, depth, stencil"},
     {"texture", XKB_KEY_x, "texture next", FROZEN, "view a texture"},

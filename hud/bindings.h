@@ -24,7 +24,7 @@ struct binding {
 enum {
     BINDINGS_MAX_ACTIONS = 80,
     BINDINGS_MAX_SCRIPTS = 24,
-    BINDINGS_MAX_IN_A_ROW = 4, /* of the help */
+    BINDINGS_MAX_IN_A_ROW = 5, /* of the help */
 };
 
 /* The user's changes. A zeroed one changes nothing. */

@@ -223,6 +223,8 @@ static void put_total(struct box *box, const struct profile_label *label, bool i
 }
 
 void panel_totals(struct ui *ui, enum label_kind kind, int max_lines) {
+    static const char *const titles[LABEL_KIND_COUNT] = {
+        [LABEL_TARGET] = "targets", [LABEL_FUNCTION] = "functions", [LABEL_GROUP] = "groups"};
     assert(ui->model->profile);
     const struct profile *profile = ui->model->profile;
     size_t cursor = ui->model->profile_cursor;
@@ -238,7 +240,7 @@ void panel_totals(struct ui *ui, enum label_kind kind, int max_lines) {
         !ui_side_panel(ui, SIDE_LEFT, PANEL_COLUMNS, (1 + shown) * ui->line, &box)) {
         return;
     }
-    int column = box_text(&box, 0, COLOR_BLUE, kind == LABEL_TARGET ? "targets" : "groups");
+    int column = box_text(&box, 0, COLOR_BLUE, "%s", titles[kind]);
     if (shown < count) {
         box_text(&box, column + 1, COLOR_DIM, "%d/%d", shown, count);
     }

@@ -4,6 +4,10 @@
 
 #include <assert.h>
 
+enum {
+    MIN_ORIGIN_COLUMNS = 24
+};
+
 /* The profiler's lists may leave no room for the panel that names the experiments. */
 static const char *name_experiments(const struct hud_model *model) {
     if (!model->experiments || model->view->mode != MODE_PROFILER) {
@@ -11,6 +15,25 @@ static const char *name_experiments(const struct hud_model *model) {
     }
     bool is_single = __builtin_popcount(model->experiments) == 1;
     return is_single ? experiments[__builtin_ctz(model->experiments)].label : "experiments";
+}
+
+/* The selected draw's place in the app. It is as wide for every draw, so that the bar holds still.
+ */
+static void put_origin(struct box *box, int column, const struct origin *origin) {
+    const struct call_site *site = origin_telling_site(origin);
+    const char *problem =
+        site->symbol.line ? NULL : symbols_problem(code_address_module(site->address));
+    struct rect area = box_cells(box, column, box_columns(box) - column);
+    area.height *= 2;
+    ui_add_button(box->ui, area, COMMAND_INSPECTOR, INSPECTOR_STACK);
+    box_text(box, box_text(box, column, COLOR_DIM, "in "), COLOR_TEXT, "%s",
+             origin_describe(origin).text);
+    box_next_line(box);
+    if (site->symbol.source) {
+        box_text(box, column, COLOR_GREEN, "%s", site->symbol.source);
+    } else if (problem) {
+        box_text(box, column, COLOR_DIM, "%s", problem);
+    }
 }
 
 void panel_frozen_status(struct ui *ui) {
@@ -32,8 +55,13 @@ void panel_frozen_status(struct ui *ui) {
     int verdict_columns = MAX_OF((int)text_count_characters(verdict), 6);
     const char *altered_by = name_experiments(ui->model);
     int altered_columns = altered_by ? 18 : 0;
+    int columns = 32 + verdict_columns + altered_columns;
+    const struct origin *origin =
+        frozen->selected ? frame_summary_draw(summary, frozen->selected)->origin : NULL;
+    bool shows_origin = origin && ui_columns_left(ui, SIDE_LEFT) >= columns + MIN_ORIGIN_COLUMNS;
     struct box box;
-    if (!ui_top_bar(ui, 32 + verdict_columns + altered_columns, 2 * ui->line, &box)) {
+    if (!ui_top_bar(ui, shows_origin ? ui_columns_left(ui, SIDE_LEFT) : columns, 2 * ui->line,
+                    &box)) {
         return;
     }
     int column = box_cell(&box, 0, 12, "frozen frame", COLOR_BLUE,
@@ -46,6 +74,9 @@ void panel_frozen_status(struct ui *ui) {
                       verdict);
     if (altered_by) {
         box_cell(&box, column, altered_columns - 2, "picture only", COLOR_AMBER, altered_by);
+    }
+    if (shows_origin) {
+        put_origin(&box, columns + 3, origin);
     }
 }
 

@@ -58,16 +58,27 @@ static void put_headings(struct box *box, const struct frame_summary *summary,
     }
 }
 
+/* A draw goes by its name alone. Of the other events, the call says more. */
+static void put_name(struct box *box, const struct frame_event *event, color text_color) {
+    int column = NAME_COLUMN + (event->groups[0] != '\0');
+    int end = box_columns(box) - (event->draw_number ? TRIANGLE_COLUMNS : 0);
+    struct call_site_text name = frame_event_name(event);
+    if (!event->draw_number || !name.text[0]) {
+        column = box_text_within(box, column, end - column, text_color, event->call);
+        column =
+            name.text[0] ? box_text_within(box, column, end - column, text_color, " in ") : end;
+    }
+    box_text_within(box, column, end - column, text_color, name.text);
+}
+
 static void put_event(struct box *box, const struct frame_event *event, size_t selected) {
     struct rect row = box_cells(box, 0, box_columns(box));
     bool is_selected = event->draw_number == selected;
     if (is_selected) {
         draw_list_rect(box->ui->list, row, color_faded(COLOR_AMBER, 0x38));
     }
-    int column = NAME_COLUMN + (event->groups[0] != '\0');
     color text_color = is_selected ? COLOR_AMBER : event->draw_number ? COLOR_TEXT : COLOR_DIM;
-    box_text_within(box, column, box_columns(box) - column - TRIANGLE_COLUMNS, text_color,
-                    event->label[0] ? event->label : event->call);
+    put_name(box, event, text_color);
     if (event->draw_number) {
         ui_add_button(box->ui, row, COMMAND_DRAW, event->draw_number);
         box_text_right(box, NUMBER_COLUMNS, COLOR_DIM, "%zu", event->draw_number);

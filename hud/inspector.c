@@ -5,16 +5,14 @@
 #include <string.h>
 
 enum {
-    TABS_IN_A_ROW = 4,
-    TAB_LINES = INSPECTOR_COUNT / TABS_IN_A_ROW,
+    TAB_LINES = 2,
+    MARK_COLUMNS = 2, /* of a tab, after its name */
+    TEXT_COLUMN = 4,  /* after a short label, such as a line's number */
 };
 
-static void put_tab(struct box box, enum inspector inspector) {
+static void put_tab(struct box box, enum inspector inspector, int column, int columns) {
     const struct hud_frozen *frozen = box.ui->model->frozen;
-    int columns = box_columns(&box) / TABS_IN_A_ROW;
-    int column = (int)inspector % TABS_IN_A_ROW * columns;
     bool is_open = inspector == frozen->viewer->inspector;
-    box.y += (int)inspector / TABS_IN_A_ROW * box.ui->line;
     struct rect face = box_cells(&box, column, columns);
     face.width -= box.ui->gap / 2;
     face.height -= 1;
@@ -30,6 +28,25 @@ static void put_tab(struct box box, enum inspector inspector) {
         box_text_within(&box, end + (end + 2 < column + columns), 1,
                         has_changed ? COLOR_AMBER : COLOR_RED, has_changed ? "●" : "!");
     }
+}
+
+static int tab_columns(int inspector) {
+    return (int)strlen(inspector_names[inspector]) + MARK_COLUMNS;
+}
+
+/* One line of them, which share what their names leave of it. */
+static void put_tabs(struct box *box, int first, int end) {
+    int spare = box_columns(box);
+    for (int tab = first; tab < end; tab++) {
+        spare -= tab_columns(tab);
+    }
+    for (int tab = first, column = 0; tab < end; tab++) {
+        int share = spare / (end - tab);
+        put_tab(*box, tab, column, tab_columns(tab) + share);
+        column += tab_columns(tab) + share;
+        spare -= share;
+    }
+    box_next_line(box);
 }
 
 struct layout {
@@ -91,15 +108,25 @@ static void put_field(const struct layout *layout, const struct inspector_row *r
     }
 }
 
+static void put_origin(const struct layout *layout, const struct origin *origin, int column) {
+    if (origin && has_room(layout)) {
+        box_text(layout->box, column, COLOR_DIM, "in %s", origin_describe(origin).text);
+        box_next_line(layout->box);
+    }
+}
+
 static void put_entry(const struct layout *layout, const struct inspector_row *row, size_t index) {
     struct box *box = layout->box;
     struct rect area = box_cells(box, 0, box_columns(box));
     bool is_selected = row->draw_number && row->draw_number == box->ui->model->frozen->selected;
-    put_wrapped(layout, 0, 2,
-                is_selected        ? COLOR_AMBER
-                : row->is_alarming ? COLOR_RED
-                                   : COLOR_TEXT,
-                row->value);
+    color text_color = is_selected ? COLOR_AMBER : row->is_alarming ? COLOR_RED : COLOR_TEXT;
+    bool is_brief = row->is_one_line && !is_selected;
+    if (is_brief && row->origin) {
+        box_text(box, (int)text_count_characters(row->value), COLOR_DIM, " in %s",
+                 origin_name(row->origin).text);
+    }
+    put_wrapped(layout, 0, 2, text_color, row->value);
+    put_origin(layout, is_brief ? NULL : row->origin, 2);
     area.height = box->y - area.y;
     if (row->draw_number) {
         ui_add_button(box->ui, area, COMMAND_SCROLL, index + 1);
@@ -116,10 +143,17 @@ static void put_row(const struct layout *layout, const struct inspector_row *row
         put_field(layout, row);
     } else if (row->kind == INSPECTOR_ROW_ENTRY) {
         put_entry(layout, row, index);
+    } else if (row->kind == INSPECTOR_ROW_SOURCE) {
+        box_text(box, MAX_OF(layout->label_columns, TEXT_COLUMN + 2), COLOR_GREEN, "%s",
+                 row->value);
+        box_next_line(box);
     } else {
-        int column =
-            row->label[0] ? MAX_OF(box_text(box, 0, COLOR_DIM, "%s", row->label), 3) + 1 : 0;
-        put_wrapped(layout, column, 2, row->is_alarming ? COLOR_RED : COLOR_TEXT, row->value);
+        int column = row->label[0]
+                         ? MAX_OF(box_text(box, 0, COLOR_DIM, "%s", row->label) + 1, TEXT_COLUMN)
+                         : 0;
+        color plain = row->is_faint ? COLOR_DIM : COLOR_TEXT;
+        put_wrapped(layout, column, 2, row->is_alarming ? COLOR_RED : plain, row->value);
+        put_origin(layout, row->origin, column + 2);
     }
 }
 
@@ -143,10 +177,9 @@ void panel_inspector(struct ui *ui, int lines) {
         !ui_side_panel(ui, SIDE_LEFT, ui_columns_left(ui, SIDE_LEFT), lines * ui->line, &box)) {
         return;
     }
-    for (enum inspector tab = 0; tab < INSPECTOR_COUNT; tab++) {
-        put_tab(box, tab);
-    }
-    box.y += TAB_LINES * ui->line + ui->gap;
+    put_tabs(&box, 0, INSPECTOR_RASTER);
+    put_tabs(&box, INSPECTOR_RASTER, INSPECTOR_COUNT);
+    box.y += ui->gap;
     struct layout layout = {&box, box.area.y + box.area.height,
                             measure_labels(table, box_columns(&box) * 2 / 5)};
     struct rect body = {box.area.x, box.y, box.area.width, layout.bottom - box.y};

@@ -50,7 +50,7 @@ static const struct hint *choose_hints(const struct hud_model *model) {
         {"what if", {"what-if"}},
         {"debugger", {"debugger"}},
         {"bucket", {"prev-bucket", "next-bucket"}},
-        {"regroup", {"by-program", "by-textures", "by-raster", "by-target"}},
+        {"regroup", {"by-program", "by-textures", "by-raster", "by-target", "by-function"}},
         {"again", {"profile"}},
         {0},
     };

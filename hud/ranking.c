@@ -66,10 +66,13 @@ static const char *name_of(const struct profile_bucket *bucket, enum label_kind 
                                                        : label->name;
 }
 
-static const char *title_of(const struct profile_bucket *bucket,
+static const char *title_of(const struct profile *profile, const struct profile_bucket *bucket,
                             const struct profile_event *first) {
     static const enum label_kind best_first[] = {LABEL_GROUP, LABEL_PROGRAM, LABEL_TEXTURES,
                                                  LABEL_RASTER};
+    if ((profile->criteria >> LABEL_FUNCTION & 1) && name_of(bucket, LABEL_FUNCTION)) {
+        return name_of(bucket, LABEL_FUNCTION);
+    }
     for (size_t i = 0; i < COUNT_OF(best_first); i++) {
         const char *name = name_of(bucket, best_first[i]);
         if (name && name[0]) {
@@ -98,7 +101,8 @@ static void put_bucket(const struct rows *rows, const struct profile_bucket *buc
                              profile_kind_name(first), bucket->count == 1 ? " " : plural) -
               1;
     int column = name_column(box);
-    column = box_text_within(box, column, end - column, COLOR_TEXT, title_of(bucket, first));
+    column = box_text_within(box, column, end - column, COLOR_TEXT,
+                             title_of(rows->profile, bucket, first));
     if (name_of(bucket, LABEL_TARGET)) {
         char target[FRAME_NAME_SIZE + 8];
         box_text_within(box, column, end - column, COLOR_DIM,
@@ -143,6 +147,10 @@ static void name_event(const struct profile_event *event, size_t number, char *n
     }
     const char *group = event->labels[LABEL_GROUP]->innermost;
     text_format_more(name, size, "%s%s", group[0] ? "  " : "", group);
+    if (!event->has_label && event->labels[LABEL_FUNCTION]) {
+        text_format_more(name, size, "%s%s", group[0] ? " · " : "  ",
+                         event->labels[LABEL_FUNCTION]->name);
+    }
 }
 
 static void put_event(const struct rows *rows, size_t rank) {
@@ -168,7 +176,7 @@ static void put_event(const struct rows *rows, size_t rank) {
     }
     put_bar(rows, &event->cost, event);
     int end = put_bound(box, event);
-    char name[FRAME_NAME_SIZE + 48];
+    char name[UI_LINE_SIZE];
     name_event(event, number, name, sizeof name);
     int column = name_column(box) + 2;
     box_text_within(box, column, end - column, text_color, name);

@@ -203,6 +203,7 @@ void frame_destroy(struct frame *frame) {
     ARRAY_FINISH(&frame->base.summary.events);
     ARRAY_FINISH(&frame->base.summary.targets);
     ARRAY_FINISH(&frame->base.summary.draws);
+    origins_finish(&frame->base.summary.origins);
     ARRAY_FINISH(&frame->calls);
     ARRAY_FINISH(&frame->target_images);
     ARRAY_FINISH(&frame->color_images);

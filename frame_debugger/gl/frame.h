@@ -15,8 +15,9 @@ struct frame_call {
     const void *data;
     uint16_t command; /* GL_ID_COUNT for a step of vhud's own */
     uint16_t error;   /* that it raised for the app */
-    uint32_t repeats;
-    bool is_upload; /* of a step of vhud's own */
+    unsigned repeats : 31;
+    bool is_upload : 1;          /* of a step of vhud's own */
+    const struct origin *origin; /* of a call with an error; may be NULL */
 };
 
 /* Of what capture_copy returned. */

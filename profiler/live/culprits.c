@@ -36,8 +36,17 @@ static double unit_ms(const struct profile_cost *cost, enum unit unit) {
     return number_known(cost->units[unit]) ? cost->units[unit] : 0;
 }
 
+static void add_origin(struct culprit *culprit, const struct frame_event *event) {
+    if (event->origin) {
+        culprit->origin = *event->origin;
+        text_format_more(culprit->name, sizeof culprit->name, " in %s",
+                         origin_describe(event->origin).text);
+    }
+}
+
 /* One draw if it stands out among those of its program, and else all of them. */
-static struct culprit find_draws(const struct profile *profile, enum unit unit) {
+static struct culprit find_draws(const struct profile *profile, const struct frame_summary *summary,
+                                 enum unit unit) {
     const struct profile_label *program = NULL;
     ARRAY_FOR_EACH (label, &profile->labels) {
         double most_ms = program ? unit_ms(&program->cost, unit) : 0;
@@ -60,6 +69,9 @@ static struct culprit find_draws(const struct profile *profile, enum unit unit) 
         text_format(culprit.name, sizeof culprit.name, "%zu draws of %s, led by draw %zu",
                     program->cost.draw_count, program->name, culprit.draw);
     }
+    if (culprit.draw && profile->draws[culprit.draw - 1].labels[LABEL_FUNCTION]) {
+        add_origin(&culprit, frame_summary_draw(summary, culprit.draw));
+    }
     return culprit;
 }
 
@@ -68,6 +80,7 @@ static struct culprit find_others(const struct profile *profile,
                                   const struct frame_summary *summary, bool is_dispatch) {
     const struct profile_event *other = profile->others.items;
     const struct profile_event *costliest = NULL;
+    const struct frame_event *costliest_event = NULL;
     ARRAY_FOR_EACH (event, &summary->events) {
         if (event->kind == FRAME_EVENT_DRAW) {
             continue;
@@ -75,26 +88,35 @@ static struct culprit find_others(const struct profile *profile,
         if ((event->kind == FRAME_EVENT_DISPATCH) == is_dispatch &&
             (!costliest || other->cost.ms > costliest->cost.ms)) {
             costliest = other;
+            costliest_event = event;
         }
         other++;
+    }
+    if (!costliest) {
+        return (struct culprit){0};
     }
     uint64_t count = 0;
     double ms = 0;
     ARRAY_FOR_EACH (each, &profile->others) {
-        if (costliest && strcmp(each->call, costliest->call) == 0) {
+        if (strcmp(each->call, costliest->call) == 0) {
             count++;
             ms += each->cost.ms;
         }
     }
-    return costliest ? of_calls(costliest->call, count, ms) : (struct culprit){0};
+    struct culprit culprit = of_calls(costliest->call, count, ms);
+    if (count > 1 && costliest_event->origin) {
+        text_format_more(culprit.name, sizeof culprit.name, ", led by one");
+    }
+    add_origin(&culprit, costliest_event);
+    return culprit;
 }
 
 void culprits_find_events(struct culprit *culprits, const struct profile *profile,
                           const struct frame_summary *summary) {
     for (enum unit unit = 0; unit < UNIT_COUNT; unit++) {
-        culprits[unit] = find_draws(profile, unit);
+        culprits[unit] = find_draws(profile, summary, unit);
     }
-    culprits[COST_GPU] = find_draws(profile, UNIT_NONE);
+    culprits[COST_GPU] = find_draws(profile, summary, UNIT_NONE);
     culprits[COST_COMPUTE] = find_others(profile, summary, true);
     culprits[COST_TRANSFER] = find_others(profile, summary, false);
     /* Copies and mipmaps lie between the events, where only the running app's calls name them. */

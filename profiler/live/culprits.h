@@ -7,8 +7,10 @@
 
 /* A zeroed one is nobody. */
 struct culprit {
-    char name[192]; /* such as "draw 37 (program 6)" or "8 calls of glClear" */
-    size_t draw;    /* the number of its costliest draw; 0 for none */
+    char name[448]; /* such as "draw 37 (program 6) in draw_fog (fog.c:41)" or "8 calls of glClear"
+                     */
+    struct origin origin; /* of its costliest draw or event; zeroed for none */
+    size_t draw;          /* the number of its costliest draw; 0 for none */
     double ms;
 };
 

@@ -14,7 +14,7 @@ enum gpu_source {
 struct remedy {
     enum cost cost;
     double saving_ms; /* at most */
-    char text[384];
+    char text[704];
 };
 
 enum {
@@ -40,8 +40,8 @@ struct verdict {
     /* verdict_put_in_words sets the rest. */
     bool is_fast;
     const char *text; /* it follows "the app is" */
-    char explanation[1024];
-    char advice[384]; /* what to do first */
+    char explanation[1280];
+    char advice[704]; /* what to do first */
     size_t remedy_count;
     struct remedy remedies[VERDICT_MAX_REMEDIES]; /* by their saving */
 };

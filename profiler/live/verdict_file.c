@@ -64,11 +64,12 @@ static void write_remedies(struct json *json, const struct verdict *verdict) {
     json_begin_array(json, "remedies");
     for (size_t i = 0; i < verdict->remedy_count; i++) {
         const struct remedy *remedy = &verdict->remedies[i];
-        size_t draw = verdict->culprits[remedy->cost].draw;
+        const struct culprit *culprit = &verdict->culprits[remedy->cost];
         json_begin_row(json, NULL);
         json_string(json, "part", name_of(remedy->cost));
         json_number(json, "saves_ms", remedy->saving_ms);
-        json_number(json, "draw", draw ? (double)draw : UNKNOWN);
+        json_number(json, "draw", culprit->draw ? (double)culprit->draw : UNKNOWN);
+        origin_write(culprit->origin.stack ? &culprit->origin : NULL, json, "function");
         json_string(json, "text", remedy->text);
         json_end_object(json);
     }

@@ -87,7 +87,9 @@ struct passes *passes_create(const struct replay_ops *ops, const struct captured
     if (!ops->prepare(frame, profile, setting, error)) {
         return NULL;
     }
-    struct passes *passes = calloc(1, sizeof *passes);
+    profile->api = summary->api;
+    struct passes *passes =
+        profile_label_functions(profile, summary) ? calloc(1, sizeof *passes) : NULL;
     if (!passes) {
         goto out_of_memory;
     }

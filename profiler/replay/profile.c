@@ -2,13 +2,14 @@
 
 #include "base/id_map.h"
 #include "base/number.h"
+#include "frame_debugger/wrappers.h"
 
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const char *const criterion_names[CRITERION_COUNT] = {"program", "textures", "raster",
-                                                             "target"};
+                                                             "target", "function"};
 const struct choices criterion_choices = CHOICES("criterion", criterion_names);
 
 struct profile *profile_create(uint64_t frame, size_t draw_count) {
@@ -55,6 +56,54 @@ struct profile_label *profile_add_label(struct profile *profile, enum label_kind
     label->number = profile->labels.count;
     *slot = label;
     return label;
+}
+
+/* They are added last, so the next ones still get numbers of their own. */
+static void drop_functions(struct profile *profile) {
+    size_t kept = 0;
+    ARRAY_FOR_EACH (label, &profile->labels) {
+        if ((*label)->kind == LABEL_FUNCTION) {
+            free(*label);
+        } else {
+            profile->labels.items[kept++] = *label;
+        }
+    }
+    profile->labels.count = kept;
+    profile->buckets.count = 0;
+    if (profile->criteria >> LABEL_FUNCTION & 1) {
+        profile->what_if.bucket = 0;
+    }
+}
+
+static struct profile_label *find_function(struct profile *profile, struct id_map *labels,
+                                           const struct origin *origin) {
+    uint64_t functions[] = {wrappers_hash_function(&origin->site),
+                            origin->has_caller ? wrappers_hash_function(&origin->caller) : 0};
+    uint64_t key = id_hash(0, functions, sizeof functions);
+    struct profile_label *label = id_map_get(labels, key);
+    if (label || !(label = profile_add_label(profile, LABEL_FUNCTION))) {
+        return label;
+    }
+    label->origin = *origin;
+    text_format(label->name, sizeof label->name, "%s", origin_name(origin).text);
+    return id_map_put(labels, key, label) ? label : NULL;
+}
+
+bool profile_label_functions(struct profile *profile, const struct frame_summary *summary) {
+    struct id_map labels = {0};
+    size_t others = 0;
+    bool has_memory = true;
+    drop_functions(profile);
+    profile->names_hash = summary->origins.names_hash;
+    ARRAY_FOR_EACH (event, &summary->events) {
+        size_t number = event->draw_number ? event->draw_number : profile->draw_count + ++others;
+        struct profile_event *entry = profile_entry(profile, number);
+        entry->labels[LABEL_FUNCTION] =
+            event->origin ? find_function(profile, &labels, event->origin) : NULL;
+        has_memory &= !event->origin || entry->labels[LABEL_FUNCTION];
+    }
+    id_map_finish(&labels, NULL);
+    return has_memory;
 }
 
 size_t profile_entry_count(const struct profile *profile) {
@@ -180,9 +229,10 @@ static void compute_totals(struct profile *profile) {
     }
 }
 
-/* A dispatch has none of the criteria, so its debug group sets it apart. */
+/* A dispatch has none of the state that the criteria name, so its debug group sets it apart. */
 static uint64_t key_of(const struct profile *profile, const struct profile_event *event) {
-    unsigned kinds = event->kind == FRAME_EVENT_DISPATCH ? 1U << LABEL_GROUP : profile->criteria;
+    unsigned kinds =
+        profile->criteria | (event->kind == FRAME_EVENT_DISPATCH ? 1U << LABEL_GROUP : 0);
     size_t numbers[LABEL_KIND_COUNT + 2] = {[LABEL_KIND_COUNT] = event->kind, event->is_resolve};
     for (size_t kind = 0; kind < LABEL_KIND_COUNT; kind++) {
         numbers[kind] =

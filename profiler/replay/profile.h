@@ -8,18 +8,21 @@
 #include "profiler/gpu_timer.h"
 #include "profiler/replay/totals.h"
 
-/* The properties by which draws are grouped. The first four are the criteria of buckets. */
+/* The properties by which draws are grouped. The first five are the criteria of buckets. */
 enum label_kind {
     LABEL_PROGRAM,
     LABEL_TEXTURES,
     LABEL_RASTER,
     LABEL_TARGET,
+    LABEL_FUNCTION,
     LABEL_GROUP,
     LABEL_KIND_COUNT,
     CRITERION_COUNT = LABEL_GROUP,
 };
 
-#define ALL_CRITERIA ((1U << CRITERION_COUNT) - 1)
+/* All but the function. */
+#define STATE_CRITERIA ((1U << LABEL_FUNCTION) - 1)
+#define ALL_CRITERIA STATE_CRITERIA
 
 extern const struct choices criterion_choices;
 
@@ -40,6 +43,7 @@ struct profile_label {
     double area;                     /* of a target, in pixels */
     bool is_cleared;          /* of a target; otherwise the frame may redraw only a part of it */
     bool may_discard;         /* of a program */
+    struct origin origin;     /* of a function: that of its first event */
     struct profile_cost cost; /* clears, blits and dispatches count in its `ms` */
 };
 
@@ -47,6 +51,7 @@ struct profile_label {
 struct profile_event {
     enum frame_event_kind kind;
     bool is_resolve; /* a blit from a multisampled image */
+    bool has_label;  /* of the app's, which it is then named after */
     const char *call;
     size_t draws_before;
     struct profile_label *labels[LABEL_KIND_COUNT]; /* only draws have the first three */
@@ -87,6 +92,7 @@ struct profile_what_if {
 
 struct profile {
     uint64_t frame;
+    const char *api;
     struct frame_caveats caveats;
     struct timer_calibration timer;
     bool has_changed_timer; /* since the parts missed the whole frame */
@@ -107,6 +113,7 @@ struct profile {
     struct profile_event *draws; /* indexed by draw number - 1 */
     ARRAY(struct profile_event) others;
     ARRAY(struct profile_label *) labels; /* owned; costliest first */
+    uint64_t names_hash; /* of the frame's origins, when the functions were labelled */
 
     unsigned criteria;                    /* a bit for each that is on */
     ARRAY(struct profile_bucket) buckets; /* costliest first */
@@ -119,6 +126,12 @@ void profile_destroy(struct profile *profile);
 
 /* NULL without memory. */
 struct profile_label *profile_add_label(struct profile *profile, enum label_kind kind);
+
+/*
+ * Labels each event with the function that issued it, in place of any that it had. The profile must
+ * be of that frame, and is to be ranked afterwards. False without memory.
+ */
+bool profile_label_functions(struct profile *profile, const struct frame_summary *summary);
 
 /* Makes the totals and the buckets from the events, and sorts them. False without memory. */
 bool profile_rank(struct profile *profile, unsigned criteria);

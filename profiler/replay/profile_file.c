@@ -23,12 +23,17 @@ static const char *name_of(const struct profile_label *label) {
     return label ? label->name : NULL;
 }
 
+static void write_function(struct json *json, const char *key, const struct profile_label *label) {
+    origin_write(label ? &label->origin : NULL, json, key);
+}
+
 static void write_event(struct json *json, const struct profile_event *event) {
     json_number(json, "ms", event->cost.ms);
     json_number(json, "noise_ms", event->noise_ms);
     json_string(json, "call", event->call);
     json_string(json, "target", name_of(event->labels[LABEL_TARGET]));
     json_string(json, "group", event->labels[LABEL_GROUP]->innermost);
+    write_function(json, "function", event->labels[LABEL_FUNCTION]);
 }
 
 static int compare_costs(const void *left, const void *right, void *profile) {
@@ -93,9 +98,10 @@ static void write_bucket(struct json *json, const struct profile_bucket *bucket,
     begin_entry(json, NULL);
     json_integer(json, "id", (int64_t)bucket->id);
     json_number(json, "ms", bucket->cost.ms);
-    for (size_t kind = 0; kind < CRITERION_COUNT; kind++) {
+    for (size_t kind = 0; kind < LABEL_FUNCTION; kind++) {
         json_string(json, choices_name(&criterion_choices, kind), name_of(bucket->labels[kind]));
     }
+    write_function(json, "function", bucket->labels[LABEL_FUNCTION]);
     write_work(json, &bucket->cost);
     size_t *numbers = ranking + bucket->first_rank;
     qsort(numbers, bucket->cost.draw_count, sizeof *numbers, compare_numbers);
@@ -116,7 +122,11 @@ static void write_totals(struct json *json, const char *key, const struct profil
             continue;
         }
         begin_entry(json, NULL);
-        json_string(json, "name", label->name);
+        if (kind == LABEL_FUNCTION) {
+            write_function(json, "name", label);
+        } else {
+            json_string(json, "name", label->name);
+        }
         json_number(json, "ms", label->cost.ms);
         json_integer(json, "draws", (int64_t)label->cost.draw_count);
         write_work(json, &label->cost);
@@ -165,6 +175,7 @@ static void write_parts(struct json *json, const struct totals *totals) {
 
 static void write_head(struct json *json, const struct profile *profile) {
     json_integer(json, "version", 1);
+    json_string(json, "api", profile->api);
     json_integer(json, "frame", (int64_t)profile->frame);
     caveats_write(&profile->caveats, json);
     json_string(json, "timer", choices_name(&timer_choices, profile->timer.kind));
@@ -215,6 +226,7 @@ void profile_write(const struct profile *profile, struct json *json) {
     write_what_if(json, &profile->what_if);
     write_totals(json, "targets", profile, LABEL_TARGET);
     write_totals(json, "groups", profile, LABEL_GROUP);
+    write_totals(json, "functions", profile, LABEL_FUNCTION);
     write_events(json, profile, places);
     json_begin_array(json, "buckets");
     ARRAY_FOR_EACH (bucket, &profile->buckets) {

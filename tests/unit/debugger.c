@@ -32,9 +32,9 @@ static void fake_step(struct captured_frame *frame, struct step_request request,
 
 static void fake_find_warnings(struct captured_frame *frame, struct warnings *warnings) {
     ((struct fake_frame *)frame)->warning_searches++;
-    warnings_add(warnings, "rule", "the same mistake", 1);
-    warnings_add(warnings, "rule", "the same mistake", 2);
-    warnings_add(warnings, "rule", "another mistake", 3);
+    warnings_add(warnings, (struct mistake){"rule", "the same mistake", 1});
+    warnings_add(warnings, (struct mistake){"rule", "the same mistake", 2});
+    warnings_add(warnings, (struct mistake){"rule", "another mistake", 3});
 }
 
 static const struct frame_ops fake_ops = {
@@ -44,9 +44,15 @@ static const struct frame_ops fake_ops = {
     .find_warnings = fake_find_warnings,
 };
 
+static struct frame_event fake_event;
+static size_t fake_draws[DRAWS];
+
 #define FAKE_FRAME                                                                                 \
     {                                                                                              \
-        .base = {.ops = &fake_ops, .summary.draws.count = DRAWS }                                  \
+        .base = {                                                                                  \
+            .ops = &fake_ops,                                                                      \
+            .summary = {.events = {&fake_event, 1}, .draws = {fake_draws, DRAWS}}                  \
+        }                                                                                          \
     }
 
 static const struct debugger_display plain = {0};

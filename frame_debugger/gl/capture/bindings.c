@@ -290,6 +290,7 @@ void capture_save_final_state(void) {
     const struct frame_binding *last = current_capture->binding;
     const struct window_config window = current_capture->get_surface(true).window;
     frame->last_binding = last;
+    frame->base.summary.api = last->context->features.is_es ? "gles" : "gl";
     struct gl_binding app_binding = last->native;
     if (window.width != last->first_of_surface->window.width ||
         window.height != last->first_of_surface->window.height) {

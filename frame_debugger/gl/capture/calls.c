@@ -3,6 +3,10 @@
 
 #include <string.h>
 
+struct origin *capture_origin(void) {
+    return origins_add(&current_capture->frame->base.summary.origins, stack_here());
+}
+
 void capture_add_call(struct frame_call call) {
     struct frame_call *slot = current_capture ? ARRAY_PUSH(&current_capture->frame->calls) : NULL;
     if (slot) {
@@ -45,12 +49,25 @@ void capture_command(void (*replay)(const void *data), const void *data, size_t 
     capture_add_call((struct frame_call){replay, keep(data, size), command});
 }
 
+/* A repeat counts as the same call only if any error of it comes from the same place. */
+static void note_error(struct frame_call *last, GLenum error) {
+    struct frame_call call = {last->replay, last->data, last->command, (uint16_t)error,
+                              .origin = error ? capture_origin() : NULL};
+    if (!last->repeats) {
+        *last = call;
+    } else if (call.error != last->error || call.origin != last->origin) {
+        last->repeats--;
+        capture_add_call(call);
+    }
+}
+
 void capture_outcome(void) {
     struct frame_call *last = last_call();
     if (last && current_capture->binding && last->command == current_capture->command &&
         !gl_current->legacy_draw.is_open && !gl_is_compiling()) {
-        last->error = (uint16_t)gl_guard_error_of_call();
-        current_capture->has_call_failed = last->error != GL_NO_ERROR;
+        GLenum error = gl_guard_error_of_call();
+        current_capture->has_call_failed = error != GL_NO_ERROR;
+        note_error(last, error);
     }
     if (current_capture && current_capture->has_pending_refusal &&
         !current_capture->has_call_failed) {

@@ -186,6 +186,10 @@ struct frame_event *capture_add_event(enum frame_event_kind kind) {
         capture_out_of_memory();
         return NULL;
     }
+    struct origin *origin = capture_origin();
+    if (origin && kind == FRAME_EVENT_DRAW) {
+        origin->draw_count++;
+    }
     *event = (struct frame_event){
         .kind = kind,
         .call = gl_commands[current_capture->command].name,
@@ -196,6 +200,7 @@ struct frame_event *capture_add_event(enum frame_event_kind kind) {
         .call_index = current_capture->frame->calls.count,
         .call_end = current_capture->frame->calls.count + 1,
         .context = gl_current->number,
+        .origin = origin,
     };
     return event;
 }

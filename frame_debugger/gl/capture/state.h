@@ -67,6 +67,9 @@ PRINTF_LIKE(1) void capture_abandon_unless_rejected(const char *reason, ...);
 /* As capture_copy, with zeros for what cannot be read. */
 const void *capture_copy_padded(const void *data, int64_t size);
 
+/* Of the call under way. NULL where no stack can be had. */
+struct origin *capture_origin(void);
+
 void capture_add_call(struct frame_call call);
 
 /* As capture_call, for a step that writes what the app put in a mapped buffer. */

@@ -30,6 +30,7 @@ static void write_calls(struct json *json, const struct frame *frame,
         }
         if (call->error) {
             json_string(json, "error", gl_enum_name(call->error));
+            inspect_file_write_stack(json, call->origin);
         }
         json_end_object(json);
     }

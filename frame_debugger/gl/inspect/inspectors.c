@@ -192,7 +192,9 @@ static void describe_calls(struct inspector_rows *table, const struct frame *fra
             text_format_more(text, sizeof text, " raised %s",
                              gl_short_name(gl_enum_name(call->error)));
         }
-        inspector_rows_add(table, INSPECTOR_ROW_TEXT, "", "%s", text)->is_alarming = call->error;
+        struct inspector_row *row = inspector_rows_add(table, INSPECTOR_ROW_TEXT, "", "%s", text);
+        row->is_alarming = call->error;
+        row->origin = call->origin;
     }
 }
 

@@ -21,7 +21,8 @@ static void add_errors(struct search *search, const struct frame *frame, size_t 
             text_format(text, sizeof text, "%s raised GL_%s",
                         call_describe(call, message, sizeof message),
                         gl_short_name(gl_enum_name(call->error)));
-            warnings_add(search->warnings, "gl-error", text, draw_number);
+            warnings_add(search->warnings,
+                         (struct mistake){"gl-error", text, draw_number, call->origin, true});
         }
     }
 }
@@ -37,7 +38,8 @@ static void visit(void *data, const struct frame *frame, const struct frame_even
         for (size_t i = 0; i < rule_count; i++) {
             struct error message;
             if (!rules[i].passes(&search->draw, &message)) {
-                warnings_add(search->warnings, rules[i].name, message.text, event->draw_number);
+                warnings_add(search->warnings, (struct mistake){rules[i].name, message.text,
+                                                                event->draw_number, event->origin});
             }
         }
     }

@@ -24,6 +24,10 @@ bool handle_target(struct command_run *run) {
 }
 
 bool handle_inspect(struct command_run *run) {
+    const int timeout_ms = 60000;
+    debugger_update_names(freeze_debugger());
+    symbols_wait(timeout_ms);
+    debugger_update_names(freeze_debugger());
     return debugger_save_inspection(freeze_debugger(), experiment_mask_effective(), run->path,
                                     &run->error);
 }

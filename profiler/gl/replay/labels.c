@@ -155,12 +155,13 @@ static void label_event(void *data, const struct frame *frame, const struct fram
     labelling->event = event;
     entry->kind = event->kind;
     entry->is_resolve = event->kind == FRAME_EVENT_BLIT && is_resolve(frame, event);
+    entry->has_label = event->label[0];
     entry->call = event->call;
     entry->alone_ms = UNKNOWN;
     entry->draws_before = labelling->draws_before;
     for (enum label_kind kind = event->draw ? 0 : LABEL_TARGET; kind < LABEL_KIND_COUNT; kind++) {
         /* A dispatch has no target, whatever is bound. */
-        if (kind != LABEL_TARGET || event->kind != FRAME_EVENT_DISPATCH) {
+        if (kinds[kind].hash && (kind != LABEL_TARGET || event->kind != FRAME_EVENT_DISPATCH)) {
             entry->labels[kind] = find_label(labelling, kind);
         }
     }

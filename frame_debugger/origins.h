@@ -1,0 +1,55 @@
+/* Where in the app a frame's calls came from, and the functions that they are named after. */
+#pragma once
+
+#include "base/array.h"
+#include "base/id_map.h"
+#include "stacks/call_stack.h"
+
+/* One stack. A copy of it stays valid after its frame. */
+struct origin {
+    const struct stack *stack;
+    size_t draw_count;
+    struct call_site site; /* that issued the call */
+    /* Where that is a wrapper such as Mesh::draw, the first caller that tells its draws apart. */
+    bool has_caller;
+    struct call_site caller;
+};
+
+/* A zeroed one is empty. */
+struct origins {
+    ARRAY(struct origin *) all;
+    struct id_map by_stack;
+    bool is_requested;
+    bool is_named;
+    uint64_t symbols_revision;
+    uint64_t names_hash; /* changes whenever anything that is known of the stacks does */
+};
+
+/* The same one for the same stack. NULL for no stack, and without memory. It has no names yet. */
+struct origin *origins_add(struct origins *origins, const struct stack *stack);
+
+/* Has the names looked up, the first time. It does not wait for them. */
+void origins_request_names(struct origins *origins);
+
+/* Takes the names that have arrived. False if that changes nothing. */
+bool origins_update_names(struct origins *origins);
+
+/* Calls `visit` once for each reason why a module of the app's in these stacks has no lines. */
+void origins_list_problems(const struct origin *const *origins, size_t count,
+                           void (*visit)(void *data, uint32_t module, const char *problem),
+                           void *data);
+void origins_finish(struct origins *origins);
+
+/* The site that says most about what is drawn. */
+static inline const struct call_site *origin_telling_site(const struct origin *origin) {
+    return origin->has_caller ? &origin->caller : &origin->site;
+}
+
+/* "draw_fog", or "draw_fog via Mesh::draw". A C++ name keeps only its class. */
+struct call_site_text origin_name(const struct origin *origin);
+
+/* "draw_fog (fog.c:41)", or "draw_fog (fog.c:41) via Mesh::draw". */
+struct call_site_text origin_describe(const struct origin *origin);
+
+/* A function's name in full under `key`, and then "caller". `origin` may be NULL. */
+void origin_write(const struct origin *origin, struct json *json, const char *key);
