@@ -1,6 +1,7 @@
 /* The scrolling graphs of counters. */
 #include "hud/panels.h"
 #include "hud/plot.h"
+#include "profiler/hitch/list.h"
 
 #include <assert.h>
 
@@ -25,6 +26,17 @@ static struct figure figure_now(const struct history *history, enum counter_id i
                              : sample_get(history_sample(history, 0), id));
 }
 
+/* The explained one is lit up, and a dotted line leads from it to the plot's edge. */
+static void mark_hitches(const struct plot *plot, const struct series *series) {
+    const struct hitch_list *hitches = plot->box.ui->model->hitches;
+    for (size_t i = 0; hitches && i < hitches->count && hitches->ages[i] < series->count; i++) {
+        size_t age = hitches->ages[i];
+        bool is_explained = hitches->sentence[0] && age == hitches->age;
+        plot_mark(plot, age, series->values[age],
+                  color_faded(COLOR_AMBER, is_explained ? 0xff : 0x80), is_explained);
+    }
+}
+
 /* Each unit has a scale of its own, and the axis is labelled only where there is just one. */
 double graph_plot(const struct box *box, const struct graph *graph, const color *colors) {
     assert(graph->count > 0 && graph->count <= GRAPH_MAX_COUNTERS);
@@ -47,6 +59,9 @@ double graph_plot(const struct box *box, const struct graph *graph, const color 
         plot.unit = counter_get(graph->counters[i])->unit;
         plot_set_top(&plot, highest[plot.unit], min_tops[plot.unit]);
         plot_draw_series(&plot, &series[i], colors[i], i == 0);
+    }
+    if (graph->counters[0] == COUNTER_FRAME_MS || graph->counters[0] == COUNTER_BUSY_MS) {
+        mark_hitches(&plot, &series[0]);
     }
     return series_highest(&series[0]);
 }

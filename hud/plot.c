@@ -105,3 +105,19 @@ void plot_draw_series(const struct plot *plot, const struct series *series, colo
         newer = height;
     }
 }
+
+void plot_mark(const struct plot *plot, size_t age, double value, color fill, bool has_leader) {
+    const struct ui *ui = plot->box.ui;
+    int thickness = MAX_OF(ui->column / 6, 1);
+    int height = height_of(plot, value, thickness);
+    int right = plot->area.x + plot->area.width;
+    struct rect column = {right - (int)(age + 1) * plot->step,
+                          plot->area.y + plot->area.height - height, plot->step, height};
+    if (height < 0) {
+        return;
+    }
+    draw_list_rect(ui->list, column, fill);
+    for (int x = column.x + 2 * plot->step; has_leader && x < right; x += 3 * plot->step) {
+        draw_list_rect(ui->list, (struct rect){x, column.y, plot->step, thickness}, fill);
+    }
+}

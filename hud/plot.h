@@ -37,6 +37,9 @@ void plot_draw_axes(struct plot *plot, double highest, double min_top);
 void plot_draw_series(const struct plot *plot, const struct series *series, color text_color,
                       bool is_filled);
 
+/* Fills one value's column. The leader runs from its top to the plot's right edge. */
+void plot_mark(const struct plot *plot, size_t age, double value, color fill, bool has_leader);
+
 /* In graphs.c */
 void graph_read_series(struct series *series, const struct history *history, enum counter_id id,
                        size_t max);

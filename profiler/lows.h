@@ -9,6 +9,7 @@ enum {
     LOWS_FRAMES = 10000,
     LOWS_BINS = 30,
     LOWS_MIN_PAUSE_MS = 100,
+    LOWS_NEIGHBOURS = 15, /* on either side; a stutter stands out from most of them */
 };
 
 /*
@@ -22,6 +23,16 @@ static inline bool lows_follows_pause(double frame_ms, double busy_ms) {
 /* The frame's time without such a pause. */
 static inline double lows_paced_ms(double frame_ms, double busy_ms) {
     return lows_follows_pause(frame_ms, busy_ms) ? busy_ms : frame_ms;
+}
+
+/* Work that still fits into the time that the app would have idled delays nothing. */
+static inline bool lows_stands_out(double frame_ms, double busy_ms, double other_frame_ms,
+                                   double other_busy_ms) {
+    const double min_excess_ms = 2;
+    double delay_ms =
+        lows_paced_ms(frame_ms, busy_ms) - lows_paced_ms(other_frame_ms, other_busy_ms);
+    return busy_ms > 2 * other_busy_ms && busy_ms - other_busy_ms >= min_excess_ms &&
+           delay_ms >= min_excess_ms;
 }
 
 /*

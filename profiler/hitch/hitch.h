@@ -58,7 +58,8 @@ struct stack_samples {
 };
 
 enum {
-    HITCH_TEXT_SIZE = 160
+    HITCH_TEXT_SIZE = 160,
+    HITCH_SENTENCE_SIZE = HITCH_TEXT_SIZE + 2 * CALL_SITE_SIZE + 64,
 };
 
 /* A zeroed one has no known cause. */
@@ -72,7 +73,7 @@ struct hitch {
 
 struct hitch_explanation {
     /* "94 ms: 81 ms compiling 3 shaders, in load_material (materials.c:88)" */
-    char sentence[HITCH_TEXT_SIZE + 2 * CALL_SITE_SIZE + 64];
+    char sentence[HITCH_SENTENCE_SIZE];
     struct call_stack stack; /* empty unless one function holds most of the cause's time */
 };
 
