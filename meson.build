@@ -77,9 +77,13 @@ foreach component : get_option('bindir').split('/')
   prefix_from_bindir = prefix_from_bindir / '..'
 endforeach
 private_libdir_from_bindir = prefix_from_bindir / private_libdir
+library_folder = declare_dependency(
+  compile_args: '-DLIBRARY_FOLDER_FROM_BINDIR="@0@"'.format(private_libdir_from_bindir),
+)
 
 subdir('base')
 subdir('stacks')
+subdir('symbolizer')
 subdir('gl')
 subdir('fonts')
 subdir('render')
@@ -95,6 +99,7 @@ vhud = executable(
   link_whole: cli_lib,
   link_with: [report_lib, recording_lib, all_parts],
   link_args: '-Wl,--gc-sections',
+  link_depends: symbolizer,
   dependencies: libc_parts,
   install: true,
 )

@@ -62,6 +62,20 @@ vhud_library = shared_library(
   install_dir: private_libdir,
 )
 
+# Here, so that it is built beside the library, as it is installed.
+symbolizer = []
+if has_symbolizer
+  symbolizer = executable(
+    'vhud-symbolizer',
+    link_whole: symbolizer_lib,
+    link_with: [stacks_lib, base_lib],
+    link_args: '-Wl,--gc-sections',
+    dependencies: [symbolizer_packages, libc_parts],
+    install: true,
+    install_dir: private_libdir,
+  )
+endif
+
 if get_option('cc32') != ''
   subdir('i686')
 endif

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/file.h"
+#include "stacks/plain_text.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -56,33 +57,15 @@ const char *call_site_module(const struct call_site *site) {
     return module ? file_name_part(module->path) : NULL;
 }
 
-/* At most `max` bytes of it, cut between characters. */
-static void add_plain(struct call_site_text *to, const char *text, size_t max) {
-    size_t length = strlen(to->text);
-    size_t end = length + max < sizeof to->text ? length + max : sizeof to->text - 1;
-    for (const char *start = text; *text; start = text) {
-        uint32_t character = text_next_character(&text);
-        bool is_plain = character >= ' ' && (character < 0x7f || character >= 0xa0) &&
-                        character != TEXT_REPLACEMENT_CHARACTER;
-        size_t size = is_plain ? (size_t)(text - start) : 1;
-        if (length + size > end) {
-            break;
-        }
-        memcpy(to->text + length, is_plain ? start : "?", size);
-        length += size;
-    }
-    to->text[length] = '\0';
-}
-
 struct call_site_text call_site_name(const struct call_site *site) {
     const size_t max_name = 160;
     struct call_site_text name = {""};
     const char *module = call_site_module(site);
-    add_plain(&name,
-              site->symbol.function ? site->symbol.function
-              : module              ? module
-                                    : "",
-              max_name);
+    plain_text_add(name.text, sizeof name.text,
+                   site->symbol.function ? site->symbol.function
+                   : module              ? module
+                                         : "",
+                   max_name);
     if (!site->symbol.function) {
         text_format_more(name.text, sizeof name.text, "%s0x%" PRIx64, module ? "+" : "",
                          code_address_offset(site->address));
@@ -100,7 +83,7 @@ struct call_site_text call_site_describe(const struct call_site *site) {
                                            : NULL;
     if (place) {
         text_format_more(words.text, sizeof words.text, " (");
-        add_plain(&words, place, max_place);
+        plain_text_add(words.text, sizeof words.text, place, max_place);
         text_format_more(words.text, sizeof words.text, has_line ? ":%u)" : ")", symbol->line);
     }
     return words;

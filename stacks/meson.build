@@ -1,10 +1,15 @@
 stacks_lib = static_library(
   'stacks',
   'call_stack.c',
+  'channel.c',
   'mappings.c',
   'modules.c',
+  'plain_text.c',
+  'remote_unwinder.c',
   'stack.c',
+  'symbolizer.c',
   'symbols.c',
   'unwinder.c',
+  dependencies: library_folder,
   kwargs: part_options,
 )

@@ -7,7 +7,7 @@ compiler=$3
 shift 3
 build=$(dirname "$output")/build
 if [ ! -f "$build/build.ninja" ]; then
-    CC=$compiler meson setup "$build" "$source" -Ddemo=false "$@"
+    CC=$compiler meson setup "$build" "$source" -Ddemo=false -Dsymbolizer=disabled "$@"
 fi
 ninja -C "$build" inject/libvhud.so
 cp -u "$build/inject/libvhud.so" "$output"

@@ -1,0 +1,36 @@
+/* A program, a library or a debug file, of any processor. */
+#pragma once
+
+#include "base/bytes.h"
+#include "symbolizer/regular_file.h"
+
+#include <elfutils/libdwfl.h>
+
+enum {
+    ELF_ID_SIZE = 129
+};
+
+struct elf_file {
+    struct regular_file file;
+    Elf *elf; /* NULL on a failure, with errno ENOENT if nothing is there */
+};
+
+struct elf_file elf_file_open(const char *root, const char *path);
+struct elf_file elf_file_from_memory(struct cursor image);
+void elf_file_close(struct elf_file *file);
+
+/* Whether it has a module's id: its build ID, or else the CRC of its code. */
+bool elf_file_has_id(const struct elf_file *file, const char *id);
+
+/* In hex. "" for one that is too long. */
+void elf_format_build_id(const void *bytes, ssize_t size, char id[ELF_ID_SIZE]);
+
+/* The first section of that name, if it has contents. */
+Elf_Scn *elf_find_section(Elf *elf, const char *name);
+
+/* The file's bytes from a loaded address to the end of its segment. Empty for none. */
+struct cursor elf_bytes_at(Elf *elf, uint64_t address);
+
+/* A session of libdwfl that opens no file by itself, and so asks no server. */
+Dwfl *elf_begin_session(void);
+Dwfl_Module *elf_file_report(const struct elf_file *file, Dwfl *session, uint64_t bias);
