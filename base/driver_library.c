@@ -5,6 +5,16 @@
 #include <fnmatch.h>
 #include <string.h>
 
+static bool matches_any(const char *path, const char *const *patterns, size_t count) {
+    const char *slash = strrchr(path, '/');
+    for (size_t i = 0; i < count; i++) {
+        if (fnmatch(patterns[i], slash ? slash + 1 : path, 0) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool is_driver_library(const char *path) {
     static const char *const patterns[] = {
         "libEGL[._]*",     "libGL.so*",   "libGLX[._]*", "libGLES*",
@@ -12,11 +22,11 @@ bool is_driver_library(const char *path) {
         "libdrm*",         "libgbm.*",    "libnvidia-*", "libvulkan*",
         "lib[mM]ali[.-]*", "libsrv_um.*", "libGAL.*",    "libgsl.so",
     };
-    const char *slash = strrchr(path, '/');
-    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
-        if (fnmatch(patterns[i], slash ? slash + 1 : path, 0) == 0) {
-            return true;
-        }
-    }
-    return false;
+    return matches_any(path, patterns, COUNT_OF(patterns));
+}
+
+bool is_shader_compiler_library(const char *path) {
+    static const char *const patterns[] = {"libLLVM*", "libnvidia-gpucomp.*",
+                                           "libnvidia-glvkspirv.*"};
+    return matches_any(path, patterns, COUNT_OF(patterns));
 }

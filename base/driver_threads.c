@@ -3,7 +3,6 @@
 #include "base/array.h"
 #include "base/code_owner.h"
 #include "base/elf_object.h"
-#include "base/file.h"
 #include "base/fork.h"
 #include "base/real_time.h"
 #include "base/text.h"
@@ -40,7 +39,7 @@ static struct driver_thread {
 static atomic_size_t used; /* no slot beyond these has ever been taken */
 static _Atomic int64_t helper_ns;
 static _Atomic int64_t all_ns;
-static bool renders_in_software;
+static atomic_bool renders_in_software;
 
 static void reset_in_child(void) {
     memset(threads, 0, used * sizeof *threads);
@@ -69,13 +68,22 @@ void driver_threads_add_own(void) {
     add(thread_own_id());
 }
 
-bool driver_threads_include(pid_t id) {
+static enum thread_kind find_kind(pid_t id) {
     for (size_t i = 0; i < used; i++) {
-        if (threads[i].kind >= THREAD_UNREAD && threads[i].id == id) {
-            return true;
+        enum thread_kind kind = threads[i].kind;
+        if (kind >= THREAD_UNREAD && threads[i].id == id) {
+            return kind;
         }
     }
-    return false;
+    return THREAD_NONE;
+}
+
+bool driver_threads_include(pid_t id) {
+    return find_kind(id) != THREAD_NONE;
+}
+
+bool driver_threads_is_renderer(pid_t id) {
+    return renders_in_software && find_kind(id) == THREAD_OTHER;
 }
 
 /* glibc's record of a thread holds its start function, a little after its robust list. */
@@ -123,12 +131,11 @@ static bool read_clock(struct driver_thread *thread) {
 
 /* Mesa calls the threads of its work queues PROCESS:QUEUE. */
 static void read_name(struct driver_thread *thread) {
-    char path[48];
-    char name[32] = "";
-    file_read_start(text_format(path, sizeof path, "/proc/self/task/%d/comm", thread->id), name,
-                    sizeof name);
-    renders_in_software |= text_starts_with(name, "llvmpipe-");
-    thread->kind = strchr(name, ':') ? THREAD_OF_QUEUE : THREAD_OTHER;
+    struct thread_name name = thread_read_name(thread->id);
+    if (text_starts_with(name.text, "llvmpipe-")) {
+        renders_in_software = true;
+    }
+    thread->kind = strchr(name.text, ':') ? THREAD_OF_QUEUE : THREAD_OTHER;
 }
 
 void driver_threads_poll(void) {

@@ -12,6 +12,7 @@
 void driver_threads_add_own(void);
 
 bool driver_threads_include(pid_t id);
+bool driver_threads_is_renderer(pid_t id);
 
 /*
  * Tells the helpers from the rest, and finds the busy ones. Call it about twice a second, and first

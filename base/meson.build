@@ -53,8 +53,9 @@ base_lib = static_library(
   'symbol.c',
   'text.c',
   'thread.c',
-  'variant_refusal.c',
   'time_account.c',
+  'variant_refusal.c',
+  'wakeup.c',
   dependencies: [stb_headers, libc_parts],
   kwargs: part_options,
 )

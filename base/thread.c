@@ -40,6 +40,19 @@ clockid_t thread_cpu_clock(pid_t id) {
     return (clockid_t)(~(unsigned)id << 3 | run_time_of_thread);
 }
 
+struct thread_name thread_read_name(pid_t id) {
+    struct thread_name name = {""};
+    char path[48];
+    file_read_start(text_format(path, sizeof path, "/proc/self/task/%d/comm", id), name.text,
+                    sizeof name.text);
+    name.text[strcspn(name.text, "\n")] = '\0';
+    return name;
+}
+
+bool thread_name_is_vhuds(const struct thread_name *name) {
+    return text_starts_with(name->text, NAME_PREFIX);
+}
+
 bool thread_for_each(void (*visit)(pid_t id, void *data), void *data) {
     DIR *threads = opendir("/proc/self/task");
     if (!threads) {

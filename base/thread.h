@@ -16,6 +16,14 @@ pid_t thread_own_id(void);
 bool thread_exists(pid_t id);
 clockid_t thread_cpu_clock(pid_t id);
 
+struct thread_name {
+    char text[16];
+};
+
+/* "" for a thread that has ended. */
+struct thread_name thread_read_name(pid_t id);
+bool thread_name_is_vhuds(const struct thread_name *name);
+
 /* False if the threads cannot be listed. */
 bool thread_for_each(void (*visit)(pid_t id, void *data), void *data);
 

@@ -12,6 +12,7 @@
 enum {
     /* A shorter stretch holds no sleep to speak of, so the system calls are spent on the others. */
     LONG_STRETCH_NS = 50 * NS_PER_US,
+    LONG_OWN_STRETCH_NS = 250 * NS_PER_US,
 };
 
 struct cpu_reading {
@@ -26,6 +27,8 @@ static THREAD_LOCAL struct {
     enum frame_part part;
     enum account_detail detail;
     struct cpu_reading reading; /* at the end of the last long stretch */
+    struct own_stretch own[ACCOUNT_OWN_STRETCHES];
+    size_t own_count;
 } account;
 
 static struct cpu_reading read_cpu(int64_t now_ns) {
@@ -90,6 +93,10 @@ static int64_t end_stretch(void) {
     int64_t before_ns = totals->ns[account.part];
     totals->ns[account.part] += length_ns;
     totals->stretches[account.part]++;
+    if (length_ns >= LONG_OWN_STRETCH_NS && account.part >= PART_COUNT) {
+        account.own[account.own_count++ % ACCOUNT_OWN_STRETCHES] =
+            (struct own_stretch){now_ns - length_ns, now_ns};
+    }
     if (length_ns >= LONG_STRETCH_NS && reads_cpu()) {
         assign_sleep(length_ns);
     }
@@ -115,6 +122,10 @@ enum frame_part time_account_part(void) {
 
 int64_t time_account_ns(enum frame_part part) {
     return account.totals.ns[part];
+}
+
+struct own_stretch time_account_own_stretch(size_t index) {
+    return account.own[index];
 }
 
 void time_account_set_detail(enum account_detail detail) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 enum frame_part {
@@ -48,6 +49,18 @@ static inline void time_account_end_notes(enum frame_part before) {
 
 /* The time in `part` so far, without the stretch that is under way. */
 int64_t time_account_ns(enum frame_part part);
+
+enum {
+    ACCOUNT_OWN_STRETCHES = 16
+};
+
+/* The last long stretches in PART_DISTURBANCE and PART_FORCED_WAIT, in no order. Some may be 0. */
+struct own_stretch {
+    int64_t began_ns;
+    int64_t ended_ns;
+};
+
+struct own_stretch time_account_own_stretch(size_t index);
 
 /* How hard the account looks for sleeps inside a part. Each step costs system calls. */
 enum account_detail {

@@ -6,6 +6,7 @@
 #include "base/sandbox.h"
 #include "base/symbol.h"
 #include "base/time_account.h"
+#include "profiler/hitch/watchdog.h"
 
 #include <stddef.h>
 
@@ -80,6 +81,9 @@ struct app_wait app_wait_begin(enum app_wait_kind kind, const void *condition, c
     }
     if (is_presenter) {
         time_account_enter(kind == APP_WAITS_FOR_EVENTS ? PART_IDLE : PART_BLOCKED);
+        wait.kind = kind;
+        wait.timed = slow_call_begin();
+        watchdog_begin_wait(kind == APP_WAITS_FOR_EVENTS);
     }
     return wait;
 }
@@ -105,8 +109,17 @@ void app_wait_end(const struct app_wait *wait) {
         event_loop.ended_ns = now_ns;
         event_loop.sum_ns += now_ns - wait->began_ns;
     }
-    if (wait->is_of_presenter) {
-        time_account_split(PART_APP, PART_IDLE,
-                           wait->may_follow_event_loop ? find_idle_ns(wait) : 0);
+    if (!wait->is_of_presenter) {
+        return;
+    }
+    int64_t idle_ns = wait->may_follow_event_loop ? find_idle_ns(wait) : 0;
+    time_account_split(PART_APP, PART_IDLE, idle_ns);
+    if (wait->kind == APP_WAITS_FOR_TIME || wait->kind == APP_WAITS_FOR_THREAD) {
+        slow_call_end_wait(wait->timed,
+                           wait->kind == APP_WAITS_FOR_TIME ? ACTIVITY_SLEEP : ACTIVITY_THREAD_WAIT,
+                           idle_ns);
+    }
+    if (wait->kind != APP_WAITS_NOT) {
+        watchdog_end_wait(wait->kind == APP_WAITS_FOR_EVENTS || idle_ns > 0);
     }
 }

@@ -7,8 +7,7 @@
  */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "profiler/hitch/slow_calls.h"
 
 enum app_wait_kind {
     APP_WAITS_NOT, /* such as a poll with no timeout */
@@ -25,6 +24,8 @@ struct app_wait {
     int64_t began_ns;
     int64_t event_loop_ns;
     int64_t process_cpu_ns;
+    enum app_wait_kind kind; /* of a presenter's own wait */
+    struct slow_call timed;
 };
 
 /* `condition` is the condition variable that is waited on, or NULL. */

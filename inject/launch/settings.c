@@ -210,6 +210,7 @@ const struct setting setting_table[] = {
      offsetof(struct settings, trigger)},
     {"trigger_file", "where that goes", "vhud-trigger-{n}.vhud", assign_path,
      offsetof(struct settings, trigger_file)},
+    {"hitches", "whether slow frames are explained", "on", CHOICE(hitches, switches)},
     {"control", "whether vhud ctl is let in", "on", CHOICE(control, switches)},
 };
 const size_t setting_count = COUNT_OF(setting_table);

@@ -57,7 +57,8 @@ struct settings {
     int no_error;                  /* enum no_error_setting */
     int log_level;                 /* enum log_level */
     double freeze_budget_mib;
-    int record_exact; /* these five are 0 or 1 */
+    int record_exact; /* these six are 0 or 1 */
+    int hitches;
     int record_calls;
     int record_arguments;
     int control;

@@ -21,6 +21,8 @@
 #include "inject/session/parts/script.h"
 #include "inject/session/parts/speed.h"
 #include "profiler/device/monitor.h"
+#include "profiler/hitch/analysis.h"
+#include "profiler/hitch/watchdog.h"
 
 #include <stdlib.h>
 
@@ -63,6 +65,9 @@ void ending_step_back(void) {
     if (owns_outputs()) {
         close_outputs("vhud stepped back when the app installed a seccomp filter");
         device_monitor_stop();
+        watchdog_stop();
+        analysis_stop();
+        symbols_stop();
         server_stop();
     }
     if (owns_outputs() || (process_has_started() && process_role() == PROCESS_UNDECIDED)) {

@@ -27,6 +27,8 @@
 #include "inject/session/parts/script.h"
 #include "inject/session/parts/speed.h"
 #include "inject/session/starting.h"
+#include "profiler/hitch/slow_calls.h"
+#include "profiler/hitch/watchdog.h"
 
 #include <assert.h>
 
@@ -225,12 +227,16 @@ static void run_phases(void *data) {
 /* Returns the part to go back to. A signal handler may have jumped out of a wait. */
 static enum frame_part begin_presenting(void) {
     is_presenting = true;
+    slow_calls_begin_present();
+    watchdog_begin_wait(false);
     enum frame_part before = time_account_enter(PART_HUD);
     return before == PART_BLOCKED || before == PART_IDLE ? PART_APP : before;
 }
 
 static void end_presenting(enum frame_part before) {
     time_account_enter(before);
+    watchdog_end_wait(false);
+    slow_calls_end_present();
     is_presenting = false;
 }
 

@@ -5,9 +5,11 @@
 #include "base/output.h"
 #include "base/real_time.h"
 #include "base/run_clock.h"
+#include "profiler/hitch/log.h"
 #include "profiler/recording/marks.h"
 #include "profiler/recording/names.h"
 #include "profiler/recording/program_totals.h"
+#include "profiler/recording/stacks.h"
 #include "profiler/recording/threads.h"
 
 #include <assert.h>
@@ -23,25 +25,39 @@ static void write_message(const struct message *message, bool has_new_text, void
         entries_put_text(entries, message->text);
     }
     entries_close(entries, ENTRY_MESSAGE);
+    if (has_new_text && message->stack) {
+        stacks_write_message(entries, message->serial, message->stack);
+    }
 }
 
-/* The entries that later ones refer to. Returns how many names it holds. */
-static uint32_t write_preamble(struct recorder *recorder, struct entries *entries,
-                               const struct text *system) {
+/* Writes the names and modules after those that are `written`, and returns how many there are. */
+static struct table_counts write_tables(struct entries *entries, struct table_counts written) {
+    written.names = names_write(entries, written.names);
+    written.modules = stacks_write_modules(entries, written.modules);
+    return written;
+}
+
+/* The entries that later ones refer to. */
+static struct table_counts write_preamble(struct recorder *recorder, struct entries *entries,
+                                          const struct text *system) {
     text_append_bytes(&entries->body, text_string(system), system->length);
     entries_close(entries, ENTRY_SYSTEM);
     columns_update(&recorder->encoder.columns, !recorder->live);
     columns_write_declarations(&recorder->encoder.columns, entries);
-    messages_visit(0, write_message, entries);
-    return names_write(entries, 0);
+    struct entries messages = {0};
+    messages_visit(0, write_message, &messages);
+    struct table_counts written = write_tables(entries, (struct table_counts){0});
+    text_append_bytes(&entries->bytes, text_string(&messages.bytes), messages.bytes.length);
+    entries_finish(&messages);
+    return written;
 }
 
 static bool send_to_file(struct recorder *recorder) {
-    struct entries names = {0};
-    recorder->names_written = names_write(&names, recorder->names_written);
-    bool is_sent = (!names.bytes.length || writer_add(recorder->live, &names.bytes)) &&
+    struct entries tables = {0};
+    recorder->written = write_tables(&tables, recorder->written);
+    bool is_sent = (!tables.bytes.length || writer_add(recorder->live, &tables.bytes)) &&
                    writer_add(recorder->live, &recorder->batch.bytes);
-    entries_finish(&names);
+    entries_finish(&tables);
     if (!is_sent && !writer_has_failed(recorder->live)) {
         log_message("the recording stops here: writing '%.400s' has fallen %d MiB behind",
                     recorder->live_path, WRITER_MAX_BYTES >> 20);
@@ -54,6 +70,7 @@ static bool gather_and_send(struct recorder *recorder, uint64_t frame) {
     const size_t max_kept_bytes = 256 << 10;
     struct entries *batch = &recorder->batch;
     marks_write(batch, frame);
+    stacks_write_frames(batch);
     recorder->message_revision = messages_visit(recorder->message_revision, write_message, batch);
     if (batch->bytes.length && recorder->flight.max_ns > 0) {
         flight_add(&recorder->flight, run_clock_ns(), &batch->bytes);
@@ -129,7 +146,7 @@ bool recorder_start(struct recorder *recorder, const char *path, const struct te
                     recorder->live_path);
     }
     struct entries entries = {0};
-    recorder->names_written = write_preamble(recorder, &entries, system);
+    recorder->written = write_preamble(recorder, &entries, system);
     recorder->live = open_with(path, true, &entries, error);
     recorder->programs_frames = 0;
     text_format(recorder->live_path, sizeof recorder->live_path, "%s", path);
@@ -138,6 +155,7 @@ bool recorder_start(struct recorder *recorder, const char *path, const struct te
 
 void recorder_stop(struct recorder *recorder, uint64_t frame, struct writer_listener listener) {
     assert(recorder->live);
+    hitch_log_wait();
     gather_and_send(recorder, frame);
     writer_close(recorder->live, listener);
     recorder->live = NULL;

@@ -14,7 +14,10 @@ struct recorder {
     struct flight flight;
     struct writer *live; /* NULL for none */
     char live_path[PATH_MAX];
-    uint32_t names_written;
+    struct table_counts {
+        uint32_t names;
+        uint32_t modules;
+    } written;
     uint64_t message_revision;
     uint64_t programs_frame;  /* the last whose programs have been written */
     uint64_t programs_frames; /* the next period ends after so many, or at this time */

@@ -25,7 +25,7 @@ REPEATED = re.compile(
 def read_notes(path: Path, registry: Registry) -> Notes:
     """Every rule that names each command."""
     notes: Notes = {name: [] for name in registry.commands}
-    for rule in read_rules(path, ("before", "after")):
+    for rule in read_rules(path, ("before", "after", "timed")):
         names: set[str] = set()
         for name in rule.names:
             found = {name} & notes.keys() or match_core(registry, name)
@@ -106,6 +106,10 @@ def _entry_function(command: Command, rule: Rule, slow: Command, notes: list[Rul
         start.append("enum frame_part part = time_account_begin_notes(call_clock_is_on());")
         after += ";\n    time_account_end_notes(part)"
     start += [f"{note.code['before']};" for note in notes if "before" in note.code]
+    activity = next((note.code["timed"] for note in notes if "timed" in note.code), None)
+    if activity:
+        start.append("struct slow_call slow = slow_call_begin();")
+        after = f"slow_call_end(slow, {activity}, gl_commands[call].name);\n    {after}"
     return c_function("entry_", command, [*start, *c_wrap(command, function, after)])
 
 

@@ -10,6 +10,7 @@
 #include "inject/gl/capture_request.h"
 #include "inject/gl/damage.h"
 #include "inject/gl/error_check.h"
+#include "inject/gl/hooks/first_draws.h"
 #include "inject/gl/hooks/frame_end.h"
 #include "inject/gl/hooks/repeats.h"
 #include "inject/gl/sparing.h"
@@ -19,11 +20,15 @@
 #include "profiler/gl/experiments/picture.h"
 #include "profiler/gl/sampling/sampled_draws.h"
 #include "profiler/gl/usage/usage.h"
+#include "profiler/hitch/slow_calls.h"
 
 #include <stdlib.h>
 
 gl_function_table dispatch_table;
 THREAD_LOCAL enum gl_id dispatch_slow_id;
+
+_Atomic GLuint first_draws_unused[FIRST_DRAWS_SLOTS];
+THREAD_LOCAL GLuint first_draws_program;
 
 /* From glBegin to glEnd, or over a display list, under an experiment. */
 static THREAD_LOCAL struct override *legacy_override;
@@ -332,7 +337,15 @@ static ALWAYS_INLINE void run_around_draw(void (*run)(void *data), const void *d
 }
 
 void dispatch_draw(const struct gl_draw *draw) {
+    struct slow_call slow = {0};
+    if (first_draws_program) {
+        first_draws_note_draw();
+        slow = slow_call_begin();
+    }
     run_around_draw(run_draw, draw, true);
+    if (slow.began_ns) {
+        slow_call_end(slow, ACTIVITY_COMPILE, gl_commands[draw->call].name);
+    }
 }
 
 void dispatch_before_legacy_draw(const struct gl_legacy_draw *draw) {

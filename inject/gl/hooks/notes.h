@@ -4,17 +4,20 @@
 #include "gl/app_features.h"
 #include "gl/hazards.h"
 #include "gl/lists.h"
+#include "gl/names.h"
 #include "gl/own_objects.h"
 #include "gl/restart.h"
 #include "gl/track.h"
 #include "inject/gl/capture_request.h"
 #include "inject/gl/error_check.h"
+#include "inject/gl/hooks/first_draws.h"
 #include "inject/gl/hooks/repeats.h"
 #include "inject/gl/program_binaries.h"
 #include "inject/gl/sparing.h"
 #include "profiler/gl/audit/audit.h"
 #include "profiler/gl/experiments/picture.h"
 #include "profiler/gl/usage/usage.h"
+#include "profiler/hitch/slow_calls.h"
 
 /* Here, and not in gl/policy.txt, so that a bind takes one indirect jump. */
 static ALWAYS_INLINE void note_texture_name(GLuint name) {

@@ -7,6 +7,7 @@
 #include "gl/restart.h"
 #include "inject/gl/capture_request.h"
 #include "inject/gl/hooks/dispatch.h"
+#include "inject/gl/hooks/first_draws.h"
 #include "inject/gl/surface.h"
 #include "profiler/gl/experiments/override.h"
 #include "profiler/gl/usage/usage.h"
@@ -34,7 +35,7 @@ static ALWAYS_INLINE bool plain_draw_is_one_run(const struct gl_context *context
 static ALWAYS_INLINE bool plain_draw_is_left_alone(const struct gl_context *context) {
     const struct gl_surface *surface = gl_surface_current;
     return !context->compiling.mode && !context->legacy_draw.is_open && !slow_path_is_on() &&
-           !override_is_needed(capture_experiments()) &&
+           !first_draws_program && !override_is_needed(capture_experiments()) &&
            (!surface || sampler_is_idle(&surface->base.sampler) ||
             context->usage->draws < context->usage->next_sampled_draw);
 }

@@ -11,11 +11,13 @@
 #include "inject/control/status.h"
 #include "inject/session/parts/diagnosing.h"
 #include "inject/session/parts/frame_capture.h"
+#include "inject/session/parts/hitches.h"
 #include "inject/session/parts/hud_state.h"
 #include "inject/session/parts/process.h"
 #include "inject/session/parts/recording.h"
 #include "profiler/counter_source.h"
 #include "profiler/device/sources.h"
+#include "profiler/hitch/tracker.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -42,6 +44,8 @@ struct meter {
     bool is_polled;
     struct frame_record record;
     struct late_result late[2 * GPU_FRAMES_IN_FLIGHT];
+
+    struct hitch_tracker hitches;
 
     /* When the costly measurements are next due */
     int64_t next_timed_ns;
@@ -323,6 +327,32 @@ static void watch_limit(struct surface *surface, const struct sample *sample,
     limit_watch_judge(&meter->limit, &frame, &hints);
 }
 
+static void track_hitches(struct surface *surface, const struct frame_duration *time) {
+    struct meter *meter = surface->meter;
+    const uint64_t *counts = surface->report.tally.counts;
+    struct ended_frame ended = {
+        .number = meter->record.number,
+        .surface = surface->number,
+        .index = surface->history.added,
+        .ended_ns = frame_clock_began_ns(&surface->clock),
+        .frame_ms = number_known(time->parts.ms[PART_APP]) ? time->frame_ms : UNKNOWN,
+        .spent = {time->busy_ms, time->thread_cpu_ms, .hud_ms = time->parts.ms[PART_HUD],
+                  .read_bytes = (double)counts[TALLY_READ_BYTES],
+                  .uploaded_bytes = (double)counts[TALLY_UPLOADED_BYTES],
+                  .new_shaders = (double)counts[TALLY_NEW_SHADERS],
+                  .new_programs = (double)counts[TALLY_NEW_PROGRAMS]},
+        .may_be_sampled = recording_is_on(),
+    };
+    hitch_tracker_add(&meter->hitches, &ended);
+    for (const struct late_result *late = meter->late;
+         late < meter->late + meter->record.late_count; late++) {
+        if (late->scopes && late->frame) {
+            hitch_tracker_add_gpu_time(&meter->hitches, surface->number, late->frame,
+                                       late->scopes->frame_ms);
+        }
+    }
+}
+
 void meter_publish(struct surface *surface, uint64_t frame, const struct frame_duration *time) {
     struct meter *meter = surface->meter;
     struct sample *sample = history_newest(&surface->history);
@@ -347,6 +377,9 @@ void meter_publish(struct surface *surface, uint64_t frame, const struct frame_d
     meter->record.sample = sample;
     meter->record.late = meter->late;
     meter->record.late_count = number_late_results(&surface->report, meter->late);
+    if (process_settings()->hitches) {
+        track_hitches(surface, time);
+    }
 }
 
 const struct frame_record *meter_record(const struct surface *surface) {

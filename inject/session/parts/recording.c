@@ -12,6 +12,7 @@
 #include "inject/session/parts/script.h"
 #include "profiler/device/sources.h"
 #include "profiler/frame_log.h"
+#include "profiler/hitch/log.h"
 #include "profiler/recording/marks.h"
 #include "profiler/recording/recorder.h"
 
@@ -160,7 +161,9 @@ bool recording_start(const char *path, struct error *error) {
 }
 
 static void stop(struct writer_listener listener) {
+    struct own_span span = own_time_begin(DISTURBED_BY_FILE);
     recorder_stop(&recorder, present_frame_number(), listener);
+    own_time_end(span);
     is_in_range = false;
     hud_state_invalidate();
 }
@@ -177,6 +180,7 @@ bool recording_save_last(const char *path, struct writer_listener listener, stru
     }
     struct own_span span = own_time_begin(DISTURBED_BY_FILE);
     struct text system = describe_system(false);
+    hitch_log_wait();
     recorder_commit(&recorder, present_frame_number());
     bool is_saving = recorder_save_last(&recorder, path, &system, listener, error);
     text_finish(&system);
@@ -260,6 +264,7 @@ void recording_add_frame(const struct surface *surface, const struct frame_recor
         has_lost_output = true;
     }
     if (!recorder_is_on(&recorder)) {
+        hitch_log_update(NULL, NULL);
         return;
     }
     bool was_on = recording_is_on();

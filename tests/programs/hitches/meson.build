@@ -1,1 +1,10 @@
-# The programs that test hitches.
+# An app with hitches of known causes. Its functions must be there to be named, whatever the build.
+foreach name, level : {'has_hitches': '-O2', 'has_hitches_unoptimized': '-O0'}
+  executable(
+    name,
+    'has_hitches.c',
+    c_args: [level, '-g', '-fno-optimize-sibling-calls'],
+    dependencies: runner_dep,
+    build_rpath: modules_path_from_subfolder,
+  )
+endforeach
