@@ -3,6 +3,7 @@
 #include "base/file.h"
 
 #include <dirent.h>
+#include <linux/close_range.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,6 +25,13 @@ bool thread_start(pthread_t *thread, const char *name, void *(*run)(void *data),
                            text_format(full_name, sizeof full_name, NAME_PREFIX "%s", name));
     }
     return is_started;
+}
+
+/* ThreadSanitizer would take equal numbers in two tables for one file. */
+void thread_leave_descriptors(void) {
+#ifndef __SANITIZE_THREAD__
+    syscall(SYS_close_range, 0, ~0U, CLOSE_RANGE_UNSHARE);
+#endif
 }
 
 pid_t thread_own_id(void) {

@@ -11,6 +11,12 @@ bool thread_start(pthread_t *thread, const char *name, void *(*run)(void *data),
 /* The same, for one that nobody joins. */
 bool thread_start_detached(const char *name, void *(*run)(void *data), void *data);
 
+/*
+ * Gives the calling thread an empty table of descriptors. What it opens then takes no number that
+ * the app expects to get, and the app cannot close it. The thread can no longer log.
+ */
+void thread_leave_descriptors(void);
+
 /* By the kernel's id, among the threads of this process. */
 pid_t thread_own_id(void);
 bool thread_exists(pid_t id);

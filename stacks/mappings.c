@@ -4,12 +4,15 @@
 #include "base/driver_library.h"
 #include "base/elf_object.h"
 #include "base/fork.h"
+#include "base/guest.h"
 #include "base/id_map.h"
 #include "base/number.h"
 #include "base/real_time.h"
+#include "base/sandbox.h"
 
 #include <limits.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -34,6 +37,7 @@ static struct state {
     ARRAY(struct timed_mapping) mappings;
     struct elf_load_counts counts;
     int64_t scanned_ns;
+    atomic_bool has_scanned;
 } state = {PTHREAD_MUTEX_INITIALIZER};
 
 static void reset_in_child(void) {
@@ -150,7 +154,20 @@ void mappings_scan(void) {
     }
     state.counts = counts;
     state.scanned_ns = now_ns;
+    state.has_scanned = true;
     pthread_mutex_unlock(&state.lock);
+}
+
+static void scan_as_guest(void *unused) {
+    (void)unused;
+    mappings_scan();
+}
+
+void mappings_note_load(void) {
+    if (state.has_scanned && sandbox_keep_out()) {
+        guest_run(scan_as_guest, NULL);
+        sandbox_let_in();
+    }
 }
 
 static bool may_be_there(const struct timed_mapping *known, int64_t at_ns) {

@@ -15,8 +15,14 @@ struct mapping_list {
     ARRAY(struct mapping) all;
 };
 
-/* Notes what has been loaded and unloaded since the last scan. That is quick if nothing has. */
+/*
+ * Notes what has been loaded and unloaded since the last scan. That is quick if nothing has. It is
+ * for the app's threads: a fork during a scan would leave the loader locked in the child.
+ */
 void mappings_scan(void);
+
+/* As a library is loaded, which may be gone again by the next scan. Does nothing before a first. */
+void mappings_note_load(void);
 
 /*
  * These two go by a real time of the last few seconds. Where two modules may have been in one

@@ -30,3 +30,4 @@ extern const struct doctor_ops *const doctor_apis[];
 /* Each prints a section, and is false if vhud cannot work at all. */
 bool doctor_check_input(void);
 bool doctor_check_counters(void);
+bool doctor_check_stacks(void);

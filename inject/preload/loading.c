@@ -2,6 +2,7 @@
 #include "base/loader_error.h"
 #include "inject/preload/api_hooks.h"
 #include "inject/preload/export.h"
+#include "stacks/mappings.h"
 
 static atomic_bool has_started;
 
@@ -21,6 +22,7 @@ UNINSTRUMENTED static void before_constructors(void) {
         symbol_find_next_dlsym();
     }
     API_HOOKS_NOTIFY(on_load);
+    mappings_note_load();
 }
 
 EXPORT_AS(__gmon_start__, before_constructors);

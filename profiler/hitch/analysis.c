@@ -85,6 +85,7 @@ static struct slow_frame *take_waiting(bool may_end) {
 }
 
 static void *run(void *unused) {
+    thread_leave_descriptors();
     for (int polls = 0;;) {
         bool may_end =
             polls >= IDLE_POLLS || state.is_stopped || (polls > 0 && thread_app_has_ended());

@@ -63,7 +63,11 @@ static void add_call(struct attribution *work, const struct traced_call *call) {
         int64_t preempted_ns = find_absent_ns(frame, &stretch, ACTIVITY_PREEMPTED);
         work->preempted_ms -= ns_to_ms(preempted_ns);
         work->asleep_ms -= ns_to_ms(find_absent_ns(frame, &stretch, ACTIVITY_OTHER_WAIT));
-        preempted_ns = may_wait_for_gpu(stretch.activity) ? 0 : MIN_OF(preempted_ns, stretch.ns);
+        preempted_ns = MIN_OF(preempted_ns, stretch.ns);
+        if (may_wait_for_gpu(stretch.activity)) {
+            frame->preempted_in_wait_ms += ns_to_ms(preempted_ns);
+            preempted_ns = 0;
+        }
         stretch.ns -= preempted_ns;
         frame->activity_ms[stretch.activity] -= ns_to_ms(preempted_ns);
         frame->activity_ms[ACTIVITY_PREEMPTED] += ns_to_ms(preempted_ns);
@@ -244,7 +248,6 @@ void attribution_make_samples(struct slow_frame *frame) {
         .preempted_ms = ns_to_ms(find_absent_ns(frame, &whole, ACTIVITY_PREEMPTED)),
         .asleep_ms = ns_to_ms(find_absent_ns(frame, &whole, ACTIVITY_OTHER_WAIT)),
     };
-    mappings_scan();
     ARRAY_FOR_EACH (call, &frame->calls) {
         add_call(&work, call);
     }

@@ -142,6 +142,9 @@ static void blame_awaited(const struct slow_frame *frame, double gpu_excess_ms,
         hitch->cause = CAUSE_SHADER;
         text_format(hitch->text, sizeof hitch->text,
                     "waiting while the driver's thread worked on new shaders");
+    } else if (frame->preempted_in_wait_ms >= min_share * excess_ms) {
+        *hitch = (struct hitch){CAUSE_BLOCKED, ACTIVITY_PREEMPTED, frame->preempted_in_wait_ms};
+        text_format(hitch->text, sizeof hitch->text, "%s", activity_labels[ACTIVITY_PREEMPTED]);
     } else if (hitch->activity == ACTIVITY_PRESENT &&
                frame->spent.hud_ms - frame->usual.hud_ms >= min_share * excess_ms) {
         *hitch = (struct hitch){CAUSE_UNKNOWN};

@@ -1,9 +1,7 @@
 #include "profiler/hitch/observer.h"
 
-#include "base/log.h"
 #include "base/number.h"
 #include "profiler/hitch/sleeper.h"
-#include "stacks/mappings.h"
 
 #include <string.h>
 
@@ -13,11 +11,9 @@ enum {
 };
 
 void observer_start(struct observer *observer, pid_t thread) {
-    struct error error;
     *observer = (struct observer){thread};
-    if (!perf_ring_open(&observer->ring, thread, &error)) {
-        log_debug(LOG_VHUD, "hitches get no CPU samples, since %s", error.text);
-    }
+    /* `vhud doctor` says why it fails. */
+    perf_ring_open(&observer->ring, thread, &(struct error){0});
     observer->incomplete_until_ns = real_time_ns();
 }
 
@@ -175,8 +171,6 @@ void observer_look(struct observer *observer, int64_t due_ns, bool is_in_timed_w
         busy_threads_look(&observer->others, observer->thread);
     }
     observer->looked_ns = now_ns;
-    /* A library may be gone again by the frame's end. */
-    mappings_scan();
 }
 
 static bool lies_in(const struct stretch *stretch, const struct slow_frame *frame) {

@@ -73,17 +73,19 @@ static const struct system_call {
 #endif
 };
 
-static bool is_file(int fd) {
+static bool is_file(pid_t thread, int fd) {
+    char path[64];
     struct stat status;
-    return fstat(fd, &status) == 0 && (S_ISREG(status.st_mode) || S_ISBLK(status.st_mode));
+    text_format(path, sizeof path, "/proc/self/task/%d/fd/%d", thread, fd);
+    return stat(path, &status) == 0 && (S_ISREG(status.st_mode) || S_ISBLK(status.st_mode));
 }
 
-static void name_call(long number, int first_argument, struct sleeper *sleeper) {
+static void name_call(pid_t thread, long number, int first_argument, struct sleeper *sleeper) {
     sleeper->activity = ACTIVITY_OTHER_WAIT;
     sleeper->call = number < 0 ? "a page fault" : "";
     for (const struct system_call *call = calls; call < calls + COUNT_OF(calls); call++) {
         if (call->number == number) {
-            bool is_pipe_or_device = call->takes_descriptor && !is_file(first_argument);
+            bool is_pipe_or_device = call->takes_descriptor && !is_file(thread, first_argument);
             sleeper->activity = is_pipe_or_device ? ACTIVITY_OTHER_WAIT : call->activity;
             sleeper->call = call->name;
         }
@@ -121,6 +123,6 @@ bool sleeper_read(pid_t thread, struct sleeper *sleeper) {
     struct iovec threads_own = {(void *)(uintptr_t)sleeper->state.sp, sizeof sleeper->stack};
     ssize_t size = process_vm_readv(getpid(), &own, 1, &threads_own, 1, 0);
     sleeper->state.stack_size = size > 0 ? (size_t)size : 0;
-    name_call((long)fields[0], (int)fields[1], sleeper);
+    name_call(thread, (long)fields[0], (int)fields[1], sleeper);
     return read_line(thread, again) && strcmp(line, again) == 0;
 }

@@ -1,6 +1,7 @@
 #include "profiler/hitch/slow_calls.h"
 
 #include "base/number.h"
+#include "base/own_time.h"
 #include "base/real_time.h"
 #include "base/sandbox.h"
 #include "base/spare_stack.h"
@@ -116,7 +117,10 @@ void slow_calls_start(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (!own_log) {
         pthread_once(&once, create_key);
+        struct own_span span = own_time_begin(DISTURBED_BY_HUD_SETUP);
         unwinder_prepare();
+        mappings_scan();
+        own_time_end(span);
         own_log = calloc(1, sizeof *own_log);
         pthread_setspecific(key, own_log);
     }

@@ -70,6 +70,7 @@ struct slow_frame {
     struct arena stacks;
     double activity_ms[ACTIVITY_COUNT];
     double outside_ms[ACTIVITY_COUNT]; /* the share of that outside the timed calls */
+    double preempted_in_wait_ms;       /* which the present and the waits for the GPU hold */
     struct hitch hitch;
 };
 

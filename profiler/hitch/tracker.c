@@ -100,6 +100,7 @@ static struct slow_frame *start_analysis(const struct hitch_tracker *tracker,
         frame->spent = *spent;
         frame->usual = usual->spent;
         slow_calls_copy(frame);
+        mappings_scan();
     }
     return frame;
 }

@@ -113,6 +113,7 @@ static void forget_ended_threads(void) {
 }
 
 static void *run(void *unused) {
+    thread_leave_descriptors();
     for (int64_t checked_ns = real_time_ns(); !state.is_stopped;) {
         int64_t sleep_ns = MAX_IDLE_WAKE_NS;
         for (struct watched *watched = state.threads; watched < state.threads + MAX_THREADS;

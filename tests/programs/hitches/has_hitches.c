@@ -5,6 +5,7 @@
  */
 #include "tests/programs/support/scene.h"
 
+#include <dlfcn.h>
 #include <err.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -161,6 +162,16 @@ static void draw_explosion(void) {
     glDisable(GL_BLEND);
 }
 
+/* Its code is gone again before the frame ends. */
+static void run_plug_in(void) {
+    void *library = dlopen(getenv("TEST_PLUG_IN"), RTLD_NOW);
+    if (!library) {
+        errx(1, "%s", dlerror());
+    }
+    ((void (*)(double))dlsym(library, "run_script"))(length_ms);
+    dlclose(library);
+}
+
 /* No one cause holds half of this. */
 static void do_everything(void) {
     length_ms /= 3;
@@ -178,7 +189,7 @@ static const struct {
     {"readback", take_photo},   {"cpu", find_paths},         {"memcpy", copy_level},
     {"sleep", take_a_nap},      {"lock", lock_world},        {"worker", await_decoder},
     {"file", save_game},        {"pipe", read_slow_stream},  {"gpu", draw_explosion},
-    {"mixed", do_everything},
+    {"plug-in", run_plug_in},   {"mixed", do_everything},
 };
 
 static void size_explosion(void) {

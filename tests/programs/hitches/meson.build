@@ -8,3 +8,5 @@ foreach name, level : {'has_hitches': '-O2', 'has_hitches_unoptimized': '-O0'}
     build_rpath: modules_path_from_subfolder,
   )
 endforeach
+executable('refuses_perf', 'refuses_perf.c', dependencies: dependency('libseccomp'))
+shared_module('plug_in', 'plug_in.c', name_prefix: '', c_args: ['-g', '-fno-optimize-sibling-calls'])
