@@ -152,9 +152,9 @@ bool inspect_file_save(struct captured_frame *frame, size_t draw_number,
     struct json json = {0};
     json_begin_object(&json, NULL);
     json_integer(&json, "version", 1);
-    json_string(&json, "api", summary->api);
     json_integer(&json, "frame", (int64_t)summary->number);
     json_integer(&json, "draws", (int64_t)summary->draws.count);
+    json_string(&json, "api", summary->api);
     json_string(&json, "replay", frame_summary_replay(summary));
     json_integer(&json, "differing_pixels", (int64_t)summary->differing_pixels);
     caveats_write(&summary->caveats, &json);

@@ -175,9 +175,9 @@ static void write_parts(struct json *json, const struct totals *totals) {
 
 static void write_head(struct json *json, const struct profile *profile) {
     json_integer(json, "version", 1);
-    json_string(json, "api", profile->api);
     json_integer(json, "frame", (int64_t)profile->frame);
     caveats_write(&profile->caveats, json);
+    json_string(json, "api", profile->api);
     json_string(json, "timer", choices_name(&timer_choices, profile->timer.kind));
     json_bool(json, "timer_changed", profile->has_changed_timer);
     begin_entry(json, "calibration");
