@@ -18,6 +18,8 @@ _vhud_command_word() {
     case $prev in
     mode | panel | experiment | inspector | attachment | channel)
         _vhud_offer "$(_vhud_list "${prev^}s")" ;;
+    freeze) _vhud_offer when ;;
+    when | trigger | and | or) _vhud_offer "$(_vhud_list Counters)" ;;
     record) _vhud_offer start stop toggle ;;
     ctl | *\; | +([0-9])) _vhud_offer --pid "$(_vhud_rows Commands)" ;;
     --pid) _vhud_offer "$("${words[0]}" list 2>/dev/null | awk 'NR > 1 { print $1 }')" ;;
@@ -34,7 +36,8 @@ _vhud_command_word() {
 _vhud_tool_word() {
     case $prev:$cur in
     --format:*) _vhud_offer csv mangohud perfetto ;;
-    --from:* | --to:* | --surface:*) ;;
+    --from:* | --to:* | --surface:* | --fail-over:*) ;;
+    --sysroot:*) _filedir -d ;;
     -o:*) _filedir ;;
     *:-*) _vhud_offer --from --to --surface "$@" ;;
     *) _filedir vhud ;;
@@ -47,10 +50,11 @@ _vhud() {
     help=$("${words[0]}" --help 2>/dev/null)
     ((cword > 1)) && case ${words[1]} in
     ctl) _vhud_command_word; return ;;
-    report) _vhud_tool_word -o; return ;;
-    export) _vhud_tool_word -o --format; return ;;
-    diff) _vhud_tool_word; return ;;
-    check) _vhud_tool_word --allow-partial --allow-altered --allow-stale; return ;;
+    report) _vhud_tool_word -o --sysroot; return ;;
+    stutters) _vhud_tool_word --json --sysroot; return ;;
+    export) _vhud_tool_word -o --format --sysroot; return ;;
+    diff) _vhud_tool_word --vs --json --fail-over --all --allow-{partial,altered,stale}; return ;;
+    check) _vhud_tool_word --json --allow-{partial,altered,stale}; return ;;
     list | doctor) return ;;
     esac
 

@@ -1,22 +1,28 @@
-/* report, export, diff and check. */
+/* report, stutters, export, diff and check. */
 #include "base/file.h"
 #include "base/log.h"
+#include "base/number.h"
 #include "base/output.h"
-#include "cli/recording/compare.h"
+#include "cli/recording/check.h"
+#include "cli/recording/diff.h"
+#include "cli/recording/printing.h"
+#include "cli/recording/stutter_list.h"
 #include "cli/recording/summary.h"
 #include "cli/recording/writers.h"
 #include "cli/report/report.h"
 #include "cli/tool.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* `allowed` is a mask of allowances. */
-static bool open_recording(struct recording *recording, const struct tool_arguments *arguments,
-                           size_t word, unsigned allowed, struct error *error) {
-    if (!recording_read(recording, arguments->words[word], arguments->selection, error) ||
-        !check_is_trusted(recording, allowed, error)) {
+static bool open_recording(struct recording *recording, const char *path,
+                           struct selection selection, unsigned allowed, struct error *error) {
+    if (!recording_read(recording, path, selection, error) ||
+        !trust_check(recording, allowed, error)) {
         return false;
     }
     if (recording->is_stale) {
@@ -29,9 +35,9 @@ static bool open_recording(struct recording *recording, const struct tool_argume
            FAIL(error, "'%.400s' holds no frames", recording->path);
 }
 
-static bool open_for_statistics(struct recording *recording, const struct tool_arguments *arguments,
-                                size_t word, unsigned allowed, struct error *error) {
-    if (!open_recording(recording, arguments, word, allowed, error)) {
+static bool open_for_statistics(struct recording *recording, const char *path,
+                                struct selection selection, unsigned allowed, struct error *error) {
+    if (!open_recording(recording, path, selection, allowed, error)) {
         return false;
     }
     struct error conditions = recording_conditions(recording);
@@ -42,10 +48,48 @@ static bool open_for_statistics(struct recording *recording, const struct tool_a
     return summary_add_stutters(recording) || FAIL(error, "out of memory");
 }
 
+static bool use_sysroot(const char *folder, struct error *error) {
+    if (!folder) {
+        return true;
+    }
+    struct stat status;
+    int failure = stat(folder, &status) != 0 ? errno : S_ISDIR(status.st_mode) ? 0 : ENOTDIR;
+    if (failure) {
+        return FAIL(error, "cannot use '%.400s' as the sysroot: %s", folder, strerror(failure));
+    }
+    symbols_set_sysroot(folder);
+    return true;
+}
+
+static void warn_of(const struct module_problems *problems) {
+    uint32_t module = 0;
+    for (const char *problem; (problem = module_problems_next(problems, &module));) {
+        log_message("%s", printable(problem).text);
+    }
+}
+
+/* After an output that shows them, and has asked for their names. */
+static void warn_of_all_stacks(const struct recording *recording) {
+    struct module_problems problems = {0};
+    struct sample_buffer buffer = {0};
+    for (size_t frame = 0; frame < recording->frames.count; frame++) {
+        struct stack_samples samples = details_samples(recording, frame, &buffer);
+        for (size_t i = 0; i < samples.count; i++) {
+            module_problems_note(&problems, &samples.items[i].stack);
+        }
+    }
+    ARRAY_FOR_EACH (message, &recording->messages) {
+        module_problems_note(&problems, &message->stack);
+    }
+    sample_buffer_finish(&buffer);
+    warn_of(&problems);
+}
+
 struct format {
     const char *name;
     recording_writer *write;
     enum output_kind kind;
+    bool has_stacks;
 };
 
 static bool check_output(const char *input, const char *path, enum output_kind kind,
@@ -85,17 +129,21 @@ static bool write_output(const struct recording *recording, const struct format 
 static int convert(const struct tool_arguments *arguments, const struct format *format,
                    const char *path, struct error *error) {
     struct recording recording = {0};
-    bool is_done = check_output(arguments->words[0], path, format->kind, error) &&
-                   open_recording(&recording, arguments, 0, ALLOW_ALL, error) &&
-                   (format->kind != OUTPUT_REPORT || summary_add_stutters(&recording) ||
-                    FAIL(error, "out of memory")) &&
-                   write_output(&recording, format, path, error);
+    const char *input = arguments->words[0];
+    bool is_done =
+        use_sysroot(arguments->sysroot, error) && check_output(input, path, format->kind, error) &&
+        open_recording(&recording, input, arguments->selection, ALLOW_ALL, error) &&
+        (!format->has_stacks || summary_add_stutters(&recording) || FAIL(error, "out of memory")) &&
+        write_output(&recording, format, path, error);
+    if (is_done && format->has_stacks) {
+        warn_of_all_stacks(&recording);
+    }
     recording_finish(&recording);
     return is_done ? 0 : TOOL_BAD_INPUT;
 }
 
 int tool_report(const struct tool_arguments *arguments, struct error *error) {
-    static const struct format report = {"report", write_report, OUTPUT_REPORT};
+    static const struct format report = {"report", write_report, OUTPUT_REPORT, .has_stacks = true};
     if (arguments->output) {
         return convert(arguments, &report, arguments->output, error);
     }
@@ -115,7 +163,7 @@ int tool_export(const struct tool_arguments *arguments, struct error *error) {
     static const struct format formats[] = {
         {"csv", write_csv, OUTPUT_CSV_EXPORT},
         {"mangohud", write_mangohud, OUTPUT_MANGOHUD_EXPORT},
-        {"perfetto", write_perfetto, OUTPUT_PERFETTO_EXPORT},
+        {"perfetto", write_perfetto, OUTPUT_PERFETTO_EXPORT, .has_stacks = true},
     };
     static const struct choices choices = CHOICES("format", formats);
     int index;
@@ -125,23 +173,85 @@ int tool_export(const struct tool_arguments *arguments, struct error *error) {
     return convert(arguments, &formats[index], arguments->output ? arguments->output : "-", error);
 }
 
-int tool_diff(const struct tool_arguments *arguments, struct error *error) {
-    struct recording before = {0};
-    struct recording after = {0};
-    bool is_done = open_for_statistics(&before, arguments, 0, ALLOW_ALL, error) &&
-                   open_for_statistics(&after, arguments, 1, ALLOW_ALL, error) &&
-                   (diff_recordings(stdout, &before, &after) || FAIL(error, "out of memory"));
-    recording_finish(&before);
-    recording_finish(&after);
+static bool list_stutters(const struct recording *recording, bool wants_json) {
+    struct hitch_reader reader;
+    hitches_begin(&reader, recording);
+    bool has_memory = wants_json ? stutter_list_print_json(stdout, &reader)
+                                 : stutter_list_print_text(stdout, &reader);
+    /* So that the warnings come last, where a long list does not bury them. */
+    fflush(stdout);
+    warn_of(&reader.problems);
+    return hitches_finish(&reader) && has_memory;
+}
+
+int tool_stutters(const struct tool_arguments *arguments, struct error *error) {
+    struct recording recording = {0};
+    bool is_done =
+        use_sysroot(arguments->sysroot, error) &&
+        open_for_statistics(&recording, arguments->words[0], arguments->selection, ALLOW_ALL,
+                            error) &&
+        (list_stutters(&recording, arguments->wants_json) || FAIL(error, "out of memory"));
+    recording_finish(&recording);
     return is_done ? 0 : TOOL_BAD_INPUT;
+}
+
+/* Only a gate refuses what is not a whole, plain run. */
+static bool open_sides(struct diff *diff, const struct side_paths *paths,
+                       const struct tool_arguments *arguments, struct error *error) {
+    unsigned allowed = number_known(arguments->fail_over) ? arguments->allowed : ALLOW_ALL;
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        struct runs *runs = &diff->sides[side];
+        runs->items = calloc(paths->sides[side].count, sizeof *runs->items);
+        if (!runs->items) {
+            return FAIL(error, "out of memory");
+        }
+        ARRAY_FOR_EACH (path, &paths->sides[side]) {
+            if (!open_for_statistics(&runs->items[runs->count++], *path, arguments->selection,
+                                     allowed, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool print_diff(const struct diff *diff, const struct tool_arguments *arguments) {
+    if (!arguments->wants_json) {
+        diff_print_text(stdout, diff, arguments->wants_all);
+        return true;
+    }
+    for (size_t i = 0; i < diff->warnings.count; i++) {
+        log_message("%s", printable(diff->warnings.items[i].text).text);
+    }
+    return diff_print_json(stdout, diff, arguments->wants_all);
+}
+
+int tool_diff(const struct tool_arguments *arguments, struct error *error) {
+    struct side_paths paths = {0};
+    struct diff diff = {.limit_percent = arguments->fail_over};
+    bool is_done =
+        sides_find(&paths, arguments->words, arguments->count, arguments->split, error) &&
+        open_sides(&diff, &paths, arguments, error) && diff_compare(&diff, error) &&
+        (print_diff(&diff, arguments) || FAIL(error, "out of memory"));
+    diff_finish(&diff);
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        for (size_t i = 0; i < diff.sides[side].count; i++) {
+            recording_finish(&diff.sides[side].items[i]);
+        }
+        free(diff.sides[side].items);
+    }
+    sides_finish(&paths);
+    return !is_done ? TOOL_BAD_INPUT : diff.has_failed ? TOOL_FAILED : 0;
 }
 
 int tool_check(const struct tool_arguments *arguments, struct error *error) {
     struct recording recording = {0};
+    struct check check = {&recording, arguments->words + 1, arguments->count - 1,
+                          arguments->allowed, arguments->wants_json};
     size_t missed = 0;
-    bool is_done = open_for_statistics(&recording, arguments, 0, arguments->allowed, error) &&
-                   check_budgets(stdout, &recording, arguments->words + 1, arguments->count - 1,
-                                 arguments->allowed, &missed, error);
+    bool is_done = open_for_statistics(&recording, arguments->words[0], arguments->selection,
+                                       arguments->allowed, error) &&
+                   check_run(stdout, &check, &missed, error);
     recording_finish(&recording);
     return !is_done ? TOOL_BAD_INPUT : missed ? TOOL_FAILED : 0;
 }

@@ -1,7 +1,7 @@
 /* ctl and list. */
 #include "base/file.h"
 #include "base/log.h"
-#include "cli/recording/compare.h"
+#include "cli/recording/printing.h"
 #include "cli/tool.h"
 #include "hud/command.h"
 #include "inject/control/address.h"

@@ -2,26 +2,32 @@
 
 #include "base/choice.h"
 #include "base/log.h"
-#include "cli/recording/compare.h"
+#include "base/number.h"
+#include "cli/recording/printing.h"
+#include "cli/recording/trust.h"
 
 #include <assert.h>
 #include <errno.h>
 #include <getopt.h>
 #include <limits.h>
 #include <string.h>
+#include <unistd.h>
 
 const struct tool tools[] = {
     {"ctl", "[--pid PID] COMMAND...", "send commands to a running overlay", tool_ctl, TAKES_PID, 1,
      SIZE_MAX},
     {"list", "", "list the running overlays", tool_list},
     {"report", "FILE.vhud [-o FILE.html]", "make an interactive report", tool_report,
-     TAKES_OUTPUT | TAKES_SELECTION, 1, 1},
+     TAKES_OUTPUT | TAKES_SELECTION | TAKES_SYSROOT, 1, 1},
+    {"stutters", "FILE.vhud [--json]", "list each hitch, with its cause and stack", tool_stutters,
+     TAKES_JSON | TAKES_SELECTION | TAKES_SYSROOT, 1, 1},
     {"export", "FILE.vhud --format csv|mangohud|perfetto [-o FILE]", "convert a recording",
-     tool_export, TAKES_OUTPUT | TAKES_FORMAT | TAKES_SELECTION, 1, 1},
-    {"diff", "A.vhud B.vhud", "say which changes exceed the noise", tool_diff, TAKES_SELECTION, 2,
-     2},
-    {"check", "FILE.vhud 'frame_ms.p99 < 16.7' ...", "exit 1 when a budget is missed", tool_check,
-     TAKES_SELECTION | TAKES_ALLOWANCES, 2, SIZE_MAX},
+     tool_export, TAKES_OUTPUT | TAKES_FORMAT | TAKES_SELECTION | TAKES_SYSROOT, 1, 1},
+    {"diff", "A.vhud... [--vs] B.vhud... [--json] [--fail-over PERCENT] [--all]",
+     "say which changes exceed the noise", tool_diff,
+     TAKES_SIDES | TAKES_JSON | TAKES_SELECTION | TAKES_ALLOWANCES, 2, SIZE_MAX},
+    {"check", "FILE.vhud 'frame_ms.p99 < 16.7' ... [--json]", "exit 1 when a budget is missed",
+     tool_check, TAKES_JSON | TAKES_SELECTION | TAKES_ALLOWANCES, 2, SIZE_MAX},
 };
 const size_t tool_count = COUNT_OF(tools);
 
@@ -33,6 +39,11 @@ enum {
     OPTION_TO,
     OPTION_SURFACE,
     OPTION_PID,
+    OPTION_JSON,
+    OPTION_SYSROOT,
+    OPTION_VS,
+    OPTION_FAIL_OVER,
+    OPTION_ALL,
     OPTION_ALLOW = 1 << 10, /* with an allowance in its low bits */
 };
 
@@ -47,6 +58,11 @@ static const struct {
     {TAKES_SELECTION, {"to", required_argument, NULL, OPTION_TO}},
     {TAKES_SELECTION, {"surface", required_argument, NULL, OPTION_SURFACE}},
     {TAKES_PID, {"pid", required_argument, NULL, OPTION_PID}},
+    {TAKES_JSON, {"json", no_argument, NULL, OPTION_JSON}},
+    {TAKES_SYSROOT, {"sysroot", required_argument, NULL, OPTION_SYSROOT}},
+    {TAKES_SIDES, {"vs", no_argument, NULL, OPTION_VS}},
+    {TAKES_SIDES, {"fail-over", required_argument, NULL, OPTION_FAIL_OVER}},
+    {TAKES_SIDES, {"all", no_argument, NULL, OPTION_ALL}},
     {TAKES_ALLOWANCES, {"allow-partial", no_argument, NULL, OPTION_ALLOW | ALLOW_PARTIAL}},
     {TAKES_ALLOWANCES, {"allow-altered", no_argument, NULL, OPTION_ALLOW | ALLOW_ALTERED}},
     {TAKES_ALLOWANCES, {"allow-stale", no_argument, NULL, OPTION_ALLOW | ALLOW_STALE}},
@@ -56,6 +72,24 @@ static bool parse_number(const char *name, const char *value, uint64_t *number,
                          struct error *error) {
     return (text_parse_count(value, number) && *number > 0) ||
            FAIL(error, "%s takes a number from 1, not '%.80s'", name, value);
+}
+
+static bool parse_percent(const char *name, const char *value, double *percent,
+                          struct error *error) {
+    char number[64];
+    size_t length = strlen(value);
+    length -= value[length - 1] == '%';
+    text_format(number, sizeof number, "%.*s", (int)length, value);
+    return (length < sizeof number && text_parse_decimal(number, percent) && *percent >= 0) ||
+           FAIL(error, "%s takes a percentage from 0, such as 5 or 2.5, not '%.80s'", name, value);
+}
+
+static bool split_sides(struct tool_arguments *arguments, struct error *error) {
+    if (arguments->split) {
+        return FAIL(error, "there are two sides, so --vs can be given only once");
+    }
+    arguments->split = arguments->count;
+    return arguments->split > 0 || FAIL(error, "A's recordings go before --vs");
 }
 
 /* `id` is what getopt_long returned, and `word` is the argument in which it found the option. */
@@ -72,6 +106,13 @@ static bool take_option(int id, const char *word, struct tool_arguments *argumen
         arguments->allowed |= (unsigned)id & ALLOW_ALL;
         return true;
     }
+    if (id == OPTION_JSON || id == OPTION_ALL) {
+        *(id == OPTION_JSON ? &arguments->wants_json : &arguments->wants_all) = true;
+        return true;
+    }
+    if (id == OPTION_VS) {
+        return split_sides(arguments, error);
+    }
     /* getopt_long leaves the "=" of "-o=FILE" in the value. */
     const char *value = id == ':' ? "" : optarg + text_starts_with(word, "-o=");
     if (!*value) {
@@ -84,6 +125,11 @@ static bool take_option(int id, const char *word, struct tool_arguments *argumen
     case OPTION_FORMAT:
         arguments->format = value;
         return true;
+    case OPTION_SYSROOT:
+        arguments->sysroot = value;
+        return true;
+    case OPTION_FAIL_OVER:
+        return parse_percent(name, value, &arguments->fail_over, error);
     case OPTION_FROM:
         return parse_number(name, value, &arguments->selection.from, error);
     case OPTION_TO:
@@ -94,6 +140,22 @@ static bool take_option(int id, const char *word, struct tool_arguments *argumen
         assert(id == OPTION_PID);
         return parse_number(name, value, &arguments->pid, error);
     }
+}
+
+/* People also write "a1 a2 vs b1 b2". */
+static bool is_separator(const struct tool *tool, const char *word) {
+    return (tool->options & TAKES_SIDES) && strcmp(word, "vs") == 0 && access(word, F_OK) != 0;
+}
+
+static bool check_count(const struct tool *tool, const struct tool_arguments *arguments,
+                        struct error *error) {
+    if (arguments->count > tool->max_words) {
+        return FAIL(error, "unexpected '%.80s'", arguments->words[tool->max_words]);
+    }
+    if (arguments->split && arguments->split == arguments->count) {
+        return FAIL(error, "B's recordings go after --vs");
+    }
+    return arguments->count >= tool->min_words || FAIL(error, "an argument is missing");
 }
 
 static bool parse(const struct tool *tool, int argc, char **argv, struct tool_arguments *arguments,
@@ -119,30 +181,33 @@ static bool parse(const struct tool *tool, int argc, char **argv, struct tool_ar
             *wants_help = true;
             return true;
         }
+        id = id == OPTION_OPERAND && is_separator(tool, optarg) ? OPTION_VS : id;
         if (id == OPTION_OPERAND) {
             arguments->words[arguments->count++] = optarg;
         } else if (!take_option(id, word, arguments, error)) {
             return false;
         }
     }
+    /* Or "a1 a2 -- b1 b2". */
+    if ((tool->options & TAKES_SIDES) && !arguments->split && optind < argc) {
+        arguments->split = arguments->count;
+    }
     while (optind < argc) {
         arguments->words[arguments->count++] = argv[optind++];
     }
-    if (arguments->count > tool->max_words) {
-        return FAIL(error, "unexpected '%.80s'", arguments->words[tool->max_words]);
-    }
-    return arguments->count >= tool->min_words || FAIL(error, "an argument is missing");
+    return check_count(tool, arguments, error);
 }
 
 int tool_run(const struct tool *tool, int argc, char **argv) {
     assert(argc > 0 && !argv[argc]);
-    struct tool_arguments arguments = {0};
+    struct tool_arguments arguments = {.fail_over = UNKNOWN};
     struct error error = {""};
     bool wants_help = false;
     char usage[256];
     text_format(
-        usage, sizeof usage, "vhud %s%s%s%s%s", tool->name, *tool->usage ? " " : "", tool->usage,
+        usage, sizeof usage, "vhud %s%s%s%s%s%s", tool->name, *tool->usage ? " " : "", tool->usage,
         tool->options & TAKES_SELECTION ? " [--from FRAME] [--to FRAME] [--surface N]" : "",
+        tool->options & TAKES_SYSROOT ? " [--sysroot DIR]" : "",
         tool->options & TAKES_ALLOWANCES ? " [--allow-partial] [--allow-altered] [--allow-stale]"
                                          : "");
     if (!parse(tool, argc, argv, &arguments, &wants_help, &error)) {
@@ -155,8 +220,8 @@ int tool_run(const struct tool *tool, int argc, char **argv) {
         return 0;
     }
     int status = tool->run(&arguments, &error);
-    if (fflush(stdout) != 0 && !error.text[0]) {
-        error_format(&error, "cannot write the output: %s", strerror(errno));
+    if ((fflush(stdout) != 0 || ferror(stdout)) && !error.text[0]) {
+        error_format(&error, "cannot write the output: %s", strerror(errno ? errno : EIO));
         status = TOOL_BAD_INPUT;
     }
     if (error.text[0]) {

@@ -14,16 +14,24 @@ enum tool_option {
     TAKES_SELECTION = 1 << 2,
     TAKES_PID = 1 << 3, /* and no option after the first operand, which starts the commands */
     TAKES_ALLOWANCES = 1 << 4,
+    TAKES_JSON = 1 << 5,
+    TAKES_SYSROOT = 1 << 6,
+    TAKES_SIDES = 1 << 7, /* and the other options of a comparison */
 };
 
 struct tool_arguments {
     const char *output; /* these are NULL if they were not given */
     const char *format;
+    const char *sysroot;
     struct selection selection;
     uint64_t pid;
     unsigned allowed; /* enum allowance */
+    bool wants_json;
+    bool wants_all;
+    double fail_over; /* in percent; UNKNOWN if it was not given */
     char **words;     /* the operands */
     size_t count;
+    size_t split; /* how many of them came before --vs; 0 without it */
 };
 
 /* Returns the exit status. The caller prints `error` if it has been set. */
@@ -48,6 +56,7 @@ int tool_run(const struct tool *tool, int argc, char **argv);
 /* In recording_tools.c */
 tool_function tool_report;
 tool_function tool_export;
+tool_function tool_stutters;
 tool_function tool_diff;
 tool_function tool_check;
 

@@ -73,7 +73,17 @@ void usage_print(void) {
         print_row(tools[i].name, " ", tools[i].usage, tools[i].help);
     }
     print_row("doctor", "", NULL, "say what works on this machine, and how to mend the rest");
-    puts("\nFor check, which otherwise refuses such a recording:");
+    puts("\nFor the tools that read recordings:");
+    print_row("--from", " ", "FRAME", "start at that frame");
+    print_row("--to", " ", "FRAME", "stop after that frame");
+    print_row("--surface", " ", "N", "take only that surface's frames");
+    print_row("--json", "", NULL, "stutters, diff, check: print JSON, and nothing else");
+    print_row("--sysroot", " ", "DIR", "stutters, report, export: find the app's files there");
+    print_row("--vs", "", NULL, "diff: between several runs of A and of B");
+    print_row("--fail-over", " ", "PERCENT",
+              "diff: exit 1 if B's median or p99 frame is that much slower");
+    print_row("--all", "", NULL, "diff: also list what has not changed");
+    puts("\nFor check and diff --fail-over, which otherwise refuse such a recording:");
     print_row("--allow-partial", "", NULL, "one that was cut short, or lacks some frames' counts");
     print_row("--allow-altered", "", NULL, "one with experiments, shader edits or another speed");
     print_row("--allow-stale", "", NULL, "one that a later run was to replace");

@@ -1,7 +1,9 @@
+#include "cli/recording/check.h"
+
 #include "base/comparison.h"
 #include "base/log.h"
 #include "base/number.h"
-#include "cli/recording/compare.h"
+#include "cli/recording/printing.h"
 #include "cli/recording/summary.h"
 #include "profiler/counters.h"
 
@@ -17,58 +19,13 @@ struct gaps {
 
 struct budget {
     struct comparison comparison;
+    const char *text;
     const struct column *column;
+    const char *statistic;
     double value;
     size_t frames;
     struct gaps gaps;
 };
-
-struct error printable(const char *text) {
-    struct error copy;
-    error_format(&copy, "%s", text);
-    for (char *at = copy.text; *at; at++) {
-        bool is_high_control = (unsigned char)at[0] == 0xc2 && (unsigned char)at[1] < 0xa0;
-        if ((unsigned char)*at < ' ' || *at == 0x7f || is_high_control) {
-            *at = '?';
-        }
-    }
-    return copy;
-}
-
-static bool alters_app(const char *conditions) {
-    size_t words = *conditions != '\0';
-    for (const char *at = conditions; *at; at++) {
-        words += *at == ' ';
-    }
-    return words > (size_t)text_has_word(conditions, RECORDING_CONDITION_EXACT) +
-                       text_has_word(conditions, RECORDING_CONDITION_CALLS);
-}
-
-static bool check_unaltered(const struct recording *recording, struct error *error) {
-    for (size_t i = recording_first_counted(recording); i < recording->frames.count; i++) {
-        const struct recorded_frame *frame = &recording->frames.items[i];
-        const char *conditions = recording_name(recording, frame->conditions);
-        if (alters_app(conditions)) {
-            return FAIL(error,
-                        "'%.200s' is altered: frame %llu ran under %.120s. Leave such frames out "
-                        "with --from and --to, or give --allow-altered",
-                        recording->path, (unsigned long long)frame->number, conditions);
-        }
-    }
-    return true;
-}
-
-bool check_is_trusted(const struct recording *recording, unsigned allowed, struct error *error) {
-    if (recording->is_stale && !(allowed & ALLOW_STALE)) {
-        return FAIL(error, "'%.200s' " RECORDING_IS_STALE ". Record again, or give --allow-stale",
-                    recording->path);
-    }
-    if (recording->damage.text[0] && !(allowed & ALLOW_PARTIAL)) {
-        return FAIL(error, "'%.200s' %.250s. To check what it has, give --allow-partial",
-                    recording->path, recording->damage.text);
-    }
-    return (allowed & ALLOW_ALTERED) || check_unaltered(recording, error);
-}
 
 static bool is_in_every_frame(const struct column *column) {
     enum counter_id id = column->is_app_counter ? COUNTER_NONE : counter_find(column->name);
@@ -92,8 +49,7 @@ static struct gaps find_gaps(const struct recording *recording, const struct col
 }
 
 /* The frames that are not known could have missed it. */
-static bool check_gaps(const char *text, const struct budget *budget, unsigned allowed,
-                       struct error *error) {
+static bool check_gaps(const struct budget *budget, unsigned allowed, struct error *error) {
     const struct gaps *gaps = &budget->gaps;
     if (gaps->count == 0 || !comparison_holds(&budget->comparison, budget->value)) {
         return true;
@@ -104,7 +60,8 @@ static bool check_gaps(const char *text, const struct budget *budget, unsigned a
     if (!gaps->are_times && !(allowed & ALLOW_PARTIAL)) {
         return FAIL(error, "%.200s. To check the others, give --allow-partial", lack.text);
     }
-    log_message("check: the budget '%.100s': %s", printable(text).text, printable(lack.text).text);
+    log_message("check: the budget '%.100s': %s", printable(budget->text).text,
+                printable(lack.text).text);
     return true;
 }
 
@@ -139,12 +96,32 @@ static double aggregate_fps(const struct recording *recording, struct value_list
     return summary_aggregate(series, aggregate);
 }
 
-static bool work_out(const struct recording *recording, const char *text, struct budget *budget,
-                     struct error *error) {
-    static const struct column fps = {"fps"};
-    if (!comparison_parse(&budget->comparison, text, strlen(text), error)) {
-        return false;
+/* The last three could be meant for an app's own counter of that name. */
+static bool counts_frames(const struct recording *recording, const char *name) {
+    static const char *const spellings[] = {"frames",     "frames.count", "frame_count",
+                                            "num_frames", "frames.total", "frames.sum",
+                                            "frames.min", "frames.max"};
+    size_t count = COUNT_OF(spellings) - (recording_column(recording, "frames") ? 3 : 0);
+    for (size_t i = 0; i < count; i++) {
+        if (text_equals_in_any_case(name, spellings[i])) {
+            return true;
+        }
     }
+    return false;
+}
+
+/* Frame 1 counts here, so that a run with "--frames 600" has 600. */
+static void count_frames(const struct recording *recording, struct budget *budget) {
+    static const struct column frames = {"frames"};
+    budget->column = &frames;
+    budget->statistic = "count";
+    budget->frames = recording->frames.count;
+    budget->value = (double)budget->frames;
+}
+
+static bool aggregate_counter(const struct recording *recording, struct budget *budget,
+                              struct error *error) {
+    static const struct column fps = {"fps"};
     char name[sizeof budget->comparison.name];
     char *dot = strrchr(text_format(name, sizeof name, "%s", budget->comparison.name), '.');
     int aggregate;
@@ -152,6 +129,9 @@ static bool work_out(const struct recording *recording, const char *text, struct
         return FAIL(error, "it needs a statistic, as in '%s.p99' or '%s.max'", name, name);
     }
     *dot = '\0';
+    if (text_equals_in_any_case(name, "frames") && !recording_column(recording, name)) {
+        return FAIL(error, "the number of frames takes no statistic, as in 'frames >= 600'");
+    }
     bool is_fps = text_equals_in_any_case(name, fps.name);
     if (!choices_find(&aggregate_choices, dot + 1, &aggregate, error) ||
         !find_column(recording, is_fps ? "frame_ms" : name, budget, error)) {
@@ -163,6 +143,7 @@ static bool work_out(const struct recording *recording, const char *text, struct
     }
     budget->value =
         is_fps ? aggregate_fps(recording, series, aggregate) : summary_aggregate(series, aggregate);
+    budget->statistic = choices_name(&aggregate_choices, aggregate);
     budget->frames = series.count;
     budget->gaps = find_gaps(recording, budget->column);
     budget->column = is_fps ? &fps : budget->column;
@@ -175,26 +156,77 @@ static bool work_out(const struct recording *recording, const char *text, struct
                 "the app was idle before each frame, so it has no frame rate; check busy_ms");
 }
 
-bool check_budgets(FILE *out, const struct recording *recording, char *const *budgets, size_t count,
-                   unsigned allowed, size_t *missed, struct error *error) {
-    struct budget *all = calloc(count, sizeof *all);
-    bool are_valid = all || FAIL(error, "out of memory");
-    int width = 0;
-    for (size_t i = 0; are_valid && i < count; i++) {
-        are_valid = (work_out(recording, budgets[i], &all[i], error) &&
-                     check_gaps(budgets[i], &all[i], allowed, error)) ||
-                    FAIL(error, "the budget '%.100s': %s", budgets[i], error->text);
-        width = MAX_OF(width, (int)strlen(budgets[i]));
+static bool work_out(const struct check *check, struct budget *budget, struct error *error) {
+    if (!comparison_parse(&budget->comparison, budget->text, strlen(budget->text), error)) {
+        return false;
     }
+    if (counts_frames(check->recording, budget->comparison.name)) {
+        count_frames(check->recording, budget);
+        return true;
+    }
+    return aggregate_counter(check->recording, budget, error) &&
+           check_gaps(budget, check->allowed, error);
+}
+
+static bool is_met(const struct budget *budget) {
+    return comparison_holds(&budget->comparison, budget->value);
+}
+
+static void print_text(FILE *out, const struct check *check, const struct budget *all) {
+    const struct recording *recording = check->recording;
+    int width = 0;
+    for (size_t i = 0; i < check->count; i++) {
+        width = MAX_OF(width, (int)strlen(all[i].text));
+    }
+    for (const struct budget *budget = all; budget < all + check->count; budget++) {
+        fprintf(out, "%-6s  %-*s  is %.10g%s", is_met(budget) ? "met" : "MISSED", width,
+                budget->text, budget->value,
+                budget->column->flags & COLUMN_IS_ESTIMATED ? " (estimated)" : "");
+        if (!counts_frames(recording, budget->comparison.name)) {
+            fprintf(out, ", over %zu of %zu frames", budget->frames,
+                    recording->frames.count - recording_first_counted(recording));
+        }
+        fputc('\n', out);
+    }
+}
+
+static bool print_json(FILE *out, const struct check *check, const struct budget *all,
+                       size_t missed) {
+    struct json json = printing_begin_json();
+    json_bool(&json, "passed", missed == 0);
+    trust_write(check->recording, &json);
+    json_begin_array(&json, "budgets");
+    for (const struct budget *budget = all; budget < all + check->count; budget++) {
+        json_begin_row(&json, NULL);
+        json_string(&json, "budget", budget->text);
+        json_bool(&json, "met", is_met(budget));
+        json_number(&json, "value", budget->value);
+        json_string(&json, "counter", budget->column->name);
+        json_string(&json, "statistic", budget->statistic);
+        json_string(&json, "comparison", budget->comparison.sign);
+        json_number(&json, "limit", budget->comparison.limit);
+        json_bool(&json, "estimated", budget->column->flags & COLUMN_IS_ESTIMATED);
+        json_integer(&json, "frames", (int64_t)budget->frames);
+        json_end_object(&json);
+    }
+    json_end_array(&json);
+    return printing_end_json(out, &json);
+}
+
+bool check_run(FILE *out, const struct check *check, size_t *missed, struct error *error) {
+    struct budget *all = calloc(check->count, sizeof *all);
+    bool are_valid = all || FAIL(error, "out of memory");
     *missed = 0;
-    for (size_t i = 0; are_valid && i < count; i++) {
-        const struct budget *budget = &all[i];
-        bool is_met = comparison_holds(&budget->comparison, budget->value);
-        *missed += !is_met;
-        fprintf(out, "%-6s  %-*s  is %.10g%s, over %zu of %zu frames\n", is_met ? "met" : "MISSED",
-                width, budgets[i], budget->value,
-                budget->column->flags & COLUMN_IS_ESTIMATED ? " (estimated)" : "", budget->frames,
-                recording->frames.count - recording_first_counted(recording));
+    for (size_t i = 0; are_valid && i < check->count; i++) {
+        all[i].text = check->budgets[i];
+        are_valid = work_out(check, &all[i], error) ||
+                    FAIL(error, "the budget '%.100s': %s", all[i].text, error->text);
+        *missed += !is_met(&all[i]);
+    }
+    if (are_valid && check->is_json) {
+        are_valid = print_json(out, check, all, *missed) || FAIL(error, "out of memory");
+    } else if (are_valid) {
+        print_text(out, check, all);
     }
     free(all);
     return are_valid;

@@ -1,151 +1,104 @@
-#include "base/number.h"
-#include "cli/recording/compare.h"
-#include "cli/recording/summary.h"
+#include "cli/recording/diff.h"
 
-#include <stdlib.h>
+#include "base/number.h"
+
 #include <string.h>
 
-/* Neighbouring frames are correlated, so the variance is estimated by batch means. */
 enum {
-    BATCHES = 8,
-    MIN_BATCHES = 4,
+    MIN_GATED_FRAMES = 16
 };
 
-struct side {
-    double value;
-    double variance; /* of that value; UNKNOWN with too few frames */
-    bool is_polled;
-};
+static const enum aggregate percentiles[DIFF_GATE_COUNT] = {AGGREGATE_P50, AGGREGATE_P99};
 
-struct diff {
-    FILE *out;
-    const struct recording *recordings[2];
-    double busy_ms; /* of a typical frame */
-    size_t changes;
-    bool is_out_of_memory;
-};
-
-static double find_variance(struct value_list series, enum aggregate aggregate) {
-    size_t batches = MIN_OF(series.count, (size_t)BATCHES);
-    double values[BATCHES];
-    for (size_t batch = 0; batch < batches; batch++) {
-        size_t start = series.count * batch / batches;
-        size_t end = series.count * (batch + 1) / batches;
-        values[batch] =
-            summary_aggregate((struct value_list){series.values + start, end - start}, aggregate);
-    }
-    double mean = summary_aggregate((struct value_list){values, batches}, AGGREGATE_MEAN);
-    double squares = 0;
-    for (size_t batch = 0; batch < batches; batch++) {
-        squares += (values[batch] - mean) * (values[batch] - mean);
-    }
-    return batches < MIN_BATCHES ? UNKNOWN : squares / (double)(batches * (batches - 1));
-}
-
-static struct side measure(struct diff *diff, const struct recording *recording, const char *name,
-                           enum aggregate aggregate) {
-    size_t first = recording_first_counted(recording);
-    struct value_list series = summary_gather(recording, summary_column(recording, name));
-    struct side side = {.variance = find_variance(series, aggregate)};
-    side.value = summary_aggregate(series, aggregate);
-    side.is_polled = series.count + first < recording->frames.count;
-    diff->is_out_of_memory |= !series.values;
-    free(series.values);
-    return side;
-}
-
-/*
- * noise = max(3.5 * sqrt(variance A + variance B), floor). Two runs differ by more than one run
- * does within itself, so a measured value has a floor of 5%, and a time also of 1% of the frame.
- */
-static double find_noise(const struct diff *diff, const struct column *column,
-                         const struct side *sides) {
-    const double standard_errors = 3.5;
-    const double min_share = 0.05;
-    const double min_share_of_frame = 0.01;
-    double noise = standard_errors * __builtin_sqrt(sides[0].variance + sides[1].variance);
-    bool is_time = column->unit == COLUMN_MS;
-    bool is_measured = is_time || ((column->flags & COLUMN_IS_LEVEL) &&
-                                   (sides[0].is_polled || sides[1].is_polled));
-    double floor = is_measured ? min_share * MAX_OF(sides[0].value, sides[1].value) : 0;
-    if (is_time && floor < min_share_of_frame * diff->busy_ms) {
-        floor = min_share_of_frame * diff->busy_ms;
-    }
-    return noise < floor ? floor : noise;
-}
-
-static void compare(struct diff *diff, const struct column *column, enum aggregate aggregate) {
-    struct side sides[2];
-    for (size_t i = 0; i < 2; i++) {
-        sides[i] = measure(diff, diff->recordings[i], column->name, aggregate);
-    }
-    if (!number_known(sides[0].value) && !number_known(sides[1].value)) {
-        return;
-    }
-    double change = sides[1].value - sides[0].value;
-    double noise = find_noise(diff, column, sides);
-    bool exceeds = __builtin_fabs(change) > noise;
-    const char *verdict = !number_known(change)  ? "in only one"
-                          : change == 0          ? "same"
-                          : !number_known(noise) ? "too few values to tell"
-                          : !exceeds             ? "within noise"
-                          : change > 0           ? "HIGHER"
-                                                 : "LOWER";
-    char name[96];
-    char percent[32] = "";
-    text_format(name, sizeof name, "%s%s%s", printable(column->name).text, aggregate ? "." : "",
-                aggregate ? choices_name(&aggregate_choices, aggregate) : "");
-    if (number_known(change) && change != 0 && sides[0].value != 0) {
-        text_format(percent, sizeof percent, "%+.1f%%",
-                    100 * change / __builtin_fabs(sides[0].value));
-    }
-    fprintf(diff->out, "%-29s %12s %12s %9s %11s  %s\n", name,
-            summary_format(column, sides[0].value).text,
-            summary_format(column, sides[1].value).text, percent,
-            change != 0 && number_known(noise) ? summary_format(column, noise).text : "", verdict);
-    diff->changes += exceeds;
-}
-
-static void compare_column(struct diff *diff, const struct column *column) {
-    compare(diff, column, AGGREGATE_MEAN);
-    if (strcmp(column->name, "frame_ms") == 0 || strcmp(column->name, "busy_ms") == 0) {
-        compare(diff, column, AGGREGATE_P50);
-        compare(diff, column, AGGREGATE_P99);
-    }
-}
-
-static void put_heading(const struct diff *diff) {
-    static const char *const keys[] = {"app", "gpu", "driver", "cpu", "size", "mode"};
-    const struct recording *const *recordings = diff->recordings;
-    for (size_t i = 0; i < 2; i++) {
-        fprintf(diff->out, "%c: %s, %zu frames\n", "AB"[i], recordings[i] -> path,
-                recordings[i] -> frames.count);
-    }
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        const char *first = recording_system(recordings[0], keys[i]);
-        const char *second = recording_system(recordings[1], keys[i]);
-        if (*first && *second && strcmp(first, second) != 0) {
-            fprintf(diff->out, "The %s differs: '%s' and '%s'\n", keys[i], printable(first).text,
-                    printable(second).text);
+/* Idle time is no cost. But a run that lacks busy_ms is comparable only by frame_ms. */
+static const struct column *find_frame_time(const struct diff *diff) {
+    static const struct column busy_ms = {"busy_ms", .unit = COLUMN_MS};
+    static const struct column frame_ms = {"frame_ms", .unit = COLUMN_MS};
+    const struct recording *run;
+    for (size_t i = 0; (run = runs_at(diff->sides, i)); i++) {
+        if (summary_column(run, busy_ms.name) == summary_column(run, frame_ms.name)) {
+            return &frame_ms;
         }
     }
-    fprintf(diff->out, "\n%-29s %12s %12s %9s %11s\n", "mean of a frame", "A", "B", "change",
-            "noise");
+    return &busy_ms;
 }
 
-bool diff_recordings(FILE *out, const struct recording *before, const struct recording *after) {
-    struct diff diff = {out, {before, after}};
-    diff.busy_ms = measure(&diff, before, "busy_ms", AGGREGATE_P50).value;
-    put_heading(&diff);
-    ARRAY_FOR_EACH (column, &before->columns) {
-        compare_column(&diff, column);
+static bool add_change(struct diff *diff, const struct column *column, enum aggregate aggregate,
+                       double busy_ms) {
+    struct change *change = ARRAY_PUSH(&diff->changes);
+    if (!change) {
+        return false;
     }
-    ARRAY_FOR_EACH (column, &after->columns) {
-        if (!recording_column(before, column->name)) {
-            compare_column(&diff, column);
+    *change = (struct change){column, aggregate};
+    return change_measure(change, diff->sides, busy_ms);
+}
+
+static bool add_column(struct diff *diff, const struct column *column, double busy_ms) {
+    ARRAY_FOR_EACH (change, &diff->changes) {
+        if (strcmp(change->column->name, column->name) == 0) {
+            return true;
         }
     }
-    fprintf(out, "\n%zu %s the noise.\n", diff.changes,
-            diff.changes == 1 ? "change exceeds" : "changes exceed");
-    return !diff.is_out_of_memory;
+    bool has_memory = add_change(diff, column, AGGREGATE_MEAN, busy_ms);
+    bool is_frame_time = !strcmp(column->name, "frame_ms") || !strcmp(column->name, "busy_ms");
+    for (size_t i = 0; has_memory && is_frame_time && i < COUNT_OF(percentiles); i++) {
+        has_memory = add_change(diff, column, percentiles[i], busy_ms);
+    }
+    return has_memory;
+}
+
+static bool add_columns(struct diff *diff) {
+    struct change typical = {find_frame_time(diff), AGGREGATE_P50};
+    bool has_memory = change_measure(&typical, diff->sides, UNKNOWN);
+    const struct recording *run;
+    for (size_t i = 0; (run = runs_at(diff->sides, i)); i++) {
+        ARRAY_FOR_EACH (column, &run->columns) {
+            has_memory = has_memory && add_column(diff, column, typical.values[SIDE_A]);
+        }
+    }
+    return has_memory;
+}
+
+static bool check_length(const struct recording *run, const char *name, struct error *error) {
+    const struct column *column = summary_column(run, name);
+    size_t count = 0;
+    for (size_t i = recording_first_counted(run); i < run->frames.count; i++) {
+        count += number_known(column_value(column, i));
+    }
+    return count >= MIN_GATED_FRAMES ||
+           FAIL(error,
+                "'%.400s' has too few frames to tell: %zu with a time, and --fail-over needs %d",
+                run->path, count, MIN_GATED_FRAMES);
+}
+
+static bool judge_gates(struct diff *diff, struct error *error) {
+    const struct column *time = find_frame_time(diff);
+    const struct recording *run;
+    for (size_t i = 0; (run = runs_at(diff->sides, i)); i++) {
+        if (!check_length(run, time->name, error)) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < DIFF_GATE_COUNT; i++) {
+        struct gate *gate = &diff->gates[i];
+        gate->change = (struct change){time, percentiles[i]};
+        if (!change_measure(&gate->change, diff->sides, UNKNOWN)) {
+            return FAIL(error, "out of memory");
+        }
+        gate->outcome = change_percent(&gate->change) <= diff->limit_percent ? GATE_PASSED
+                        : gate->change.kind == CHANGE_HIGHER                 ? GATE_FAILED
+                                                                             : GATE_UNCLEAR;
+        diff->has_failed |= gate->outcome == GATE_FAILED;
+    }
+    return true;
+}
+
+bool diff_compare(struct diff *diff, struct error *error) {
+    machine_compare(diff->sides, &diff->warnings);
+    return (!number_known(diff->limit_percent) || judge_gates(diff, error)) &&
+           (add_columns(diff) || FAIL(error, "out of memory"));
+}
+
+void diff_finish(struct diff *diff) {
+    ARRAY_FINISH(&diff->changes);
 }

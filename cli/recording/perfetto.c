@@ -2,16 +2,19 @@
 #include "base/json.h"
 #include "base/number.h"
 #include "base/real_time.h"
-#include "cli/recording/details.h"
+#include "cli/recording/flame_chart.h"
+#include "cli/recording/hitches.h"
 #include "cli/recording/summary.h"
 #include "cli/recording/writers.h"
 
 #include <stdlib.h>
 
-/* Track ids above any thread's id. Each surface's frames have a track, offset by its number. */
+/* Track ids above any thread's id. Each surface has three, offset by its number. */
 enum {
     GPU_TRACK = 1 << 29,
-    FIRST_FRAMES_TRACK = 1 << 30,
+    FIRST_FRAMES_TRACK = 4 << 28,
+    FIRST_HITCHES_TRACK = 5 << 28,
+    FIRST_STACKS_TRACK = 6 << 28,
 };
 
 /* The counters that each frame's span lists. From idle_ms on, they add up to the first. */
@@ -72,7 +75,7 @@ static void put_name(struct trace *trace, const char *kind, uint64_t track, cons
     end_event(trace);
 }
 
-/* Where the track's last frame ended; 0 at first. */
+/* Where the track's last span ended; 0 at first. */
 static double *open_track(struct trace *trace, uint64_t track, const char *name) {
     bool is_new = false;
     double *end_ns = id_map_get_or_add(&trace->tracks, track, sizeof *end_ns, &is_new);
@@ -81,6 +84,13 @@ static double *open_track(struct trace *trace, uint64_t track, const char *name)
         put_name(trace, "thread_name", track, name);
     }
     return end_ns;
+}
+
+static double *open_surface_track(struct trace *trace, uint64_t first_track, uint64_t surface,
+                                  const char *contents) {
+    char name[48];
+    text_format(name, sizeof name, "%s of surface %llu", contents, (unsigned long long)surface);
+    return open_track(trace, first_track + surface, name);
 }
 
 static struct json *begin_span(struct trace *trace, const char *name, uint64_t track,
@@ -143,9 +153,7 @@ static void put_frame(struct trace *trace, size_t index) {
     double ms = column_value(trace->times[TIME_FRAME], index);
     double own_ms = column_value(trace->times[TIME_DISTURBED], index);
     uint64_t track = FIRST_FRAMES_TRACK + frame->surface;
-    char name[48];
-    text_format(name, sizeof name, "frames of surface %llu", (unsigned long long)frame->surface);
-    double *last_ns = open_track(trace, track, name);
+    double *last_ns = open_surface_track(trace, FIRST_FRAMES_TRACK, frame->surface, "frames");
     double end_ns = (double)frame->end_ns;
     /* A frame with no time, such as a frozen one, must not look like a slow one. */
     double start_ns = !number_known(ms) ? end_ns
@@ -156,6 +164,7 @@ static void put_frame(struct trace *trace, size_t index) {
         begin_span(trace, "held up by vhud", track, *last_ns, end_ns - *last_ns);
         end_event(trace);
     }
+    char name[48];
     text_format(name, sizeof name, "frame %llu", (unsigned long long)frame->number);
     struct json *json = begin_span(trace, name, track, start_ns, end_ns - start_ns);
     json_begin_object(json, "args");
@@ -196,27 +205,124 @@ static void put_counter(struct trace *trace, const struct column *column) {
     }
 }
 
-static void put_instant(struct trace *trace, const char *category, const char *text, uint64_t ns) {
+/* One line for each call, which is how the viewer lists an array. */
+static void put_stack(struct json *json, const struct call_stack *stack) {
+    json_begin_array(json, "stack");
+    for (size_t i = 0; i < stack->count; i++) {
+        json_string(json, NULL, call_site_describe(&stack->sites[i]).text);
+    }
+    json_end_array(json);
+    const struct call_site *site = call_stack_main_site(stack);
+    if (site && site->symbol.source) {
+        json_string(json, "source", site->symbol.source);
+    }
+}
+
+static void put_instant(struct trace *trace, const char *category, const char *text, uint64_t ns,
+                        const struct stack *stack) {
     struct json *json = begin_event(trace, "i", text, trace->pid);
     put_us(json, "ts", (double)ns);
     json_string(json, "s", "p");
     json_string(json, "cat", category);
+    if (stack && stack->count > 0) {
+        struct call_stack resolved;
+        call_stack_resolve(&resolved, stack);
+        json_begin_object(json, "args");
+        put_stack(json, &resolved);
+    }
     end_event(trace);
 }
 
 static void put_texts(struct trace *trace) {
     const struct recording *recording = trace->recording;
     ARRAY_FOR_EACH (mark, &recording->marks) {
-        put_instant(trace, "mark", mark->text, mark->ns);
+        put_instant(trace, "mark", mark->text, mark->ns, NULL);
     }
     ARRAY_FOR_EACH (message, &recording->messages) {
         size_t index = recording_seek(recording, message->first_frame);
         if (index < recording->frames.count &&
             recording->frames.items[index].number == message->first_frame &&
             !text_equals_in_any_case(message->kind, "marker")) {
-            put_instant(trace, message->kind, message->text, recording->frames.items[index].end_ns);
+            put_instant(trace, message->kind, message->text, recording->frames.items[index].end_ns,
+                        &message->stack);
         }
     }
+}
+
+static void put_hitch(struct trace *trace, const struct stutter *stutter) {
+    const struct recorded_frame *frame = &trace->recording->frames.items[stutter->frame];
+    double *last_ns = open_surface_track(trace, FIRST_HITCHES_TRACK, frame->surface, "hitches");
+    if (!last_ns) {
+        return;
+    }
+    double start_ns = MAX_OF((double)frame->end_ns - stutter->busy_ms * NS_PER_MS, *last_ns);
+    *last_ns = MAX_OF((double)frame->end_ns, start_ns);
+    struct json *json =
+        begin_span(trace, stutter->explanation.sentence, FIRST_HITCHES_TRACK + frame->surface,
+                   start_ns, *last_ns - start_ns);
+    json_string(json, "cat", "hitch");
+    json_begin_object(json, "args");
+    json_integer(json, "frame", (int64_t)frame->number);
+    json_string(json, "cause", hitch_cause_names[stutter->hitch.cause]);
+    put_stack(json, &stutter->explanation.stack);
+    end_event(trace);
+}
+
+static void put_hitches(struct trace *trace) {
+    struct hitch_reader reader;
+    struct stutter stutter;
+    hitches_begin(&reader, trace->recording);
+    while (hitches_next(&reader, &stutter)) {
+        put_hitch(trace, &stutter);
+    }
+    trace->is_out_of_memory |= !hitches_finish(&reader);
+}
+
+/* Perfetto ignores the format's own samples and stack frames, so they become nested spans. */
+static void put_flame_chart(struct trace *trace, size_t index, struct sample_buffer *buffer) {
+    const struct recorded_frame *frame = &trace->recording->frames.items[index];
+    struct stack_samples samples = details_samples(trace->recording, index, buffer);
+    double *last_ns = samples.count
+                          ? open_surface_track(trace, FIRST_STACKS_TRACK, frame->surface, "stacks")
+                          : NULL;
+    struct flame_chart chart = {0};
+    if (!last_ns) {
+        return;
+    }
+    trace->is_out_of_memory |= !flame_chart_build(&chart, samples, (double)frame->end_ns, last_ns);
+    ARRAY_FOR_EACH (span, &chart.spans) {
+        struct json *json =
+            begin_span(trace, flame_span_name(span).text, FIRST_STACKS_TRACK + frame->surface,
+                       span->start_ns, span->end_ns - span->start_ns);
+        json_string(json, "cat", span->activity ? "activity" : "function");
+        if (!span->activity) {
+            json_begin_object(json, "args");
+            json_string(json, "file", span->site.symbol.file);
+            json_string(json, "module", call_site_module(&span->site));
+        }
+        end_event(trace);
+    }
+    ARRAY_FINISH(&chart.spans);
+}
+
+static void put_stacks(struct trace *trace) {
+    const struct recording *recording = trace->recording;
+    struct sample_buffer buffer = {0};
+    ARRAY_FOR_EACH (message, &recording->messages) {
+        symbols_request(&message->stack);
+    }
+    for (size_t frame = 0; frame < recording->frames.count; frame++) {
+        struct stack_samples samples = details_samples(recording, frame, &buffer);
+        for (size_t i = 0; i < samples.count; i++) {
+            symbols_request(&samples.items[i].stack);
+        }
+    }
+    symbols_wait(-1);
+    put_hitches(trace);
+    for (size_t frame = 0; frame < recording->frames.count; frame++) {
+        put_flame_chart(trace, frame, &buffer);
+    }
+    trace->is_out_of_memory |= !sample_buffer_finish(&buffer);
 }
 
 static void put_system(struct trace *trace) {
@@ -245,6 +351,7 @@ bool write_perfetto(FILE *out, const struct recording *recording) {
     ARRAY_FOR_EACH (column, &recording->columns) {
         put_counter(&trace, column);
     }
+    put_stacks(&trace);
     put_texts(&trace);
     fputs("\n], \"displayTimeUnit\": \"ms\", ", out);
     put_system(&trace);

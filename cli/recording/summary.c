@@ -120,19 +120,14 @@ double summary_low_ms(const struct recording *recording, size_t share) {
     return lows_at_pace_ms(ms, pace.ms);
 }
 
-/* Work that still fits into the time that the app would have idled delays nothing. */
 static bool stands_out(const struct pace *pace, size_t frame, size_t other) {
-    const double min_excess_ms = 2;
-    double ms = column_value(pace->busy_ms, frame);
-    double other_ms = column_value(pace->busy_ms, other);
-    double delay_ms = lows_paced_ms(column_value(pace->frame_ms, frame), ms) -
-                      lows_paced_ms(column_value(pace->frame_ms, other), other_ms);
-    return ms > 2 * other_ms && ms - other_ms >= min_excess_ms && delay_ms >= min_excess_ms;
+    return lows_stands_out(column_value(pace->frame_ms, frame), column_value(pace->busy_ms, frame),
+                           column_value(pace->frame_ms, other), column_value(pace->busy_ms, other));
 }
 
 /* Compares with the neighbours, so that a heavier scene is not taken for a run of stutters. */
 static bool is_stutter(const struct recording *recording, const struct pace *pace, size_t frame) {
-    const size_t radius = 15;
+    const size_t radius = LOWS_NEIGHBOURS;
     const struct recorded_frame *frames = recording->frames.items;
     int votes = 0;
     for (size_t other = frame - MIN_OF(frame, radius);

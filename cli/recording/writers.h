@@ -10,4 +10,4 @@ typedef bool recording_writer(FILE *out, const struct recording *recording);
 
 recording_writer write_csv;
 recording_writer write_mangohud;
-recording_writer write_perfetto;
+recording_writer write_perfetto; /* after summary_add_stutters */

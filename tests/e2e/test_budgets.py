@@ -1,5 +1,6 @@
 """A budget is not met by the wrong data, and a run that lacks its outputs fails."""
 
+import json
 import os
 import shutil
 from pathlib import Path
@@ -123,6 +124,35 @@ def test_frame_1_counts_only_on_request():
     write_recording("a.vhud", {"frame_ms": [None, 5, 5], "draws": [5000, 2, 2]})
     assert "is 2, over 2 of 2 frames" in check().out
     assert "is 5000, over 3 of 3 frames" in check("--from", 1, status=1).out
+
+
+def test_a_budget_on_the_number_of_frames_counts_frame_1():
+    write_recording("a.vhud", {"frame_ms": [None, 5, 5, 5]})
+    names = ["frames", "Frames", "frames.count", "frames.sum", "frames.min", "frame_count"]
+    vhud("check", "a.vhud", *(f"{name}==4" for name in names))
+    missed = vhud("check", "a.vhud", "frames >= 4", "--from", 2, status=1)
+    assert missed.out == "MISSED  frames >= 4  is 3\n"
+    assert "takes no statistic" in vhud("check", "a.vhud", "frames.p50 > 1", status=2).err
+
+
+def test_an_apps_counter_named_frames_keeps_its_statistics():
+    write_recording("a.vhud", {"frame_ms": [None, 5, 5], "app.frames": [7, 8, 9]})
+    vhud("check", "a.vhud", "frames.max == 9", "frames.sum == 17", "frames == 3")
+
+
+def test_check_gives_json_alone():
+    write_recording("a.vhud", {"frame_ms": [None, 5, None, 7], "draws": [1, 2, 3, 4]})
+    result = vhud("check", "a.vhud", "--json", "frame_ms.max<8", "Draws.sum < 9", status=1)
+    document = json.loads(result.out)
+    assert (document["version"], document["passed"], document["frames"]) == (1, False, 4)
+    assert "frame_ms is unknown in 1 of 3" in result.err
+    assert [budget["met"] for budget in document["budgets"]] == [True, False]
+    assert document["budgets"][1] == {
+        "budget": "Draws.sum < 9", "met": False, "value": 9, "counter": "draws",
+        "statistic": "sum", "comparison": "<", "limit": 9, "estimated": False, "frames": 3,
+    }
+    assert json.loads(vhud("check", "a.vhud", "--json", "frames > 3").out)["passed"] is True
+    assert not vhud("check", "a.vhud", "--json", "frames > 3", "typo.max < 1", status=2).out
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,7 @@
-"""export, diff and check, and what all readers do with a file that is not whole."""
+"""export and check, and what all readers do with a file that is not whole."""
 
 import csv
 import json
-import random
 import re
 from pathlib import Path
 
@@ -226,23 +225,3 @@ def test_perfetto_shows_idle_time_and_vhuds_own_work():
     parts = ["app", "driver", "gpu_wait", "present", "blocked", "idle", "hud"]
     assert sum(hitch["args"][f"{part}_ms"] for part in parts) == hitch["args"]["frame_ms"] == 110
     assert named["frame 150"]["dur"] == 0 and "held up by vhud" in named
-
-
-def verdicts(ms, draws):
-    for seed, path in enumerate(("a.vhud", "b.vhud")):
-        noise = random.Random(seed)
-        times = [noise.gauss(ms[seed], 2) for _ in range(400)]
-        write_recording(path, {"frame_ms": times, "draws": [draws[seed]] * 400})
-    lines = vhud("diff", "a.vhud", "b.vhud").out.splitlines()
-    return {line.split()[0]: line.split("  ")[-1] for line in lines if line}
-
-
-def test_diff_tells_a_change_from_noise():
-    alike = verdicts(ms=(16, 16), draws=(100, 100))
-    assert (alike["frame_ms"], alike["frame_ms.p99"], alike["draws"]) == (
-        "within noise",
-        "within noise",
-        "same",
-    )
-    changed = verdicts(ms=(16, 14), draws=(100, 101))
-    assert (changed["frame_ms"], changed["draws"]) == ("LOWER", "HIGHER")

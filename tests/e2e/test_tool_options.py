@@ -7,6 +7,8 @@ import pytest
 from rig.processes import vhud
 from rig.recordings import write_recording
 
+NOT_A_PERCENTAGE = "--fail-over takes a percentage from 0, such as 5 or 2.5, not"
+
 
 @pytest.fixture(autouse=True)
 def recordings():
@@ -48,6 +50,15 @@ def test_options_take_any_order_and_spelling(line, env):
         ("export a.vhud --to=0", "--to takes a number from 1, not '0'"),
         ("export a.vhud --surface -1", "--surface takes a number from 1, not '-1'"),
         ("diff a.vhud a.vhud -o b", "unknown option '-o'"),
+        ("diff a.vhud --vs", "B's recordings go after --vs"),
+        ("diff --vs a.vhud a.vhud", "A's recordings go before --vs"),
+        ("diff a --vs b --vs c", "there are two sides, so --vs can be given only once"),
+        ("diff a b --fail-over", "--fail-over needs a value"),
+        *(
+            (f"diff a b --fail-over {bad}", f"{NOT_A_PERCENTAGE} '{bad}'")
+            for bad in ("-1", "2,5", "nan", "%", "5%%", "b.vhud")
+        ),
+        ("stutters a.vhud --json=yes", "--json takes no value"),
         ("check a.vhud", "an argument is missing"),
         ("ctl --pid x status", "--pid takes a number from 1, not 'x'"),
         ("ctl --pid 1", "an argument is missing"),
@@ -67,6 +78,6 @@ def test_an_option_after_the_first_command_belongs_to_the_commands():
 
 
 @pytest.mark.parametrize("flag", ["-h", "--help"])
-@pytest.mark.parametrize("tool", ["ctl", "list", "report", "export", "diff", "check"])
+@pytest.mark.parametrize("tool", ["ctl", "list", "report", "stutters", "export", "diff", "check"])
 def test_help_needs_no_other_argument(tool, flag):
     assert vhud(tool, flag).out.startswith(f"Usage: vhud {tool}")
