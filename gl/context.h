@@ -58,6 +58,8 @@ struct gl_context {
     GLenum held_errors[8];  /* the app's errors, read early; see gl/guard.h */
     size_t held_error_count;
     unsigned errors_peeked; /* how many of the app's errors vhud has read */
+    unsigned errors_read_by_app;
+    unsigned errors_counted; /* of both; see inject/gl/error_count.h */
     unsigned errors_before_call;
     GLenum last_peeked_error;
     int guard_depth;

@@ -28,11 +28,8 @@ static GLenum read_app_error(void) {
     return error;
 }
 
-struct gl_guard gl_guard_begin(void) {
+void gl_guard_hold_errors(void) {
     struct gl_context *context = gl_current;
-    if (context->guard_depth++ > 0) {
-        return (struct gl_guard){0};
-    }
     /* GL drops an error that is raised while another is pending, and so must vhud. */
     if (context->held_error_count == 0) {
         GLenum error;
@@ -43,6 +40,13 @@ struct gl_guard gl_guard_begin(void) {
     } else if (read_app_error() != GL_NO_ERROR) {
         gl_guard_failed();
     }
+}
+
+struct gl_guard gl_guard_begin(void) {
+    if (gl_current->guard_depth++ > 0) {
+        return (struct gl_guard){0};
+    }
+    gl_guard_hold_errors();
     struct gl_guard guard = {gl_has(GL_FEATURE_DEBUG) && gl_IsEnabled(GL_DEBUG_OUTPUT)};
     if (guard.debug_was_on) {
         gl_Disable(GL_DEBUG_OUTPUT);
@@ -82,6 +86,9 @@ GLenum gl_guard_error_of_call(void) {
 
 GLenum gl_guard_app_error(GLenum from_driver) {
     struct gl_context *context = gl_current;
+    if (context && from_driver != GL_NO_ERROR) {
+        context->errors_read_by_app++;
+    }
     if (!context || context->held_error_count == 0) {
         return from_driver;
     }

@@ -17,6 +17,9 @@ bool gl_guard_failed(void);
 /* Outside a guard: the error of the app's last call, which is then held for it. */
 GLenum gl_guard_peek_error(void);
 
+/* The same for all that are pending, as some drivers keep several. */
+void gl_guard_hold_errors(void);
+
 /* Before one of the app's calls, and after it: its error, or GL_NO_ERROR. Both peek. */
 void gl_guard_before_call(void);
 GLenum gl_guard_error_of_call(void);

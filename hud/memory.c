@@ -1,4 +1,4 @@
-/* The memory that the app's objects hold, and the indicators for new ones. */
+/* The memory that the app's objects hold, and the lamps for new ones and for errors. */
 #include "hud/panels.h"
 #include "hud/plot.h"
 
@@ -9,6 +9,7 @@ enum {
     SIZE_COLUMNS = 10,
     DESCRIPTION_COLUMNS = 20,
     HIGHLIGHT_MS = 400,
+    ERROR_HIGHLIGHT_MS = 2000,
 };
 
 static void put_total(struct box *box, enum counter_id id, color text_color, const char *label) {
@@ -66,22 +67,48 @@ void panel_memory(struct ui *ui) {
     }
 }
 
+/* Returns the column after it. */
+static int put_lamp(struct box *box, int column, const char *name, bool is_lit, color lit_color) {
+    struct ui *ui = box->ui;
+    struct rect face = box_cells(box, column, (int)strlen(name));
+    face.x -= ui->column / 3;
+    face.width += ui->column / 3 * 2;
+    draw_list_rounded_rect(ui->list, face, ui->gap / 2,
+                           is_lit ? color_faded(lit_color, 0x58) : COLOR_WELL);
+    return box_text(box, column, is_lit ? lit_color : COLOR_DIM, "%s", name) + 1;
+}
+
+static void put_error_lamp(struct box *box) {
+    const char *name = "error";
+    const struct history *history = box->ui->model->history;
+    const struct sample *newest = history_sample(history, 0);
+    double seen = sample_get(newest, COUNTER_ERRORS_SEEN);
+    double errors = sample_get(newest, COUNTER_ERRORS);
+    bool is_lit =
+        seen > 0 || history_ms_since_raised(history, COUNTER_ERRORS_SEEN) < ERROR_HIGHLIGHT_MS;
+    int start = box_text(box, 0, COLOR_TEXT, "GL ") + 1;
+    struct command open_console = {COMMAND_MODE, MODE_CONSOLE};
+    ui_add_hotspot(box->ui, (struct hotspot){box_cells(box, start, (int)strlen(name)),
+                                             HOTSPOT_COMMAND, .command = open_console});
+    put_lamp(box, start, name, is_lit, COLOR_RED);
+    bool is_lower_bound = !number_known(errors) && seen > 0;
+    box_text_right(box, box_columns(box), seen > 0 ? COLOR_TEXT : COLOR_DIM, "%s%s in this frame",
+                   is_lower_bound ? "≥" : "", figure_brief(is_lower_bound ? seen : errors).text);
+}
+
 void panel_new_objects(struct ui *ui) {
     static const char *const names[] = {"texture", "buffer", "shader", "program", "FBO"};
     struct room room = ui_find_room(ui, SIDE_LEFT, PLOT_PANEL_COLUMNS, PLOT_PANEL_COLUMNS, 0);
     struct box box;
-    if (!ui_panel_in(ui, room, ui->line, &box)) {
+    if (!ui_panel_in(ui, room, 2 * ui->line + ui->gap / 2, &box)) {
         return;
     }
     int column = box_text(&box, 0, COLOR_TEXT, "new") + 1;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         bool is_new =
             history_ms_since_raised(ui->model->history, COUNTER_NEW_TEXTURES + i) < HIGHLIGHT_MS;
-        struct rect face = box_cells(&box, column, (int)strlen(names[i]));
-        face.x -= ui->column / 3;
-        face.width += ui->column / 3 * 2;
-        draw_list_rounded_rect(ui->list, face, ui->gap / 2,
-                               is_new ? color_faded(COLOR_AMBER, 0x58) : COLOR_WELL);
-        column = box_text(&box, column, is_new ? COLOR_AMBER : COLOR_DIM, "%s", names[i]) + 1;
+        column = put_lamp(&box, column, names[i], is_new, COLOR_AMBER);
     }
+    box.y += ui->line + ui->gap / 2;
+    put_error_lamp(&box);
 }

@@ -70,6 +70,8 @@ const struct counter builtin_counters[BUILTIN_COUNTER_COUNT] = {
     [COUNTER_GPU_WAIT_MS] = {"gpu_wait_ms", "GPU waits", COUNTER_UNIT_MS},
     [COUNTER_DISTURBED_MS] = {"disturbed_ms", "taken out", COUNTER_UNIT_MS},
     [COUNTER_DRIVER_THREADS_MS] = {"driver_threads_ms", "driver's threads", COUNTER_UNIT_MS},
+    [COUNTER_ERRORS_SEEN] = {"gl_errors_seen", "GL errors seen", TALLIED(ERRORS)},
+    [COUNTER_ERRORS] = {"gl_errors", "GL errors", TALLIED(ERRORS), TALLY_UNKNOWN_ERRORS},
 };
 
 const struct choices counter_choices = CHOICES("counter", builtin_counters);

@@ -60,6 +60,8 @@ enum counter_id {
     COUNTER_GPU_WAIT_MS,
     COUNTER_DISTURBED_MS,
     COUNTER_DRIVER_THREADS_MS,
+    COUNTER_ERRORS_SEEN, /* a lower bound of the next, and always known */
+    COUNTER_ERRORS,
     BUILTIN_COUNTER_COUNT,
     /* counter_register gives out the ids in between. */
     MAX_COUNTERS = 2048,

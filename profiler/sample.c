@@ -43,7 +43,8 @@ void sample_reset(struct sample *sample, const struct tally *tally) {
         const struct counter *counter = &builtin_counters[id];
         bool is_known =
             counter->tally && !(counter->unknown_with && tally->counts[counter->unknown_with]);
-        is_known &= id == COUNTER_CALLS || !tally->counts[TALLY_UNKNOWN_CALLS];
+        is_known &= id == COUNTER_CALLS || counter->tally == TALLY_ERRORS ||
+                    !tally->counts[TALLY_UNKNOWN_CALLS];
         sample->values[id] = is_known ? (double)tally->counts[counter->tally] : UNKNOWN;
         sample->is_carried[id] = false;
     }

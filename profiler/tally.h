@@ -36,7 +36,10 @@ enum tally_index {
     TALLY_NEW_SHADERS,
     TALLY_NEW_PROGRAMS,
     TALLY_NEW_FRAMEBUFFERS,
-    TALLY_UNKNOWN_CALLS, /* of commands that may add to any other count, unseen */
+    TALLY_ERRORS,         /* that have come to light */
+    TALLY_UNKNOWN_ERRORS, /* above 0 if there may have been more */
+    TALLY_CHECKED_CALLS,  /* whose errors are all counted */
+    TALLY_UNKNOWN_CALLS,  /* of commands that may add to any other count, unseen */
     TALLY_COUNT,
 };
 

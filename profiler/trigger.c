@@ -60,10 +60,26 @@ bool trigger_parse(struct trigger *trigger, const char *text, struct error *erro
     return true;
 }
 
-static bool holds(const struct trigger_term *term, const struct sample *sample) {
+struct reading {
+    double value;
+    bool is_lower_bound;
+};
+
+static struct reading read_term(const struct trigger_term *term, const struct sample *sample) {
     enum counter_id id =
         term->counter == COUNTER_NONE ? counter_find(term->comparison.name) : term->counter;
-    return comparison_holds(&term->comparison, sample_get(sample, id));
+    bool is_lower_bound = id == COUNTER_ERRORS && !number_known(sample_get(sample, id));
+    return (struct reading){sample_get(sample, is_lower_bound ? COUNTER_ERRORS_SEEN : id),
+                            is_lower_bound};
+}
+
+/* A lower bound meets a comparison if every value from it upwards does. */
+static bool holds(const struct trigger_term *term, const struct sample *sample) {
+    const struct comparison *comparison = &term->comparison;
+    struct reading reading = read_term(term, sample);
+    return comparison_holds(comparison, reading.value) &&
+           (!reading.is_lower_bound || (comparison->limit <= reading.value &&
+                                        comparison_holds(comparison, reading.value + 1)));
 }
 
 bool trigger_fires(const struct trigger *trigger, const struct sample *sample) {

@@ -10,7 +10,10 @@
 struct frame_plan {
     /* These apply to every thread and surface, until the next plan. */
     bool shows_hud;
-    bool checks_errors;
+    bool checks_errors; /* after every call */
+    bool reads_errors;  /* at the frame's end, which waits for a threaded driver */
+    bool
+        may_search_for_errors; /* checks the calls for a short while, after a frame that had some */
     bool times_calls;
     bool tracks_persistence; /* finds the draws whose pixels last, which experiments must spare */
 

@@ -11,6 +11,8 @@
 #include "inject/gl/capture_request.h"
 #include "inject/gl/damage.h"
 #include "inject/gl/error_check.h"
+#include "inject/gl/error_count.h"
+#include "inject/gl/error_search.h"
 #include "inject/gl/sparing.h"
 #include "inject/gl/surface_ops.h"
 #include "inject/gl/timing.h"
@@ -61,7 +63,7 @@ static void plan_stacks(struct stack_needs needs) {
 
 static void begin_frame(struct surface *surface, const struct frame_plan *plan) {
     damage_expect_hud(plan->shows_hud);
-    error_check_set(plan->checks_errors);
+    error_check_plan(plan);
     sparing_set_tracking(plan->tracks_persistence);
     timing_set_calls(plan->times_calls);
     capture_request_plan(plan);
@@ -150,8 +152,11 @@ static void collect_legend(const struct surface *surface, const struct report_re
 
 static void collect(struct surface *surface, const struct report_request *request,
                     struct frame_report *report) {
+    error_check_read_leftovers();
     collect_capture(surface, report);
     report->tally = tally_take(&gl_surface_of(surface)->tally);
+    error_count_end_frame(&report->tally);
+    error_search_end_frame(report->tally.counts[TALLY_ERRORS] > 0);
     capture_request_end_frame(&report->capture, report->tally.counts[TALLY_DRAWS]);
     report->spared_draws = pixel_flow_end_frame(surface, request->is_first_frame);
     report->unflattened = override_take_unflattened();
@@ -170,6 +175,7 @@ static void collect(struct surface *surface, const struct report_request *reques
 
 static void discard_counts(void) {
     tally_discard();
+    error_count_skip_calls();
     threads_discard_calls();
     programs_enter_context();
 }
@@ -240,6 +246,7 @@ const struct api_ops gl_api_ops = {
 
 void gl_api_leave_context(void) {
     error_check_pause();
+    error_check_read_leftovers();
     timing_leave_context();
     sampled_draws_pause();
     programs_leave_context();

@@ -17,6 +17,8 @@ inject_gl_lib = static_library(
   'capture_turn.c',
   'damage.c',
   'error_check.c',
+  'error_count.c',
+  'error_search.c',
   'frame_ops.c',
   'overlay.c',
   'present.c',

@@ -6,6 +6,9 @@
 #include "inject/session/parts/hud_state.h"
 #include "inject/session/parts/meter.h"
 #include "inject/session/parts/present.h"
+#include "inject/session/parts/process.h"
+#include "inject/session/parts/recording.h"
+#include "inject/session/parts/remote.h"
 #include "profiler/advice/advice.h"
 #include "stacks/symbols.h"
 
@@ -32,6 +35,14 @@ static int64_t advisors_time_ns(const struct surface *surface) {
     return frame_clock_began_ns(&surface->clock) + 1;
 }
 
+/* With no HUD, vhud waits for a threaded driver only if someone gets the count. */
+static bool is_count_wanted(void) {
+    const struct options *options = process_options();
+    return hud_state_view()->mode != MODE_HIDDEN || options->log_path || options->record_path ||
+           recording_is_on() || recording_trigger()[0] || remote_has_had_client() ||
+           frame_capture_is_pending();
+}
+
 void console_plan(struct surface *surface, struct frame_plan *plan) {
     const struct view *view = hud_state_view();
     if (view->console.clears_each_frame && !view->console.is_stopped) {
@@ -40,7 +51,10 @@ void console_plan(struct surface *surface, struct frame_plan *plan) {
     messages_set_frame(present_frame_number());
     plan->checks_errors =
         view->mode == MODE_CONSOLE && !view->console.is_stopped && !diagnosing_is_on();
+    plan->reads_errors = is_count_wanted() && !diagnosing_is_on();
     if (surface) {
+        plan->may_search_for_errors =
+            plan->reads_errors && !view->console.is_stopped && sampler_is_idle(&surface->sampler);
         plan->audits = plan->checks_errors && !frame_capture_is_pending() &&
                        frame_clock_began_ns(&surface->clock) >= surface->console->next_audit_ns;
         surface->console->is_auditing = plan->audits;
