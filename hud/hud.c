@@ -36,9 +36,10 @@ static void put_shown(struct ui *ui, const struct panel_entry *panels, size_t co
 /* Where room is short, the panels that the user asked for come before the default ones. */
 static void build_dashboard(struct ui *ui) {
     static const struct panel_entry first[] = {
-        {PANEL_DIAGNOSIS, panel_diagnosis}, {PANEL_MEMORY, panel_memory},
-        {PANEL_SCOPES, panel_scopes},       {PANEL_CALLS, panel_calls},
-        {PANEL_TIMING, put_timing},
+        {PANEL_DIAGNOSIS, panel_diagnosis},
+        {PANEL_MEMORY, panel_memory},
+        {PANEL_SCOPES, panel_scopes},
+        {PANEL_CALLS, panel_calls},
     };
     static const struct panel_entry last[] = {
         {PANEL_DRAWS, put_draws},
@@ -48,12 +49,20 @@ static void build_dashboard(struct ui *ui) {
     };
     const struct graph *graphs = ui->model->style->graphs;
     put_shown(ui, first, COUNT_OF(first));
+    int graph_y = ui->free.y + ui->stacks[SIDE_LEFT].height;
+    bool shows_timing = view_shows(ui->model->view, PANEL_TIMING);
+    if (shows_timing) {
+        put_timing(ui);
+    }
     for (size_t i = 0; i < STYLE_MAX_GRAPHS; i++) {
         if (graphs[i].count > 0) {
             panel_graph(ui, &graphs[i], 1);
         }
     }
     put_shown(ui, last, COUNT_OF(last));
+    if (shows_timing) {
+        panel_hitch(ui, graph_y);
+    }
 }
 
 enum {
@@ -98,7 +107,9 @@ static void build_breakdown(struct ui *ui) {
     panel_refused_draws(ui);
     panel_what_if(ui);
     panel_totals(ui, LABEL_TARGET, MAX_OF(ui_lines_left(ui, SIDE_LEFT) / 2 - 1, 2));
-    panel_totals(ui, LABEL_GROUP, ui_lines_left(ui, SIDE_LEFT));
+    bool is_by_function = ui->model->profile->criteria >> LABEL_FUNCTION & 1;
+    panel_totals(ui, is_by_function ? LABEL_FUNCTION : LABEL_GROUP, ui_lines_left(ui, SIDE_LEFT));
+    panel_totals(ui, is_by_function ? LABEL_GROUP : LABEL_FUNCTION, ui_lines_left(ui, SIDE_LEFT));
 }
 
 static void build_profiler(struct ui *ui) {

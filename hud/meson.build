@@ -11,6 +11,7 @@ hud_lib = static_library(
   'figures.c',
   'graphs.c',
   'histograms.c',
+  'hitch.c',
   'hud.c',
   'info.c',
   'inspector.c',

@@ -23,6 +23,9 @@ void panel_experiments(struct ui *ui);
 void panel_hints(struct ui *ui);
 void panel_help(struct ui *ui);
 
+/* Last of all. `graph_y` is where the graph of the frame time begins, before any mirroring. */
+void panel_hitch(struct ui *ui, int graph_y);
+
 static inline color panel_target_color(size_t target) {
     static const color colors[] = {COLOR_BLUE, COLOR_VIOLET, COLOR_GREEN, COLOR_RED, COLOR_DIM};
     return colors[target % COUNT_OF(colors)];

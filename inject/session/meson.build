@@ -22,6 +22,7 @@ inject_sources += files(
   'parts/keys.c',
   'parts/lock.c',
   'parts/meter.c',
+  'parts/naming.c',
   'parts/overlay.c',
   'parts/present.c',
   'parts/process.c',

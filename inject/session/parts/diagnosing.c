@@ -9,6 +9,7 @@
 #include "inject/session/parts/freeze.h"
 #include "inject/session/parts/freeze_loop.h"
 #include "inject/session/parts/hud_state.h"
+#include "inject/session/parts/naming.h"
 #include "inject/session/parts/present.h"
 #include "inject/session/parts/process.h"
 #include "profiler/live/diagnosis.h"
@@ -106,12 +107,16 @@ static double take_replay_step(void *passes) {
 
 static void replay_frozen_frame(const struct captured_frame *frame) {
     const struct frame_summary *summary = &frame->summary;
+    enum profile_depth depth = diagnosis_depth(running.diagnosis, summary->draws.count);
+    if (depth >= PROFILE_TIMES && !naming_wait_for_file()) {
+        stop(DIAGNOSIS_CANCELLED);
+        return;
+    }
     struct error error = {"vhud is out of memory"};
     struct profile *profile = profile_create(summary->number, summary->draws.count);
-    struct passes *passes =
-        !profile ? NULL
-                 : passes_create(present_api()->replay, frame, profile, process_settings()->timer,
-                                 diagnosis_depth(running.diagnosis, summary->draws.count), &error);
+    struct passes *passes = !profile ? NULL
+                                     : passes_create(present_api()->replay, frame, profile,
+                                                     process_settings()->timer, depth, &error);
     bool is_cancelled =
         passes && !freeze_loop_work("diagnosing: replaying a frame", take_replay_step, passes);
     if (passes) {
@@ -119,7 +124,7 @@ static void replay_frozen_frame(const struct captured_frame *frame) {
     }
     if (is_cancelled) {
         stop(DIAGNOSIS_CANCELLED);
-    } else if (passes && profile_rank(profile, ALL_CRITERIA)) {
+    } else if (passes && profile_rank(profile, STATE_CRITERIA)) {
         diagnosis_add_replay(running.diagnosis, profile, summary);
     } else {
         diagnosis_forgo_replay(running.diagnosis, error.text);

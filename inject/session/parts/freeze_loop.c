@@ -8,6 +8,7 @@
 #include "inject/session/parts/events.h"
 #include "inject/session/parts/freeze.h"
 #include "inject/session/parts/hud_state.h"
+#include "inject/session/parts/naming.h"
 #include "inject/session/parts/present.h"
 #include "inject/session/parts/queue.h"
 #include "inject/session/parts/remote.h"
@@ -71,6 +72,7 @@ void freeze_loop_wait(void) {
                 freeze_interrupt();
             }
         }
+        naming_follow();
         if (!debugger_has_found_warnings(debugger) && surface->width) {
             debugger_find_warnings(debugger);
             hud_state_invalidate();
