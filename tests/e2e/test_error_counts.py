@@ -59,8 +59,9 @@ def test_the_lamp_shows_an_error_that_the_app_never_reads(erring_frame):
     env = {"TEST_ERRING_FRAME": erring_frame, "TEST_FRAMES": 0, "TEST_SIZE": "1280x720"}
     vhud("--at", "5:screenshot a.png; quit", APP, env=env)
     picture = Picture("a.png")
-    x, y = picture.find_all("error")[0]
-    lamp = picture.crop(5 * picture.font.width, picture.font.height, x, y)
+    x, y = picture.find_all("new")[0]
+    font = picture.font
+    lamp = picture.crop(5 * font.width, font.height, x + 4 * font.width, y + font.line * 5 // 4)
     assert any(red > 2 * blue and red > 200 for red, _, blue in lamp.colors()) == bool(erring_frame)
     assert picture.shows("1 in this frame" if erring_frame else "0 in this frame")
 

@@ -19,7 +19,7 @@ MANGOHUD_HEADER = (
 # Those that version-1.csv does not have. A new one goes at the end.
 LATER_COLUMNS = [
     "busy_ms", "idle_ms", "app_ms", "blocked_ms", "gpu_wait_ms", "disturbed_ms",
-    "driver_threads_ms",
+    "driver_threads_ms", "gl_errors_seen", "gl_errors",
 ]
 
 
