@@ -5,9 +5,10 @@ from rig.displays import Wayland
 from rig.paths import VHUD, program
 from rig.pictures import Picture
 from rig.processes import Running, assert_undisturbed, read_json, vhud
-from rig.scenes import APIS, COMPAT, GLES_2
+from rig.scenes import APIS, COMPAT, FLAT_OUT, GLES_2
 
 APP = program("talks_to_the_driver")
+ERRS = program("conditions/raises_errors")
 CONSOLE = ["--mode", "console"]
 
 
@@ -108,3 +109,42 @@ def test_keys_and_clicks_work_the_console():
         display.wait_to_show("in glDrawArrays", without="level loaded")
         display.press("q", "Delete")
         display.wait_to_show("stopped", "No messages.")
+
+
+def functions(message):
+    return [site["function"] for site in message["stack"]]
+
+
+def test_an_error_has_the_stack_of_its_call():
+    vhud(*CONSOLE, "--at", "8:console save a.json", ERRS)
+    fog, rain = saved("error")
+    assert (fog["text"], fog["count"]) == (rain["text"], 8)
+    assert functions(fog)[:2] == ["enable_fog", "draw"]
+    assert functions(rain)[:2] == ["enable_rain", "draw"]
+    assert fog["stack"][0]["source"] == "glEnable(GL_FLOAT);"
+    assert all(message["stack"] == [] for message in saved("resource"))
+
+
+def test_an_error_that_the_app_read_has_the_stack_of_that_read():
+    env = {"TEST_READS": "yes", "TEST_ERRING_FRAME": 8}
+    vhud("--at", "8:console save a.json", ERRS, env=env)
+    fog, rain = saved("error")
+    assert "the stack is that of its glGetError" in fog["text"]
+    assert functions(fog)[:2] == ["read_error", "enable_fog"]
+    assert functions(rain)[:2] == ["read_error", "enable_rain"]
+
+
+def test_a_leak_has_the_stack_of_the_objects_that_stay():
+    env = FLAT_OUT | {"TEST_LEAKS": "yes", "TEST_ERRING_FRAME": 0, "TEST_SIZE": "64x64"}
+    vhud("--mode", "hidden", "--at", "271:console save a.json; quit", ERRS, env=env)
+    advice = {message["text"].split(":")[0]: functions(message)[0] for message in saved("advice")}
+    assert advice["Objects keep growing"] == "leak_buffer"
+    assert advice["Objects created in mid-run"] == "borrow_buffer"
+
+
+def test_the_selected_message_shows_its_whole_stack():
+    script = "3:filter resource off; console save a.json; screenshot a.png; console select 1; "
+    vhud(*CONSOLE, "--at", script + "screenshot b.png", ERRS)
+    brief, whole = Picture("a.png"), Picture("b.png")
+    assert brief.shows("in enable_fog (raises_errors.c:") and not brief.shows("from draw")
+    assert whole.shows("glEnable(GL_FLOAT);") and whole.shows("from draw (raises_errors.c:")
