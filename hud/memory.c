@@ -98,7 +98,7 @@ static void put_error_lamp(struct box *box) {
 
 void panel_new_objects(struct ui *ui) {
     static const char *const names[] = {"texture", "buffer", "shader", "program", "FBO"};
-    struct room room = ui_find_room(ui, SIDE_LEFT, PLOT_PANEL_COLUMNS, PLOT_PANEL_COLUMNS, 0);
+    struct room room = ui_find_room(ui, SIDE_LEFT, PLOT_PANEL_COLUMNS, PLOT_PANEL_COLUMNS, 2);
     struct box box;
     if (!ui_panel_in(ui, room, 2 * ui->line + ui->gap / 2, &box)) {
         return;
