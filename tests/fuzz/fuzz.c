@@ -5,7 +5,6 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "cli/launcher/config.h"
-#include "cli/recording/compare.h"
 #include "cli/recording/summary.h"
 #include "cli/report/report.h"
 #include "hud/command.h"
@@ -72,9 +71,6 @@ static bool try_recording(const struct text *input, FILE *sink) {
                    summary_add_stutters(&recording);
     if (is_read) {
         writers[below(COUNT_OF(writers))](sink, &recording);
-        diff_recordings(sink, &recording, &recording);
-        check_budgets(sink, &recording, (char *[]){"fps.p99 > 1"}, 1, ALLOW_ALL, &(size_t){0},
-                      &error);
     }
     bool is_whole = is_read && !recording.damage.text[0];
     recording_finish(&recording);

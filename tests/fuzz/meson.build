@@ -38,6 +38,7 @@ executable(
   parsers,
   page_source,
   dependencies: [parts_dep, cc.find_library('m')],
+  link_with: recording_lib,
   c_args: sanitizers + ['-O1'],
   link_args: sanitizers,
   implicit_include_directories: false,
