@@ -18,6 +18,7 @@ inject_sources += files(
   'parts/frame_capture.c',
   'parts/freeze.c',
   'parts/freeze_loop.c',
+  'parts/hitches.c',
   'parts/hud_state.c',
   'parts/keys.c',
   'parts/lock.c',
