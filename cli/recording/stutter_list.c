@@ -79,6 +79,16 @@ static void put_stack(const struct listing *listing, const struct call_stack *st
     }
 }
 
+/* Not of its addresses, since one line has many. */
+static uint64_t hash_lines(const struct call_stack *stack) {
+    uint64_t hash = 0;
+    for (const struct call_site *site = stack->sites; site < stack->sites + stack->count; site++) {
+        struct call_site_text words = call_site_describe(site);
+        hash = id_hash(hash, words.text, strlen(words.text) + 1);
+    }
+    return hash;
+}
+
 static bool put_stutter(struct listing *listing, const struct stutter *stutter) {
     const struct recorded_frame *frame = &listing->recording->frames.items[stutter->frame];
     const struct call_stack *stack = &stutter->explanation.stack;
@@ -89,10 +99,7 @@ static bool put_stutter(struct listing *listing, const struct stutter *stutter) 
     if (stack->count == 0) {
         return true;
     }
-    uint64_t key = stack->count;
-    for (size_t i = 0; i < stack->count; i++) {
-        key = id_hash(key, &stack->sites[i].address, sizeof(code_address));
-    }
+    uint64_t key = hash_lines(stack);
     bool is_new = false;
     uint64_t *first = id_map_get_or_add(&listing->first_frames, key, sizeof *first, &is_new);
     if (is_new && first) {

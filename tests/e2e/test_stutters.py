@@ -1,11 +1,13 @@
 """`vhud stutters`, and the stacks in Perfetto's export."""
 
 import json
+import re
+import shutil
 from pathlib import Path
 
 import pytest
-from rig.paths import ROOT
-from rig.processes import vhud
+from rig.paths import ROOT, program
+from rig.processes import run, vhud
 from rig.recordings import (
     Sample, entry, hitch_entry, samples_entry, write_hitches, write_recording, write_taps,
 )
@@ -96,6 +98,25 @@ def test_the_files_text_stays_text():
     assert text in stutter["text"] and stutter["stack"][0]["module"] == text
     [span] = spans_of(exported_events("a.vhud"), "hitches of surface 1")
     assert span["name"] == stutter["text"]
+
+
+@pytest.mark.parametrize("tool", ["stutters", "stutters --json", "export --format perfetto"])
+def test_a_missing_module_is_named_once_and_found_in_a_sysroot(tool):
+    app = program("hitches/has_hitches")
+    [build_id] = re.findall(r"Build ID: (\w+)", run("readelf", "--notes", app).out)
+    [address] = re.findall(r"(\w+) t take_a_nap$", run("nm", app).out, re.M)
+    entries = [entry("module", 1, "/nowhere/game", build_id)]
+    for frame in 20, 40:
+        entries += [samples_entry(frame, Sample("sleep", 80, [(1, int(address, 16))]))]
+        entries += [hitch_entry(frame, "blocked", "sleep", 80, "sleeping")]
+    write_spikes([20, 40], *entries)
+    [complaint] = vhud(*tool.split(), "a.vhud").err.splitlines()
+    assert "'/nowhere/game' is missing" in complaint and "--sysroot" in complaint
+    Path("board/nowhere").mkdir(parents=True)
+    shutil.copy(app, "board/nowhere/game")
+    result = vhud(*tool.split(), "a.vhud", "--sysroot", "board")
+    assert "80 ms sleeping, in take_a_nap (has_hitches.c:" in result.out and not result.err
+    assert "void take_a_nap(void) {" in result.out
 
 
 @pytest.mark.parametrize("tool", ["stutters", "report", "export --format perfetto"])
