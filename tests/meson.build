@@ -1,5 +1,5 @@
 parts_dep = declare_dependency(
-  link_with: [recording_lib, all_parts],
+  link_with: all_parts,
   link_args: '-Wl,--gc-sections',
   include_directories: root_include,
   dependencies: [gl_api, system_headers, libc_parts],
