@@ -8,6 +8,7 @@ cli_lib = static_library(
   'doctor/doctor.c',
   'doctor/gl/checks.c',
   'doctor/input.c',
+  'doctor/stacks.c',
   'launcher/config.c',
   'launcher/outputs.c',
   'launcher/preflight.c',
