@@ -23,7 +23,8 @@ struct budget {
     const struct column *column;
     const char *statistic;
     double value;
-    size_t frames;
+    bool is_lower_bound;
+    size_t frames; /* that have the counter */
     struct gaps gaps;
 };
 
@@ -119,6 +120,34 @@ static void count_frames(const struct recording *recording, struct budget *budge
     budget->value = (double)budget->frames;
 }
 
+/*
+ * A frame whose number of GL errors is unknown may still be known to have had some. Every such
+ * frame then takes its lower bound, so that any statistic is one. False without memory.
+ */
+static bool add_errors_seen(const struct recording *recording, enum aggregate aggregate,
+                            struct budget *budget) {
+    if (strcmp(budget->column->name, builtin_counters[COUNTER_ERRORS].name) != 0) {
+        return true;
+    }
+    const struct column *seen =
+        recording_column(recording, builtin_counters[COUNTER_ERRORS_SEEN].name);
+    struct value_list series = {calloc(recording->frames.count + 1, sizeof(double))};
+    if (!series.values) {
+        return false;
+    }
+    for (size_t i = recording_first_counted(recording); i < recording->frames.count; i++) {
+        double value = column_value(budget->column, i);
+        if (!number_known(value)) {
+            value = number_or_zero(column_value(seen, i));
+            budget->is_lower_bound |= value > 0;
+        }
+        series.values[series.count++] = value;
+    }
+    budget->value = budget->is_lower_bound ? summary_aggregate(series, aggregate) : budget->value;
+    free(series.values);
+    return true;
+}
+
 static bool aggregate_counter(const struct recording *recording, struct budget *budget,
                               struct error *error) {
     static const struct column fps = {"fps"};
@@ -148,7 +177,10 @@ static bool aggregate_counter(const struct recording *recording, struct budget *
     budget->gaps = find_gaps(recording, budget->column);
     budget->column = is_fps ? &fps : budget->column;
     free(series.values);
-    if (budget->frames == 0) {
+    if (!add_errors_seen(recording, aggregate, budget)) {
+        return FAIL(error, "out of memory");
+    }
+    if (budget->frames == 0 && !budget->is_lower_bound) {
         return FAIL(error, "no frame of the recording has a value for %s", name);
     }
     return !is_fps || number_known(budget->value) ||
@@ -179,10 +211,10 @@ static void print_text(FILE *out, const struct check *check, const struct budget
         width = MAX_OF(width, (int)strlen(all[i].text));
     }
     for (const struct budget *budget = all; budget < all + check->count; budget++) {
-        fprintf(out, "%-6s  %-*s  is %.10g%s", is_met(budget) ? "met" : "MISSED", width,
-                budget->text, budget->value,
+        fprintf(out, "%-6s  %-*s  is %s%.10g%s", is_met(budget) ? "met" : "MISSED", width,
+                budget->text, budget->is_lower_bound ? "at least " : "", budget->value,
                 budget->column->flags & COLUMN_IS_ESTIMATED ? " (estimated)" : "");
-        if (!counts_frames(recording, budget->comparison.name)) {
+        if (!counts_frames(recording, budget->comparison.name) && !budget->is_lower_bound) {
             fprintf(out, ", over %zu of %zu frames", budget->frames,
                     recording->frames.count - recording_first_counted(recording));
         }
@@ -206,6 +238,7 @@ static bool print_json(FILE *out, const struct check *check, const struct budget
         json_string(&json, "comparison", budget->comparison.sign);
         json_number(&json, "limit", budget->comparison.limit);
         json_bool(&json, "estimated", budget->column->flags & COLUMN_IS_ESTIMATED);
+        json_bool(&json, "lower_bound", budget->is_lower_bound);
         json_integer(&json, "frames", (int64_t)budget->frames);
         json_end_object(&json);
     }

@@ -120,6 +120,17 @@ def test_a_count_that_some_frames_lack_meets_no_budget():
     assert "frame_ms is unknown in 1 of 3" in vhud("check", "a.vhud", "frame_ms.max < 6").err
 
 
+@pytest.mark.parametrize("others", [0, None])
+def test_a_gl_error_that_was_only_seen_misses_a_budget(others):
+    counters = {"gl_errors": [0, others, None, others, others], "gl_errors_seen": [0, 0, 1, 0, 0]}
+    write_recording("a.vhud", {"frame_ms": [5] * 5, **counters})
+    for options in [], ["--allow-partial"]:
+        missed = vhud("check", "a.vhud", "gl_errors.sum == 0", *options, status=1)
+        assert missed.out == "MISSED  gl_errors.sum == 0  is at least 1\n"
+    assert "is unknown in" in vhud("check", "a.vhud", "gl_errors.sum < 5", status=2).err
+    assert "at least 0.25" in vhud("check", "a.vhud", "gl_errors.mean < 1", "--allow-partial").out
+
+
 def test_frame_1_counts_only_on_request():
     write_recording("a.vhud", {"frame_ms": [None, 5, 5], "draws": [5000, 2, 2]})
     assert "is 2, over 2 of 2 frames" in check().out
@@ -149,7 +160,8 @@ def test_check_gives_json_alone():
     assert [budget["met"] for budget in document["budgets"]] == [True, False]
     assert document["budgets"][1] == {
         "budget": "Draws.sum < 9", "met": False, "value": 9, "counter": "draws",
-        "statistic": "sum", "comparison": "<", "limit": 9, "estimated": False, "frames": 3,
+        "statistic": "sum", "comparison": "<", "limit": 9, "estimated": False,
+        "lower_bound": False, "frames": 3,
     }
     assert json.loads(vhud("check", "a.vhud", "--json", "frames > 3").out)["passed"] is True
     assert not vhud("check", "a.vhud", "--json", "frames > 3", "typo.max < 1", status=2).out
