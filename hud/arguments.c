@@ -262,6 +262,27 @@ bool parse_trigger(struct command *command, struct command_words *words, struct 
            trigger_parse(&trigger, command->text, error);
 }
 
+bool parse_freeze(struct command *command, struct command_words *words, struct error *error) {
+    if (words_at_end(words)) {
+        return true;
+    }
+    if (text_equals_in_any_case(words_next(words), "toggle")) {
+        command->switching = SWITCH_TOGGLE;
+        return true;
+    }
+    if (!text_equals_in_any_case(words->word, "when")) {
+        return FAIL(error, "unexpected '%.80s'; only 'toggle' or 'when' may follow", words->word);
+    }
+    struct trigger trigger;
+    if (!parse_text(command, words, "condition", error) ||
+        !trigger_parse(&trigger, command->text, error)) {
+        return false;
+    }
+    command->choice = FREEZE_WHEN;
+    command->switching = trigger.count ? SWITCH_ON : SWITCH_OFF;
+    return trigger_check_for_capture(&trigger, error);
+}
+
 bool parse_frame_count(struct command *command, struct command_words *words, struct error *error) {
     return words_at_end(words) ||
            (text_parse_count(words_next(words), &command->number) && command->number > 0) ||

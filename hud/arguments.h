@@ -41,4 +41,5 @@ argument_parser parse_filter;
 argument_parser parse_mark;
 argument_parser parse_record;
 argument_parser parse_trigger;
+argument_parser parse_freeze;
 argument_parser parse_frame_count;

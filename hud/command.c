@@ -37,8 +37,11 @@ const struct command_type command_types[COMMAND_COUNT] = {
                         {parse_filter}},
     [COMMAND_SPEED] =
         {"speed", "X|next|prev", "scale the app's clock; 0 pauses", NEEDS_NOTHING, {parse_speed}},
-    [COMMAND_FREEZE] =
-        {"freeze", "[toggle]", "hold this frame", NEEDS_CAPTURED_FRAME, {parse_toggle}},
+    [COMMAND_FREEZE] = {"freeze",
+                        "[toggle|when CONDITION|when off]",
+                        "hold this frame, or the first that meets the condition",
+                        NEEDS_CAPTURED_FRAME,
+                        {parse_freeze}},
     [COMMAND_RESUME] = {"resume", "", "carry on", NEEDS_NOTHING},
     [COMMAND_DRAW] =
         {"draw", PLACES, "show the frozen frame up to that draw", NEEDS_NOTHING, {parse_movement}},
@@ -225,7 +228,8 @@ enum command_needs command_needs(const struct command *command) {
     if (command->id == COMMAND_CONSOLE && command->choice == CONSOLE_SAVE) {
         return NEEDS_FINISHED_FRAME;
     }
-    return is_reset ? NEEDS_NOTHING : command_types[command->id].needs;
+    return is_reset || command_is_freeze_when(command) ? NEEDS_NOTHING
+                                                       : command_types[command->id].needs;
 }
 
 bool switching_apply(enum switching switching, bool was_on) {

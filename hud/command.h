@@ -69,6 +69,11 @@ enum movement {
     MOVE_TO,
 };
 
+enum freeze_action {
+    FREEZE_NOW,
+    FREEZE_WHEN, /* SWITCH_OFF cancels it, and else the text is its condition */
+};
+
 enum shader_action {
     SHADER_SAVE,
     SHADER_LOAD,
@@ -120,6 +125,10 @@ typedef ARRAY(struct command) command_list;
 bool command_list_parse(command_list *list, const char *text, const char *directory,
                         struct error *error);
 void command_list_finish(command_list *list);
+
+static inline bool command_is_freeze_when(const struct command *command) {
+    return command->id == COMMAND_FREEZE && command->choice == FREEZE_WHEN;
+}
 
 enum command_needs command_needs(const struct command *command);
 bool command_writes_file(const struct command *command);

@@ -157,6 +157,9 @@ static void build_bars(struct ui *ui) {
     if (model->frozen) {
         panel_caveats(ui);
     }
+    if (model->frozen && model->condition.met) {
+        ui_paragraph(ui, COLOR_AMBER, model->condition.met);
+    }
     if (model->notice) {
         ui_paragraph(ui, model->notice_is_failure ? COLOR_RED : COLOR_TEXT, model->notice);
     }
@@ -178,6 +181,7 @@ static void build_panels(struct ui *ui) {
     if (screen_is_first) {
         screens[model->view->mode](ui);
     }
+    panel_condition(ui);
     panel_experiments(ui);
     panel_legend(ui);
     if (view_shows(model->view, PANEL_BATCHES)) {

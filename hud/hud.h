@@ -39,6 +39,15 @@ struct hud_task {
     double progress;
 };
 
+/* Of `freeze when`. Each text is NULL for none. */
+struct hud_condition {
+    const char *text;      /* while it is armed */
+    double cost_ms;        /* a frame */
+    const char *refusal;   /* of the latest frame's capture; it follows "because" */
+    const char *last_miss; /* a frame that met it, and could not be frozen */
+    const char *met;       /* by this frame */
+};
+
 struct hud_pointer {
     bool is_here; /* over this surface, while the HUD has the input */
     int x;
@@ -72,6 +81,7 @@ struct hud_model {
     const struct hud_frozen *frozen; /* NULL while the app runs */
     const struct profile *profile;   /* NULL for none */
     size_t profile_cursor;           /* an entry's number, or 0 */
+    struct hud_condition condition;
     struct hud_task task;
     bool shows_task_alone;
     const struct unit_loads *unit_loads;

@@ -5,6 +5,7 @@ hud_lib = static_library(
   'breakdown.c',
   'calls.c',
   'command.c',
+  'condition.c',
   'console.c',
   'debugger.c',
   'events.c',

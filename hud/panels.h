@@ -19,6 +19,7 @@ void panel_batches(struct ui *ui);
 void panel_unit_loads(struct ui *ui);
 void panel_diagnosis(struct ui *ui);
 void panel_progress(struct ui *ui);
+void panel_condition(struct ui *ui);
 void panel_experiments(struct ui *ui);
 void panel_hints(struct ui *ui);
 void panel_help(struct ui *ui);

@@ -15,6 +15,8 @@ enum {
     WORK = 1U << PART_APP | 1U << PART_DRIVER | 1U << PART_HUD,
     BUSY = WAITS | WORK,
     IDLE = 1U << PART_IDLE,
+    /* A captured call's way through the slow path costs up to so many readings of the clock. */
+    READINGS_PER_CAPTURED_CALL = 8,
 };
 
 static uint64_t freezes;
@@ -115,6 +117,7 @@ static double take_timing_out(const struct frame_clock *clock, const struct time
     double noted_calls = MIN_OF(readings[PART_HUD] / 2, readings[PART_DRIVER]);
     readings[PART_APP] += readings[PART_DRIVER] - noted_calls;
     readings[PART_HUD] += noted_calls;
+    readings[PART_APP] += READINGS_PER_CAPTURED_CALL * (double)clock->captured_calls;
     double ms = 0;
     for (enum frame_part part = 0; part < PART_COUNT; part++) {
         ms += take_from(parts, 1U << part, clock->clock_reading_ms * readings[part]);
@@ -235,23 +238,62 @@ static void forget_parts(struct frame_parts *parts) {
     }
 }
 
+static bool has_time(const struct frame_clock *clock, const struct frame_reading *ended) {
+    return frame_clock_began_ns(clock) && clock->began.freezes == ended->freezes;
+}
+
+static struct frame_duration unknown_duration(void) {
+    return (struct frame_duration){UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN,
+                                   {0},     UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN};
+}
+
+static void add_parts_up(const struct frame_clock *clock, const struct frame_reading *ended,
+                         struct frame_duration *time) {
+    if (has_time(clock, ended)) {
+        time->busy_ms = sum_of(&time->parts, BUSY);
+        time->frame_ms = time->busy_ms + time->parts.ms[PART_IDLE];
+    }
+    if (has_time(clock, ended) && clock->began.totals.thread == ended->totals.thread) {
+        read_cpu_times(clock, ended, time);
+    } else {
+        forget_parts(&time->parts);
+    }
+}
+
 struct frame_duration frame_clock_add(struct frame_clock *clock,
                                       const struct frame_reading *ended) {
-    struct frame_duration time = {UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN,
-                                  {0},     UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN};
-    if (frame_clock_began_ns(clock) && clock->began.freezes == ended->freezes) {
+    struct frame_duration time = unknown_duration();
+    if (has_time(clock, ended)) {
         take_disturbances_out(clock, read_parts(clock, ended, &time.parts), &time);
-        time.busy_ms = sum_of(&time.parts, BUSY);
-        time.frame_ms = time.busy_ms + time.parts.ms[PART_IDLE];
     }
-    if (number_known(time.frame_ms) && clock->began.totals.thread == ended->totals.thread) {
-        read_cpu_times(clock, ended, &time);
-    } else {
-        forget_parts(&time.parts);
-    }
+    add_parts_up(clock, ended, &time);
     clock->began = *ended;
     clock->is_timed = false;
+    clock->captured_calls = 0;
     return time;
+}
+
+void frame_clock_note_capture(struct frame_clock *clock, uint64_t calls) {
+    clock->captured_calls = calls;
+    clock->clock_reading_ms = real_time_reading_cost_ms();
+}
+
+struct frame_duration frame_clock_peek_at(const struct frame_clock *clock,
+                                          const struct frame_reading *now) {
+    struct frame_duration time = unknown_duration();
+    struct frame_parts *parts = &time.parts;
+    struct disturbances added = read_parts(clock, now, parts);
+    double wait_ms = added.forced_wait_ms - take_from(parts, 1U << PART_GPU_WAIT, added.on_gpu_ms);
+    /* Left alone, the GPU's work and the CPU's could have overlapped. */
+    take_from(parts, 1U << PART_GPU_WAIT, MIN_OF(wait_ms, sum_of(parts, BUSY) - wait_ms));
+    take_from(parts, BUSY, added.elsewhere_ms);
+    add_parts_up(clock, now, &time);
+    return time;
+}
+
+struct frame_duration frame_clock_peek(const struct frame_clock *clock) {
+    struct frame_reading now = read_now();
+    return frame_clock_peek_at(clock, &now);
 }
 
 struct frame_duration frame_clock_end_frame(struct frame_clock *clock) {

@@ -24,6 +24,7 @@ struct frame_reading {
 struct frame_clock {
     struct frame_reading began;
     bool is_timed;
+    uint64_t captured_calls;
     double clock_reading_ms;    /* what one reading of the clock costs */
     double other_threads_ms[2]; /* the CPU time of the app's other threads, at either end */
     /* The last frames that vhud left alone */
@@ -37,6 +38,16 @@ static inline int64_t frame_clock_began_ns(const struct frame_clock *clock) {
 
 /* Once the frame's plan is known. `is_timed` needs ACCOUNT_SLEEPS. */
 void frame_clock_plan(struct frame_clock *clock, enum account_detail detail, bool is_timed);
+
+/* Before the present of a frame whose capture has kept its own work out of the account. */
+void frame_clock_note_capture(struct frame_clock *clock, uint64_t calls);
+
+/* The frame under way so far, less all that may be vhud's. So it is a lower bound. */
+struct frame_duration frame_clock_peek(const struct frame_clock *clock);
+
+/* The same, from a reading of the caller's. */
+struct frame_duration frame_clock_peek_at(const struct frame_clock *clock,
+                                          const struct frame_reading *now);
 
 /* After a present, which also begins the next frame. */
 struct frame_duration frame_clock_end_frame(struct frame_clock *clock);

@@ -134,22 +134,6 @@ static void set_timed_parts(struct history *history, const struct frame_parts *p
     }
 }
 
-static void set_times(struct sample *sample, const struct frame_duration *time) {
-    const double *parts = time->parts.ms;
-    double *values = sample->values;
-    values[COUNTER_FRAME_MS] = time->frame_ms;
-    values[COUNTER_BUSY_MS] = time->busy_ms;
-    values[COUNTER_DISTURBED_MS] = time->disturbed_ms;
-    values[COUNTER_IDLE_MS] = parts[PART_IDLE];
-    values[COUNTER_HUD_MS] = parts[PART_HUD];
-    values[COUNTER_PRESENT_MS] = parts[PART_PRESENT];
-    values[COUNTER_GPU_WAIT_MS] = parts[PART_GPU_WAIT];
-    values[COUNTER_WAIT_MS] = parts[PART_PRESENT] + parts[PART_GPU_WAIT];
-    values[COUNTER_THREAD_CPU_MS] = time->thread_cpu_ms;
-    values[COUNTER_PROCESS_CPU_MS] = time->process_cpu_ms;
-    values[COUNTER_DRIVER_THREADS_MS] = time->driver_threads_ms;
-}
-
 /* Returns whether a period has closed. */
 static bool add_to_period(struct history *history, const struct frame_duration *time) {
     if (lows_follows_pause(time->frame_ms, time->busy_ms)) {
@@ -171,7 +155,7 @@ static bool add_to_period(struct history *history, const struct frame_duration *
 }
 
 void history_set_time(struct history *history, const struct frame_duration *time) {
-    set_times(history_newest(history), time);
+    sample_set_times(history_newest(history), time);
     if (!number_known(time->frame_ms)) {
         return;
     }

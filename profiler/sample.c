@@ -56,6 +56,22 @@ void sample_reset(struct sample *sample, const struct tally *tally) {
     }
 }
 
+void sample_set_times(struct sample *sample, const struct frame_duration *time) {
+    const double *parts = time->parts.ms;
+    double *values = sample->values;
+    values[COUNTER_FRAME_MS] = time->frame_ms;
+    values[COUNTER_BUSY_MS] = time->busy_ms;
+    values[COUNTER_DISTURBED_MS] = time->disturbed_ms;
+    values[COUNTER_IDLE_MS] = parts[PART_IDLE];
+    values[COUNTER_HUD_MS] = parts[PART_HUD];
+    values[COUNTER_PRESENT_MS] = parts[PART_PRESENT];
+    values[COUNTER_GPU_WAIT_MS] = parts[PART_GPU_WAIT];
+    values[COUNTER_WAIT_MS] = parts[PART_PRESENT] + parts[PART_GPU_WAIT];
+    values[COUNTER_THREAD_CPU_MS] = time->thread_cpu_ms;
+    values[COUNTER_PROCESS_CPU_MS] = time->process_cpu_ms;
+    values[COUNTER_DRIVER_THREADS_MS] = time->driver_threads_ms;
+}
+
 void sample_copy(struct sample *to, const struct sample *from) {
     struct sample_value *registered = to->registered;
     size_t capacity = to->registered_capacity;

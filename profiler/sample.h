@@ -2,6 +2,7 @@
 #pragma once
 
 #include "profiler/counters.h"
+#include "profiler/frame_parts.h"
 
 struct sample {
     double values[BUILTIN_COUNTER_COUNT];
@@ -26,6 +27,9 @@ void samples_finish(struct sample *samples, size_t count);
 
 /* Starts it again with all that the tally gives. The rest is UNKNOWN. */
 void sample_reset(struct sample *sample, const struct tally *tally);
+
+/* Sets the times that every frame has. */
+void sample_set_times(struct sample *sample, const struct frame_duration *time);
 void sample_copy(struct sample *to, const struct sample *from);
 
 /* It has the ids below this. The functions below take any id, and treat a higher one as UNKNOWN. */

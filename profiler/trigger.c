@@ -89,3 +89,59 @@ bool trigger_fires(const struct trigger *trigger, const struct sample *sample) {
     }
     return all_hold;
 }
+
+struct error trigger_describe(const struct trigger *trigger, const struct sample *sample) {
+    struct error words = {""};
+    for (const struct trigger_term *term = trigger->terms; term < trigger->terms + trigger->count;
+         term++) {
+        struct reading reading = read_term(term, sample);
+        bool is_time =
+            term->counter != COUNTER_NONE && counter_get(term->counter)->unit == COUNTER_UNIT_MS;
+        if (holds(term, sample)) {
+            text_format_more(words.text, sizeof words.text,
+                             is_time ? "%s%s %s %.2f" : "%s%s %s %.15g",
+                             words.text[0] ? " and " : "", term->comparison.name,
+                             reading.is_lower_bound ? "≥" : "=", reading.value);
+        }
+    }
+    return words;
+}
+
+unsigned trigger_known_terms(const struct trigger *trigger, const struct sample *sample) {
+    unsigned known = 0;
+    for (size_t i = 0; i < trigger->count; i++) {
+        known |= (unsigned)number_known(read_term(&trigger->terms[i], sample).value) << i;
+    }
+    return known;
+}
+
+/* NULL if a captured frame has it. */
+static const char *why_unknown_in_capture(enum counter_id id) {
+    switch (id) {
+    case COUNTER_PRESENT_MS:
+    case COUNTER_WAIT_MS:
+    case COUNTER_HUD_MS:
+    case COUNTER_DISTURBED_MS:
+        return "is known only after the present, when the frame is gone";
+    case COUNTER_DRIVER_BYTES:
+    case COUNTER_RSS_BYTES:
+        return NULL;
+    default:
+        break;
+    }
+    bool is_sampled = (id >= COUNTER_VERTEX_MS && id <= COUNTER_SAMPLING_MS) ||
+                      (id < BUILTIN_COUNTER_COUNT && builtin_counters[id].is_sparse);
+    return is_sampled ? "is not measured in a frame that is being captured" : NULL;
+}
+
+bool trigger_check_for_capture(const struct trigger *trigger, struct error *error) {
+    for (const struct trigger_term *term = trigger->terms; term < trigger->terms + trigger->count;
+         term++) {
+        const char *why = why_unknown_in_capture(term->counter);
+        if (why) {
+            return FAIL(error, "%s %s; use frame_ms, gpu_wait_ms or a count, or 'trigger'",
+                        term->comparison.name, why);
+        }
+    }
+    return true;
+}

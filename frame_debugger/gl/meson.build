@@ -12,6 +12,7 @@ frame_debugger_gl_lib = static_library(
   'capture/bindings.c',
   'capture/calls.c',
   'capture/capture.c',
+  'capture/cost.c',
   'capture/data.c',
   'capture/deletes.c',
   'capture/draws.c',

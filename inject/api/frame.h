@@ -22,6 +22,7 @@ struct frame_plan {
     bool captures_next;         /* the frame after this one, which other threads may begin early */
     bool capture_may_wait;      /* for a frame that no thread has begun, as it names none */
     bool capture_needs_surface; /* frames end at a swap, so a thread with no surface has none */
+    bool measures_capture;      /* keeps its cost out of the frame's time, and waits for the GPU */
     size_t capture_budget_bytes;
 
     /* What the API may still need resources for. It frees the rest. */

@@ -75,6 +75,10 @@ static void write_counters(struct json *json, const struct frame_status *frame,
     }
 }
 
+static const char *or_null(const char *text) {
+    return text[0] ? text : NULL;
+}
+
 static void write_position(struct json *json, uint64_t frame,
                            const struct session_status *session_status) {
     json_integer(json, "frame", (int64_t)frame);
@@ -82,6 +86,7 @@ static void write_position(struct json *json, uint64_t frame,
     if (session_status->is_frozen) {
         json_integer(json, "draw", (int64_t)session_status->draw);
         caveats_write(&session_status->caveats, json);
+        json_string(json, "met", or_null(session_status->met.text));
     }
 }
 
@@ -99,8 +104,11 @@ void status_write(struct json *json) {
     json_integer(json, "pid", getpid());
     write_position(json, frame.frame, &session_status);
     json_string(json, "mode", session_status.mode);
-    json_string(json, "recording", session_status.recording[0] ? session_status.recording : NULL);
-    json_string(json, "trigger", session_status.trigger[0] ? session_status.trigger : NULL);
+    json_string(json, "recording", or_null(session_status.recording));
+    json_string(json, "trigger", or_null(session_status.trigger));
+    json_string(json, "freeze_when", or_null(session_status.condition));
+    json_number(json, "freeze_when_cost_ms", session_status.condition_cost_ms);
+    json_string(json, "freeze_when_missed", or_null(session_status.last_miss.text));
     json_begin_array(json, "experiments");
     for (size_t id = 0; id < EXPERIMENT_COUNT; id++) {
         if (session_status.experiments & EXPERIMENT_BIT(id)) {

@@ -23,6 +23,12 @@ struct session_status {
     char recording[PATH_MAX]; /* "" for none */
     char trigger[200];
     struct frame_caveats caveats; /* of the frozen frame */
+
+    /* Of `freeze when`; each text is "" for none */
+    char condition[200];
+    double condition_cost_ms;
+    struct error last_miss;
+    struct error met; /* by the frozen frame */
 };
 
 /* A frame is set once as it is frozen, if it is, and once when it has been presented. */

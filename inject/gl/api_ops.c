@@ -2,6 +2,8 @@
 
 #include "base/log.h"
 #include "base/own_time.h"
+#include "base/real_time.h"
+#include "frame_debugger/gl/capture/cost.h"
 #include "gl/copy/quad.h"
 #include "gl/edits.h"
 #include "gl/hazards.h"
@@ -67,6 +69,7 @@ static void begin_frame(struct surface *surface, const struct frame_plan *plan) 
     sparing_set_tracking(plan->tracks_persistence);
     timing_set_calls(plan->times_calls);
     capture_request_plan(plan);
+    capture_cost_set_measured(plan->measures_capture);
     if (!surface) {
         return;
     }
@@ -92,12 +95,45 @@ static void end_drawing(struct surface *surface) {
     sampled_draws_pause();
 }
 
+static bool may_wait(void) {
+    return gl_current && !gl_hazards(GL_HAZARDS_OF_ANY_CALL | GL_HAZARDS_OF_WAITING);
+}
+
+/* Or the capture's last copies would wait for it, and a slow frame on the GPU would pass as theirs.
+ */
+static void wait_for_apps_work(void) {
+    if (!gl_current->quirks.finish_is_free) {
+        timer_wait_for_gpu(DISTURBED_BY_CAPTURE);
+        return;
+    }
+    enum frame_part before = time_account_enter(PART_GPU_WAIT);
+    gl_Finish();
+    time_account_enter(before);
+}
+
+/* The same objects were copied before their first writes, among the app's work, and took as long.
+ */
+static void wait_for_copies(void) {
+    struct own_span span = own_time_begin(DISTURBED_BY_CAPTURE);
+    int64_t began_ns = real_time_ns();
+    gl_Finish();
+    own_time_add_on_gpu(DISTURBED_BY_CAPTURE, ns_to_ms(real_time_ns() - began_ns));
+    own_time_end(span);
+}
+
 static void collect_capture(struct surface *surface, struct frame_report *report) {
     if (gl_surface_current && gl_surface_of(surface) != gl_surface_current) {
         capture_request_give_up("it presents a surface that is not current");
     }
     report->experiments = capture_experiments();
+    bool waits = capture_cost_is_measured() && capture_request_is_on_this_thread() && may_wait();
+    if (waits) {
+        wait_for_apps_work();
+    }
     capture_request_collect(&report->capture);
+    if (waits && may_wait()) {
+        wait_for_copies();
+    }
 }
 
 static void list_largest_objects(struct hud_memory *memory) {
@@ -181,9 +217,7 @@ static void discard_counts(void) {
 }
 
 static double wait_idle(void) {
-    return gl_current && !gl_hazards(GL_HAZARDS_OF_ANY_CALL | GL_HAZARDS_OF_WAITING)
-               ? timer_wait_for_gpu(DISTURBED_BY_TIMING)
-               : 0;
+    return may_wait() ? timer_wait_for_gpu(DISTURBED_BY_TIMING) : 0;
 }
 
 static void identify(struct device_identity *identity) {

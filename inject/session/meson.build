@@ -17,6 +17,7 @@ inject_sources += files(
   'parts/experimenting.c',
   'parts/frame_capture.c',
   'parts/freeze.c',
+  'parts/freeze_condition.c',
   'parts/freeze_loop.c',
   'parts/hitches.c',
   'parts/hud_state.c',

@@ -9,6 +9,7 @@
 #include "inject/session/ending.h"
 #include "inject/session/idle.h"
 #include "inject/session/parts/diagnosing.h"
+#include "inject/session/parts/freeze_condition.h"
 #include "inject/session/parts/hud_state.h"
 #include "inject/session/parts/present.h"
 #include "inject/session/parts/process.h"
@@ -33,6 +34,7 @@ void starting_begin(const struct api_ops *api) {
 static void reset_in_child(void) {
     script_abandon();
     queue_forget_all();
+    freeze_condition_forget();
     quit_forget();
     recording_forget_file();
     experiment_mask_set_for_user(0);
@@ -42,6 +44,7 @@ static void reset_in_child(void) {
 /* A process that might have been the first has begun on the script, and a fork inherits it. */
 static void undo_script(void) {
     queue_drop_script();
+    freeze_condition_forget();
     diagnosing_abandon();
     experiment_mask_set_for_user(0);
     hud_state_reset_view();

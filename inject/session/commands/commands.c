@@ -6,6 +6,7 @@
 #include "inject/session/parts/diagnosing.h"
 #include "inject/session/parts/frame_capture.h"
 #include "inject/session/parts/freeze.h"
+#include "inject/session/parts/freeze_condition.h"
 #include "inject/session/parts/freeze_loop.h"
 #include "inject/session/parts/hud_state.h"
 #include "inject/session/parts/lock.h"
@@ -123,7 +124,7 @@ static bool must_wait(const struct command *command) {
 
 /* A diagnosis takes many frames, and its handler only reports it. */
 static bool awaits_diagnosis(const struct command *command) {
-    if (command->id != COMMAND_DIAGNOSE) {
+    if (command->id != COMMAND_DIAGNOSE || freeze_condition_text()) {
         return false;
     }
     if (diagnosing_state() == DIAGNOSIS_NONE && !freeze_is_on()) {
@@ -144,6 +145,10 @@ void commands_run(void) {
         if (lacks_capture(&queued.command)) {
             refuse(&queued);
             has_refused = true;
+        } else if (queued.command.id == COMMAND_DIAGNOSE && freeze_condition_text()) {
+            reply_failure(
+                &queued,
+                "it would measure the captures of 'freeze when'; use 'freeze when off' first");
         } else {
             run_one(&queued);
         }

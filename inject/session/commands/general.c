@@ -7,11 +7,14 @@
 #include "inject/input/keyboard.h"
 #include "inject/session/commands/handlers.h"
 #include "inject/session/parts/freeze.h"
+#include "inject/session/parts/freeze_condition.h"
 #include "inject/session/parts/hud_state.h"
 #include "inject/session/parts/present.h"
 #include "inject/session/parts/quit.h"
 #include "inject/session/parts/remote.h"
 #include "inject/session/parts/speed.h"
+
+#include <string.h>
 
 bool handle_mode(struct command_run *run) {
     struct view *view = hud_state_view();
@@ -63,7 +66,26 @@ bool handle_keyboard(struct command_run *run) {
     return true;
 }
 
+/* A key that arms a condition also cancels it. A frozen app must run to meet one. */
+static bool handle_freeze_when(struct command_run *run) {
+    const char *armed = freeze_condition_text();
+    if (run->command->switching == SWITCH_OFF) {
+        freeze_condition_cancel();
+        return true;
+    }
+    if (run_is_from_hud(run) && armed && strcmp(armed, run->command->text) == 0) {
+        queue_drop_dependents(run->queued->batch);
+        freeze_condition_cancel();
+        return true;
+    }
+    freeze_resume();
+    return freeze_condition_arm(run->queued, &run->error);
+}
+
 bool handle_freeze(struct command_run *run) {
+    if (command_is_freeze_when(run->command)) {
+        return handle_freeze_when(run);
+    }
     if (!freeze_is_on()) {
         freeze_begin_in_debugger();
     } else if (run->command->switching == SWITCH_TOGGLE) {
@@ -74,6 +96,9 @@ bool handle_freeze(struct command_run *run) {
 
 bool handle_resume(struct command_run *run) {
     (void)run;
+    if (!freeze_is_on()) {
+        freeze_condition_cancel();
+    }
     freeze_resume();
     return true;
 }

@@ -1,6 +1,7 @@
 #include "inject/session/parts/frame_capture.h"
 
 #include "base/log.h"
+#include "inject/session/parts/freeze_condition.h"
 #include "inject/session/parts/present.h"
 #include "inject/session/parts/process.h"
 #include "inject/session/parts/queue.h"
@@ -11,13 +12,15 @@ enum {
 };
 
 static bool is_pending;
+static bool is_for_command; /* and not only for `freeze when` */
 static struct captured_frame *frame;
 static int refusals;
 static struct error last_refusal;
 static struct frame_caveats asked_for; /* the first of the refused frames */
 
 static bool needs_capture(const struct command *command) {
-    return command_needs(command) == NEEDS_CAPTURED_FRAME;
+    return command_needs(command) == NEEDS_CAPTURED_FRAME ||
+           (command_is_freeze_when(command) && command->switching != SWITCH_OFF);
 }
 
 /* A diagnosis takes any frame that it can get. */
@@ -30,13 +33,15 @@ void frame_capture_plan(struct frame_plan *plan) {
     plan->captures_next = script_has_command(present_frame_number() + 1, needs_capture);
     plan->capture_needs_surface = process_options()->frame_end == FRAME_END_SWAP;
     plan->capture_budget_bytes = (size_t)MIN_OF(budget_bytes, (double)(SIZE_MAX / 2));
-    if (!queue_needs_capture()) {
+    is_for_command = queue_needs_capture();
+    if (is_for_command) {
+        plan->captures = true;
+        plan->capture_may_wait = !names_its_frame(queue_peek());
+    } else {
         refusals = 0;
-        return;
     }
-    plan->captures = true;
-    plan->capture_may_wait = !names_its_frame(queue_peek());
-    is_pending = true;
+    freeze_condition_plan(plan);
+    is_pending |= plan->captures;
 }
 
 bool frame_capture_is_pending(void) {
@@ -85,7 +90,9 @@ static void take_frame(struct captured_frame *captured, uint64_t draws) {
         text_format(caveats->refusal, sizeof caveats->refusal, "%s", asked_for.refusal);
     }
     refusals = 0;
-    log_caveats(&frame->summary);
+    if (is_for_command) {
+        log_caveats(&frame->summary);
+    }
 }
 
 static void note_refusal(const struct error *refusal, uint64_t draws) {
@@ -103,7 +110,7 @@ void frame_capture_collect(const struct frame_report *report) {
     const struct capture_report *capture = &report->capture;
     if (capture->outcome == CAPTURE_DONE) {
         take_frame(capture->frame, report->tally.counts[TALLY_DRAWS]);
-    } else if (capture->outcome == CAPTURE_REFUSED) {
+    } else if (capture->outcome == CAPTURE_REFUSED && is_for_command) {
         note_refusal(&capture->refusal, report->tally.counts[TALLY_DRAWS]);
     }
     is_pending &= capture->outcome == CAPTURE_PENDING;

@@ -3,7 +3,7 @@
 
 #include "inject/api/api.h"
 
-/* Asks for the frame that begins now, if a command in the queue needs it. */
+/* Asks for the frame that begins now, if a command in the queue or `freeze when` needs it. */
 void frame_capture_plan(struct frame_plan *plan);
 
 /* Whether a capture has been asked for, and no report has had its outcome yet. */

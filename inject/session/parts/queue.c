@@ -5,25 +5,31 @@
 #include "inject/session/parts/lock.h"
 
 #include <assert.h>
+#include <string.h>
 
-static ARRAY(struct queued) queue;
+static ARRAY(struct queued) queue, held;
+static bool is_script_held;
 static size_t head;
 static uint64_t batches;
 
+static bool is_held_with_script(const struct queued *queued) {
+    return is_script_held && queued->origin == FROM_SCRIPT && !queued->passes_hold;
+}
+
 static bool push(struct queued queued) {
     assert(session_is_locked());
-    struct queued *slot = ARRAY_PUSH(&queue);
+    struct queued *slot = is_held_with_script(&queued) ? ARRAY_PUSH(&held) : ARRAY_PUSH(&queue);
     if (slot) {
         *slot = queued;
     }
     return slot != NULL;
 }
 
-static bool add_batch(const struct command *commands, size_t count, enum command_origin origin,
-                      uint64_t frame) {
-    batches++;
+static bool add_batch(const struct command *commands, size_t count, struct queued like) {
+    like.batch = ++batches;
     for (size_t i = 0; i < count; i++) {
-        if (!push((struct queued){commands[i], origin, batches, frame})) {
+        like.command = commands[i];
+        if (!push(like)) {
             log_message("out of memory: dropping '%s'", command_types[commands[i].id].name);
             return false;
         }
@@ -32,11 +38,14 @@ static bool add_batch(const struct command *commands, size_t count, enum command
 }
 
 void queue_add_from_hud(const struct command *commands, size_t count) {
-    add_batch(commands, count, FROM_HUD, 0);
+    add_batch(commands, count, (struct queued){.origin = FROM_HUD});
 }
 
-bool queue_add_from_script(const struct command *commands, size_t count, uint64_t frame) {
-    return add_batch(commands, count, FROM_SCRIPT, frame);
+bool queue_add_from_script(const struct command *commands, size_t count, uint64_t frame,
+                           bool passes_hold) {
+    return add_batch(
+        commands, count,
+        (struct queued){.origin = FROM_SCRIPT, .frame = frame, .passes_hold = passes_hold});
 }
 
 void queue_add_request(struct request *request) {
@@ -51,6 +60,53 @@ void queue_add_request(struct request *request) {
     }
 }
 
+static void push_first(struct queued queued) {
+    const struct queued *added = head == 0 ? ARRAY_PUSH(&queue) : NULL;
+    if (added) {
+        memmove(queue.items + 1, queue.items, (queue.count - 1) * sizeof queued);
+        head = 1;
+    }
+    if (head > 0) {
+        queue.items[--head] = queued;
+    } else if (queued.answer) {
+        answer_give(queued.answer, "out of memory");
+    } else {
+        log_message("out of memory: dropping '%s'", command_types[queued.command.id].name);
+    }
+}
+
+void queue_add_first(const struct command *command) {
+    push_first((struct queued){*command, FROM_HUD, ++batches});
+}
+
+bool queue_hold(uint64_t batch, bool holds_script) {
+    assert(session_is_locked() && held.count == 0);
+    is_script_held = holds_script;
+    bool has_room = true;
+    size_t kept = 0;
+    for (size_t i = head; i < queue.count; i++) {
+        const struct queued *queued = &queue.items[i];
+        bool is_held = has_room && (queued->batch == batch || is_held_with_script(queued));
+        struct queued *slot = is_held ? ARRAY_PUSH(&held) : NULL;
+        has_room &= !is_held || slot;
+        *(slot ? slot : &queue.items[kept++]) = *queued;
+    }
+    head = 0;
+    queue.count = kept;
+    return has_room;
+}
+
+void queue_release_held(void) {
+    is_script_held = false;
+    while (held.count > 0) {
+        push_first(held.items[--held.count]);
+    }
+}
+
+const struct queued *queue_held_at(size_t index) {
+    return index < held.count ? &held.items[index] : NULL;
+}
+
 const struct queued *queue_at(size_t index) {
     return head + index < queue.count ? &queue.items[head + index] : NULL;
 }
@@ -59,7 +115,8 @@ struct queued queue_pop(void) {
     assert(session_is_locked() && queue_peek());
     struct queued first = queue.items[head++];
     if (head == queue.count) {
-        queue_forget_all();
+        head = 0;
+        queue.count = 0;
     }
     return first;
 }
@@ -84,6 +141,7 @@ void queue_drop_dependents(uint64_t batch) {
 }
 
 void queue_drop_script(void) {
+    queue_release_held();
     size_t kept = 0;
     for (size_t i = head; i < queue.count; i++) {
         if (queue.items[i].origin != FROM_SCRIPT) {
@@ -117,6 +175,8 @@ bool queue_has_resuming_key(void) {
 }
 
 void queue_forget_all(void) {
+    held.count = 0;
+    is_script_held = false;
     head = 0;
     queue.count = 0;
 }

@@ -15,12 +15,29 @@ struct queued {
     uint64_t batch;        /* the same for the commands of one key, --at or request */
     uint64_t frame;        /* that the script gave it for */
     struct answer *answer; /* that a request is owed; else NULL */
+    bool passes_hold;      /* of the script's, and not held back with the rest of it */
 };
 
 /* Each adds one batch. Without memory the commands are dropped, and their origin is told. */
 void queue_add_from_hud(const struct command *commands, size_t count);
-bool queue_add_from_script(const struct command *commands, size_t count, uint64_t frame);
+bool queue_add_from_script(const struct command *commands, size_t count, uint64_t frame,
+                           bool passes_hold);
 void queue_add_request(struct request *request);
+
+/* Ahead of all others, as if from a key. */
+void queue_add_first(const struct command *command);
+
+/*
+ * Sets the rest of a batch aside, and with `holds_script` the script's other commands too, those
+ * still to come included. The queue runs on without them. False without memory.
+ */
+bool queue_hold(uint64_t batch, bool holds_script);
+
+/* Puts them back, ahead of all others. */
+void queue_release_held(void);
+
+/* As queue_at. */
+const struct queued *queue_held_at(size_t index);
 
 /* The one that has `index` others ahead of it, or NULL. Valid until the queue changes. */
 const struct queued *queue_at(size_t index);

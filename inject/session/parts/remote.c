@@ -3,6 +3,7 @@
 #include "inject/api/experiment_mask.h"
 #include "inject/control/status.h"
 #include "inject/session/parts/freeze.h"
+#include "inject/session/parts/freeze_condition.h"
 #include "inject/session/parts/hud_state.h"
 #include "inject/session/parts/queue.h"
 #include "inject/session/parts/recording.h"
@@ -37,5 +38,11 @@ void remote_publish_status(void) {
     }
     text_format(status.recording, sizeof status.recording, "%s", recording_path());
     text_format(status.trigger, sizeof status.trigger, "%s", recording_trigger());
+    struct hud_condition condition = freeze_condition_describe();
+    text_format(status.condition, sizeof status.condition, "%s",
+                condition.text ? condition.text : "");
+    status.condition_cost_ms = condition.cost_ms;
+    error_format(&status.last_miss, "%s", condition.last_miss ? condition.last_miss : "");
+    error_format(&status.met, "%s", condition.met ? condition.met : "");
     status_set_session(&status);
 }

@@ -10,6 +10,7 @@
 #include "inject/session/parts/diagnosing.h"
 #include "inject/session/parts/frame_capture.h"
 #include "inject/session/parts/freeze.h"
+#include "inject/session/parts/freeze_condition.h"
 #include "inject/session/parts/hud_state.h"
 #include "inject/session/parts/meter.h"
 #include "inject/session/parts/overlay.h"
@@ -101,6 +102,7 @@ static bool build(struct surface *surface, struct overlay *overlay, int width, i
         .notice_is_failure = notice && notice->kind == NOTICE_FAILURE,
         .profile = profiles_latest(),
         .profile_cursor = profiles_cursor(),
+        .condition = freeze_condition_describe(),
         .task = hud_state_task(),
         .shows_task_alone = diagnosing_is_on(),
         .shows_percent = process_settings()->units == UNITS_SETTING_PERCENT,

@@ -24,9 +24,10 @@ static const struct scheduled *step_at(size_t index) {
     return is_followed && index < options->script.count ? &options->script.items[index] : NULL;
 }
 
-static void add_to_queue(const struct command *commands, size_t count, uint64_t frame) {
+static void add_to_queue(const struct command *commands, size_t count, uint64_t frame,
+                         bool passes_hold) {
     has_begun = true;
-    if (!queue_add_from_script(commands, count, frame)) {
+    if (!queue_add_from_script(commands, count, frame, passes_hold)) {
         script_note_failure();
     }
 }
@@ -35,10 +36,12 @@ void script_queue_commands(void) {
     uint64_t frame = present_frame_number();
     for (const struct scheduled *step; (step = step_at(next_step)) && step->frame <= frame;
          next_step++) {
-        add_to_queue(step->commands.items, step->commands.count, step->frame);
+        const struct command *first = step->commands.items;
+        bool cancels = command_is_freeze_when(first) && first->switching == SWITCH_OFF;
+        add_to_queue(first, step->commands.count, step->frame, cancels);
     }
     if (script_last_frame() == frame) {
-        add_to_queue(&(struct command){COMMAND_QUIT}, 1, frame);
+        add_to_queue(&(struct command){COMMAND_QUIT}, 1, frame, true);
     }
 }
 

@@ -1,0 +1,40 @@
+/* What `freeze when` waits for, and what that costs. */
+#include "hud/panels.h"
+
+enum {
+    MIN_COLUMNS = 29,
+    MAX_COLUMNS = 56,
+};
+
+void panel_condition(struct ui *ui) {
+    const struct hud_condition *condition = &ui->model->condition;
+    if (!condition->text) {
+        return;
+    }
+    struct error title;
+    struct error problem = {""};
+    error_format(&title, "● freeze when %s", condition->text);
+    if (condition->last_miss) {
+        error_format(&problem, "%s", condition->last_miss);
+    } else if (condition->refusal) {
+        error_format(&problem, "this frame could not be frozen, because %s", condition->refusal);
+    }
+    int wanted =
+        (int)MAX_OF(text_count_characters(title.text), text_count_characters(problem.text) / 3);
+    int columns = MIN_OF(CLAMP(wanted, MIN_COLUMNS, MAX_COLUMNS), ui_columns_left(ui, SIDE_RIGHT));
+    int lines = ui_count_lines(title.text, columns) + 1 + ui_count_lines(problem.text, columns);
+    struct box box;
+    if (!ui_side_panel(ui, SIDE_RIGHT, columns, lines * ui->line, &box)) {
+        ui->left_out++;
+        return;
+    }
+    box_paragraph(&box, COLOR_AMBER, title.text);
+    int column =
+        box_text(&box, 0, COLOR_TEXT, "costs %s a frame", figure_ms(condition->cost_ms).text);
+    if (ui->model->keyboard == KEYBOARD_HELD) {
+        box_choice(&box, column + 1, "cancel", false,
+                   (struct command){COMMAND_FREEZE, FREEZE_WHEN, SWITCH_OFF});
+    }
+    box_next_line(&box);
+    box_paragraph(&box, COLOR_RED, problem.text);
+}
