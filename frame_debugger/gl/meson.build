@@ -23,6 +23,7 @@ frame_debugger_gl_lib = static_library(
   'capture/legacy.c',
   'capture/mapped_reads.c',
   'capture/objects.c',
+  'capture/origin.c',
   'capture/shader_writes.c',
   'capture/stand_ins.c',
   'capture/substitution.c',

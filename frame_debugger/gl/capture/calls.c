@@ -1,11 +1,8 @@
 /* The frame's list of calls. */
+#include "frame_debugger/gl/capture/origin.h"
 #include "frame_debugger/gl/capture/state.h"
 
 #include <string.h>
-
-struct origin *capture_origin(void) {
-    return origins_add(&current_capture->frame->base.summary.origins, stack_here());
-}
 
 void capture_add_call(struct frame_call call) {
     struct frame_call *slot = current_capture ? ARRAY_PUSH(&current_capture->frame->calls) : NULL;

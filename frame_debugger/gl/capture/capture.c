@@ -270,6 +270,7 @@ struct captured_frame *capture_finish(const char *spoiled_by, struct capture_sus
     id_map_finish(&attempt->capture.own_names, NULL);
     id_map_finish(&attempt->capture.called_lists, NULL);
     id_map_finish(&attempt->capture.mapped_reads_by_range, NULL);
+    id_map_finish(&attempt->capture.origins_by_trace, NULL);
     ARRAY_FINISH(&attempt->capture.mapped_reads);
     ARRAY_FINISH(&attempt->capture.foreign_writes);
     free(attempt);

@@ -1,5 +1,6 @@
 /* Draws, in one call or from glBegin to glEnd. */
 #include "base/number.h"
+#include "frame_debugger/gl/capture/origin.h"
 #include "frame_debugger/gl/capture/state.h"
 #include "gl/copy/buffer.h"
 #include "gl/restart.h"
@@ -30,10 +31,10 @@ static const char *find_label(void) {
 }
 
 /* Whatever must be replayed before the draw has been captured by now. */
-static struct frame_event *add_draw_event(const struct frame_draw *stored) {
+static struct frame_event *add_draw_event(const struct frame_draw *stored, struct origin *origin) {
     const char *label = find_label();
     capture_note_draw_for_stand_in(stored);
-    struct frame_event *event = capture_add_event(FRAME_EVENT_DRAW);
+    struct frame_event *event = capture_add_event(FRAME_EVENT_DRAW, origin);
     capture_check_uncopied(0);
     event = current_capture ? event : NULL;
     struct frame_summary *summary = event ? &current_capture->frame->base.summary : NULL;
@@ -72,7 +73,7 @@ void capture_add_draw(const struct gl_draw *draw) {
                          : gl_bound_name(GL_OBJECT_BUFFER, GL_ELEMENT_ARRAY_BUFFER);
     int64_t triangles = gl_restart_measure(draw, indices, buffer_read).primitives.triangles;
     gl_guard_end(guard);
-    struct frame_event *event = add_draw_event(stored);
+    struct frame_event *event = add_draw_event(stored, capture_origin());
     if (event) {
         event->triangles = triangles;
         capture_add_call((struct frame_call){replay_draw, stored, draw->call});
@@ -92,7 +93,7 @@ void capture_start_legacy_draw(const struct gl_legacy_draw *legacy) {
     gl_current->legacy_draw.is_open = false;
     struct gl_draw draw = {.call = current_capture->command, .instancecount = 1, .drawcount = 1};
     struct frame_draw *stored = prepare((struct frame_draw){draw, draw, true, *legacy});
-    if (stored && add_draw_event(stored)) {
+    if (stored && add_draw_event(stored, capture_origin())) {
         current_capture->legacy_draw.stored = stored;
         current_capture->legacy_draw.elements = EMPTY_VERTEX_RANGE;
     }

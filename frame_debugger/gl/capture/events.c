@@ -1,4 +1,5 @@
 /* The calls that render: where they render to, and which debug group they are in. */
+#include "frame_debugger/gl/capture/origin.h"
 #include "frame_debugger/gl/capture/state.h"
 #include "gl/context.h"
 #include "gl/formats.h"
@@ -167,7 +168,7 @@ static struct frame_group current_group(void) {
     return group ? *group : (struct frame_group){"", ""};
 }
 
-struct frame_event *capture_add_event(enum frame_event_kind kind) {
+struct frame_event *capture_add_event(enum frame_event_kind kind, struct origin *origin) {
     if (current_capture && !current_capture->target_is_known) {
         struct gl_guard guard = gl_guard_begin();
         find_target(kind);
@@ -186,7 +187,6 @@ struct frame_event *capture_add_event(enum frame_event_kind kind) {
         capture_out_of_memory();
         return NULL;
     }
-    struct origin *origin = capture_origin();
     if (origin && kind == FRAME_EVENT_DRAW) {
         origin->draw_count++;
     }
@@ -206,11 +206,11 @@ struct frame_event *capture_add_event(enum frame_event_kind kind) {
 }
 
 void capture_blit(void) {
-    capture_add_event(FRAME_EVENT_BLIT);
+    capture_add_event(FRAME_EVENT_BLIT, capture_origin());
 }
 
 void capture_clear(GLbitfield buffers) {
-    struct frame_event *event = capture_add_event(FRAME_EVENT_CLEAR);
+    struct frame_event *event = capture_add_event(FRAME_EVENT_CLEAR, capture_origin());
     if (event && buffers) {
         event->clears_color = buffers & GL_COLOR_BUFFER_BIT;
         current_capture->frame->base.summary.targets.items[event->target].is_cleared |=
@@ -254,7 +254,7 @@ void capture_action_on(GLuint framebuffer, GLenum cleared_buffer) {
 void capture_dispatch(void) {
     capture_read_shader_buffers();
     capture_read_bound(GL_DISPATCH_INDIRECT_BUFFER, 0, -1);
-    capture_add_event(FRAME_EVENT_DISPATCH);
+    capture_add_event(FRAME_EVENT_DISPATCH, capture_origin());
 }
 
 void capture_conditional_render(void) {

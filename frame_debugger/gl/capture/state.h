@@ -50,6 +50,7 @@ struct capture {
     } legacy_draw;
     ARRAY(const struct mapped_read *) mapped_reads;
     struct id_map mapped_reads_by_range;
+    struct id_map origins_by_trace; /* see origin.h */
     ARRAY(struct foreign_write) foreign_writes;
 };
 
@@ -66,9 +67,6 @@ PRINTF_LIKE(1) void capture_abandon_unless_rejected(const char *reason, ...);
 
 /* As capture_copy, with zeros for what cannot be read. */
 const void *capture_copy_padded(const void *data, int64_t size);
-
-/* Of the call under way. NULL where no stack can be had. */
-struct origin *capture_origin(void);
 
 void capture_add_call(struct frame_call call);
 
@@ -97,7 +95,7 @@ void capture_write_by_shader(GLuint buffer);
 void capture_save_writable_bindings(void);
 
 /* Lists the call about to be captured as an event, and saves what it renders to. */
-struct frame_event *capture_add_event(enum frame_event_kind kind);
+struct frame_event *capture_add_event(enum frame_event_kind kind, struct origin *origin);
 
 /* Why the current context cannot be replayed from here on; NULL if it can. */
 const char *capture_find_obstacle(void);
