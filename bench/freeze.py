@@ -1,8 +1,12 @@
 """Times the freeze and a step on real games, from a real key press to the picture's commit.
 
 The games run under headless sway. libwayland's own log tells when a picture is committed.
+
+The name "stacks" picks a second table, which compares the two unwinders. BENCH_BASELINE may name
+the build folder of another version of vhud to compare them with.
 """
 
+import contextlib
 import os
 import re
 import shlex
@@ -23,20 +27,21 @@ from table import print_header, print_row
 
 FREEZES = 7
 STEPS = 6
+TURNS = 31
 SETTLING_S = 1.0
+BASELINE = Path(folder).resolve() if (folder := os.environ.get("BENCH_BASELINE")) else None
 
 
 class Watched:
     """An app under vhud, with the times of its commits."""
 
-    def __init__(self, subject: App, display: Wayland) -> None:
+    def __init__(self, subject: App, display: Wayland, vhud: Path = VHUD) -> None:
         offline, env = sandbox(subject, display)
-        self.log = Path("log.csv")
-        self.log.unlink(missing_ok=True)
+        self.log = Path(tempfile.mkdtemp(dir="."), "log.csv").resolve()
         self.commits: list[float] = []
         options = ["--set", "clock=real", "--log", str(self.log)]
         self.process = subprocess.Popen(
-            [*offline, VHUD, *options, *shlex.split(subject.command)],
+            [*offline, vhud, *options, *shlex.split(subject.command)],
             env=environment(env, {"WAYLAND_DEBUG": "client"}),
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
@@ -120,18 +125,55 @@ def measure(subject: App) -> list[str]:
     ]
 
 
+def small_draws(draws: int, **env: object) -> App:
+    command = shlex.quote(str(program("many_draws")))
+    told = {"TEST_DRAWS": draws, "TEST_FRAMES": 0}
+    return App(f"{draws:,} small draws", command, frames=5, env=told | env)
+
+
+def compare_unwinders() -> None:
+    """The versions take turns, since a machine's speed drifts. The others stay frozen meanwhile."""
+    hiding = Path("no-libunwind").resolve()
+    hiding.mkdir()
+    (hiding / "libunwind.so.8").touch()
+    versions = {
+        "libunwind": (VHUD, small_draws(5000)),
+        "glibc": (VHUD, small_draws(5000, LD_LIBRARY_PATH=hiding)),
+    }
+    if BASELINE:
+        versions = {"the baseline": (BASELINE / "vhud", small_draws(5000))} | versions
+    times: dict[str, list[float]] = {name: [] for name in versions}
+    with contextlib.ExitStack() as stack:
+        apps = {}
+        for name, (vhud, subject) in versions.items():
+            display = stack.enter_context(Wayland())
+            app = Watched(subject, display, vhud)
+            stack.callback(app.process.kill)
+            app.wait_for_frames(subject.frames)
+            display.press("F9")
+            app.wait_for_frames(12)
+            time_freeze(app, display)
+            apps[name] = app, display
+        for _ in range(TURNS):
+            for name, (app, display) in apps.items():
+                display.press("space")
+                app.wait_for_frames(12)
+                times[name].append(time_freeze(app, display))
+    print_header("5,000 small draws", "Key to picture", f"Against {next(iter(times))}", "Target")
+    for name, each in times.items():
+        ratios = [ms / first for ms, first in zip(each, next(iter(times.values())))]
+        lower, median, upper = (f"{ratio - 1:+.0%}" for ratio in statistics.quantiles(ratios))
+        change = f"{median} (quartiles {lower} to {upper})"
+        print_row(name, f"{statistics.median(each):.0f}", change, "+10%" if BASELINE else "")
+
+
 def subjects() -> list[App]:
     games = [app for app in APPS if app.name in ("OpenArena", "SuperTuxKart")]
-    scenes = [
-        App(
-            f"{draws:,} small draws",
-            shlex.quote(str(program("many_draws"))),
-            frames=5,
-            env={"TEST_DRAWS": draws, "TEST_FRAMES": 0},
-        )
-        for draws in (500, 5000, 50000)
-    ]
-    return games + scenes
+    return games + [small_draws(draws) for draws in (500, 5000, 50000)]
+
+
+def is_picked(name: str) -> bool:
+    return not sys.argv[1:] or any(word in name for word in sys.argv[1:])
 
 
 def main() -> None:
@@ -139,8 +181,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for subject in subjects():
-            if not sys.argv[1:] or any(word in subject.name for word in sys.argv[1:]):
+            if is_picked(subject.name):
                 print_row(*measure(subject))
+        if is_picked("stacks"):
+            compare_unwinders()
 
 
 if __name__ == "__main__":
