@@ -12,18 +12,23 @@ static void add_field(struct inspector_rows *table, const char *label,
     add_source(table, site);
 }
 
-void stack_rows_add_summary(struct inspector_rows *table, const struct origin *origin) {
-    if (origin) {
-        add_field(table, "function", &origin->site);
-    }
-    if (origin && origin->has_caller) {
-        add_field(table, "caller", &origin->caller);
-    }
-}
-
 static void add_problem(void *table, uint32_t module, const char *problem) {
     (void)module;
-    inspector_rows_add(table, INSPECTOR_ROW_TEXT, "?", "%s", problem)->is_faint = true;
+    inspector_rows_add(table, INSPECTOR_ROW_TEXT, "", "%s", problem)->is_faint = true;
+}
+
+void stack_rows_add_summary(struct inspector_rows *table, const struct origin *origin) {
+    if (!origin) {
+        return;
+    }
+    add_field(table, "function", &origin->site);
+    if (origin->has_caller) {
+        add_field(table, "caller", &origin->caller);
+    }
+    uint32_t module = code_address_module(origin->site.address);
+    if (!origin->site.symbol.line && symbols_problem(module)) {
+        add_problem(table, module, symbols_problem(module));
+    }
 }
 
 void stack_rows_add_all(struct inspector_rows *table, const struct origin *origin) {

@@ -10,6 +10,7 @@ enum {
     TIME_END = 8,
     SHARE_END = 14,
     BAR_COLUMN = 15,
+    CRITERIA_COLUMNS = 55, /* of their whole line */
 };
 
 /* The rows are walked twice: without a box to count them, and then to draw the visible ones. */
@@ -262,7 +263,8 @@ static void put_header(struct box *box, const struct profile *profile) {
     box_next_line(box);
     put_sums(box, profile);
     box->y += box->ui->gap;
-    column = box_text(box, 0, COLOR_DIM, "buckets by") + 2;
+    column =
+        box_text(box, 0, COLOR_DIM, box_columns(box) >= CRITERIA_COLUMNS ? "buckets by" : "by") + 2;
     for (int criterion = 0; criterion < CRITERION_COUNT; criterion++) {
         struct command toggle = {COMMAND_BUCKET_BY, criterion, SWITCH_TOGGLE};
         column = box_choice(box, column, choices_name(&criterion_choices, criterion),

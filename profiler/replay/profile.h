@@ -22,7 +22,6 @@ enum label_kind {
 
 /* All but the function. */
 #define STATE_CRITERIA ((1U << LABEL_FUNCTION) - 1)
-#define ALL_CRITERIA STATE_CRITERIA
 
 extern const struct choices criterion_choices;
 

@@ -124,7 +124,7 @@ static struct profile *profile_fake(struct fake_frame frame) {
     }
     struct profile *profile = create_profile(frame.count);
     timings_sum_up(&timings, profile);
-    assert_true(profile_rank(profile, ALL_CRITERIA));
+    assert_true(profile_rank(profile, STATE_CRITERIA));
     test_free(timings.events);
     return profile;
 }
@@ -197,12 +197,12 @@ TEST(buckets_and_their_draws_rank_costliest_first_by_any_criteria) {
     profile->draws[0].cost.ms = 5;
     profile->draws[1].cost.ms = 3;
     profile->draws[2].cost.ms = 4;
-    assert_true(profile_rank(profile, ALL_CRITERIA));
+    assert_true(profile_rank(profile, STATE_CRITERIA));
     assert_memory_equal(profile->ranking, ((size_t[]){3, 2, 1}), 3 * sizeof(size_t));
     assert_near(profile->buckets.items[0].cost.ms, 7);
 
     profile->what_if.bucket = 2;
-    assert_true(profile_rank(profile, ALL_CRITERIA & ~(1U << LABEL_TEXTURES)));
+    assert_true(profile_rank(profile, STATE_CRITERIA & ~(1U << LABEL_TEXTURES)));
     assert_memory_equal(profile->ranking, ((size_t[]){1, 3, 2}), 3 * sizeof(size_t));
     assert_int_equal(profile->buckets.count, 1);
     assert_null(profile->buckets.items[0].labels[LABEL_TEXTURES]);

@@ -208,7 +208,7 @@ static struct profile *take_profile(enum timer_kind setting) {
         passes_run_next(passes);
     }
     passes_destroy(passes);
-    assert_true(profile_rank(profile, ALL_CRITERIA));
+    assert_true(profile_rank(profile, STATE_CRITERIA));
     return profile;
 }
 

@@ -3,6 +3,7 @@
 #include "inject/session/commands/handlers.h"
 #include "inject/session/parts/freeze.h"
 #include "inject/session/parts/hud_state.h"
+#include "inject/session/parts/naming.h"
 #include "inject/session/parts/present.h"
 #include "inject/session/parts/screen.h"
 #include "inject/session/parts/shader_edits.h"
@@ -15,7 +16,12 @@ static bool save_picture(struct command_run *run, __typeof__(screen_read) *read)
     return is_saved;
 }
 
+/* A person at the HUD gets what is on show. */
 bool handle_screenshot(struct command_run *run) {
+    bool shows_names = freeze_is_on() && mode_is_for_frozen_frames(hud_state_view()->mode);
+    if (shows_names && !run_is_from_hud(run) && !naming_wait_for_file()) {
+        return run_report_cancelled(run);
+    }
     return save_picture(run, screen_read);
 }
 
@@ -24,10 +30,9 @@ bool handle_target(struct command_run *run) {
 }
 
 bool handle_inspect(struct command_run *run) {
-    const int timeout_ms = 60000;
-    debugger_update_names(freeze_debugger());
-    symbols_wait(timeout_ms);
-    debugger_update_names(freeze_debugger());
+    if (!naming_wait_and_explain(run->queued)) {
+        return run_report_cancelled(run);
+    }
     return debugger_save_inspection(freeze_debugger(), experiment_mask_effective(), run->path,
                                     &run->error);
 }

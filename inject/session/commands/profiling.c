@@ -7,6 +7,7 @@
 #include "inject/session/parts/freeze.h"
 #include "inject/session/parts/freeze_loop.h"
 #include "inject/session/parts/hud_state.h"
+#include "inject/session/parts/naming.h"
 #include "inject/session/parts/present.h"
 #include "inject/session/parts/process.h"
 #include "inject/session/parts/profiles.h"
@@ -57,6 +58,11 @@ enum outcome {
     OUTCOME_FAILED,
 };
 
+static bool wait_for_names(const struct command_run *run) {
+    return run->path || run->queued->answer ? naming_wait_and_explain(run->queued)
+                                            : naming_wait_before_timing();
+}
+
 /* One that is cancelled after its first ranking is kept, as far as it got. */
 static enum outcome make_profile(struct command_run *run) {
     const struct frame_summary *summary = debugger_summary(freeze_debugger());
@@ -97,7 +103,7 @@ static bool conclude(struct command_run *run, enum outcome outcome) {
 }
 
 bool handle_profile(struct command_run *run) {
-    return conclude(run, make_profile(run));
+    return conclude(run, wait_for_names(run) ? make_profile(run) : OUTCOME_CANCELLED);
 }
 
 /* The debugger stops only at draws, and lists the calls before each. */
@@ -112,7 +118,9 @@ static double take_what_if_step(void *job) {
 }
 
 bool handle_what_if(struct command_run *run) {
-    enum outcome outcome = profiles_latest() ? OUTCOME_DONE : make_profile(run);
+    enum outcome outcome = !wait_for_names(run) ? OUTCOME_CANCELLED
+                           : profiles_latest()  ? OUTCOME_DONE
+                                                : make_profile(run);
     if (outcome != OUTCOME_DONE) {
         return conclude(run, outcome);
     }
@@ -177,6 +185,12 @@ static bool report_verdict(struct command_run *run, const struct verdict *verdic
     view_suggest_mode(hud_state_view(), MODE_DASHBOARD);
     if (!run->path && run->queued->origin == FROM_SCRIPT) {
         log_message("the app is %s. %s %s", verdict->text, verdict->explanation, verdict->advice);
+    }
+    for (size_t i = 0; run->queued->origin == FROM_SCRIPT && i < verdict->remedy_count; i++) {
+        const struct origin *origin = &verdict->culprits[verdict->remedies[i].cost].origin;
+        if (origin->stack) {
+            naming_explain(origin);
+        }
     }
     struct json document = run_begin_document(run);
     verdict_write(verdict, &document);

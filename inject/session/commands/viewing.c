@@ -2,6 +2,7 @@
 #include "inject/session/commands/handlers.h"
 #include "inject/session/parts/freeze.h"
 #include "inject/session/parts/hud_state.h"
+#include "inject/session/parts/naming.h"
 
 /* Each starts from what is on show, so that must be up to date. NULL unless a frame is frozen. */
 static struct debugger *shown_step(struct command_run *run) {
@@ -171,6 +172,9 @@ bool handle_picture(struct command_run *run) {
 }
 
 bool handle_pixel(struct command_run *run) {
+    if ((run->path || run->queued->answer) && !naming_wait_and_explain(run->queued)) {
+        return run_report_cancelled(run);
+    }
     struct debugger *debugger = freeze_debugger();
     struct json document = run_begin_document(run);
     struct image_selector *chosen = &debugger_viewer(debugger)->selector;

@@ -66,8 +66,16 @@ static void print_problem(void *unused, uint32_t module, const char *problem) {
     is_printed[module] = true;
 }
 
-void naming_print_problems(void) {
-    const struct origins *origins = &debugger_summary(freeze_debugger())->origins;
-    origins_list_problems((const struct origin *const *)origins->all.items, origins->all.count,
-                          print_problem, NULL);
+void naming_explain(const struct origin *origin) {
+    origins_list_problems(&origin, 1, print_problem, NULL);
+}
+
+bool naming_wait_and_explain(const struct queued *command) {
+    bool is_over = naming_wait_for_file();
+    if (command->origin == FROM_SCRIPT) {
+        ARRAY_FOR_EACH (origin, &debugger_summary(freeze_debugger())->origins.all) {
+            naming_explain(*origin);
+        }
+    }
+    return is_over;
 }

@@ -1,9 +1,10 @@
 /* Getting the names of the frozen frame's stacks into the debugger and the profile. */
 #pragma once
 
-#include <stdbool.h>
+#include "frame_debugger/origins.h"
+#include "inject/session/parts/queue.h"
 
-/* Takes the names that have arrived, without waiting. All of these need a frozen frame. */
+/* Takes the names that have arrived, without waiting. These need a frozen frame. */
 void naming_follow(void);
 
 /*
@@ -14,5 +15,8 @@ void naming_follow(void);
 bool naming_wait_before_timing(void);
 bool naming_wait_for_file(void);
 
-/* Prints why any of the frame's modules have no lines, once for each module of the process. */
-void naming_print_problems(void);
+/* For a file that holds names. Also tells a script's user why any are lacking. */
+bool naming_wait_and_explain(const struct queued *command);
+
+/* Prints why any of its modules have no lines, once for each module. It needs no frozen frame. */
+void naming_explain(const struct origin *origin);
