@@ -76,10 +76,9 @@ int doctor_run(void) {
         const char *title;
         bool (*check)(void);
     } sections[] = {
-        {"vhud " VHUD_VERSION, check_installation},
-        {"Driver and timer", check_drivers},
-        {"Input routes", doctor_check_input},
-        {"Counter sources", doctor_check_counters},
+        {"vhud " VHUD_VERSION, check_installation},  {"Driver and timer", check_drivers},
+        {"Input routes", doctor_check_input},        {"Counter sources", doctor_check_counters},
+        {"Stacks and hitches", doctor_check_stacks},
     };
     bool can_work = true;
     setvbuf(stdout, NULL, _IOLBF, 0);

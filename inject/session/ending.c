@@ -21,7 +21,6 @@
 #include "inject/session/parts/script.h"
 #include "inject/session/parts/speed.h"
 #include "profiler/device/monitor.h"
-#include "profiler/hitch/analysis.h"
 #include "profiler/hitch/watchdog.h"
 
 #include <stdlib.h>
@@ -66,7 +65,6 @@ void ending_step_back(void) {
         close_outputs("vhud stepped back when the app installed a seccomp filter");
         device_monitor_stop();
         watchdog_stop();
-        analysis_stop();
         symbols_stop();
         server_stop();
     }

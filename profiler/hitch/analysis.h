@@ -3,15 +3,16 @@
 
 #include "profiler/hitch/slow_frame.h"
 
-/* A frame that is on its way here. NULL if too many are, or without memory. */
-struct slow_frame *analysis_create_frame(bool is_hitch);
+/* The thread shares the caller's descriptors. */
+bool analysis_start(void);
 
+/* Takes the frame over, and drops it if too many are waiting. */
 void analysis_add(struct slow_frame *frame);
 
 /* The oldest finished one, for the caller to destroy; NULL for none. */
 struct slow_frame *analysis_take(void);
 
-/* Whether every frame that was created is finished. */
+/* Whether every frame that was added is finished. */
 bool analysis_is_idle(void);
 
 /* Ends the thread for good, and waits for that. */

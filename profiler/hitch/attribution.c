@@ -26,17 +26,26 @@ static bool is_solid(const struct stretch *call) {
     return call->activity < ACTIVITY_SLEEP && !call->is_several;
 }
 
+/* Its stack has only a length until `addresses` has stopped growing. */
 static void add_sample(struct slow_frame *frame, struct stretch stretch, const code_address *frames,
                        size_t depth) {
     struct stack_sample *sample = stretch.ns > 0 ? ARRAY_PUSH(&frame->samples) : NULL;
-    if (sample) {
-        const code_address *kept =
-            depth ? arena_copy(&frame->stacks, frames, depth * sizeof *frames) : NULL;
-        *sample = (struct stack_sample){stretch.activity,
-                                        stretch.call,
-                                        frame->ended_ns - stretch.ended_ns + stretch.ns,
-                                        stretch.ns,
-                                        {kept, kept ? depth : 0}};
+    if (!sample) {
+        return;
+    }
+    *sample = (struct stack_sample){stretch.activity, stretch.call,
+                                    frame->ended_ns - stretch.ended_ns + stretch.ns, stretch.ns};
+    for (code_address *slot;
+         sample->stack.count < depth && (slot = ARRAY_PUSH(&frame->addresses));) {
+        *slot = frames[sample->stack.count++];
+    }
+}
+
+static void point_at_stacks(struct slow_frame *frame) {
+    size_t used = 0;
+    ARRAY_FOR_EACH (sample, &frame->samples) {
+        sample->stack.frames = sample->stack.count ? frame->addresses.items + used : NULL;
+        used += sample->stack.count;
     }
 }
 
@@ -262,6 +271,7 @@ void attribution_make_samples(struct slow_frame *frame) {
     int64_t preempted_ns = (int64_t)(frame->activity_ms[ACTIVITY_PREEMPTED] * NS_PER_MS);
     add_sample(frame, (struct stretch){ACTIVITY_PREEMPTED, "", 0, frame->ended_ns, preempted_ns},
                NULL, 0);
+    point_at_stacks(frame);
     lay_out(frame);
     ARRAY_FINISH(&work.mappings.all);
 }

@@ -4,7 +4,6 @@
 #include "base/number.h"
 #include "base/real_time.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 const char *const hitch_cause_names[CAUSE_COUNT] = {
@@ -51,21 +50,38 @@ static uint64_t function_key(const struct call_site *site) {
     return name ? id_hash(code_address_module(site->address), name, strlen(name)) : site->address;
 }
 
-/* The time that a function has in the samples. */
+enum {
+    MAX_SHARES = 2048
+};
+
+/* The time that a function or a line has in the samples. */
 struct share {
-    int64_t ns;
+    uint64_t key;
+    int64_t ns;         /* 0 for a free slot */
     size_t last_sample; /* from 1, so that a recursive function counts once */
     double depth_sum;   /* of its distances from the innermost site, weighted by time */
 };
 
-static void add_shares(struct id_map *shares, const struct call_stack *resolved, size_t number,
+/* A table on the stack, so that the HUD allocates nothing. NULL where it is crowded. */
+static struct share *find_share(struct share *shares, uint64_t key) {
+    const size_t max_probes = 64;
+    uint64_t hash = id_hash(0, &key, sizeof key);
+    for (size_t probe = 0; probe < max_probes; probe++) {
+        struct share *share = &shares[(hash + probe) % MAX_SHARES];
+        if (share->key == key || !share->ns) {
+            share->key = key;
+            return share;
+        }
+    }
+    return NULL;
+}
+
+static void add_shares(struct share *shares, const struct call_stack *resolved, size_t number,
                        int64_t ns) {
     for (size_t depth = 0; depth < resolved->count; depth++) {
         const struct call_site *site = &resolved->sites[depth];
         struct share *share =
-            call_site_is_runtime(site)
-                ? NULL
-                : id_map_get_or_add(shares, function_key(site), sizeof *share, &(bool){0});
+            call_site_is_runtime(site) ? NULL : find_share(shares, function_key(site));
         if (share && share->last_sample != number) {
             share->last_sample = number;
             share->ns += ns;
@@ -78,17 +94,16 @@ static void add_shares(struct id_map *shares, const struct call_stack *resolved,
  * Of the functions that hold enough of the time, the innermost. Samples may have lost their outer
  * frames, so they are compared by the functions that they hold, and not by their paths.
  */
-static bool find_function(const struct id_map *shares, int64_t min_ns, uint64_t *key) {
+static bool find_function(const struct share *shares, int64_t min_ns, uint64_t *key) {
     double least_depth = -1;
-    for (size_t i = 0; i < shares->capacity; i++) {
-        const struct share *share = shares->slots[i].value;
-        if (!share || share->ns < min_ns) {
+    for (const struct share *share = shares; share < shares + MAX_SHARES; share++) {
+        if (share->ns < min_ns) {
             continue;
         }
         double depth = share->depth_sum / (double)share->ns;
         if (least_depth < 0 || depth < least_depth) {
             least_depth = depth;
-            *key = shares->slots[i].id;
+            *key = share->key;
         }
     }
     return least_depth >= 0;
@@ -119,40 +134,37 @@ static uint64_t line_key(const struct call_stack *resolved) {
 /* The line of the function, with its callers, that has the most time. */
 static void find_line(const struct hitch *hitch, struct stack_samples samples, uint64_t key,
                       struct call_stack *found) {
-    struct id_map times = {0};
+    struct share lines[MAX_SHARES] = {0};
     struct call_stack resolved;
     int64_t most_ns = 0;
     for (size_t i = 0; i < samples.count; i++) {
         const struct stack_sample *sample = &samples.items[i];
         call_stack_resolve(&resolved, tells_where(hitch, sample) ? &sample->stack : NULL);
-        int64_t *ns = cut_at_function(&resolved, key)
-                          ? id_map_get_or_add(&times, line_key(&resolved), sizeof *ns, &(bool){0})
-                          : NULL;
-        if (ns && (*ns += sample->ns) > most_ns) {
-            most_ns = *ns;
+        struct share *line =
+            cut_at_function(&resolved, key) ? find_share(lines, line_key(&resolved)) : NULL;
+        if (line && (line->ns += sample->ns) > most_ns) {
+            most_ns = line->ns;
             *found = resolved;
         }
     }
-    id_map_finish(&times, free);
 }
 
 static void locate(const struct hitch *hitch, struct stack_samples samples,
                    struct call_stack *found) {
     const double min_share = 0.6;
-    struct id_map shares = {0};
+    struct share shares[MAX_SHARES] = {0};
     struct call_stack resolved;
     for (size_t i = 0; i < samples.count; i++) {
         if (tells_where(hitch, &samples.items[i])) {
             call_stack_resolve(&resolved, &samples.items[i].stack);
-            add_shares(&shares, &resolved, i + 1, samples.items[i].ns);
+            add_shares(shares, &resolved, i + 1, samples.items[i].ns);
         }
     }
     uint64_t key = 0;
     found->count = 0;
-    if (find_function(&shares, MAX_OF((int64_t)(min_share * hitch->ms * NS_PER_MS), 1), &key)) {
+    if (find_function(shares, MAX_OF((int64_t)(min_share * hitch->ms * NS_PER_MS), 1), &key)) {
         find_line(hitch, samples, key, found);
     }
-    id_map_finish(&shares, free);
 }
 
 static void add_ms(char *text, size_t size, double ms) {

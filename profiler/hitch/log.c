@@ -75,8 +75,7 @@ void hitch_log_update(hitch_visitor *visit, void *data) {
 
 void hitch_log_wait(void) {
     int64_t deadline_ns = real_time_ns() + WAIT_TIMEOUT_S * NS_PER_SECOND;
-    while (!analysis_is_idle() && real_time_ns() < deadline_ns) {
-        watchdog_hurry();
+    while (!(watchdog_flush() && analysis_is_idle()) && real_time_ns() < deadline_ns) {
         wakeup_wait(&(struct wakeup){0}, NS_PER_MS);
     }
 }

@@ -13,7 +13,6 @@
 #include <stdlib.h>
 
 enum {
-    MAX_TRACED = 256,
     /* A stack is taken for each such share of the time, and less often as a frame goes on. */
     MIN_TRACED_NS = 250 * NS_PER_US,
     TRACES_TO_DOUBLE = 16,
@@ -27,7 +26,7 @@ struct call_log {
     struct slow_call present;
     int64_t present_counted_ns;
     size_t traced_count;
-    struct traced_call traced[MAX_TRACED];
+    struct traced_call traced[MAX_TRACED_CALLS];
 };
 
 static THREAD_LOCAL struct call_log *own_log;
@@ -75,7 +74,7 @@ static void add(struct call_log *log, struct stretch call) {
         *untraced = call.ns < min_ns ? call : (struct stretch){0};
     }
     if (call.ns >= min_ns) {
-        struct traced_call *traced = &log->traced[log->traced_count++ % MAX_TRACED];
+        struct traced_call *traced = &log->traced[log->traced_count++ % MAX_TRACED_CALLS];
         traced->stretch = call;
         trace(traced);
     }
@@ -155,7 +154,7 @@ void slow_calls_end_present(void) {
     slow_calls_count_present();
     if (log) {
         /* It lies inside the frames of the thread's other surfaces, and ends inside the next. */
-        struct traced_call *traced = &log->traced[log->traced_count++ % MAX_TRACED];
+        struct traced_call *traced = &log->traced[log->traced_count++ % MAX_TRACED_CALLS];
         traced->stretch = measure_present(log);
         traced->depth = 0;
         log->at_present = log->totals;
@@ -199,9 +198,9 @@ void slow_calls_copy(struct slow_frame *frame) {
     if (!log) {
         return;
     }
-    for (size_t i = log->traced_count - MIN_OF(log->traced_count, MAX_TRACED);
+    for (size_t i = log->traced_count - MIN_OF(log->traced_count, MAX_TRACED_CALLS);
          i < log->traced_count; i++) {
-        const struct traced_call *traced = &log->traced[i % MAX_TRACED];
+        const struct traced_call *traced = &log->traced[i % MAX_TRACED_CALLS];
         struct traced_call *copy =
             traced->stretch.ended_ns > frame->began_ns ? ARRAY_PUSH(&frame->calls) : NULL;
         if (copy) {

@@ -37,6 +37,21 @@ void observations_finish(struct observations *seen) {
     ARRAY_FINISH(&seen->absences);
 }
 
+struct slow_frame *slow_frame_copy(const struct slow_frame *frame) {
+    size_t size = frame->calls.count * sizeof *frame->calls.items;
+    struct slow_frame *copy = malloc(sizeof *copy);
+    struct traced_call *calls = malloc(size + 1);
+    if (!copy || !calls) {
+        free(copy);
+        free(calls);
+        return NULL;
+    }
+    *copy = *frame;
+    copy->calls.items = memcpy(calls, frame->calls.items, size);
+    copy->calls.capacity = copy->calls.count;
+    return copy;
+}
+
 void slow_frame_drop_evidence(struct slow_frame *frame) {
     observations_finish(&frame->seen);
     ARRAY_FINISH(&frame->calls);
@@ -46,7 +61,7 @@ void slow_frame_destroy(struct slow_frame *frame) {
     if (frame) {
         slow_frame_drop_evidence(frame);
         ARRAY_FINISH(&frame->samples);
-        arena_finish(&frame->stacks);
+        ARRAY_FINISH(&frame->addresses);
         free(frame);
     }
 }

@@ -1,7 +1,7 @@
 /* All that is known of one frame, on its way from the presenting thread to a verdict. */
 #pragma once
 
-#include "base/arena.h"
+#include "base/time_account.h"
 #include "profiler/hitch/busy_threads.h"
 #include "profiler/hitch/hitch.h"
 #include "stacks/remote_unwinder.h"
@@ -51,12 +51,18 @@ struct observations {
     struct busy_summary others;
 };
 
+enum {
+    MAX_TRACED_CALLS = 256,
+    MAX_CALLS_OF_FRAME = MAX_TRACED_CALLS + 1 + ACCOUNT_OWN_STRETCHES,
+};
+
 struct slow_frame {
     struct slow_frame *next;
     uint64_t number;
     unsigned surface;
-    uint64_t index; /* among the surface's frames */
-    bool is_hitch;  /* or else an ordinary frame, which only gets its samples */
+    uint64_t index;   /* among the surface's frames */
+    bool is_hitch;    /* or else an ordinary frame, which only gets its samples */
+    bool wants_names; /* the HUD may show it */
     int64_t began_ns;
     int64_t ended_ns;
     double idle_ms;
@@ -67,7 +73,7 @@ struct slow_frame {
 
     /* The results */
     ARRAY(struct stack_sample) samples;
-    struct arena stacks;
+    ARRAY(code_address) addresses; /* of their stacks */
     double activity_ms[ACTIVITY_COUNT];
     double outside_ms[ACTIVITY_COUNT]; /* the share of that outside the timed calls */
     double preempted_in_wait_ms;       /* which the present and the waits for the GPU hold */
@@ -80,6 +86,9 @@ double frame_spending_outside_ms(const struct frame_spending *spent);
 static inline struct stack_samples slow_frame_samples(const struct slow_frame *frame) {
     return (struct stack_samples){frame->samples.items, frame->samples.count};
 }
+
+/* Of one that has only its calls so far. NULL without memory. */
+struct slow_frame *slow_frame_copy(const struct slow_frame *frame);
 
 /* Frees the observations and the calls, which the samples have replaced. */
 void slow_frame_drop_evidence(struct slow_frame *frame);

@@ -4,7 +4,6 @@
 #include "base/number.h"
 #include "base/real_time.h"
 #include "base/symbol.h"
-#include "profiler/hitch/analysis.h"
 #include "profiler/hitch/log.h"
 #include "profiler/hitch/watchdog.h"
 
@@ -81,16 +80,16 @@ static bool is_picked(uint64_t number, double usual_ms) {
            chance * (double)steps;
 }
 
-static struct slow_frame *start_analysis(const struct hitch_tracker *tracker,
-                                         const struct ended_frame *ended,
-                                         const struct frame_spending *spent,
-                                         const struct tracked_frame *usual) {
+static void send_if_wanted(const struct hitch_tracker *tracker, const struct ended_frame *ended,
+                           const struct frame_spending *spent, const struct tracked_frame *usual) {
     double usual_ms = usual->spent.busy_ms;
     bool is_hitch =
         spent->busy_ms > min_factor * usual_ms && spent->busy_ms - usual_ms >= min_excess_ms;
     bool is_wanted = is_hitch || (ended->may_be_sampled && is_picked(ended->number, usual_ms));
-    struct slow_frame *frame = is_wanted ? analysis_create_frame(is_hitch) : NULL;
+    struct slow_frame *frame = is_wanted ? watchdog_reserve_frame() : NULL;
     if (frame) {
+        frame->is_hitch = is_hitch;
+        frame->wants_names = is_hitch && ended->may_be_shown;
         frame->number = ended->number;
         frame->surface = ended->surface;
         frame->index = ended->index;
@@ -101,8 +100,8 @@ static struct slow_frame *start_analysis(const struct hitch_tracker *tracker,
         frame->usual = usual->spent;
         slow_calls_copy(frame);
         mappings_scan();
+        watchdog_send_frame();
     }
-    return frame;
 }
 
 void hitch_tracker_add(struct hitch_tracker *tracker, const struct ended_frame *ended) {
@@ -114,17 +113,16 @@ void hitch_tracker_add(struct hitch_tracker *tracker, const struct ended_frame *
     const struct tracked_frame *usual = find_usual(tracker);
     double timeout_ms =
         MIN_OF(usual->frame_ms, usual->spent.busy_ms + max_usual_idle_ms) + slack_ms;
-    struct slow_frame *frame = NULL;
     if (number_known(ended->frame_ms) && tracker->began_ns) {
         struct frame_spending spent = read_spending(tracker, ended, &totals);
-        frame = start_analysis(tracker, ended, &spent, usual);
+        send_if_wanted(tracker, ended, &spent, usual);
         tracker->recent[tracker->recent_count++ % USUAL_FRAMES] =
             (struct tracked_frame){ended->number, ended->frame_ms, spent};
     }
     tracker->totals = totals;
     tracker->began_ns = ended->ended_ns;
     watchdog_begin_frame(ended->ended_ns, (int64_t)(timeout_ms * NS_PER_MS),
-                         note_present(ended->surface, ended->ended_ns), frame);
+                         note_present(ended->surface, ended->ended_ns));
 }
 
 /* The GPU's time holds the gaps in which it waited for this. */

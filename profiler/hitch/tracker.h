@@ -28,6 +28,7 @@ struct ended_frame {
     int64_t ended_ns;
     double frame_ms;             /* UNKNOWN for a frame that has no time, or changed its thread */
     struct frame_spending spent; /* without `timed_ms` */
+    bool may_be_shown;           /* on the HUD, if it is a hitch */
     bool may_be_sampled;         /* even if it is ordinary */
 };
 

@@ -9,10 +9,12 @@
 #include "profiler/hitch/analysis.h"
 #include "profiler/hitch/observer.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
-    MAX_THREADS = 4,
+    MAX_THREADS = 8,
+    MAX_SENT_FRAMES = 16,
     MIN_POLL_NS = 2 * NS_PER_MS,
     MIN_WAKE_NS = 5 * NS_PER_MS,  /* while no frame is overdue */
     MAX_WAKE_NS = 20 * NS_PER_MS, /* a third of what the ring holds */
@@ -21,13 +23,20 @@ enum {
     GIVE_UP_S = 60, /* on a thread that has stopped presenting */
 };
 
+struct sent_frame {
+    struct slow_frame frame;
+    struct traced_call calls[MAX_CALLS_OF_FRAME];
+};
+
 struct watched {
     _Atomic pid_t id; /* 0 for a free slot */
     _Atomic int64_t due_ns;
     _Atomic int64_t keep_from_ns;
     atomic_bool is_waiting;
-    atomic_bool is_idle;                /* while it waits */
-    _Atomic(struct slow_frame *) ended; /* newest first */
+    atomic_bool is_idle;     /* while it waits */
+    struct sent_frame *sent; /* a ring, whose pages are mostly never touched */
+    atomic_size_t sent_count;
+    atomic_size_t passed_count;
 
     /* The watchdog's own */
     bool is_observed;
@@ -51,19 +60,15 @@ static void reset_in_child(void) {
 }
 
 static void pass_frames_on(struct watched *watched) {
-    struct slow_frame *oldest = NULL;
-    for (struct slow_frame *frame = atomic_exchange(&watched->ended, NULL), *next; frame;
-         frame = next) {
-        next = frame->next;
-        frame->next = oldest;
-        oldest = frame;
-    }
-    for (struct slow_frame *frame = oldest, *next; frame; frame = next) {
-        next = frame->next;
-        if (watched->is_observed) {
+    for (; watched->passed_count != watched->sent_count; watched->passed_count++) {
+        struct slow_frame *frame =
+            slow_frame_copy(&watched->sent[watched->passed_count % MAX_SENT_FRAMES].frame);
+        if (frame && watched->is_observed) {
             observer_report(&watched->observer, frame);
         }
-        analysis_add(frame);
+        if (frame) {
+            analysis_add(frame);
+        }
     }
 }
 
@@ -114,6 +119,10 @@ static void forget_ended_threads(void) {
 
 static void *run(void *unused) {
     thread_leave_descriptors();
+    if (!analysis_start()) {
+        state.is_stopped = true;
+        return unused;
+    }
     for (int64_t checked_ns = real_time_ns(); !state.is_stopped;) {
         int64_t sleep_ns = MAX_IDLE_WAKE_NS;
         for (struct watched *watched = state.threads; watched < state.threads + MAX_THREADS;
@@ -136,6 +145,8 @@ static void *run(void *unused) {
          watched++) {
         stop_observing(watched);
     }
+    state.is_stopped = true;
+    analysis_stop();
     return unused;
 }
 
@@ -143,6 +154,8 @@ static struct watched *claim_slot(int64_t due_ns) {
     for (struct watched *watched = state.threads; watched < state.threads + MAX_THREADS;
          watched++) {
         if (!watched->id) {
+            watched->sent =
+                watched->sent ? watched->sent : calloc(MAX_SENT_FRAMES, sizeof *watched->sent);
             watched->is_waiting = true;
             watched->due_ns = due_ns;
             watched->id = thread_own_id();
@@ -159,29 +172,32 @@ static void wake_from_long_sleep(void) {
     }
 }
 
-/* The session's lock keeps the callers apart. */
-void watchdog_begin_frame(int64_t began_ns, int64_t timeout_ns, int64_t keep_from_ns,
-                          struct slow_frame *ended) {
+void watchdog_begin_frame(int64_t began_ns, int64_t timeout_ns, int64_t keep_from_ns) {
     own = own ? own : claim_slot(began_ns + timeout_ns);
     if (!state.has_thread && !state.is_stopped) {
         fork_add_reset(reset_in_child);
         state.has_thread = thread_start(&state.thread, "watchdog", run, NULL);
         state.is_stopped = !state.has_thread;
     }
-    if (!own || state.is_stopped) {
-        if (ended) {
-            analysis_add(ended);
-        }
-        return;
+    if (own) {
+        own->due_ns = began_ns + timeout_ns;
+        own->keep_from_ns = keep_from_ns;
+        wake_from_long_sleep();
     }
-    if (ended) {
-        ended->next = own->ended;
-        while (!atomic_compare_exchange_weak(&own->ended, &ended->next, ended)) {
-        }
+}
+
+struct slow_frame *watchdog_reserve_frame(void) {
+    if (!own || !own->sent || state.is_stopped ||
+        own->sent_count - own->passed_count == MAX_SENT_FRAMES) {
+        return NULL;
     }
-    own->due_ns = began_ns + timeout_ns;
-    own->keep_from_ns = keep_from_ns;
-    wake_from_long_sleep();
+    struct sent_frame *sent = &own->sent[own->sent_count % MAX_SENT_FRAMES];
+    sent->frame = (struct slow_frame){.calls = {sent->calls, 0, COUNT_OF(sent->calls)}};
+    return &sent->frame;
+}
+
+void watchdog_send_frame(void) {
+    own->sent_count++;
 }
 
 void watchdog_begin_wait(bool is_idle) {
@@ -202,10 +218,15 @@ void watchdog_end_wait(bool was_idle) {
     }
 }
 
-void watchdog_hurry(void) {
-    if (state.has_thread) {
-        wakeup_send(&state.wakeup);
+bool watchdog_flush(void) {
+    for (struct watched *watched = state.threads;
+         !state.is_stopped && watched < state.threads + MAX_THREADS; watched++) {
+        if (watched->passed_count != watched->sent_count) {
+            wakeup_send(&state.wakeup);
+            return false;
+        }
     }
+    return true;
 }
 
 void watchdog_stop(void) {

@@ -46,6 +46,8 @@ def test_a_steady_frame_allocates_nothing(mode):
     def count_allocations(frames):
         env = {"LD_PRELOAD": program("scarce_memory.so"), "TEST_COUNT_FILE": "count"}
         env |= {"TEST_FRAMES": frames, "TEST_SIZE": "16x16", "TEST_DRAWS": 2}
+        # A frame that the machine happens to delay is analysed on threads of vhud's.
+        env |= {"TEST_MAIN_THREAD": 1}
         # The first samples of the unit loads allocate, and they start by the clock.
         options = ["--mode", mode, "--at", "1:panel units off", *SMALL_FLIGHT]
         vhud(*options, program("many_draws"), env=env)

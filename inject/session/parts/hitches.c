@@ -10,13 +10,15 @@ enum {
     MIN_SHOWN_S = 4, /* unless a hitch at least half as long follows */
 };
 
-/* Half of a frame at 60 Hz. A shorter one is still in recordings. */
-static const double min_shown_ms = 8;
-
 static struct hitch_list list;
 static uint64_t explained_frame;
 static uint64_t explained_revision;
 static enum hitch_cause explained_cause;
+
+bool hitches_may_show(uint64_t index, double busy_ms) {
+    const double min_ms = 8; /* half of a frame at 60 Hz */
+    return index > LOADING_FRAMES && busy_ms >= min_ms;
+}
 
 static int count_votes(const struct history *history, const struct slow_frame *frame,
                        size_t from_age, size_t to_age) {
@@ -64,8 +66,9 @@ const struct hitch_list *hitches_list(const struct surface *surface) {
     list.count = 0;
     for (size_t i = 0; list.count < HITCH_LIST_MAX && (frame = hitch_log_get(i)); i++) {
         size_t age = (size_t)(surface->history.added - frame->index);
-        if (frame->surface != surface->number || frame->index <= LOADING_FRAMES ||
-            frame->spent.busy_ms < min_shown_ms || !is_stutter(&surface->history, frame, age)) {
+        if (frame->surface != surface->number ||
+            !hitches_may_show(frame->index, frame->spent.busy_ms) ||
+            !is_stutter(&surface->history, frame, age)) {
             continue;
         }
         list.ages[list.count++] = age;

@@ -341,6 +341,8 @@ static void track_hitches(struct surface *surface, const struct frame_duration *
                   .uploaded_bytes = (double)counts[TALLY_UPLOADED_BYTES],
                   .new_shaders = (double)counts[TALLY_NEW_SHADERS],
                   .new_programs = (double)counts[TALLY_NEW_PROGRAMS]},
+        .may_be_shown =
+            shows_dashboard(surface) && hitches_may_show(surface->history.added, time->busy_ms),
         .may_be_sampled = recording_is_on(),
     };
     hitch_tracker_add(&meter->hitches, &ended);
@@ -421,6 +423,7 @@ void meter_describe(struct surface *surface, struct hud_model *model) {
     model->limit = surface->meter->limit.shown;
     model->unit_loads = &surface->sampler.loads;
     model->scopes = &surface->meter->scopes;
+    model->hitches = shows_dashboard(surface) ? hitches_list(surface) : NULL;
     model->calls = &report->functions;
     model->memory = &report->memory;
     model->legend = &report->legend;

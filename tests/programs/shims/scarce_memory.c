@@ -2,6 +2,7 @@
  * Watches the allocations that vhud's own code makes, and counts them from 1.
  *   TEST_FAIL_FROM, TEST_FAIL_TO  those fail
  *   TEST_COUNT_FILE               gets the count at exit
+ *   TEST_MAIN_THREAD              if set, those of other threads are left out
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -21,6 +22,7 @@ static uintptr_t vhud_start;
 static uintptr_t vhud_end;
 static long fail_from;
 static long fail_to;
+static bool watches_main_thread;
 static atomic_long allocations;
 
 static int find_vhud(struct dl_phdr_info *info, size_t size, void *unused) {
@@ -43,11 +45,13 @@ static long told_number(const char *name) {
 __attribute__((constructor)) static void start(void) {
     fail_from = told_number("TEST_FAIL_FROM");
     fail_to = told_number("TEST_FAIL_TO");
+    watches_main_thread = getenv("TEST_MAIN_THREAD") != NULL;
     dl_iterate_phdr(find_vhud, NULL);
 }
 
 static bool fails_for(const void *caller) {
-    if ((uintptr_t)caller < vhud_start || (uintptr_t)caller >= vhud_end) {
+    if ((uintptr_t)caller < vhud_start || (uintptr_t)caller >= vhud_end ||
+        (watches_main_thread && gettid() != getpid())) {
         return false;
     }
     long number = ++allocations;
