@@ -29,39 +29,24 @@ const char *module_problems_next(const struct module_problems *problems, uint32_
     return problem;
 }
 
-/* The first at that index or after it; the number of frames for none. */
-static size_t find_stutter(const struct recording *recording, size_t frame) {
+bool hitches_is_stutter(const struct recording *recording, size_t frame) {
     /* Not by its name, which a column of the file may have too. */
     const struct column *stutters = &recording->columns.items[recording->columns.count - 1];
     assert(strcmp(stutters->name, "stutters") == 0);
-    while (frame < recording->frames.count && column_value(stutters, frame) != 1) {
-        frame++;
-    }
-    return frame;
+    return column_value(stutters, frame) == 1 && frame >= recording_first_counted(recording);
 }
 
-void hitches_begin(struct hitch_reader *reader, const struct recording *recording) {
-    *reader = (struct hitch_reader){recording};
-    reader->next = find_stutter(recording, recording_first_counted(recording));
-    for (size_t frame = reader->next; frame < recording->frames.count;
-         frame = find_stutter(recording, frame + 1)) {
-        struct hitch hitch = details_hitch(recording, frame);
-        hitch_request_symbols(&hitch, details_samples(recording, frame, &reader->buffer));
-        reader->count++;
-    }
-    symbols_wait(-1);
+void hitches_request(struct hitch_reader *reader, size_t frame) {
+    struct hitch hitch = details_hitch(reader->recording, frame);
+    hitch_request_symbols(&hitch, details_samples(reader->recording, frame, &reader->buffer));
 }
 
-bool hitches_next(struct hitch_reader *reader, struct stutter *stutter) {
+void hitches_explain(struct hitch_reader *reader, size_t frame, struct stutter *stutter) {
     const struct recording *recording = reader->recording;
-    if (reader->next >= recording->frames.count) {
-        return false;
-    }
-    stutter->frame = reader->next;
-    reader->next = find_stutter(recording, stutter->frame + 1);
-    stutter->busy_ms = column_value(summary_column(recording, "busy_ms"), stutter->frame);
-    stutter->hitch = details_hitch(recording, stutter->frame);
-    stutter->samples = details_samples(recording, stutter->frame, &reader->buffer);
+    stutter->frame = frame;
+    stutter->busy_ms = column_value(summary_column(recording, "busy_ms"), frame);
+    stutter->hitch = details_hitch(recording, frame);
+    stutter->samples = details_samples(recording, frame, &reader->buffer);
     hitch_explain(&stutter->hitch, stutter->samples, stutter->busy_ms, &stutter->explanation);
     for (size_t i = 0; i < stutter->samples.count; i++) {
         const struct stack_sample *sample = &stutter->samples.items[i];
@@ -69,7 +54,28 @@ bool hitches_next(struct hitch_reader *reader, struct stutter *stutter) {
             module_problems_note(&reader->problems, &sample->stack);
         }
     }
-    return true;
+}
+
+void hitches_begin(struct hitch_reader *reader, const struct recording *recording) {
+    *reader = (struct hitch_reader){recording};
+    for (size_t frame = 0; frame < recording->frames.count; frame++) {
+        if (hitches_is_stutter(recording, frame)) {
+            hitches_request(reader, frame);
+            reader->count++;
+        }
+    }
+    symbols_wait(-1);
+}
+
+bool hitches_next(struct hitch_reader *reader, struct stutter *stutter) {
+    while (reader->next < reader->recording->frames.count) {
+        size_t frame = reader->next++;
+        if (hitches_is_stutter(reader->recording, frame)) {
+            hitches_explain(reader, frame, stutter);
+            return true;
+        }
+    }
+    return false;
 }
 
 bool hitches_finish(struct hitch_reader *reader) {

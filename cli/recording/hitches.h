@@ -37,5 +37,12 @@ void hitches_begin(struct hitch_reader *reader, const struct recording *recordin
 /* In the order of their frames. False after the last. */
 bool hitches_next(struct hitch_reader *reader, struct stutter *stutter);
 
+/* These take any frame, by its index, and need only the reader's `recording`. See symbols_wait. */
+void hitches_request(struct hitch_reader *reader, size_t frame);
+void hitches_explain(struct hitch_reader *reader, size_t frame, struct stutter *stutter);
+
+/* Whether hitches_next gives that frame. */
+bool hitches_is_stutter(const struct recording *recording, size_t frame);
+
 /* False if memory ran out. */
 bool hitches_finish(struct hitch_reader *reader);

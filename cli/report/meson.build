@@ -11,11 +11,16 @@ page_source = custom_target(
     'page/page.css',
     'page/elements.js',
     'page/data.js',
+    'page/stacks.js',
     'page/query.js',
     'page/charts.js',
     'page/parts.js',
     'page/frame.js',
-    'page/slowest.js',
+    'page/differences.js',
+    'page/stutters.js',
+    'page/call_tree.js',
+    'page/flame_subject.js',
+    'page/flame.js',
     'page/tables.js',
     'page/main.js',
   ],
@@ -23,4 +28,13 @@ page_source = custom_target(
   command: [python, files('embed_page.py'), '@OUTPUT@', '@INPUT@'],
 )
 
-report_lib = static_library('report', 'packing.c', 'report.c', page_source, kwargs: part_options)
+report_lib = static_library(
+  'report',
+  'causes.c',
+  'packing.c',
+  'report.c',
+  'samples.c',
+  'stack_table.c',
+  page_source,
+  kwargs: part_options,
+)

@@ -5,8 +5,7 @@
 
 #include <stdlib.h>
 
-/* Frees `bytes`. */
-static void put_base64(struct json *json, const char *key, struct text *bytes) {
+void pack_bytes(struct json *json, const char *key, struct text *bytes) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     const unsigned char *data = (const unsigned char *)bytes->data;
     json_verbatim(json, key, "\"");
@@ -67,7 +66,7 @@ void pack_column(struct json *json, const struct column *column) {
     }
     end_run(&runs);
     json_number(json, "scale", scale);
-    put_base64(json, "packed", &runs.bytes);
+    pack_bytes(json, "packed", &runs.bytes);
 }
 
 void pack_frames(struct json *json, const char *key, const struct recording *recording) {
@@ -87,7 +86,7 @@ void pack_frames(struct json *json, const char *key, const struct recording *rec
     json_integer(json, "count", (int64_t)recording->frames.count);
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         end_run(&runs[i]);
-        put_base64(json, names[i], &runs[i].bytes);
+        pack_bytes(json, names[i], &runs[i].bytes);
     }
     json_end_object(json);
 }
@@ -138,5 +137,46 @@ void pack_details(struct json *json, const struct recording *recording) {
         }
     }
     json_integer(json, "detail_stride", (int64_t)stride);
-    put_base64(json, "details", &bytes);
+    pack_bytes(json, "details", &bytes);
+}
+
+struct candidate {
+    size_t frame;
+    size_t cost;
+    double ms;
+};
+
+static int slowest_first(const void *first, const void *second) {
+    const struct candidate *a = first;
+    const struct candidate *b = second;
+    if (a->ms != b->ms) {
+        return a->ms < b->ms ? 1 : -1;
+    }
+    return (a->frame > b->frame) - (a->frame < b->frame);
+}
+
+bool pack_choose_slowest(const struct recording *recording, frame_cost *cost_of, size_t budget,
+                         bool *is_chosen) {
+    const struct column *times = summary_column(recording, "busy_ms");
+    struct candidate *candidates = calloc(recording->frames.count + 1, sizeof *candidates);
+    if (!candidates) {
+        return false;
+    }
+    size_t count = 0;
+    for (size_t frame = 0; frame < recording->frames.count; frame++) {
+        size_t cost = cost_of(recording, frame);
+        double ms = column_value(times, frame);
+        if (cost > 0 && number_known(ms)) {
+            candidates[count++] = (struct candidate){frame, cost, ms};
+        }
+    }
+    qsort(candidates, count, sizeof *candidates, slowest_first);
+    for (size_t i = 0; i < count; i++) {
+        if (candidates[i].cost <= budget) {
+            budget -= candidates[i].cost;
+            is_chosen[candidates[i].frame] = true;
+        }
+    }
+    free(candidates);
+    return true;
 }

@@ -1,7 +1,9 @@
 #include "cli/report/report.h"
 
 #include "cli/recording/summary.h"
+#include "cli/report/causes.h"
 #include "cli/report/packing.h"
+#include "cli/report/samples.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -57,7 +59,12 @@ static void put_rates(struct json *json, const struct recording *recording) {
     json_end_object(json);
 }
 
-static void put_texts(struct json *json, const struct recording *recording) {
+static void put_texts(struct json *json, const struct recording *recording,
+                      struct stack_table *stacks) {
+    ARRAY_FOR_EACH (message, &recording->messages) {
+        symbols_request(&message->stack);
+    }
+    symbols_wait(-1);
     json_begin_array(json, "marks");
     ARRAY_FOR_EACH (mark, &recording->marks) {
         json_begin_object(json, NULL);
@@ -75,6 +82,7 @@ static void put_texts(struct json *json, const struct recording *recording) {
         json_integer(json, "count", (int64_t)message->count);
         json_integer(json, "first_frame", (int64_t)message->first_frame);
         json_integer(json, "last_frame", (int64_t)message->last_frame);
+        json_integer(json, "stack", (int64_t)stack_table_add(stacks, message->stack));
         json_end_object(json);
     }
     json_end_array(json);
@@ -118,7 +126,11 @@ bool write_report(FILE *out, const struct recording *recording) {
     json_begin_object(&json, NULL);
     put_description(&json, recording);
     put_rates(&json, recording);
-    put_texts(&json, recording);
+    struct stack_table stacks = {0};
+    put_texts(&json, recording, &stacks);
+    put_causes(&json, recording, &stacks);
+    put_samples(&json, recording, &stacks);
+    stack_table_finish(&stacks, &json, "stacks");
     put_costs(&json, recording);
     json_begin_array(&json, "columns");
     ARRAY_FOR_EACH (column, &recording->columns) {

@@ -5,6 +5,9 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "cli/launcher/config.h"
+#include "cli/recording/check.h"
+#include "cli/recording/diff.h"
+#include "cli/recording/stutter_list.h"
 #include "cli/recording/summary.h"
 #include "cli/report/report.h"
 #include "hud/command.h"
@@ -61,6 +64,23 @@ static void mend_checksums(struct text *input) {
     }
 }
 
+static void run_tools(struct recording *recording, FILE *sink) {
+    struct error error;
+    bool is_json = below(2);
+    struct diff diff = {{{recording, 1}, {recording, 1}}, .limit_percent = below(2) ? 5 : UNKNOWN};
+    if (diff_compare(&diff, &error)) {
+        diff_print_text(sink, &diff, true);
+        diff_print_json(sink, &diff, true);
+    }
+    diff_finish(&diff);
+    struct check check = {recording, (char *[]){"fps.p99 > 1"}, 1, ALLOW_ALL, is_json};
+    check_run(sink, &check, &(size_t){0}, &error);
+    struct hitch_reader reader;
+    hitches_begin(&reader, recording);
+    (is_json ? stutter_list_print_json : stutter_list_print_text)(sink, &reader);
+    hitches_finish(&reader);
+}
+
 static bool try_recording(const struct text *input, FILE *sink) {
     (void)input;
     static recording_writer *const writers[] = {write_csv, write_mangohud, write_perfetto,
@@ -71,6 +91,7 @@ static bool try_recording(const struct text *input, FILE *sink) {
                    summary_add_stutters(&recording);
     if (is_read) {
         writers[below(COUNT_OF(writers))](sink, &recording);
+        run_tools(&recording, sink);
     }
     bool is_whole = is_read && !recording.damage.text[0];
     recording_finish(&recording);

@@ -107,6 +107,15 @@ class Browser:
         kinds = ("mouseMoved", "mousePressed", "mouseReleased")
         self._mouse(selector, *((kind, across) for kind in kinds))
 
+    def hover(self, selector):
+        self._mouse(selector, ("mouseMoved", 0.5))
+
+    def press(self, *keys):
+        """By their names in JavaScript."""
+        for key in keys:
+            text = "\r" if key == "Enter" else ""
+            self.call("Input.dispatchKeyEvent", type="keyDown", key=key, text=text)
+
     def drag(self, selector, start, end):
         self._mouse(selector, ("mousePressed", start), ("mouseMoved", end), ("mouseReleased", end))
 

@@ -7,8 +7,9 @@ const wholeRange = [allFrames.number[0], Math.max(lastFrameNumber, allFrames.num
 /** @type {View} */
 const view = { range: wholeRange, selected: 0, isMatch: null, isUpdating: false };
 
+const pageStyle = getComputedStyle(document.body);
 /** @type {(name: string) => string} */
-const colour = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`).trim();
+const colour = (name) => pageStyle.getPropertyValue(`--${name}`).trim();
 const unitColours = { ms: "blue", count: "green", bytes: "violet", percent: "violet" };
 
 // Calls `visit` with the start and end of each of at most 1,000 stretches of the shown frames.
@@ -79,6 +80,21 @@ function drawDisturbed(canvas, area, x) {
   });
 }
 
+/** @type {(canvas: Canvas, graph: Dygraph) => void} */
+function drawStutters(canvas, graph) {
+  const times = valuesOf(busyTimes);
+  for (const hitch of stutters) {
+    const number = allFrames.number[hitch.frame];
+    if (number >= view.range[0] && number <= view.range[1]) {
+      const y = graph.toDomYCoord(times[hitch.frame]);
+      canvas.fillStyle = colour(colourOfHitch(hitch));
+      canvas.beginPath();
+      canvas.arc(graph.toDomXCoord(number), y, 3.5, 0, 2 * Math.PI);
+      canvas.fill();
+    }
+  }
+}
+
 /** @type {(canvas: Canvas, area: Dygraph.Area, graph: Dygraph) => void} */
 function drawUnderlay(canvas, area, graph) {
   /** @type {ToPixels} */
@@ -86,6 +102,9 @@ function drawUnderlay(canvas, area, graph) {
   drawMarks(canvas, area, x, graph === charts[0]?.graph);
   if (graph === charts[0]?.graph) {
     drawDisturbed(canvas, area, x);
+  }
+  if (graph === charts.find((chart) => chart.column === busyTimes)?.graph) {
+    drawStutters(canvas, graph);
   }
   canvas.fillStyle = colour("red");
   forEachStretch((start, end) => {
@@ -120,6 +139,7 @@ function zoom([from, to]) {
   const start = Math.min(Math.max((from + to - width) / 2, wholeRange[0]), wholeRange[1] - width);
   view.range = [start, start + width];
   updateCharts();
+  announce("range", view.range);
 }
 
 /** @type {(graph: Dygraph, isFirstDraw: boolean) => void} */
@@ -209,8 +229,14 @@ function startCharts() {
     byId("charts").scrollIntoView();
   });
   listen("select", (frame) => {
+    const number = allFrames.number[frame];
+    const [from, to] = view.range;
     view.selected = frame;
-    updateCharts();
+    if (number < from || number > to) {
+      zoom([number - (to - from) / 2, number + (to - from) / 2]);
+    } else {
+      updateCharts();
+    }
   });
   listen("match", (found) => {
     const isMatch = new Uint8Array(frameCount);

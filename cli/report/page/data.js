@@ -129,6 +129,18 @@ function takenOutMs(frame) {
   return valuesOf(columnNamed("disturbed_ms"))[frame] || 0;
 }
 
+const hitchOf = new Map(data.hitches.map((hitch) => [hitch.frame, hitch]));
+
+/** @type {<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value) => Value} */
+function getOrAdd(map, key, make) {
+  let value = map.get(key);
+  if (value === undefined) {
+    value = make();
+    map.set(key, value);
+  }
+  return value;
+}
+
 /** @type {(number: number) => string} */
 function nameOf(number) {
   return data.names[number - 1] ?? "";

@@ -31,6 +31,18 @@ function remark(text) {
   return element("p", { className: "dim" }, text);
 }
 
+/** @type {(text: string) => HTMLElement} */
+function aside(text) {
+  return element("span", { className: "dim" }, text);
+}
+
+// The style sheet decides what takes the colour.
+/** @type {(tinted: HTMLElement, colour: string) => HTMLElement} */
+function tint(tinted, colour) {
+  tinted.style.setProperty("--colour", `var(--${colour})`);
+  return tinted;
+}
+
 const countFormat = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
 const smallFormat = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 
@@ -58,12 +70,55 @@ function format(value, unit = "count") {
   return value !== null && Number.isFinite(value) ? formats[unit](value) : "n/a";
 }
 
+// Three digits, for a sum or an estimate.
+/** @type {(ms: number) => string} */
+function formatRoughly(ms) {
+  return ms < 999.5 ? `${smallFormat.format(ms)} ms` : `${smallFormat.format(ms / 1000)} s`;
+}
+
 /** @type {(count: number, noun: string) => string} */
 function plural(count, noun) {
   return `${format(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-// A head that ends in ">" aligns its column to the right. Rows are made as they are asked for.
+// Returns the button that adds the next batch.
+/**
+ * @template Item
+ * @param {HTMLElement} parent
+ * @param {Item[]} items
+ * @param {(item: Item) => HTMLElement} elementOf
+ * @param {number} atOnce
+ */
+function fillInBatches(parent, items, elementOf, atOnce) {
+  const more = element("button", { onclick: addBatch });
+
+  function addBatch() {
+    const shown = parent.childElementCount;
+    parent.append(...items.slice(shown, shown + atOnce).map(elementOf));
+    more.hidden = parent.childElementCount === items.length;
+    more.textContent = `Show more (${format(items.length - parent.childElementCount)} left)`;
+  }
+
+  addBatch();
+  return more;
+}
+
+// Its contents are made when it is first opened.
+/** @type {(summary: Child[], contents: () => Child[]) => HTMLDetailsElement} */
+function expander(summary, contents) {
+  const details = element("details", {}, element("summary", {}, ...summary));
+  details.addEventListener("toggle", () => details.append(...contents()), { once: true });
+  return details;
+}
+
+/** @type {(colour: string, name: string, ...figures: Child[]) => HTMLElement} */
+function legendEntry(colour, name, ...figures) {
+  const swatch = element("i", {});
+  swatch.style.background = `var(--${colour})`;
+  return element("span", {}, swatch, `${name} `, ...figures);
+}
+
+// A head that ends in ">" aligns its column to the right.
 /** @type {<Item>(heads: string[], items: Item[], rowOf: (item: Item) => Child[]) => HTMLElement} */
 function table(heads, items, rowOf) {
   const rowsAtOnce = 100;
@@ -72,16 +127,7 @@ function table(heads, items, rowOf) {
   const row = (tag, cells) =>
     element("tr", {}, ...cells.map((cell, i) => element(tag, { className: classes[i] }, cell)));
   const body = element("tbody", {});
-  const more = element("button", { onclick: addRows });
-
-  function addRows() {
-    const shown = body.rows.length;
-    body.append(...items.slice(shown, shown + rowsAtOnce).map((item) => row("td", rowOf(item))));
-    more.hidden = body.rows.length === items.length;
-    more.textContent = `Show more (${format(items.length - body.rows.length)} left)`;
-  }
-
-  addRows();
+  const more = fillInBatches(body, items, (item) => row("td", rowOf(item)), rowsAtOnce);
   const head = element("thead", {}, row("th", heads.map((text) => text.replace(/>$/, ""))));
   return element("div", { className: "table" }, element("table", {}, head, body), more);
 }

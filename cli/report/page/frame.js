@@ -133,10 +133,17 @@ function showFrame(frame) {
   ];
   controlById("frame-number", HTMLInputElement).value = String(allFrames.number[frame]);
   byId("frame-summary").textContent = facts.join(" · ");
+  byId("frame-cause").replaceChildren(...describeCause(frame));
   byId("timeline").replaceChildren(...partsTrack(frame), ...timeline(frame, details));
   byId("frame-counters").replaceChildren(element("h3", {}, "Counters"), counterTable(frame));
   byId("frame-calls").replaceChildren(element("h3", {}, "Calls"), callTable(details.calls));
   byId("frame-calls").hidden = !details.isKept;
+}
+
+/** @type {(frame: number) => void} */
+function zoomToFrame(frame) {
+  announce("zoom", [allFrames.number[frame] - 60, allFrames.number[frame] + 60]);
+  announce("select", frame);
 }
 
 function startFrame() {
@@ -151,6 +158,5 @@ function startFrame() {
   byId("next-frame").onclick = () => select(selected + 1);
   const field = controlById("frame-number", HTMLInputElement);
   field.onchange = () => select(seek(Number(field.value)));
-  byId("zoom-to-frame").onclick = () =>
-    announce("zoom", [allFrames.number[selected] - 60, allFrames.number[selected] + 60]);
+  byId("zoom-to-frame").onclick = () => zoomToFrame(selected);
 }

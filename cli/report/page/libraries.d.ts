@@ -5,6 +5,7 @@ declare class Dygraph {
   destroy(): void;
   resize(): void;
   toDomXCoord(x: number): number;
+  toDomYCoord(y: number): number;
   updateOptions(options: Dygraph.Options): void;
   xAxisRange(): [number, number];
 }

@@ -75,10 +75,11 @@ function showTiles() {
 function showFrames() {
   const slowest = findSlowest(10);
   showTiles();
+  showStutters(slowest);
   showParts();
-  showSlowest(slowest);
   showPercentiles();
   startCharts();
+  startFlame();
   startQuery();
   startFrame();
   startMarks();
@@ -88,7 +89,8 @@ function showFrames() {
 if (frameCount > 0) {
   showFrames();
 } else {
-  for (const id of ["parts", "charts", "query", "slowest", "frame", "counters", "marks"]) {
+  const ofFrames = ["stutters", "parts", "charts", "flame", "query", "frame", "counters", "marks"];
+  for (const id of ofFrames) {
     byId(id).hidden = true;
   }
 }

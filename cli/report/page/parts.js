@@ -41,11 +41,10 @@ function partsBar(chosen) {
   const legend = element("div", { className: "legend" });
   for (const { name, colour, ms } of parts) {
     const piece = element("div", { title: `${name}  ${format(ms, "ms")}` });
-    const swatch = element("i", {});
     piece.style.flex = `${ms / totalMs} 0 0`;
-    piece.style.background = swatch.style.background = `var(--${colour})`;
+    piece.style.background = `var(--${colour})`;
     bar.append(piece);
-    legend.append(element("span", {}, swatch, `${name} `, element("b", {}, format(ms, "ms"))));
+    legend.append(legendEntry(colour, name, element("b", {}, format(ms, "ms"))));
   }
   legend.append(element("span", { className: "dim" }, `in all ${format(totalMs, "ms")}`));
   return element("div", {}, bar, legend);

@@ -86,7 +86,7 @@ function programList() {
 function messageList(messages, whenEmpty) {
   const list = table(["Kind", "Message", "Times>", "First>", "Last>"], messages, (message) => [
     message.kind,
-    message.text,
+    element("div", {}, message.text, ...stackExpander(message.stack)),
     format(message.count),
     frameLink(message.first_frame),
     frameLink(message.last_frame),
@@ -96,46 +96,69 @@ function messageList(messages, whenEmpty) {
 
 /** @type {(profile: Profile, bucket: Bucket) => HTMLElement} */
 function bucketDraws(profile, bucket) {
-  const details = element("details", {}, element("summary", {}, plural(bucket.draws.length, "draw")));
-  details.ontoggle = () => {
+  return expander([plural(bucket.draws.length, "draw")], () => {
     const draws = bucket.draws.map((index) => profile.draws[index - 1]);
     draws.sort((first, second) => second.ms - first.ms);
     const heads = ["Draw>", "Time>", "Triangles>", "Bound", "Call", "Group"];
-    const list = table(heads, draws, (draw) => [
+    const list = table([...heads, ...(profile.functions ? ["Function"] : [])], draws, (draw) => [
       String(draw.index),
       format(draw.ms, "ms"),
       format(draw.triangles),
       draw.bound,
       draw.call,
       draw.group ?? "",
+      ...(profile.functions ? [draw.function ?? ""] : []),
     ]);
-    details.append(list);
-    details.ontoggle = null;
-  };
-  return details;
+    return [list];
+  });
+}
+
+/** @type {GpuUnit[]} */
+const gpuUnits = ["vertex", "fragment", "texture", "raster"];
+
+/**
+ * @template {Cost} Item
+ * @param {Profile} profile
+ * @param {string} head
+ * @param {Item[] | undefined} items
+ * @param {(item: Item) => Child} describe
+ * @returns {HTMLElement[]}
+ */
+function costTable(profile, head, items, describe) {
+  const heads = [head, "Time>", "Share", ...gpuUnits.map((unit) => `${unit}>`)];
+  const list = table(heads, items ?? [], (item) => [
+    describe(item),
+    format(item.ms, "ms"),
+    shareBar(item.ms / profile.draws_ms),
+    ...gpuUnits.map((unit) => format(item.units[unit], "ms")),
+  ]);
+  list.classList.add("costs");
+  return items?.length ? [list] : [];
 }
 
 /** @type {(json: string) => HTMLElement[]} */
 function describeProfile(json) {
   /** @type {Profile} */
   const profile = JSON.parse(json);
-  /** @type {GpuUnit[]} */
-  const units = ["vertex", "fragment", "texture", "raster"];
-  const heads = ["Bucket", "Time>", "Share", ...units.map((unit) => `${unit}>`)];
-  const list = table(heads, profile.buckets, (bucket) => {
+  /** @type {(bucket: Bucket) => Child} */
+  function describeBucket(bucket) {
     const traits = [bucket.program, bucket.textures, bucket.raster, bucket.target];
-    return [
-      element("div", {}, traits.filter(Boolean).join(" · "), bucketDraws(profile, bucket)),
-      format(bucket.ms, "ms"),
-      shareBar(bucket.ms / profile.draws_ms),
-      ...units.map((unit) => format(bucket.units[unit], "ms")),
-    ];
-  });
+    return element("div", {}, traits.filter(Boolean).join(" · "), bucketDraws(profile, bucket));
+  }
+  /** @type {(total: Total) => Child} */
+  const describeTotal = ({ name, draws }) =>
+    element("div", {}, name, " ", aside(plural(draws, "draw")));
   const facts =
     `The whole replay takes ${format(profile.frame_ms, "ms")}, and its ` +
     `${plural(profile.draws.length, "draw")} add up to ${format(profile.draws_ms, "ms")}. ` +
     `Timer: ${profile.timer}. The units' shares are estimated.`;
-  return [element("h3", {}, "Frame ", frameLink(profile.frame)), remark(facts), list];
+  return [
+    element("h3", {}, "Frame ", frameLink(profile.frame)),
+    remark(facts),
+    ...costTable(profile, "Function", profile.functions, describeTotal),
+    ...costTable(profile, "Group", profile.groups, describeTotal),
+    ...costTable(profile, "Bucket", profile.buckets, describeBucket),
+  ];
 }
 
 /** @type {() => HTMLElement[]} */

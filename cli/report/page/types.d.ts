@@ -23,6 +23,14 @@ interface Message {
   count: number;
   first_frame: number;
   last_frame: number;
+  stack: number; // a node of the stacks; 0 for none
+}
+
+interface Hitch extends Record<"cause" | "activity" | "sentence" | "function", string> {
+  frame: number; // an index
+  is_stutter: boolean;
+  is_explained: boolean;
+  stack: number;
 }
 
 interface Recording {
@@ -43,6 +51,11 @@ interface Recording {
   frames: { count: number; number: Base64; end_us: Base64; surface: Base64; conditions: Base64 };
   detail_stride: number;
   details: Base64;
+  hitches: Hitch[];
+  problems: string[];
+  activities: { name: string; label: string }[];
+  samples: Base64;
+  stacks: { texts: string[]; sites: Base64; nodes: Base64 };
 }
 
 // What happened inside a frame; see docs/format.md. A name is a number for nameOf.
@@ -77,12 +90,21 @@ interface ProfiledDraw {
   bound: string;
   call: string;
   group: string | null;
+  function?: string | null;
 }
 
-interface Bucket extends Record<"program" | "textures" | "raster" | "target", string | null> {
+interface Cost {
   ms: number;
   units: Record<GpuUnit, number | null>;
+}
+
+interface Bucket extends Cost, Record<"program" | "textures" | "raster" | "target", string | null> {
   draws: number[];
+}
+
+interface Total extends Cost {
+  name: string;
+  draws: number;
 }
 
 interface Profile {
@@ -92,6 +114,60 @@ interface Profile {
   timer: string;
   draws: ProfiledDraw[];
   buckets: Bucket[];
+  groups: Total[];
+  functions?: Total[];
+}
+
+// Stacks and samples.
+
+interface Site extends Record<"name" | "module" | "file" | "source" | "problem", string> {
+  line: number; // 0 where it is unknown
+  isRuntime: boolean;
+  isInlined: boolean;
+  key: string; // the same for all sites of a function
+}
+
+// A function that was reached by one path, or a leaf.
+interface Box {
+  name: string;
+  site: Site | null; // any one of the function's
+  isLeaf: boolean;
+  parent: Box | null;
+  children: Map<string, Box>;
+  ms: number;
+  activityMs: number[];
+  siteMs: Map<Site, number>;
+}
+
+// The frames of one kind in a range.
+interface Stratum {
+  count: number;
+  sampled: number[];
+  leftOut: number; // how many were sampled, and are not in the page
+}
+
+type SampleVisitor = (stack: number, activity: number, call: string, ms: number) => void;
+
+// The times of its frames are multiplied by its scale.
+interface TreePart {
+  chosen: number[];
+  scale: number;
+}
+
+interface FlameSubject {
+  name: string;
+  parts: TreePart[];
+  count: number; // of the frames that it stands for
+  note: Child[];
+}
+
+interface Flame {
+  root: Box | null;
+  zoomed: Box | null;
+  frameCount: number;
+  isEstimate: boolean;
+  placed: Map<Box, { button: HTMLElement; depth: number; bottom: number }>;
+  timer: number;
 }
 
 // The page.
@@ -104,6 +180,7 @@ type Norm = Pick<Column, "name" | "unit" | "p50" | "p95">;
 interface News {
   select: number; // a frame
   zoom: number[]; // the numbers of a first and a last frame
+  range: number[]; // the same, once the charts show them
   match: number[]; // the frames that a query found
 }
 

@@ -1,28 +1,12 @@
-// The slowest frames, and what sets each apart from a typical one.
+// What sets a slow frame's counters and scopes apart from a typical one's.
 "use strict";
 
-/** @type {(count: number) => number[]} */
-function findSlowest(count) {
-  const times = valuesOf(busyTimes);
-  /** @type {number[]} */
-  const slowest = [];
-  times.forEach((ms, frame) => {
-    const isSlow = slowest.length < count ? !Number.isNaN(ms) : ms > times[slowest[count - 1]];
-    if (isSlow && frame >= data.first_counted) {
-      slowest.push(frame);
-      slowest.sort((first, second) => times[second] - times[first]);
-      slowest.splice(count);
-    }
-  });
-  return slowest;
-}
-
-// Above 0 where a value is worth naming. A time must explain a tenth of what the frame lost.
+// Above 0 where a value is worth naming. A time must explain a third of what the frame lost.
 /** @type {(column: Norm, value: number, lostMs: number) => number} */
 function weighDifference(column, value, lostMs) {
   const excess = value - column.p50;
   if (column.unit === "ms") {
-    return excess > 0.001 && excess >= lostMs / 10 ? 1 + excess : 0;
+    return excess > 0.001 && excess >= lostMs / 3 ? 1 + excess : 0;
   }
   const isUnusual = value > column.p95 || value < column.p50;
   const share = Math.abs(excess) / (Math.abs(value) + Math.abs(column.p50));
@@ -57,14 +41,20 @@ const explainNothing = ["frame_ms", "busy_ms", "stutters", "idle_ms", "disturbed
   columnNamed("gpu_wait_ms").known ? ["wait_ms"] : [],
 );
 
-/** @type {(frame: number, typicalScopes: Map<number, number>) => HTMLElement} */
-function describeDifferences(frame, typicalScopes) {
-  const times = busyTimes;
-  const lostMs = valuesOf(times)[frame] - times.p50;
+const typicalMeans = "A counter's median, and a scope's time in the frame of median time";
+const typicalScopes = scopeTimes(findTypicalFrame(busyTimes));
+
+// Where the frame's time has been explained, the counters' times could only mislead.
+/** @type {(frame: number) => HTMLElement[]} */
+function describeDifferences(frame) {
+  const mostBesideCause = 4;
+  const isExplained = hitchOf.get(frame)?.is_explained;
+  const lostMs = valuesOf(busyTimes)[frame] - busyTimes.p50;
   /** @type {(...children: Child[]) => HTMLElement} */
   const part = (...children) => element("span", { className: "difference" }, ...children);
   const counters = columns
     .filter((column) => !explainNothing.includes(column.name))
+    .filter((column) => !isExplained || column.unit === "count" || column.unit === "bytes")
     .map((column) => ({ column, value: valuesOf(column)[frame] }));
   /** @type {{ column: Norm, value: number }[]} */
   const scopes = [...scopeTimes(frame)].map(([name, value]) => ({
@@ -80,38 +70,24 @@ function describeDifferences(frame, typicalScopes) {
     .map((each) => ({ ...each, weight: weighDifference(each.column, each.value, lostMs) }))
     .filter(({ weight }) => weight > 0)
     .sort((first, second) => second.weight - first.weight)
+    .slice(0, isExplained ? mostBesideCause : undefined)
     .map(({ column, value }) =>
       part(
         `${column.name} `,
         element("b", {}, format(value, column.unit)),
-        element("span", { className: "dim" }, ` (typically ${format(column.p50, column.unit)})`),
+        element(
+          "span",
+          { className: "dim", title: typicalMeans },
+          ` (typically ${format(column.p50, column.unit)})`,
+        ),
       ),
     );
   const marks = data.marks.filter((mark) => mark.frame === allFrames.number[frame]).slice(0, 5);
   const conditions = nameOf(allFrames.conditions[frame]);
-  const parts = [
+  return [
     ...differences,
     ...marks.map((mark) => part(`mark: ${mark.text}`)),
     ...(conditions ? [part(`under: ${conditions}`)] : []),
     ...describeDisturbance(frame).map((text) => part(element("span", { className: "dim" }, text))),
   ];
-  return parts.length
-    ? element("span", {}, ...parts)
-    : element("span", { className: "dim" }, "No other counter stands out.");
-}
-
-/** @type {(slowest: number[]) => void} */
-function showSlowest(slowest) {
-  const times = busyTimes;
-  const typicalScopes = scopeTimes(findTypicalFrame(times));
-  const heads = ["Frame", "Ends at>", `${isEverIdle ? "Busy" : "Frame"} time>`, "Over typical>", "How it differs"];
-  const list = table(heads, slowest, (frame) => [
-    frameLink(allFrames.number[frame]),
-    format(allFrames.seconds[frame], "seconds"),
-    format(valuesOf(times)[frame], "ms"),
-    `${format(valuesOf(times)[frame] / times.p50)}×`,
-    describeDifferences(frame, typicalScopes),
-  ]);
-  const note = "Typical is a counter's median, and a scope's time in the frame of median time.";
-  byId("slowest-list").replaceChildren(list, remark(note));
 }
