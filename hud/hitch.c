@@ -39,7 +39,8 @@ void panel_hitch(struct ui *ui, int graph_y) {
     }
     char age[32];
     box_note(&box, box_text(&box, 0, COLOR_AMBER, "hitch"),
-             text_format(age, sizeof age, "%.0f s ago", hitches->age_s));
+             hitches->age_s < 1 ? "just now"
+                                : text_format(age, sizeof age, "%.0f s ago", hitches->age_s));
     box_next_line(&box);
     box_paragraph(&box, COLOR_TEXT, hitches->sentence);
     if (hitches->source) {

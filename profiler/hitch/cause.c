@@ -176,20 +176,51 @@ static struct hitch list_parts(const struct slow_frame *frame, double *excess_ms
     return hitch;
 }
 
+/*
+ * On a busy machine, extra work also waits for a CPU. It is still the cause if it would have made a
+ * hitch by itself. ACTIVITY_UNKNOWN if there is no such work.
+ */
+static enum activity find_stretched(const struct slow_frame *frame, const double *excess_ms,
+                                    double preempted_ms) {
+    const double max_stretch = 5;
+    double own_ms[ACTIVITY_COUNT];
+    memcpy(own_ms, excess_ms, sizeof own_ms);
+    own_ms[ACTIVITY_PREEMPTED] = 0;
+    own_ms[ACTIVITY_PRESENT] -= frame->preempted_in_wait_ms;
+    own_ms[ACTIVITY_GPU_WAIT] -= frame->preempted_in_wait_ms;
+    enum activity activity = find_largest(own_ms);
+    double ms = own_ms[activity];
+    double rest_ms = frame->spent.busy_ms - frame->usual.busy_ms - preempted_ms;
+    bool is_hitch = ms > frame->usual.busy_ms && ms >= min_share * rest_ms &&
+                    max_stretch * ms >= ms + preempted_ms;
+    return is_hitch ? activity : ACTIVITY_UNKNOWN;
+}
+
 struct hitch cause_find(const struct slow_frame *frame, double gpu_excess_ms) {
     const double min_listed_share = 0.15;
     double frame_excess_ms = frame->spent.busy_ms - frame->usual.busy_ms;
+    double preempted_ms = frame->activity_ms[ACTIVITY_PREEMPTED] + frame->preempted_in_wait_ms;
     double excess_ms[ACTIVITY_COUNT];
     for (enum activity activity = 0; activity < ACTIVITY_COUNT; activity++) {
         excess_ms[activity] = find_excess_ms(frame, activity);
     }
     enum activity activity = find_largest(excess_ms);
-    if (excess_ms[activity] < min_share * frame_excess_ms) {
+    bool is_clear = excess_ms[activity] >= min_share * frame_excess_ms;
+    enum activity stretched = is_clear && activity != ACTIVITY_PREEMPTED
+                                  ? ACTIVITY_UNKNOWN
+                                  : find_stretched(frame, excess_ms, preempted_ms);
+    if (!is_clear && !stretched) {
         return list_parts(frame, excess_ms, MAX_OF(min_listed_share * frame_excess_ms, 1));
     }
+    activity = stretched ? stretched : activity;
     struct hitch hitch = {causes[activity], activity, frame->activity_ms[activity],
                           frame->outside_ms[activity] > frame->activity_ms[activity] / 20};
     describe(frame, &hitch);
     blame_awaited(frame, gpu_excess_ms, &hitch);
+    if (stretched && hitch.activity == stretched && frame->activity_ms[ACTIVITY_PREEMPTED] >= 1) {
+        text_format_more(hitch.text, sizeof hitch.text, " (plus %.0f ms %s)",
+                         frame->activity_ms[ACTIVITY_PREEMPTED],
+                         activity_labels[ACTIVITY_PREEMPTED]);
+    }
     return hitch;
 }

@@ -21,6 +21,7 @@ executable(
   'gl.c',
   'head_start.c',
   'history.c',
+  'hitch.c',
   'hud.c',
   'index_cuts.c',
   'layout.c',

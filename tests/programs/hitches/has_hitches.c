@@ -8,6 +8,7 @@
 #include <dlfcn.h>
 #include <err.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdio.h>
@@ -172,6 +173,12 @@ static void run_plug_in(void) {
     dlclose(library);
 }
 
+static void answer_tap(void) {
+    struct pollfd none = {-1, POLLIN};
+    poll(&none, 1, (int)(2 * length_ms));
+    find_paths();
+}
+
 /* No one cause holds half of this. */
 static void do_everything(void) {
     length_ms /= 3;
@@ -189,7 +196,7 @@ static const struct {
     {"readback", take_photo},   {"cpu", find_paths},         {"memcpy", copy_level},
     {"sleep", take_a_nap},      {"lock", lock_world},        {"worker", await_decoder},
     {"file", save_game},        {"pipe", read_slow_stream},  {"gpu", draw_explosion},
-    {"plug-in", run_plug_in},   {"mixed", do_everything},
+    {"plug-in", run_plug_in},   {"idle-cpu", answer_tap},    {"mixed", do_everything},
 };
 
 static void size_explosion(void) {
