@@ -12,6 +12,7 @@
 #include "inject/session/parts/diagnosing.h"
 #include "inject/session/parts/frame_capture.h"
 #include "inject/session/parts/freeze.h"
+#include "inject/session/parts/freeze_condition.h"
 #include "inject/session/parts/lock.h"
 #include "inject/session/parts/present.h"
 #include "inject/session/parts/process.h"
@@ -120,7 +121,7 @@ static void report_unfinished(void) {
     if (!process_is_first_renderer() || !owns_outputs() || !frames) {
         return;
     }
-    if (has_unwritten_files()) {
+    if (freeze_condition_report_end() || has_unwritten_files()) {
         lacks_output = true;
     }
     if (recording_awaits_range()) {

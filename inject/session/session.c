@@ -12,6 +12,7 @@
 #include "inject/session/parts/events.h"
 #include "inject/session/parts/experimenting.h"
 #include "inject/session/parts/frame_capture.h"
+#include "inject/session/parts/freeze_condition.h"
 #include "inject/session/parts/keys.h"
 #include "inject/session/parts/lock.h"
 #include "inject/session/parts/meter.h"
@@ -106,6 +107,7 @@ static void collect(struct frame *frame) {
     frame_capture_collect(&surface->report);
     meter_collect(surface);
     console_collect(surface);
+    freeze_condition_judge(surface);
     frame->is_collected = true;
 }
 
@@ -163,6 +165,7 @@ static void publish(struct frame *frame) {
     speed_note_frame(time.frame_ms);
     sampling_publish(surface, time);
     meter_publish(surface, number, &time);
+    freeze_condition_publish(surface, &time);
     diagnosing_publish(surface, &time);
     recording_add_frame(surface, meter_record(surface));
     meter_publish_status(surface, number, true);
