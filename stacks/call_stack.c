@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "stacks/plain_text.h"
 
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -21,30 +22,32 @@ void call_stack_resolve(struct call_stack *resolved, const struct stack *stack) 
 }
 
 bool call_site_is_runtime(const struct call_site *site) {
-    static const char *const folders[] = {"/include/c++/", "/usr/lib/gcc/", "-linux-gnu/bits/",
-                                          "/usr/include/bits/", "/rustc/"};
+    static const char *const sources[] = {
+        "*/include/c++/*", "*/include/*/c++/*", "*/usr/include/*bits/*", "*/lib/gcc/*/include/*",
+        "*/lib/clang/*",   "/rustc/*",          "*/rustc-*/library/*",   "library/*/src/*.rs",
+    };
     static const char *const namespaces[] = {"std::", "__gnu_cxx::", "__gthread_",
                                              "core::", "alloc::"};
     const struct symbol *symbol = &site->symbol;
     bool is_runtime = code_address_kind(site->address) == MODULE_RUNTIME;
-    for (size_t i = 0; symbol->file && i < COUNT_OF(folders); i++) {
-        is_runtime |= strstr(symbol->file, folders[i]) != NULL;
+    for (size_t i = 0; !is_runtime && symbol->file && i < COUNT_OF(sources); i++) {
+        is_runtime = fnmatch(sources[i], symbol->file, 0) == 0;
     }
     /* An app may have a namespace "core" of its own, so a name counts only without a file. */
     for (size_t i = 0; !symbol->file && symbol->function && i < COUNT_OF(namespaces); i++) {
-        is_runtime |= text_starts_with(symbol->function, namespaces[i]);
+        is_runtime |= text_starts_with(symbol->function + strspn(symbol->function, "<"), namespaces[i]);
     }
     return is_runtime;
 }
 
 const struct call_site *call_stack_main_site(const struct call_stack *resolved) {
-    const size_t max_distance = 6;
+    const ptrdiff_t max_distance = 6;
     const struct call_site *end = resolved->sites + resolved->count;
     const struct call_site *first = resolved->sites;
     while (first < end && call_site_is_runtime(first)) {
         first++;
     }
-    for (const struct call_site *site = first; site < end && site <= first + max_distance; site++) {
+    for (const struct call_site *site = first; site < end && site - first <= max_distance; site++) {
         if (site->symbol.line && !call_site_is_runtime(site)) {
             return site;
         }
@@ -57,19 +60,50 @@ const char *call_site_module(const struct call_site *site) {
     return module ? file_name_part(module->path) : NULL;
 }
 
+/* NULL unless `at` opens the arguments of a template, unlike "operator<" and Rust's "<A as B>". */
+static const char *find_arguments_end(const char *name, const char *at) {
+    const ptrdiff_t length = sizeof "operator" - 1;
+    if (*at != '<' || at == name || strchr("< ", at[-1]) || text_starts_with(at, "<impl ") ||
+        (at - name >= length && text_starts_with(at - length, "operator"))) {
+        return NULL;
+    }
+    for (int depth = 0; *at; at++) {
+        depth += (*at == '<') - (*at == '>' && at[-1] != '-');
+        if (depth == 0) {
+            return at;
+        }
+    }
+    return NULL;
+}
+
+/* A function's own name comes last, and would be cut off behind long template arguments. */
+static struct call_site_text shorten(const char *name) {
+    const size_t max_whole = 64;
+    struct call_site_text brief = {""};
+    bool is_long = strlen(name) > max_whole;
+    size_t length = 0;
+    for (const char *at = name; *at && length + sizeof "<..." < sizeof brief.text; at++) {
+        const char *end = is_long ? find_arguments_end(name, at) : NULL;
+        if (end) {
+            length = (size_t)(stpcpy(brief.text + length, "<...") - brief.text);
+            at = end;
+        }
+        brief.text[length++] = *at;
+    }
+    return brief;
+}
+
 struct call_site_text call_site_name(const struct call_site *site) {
     const size_t max_name = 160;
     struct call_site_text name = {""};
-    const char *module = call_site_module(site);
-    plain_text_add(name.text, sizeof name.text,
-                   site->symbol.function ? site->symbol.function
-                   : module              ? module
-                                         : "",
-                   max_name);
-    if (!site->symbol.function) {
-        text_format_more(name.text, sizeof name.text, "%s0x%" PRIx64, module ? "+" : "",
-                         code_address_offset(site->address));
+    if (site->symbol.function) {
+        plain_text_add(name.text, sizeof name.text, shorten(site->symbol.function).text, max_name);
+        return name;
     }
+    const char *module = call_site_module(site);
+    plain_text_add(name.text, sizeof name.text, module ? module : "", max_name);
+    text_format_more(name.text, sizeof name.text, "%s0x%" PRIx64, module ? "+" : "",
+                     code_address_offset(site->address));
     return name;
 }
 

@@ -7,6 +7,7 @@
 #include <elfutils/libdwelf.h>
 #include <errno.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 
 static struct elf_file begin(struct regular_file regular) {
     struct elf_file file = {regular};
@@ -23,6 +24,13 @@ static struct elf_file begin(struct regular_file regular) {
 
 struct elf_file elf_file_open(const char *root, const char *path) {
     return begin(regular_file_open(root, path));
+}
+
+struct elf_file elf_file_of_client(void) {
+    struct ucred client = {0};
+    char path[32];
+    getsockopt(STDIN_FILENO, SOL_SOCKET, SO_PEERCRED, &client, &(socklen_t){sizeof client});
+    return elf_file_open("", text_format(path, sizeof path, "/proc/%d/exe", client.pid));
 }
 
 struct elf_file elf_file_from_memory(struct cursor image) {
@@ -78,6 +86,13 @@ bool elf_file_has_id(const struct elf_file *file, const char *id) {
         elf_format_build_id(bytes, size, found);
     }
     return *id && strcmp(found, id) == 0;
+}
+
+bool elf_file_keep_if_id(struct elf_file *file, const char *id) {
+    if (file->elf && !elf_file_has_id(file, id)) {
+        elf_file_close(file);
+    }
+    return file->elf != NULL;
 }
 
 Elf_Scn *elf_find_section(Elf *elf, const char *name) {

@@ -16,11 +16,18 @@ struct elf_file {
 };
 
 struct elf_file elf_file_open(const char *root, const char *path);
+
+/* The client's own program, which can be read even after a rebuild has replaced its file. */
+struct elf_file elf_file_of_client(void);
+
 struct elf_file elf_file_from_memory(struct cursor image);
 void elf_file_close(struct elf_file *file);
 
 /* Whether it has a module's id: its build ID, or else the CRC of its code. */
 bool elf_file_has_id(const struct elf_file *file, const char *id);
+
+/* Closes a file that does not have it. Returns whether the file is open. */
+bool elf_file_keep_if_id(struct elf_file *file, const char *id);
 
 /* In hex. "" for one that is too long. */
 void elf_format_build_id(const void *bytes, ssize_t size, char id[ELF_ID_SIZE]);

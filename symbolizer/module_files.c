@@ -165,12 +165,9 @@ static void take_match(struct module_files *files, struct elf_file file) {
     read_dwarf(files, &file);
 }
 
-static void try_own_vdso(struct module_files *files) {
-    struct elf_file vdso = elf_file_from_memory(vdso_image());
-    if (vdso.elf && elf_file_has_id(&vdso, files->id)) {
-        take_match(files, vdso);
-    } else {
-        elf_file_close(&vdso);
+static void take_if_right(struct module_files *files, struct elf_file file) {
+    if (elf_file_keep_if_id(&file, files->id)) {
+        take_match(files, file);
     }
 }
 
@@ -184,11 +181,14 @@ void module_files_find(struct module_files *files) {
     const char *name = file_name_part(files->path);
     struct search search = {files, files->id, NULL, take_match, true};
     if (name == files->path) {
-        try_own_vdso(files);
+        take_if_right(files, elf_file_from_memory(vdso_image()));
     } else {
         try_in_sysroot(&search, name);
     }
     try_path(&search, "%s", files->path);
+    if (!files->matches.count) {
+        take_if_right(files, elf_file_of_client());
+    }
 
     search.is_for_binary = false;
     try_build_id(&search);
@@ -204,8 +204,7 @@ void module_files_find(struct module_files *files) {
 /* Its time is that of the download, so it says nothing of the sources. */
 void module_files_add_download(struct module_files *files, const char *path) {
     struct elf_file file = elf_file_open("", path);
-    if (!file.elf || !elf_file_has_id(&file, files->lacking_id)) {
-        elf_file_close(&file);
+    if (!elf_file_keep_if_id(&file, files->lacking_id)) {
         return;
     }
     file.file.modified_ns = INT64_MAX;

@@ -117,16 +117,20 @@ static void read_mappings(struct cursor *request) {
     }
 }
 
-/* A driver may have no id. Its file is the only way to the app's frames above it. */
+/* A driver may have no id, and is then known by its size in memory alone. */
 static void open_module(struct loaded *loaded) {
     loaded->was_opened = true;
     if (!loaded->file.elf) {
         loaded->file = elf_file_open("", loaded->path);
-        if (loaded->file.elf && *loaded->id && !elf_file_has_id(&loaded->file, loaded->id)) {
-            elf_file_close(&loaded->file);
-        }
     }
-    loaded->module = elf_file_report(&loaded->file, process.session, loaded->bias);
+    if (*loaded->id && !elf_file_keep_if_id(&loaded->file, loaded->id)) {
+        loaded->file = elf_file_of_client();
+        elf_file_keep_if_id(&loaded->file, loaded->id);
+    }
+    Dwfl_Module *module = elf_file_report(&loaded->file, process.session, loaded->bias);
+    Dwarf_Addr end = 0;
+    dwfl_module_info(module, NULL, NULL, &end, NULL, NULL, NULL, NULL);
+    loaded->module = *loaded->id || end == loaded->end ? module : NULL;
 }
 
 static const struct loaded *find_module(uint64_t address) {
