@@ -50,9 +50,10 @@ static bool find_program(char *program) {
     static const char *const from_command[] = {"inject", LIBRARY_FOLDER_FROM_BINDIR, ".", NULL};
     struct elf_object self;
     bool is_library = elf_find_by_address((void *)find_program, &self) && *self.path;
-    char path[PATH_MAX];
-    text_format(path, sizeof path, "%s", is_library ? self.path : "");
-    if (!is_library && !realpath("/proc/self/exe", path)) {
+    char path[PATH_MAX] = "";
+    if (is_library) {
+        text_format(path, sizeof path, "%s", self.path);
+    } else if (readlink("/proc/self/exe", path, sizeof path - 1) < 0) {
         return false;
     }
     const char *home = dirname(path);

@@ -7,7 +7,7 @@ run_command(
   check: true,
 )
 
-foreach name : ['names']
+foreach name : ['host', 'names']
   executable(
     name,
     name + '.c',
