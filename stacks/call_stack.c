@@ -35,7 +35,8 @@ bool call_site_is_runtime(const struct call_site *site) {
     }
     /* An app may have a namespace "core" of its own, so a name counts only without a file. */
     for (size_t i = 0; !symbol->file && symbol->function && i < COUNT_OF(namespaces); i++) {
-        is_runtime |= text_starts_with(symbol->function + strspn(symbol->function, "<"), namespaces[i]);
+        is_runtime |=
+            text_starts_with(symbol->function + strspn(symbol->function, "<"), namespaces[i]);
     }
     return is_runtime;
 }

@@ -8,13 +8,13 @@
 #include "base/real_time.h"
 #include "base/sandbox.h"
 #include "base/thread.h"
+#include "base/wakeup.h"
 #include "stacks/plain_text.h"
 #include "stacks/protocol.h"
 #include "stacks/symbolizer.h"
 
 #include <errno.h>
 #include <poll.h>
-#include <semaphore.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,8 +44,7 @@ static struct state {
     ARRAY(struct inquiry *) inquiries;
     int64_t download_began_ns; /* 0 while there is none */
     bool has_thread;
-    bool has_semaphore;
-    sem_t requested;
+    struct wakeup requested;
     _Atomic pid_t thread_id;
 } state = {PTHREAD_MUTEX_INITIALIZER};
 
@@ -266,9 +265,7 @@ static void serve_until_idle(struct batch *batch) {
             resolve(batch);
             worked_ns = real_time_ns();
         } else {
-            struct timespec deadline =
-                ns_to_timespec(real_time_read_ns(CLOCK_REALTIME) + TICK_MS * NS_PER_MS);
-            sem_timedwait(&state.requested, &deadline);
+            wakeup_wait(&state.requested, TICK_MS * NS_PER_MS);
         }
     }
     symbolizer_stop(&worker.symbolizer);
@@ -290,15 +287,11 @@ static void *run(void *unused) {
 
 /* With the lock. */
 static void wake_thread(void) {
-    if (!state.has_semaphore) {
-        state.has_semaphore = sem_init(&state.requested, 0, 0) == 0;
-    }
-    int posts = 0;
-    if (!state.has_thread) {
+    if (state.has_thread) {
+        wakeup_send(&state.requested);
+    } else {
         fork_add_reset(reset_in_child);
         state.has_thread = thread_start_detached("symbols", run, NULL);
-    } else if (sem_getvalue(&state.requested, &posts) == 0 && posts <= 0) {
-        sem_post(&state.requested);
     }
 }
 

@@ -5,7 +5,9 @@
  */
 #include "symbolizer/frame_pointer.h"
 
+#include "base/array.h"
 #include "base/number.h"
+#include "symbolizer/call_instruction.h"
 #include "symbolizer/elf_file.h"
 
 #include <dwarf.h>
@@ -155,7 +157,7 @@ static uint64_t find_saved_size(const struct code *code, uint64_t address) {
     uint64_t size = 0;
     Dwarf_Frame *frame = NULL;
     dwarf_cfi_addrframe(code->cfi, address - code->bias, &frame);
-    for (size_t i = 0; frame && i < sizeof callee_saved / sizeof *callee_saved; i++) {
+    for (size_t i = 0; frame && i < COUNT_OF(callee_saved); i++) {
         Dwarf_Op room[3];
         Dwarf_Op *ops;
         size_t count;
@@ -183,20 +185,6 @@ static bool may_have_pushed_arguments(const struct function *function, size_t af
     uint8_t next = after_call < function->size ? function->bytes[after_call] : 0;
     return (next && strchr("\x58\x59\x5a\x5e\x5f", next)) ||
            memmem(function->bytes, function->size, "\x48\x8d\x65", 3); /* lea N(%rbp),%rsp */
-}
-
-static bool is_indirect_call(const uint8_t *end) {
-    for (int size = 2; size <= 7; size++) {
-        const uint8_t *call = end - size;
-        int mode = call[1] >> 6;
-        bool has_index = mode != 3 && (call[1] & 7) == 4;
-        bool is_absolute = mode == 0 && ((has_index && size > 2 ? call[2] : call[1]) & 7) == 5;
-        int displacement = mode == 1 ? 1 : mode == 2 || is_absolute ? 4 : 0;
-        if (call[0] == 0xff && (call[1] >> 3 & 7) == 2 && size == 2 + has_index + displacement) {
-            return true;
-        }
-    }
-    return false;
 }
 
 /* Whether the code at `entry` is a PLT's stub, or has a jump to `target`. */
@@ -234,16 +222,13 @@ static enum caller judge_caller(code_finder *find_code, const struct stack_copy 
          (outer_rbp <= rbp || outer_rbp % ALIGNMENT))) {
         return CALLER_NONE;
     }
-    uint8_t call[WORD] = {0};
-    size_t size = MIN_OF(after_call - caller.start, WORD);
-    memcpy(call + WORD - size, caller.bytes + (after_call - caller.start) - size, size);
-    if (call[WORD - 5] == 0xe8) {
-        uint64_t target = after_call + load_signed(call + WORD - 4);
-        if (target == callee || may_jump_to(&code, target, callee)) {
-            return target == callee ? CALLER_DIRECT : CALLER_POSSIBLE;
-        }
+    struct call_instruction call = call_instruction_before(code.elf, after_call - code.bias);
+    uint64_t target = after_call + call.distance;
+    if (call.is_direct && target == callee) {
+        return CALLER_DIRECT;
     }
-    return is_indirect_call(call + WORD) ? CALLER_POSSIBLE : CALLER_NONE;
+    bool is_possible = call.is_indirect || (call.is_direct && may_jump_to(&code, target, callee));
+    return is_possible ? CALLER_POSSIBLE : CALLER_NONE;
 }
 
 bool frame_pointer_recover(code_finder *find_code, const struct stack_copy *stack, uint64_t address,

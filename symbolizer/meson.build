@@ -14,6 +14,7 @@ assert(has_symbolizer or not get_option('tests'), 'the tests need -Dsymbolizer=e
 if has_symbolizer
   symbolizer_lib = static_library(
     'symbolizer',
+    'call_instruction.c',
     'debug_info.c',
     'demangle.c',
     'download.c',

@@ -2,11 +2,10 @@
 
 #include "base/id_map.h"
 #include "stacks/remote_unwinder.h"
+#include "symbolizer/call_instruction.h"
 #include "symbolizer/elf_file.h"
 #include "symbolizer/frame_pointer.h"
 #include "symbolizer/memory.h"
-
-#include <dwarf.h>
 
 enum {
     ANY_THREAD = 1,
@@ -27,6 +26,7 @@ struct loaded {
 
 /* How the caller is found from an address. */
 struct rule {
+    bool ends_call; /* the address is the last byte of one */
     bool exists;
     bool needs_frame_pointer;
     bool is_of_signal; /* the caller's address is then not one after a call */
@@ -155,11 +155,10 @@ static bool find_code(uint64_t address, struct code *code) {
     return loaded && code->cfi;
 }
 
-static void read_rule(Dwarf_CFI *(*find_table)(Dwfl_Module *, Dwarf_Addr *), uint64_t address,
-                      struct rule *rule) {
-    const struct loaded *loaded = find_module(address);
+static void read_rule(Dwfl_Module *module, Dwarf_CFI *(*find_table)(Dwfl_Module *, Dwarf_Addr *),
+                      uint64_t address, struct rule *rule) {
     Dwarf_Addr bias = 0;
-    Dwarf_CFI *table = loaded && !rule->exists ? find_table(loaded->module, &bias) : NULL;
+    Dwarf_CFI *table = rule->exists ? NULL : find_table(module, &bias);
     Dwarf_Frame *frame;
     if (table && dwarf_cfi_addrframe(table, address - bias, &frame) == 0) {
         rule->exists = dwarf_frame_info(frame, NULL, NULL, &rule->is_of_signal) >= 0;
@@ -174,9 +173,13 @@ static struct rule find_rule(uint64_t address) {
     }
     bool is_new;
     struct rule *rule = or_exit(id_map_get_or_add(&process.rules, address, sizeof *rule, &is_new));
-    if (is_new) {
-        read_rule(dwfl_module_eh_cfi, address, rule);
-        read_rule(dwfl_module_dwarf_cfi, address, rule);
+    const struct loaded *loaded = is_new ? find_module(address) : NULL;
+    if (loaded) {
+        struct call_instruction call =
+            call_instruction_before(loaded->file.elf, address + 1 - loaded->bias);
+        rule->ends_call = call.is_direct || call.is_indirect;
+        read_rule(loaded->module, dwfl_module_eh_cfi, address, rule);
+        read_rule(loaded->module, dwfl_module_dwarf_cfi, address, rule);
     }
     return *rule;
 }
@@ -200,10 +203,16 @@ static int visit_frame(Dwfl_Frame *frame, void *unused) {
     if (!walk.is_first) {
         walk.is_at_call = !walk.follows_signal;
         address -= walk.is_at_call;
+    }
+    struct rule rule = find_rule(address);
+    if (!walk.is_first) {
+        /* The rules of assembly code can be wrong, as those of glibc's memcpy on i386 are. */
+        if (walk.is_at_call && !rule.ends_call && !rule.is_of_signal) {
+            return DWARF_CB_ABORT;
+        }
         bytes_put_number(walk.answer, address);
         walk.count++;
     }
-    struct rule rule = find_rule(address);
     walk.is_first = false;
     walk.follows_signal = rule.is_of_signal;
     if (!rule.exists || walk.count == UNWINDER_MAX_DEPTH) {

@@ -449,6 +449,12 @@ def test_a_running_thread_is_unwound_from_any_instruction(build):
     assert_running_is_unwound([program(f"symbols/unwinds_{build}")], "linux-vdso.so.1")
 
 
+@pytest.mark.unsanitized
+def test_an_address_that_follows_no_call_is_no_frame():
+    verdicts = unwind([program("symbols/unwinds_optimized")], "garbled", 50)
+    assert {verdict for _, verdict in verdicts} == {"short"}
+
+
 def build_unwinds(target, *options):
     """The symbolizer is this machine's."""
     Path("vhud-symbolizer").symlink_to(SYMBOLIZER)

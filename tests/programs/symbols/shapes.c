@@ -1,7 +1,7 @@
 #include "tests/programs/symbols/shapes.h"
 
 #include <alloca.h>
-#include <stdlib.h>
+#include <search.h>
 
 #define APART __attribute__((noinline))
 
@@ -9,7 +9,7 @@ static volatile int sink;
 static void *volatile escaped;
 
 APART static int plain(int number) {
-    return leaf(number) + 1;
+    return innermost(number) + 1;
 }
 
 APART static int nested(int number) {
@@ -20,7 +20,7 @@ APART static int saves_registers(int number) {
     int first = sink;
     int second = sink;
     int third = sink;
-    return leaf(number) * first + second * sink + third;
+    return innermost(number) * first + second * sink + third;
 }
 
 /* Its buffer holds whatever earlier calls have left there. */
@@ -28,7 +28,7 @@ APART static int saves_registers(int number) {
     APART static int name(int number) {                                                            \
         declaration;                                                                               \
         escaped = buffer;                                                                          \
-        number = leaf(number);                                                                     \
+        number = innermost(number);                                                                \
         escaped = NULL;                                                                            \
         return number;                                                                             \
     }
@@ -47,18 +47,16 @@ APART static int pushes_arguments(int number) {
 }
 
 APART static int recurses(int number) {
-    sink = number % 4 ? recurses(number - 1) : leaf(number);
+    sink = number % 4 ? recurses(number - 1) : innermost(number);
     return sink;
 }
 
 static int compare(const void *first, const void *second) {
-    return leaf(*(const int *)first) - *(const int *)second;
+    return innermost(*(const int *)first) - *(const int *)second;
 }
 
 APART static int calls_back(int number) {
-    int numbers[] = {number, number};
-    qsort(numbers, 2, sizeof *numbers, compare);
-    return numbers[0];
+    return lfind(&number, &number, &(size_t){1}, sizeof number, compare) != NULL;
 }
 
 const struct shape shapes[] = {

@@ -1,4 +1,4 @@
-/* Frames of many shapes, which tests build with frame pointers too. Each calls `leaf`. */
+/* Frames of many shapes, which tests build with frame pointers too. Each calls `innermost`. */
 #pragma once
 
 #include <stddef.h>
@@ -11,5 +11,5 @@ struct shape {
 extern const struct shape shapes[];
 extern const size_t shape_count;
 
-int leaf(int number);
+int innermost(int number);
 int takes_many(int a, int b, int c, int d, int e, int f, int g, int h);

@@ -1,5 +1,5 @@
 /*
- * Usage: unwinds asleep|running COUNT
+ * Usage: unwinds asleep|running|garbled COUNT
  * Compares remote_unwinder_trace with glibc's backtrace of the same moment. Each line has a name,
  * and then "whole", "short" or "wrong".
  */
@@ -45,7 +45,7 @@ static void copy_stack(void) {
     caught.stack = memcpy(stack_copy, sp, caught.stack_size);
 }
 
-__attribute__((noinline)) int leaf(int number) {
+__attribute__((noinline)) int innermost(int number) {
     if (sleeps) {
         truth_count = backtrace(truth, UNWINDER_MAX_DEPTH);
         is_caught = true;
@@ -57,7 +57,7 @@ __attribute__((noinline)) int leaf(int number) {
 }
 
 int takes_many(int a, int b, int c, int d, int e, int f, int g, int h) {
-    return leaf(a + (b & c & d & e & f & g & h & 1)) + 1;
+    return innermost(a + (b & c & d & e & f & g & h & 1)) + 1;
 }
 
 /* Leaves return addresses all over the stack, for an unwinder to mistake. */
@@ -158,6 +158,9 @@ int main(int count, char **arguments) {
         } while (!atomic_exchange(&is_caught, false));
         if (sleeps) {
             catch_sleeper();
+        }
+        for (size_t at = 0; *arguments[1] == 'g' && at < COPIED_BYTES; at += sizeof(uintptr_t)) {
+            memcpy(stack_copy + at, &(uintptr_t){(uintptr_t)innermost + 1}, sizeof(uintptr_t));
         }
         uintptr_t pcs[UNWINDER_MAX_DEPTH];
         const char *verdict = judge(pcs, remote_unwinder_trace(&caught, &mappings, pcs));
