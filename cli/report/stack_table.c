@@ -70,9 +70,13 @@ static size_t add_site(struct stack_table *table, const struct call_site *site) 
 static size_t add_below(struct stack_table *table, size_t node, const struct call_stack *stack) {
     for (size_t i = stack->count; i-- > 0;) {
         const struct call_site *site = &stack->sites[i];
+        const char *function = site->symbol.function ? site->symbol.function : "";
         /* What starts the program says nothing about it. */
-        bool is_main = site->symbol.function && strcmp(site->symbol.function, "main") == 0;
-        size_t fields[] = {is_main ? 0 : node, add_site(table, site)};
+        if (text_starts_with(function, "__libc_start_")) {
+            node = 0;
+            continue;
+        }
+        size_t fields[] = {strcmp(function, "main") == 0 ? 0 : node, add_site(table, site)};
         node = add_record(&table->nodes, fields, COUNT_OF(fields));
     }
     return node;

@@ -399,12 +399,13 @@ def test_a_range_scales_its_ordinary_frames_and_says_what_it_covers(report, game
     page.click("#flame-of-range")
     note = page.text("#flame-note")
     assert "an estimate" in note and "3 of the 90 ordinary frames" in note
+    # Frames 2 to 24 are nearest to those that have samples.
     assert [line for line in flame(page) if "running" not in line] == [
         "frames 1 to 92, about 1 s, 100.0%",
-        " main, about 700 ms, 70.0%",
-        "  update, about 600 ms, 60.0%",
+        " unexplained, about 670 ms, 67.0%",
+        " main, about 330 ms, 33.0%",
+        "  update, about 230 ms, 23.0%",
         "  load, about 100 ms, 10.0%",
-        " unexplained, about 300 ms, 30.0%",
     ]
     page.drag(".chart canvas", 0.6, 0.9)
     page.wait_for_text("#flame-note", "covers only the 1 slow frame,")
@@ -414,6 +415,24 @@ def test_a_range_scales_its_ordinary_frames_and_says_what_it_covers(report, game
     assert not flame(page)
     page.click("#flame-note button")
     assert selected_frame(page) == 19 and flame(page)[0] == "frame 19, 10 ms, 100.0%"
+
+
+def test_a_scene_that_is_sampled_more_often_weighs_no_more(report, game):
+    heavy = [samples_entry(n, Sample("code", 30, game.stack("render"))) for n in range(51, 99, 4)]
+    light = [samples_entry(n, Sample("code", 10, game.stack("update"))) for n in (20, 50)]
+    page = report(game.record(dict.fromkeys(range(51, 101), 30), *light, *heavy))
+    page.click("#flame-of-range")
+    assert [line for line in flame(page) if "running" not in line] == [
+        "frames 1 to 100, about 1.99 s, 100.0%",
+        " render, about 1.5 s, 75.4%",
+        " update, about 490 ms, 24.6%",
+    ]
+
+
+def test_code_in_no_file_is_one_box(report):
+    samples = [Sample("code", 40, [(0, address)]) for address in (0x7000, 0x7010)]
+    page = report(write_spiky(50, samples_entry(49, *samples)))
+    assert flame(page)[1] == " (code in no file), 80 ms, 100.0%"
 
 
 def test_a_long_recording_keeps_its_slowest_stutters_and_some_samples(report):
@@ -442,12 +461,12 @@ def test_a_profile_lists_its_functions_and_groups(report):
         **{"frame": 1, "frame_ms": 5, "draws_ms": 4, "timer": "finish"},
         "draws": [draw | {"function": "draw<Fog>"}],
         "buckets": [cost | {"program": "fog", "draws": [1]}],
-        "groups": [cost | {"name": "Sky"}],
+        "groups": [cost | {"name": "Sky"}, cost | {"name": "", "draws": 0}],
         "functions": [cost | {"name": "draw<Fog>"}],
     }
     page = report(write_spiky(10, entry("profile", 1, json.dumps(profile))))
-    totals = [row[:2] for row in page.rows("#profiles")[:2]]
-    assert totals == [["draw<Fog> 1 draw", "4.00 ms"], ["Sky 1 draw", "4.00 ms"]]
+    totals = [row[:2] for row in page.rows("#profiles")[:3]]
+    assert totals == [[name, "4.00 ms"] for name in ("draw<Fog> 1 draw", "Sky 1 draw", "(none)")]
     expand(page, "#profiles details")
     assert page.rows("#profiles details")[0][-1] == "draw<Fog>"
 

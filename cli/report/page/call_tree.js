@@ -32,12 +32,12 @@ function hasSamples(frame) {
 /** @type {(first: number, end: number) => { slow: Stratum, ordinary: Stratum }} */
 function divideFrames(first, end) {
   /** @type {Stratum[]} */
-  const [slow, ordinary] = [0, 1].map(() => ({ count: 0, sampled: [], leftOut: 0 }));
+  const [slow, ordinary] = [0, 1].map(() => ({ frames: [], sampled: [], leftOut: 0 }));
   const times = valuesOf(busyTimes);
   for (let frame = Math.max(first, data.first_counted); frame < end; frame++) {
     if (!Number.isNaN(times[frame])) {
       const stratum = frameFlags[frame] & frameFlag.isSlow ? slow : ordinary;
-      stratum.count++;
+      stratum.frames.push(frame);
       stratum.leftOut += frameFlags[frame] & frameFlag.isLeftOut ? 1 : 0;
       if (frameFlags[frame] & frameFlag.isKept) {
         stratum.sampled.push(frame);
@@ -45,6 +45,21 @@ function divideFrames(first, end) {
     }
   }
   return { slow, ordinary };
+}
+
+// A fast scene has fewer of its frames sampled, so each stands only for the time of those nearest.
+/** @type {(stratum: Stratum) => ScaledFrame[]} */
+function scaleUp({ frames, sampled }) {
+  const times = valuesOf(busyTimes);
+  let next = 0;
+  return sampled.map((frame, i) => {
+    const last = (frame + (sampled[i + 1] ?? Infinity)) / 2;
+    let ms = 0;
+    while (frames[next] <= last) {
+      ms += times[frames[next++]];
+    }
+    return { frame, scale: times[frame] ? ms / times[frame] : 0 };
+  });
 }
 
 /** @type {Site} */
@@ -67,8 +82,8 @@ function findCallsOfOutermost() {
   /** @type {Map<string, number[]>} */
   const calls = new Map();
   for (let node = 1; node < count; node++) {
-    // Anything may have called the C library.
-    if (!callers[node] && !sites[node].isRuntime) {
+    // Anything may have called the C library, or a JIT's code.
+    if (!callers[node] && !sites[node].isRuntime && sites[node].module) {
       calls.set(sites[node].key, []);
     }
   }
@@ -124,7 +139,8 @@ function makeBox(name, parent, site) {
 
 /** @type {(parent: Box, site: Site) => Box} */
 function functionBelow(parent, site) {
-  return getOrAdd(parent.children, site.key, () => makeBox(site.name, parent, site));
+  const name = site.module || site === unknownCallers ? site.name : "(code in no file)";
+  return getOrAdd(parent.children, site.key, () => makeBox(name, parent, site));
 }
 
 /** @type {(parent: Box, activity: number, name: string, ms: number) => void} */
@@ -143,8 +159,8 @@ function addUpBoxes(box) {
   }
 }
 
-/** @type {(name: string, parts: TreePart[]) => Box} */
-function buildCallTree(name, parts) {
+/** @type {(name: string, scaled: ScaledFrame[]) => Box} */
+function buildCallTree(name, scaled) {
   const { count, callers, sites } = stackNodes;
   const root = makeBox(name, null, null);
   const boxes = new Map([[0, root]]);
@@ -159,15 +175,13 @@ function buildCallTree(name, parts) {
   }
 
   let unsampledMs = 0;
-  for (const { chosen, scale } of parts) {
-    for (const frame of chosen) {
-      unsampledMs += scale * (valuesOf(busyTimes)[frame] || 0);
-      readSamples(new Cursor(sampleBytes, sampleStarts[frame]), (node, activity, call, ms) => {
-        addLeaf(boxOf(node), activity, call || data.activities[activity].label, scale * ms);
-        nodeMs[node] += scale * ms;
-        unsampledMs -= scale * ms;
-      });
-    }
+  for (const { frame, scale } of scaled) {
+    unsampledMs += scale * (valuesOf(busyTimes)[frame] || 0);
+    readSamples(new Cursor(sampleBytes, sampleStarts[frame]), (node, activity, call, ms) => {
+      addLeaf(boxOf(node), activity, call || data.activities[activity].label, scale * ms);
+      nodeMs[node] += scale * ms;
+      unsampledMs -= scale * ms;
+    });
   }
   // Or a share of the few samples that some kernels allow would pass for a share of the frame.
   if (unsampledMs > 0.01) {

@@ -222,16 +222,16 @@ function highlightFlame() {
 /** @type {(isOfRange: boolean) => void} */
 function showFlame(isOfRange) {
   clearTimeout(flame.timer);
-  const { name, parts, count, note } = isOfRange ? subjectOfRange() : subjectOfFrame(view.selected);
-  const root = buildCallTree(name, parts);
+  const subject = isOfRange ? subjectOfRange() : subjectOfFrame(view.selected);
+  const root = buildCallTree(subject.name, subject.scaled);
   flame.root = flame.zoomed = root.ms > 0 ? root : null;
-  flame.frameCount = count;
-  flame.isEstimate = parts.some((part) => part.scale > 1);
+  flame.frameCount = subject.count;
+  flame.isEstimate = Boolean(subject.isEstimate);
   const choices = [byId("flame-of-frame"), byId("flame-of-range")];
   choices[0].textContent = `Frame ${allFrames.number[view.selected]}`;
   choices[1].textContent = `Frames ${nameShownFrames()}`;
   choices.forEach((choice, i) => (choice.ariaPressed = String(i === Number(isOfRange))));
-  byId("flame-note").replaceChildren(...note);
+  byId("flame-note").replaceChildren(...subject.note);
   byId("flame-legend").replaceChildren(...activityLegend(root));
   byId("flame-help").hidden = byId("flame-search").hidden = !flame.root;
   drawFlame();

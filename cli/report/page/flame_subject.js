@@ -20,24 +20,24 @@ function subjectOfFrame(frame) {
   const name = `frame ${allFrames.number[frame]}`;
   if (hasSamples(frame)) {
     const note = hitchOf.get(frame)?.sentence ?? format(valuesOf(busyTimes)[frame], "ms");
-    return { name, parts: [{ chosen: [frame], scale: 1 }], count: 1, note: [note] };
+    return { name, scaled: [{ frame, scale: 1 }], count: 1, note: [note] };
   }
   const reason =
     frameFlags[frame] & frameFlag.isLeftOut
       ? `To stay small, this page leaves out the samples of ${name}.`
       : `There are no samples of ${name}.`;
-  return { name, parts: [], count: 0, note: [reason, ...offerNearest(frame)] };
+  return { name, scaled: [], count: 0, note: [reason, ...offerNearest(frame)] };
 }
 
 /** @type {(slow: Stratum, ordinary: Stratum) => string} */
 function describeSampling(slow, ordinary) {
   const slowFrames = plural(slow.sampled.length, "slow frame");
-  const ordinaryFrames = plural(ordinary.count, "ordinary frame");
+  const ordinaryFrames = plural(ordinary.frames.length, "ordinary frame");
   if (ordinary.sampled.length === 0 && slow.sampled.length === 0) {
     return "There are no samples of these frames.";
   }
-  if (ordinary.sampled.length === ordinary.count) {
-    return `The graph covers ${plural(slow.sampled.length + ordinary.count, "frame")}.`;
+  if (ordinary.sampled.length === ordinary.frames.length) {
+    return `The graph covers ${plural(slow.sampled.length + ordinary.frames.length, "frame")}.`;
   }
   if (ordinary.sampled.length === 0) {
     return `The graph covers only the ${slowFrames}, and none of the ${ordinaryFrames}.`;
@@ -50,7 +50,7 @@ function describeSampling(slow, ordinary) {
 
 /** @type {(slow: Stratum, ordinary: Stratum) => string} */
 function describeCoverage(slow, ordinary) {
-  const missing = slow.count - slow.sampled.length - slow.leftOut;
+  const missing = slow.frames.length - slow.sampled.length - slow.leftOut;
   const leftOut = [
     slow.leftOut > 0 && plural(slow.leftOut, "slow frame"),
     ordinary.leftOut > 0 && plural(ordinary.leftOut, "ordinary frame"),
@@ -79,15 +79,12 @@ function nameShownFrames() {
 function subjectOfRange() {
   const [first, end] = shownFrames();
   const { slow, ordinary } = divideFrames(first, end);
-  const parts = [
-    { chosen: slow.sampled, scale: 1 },
-    { chosen: ordinary.sampled, scale: ordinary.count / ordinary.sampled.length },
-  ].filter((part) => part.chosen.length > 0);
-  const count = slow.sampled.length + (ordinary.sampled.length ? ordinary.count : 0);
-  const isOnlySlow = count === slow.sampled.length && ordinary.count > 0;
+  const count = slow.sampled.length + (ordinary.sampled.length ? ordinary.frames.length : 0);
+  const isOnlySlow = count === slow.sampled.length && ordinary.frames.length > 0;
   return {
     name: `${isOnlySlow ? "the slow ones of " : ""}frames ${nameShownFrames()}`,
-    parts,
+    scaled: [...slow.sampled.map((frame) => ({ frame, scale: 1 })), ...scaleUp(ordinary)],
+    isEstimate: count > slow.sampled.length + ordinary.sampled.length,
     count,
     note: [describeCoverage(slow, ordinary), ...(count ? [] : offerNearest((first + end) >> 1))],
   };

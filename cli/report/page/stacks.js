@@ -12,7 +12,7 @@ function readSites() {
     const text = () => stackTexts[cursor.number()];
     const [name, module, file, source, problem] = [text(), text(), text(), text(), text()];
     const [isRuntime, isInlined] = [Boolean(flags & 1), Boolean(flags & 2)];
-    const key = `${module}/${name}`;
+    const key = module ? `${module}/${name}` : "/";
     sites.push({ name, module, file, line, source, problem, isRuntime, isInlined, key });
   }
   return sites;

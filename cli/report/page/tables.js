@@ -118,22 +118,29 @@ const gpuUnits = ["vertex", "fragment", "texture", "raster"];
 
 /**
  * @template {Cost} Item
- * @param {Profile} profile
  * @param {string} head
- * @param {Item[] | undefined} items
+ * @param {Item[]} items
  * @param {(item: Item) => Child} describe
  * @returns {HTMLElement[]}
  */
-function costTable(profile, head, items, describe) {
+function costTable(head, items, describe) {
   const heads = [head, "Time>", "Share", ...gpuUnits.map((unit) => `${unit}>`)];
-  const list = table(heads, items ?? [], (item) => [
+  const totalMs = items.reduce((sum, item) => sum + item.ms, 0);
+  const list = table(heads, items, (item) => [
     describe(item),
     format(item.ms, "ms"),
-    shareBar(item.ms / profile.draws_ms),
+    shareBar(item.ms / totalMs),
     ...gpuUnits.map((unit) => format(item.units[unit], "ms")),
   ]);
   list.classList.add("costs");
-  return items?.length ? [list] : [];
+  return items.length ? [list] : [];
+}
+
+/** @type {(head: string, totals?: Total[]) => HTMLElement[]} */
+function totalTable(head, totals = []) {
+  return costTable(head, totals.some(({ name }) => name) ? totals : [], ({ name, draws }) =>
+    element("div", {}, name || "(none)", ...(draws ? [" ", aside(plural(draws, "draw"))] : [])),
+  );
 }
 
 /** @type {(json: string) => HTMLElement[]} */
@@ -145,9 +152,6 @@ function describeProfile(json) {
     const traits = [bucket.program, bucket.textures, bucket.raster, bucket.target];
     return element("div", {}, traits.filter(Boolean).join(" · "), bucketDraws(profile, bucket));
   }
-  /** @type {(total: Total) => Child} */
-  const describeTotal = ({ name, draws }) =>
-    element("div", {}, name, " ", aside(plural(draws, "draw")));
   const facts =
     `The whole replay takes ${format(profile.frame_ms, "ms")}, and its ` +
     `${plural(profile.draws.length, "draw")} add up to ${format(profile.draws_ms, "ms")}. ` +
@@ -155,9 +159,9 @@ function describeProfile(json) {
   return [
     element("h3", {}, "Frame ", frameLink(profile.frame)),
     remark(facts),
-    ...costTable(profile, "Function", profile.functions, describeTotal),
-    ...costTable(profile, "Group", profile.groups, describeTotal),
-    ...costTable(profile, "Bucket", profile.buckets, describeBucket),
+    ...totalTable("Function", profile.functions),
+    ...totalTable("Group", profile.groups),
+    ...costTable("Bucket", profile.buckets, describeBucket),
   ];
 }
 

@@ -124,7 +124,7 @@ interface Site extends Record<"name" | "module" | "file" | "source" | "problem",
   line: number; // 0 where it is unknown
   isRuntime: boolean;
   isInlined: boolean;
-  key: string; // the same for all sites of a function
+  key: string; // the same for all sites of a function, and for all code that is in no file
 }
 
 // A function that was reached by one path, or a leaf.
@@ -141,22 +141,23 @@ interface Box {
 
 // The frames of one kind in a range.
 interface Stratum {
-  count: number;
+  frames: number[];
   sampled: number[];
   leftOut: number; // how many were sampled, and are not in the page
 }
 
 type SampleVisitor = (stack: number, activity: number, call: string, ms: number) => void;
 
-// The times of its frames are multiplied by its scale.
-interface TreePart {
-  chosen: number[];
+// The times of its samples are multiplied by its scale.
+interface ScaledFrame {
+  frame: number;
   scale: number;
 }
 
 interface FlameSubject {
   name: string;
-  parts: TreePart[];
+  scaled: ScaledFrame[];
+  isEstimate?: boolean;
   count: number; // of the frames that it stands for
   note: Child[];
 }
