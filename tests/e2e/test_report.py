@@ -477,6 +477,7 @@ def test_a_real_hitch_has_its_function_in_the_flame_graph(report):
     vhud(*options, program("hitches/has_hitches"), env=env)
     page = report("a.vhud")
     page.type("#frame-number", "20")
-    assert "sleeping, in take_a_nap (has_hitches.c:" in page.text("#frame-cause")
+    assert page.text("#frame-cause .cause") == "blocked"
+    assert "in take_a_nap (has_hitches.c:" in page.text("#frame-cause")
     page.hover(box("take_a_nap"))
     assert "usleep(" in page.text("#flame-tip")

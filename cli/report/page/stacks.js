@@ -78,5 +78,5 @@ function stackExpander(stack) {
   const sites = sitesOf(stack);
   const site = sites.find((each) => !each.isRuntime) ?? sites[0];
   const title = `Stack: ${site.name} ${placeOf(site)}`;
-  return [expander([title], () => [stackView(stack)])];
+  return [expander([aside(title)], () => [stackView(stack)])];
 }

@@ -73,17 +73,18 @@ function describeCause(frame) {
   return [sentence, ...differenceLine(frame), ...stackExpander(hitch.stack)];
 }
 
+/** @type {(hitch: Hitch) => Child} */
+function explanationOf({ sentence, stack }) {
+  return stack ? expander([sentence], () => [stackView(stack)]) : sentence;
+}
+
 /** @type {(chosen: number[]) => HTMLElement} */
 function slowFrameTable(chosen) {
   const times = valuesOf(busyTimes);
   const time = `${isEverIdle ? "Busy" : "Frame"} time>`;
   return table(["Frame", "Ends at>", time, "Over typical>", "What happened"], chosen, (frame) => {
     const hitch = hitchOf.get(frame);
-    const parts = [
-      ...(hitch?.is_explained ? [element("div", {}, hitch.sentence)] : []),
-      ...differenceLine(frame),
-      ...stackExpander(hitch?.stack ?? 0),
-    ];
+    const parts = hitch?.is_explained ? [explanationOf(hitch)] : differenceLine(frame);
     return [
       frameLink(allFrames.number[frame]),
       format(allFrames.seconds[frame], "seconds"),
