@@ -119,15 +119,17 @@ static void write_events(struct json *json, const struct frame_summary *summary)
     id_map_finish(&repeats, release_repeat);
 }
 
-static void write_problem(void *json, uint32_t module, const char *problem) {
-    (void)module;
+static void write_problem(void *json, const char *problem) {
     json_string(json, NULL, problem);
 }
 
 static void write_problems(struct json *json, const struct origins *origins) {
     json_begin_array(json, "symbol_problems");
-    origins_list_problems((const struct origin *const *)origins->all.items, origins->all.count,
-                          write_problem, json);
+    struct id_map told = {0};
+    ARRAY_FOR_EACH (origin, &origins->all) {
+        origin_list_problems(*origin, &told, write_problem, json);
+    }
+    id_map_finish(&told, NULL);
     json_end_array(json);
 }
 

@@ -65,21 +65,18 @@ bool origins_update_names(struct origins *origins) {
     return true;
 }
 
-void origins_list_problems(const struct origin *const *origins, size_t count,
-                           void (*visit)(void *data, uint32_t module, const char *problem),
-                           void *data) {
-    bool is_seen[MAX_MODULES + 1] = {false};
-    for (size_t i = 0; i < count; i++) {
-        for (size_t depth = 0; depth < origins[i]->stack->count; depth++) {
-            code_address address = origins[i]->stack->frames[depth];
-            uint32_t module = code_address_module(address);
-            bool is_due = !is_seen[module] && code_address_kind(address) == MODULE_APP;
-            const char *problem = is_due ? symbols_problem(module) : NULL;
-            is_seen[module] = true;
-            if (problem) {
-                visit(data, module, problem);
-            }
+void origin_list_problems(const struct origin *origin, struct id_map *told,
+                          void (*tell)(void *data, const char *problem), void *data) {
+    uint32_t last_module = 0;
+    for (size_t i = 0; i < origin->stack->count; i++) {
+        uint32_t module = code_address_module(origin->stack->frames[i]);
+        const char *problem = module != last_module ? symbols_problem(module) : NULL;
+        /* Modules may share one, as when no names can be had at all. */
+        uint64_t key = problem ? id_hash(0, problem, strlen(problem)) : 0;
+        if (problem && !id_map_get(told, key) && id_map_put(told, key, told)) {
+            tell(data, problem);
         }
+        last_module = module;
     }
 }
 
@@ -104,25 +101,39 @@ static struct call_site shorten(struct call_site site) {
     return site;
 }
 
-static struct call_site_text put_in_words(const struct origin *origin,
-                                          __typeof__(call_site_name) *words_of) {
-    struct call_site telling = shorten(*origin_telling_site(origin));
+static struct call_site_text add_wrapper(struct call_site_text words, const struct origin *origin) {
     struct call_site wrapper = shorten(origin->site);
-    struct call_site_text words = words_of(&telling);
     struct call_site_text more = call_site_name(&wrapper);
     bool fits = strlen(words.text) + sizeof " via " + strlen(more.text) <= sizeof words.text;
-    if (origin->has_caller && fits) {
+    if (origin->has_caller && wrapper.symbol.function && fits) {
         text_format_more(words.text, sizeof words.text, " via %s", more.text);
     }
     return words;
 }
 
+/* A list must have room for the offset, so "libgame.so.1+0x47" becomes "libgame+0x47". */
+static void drop_module_suffix(char *name) {
+    const char *offset = strrchr(name, '+');
+    for (char *at = name + 1; offset && at < offset; at++) {
+        if (at[0] == '.' && at[1] >= 'a' && at[1] <= 'z') {
+            memmove(at, offset, strlen(offset) + 1);
+            return;
+        }
+    }
+}
+
 struct call_site_text origin_name(const struct origin *origin) {
-    return put_in_words(origin, call_site_name);
+    struct call_site site = shorten(*origin_telling_site(origin));
+    struct call_site_text name = call_site_name(&site);
+    if (!site.symbol.function) {
+        drop_module_suffix(name.text);
+    }
+    return add_wrapper(name, origin);
 }
 
 struct call_site_text origin_describe(const struct origin *origin) {
-    return put_in_words(origin, call_site_describe);
+    struct call_site site = shorten(*origin_telling_site(origin));
+    return add_wrapper(call_site_describe(&site), origin);
 }
 
 static void write_site(struct json *json, const char *key, const struct call_site *site) {

@@ -33,12 +33,11 @@ void origins_request_names(struct origins *origins);
 
 /* Takes the names that have arrived. False if that changes nothing. */
 bool origins_update_names(struct origins *origins);
-
-/* Calls `visit` once for each reason why a module of the app's in these stacks has no lines. */
-void origins_list_problems(const struct origin *const *origins, size_t count,
-                           void (*visit)(void *data, uint32_t module, const char *problem),
-                           void *data);
 void origins_finish(struct origins *origins);
+
+/* Tells why its modules have no lines, except for what is in `told`, which starts empty. */
+void origin_list_problems(const struct origin *origin, struct id_map *told,
+                          void (*tell)(void *data, const char *problem), void *data);
 
 /* The site that says most about what is drawn. */
 static inline const struct call_site *origin_telling_site(const struct origin *origin) {

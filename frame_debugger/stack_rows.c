@@ -12,8 +12,7 @@ static void add_field(struct inspector_rows *table, const char *label,
     add_source(table, site);
 }
 
-static void add_problem(void *table, uint32_t module, const char *problem) {
-    (void)module;
+static void add_problem(void *table, const char *problem) {
     inspector_rows_add(table, INSPECTOR_ROW_TEXT, "", "%s", problem)->is_faint = true;
 }
 
@@ -25,9 +24,9 @@ void stack_rows_add_summary(struct inspector_rows *table, const struct origin *o
     if (origin->has_caller) {
         add_field(table, "caller", &origin->caller);
     }
-    uint32_t module = code_address_module(origin->site.address);
-    if (!origin->site.symbol.line && symbols_problem(module)) {
-        add_problem(table, module, symbols_problem(module));
+    const char *problem = symbols_problem(code_address_module(origin->site.address));
+    if (problem && !origin->site.symbol.line) {
+        add_problem(table, problem);
     }
 }
 
@@ -46,5 +45,7 @@ void stack_rows_add_all(struct inspector_rows *table, const struct origin *origi
             ->is_faint = call_site_is_runtime(site);
         add_source(table, site);
     }
-    origins_list_problems(&origin, 1, add_problem, table);
+    struct id_map told = {0};
+    origin_list_problems(origin, &told, add_problem, table);
+    id_map_finish(&told, NULL);
 }

@@ -20,20 +20,18 @@ static const char *name_experiments(const struct hud_model *model) {
 /* The selected draw's place in the app. It is as wide for every draw, so that the bar holds still.
  */
 static void put_origin(struct box *box, int column, const struct origin *origin) {
-    const struct call_site *site = origin_telling_site(origin);
-    const char *problem =
-        site->symbol.line ? NULL : symbols_problem(code_address_module(site->address));
+    const char *source = origin_telling_site(origin)->symbol.source;
     struct rect area = box_cells(box, column, box_columns(box) - column);
     area.height *= 2;
     ui_add_button(box->ui, area, COMMAND_INSPECTOR, INSPECTOR_STACK);
+    if (!source) {
+        box_cell(box, column, UI_LINE_SIZE, "issued by", COLOR_TEXT, origin_describe(origin).text);
+        return;
+    }
     box_text(box, box_text(box, column, COLOR_DIM, "in "), COLOR_TEXT, "%s",
              origin_describe(origin).text);
     box_next_line(box);
-    if (site->symbol.source) {
-        box_text(box, column, COLOR_GREEN, "%s", site->symbol.source);
-    } else if (problem) {
-        box_text(box, column, COLOR_DIM, "%s", problem);
-    }
+    box_text(box, column, COLOR_GREEN, "%s", source);
 }
 
 void panel_frozen_status(struct ui *ui) {

@@ -17,7 +17,7 @@ def launch(display, *options):
     env = sandbox(QT_QUICK, display)[1] | {"QT_LOGGING_RULES": "qt.opengl.diskcache.debug=true"}
     script = ["--at", "10:freeze; inspect a.json; quit"]
     done = vhud(*options, *script, *shlex.split(QT_QUICK.command), env=env, timeout=LOADING_S)
-    assert not done.messages
+    assert not done.complaints
     return "compiling" in done.err, read_json("a.json")["draw"]["program"]
 
 

@@ -38,7 +38,7 @@ def observed(result):
 def assert_survived(alone, hosted, scene, renderer):
     draws, triangles = SCENES[scene]
     assert_ran_on(renderer, "a.vhud")
-    assert (observed(hosted), hosted.messages) == (observed(alone), [])
+    assert (observed(hosted), hosted.complaints) == (observed(alone), [])
     assert log_column("log.csv", "draws") == [draws] * 8
     assert log_column("log.csv", "triangles") == [triangles] * 8
     assert read_json("frame.json")["draws"] == draws

@@ -4,6 +4,7 @@ import contextlib
 import csv
 import json
 import os
+import re
 import signal
 import subprocess
 import tempfile
@@ -44,6 +45,11 @@ class Result:
     def messages(self):
         """vhud's own lines."""
         return [line for line in self.err.splitlines() if line.startswith("vhud: ")]
+
+    @property
+    def complaints(self):
+        """Those lines, less the ones that say why a stack lacks names."""
+        return [line for line in self.messages if not re.search("have no (names|lines)", line)]
 
 
 def run(*command, env=None, status=0, **options):

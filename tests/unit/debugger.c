@@ -115,3 +115,18 @@ TEST(warnings_are_found_once_and_merged_by_their_text) {
     assert_int_equal(debugger_warning_count(debugger), 2);
     debugger_close(debugger);
 }
+
+TEST(a_draws_name_is_short_enough_for_a_list) {
+    static const char *const cases[][2] = {
+        {"draw_fog", "draw_fog"},
+        {"Mesh::draw", "Mesh::draw"},
+        {"game::gfx::Mesh<a::B, c::D>::draw", "Mesh<a::B, c::D>::draw"},
+        {"(anonymous namespace)::Sky::operator()", "Sky::operator()"},
+        {NULL, "libgame-1.2+0x47"},
+    };
+    code_address address = code_address_make(modules_add("/lib/libgame-1.2.so.3", "1"), 0x47);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct origin origin = {.site = {address, {cases[i][0]}}};
+        assert_string_equal(origin_name(&origin).text, cases[i][1]);
+    }
+}

@@ -232,3 +232,24 @@ TEST(a_hold_up_in_every_replay_is_no_part_of_the_whole_frame) {
     assert_near(profile->frame_ms, 7);
     profile_destroy(profile);
 }
+
+TEST(names_that_arrive_late_merge_the_buckets_of_one_function) {
+    struct origin origins[2] = {{.site.address = 1}, {.site.address = 2}};
+    struct frame_event events[] = {{.draw_number = 1, .origin = &origins[0]},
+                                   {.draw_number = 2, .origin = &origins[1]}};
+    const struct frame_summary summary = {.events = {events, COUNT_OF(events)}};
+    struct profile *profile = profile_create(1, COUNT_OF(events));
+    assert_true(profile_label_functions(profile, &summary));
+    assert_true(profile_rank(profile, 1U << LABEL_FUNCTION));
+    assert_int_equal(profile->buckets.count, 2);
+    profile->what_if.bucket = 2;
+
+    origins[0].site.symbol.function = origins[1].site.symbol.function = "draw_fog";
+    assert_true(profile_label_functions(profile, &summary));
+    assert_true(profile_rank(profile, 1U << LABEL_FUNCTION));
+    assert_int_equal(profile->buckets.count, 1);
+    assert_int_equal(profile->labels.count, 1);
+    assert_string_equal(profile->buckets.items[0].labels[LABEL_FUNCTION]->name, "draw_fog");
+    assert_int_equal(profile->what_if.bucket, 0);
+    profile_destroy(profile);
+}

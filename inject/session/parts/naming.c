@@ -57,17 +57,14 @@ bool naming_wait_for_file(void) {
     return is_over;
 }
 
-static void print_problem(void *unused, uint32_t module, const char *problem) {
-    static bool is_printed[MAX_MODULES + 1];
+static void print_problem(void *unused, const char *problem) {
     (void)unused;
-    if (!is_printed[module]) {
-        log_message("%s", problem);
-    }
-    is_printed[module] = true;
+    log_message("%s", problem);
 }
 
 void naming_explain(const struct origin *origin) {
-    origins_list_problems(&origin, 1, print_problem, NULL);
+    static struct id_map printed;
+    origin_list_problems(origin, &printed, print_problem, NULL);
 }
 
 bool naming_wait_and_explain(const struct queued *command) {

@@ -18,5 +18,5 @@ bool naming_wait_for_file(void);
 /* For a file that holds names. Also tells a script's user why any are lacking. */
 bool naming_wait_and_explain(const struct queued *command);
 
-/* Prints why any of its modules have no lines, once for each module. It needs no frozen frame. */
+/* Prints why any of its modules have no lines, each reason once. It needs no frozen frame. */
 void naming_explain(const struct origin *origin);
