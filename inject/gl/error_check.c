@@ -24,13 +24,6 @@ static THREAD_LOCAL struct {
     bool has_caught_up; /* no error is left over from a call that was not checked */
 } checking;
 
-void error_check_plan(const struct frame_plan *plan) {
-    slow_path_change(error_check_is_on, plan->checks_errors);
-    error_check_is_on = plan->checks_errors;
-    reads_leftovers = plan->reads_errors;
-    error_search_plan(plan->may_search_for_errors && !plan->times_calls);
-}
-
 static const char *name_of(GLenum error) {
     const char *name = gl_enum_name(error);
     return name ? name : "an unknown error";
@@ -39,6 +32,29 @@ static const char *name_of(GLenum error) {
 static void report_unplaced(GLenum error, const char *how) {
     messages_add_from(MESSAGE_ERROR, stack_here(), "%s, %s, and an open console names the call",
                       name_of(error), how);
+}
+
+static void report_pending(void) {
+    report_unplaced(gl_current->last_peeked_error,
+                    "not yet read by the app; the stack is where vhud found it");
+}
+
+static bool may_read(void) {
+    return gl_current && !gl_current->legacy_draw.is_open;
+}
+
+void error_check_plan(const struct frame_plan *plan) {
+    slow_path_change(error_check_is_on, plan->checks_errors);
+    error_check_is_on = plan->checks_errors;
+    /* What earlier frames have left is no error of this one. */
+    if (plan->reads_errors && !reads_leftovers && may_read()) {
+        gl_guard_hold_errors();
+        if (error_count_skip_errors()) {
+            report_pending();
+        }
+    }
+    reads_leftovers = plan->reads_errors;
+    error_search_plan(plan->may_search_for_errors && !plan->times_calls);
 }
 
 /* A redirect keeps every call on the slow path, so that it ends even after the console closes. */
@@ -55,7 +71,7 @@ void error_check_pause(void) {
 }
 
 void error_check_read_leftovers(void) {
-    if (!reads_leftovers || !gl_current || gl_current->legacy_draw.is_open) {
+    if (!reads_leftovers || !may_read()) {
         error_count_skip_calls();
         return;
     }
@@ -63,8 +79,7 @@ void error_check_read_leftovers(void) {
         gl_guard_hold_errors();
     }
     if (error_count_note_reading(0)) {
-        report_unplaced(gl_current->last_peeked_error,
-                        "not yet read by the app; the stack is where vhud found it");
+        report_pending();
     }
 }
 
@@ -118,7 +133,7 @@ static void check_call(enum gl_id id) {
 
 void error_check_after_call(enum gl_id id) {
     checking.is_in_call = false;
-    if (!gl_current || gl_current->legacy_draw.is_open) {
+    if (!may_read()) {
         return;
     }
     if (checking.is_searching) {
@@ -144,7 +159,7 @@ void error_check_copy_log(GLuint count, const GLenum *types, const GLchar *texts
 
 void error_check_note_error(GLenum error) {
     /* A debug callback is inside a call, whose error is yet to be raised or read. */
-    if (gl_current && !checking.is_in_call && !gl_current->legacy_draw.is_open) {
+    if (may_read() && !checking.is_in_call) {
         error_count_note_reading(0);
     }
     if (error != GL_NO_ERROR && !checking.has_caught_up) {

@@ -4,16 +4,21 @@
 
 static THREAD_LOCAL uint64_t calls_at_reading;
 
-unsigned error_count_note_reading(uint64_t unmade_calls) {
+unsigned error_count_skip_errors(void) {
     struct gl_context *context = gl_current;
-    uint64_t made = tally_of_this_thread(TALLY_CALLS) - unmade_calls;
-    uint64_t calls = made > calls_at_reading ? made - calls_at_reading : 0;
     unsigned errors =
         context->errors_peeked + context->errors_read_by_app - context->errors_counted;
-    calls_at_reading += calls;
     context->errors_counted += errors;
+    return errors;
+}
+
+unsigned error_count_note_reading(uint64_t unmade_calls) {
+    uint64_t made = tally_of_this_thread(TALLY_CALLS) - unmade_calls;
+    uint64_t calls = made > calls_at_reading ? made - calls_at_reading : 0;
+    unsigned errors = error_count_skip_errors();
+    calls_at_reading += calls;
     tally_add(TALLY_ERRORS, errors);
-    if (context->reports_no_errors || (errors > 0 && calls != 1)) {
+    if (gl_current->reports_no_errors || (errors > 0 && calls != 1)) {
         tally_add(TALLY_UNKNOWN_ERRORS, 1);
     } else {
         tally_add(TALLY_CHECKED_CALLS, calls);

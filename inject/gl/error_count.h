@@ -12,6 +12,9 @@
  */
 unsigned error_count_note_reading(uint64_t unmade_calls);
 
+/* The same, for errors that belong to no frame that is still to end. */
+unsigned error_count_skip_errors(void);
+
 /* This thread's calls so far will never be checked. */
 void error_count_skip_calls(void);
 

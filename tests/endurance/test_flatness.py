@@ -27,15 +27,17 @@ MAX_GROWTH_BYTES = 256 << 10
         (length(10_000, 1_000_000), RECORDING, {}),
         (length(60, 1000), [], {"TEST_COMMAND": "freeze; draw 1; inspect /dev/null; resume"}),
         (length(30, 1000), [], {"TEST_RENEW": "yes"}),
+        (length(300, 20_000), ["--at", "1:freeze when draws > 9"], {}),
     ],
-    ids=["frames", "freezes", "contexts"],
+    ids=["frames", "freezes", "contexts", "armed"],
 )
 def test_memory_objects_and_descriptors_stay_flat(frames, options, env):
     env = FLAT_OUT | env | {"TEST_SIZE": "48x48", "TEST_EVERY": frames // READINGS}
     options = [*options, *SMALL_FLIGHT, "--mode", "compact", "--frames", frames + 1]
     result = vhud(*options, program("reports_resources"), env=env | STEADY_DRIVER, timeout=None)
     readings = [list(map(int, line.split()[1:])) for line in result.out.splitlines()]
-    assert len(readings) == READINGS and not result.messages
+    assert len(readings) == READINGS
+    assert [message for message in result.messages if "froze none of" not in message] == []
     heaps, *counts = zip(*readings[WARM_READINGS:])
     assert heaps[-1] - heaps[0] < MAX_GROWTH_BYTES, heaps
     assert [len(set(count)) for count in counts] == [1, 1, 1], counts

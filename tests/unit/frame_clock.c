@@ -11,13 +11,17 @@ struct run {
 
 #define FRAME(run, ...) add_frame(run, (double[ACCOUNT_PART_COUNT]){__VA_ARGS__})
 
-static struct frame_duration add_frame(struct run *run, const double *ms) {
+static void pass_time(struct run *run, const double *ms) {
     for (enum frame_part part = 0; part < ACCOUNT_PART_COUNT; part++) {
         int64_t ns = (int64_t)(ms[part] * NS_PER_MS);
         run->now.totals.ns[part] += ns;
         run->now.totals.at_ns += ns;
         run->now.own_everywhere_ns += part == PART_DISTURBANCE ? ns : 0;
     }
+}
+
+static struct frame_duration add_frame(struct run *run, const double *ms) {
+    pass_time(run, ms);
     struct frame_duration time = frame_clock_add(&run->clock, &run->now);
     double sum_ms = 0;
     for (enum frame_part part = 0; part < PART_COUNT; part++) {
@@ -131,4 +135,21 @@ TEST(only_the_frozen_frame_has_no_time) {
     run.now.freezes++;
     assert_false(number_known(FRAME(&run, [PART_DISTURBANCE] = 1589).thread_cpu_ms));
     assert_near(FRAME(&run, [PART_APP] = 16).frame_ms, 16);
+}
+
+#define PEEK(...) peek_ms((double[ACCOUNT_PART_COUNT]){__VA_ARGS__}, 0)
+
+static double peek_ms(const double *ms, double on_gpu_ms) {
+    struct run run = settle(PART_PRESENT);
+    pass_time(&run, ms);
+    run.now.own_on_gpu_ms += on_gpu_ms;
+    return frame_clock_peek_at(&run.clock, &run.now).frame_ms;
+}
+
+TEST(a_frame_under_way_has_nothing_in_its_time_that_may_be_vhuds) {
+    assert_near(PEEK([PART_APP] = 4, [PART_DISTURBANCE] = 300), 4);
+    assert_near(PEEK([PART_APP] = 30, [PART_FORCED_WAIT] = 28), 30);
+    assert_near(PEEK([PART_APP] = 4, [PART_FORCED_WAIT] = 90), 90);
+    assert_near(peek_ms((double[ACCOUNT_PART_COUNT]){[PART_APP] = 4, [PART_FORCED_WAIT] = 90}, 70),
+                20);
 }

@@ -123,3 +123,52 @@ TEST(an_experiment_that_the_api_lacks_is_refused) {
     assert_int_equal(fake.plan.expected_experiments, EXPERIMENT_BIT(EXPERIMENT_2X2));
     request_release(request);
 }
+
+TEST(a_condition_holds_up_its_own_request_and_no_other) {
+    FAKE_START("--mode", "hidden");
+    struct request *waiting = fake_post("freeze when draws > 10; draw 1; resume");
+    struct request *other = fake_post("status");
+    fake_present(5);
+    assert_contains(fake_answer(waiting, 0), "\"frozen\": false");
+    assert_null(fake_answer(waiting, 1));
+    assert_contains(fake_answer(other, 0), "\"freeze_when\": \"draws > 10\"");
+    assert_int_equal(fake.captures_alive, 0);
+    fake.extra_draws = 8;
+    fake_present(1);
+    assert_contains(fake_answer(waiting, 1), "\"frame\": 6, \"frozen\": true");
+    assert_false(fake.plan.captures);
+    request_release(waiting);
+    request_release(other);
+}
+
+TEST(a_resume_cancels_a_condition_and_fails_what_counts_on_it) {
+    FAKE_START("--mode", "hidden");
+    struct request *waiting = fake_post("freeze when draws > 10; draw 1");
+    fake_present(2);
+    request_release(fake_post("resume"));
+    fake_present(1);
+    assert_contains(fake_answer(waiting, 1), "it was not run");
+    assert_false(fake.plan.captures);
+    request_release(waiting);
+}
+
+TEST(a_frame_that_met_a_condition_and_was_refused_is_not_silently_replaced) {
+    FAKE_START("--mode", "hidden");
+    struct request *request = fake_post("freeze when draws > 0; status; resume");
+    fake.refusal = "it is too large";
+    fake_present(2);
+    fake.refusal = NULL;
+    fake_present(1);
+    assert_contains(fake_answer(request, 1), "It is not the first: frame 2 met 'draws > 0'");
+    request_release(request);
+}
+
+TEST(a_condition_gives_up_on_frames_that_are_all_refused) {
+    FAKE_START("--mode", "hidden");
+    struct request *request = fake_post("freeze when draws > 0; draw 1");
+    fake.refusal = "it is too large";
+    fake_present(6);
+    assert_contains(fake_answer(request, 1), "it was not run");
+    assert_false(fake.plan.captures);
+    request_release(request);
+}
