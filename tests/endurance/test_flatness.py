@@ -27,7 +27,7 @@ MAX_GROWTH_BYTES = 256 << 10
         (length(10_000, 1_000_000), RECORDING, {}),
         (length(60, 1000), [], {"TEST_COMMAND": "freeze; draw 1; inspect /dev/null; resume"}),
         (length(30, 1000), [], {"TEST_RENEW": "yes"}),
-        (length(300, 20_000), ["--at", "1:freeze when draws > 9"], {}),
+        (length(1000, 20_000), ["--at", "1:freeze when draws > 9"], {}),
     ],
     ids=["frames", "freezes", "contexts", "armed"],
 )
