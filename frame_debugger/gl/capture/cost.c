@@ -1,10 +1,12 @@
 #include "frame_debugger/gl/capture/cost.h"
 
 #include "base/real_time.h"
+#include "base/symbol.h"
 
 #include <stdatomic.h>
 
 static atomic_bool is_on;
+static THREAD_LOCAL struct capture_cost way;
 
 void capture_cost_set_measured(bool is_measured) {
     is_on = is_measured;
@@ -23,6 +25,16 @@ void capture_cost_end(struct capture_cost cost) {
     if (cost.is_measured) {
         own_time_end(cost.span);
     }
+}
+
+void capture_cost_begin_way(void) {
+    capture_cost_end(way);
+    way = capture_cost_begin();
+}
+
+void capture_cost_end_way(void) {
+    capture_cost_end(way);
+    way.is_measured = false;
 }
 
 GLenum capture_cost_read_error(void) {

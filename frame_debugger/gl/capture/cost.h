@@ -19,5 +19,9 @@ struct capture_cost {
 struct capture_cost capture_cost_begin(void);
 void capture_cost_end(struct capture_cost cost);
 
+/* Around the slow path's way to the driver, and again around its way back. They do not nest. */
+void capture_cost_begin_way(void);
+void capture_cost_end_way(void);
+
 /* As gl_guard_error_of_call. A long wait is the app's own call, run by a threaded driver. */
 GLenum capture_cost_read_error(void);
