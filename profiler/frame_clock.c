@@ -15,8 +15,10 @@ enum {
     WORK = 1U << PART_APP | 1U << PART_DRIVER | 1U << PART_HUD,
     BUSY = WAITS | WORK,
     IDLE = 1U << PART_IDLE,
-    /* What the account misses of a captured call costs up to so many readings of the clock. */
+    /* What the account misses of a captured call, in readings of the clock, and how much more it
+     * may be. */
     READINGS_PER_CAPTURED_CALL = 2,
+    READINGS_OF_MARGIN = 4,
 };
 
 static uint64_t freezes;
@@ -291,6 +293,8 @@ struct frame_duration frame_clock_peek_at(const struct frame_clock *clock,
     /* Left alone, the GPU's work and the CPU's could have overlapped. */
     take_from(parts, 1U << PART_GPU_WAIT, MIN_OF(wait_ms, sum_of(parts, BUSY) - wait_ms));
     take_from(parts, BUSY, added.elsewhere_ms);
+    take_from(parts, WORK,
+              READINGS_OF_MARGIN * clock->clock_reading_ms * (double)clock->captured_calls);
     add_parts_up(clock, now, &time);
     return time;
 }

@@ -63,13 +63,34 @@ static void plan_stacks(struct stack_needs needs) {
     }
 }
 
+static bool may_wait(void) {
+    return gl_current && !gl_hazards(GL_HAZARDS_OF_ANY_CALL | GL_HAZARDS_OF_WAITING);
+}
+
+/* Returns how long it took, in ms, none of which is the frame's. */
+static double finish_for_capture(void) {
+    struct own_span span = own_time_begin(DISTURBED_BY_CAPTURE);
+    int64_t began_ns = real_time_ns();
+    gl_Finish();
+    own_time_end(span);
+    return ns_to_ms(real_time_ns() - began_ns);
+}
+
+/* The GPU may be frames behind, which the first measured frame would wait for. */
+static void plan_capture_cost(bool is_measured) {
+    if (is_measured && !capture_cost_is_measured() && may_wait()) {
+        finish_for_capture();
+    }
+    capture_cost_set_measured(is_measured);
+}
+
 static void begin_frame(struct surface *surface, const struct frame_plan *plan) {
     damage_expect_hud(plan->shows_hud);
     error_check_plan(plan);
     sparing_set_tracking(plan->tracks_persistence);
     timing_set_calls(plan->times_calls);
     capture_request_plan(plan);
-    capture_cost_set_measured(plan->measures_capture);
+    plan_capture_cost(plan->measures_capture);
     if (!surface) {
         return;
     }
@@ -95,10 +116,6 @@ static void end_drawing(struct surface *surface) {
     sampled_draws_pause();
 }
 
-static bool may_wait(void) {
-    return gl_current && !gl_hazards(GL_HAZARDS_OF_ANY_CALL | GL_HAZARDS_OF_WAITING);
-}
-
 /* Or the capture's last copies would wait for it, and a slow frame on the GPU would pass as theirs.
  */
 static void wait_for_apps_work(void) {
@@ -109,16 +126,6 @@ static void wait_for_apps_work(void) {
     enum frame_part before = time_account_enter(PART_GPU_WAIT);
     gl_Finish();
     time_account_enter(before);
-}
-
-/* The same objects were copied before their first writes, among the app's work, and took as long.
- */
-static void wait_for_copies(void) {
-    struct own_span span = own_time_begin(DISTURBED_BY_CAPTURE);
-    int64_t began_ns = real_time_ns();
-    gl_Finish();
-    own_time_add_on_gpu(DISTURBED_BY_CAPTURE, ns_to_ms(real_time_ns() - began_ns));
-    own_time_end(span);
 }
 
 static void collect_capture(struct surface *surface, struct frame_report *report) {
@@ -132,7 +139,8 @@ static void collect_capture(struct surface *surface, struct frame_report *report
     }
     capture_request_collect(&report->capture);
     if (waits && may_wait()) {
-        wait_for_copies();
+        /* The same objects were copied among the app's work, which took as long. */
+        own_time_add_on_gpu(DISTURBED_BY_CAPTURE, finish_for_capture());
     }
 }
 
