@@ -157,6 +157,8 @@ void slow_calls_end_present(void) {
         struct traced_call *traced = &log->traced[log->traced_count++ % MAX_TRACED_CALLS];
         traced->stretch = measure_present(log);
         traced->depth = 0;
+        /* Where a timed call ends the frames, the next frame gets only the rest of it. */
+        log->last_ended_ns = traced->stretch.ended_ns;
         log->at_present = log->totals;
         for (enum activity activity = 0; activity < ACTIVITY_COUNT; activity++) {
             log->untraced[activity].ns = 0;
