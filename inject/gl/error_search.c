@@ -49,7 +49,7 @@ struct error_search_check error_search_begin_check(void) {
 void error_search_end_check(struct error_search_check check) {
     own_time_end(check.span);
     int64_t ns = time_account_ns(PART_DISTURBANCE) - check.own_ns + UNMEASURED_COST_NS;
-    if ((frame_cost_ns += ns) > MAX_FRAME_COST_NS) {
+    if (atomic_fetch_add(&frame_cost_ns, ns) + ns > MAX_FRAME_COST_NS) {
         set_on(false);
     }
 }

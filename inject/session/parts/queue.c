@@ -67,6 +67,7 @@ static void push_first(struct queued queued) {
         head = 1;
     }
     if (head > 0) {
+        assert(queue.items);
         queue.items[--head] = queued;
     } else if (queued.answer) {
         answer_give(queued.answer, "out of memory");
