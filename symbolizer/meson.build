@@ -1,4 +1,8 @@
+# A cross build seldom has the other machine's libraries, and works without them.
 wants_symbolizer = get_option('symbolizer')
+if meson.is_cross_build() and wants_symbolizer.enabled()
+  wants_symbolizer = false
+endif
 symbolizer_packages = [
   dependency('libdw', version: '>= 0.188', include_type: 'system', required: wants_symbolizer),
   dependency('libelf', include_type: 'system', required: wants_symbolizer),

@@ -6,8 +6,12 @@ output=$2
 compiler=$3
 shift 3
 build=$(dirname "$output")/build
-if [ ! -f "$build/build.ninja" ]; then
-    CC=$compiler meson setup "$build" "$source" -Ddemo=false -Dsymbolizer=disabled "$@"
+# The library uses the 64-bit symbolizer.
+set -- -Ddemo=false -Dsymbolizer=disabled "$@"
+if [ "$(cat "$build/options" 2>/dev/null)" != "$compiler $*" ]; then
+    rm -rf "$build"
+    CC=$compiler meson setup "$build" "$source" "$@"
+    echo "$compiler $*" >"$build/options"
 fi
 ninja -C "$build" inject/libvhud.so
 cp -u "$build/inject/libvhud.so" "$output"

@@ -380,6 +380,7 @@ def test_the_process_holds_nothing_of_the_apps_and_ends_with_it(first):
             wait_for(lambda: not find_symbolizers(), "its end")
 
 
+@pytest.mark.threads
 def test_a_killed_process_is_replaced():
     with start_host("ask", "pause", "ask") as app:
         wait_for(lambda: "main" in app.out, "the name")
