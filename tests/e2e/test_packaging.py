@@ -27,7 +27,8 @@ def test_an_installed_tree_works_wherever_it_is_moved():
     prefix = next(Path("staged").rglob("bin/vhud")).parents[1].rename("my prefix").resolve()
     Path("link").symlink_to(prefix / "bin" / "vhud")
     demo = [prefix / "bin" / "vhud-demo", "--size", "640x480"]
-    run("./link", "--at", "1:screenshot hud.png; quit", *demo)
+    run("./link", "--at", "1:screenshot hud.png; freeze; inspect draw.json; quit", *demo)
+    assert '"function": "main"' in Path("draw.json").read_text()
     assert Picture("hud.png").under("draws", 6) == "334"
     found = run("pkg-config", "--cflags", "--libs", "vhud.pc", cwd=prefix / "share/pkgconfig").out
     assert found.split() in ([], ["-I/usr/local/include"])
@@ -88,4 +89,6 @@ def test_the_debian_package_runs_the_demo():
     run("dpkg-deb", "--extract", package.strip(), "tree")
     run("tree/usr/bin/vhud", "--at", "1:screenshot hud.png; quit", "tree/usr/bin/vhud-demo")
     assert Picture("hud.png").under("draws", 6) == "334"
+    assert Path("tree/usr/lib/vhud/vhud-symbolizer").is_file()
+    assert "libdw1" in run("dpkg-deb", "--field", package.strip(), "Depends").out
     assert Path("tree/usr/share/man/man1/vhud.1.gz").is_file()
