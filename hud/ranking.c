@@ -10,7 +10,7 @@ enum {
     TIME_END = 8,
     SHARE_END = 14,
     BAR_COLUMN = 15,
-    CRITERIA_COLUMNS = 55, /* of their whole line */
+    CRITERIA_COLUMNS = 55, /* with fewer, they take two lines */
 };
 
 /* The rows are walked twice: without a box to count them, and then to draw the visible ones. */
@@ -263,9 +263,13 @@ static void put_header(struct box *box, const struct profile *profile) {
     box_next_line(box);
     put_sums(box, profile);
     box->y += box->ui->gap;
-    column =
-        box_text(box, 0, COLOR_DIM, box_columns(box) >= CRITERIA_COLUMNS ? "buckets by" : "by") + 2;
+    int first_column = box_text(box, 0, COLOR_DIM, "buckets by") + 2;
+    column = first_column;
     for (int criterion = 0; criterion < CRITERION_COUNT; criterion++) {
+        if (criterion == LABEL_TARGET && box_columns(box) < CRITERIA_COLUMNS) {
+            box_next_line(box);
+            column = first_column;
+        }
         struct command toggle = {COMMAND_BUCKET_BY, criterion, SWITCH_TOGGLE};
         column = box_choice(box, column, choices_name(&criterion_choices, criterion),
                             profile->criteria >> criterion & 1, toggle) +
@@ -282,13 +286,14 @@ void panel_ranking(struct ui *ui) {
         rows.cursor_rank = profile_rank_of(model->profile, model->profile_cursor);
     }
     walk(&rows);
+    int header_lines = HEADER_LINES + (ui_columns_left(ui, SIDE_LEFT) < CRITERIA_COLUMNS);
     rows.shown =
-        MIN_OF(rows.count, (size_t)MAX_OF(ui_lines_left(ui, SIDE_LEFT) - HEADER_LINES - 1, 0));
+        MIN_OF(rows.count, (size_t)MAX_OF(ui_lines_left(ui, SIDE_LEFT) - header_lines - 1, 0));
     rows.first_shown = rows.cursor_row - MIN_OF(rows.cursor_row, rows.shown / 2);
     rows.first_shown = MIN_OF(rows.first_shown, rows.count - rows.shown);
     struct box box;
     if (!ui_side_panel(ui, SIDE_LEFT, ui_columns_left(ui, SIDE_LEFT),
-                       (HEADER_LINES + (int)rows.shown) * ui->line + 2 * ui->gap, &box)) {
+                       (header_lines + (int)rows.shown) * ui->line + 2 * ui->gap, &box)) {
         return;
     }
     put_header(&box, model->profile);
