@@ -1,4 +1,5 @@
 /* The frame's list of calls. */
+#include "frame_debugger/gl/capture/cost.h"
 #include "frame_debugger/gl/capture/origin.h"
 #include "frame_debugger/gl/capture/state.h"
 
@@ -46,10 +47,17 @@ void capture_command(void (*replay)(const void *data), const void *data, size_t 
     capture_add_call((struct frame_call){replay, keep(data, size), command});
 }
 
+static const struct origin *find_origin_of_error(void) {
+    struct capture_cost cost = capture_cost_begin();
+    const struct origin *origin = capture_origin();
+    capture_cost_end(cost);
+    return origin;
+}
+
 /* A repeat counts as the same call only if any error of it comes from the same place. */
 static void note_error(struct frame_call *last, GLenum error) {
     struct frame_call call = {last->replay, last->data, last->command, (uint16_t)error,
-                              .origin = error ? capture_origin() : NULL};
+                              .origin = error ? find_origin_of_error() : NULL};
     if (!last->repeats) {
         *last = call;
     } else if (call.error != last->error || call.origin != last->origin) {
@@ -62,7 +70,7 @@ void capture_outcome(void) {
     struct frame_call *last = last_call();
     if (last && current_capture->binding && last->command == current_capture->command &&
         !gl_current->legacy_draw.is_open && !gl_is_compiling()) {
-        GLenum error = gl_guard_error_of_call();
+        GLenum error = capture_cost_read_error();
         current_capture->has_call_failed = error != GL_NO_ERROR;
         note_error(last, error);
     }

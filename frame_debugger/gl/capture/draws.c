@@ -1,5 +1,6 @@
 /* Draws, in one call or from glBegin to glEnd. */
 #include "base/number.h"
+#include "frame_debugger/gl/capture/cost.h"
 #include "frame_debugger/gl/capture/origin.h"
 #include "frame_debugger/gl/capture/state.h"
 #include "gl/copy/buffer.h"
@@ -60,7 +61,7 @@ static struct frame_draw *prepare(struct frame_draw contents) {
     return stored;
 }
 
-void capture_add_draw(const struct gl_draw *draw) {
+static void store_draw(const struct gl_draw *draw) {
     struct frame_draw *stored = prepare((struct frame_draw){*draw, *draw});
     if (!stored) {
         return;
@@ -80,6 +81,14 @@ void capture_add_draw(const struct gl_draw *draw) {
     }
 }
 
+void capture_add_draw(const struct gl_draw *draw) {
+    if (current_capture) {
+        struct capture_cost cost = capture_cost_begin();
+        store_draw(draw);
+        capture_cost_end(cost);
+    }
+}
+
 void capture_end_draw(void) {
     capture_outcome();
 }
@@ -88,6 +97,7 @@ void capture_start_legacy_draw(const struct gl_legacy_draw *legacy) {
     if (!current_capture) {
         return;
     }
+    struct capture_cost cost = capture_cost_begin();
     /* The driver has yet to see glBegin, so vhud may still call it. */
     bool is_open = gl_current->legacy_draw.is_open;
     gl_current->legacy_draw.is_open = false;
@@ -98,6 +108,7 @@ void capture_start_legacy_draw(const struct gl_legacy_draw *legacy) {
         current_capture->legacy_draw.elements = EMPTY_VERTEX_RANGE;
     }
     gl_current->legacy_draw.is_open = is_open;
+    capture_cost_end(cost);
 }
 
 void capture_array_element(GLint index) {
@@ -125,8 +136,10 @@ void capture_store_legacy_draw(const struct gl_legacy_draw *legacy) {
     current_capture->legacy_draw.stored = NULL;
     struct vertex_range elements = current_capture->legacy_draw.elements;
     if (elements.first <= elements.last) {
+        struct capture_cost cost = capture_cost_begin();
         struct gl_guard guard = gl_guard_begin();
         capture_copy_inputs(stored, &elements);
         gl_guard_end(guard);
+        capture_cost_end(cost);
     }
 }

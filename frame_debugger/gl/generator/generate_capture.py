@@ -84,14 +84,18 @@ def _capture_function(command: Command, rule: Rule) -> str:
     replay = f"({skip}) ? NULL : replay_{command.name}" if is_replayed(rule) else "NULL"
     body = ["capture_refuse();"] if "refuse" in rule.code else []
     body += [
+        "struct capture_cost cost = capture_cost_begin();",
         f"{rule.code.get('save', '')};",
         f"struct stored_{command.name} stored = {{{values}}};",
         f"{rule.code.get('mark', '')};",
         f"capture_command({replay}, &stored, sizeof stored);",
+        "capture_cost_end(cost);",
     ]
     if "instead" in rule.code:
         body.append(f"if ({rule.code['instead']}) return{' 0' if command.returns else ''};")
-    after = ["capture_outcome()", rule.code.get("then", "")]
+    after = ["capture_outcome()"]
+    if "then" in rule.code:
+        after += ["cost = capture_cost_begin()", rule.code["then"], "capture_cost_end(cost)"]
     after += [
         f"capture_use_container({kind}, {parameter.name})"
         for parameter in command.parameters
@@ -105,7 +109,7 @@ def capture_source(registry: Registry, rules: Policy) -> str:
     captured = select(registry, rules, is_captured)
     return c_file(
         ["frame_debugger/gl/capture/hooks.h", "frame_debugger/gl/substitutes.h", "gl/formats.h"],
-        ["#include <stdlib.h>"],
+        ['#include "frame_debugger/gl/capture/cost.h"', "#include <stdlib.h>"],
         map(_stored_struct, captured),
         map(_replay_function, select(registry, rules, is_replayed)),
         (_capture_function(command, rules[command.name]) for command in captured),
