@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 enum {
-    MAX_RESETS = 32
+    MAX_RESETS = 64
 };
 
 typedef void reset_function(void);

@@ -13,7 +13,8 @@ bool thread_start_detached(const char *name, void *(*run)(void *data), void *dat
 
 /*
  * Gives the calling thread an empty table of descriptors. What it opens then takes no number that
- * the app expects to get, and the app cannot close it. The thread can no longer log.
+ * the app expects to get, and the app cannot close it. The thread can no longer log, and must not
+ * be the process's last.
  */
 void thread_leave_descriptors(void);
 

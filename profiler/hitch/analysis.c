@@ -2,12 +2,11 @@
 
 #include "base/fork.h"
 #include "base/real_time.h"
-#include "base/thread.h"
 #include "base/wakeup.h"
 #include "profiler/hitch/attribution.h"
 #include "profiler/hitch/cause.h"
 
-#include <stdlib.h>
+#include <pthread.h>
 
 enum {
     MAX_UNFINISHED_HITCHES = 64,
@@ -26,7 +25,6 @@ static struct state {
     struct frame_queue waiting;
     struct frame_queue finished;
     size_t queued_snapshots;
-    pthread_t thread;
     struct wakeup wakeup;
     atomic_bool is_stopped;
     atomic_bool has_finished_frames;
@@ -71,7 +69,8 @@ static struct slow_frame *take_waiting(void) {
     return frame;
 }
 
-static void *run(void *unused) {
+void analysis_run(void) {
+    fork_add_reset(reset_in_child);
     for (int64_t worked_ns = 0; !state.is_stopped;) {
         struct slow_frame *frame = take_waiting();
         if (frame) {
@@ -85,12 +84,6 @@ static void *run(void *unused) {
         wakeup_wait(&state.wakeup, IDLE_S * NS_PER_SECOND);
     }
     remote_unwinder_close();
-    return unused;
-}
-
-bool analysis_start(void) {
-    fork_add_reset(reset_in_child);
-    return thread_start(&state.thread, "hitches", run, NULL);
 }
 
 void analysis_add(struct slow_frame *frame) {
@@ -128,5 +121,4 @@ bool analysis_is_idle(void) {
 void analysis_stop(void) {
     state.is_stopped = true;
     wakeup_send(&state.wakeup);
-    pthread_join(state.thread, NULL);
 }

@@ -1,10 +1,10 @@
-/* The thread that turns a slow frame's evidence into samples and a verdict. Safe on any thread. */
+/* Turning a slow frame's evidence into samples and a verdict. Safe on any thread. */
 #pragma once
 
 #include "profiler/hitch/slow_frame.h"
 
-/* The thread shares the caller's descriptors. */
-bool analysis_start(void);
+/* Works on the calling thread until analysis_stop. */
+void analysis_run(void);
 
 /* Takes the frame over, and drops it if too many are waiting. */
 void analysis_add(struct slow_frame *frame);
@@ -15,5 +15,4 @@ struct slow_frame *analysis_take(void);
 /* Whether every frame that was added is finished. */
 bool analysis_is_idle(void);
 
-/* Ends the thread for good, and waits for that. */
 void analysis_stop(void);

@@ -117,12 +117,8 @@ static void forget_ended_threads(void) {
     }
 }
 
-static void *run(void *unused) {
+static void *watch(void *unused) {
     thread_leave_descriptors();
-    if (!analysis_start()) {
-        state.is_stopped = true;
-        return unused;
-    }
     for (int64_t checked_ns = real_time_ns(); !state.is_stopped;) {
         int64_t sleep_ns = MAX_IDLE_WAKE_NS;
         for (struct watched *watched = state.threads; watched < state.threads + MAX_THREADS;
@@ -147,6 +143,20 @@ static void *run(void *unused) {
     }
     state.is_stopped = true;
     analysis_stop();
+    return unused;
+}
+
+/*
+ * A process's last thread runs its exit handlers and flushes its streams. That must not be the
+ * watchdog, which lacks the app's descriptors, so this thread outlives it.
+ */
+static void *analyse_and_outlive(void *unused) {
+    pthread_t watchdog;
+    if (thread_start(&watchdog, "watchdog", watch, NULL)) {
+        analysis_run();
+        pthread_join(watchdog, NULL);
+    }
+    state.is_stopped = true;
     return unused;
 }
 
@@ -176,7 +186,7 @@ void watchdog_begin_frame(int64_t began_ns, int64_t timeout_ns, int64_t keep_fro
     own = own ? own : claim_slot(began_ns + timeout_ns);
     if (!state.has_thread && !state.is_stopped) {
         fork_add_reset(reset_in_child);
-        state.has_thread = thread_start(&state.thread, "watchdog", run, NULL);
+        state.has_thread = thread_start(&state.thread, "hitches", analyse_and_outlive, NULL);
         state.is_stopped = !state.has_thread;
     }
     if (own) {

@@ -107,3 +107,17 @@ def test_the_app_is_undisturbed():
     env = {"TEST_SIZE": "32x32", "TEST_FRAMES": 12, "TEST_EVERY": 3, "TEST_MS": 20}
     assert_undisturbed(APP, "--record", "run.vhud", env=env | {"TEST_WAYS": "cpu,lock,pipe,sleep"})
     assert len(Recording("run.vhud").hitch) >= 3
+
+
+@pytest.mark.unsanitized
+def test_libunwind_leaves_alone_the_files_that_take_its_pipes_numbers():
+    out = vhud("--mode", "hidden", program("hitches/takes_over_pipes"), env=SMALL).out
+    assert re.search(r"took ([1-9]), kept \1, has 0 bytes", out), out
+
+
+@pytest.mark.unsanitized
+def test_an_app_whose_threads_all_leave_ends_with_its_streams_flushed():
+    # The driver's own threads would keep it alive.
+    env = {"LP_NUM_THREADS": 0, "MESA_SHADER_CACHE_DISABLE": "true"}
+    app = program("ending/ends_early")
+    assert vhud("--set", "control=off", app, "pthread_exit", 0, env=env).out == "the handler ran\n"

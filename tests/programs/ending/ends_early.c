@@ -1,6 +1,7 @@
-/* Usage: ends_early returns|exit|_exit STATUS. It ends in that way after three frames. */
+/* Usage: ends_early returns|exit|_exit|pthread_exit STATUS. It ends so after three frames. */
 #include "demo/window/window.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,6 +28,9 @@ int main(int argc, char **argv) {
     }
     if (strcmp(argv[1], "_exit") == 0) {
         _exit(status);
+    }
+    if (strcmp(argv[1], "pthread_exit") == 0) {
+        pthread_exit(NULL);
     }
     return status;
 }
