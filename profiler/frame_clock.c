@@ -222,12 +222,9 @@ static void take_disturbances_out(struct frame_clock *clock, struct disturbances
 static void read_cpu_times(const struct frame_clock *clock, const struct frame_reading *ended,
                            struct frame_duration *time) {
     const struct frame_reading *began = &clock->began;
+    double own_ms = ns_to_ms(ended->totals.disturbance_cpu_ns - began->totals.disturbance_cpu_ns);
     /* The CPU clocks are not read for the short stretches of a capture. */
-    double own_ms =
-        clock->captured_calls
-            ? ns_to_ms(ended->totals.ns[PART_DISTURBANCE] - began->totals.ns[PART_DISTURBANCE])
-            : ns_to_ms(ended->totals.disturbance_cpu_ns - began->totals.disturbance_cpu_ns);
-    if (number_known(began->thread_cpu_ms + ended->thread_cpu_ms)) {
+    if (!clock->captured_calls && number_known(began->thread_cpu_ms + ended->thread_cpu_ms)) {
         time->thread_cpu_ms = MAX_OF(ended->thread_cpu_ms - began->thread_cpu_ms - own_ms, 0);
         time->process_cpu_ms = MAX_OF(ended->process_cpu_ms - began->process_cpu_ms - own_ms, 0);
         time->driver_threads_ms = MAX_OF(ended->helper_threads_ms - began->helper_threads_ms, 0);

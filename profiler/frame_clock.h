@@ -42,7 +42,7 @@ void frame_clock_plan(struct frame_clock *clock, enum account_detail detail, boo
 /* Before the present of a frame whose capture has kept its own work out of the account. */
 void frame_clock_note_capture(struct frame_clock *clock, uint64_t calls);
 
-/* The frame under way so far, less all that may be vhud's. So it is a lower bound. */
+/* The frame under way so far, less all that may be vhud's. */
 struct frame_duration frame_clock_peek(const struct frame_clock *clock);
 
 /* The same, from a reading of the caller's. */

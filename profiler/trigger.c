@@ -123,6 +123,10 @@ static const char *why_unknown_in_capture(enum counter_id id) {
     case COUNTER_HUD_MS:
     case COUNTER_DISTURBED_MS:
         return "is known only after the present, when the frame is gone";
+    case COUNTER_THREAD_CPU_MS:
+    case COUNTER_PROCESS_CPU_MS:
+    case COUNTER_DRIVER_THREADS_MS:
+        return "cannot be told from the CPU time of the capture";
     case COUNTER_DRIVER_BYTES:
     case COUNTER_RSS_BYTES:
         return NULL;

@@ -8,7 +8,7 @@ import pytest
 from rig.displays import Wayland
 from rig.paths import VHUD, program
 from rig.pictures import Picture
-from rig.processes import Running, assert_undisturbed, read_json, vhud
+from rig.processes import Running, assert_undisturbed, read_json, read_log, vhud
 from rig.scenes import COMPAT, FLAT_OUT
 from rig.waiting import wait_for
 
@@ -50,6 +50,14 @@ def test_a_frame_that_is_slow_on_the_gpu_meets_it():
     script = "4:freeze when frame_ms > 300; status; quit"
     result = vhud(*HIDDEN, "--at", script, "--frames", 12, APP, env=SMALL | odd("gpu", 9))
     assert printed_status(result)["frame"] == 9
+
+
+def test_the_captures_own_cost_is_not_in_the_frames_time():
+    env = SMALL | {"TEST_DRAWS": 200}
+    script = ["--log", "log.csv", "--frames", 12, "--at", f"2:{NEVER}"]
+    vhud(*HIDDEN, *script, APP, env=env)
+    rows = read_log("log.csv")[1:]
+    assert all(float(row["disturbed_ms"]) > 0 and row["thread_cpu_ms"] == "" for row in rows)
 
 
 def test_later_steps_wait_and_can_arm_it_again():
@@ -106,6 +114,7 @@ def test_a_refused_frame_that_meets_it_is_named():
         ("drwas > 1", "(nearest: draws)"),
         ("draws", "compares nothing"),
         ("draws > many", "'many' is not a number"),
+        ("thread_cpu_ms > 5", "CPU time of the capture"),
         ("present_ms > 5", "known only after the present"),
         ("draws > 1 or gpu_ms > 5", "gpu_ms is not measured in a frame that is being captured"),
     ],
