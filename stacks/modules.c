@@ -14,8 +14,9 @@ static _Atomic(const struct module *) modules[MAX_MODULES];
 
 static enum module_kind kind_of(const char *path) {
     static const char *const runtimes[] = {
-        "libc[.-]*",   "libm[.-]*",  "libpthread[.-]*", "librt[.-]*",  "libdl[.-]*",   "ld-*",
-        "linux-*.so*", "libgcc_s.*", "libstdc++.*",     "libc++*.so*", "lib[at]san.*",
+        "libc[.-]*",   "libm[.-]*",   "libpthread[.-]*", "librt[.-]*",
+        "libdl[.-]*",  "ld-*",        "linux-*.so*",     "libgcc_s.*",
+        "libstdc++.*", "libc++*.so*", "lib[at]san.*",    "libunwind.*",
     };
     const char *name = file_name_part(path);
     for (size_t i = 0; i < COUNT_OF(runtimes); i++) {

@@ -49,12 +49,15 @@ const struct stack *stack_keep(struct stack stack) {
 
 size_t stack_trim(code_address *frames, size_t count) {
     size_t kept = 0;
+    bool has_app = false; /* vhud also starts some threads, and runs exit handlers */
     for (size_t i = 0; i < count; i++) {
         enum module_kind kind = code_address_kind(frames[i]);
-        if (kind == MODULE_DRIVER) {
+        if (kind == MODULE_DRIVER || (kind == MODULE_VHUD && !has_app)) {
             kept = 0;
+            has_app = false;
         } else if (kind != MODULE_VHUD) {
             frames[kept++] = frames[i];
+            has_app |= kind == MODULE_APP;
         }
     }
     return kept < STACK_MAX_DEPTH ? kept : STACK_MAX_DEPTH;

@@ -26,5 +26,5 @@ const struct stack *stack_here(void);
 /* Keeps a copy in the same way. */
 const struct stack *stack_keep(struct stack stack);
 
-/* Leaves out vhud's frames, and all that lies inside the driver. Returns how many are left. */
+/* Leaves out vhud's and the driver's frames, and what they called. Returns how many are left. */
 size_t stack_trim(code_address *frames, size_t count);

@@ -149,7 +149,7 @@ static void blame_awaited(const struct slow_frame *frame, double gpu_excess_ms,
                frame->spent.hud_ms - frame->usual.hud_ms >= min_share * excess_ms) {
         *hitch = (struct hitch){CAUSE_UNKNOWN};
         text_format(hitch->text, sizeof hitch->text,
-                    "mostly while vhud drew its HUD, which may wait for the GPU");
+                    "mostly in vhud's own work at the present, which may wait for the GPU");
     }
 }
 

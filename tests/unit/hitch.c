@@ -86,6 +86,21 @@ TEST(a_hitch_in_a_read_back_is_the_gpus_only_if_it_reads_as_usual) {
     assert_int_equal(cause_find(&frame, 50).cause, CAUSE_READBACK);
 }
 
+TEST(a_stack_keeps_only_what_lies_outside_vhud_and_the_driver) {
+    code_address game = code_address_make(modules_add("/opt/game", "01"), 1);
+    code_address libc = code_address_make(modules_add("/lib/libc.so.6", "02"), 1);
+    code_address unwinder = code_address_make(modules_add("/lib/libunwind.so.8", "03"), 1);
+    code_address own = code_address_make(modules_add("/lib/libvhud.so", "04"), 1);
+    code_address driver = code_address_make(modules_add("/lib/swrast_dri.so", "05"), 1);
+    code_address compiler = code_address_make(modules_add("/lib/libLLVM-15.so", "06"), 1);
+    code_address in_vhud[] = {libc, unwinder, own, game, own, libc};
+    code_address in_driver[] = {compiler, driver, own, game, libc};
+    assert_int_equal(stack_trim(in_vhud, 6), 2);
+    assert_int_equal(stack_trim(in_driver, 5), 2);
+    assert_memory_equal(in_vhud, ((code_address[]){game, libc}), 2 * sizeof game);
+    assert_memory_equal(in_driver, in_vhud, 2 * sizeof game);
+}
+
 static const char *explain(const code_address (*stacks)[2], const int *ms, size_t count) {
     static struct hitch_explanation explanation;
     struct stack_sample samples[4];
