@@ -159,12 +159,14 @@ def compare_unwinders() -> None:
                 display.press("space")
                 app.wait_for_frames(12)
                 times[name].append(time_freeze(app, display))
-    print_header("5,000 small draws", "Key to picture", f"Against {next(iter(times))}", "Target")
-    for name, each in times.items():
-        ratios = [ms / first for ms, first in zip(each, next(iter(times.values())))]
+    first, *others = times
+    print_header("5,000 small draws", "Key to picture", f"Against {first}", "Target")
+    print_row(first, f"{statistics.median(times[first]):.0f}", "", "")
+    for name in others:
+        ratios = [ms / first_ms for ms, first_ms in zip(times[name], times[first])]
         lower, median, upper = (f"{ratio - 1:+.0%}" for ratio in statistics.quantiles(ratios))
         change = f"{median} (quartiles {lower} to {upper})"
-        print_row(name, f"{statistics.median(each):.0f}", change, "+10%" if BASELINE else "")
+        print_row(name, f"{statistics.median(times[name]):.0f}", change, "+10%" if BASELINE else "")
 
 
 def subjects() -> list[App]:
@@ -177,12 +179,14 @@ def is_picked(name: str) -> bool:
 
 
 def main() -> None:
-    print_header("App", "Frame, ms", "Key to picture", "Target", "A step", "Target", "Memory, MiB")
+    picked = [subject for subject in subjects() if is_picked(subject.name)]
+    if picked:
+        times = ["Key to picture", "Target", "A step", "Target"]
+        print_header("App", "Frame, ms", *times, "Memory, MiB")
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        for subject in subjects():
-            if is_picked(subject.name):
-                print_row(*measure(subject))
+        for subject in picked:
+            print_row(*measure(subject))
         if is_picked("stacks"):
             compare_unwinders()
 
