@@ -1,10 +1,12 @@
 """The call stacks of a frozen frame's events, and the names that draws take from them."""
 
+import fcntl
+import re
 import shutil
 from pathlib import Path
 
 import pytest
-from rig.paths import ROOT, VHUD, program
+from rig.paths import LIBRARY, ROOT, VHUD, program
 from rig.pictures import Picture
 from rig.processes import Running, read_json, run, vhud
 from rig.scenes import COMPAT, FLAT_OUT, frozen
@@ -56,7 +58,7 @@ def test_every_event_and_error_has_its_line(env):
     stack = found["draw"]["stack"]
     assert places(stack)[:2] == [place("draw_leaf", "leaf"), place("draw_tree", "tree")]
     assert stack[0]["source"].endswith('/* leaf </script> "\\" %s%n */')
-    assert {site["module"] for site in stack} <= {"issues_events", "libc.so.6"}
+    assert not [site for site in stack if re.search("vhud|GL|_dri", site["module"])]
 
     errors = [place("blunder", each) for each in ("bad enable", "bad question", "same question")]
     calls = read_json("b.json")["draw"]["calls"]
@@ -181,11 +183,30 @@ def test_diagnose_names_the_function_of_the_costliest_draw():
     assert f" in {words('draw_fog', 'fog')}." in remedy["text"]
 
 
+def install_with_held_symbolizer(gate):
+    """A copy of vhud whose symbolizer starts only once that file is closed."""
+    fcntl.flock(gate, fcntl.LOCK_EX)
+    Path("inject").mkdir()
+    shutil.copy(LIBRARY, "inject")
+    held = Path("inject/vhud-symbolizer")
+    real = LIBRARY.with_name(held.name)
+    held.write_text(f"#!/bin/sh\nflock '{Path(gate.name).resolve()}' true\nexec '{real}'\n")
+    held.chmod(0o755)
+    return Path(shutil.copy(VHUD, ".")).resolve()
+
+
 def test_names_arrive_while_frozen_and_keys_reach_the_stack(x11):
+    script = ["--at", "3:freeze", program(WRAPPED)]
     env = x11.env | {"TEST_FRAMES": 0, "TEST_SIZE": "800x600"}
-    with Running(VHUD, "--at", "3:freeze", program(WRAPPED), env=env):
-        x11.wait_to_show("draw_trees via mesh_draw")
+    with open("gate", "w") as gate, Running(install_with_held_symbolizer(gate), *script, env=env):
+        x11.wait_to_show("22 wraps_its_draws+0x")
         x11.focus()
+        x11.press("p")
+        x11.wait_to_show("reading the app's symbols")
+        x11.press("Escape")
+        x11.wait_to_show("22 wraps_its_draws+0x", without="reading the app's symbols")
+        gate.close()
+        x11.wait_to_show("draw_trees via mesh_draw")
         x11.click_on("in draw_cursor")
         x11.wait_to_show("draw_cursor();")
         x11.press("p")
