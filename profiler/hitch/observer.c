@@ -28,14 +28,14 @@ static void thin_out(struct observer *observer) {
     struct thread_snapshot *items = observer->seen.snapshots.items;
     struct thread_snapshot *unpaired[ACTIVITY_COUNT] = {0};
     size_t kept = 0;
-    for (size_t i = 0; i < observer->seen.snapshots.count; i++) {
-        struct thread_snapshot **partner = &unpaired[items[i].stretch.activity];
+    ARRAY_FOR_EACH (snapshot, &observer->seen.snapshots) {
+        struct thread_snapshot **partner = &unpaired[snapshot->stretch.activity];
         if (*partner && (*partner)->stretch.ns <= 2 * observer->min_sample_ns + PERF_PERIOD_NS) {
-            (*partner)->stretch.ns += items[i].stretch.ns;
-            thread_snapshot_finish(&items[i]);
+            (*partner)->stretch.ns += snapshot->stretch.ns;
+            thread_snapshot_finish(snapshot);
             *partner = NULL;
         } else {
-            items[kept] = items[i];
+            items[kept] = *snapshot;
             *partner = &items[kept++];
         }
     }

@@ -17,11 +17,14 @@ SMALL = {"TEST_SIZE": "128x128", "TEST_MS": 80}
 WAYS = [way for way in TRUTH if way != "file"]
 
 
+def place(stutter):
+    """The compiles are made in helpers of paint.c."""
+    frames = [each for each in stutter["stack"] if not (each["file"] or "").endswith("paint.c")]
+    return frames[0]["function"] if frames else None
+
+
 def assert_explained(planted):
-    found = {way: (stutter["cause"], *functions(stutter)[:1]) for way, stutter in planted}
-    # These are made in the helpers that it calls.
-    if "compile" in found:
-        found["compile"] = (found["compile"][0], *set(functions(dict(planted)["compile"])) & {"load_material"})
+    found = {way: (stutter["cause"], place(stutter)) for way, stutter in planted}
     assert found == {way: TRUTH[way] for way in found}, [each["text"] for _, each in planted]
 
 
@@ -34,8 +37,8 @@ def test_the_flight_recorder_explains_each_kind_with_default_settings():
     *planted, (_, mixed) = plant([*WAYS, "mixed"], env=SMALL)
     assert_explained(planted)
     said = {way: stutter["text"] for way, stutter in planted}
-    place = rf"in take_a_nap \(has_hitches.c:{line_of('static void take_a_nap') + 1}\)"
-    assert re.fullmatch(rf"\d+ ms: \d+ ms sleeping, {place}", said["sleep"])
+    where = rf"in take_a_nap \(has_hitches.c:{line_of('static void take_a_nap') + 1}\)"
+    assert re.fullmatch(rf"\d+ ms: \d+ ms sleeping, {where}", said["sleep"])
     assert re.search(r"ms compiling \d+ shaders", said["compile"])
     assert re.search(r"ms uploading [\d.]+ .iB with glTexSubImage2D", said["upload"])
     assert 'while the thread "decoder" worked' in said["worker"]
@@ -58,7 +61,8 @@ def test_without_perf_events_only_running_code_loses_its_function():
     *planted, (_, cpu) = plant(ways, "--mode", "hidden", wrapper=[REFUSES_PERF], env=SMALL)
     assert_explained(planted)
     assert (cpu["cause"], cpu["stack"]) == ("cpu", [])
-    assert re.search("PROBLEM +CPU samples.*perf_event_paranoid", run(REFUSES_PERF, VHUD, "doctor").out)
+    report = run(REFUSES_PERF, VHUD, "doctor").out
+    assert re.search("PROBLEM +CPU samples.*perf_event_paranoid", report)
 
 
 @pytest.mark.exclusive
@@ -71,7 +75,8 @@ def test_a_spike_of_the_gpu_is_found_wherever_the_app_waits_for_it(end):
 @pytest.mark.exclusive
 def test_a_trigger_saves_the_cause_of_the_frame_that_met_it():
     env = SMALL | {"TEST_FRAMES": 0, "TEST_WAYS": "cpu"}
-    vhud("--at", f"{EVERY - 1}:trigger busy_ms > 70", "--mode", "hidden", "--frames", EVERY, APP, env=env)
+    script = f"{EVERY - 1}:trigger busy_ms > 70"
+    vhud("--at", script, "--mode", "hidden", "--frames", EVERY, APP, env=env)
     assert_explained([("cpu", stutters("vhud-trigger-1.vhud")[EVERY])])
 
 
@@ -86,7 +91,8 @@ def test_work_after_a_pause_is_not_taken_for_a_wait():
 
 @pytest.mark.exclusive
 def test_the_dashboard_explains_it_beside_the_spike():
-    env = {"TEST_SIZE": "960x540", "TEST_FRAMES": 0, "TEST_WAYS": "sleep", "TEST_MS": 300, "TEST_EVERY": 40}
+    env = {"TEST_SIZE": "960x540", "TEST_FRAMES": 0, "TEST_WAYS": "sleep"}
+    env |= {"TEST_MS": 300, "TEST_EVERY": 40}
     vhud("--at", "79:screenshot hud.png", "--frames", 79, APP, env=env)
     hud = Picture("hud.png")
     assert hud.shows("ms sleeping, in take_a_nap") and hud.shows("usleep((useconds_t)")
@@ -95,11 +101,13 @@ def test_the_dashboard_explains_it_beside_the_spike():
 def test_a_recording_samples_some_ordinary_frames_and_the_setting_stops_all():
     env = {"TEST_SIZE": "32x32", "TEST_FRAMES": 0, "TEST_EVERY": 1000, "TEST_WORK_US": 5000}
     for name, setting in [("on", []), ("off", ["--set", "hitches=off"])]:
-        vhud("--record", f"{name}.vhud", *setting, "--mode", "hidden", "--frames", 100, APP, env=env)
+        options = ["--record", f"{name}.vhud", *setting, "--mode", "hidden"]
+        vhud(*options, "--frames", 100, APP, env=env)
     on, off = Recording("on.vhud"), Recording("off.vhud")
     ordinary = {entry[0] for entry in on.samples} - {entry[0] for entry in on.hitch}
     assert 0 < len(ordinary) < 30
-    assert any(each.activity == "code" and each.stack for frame in ordinary for each in on.samples_of(frame))
+    samples = [each for frame in ordinary for each in on.samples_of(frame)]
+    assert any(each.activity == "code" and each.stack for each in samples)
     assert not off.samples and not off.hitch
 
 
