@@ -40,7 +40,7 @@ def score(way: str, stutter: dict[str, object] | None) -> str:
 
 
 def score_planted() -> None:
-    turns = {"TEST_TURNS": 20_000} if os.environ.get("TEST_GPU") else {}
+    turns = {"TEST_TURNS": 2000} if os.environ.get("TEST_GPU") else {}
     print_header("Kernel", "Hitch", *(name.capitalize() for name in SCORES))
     for kernel, wrapper in KERNELS.items():
         counts = {way: Counter[str]() for way in [*TRUTH, "all"]}
