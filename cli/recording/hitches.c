@@ -5,11 +5,9 @@
 #include <assert.h>
 #include <string.h>
 
-void module_problems_note(struct module_problems *problems, const struct stack *stack) {
-    struct call_stack resolved;
-    call_stack_resolve(&resolved, stack);
-    for (size_t i = 0; i < resolved.count; i++) {
-        const struct call_site *site = &resolved.sites[i];
+static void note_problems(struct module_problems *problems, const struct call_stack *resolved) {
+    for (size_t i = 0; i < resolved->count; i++) {
+        const struct call_site *site = &resolved->sites[i];
         if (call_site_is_runtime(site)) {
             continue;
         }
@@ -18,6 +16,12 @@ void module_problems_note(struct module_problems *problems, const struct stack *
         }
         problems->matters[code_address_module(site->address)] = true;
     }
+}
+
+void module_problems_note(struct module_problems *problems, const struct stack *stack) {
+    struct call_stack resolved;
+    call_stack_resolve(&resolved, stack);
+    note_problems(problems, &resolved);
 }
 
 const char *module_problems_next(const struct module_problems *problems, uint32_t *module) {
@@ -48,7 +52,9 @@ void hitches_explain(struct hitch_reader *reader, size_t frame, struct stutter *
     stutter->hitch = details_hitch(recording, frame);
     stutter->samples = details_samples(recording, frame, &reader->buffer);
     hitch_explain(&stutter->hitch, stutter->samples, stutter->busy_ms, &stutter->explanation);
-    for (size_t i = 0; i < stutter->samples.count; i++) {
+    note_problems(&reader->problems, &stutter->explanation.stack);
+    /* Missing names may be why no function was found. */
+    for (size_t i = 0; !stutter->explanation.stack.count && i < stutter->samples.count; i++) {
         const struct stack_sample *sample = &stutter->samples.items[i];
         if (sample->activity == stutter->hitch.activity && sample->activity != ACTIVITY_UNKNOWN) {
             module_problems_note(&reader->problems, &sample->stack);

@@ -3,6 +3,7 @@
 #include "base/guest.h"
 #include "base/own_time.h"
 #include "frame_debugger/gl/capture/capture.h"
+#include "frame_debugger/gl/capture/cost.h"
 #include "gl/hazards.h"
 #include "gl/lists.h"
 #include "gl/names.h"
@@ -100,12 +101,14 @@ static gl_function find_function(enum gl_id id) {
 
 /* Timing alone takes no stack and no floating point, and would itself be timed as the app's. */
 void dispatch_run(void (*run)(void *call), void *call) {
+    capture_cost_begin_way();
     if (slow_path_users == call_clock_users + slow_path_light_users &&
         gl_function_table_get(dispatch_table, dispatch_slow_id)) {
         run(call);
     } else {
         guest_run(run, call);
     }
+    capture_cost_end_way();
 }
 
 struct dispatched dispatch_enter(void) {
@@ -122,6 +125,7 @@ struct dispatched dispatch_enter(void) {
     struct dispatched call = {find_function(id), id, call_clock_is_on(),
                               .is_captured = is_captured};
     call.is_checked = error_check_before_call();
+    capture_cost_end_way();
     if (call.is_timed) {
         call.timed = call_clock_start();
     }
@@ -132,6 +136,7 @@ void dispatch_leave(const struct dispatched *call) {
     if (call->is_timed) {
         call_clock_stop(call->timed, call->id);
     }
+    capture_cost_begin_way();
     if (call->is_checked) {
         error_check_after_call(call->id);
     }
