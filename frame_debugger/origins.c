@@ -122,13 +122,23 @@ static void drop_module_suffix(char *name) {
     }
 }
 
-struct call_site_text origin_name(const struct origin *origin) {
+static struct call_site_text name_briefly(const struct origin *origin, bool has_line) {
     struct call_site site = shorten(*origin_telling_site(origin));
     struct call_site_text name = call_site_name(&site);
     if (!site.symbol.function) {
         drop_module_suffix(name.text);
+    } else if (has_line && site.symbol.line) {
+        text_format_more(name.text, sizeof name.text, ":%u", site.symbol.line);
     }
     return add_wrapper(name, origin);
+}
+
+struct call_site_text origin_name(const struct origin *origin) {
+    return name_briefly(origin, false);
+}
+
+struct call_site_text origin_name_with_line(const struct origin *origin) {
+    return name_briefly(origin, true);
 }
 
 struct call_site_text origin_describe(const struct origin *origin) {

@@ -47,6 +47,9 @@ static inline const struct call_site *origin_telling_site(const struct origin *o
 /* "draw_fog", or "draw_fog via Mesh::draw". A C++ name keeps only its class. */
 struct call_site_text origin_name(const struct origin *origin);
 
+/* "draw_fog:41", which tells one function's draws apart. */
+struct call_site_text origin_name_with_line(const struct origin *origin);
+
 /* "draw_fog (fog.c:41)", or "draw_fog (fog.c:41) via Mesh::draw". */
 struct call_site_text origin_describe(const struct origin *origin);
 

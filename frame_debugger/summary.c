@@ -26,7 +26,7 @@ const char *frame_summary_replay(const struct frame_summary *summary) {
 struct call_site_text frame_event_name(const struct frame_event *event) {
     struct call_site_text name;
     if (!event->label[0] && event->origin) {
-        return origin_name(event->origin);
+        return origin_name_with_line(event->origin);
     }
     text_format(name.text, sizeof name.text, "%s", event->label);
     return name;

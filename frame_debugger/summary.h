@@ -74,7 +74,7 @@ struct frame_summary {
 /* "exact", "differs", or "partial" for a frame that matches but has something left out. */
 const char *frame_summary_replay(const struct frame_summary *summary);
 
-/* Its label, or else the function that issued it. "" if it has neither. */
+/* Its label, or else the function and line that issued it. "" if it has neither. */
 struct call_site_text frame_event_name(const struct frame_event *event);
 
 static inline const struct frame_event *frame_summary_draw(const struct frame_summary *summary,

@@ -94,7 +94,7 @@ def test_the_debugger_shows_the_stack_and_names_the_draws():
     draw, stack, warnings, pixel = (Picture(f"{i}.png") for i in range(len(views)))
     assert draw.after("function", 50).startswith(words("draw_fog", "fog"))
     assert draw.shows("glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);")
-    assert draw.shows("3 draw_leaf") and draw.shows("5 Crosshair")
+    assert draw.shows(f"2 draw_sky:{place('draw_sky', 'cloud')[2]}") and draw.shows("5 Crosshair")
     assert draw.shows("glClear in wipe")
     assert stack.shows(f"0 {words('draw_fog', 'fog')}") and stack.shows("draw_fog();")
     assert warnings.shows(f"in {words('draw_fog', 'fog')}"), "the header names the selected draw"
@@ -112,7 +112,7 @@ def test_a_wrappers_draws_are_told_apart_by_their_callers():
         ("draw_cursor", None),
     ]
     picture = Picture("a.png")
-    assert picture.shows("21 draw_trees via mesh_draw")
+    assert picture.shows(f"21 draw_trees:{place('draw_trees', 'trees', WRAPPED)[2]} via mesh_draw")
     assert picture.shows(f"in {words('draw_trees', 'trees', WRAPPED)} via mesh_draw")
     assert picture.shows("node_draw(i % 3);")
 
@@ -206,7 +206,7 @@ def test_names_arrive_while_frozen_and_keys_reach_the_stack(x11):
         x11.press("Escape")
         x11.wait_to_show("22 wraps_its_draws+0x", without="reading the app's symbols")
         gate.close()
-        x11.wait_to_show("draw_trees via mesh_draw")
+        x11.wait_to_show("21 draw_trees:")
         x11.click_on("in draw_cursor")
         x11.wait_to_show("draw_cursor();")
         x11.press("p")

@@ -150,10 +150,12 @@ def test_a_frozen_frame_can_be_stepped_with_the_pointer_alone(display, app):
     take_keyboard(display)
     display.click_on("freeze")
     display.wait_to_show("6 of 6")
-    display.move(*display.wait_to_show("2 glDrawArrays").find_all("4 glDrawArrays")[0])
+    screen = display.wait_to_show("glClear in")
+    x, clear_y = screen.find_all("glClear in")[0]
+    display.move(x, clear_y + 2 * screen.font.line + screen.font.height // 2)
     display.wheel(-2)
     display.wait_to_show("4 of 6")
-    display.click_on("2 glDrawArrays")
+    display.click()
     _, hint_y = display.wait_to_show("2 of 6").find_all("resume")[0]
     display.move(600, hint_y - 22)
     display.click()
