@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from rig import gpu
 from rig.hitches import EVERY, TRUTH, functions, plant, stutters
 from rig.paths import ROOT, VHUD, program
 from rig.pictures import Picture
@@ -125,7 +126,7 @@ def test_libunwind_leaves_alone_the_files_that_take_its_pipes_numbers():
 
 @pytest.mark.unsanitized
 def test_an_app_whose_threads_all_leave_ends_with_its_streams_flushed():
-    # The driver's own threads would keep it alive.
+    gpu.leave_out("the driver's own threads keep the app alive")
     env = {"LP_NUM_THREADS": 0, "MESA_SHADER_CACHE_DISABLE": "true"}
     app = program("ending/ends_early")
     assert vhud("--set", "control=off", app, "pthread_exit", 0, env=env).out == "the handler ran\n"
