@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from rig import gpu
 from rig.paths import LIBRARY, ROOT, VHUD, program
 from rig.pictures import Picture
 from rig.processes import Running, read_json, run, vhud
@@ -176,7 +177,7 @@ def test_the_profile_groups_by_function():
 
 @pytest.mark.exclusive
 def test_diagnose_names_the_function_of_the_costliest_draw():
-    env = FLAT_OUT | {"TEST_TURNS": 300, "TEST_SIZE": "256x128"}
+    env = FLAT_OUT | {"TEST_TURNS": 300_000 if gpu.IS_ON else 300, "TEST_SIZE": "256x128"}
     vhud("--at", "3:diagnose a.json; quit", program(EVENTS), env=env)
     remedy = read_json("a.json")["remedies"][0]
     assert (remedy["draw"], remedy["function"]) == (4, "draw_fog")
