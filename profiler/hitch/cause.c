@@ -113,12 +113,15 @@ static void describe(const struct slow_frame *frame, struct hitch *hitch) {
     }
 }
 
-/* In a read-back of the usual size, the thread waits for whatever was drawn before. */
-static bool may_hide_gpu_wait(const struct slow_frame *frame, enum activity activity) {
+/* A read-back of the usual size is slow only because it waits for what was drawn before it. */
+static bool is_usual_readback(const struct slow_frame *frame, enum activity activity) {
+    return activity == ACTIVITY_READBACK && frame->usual.read_bytes > 0 &&
+           frame->spent.read_bytes <= 2 * frame->usual.read_bytes;
+}
+
+static bool may_hide_gpu_wait(enum activity activity) {
     return activity == ACTIVITY_PRESENT || activity == ACTIVITY_GPU_WAIT ||
-           activity == ACTIVITY_DRIVER || activity == ACTIVITY_UPLOAD ||
-           (activity == ACTIVITY_READBACK &&
-            frame->spent.read_bytes <= 2 * frame->usual.read_bytes);
+           activity == ACTIVITY_DRIVER || activity == ACTIVITY_UPLOAD;
 }
 
 /* A wait inside the API is the fault of whatever worked meanwhile. */
@@ -128,12 +131,13 @@ static void blame_awaited(const struct slow_frame *frame, double gpu_excess_ms,
     double excess_ms = frame->spent.busy_ms - frame->usual.busy_ms;
     bool moves_more = hitch->activity == ACTIVITY_UPLOAD &&
                       frame->spent.uploaded_bytes > 2 * frame->usual.uploaded_bytes;
-    if (!may_hide_gpu_wait(frame, hitch->activity) || moves_more) {
+    bool is_wait = is_usual_readback(frame, hitch->activity);
+    if (!is_wait && (!may_hide_gpu_wait(hitch->activity) || moves_more)) {
         return;
     }
     bool has_rendered =
         was_busy(others, others->renderer_ns) && ns_to_ms(others->watched_ns) >= excess_ms / 4;
-    if (has_rendered || gpu_excess_ms >= min_share * excess_ms) {
+    if (is_wait || has_rendered || gpu_excess_ms >= min_share * excess_ms) {
         const char *call = find_call(frame, hitch->activity);
         hitch->cause = CAUSE_GPU;
         text_format(hitch->text, sizeof hitch->text, *call ? "%s in %s" : "%s%s",

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
+from rig import gpu
 from rig.displays import Wayland
 from rig.paths import VHUD, program
 from rig.pictures import Picture
@@ -50,6 +51,16 @@ def test_a_frame_that_is_slow_on_the_gpu_meets_it():
     script = "4:freeze when frame_ms > 300; status; quit"
     result = vhud(*HIDDEN, "--at", script, "--frames", 12, APP, env=SMALL | odd("gpu", 9))
     assert printed_status(result)["frame"] == 9
+
+
+@pytest.mark.core
+@pytest.mark.exclusive
+def test_a_spike_of_the_gpu_is_not_lost_in_the_copy_of_a_buffer():
+    env = {"TEST_FRAMES": 0, "TEST_SIZE": "128x128", "TEST_WAYS": "gpu", "TEST_MS": 300}
+    env |= {"TEST_EVERY": 8, "TEST_END": "swap", "TEST_TURNS": 2000 if gpu.IS_ON else 40}
+    script = "4:freeze when frame_ms > 100; status; quit"
+    result = vhud(*HIDDEN, "--at", script, "--frames", 12, program("hitches/has_hitches"), env=env)
+    assert printed_status(result)["frame"] == 8
 
 
 def test_the_captures_own_cost_is_not_in_the_frames_time():

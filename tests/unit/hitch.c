@@ -81,7 +81,7 @@ TEST(a_hitch_in_a_read_back_is_the_gpus_only_if_it_reads_as_usual) {
     add_timed(&frame, ACTIVITY_READBACK, 50);
     frame.usual.read_bytes = 4;
     frame.spent.read_bytes = 4;
-    assert_int_equal(cause_find(&frame, 50).cause, CAUSE_GPU);
+    assert_int_equal(cause_find(&frame, 0).cause, CAUSE_GPU);
     frame.spent.read_bytes = 1 << 24;
     assert_int_equal(cause_find(&frame, 50).cause, CAUSE_READBACK);
 }

@@ -2,6 +2,7 @@
 
 #include "base/real_time.h"
 #include "base/symbol.h"
+#include "gl/context.h"
 
 #include <stdatomic.h>
 
@@ -35,6 +36,15 @@ void capture_cost_begin_way(void) {
 void capture_cost_end_way(void) {
     capture_cost_end(way);
     way.is_measured = false;
+}
+
+/* A software renderer reads a buffer without waiting. */
+void capture_cost_before_read(void) {
+    if (is_on && !gl_current->quirks.finish_is_free) {
+        struct own_span span = own_time_begin_wait(DISTURBED_BY_CAPTURE);
+        gl_Finish();
+        own_time_end(span);
+    }
 }
 
 GLenum capture_cost_read_error(void) {

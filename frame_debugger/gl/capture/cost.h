@@ -23,5 +23,8 @@ void capture_cost_end(struct capture_cost cost);
 void capture_cost_begin_way(void);
 void capture_cost_end_way(void);
 
+/* Before a buffer is read back. That waits for the app's draws, whose time is not the capture's. */
+void capture_cost_before_read(void);
+
 /* As gl_guard_error_of_call. A long wait is the app's own call, run by a threaded driver. */
 GLenum capture_cost_read_error(void);

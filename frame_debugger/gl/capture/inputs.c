@@ -1,6 +1,7 @@
 /* The indices and vertices that a draw reads from the app's own memory, or through its maps. */
 #include "base/app_memory.h"
 #include "base/number.h"
+#include "frame_debugger/gl/capture/cost.h"
 #include "frame_debugger/gl/capture/state.h"
 #include "gl/copy/buffer.h"
 #include "gl/formats.h"
@@ -48,6 +49,7 @@ static bool find_index_range(const struct gl_draw *part, GLuint *lowest, GLuint 
         return part->indices &&
                gl_index_range(part->indices, part->type, count, restart, lowest, highest);
     }
+    capture_cost_before_read();
     void *indices = malloc(index_bytes(part) + 1);
     bool read = indices && buffer_read(buffer, (size_t)part->indices, index_bytes(part), indices);
     bool found = read && gl_index_range(indices, part->type, count, restart, lowest, highest);

@@ -1,5 +1,6 @@
 /* Saving each object just before the frame first changes it. */
 #include "base/own_time.h"
+#include "frame_debugger/gl/capture/cost.h"
 #include "frame_debugger/gl/capture/state.h"
 #include "gl/context.h"
 #include "gl/names.h"
@@ -94,6 +95,9 @@ struct frame_object *capture_save_object(struct gl_object object) {
     current_capture->copied_textures += object.kind == GL_OBJECT_TEXTURE;
     struct gl_guard guard = gl_guard_begin();
     struct error error;
+    if (object.kind == GL_OBJECT_BUFFER) {
+        capture_cost_before_read();
+    }
     if (capture_charge_budget(snapshot_contents_bytes(object)) &&
         !snapshot_save_contents(&entry->before, object, &error)) {
         capture_abandon("%s", error.text);

@@ -1,4 +1,5 @@
 /* What reaches a buffer by a call that is not replayed, and is uploaded by a replay instead. */
+#include "frame_debugger/gl/capture/cost.h"
 #include "frame_debugger/gl/capture/state.h"
 #include "frame_debugger/gl/substitutes.h"
 #include "gl/copy/buffer.h"
@@ -82,6 +83,7 @@ void capture_buffer_result(void) {
         return;
     }
     struct gl_guard guard = gl_guard_begin();
+    capture_cost_before_read();
     if (!buffer_read(upload.buffer, upload.offset, upload.size, upload.bytes)) {
         capture_abandon("the driver would not read buffer %u back", upload.buffer);
     }
