@@ -2,7 +2,6 @@
 
 #include "base/real_time.h"
 #include "base/symbol.h"
-#include "gl/context.h"
 
 #include <stdatomic.h>
 
@@ -38,9 +37,8 @@ void capture_cost_end_way(void) {
     way.is_measured = false;
 }
 
-/* A software renderer reads a buffer without waiting. */
 void capture_cost_before_read(void) {
-    if (is_on && !gl_current->quirks.finish_is_free) {
+    if (is_on) {
         struct own_span span = own_time_begin_wait(DISTURBED_BY_CAPTURE);
         gl_Finish();
         own_time_end(span);

@@ -23,7 +23,7 @@ void capture_cost_end(struct capture_cost cost);
 void capture_cost_begin_way(void);
 void capture_cost_end_way(void);
 
-/* Before a buffer is read back. That waits for the app's draws, whose time is not the capture's. */
+/* Before a read-back. That waits for the app's draws, whose time is not the capture's. */
 void capture_cost_before_read(void);
 
 /* As gl_guard_error_of_call. A long wait is the app's own call, run by a threaded driver. */

@@ -95,7 +95,8 @@ struct frame_object *capture_save_object(struct gl_object object) {
     current_capture->copied_textures += object.kind == GL_OBJECT_TEXTURE;
     struct gl_guard guard = gl_guard_begin();
     struct error error;
-    if (object.kind == GL_OBJECT_BUFFER) {
+    /* A software renderer waits to copy an image too. */
+    if (object.kind == GL_OBJECT_BUFFER || gl_current->quirks.finish_is_free) {
         capture_cost_before_read();
     }
     if (capture_charge_budget(snapshot_contents_bytes(object)) &&
