@@ -19,6 +19,8 @@ RECORDING = length([], ["--record", "/dev/null"])
 READINGS = 10
 WARM_READINGS = 3
 MAX_GROWTH_BYTES = 256 << 10
+# That of `vhud ctl`, and two that come and go with the symbolizer's processes.
+MAX_SOCKETS = 3
 
 
 @pytest.mark.parametrize(
@@ -38,9 +40,10 @@ def test_memory_objects_and_descriptors_stay_flat(frames, options, env):
     readings = [list(map(int, line.split()[1:])) for line in result.out.splitlines()]
     assert len(readings) == READINGS
     assert [message for message in result.messages if "froze none of" not in message] == []
-    heaps, *counts = zip(*readings[WARM_READINGS:])
+    heaps, sockets, *counts = zip(*readings[WARM_READINGS:])
     assert heaps[-1] - heaps[0] < MAX_GROWTH_BYTES, heaps
     assert [len(set(count)) for count in counts] == [1, 1, 1], counts
+    assert max(sockets) <= MAX_SOCKETS, sockets
 
 
 @pytest.mark.parametrize("mode", ["hidden", "compact", "dashboard"])

@@ -10,6 +10,8 @@
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static GLuint texture;
 static GLuint framebuffer;
@@ -19,16 +21,26 @@ static void set_up(void) {
     framebuffer = paint_new_framebuffer(texture);
 }
 
-static int count_entries(const char *path) {
-    int count = 0;
+struct entry_counts {
+    int sockets;
+    int others;
+};
+
+/* The standard streams may be sockets too. */
+static struct entry_counts count_entries(const char *path) {
+    struct entry_counts counts = {0};
     DIR *folder = opendir(path);
-    while (folder && readdir(folder)) {
-        count++;
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        struct stat status;
+        if (fstatat(dirfd(folder), entry->d_name, &status, 0) == 0) {
+            bool is_socket = S_ISSOCK(status.st_mode) && atoi(entry->d_name) > STDERR_FILENO;
+            *(is_socket ? &counts.sockets : &counts.others) += 1;
+        }
     }
     if (folder) {
         closedir(folder);
     }
-    return count;
+    return counts;
 }
 
 /* The driver must give names out again, so that all that are in use are low. */
@@ -62,8 +74,9 @@ static void present(int frame) {
     scene_swap();
     if (frame % scene_told_number("TEST_EVERY", 100) == 0) {
         struct mallinfo2 heap = mallinfo2();
-        printf("holds %zu %d %d %d\n", heap.uordblks + heap.hblkhd, count_entries("/proc/self/fd"),
-               count_entries("/proc/self/task"), count_gl_objects());
+        struct entry_counts descriptors = count_entries("/proc/self/fd");
+        printf("holds %zu %d %d %d %d\n", heap.uordblks + heap.hblkhd, descriptors.sockets,
+               descriptors.others, count_entries("/proc/self/task").others, count_gl_objects());
     }
     if (scene_is_told("TEST_RENEW", "yes")) {
         scene_renew_context();

@@ -21,7 +21,7 @@ static bool is_variant(const char *name) {
 
 static GLXFBConfig choose_config(void) {
     const int wanted[][2] = {
-        {GLX_DRAWABLE_TYPE, is_variant("pbuffer") ? GLX_PBUFFER_BIT : GLX_WINDOW_BIT},
+        {GLX_DRAWABLE_TYPE, GLX_WINDOW_BIT | GLX_PBUFFER_BIT},
         {GLX_DOUBLEBUFFER, !is_variant("single-buffer")},
         {GLX_RED_SIZE, 8},
         {GLX_DEPTH_SIZE, options.depth_bits},
