@@ -82,12 +82,18 @@ static bool rebind_if_libunwind(const struct elf_object *object, void *unused) {
     return false;
 }
 
-/* An app that has loaded libunwind keeps it to itself: its pipe may be open already. */
+/*
+ * An app that has loaded libunwind keeps it to itself, since its pipe may be open already. And
+ * libunwind takes a lock at the very end of each thread, where ThreadSanitizer crashes.
+ */
+static bool may_use_libunwind(void) {
+    return !elf_for_each_object(is_libunwind, NULL) && !symbol_first("__tsan_init");
+}
+
 static void load(void) {
     trace_function *found = NULL;
     struct symbol_slot slot = {"unw_backtrace", (void *)&found};
-    if (!elf_for_each_object(is_libunwind, NULL) &&
-        symbol_load_library(LIBUNWIND, &slot, 1, &(struct error){0})) {
+    if (may_use_libunwind() && symbol_load_library(LIBUNWIND, &slot, 1, &(struct error){0})) {
         elf_for_each_object(rebind_if_libunwind, NULL);
         name = "libunwind";
     } else {
