@@ -5,16 +5,15 @@ Usage: causes.py [planted|cost]...
 
 import os
 import random
-import statistics
 import sys
 import tempfile
 from collections import Counter
-from contextlib import ExitStack
 from pathlib import Path
 
-from overhead import WRAPPERS, Contender, race, spread
+from overhead import WRAPPERS, spread
 from rig.hitches import TRUTH, functions, plant
 from rig.paths import VHUD, program
+from rig.processes import run
 from table import print_header, print_row
 
 ROUNDS = int(os.environ.get("BENCH_ROUNDS", 4))
@@ -59,14 +58,20 @@ def score_planted() -> None:
 
 def measure_cost() -> None:
     """The app's frames are all work, which is when sampling costs most."""
-    WRAPPERS["hidden, `hitches=off`"] = [str(VHUD), "--mode", "hidden", "--set", "hitches=off"]
-    names = ["alone", "alone, again", "hidden, `hitches=off`", "hidden", "MangoHud"]
-    print_header("3,000 draws", "Frame, ms", "Added, ms")
-    with ExitStack() as stack:
-        contenders: dict[str, Contender] = race(names, 3000, stack)
-        for name, contender in contenders.items():
-            added = contender.added_to(contenders["alone"])
-            print_row(name, f"{statistics.median(contender.means()):.2f}", spread(added))
+    names = ["alone", "MangoHud", "hidden", "hidden, recording"]
+    wrappers = {name: WRAPPERS[name] for name in names}
+    wrappers["hidden, `hitches=off`"] = [*WRAPPERS["hidden"], "--set", "hitches=off"]
+    env = {"TEST_FRAMES": 0, "TEST_SIZE": "64x64"}
+    results: dict[str, list[list[str]]] = {name: [] for name in wrappers}
+    for _ in range(2 * ROUNDS):
+        for name, wrapper in wrappers.items():
+            out = run(*wrapper, program("hitches/measures_gaps"), env=env).out
+            results[name].append(out.split()[-2:])
+    print_header("A frame of 16,667 µs", "Added on its thread, µs", "On other threads, µs")
+    for name in list(wrappers)[1:]:
+        pairs = list(zip(results[name], results["alone"]))
+        added = [[float(own[i]) - float(base[i]) for own, base in pairs] for i in (0, 1)]
+        print_row(name, *(spread(each, 0) for each in added))
 
 
 def main() -> None:

@@ -3,6 +3,7 @@
 #include "base/driver_library.h"
 #include "base/number.h"
 #include "base/real_time.h"
+#include "profiler/hitch/perf_ring.h"
 
 #include <stdlib.h>
 
@@ -184,7 +185,7 @@ static void add_sleeps(struct attribution *work) {
 }
 
 static void add_cpu_time(struct attribution *work) {
-    const double max_missed_ms = 2;
+    const double max_missed_ms = 2 * ns_to_ms(PERF_PERIOD_NS);
     const struct observations *seen = &work->frame->seen;
     size_t first = work->frame->samples.count;
     double seen_ms = add_snapshots(work, true);

@@ -152,6 +152,7 @@ static void find_line(const struct hitch *hitch, struct stack_samples samples, u
 static void locate(const struct hitch *hitch, struct stack_samples samples,
                    struct call_stack *found) {
     const double min_share = 0.6;
+    const double min_sampled_ms = 5; /* one or two samples may have hit the usual work */
     struct share shares[MAX_SHARES] = {0};
     struct call_stack resolved;
     for (size_t i = 0; i < samples.count; i++) {
@@ -162,7 +163,8 @@ static void locate(const struct hitch *hitch, struct stack_samples samples,
     }
     uint64_t key = 0;
     found->count = 0;
-    if (find_function(shares, MAX_OF((int64_t)(min_share * hitch->ms * NS_PER_MS), 1), &key)) {
+    double min_ms = MAX_OF(min_share * hitch->ms, hitch->cause == CAUSE_CPU ? min_sampled_ms : 0);
+    if (find_function(shares, MAX_OF((int64_t)(min_ms * NS_PER_MS), 1), &key)) {
         find_line(hitch, samples, key, found);
     }
 }

@@ -113,6 +113,15 @@ static const char *explain(const code_address (*stacks)[2], const int *ms, size_
     return explanation.sentence;
 }
 
+TEST(a_hitch_is_not_placed_by_two_samples) {
+    static struct hitch_explanation explanation;
+    code_address frame = code_address_make(modules_add("/opt/game", "01"), 0x10);
+    struct stack_sample sample = {ACTIVITY_CODE, "", 0, 4 * NS_PER_MS, {&frame, 1}};
+    struct hitch hitch = {CAUSE_CPU, ACTIVITY_CODE, 4, true, "running code"};
+    hitch_explain(&hitch, (struct stack_samples){&sample, 1}, 5, &explanation);
+    assert_string_equal(explanation.sentence, "5.0 ms: about 4.0 ms running code");
+}
+
 TEST(a_hitch_is_placed_in_the_innermost_function_that_holds_most_of_it) {
     uint32_t game = modules_add("/opt/game", "01");
     const code_address stacks[][2] = {

@@ -17,3 +17,9 @@ executable(
   dependencies: runner_dep,
   build_rpath: modules_path_from_subfolder,
 )
+executable(
+  'measures_gaps',
+  'measures_gaps.c',
+  dependencies: runner_dep,
+  build_rpath: modules_path_from_subfolder,
+)
