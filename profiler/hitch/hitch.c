@@ -152,7 +152,7 @@ static void find_line(const struct hitch *hitch, struct stack_samples samples, u
 static void locate(const struct hitch *hitch, struct stack_samples samples,
                    struct call_stack *found) {
     const double min_share = 0.6;
-    const double min_sampled_ms = 5; /* one or two samples may have hit the usual work */
+    const double min_sampled_ms = 7; /* one or two samples may have hit the usual work */
     struct share shares[MAX_SHARES] = {0};
     struct call_stack resolved;
     for (size_t i = 0; i < samples.count; i++) {

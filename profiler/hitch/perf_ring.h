@@ -8,7 +8,7 @@
 #include <sys/types.h>
 
 enum {
-    PERF_PERIOD_NS = 2 * NS_PER_MS, /* in a virtual machine, a sample can take 10 µs */
+    PERF_PERIOD_NS = 3 * NS_PER_MS, /* in a virtual machine, a sample can take 10 µs */
     PERF_STACK_BYTES = 8 << 10,
 };
 

@@ -17,7 +17,7 @@ enum {
     MAX_SENT_FRAMES = 16,
     MIN_POLL_NS = 2 * NS_PER_MS,
     MIN_WAKE_NS = 5 * NS_PER_MS,  /* while no frame is overdue */
-    MAX_WAKE_NS = 20 * NS_PER_MS, /* a sixth of what the ring holds */
+    MAX_WAKE_NS = 20 * NS_PER_MS, /* well before the ring is full */
     MAX_IDLE_WAKE_NS = 500 * NS_PER_MS,
     POLLS_TO_DOUBLE = 8,
     GIVE_UP_S = 60, /* on a thread that has stopped presenting */
