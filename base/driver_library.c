@@ -1,14 +1,14 @@
 #include "base/driver_library.h"
 
 #include "base/array.h"
+#include "base/file.h"
 
 #include <fnmatch.h>
-#include <string.h>
 
 static bool matches_any(const char *path, const char *const *patterns, size_t count) {
-    const char *slash = strrchr(path, '/');
+    const char *name = file_name_part(path);
     for (size_t i = 0; i < count; i++) {
-        if (fnmatch(patterns[i], slash ? slash + 1 : path, 0) == 0) {
+        if (fnmatch(patterns[i], name, 0) == 0) {
             return true;
         }
     }

@@ -180,8 +180,7 @@ static bool lies_in(const struct stretch *stretch, const struct slow_frame *fram
 void observer_report(struct observer *observer, struct slow_frame *frame) {
     perf_ring_read(&observer->ring, 0, take_record, observer);
     struct observations *seen = &frame->seen;
-    seen->has_samples = observer->ring.page != NULL;
-    seen->has_switches = seen->has_samples && observer->incomplete_until_ns <= frame->began_ns;
+    seen->has_switches = observer->ring.page && observer->incomplete_until_ns <= frame->began_ns;
     seen->samples_kernel = observer->ring.samples_kernel;
     ARRAY_FOR_EACH (snapshot, &observer->seen.snapshots) {
         if (lies_in(&snapshot->stretch, frame)) {

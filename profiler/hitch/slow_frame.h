@@ -46,7 +46,6 @@ struct observations {
     ARRAY(struct thread_snapshot) snapshots;
     ARRAY(struct stretch) absences; /* from a CPU: preempted, or else some other wait */
     bool has_switches;              /* the absences are complete, and so are the CPU samples */
-    bool has_samples;
     bool samples_kernel;
     struct busy_summary others;
 };
