@@ -90,6 +90,7 @@ subdir('render')
 subdir('frame_debugger')
 subdir('profiler')
 subdir('hud')
+subdir('viewer')
 subdir('inject')
 subdir('cli')
 

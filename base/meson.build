@@ -16,6 +16,7 @@ base_lib = static_library(
   'app_memory.c',
   'arena.c',
   'array.c',
+  'base64.c',
   'bytes.c',
   'choice.c',
   'code_owner.c',

@@ -43,6 +43,8 @@ const struct command_type command_types[COMMAND_COUNT] = {
                         NEEDS_CAPTURED_FRAME,
                         {parse_freeze}},
     [COMMAND_RESUME] = {"resume", "", "carry on", NEEDS_NOTHING},
+    [COMMAND_CANCEL] = {"cancel", "", "give up what waits for a frame or is under way",
+                        NEEDS_NOTHING},
     [COMMAND_DRAW] =
         {"draw", PLACES, "show the frozen frame up to that draw", NEEDS_NOTHING, {parse_movement}},
     [COMMAND_PASS] = {"pass",

@@ -36,6 +36,7 @@ subdir('gl')
 neutral_parts = [
   inject_lib,
   launch_lib,
+  viewer_lib,
   hud_lib,
   profiler_lib,
   frame_debugger_lib,

@@ -4,13 +4,10 @@
 #include "cli/report/causes.h"
 #include "cli/report/packing.h"
 #include "cli/report/samples.h"
+#include "viewer/page.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* From embed_page.py. */
-extern const char page_head[];
-extern const char page_tail[];
 
 static void put_column(struct json *json, const struct recording *recording,
                        const struct column *column) {

@@ -24,6 +24,7 @@ enum {
 
 /* Of the run time. The rest of the 2% is for costs that are known only once they are paid. */
 static const double allowed_share = 0.016;
+static const double thrifty_share = 0.003;
 
 /* Bit-reversed, so that any few in a row are spread over the frame. */
 static size_t stratum_of_visit(size_t visit) {
@@ -405,8 +406,9 @@ static void pass_time(struct sampler *sampler, struct sampler_frame frame, bool 
                       double cost_ms) {
     double max_budget_ms =
         MAX_OF(2 * sampler->needed_ms + room_ms(frame.usual_ms), sampler->budget_ms);
+    double share = frame.is_thrifty ? thrifty_share : allowed_share;
     sampler->budget_ms =
-        MIN_OF(sampler->budget_ms + allowed_share * frame.elapsed_ms, max_budget_ms) - cost_ms;
+        MIN_OF(sampler->budget_ms + share * frame.elapsed_ms, max_budget_ms) - cost_ms;
     sampler->idle_frames = was_sampled ? 0 : sampler->idle_frames + 1;
     sampler->idle_ms = was_sampled ? 0 : sampler->idle_ms + frame.elapsed_ms;
     sampler->empty_frames = frame.draws ? 0 : sampler->empty_frames + 1;

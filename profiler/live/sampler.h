@@ -56,6 +56,7 @@ struct sampler_frame {
     double usual_ms;
     size_t draws;
     uint64_t backlog; /* the frames by which the GPU is behind */
+    bool is_thrifty;  /* only a viewer shows the loads, and they may cost less */
 };
 
 static inline bool sampler_is_idle(const struct sampler *sampler) {

@@ -10,7 +10,7 @@ from rig.paths import ROOT
 
 # From the bottom up.
 LAYERS = """
-    include base stacks symbolizer gl fonts render frame_debugger profiler hud inject cli
+    include base stacks symbolizer gl fonts render frame_debugger profiler hud viewer inject cli
 """.split()
 # A graphics API's code lives in folders of its name.
 APIS = ["gl"]

@@ -29,6 +29,7 @@ static command_handler *const handlers[COMMAND_COUNT] = {
     [COMMAND_SPEED] = handle_speed,
     [COMMAND_FREEZE] = handle_freeze,
     [COMMAND_RESUME] = handle_resume,
+    [COMMAND_CANCEL] = handle_cancel,
     [COMMAND_DRAW] = handle_draw,
     [COMMAND_PASS] = handle_pass,
     [COMMAND_WARNING] = handle_warning,

@@ -103,6 +103,12 @@ bool handle_resume(struct command_run *run) {
     return true;
 }
 
+bool handle_cancel(struct command_run *run) {
+    (void)run;
+    freeze_condition_cancel();
+    return true;
+}
+
 static bool has_client(const struct command_run *run) {
     return run->queued->answer && run->queued->answer->request->has_client;
 }

@@ -12,6 +12,7 @@ command_handler handle_speed;
 command_handler handle_keyboard;
 command_handler handle_freeze;
 command_handler handle_resume;
+command_handler handle_cancel;
 command_handler handle_status;
 command_handler handle_watch;
 command_handler handle_quit;

@@ -173,7 +173,6 @@ interface Flame {
 
 // The page.
 
-type Child = Node | string;
 type Canvas = CanvasRenderingContext2D;
 type ToPixels = (frameNumber: number) => number;
 type Norm = Pick<Column, "name" | "unit" | "p50" | "p95">;

@@ -1,6 +1,6 @@
-"""Usage: embed_page.py OUTPUT.c PAGE.html STYLE_OR_SCRIPT...
+"""Usage: embed_page.py OUTPUT.c PAGE.html TABS_STYLE_OR_SCRIPT...
 
-Joins the report's files into one page, and writes it as the C arrays that go around its data.
+Joins the viewer's files into one page, and writes it as the C arrays that go around its data.
 """
 import re
 import sys
@@ -13,7 +13,7 @@ TYPE_ANNOTATION = re.compile(r"^ */\*\*[\s*]*@(type|param|template) ((?!\*/).)*\
 def inline(files: list[Path], suffix: str, tag: str) -> str:
     texts = [file.read_text(encoding="utf-8") for file in files if file.suffix == suffix]
     if any(f"</{tag}" in text.lower() for text in texts):
-        sys.exit(f"a {suffix} file of the report would end its own <{tag}> element")
+        sys.exit(f"a {suffix} file of the page would end its own <{tag}> element")
     # A browser's tools would ask for the source map, which the page does not carry.
     texts = [re.sub(r"/[/*]# sourceMappingURL=.*", "", text) for text in texts]
     texts = [TYPE_ANNOTATION.sub("", text) for text in texts]
@@ -30,6 +30,8 @@ def main() -> None:
     output, page, *files = map(Path, sys.argv[1:])
     head, tail = page.read_text(encoding="utf-8").split("<!-- data -->\n")
     head = head.replace("<!-- styles -->\n", inline(files, ".css", "style"))
+    tabs = (file.read_text(encoding="utf-8") for file in files if file.suffix == ".html")
+    head = head.replace("<!-- tabs -->\n", "".join(tabs))
     tail = tail.replace("<!-- scripts -->\n", inline(files, ".js", "script"))
     output.write_text(c_array("page_head", head) + c_array("page_tail", tail))
 

@@ -139,12 +139,6 @@ function shareBar(share) {
   return bar;
 }
 
-// Its name says "estimated" where it is.
-/** @type {(column: Column) => HTMLElement} */
-function counterName(column) {
-  return element("span", { title: column.label }, column.name);
-}
-
 // The parts of the page tell each other what has changed.
 /** @type {<Name extends keyof News>(name: Name, detail: News[Name]) => void} */
 function announce(name, detail) {
@@ -156,18 +150,4 @@ function listen(name, listener) {
   document.addEventListener(`vhud-${name}`, (event) => {
     listener(/** @type {CustomEvent<News[typeof name]>} */ (event).detail);
   });
-}
-
-// Plain text for a frame that the recording does not hold.
-/** @type {(number: number) => Child} */
-function frameLink(number) {
-  const frame = seek(number);
-  if (allFrames.number[frame] !== number) {
-    return String(number);
-  }
-  function onclick() {
-    announce("select", frame);
-    byId("frame").scrollIntoView();
-  }
-  return element("button", { className: "link", onclick }, String(number));
 }

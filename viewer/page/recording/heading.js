@@ -7,10 +7,6 @@ function showHeading() {
   document.title = `${data.file} · vhud`;
   byId("app").textContent = app ?? "";
   byId("subtitle").textContent = [data.file, gpu, size, when].filter(Boolean).join(" · ");
-  for (const section of document.querySelectorAll("section:not([hidden])")) {
-    const title = section.querySelector("h2")?.textContent ?? section.id;
-    byId("contents").append(element("a", { href: `#${section.id}` }, title));
-  }
 }
 
 function showNotices() {

@@ -1,0 +1,3 @@
+"use strict";
+
+offerTab("timeline");

@@ -1,0 +1,18 @@
+page_files += files(
+  'views.html',
+  'recording.css',
+  'links.js',
+  'data.js',
+  'stacks.js',
+  'query.js',
+  'charts.js',
+  'parts.js',
+  'frame.js',
+  'differences.js',
+  'stutters.js',
+  'call_tree.js',
+  'flame_subject.js',
+  'flame.js',
+  'tables.js',
+  'heading.js',
+)

@@ -1,0 +1,1 @@
+page_files += files('shell.css', 'elements.js', 'address.js', 'tabs.js')

@@ -1,0 +1,7 @@
+type Child = Node | string;
+type AddressChanges = Record<string, string | number | null>;
+
+// What the parts of the page announce. Each folder adds its own.
+interface News {
+  tab: string; // the one that has just come to show
+}
