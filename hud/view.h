@@ -42,6 +42,7 @@ struct view {
     unsigned criteria; /* of the buckets */
     enum call_order call_order;
     struct console_view console;
+    bool uses_touch; /* a finger took the controls, so there may be no keys */
 };
 
 struct view view_default(enum mode mode, unsigned panels);
