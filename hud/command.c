@@ -18,6 +18,8 @@ const struct command_type command_types[COMMAND_COUNT] = {
                        "show or hide a panel",
                        NEEDS_NOTHING,
                        {parse_panel, parse_switch}},
+    [COMMAND_PAGE] =
+        {"page", "N" STEPS, "turn the page of a small screen", NEEDS_NOTHING, {parse_index}},
     [COMMAND_EXPERIMENT] = {"experiment",
                             "NAME " SWITCHES,
                             "change every draw",

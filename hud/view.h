@@ -40,6 +40,7 @@ struct view {
     enum mode last_shown; /* what un-hiding goes back to */
     unsigned panels;
     unsigned criteria; /* of the buckets */
+    int page;          /* of a small screen */
     enum call_order call_order;
     struct console_view console;
     bool uses_touch; /* a finger took the controls, so there may be no keys */

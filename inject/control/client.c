@@ -2,7 +2,9 @@
 
 #include "base/real_time.h"
 #include "inject/control/address.h"
+#include "inject/control/greeting.h"
 #include "inject/control/status.h"
+#include "inject/control/viewers.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -39,17 +41,24 @@ void client_close(struct client *client) {
         status_end_watch();
     }
     if (client->request) {
+        client->request->is_abandoned = true;
         request_release(client->request);
     }
+    viewers_remove(client->viewer);
     descriptor_close(&client->socket);
     text_finish(&client->in);
     text_finish(&client->out);
     *client = (struct client){0};
 }
 
+/* A viewer sends whole shaders. */
+static size_t max_line_bytes(const struct client *client) {
+    return client->viewer ? VIEWER_MAX_LINE_BYTES : CONTROL_MAX_LINE_BYTES;
+}
+
 static bool wants_input(const struct client *client) {
     return !client->input_has_ended && !client_has_pending_reply(client) &&
-           client->in.length <= CONTROL_MAX_LINE_BYTES;
+           client->in.length <= max_line_bytes(client);
 }
 
 short client_events(const struct client *client) {
@@ -57,7 +66,7 @@ short client_events(const struct client *client) {
 }
 
 static void receive(struct client *client) {
-    char chunk[4096];
+    char chunk[16 << 10];
     ssize_t size = recv(client->socket.fd, chunk, sizeof chunk, 0);
     if (size > 0) {
         text_append_bytes(&client->in, chunk, (size_t)size);
@@ -89,6 +98,7 @@ static void take_request(struct client *client, const char *line) {
         refuse(client, error.text);
         return;
     }
+    request->viewer = client->viewer;
     client->request = request;
     client->answered = 0;
     if (!only_reads(request)) {
@@ -101,13 +111,23 @@ static void take_request(struct client *client, const char *line) {
     }
 }
 
+static void take_greeting(struct client *client, const char *line) {
+    if (strcmp(line, GREETING_FOR_COMMANDS) != 0) {
+        refuse(client, "the app has vhud " VHUD_VERSION ", with protocol " PROTOCOL_VERSION);
+    } else if (!client->viewer && !(client->viewer = viewers_add())) {
+        refuse(client, "the app has too many viewers");
+    } else {
+        text_append(&client->out, "{\"ok\": true}\n\n");
+    }
+}
+
 static void take_line(struct client *client) {
     struct text *in = &client->in;
     const char *end = memchr(text_string(in), '\n', in->length);
     size_t length = end ? (size_t)(end - in->data) : in->length;
-    if (length > CONTROL_MAX_LINE_BYTES) {
+    if (length > max_line_bytes(client)) {
         struct error why;
-        error_format(&why, "the line is longer than %d bytes", CONTROL_MAX_LINE_BYTES);
+        error_format(&why, "the line is longer than %zu bytes", max_line_bytes(client));
         refuse_and_end_input(client, why.text);
     } else if (memchr(text_string(in), '\0', length)) {
         refuse_and_end_input(client, "the line is not text");
@@ -115,7 +135,8 @@ static void take_line(struct client *client) {
         /* The space tells the client that the process is not stopped. */
         text_append(&client->out, " ");
         in->data[length] = '\0';
-        take_request(client, in->data);
+        (text_starts_with(in->data, GREETING_START) ? take_greeting : take_request)(client,
+                                                                                    in->data);
         length += end != NULL;
         in->length -= length;
         memmove(in->data, in->data + length, in->length + 1);
@@ -201,7 +222,7 @@ void client_serve(struct client *client, short events) {
     bool is_done =
         client->input_has_ended && !client->in.length && !client_has_pending_reply(client);
     bool is_gone = (events & (POLLHUP | POLLERR)) && !(events & POLLIN);
-    bool has_timed_out = !client->request &&
+    bool has_timed_out = !client->request && !client->viewer &&
                          real_time_ns() - client->last_active_ns > IDLE_TIMEOUT_S * NS_PER_SECOND;
     if (is_broken || is_done || is_gone || has_timed_out) {
         client_close(client);

@@ -8,6 +8,7 @@ struct client {
     struct descriptor socket; /* closed for a free slot */
     pid_t pid;
     int64_t last_active_ns;
+    uint64_t viewer; /* 0 unless it is a viewer's */
     bool input_has_ended;
     struct text in;
     struct text out;

@@ -15,6 +15,8 @@ enum {
 struct request {
     command_list commands;
     bool has_client;
+    uint64_t viewer;          /* whose connection it came from; 0 for none */
+    atomic_bool is_abandoned; /* its client has gone */
     int64_t made_ns;
     atomic_size_t references;
     struct request *next;

@@ -2,10 +2,12 @@
 
 #include "base/fork.h"
 #include "base/log.h"
+#include "base/real_time.h"
 #include "base/thread.h"
 #include "inject/control/address.h"
 #include "inject/control/client.h"
 #include "inject/control/status.h"
+#include "inject/control/viewers.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -32,6 +34,7 @@ static pthread_t thread;
 static atomic_bool must_stop;
 static atomic_bool is_busy;
 static atomic_bool must_end;
+static int64_t tidies_until_ns; /* after a client that may have left something under way */
 
 /* Under another name until it listens, or it could be swept away as stale. */
 static bool listen_at_address(struct error *error) {
@@ -54,7 +57,8 @@ static bool listen_at_address(struct error *error) {
 static struct client *find_slot(void) {
     struct client *slot = NULL;
     for (struct client *client = clients; client < clients + MAX_CLIENTS; client++) {
-        if (!client->request && (!slot || client->last_active_ns < slot->last_active_ns)) {
+        if (!client->request && !client->viewer &&
+            (!slot || client->last_active_ns < slot->last_active_ns)) {
             slot = client;
         }
     }
@@ -83,7 +87,7 @@ static void accept_client(void) {
 /* Says whether anything happened. */
 static bool serve_once(void) {
     struct pollfd polled[MAX_CLIENTS + 1];
-    bool has_work = false;
+    bool has_work = real_time_ns() < tidies_until_ns;
     bool has_pending_reply = false;
     for (size_t i = 0; i < MAX_CLIENTS; i++) {
         const struct client *client = &clients[i];
@@ -102,8 +106,12 @@ static bool serve_once(void) {
     }
     for (struct client *client = clients; client < clients + MAX_CLIENTS; client++) {
         bool had_output = client->out.length > 0;
+        bool has_left_work = client->viewer || (client->request && !client->is_watching);
         if (client->socket.is_open) {
             client_serve(client, polled[client - clients].revents);
+        }
+        if (has_left_work && !client->socket.is_open) {
+            tidies_until_ns = real_time_ns() + NS_PER_SECOND;
         }
         if (is_last_round && !had_output && !client->out.length) {
             client_close(client);
@@ -150,6 +158,7 @@ static void reset_after_fork(void) {
     close_sockets();
     is_busy = false;
     request_forget_all();
+    viewers_forget_all();
     status_reset();
 }
 

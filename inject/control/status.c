@@ -23,6 +23,12 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct frame_status latest = {.fps = UNKNOWN};
 static struct sample latest_sample;
 static struct session_status current;
+static struct notes {
+    struct note {
+        char text[96];
+        double share;
+    } task, waiting, likely_limit;
+} notes;
 static struct watched_frames *watched;
 static uint64_t watched_count;
 static int watchers;
@@ -46,6 +52,25 @@ void status_set_session(const struct session_status *session_status) {
     pthread_mutex_lock(&lock);
     current = *session_status;
     pthread_mutex_unlock(&lock);
+}
+
+static void set_note(struct note *note, const char *text, double share) {
+    pthread_mutex_lock(&lock);
+    text_format(note->text, sizeof note->text, "%s", text ? text : "");
+    note->share = share;
+    pthread_mutex_unlock(&lock);
+}
+
+void status_set_task(const char *label, double progress) {
+    set_note(&notes.task, label, progress);
+}
+
+void status_set_waiting(const char *command) {
+    set_note(&notes.waiting, command, UNKNOWN);
+}
+
+void status_set_likely_limit(const char *text, double share) {
+    set_note(&notes.likely_limit, text, share);
 }
 
 /* `sample` may be NULL. */
@@ -96,6 +121,18 @@ void status_write_position(struct json *json) {
     write_position(json, frame, &session_status);
 }
 
+static void write_notes(struct json *json) {
+    pthread_mutex_lock(&lock);
+    struct notes now = notes;
+    pthread_mutex_unlock(&lock);
+    json_string(json, "task", or_null(now.task.text));
+    json_number(json, "task_progress", now.task.text[0] ? now.task.share : UNKNOWN);
+    json_string(json, "waiting_for_frame", or_null(now.waiting.text));
+    json_string(json, "likely_limit", or_null(now.likely_limit.text));
+    json_number(json, "likely_limit_share",
+                now.likely_limit.text[0] ? now.likely_limit.share : UNKNOWN);
+}
+
 void status_write(struct json *json) {
     struct session_status session_status;
     struct sample sample = {0};
@@ -109,6 +146,7 @@ void status_write(struct json *json) {
     json_string(json, "freeze_when", or_null(session_status.condition));
     json_number(json, "freeze_when_cost_ms", session_status.condition_cost_ms);
     json_string(json, "freeze_when_missed", or_null(session_status.last_miss.text));
+    write_notes(json);
     json_begin_array(json, "experiments");
     for (size_t id = 0; id < EXPERIMENT_COUNT; id++) {
         if (session_status.experiments & EXPERIMENT_BIT(id)) {
@@ -189,6 +227,7 @@ bool status_write_watched(struct json *json, uint64_t *next) {
 
 void status_reset(void) {
     lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    notes = (struct notes){0};
     watched = NULL;
     watchers = 0;
 }

@@ -36,6 +36,13 @@ void status_set_frame(const struct frame_status *frame, const struct sample *sam
                       bool is_presented);
 void status_set_session(const struct session_status *session_status);
 
+/* Each text is copied, and is NULL for none. `progress` runs from 0 to 1. */
+void status_set_task(const char *label, double progress);
+void status_set_waiting(const char *command);
+
+/* `share` is of the busy time, and may be UNKNOWN. */
+void status_set_likely_limit(const char *text, double share);
+
 /* These write fields. A counter that is measured only now and then has its latest value. */
 void status_write(struct json *json);
 void status_write_position(struct json *json);

@@ -3,6 +3,7 @@ inject_sources += files(
   'commands/console.c',
   'commands/files.c',
   'commands/general.c',
+  'commands/paging.c',
   'commands/profiling.c',
   'commands/recording.c',
   'commands/run.c',

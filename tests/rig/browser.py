@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import re
 import select
 import tempfile
 from pathlib import Path
@@ -14,6 +15,15 @@ from .waiting import wait_for
 COMMAND = """exec chromium-headless-shell --no-sandbox --disable-gpu --disable-dev-shm-usage \
     --disable-background-networking --remote-debugging-pipe --window-size=1280,900 \
     --user-data-dir="$1" 3<&"$2" 4>&"$3" """
+
+
+# The codes by which Chromium knows a key that has an action of its own.
+KEY_CODES = {
+    "Backspace": 8, "Tab": 9, "Enter": 13, "Escape": 27, " ": 32, "PageUp": 33, "PageDown": 34,
+    "End": 35, "Home": 36, "ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40,
+    "Delete": 46,
+}
+MODIFIERS = {"Alt": 1, "Control": 2, "Shift": 8}
 
 
 class Browser:
@@ -62,11 +72,37 @@ class Browser:
     def _happened(self, method):
         return [event["params"] for event in self.events if event.get("method") == method]
 
-    def open(self, path):
+    def _load(self, method, **parameters):
         self.events.clear()
-        self.call("Page.navigate", url=Path(path).resolve().as_uri())
+        self.call(method, **parameters)
         while not self._happened("Page.loadEventFired"):
             self.events.append(self._read())
+
+    def open(self, place, fragment=""):
+        """Loads a file or a URL afresh."""
+        url = str(place) if "://" in str(place) else Path(place).resolve().as_uri()
+        if "#" in url + fragment:
+            self._load("Page.navigate", url="about:blank")
+        self._load("Page.navigate", url=url + fragment)
+
+    def reload(self):
+        self._load("Page.reload")
+
+    @property
+    def url(self):
+        return self.evaluate("location.href")
+
+    def back(self):
+        """Within the page. Returns once the page has been told."""
+        told = "new Promise((go) => addEventListener('hashchange', () => go(), {once: true}))"
+        self.evaluate(f"[{told}, history.back()][0]")
+
+    def resize(self, width, height):
+        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height,
+                  deviceScaleFactor=1, mobile=False)
+
+    def download_to(self, folder):
+        self.call("Page.setDownloadBehavior", behavior="allow", downloadPath=str(folder))
 
     @property
     def problems(self):
@@ -79,7 +115,8 @@ class Browser:
         return [each["request"]["url"] for each in self._happened("Network.requestWillBeSent")]
 
     def evaluate(self, script):
-        reply = self.call("Runtime.evaluate", expression=script, returnByValue=True)
+        reply = self.call("Runtime.evaluate", expression=script, returnByValue=True,
+                          awaitPromise=True)
         assert "exceptionDetails" not in reply, reply
         return reply["result"].get("value")
 
@@ -111,10 +148,16 @@ class Browser:
         self._mouse(selector, ("mouseMoved", 0.5))
 
     def press(self, *keys):
-        """By their names in JavaScript."""
-        for key in keys:
-            text = "\r" if key == "Enter" else ""
-            self.call("Input.dispatchKeyEvent", type="keyDown", key=key, text=text)
+        """By their names in JavaScript, as in "ArrowLeft", "a" or "Shift+Tab"."""
+        for chord in keys:
+            *held, key = re.split(r"(?<=\w)\+", chord)
+            is_typed = len(key) == 1 and set(held) <= {"Shift"}
+            text = "\r" if key == "Enter" else key if is_typed else ""
+            code = KEY_CODES.get(key, ord(key.upper()) if len(key) == 1 and key.isalnum() else 0)
+            event = {"key": key, "windowsVirtualKeyCode": code,
+                     "modifiers": sum(MODIFIERS[name] for name in held)}
+            self.call("Input.dispatchKeyEvent", type="keyDown", text=text, **event)
+            self.call("Input.dispatchKeyEvent", type="keyUp", **event)
 
     def drag(self, selector, start, end):
         self._mouse(selector, ("mousePressed", start), ("mouseMoved", end), ("mouseReleased", end))

@@ -22,6 +22,7 @@
 static command_handler *const handlers[COMMAND_COUNT] = {
     [COMMAND_MODE] = handle_mode,
     [COMMAND_PANEL] = handle_panel,
+    [COMMAND_PAGE] = handle_page,
     [COMMAND_EXPERIMENT] = handle_experiment,
     [COMMAND_SORT] = handle_sort,
     [COMMAND_CONSOLE] = handle_console,

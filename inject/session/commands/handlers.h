@@ -22,6 +22,9 @@ command_handler handle_console;
 command_handler handle_console_scroll;
 command_handler handle_filter;
 
+/* In paging.c */
+command_handler handle_page;
+
 /* In stepping.c */
 command_handler handle_draw;
 command_handler handle_pass;
