@@ -1,1 +1,1 @@
-page_files += files()
+page_files += files('frame.html', 'frozen.js')
