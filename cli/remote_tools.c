@@ -16,6 +16,7 @@
 enum {
     CTL_TIMEOUT_MS = 5000,
     LIST_TIMEOUT_MS = 1000,
+    PATIENCE_MS = 500,
 };
 
 /* Sends the line and waits for the acknowledgement. Returns the stream of answers, or NULL. */
@@ -33,9 +34,7 @@ static FILE *send_request(pid_t pid, const char *line, int timeout_ms, struct er
     } else if (!file_write_all(fd, line, strlen(line)) && errno != EPIPE) {
         error_format(error, "cannot reach process %d: %s", pid, strerror(errno));
     } else if (poll(&(struct pollfd){fd, POLLIN}, 1, timeout_ms) <= 0) {
-        error_format(error,
-                     "process %d does not answer; it may be stopped, and run this when it goes on",
-                     pid);
+        error_format(error, "process %d does not answer; it may be stopped", pid);
     } else if (fcntl(fd, F_SETFL, 0) != 0 || !(answers = fdopen(fd, "r"))) {
         error_format(error, "out of memory");
     }
@@ -60,6 +59,17 @@ static struct error read_field(const char *answer, const char *key) {
         value.text[length++] = (char)(is_escaped && *at == 'n' ? ' ' : *at);
     }
     return value;
+}
+
+/* False, with the answer empty, if the process gives none. */
+static bool read_status(pid_t pid, char *answer, int size) {
+    FILE *answers = send_request(pid, "status\n", LIST_TIMEOUT_MS, &(struct error){0});
+    answer[0] = '\0';
+    bool has_answered = answers && fgets(answer, size, answers);
+    if (answers) {
+        fclose(answers);
+    }
+    return has_answered;
 }
 
 static bool choose_overlay(uint64_t given, pid_t *pid, struct error *error) {
@@ -107,13 +117,60 @@ static bool join_commands(const struct tool_arguments *arguments, struct text *l
     return is_valid;
 }
 
-static int print_answers(FILE *answers, bool is_endless, struct error *error) {
+/* Skips the acknowledgement. True too if the stream has ended. */
+static bool has_answer(FILE *answers) {
+    fcntl(fileno(answers), F_SETFL, O_NONBLOCK);
+    int first;
+    while ((first = getc(answers)) == ' ') {
+    }
+    bool has_nothing = first == EOF && !feof(answers) && errno == EAGAIN;
+    fcntl(fileno(answers), F_SETFL, 0);
+    clearerr(answers);
+    ungetc(first, answers);
+    return !has_nothing;
+}
+
+/* False if no command waits for a frame. */
+static bool explain_delay(pid_t pid) {
+    char status[2 * PATH_MAX];
+    read_status(pid, status, sizeof status);
+    struct error command = read_field(status, "waiting_for_frame");
+    bool waits = command.text[0] && strcmp(command.text, "null") != 0;
+    if (waits) {
+        log_message("%s is waiting for the app's next frame; Ctrl+C cancels it", command.text);
+    }
+    return waits;
+}
+
+/* False once nobody reads the output, which is all that Ctrl+C does to a command run by ssh. */
+static bool await_answer(FILE *answers, pid_t pid, bool *has_explained) {
+    while (!has_answer(answers)) {
+        struct pollfd polled[] = {{fileno(answers), POLLIN}, {STDOUT_FILENO}};
+        if (poll(polled, COUNT_OF(polled), *has_explained ? -1 : PATIENCE_MS) == 0) {
+            *has_explained = explain_delay(pid);
+        } else if (polled[1].revents && !polled[0].revents) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static int print_answers(FILE *answers, pid_t pid, bool is_endless, struct error *error) {
     int status = 0;
     bool has_failed = false;
     char *line = NULL;
     size_t capacity = 0;
-    ssize_t length;
-    while ((length = getline(&line, &capacity, answers)) > 1 && line[length - 1] == '\n') {
+    ssize_t length = 0;
+    for (bool has_explained = is_endless;;) {
+        if (!await_answer(answers, pid, &has_explained)) {
+            error_format(error, "cannot write the output: %s", strerror(EPIPE));
+            has_failed = true;
+            break;
+        }
+        length = getline(&line, &capacity, answers);
+        if (length <= 1 || line[length - 1] != '\n') {
+            break;
+        }
         const char *answer = line + strspn(line, " ");
         fputs(answer, stdout);
         if (fflush(stdout) != 0) {
@@ -150,22 +207,18 @@ int tool_ctl(const struct tool_arguments *arguments, struct error *error) {
         return TOOL_BAD_INPUT;
     }
     error->text[0] = '\0';
-    return print_answers(answers, is_endless, error);
+    return print_answers(answers, pid, is_endless, error);
 }
 
 static void print_overlay(pid_t pid) {
     char path[32];
     char program[PATH_MAX] = "";
-    char answer[2 * PATH_MAX] = "";
+    char answer[2 * PATH_MAX];
     /* The name that a process gives itself may hold its arguments. */
     text_format(path, sizeof path, "/proc/%d/exe", pid);
     const char *name =
         readlink(path, program, sizeof program - 1) > 0 ? file_name_part(program) : "n/a";
-    FILE *answers = send_request(pid, "status\n", LIST_TIMEOUT_MS, &(struct error){0});
-    bool has_answered = answers && fgets(answer, sizeof answer, answers);
-    if (answers) {
-        fclose(answers);
-    }
+    bool has_answered = read_status(pid, answer, sizeof answer);
     double fps;
     char rate[32] = "n/a";
     if (text_parse_decimal(read_field(answer, "fps").text, &fps)) {

@@ -227,3 +227,13 @@ void tally_discard(void) {
     own->draws_at_present = own->seen.counts[TALLY_DRAWS];
     pthread_mutex_unlock(&lock);
 }
+
+uint64_t tally_total(enum tally_index index) {
+    uint64_t total = 0;
+    pthread_mutex_lock(&lock);
+    for (const struct tally_entry *entry = entries; entry; entry = entry->next) {
+        total += atomic_load_explicit(&entry->tally.counts[index], memory_order_relaxed);
+    }
+    pthread_mutex_unlock(&lock);
+    return total;
+}

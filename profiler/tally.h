@@ -116,3 +116,6 @@ bool tally_workers_have_draws(void);
 
 /* Forgets what this thread has drawn since it last took its tally. */
 void tally_discard(void);
+
+/* Of all threads, since the process began. */
+uint64_t tally_total(enum tally_index index);

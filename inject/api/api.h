@@ -37,6 +37,12 @@ struct api_ops {
     /* Without the lock, after the driver's present: forgets what a layer below vhud drew in it. */
     void (*discard_counts)(void);
 
+    /*
+     * On any thread, between two frames: takes the plan's capture in place of the last one's,
+     * unless the app has begun to draw. Says whether a capture is due now.
+     */
+    bool (*change_capture)(const struct frame_plan *plan);
+
     /* Destroys a report's frame, and lets the threads that its capture held up go on. */
     void (*release_capture)(struct captured_frame *frame);
 

@@ -103,6 +103,7 @@ void answer_give(struct answer *answer, const char *failure) {
         log_message("vhud_command: %s: %s", name, failure);
     }
     text_finish(&answer->details.text);
+    answer->has_succeeded = !failure;
     answer->is_given = true;
     request_release(answer->request);
 }

@@ -25,6 +25,7 @@ struct request {
         const struct command *command;
         struct json details; /* the fields after "ok" and "command", in an object left open */
         struct text line;
+        bool has_succeeded;
         atomic_bool is_given;
     } answers[];
 };

@@ -106,6 +106,12 @@ static void begin_frame(struct surface *surface, const struct frame_plan *plan) 
     timing_begin_frame(plan);
 }
 
+static bool change_capture(const struct frame_plan *plan) {
+    capture_request_change_plan(plan);
+    plan_capture_cost(plan->measures_capture);
+    return capture_request_is_pending();
+}
+
 static void end_drawing(struct surface *surface) {
     (void)surface;
     usage_excuse_wait();
@@ -277,6 +283,7 @@ const struct api_ops gl_api_ops = {
     .end_drawing = end_drawing,
     .collect = collect,
     .discard_counts = discard_counts,
+    .change_capture = change_capture,
     .release_capture = capture_request_release,
     .wait_idle = wait_idle,
     .identify = identify,

@@ -45,6 +45,8 @@ static _Atomic(const char *) spoiled_by;
 static atomic_bool any_thread_presents;
 static atomic_size_t budget_bytes;
 static atomic_bool frames_need_surface;
+static atomic_bool has_changed_pixels; /* since the last plan */
+static _Atomic(const void *) planners_group;
 
 /* Under the session's lock */
 static bool wants_head_start;
@@ -106,7 +108,7 @@ static void start(bool is_asked_for) {
     assert(capture_turn_is_mine());
     is_due = is_asked_for;
     has_presenter = false;
-    presenters_group = gl_current ? gl_current->share_group : NULL;
+    presenters_group = gl_current ? gl_current->share_group : planners_group;
     spoiled_by = NULL;
     captured_draws = 0;
     capture_start(current_surface, budget_bytes);
@@ -143,10 +145,17 @@ static bool start_in_time(bool may_wait) {
     return false;
 }
 
-void capture_request_plan(const struct frame_plan *plan) {
+static void take_limits(const struct frame_plan *plan) {
     budget_bytes = plan->capture_budget_bytes;
     frames_need_surface = plan->capture_needs_surface;
     wants_head_start = plan->captures_next;
+}
+
+void capture_request_plan(const struct frame_plan *plan) {
+    take_limits(plan);
+    atomic_store_explicit(&has_changed_pixels, false, memory_order_relaxed);
+    atomic_store_explicit(&planners_group, gl_current ? gl_current->share_group : NULL,
+                          memory_order_relaxed);
     bool is_unwanted = !plan->captures && phase == PHASE_CAPTURING && !is_due;
     if ((!plan->captures && !is_unwanted) || !take_turn()) {
         return;
@@ -157,6 +166,31 @@ void capture_request_plan(const struct frame_plan *plan) {
     }
     has_armed = plan->captures && (phase != PHASE_IDLE || start_in_time(plan->capture_may_wait));
     is_due = has_armed;
+    capture_turn_give(false);
+}
+
+void capture_request_note_pixels(void) {
+    atomic_store_explicit(&has_changed_pixels, true, memory_order_relaxed);
+}
+
+/* A thread that has drawn will not become the presenter, so only its clears need asking about. */
+void capture_request_change_plan(const struct frame_plan *plan) {
+    take_limits(plan);
+    if (!capture_turn_take(false)) {
+        return;
+    }
+    if (plan->captures && phase == PHASE_IDLE) {
+        start_in_time(true);
+    }
+    if (phase == PHASE_CAPTURING && !has_presenter && capture_is_empty()) {
+        is_due = plan->captures;
+        if (!plan->captures || has_changed_pixels) {
+            drop(plan->captures ? "the app has begun without it" : "no command needs it");
+        }
+    }
+    if (!plan->captures) {
+        forget_refusals();
+    }
     capture_turn_give(false);
 }
 

@@ -22,6 +22,12 @@ static inline unsigned capture_experiments(void) {
 /* As each frame begins. A capture that it asks for starts with the next GL call. */
 void capture_request_plan(const struct frame_plan *plan);
 
+/* As api_ops.change_capture. */
+void capture_request_change_plan(const struct frame_plan *plan);
+
+/* After a clear or a blit, which begins a frame just as a draw does. */
+void capture_request_note_pixels(void);
+
 /* Whether a frame is about to be captured, or is being. */
 bool capture_request_is_pending(void);
 

@@ -11,6 +11,7 @@ inject_sources += files(
   'commands/viewing.c',
   'ending.c',
   'idle.c',
+  'parts/cancelling.c',
   'parts/clicks.c',
   'parts/console.c',
   'parts/diagnosing.c',
@@ -23,6 +24,7 @@ inject_sources += files(
   'parts/hitches.c',
   'parts/hud_state.c',
   'parts/keys.c',
+  'parts/lease.c',
   'parts/lock.c',
   'parts/meter.c',
   'parts/naming.c',
@@ -40,6 +42,7 @@ inject_sources += files(
   'parts/script.c',
   'parts/shader_edits.c',
   'parts/speed.c',
+  'parts/waiting.c',
   'session.c',
   'starting.c',
 )

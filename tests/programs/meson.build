@@ -36,6 +36,7 @@ foreach name : [
   'crowded_coverage',
   'composites_a_layer',
   'desktop_draws',
+  'draws_on_request',
   'exits_mid_frame',
   'falls_idle',
   'fills_and_shades',

@@ -224,6 +224,7 @@ void dispatch_after_clear(GLuint framebuffer, GLbitfield mask, GLint index) {
     if (!is_transient && usage_of_state()) {
         experiment_mask = spare(experiment_mask, SPARE_BACKGROUND);
     }
+    capture_request_note_pixels();
     usage_after_clear_or_blit(framebuffer);
     if (usage_of_state()) {
         picture_after_clear(experiment_mask, usage_resolve_framebuffer(framebuffer),

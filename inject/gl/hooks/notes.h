@@ -59,6 +59,7 @@ static inline void note_invalidate(GLuint framebuffer, GLsizei count, const GLen
 }
 
 static inline void note_blit_target(GLuint framebuffer) {
+    capture_request_note_pixels();
     usage_after_clear_or_blit(framebuffer);
     if (usage_of_state()) {
         picture_after_blit(capture_experiments(), usage_resolve_framebuffer(framebuffer));

@@ -6,9 +6,11 @@
 #include "inject/control/status.h"
 #include "inject/input/keyboard.h"
 #include "inject/session/commands/handlers.h"
+#include "inject/session/parts/cancelling.h"
 #include "inject/session/parts/freeze.h"
 #include "inject/session/parts/freeze_condition.h"
 #include "inject/session/parts/hud_state.h"
+#include "inject/session/parts/lease.h"
 #include "inject/session/parts/present.h"
 #include "inject/session/parts/quit.h"
 #include "inject/session/parts/remote.h"
@@ -58,7 +60,12 @@ bool handle_speed(struct command_run *run) {
         }
         speed = speeds[command_cycle(run->command, now, COUNT_OF(speeds))];
     }
-    return speed_set(speed, &run->error);
+    double before = app_clock_speed();
+    if (!speed_set(speed, &run->error)) {
+        return false;
+    }
+    lease_note_speed(run->queued->viewer, before, speed);
+    return true;
 }
 
 bool handle_keyboard(struct command_run *run) {
@@ -86,6 +93,7 @@ bool handle_freeze(struct command_run *run) {
     if (command_is_freeze_when(run->command)) {
         return handle_freeze_when(run);
     }
+    lease_note_freeze(run->queued->viewer);
     if (!freeze_is_on()) {
         freeze_begin_in_debugger();
     } else if (run->command->switching == SWITCH_TOGGLE) {
@@ -95,17 +103,15 @@ bool handle_freeze(struct command_run *run) {
 }
 
 bool handle_resume(struct command_run *run) {
-    (void)run;
     if (!freeze_is_on()) {
-        freeze_condition_cancel();
+        cancelling_give_up_freezes(run->queued->batch);
     }
     freeze_resume();
     return true;
 }
 
 bool handle_cancel(struct command_run *run) {
-    (void)run;
-    freeze_condition_cancel();
+    cancelling_give_up(run->queued->batch);
     return true;
 }
 

@@ -9,6 +9,7 @@
 #include "inject/session/parts/freeze.h"
 #include "inject/session/parts/freeze_loop.h"
 #include "inject/session/parts/hud_state.h"
+#include "inject/session/parts/lease.h"
 #include "inject/session/parts/naming.h"
 #include "inject/session/parts/present.h"
 #include "inject/session/parts/process.h"
@@ -151,6 +152,7 @@ void diagnosing_replay(void) {
     } else if (caveats_is_partial(&frame->summary.caveats)) {
         error_format(&why, "a capture leaves out %s", frame->summary.caveats.left_out);
     } else {
+        lease_note_freeze(0);
         freeze_begin();
         while (is_at(STAGE_REPLAY)) {
             replay_frozen_frame(frame);

@@ -12,6 +12,7 @@ enum {
 };
 
 static bool is_pending;
+static bool is_planned;     /* by the latest plan */
 static bool is_for_command; /* and not only for `freeze when` */
 static struct captured_frame *frame;
 static int refusals;
@@ -42,6 +43,16 @@ void frame_capture_plan(struct frame_plan *plan) {
     }
     freeze_condition_plan(plan);
     is_pending |= plan->captures;
+    is_planned = plan->captures;
+}
+
+void frame_capture_plan_again(void) {
+    bool was_planned = is_planned;
+    struct frame_plan plan = {0};
+    frame_capture_plan(&plan);
+    if (plan.captures != was_planned) {
+        is_pending = present_api()->change_capture(&plan);
+    }
 }
 
 bool frame_capture_is_pending(void) {

@@ -6,6 +6,9 @@
 /* Asks for the frame that begins now, if a command in the queue or `freeze when` needs it. */
 void frame_capture_plan(struct frame_plan *plan);
 
+/* For an idle app, whose frame was planned before the commands came or were cancelled. */
+void frame_capture_plan_again(void);
+
 /* Whether a capture has been asked for, and no report has had its outcome yet. */
 bool frame_capture_is_pending(void);
 

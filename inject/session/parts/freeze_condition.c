@@ -16,6 +16,7 @@ static struct armed {
     struct trigger trigger; /* with no terms unless it is armed */
     uint64_t batch;
     bool is_from_script;
+    uint64_t viewer;
     bool is_planned; /* a frame has begun since the arming */
     uint64_t judged_frames;
     uint64_t unmet_frame; /* the latest that was judged not to meet it */
@@ -72,7 +73,11 @@ void freeze_condition_cancel(void) {
         script_note_failure();
     }
     disarm();
-    queue_drop_dependents(armed.batch);
+    queue_fail_dependents(armed.batch, "it was not run, since 'freeze when' was cancelled");
+}
+
+uint64_t freeze_condition_viewer(void) {
+    return freeze_condition_text() ? armed.viewer : 0;
 }
 
 bool freeze_condition_arm(const struct queued *queued, struct error *error) {
@@ -81,8 +86,8 @@ bool freeze_condition_arm(const struct queued *queued, struct error *error) {
         return false;
     }
     freeze_condition_cancel();
-    armed =
-        (struct armed){trigger, queued->batch, queued->origin == FROM_SCRIPT, .cost_ms = UNKNOWN};
+    armed = (struct armed){trigger, queued->batch, queued->origin == FROM_SCRIPT, queued->viewer,
+                           .cost_ms = UNKNOWN};
     if (!queue_hold(queued->batch, armed.is_from_script)) {
         freeze_condition_cancel();
         return FAIL(error, "out of memory");
@@ -135,7 +140,7 @@ static void freeze_this_frame(const struct sample *sample) {
                          armed.last_miss.text);
     }
     disarm();
-    queue_add_first(&(struct command){COMMAND_FREEZE});
+    queue_add_first(&(struct command){COMMAND_FREEZE}, armed.viewer);
 }
 
 void freeze_condition_judge(struct surface *surface) {

@@ -13,6 +13,9 @@ bool freeze_condition_arm(const struct queued *queued, struct error *error);
 /* Drops the commands of its batch that count on the freeze, and lets the others run. */
 void freeze_condition_cancel(void);
 
+/* The viewer that armed it; 0 for none. */
+uint64_t freeze_condition_viewer(void);
+
 /* For a process that turns out not to follow the script. It only stores. */
 void freeze_condition_forget(void);
 

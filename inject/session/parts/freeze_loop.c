@@ -5,9 +5,11 @@
 #include "inject/clock/app_clock.h"
 #include "inject/input/keyboard.h"
 #include "inject/process/signals.h"
+#include "inject/session/parts/cancelling.h"
 #include "inject/session/parts/events.h"
 #include "inject/session/parts/freeze.h"
 #include "inject/session/parts/hud_state.h"
+#include "inject/session/parts/lease.h"
 #include "inject/session/parts/naming.h"
 #include "inject/session/parts/present.h"
 #include "inject/session/parts/queue.h"
@@ -21,7 +23,10 @@
 enum {
     /* Signals that go to other threads, and close requests on X11, are found by polling. */
     POLL_MS = 100,
-    CLIENT_POLL_MS = 20,
+    CLIENT_POLL_MS = 10,
+    /* A client that has just had its answers is likely to ask again. */
+    CONVERSATION_POLL_MS = 1,
+    CONVERSATION_NS = 500 * NS_PER_MS,
     PROGRESS_INTERVAL_NS = 250 * NS_PER_MS,
 };
 
@@ -52,6 +57,15 @@ static void serve_window(struct surface *surface, int timeout_ms) {
         freeze_interrupt();
     }
     events_take(surface);
+    lease_end_expired();
+}
+
+static int choose_poll_ms(int64_t waiting_since_ns) {
+    if (!remote_has_had_client()) {
+        return POLL_MS;
+    }
+    return real_time_ns() - waiting_since_ns < CONVERSATION_NS ? CONVERSATION_POLL_MS
+                                                               : CLIENT_POLL_MS;
 }
 
 void freeze_loop_wait(void) {
@@ -65,6 +79,7 @@ void freeze_loop_wait(void) {
             (unsigned long long)present_frame_number());
     }
     uint64_t shown_revision = 0;
+    int64_t began_ns = real_time_ns();
     while (!freeze_is_interrupted() && !queue_peek()) {
         if (shown_revision != hud_state_revision() && surface->width) {
             shown_revision = hud_state_revision();
@@ -78,14 +93,14 @@ void freeze_loop_wait(void) {
             hud_state_invalidate();
             continue;
         }
-        serve_window(surface,
-                     keyboard_ms_to_repeat(remote_has_had_client() ? CLIENT_POLL_MS : POLL_MS));
+        serve_window(surface, keyboard_ms_to_repeat(choose_poll_ms(began_ns)));
         shader_edits_follow_files();
     }
 }
 
 static bool is_cancelled(void) {
-    return freeze_is_interrupted() || keyboard_has_cancelled() || queue_has_resuming_key();
+    return freeze_is_interrupted() || keyboard_has_cancelled() || queue_has_resuming_key() ||
+           cancelling_is_due();
 }
 
 bool freeze_loop_work(const char *label, freeze_loop_step *step, void *job) {

@@ -1,6 +1,7 @@
 #include "inject/session/parts/hud_state.h"
 
 #include "base/real_time.h"
+#include "inject/control/status.h"
 #include "inject/session/parts/lock.h"
 #include "inject/session/parts/process.h"
 
@@ -17,6 +18,7 @@ static struct notice notice;
 static int64_t notice_expires_ns; /* 0 for no notice */
 static struct notice problem = {NOTICE_FAILURE};
 static struct hud_task current_task;
+static const char *waiting_label;
 
 void hud_state_reset_view(void) {
     view = view_default(process_settings()->mode, process_settings()->panels);
@@ -71,10 +73,22 @@ const struct notice *hud_state_notice(void) {
     return problem.message.text[0] ? &problem : NULL;
 }
 
+static void publish_task(void) {
+    struct hud_task task = hud_state_task();
+    status_set_task(task.label, task.progress);
+}
+
 void hud_state_set_task(struct hud_task task) {
     current_task = task;
+    publish_task();
 }
 
 struct hud_task hud_state_task(void) {
-    return current_task;
+    return waiting_label ? (struct hud_task){waiting_label, current_task.progress} : current_task;
+}
+
+void hud_state_set_waiting(const char *label) {
+    waiting_label = label;
+    publish_task();
+    hud_state_invalidate();
 }

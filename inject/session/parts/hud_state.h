@@ -35,3 +35,6 @@ const struct notice *hud_state_notice(void);
 /* The label is borrowed. */
 void hud_state_set_task(struct hud_task task);
 struct hud_task hud_state_task(void);
+
+/* Takes the place of the task's label, until it is cleared with NULL. */
+void hud_state_set_waiting(const char *label);

@@ -29,6 +29,7 @@ static bool add_batch(const struct command *commands, size_t count, struct queue
     like.batch = ++batches;
     for (size_t i = 0; i < count; i++) {
         like.command = commands[i];
+        like.opens_batch = i == 0;
         if (!push(like)) {
             log_message("out of memory: dropping '%s'", command_types[commands[i].id].name);
             return false;
@@ -54,7 +55,8 @@ void queue_add_request(struct request *request) {
     batches++;
     for (size_t i = 0; i < count; i++) {
         struct answer *answer = &request->answers[i];
-        if (!push((struct queued){*answer->command, FROM_REQUEST, batches, .answer = answer})) {
+        if (!push((struct queued){*answer->command, FROM_REQUEST, batches, .answer = answer,
+                                  .opens_batch = i == 0, .viewer = request->viewer})) {
             answer_give(answer, "out of memory");
         }
     }
@@ -76,8 +78,8 @@ static void push_first(struct queued queued) {
     }
 }
 
-void queue_add_first(const struct command *command) {
-    push_first((struct queued){*command, FROM_HUD, ++batches});
+void queue_add_first(const struct command *command, uint64_t viewer) {
+    push_first((struct queued){*command, FROM_HUD, ++batches, .viewer = viewer});
 }
 
 bool queue_hold(uint64_t batch, bool holds_script) {
@@ -112,31 +114,28 @@ const struct queued *queue_at(size_t index) {
     return head + index < queue.count ? &queue.items[head + index] : NULL;
 }
 
-struct queued queue_pop(void) {
-    assert(session_is_locked() && queue_peek());
-    struct queued first = queue.items[head++];
-    if (head == queue.count) {
+struct queued queue_take(size_t index) {
+    assert(session_is_locked() && queue_at(index));
+    struct queued taken = queue.items[head + index];
+    memmove(queue.items + head + 1, queue.items + head, index * sizeof taken);
+    if (++head == queue.count) {
         head = 0;
         queue.count = 0;
     }
-    return first;
+    return taken;
 }
 
-void queue_fail_request(size_t index, const char *why, enum command_id placeholder) {
-    assert(queue_at(index) && queue_at(index)->answer);
-    struct queued *queued = &queue.items[head + index];
-    struct answer *answer = queued->answer;
-    *queued = (struct queued){{placeholder}, FROM_HUD, queued->batch};
-    answer_give(answer, why);
-}
-
-void queue_drop_dependents(uint64_t batch) {
+void queue_fail_dependents(uint64_t batch, const char *why) {
+    size_t index = 0;
     const struct queued *next;
-    while ((next = queue_peek()) && next->batch == batch && next->command.id != COMMAND_RESUME &&
+    while ((next = queue_at(index)) && next->batch != batch) {
+        index++;
+    }
+    while ((next = queue_at(index)) && next->batch == batch && next->command.id != COMMAND_RESUME &&
            next->command.id != COMMAND_QUIT) {
-        struct answer *answer = queue_pop().answer;
+        struct answer *answer = queue_take(index).answer;
         if (answer) {
-            answer_give(answer, "it was not run, since the command before it failed");
+            answer_give(answer, why);
         }
     }
 }

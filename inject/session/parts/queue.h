@@ -12,10 +12,12 @@ enum command_origin {
 struct queued {
     struct command command; /* its path and text are borrowed */
     enum command_origin origin;
-    uint64_t batch;        /* the same for the commands of one key, --at or request */
+    uint64_t batch;        /* the same for the commands of one key, --at or request; it grows */
     uint64_t frame;        /* that the script gave it for */
     struct answer *answer; /* that a request is owed; else NULL */
     bool passes_hold;      /* of the script's, and not held back with the rest of it */
+    bool opens_batch;
+    uint64_t viewer; /* that asked for it; 0 for none */
 };
 
 /* Each adds one batch. Without memory the commands are dropped, and their origin is told. */
@@ -25,7 +27,7 @@ bool queue_add_from_script(const struct command *commands, size_t count, uint64_
 void queue_add_request(struct request *request);
 
 /* Ahead of all others, as if from a key. */
-void queue_add_first(const struct command *command);
+void queue_add_first(const struct command *command, uint64_t viewer);
 
 /*
  * Sets the rest of a batch aside, and with `holds_script` the script's other commands too, those
@@ -46,13 +48,15 @@ static inline const struct queued *queue_peek(void) {
     return queue_at(0);
 }
 
-struct queued queue_pop(void);
-
-/* Fails a request that still waits. `placeholder` runs instead, with no reply. */
-void queue_fail_request(size_t index, const char *why, enum command_id placeholder);
+struct queued queue_take(size_t index);
 
 /* Drops what follows in a batch and counts on a freeze or a profile that did not happen. */
-void queue_drop_dependents(uint64_t batch);
+void queue_fail_dependents(uint64_t batch, const char *why);
+
+static inline void queue_drop_dependents(uint64_t batch) {
+    queue_fail_dependents(batch, "it was not run, since the command before it failed");
+}
+
 void queue_drop_script(void);
 
 /* Whether the frame that begins now must be captured. */

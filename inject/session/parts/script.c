@@ -37,7 +37,8 @@ void script_queue_commands(void) {
     for (const struct scheduled *step; (step = step_at(next_step)) && step->frame <= frame;
          next_step++) {
         const struct command *first = step->commands.items;
-        bool cancels = command_is_freeze_when(first) && first->switching == SWITCH_OFF;
+        bool cancels = first->id == COMMAND_CANCEL ||
+                       (command_is_freeze_when(first) && first->switching == SWITCH_OFF);
         add_to_queue(first, step->commands.count, step->frame, cancels);
     }
     if (script_last_frame() == frame) {

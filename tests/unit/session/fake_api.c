@@ -81,6 +81,13 @@ static void begin_frame(struct surface *surface, const struct frame_plan *plan) 
     fake.captures_planned += plan->captures;
 }
 
+static bool change_capture(const struct frame_plan *plan) {
+    note("change_capture", true);
+    fake.plan.captures = plan->captures;
+    fake.captures_planned += plan->captures;
+    return plan->captures;
+}
+
 static void end_drawing(struct surface *surface) {
     (void)surface;
     note("end_drawing", false);
@@ -148,6 +155,7 @@ static const struct api_ops api_ops = {
     .end_drawing = end_drawing,
     .collect = collect,
     .discard_counts = discard_counts,
+    .change_capture = change_capture,
     .release_capture = release_capture,
     .wait_idle = wait_idle,
     .identify = identify,
@@ -176,6 +184,9 @@ static void draw_hud(struct surface *surface, const struct hud_layer *hud) {
 
 static bool present_frozen(struct surface *surface, const struct hud_layer *hud) {
     note("present_frozen", true);
+    if (fake.while_frozen) {
+        fake.while_frozen();
+    }
     assert_int_equal(hud->backdrop->width, surface->width);
     return true;
 }

@@ -24,6 +24,7 @@ extern struct fake_api {
     enum gpu_timing gpu_timing;
     size_t gpu_latency; /* in frames */
     bool fails_to_present;
+    void (*while_frozen)(void); /* each time that the frozen frame is shown */
 
     /* For the test to read */
     struct text calls; /* their names, each followed by a space */

@@ -6,6 +6,7 @@ executable(
   'fake_api.c',
   'frames.c',
   'queue.c',
+  'waiting.c',
   link_with: neutral_parts,
   link_args: '-Wl,--gc-sections',
   include_directories: root_include,
