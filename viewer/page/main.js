@@ -1,3 +1,3 @@
 "use strict";
 
-offerTab("timeline");
+showEmbeddedRecordings();

@@ -1,4 +1,5 @@
 type Child = Node | string;
+type Unit = "count" | "ms" | "bytes" | "percent";
 type AddressChanges = Record<string, string | number | null>;
 
 // What the parts of the page announce. Each folder adds its own.
