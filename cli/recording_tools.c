@@ -11,7 +11,9 @@
 #include "cli/recording/writers.h"
 #include "cli/report/report.h"
 #include "cli/tool.h"
+#include "viewer/page.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -69,20 +71,18 @@ static void warn_of(const struct module_problems *problems) {
 }
 
 /* After an output that shows them, and has asked for their names. */
-static void warn_of_all_stacks(const struct recording *recording) {
-    struct module_problems problems = {0};
+static void note_all_problems(struct module_problems *problems, const struct recording *recording) {
     struct sample_buffer buffer = {0};
     for (size_t frame = 0; frame < recording->frames.count; frame++) {
         struct stack_samples samples = details_samples(recording, frame, &buffer);
         for (size_t i = 0; i < samples.count; i++) {
-            module_problems_note(&problems, &samples.items[i].stack);
+            module_problems_note(problems, &samples.items[i].stack);
         }
     }
     ARRAY_FOR_EACH (message, &recording->messages) {
-        module_problems_note(&problems, &message->stack);
+        module_problems_note(problems, &message->stack);
     }
     sample_buffer_finish(&buffer);
-    warn_of(&problems);
 }
 
 struct format {
@@ -90,6 +90,8 @@ struct format {
     recording_writer *write;
     enum output_kind kind;
     bool has_stacks;
+    const char *head; /* these go around the recordings, and may be NULL */
+    const char *tail;
 };
 
 static bool check_output(const char *input, const char *path, enum output_kind kind,
@@ -102,57 +104,86 @@ static bool check_output(const char *input, const char *path, enum output_kind k
     return is_standard || output_check(path, kind, error);
 }
 
+struct conversion {
+    const struct format *format;
+    struct recording recordings[SIDE_COUNT]; /* only a report takes a second */
+    size_t count;
+};
+
 /* Returns 0 or an errno value. */
-static int write_to(int fd, const struct recording *recording, recording_writer *write) {
+static int write_to(int fd, const struct conversion *conversion) {
+    const struct format *format = conversion->format;
     FILE *out = fdopen(dup(fd), "w");
     if (!out) {
         return errno;
     }
-    int failure = write(out, recording) ? 0 : ENOMEM;
+    int failure = 0;
+    fputs(format->head ? format->head : "", out);
+    for (size_t i = 0; !failure && i < conversion->count; i++) {
+        failure = format->write(out, &conversion->recordings[i]) ? 0 : ENOMEM;
+    }
+    fputs(format->tail ? format->tail : "", out);
     if (fflush(out) != 0 || ferror(out)) {
         failure = errno ? errno : EIO;
     }
     return fclose(out) != 0 && !failure ? errno : failure;
 }
 
-static bool write_output(const struct recording *recording, const struct format *format,
-                         const char *path, struct error *error) {
+static bool write_output(const struct conversion *conversion, const char *path,
+                         struct error *error) {
     if (strcmp(path, "-") == 0) {
-        int failure = write_to(STDOUT_FILENO, recording, format->write);
+        int failure = write_to(STDOUT_FILENO, conversion);
         return !failure || file_fail_to_write("standard output", failure, error);
     }
     struct output output;
-    return output_open_draft(&output, path, format->kind, error) &&
-           output_commit(&output, write_to(output.file.fd, recording, format->write), error);
+    return output_open_draft(&output, path, conversion->format->kind, error) &&
+           output_commit(&output, write_to(output.file.fd, conversion), error);
 }
 
 static int convert(const struct tool_arguments *arguments, const struct format *format,
                    const char *path, struct error *error) {
-    struct recording recording = {0};
-    const char *input = arguments->words[0];
-    bool is_done =
-        use_sysroot(arguments->sysroot, error) && check_output(input, path, format->kind, error) &&
-        open_recording(&recording, input, arguments->selection, ALLOW_ALL, error) &&
-        (!format->has_stacks || summary_add_stutters(&recording) || FAIL(error, "out of memory")) &&
-        write_output(&recording, format, path, error);
-    if (is_done && format->has_stacks) {
-        warn_of_all_stacks(&recording);
+    struct conversion conversion = {format, .count = arguments->count};
+    assert(conversion.count <= SIDE_COUNT);
+    bool is_done = use_sysroot(arguments->sysroot, error);
+    for (size_t i = 0; is_done && i < conversion.count; i++) {
+        struct recording *recording = &conversion.recordings[i];
+        const char *input = arguments->words[i];
+        is_done = check_output(input, path, format->kind, error) &&
+                  open_recording(recording, input, arguments->selection, ALLOW_ALL, error) &&
+                  (!format->has_stacks || summary_add_stutters(recording) ||
+                   FAIL(error, "out of memory"));
     }
-    recording_finish(&recording);
+    is_done = is_done && write_output(&conversion, path, error);
+    struct module_problems problems = {0};
+    for (size_t i = 0; i < conversion.count; i++) {
+        if (is_done && format->has_stacks) {
+            note_all_problems(&problems, &conversion.recordings[i]);
+        }
+        recording_finish(&conversion.recordings[i]);
+    }
+    warn_of(&problems);
     return is_done ? 0 : TOOL_BAD_INPUT;
 }
 
+static int stem_length(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return (int)(dot && strcmp(dot, ".vhud") == 0 ? (size_t)(dot - path) : strlen(path));
+}
+
 int tool_report(const struct tool_arguments *arguments, struct error *error) {
-    static const struct format report = {"report", write_report, OUTPUT_REPORT, .has_stacks = true};
+    static const struct format report = {"report",           write_report_data, OUTPUT_REPORT,
+                                         .has_stacks = true, page_head,         page_tail};
     if (arguments->output) {
         return convert(arguments, &report, arguments->output, error);
     }
-    const char *input = arguments->words[0];
-    const char *dot = strrchr(input, '.');
     char path[PATH_MAX];
-    size_t stem = dot && strcmp(dot, ".vhud") == 0 ? (size_t)(dot - input) : strlen(input);
-    int status = convert(arguments, &report,
-                         text_format(path, sizeof path, "%.*s.html", (int)stem, input), error);
+    text_format(path, sizeof path, "%.*s", stem_length(arguments->words[0]), arguments->words[0]);
+    if (arguments->count > 1) {
+        const char *other = file_name_part(arguments->words[1]);
+        text_format_more(path, sizeof path, "-vs-%.*s", stem_length(other), other);
+    }
+    text_format_more(path, sizeof path, ".html");
+    int status = convert(arguments, &report, path, error);
     if (status == 0) {
         puts(path);
     }

@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "base/number.h"
 #include "cli/recording/printing.h"
+#include "cli/recording/sides.h"
 #include "cli/recording/trust.h"
 
 #include <assert.h>
@@ -17,15 +18,16 @@ const struct tool tools[] = {
     {"ctl", "[--pid PID] COMMAND...", "send commands to a running overlay", tool_ctl, TAKES_PID, 1,
      SIZE_MAX},
     {"list", "", "list the running overlays", tool_list},
-    {"report", "FILE.vhud [-o FILE.html]", "make an interactive report", tool_report,
-     TAKES_OUTPUT | TAKES_SELECTION | TAKES_SYSROOT, 1, 1},
+    {"report", "FILE.vhud [--vs B.vhud] [-o FILE.html]", "make an interactive report", tool_report,
+     TAKES_OUTPUT | TAKES_SIDES | TAKES_SELECTION | TAKES_SYSROOT, 1, SIDE_COUNT},
     {"stutters", "FILE.vhud [--json]", "list each hitch, with its cause and stack", tool_stutters,
      TAKES_JSON | TAKES_SELECTION | TAKES_SYSROOT, 1, 1},
     {"export", "FILE.vhud --format csv|mangohud|perfetto [-o FILE]", "convert a recording",
      tool_export, TAKES_OUTPUT | TAKES_FORMAT | TAKES_SELECTION | TAKES_SYSROOT, 1, 1},
     {"diff", "A.vhud... [--vs] B.vhud... [--json] [--fail-over PERCENT] [--all]",
      "say which changes exceed the noise", tool_diff,
-     TAKES_SIDES | TAKES_JSON | TAKES_SELECTION | TAKES_ALLOWANCES, 2, SIZE_MAX},
+     TAKES_SIDES | TAKES_DIFF_OPTIONS | TAKES_JSON | TAKES_SELECTION | TAKES_ALLOWANCES, 2,
+     SIZE_MAX},
     {"check", "FILE.vhud 'frame_ms.p99 < 16.7' ... [--json]", "exit 1 when a budget is missed",
      tool_check, TAKES_JSON | TAKES_SELECTION | TAKES_ALLOWANCES, 2, SIZE_MAX},
 };
@@ -61,8 +63,8 @@ static const struct {
     {TAKES_JSON, {"json", no_argument, NULL, OPTION_JSON}},
     {TAKES_SYSROOT, {"sysroot", required_argument, NULL, OPTION_SYSROOT}},
     {TAKES_SIDES, {"vs", no_argument, NULL, OPTION_VS}},
-    {TAKES_SIDES, {"fail-over", required_argument, NULL, OPTION_FAIL_OVER}},
-    {TAKES_SIDES, {"all", no_argument, NULL, OPTION_ALL}},
+    {TAKES_DIFF_OPTIONS, {"fail-over", required_argument, NULL, OPTION_FAIL_OVER}},
+    {TAKES_DIFF_OPTIONS, {"all", no_argument, NULL, OPTION_ALL}},
     {TAKES_ALLOWANCES, {"allow-partial", no_argument, NULL, OPTION_ALLOW | ALLOW_PARTIAL}},
     {TAKES_ALLOWANCES, {"allow-altered", no_argument, NULL, OPTION_ALLOW | ALLOW_ALTERED}},
     {TAKES_ALLOWANCES, {"allow-stale", no_argument, NULL, OPTION_ALLOW | ALLOW_STALE}},

@@ -16,7 +16,8 @@ enum tool_option {
     TAKES_ALLOWANCES = 1 << 4,
     TAKES_JSON = 1 << 5,
     TAKES_SYSROOT = 1 << 6,
-    TAKES_SIDES = 1 << 7, /* and the other options of a comparison */
+    TAKES_SIDES = 1 << 7,
+    TAKES_DIFF_OPTIONS = 1 << 8,
 };
 
 struct tool_arguments {

@@ -45,6 +45,13 @@ struct scope_detail details_read_scope(struct cursor *body) {
     return scope;
 }
 
+uint64_t details_read_call_name(struct cursor *body) {
+    uint64_t name = cursor_number(body);
+    cursor_number(body);
+    cursor_number(body);
+    return name;
+}
+
 static uint64_t read_at_most(struct cursor *body, uint64_t max) {
     uint64_t number = cursor_number(body);
     if (number > max) {
@@ -74,11 +81,12 @@ struct stack details_read_stack(const struct recording *recording, struct cursor
     return (struct stack){frames, previous->count};
 }
 
-static struct stack_sample read_sample(const struct recording *recording, struct cursor *body,
-                                       struct stack_detail *previous) {
+struct stack_sample details_read_sample(const struct recording *recording, struct cursor *body,
+                                        struct stack_detail *previous, uint64_t *call) {
     struct stack_sample sample;
     sample.activity = read_activity(body);
-    sample.call = recording_name(recording, cursor_number(body));
+    *call = cursor_number(body);
+    sample.call = recording_name(recording, *call);
     sample.offset_ns = (int64_t)read_at_most(body, max_ns);
     sample.ns = (int64_t)read_at_most(body, max_ns);
     sample.stack = details_read_stack(recording, body, previous);
@@ -103,7 +111,7 @@ static struct hitch read_hitch(struct cursor *body) {
 static bool samples_are_valid(const struct recording *recording, struct cursor body) {
     struct stack_detail previous = {0};
     for (size_t count = 0; cursor_left(&body) && count < MAX_FRAME_SAMPLES; count++) {
-        read_sample(recording, &body, &previous);
+        details_read_sample(recording, &body, &previous, &(uint64_t){0});
     }
     return !body.failed && !cursor_left(&body);
 }
@@ -112,6 +120,9 @@ bool details_are_valid(const struct recording *recording, enum entry_type type,
                        struct cursor body) {
     if (type == ENTRY_SAMPLES) {
         return samples_are_valid(recording, body);
+    }
+    if (type == ENTRY_SAMPLES_LEFT_OUT) {
+        return true;
     }
     if (type == ENTRY_HITCH) {
         read_hitch(&body);
@@ -155,7 +166,8 @@ struct stack_samples details_samples(const struct recording *recording, size_t f
     buffer->samples.count = 0;
     arena_finish(&buffer->stacks);
     while (detail && cursor_left(&body) && !buffer->failed) {
-        struct stack_sample sample = read_sample(recording, &body, &previous);
+        struct stack_sample sample =
+            details_read_sample(recording, &body, &previous, &(uint64_t){0});
         struct stack *stack = &sample.stack;
         stack->frames =
             arena_copy(&buffer->stacks, stack->frames, stack->count * sizeof *stack->frames);

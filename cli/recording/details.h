@@ -34,6 +34,9 @@ struct scope_detail {
 
 struct scope_detail details_read_scope(struct cursor *body);
 
+/* Of one row of a calls entry. */
+uint64_t details_read_call_name(struct cursor *body);
+
 /* A stack shares its outer frames with the one before it, so it is read over that one. */
 struct stack_detail {
     code_address frames[STACK_MAX_DEPTH];
@@ -43,6 +46,10 @@ struct stack_detail {
 /* Empty if it is invalid. */
 struct stack details_read_stack(const struct recording *recording, struct cursor *body,
                                 struct stack_detail *previous);
+
+/* `call` gets the number of its call's name. */
+struct stack_sample details_read_sample(const struct recording *recording, struct cursor *body,
+                                        struct stack_detail *previous, uint64_t *call);
 
 bool details_are_valid(const struct recording *recording, enum entry_type type, struct cursor body);
 

@@ -45,6 +45,19 @@ void hitches_request(struct hitch_reader *reader, size_t frame) {
     hitch_request_symbols(&hitch, details_samples(reader->recording, frame, &reader->buffer));
 }
 
+void hitches_request_samples(struct hitch_reader *reader, size_t frame) {
+    struct stack_samples samples = details_samples(reader->recording, frame, &reader->buffer);
+    for (size_t i = 0; i < samples.count; i++) {
+        symbols_request(&samples.items[i].stack);
+    }
+}
+
+void hitches_request_messages(const struct hitch_reader *reader) {
+    ARRAY_FOR_EACH (message, &reader->recording->messages) {
+        symbols_request(&message->stack);
+    }
+}
+
 void hitches_explain(struct hitch_reader *reader, size_t frame, struct stutter *stutter) {
     const struct recording *recording = reader->recording;
     stutter->frame = frame;

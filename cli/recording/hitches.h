@@ -41,6 +41,10 @@ bool hitches_next(struct hitch_reader *reader, struct stutter *stutter);
 void hitches_request(struct hitch_reader *reader, size_t frame);
 void hitches_explain(struct hitch_reader *reader, size_t frame, struct stutter *stutter);
 
+/* These request the names of all of a frame's samples, and of all messages' stacks. */
+void hitches_request_samples(struct hitch_reader *reader, size_t frame);
+void hitches_request_messages(const struct hitch_reader *reader);
+
 /* Whether hitches_next gives that frame. */
 bool hitches_is_stutter(const struct recording *recording, size_t frame);
 

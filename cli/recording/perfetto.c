@@ -307,22 +307,17 @@ static void put_flame_chart(struct trace *trace, size_t index, struct sample_buf
 
 static void put_stacks(struct trace *trace) {
     const struct recording *recording = trace->recording;
-    struct sample_buffer buffer = {0};
-    ARRAY_FOR_EACH (message, &recording->messages) {
-        symbols_request(&message->stack);
-    }
+    struct hitch_reader reader = {recording};
+    hitches_request_messages(&reader);
     for (size_t frame = 0; frame < recording->frames.count; frame++) {
-        struct stack_samples samples = details_samples(recording, frame, &buffer);
-        for (size_t i = 0; i < samples.count; i++) {
-            symbols_request(&samples.items[i].stack);
-        }
+        hitches_request_samples(&reader, frame);
     }
     symbols_wait(-1);
     put_hitches(trace);
     for (size_t frame = 0; frame < recording->frames.count; frame++) {
-        put_flame_chart(trace, frame, &buffer);
+        put_flame_chart(trace, frame, &reader.buffer);
     }
-    trace->is_out_of_memory |= !sample_buffer_finish(&buffer);
+    trace->is_out_of_memory |= !hitches_finish(&reader);
 }
 
 static void put_system(struct trace *trace) {

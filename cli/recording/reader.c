@@ -159,8 +159,8 @@ static bool read_app_values(struct reader *reader, struct cursor *body) {
         double value = cursor_real(body);
         size_t *index = body->failed ? NULL : index_for(reader, &reader->app_columns, name);
         const char *text = recording_name(recording, name);
-        if (!index ||
-            (!*index && !add_column(reader, (struct column){text, text, .is_app_counter = true}))) {
+        struct column column = {text, text, .is_app_counter = true, .app_name = name};
+        if (!index || (!*index && !add_column(reader, column))) {
             return false;
         }
         *index = *index ? *index : recording->columns.count;
@@ -203,6 +203,10 @@ static bool read_samples(struct reader *reader, struct cursor *body) {
 
 static bool read_hitch(struct reader *reader, struct cursor *body) {
     return read_detail(reader, body, ENTRY_HITCH);
+}
+
+static bool read_samples_left_out(struct reader *reader, struct cursor *body) {
+    return read_detail(reader, body, ENTRY_SAMPLES_LEFT_OUT);
 }
 
 static bool read_module(struct reader *reader, struct cursor *body) {
@@ -281,6 +285,7 @@ static bool read_programs(struct reader *reader, struct cursor *body) {
         return count <= last;
     }
     recording->program_frames += (double)count;
+    recording->last_program_frame = MAX_OF(recording->last_program_frame, last);
     while (cursor_left(body)) {
         uint64_t name = cursor_number(body);
         uint64_t binds = cursor_number(body);
@@ -322,15 +327,25 @@ static bool read_end(struct reader *reader, struct cursor *body) {
 }
 
 static entry_reader *const entry_readers[ENTRY_TYPE_COUNT] = {
-    [ENTRY_SYSTEM] = read_system,   [ENTRY_COLUMN] = read_column,
-    [ENTRY_NAME] = read_name,       [ENTRY_FRAME] = read_frame,
-    [ENTRY_VALUES] = read_values,   [ENTRY_APP_VALUES] = read_app_values,
-    [ENTRY_THREAD] = read_thread,   [ENTRY_GPU] = read_gpu,
-    [ENTRY_CALLS] = read_calls,     [ENTRY_MARK] = read_mark,
-    [ENTRY_MESSAGE] = read_message, [ENTRY_PROGRAMS] = read_programs,
-    [ENTRY_PROFILE] = read_profile, [ENTRY_END] = read_end,
-    [ENTRY_MODULE] = read_module,   [ENTRY_SAMPLES] = read_samples,
-    [ENTRY_HITCH] = read_hitch,     [ENTRY_MESSAGE_STACK] = read_message_stack,
+    [ENTRY_SYSTEM] = read_system,
+    [ENTRY_COLUMN] = read_column,
+    [ENTRY_NAME] = read_name,
+    [ENTRY_FRAME] = read_frame,
+    [ENTRY_VALUES] = read_values,
+    [ENTRY_APP_VALUES] = read_app_values,
+    [ENTRY_THREAD] = read_thread,
+    [ENTRY_GPU] = read_gpu,
+    [ENTRY_CALLS] = read_calls,
+    [ENTRY_MARK] = read_mark,
+    [ENTRY_MESSAGE] = read_message,
+    [ENTRY_PROGRAMS] = read_programs,
+    [ENTRY_PROFILE] = read_profile,
+    [ENTRY_END] = read_end,
+    [ENTRY_MODULE] = read_module,
+    [ENTRY_SAMPLES] = read_samples,
+    [ENTRY_HITCH] = read_hitch,
+    [ENTRY_MESSAGE_STACK] = read_message_stack,
+    [ENTRY_SAMPLES_LEFT_OUT] = read_samples_left_out,
 };
 
 /* Returns what is wrong, or NULL. Entries of an unknown type are skipped. */

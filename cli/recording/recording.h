@@ -12,6 +12,16 @@
 /* It follows the file's name, as `damage` does. */
 #define RECORDING_IS_STALE "is stale: a later run was to replace it, and recorded nothing"
 
+/* The keys of the system entries that annotations add. */
+#define RECORDING_KEY_ANNOTATED "annotated"
+#define RECORDING_KEY_DAMAGE "damage"
+
+/* Of a call in a site entry. */
+enum site_flag {
+    SITE_IS_RUNTIME = 1,
+    SITE_IS_INLINED = 2,
+};
+
 /* The frames that are kept. A zeroed one keeps all. */
 struct selection {
     uint64_t from;
@@ -25,7 +35,8 @@ struct column {
     enum column_unit unit;
     unsigned flags;
     bool is_app_counter;
-    size_t filled; /* past this, no frame has a value */
+    uint64_t app_name; /* such a counter's number for recording_name */
+    size_t filled;     /* past this, no frame has a value */
     size_t capacity;
     double *values; /* times are in ms */
 };
@@ -94,6 +105,7 @@ struct recording {
     ARRAY(struct recorded_message) messages;
     ARRAY(struct recorded_program) programs;
     double program_frames;
+    uint64_t last_program_frame;
     ARRAY(struct recorded_profile) profiles;
     struct error damage; /* where and why its frames stop early; "" if they do not */
     bool is_stale;       /* a later run was to replace it */

@@ -1,9 +1,8 @@
 report_lib = static_library(
   'report',
-  'causes.c',
-  'packing.c',
+  'annotations.c',
+  'excerpt.c',
   'report.c',
-  'samples.c',
-  'stack_table.c',
+  'thinning.c',
   kwargs: part_options,
 )

@@ -1,6 +1,6 @@
-/* A recording as one HTML page. The folder "page" holds its markup, style and scripts. */
+/* A recording as the element of a page that holds it: an annotated .vhud file. */
 #pragma once
 
 #include "cli/recording/writers.h"
 
-recording_writer write_report;
+recording_writer write_report_data; /* after summary_add_stutters */

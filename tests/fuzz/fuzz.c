@@ -84,7 +84,7 @@ static void run_tools(struct recording *recording, FILE *sink) {
 static bool try_recording(const struct text *input, FILE *sink) {
     (void)input;
     static recording_writer *const writers[] = {write_csv, write_mangohud, write_perfetto,
-                                                write_report};
+                                                write_report_data};
     struct recording recording;
     struct error error;
     bool is_read = recording_read(&recording, INPUT_PATH, (struct selection){below(4)}, &error) &&

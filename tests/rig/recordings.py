@@ -1,6 +1,8 @@
 """Recordings, read and made up by docs/format.md alone, with none of vhud's code."""
 
+import base64
 import csv
+import re
 import struct
 import zlib
 from collections import namedtuple
@@ -29,6 +31,10 @@ LAYOUTS = {
     "samples": "n*nnnns",
     "hitch": "nnnnnt",
     "message_stack": "ns",
+    "site": "nn*nnttt",
+    "module_problem": "nt",
+    "explanation": "nntt*nnn",
+    "samples_left_out": "n",
 }
 KINDS = list(LAYOUTS)
 ACTIVITIES = """
@@ -232,6 +238,15 @@ class Recording:
     def scopes(self, fields):
         """Their names and depths."""
         return sorted((fields[i + 1], self.names[fields[i]]) for i in range(0, len(fields), 4))
+
+
+def extract_recordings(page):
+    """Writes each recording that a report holds to a file beside it, and returns their paths."""
+    texts = re.findall(r'class="recording">([A-Za-z0-9+/=]*)</script>', Path(page).read_text())
+    paths = [Path(f"{page}.{number}.vhud") for number in range(len(texts))]
+    for path, text in zip(paths, texts):
+        path.write_bytes(base64.b64decode(text))
+    return paths
 
 
 def exported(path, *options):
