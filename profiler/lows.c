@@ -6,6 +6,15 @@ enum {
     MAX_SLOWEST = LOWS_FRAMES / 100
 };
 
+int lows_vote(double frame_ms, double busy_ms, double other_frame_ms, double other_busy_ms) {
+    const double min_excess_ms = 2;
+    double delay_ms =
+        lows_paced_ms(frame_ms, busy_ms) - lows_paced_ms(other_frame_ms, other_busy_ms);
+    bool stands_out = busy_ms > 2 * other_busy_ms && busy_ms - other_busy_ms >= min_excess_ms &&
+                      delay_ms >= min_excess_ms;
+    return stands_out ? 1 : number_known(other_busy_ms) ? -1 : 0;
+}
+
 void lows_add(struct lows *lows, double frame_ms, double busy_ms) {
     size_t index = lows->added++ % LOWS_FRAMES;
     lows->ms[index] = (float)busy_ms;

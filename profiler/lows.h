@@ -10,6 +10,7 @@ enum {
     LOWS_BINS = 30,
     LOWS_MIN_PAUSE_MS = 100,
     LOWS_NEIGHBOURS = 15, /* on either side; a stutter stands out from most of them */
+    LOWS_MIN_VOTES = 3,   /* the sum of their votes that makes a frame a stutter */
 };
 
 /*
@@ -25,15 +26,11 @@ static inline double lows_paced_ms(double frame_ms, double busy_ms) {
     return lows_follows_pause(frame_ms, busy_ms) ? busy_ms : frame_ms;
 }
 
-/* Work that still fits into the time that the app would have idled delays nothing. */
-static inline bool lows_stands_out(double frame_ms, double busy_ms, double other_frame_ms,
-                                   double other_busy_ms) {
-    const double min_excess_ms = 2;
-    double delay_ms =
-        lows_paced_ms(frame_ms, busy_ms) - lows_paced_ms(other_frame_ms, other_busy_ms);
-    return busy_ms > 2 * other_busy_ms && busy_ms - other_busy_ms >= min_excess_ms &&
-           delay_ms >= min_excess_ms;
-}
+/*
+ * A neighbour's vote: 1 if the frame stands out from it, -1 if not, and 0 if it has no time. Work
+ * that still fits into the time that the app would have idled delays nothing.
+ */
+int lows_vote(double frame_ms, double busy_ms, double other_frame_ms, double other_busy_ms);
 
 /*
  * A low is the mean busy time of the slowest frames. Frames that are quicker than the app's pace

@@ -35,6 +35,7 @@ struct inquiry {
     size_t settled;   /* those of them whose names no download can improve */
     int64_t check_ns; /* when to ask about the download again */
     bool has_crashed; /* the symbolizer has, on this module */
+    bool is_provided; /* its names come from a recording */
     const char *problem;
 };
 
@@ -56,6 +57,7 @@ static struct worker {
 } worker;
 
 static const struct symbol_list no_names;
+static struct symbol_list no_names_yet;
 static _Atomic(const char *) sysroot;
 static _Atomic uint64_t revision;
 static atomic_bool is_stopped;
@@ -216,12 +218,12 @@ static void resolve(const struct batch *batch) {
 
     lock();
     for (size_t i = 0; i < batch->count; i++) {
-        if (names[i]->count) {
-            id_map_put(&state.names, code_address_make(inquiry->module, batch->offsets[i]),
-                       (void *)names[i]);
+        code_address address = code_address_make(inquiry->module, batch->offsets[i]);
+        if (names[i]->count || id_map_get(&state.names, address) == &no_names_yet) {
+            id_map_put(&state.names, address, (void *)names[i]);
         }
     }
-    inquiry->problem = sentence;
+    inquiry->problem = inquiry->is_provided ? inquiry->problem : sentence;
     if (is_downloading) {
         inquiry->answered += batch->count;
         inquiry->check_ns = real_time_ns() + TICK_MS * NS_PER_MS;
@@ -305,27 +307,34 @@ static struct inquiry *find_inquiry(uint32_t module) {
     return NULL;
 }
 
+/* With the lock. NULL without memory. */
+static struct inquiry *open_inquiry(uint32_t module) {
+    struct inquiry *inquiry = find_inquiry(module);
+    if (inquiry) {
+        return inquiry;
+    }
+    inquiry = calloc(1, sizeof *inquiry);
+    struct inquiry **slot = inquiry ? ARRAY_PUSH(&state.inquiries) : NULL;
+    if (!slot) {
+        free(inquiry);
+        return NULL;
+    }
+    inquiry->module = module;
+    *slot = inquiry;
+    return inquiry;
+}
+
 /* With the lock. Returns whether the address is a new one. */
 static bool add_request(code_address address) {
     uint32_t module = code_address_module(address);
     if (id_map_get(&state.names, address) || !modules_get(module)) {
         return false;
     }
-    struct inquiry *inquiry = find_inquiry(module);
-    if (!inquiry) {
-        inquiry = calloc(1, sizeof *inquiry);
-        struct inquiry **slot = inquiry ? ARRAY_PUSH(&state.inquiries) : NULL;
-        if (!slot) {
-            free(inquiry);
-            return false;
-        }
-        inquiry->module = module;
-        *slot = inquiry;
-    }
-    uint64_t *offset = ARRAY_PUSH(&inquiry->offsets);
+    struct inquiry *inquiry = open_inquiry(module);
+    uint64_t *offset = inquiry ? ARRAY_PUSH(&inquiry->offsets) : NULL;
     if (offset) {
         *offset = code_address_offset(address);
-        id_map_put(&state.names, address, (void *)&no_names);
+        id_map_put(&state.names, address, &no_names_yet);
     }
     return offset != NULL;
 }
@@ -371,6 +380,45 @@ bool symbols_wait(int timeout_ms) {
             return is_settled;
         }
     }
+}
+
+bool symbols_have_come(const struct stack *stack) {
+    bool have_come = true;
+    lock();
+    for (size_t i = 0; state.has_thread && have_come && i < stack->count; i++) {
+        have_come = id_map_get(&state.names, stack->frames[i]) != &no_names_yet;
+    }
+    unlock();
+    return have_come;
+}
+
+/* An address without names is still looked up, in case this machine has a debug file. */
+bool symbols_provide(code_address address, const struct symbol_list *names) {
+    if (sysroot) {
+        return true;
+    }
+    lock();
+    struct inquiry *inquiry = open_inquiry(code_address_module(address));
+    bool is_kept = inquiry && (!names->count || id_map_put(&state.names, address, (void *)names));
+    if (inquiry) {
+        inquiry->is_provided = true;
+    }
+    unlock();
+    return is_kept;
+}
+
+bool symbols_provide_problem(uint32_t module, const char *problem) {
+    if (sysroot) {
+        return true;
+    }
+    lock();
+    struct inquiry *inquiry = open_inquiry(module);
+    if (inquiry) {
+        inquiry->is_provided = true;
+        inquiry->problem = problem;
+    }
+    unlock();
+    return inquiry != NULL;
 }
 
 struct symbol_list symbols_find(code_address address) {

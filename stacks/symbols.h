@@ -30,6 +30,16 @@ void symbols_request(const struct stack *stack);
 /* Until all that was requested is known. False if it times out; a negative timeout never does. */
 bool symbols_wait(int timeout_ms);
 
+/* Whether each requested address of the stack has been answered, with names or without. */
+bool symbols_have_come(const struct stack *stack);
+
+/*
+ * For what another machine found out, which must last for ever. Such a module's problem is only
+ * ever the one that is provided. A sysroot overrules both. They are false without memory.
+ */
+bool symbols_provide(code_address address, const struct symbol_list *names);
+bool symbols_provide_problem(uint32_t module, const char *problem);
+
 /* Empty for an address that has no names, or none yet. */
 struct symbol_list symbols_find(code_address address);
 

@@ -66,6 +66,16 @@ static enum activity read_activity(struct cursor *body) {
     return activity < ACTIVITY_COUNT ? (enum activity)activity : ACTIVITY_UNKNOWN;
 }
 
+uint32_t details_read_module(const struct recording *recording, struct cursor *body) {
+    size_t module = (size_t)read_at_most(body, recording->modules.count);
+    return module ? recording->modules.items[module - 1] : 0;
+}
+
+code_address details_read_address(const struct recording *recording, struct cursor *body) {
+    uint32_t module = details_read_module(recording, body);
+    return code_address_make(module, read_at_most(body, code_address_offset(UINT64_MAX)));
+}
+
 struct stack details_read_stack(const struct recording *recording, struct cursor *body,
                                 struct stack_detail *previous) {
     size_t shared = (size_t)read_at_most(body, previous->count);
@@ -73,9 +83,7 @@ struct stack details_read_stack(const struct recording *recording, struct cursor
     /* The frames lie at the array's end, so the shared ones stay where they are. */
     code_address *frames = previous->frames + STACK_MAX_DEPTH - shared - added;
     for (size_t i = 0; i < added; i++) {
-        size_t module = (size_t)read_at_most(body, recording->modules.count);
-        uint64_t offset = read_at_most(body, code_address_offset(UINT64_MAX));
-        frames[i] = code_address_make(module ? recording->modules.items[module - 1] : 0, offset);
+        frames[i] = details_read_address(recording, body);
     }
     previous->count = body->failed ? 0 : shared + added;
     return (struct stack){frames, previous->count};

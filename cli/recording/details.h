@@ -37,6 +37,10 @@ struct scope_detail details_read_scope(struct cursor *body);
 /* Of one row of a calls entry. */
 uint64_t details_read_call_name(struct cursor *body);
 
+/* Both have the module's number in stacks/modules.h, and not the file's. */
+uint32_t details_read_module(const struct recording *recording, struct cursor *body);
+code_address details_read_address(const struct recording *recording, struct cursor *body);
+
 /* A stack shares its outer frames with the one before it, so it is read over that one. */
 struct stack_detail {
     code_address frames[STACK_MAX_DEPTH];

@@ -69,7 +69,7 @@ void hitches_explain(struct hitch_reader *reader, size_t frame, struct stutter *
     /* Missing names may be why no function was found. */
     for (size_t i = 0; !stutter->explanation.stack.count && i < stutter->samples.count; i++) {
         const struct stack_sample *sample = &stutter->samples.items[i];
-        if (sample->activity == stutter->hitch.activity && sample->activity != ACTIVITY_UNKNOWN) {
+        if (hitch_is_located_by(&stutter->hitch, sample)) {
             module_problems_note(&reader->problems, &sample->stack);
         }
     }

@@ -1,5 +1,6 @@
 recording_lib = static_library(
   'recording',
+  'blocks.c',
   'change.c',
   'check.c',
   'csv.c',
@@ -13,7 +14,9 @@ recording_lib = static_library(
   'printing.c',
   'reader.c',
   'recording.c',
+  'selection.c',
   'sides.c',
+  'sites.c',
   'stutter_list.c',
   'summary.c',
   'trust.c',

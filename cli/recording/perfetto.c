@@ -239,9 +239,8 @@ static void put_texts(struct trace *trace) {
         put_instant(trace, "mark", mark->text, mark->ns, NULL);
     }
     ARRAY_FOR_EACH (message, &recording->messages) {
-        size_t index = recording_seek(recording, message->first_frame);
-        if (index < recording->frames.count &&
-            recording->frames.items[index].number == message->first_frame &&
+        size_t index;
+        if (recording_find(recording, message->first_frame, &index) &&
             !text_equals_in_any_case(message->kind, "marker")) {
             put_instant(trace, message->kind, message->text, recording->frames.items[index].end_ns,
                         &message->stack);

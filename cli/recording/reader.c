@@ -1,26 +1,12 @@
-/* From a file's bytes to a recording. Nothing in them is trusted. */
-#include "base/file.h"
+#include "cli/recording/reader.h"
+
 #include "base/number.h"
 #include "base/real_time.h"
 #include "cli/recording/details.h"
-#include "cli/recording/recording.h"
-#include "profiler/recording/entries.h"
+#include "cli/recording/sites.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-
-struct reader {
-    struct recording *recording;
-    bool is_out_of_memory;
-    bool has_ended;
-    uint64_t first_frame; /* of the file, whether or not they are kept */
-    uint64_t last_frame;
-    struct id_map app_columns; /* these give an index, from 1, by name, serial or frame */
-    struct id_map messages;
-    struct id_map programs;
-    struct id_map profiles;
-};
 
 /* Reads an entry's body, and is false if it is invalid. It keeps nothing of an invalid one. */
 typedef bool entry_reader(struct reader *reader, struct cursor *body);
@@ -45,16 +31,12 @@ static const char *read_text(struct reader *reader, struct cursor *body) {
 }
 
 static bool is_in_range(const struct reader *reader, uint64_t frame) {
-    const struct selection *selection = &reader->recording->selection;
-    return frame >= selection->from && (!selection->to || frame <= selection->to);
+    return selection_spans(&reader->recording->selection, frame);
 }
 
 /* Reads a frame's number. False if that frame is not kept. */
 static bool find_frame(struct reader *reader, struct cursor *body, size_t *index) {
-    const struct recording *recording = reader->recording;
-    uint64_t number = cursor_number(body);
-    *index = recording_seek(recording, number);
-    return *index < recording->frames.count && recording->frames.items[*index].number == number;
+    return recording_find(reader->recording, cursor_number(body), index);
 }
 
 static bool read_system(struct reader *reader, struct cursor *body) {
@@ -106,7 +88,7 @@ static void read_value(struct reader *reader, struct cursor *body, size_t column
     struct column *to = &reader->recording->columns.items[column];
     uint64_t stored = cursor_number(body);
     double value = (double)(stored - 1) / (to->unit == COLUMN_MS ? NS_PER_MS : 1);
-    reader->is_out_of_memory |= stored && !column_set(to, frame, value);
+    reader->is_out_of_memory |= stored && !to->is_skipped && !column_set(to, frame, value);
 }
 
 static bool read_frame(struct reader *reader, struct cursor *body) {
@@ -222,14 +204,22 @@ static bool read_module(struct reader *reader, struct cursor *body) {
     return is_next;
 }
 
+static bool read_site(struct reader *reader, struct cursor *body) {
+    reader->is_out_of_memory |= !sites_read_site(reader->recording, body);
+    return true;
+}
+
+static bool read_module_problem(struct reader *reader, struct cursor *body) {
+    reader->is_out_of_memory |= !sites_read_problem(reader->recording, body);
+    return true;
+}
+
 static bool read_mark(struct reader *reader, struct cursor *body) {
     struct recorded_mark mark;
     mark.frame = cursor_number(body);
     mark.ns = cursor_number(body);
     mark.text = read_text(reader, body);
-    struct recorded_mark *slot = !body->failed && is_in_range(reader, mark.frame)
-                                     ? PUSH(reader, &reader->recording->marks)
-                                     : NULL;
+    struct recorded_mark *slot = body->failed ? NULL : PUSH(reader, &reader->recording->marks);
     if (slot) {
         *slot = mark;
     }
@@ -253,6 +243,11 @@ static bool read_message(struct reader *reader, struct cursor *body) {
         *index = recording->messages.count;
     }
     struct recorded_message *kept = index && *index ? &recording->messages.items[*index - 1] : NULL;
+    struct message_state *state =
+        kept && !selection_keeps_all(&recording->selection) ? PUSH(reader, &reader->states) : NULL;
+    if (state) {
+        *state = (struct message_state){*index - 1, message};
+    }
     if (kept && message.count >= kept->count) {
         message.kind = message.kind ? message.kind : kept->kind;
         message.text = message.text ? message.text : kept->text;
@@ -270,7 +265,12 @@ static bool read_message_stack(struct reader *reader, struct cursor *body) {
     if (index && *index && !body->failed) {
         stack.frames = check_memory(reader, arena_copy(&recording->texts, stack.frames,
                                                        stack.count * sizeof *stack.frames));
-        recording->messages.items[*index - 1].stack = stack.frames ? stack : (struct stack){0};
+        stack.count = stack.frames ? stack.count : 0;
+        recording->messages.items[*index - 1].stack = stack;
+        message_states *states = &reader->states;
+        if (states->count > 0 && states->items[states->count - 1].index == *index - 1) {
+            states->items[states->count - 1].message.stack = stack;
+        }
     }
     return true;
 }
@@ -310,9 +310,7 @@ static bool read_profile(struct reader *reader, struct cursor *body) {
     struct recording *recording = reader->recording;
     uint64_t frame = cursor_number(body);
     const char *json = read_text(reader, body);
-    size_t *index = !body->failed && is_in_range(reader, frame)
-                        ? index_for(reader, &reader->profiles, frame)
-                        : NULL;
+    size_t *index = body->failed ? NULL : index_for(reader, &reader->profiles, frame);
     if (index && (*index || PUSH(reader, &recording->profiles))) {
         *index = *index ? *index : recording->profiles.count;
         recording->profiles.items[*index - 1] = (struct recorded_profile){frame, json};
@@ -326,6 +324,7 @@ static bool read_end(struct reader *reader, struct cursor *body) {
     return true;
 }
 
+/* Explanations are made anew, since a selection changes which frames are stutters. */
 static entry_reader *const entry_readers[ENTRY_TYPE_COUNT] = {
     [ENTRY_SYSTEM] = read_system,
     [ENTRY_COLUMN] = read_column,
@@ -345,117 +344,21 @@ static entry_reader *const entry_readers[ENTRY_TYPE_COUNT] = {
     [ENTRY_SAMPLES] = read_samples,
     [ENTRY_HITCH] = read_hitch,
     [ENTRY_MESSAGE_STACK] = read_message_stack,
+    [ENTRY_SITE] = read_site,
+    [ENTRY_MODULE_PROBLEM] = read_module_problem,
     [ENTRY_SAMPLES_LEFT_OUT] = read_samples_left_out,
 };
 
-/* Returns what is wrong, or NULL. Entries of an unknown type are skipped. */
-static const char *read_block(struct reader *reader, struct cursor *file) {
-    struct cursor header = cursor_take(file, RECORDING_BLOCK_HEADER_SIZE);
-    struct cursor block = cursor_take(file, header.failed ? 0 : bytes_load_32(header.at));
-    if (file->failed) {
-        return "is cut short";
-    }
-    if (!cursor_left(&block) ||
-        bytes_crc32(block.at, cursor_left(&block)) != bytes_load_32(header.at + 4)) {
-        return "is damaged";
-    }
-    while (cursor_left(&block) && !reader->is_out_of_memory) {
-        uint64_t type = cursor_number(&block);
-        struct cursor body = cursor_text(&block);
-        entry_reader *read = type < ENTRY_TYPE_COUNT ? entry_readers[type] : NULL;
-        if (block.failed || (read && !read(reader, &body)) || body.failed) {
-            return "holds an entry that makes no sense";
-        }
-    }
-    return NULL;
+bool reader_read_entry(struct reader *reader, uint64_t type, struct cursor body) {
+    entry_reader *read = type < ENTRY_TYPE_COUNT ? entry_readers[type] : NULL;
+    return !read || (read(reader, &body) && !body.failed);
 }
 
-static bool check_header(const struct recording *recording, struct error *error) {
-    const struct text *bytes = &recording->bytes;
-    if (bytes->length < RECORDING_HEADER_SIZE ||
-        memcmp(bytes->data, RECORDING_MAGIC, RECORDING_MAGIC_SIZE) != 0 ||
-        bytes_load_32(bytes->data + RECORDING_MAGIC_SIZE) == 0) {
-        return FAIL(error, "'%.400s' is %s", recording->path,
-                    bytes->length ? "not a vhud recording" : "empty");
-    }
-    uint32_t version = bytes_load_32(bytes->data + RECORDING_MAGIC_SIZE);
-    return version <= RECORDING_VERSION ||
-           FAIL(
-               error,
-               "'%.400s' has format version %u, and this vhud reads up to version %d; use a newer vhud",
-               recording->path, version, RECORDING_VERSION);
-}
-
-static void note_damage(const struct reader *reader, const char *problem, size_t offset) {
-    char after[48] = "before its first frame";
-    if (reader->last_frame) {
-        text_format(after, sizeof after, "after frame %llu",
-                    (unsigned long long)reader->last_frame);
-    }
-    const char *cause = recording_system(reader->recording, RECORDING_KEY_CUT_SHORT);
-    if (problem) {
-        error_format(&reader->recording->damage, "%s: the reading stopped at byte %zu of %zu, %s",
-                     problem, offset, reader->recording->bytes.length, after);
-    } else if (!reader->has_ended) {
-        error_format(&reader->recording->damage,
-                     "is unfinished: it stops %s. The app crashed or was killed, the disk was "
-                     "full, or the run is still going",
-                     after);
-    } else if (*cause) {
-        error_format(&reader->recording->damage, "is unfinished: it stops %s, since %.200s", after,
-                     cause);
-    }
-}
-
-/* From the end, since the block may follow one that a crash has cut. */
-static void take_stale_block(struct recording *recording, struct cursor *file) {
-    struct text block = entries_make_stale_block();
-    recording->is_stale = block.length > 0 && cursor_left(file) >= block.length &&
-                          memcmp(file->end - block.length, block.data, block.length) == 0;
-    file->end -= recording->is_stale ? block.length : 0;
-    text_finish(&block);
-}
-
-bool recording_parse(struct recording *recording, struct error *error) {
-    if (!check_header(recording, error)) {
-        return false;
-    }
-    struct reader reader = {recording};
-    const char *start = recording->bytes.data;
-    struct cursor file = {start + RECORDING_HEADER_SIZE, start + recording->bytes.length};
-    take_stale_block(recording, &file);
-    const char *problem = NULL;
-    size_t offset = 0;
-    while (!problem && !reader.is_out_of_memory && cursor_left(&file)) {
-        offset = (size_t)(file.at - start);
-        problem = read_block(&reader, &file);
-    }
-    note_damage(&reader, problem, offset);
-    id_map_finish(&reader.app_columns, free);
-    id_map_finish(&reader.messages, free);
-    id_map_finish(&reader.programs, free);
-    id_map_finish(&reader.profiles, free);
-    if (reader.is_out_of_memory) {
-        return FAIL(error, "'%.400s' does not fit in memory; take a part with --from and --to",
-                    recording->path);
-    }
-    return recording->frames.count > 0 || !reader.last_frame ||
-           FAIL(error, "no frame of '%.400s' is selected; it has frames %llu to %llu",
-                recording->path, (unsigned long long)reader.first_frame,
-                (unsigned long long)reader.last_frame);
-}
-
-bool recording_read(struct recording *recording, const char *path, struct selection selection,
-                    struct error *error) {
-    *recording = (struct recording){path, selection};
-    /* Checks the header first, so that a large file of another kind is refused at once. */
-    char start[RECORDING_HEADER_SIZE + 1] = "";
-    struct stat status;
-    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-        file_read_start(path, start, sizeof start) &&
-        !check_header(&(struct recording){path, .bytes = {start, RECORDING_HEADER_SIZE}}, error)) {
-        return false;
-    }
-    return file_load_bytes(path, SIZE_MAX / 4, &recording->bytes, error) &&
-           recording_parse(recording, error);
+void reader_finish(struct reader *reader) {
+    selection_cut_texts(reader->recording, &reader->states);
+    ARRAY_FINISH(&reader->states);
+    id_map_finish(&reader->app_columns, free);
+    id_map_finish(&reader->messages, free);
+    id_map_finish(&reader->programs, free);
+    id_map_finish(&reader->profiles, free);
 }

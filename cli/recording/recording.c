@@ -72,6 +72,11 @@ size_t recording_seek(const struct recording *recording, uint64_t number) {
     return low;
 }
 
+bool recording_find(const struct recording *recording, uint64_t number, size_t *index) {
+    *index = recording_seek(recording, number);
+    return *index < recording->frames.count && recording->frames.items[*index].number == number;
+}
+
 size_t recording_first_counted(const struct recording *recording) {
     bool counts_all = recording->frames.count < 2 || recording->selection.from == 1;
     return counts_all ? 0 : recording_seek(recording, 2);

@@ -36,6 +36,7 @@ struct column {
     unsigned flags;
     bool is_app_counter;
     uint64_t app_name; /* such a counter's number for recording_name */
+    bool is_skipped;   /* its values are not kept */
     size_t filled;     /* past this, no frame has a value */
     size_t capacity;
     double *values; /* times are in ms */
@@ -128,6 +129,9 @@ const struct column *recording_column(const struct recording *recording, const c
 
 /* The index of the first frame with that number or a higher one. */
 size_t recording_seek(const struct recording *recording, uint64_t number);
+
+/* The same. False unless that very frame is kept. */
+bool recording_find(const struct recording *recording, uint64_t number, size_t *index);
 
 /*
  * The index of the first frame that counts in statistics. Frame 1 holds the app's loading, and is

@@ -120,24 +120,21 @@ double summary_low_ms(const struct recording *recording, size_t share) {
     return lows_at_pace_ms(ms, pace.ms);
 }
 
-static bool stands_out(const struct pace *pace, size_t frame, size_t other) {
-    return lows_stands_out(column_value(pace->frame_ms, frame), column_value(pace->busy_ms, frame),
-                           column_value(pace->frame_ms, other), column_value(pace->busy_ms, other));
-}
-
 /* Compares with the neighbours, so that a heavier scene is not taken for a run of stutters. */
-static bool is_stutter(const struct recording *recording, const struct pace *pace, size_t frame) {
+bool summary_is_stutter(const struct recording *recording, const struct pace *pace, size_t frame) {
     const size_t radius = LOWS_NEIGHBOURS;
     const struct recorded_frame *frames = recording->frames.items;
+    double frame_ms = column_value(pace->frame_ms, frame);
+    double busy_ms = column_value(pace->busy_ms, frame);
     int votes = 0;
     for (size_t other = frame - MIN_OF(frame, radius);
-         other <= frame + radius && other < pace->busy_ms->filled; other++) {
-        if (number_known(pace->busy_ms->values[other]) &&
-            frames[other].surface == frames[frame].surface) {
-            votes += stands_out(pace, frame, other) ? 1 : -1;
+         other <= frame + radius && other < recording->frames.count; other++) {
+        if (other != frame && frames[other].surface == frames[frame].surface) {
+            votes += lows_vote(frame_ms, busy_ms, column_value(pace->frame_ms, other),
+                               column_value(pace->busy_ms, other));
         }
     }
-    return votes > 1;
+    return votes >= LOWS_MIN_VOTES;
 }
 
 bool summary_add_stutters(struct recording *recording) {
@@ -149,7 +146,7 @@ bool summary_add_stutters(struct recording *recording) {
     struct pace pace = summary_pace(recording);
     for (size_t frame = 0; pace.busy_ms && frame < pace.busy_ms->filled; frame++) {
         if (number_known(pace.busy_ms->values[frame]) &&
-            !column_set(stutters, frame, is_stutter(recording, &pace, frame))) {
+            !column_set(stutters, frame, summary_is_stutter(recording, &pace, frame))) {
             return false;
         }
     }

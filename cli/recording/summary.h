@@ -47,6 +47,9 @@ struct pace {
 
 struct pace summary_pace(const struct recording *recording);
 
+/* Of the frame at an index, by the frames around it. It needs only the pace's columns. */
+bool summary_is_stutter(const struct recording *recording, const struct pace *pace, size_t frame);
+
 /* The time that gives a frame's rate. Idle time counts only as far as it keeps the pace. */
 double summary_paced_ms(const struct pace *pace, size_t frame);
 

@@ -32,13 +32,13 @@ const char *const activity_labels[ACTIVITY_COUNT] = {
     [ACTIVITY_PREEMPTED] = "waiting for a free CPU",
 };
 
-static bool tells_where(const struct hitch *hitch, const struct stack_sample *sample) {
+bool hitch_is_located_by(const struct hitch *hitch, const struct stack_sample *sample) {
     return sample->activity == hitch->activity && hitch->activity != ACTIVITY_UNKNOWN;
 }
 
 void hitch_request_symbols(const struct hitch *hitch, struct stack_samples samples) {
     for (size_t i = 0; i < samples.count; i++) {
-        if (tells_where(hitch, &samples.items[i])) {
+        if (hitch_is_located_by(hitch, &samples.items[i])) {
             symbols_request(&samples.items[i].stack);
         }
     }
@@ -139,7 +139,7 @@ static void find_line(const struct hitch *hitch, struct stack_samples samples, u
     int64_t most_ns = 0;
     for (size_t i = 0; i < samples.count; i++) {
         const struct stack_sample *sample = &samples.items[i];
-        call_stack_resolve(&resolved, tells_where(hitch, sample) ? &sample->stack : NULL);
+        call_stack_resolve(&resolved, hitch_is_located_by(hitch, sample) ? &sample->stack : NULL);
         struct share *line =
             cut_at_function(&resolved, key) ? find_share(lines, line_key(&resolved)) : NULL;
         if (line && (line->ns += sample->ns) > most_ns) {
@@ -156,7 +156,7 @@ static void locate(const struct hitch *hitch, struct stack_samples samples,
     struct share shares[MAX_SHARES] = {0};
     struct call_stack resolved;
     for (size_t i = 0; i < samples.count; i++) {
-        if (tells_where(hitch, &samples.items[i])) {
+        if (hitch_is_located_by(hitch, &samples.items[i])) {
             call_stack_resolve(&resolved, &samples.items[i].stack);
             add_shares(shares, &resolved, i + 1, samples.items[i].ns);
         }

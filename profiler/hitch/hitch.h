@@ -77,6 +77,9 @@ struct hitch_explanation {
     struct call_stack stack; /* empty unless one function holds most of the cause's time */
 };
 
+/* Whether the sample is one of those that say where the cause was. */
+bool hitch_is_located_by(const struct hitch *hitch, const struct stack_sample *sample);
+
 /* Requests the names that hitch_explain needs. See symbols_wait. */
 void hitch_request_symbols(const struct hitch *hitch, struct stack_samples samples);
 

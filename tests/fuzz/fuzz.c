@@ -9,6 +9,7 @@
 #include "cli/recording/diff.h"
 #include "cli/recording/stutter_list.h"
 #include "cli/recording/summary.h"
+#include "cli/report/live_annotator.h"
 #include "cli/report/report.h"
 #include "hud/command.h"
 
@@ -81,13 +82,30 @@ static void run_tools(struct recording *recording, FILE *sink) {
     hitches_finish(&reader);
 }
 
+static void annotate_live(const struct text *input) {
+    struct live_annotator *annotator = live_annotator_create();
+    struct text annotations = {0};
+    struct cursor file = {text_string(input), text_string(input) + input->length};
+    cursor_take(&file, RECORDING_HEADER_SIZE);
+    while (cursor_left(&file) > RECORDING_BLOCK_HEADER_SIZE) {
+        uint32_t size = bytes_load_32(cursor_take(&file, RECORDING_BLOCK_HEADER_SIZE).at);
+        struct cursor block = cursor_take(&file, size);
+        live_annotator_add(annotator, block.at, cursor_left(&block));
+        live_annotator_take(annotator, &annotations);
+    }
+    live_annotator_flush(annotator, &annotations);
+    live_annotator_destroy(annotator);
+    text_finish(&annotations);
+}
+
 static bool try_recording(const struct text *input, FILE *sink) {
-    (void)input;
     static recording_writer *const writers[] = {write_csv, write_mangohud, write_perfetto,
                                                 write_report_data};
     struct recording recording;
     struct error error;
-    bool is_read = recording_read(&recording, INPUT_PATH, (struct selection){below(4)}, &error) &&
+    struct selection selection = {below(4), below(2) * 45, below(2)};
+    annotate_live(input);
+    bool is_read = recording_read(&recording, INPUT_PATH, selection, &error) &&
                    summary_add_stutters(&recording);
     if (is_read) {
         writers[below(COUNT_OF(writers))](sink, &recording);

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from rig.paths import BUILD, ROOT
 from rig.processes import run
-from rig.recordings import write_hitches
+from rig.recordings import write_hitches, write_session
 
 pytestmark = pytest.mark.unsanitized
 
@@ -33,7 +33,8 @@ def write_samples(texts):
 
 
 def recordings():
-    return [*(ROOT / "tests" / "recordings").glob("*.vhud"), write_hitches("hitches.vhud")]
+    made = [write_hitches("hitches.vhud"), write_session("session.vhud")]
+    return [*(ROOT / "tests" / "recordings").glob("*.vhud"), *made]
 
 
 @pytest.mark.parametrize("parser", ["recording", "commands", "config"])

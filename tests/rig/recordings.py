@@ -141,7 +141,7 @@ def write_taps(path):
     return write_recording(path, counters)
 
 
-def write_hitches(path):
+def write_hitches(path, *more):
     """Frames 20 and 40 have a cause and stacks, and frame 50 has neither. No module is at hand."""
     times = [{20: 94, 40: 60, 50: 30}.get(frame, 10) for frame in range(1, 71)]
     outer = [(1, 0x1100), (2, 0x2700)]
@@ -164,6 +164,23 @@ def write_hitches(path):
         entry("message", 20, 1, 1, 20, "error", "GL_INVALID_ENUM in glEnable"),
         entry("message_stack", 1, *stack_fields([(1, 0x1400), *outer])),
         entry("message", 30, 1, 2, 20),
+        *more,
+    )
+
+
+def write_session(path):
+    """Those hitches as the viewer saves them, with the names of most addresses."""
+    link = [2, 12, "link", "/src/gl.h", "glLinkProgram(id);"]
+    return write_hitches(
+        path,
+        entry("system", "annotated", "yes"),
+        entry("site", 1, 0x1200, *link, 0, 88, "load_material", "/src/materials.c", "link(id);"),
+        entry("site", 1, 0x1100, 0, 7, "main", "/src/main.c", ""),
+        entry("site", 1, 0x1300, 0, 0, "", "", ""),
+        entry("site", 2, 0x2700, 1, 0, "__libc_start_main", "", ""),
+        entry("module_problem", 2, "It has no lines."),
+        entry("explanation", 20, 1, "94 ms: a first judgement", "link", 1, 0x1200, 0),
+        entry("samples_left_out", 11),
     )
 
 

@@ -13,6 +13,12 @@ executable(
   dependencies: [dependency('wayland-client'), dependency('xkbcommon')],
 )
 executable('print_glyphs', 'print_glyphs.c', dependencies: parts_dep)
+executable(
+  'annotate_streams',
+  'annotate_streams.c',
+  link_with: [report_lib, recording_lib],
+  dependencies: parts_dep,
+)
 foreach name : ['close_x11_window', 'ping_x11_window']
   executable(name, name + '.c', dependencies: dependency('x11'))
 endforeach

@@ -25,12 +25,8 @@ static int count_votes(const struct history *history, const struct slow_frame *f
     int votes = 0;
     for (size_t age = from_age; age < to_age && age < history_count(history); age++) {
         const double *other = history_sample(history, age)->values;
-        if (number_known(other[COUNTER_BUSY_MS])) {
-            votes += lows_stands_out(frame->spent.busy_ms + frame->idle_ms, frame->spent.busy_ms,
-                                     other[COUNTER_FRAME_MS], other[COUNTER_BUSY_MS])
-                         ? 1
-                         : -1;
-        }
+        votes += lows_vote(frame->spent.busy_ms + frame->idle_ms, frame->spent.busy_ms,
+                           other[COUNTER_FRAME_MS], other[COUNTER_BUSY_MS]);
     }
     return votes;
 }
@@ -40,7 +36,8 @@ static bool is_stutter(const struct history *history, const struct slow_frame *f
     size_t end = MIN_OF(age, HISTORY_FRAMES);
     int later = count_votes(history, frame, end - MIN_OF(end, LOWS_NEIGHBOURS), end);
     return later >= MIN_LATER_FRAMES &&
-           later + count_votes(history, frame, age + 1, age + 1 + LOWS_NEIGHBOURS) > 0;
+           later + count_votes(history, frame, age + 1, age + 1 + LOWS_NEIGHBOURS) >=
+               LOWS_MIN_VOTES;
 }
 
 static void explain(const struct slow_frame *frame) {
