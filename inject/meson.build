@@ -25,6 +25,7 @@ inject_lib = static_library(
   'control/request.c',
   'control/server.c',
   'control/status.c',
+  'control/streaming.c',
   'control/viewers.c',
   dependencies: system_headers,
   kwargs: part_options,

@@ -59,6 +59,7 @@ profiler_lib = static_library(
   'recording/program_totals.c',
   'recording/recorder.c',
   'recording/stacks.c',
+  'recording/stream.c',
   'recording/system.c',
   'recording/threads.c',
   'recording/writer.c',

@@ -1,5 +1,6 @@
 #include "inject/control/client.h"
 
+#include "base/number.h"
 #include "base/real_time.h"
 #include "inject/control/address.h"
 #include "inject/control/greeting.h"
@@ -16,6 +17,8 @@ enum {
     IDLE_TIMEOUT_S = 30,
     MAX_WATCHED_BYTES = 128 << 10, /* waiting for a slow reader, who then misses frames */
 };
+
+static int64_t run_id;
 
 static void refuse(struct client *client, const char *why) {
     answer_write_refusal(&client->out, why);
@@ -44,6 +47,7 @@ void client_close(struct client *client) {
         client->request->is_abandoned = true;
         request_release(client->request);
     }
+    streaming_end(&client->streaming);
     viewers_remove(client->viewer);
     descriptor_close(&client->socket);
     text_finish(&client->in);
@@ -87,6 +91,15 @@ static bool only_reads(const struct request *request) {
     return does;
 }
 
+/* A page must not choose a file, nor hold its connection up for good. */
+static bool suits_viewer(const struct request *request) {
+    bool does = true;
+    ARRAY_FOR_EACH (command, &request->commands) {
+        does &= !command->path && command->id != COMMAND_WATCH;
+    }
+    return does;
+}
+
 static void take_request(struct client *client, const char *line) {
     char link[32];
     char directory[PATH_MAX] = "";
@@ -96,6 +109,14 @@ static void take_request(struct client *client, const char *line) {
     struct request *request = request_parse(line, has_directory ? directory : ".", true, &error);
     if (!request) {
         refuse(client, error.text);
+        return;
+    }
+    if (client->viewer && !suits_viewer(request)) {
+        refuse(client, "a viewer may not name a file or use 'watch'; use vhud ctl for that");
+        for (size_t i = 0; i < request->commands.count; i++) {
+            answer_give(&request->answers[i], "refused");
+        }
+        request_release(request);
         return;
     }
     request->viewer = client->viewer;
@@ -111,14 +132,25 @@ static void take_request(struct client *client, const char *line) {
     }
 }
 
+void client_forget_run(void) {
+    run_id = 0;
+}
+
 static void take_greeting(struct client *client, const char *line) {
-    if (strcmp(line, GREETING_FOR_COMMANDS) != 0) {
-        refuse(client, "the app has vhud " VHUD_VERSION ", with protocol " PROTOCOL_VERSION);
-    } else if (!client->viewer && !(client->viewer = viewers_add())) {
-        refuse(client, "the app has too many viewers");
+    bool wants_stream = strcmp(line, GREETING_FOR_STREAM) == 0;
+    struct text first_entry = {0};
+    if (!wants_stream && strcmp(line, GREETING_FOR_COMMANDS) != 0) {
+        refuse_and_end_input(client,
+                             "it has vhud " VHUD_VERSION " with protocol " PROTOCOL_VERSION);
+    } else if (!(client->viewer = viewers_add()) ||
+               (wants_stream && !streaming_begin(&client->streaming, &first_entry))) {
+        refuse_and_end_input(client, "it has too many viewers");
     } else {
-        text_append(&client->out, "{\"ok\": true}\n\n");
+        run_id = run_id ? run_id : real_time_read_ns(CLOCK_REALTIME);
+        text_append(&client->out, GREETING_ACCEPTED "%lld}\n\n", (long long)run_id);
+        text_append_bytes(&client->out, text_string(&first_entry), first_entry.length);
     }
+    text_finish(&first_entry);
 }
 
 static void take_line(struct client *client) {
@@ -135,9 +167,12 @@ static void take_line(struct client *client) {
         /* The space tells the client that the process is not stopped. */
         text_append(&client->out, " ");
         in->data[length] = '\0';
-        (text_starts_with(in->data, GREETING_START) ? take_greeting : take_request)(client,
-                                                                                    in->data);
-        length += end != NULL;
+        if (!client->viewer && text_starts_with(in->data, GREETING_START)) {
+            take_greeting(client, in->data);
+        } else {
+            take_request(client, in->data);
+        }
+        length = MIN_OF(length + (end != NULL), in->length);
         in->length -= length;
         memmove(in->data, in->data + length, in->length + 1);
     }
@@ -217,8 +252,10 @@ void client_serve(struct client *client, short events) {
     if (client->request) {
         forward_answers(client);
     }
-    bool is_broken =
-        client->in.failed || client->out.failed || (client->out.length && !send_some(client));
+    bool is_behind = client->streaming.is_on && !client->out.length &&
+                     !streaming_refill(&client->streaming, &client->out);
+    bool is_broken = is_behind || client->in.failed || client->out.failed ||
+                     (client->out.length && !send_some(client));
     bool is_done =
         client->input_has_ended && !client->in.length && !client_has_pending_reply(client);
     bool is_gone = (events & (POLLHUP | POLLERR)) && !(events & POLLIN);

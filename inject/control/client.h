@@ -3,6 +3,7 @@
 
 #include "base/descriptor.h"
 #include "inject/control/request.h"
+#include "inject/control/streaming.h"
 
 struct client {
     struct descriptor socket; /* closed for a free slot */
@@ -15,6 +16,7 @@ struct client {
     size_t sent;
     struct request *request; /* NULL between lines */
     size_t answered;
+    struct streaming streaming;
     bool is_watching;
     uint64_t next_watched;
     uint64_t frames_watched;
@@ -32,5 +34,8 @@ void client_serve(struct client *client, short events);
 
 /* Whether something is yet to reach it. */
 static inline bool client_has_pending_reply(const struct client *client) {
-    return client->request || client->out.length > 0;
+    return client->request || client->streaming.is_on || client->out.length > 0;
 }
+
+/* In a forked child, which is another run. */
+void client_forget_run(void);

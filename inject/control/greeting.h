@@ -1,6 +1,4 @@
-/*
- * The first line of a viewer's connection to the control socket. The app answers it as it does a
- * command, with its own version of the protocol.
+/* The first line of a viewer's connection to the control socket, which is answered as a command is.
  */
 #pragma once
 
@@ -14,6 +12,9 @@
 
 /* After the answer, the app sends a recording's entries for as long as the connection lasts. */
 #define GREETING_FOR_STREAM GREETING_START PROTOCOL_VERSION " stream"
+
+/* A number follows, which tells this run from others that have had its pid. */
+#define GREETING_ACCEPTED "{\"ok\": true, \"run\": "
 
 enum {
     VIEWER_MAX_LINE_BYTES = 1 << 20

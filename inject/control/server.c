@@ -8,6 +8,7 @@
 #include "inject/control/client.h"
 #include "inject/control/status.h"
 #include "inject/control/viewers.h"
+#include "profiler/recording/stream.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -20,6 +21,7 @@
 /* It looks for answers, since a wake-up would cost the render thread a system call. */
 enum {
     BUSY_POLL_MS = 5,
+    STREAM_POLL_MS = 20,
     IDLE_POLL_MS = 2000,
     EXIT_TIMEOUT_MS = 500,
     MAX_CLIENTS = 32,
@@ -88,20 +90,25 @@ static void accept_client(void) {
 static bool serve_once(void) {
     struct pollfd polled[MAX_CLIENTS + 1];
     bool has_work = real_time_ns() < tidies_until_ns;
+    bool has_stream = false;
     bool has_pending_reply = false;
     for (size_t i = 0; i < MAX_CLIENTS; i++) {
         const struct client *client = &clients[i];
         polled[i] =
             (struct pollfd){client->socket.is_open ? client->socket.fd : -1, client_events(client)};
         has_work |= client->request || client->in.length;
+        has_stream |= client->streaming.is_on;
         has_pending_reply |= client_has_pending_reply(client);
     }
     polled[MAX_CLIENTS] = (struct pollfd){listener.fd, POLLIN};
     is_busy = has_pending_reply;
     bool is_last_round = must_end;
-    int ready = poll(polled, MAX_CLIENTS + 1, has_work ? BUSY_POLL_MS : IDLE_POLL_MS);
+    int ready = poll(polled, MAX_CLIENTS + 1,
+                     has_work     ? BUSY_POLL_MS
+                     : has_stream ? STREAM_POLL_MS
+                                  : IDLE_POLL_MS);
     is_busy |= ready > 0;
-    if (has_work && !must_end) {
+    if ((has_work || has_stream) && !must_end) {
         run_requests_callback();
     }
     for (struct client *client = clients; client < clients + MAX_CLIENTS; client++) {
@@ -158,6 +165,8 @@ static void reset_after_fork(void) {
     close_sockets();
     is_busy = false;
     request_forget_all();
+    client_forget_run();
+    stream_forget_all();
     viewers_forget_all();
     status_reset();
 }

@@ -37,12 +37,16 @@ static struct table_counts write_tables(struct entries *entries, struct table_co
     return written;
 }
 
+static void update_columns(struct recorder *recorder) {
+    columns_update(&recorder->encoder.columns, !recorder->live && !recorder->has_streamed);
+}
+
 /* The entries that later ones refer to. */
 static struct table_counts write_preamble(struct recorder *recorder, struct entries *entries,
                                           const struct text *system) {
     text_append_bytes(&entries->body, text_string(system), system->length);
     entries_close(entries, ENTRY_SYSTEM);
-    columns_update(&recorder->encoder.columns, !recorder->live);
+    update_columns(recorder);
     columns_write_declarations(&recorder->encoder.columns, entries);
     struct entries messages = {0};
     messages_visit(0, write_message, &messages);
@@ -65,6 +69,16 @@ static bool send_to_file(struct recorder *recorder) {
     return is_sent && !writer_has_failed(recorder->live);
 }
 
+static void send_to_stream(struct recorder *recorder, int slot) {
+    struct entries tables = {0};
+    recorder->streamed[slot] = write_tables(&tables, recorder->streamed[slot]);
+    if ((tables.bytes.length && !stream_add(slot, &tables.bytes)) ||
+        !stream_add(slot, &recorder->batch.bytes)) {
+        recorder->streams &= ~(1U << slot);
+    }
+    entries_finish(&tables);
+}
+
 /* False if the file can take no more. */
 static bool gather_and_send(struct recorder *recorder, uint64_t frame) {
     const size_t max_kept_bytes = 256 << 10;
@@ -74,6 +88,11 @@ static bool gather_and_send(struct recorder *recorder, uint64_t frame) {
     recorder->message_revision = messages_visit(recorder->message_revision, write_message, batch);
     if (batch->bytes.length && recorder->flight.max_ns > 0) {
         flight_add(&recorder->flight, run_clock_ns(), &batch->bytes);
+    }
+    for (int slot = 0; recorder->streams >> slot; slot++) {
+        if (recorder->streams >> slot & 1) {
+            send_to_stream(recorder, slot);
+        }
     }
     bool is_sent = !recorder->live || !batch->bytes.length || send_to_file(recorder);
     text_clear(&batch->bytes);
@@ -110,7 +129,7 @@ static bool is_apps_own(const struct sample *sample) {
 
 void recorder_write_frame(struct recorder *recorder, const struct frame_record *frame) {
     assert(recorder_is_on(recorder));
-    columns_update(&recorder->encoder.columns, !recorder->live);
+    update_columns(recorder);
     frames_write(&recorder->encoder, &recorder->batch, frame);
     threads_write(&recorder->batch, frame->number, frame->end_ns, is_apps_own(frame->sample));
     write_programs(recorder, frame->number, frame->end_ns);
@@ -179,7 +198,17 @@ bool recorder_save_last(struct recorder *recorder, const char *path, const struc
     return writer != NULL;
 }
 
+void recorder_begin_stream(struct recorder *recorder, int slot, const struct text *system) {
+    struct entries entries = {0};
+    recorder->streamed[slot] = write_preamble(recorder, &entries, system);
+    flight_copy(&recorder->flight, &entries.bytes);
+    recorder->streams |= (unsigned)stream_add(slot, &entries.bytes) << slot;
+    recorder->has_streamed = true;
+    entries_finish(&entries);
+}
+
 void recorder_disown(struct recorder *recorder) {
+    recorder->streams = 0;
     recorder->live = NULL;
     flight_finish(&recorder->flight);
 }

@@ -39,8 +39,8 @@ static int64_t advisors_time_ns(const struct surface *surface) {
 static bool is_count_wanted(void) {
     const struct options *options = process_options();
     return hud_state_view()->mode != MODE_HIDDEN || options->log_path || options->record_path ||
-           recording_is_on() || recording_trigger()[0] || remote_has_had_client() ||
-           frame_capture_is_pending();
+           recording_is_on() || recording_has_viewer() || recording_trigger()[0] ||
+           remote_has_had_client() || frame_capture_is_pending();
 }
 
 void console_plan(struct surface *surface, struct frame_plan *plan) {

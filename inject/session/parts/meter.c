@@ -27,6 +27,9 @@ enum {
     MIN_TIMED_INTERVAL_NS = 250 * NS_PER_MS,
     RUN_TIME_PER_COST = 200, /* so that timing the calls takes half a percent */
     RUN_TIME_PER_SCOPED_FRAME = 10,
+    /* For a viewer alone, whose measurements must all fit into one percent. */
+    THRIFTY_RUN_TIME_PER_COST = 500,
+    THRIFTY_RUN_TIME_PER_SCOPED_FRAME = 120,
     MAX_TIMED_S = 2,
     RECENT_FRAMES = 64,
 };
@@ -83,7 +86,7 @@ static void plan_gpu_timing(const struct surface *surface, enum gpu_timing timin
                             struct frame_plan *plan) {
     const struct meter *meter = surface->meter;
     const struct view *view = hud_state_view();
-    bool shows_scopes = view_shows(view, PANEL_SCOPES);
+    bool shows_scopes = recording_has_viewer() || view_shows(view, PANEL_SCOPES);
     bool may_wait = meter->record.is_exact;
     if (timing == GPU_TIMING_QUERIES) {
         plan->gpu_method = GPU_BY_QUERIES;
@@ -93,7 +96,7 @@ static void plan_gpu_timing(const struct surface *surface, enum gpu_timing timin
     }
     if (may_wait) {
         plan->times_gpu_scopes = true;
-    } else if (view->mode == MODE_DASHBOARD) {
+    } else if (view->mode == MODE_DASHBOARD || recording_has_viewer()) {
         plan->times_gpu_scopes =
             shows_scopes && frame_clock_began_ns(&surface->clock) >= meter->next_scoped_ns;
         may_wait = plan->times_gpu_scopes || process_settings()->timer == TIMER_FINISH ||
@@ -102,14 +105,14 @@ static void plan_gpu_timing(const struct surface *surface, enum gpu_timing timin
     plan->gpu_method = may_wait && plan->reports_call_times ? GPU_BY_FINISH : GPU_UNTIMED;
 }
 
-static void plan_timing(struct surface *surface, bool is_dashboard, struct frame_plan *plan) {
+static void plan_timing(struct surface *surface, bool is_wanted, struct frame_plan *plan) {
     struct meter *meter = surface->meter;
     enum gpu_timing timing = surface->api->gpu_timing(process_settings()->timer);
     if (timing == GPU_TIMING_NONE) {
         return;
     }
     bool is_due = meter->record.is_exact || meter->record.lists_calls ||
-                  (is_dashboard && frame_clock_began_ns(&surface->clock) >= meter->next_timed_ns);
+                  (is_wanted && frame_clock_began_ns(&surface->clock) >= meter->next_timed_ns);
     if (is_due && !timed_surface) {
         timed_surface = surface->number;
         timed_since_ns = frame_clock_began_ns(&surface->clock);
@@ -124,10 +127,13 @@ static bool shows_dashboard(const struct surface *surface) {
     return hud_state_view()->mode == MODE_DASHBOARD && !surface->hud_is_off;
 }
 
+static bool is_watched(const struct surface *surface) {
+    return shows_dashboard(surface) || recording_has_viewer();
+}
+
 void meter_plan(struct surface *surface, struct frame_plan *plan) {
     const struct settings *settings = process_settings();
     struct meter *meter = surface->meter;
-    bool is_dashboard = shows_dashboard(surface);
     meter->record.is_exact = recording_is_on() && settings->record_exact;
     meter->record.lists_calls = recording_is_on() && settings->record_calls;
     meter->thread = pthread_self();
@@ -137,8 +143,8 @@ void meter_plan(struct surface *surface, struct frame_plan *plan) {
     /* A frame that vhud captures, samples or diagnoses is not the app's own. */
     if (!frame_capture_is_pending() && !diagnosing_is_on() && sampler_is_idle(&surface->sampler)) {
         plan->counts_statistics = settings_want_statistics(settings);
-        if (is_dashboard || recording_is_on()) {
-            plan_timing(surface, is_dashboard, plan);
+        if (is_watched(surface) || recording_is_on()) {
+            plan_timing(surface, is_watched(surface), plan);
         }
     }
     plan->times_calls |= timed_surface != 0;
@@ -213,7 +219,7 @@ static void sample_sources(struct surface *surface, struct sample *sample) {
     bool is_dashboard = view->mode == MODE_DASHBOARD;
     struct counter_request request = {
         .is_poll_due = surface->meter->is_polled,
-        .is_recording = recording_is_on(),
+        .is_recording = recording_is_on() || recording_has_viewer(),
         .wants_process_memory = is_dashboard || recording_keeps_frames(),
         .wants_device =
             shows_memory() || view_shows_unit_loads(view) ||
@@ -297,8 +303,13 @@ static void schedule_timing(struct surface *surface, const struct frame_duration
     double frame_ms = number_known(time->frame_ms) ? time->frame_ms : 0;
     int64_t began_ns = frame_clock_began_ns(&surface->clock) - (int64_t)(frame_ms * NS_PER_MS);
     int64_t *next_ns = meter->waits_at_scopes ? &meter->next_scoped_ns : &meter->next_timed_ns;
-    double pause_ms = meter->waits_at_scopes ? RUN_TIME_PER_SCOPED_FRAME * time->busy_ms
-                                             : RUN_TIME_PER_COST * time->timing_ms;
+    bool is_shown = shows_dashboard(surface) &&
+                    (!meter->waits_at_scopes || view_shows(hud_state_view(), PANEL_SCOPES));
+    double pause_ms =
+        meter->waits_at_scopes
+            ? (is_shown ? RUN_TIME_PER_SCOPED_FRAME : THRIFTY_RUN_TIME_PER_SCOPED_FRAME) *
+                  time->busy_ms
+            : (is_shown ? RUN_TIME_PER_COST : THRIFTY_RUN_TIME_PER_COST) * time->timing_ms;
     *next_ns = began_ns + (int64_t)MAX_OF(pause_ms * NS_PER_MS, MIN_TIMED_INTERVAL_NS);
 }
 
@@ -306,7 +317,7 @@ static void watch_limit(struct surface *surface, const struct sample *sample,
                         const struct frame_duration *time) {
     struct meter *meter = surface->meter;
     limit_watch_note(&meter->limit, time, sample->experiments);
-    if (!time->parts.is_timed || meter->waits_at_scopes || !shows_dashboard(surface)) {
+    if (!time->parts.is_timed || meter->waits_at_scopes || !is_watched(surface)) {
         return;
     }
     struct watched_frame frame =
@@ -372,6 +383,10 @@ void meter_publish(struct surface *surface, uint64_t frame, const struct frame_d
     }
     if (!diagnosing_is_on()) {
         watch_limit(surface, sample, time);
+    }
+    if (meter->is_polled || meter->is_timed) {
+        const struct likely_limit *limit = &meter->limit.shown;
+        status_set_likely_limit(is_watched(surface) ? limit->text : NULL, limit->share);
     }
     meter->record.number = frame;
     meter->record.surface = surface->number;

@@ -20,7 +20,8 @@
 #include <string.h>
 
 enum {
-    MAX_TRIGGERED_SAVES = 20
+    MAX_TRIGGERED_SAVES = 20,
+    IDLE_COMMIT_INTERVAL_NS = 100 * NS_PER_MS,
 };
 
 static struct frame_log frame_log;
@@ -106,7 +107,15 @@ static void put_command_line(struct text *pairs) {
     put_pair(pairs, "command", line);
 }
 
-static struct text describe_system(bool is_live) {
+enum destination {
+    TO_FILE,
+    TO_FLIGHT_FILE,
+    TO_VIEWER,
+};
+
+static struct text describe_system(enum destination destination) {
+    static const char *const kinds[] = {"recording", "flight recorder", "viewer"};
+    bool is_live = destination == TO_FILE;
     const struct settings *settings = process_settings();
     struct text pairs = {0};
     char text[64];
@@ -116,7 +125,7 @@ static struct text describe_system(bool is_live) {
     if (settings->record_arguments) {
         put_command_line(&pairs);
     }
-    put_pair(&pairs, "kind", is_live ? "recording" : "flight recorder");
+    put_pair(&pairs, "kind", kinds[destination]);
     put_pair(&pairs, "unix_time",
              text_format(text, sizeof text, "%lld",
                          (long long)(real_time_read_ns(CLOCK_REALTIME) / NS_PER_SECOND)));
@@ -126,7 +135,7 @@ static struct text describe_system(bool is_live) {
     put_pair(&pairs, "mode", choices_name(&mode_choices, hud_state_view()->mode));
     put_pair(&pairs, "exact", !is_live ? "" : settings->record_exact ? "on" : "off");
     put_pair(&pairs, "calls", !is_live ? "" : settings->record_calls ? "on" : "off");
-    put_pair(&pairs, "trigger", is_live || !unsaved_frame ? "" : trigger.text);
+    put_pair(&pairs, "trigger", destination == TO_FLIGHT_FILE && unsaved_frame ? trigger.text : "");
     return pairs;
 }
 
@@ -149,7 +158,7 @@ static void expect_last_frame(void) {
 
 bool recording_start(const char *path, struct error *error) {
     struct own_span span = own_time_begin(DISTURBED_BY_FILE);
-    struct text system = describe_system(true);
+    struct text system = describe_system(TO_FILE);
     bool is_started = recorder_start(&recorder, path, &system, error);
     if (is_started) {
         expect_last_frame();
@@ -179,13 +188,37 @@ bool recording_save_last(const char *path, struct writer_listener listener, stru
         return FAIL(error, "no frame has been presented yet");
     }
     struct own_span span = own_time_begin(DISTURBED_BY_FILE);
-    struct text system = describe_system(false);
+    struct text system = describe_system(TO_FLIGHT_FILE);
     hitch_log_wait();
     recorder_commit(&recorder, present_frame_number());
     bool is_saving = recorder_save_last(&recorder, path, &system, listener, error);
     text_finish(&system);
     own_time_end(span);
     return is_saving;
+}
+
+bool recording_has_viewer(void) {
+    return recorder.streams != 0;
+}
+
+void recording_serve_viewers(void) {
+    for (int slot; (slot = stream_begin_next()) >= 0;) {
+        struct own_span span = own_time_begin(DISTURBED_BY_FILE);
+        struct text system = describe_system(TO_VIEWER);
+        recorder_begin_stream(&recorder, slot, &system);
+        text_finish(&system);
+        own_time_end(span);
+    }
+    /* A hitch's cause and a message must not wait for a frame that may never come. */
+    static uint64_t seen_frames;
+    static int64_t next_commit_ns;
+    if (recording_has_viewer() && real_time_ns() >= next_commit_ns) {
+        if (seen_frames == present_frame_count()) {
+            recorder_commit(&recorder, present_frame_number());
+        }
+        seen_frames = present_frame_count();
+        next_commit_ns = real_time_ns() + IDLE_COMMIT_INTERVAL_NS;
+    }
 }
 
 static bool start_range(void *unused, const char *path, struct error *error) {
@@ -342,4 +375,5 @@ bool recording_has_lost_output(void) {
 
 void recording_forget_file(void) {
     recorder.live = NULL;
+    recorder.streams = 0;
 }

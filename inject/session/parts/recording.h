@@ -15,6 +15,12 @@ void recording_open_outputs(bool is_forked);
 bool recording_is_on(void);
 const char *recording_path(void);
 
+/* Whether a viewer receives the frames. */
+bool recording_has_viewer(void);
+
+/* Often, also while no frame comes: begins the streams that viewers have asked for. */
+void recording_serve_viewers(void);
+
 /* Whether a log, a recording or the flight recorder wants each frame's figures. */
 bool recording_keeps_frames(void);
 

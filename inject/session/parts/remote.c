@@ -12,6 +12,7 @@ static bool has_had_client;
 static uint64_t published_revision;
 
 void remote_queue_commands(void) {
+    recording_serve_viewers();
     for (struct request *request; (request = request_take());) {
         has_had_client |= request->has_client;
         queue_add_request(request);
