@@ -98,12 +98,24 @@ subdir('cli')
 vhud = executable(
   'vhud',
   link_whole: cli_lib,
-  link_with: [report_lib, recording_lib, all_parts],
+  link_with: [relay_lib, report_lib, recording_lib, all_parts],
   link_args: '-Wl,--gc-sections',
   link_depends: symbolizer,
   dependencies: libc_parts,
   install: true,
 )
+
+if microhttpd.found()
+  executable(
+    'vhud-serve',
+    'cli/serve/main.c',
+    include_directories: root_include,
+    link_with: [serve_lib, relay_lib, neutral_parts],
+    link_args: '-Wl,--gc-sections',
+    dependencies: [microhttpd, libc_parts],
+    install: true,
+  )
+endif
 
 install_man('cli/vhud.1')
 install_data(

@@ -7,6 +7,7 @@
 #include "cli/launcher/outputs.h"
 #include "cli/launcher/preflight.h"
 #include "cli/launcher/preload.h"
+#include "cli/relay/relay.h"
 #include "cli/tool.h"
 #include "cli/usage.h"
 #include "inject/launch/handover.h"
@@ -128,6 +129,9 @@ int main(int argc, char **argv) {
             return EXIT_VHUD_FAILED;
         }
         return doctor_run();
+    }
+    if (argc > 1 && strcmp(argv[1], "relay") == 0) {
+        return relay_run(argc - 1, argv + 1);
     }
     for (size_t i = 0; argc > 1 && i < tool_count; i++) {
         if (strcmp(argv[1], tools[i].name) == 0) {

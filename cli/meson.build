@@ -1,5 +1,7 @@
 subdir('recording')
 subdir('report')
+subdir('relay')
+subdir('serve')
 
 cli_lib = static_library(
   'cli',

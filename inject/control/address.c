@@ -95,6 +95,16 @@ void address_list(pid_list *pids) {
     closedir(listing);
 }
 
+struct program_name address_name_program(pid_t pid) {
+    char link[32];
+    char path[PATH_MAX] = "";
+    struct program_name name;
+    text_format(link, sizeof link, "/proc/%d/exe", pid);
+    bool is_known = readlink(link, path, sizeof path - 1) > 0;
+    text_format(name.text, sizeof name.text, "%s", is_known ? file_name_part(path) : "n/a");
+    return name;
+}
+
 pid_t address_find_peer(int fd) {
     struct ucred peer = {0};
     socklen_t size = sizeof peer;

@@ -21,5 +21,12 @@ int address_connect(pid_t pid);
 typedef ARRAY(pid_t) pid_list;
 void address_list(pid_list *pids);
 
+struct program_name {
+    char text[64];
+};
+
+/* Its executable's name, or "n/a". The name that a process gives itself may hold its arguments. */
+struct program_name address_name_program(pid_t pid);
+
 /* The process at the other end, or -1 if it is another user's. */
 pid_t address_find_peer(int fd);

@@ -7,7 +7,7 @@ compiler=$3
 shift 3
 build=$(dirname "$output")/build
 # The library uses the 64-bit symbolizer.
-set -- -Ddemo=false -Dsymbolizer=disabled "$@"
+set -- -Ddemo=false -Dsymbolizer=disabled -Dserve=disabled "$@"
 if [ "$(cat "$build/options" 2>/dev/null)" != "$compiler $*" ]; then
     rm -rf "$build"
     CC=$compiler meson setup "$build" "$source" "$@"

@@ -26,6 +26,12 @@ void entries_put_value(struct entries *entries, enum column_unit unit, double va
     entries_put(entries, value >= 0 ? 1 + number_round_to_count(stored) : 0);
 }
 
+void entries_put_file_header(struct text *file) {
+    char header[RECORDING_HEADER_SIZE] = RECORDING_MAGIC;
+    bytes_store_32(header + RECORDING_MAGIC_SIZE, RECORDING_VERSION);
+    text_append_bytes(file, header, sizeof header);
+}
+
 static void put_block(struct text *blocks, const char *start, const char *end) {
     char header[RECORDING_BLOCK_HEADER_SIZE];
     size_t size = (size_t)(end - start);

@@ -34,5 +34,8 @@ void entries_add_fact(struct entries *entries, const char *key, const char *text
 /* The block that ends a file which a later run was to replace. It is always the same. */
 struct text entries_make_stale_block(void);
 
+/* What a file starts with. */
+void entries_put_file_header(struct text *file);
+
 /* Wraps whole entries in blocks, so that damage costs no frame before it. */
 void entries_make_blocks(const struct text *bytes, struct text *blocks);

@@ -121,9 +121,7 @@ static bool take_pending(struct writer *writer, bool is_due, bool has_app_ended)
 
 static void *run(void *data) {
     struct writer *writer = data;
-    char header[RECORDING_HEADER_SIZE] = RECORDING_MAGIC;
-    bytes_store_32(header + RECORDING_MAGIC_SIZE, RECORDING_VERSION);
-    text_append_bytes(&writer->blocks, header, sizeof header);
+    entries_put_file_header(&writer->blocks);
     system_describe(&writer->taken);
     write_taken(writer);
     bool is_last = false;

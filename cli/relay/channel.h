@@ -1,0 +1,20 @@
+/* The relay's end of a channel: one connection to an app, or to the keeper of a launched one. */
+#pragma once
+
+#include "cli/relay/wire.h"
+
+/* A zeroed one is closed. */
+struct channel {
+    uint32_t number;
+    struct wire wire;
+    bool awaits_greeting;
+    bool is_stream;
+    size_t searched; /* of what is unread, for the end of an answer */
+    struct live_annotator *annotator;
+};
+
+/* These add their messages for the server to `out`. A failure closes the channel. */
+void channel_open(struct channel *channel, struct wire_message order, struct text *out);
+void channel_serve(struct channel *channel, short events, struct text *out);
+
+void channel_close(struct channel *channel);
