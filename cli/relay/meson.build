@@ -1,1 +1,1 @@
-relay_lib = static_library('relay', 'channel.c', 'keeper.c', 'relay.c', 'wire.c', kwargs: part_options)
+relay_lib = static_library('relay', 'keeper.c', 'relay.c', 'relayed.c', 'wire.c', kwargs: part_options)

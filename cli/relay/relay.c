@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/log.h"
 #include "base/real_time.h"
-#include "cli/relay/channel.h"
+#include "cli/relay/relayed.h"
 #include "cli/relay/keeper.h"
 #include "inject/control/address.h"
 
@@ -18,9 +18,9 @@ enum {
 };
 
 static struct wire server;
-static struct channel channels[WIRE_MAX_CHANNELS];
+static struct relayed channels[WIRE_MAX_CHANNELS];
 
-static struct channel *find_channel(uint32_t number) {
+static struct relayed *find_channel(uint32_t number) {
     for (size_t i = 0; i < WIRE_MAX_CHANNELS; i++) {
         if (channels[i].number == number) {
             return &channels[i];
@@ -44,16 +44,16 @@ static void list_apps(void) {
 
 static void obey(struct wire_message message) {
     static const char too_many[] = "the relay has too many connections";
-    struct channel *channel = message.channel ? find_channel(message.channel) : NULL;
+    struct relayed *channel = message.channel ? find_channel(message.channel) : NULL;
     if (message.type == WIRE_LIST) {
         list_apps();
     } else if (channel && message.type == WIRE_DATA) {
         text_append_bytes(&channel->wire.out, message.payload.at, cursor_left(&message.payload));
         text_append(&channel->wire.out, "\n");
     } else if (channel && message.type == WIRE_CLOSE) {
-        channel_close(channel);
+        relayed_close(channel);
     } else if (message.type <= WIRE_LAUNCH && find_channel(0)) {
-        channel_open(find_channel(0), message, &server.out);
+        relayed_open(find_channel(0), message, &server.out);
     } else if (message.type <= WIRE_LAUNCH) {
         wire_put(&server.out, WIRE_CLOSE, message.channel, too_many, sizeof too_many - 1);
     }
@@ -63,7 +63,7 @@ static void obey(struct wire_message message) {
 static bool serve_once(int64_t *heard_ns) {
     struct pollfd polled[2 + WIRE_MAX_CHANNELS] = {
         {server.in_fd, POLLIN}, {server.out.length ? server.out_fd : -1, POLLOUT}};
-    struct channel *open[WIRE_MAX_CHANNELS];
+    struct relayed *open[WIRE_MAX_CHANNELS];
     size_t count = 0;
     for (size_t i = 0; server.out.length < MAX_UNSENT_BYTES && i < WIRE_MAX_CHANNELS; i++) {
         if (channels[i].number) {
@@ -73,7 +73,7 @@ static bool serve_once(int64_t *heard_ns) {
     }
     poll(polled, 2 + count, TICK_MS);
     for (size_t i = 0; i < count; i++) {
-        channel_serve(open[i], polled[2 + i].revents, &server.out);
+        relayed_serve(open[i], polled[2 + i].revents, &server.out);
     }
     if (polled[0].revents) {
         *heard_ns = real_time_ns();

@@ -13,7 +13,7 @@
 #include <stdio.h>
 
 enum {
-    TICK_MS = 100,
+    TICK_MS = 50,
     FIRST_FRAME_S = 10, /* for an app that was started just before */
     EXIT_BAD_INPUT = 2,
 };

@@ -3,6 +3,8 @@
 #include "base/real_time.h"
 #include "cli/serve/apps.h"
 #include "cli/serve/board.h"
+#include "hud/view.h"
+#include "profiler/experiments.h"
 
 #include <string.h>
 
@@ -148,6 +150,23 @@ bool viewers_have_news(uint64_t feed) {
            viewer->replies.length || spool_reader_has_more(&viewer->reader);
 }
 
+static void write_choices(struct json *json) {
+    json_begin_array(json, "experiments");
+    for (size_t id = 0; id < EXPERIMENT_COUNT; id++) {
+        json_begin_object(json, NULL);
+        json_string(json, "name", experiments[id].name);
+        json_string(json, "label", experiments[id].label);
+        json_string(json, "help", experiments[id].help);
+        json_end_object(json);
+    }
+    json_end_array(json);
+    json_begin_array(json, "modes");
+    for (size_t mode = 0; mode < mode_choices.count; mode++) {
+        json_string(json, NULL, choices_name(&mode_choices, mode));
+    }
+    json_end_array(json);
+}
+
 static void put_state(struct viewer *viewer, struct text *out) {
     struct json json = JSON_ON_ONE_LINE;
     json_begin_object(&json, NULL);
@@ -155,6 +174,7 @@ static void put_state(struct viewer *viewer, struct text *out) {
     json_string(&json, "problem", board_problem());
     json_integer(&json, "suggested", suggested_app);
     apps_write(&json, "apps");
+    write_choices(&json);
     json_end_object(&json);
     wire_put(out, FEED_STATE, 0, json.text.data, json.text.length);
     out->failed |= json.text.failed;

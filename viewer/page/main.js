@@ -1,3 +1,5 @@
 "use strict";
 
-showEmbeddedRecordings();
+if (!showEmbeddedRecordings() && !showEmbeddedSnapshot()) {
+  startLive();
+}

@@ -4,7 +4,7 @@
 #include "cli/relay/wire.h"
 
 /* A zeroed one is closed. */
-struct channel {
+struct relayed {
     uint32_t number;
     struct wire wire;
     bool awaits_greeting;
@@ -14,7 +14,7 @@ struct channel {
 };
 
 /* These add their messages for the server to `out`. A failure closes the channel. */
-void channel_open(struct channel *channel, struct wire_message order, struct text *out);
-void channel_serve(struct channel *channel, short events, struct text *out);
+void relayed_open(struct relayed *channel, struct wire_message order, struct text *out);
+void relayed_serve(struct relayed *channel, short events, struct text *out);
 
-void channel_close(struct channel *channel);
+void relayed_close(struct relayed *channel);

@@ -1,4 +1,4 @@
-#include "cli/relay/channel.h"
+#include "cli/relay/relayed.h"
 
 #include "cli/relay/keeper.h"
 #include "cli/report/live_annotator.h"
@@ -9,14 +9,14 @@
 #include <string.h>
 #include <unistd.h>
 
-void channel_close(struct channel *channel) {
+void relayed_close(struct relayed *channel) {
     if (channel->number) {
         wire_close(&channel->wire);
     }
     if (channel->annotator) {
         live_annotator_destroy(channel->annotator);
     }
-    *channel = (struct channel){0};
+    *channel = (struct relayed){0};
 }
 
 static int connect_to(uint64_t pid, struct error *error) {
@@ -39,7 +39,7 @@ static int launch(struct cursor order, struct error *error) {
     return fd;
 }
 
-void channel_open(struct channel *channel, struct wire_message order, struct text *out) {
+void relayed_open(struct relayed *channel, struct wire_message order, struct text *out) {
     struct error error;
     bool is_launch = order.type == WIRE_LAUNCH;
     int fd = is_launch ? launch(order.payload, &error)
@@ -48,7 +48,7 @@ void channel_open(struct channel *channel, struct wire_message order, struct tex
         wire_put(out, WIRE_CLOSE, order.channel, error.text, strlen(error.text));
         return;
     }
-    *channel = (struct channel){order.channel, wire_open(fd, fd), .awaits_greeting = !is_launch,
+    *channel = (struct relayed){order.channel, wire_open(fd, fd), .awaits_greeting = !is_launch,
                                 .is_stream = order.type == WIRE_OPEN_STREAM};
     if (!is_launch) {
         text_append(&channel->wire.out, "%s\n",
@@ -57,7 +57,7 @@ void channel_open(struct channel *channel, struct wire_message order, struct tex
 }
 
 /* The answers to one line, which end with an empty line. It fails until they are whole. */
-static struct cursor take_answers(struct channel *channel) {
+static struct cursor take_answers(struct relayed *channel) {
     struct cursor unread = wire_unread(&channel->wire);
     size_t size = cursor_left(&unread);
     const char *end = memmem(unread.at + channel->searched, size - channel->searched, "\n\n", 2);
@@ -70,7 +70,7 @@ static struct cursor take_answers(struct channel *channel) {
 }
 
 /* A vhud that has no viewer takes the greeting for an unknown command. */
-static bool take_greeting(struct channel *channel, struct cursor answer, struct text *out,
+static bool take_greeting(struct relayed *channel, struct cursor answer, struct text *out,
                           struct error *error) {
     char line[256];
     text_format(line, sizeof line, "%.*s", (int)cursor_left(&answer), answer.at);
@@ -86,7 +86,7 @@ static bool take_greeting(struct channel *channel, struct cursor answer, struct 
            FAIL(error, "out of memory");
 }
 
-static void forward_entries(struct channel *channel, bool has_ended, struct text *out) {
+static void forward_entries(struct relayed *channel, bool has_ended, struct text *out) {
     struct cursor unread = wire_unread(&channel->wire);
     size_t size = 0;
     for (struct cursor rest = unread; cursor_left(&rest) && !rest.failed;) {
@@ -107,7 +107,7 @@ static void forward_entries(struct channel *channel, bool has_ended, struct text
     text_finish(&entries);
 }
 
-static bool forward_answers(struct channel *channel, struct text *out, struct error *error) {
+static bool forward_answers(struct relayed *channel, struct text *out, struct error *error) {
     while (!channel->annotator) {
         struct cursor answers = take_answers(channel);
         if (answers.failed) {
@@ -126,7 +126,7 @@ static bool forward_answers(struct channel *channel, struct text *out, struct er
     return true;
 }
 
-void channel_serve(struct channel *channel, short events, struct text *out) {
+void relayed_serve(struct relayed *channel, short events, struct text *out) {
     struct error error = {""};
     bool goes_on = !(events & ~POLLOUT) || wire_receive(&channel->wire);
     /* What a closed socket still holds is read first. */
@@ -137,6 +137,6 @@ void channel_serve(struct channel *channel, short events, struct text *out) {
     }
     if (!goes_on) {
         wire_put(out, WIRE_CLOSE, channel->number, error.text, strlen(error.text));
-        channel_close(channel);
+        relayed_close(channel);
     }
 }

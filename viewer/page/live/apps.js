@@ -1,0 +1,97 @@
+// The tab that lists the apps, and launches one.
+"use strict";
+
+// The ids that were listed when a launch began. The next new one is taken to be its app.
+/** @type {Set<number> | null} */
+let appsBeforeLaunch = null;
+
+/** @param {number} id */
+function openApp(id) {
+  address.go({ ...(id === live.app ? {} : noFramesChosen), app: id, tab: "timeline" });
+}
+
+/** @type {(app: ListedApp, status: Partial<AppStatus>) => string} */
+function describeApp(app, status) {
+  if (app.has_ended) {
+    return "ended; its session is kept";
+  }
+  if (app.problem || !app.is_answering) {
+    return app.problem || "not answering";
+  }
+  return status.frozen ? "frozen" : "running";
+}
+
+/** @type {(app: ListedApp) => HTMLTableRowElement} */
+function makeAppRow(app) {
+  const link = element("button", { className: "link", onclick: () => openApp(app.id) }, app.name);
+  const classes = ["number", "number", "number", "app-state"];
+  const cells = classes.map((className) => element("td", { className }));
+  return element("tr", { id: `app-${app.id}` }, element("td", {}, link), ...cells);
+}
+
+// The rows stay as they are, so that none loses the focus.
+function showAppList() {
+  const apps = [...(live.server?.apps ?? [])].sort((a, b) => a.id - b.id);
+  const list = controlById("app-list", HTMLTableSectionElement);
+  for (const row of [...list.rows]) {
+    if (!apps.some((app) => row.id === `app-${app.id}`)) {
+      row.remove();
+    }
+  }
+  for (const app of apps) {
+    const row = list.rows.namedItem(`app-${app.id}`) ?? list.appendChild(makeAppRow(app));
+    /** @type {Partial<AppStatus>} */
+    const status = JSON.parse(app.status || "{}");
+    const fps = app.has_ended || status.frozen ? null : status.fps;
+    const texts = [app.pid, format(status.frame ?? null), fps?.toFixed(1) ?? "n/a", describeApp(app, status)];
+    texts.forEach((text, i) => setText(row.cells[i + 1], String(text)));
+    row.setAttribute("aria-current", String(app.id === live.app));
+  }
+  byId("app-table").hidden = apps.length === 0;
+  byId("no-apps").hidden = apps.length > 0 || !live.server;
+  setText(byId("apps-title"), `Apps on ${live.server?.destination ?? "this machine"}`);
+}
+
+function openLaunchedApp() {
+  const launched = live.server?.apps.find((app) => appsBeforeLaunch?.has(app.id) === false);
+  if (launched) {
+    appsBeforeLaunch = null;
+    byId("launch-outcome").replaceChildren();
+    openApp(launched.id);
+  }
+}
+
+// The reply comes when the app has ended.
+async function launchApp() {
+  const [command, folder, hidden] = ["command", "folder", "hidden"].map((name) =>
+    controlById(`launch-${name}`, HTMLInputElement),
+  );
+  const order = [hidden.checked ? "hidden" : "", folder.value.trim(), command.value];
+  const before = new Set(live.server?.apps.map((app) => app.id));
+  appsBeforeLaunch = before;
+  byId("launch-outcome").replaceChildren(remark("Started. Waiting for its first frame…"));
+  /** @type {(error: unknown) => (Reply & { text?: string })[]} */
+  const asReply = (error) => [{ ok: false, command: null, error: messageOf(error) }];
+  /** @type {(Reply & { text?: string })[]} */
+  const [reply] = await liveFeed.ask("launch", order.join("\n")).catch(asReply);
+  appsBeforeLaunch = appsBeforeLaunch === before ? null : appsBeforeLaunch;
+  const outcome = asSentence(reply.error ?? "the app has exited");
+  byId("launch-outcome").replaceChildren(
+    element("p", { className: reply.ok ? "dim" : "error" }, outcome),
+    element("code", {}, reply.text ?? ""),
+  );
+}
+
+function startAppList() {
+  listen("live", () => {
+    openLaunchedApp();
+    if (currentTab() === "apps") {
+      showAppList();
+    }
+  });
+  listen("tab", showAppList);
+  byId("launch").addEventListener("submit", (event) => {
+    event.preventDefault();
+    launchApp();
+  });
+}

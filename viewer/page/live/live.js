@@ -1,0 +1,128 @@
+// What the page knows of the server and of the app that it watches.
+"use strict";
+
+/** @type {Live} */
+const live = { app: 0, server: null, lost: "", status: null, recording: null, frozenFrame: 0, movedAt: 0 };
+
+/** @type {Feed} */
+let liveFeed;
+
+/** @type {() => ListedApp | undefined} */
+const watchedApp = () => live.server?.apps.find((app) => app.id === live.app);
+
+/** @type {() => boolean} */
+function isAppReachable() {
+  const app = watchedApp();
+  return !live.lost && !live.server?.problem && Boolean(app && !app.has_ended && live.status);
+}
+
+/** @type {(text: string) => string} */
+const asSentence = (text) => text.replace(/^(?!vhud|ssh)./, (letter) => letter.toUpperCase()).replace(/\.?$/, ".");
+
+/** @type {(text: string, isFailure?: boolean) => void} */
+function showLiveMessage(text, isFailure = false) {
+  Object.assign(byId("live-message"), { textContent: text, hidden: !text, className: isFailure ? "error" : "dim" });
+}
+
+// Shows a failure, and then gives no reply. The person who cancelled needs no word of it.
+/** @type {(line: string) => Promise<Reply | null>} */
+async function runLiveCommand(line) {
+  showLiveMessage("");
+  try {
+    const replies = await liveFeed.ask("run", line);
+    const failed = replies.find((reply) => !reply.ok);
+    if (failed && failed.error !== "cancelled") {
+      showLiveMessage(asSentence(failed.error ?? ""), true);
+    }
+    return failed ? null : replies[replies.length - 1];
+  } catch (error) {
+    showLiveMessage(asSentence(messageOf(error)), true);
+    return null;
+  }
+}
+
+function followFreeze() {
+  const frame = isAppReachable() && live.status?.frozen ? live.status.frame : 0;
+  if (frame !== live.frozenFrame) {
+    live.frozenFrame = frame;
+    showFrozenFrame(frame ? { frame, run: (line) => liveFeed.ask("run", line) } : null);
+  }
+}
+
+function noteLiveChange() {
+  followFreeze();
+  announce("live", null);
+}
+
+// A feed starts with all that the page needs, so an earlier one's recording is dropped.
+function beginFeed() {
+  live.lost = "";
+  live.recording = null;
+}
+
+/** @param {Uint8Array} bytes */
+function takeRecording(bytes) {
+  if (!live.recording) {
+    live.recording = new Recording({ name: watchedApp()?.name ?? "", isLive: true });
+    showRecording(live.recording);
+  }
+  live.recording.append(bytes);
+}
+
+/** @param {AppStatus} status */
+function takeStatus(status) {
+  if (status.frame !== live.status?.frame) {
+    live.movedAt = performance.now();
+  }
+  live.status = status;
+  noteLiveChange();
+  announce("status", status);
+}
+
+/** @param {ServerState} server */
+function takeServerState(server) {
+  const isFirst = !live.server;
+  live.server = server;
+  const running = server.apps.filter((app) => !app.has_ended);
+  const suggested = server.suggested || (running.length === 1 && running[0].id);
+  if (isFirst && !live.app && suggested && address.get("tab") !== "apps") {
+    address.replace({ app: suggested });
+  }
+  noteLiveChange();
+}
+
+/** @param {string} why */
+function loseFeed(why) {
+  live.lost = why;
+  liveFeed.failRequests("the connection was lost");
+  noteLiveChange();
+}
+
+function followAddress() {
+  Object.assign(live, { app: Number(address.get("app")) || 0, status: null, recording: null });
+  showRecording(null);
+  showLiveMessage("");
+  noteLiveChange();
+  liveFeed.follow(live.app);
+}
+
+function startLive() {
+  document.title = "vhud";
+  liveFeed = new Feed({
+    begin: beginFeed,
+    state: takeServerState,
+    status: takeStatus,
+    recording: takeRecording,
+    lose: loseFeed,
+  });
+  byId("live-bar").hidden = false;
+  offerTab("apps");
+  startAppList();
+  startBanner();
+  startExperiments();
+  startDiagnosis();
+  startSaving();
+  startLiveControls();
+  address.watch(["app"], followAddress);
+  followAddress();
+}
