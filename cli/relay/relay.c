@@ -3,8 +3,8 @@
 #include "base/file.h"
 #include "base/log.h"
 #include "base/real_time.h"
-#include "cli/relay/relayed.h"
 #include "cli/relay/keeper.h"
+#include "cli/relay/relayed.h"
 #include "inject/control/address.h"
 
 #include <signal.h>

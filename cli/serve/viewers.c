@@ -156,7 +156,7 @@ static void write_choices(struct json *json) {
         json_begin_object(json, NULL);
         json_string(json, "name", experiments[id].name);
         json_string(json, "label", experiments[id].label);
-        json_string(json, "help", experiments[id].help);
+        json_string(json, "help", experiments[id].effect);
         json_end_object(json);
     }
     json_end_array(json);

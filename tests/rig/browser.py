@@ -51,6 +51,9 @@ class Browser:
         os.close(self._output)
         self._folder.cleanup()
 
+    def _write(self, request):
+        os.write(self._input, json.dumps(request).encode() + b"\0")
+
     def _read(self):
         while b"\0" not in self._unread:
             assert select.select([self._output], [], [], 120)[0], "the browser does not answer"
@@ -63,7 +66,7 @@ class Browser:
     def call(self, method, **parameters):
         self._serial += 1
         request = {"id": self._serial, "method": method, "params": parameters, **self._session}
-        os.write(self._input, json.dumps(request).encode() + b"\0")
+        self._write(request)
         while (message := self._read()).get("id") != self._serial:
             self.events.append(message)
         assert "error" not in message, message
@@ -137,8 +140,10 @@ class Browser:
         self.evaluate(f"{find}.scrollIntoView({{block: 'center'}})")
         box = self.evaluate(f"{find}.getBoundingClientRect().toJSON()")
         for kind, across in steps:
-            x, y = box["x"] + across * box["width"], box["y"] + box["height"] / 2
-            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+            self._send_mouse(kind, box["x"] + across * box["width"], box["y"] + box["height"] / 2)
+
+    def _send_mouse(self, kind, x, y):
+        self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
 
     def click(self, selector, across=0.5):
         kinds = ("mouseMoved", "mousePressed", "mouseReleased")

@@ -4,10 +4,11 @@ import http.client
 import json
 import struct
 import uuid
+from pathlib import Path
 from urllib.parse import urlsplit
 
-from .paths import VHUD
-from .processes import Running
+from .paths import VHUD, program
+from .processes import Running, vhud
 from .waiting import TIMEOUT_S, wait_for
 
 STATE, STATUS, RECORDING, REPLY, FAILURE = range(1, 6)
@@ -95,3 +96,31 @@ def watch(server, pid):
         viewer = Viewer(server, lister.app(pid)["id"])
     viewer.until(lambda: viewer.status, "the first status")
     return viewer
+
+
+def child_of(process):
+    """The server's is its relay, or its ssh."""
+    children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
+    return int(wait_for(lambda: children.read_text().split(), "a child")[0])
+
+
+class App(Running):
+    """An endless scene with its HUD hidden, which has presented a frame."""
+
+    def __init__(self, scene="six_steps", *options, env=None):
+        env = {"TEST_FRAMES": 0, "TEST_SIZE": "64x64"} | (env or {})
+        super().__init__(VHUD, "--mode", "hidden", *options, program(scene), env=env)
+        self.pid = self.process.pid
+        wait_for(lambda: self.status().get("frame"), "the first frame")
+
+    def ctl(self, line):
+        out = vhud("ctl", "--pid", self.pid, line, status=None).out
+        return [json.loads(reply) for reply in out.splitlines()]
+
+    def status(self):
+        return (self.ctl("status") or [{}])[0]
+
+    def wait_until_it_runs(self):
+        wait_for(lambda: not self.status()["frozen"], "the app to resume")
+        frame = self.status()["frame"]
+        wait_for(lambda: self.status()["frame"] > frame + 2, "more frames")

@@ -32,9 +32,10 @@ executable(
   'replay.c',
   'replay_scale.c',
   'sampler.c',
+  'spool.c',
   'tally.c',
   'timer_choice.c',
-  link_with: [recording_lib, stand_in_driver],
+  link_with: [serve_lib, recording_lib, stand_in_driver],
   dependencies: [parts_dep, dependency('cmocka')],
   implicit_include_directories: false,
 )
