@@ -18,6 +18,7 @@ cli_lib = static_library(
   'main.c',
   'recording_tools.c',
   'remote_tools.c',
+  'serve_tool.c',
   'tool.c',
   'usage.c',
   dependencies: declare_dependency(

@@ -18,6 +18,8 @@ const struct tool tools[] = {
     {"ctl", "[--pid PID] COMMAND...", "send commands to a running overlay", tool_ctl, TAKES_PID, 1,
      SIZE_MAX},
     {"list", "", "list the running overlays", tool_list},
+    {"serve", "[--pid PID] [--ssh DESTINATION] [--remote-path VHUD] [--port N]",
+     "watch and debug running apps in a browser", tool_serve, TAKES_PID | TAKES_SERVER_OPTIONS},
     {"report", "FILE.vhud [--vs B.vhud] [-o FILE.html]", "make an interactive report", tool_report,
      TAKES_OUTPUT | TAKES_SIDES | TAKES_SELECTION | TAKES_SYSROOT, 1, SIDE_COUNT},
     {"stutters", "FILE.vhud [--json]", "list each hitch, with its cause and stack", tool_stutters,
@@ -46,6 +48,9 @@ enum {
     OPTION_VS,
     OPTION_FAIL_OVER,
     OPTION_ALL,
+    OPTION_SSH,
+    OPTION_REMOTE_PATH,
+    OPTION_PORT,
     OPTION_ALLOW = 1 << 10, /* with an allowance in its low bits */
 };
 
@@ -60,6 +65,9 @@ static const struct {
     {TAKES_SELECTION, {"to", required_argument, NULL, OPTION_TO}},
     {TAKES_SELECTION, {"surface", required_argument, NULL, OPTION_SURFACE}},
     {TAKES_PID, {"pid", required_argument, NULL, OPTION_PID}},
+    {TAKES_SERVER_OPTIONS, {"ssh", required_argument, NULL, OPTION_SSH}},
+    {TAKES_SERVER_OPTIONS, {"remote-path", required_argument, NULL, OPTION_REMOTE_PATH}},
+    {TAKES_SERVER_OPTIONS, {"port", required_argument, NULL, OPTION_PORT}},
     {TAKES_JSON, {"json", no_argument, NULL, OPTION_JSON}},
     {TAKES_SYSROOT, {"sysroot", required_argument, NULL, OPTION_SYSROOT}},
     {TAKES_SIDES, {"vs", no_argument, NULL, OPTION_VS}},
@@ -130,6 +138,15 @@ static bool take_option(int id, const char *word, struct tool_arguments *argumen
     case OPTION_SYSROOT:
         arguments->sysroot = value;
         return true;
+    case OPTION_SSH:
+        arguments->destination = value;
+        return true;
+    case OPTION_REMOTE_PATH:
+        arguments->remote_path = value;
+        return true;
+    case OPTION_PORT:
+        return (text_parse_count(value, &arguments->port) && arguments->port <= UINT16_MAX) ||
+               FAIL(error, "%s takes a number from 0 to %d, not '%.80s'", name, UINT16_MAX, value);
     case OPTION_FAIL_OVER:
         return parse_percent(name, value, &arguments->fail_over, error);
     case OPTION_FROM:

@@ -18,14 +18,18 @@ enum tool_option {
     TAKES_SYSROOT = 1 << 6,
     TAKES_SIDES = 1 << 7,
     TAKES_DIFF_OPTIONS = 1 << 8,
+    TAKES_SERVER_OPTIONS = 1 << 9,
 };
 
 struct tool_arguments {
     const char *output; /* these are NULL if they were not given */
     const char *format;
     const char *sysroot;
+    const char *destination;
+    const char *remote_path;
     struct selection selection;
     uint64_t pid;
+    uint64_t port;
     unsigned allowed; /* enum allowance */
     bool wants_json;
     bool wants_all;
@@ -64,3 +68,6 @@ tool_function tool_check;
 /* In remote_tools.c */
 tool_function tool_ctl;
 tool_function tool_list;
+
+/* In serve_tool.c */
+tool_function tool_serve;
