@@ -14,6 +14,19 @@ _vhud_offer() {
     mapfile -t COMPREPLY < <(compgen -W "$*" -- "$cur")
 }
 
+_vhud_offer_pids() {
+    _vhud_offer "$("${words[0]}" list 2>/dev/null | awk 'NR > 1 { print $1 }')"
+}
+
+_vhud_serve_word() {
+    case $prev in
+    --pid) _vhud_offer_pids ;;
+    --ssh) _known_hosts_real -a -- "$cur" ;;
+    --port | --remote-path) ;;
+    *) _vhud_offer --pid --ssh --remote-path --port ;;
+    esac
+}
+
 _vhud_command_word() {
     case $prev in
     mode | panel | experiment | inspector | attachment | channel)
@@ -22,7 +35,7 @@ _vhud_command_word() {
     when | trigger | and | or) _vhud_offer "$(_vhud_list Counters)" ;;
     record) _vhud_offer start stop toggle ;;
     ctl | *\; | +([0-9])) _vhud_offer --pid "$(_vhud_rows Commands)" ;;
-    --pid) _vhud_offer "$("${words[0]}" list 2>/dev/null | awk 'NR > 1 { print $1 }')" ;;
+    --pid) _vhud_offer_pids ;;
     *)
         if grep -qw -- "$prev" <<<"$(_vhud_list Panels) $(_vhud_list Experiments)"; then
             _vhud_offer on off toggle
@@ -50,7 +63,8 @@ _vhud() {
     help=$("${words[0]}" --help 2>/dev/null)
     ((cword > 1)) && case ${words[1]} in
     ctl) _vhud_command_word; return ;;
-    report) _vhud_tool_word -o --sysroot; return ;;
+    serve) _vhud_serve_word; return ;;
+    report) _vhud_tool_word -o --vs --sysroot; return ;;
     stutters) _vhud_tool_word --json --sysroot; return ;;
     export) _vhud_tool_word -o --format --sysroot; return ;;
     diff) _vhud_tool_word --vs --json --fail-over --all --allow-{partial,altered,stale}; return ;;

@@ -79,7 +79,7 @@ void usage_print(void) {
     print_row("--surface", " ", "N", "take only that surface's frames");
     print_row("--json", "", NULL, "stutters, diff, check: print JSON, and nothing else");
     print_row("--sysroot", " ", "DIR", "stutters, report, export: find the app's files there");
-    print_row("--vs", "", NULL, "diff: between several runs of A and of B");
+    print_row("--vs", "", NULL, "diff, report: between the recordings of A and of B");
     print_row("--fail-over", " ", "PERCENT",
               "diff: exit 1 if B's median or p99 frame is that much slower");
     print_row("--all", "", NULL, "diff: also list what has not changed");
