@@ -1,37 +1,80 @@
-// Which recording the page shows, which of its frames, and when its views are drawn.
+// Which recording the page shows, and when its views are drawn.
 "use strict";
 
-const recordingTabs = ["timeline"];
+const recordingTabs = ["timeline", "stutters", "flame", "statistics", "compare", "console", "system"];
 
-// For an address that leads to another app, whose frames are not these.
-const noFramesChosen = { range: null, frame: null, a: null, b: null };
+/** @type {ShownRecordings} */
+const shown = { recording: null, others: new Map(), profiles: null, version: -1, isAsked: false, timer: 0 };
 
-/** @type {{ recording: Recording | null, others: Map<string, Recording>, profiles: unknown }} */
-const shown = { recording: null, others: new Map(), profiles: null };
+/** @type {(RecordingView & { subject: string, version: number, dueAt: number })[]} */
+const recordingViews = [];
 
-let isDrawingAsked = false;
+// A view is drawn only while one of its tabs shows: at once when what it is `about` changes, and
+// for new data at most every `everyMs`.
+/** @type {(view: RecordingView) => void} */
+function addRecordingView(view) {
+  recordingViews.push({ ...view, subject: "", version: -1, dueAt: 0 });
+}
 
-function drawNewFrames() {
-  isDrawingAsked = false;
+// For a listener, which may run while there is no recording.
+/** @type {(action: (recording: Recording) => void) => () => void} */
+const withRecording = (action) => () => shown.recording && action(shown.recording);
+
+// A costly view is drawn less often, so that the page stays quick on a slow machine.
+function drawRecordingViews() {
+  const restFactor = 6;
   const { recording } = shown;
-  announceProfiles();
-  if (recording) {
+  const tab = currentTab();
+  let nextAt = Infinity;
+  byId("recording-bar").hidden = !recording || !recordingTabs.includes(tab);
+  for (const view of recordingViews) {
+    if (!recording || !view.tabs.includes(tab)) {
+      continue;
+    }
+    const subject = JSON.stringify([view.about?.(recording)]);
+    const isStale = view.version !== recording.version;
+    const now = performance.now();
+    if (subject !== view.subject || (isStale && now >= view.dueAt)) {
+      Object.assign(view, { subject, version: recording.version });
+      view.draw(recording);
+      view.dueAt = now + Math.max(view.everyMs, restFactor * (performance.now() - now));
+    } else if (isStale) {
+      nextAt = Math.min(nextAt, view.dueAt);
+    }
+  }
+  clearTimeout(shown.timer);
+  shown.timer = nextAt < Infinity ? setTimeout(askForDrawing, nextAt - performance.now()) : 0;
+}
+
+// For a change that is neither in the address nor in the recording.
+function redrawRecordingViews() {
+  recordingViews.forEach((view) => (view.subject = ""));
+  drawRecordingViews();
+}
+
+function drawNewData() {
+  const { recording } = shown;
+  const profiles = recording?.profiles ?? null;
+  shown.isAsked = false;
+  if (profiles !== shown.profiles) {
+    shown.profiles = profiles;
+    announce("profiles", (profiles ?? []).flatMap((profile) => profile.document ?? []));
+  }
+  if (recording?.isLive) {
+    followNewFrames(recording);
+  }
+  drawRecordingViews();
+  if (recording && recording.version !== shown.version) {
+    shown.version = recording.version;
+    showRecordingHeading(recording);
     announce("frames", recording);
   }
 }
 
 function askForDrawing() {
-  if (!isDrawingAsked) {
-    isDrawingAsked = true;
-    requestAnimationFrame(drawNewFrames);
-  }
-}
-
-function announceProfiles() {
-  const profiles = shown.recording?.profiles ?? null;
-  if (profiles !== shown.profiles) {
-    shown.profiles = profiles;
-    announce("profiles", (profiles ?? []).flatMap((profile) => profile.document ?? []));
+  if (!shown.isAsked) {
+    shown.isAsked = true;
+    requestAnimationFrame(drawNewData);
   }
 }
 
@@ -41,12 +84,15 @@ function showRecording(recording) {
   if (shown.recording) {
     shown.recording.onappend = null;
   }
-  shown.recording = recording;
   if (recording) {
     recording.onappend = askForDrawing;
+  } else if (shown.recording) {
+    showRecordingHeading(null);
   }
+  Object.assign(shown, { recording, version: -1 });
+  recordingViews.forEach((view) => (view.subject = ""));
   recordingTabs.forEach((name) => offerTab(name, recording !== null));
-  drawNewFrames();
+  drawNewData();
 }
 
 /** @type {() => boolean} */
@@ -66,3 +112,13 @@ function showEmbeddedRecordings() {
   }
   return recordings.length > 0;
 }
+
+address.watch(
+  [
+    ...["range", "last", "frame", "charts", "query", "flame"],
+    ...["a", "b", "aIn", "bIn", "statistic"],
+  ],
+  drawRecordingViews,
+);
+listen("tab", drawRecordingViews);
+window.addEventListener("resize", redrawRecordingViews);

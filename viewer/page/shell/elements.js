@@ -43,6 +43,16 @@ function tint(tinted, colour) {
   return tinted;
 }
 
+/** @type {<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value) => Value} */
+function getOrAdd(map, key, make) {
+  let value = map.get(key);
+  if (value === undefined) {
+    value = make();
+    map.set(key, value);
+  }
+  return value;
+}
+
 const countFormat = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
 const smallFormat = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 
@@ -90,24 +100,39 @@ function plural(count, noun) {
  * @param {number} atOnce
  */
 function fillInBatches(parent, items, elementOf, atOnce) {
-  const more = element("button", { onclick: addBatch });
+  const more = element("button", { className: "more", onclick: () => add(atOnce) });
 
-  function addBatch() {
-    const shown = parent.childElementCount;
-    parent.append(...items.slice(shown, shown + atOnce).map(elementOf));
-    more.hidden = parent.childElementCount === items.length;
-    more.textContent = `Show more (${format(items.length - parent.childElementCount)} left)`;
+  /** @param {number} count */
+  function add(count) {
+    const [list, button] = [standing(parent), standing(more)];
+    const start = list.childElementCount;
+    list.append(...items.slice(start, start + count).map(elementOf));
+    button.hidden = list.childElementCount === items.length;
+    button.textContent = `Show more (${format(items.length - list.childElementCount)} left)`;
   }
 
-  addBatch();
+  add(atOnce);
+  stateCarriers.set(parent, (old) => add(Math.max(old.childElementCount - atOnce, 0)));
   return more;
 }
 
-// Its contents are made when it is first opened.
+// Its contents are made when it is opened.
 /** @type {(summary: Child[], contents: () => Child[]) => HTMLDetailsElement} */
 function expander(summary, contents) {
   const details = element("details", {}, element("summary", {}, ...summary));
-  details.addEventListener("toggle", () => details.append(...contents()), { once: true });
+
+  function fill() {
+    const opened = standing(details);
+    if (opened.open && opened.childNodes.length === 1) {
+      opened.append(...contents());
+    }
+  }
+
+  details.ontoggle = fill;
+  stateCarriers.set(details, (old) => {
+    details.open = old.hasAttribute("open");
+    fill();
+  });
   return details;
 }
 
@@ -118,18 +143,39 @@ function legendEntry(colour, name, ...figures) {
   return element("span", {}, swatch, `${name} `, ...figures);
 }
 
-// A head that ends in ">" aligns its column to the right.
-/** @type {<Item>(heads: string[], items: Item[], rowOf: (item: Item) => Child[]) => HTMLElement} */
-function table(heads, items, rowOf) {
+// A head that ends in ">" aligns its column to the right. On a narrow screen, each row of a table
+// with many columns wraps, and its cells name their heads.
+/**
+ * @template Item
+ * @param {string[]} heads
+ * @param {Item[]} items
+ * @param {(item: Item) => Child[]} rowOf
+ * @param {(item: Item) => string | number} [keyOf] for a list whose order changes as it is updated
+ * @returns {HTMLElement}
+ */
+function table(heads, items, rowOf, keyOf) {
   const rowsAtOnce = 100;
-  const classes = heads.map((head) => (head.endsWith(">") ? "number" : "text"));
+  const names = heads.map((head) => head.replace(/>$/, ""));
+  const isWide = heads.length > 4;
+
   /** @type {(tag: "th" | "td", cells: Child[]) => HTMLElement} */
-  const row = (tag, cells) =>
-    element("tr", {}, ...cells.map((cell, i) => element(tag, { className: classes[i] }, cell)));
+  function row(tag, cells) {
+    const made = cells.map((contents, i) => {
+      const cell = element(tag, { className: names[i] === heads[i] ? "text" : "number" }, contents);
+      if (isWide) {
+        cell.dataset.head = names[i];
+      }
+      return cell;
+    });
+    return element("tr", {}, ...made);
+  }
+
+  /** @type {(item: Item) => HTMLElement} */
+  const bodyRow = (item) => (keyOf ? keyed(row("td", rowOf(item)), keyOf(item)) : row("td", rowOf(item)));
   const body = element("tbody", {});
-  const more = fillInBatches(body, items, (item) => row("td", rowOf(item)), rowsAtOnce);
-  const head = element("thead", {}, row("th", heads.map((text) => text.replace(/>$/, ""))));
-  return element("div", { className: "table" }, element("table", {}, head, body), more);
+  const more = fillInBatches(body, items, bodyRow, rowsAtOnce);
+  const whole = element("table", {}, element("thead", {}, row("th", names)), body);
+  return element("div", { className: isWide ? "table wide" : "table" }, whole, more);
 }
 
 /** @type {(share: number) => HTMLElement} */

@@ -86,6 +86,15 @@ class Recording {
     this.onappend?.();
   }
 
+  // For a whole file that no tool has read: notes if it stops early.
+  finish() {
+    const cause = this.hasEnded ? this.system.cut_short : "the app crashed, was killed or is still running";
+    this.blocks.finish();
+    if (!this.problem && cause) {
+      this.system.damage ??= `is unfinished: it stops after frame ${this.lastFrame}, since ${cause}`;
+    }
+  }
+
   // Why the reading stopped, as the rest of a sentence that starts with the name; "" if it did not.
   get problem() {
     return this.blocks.problem;
@@ -267,14 +276,4 @@ class Recording {
       }
     }
   }
-}
-
-/** @type {<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value) => Value} */
-function getOrAdd(map, key, make) {
-  let value = map.get(key);
-  if (value === undefined) {
-    value = make();
-    map.set(key, value);
-  }
-  return value;
 }

@@ -102,7 +102,7 @@ interface Site extends Record<"name" | "module" | "file" | "source" | "problem",
 // A function that was reached by one path, or a leaf.
 interface CallBox {
   name: string;
-  path: string;
+  id: string; // the same for that path in any graph
   site: Site | null; // any one of the function's
   isLeaf: boolean;
   parent: CallBox | null;
@@ -121,6 +121,11 @@ interface Stratum {
 
 // The times of its samples are multiplied by its scale.
 interface ScaledFrame extends Record<"index" | "scale", number> {}
+
+interface QueryWord {
+  text: string;
+  start: number;
+}
 
 interface QueryTerm {
   column?: Column;
