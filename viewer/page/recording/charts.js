@@ -2,7 +2,7 @@
 "use strict";
 
 const seriesColours = ["green", "violet", "orange", "teal", "pink", "lemon"];
-const unitLoadColours = { vertex: "blue", fragment: "green", texture: "amber", raster: "violet" };
+const unitLoadColours = { vertex: "blue", fragment: "red", texture: "green", raster: "violet" };
 const mostCharts = 12;
 
 /** @type {Map<HTMLElement, CounterChart>} */
