@@ -83,7 +83,7 @@ class Browser:
 
     def open(self, place, fragment=""):
         """Loads a file or a URL afresh."""
-        url = str(place) if "://" in str(place) else Path(place).resolve().as_uri()
+        url = str(place) if re.match(r"\w+:", str(place)) else Path(place).resolve().as_uri()
         if "#" in url + fragment:
             self._load("Page.navigate", url="about:blank")
         self._load("Page.navigate", url=url + fragment)

@@ -107,9 +107,9 @@ def child_of(process):
 class App(Running):
     """An endless scene with its HUD hidden, which has presented a frame."""
 
-    def __init__(self, scene="six_steps", *options, env=None):
+    def __init__(self, scene="six_steps", *options, arguments=(), env=None):
         env = {"TEST_FRAMES": 0, "TEST_SIZE": "64x64"} | (env or {})
-        super().__init__(VHUD, "--mode", "hidden", *options, program(scene), env=env)
+        super().__init__(VHUD, "--mode", "hidden", *options, program(scene), *arguments, env=env)
         self.pid = self.process.pid
         wait_for(lambda: self.status().get("frame"), "the first frame")
 
