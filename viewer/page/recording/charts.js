@@ -1,65 +1,21 @@
-// The charts under the strip. The address lists them as "a,b;c", where a and b share one.
+// The charts under the strip, drawn by dygraphs.
 "use strict";
 
 const seriesColours = ["green", "violet", "orange", "teal", "pink", "lemon"];
 const unitLoadColours = { vertex: "blue", fragment: "red", texture: "green", raster: "violet" };
-const mostCharts = 12;
 
 /** @type {Map<HTMLElement, CounterChart>} */
 const counterCharts = new Map();
 
-/** @type {(recording: Recording) => string[][]} */
-function chosenCharts(recording) {
-  const text = address.get("charts");
-  if (text) {
-    const charts = text.split(";").map((chart) => chart.split(",").filter(Boolean));
-    /** @type {(name: string) => string} */
-    const decode = (name) => name.replace(/%(2C|3B|25)/g, decodeURIComponent);
-    const named = charts.filter((names) => names.length).slice(0, mostCharts);
-    return named.map((names) => names.slice(0, seriesColours.length).map(decode));
-  }
-  const usual = [["thread_cpu_ms", "gpu_ms_estimated"], ["draws", "uploaded_bytes"]];
-  const declared = usual.map((names) => names.filter((name) => findCounter(recording.declared, name)));
-  return declared.filter((names) => names.length);
-}
-
-/** @type {(charts: string[][]) => void} */
-function chooseCharts(charts) {
-  const texts = charts.map((names) => names.map((name) => name.replace(/[,;%]/g, encodeURIComponent)).join());
-  updateById("chart-error");
-  address.go({ charts: texts.filter(Boolean).join(";") || ";" });
-}
-
-// To the chart at that place, or to a new one after the last.
-/** @type {(recording: Recording, place: number, field: HTMLInputElement) => void} */
-function addCounter(recording, place, field) {
-  const charts = chosenCharts(recording);
-  const name = field.value.trim();
-  const column = findCounter(countersOf(recording), name);
-  const names = [...new Set([...(charts[place] ?? []), column?.name ?? name])];
-  const units = new Set(names.flatMap((each) => findCounter(countersOf(recording), each)?.unit ?? []));
-  const problem =
-    (!column && counterProblem(recording, name)) ||
-    (units.size > 2 && `A chart has two axes, and ${column?.name} has a third unit.`) ||
-    (names.length > seriesColours.length && `A chart holds up to ${seriesColours.length} counters.`) ||
-    (place >= mostCharts && `There can be up to ${mostCharts} charts.`);
-  if (name && !problem) {
-    field.value = "";
-    charts[place] = names;
-    chooseCharts(charts);
-  }
-  updateById("chart-error", (name && problem) || "");
-}
-
 // Each slot gives its lowest and its highest value, so that no spike is lost. A counter that is
 // measured only now and then has its points joined, unless they lie far apart.
-/** @type {(range: FrameRange, width: number, series: ChartSeries[]) => (number | null)[][]} */
+/** @type {(range: FrameRange, width: number, series: ChartSeries[]) => Dygraph.Rows} */
 function lineRows(range, width, series) {
   const longestGapS = 5;
   const { number, seconds } = range.recording.frames;
   const arrays = series.map(({ column }) => column?.values ?? range.recording.unknown);
   const seenAt = series.map(() => -Infinity);
-  /** @type {(number | null)[][]} */
+  /** @type {Dygraph.Rows} */
   const rows = [];
   forEachSlot(range, width / 2, (first, end) => {
     const pairs = arrays.map((values, i) => {
@@ -84,29 +40,58 @@ function lineRows(range, width, series) {
   return rows;
 }
 
-// Values that add up must be those of one frame.
-/** @type {(range: FrameRange, width: number, series: ChartSeries[]) => (number | null)[][]} */
+// Values that add up must be those of one frame. An unknown one has no area, since dygraphs would
+// fill a gap.
+/** @type {(range: FrameRange, width: number, series: ChartSeries[]) => Dygraph.Rows} */
 function stackedRows(range, width, series) {
   const { frames, unknown } = range.recording;
   /** @type {number[][]} */
   const rows = [];
   forEachSlot(range, width / 2, (first) => {
-    rows.push([frames.number[first], ...series.map(({ column }) => (column?.values ?? unknown)[first])]);
+    rows.push([
+      frames.number[first],
+      ...series.map(({ column }) => (column?.values ?? unknown)[first] || 0),
+    ]);
   });
   return rows;
 }
 
-/** @type {(chart: CounterChart) => Dygraph.Options} */
-function chartOptions(chart) {
+// Frame 1 holds the app's loading, which would flatten all other frames.
+/** @type {(chart: CounterChart, rows: Dygraph.Rows, isRight: boolean) => number[]} */
+function valueRangeOf({ series, isStacked }, rows, isRight) {
+  const places = series.flatMap((each, i) => (each.isRight === isRight ? [i + 1] : []));
+  let [low, high] = [0, 0];
+  for (const row of rows[0][0] === 1 && rows.length > 1 ? rows.slice(1) : rows) {
+    let sum = 0;
+    for (const place of places) {
+      sum = (isStacked ? sum : 0) + (row[place] || 0);
+      [low, high] = [Math.min(low, sum), Math.max(high, sum)];
+    }
+  }
+  const unit = series[places[0] - 1]?.column?.unit;
+  /** @type {(value: number) => number} */
+  const roundUp = (value) =>
+    unit === "bytes" ? 2 ** Math.ceil(Math.log2(value)) : roundStep(value, axisTops);
+  return [low && -roundUp(-low), high ? roundUp(1.02 * high) : Number(!low) * 2];
+}
+
+/** @type {(chart: CounterChart, rows: Dygraph.Rows) => Dygraph.Options} */
+function chartOptions(chart, rows) {
   const { series, isStacked } = chart;
-  const [left, right] = [false, true].map((isRight) => series.find((each) => each.isRight === isRight));
+  const [left, right] = [false, true].map((isRight) =>
+    series.find((each) => each.isRight === isRight),
+  );
   /** @type {(first?: ChartSeries) => Dygraph.Axis} */
   const axisOf = (first) => ({
+    valueRange: valueRangeOf(chart, rows, Boolean(first?.isRight)),
     axisLabelWidth: plotGutter,
-    pixelsPerLabel: 20,
     independentTicks: true,
-    labelsKMG2: first?.column?.unit === "bytes",
-    axisLabelFormatter: (value) => axisLabel(value, first?.column?.unit ?? "count"),
+    // dygraphs leaves out a tick that lies on the very top.
+    ticker: (low, high) =>
+      [low, high].map((value) => ({
+        v: value - (value - low) / 1000,
+        label: axisLabel(value, first?.column?.unit ?? "count"),
+      })),
   });
   const ofSeries = series.map(({ isRight, isSparse }, i) => [
     `s${i}`,
@@ -116,12 +101,26 @@ function chartOptions(chart) {
     labels: ["frame", ...ofSeries.map(([label]) => String(label))],
     series: Object.fromEntries(ofSeries),
     colors: series.map(({ colour }) => cssColour(colour)),
-    axes: { x: { drawAxis: false, drawGrid: false }, y: axisOf(left), y2: { ...axisOf(right), drawGrid: false } },
+    axes: {
+      x: { drawAxis: false, drawGrid: false },
+      y: axisOf(left),
+      y2: { ...axisOf(right), drawGrid: false },
+    },
     rightGap: right ? 0 : plotGutter,
-    ...{ legend: "never", showLabelsOnHighlight: false, highlightCircleSize: 0, interactionModel: {} },
-    ...{ axisLineColor: "transparent", gridLineColor: cssColour("line"), gridLineWidth: 1, axisTickSize: 0 },
-    ...{ includeZero: true, connectSeparatedPoints: true, axisLabelFontSize: 11, yRangePad: 2 },
-    ...{ stackedGraph: isStacked, fillAlpha: 0.35, stackedGraphNaNFill: "none", stepPlot: isStacked },
+    ...{
+      legend: "never",
+      showLabelsOnHighlight: false,
+      highlightCircleSize: 0,
+      interactionModel: {},
+    },
+    ...{
+      axisLineColor: "transparent",
+      gridLineColor: cssColour("line"),
+      gridLineWidth: 1,
+      axisTickSize: 0,
+    },
+    ...{ connectSeparatedPoints: true, axisLabelFontSize: 11, strokeWidth: isStacked ? 0 : 1.2 },
+    ...{ stackedGraph: isStacked, fillAlpha: 1, stepPlot: isStacked },
     underlayCallback(pen, area) {
       if (shown.recording) {
         const plot = { pen, range: shownRange(shown.recording), ...area };
@@ -142,7 +141,8 @@ function seriesOf({ recording, first, end }, names, colours) {
     const axis = units.indexOf(found[i]?.unit ?? units[0]);
     const column = axis < 2 ? found[i] : undefined;
     const recent = Math.max(first, end - 1000);
-    const isSparse = knownValues(column?.values ?? recording.unknown, recent, end).length < (end - recent) / 2;
+    const isSparse =
+      knownValues(column?.values ?? recording.unknown, recent, end).length < (end - recent) / 2;
     return { name, column, colour: colours[i], isRight: axis === 1, isSparse };
   });
 }
@@ -155,7 +155,9 @@ function drawChart(box, range, series, isStacked) {
     box.append(head, area);
     return { head, area, series, isStacked, graph: null, shape: "" };
   });
-  const shape = JSON.stringify(series.map(({ column, isRight, isSparse }) => [column?.unit, isRight, isSparse]));
+  const shape = JSON.stringify(
+    series.map(({ column, isRight, isSparse }) => [column?.unit, isRight, isSparse]),
+  );
   const isEmpty = !series.some(({ column }) => column && hasValues(range.recording, column));
   chart.series = series;
   chart.area.hidden = isEmpty || range.end === range.first;
@@ -166,8 +168,8 @@ function drawChart(box, range, series, isStacked) {
   if (!chart.area.hidden) {
     const file = (isStacked ? stackedRows : lineRows)(range, chart.area.clientWidth, series);
     const dateWindow = [range.from - 0.5, range.to + 0.5];
-    chart.graph?.updateOptions({ file, dateWindow });
-    chart.graph ??= new Dygraph(chart.area, file, { ...chartOptions(chart), dateWindow });
+    chart.graph?.updateOptions({ ...chartOptions(chart, file), file, dateWindow });
+    chart.graph ??= new Dygraph(chart.area, file, { ...chartOptions(chart, file), dateWindow });
   }
 }
 
@@ -186,69 +188,10 @@ function drawCharts(recording) {
     drawChart(box, range, seriesOf(range, names, seriesColours), false);
   });
   const loads = Object.keys(unitLoadColours).map((unit) => `${unit}_ms_estimated`);
-  drawChart(byId("unit-loads"), range, seriesOf(range, loads, Object.values(unitLoadColours)), true);
-}
-
-/** @type {(recording: Recording, index: number, series: ChartSeries) => HTMLElement} */
-function seriesReadout(recording, index, { column }) {
-  const value = column?.values[index] ?? NaN;
-  if (!column || !hasValues(recording, column)) {
-    return aside(column ? "no values" : "cannot be shown");
-  }
-  return element("b", {}, format(value, column.unit));
-}
-
-/** @type {(recording: Recording, index: number, place: number, chart: CounterChart) => Child[]} */
-function chartHead(recording, index, place, { series }) {
-  const entries = series.map((each) => {
-    function remove() {
-      const charts = chosenCharts(recording);
-      charts[place] = charts[place].filter((name) => name !== each.name);
-      chooseCharts(charts);
-      (document.activeElement === document.body ? byId("add-chart") : null)?.focus();
-    }
-    const button = Object.assign(linkButton("×", remove), { title: `Remove ${each.name}` });
-    button.setAttribute("aria-label", button.title);
-    const name = counterName(each.column ?? { name: each.name, label: "" });
-    const side = each.isRight ? [" ", aside("(right)")] : [];
-    return legendEntry(each.colour, "", name, ...side, " ", seriesReadout(recording, index, each), button);
-  });
-  const field = element("input", { placeholder: "+ counter" });
-  field.onchange = () => addCounter(recording, place, standing(field));
-  field.setAttribute("list", "counter-names");
-  field.setAttribute("aria-label", "Add a counter to this chart");
-  return [...entries, field];
-}
-
-/** @type {(recording: Recording, index: number, chart: CounterChart) => Child[]} */
-function unitLoadHead(recording, index, { series, area }) {
-  const entries = Object.keys(unitLoadColours).map((unit, i) =>
-    legendEntry(series[i].colour, unit, seriesReadout(recording, index, series[i])),
+  drawChart(
+    byId("unit-loads"),
+    range,
+    seriesOf(range, loads, Object.values(unitLoadColours)),
+    true,
   );
-  const why = aside("n/a, since vhud has not sampled the draws");
-  return [element("span", {}, "Unit loads, estimated"), ...(area.hidden ? [why] : entries)];
 }
-
-/** @type {(recording: Recording, index: number) => void} */
-function drawChartHeads(recording, index) {
-  for (const [box, chart] of counterCharts) {
-    const place = [...byId("chart-list").children].indexOf(box);
-    const head = place < 0 ? unitLoadHead(recording, index, chart) : chartHead(recording, index, place, chart);
-    updateChildren(chart.head, head);
-  }
-}
-
-byId("add-chart").onchange = withRecording((recording) =>
-  addCounter(recording, chosenCharts(recording).length, inputById("add-chart")),
-);
-
-addRecordingView({
-  tabs: ["timeline"],
-  everyMs: 2000,
-  draw(recording) {
-    const options = countersOf(recording).map((column) =>
-      element("option", { value: column.name }, hasValues(recording, column) ? column.label : "no values"),
-    );
-    updateById("counter-names", ...options);
-  },
-});

@@ -12,7 +12,8 @@ const followed = { recording: null, frame: 0, dueAt: 0 };
 const within = (value, low, high) => Math.max(Math.min(value, high), low);
 
 /** @type {(recording: Recording) => boolean} */
-const isFollowing = (recording) => recording.isLive && !address.get("range") && !address.get("frame");
+const isFollowing = (recording) =>
+  recording.isLive && !address.get("range") && !address.get("frame");
 
 // Only some frames have GPU scopes, and a chart that changed with each could not be read.
 /** @type {(recording: Recording) => void} */
@@ -23,13 +24,20 @@ function followNewFrames(recording) {
   if (followed.recording === recording && performance.now() < followed.dueAt) {
     return;
   }
-  let index = count - 1;
-  /** @type {() => boolean} */
-  const isRecent = () => frames.seconds[count - 1] - frames.seconds[index] < oldestS;
-  while (isRecent() && !findDetail(recording, index, entryTypes.gpu)) {
-    index--;
+  /** @type {(test: FrameTest) => number} */
+  function latest(test) {
+    for (
+      let index = count - 1;
+      frames.seconds[count - 1] - frames.seconds[index] < oldestS;
+      index--
+    ) {
+      if (test(recording, index)) {
+        return frames.number[index];
+      }
+    }
+    return 0;
   }
-  const frame = isRecent() ? frames.number[index] : recording.lastFrame;
+  const frame = latest(hasGpuScopes) || latest(gpuWorkOf) || recording.lastFrame;
   Object.assign(followed, { recording, frame, dueAt: frame ? performance.now() + restMs : 0 });
 }
 
@@ -48,14 +56,21 @@ const rangeText = ({ from, to }) => `${from}-${to}`;
 // Null for a text that is no range.
 /** @type {(text: string | null) => { from: number, to: number } | null} */
 function parseRange(text) {
-  const ends = /^(\d{1,16})-(\d{1,16})$/.exec(text ?? "")?.slice(1).map(Number);
+  const ends = /^(\d{1,16})-(\d{1,16})$/
+    .exec(text ?? "")
+    ?.slice(1)
+    .map(Number);
   return ends ? { from: Math.min(...ends), to: Math.max(...ends) } : null;
 }
 
 // What the recording holds of it.
 /** @type {(recording: Recording, asked: { from: number, to: number }) => FrameRange} */
 function heldRange(recording, { from, to }) {
-  return frameRange(recording, Math.max(from, recording.firstFrame), Math.min(to, recording.lastFrame));
+  return frameRange(
+    recording,
+    Math.max(from, recording.firstFrame),
+    Math.min(to, recording.lastFrame),
+  );
 }
 
 /** @type {(recording: Recording) => FrameRange} */
@@ -91,7 +106,9 @@ const selectedFrame = (recording) => recording.frames.number[selectedIndex(recor
 // Changes with the choice, but not as the range follows new frames.
 /** @type {(recording: Recording) => unknown} */
 const rangeChoice = (recording) =>
-  isFollowing(recording) ? address.get("last") : [address.get("range"), address.get("last"), shownRange(recording).from];
+  isFollowing(recording)
+    ? address.get("last")
+    : [address.get("range"), address.get("last"), shownRange(recording).from];
 
 // The changes of the address that show that range. They pause a live recording.
 /** @type {(range: FrameRange) => AddressChanges} */
@@ -109,13 +126,18 @@ function selecting(recording, frame) {
   const range = shownRange(recording);
   const half = (range.to - range.from) / 2;
   const isShown = frame >= range.from && frame <= range.to;
-  return { ...showingRange(isShown ? range : slidRange(recording, frame - half, frame + half)), frame };
+  return {
+    ...showingRange(isShown ? range : slidRange(recording, frame - half, frame + half)),
+    frame,
+  };
 }
 
 /** @type {(recording: Recording, index: number) => void} */
 function selectIndex(recording, index) {
   if (recording.count) {
-    address.nudge(selecting(recording, recording.frames.number[within(index, 0, recording.count - 1)]));
+    address.nudge(
+      selecting(recording, recording.frames.number[within(index, 0, recording.count - 1)]),
+    );
   }
 }
 
@@ -161,6 +183,8 @@ function showAllFrames(recording) {
 /** @type {(recording: Recording) => void} */
 function toggleFollowing(recording) {
   if (recording.isLive && recording.count) {
-    address.go(isFollowing(recording) ? showingRange(shownRange(recording)) : { range: null, frame: null });
+    address.go(
+      isFollowing(recording) ? showingRange(shownRange(recording)) : { range: null, frame: null },
+    );
   }
 }

@@ -6,7 +6,8 @@
 const sideKeys = ["a", "b"];
 
 /** @type {(key: SideKey) => string} */
-const sourceOfSide = (key) => address.get(`${key}In`) ?? (key === "b" && shown.others.has("2") ? "2" : "1");
+const sourceOfSide = (key) =>
+  address.get(`${key}In`) ?? (key === "b" && shown.others.has("2") ? "2" : "1");
 
 // Without a choice, one recording's first half is compared with its second. Null for a file that
 // has yet to be picked.
@@ -22,7 +23,10 @@ function rangeOfSide(main, key) {
     return frameRange(recording);
   }
   const middle = Math.floor((recording.firstFrame + recording.lastFrame) / 2);
-  return heldRange(recording, key === "a" ? { from: 0, to: middle } : { from: middle + 1, to: Infinity });
+  return heldRange(
+    recording,
+    key === "a" ? { from: 0, to: middle } : { from: middle + 1, to: Infinity },
+  );
 }
 
 // The second side leads to the comparison.
@@ -50,7 +54,10 @@ async function openComparedFile(key, file) {
   if (!problem) {
     const source = `file:${file.name}`;
     shown.others.set(source, recording);
-    address.go({ [`${key}In`]: source, [key]: sourceOfSide(key) === source ? address.get(key) : null });
+    address.go({
+      [`${key}In`]: source,
+      [key]: sourceOfSide(key) === source ? address.get(key) : null,
+    });
     redrawRecordingViews();
   }
 }
@@ -66,7 +73,12 @@ function makeSide(key) {
   const menu = labelled(element("select", { id: `${key}-source` }), "Recording");
   const from = labelled(element("input", { id: `${key}-from`, type: "number" }), "First frame");
   const to = labelled(element("input", { id: `${key}-to`, type: "number" }), "Last frame");
-  const picker = element("input", { id: `${key}-file`, type: "file", accept: ".vhud", hidden: true });
+  const picker = element("input", {
+    id: `${key}-file`,
+    type: "file",
+    accept: ".vhud",
+    hidden: true,
+  });
   menu.onchange = () => address.go({ [`${key}In`]: menu.value, [key]: null });
   picker.onchange = async () => {
     if (picker.files?.[0]) {
@@ -95,14 +107,21 @@ function makeSide(key) {
 function drawSide(main, key, topMs) {
   const range = rangeOfSide(main, key);
   const source = sourceOfSide(key);
-  const names = new Map([["1", main.name], ...[...shown.others].map(([id, { name }]) => /** @type {const} */ ([id, name]))]);
+  const names = new Map([
+    ["1", main.name],
+    ...[...shown.others].map(([id, { name }]) => /** @type {const} */ ([id, name])),
+  ]);
   getOrAdd(names, source, () => source.replace(/^file:/, ""));
-  updateById(`${key}-source`, ...[...names].map(([value, name]) => element("option", { value }, name)));
+  updateById(
+    `${key}-source`,
+    ...[...names].map(([value, name]) => element("option", { value }, name)),
+  );
   const menu = controlById(`${key}-source`, HTMLSelectElement);
   if (menu.value !== source) {
     menu.value = source;
   }
-  const { from = "", to = "" } = (range?.end === range?.first ? parseRange(address.get(key)) : range) ?? {};
+  const { from = "", to = "" } =
+    (range?.end === range?.first ? parseRange(address.get(key)) : range) ?? {};
   const isMoving = source === "1" && main.isLive && !address.get(key);
   showInField(inputById(`${key}-from`), from, !isMoving);
   showInField(inputById(`${key}-to`), to, !isMoving);
@@ -123,7 +142,11 @@ addRecordingView({
   draw() {
     for (const key of sideKeys) {
       const range = sourceOfSide(key) === "1" && parseRange(address.get(key));
-      updateById(`compare-as-${key}`, `as ${key.toUpperCase()}`, range ? aside(` (now ${range.from} to ${range.to})`) : "");
+      updateById(
+        `compare-as-${key}`,
+        `as ${key.toUpperCase()}`,
+        range ? aside(` (now ${range.from} to ${range.to})`) : "",
+      );
     }
   },
 });

@@ -1,7 +1,8 @@
 // What sets a frame's counters and scopes apart from those of the frames around it.
 "use strict";
 
-const typicalMeans = "The median of the 600 frames around it. For a scope, its time in the frame of median time";
+const typicalMeans =
+  "The median of the 600 frames around it. For a scope, its time in the frame of median time";
 
 /** @type {(recording: Recording, index: number) => FrameRange} */
 function neighbourhoodOf(recording, index) {
@@ -62,13 +63,28 @@ function describeDisturbance(recording, index) {
 function describeDifferences(recording, index) {
   const mostBesideCause = 4;
   // These are the cost itself, are no cost, or only sum up others.
-  const silent = ["frame_ms", "busy_ms", "idle_ms", "disturbed_ms", "sampling_ms", "gpu_idle_ms_estimated"];
+  const silent = [
+    "frame_ms",
+    "busy_ms",
+    "idle_ms",
+    "disturbed_ms",
+    "sampling_ms",
+    "gpu_idle_ms_estimated",
+  ];
   if (recording.valuesOf("gpu_wait_ms") !== recording.unknown) {
     silent.push("wait_ms");
   }
   const around = neighbourhoodOf(recording, index);
   const isExplained = hitchAt(recording, index)?.isExplained;
   const medianMs = figuresOf(countedValues(around, recording.busy)).p50;
+  // The CPU's clocks run on while vhud draws the HUD.
+  const hud = recording.valuesOf("hud_ms");
+  if (
+    hud[index] - figuresOf(countedValues(around, hud)).p50 >
+    (recording.busy[index] - medianMs) / 3
+  ) {
+    silent.push("thread_cpu_ms", "process_cpu_ms");
+  }
   const counters = recording.columns
     .filter(({ name, values }) => !silent.includes(name) && !Number.isNaN(values[index]))
     .filter(({ unit }) => !isExplained || unit === "count" || unit === "bytes")
@@ -86,7 +102,9 @@ function describeDifferences(recording, index) {
     .sort((first, second) => second.weight - first.weight)
     .slice(0, isExplained ? mostBesideCause : 2 * mostBesideCause)
     .map(({ name, unit, value, p50 }) => {
-      const usual = Object.assign(aside(` (typically ${format(p50, unit)})`), { title: typicalMeans });
+      const usual = Object.assign(aside(` (typically ${format(p50, unit)})`), {
+        title: typicalMeans,
+      });
       return part(`${name} `, element("b", {}, format(value, unit)), usual);
     });
   const frame = recording.frames.number[index];
@@ -99,5 +117,8 @@ function describeDifferences(recording, index) {
 function circumstancesOf(recording, index) {
   const frame = recording.frames.number[index];
   const conditions = stretchesIn(frameRange(recording, frame, frame))[0]?.conditions;
-  return [...(conditions ? [`under: ${conditions}`] : []), ...describeDisturbance(recording, index)];
+  return [
+    ...(conditions ? [`under: ${conditions}`] : []),
+    ...describeDisturbance(recording, index),
+  ];
 }

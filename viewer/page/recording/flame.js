@@ -139,7 +139,10 @@ function drawFlame() {
   }
   const placed = [...flame.placed.values()];
   highlightFlame();
-  updateChildren(byId("flame-boxes"), placed.map(({ button }) => button));
+  updateChildren(
+    byId("flame-boxes"),
+    placed.map(({ button }) => button),
+  );
   const height = placed.reduce((most, each) => Math.max(most, each.bottom), 0);
   byId("flame-boxes").style.height = `${height}px`;
 }
@@ -200,7 +203,9 @@ function highlightFlame() {
 
 /** @type {(box: CallBox, id: string | null) => CallBox | undefined} */
 function findCallBox(box, id) {
-  return box.id === id ? box : [...box.children.values()].map((child) => findCallBox(child, id)).find(Boolean);
+  return box.id === id
+    ? box
+    : [...box.children.values()].map((child) => findCallBox(child, id)).find(Boolean);
 }
 
 // The frame that a live view follows seldom has samples.
@@ -211,8 +216,14 @@ const isFlameOfRange = (recording) => address.get("flame") === "range" || isFoll
 function buildFlame(recording) {
   const range = shownRange(recording);
   const isOfRange = isFlameOfRange(recording);
-  const subject = isOfRange ? subjectOfRange(range) : subjectOfFrame(recording, selectedIndex(recording));
-  const root = buildCallTree(recording.isLive ? range : frameRange(recording), subject.name, subject.scaled);
+  const subject = isOfRange
+    ? subjectOfRange(range)
+    : subjectOfFrame(recording, selectedIndex(recording));
+  const root = buildCallTree(
+    recording.isLive ? range : frameRange(recording),
+    subject.name,
+    subject.scaled,
+  );
   flame.root = root.ms > 0 ? root : null;
   flame.frameCount = subject.count;
   flame.isEstimate = Boolean(subject.isEstimate);

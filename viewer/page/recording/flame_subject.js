@@ -3,7 +3,7 @@
 
 /** @type {(recording: Recording, index: number) => Child[]} */
 function offerSampled(recording, index) {
-  const nearest = offerNearest(recording, index, (other) => hasSamples(recording, other));
+  const nearest = offerNearest(recording, index, hasSamples);
   return nearest.length ? nearest : [" No frame has samples."];
 }
 
@@ -64,9 +64,15 @@ function subjectOfRange(range) {
   const isOnlySlow = count === slow.sampled.length && ordinary.frames.length > 0;
   return {
     name: `${isOnlySlow ? "the slow ones of " : ""}frames ${from} to ${to}`,
-    scaled: [...slow.sampled.map((index) => ({ index, scale: 1 })), ...scaleUp(recording, ordinary)],
+    scaled: [
+      ...slow.sampled.map((index) => ({ index, scale: 1 })),
+      ...scaleUp(recording, ordinary),
+    ],
     isEstimate: count > slow.sampled.length + ordinary.sampled.length,
     count,
-    note: [describeCoverage(slow, ordinary), ...(count ? [] : offerSampled(recording, (first + end) >> 1))],
+    note: [
+      describeCoverage(slow, ordinary),
+      ...(count ? [] : offerSampled(recording, (first + end) >> 1)),
+    ],
   };
 }

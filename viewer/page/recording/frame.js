@@ -7,7 +7,12 @@ function describeCause(recording, index) {
   const isSlow = hitch || !isFollowing(recording);
   const differences = isSlow ? describeDifferences(recording, index) : [];
   const flame = linkButton("Flame graph", () =>
-    address.go({ ...selecting(recording, recording.frames.number[index]), tab: "flame", flame: null, box: null }),
+    address.go({
+      ...selecting(recording, recording.frames.number[index]),
+      tab: "flame",
+      flame: null,
+      box: null,
+    }),
   );
   const title = element("h2", {}, hitch ? "Why it was slow" : "Where its time went");
   const parts = [
@@ -27,7 +32,9 @@ function frameCounterTable(recording, index) {
   return table(["Counter", "This frame>", "Typical>"], counters, (column) => [
     counterName(column),
     format(column.values[index], column.unit),
-    Object.assign(aside(format(columnFigures(around, column).p50, column.unit)), { title: typicalMeans }),
+    Object.assign(aside(format(columnFigures(around, column).p50, column.unit)), {
+      title: typicalMeans,
+    }),
   ]);
 }
 
@@ -37,7 +44,11 @@ function frameCallTable(recording, index) {
   if (!calls) {
     return remark("This frame's GL calls are not listed. The setting record_calls lists them.");
   }
-  return table(["Function", "Calls>", "Time>"], calls, (row) => [row.name, format(row.calls), format(row.ms, "ms")]);
+  return table(["Function", "Calls>", "Time>"], calls, (row) => [
+    row.name,
+    format(row.calls),
+    format(row.ms, "ms"),
+  ]);
 }
 
 /** @type {(recording: Recording) => void} */
@@ -52,7 +63,9 @@ function drawSelectedFrame(recording) {
   const { number, seconds, surface } = recording.frames;
   const idleMs = recording.valuesOf("idle_ms")[index];
   const facts = [
-    ...(isFollowing(recording) && gpuWorkOf(recording, index) ? ["the latest with GPU scopes"] : []),
+    ...(isFollowing(recording) && hasGpuScopes(recording, index)
+      ? ["the latest with GPU scopes"]
+      : []),
     `busy for ${format(recording.busy[index], "ms")}`,
     ...(idleMs > 0 ? [`idle for ${format(idleMs, "ms")}`] : []),
     `ends at ${format(seconds[index], "seconds")}`,

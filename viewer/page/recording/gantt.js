@@ -14,7 +14,13 @@ function frameTrack(recording, index) {
     { name: "the app's", depth: 0, start: hudMs - busyMs - ownMs, ms: busyMs - hudMs },
     { name: "vhud's own", depth: 0, start: -ownMs, ms: ownMs, colour: "own" },
   ];
-  return { title: "Frame", notes: [], colour: "blue", spans: spans.filter((span) => span.ms > 0), scopes: [] };
+  return {
+    title: "Frame",
+    notes: [],
+    colour: "blue",
+    spans: spans.filter((span) => span.ms > 0),
+    scopes: [],
+  };
 }
 
 // A thread's clock runs on through vhud's work. In a frame that has no time, that is most of it.
@@ -25,11 +31,19 @@ function threadTrack(recording, index, thread) {
   const isCpuBound = hasTime && (isBound || recording.valuesOf("hud_ms")[index] > 0);
   const cpu = `CPU time: ${isCpuBound ? "≤ " : ""}${format(hasTime ? thread.cpuMs : NaN, "ms")}`;
   const works = thread.contexts.map(
-    ({ context, calls, draws }) => `context ${context}: ${plural(calls, "call")}, ${plural(draws, "draw")}`,
+    ({ context, calls, draws }) =>
+      `context ${context}: ${plural(calls, "call")}, ${plural(draws, "draw")}`,
   );
-  const notes = [cpu, ...works, ...leftOutNote(thread.leftOut)];
+  const notes = [`thread ${thread.id}`, cpu, ...works, ...leftOutNote(thread.leftOut)];
   const { scopes } = thread;
-  return { title: `${thread.name} (thread ${thread.id})`, notes, colour: "green", isBound, spans: scopes, scopes };
+  return {
+    title: thread.name || `thread ${thread.id}`,
+    notes,
+    colour: "green",
+    isBound,
+    spans: scopes,
+    scopes,
+  };
 }
 
 /** @type {(gpu: GpuDetail) => GanttTrack} */
@@ -61,7 +75,9 @@ function sampleTracks(recording, index) {
     }
   }
   const longest = spans.sort((first, second) => second.ms - first.ms).slice(0, mostSpans);
-  return spans.length ? [{ title: "Samples", notes: [], colour: "slate", spans: longest, scopes: [] }] : [];
+  return spans.length
+    ? [{ title: "Samples", notes: [], colour: "slate", spans: longest, scopes: [] }]
+    : [];
 }
 
 /** @type {(recording: Recording, index: number) => GanttTrack[]} */
@@ -86,7 +102,10 @@ function ganttRow(track, from, to) {
   let rows = 1;
   for (const span of track.spans) {
     const time = scopeTime(track, span.ms);
-    const bar = element("div", { className: "span", title: `${span.name}: ${time}` }, span.name, " ", aside(time));
+    const bar = element("div", { className: "span", title: `${span.name}: ${time}` });
+    if (span.ms > 0.03 * (to - from)) {
+      bar.append(span.name, " ", aside(time));
+    }
     const row = Math.min(span.depth, mostRows);
     bar.style.left = `${(100 * (span.start - from)) / (to - from)}%`;
     bar.style.width = `${(100 * span.ms) / (to - from)}%`;
@@ -98,7 +117,12 @@ function ganttRow(track, from, to) {
   const notes = element("small", {}, track.notes.join(" · "));
   const head = element("div", { title: track.title }, track.title);
   const isBare = track.spans.length === 0;
-  return element("div", { className: "gantt-row" }, head, element("div", {}, isBare ? "" : lane, notes));
+  return element(
+    "div",
+    { className: "gantt-row" },
+    head,
+    element("div", {}, isBare ? "" : lane, notes),
+  );
 }
 
 /** @type {(wholeMs: number) => HTMLElement} */
@@ -118,9 +142,7 @@ function ganttNotes(recording, index) {
   if (isLeftBare(recording, index)) {
     return [remark("This page does not hold this frame's scopes, threads and calls.")];
   }
-  /** @type {(other: number) => unknown} */
-  const hasGpuScopes = (other) => findDetail(recording, other, entryTypes.gpu);
-  if (hasGpuScopes(index)) {
+  if (hasGpuScopes(recording, index)) {
     return [];
   }
   const nearest = isFollowing(recording) ? [] : offerNearest(recording, index, hasGpuScopes);
@@ -142,12 +164,18 @@ function scopeTable(tracks, from) {
     const scopes = [...track.scopes].sort((a, b) => a.start - b.start || a.depth - b.depth);
     return scopes.map((scope) => ({ track, ...scope }));
   });
-  const list = table(["Scope", "Track", "Start>", "Time>"], rows, ({ track, name, depth, start, ms }) => {
-    const label = element("div", {}, name);
-    label.style.paddingLeft = `${12 * Math.min(depth, 8)}px`;
-    return [label, aside(track.title), format(start - from, "ms"), scopeTime(track, ms)];
-  });
-  return rows.length ? list : remark("This frame has no scopes. Debug groups and vhud.h's scopes appear here.");
+  const list = table(
+    ["Scope", "Track", "Start>", "Time>"],
+    rows,
+    ({ track, name, depth, start, ms }) => {
+      const label = element("div", {}, name);
+      label.style.paddingLeft = `${12 * Math.min(depth, 8)}px`;
+      return [label, aside(track.title), format(start - from, "ms"), scopeTime(track, ms)];
+    },
+  );
+  return rows.length
+    ? list
+    : remark("This frame has no scopes. Debug groups and vhud.h's scopes appear here.");
 }
 
 /** @type {(recording: Recording, index: number) => void} */
@@ -156,7 +184,9 @@ function drawGantt(recording, index) {
   const spans = tracks.flatMap((track) => track.spans);
   const from = spans.reduce((least, span) => Math.min(least, span.start), -0.001);
   const to = spans.reduce((most, span) => Math.max(most, span.start + span.ms), 0);
-  const rows = tracks.filter((track) => track.spans.length + track.notes.length).map((track) => ganttRow(track, from, to));
+  const rows = tracks
+    .filter((track) => track.spans.length + track.notes.length)
+    .map((track) => ganttRow(track, from, to));
   const isBound = rows.some((row) => row.textContent?.includes("≤"));
   updateById(
     "gantt-tracks",

@@ -51,7 +51,10 @@ function describeMissing(recording) {
 /** @type {(recording: Recording) => string[]} */
 function noticesOf(recording) {
   const { system, frames, count, isLive, profiles } = recording;
-  const surfaces = recording.derive("surfaces", () => new Set(frames.surface.subarray(0, count)).size);
+  const surfaces = recording.derive(
+    "surfaces",
+    () => new Set(frames.surface.subarray(0, count)).size,
+  );
   // A live view has its bands, and a notice that came with each experiment would move the page.
   const conditions = isLive ? "" : conditionsIn(frameRange(recording)).join(", ");
   return [
@@ -59,11 +62,16 @@ function noticesOf(recording) {
     !count && (isLive ? "Waiting for the app's next frame." : "This recording has no frames."),
     conditions && `Frames ran under conditions that alter their times: ${conditions}.`,
     system.trigger && `Saved because ${system.trigger}.`,
-    surfaces > 1 && `The frames of ${surfaces} surfaces are mixed here.${isLive ? "" : " --surface N takes one."}`,
+    surfaces > 1 &&
+      `The frames of ${surfaces} surfaces are mixed here.${
+        isLive ? "" : " --surface N takes one."
+      }`,
     Number(system.detail_stride) > 1 &&
       `To stay small, this page has scopes, threads and calls only for one frame in ` +
         `${system.detail_stride} and for the slowest. --from and --to give all of a stretch.`,
-    ...profiles.map(({ frame, document }) => !document && `The profile of frame ${frame} is unreadable.`),
+    ...profiles.map(
+      ({ frame, document }) => !document && `The profile of frame ${frame} is unreadable.`,
+    ),
     recording.droppedFrames > 0 &&
       `Older frames have been dropped: this page keeps the last ${plural(count, "frame")}.`,
     describeMissing(recording),
@@ -74,15 +82,24 @@ function noticesOf(recording) {
 function headlinesOf(range) {
   const { frames, busy, fps, lowFps, stutters, idleShare } = summaryOf(range);
   /** @type {(label: string, value: number, unit?: Unit, title?: string) => Headline} */
-  const headline = (label, value, unit, title = "") => ({ label, value, title, text: format(value, unit) });
+  const headline = (label, value, unit, title = "") => ({
+    label,
+    value,
+    title,
+    text: format(value, unit),
+  });
   /** @type {(value: number) => string} */
   const rate = (value) => format(Math.round(10 * value) / 10);
   const times = "Of the time in which the app did not wait for events";
-  const stutter = "Frames that are busy for over twice as long as most of their neighbours, and 2 ms late";
+  const stutter =
+    "Frames that are busy for over twice as long as most of their neighbours, and 2 ms late";
   return [
     headline("frames", frames),
     { ...headline("mean fps", fps), text: Number.isNaN(fps) && idleShare > 0 ? "idle" : rate(fps) },
-    { ...headline("1% low, fps", lowFps, "count", "The rate of the slowest hundredth"), text: rate(lowFps) },
+    {
+      ...headline("1% low, fps", lowFps, "count", "The rate of the slowest hundredth"),
+      text: rate(lowFps),
+    },
     headline("median", busy.p50, "ms", times),
     headline("95th percentile", busy.p95, "ms", times),
     headline("99th percentile", busy.p99, "ms", times),
@@ -101,8 +118,12 @@ addRecordingView({
 
 addRecordingView({
   tabs: ["timeline", "statistics"],
-  everyMs: 500,
-  about: rangeChoice,
+  // In step with the fields that name those frames.
+  everyMs: 400,
+  about: (recording) => [
+    rangeChoice(recording),
+    isFollowing(recording) && selectedFrame(recording),
+  ],
   draw(recording) {
     const tiles = headlinesOf(shownRange(recording)).map(({ label, text, title }) =>
       element("div", { className: "headline", title }, element("b", {}, text), aside(label)),

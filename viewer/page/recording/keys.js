@@ -11,7 +11,11 @@ const timelineKeys = [
     names: "← →",
     text: "Select the previous or the next frame",
     actions: [
-      { keys: ["ArrowLeft"], button: "previous-frame", run: (recording) => stepFrames(recording, -1) },
+      {
+        keys: ["ArrowLeft"],
+        button: "previous-frame",
+        run: (recording) => stepFrames(recording, -1),
+      },
       { keys: ["ArrowRight"], button: "next-frame", run: (recording) => stepFrames(recording, 1) },
     ],
   },
@@ -47,7 +51,11 @@ const timelineKeys = [
       { keys: ["d"], run: (recording) => scrollFrames(recording, 0.2) },
     ],
   },
-  { names: "0", text: "Show all frames", actions: [{ keys: ["0"], button: "show-all", run: showAllFrames }] },
+  {
+    names: "0",
+    text: "Show all frames",
+    actions: [{ keys: ["0"], button: "show-all", run: showAllFrames }],
+  },
   {
     names: "L",
     text: "Pause a live view, or go back to live",
@@ -62,8 +70,16 @@ const timelineKeys = [
     names: "P N",
     text: "Select the query's previous or next hit",
     actions: [
-      { keys: ["p"], button: "previous-hit", run: (recording) => stepThrough(recording, queryHits(recording), -1) },
-      { keys: ["n"], button: "next-hit", run: (recording) => stepThrough(recording, queryHits(recording), 1) },
+      {
+        keys: ["p"],
+        button: "previous-hit",
+        run: (recording) => stepThrough(recording, queryHits(recording), -1),
+      },
+      {
+        keys: ["n"],
+        button: "next-hit",
+        run: (recording) => stepThrough(recording, queryHits(recording), 1),
+      },
     ],
   },
   {
@@ -77,7 +93,13 @@ const timelineKeys = [
   {
     names: "?",
     text: "Show this help",
-    actions: [{ keys: ["?"], button: "show-keys", run: () => controlById("key-help", HTMLDialogElement).showModal() }],
+    actions: [
+      {
+        keys: ["?"],
+        button: "show-keys",
+        run: () => controlById("key-help", HTMLDialogElement).showModal(),
+      },
+    ],
   },
 ];
 

@@ -11,7 +11,7 @@ declare namespace Dygraph {
   type Area = Record<"x" | "y" | "w" | "h", number>;
 
   interface Axis {
-    axisLabelFormatter?: (value: number) => string;
+    ticker?: (low: number, high: number) => { v: number; label: string }[];
     [other: string]: unknown;
   }
 

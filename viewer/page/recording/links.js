@@ -24,7 +24,7 @@ function frameLink(recording, frame) {
 }
 
 // A link that selects the nearest frame which passes the test, in the tab that shows.
-/** @type {(recording: Recording, index: number, test: (index: number) => unknown) => Child[]} */
+/** @type {(recording: Recording, index: number, test: FrameTest) => Child[]} */
 function offerNearest(recording, index, test) {
   const frame = recording.frames.number[findNearest(recording, index, test)];
   const link = linkButton(`frame ${frame}`, () => address.go(selecting(recording, frame)));

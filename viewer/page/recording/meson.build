@@ -21,6 +21,7 @@ page_files += files(
   'keys.js',
   'strip.js',
   'charts.js',
+  'chart_heads.js',
   'tracks.js',
   'gantt.js',
   'parts.js',

@@ -5,7 +5,9 @@
 function stackExpander(recording, stack) {
   const sites = sitesOfStack(recording, stack);
   const site = sites.find((each) => !each.isRuntime) ?? sites[0];
-  return site ? [expander([aside(`Stack: ${site.name} ${placeOfSite(site)}`)], () => siteList(sites))] : [];
+  return site
+    ? [expander([aside(`Stack: ${site.name} ${placeOfSite(site)}`)], () => siteList(sites))]
+    : [];
 }
 
 /** @type {(recording: Recording, messages: RecordedMessage[], whenEmpty: string) => HTMLElement} */
@@ -18,7 +20,12 @@ function messageTable(recording, messages, whenEmpty) {
     frameLink(recording, message.firstFrame),
     frameLink(recording, message.lastFrame),
   ];
-  const list = table(["Kind", "Message", "Times>", "First>", "Last>"], messages, rowOf, ({ serial }) => serial);
+  const list = table(
+    ["Kind", "Message", "Times>", "First>", "Last>"],
+    messages,
+    rowOf,
+    ({ serial }) => serial,
+  );
   return messages.length ? list : remark(whenEmpty);
 }
 
@@ -32,9 +39,15 @@ addRecordingView({
     const messages = isLive ? all.reverse() : all;
     const advice = messages.filter((message) => message.kind === "advice");
     const others = messages.filter((message) => message.kind !== "advice");
-    const dropped = droppedMessages ? [remark(`The oldest ${format(droppedMessages)} have been dropped.`)] : [];
+    const dropped = droppedMessages
+      ? [remark(`The oldest ${format(droppedMessages)} have been dropped.`)]
+      : [];
     updateById("advice-list", messageTable(recording, advice, "vhud has no advice."));
-    updateById("message-list", messageTable(recording, others, "There are no messages."), ...dropped);
+    updateById(
+      "message-list",
+      messageTable(recording, others, "There are no messages."),
+      ...dropped,
+    );
   },
 });
 
@@ -43,6 +56,9 @@ addRecordingView({
   everyMs: 1000,
   draw({ system }) {
     const pairs = Object.entries(system).filter(([key]) => key !== "annotated");
-    updateById("system-list", ...pairs.flatMap(([key, value]) => [element("dt", {}, key), element("dd", {}, value)]));
+    updateById(
+      "system-list",
+      ...pairs.flatMap(([key, value]) => [element("dt", {}, key), element("dd", {}, value)]),
+    );
   },
 });

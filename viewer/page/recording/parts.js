@@ -61,7 +61,9 @@ const countersOfParts = ["frame_ms", "gpu_wait_ms"];
 
 /** @type {(recording: Recording, index: number) => HTMLElement[]} */
 function partsOfFrame(recording, index) {
-  return framesWith(recording, index, index + 1, countersOfParts).map(() => partsBar(recording, [index]));
+  return framesWith(recording, index, index + 1, countersOfParts).map(() =>
+    partsBar(recording, [index]),
+  );
 }
 
 /** @type {(range: FrameRange) => HTMLElement[]} */
@@ -71,9 +73,16 @@ function meanParts(range) {
   const timed = framesWith(recording, firstCounted(range), end, [...countersOfParts, "app_ms"]);
   /** @type {(title: string, indexes: number[]) => HTMLElement} */
   function row(title, indexes) {
-    const head = element("div", {}, title, element("small", {}, `mean of ${plural(indexes.length, "frame")}`));
+    const head = element(
+      "div",
+      {},
+      title,
+      element("small", {}, `mean of ${plural(indexes.length, "frame")}`),
+    );
     return element("div", { className: "gantt-row" }, head, partsBar(recording, indexes));
   }
   const isSample = timed.length > 0 && timed.length < all.length;
-  return all.length ? [row("All frames", all), ...(isSample ? [row("With timed calls", timed)] : [])] : [];
+  return all.length
+    ? [row("All frames", all), ...(isSample ? [row("With timed calls", timed)] : [])]
+    : [];
 }

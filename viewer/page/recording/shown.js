@@ -1,10 +1,25 @@
 // Which recording the page shows, and when its views are drawn.
 "use strict";
 
-const recordingTabs = ["timeline", "stutters", "flame", "statistics", "compare", "console", "system"];
+const recordingTabs = [
+  "timeline",
+  "stutters",
+  "flame",
+  "statistics",
+  "compare",
+  "console",
+  "system",
+];
 
 /** @type {ShownRecordings} */
-const shown = { recording: null, others: new Map(), profiles: null, version: -1, isAsked: false, timer: 0 };
+const shown = {
+  recording: null,
+  others: new Map(),
+  profiles: null,
+  version: -1,
+  isAsked: false,
+  timer: 0,
+};
 
 /** @type {(RecordingView & { subject: string, version: number, dueAt: number })[]} */
 const recordingViews = [];
@@ -22,7 +37,7 @@ const withRecording = (action) => () => shown.recording && action(shown.recordin
 
 // A costly view is drawn less often, so that the page stays quick on a slow machine.
 function drawRecordingViews() {
-  const restFactor = 6;
+  const restFactor = 4;
   const { recording } = shown;
   const tab = currentTab();
   let nextAt = Infinity;
@@ -58,7 +73,10 @@ function drawNewData() {
   shown.isAsked = false;
   if (profiles !== shown.profiles) {
     shown.profiles = profiles;
-    announce("profiles", (profiles ?? []).flatMap((profile) => profile.document ?? []));
+    announce(
+      "profiles",
+      (profiles ?? []).flatMap((profile) => profile.document ?? []),
+    );
   }
   if (recording?.isLive) {
     followNewFrames(recording);

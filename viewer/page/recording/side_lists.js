@@ -2,14 +2,18 @@
 "use strict";
 
 /** @type {(group: Hitch[]) => Hitch} */
-const latestOf = (group) => group.reduce((latest, hitch) => (hitch.frame > latest.frame ? hitch : latest));
+const latestOf = (group) =>
+  group.reduce((latest, hitch) => (hitch.frame > latest.frame ? hitch : latest));
 
 // A live list leads with what has just happened, and a report with what cost the most.
 /** @type {(recording: Recording) => void} */
 function drawHitchList(recording) {
   const rowsAtOnce = 20;
   const selected = selectedFrame(recording);
-  const rows = stutterGroupsOf(recording).map((group) => ({ group, hitch: recording.isLive ? latestOf(group) : group[0] }));
+  const rows = stutterGroupsOf(recording).map((group) => ({
+    group,
+    hitch: recording.isLive ? latestOf(group) : group[0],
+  }));
   if (recording.isLive) {
     rows.sort((first, second) => second.hitch.frame - first.hitch.frame);
   }
@@ -17,7 +21,9 @@ function drawHitchList(recording) {
   /** @type {(row: { group: Hitch[], hitch: Hitch }) => HTMLElement} */
   function rowOf({ group, hitch }) {
     const onclick = () => address.go(selecting(recording, hitch.frame));
-    const others = group[1] ? ` · ${recording.isLive ? "latest" : "slowest"} of ${format(group.length)}` : "";
+    const others = group[1]
+      ? ` · ${recording.isLive ? "latest" : "slowest"} of ${format(group.length)}`
+      : "";
     const words = element("span", {}, hitch.sentence, " ", aside(`frame ${hitch.frame}${others}`));
     const row = element("button", { className: "hitch", onclick }, causeBadge(hitch), words);
     const isSelected = !isFollowing(recording) && group.some(({ frame }) => frame === selected);
@@ -28,7 +34,12 @@ function drawHitchList(recording) {
   const list = element("div", {});
   const more = fillInBatches(list, rows, rowOf, rowsAtOnce);
   updateById("hitch-count", rows.length ? describeStutterCount(recording) : "");
-  updateById("hitch-list", list, more, ...(rows.length ? [] : [remark(describeStutterCount(recording))]));
+  updateById(
+    "hitch-list",
+    list,
+    more,
+    ...(rows.length ? [] : [remark(describeStutterCount(recording))]),
+  );
 }
 
 // It starts a little before the selected frame, so that each step of thousands stays in view.
@@ -44,7 +55,9 @@ function drawHitList(recording) {
   const { found } = result;
   const selected = selectedIndex(recording);
   const place = isFollowing(recording) ? -1 : found.indexOf(selected);
-  const skipped = isFollowing(recording) ? Math.max(found.length - pageSize, 0) : Math.max(place - (place % pageSize), 0);
+  const skipped = isFollowing(recording)
+    ? Math.max(found.length - pageSize, 0)
+    : Math.max(place - (place % pageSize), 0);
   const columns = result.columns.filter((column) => column.values !== recording.busy).slice(0, 2);
   const heads = ["Frame", "Busy>", ...columns.map((column) => `${column.name}>`)];
   // Read now, since a live recording's indexes may have changed when more rows are asked for.
@@ -55,20 +68,32 @@ function drawHitList(recording) {
     const index = recording.indexOf(frame);
     const link = linkButton(String(frame), () => address.go(selecting(recording, frame)));
     link.setAttribute("aria-current", String(place >= 0 && index === selected));
-    return [link, format(recording.busy[index], "ms"), ...columns.map(({ values, unit }) => format(values[index], unit))];
+    return [
+      link,
+      format(recording.busy[index], "ms"),
+      ...columns.map(({ values, unit }) => format(values[index], unit)),
+    ];
   }
 
   const start = skipped ? ` The list starts at hit ${format(skipped + 1)}.` : "";
-  const count = remark(`${format(found.length)} of ${plural(recording.count, "frame")} match.${start}`);
-  updateById("hit-list", count, ...(found.length ? [table(heads, frames, rowOf, (frame) => frame)] : []));
+  const count = remark(
+    `${format(found.length)} of ${plural(recording.count, "frame")} match.${start}`,
+  );
+  updateById(
+    "hit-list",
+    count,
+    ...(found.length ? [table(heads, frames, rowOf, (frame) => frame)] : []),
+  );
 }
 
-// Only its own list scrolls, and not the page.
-function revealCurrentHit() {
-  const list = byId("hits");
+// Once for each frame. Only that list scrolls, and not the page.
+/** @type {(list: HTMLElement, frame: number) => void} */
+function revealCurrentRow(list, frame) {
   const row = list.querySelector('[aria-current="true"]')?.getBoundingClientRect();
   const { top, bottom } = list.getBoundingClientRect();
-  if (row && (row.top < top || row.bottom > bottom)) {
+  const isNew = list.dataset.frame !== String(frame);
+  list.dataset.frame = String(frame);
+  if (row && isNew && (row.top < top || row.bottom > bottom)) {
     list.scrollTop += row.top - (top + bottom) / 2;
   }
 }
@@ -80,7 +105,6 @@ addRecordingView({
   draw(recording) {
     drawHitchList(recording);
     drawHitList(recording);
+    ["hits", "hitches"].forEach((id) => revealCurrentRow(byId(id), selectedFrame(recording)));
   },
 });
-
-address.watch(["frame"], revealCurrentHit);

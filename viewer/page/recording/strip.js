@@ -4,19 +4,25 @@
 
 // On either side of each plot, so that they all line up.
 const plotGutter = 56;
+// Times a power of ten. Their halves are round too.
+const axisTops = [1, 1.2, 1.6, 2, 3, 4, 5, 6, 8];
 
 /** @type {Map<string, string>} */
 const cssColours = new Map();
 
 /** @type {(name: string) => string} */
 function cssColour(name) {
-  return getOrAdd(cssColours, name, () => getComputedStyle(document.body).getPropertyValue(`--${name}`).trim());
+  return getOrAdd(cssColours, name, () =>
+    getComputedStyle(document.body).getPropertyValue(`--${name}`).trim(),
+  );
 }
 
 // Cleared, and scaled to CSS pixels.
 /** @type {(canvas: HTMLCanvasElement) => CanvasRenderingContext2D} */
 function penOf(canvas) {
-  const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((size) => Math.round(size * devicePixelRatio));
+  const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((size) =>
+    Math.round(size * devicePixelRatio),
+  );
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   if (canvas.width !== width || canvas.height !== height) {
     Object.assign(canvas, { width, height });
@@ -30,7 +36,8 @@ function penOf(canvas) {
 
 // Where a frame's bar starts.
 /** @type {(plot: Plot, frame: number) => number} */
-const plotX = ({ range, x, w }, frame) => x + (w * (frame - range.from)) / (range.to - range.from + 1);
+const plotX = ({ range, x, w }, frame) =>
+  x + (w * (frame - range.from)) / (range.to - range.from + 1);
 
 // Frames that share a pixel share a slot. Its borders stay with the frames as the range moves.
 /** @type {(range: FrameRange, most: number, visit: (first: number, end: number) => void) => void} */
@@ -54,7 +61,7 @@ function highestIn(values, first, end) {
   return highest;
 }
 
-// The least of 1, 2 or 5 times a power of ten that is no less.
+// The least of those steps times a power of ten that is no less.
 /** @type {(least: number, steps?: number[]) => number} */
 function roundStep(least, steps = [1, 2, 5]) {
   const power = 10 ** Math.floor(Math.log10(least));
@@ -67,7 +74,7 @@ function stripTopMs(range) {
   const times = countedValues(range, range.recording.busy);
   const stride = Math.ceil(times.length / 5000);
   const { p95 } = figuresOf(times.filter((ms, i) => i % stride === 0));
-  return roundStep(Math.min(times[highestIn(times, 0, times.length)], 4 * p95) || 1, [1, 1.5, 2, 3, 4, 6, 8]);
+  return roundStep(Math.min(times[highestIn(times, 0, times.length)], 6 * p95) || 1, axisTops);
 }
 
 /** @type {(plot: Plot, hasLabels?: boolean) => void} */
@@ -99,7 +106,9 @@ function paintBands(plot, hasLabels = false) {
 /** @type {(plot: Plot) => void} */
 function paintMarks(plot) {
   const { pen, range, x, y, w, h } = plot;
-  const marks = range.recording.marks.filter(({ frame }) => frame >= range.from && frame <= range.to);
+  const marks = range.recording.marks.filter(
+    ({ frame }) => frame >= range.from && frame <= range.to,
+  );
   const isCrowd = marks.length > w / 30;
   let labelEnd = x;
   pen.fillStyle = cssColour(isCrowd ? "faint" : "dim");
@@ -139,7 +148,9 @@ function paintBars(plot, topMs, hasMarkers) {
     }
     const ownHeight = height - heightOf(busy[slowest] - (hud[slowest] || 0));
     const isStutter = stutters.values[index] === 1;
-    const colour = isStutter ? cssColour(colourOfHitch(hitchAt(recording, index))) : cssColour("bar");
+    const colour = isStutter
+      ? cssColour(colourOfHitch(hitchAt(recording, index)))
+      : cssColour("bar");
     pen.fillStyle = cssColour("own");
     pen.fillRect(left, y + h - height, width, ownHeight);
     pen.fillStyle = colour;
@@ -182,9 +193,12 @@ function paintStripAxes(plot, topMs) {
 
 /** @type {(value: number, unit: Unit) => string} */
 function axisLabel(value, unit) {
-  const compact = () => value.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 3 });
+  const compact = () =>
+    value.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 3 });
   const labels = { ms: () => formatRoughly(value), count: compact };
-  return unit === "ms" || unit === "count" ? labels[unit]() : format(value, unit).replace(".0 ", " ");
+  return unit === "ms" || unit === "count"
+    ? labels[unit]()
+    : format(value, unit).replace(".0 ", " ");
 }
 
 /** @type {(canvas: HTMLCanvasElement, range: FrameRange, topMs: number, right?: number) => Plot} */
@@ -207,7 +221,12 @@ function paintTicks(plot, colour, height, values) {
   forEachSlot(range, w, (first, end) => {
     if (values[highestIn(values, first, end)] > 0) {
       const left = plotX(plot, numbers[first]);
-      pen.fillRect(left, y + h + 1, Math.max(plotX(plot, numbers[end - 1] + 1) - left, height / 2), height);
+      pen.fillRect(
+        left,
+        y + h + 1,
+        Math.max(plotX(plot, numbers[end - 1] + 1) - left, height / 2),
+        height,
+      );
     }
   });
 }

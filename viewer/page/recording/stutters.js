@@ -13,7 +13,9 @@ function describeStutterCount(recording) {
 
 /** @type {(recording: Recording, index: number) => HTMLElement[]} */
 function differenceLine(recording, index) {
-  const notes = circumstancesOf(recording, index).map((text) => element("span", { className: "difference dim" }, text));
+  const notes = circumstancesOf(recording, index).map((text) =>
+    element("span", { className: "difference dim" }, text),
+  );
   const parts = [...describeDifferences(recording, index), ...notes];
   return parts.length ? [element("div", {}, ...parts)] : [];
 }
@@ -34,7 +36,9 @@ function slowFrameTable(recording, frames) {
   function rowOf(frame) {
     const index = recording.indexOf(frame);
     const ms = recording.busy[index];
-    const typicalMs = figuresOf(countedValues(neighbourhoodOf(recording, index), recording.busy)).p50;
+    const typicalMs = figuresOf(
+      countedValues(neighbourhoodOf(recording, index), recording.busy),
+    ).p50;
     return [
       frameLink(recording, frame),
       format(recording.frames.seconds[index], "seconds"),
@@ -43,7 +47,12 @@ function slowFrameTable(recording, frames) {
       index < 0 ? "" : describeSlowFrame(recording, index),
     ];
   }
-  const list = table(["Frame>", "Ends at>", "Busy time>", "Over typical>", "What happened"], frames, rowOf, (frame) => frame);
+  const list = table(
+    ["Frame>", "Ends at>", "Busy time>", "Over typical>", "What happened"],
+    frames,
+    rowOf,
+    (frame) => frame,
+  );
   list.classList.add("slow-frames");
   return list;
 }
@@ -57,15 +66,25 @@ function describeGroup(recording, group) {
   }
   const near = () => ({ ...showingRange(slidRange(recording, frame - 60, frame + 60)), frame });
   const toTimeline = () => address.go({ ...near(), tab: "timeline" });
-  const toFlame = () => address.go({ ...selecting(recording, frame), tab: "flame", flame: null, box: null });
+  const toFlame = () =>
+    address.go({ ...selecting(recording, frame), tab: "flame", flame: null, box: null });
   const controls = element(
     "div",
     { className: "controls" },
     element("button", { onclick: toTimeline }, "Show on the timeline"),
-    ...(hasSamples(recording, index) ? [element("button", { onclick: toFlame }, "Flame graph")] : []),
+    ...(hasSamples(recording, index)
+      ? [element("button", { onclick: toFlame }, "Flame graph")]
+      : []),
     aside(`frame ${frame}, at ${format(recording.frames.seconds[index], "seconds")}`),
   );
-  const rest = group[1] ? [slowFrameTable(recording, group.map((each) => each.frame))] : differenceLine(recording, index);
+  const rest = group[1]
+    ? [
+        slowFrameTable(
+          recording,
+          group.map((each) => each.frame),
+        ),
+      ]
+    : differenceLine(recording, index);
   return element("div", {}, ...siteList(sitesOfHitch(recording, group[0])), controls, ...rest);
 }
 
@@ -76,7 +95,12 @@ function groupRow(recording, group, mostMs) {
   const extent = group[1]
     ? `slowest of ${format(group.length)} · ${formatRoughly(ms)} in all`
     : `frame ${slowest.frame}`;
-  const summary = [causeBadge(slowest), element("span", {}, slowest.sentence), aside(extent), shareBar(ms / mostMs)];
+  const summary = [
+    causeBadge(slowest),
+    element("span", {}, slowest.sentence),
+    aside(extent),
+    shareBar(ms / mostMs),
+  ];
   const row = expander(summary, () => [describeGroup(recording, group)]);
   row.className = "group";
   return keyed(tint(row, colourOfHitch(slowest)), groupKeyOf(slowest));
@@ -88,14 +112,25 @@ function drawStutters(recording) {
   const groups = stutterGroupsOf(recording);
   const mostMs = groupMsOf(groups[0] ?? []);
   const list = element("div", {});
-  const more = fillInBatches(list, groups, (group) => groupRow(recording, group, mostMs), groupsAtOnce);
+  const more = fillInBatches(
+    list,
+    groups,
+    (group) => groupRow(recording, group, mostMs),
+    groupsAtOnce,
+  );
   const problems = new Set(groups.flatMap(([slowest]) => problemsOfHitch(recording, slowest)));
   const count = describeStutterCount(recording);
-  const lead = remark(groups.length ? `${count} stuttered. Open a line for its stack and its frames.` : count);
+  const lead = remark(
+    groups.length ? `${count} stuttered. Open a line for its stack and its frames.` : count,
+  );
   updateById("stutter-list", lead, list, more, ...[...problems].map(noticeOf));
 
   const others = slowestOf(recording, true).map((index) => recording.frames.number[index]);
-  const title = element("h2", {}, groups.length ? "The slowest of the other frames" : "The slowest frames");
+  const title = element(
+    "h2",
+    {},
+    groups.length ? "The slowest of the other frames" : "The slowest frames",
+  );
   byId("slowest").hidden = others.length === 0;
   updateById("slowest", title, slowFrameTable(recording, others));
 }

@@ -8,7 +8,10 @@ const inputById = (id) => controlById(id, HTMLInputElement);
 /** @type {(recording: Recording) => QueryHits | QueryError | null} */
 function queryResult(recording) {
   const text = address.get("query") ?? "";
-  const kept = recording.derive("query", () => ({ text: "", result: /** @type {QueryHits | QueryError | null} */ (null) }));
+  const kept = recording.derive("query", () => ({
+    text: "",
+    result: /** @type {QueryHits | QueryError | null} */ (null),
+  }));
   if (kept.text !== text) {
     Object.assign(kept, { text, result: text.trim() ? runQuery(recording, text) : null });
   }
@@ -71,14 +74,21 @@ function enterRange(recording) {
   const width = shownRange(recording).to - shownRange(recording).from;
   const start = document.activeElement === byId("range-to") ? to - width : from;
   if (!Number.isNaN(from + to)) {
-    address.go(showingRange(from <= to ? frameRange(recording, from, to) : slidRange(recording, start, start + width)));
+    address.go(
+      showingRange(
+        from <= to ? frameRange(recording, from, to) : slidRange(recording, start, start + width),
+      ),
+    );
   }
 }
 
 onEntered(inputById("range-from"), enterRange);
 onEntered(inputById("range-to"), enterRange);
 onEntered(inputById("frame-number"), (recording) => {
-  const index = Math.min(recording.seek(inputById("frame-number").valueAsNumber), recording.count - 1);
+  const index = Math.min(
+    recording.seek(inputById("frame-number").valueAsNumber),
+    recording.count - 1,
+  );
   if (inputById("frame-number").value && index >= 0) {
     address.go(selecting(recording, recording.frames.number[index]));
   }
@@ -97,8 +107,13 @@ byId("query-text").onkeydown = (event) => {
 
 addRecordingView({
   tabs: ["timeline", "flame", "statistics"],
-  everyMs: 100,
-  about: (recording) => [rangeChoice(recording), selectedFrame(recording), address.get("query"), currentTab()],
+  everyMs: 400,
+  about: (recording) => [
+    rangeChoice(recording),
+    selectedFrame(recording),
+    address.get("query"),
+    currentTab(),
+  ],
   draw: drawToolbar,
 });
 

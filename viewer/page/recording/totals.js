@@ -3,13 +3,22 @@
 
 /** @type {(range: FrameRange) => HTMLElement[]} */
 function counterTotals(range) {
-  const rows = countersOf(range.recording).map((column) => ({ column, figures: columnFigures(range, column) }));
+  const rows = countersOf(range.recording).map((column) => ({
+    column,
+    figures: columnFigures(range, column),
+  }));
   const heads = ["Counter", ...statisticNames.map((name) => `${name}>`), "frames>"];
-  const list = table(heads, rows.filter(({ figures }) => figures.known), ({ column, figures }) => [
-    counterName(column),
-    ...statisticNames.map((name) => (name === "sum" && column.isLevel ? "" : format(figures[name], column.unit))),
-    format(figures.known),
-  ]);
+  const list = table(
+    heads,
+    rows.filter(({ figures }) => figures.known),
+    ({ column, figures }) => [
+      counterName(column),
+      ...statisticNames.map((name) =>
+        name === "sum" && column.isLevel ? "" : format(figures[name], column.unit),
+      ),
+      format(figures.known),
+    ],
+  );
   const unknown = rows.filter(({ figures }) => !figures.known).map(({ column }) => column.name);
   return [list, ...(unknown.length ? [remark(`n/a in every frame: ${unknown.join(", ")}`)] : [])];
 }
@@ -28,8 +37,11 @@ function scopeTotals(range) {
     ],
     ({ track, name }) => track + name,
   );
-  const note = "In the frames that have the scope. GPU times are estimates, and CPU times leave out disturbed frames.";
-  return totals.length ? [list, remark(note)] : [remark("These frames have no scopes, or only disturbed ones do.")];
+  const note =
+    "In the frames that have the scope. GPU times are estimates, and CPU times leave out disturbed frames.";
+  return totals.length
+    ? [list, remark(note)]
+    : [remark("These frames have no scopes, or only disturbed ones do.")];
 }
 
 // From the sums that lie wholly in the range.
@@ -55,7 +67,9 @@ function programTotals({ recording, from, to }) {
     ({ name }) => name,
   );
   const note = remark(`In a frame, on average over ${plural(frames, "frame")}.`);
-  return programs.size ? [list, note] : [remark("No program's draws were recorded for just these frames.")];
+  return programs.size
+    ? [list, note]
+    : [remark("No program's draws were recorded for just these frames.")];
 }
 
 // A stretch runs from the frame of one mark, up to and without the frame of another.
@@ -63,15 +77,26 @@ function programTotals({ recording, from, to }) {
 function markTable(recording) {
   const { marks } = recording;
   /** @type {(from: number, to: number) => void} */
-  const show = (from, to) => address.go(showingRange(heldRange(recording, { from, to: Math.max(to, from) })));
+  const show = (from, to) =>
+    address.go(showingRange(heldRange(recording, { from, to: Math.max(to, from) })));
   /** @type {(mark: typeof marks[0]) => Child[]} */
   function rowOf({ frame, text }) {
     const next = () => marks.find((each) => each.frame > frame)?.frame ?? Infinity;
     const start = () => (shownRange(recording).from < frame ? shownRange(recording).from : 0);
     const from = linkButton("From here", () => show(frame, next() - 1));
-    return [text, frameLink(recording, frame), from, linkButton("Up to here", () => show(start(), frame - 1))];
+    return [
+      text,
+      frameLink(recording, frame),
+      from,
+      linkButton("Up to here", () => show(start(), frame - 1)),
+    ];
   }
-  const list = table(["Mark", "Frame>", ">", ">"], marks, rowOf, ({ frame, ms }) => `${frame} ${ms}`);
+  const list = table(
+    ["Mark", "Frame>", ">", ">"],
+    marks,
+    rowOf,
+    ({ frame, ms }) => `${frame} ${ms}`,
+  );
   return marks.length ? list : remark("There are no marks. The command mark TEXT sets one.");
 }
 
@@ -79,13 +104,16 @@ function markTable(recording) {
 function describeTimes(range) {
   const { recording } = range;
   /** @type {(counter: string) => number} */
-  const countAbove0 = (counter) => countedValues(range, recording.valuesOf(counter)).filter((ms) => ms > 0).length;
+  const countAbove0 = (counter) =>
+    countedValues(range, recording.valuesOf(counter)).filter((ms) => ms > 0).length;
   const disturbed = countAbove0("disturbed_ms");
   const sentences = [
     `Times are of ${plural(countedValues(range, recording.busy).length, "frame")}.`,
     "A first frame has none, and nor has one that vhud held up.",
-    countAbove0("idle_ms") > 0 && "The percentiles above leave out the time in which the app waited for events.",
-    disturbed > 0 && `vhud's own work is taken out of ${format(disturbed)}, which the timeline ticks.`,
+    countAbove0("idle_ms") > 0 &&
+      "The percentiles above leave out the time in which the app waited for events.",
+    disturbed > 0 &&
+      `vhud's own work is taken out of ${format(disturbed)}, which the timeline ticks.`,
   ];
   return sentences.filter(Boolean).join(" ");
 }

@@ -16,7 +16,10 @@ function readoutIndex(recording) {
 function drawReadouts(recording) {
   const index = readoutIndex(recording);
   const hitch = recording.stutters.values[index] ? hitchAt(recording, index) : null;
-  const place = `frame ${recording.frames.number[index]}, at ${format(recording.frames.seconds[index], "seconds")}`;
+  const place = `frame ${recording.frames.number[index]}, at ${format(
+    recording.frames.seconds[index],
+    "seconds",
+  )}`;
   updateById(
     "strip-head",
     legendEntry("bar", "busy time", element("b", {}, format(recording.busy[index], "ms"))),
@@ -54,7 +57,9 @@ function drawStrip(recording) {
   const frame = selectedFrame(recording);
   const text = `frame ${frame}, ${format(recording.busy[selectedIndex(recording)], "ms")}`;
   const values = { min: recording.firstFrame, max: recording.lastFrame, now: frame, text };
-  Object.entries(values).forEach(([name, value]) => strip.setAttribute(`aria-value${name}`, String(value)));
+  Object.entries(values).forEach(([name, value]) =>
+    strip.setAttribute(`aria-value${name}`, String(value)),
+  );
 }
 
 /** @type {(recording: Recording) => void} */
@@ -67,7 +72,11 @@ function drawOverview(recording) {
   const { from, to } = shownRange(recording);
   const [left, right] = [plotX(plot, from), plotX(plot, to + 1)].map(Math.round);
   paintBands(plot);
-  paintBars(plot, recording.derive("top", () => stripTopMs(range)), false);
+  paintBars(
+    plot,
+    recording.derive("top", () => stripTopMs(range)),
+    false,
+  );
   pen.fillStyle = `${cssColour("page")}b0`;
   pen.fillRect(x, 0, left - x, h);
   pen.fillRect(right, 0, x + w - right, h);
@@ -86,7 +95,8 @@ function pointedShare({ clientX }) {
 }
 
 /** @type {(range: { from: number, to: number }, share: number) => number} */
-const frameAtShare = ({ from, to }, share) => Math.min(from + Math.floor(share * (to - from + 1)), to);
+const frameAtShare = ({ from, to }, share) =>
+  Math.min(from + Math.floor(share * (to - from + 1)), to);
 
 // Where frames share a pixel, the one that its bar shows. A stutter nearby draws the pointer to it.
 /** @type {(range: FrameRange, share: number) => number} */
@@ -95,7 +105,9 @@ function pointedFrame(range, share) {
   const pixel = 1 / (byId("strip").clientWidth - 2 * plotGutter);
   /** @type {(pixels: number) => number} */
   function slowestNear(pixels) {
-    const [from, to] = [-pixels, pixels].map((by) => frameAtShare(range, within(share + by * pixel, 0, 1)));
+    const [from, to] = [-pixels, pixels].map((by) =>
+      frameAtShare(range, within(share + by * pixel, 0, 1)),
+    );
     return highestIn(recording.busy, recording.seek(from), recording.seek(to + 1));
   }
   const near = slowestNear(range.end - range.first > 0.125 / pixel ? 4 : 0);
@@ -115,11 +127,14 @@ function showTrackCursor(start, end) {
 function dragTracks(recording, drag, share) {
   const width = drag.to - drag.from;
   const middle = frameAtShare(frameRange(recording), share);
-  const from = drag.kind === "overview" ? middle - width / 2 : drag.from + (drag.share - share) * width;
+  const from =
+    drag.kind === "overview" ? middle - width / 2 : drag.from + (drag.share - share) * width;
   if (drag.kind === "zoom") {
     showTrackCursor(drag.share, share);
   } else {
-    address[drag.hasMoved ? "replace" : "go"](showingRange(slidRange(recording, from, from + width)));
+    address[drag.hasMoved ? "replace" : "go"](
+      showingRange(slidRange(recording, from, from + width)),
+    );
   }
   drag.hasMoved = true;
 }
@@ -185,7 +200,11 @@ const trackListeners = {
     }
     event.preventDefault();
     if (event.ctrlKey) {
-      zoomFrames(recording, 2 ** (pixels / 250), frameAtShare(shownRange(recording), pointedShare(event)));
+      zoomFrames(
+        recording,
+        2 ** (pixels / 250),
+        frameAtShare(shownRange(recording), pointedShare(event)),
+      );
     } else {
       scrollFrames(recording, pixels / 1000);
     }
@@ -208,7 +227,11 @@ addRecordingView({ tabs: ["timeline"], everyMs: 250, about: rangeChoice, draw: d
 addRecordingView({
   tabs: ["timeline"],
   everyMs: 30,
-  about: (recording) => [rangeChoice(recording), selectedFrame(recording), ...["query", "charts"].map(address.get)],
+  about: (recording) => [
+    rangeChoice(recording),
+    selectedFrame(recording),
+    ...["query", "charts"].map(address.get),
+  ],
   draw(recording) {
     drawStrip(recording);
     drawCharts(recording);

@@ -43,7 +43,9 @@ interface TrackDrag extends Record<"from" | "to" | "share" | "x", number> {
   hasMoved: boolean;
 }
 
-interface ChartSeries extends Record<"name" | "colour", string>, Record<"isRight" | "isSparse", boolean> {
+interface ChartSeries
+  extends Record<"name" | "colour", string>,
+    Record<"isRight" | "isSparse", boolean> {
   column?: Column;
 }
 

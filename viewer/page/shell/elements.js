@@ -171,7 +171,8 @@ function table(heads, items, rowOf, keyOf) {
   }
 
   /** @type {(item: Item) => HTMLElement} */
-  const bodyRow = (item) => (keyOf ? keyed(row("td", rowOf(item)), keyOf(item)) : row("td", rowOf(item)));
+  const bodyRow = (item) =>
+    keyOf ? keyed(row("td", rowOf(item)), keyOf(item)) : row("td", rowOf(item));
   const body = element("tbody", {});
   const more = fillInBatches(body, items, bodyRow, rowsAtOnce);
   const whole = element("table", {}, element("thead", {}, row("th", names)), body);

@@ -5,7 +5,9 @@
 const offeredTabs = new Set();
 
 /** @type {() => HTMLElement[]} */
-const allTabs = () => [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".tab"))];
+const allTabs = () => [
+  .../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".tab")),
+];
 
 /** @type {(tab: HTMLElement) => string} */
 const tabName = (tab) => tab.id.replace(/-tab$/, "");
@@ -13,7 +15,9 @@ const tabName = (tab) => tab.id.replace(/-tab$/, "");
 // The one that the address names, or else the first that is offered.
 /** @type {() => string} */
 function currentTab() {
-  const names = allTabs().map(tabName).filter((name) => offeredTabs.has(name));
+  const names = allTabs()
+    .map(tabName)
+    .filter((name) => offeredTabs.has(name));
   return names.find((name) => name === address.get("tab")) ?? names[0] ?? "";
 }
 

@@ -104,7 +104,15 @@ function lostCallersBy(paths) {
 function makeCallBox(name, key, parent, site) {
   const id = parent ? crc32Of(new TextEncoder().encode(parent.id + key)).toString(36) : "";
   const times = { ms: 0, activityMs: [], siteMs: new Map() };
-  return { name, id, site, isLeaf: Boolean(parent) && !site, parent, children: new Map(), ...times };
+  return {
+    name,
+    id,
+    site,
+    isLeaf: Boolean(parent) && !site,
+    parent,
+    children: new Map(),
+    ...times,
+  };
 }
 
 /** @type {(parent: CallBox, site: Site) => CallBox} */
@@ -129,7 +137,9 @@ function addCallLeaf(parent, activity, call, ms) {
 /** @type {(context: FrameRange, name: string, scaled: ScaledFrame[]) => CallBox} */
 function buildCallTree(context, name, scaled) {
   const { recording, from, to } = context;
-  const lostCallersOf = recording.derive(`callers ${from} ${to}`, () => lostCallersBy(distinctPaths(context)));
+  const lostCallersOf = recording.derive(`callers ${from} ${to}`, () =>
+    lostCallersBy(distinctPaths(context)),
+  );
   /** @type {Map<string, StackSample>} */
   const sums = new Map();
   let unsampledMs = 0;

@@ -77,14 +77,28 @@ function gpuWorkOf(recording, index) {
   const isByFinish = body.number() === 1;
   const start = body.ms() - recording.frames.seconds[index] * 1000;
   const [ms, leftOut] = [body.ms(), body.number()];
-  return { isByFinish, start, ms, leftOut, scopes: readScopes(recording, body, (at) => start + at) };
+  return {
+    isByFinish,
+    start,
+    ms,
+    leftOut,
+    scopes: readScopes(recording, body, (at) => start + at),
+  };
 }
+
+// A frame may have been timed only as a whole.
+/** @type {(recording: Recording, index: number) => boolean} */
+const hasGpuScopes = (recording, index) => Boolean(gpuWorkOf(recording, index)?.scopes.length);
 
 /** @type {(recording: Recording, index: number) => { name: string, calls: number, ms: number }[] | null} */
 function callsOf(recording, index) {
   const body = findDetail(recording, index, entryTypes.calls);
   return body
-    ? body.rest(() => ({ name: recording.nameOf(body.number()), calls: body.number(), ms: body.ms() }))
+    ? body.rest(() => ({
+        name: recording.nameOf(body.number()),
+        calls: body.number(),
+        ms: body.ms(),
+      }))
     : null;
 }
 
@@ -156,11 +170,11 @@ function scopeTotalsOf(range) {
 }
 
 // The nearest frame that passes the test, or -1.
-/** @type {(recording: Recording, index: number, test: (index: number) => unknown) => number} */
+/** @type {(recording: Recording, index: number, test: FrameTest) => number} */
 function findNearest(recording, index, test) {
   for (let distance = 0; distance < recording.count; distance++) {
     for (const other of [index - distance, index + distance]) {
-      if (recording.details[other] && test(other)) {
+      if (recording.details[other] && test(recording, other)) {
         return other;
       }
     }

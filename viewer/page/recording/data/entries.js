@@ -171,7 +171,8 @@ const entryReaders = {
   15: ({ modules }, body) => readNumberedText(modules, body),
   [entryTypes.samples]: keepDetailEntry,
   17: readHitchEntry,
-  18: ({ messages }, body) => Object.assign(messages.get(body.number()) ?? {}, { stack: body.stack([]) }),
+  18: ({ messages }, body) =>
+    Object.assign(messages.get(body.number()) ?? {}, { stack: body.stack([]) }),
   19: readSiteEntry,
   20: ({ moduleProblems }, body) => moduleProblems.set(body.number(), body.text()),
   21: readExplanationEntry,

@@ -51,7 +51,8 @@ function stuttersOf(recording) {
 }
 
 /** @type {(hitch: Hitch) => string} */
-const groupKeyOf = ({ cause, activity, isExplained, name }) => [cause, activity, isExplained, name].join();
+const groupKeyOf = ({ cause, activity, isExplained, name }) =>
+  [cause, activity, isExplained, name].join();
 
 /** @type {(group: Hitch[]) => number} */
 const groupMsOf = (group) => group.reduce((sum, { ms }) => sum + ms, 0);

@@ -29,11 +29,15 @@ const querySigns = {
 /** @type {(wanted: string, names: string[]) => string[]} */
 function namesLike(wanted, names) {
   /** @type {(name: string) => string[]} */
-  const pairsOf = (name) => [...` ${name}`].map((letter, i) => (letter + (name[i] ?? " ")).toLowerCase());
+  const pairsOf = (name) =>
+    [...` ${name}`].map((letter, i) => (letter + (name[i] ?? " ")).toLowerCase());
   const pairs = pairsOf(wanted);
   const scored = names.map((name) => {
     const own = new Set(pairsOf(name.replace(/_estimated$|^app\./, "")));
-    return { name, score: pairs.filter((pair) => own.has(pair)).length / (pairs.length + own.size) };
+    return {
+      name,
+      score: pairs.filter((pair) => own.has(pair)).length / (pairs.length + own.size),
+    };
   });
   const best = Math.max(...scored.map(({ score }) => score));
   const near = scored.filter(({ score }) => score >= 0.8 * best).sort((a, b) => b.score - a.score);

@@ -88,7 +88,9 @@ class Recording {
 
   // For a whole file that no tool has read: notes if it stops early.
   finish() {
-    const cause = this.hasEnded ? this.system.cut_short : "the app crashed, was killed or is still running";
+    const cause = this.hasEnded
+      ? this.system.cut_short
+      : "the app crashed, was killed or is still running";
     this.blocks.finish();
     if (!this.problem && cause) {
       this.system.damage ??= `is unfinished: it stops after frame ${this.lastFrame}, since ${cause}`;

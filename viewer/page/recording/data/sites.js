@@ -12,7 +12,9 @@ function sitesAt(recording, place) {
   return getOrAdd(known, place, () => {
     const [number, offset] = place.split(":").map(Number);
     const module = fileNameOf(recording.modules[number - 1] ?? "");
-    const calls = recording.sites.get(place) ?? [{ flags: 0, line: 0, name: "", file: "", source: "" }];
+    const calls = recording.sites.get(place) ?? [
+      { flags: 0, line: 0, name: "", file: "", source: "" },
+    ];
     return calls.map(({ flags, line, file, source, ...call }) => {
       const name = call.name || `${module}${module && "+"}0x${offset.toString(16)}`;
       const [isRuntime, isInlined] = [Boolean(flags & 1), Boolean(flags & 2)];

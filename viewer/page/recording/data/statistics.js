@@ -48,7 +48,16 @@ function figuresOf(values) {
   /** @type {(percent: number) => number} */
   const rank = (percent) => values[Math.max(Math.ceil((percent * known) / 100) - 1, 0)] ?? NaN;
   const [min, p50, p95, p99, max] = [0, 50, 95, 99, 100].map(rank);
-  return { known, mean: base + excess / known, sum: base * known + excess, min, p50, p95, p99, max };
+  return {
+    known,
+    mean: base + excess / known,
+    sum: base * known + excess,
+    min,
+    p50,
+    p95,
+    p99,
+    max,
+  };
 }
 
 /** @type {(range: FrameRange, values: Float64Array) => Float64Array} */
@@ -136,7 +145,11 @@ function judgeStutters(recording) {
     const end = Math.min(index + neighbours + 1, count);
     let votes = 0;
     // It stops once the remaining votes could not win.
-    for (let other = Math.max(index - neighbours, 0); other < end && votes + end - other > 1; other++) {
+    for (
+      let other = Math.max(index - neighbours, 0);
+      other < end && votes + end - other > 1;
+      other++
+    ) {
       if (!Number.isNaN(busy[other]) && surface[other] === surface[index]) {
         const standsOut =
           busy[index] > 2 * busy[other] &&

@@ -1,6 +1,7 @@
 // A recording, as docs/format.md describes it. Times are in ms.
 
 type CodeAddress = string; // "module:offset"
+type FrameTest = (recording: Recording, index: number) => unknown;
 type EntryReader = (recording: Recording, body: Cursor, type: number) => void;
 
 interface Column {
@@ -25,7 +26,8 @@ interface FrameRange extends Record<"from" | "to" | "first" | "end", number> {
 type Statistic = "mean" | "min" | "p50" | "p95" | "p99" | "max" | "sum";
 type Figures = Record<Statistic | "known", number>;
 
-interface RangeSummary extends Record<"frames" | "fps" | "lowFps" | "stutters" | "idleShare", number> {
+interface RangeSummary
+  extends Record<"frames" | "fps" | "lowFps" | "stutters" | "idleShare", number> {
   busy: Figures;
 }
 
@@ -73,7 +75,9 @@ interface StackSample extends Record<"activity" | "start" | "ms", number> {
   stack: CodeAddress[];
 }
 
-interface RecordedHitch extends Record<"cause" | "text", string>, Record<"activity" | "ms", number> {
+interface RecordedHitch
+  extends Record<"cause" | "text", string>,
+    Record<"activity" | "ms", number> {
   isEstimate: boolean;
 }
 
@@ -90,7 +94,9 @@ interface Hitch extends Record<"cause" | "sentence" | "name", string> {
   stack: Explanation["stack"];
 }
 
-interface SiteCall extends Record<"name" | "file" | "source", string>, Record<"flags" | "line", number> {}
+interface SiteCall
+  extends Record<"name" | "file" | "source", string>,
+    Record<"flags" | "line", number> {}
 
 interface Site extends Record<"name" | "module" | "file" | "source" | "problem", string> {
   line: number; // 0 where it is unknown
