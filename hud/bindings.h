@@ -11,6 +11,8 @@ enum binding_flag {
     BINDING_CONSOLE = 1 << 3, /* applies in the console; with neither flag, it always applies */
     BINDING_RESUMES = 1 << 4, /* ends a freeze, and any work on its frame */
     BINDING_UNLISTED = 1 << 5,
+    BINDING_PAGED = 1 << 6,  /* applies on a small surface */
+    BINDING_ON_BAR = 1 << 7, /* a finger always has its button, so the menu has none */
 };
 
 struct binding {
@@ -18,7 +20,8 @@ struct binding {
     uint32_t keysym;  /* 0 for none */
     const char *commands;
     unsigned flags;
-    const char *help; /* NULL if it shares the help of the row above */
+    const char *help;  /* NULL if it shares the help of the row above */
+    const char *label; /* of its button in the menu; NULL for its name */
 };
 
 enum {

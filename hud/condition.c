@@ -1,4 +1,5 @@
 /* What `freeze when` waits for, and what that costs. */
+#include "hud/buttons.h"
 #include "hud/panels.h"
 
 enum {
@@ -24,17 +25,22 @@ void panel_condition(struct ui *ui) {
     int columns = MIN_OF(CLAMP(wanted, MIN_COLUMNS, MAX_COLUMNS), ui_columns_left(ui, SIDE_RIGHT));
     int lines = ui_count_lines(title.text, columns) + 1 + ui_count_lines(problem.text, columns);
     struct box box;
-    if (!ui_side_panel(ui, SIDE_RIGHT, columns, lines * ui->line, &box)) {
+    if (!ui_side_panel(ui, SIDE_RIGHT, columns,
+                       lines * ui->line + (ui->is_touched ? ui->finger : 0), &box)) {
         ui->left_out++;
         return;
     }
     box_paragraph(&box, COLOR_AMBER, title.text);
     int column =
         box_text(&box, 0, COLOR_TEXT, "costs %s a frame", figure_ms(condition->cost_ms).text);
-    if (ui->model->keyboard == KEYBOARD_HELD) {
-        box_choice(&box, column + 1, "cancel", false,
-                   (struct command){COMMAND_FREEZE, FREEZE_WHEN, SWITCH_OFF});
+    struct buttons cancel = {0};
+    buttons_add(&cancel, "Cancel", (struct command){COMMAND_FREEZE, FREEZE_WHEN, SWITCH_OFF});
+    if (ui->model->keyboard == KEYBOARD_HELD && !ui->is_touched) {
+        box_choice(&box, column + 1, "cancel", false, cancel.items[0].spot.command);
     }
     box_next_line(&box);
+    if (ui->is_touched) {
+        box_buttons(&box, &cancel);
+    }
     box_paragraph(&box, COLOR_RED, problem.text);
 }

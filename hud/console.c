@@ -1,4 +1,5 @@
 /* The console's screen. */
+#include "hud/buttons.h"
 #include "hud/panels.h"
 #include "stacks/call_stack.h"
 
@@ -63,6 +64,22 @@ static void put_header(struct box *box, const struct console_view *view,
         column = box_choice(box, column, label, !(view->hidden_kinds >> kind & 1), toggle) + 1;
     }
     box->y += box->ui->line + box->ui->gap;
+}
+
+/* One button steps through the kinds, since a small surface has no room for one of each. */
+static struct buttons list_buttons(const struct console_view *view) {
+    unsigned shown = ~view->hidden_kinds & ((1U << MESSAGE_KIND_COUNT) - 1);
+    const char *kinds = !view->hidden_kinds              ? "all kinds"
+                        : __builtin_popcount(shown) == 1 ? message_kind_names[__builtin_ctz(shown)]
+                                                         : "some kinds";
+    struct buttons buttons = {0};
+    buttons_add_action(&buttons, kinds, "filter")->is_lit = view->hidden_kinds;
+    buttons_add_action(&buttons, "clear", "clear");
+    buttons_add_action(&buttons, "clear each frame", "each-frame")->is_lit =
+        view->clears_each_frame;
+    buttons_add_action(&buttons, view->is_stopped ? "stopped" : "stop", "stop")->is_lit =
+        view->is_stopped;
+    return buttons;
 }
 
 static int text_column(int columns) {
@@ -163,12 +180,16 @@ struct rows {
     struct row items[MAX_ROWS];
     size_t count;
     int lines_left;
+    int least_lines; /* of a row */
+    int most_lines;  /* of the first, which a page can show in parts */
 };
 
-/* The first message is cut if it is taller than the panel. A later one must fit whole. */
+/* The first message is cut if it is too tall. A later one must fit whole. */
 static bool add_row(struct rows *rows, struct row row) {
-    row.lines = rows->count ? row.lines : MIN_OF(row.lines, rows->lines_left);
-    if (rows->count == MAX_ROWS || row.lines > rows->lines_left) {
+    row.lines = MAX_OF(row.lines, rows->least_lines);
+    if (rows->count == 0) {
+        row.lines = MIN_OF(row.lines, rows->most_lines);
+    } else if (rows->count == MAX_ROWS || row.lines > rows->lines_left) {
         return false;
     }
     rows->items[rows->count++] = row;
@@ -211,14 +232,21 @@ static size_t find_selected(const struct console_view *view, const struct messag
 }
 
 void panel_console(struct ui *ui) {
-    const int header_lines = 3;
+    const int max_paged_lines = 200;
     const struct hud_model *model = ui->model;
     const struct console_view *view = &model->view->console;
     struct console_scroll scroll = console_view_scroll(view, model->messages);
     int columns = MIN_OF(ui_columns_left(ui, SIDE_LEFT), MAX_COLUMNS);
-    int max_lines = ui_lines_left(ui, SIDE_LEFT) - header_lines;
-    struct rows rows = {.lines_left = max_lines};
-    if (max_lines < 1 || columns < 2 * text_column(columns)) {
+    struct buttons buttons = list_buttons(view);
+    int header_height = ui->is_touched
+                            ? buttons_height(ui, &buttons, columns * ui->column) + ui->gap
+                            : 2 * ui->line + ui->gap * 3 / 2;
+    int max_lines = (ui_height_left(ui, SIDE_LEFT) - header_height) / ui->line;
+    const struct rows no_rows = {.lines_left = max_lines,
+                                 .least_lines = (ui->row + ui->line - 1) / ui->line,
+                                 .most_lines = ui->is_small ? max_paged_lines : max_lines};
+    struct rows rows = no_rows;
+    if (max_lines < rows.least_lines || columns < 2 * text_column(columns)) {
         ui->left_out++;
         return;
     }
@@ -227,15 +255,20 @@ void panel_console(struct ui *ui) {
     size_t selected = find_selected(view, model->messages);
     if (view->keeps_selected && selected && selected + rows.count <= scroll.last) {
         scroll.last = selected;
-        rows = (struct rows){.lines_left = max_lines};
+        rows = no_rows;
         choose_rows(&rows, model, scroll, columns - text_column(columns));
     }
-    int lines = view->last_serial ? max_lines : MAX_OF(max_lines - rows.lines_left, 1);
+    int lines = MAX_OF(max_lines - rows.lines_left, view->last_serial ? max_lines : 1);
     struct box box;
-    if (!ui_side_panel(ui, SIDE_LEFT, columns, (2 + lines) * ui->line + ui->gap * 3 / 2, &box)) {
+    if (!ui_side_panel(ui, SIDE_LEFT, columns, header_height + lines * ui->line, &box)) {
         return;
     }
-    put_header(&box, view, model->messages);
+    if (ui->is_touched) {
+        box_buttons(&box, &buttons);
+        box.y += ui->gap;
+    } else {
+        put_header(&box, view, model->messages);
+    }
     struct rect list = {box.area.x, box.y, box.area.width, lines * ui->line};
     ui_scroll_bar(ui, list, scroll.last - rows.count, rows.count, scroll.count);
     if (rows.count == 0) {

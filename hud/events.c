@@ -35,8 +35,7 @@ static bool has_room(const struct box *box) {
     return box->y + box->ui->line <= box->area.y + box->area.height;
 }
 
-static void end_line(struct box *box, const struct frame_event *event) {
-    struct rect edge = box_cells(box, 0, 1);
+static void end_row(struct box *box, struct rect edge, const struct frame_event *event) {
     edge.width = box->ui->column / 3;
     draw_list_rect(box->ui->list, edge, panel_target_color(event->target));
     box_next_line(box);
@@ -50,17 +49,17 @@ static void put_headings(struct box *box, const struct frame_summary *summary,
         int end = box_text_right(box, box_columns(box), COLOR_DIM, "%d×%d", target->width,
                                  target->height);
         box_text_within(box, 1, end - 2, panel_target_color(event->target), target->name);
-        end_line(box, event);
+        end_row(box, box_cells(box, 0, 1), event);
     }
     if (headings.of_group && has_room(box)) {
         box_text(box, 2, COLOR_VIOLET, "%s", event->groups);
-        end_line(box, event);
+        end_row(box, box_cells(box, 0, 1), event);
     }
 }
 
 /* A draw goes by its name alone. Of the other events, the call says more. */
 static void put_name(struct box *box, const struct frame_event *event, color text_color) {
-    int column = NAME_COLUMN + (event->groups[0] != '\0');
+    int column = NAME_COLUMN + (event->groups[0] && !box->ui->is_touched);
     int end = box_columns(box) - (event->draw_number ? TRIANGLE_COLUMNS : 0);
     struct call_site_text name = frame_event_name(event);
     if (!event->draw_number || !name.text[0]) {
@@ -71,8 +70,8 @@ static void put_name(struct box *box, const struct frame_event *event, color tex
     box_text_within(box, column, end - column, text_color, name.text);
 }
 
-static void put_event(struct box *box, const struct frame_event *event, size_t selected) {
-    struct rect row = box_cells(box, 0, box_columns(box));
+static void put_event(struct box *box, struct rect row, const struct frame_event *event,
+                      size_t selected) {
     bool is_selected = event->draw_number == selected;
     if (is_selected) {
         draw_list_rect(box->ui->list, row, color_faded(COLOR_AMBER, 0x38));
@@ -86,11 +85,47 @@ static void put_event(struct box *box, const struct frame_event *event, size_t s
             box, box_columns(box), COLOR_DIM, "%s",
             figure_count(event->triangles < 0 ? UNKNOWN : (double)event->triangles).text);
     }
-    end_line(box, event);
+    end_row(box, row, event);
+}
+
+/* A row for a finger has two lines, and the second takes the place of the headings. */
+static void put_tall_event(struct box *box, const struct frame_event *event) {
+    struct ui *ui = box->ui;
+    const struct hud_frozen *frozen = ui->model->frozen;
+    struct rect row = box_begin_row(box);
+    box->y -= ui->line / 2;
+    put_event(box, row, event, frozen->selected);
+    int column = box_text(box, NAME_COLUMN, panel_target_color(event->target), "%s",
+                          frozen->summary->targets.items[event->target].name);
+    box_text(box, column + 1, COLOR_VIOLET, "%s", event->groups);
+    draw_list_rect(ui->list, (struct rect){row.x, row.y + row.height - 1, row.width, 1},
+                   COLOR_WELL);
+    box_end_row(box, row);
+}
+
+static void put_tall_events(struct ui *ui) {
+    const struct frame_summary *summary = ui->model->frozen->summary;
+    size_t count = summary->events.count;
+    size_t shown = MIN_OF((size_t)MAX_OF(ui_height_left(ui, SIDE_LEFT) / ui->row, 0), count);
+    size_t selected =
+        (size_t)(frame_summary_draw(summary, ui->model->frozen->selected) - summary->events.items);
+    size_t first = MIN_OF(selected - MIN_OF(selected, (shown - 1) / 2), count - shown);
+    struct box box;
+    if (shown > 0 &&
+        ui_side_panel(ui, SIDE_LEFT, ui_columns_left(ui, SIDE_LEFT), (int)shown * ui->row, &box)) {
+        for (size_t i = first; i < first + shown; i++) {
+            put_tall_event(&box, &summary->events.items[i]);
+        }
+        ui_scroll_bar(ui, box.area, first, shown, count);
+    }
 }
 
 void panel_events(struct ui *ui) {
     assert(ui->model->frozen);
+    if (ui->is_touched && ui->model->frozen->selected) {
+        put_tall_events(ui);
+        return;
+    }
     const struct hud_frozen *frozen = ui->model->frozen;
     const struct frame_summary *summary = frozen->summary;
     int lines = ui_lines_left(ui, SIDE_LEFT);
@@ -114,7 +149,7 @@ void panel_events(struct ui *ui) {
     for (; event < last && has_room(&box); event++) {
         put_headings(&box, summary, event, headings_above(event, event == first));
         if (has_room(&box)) {
-            put_event(&box, event, frozen->selected);
+            put_event(&box, box_begin_row(&box), event, frozen->selected);
         }
     }
     ui_scroll_bar(ui, box.area, (size_t)(first - summary->events.items), (size_t)(event - first),

@@ -125,3 +125,14 @@ void panel_graph(struct ui *ui, const struct graph *graph, size_t first_color) {
     box.y += (1 + PLOT_LINES) * ui->line + 2 * ui->gap;
     put_legend(&box, graph, colors);
 }
+
+void panel_timing(struct ui *ui) {
+    enum counter_id time =
+        history_has_pauses(ui->model->history) ? COUNTER_BUSY_MS : COUNTER_FRAME_MS;
+    struct graph timing = {4, {time, COUNTER_DRIVER_MS, COUNTER_WAIT_MS, COUNTER_GPU_IDLE_MS}};
+    panel_graph(ui, &timing, 0);
+}
+
+void panel_draws(struct ui *ui) {
+    panel_graph(ui, &(struct graph){1, {COUNTER_DRAWS}}, 1);
+}

@@ -4,7 +4,7 @@
 
 enum {
     MAX_COLUMNS = 52,
-    MIN_COLUMNS = 26,
+    MIN_COLUMNS = 25,
 };
 
 /* It covers no panel and moves none, since it comes and goes. */

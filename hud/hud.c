@@ -9,17 +9,6 @@ int hud_font_size(int width, int height, double scale) {
     return number_round(MIN_OF(size * scale, largest));
 }
 
-static void put_timing(struct ui *ui) {
-    enum counter_id time =
-        history_has_pauses(ui->model->history) ? COUNTER_BUSY_MS : COUNTER_FRAME_MS;
-    struct graph timing = {4, {time, COUNTER_DRIVER_MS, COUNTER_WAIT_MS, COUNTER_GPU_IDLE_MS}};
-    panel_graph(ui, &timing, 0);
-}
-
-static void put_draws(struct ui *ui) {
-    panel_graph(ui, &(struct graph){1, {COUNTER_DRAWS}}, 1);
-}
-
 struct panel_entry {
     enum panel panel;
     void (*put)(struct ui *ui);
@@ -42,7 +31,7 @@ static void build_dashboard(struct ui *ui) {
         {PANEL_CALLS, panel_calls},
     };
     static const struct panel_entry last[] = {
-        {PANEL_DRAWS, put_draws},
+        {PANEL_DRAWS, panel_draws},
         {PANEL_UNITS, panel_unit_loads},
         {PANEL_HISTOGRAM, panel_histogram},
         {PANEL_RESOURCES, panel_new_objects},
@@ -52,7 +41,7 @@ static void build_dashboard(struct ui *ui) {
     int graph_y = ui->free.y + ui->stacks[SIDE_LEFT].height;
     bool shows_timing = view_shows(ui->model->view, PANEL_TIMING);
     if (shows_timing) {
-        put_timing(ui);
+        panel_timing(ui);
     }
     for (size_t i = 0; i < STYLE_MAX_GRAPHS; i++) {
         if (graphs[i].count > 0) {
@@ -79,8 +68,7 @@ static void build_lists(struct ui *ui) {
 }
 
 static void build_debugger(struct ui *ui) {
-    if (!ui->model->frozen) {
-        ui_paragraph(ui, COLOR_TEXT, "Freeze a frame to step through its draws.");
+    if (panel_asks_for_frame(ui)) {
         return;
     }
     const struct hud_frozen *frozen = ui->model->frozen;
@@ -114,8 +102,7 @@ static void build_breakdown(struct ui *ui) {
 
 static void build_profiler(struct ui *ui) {
     const int margin = 3; /* a panel's padding and gap, in columns */
-    if (!ui->model->profile) {
-        ui_paragraph(ui, COLOR_TEXT, "Profile a frame to rank its draws by time.");
+    if (panel_asks_for_frame(ui)) {
         return;
     }
     int columns = ui_columns_left(ui, SIDE_LEFT);
@@ -132,12 +119,6 @@ static void build_profiler(struct ui *ui) {
 static void build_bars(struct ui *ui) {
     const struct hud_model *model = ui->model;
     enum mode mode = model->view->mode;
-    if (mode != MODE_COMPACT || model->keyboard == KEYBOARD_HELD || model->frozen) {
-        panel_hints(ui);
-    }
-    if (model->task.label) {
-        panel_progress(ui);
-    }
     bool is_stepping = model->frozen && mode_is_for_frozen_frames(mode);
     if (is_stepping) {
         panel_frozen_status(ui);
@@ -150,19 +131,14 @@ static void build_bars(struct ui *ui) {
     }
     bool has_room = !view_shows(model->view, PANEL_HELP);
     if (has_room && mode == MODE_PROFILER && model->profile) {
-        panel_timeline(ui);
+        panel_timeline(ui, ui_bottom_bar);
     } else if (has_room && is_stepping) {
         panel_scrubber(ui);
     }
     if (model->frozen) {
-        panel_caveats(ui);
+        panel_caveats(ui, ui_paragraph);
     }
-    if (model->frozen && model->condition.met) {
-        ui_paragraph(ui, COLOR_AMBER, model->condition.met);
-    }
-    if (model->notice) {
-        ui_paragraph(ui, model->notice_is_failure ? COLOR_RED : COLOR_TEXT, model->notice);
-    }
+    panel_notice(ui);
 }
 
 static void build_panels(struct ui *ui) {
@@ -219,13 +195,29 @@ static void mark_pointer(struct ui *ui) {
     draw_list_rounded_rect(ui->list, inner, radius, COLOR_AMBER);
 }
 
-void hud_build(struct draw_list *list, hotspot_list *hotspots, const struct hud_model *model) {
-    struct ui ui = ui_begin(list, hotspots, model);
-    if (model->view->mode != MODE_HIDDEN && model->shows_task_alone) {
-        if (model->task.label) {
-            panel_progress(&ui);
-        }
-    } else if (model->view->mode != MODE_HIDDEN) {
+static void build_controls(struct ui *ui) {
+    const struct hud_model *model = ui->model;
+    if (ui->is_touched) {
+        panel_touch_bar(ui);
+    } else if (!model->shows_task_alone && (model->view->mode != MODE_COMPACT ||
+                                            model->keyboard == KEYBOARD_HELD || model->frozen)) {
+        panel_hints(ui);
+    }
+    if (model->task.label) {
+        panel_progress(ui);
+    }
+}
+
+int hud_build(struct draw_list *list, hotspot_list *hotspots, const struct hud_model *model) {
+    struct sheet sheet = {pages_find_open(model->view).part};
+    struct ui ui = ui_begin(list, hotspots, model, &sheet);
+    bool is_shown = model->view->mode != MODE_HIDDEN;
+    if (is_shown || ui.is_touched) {
+        build_controls(&ui);
+    }
+    if (is_shown && !model->shows_task_alone && ui.is_small) {
+        small_build(&ui);
+    } else if (is_shown && !model->shows_task_alone) {
         build_bars(&ui);
         build_panels(&ui);
     }
@@ -235,7 +227,8 @@ void hud_build(struct draw_list *list, hotspot_list *hotspots, const struct hud_
     if (model->frozen) {
         panel_picture(&ui);
     }
-    if (model->view->mode != MODE_HIDDEN && model->pointer.is_here) {
+    if (is_shown && model->pointer.is_here && !ui.is_touched) {
         mark_pointer(&ui);
     }
+    return sheet.part_count;
 }

@@ -1,4 +1,5 @@
 /* The inspectors' tabs, and the rows of the one that is open. */
+#include "hud/buttons.h"
 #include "hud/panels.h"
 
 #include <assert.h>
@@ -9,6 +10,27 @@ enum {
     MARK_COLUMNS = 2, /* of a tab, after its name */
     TEXT_COLUMN = 4,  /* after a short label, such as a line's number */
 };
+
+/* Amber for what the draw has changed, red for warnings, and else 0. */
+static color mark_of(const struct hud_frozen *frozen, enum inspector inspector) {
+    if (inspector != INSPECTOR_DRAW && frozen->view->inspectors[inspector].change_count > 0) {
+        return COLOR_AMBER;
+    }
+    return inspector == INSPECTOR_WARNINGS && frozen->warning_count > 0 ? COLOR_RED : 0;
+}
+
+static void put_tab_buttons(struct box *box) {
+    const struct hud_frozen *frozen = box->ui->model->frozen;
+    struct buttons tabs = {0};
+    for (enum inspector inspector = 0; inspector < INSPECTOR_COUNT; inspector++) {
+        struct button *tab = buttons_add(
+            &tabs, inspector_names[inspector],
+            (struct command){COMMAND_INSPECTOR, .movement = MOVE_TO, .number = inspector});
+        tab->is_lit = inspector == frozen->viewer->inspector;
+        tab->mark = mark_of(frozen, inspector);
+    }
+    box_buttons(box, &tabs);
+}
 
 static void put_tab(struct box box, enum inspector inspector, int column, int columns) {
     const struct hud_frozen *frozen = box.ui->model->frozen;
@@ -22,11 +44,10 @@ static void put_tab(struct box box, enum inspector inspector, int column, int co
     box.area.x += box.ui->gap / 2;
     int end = box_text_within(&box, column, columns - 1, is_open ? COLOR_TEXT : COLOR_DIM,
                               inspector_names[inspector]);
-    bool has_changed =
-        inspector != INSPECTOR_DRAW && frozen->view->inspectors[inspector].change_count > 0;
-    if (has_changed || (inspector == INSPECTOR_WARNINGS && frozen->warning_count > 0)) {
-        box_text_within(&box, end + (end + 2 < column + columns), 1,
-                        has_changed ? COLOR_AMBER : COLOR_RED, has_changed ? "●" : "!");
+    color mark = mark_of(frozen, inspector);
+    if (mark) {
+        box_text_within(&box, end + (end + 2 < column + columns), 1, mark,
+                        mark == COLOR_AMBER ? "●" : "!");
     }
 }
 
@@ -121,12 +142,22 @@ static void put_entry(const struct layout *layout, const struct inspector_row *r
     bool is_selected = row->draw_number && row->draw_number == box->ui->model->frozen->selected;
     color text_color = is_selected ? COLOR_AMBER : row->is_alarming ? COLOR_RED : COLOR_TEXT;
     bool is_brief = row->is_one_line && !is_selected;
+    int least_height = row->draw_number ? box->ui->row : 0;
+    if (area.y + least_height > layout->bottom) {
+        box->y = layout->bottom;
+        return;
+    }
+    if (least_height > box->ui->line) {
+        draw_list_rect(box->ui->list, (struct rect){area.x, area.y, area.width, 1}, COLOR_RULE);
+        box->y += (least_height - (row->origin && !is_brief ? 2 : 1) * box->ui->line) / 2;
+    }
     if (is_brief && row->origin) {
         box_text(box, (int)text_count_characters(row->value), COLOR_DIM, " in %s",
                  origin_name(row->origin).text);
     }
     put_wrapped(layout, 0, 2, text_color, row->value);
     put_origin(layout, is_brief ? NULL : row->origin, 2);
+    box->y = MAX_OF(box->y, area.y + least_height);
     area.height = box->y - area.y;
     if (row->draw_number) {
         ui_add_button(box->ui, area, COMMAND_SCROLL, index + 1);
@@ -173,24 +204,32 @@ void panel_inspector(struct ui *ui, int lines) {
     enum inspector inspector = frozen->viewer->inspector;
     const struct inspector_rows *table = &frozen->view->inspectors[inspector];
     struct box box;
-    if (lines <= TAB_LINES + 1 ||
+    if (lines <= (ui->is_touched ? 2 * ui->finger / ui->line + 1 : TAB_LINES + 1) ||
         !ui_side_panel(ui, SIDE_LEFT, ui_columns_left(ui, SIDE_LEFT), lines * ui->line, &box)) {
         return;
     }
-    put_tabs(&box, 0, INSPECTOR_RASTER);
-    put_tabs(&box, INSPECTOR_RASTER, INSPECTOR_COUNT);
+    if (ui->is_touched) {
+        put_tab_buttons(&box);
+    } else {
+        put_tabs(&box, 0, INSPECTOR_RASTER);
+        put_tabs(&box, INSPECTOR_RASTER, INSPECTOR_COUNT);
+    }
     box.y += ui->gap;
     struct layout layout = {&box, box.area.y + box.area.height,
                             measure_labels(table, box_columns(&box) * 2 / 5)};
     struct rect body = {box.area.x, box.y, box.area.width, layout.bottom - box.y};
     if (inspector == INSPECTOR_PIXEL && table->rows.count == 0) {
         put_wrapped(&layout, 0, 0, COLOR_DIM,
-                    "Click a pixel, or press Enter, to list the draws that covered it.");
+                    ui->is_touched
+                        ? "Tap a pixel of the picture to list the draws that covered it."
+                        : "Click a pixel, or press Enter, to list the draws that covered it.");
     }
     /* A list keeps a few rows visible above the selected one. */
     size_t first =
         MIN_OF(frozen->viewer->rows[inspector], table->rows.count - (table->rows.count > 0));
-    first -= inspector < INSPECTOR_WARNINGS ? 0 : MIN_OF(first, (size_t)lines / 3);
+    first -= inspector < INSPECTOR_WARNINGS
+                 ? 0
+                 : MIN_OF(first, (size_t)(ui->is_touched ? body.height / ui->finger : lines) / 3);
     size_t index = first;
     for (; index < table->rows.count && has_room(&layout); index++) {
         put_row(&layout, &table->rows.items[index], index);

@@ -10,10 +10,15 @@ struct hint {
     const char *cap; /* for one with no actions */
 };
 
-static const struct hint *choose_hints(const struct hud_model *model) {
+static const struct hint *choose_hints(const struct ui *ui) {
+    const struct hud_model *model = ui->model;
     static const struct hint absent[] = {{"scripts vhud; there is no keyboard here", .cap = "--at"},
                                          {0}};
     static const struct hint with_app[] = {{"controls", {"controls"}}, {0}};
+    static const struct hint with_finger[] = {{"the top left corner for controls", .cap = "hold"},
+                                              {0}};
+    static const struct hint with_either[] = {
+        {"controls", {"controls"}}, {"the top left corner", .cap = "or hold"}, {0}};
     static const struct hint held[] = {
         {"back to app", {"back"}},  {"help", {"help"}},
         {"freeze", {"freeze"}},     {"profile", {"profile"}},
@@ -65,7 +70,7 @@ static const struct hint *choose_hints(const struct hud_model *model) {
         return model->view->mode == MODE_CONSOLE ? console : held;
     }
     if (!model->frozen) {
-        return with_app;
+        return model->view->uses_touch ? with_finger : ui->is_small ? with_either : with_app;
     }
     return model->profile && model->view->mode == MODE_PROFILER ? ranked : frozen;
 }
@@ -121,7 +126,7 @@ void panel_hints(struct ui *ui) {
     struct entry entries[12];
     size_t count = 0;
     int columns = -spacing;
-    for (const struct hint *hint = choose_hints(ui->model); hint->text; hint++) {
+    for (const struct hint *hint = choose_hints(ui); hint->text; hint++) {
         entries[count] = entry_of_hint(hint);
         int wider = columns + spacing + entry_columns(&entries[count]);
         if (count > 0 && wider > ui_columns_left(ui, SIDE_LEFT)) {
@@ -143,6 +148,8 @@ void panel_hints(struct ui *ui) {
     for (const struct entry *entry = entries; entry < entries + count; entry++) {
         if (!ui->model->task.label) {
             add_hotspots(&box, column, entry_columns(entry), entry);
+        } else if (entry->bindings[0] == binding_named("back")) {
+            ui_add_button(ui, box_cells(&box, column, entry_columns(entry)), COMMAND_CANCEL, 0);
         }
         column = box_key_cap(&box, column, entry->caps.text) + 1;
         column = box_text(&box, column, COLOR_DIM, "%s", entry->text) + spacing;
@@ -166,52 +173,67 @@ static void put_help(struct box box, int index, int rows, const struct entry *en
     box_text_within(&box, column, start + HELP_COLUMNS - column, COLOR_TEXT, entry->text);
 }
 
-static bool is_available(const struct hud_model *model, const struct binding *binding) {
-    return !(binding->flags & (BINDING_FROZEN | BINDING_CONSOLE)) ||
-           ((binding->flags & BINDING_FROZEN) && model->frozen) ||
-           ((binding->flags & BINDING_CONSOLE) && model->view->mode == MODE_CONSOLE);
-}
-
 /* In order: the keys that leave the HUD or the freeze, this screen's own keys, and the rest. */
-static int list_entries(const struct hud_model *model, struct entry *entries) {
-    const size_t leading_keys = 4;
+int help_list_bindings(const struct ui *ui, const struct binding **listed) {
+    const unsigned special = BINDING_FROZEN | BINDING_CONSOLE | BINDING_PAGED;
+    unsigned met = (ui->model->frozen ? BINDING_FROZEN : 0) |
+                   (ui->model->view->mode == MODE_CONSOLE ? BINDING_CONSOLE : 0) |
+                   (ui->is_small ? BINDING_PAGED : 0);
     int count = 0;
     for (int group = 0; group < 3; group++) {
-        for (size_t i = 0; i < binding_count; i++) {
-            const struct binding *binding = &bindings[i];
-            bool is_special = binding->flags & (BINDING_FROZEN | BINDING_CONSOLE);
-            int own_group = i < leading_keys ? 0 : is_special ? 1 : 2;
-            if (binding->help && own_group == group && is_available(model, binding)) {
-                entries[count].text = binding->help;
-                binding_list_row(binding, entries[count].bindings);
-                entries[count].caps = binding_caps(entries[count].bindings);
-                count += entries[count].caps.text[0] != '\0';
+        for (const struct binding *binding = bindings; binding < bindings + binding_count;
+             binding++) {
+            unsigned needs = binding->flags & special;
+            int own_group = binding->flags & BINDING_ON_BAR ? 0 : needs ? 1 : 2;
+            if (own_group == group && (!needs || (needs & met))) {
+                listed[count++] = binding;
             }
         }
     }
     return count;
 }
 
+static int list_entries(const struct ui *ui, struct entry *entries) {
+    const struct binding *listed[BINDINGS_MAX_ACTIONS + BINDINGS_MAX_SCRIPTS];
+    int available = help_list_bindings(ui, listed);
+    int count = 0;
+    for (int i = 0; i < available; i++) {
+        if (listed[i]->help) {
+            entries[count].text = listed[i]->help;
+            binding_list_row(listed[i], entries[count].bindings);
+            entries[count].caps = binding_caps(entries[count].bindings);
+            count += entries[count].caps.text[0] != '\0';
+        }
+    }
+    return count;
+}
+
 void panel_help(struct ui *ui) {
+    if (ui->is_touched) {
+        panel_menu(ui);
+        return;
+    }
     struct entry entries[BINDINGS_MAX_ACTIONS + BINDINGS_MAX_SCRIPTS];
     int row_height = ui->line + ui->gap / 2;
     int max_rows = MAX_OF(ui_lines_left(ui, SIDE_LEFT) * ui->line / row_height - 1, 1);
-    int total = list_entries(ui->model, entries);
+    int total = list_entries(ui, entries);
     int max_across = (ui_columns_left(ui, SIDE_LEFT) + 4) / (HELP_COLUMNS + 1);
     int across = CLAMP(max_across, 1, total > 2 * max_rows ? MAX_HELP_COLUMNS : 2);
-    int count = MIN_OF(total, across * max_rows);
+    int on_a_part = across * max_rows;
+    int first = ui_choose_part(ui, (total + on_a_part - 1) / on_a_part) * on_a_part;
+    int count = MIN_OF(total - first, on_a_part);
     int rows = MAX_OF((count + across - 1) / across, 1);
     struct box box;
     if (!ui_centered_panel(ui, across * (HELP_COLUMNS + 1) - 1, (1 + rows) * row_height, &box)) {
         return;
     }
     box_text(&box, 0, COLOR_BLUE, "keys");
-    if (count < total) {
-        box_text_right(&box, box_columns(&box), COLOR_DIM, "%d more in a taller window",
-                       total - count);
+    if (first + count < total) {
+        box_text_right(&box, box_columns(&box), COLOR_DIM, "%s shows %d more",
+                       binding_cap("next-page").text, total - first - count);
     }
     box.y += ui->line + ui->gap;
     for (int i = 0; i < count; i++) {
-        put_help(box, i, rows, &entries[i]);
+        put_help(box, i, rows, &entries[first + i]);
     }
 }

@@ -88,8 +88,10 @@ static void put_error_lamp(struct box *box) {
         seen > 0 || history_ms_since_raised(history, COUNTER_ERRORS_SEEN) < ERROR_HIGHLIGHT_MS;
     int start = box_text(box, 0, COLOR_TEXT, "GL ") + 1;
     struct command open_console = {COMMAND_MODE, MODE_CONSOLE};
-    ui_add_hotspot(box->ui, (struct hotspot){box_cells(box, start, (int)strlen(name)),
-                                             HOTSPOT_COMMAND, .command = open_console});
+    struct rect whole_panel = {box->area.x, box->area.y - box->ui->padding, box->area.width,
+                               box->area.height + 2 * box->ui->padding};
+    struct rect area = box->ui->is_touched ? whole_panel : box_cells(box, start, (int)strlen(name));
+    ui_add_hotspot(box->ui, (struct hotspot){area, HOTSPOT_COMMAND, .command = open_console});
     put_lamp(box, start, name, is_lit, COLOR_RED);
     bool is_lower_bound = !number_known(errors) && seen > 0;
     box_text_right(box, box_columns(box), seen > 0 ? COLOR_TEXT : COLOR_DIM, "%s%s in this frame",

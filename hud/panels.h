@@ -4,6 +4,8 @@
 #include "hud/widgets.h"
 
 void panel_info(struct ui *ui);
+void panel_timing(struct ui *ui);
+void panel_draws(struct ui *ui);
 void panel_compact(struct ui *ui);
 void panel_likely_limit(struct ui *ui);
 /* Line i has panel_series_color(first_color + i). */
@@ -22,7 +24,24 @@ void panel_progress(struct ui *ui);
 void panel_condition(struct ui *ui);
 void panel_experiments(struct ui *ui);
 void panel_hints(struct ui *ui);
+void panel_touch_bar(struct ui *ui);
 void panel_help(struct ui *ui);
+void panel_menu(struct ui *ui);
+void panel_notice(struct ui *ui);
+
+/* False, and nothing is drawn, if the debugger or the profiler has what it shows. */
+bool panel_asks_for_frame(struct ui *ui);
+
+/* Those that apply now, this screen's own first. Returns how many there are. */
+int help_list_bindings(const struct ui *ui, const struct binding **listed);
+
+/* All of a small surface's screen but its hints and progress, and the panels that only it has. */
+void small_build(struct ui *ui);
+void panel_header(struct ui *ui);
+void panel_figures(struct ui *ui);
+void panel_notes_line(struct ui *ui);
+void panel_texture_list(struct ui *ui);
+void panel_summary(struct ui *ui);
 
 /* Last of all. `graph_y` is where the graph of the frame time begins, before any mirroring. */
 void panel_hitch(struct ui *ui, int graph_y);
@@ -50,7 +69,7 @@ static inline color panel_total_color(enum total part) {
 
 /* The debugger's panels. */
 void panel_frozen_status(struct ui *ui);
-void panel_caveats(struct ui *ui);
+void panel_caveats(struct ui *ui, paragraph_writer *write);
 void panel_scrubber(struct ui *ui);
 void panel_inspector(struct ui *ui, int lines);
 void panel_events(struct ui *ui);
@@ -63,7 +82,7 @@ void panel_picture(struct ui *ui);
 
 /* The profiler's panels. */
 void panel_ranking(struct ui *ui);
-void panel_timeline(struct ui *ui);
+void panel_timeline(struct ui *ui, panel_opener *open);
 void panel_unit_bars(struct ui *ui);
 void panel_refused_draws(struct ui *ui);
 void panel_what_if(struct ui *ui);

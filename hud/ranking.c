@@ -1,4 +1,5 @@
 /* The profile: state buckets, costliest first, each with its costliest events. */
+#include "hud/buttons.h"
 #include "hud/panels.h"
 
 #include <assert.h>
@@ -22,6 +23,9 @@ struct rows {
     size_t cursor_row;
     size_t first_shown;
     size_t shown;
+    struct rect area; /* of those that show */
+    struct rect row;  /* the current one */
+    bool is_touched;
 };
 
 static bool begin_row(struct rows *rows) {
@@ -29,7 +33,8 @@ static bool begin_row(struct rows *rows) {
     if (!rows->box || row < rows->first_shown || row >= rows->first_shown + rows->shown) {
         return false;
     }
-    box_next_line(rows->box);
+    rows->box->y = rows->area.y + (int)(row - rows->first_shown) * rows->box->ui->row;
+    rows->row = box_begin_row(rows->box);
     return true;
 }
 
@@ -85,7 +90,7 @@ static const char *title_of(const struct profile *profile, const struct profile_
 
 static void put_bucket(const struct rows *rows, const struct profile_bucket *bucket) {
     struct box *box = rows->box;
-    struct rect row = box_cells(box, 0, box_columns(box));
+    struct rect row = rows->row;
     draw_list_rect(box->ui->list, row, COLOR_WELL);
     if (box->ui->model->frozen) {
         ui_add_button(box->ui, row, COMMAND_BUCKET,
@@ -162,12 +167,11 @@ static void put_event(const struct rows *rows, size_t rank) {
     bool is_selected = rank == rows->cursor_rank;
     bool is_draw = event->kind == FRAME_EVENT_DRAW;
     if (is_selected) {
-        draw_list_rect(box->ui->list, box_cells(box, 0, box_columns(box)),
-                       color_faded(COLOR_AMBER, 0x38));
+        draw_list_rect(box->ui->list, rows->row, color_faded(COLOR_AMBER, 0x38));
     }
     if (box->ui->model->frozen) {
-        ui_add_button(box->ui, box_cells(box, 0, box_columns(box)),
-                      is_draw ? COMMAND_DRAW : COMMAND_RANK, is_draw ? number : rank + 1);
+        ui_add_button(box->ui, rows->row, is_draw ? COMMAND_DRAW : COMMAND_RANK,
+                      is_draw ? number : rank + 1);
     }
     color text_color = is_selected ? COLOR_AMBER : COLOR_DIM;
     box_text_right(box, TIME_END, text_color, "%s", figure_ms(event->cost.ms).text);
@@ -185,10 +189,18 @@ static void put_event(const struct rows *rows, size_t rank) {
 
 static void walk_bucket(struct rows *rows, const struct profile_bucket *bucket) {
     bool is_open = rows->cursor_rank - bucket->first_rank < bucket->count;
+    bool has_state = is_open && bucket->cost.draw_count > 0;
     if (begin_row(rows)) {
+        /* A row for a finger has room for two lines. */
+        bool holds_state = has_state && rows->is_touched;
+        rows->box->y -= holds_state ? rows->box->ui->line / 2 : 0;
         put_bucket(rows, bucket);
+        box_next_line(rows->box);
+        if (holds_state) {
+            put_state(rows->box, bucket);
+        }
     }
-    if (is_open && bucket->cost.draw_count > 0 && begin_row(rows)) {
+    if (has_state && !rows->is_touched && begin_row(rows)) {
         put_state(rows->box, bucket);
     }
     size_t count = MIN_OF(bucket->count, is_open ? EVENTS_IN_OPEN_BUCKET : EVENTS_IN_CLOSED_BUCKET);
@@ -253,6 +265,44 @@ static void put_sums(struct box *box, const struct profile *profile) {
     box->y += 2 * box->ui->line;
 }
 
+static struct buttons list_criteria(const struct profile *profile) {
+    struct buttons criteria = {0};
+    for (int criterion = 0; criterion < CRITERION_COUNT; criterion++) {
+        buttons_add(&criteria, choices_name(&criterion_choices, criterion),
+                    (struct command){COMMAND_BUCKET_BY, criterion, SWITCH_TOGGLE})
+            ->is_lit = profile->criteria >> criterion & 1;
+    }
+    return criteria;
+}
+
+static int header_height(const struct ui *ui) {
+    int columns = ui_columns_left(ui, SIDE_LEFT);
+    struct buttons criteria = list_criteria(ui->model->profile);
+    return HEADER_LINES * ui->line + 2 * ui->gap +
+           (ui->is_touched               ? buttons_height(ui, &criteria, columns * ui->column)
+            : columns < CRITERIA_COLUMNS ? ui->line
+                                         : 0);
+}
+
+static void put_criteria(struct box *box, const struct profile *profile) {
+    struct buttons criteria = list_criteria(profile);
+    int first_column = box_text(box, 0, COLOR_DIM, "buckets by") + 2;
+    if (box->ui->is_touched) {
+        box_next_line(box);
+        box_buttons(box, &criteria);
+        return;
+    }
+    for (int i = 0, column = first_column; i < criteria.count; i++) {
+        const struct button *choice = &criteria.items[i];
+        if (i == LABEL_TARGET && box_columns(box) < CRITERIA_COLUMNS) {
+            box_next_line(box);
+            column = first_column;
+        }
+        column = box_choice(box, column, choice->label, choice->is_lit, choice->spot.command) + 1;
+    }
+    box_next_line(box);
+}
+
 static void put_header(struct box *box, const struct profile *profile) {
     int column =
         box_text(box, 0, COLOR_BLUE, "frame %s", figure_count((double)profile->frame).text);
@@ -263,43 +313,50 @@ static void put_header(struct box *box, const struct profile *profile) {
     box_next_line(box);
     put_sums(box, profile);
     box->y += box->ui->gap;
-    int first_column = box_text(box, 0, COLOR_DIM, "buckets by") + 2;
-    column = first_column;
-    for (int criterion = 0; criterion < CRITERION_COUNT; criterion++) {
-        if (criterion == LABEL_TARGET && box_columns(box) < CRITERIA_COLUMNS) {
-            box_next_line(box);
-            column = first_column;
-        }
-        struct command toggle = {COMMAND_BUCKET_BY, criterion, SWITCH_TOGGLE};
-        column = box_choice(box, column, choices_name(&criterion_choices, criterion),
-                            profile->criteria >> criterion & 1, toggle) +
-                 1;
-    }
+    put_criteria(box, profile);
     box->y += box->ui->gap;
+}
+
+static bool open_side_panel(struct ui *ui, int columns, int height, struct box *box) {
+    return ui_side_panel(ui, SIDE_LEFT, columns, height, box);
+}
+
+void panel_summary(struct ui *ui) {
+    assert(ui->model->profile);
+    struct box box;
+    if (open_side_panel(ui, ui_columns_left(ui, SIDE_LEFT), header_height(ui) - ui->gap, &box)) {
+        put_header(&box, ui->model->profile);
+    }
+    if (ui_is_tiny(ui)) {
+        panel_timeline(ui, open_side_panel);
+    }
 }
 
 void panel_ranking(struct ui *ui) {
     assert(ui->model->profile);
     const struct hud_model *model = ui->model;
-    struct rows rows = {model->profile, SIZE_MAX};
+    struct rows rows = {model->profile, SIZE_MAX, .is_touched = ui->is_touched};
     if (model->profile_cursor) {
         rows.cursor_rank = profile_rank_of(model->profile, model->profile_cursor);
     }
     walk(&rows);
-    int header_lines = HEADER_LINES + (ui_columns_left(ui, SIDE_LEFT) < CRITERIA_COLUMNS);
+    /* Where it would crowd out the rows, the header is on a page of its own. */
+    bool has_header = !ui->is_small || !(ui->is_touched || ui_is_tiny(ui));
+    int above = has_header ? header_height(ui) : 0;
     rows.shown =
-        MIN_OF(rows.count, (size_t)MAX_OF(ui_lines_left(ui, SIDE_LEFT) - header_lines - 1, 0));
+        MIN_OF(rows.count, (size_t)MAX_OF((ui_height_left(ui, SIDE_LEFT) - above) / ui->row, 0));
     rows.first_shown = rows.cursor_row - MIN_OF(rows.cursor_row, rows.shown / 2);
     rows.first_shown = MIN_OF(rows.first_shown, rows.count - rows.shown);
+    int height = (int)rows.shown * ui->row;
     struct box box;
-    if (!ui_side_panel(ui, SIDE_LEFT, ui_columns_left(ui, SIDE_LEFT),
-                       (header_lines + (int)rows.shown) * ui->line + 2 * ui->gap, &box)) {
+    if (!open_side_panel(ui, ui_columns_left(ui, SIDE_LEFT), above + height, &box)) {
         return;
     }
-    put_header(&box, model->profile);
-    ui_scroll_bar(
-        ui, (struct rect){box.area.x, box.y + ui->line, box.area.width, (int)rows.shown * ui->line},
-        rows.first_shown, rows.shown, rows.count);
+    if (has_header) {
+        put_header(&box, model->profile);
+    }
+    rows.area = (struct rect){box.area.x, box.y, box.area.width, height};
+    ui_scroll_bar(ui, rows.area, rows.first_shown, rows.shown, rows.count);
     rows.box = &box;
     walk(&rows);
 }

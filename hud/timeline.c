@@ -96,7 +96,7 @@ static void put_label(struct box *box, const char *name, const char *prefix, con
     box_text_right(box, LABEL_COLUMNS - 1, COLOR_DIM, "%s%s", prefix, scale);
 }
 
-void panel_timeline(struct ui *ui) {
+void panel_timeline(struct ui *ui, panel_opener *open) {
     assert(ui->model->profile);
     const struct profile *profile = ui->model->profile;
     int columns = ui_columns_left(ui, SIDE_LEFT);
@@ -104,7 +104,7 @@ void panel_timeline(struct ui *ui) {
     int pitch = height + ui->gap / 2;
     struct box box;
     if (!profile->draw_count || columns < 2 * LABEL_COLUMNS ||
-        !ui_bottom_bar(ui, columns, 2 * pitch + height, &box)) {
+        !open(ui, columns, 2 * pitch + height, &box)) {
         return;
     }
     struct peak highest = find_peak(profile, 0, profile->draw_count);

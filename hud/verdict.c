@@ -1,4 +1,4 @@
-/* What limits the app: in a line from watching it, and as `diagnose` found. */
+/* What limits the app, as `diagnose` found. */
 #include "hud/panels.h"
 
 enum {
@@ -107,24 +107,6 @@ static void put_remedies(struct box *box, const struct verdict *verdict, size_t 
         indented.area.width -= indent;
         box_paragraph(&indented, i == 0 ? COLOR_TEXT : COLOR_DIM, text_of(remedy).text);
         box->y = indented.y;
-    }
-}
-
-void panel_likely_limit(struct ui *ui) {
-    static const char label[] = "likely limit";
-    const struct likely_limit *limit = &ui->model->limit;
-    const char *text = limit->text[0] ? limit->text : "n/a";
-    char share[32] = "";
-    if (limit->text[0] && number_known(limit->share)) {
-        text_format(share, sizeof share, "≈%s of the frame", figure_percent(limit->share).text);
-    }
-    int columns =
-        (int)(sizeof label + 3 + text_count_characters(text) + text_count_characters(share));
-    struct box box;
-    /* Wide enough for most verdicts, so that the panel seldom changes size. */
-    if (ui_top_bar(ui, MAX_OF(columns, 64), ui->line, &box)) {
-        int column = box_text(&box, 0, COLOR_DIM, "%s", label);
-        box_note(&box, box_text(&box, column + 2, COLOR_AMBER, "%s", text), share);
     }
 }
 

@@ -12,7 +12,7 @@ const struct choices mode_choices = CHOICES("mode", mode_names);
 const struct choices panel_choices = CHOICES("panel", panel_names);
 
 struct view view_default(enum mode mode, unsigned panels) {
-    struct view view = {.panels = panels, .criteria = STATE_CRITERIA};
+    struct view view = {.panels = panels, .criteria = STATE_CRITERIA, .pager.panels = panels};
     view_set_mode(&view, mode);
     return view;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "hud/console_view.h"
+#include "hud/pages.h"
 #include "profiler/live/call_table.h"
 
 enum mode {
@@ -40,7 +41,7 @@ struct view {
     enum mode last_shown; /* what un-hiding goes back to */
     unsigned panels;
     unsigned criteria; /* of the buckets */
-    int page;          /* of a small screen */
+    struct pager pager;
     enum call_order call_order;
     struct console_view console;
     bool uses_touch; /* a finger took the controls, so there may be no keys */

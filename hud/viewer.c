@@ -1,4 +1,5 @@
 /* The frozen picture, and the panels that choose what it shows. */
+#include "hud/buttons.h"
 #include "hud/panels.h"
 
 #include <assert.h>
@@ -9,6 +10,8 @@ enum {
     CARD_TEXT_COLUMNS = 20,
     MIN_PICTURE_LINES = 8,
 };
+
+static const char no_textures[] = "This draw samples no textures.";
 
 static int put_attachments(struct box *box, int column) {
     const struct hud_frozen *frozen = box->ui->model->frozen;
@@ -25,22 +28,18 @@ static int put_attachments(struct box *box, int column) {
     return column;
 }
 
-static int put_level(struct box *box, int column) {
-    const struct draw_view *shown = box->ui->model->frozen->view;
-    char text[48];
-    column = box_choice(box, column, "target", false,
-                        (struct command){COMMAND_TEXTURE, .movement = MOVE_TO}) +
-             1;
-    text_format(text, sizeof text, "level %d/%d", shown->selector.level, shown->level_count - 1);
-    return box_choice(box, column, text, true, (struct command){COMMAND_LEVEL});
-}
-
-static int put_layer(struct box *box, int column) {
+/* The choices among a texture's levels, and among the layers of a texture or a target. */
+static void add_levels(struct buttons *choices, const struct draw_view *shown) {
     static const char *const faces[] = {"+X", "-X", "+Y", "-Y", "+Z", "-Z"};
-    const struct draw_view *shown = box->ui->model->frozen->view;
     char text[48];
+    if (shown->selector.texture) {
+        buttons_add(choices, "target", (struct command){COMMAND_TEXTURE, .movement = MOVE_TO});
+        text_format(text, sizeof text, "level %d/%d", shown->selector.level,
+                    shown->level_count - 1);
+        buttons_add(choices, text, (struct command){COMMAND_LEVEL})->is_lit = true;
+    }
     if (!shown->is_cube && shown->last_layer == 0) {
-        return column;
+        return;
     }
     if (shown->is_cube) {
         text_format(text, sizeof text, "face %s", faces[shown->selector.layer]);
@@ -49,7 +48,7 @@ static int put_layer(struct box *box, int column) {
     } else {
         text_format(text, sizeof text, "layer %d/%d", shown->selector.layer, shown->last_layer);
     }
-    return box_choice(box, column + 1, text, true, (struct command){COMMAND_LAYER});
+    buttons_add(choices, text, (struct command){COMMAND_LAYER})->is_lit = true;
 }
 
 static void put_readout(struct box *box, int end) {
@@ -75,13 +74,43 @@ static void put_readout(struct box *box, int end) {
     }
 }
 
+static const char *const channel_letters[CHANNEL_COUNT] = {"rgb", "r", "g", "b", "a"};
+
+/* Each steps to its next value. They stand beside the picture where it has no height to spare. */
+static void put_buttons(struct ui *ui) {
+    const struct hud_frozen *frozen = ui->model->frozen;
+    const struct image_selector *selector = &frozen->view->selector;
+    struct buttons tools = {0};
+    if (!selector->texture && selector->attachment >= 0) {
+        buttons_add_action(&tools, frame_attachment_names[selector->attachment], "attachment");
+    }
+    add_levels(&tools, frozen->view);
+    buttons_add_action(&tools, channel_letters[frozen->viewer->channel], "channel");
+    buttons_add_action(&tools, "zoom -", "zoom-out");
+    buttons_add_action(&tools, "zoom +", "zoom-in");
+    int width = MIN_OF(buttons_ample_width(ui, &tools), ui->free.width);
+    if (ui->free.width < 2 * ui->free.height) {
+        ui_buttons(ui, ui_take_bottom(ui, width, buttons_height(ui, &tools, width)), &tools);
+        return;
+    }
+    int narrow = buttons_least_width(ui, &tools);
+    while (narrow < width && buttons_height(ui, &tools, narrow) > ui->free.height) {
+        narrow += ui->column;
+    }
+    if (narrow < ui->free.width && buttons_height(ui, &tools, narrow) <= ui->free.height) {
+        ui_buttons(ui, (struct rect){ui->free.x, ui->free.y, narrow, 1}, &tools);
+        ui->free.x += narrow + ui->gap;
+        ui->free.width -= narrow + ui->gap;
+    }
+}
+
 void panel_viewer(struct ui *ui) {
     assert(ui->model->frozen);
-    static const char *const letters[CHANNEL_COUNT] = {"rgb", "r", "g", "b", "a"};
     const int channel_columns = 12;
     const struct hud_frozen *frozen = ui->model->frozen;
     struct box box;
-    if (!ui_top_bar(ui, ui_columns_left(ui, SIDE_LEFT), 2 * ui->line + ui->gap / 2, &box)) {
+    int height = ui->is_touched ? ui->line : 2 * ui->line + ui->gap / 2;
+    if (!ui_top_bar(ui, ui_columns_left(ui, SIDE_LEFT), height, &box)) {
         return;
     }
     int end = box_columns(&box);
@@ -89,12 +118,20 @@ void panel_viewer(struct ui *ui) {
         end = box_text_right(&box, end, COLOR_BLUE, "zoom %d", frozen->viewer->zoom) - 1;
     }
     put_readout(&box, MAX_OF(end, 0));
+    if (ui->is_touched) {
+        put_buttons(ui);
+        return;
+    }
     box.y += ui->line + ui->gap / 2;
-    int column = frozen->view->selector.texture ? put_level(&box, 0) : put_attachments(&box, 0);
-    column = put_layer(&box, column);
+    int column = frozen->view->selector.texture ? -1 : put_attachments(&box, 0);
+    struct buttons levels = {0};
+    add_levels(&levels, frozen->view);
+    for (const struct button *level = levels.items; level < levels.items + levels.count; level++) {
+        column = box_choice(&box, column + 1, level->label, level->is_lit, level->spot.command);
+    }
     column = MAX_OF(column + 1, box_columns(&box) - channel_columns);
     for (enum channel i = 0; i < CHANNEL_COUNT; i++) {
-        column = box_choice(&box, column, letters[i], i == frozen->viewer->channel,
+        column = box_choice(&box, column, channel_letters[i], i == frozen->viewer->channel,
                             (struct command){COMMAND_CHANNEL, .movement = MOVE_TO, .number = i});
     }
 }
@@ -136,7 +173,7 @@ void panel_textures(struct ui *ui) {
         return;
     }
     if (count == 0) {
-        box_text(&box, 0, COLOR_DIM, "This draw samples no textures.");
+        box_text(&box, 0, COLOR_DIM, no_textures);
     }
     size_t page = (size_t)across * rows;
     size_t first = (MAX_OF(frozen->view->selector.texture, 1U) - 1) / page * page;
@@ -146,7 +183,7 @@ void panel_textures(struct ui *ui) {
                             row_height - ui->gap};
         put_card(box, area, first + i + 1);
     }
-    if (count > page) {
+    if (count > page && !ui->is_touched) {
         char text[24];
         text_format(text, sizeof text, "+%zu", count - MIN_OF(page, count - first));
         box_choice(&box, box_columns(&box) - (int)strlen(text), text, true,
@@ -155,10 +192,36 @@ void panel_textures(struct ui *ui) {
     }
 }
 
+/* As a page: one card under another, in as many parts as they need. */
+void panel_texture_list(struct ui *ui) {
+    assert(ui->model->frozen);
+    int count = (int)ui->model->frozen->view->texture_count;
+    int pitch = CARD_LINES * ui->line + ui->gap;
+    int on_a_part = MAX_OF((ui_height_left(ui, SIDE_LEFT) + ui->gap) / pitch, 1);
+    struct box box;
+    if (count == 0 || ui_height_left(ui, SIDE_LEFT) < pitch - ui->gap) {
+        ui->left_out += count > 0;
+        if (count == 0) {
+            ui_side_paragraph(ui, COLOR_DIM, no_textures);
+        }
+        return;
+    }
+    int first = ui_choose_part(ui, (count + on_a_part - 1) / on_a_part) * on_a_part;
+    int shown = MIN_OF(count - first, on_a_part);
+    if (ui_side_panel(ui, SIDE_LEFT, ui_columns_left(ui, SIDE_LEFT), shown * pitch - ui->gap,
+                      &box)) {
+        for (int i = 0; i < shown; i++) {
+            put_card(box,
+                     (struct rect){box.area.x, box.y + i * pitch, box.area.width, pitch - ui->gap},
+                     (size_t)first + i + 1);
+        }
+    }
+}
+
 void panel_mesh(struct ui *ui) {
     assert(ui->model->frozen);
     const struct image *mesh = &ui->model->frozen->view->mesh;
-    int height = ui_lines_left(ui, SIDE_LEFT) * 2 / 5 * ui->line;
+    int height = ui_lines_left(ui, SIDE_LEFT) * (ui->is_small ? 5 : 2) / 5 * ui->line;
     struct box box;
     if (height < CARD_LINES * ui->line ||
         !ui_bottom_bar(ui, ui_columns_left(ui, SIDE_LEFT), height, &box)) {
@@ -209,8 +272,14 @@ void panel_picture(struct ui *ui) {
     if (!frozen->image_width) {
         return;
     }
-    if ((is_window && !mode_is_for_frozen_frames(ui->model->view->mode)) ||
-        room.width < whole.width / 4 || room.height < whole.height / 4) {
+    bool is_stepping = mode_is_for_frozen_frames(ui->model->view->mode);
+    if (ui->is_small && is_stepping) {
+        /* A page that leaves it no room is easier to read on a plain ground. */
+        if (MIN_OF(room.width, room.height) < ui->finger) {
+            return;
+        }
+    } else if ((!is_stepping && (is_window || ui->is_small)) || room.width < whole.width / 4 ||
+               room.height < whole.height / 4) {
         room = whole;
     }
     struct rect picture = rect_fit(room, frozen->image_width, frozen->image_height);

@@ -2,33 +2,58 @@
 
 enum {
     MIN_COLUMNS = 12,
+    SMALL_BELOW_LINES = 35,
+    TINY_BELOW_LINES = 24,
 };
 
-struct ui ui_begin(struct draw_list *list, hotspot_list *hotspots, const struct hud_model *model) {
+struct ui ui_begin(struct draw_list *list, hotspot_list *hotspots, const struct hud_model *model,
+                   struct sheet *sheet) {
     hotspots->count = 0;
     const struct font_metrics *font = &list->atlas->metrics[FONT_NORMAL];
     int gap = font->advance * 2 / 3;
+    int line = font->line_height + font->line_height / 10;
+    int lines = MIN_OF(list->width, list->height) / line;
+    int finger = lines < TINY_BELOW_LINES ? line * 12 / 5 : line * 3 - 1;
+    bool is_touched =
+        model->view->uses_touch && (model->keyboard == KEYBOARD_HELD || model->frozen);
     return (struct ui){
         .list = list,
         .hotspots = hotspots,
         .model = model,
         .column = font->advance,
-        .line = font->line_height + font->line_height / 10,
+        .line = line,
         .padding = font->advance,
         .gap = gap,
+        .finger = finger,
+        .row = is_touched ? finger : line,
+        .is_small = lines < SMALL_BELOW_LINES,
+        .is_touched = is_touched,
+        .sheet = sheet,
         .free = {gap, gap, list->width - 2 * gap, list->height - 2 * gap},
         /* A frozen frame's picture takes what the panels leave, on its own side. */
         .corner = model->frozen ? CORNER_TOP_LEFT : (enum corner)model->style->position,
     };
 }
 
+bool ui_is_tiny(const struct ui *ui) {
+    return ui->list->height < TINY_BELOW_LINES * ui->line;
+}
+
+static bool is_on_sheet(const struct ui *ui) {
+    return ui->sheet->window.width > 0;
+}
+
 void ui_add_hotspot(struct ui *ui, struct hotspot spot) {
+    struct rect clip = ui->list->clip;
+    if (clip.width && rect_intersection(spot.area, clip).height < spot.area.height) {
+        return;
+    }
     struct hotspot *slot = ARRAY_PUSH(ui->hotspots);
     if (slot) {
         *slot = spot;
     }
     struct hud_pointer pointer = ui->model->pointer;
-    if (pointer.is_here && spot.kind < HOTSPOT_INSPECTOR &&
+    if (pointer.is_here && !ui->is_touched && spot.kind < HOTSPOT_INSPECTOR &&
         rect_holds(spot.area, pointer.x, pointer.y)) {
         draw_list_rounded_rect(ui->list, spot.area, ui->gap / 2, COLOR_RULE);
     }
@@ -63,6 +88,7 @@ static int columns_in(const struct ui *ui, int width) {
 }
 
 static struct rect room_on_side(const struct ui *ui, enum side side) {
+    side = is_on_sheet(ui) ? SIDE_LEFT : side;
     int other_width = ui->stacks[!side].width;
     struct rect room = ui->free;
     room.width -= other_width ? other_width + ui->gap : 0;
@@ -75,8 +101,12 @@ int ui_columns_left(const struct ui *ui, enum side side) {
     return columns_in(ui, room_on_side(ui, side).width);
 }
 
+int ui_height_left(const struct ui *ui, enum side side) {
+    return room_on_side(ui, side).height - 2 * ui->padding;
+}
+
 int ui_lines_left(const struct ui *ui, enum side side) {
-    return (room_on_side(ui, side).height - 2 * ui->padding) / ui->line;
+    return ui_height_left(ui, side) / ui->line;
 }
 
 /* The outer size of a panel at the top left of `room`; empty if it does not fit. */
@@ -84,24 +114,37 @@ static struct rect fit(const struct ui *ui, struct rect room, int columns, int h
     int fitting = MIN_OF(columns, columns_in(ui, room.width));
     struct rect outer = {room.x, room.y, fitting * ui->column + 2 * ui->padding,
                          height + 2 * ui->padding};
-    bool fits = fitting >= MIN_OF(columns, MIN_COLUMNS) && outer.height <= room.height;
+    bool fits =
+        fitting >= MIN_OF(columns, MIN_COLUMNS) && (outer.height <= room.height || is_on_sheet(ui));
     return fits ? outer : (struct rect){0};
 }
 
-static bool open_panel(struct ui *ui, struct rect outer, struct box *box) {
-    if (rect_is_empty(outer)) {
-        return false;
-    }
+static struct rect mirror(const struct ui *ui, struct rect outer) {
     if (ui->corner == CORNER_TOP_RIGHT || ui->corner == CORNER_BOTTOM_RIGHT) {
         outer.x = ui->list->width - outer.x - outer.width;
     }
     if (ui->corner == CORNER_BOTTOM_LEFT || ui->corner == CORNER_BOTTOM_RIGHT) {
         outer.y = ui->list->height - outer.y - outer.height;
     }
-    draw_list_add_region(ui->list, outer);
-    draw_list_rounded_rect(ui->list, outer, ui->gap,
+    return outer;
+}
+
+static bool open_panel(struct ui *ui, struct rect outer, struct box *box) {
+    if (rect_is_empty(outer)) {
+        return false;
+    }
+    struct rect shown = is_on_sheet(ui) ? sheet_place(ui, &outer) : outer;
+    int above = shown.y - outer.y;
+    shown = mirror(ui, shown);
+    ui->list->clip = (struct rect){0};
+    draw_list_add_region(ui->list, shown);
+    draw_list_rounded_rect(ui->list, shown, ui->gap,
                            color_faded(COLOR_PANEL, number_round(ui->model->style->opacity * 255)));
-    struct rect inner = {outer.x + ui->padding, outer.y + ui->padding,
+    if (shown.height < outer.height) {
+        ui->list->clip = (struct rect){0, shown.y + ui->padding, ui->list->width,
+                                       shown.height - 2 * ui->padding};
+    }
+    struct rect inner = {shown.x + ui->padding, shown.y - above + ui->padding,
                          outer.width - 2 * ui->padding, outer.height - 2 * ui->padding};
     *box = (struct box){ui, inner, inner.y};
     return true;
@@ -122,7 +165,17 @@ bool ui_bottom_bar(struct ui *ui, int columns, int height, struct box *box) {
     return open_panel(ui, outer, box);
 }
 
+struct rect ui_take_bottom(struct ui *ui, int width, int height) {
+    if (height > ui->free.height || width < ui->finger) {
+        return (struct rect){0};
+    }
+    ui->free.height -= height + ui->gap;
+    return mirror(ui,
+                  (struct rect){ui->free.x, ui->free.y + ui->free.height + ui->gap, width, height});
+}
+
 bool ui_side_panel(struct ui *ui, enum side side, int columns, int height, struct box *box) {
+    side = is_on_sheet(ui) ? SIDE_LEFT : side;
     struct rect outer = fit(ui, room_on_side(ui, side), columns, height);
     if (side == SIDE_RIGHT) {
         outer.x += ui->free.width - outer.width;
@@ -230,6 +283,16 @@ int box_key_cap(struct box *box, int column, const char *cap) {
     return box_text(box, column, COLOR_TEXT, "%s", cap);
 }
 
+struct rect box_begin_row(struct box *box) {
+    struct rect row = {box->area.x, box->y, box_columns(box) * box->ui->column, box->ui->row};
+    box->y += (row.height - box->ui->line) / 2;
+    return row;
+}
+
+void box_end_row(struct box *box, struct rect row) {
+    box->y = row.y + row.height;
+}
+
 int box_choice(struct box *box, int column, const char *text, bool is_chosen,
                struct command command) {
     int columns = (int)text_count_characters(text);
@@ -297,6 +360,14 @@ void box_paragraph(struct box *box, color text_color, const char *text) {
         text = ui_break_line(text, MAX_OF(box_columns(box), 1), line);
         box_text(box, 0, text_color, "%s", line);
         box_next_line(box);
+    }
+}
+
+void ui_side_paragraph(struct ui *ui, color text_color, const char *text) {
+    int columns = MAX_OF(ui_columns_left(ui, SIDE_LEFT), 1);
+    struct box box;
+    if (ui_side_panel(ui, SIDE_LEFT, columns, ui_count_lines(text, columns) * ui->line, &box)) {
+        box_paragraph(&box, text_color, text);
     }
 }
 

@@ -3,9 +3,11 @@
 
 #include "hud/figures.h"
 #include "hud/hud.h"
+#include "hud/sheet.h"
 
 #define COLOR_PANEL 0x0e1219eeU
 #define COLOR_WELL 0xffffff0fU
+#define COLOR_BUTTON 0xffffff1cU
 #define COLOR_RULE 0xffffff26U
 #define COLOR_TEXT 0xe8ecf4ffU
 #define COLOR_DIM 0x9aa5b8ffU
@@ -35,6 +37,11 @@ struct ui {
     int line;
     int padding;
     int gap;
+    int finger; /* the side of a button for one */
+    int row;    /* the height of a line that can be clicked */
+    bool is_small;
+    bool is_touched;
+    struct sheet *sheet;
     struct rect free;
     struct rect stacks[2]; /* what the panels down each side have taken of it */
     enum corner corner;    /* the layout is made for the top left, and then mirrored */
@@ -49,7 +56,11 @@ struct box {
     int y;
 };
 
-struct ui ui_begin(struct draw_list *list, hotspot_list *hotspots, const struct hud_model *model);
+struct ui ui_begin(struct draw_list *list, hotspot_list *hotspots, const struct hud_model *model,
+                   struct sheet *sheet);
+
+/* So low that a header has one line, and a list needs all the others. */
+bool ui_is_tiny(const struct ui *ui);
 
 /* Also highlights it while the pointer is over it. */
 void ui_add_hotspot(struct ui *ui, struct hotspot spot);
@@ -63,15 +74,20 @@ struct ui ui_take_column(struct ui *ui, int columns);
 /* In the padding to the right of a list, unless all of it shows. */
 void ui_scroll_bar(struct ui *ui, struct rect beside, size_t first, size_t shown, size_t count);
 
-/* The most that a panel on that side could hold, in characters and in lines. */
+/* The most that a panel on that side could hold, in characters, lines and pixels. */
 int ui_columns_left(const struct ui *ui, enum side side);
 int ui_lines_left(const struct ui *ui, enum side side);
+int ui_height_left(const struct ui *ui, enum side side);
 
 /* Each makes a panel, narrower if it must be. False if there is no room. Bars come first. */
+typedef bool panel_opener(struct ui *ui, int columns, int height, struct box *box);
 bool ui_top_bar(struct ui *ui, int columns, int height, struct box *box);
 bool ui_bottom_bar(struct ui *ui, int columns, int height, struct box *box);
 bool ui_side_panel(struct ui *ui, enum side side, int columns, int height, struct box *box);
 bool ui_centered_panel(struct ui *ui, int columns, int height, struct box *box);
+
+/* As a bottom bar, but bare and in pixels. Empty if there is no room. */
+struct rect ui_take_bottom(struct ui *ui, int width, int height);
 
 struct room {
     enum side side;
@@ -111,7 +127,11 @@ struct rect box_cells(const struct box *box, int column, int columns);
 
 void box_next_line(struct box *box);
 
-/* A word that can be clicked. Returns the column after it. */
+/* The current line as a row that can be clicked. The line moves to its middle. */
+struct rect box_begin_row(struct box *box);
+void box_end_row(struct box *box, struct rect row);
+
+/* A word that a mouse can click. Returns the column after it. */
 int box_choice(struct box *box, int column, const char *text, bool is_chosen,
                struct command command);
 
@@ -133,4 +153,6 @@ const char *ui_break_line(const char *text, int columns, char line[UI_LINE_SIZE]
 /* Text wrapped at spaces: its lines, in a panel's box, and as a panel. */
 int ui_count_lines(const char *text, int columns);
 void box_paragraph(struct box *box, color text_color, const char *text);
+typedef void paragraph_writer(struct ui *ui, color text_color, const char *text);
 void ui_paragraph(struct ui *ui, color text_color, const char *text);
+void ui_side_paragraph(struct ui *ui, color text_color, const char *text);

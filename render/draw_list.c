@@ -42,6 +42,7 @@ void draw_list_begin(struct draw_list *list, struct atlas *atlas, int width, int
     list->images.count = 0;
     list->regions.count = 0;
     list->backdrop = (struct rect){0};
+    list->clip = (struct rect){0};
 }
 
 void draw_list_finish(struct draw_list *list) {
@@ -87,6 +88,7 @@ static void add_quad(struct draw_list *list, struct rect area, struct rect texel
 }
 
 void draw_list_rect(struct draw_list *list, struct rect area, color fill) {
+    area = list->clip.width ? rect_intersection(area, list->clip) : area;
     add_quad(list, area, (struct rect){ATLAS_SOLID_SIZE / 2, ATLAS_SOLID_SIZE / 2}, fill);
 }
 
@@ -123,6 +125,10 @@ void draw_list_image(struct draw_list *list, struct rect room, const struct imag
 int draw_list_text(struct draw_list *list, enum font_style style, int x, int y, color text_color,
                    const char *text, int max_columns) {
     const struct font_metrics *metrics = &list->atlas->metrics[style];
+    struct rect clip = list->clip;
+    if (clip.width && (y < clip.y || y + metrics->line_height > clip.y + clip.height)) {
+        return x + CLAMP(max_columns, 0, (int)text_count_characters(text)) * metrics->advance;
+    }
     for (int column = 1; *text && column <= max_columns; column++) {
         uint32_t character = text_next_character(&text);
         if (column == max_columns && *text) {

@@ -37,6 +37,9 @@ struct draw_list {
     /* Where the frozen frame's image goes, under all else; of no width when there is none. */
     struct rect backdrop;
     struct rect backdrop_room; /* it is cut to this */
+    /* Rectangles are cut to it, and lines of text that it would cut are left out. Zeroed for none.
+     */
+    struct rect clip;
 };
 
 /* Empties the list and keeps its memory. */

@@ -29,6 +29,7 @@ inject_sources += files(
   'parts/meter.c',
   'parts/naming.c',
   'parts/overlay.c',
+  'parts/page_facts.c',
   'parts/present.c',
   'parts/process.c',
   'parts/profiles.c',

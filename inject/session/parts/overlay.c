@@ -3,6 +3,7 @@
 #include "base/own_time.h"
 #include "base/real_time.h"
 #include "inject/session/parts/hud_state.h"
+#include "inject/session/parts/page_facts.h"
 #include "inject/session/parts/process.h"
 
 #include <stdlib.h>
@@ -65,7 +66,11 @@ bool overlay_build(struct overlay *overlay, const struct hud_model *model, int w
         }
     }
     draw_list_begin(&overlay->list, &overlay->atlas, width, height);
-    hud_build(&overlay->list, &overlay->hotspots, model);
+    page_facts_update();
+    int part_count = hud_build(&overlay->list, &overlay->hotspots, model);
+    if (part_count > 0) {
+        pages_note_part_count(hud_state_view(), part_count);
+    }
     overlay->serial++;
     overlay->built_revision = hud_state_revision();
     overlay->built_ns = real_time_ns();

@@ -1,0 +1,96 @@
+/* A small surface shows one page of a screen at a time. This is which, and what turns them. */
+#pragma once
+
+#include "frame_debugger/viewer.h"
+#include "hud/style.h"
+
+/* In the order in which they turn. The panels that are off by default come first. */
+enum page {
+    PAGE_DIAGNOSIS,
+    PAGE_MEMORY,
+    PAGE_SCOPES,
+    PAGE_CALLS,
+    PAGE_BATCHES,
+    PAGE_TIMING,
+    PAGE_GRAPH,
+    PAGE_DRAWS = PAGE_GRAPH + STYLE_MAX_GRAPHS,
+    PAGE_UNITS,
+    PAGE_HISTOGRAM,
+    PAGE_RESOURCES,
+    PAGE_INFO,
+
+    PAGE_CONSOLE,
+
+    PAGE_EVENTS,
+    PAGE_INSPECTOR,
+    PAGE_TEXTURES,
+
+    PAGE_RANKING,
+    PAGE_UNIT_BARS,
+    PAGE_WHAT_IF,
+    PAGE_TOTALS,
+    PAGE_SUMMARY,
+
+    PAGE_PICTURE,
+    PAGE_NOTES, /* what alters the app, and what a frozen frame lacks */
+    PAGE_HELP,
+    PAGE_NONE,
+};
+
+/* What decides the pages, apart from the view. Each is zeroed for none. */
+struct page_facts {
+    unsigned graphs; /* a bit for each of the style's */
+    unsigned experiments;
+    bool has_condition;
+    bool has_other_notes;
+    uint64_t diagnosed_frame;
+    uint64_t frozen_frame;
+    struct viewer viewer;
+    char traced_pixel[64];
+    uint64_t profiled_frame;
+    double what_if_ms;
+    bool has_what_if; /* for the selected bucket */
+};
+
+enum {
+    PAGER_SCREENS = 7 /* the modes, and the help */
+};
+
+/* A zeroed one is at the first page of each screen. */
+struct pager {
+    struct page_place {
+        enum page page;
+        enum page previous; /* for when that page is gone */
+        int part;           /* of a page that is longer than the surface */
+        int part_count;     /* as last drawn; 0 if it has not been */
+    } places[PAGER_SCREENS];
+    struct page_facts facts;
+    unsigned panels;
+};
+
+/* COMMAND_PAGE's choice. All but the first come from the buttons for a finger. */
+enum page_action {
+    PAGE_TURN,
+    PAGE_CHOOSE, /* closes the menu, and runs the binding of that number */
+    PAGE_LEAVE,  /* resumes, and gives the controls back */
+};
+
+struct view;
+struct command;
+
+/* Turns to whatever has been opened since the last call. */
+void pages_follow(struct view *view, const struct page_facts *facts);
+
+/* Fails for a number that the screen has no page of. */
+bool pages_turn(struct view *view, const struct command *command, struct error *error);
+
+void pages_note_part_count(struct view *view, int count);
+
+struct open_page {
+    enum page page;
+    int number; /* from 1 */
+    int count;
+    int part;
+};
+
+struct open_page pages_find_open(const struct view *view);
