@@ -95,9 +95,8 @@ static void put_tall_event(struct box *box, const struct frame_event *event) {
     struct rect row = box_begin_row(box);
     box->y -= ui->line / 2;
     put_event(box, row, event, frozen->selected);
-    int column = box_text(box, NAME_COLUMN, panel_target_color(event->target), "%s",
-                          frozen->summary->targets.items[event->target].name);
-    box_text(box, column + 1, COLOR_VIOLET, "%s", event->groups);
+    box_text(box, NAME_COLUMN, COLOR_DIM, "%s",
+             event->groups[0] ? event->groups : frozen->summary->targets.items[event->target].name);
     draw_list_rect(ui->list, (struct rect){row.x, row.y + row.height - 1, row.width, 1},
                    COLOR_WELL);
     box_end_row(box, row);

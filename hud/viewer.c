@@ -81,19 +81,19 @@ static void put_buttons(struct ui *ui) {
     const struct hud_frozen *frozen = ui->model->frozen;
     const struct image_selector *selector = &frozen->view->selector;
     struct buttons tools = {0};
+    buttons_add_action(&tools, "-", "zoom-out");
+    buttons_add_action(&tools, "+", "zoom-in");
     if (!selector->texture && selector->attachment >= 0) {
         buttons_add_action(&tools, frame_attachment_names[selector->attachment], "attachment");
     }
     add_levels(&tools, frozen->view);
     buttons_add_action(&tools, channel_letters[frozen->viewer->channel], "channel");
-    buttons_add_action(&tools, "zoom -", "zoom-out");
-    buttons_add_action(&tools, "zoom +", "zoom-in");
     int width = MIN_OF(buttons_ample_width(ui, &tools), ui->free.width);
     if (ui->free.width < 2 * ui->free.height) {
         ui_buttons(ui, ui_take_bottom(ui, width, buttons_height(ui, &tools, width)), &tools);
         return;
     }
-    int narrow = buttons_least_width(ui, &tools);
+    int narrow = MAX_OF(buttons_least_width(ui, &tools), 2 * ui->finger);
     while (narrow < width && buttons_height(ui, &tools, narrow) > ui->free.height) {
         narrow += ui->column;
     }

@@ -22,7 +22,7 @@ struct ui ui_begin(struct draw_list *list, hotspot_list *hotspots, const struct 
         .model = model,
         .column = font->advance,
         .line = line,
-        .padding = font->advance,
+        .padding = lines < TINY_BELOW_LINES ? gap + 1 : font->advance,
         .gap = gap,
         .finger = finger,
         .row = is_touched ? finger : line,
@@ -44,8 +44,7 @@ static bool is_on_sheet(const struct ui *ui) {
 }
 
 void ui_add_hotspot(struct ui *ui, struct hotspot spot) {
-    struct rect clip = ui->list->clip;
-    if (clip.width && rect_intersection(spot.area, clip).height < spot.area.height) {
+    if (draw_list_clips(ui->list, spot.area.y, spot.area.height)) {
         return;
     }
     struct hotspot *slot = ARRAY_PUSH(ui->hotspots);
@@ -78,7 +77,7 @@ void ui_scroll_bar(struct ui *ui, struct rect beside, size_t first, size_t shown
         int offset =
             (int)((beside.height - height) * MIN_OF(first, count - shown) / (count - shown));
         struct rect thumb = {beside.x + beside.width + ui->padding / 3, beside.y + offset,
-                             ui->padding / 3, height};
+                             ui->column / 3, height};
         draw_list_rect(ui->list, thumb, color_faded(COLOR_DIM, 0x80));
     }
 }

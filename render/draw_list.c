@@ -87,8 +87,14 @@ static void add_quad(struct draw_list *list, struct rect area, struct rect texel
     }
 }
 
+bool draw_list_clips(const struct draw_list *list, int y, int height) {
+    return list->clip.width && (y < list->clip.y || y + height > list->clip.y + list->clip.height);
+}
+
 void draw_list_rect(struct draw_list *list, struct rect area, color fill) {
-    area = list->clip.width ? rect_intersection(area, list->clip) : area;
+    if (draw_list_clips(list, area.y, area.height)) {
+        return;
+    }
     add_quad(list, area, (struct rect){ATLAS_SOLID_SIZE / 2, ATLAS_SOLID_SIZE / 2}, fill);
 }
 
@@ -103,6 +109,9 @@ static void add_rounded_row(struct draw_list *list, struct rect row, double inse
 }
 
 void draw_list_rounded_rect(struct draw_list *list, struct rect area, int radius, color fill) {
+    if (draw_list_clips(list, area.y, area.height)) {
+        return;
+    }
     radius = MIN_OF(radius, MIN_OF(area.width, area.height) / 2);
     for (int row = 0; row < radius; row++) {
         double rise = radius - row - 0.5;
@@ -125,8 +134,7 @@ void draw_list_image(struct draw_list *list, struct rect room, const struct imag
 int draw_list_text(struct draw_list *list, enum font_style style, int x, int y, color text_color,
                    const char *text, int max_columns) {
     const struct font_metrics *metrics = &list->atlas->metrics[style];
-    struct rect clip = list->clip;
-    if (clip.width && (y < clip.y || y + metrics->line_height > clip.y + clip.height)) {
+    if (draw_list_clips(list, y, metrics->line_height)) {
         return x + CLAMP(max_columns, 0, (int)text_count_characters(text)) * metrics->advance;
     }
     for (int column = 1; *text && column <= max_columns; column++) {

@@ -37,8 +37,7 @@ struct draw_list {
     /* Where the frozen frame's image goes, under all else; of no width when there is none. */
     struct rect backdrop;
     struct rect backdrop_room; /* it is cut to this */
-    /* Rectangles are cut to it, and lines of text that it would cut are left out. Zeroed for none.
-     */
+    /* Whatever reaches above or below it is left out whole. Zeroed for none. */
     struct rect clip;
 };
 
@@ -48,6 +47,8 @@ void draw_list_finish(struct draw_list *list);
 
 /* Declares that the HUD covers `area`. */
 void draw_list_add_region(struct draw_list *list, struct rect area);
+
+bool draw_list_clips(const struct draw_list *list, int y, int height);
 
 void draw_list_rect(struct draw_list *list, struct rect area, color fill);
 void draw_list_rounded_rect(struct draw_list *list, struct rect area, int radius, color fill);
