@@ -87,25 +87,17 @@ void pages_note_part_count(struct view *view, int count) {
     place->part_count = count;
 }
 
-static bool views_differ(const struct viewer *first, const struct viewer *second) {
-    return memcmp(&first->selector, &second->selector, sizeof first->selector) != 0 ||
-           first->channel != second->channel || first->zoom != second->zoom ||
-           first->has_cursor != second->has_cursor || first->cursor[0] != second->cursor[0] ||
-           first->cursor[1] != second->cursor[1];
-}
-
 static void follow_debugger(struct view *view, const struct page_facts *facts) {
-    struct page_facts before = view->pager.facts;
-    const struct viewer *viewer = &facts->viewer;
-    if (facts->frozen_frame != before.frozen_frame) {
+    static const struct page_facts fresh;
+    const struct page_facts *before = &view->pager.facts;
+    if (facts->frozen_frame != before->frozen_frame) {
         turn_to(view, MODE_DEBUGGER, PAGE_EVENTS);
-        before = (struct page_facts){.viewer = {.selector = {FRAME_MAIN_ATTACHMENT}, .zoom = 1}};
+        before = &fresh;
     }
-    if (viewer->inspector != before.viewer.inspector ||
-        viewer->rows[viewer->inspector] != before.viewer.rows[viewer->inspector] ||
-        strcmp(facts->traced_pixel, before.traced_pixel) != 0) {
+    if (facts->inspector != before->inspector || facts->inspector_row != before->inspector_row ||
+        strcmp(facts->traced_pixel, before->traced_pixel) != 0) {
         turn_to(view, MODE_DEBUGGER, PAGE_INSPECTOR);
-    } else if (views_differ(viewer, &before.viewer)) {
+    } else if (memcmp(facts->picture, before->picture, sizeof facts->picture) != 0) {
         turn_to(view, MODE_DEBUGGER, PAGE_PICTURE);
     }
 }

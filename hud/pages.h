@@ -1,7 +1,7 @@
 /* A small surface shows one page of a screen at a time. This is which, and what turns them. */
 #pragma once
 
-#include "frame_debugger/viewer.h"
+#include "base/text.h"
 #include "hud/style.h"
 
 /* In the order in which they turn. The panels that are off by default come first. */
@@ -45,8 +45,10 @@ struct page_facts {
     bool has_other_notes;
     uint64_t diagnosed_frame;
     uint64_t frozen_frame;
-    struct viewer viewer;
+    int inspector;
+    size_t inspector_row;
     char traced_pixel[64];
+    int picture[8]; /* whatever chooses what it shows */
     uint64_t profiled_frame;
     double what_if_ms;
     bool has_what_if; /* for the selected bucket */

@@ -12,12 +12,27 @@
 #include "inject/session/parts/profiles.h"
 #include "inject/session/parts/recording.h"
 
+#include <string.h>
+
 static void add_frozen_frame(struct page_facts *facts, struct debugger *debugger) {
     const struct frame_summary *summary = debugger_summary(debugger);
     const struct inspector_rows *history =
         &debugger_step(debugger)->view.inspectors[INSPECTOR_PIXEL];
     facts->frozen_frame = summary->number;
-    facts->viewer = *debugger_viewer(debugger);
+    const struct viewer *viewer = debugger_viewer(debugger);
+    /* All are 0 when a freeze begins. */
+    const int picture[COUNT_OF(facts->picture)] = {viewer->selector.attachment -
+                                                       FRAME_MAIN_ATTACHMENT,
+                                                   (int)viewer->selector.texture,
+                                                   viewer->selector.level,
+                                                   viewer->selector.layer,
+                                                   (int)viewer->channel,
+                                                   viewer->zoom - 1,
+                                                   viewer->has_cursor + viewer->cursor[0],
+                                                   viewer->cursor[1]};
+    memcpy(facts->picture, picture, sizeof picture);
+    facts->inspector = (int)viewer->inspector;
+    facts->inspector_row = viewer->rows[viewer->inspector];
     facts->has_other_notes |= caveats_is_partial(&summary->caveats) ||
                               summary->caveats.refused_frame || freeze_condition_describe().met;
     if (history->rows.count > 0) {
