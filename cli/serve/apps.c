@@ -34,10 +34,8 @@ static struct app {
 static uint32_t last_id;
 static uint64_t revision = 1;
 
-#define FOR_EACH_APP(app) for (struct app *app = apps; app < apps + MAX_APPS; app++)
-
 static struct app *find(uint32_t id) {
-    FOR_EACH_APP(app) {
+    for (struct app *app = apps; app < apps + MAX_APPS; app++) {
         if (id && app->id == id) {
             return app;
         }
@@ -46,7 +44,7 @@ static struct app *find(uint32_t id) {
 }
 
 uint32_t apps_find(uint64_t pid) {
-    FOR_EACH_APP(app) {
+    for (struct app *app = apps; app < apps + MAX_APPS; app++) {
         if (app->id && app->pid == pid && !app->has_ended) {
             return app->id;
         }
@@ -80,7 +78,7 @@ static void end(struct app *app) {
 /* The app that ended and came first gives way. */
 static struct app *find_slot(void) {
     struct app *slot = NULL;
-    FOR_EACH_APP(app) {
+    for (struct app *app = apps; app < apps + MAX_APPS; app++) {
         if ((!app->id || app->has_ended) && (!slot || app->id < slot->id)) {
             slot = app;
         }
@@ -178,14 +176,14 @@ static void note_listed(uint64_t pid, struct cursor name) {
 }
 
 void apps_update(struct cursor list) {
-    FOR_EACH_APP(app) {
+    for (struct app *app = apps; app < apps + MAX_APPS; app++) {
         app->is_listed = false;
     }
     while (cursor_left(&list) && !list.failed) {
         uint64_t pid = cursor_number(&list);
         note_listed(pid, cursor_text(&list));
     }
-    FOR_EACH_APP(app) {
+    for (struct app *app = apps; app < apps + MAX_APPS; app++) {
         if (app->id && !app->has_ended && !app->is_listed && !app->status_channel &&
             !app->stream_channel) {
             end(app);
@@ -199,7 +197,7 @@ static void send_line(const struct app *app, const char *line) {
 
 void apps_poll(bool has_viewers) {
     int64_t now_ns = real_time_ns();
-    FOR_EACH_APP(app) {
+    for (struct app *app = apps; app < apps + MAX_APPS; app++) {
         int64_t interval_ns = app->spool ? WATCHED_STATUS_NS : NS_PER_SECOND;
         if (has_viewers && app->is_greeted && app->status_channel && !app->awaits_status &&
             now_ns - app->asked_ns >= interval_ns) {
@@ -240,7 +238,7 @@ static bool is_answering(const struct app *app) {
 
 void apps_write(struct json *json, const char *key) {
     json_begin_array(json, key);
-    FOR_EACH_APP(app) {
+    for (struct app *app = apps; app < apps + MAX_APPS; app++) {
         if (!app->id) {
             continue;
         }

@@ -20,7 +20,7 @@ enum {
 
 static struct MHD_Daemon *server;
 static uint16_t port;
-static char prefix[2 * TOKEN_BYTES + sizeof "//"]; /* of every path */
+static char prefix[(size_t)2 * TOKEN_BYTES + sizeof "//"]; /* of every path */
 
 static const char *header(struct MHD_Connection *connection, const char *name) {
     return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);

@@ -40,9 +40,6 @@ static struct viewer {
 static uint64_t last_feed;
 static uint32_t suggested_app;
 
-#define FOR_EACH_VIEWER(viewer)                                                                    \
-    for (struct viewer *viewer = viewers; viewer < viewers + MAX_VIEWERS; viewer++)
-
 void viewers_suggest(uint32_t app) {
     suggested_app = app;
 }
@@ -72,7 +69,7 @@ static void remove_viewer(struct viewer *viewer) {
 }
 
 struct viewer *viewers_find(const char *name) {
-    FOR_EACH_VIEWER(viewer) {
+    for (struct viewer *viewer = viewers; viewer < viewers + MAX_VIEWERS; viewer++) {
         if (*name && strcmp(viewer->name, name) == 0) {
             viewer->gone_ns =
                 viewer->feed ? real_time_ns() + SILENCE_S * NS_PER_SECOND : viewer->gone_ns;
@@ -85,7 +82,7 @@ struct viewer *viewers_find(const char *name) {
 /* A free one, or else that of the viewer who left first. */
 static struct viewer *find_slot(void) {
     struct viewer *slot = NULL;
-    FOR_EACH_VIEWER(viewer) {
+    for (struct viewer *viewer = viewers; viewer < viewers + MAX_VIEWERS; viewer++) {
         if (!viewer->feed && (!slot || viewer->gone_ns < slot->gone_ns)) {
             slot = viewer;
         }
@@ -119,7 +116,7 @@ uint64_t viewers_attach(const char *name, uint32_t app) {
 }
 
 static struct viewer *find_by_feed(uint64_t feed) {
-    FOR_EACH_VIEWER(viewer) {
+    for (struct viewer *viewer = viewers; viewer < viewers + MAX_VIEWERS; viewer++) {
         if (viewer->feed == feed) {
             return viewer;
         }
@@ -279,7 +276,7 @@ void viewer_cancel(const struct viewer *viewer) {
 
 bool viewers_sweep(void) {
     bool has_any = false;
-    FOR_EACH_VIEWER(viewer) {
+    for (struct viewer *viewer = viewers; viewer < viewers + MAX_VIEWERS; viewer++) {
         bool is_behind = viewer->replies.length > WIRE_MAX_PAYLOAD || viewer->replies.failed;
         if (viewer->name[0] && (real_time_ns() >= viewer->gone_ns || is_behind)) {
             remove_viewer(viewer);

@@ -21,7 +21,11 @@ static _Atomic uint64_t *find(uint64_t id) {
 
 uint64_t viewers_add(void) {
     _Atomic uint64_t *slot = find(0);
-    return slot ? (*slot = ++last_id) : 0;
+    if (!slot) {
+        return 0;
+    }
+    *slot = ++last_id;
+    return last_id;
 }
 
 void viewers_remove(uint64_t id) {

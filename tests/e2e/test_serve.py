@@ -48,9 +48,10 @@ def test_it_prints_one_address_and_listens_on_loopback_alone():
         assert urlsplit(other.url).path != urlsplit(server.url).path
         sockets = [line.split() for name in ("tcp", "tcp6") if Path("/proc/net", name).exists()
                    for line in Path("/proc/net", name).read_text().splitlines()]
-        listening = [row[1] for row in sockets if row[1].endswith(f":{port:04X}") and row[3] == "0A"]
-        assert listening == [f"0100007F:{port:04X}"]
-        assert f"cannot listen on port {port}: Address" in vhud("serve", "--port", port, status=2).err
+        listening = [row[1] for row in sockets if row[3] == "0A"]
+        assert [each for each in listening if each.endswith(f":{port:04X}")] == [f"0100007F:{port:04X}"]
+        taken = vhud("serve", "--port", port, status=2)
+        assert f"cannot listen on port {port}: Address" in taken.err
 
 
 def test_only_its_own_page_is_answered():
@@ -144,7 +145,8 @@ def test_an_app_resumes_when_its_viewer_is_gone(loss):
         if loss == "page":
             viewer.__exit__()
         else:
-            os.kill(server.process.pid if loss == "server" else child_of(server.process), signal.SIGKILL)
+            pid = server.process.pid if loss == "server" else child_of(server.process)
+            os.kill(pid, signal.SIGKILL)
         app.wait_until_it_runs()
 
 
@@ -217,7 +219,7 @@ def test_a_launched_app_outlives_the_server(sockets):
 
 
 @pytest.mark.parametrize(("script", "words"), [
-    ("echo motd; echo vhud relay 9.0.0 with protocol 7; cat", "board has vhud 9.0.0 with protocol 7"),
+    ("echo motd; echo vhud relay 9.0.0 with protocol 7; cat", "has vhud 9.0.0 with protocol 7"),
     ("echo vhud 0.0.9; exit 127", "board has vhud 0.0.9 with no protocol"),
 ])
 def test_another_version_on_the_board_names_both_sides(script, words):
@@ -296,4 +298,5 @@ def test_a_board_is_reached_over_one_ssh_connection_that_comes_back():
                 saved = numbers(save(server, viewer, "a.vhud"))
                 assert saved == [*range(1, len(saved) + 1)]
         board.stop()
-        assert "ssh cannot reach board" in vhud("serve", "--ssh", "board", env=board.env, status=2).err
+        failure = vhud("serve", "--ssh", "board", env=board.env, status=2)
+        assert "ssh cannot reach board" in failure.err

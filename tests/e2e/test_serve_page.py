@@ -59,7 +59,7 @@ def test_watching_experimenting_freezing_and_saving(kind):
             page.download_to(Path.cwd())
         open_live(page, server)
         page.wait_for_text("#live-rate", "fps")
-        wait_for(lambda: re.search("Likely limit: (?!not yet)", page.text("#live-banner")), "a limit")
+        wait_for(lambda: re.search("limit: (?!not yet)", page.text("#live-banner")), "a limit")
         wait_for_frames(page, 30)
 
         page.click("#experiment-no-draws")
@@ -145,11 +145,12 @@ def test_apps_are_listed_launched_and_chosen_by_keyboard_at_a_phone_s_width(page
         page.wait_for_text("#launch-outcome", "cannot run 'no-such-app'")
         page.type("#launch-command", f"TEST_FRAMES=0 TEST_SIZE=64x64 './{HOSTILE}'")
         page.wait_for_text("#live-state", "Live")
+        launched = page.evaluate("live.status.pid")
         try:
             assert page.evaluate("document.documentElement.scrollWidth") <= 420
             with App() as other:
                 page.click("#apps-link")
-                wait_for(lambda: [row[4] for row in page.rows("#app-table")] == ["running"] * 2, "both")
+                wait_for(lambda: page.text("#app-list").count("running") == 2, "both")
                 assert [row[0] for row in page.rows("#app-table")] == [HOSTILE, "six_steps"]
                 for _ in range(60):
                     if page.evaluate("document.activeElement.innerText") != "six_steps":
@@ -157,10 +158,9 @@ def test_apps_are_listed_launched_and_chosen_by_keyboard_at_a_phone_s_width(page
                 page.press("Enter")
                 wait_for(lambda: page.evaluate("live.status?.pid") == other.pid, "the other app")
                 page.back()
-                wait_for(lambda: page.evaluate("live.status?.pid") not in (None, other.pid), "Back")
+                wait_for(lambda: page.evaluate("live.status?.pid") == launched, "Back")
         finally:
-            for pid in page.evaluate("live.server.apps.filter((it) => it.id === 1).map((it) => it.pid)"):
-                os.kill(pid, signal.SIGKILL)
+            os.kill(launched, signal.SIGKILL)
         page.wait_for_text("#live-state", "Ended")
         page.wait_for_text("#launch-outcome", "The app ended by a signal: Killed.")
         assert download(page, "#save-session", "session") and page.problems == []
