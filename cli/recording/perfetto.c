@@ -7,6 +7,7 @@
 #include "cli/recording/summary.h"
 #include "cli/recording/writers.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 /* Track ids above any thread's id. Each surface has three, offset by its number. */
@@ -101,21 +102,41 @@ static struct json *begin_span(struct trace *trace, const char *name, uint64_t t
     return json;
 }
 
+/* What vhud took out of the frame's time. */
+static double own_ns_of(const struct trace *trace, size_t index) {
+    double own_ms = column_value(trace->times[TIME_DISTURBED], index);
+    return own_ms > 0 ? own_ms * NS_PER_MS : 0;
+}
+
+/*
+ * `own_ns` of vhud's work lie somewhere in the frame. A scope that they could have lengthened by
+ * much gets another name, which also keeps it out of the viewer's sums for the plain one.
+ */
 static void put_scopes(struct trace *trace, struct cursor body, uint64_t track, double origin_ns,
-                       int direction) {
+                       int direction, double own_ns) {
+    const double max_own_share = 0.1;
     while (cursor_left(&body)) {
         struct scope_detail scope = details_read_scope(&body);
-        begin_span(trace, recording_name(trace->recording, scope.name), track,
-                   origin_ns + direction * (double)scope.offset_ns, (double)scope.ns);
+        const char *name = recording_name(trace->recording, scope.name);
+        char marked[256];
+        if (own_ns > max_own_share * (double)scope.ns) {
+            name = text_format(marked, sizeof marked, "%.200s (may hold vhud's work)", name);
+        }
+        begin_span(trace, name, track, origin_ns + direction * (double)scope.offset_ns,
+                   (double)scope.ns);
         end_event(trace);
     }
 }
 
-static void put_thread(struct trace *trace, const struct recorded_frame *frame,
-                       struct cursor body) {
+static void put_thread(struct trace *trace, size_t index, struct cursor body) {
+    const struct recorded_frame *frame = &trace->recording->frames.items[index];
     struct thread_detail thread = details_read_thread(&body);
+    /* Frame 1 has no time either, but holds the app's loading. */
+    bool is_held_up =
+        frame->number > 1 && !number_known(column_value(trace->times[TIME_FRAME], index));
     open_track(trace, thread.id, recording_name(trace->recording, thread.name));
-    put_scopes(trace, body, thread.id, (double)frame->end_ns, -1);
+    put_scopes(trace, body, thread.id, (double)frame->end_ns, -1,
+               is_held_up ? DBL_MAX : own_ns_of(trace, index));
 }
 
 /* The GPU's clock is not the CPU's: its work is placed as early as it can have begun. */
@@ -126,14 +147,14 @@ static void put_gpu(struct trace *trace, const char *name, struct cursor body) {
     open_track(trace, GPU_TRACK, "GPU (estimated)");
     begin_span(trace, name, GPU_TRACK, start_ns, (double)gpu.ns);
     end_event(trace);
-    put_scopes(trace, body, GPU_TRACK, start_ns, 1);
+    put_scopes(trace, body, GPU_TRACK, start_ns, 1, 0);
 }
 
 /* Only their lengths are known. An app idles before it draws, and vhud mostly works afterwards. */
 static void put_lost_time(struct trace *trace, size_t index, uint64_t track, double start_ns,
                           double end_ns) {
     double idle_ns = column_value(trace->times[TIME_IDLE], index) * NS_PER_MS;
-    double own_ns = column_value(trace->times[TIME_DISTURBED], index) * NS_PER_MS;
+    double own_ns = own_ns_of(trace, index);
     if (idle_ns > 0) {
         idle_ns = MIN_OF(idle_ns, end_ns - start_ns);
         begin_span(trace, "idle", track, start_ns, idle_ns);
@@ -151,15 +172,13 @@ static void put_frame(struct trace *trace, size_t index) {
     const struct recording *recording = trace->recording;
     const struct recorded_frame *frame = &recording->frames.items[index];
     double ms = column_value(trace->times[TIME_FRAME], index);
-    double own_ms = column_value(trace->times[TIME_DISTURBED], index);
     uint64_t track = FIRST_FRAMES_TRACK + frame->surface;
     double *last_ns = open_surface_track(trace, FIRST_FRAMES_TRACK, frame->surface, "frames");
     double end_ns = (double)frame->end_ns;
     /* A frame with no time, such as a frozen one, must not look like a slow one. */
-    double start_ns = !number_known(ms) ? end_ns
-                      : last_ns && *last_ns > 0
-                          ? *last_ns
-                          : end_ns - (ms + (own_ms > 0 ? own_ms : 0)) * NS_PER_MS;
+    double start_ns = !number_known(ms)         ? end_ns
+                      : last_ns && *last_ns > 0 ? *last_ns
+                                                : end_ns - ms * NS_PER_MS - own_ns_of(trace, index);
     if (!number_known(ms) && last_ns && *last_ns > 0) {
         begin_span(trace, "held up by vhud", track, *last_ns, end_ns - *last_ns);
         end_event(trace);
@@ -182,7 +201,7 @@ static void put_frame(struct trace *trace, size_t index) {
     for (size_t at = frame->last_detail; at; at = recording->details.items[at - 1].previous) {
         const struct detail *detail = &recording->details.items[at - 1];
         if (detail->type == ENTRY_THREAD) {
-            put_thread(trace, frame, detail->body);
+            put_thread(trace, index, detail->body);
         } else if (detail->type == ENTRY_GPU) {
             put_gpu(trace, name, detail->body);
         }
@@ -254,8 +273,9 @@ static void put_hitch(struct trace *trace, const struct stutter *stutter) {
     if (!last_ns) {
         return;
     }
-    double start_ns = MAX_OF((double)frame->end_ns - stutter->busy_ms * NS_PER_MS, *last_ns);
-    *last_ns = MAX_OF((double)frame->end_ns, start_ns);
+    double end_ns = (double)frame->end_ns - own_ns_of(trace, stutter->frame);
+    double start_ns = MAX_OF(end_ns - stutter->busy_ms * NS_PER_MS, *last_ns);
+    *last_ns = MAX_OF(end_ns, start_ns);
     struct json *json =
         begin_span(trace, stutter->explanation.sentence, FIRST_HITCHES_TRACK + frame->surface,
                    start_ns, *last_ns - start_ns);

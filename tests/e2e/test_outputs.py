@@ -10,7 +10,7 @@ import pytest
 from rig import gpu
 from rig.paths import ROOT, VHUD, program
 from rig.processes import Running, log_column, read_log, run, vhud
-from rig.recordings import Recording
+from rig.recordings import Recording, extract_recordings
 from rig.scenes import FLAT_OUT
 from rig.waiting import wait_for
 
@@ -263,7 +263,8 @@ def test_the_apps_arguments_are_recorded_only_on_request(keeps):
     launch = f"exec -a 'player hunter2' {RELATIVES} sets-title 'x hunter2'"
     said = vhud(*options, "bash", "-c", launch, env={"PASSWORD": "hunter2"}).err
     vhud("report", "a.vhud")
+    extract_recordings("a.html")
     vhud("export", "a.vhud", "--format", "perfetto", "-o", "a.json")
     telling = sorted(path.name for path in Path().iterdir() if b"hunter2" in path.read_bytes())
-    assert telling == ["a.html", "a.json", "a.vhud", "b.vhud"] * keeps
+    assert telling == ["a.html.0.vhud", "a.json", "a.vhud", "b.vhud"] * keeps
     assert "hunter2" not in said and Recording("a.vhud").about["app"] == RELATIVES.name

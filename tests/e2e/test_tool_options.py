@@ -38,7 +38,7 @@ def test_options_take_any_order_and_spelling(line, env):
     "line, complaint",
     [
         ("report", "an argument is missing"),
-        ("report a.vhud b.vhud", "unexpected 'b.vhud'"),
+        ("stutters a.vhud b.vhud", "unexpected 'b.vhud'"),
         ("report a.vhud --format csv", "unknown option '--format'"),
         ("report a.vhud -xy", "unknown option '-xy'"),
         ("report a.vhud -o", "-o needs a value"),

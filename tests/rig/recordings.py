@@ -44,6 +44,7 @@ ACTIVITIES = """
 CAUSES = "unknown shader upload readback cpu blocked gpu present".split()
 # `call` is a name's number. A stack is a list of (module, offset), innermost first.
 Sample = namedtuple("Sample", "activity ms stack call", defaults=[(), 0])
+Explanation = namedtuple("Explanation", "is_stutter sentence function stack")
 
 
 def pack(*fields):
@@ -96,6 +97,11 @@ def block(*entries):
     return struct.pack("<II", len(body), zlib.crc32(body)) + body
 
 
+def write_file(path, *blocks, version=1):
+    Path(path).write_bytes(MAGIC + struct.pack("<I", version) + b"".join(blocks))
+    return path
+
+
 def write_recording(path, counters, *more, version=1):
     """`counters` has a list of values for each name, with None for an unknown one."""
     units = {name: 1 if "_ms" in name else 2 if "_bytes" in name else 0 for name in counters}
@@ -106,9 +112,7 @@ def write_recording(path, counters, *more, version=1):
         stored = [0 if v is None else round(v * scale) + 1 for v, scale in zip(values, scales)]
         end_ns += stored[0]
         blocks.append(block(entry("frame", frame, 1, end_ns, 0, *stored)))
-    header = MAGIC + struct.pack("<I", version)
-    Path(path).write_bytes(header + b"".join(blocks) + block(*more, entry("end")))
-    return path
+    return write_file(path, *blocks, block(*more, entry("end")), version=version)
 
 
 def write_taps(path):
@@ -225,10 +229,12 @@ class Recording:
         file = Cursor(Path(path).read_bytes())
         assert file.take(12) == MAGIC + struct.pack("<I", 1)
         self.__dict__ |= {kind: [] for kind in KINDS}
+        self.blocks = []
         while file:
             size, checksum = struct.unpack("<II", file.take(8))
             entries = Cursor(file.take(size))
             assert zlib.crc32(entries.data) == checksum
+            self.blocks.append(entries.data)
             while entries:
                 self._read_entry(KINDS[entries.number() - 1], entries)
         self.names = {0: "", **dict(self.name)}
@@ -243,6 +249,21 @@ class Recording:
             assert repeated
             fields += [body.field(letter) for letter in repeated]
         getattr(self, kind).append(fields)
+
+    def explanations(self):
+        """The current one of each frame, with a dict of function, file, line and source a call."""
+        sites = {tuple(site[:2]): list(zip(*[iter(site[2:])] * 5)) for site in self.site}
+
+        def describe(module, offset, call):
+            _, line, function, file, source = sites[module, offset][call]
+            fields = {"function": function, "file": file, "line": line, "source": source}
+            return {key: value or None for key, value in fields.items()}
+
+        return {
+            frame: Explanation(bool(is_stutter), sentence, function,
+                               [describe(*call) for call in zip(*[iter(calls)] * 3)])
+            for frame, is_stutter, sentence, function, *calls in self.explanation
+        }
 
     def samples_of(self, frame):
         """Its current list of Sample, or None."""
