@@ -88,7 +88,7 @@ static void put_details(struct excerpt *excerpt, size_t index) {
         excerpt->out->bytes.failed |= !slot;
         at = detail->previous;
     }
-    while (excerpt->details.count > 0) {
+    while (excerpt->details.items && excerpt->details.count > 0) {
         const struct detail *detail = excerpt->details.items[--excerpt->details.count];
         if (thinning_is_detail(detail->type)) {
             use_names_of(excerpt, detail);
