@@ -1,5 +1,7 @@
 #include "base/base64.h"
 
+#include <string.h>
+
 static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 void base64_encode(struct text *text, const void *bytes, size_t size) {
@@ -18,4 +20,22 @@ void base64_encode(struct text *text, const void *bytes, size_t size) {
             length = 0;
         }
     }
+}
+
+bool base64_decode(struct text *bytes, const char *encoded, size_t length) {
+    while (length > 0 && encoded[length - 1] == '=') {
+        length--;
+    }
+    uint32_t bits = 0;
+    for (size_t at = 0; at < length; at++) {
+        const char *digit = memchr(digits, encoded[at], sizeof digits - 1);
+        if (!digit) {
+            return false;
+        }
+        bits = bits << 6 | (uint32_t)(digit - digits);
+        if (at % 4 > 0) {
+            text_append_bytes(bytes, &(uint8_t){(uint8_t)(bits >> (6 - at % 4 * 2))}, 1);
+        }
+    }
+    return length % 4 != 1;
 }

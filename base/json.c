@@ -1,26 +1,42 @@
 #include "base/json.h"
 
+#include "base/base64.h"
 #include "base/output.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-static void append_quoted(struct text *text, const char *string) {
-    text_append(text, "\"");
+static size_t count_plain_bytes(const char *string) {
+    const unsigned char *at = (const unsigned char *)string;
+    while (*at >= ' ' && *at < 0x80 && *at != '"' && *at != '\\' && *at != '<') {
+        at++;
+    }
+    return (size_t)((const char *)at - string);
+}
+
+static void append_quoted(struct json *json, const char *string) {
+    struct text *text = &json->text;
+    text_append_bytes(text, "\"", 1);
     while (*string) {
         const char *start = string;
+        string += count_plain_bytes(string);
+        if (string > start) {
+            text_append_bytes(text, start, (size_t)(string - start));
+            continue;
+        }
         uint32_t character = text_next_character(&string);
         if (character == '"' || character == '\\') {
             text_append(text, "\\%c", (char)character);
         } else if (character == '\n') {
             text_append(text, "\\n");
-        } else if (character < 0x20 || character == TEXT_REPLACEMENT_CHARACTER) {
+        } else if (character < 0x20 || character == TEXT_REPLACEMENT_CHARACTER ||
+                   (character == '<' && json->escapes_tags)) {
             text_append(text, "\\u%04" PRIx32, character);
         } else {
             text_append_bytes(text, start, (size_t)(string - start));
         }
     }
-    text_append(text, "\"");
+    text_append_bytes(text, "\"", 1);
 }
 
 static void begin_value(struct json *json, const char *key) {
@@ -31,7 +47,7 @@ static void begin_value(struct json *json, const char *key) {
         text_append(&json->text, "\n%*s", json->depth * 2, "");
     }
     if (key) {
-        append_quoted(&json->text, key);
+        append_quoted(json, key);
         text_append(&json->text, ": ");
     }
     json->needs_comma = true;
@@ -86,10 +102,17 @@ void json_keep_on_one_line(struct json *json) {
 void json_string(struct json *json, const char *key, const char *value) {
     begin_value(json, key);
     if (value) {
-        append_quoted(&json->text, value);
+        append_quoted(json, value);
     } else {
         text_append(&json->text, "null");
     }
+}
+
+void json_bytes(struct json *json, const char *key, const void *bytes, size_t size) {
+    begin_value(json, key);
+    text_append(&json->text, "\"");
+    base64_encode(&json->text, bytes, size);
+    text_append(&json->text, "\"");
 }
 
 void json_number(struct json *json, const char *key, double value) {
@@ -125,6 +148,12 @@ void json_bool(struct json *json, const char *key, bool value) {
 void json_verbatim(struct json *json, const char *key, const char *value) {
     begin_value(json, key);
     text_append_bytes(&json->text, value, strlen(value));
+}
+
+void json_take(struct json *json, const char *key, struct json *value) {
+    json_verbatim(json, key, text_string(&value->text));
+    json->text.failed |= value->text.failed;
+    text_finish(&value->text);
 }
 
 bool json_save(struct json *json, const char *path, struct error *error) {

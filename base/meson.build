@@ -43,6 +43,7 @@ base_lib = static_library(
   'output_kind.c',
   'own_time.c',
   'pixels.c',
+  'qoi_code.c',
   'real_time.c',
   'run_clock.c',
   'sandbox.c',

@@ -17,6 +17,7 @@ struct debugger {
     bool has_warnings;
     struct image image;
     uint64_t image_revision;
+    struct picture_bases bases;
 
     /* What the step and the image were made for */
     struct {
@@ -51,6 +52,7 @@ void debugger_close(struct debugger *debugger) {
     step_finish(&debugger->step);
     warnings_finish(&debugger->warnings);
     image_finish(&debugger->image);
+    picture_bases_finish(&debugger->bases);
     debugger->frame = NULL;
 }
 
@@ -81,6 +83,10 @@ const struct image *debugger_image(const struct debugger *debugger) {
 
 uint64_t debugger_image_revision(const struct debugger *debugger) {
     return debugger->image_revision;
+}
+
+struct picture_bases *debugger_picture_bases(struct debugger *debugger) {
+    return &debugger->bases;
 }
 
 static bool satisfies(const struct step_request *had, const struct step_request *wanted) {
@@ -170,6 +176,10 @@ void debugger_find_warnings(struct debugger *debugger) {
 
 bool debugger_has_found_warnings(const struct debugger *debugger) {
     return debugger->has_warnings;
+}
+
+const struct warnings *debugger_warnings(const struct debugger *debugger) {
+    return &debugger->warnings;
 }
 
 size_t debugger_warning_count(const struct debugger *debugger) {

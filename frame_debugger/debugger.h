@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frame_debugger/frame_ops.h"
+#include "frame_debugger/parts.h"
 #include "frame_debugger/viewer.h"
 
 struct debugger;
@@ -36,6 +37,9 @@ const struct image *debugger_image(const struct debugger *debugger);
 /* Changes whenever the image does, and never repeats, even for another frame. */
 uint64_t debugger_image_revision(const struct debugger *debugger);
 
+/* They last as long as the freeze. */
+struct picture_bases *debugger_picture_bases(struct debugger *debugger);
+
 /* Replays, unless the step already is what the viewer asks for. */
 void debugger_update_step(struct debugger *debugger, struct debugger_display display);
 
@@ -47,7 +51,8 @@ bool debugger_update_image(struct debugger *debugger, struct debugger_display di
 void debugger_find_warnings(struct debugger *debugger);
 bool debugger_has_found_warnings(const struct debugger *debugger);
 
-/* 0 until they have been found. */
+/* There are none until they have been found. */
+const struct warnings *debugger_warnings(const struct debugger *debugger);
 size_t debugger_warning_count(const struct debugger *debugger);
 
 /*

@@ -22,6 +22,15 @@ struct draw_shaders {
     bool is_edited;
 };
 
+static inline struct shader_sources *draw_shaders_in_use(struct draw_shaders *shaders) {
+    return shaders->is_edited ? &shaders->edited : &shaders->original;
+}
+
+static inline void draw_shaders_finish(struct draw_shaders *shaders) {
+    shader_sources_finish(&shaders->original);
+    shader_sources_finish(&shaders->edited);
+}
+
 /*
  * Every member is called on the thread that presented the frame. All but `open` and `destroy` need
  * an open frame, and may replay it. Draws count from 1, and 0 stands for a frame that has none.

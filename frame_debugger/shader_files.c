@@ -54,12 +54,12 @@ static void watch(const struct shader_job *job, uint64_t hash) {
     }
 }
 
-static bool save_sources(struct shader_job *job, const struct draw_shaders *shaders) {
+static bool save_sources(struct shader_job *job, struct draw_shaders *shaders) {
     uint64_t hash = shaders->hash;
     if (mkdir(job->folder, 0777) != 0 && errno != EEXIST) {
         return FAIL(&job->message, "cannot make '%.400s': %s", job->folder, strerror(errno));
     }
-    const struct shader_sources *saved = shaders->is_edited ? &shaders->edited : &shaders->original;
+    const struct shader_sources *saved = draw_shaders_in_use(shaders);
     bool is_saved = true;
     bool has_kept = false;
     for (size_t stage = 0; is_saved && stage < SHADER_STAGE_COUNT; stage++) {
@@ -121,8 +121,7 @@ static bool run(struct shader_job *job, uint64_t hash, bool is_save) {
     struct draw_shaders shaders = {job->draw_number, hash};
     bool is_done = job->frame->ops->read_shaders(job->frame, &shaders, &job->message) &&
                    (is_save ? save_sources(job, &shaders) : load_sources(job, &shaders));
-    shader_sources_finish(&shaders.original);
-    shader_sources_finish(&shaders.edited);
+    draw_shaders_finish(&shaders);
     return is_done;
 }
 

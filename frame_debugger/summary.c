@@ -38,6 +38,10 @@ static bool starts_pass(const struct frame_summary *summary, size_t draw_number)
     return draw->target != before->target || strcmp(draw->groups, before->groups) != 0;
 }
 
+bool frame_summary_ends_pass(const struct frame_summary *summary, size_t draw_number) {
+    return draw_number == summary->draws.count || starts_pass(summary, draw_number + 1);
+}
+
 size_t frame_summary_pass_of(const struct frame_summary *summary, size_t draw_number) {
     size_t pass = draw_number > 0;
     for (size_t number = 2; number <= draw_number; number++) {

@@ -88,5 +88,6 @@ static inline const struct frame_target *frame_summary_target(const struct frame
 }
 
 /* A pass is a run of draws with one target and one debug group. They count from 1. */
+bool frame_summary_ends_pass(const struct frame_summary *summary, size_t draw_number);
 size_t frame_summary_pass_of(const struct frame_summary *summary, size_t draw_number);
 size_t frame_summary_end_of_pass(const struct frame_summary *summary, size_t pass);

@@ -1,6 +1,7 @@
 #include "hud/arguments.h"
 
 #include "base/file.h"
+#include "base/shader_sources.h"
 #include "frame_debugger/draw_view.h"
 #include "hud/view.h"
 #include "profiler/experiments.h"
@@ -142,6 +143,43 @@ bool parse_attachment(struct command *command, struct command_words *words, stru
     return parse_name_or_step(command, words, &frame_attachment_choices, error);
 }
 
+static bool parse_optional_number(int *value, struct command_words *words, const char *noun,
+                                  struct error *error) {
+    uint64_t number = 0;
+    if (!words_at_end(words) &&
+        !(text_parse_count(words_next(words), &number) && number <= INT_MAX)) {
+        return FAIL(error, "'%.80s' is not a %s, counted from 0", words->word, noun);
+    }
+    *value = (int)number;
+    return true;
+}
+
+bool parse_image(struct command *command, struct command_words *words, struct error *error) {
+    command->choice = FRAME_MAIN_ATTACHMENT;
+    const char *word = words_next(words);
+    bool is_parsed = text_equals_in_any_case(word, "main") ||
+                     text_parse_count(word, &command->number) ||
+                     choices_find(&frame_attachment_choices, word, &command->choice, error) ||
+                     FAIL(error, "%s, main, or a texture's number", error->text);
+    return is_parsed && parse_optional_number(&command->x, words, "level", error) &&
+           parse_optional_number(&command->y, words, "layer", error);
+}
+
+/* The rest of the command, however long. */
+static bool parse_data(struct command *command, struct command_words *words, struct error *error) {
+    size_t length = words_at_end(words) ? 0 : strcspn(words->cursor, ";");
+    command->text = strndup(words->cursor, length);
+    words->cursor += length;
+    return command->text || FAIL(error, "out of memory");
+}
+
+bool parse_subject(struct command *command, struct command_words *words, struct error *error) {
+    static const char *const names[] = {"frame", "draw", "profile", "shaders"};
+    static const struct choices choices = CHOICES("subject", names);
+    return choices_find(&choices, words_next(words), &command->choice, error) &&
+           (command->choice != DESCRIBE_DRAW || parse_data(command, words, error));
+}
+
 bool parse_channel(struct command *command, struct command_words *words, struct error *error) {
     return parse_name_or_step(command, words, &channel_choices, error);
 }
@@ -199,11 +237,23 @@ bool parse_pixel(struct command *command, struct command_words *words, struct er
     return true;
 }
 
+static bool parse_sources(struct command *command, struct command_words *words,
+                          struct error *error) {
+    struct shader_sources sources = {0};
+    bool is_parsed =
+        parse_data(command, words, error) && shader_sources_decode(&sources, command->text, error);
+    shader_sources_finish(&sources);
+    return is_parsed;
+}
+
 bool parse_shader(struct command *command, struct command_words *words, struct error *error) {
-    static const char *const names[] = {"save", "load", "reset"};
+    static const char *const names[] = {"save", "load", "reset", "set"};
     static const struct choices choices = CHOICES("action", names);
     if (!choices_find(&choices, words_next(words), &command->choice, error)) {
         return false;
+    }
+    if (command->choice == SHADER_SET) {
+        return parse_sources(command, words, error);
     }
     return command->choice == SHADER_RESET ||
            (words_at_end(words) ? FAIL(error, "the folder is missing")

@@ -29,6 +29,8 @@ argument_parser parse_optional_path;
 argument_parser parse_path;
 argument_parser parse_inspector;
 argument_parser parse_attachment;
+argument_parser parse_image;
+argument_parser parse_subject;
 argument_parser parse_channel;
 argument_parser parse_index;
 argument_parser parse_zoom;

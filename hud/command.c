@@ -78,6 +78,11 @@ const struct command_type command_types[COMMAND_COUNT] = {
                         "move in the inspector, the profile or the console",
                         NEEDS_NOTHING,
                         {parse_movement}},
+    [COMMAND_VIEW] = {"view",
+                      "main|NAME|N [LEVEL [LAYER]]",
+                      "view an attachment or texture, or the nearest that the draw has",
+                      NEEDS_NOTHING,
+                      {parse_image}},
     [COMMAND_ATTACHMENT] = {"attachment",
                             "NAME" STEPS,
                             "view another image of the target",
@@ -112,7 +117,7 @@ const struct command_type command_types[COMMAND_COUNT] = {
                        NEEDS_CAPTURED_FRAME,
                        {parse_pixel, parse_optional_path}},
     [COMMAND_SHADER] = {"shader",
-                        "save DIR|load DIR|reset",
+                        "save DIR|load DIR|set STAGE BASE64|reset",
                         "edit the selected draw's shaders",
                         NEEDS_CAPTURED_FRAME,
                         {parse_shader}},
@@ -136,6 +141,16 @@ const struct command_type command_types[COMMAND_COUNT] = {
                          "save the selected draw's state",
                          NEEDS_CAPTURED_FRAME,
                          {parse_path}},
+    [COMMAND_DESCRIBE] = {"describe",
+                          "frame|draw [ID...]|profile|shaders",
+                          "the frozen frame as JSON, for the viewer",
+                          NEEDS_NOTHING,
+                          {parse_subject}},
+    [COMMAND_SNAPSHOT] = {"snapshot",
+                          "[FILE.html]",
+                          "save the frame as a page to step through offline",
+                          NEEDS_CAPTURED_FRAME,
+                          {parse_optional_path}},
     [COMMAND_PROFILE] =
         {"profile", "[FILE.json]", "time every draw", NEEDS_CAPTURED_FRAME, {parse_optional_path}},
     [COMMAND_WHAT_IF] = {"what-if",
@@ -228,12 +243,12 @@ bool command_writes_file(const struct command *command) {
 }
 
 enum command_needs command_needs(const struct command *command) {
-    bool is_reset = command->id == COMMAND_SHADER && command->choice == SHADER_RESET;
+    bool lacks_folder = command->id == COMMAND_SHADER && command->choice >= SHADER_RESET;
     if (command->id == COMMAND_CONSOLE && command->choice == CONSOLE_SAVE) {
         return NEEDS_FINISHED_FRAME;
     }
-    return is_reset || command_is_freeze_when(command) ? NEEDS_NOTHING
-                                                       : command_types[command->id].needs;
+    return lacks_folder || command_is_freeze_when(command) ? NEEDS_NOTHING
+                                                           : command_types[command->id].needs;
 }
 
 bool switching_apply(enum switching switching, bool was_on) {

@@ -23,6 +23,7 @@ enum command_id {
     COMMAND_BUCKET_BY,
     COMMAND_INSPECTOR,
     COMMAND_SCROLL,
+    COMMAND_VIEW,
     COMMAND_ATTACHMENT,
     COMMAND_TEXTURE,
     COMMAND_LEVEL,
@@ -37,6 +38,8 @@ enum command_id {
     COMMAND_TARGET,
     COMMAND_PICTURE,
     COMMAND_INSPECT,
+    COMMAND_DESCRIBE,
+    COMMAND_SNAPSHOT,
     COMMAND_PROFILE,
     COMMAND_WHAT_IF,
     COMMAND_DIAGNOSE,
@@ -80,6 +83,14 @@ enum shader_action {
     SHADER_SAVE,
     SHADER_LOAD,
     SHADER_RESET,
+    SHADER_SET, /* the text has the sources, for shader_sources_decode */
+};
+
+enum description_subject {
+    DESCRIBE_FRAME,
+    DESCRIBE_DRAW, /* the text, if any, has the ids of the parts that the client holds */
+    DESCRIBE_PROFILE,
+    DESCRIBE_SHADERS,
 };
 
 enum console_action {
@@ -101,7 +112,8 @@ struct command {
     enum movement movement;
     uint64_t number; /* where to move, or how far */
     double speed;
-    int x; /* a pixel under MOVE_TO, or else a step from the cursor */
+    int x; /* a pixel under MOVE_TO, or else a step from the cursor; for `view`, a level and a layer
+            */
     int y;
     char *path; /* absolute, and owned; NULL if there is none */
     char *text; /* likewise owned */

@@ -63,6 +63,8 @@ static enum output_kind kind_of(const struct command *command) {
     case COMMAND_RECORD:
     case COMMAND_SAVE_LAST:
         return OUTPUT_RECORDING;
+    case COMMAND_SNAPSHOT:
+        return OUTPUT_REPORT;
     default:
         return OUTPUT_JSON;
     }

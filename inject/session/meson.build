@@ -1,6 +1,7 @@
 inject_sources += files(
   'commands/commands.c',
   'commands/console.c',
+  'commands/describing.c',
   'commands/files.c',
   'commands/general.c',
   'commands/paging.c',

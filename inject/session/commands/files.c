@@ -43,6 +43,9 @@ bool handle_shader(struct command_run *run) {
         shader_edits_reset();
         return true;
     }
+    if (action == SHADER_SET) {
+        return run_check_frozen(run) && shader_edits_set(run->command->text, &run->error);
+    }
     struct error *message = &run->error;
     bool is_done = action == SHADER_SAVE ? shader_edits_save(run->command->path, message)
                                          : shader_edits_load(run->command->path, message);

@@ -33,6 +33,7 @@ command_handler handle_inspector;
 command_handler handle_scroll;
 
 /* In viewing.c */
+command_handler handle_view;
 command_handler handle_attachment;
 command_handler handle_texture;
 command_handler handle_level;
@@ -50,7 +51,20 @@ command_handler handle_target;
 command_handler handle_inspect;
 command_handler handle_shader;
 
+/* In describing.c */
+command_handler handle_describe;
+command_handler handle_snapshot;
+
 /* In profiling.c */
+enum outcome {
+    OUTCOME_DONE,
+    OUTCOME_CANCELLED,
+    OUTCOME_FAILED,
+};
+
+/* Profiles the frozen frame, unless that has been done. */
+enum outcome ensure_profile(struct command_run *run);
+
 command_handler handle_profile;
 command_handler handle_what_if;
 command_handler handle_rank;

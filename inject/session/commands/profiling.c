@@ -52,12 +52,6 @@ static double take_profiling_step(void *data) {
     return job->has_failed || profile->is_complete ? 1 : passes_progress(job->passes);
 }
 
-enum outcome {
-    OUTCOME_DONE,
-    OUTCOME_CANCELLED,
-    OUTCOME_FAILED,
-};
-
 static bool wait_for_names(const struct command_run *run) {
     return run->path || run->queued->answer ? naming_wait_and_explain(run->queued)
                                             : naming_wait_before_timing();
@@ -83,6 +77,12 @@ static enum outcome make_profile(struct command_run *run) {
         profiles_keep(NULL);
     }
     return job.has_failed ? OUTCOME_FAILED : is_done ? OUTCOME_DONE : OUTCOME_CANCELLED;
+}
+
+enum outcome ensure_profile(struct command_run *run) {
+    return !wait_for_names(run) ? OUTCOME_CANCELLED
+           : profiles_latest()  ? OUTCOME_DONE
+                                : make_profile(run);
 }
 
 static bool conclude(struct command_run *run, enum outcome outcome) {
@@ -118,9 +118,7 @@ static double take_what_if_step(void *job) {
 }
 
 bool handle_what_if(struct command_run *run) {
-    enum outcome outcome = !wait_for_names(run) ? OUTCOME_CANCELLED
-                           : profiles_latest()  ? OUTCOME_DONE
-                                                : make_profile(run);
+    enum outcome outcome = ensure_profile(run);
     if (outcome != OUTCOME_DONE) {
         return conclude(run, outcome);
     }

@@ -1,4 +1,5 @@
 /* The commands that choose what the debugger's picture shows, and that look at its pixels. */
+#include "base/number.h"
 #include "inject/session/commands/handlers.h"
 #include "inject/session/parts/freeze.h"
 #include "inject/session/parts/hud_state.h"
@@ -23,6 +24,21 @@ static bool cycle(struct command_run *run, int *value, int count, const char *no
                     (unsigned long long)run->command->number, count - 1);
     }
     *value = next;
+    return true;
+}
+
+/* It takes no replay, so a line that chooses a draw and its image takes one in all. */
+bool handle_view(struct command_run *run) {
+    const struct command *command = run->command;
+    if (!run_check_frozen(run)) {
+        return false;
+    }
+    struct viewer *viewer = debugger_viewer(freeze_debugger());
+    size_t texture = (size_t)MIN_OF(command->number, DRAW_VIEW_MAX_TEXTURES + 1);
+    if (texture != viewer->selector.texture) {
+        viewer_show_texture(viewer, texture);
+    }
+    viewer->selector = (struct image_selector){command->choice, texture, command->x, command->y};
     return true;
 }
 
@@ -159,6 +175,10 @@ bool handle_cursor(struct command_run *run) {
     }
     if (command->movement != MOVE_TO || !run_is_from_hud(run)) {
         viewer_centre_on_cursor(viewer, pixels);
+    }
+    if (run->queued->answer) {
+        json_string(&run->queued->answer->details, "value",
+                    viewer_read_out(pixels, viewer->cursor[0], viewer->cursor[1]).value);
     }
     return true;
 }

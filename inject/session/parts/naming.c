@@ -28,6 +28,13 @@ void naming_follow(void) {
     }
 }
 
+bool naming_has_all(void) {
+    naming_follow();
+    bool has_all = symbols_wait(0);
+    naming_follow();
+    return has_all;
+}
+
 static double take_waiting_step(void *timeout_ms) {
     int64_t began_ns = real_time_ns();
     bool is_complete = symbols_wait(SLICE_MS);

@@ -7,6 +7,9 @@
 /* Takes the names that have arrived, without waiting. These need a frozen frame. */
 void naming_follow(void);
 
+/* The same, and false while more are to come. */
+bool naming_has_all(void);
+
 /*
  * Both wait for the names and serve the window meanwhile. They return false if the user cancels,
  * and true if the time runs out. Timing waits briefly, since the look-up would take CPU time from

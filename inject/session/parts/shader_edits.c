@@ -1,5 +1,6 @@
 #include "inject/session/parts/shader_edits.h"
 
+#include "frame_debugger/description.h"
 #include "frame_debugger/shader_files.h"
 #include "inject/api/api.h"
 #include "inject/session/parts/frame_capture.h"
@@ -37,6 +38,35 @@ bool shader_edits_load(const char *directory, struct error *message) {
     bool is_loaded = run_job(shader_files_load, directory, message);
     note_load(is_loaded ? NULL : message->text);
     return is_loaded;
+}
+
+static bool read_selected(struct draw_shaders *shaders, struct error *error) {
+    struct captured_frame *frame = frame_capture_frame();
+    *shaders = (struct draw_shaders){debugger_selected(freeze_debugger())};
+    return shaders->draw_number ? frame->ops->read_shaders(frame, shaders, error)
+                                : FAIL(error, "the frame has no draws");
+}
+
+bool shader_edits_describe(struct json *json, struct error *error) {
+    struct draw_shaders shaders;
+    bool is_read = read_selected(&shaders, error);
+    if (is_read) {
+        description_write_shaders(json, &shaders);
+    }
+    draw_shaders_finish(&shaders);
+    return is_read;
+}
+
+bool shader_edits_set(const char *words, struct error *error) {
+    struct captured_frame *frame = frame_capture_frame();
+    struct draw_shaders shaders;
+    bool is_read = read_selected(&shaders, error);
+    struct shader_sources *sources = draw_shaders_in_use(&shaders);
+    bool is_set = is_read && shader_sources_decode(sources, words, error) &&
+                  frame->ops->edit_shaders(frame, shaders.draw_number, sources, error);
+    draw_shaders_finish(&shaders);
+    note_load(is_set ? NULL : error->text);
+    return is_set;
 }
 
 void shader_edits_reset(void) {

@@ -1,12 +1,100 @@
-// Where a frozen frame enters the page.
+// Takes in a frozen frame, from the app or a snapshot, and shows what holds for all of it.
 "use strict";
 
-/** @type {(link: AppLink | null) => void} */
-function showFrozenFrame(link) {
-  offerTab("frame", link !== null);
+// The address may be of a frame that was frozen earlier, whose draws and pixels mean nothing here.
+/** @type {(frame: number) => void} */
+function forgetOtherFrame(frame) {
+  if ((address.get("draw-frame") ?? String(frame)) !== String(frame)) {
+    const keys = ["draw-frame", "draw", "pick", "view", "view-level", "view-layer"];
+    address.replace(Object.fromEntries(keys.map((key) => [key, null])));
+  }
 }
 
-/** @type {() => boolean} */
-function showEmbeddedSnapshot() {
-  return document.getElementById("snapshot") !== null;
+/** @type {(frame: FrameDescription) => void} */
+function setFrozenFrame(frame) {
+  forgetOtherFrame(frame.frame);
+  const selected = frozenState.frame?.selected ?? frame.selected;
+  frozenState.frame = { ...frame, selected };
+  frozenState.draws = frame.events.filter(([draw]) => draw);
+  announce("frozenFrame", frozenState.frame);
+  announce("frozenChoice", null);
 }
+
+/** @type {(step: FrozenStep | null) => void} */
+function setFrozenStep(step) {
+  frozenState.step = step;
+  announce("frozenStep", step);
+}
+
+/** @type {(profile: FrameProfile | null) => void} */
+function setFrozenProfile(profile) {
+  frozenState.profile = profile;
+  announce("frozenProfile", profile);
+}
+
+function closeFrozenFrame() {
+  clearTimeout(unwrittenChoice.timer);
+  unwrittenChoice.changes = {};
+  Object.assign(frozenState, { frame: null, draws: [] });
+  announce("frozenFrame", null);
+  setFrozenStep(null);
+  setFrozenProfile(null);
+  showFrozenProblem(null);
+}
+
+/** @type {(frame: FrameDescription) => HTMLElement} */
+function replayBadge({ replay, differing_pixels: pixels }) {
+  const text = pixels ? `replay differs in ${plural(pixels, "pixel")}` : `${replay} replay`;
+  const title = "How a replay of the whole frame compares with the app's own picture";
+  const badge = element("span", { className: "frozen-badge", title }, text);
+  return tint(badge, { exact: "green", partial: "amber", differs: "red" }[replay]);
+}
+
+function showFrozenNotices() {
+  const { frame, snapshot, step } = frozenState;
+  const notices = [...(frame?.caveats ?? []), ...(snapshot ? snapshotLacks(snapshot) : [])];
+  const { experiments = [], shader_edits: edits = 0 } = step?.conditions ?? snapshot?.conditions ?? {};
+  const changes = [...experiments, ...(edits ? [plural(edits, "shader edit")] : [])];
+  const altered = element("span", { className: "frozen-badge" }, `altered by ${changes.join(", ")}`);
+  byId("frozen-notices").replaceChildren(...notices.map(frozenNotice));
+  byId("frozen-badges").replaceChildren(
+    ...(frame ? [replayBadge(frame)] : []),
+    ...(changes.length ? [tint(altered, "amber")] : []),
+  );
+}
+
+listen("frozenFrame", (frame) => {
+  byId("frozen-count").textContent = `of ${format(frozenState.draws.length)}`;
+  byId("frozen-save").hidden = !frozenState.link || !frame;
+  controlById("frozen-draw", HTMLInputElement).max = String(frozenState.draws.length);
+});
+
+listen("frozenChoice", () => {
+  controlById("frozen-draw", HTMLInputElement).value = String(wantedStep().draw);
+});
+
+listen("frozenStep", (step) => {
+  showFrozenNotices();
+  byId("frozen-origin").replaceChildren(
+    step?.origin ?? "",
+    element("code", {}, step?.source?.trim() ?? ""),
+  );
+  byId("frozen-origin").hidden = !step?.origin;
+});
+
+// The tab fills what the bars above it leave of the window.
+function fitFrameTab() {
+  const tab = byId("frame-tab");
+  tab.style.setProperty("--top", `${tab.getBoundingClientRect().top + scrollY}px`);
+}
+
+new ResizeObserver(() => requestAnimationFrame(fitFrameTab)).observe(document.body);
+listen("tab", fitFrameTab);
+
+byId("frozen-draw").onchange = () => chooseDraw(Math.round(controlById("frozen-draw", HTMLInputElement).valueAsNumber) || 1);
+byId("frozen-previous").onclick = () => stepDraws(-1);
+byId("frozen-next").onclick = () => stepDraws(1);
+byId("frozen-previous-pass").onclick = () => stepDraws(-1, false, endsPass);
+byId("frozen-next-pass").onclick = () => stepDraws(1, false, endsPass);
+byId("frozen-origin").onclick = () => chooseOfFrozen({ "view-inspector": "stack" });
+byId("frozen-save").onclick = downloadSnapshot;

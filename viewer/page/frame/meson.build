@@ -1,1 +1,21 @@
-page_files += files('frame.html', 'frozen.js')
+page_files += files(
+  'frame.html',
+  'profile.html',
+  'frame.css',
+  'profile.css',
+  'state.js',
+  'parts.js',
+  'live_frame.js',
+  'snapshot.js',
+  'frozen.js',
+  'events.js',
+  'picture.js',
+  'images.js',
+  'inspectors.js',
+  'editor.js',
+  'ranking.js',
+  'breakdown.js',
+  'strip.js',
+  'profile.js',
+  'keys.js',
+)

@@ -1,0 +1,66 @@
+// A profile's events side by side in their order, each as wide as its time.
+"use strict";
+
+/** @type {(profile: FrameProfile) => { event: ProfileEvent, from: number, to: number }[]} */
+function stripPlaces(profile) {
+  /** @type {(event: ProfileEvent) => number} */
+  const order = (event) => event.index ?? (event.after_draw ?? 0) + 0.5;
+  const events = [...profile.draws, ...(profile.others ?? [])].sort((a, b) => order(a) - order(b));
+  const allMs = events.reduce((sum, { ms }) => sum + ms, 0);
+  let done = 0;
+  return events.map((event) => ({ event, from: done, to: (done += event.ms / allMs) }));
+}
+
+/** @type {(profile: FrameProfile, selected: number) => void} */
+function paintProfileStrip(profile, selected) {
+  const laneHeight = 22;
+  const leastLabel = 36;
+  const canvas = controlById("profile-strip", HTMLCanvasElement);
+  const width = canvas.clientWidth;
+  const brush = freshBrush(canvas);
+  const places = stripPlaces(profile);
+  const colours = [...Object.values(workColours), "slate", "line", "page", "faint"];
+  const paints = Object.fromEntries(colours.map((colour) => [colour, paintOf(colour)]));
+  /** @type {((event: ProfileEvent) => string | null)[]} */
+  const lanes = [(event) => event.target, (event) => event.group, profiledEventName];
+  brush.font = "12px system-ui, sans-serif";
+  brush.textBaseline = "middle";
+  lanes.forEach((nameOf, lane) => {
+    const isEvent = lane === lanes.length - 1;
+    const top = lane * (laneHeight + 2);
+    for (let first = 0, last = 0; first < places.length; first = ++last) {
+      const name = nameOf(places[first].event);
+      while (!isEvent && last + 1 < places.length && nameOf(places[last + 1].event) === name) {
+        last++;
+      }
+      const left = places[first].from * width;
+      const wide = places[last].to * width - left;
+      brush.fillStyle = paints[isEvent ? workColour(places[first].event.bound) : lane ? "line" : "faint"];
+      brush.fillRect(left, top, name ? wide - Number(wide > 3) : 0, laneHeight);
+      if (name && wide > leastLabel) {
+        brush.save();
+        brush.clip(new Path2D(`M${left} ${top}h${wide - 4}v${laneHeight}H${left}z`));
+        brush.fillStyle = paints[isEvent ? "page" : "text"];
+        brush.fillText(name, left + 5, top + laneHeight / 2 + 1);
+        brush.restore();
+      }
+    }
+  });
+  const { from = NaN, to = NaN } = places.find(({ event }) => event.index === selected) ?? {};
+  brush.strokeStyle = paints.amber;
+  brush.lineWidth = 2;
+  brush.strokeRect(from * width, 2 * (laneHeight + 2), Math.max((to - from) * width - 1, 1), laneHeight - 1);
+
+  /** @type {(pointer: MouseEvent) => ProfileEvent | undefined} */
+  const under = (pointer) => places.find((place) => place.to * width > pointer.offsetX)?.event;
+  canvas.onmousemove = (pointer) => {
+    const event = under(pointer);
+    canvas.title = event ? `${profiledEventName(event)}: ${format(event.ms, "ms")}\n${profiledEventLabel(event)}` : "";
+  };
+  canvas.onclick = (pointer) => {
+    const draw = under(pointer)?.index;
+    if (draw) {
+      chooseProfiledDraw(draw);
+    }
+  };
+}
