@@ -144,7 +144,6 @@ function whatIfDetails(profile) {
   const whatIf = profile.what_if;
   const bucket = profile.buckets.find(({ id }) => id === whatIf?.bucket);
   const button = element("button", { id: "profile-measure", className: "frozen-job", hidden: !link, onclick: measureWhatIf }, "Measure this draw's bucket");
-  button.dataset.key = "measure";
   const hint = link ? "Times the whole frame with a bucket skipped, or given cheaper shaders or textures."
     : snapshot ? `Measuring ${needsLiveApp}` : "None was measured for this profile.";
   return [breakdownHead("What if", button), ...(whatIf && bucket ? whatIfResults(profile, whatIf, bucket) : [remark(hint)])];

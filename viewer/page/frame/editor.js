@@ -51,7 +51,7 @@ function showEditorStage() {
       shaderEditor.stage = name;
       showEditorStage();
     }, name);
-  refill(byId("editor-stages"), ...stages.map(({ name }) => button(name)));
+  updateById("editor-stages", ...stages.map(({ name }) => button(name)));
   const source = shaderEditor.drafts.get(draftKey()) ?? stage?.source ?? "";
   if (editorText().value !== source) {
     editorText().value = source;

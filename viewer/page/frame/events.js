@@ -13,7 +13,7 @@ const eventList = {
 };
 
 function listEvents() {
-  const { events = [], texts = [], targets = [] } = frozenState.frame ?? {};
+  const { events, texts, targets } = frozenState.frame ?? { events: [], texts: [], targets: [] };
   const sought = controlById("frozen-filter", HTMLInputElement).value.trim().toLowerCase();
   /** @type {(text: string) => boolean} */
   const has = (text) => text.toLowerCase().includes(sought);

@@ -33,8 +33,6 @@ function setFrozenProfile(profile) {
 }
 
 function closeFrozenFrame() {
-  clearTimeout(unwrittenChoice.timer);
-  unwrittenChoice.changes = {};
   Object.assign(frozenState, { frame: null, draws: [] });
   announce("frozenFrame", null);
   setFrozenStep(null);
@@ -53,8 +51,9 @@ function replayBadge({ replay, differing_pixels: pixels }) {
 function showFrozenNotices() {
   const { frame, snapshot, step } = frozenState;
   const notices = [...(frame?.caveats ?? []), ...(snapshot ? snapshotLacks(snapshot) : [])];
-  const { experiments = [], shader_edits: edits = 0 } = step?.conditions ?? snapshot?.conditions ?? {};
-  const changes = [...experiments, ...(edits ? [plural(edits, "shader edit")] : [])];
+  const conditions = step?.conditions ?? snapshot?.conditions;
+  const edits = conditions?.shader_edits;
+  const changes = [...(conditions?.experiments ?? []), ...(edits ? [plural(edits, "shader edit")] : [])];
   const altered = element("span", { className: "frozen-badge" }, `altered by ${changes.join(", ")}`);
   byId("frozen-notices").replaceChildren(...notices.map(frozenNotice));
   byId("frozen-badges").replaceChildren(

@@ -62,8 +62,8 @@ function showImageControls() {
     const button = choiceButton(name, name === chosenChannel(), () => chooseChannel(name), label);
     return Object.assign(button, { title: `Show ${name} (C)` });
   });
-  refill(byId("frozen-attachments"), ...attachments);
-  refill(byId("frozen-channels"), ...channels);
+  updateById("frozen-attachments", ...attachments);
+  updateById("frozen-channels", ...channels);
   const faces = image?.is_cube ? ["+X", "−X", "+Y", "−Y", "+Z", "−Z"] : [];
   showImageMenu("level", 0, Math.max(image?.levels ?? 1, (image?.level ?? 0) + 1) - 1, image?.level ?? 0);
   showImageMenu("layer", image?.first_layer ?? 0, image?.last_layer ?? 0, image?.layer ?? 0, faces);
@@ -74,9 +74,8 @@ function showImageControls() {
 function textureCards({ textures, image }) {
   return textures.map(({ name, lines, thumbnail }, i) => {
     const isShown = image.texture === i + 1;
-    const canvas = element("canvas", { width: 1, height: 1 });
     const words = element("span", {}, element("b", {}, name), ...lines.map(aside));
-    const picture = thumbnail ? paintPixels(canvas, thumbnail, asOpaque) : canvas;
+    const picture = thumbnail ? smallPicture(thumbnail, "") : "";
     const card = choiceButton(`texture-${i}`, isShown, () => chooseImage(isShown ? null : i + 1), picture, words);
     return Object.assign(card, { title: [name, ...lines].join("\n") });
   });
@@ -103,7 +102,7 @@ listen("frozenStep", (step) => {
   const picture = step?.image.picture;
   const cards = step ? textureCards(step) : [];
   showImageControls();
-  refill(byId("frozen-textures"), ...(cards.length || !step ? cards : [aside("This draw samples no textures.")]));
+  updateById("frozen-textures", ...(cards.length || !step ? cards : [aside("This draw samples no textures.")]));
   byId("frozen-no-picture").replaceChildren(...whyNoPicture(step));
   byId("frozen-title").replaceChildren(step?.image.title ?? "", " ", aside(picture ? `${picture.width}×${picture.height}` : ""));
   byId("frozen-lack").textContent = step?.lack ?? "";

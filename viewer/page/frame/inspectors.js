@@ -64,7 +64,6 @@ function inspectorRow(row, hasShader) {
   const traits = [isNumbered ? "numbered" : row.kind, row.tone, "was" in row && "changed"];
   line.className = traits.filter(Boolean).join(" ");
   if (row.draw) {
-    line.dataset.key = `${row.draw} ${row.value}`;
     line.setAttribute("aria-current", String(row.draw === frozenState.step?.index));
     line.onclick = () => chooseDraw(row.draw ?? 1);
   }
@@ -74,9 +73,7 @@ function inspectorRow(row, hasShader) {
 /** @type {(step: FrozenStep, name: string) => HTMLElement[]} */
 function inspectorPreface(step, name) {
   if (name === "assembly" && step.mesh) {
-    const mesh = paintPixels(element("canvas", { id: "frozen-mesh" }), step.mesh, asOpaque);
-    mesh.setAttribute("aria-label", "The draw's mesh");
-    return [mesh];
+    return [Object.assign(smallPicture(step.mesh, "The draw's mesh"), { id: "frozen-mesh" })];
   }
   if (name === "pixel" && frozenState.snapshot) {
     return [remark(`Tracing a pixel ${needsLiveApp}`)];
@@ -96,7 +93,7 @@ function inspectorContents(step, name) {
   const gap = { kind: "text", label: "", value: "This snapshot leaves out some rows here.", tone: "faint" };
   const sections = step.inspectors.find((inspector) => inspector.name === name)?.sections ?? [];
   const hasShader = ["vertex", "fragment"].includes(name);
-  const list = element("div", { className: "frozen-rows" });
+  const list = keyed(element("div", { className: "frozen-rows" }), name);
   const rows = sections.flatMap((section) => section ?? [gap]);
   const more = fillInBatches(list, rows, (row) => inspectorRow(row, hasShader), rowsAtOnce);
   return [...inspectorPreface(step, name), list, more];
@@ -108,7 +105,6 @@ function inspectorTab(name, isOpen) {
   const changes = step?.inspectors.slice(1).find((inspector) => inspector.name === name)?.changes;
   const tab = element("button", { tabIndex: isOpen ? 0 : -1 }, name);
   tab.onclick = () => chooseOfFrozen({ "view-inspector": name });
-  tab.dataset.key = name;
   tab.setAttribute("role", "tab");
   tab.setAttribute("aria-selected", String(isOpen));
   tab.classList.toggle("changed", Boolean(changes));
@@ -129,9 +125,9 @@ function showInspector() {
   if (step !== shownInspector.step || name !== shownInspector.name) {
     const scrolled = name === shownInspector.name ? body.scrollTop : 0;
     Object.assign(shownInspector, { step, name });
-    refill(byId("frozen-inspector-tabs"), ...inspectorNames().map((each) => inspectorTab(each, each === name)));
+    updateById("frozen-inspector-tabs", ...inspectorNames().map((each) => inspectorTab(each, each === name)));
     body.hidden = name === editorName;
-    refill(body, ...(body.hidden ? [] : inspectorContents(step, name)));
+    updateChildren(body, body.hidden ? [] : inspectorContents(step, name));
     body.scrollTop = scrolled;
   }
 }

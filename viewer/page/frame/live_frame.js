@@ -75,13 +75,13 @@ const loadFrozenProfile = coalesced(async () => {
 });
 
 /** @type {(step: FrozenStep) => void} */
-function adoptSelection({ index, image }) {
+function adoptSelection({ index, image, mesh }) {
   const isMain = image.attachment === image.attachments[0];
   const view = image.texture || (isMain ? null : image.attachment);
   const changes = { view, "view-level": image.level || null, "view-layer": image.layer || null };
   chooseOfFrozen({ draw: index || null, ...changes }, true);
   frozenExchange.shown = selectingLine();
-  frozenExchange.hasMesh = false;
+  frozenExchange.hasMesh = mesh !== null;
 }
 
 // The names of functions come in as the app's symbols are read.
@@ -123,7 +123,14 @@ function commandsForChoice(exchange) {
 
 const loadLiveStep = coalesced(async () => {
   const exchange = frozenExchange;
-  const commands = frozenState.link && frozenState.frame ? commandsForChoice(exchange) : [];
+  if (!frozenState.link || !frozenState.frame) {
+    return;
+  }
+  // Until the page has a choice of its own, it leaves alone that of a person at the HUD.
+  if (!frozenState.step && !frozenChoice("draw") && !frozenChoice("view")) {
+    Object.assign(exchange, { shown: selectingLine(), follows: true });
+  }
+  const commands = commandsForChoice(exchange);
   const follows = exchange.follows && !commands.length;
   exchange.follows = false;
   if (!commands.length && !follows) {
@@ -143,7 +150,8 @@ const loadLiveStep = coalesced(async () => {
     .finally(() => byId("frame-tab").setAttribute("aria-busy", "false"));
   const reply = /** @type {DrawReply} */ (result);
   const step = { ...exchange.parts.unpack(reply.draw, reply.parts), conditions: reply.conditions };
-  if (follows && selectingLine() === exchange.shown && step.index !== wantedStep().draw) {
+  const isNews = !frozenState.step || step.index !== wantedStep().draw;
+  if (follows && isNews && selectingLine() === exchange.shown) {
     adoptSelection(step);
   }
   if (!follows) {

@@ -29,6 +29,16 @@ function paintPixels(canvas, picture, convert) {
 /** @type {(pixel: number) => number} */
 const asOpaque = (pixel) => pixel | 0xff000000;
 
+/** @type {WeakMap<ImageData, string>} */
+const smallPictureUrls = new WeakMap();
+
+/** @type {(picture: ImageData, alt: string) => HTMLImageElement} */
+function smallPicture(picture, alt) {
+  const src = smallPictureUrls.get(picture) ?? paintPixels(element("canvas", {}), picture, asOpaque).toDataURL();
+  smallPictureUrls.set(picture, src);
+  return element("img", { src, alt });
+}
+
 /** @type {() => string} */
 const chosenChannel = () => frozenChannels.find((name) => name === frozenChoice("view-channel")) ?? "rgb";
 
@@ -161,7 +171,10 @@ function centreOnCursor() {
 }
 
 // It goes by powers of two. The place `fixed` stays where it is, or else the cursor is centred.
-/** @type {(isIn: boolean, fixed?: number[]) => void} */
+/**
+ * @param {boolean} isIn
+ * @param {number[]} [fixed]
+ */
 function zoomPicture(isIn, fixed) {
   const mostZoom = 64;
   const { scale, fit } = pictureLayout();
@@ -175,7 +188,7 @@ function zoomPicture(isIn, fixed) {
   showFrozenPicture();
 }
 
-/** @type {(steps: number[], isHeld?: boolean) => void} */
+/** @type {(steps: number[], isHeld: boolean) => void} */
 function movePictureCursor(steps, isHeld) {
   const { scale, size } = pictureLayout();
   const stride = isHeld ? Math.ceil(8 / scale) : 1;
@@ -189,11 +202,12 @@ function movePictureCursor(steps, isHeld) {
 // A texture's pixel has no history.
 function traceCursor() {
   if (!frozenPicture.cursor) {
-    movePictureCursor([0, 0]);
+    movePictureCursor([0, 0], false);
   }
   if (frozenState.step?.image.picture && !frozenState.step.image.texture) {
     frozenExchange.traced = "";
     chooseOfFrozen({ pick: frozenPicture.cursor?.join("-") ?? null, "view-inspector": "pixel" });
+    loadLiveStep();
   }
 }
 

@@ -28,7 +28,10 @@ function profiledDraw() {
   return profileTab.shown?.draws[draw - 1] ? draw : (profileTab.ranked[0] ?? 0);
 }
 
-/** @type {(draw?: number, isPassing?: boolean) => void} */
+/**
+ * @param {number | undefined} draw
+ * @param {boolean} [isPassing]
+ */
 function chooseProfiledDraw(draw, isPassing) {
   if (draw) {
     chooseOfFrozen({ [frozenState.frame ? "draw" : "pick-draw"]: draw }, isPassing);
@@ -103,7 +106,7 @@ function showProfileSelection(profile) {
   const draw = profile.draws[profileTab.selected - 1];
   const bucket = profile.buckets.find(({ id }) => id === draw?.bucket);
   byId("profile-selection").hidden = byId("profile-what-if").hidden = !draw;
-  refill(byId("profile-selection"), ...(draw ? profiledDrawDetails(profile, draw, bucket) : []));
+  updateById("profile-selection", ...(draw ? profiledDrawDetails(profile, draw, bucket) : []));
   paintProfileStrip(profile, profileTab.selected);
   markSelectedRank();
 }
@@ -119,9 +122,9 @@ function showProfileRanking(profile) {
     const button = choiceButton(name, profile.criteria?.includes(name) ?? false, () => toggleCriterion(name), name);
     return Object.assign(button, frozenState.link ? {} : { disabled: true, title: "Regrouping needs the live app." });
   });
-  refill(byId("profile-lists"), ...lists);
-  refill(byId("profile-criteria"), ...criteria);
-  refill(byId("profile-ranking"), profileRankings.get(open)?.(profile) ?? "");
+  updateById("profile-lists", ...lists);
+  updateById("profile-criteria", ...criteria);
+  updateById("profile-ranking", keyed((profileRankings.get(open) ?? drawRanking)(profile), open));
   byId("profile-criteria-line").hidden = open !== "buckets";
 }
 
@@ -133,7 +136,7 @@ function showProfileBody(profile) {
   byId("profile-notices").replaceChildren(...profileCaveats(profile).map(frozenNotice));
   byId("profile-tiles").replaceChildren(...profileTiles(profile));
   byId("profile-totals").replaceChildren(...profileTotals(profile));
-  refill(byId("profile-what-if"), ...whatIfDetails(profile));
+  updateById("profile-what-if", ...whatIfDetails(profile));
   showProfileRanking(profile);
   showProfileSelection(profile);
 }

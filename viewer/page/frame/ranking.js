@@ -67,9 +67,7 @@ function costliestDrawOf(profile, bucket) {
 
 /** @type {(draw: number, key: string, text: string) => HTMLElement} */
 function profiledDrawLink(draw, key, text) {
-  const link = element("button", { className: "link", onclick: () => chooseProfiledDraw(draw) }, text);
-  link.dataset.key = key;
-  return link;
+  return keyed(element("button", { className: "link", onclick: () => chooseProfiledDraw(draw) }, text), key);
 }
 
 // Every list starts with the same columns. `describe` gives an item's name, and then its other cells.

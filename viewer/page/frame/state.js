@@ -25,35 +25,17 @@ const frozenAddressKeys = [
   "view-inspector",
 ];
 
-// Browsers limit how often a page may write its address, so a drag or a held key writes it late.
-/** @type {{ changes: AddressChanges, timer: number }} */
-const unwrittenChoice = { changes: {}, timer: 0 };
-
 /** @type {(key: string) => string} */
-function frozenChoice(key) {
-  const { changes } = unwrittenChoice;
-  return String((key in changes ? changes[key] : address.get(key)) ?? "");
-}
+const frozenChoice = (key) => address.get(key) ?? "";
 
-// Back undoes it, unless it is passing.
-/** @type {(changes: AddressChanges, isPassing?: boolean) => void} */
-function chooseOfFrozen(changes, isPassing = false) {
-  const restMs = 150;
-
-  function write() {
-    const all = unwrittenChoice.changes;
-    unwrittenChoice.changes = {};
-    address[isPassing ? "replace" : "go"](all);
-  }
-
-  clearTimeout(unwrittenChoice.timer);
-  Object.assign(unwrittenChoice.changes, changes, { "draw-frame": frozenState.frame?.frame ?? null });
-  if (isPassing) {
-    unwrittenChoice.timer = window.setTimeout(write, restMs);
-  } else {
-    write();
-  }
-  announce("frozenChoice", null);
+// Back undoes it, unless it is a passing step of a drag or of a held key.
+/**
+ * @param {AddressChanges} changes
+ * @param {boolean} [isPassing]
+ */
+function chooseOfFrozen(changes, isPassing) {
+  const frame = frozenState.frame?.frame ?? null;
+  address[isPassing ? "replace" : "go"]({ ...changes, "draw-frame": frame });
 }
 
 // Anyone may have written the address, and this goes into a command. So only these forms pass.
@@ -75,7 +57,10 @@ function pickedPixel() {
   return frozenChoice("pick").match(/^(\d{1,6})-(\d{1,6})$/)?.slice(1).map(Number) ?? null;
 }
 
-/** @type {(draw: number, isPassing?: boolean) => void} */
+/**
+ * @param {number} draw
+ * @param {boolean} [isPassing]
+ */
 function chooseDraw(draw, isPassing) {
   const count = frozenState.draws.length;
   if (count) {
@@ -84,7 +69,11 @@ function chooseDraw(draw, isPassing) {
 }
 
 // Goes to the first draw that qualifies, from that many steps away. It passes those left out.
-/** @type {(steps: number, isPassing?: boolean, qualifies?: (draw: number) => boolean) => void} */
+/**
+ * @param {number} steps
+ * @param {boolean} [isPassing]
+ * @param {(draw: number) => boolean} [qualifies]
+ */
 function stepDraws(steps, isPassing, qualifies = () => true) {
   const { draws, keptDraws } = frozenState;
   let draw = Math.max(1, Math.min(wantedStep().draw + steps, draws.length));
@@ -118,30 +107,14 @@ function freshBrush(canvas) {
   return brush;
 }
 
-// Replaces an element's children. The focus moves to the new one that has the same `data-key`.
-/** @type {(parent: HTMLElement, ...children: Child[]) => void} */
-function refill(parent, ...children) {
-  const focused = document.activeElement;
-  const key = focused instanceof HTMLElement && parent.contains(focused) && focused.dataset.key;
-  parent.replaceChildren(...children);
-  const heir = key && parent.querySelector(`[data-key="${CSS.escape(key)}"]`);
-  if (heir instanceof HTMLElement) {
-    heir.focus({ preventScroll: true });
-  }
-}
-
 /** @type {(key: string, isOn: boolean, onclick: () => void, ...label: Child[]) => HTMLButtonElement} */
 function choiceButton(key, isOn, onclick, ...label) {
-  const button = element("button", { onclick }, ...label);
-  button.dataset.key = key;
+  const button = keyed(element("button", { onclick }, ...label), key);
   button.setAttribute("aria-pressed", String(isOn));
   return button;
 }
 
 /** @type {(text: string) => HTMLElement} */
 const frozenNotice = (text) => element("p", { className: "notice" }, asSentence(text));
-
-/** @type {(text: string) => string} */
-const asSentence = (text) => text.charAt(0).toUpperCase() + text.slice(1).replace(/\.?$/, ".");
 
 address.watch(frozenAddressKeys, () => announce("frozenChoice", null));

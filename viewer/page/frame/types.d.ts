@@ -17,7 +17,7 @@ interface AppLink {
 }
 
 interface News {
-  profiles: object[]; // a recording's, oldest first, which nothing has checked
+  status: AppStatus;
   frozenFrame: FrameDescription | null;
   frozenChoice: null; // the draw, the inspector or the image that is wanted
   frozenStep: FrozenStep | null; // null for a draw that a snapshot lacks
