@@ -13,19 +13,21 @@ enum {
     SPARE_BYTES = 256 << 10,  /* for the fields of the last draw, which are no parts */
     STATE_BYTES = 4 << 20,    /* that pictures leave to the state of further draws */
     MIN_DRAW_BYTES = 8 << 20, /* that the events and the profile must leave */
+    IMAGE_BYTES = 4 << 20,    /* for each of the selected draw's other images */
     COSTLIEST_DRAWS = 10,
 };
 
 /*
- * Each goes through the draws in order, so that a picture differs little from the one before. The
- * paced ones skip draws to spread those that they keep over the whole frame.
+ * Each goes through the draws in order, so that a picture differs little from the one before. All
+ * but the last skip draws to spread those that they keep over the whole frame.
  */
 enum round {
     ROUND_SELECTED,
-    ROUND_LANDMARKS, /* the costliest draws, and the ends of passes */
+    ROUND_LANDMARKS, /* the costliest draws and the last whatever the time, and ends of passes */
+    ROUND_PASSES,
+    ROUND_IMAGES, /* the selected draw's other attachments, and its textures */
     ROUND_SPREAD,
     ROUND_REST,
-    ROUND_IMAGES, /* the selected draw's other attachments and its textures */
     ROUND_COUNT,
 };
 
@@ -41,7 +43,7 @@ struct snapshot_job {
     int64_t began_ns;
 
     enum round round;
-    size_t next; /* a draw, or in the last round an image */
+    size_t next; /* a draw, or an image of the selected one */
     double used_before_round;
     size_t kept_count;
     size_t draw_count;
@@ -152,6 +154,10 @@ static void keep(struct snapshot_job *job, size_t draw_number, struct image_sele
     size_t room = MAX_BYTES - MIN_OF(bytes_outside_parts(job), MAX_BYTES);
     job->parts.max_bytes = room;
     job->parts.max_picture_bytes = room - MIN_OF(room, STATE_BYTES);
+    if (job->round == ROUND_IMAGES) {
+        job->parts.max_picture_bytes =
+            MIN_OF(job->parts.max_picture_bytes, job->parts.json.text.length + IMAGE_BYTES);
+    }
     show(job, draw_number,
          (struct viewer){INSPECTOR_ASSEMBLY, .selector = selector, .highlights = true, .zoom = 1});
     description_write_draw(&job->json, NULL, job->debugger, job->experiments, &job->parts);
@@ -165,26 +171,23 @@ static void keep(struct snapshot_job *job, size_t draw_number, struct image_sele
 /* A round may use a part of what is left at once, and more as it gets further into the frame. */
 static bool is_on_pace(const struct snapshot_job *job, size_t draw_number) {
     const double at_once = 0.2;
-    const double by_the_end = 0.8;
+    const double by_the_end = 0.7;
     double allowed =
         at_once + (by_the_end - at_once) * (double)draw_number / (double)job->draw_count;
     return share_used(job) <= job->used_before_round + allowed * (1 - job->used_before_round);
 }
 
 static bool is_wanted(const struct snapshot_job *job, size_t draw_number) {
-    switch (job->round) {
-    case ROUND_SELECTED:
+    if (job->round == ROUND_SELECTED || !draw_number) {
         return draw_number == job->selected;
-    case ROUND_LANDMARKS:
-        return draw_number &&
-               (job->draws[draw_number].is_costly || draw_number == job->draw_count ||
-                (frame_summary_ends_pass(debugger_summary(job->debugger), draw_number) &&
-                 is_on_pace(job, draw_number)));
-    case ROUND_SPREAD:
-        return draw_number && is_on_pace(job, draw_number);
-    default:
-        return draw_number;
     }
+    if (job->draws[draw_number].is_costly || draw_number == job->draw_count ||
+        job->round == ROUND_REST) {
+        return true;
+    }
+    return (job->round == ROUND_SPREAD ||
+            frame_summary_ends_pass(debugger_summary(job->debugger), draw_number)) &&
+           is_on_pace(job, draw_number);
 }
 
 /* These return false at the end of their round. */
@@ -200,6 +203,10 @@ static bool keep_next_draw(struct snapshot_job *job) {
 }
 
 static bool keep_next_image(struct snapshot_job *job) {
+    const double most_used = 0.6;
+    if (share_used(job) > most_used) {
+        return false;
+    }
     show(job, job->selected, job->viewer);
     while (job->next < FRAME_MAX_ATTACHMENTS) {
         int attachment = (int)job->next++;
@@ -222,9 +229,14 @@ double snapshot_job_run_next(struct snapshot_job *job) {
         job->next = 0;
         job->used_before_round = share_used(job);
     }
-    double used = MAX_OF(share_of_time(job), share_of_bytes(job, MAX_BYTES - SPARE_BYTES));
-    double progress = (double)job->kept_count / (double)(job->draw_count + 2);
-    return job->round == ROUND_COUNT ? 1 : MIN_OF(MAX_OF(used, progress), 1);
+    const double nearly_done = 0.99;
+    double room_used = share_of_bytes(job, MAX_BYTES - SPARE_BYTES);
+    if (job->round == ROUND_COUNT || room_used >= 1 ||
+        (job->round > ROUND_LANDMARKS && share_of_time(job) >= 1)) {
+        return 1;
+    }
+    double progress = (double)job->kept_count / (double)(job->draw_count + 1);
+    return MIN_OF(MAX_OF(MAX_OF(share_of_time(job), room_used), progress), nearly_done);
 }
 
 void snapshot_job_make_page(struct snapshot_job *job, struct text *page) {

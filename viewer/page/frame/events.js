@@ -97,7 +97,9 @@ function revealSelectedEvent() {
   eventList.revealed = wantedStep().draw;
   const top = (eventList.rowOfDraw.get(eventList.revealed) ?? 0) * eventList.rowHeight;
   const lowest = top + eventList.rowHeight + margin - list.clientHeight;
-  list.scrollTop = Math.min(Math.max(list.scrollTop, lowest), top - margin);
+  const nearest = Math.min(Math.max(list.scrollTop, lowest), top - margin);
+  const isJump = Math.abs(nearest - list.scrollTop) > list.clientHeight / 2;
+  list.scrollTop = isJump ? top - list.clientHeight / 2 : nearest;
   showEventRows();
 }
 
