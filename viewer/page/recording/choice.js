@@ -5,8 +5,8 @@
 // For an address that leads to another app, whose frames are not these.
 const noFramesChosen = { range: null, frame: null, a: null, b: null };
 
-/** @type {{ recording: Recording | null, frame: number, dueAt: number }} */
-const followed = { recording: null, frame: 0, dueAt: 0 };
+/** @type {FollowedFrame} */
+const followed = { recording: null, frame: 0, version: 0, dueAt: 0, timer: 0 };
 
 /** @type {(value: number, low: number, high: number) => number} */
 const within = (value, low, high) => Math.max(Math.min(value, high), low);
@@ -21,7 +21,10 @@ function followNewFrames(recording) {
   const restMs = 400;
   const oldestS = 5;
   const { count, frames } = recording;
+  clearTimeout(followed.timer);
   if (followed.recording === recording && performance.now() < followed.dueAt) {
+    // These frames may be the last before the app idles.
+    followed.timer = setTimeout(askForDrawing, followed.dueAt - performance.now());
     return;
   }
   /** @type {(test: FrameTest) => number} */
@@ -38,7 +41,12 @@ function followNewFrames(recording) {
     return 0;
   }
   const frame = latest(hasGpuScopes) || latest(gpuWorkOf) || recording.lastFrame;
-  Object.assign(followed, { recording, frame, dueAt: frame ? performance.now() + restMs : 0 });
+  Object.assign(followed, {
+    recording,
+    frame,
+    version: recording.version,
+    dueAt: frame ? performance.now() + restMs : 0,
+  });
 }
 
 // As wide as those two, and moved until the recording holds it.
@@ -114,6 +122,9 @@ const rangeChoice = (recording) =>
 /** @type {(range: FrameRange) => AddressChanges} */
 function showingRange(range) {
   const { recording } = range;
+  if (!recording.count) {
+    return {};
+  }
   if (recording.isLive) {
     return { range: rangeText(range), frame: address.get("frame") ?? selectedFrame(recording) };
   }

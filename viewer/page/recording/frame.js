@@ -54,7 +54,7 @@ function frameCallTable(recording, index) {
 /** @type {(recording: Recording) => void} */
 function drawSelectedFrame(recording) {
   const index = selectedIndex(recording);
-  for (const id of ["gantt", "frame-cause", "frame-tables"]) {
+  for (const id of ["gantt", "frame-panel", "frame-tables"]) {
     byId(id).hidden = index < 0;
   }
   if (index < 0) {

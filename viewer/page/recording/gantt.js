@@ -51,7 +51,8 @@ function gpuTrack({ isByFinish, leftOut, start, ms, scopes }) {
   const inner = scopes.map((scope) => ({ ...scope, depth: scope.depth + 1 }));
   return {
     title: "GPU (estimated)",
-    notes: [isByFinish ? "timed by glFinish" : "timed by queries", ...leftOutNote(leftOut)],
+    subtitle: isByFinish ? "timed by glFinish" : "timed by queries",
+    notes: leftOutNote(leftOut),
     colour: "violet",
     spans: [{ name: "all work", depth: 0, start, ms }, ...inner],
     scopes,
@@ -115,7 +116,7 @@ function ganttRow(track, from, to) {
   }
   lane.style.height = `${rows * rowHeight}px`;
   const notes = element("small", {}, track.notes.join(" · "));
-  const head = element("div", { title: track.title }, track.title);
+  const head = element("div", {}, track.title, element("small", {}, track.subtitle ?? ""));
   const isBare = track.spans.length === 0;
   return element(
     "div",

@@ -1,4 +1,4 @@
-// What stands above the tabs: the recording's name, the notices, and the figures of the shown frames.
+// What heads the tabs: the recording's name, the notices, and the figures of the shown frames.
 "use strict";
 
 /** @type {(recording: Recording | null) => void} */

@@ -125,7 +125,7 @@ document.addEventListener("keydown", (event) => {
     event.altKey ||
     event.metaKey ||
     (event.target instanceof Element && event.target.closest("input, select, textarea, dialog"));
-  if (action && !isTaken && shown.recording && currentTab() === "timeline") {
+  if (action && !isTaken && shown.recording?.count && currentTab() === "timeline") {
     event.preventDefault();
     action.run(shown.recording);
   }

@@ -78,7 +78,10 @@ function drawNewData() {
       (profiles ?? []).flatMap((profile) => profile.document ?? []),
     );
   }
-  if (recording?.isLive) {
+  if (
+    recording?.isLive &&
+    (recording !== followed.recording || recording.version !== followed.version)
+  ) {
     followNewFrames(recording);
   }
   drawRecordingViews();

@@ -14,6 +14,10 @@ interface ShownRecordings {
   timer: number;
 }
 
+interface FollowedFrame extends Record<"frame" | "version" | "dueAt" | "timer", number> {
+  recording: Recording | null;
+}
+
 interface RecordingView {
   tabs: string[];
   everyMs: number;
@@ -61,6 +65,7 @@ interface GanttSpan extends RecordedScope {
 }
 
 interface GanttTrack extends Record<"title" | "colour", string> {
+  subtitle?: string;
   notes: string[];
   isBound?: boolean; // its scopes' times may include vhud's
   spans: GanttSpan[];
