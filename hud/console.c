@@ -127,6 +127,7 @@ struct row {
     const struct message *message;
     size_t number; /* among those that pass the filter, from 1 */
     int lines;
+    int spare_lines; /* of those, to make it tall enough for a finger */
 };
 
 /* Returns how many of the `lines` are left. */
@@ -157,6 +158,10 @@ static void put_message(struct box *box, const struct row *row) {
     const struct message *message = row->message;
     struct rect area = {box->area.x, box->y, box->area.width, row->lines * box->ui->line};
     make_selectable(box, row, area);
+    if (box->ui->is_touched) {
+        draw_list_rect(box->ui->list, (struct rect){area.x, area.y, area.width, 1}, COLOR_WELL);
+        box->y += row->spare_lines * box->ui->line / 2;
+    }
     int start = text_column(box_columns(box));
     int kind_start = start - KIND_COLUMNS - COUNT_COLUMNS - 1;
     if (kind_start > 0) {
@@ -186,7 +191,8 @@ struct rows {
 
 /* The first message is cut if it is too tall. A later one must fit whole. */
 static bool add_row(struct rows *rows, struct row row) {
-    row.lines = MAX_OF(row.lines, rows->least_lines);
+    row.spare_lines = MAX_OF(rows->least_lines - row.lines, 0);
+    row.lines += row.spare_lines;
     if (rows->count == 0) {
         row.lines = MIN_OF(row.lines, rows->most_lines);
     } else if (rows->count == MAX_ROWS || row.lines > rows->lines_left) {

@@ -116,14 +116,14 @@ void panel_scrubber(struct ui *ui) {
     const struct hud_frozen *frozen = ui->model->frozen;
     size_t count = frozen->summary->draws.count;
     struct box box;
-    int height = ui->is_touched ? ui->finger - 2 * ui->padding : ui->line * 2 / 3;
+    int thickness = ui->line * 2 / 3;
+    int height = ui->is_touched ? ui->finger - 2 * ui->padding : thickness;
     if (!count || !ui_bottom_bar(ui, ui_columns_left(ui, SIDE_LEFT), height, &box)) {
         return;
     }
-    struct rect track = box.area;
-    ui_add_hotspot(ui, (struct hotspot){{track.x, track.y - ui->padding, track.width,
-                                         track.height + 2 * ui->padding},
-                                        HOTSPOT_DRAWS,
+    struct rect track = {box.area.x, box.y + (height - thickness) / 2, box.area.width, thickness};
+    struct rect reach = {track.x, box.y - ui->padding, track.width, height + 2 * ui->padding};
+    ui_add_hotspot(ui, (struct hotspot){reach, HOTSPOT_DRAWS,
                                         .command = {COMMAND_DRAW, .movement = MOVE_TO, .number = 1},
                                         .draw_count = count});
     size_t width = (size_t)track.width;
@@ -140,7 +140,6 @@ void panel_scrubber(struct ui *ui) {
     int overhang = ui->padding / 2;
     int thumb_width = MAX_OF((int)(width / count), overhang);
     int left = MIN_OF((int)((frozen->selected - 1) * width / count), track.width - thumb_width);
-    struct rect thumb = {track.x + left, track.y - overhang, thumb_width,
-                         track.height + 2 * overhang};
+    struct rect thumb = {track.x + left, box.y - overhang, thumb_width, height + 2 * overhang};
     draw_list_rounded_rect(ui->list, thumb, overhang / 2, COLOR_AMBER);
 }

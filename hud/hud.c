@@ -208,7 +208,8 @@ static void build_controls(struct ui *ui) {
     }
 }
 
-int hud_build(struct draw_list *list, hotspot_list *hotspots, const struct hud_model *model) {
+struct page_look hud_build(struct draw_list *list, hotspot_list *hotspots,
+                           const struct hud_model *model) {
     struct sheet sheet = {pages_find_open(model->view).part};
     struct ui ui = ui_begin(list, hotspots, model, &sheet);
     bool is_shown = model->view->mode != MODE_HIDDEN;
@@ -230,5 +231,5 @@ int hud_build(struct draw_list *list, hotspot_list *hotspots, const struct hud_m
     if (is_shown && model->pointer.is_here && !ui.is_touched) {
         mark_pointer(&ui);
     }
-    return sheet.part_count;
+    return (struct page_look){sheet.part_count, sheet.has_viewer};
 }

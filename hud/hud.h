@@ -102,8 +102,6 @@ struct hud_model {
 /* In pixels to the em. Text keeps its share of the surface, down to the smallest legible size. */
 int hud_font_size(int width, int height, double scale);
 
-/*
- * Fills a list that has just been begun, and replaces the hotspots. Returns how many parts the open
- * page has, or 0 if the surface shows no page.
- */
-int hud_build(struct draw_list *list, hotspot_list *hotspots, const struct hud_model *model);
+/* Fills a list that has just been begun, and replaces the hotspots. */
+struct page_look hud_build(struct draw_list *list, hotspot_list *hotspots,
+                           const struct hud_model *model);

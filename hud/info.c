@@ -141,18 +141,18 @@ static int put_figures_in_line(struct box *box, const struct history *history) {
     box_text(box, box_text(box, 0, COLOR_GREEN, "%s", fps.text) + 1, COLOR_DIM,
              has_rate(history) ? "fps" : "");
     int column = history_is_idling(history) ? box_text(box, 11, COLOR_DIM, "busy ") : 11;
-    return MAX_OF(box_text(box, column, COLOR_TEXT, "%s", figure_time(history).text), column + 8) +
-           2;
+    int end = box_text(box, column, COLOR_TEXT, "%s", figure_time(history).text);
+    return MAX_OF(end, column + 8) + 2;
 }
 
 void panel_header(struct ui *ui) {
-    const int verdict_columns = 28;
     const int min_columns = 54; /* for the labels */
     const struct hud_model *model = ui->model;
     bool has_figures = view_shows(model->view, PANEL_INFO);
     bool has_verdict =
         view_shows(model->view, PANEL_VERDICT) && model->view->mode == MODE_DASHBOARD;
     int columns = ui_columns_left(ui, SIDE_LEFT);
+    int verdict_columns = MAX_OF(columns * 2 / 5, 28);
     bool has_labels = !ui_is_tiny(ui) && columns >= min_columns;
     struct box box;
     if ((!has_figures && !has_verdict) ||

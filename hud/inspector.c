@@ -106,7 +106,8 @@ static int widest_line(const char *text) {
 static void put_field(const struct layout *layout, const struct inspector_row *row) {
     struct box *box = layout->box;
     int top = box->y;
-    int column = MAX_OF(box_text(box, 0, COLOR_DIM, "%s", row->label) + 1, layout->label_columns);
+    int label_end = box_text(box, 0, COLOR_DIM, "%s", row->label);
+    int column = MAX_OF(label_end + 1, layout->label_columns);
     bool is_cramped = column > layout->label_columns || strchr(row->value, '\n');
     if (is_cramped && column + widest_line(row->value) > box_columns(box)) {
         box_next_line(box);
@@ -179,9 +180,8 @@ static void put_row(const struct layout *layout, const struct inspector_row *row
                  row->value);
         box_next_line(box);
     } else {
-        int column = row->label[0]
-                         ? MAX_OF(box_text(box, 0, COLOR_DIM, "%s", row->label) + 1, TEXT_COLUMN)
-                         : 0;
+        int label_end = box_text(box, 0, COLOR_DIM, "%s", row->label);
+        int column = label_end ? MAX_OF(label_end + 1, TEXT_COLUMN) : 0;
         color plain = row->is_faint ? COLOR_DIM : COLOR_TEXT;
         put_wrapped(layout, column, 2, row->is_alarming ? COLOR_RED : plain, row->value);
         put_origin(layout, row->origin, column + 2);

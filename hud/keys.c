@@ -166,7 +166,7 @@ enum {
 static void put_help(struct box box, int index, int rows, const struct entry *entry) {
     int start = index / rows * (HELP_COLUMNS + 1);
     int column = start + MAX_OF(CAP_COLUMNS - (int)text_count_characters(entry->caps.text), 0);
-    int max_columns = start + HELP_COLUMNS - column;
+    int max_columns = MIN_OF(start + HELP_COLUMNS, box_columns(&box)) - column;
     box.y += index % rows * (box.ui->line + box.ui->gap / 2);
     add_hotspots(&box, column, MIN_OF(entry_columns(entry) + 1, max_columns), entry);
     column = box_key_cap(&box, column, entry->caps.text) + 2;
@@ -217,7 +217,7 @@ void panel_help(struct ui *ui) {
     int row_height = ui->line + ui->gap / 2;
     int max_rows = MAX_OF(ui_lines_left(ui, SIDE_LEFT) * ui->line / row_height - 1, 1);
     int total = list_entries(ui, entries);
-    int max_across = (ui_columns_left(ui, SIDE_LEFT) + 4) / (HELP_COLUMNS + 1);
+    int max_across = (ui_columns_left(ui, SIDE_LEFT) + (ui->is_small ? 1 : 4)) / (HELP_COLUMNS + 1);
     int across = CLAMP(max_across, 1, total > 2 * max_rows ? MAX_HELP_COLUMNS : 2);
     int on_a_part = across * max_rows;
     int first = ui_choose_part(ui, (total + on_a_part - 1) / on_a_part) * on_a_part;

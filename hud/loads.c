@@ -71,8 +71,9 @@ static void put_device_loads(struct box *box, const struct device_loads *loads, 
 
 static void panel_device_loads(struct ui *ui, const struct device_loads *loads) {
     const char *advice = loads->advice ? loads->advice : "";
-    int fixed_lines = 1 + ui_count_lines(advice, PLOT_PANEL_COLUMNS);
-    struct room room = ui_find_room(ui, SIDE_LEFT, PLOT_PANEL_COLUMNS, PLOT_PANEL_COLUMNS,
+    int columns = plot_panel_columns(ui);
+    int fixed_lines = 1 + ui_count_lines(advice, columns);
+    struct room room = ui_find_room(ui, SIDE_LEFT, columns, columns,
                                     fixed_lines + MIN_OF((int)loads->count, 3) - 1);
     int count = CLAMP(room.lines - fixed_lines, 0, (int)loads->count);
     struct box box;
@@ -100,10 +101,10 @@ static void panel_estimates(struct ui *ui, const struct unit_loads *loads) {
     }
     /* The note replaces a legend that would have no values. */
     bool has_legend = is_known || !refusal;
-    int lines =
-        1 + PLOT_LINES + (has_legend ? LEGEND_LINES : 0) + ui_count_lines(note, PLOT_PANEL_COLUMNS);
+    int columns = plot_panel_columns(ui);
+    int lines = 1 + PLOT_LINES + (has_legend ? LEGEND_LINES : 0) + ui_count_lines(note, columns);
     struct box box;
-    struct room room = ui_find_room(ui, SIDE_LEFT, PLOT_PANEL_COLUMNS, PLOT_PANEL_COLUMNS, lines);
+    struct room room = ui_find_room(ui, SIDE_LEFT, columns, columns, lines);
     if (!ui_panel_in(ui, room, lines * ui->line + 2 * ui->gap, &box)) {
         return;
     }

@@ -100,12 +100,13 @@ static void put_error_lamp(struct box *box) {
 
 void panel_new_objects(struct ui *ui) {
     static const char *const names[] = {"texture", "buffer", "shader", "program", "FBO"};
-    struct room room = ui_find_room(ui, SIDE_LEFT, PLOT_PANEL_COLUMNS, PLOT_PANEL_COLUMNS, 2);
+    struct room room =
+        ui_find_room(ui, SIDE_LEFT, plot_panel_columns(ui), plot_panel_columns(ui), 2);
     struct box box;
     if (!ui_panel_in(ui, room, 2 * ui->line + ui->gap / 2, &box)) {
         return;
     }
-    int column = box_text(&box, 0, COLOR_TEXT, "new") + 1;
+    int column = box_text(&box, 0, COLOR_TEXT, room.columns < PLOT_PANEL_COLUMNS ? "+" : "new") + 1;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         bool is_new =
             history_ms_since_raised(ui->model->history, COUNTER_NEW_TEXTURES + i) < HIGHLIGHT_MS;

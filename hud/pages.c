@@ -79,12 +79,15 @@ static void turn_to(struct view *view, int screen, enum page page) {
     *place = (struct page_place){page, page == place->page ? place->previous : place->page};
 }
 
-void pages_note_part_count(struct view *view, int count) {
+void pages_note_look(struct view *view, struct page_look look) {
+    if (look.part_count == 0) {
+        return;
+    }
     struct page_place *place = &view->pager.places[screen_of(view)];
     struct open_page open = pages_find_open(view);
     place->page = open.page;
-    place->part = MIN_OF(open.part, count - 1);
-    place->part_count = count;
+    place->part = MIN_OF(open.part, look.part_count - 1);
+    place->look = look;
 }
 
 static void follow_debugger(struct view *view, const struct page_facts *facts) {
@@ -97,7 +100,8 @@ static void follow_debugger(struct view *view, const struct page_facts *facts) {
     if (facts->inspector != before->inspector || facts->inspector_row != before->inspector_row ||
         strcmp(facts->traced_pixel, before->traced_pixel) != 0) {
         turn_to(view, MODE_DEBUGGER, PAGE_INSPECTOR);
-    } else if (memcmp(facts->picture, before->picture, sizeof facts->picture) != 0) {
+    } else if (!view->pager.places[MODE_DEBUGGER].look.has_viewer &&
+               memcmp(facts->picture, before->picture, sizeof facts->picture) != 0) {
         turn_to(view, MODE_DEBUGGER, PAGE_PICTURE);
     }
 }
@@ -134,7 +138,7 @@ void pages_follow(struct view *view, const struct page_facts *facts) {
 bool pages_turn(struct view *view, const struct command *command, struct error *error) {
     struct page_place *place = &view->pager.places[screen_of(view)];
     struct open_page open = pages_find_open(view);
-    int part_count = open.page == place->page ? MAX_OF(place->part_count, 1) : 1;
+    int part_count = open.page == place->page ? MAX_OF(place->look.part_count, 1) : 1;
     int part = open.part + (command->movement == MOVE_NEXT ? 1 : -1);
     if (command->movement != MOVE_TO && (open.count <= 1 || (part >= 0 && part < part_count))) {
         place->part = (part + part_count) % part_count;

@@ -58,13 +58,19 @@ enum {
     PAGER_SCREENS = 7 /* the modes, and the help */
 };
 
+/* How a page was last drawn, which depends on the surface. Zeroed if it has not been. */
+struct page_look {
+    int part_count;
+    bool has_viewer; /* the picture is beside it, with its title and its choices */
+};
+
 /* A zeroed one is at the first page of each screen. */
 struct pager {
     struct page_place {
         enum page page;
         enum page previous; /* for when that page is gone */
         int part;           /* of a page that is longer than the surface */
-        int part_count;     /* as last drawn; 0 if it has not been */
+        struct page_look look;
     } places[PAGER_SCREENS];
     struct page_facts facts;
     unsigned panels;
@@ -86,7 +92,7 @@ void pages_follow(struct view *view, const struct page_facts *facts);
 /* Fails for a number that the screen has no page of. */
 bool pages_turn(struct view *view, const struct command *command, struct error *error);
 
-void pages_note_part_count(struct view *view, int count);
+void pages_note_look(struct view *view, struct page_look look);
 
 struct open_page {
     enum page page;

@@ -5,10 +5,18 @@
 
 enum {
     PLOT_PANEL_COLUMNS = 37,
+    PLOT_NARROW_COLUMNS = 36, /* all that an upright 272x480 screen has */
     PLOT_MIN_COLUMNS = 24,
     PLOT_LINES = 4,
     PLOT_MAX_VALUES = 256,
 };
+
+/* For a panel that cannot be much narrower. */
+static inline int plot_panel_columns(const struct ui *ui) {
+    return ui->is_small
+               ? CLAMP(ui_columns_left(ui, SIDE_LEFT), PLOT_NARROW_COLUMNS, PLOT_PANEL_COLUMNS)
+               : PLOT_PANEL_COLUMNS;
+}
 
 /* Newest first. An UNKNOWN value leaves a gap. */
 struct series {

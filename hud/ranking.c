@@ -3,14 +3,16 @@
 #include "hud/panels.h"
 
 #include <assert.h>
+#include <string.h>
 
 enum {
-    HEADER_LINES = 4,
     EVENTS_IN_CLOSED_BUCKET = 2,
     EVENTS_IN_OPEN_BUCKET = 8,
+    LINES_FOR_HEADER = 18,
     TIME_END = 8,
     SHARE_END = 14,
     BAR_COLUMN = 15,
+    NARROW_COLUMNS = 44,
     CRITERIA_COLUMNS = 55, /* with fewer, they take two lines */
 };
 
@@ -38,8 +40,13 @@ static bool begin_row(struct rows *rows) {
     return true;
 }
 
+/* With no room for the bars, the names take their place. */
+static bool is_narrow(const struct box *box) {
+    return box->ui->is_small && box_columns(box) < NARROW_COLUMNS;
+}
+
 static int name_column(const struct box *box) {
-    return BAR_COLUMN + CLAMP((box_columns(box) - 36) / 3, 3, 14) + 1;
+    return is_narrow(box) ? BAR_COLUMN : BAR_COLUMN + CLAMP((box_columns(box) - 36) / 3, 3, 14) + 1;
 }
 
 /* The bar's length is the measured time, divided among the units by their estimates. */
@@ -183,7 +190,10 @@ static void put_event(const struct rows *rows, size_t rank) {
     int end = put_bound(box, event);
     char name[UI_LINE_SIZE];
     name_event(event, number, name, sizeof name);
-    int column = name_column(box) + 2;
+    int column = name_column(box) + (is_narrow(box) ? 0 : 2);
+    if (is_narrow(box) && strstr(name, "  ")) {
+        *strstr(name, "  ") = '\0';
+    }
     box_text_within(box, column, end - column, text_color, name);
 }
 
@@ -238,11 +248,17 @@ static void put_timer(struct box *box, int column, const struct profile *profile
                     timer->query_ms / timer->finish_ms * 100);
     }
     bool has_room = column + 15 + (int)text_count_characters(evidence) <= box_columns(box);
-    box_text_right(box, box_columns(box), COLOR_DIM, "timer: %s%s",
-                   choices_name(&timer_choices, timer->kind), has_room ? evidence : "");
+    char note[96];
+    box_note(box, column,
+             text_format(note, sizeof note, "timer: %s%s",
+                         choices_name(&timer_choices, timer->kind), has_room ? evidence : ""));
 }
 
-static void put_sums(struct box *box, const struct profile *profile) {
+/* Returns their lines. Without a box, they are only counted. */
+static int put_sums(const struct ui *ui, struct box *box) {
+    const struct profile *profile = ui->model->profile;
+    int width = box ? box_columns(box) : ui_columns_left(ui, SIDE_LEFT);
+    int lines = 2;
     const struct {
         const char *label;
         struct figure figure;
@@ -257,12 +273,18 @@ static void put_sums(struct box *box, const struct profile *profile) {
     int column = 0;
     for (size_t i = 0; i < COUNT_OF(cells); i++) {
         int columns = MAX_OF((int)text_count_characters(cells[i].label), 8);
-        if (column + columns <= box_columns(box)) {
-            box_cell(box, column, columns, cells[i].label, COLOR_TEXT, cells[i].figure.text);
+        if (column + columns > width && ui->is_small) {
+            column = 0;
+            lines += 2;
+        }
+        if (box && column + columns <= width) {
+            struct box row = *box;
+            row.y += (lines - 2) * ui->line;
+            box_cell(&row, column, columns, cells[i].label, COLOR_TEXT, cells[i].figure.text);
         }
         column += columns + 2;
     }
-    box->y += 2 * box->ui->line;
+    return lines;
 }
 
 static struct buttons list_criteria(const struct profile *profile) {
@@ -278,7 +300,7 @@ static struct buttons list_criteria(const struct profile *profile) {
 static int header_height(const struct ui *ui) {
     int columns = ui_columns_left(ui, SIDE_LEFT);
     struct buttons criteria = list_criteria(ui->model->profile);
-    return HEADER_LINES * ui->line + 2 * ui->gap +
+    return (2 + put_sums(ui, NULL)) * ui->line + 2 * ui->gap +
            (ui->is_touched               ? buttons_height(ui, &criteria, columns * ui->column)
             : columns < CRITERIA_COLUMNS ? ui->line
                                          : 0);
@@ -286,7 +308,7 @@ static int header_height(const struct ui *ui) {
 
 static void put_criteria(struct box *box, const struct profile *profile) {
     struct buttons criteria = list_criteria(profile);
-    int first_column = box_text(box, 0, COLOR_DIM, "buckets by") + 2;
+    int first_column = box_text(box, 0, COLOR_DIM, is_narrow(box) ? "by" : "buckets by") + 2;
     if (box->ui->is_touched) {
         box_next_line(box);
         box_buttons(box, &criteria);
@@ -311,8 +333,7 @@ static void put_header(struct box *box, const struct profile *profile) {
     }
     put_timer(box, column, profile);
     box_next_line(box);
-    put_sums(box, profile);
-    box->y += box->ui->gap;
+    box->y += put_sums(box->ui, box) * box->ui->line + box->ui->gap;
     put_criteria(box, profile);
     box->y += box->ui->gap;
 }
@@ -341,7 +362,8 @@ void panel_ranking(struct ui *ui) {
     }
     walk(&rows);
     /* Where it would crowd out the rows, the header is on a page of its own. */
-    bool has_header = !ui->is_small || !(ui->is_touched || ui_is_tiny(ui));
+    bool has_header =
+        !ui->is_small || (!ui->is_touched && ui_lines_left(ui, SIDE_LEFT) >= LINES_FOR_HEADER);
     int above = has_header ? header_height(ui) : 0;
     rows.shown =
         MIN_OF(rows.count, (size_t)MAX_OF((ui_height_left(ui, SIDE_LEFT) - above) / ui->row, 0));

@@ -10,6 +10,7 @@ struct sheet {
     int part_count;
     struct rect window; /* of no height unless a page is being drawn */
     int length;         /* of the page so far */
+    bool has_viewer;
 };
 
 struct sheet_mark {

@@ -178,6 +178,7 @@ static void put_frozen_page(struct ui *ui, enum page page) {
     if (ui->model->view->mode == MODE_DEBUGGER &&
         (page == PAGE_PICTURE || ui_columns_left(ui, SIDE_LEFT) >= MIN_VIEWER_COLUMNS)) {
         panel_viewer(ui);
+        ui->sheet->has_viewer = true;
     }
     if (!frozen->image_width) {
         ui_paragraph(ui, COLOR_RED, frozen->image_problem);
@@ -206,9 +207,7 @@ void small_build(struct ui *ui) {
     if (is_help) {
         panel_help(ui);
         ui->free.width = 0;
-    } else if (!mode_is_for_frozen_frames(mode)) {
-        put_in_parts(ui, open.page);
-    } else if (panel_asks_for_frame(ui)) {
+    } else if (!mode_is_for_frozen_frames(mode) || panel_asks_for_frame(ui)) {
         put_in_parts(ui, open.page);
     } else {
         put_frozen_page(ui, open.page);

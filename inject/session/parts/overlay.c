@@ -67,10 +67,7 @@ bool overlay_build(struct overlay *overlay, const struct hud_model *model, int w
     }
     draw_list_begin(&overlay->list, &overlay->atlas, width, height);
     page_facts_update();
-    int part_count = hud_build(&overlay->list, &overlay->hotspots, model);
-    if (part_count > 0) {
-        pages_note_part_count(hud_state_view(), part_count);
-    }
+    pages_note_look(hud_state_view(), hud_build(&overlay->list, &overlay->hotspots, model));
     overlay->serial++;
     overlay->built_revision = hud_state_revision();
     overlay->built_ns = real_time_ns();
