@@ -31,6 +31,8 @@ struct input_backend_ops {
     /* Optional. Asks an app that draws only on demand for another frame. */
     void (*request_frame)(struct input_backend *backend);
     void (*close)(struct input_backend *backend);
+    /* Optional. Before each poll, for a back end that has no window to measure. */
+    void (*set_size)(struct input_backend *backend, int width, int height);
 };
 
 /*
@@ -69,3 +71,4 @@ static inline void input_request_x11_frames(void) {
 
 /* Once that input back end is open. */
 int input_count_libinput_keyboards(void);
+int input_count_libinput_touch_screens(void);

@@ -9,11 +9,17 @@
 #include <stdint.h>
 #include <unistd.h>
 
-static bool is_keyboard_or_pointer(int fd) {
-    uint8_t bits[KEY_CNT / CHAR_BIT] = {0};
-    ioctl(fd, EVIOCGBIT(EV_KEY, sizeof bits), bits);
-    return (bits[KEY_ESC / CHAR_BIT] & 1U << KEY_ESC % CHAR_BIT) ||
-           (bits[BTN_LEFT / CHAR_BIT] & 1U << BTN_LEFT % CHAR_BIT);
+static bool has_bit(const uint8_t *bits, unsigned code) {
+    return bits[code / CHAR_BIT] & 1U << code % CHAR_BIT;
+}
+
+static void classify(struct evdev_device *device, int fd) {
+    uint8_t keys[KEY_CNT / CHAR_BIT] = {0};
+    uint8_t axes[ABS_CNT / CHAR_BIT] = {0};
+    ioctl(fd, EVIOCGBIT(EV_KEY, sizeof keys), keys);
+    ioctl(fd, EVIOCGBIT(EV_ABS, sizeof axes), axes);
+    device->takes_touches = has_bit(keys, BTN_TOUCH) || has_bit(axes, ABS_MT_POSITION_X);
+    device->wants_grab = device->takes_touches || has_bit(keys, KEY_ESC) || has_bit(keys, BTN_LEFT);
 }
 
 int evdev_open(const char *path, int flags, void *data) {
@@ -30,7 +36,7 @@ int evdev_open(const char *path, int flags, void *data) {
         close(fd);
         return -ENOMEM;
     }
-    device->wants_grab = is_keyboard_or_pointer(fd);
+    classify(device, fd);
     descriptor_note(&device->file, fd);
     return fd;
 }
@@ -63,10 +69,10 @@ static void set_grabbed(struct evdev_device *device, bool is_grabbed) {
     device->is_grabbed = is_grabbed;
 }
 
-void evdev_update_grabs(evdev_devices *devices, bool must_grab) {
+void evdev_update_grabs(evdev_devices *devices, bool must_grab, bool is_touched) {
     ARRAY_FOR_EACH (device, devices) {
         if (device->wants_grab && device->is_grabbed != must_grab &&
-            !has_key_down(device->file.fd)) {
+            !(device->takes_touches && is_touched) && !has_key_down(device->file.fd)) {
             set_grabbed(device, must_grab);
         }
     }

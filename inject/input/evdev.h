@@ -6,7 +6,8 @@
 
 struct evdev_device {
     struct descriptor file;
-    bool wants_grab; /* a keyboard or a pointer, not a power button or a touchscreen */
+    bool wants_grab; /* a keyboard, a pointer or a touch screen, not a power button */
+    bool takes_touches;
     bool is_grabbed;
 };
 
@@ -18,9 +19,9 @@ void evdev_close(int fd, void *data);
 
 /*
  * Grabs or ungrabs them, but leaves each as it is until none of its keys is down. So a key's
- * release goes where its press went.
+ * release goes where its press went, and so does the end of a touch.
  */
-void evdev_update_grabs(evdev_devices *devices, bool must_grab);
+void evdev_update_grabs(evdev_devices *devices, bool must_grab, bool is_touched);
 
 /* At once, even with keys down. */
 void evdev_ungrab_all(evdev_devices *devices);

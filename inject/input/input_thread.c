@@ -28,8 +28,12 @@ static void wait_on(const struct descriptor *end, int other, int timeout_ms) {
 
 static void *run(void *data) {
     struct input_thread *thread = data;
-    while (!thread->must_stop && thread->serve(thread->data)) {
-        wait_on(&thread->inner, thread->source, CHECK_INTERVAL_MS);
+    while (!thread->must_stop) {
+        int wait_ms = thread->serve(thread->data, CHECK_INTERVAL_MS);
+        if (wait_ms == INPUT_THREAD_ENDS) {
+            break;
+        }
+        wait_on(&thread->inner, thread->source, wait_ms);
     }
     input_thread_notify(thread);
     return NULL;

@@ -6,8 +6,15 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-/* Handles what has arrived. False ends the thread. */
-typedef bool input_thread_serve(void *data);
+/*
+ * Handles what has arrived. Returns how soon it must run again, which is at most `longest_ms`, or
+ * INPUT_THREAD_ENDS.
+ */
+typedef int input_thread_serve(void *data, int longest_ms);
+
+enum {
+    INPUT_THREAD_ENDS = -1
+};
 
 struct input_thread {
     pthread_t thread;
@@ -21,7 +28,7 @@ struct input_thread {
     void *data;
 };
 
-/* Calls `serve` whenever `source` can be read or the thread is woken, and now and then besides. */
+/* Calls `serve` whenever `source` can be read, the thread is woken, or its time has come. */
 bool input_thread_start(struct input_thread *thread, const char *name, int source,
                         input_thread_serve *serve, void *data);
 

@@ -33,6 +33,7 @@ static atomic_bool frozen;
 static atomic_bool cancellable;
 static atomic_bool cancelled;
 static atomic_uint times_taken;
+static _Atomic enum input_device last_device;
 
 static void add_bound_key(const struct key_press *press) {
     const struct binding *binding = NULL;
@@ -62,9 +63,7 @@ uint32_t keyboard_controls_key(void) {
 static bool handle_press(const struct key_press *press) {
     bool is_plain = !press->has_shift && !press->has_other_modifier;
     if (press->symbols[0] == keyboard_controls_key() && is_plain) {
-        held = !keyboard_is_held();
-        unshown_since_ns = held && !frozen ? real_time_ns() : 0;
-        times_taken += held;
+        keyboard_toggle_held();
         return true;
     }
     if (!keyboard_is_exclusive()) {
@@ -84,6 +83,7 @@ static bool handle_press(const struct key_press *press) {
 bool keyboard_press(const struct key_press *press) {
     pthread_mutex_lock(&lock);
     size_t key = press->code % KEY_CODES;
+    last_device = DEVICE_KEYBOARD;
     /* A key that is already down is the display server's own repeat. */
     bool is_hidden = is_consumed[key] || (is_apps[key] && keyboard_is_exclusive());
     if (!is_hidden) {
@@ -178,6 +178,12 @@ void keyboard_set_held(bool is_held) {
     unshown_since_ns = 0;
 }
 
+void keyboard_toggle_held(void) {
+    held = !keyboard_is_held();
+    unshown_since_ns = held && !frozen ? real_time_ns() : 0;
+    times_taken += held;
+}
+
 void keyboard_set_frozen(bool is_frozen) {
     frozen = is_frozen;
 }
@@ -197,4 +203,12 @@ bool keyboard_has_cancelled(void) {
 
 unsigned keyboard_times_taken(void) {
     return times_taken;
+}
+
+enum input_device keyboard_take_last_device(void) {
+    return atomic_exchange(&last_device, DEVICE_NONE);
+}
+
+void keyboard_note_touch(void) {
+    last_device = DEVICE_TOUCH_SCREEN;
 }

@@ -46,6 +46,9 @@ bool keyboard_is_held(void);
 void keyboard_note_frame(void);
 void keyboard_set_held(bool is_held);
 
+/* What F9 does. */
+void keyboard_toggle_held(void);
+
 /* A frozen app has no use for keys, so they all go to the HUD. */
 void keyboard_set_frozen(bool is_frozen);
 
@@ -58,3 +61,13 @@ bool keyboard_has_cancelled(void);
 
 /* How often F9 has taken the keyboard. */
 unsigned keyboard_times_taken(void);
+
+enum input_device {
+    DEVICE_NONE,
+    DEVICE_KEYBOARD,
+    DEVICE_TOUCH_SCREEN,
+};
+
+/* Which of the two was used last, if either has been since the last call. */
+enum input_device keyboard_take_last_device(void);
+void keyboard_note_touch(void);

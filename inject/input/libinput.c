@@ -5,6 +5,7 @@
 #include "base/fork.h"
 #include "base/log.h"
 #include "base/number.h"
+#include "base/real_time.h"
 #include "base/symbol.h"
 #include "inject/input/backend.h"
 #include "inject/input/evdev.h"
@@ -12,6 +13,7 @@
 #include "inject/input/keymap.h"
 #include "inject/input/low_descriptors.h"
 #include "inject/input/scanout.h"
+#include "inject/input/touch.h"
 
 #include <glob.h>
 #include <libinput.h>
@@ -28,6 +30,7 @@
     X(libinput_event_destroy)                                                                      \
     X(libinput_event_get_keyboard_event)                                                           \
     X(libinput_event_get_pointer_event)                                                            \
+    X(libinput_event_get_touch_event)                                                              \
     X(libinput_event_get_type)                                                                     \
     X(libinput_event_keyboard_get_key)                                                             \
     X(libinput_event_keyboard_get_key_state)                                                       \
@@ -39,6 +42,10 @@
     X(libinput_event_pointer_get_dx)                                                               \
     X(libinput_event_pointer_get_dy)                                                               \
     X(libinput_event_pointer_has_axis)                                                             \
+    X(libinput_event_touch_get_seat_slot)                                                          \
+    X(libinput_event_touch_get_time)                                                               \
+    X(libinput_event_touch_get_x_transformed)                                                      \
+    X(libinput_event_touch_get_y_transformed)                                                      \
     X(libinput_get_event)                                                                          \
     X(libinput_get_fd)                                                                             \
     X(libinput_log_set_handler)                                                                    \
@@ -58,6 +65,7 @@ static struct {
     atomic_int width;
     atomic_int height;
     atomic_int keyboards;
+    atomic_int touch_screens;
     /* libinput's own descriptors cannot be told from others, so they lie between known ones. */
     struct descriptor first;
     struct descriptor last;
@@ -80,9 +88,13 @@ static void handle_key(struct libinput_event_keyboard *event, bool is_in_front) 
     keymap_note_key(&state.keymap, code, is_down);
 }
 
-static void move_pointer(double x, double y) {
+static struct pointer_position on_screen(double x, double y) {
     const uintptr_t the_screen = 1;
-    state.pointer = (struct pointer_position){the_screen, CLAMP(x, 0, 1), CLAMP(y, 0, 1)};
+    return (struct pointer_position){the_screen, CLAMP(x, 0, 1), CLAMP(y, 0, 1)};
+}
+
+static void move_pointer(double x, double y) {
+    state.pointer = on_screen(x, y);
     pointer_move(state.pointer);
 }
 
@@ -102,6 +114,41 @@ static void handle_pointer(enum libinput_event_type type, struct libinput_event_
     }
 }
 
+/* libinput has applied the device's calibration. */
+static struct touch describe_touch(struct libinput_event_touch *event) {
+    struct pointer_position position =
+        on_screen(lib.libinput_event_touch_get_x_transformed(event, 1),
+                  lib.libinput_event_touch_get_y_transformed(event, 1));
+    return (struct touch){(uint32_t)lib.libinput_event_touch_get_seat_slot(event),
+                          lib.libinput_event_touch_get_time(event), position,
+                          position.x * state.width, position.y * state.height};
+}
+
+static void handle_touch(enum libinput_event_type type, struct libinput_event_touch *event,
+                         bool is_in_front) {
+    uint32_t id = (uint32_t)lib.libinput_event_touch_get_seat_slot(event);
+    if (type == LIBINPUT_EVENT_TOUCH_CANCEL || !is_in_front) {
+        touch_cancel(id);
+    } else if (type == LIBINPUT_EVENT_TOUCH_UP) {
+        touch_end(id, lib.libinput_event_touch_get_time(event));
+    } else if (type == LIBINPUT_EVENT_TOUCH_DOWN) {
+        struct touch touch = describe_touch(event);
+        touch_begin(&touch);
+    } else {
+        struct touch touch = describe_touch(event);
+        touch_move(&touch);
+    }
+}
+
+static void count_device(struct libinput_device *device, int change) {
+    if (lib.libinput_device_has_capability(device, LIBINPUT_DEVICE_CAP_KEYBOARD)) {
+        state.keyboards += change;
+    }
+    if (lib.libinput_device_has_capability(device, LIBINPUT_DEVICE_CAP_TOUCH)) {
+        state.touch_screens += change;
+    }
+}
+
 static void handle_event(struct libinput_event *event, bool is_in_front) {
     enum libinput_event_type type = lib.libinput_event_get_type(event);
     if (type == LIBINPUT_EVENT_KEYBOARD_KEY) {
@@ -110,14 +157,16 @@ static void handle_event(struct libinput_event *event, bool is_in_front) {
         if (is_in_front) {
             handle_pointer(type, lib.libinput_event_get_pointer_event(event));
         }
-    } else if (lib.libinput_device_has_capability(lib.libinput_event_get_device(event),
-                                                  LIBINPUT_DEVICE_CAP_KEYBOARD)) {
-        state.keyboards += type == LIBINPUT_EVENT_DEVICE_ADDED;
-        state.keyboards -= type == LIBINPUT_EVENT_DEVICE_REMOVED;
+    } else if (type >= LIBINPUT_EVENT_TOUCH_DOWN && type <= LIBINPUT_EVENT_TOUCH_CANCEL) {
+        handle_touch(type, lib.libinput_event_get_touch_event(event), is_in_front);
+    } else if (type == LIBINPUT_EVENT_DEVICE_ADDED || type == LIBINPUT_EVENT_DEVICE_REMOVED) {
+        count_device(lib.libinput_event_get_device(event),
+                     type == LIBINPUT_EVENT_DEVICE_ADDED ? 1 : -1);
     }
 }
 
 static void handle_events(void) {
+    int64_t read_ns = real_time_ns();
     lib.libinput_dispatch(state.context);
     struct libinput_event *event = lib.libinput_get_event(state.context);
     bool has_any = event != NULL;
@@ -127,8 +176,9 @@ static void handle_events(void) {
         handle_event(event, is_in_front);
         lib.libinput_event_destroy(event);
     }
+    has_any |= touch_catch_up(read_ns);
     state.was_exclusive = keyboard_is_exclusive();
-    evdev_update_grabs(&state.devices, state.was_exclusive && is_in_front);
+    evdev_update_grabs(&state.devices, state.was_exclusive && is_in_front, touch_is_down());
     if (has_any && state.is_frozen) {
         input_thread_notify(&state.thread);
     }
@@ -139,16 +189,16 @@ static bool is_intact(void) {
            input_thread_is_intact(&state.thread) && evdev_are_intact(&state.devices);
 }
 
-static bool serve(void *unused) {
+static int serve(void *unused, int longest_ms) {
     (void)unused;
     if (!is_intact()) {
         evdev_ungrab_all(&state.devices);
         log_debug(LOG_APP, "it has closed a descriptor of libinput's, so vhud starts that again");
         state.is_lost = true;
-        return false;
+        return INPUT_THREAD_ENDS;
     }
     handle_events();
-    return true;
+    return touch_ms_to_gesture(longest_ms);
 }
 
 /*
@@ -173,6 +223,7 @@ void input_stop_libinput(void) {
     state.is_lost = false;
     keyboard_release_all();
     pointer_release_all();
+    touch_cancel_all();
 }
 
 static void poll_events(struct input_backend *backend) {
@@ -190,6 +241,18 @@ int input_count_libinput_keyboards(void) {
     return state.keyboards;
 }
 
+int input_count_libinput_touch_screens(void) {
+    return state.touch_screens;
+}
+
+static void set_size(struct input_backend *backend, int width, int height) {
+    (void)backend;
+    if (width > 0 && height > 0) {
+        state.width = width;
+        state.height = height;
+    }
+}
+
 static void set_frozen(struct input_backend *backend, bool is_frozen) {
     state.is_frozen = is_frozen;
     poll_events(backend);
@@ -205,8 +268,6 @@ static bool to_pixels(struct input_backend *backend, const struct native_window 
                       int height, struct pointer_position *position) {
     (void)backend;
     (void)window;
-    state.width = MAX_OF(width, 1);
-    state.height = MAX_OF(height, 1);
     position->x *= width - 1;
     position->y *= height - 1;
     return true;
@@ -265,8 +326,8 @@ static void reset_after_fork(void) {
 }
 
 struct input_backend *input_open_libinput(struct error *error) {
-    static const struct input_backend_ops ops = {poll_events, set_frozen, wait_for_events,
-                                                 to_pixels,   NULL,       leave_open};
+    static const struct input_backend_ops ops = {
+        poll_events, set_frozen, wait_for_events, to_pixels, NULL, leave_open, set_size};
     const int usual_side = 1000;
     if (state.context) {
         return &state.backend;
@@ -274,6 +335,7 @@ struct input_backend *input_open_libinput(struct error *error) {
     fork_add_reset(reset_after_fork);
     state.devices.count = 0;
     state.keyboards = 0;
+    state.touch_screens = 0;
     state.is_lost = false;
     unsigned reserved = low_descriptors_reserve();
     descriptor_note(&state.first, socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0));

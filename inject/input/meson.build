@@ -10,6 +10,7 @@ inject_sources += files(
   'pointer.c',
   'scanout.c',
   'server_grabs.c',
+  'touch.c',
   'x11_symbols.c',
 )
 
@@ -25,6 +26,8 @@ if has['wayland']
     'wayland_library.c',
     'wayland_proxies.c',
     'wayland_seat.c',
+    'wayland_touch.c',
+    'wayland_touch_filter.c',
     'wayland_wire.c',
   )
 endif
@@ -36,8 +39,10 @@ if has['x11']
     'x11_filter.c',
     'x11_library.c',
     'x11_pointer.c',
+    'x11_touch.c',
     'x11_window.c',
     'xcb_queues.c',
+    'xinput.c',
     'xlib.c',
   )
 endif

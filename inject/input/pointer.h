@@ -16,6 +16,10 @@ enum pointer_action {
     POINTER_DRAG,
     POINTER_SCROLL_UP,
     POINTER_SCROLL_DOWN,
+    POINTER_TOUCH_BEGIN,
+    POINTER_TOUCH_MOVE,
+    POINTER_TOUCH_END,
+    POINTER_TOUCH_CANCEL,
 };
 
 struct pointer_event {
@@ -26,6 +30,13 @@ struct pointer_event {
 
 void pointer_move(struct pointer_position position);
 struct pointer_position pointer_get_position(void);
+
+/* A finger drags the pointer along on some window systems, but nothing then hovers there. */
+void pointer_hide_until_moved(void);
+bool pointer_is_hidden(void);
+
+/* Queues what the finger on the HUD has done. */
+void pointer_add_touch(enum pointer_action action, struct pointer_position position);
 
 /* As for keys, both say whether the app must be kept from seeing the event. Codes are evdev's. */
 bool pointer_button(uint32_t code, bool is_pressed);

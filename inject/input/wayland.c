@@ -8,6 +8,7 @@
 #include "base/thread.h"
 #include "inject/input/backend.h"
 #include "inject/input/wayland_proxies.h"
+#include "inject/input/wayland_touch_filter.h"
 #include "inject/input/wayland_wire.h"
 
 #include <assert.h>
@@ -40,10 +41,14 @@ static struct wayland_backend *find_backend(const struct wl_display *display) {
     return wayland;
 }
 
-static bool dispatch(const struct wayland_backend *wayland) {
+static bool dispatch(struct wayland_backend *wayland) {
     assert(thread_mutex_is_locked(&lock));
-    return wayland->display &&
-           WAYLAND(wl_display_dispatch_queue_pending)(wayland->display, wayland->queue) >= 0;
+    bool is_alive = wayland->display && WAYLAND(wl_display_dispatch_queue_pending)(
+                                            wayland->display, wayland->queue) >= 0;
+    if (is_alive && !wayland->is_inherited) {
+        wayland_seats_follow_touch(&wayland->seats);
+    }
+    return is_alive;
 }
 
 /* A running app reads the socket itself, or its driver does. */
@@ -151,13 +156,19 @@ struct input_backend *input_open_wayland(const struct native_window *window, str
     pthread_mutex_unlock(&lock);
     bool is_open = (wayland || FAIL(error, "out of memory")) &&
                    (is_attached || attach(wayland, window->display, error));
-    return is_open ? &wayland->backend : NULL;
+    if (!is_open) {
+        return NULL;
+    }
+    pthread_mutex_lock(&lock);
+    wayland_seats_add_window(&wayland->seats, window->id);
+    pthread_mutex_unlock(&lock);
+    return &wayland->backend;
 }
 
 /* Dispatches first, to be up to date. NULL where vhud takes no input. */
 static const struct hidden_ranges *ranges_of(const struct wl_display *display,
                                              enum wayland_stream stream) {
-    const struct wayland_backend *wayland = find_backend(display);
+    struct wayland_backend *wayland = find_backend(display);
     return wayland && dispatch(wayland) ? &wayland->seats.streams[stream] : NULL;
 }
 
@@ -207,6 +218,9 @@ void wayland_before_destroy(struct wl_proxy *proxy) {
         pthread_mutex_unlock(&lock);
     } else if (kind != PROXY_OTHER) {
         wayland_proxies_remove(proxy);
+    }
+    if (kind == PROXY_TOUCH) {
+        wayland_touch_filter_forget(proxy);
     }
 }
 

@@ -1,13 +1,17 @@
 #include "inject/input/wayland_filter.h"
 
 #include "inject/clock/presentation.h"
+#include "inject/input/touch.h"
 #include "inject/input/wayland.h"
+#include "inject/input/wayland_touch_filter.h"
 
 #include <linux/input-event-codes.h>
 #include <string.h>
 
 enum {
-    MAX_ARGUMENTS = 7
+    MAX_ARGUMENTS = 7,
+    POINTER_MOTION_EVENT = 2,
+    TOUCH_CANCEL_EVENT = 4,
 };
 
 /* By signature, so that events newer than vhud's headers reach the app too. */
@@ -51,6 +55,14 @@ static void deliver(const struct event *event) {
     }
 }
 
+/* Another event of the same object. An interface's messages are an array. */
+static void deliver_other(struct event event, uint32_t opcode, union wl_argument *values) {
+    event.message = event.message - event.opcode + opcode;
+    event.opcode = opcode;
+    event.values = values;
+    deliver(&event);
+}
+
 static bool is_named(const struct event *event, const char *name) {
     return strcmp(event->message->name, name) == 0;
 }
@@ -89,6 +101,17 @@ static bool hides_scrolling(const struct event *event) {
            wayland_hides_later(event->display, STREAM_SCROLLING, last_time);
 }
 
+/* A press cannot be cancelled, so a gesture that came as one is made to end outside the window. */
+static bool diverts_release(const struct event *event) {
+    const union wl_argument *values = event->values;
+    if (values[3].u || !wayland_hides(event->display, STREAM_GESTURES, values[0].u, false)) {
+        return false;
+    }
+    const union wl_argument outside = {.f = wl_fixed_from_int(TOUCH_OUTSIDE)};
+    deliver_other(*event, POINTER_MOTION_EVENT, (union wl_argument[]){values[1], outside, outside});
+    return true;
+}
+
 static bool hides_pointer_event(const struct event *event) {
     const union wl_argument *values = event->values;
     if (is_named(event, "motion")) {
@@ -100,6 +123,9 @@ static bool hides_pointer_event(const struct event *event) {
     }
     bool hides;
     if (is_named(event, "button")) {
+        if (diverts_release(event)) {
+            return false;
+        }
         hides = wayland_hides(event->display, STREAM_BUTTONS, values[0].u,
                               values[3].u && keyboard_is_exclusive());
     } else if (is_named(event, "axis") || is_named(event, "axis_discrete") ||
@@ -112,6 +138,15 @@ static bool hides_pointer_event(const struct event *event) {
         catch_up_with_pointer(event->proxy);
     }
     return hides;
+}
+
+static bool hides_touch(const struct event *event) {
+    enum touch_verdict verdict =
+        wayland_touch_filter(event->display, event->proxy, event->message->name, event->values);
+    if (verdict == TOUCH_IS_CANCELLED) {
+        deliver_other(*event, TOUCH_CANCEL_EVENT, event->values);
+    }
+    return verdict != TOUCH_PASSES;
 }
 
 static bool shifts_timestamp(const struct event *event) {
@@ -157,6 +192,7 @@ static bool notes_dispatch(const struct event *event) {
 FILTER(filter_keyboard, hides_key)
 FILTER(filter_pointer, hides_pointer_event)
 FILTER(filter_relative_pointer, hides_relative_motion)
+FILTER(filter_touch, hides_touch)
 FILTER(filter_presentation, shifts_timestamp)
 FILTER(filter_shell, notes_dispatch)
 
@@ -168,6 +204,8 @@ wl_dispatcher_func_t wayland_filter_for(enum proxy_kind kind) {
         return filter_pointer;
     case PROXY_RELATIVE_POINTER:
         return filter_relative_pointer;
+    case PROXY_TOUCH:
+        return filter_touch;
     case PROXY_WM_BASE:
     case PROXY_SHELL_SURFACE:
     case PROXY_TOPLEVEL:

@@ -1,4 +1,4 @@
-/* Stands between libwayland and the app's keyboards, pointers and shell objects. */
+/* Stands between libwayland and the app's input devices and shell objects. */
 #pragma once
 
 #include "inject/input/wayland_proxies.h"

@@ -36,6 +36,7 @@ enum proxy_kind wayland_proxies_kind(struct wl_proxy *proxy) {
         {"wl_keyboard", PROXY_KEYBOARD},
         {"wl_pointer", PROXY_POINTER},
         {"zwp_relative_pointer_v1", PROXY_RELATIVE_POINTER},
+        {"wl_touch", PROXY_TOUCH},
         {"wl_surface", PROXY_SURFACE},
         {"wp_viewport", PROXY_VIEWPORT},
         {"xdg_wm_base", PROXY_WM_BASE},
@@ -132,6 +133,16 @@ void wayland_proxies_remove(struct wl_proxy *proxy) {
 
 void wayland_proxies_remove_display(struct wl_display *display) {
     remove_where(NULL, display);
+}
+
+bool wayland_proxies_have(const struct wl_display *display, enum proxy_kind kind) {
+    bool found = false;
+    pthread_mutex_lock(&lock);
+    ARRAY_FOR_EACH (known, &proxies) {
+        found |= known->display == display && known->kind == kind;
+    }
+    pthread_mutex_unlock(&lock);
+    return found;
 }
 
 bool wayland_proxies_find(struct wl_proxy *proxy, struct wl_display **display,

@@ -8,6 +8,7 @@ enum proxy_kind {
     PROXY_KEYBOARD,
     PROXY_POINTER,
     PROXY_RELATIVE_POINTER,
+    PROXY_TOUCH,
     PROXY_WM_BASE,
     PROXY_SHELL_SURFACE,
     PROXY_TOPLEVEL,
@@ -23,6 +24,8 @@ enum proxy_kind wayland_proxies_kind(struct wl_proxy *proxy);
 enum proxy_kind wayland_proxies_add(struct wl_proxy *proxy, wl_dispatcher_func_t dispatcher);
 void wayland_proxies_remove(struct wl_proxy *proxy);
 void wayland_proxies_remove_display(struct wl_display *display);
+
+bool wayland_proxies_have(const struct wl_display *display, enum proxy_kind kind);
 
 /* False for a proxy that was never noted. */
 bool wayland_proxies_find(struct wl_proxy *proxy, struct wl_display **display,

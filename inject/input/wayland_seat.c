@@ -1,8 +1,10 @@
 #include "inject/input/wayland_seat.h"
 
 #include "base/number.h"
-#include "inject/input/pointer.h"
+#include "inject/input/touch.h"
+#include "inject/input/wayland_touch.h"
 
+#include <linux/input-event-codes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -38,6 +40,7 @@ struct wayland_seat {
     bool has_moved;
     double relative_motion[2];
     struct keymap keymap;
+    struct wayland_touch touch;
 };
 
 static void load_keymap(struct wayland_seat *seat, uint32_t format, int fd, uint32_t size) {
@@ -117,17 +120,22 @@ static int on_pointer_event(const void *data, void *target, uint32_t opcode,
     if (strcmp(message->name, "enter") == 0) {
         seat->pointer_surface = (uintptr_t)values[1].o;
         move_pointer(seat, values[2].f, values[3].f);
+        seat->touch.motion_time = 0;
     } else if (strcmp(message->name, "leave") == 0) {
         pointer_move((struct pointer_position){0});
     } else if (strcmp(message->name, "motion") == 0) {
         move_pointer(seat, values[1].f, values[2].f);
         seat->has_moved = true;
+        wayland_touch_on_motion(&seat->touch, values[0].u);
         hidden_ranges_add(&streams[STREAM_MOTION], values[0].u, keyboard_is_exclusive());
     } else if (strcmp(message->name, "frame") == 0) {
         end_pointer_frame(seat);
     } else if (strcmp(message->name, "button") == 0) {
         hidden_ranges_add(&streams[STREAM_BUTTONS], values[0].u,
                           pointer_button(values[2].u, values[3].u));
+        if (values[2].u == BTN_LEFT) {
+            wayland_touch_on_button(&seat->touch, values[0].u, values[1].u, values[3].u);
+        }
     } else if (strcmp(message->name, "axis") == 0) {
         bool is_vertical = values[1].u == WL_POINTER_AXIS_VERTICAL_SCROLL;
         double notches = is_vertical ? wl_fixed_to_double(values[2].f) / units_per_notch : 0;
@@ -160,11 +168,12 @@ static void release_pointer(struct wayland_seat *seat) {
 }
 
 static struct wl_proxy *get_device(struct wayland_seat *seat, uint32_t request,
-                                   const char *interface, wl_dispatcher_func_t on_event) {
+                                   const char *interface, wl_dispatcher_func_t on_event,
+                                   const void *data) {
     struct wl_proxy *device = WAYLAND(wl_proxy_marshal_constructor)(
         seat->seat, request, wayland_look_up(interface), NULL);
     if (device) {
-        WAYLAND(wl_proxy_add_dispatcher)(device, on_event, seat, NULL);
+        WAYLAND(wl_proxy_add_dispatcher)(device, on_event, data, NULL);
     }
     return device;
 }
@@ -181,6 +190,41 @@ static void get_relative_pointer(struct wayland_seat *seat) {
     }
 }
 
+static void release_touch(struct wayland_seat *seat) {
+    if (seat->touch.device) {
+        release(seat->touch.device, seat->version >= WL_TOUCH_RELEASE_SINCE_VERSION,
+                WL_TOUCH_RELEASE);
+        seat->touch.device = NULL;
+        touch_cancel_all();
+    }
+}
+
+/* True if it has made a request. */
+static bool follow_touch(struct wayland_seat *seat) {
+    struct wayland_touch *touch = &seat->touch;
+    if (wayland_touch_is_wanted(touch) == (touch->device != NULL)) {
+        return wayland_touch_check_gesture(touch);
+    }
+    if (touch->device) {
+        release_touch(seat);
+    } else {
+        touch->device = get_device(seat, WL_SEAT_GET_TOUCH, "wl_touch_interface",
+                                   wayland_touch_on_event, touch);
+    }
+    return true;
+}
+
+bool wayland_seats_follow_touch(struct wayland_seats *seats) {
+    bool has_screen = false;
+    for (struct wayland_seat *seat = seats->first; seat; seat = seat->next) {
+        has_screen |= seat->touch.has_screen;
+        if (follow_touch(seat)) {
+            WAYLAND(wl_display_flush)(seats->display);
+        }
+    }
+    return has_screen;
+}
+
 static int on_seat_event(const void *data, void *target, uint32_t opcode,
                          const struct wl_message *message, union wl_argument *values) {
     (void)target;
@@ -192,22 +236,29 @@ static int on_seat_event(const void *data, void *target, uint32_t opcode,
     if (!(values[0].u & WL_SEAT_CAPABILITY_KEYBOARD)) {
         release_keyboard(seat);
     } else if (!seat->keyboard) {
-        seat->keyboard =
-            get_device(seat, WL_SEAT_GET_KEYBOARD, "wl_keyboard_interface", on_keyboard_event);
+        seat->keyboard = get_device(seat, WL_SEAT_GET_KEYBOARD, "wl_keyboard_interface",
+                                    on_keyboard_event, seat);
     }
     if (!(values[0].u & WL_SEAT_CAPABILITY_POINTER)) {
         release_pointer(seat);
     } else if (!seat->pointer) {
         seat->pointer =
-            get_device(seat, WL_SEAT_GET_POINTER, "wl_pointer_interface", on_pointer_event);
+            get_device(seat, WL_SEAT_GET_POINTER, "wl_pointer_interface", on_pointer_event, seat);
     }
     get_relative_pointer(seat);
+    if (!(values[0].u & WL_SEAT_CAPABILITY_TOUCH)) {
+        release_touch(seat);
+        wayland_touch_finish(&seat->touch);
+    }
+    seat->touch.has_screen = values[0].u & WL_SEAT_CAPABILITY_TOUCH;
     return 0;
 }
 
 static void destroy_seat(struct wayland_seat *seat) {
     release_keyboard(seat);
     release_pointer(seat);
+    release_touch(seat);
+    wayland_touch_finish(&seat->touch);
     release(seat->seat, seat->version >= WL_SEAT_RELEASE_SINCE_VERSION, WL_SEAT_RELEASE);
     keymap_finish(&seat->keymap);
     free(seat);
@@ -220,6 +271,7 @@ static void add_seat(struct wayland_seats *seats, uint32_t name, uint32_t versio
         return;
     }
     *seat = (struct wayland_seat){seats, seats->first, name, MIN_OF(version, SEAT_VERSION)};
+    seat->touch = (struct wayland_touch){seats, name};
     if (keymap_init(&seat->keymap, &ignored)) {
         seat->seat = WAYLAND(wl_proxy_marshal_constructor_versioned)(
             seats->registry, WL_REGISTRY_BIND, wayland_look_up("wl_seat_interface"), seat->version,
@@ -259,25 +311,50 @@ static int on_registry_event(const void *data, void *target, uint32_t opcode,
         seats->relative_pointers = WAYLAND(wl_proxy_marshal_constructor_versioned)(
             seats->registry, WL_REGISTRY_BIND, &relative_manager_interface, 1, values[0].u,
             relative_manager_interface.name, 1, NULL);
+    } else if (strncmp(values[1].s, "weston_", strlen("weston_")) == 0) {
+        seats->is_weston = true;
     }
     return 0;
 }
 
+struct wl_proxy *wayland_seats_ask_display(const struct wayland_seats *seats, uint32_t request,
+                                           const char *interface) {
+    struct wl_proxy *wrapper = WAYLAND(wl_proxy_create_wrapper)(seats->display);
+    if (!wrapper) {
+        return NULL;
+    }
+    WAYLAND(wl_proxy_set_queue)(wrapper, seats->queue);
+    struct wl_proxy *made =
+        WAYLAND(wl_proxy_marshal_constructor)(wrapper, request, wayland_look_up(interface), NULL);
+    WAYLAND(wl_proxy_wrapper_destroy)(wrapper);
+    return made;
+}
+
+bool wayland_seats_have_window(const struct wayland_seats *seats, uintptr_t surface) {
+    for (size_t i = 0; i < MIN_OF(seats->window_count, (size_t)WAYLAND_MAX_WINDOWS); i++) {
+        if (seats->windows[i] == surface) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void wayland_seats_add_window(struct wayland_seats *seats, uintptr_t surface) {
+    if (surface && !wayland_seats_have_window(seats, surface)) {
+        seats->windows[seats->window_count++ % WAYLAND_MAX_WINDOWS] = surface;
+    }
+}
+
 bool wayland_seats_init(struct wayland_seats *seats, struct wl_display *display,
                         struct wl_event_queue *queue, struct error *error) {
-    *seats = (struct wayland_seats){0};
+    *seats = (struct wayland_seats){display, queue};
     struct keymap trial;
     if (!keymap_init(&trial, error)) {
         return false;
     }
     keymap_finish(&trial);
-    struct wl_proxy *wrapper = WAYLAND(wl_proxy_create_wrapper)(display);
-    if (wrapper) {
-        WAYLAND(wl_proxy_set_queue)(wrapper, queue);
-        seats->registry = WAYLAND(wl_proxy_marshal_constructor)(
-            wrapper, WL_DISPLAY_GET_REGISTRY, wayland_look_up("wl_registry_interface"), NULL);
-        WAYLAND(wl_proxy_wrapper_destroy)(wrapper);
-    }
+    seats->registry =
+        wayland_seats_ask_display(seats, WL_DISPLAY_GET_REGISTRY, "wl_registry_interface");
     if (!seats->registry) {
         return FAIL(error, "the Wayland connection is broken");
     }

@@ -10,8 +10,10 @@
 #include "inject/input/input_thread.h"
 #include "inject/input/low_descriptors.h"
 #include "inject/input/server_grabs.h"
+#include "inject/input/touch.h"
 #include "inject/input/x11_filter.h"
 #include "inject/input/x11_pointer.h"
+#include "inject/input/x11_touch.h"
 #include "inject/input/xcb_queues.h"
 
 #include <assert.h>
@@ -80,6 +82,7 @@ void input_request_x11_frames(void) {
 
 static void handle_event(struct x11_backend *backend, xcb_generic_event_t *event) {
     uint8_t type = event->response_type;
+    bool was_touched = touch_is_hidden();
     if (type == XCB_EXPOSE || type == XCB_CONFIGURE_NOTIFY) {
         backend->wait_result |= INPUT_NEEDS_REDRAW;
     } else if (type == XCB_DESTROY_NOTIFY) {
@@ -88,7 +91,7 @@ static void handle_event(struct x11_backend *backend, xcb_generic_event_t *event
     } else {
         x11_input_handle(&backend->input, event);
     }
-    if (type == XCB_KEY_PRESS || type == XCB_BUTTON_PRESS) {
+    if (type == XCB_KEY_PRESS || type == XCB_BUTTON_PRESS || was_touched || touch_is_hidden()) {
         request_frame(&backend->backend);
     }
 }
@@ -99,6 +102,7 @@ static void release_input(const struct x11_backend *backend) {
     }
     keyboard_release_all();
     pointer_release_all();
+    touch_cancel_all();
 }
 
 /* False, with no lock held, if the connection is broken or the app has closed its descriptor. */
@@ -155,10 +159,15 @@ static void answer_pings(struct x11_backend *backend) {
     }
 }
 
-static bool serve(void *data) {
+static int serve(void *data, int longest_ms) {
     struct x11_backend *backend = data;
     if (!lock_connection(backend)) {
-        return false;
+        return INPUT_THREAD_ENDS;
+    }
+    unsigned times_taken = keyboard_times_taken();
+    int wait_ms = x11_touch_watch(&backend->input, longest_ms);
+    if (times_taken != keyboard_times_taken() || x11_input_lags_keyboard(&backend->input)) {
+        request_frame(&backend->backend);
     }
     x11_input_follow_keyboard(&backend->input);
     answer_pings(backend);
@@ -167,7 +176,7 @@ static bool serve(void *data) {
     }
     x11.xcb_flush(backend->input.connection);
     unlock_connection(backend, x11.xcb_poll_for_event);
-    return true;
+    return wait_ms;
 }
 
 /* The message still reaches the app, and a second answer does no harm. */
@@ -199,7 +208,7 @@ static bool filter_input(struct x11_backend *backend, xcb_generic_event_t *event
     assert(thread_mutex_is_locked(&list_lock));
     bool is_hidden = x11_filter_hides(&backend->input, event);
     backend->app_has_grab |= is_hidden;
-    if (is_hidden && x11_input_lags_keyboard(&backend->input)) {
+    if (x11_input_lags_keyboard(&backend->input)) {
         input_thread_wake(&backend->thread);
     }
     return is_hidden;

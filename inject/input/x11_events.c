@@ -3,17 +3,13 @@
 #include "inject/input/x11_events.h"
 
 #include "base/array.h"
+#include "inject/input/touch.h"
 #include "inject/input/x11_pointer.h"
+#include "inject/input/x11_touch.h"
 
 #include <limits.h>
 #include <linux/input-event-codes.h>
 #include <stdlib.h>
-
-/* Any two properties will do. */
-enum {
-    TIME_TAKEN = XCB_ATOM_CUT_BUFFER0,
-    TIME_GIVEN_BACK = XCB_ATOM_CUT_BUFFER1,
-};
 
 static bool is_controls_key(struct x11_input *input, uint32_t code) {
     pthread_mutex_lock(&input->lock);
@@ -61,14 +57,17 @@ static void take_input(struct x11_input *input) {
                      XCB_GRAB_MODE_ASYNC, XCB_GRAB_MODE_ASYNC);
     /* F9 brings its own time, and ends any other key's repeats. */
     if (!keyboard_is_held()) {
-        x11_ask_for_time(connection, input->clock, TIME_TAKEN);
+        x11_ask_for_time(connection, input->clock, X11_TIME_TAKEN);
         leave_keys_to_app(connection);
     }
     input->input_window = x11_create_input_window(connection, input->top_level, input->arrow);
+    x11_touch_take(input);
     xcb_query_pointer_reply_t *pointer = x11.xcb_query_pointer_reply(
         connection, x11.xcb_query_pointer(connection, input->root), NULL);
     if (pointer) {
-        x11_pointer_hold(pointer->root_x, pointer->root_y, pointer->mask);
+        /* Or an app that polls would take each tap for the gesture's finger. */
+        uint16_t hidden = input->touch.is_watched ? XCB_BUTTON_MASK_1 : 0;
+        x11_pointer_hold(pointer->root_x, pointer->root_y, pointer->mask & ~hidden);
     }
     free(pointer);
 }
@@ -93,7 +92,7 @@ static void give_input_back(struct x11_input *input) {
     input->is_giving_back = true;
     x11_input_restore_pointer(input);
     x11.xcb_destroy_window(connection, input->input_window);
-    x11_ask_for_time(connection, input->clock, TIME_GIVEN_BACK);
+    x11_ask_for_time(connection, input->clock, X11_TIME_GIVEN_BACK);
     input->input_window = XCB_NONE;
     x11.xcb_ungrab_key(connection, XCB_GRAB_ANY, input->top_level, XCB_MOD_MASK_ANY);
     grab_controls_key(input);
@@ -101,7 +100,8 @@ static void give_input_back(struct x11_input *input) {
 }
 
 bool x11_input_lags_keyboard(const struct x11_input *input) {
-    return (input->input_window != XCB_NONE) != keyboard_is_exclusive();
+    return input->input_window ? !keyboard_is_exclusive() && !touch_is_hidden()
+                               : keyboard_is_exclusive();
 }
 
 void x11_input_follow_keyboard(struct x11_input *input) {
@@ -117,11 +117,13 @@ void x11_input_follow_keyboard(struct x11_input *input) {
 }
 
 static void note_time(struct x11_input *input, const xcb_property_notify_event_t *event) {
-    if (event->state == XCB_PROPERTY_NEW_VALUE && event->atom == TIME_TAKEN) {
+    if (event->state == XCB_PROPERTY_NEW_VALUE && event->atom == X11_TIME_TAKEN) {
         input->taken_at = event->time;
-    } else if (event->state == XCB_PROPERTY_NEW_VALUE && event->atom == TIME_GIVEN_BACK) {
+    } else if (event->state == XCB_PROPERTY_NEW_VALUE && event->atom == X11_TIME_GIVEN_BACK) {
         input->given_back_at = event->time;
         input->is_giving_back = false;
+    } else if (event->state == XCB_PROPERTY_NEW_VALUE && event->atom == X11_TIME_TOUCHED) {
+        input->touch.touched_at = event->time;
     }
 }
 
@@ -182,7 +184,7 @@ static bool hides_pointer_event(const xcb_key_press_event_t *event, xcb_window_t
     return pointer_button(BTN_LEFT + event->detail - 1, is_press);
 }
 
-void x11_input_handle(struct x11_input *input, xcb_generic_event_t *event) {
+static void handle_event(struct x11_input *input, xcb_generic_event_t *event) {
     uint8_t type = event->response_type;
     if (type == XCB_KEY_PRESS || type == XCB_KEY_RELEASE) {
         handle_key(input, (xcb_key_press_event_t *)event);
@@ -194,6 +196,12 @@ void x11_input_handle(struct x11_input *input, xcb_generic_event_t *event) {
         note_time(input, (xcb_property_notify_event_t *)event);
     } else if (type == input->xkb_event) {
         load_keymap(input);
+    }
+}
+
+void x11_input_handle(struct x11_input *input, xcb_generic_event_t *event) {
+    if (!x11_touch_handle(input, event)) {
+        handle_event(input, event);
     }
     x11_input_follow_keyboard(input);
 }
@@ -262,7 +270,8 @@ static bool set_up_xkb(struct x11_input *input, struct error *error) {
 bool x11_input_init(struct x11_input *input, struct error *error) {
     input->arrow = x11_create_arrow(input->connection);
     input->clock = x11_create_clock(input->connection, input->root);
-    input->xinput_opcode = x11_input_opcode(input->connection);
+    input->xinput = xinput_init(input->connection);
+    x11_touch_init(input);
     return keymap_init(&input->keymap, error) && set_up_xkb(input, error) &&
            (grab_controls_key(input) ||
             FAIL(

@@ -1,8 +1,10 @@
 /* Taking input from one of the app's top-level windows, on a connection of vhud's own. */
 #pragma once
 
+#include "inject/input/hidden_ranges.h"
 #include "inject/input/keymap.h"
 #include "inject/input/x11_window.h"
+#include "inject/input/xinput.h"
 
 #include <pthread.h>
 
@@ -11,11 +13,33 @@ enum {
     X11_LAYOUT_SHIFT = 13, /* in an event's state */
 };
 
+/* For x11_ask_for_time. Any properties will do. */
+enum {
+    X11_TIME_TAKEN = XCB_ATOM_CUT_BUFFER0,
+    X11_TIME_GIVEN_BACK = XCB_ATOM_CUT_BUFFER1,
+    X11_TIME_TOUCHED = XCB_ATOM_CUT_BUFFER2,
+};
+
+struct x11_touch {
+    /* For the thread that uses the connection. */
+    bool has_screen;
+    bool is_pressed; /* the first button, at the last look */
+    bool is_watched; /* by a finger that came down in the corner, and is the app's */
+    bool is_pointer; /* a finger is on the input window, and comes as the pointer */
+    int64_t watch_due_ns;
+
+    atomic_bool is_in_apps_events;      /* the app's last press came as a touch on the top level */
+    _Atomic xcb_timestamp_t touched_at; /* as the app's last finger came down, or soon after */
+    _Atomic xcb_timestamp_t gesture_at; /* the same, from the gesture to the app's next press */
+    struct hidden_ranges hidden;        /* for the filter, by the touches' numbers */
+};
+
 struct x11_input {
     xcb_window_t root;
     xcb_window_t top_level;
     uint8_t xkb_event;
-    uint8_t xinput_opcode; /* 0 if the server has none */
+    struct xinput xinput;
+    struct x11_touch touch;
 
     /* For the one thread at a time that uses the connection. */
     xcb_connection_t *connection;
@@ -40,7 +64,7 @@ bool x11_input_init(struct x11_input *input, struct error *error);
 /* For an event on vhud's own connection. */
 void x11_input_handle(struct x11_input *input, xcb_generic_event_t *event);
 
-/* Grabs or ungrabs the input, as keyboard_is_exclusive says. */
+/* Grabs or ungrabs the input, as keyboard_is_exclusive says, once the HUD's fingers are up. */
 void x11_input_follow_keyboard(struct x11_input *input);
 bool x11_input_lags_keyboard(const struct x11_input *input);
 

@@ -1,41 +1,10 @@
 #include "inject/input/x11_filter.h"
 
 #include "inject/input/x11_pointer.h"
+#include "inject/input/x11_touch.h"
 
 #include <X11/extensions/XI2.h>
 #include <limits.h>
-
-/* XInput's device event as XCB hands it over. A raw event has the same fields up to `detail`. */
-struct device_event {
-    uint8_t response_type;
-    uint8_t extension;
-    uint16_t sequence;
-    uint32_t length;
-    uint16_t type;
-    uint16_t device;
-    xcb_timestamp_t time;
-    uint32_t detail;
-    xcb_window_t root;
-    xcb_window_t window;
-    xcb_window_t child;
-    uint32_t full_sequence;
-    int32_t root_position[2];
-    int32_t position[2]; /* 16.16 */
-    uint16_t lengths[2];
-    uint16_t source;
-    uint16_t unused;
-    uint32_t flags;
-    uint32_t modifiers[4]; /* the last is the effective one */
-    uint8_t layouts[4];
-};
-
-static const struct device_event *as_xinput(const struct x11_input *input,
-                                            const xcb_generic_event_t *event) {
-    const struct device_event *device = (const struct device_event *)event;
-    bool is_xinput = event->response_type == XCB_GE_GENERIC && input->xinput_opcode &&
-                     device->extension == input->xinput_opcode;
-    return is_xinput ? device : NULL;
-}
 
 /* XInput numbers these five as the core protocol does. An event that a client sent has none. */
 static bool is_device_input(unsigned type) {
@@ -47,9 +16,12 @@ static bool is_crossing(unsigned type) {
 }
 
 xcb_window_t x11_filter_window_of(const struct x11_input *input, const xcb_generic_event_t *event) {
-    const struct device_event *device = as_xinput(input, event);
+    const struct xinput_event *device = xinput_event_of(&input->xinput, event);
     if (device && device->type >= XI_RawKeyPress && device->type <= XI_RawMotion) {
         return input->root;
+    }
+    if (x11_touch_is_event(device)) {
+        return device->type >= XI_RawTouchBegin ? input->root : device->window;
     }
     if (event->response_type == XCB_KEYMAP_NOTIFY) {
         return input->root;
@@ -69,7 +41,7 @@ void x11_filter_keymap(uint8_t *bits, unsigned first) {
     }
 }
 
-static xcb_key_press_event_t to_core(const struct device_event *device) {
+static xcb_key_press_event_t to_core(const struct xinput_event *device) {
     return (xcb_key_press_event_t){
         .response_type = (uint8_t)device->type,
         .detail = (uint8_t)device->detail,
@@ -81,17 +53,20 @@ static xcb_key_press_event_t to_core(const struct device_event *device) {
     };
 }
 
-bool x11_filter_hides(struct x11_input *input, xcb_generic_event_t *event) {
+static bool hides(struct x11_input *input, xcb_generic_event_t *event) {
     if (event->response_type == XCB_KEYMAP_NOTIFY) {
         x11_filter_keymap(((xcb_keymap_notify_event_t *)event)->keys, CHAR_BIT);
         return false;
     }
-    const struct device_event *device = as_xinput(input, event);
+    const struct xinput_event *device = xinput_event_of(&input->xinput, event);
     const xcb_key_press_event_t *core = (const xcb_key_press_event_t *)event;
     /* A game would take the crossing events of vhud's input window for a jump of the pointer. */
     if (is_crossing(device ? device->type : event->response_type)) {
         return x11_pointer_needs_restoring() &&
                x11_input_was_holding(input, device ? device->time : core->time);
+    }
+    if (x11_touch_is_event(device)) {
+        return x11_touch_hides(input, device);
     }
     if (!device) {
         return x11_input_hides(input, core);
@@ -105,4 +80,12 @@ bool x11_filter_hides(struct x11_input *input, xcb_generic_event_t *event) {
     unsigned type = is_raw ? device->type - XI_RawKeyPress + XI_KeyPress : device->type;
     return type != XI_KeyRelease && type != XI_ButtonRelease &&
            x11_input_was_holding(input, device->time);
+}
+
+bool x11_filter_hides(struct x11_input *input, xcb_generic_event_t *event) {
+    bool is_hidden = hides(input, event);
+    if (!is_hidden) {
+        x11_touch_pass(input, event);
+    }
+    return is_hidden;
 }

@@ -6,7 +6,7 @@
 
 #include "inject/input/x11_events.h"
 
-/* The window that a key or pointer event is for; 0 for any other event. */
+/* The window that a key, pointer or touch event is for; 0 for any other event. */
 xcb_window_t x11_filter_window_of(const struct x11_input *input, const xcb_generic_event_t *event);
 
 /* Says whether to keep the event from the app. */

@@ -4,6 +4,7 @@
 #include "base/symbol.h"
 
 #include <xcb/xcb.h>
+#include <xcb/xcbext.h>
 #include <xcb/xkb.h>
 #include <xkbcommon/xkbcommon-x11.h>
 
@@ -23,6 +24,8 @@
     X(xcb_warp_pointer_checked)                                                                    \
     X(xcb_query_tree_children)                                                                     \
     X(xcb_setup_roots_iterator)                                                                    \
+    X(xcb_send_request)                                                                            \
+    X(xcb_wait_for_reply)                                                                          \
     X(xcb_request_check)                                                                           \
     X(xcb_query_tree)                                                                              \
     X(xcb_query_tree_reply)                                                                        \

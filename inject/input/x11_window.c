@@ -151,15 +151,6 @@ bool x11_translate(xcb_connection_t *connection, xcb_window_t to,
     return true;
 }
 
-uint8_t x11_input_opcode(xcb_connection_t *connection) {
-    static const char name[] = "XInputExtension";
-    xcb_query_extension_reply_t *reply = x11.xcb_query_extension_reply(
-        connection, x11.xcb_query_extension(connection, sizeof name - 1, name), NULL);
-    uint8_t opcode = reply && reply->present ? reply->major_opcode : 0;
-    free(reply);
-    return opcode;
-}
-
 void x11_expose(xcb_connection_t *connection, xcb_window_t window) {
     xcb_get_geometry_reply_t *size =
         x11.xcb_get_geometry_reply(connection, x11.xcb_get_geometry(connection, window), NULL);

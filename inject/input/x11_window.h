@@ -41,8 +41,5 @@ xcb_window_t x11_create_input_window(xcb_connection_t *connection, xcb_window_t 
 bool x11_translate(xcb_connection_t *connection, xcb_window_t to,
                    struct pointer_position *position);
 
-/* 0 if the server has no XInput. */
-uint8_t x11_input_opcode(xcb_connection_t *connection);
-
 /* Tells the app that all of the window needs drawing. Nothing on the screen changes. */
 void x11_expose(xcb_connection_t *connection, xcb_window_t window);

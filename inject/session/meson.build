@@ -18,6 +18,7 @@ inject_sources += files(
   'parts/diagnosing.c',
   'parts/events.c',
   'parts/experimenting.c',
+  'parts/fingers.c',
   'parts/frame_capture.c',
   'parts/freeze.c',
   'parts/freeze_condition.c',

@@ -94,7 +94,8 @@ class Wayland(Display):
 
     name = "wayland"
 
-    def __init__(self, size=(800, 600), layout="us", scale=1):
+    def __init__(self, size=(800, 600), layout="us", scale=1, device=None):
+        """`device` is a mock one of evdev's, which sway then reads through libinput."""
         super().__init__(size)
         self._folder = Path(tempfile.mkdtemp(prefix="vhud-sway-"))
         self._input = None
@@ -115,7 +116,11 @@ class Wayland(Display):
             "WLR_RENDERER": "pixman",
             "WLR_LIBINPUT_NO_DEVICES": 1,
         }
-        self._server = Running(*as_user, "sway", "-c", config, env=self.env | headless)
+        if device:
+            headless |= {"WLR_BACKENDS": "headless,libinput", "LIBSEAT_BACKEND": "noop"}
+            del headless["WLR_LIBINPUT_NO_DEVICES"]
+        prefix = [*as_user, *(device.command if device else [])]
+        self._server = Running(*prefix, "sway", "-c", config, env=self.env | headless)
         sockets = wait_for(lambda: list(self._folder.glob("sway-ipc.*")), "sway to start")
         self.env |= {"WAYLAND_DISPLAY": "wayland-1", "SWAYSOCK": sockets[0]}
         # A scene of any other size would be resized at some moment after it starts.

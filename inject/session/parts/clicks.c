@@ -1,6 +1,7 @@
 #include "inject/session/parts/clicks.h"
 
 #include "inject/input/keyboard.h"
+#include "inject/session/parts/fingers.h"
 #include "inject/session/parts/freeze.h"
 #include "inject/session/parts/hud_state.h"
 #include "inject/session/parts/keys.h"
@@ -30,7 +31,7 @@ bool clicks_find_pixel(const struct overlay *overlay, struct hud_pointer at, int
 }
 
 /* It zooms the picture, scrolls the inspector or the profile, and anywhere else steps. */
-static void turn_wheel(const struct overlay *overlay, struct hud_pointer at, bool is_down) {
+void clicks_turn_wheel(const struct overlay *overlay, struct hud_pointer at, bool is_down) {
     const uint64_t rows_per_notch = 3;
     enum mode mode = hud_state_view()->mode;
     struct command command = {mode == MODE_CONSOLE ? COMMAND_SCROLL : COMMAND_DRAW,
@@ -51,7 +52,7 @@ static void turn_wheel(const struct overlay *overlay, struct hud_pointer at, boo
     }
 }
 
-static void click(const struct overlay *overlay, struct hud_pointer at, bool is_drag) {
+void clicks_press(const struct overlay *overlay, struct hud_pointer at, bool is_drag) {
     const struct hotspot *spot =
         overlay_hotspot_at(overlay, at, is_drag ? 1U << HOTSPOT_DRAWS : ~0U);
     int pixel[2];
@@ -70,15 +71,19 @@ static void click(const struct overlay *overlay, struct hud_pointer at, bool is_
 }
 
 void clicks_queue_commands(struct surface *surface) {
-    struct hud_pointer at = locate(surface, pointer_get_position());
+    struct hud_pointer at =
+        pointer_is_hidden() ? (struct hud_pointer){0} : locate(surface, pointer_get_position());
     overlay_move_pointer(surface->overlay, at);
     struct pointer_event event;
     while (pointer_peek(&event) && (at = locate(surface, event.position)).is_here) {
         pointer_pop();
         if (event.action == POINTER_CLICK || event.action == POINTER_DRAG) {
-            click(surface->overlay, at, event.action == POINTER_DRAG);
+            clicks_press(surface->overlay, at, event.action == POINTER_DRAG);
+        } else if (event.action == POINTER_SCROLL_UP || event.action == POINTER_SCROLL_DOWN) {
+            clicks_turn_wheel(surface->overlay, at, event.action == POINTER_SCROLL_DOWN);
         } else {
-            turn_wheel(surface->overlay, at, event.action == POINTER_SCROLL_DOWN);
+            fingers_handle(surface, event.action, at);
         }
     }
+    fingers_repeat(surface);
 }

@@ -29,6 +29,9 @@ void keys_poll_window(struct surface *surface) {
     if (surface->hud_is_off) {
         keyboard_set_held(false);
     }
+    if (surface->input && surface->input->ops->set_size) {
+        surface->input->ops->set_size(surface->input, surface->width, surface->height);
+    }
     if (surface->input) {
         surface->input->ops->poll(surface->input);
     }
@@ -88,7 +91,17 @@ static void follow_keyboard_owner(void) {
     }
 }
 
+static void follow_last_device(void) {
+    enum input_device device = keyboard_take_last_device();
+    struct view *view = hud_state_view();
+    if (device != DEVICE_NONE && view->uses_touch != (device == DEVICE_TOUCH_SCREEN)) {
+        view->uses_touch = device == DEVICE_TOUCH_SCREEN;
+        hud_state_invalidate();
+    }
+}
+
 void keys_queue_commands(void) {
+    follow_last_device();
     follow_keyboard_owner();
     for (const struct binding *binding; (binding = keyboard_take());) {
         keys_queue_binding(binding);

@@ -2,7 +2,8 @@
  * Prints its pings and its pointer's relative motion, and ends on a close request. It aborts if a
  * listener runs inside its swap. While a file named "busy" exists it reads events but dispatches
  * none. With the argument "lock" it locks the pointer; with "thread" another thread does the
- * reading.
+ * reading. With "touch" it prints its touches, and with "buttons" its pointer's presses. While a
+ * file named "idle" exists it only waits for events.
  */
 #include "pointer-constraints-unstable-v1-client.h"
 #include "relative-pointer-unstable-v1-client.h"
@@ -31,13 +32,38 @@ static struct zwp_relative_pointer_manager_v1 *relative_pointers;
 static bool is_dispatching;
 static bool is_closed;
 
+static void print_touch(const char *name, const union wl_argument *values) {
+    if (strcmp(name, "down") == 0) {
+        printf("down %d %d\n", wl_fixed_to_int(values[4].f), wl_fixed_to_int(values[5].f));
+    } else if (strcmp(name, "motion") == 0) {
+        printf("move %d %d\n", wl_fixed_to_int(values[2].f), wl_fixed_to_int(values[3].f));
+    } else if (strcmp(name, "frame") != 0) {
+        puts(name);
+    }
+}
+
+static int on_pointer_event(const void *data, void *proxy, uint32_t opcode,
+                            const struct wl_message *message, union wl_argument *values) {
+    static int position[2];
+    bool is_enter = strcmp(message->name, "enter") == 0;
+    if (is_enter || strcmp(message->name, "motion") == 0) {
+        position[0] = wl_fixed_to_int(values[1 + is_enter].f);
+        position[1] = wl_fixed_to_int(values[2 + is_enter].f);
+    } else if (strcmp(message->name, "button") == 0) {
+        printf("%s %d %d\n", values[3].u ? "down" : "up", position[0], position[1]);
+    }
+    return 0;
+}
+
 /* As a toolkit whose state is borrowed for the length of a dispatch. */
 static int on_event(const void *data, void *proxy, uint32_t opcode,
                     const struct wl_message *message, union wl_argument *values) {
     if (!is_dispatching) {
         abort();
     }
-    if (strcmp(message->name, "ping") == 0) {
+    if (strcmp(wl_proxy_get_class(proxy), "wl_touch") == 0) {
+        print_touch(message->name, values);
+    } else if (strcmp(message->name, "ping") == 0) {
         printf("ping %u\n", values[0].u);
         xdg_wm_base_pong(proxy, values[0].u);
     } else if (strcmp(message->name, "relative_motion") == 0) {
@@ -83,6 +109,18 @@ static void on_global_remove(void *data, struct wl_registry *registry, uint32_t 
 static void dispatch(void) {
     is_dispatching = true;
     if (wl_display_roundtrip(display) < 0) {
+        errx(1, "lost the compositor");
+    }
+    is_dispatching = false;
+}
+
+static void rest(void) {
+    static bool has_said;
+    if (!has_said) {
+        has_said = puts("idle") >= 0;
+    }
+    is_dispatching = true;
+    if (wl_display_dispatch(display) < 0) {
         errx(1, "lost the compositor");
     }
     is_dispatching = false;
@@ -136,7 +174,15 @@ int main(int argc, char **argv) {
         follow(zwp_pointer_constraints_v1_lock_pointer(
             constraints, surface, pointer, NULL, ZWP_POINTER_CONSTRAINTS_V1_LIFETIME_PERSISTENT));
     }
+    if (strcmp(argv[1], "touch") == 0) {
+        follow(wl_seat_get_touch(seat));
+    } else if (strcmp(argv[1], "buttons") == 0) {
+        wl_proxy_add_dispatcher((void *)wl_seat_get_pointer(seat), on_pointer_event, NULL, NULL);
+    }
     while (!is_closed) {
+        while (access("idle", F_OK) == 0) {
+            rest();
+        }
         glClearColor(0, 0.2f, 0.3f, 1);
         glClear(GL_COLOR_BUFFER_BIT);
         eglSwapBuffers(egl, window);

@@ -4,6 +4,9 @@
  *   xlib, xcb                between frames
  *   xlib-thread, xcb-thread  on a thread that waits for them, as Qt does
  *   xcb-grab                 between frames, as XInput events under a grab of its own
+ *   xlib-buttons             between frames, with the pointer's presses
+ *   xcb-touch                between frames, with its touches
+ *   xcb-touch-grab           the same, under a grab of its own
  */
 #include "tests/programs/events/plain_window.h"
 
@@ -43,6 +46,12 @@ static void handle_input(unsigned type, unsigned detail) {
     }
 }
 
+static void handle_touch(const xcb_input_touch_begin_event_t *touch) {
+    static const char *const names[] = {"down", "move", "up"};
+    printf("%s %d %d\n", names[touch->event_type - XCB_INPUT_TOUCH_BEGIN], touch->event_x >> 16,
+           touch->event_y >> 16);
+}
+
 static bool read_by_xlib(bool waits) {
     XEvent event;
     if (!waits && !XPending(display)) {
@@ -51,6 +60,9 @@ static bool read_by_xlib(bool waits) {
     XNextEvent(display, &event);
     if (event.type == ClientMessage) {
         handle_message(event.xclient.data.l[0], event.xclient.data.l[1]);
+    } else if (event.type == ButtonPress || event.type == ButtonRelease) {
+        printf("%s %d %d\n", event.type == ButtonPress ? "down" : "up", event.xbutton.x,
+               event.xbutton.y);
     } else {
         handle_input(event.type, event.xkey.keycode);
     }
@@ -68,7 +80,11 @@ static bool read_by_xcb(bool waits) {
         handle_message(words[0], words[1]);
     } else if (type == XCB_GE_GENERIC) {
         const xcb_input_key_press_event_t *input = (xcb_input_key_press_event_t *)event;
-        handle_input(input->event_type, input->detail);
+        if (input->event_type >= XCB_INPUT_TOUCH_BEGIN) {
+            handle_touch((xcb_input_touch_begin_event_t *)event);
+        } else {
+            handle_input(input->event_type, input->detail);
+        }
     } else {
         handle_input(type, ((xcb_key_press_event_t *)event)->detail);
     }
@@ -98,6 +114,22 @@ static void grab(xcb_window_t window, xcb_input_device_id_t device, uint32_t eve
     free(reply);
 }
 
+static void ask_for_touches(xcb_window_t window, bool grabs) {
+    const struct {
+        xcb_input_event_mask_t header;
+        uint32_t events;
+    } mask = {{XCB_INPUT_DEVICE_ALL_MASTER, 1},
+              XCB_INPUT_XI_EVENT_MASK_TOUCH_BEGIN | XCB_INPUT_XI_EVENT_MASK_TOUCH_UPDATE |
+                  XCB_INPUT_XI_EVENT_MASK_TOUCH_END};
+    if (xcb_request_check(
+            connection, xcb_input_xi_select_events_checked(connection, window, 1, &mask.header))) {
+        errx(1, "no touches");
+    }
+    if (grabs) {
+        grab(window, CORE_POINTER, mask.events);
+    }
+}
+
 static xcb_atom_t find_atom(const char *name) {
     xcb_intern_atom_reply_t *reply = xcb_intern_atom_reply(
         connection, xcb_intern_atom(connection, false, strlen(name), name), NULL);
@@ -114,11 +146,16 @@ int main(int argc, char **argv) {
     display = strstr(argv[1], "xlib") ? XOpenDisplay(NULL) : NULL;
     connection = display ? XGetXCBConnection(display) : xcb_connect(NULL, NULL);
     close_request = find_atom("WM_DELETE_WINDOW");
-    xcb_window_t window = plain_window_open(connection, display,
-                                            XCB_EVENT_MASK_KEY_PRESS | XCB_EVENT_MASK_KEY_RELEASE);
-    if (strstr(argv[1], "grab")) {
-        free(xcb_input_xi_query_version_reply(connection,
-                                              xcb_input_xi_query_version(connection, 2, 2), NULL));
+    uint32_t events = XCB_EVENT_MASK_KEY_PRESS | XCB_EVENT_MASK_KEY_RELEASE;
+    if (strstr(argv[1], "buttons")) {
+        events |= XCB_EVENT_MASK_BUTTON_PRESS | XCB_EVENT_MASK_BUTTON_RELEASE;
+    }
+    xcb_window_t window = plain_window_open(connection, display, events);
+    free(xcb_input_xi_query_version_reply(connection, xcb_input_xi_query_version(connection, 2, 2),
+                                          NULL));
+    if (strstr(argv[1], "touch")) {
+        ask_for_touches(window, strstr(argv[1], "grab"));
+    } else if (strstr(argv[1], "grab")) {
         grab(window, CORE_POINTER, XCB_INPUT_XI_EVENT_MASK_MOTION);
         grab(window, CORE_KEYBOARD,
              XCB_INPUT_XI_EVENT_MASK_KEY_PRESS | XCB_INPUT_XI_EVENT_MASK_KEY_RELEASE);

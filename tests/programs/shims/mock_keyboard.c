@@ -4,6 +4,7 @@
  */
 #include "tests/programs/shims/shim.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 
@@ -28,4 +29,35 @@ int udev_device_get_is_initialized(void *device);
 
 int udev_device_get_is_initialized(void *device) {
     return device != 0;
+}
+
+struct libseat_seat_listener {
+    void (*enable_seat)(void *seat, void *data);
+};
+
+void *libseat_open_seat(const struct libseat_seat_listener *listener, void *data);
+
+/* For a compositor. The noop back end of libseat 0.7 never says that the seat is active. */
+void *libseat_open_seat(const struct libseat_seat_listener *listener, void *data) {
+    void *seat = REAL(libseat_open_seat)(listener, data);
+    if (seat) {
+        listener->enable_seat(seat, data);
+    }
+    return seat;
+}
+
+int libseat_open_device(void *seat, const char *path, int *fd);
+
+/* libseat would not follow the link to the FIFO. */
+int libseat_open_device(void *seat, const char *path, int *fd) {
+    (void)seat;
+    *fd = open(path, O_RDWR | O_CLOEXEC | O_NONBLOCK);
+    return *fd;
+}
+
+const char *libseat_seat_name(void *seat);
+
+const char *libseat_seat_name(void *seat) {
+    (void)seat;
+    return "seat0";
 }
