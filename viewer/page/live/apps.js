@@ -43,7 +43,8 @@ function showAppList() {
     /** @type {Partial<AppStatus>} */
     const status = JSON.parse(app.status || "{}");
     const fps = app.has_ended || status.frozen ? null : status.fps;
-    const texts = [app.pid, format(status.frame ?? null), fps?.toFixed(1) ?? "n/a", describeApp(app, status)];
+    const frame = format(status.frame ?? null);
+    const texts = [app.pid, frame, fps?.toFixed(1) ?? "n/a", describeApp(app, status)];
     texts.forEach((text, i) => setText(row.cells[i + 1], String(text)));
     row.setAttribute("aria-current", String(app.id === live.app));
   }

@@ -11,38 +11,37 @@ function setText(holder, text) {
   }
 }
 
-/** @type {() => LiveState} */
+// Its class, its label, and what it means.
+/** @type {() => [string, string, string]} */
 function findLiveState() {
   const app = watchedApp();
   const lost = live.lost || live.server?.problem;
   if (lost) {
-    return { name: "lost", label: "Connection lost", detail: `${asSentence(lost)} Reconnecting…` };
+    return ["lost", "Connection lost", `${asSentence(lost)} Reconnecting…`];
   }
   if (live.server && !app) {
-    const detail = live.app ? "That app is no longer listed. Choose another." : "Choose an app, or launch one.";
-    return { name: "none", label: "No app", detail };
+    return ["none", "No app", `${live.app ? "That app is gone. " : ""}Choose one, or launch one.`];
   }
   if (app?.has_ended) {
-    return { name: "ended", label: "Ended", detail: "The app has ended. Its session can still be saved." };
+    return ["ended", "Ended", "The app has ended. Its session can still be saved."];
   }
   if (app?.problem) {
-    return { name: "lost", label: "No data", detail: asSentence(app.problem) };
+    return ["lost", "No data", asSentence(app.problem)];
   }
   if (!app || !live.status) {
-    return { name: "connecting", label: "Connecting", detail: "" };
+    return ["connecting", "Connecting", ""];
   }
   if (live.status.frozen) {
-    const detail = `Frame ${live.status.frame} is frozen. If this page froze it, closing the page resumes it.`;
-    return { name: "frozen", label: "Frozen", detail };
+    return ["frozen", "Frozen", `Frame ${live.status.frame} is frozen.`];
   }
   if (!app.is_answering) {
-    return { name: "stalled", label: "Not answering", detail: "The process may be stopped." };
+    return ["stalled", "Not answering", "The process may be stopped."];
   }
   const stillMs = performance.now() - live.movedAt;
   if (stillMs > idleAfterMs) {
-    return { name: "idle", label: "Idle", detail: `No new frame for ${Math.floor(stillMs / 1000)} s.` };
+    return ["idle", "Idle", `No new frame for ${Math.floor(stillMs / 1000)} s.`];
   }
-  return { name: "live", label: "Live", detail: "" };
+  return ["live", "Live", ""];
 }
 
 /** @type {(status: AppStatus) => Child[]} */
@@ -55,12 +54,13 @@ function describeLimit({ likely_limit: limit, likely_limit_share: share }) {
 }
 
 function showBanner() {
-  const state = findLiveState();
-  const status = state.name === "live" ? live.status : null;
-  setText(byId("live-state"), state.label);
-  byId("live-state").className = state.name;
-  setText(byId("live-rate"), status?.fps ? `${status.fps.toFixed(status.fps < 100 ? 1 : 0)} fps` : "");
-  const banner = element("span", {}, ...(status ? describeLimit(status) : [aside(state.detail)]));
+  const [state, label, meaning] = findLiveState();
+  const status = state === "live" ? live.status : null;
+  const fps = status?.fps;
+  setText(byId("live-state"), label);
+  byId("live-state").className = state;
+  setText(byId("live-rate"), fps ? `${fps.toFixed(fps < 100 ? 1 : 0)} fps` : "");
+  const banner = element("span", {}, ...(status ? describeLimit(status) : [aside(meaning)]));
   if (banner.textContent !== byId("live-banner").textContent) {
     byId("live-banner").replaceChildren(banner);
   }

@@ -37,7 +37,7 @@ function showDiagnosis(diagnosis) {
     {},
     element("p", {}, diagnosis.evidence),
     diagnosedRemedies(diagnosis),
-    remark(`Diagnosed at frame ${diagnosis.frame}, with a mean frame of ${format(diagnosis.frame_ms, "ms")}.`),
+    remark(`At frame ${diagnosis.frame}, the mean frame took ${format(diagnosis.frame_ms, "ms")}.`),
   );
   panel.replaceChildren(
     element("h2", {}, asSentence(`the app is ${diagnosis.text}`)),

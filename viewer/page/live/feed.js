@@ -38,7 +38,7 @@ class MessageReader {
   }
 }
 
-// A reloaded page is the same viewer, and keeps its frame frozen. A duplicated tab is another.
+// A reloaded page is the same viewer, and keeps its frame frozen. A copy of the tab is another.
 /** @type {() => string} */
 function chooseViewerName() {
   const key = "vhud-viewer";
@@ -85,7 +85,8 @@ class Feed {
     const messages = new MessageReader((...message) => this.take(...message));
     let watchdog = setTimeout(() => reading.abort(), feedSilenceMs);
     try {
-      const response = await fetch(`feed?viewer=${this.viewer}&app=${app}`, { signal: reading.signal });
+      const { signal } = reading;
+      const response = await fetch(`feed?viewer=${this.viewer}&app=${app}`, { signal });
       if (!response.ok || !response.body) {
         return await response.text();
       }

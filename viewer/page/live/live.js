@@ -2,7 +2,15 @@
 "use strict";
 
 /** @type {Live} */
-const live = { app: 0, server: null, lost: "", status: null, recording: null, frozenFrame: 0, movedAt: 0 };
+const live = {
+  app: 0,
+  server: null,
+  lost: "",
+  status: null,
+  recording: null,
+  frozenFrame: 0,
+  movedAt: 0,
+};
 
 /** @type {Feed} */
 let liveFeed;
@@ -17,11 +25,14 @@ function isAppReachable() {
 }
 
 /** @type {(text: string) => string} */
-const asSentence = (text) => text.replace(/^(?!vhud|ssh)./, (letter) => letter.toUpperCase()).replace(/\.?$/, ".");
+function asSentence(text) {
+  return text.replace(/^(?!vhud|ssh)./, (letter) => letter.toUpperCase()).replace(/\.?$/, ".");
+}
 
 /** @type {(text: string, isFailure?: boolean) => void} */
 function showLiveMessage(text, isFailure = false) {
-  Object.assign(byId("live-message"), { textContent: text, hidden: !text, className: isFailure ? "error" : "dim" });
+  const className = isFailure ? "error" : "dim";
+  Object.assign(byId("live-message"), { textContent: text, hidden: !text, className });
 }
 
 // Shows a failure, and then gives no reply. The person who cancelled needs no word of it.

@@ -10,11 +10,12 @@ let recordedFrom = 0;
 function downloadFrames(kind, from = 0) {
   const to = live.recording?.lastFrame ?? 0;
   if (to < Math.max(from, 1)) {
-    showLiveMessage("There is nothing to save, since the app has presented no frame in that time.", true);
+    showLiveMessage("There is nothing to save, since the app has presented no frame.", true);
     return;
   }
   const name = `${watchedApp()?.name ?? "vhud"}-${kind}-${to}.vhud`;
-  element("a", { href: `session.vhud?app=${live.app}&from=${from}&to=${to}`, download: name }).click();
+  const href = `session.vhud?app=${live.app}&from=${from}&to=${to}`;
+  element("a", { href, download: name }).click();
   showLiveMessage(`Saving frames ${from ? `${from} to` : "up to"} ${to} as ${name}.`);
 }
 
@@ -26,7 +27,8 @@ function findStartOfLastSeconds({ frames, count, lastFrame, droppedFrames }) {
   if (first > 0 || droppedFrames === 0) {
     return frames.number[first] ?? 0;
   }
-  return Math.max(lastFrame - Math.ceil((count * lastSeconds) / (seconds[count - 1] - seconds[0])), 0);
+  const fps = count / (seconds[count - 1] - seconds[0]);
+  return Math.max(lastFrame - Math.ceil(fps * lastSeconds), 0);
 }
 
 function toggleRecording() {

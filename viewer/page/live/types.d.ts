@@ -53,12 +53,6 @@ interface Live {
   movedAt: number; // when the app last had a new frame
 }
 
-interface LiveState {
-  name: "connecting" | "live" | "idle" | "frozen" | "stalled" | "ended" | "lost" | "none";
-  label: string;
-  detail: string;
-}
-
 // The fields that the page reads of a diagnosis; see docs/reference.md.
 interface Diagnosis extends Record<"verdict" | "text" | "evidence" | "advice", string> {
   frame: number;
