@@ -29,7 +29,7 @@ enum {
     RUN_TIME_PER_SCOPED_FRAME = 10,
     /* For a viewer alone, whose measurements must all fit into one percent. */
     THRIFTY_RUN_TIME_PER_COST = 500,
-    THRIFTY_RUN_TIME_PER_SCOPED_FRAME = 120,
+    THRIFTY_RUN_TIME_PER_FRAME = 120,
     MAX_TIMED_S = 2,
     RECENT_FRAMES = 64,
 };
@@ -296,6 +296,23 @@ static size_t number_late_results(const struct frame_report *report, struct late
     return count;
 }
 
+/* With no HUD to draw, a wait for the GPU is not free, so all that the frame lost counts. */
+static double find_pause_ms(const struct surface *surface, const struct frame_duration *time) {
+    const struct meter *meter = surface->meter;
+    bool is_shown = shows_dashboard(surface);
+    double thrifty_ms = THRIFTY_RUN_TIME_PER_FRAME * time->busy_ms;
+    if (meter->waits_at_scopes) {
+        return is_shown && view_shows(hud_state_view(), PANEL_SCOPES)
+                   ? RUN_TIME_PER_SCOPED_FRAME * time->busy_ms
+                   : thrifty_ms;
+    }
+    if (is_shown || !meter->limit.shown.text[0]) {
+        return RUN_TIME_PER_COST * time->timing_ms;
+    }
+    return MAX_OF(THRIFTY_RUN_TIME_PER_COST * time->timing_ms,
+                  MIN_OF(THRIFTY_RUN_TIME_PER_COST * time->own_ms, thrifty_ms));
+}
+
 /* The pause counts from the timed frame's start, so that a slow app has each of its frames timed.
  */
 static void schedule_timing(struct surface *surface, const struct frame_duration *time) {
@@ -303,13 +320,7 @@ static void schedule_timing(struct surface *surface, const struct frame_duration
     double frame_ms = number_known(time->frame_ms) ? time->frame_ms : 0;
     int64_t began_ns = frame_clock_began_ns(&surface->clock) - (int64_t)(frame_ms * NS_PER_MS);
     int64_t *next_ns = meter->waits_at_scopes ? &meter->next_scoped_ns : &meter->next_timed_ns;
-    bool is_shown = shows_dashboard(surface) &&
-                    (!meter->waits_at_scopes || view_shows(hud_state_view(), PANEL_SCOPES));
-    double pause_ms =
-        meter->waits_at_scopes
-            ? (is_shown ? RUN_TIME_PER_SCOPED_FRAME : THRIFTY_RUN_TIME_PER_SCOPED_FRAME) *
-                  time->busy_ms
-            : (is_shown ? RUN_TIME_PER_COST : THRIFTY_RUN_TIME_PER_COST) * time->timing_ms;
+    double pause_ms = find_pause_ms(surface, time);
     *next_ns = began_ns + (int64_t)MAX_OF(pause_ms * NS_PER_MS, MIN_TIMED_INTERVAL_NS);
 }
 
