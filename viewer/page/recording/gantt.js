@@ -26,7 +26,7 @@ function frameTrack(recording, index) {
 // A thread's clock runs on through vhud's work. In a frame that has no time, that is most of it.
 /** @type {(recording: Recording, index: number, thread: ThreadDetail) => GanttTrack} */
 function threadTrack(recording, index, thread) {
-  const hasTime = !Number.isNaN(recording.busy[index]);
+  const hasTime = !Number.isNaN(recording.busy[index] + thread.cpuMs);
   const isBound = isDisturbed(recording, index);
   const isCpuBound = hasTime && (isBound || recording.valuesOf("hud_ms")[index] > 0);
   const cpu = `CPU time: ${isCpuBound ? "≤ " : ""}${format(hasTime ? thread.cpuMs : NaN, "ms")}`;

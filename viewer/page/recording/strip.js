@@ -71,10 +71,12 @@ function roundStep(least, steps = [1, 2, 5]) {
 // One long hitch is cut off, or it would flatten all other bars.
 /** @type {(range: FrameRange) => number} */
 function stripTopMs(range) {
-  const times = countedValues(range, range.recording.busy);
-  const stride = Math.ceil(times.length / 5000);
-  const { p95 } = figuresOf(times.filter((ms, i) => i % stride === 0));
-  return roundStep(Math.min(times[highestIn(times, 0, times.length)], 6 * p95) || 1, axisTops);
+  const { busy } = range.recording;
+  /** @type {number[]} */
+  const bars = [];
+  forEachSlot(range, 1000, (first, end) => bars.push(busy[highestIn(busy, first, end)]));
+  const { p95, max } = figuresOf(knownValues(Float64Array.from(bars), 0, bars.length));
+  return roundStep(Math.min(max, 6 * p95) || 1, axisTops);
 }
 
 /** @type {(plot: Plot, hasLabels?: boolean) => void} */
@@ -124,7 +126,22 @@ function paintMarks(plot) {
   }
 }
 
-// A slot shows its slowest frame. The HUD's share of a bar is not in the app's colour.
+/** @type {(recording: Recording, first: number, end: number) => number} */
+function meanAppMs(recording, first, end) {
+  const [busy, hud] = [recording.busy, recording.valuesOf("hud_ms")];
+  let sum = 0;
+  let count = 0;
+  for (let index = first; index < end; index++) {
+    if (!Number.isNaN(busy[index])) {
+      sum += busy[index] - (hud[index] || 0);
+      count++;
+    }
+  }
+  return sum / count;
+}
+
+// A slot shows its slowest frame, and one of many also their mean. The HUD's share of a bar is not
+// in the app's colour.
 /** @type {(plot: Plot, topMs: number, hasMarkers: boolean) => void} */
 function paintBars(plot, topMs, hasMarkers) {
   const { pen, range, y, w, h } = plot;
@@ -151,13 +168,21 @@ function paintBars(plot, topMs, hasMarkers) {
     const colour = isStutter
       ? cssColour(colourOfHitch(hitchAt(recording, index)))
       : cssColour("bar");
+    const isCrowded = end - first > 2;
+    pen.globalAlpha = isCrowded ? 0.6 : 1;
     pen.fillStyle = cssColour("own");
     pen.fillRect(left, y + h - height, width, ownHeight);
     pen.fillStyle = colour;
     pen.fillRect(left, y + h - height + ownHeight, width, Math.max(height - ownHeight, 1));
+    pen.globalAlpha = 1;
     if (isStutter && hasMarkers) {
       const [middle, tip] = [left + width / 2, Math.max(y + h - height - 2, y + 6)];
       pen.fill(new Path2D(`M${middle} ${tip}l-4 -6h8z`));
+    }
+    if (isCrowded) {
+      const meanHeight = heightOf(meanAppMs(recording, first, end));
+      pen.fillStyle = cssColour("bar");
+      pen.fillRect(left, y + h - meanHeight, width, meanHeight);
     }
   });
 }

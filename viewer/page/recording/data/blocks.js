@@ -10,6 +10,7 @@ class BlockReader {
     this.pieces = [];
     this.waiting = 0; // the bytes in those pieces
     this.needed = 12; // for the next step
+    this.received = 0;
     this.position = 0; // of the first byte that waits
     this.problem = ""; // follows the file's name, and ends the reading
   }
@@ -20,6 +21,7 @@ class BlockReader {
       return;
     }
     this.waiting += piece.length;
+    this.received += piece.length;
     if (this.waiting < this.needed) {
       this.pieces.push(piece.slice());
       return;

@@ -2,6 +2,7 @@
 "use strict";
 
 const utf8Decoder = new TextDecoder();
+const realBytes = new DataView(new ArrayBuffer(8));
 const deepestStack = 64;
 
 // Reading past the end gives zeros, and sets `hasFailed`.
@@ -63,8 +64,10 @@ class Cursor {
 
   real() {
     const { at } = this.take(8);
-    const { buffer, byteOffset } = this.bytes;
-    return this.hasFailed ? NaN : new DataView(buffer, byteOffset + at).getFloat64(0, true);
+    for (let i = 0; i < 8; i++) {
+      realBytes.setUint8(i, this.bytes[at + i]);
+    }
+    return this.hasFailed ? NaN : realBytes.getFloat64(0, true);
   }
 
   /** @type {() => CodeAddress} */

@@ -173,10 +173,11 @@ function scopeTotalsOf(range) {
 /** @type {(recording: Recording, index: number, test: FrameTest) => number} */
 function findNearest(recording, index, test) {
   for (let distance = 0; distance < recording.count; distance++) {
-    for (const other of [index - distance, index + distance]) {
-      if (recording.details[other] && test(recording, other)) {
-        return other;
-      }
+    if (index >= distance && test(recording, index - distance)) {
+      return index - distance;
+    }
+    if (index + distance < recording.count && test(recording, index + distance)) {
+      return index + distance;
     }
   }
   return -1;

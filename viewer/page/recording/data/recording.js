@@ -200,7 +200,10 @@ class Recording {
   addFrame(number, surface, seconds, conditions) {
     const index = this.count++;
     if (index === this.unknown.length) {
-      const length = Math.max(2 * index, 1024);
+      // A file's size tells about how many frames are to come, which saves most of the copying.
+      const { received, position } = this.blocks;
+      const factor = this.isLive ? 2 : Math.min(Math.max((1.1 * received) / position, 1.5), 16);
+      const length = Math.max(Math.ceil(factor * index), 1024);
       this.changeArrays((values) => lengthened(values, length));
     }
     const { frames } = this;
