@@ -96,12 +96,14 @@ def test_vhuds_own_time_is_not_the_apps(report):
     assert "CPU time: n/a" in page.text("#gantt") and "vhud held it up" in page.text("#gantt")
     page.type("#frame-number", "20")
     assert "CPU time: ≤ 308.00 ms" in page.text("#gantt")
-    assert page.rows("#frame-scopes")[0][3] == "≤ 308.00 ms"
+    assert page.rows("#frame-scopes")[0][2] == "≤ 308.00 ms"
     assert "vhud's own: 301.00 ms" in page.each("#gantt .span", "it.title")
     assert not page.each("#frame-cause .difference")
     go_to(page, "statistics")
     assert page.rows("#scopes") == [["update CPU", "8.00 ms", "8.00 ms", "1"]]
     assert "disturbed_ms (vhud's own)" in page.text("#counters")
+    page.type("#range-from", "15")
+    assert page.rows("#scopes") == [["update CPU, at most", "308.00 ms", "308.00 ms", "1"]]
 
 
 def test_totals_between_marks(report):
@@ -124,8 +126,8 @@ def test_a_real_recording_shows_a_frames_insides(report):
     gantt = page.text("#gantt") + str(page.each("#gantt .span", "it.title"))
     for text in ("wait for the loader", "loader\n", "decode", "42 draws", "GPU (estimated)"):
         assert text in gantt
-    scopes = {row[0]: row[1:] for row in page.rows("#frame-scopes")}
-    assert scopes["decode"][0] == "loader" and scopes["wait for the loader"][2] == "302.58 ms"
+    assert page.each("#frame-scopes th:first-child")[-1] == "loader"
+    assert ["wait for the loader", "302.58 ms"] in [row[::2] for row in page.rows("#frame-scopes")]
     assert ["glDrawArrays", "42"] in [row[:2] for row in page.rows("#frame-calls")]
     assert ["app.enemies", "10"] in [row[:2] for row in page.rows("#frame-counters")]
     assert "alter their times: exact, calls" in page.text("#notices")

@@ -92,7 +92,7 @@ def test_it_follows_pauses_and_goes_back_to_live(page):
     append(page, START + block(*frames(1, 1000), scopes, timed))
     wait_for_range(page, 401, 1000)
     page.wait_for_text("#frame-summary", "Frame 990 the latest with GPU scopes")
-    assert page.rows("#frame-scopes")[0][::3] == ["shadows", "3.00 ms"]
+    assert page.rows("#frame-scopes")[0][::2] == ["shadows", "3.00 ms"]
     page.press("w")
     append(page, block(*frames(1001, 1100)))
     wait_for_range(page, 801, 1100)

@@ -72,7 +72,7 @@ function compareScopes(sides) {
   sides.map(scopeTotalsOf).forEach((totals, side) => {
     for (const { track, name, ms, frames } of totals) {
       const make = () => ({
-        name: element("span", {}, name, " ", aside(track === "GPU" ? "GPU, estimated" : track)),
+        name: element("span", {}, name, " ", aside(track)),
         values: [NaN, NaN],
       });
       getOrAdd(scopes, track + name, make).values[side] = ms / frames;

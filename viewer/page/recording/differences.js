@@ -31,11 +31,14 @@ function scopeTimesOf(recording, index) {
   return times;
 }
 
-// What vhud took out of the frame may lie in any scope, so it is no excess of the app's.
+// vhud's work in a disturbed frame may lie in any scope, so it is no excess of the app's.
 /** @type {(around: FrameRange, index: number, medianMs: number) => Difference[]} */
 function scopeDifferences({ recording, first, end }, index, medianMs) {
   const { busy } = recording;
-  const ownMs = recording.valuesOf("disturbed_ms")[index] || 0;
+  const [takenOutMs, hudMs] = ["disturbed_ms", "hud_ms"].map(
+    (name) => recording.valuesOf(name)[index] || 0,
+  );
+  const ownMs = isDisturbed(recording, index) ? takenOutMs + hudMs : 0;
   let typical = -1;
   for (let other = first; other < end; other++) {
     const distance = Math.abs(busy[other] - medianMs);

@@ -159,24 +159,21 @@ function isLeftBare(recording, index) {
   return !isStrided && ![thread, gpu, calls].some((type) => findDetail(recording, index, type));
 }
 
-/** @type {(tracks: GanttTrack[], from: number) => HTMLElement} */
-function scopeTable(tracks, from) {
-  const rows = tracks.flatMap((track) => {
-    const scopes = [...track.scopes].sort((a, b) => a.start - b.start || a.depth - b.depth);
-    return scopes.map((scope) => ({ track, ...scope }));
-  });
-  const list = table(
-    ["Scope", "Track", "Start>", "Time>"],
-    rows,
-    ({ track, name, depth, start, ms }) => {
-      const label = element("div", {}, name);
-      label.style.paddingLeft = `${12 * Math.min(depth, 8)}px`;
-      return [label, aside(track.title), format(start - from, "ms"), scopeTime(track, ms)];
-    },
-  );
-  return rows.length
-    ? list
-    : remark("This frame has no scopes. Debug groups and vhud.h's scopes appear here.");
+/** @type {(tracks: GanttTrack[], from: number) => HTMLElement[]} */
+function scopeTables(tracks, from) {
+  const tables = tracks
+    .filter((track) => track.scopes.length)
+    .map((track) => {
+      const scopes = [...track.scopes].sort((a, b) => a.start - b.start || a.depth - b.depth);
+      return table([track.title, "Start>", "Time>"], scopes, ({ name, depth, start, ms }) => {
+        const label = element("div", {}, name);
+        label.style.paddingLeft = `${12 * Math.min(depth, 8)}px`;
+        return [label, format(start - from, "ms"), scopeTime(track, ms)];
+      });
+    });
+  return tables.length
+    ? tables
+    : [remark("This frame has none. Debug groups and the scopes of vhud.h appear here.")];
 }
 
 /** @type {(recording: Recording, index: number) => void} */
@@ -196,5 +193,5 @@ function drawGantt(recording, index) {
     ...ganttNotes(recording, index),
     ...(isBound ? [remark("A time with ≤ may include some of vhud's own work.")] : []),
   );
-  updateById("frame-scopes", scopeTable(tracks, from));
+  updateById("frame-scopes", ...scopeTables(tracks, from));
 }

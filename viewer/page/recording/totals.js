@@ -38,10 +38,8 @@ function scopeTotals(range) {
     ({ track, name }) => track + name,
   );
   const note =
-    "In the frames that have the scope. GPU times are estimates, and CPU times leave out disturbed frames.";
-  return totals.length
-    ? [list, remark(note)]
-    : [remark("These frames have no scopes, or only disturbed ones do.")];
+    "Over the frames that have the scope, and if possible only those that vhud did not disturb.";
+  return totals.length ? [list, remark(note)] : [remark("These frames have no scopes.")];
 }
 
 // From the sums that lie wholly in the range.

@@ -129,16 +129,21 @@ function samplesOf(recording, index) {
   });
 }
 
-// Whether the clocks of its threads and scopes ran on through more of vhud's work than the HUD.
+// Whether vhud worked inside its scopes, as it does when it times the calls or holds a frame up.
 /** @type {(recording: Recording, index: number) => boolean} */
 function isDisturbed(recording, index) {
-  return Number.isNaN(recording.busy[index]) || recording.valuesOf("disturbed_ms")[index] > 0;
+  const isTimed = !Number.isNaN(recording.valuesOf("app_ms")[index]);
+  return (
+    isTimed || Number.isNaN(recording.busy[index]) || recording.valuesOf("disturbed_ms")[index] > 0
+  );
 }
 
-// By name, and the costliest first. A frame counts for the scopes that it has.
+// By name, and the costliest first. A frame counts for the scopes that it has, and a disturbed one
+// only for those that no other has.
 /** @type {(range: FrameRange) => ScopeTotal[]} */
 function scopeTotalsOf(range) {
   const { recording } = range;
+  const { busy } = recording;
   // The slowest frames, which a report keeps besides, would raise the means.
   const stride = Number(recording.system.detail_stride) || 1;
   /** @type {Map<string, ScopeTotal & { index: number, frameMs: number }>} */
@@ -160,13 +165,15 @@ function scopeTotalsOf(range) {
 
   for (let index = firstCounted(range); index < range.end; index++) {
     if (index % stride === 0 && recording.details[index]) {
-      add("GPU", index, gpuWorkOf(recording, index)?.scopes ?? []);
-      for (const thread of isDisturbed(recording, index) ? [] : threadsOf(recording, index)) {
-        add("CPU", index, thread.scopes);
+      add("GPU, estimated", index, gpuWorkOf(recording, index)?.scopes ?? []);
+      for (const thread of Number.isNaN(busy[index]) ? [] : threadsOf(recording, index)) {
+        add(isDisturbed(recording, index) ? "CPU, at most" : "CPU", index, thread.scopes);
       }
     }
   }
-  return [...totals.values()].sort((a, b) => b.ms / b.frames - a.ms / a.frames);
+  return [...totals.values()]
+    .filter(({ track, name }) => track !== "CPU, at most" || !totals.has(`CPU${name}`))
+    .sort((a, b) => b.ms / b.frames - a.ms / a.frames);
 }
 
 // The nearest frame that passes the test, or -1.

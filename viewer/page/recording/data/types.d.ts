@@ -64,7 +64,7 @@ interface GpuDetail extends Record<"start" | "ms" | "leftOut", number> {
 }
 
 interface ScopeTotal extends Record<"ms" | "maxMs" | "frames", number> {
-  track: "GPU" | "CPU";
+  track: "GPU, estimated" | "CPU" | "CPU, at most";
   name: string;
 }
 
