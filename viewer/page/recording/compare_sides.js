@@ -80,11 +80,12 @@ function makeSide(key) {
     hidden: true,
   });
   menu.onchange = () => address.go({ [`${key}In`]: menu.value, [key]: null });
-  picker.onchange = async () => {
+  picker.onchange = () => {
     if (picker.files?.[0]) {
-      await openComparedFile(key, picker.files[0]);
-      picker.value = "";
+      openComparedFile(key, picker.files[0]);
     }
+    // Or to pick the same file again would be no change.
+    picker.value = "";
   };
   for (const field of [from, to]) {
     onEntered(field, () => {

@@ -91,9 +91,10 @@ function drawHitList(recording) {
 function revealCurrentRow(list, frame) {
   const row = list.querySelector('[aria-current="true"]')?.getBoundingClientRect();
   const { top, bottom } = list.getBoundingClientRect();
+  const headHeight = 36;
   const isNew = list.dataset.frame !== String(frame);
   list.dataset.frame = String(frame);
-  if (row && isNew && (row.top < top || row.bottom > bottom)) {
+  if (row && isNew && (row.top < top + headHeight || row.bottom > bottom)) {
     list.scrollTop += row.top - (top + bottom) / 2;
   }
 }
