@@ -218,14 +218,13 @@ static void write_image(struct json *json, const struct debugger *debugger, stru
     json_end_object(json);
 }
 
-void description_write_draw(struct json *json, const char *key, struct debugger *debugger,
-                            unsigned experiments, struct parts *parts) {
+void description_write_draw(struct json *json, struct debugger *debugger, unsigned experiments,
+                            struct parts *parts) {
     debugger_update_step(debugger, (struct debugger_display){experiments, true});
     const struct draw_view *view = &debugger_step(debugger)->view;
     size_t number = debugger_selected(debugger);
     const struct origin *origin =
         number ? frame_summary_draw(debugger_summary(debugger), number)->origin : NULL;
-    json_begin_object(json, key);
     json_integer(json, "index", (int64_t)number);
     json_string(json, "origin", origin ? origin_describe(origin).text : NULL);
     json_string(json, "source", origin ? origin_telling_site(origin)->symbol.source : NULL);
@@ -233,7 +232,6 @@ void description_write_draw(struct json *json, const char *key, struct debugger 
     write_textures(json, view, parts);
     parts_write_id(json, "mesh", parts_add_picture(parts, &view->mesh));
     write_image(json, debugger, parts);
-    json_end_object(json);
 }
 
 void description_write_shaders(struct json *json, struct draw_shaders *shaders) {

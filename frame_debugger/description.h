@@ -7,8 +7,9 @@
 /* What holds for the whole frame. It finds the warnings. */
 void description_write_frame(struct json *json, const char *key, struct debugger *debugger);
 
-/* The selected draw and the image that is viewed, with the outline whatever the HUD shows. */
-void description_write_draw(struct json *json, const char *key, struct debugger *debugger,
-                            unsigned experiments, struct parts *parts);
+/* Adds the selected draw and the viewed image to an open object, outlined whatever the HUD shows.
+ */
+void description_write_draw(struct json *json, struct debugger *debugger, unsigned experiments,
+                            struct parts *parts);
 
 void description_write_shaders(struct json *json, struct draw_shaders *shaders);

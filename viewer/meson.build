@@ -16,4 +16,4 @@ page_source = custom_target(
   command: [python, files('embed_page.py'), '@OUTPUT@', '@INPUT@'],
 )
 
-viewer_lib = static_library('viewer', 'page.c', 'snapshot.c', page_source, kwargs: part_options)
+viewer_lib = static_library('viewer', 'color_key.c', 'page.c', 'snapshot.c', page_source, kwargs: part_options)

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/real_time.h"
 #include "frame_debugger/description.h"
+#include "viewer/color_key.h"
 #include "viewer/page.h"
 
 #include <stdlib.h>
@@ -18,12 +19,13 @@ enum {
 };
 
 /*
- * Each goes through the draws in order, so that a picture differs little from the one before. All
- * but the last skip draws to spread those that they keep over the whole frame.
+ * Each goes through the draws in order, so that a picture differs little from the one before. Those
+ * with many to choose from skip some, to spread the ones that they keep over the whole frame.
  */
 enum round {
     ROUND_SELECTED,
-    ROUND_LANDMARKS, /* the costliest draws and the last whatever the time, and ends of passes */
+    ROUND_KEY,       /* the costliest draw, and the last */
+    ROUND_LANDMARKS, /* the other costly draws whatever the time, and the ends of passes */
     ROUND_PASSES,
     ROUND_IMAGES, /* the selected draw's other attachments, and its textures */
     ROUND_SPREAD,
@@ -46,6 +48,7 @@ struct snapshot_job {
     size_t next; /* a draw, or an image of the selected one */
     double used_before_round;
     size_t kept_count;
+    size_t costliest;
     size_t draw_count;
     size_t texture_count; /* of the selected draw */
     struct {
@@ -65,6 +68,7 @@ static void mark_costliest(struct snapshot_job *job, const struct profile *profi
             }
         }
         job->draws[costliest].is_costly = true;
+        job->costliest = place == 0 ? costliest : job->costliest;
     }
 }
 
@@ -160,7 +164,10 @@ static void keep(struct snapshot_job *job, size_t draw_number, struct image_sele
     }
     show(job, draw_number,
          (struct viewer){INSPECTOR_ASSEMBLY, .selector = selector, .highlights = true, .zoom = 1});
-    description_write_draw(&job->json, NULL, job->debugger, job->experiments, &job->parts);
+    json_begin_object(&job->json, NULL);
+    description_write_draw(&job->json, job->debugger, job->experiments, &job->parts);
+    color_key_write(&job->json, &debugger_step(job->debugger)->legend, job->experiments);
+    json_end_object(&job->json);
     if (draw_number == job->selected) {
         job->texture_count = debugger_step(job->debugger)->view.texture_count;
     }
@@ -181,8 +188,10 @@ static bool is_wanted(const struct snapshot_job *job, size_t draw_number) {
     if (job->round == ROUND_SELECTED || !draw_number) {
         return draw_number == job->selected;
     }
-    if (job->draws[draw_number].is_costly || draw_number == job->draw_count ||
-        job->round == ROUND_REST) {
+    if (job->round == ROUND_KEY) {
+        return draw_number == job->costliest || draw_number == job->draw_count;
+    }
+    if (job->draws[draw_number].is_costly || job->round == ROUND_REST) {
         return true;
     }
     return (job->round == ROUND_SPREAD ||

@@ -66,8 +66,14 @@ def test_stepping_shows_the_apps_pictures_and_resuming_withdraws_them(page):
         page.reload()
         wait_for_step(page, 2)
         page.click("#frozen-pixels", across=0.3)
+        page.wait_for_text("#frozen-inspector", "pixel 19 3")
+        page.press("Shift+ArrowDown", "Shift+ArrowDown", "Enter")
         page.wait_for_text("#frozen-inspector", "draw 2 passed")
         assert page.text("#frozen-value").startswith("0 255 0 ")
+        app.ctl("experiment overdraw on")
+        page.wait_for_text("#frozen-legend", "Layers")
+        assert_shows_the_apps_picture(page, app)
+        assert GREEN not in shown_picture(page).colors()
         page.click("#freeze")
         app.wait_until_it_runs()
         wait_for(lambda: page.each("#frame-link", "it.hidden") == [True], "the tab to go")
@@ -79,11 +85,12 @@ def test_stepping_shows_the_apps_pictures_and_resuming_withdraws_them(page):
 def test_attachments_textures_and_values_by_keyboard(page):
     with frozen_in(page, "has_much_to_inspect") as app:
         draw = app.status()["draw"]
+        page.press(*["Shift+ArrowRight"] * 8, *["Shift+ArrowUp"] * 10)
+        assert page.text("#frozen-place") == "40, 22"
         for name, value in [("color1", "2.5 -1 0.25 1"), ("depth", "0.75"), ("stencil", "201")]:
             page.press("a")
             wait_for_step(page, draw, attachment=name)
             assert_shows_the_apps_picture(page, app)
-            page.press("Shift+ArrowLeft")
             page.wait_for_text("#frozen-value", value)
         cube = page.each("#frozen-textures b").index("cube") + 1
         page.press(*"x" * cube)
@@ -116,7 +123,7 @@ def test_an_edit_changes_the_picture_and_a_reset_restores_it(page):
         wait_for_colour(page, GREEN, without=CYAN)
         page.click("#editor-reset")
         wait_for_colour(page, RED, without=GREEN)
-        wait_for(lambda: "vec4(ink," in page.each("#editor-text", "it.value")[0], "the app's source")
+        wait_for(lambda: "vec4(ink," in page.each("#editor-text", "it.value")[0], "the source")
         assert_shows_the_apps_picture(page, app)
 
 
@@ -150,16 +157,18 @@ def test_a_held_key_builds_no_queue_and_an_address_is_no_command(page):
     with frozen_in(page, "many_draws", {"TEST_DRAWS": 3000}) as app:
         assert len(page.each("#frozen-event-rows > *")) < 60
         sent = page.evaluate("""(() => {
+            const held = {key: "ArrowLeft", repeat: true};
             const { run } = frozenState.link;
             window.lines = [];
             frozenState.link.run = (line) => [lines.push(line), run(line)][1];
             for (let i = 0; i < 500; i++) {
-                document.dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowLeft", repeat: true}));
+                document.dispatchEvent(new KeyboardEvent("keydown", held));
             }
             return lines.length;
         })()""")
         wait_for_step(page, 2500)
-        assert sent <= 1 and page.evaluate("lines.filter((it) => it.startsWith('draw')).length") <= 2
+        assert sent <= 1
+        assert page.evaluate("lines.filter((it) => it.startsWith('draw')).length") <= 2
         assert page.text("#frozen-event-rows [aria-selected=true] .index") == "2500"
         page.evaluate("location.hash += '&view=main;quit&view-level=0;quit&pick=1-1;quit'")
         page.type("#frozen-draw", "9")

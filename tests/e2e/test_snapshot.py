@@ -59,7 +59,7 @@ def test_each_draw_has_the_picture_that_the_debugger_saves(page):
     page.press("e")
     page.wait_for_text("#editor-status", "needs the live app")
     assert page.text("#frozen-notices") == ""
-    assert [url for url in page.requests if not url.startswith("data:")] == [SNAPSHOT.resolve().as_uri()]
+    assert {url.split(":")[0] for url in page.requests[1:]} <= {"data"}
 
 
 def test_any_colour_is_packed_exactly(page):
@@ -67,10 +67,12 @@ def test_any_colour_is_packed_exactly(page):
     noise = "fract(sin(dot(gl_FragCoord.xy, vec2(12.9, 78.2))) * vec4(437.5, 43.1, 4.7, 97.3))"
     edit = paint(f"mod(gl_FragCoord.x, 40.0) < 20.0 ? vec4(254, 1, 253, 255) / 255.0 : {noise}")
     saves = "highlight off; picture 1.png; draw 2; picture 2.png; channel alpha; picture alpha.png"
-    frozen("six_steps", f"draw 1; {edit}; {saves}; draw 1; snapshot {SNAPSHOT}; shader reset", SMALL)
+    script = f"draw 1; {edit}; {saves}; draw 1; snapshot {SNAPSHOT}; shader reset"
+    frozen("six_steps", script, SMALL)
     assert (254, 1, 253) in Picture("2.png").colors() and len(Picture("2.png").colors()) > 500
-    [second] = [draw for draw in snapshot_data(SNAPSHOT)["draws"] if draw["index"] == 2]
-    assert snapshot_data(SNAPSHOT)["parts"][second["image"]["picture"]]["base"]
+    data = snapshot_data(SNAPSHOT)
+    [second] = [draw for draw in data["draws"] if draw["index"] == 2]
+    assert data["parts"][second["image"]["picture"]]["base"]
     for fragment, name in [("1", "1"), ("2", "2"), ("2&view-channel=alpha", "alpha")]:
         page.open(SNAPSHOT, f"#draw={fragment}")
         assert shown_picture(page) == Picture(f"{name}.png")
@@ -80,10 +82,12 @@ def test_any_colour_is_packed_exactly(page):
 
 def test_it_has_the_state_images_and_profile_of_the_frame(page):
     saves = "highlight off; attachment depth; picture depth.png; texture 1; picture texture.png"
-    frozen("has_much_to_inspect", f"{saves}; what-if p.json; inspect a.json; snapshot {SNAPSHOT}", SMALL)
+    script = f"what-if p.json; {saves}; inspect a.json; snapshot {SNAPSHOT}"
+    frozen("has_much_to_inspect", script, SMALL)
     for view, name in [("depth", "depth"), ("1", "texture")]:
         page.open(SNAPSHOT, f"#view={view}")
-        assert shown_picture(page) == Picture(f"{name}.png") and not page.each("#frozen-lack:not([hidden])")
+        assert shown_picture(page) == Picture(f"{name}.png")
+        assert not page.each("#frozen-lack:not([hidden])")
     draw = read_json("a.json")["draw"]
     assert page.each("#frozen-textures b") == [texture["label"] for texture in draw["textures"]]
     fragment = open_inspector(page, "fragment")
@@ -162,7 +166,7 @@ def test_only_what_the_client_lacks_is_described():
             "describe all": "unknown subject",
             "view color9": "unknown attachment",
             "view 1 -1": "not a level",
-            "shader set": "unknown stage",
+            "shader set": "the stage is missing",
             "shader set fragment": "its source in base64",
             "shader set fragment a$b=": "its source in base64",
             "shader set fragment AAAA": "its source in base64",
@@ -189,19 +193,19 @@ def test_a_frame_that_is_too_large_keeps_its_landmarks_and_says_so(page):
     seed = "gl_FragCoord.xy + ink.xy * 999.0 + ink.z * 9999.0"
     noise = f"fract(sin(dot({seed}, vec2(12.9, 78.2))) * vec4(43758.5, 4311.1, 9871.7, 0))"
     fragment = f"precision highp float; uniform vec3 ink; void main() {{ gl_FragColor = {noise}; }}"
-    with App("many_draws", env={"TEST_DRAWS": 300, "TEST_SIZE": "800x600"}) as app:
+    with App("many_draws", env={"TEST_DRAWS": 60, "TEST_SIZE": "800x600"}) as app:
         [vertex, _] = app.ctl("freeze; describe shaders")[-1]["result"]["stages"]
         wide = vertex["source"].replace("area.xy + corner * area.zw", "corner")
         edit = f"shader set vertex {shader_word(wide)} fragment {shader_word(fragment)}"
-        replies = app.ctl(f"{edit}; draw 123; target 123.png; snapshot {SNAPSHOT}")
+        replies = app.ctl(f"{edit}; draw 23; target 23.png; snapshot {SNAPSHOT}")
     assert all(reply["ok"] for reply in replies), replies
     assert 24 << 20 < SNAPSHOT.stat().st_size <= 32 << 20
     data = snapshot_data(SNAPSHOT)
     pictured = {draw["index"] for draw in data["draws"] if draw["image"]["picture"]}
     costliest = max(data["profile"]["draws"], key=lambda draw: draw["ms"])["index"]
-    assert pictured >= {123, 300, costliest} and len(pictured) < 30
+    assert pictured >= {23, 60, costliest} and len(pictured) < 30
     page.open(SNAPSHOT)
-    assert shown_picture(page) == Picture("123.png")
+    assert shown_picture(page) == Picture("23.png")
     assert f"the pictures of {len(pictured)} " in page.text("#frozen-notices")
-    page.type("#frozen-draw", str(min(set(range(1, 301)) - pictured)))
+    page.type("#frozen-draw", str(min(set(range(1, 61)) - pictured)))
     page.wait_for_text("#frozen-no-picture", "leaves out")

@@ -12,6 +12,7 @@
 #include "inject/session/parts/profiles.h"
 #include "inject/session/parts/shader_edits.h"
 #include "profiler/experiments.h"
+#include "viewer/color_key.h"
 #include "viewer/snapshot.h"
 
 #include <errno.h>
@@ -39,7 +40,10 @@ static bool describe_draw(struct command_run *run, struct json *json, bool has_a
         parts_write_id(json, "names", debugger_summary(debugger)->origins.names_hash);
         json_bool(json, "has_all_names", has_all_names);
         write_conditions(json, "conditions");
-        description_write_draw(json, "draw", debugger, experiment_mask_effective(), &parts);
+        json_begin_object(json, "draw");
+        description_write_draw(json, debugger, experiment_mask_effective(), &parts);
+        color_key_write(json, &debugger_step(debugger)->legend, experiment_mask_effective());
+        json_end_object(json);
         parts_write(&parts, json);
         json_end_object(json);
     }

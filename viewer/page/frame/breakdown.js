@@ -18,8 +18,13 @@ function profileCaveats(profile) {
     refused && `frame ${refused.frame} could not be frozen, because ${refused.reason}`,
     leftOut && `the frame was frozen without ${leftOut.text}`,
     profile.timer_changed && "timer queries missed work, so the profile started again with the timer finish",
-    marginMs > noisyShare * (profile.frame_ms ?? Infinity) && `the timings are noisy: the frame's totals are known to ${formatMargin(marginMs)}`,
-    refusal && `figures that need a flat shader are n/a for ${plural(profile.draws_without_flat_shader ?? 0, "draw")}: ${refusalText(refusal)}`,
+    marginMs > noisyShare * (profile.frame_ms ?? Infinity) &&
+      `the timings are noisy: the frame's totals are known to ${formatMargin(marginMs)}`,
+    refusal &&
+      `figures that need a flat shader are n/a for ${plural(
+        profile.draws_without_flat_shader ?? 0,
+        "draw",
+      )}: ${refusalText(refusal)}`,
   ];
   return caveats.flatMap((caveat) => caveat || []);
 }
@@ -31,11 +36,24 @@ function profileTiles(profile) {
   const tile = (label, title, ...figure) =>
     element("div", { className: "tile", title }, aside(label), element("b", {}, ...figure));
   return [
-    tile("Whole frame", "A whole replay, with its 95% margin", format(profile.frame_ms, "ms"), margin ? element("small", {}, formatMargin(margin)) : ""),
-    tile(`In ${plural(profile.draws.length, "draw")}`, "The sum of the draws", format(profile.draws_ms, "ms")),
+    tile(
+      "Whole frame",
+      "A whole replay, with its 95% margin",
+      format(profile.frame_ms, "ms"),
+      margin ? element("small", {}, formatMargin(margin)) : "",
+    ),
+    tile(
+      `In ${plural(profile.draws.length, "draw")}`,
+      "The sum of the draws",
+      format(profile.draws_ms, "ms"),
+    ),
     tile("Other events", "Clears, blits and dispatches", format(profile.others_ms ?? null, "ms")),
     tile("Between events", "Uploads, read-backs and other calls", format(profile.between_ms ?? null, "ms")),
-    tile("Timed apart", "The sum of those three, before they were fitted to the whole frame", format(profile.timed_apart_ms ?? null, "ms")),
+    tile(
+      "Timed apart",
+      "The sum of those three, before they were fitted to the whole frame",
+      format(profile.timed_apart_ms ?? null, "ms"),
+    ),
     tile("Overdraw", "The pixels drawn, over the area that they can cover", formatOverdraw(profile.overdraw)),
   ];
 }
@@ -44,7 +62,9 @@ function profileTiles(profile) {
 function profileTotals(profile) {
   const units = Object.entries(profile.units ?? {}).map(([name, ms]) => ({ name, ms, margin_ms: null }));
   const totals = Object.entries(profile.totals ?? {}).map(([name, total]) => ({ name, ...total }));
-  const parts = totals.length ? totals.filter(({ name, ms }) => name !== "whole" && (ms || name in (profile.units ?? {}))) : units;
+  const parts = totals.length
+    ? totals.filter(({ name, ms }) => name !== "whole" && (ms || name in (profile.units ?? {})))
+    : units;
   const wholeMs = profile.frame_ms ?? NaN;
   const list = table(["Work", "Estimate>", "Share>", "95% margin>"], parts, (part) => [
     workName(part.name),
@@ -52,7 +72,13 @@ function profileTotals(profile) {
     format((100 * (part.ms ?? NaN)) / wholeMs, "percent"),
     aside(formatMargin(part.margin_ms)),
   ]);
-  return [workBar(parts.map(({ name, ms }) => [name, ms]), wholeMs), list];
+  return [
+    workBar(
+      parts.map(({ name, ms }) => [name, ms]),
+      wholeMs,
+    ),
+    list,
+  ];
 }
 
 /** @type {(title: string, ...buttons: Child[]) => HTMLElement} */
@@ -65,7 +91,10 @@ function bucketMates(profile, bucket) {
   const most = 12;
   const draws = costliestFirst(bucket.draws.map((draw) => profile.draws[draw - 1])).slice(0, most);
   const links = draws.map(({ index = 0 }) => profiledDrawLink(index, `mate-${index}`, String(index)));
-  return [...links, aside(bucket.draws.length > most ? `and ${format(bucket.draws.length - most)} more` : "")];
+  return [
+    ...links,
+    aside(bucket.draws.length > most ? `and ${format(bucket.draws.length - most)} more` : ""),
+  ];
 }
 
 /** @type {(profile: FrameProfile, draw: ProfileEvent, bucket?: ProfileBucket) => HTMLElement[]} */
@@ -86,11 +115,17 @@ function profiledDrawDetails(profile, draw, bucket) {
     ["raster", bucket?.raster],
     ["its bucket", ...(bucket ? bucketMates(profile, bucket) : [])],
   ];
-  const rows = facts.filter(([, first]) => first).flatMap(([name, ...values]) => [
-    element("dt", {}, name),
-    element("dd", {}, ...values.flatMap((value) => value ?? [])),
-  ]);
-  const show = element("button", { hidden: !frozenState.frame, onclick: () => address.go({ tab: "frame" }) }, "Show in the frame");
+  const rows = facts
+    .filter(([, first]) => first)
+    .flatMap(([name, ...values]) => [
+      element("dt", {}, name),
+      element("dd", {}, ...values.flatMap((value) => value ?? [])),
+    ]);
+  const show = element(
+    "button",
+    { hidden: !frozenState.frame, onclick: () => address.go({ tab: "frame" }) },
+    "Show in the frame",
+  );
   const caveats = [
     draw.may_discard && "its shader may discard, so its units are rough",
     draw.no_flat_shader && `some of its units are n/a: ${refusalText(draw.no_flat_shader)}`,
@@ -119,7 +154,13 @@ function whatIfChange(whatIf, which) {
 /** @type {(profile: FrameProfile, whatIf: ProfileWhatIf, bucket: ProfileBucket) => HTMLElement[]} */
 function whatIfResults(profile, whatIf, bucket) {
   /** @type {[WhatIfCase, string][]} */
-  const cases = [["as_is", "as it is"], ["skipped", "skipped"], ["flat_shader", "flat shader"], ["2x2", "2x2 textures"], ["edited", "edited shader"]];
+  const cases = [
+    ["as_is", "as it is"],
+    ["skipped", "skipped"],
+    ["flat_shader", "flat shader"],
+    ["2x2", "2x2 textures"],
+    ["edited", "edited shader"],
+  ];
   const list = table(["Bucket", "Frame>", "95% margin>", "Change>"], cases, ([which, name]) => [
     name,
     format(whatIf[which].frame_ms, "ms"),
@@ -134,7 +175,9 @@ function whatIfResults(profile, whatIf, bucket) {
   return [
     element("p", { className: "dim" }, "The whole frame, measured with the bucket ", link, " changed."),
     list,
-    ...(savesLittle ? [frozenNotice("skipping it saves under half of its time, so it may uncover other draws")] : []),
+    ...(savesLittle
+      ? [frozenNotice("skipping it saves under half of its time, so it may uncover other draws")]
+      : []),
   ];
 }
 
@@ -143,8 +186,18 @@ function whatIfDetails(profile) {
   const { link, snapshot } = frozenState;
   const whatIf = profile.what_if;
   const bucket = profile.buckets.find(({ id }) => id === whatIf?.bucket);
-  const button = element("button", { id: "profile-measure", className: "frozen-job", hidden: !link, onclick: measureWhatIf }, "Measure this draw's bucket");
-  const hint = link ? "Times the whole frame with a bucket skipped, or given cheaper shaders or textures."
-    : snapshot ? `Measuring ${needsLiveApp}` : "None was measured for this profile.";
-  return [breakdownHead("What if", button), ...(whatIf && bucket ? whatIfResults(profile, whatIf, bucket) : [remark(hint)])];
+  const button = element(
+    "button",
+    { id: "profile-measure", className: "frozen-job", hidden: !link, onclick: measureWhatIf },
+    "Measure this draw's bucket",
+  );
+  const hint = link
+    ? "Times the whole frame with a bucket skipped, or given cheaper shaders or textures."
+    : snapshot
+    ? `Measuring ${needsLiveApp}`
+    : "None was measured for this profile.";
+  return [
+    breakdownHead("What if", button),
+    ...(whatIf && bucket ? whatIfResults(profile, whatIf, bucket) : [remark(hint)]),
+  ];
 }

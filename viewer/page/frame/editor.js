@@ -34,9 +34,9 @@ function faultyShaderLines() {
 function colourEditor() {
   const source = editorText().value;
   const faulty = faultyShaderLines();
-  const numbers = source.split("\n").map((_, i) =>
-    element("div", { className: faulty.includes(i + 1) ? "faulty" : "" }, String(i + 1)),
-  );
+  const numbers = source
+    .split("\n")
+    .map((_, i) => element("div", { className: faulty.includes(i + 1) ? "faulty" : "" }, String(i + 1)));
   byId("editor-lines").replaceChildren(...numbers);
   byId("editor-colours").replaceChildren(...colourShader(`${source}\n`));
 }
@@ -47,10 +47,15 @@ function showEditorStage() {
   shaderEditor.stage = stage?.name ?? shaderEditor.stage;
   /** @type {(name: string) => HTMLElement} */
   const button = (name) =>
-    choiceButton(name, name === stage?.name, () => {
-      shaderEditor.stage = name;
-      showEditorStage();
-    }, name);
+    choiceButton(
+      name,
+      name === stage?.name,
+      () => {
+        shaderEditor.stage = name;
+        showEditorStage();
+      },
+      name,
+    );
   updateById("editor-stages", ...stages.map(({ name }) => button(name)));
   const source = shaderEditor.drafts.get(draftKey()) ?? stage?.source ?? "";
   if (editorText().value !== source) {
@@ -67,7 +72,9 @@ function setEditorShaders(shaders, problem = "") {
   shaderEditor.shaders = shaders;
   if (!isSame) {
     shaderEditor.error = "";
-    const state = shaders?.is_edited ? "These shaders have been edited." : "An edit applies to every draw that uses these shaders.";
+    const state = shaders?.is_edited
+      ? "These shaders have been edited."
+      : "An edit applies to every draw that uses these shaders.";
     tellEditor(shaders ? state : problem);
   }
   showEditorStage();
@@ -76,7 +83,10 @@ function setEditorShaders(shaders, problem = "") {
 const loadEditorShaders = coalesced(async () => {
   const { link, step, snapshot } = frozenState;
   if (snapshot) {
-    setEditorShaders(null, `Editing shaders ${needsLiveApp} The vertex and fragment inspectors have their sources.`);
+    setEditorShaders(
+      null,
+      `Editing shaders ${needsLiveApp} The vertex and fragment inspectors have their sources.`,
+    );
   } else if (link && step && step.index !== shaderEditor.draw && step.index === wantedStep().draw) {
     shaderEditor.draw = step.index;
     await askFrozenApp(`draw ${step.index}; describe shaders`).then(

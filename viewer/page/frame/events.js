@@ -75,7 +75,11 @@ function showEventRows() {
   const inSight = rows.slice(first, first + Math.ceil(list.clientHeight / rowHeight) + 8);
   const made = inSight.map((row, i) => {
     const draw = row.kind === "event" ? row.event[0] : 0;
-    const line = element("div", { className: draw ? "draw" : row.kind }, ...(frame ? eventCells(frame, row) : []));
+    const line = element(
+      "div",
+      { className: draw ? "draw" : row.kind },
+      ...(frame ? eventCells(frame, row) : []),
+    );
     line.title = line.querySelector(".name")?.textContent ?? "";
     line.style.top = `${(first + i) * rowHeight}px`;
     if (draw) {
@@ -127,7 +131,8 @@ function paintScrubber() {
   const columns = Math.min(draws.length, width);
   const step = width / columns;
   /** @type {(from: number, to: number) => number} */
-  const most = (from, to) => profile?.draws.slice(from, to).reduce((ms, draw) => Math.max(ms, draw.ms), 0) ?? 0;
+  const most = (from, to) =>
+    profile?.draws.slice(from, to).reduce((ms, draw) => Math.max(ms, draw.ms), 0) ?? 0;
   const mostMs = most(0, draws.length);
   for (let column = 0; column < columns; column++) {
     const [from, to] = [column, column + 1].map((at) => Math.floor((at * draws.length) / columns));
@@ -141,7 +146,12 @@ function paintScrubber() {
   brush.globalAlpha = 1;
   brush.strokeStyle = paintOf("amber");
   brush.lineWidth = 2;
-  brush.strokeRect(Math.min(((selected - 1) * width) / draws.length, width - thumb) + 1, 1, thumb - 2, height - 2);
+  brush.strokeRect(
+    Math.min(((selected - 1) * width) / draws.length, width - thumb) + 1,
+    1,
+    thumb - 2,
+    height - 2,
+  );
   canvas.setAttribute("aria-valuemax", String(draws.length));
   canvas.setAttribute("aria-valuenow", String(selected));
 }

@@ -74,10 +74,7 @@ listen("frozenChoice", () => {
 
 listen("frozenStep", (step) => {
   showFrozenNotices();
-  byId("frozen-origin").replaceChildren(
-    step?.origin ?? "",
-    element("code", {}, step?.source?.trim() ?? ""),
-  );
+  byId("frozen-origin").replaceChildren(step?.origin ?? "", element("code", {}, step?.source?.trim() ?? ""));
   byId("frozen-origin").hidden = !step?.origin;
 });
 
@@ -90,7 +87,8 @@ function fitFrameTab() {
 new ResizeObserver(() => requestAnimationFrame(fitFrameTab)).observe(document.body);
 listen("tab", fitFrameTab);
 
-byId("frozen-draw").onchange = () => chooseDraw(Math.round(controlById("frozen-draw", HTMLInputElement).valueAsNumber) || 1);
+byId("frozen-draw").onchange = () =>
+  chooseDraw(Math.round(controlById("frozen-draw", HTMLInputElement).valueAsNumber) || 1);
 byId("frozen-previous").onclick = () => stepDraws(-1);
 byId("frozen-next").onclick = () => stepDraws(1);
 byId("frozen-previous-pass").onclick = () => stepDraws(-1, false, endsPass);

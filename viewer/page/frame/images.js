@@ -20,7 +20,7 @@ function cycleImage(what) {
   }
   const { attachments, attachment, levels, first_layer: first, last_layer: last } = step.image;
   if (what === "attachment") {
-    chooseImage(itemAfter(attachments, attachments.includes(wanted.image) ? wanted.image : (attachment ?? "")));
+    chooseImage(itemAfter(attachments, attachments.includes(wanted.image) ? wanted.image : attachment ?? ""));
   } else if (what === "texture") {
     const number = (Number(wanted.image) || 0) + 1;
     chooseImage(number <= step.textures.length ? number : null);
@@ -43,7 +43,9 @@ const chooseChannel = (channel) => chooseOfFrozen({ "view-channel": channel === 
 function showImageMenu(what, first, last, shown, names = []) {
   const menu = controlById(`frozen-${what}`, HTMLSelectElement);
   const numbers = Array.from({ length: last - first + 1 }, (_, i) => first + i);
-  const labels = numbers.map((number) => `${what} ${number}${names.length ? ` (${names[number % names.length]})` : ""}`);
+  const labels = numbers.map(
+    (number) => `${what} ${number}${names.length ? ` (${names[number % names.length]})` : ""}`,
+  );
   if (menu.textContent !== labels.join("")) {
     menu.replaceChildren(...labels.map((label, i) => new Option(label, String(numbers[i]))));
   }
@@ -76,7 +78,13 @@ function textureCards({ textures, image }) {
     const isShown = image.texture === i + 1;
     const words = element("span", {}, element("b", {}, name), ...lines.map(aside));
     const picture = thumbnail ? smallPicture(thumbnail, "") : "";
-    const card = choiceButton(`texture-${i}`, isShown, () => chooseImage(isShown ? null : i + 1), picture, words);
+    const card = choiceButton(
+      `texture-${i}`,
+      isShown,
+      () => chooseImage(isShown ? null : i + 1),
+      picture,
+      words,
+    );
     return Object.assign(card, { title: [name, ...lines].join("\n") });
   });
 }
@@ -93,7 +101,11 @@ function whyNoPicture(step) {
   }
   const pictured = snapshot.draws.filter(({ image }) => image.picture).map(({ index }) => index);
   const [nearest] = pictured.sort((a, b) => Math.abs(a - wanted) - Math.abs(b - wanted));
-  const button = element("button", { onclick: () => chooseOfFrozen({ draw: nearest, view: null }) }, `Go to draw ${nearest}`);
+  const button = element(
+    "button",
+    { onclick: () => chooseOfFrozen({ draw: nearest, view: null }) },
+    `Go to draw ${nearest}`,
+  );
   return [`This snapshot leaves out this picture of draw ${wanted}.`, ...(nearest ? [button] : [])];
 }
 
@@ -101,10 +113,24 @@ listen("frozenChoice", showImageControls);
 listen("frozenStep", (step) => {
   const picture = step?.image.picture;
   const cards = step ? textureCards(step) : [];
+  const legend = step && !step.image.texture ? step.legend : [];
   showImageControls();
-  updateById("frozen-textures", ...(cards.length || !step ? cards : [aside("This draw samples no textures.")]));
+  updateById(
+    "frozen-legend",
+    ...legend.map(({ text, swatch }) =>
+      swatch ? element("span", {}, frozenSwatch(swatch), text) : aside(text),
+    ),
+  );
+  updateById(
+    "frozen-textures",
+    ...(cards.length || !step ? cards : [aside("This draw samples no textures.")]),
+  );
   byId("frozen-no-picture").replaceChildren(...whyNoPicture(step));
-  byId("frozen-title").replaceChildren(step?.image.title ?? "", " ", aside(picture ? `${picture.width}×${picture.height}` : ""));
+  byId("frozen-title").replaceChildren(
+    step?.image.title ?? "",
+    " ",
+    aside(picture ? `${picture.width}×${picture.height}` : ""),
+  );
   byId("frozen-lack").textContent = step?.lack ?? "";
   byId("frozen-lack").hidden = !step?.lack;
 });

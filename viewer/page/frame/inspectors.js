@@ -18,17 +18,23 @@ function openInspector() {
 /** @type {(steps: number) => void} */
 function cycleInspector(steps) {
   const names = inspectorNames();
-  chooseOfFrozen({ "view-inspector": names.at((names.indexOf(openInspector()) + steps) % names.length) ?? null });
+  chooseOfFrozen({
+    "view-inspector": names.at((names.indexOf(openInspector()) + steps) % names.length) ?? null,
+  });
 }
 
 const shaderTokens = new RegExp(
   [
     /(?<comment>\/\/.*|\/\*[^]*?(?:\*\/|$))/,
     /(?<directive>#\s*\w+)/,
-    /\b(?<keyword>if|else|for|while|do|return|discard|break|continue|struct|const|uniform|buffer|in|out|inout|attribute|varying|flat|layout|precision|(?:low|medium|high)p)\b/,
+    /\b(?<keyword>if|else|for|while|do|return|discard|break|continue|struct)\b/,
+    /\b(?<qualifier>const|uniform|buffer|in|out|inout|attribute|varying|flat|layout)\b/,
+    /\b(?<precision>precision|lowp|mediump|highp)\b/,
     /\b(?<type>void|bool|u?int|float|double|[biud]?vec[234]|mat[234x]+|[iu]?(?:sampler|image)[123BCE]\w*)\b/,
     /\b(?<literal>\d[\w.]*|true|false)/,
-  ].map((pattern) => pattern.source).join("|"),
+  ]
+    .map((pattern) => pattern.source)
+    .join("|"),
   "g",
 );
 
@@ -47,19 +53,22 @@ function colourShader(source) {
 /** @type {(row: InspectorRow, hasShader: boolean) => HTMLElement} */
 function inspectorRow(row, hasShader) {
   const isNumbered = row.kind === "text" && /^ *\d+$/.test(row.label);
-  const value = element("span", { className: "value" }, ...(isNumbered && hasShader ? colourShader(row.value) : [row.value]));
+  const value = element(
+    "span",
+    { className: "value" },
+    ...(isNumbered && hasShader ? colourShader(row.value) : [row.value]),
+  );
   if (row.swatch) {
-    const swatch = element("i", { className: "frozen-swatch" });
-    swatch.style.background = `#${row.swatch.toString(16).padStart(8, "0")}`;
-    value.prepend(swatch);
+    value.prepend(frozenSwatch(row.swatch));
   }
   if (row.was) {
-    value.append(element("small", {}, `was ${row.was}`));
+    value.append(element("small", {}, `was${row.was.includes("\n") ? "\n" : " "}${row.was}`));
   }
   if (row.origin) {
     value.append(element("small", {}, `in ${row.origin}`));
   }
-  const label = row.label || row.kind === "field" ? [element("span", { className: "label" }, row.label.trim())] : [];
+  const label =
+    row.label || row.kind === "field" ? [element("span", { className: "label" }, row.label.trim())] : [];
   const line = element(row.draw ? "button" : "div", {}, ...label, value);
   const traits = [isNumbered ? "numbered" : row.kind, row.tone, "was" in row && "changed"];
   line.className = traits.filter(Boolean).join(" ");
@@ -79,7 +88,7 @@ function inspectorPreface(step, name) {
     return [remark(`Tracing a pixel ${needsLiveApp}`)];
   }
   const isEmpty = !step.inspectors.find((inspector) => inspector.name === name)?.sections.length;
-  const hint = "Click a pixel, or move the cursor with Shift and the arrow keys and press Enter, to list the draws that covered it.";
+  const hint = "Click a pixel, or press Enter at the cursor, to list the draws that covered it.";
   return isEmpty ? [remark(name === "pixel" ? hint : "There is nothing to show here.")] : [];
 }
 
@@ -139,6 +148,8 @@ byId("frozen-inspector-tabs").onkeydown = (key) => {
   if (["ArrowLeft", "ArrowRight"].includes(key.key) && !key.shiftKey && !key.altKey) {
     key.preventDefault();
     cycleInspector(key.key === "ArrowLeft" ? -1 : 1);
-    /** @type {HTMLElement} */ (document.querySelector("#frozen-inspector-tabs [aria-selected=true]")).focus();
+    /** @type {HTMLElement} */ (
+      document.querySelector("#frozen-inspector-tabs [aria-selected=true]")
+    ).focus();
   }
 };

@@ -22,7 +22,16 @@ const frozenKeys = {
     [
       ["Shift+ArrowLeft", "Shift+ArrowRight", "Shift+ArrowUp", "Shift+ArrowDown"],
       "move the cursor",
-      (place, isHeld) => movePictureCursor([[-1, 0], [1, 0], [0, -1], [0, 1]][place], isHeld),
+      (place, isHeld) =>
+        movePictureCursor(
+          [
+            [-1, 0],
+            [1, 0],
+            [0, -1],
+            [0, 1],
+          ][place],
+          isHeld,
+        ),
     ],
     [["Enter"], "pixel history", traceCursor],
     [["E"], "edit the shaders", () => chooseOfFrozen({ "view-inspector": editorName })],
@@ -47,7 +56,8 @@ function frozenKeyName({ key, shiftKey }) {
 
 /** @type {(key: KeyboardEvent) => void} */
 function handleFrozenKey(key) {
-  const owners = key.key === "Enter" ? "input, select, textarea, button, a, summary" : "input, select, textarea";
+  const scrolls = /^(Page|Home|End)/.test(key.key) ? ", #frozen-inspector" : "";
+  const owners = `input, select, textarea${key.key === "Enter" ? ", button, a, summary" : scrolls}`;
   const isTaken = key.defaultPrevented || (key.target instanceof Element && key.target.matches(owners));
   const name = frozenKeyName(key);
   const found = frozenKeys[currentTab()]?.find(([keys]) => keys.includes(name));
@@ -66,7 +76,12 @@ function keyCaps(keys) {
 }
 
 for (const [tab, keys] of Object.entries(frozenKeys)) {
-  const rows = keys.flatMap(([names, help]) => [element("dt", {}, ...keyCaps(names)), element("dd", {}, help)]);
-  byId(`${tab}-tab`).querySelector(".frozen-keys dl")?.append(...rows);
+  const rows = keys.flatMap(([names, help]) => [
+    element("dt", {}, ...keyCaps(names)),
+    element("dd", {}, help),
+  ]);
+  byId(`${tab}-tab`)
+    .querySelector(".frozen-keys dl")
+    ?.append(...rows);
 }
 document.addEventListener("keydown", handleFrozenKey);

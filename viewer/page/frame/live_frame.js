@@ -150,8 +150,7 @@ const loadLiveStep = coalesced(async () => {
     .finally(() => byId("frame-tab").setAttribute("aria-busy", "false"));
   const reply = /** @type {DrawReply} */ (result);
   const step = { ...exchange.parts.unpack(reply.draw, reply.parts), conditions: reply.conditions };
-  const isNews = !frozenState.step || step.index !== wantedStep().draw;
-  if (follows && isNews && selectingLine() === exchange.shown) {
+  if (follows && selectingLine() === exchange.shown) {
     adoptSelection(step);
   }
   if (!follows) {
@@ -223,6 +222,9 @@ function showFrozenFrame(link) {
 }
 
 listen("frozenChoice", loadLiveStep);
+
+// A shader's file may have been saved in another window.
+window.addEventListener("focus", followFrozenApp);
 
 // A status may be older than the page's own last step, so the app is asked what it has selected.
 listen("status", (status) => {

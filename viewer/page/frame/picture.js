@@ -16,12 +16,18 @@ const frozenPicture = {
   outlined: [],
 };
 
-/** @type {(canvas: HTMLCanvasElement, picture: ImageData, convert: (pixel: number) => number) => HTMLCanvasElement} */
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {ImageData} picture
+ * @param {(pixel: number) => number} convert
+ */
 function paintPixels(canvas, picture, convert) {
   const pixels = new Uint32Array(picture.data.buffer).map(convert);
   canvas.width = picture.width;
   canvas.height = picture.height;
-  canvas.getContext("2d")?.putImageData(new ImageData(new Uint8ClampedArray(pixels.buffer), picture.width), 0, 0);
+  canvas
+    .getContext("2d")
+    ?.putImageData(new ImageData(new Uint8ClampedArray(pixels.buffer), picture.width), 0, 0);
   return canvas;
 }
 
@@ -34,7 +40,8 @@ const smallPictureUrls = new WeakMap();
 
 /** @type {(picture: ImageData, alt: string) => HTMLImageElement} */
 function smallPicture(picture, alt) {
-  const src = smallPictureUrls.get(picture) ?? paintPixels(element("canvas", {}), picture, asOpaque).toDataURL();
+  const src =
+    smallPictureUrls.get(picture) ?? paintPixels(element("canvas", {}), picture, asOpaque).toDataURL();
   smallPictureUrls.set(picture, src);
   return element("img", { src, alt });
 }
@@ -65,9 +72,13 @@ function pictureLayout() {
 function paintOutline(outline, scale) {
   const orange = 0xff008cff;
   const canvas = controlById("frozen-outline", HTMLCanvasElement);
-  const thickness = Math.min(Math.ceil(0.9 / scale), 4);
+  const thickness = Math.min(Math.ceil(0.6 / scale), 4);
   canvas.hidden = !outline || frozenChoice("view-outline") === "off";
-  if (outline && !canvas.hidden && [outline, thickness].some((each, i) => each !== frozenPicture.outlined[i])) {
+  if (
+    outline &&
+    !canvas.hidden &&
+    [outline, thickness].some((each, i) => each !== frozenPicture.outlined[i])
+  ) {
     frozenPicture.outlined = [outline, thickness];
     const brush = paintPixels(canvas, outline, (pixel) => (pixel >>> 24 ? orange : 0)).getContext("2d");
     for (let i = 1; i < thickness; i++) {
@@ -88,11 +99,23 @@ function showFrozenPicture() {
     }
     frozenPicture.painted = [picture, channel];
     const shift = 8 * (channel - 1);
-    paintPixels(canvas, picture, channel ? (pixel) => asOpaque(((pixel >>> shift) & 255) * 0x10101) : asOpaque);
+    paintPixels(
+      canvas,
+      picture,
+      channel ? (pixel) => asOpaque(((pixel >>> shift) & 255) * 0x10101) : asOpaque,
+    );
   }
   const { scale, size, corner } = pictureLayout();
-  const [left, top, width, height] = [...corner, ...size.map((pixels) => pixels * scale)].map((px) => `${px}px`);
-  Object.assign(byId("frozen-sheet").style, { left, top, width, height, imageRendering: scale >= 1 ? "pixelated" : "auto" });
+  const [left, top, width, height] = [...corner, ...size.map((pixels) => pixels * scale)].map(
+    (px) => `${px}px`,
+  );
+  Object.assign(byId("frozen-sheet").style, {
+    left,
+    top,
+    width,
+    height,
+    imageRendering: scale >= 1 ? "pixelated" : "auto",
+  });
   byId("frozen-zoom").textContent = picture ? `${Math.round(scale * 100)}%` : "";
   paintOutline(outline, scale);
   const { cursor } = frozenPicture;
@@ -133,7 +156,11 @@ function showPixelValue() {
   }
   const at = (pixel[1] * picture.width + pixel[0]) * 4;
   const colour = [...picture.data.subarray(at, at + 4)];
-  const notes = { exact: "", rounded: " (as 8 bits)", converted: " (as shown; the stored value needs the live app)" };
+  const notes = {
+    exact: "",
+    rounded: " (as 8 bits)",
+    converted: " (as shown; the stored value needs the live app)",
+  };
   const asksApp = values === "converted" && frozenState.link;
   byId("frozen-place").textContent = pixel.join(", ");
   byId("frozen-swatch").style.background = `rgb(${colour.slice(0, 3).join(" ")})`;
@@ -167,7 +194,8 @@ function shownCentre() {
 
 function centreOnCursor() {
   const { size } = pictureLayout();
-  frozenPicture.centre = frozenPicture.cursor?.map((pixel, axis) => (pixel + 0.5) / size[axis]) ?? frozenPicture.centre;
+  frozenPicture.centre =
+    frozenPicture.cursor?.map((pixel, axis) => (pixel + 0.5) / size[axis]) ?? frozenPicture.centre;
 }
 
 // It goes by powers of two. The place `fixed` stays where it is, or else the cursor is centred.
@@ -180,7 +208,9 @@ function zoomPicture(isIn, fixed) {
   const { scale, fit } = pictureLayout();
   const power = isIn ? Math.floor(Math.log2(scale)) + 1 : Math.ceil(Math.log2(scale)) - 1;
   const zoom = Math.min(2 ** power, Math.max(mostZoom, fit));
-  frozenPicture.centre = shownCentre().map((at, axis) => (fixed ? fixed[axis] + ((at - fixed[axis]) * scale) / zoom : at));
+  frozenPicture.centre = shownCentre().map((at, axis) =>
+    fixed ? fixed[axis] + ((at - fixed[axis]) * scale) / zoom : at,
+  );
   frozenPicture.zoom = zoom > fit ? zoom : 0;
   if (!fixed) {
     centreOnCursor();
@@ -192,8 +222,10 @@ function zoomPicture(isIn, fixed) {
 function movePictureCursor(steps, isHeld) {
   const { scale, size } = pictureLayout();
   const stride = isHeld ? Math.ceil(8 / scale) : 1;
-  const from = frozenPicture.cursor ?? shownCentre().map((at, axis) => Math.floor(at * size[axis]));
-  frozenPicture.cursor = from.map((at, axis) => Math.max(0, Math.min(at + steps[axis] * stride, size[axis] - 1)));
+  const from = frozenPicture.cursor ?? shownCentre().map((at, axis) => Math.round(at * size[axis]));
+  frozenPicture.cursor = from.map((at, axis) =>
+    Math.max(0, Math.min(at + steps[axis] * stride, size[axis] - 1)),
+  );
   frozenPicture.pointed = null;
   centreOnCursor();
   showFrozenPicture();
@@ -272,6 +304,10 @@ listen("frozenStep", () => {
     frozenPicture.cursor = pickedPixel();
     showFrozenPicture();
   }
+});
+address.watch(["pick"], () => {
+  frozenPicture.cursor = pickedPixel();
+  showFrozenPicture();
 });
 listen("frozenChoice", showFrozenPicture);
 new ResizeObserver(showFrozenPicture).observe(byId("frozen-picture"));

@@ -18,14 +18,14 @@ const profileTab = {
 function profileToShow() {
   const { stored } = profileTab;
   const chosen = stored.find(({ frame }) => String(frame) === address.get("pick-profile"));
-  return frozenState.frame ? frozenState.profile : (chosen ?? stored.at(-1) ?? null);
+  return frozenState.frame ? frozenState.profile : chosen ?? stored.at(-1) ?? null;
 }
 
 // A frozen frame's profile shares the debugger's draw.
 /** @type {() => number} */
 function profiledDraw() {
   const draw = frozenState.frame ? wantedStep().draw : Number(frozenChoice("pick-draw"));
-  return profileTab.shown?.draws[draw - 1] ? draw : (profileTab.ranked[0] ?? 0);
+  return profileTab.shown?.draws[draw - 1] ? draw : profileTab.ranked[0] ?? 0;
 }
 
 /**
@@ -90,7 +90,9 @@ function toggleCriterion(name) {
 function markSelectedRank() {
   const draw = profileTab.shown?.draws[profileTab.selected - 1];
   const list = byId("profile-ranking").firstElementChild;
-  const link = list?.querySelector(`[data-key="draw-${Number(draw?.index)}"], [data-key="bucket-${Number(draw?.bucket)}"]`);
+  const link = list?.querySelector(
+    `[data-key="draw-${Number(draw?.index)}"], [data-key="bucket-${Number(draw?.bucket)}"]`,
+  );
   const row = link?.closest("tr");
   list?.querySelector(".selected")?.classList.remove("selected");
   if (list && row) {
@@ -116,11 +118,24 @@ function showProfileRanking(profile) {
   const wanted = address.get("view-ranking") ?? "";
   const open = profileRankings.has(wanted) ? wanted : "draws";
   const lists = [...profileRankings.keys()].map((name) =>
-    choiceButton(name, name === open, () => address.go({ "view-ranking": name }), name[0].toUpperCase() + name.slice(1)),
+    choiceButton(
+      name,
+      name === open,
+      () => address.go({ "view-ranking": name }),
+      name[0].toUpperCase() + name.slice(1),
+    ),
   );
   const criteria = bucketCriteria.map((name) => {
-    const button = choiceButton(name, profile.criteria?.includes(name) ?? false, () => toggleCriterion(name), name);
-    return Object.assign(button, frozenState.link ? {} : { disabled: true, title: "Regrouping needs the live app." });
+    const button = choiceButton(
+      name,
+      profile.criteria?.includes(name) ?? false,
+      () => toggleCriterion(name),
+      name,
+    );
+    return Object.assign(
+      button,
+      frozenState.link ? {} : { disabled: true, title: "Regrouping needs the live app." },
+    );
   });
   updateById("profile-lists", ...lists);
   updateById("profile-criteria", ...criteria);
@@ -155,12 +170,22 @@ function showProfileTab() {
   const chooser = controlById("profile-chooser", HTMLSelectElement);
   Object.assign(profileTab, { shown: profile, isStale: false });
   chooser.hidden = frame !== null;
-  chooser.replaceChildren(...profileTab.stored.map((each) => new Option(`Frame ${each.frame}`, String(each.frame), false, each === profile)));
-  Object.assign(byId("profile-take"), { hidden: !link, textContent: profile ? "Profile again" : "Profile this frame" });
+  chooser.replaceChildren(
+    ...profileTab.stored.map(
+      (each) => new Option(`Frame ${each.frame}`, String(each.frame), false, each === profile),
+    ),
+  );
+  Object.assign(byId("profile-take"), {
+    hidden: !link,
+    textContent: profile ? "Profile again" : "Profile this frame",
+  });
   byId("profile-body").hidden = false;
   if (!profile) {
-    const hint = "A profile times every draw of the frozen frame, and divides its time among the GPU's units.";
-    showNoProfile(snapshot ? frozenNotice(`this snapshot has no profile: ${snapshot.why_no_profile}`) : remark(hint));
+    const hint =
+      "A profile times every draw of the frozen frame, and divides its time among the GPU's units.";
+    showNoProfile(
+      snapshot ? frozenNotice(`this snapshot has no profile: ${snapshot.why_no_profile}`) : remark(hint),
+    );
     return;
   }
   // A recording's profile may hold anything.
@@ -216,7 +241,9 @@ listen("tab", (tab) => {
 address.watch(["pick-profile", "view-ranking"], renewProfileTab);
 address.watch(["pick-draw"], updateProfileTab);
 
-new ResizeObserver(() => profileTab.shown && paintProfileStrip(profileTab.shown, profileTab.selected)).observe(byId("profile-strip"));
+new ResizeObserver(
+  () => profileTab.shown && paintProfileStrip(profileTab.shown, profileTab.selected),
+).observe(byId("profile-strip"));
 byId("profile-take").onclick = takeProfile;
 byId("profile-chooser").onchange = () => {
   address.go({ "pick-profile": controlById("profile-chooser", HTMLSelectElement).value, "pick-draw": null });

@@ -3,8 +3,14 @@
 
 /** @type {Record<string, string>} */
 const workColours = {
-  vertex: "blue", fragment: "red", texture: "green", raster: "violet", compute: "amber",
-  transfer: "text", driver: "sand", commands: "sand",
+  vertex: "blue",
+  fragment: "red",
+  texture: "green",
+  raster: "violet",
+  compute: "amber",
+  transfer: "text",
+  driver: "sand",
+  commands: "sand",
 };
 
 /** @type {(kind?: string) => string} */
@@ -32,14 +38,14 @@ function costBar({ ms, units, bound }, fullMs) {
   const known = Object.entries(units ?? {});
   const unitsMs = known.reduce((sum, [, unitMs]) => sum + (unitMs ?? 0), 0);
   const restMs = Math.max(ms - unitsMs, 0);
-  return workBar([...known, [units ? "the rest" : (bound ?? ""), restMs]], (fullMs * (unitsMs + restMs)) / ms);
+  return workBar([...known, [units ? "the rest" : bound ?? "", restMs]], (fullMs * (unitsMs + restMs)) / ms);
 }
 
 /** @type {<Cost extends ProfileCost>(costs: Cost[]) => Cost[]} */
 const costliestFirst = (costs) => [...costs].sort((first, second) => second.ms - first.ms);
 
 /** @type {(name?: string | null, caller?: string | null) => string} */
-const issuerName = (name, caller) => (caller ? `${caller} via ${name}` : (name ?? ""));
+const issuerName = (name, caller) => (caller ? `${caller} via ${name}` : name ?? "");
 
 /** @type {(event: ProfileEvent) => string} */
 function profiledEventName({ index, kind, call, after_draw: after }) {
@@ -50,19 +56,30 @@ function profiledEventName({ index, kind, call, after_draw: after }) {
 /** @type {(event: ProfileEvent) => string} */
 function profiledEventLabel(event) {
   const name = frozenState.frame?.texts[frozenState.draws[(event.index ?? 0) - 1]?.[2]];
-  return [...new Set([event.group, name || issuerName(event.function, event.caller)])].filter(Boolean).join(" · ");
+  return [...new Set([event.group, name || issuerName(event.function, event.caller)])]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 /** @type {(profile: FrameProfile, bucket: ProfileBucket) => string} */
 function bucketTitle(profile, bucket) {
   const groups = new Set(bucket.draws.map((draw) => profile.draws[draw - 1].group));
   const issuer = profile.criteria?.includes("function") && issuerName(bucket.function, bucket.caller);
-  return issuer || (groups.size === 1 && [...groups][0]) || bucket.program || bucket.textures || bucket.raster || "mixed";
+  return (
+    issuer ||
+    (groups.size === 1 && [...groups][0]) ||
+    bucket.program ||
+    bucket.textures ||
+    bucket.raster ||
+    "mixed"
+  );
 }
 
 /** @type {(profile: FrameProfile, bucket: ProfileBucket) => number} */
 function costliestDrawOf(profile, bucket) {
-  return bucket.draws.reduce((best, draw) => (profile.draws[draw - 1].ms > profile.draws[best - 1].ms ? draw : best));
+  return bucket.draws.reduce((best, draw) =>
+    profile.draws[draw - 1].ms > profile.draws[best - 1].ms ? draw : best,
+  );
 }
 
 /** @type {(draw: number, key: string, text: string) => HTMLElement} */
@@ -84,7 +101,14 @@ function rankedTable(profile, [head, ...heads], costs, describe) {
   return table(["#>", head, "Time>", "Units", "Share>", ...heads], ranked, ([place, cost]) => {
     const [name, ...cells] = describe(cost);
     const share = allMs > 0 ? `${((100 * cost.ms) / allMs).toFixed(1)}%` : "n/a";
-    return [aside(String(place + 1)), name, format(cost.ms, "ms"), costBar(cost, ranked[0][1].ms), share, ...cells];
+    return [
+      aside(String(place + 1)),
+      name,
+      format(cost.ms, "ms"),
+      costBar(cost, ranked[0][1].ms),
+      share,
+      ...cells,
+    ];
   });
 }
 
@@ -115,7 +139,11 @@ function bucketRanking(profile) {
     const title = bucketTitle(profile, bucket);
     const link = profiledDrawLink(costliestDrawOf(profile, bucket), `bucket-${bucket.id}`, title);
     const traits = [bucket.program, bucket.textures, bucket.raster, bucket.target && `→ ${bucket.target}`];
-    return [rankedName(link, ...traits.filter((trait) => trait !== title)), format(bucket.draws.length), format(bucket.pixels ?? null)];
+    return [
+      rankedName(link, ...traits.filter((trait) => trait !== title)),
+      format(bucket.draws.length),
+      format(bucket.pixels ?? null),
+    ];
   });
 }
 

@@ -24,7 +24,10 @@ function snapshotStep(snapshot, wanted) {
     return /** @type {FrozenStep} */ ({ ...step, image, lack });
   }
   if (shown !== found && main.image.attachments.includes(wanted.image)) {
-    return { ...step, lack: `This snapshot has ${main.image.attachment} of this draw, but not ${wanted.image}.` };
+    return {
+      ...step,
+      lack: `This snapshot has ${main.image.attachment} of this draw, but not ${wanted.image}.`,
+    };
   }
   const isElsewhere = wanted.level > shown.image.level || wanted.layer > shown.image.layer;
   return isElsewhere ? { ...step, lack: `Showing another level or layer ${needsLiveApp}` } : step;
@@ -38,7 +41,8 @@ function snapshotLacks(snapshot) {
   const pictured = snapshot.draws.filter(({ image }) => image.picture || image.problem);
   const withPicture = new Set(pictured.map((draw) => draw.index)).size;
   const limits = `To stay within ${snapshot.max_mib} MiB and ${snapshot.max_seconds} s of replays`;
-  const has = `the pictures of ${format(withPicture)} and the state of ${format(kept.size)}`;
+  const state = kept.size > withPicture ? ` and the state of ${format(kept.size)}` : "";
+  const has = state ? `the pictures of ${format(withPicture)}${state}` : format(withPicture);
   return withPicture < all ? [`${limits}, this snapshot has ${has} of its ${plural(all, "draw")}`] : [];
 }
 

@@ -21,7 +21,13 @@ const frozenState = {
 const needsLiveApp = "needs the live app, and this page is a snapshot.";
 
 const frozenAddressKeys = [
-  "draw", "pick", "view", "view-level", "view-layer", "view-channel", "view-outline",
+  "draw",
+  "pick",
+  "view",
+  "view-level",
+  "view-layer",
+  "view-channel",
+  "view-outline",
   "view-inspector",
 ];
 
@@ -54,7 +60,12 @@ function wantedStep() {
 
 /** @type {() => number[] | null} */
 function pickedPixel() {
-  return frozenChoice("pick").match(/^(\d{1,6})-(\d{1,6})$/)?.slice(1).map(Number) ?? null;
+  return (
+    frozenChoice("pick")
+      .match(/^(\d{1,6})-(\d{1,6})$/)
+      ?.slice(1)
+      .map(Number) ?? null
+  );
 }
 
 /**
@@ -112,6 +123,13 @@ function choiceButton(key, isOn, onclick, ...label) {
   const button = keyed(element("button", { onclick }, ...label), key);
   button.setAttribute("aria-pressed", String(isOn));
   return button;
+}
+
+/** @type {(rgba: number) => HTMLElement} */
+function frozenSwatch(rgba) {
+  const swatch = element("i", { className: "frozen-swatch" });
+  swatch.style.background = `#${rgba.toString(16).padStart(8, "0")}`;
+  return swatch;
 }
 
 /** @type {(text: string) => HTMLElement} */

@@ -55,7 +55,9 @@ function paintProfileStrip(profile, selected) {
   const under = (pointer) => places.find((place) => place.to * width > pointer.offsetX)?.event;
   canvas.onmousemove = (pointer) => {
     const event = under(pointer);
-    canvas.title = event ? `${profiledEventName(event)}: ${format(event.ms, "ms")}\n${profiledEventLabel(event)}` : "";
+    canvas.title = event
+      ? `${profiledEventName(event)}: ${format(event.ms, "ms")}\n${profiledEventLabel(event)}`
+      : "";
   };
   canvas.onclick = (pointer) => {
     const draw = under(pointer)?.index;

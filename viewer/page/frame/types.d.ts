@@ -62,6 +62,7 @@ interface DrawWith<Rows, Picture> {
   inspectors: { name: string; changes: number; sections: (Rows | null)[] }[];
   textures: { name: string; lines: string[]; thumbnail: Picture | null }[];
   mesh: Picture | null;
+  legend: { text: string; swatch?: number }[];
   image: Record<"texture" | "level" | "levels" | "layer" | "first_layer" | "last_layer", number> & {
     title: string;
     attachment: string | null;
@@ -148,7 +149,8 @@ interface ProfileRefusal {
 }
 
 interface ProfileBucket
-  extends ProfileCost, Record<"program" | "textures" | "raster" | "target", string | null> {
+  extends ProfileCost,
+    Record<"program" | "textures" | "raster" | "target", string | null> {
   id: number;
   draws: number[];
   function?: string | null;
