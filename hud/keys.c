@@ -20,11 +20,17 @@ static const struct hint *choose_hints(const struct ui *ui) {
     static const struct hint with_either[] = {
         {"controls", {"controls"}}, {"the top left corner", .cap = "or hold"}, {0}};
     static const struct hint held[] = {
-        {"back to app", {"back"}},  {"help", {"help"}},
-        {"freeze", {"freeze"}},     {"profile", {"profile"}},
-        {"diagnose", {"diagnose"}}, {"experiments", {"2x2", "null-viewport", "no-draws"}},
-        {"batches", {"batches"}},   {"console", {"console"}},
-        {"hide", {"hide"}},         {0},
+        {"back to app", {"back"}},
+        {"page", {"prev-page", "next-page"}},
+        {"help", {"help"}},
+        {"freeze", {"freeze"}},
+        {"profile", {"profile"}},
+        {"diagnose", {"diagnose"}},
+        {"experiments", {"2x2", "null-viewport", "no-draws"}},
+        {"batches", {"batches"}},
+        {"console", {"console"}},
+        {"hide", {"hide"}},
+        {0},
     };
     static const struct hint console[] = {
         {"back to app", {"back"}},
@@ -38,6 +44,7 @@ static const struct hint *choose_hints(const struct ui *ui) {
     };
     static const struct hint frozen[] = {
         {"resume", {"freeze"}},
+        {"page", {"prev-page", "next-page"}},
         {"step", {"prev-draw", "next-draw"}},
         {"help", {"help"}},
         {"inspect", {"next-inspector"}},
@@ -50,6 +57,7 @@ static const struct hint *choose_hints(const struct ui *ui) {
     };
     static const struct hint ranked[] = {
         {"resume", {"freeze"}},
+        {"page", {"prev-page", "next-page"}},
         {"select", {"scroll-up", "scroll-down"}},
         {"help", {"help"}},
         {"what if", {"what-if"}},
@@ -128,6 +136,10 @@ void panel_hints(struct ui *ui) {
     int columns = -spacing;
     for (const struct hint *hint = choose_hints(ui); hint->text; hint++) {
         entries[count] = entry_of_hint(hint);
+        const struct binding *first = entries[count].bindings[0];
+        if (first && (first->flags & BINDING_PAGED) && !ui->is_small) {
+            continue;
+        }
         int wider = columns + spacing + entry_columns(&entries[count]);
         if (count > 0 && wider > ui_columns_left(ui, SIDE_LEFT)) {
             break;

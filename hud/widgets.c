@@ -312,6 +312,9 @@ struct rect box_bar(const struct box *box, int column, int columns) {
     struct rect bar = box_cells(box, column, MAX_OF(columns, 0));
     bar.y += bar.height / 5;
     bar.height -= bar.height / 5 * 2;
+    /* At the edge of a part, it goes with the text of its line. */
+    int text_height = box->ui->list->atlas->metrics[FONT_NORMAL].line_height;
+    bar.height = draw_list_clips(box->ui->list, box->y, text_height) ? 0 : bar.height;
     return bar;
 }
 
