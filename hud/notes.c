@@ -18,6 +18,13 @@ static void put_comparison(struct box *box, const struct hud_model *model) {
     box_cell(box, column, 8, "change", percent < -5 ? COLOR_GREEN : COLOR_TEXT, change);
 }
 
+static struct figure describe_edits(const struct hud_model *model) {
+    struct figure edits;
+    text_format(edits.text, sizeof edits.text, "%zu shader edit%s", model->edit_count,
+                model->edit_count == 1 ? "" : "s");
+    return edits;
+}
+
 void panel_experiments(struct ui *ui) {
     const struct hud_model *model = ui->model;
     bool spares =
@@ -58,8 +65,7 @@ void panel_experiments(struct ui *ui) {
         box_next_line(&box);
     }
     if (model->edit_count > 0) {
-        box_text(&box, 0, COLOR_AMBER, "● %zu shader edit%s", model->edit_count,
-                 model->edit_count == 1 ? "" : "s");
+        box_text(&box, 0, COLOR_AMBER, "● %s", describe_edits(model).text);
         box_next_line(&box);
     }
     if (comparison_height) {
@@ -110,6 +116,7 @@ void panel_notes_line(struct ui *ui) {
     const struct hud_model *model = ui->model;
     const struct frame_caveats *caveats =
         model->frozen && ui_is_tiny(ui) ? &model->frozen->summary->caveats : NULL;
+    struct figure edits = describe_edits(model);
     const char *notes[EXPERIMENT_COUNT + 7] = {
         caveats && caveats->refused_frame ? "a later frame" : NULL,
         caveats && caveats_is_partial(caveats) ? "work is left out" : NULL,
@@ -117,7 +124,7 @@ void panel_notes_line(struct ui *ui) {
         model->is_recording ? "recording" : NULL,
         model->condition.text ? "freeze when" : NULL,
         model->clock,
-        model->edit_count ? "shader edits" : NULL,
+        model->edit_count ? edits.text : NULL,
     };
     char text[UI_LINE_SIZE] = "";
     for (size_t id = 0; id < EXPERIMENT_COUNT; id++) {

@@ -56,6 +56,9 @@ def use_by_hand(app, display):
         )
         assert running.is_alive, running.err
         screen = display.wait_to_show("F9 controls")
+        if screen.shows("1/6"):  # a small window has one panel at a time
+            display.resize_window(*display.size)
+            screen = display.wait_to_show("F9 controls", "elapsed", without="1/6")
         shown = int(screen.under("draws", 6).replace(",", ""))
         assert shown in log_column("log.csv", "draws")
         screen.save("hud.png")

@@ -7,7 +7,7 @@ from rig import gpu
 from rig.paths import VHUD, program
 from rig.pictures import Picture
 from rig.processes import Running, assert_undisturbed, read_log, run, vhud
-from rig.scenes import APIS, COMPAT, assert_gets_a_hud
+from rig.scenes import APIS, COMPAT, ROOMY, assert_gets_a_hud
 
 NAMES = {
     "es": "OpenGL ES 3.",
@@ -21,7 +21,7 @@ RED, NAVY = (255, 0, 0), (0, 0, 128)
 
 @pytest.mark.parametrize("api", APIS)
 def test_each_api_gets_a_hud_on_a_pbuffer(api):
-    assert_gets_a_hud(program("accumulates"), draws=4, env=APIS[api])
+    assert_gets_a_hud(program("accumulates"), draws=4, env=APIS[api] | ROOMY)
     assert Picture("hud.png").shows(NAMES[api])
 
 

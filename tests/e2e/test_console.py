@@ -87,8 +87,9 @@ def test_clear_stop_and_clear_each_frame():
 
 
 def test_filters_and_scrolling():
-    def screen(commands):
-        vhud(*CONSOLE, "--at", f"3:screenshot a.png; {commands}; screenshot a.png", APP)
+    def screen(commands, env=None):
+        script = f"3:screenshot a.png; {commands}; screenshot a.png"
+        vhud(*CONSOLE, "--at", script, APP, env=env)
         return Picture("a.png")
 
     errors = screen("filter next; filter next")
@@ -97,7 +98,10 @@ def test_filters_and_scrolling():
     assert no_markers.shows("glBindTexture") and not no_markers.shows("xxxx")
     first = screen("filter driver off; scroll first")
     assert first.shows("new buffer") and not first.shows("glBindTexture")
-    assert screen("filter advice off; scroll last").shows("gives the rest")
+    longest = "filter advice off; scroll last"
+    assert screen(longest, {"TEST_SIZE": "540x540"}).shows("gives the rest")
+    second_part = screen(f"{longest}; screenshot a.png; page next")
+    assert second_part.shows("xxxx") and not second_part.shows("clear each frame")
 
 
 def test_keys_and_clicks_work_the_console():

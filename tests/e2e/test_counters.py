@@ -7,7 +7,7 @@ from rig.displays import Wayland
 from rig.paths import VHUD, program
 from rig.pictures import Picture
 from rig.processes import Running, assert_undisturbed, log_column, read_log, vhud
-from rig.scenes import APIS, COMPAT, FLAT_OUT
+from rig.scenes import APIS, COMPAT, FLAT_OUT, ROOMY
 
 APP = program("known_counts")
 SQUARE_BYTES = 4096 * 2 * 4
@@ -22,7 +22,7 @@ QUERIES = ["--set", "timer=query"]
 
 def screenshot(commands, *options, env=None, app=APP, frame=7):
     script = ["--at", f"1:{commands}", "--at", f"{frame}:screenshot hud.png; quit"]
-    assert vhud(*options, *script, app, env=FLAT_OUT | (env or {})).messages == []
+    assert vhud(*options, *script, app, env=FLAT_OUT | ROOMY | (env or {})).messages == []
     return Picture("hud.png")
 
 

@@ -8,6 +8,7 @@ from rig.marks import heavy_after
 from rig.paths import program
 from rig.pictures import Picture
 from rig.processes import assert_undisturbed, vhud
+from rig.scenes import ROOMY
 
 pytestmark = pytest.mark.core
 
@@ -18,7 +19,7 @@ def screenshot(*options, app="six_steps", commands="", env=None):
     return Picture("hud.png")
 
 
-@pytest.mark.parametrize("size", heavy_after(2, ["640x480", "1280x720", "3840x2160"]))
+@pytest.mark.parametrize("size", heavy_after(2, ["800x600", "1280x720", "3840x2160"]))
 def test_the_dashboard_is_legible_at_any_size(size):
     hud = screenshot("--frames", 4, env={"TEST_SIZE": size})
     assert hud.under("draws", 6) == "6"
@@ -49,7 +50,7 @@ def test_hidden_leaves_the_frame_as_it_is():
 
 
 def test_panels_can_be_switched_off():
-    hud = screenshot(commands="panel info off; panel timing off")
+    hud = screenshot(commands="panel info off; panel timing off", env=ROOMY)
     assert hud.shows("max 6") and not hud.shows("triangles") and not hud.shows("frame time")
 
 

@@ -47,7 +47,7 @@ def in_format(api, name):
 @pytest.mark.parametrize("api, name", heavy_after(12, CASES))
 def test_a_pbuffer_keeps_its_pixels_under_the_hud_and_a_screenshot(api, name):
     assert_undisturbed(APP, *SCRIPT, env=in_format(api, name))
-    assert Picture("hud.png").shows("draws")
+    assert Picture("hud.png").shows("frame time")
 
 
 @pytest.mark.parametrize("api, name", heavy_after(11, FREEZABLE))

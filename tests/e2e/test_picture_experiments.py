@@ -64,7 +64,7 @@ def test_a_post_processing_pass_is_left_to_show_the_scene():
 
 @pytest.mark.parametrize("post", ["no", "yes"])
 def test_overdraw_has_a_legend_and_a_mean(post):
-    script = "3:screenshot live.png; freeze; draw 3; screenshot frozen.png; resume"
+    script = "3:screenshot live.png; freeze; draw 3; page prev; screenshot frozen.png; resume"
     vhud("--experiment", "overdraw", "--at", script, APP, env={"TEST_POST": post})
     assert Picture("live.png").shows("mean 1.25×") and Picture("live.png").shows("31+")
     assert Picture("frozen.png").shows("mean 0.750×")

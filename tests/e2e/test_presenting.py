@@ -12,6 +12,8 @@ from rig.scenes import assert_gets_a_hud
 
 RED, GREEN = (255, 0, 0), (0, 255, 0)
 DAMAGE = ["KHR", "EXT", "partial", "preserved"]
+# The last page of a small window has the count of draws.
+AT_FIGURES = ["--at", "1:page prev"]
 
 
 @pytest.mark.parametrize("api", ["es", "core"])
@@ -75,7 +77,7 @@ def test_two_platform_surfaces_in_one_window(x11, colors):
     with Running(*app, env=x11.env) as alone:
         alone.wait_for_output("frame 8")
         alone.stop(signal.SIGTERM)
-    with Running(VHUD, *app, env=x11.env) as hosted:
+    with Running(VHUD, *AT_FIGURES, *app, env=x11.env) as hosted:
         hosted.wait_for_output("frame 8")
         screen = x11.wait_until(lambda seen: len(seen.find_all("F9 controls")) == 2, "two HUDs")
         assert [screen.crop(400, 600, x).under("draws", 6) for x in (0, 400)] == ["1", "2"]
@@ -87,7 +89,7 @@ def test_two_platform_surfaces_in_one_window(x11, colors):
 
 
 def test_the_hud_follows_a_resize(stack):
-    with Running(VHUD, program("six_steps"), env=stack.env | {"TEST_FRAMES": 0}):
+    with Running(VHUD, *AT_FIGURES, program("six_steps"), env=stack.env | {"TEST_FRAMES": 0}):
         stack.wait_to_show("F9 controls")
         for width, height in [(500, 300), (780, 560)]:
             stack.resize_window(width, height)

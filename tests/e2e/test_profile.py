@@ -226,7 +226,7 @@ def test_what_if_its_textures_were_tiny():
     assert what_if["2x2"]["frame_ms"] < what_if["as_is"]["frame_ms"] / 3
 
 
-@pytest.mark.parametrize("size", ["640x480", "1280x720"])
+@pytest.mark.parametrize("size", ["800x600", "1280x720"])
 def test_the_screen_has_the_sums_and_the_graphs(size):
     frozen("known_coverage", "profile; draw 2; screenshot hud.png", {"TEST_SIZE": size})
     hud = Picture("hud.png")
@@ -235,16 +235,20 @@ def test_the_screen_has_the_sums_and_the_graphs(size):
 
 
 def test_an_experiment_is_named_even_in_a_small_window():
-    frozen("known_coverage", "profile; experiment 2x2 on; screenshot hud.png; experiment 2x2 off")
+    script = "experiment 2x2 on; profile; page 1; screenshot hud.png; experiment 2x2 off"
+    frozen("known_coverage", script, {"TEST_SIZE": "640x540"})
     assert Picture("hud.png").under("picture only", 12) == "2x2 textures"
+    frozen("known_coverage", script)
+    assert Picture("hud.png").shows("buckets by") and Picture("hud.png").shows("2x2 textures")
 
 
 def test_the_help_is_whole_or_says_that_it_is_not():
     script = "profile; panel help on; screenshot hud.png"
     frozen("known_coverage", script)
     assert Picture("hud.png").shows("give the keys back")
-    frozen("known_coverage", script, {"TEST_SIZE": "640x300"})
-    assert Picture("hud.png").shows("more in a taller window")
+    frozen("known_coverage", f"{script}; page next; screenshot more.png", {"TEST_SIZE": "640x300"})
+    assert Picture("hud.png").line_of("> shows").split()[1] == "more"
+    assert Picture("more.png").shows("keys") and not Picture("more.png").shows("give the keys back")
 
 
 @pytest.mark.core

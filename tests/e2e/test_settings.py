@@ -6,6 +6,7 @@ import pytest
 from rig.paths import ROOT, VHUD, program
 from rig.pictures import Picture
 from rig.processes import Running, vhud
+from rig.scenes import ROOMY
 
 APP = program("six_steps")
 DEJAVU = Path("/usr/share/fonts/truetype/dejavu")
@@ -102,7 +103,7 @@ def test_a_file_that_cannot_be_read_is_named():
 
 
 def test_panels_and_opacity():
-    hud = screenshot("--set", "panels=info memory", "--set", "opacity=1")
+    hud = screenshot("--set", "panels=info memory", "--set", "opacity=1", env=ROOMY)
     assert hud.shows("process RSS") and not hud.shows("unit loads")
     assert hud.at(0.015, 0.05) == (14, 18, 25)
 

@@ -51,13 +51,14 @@ def test_kmscube(record_property):
         assert screen.under("draws", 6) == str(draws[-1])
         assert "keyboards: 1" in Path("doctor.txt").read_text()
 
-        guest.press("F9")
+        guest.press("F9", "shift+comma")
+        figures = guest.wait_to_show("OpenGL ")
         guest.click_on("help")
         guest.wait_to_show("batch sizes")
         guest.press("shift+slash")
         freeze_and_resume(guest, draws[-1])
     record_property("draws", draws[-1])
-    record_property("api", screen.after("OpenGL ", 6))
+    record_property("api", figures.after("OpenGL ", 6))
 
 
 @pytest.mark.heavy

@@ -10,6 +10,8 @@ from .recordings import Recording
 GLES_2 = {"MESA_GLES_VERSION_OVERRIDE": "2.0"}
 # With no end a scene observes nothing, so all its GL calls are its own.
 FLAT_OUT = {"TEST_FRAMES": 0, "TEST_REST_MS": 0}
+# Too large for the HUD to show one panel at a time.
+ROOMY = {"TEST_SIZE": "800x600"}
 COMPAT = {"TEST_API": "compat"}
 APIS = {
     "es": {},
