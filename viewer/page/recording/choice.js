@@ -97,12 +97,14 @@ function shownRange(recording) {
   return slidRange(recording, start, start + width);
 }
 
-// The nearest to the frame that is named, or else a report's slowest. -1 without frames.
+// The nearest to the frame that is named, or else a report's slowest stutter. -1 without frames.
 /** @type {(recording: Recording) => number} */
 function selectedIndex(recording) {
   const named = Number(address.get("frame"));
   if (!named && !recording.isLive) {
-    return slowestOf(recording)[0] ?? Math.min(recording.count - 1, 0);
+    return (
+      slowestOf(recording, 1)[0] ?? slowestOf(recording, 0)[0] ?? Math.min(recording.count - 1, 0)
+    );
   }
   const frame = named || (isFollowing(recording) ? followed.frame : shownRange(recording).to);
   return Math.min(recording.seek(frame), recording.count - 1);

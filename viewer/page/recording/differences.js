@@ -48,7 +48,10 @@ function scopeDifferences({ recording, first, end }, index, medianMs) {
   const usual = scopeTimesOf(recording, typical);
   return [...scopeTimesOf(recording, index)].map(([name, ms]) => ({
     name: `scope "${name}"${ownMs ? " at least" : ""}`,
-    ...{ unit: "ms", value: ms - ownMs, p50: usual.get(name) ?? 0, p95: NaN },
+    unit: "ms",
+    value: ms - ownMs,
+    p50: usual.get(name) ?? 0,
+    p95: NaN,
   }));
 }
 

@@ -135,10 +135,7 @@ function showEmbeddedRecordings() {
 }
 
 address.watch(
-  [
-    ...["range", "last", "frame", "charts", "query", "flame"],
-    ...["a", "b", "aIn", "bIn", "statistic"],
-  ],
+  ["range", "last", "frame", "charts", "query", "flame", "a", "b", "aIn", "bIn", "statistic"],
   drawRecordingViews,
 );
 listen("tab", drawRecordingViews);

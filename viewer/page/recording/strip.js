@@ -208,7 +208,7 @@ function paintStripAxes(plot, topMs) {
     const width = pen.measureText(String(frame)).width;
     pen.fillStyle = cssColour("dim");
     pen.fillRect(left, y + h + 1, 1, 9);
-    if (left + 4 + width + pen.measureText(time).width <= pen.canvas.clientWidth) {
+    if (left + 4 + width + pen.measureText(time).width <= pen.canvas.clientWidth - 8) {
       pen.fillText(String(frame), left + 4, y + h + 18);
       pen.fillStyle = cssColour("slate");
       pen.fillText(time, left + 6 + width, y + h + 18);

@@ -125,7 +125,7 @@ function drawStutters(recording) {
   );
   updateById("stutter-list", lead, list, more, ...[...problems].map(noticeOf));
 
-  const others = slowestOf(recording, true).map((index) => recording.frames.number[index]);
+  const others = slowestOf(recording, 0).map((index) => recording.frames.number[index]);
   const title = element(
     "h2",
     {},

@@ -27,8 +27,15 @@ function identityOf(node) {
 /** @type {(old: Node, made: Node) => Node} */
 function updateNode(old, made) {
   const handlers = /** @type {const} */ ([
-    ...["onclick", "onchange", "oninput", "onkeydown", "ontoggle"],
-    ...["onfocus", "onblur", "onmouseenter", "onmouseleave"],
+    "onclick",
+    "onchange",
+    "oninput",
+    "onkeydown",
+    "ontoggle",
+    "onfocus",
+    "onblur",
+    "onmouseenter",
+    "onmouseleave",
   ]);
   if (old === made) {
     return old;

@@ -38,8 +38,15 @@ function scaleUp({ busy }, { frames, sampled }) {
 
 /** @type {Site} */
 const unknownCallers = {
-  ...{ name: "(callers not recorded)", key: "", module: "", file: "", line: 0 },
-  ...{ source: "", problem: "", isRuntime: true, isInlined: false },
+  name: "(callers not recorded)",
+  key: "",
+  module: "",
+  file: "",
+  line: 0,
+  source: "",
+  problem: "",
+  isRuntime: true,
+  isInlined: false,
 };
 
 // The distinct stacks of a range, each outermost first.

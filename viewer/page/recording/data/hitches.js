@@ -71,17 +71,17 @@ function stutterGroupsOf(recording) {
   });
 }
 
-// The indexes of the ten slowest frames, or of those that are no stutters.
-/** @type {(recording: Recording, areStuttersLeftOut?: boolean) => number[]} */
-function slowestOf(recording, areStuttersLeftOut = false) {
+// The indexes of the ten slowest frames whose counter "stutters" has that value.
+/** @type {(recording: Recording, stutter: 0 | 1) => number[]} */
+function slowestOf(recording, stutter) {
   const most = 10;
-  return recording.derive(`slowest ${areStuttersLeftOut}`, () => {
+  return recording.derive(`slowest ${stutter}`, () => {
     const { busy, stutters } = recording;
     /** @type {number[]} */
     const slowest = [];
     for (let index = firstCounted(frameRange(recording)); index < recording.count; index++) {
       const isSlow = busy[index] > (slowest.length < most ? -1 : busy[slowest[most - 1]]);
-      if (isSlow && !(areStuttersLeftOut && stutters.values[index])) {
+      if (isSlow && stutters.values[index] === stutter) {
         slowest.push(index);
         slowest.sort((first, second) => busy[second] - busy[first]).splice(most);
       }
