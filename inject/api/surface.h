@@ -3,6 +3,7 @@
 
 #include "inject/api/frame.h"
 #include "inject/input/backend.h"
+#include "inject/input/painter.h"
 #include "profiler/frame_clock.h"
 #include "profiler/live/sampler.h"
 
@@ -25,8 +26,9 @@ struct hud_layer {
 };
 
 /*
- * Each is called on the thread that presents the surface, with the session's lock, and leaves the
- * API's state as the app had it. One that cannot set the HUD up calls surface_turn_hud_off.
+ * Unless it says otherwise, each is called on the thread that presents the surface. It has the
+ * session's lock, and leaves the API's state as the app had it. One that cannot set the HUD up
+ * calls surface_turn_hud_off.
  */
 struct surface_ops {
     /*
@@ -46,6 +48,22 @@ struct surface_ops {
     /* Reads what a person would see, and leaves the app's pixels alone. `hud` may be NULL. */
     bool (*read_pixels)(struct surface *surface, const struct hud_layer *hud, struct image *image,
                         struct error *error);
+
+    /* Before the HUD is drawn: copies the frame, in case no other follows. False if it cannot. */
+    bool (*keep_frame)(struct surface *surface);
+
+    /* Frees what keep_frame needs, which takes time. */
+    void (*stop_keeping)(struct surface *surface);
+
+    /*
+     * On a thread of vhud's, after a keep_frame that succeeded. The picture stays until the
+     * surface's next present.
+     */
+    bool (*read_kept_frame)(struct surface *surface, struct image *image);
+    bool (*show_picture)(struct surface *surface, const struct window_picture *picture);
+
+    /* On any thread: the window is left to the app for good. */
+    void (*leave_window)(struct surface *surface);
 
     /* For frames that do not end at a swap: whether this one is in an image of the app's own. */
     bool (*is_offscreen)(const struct surface *surface, bool is_frozen);
@@ -91,6 +109,7 @@ struct surface {
     struct meter *meter;
     struct overlay *overlay;
     struct console *console;
+    struct last_frame *last_frame;
 };
 
 /* For good. It tells the user why. */

@@ -189,3 +189,9 @@ void damage_invalidate_buffers(struct gl_surface *surface) {
     surface->damage.saved = 0;
     surface->damage.has_narrow_region = false;
 }
+
+void damage_invalidate_front(struct gl_surface *surface) {
+    const uint64_t front = 1 << 1;
+    surface->damage.marked |= front;
+    surface->damage.saved &= ~front;
+}

@@ -42,5 +42,8 @@ bool damage_can_draw_hud(const struct gl_surface *surface);
 void damage_draw_hud(struct gl_surface *surface, const struct hud_layer *hud);
 void damage_after_swap(struct gl_surface *surface, bool succeeded);
 
+/* At a present: vhud has drawn over the frame before it, while that was on show. */
+void damage_invalidate_front(struct gl_surface *surface);
+
 /* vhud has presented, and no buffer holds what the app left in it. */
 void damage_invalidate_buffers(struct gl_surface *surface);

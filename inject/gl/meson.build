@@ -1,7 +1,7 @@
 gl_platform_sources = []
 gl_platform_hooks = []
 if has['kms']
-  gl_platform_sources += files('kms/gbm.c', 'kms/kms.c', 'kms/kms_library.c', 'kms/kms_planes.c')
+  gl_platform_sources += files('kms/gbm.c', 'kms/kms.c', 'kms/kms_library.c', 'kms/kms_painter.c', 'kms/kms_planes.c')
   gl_platform_hooks += files('hooks/gbm.c')
 endif
 if has['x11']
@@ -20,6 +20,7 @@ inject_gl_lib = static_library(
   'error_count.c',
   'error_search.c',
   'frame_ops.c',
+  'kept_frame.c',
   'overlay.c',
   'present.c',
   'program_binaries.c',

@@ -14,17 +14,22 @@ void gl_overlay_finish(struct gl_overlay *overlay) {
     composite_finish(&overlay->composite);
 }
 
-static bool enter(struct gl_surface *surface, bool may_skip) {
+static enum hud_entry try_to_enter(struct gl_surface *surface, bool may_skip, struct error *error) {
     struct gl_overlay *overlay = &surface->overlay;
-    if (surface->base.hud_is_off) {
-        return false;
-    }
-    struct error error;
+    pthread_mutex_lock(&overlay->context_lock);
     overlay->feedback = gl_feedback_pause();
-    enum hud_entry entry = surface->window_system->enter_hud_context(surface, may_skip, &error);
+    enum hud_entry entry = surface->window_system->enter_hud_context(surface, may_skip, error);
     if (entry != HUD_ENTERED) {
         gl_feedback_resume(overlay->feedback);
+        pthread_mutex_unlock(&overlay->context_lock);
     }
+    return entry;
+}
+
+static bool enter(struct gl_surface *surface, bool may_skip) {
+    struct error error;
+    enum hud_entry entry =
+        surface->base.hud_is_off ? HUD_SKIPPED : try_to_enter(surface, may_skip, &error);
     if (entry == HUD_REFUSED) {
         surface_turn_hud_off(&surface->base, &error);
     }
@@ -34,6 +39,7 @@ static bool enter(struct gl_surface *surface, bool may_skip) {
 static void leave(struct gl_surface *surface) {
     surface->window_system->leave_hud_context(surface);
     gl_feedback_resume(surface->overlay.feedback);
+    pthread_mutex_unlock(&surface->overlay.context_lock);
 }
 
 /* In vhud's context: gives the renderer what has changed. */
@@ -94,17 +100,23 @@ static bool composite(struct gl_surface *surface, const struct hud_layer *hud) {
     return true;
 }
 
-static bool draw_in_own_context(struct gl_surface *surface, const struct hud_layer *hud,
-                                const struct overlay_saving *saving, bool finishes) {
-    if (!enter(surface, true)) {
+static bool run_in_own_context(struct gl_surface *surface, const struct overlay_work *work,
+                               bool finishes) {
+    struct error error;
+    enum hud_entry entry =
+        surface->base.hud_is_off ? HUD_SKIPPED : try_to_enter(surface, true, &error);
+    if (entry == HUD_REFUSED) {
+        work->give_up(surface, &error);
+    }
+    if (entry != HUD_ENTERED) {
         return false;
     }
-    bool is_drawn = upload(surface, hud) && paint(&surface->overlay, hud, saving);
+    bool is_done = work->run(surface, work->data);
     if (finishes) {
         gl_Finish();
     }
     leave(surface);
-    return is_drawn;
+    return is_done;
 }
 
 /*
@@ -112,10 +124,8 @@ static bool draw_in_own_context(struct gl_surface *surface, const struct hud_lay
  * cost nothing, one on either side tells the two apart. Elsewhere the driver may spin, so what goes
  * far beyond the HUD's quickest drawing is taken for such a wait.
  */
-static bool draw_and_account(struct gl_surface *surface, const struct hud_layer *hud,
-                             const struct overlay_saving *saving) {
+static bool run_and_account(struct gl_surface *surface, const struct overlay_work *work) {
     const int64_t max_times_quickest = 8;
-    struct gl_overlay *overlay = &surface->overlay;
     bool finishes = gl_current && gl_current->quirks.finish_is_free &&
                     !gl_hazards(GL_HAZARDS_OF_ANY_CALL | GL_HAZARDS_OF_WAITING);
     enum frame_part before = time_account_enter(finishes ? PART_PRESENT : PART_HUD);
@@ -123,9 +133,9 @@ static bool draw_and_account(struct gl_surface *surface, const struct hud_layer 
         gl_Finish();
         time_account_enter(PART_HUD);
     }
-    int64_t *quickest_ns = &overlay->quickest_ns[overlay->renderer_serial == hud->list_serial];
+    int64_t *quickest_ns = work->quickest_ns;
     int64_t began_ns = real_time_ns();
-    bool is_drawn = draw_in_own_context(surface, hud, saving, finishes);
+    bool is_drawn = run_in_own_context(surface, work, finishes);
     int64_t ns = real_time_ns() - began_ns;
     if (is_drawn) {
         *quickest_ns = *quickest_ns ? MIN_OF(*quickest_ns, ns) : ns;
@@ -141,6 +151,30 @@ static struct own_span begin_setup(const struct gl_surface *surface) {
     return own_time_begin(DISTURBED_BY_HUD_SETUP);
 }
 
+bool gl_overlay_run(struct gl_surface *surface, const struct overlay_work *work) {
+    if (work->quickest_ns) {
+        return run_and_account(surface, work);
+    }
+    struct own_span span = begin_setup(surface);
+    bool is_done = run_in_own_context(surface, work, false);
+    own_time_end(span);
+    return is_done;
+}
+
+struct drawing {
+    const struct hud_layer *hud;
+    const struct overlay_saving *saving;
+};
+
+static bool draw(struct gl_surface *surface, const void *data) {
+    const struct drawing *drawing = data;
+    return upload(surface, drawing->hud) && paint(&surface->overlay, drawing->hud, drawing->saving);
+}
+
+static void turn_hud_off(struct gl_surface *surface, const struct error *why) {
+    surface_turn_hud_off(&surface->base, why);
+}
+
 bool gl_overlay_draw(struct gl_surface *surface, const struct hud_layer *hud,
                      const struct overlay_saving *saving) {
     bool is_drawn = false;
@@ -152,13 +186,12 @@ bool gl_overlay_draw(struct gl_surface *surface, const struct hud_layer *hud,
             own_time_end(span);
         }
     }
-    if (is_drawn || surface->overlay.renderer) {
-        return is_drawn || draw_and_account(surface, hud, saving);
-    }
-    struct own_span span = begin_setup(surface);
-    is_drawn = draw_in_own_context(surface, hud, saving, false);
-    own_time_end(span);
-    return is_drawn;
+    struct gl_overlay *overlay = &surface->overlay;
+    int64_t *quickest_ns = &overlay->quickest_ns[overlay->renderer_serial == hud->list_serial];
+    return is_drawn ||
+           gl_overlay_run(surface,
+                          &(struct overlay_work){draw, &(struct drawing){hud, saving}, turn_hud_off,
+                                                 overlay->renderer ? quickest_ns : NULL});
 }
 
 void gl_overlay_uncover(struct gl_surface *surface, int cover_slot) {

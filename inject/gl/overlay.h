@@ -20,6 +20,18 @@ bool gl_overlay_draw(struct gl_surface *surface, const struct hud_layer *hud,
                      const struct overlay_saving *saving);
 void gl_overlay_uncover(struct gl_surface *surface, int cover_slot);
 
+/* Something to do in vhud's context, in a frame of the running app. */
+struct overlay_work {
+    bool (*run)(struct gl_surface *surface, const void *data);
+    const void *data;
+    void (*give_up)(struct gl_surface *surface, const struct error *why); /* with no context */
+    int64_t
+        *quickest_ns; /* that it has taken; NULL for setting up, which is no part of the frame */
+};
+
+/* False too if it was left out. */
+bool gl_overlay_run(struct gl_surface *surface, const struct overlay_work *work);
+
 /* These two are as in surface_ops. */
 bool gl_overlay_present(struct gl_surface *surface, const struct hud_layer *hud);
 bool gl_overlay_read(struct gl_surface *surface, const struct hud_layer *hud, struct image *image,

@@ -5,6 +5,7 @@
 #include "inject/gl/api_ops.h"
 #include "inject/gl/overlay.h"
 #include "inject/gl/surface_ops.h"
+#include "inject/session/idle.h"
 #include "inject/session/session.h"
 #include "profiler/gl/pixel_flow/pixel_flow.h"
 #include "profiler/gl/usage/usage.h"
@@ -16,14 +17,17 @@ void gl_surface_init(struct gl_surface *surface, const struct window_system_ops 
     surface->base.api = &gl_api_ops;
     surface->base.ops = &gl_surface_ops;
     surface->window_system = window_system;
+    pthread_mutex_init(&surface->overlay.context_lock, NULL);
 }
 
 void gl_surface_finish(struct gl_surface *surface) {
     slow_path_change(surface->damage.age_to_repair, false);
+    idle_forget_surface(&surface->base);
     session_forget_surface(&surface->base);
     tally_forget_surface(&surface->tally);
     pixel_flow_forget_surface(surface);
     gl_overlay_finish(&surface->overlay);
+    cover_finish(&surface->kept.copy);
 }
 
 void gl_surface_set_current(struct gl_surface *surface) {
@@ -64,7 +68,9 @@ struct gl_surface *gl_surface_placeholder(void) {
         .set_frozen = ignore_freeze,
     };
     static struct gl_surface placeholder;
-    gl_surface_init(&placeholder, &no_window_system);
+    if (!placeholder.window_system) {
+        gl_surface_init(&placeholder, &no_window_system);
+    }
     gl_api_ops.identify(&placeholder.base.device);
     return &placeholder;
 }

@@ -4,7 +4,10 @@
 #include "gl/feedback.h"
 #include "inject/api/surface.h"
 #include "render/gl/composite.h"
+#include "render/gl/cover.h"
 #include "render/gl/renderer.h"
+
+#include <pthread.h>
 
 struct gl_surface;
 
@@ -22,6 +25,12 @@ struct window_system_ops {
     enum hud_entry (*enter_hud_context)(struct gl_surface *surface, bool may_skip,
                                         struct error *error);
     void (*leave_hud_context)(struct gl_surface *surface);
+    /*
+     * Whether the second can work. That makes vhud's context current with no surface, on a thread
+     * of vhud's, or releases it. It asks the display server nothing.
+     */
+    bool (*has_surfaceless_contexts)(struct gl_surface *surface);
+    bool (*bind_without_surface)(struct gl_surface *surface, bool is_bound);
     /* While the display is still open. */
     void (*drop_hud_context)(struct gl_surface *surface);
     /* Presents from vhud's context, which counts as no frame. */
@@ -47,6 +56,7 @@ struct damage {
 
 /* See overlay.h. The serials are those of the hud_layer's data that each painter holds. */
 struct gl_overlay {
+    pthread_mutex_t context_lock; /* held while vhud's context is current */
     struct renderer *renderer;
     uint64_t renderer_serial;
     uint64_t backdrop_serial;
@@ -56,6 +66,17 @@ struct gl_overlay {
     struct gl_feedback_pause feedback;
     int64_t quickest_ns[2]; /* to draw a new list, and the same one again */
     bool cannot_save;       /* the surface's pixels could not be put back exactly */
+};
+
+/* See kept_frame.h. */
+struct kept_frame {
+    struct cover copy;
+    struct cover_format format;
+    bool is_set_up;
+    bool is_refused; /* by the driver, for good */
+    int64_t quickest_ns;
+    struct painter *painter;
+    bool is_painted;
 };
 
 struct gl_surface {
@@ -73,6 +94,7 @@ struct gl_surface {
     struct surface_tally tally;
     struct damage damage;
     struct gl_overlay overlay;
+    struct kept_frame kept;
 };
 
 static inline struct gl_surface *gl_surface_of(const struct surface *base) {

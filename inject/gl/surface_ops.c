@@ -5,6 +5,7 @@
 #include "gl/copy/pixels.h"
 #include "gl/guard.h"
 #include "inject/gl/damage.h"
+#include "inject/gl/kept_frame.h"
 #include "inject/gl/overlay.h"
 #include "inject/gl/timing.h"
 
@@ -18,6 +19,7 @@ static bool may_keep_size(const struct gl_surface *surface, int64_t max_age_ns) 
 static void update(struct surface *base, int64_t max_age_ns) {
     struct gl_surface *surface = gl_surface_of(base);
     damage_repair(surface);
+    kept_frame_withdraw(base);
     if (!may_keep_size(surface, max_age_ns)) {
         surface->window_system->refresh(surface);
         surface->refreshed_ns = real_time_ns();
@@ -96,6 +98,11 @@ const struct surface_ops gl_surface_ops = {
     .draw_hud = draw_hud,
     .present_frozen = present_frozen,
     .read_pixels = read_pixels,
+    .keep_frame = kept_frame_copy,
+    .stop_keeping = kept_frame_release,
+    .read_kept_frame = kept_frame_read,
+    .show_picture = kept_frame_show,
+    .leave_window = kept_frame_leave_window,
     .is_offscreen = is_offscreen,
     .read_offscreen = read_offscreen,
     .set_frozen = set_frozen,

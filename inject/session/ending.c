@@ -9,6 +9,8 @@
 #include "inject/control/server.h"
 #include "inject/launch/token.h"
 #include "inject/process/quitting.h"
+#include "inject/session/idle.h"
+#include "inject/session/idle_thread.h"
 #include "inject/session/parts/diagnosing.h"
 #include "inject/session/parts/frame_capture.h"
 #include "inject/session/parts/freeze.h"
@@ -46,6 +48,7 @@ static void end_session(void) {
     if (present_api()) {
         present_api()->stop();
     }
+    idle_end();
     input_stop_all();
     speed_restore();
     session_retire_lock();
@@ -68,6 +71,7 @@ void ending_step_back(void) {
         watchdog_stop();
         symbols_stop();
         server_stop();
+        idle_thread_stop();
     }
     if (owns_outputs() || (process_has_started() && process_role() == PROCESS_UNDECIDED)) {
         log_message(
@@ -80,6 +84,7 @@ void ending_step_back(void) {
 
 void ending_before_exit(void) {
     freeze_end_before_exit();
+    idle_end_before_exit();
 }
 
 /* Waits a while for the writers and the last answers. */

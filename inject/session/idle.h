@@ -1,8 +1,19 @@
-/* Serving `vhud ctl` for an app that presents no frames. */
+/* Serving an app that presents no frames: its commands, its input and its HUD. */
 #pragma once
+
+struct surface;
 
 /* With the lock: a presenting thread has just run the requests. */
 void idle_note_frame(void);
 
-/* On the control thread, without the lock, now and then while a client waits. */
+/* On a thread of vhud's, without the lock, now and then. */
 void idle_serve_requests(void);
+
+/* Before the app's surface or its display goes. It takes the lock, unless this thread has it. */
+void idle_forget_surface(struct surface *surface);
+
+/* Without the lock, before the app's exit handlers take the driver apart: ends the use of that. */
+void idle_end_before_exit(void);
+
+/* With the lock, as the session ends: leaves every window to the app. */
+void idle_end(void);

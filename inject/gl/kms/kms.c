@@ -4,24 +4,22 @@
 #include "base/number.h"
 #include "inject/gl/kms/kms_library.h"
 #include "inject/gl/kms/kms_planes.h"
+#include "inject/input/pixel_layout.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
-/* Every bit that is not a colour's is set, which makes the picture opaque. */
 static const struct pixel_format {
     uint32_t fourcc[2]; /* without alpha and with it */
-    uint8_t bytes;
-    uint8_t bits[3];
-    uint8_t shifts[3];
+    struct pixel_layout layout;
 } pixel_formats[] = {
-    {{DRM_FORMAT_XRGB8888, DRM_FORMAT_ARGB8888}, 4, {8, 8, 8}, {16, 8, 0}},
-    {{DRM_FORMAT_XBGR8888, DRM_FORMAT_ABGR8888}, 4, {8, 8, 8}, {0, 8, 16}},
-    {{DRM_FORMAT_XRGB2101010, DRM_FORMAT_ARGB2101010}, 4, {10, 10, 10}, {20, 10, 0}},
-    {{DRM_FORMAT_XBGR2101010, DRM_FORMAT_ABGR2101010}, 4, {10, 10, 10}, {0, 10, 20}},
-    {{DRM_FORMAT_RGB565}, 2, {5, 6, 5}, {11, 5, 0}},
+    {{DRM_FORMAT_XRGB8888, DRM_FORMAT_ARGB8888}, {4, {8, 8, 8}, {16, 8, 0}}},
+    {{DRM_FORMAT_XBGR8888, DRM_FORMAT_ABGR8888}, {4, {8, 8, 8}, {0, 8, 16}}},
+    {{DRM_FORMAT_XRGB2101010, DRM_FORMAT_ARGB2101010}, {4, {10, 10, 10}, {20, 10, 0}}},
+    {{DRM_FORMAT_XBGR2101010, DRM_FORMAT_ABGR2101010}, {4, {10, 10, 10}, {0, 10, 20}}},
+    {{DRM_FORMAT_RGB565}, {2, {5, 6, 5}, {11, 5, 0}}},
 };
 
 struct kms_screen {
@@ -53,7 +51,7 @@ static bool create_buffer(struct kms_screen *screen, struct error *error) {
     struct drm_mode_create_dumb *buffer = &screen->buffer;
     *buffer = (struct drm_mode_create_dumb){.width = screen->planes.width,
                                             .height = screen->planes.height,
-                                            .bpp = screen->format->bytes * 8U};
+                                            .bpp = screen->format->layout.bytes * 8U};
     bool is_made = drm.drmIoctl(fd, DRM_IOCTL_MODE_CREATE_DUMB, buffer) == 0 &&
                    drm.drmModeAddFB2(fd, buffer->width, buffer->height, fourcc,
                                      (uint32_t[4]){buffer->handle}, (uint32_t[4]){buffer->pitch},
@@ -83,28 +81,12 @@ struct kms_screen *kms_take_screen(const struct gbm_surface *surface, struct err
     return screen;
 }
 
-static uint32_t pack(const struct pixel_format *format, const uint8_t *rgb) {
-    uint32_t pixel = UINT32_MAX;
-    for (size_t i = 0; i < 3; i++) {
-        uint32_t full = (1U << format->bits[i]) - 1;
-        pixel ^= (full - (rgb[i] * full + 127) / 255) << format->shifts[i];
-    }
-    return pixel;
-}
-
 static void write_pixels(const struct kms_screen *screen, const struct image *image) {
-    size_t width = MIN_OF((uint32_t)image->width, screen->buffer.width);
-    size_t height = MIN_OF((uint32_t)image->height, screen->buffer.height);
-    for (size_t y = 0; y < height; y++) {
-        const uint8_t *from = image->pixels + (image->height - 1 - y) * image->width * 4;
-        void *row = screen->pixels + y * screen->buffer.pitch;
-        for (size_t x = 0; x < width; x++, from += 4) {
-            if (screen->format->bytes == 2) {
-                ((uint16_t *)row)[x] = (uint16_t)pack(screen->format, from);
-            } else {
-                ((uint32_t *)row)[x] = pack(screen->format, from);
-            }
-        }
+    int width = MIN_OF(image->width, (int)screen->buffer.width);
+    int height = MIN_OF(image->height, (int)screen->buffer.height);
+    for (int y = 0; y < height; y++) {
+        pixel_layout_pack_row(&screen->format->layout, image, y, width,
+                              screen->pixels + (size_t)y * screen->buffer.pitch);
     }
 }
 

@@ -125,6 +125,29 @@ static void leave_hud_context(struct gl_surface *gl) {
     egl_guard_end();
 }
 
+static bool has_extension(EGLDisplay display, const char *name) {
+    const char *extensions = EGL(eglQueryString)(display, EGL_EXTENSIONS);
+    return extensions && text_has_word(extensions, name);
+}
+
+static bool has_surfaceless_contexts(struct gl_surface *gl) {
+    egl_guard_begin();
+    bool has = has_extension(((struct egl_surface *)gl)->display, "EGL_KHR_surfaceless_context");
+    egl_guard_end();
+    return has;
+}
+
+/* A release goes by the thread's API in older EGL, which releasing the thread does not. */
+static bool bind_without_surface(struct gl_surface *gl, bool is_bound) {
+    const struct egl_surface *surface = (struct egl_surface *)gl;
+    egl_guard_begin();
+    bool is_done = is_bound ? EGL(eglMakeCurrent)(surface->display, EGL_NO_SURFACE, EGL_NO_SURFACE,
+                                                  surface->hud_context)
+                            : EGL(eglReleaseThread)();
+    egl_guard_end();
+    return is_done;
+}
+
 static void drop_hud_context(struct gl_surface *gl) {
     struct egl_surface *surface = (struct egl_surface *)gl;
     if (surface->hud_context) {
@@ -192,9 +215,8 @@ static void set_frozen(struct gl_surface *gl, bool is_frozen) {
 }
 
 static bool discards_damage_region(EGLDisplay display) {
-    const char *extensions = EGL(eglQueryString)(display, EGL_EXTENSIONS);
-    return extensions && text_has_word(extensions, "EGL_KHR_partial_update") &&
-           !text_has_word(extensions, "EGL_EXT_buffer_age");
+    return has_extension(display, "EGL_KHR_partial_update") &&
+           !has_extension(display, "EGL_EXT_buffer_age");
 }
 
 static struct gl_surface *create_surface(void *display, uintptr_t handle) {
@@ -202,6 +224,8 @@ static struct gl_surface *create_surface(void *display, uintptr_t handle) {
         .refresh = refresh,
         .enter_hud_context = enter_hud_context,
         .leave_hud_context = leave_hud_context,
+        .has_surfaceless_contexts = has_surfaceless_contexts,
+        .bind_without_surface = bind_without_surface,
         .drop_hud_context = drop_hud_context,
         .swap = swap,
         .set_frozen = set_frozen,

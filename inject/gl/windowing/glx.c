@@ -1,5 +1,6 @@
 #include "inject/gl/windowing/glx.h"
 
+#include "gl/context.h"
 #include "inject/input/display_lock.h"
 #include "inject/input/xlib.h"
 
@@ -175,6 +176,26 @@ static bool has_extension(const struct glx_surface *surface, const char *name) {
     return names && strstr(names, name);
 }
 
+/*
+ * A request from another thread could read the event that a sleeping app waits for. Mesa's direct
+ * contexts are known to make none, and GL has allowed a context with no drawable since 3.0.
+ */
+static bool has_surfaceless_contexts(struct gl_surface *gl) {
+    const struct glx_surface *surface = (struct glx_surface *)gl;
+    struct xlib_trap trap;
+    begin_requests(&trap, surface->display);
+    bool has = gl_current && gl_current->features.version >= 30 &&
+               has_extension(surface, "GLX_MESA_query_renderer") &&
+               GLX(glXIsDirect)(surface->display, app_binding.context);
+    return end_requests(&trap) && has;
+}
+
+static bool bind_without_surface(struct gl_surface *gl, bool is_bound) {
+    const struct glx_surface *surface = (struct glx_surface *)gl;
+    return GLX(glXMakeContextCurrent)(surface->display, None, None,
+                                      is_bound ? surface->hud_context : NULL);
+}
+
 /* Negative where a late swap tears. */
 static int read_swap_interval(const struct glx_surface *surface) {
     unsigned interval = 0;
@@ -235,6 +256,8 @@ static struct gl_surface *create_drawable(Display *display, GLXDrawable drawable
         .refresh = refresh,
         .enter_hud_context = enter_hud_context,
         .leave_hud_context = leave_hud_context,
+        .has_surfaceless_contexts = has_surfaceless_contexts,
+        .bind_without_surface = bind_without_surface,
         .drop_hud_context = drop_hud_context,
         .swap = swap,
         .set_frozen = set_frozen,

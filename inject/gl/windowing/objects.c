@@ -8,6 +8,7 @@
 #include "inject/gl/api_ops.h"
 #include "inject/gl/capture_request.h"
 #include "inject/gl/windowing/stand_in.h"
+#include "inject/session/idle.h"
 #include "inject/session/session.h"
 
 #include <stdlib.h>
@@ -123,6 +124,7 @@ static void destroy_removed(void *removed) {
         struct object *object = next;
         next = object->next;
         if (object->surface) {
+            idle_forget_surface(&object->surface->base);
             object->surface->window_system->drop_hud_context(object->surface);
         }
         pthread_mutex_lock(&lock);

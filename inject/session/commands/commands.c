@@ -18,6 +18,7 @@
 #include "inject/session/parts/quit.h"
 #include "inject/session/parts/remote.h"
 #include "inject/session/parts/reply.h"
+#include "inject/session/parts/screen.h"
 #include "inject/session/parts/waiting.h"
 
 #include <assert.h>
@@ -197,6 +198,15 @@ static bool may_run_idle(const struct queued *queued, bool may_quit) {
     }
     if (command->id == COMMAND_DIAGNOSE) {
         return queued == queue_peek() && diagnosing_state() > DIAGNOSIS_RUNNING;
+    }
+    /* The script and the app mean the frame that is under way. */
+    bool takes_last_frame =
+        queued->origin == FROM_HUD || (queued->answer && queued->answer->request->has_client);
+    if (command->id == COMMAND_SCREENSHOT || command->id == COMMAND_TARGET) {
+        return takes_last_frame && screen_has_last_frame();
+    }
+    if (command->id == COMMAND_CONSOLE && takes_last_frame) {
+        return true;
     }
     return command_needs(command) == NEEDS_NOTHING && !must_wait(command) &&
            !is_typed_ahead(queued) && !(command_is_freeze_when(command) && diagnosing_is_on());

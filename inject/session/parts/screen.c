@@ -12,6 +12,7 @@
 #include "inject/session/parts/freeze.h"
 #include "inject/session/parts/freeze_condition.h"
 #include "inject/session/parts/hud_state.h"
+#include "inject/session/parts/last_frame.h"
 #include "inject/session/parts/meter.h"
 #include "inject/session/parts/overlay.h"
 #include "inject/session/parts/process.h"
@@ -26,6 +27,7 @@ enum {
 };
 
 void screen_plan(struct frame_plan *plan) {
+    last_frame_note_presented();
     plan->shows_hud = hud_state_view()->mode != MODE_HIDDEN;
     plan->expects_compact_hud = hud_state_view()->mode == MODE_COMPACT;
 }
@@ -145,21 +147,60 @@ static struct hud_layer layer_of(const struct surface *surface) {
     };
 }
 
-void screen_draw_running(struct surface *surface) {
+/* Says whether it may have drawn. */
+static bool draw_running(struct surface *surface) {
     /* The HUD's own rendering would pass for the app's, so a diagnosis draws as little as it can.
      */
     if (hud_state_view()->mode == MODE_HIDDEN ||
         (diagnosing_times_calls(surface) && !surface->native.is_window)) {
         overlay_hide(surface->overlay);
-        return;
+        return false;
     }
-    if (surface->hud_is_off || !surface->width || !surface->ops->can_draw_hud(surface)) {
-        return;
+    if (surface->hud_is_off || !surface->width || !surface->ops->can_draw_hud(surface) ||
+        (overlay_is_stale(surface->overlay, surface->width, surface->height) &&
+         !rebuild(surface))) {
+        return false;
     }
-    if (!overlay_is_stale(surface->overlay, surface->width, surface->height) || rebuild(surface)) {
-        struct hud_layer hud = layer_of(surface);
-        surface->ops->draw_hud(surface, &hud);
+    struct hud_layer hud = layer_of(surface);
+    surface->ops->draw_hud(surface, &hud);
+    return true;
+}
+
+void screen_draw_running(struct surface *surface) {
+    last_frame_keep(surface);
+    last_frame_note_hud(surface, draw_running(surface) ? overlay_list(surface->overlay) : NULL);
+}
+
+/* A frame that was drawn under other experiments is not what the HUD would say that it is. */
+static bool is_up_to_date(const struct surface *surface) {
+    return surface->report.experiments == experiment_mask_effective();
+}
+
+bool screen_show_idle(struct surface *surface) {
+    if (!surface->native.is_window || surface->hud_is_off || !last_frame_take_change(surface)) {
+        return true;
     }
+    if (!surface->width || !rebuild(surface) ||
+        !last_frame_show(surface, overlay_list(surface->overlay))) {
+        return false;
+    }
+    keyboard_note_frame();
+    return is_up_to_date(surface);
+}
+
+bool screen_has_last_frame(void) {
+    struct surface *surface = last_frame_surface(0);
+    return surface && process_options()->frame_end == FRAME_END_SWAP && is_up_to_date(surface) &&
+           last_frame_is_at_hand(surface);
+}
+
+static bool read_last_frame(bool has_hud, struct image *image, struct error *error) {
+    struct surface *surface = last_frame_surface(0);
+    if (has_hud && !rebuild(surface)) {
+        return FAIL(error, "the HUD is off");
+    }
+    return last_frame_paint(surface, has_hud ? overlay_list(surface->overlay) : NULL, image) ||
+           FAIL(error, "the last frame has no picture of the window's size");
 }
 
 bool screen_present_frozen(struct surface *surface) {
@@ -183,6 +224,9 @@ static void wait_for_drawing(const struct surface *surface) {
 }
 
 bool screen_read_target(struct surface *surface, struct image *image, struct error *error) {
+    if (!surface) {
+        return read_last_frame(false, image, error);
+    }
     wait_for_drawing(surface);
     if (freeze_is_on()) {
         return debugger_read_target(freeze_debugger(), experiment_mask_effective(), image, error);
@@ -204,6 +248,9 @@ static bool paint_over(struct surface *surface, struct image *image, struct erro
 }
 
 bool screen_read(struct surface *surface, struct image *image, struct error *error) {
+    if (!surface) {
+        return read_last_frame(hud_state_view()->mode != MODE_HIDDEN, image, error);
+    }
     if (freeze_is_on()) {
         debugger_find_warnings(freeze_debugger());
     }

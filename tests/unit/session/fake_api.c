@@ -212,7 +212,25 @@ static void end_present(struct surface *surface, bool has_succeeded) {
     note("end_present", false);
 }
 
+static bool keep_frame(struct surface *surface) {
+    (void)surface;
+    fake.frames_kept++;
+    return true;
+}
+
+static bool read_kept_frame(struct surface *surface, struct image *image) {
+    return image_allocate(image, surface->width, surface->height);
+}
+
+static void do_nothing(struct surface *surface) {
+    (void)surface;
+}
+
 static const struct surface_ops surface_ops = {
+    .keep_frame = keep_frame,
+    .stop_keeping = do_nothing,
+    .read_kept_frame = read_kept_frame,
+    .leave_window = do_nothing,
     .update = update,
     .can_draw_hud = can_draw_hud,
     .draw_hud = draw_hud,

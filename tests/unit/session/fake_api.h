@@ -32,6 +32,7 @@ extern struct fake_api {
     unsigned captures_planned;
     unsigned captures_alive;
     unsigned huds_drawn;
+    unsigned frames_kept;
     bool vsync_is_off;
 } fake;
 
