@@ -5,6 +5,7 @@
 #include "base/descriptor.h"
 #include "base/fork.h"
 #include "base/number.h"
+#include "base/text.h"
 #include "inject/input/painter.h"
 #include "inject/input/wayland_proxies.h"
 
@@ -30,6 +31,12 @@ static const struct wl_interface viewporter_interface = {"wp_viewporter", 1, 2,
                                                          viewporter_requests};
 static const struct wl_interface viewport_interface = {"wp_viewport", 1, 3, viewport_requests};
 
+struct layer {
+    struct wl_proxy *surface;
+    struct wl_proxy *subsurface;
+    struct wl_proxy *buffer; /* the latest */
+};
+
 struct wayland_painter {
     struct painter painter;
     unsigned fork_generation;
@@ -41,10 +48,16 @@ struct wayland_painter {
     struct wl_proxy *subcompositor;
     struct wl_proxy *shm;
     struct wl_proxy *viewporter;
-    struct wl_proxy *surface;
-    struct wl_proxy *subsurface;
+    struct layer picture;
     struct wl_proxy *viewport;
-    struct wl_proxy *buffer; /* the latest */
+
+    /*
+     * Weston does not repaint for a subsurface that has just been mapped. It does for this one, a
+     * transparent pixel that is always mapped, under the window so that the window can be scanned
+     * out.
+     */
+    bool is_on_weston;
+    struct layer trigger;
 };
 
 #define SEND WAYLAND(wl_proxy_marshal)
@@ -66,7 +79,7 @@ static void destroy(struct wl_proxy *proxy, uint32_t request) {
 /* The list of proxies drops those of a display that the app disconnects. */
 static bool is_connected(const struct wayland_painter *wayland) {
     return wayland->fork_generation == fork_generation() &&
-           wayland_proxies_find(wayland->surface, &(struct wl_display *){0},
+           wayland_proxies_find(wayland->picture.surface, &(struct wl_display *){0},
                                 &(wl_dispatcher_func_t){0});
 }
 
@@ -127,17 +140,17 @@ static bool cover_parent(const struct wayland_painter *wayland, const struct ima
              MAX_OF((int)(image->height / scale + 0.5), 1));
     } else if (whole > 0 && whole == scale && image->width % whole == 0 &&
                image->height % whole == 0) {
-        SEND(wayland->surface, WL_SURFACE_SET_BUFFER_SCALE, whole);
+        SEND(wayland->picture.surface, WL_SURFACE_SET_BUFFER_SCALE, whole);
     } else {
         return false;
     }
     return true;
 }
 
-static void commit(const struct wayland_painter *wayland, struct wl_proxy *buffer) {
-    SEND(wayland->surface, WL_SURFACE_ATTACH, buffer, 0, 0);
-    SEND(wayland->surface, WL_SURFACE_DAMAGE, 0, 0, INT32_MAX, INT32_MAX);
-    SEND(wayland->surface, WL_SURFACE_COMMIT);
+static void commit(const struct layer *layer, struct wl_proxy *buffer) {
+    SEND(layer->surface, WL_SURFACE_ATTACH, buffer, 0, 0);
+    SEND(layer->surface, WL_SURFACE_DAMAGE, 0, 0, INT32_MAX, INT32_MAX);
+    SEND(layer->surface, WL_SURFACE_COMMIT);
 }
 
 /* A compositor that does not read would have libwayland's buffer overflow, which ends the app. */
@@ -152,10 +165,13 @@ static bool show(struct painter *painter, const struct window_picture *picture) 
         destroy(buffer, WL_BUFFER_DESTROY);
         return false;
     }
-    SEND(wayland->subsurface, WL_SUBSURFACE_SET_DESYNC);
-    commit(wayland, buffer);
-    destroy(wayland->buffer, WL_BUFFER_DESTROY);
-    wayland->buffer = buffer;
+    SEND(wayland->picture.subsurface, WL_SUBSURFACE_SET_DESYNC);
+    commit(&wayland->picture, buffer);
+    if (wayland->trigger.buffer) {
+        commit(&wayland->trigger, wayland->trigger.buffer);
+    }
+    destroy(wayland->picture.buffer, WL_BUFFER_DESTROY);
+    wayland->picture.buffer = buffer;
     WAYLAND(wl_display_flush)(wayland->display);
     WAYLAND(wl_display_dispatch_queue_pending)(wayland->display, wayland->queue);
     return true;
@@ -165,16 +181,21 @@ static bool show(struct painter *painter, const struct window_picture *picture) 
 static void withdraw(struct painter *painter) {
     const struct wayland_painter *wayland = (struct wayland_painter *)painter;
     if (is_connected(wayland)) {
-        SEND(wayland->subsurface, WL_SUBSURFACE_SET_SYNC);
-        commit(wayland, NULL);
+        SEND(wayland->picture.subsurface, WL_SUBSURFACE_SET_SYNC);
+        commit(&wayland->picture, NULL);
     }
+}
+
+static void destroy_layer(const struct layer *layer) {
+    destroy(layer->subsurface, WL_SUBSURFACE_DESTROY);
+    destroy(layer->surface, WL_SURFACE_DESTROY);
+    destroy(layer->buffer, WL_BUFFER_DESTROY);
 }
 
 static void destroy_objects(const struct wayland_painter *wayland) {
     destroy(wayland->viewport, VIEWPORT_DESTROY);
-    destroy(wayland->subsurface, WL_SUBSURFACE_DESTROY);
-    destroy(wayland->surface, WL_SURFACE_DESTROY);
-    destroy(wayland->buffer, WL_BUFFER_DESTROY);
+    destroy_layer(&wayland->picture);
+    destroy_layer(&wayland->trigger);
     destroy(wayland->viewporter, VIEWPORTER_DESTROY);
     destroy(wayland->subcompositor, WL_SUBCOMPOSITOR_DESTROY);
     forget(wayland->shm);
@@ -189,7 +210,7 @@ static void destroy_objects(const struct wayland_painter *wayland) {
 static void close_painter(struct painter *painter) {
     struct wayland_painter *wayland = (struct wayland_painter *)painter;
     if (is_connected(wayland)) {
-        wayland_proxies_remove(wayland->surface);
+        wayland_proxies_remove(wayland->picture.surface);
         destroy_objects(wayland);
     }
     free(wayland);
@@ -199,6 +220,10 @@ static int on_registry_event(const void *data, void *target, uint32_t opcode,
                              const struct wl_message *message, union wl_argument *values) {
     (void)opcode;
     struct wayland_painter *wayland = (struct wayland_painter *)data;
+    if (strcmp(message->name, "global") != 0) {
+        return 0;
+    }
+    wayland->is_on_weston |= text_starts_with(values[1].s, "weston_");
     const struct {
         const struct wl_interface *interface;
         uint32_t version;
@@ -210,7 +235,7 @@ static int on_registry_event(const void *data, void *target, uint32_t opcode,
         {wayland_look_up("wl_shm_interface"), 1, &wayland->shm},
         {&viewporter_interface, 1, &wayland->viewporter},
     };
-    for (size_t i = 0; strcmp(message->name, "global") == 0 && i < COUNT_OF(wanted); i++) {
+    for (size_t i = 0; i < COUNT_OF(wanted); i++) {
         const struct wl_interface *interface = wanted[i].interface;
         uint32_t version = wanted[i].version;
         if (interface && !*wanted[i].proxy && strcmp(values[1].s, interface->name) == 0 &&
@@ -246,29 +271,42 @@ static bool bind_globals(struct wayland_painter *wayland) {
     return wayland->compositor && wayland->subcompositor && wayland->shm;
 }
 
-/* It takes no input, and lies under any subsurfaces of the app's. The app's present applies this.
- */
-static bool make_subsurface(struct wayland_painter *wayland) {
-    wayland->surface = MAKE(wayland->compositor, WL_COMPOSITOR_CREATE_SURFACE,
-                            wayland_look_up("wl_surface_interface"), NULL);
+/* It takes no input, and lies next to the window, inside any subsurfaces of the app's. */
+static bool make_layer(const struct wayland_painter *wayland, struct layer *layer,
+                       uint32_t placing) {
+    layer->surface = MAKE(wayland->compositor, WL_COMPOSITOR_CREATE_SURFACE,
+                          wayland_look_up("wl_surface_interface"), NULL);
     struct wl_proxy *nowhere = MAKE(wayland->compositor, WL_COMPOSITOR_CREATE_REGION,
                                     wayland_look_up("wl_region_interface"), NULL);
-    if (wayland->surface && nowhere) {
-        SEND(wayland->surface, WL_SURFACE_SET_INPUT_REGION, nowhere);
-        wayland->subsurface = MAKE(wayland->subcompositor, WL_SUBCOMPOSITOR_GET_SUBSURFACE,
-                                   wayland_look_up("wl_subsurface_interface"), NULL,
-                                   wayland->surface, wayland->parent);
+    if (layer->surface && nowhere) {
+        SEND(layer->surface, WL_SURFACE_SET_INPUT_REGION, nowhere);
+        layer->subsurface =
+            MAKE(wayland->subcompositor, WL_SUBCOMPOSITOR_GET_SUBSURFACE,
+                 wayland_look_up("wl_subsurface_interface"), NULL, layer->surface, wayland->parent);
     }
     destroy(nowhere, WL_REGION_DESTROY);
-    if (!wayland->subsurface) {
+    if (layer->subsurface) {
+        SEND(layer->subsurface, placing, wayland->parent);
+    }
+    return layer->subsurface != NULL;
+}
+
+/* The app's present, which follows, adds them to its window. */
+static bool make_layers(struct wayland_painter *wayland) {
+    struct layer *trigger = &wayland->trigger;
+    if (!make_layer(wayland, &wayland->picture, WL_SUBSURFACE_PLACE_ABOVE)) {
         return false;
     }
-    SEND(wayland->subsurface, WL_SUBSURFACE_PLACE_ABOVE, wayland->parent);
+    wayland_proxies_note_scaling(wayland->picture.surface, 1);
     if (wayland->viewporter) {
         wayland->viewport = MAKE(wayland->viewporter, VIEWPORTER_GET_VIEWPORT, &viewport_interface,
-                                 NULL, wayland->surface);
+                                 NULL, wayland->picture.surface);
     }
-    wayland_proxies_note_scaling(wayland->surface, 1);
+    if (wayland->is_on_weston && make_layer(wayland, trigger, WL_SUBSURFACE_PLACE_BELOW)) {
+        trigger->buffer = make_buffer(wayland, &(struct window_picture){&(struct image){1, 1}});
+        SEND(trigger->subsurface, WL_SUBSURFACE_SET_DESYNC);
+        commit(trigger, trigger->buffer);
+    }
     return is_connected(wayland);
 }
 
@@ -282,7 +320,7 @@ struct painter *painter_open_wayland(const struct native_window *window) {
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): a Wayland window's id is its proxy. */
     struct wl_proxy *parent = (struct wl_proxy *)window->id;
     *wayland = (struct wayland_painter){{&ops}, fork_generation(), window->display, parent};
-    if (!bind_globals(wayland) || !make_subsurface(wayland)) {
+    if (!bind_globals(wayland) || !make_layers(wayland)) {
         destroy_objects(wayland);
         free(wayland);
         return NULL;
