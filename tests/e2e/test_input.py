@@ -204,8 +204,10 @@ def test_keys_follow_the_layout(server, layout):
         display.wait_to_show("batch sizes", "6 draws")
 
 
-def test_an_app_that_never_draws_again_gets_its_keyboard_back(display):
-    with Running(VHUD, program("falls_idle"), env=display.env | {"TEST_FRAMES": 0}) as app:
+def test_an_app_gets_its_keyboard_back_if_the_hud_cannot_show_that_it_was_taken(display):
+    """GLES 2 cannot copy a multisampled window, so this HUD would need a new frame."""
+    env = display.env | {"TEST_FRAMES": 0, "MESA_GLES_VERSION_OVERRIDE": "2.0"}
+    with Running(VHUD, program("falls_idle"), env=env) as app:
         display.wait_to_show("F9 controls")
         display.focus()
         display.press("F9")

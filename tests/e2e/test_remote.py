@@ -115,6 +115,7 @@ def test_an_app_that_presents_no_more_still_answers(sockets):
     with start(sockets, scene="falls_idle") as app:
         ctl("save-last a.vhud")
         assert Recording("a.vhud").numbers == [1, 2, 3]
+        assert ctl("target a.png")[0]["frame"] == 3 and Picture("a.png").size == (64, 64)
         ctl("quit")
         assert app.wait_for_end().status == 0
 

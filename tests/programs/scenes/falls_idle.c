@@ -12,4 +12,4 @@ static void present(int frame) {
     }
 }
 
-const struct scene scene = {NULL, draw, present};
+const struct scene scene = {NULL, draw, present, .samples = 4};

@@ -7,6 +7,7 @@
 #include <EGL/eglext.h>
 #include <dlfcn.h>
 #include <err.h>
+#include <poll.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -183,6 +184,17 @@ static void run_frame(int frame, bool observes) {
     }
 }
 
+/* As an event loop does, it reads its window's events meanwhile. */
+static void wait_for_request(int frame) {
+    printf("idle after frame %d\n", frame);
+    while (poll(&(struct pollfd){STDIN_FILENO, POLLIN}, 1, 20) == 0) {
+        poll_window();
+    }
+    if (read(STDIN_FILENO, &(char){0}, 1) != 1) {
+        exit(0);
+    }
+}
+
 int main(void) {
     int frames = scene_told_number("TEST_FRAMES", 8);
     setvbuf(stdout, NULL, _IOLBF, 0);
@@ -194,6 +206,9 @@ int main(void) {
     }
     for (int frame = 1; (!frames || frame <= frames) && poll_window(); frame++) {
         run_frame(frame, frames > 0);
+        if (frame >= scene_told_number("TEST_IDLE_FROM", frame + 1)) {
+            wait_for_request(frame);
+        }
     }
     if (glx) {
         glx->close();

@@ -9,6 +9,7 @@
  *   TEST_DEEP      if set, the window has 32 bits of depth and no stencil
  *   TEST_FRAMES    0 for no end
  *   TEST_SWAPPER   thread: on EGL, another thread ends the frames, so the scene is its worker
+ *   TEST_IDLE_FROM from this frame on, the next waits for a byte on standard input
  *   TEST_REST_MS   how long to sleep each frame
  */
 #pragma once

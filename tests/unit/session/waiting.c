@@ -164,3 +164,19 @@ TEST(a_viewers_pause_and_condition_end_when_it_is_gone) {
     assert_contains(ask("status"), "\"freeze_when\": null");
     assert_true(app_clock_speed() == 0.5);
 }
+
+TEST(an_app_that_draws_all_the_time_soon_stops_paying_for_copies) {
+    start();
+    assert_int_equal(fake.frames_kept, 1);
+    fake_present(999);
+    assert_in_range(fake.frames_kept, 10, 100);
+}
+
+TEST(a_run_of_a_set_length_starts_with_no_copies_and_a_picture_waits) {
+    FAKE_START("--mode", "hidden", "--set", "control=off", "--frames", "100");
+    fake_present(1);
+    assert_int_equal(fake.frames_kept, 0);
+    struct request *request = fake_post("target /dev/null");
+    await_status("\"waiting_for_frame\": \"target\"");
+    assert_null(fake_answer(request, 0));
+}
