@@ -179,8 +179,9 @@ const char *eglQueryString(EGLDisplay display, EGLint name) {
     if (!display || name != EGL_EXTENSIONS) {
         return REAL(eglQueryString)(display, name);
     }
-    return getenv("TEST_CHAIN") ? "EGL_KHR_partial_update"
-                                : "EGL_KHR_partial_update EGL_EXT_buffer_age";
+    return getenv("TEST_CHAIN")
+               ? "EGL_KHR_surfaceless_context EGL_KHR_partial_update"
+               : "EGL_KHR_surfaceless_context EGL_KHR_partial_update EGL_EXT_buffer_age";
 }
 
 EGLBoolean eglSurfaceAttrib(EGLDisplay display, EGLSurface surface, EGLint name, EGLint value) {
