@@ -87,18 +87,13 @@ void ui_button(struct ui *ui, struct rect area, const struct button *button) {
     }
 }
 
-static void put_rows(struct ui *ui, struct rect area, const struct buttons *buttons,
-                     bool needs_backing) {
+static void put_rows(struct ui *ui, struct rect area, const struct buttons *buttons) {
     for (int i = 0; i < buttons->count; area.y += ui->finger) {
         int spare = area.width;
         int end = fill_row(ui, buttons, i, &spare);
         for (int x = area.x; i < end; i++) {
             int share = spare / (end - i);
             struct rect cell = {x, area.y, least_width(ui, &buttons->items[i]) + share, ui->finger};
-            if (needs_backing) {
-                draw_list_rounded_rect(ui->list, face_of(ui, cell), ui->gap,
-                                       color_faded(COLOR_PANEL, 0xff));
-            }
             ui_button(ui, cell, &buttons->items[i]);
             x += cell.width;
             spare -= share;
@@ -107,7 +102,7 @@ static void put_rows(struct ui *ui, struct rect area, const struct buttons *butt
 }
 
 void box_buttons(struct box *box, const struct buttons *buttons) {
-    put_rows(box->ui, (struct rect){box->area.x, box->y, box->area.width}, buttons, false);
+    put_rows(box->ui, (struct rect){box->area.x, box->y, box->area.width}, buttons);
     box->y += buttons_height(box->ui, buttons, box->area.width);
 }
 
@@ -117,5 +112,6 @@ void ui_buttons(struct ui *ui, struct rect area, const struct buttons *buttons) 
     }
     area.height = buttons_height(ui, buttons, area.width);
     draw_list_add_region(ui->list, area);
-    put_rows(ui, area, buttons, true);
+    draw_list_rounded_rect(ui->list, area, ui->gap, color_faded(COLOR_PANEL, 0xff));
+    put_rows(ui, area, buttons);
 }

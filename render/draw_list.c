@@ -71,13 +71,13 @@ void draw_list_add_region(struct draw_list *list, struct rect area) {
 
 static void add_quad(struct draw_list *list, struct rect area, struct rect texels, color fill) {
     static const int corners[6][2] = {{0, 0}, {1, 0}, {0, 1}, {0, 1}, {1, 0}, {1, 1}};
-    for (size_t i = 0; !rect_is_empty(area) && i < COUNT_OF(corners); i++) {
-        struct draw_vertex *vertex = ARRAY_PUSH(&list->vertices);
-        if (!vertex) {
-            list->vertices.count -= i;
-            return;
-        }
-        *vertex = (struct draw_vertex){
+    if (rect_is_empty(area) ||
+        !array_reserve(&list->vertices.items, &list->vertices.capacity,
+                       list->vertices.count + COUNT_OF(corners) - 1, sizeof(struct draw_vertex))) {
+        return;
+    }
+    for (size_t i = 0; i < COUNT_OF(corners); i++) {
+        list->vertices.items[list->vertices.count++] = (struct draw_vertex){
             .x = area.x + corners[i][0] * area.width,
             .y = area.y + corners[i][1] * area.height,
             .texel = {texels.x + corners[i][0] * texels.width,
