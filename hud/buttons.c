@@ -88,9 +88,16 @@ void ui_button(struct ui *ui, struct rect area, const struct button *button) {
 }
 
 static void put_rows(struct ui *ui, struct rect area, const struct buttons *buttons) {
+    /* Rows that are filled no further than they must be come out about equally long. */
+    int height = buttons_height(ui, buttons, area.width);
+    int filled = area.width;
+    while (filled > ui->finger && buttons_height(ui, buttons, filled - ui->column) == height) {
+        filled -= ui->column;
+    }
     for (int i = 0; i < buttons->count; area.y += ui->finger) {
-        int spare = area.width;
+        int spare = filled;
         int end = fill_row(ui, buttons, i, &spare);
+        spare += area.width - filled;
         for (int x = area.x; i < end; i++) {
             int share = spare / (end - i);
             struct rect cell = {x, area.y, least_width(ui, &buttons->items[i]) + share, ui->finger};

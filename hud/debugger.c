@@ -140,6 +140,7 @@ void panel_scrubber(struct ui *ui) {
     int overhang = ui->padding / 2;
     int thumb_width = MAX_OF((int)(width / count), overhang);
     int left = MIN_OF((int)((frozen->selected - 1) * width / count), track.width - thumb_width);
-    struct rect thumb = {track.x + left, box.y - overhang, thumb_width, height + 2 * overhang};
+    struct rect thumb = {track.x + left, track.y - overhang, thumb_width,
+                         track.height + 2 * overhang};
     draw_list_rounded_rect(ui->list, thumb, overhang / 2, COLOR_AMBER);
 }
