@@ -153,9 +153,7 @@ void panel_hints(struct ui *ui) {
     if (count == 0 || !ui_bottom_bar(ui, columns, ui->line, &box)) {
         return;
     }
-    int taken = box.area.width + 2 * ui->padding + ui->gap;
-    ui->beside_hints = (struct rect){ui->free.x + taken, ui->free.y + ui->free.height + ui->gap,
-                                     ui->free.width - taken, ui->line + 2 * ui->padding};
+    ui_note_hints(ui, box.area.width + 2 * ui->padding, ui->line + 2 * ui->padding);
     int column = 0;
     for (const struct entry *entry = entries; entry < entries + count; entry++) {
         if (!ui->model->task.label) {

@@ -26,6 +26,7 @@ hud_lib = static_library(
   'notes.c',
   'pages.c',
   'plot.c',
+  'profile_header.c',
   'ranking.c',
   'scopes.c',
   'sheet.c',

@@ -82,6 +82,8 @@ void panel_picture(struct ui *ui);
 
 /* The profiler's panels. */
 void panel_ranking(struct ui *ui);
+int profile_header_height(const struct ui *ui);
+void box_profile_header(struct box *box);
 void panel_timeline(struct ui *ui, panel_opener *open);
 void panel_unit_bars(struct ui *ui);
 void panel_refused_draws(struct ui *ui);

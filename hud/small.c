@@ -155,12 +155,13 @@ static void put_page(struct ui *ui, enum page page) {
 
 static void put_in_parts(struct ui *ui, enum page page) {
     struct sheet_mark start = sheet_begin(ui);
-    struct ui copy;
     do {
-        copy = *ui;
+        struct ui copy = *ui;
         put_page(&copy, page);
+        if (copy.left_out > ui->left_out) {
+            ui_side_paragraph(&copy, COLOR_DIM, "There is no room for all of this page.");
+        }
     } while (!sheet_end(ui, start));
-    ui->left_out = copy.left_out;
 }
 
 static void put_frozen_page(struct ui *ui, enum page page) {
@@ -170,7 +171,6 @@ static void put_frozen_page(struct ui *ui, enum page page) {
         int columns = has_wide_tabs ? INSPECTOR_COLUMNS_FOR_TOUCH : page_types[page].columns;
         struct ui share = take_share(ui, columns);
         put_in_parts(&share, page);
-        ui->left_out = share.left_out;
     }
     if (!frozen || ui_columns_left(ui, SIDE_LEFT) < MIN_PICTURE_COLUMNS) {
         return;

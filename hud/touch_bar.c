@@ -20,18 +20,21 @@ static void add_steps(struct buttons *bar, const struct ui *ui) {
     }
 }
 
+static void add_pages(struct buttons *bar) {
+    buttons_add_action(bar, "← page", "prev-page");
+    buttons_add_action(bar, "page →", "next-page");
+}
+
 static void add_usual(struct buttons *bar, const struct ui *ui) {
     const struct hud_model *model = ui->model;
-    bool has_menu = view_shows(model->view, PANEL_HELP);
-    if (ui->is_small || has_menu) {
-        buttons_add_action(bar, "← page", "prev-page");
-        buttons_add_action(bar, "page →", "next-page");
+    if (ui->is_small) {
+        add_pages(bar);
     }
     buttons_add_action(bar, model->frozen ? "Resume" : "Freeze", "freeze");
     if (model->frozen) {
         add_steps(bar, ui);
     }
-    buttons_add_action(bar, "Menu", "help")->is_lit = has_menu;
+    buttons_add_action(bar, "Menu", "help")->is_lit = view_shows(model->view, PANEL_HELP);
 }
 
 void panel_touch_bar(struct ui *ui) {
@@ -48,7 +51,12 @@ void panel_touch_bar(struct ui *ui) {
     } else if (!model->task.label) {
         buttons_add(&bar, "Done", (struct command){COMMAND_PAGE, PAGE_LEAVE});
     }
+    /* On a large surface only the menu has pages. They come last, so that no button moves. */
+    if (!ui->is_small && !model->task.label && view_shows(model->view, PANEL_HELP)) {
+        add_pages(&bar);
+    }
     int width = MIN_OF(buttons_ample_width(ui, &bar), ui->free.width);
     width = ui->is_small && !model->task.label ? ui->free.width : width;
     ui_buttons(ui, ui_take_bottom(ui, width, buttons_height(ui, &bar, width)), &bar);
+    ui_note_hints(ui, width, ui->finger);
 }

@@ -2,6 +2,7 @@
 
 enum {
     MIN_COLUMNS = 12,
+    NARROW_BELOW_COLUMNS = 44,
     SMALL_BELOW_LINES = 35,
     TINY_BELOW_LINES = 24,
 };
@@ -173,6 +174,12 @@ struct rect ui_take_bottom(struct ui *ui, int width, int height) {
                   (struct rect){ui->free.x, ui->free.y + ui->free.height + ui->gap, width, height});
 }
 
+void ui_note_hints(struct ui *ui, int width, int height) {
+    int taken = width + ui->gap;
+    ui->beside_hints = (struct rect){ui->free.x + taken, ui->free.y + ui->free.height + ui->gap,
+                                     ui->free.width - taken, height};
+}
+
 bool ui_side_panel(struct ui *ui, enum side side, int columns, int height, struct box *box) {
     side = is_on_sheet(ui) ? SIDE_LEFT : side;
     struct rect outer = fit(ui, room_on_side(ui, side), columns, height);
@@ -221,6 +228,10 @@ struct rect ui_open_area(const struct ui *ui) {
 
 int box_columns(const struct box *box) {
     return box->area.width / box->ui->column;
+}
+
+bool box_is_narrow(const struct box *box) {
+    return box->ui->is_small && box_columns(box) < NARROW_BELOW_COLUMNS;
 }
 
 struct rect box_cells(const struct box *box, int column, int columns) {

@@ -89,6 +89,9 @@ bool ui_centered_panel(struct ui *ui, int columns, int height, struct box *box);
 /* As a bottom bar, but bare and in pixels. Empty if there is no room. */
 struct rect ui_take_bottom(struct ui *ui, int width, int height);
 
+/* After the first bottom bar, which has that size: sets `beside_hints`. */
+void ui_note_hints(struct ui *ui, int width, int height);
+
 struct room {
     enum side side;
     int columns; /* 0 for no room */
@@ -104,6 +107,9 @@ bool ui_panel_in(struct ui *ui, struct room room, int height, struct box *box);
 struct rect ui_open_area(const struct ui *ui);
 
 int box_columns(const struct box *box);
+
+/* As on an upright 272x480 screen. */
+bool box_is_narrow(const struct box *box);
 
 /* On the current line, cut to the box. Each returns the column after the text. */
 PRINTF_LIKE(4) int box_text(struct box *box, int column, color text_color, const char *format, ...);
