@@ -66,22 +66,9 @@ static bool request_names(const struct recording *recording, const struct thinni
     return hitches_finish(&reader);
 }
 
-/* Large ones, since a page is not cut short as a file is. It frees the entries. */
+/* It frees the entries. */
 static void put_blocks(struct text *file, struct entries *entries) {
-    const ptrdiff_t target_size = 1 << 20;
-    const char *start = text_string(&entries->bytes);
-    struct cursor rest = {start, start + entries->bytes.length};
-    while (cursor_left(&rest)) {
-        while (cursor_left(&rest) && rest.at - start < target_size) {
-            cursor_number(&rest);
-            cursor_text(&rest);
-        }
-        size_t size = (size_t)(rest.at - start);
-        uint32_t header[] = {(uint32_t)size, bytes_crc32(start, size)};
-        text_append_bytes(file, header, sizeof header);
-        text_append_bytes(file, start, size);
-        start = rest.at;
-    }
+    entries_make_large_blocks(&entries->bytes, file);
     file->failed |= entries->bytes.failed;
     entries_finish(entries);
 }
@@ -95,8 +82,7 @@ static void put_file(struct text *file, const struct recording *recording,
     excerpt_write(&annotations, thinning, &tables);
     annotations_finish(&annotations);
     entries_close(&frames, ENTRY_END);
-    text_append_bytes(file, RECORDING_MAGIC, RECORDING_MAGIC_SIZE);
-    text_append_bytes(file, &(uint32_t){RECORDING_VERSION}, sizeof(uint32_t));
+    entries_put_file_header(file);
     put_blocks(file, &tables);
     put_blocks(file, &frames);
 }

@@ -80,7 +80,7 @@ static bool choose_slowest(struct thinning *thinning, const struct recording *re
         size_t frame = ranking.frames[rank].index;
         struct kept_parts *kept = &thinning->frames[frame];
         kept->explanation = afford(hitches_is_stutter(recording, frame) ? &stutters : &others, 1);
-        kept->samples = afford(&bytes, size_if_slow(recording, frame));
+        kept->samples |= afford(&bytes, size_if_slow(recording, frame));
     }
     free(ranking.frames);
     return ranking.frames != NULL;

@@ -41,19 +41,27 @@ static void put_block(struct text *blocks, const char *start, const char *end) {
     text_append_bytes(blocks, start, size);
 }
 
-void entries_make_blocks(const struct text *bytes, struct text *blocks) {
-    const ptrdiff_t target_size = 4096;
+static void make_blocks(const struct text *bytes, ptrdiff_t target_size, bool splits_frames,
+                        struct text *blocks) {
     const char *start = text_string(bytes);
     struct cursor cursor = {start, start + bytes->length};
     while (cursor_left(&cursor)) {
         cursor_number(&cursor);
         cursor_text(&cursor);
-        if (!cursor_left(&cursor) || *cursor.at == ENTRY_FRAME ||
+        if (!cursor_left(&cursor) || (splits_frames && *cursor.at == ENTRY_FRAME) ||
             cursor.at - start >= target_size) {
             put_block(blocks, start, cursor.at);
             start = cursor.at;
         }
     }
+}
+
+void entries_make_blocks(const struct text *bytes, struct text *blocks) {
+    make_blocks(bytes, 4096, true, blocks);
+}
+
+void entries_make_large_blocks(const struct text *bytes, struct text *blocks) {
+    make_blocks(bytes, 1 << 20, false, blocks);
 }
 
 void entries_add_fact(struct entries *entries, const char *key, const char *text) {

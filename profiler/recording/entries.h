@@ -39,3 +39,6 @@ void entries_put_file_header(struct text *file);
 
 /* Wraps whole entries in blocks, so that damage costs no frame before it. */
 void entries_make_blocks(const struct text *bytes, struct text *blocks);
+
+/* The same in less room, for a file that cannot be cut short, as in a page. */
+void entries_make_large_blocks(const struct text *bytes, struct text *blocks);

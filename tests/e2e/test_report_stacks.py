@@ -97,12 +97,8 @@ def flame(page):
     return page.each("#flame-boxes button", "' '.repeat(it.offsetTop / 21) + it.ariaLabel")
 
 
-def slow_samples(frame, *samples):
-    return samples_entry(frame, *samples) + hitch_entry(frame, "unknown", "unknown", 0, "several")
-
-
 def write_flame(game):
-    samples = slow_samples(
+    samples = samples_entry(
         50,
         Sample("compile", 30, game.stack("main load"), call=1),
         Sample("code", 20, game.stack("main mix")),
@@ -151,7 +147,7 @@ def test_the_flame_graph_zooms_by_mouse_and_by_keyboard(report, game):
 
 
 def test_the_hud_is_no_part_of_the_apps_present(report, game):
-    samples = slow_samples(50, Sample("present", 100, game.stack("main")))
+    samples = samples_entry(50, Sample("present", 100, game.stack("main")))
     page = report(game.record({50: 100}, samples, hud_ms=[30] * 100), view="tab=flame")
     assert flame(page)[1:] == [
         " main, 70 ms, 70.0%",
@@ -179,7 +175,7 @@ def test_names_and_source_lines_stay_text(report, game):
 def test_a_stack_without_its_outer_frames_joins_the_callers_that_are_certain(report, game):
     paths = ["main update parse", "main render parse", "main render load", "parse less", "load"]
     samples = [Sample("code", 32 >> i, game.stack(path)) for i, path in enumerate(paths)]
-    page = report(game.record({50: 62}, slow_samples(50, *samples)), view="tab=flame")
+    page = report(game.record({50: 62}, samples_entry(50, *samples)), view="tab=flame")
     assert [line.rsplit(",", 1)[0] for line in flame(page) if "running" not in line][1:] == [
         " main, 62 ms",
         "  update, 32 ms",
@@ -235,7 +231,7 @@ def test_a_scene_that_is_sampled_more_often_weighs_no_more(report, game):
 
 def test_code_in_no_file_is_one_box(report):
     samples = [Sample("code", 40, [(0, address)]) for address in (0x7000, 0x7010)]
-    page = report(write_spiky(50, slow_samples(49, *samples)), view="tab=flame")
+    page = report(write_spiky(50, samples_entry(49, *samples)), view="tab=flame")
     assert flame(page)[1] == " (code in no file), 80 ms, 100.0%"
 
 

@@ -151,7 +151,7 @@ def test_apps_are_listed_launched_and_chosen_by_keyboard_at_a_phone_s_width(page
             with App() as other:
                 page.click("#apps-link")
                 wait_for(lambda: page.text("#app-list").count("running") == 2, "both")
-                assert [row[0] for row in page.rows("#app-table")] == [HOSTILE, "six_steps"]
+                assert [row[0] for row in page.rows("#app-list")] == [HOSTILE, "six_steps"]
                 for _ in range(60):
                     if page.evaluate("document.activeElement.innerText") != "six_steps":
                         page.press("Tab")

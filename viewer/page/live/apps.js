@@ -21,36 +21,23 @@ function describeApp(app, status) {
   return status.frozen ? "frozen" : "running";
 }
 
-/** @type {(app: ListedApp) => HTMLTableRowElement} */
-function makeAppRow(app) {
+/** @type {(app: ListedApp) => Child[]} */
+function appRow(app) {
+  /** @type {Partial<AppStatus>} */
+  const status = JSON.parse(app.status || "{}");
+  const fps = app.has_ended || status.frozen ? null : status.fps;
   const link = element("button", { className: "link", onclick: () => openApp(app.id) }, app.name);
-  const classes = ["number", "number", "number", "app-state"];
-  const cells = classes.map((className) => element("td", { className }));
-  return element("tr", { id: `app-${app.id}` }, element("td", {}, link), ...cells);
+  link.setAttribute("aria-current", String(app.id === live.app));
+  const frame = format(status.frame ?? null);
+  return [link, describeApp(app, status), String(app.pid), frame, fps?.toFixed(1) ?? "n/a"];
 }
 
-// The rows stay as they are, so that none loses the focus.
 function showAppList() {
   const apps = [...(live.server?.apps ?? [])].sort((a, b) => a.id - b.id);
-  const list = controlById("app-list", HTMLTableSectionElement);
-  for (const row of [...list.rows]) {
-    if (!apps.some((app) => row.id === `app-${app.id}`)) {
-      row.remove();
-    }
-  }
-  for (const app of apps) {
-    const row = list.rows.namedItem(`app-${app.id}`) ?? list.appendChild(makeAppRow(app));
-    /** @type {Partial<AppStatus>} */
-    const status = JSON.parse(app.status || "{}");
-    const fps = app.has_ended || status.frozen ? null : status.fps;
-    const frame = format(status.frame ?? null);
-    const texts = [app.pid, frame, fps?.toFixed(1) ?? "n/a", describeApp(app, status)];
-    texts.forEach((text, i) => setText(row.cells[i + 1], String(text)));
-    row.setAttribute("aria-current", String(app.id === live.app));
-  }
-  byId("app-table").hidden = apps.length === 0;
+  const heads = ["App", "State", "Pid>", "Frame>", "fps>"];
+  updateById("app-list", apps.length > 0 ? table(heads, apps, appRow, (app) => app.id) : "");
   byId("no-apps").hidden = apps.length > 0 || !live.server;
-  setText(byId("apps-title"), `Apps on ${live.server?.destination ?? "this machine"}`);
+  updateById("apps-title", `Apps on ${live.server?.destination ?? "this machine"}`);
 }
 
 function openLaunchedApp() {

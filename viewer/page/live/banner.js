@@ -3,14 +3,6 @@
 
 const idleAfterMs = 1500;
 
-// A text that has not changed keeps its selection, and is not read aloud again.
-/** @type {(holder: HTMLElement, text: string) => void} */
-function setText(holder, text) {
-  if (holder.textContent !== text) {
-    holder.textContent = text;
-  }
-}
-
 // Its class, its label, and what it means.
 /** @type {() => [string, string, string]} */
 function findLiveState() {
@@ -57,13 +49,10 @@ function showBanner() {
   const [state, label, meaning] = findLiveState();
   const status = state === "live" ? live.status : null;
   const fps = status?.fps;
-  setText(byId("live-state"), label);
+  updateById("live-state", label);
   byId("live-state").className = state;
-  setText(byId("live-rate"), fps ? `${fps.toFixed(fps < 100 ? 1 : 0)} fps` : "");
-  const banner = element("span", {}, ...(status ? describeLimit(status) : [aside(meaning)]));
-  if (banner.textContent !== byId("live-banner").textContent) {
-    byId("live-banner").replaceChildren(banner);
-  }
+  updateById("live-rate", fps ? `${fps.toFixed(fps < 100 ? 1 : 0)} fps` : "");
+  updateById("live-banner", ...(status ? describeLimit(status) : [aside(meaning)]));
 }
 
 function startBanner() {

@@ -20,7 +20,7 @@ function showTask(status) {
     byId("freeze").focus();
   }
   byId("live-task").hidden = !label;
-  setText(byId("task-label"), label);
+  updateById("task-label", label);
   progress.hidden = !status?.task || Boolean(status.waiting_for_frame);
   progress.value = status?.task_progress ?? 0;
 }
@@ -43,7 +43,7 @@ function showLiveControls() {
   const status = isAppReachable() ? live.status : null;
   byId("live-actions").hidden = !watchedApp();
   byId("live-tools").hidden = !watchedApp();
-  setText(byId("freeze"), status?.frozen ? "Resume" : "Freeze");
+  updateById("freeze", status?.frozen ? "Resume" : "Freeze");
   controlById("freeze", HTMLButtonElement).disabled = !status;
   controlById("diagnose", HTMLButtonElement).disabled = !status || status.frozen;
   controlById("command", HTMLInputElement).disabled = !status;

@@ -50,7 +50,7 @@ function showExperiments() {
   const effects = experiments
     .filter(({ name }) => name === lastExperiment || areOn.includes(name))
     .flatMap(({ name, label }) => describeEffect(name, label));
-  byId("experiment-effects").replaceChildren(...effects);
+  updateById("experiment-effects", ...effects);
   byId("experiment-effects").hidden = effects.length === 0;
 }
 

@@ -45,7 +45,7 @@ function showSavingButtons() {
     controlById(id, HTMLButtonElement).disabled = !live.recording || Boolean(live.lost);
   }
   const count = Math.max((live.recording?.lastFrame ?? 0) + 1 - recordedFrom, 0);
-  setText(byId("record"), recordedFrom ? `Stop and save ${plural(count, "frame")}` : "Record");
+  updateById("record", recordedFrom ? `Stop and save ${plural(count, "frame")}` : "Record");
   byId("record").setAttribute("aria-pressed", String(recordedFrom > 0));
 }
 
