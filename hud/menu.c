@@ -87,8 +87,10 @@ void panel_menu(struct ui *ui) {
     }
     int columns = ui_columns_left(ui, SIDE_LEFT);
     int across = CLAMP(columns / (BUTTON_COLUMNS + 1), 1, MAX_ACROSS);
-    int rows =
-        CLAMP((ui->free.height - 2 * ui->padding) / ui->finger, 1, (count + across - 1) / across);
+    int rows = MIN_OF(ui_height_left(ui, SIDE_LEFT) / ui->finger, (count + across - 1) / across);
+    if (rows < 1) {
+        return;
+    }
     int on_a_part = across * rows;
     int first = ui_choose_part(ui, (count + on_a_part - 1) / on_a_part) * on_a_part;
     struct box box;

@@ -206,7 +206,7 @@ void small_build(struct ui *ui) {
     panel_notice(ui);
     if (is_help) {
         panel_help(ui);
-        ui->free.width = 0;
+        ui->free.width = 0; /* so that no picture shows through it */
     } else if (!mode_is_for_frozen_frames(mode) || panel_asks_for_frame(ui)) {
         put_in_parts(ui, open.page);
     } else {
