@@ -29,6 +29,7 @@ HARMLESS = [
     *("zoom {in,out}", "cursor {0,7,9999} {0,5}", "highlight toggle", "pixel {0,9} 9 a.json"),
     *("{screenshot,target,picture} a.png", "{inspect,console save} a.json", "console clear"),
     *("record toggle a.vhud", "save-last b.vhud", "bucket-by {program,target} toggle"),
+    *("view {main,depth,color7,1,99} {0,9} {0,9}", "describe {frame,draw,draw,profile,shaders}"),
 ]
 RARE = ["profile", "what-if"]
 ALTERING = [f"experiment {{{','.join(EXPERIMENTS)}}} toggle", "shader {save,load} shaders"]

@@ -4,7 +4,7 @@
 const shaderEditor = {
   /** @type {DrawShaders | null} */
   shaders: null, // as the app has them
-  draw: 0, // that they were read for
+  draw: -1, // that they were read for
   stage: "fragment",
   /** @type {Map<string, string>} */
   drafts: new Map(), // what the app has not taken, by the shaders' id and the stage
@@ -89,7 +89,7 @@ const loadEditorShaders = coalesced(async () => {
     );
   } else if (link && step && step.index !== shaderEditor.draw && step.index === wantedStep().draw) {
     shaderEditor.draw = step.index;
-    await askFrozenApp(`draw ${step.index}; describe shaders`).then(
+    await askFrozenApp(`${selectingLine()}; describe shaders`).then(
       ({ result }) => setEditorShaders(/** @type {DrawShaders} */ (result)),
       (error) => setEditorShaders(null, asSentence(messageOf(error))),
     );
@@ -149,7 +149,7 @@ async function resetShaderEdits() {
   clearTimeout(shaderEditor.timer);
   await askFrozenApp("shader reset");
   shaderEditor.drafts.clear();
-  Object.assign(shaderEditor, { shaders: null, draw: 0 });
+  Object.assign(shaderEditor, { shaders: null, draw: -1 });
   await reloadLiveStep();
 }
 
@@ -160,7 +160,7 @@ function showShaderEditor() {
   if (isOpen) {
     loadEditorShaders();
   } else {
-    shaderEditor.draw = 0;
+    shaderEditor.draw = -1;
   }
 }
 
@@ -169,7 +169,7 @@ listen("frozenStep", showShaderEditor);
 listen("frozenFrame", (frame) => {
   if (!frame) {
     clearTimeout(shaderEditor.timer);
-    shaderEditor.draw = 0;
+    shaderEditor.draw = -1;
     setEditorShaders(null);
   }
 });
@@ -179,8 +179,6 @@ editorText().onkeydown = (key) => {
   if (key.key === "Enter" && (key.ctrlKey || key.metaKey)) {
     key.preventDefault();
     applyShaderEdit();
-  } else if (key.key === "Escape") {
-    byId("frozen-picture").focus();
   }
 };
 byId("editor-apply").onclick = applyShaderEdit;

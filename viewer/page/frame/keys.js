@@ -85,3 +85,13 @@ for (const [tab, keys] of Object.entries(frozenKeys)) {
     ?.append(...rows);
 }
 document.addEventListener("keydown", handleFrozenKey);
+
+// Escape closes the list of keys, and takes the keys back from a field.
+document.addEventListener("keydown", ({ key, target }) => {
+  if (key === "Escape") {
+    document.querySelectorAll(".frozen-keys").forEach((list) => list.removeAttribute("open"));
+    if (target instanceof Element && target.matches("#frame-tab :is(input, select, textarea)")) {
+      byId("frozen-events").focus();
+    }
+  }
+});

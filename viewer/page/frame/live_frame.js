@@ -12,6 +12,7 @@ function freshExchange() {
     namesTimer: 0,
     experiments: "",
     jobs: 0,
+    steppedAt: 0,
   };
 }
 
@@ -154,6 +155,7 @@ const loadLiveStep = coalesced(async () => {
     adoptSelection(step);
   }
   if (!follows) {
+    exchange.steppedAt = performance.now();
     showFrozenProblem(null);
   }
   setFrozenStep(step);
@@ -228,12 +230,15 @@ window.addEventListener("focus", followFrozenApp);
 
 // A status may be older than the page's own last step, so the app is asked what it has selected.
 listen("status", (status) => {
+  const restMs = 300;
   const { link, step } = frozenState;
   const experiments = JSON.stringify(status.experiments);
   if (link && step && status.frame === link.frame && !frozenExchange.jobs) {
     const hasChanged = frozenExchange.experiments && frozenExchange.experiments !== experiments;
     frozenExchange.experiments = experiments;
-    if (hasChanged || (status.draw && status.draw !== step.index)) {
+    const isAtRest =
+      step.index === wantedStep().draw && performance.now() - frozenExchange.steppedAt > restMs;
+    if (hasChanged || (isAtRest && status.draw && status.draw !== step.index)) {
       followFrozenApp();
     }
   }

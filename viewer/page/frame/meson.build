@@ -9,6 +9,7 @@ page_files += files(
   'snapshot.js',
   'frozen.js',
   'events.js',
+  'painting.js',
   'picture.js',
   'images.js',
   'inspectors.js',

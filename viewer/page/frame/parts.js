@@ -2,34 +2,37 @@
 "use strict";
 
 // Stands for a pixel that is as in the base. Like all pixels here, it is RGBA from the lowest byte.
-const unchangedPixel = 0xfffd01fe;
+const unchangedPixel = 0xfffd01fe | 0;
 
 // Decodes QOI (qoiformat.org) straight onto the base, since most of it is runs that change nothing.
 /** @type {(picture: ImageData, packed: PackedPicture) => void} */
 function applyPackedPicture(picture, packed) {
-  const bytes = atob(packed.qoi);
-  let at = 4;
-  const next = () => bytes.charCodeAt(at++);
-  const nextSize = () => (next() << 24) | (next() << 16) | (next() << 8) | next();
-  const width = nextSize();
-  const count = width * nextSize();
-  const pixels = new Uint32Array(picture.data.buffer);
-  const seen = new Uint32Array(64);
+  const headerSize = 14;
+  const text = atob(packed.qoi);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) {
+    bytes[i] = text.charCodeAt(i);
+  }
+  const [width, height] = [4, 8].map((offset) => new DataView(bytes.buffer).getUint32(offset));
+  const stride = picture.width;
+  const pixels = new Int32Array(picture.data.buffer);
+  const seen = new Int32Array(64);
   let [red, green, blue, alpha] = [0, 0, 0, 255];
-  at += 2;
-  for (let done = 0; done < count && at < bytes.length; ) {
-    const code = next();
+  let row = packed.top * stride + packed.left;
+  let x = 0;
+  for (let at = headerSize, left = width * height; left > 0 && at < bytes.length; ) {
+    const code = bytes[at++];
     let run = 1;
     if (code >= 0xfe) {
-      red = next();
-      green = next();
-      blue = next();
-      alpha = code === 0xff ? next() : alpha;
+      red = bytes[at++];
+      green = bytes[at++];
+      blue = bytes[at++];
+      alpha = code === 0xff ? bytes[at++] : alpha;
     } else if (code >= 0xc0) {
       run = (code & 63) + 1;
     } else if (code >= 0x80) {
       const change = (code & 63) - 32;
-      const others = next();
+      const others = bytes[at++];
       red = (red + change - 8 + (others >> 4)) & 255;
       green = (green + change) & 255;
       blue = (blue + change - 8 + (others & 15)) & 255;
@@ -43,13 +46,17 @@ function applyPackedPicture(picture, packed) {
       blue = (seen[code] >> 16) & 255;
       alpha = seen[code] >>> 24;
     }
-    const pixel = (red | (green << 8) | (blue << 16) | (alpha << 24)) >>> 0;
+    const pixel = red | (green << 8) | (blue << 16) | (alpha << 24);
     seen[(red * 3 + green * 5 + blue * 7 + alpha * 11) & 63] = pixel;
-    for (let i = done; pixel !== unchangedPixel && i < done + run; i++) {
-      const place = (packed.top + Math.trunc(i / width)) * picture.width + packed.left + (i % width);
-      pixels[place] = pixel === pixels[place] ? unchangedPixel : pixel;
+    for (left -= run; run > 0; run--) {
+      if (pixel !== unchangedPixel) {
+        pixels[row + x] = pixel === pixels[row + x] ? unchangedPixel : pixel;
+      }
+      if (++x === width) {
+        x = 0;
+        row += stride;
+      }
     }
-    done += run;
   }
 }
 

@@ -16,36 +16,6 @@ const frozenPicture = {
   outlined: [],
 };
 
-/**
- * @param {HTMLCanvasElement} canvas
- * @param {ImageData} picture
- * @param {(pixel: number) => number} convert
- */
-function paintPixels(canvas, picture, convert) {
-  const pixels = new Uint32Array(picture.data.buffer).map(convert);
-  canvas.width = picture.width;
-  canvas.height = picture.height;
-  canvas
-    .getContext("2d")
-    ?.putImageData(new ImageData(new Uint8ClampedArray(pixels.buffer), picture.width), 0, 0);
-  return canvas;
-}
-
-// Alpha would hide the colours, so it is only ever shown as a channel.
-/** @type {(pixel: number) => number} */
-const asOpaque = (pixel) => pixel | 0xff000000;
-
-/** @type {WeakMap<ImageData, string>} */
-const smallPictureUrls = new WeakMap();
-
-/** @type {(picture: ImageData, alt: string) => HTMLImageElement} */
-function smallPicture(picture, alt) {
-  const src =
-    smallPictureUrls.get(picture) ?? paintPixels(element("canvas", {}), picture, asOpaque).toDataURL();
-  smallPictureUrls.set(picture, src);
-  return element("img", { src, alt });
-}
-
 /** @type {() => string} */
 const chosenChannel = () => frozenChannels.find((name) => name === frozenChoice("view-channel")) ?? "rgb";
 
@@ -70,7 +40,6 @@ function pictureLayout() {
 // Thin lines would be lost where the picture is shown at a fraction of its size.
 /** @type {(outline: ImageData | null, scale: number) => void} */
 function paintOutline(outline, scale) {
-  const orange = 0xff008cff;
   const canvas = controlById("frozen-outline", HTMLCanvasElement);
   const thickness = Math.min(Math.ceil(0.6 / scale), 4);
   canvas.hidden = !outline || frozenChoice("view-outline") === "off";
@@ -80,11 +49,7 @@ function paintOutline(outline, scale) {
     [outline, thickness].some((each, i) => each !== frozenPicture.outlined[i])
   ) {
     frozenPicture.outlined = [outline, thickness];
-    const brush = paintPixels(canvas, outline, (pixel) => (pixel >>> 24 ? orange : 0)).getContext("2d");
-    for (let i = 1; i < thickness; i++) {
-      brush?.drawImage(canvas, 1, 0);
-      brush?.drawImage(canvas, 0, 1);
-    }
+    paintPixels(canvas, outline.width, outlinePixels(outline, thickness));
   }
 }
 
@@ -98,12 +63,7 @@ function showFrozenPicture() {
       Object.assign(frozenPicture, { zoom: 0, cursor: null, pointed: null });
     }
     frozenPicture.painted = [picture, channel];
-    const shift = 8 * (channel - 1);
-    paintPixels(
-      canvas,
-      picture,
-      channel ? (pixel) => asOpaque(((pixel >>> shift) & 255) * 0x10101) : asOpaque,
-    );
+    paintPixels(canvas, picture.width, opaquePixels(picture, channel));
   }
   const { scale, size, corner } = pictureLayout();
   const [left, top, width, height] = [...corner, ...size.map((pixels) => pixels * scale)].map(

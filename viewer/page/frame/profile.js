@@ -241,9 +241,10 @@ listen("tab", (tab) => {
 address.watch(["pick-profile", "view-ranking"], renewProfileTab);
 address.watch(["pick-draw"], updateProfileTab);
 
-new ResizeObserver(
-  () => profileTab.shown && paintProfileStrip(profileTab.shown, profileTab.selected),
-).observe(byId("profile-strip"));
+window.addEventListener("resize", () => {
+  profileTab.selected = -1;
+  updateProfileTab();
+});
 byId("profile-take").onclick = takeProfile;
 byId("profile-chooser").onchange = () => {
   address.go({ "pick-profile": controlById("profile-chooser", HTMLSelectElement).value, "pick-draw": null });

@@ -138,7 +138,7 @@ function bucketRanking(profile) {
   return rankedTable(profile, ["Bucket", "Draws>", "Pixels>"], profile.buckets, (bucket) => {
     const title = bucketTitle(profile, bucket);
     const link = profiledDrawLink(costliestDrawOf(profile, bucket), `bucket-${bucket.id}`, title);
-    const traits = [bucket.program, bucket.textures, bucket.raster, bucket.target && `→ ${bucket.target}`];
+    const traits = [bucket.program, bucket.textures, bucket.raster, bucket.target && `to ${bucket.target}`];
     return [
       rankedName(link, ...traits.filter((trait) => trait !== title)),
       format(bucket.draws.length),

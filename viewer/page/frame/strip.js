@@ -14,15 +14,18 @@ function stripPlaces(profile) {
 /** @type {(profile: FrameProfile, selected: number) => void} */
 function paintProfileStrip(profile, selected) {
   const laneHeight = 22;
-  const leastLabel = 36;
   const canvas = controlById("profile-strip", HTMLCanvasElement);
-  const width = canvas.clientWidth;
-  const brush = freshBrush(canvas);
   const places = stripPlaces(profile);
   const colours = [...Object.values(workColours), "slate", "line", "page", "faint"];
   const paints = Object.fromEntries(colours.map((colour) => [colour, paintOf(colour)]));
   /** @type {((event: ProfileEvent) => string | null)[]} */
-  const lanes = [(event) => event.target, (event) => event.group, profiledEventName];
+  const lanes = [(event) => event.target, profiledEventName];
+  if (places.some(({ event }) => event.group)) {
+    lanes.splice(1, 0, (event) => event.group);
+  }
+  canvas.style.height = `${lanes.length * (laneHeight + 2)}px`;
+  const width = canvas.clientWidth;
+  const brush = freshBrush(canvas);
   brush.font = "12px system-ui, sans-serif";
   brush.textBaseline = "middle";
   lanes.forEach((nameOf, lane) => {
@@ -37,19 +40,27 @@ function paintProfileStrip(profile, selected) {
       const wide = places[last].to * width - left;
       brush.fillStyle = paints[isEvent ? workColour(places[first].event.bound) : lane ? "line" : "faint"];
       brush.fillRect(left, top, name ? wide - Number(wide > 3) : 0, laneHeight);
-      if (name && wide > leastLabel) {
-        brush.save();
-        brush.clip(new Path2D(`M${left} ${top}h${wide - 4}v${laneHeight}H${left}z`));
+      // A name that was cut could read as another draw's.
+      const label =
+        wide > laneHeight &&
+        [name, name?.replace(/^draw (?=\d)/, "")].find(
+          (text) => text && brush.measureText(text).width + 8 < wide,
+        );
+      if (label) {
         brush.fillStyle = paints[isEvent ? "page" : "text"];
-        brush.fillText(name, left + 5, top + laneHeight / 2 + 1);
-        brush.restore();
+        brush.fillText(label, left + 4, top + laneHeight / 2 + 1);
       }
     }
   });
   const { from = NaN, to = NaN } = places.find(({ event }) => event.index === selected) ?? {};
   brush.strokeStyle = paints.amber;
   brush.lineWidth = 2;
-  brush.strokeRect(from * width, 2 * (laneHeight + 2), Math.max((to - from) * width - 1, 1), laneHeight - 1);
+  brush.strokeRect(
+    from * width,
+    (lanes.length - 1) * (laneHeight + 2),
+    Math.max((to - from) * width - 1, 1),
+    laneHeight - 1,
+  );
 
   /** @type {(pointer: MouseEvent) => ProfileEvent | undefined} */
   const under = (pointer) => places.find((place) => place.to * width > pointer.offsetX)?.event;
