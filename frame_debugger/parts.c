@@ -138,7 +138,7 @@ static void *encode_changes(const struct image *image, const struct image *base,
                             int *size) {
     uint32_t unchanged;
     memcpy(&unchanged, (const uint8_t[]){254, 1, 253, 255}, sizeof unchanged);
-    uint32_t *changes = malloc((size_t)box.width * box.height * sizeof *changes);
+    uint32_t *changes = malloc(MAX_OF((size_t)box.width * box.height, 1) * sizeof *changes);
     if (!changes) {
         return NULL;
     }

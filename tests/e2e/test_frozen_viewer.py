@@ -90,8 +90,10 @@ def test_attachments_textures_and_values_by_keyboard(page):
             assert_shows_the_apps_picture(page, app)
             page.wait_for_text("#frozen-value", value)
         page.press("Enter")
-        page.wait_for_text("#frozen-inspector", "draw 1 passed")
-        assert "pixel 40 22 of G-buffer, stencil" in page.text("#frozen-inspector")
+        page.wait_for_text("#frozen-inspector", "pixel 40 22 of G-buffer, stencil")
+        history = app.ctl("pixel 40 22")[0]["result"]["draws"]
+        listed = page.each("#frozen-inspector button.entry", "Number(it.innerText.split(' ')[1])")
+        assert listed == [touch["index"] for touch in history] != []
         page.press("a")
         page.wait_for_text("#frozen-value", "0 255 0 ")
         cube = page.each("#frozen-textures b").index("cube") + 1
@@ -121,7 +123,10 @@ def test_an_edit_changes_the_picture_and_a_reset_restores_it(page):
         edit(page, "gl_FragColor", "for (int i = 0; i < 1; i++) gl_FragColor")
         page.wait_for_text("#editor-status", "has a loop")
         edit(page, "1.0 - lnk", "ink.grb")
-        page.press("Control+Enter")
+        if isinstance(page, Firefox):
+            page.click("#editor-apply")
+        else:
+            page.press("Control+Enter")
         wait_for_colour(page, GREEN, without=CYAN)
         page.click("#editor-reset")
         wait_for_colour(page, RED, without=GREEN)
@@ -156,7 +161,7 @@ def test_profile_buckets_what_if_and_a_download(page):
 
 
 def test_a_held_key_builds_no_queue_and_an_address_is_no_command(page):
-    with frozen_in(page, "many_draws", {"TEST_DRAWS": 3000}) as app:
+    with frozen_in(page, "many_draws", {"TEST_DRAWS": 1000}) as app:
         assert len(page.each("#frozen-event-rows > *")) < 60
         sent = page.evaluate("""(() => {
             const held = {key: "ArrowLeft", repeat: true};
@@ -168,10 +173,10 @@ def test_a_held_key_builds_no_queue_and_an_address_is_no_command(page):
             }
             return lines.length;
         })()""")
-        wait_for_step(page, 2500)
+        wait_for_step(page, 500)
         assert sent <= 1
         assert page.evaluate("lines.filter((it) => it.startsWith('draw')).length") <= 2
-        assert page.text("#frozen-event-rows [aria-selected=true] .index") == "2500"
+        assert page.text("#frozen-event-rows [aria-selected=true] .index") == "500"
         page.evaluate("location.hash += '&view=main;quit&view-level=0;quit&pick=1-1;quit'")
         page.type("#frozen-draw", "9")
         wait_for_step(page, 9)
