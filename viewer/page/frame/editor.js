@@ -125,7 +125,8 @@ const applyShaderEdit = coalesced(async () => {
     tellEditor("Applied. The edit stays on when the app resumes.", "applied");
   } catch (error) {
     shaderEditor.error = messageOf(error);
-    tellEditor(`${shaderEditor.error.trim()}\nThe last shaders that worked stay in use.`, "error");
+    const lines = shaderEditor.error.trim().replace(/ (?=ERROR: |\d+:\d+\(\d+\)|\d+\(\d+\) :)/g, "\n");
+    tellEditor(`${lines}\nThe last shaders that worked stay in use.`, "error");
   }
   colourEditor();
   await reloadLiveStep();
