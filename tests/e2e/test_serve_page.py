@@ -171,7 +171,7 @@ def test_a_lost_connection_is_shown_and_comes_back(page):
         open_live(page, server)
         page.evaluate("""(window.states = new Set(), new MutationObserver(
             () => states.add(byId("live-state").innerText)
-        ).observe(byId("live-state"), {childList: true}))""")
+        ).observe(byId("live-state"), {characterData: true, subtree: true}))""")
         os.kill(child_of(server.process), signal.SIGKILL)
         wait_for(lambda: page.evaluate("states.has('Connection lost')"), "the loss")
         page.wait_for_text("#live-state", "Live")
