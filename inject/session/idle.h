@@ -3,7 +3,7 @@
 
 struct surface;
 
-/* With the lock: a presenting thread has just run the requests. */
+/* With the lock, in a present: its thread has just run the requests. */
 void idle_note_frame(void);
 
 /* On a thread of vhud's, without the lock, now and then. */

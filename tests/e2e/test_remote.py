@@ -120,6 +120,35 @@ def test_an_app_that_presents_no_more_still_answers(sockets):
         assert app.wait_for_end().status == 0
 
 
+PROFILES = "freeze; " + "profile; " * 200
+
+
+def wait_for_profile():
+    wait_for(lambda: ctl("status")[0]["task"], "a profile to be under way")
+
+
+def test_another_client_cancels_a_profile_and_the_frame_stays_frozen(app):
+    with Running(VHUD, "ctl", PROFILES) as client:
+        wait_for_profile()
+        assert ctl("cancel")[0]["frozen"]
+        assert '"command": "profile", "error": "cancelled"' in client.wait_for_end().out
+
+
+def test_an_interrupted_line_drops_all_but_its_resume(app):
+    with Running(VHUD, "ctl", PROFILES + "resume; mode console") as client:
+        wait_for_profile()
+        client.stop(signal.SIGINT)
+    assert_frames_go_on()
+    assert ctl("status")[0]["mode"] == "compact"
+
+
+def test_a_viewers_freeze_ends_with_the_viewer_even_in_a_profile(app):
+    with connect(app) as viewer:
+        viewer.sendall(f"viewer 1 commands\n{PROFILES}\n".encode())
+        wait_for_profile()
+    assert_frames_go_on()
+
+
 def test_several_overlays_need_a_pid(sockets, app):
     with start(sockets) as other:
         pids = sorted((app.pid, other.pid))

@@ -10,6 +10,7 @@
 #include "inject/session/parts/queue.h"
 
 static const char *announced;
+static const char *published;
 
 /* The script names its frames, so nobody waits for those of its commands that take no time. */
 static const char *find_waiting_command(void) {
@@ -22,7 +23,7 @@ static const char *find_waiting_command(void) {
             return command_types[id].name;
         }
     }
-    return freeze_condition_text() ? command_types[COMMAND_FREEZE].name : NULL;
+    return NULL;
 }
 
 static void announce(const char *command) {
@@ -33,7 +34,6 @@ static void announce(const char *command) {
     text_format(label, sizeof label, "%s: waiting for the next frame", command ? command : "");
     announced = command;
     hud_state_set_waiting(command ? label : NULL);
-    status_set_waiting(command);
     keyboard_set_cancellable(command || diagnosing_is_on());
     if (command && frame_capture_refusal()) {
         hud_state_notify(NOTICE_FAILURE, "The last frame could not be frozen, because %s.",
@@ -42,19 +42,32 @@ static void announce(const char *command) {
     }
 }
 
+static void publish(const char *command) {
+    if (command != published) {
+        published = command;
+        status_set_waiting(command);
+    }
+}
+
 static void take_escape(void) {
-    if (announced && keyboard_has_cancelled()) {
+    if (keyboard_has_cancelled()) {
         keyboard_set_cancellable(true);
         queue_add_from_hud(&(struct command){COMMAND_CANCEL}, 1);
     }
 }
 
+/* The HUD has a panel for `freeze when`, and Esc must still lead back to the app that is to meet
+ * it. */
 void waiting_update(void) {
     take_escape();
     announce(find_waiting_command());
+    publish(!announced && freeze_condition_text() ? command_types[COMMAND_FREEZE].name : announced);
 }
 
 void waiting_end(void) {
-    take_escape();
-    announce(NULL);
+    if (announced) {
+        take_escape();
+        announce(NULL);
+    }
+    publish(NULL);
 }
