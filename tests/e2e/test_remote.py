@@ -57,7 +57,7 @@ def assert_frames_go_on():
 
 
 def test_the_elapsed_time_does_not_go_back_at_a_resume(sockets):
-    with start(sockets, env={"TEST_SIZE": "640x480"}):
+    with start(sockets, env={"TEST_SIZE": "800x600"}):
         wait_for(lambda: ctl("status")[0]["time_s"] > 1, "a second")
         ctl("freeze")
         time.sleep(ctl("status")[0]["time_s"])
