@@ -101,6 +101,19 @@ function textAsBase64(text) {
   return btoa(Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(""));
 }
 
+// `error` is "" for none. Each place that it names starts a line.
+/** @type {(error: string) => void} */
+function showEditOutcome(error) {
+  const lines = error.trim().replace(/ (?=ERROR: |\d+:\d+\(\d+\)|\d+\(\d+\) :)/g, "\n");
+  shaderEditor.error = error;
+  if (error) {
+    tellEditor(`${lines}\nThe last shaders that worked stay in use.`, "error");
+  } else {
+    tellEditor("Applied. The edit stays on when the app resumes.", "applied");
+  }
+  colourEditor();
+}
+
 const applyShaderEdit = coalesced(async () => {
   const { shaders, drafts, draw } = shaderEditor;
   clearTimeout(shaderEditor.timer);
@@ -121,14 +134,10 @@ const applyShaderEdit = coalesced(async () => {
         drafts.delete(key);
       }
     }
-    shaderEditor.error = "";
-    tellEditor("Applied. The edit stays on when the app resumes.", "applied");
+    showEditOutcome("");
   } catch (error) {
-    shaderEditor.error = messageOf(error);
-    const lines = shaderEditor.error.trim().replace(/ (?=ERROR: |\d+:\d+\(\d+\)|\d+\(\d+\) :)/g, "\n");
-    tellEditor(`${lines}\nThe last shaders that worked stay in use.`, "error");
+    showEditOutcome(messageOf(error));
   }
-  colourEditor();
   await reloadLiveStep();
 });
 

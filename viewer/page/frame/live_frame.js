@@ -53,8 +53,9 @@ function coalesced(work) {
     while (isDue && !isRunning) {
       isDue = false;
       isRunning = true;
-      await work().catch(showFrozenProblem);
-      isRunning = false;
+      await work()
+        .catch(showFrozenProblem)
+        .then(() => (isRunning = false));
     }
   };
 }
@@ -148,14 +149,16 @@ const loadLiveStep = coalesced(async () => {
       exchange.shown = "";
       throw error;
     })
-    .finally(() => byId("frame-tab").setAttribute("aria-busy", "false"));
+    .finally(() => {
+      exchange.steppedAt = performance.now();
+      byId("frame-tab").setAttribute("aria-busy", "false");
+    });
   const reply = /** @type {DrawReply} */ (result);
   const step = { ...exchange.parts.unpack(reply.draw, reply.parts), conditions: reply.conditions };
   if (follows && selectingLine() === exchange.shown) {
     adoptSelection(step);
   }
   if (!follows) {
-    exchange.steppedAt = performance.now();
     showFrozenProblem(null);
   }
   setFrozenStep(step);

@@ -88,7 +88,7 @@ class HeldParts {
     return picture;
   }
 
-  #forgetOldest() {
+  forgetOldest() {
     let count = 0;
     let bytes = 0;
     for (const [id, part] of [...this.#held].reverse()) {
@@ -121,7 +121,7 @@ class HeldParts {
       mesh: picture(draw.mesh),
       image: { ...image, outline: picture(image.outline), picture: picture(image.picture) },
     };
-    this.#forgetOldest();
+    this.forgetOldest();
     return unpacked;
   }
 }
