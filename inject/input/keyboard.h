@@ -68,6 +68,6 @@ enum input_device {
     DEVICE_TOUCH_SCREEN,
 };
 
-/* Which of the two was used last, if either has been since the last call. */
+/* Whether a key or the gesture came last, if either has come since the last call. */
 enum input_device keyboard_take_last_device(void);
 void keyboard_note_touch(void);

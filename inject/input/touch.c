@@ -93,7 +93,6 @@ bool touch_begin(const struct touch *touch) {
         hidden_count += is_hidden;
         if (is_hidden && !on_hud && !touch->is_elsewhere) {
             on_hud = finger;
-            keyboard_note_touch();
             pointer_add_touch(POINTER_TOUCH_BEGIN, touch->position);
         }
     }

@@ -7,7 +7,7 @@
 #include "inject/input/pointer.h"
 
 enum {
-    /* Where a touch is made to end if it cannot be cancelled, so that it taps nothing. */
+    /* Where the gesture's touch is made to end for the app, so that it taps nothing. */
     TOUCH_OUTSIDE = -16,
 };
 

@@ -96,16 +96,36 @@ static unsigned wait_for_events(struct input_backend *backend, int timeout_ms) {
     return wayland_proxies_have_close_request() ? INPUT_NEEDS_APP : 0;
 }
 
+/* The app has flipped its picture, and then turned it counter-clockwise. */
+static void turn_to_buffer(struct pointer_position *position, int32_t transform, int width,
+                           int height) {
+    if (transform & WL_OUTPUT_TRANSFORM_FLIPPED) {
+        position->x = width - position->x;
+    }
+    if (transform & WL_OUTPUT_TRANSFORM_180) {
+        position->x = width - position->x;
+        position->y = height - position->y;
+    }
+    if (transform & WL_OUTPUT_TRANSFORM_90) {
+        *position = (struct pointer_position){position->window, position->y, width - position->x};
+    }
+}
+
 static bool to_pixels(struct input_backend *backend, const struct native_window *window, int width,
                       int height, struct pointer_position *position) {
     struct wayland_seats *seats = &((struct wayland_backend *)backend)->seats;
-    double scale = wayland_proxies_scale(window->id, width);
+    int32_t transform = wayland_proxies_transform(window->id);
+    bool is_sideways = transform & WL_OUTPUT_TRANSFORM_90;
+    int upright_width = is_sideways ? height : width;
+    int upright_height = is_sideways ? width : height;
+    double scale = wayland_proxies_scale(window->id, upright_width);
     if (position->window == window->id) {
-        seats->width = (int)(width / scale);
-        seats->height = (int)(height / scale);
+        seats->width = (int)(upright_width / scale);
+        seats->height = (int)(upright_height / scale);
     }
     position->x *= scale;
     position->y *= scale;
+    turn_to_buffer(position, transform, upright_width, upright_height);
     return position->window == window->id;
 }
 

@@ -11,8 +11,12 @@
 enum {
     MAX_ARGUMENTS = 7,
     POINTER_MOTION_EVENT = 2,
-    TOUCH_CANCEL_EVENT = 4,
+    TOUCH_MOTION_EVENT = 2,
+    TOUCH_FRAME_EVENT = 3,
 };
+
+/* As wl_fixed_t, which has 8 bits of fraction. */
+static const union wl_argument outside = {.f = TOUCH_OUTSIDE * 256};
 
 /* By signature, so that events newer than vhud's headers reach the app too. */
 static void call_listener(void (*const *listener)(void), struct wl_proxy *proxy, uint32_t opcode,
@@ -55,12 +59,16 @@ static void deliver(const struct event *event) {
     }
 }
 
-/* Another event of the same object. An interface's messages are an array. */
-static void deliver_other(struct event event, uint32_t opcode, union wl_argument *values) {
+/*
+ * Another event of the same object, whose interface's messages are an array. False if the app's
+ * listener has destroyed the object.
+ */
+static bool deliver_other(struct event event, uint32_t opcode, union wl_argument *values) {
     event.message = event.message - event.opcode + opcode;
     event.opcode = opcode;
     event.values = values;
     deliver(&event);
+    return wayland_proxies_find(event.proxy, &event.display, &event.app_dispatcher);
 }
 
 static bool is_named(const struct event *event, const char *name) {
@@ -101,17 +109,6 @@ static bool hides_scrolling(const struct event *event) {
            wayland_hides_later(event->display, STREAM_SCROLLING, last_time);
 }
 
-/* A press cannot be cancelled, so a gesture that came as one is made to end outside the window. */
-static bool diverts_release(const struct event *event) {
-    const union wl_argument *values = event->values;
-    if (values[3].u || !wayland_hides(event->display, STREAM_GESTURES, values[0].u, false)) {
-        return false;
-    }
-    const union wl_argument outside = {.f = wl_fixed_from_int(TOUCH_OUTSIDE)};
-    deliver_other(*event, POINTER_MOTION_EVENT, (union wl_argument[]){values[1], outside, outside});
-    return true;
-}
-
 static bool hides_pointer_event(const struct event *event) {
     const union wl_argument *values = event->values;
     if (is_named(event, "motion")) {
@@ -123,8 +120,10 @@ static bool hides_pointer_event(const struct event *event) {
     }
     bool hides;
     if (is_named(event, "button")) {
-        if (diverts_release(event)) {
-            return false;
+        /* The compositor has turned the gesture's finger into this button. */
+        if (!values[3].u && wayland_hides(event->display, STREAM_GESTURES, values[0].u, false)) {
+            return !deliver_other(*event, POINTER_MOTION_EVENT,
+                                  (union wl_argument[]){values[1], outside, outside});
         }
         hides = wayland_hides(event->display, STREAM_BUTTONS, values[0].u,
                               values[3].u && keyboard_is_exclusive());
@@ -143,10 +142,13 @@ static bool hides_pointer_event(const struct event *event) {
 static bool hides_touch(const struct event *event) {
     enum touch_verdict verdict =
         wayland_touch_filter(event->display, event->proxy, event->message->name, event->values);
-    if (verdict == TOUCH_IS_CANCELLED) {
-        deliver_other(*event, TOUCH_CANCEL_EVENT, event->values);
+    /* Not wl_touch.cancel, which SDL 2 ignores. It would tap at the next touch. */
+    if (verdict == TOUCH_ENDS_GESTURE) {
+        union wl_argument motion[] = {event->values[1], event->values[2], outside, outside};
+        return !deliver_other(*event, TOUCH_MOTION_EVENT, motion) ||
+               !deliver_other(*event, TOUCH_FRAME_EVENT, motion);
     }
-    return verdict != TOUCH_PASSES;
+    return verdict == TOUCH_IS_HIDDEN;
 }
 
 static bool shifts_timestamp(const struct event *event) {

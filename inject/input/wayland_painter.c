@@ -132,12 +132,15 @@ static struct wl_proxy *make_buffer(const struct wayland_painter *wayland,
 
 /* A size that its scale does not divide would be a protocol error, which ends the app. */
 static bool cover_parent(const struct wayland_painter *wayland, const struct image *image) {
-    double scale = wayland_proxies_scale((uintptr_t)wayland->parent, image->width);
+    int32_t transform = wayland_proxies_transform((uintptr_t)wayland->parent);
+    int width = transform & WL_OUTPUT_TRANSFORM_90 ? image->height : image->width;
+    int height = transform & WL_OUTPUT_TRANSFORM_90 ? image->width : image->height;
+    double scale = wayland_proxies_scale((uintptr_t)wayland->parent, width);
     int whole = (int)scale;
+    SEND(wayland->picture.surface, WL_SURFACE_SET_BUFFER_TRANSFORM, transform);
     if (wayland->viewport && scale > 0) {
-        SEND(wayland->viewport, VIEWPORT_SET_DESTINATION,
-             MAX_OF((int)(image->width / scale + 0.5), 1),
-             MAX_OF((int)(image->height / scale + 0.5), 1));
+        SEND(wayland->viewport, VIEWPORT_SET_DESTINATION, MAX_OF((int)(width / scale + 0.5), 1),
+             MAX_OF((int)(height / scale + 0.5), 1));
     } else if (whole > 0 && whole == scale && image->width % whole == 0 &&
                image->height % whole == 0) {
         SEND(wayland->picture.surface, WL_SURFACE_SET_BUFFER_SCALE, whole);

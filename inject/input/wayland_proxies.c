@@ -12,6 +12,7 @@ struct known_proxy {
     enum proxy_kind kind;
     wl_dispatcher_func_t dispatcher;
     int32_t scaling; /* a surface's buffer scale, or a viewport's width */
+    int32_t transform;
     uint32_t id;
     unsigned closes_received;
     unsigned closes_dispatched;
@@ -99,15 +100,38 @@ enum proxy_kind wayland_proxies_add(struct wl_proxy *proxy, wl_dispatcher_func_t
     return replace((struct known_proxy){proxy, NULL, kind, dispatcher}) ? kind : PROXY_OTHER;
 }
 
-bool wayland_proxies_is_scaling(struct wl_proxy *proxy, uint32_t opcode) {
+bool wayland_proxies_is_placing(struct wl_proxy *proxy, uint32_t opcode) {
     const uint32_t viewport_set_destination = 2;
-    return (opcode == WL_SURFACE_SET_BUFFER_SCALE &&
+    return ((opcode == WL_SURFACE_SET_BUFFER_SCALE || opcode == WL_SURFACE_SET_BUFFER_TRANSFORM) &&
             wayland_proxies_kind(proxy) == PROXY_SURFACE) ||
            (opcode == viewport_set_destination && wayland_proxies_kind(proxy) == PROXY_VIEWPORT);
 }
 
+/* An unknown one has the protocol's defaults. */
+static struct known_proxy copy_of(uintptr_t proxy) {
+    struct known_proxy copy = {.scaling = 1};
+    pthread_mutex_lock(&lock);
+    ARRAY_FOR_EACH (known, &proxies) {
+        copy = (uintptr_t)known->proxy == proxy ? *known : copy;
+    }
+    pthread_mutex_unlock(&lock);
+    return copy;
+}
+
+void wayland_proxies_note_placing(struct wl_proxy *proxy, uint32_t opcode, int32_t argument) {
+    struct known_proxy known = copy_of((uintptr_t)proxy);
+    known.proxy = proxy;
+    known.kind = wayland_proxies_kind(proxy);
+    *(opcode == WL_SURFACE_SET_BUFFER_TRANSFORM ? &known.transform : &known.scaling) = argument;
+    replace(known);
+}
+
 void wayland_proxies_note_scaling(struct wl_proxy *proxy, int32_t argument) {
-    replace((struct known_proxy){proxy, NULL, wayland_proxies_kind(proxy), .scaling = argument});
+    wayland_proxies_note_placing(proxy, WL_SURFACE_SET_BUFFER_SCALE, argument);
+}
+
+int32_t wayland_proxies_transform(uintptr_t surface) {
+    return copy_of(surface).transform;
 }
 
 /* Which surface a viewport belongs to is not seen. The widest that could fit is the window's. */

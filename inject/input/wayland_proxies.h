@@ -31,11 +31,15 @@ bool wayland_proxies_have(const struct wl_display *display, enum proxy_kind kind
 bool wayland_proxies_find(struct wl_proxy *proxy, struct wl_display **display,
                           wl_dispatcher_func_t *dispatcher);
 
-/* The requests that scale a surface, and their first argument. */
-bool wayland_proxies_is_scaling(struct wl_proxy *proxy, uint32_t opcode);
+/* The requests that scale or turn a surface, and their first argument. */
+bool wayland_proxies_is_placing(struct wl_proxy *proxy, uint32_t opcode);
+void wayland_proxies_note_placing(struct wl_proxy *proxy, uint32_t opcode, int32_t argument);
 void wayland_proxies_note_scaling(struct wl_proxy *proxy, int32_t argument);
 
-/* Pixels for each unit of a wl_surface whose buffer is `width` wide. */
+/* The wl_output_transform with which the app draws a wl_surface's buffer. */
+int32_t wayland_proxies_transform(uintptr_t surface);
+
+/* Pixels for each unit of a wl_surface whose buffer, turned upright, is `width` wide. */
 double wayland_proxies_scale(uintptr_t surface, int width);
 
 /* An event with at most one argument, as it comes off the wire and as it reaches the app. */

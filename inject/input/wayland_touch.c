@@ -12,8 +12,8 @@ enum {
 };
 
 /*
- * sway and KWin turn a finger into the pointer for a client that has no wl_touch, and would stop
- * doing so for the app if vhud had one.
+ * A compositor such as sway turns a finger into the pointer for a client that has no wl_touch, and
+ * would stop doing so for the app if vhud had one. Weston never does it.
  */
 bool wayland_touch_is_wanted(const struct wayland_touch *touch) {
     struct wl_display *display = touch->seats->display;
@@ -38,7 +38,7 @@ static struct pointer_position position_of(const void *surface, const union wl_a
                                      wl_fixed_to_double(values[1].f)};
 }
 
-static void cancel_for_app(const struct wayland_touch *touch, uint32_t serial) {
+static void mark_as_gesture(const struct wayland_touch *touch, uint32_t serial) {
     hidden_ranges_add(&touch->seats->streams[STREAM_GESTURES], serial, true);
     hidden_ranges_add(&touch->seats->streams[STREAM_GESTURES], serial, false);
 }
@@ -48,7 +48,7 @@ static void note_gesture(struct wayland_touch *touch, bool is_complete) {
     if (is_complete && touch->is_emulated) {
         touch->has_made_gesture = true;
     } else if (is_complete) {
-        cancel_for_app(touch, touch->newest_serial);
+        mark_as_gesture(touch, touch->newest_serial);
     }
 }
 
@@ -97,7 +97,7 @@ void wayland_touch_on_button(struct wayland_touch *touch, uint32_t serial, uint3
         touch->is_emulated = false;
         touch->motion_time = 0;
         if (touch->has_made_gesture) {
-            cancel_for_app(touch, serial);
+            mark_as_gesture(touch, serial);
         }
     }
 }

@@ -53,16 +53,9 @@ static enum touch_verdict go_on(struct wl_display *display, const struct wl_prox
     if (known.is_hidden) {
         return TOUCH_IS_HIDDEN;
     }
-    if (!known.proxy || !wayland_hides(display, STREAM_GESTURES, known.serial, false)) {
-        return TOUCH_PASSES;
-    }
-    /* A cancel ends every point of the device. */
-    pthread_mutex_lock(&lock);
-    for (point = points; point < points + MAX_POINTS; point++) {
-        point->is_hidden |= point->proxy == proxy;
-    }
-    pthread_mutex_unlock(&lock);
-    return TOUCH_IS_CANCELLED;
+    bool is_gestures =
+        known.proxy && is_end && wayland_hides(display, STREAM_GESTURES, known.serial, false);
+    return is_gestures ? TOUCH_ENDS_GESTURE : TOUCH_PASSES;
 }
 
 void wayland_touch_filter_forget(const struct wl_proxy *proxy) {
@@ -111,7 +104,7 @@ enum touch_verdict wayland_touch_filter(struct wl_display *display, const struct
     }
     enum touch_verdict verdict = judge(display, proxy, event, values);
     frame.proxy = proxy;
-    frame.has_shown |= verdict == TOUCH_PASSES;
-    frame.has_hidden |= verdict != TOUCH_PASSES;
+    frame.has_shown |= verdict != TOUCH_IS_HIDDEN;
+    frame.has_hidden |= verdict == TOUCH_IS_HIDDEN;
     return verdict;
 }

@@ -6,7 +6,7 @@
 enum touch_verdict {
     TOUCH_PASSES,
     TOUCH_IS_HIDDEN,
-    TOUCH_IS_CANCELLED, /* the app gets wl_touch.cancel in its place */
+    TOUCH_ENDS_GESTURE, /* it passes, but must tap nothing */
 };
 
 enum touch_verdict wayland_touch_filter(struct wl_display *display, const struct wl_proxy *proxy,

@@ -91,7 +91,7 @@ static void handle_event(struct x11_backend *backend, xcb_generic_event_t *event
     } else {
         x11_input_handle(&backend->input, event);
     }
-    if (type == XCB_KEY_PRESS || type == XCB_BUTTON_PRESS || was_touched || touch_is_hidden()) {
+    if (type == XCB_KEY_PRESS || type == XCB_BUTTON_PRESS || was_touched != touch_is_hidden()) {
         request_frame(&backend->backend);
     }
 }
@@ -164,9 +164,9 @@ static int serve(void *data, int longest_ms) {
     if (!lock_connection(backend)) {
         return INPUT_THREAD_ENDS;
     }
-    unsigned times_taken = keyboard_times_taken();
+    bool was_held = keyboard_is_held();
     int wait_ms = x11_touch_watch(&backend->input, longest_ms);
-    if (times_taken != keyboard_times_taken() || x11_input_lags_keyboard(&backend->input)) {
+    if (was_held != keyboard_is_held()) {
         request_frame(&backend->backend);
     }
     x11_input_follow_keyboard(&backend->input);
@@ -204,9 +204,10 @@ static bool has_window(const struct x11_backend *backend, xcb_window_t window) {
     return false;
 }
 
-static bool filter_input(struct x11_backend *backend, xcb_generic_event_t *event) {
+static bool filter_input(struct x11_backend *backend, xcb_generic_event_t *event,
+                         xcb_generic_event_t **first) {
     assert(thread_mutex_is_locked(&list_lock));
-    bool is_hidden = x11_filter_hides(&backend->input, event);
+    bool is_hidden = x11_filter_hides(&backend->input, event, first);
     backend->app_has_grab |= is_hidden;
     if (x11_input_lags_keyboard(&backend->input)) {
         input_thread_wake(&backend->thread);
@@ -214,7 +215,7 @@ static bool filter_input(struct x11_backend *backend, xcb_generic_event_t *event
     return is_hidden;
 }
 
-static bool filter_apps_event(xcb_generic_event_t *event) {
+static bool filter_apps_event(xcb_generic_event_t *event, xcb_generic_event_t **first) {
     bool is_message = (event->response_type & ~SENT_BY_CLIENT) == XCB_CLIENT_MESSAGE;
     bool is_hidden = false;
     pthread_mutex_lock(&list_lock);
@@ -223,7 +224,7 @@ static bool filter_apps_event(xcb_generic_event_t *event) {
             note_message(backend, (const xcb_client_message_event_t *)event);
         } else if (!backend->is_lost && !backend->backend.is_closed &&
                    has_window(backend, x11_filter_window_of(&backend->input, event))) {
-            is_hidden = filter_input(backend, event);
+            is_hidden = filter_input(backend, event, first);
             break;
         }
     }

@@ -20,7 +20,7 @@ xcb_window_t x11_filter_window_of(const struct x11_input *input, const xcb_gener
     if (device && device->type >= XI_RawKeyPress && device->type <= XI_RawMotion) {
         return input->root;
     }
-    if (x11_touch_is_event(device)) {
+    if (device && x11_touch_is_event(device)) {
         return device->type >= XI_RawTouchBegin ? input->root : device->window;
     }
     if (event->response_type == XCB_KEYMAP_NOTIFY) {
@@ -82,10 +82,11 @@ static bool hides(struct x11_input *input, xcb_generic_event_t *event) {
            x11_input_was_holding(input, device->time);
 }
 
-bool x11_filter_hides(struct x11_input *input, xcb_generic_event_t *event) {
+bool x11_filter_hides(struct x11_input *input, xcb_generic_event_t *event,
+                      xcb_generic_event_t **first) {
     bool is_hidden = hides(input, event);
     if (!is_hidden) {
-        x11_touch_pass(input, event);
+        *first = x11_touch_pass(input, event);
     }
     return is_hidden;
 }

@@ -9,8 +9,9 @@
 /* The window that a key, pointer or touch event is for; 0 for any other event. */
 xcb_window_t x11_filter_window_of(const struct x11_input *input, const xcb_generic_event_t *event);
 
-/* Says whether to keep the event from the app. */
-bool x11_filter_hides(struct x11_input *input, xcb_generic_event_t *event);
+/* As an xcb_event_filter. */
+bool x11_filter_hides(struct x11_input *input, xcb_generic_event_t *event,
+                      xcb_generic_event_t **first);
 
 /* Clears the keys that are the HUD's in a map of the keys that are down, from code `first` on. */
 void x11_filter_keymap(uint8_t *bits, unsigned first);

@@ -7,6 +7,7 @@
 
 #include <X11/extensions/XI2.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     /* The server numbers touches from 1. */
@@ -220,8 +221,29 @@ static void move_outside(xcb_button_press_event_t *core, struct xinput_event *de
     }
 }
 
+/* Qt and SDL go by the last motion, and not by where the end is. */
+static xcb_generic_event_t *copy_as_motion(const xcb_generic_event_t *end,
+                                           const struct xinput_event *device) {
+    size_t size = sizeof *end + (device ? device->length * sizeof(uint32_t) : 0);
+    xcb_generic_event_t *motion = malloc(size);
+    if (!motion) {
+        return NULL;
+    }
+    memcpy(motion, end, size);
+    if (!device) {
+        motion->response_type = XCB_MOTION_NOTIFY;
+        ((xcb_motion_notify_event_t *)motion)->detail = XCB_MOTION_NORMAL;
+    } else if (device->type == XI_TouchEnd) {
+        ((struct xinput_event *)motion)->type = XI_TouchUpdate;
+    } else {
+        ((struct xinput_event *)motion)->type = XI_Motion;
+        ((struct xinput_event *)motion)->detail = 0;
+    }
+    return motion;
+}
+
 /* XInput numbers a button's events as the core protocol does. */
-void x11_touch_pass(struct x11_input *input, xcb_generic_event_t *event) {
+xcb_generic_event_t *x11_touch_pass(struct x11_input *input, xcb_generic_event_t *event) {
     struct x11_touch *touch = &input->touch;
     struct xinput_event *device = xinput_event_of(&input->xinput, event);
     xcb_button_press_event_t *core = (xcb_button_press_event_t *)event;
@@ -238,5 +260,7 @@ void x11_touch_pass(struct x11_input *input, xcb_generic_event_t *event) {
     } else if (is_after_gesture &&
                (type == XCB_BUTTON_RELEASE || (is_touch && type == XI_TouchEnd))) {
         move_outside(core, device);
+        return copy_as_motion(event, device);
     }
+    return NULL;
 }

@@ -25,6 +25,6 @@ bool x11_touch_hides(struct x11_input *input, const struct xinput_event *event);
 
 /*
  * For each event that reaches the app. X11 cannot cancel a touch, so the gesture's is made to end
- * outside the window.
+ * outside the window. Returns the motion that leads there, allocated, and otherwise NULL.
  */
-void x11_touch_pass(struct x11_input *input, xcb_generic_event_t *event);
+xcb_generic_event_t *x11_touch_pass(struct x11_input *input, xcb_generic_event_t *event);

@@ -49,18 +49,35 @@ static struct queue *find_or_add(xcb_connection_t *connection) {
     return found;
 }
 
-static xcb_generic_event_t *read_filtered(xcb_connection_t *connection, xcb_event_reader *read) {
+struct reading {
+    xcb_generic_event_t *event;
+    xcb_generic_event_t *first; /* what the filter has put before it, or NULL */
+};
+
+static struct reading read_filtered(xcb_connection_t *connection, xcb_event_reader *read) {
     for (;;) {
+        xcb_generic_event_t *first = NULL;
         xcb_generic_event_t *event = read(connection);
         xcb_event_filter *filter = current_filter;
         int app_errno = errno;
-        bool is_hidden = event && filter && filter(event);
+        bool is_hidden = event && filter && filter(event, &first);
         errno = app_errno;
         if (!is_hidden) {
-            return event;
+            return (struct reading){event, first};
         }
         free(event);
     }
+}
+
+/* Returns the earlier of the two, and keeps the other for the next read if there is room. */
+static xcb_generic_event_t *take_first(struct queue *queue, struct reading reading) {
+    xcb_generic_event_t **slot = queue && reading.first ? ARRAY_PUSH(&queue->read_ahead) : NULL;
+    if (!slot) {
+        free(reading.first);
+        return reading.event;
+    }
+    *slot = reading.event;
+    return reading.first;
 }
 
 static xcb_generic_event_t *take_oldest(struct queue *queue) {
@@ -79,18 +96,19 @@ xcb_generic_event_t *xcb_queues_read(xcb_connection_t *connection, xcb_event_rea
                                      bool blocks) {
     struct queue *queue = find_or_add(connection);
     if (!queue) {
-        return read_filtered(connection, read);
+        return take_first(NULL, read_filtered(connection, read));
     }
     pthread_mutex_lock(&queue->lock);
     xcb_generic_event_t *event = take_oldest(queue);
     if (!event && blocks) {
         queue->waiters++;
         pthread_mutex_unlock(&queue->lock);
-        event = read_filtered(connection, read);
+        struct reading reading = read_filtered(connection, read);
         pthread_mutex_lock(&queue->lock);
+        event = take_first(queue, reading);
         queue->waiters -= queue->waiters > 0;
     } else if (!event) {
-        event = read_filtered(connection, read);
+        event = take_first(queue, read_filtered(connection, read));
     }
     pthread_mutex_unlock(&queue->lock);
     return event;
@@ -119,12 +137,15 @@ static bool has_made(xcb_connection_t *connection, xcb_window_t window) {
 
 /* Room is made first, since an event that has been read must not be lost. */
 static void read_ahead(struct queue *queue) {
-    for (xcb_generic_event_t **slot; (slot = ARRAY_PUSH(&queue->read_ahead));) {
-        *slot = read_filtered(queue->connection, x11.xcb_poll_for_event);
-        if (!*slot) {
+    while (ARRAY_PUSH(&queue->read_ahead)) {
+        size_t index = queue->read_ahead.count - 1;
+        xcb_generic_event_t *event =
+            take_first(queue, read_filtered(queue->connection, x11.xcb_poll_for_event));
+        if (!event) {
             queue->read_ahead.count--;
             return;
         }
+        queue->read_ahead.items[index] = event;
     }
 }
 

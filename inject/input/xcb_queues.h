@@ -9,8 +9,11 @@
 
 typedef xcb_generic_event_t *xcb_event_reader(xcb_connection_t *connection);
 
-/* Sees each event once, on any thread. Says whether to keep it from the app. */
-typedef bool xcb_event_filter(xcb_generic_event_t *event);
+/*
+ * Sees each event once, on any thread. Says whether to keep it from the app. If not, it may
+ * allocate another event for the app to get first.
+ */
+typedef bool xcb_event_filter(xcb_generic_event_t *event, xcb_generic_event_t **first);
 
 /* NULL for none. */
 void xcb_queues_set_filter(xcb_event_filter *filter);

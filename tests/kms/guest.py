@@ -15,7 +15,7 @@ from rig.processes import Running, run
 from rig.waiting import wait_for
 
 CACHE = BUILD / "tests" / "kms-kernel"
-DRIVERS = ["virtio_pci", "9pnet_virtio", "9p", "virtio-gpu", "virtio_input", "evdev"]
+DRIVERS = ["virtio_pci", "9pnet_virtio", "9p", "virtio-gpu", "virtio_input", "evdev", "uinput"]
 KEY_NAMES = {"Escape": "esc", "space": "spc"}
 TABLET_RANGE = 0x7FFF
 

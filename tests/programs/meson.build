@@ -207,7 +207,7 @@ shims = [
   'dlsym_overlay',
   'foreign_peers',
   'late_rasterizer',
-  'mock_keyboard',
+  'mock_evdev',
   'mock_kms',
   'mock_nvml',
   'native_fences',

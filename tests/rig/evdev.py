@@ -66,9 +66,10 @@ class MockDevice:
         self._fifo = open(fifo, "r+b", buffering=0)
         lines = "".join(f"E: {name}={value}\n" for name, value in properties.items())
         (folder / "udev").write_text(DESCRIPTION.format(properties=lines))
-        answers = [f"EVIOCG{n} {code} {data.hex().upper()}\n" for n, code, data in _answers(keys, axes)]
-        (folder / "ioctl").write_text(f"@DEV {NODE}\n" + "".join(answers))
-        shim = shutil.copy(program("mock_keyboard.so"), folder)
+        answers = _answers(keys, axes)
+        lines = "".join(f"EVIOCG{n} {result} {data.hex().upper()}\n" for n, result, data in answers)
+        (folder / "ioctl").write_text(f"@DEV {NODE}\n{lines}")
+        shim = shutil.copy(program("mock_evdev.so"), folder)
         # A sanitizer that logs to a file calls umockdev's mkdir before umockdev can run.
         setup = (
             f'ln -sf "{fifo}" "$UMOCKDEV_DIR{NODE}" && '
@@ -80,10 +81,10 @@ class MockDevice:
             *("sh", "-c", setup, "sh"),
         ]
 
-    def _send(self, *events):
-        now = divmod(time.monotonic_ns() // 1000, 10**6)
-        packed = (struct.pack("llHHi", *now, *event) for event in (*events, (EV_SYN, 0, 0)))
-        self._fifo.write(b"".join(packed))
+
+def _send(file, *events):
+    now = divmod(time.monotonic_ns() // 1000, 10**6)
+    file.write(b"".join(struct.pack("llHHi", *now, *event) for event in (*events, (EV_SYN, 0, 0))))
 
 
 class MockKeyboard(MockDevice, Keyboard):
@@ -91,29 +92,22 @@ class MockKeyboard(MockDevice, Keyboard):
         super().__init__({"ID_INPUT_KEYBOARD": 1}, KEYS.values(), {})
 
     def key(self, name, is_down):
-        self._send((EV_KEY, KEYS[name], is_down))
+        _send(self._fifo, (EV_KEY, KEYS[name], is_down))
 
 
-class MockTouchScreen(MockDevice):
-    """With one finger it is a resistive screen. Positions are its own, before any calibration."""
+class Fingers:
+    """Writes a touch screen's events. Positions are its own, before any calibration."""
 
-    def __init__(self, size, fingers=2, calibration=None):
-        self._has_slots = fingers > 1
+    def __init__(self, file, has_slots):
+        self._file = file
+        self._has_slots = has_slots
         self._down = set()
         self._touches = 0
-        axes = {ABS_X: size[0] - 1, ABS_Y: size[1] - 1}
-        if self._has_slots:
-            axes |= {ABS_MT_POSITION_X: size[0] - 1, ABS_MT_POSITION_Y: size[1] - 1}
-            axes |= {ABS_MT_SLOT: fingers - 1, ABS_MT_TRACKING_ID: 0xFFFF}
-        properties = {"ID_INPUT_TOUCHSCREEN": 1}
-        if calibration:
-            properties["LIBINPUT_CALIBRATION_MATRIX"] = calibration
-        super().__init__(properties, [BTN_TOUCH], axes)
 
     def _report(self, finger, slot_values, values):
         values = {ABS_MT_SLOT: finger} | slot_values if self._has_slots else values
         axes = ((EV_ABS, axis, value) for axis, value in values.items())
-        self._send(*axes, (EV_KEY, BTN_TOUCH, bool(self._down)))
+        _send(self._file, *axes, (EV_KEY, BTN_TOUCH, bool(self._down)))
 
     def touch(self, x, y, finger=0):
         """Puts the finger down, or moves it."""
@@ -132,3 +126,18 @@ class MockTouchScreen(MockDevice):
     def tap(self, x, y):
         self.touch(x, y)
         self.lift()
+
+
+class MockTouchScreen(MockDevice, Fingers):
+    """With one finger it is a resistive screen."""
+
+    def __init__(self, size, fingers=2, calibration=None):
+        axes = {ABS_X: size[0] - 1, ABS_Y: size[1] - 1}
+        if fingers > 1:
+            axes |= {ABS_MT_POSITION_X: size[0] - 1, ABS_MT_POSITION_Y: size[1] - 1}
+            axes |= {ABS_MT_SLOT: fingers - 1, ABS_MT_TRACKING_ID: 0xFFFF}
+        properties = {"ID_INPUT_TOUCHSCREEN": 1}
+        if calibration:
+            properties["LIBINPUT_CALIBRATION_MATRIX"] = calibration
+        MockDevice.__init__(self, properties, [BTN_TOUCH], axes)
+        Fingers.__init__(self, self._fifo, has_slots=fingers > 1)

@@ -6,17 +6,36 @@ from . import drivers
 from .displays import Wayland
 from .evdev import MockTouchScreen
 from .processes import Running
+from .waiting import wait_for
+
+CORNER = (20, 20)
 
 
-class TouchWayland(Wayland):
+class Touching:
+    """For a display that has a `screen`."""
+
+    def find(self, text):
+        """The middle of the lowest such text, which is where the buttons are."""
+        seen = self.wait_to_show(text)
+        x, y = seen.find_all(text)[-1]
+        return x + len(text) * seen.font.width // 2, y + seen.font.height // 2
+
+    def tap_on(self, text):
+        self.screen.tap(*self.find(text))
+
+    def hold_corner_until(self, *texts, without=None):
+        self.screen.touch(*CORNER)
+        self.wait_to_show(*texts, without=without)
+        self.screen.lift()
+
+
+class TouchWayland(Touching, Wayland):
+    """With a `layout`, it has a keyboard and a pointer too."""
+
     def __init__(self, size=(800, 600), layout=None, scale=1, fingers=2):
         self.screen = MockTouchScreen(size, fingers)
         super().__init__(size, layout, scale, self.screen)
-
-    def tap_on(self, text, right=0, down=0):
-        seen = self.wait_to_show(text)
-        x, y = seen.find_all(text)[-1]
-        self.screen.tap(x + seen.font.width // 2 + right, y + seen.font.height // 2 + down)
+        self.client_env = self.env
 
 
 class TouchX11(TouchWayland):
@@ -35,4 +54,24 @@ class TouchX11(TouchWayland):
 
     def stop(self):
         self._xwayland.stop(signal.SIGTERM)
+        super().stop()
+
+
+class TouchWeston(TouchWayland):
+    """Weston as one window of sway's. Its own screen lies at ORIGIN, inside a frame."""
+
+    ORIGIN = (6, 27)
+
+    def __init__(self, size=(800, 600), layout=None):
+        super().__init__((size[0] + 12, size[1] + 33), layout)
+        self._weston = Running(
+            *("weston", "--backend=wayland-backend.so", "--use-pixman", "--no-config"),
+            *("--socket=nested", f"--width={size[0]}", f"--height={size[1]}"),
+            env=self.env,
+        )
+        wait_for((self._folder / "nested").exists, "weston to start")
+        self.client_env = self.env | {"WAYLAND_DISPLAY": "nested"}
+
+    def stop(self):
+        self._weston.stop()
         super().stop()

@@ -12,6 +12,7 @@ executable(
   virtual_input_sources,
   dependencies: [dependency('wayland-client'), dependency('xkbcommon')],
 )
+executable('virtual_touch_screen', 'virtual_touch_screen.c')
 executable('print_glyphs', 'print_glyphs.c', dependencies: parts_dep)
 executable(
   'annotate_streams',

@@ -74,8 +74,12 @@ enum {
     FIRST_VALUE_AFTER_FLAGS,
 };
 
-static bool is_scaling(void *const *arguments) {
-    return wayland_proxies_is_scaling(arguments[PROXY], (uint32_t)(uintptr_t)arguments[OPCODE]);
+static bool is_placing(void *const *arguments) {
+    return wayland_proxies_is_placing(arguments[PROXY], (uint32_t)(uintptr_t)arguments[OPCODE]);
+}
+
+static void note_placing(void *const *arguments, int32_t value) {
+    wayland_proxies_note_placing(arguments[PROXY], (uint32_t)(uintptr_t)arguments[OPCODE], value);
 }
 
 /* A request can destroy its proxy as it is sent. */
@@ -91,17 +95,16 @@ TRAMPOLINE(wl_proxy_marshal_array_flags, resolve_marshal_array);
 
 void *resolve_marshal(void *const *arguments, const void *caller) {
     (void)caller;
-    if (is_scaling(arguments)) {
-        wayland_proxies_note_scaling(arguments[PROXY], (int32_t)(intptr_t)arguments[FIRST_VALUE]);
+    if (is_placing(arguments)) {
+        note_placing(arguments, (int32_t)(intptr_t)arguments[FIRST_VALUE]);
     }
     return (void *)WAYLAND(wl_proxy_marshal);
 }
 
 void *resolve_marshal_flags(void *const *arguments, const void *caller) {
     (void)caller;
-    if (is_scaling(arguments)) {
-        wayland_proxies_note_scaling(arguments[PROXY],
-                                     (int32_t)(intptr_t)arguments[FIRST_VALUE_AFTER_FLAGS]);
+    if (is_placing(arguments)) {
+        note_placing(arguments, (int32_t)(intptr_t)arguments[FIRST_VALUE_AFTER_FLAGS]);
     }
     note_flags(arguments);
     return (void *)WAYLAND(wl_proxy_marshal_flags);
@@ -109,9 +112,9 @@ void *resolve_marshal_flags(void *const *arguments, const void *caller) {
 
 void *resolve_marshal_array(void *const *arguments, const void *caller) {
     (void)caller;
-    if (is_scaling(arguments)) {
+    if (is_placing(arguments)) {
         const union wl_argument *values = arguments[FIRST_VALUE_AFTER_FLAGS];
-        wayland_proxies_note_scaling(arguments[PROXY], values[0].i);
+        note_placing(arguments, values[0].i);
     }
     note_flags(arguments);
     return (void *)WAYLAND(wl_proxy_marshal_array_flags);

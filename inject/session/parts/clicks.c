@@ -75,7 +75,11 @@ void clicks_queue_commands(struct surface *surface) {
         pointer_is_hidden() ? (struct hud_pointer){0} : locate(surface, pointer_get_position());
     overlay_move_pointer(surface->overlay, at);
     struct pointer_event event;
-    while (pointer_peek(&event) && (at = locate(surface, event.position)).is_here) {
+    while (pointer_peek(&event)) {
+        at = locate(surface, event.position);
+        if (!at.is_here && !fingers_continue(surface, event.action)) {
+            break;
+        }
         pointer_pop();
         if (event.action == POINTER_CLICK || event.action == POINTER_DRAG) {
             clicks_press(surface->overlay, at, event.action == POINTER_DRAG);

@@ -122,16 +122,23 @@ static void move(const struct surface *surface, struct hud_pointer at) {
     }
 }
 
+bool fingers_continue(const struct surface *surface, enum pointer_action action) {
+    return surface == finger.surface && action > POINTER_TOUCH_BEGIN;
+}
+
 void fingers_handle(const struct surface *surface, enum pointer_action action,
                     struct hud_pointer at) {
     if (action == POINTER_TOUCH_BEGIN) {
-        finger.stroke = STROKE_TAP;
+        /* The first touch brings another layout, and must not hit what then lies under it. */
+        finger.stroke = hud_state_view()->uses_touch ? STROKE_TAP : STROKE_NONE;
+        hud_state_view()->uses_touch = true;
+        hud_state_invalidate();
         finger.surface = surface;
         finger.origin = at;
         finger.last = at;
         finger.repeat_due_ns = real_time_ns() + REPEAT_DELAY_NS;
     } else if (action == POINTER_TOUCH_MOVE) {
-        move(surface, at);
+        move(surface, at.is_here ? at : finger.last);
     } else {
         if (action == POINTER_TOUCH_END && finger.stroke == STROKE_TAP) {
             clicks_press(surface->overlay, aim(surface, finger.origin), false);

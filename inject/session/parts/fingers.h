@@ -4,6 +4,9 @@
 #include "hud/hud.h"
 #include "inject/api/surface.h"
 
+/* Whether the action goes on from a touch of this surface, which the finger may since have left. */
+bool fingers_continue(const struct surface *surface, enum pointer_action action);
+
 /* For one of the POINTER_TOUCH actions. */
 void fingers_handle(const struct surface *surface, enum pointer_action action,
                     struct hud_pointer at);

@@ -3,7 +3,7 @@
  * listener runs inside its swap. While a file named "busy" exists it reads events but dispatches
  * none. With the argument "lock" it locks the pointer; with "thread" another thread does the
  * reading. With "touch" it prints its touches, and with "buttons" its pointer's presses. While a
- * file named "idle" exists it only waits for events.
+ * file named "idle" exists it only waits for events. TEST_TRANSFORM is its buffer's transform.
  */
 #include "pointer-constraints-unstable-v1-client.h"
 #include "relative-pointer-unstable-v1-client.h"
@@ -97,7 +97,8 @@ static void on_global(void *data, struct wl_registry *registry, uint32_t name,
     };
     for (size_t i = 0; i < sizeof globals / sizeof globals[0]; i++) {
         if (strcmp(interface, globals[i].interface->name) == 0) {
-            void *proxy = follow(wl_registry_bind(registry, name, globals[i].interface, 1));
+            uint32_t wanted = globals[i].pointer == &compositor ? 2 : 1;
+            void *proxy = follow(wl_registry_bind(registry, name, globals[i].interface, wanted));
             memcpy(globals[i].pointer, &proxy, sizeof proxy);
         }
     }
@@ -158,6 +159,10 @@ int main(int argc, char **argv) {
     dispatch();
     struct wl_surface *surface = wl_compositor_create_surface(compositor);
     follow(xdg_surface_get_toplevel(follow(xdg_wm_base_get_xdg_surface(shell, surface))));
+    const char *transform = getenv("TEST_TRANSFORM");
+    if (transform) {
+        wl_surface_set_buffer_transform(surface, atoi(transform));
+    }
     wl_surface_commit(surface);
     dispatch();
     struct wl_event_queue *unread = wl_display_create_queue(display);

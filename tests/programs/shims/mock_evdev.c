@@ -1,6 +1,6 @@
 /*
- * Makes a FIFO pass for the evdev node that umockdev describes, so that a test can type into it
- * live. libinput also wants udevd to have seen the device.
+ * Makes a FIFO pass for the evdev node that umockdev describes, so that a test can feed it
+ * live. libinput also wants udevd to have seen the device, and a compositor wants a seat.
  */
 #include "tests/programs/shims/shim.h"
 
@@ -37,7 +37,7 @@ struct libseat_seat_listener {
 
 void *libseat_open_seat(const struct libseat_seat_listener *listener, void *data);
 
-/* For a compositor. The noop back end of libseat 0.7 never says that the seat is active. */
+/* The noop back end of libseat 0.7 never says that the seat is active. */
 void *libseat_open_seat(const struct libseat_seat_listener *listener, void *data) {
     void *seat = REAL(libseat_open_seat)(listener, data);
     if (seat) {
