@@ -235,14 +235,14 @@ window.addEventListener("focus", followFrozenApp);
 listen("status", (status) => {
   const restMs = 300;
   const { link, step } = frozenState;
-  const experiments = JSON.stringify(status.experiments);
-  if (link && step && status.frame === link.frame && !frozenExchange.jobs) {
-    const hasChanged = frozenExchange.experiments && frozenExchange.experiments !== experiments;
-    frozenExchange.experiments = experiments;
-    const isAtRest =
-      step.index === wantedStep().draw && performance.now() - frozenExchange.steppedAt > restMs;
-    if (hasChanged || (isAtRest && status.draw && status.draw !== step.index)) {
-      followFrozenApp();
-    }
+  const { experiments, jobs, steppedAt } = frozenExchange;
+  if (status.frame !== link?.frame) {
+    return;
+  }
+  frozenExchange.experiments = JSON.stringify(status.experiments);
+  const isAltered = experiments && experiments !== frozenExchange.experiments;
+  const isAtRest = !jobs && step?.index === wantedStep().draw && performance.now() - steppedAt > restMs;
+  if (isAltered || (isAtRest && status.draw && status.draw !== step?.index)) {
+    followFrozenApp();
   }
 });
