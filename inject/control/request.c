@@ -1,7 +1,6 @@
 #include "inject/control/request.h"
 
 #include "base/log.h"
-#include "base/real_time.h"
 
 #include <stdlib.h>
 
@@ -34,7 +33,6 @@ struct request *request_parse(const char *text, const char *directory, bool has_
     alive++;
     request->commands = commands;
     request->has_client = has_client;
-    request->made_ns = real_time_ns();
     request->references = commands.count + 1;
     for (size_t i = 0; i < commands.count; i++) {
         struct answer *answer = &request->answers[i];

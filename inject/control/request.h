@@ -17,7 +17,6 @@ struct request {
     bool has_client;
     uint64_t viewer;          /* whose connection it came from; 0 for none */
     atomic_bool is_abandoned; /* its client has gone */
-    int64_t made_ns;
     atomic_size_t references;
     struct request *next;
     struct answer {

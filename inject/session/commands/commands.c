@@ -194,7 +194,7 @@ static bool is_typed_ahead(const struct queued *queued) {
 static bool may_run_idle(const struct queued *queued, bool may_quit) {
     const struct command *command = &queued->command;
     if (command->id == COMMAND_QUIT) {
-        return may_quit && queued->answer;
+        return may_quit && queued->origin != FROM_SCRIPT;
     }
     if (command->id == COMMAND_DIAGNOSE) {
         return queued == queue_peek() && diagnosing_state() > DIAGNOSIS_RUNNING;
