@@ -24,6 +24,15 @@ double draw_spans_total_ms(const struct draw_spans *spans) {
     return total_ms;
 }
 
+double draw_spans_draw_ms(const struct draw_spans *spans, size_t draw) {
+    for (size_t span = 0; span < spans->count; span++) {
+        if (draw < spans->ends[span]) {
+            return ms_per_draw(spans, span);
+        }
+    }
+    return 0;
+}
+
 struct draw_spans draw_spans_plan(const struct draw_spans *last, size_t draw_count,
                                   size_t max_spans) {
     assert(max_spans <= MAX_DRAW_SPANS);
@@ -71,12 +80,13 @@ struct picked_draw draw_spans_pick(const struct draw_spans *spans, double at_ms,
     size_t last = spans->ends[span] - 1;
     size_t draw = first + (ms > 0 ? (size_t)MIN_OF(at_ms / ms, (double)(last - first)) : 0);
     uint32_t shaders = first == last ? spans->shaders[span] : 0;
+    uint32_t state = first == last ? spans->states[span] : 0;
     if (!can_weigh) {
-        return (struct picked_draw){draw, draw, 0, ms, shaders};
+        return (struct picked_draw){draw, draw, 0, ms, shaders, state};
     }
     /* A draw that is alone in its span stands out from its neighbours. */
     if (first == last) {
-        return (struct picked_draw){draw, draw + REACH, ms / 3, ms, shaders};
+        return (struct picked_draw){draw, draw + REACH, ms / 3, ms, shaders, state};
     }
     size_t start = draw - MIN_OF(draw - first, (size_t)REACH);
     return (struct picked_draw){start, MIN_OF(draw + (size_t)2 * REACH, last),

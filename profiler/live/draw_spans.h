@@ -15,6 +15,7 @@ struct draw_spans {
     size_t ends[MAX_DRAW_SPANS]; /* one past each span's last draw */
     double ms[MAX_DRAW_SPANS];
     uint32_t shaders[MAX_DRAW_SPANS]; /* an id for those of each span's last draw; 0 for unknown */
+    uint32_t states[MAX_DRAW_SPANS];  /* likewise for its textures and state */
 };
 
 /* Plans short spans where `last` was slow, so that a costly draw gets a span of its own. */
@@ -26,6 +27,13 @@ void draw_spans_fit(struct draw_spans *spans, size_t draw_count);
 
 double draw_spans_total_ms(const struct draw_spans *spans);
 
+/* The mean time of the draws in the span of `draw`, or 0 past the last. */
+double draw_spans_draw_ms(const struct draw_spans *spans, size_t draw);
+
+static inline bool times_differ(double first, double second, double factor) {
+    return first > factor * second || second > factor * first;
+}
+
 /*
  * A span's draws are seldom alike, and they shift from frame to frame. So where draws can be timed
  * as they come, a pick is the one that runs when `after_ms` have passed from the start of `first`.
@@ -36,7 +44,8 @@ struct picked_draw {
     size_t last;
     double after_ms;
     double ms;        /* its span's time / the span's draws */
-    uint32_t shaders; /* known only for a draw that is alone in its span */
+    uint32_t shaders; /* these two are known only for a draw that is alone in its span */
+    uint32_t state;
 };
 
 /* The draw that is running when `at_ms` of the total time have passed. */

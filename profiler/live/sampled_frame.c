@@ -169,11 +169,14 @@ static void plan_spans(const struct sampled_frame *frame, struct lane *lane, boo
 
 /* The present ends the last stamped span, which takes any draws beyond the plan. */
 static void assign_span(struct lane *lane, struct draw_task *task) {
+    const double maybe_heavy_ms = 0.5;
     struct draw_spans *spans = &lane->spans;
     spans->shaders[lane->span] = task->shaders;
     bool is_last = lane->span + 1 == spans->count;
     task->span = lane->span;
     task->ends_span = lane->draws == spans->ends[lane->span] && !(is_last && lane->is_stamped);
+    task->wants_state = lane->draws == spans->ends[lane->span] &&
+                        draw_spans_draw_ms(&lane->last_spans, task->draw) > maybe_heavy_ms;
     lane->span += task->ends_span && !is_last;
     if (lane->is_stamped) {
         size_t end = spans->ends[lane->span];
@@ -253,6 +256,15 @@ void sampled_frame_refuse(const struct draw_task *task, const char *reason) {
     pthread_mutex_unlock(&lock);
 }
 
+void sampled_frame_note_state(const struct draw_task *task, uint32_t state) {
+    pthread_mutex_lock(&lock);
+    struct sampled_frame *frame = find_under_way(task->ticket);
+    if (frame) {
+        frame->lanes[task->lane].spans.states[task->span] = state;
+    }
+    pthread_mutex_unlock(&lock);
+}
+
 void sampled_frame_add_to_span(const struct draw_task *task, double ms) {
     pthread_mutex_lock(&lock);
     struct sampled_frame *frame = find_under_way(task->ticket);
@@ -293,6 +305,7 @@ struct probe_order sampled_frame_weigh(const struct draw_task *task, double ms) 
         pick->draw.after_ms -= net_ms;
         bool is_reached = pick->draw.after_ms < 0;
         if (is_reached || task->draw >= pick->draw.last) {
+            order.band = probe_band_exists(order.band) ? order.band : pick->band;
             order.strata |= 1U << stratum;
             order.expected_ms = pick->draw.ms;
             order.shaders = task->shaders;

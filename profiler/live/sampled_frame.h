@@ -6,6 +6,7 @@
 
 #include "profiler/gpu_timer.h"
 #include "profiler/live/draw_spans.h"
+#include "profiler/live/probe_result.h"
 #include "profiler/live/unit_loads.h"
 
 #include <stdatomic.h>
@@ -22,32 +23,6 @@ enum sampler_phase {
     SAMPLER_PROBING,
 };
 
-/* Names a sampled frame. Whatever comes back with a ticket that is out of date is dropped. */
-struct sample_ticket {
-    uint64_t surface;
-    uint64_t frame;
-};
-
-/* A draw to probe. */
-struct probe_order {
-    struct sample_ticket ticket;
-    unsigned strata; /* a bit for each that it stands for; 0 for no order */
-    size_t lane;
-    size_t draw;
-    double expected_ms; /* from its span */
-    bool is_hurried;
-    double weighed_ms; /* its own time, if it was picked by that; else UNKNOWN */
-    uint32_t shaders;
-};
-
-struct probe_result {
-    struct probe_order order;
-    const char *refusal; /* it follows "because" */
-    double units[UNIT_COUNT];
-    double noise_ms; /* the timer's overhead, for each time that the draw was issued */
-    double floor_ms; /* what a wait for the GPU adds to a draw, or UNKNOWN */
-};
-
 struct lane {
     unsigned context; /* its number */
     size_t draws;     /* so far in the frame */
@@ -62,6 +37,7 @@ struct lane {
 struct pick {
     size_t lane;
     struct picked_draw draw;
+    struct probe_band band;
 };
 
 /*
@@ -109,7 +85,8 @@ struct draw_task {
     uint32_t shaders; /* an id, or 0 if they are unknown */
     size_t span;
     bool ends_span;
-    bool is_stamped; /* or else the draw is to be timed by waiting */
+    bool wants_state; /* of a draw that may be heavy, for sampled_frame_note_state */
+    bool is_stamped;  /* or else the draw is to be timed by waiting */
     bool is_hurried;
     size_t unwatched; /* how many of the next draws need no task, if sampled_frame_skip hears so */
 };
@@ -125,6 +102,7 @@ void sampled_frame_skip(const struct draw_task *last, size_t draws);
 /* Ends the frame's sampling. `reason` follows "because". */
 void sampled_frame_refuse(const struct draw_task *task, const char *reason);
 
+void sampled_frame_note_state(const struct draw_task *task, uint32_t state);
 void sampled_frame_add_to_span(const struct draw_task *task, double ms);
 void sampled_frame_add_stamped_spans(const struct draw_task *task, const double *ms, size_t count,
                                      bool has_gaps);

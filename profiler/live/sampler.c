@@ -12,7 +12,6 @@ enum {
     MAX_HURRIED_AWAITED_FRAMES = 3,
     MAX_REFINEMENTS = 3,
     MAX_PROBING_FRAMES = 3, /* after that the spans are out of date */
-    PROBE_DRAWS = 3,        /* a probe costs as much as so many of its draw */
     MAX_OVERHEAD_MS = 10,   /* more is a shader being compiled, which happens once */
 
     /* The first estimate. With the idle frames before it, it takes fewer than 40. */
@@ -35,10 +34,6 @@ static size_t stratum_of_visit(size_t visit) {
     return stratum;
 }
 
-static bool differ(double first, double second, double factor) {
-    return first > factor * second || second > factor * first;
-}
-
 static bool is_late(const struct sampler *sampler) {
     return !sampler->has_first_estimate && sampler->hurried_frames >= LATE_FRAMES;
 }
@@ -49,66 +44,42 @@ static double room_ms(double usual_ms) {
     return MAX_OF(usual_ms / 3, unnoticed_ms);
 }
 
-static bool resembles(const struct probe_result *known, struct picked_draw draw) {
-    uint32_t shaders = known->order.shaders;
-    return (!shaders || !draw.shaders || shaders == draw.shaders) &&
-           (!differ(known->order.expected_ms, draw.ms, 2) ||
-            !differ(units_sum(known->units), draw.ms, 2));
-}
-
-static struct heavy_draw *find_heavy(struct sampler *sampler, struct pick pick) {
-    size_t max_shift = 2 + sampler->draws / 20;
-    size_t draw = pick.draw.first;
-    struct heavy_draw *nearest = NULL;
-    for (size_t i = 0; i < MIN_OF(sampler->heavy_count, (size_t)UNIT_STRATA); i++) {
-        const struct probe_order *order = &sampler->heavy[i].result.order;
-        size_t shift = MAX_OF(order->draw, draw) - MIN_OF(order->draw, draw);
-        /* Where the frame has the same draws, a neighbour is another draw. */
-        bool is_same =
-            shift == 0 || (sampler->heavy[i].draws != sampler->draws && shift <= max_shift);
-        if (order->lane == pick.lane && is_same &&
-            resembles(&sampler->heavy[i].result, pick.draw)) {
-            nearest = &sampler->heavy[i];
-            max_shift = shift;
-        }
-    }
-    return nearest;
-}
-
-static void remember_heavy(struct sampler *sampler, const struct probe_result *result) {
-    const struct probe_order *order = &result->order;
-    struct pick pick = {order->lane,
-                        {order->draw, .ms = order->expected_ms, .shaders = order->shaders}};
-    struct heavy_draw *heavy = find_heavy(sampler, pick);
-    /* If its span was only held up, one hasty probe must not replace the earlier ones. */
-    pick.draw.ms = units_sum(result->units);
-    heavy = heavy ? heavy : find_heavy(sampler, pick);
-    if (!heavy || heavy->result.order.draw != order->draw) {
-        heavy = &sampler->heavy[sampler->heavy_count++ % UNIT_STRATA];
-        *heavy = (struct heavy_draw){*result, sampler->draws};
-    }
-    heavy->probes++;
-    heavy->result.order.expected_ms = order->expected_ms;
-    for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
-        double *mean_ms = &heavy->result.units[unit];
-        *mean_ms += (result->units[unit] - *mean_ms) / (double)heavy->probes;
-    }
-}
-
-/* A draw that was picked by its own time stands for no more than its stratum. */
-static void add_result(struct sampler *sampler, const struct probe_result *result,
-                       unsigned strata) {
-    const struct probe_order *order = &result->order;
-    double draw_ms = number_known(order->weighed_ms)
-                         ? MAX_OF(order->weighed_ms, units_sum(result->units))
-                         : order->expected_ms;
+static void add_units(struct sampler *sampler, unsigned strata, const double *units,
+                      double noise_ms, double draw_ms) {
     for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
-        if ((strata >> stratum & 1) && result->refusal) {
-            unit_loads_skip_turn(&sampler->loads, stratum, result->refusal);
-        } else if (strata >> stratum & 1) {
-            unit_loads_add_probe(&sampler->loads, stratum, result->units, result->noise_ms,
-                                 draw_ms);
+        if (strata >> stratum & 1) {
+            unit_loads_add_probe(&sampler->loads, stratum, units, noise_ms, draw_ms);
         }
+    }
+}
+
+static void add_heavy(struct sampler *sampler, unsigned strata, const struct heavy_draw *heavy) {
+    double units[UNIT_COUNT];
+    double draw_ms = heavy_draw_units(heavy, units);
+    add_units(sampler, strata, units, 0, draw_ms);
+}
+
+static void skip_turns(struct sampler *sampler, unsigned strata, const char *refusal) {
+    for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
+        if (strata >> stratum & 1) {
+            unit_loads_skip_turn(&sampler->loads, stratum, refusal);
+        }
+    }
+}
+
+static void add_whole_probe(struct sampler *sampler, const struct probe_result *result,
+                            double usual_ms) {
+    const struct probe_order *order = &result->order;
+    double ms[UNIT_COUNT];
+    double draw_ms = probe_result_units(result, ms);
+    log_debug(LOG_APP, "draw %zu was to take %.4f ms; its units take %.4f, %.4f, %.4f and %.4f",
+              order->draw + 1, order->expected_ms, ms[UNIT_VERTEX], ms[UNIT_FRAGMENT],
+              ms[UNIT_TEXTURE], ms[UNIT_RASTER]);
+    if (PROBE_DRAWS * order->expected_ms > room_ms(usual_ms) / 2 &&
+        units_sum(ms) > order->expected_ms / 3) {
+        add_heavy(sampler, order->strata, heavy_draws_add(&sampler->heavy, result, sampler->draws));
+    } else {
+        add_units(sampler, order->strata, ms, result->noise_ms, draw_ms);
     }
 }
 
@@ -122,20 +93,16 @@ static void take_results(struct sampler *sampler, double usual_ms) {
     struct probe_result results[MAX_PROBE_RESULTS];
     size_t count = sampled_frame_take_results(&sampler->frame, results);
     for (const struct probe_result *result = results; result < results + count; result++) {
-        double expected_ms = result->order.expected_ms;
-        add_result(sampler, result, result->order.strata);
         if (result->refusal) {
+            skip_turns(sampler, result->order.strata, result->refusal);
             log_debug(LOG_VHUD, "draw %zu is not probed, because %s", result->order.draw + 1,
                       result->refusal);
             continue;
         }
-        const double *ms = result->units;
-        log_debug(LOG_APP, "draw %zu was to take %.4f ms; its units take %.4f, %.4f, %.4f and %.4f",
-                  result->order.draw + 1, expected_ms, ms[UNIT_VERTEX], ms[UNIT_FRAGMENT],
-                  ms[UNIT_TEXTURE], ms[UNIT_RASTER]);
-        if (PROBE_DRAWS * expected_ms > room_ms(usual_ms) / 2 &&
-            units_sum(result->units) > expected_ms / 3) {
-            remember_heavy(sampler, result);
+        if (probe_band_exists(result->order.band)) {
+            heavy_draws_add(&sampler->heavy, result, sampler->draws);
+        } else {
+            add_whole_probe(sampler, result, usual_ms);
         }
         if (number_known(result->floor_ms)) {
             follow_floor(&sampler->frame.floor_ms, result->floor_ms);
@@ -163,9 +130,9 @@ static bool finish_spans(struct sampler *sampler) {
     }
     struct unit_loads *loads = &sampler->loads;
     bool is_exact = !has_gaps && !sampler->has_gaps;
-    bool has_other_draws = differ((double)draws, (double)sampler->draws, 1.5);
+    bool has_other_draws = times_differ((double)draws, (double)sampler->draws, 1.5);
     bool has_changed = loads->draws_ms > 0 && (has_other_draws || is_exact) &&
-                       differ(draws_ms, loads->draws_ms, has_other_draws ? 2 : 3);
+                       times_differ(draws_ms, loads->draws_ms, has_other_draws ? 2 : 3);
     /* One odd frame is not yet another scene. */
     sampler->doubts_scene = has_changed && !sampler->doubts_scene && !is_late(sampler);
     if (sampler->doubts_scene) {
@@ -175,7 +142,7 @@ static bool finish_spans(struct sampler *sampler) {
         log_debug(LOG_APP, "its draws went from %.2f to %.2f ms, so the unit loads start afresh",
                   loads->draws_ms, draws_ms);
         unit_loads_forget(loads);
-        sampler->heavy_count = 0;
+        heavy_draws_forget(&sampler->heavy);
     } else if (loads->draws_ms > 0 && is_exact) {
         unit_loads_scale(loads, draws_ms / loads->draws_ms);
     }
@@ -223,15 +190,28 @@ static unsigned strata_sharing(const struct sampled_frame *frame, const struct p
 }
 
 /* The first estimate probes even a heavy draw twice, since its figures are then kept for long. */
-static bool reuses_heavy(struct sampler *sampler, const struct pick *pick, unsigned strata,
-                         double usual_ms) {
-    const struct heavy_draw *heavy = find_heavy(sampler, *pick);
-    if (!heavy || PROBE_DRAWS * pick->draw.ms <= room_ms(usual_ms) ||
-        (!sampler->has_first_estimate && heavy->probes < 2)) {
-        return false;
+static struct heavy_draw *find_too_heavy(struct sampler *sampler, const struct pick *pick,
+                                         double usual_ms) {
+    struct heavy_draw *heavy = heavy_draws_find(&sampler->heavy, *pick, sampler->draws);
+    bool is_kept = heavy && PROBE_DRAWS * pick->draw.ms > room_ms(usual_ms) &&
+                   (sampler->has_first_estimate || heavy_draw_is_confirmed(heavy));
+    return is_kept ? heavy : NULL;
+}
+
+/* The rest of the room is for a probe's overhead, and for a band that has become costlier. */
+static struct planned_band plan_band(const struct sampler *sampler, const struct heavy_draw *heavy,
+                                     double usual_ms) {
+    return heavy_draw_plan_band(heavy, sampler->has_first_estimate ? room_ms(usual_ms) * 2 / 3 : 0);
+}
+
+static void order_band(struct sampled_frame *frame, unsigned strata, struct heavy_draw *heavy,
+                       struct probe_band band) {
+    heavy_draw_order_band(heavy, band);
+    for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
+        if (strata >> stratum & 1) {
+            frame->picks[stratum].band = band;
+        }
     }
-    add_result(sampler, &heavy->result, strata);
-    return true;
 }
 
 static bool has_room(const struct sampler *sampler, size_t visits, double planned_ms,
@@ -262,15 +242,24 @@ static void pick_draws(struct sampler *sampler, double usual_ms) {
             continue;
         }
         served |= strata;
-        if (reuses_heavy(sampler, pick, strata, usual_ms)) {
+        struct heavy_draw *heavy = find_too_heavy(sampler, pick, usual_ms);
+        struct planned_band plan = {.ms = PROBE_DRAWS * pick->draw.ms};
+        if (heavy) {
+            add_heavy(sampler, strata, heavy);
+            plan = plan_band(sampler, heavy, usual_ms);
+        }
+        if (heavy && !probe_band_exists(plan.band)) {
             continue;
         }
-        double drawing_ms = sampler->drawing_ms + PROBE_DRAWS * pick->draw.ms;
+        double drawing_ms = sampler->drawing_ms + plan.ms;
         double planned_ms = drawing_ms + (double)(sampler->probes + 1) * sampler->probe_overhead_ms;
         if (!has_room(sampler, visits++, planned_ms, usual_ms)) {
             sampler->needed_ms =
                 sampler->spans_cost_ms + MAX_OF(planned_ms, 2 * sampler->spans_cost_ms);
             return;
+        }
+        if (heavy) {
+            order_band(frame, strata, heavy, plan.band);
         }
         frame->picked |= strata;
         sampler->probes++;
@@ -289,11 +278,7 @@ static void begin_probing(struct sampler *sampler, double usual_ms) {
 
 /* A probed frame may always have fewer draws than the timed one, and the turns must still end. */
 static void end_probing(struct sampler *sampler, double own_ms) {
-    for (size_t stratum = 0; stratum < UNIT_STRATA; stratum++) {
-        if (sampler->frame.picked >> stratum & 1) {
-            unit_loads_skip_turn(&sampler->loads, stratum, NULL);
-        }
-    }
+    skip_turns(sampler, sampler->frame.picked, NULL);
     double overhead_ms = (own_ms - sampler->drawing_ms) / (double)sampler->probes;
     sampler->probe_overhead_ms +=
         (CLAMP(overhead_ms, 0, MAX_OVERHEAD_MS) - sampler->probe_overhead_ms) / 2;
@@ -467,7 +452,7 @@ void sampler_stop(struct sampler *sampler) {
     if (sampler->hurried_frames > 0) {
         unit_loads_forget(&sampler->loads);
         sampler->loads.draws_ms = 0;
-        sampler->heavy_count = 0;
+        heavy_draws_forget(&sampler->heavy);
         sampler->hurried_frames = 0;
         sampler->refinements = 0;
         sampler->loses_timestamps = false;

@@ -5,14 +5,8 @@
  */
 #pragma once
 
+#include "profiler/live/heavy_draws.h"
 #include "profiler/live/sampled_frame.h"
-
-/* A draw that would make a frame stutter if it were probed again. */
-struct heavy_draw {
-    struct probe_result result;
-    size_t draws; /* of its frame */
-    size_t probes;
-};
 
 /* A zeroed sampler is idle. */
 struct sampler {
@@ -38,8 +32,7 @@ struct sampler {
 
     size_t visit; /* counts the turns of the strata */
     size_t picks;
-    struct heavy_draw heavy[UNIT_STRATA];
-    size_t heavy_count;
+    struct heavy_draws heavy;
 
     double budget_ms;
     double needed_ms; /* of the budget, before the next sample can start */

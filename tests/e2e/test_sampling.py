@@ -162,6 +162,23 @@ def test_timestamps_give_the_loads_of_the_apps_own_draw(way, traits, pixel_ns):
     assert loads == pytest.approx(expected, abs=0.002)
 
 
+@pytest.mark.parametrize("way, vertex_ns", [("filtered", 5000), ("mirrored", 0)])
+def test_a_heavy_draw_is_probed_again_when_only_its_texture_changes(way, vertex_ns):
+    """The one has too much vertex work for bands, and only bands can notice the other's change."""
+
+    def has_texture_load():
+        loads = newest_estimate()
+        return loads and loads["texture"] == pytest.approx(300 * 200 * 18 / 1e6, rel=0.1)
+
+    env = ENDLESS | COMPAT | SMALL | KEEPS_UP | {"TEST_WAY": way, "TEST_NEXT_SCENE": "next"}
+    env |= {"TEST_PIXEL_NS": 22, "TEST_SAMPLE_NS": 18, "TEST_VERTEX_NS": vertex_ns}
+    env |= {"TEST_REST_MS": 3, "LD_PRELOAD": program("pipelined_gpu.so")}
+    with Running(VHUD, "--set", "timer=query", "--log", "log.csv", program("tilts_a_wall"), env=env):
+        assert wait_for(newest_estimate, "an estimate")["texture"] == 0
+        Path("next").touch()
+        wait_for(has_texture_load, "the texture's load", 60)
+
+
 def test_waking_the_gpu_is_no_vertex_work_of_a_draw_that_starts_out_of_view():
     with Running(VHUD, "--log", "log.csv", program("starts_out_of_view"), env=ENDLESS | SMALL):
         loads = wait_for(newest_estimate, "an estimate")

@@ -18,13 +18,19 @@ struct model {
     bool has_other_thread; /* which makes the heavy draw */
     const char *refusal;
     size_t backlog;
-    bool is_held_up;      /* its spans read too long, and its heavy draw as raster work */
-    bool has_new_shaders; /* which make its heavy draw texture work */
-    size_t vain_frames;   /* so many probing frames find none of the draws that were picked */
+    bool is_held_up;      /* its spans read too long, and one probe of it as raster work */
+    size_t slow_textures; /* in all but one of so many probes, they seem to double its time */
+    uint32_t shaders;     /* of the heavy draw, like all that follow */
+    uint32_t state;
+    bool is_textured;      /* its pixels are texture work */
+    double vertex_share;   /* of its time */
+    size_t covered_strips; /* the lowest; 0 for all */
+    size_t vain_frames;    /* so many probing frames find none of the draws that were picked */
 
     struct sampler sampler;
     size_t frame;
     double own_ms;
+    size_t heavy_probes;
     struct {
         struct draw_task task;
         double ms[MAX_DRAW_SPANS];
@@ -40,7 +46,7 @@ struct model {
     double longest_ms;
 };
 
-/* The heavy draw is all fragments, and the others all vertices. */
+/* The heavy draw is all fragments unless the model says otherwise, and the others all vertices. */
 static double draw_ms(size_t draw, double frame_ms) {
     return frame_ms * (draw == HEAVY_DRAW ? 0.75 : 0.25 / (DRAWS - 1));
 }
@@ -57,23 +63,46 @@ static void time_in_span(struct model *model, const struct draw_task *task, doub
     model->own_ms += task->ends_span && !task->is_stamped ? 0.03 : 0;
 }
 
+static double share_of_pixels(const struct model *model, struct probe_band band) {
+    size_t covered = model->covered_strips ? model->covered_strips : PROBE_STRIPS;
+    size_t strips = MIN_OF(band.end, covered) - MIN_OF(band.first, covered);
+    return probe_band_exists(band) ? (double)strips / (double)covered : 1;
+}
+
+static void probe_heavy_draw(struct model *model, double ms, struct probe_result *result) {
+    enum unit unit = model->is_textured ? UNIT_TEXTURE : UNIT_FRAGMENT;
+    double pixels_ms = ms * (1 - model->vertex_share) * share_of_pixels(model, result->order.band);
+    result->order.state = 1 + model->state;
+    result->units[UNIT_VERTEX] = ms * model->vertex_share;
+    result->units[model->is_held_up ? UNIT_RASTER : unit] = pixels_ms;
+    if (model->slow_textures && model->heavy_probes++ % model->slow_textures) {
+        result->units[UNIT_TEXTURE] += pixels_ms;
+    }
+    model->is_held_up = false;
+}
+
 static void make_draw(struct model *model, size_t draw) {
     bool is_foreign = model->has_other_thread && draw == HEAVY_DRAW;
     struct draw_task task =
         sampled_frame_next_draw(is_foreign ? NULL : &model->sampler.frame, 1 + is_foreign,
-                                1 + model->has_new_shaders, model->is_stamped);
+                                1 + model->shaders, model->is_stamped);
     double ms = draw_ms(draw, model->frame_ms);
     if (task.phase == SAMPLER_TIMING_SPANS) {
         time_in_span(model, &task, model->is_held_up ? 2.5 * ms : ms);
+        if (task.wants_state) {
+            sampled_frame_note_state(&task, 1 + model->state);
+        }
     } else if (task.phase == SAMPLER_PROBING) {
         struct probe_result result = {sampled_frame_weigh(&task, task.is_stamped ? UNKNOWN : ms),
-                                      model->refusal, .floor_ms = UNKNOWN};
-        enum unit heavy_unit = model->is_held_up ? UNIT_RASTER : UNIT_FRAGMENT;
-        heavy_unit = model->has_new_shaders ? UNIT_TEXTURE : heavy_unit;
-        result.units[draw == HEAVY_DRAW ? heavy_unit : UNIT_VERTEX] = ms;
+                                      model->refusal,
+                                      {[UNIT_VERTEX] = ms},
+                                      .floor_ms = UNKNOWN};
+        if (result.order.strata && draw == HEAVY_DRAW) {
+            probe_heavy_draw(model, ms, &result);
+        }
         if (result.order.strata) {
             sampled_frame_add_result(&result);
-            model->own_ms += 0.5 + 3 * ms;
+            model->own_ms += 0.5 + 3 * units_sum(result.units);
         }
     }
 }
@@ -175,27 +204,70 @@ TEST(the_loads_come_back_in_a_new_scene_however_late_the_timestamps_are) {
     }
 }
 
-TEST(a_heavy_draw_is_probed_again_when_its_shaders_change_though_its_time_does_not) {
-    for (int is_stamped = 0; is_stamped <= 1; is_stamped++) {
-        struct model model = {16, is_stamped, .latency = 2};
-        run_for(&model, 3);
-        model.has_new_shaders = true;
+static double share_of(const struct model *model, enum unit unit) {
+    double ms[UNIT_COUNT];
+    assert_true(unit_loads_estimate(&model->sampler.loads, ms));
+    return ms[unit] / units_sum(ms);
+}
+
+TEST(a_heavy_draw_is_probed_again_when_its_shaders_or_state_change_though_its_time_does_not) {
+    for (unsigned way = 0; way < 4; way++) {
+        struct model model = {16, way & 1, .latency = 2, .vertex_share = 0.4};
+        run_for(&model, 5);
+        model.shaders = way / 2;
+        model.state = !model.shaders;
+        model.is_textured = true;
         run_for(&model, 10);
-        double ms[UNIT_COUNT];
-        assert_true(unit_loads_estimate(&model.sampler.loads, ms));
-        assert_float_equal(ms[UNIT_TEXTURE] / model.frame_ms, 0.75, 0.07);
+        assert_float_equal(share_of(&model, UNIT_TEXTURE), 0.45, 0.07);
         sampler_stop(&model.sampler);
     }
 }
 
+TEST(bands_follow_any_other_change_of_a_heavy_draw_within_the_budget_and_with_no_stutter) {
+    static const double frame_times[] = {4, 16, 100};
+    for (size_t way = 0; way < 2 * COUNT_OF(frame_times); way++) {
+        double frame_ms = frame_times[way / 2];
+        struct model model = {frame_ms, way & 1, .latency = 2, .vertex_share = 0.01};
+        for (int change = 0; change < 3; change++) {
+            run_for(&model, 12 + frame_ms);
+            assert_float_equal(share_of(&model, UNIT_TEXTURE), model.is_textured ? 0.75 : 0, 0.07);
+            model.is_textured = !model.is_textured;
+        }
+        assert_true(model.cost_ms <= 0.02 * model.run_ms);
+        assert_true(model.longest_ms <= MAX_OF(frame_ms / 2, 4));
+        sampler_stop(&model.sampler);
+    }
+}
+
+TEST(bands_grow_narrow_where_a_heavy_draw_has_its_pixels) {
+    static struct model model = {16, .covered_strips = PROBE_STRIPS / 4};
+    run_for(&model, 20);
+    model.longest_ms = 0;
+    model.is_textured = true;
+    run_for(&model, 40);
+    assert_float_equal(share_of(&model, UNIT_TEXTURE), 0.75, 0.07);
+    assert_true(model.longest_ms <= model.frame_ms / 2);
+    sampler_stop(&model.sampler);
+}
+
 TEST(a_probe_of_a_draw_that_was_held_up_does_not_replace_the_earlier_ones) {
-    static struct model model = {16, .is_stamped = true, .latency = 1};
+    static struct model model = {16, .is_stamped = true, .latency = 1, .vertex_share = 0.2};
     run_for(&model, 3);
     model.is_held_up = true;
     run_for(&model, 60);
-    double ms[UNIT_COUNT];
-    assert_true(unit_loads_estimate(&model.sampler.loads, ms));
-    assert_true(ms[UNIT_FRAGMENT] > ms[UNIT_RASTER]);
+    assert_false(model.is_held_up);
+    assert_near(share_of(&model, UNIT_RASTER), 0);
+    sampler_stop(&model.sampler);
+}
+
+TEST(a_heavy_draw_keeps_its_units_though_most_of_its_probes_are_held_up) {
+    static struct model model = {1.3, .slow_textures = 3};
+    run_for(&model, 2);
+    for (int second = 0; second < 20; second++) {
+        run_for(&model, 1);
+        assert_float_equal(share_of(&model, UNIT_TEXTURE), 0, 0.01);
+    }
+    assert_true(model.heavy_probes > 10);
     sampler_stop(&model.sampler);
 }
 

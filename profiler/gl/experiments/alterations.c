@@ -40,28 +40,14 @@ static void end_2x2(const struct alterations *state) {
     bind_sampled(state, false);
 }
 
-/* Where there are several viewports, the plain calls would overwrite every one's scissor. */
-static void set_scissor(bool is_enabled, const GLint *box) {
-    if (!gl_has(GL_FEATURE_VIEWPORT_ARRAY)) {
-        gl_set_enabled(GL_SCISSOR_TEST, is_enabled);
-        gl_Scissor(box[0], box[1], box[2], box[3]);
-        return;
-    }
-    gl_Enablei_type *set = is_enabled ? GL_BY_FEATURE(VIEWPORT_ARRAY, Enablei)
-                                      : GL_BY_FEATURE(VIEWPORT_ARRAY, Disablei);
-    set(GL_SCISSOR_TEST, 0);
-    GL_BY_FEATURE(VIEWPORT_ARRAY, ScissorIndexedv)(0, box);
-}
-
 /* An empty scissor box: a viewport of no size would let drivers cull before the vertex work. */
 static void begin_null_viewport(struct alterations *state) {
-    state->had_scissor_test = gl_IsEnabled(GL_SCISSOR_TEST);
-    gl_GetIntegerv(GL_SCISSOR_BOX, state->scissor);
-    set_scissor(true, (GLint[4]){0});
+    state->scissor = scissor_save();
+    scissor_to((GLint[4]){0});
 }
 
 static void end_null_viewport(const struct alterations *state) {
-    set_scissor(state->had_scissor_test, state->scissor);
+    scissor_restore(&state->scissor);
 }
 
 static void begin_mip_colors(struct alterations *state) {
@@ -83,9 +69,7 @@ static void begin_no_filtering(struct alterations *state) {
     state->filtered_count = 0;
     for (size_t i = 0; i < count; i++) {
         struct gl_sampled sampled = state->filtered[i];
-        GLenum target = sampled.texture.target;
-        if (target == GL_TEXTURE_BUFFER || target == GL_TEXTURE_2D_MULTISAMPLE ||
-            target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY) {
+        if (!textures_have_filtering(sampled.texture.target)) {
             continue;
         }
         struct filtering app = textures_filtering(&sampled);

@@ -5,6 +5,7 @@
 #include "gl/samplers.h"
 #include "profiler/experiments.h"
 #include "profiler/gl/experiments/blending.h"
+#include "profiler/gl/experiments/scissor.h"
 #include "profiler/gl/experiments/textures.h"
 
 /* What the undoing needs. Only the parts of the experiments that were made are filled in. */
@@ -15,8 +16,7 @@ struct alterations {
     enum variant_refusal flat_refusal; /* why not, if a flat colour was asked for */
     bool needs_lines; /* the draw is to be issued as lines, for lack of a polygon mode */
     GLuint app_program;
-    bool had_scissor_test;
-    GLint scissor[4];
+    struct saved_scissor scissor;
     GLint polygon_modes[2];
     struct saved_blending blending;
     size_t swapped_count;

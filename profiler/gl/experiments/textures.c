@@ -38,6 +38,11 @@ static void write_parameter(struct active_unit active, GLenum target, GLenum nam
     }
 }
 
+bool textures_have_filtering(GLenum target) {
+    return target != GL_TEXTURE_BUFFER && target != GL_TEXTURE_2D_MULTISAMPLE &&
+           target != GL_TEXTURE_2D_MULTISAMPLE_ARRAY;
+}
+
 struct filtering textures_filtering(const struct gl_sampled *sampled) {
     struct active_unit active = activate_unit(sampled);
     GLenum target = sampled->texture.target;

@@ -9,6 +9,8 @@ struct filtering {
     GLfloat anisotropy; /* 0 to leave it */
 };
 
+bool textures_have_filtering(GLenum target);
+
 /* Both act on the unit's sampler object if it has one, and else on the texture that is bound. */
 struct filtering textures_filtering(const struct gl_sampled *sampled);
 void textures_set_filtering(const struct gl_sampled *sampled, struct filtering filtering);

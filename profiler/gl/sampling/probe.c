@@ -6,6 +6,7 @@
 #include "gl/guard.h"
 #include "gl/hazards.h"
 #include "profiler/gl/experiments/override.h"
+#include "profiler/gl/sampling/draw_state.h"
 #include "profiler/gl/sampling/mesh_pixels.h"
 #include "profiler/gl/sampling/scratch_depth.h"
 #include "profiler/gl/sampling/waited_probe.h"
@@ -37,6 +38,22 @@ static const char *warm_up(const struct repeated_draw *draw, bool has_textures) 
     return variant_refusals[refusal].text;
 }
 
+static GLint row_of_strip(const GLint *viewport, size_t strip) {
+    return viewport[1] + (GLint)(viewport[3] * (int64_t)strip / PROBE_STRIPS);
+}
+
+/* Within the app's own scissor box. */
+static struct saved_scissor scissor_to_band(struct probe_band band) {
+    GLint viewport[4] = {0};
+    gl_GetIntegerv(GL_VIEWPORT, viewport);
+    struct saved_scissor app = scissor_save();
+    const GLint *box = app.is_enabled ? app.box : viewport;
+    GLint bottom = MAX_OF(row_of_strip(viewport, band.first), box[1]);
+    int64_t top = MIN_OF(row_of_strip(viewport, band.end), (int64_t)box[1] + box[3]);
+    scissor_to((GLint[4]){box[0], bottom, box[2], (GLint)MAX_OF(top - bottom, 0)});
+    return app;
+}
+
 static void run_in_scratch(void *data, const struct scratch *scratch) {
     struct job *job = data;
     const struct repeated_draw *draw = job->draw;
@@ -48,8 +65,12 @@ static void run_in_scratch(void *data, const struct scratch *scratch) {
         job->result.refusal = job->result.refusal ? job->result.refusal : SCRATCH_DRAW_FAILED;
         return;
     }
+    struct probe_band band = job->result.order.band;
+    struct saved_scissor scissor = {0};
     double pixels = UNKNOWN;
-    if (stamped) {
+    if (probe_band_exists(band)) {
+        scissor = scissor_to_band(band);
+    } else if (stamped) {
         stamped_probes_measure_mesh(stamped, draw);
     } else if (draw->triangles >= MIN_MESH_TRIANGLES) {
         pixels = mesh_pixels_count(draw);
@@ -63,10 +84,12 @@ static void run_in_scratch(void *data, const struct scratch *scratch) {
     } else {
         waited_probe_run((struct waited_probe){draw, has_textures, job->has_plain_target},
                          &job->result);
-        units_count_setup_as_vertex(job->result.units,
-                                    units_setup_share((double)draw->triangles, pixels));
+        job->result.setup_share = units_setup_share((double)draw->triangles, pixels);
     }
     scratch_depth_detach(&depth);
+    if (probe_band_exists(band)) {
+        scissor_restore(&scissor);
+    }
 }
 
 struct probe probe_begin(struct stamped_probes *stamped,
@@ -90,6 +113,7 @@ void probe_run(struct probe probe, const struct repeated_draw *draw, struct prob
     if (probe.times_real_draw && !gl_hazards(GL_HAZARDS_OF_REPEATING)) {
         stamped_probes_stamp_real_draw(probe.stamped);
     }
+    order.state = draw_state_id();
     struct job job = {probe, draw, scratch_depth_look(), .result = {order, .floor_ms = UNKNOWN}};
     job.has_plain_target = !job.app_depth.framebuffer && !gl_hazards(GL_HAZARDS_OF_CALLS) &&
                            gl_get_integer(GL_SAMPLES) <= 1;

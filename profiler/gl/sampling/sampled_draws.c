@@ -6,6 +6,7 @@
 #include "base/real_time.h"
 #include "gl/context.h"
 #include "gl/hazards.h"
+#include "profiler/gl/sampling/draw_state.h"
 #include "profiler/gl/sampling/probe.h"
 #include "profiler/gl/timing/calibration.h"
 #include "profiler/gl/usage/usage.h"
@@ -172,6 +173,14 @@ static void add_to_span(struct sampled_draws *draws, double call_ms) {
     }
 }
 
+static void note_state(const struct draw_task *task) {
+    if (task->wants_state) {
+        struct own_span span = own_time_begin(DISTURBED_BY_SAMPLING);
+        sampled_frame_note_state(task, draw_state_id());
+        own_time_end(span);
+    }
+}
+
 static void probe_if_picked(struct sampled_draws *draws, const struct repeated_draw *draw,
                             const char *why_not, double call_ms) {
     struct draw_task *task = &draws->task;
@@ -192,6 +201,7 @@ void sampled_draws_end(const struct repeated_draw *draw, const char *why_not) {
     double call_ms = ns_to_ms(real_time_ns() - draws->began_ns);
     if (draws->task.phase == SAMPLER_TIMING_SPANS) {
         add_to_span(draws, call_ms);
+        note_state(&draws->task);
     } else {
         probe_if_picked(draws, draw, why_not, call_ms);
     }

@@ -40,12 +40,12 @@ static double median_of_span(const struct stamped_probe *stamped, size_t span) {
  * The repeats find their data in the caches, and the app's own target may have more samples or more
  * images. But a short draw's own time is mostly that of waiting for its neighbours.
  */
-static void fit_to_real_draw(struct stamped_probe *stamped, double *units) {
-    if (stamped->real_timer.count == 2 && units_sum(units) > MIN_OWN_SPAN * stamped->floor_ms) {
-        timer_read(&stamped->real_timer);
-        units_fit_pixels(units,
-                         MAX_OF(timer_elapsed_ms(&stamped->real_timer) - stamped->floor_ms, 0));
+static double time_real_draw(struct stamped_probe *stamped, const double *units) {
+    if (stamped->real_timer.count != 2 || units_sum(units) <= MIN_OWN_SPAN * stamped->floor_ms) {
+        return 0;
     }
+    timer_read(&stamped->real_timer);
+    return MAX_OF(timer_elapsed_ms(&stamped->real_timer) - stamped->floor_ms, 0);
 }
 
 /* Returns how long the GPU took over it. */
@@ -64,14 +64,13 @@ static double take_oldest(struct stamped_probes *probes) {
     struct probe_result result = {stamped->order, .noise_ms = floor_ms / (double)stamped->repeats,
                                   .floor_ms = UNKNOWN};
     units_estimate(ms, result.units);
-    fit_to_real_draw(stamped, result.units);
+    result.real_ms = time_real_draw(stamped, result.units);
     if (stamped->mesh.query) {
         GLuint pixels = 0;
         gl_GetQueryObjectuiv(stamped->mesh.query, GL_QUERY_RESULT, &pixels);
         stamped->mesh.pixels = pixels;
     }
-    units_count_setup_as_vertex(
-        result.units, units_setup_share((double)stamped->mesh.triangles, stamped->mesh.pixels));
+    result.setup_share = units_setup_share((double)stamped->mesh.triangles, stamped->mesh.pixels);
     sampled_frame_add_result(&result);
     return timer_elapsed_ms(&stamped->timer);
 }

@@ -116,6 +116,6 @@ void waited_probe_run(struct waited_probe probe, struct probe_result *result) {
     /* The app's own target may have more samples or more images. */
     bool was_held_up = probe.has_plain_target && order->weighed_ms > units_sum(result->units);
     if (order->weighed_ms > min_ms && !was_held_up) {
-        units_fit_pixels(result->units, order->weighed_ms);
+        result->real_ms = order->weighed_ms;
     }
 }

@@ -5,9 +5,14 @@
  *   cut_out    with an alpha test too
  *   float      to a target of 16-bit floats, with no depth
  *   clamped    and then once more behind itself, where only the clamp of its offset keeps it
+ *   filtered   with a texture, which is filtered once the file TEST_NEXT_SCENE exists
+ *   mirrored   likewise, but then mirrored
  */
 #define PAINT_ON_DESKTOP
 #include "tests/programs/support/scene.h"
+
+#include <stdlib.h>
+#include <unistd.h>
 
 enum {
     COLUMNS = 64
@@ -41,6 +46,11 @@ static void set_up(void) {
     (is_way("cut_out") ? glEnable : glDisable)(GL_ALPHA_TEST);
     glAlphaFunc(GL_GREATER, 0.5F);
     set_offset(0);
+    if (is_way("filtered") || is_way("mirrored")) {
+        paint_new_texture(COLUMNS, COLUMNS, 0xffffff);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+        glEnable(GL_TEXTURE_2D);
+    }
     if (is_way("float")) {
         GLuint texture = paint_new_texture(1, 1, 0);
         glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA16F, scene_width, scene_height, 0, GL_RGBA, GL_FLOAT,
@@ -54,7 +64,20 @@ static void draw_wall(GLfloat red) {
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 2 * (COLUMNS + 1));
 }
 
+static void change_texture(void) {
+    const char *next = getenv("TEST_NEXT_SCENE");
+    if (!next || access(next, F_OK) != 0) {
+        return;
+    }
+    if (is_way("filtered")) {
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
+    } else {
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_MIRRORED_REPEAT);
+    }
+}
+
 static void draw(int frame) {
+    change_texture();
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     glLoadIdentity();

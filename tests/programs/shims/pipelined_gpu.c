@@ -6,6 +6,9 @@
  *
  * TEST_KEEPS_UP     each timestamp is ready at once, as if the GPU had waited for the CPU
  * TEST_NO_BLITS     a blit fails
+ * TEST_PIXEL_NS     each pixel takes so much more
+ * TEST_SAMPLE_NS    and so much, if a texture of over 2x2 is filtered or mirrored
+ * TEST_VERTEX_NS    each vertex takes so much more
  * TEST_WINDOW_NS    a pixel of the window takes so much more, as with several samples
  */
 #include "base/array.h"
@@ -49,11 +52,26 @@ static GLint ask_color_image(GLenum name) {
     return value;
 }
 
+static GLuint64 told_ns(const char *name) {
+    const char *ns = getenv(name);
+    return ns ? (GLuint64)atol(ns) : 0;
+}
+
+static bool samples_slowly(void) {
+    GLint width = 0;
+    GLint filter = 0;
+    GLint wrap = 0;
+    REAL(glGetTexLevelParameteriv)(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &width);
+    REAL(glGetTexParameteriv)(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, &filter);
+    REAL(glGetTexParameteriv)(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, &wrap);
+    return width > 2 && (filter == GL_LINEAR || wrap == GL_MIRRORED_REPEAT);
+}
+
 static GLuint64 pixel_ns(void) {
     GLuint64 ns = 1 + (get(GL_DEPTH_BITS) > 0) + (get(GL_RED_BITS) == 16);
+    ns += told_ns("TEST_PIXEL_NS") + (samples_slowly() ? told_ns("TEST_SAMPLE_NS") : 0);
     if (get(GL_DRAW_FRAMEBUFFER_BINDING) == 0) {
-        const char *window_ns = getenv("TEST_WINDOW_NS");
-        return ns + (window_ns ? (GLuint64)atol(window_ns) : 0);
+        return ns + told_ns("TEST_WINDOW_NS");
     }
     return ns + (ask_color_image(GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) != GL_TEXTURE ||
                  (GLuint)ask_color_image(GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME) != blue_first);
@@ -76,7 +94,7 @@ void glDrawArrays(GLenum mode, GLint first, GLsizei count) {
     REAL(glEndQuery)(GL_SAMPLES_PASSED);
     REAL(glGetQueryObjectuiv)(query, GL_QUERY_RESULT, &pixels);
     pixels_ns = pixels ? MAX_OF(pixels_ns, vertices_ns) + pixels * pixel_ns() : pixels_ns;
-    vertices_ns += (GLuint64)count * VERTEX_NS;
+    vertices_ns += (GLuint64)count * (VERTEX_NS + told_ns("TEST_VERTEX_NS"));
 }
 
 void glBlitFramebuffer(GLint from_left, GLint from_bottom, GLint from_right, GLint from_top,
