@@ -7,6 +7,7 @@
 #include "gl/context.h"
 #include "profiler/gl/sampling/mesh_pixels.h"
 #include "profiler/gl/timing/test_draws.h"
+#include "profiler/gl/usage/usage.h"
 
 enum {
     MAX_REPEATS = 8,
@@ -172,7 +173,9 @@ bool stamped_probes_issue(struct stamped_probes *probes, const struct repeated_d
     bool is_ahead = stamp_rounds(draw, stamped);
     double issue_ms = ns_to_ms(real_time_ns() - began_ns);
     if (!is_ahead && !is_long && calibration->test_draw_ms > 0 && test_draws_are_harmless()) {
-        test_draws_keep_gpu_busy(margin * issue_ms, calibration->test_draw_ms, NULL);
+        const struct head_start *head_start = &gl_current->usage->gpu_clock.head_start;
+        test_draws_keep_gpu_busy(margin * issue_ms,
+                                 head_start_filler_ms(head_start, calibration->test_draw_ms), NULL);
         stamp_rounds(draw, stamped);
     }
     return is_ahead;
