@@ -66,18 +66,18 @@ static void run_in_scratch(void *data, const struct scratch *scratch) {
         return;
     }
     struct probe_band band = job->result.order.band;
-    struct saved_scissor scissor = {0};
+    bool is_whole = !probe_band_exists(band);
     double pixels = UNKNOWN;
-    if (probe_band_exists(band)) {
-        scissor = scissor_to_band(band);
-    } else if (stamped) {
+    if (is_whole && stamped) {
         stamped_probes_measure_mesh(stamped, draw);
-    } else if (draw->triangles >= MIN_MESH_TRIANGLES) {
+    } else if (is_whole && draw->triangles >= MIN_MESH_TRIANGLES) {
         pixels = mesh_pixels_count(draw);
     }
     struct scratch_depth depth = scratch_depth_attach(job->app_depth, scratch);
     /* The first write to new memory is slow. */
     gl_Clear(GL_COLOR_BUFFER_BIT);
+    /* Only now, since a driver may compile a shader to clear part of an image. */
+    struct saved_scissor scissor = is_whole ? (struct saved_scissor){0} : scissor_to_band(band);
     if (stamped) {
         job->is_ahead_of_gpu = stamped_probes_issue(stamped, draw, has_textures, job->result.order,
                                                     job->probe.calibration);
@@ -87,7 +87,7 @@ static void run_in_scratch(void *data, const struct scratch *scratch) {
         job->result.setup_share = units_setup_share((double)draw->triangles, pixels);
     }
     scratch_depth_detach(&depth);
-    if (probe_band_exists(band)) {
+    if (!is_whole) {
         scissor_restore(&scissor);
     }
 }
