@@ -11,8 +11,11 @@
 
 enum {
     MAX_REPEATS = 8,
-    /* A lone short draw shows the pipeline's latency, which would pass for vertex work. */
-    MIN_SIGNAL = 400,
+    /*
+     * A lone short draw shows the pipeline's latency, which would pass for vertex work. But after
+     * a frame with hundreds of calls of one display list, a driver may draw it in a quicker way.
+     */
+    MIN_SIGNAL = 60,
     /* These follow the timestamps of the repeats. */
     REAL_QUERIES = PROBE_STAMPS,
     PIXEL_QUERY = REAL_QUERIES + 2,
