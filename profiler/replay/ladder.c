@@ -195,14 +195,22 @@ static void end_round(struct ladder *ladder, enum rung rung, size_t sweeps) {
     }
 }
 
-/* One late wake-up can double a short frame that is timed by waits. The count is odd. */
+/*
+ * One late wake-up can double a short frame that is timed by waits. With timestamps, the first rung
+ * after other passes can read microseconds long, which passes for texture work. The count is odd.
+ */
 static size_t count_sweeps(const struct timings *timings) {
+    const size_t few = 3;
+    const double short_by_stamps_ms = 0.5;
+    const size_t quick_to_issue = 300; /* events */
+    const double short_by_waits_ms = 12;
     const double wanted_ms = 18;
+    double frame_ms = timings_weigh_all(timings);
     if (timings->timer.kind != TIMER_FINISH) {
-        return 1;
+        return frame_ms < short_by_stamps_ms && timings->event_count <= quick_to_issue ? few : 1;
     }
-    double sweeps = wanted_ms / timings_weigh_all(timings);
-    return ((size_t)CLAMP(sweeps, 1, MAX_READINGS) - 1) | 1;
+    size_t sweeps = ((size_t)CLAMP(wanted_ms / frame_ms, few, MAX_READINGS) - 1) | 1;
+    return frame_ms < short_by_waits_ms ? sweeps : 1;
 }
 
 /* The rungs take turns, since a machine's speed changes within the time of a few short replays. */
