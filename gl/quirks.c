@@ -25,6 +25,7 @@ struct gl_quirks gl_quirks_detect(const char *vendor, const char *renderer) {
         .has_false_timestamps = runs_on_llvmpipe,
         .renders_in_tiles = is_tiled(vendor, renderer),
         .renders_on_cpu = runs_on_llvmpipe,
+        .shades_in_threads = is_llvmpipe,
         .finish_is_free = is_llvmpipe,
         .copies_stall = is_llvmpipe,
         .swap_hangs_without_x_server = is_llvmpipe,

@@ -26,6 +26,9 @@ struct gl_quirks {
     /* The driver's CPU time in a draw is the rendering itself. */
     bool renders_on_cpu;
 
+    /* Threads of the driver's do all of its pixel work, and none of its vertex work. */
+    bool shades_in_threads;
+
     /* llvmpipe finishes the frame anyway before the HUD is drawn, so glFinish adds no stall. */
     bool finish_is_free;
 

@@ -32,6 +32,7 @@ profiler_lib = static_library(
   'legend.c',
   'live/call_table.c',
   'live/costs.c',
+  'live/crowding.c',
   'live/culprits.c',
   'live/diagnosis.c',
   'live/draw_spans.c',

@@ -45,6 +45,8 @@ static struct fake_gpu {
     long replay_ms;            /* by the real clock */
     size_t spell_replays; /* the machine runs at half speed in three of four spells of so many */
     double drift_ms;      /* what each replay takes longer than the one before */
+    double cold_ms;       /* added to an unaltered replay that begins a pass */
+    bool is_cold;
 } gpu;
 
 static const double floor_ms = 0.04;
@@ -135,6 +137,8 @@ static void time_plan(struct replay_timer *timer, const struct replay_plan *plan
     result->between_ms =
         MAX_OF(result->issue_ms - plan->head_start_ms, 0) + floor_ms * (double)stamps;
     result->between_ms += gpu.drift_ms * (double)gpu.replays;
+    result->between_ms += gpu.is_cold && !plan->events[0].experiments ? gpu.cold_ms : 0;
+    gpu.is_cold = false;
     result->has_read_backs = gpu.read_back_ms > 0;
     result->read_backs_ms = plan->reads_back ? gpu.read_back_ms : 0;
     for (size_t span = 0; span < plan->span_count; span++) {
@@ -205,6 +209,7 @@ static struct profile *take_profile(enum timer_kind setting) {
         passes_create(&ops, &frame, profile, setting,
                       gpu.wants_only_totals ? PROFILE_TOTALS : PROFILE_TIMES, &(struct error){0});
     while (!profile->is_complete) {
+        gpu.is_cold = true;
         passes_run_next(passes);
     }
     passes_destroy(passes);
@@ -496,6 +501,17 @@ TEST(a_profile_holds_no_reading_from_before_the_gpu_raised_its_clock) {
         assert_int_equal(gpu.calibrations, 1);
         profile_destroy(profile);
     }
+}
+
+TEST(a_short_frames_slow_first_replay_is_no_texture_work) {
+    static const struct fake_event sprite[] = {
+        {FRAME_EVENT_DRAW, 2, 1000, .raster_ms = 0.1, .swapping_ms = 1e-9}};
+    set_events(TIMER_QUERY, sprite, COUNT_OF(sprite));
+    gpu.cold_ms = 0.03;
+    struct profile *profile = take_profile(TIMER_AUTO);
+    assert_true(profile->totals.parts[TOTAL_RASTER].ms > 0.05);
+    assert_float_equal(profile->totals.parts[TOTAL_TEXTURE].ms, 0, 0.001);
+    profile_destroy(profile);
 }
 
 TEST(one_interrupted_head_start_is_no_change_of_speed) {

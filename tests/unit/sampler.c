@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/number.h"
 #include "base/slow_path.h"
+#include "profiler/live/crowding.h"
 #include "tests/unit/unit.h"
 
 enum {
@@ -269,6 +270,18 @@ TEST(a_heavy_draw_keeps_its_units_though_most_of_its_probes_are_held_up) {
     }
     assert_true(model.heavy_probes > 10);
     sampler_stop(&model.sampler);
+}
+
+TEST(a_reading_in_which_the_renderers_threads_shared_a_core_gets_the_pace_of_the_others) {
+    static const struct crowded_reading readings[] = {
+        {10, 0.1, 10}, {3, 0.1, 6}, {9, 8.5, 30}, {0.2}};
+    double pace = crowding_best_pace(readings, COUNT_OF(readings));
+    assert_near(pace, 0.5);
+    assert_near(crowding_undo(readings[0], pace, 0.05), 5.15);
+    for (size_t i = 1; i < COUNT_OF(readings); i++) {
+        assert_near(crowding_undo(readings[i], pace, 0.05), readings[i].ms);
+    }
+    assert_near(crowding_undo(readings[2], crowding_best_pace(&readings[2], 2), 0.05), 9);
 }
 
 TEST(a_few_timed_frames_single_out_the_costly_draw) {

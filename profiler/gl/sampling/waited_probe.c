@@ -1,6 +1,10 @@
 #include "profiler/gl/sampling/waited_probe.h"
 
+#include "base/driver_threads.h"
 #include "base/number.h"
+#include "base/real_time.h"
+#include "gl/context.h"
+#include "profiler/live/crowding.h"
 #include "profiler/turns.h"
 
 enum {
@@ -9,6 +13,7 @@ enum {
     FIRST_ROUNDS_MS = 32,
     MAX_ROUNDS = 9,
     FLOOR = ABLATION_COUNT, /* among the kinds of wait */
+    MAX_WAITS = MAX_ROUNDS * (FLOOR + 1) + 1,
     MAX_REPEATS = 32,
     MIN_SIGNAL = 4, /* in multiples of the timer's overhead */
 };
@@ -48,25 +53,67 @@ static double find_missed_wake_up(const struct repeated_draw *draw,
     return CLAMP(2 * once_ms - twice_ms, 0, once_ms);
 }
 
+struct cpu_clocks {
+    int64_t issuing_ns;
+    int64_t shading_ns;
+};
+
+static struct cpu_clocks read_cpu_clocks(void) {
+    if (!gl_current->quirks.shades_in_threads) {
+        return (struct cpu_clocks){0};
+    }
+    int64_t all_ns = driver_threads_all_ns();
+    int64_t helper_ns = driver_threads_helper_ns();
+    return (struct cpu_clocks){real_time_read_ns(CLOCK_THREAD_CPUTIME_ID) + helper_ns,
+                               all_ns - helper_ns};
+}
+
+/* Some kernels count CPU time only in whole ticks, which tell nothing of one draw. */
+static struct crowded_reading wait_for_pixels(const struct repeated_draw *draw,
+                                              enum ablation ablation, size_t repeats) {
+    struct cpu_clocks before = read_cpu_clocks();
+    double ms = wait_for_ablation(draw, ablation, repeats);
+    struct cpu_clocks after = read_cpu_clocks();
+    int64_t shading_ns = after.shading_ns - before.shading_ns;
+    return (struct crowded_reading){ms, ns_to_ms(after.issuing_ns - before.issuing_ns),
+                                    shading_ns % NS_PER_MS ? ns_to_ms(shading_ns) : 0};
+}
+
 struct waits {
     const struct repeated_draw *draw;
     size_t repeats;
     double wake_up_ms; /* which the cut draw's waits lack */
-    struct turns turns[FLOOR + 1];
+    double floor_ms;
+    size_t count;
+    size_t kinds[MAX_WAITS];
+    struct crowded_reading readings[MAX_WAITS];
 };
 
 /* The floor takes its turns too. The least of its earlier readings would leave vertex work over. */
 static void take_turn(struct waits *waits, size_t kind) {
     struct repeated_draw start = repeated_draw_cut(waits->draw);
-    double ms = kind == FLOOR ? wait_for_ablation(&start, ABLATION_SCISSORED, waits->repeats) +
-                                    waits->wake_up_ms
-                              : wait_for_ablation(waits->draw, kind, waits->repeats);
-    turns_add(&waits->turns[kind], ms);
+    struct crowded_reading reading = {0};
+    if (kind == FLOOR) {
+        reading.ms =
+            wait_for_ablation(&start, ABLATION_SCISSORED, waits->repeats) + waits->wake_up_ms;
+    } else if (ablation_has(kind, EXPERIMENT_NULL_VIEWPORT)) {
+        reading.ms = wait_for_ablation(waits->draw, kind, waits->repeats);
+    } else {
+        reading = wait_for_pixels(waits->draw, kind, waits->repeats);
+    }
+    waits->kinds[waits->count] = kind;
+    waits->readings[waits->count++] = reading;
 }
 
 static double per_draw(const struct waits *waits, enum ablation ablation) {
-    double ms = turns_typical_ms(waits->turns, FLOOR + 1, ablation) -
-                turns_typical_ms(waits->turns, FLOOR + 1, FLOOR);
+    struct turns turns[FLOOR + 1] = {0};
+    double pace = crowding_best_pace(waits->readings, waits->count);
+    for (size_t i = 0; i < waits->count; i++) {
+        turns_add(&turns[waits->kinds[i]],
+                  crowding_undo(waits->readings[i], pace, waits->floor_ms));
+    }
+    double ms =
+        turns_typical_ms(turns, FLOOR + 1, ablation) - turns_typical_ms(turns, FLOOR + 1, FLOOR);
     return ms / (double)waits->repeats;
 }
 
@@ -93,7 +140,8 @@ void waited_probe_run(struct waited_probe probe, struct probe_result *result) {
         double alone_ms = wait_for_ablation(draw, ABLATION_FULL, 1) - floor_ms;
         draw_ms = MIN_OF(draw_ms, alone_ms);
     }
-    struct waits waits = {draw, repeated_draw_count(draw_ms, min_ms, MAX_REPEATS), wake_up_ms};
+    struct waits waits = {draw, repeated_draw_count(draw_ms, min_ms, MAX_REPEATS), wake_up_ms,
+                          floor_ms};
     result->noise_ms = floor_ms / (double)waits.repeats;
     size_t rounds = count_rounds(order, MAX_OF(draw_ms, min_ms));
     for (size_t step = 0; step < rounds * (FLOOR + 1); step++) {
