@@ -2,6 +2,8 @@
 
 #include "base/number.h"
 
+#include <string.h>
+
 /* Each ablation of a probe that keeps one of these also keeps those before it. */
 static const enum unit kept_longest[UNIT_COUNT] = {UNIT_VERTEX, UNIT_RASTER, UNIT_FRAGMENT,
                                                    UNIT_TEXTURE};
@@ -179,8 +181,17 @@ void heavy_draws_forget(struct heavy_draws *known) {
     known->added = 0;
 }
 
+/* A strip that seems too costly may only have been held up. It is tried again, ever more seldom. */
+static void note_stall(struct heavy_draw *heavy) {
+    const size_t min_stalls = 16;
+    heavy->stalls++;
+    if (heavy->stalls >= min_stalls && __builtin_popcountll(heavy->stalls) == 1) {
+        memset(heavy->strips[heavy->next_strip], 0, sizeof *heavy->strips);
+    }
+}
+
 /* A strip is taken to cost at least the mean, since the draw may have moved into it. */
-struct planned_band heavy_draw_plan_band(const struct heavy_draw *heavy, double max_ms) {
+struct planned_band heavy_draw_plan_band(struct heavy_draw *heavy, double max_ms) {
     struct heavy_reading least = quickest(heavy);
     double vertex_ms = least.ablated_ms[0];
     double mean_ms = (scratch_ms(&least) - vertex_ms) / PROBE_STRIPS;
@@ -192,6 +203,9 @@ struct planned_band heavy_draw_plan_band(const struct heavy_draw *heavy, double 
             break;
         }
         plan.ms += ms;
+    }
+    if (!probe_band_exists(plan.band)) {
+        note_stall(heavy);
     }
     return plan;
 }

@@ -27,6 +27,7 @@ struct heavy_draw {
     uint64_t renewed; /* a bit for each strip */
     size_t bands;     /* that it took to renew them */
     size_t next_strip;
+    size_t stalls; /* plans that found no band */
 };
 
 /* A zeroed one has none. */
@@ -56,7 +57,7 @@ struct planned_band {
 };
 
 /* The next band, as wide as a probe of `max_ms` allows. */
-struct planned_band heavy_draw_plan_band(const struct heavy_draw *heavy, double max_ms);
+struct planned_band heavy_draw_plan_band(struct heavy_draw *heavy, double max_ms);
 
 /* Its result may come frames later, so the next plan goes on from here. */
 void heavy_draw_order_band(struct heavy_draw *heavy, struct probe_band band);

@@ -199,7 +199,7 @@ static struct heavy_draw *find_too_heavy(struct sampler *sampler, const struct p
 }
 
 /* The rest of the room is for a probe's overhead, and for a band that has become costlier. */
-static struct planned_band plan_band(const struct sampler *sampler, const struct heavy_draw *heavy,
+static struct planned_band plan_band(const struct sampler *sampler, struct heavy_draw *heavy,
                                      double usual_ms) {
     return heavy_draw_plan_band(heavy, sampler->has_first_estimate ? room_ms(usual_ms) * 2 / 3 : 0);
 }

@@ -21,6 +21,7 @@ struct model {
     size_t backlog;
     bool is_held_up;      /* its spans read too long, and one probe of it as raster work */
     size_t slow_textures; /* in all but one of so many probes, they seem to double its time */
+    bool holds_up_a_band; /* once, for several frames' time */
     uint32_t shaders;     /* of the heavy draw, like all that follow */
     uint32_t state;
     bool is_textured;      /* its pixels are texture work */
@@ -78,6 +79,10 @@ static void probe_heavy_draw(struct model *model, double ms, struct probe_result
     result->units[model->is_held_up ? UNIT_RASTER : unit] = pixels_ms;
     if (model->slow_textures && model->heavy_probes++ % model->slow_textures) {
         result->units[UNIT_TEXTURE] += pixels_ms;
+    }
+    if (model->holds_up_a_band && probe_band_exists(result->order.band)) {
+        result->units[UNIT_RASTER] += 3 * model->frame_ms;
+        model->holds_up_a_band = false;
     }
     model->is_held_up = false;
 }
@@ -248,6 +253,19 @@ TEST(bands_grow_narrow_where_a_heavy_draw_has_its_pixels) {
     run_for(&model, 40);
     assert_float_equal(share_of(&model, UNIT_TEXTURE), 0.75, 0.07);
     assert_true(model.longest_ms <= model.frame_ms / 2);
+    sampler_stop(&model.sampler);
+}
+
+TEST(a_band_that_was_held_up_neither_counts_nor_stops_the_bands) {
+    static struct model model = {16, .holds_up_a_band = true};
+    for (int second = 0; second < 90; second++) {
+        run_for(&model, 1);
+        assert_float_equal(share_of(&model, UNIT_RASTER), 0, 0.01);
+    }
+    assert_false(model.holds_up_a_band);
+    model.is_textured = true;
+    run_for(&model, 60);
+    assert_float_equal(share_of(&model, UNIT_TEXTURE), 0.75, 0.07);
     sampler_stop(&model.sampler);
 }
 
