@@ -173,7 +173,8 @@ def test_a_heavy_draw_is_probed_again_when_only_its_texture_changes(way, vertex_
     env = ENDLESS | COMPAT | SMALL | KEEPS_UP | {"TEST_WAY": way, "TEST_NEXT_SCENE": "next"}
     env |= {"TEST_PIXEL_NS": 22, "TEST_SAMPLE_NS": 18, "TEST_VERTEX_NS": vertex_ns}
     env |= {"TEST_REST_MS": 3, "LD_PRELOAD": program("pipelined_gpu.so")}
-    with Running(VHUD, "--set", "timer=query", "--log", "log.csv", program("tilts_a_wall"), env=env):
+    options = ["--set", "timer=query", "--log", "log.csv"]
+    with Running(VHUD, *options, program("tilts_a_wall"), env=env):
         assert wait_for(newest_estimate, "an estimate")["texture"] == 0
         Path("next").touch()
         wait_for(has_texture_load, "the texture's load", 60)
