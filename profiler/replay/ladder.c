@@ -196,8 +196,8 @@ static void end_round(struct ladder *ladder, enum rung rung, size_t sweeps) {
 }
 
 /*
- * One late wake-up can double a short frame that is timed by waits. With timestamps, the first rung
- * after other passes can read microseconds long, which passes for texture work. The count is odd.
+ * One late wake-up can double a short frame that is timed by waits. With timestamps, a microsecond
+ * of jitter is much of a very short one's units. The count is odd.
  */
 static size_t count_sweeps(const struct timings *timings) {
     const size_t few = 3;

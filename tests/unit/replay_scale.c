@@ -503,7 +503,7 @@ TEST(a_profile_holds_no_reading_from_before_the_gpu_raised_its_clock) {
     }
 }
 
-TEST(a_short_frames_slow_first_replay_is_no_texture_work) {
+TEST(a_slow_replay_in_each_round_is_no_texture_work_of_a_very_short_frame) {
     static const struct fake_event sprite[] = {
         {FRAME_EVENT_DRAW, 2, 1000, .raster_ms = 0.1, .swapping_ms = 1e-9}};
     set_events(TIMER_QUERY, sprite, COUNT_OF(sprite));
