@@ -8,13 +8,13 @@
 #define LOG_COLUMNS "frame,time_s,frame_ms,draws,triangles,surface"
 #define JSON_VERSION "{\n  \"version\": 1,\n  "
 
-static bool ends_with_export_columns(const char *start) {
-    static const char last[] = ",conditions,marks\n";
-    return memmem(start, strcspn(start, "\n") + 1, last, strlen(last)) != NULL;
+static bool has_export_columns(const char *start) {
+    static const char own[] = ",conditions,marks";
+    return memmem(start, strcspn(start, "\n"), own, strlen(own)) != NULL;
 }
 
 static bool is_log(const char *start) {
-    return !ends_with_export_columns(start);
+    return !has_export_columns(start);
 }
 
 /* Many a document has a version, so the fields after it decide. */
@@ -53,7 +53,7 @@ static const struct {
     [OUTPUT_PNG] = {"a PNG image", "\x89PNG\r\n\x1a\n"},
     [OUTPUT_JSON] = {"a JSON file of vhud's", JSON_VERSION, is_vhud_json},
     [OUTPUT_REPORT] = {"a vhud report", "<!DOCTYPE html>\n", is_report},
-    [OUTPUT_CSV_EXPORT] = {"a CSV export", "frame,time_s,", ends_with_export_columns},
+    [OUTPUT_CSV_EXPORT] = {"a CSV export", "frame,time_s,", has_export_columns},
     [OUTPUT_MANGOHUD_EXPORT] = {"a MangoHud log", "os,cpu,gpu,ram,kernel,driver,cpuscheduler\n"},
     [OUTPUT_PERFETTO_EXPORT] = {"a Perfetto export", "{\"traceEvents\": [\n", is_perfetto_export},
     [OUTPUT_SHADER] = {"an empty file"},

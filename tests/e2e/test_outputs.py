@@ -268,3 +268,11 @@ def test_the_apps_arguments_are_recorded_only_on_request(keeps):
     telling = sorted(path.name for path in Path().iterdir() if b"hunter2" in path.read_bytes())
     assert telling == ["a.html.0.vhud", "a.json", "a.vhud", "b.vhud"] * keeps
     assert "hunter2" not in said and Recording("a.vhud").about["app"] == RELATIVES.name
+
+
+def test_the_export_of_a_new_recording_is_told_from_a_log():
+    """It has columns after those that the stored recording's export ends with."""
+    vhud("--record", "a.vhud", APP, env=SMALL)
+    for _ in range(2):
+        vhud("export", "a.vhud", "--format", "csv", "-o", "a.csv")
+    assert "is not a vhud log" in vhud("--log", "a.csv", APP, status=125).err
