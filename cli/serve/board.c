@@ -137,6 +137,7 @@ static void lose(const char *why) {
         return;
     }
     has_hello = false;
+    next_try_ns = real_time_ns() + NS_PER_SECOND;
     error_format(&problem, "the connection to %.200s %s", place(), why);
     log_message("%s; trying again", problem.text);
     const char *text = problem.text;

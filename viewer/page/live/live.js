@@ -24,11 +24,6 @@ function isAppReachable() {
   return !live.lost && !live.server?.problem && Boolean(app && !app.has_ended && live.status);
 }
 
-/** @type {(text: string) => string} */
-function asSentence(text) {
-  return text.replace(/^(?!vhud|ssh)./, (letter) => letter.toUpperCase()).replace(/\.?$/, ".");
-}
-
 /** @type {(text: string, isFailure?: boolean) => void} */
 function showLiveMessage(text, isFailure = false) {
   const className = isFailure ? "error" : "dim";
@@ -92,11 +87,10 @@ function takeStatus(status) {
 
 /** @param {ServerState} server */
 function takeServerState(server) {
-  const isFirst = !live.server;
   live.server = server;
   const running = server.apps.filter((app) => !app.has_ended);
   const suggested = server.suggested || (running.length === 1 && running[0].id);
-  if (isFirst && !live.app && suggested && address.get("tab") !== "apps") {
+  if (!live.app && suggested && !address.get("tab")) {
     address.replace({ app: suggested });
   }
   noteLiveChange();

@@ -59,6 +59,11 @@ const smallFormat = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 })
 /** @type {(error: unknown) => string} */
 const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
+/** @type {(text: string) => string} */
+function asSentence(text) {
+  return text.replace(/^(?!vhud|ssh)./, (letter) => letter.toUpperCase()).replace(/\.?$/, ".");
+}
+
 /** @type {(bytes: number) => string} */
 function formatBytes(bytes) {
   const units = ["B", "KiB", "MiB", "GiB", "TiB"];
