@@ -79,6 +79,10 @@ bool pointer_button(uint32_t code, bool is_pressed) {
     return is_hidden;
 }
 
+void pointer_consume(uint32_t code) {
+    is_consumed[code % BUTTONS] = true;
+}
+
 bool pointer_hides_button(uint32_t code) {
     return is_consumed[code % BUTTONS];
 }

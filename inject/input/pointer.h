@@ -42,6 +42,9 @@ void pointer_add_touch(enum pointer_action action, struct pointer_position posit
 bool pointer_button(uint32_t code, bool is_pressed);
 bool pointer_scroll(double notches);
 
+/* Hides the button until its release, with no other effect. */
+void pointer_consume(uint32_t code);
+
 /* Whether an app that polls the button must find it up. Takes no lock. */
 bool pointer_hides_button(uint32_t code);
 

@@ -242,8 +242,12 @@ bool x11_input_hides(struct x11_input *input, const xcb_key_press_event_t *event
     if (type <= XCB_KEY_RELEASE) {
         return filter_key(input, event);
     }
-    return hides_pointer_event(event, event->event) ||
-           (type != XCB_BUTTON_RELEASE && x11_input_was_holding(input, event->time));
+    bool is_hidden = hides_pointer_event(event, event->event) ||
+                     (type != XCB_BUTTON_RELEASE && x11_input_was_holding(input, event->time));
+    if (is_hidden && type == XCB_BUTTON_PRESS) {
+        pointer_consume(BTN_LEFT + event->detail - 1);
+    }
+    return is_hidden;
 }
 
 static bool set_up_xkb(struct x11_input *input, struct error *error) {

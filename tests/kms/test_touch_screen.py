@@ -33,7 +33,8 @@ class TouchGuest(Touching, Guest):
 
 def touches_read():
     """The x of each finger that came down, and "up" for each that left."""
-    rows = [tuple(map(int, line.split()[8:11])) for line in Path("read.txt").open()]
+    whole_lines = Path("read.txt").read_text().split("\n")[:-1]
+    rows = [tuple(map(int, line.split()[8:11])) for line in whole_lines]
     wanted = [row for row in rows if row[:2] == (EV_ABS, ABS_MT_POSITION_X) or row == UP]
     return ["up" if row == UP else row[2] for row in wanted]
 
