@@ -262,3 +262,21 @@ bool elf_write(const struct elf_object *object, void *to, const void *from, size
     mprotect((char *)to - lead, lead + size, protection);
     return true;
 }
+
+struct redirection {
+    const struct elf_object *object;
+    const char *name;
+    void *function;
+};
+
+static void redirect_if_named(const struct elf_reference *reference, void *data) {
+    const struct redirection *wanted = data;
+    if (strcmp(reference->name, wanted->name) == 0) {
+        elf_write(wanted->object, reference->slot, (const void *)&wanted->function, sizeof(void *));
+    }
+}
+
+void elf_redirect(const struct elf_object *object, const char *name, void *function) {
+    elf_for_each_reference(object, redirect_if_named,
+                           &(struct redirection){object, name, function});
+}

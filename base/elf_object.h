@@ -60,3 +60,9 @@ void elf_for_each_reference(const struct elf_object *object,
 
 /* Into the object's memory, even where that is read-only. */
 bool elf_write(const struct elf_object *object, void *to, const void *from, size_t size);
+
+/*
+ * Points the object's calls of that function at another. Call it from a visitor, so that two
+ * threads never change a page's protection at once.
+ */
+void elf_redirect(const struct elf_object *object, const char *name, void *function);

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "gl/edits.h"
+#include "gl/exit_handlers.h"
 #include "gl/fence_race.h"
 #include "gl/lists.h"
 #include "gl/object_record.h"
@@ -91,7 +92,11 @@ void gl_context_set_current(struct gl_context *context) {
         const char *driver = (const char *)gl_GetString(GL_VERSION);
         text_format(context->driver, sizeof context->driver, "%s", driver ? driver : "");
         const char *vendor = (const char *)gl_GetString(GL_VENDOR);
-        context->quirks = gl_quirks_detect(vendor ? vendor : "", context->renderer);
+        context->quirks =
+            gl_quirks_detect(vendor ? vendor : "", context->renderer, context->driver);
+        if (context->quirks.frees_tables_at_exit) {
+            gl_exit_handlers_guard(vendor);
+        }
         if (context->quirks.frees_fences_early) {
             gl_fence_race_close(vendor);
         }

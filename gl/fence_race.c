@@ -5,7 +5,6 @@
 #include "base/thread.h"
 
 #include <errno.h>
-#include <string.h>
 
 /* Not if the holder is this thread, or was lost in a fork. glibc clears the owner first. */
 static bool will_be_unlocked(const pthread_mutex_t *mutex) {
@@ -24,18 +23,10 @@ static int destroy_once_unlocked(pthread_mutex_t *mutex) {
     return pthread_mutex_destroy(mutex);
 }
 
-static void rebind_destroy(const struct elf_reference *reference, void *driver) {
-    int (*destroy)(pthread_mutex_t *) = destroy_once_unlocked;
-    if (strcmp(reference->name, "pthread_mutex_destroy") == 0) {
-        elf_write(driver, reference->slot, (const void *)&destroy, sizeof destroy);
-    }
-}
-
-/* As a visitor, so that two threads never change a page's protection at once. */
 static bool rebind_if_llvmpipe(const struct elf_object *object, void *data) {
     const struct elf_object *gl_driver = data;
     if (object->dynamic == gl_driver->dynamic || elf_has_name(object, "libvulkan_lvp.so")) {
-        elf_for_each_reference(object, rebind_destroy, (void *)object);
+        elf_redirect(object, "pthread_mutex_destroy", destroy_once_unlocked);
     }
     return false;
 }

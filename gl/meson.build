@@ -31,6 +31,7 @@ gl_lib = static_library(
   'draw.c',
   'driver.c',
   'edits.c',
+  'exit_handlers.c',
   'features.c',
   'feedback.c',
   'fence_race.c',

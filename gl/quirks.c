@@ -16,12 +16,13 @@ static bool is_tiled(const char *vendor, const char *renderer) {
     return text_starts_with(vendor, "freedreno");
 }
 
-struct gl_quirks gl_quirks_detect(const char *vendor, const char *renderer) {
+struct gl_quirks gl_quirks_detect(const char *vendor, const char *renderer, const char *version) {
     bool is_llvmpipe = text_starts_with(renderer, "llvmpipe");
     bool runs_on_llvmpipe = strcasestr(renderer, "llvmpipe") != NULL;
     bool is_nvidia = text_starts_with(vendor, "NVIDIA");
     return (struct gl_quirks){
         .frees_fences_early = runs_on_llvmpipe,
+        .frees_tables_at_exit = strstr(version, "Mesa") != NULL,
         .has_false_timestamps = runs_on_llvmpipe,
         .renders_in_tiles = is_tiled(vendor, renderer),
         .renders_on_cpu = runs_on_llvmpipe,

@@ -12,6 +12,12 @@ struct gl_quirks {
     bool frees_fences_early;
 
     /*
+     * Mesa makes some tables at their first use, and registers an exit handler to free each. If
+     * that use is vhud's, the handler runs before the app's own, whose GL calls then crash.
+     */
+    bool frees_tables_at_exit;
+
+    /*
      * llvmpipe's timestamp queries do not measure the work of its raster threads. Under zink they
      * miss vertex work, and many of them can crash lavapipe.
      */
@@ -64,4 +70,4 @@ struct gl_quirks {
 };
 
 /* From a context's GL_VENDOR and GL_RENDERER. */
-struct gl_quirks gl_quirks_detect(const char *vendor, const char *renderer);
+struct gl_quirks gl_quirks_detect(const char *vendor, const char *renderer, const char *version);

@@ -57,19 +57,6 @@ static int close_if_ours(int fd) {
     return close(fd);
 }
 
-static void rebind(const struct elf_reference *reference, void *library) {
-    static const struct {
-        const char *name;
-        void *function;
-    } replacements[] = {{"pipe2", open_own_pipe}, {"read", read_if_ours}, {"close", close_if_ours}};
-    for (size_t i = 0; i < COUNT_OF(replacements); i++) {
-        if (strcmp(reference->name, replacements[i].name) == 0) {
-            elf_write(library, reference->slot, (const void *)&replacements[i].function,
-                      sizeof(void *));
-        }
-    }
-}
-
 static bool is_libunwind(const struct elf_object *object, void *unused) {
     (void)unused;
     return elf_has_name(object, LIBUNWIND);
@@ -77,7 +64,9 @@ static bool is_libunwind(const struct elf_object *object, void *unused) {
 
 static bool rebind_if_libunwind(const struct elf_object *object, void *unused) {
     if (is_libunwind(object, unused)) {
-        elf_for_each_reference(object, rebind, (void *)object);
+        elf_redirect(object, "pipe2", open_own_pipe);
+        elf_redirect(object, "read", read_if_ours);
+        elf_redirect(object, "close", close_if_ours);
     }
     return false;
 }

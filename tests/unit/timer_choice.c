@@ -7,7 +7,7 @@
 static enum stamp_trust trust_on(const char *renderer, struct timer_facts facts,
                                  enum timer_kind setting) {
     static struct gl_context context;
-    context.quirks = gl_quirks_detect("Mesa", renderer);
+    context.quirks = gl_quirks_detect("Mesa", renderer, "");
     gl_current = &context;
     enum stamp_trust trust = timer_trust(&facts, setting);
     gl_current = NULL;
@@ -42,7 +42,7 @@ TEST(a_tiled_gpu_is_stamped_only_between_passes) {
                          STAMPS_BETWEEN_PASSES);
         assert_int_equal(trust_on(renderers[i], tried(STAMPS_NOWHERE), TIMER_AUTO), STAMPS_NOWHERE);
     }
-    assert_true(gl_quirks_detect("freedreno", "FD630").renders_in_tiles);
+    assert_true(gl_quirks_detect("freedreno", "FD630", "").renders_in_tiles);
     assert_int_equal(timer_for_draws(STAMPS_BETWEEN_PASSES), TIMER_FINISH);
 }
 

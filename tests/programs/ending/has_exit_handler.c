@@ -35,8 +35,9 @@ static bool is(const char *given, const char *word) {
     return strcmp(given, word) == 0;
 }
 
+/* The window has room for a HUD, whose first upload Mesa may need a table for. */
 static void *render(void *unused) {
-    window = window_create(&(struct window_options){.width = 64, .height = 64, .gles_major = 2});
+    window = window_create(&(struct window_options){.width = 320, .height = 240, .gles_major = 2});
     if (!window) {
         _exit(99);
     }

@@ -4,8 +4,8 @@
 #include <stdint.h>
 
 enum {
-    MOCK_WIDTH = 640,
-    MOCK_HEIGHT = 480,
+    MOCK_WIDTH = 800,
+    MOCK_HEIGHT = 600,
     MOCK_BUFFERS = 2, /* of each surface */
 };
 

@@ -94,7 +94,7 @@ static void open_window(void) {
 static void close_fence_race_if_alone(void) {
     const char *vendor = (const char *)glGetString(GL_VENDOR);
     const char *renderer = (const char *)glGetString(GL_RENDERER);
-    if (!getenv("LD_PRELOAD") && gl_quirks_detect(vendor, renderer).frees_fences_early) {
+    if (!getenv("LD_PRELOAD") && gl_quirks_detect(vendor, renderer, "").frees_fences_early) {
         gl_fence_race_close(vendor);
     }
 }
