@@ -91,8 +91,8 @@ void pages_note_look(struct view *view, struct page_look look) {
 }
 
 static void follow_debugger(struct view *view, const struct page_facts *facts) {
-    static const struct page_facts fresh;
     const struct page_facts *before = &view->pager.facts;
+    const struct page_facts fresh = {.inspector = MIN_OF(before->inspector, 0)};
     if (facts->frozen_frame != before->frozen_frame) {
         turn_to(view, MODE_DEBUGGER, PAGE_EVENTS);
         before = &fresh;
@@ -133,6 +133,14 @@ void pages_follow(struct view *view, const struct page_facts *facts) {
     }
     pager->facts = *facts;
     pager->panels = view->panels;
+}
+
+void pages_reopen_panel(struct view *view, int panel) {
+    view->pager.panels &= ~PANEL_BIT(panel);
+}
+
+void pages_reopen_inspector(struct view *view) {
+    view->pager.facts.inspector = -1;
 }
 
 bool pages_turn(struct view *view, const struct command *command, struct error *error) {

@@ -89,6 +89,10 @@ struct command;
 /* Turns to whatever has been opened since the last call. */
 void pages_follow(struct view *view, const struct page_facts *facts);
 
+/* The next call turns to it even if it was open already. */
+void pages_reopen_panel(struct view *view, int panel);
+void pages_reopen_inspector(struct view *view);
+
 /* Fails for a number that the screen has no page of. */
 bool pages_turn(struct view *view, const struct command *command, struct error *error);
 

@@ -8,7 +8,6 @@
 #include <errno.h>
 #include <execinfo.h>
 #include <pthread.h>
-#include <string.h>
 #include <unistd.h>
 
 #define LIBUNWIND "libunwind.so.8"

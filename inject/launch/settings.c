@@ -178,6 +178,8 @@ const struct setting setting_table[] = {
     {"font_engine", "what draws the text", "auto", CHOICE(font_engine, font_engines)},
     {"composite", "whether compact may draw in the app's context", "on",
      CHOICE(composite, switches)},
+    {"last_frame", "whether frames are copied for an app that may fall idle", "on",
+     CHOICE(last_frame, switches)},
     {"log_level", "how much vhud says on standard error", "info", CHOICE(log_level, log_levels)},
     {"key", "give an action another key", NULL, assign_key, 0, &action_choices,
      .usage = "ACTION=KEY"},

@@ -63,6 +63,7 @@ struct settings {
     int record_arguments;
     int control;
     int composite;
+    int last_frame;
     int program_binaries; /* enum program_binaries_setting */
     double source_cache_mib;
     double flight_seconds;

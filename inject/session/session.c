@@ -330,7 +330,7 @@ void session_run_requests(void) {
 }
 
 void session_wait_for_others(void) {
-    if (!is_presenting && session_lock()) {
+    if (!is_presenting && !session_is_locked() && session_lock()) {
         session_unlock();
     }
 }

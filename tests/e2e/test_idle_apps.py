@@ -189,3 +189,10 @@ def test_on_kms_the_plane_shows_the_change_and_is_given_back():
         wait_for(lambda: plane.exists() and plane.stat().st_size > size, "the plane's picture")
         assert Picture(plane) == Picture("a.png")
         assert_ends_undisturbed(app)
+
+
+def test_with_copies_off_a_picture_waits_for_the_next_frame():
+    with start("--set", "last_frame=off") as app, waiting("target", "target a.png") as client:
+        draw_frame(app, 4)
+        assert client.wait_for_end().status == 0
+        assert_is_bare_frame("a.png", 4)

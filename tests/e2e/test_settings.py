@@ -133,7 +133,7 @@ def test_a_bad_font_falls_back_to_the_built_in_one(font, why):
 def test_keys_can_be_moved(display):
     config = write("key.controls = F12\nkey.batches = t\n"
                    "bind.shift+k = mode console ; console stop on")
-    with Running(VHUD, *config, APP, env=display.env | {"TEST_FRAMES": 0}) as app:
+    with Running(VHUD, *config, APP, env=display.env | ROOMY | {"TEST_FRAMES": 0}) as app:
         display.wait_to_show("F12 controls")
         display.focus()
         display.press("F9")

@@ -4,6 +4,7 @@
 #include "inject/input/wayland_wire.h"
 #include "inject/preload/tables.h"
 #include "inject/preload/trampoline.h"
+#include "inject/session/session.h"
 
 #include <errno.h>
 
@@ -38,6 +39,8 @@ EXPORT_AS(wl_proxy_destroy, hook_destroy);
 
 static void hook_disconnect(struct wl_display *display) {
     wayland_before_disconnect(display);
+    /* A thread of vhud's may be showing the HUD of an idle app. */
+    session_wait_for_others();
     WAYLAND(wl_display_disconnect)(display);
 }
 EXPORT_AS(wl_display_disconnect, hook_disconnect);

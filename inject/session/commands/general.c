@@ -31,6 +31,7 @@ bool handle_mode(struct command_run *run) {
 bool handle_panel(struct command_run *run) {
     struct view *view = hud_state_view();
     view->panels = command_switch_bit(run->command, view->panels);
+    pages_reopen_panel(view, run->command->choice);
     return true;
 }
 

@@ -29,6 +29,7 @@ bool handle_pass(struct command_run *run) {
 
 static void open_inspector(enum inspector inspector) {
     debugger_viewer(freeze_debugger())->inspector = inspector;
+    pages_reopen_inspector(hud_state_view());
     view_suggest_mode(hud_state_view(), MODE_DEBUGGER);
 }
 

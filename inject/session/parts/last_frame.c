@@ -4,6 +4,7 @@
 #include "base/real_time.h"
 #include "inject/session/parts/diagnosing.h"
 #include "inject/session/parts/hud_state.h"
+#include "inject/session/parts/process.h"
 #include "inject/session/parts/script.h"
 #include "render/software.h"
 
@@ -88,7 +89,7 @@ void last_frame_keep(struct surface *surface) {
     frame->presenter = pthread_self();
     frame->is_covered = false;
     frame->is_kept = false;
-    if (frame->frames_to_keep == 0) {
+    if (frame->frames_to_keep == 0 || !process_settings()->last_frame) {
         surface->ops->stop_keeping(surface);
     } else if (surface->width && !diagnosing_times_calls(surface)) {
         frame->frames_to_keep--;
