@@ -64,10 +64,10 @@ build_project() {
     quietly ninja -C "$build"
 }
 
-# Takes pytest's options.
+# Takes pytest's options. Tests often wait, so there is one more worker than there are cores.
 run_tests() {
     cd "$root"
-    VHUD_BUILD=$build "$python" -B -m pytest -q -n auto --maxprocesses 4 --tb=short "$@"
+    VHUD_BUILD=$build "$python" -B -m pytest -q -n $(($(nproc) + 1)) --maxprocesses 4 --tb=short "$@"
 }
 
 quietly() {

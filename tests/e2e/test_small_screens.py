@@ -21,9 +21,9 @@ def look(size, *steps):
 def test_the_dashboard_shows_one_panel_and_turns_to_what_is_switched_on(size):
     steps = ["page 1", "page next", "panel memory on", "experiment 2x2 on", "page prev"]
     timing, draws, memory, notes, figures = look(size, *steps)
-    assert timing.shows("GPU idle") and timing.shows("1/6") and not timing.shows("draws 6")
-    assert draws.shows("draws 6") and draws.shows("fps") and not draws.shows("GPU idle")
-    assert memory.shows("process RSS") and not memory.shows("draws 6")
+    assert timing.shows("GPU idle") and timing.shows("1/6") and not timing.shows("draws  6")
+    assert draws.shows("draws  6") and draws.shows("fps") and not draws.shows("GPU idle")
+    assert memory.shows("process RSS") and not memory.shows("draws  6")
     assert notes.shows("no texture bandwidth")
     assert figures.under("triangles", 9) == "12" and figures.shows("2x2 textures")
 
