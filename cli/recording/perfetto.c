@@ -108,9 +108,7 @@ static double own_ns_of(const struct trace *trace, size_t index) {
     return own_ms > 0 ? own_ms * NS_PER_MS : 0;
 }
 
-/*
- * `own_ns` of vhud's work lie somewhere in the frame. A scope that they could have lengthened by
- * much gets another name, which also keeps it out of the viewer's sums for the plain one.
+/* `own_ns` of vhud's work lie somewhere in the frame. A scope that they may fill much of says so.
  */
 static void put_scopes(struct trace *trace, struct cursor body, uint64_t track, double origin_ns,
                        int direction, double own_ns) {
@@ -118,12 +116,11 @@ static void put_scopes(struct trace *trace, struct cursor body, uint64_t track, 
     while (cursor_left(&body)) {
         struct scope_detail scope = details_read_scope(&body);
         const char *name = recording_name(trace->recording, scope.name);
-        char marked[256];
+        struct json *json = begin_span(
+            trace, name, track, origin_ns + direction * (double)scope.offset_ns, (double)scope.ns);
         if (own_ns > max_own_share * (double)scope.ns) {
-            name = text_format(marked, sizeof marked, "%.200s (may hold vhud's work)", name);
+            json_string(json, "cat", "may hold vhud's work");
         }
-        begin_span(trace, name, track, origin_ns + direction * (double)scope.offset_ns,
-                   (double)scope.ns);
         end_event(trace);
     }
 }

@@ -354,8 +354,9 @@ def test_perfetto_does_not_pass_vhuds_time_off_as_the_apps():
     write_recording("a.vhud", {"frame_ms": times, "disturbed_ms": own},
                     entry("name", 1, "sky"), *threads)
     events = json.loads(vhud("export", "a.vhud", "--format", "perfetto").out)["traceEvents"]
-    scopes = [event["name"] for event in events if (event["ph"], event["tid"]) == ("X", 7)]
-    assert scopes == ["sky"] * 3 + ["sky (may hold vhud's work)"] * 2
+    scopes = [event for event in events if (event["ph"], event["tid"]) == ("X", 7)]
+    assert [scope["name"] for scope in scopes] == ["sky"] * 5
+    assert [scope.get("cat") for scope in scopes] == [None] * 3 + ["may hold vhud's work"] * 2
     [hitch] = [event for event in events if event.get("cat") == "hitch"]
     work = [event for event in events if event["name"] == "vhud's own work"][-1]
     assert hitch["ts"] + hitch["dur"] == pytest.approx(work["ts"])

@@ -49,7 +49,8 @@ def test_it_prints_one_address_and_listens_on_loopback_alone():
         sockets = [line.split() for name in ("tcp", "tcp6") if Path("/proc/net", name).exists()
                    for line in Path("/proc/net", name).read_text().splitlines()]
         listening = [row[1] for row in sockets if row[3] == "0A"]
-        assert [each for each in listening if each.endswith(f":{port:04X}")] == [f"0100007F:{port:04X}"]
+        own = [each for each in listening if each.endswith(f":{port:04X}")]
+        assert own == [f"0100007F:{port:04X}"]
         taken = vhud("serve", "--port", port, status=2)
         assert f"cannot listen on port {port}: Address" in taken.err
 
