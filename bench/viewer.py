@@ -11,12 +11,14 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from rig.browser import Browser
 from rig.paths import DEMO
+from rig.processes import read_log, vhud
 from rig.scenes import FLAT_OUT, planted
 from rig.serve import App, Server, child_of, watch
 from rig.waiting import wait_for
@@ -121,47 +123,63 @@ def cpu_ms(pid: int) -> float:
     return sum(int(task.read_text().split()[0]) for task in tasks) / 1e6
 
 
-def measure_frames(app: App, relay: int) -> tuple[float, float]:
-    """The time of a frame by the clock, and the relay's share of a core."""
-    first, relay_ms = app.status(), cpu_ms(relay) if relay else 0
+class Stretch(NamedTuple):
+    frame_ms: float  # by the clock
+    own_share: float  # of the run time, by vhud's account
+    relay_share: float  # of a core
+
+
+def own_ms(app: App, first: int, last: int) -> float:
+    app.ctl("save-last last.vhud")
+    vhud("export", "last.vhud", "--format", "csv", "--from", first, "--to", last, "-o", "last.csv")
+    rows = read_log("last.csv")
+    mean_ms = statistics.mean(float(row["hud_ms"]) + float(row["disturbed_ms"]) for row in rows)
+    return mean_ms * (last + 1 - first)
+
+
+def measure(app: App, relay: int = 0) -> Stretch:
+    first = app.status()
+    relay_ms = cpu_ms(relay) if relay else 0
     time.sleep(WATCHED_S)
     last = app.status()
-    elapsed_ms = 1000 * (last["time_s"] - first["time_s"])
     relay_ms = cpu_ms(relay) - relay_ms if relay else 0
-    return elapsed_ms / (last["frame"] - first["frame"]), relay_ms / elapsed_ms
+    elapsed_ms = 1000 * (last["time_s"] - first["time_s"])
+    return Stretch(elapsed_ms / (last["frame"] - first["frame"]),
+                   own_ms(app, first["frame"] + 2, last["frame"]) / elapsed_ms,
+                   relay_ms / elapsed_ms)
 
 
-def measure_streamed(app: App) -> tuple[float, float]:
+def measure_streamed(app: App) -> Stretch:
     with Server("--pid", app.pid) as server, watch(server, app.pid) as viewer:
         is_done = threading.Event()
         reader = threading.Thread(target=viewer.until, args=[is_done.is_set, "the round"])
         reader.start()
-        time.sleep(SETTLING_S)
-        figures = measure_frames(app, child_of(server.process))
-        is_done.set()
-        reader.join()
-    return figures
+        try:
+            time.sleep(SETTLING_S)
+            return measure(app, child_of(server.process))
+        finally:
+            is_done.set()
+            reader.join()
 
 
 def cost() -> None:
-    print_header("App, with its HUD hidden", "Frame, ms", "Added by streaming",
-                 "Lowest and highest", "The relay's share of a core")
-    busy = planted("cpu") | {"TEST_SIZE": "800x480"}
-    apps: dict[str, Callable[[], App]] = {
-        "a scene that is bound by its CPU": lambda: App("planted_bottleneck", env=busy),
-        "the demo": lambda: App(DEMO, arguments=["--size", "800x480"]),
-    }
-    for name, start in apps.items():
-        with start() as app:
+    print_header("A scene that is bound by", "Frame, ms", "Added, by the clock", "Its range",
+                 "Added, by vhud's account", "The relay's share of a core")
+    for plant in ("cpu", "fragment"):
+        env = planted(plant) | {"TEST_SIZE": "800x480"}
+        with App("planted_bottleneck", env=env) as app:
             time.sleep(SETTLING_S)
-            plain, streamed = [measure_frames(app, 0)[0]], []
+            plain, streamed = [measure(app)], []
             for _ in range(ROUNDS):
                 streamed.append(measure_streamed(app))
-                plain.append(measure_frames(app, 0)[0])
-        added = sorted(2 * ms / (plain[i] + plain[i + 1]) - 1 for i, (ms, _) in enumerate(streamed))
-        print_row(name, f"{statistics.median(plain):.1f}", f"{statistics.median(added):.2%}",
-                  f"{added[0]:.2%}, {added[-1]:.2%}",
-                  f"{statistics.median(share for _, share in streamed):.2%}")
+                plain.append(measure(app))
+        added = sorted(2 * each.frame_ms / (plain[i].frame_ms + plain[i + 1].frame_ms) - 1
+                       for i, each in enumerate(streamed))
+        before = Stretch(*map(statistics.median, zip(*plain)))
+        during = Stretch(*map(statistics.median, zip(*streamed)))
+        print_row(plant, f"{before.frame_ms:.1f}", f"{statistics.median(added):.1%}",
+                  f"{added[0]:.1%} to {added[-1]:.1%}",
+                  f"{during.own_share - before.own_share:.2%}", f"{during.relay_share:.2%}")
 
 
 def resident_mib(pid: int) -> str:
