@@ -36,6 +36,7 @@ struct frame_plan {
     enum gpu_method gpu_method; /* GPU_BY_FINISH needs `reports_call_times` */
     bool times_gpu_scopes;
     bool needs_gpu_time;    /* it gets a head start, whatever that costs */
+    bool is_thrifty;        /* only a viewer wants its GPU time, so head starts are rare */
     bool stamps_draw_spans; /* for the sampler, where timestamps are trusted inside a pass */
     enum timer_kind timer;  /* the user's setting */
     double usual_frame_ms;  /* which limits a head start */

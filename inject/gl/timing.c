@@ -43,6 +43,7 @@ static void plan_gpu_clock(struct usage *usage, const struct frame_plan *plan) {
         .wants_scopes = plan->times_gpu_scopes && !wants_spans,
         .wants_spans = wants_spans,
         .needs_time = plan->needs_gpu_time,
+        .is_thrifty = plan->is_thrifty,
         .is_between_passes = plan->gpu_method == GPU_BY_QUERIES && trust == STAMPS_BETWEEN_PASSES,
         .filler_draw_ms = usage->timer_facts.calibration.test_draw_ms,
         .frame_ms = plan->usual_frame_ms,

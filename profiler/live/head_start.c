@@ -7,6 +7,7 @@ enum {
     MIN_PAUSE_MS = 250,
     MAX_PAUSE_MS = 4000,     /* the graphs repeat a figure for 5 s */
     RUN_TIME_PER_COST = 200, /* so that head starts take half a percent */
+    THRIFTY_PAUSES = 4,
     UNNOTICED_MS = 8,
     MAX_HEAD_START_MS = 100,
 };
@@ -35,8 +36,11 @@ double head_start_filler_ms(const struct head_start *head_start, double calibrat
     return CLAMP(head_start->filler_draw_ms, calibrated_ms, max_slowing * calibrated_ms);
 }
 
-static void pause_for(struct head_start *head_start, double ms, int64_t now_ns) {
-    int64_t due_ns = now_ns + (int64_t)(CLAMP(ms, MIN_PAUSE_MS, MAX_PAUSE_MS) * NS_PER_MS);
+static void pause_for(struct head_start *head_start, struct issued_frame frame, double ms,
+                      int64_t now_ns) {
+    double pause_ms =
+        (frame.is_thrifty ? THRIFTY_PAUSES : 1) * CLAMP(ms, MIN_PAUSE_MS, MAX_PAUSE_MS);
+    int64_t due_ns = now_ns + (int64_t)(pause_ms * NS_PER_MS);
     head_start->due_ns = MAX_OF(head_start->due_ns, due_ns);
 }
 
@@ -57,7 +61,8 @@ void head_start_note_frame(struct head_start *head_start, struct issued_frame fr
     }
     /* The filler draws load the GPU while it would be idle, so only a part of them counts. */
     if (frame.was_checked && !is_first && !frame.is_sampled) {
-        pause_for(head_start, RUN_TIME_PER_COST * (frame.own_ms + frame.head_start_ms / 2), now_ns);
+        pause_for(head_start, frame, RUN_TIME_PER_COST * (frame.own_ms + frame.head_start_ms / 2),
+                  now_ns);
     }
 }
 
@@ -69,7 +74,7 @@ bool head_start_note_time(struct head_start *head_start, struct issued_frame fra
     head_start->busy_ms = is_busy_time ? gpu_ms : MIN_OF(head_start->busy_ms, gpu_ms);
     head_start->least_busy_ms = gpu_ms - frame.issue_ms;
     if (is_busy_time && !frame.is_sampled) {
-        pause_for(head_start, 0, now_ns);
+        pause_for(head_start, frame, 0, now_ns);
     }
     return is_busy_time;
 }

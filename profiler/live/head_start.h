@@ -36,6 +36,7 @@ struct issued_frame {
     bool was_checked;     /* the GPU was asked whether it had begun the frame */
     bool was_ahead;       /* it had not */
     bool is_sampled; /* it times the sampler's spans, and so gives no time for the whole frame */
+    bool is_thrifty; /* head starts may take only a quarter of their usual share */
 };
 
 void head_start_note_frame(struct head_start *head_start, struct issued_frame frame,

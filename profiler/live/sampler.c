@@ -23,7 +23,7 @@ enum {
 
 /* Of the run time. The rest of the 2% is for costs that are known only once they are paid. */
 static const double allowed_share = 0.016;
-static const double thrifty_share = 0.003;
+static const double thrifty_share = 0.002;
 
 /* Bit-reversed, so that any few in a row are spread over the frame. */
 static size_t stratum_of_visit(size_t visit) {

@@ -37,6 +37,14 @@ TEST(head_starts_keep_within_half_a_percent_of_the_run_time) {
     assert_true(head_start_is_due(&head_start, 1001 * NS_PER_MS));
 }
 
+TEST(head_starts_for_a_viewer_alone_take_a_quarter_of_that) {
+    struct head_start head_start = after_a_frame(4, 4);
+    head_start_note_frame(&head_start,
+                          (struct issued_frame){4, 6, 2, true, true, .is_thrifty = true}, 0);
+    assert_false(head_start_is_due(&head_start, 3999 * NS_PER_MS));
+    assert_true(head_start_is_due(&head_start, 4001 * NS_PER_MS));
+}
+
 TEST(no_head_start_makes_a_frame_miss_its_refresh) {
     struct head_start head_start = after_a_frame(10, 16);
     assert_near(head_start_ms(&head_start, 16.7), 0);

@@ -28,7 +28,7 @@ enum {
     RUN_TIME_PER_COST = 200, /* so that timing the calls takes half a percent */
     RUN_TIME_PER_SCOPED_FRAME = 10,
     /* For a viewer alone, whose measurements must all fit into one percent. */
-    THRIFTY_RUN_TIME_PER_COST = 500,
+    THRIFTY_RUN_TIME_PER_COST = 1000,
     THRIFTY_RUN_TIME_PER_FRAME = 120,
     MAX_TIMED_S = 2,
     RECENT_FRAMES = 64,
@@ -142,6 +142,7 @@ void meter_plan(struct surface *surface, struct frame_plan *plan) {
     }
     /* A frame that vhud captures, samples or diagnoses is not the app's own. */
     if (!frame_capture_is_pending() && !diagnosing_is_on() && sampler_is_idle(&surface->sampler)) {
+        plan->is_thrifty = !shows_dashboard(surface) && !recording_is_on();
         plan->counts_statistics = settings_want_statistics(settings);
         if (is_watched(surface) || recording_is_on()) {
             plan_timing(surface, is_watched(surface), plan);

@@ -54,6 +54,7 @@ void gpu_clock_plan(struct gpu_clock *clock, struct gpu_plan plan) {
                              : 0,
         .was_checked = is_due,
         .is_sampled = plan.wants_spans,
+        .is_thrifty = plan.is_thrifty,
     };
 }
 

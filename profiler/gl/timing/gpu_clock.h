@@ -18,6 +18,7 @@ struct gpu_plan {
     /* These are for GPU_BY_QUERIES. */
     bool wants_spans; /* in place of the frame's time, to which their timestamps would add */
     bool needs_time;  /* it gets a head start even if none is due */
+    bool is_thrifty;  /* the next head start waits longer */
     bool is_between_passes;
     double filler_draw_ms; /* 0 if there can be no head start */
     double frame_ms;       /* the usual time from one present to the next */
