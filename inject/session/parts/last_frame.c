@@ -5,6 +5,7 @@
 #include "inject/session/parts/diagnosing.h"
 #include "inject/session/parts/hud_state.h"
 #include "inject/session/parts/process.h"
+#include "inject/session/parts/recording.h"
 #include "inject/session/parts/script.h"
 #include "render/software.h"
 
@@ -13,12 +14,18 @@
 #include <string.h>
 
 enum {
-    /* How many frames are copied. An app that draws all the time pays only for the first. */
-    FRAMES_AT_START = 300,
-    OFFSCREEN_FRAMES_AT_START = 10,
-    FRAMES_AFTER_IDLE = 3600,
-    IDLE_MS = 200,
+    IDLE_MS = 200
 };
+
+/* How many frames are copied. An app that draws all the time pays only for the first. */
+struct allowance {
+    unsigned at_start;
+    unsigned after_idle;
+};
+
+static const struct allowance with_hud = {300, 3600};
+static const struct allowance without_hud = {60, 600};
+static const struct allowance for_measuring = {10, 10};
 
 struct last_frame {
     struct surface *surface;
@@ -36,12 +43,22 @@ struct last_frame {
 
 static struct last_frame *latest;
 
+/* A copy can take longer than a light frame, so it costs most where the HUD costs nothing. */
+static struct allowance find_allowance(void) {
+    if (hud_state_view()->mode != MODE_HIDDEN) {
+        return with_hud;
+    }
+    const struct options *options = process_options();
+    return options->log_path || options->record_path || recording_is_on() ? for_measuring
+                                                                          : without_hud;
+}
+
 /* A run of a set number of frames is a measurement, and has no use for a copy. */
 static unsigned count_frames_at_start(const struct surface *surface) {
     if (script_last_frame()) {
         return 0;
     }
-    return surface->native.is_window ? FRAMES_AT_START : OFFSCREEN_FRAMES_AT_START;
+    return surface->native.is_window ? find_allowance().at_start : for_measuring.at_start;
 }
 
 static void unlist(const struct last_frame *frame) {
@@ -75,7 +92,8 @@ static void follow_pause(struct last_frame *frame) {
     }
     struct frame_duration time = frame_clock_peek(&frame->surface->clock);
     bool was_idle = time.frame_ms - time.busy_ms >= IDLE_MS;
-    frame->frames_to_keep = was_idle ? FRAMES_AFTER_IDLE : MAX_OF(frame->frames_to_keep, 1U);
+    frame->frames_to_keep =
+        was_idle ? find_allowance().after_idle : MAX_OF(frame->frames_to_keep, 1U);
 }
 
 void last_frame_keep(struct surface *surface) {

@@ -19,7 +19,7 @@ const isFollowing = (recording) =>
 /** @type {(recording: Recording) => void} */
 function followNewFrames(recording) {
   const restMs = 400;
-  const oldestS = 5;
+  const oldestS = 15;
   const { count, frames } = recording;
   clearTimeout(followed.timer);
   if (followed.recording === recording && performance.now() < followed.dueAt) {
