@@ -1,4 +1,5 @@
 import fcntl
+import signal
 import tempfile
 from pathlib import Path
 
@@ -10,6 +11,9 @@ from rig import drivers  # noqa: E402
 from rig.displays import DISPLAYS, X11  # noqa: E402
 from rig.processes import Running  # noqa: E402
 from rig.waiting import wait_for  # noqa: E402
+
+# A shell's background job ignores SIGINT, and so would the programs that a test sends it to.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

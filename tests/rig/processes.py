@@ -137,7 +137,7 @@ class Running:
     def stop(self, ending=signal.SIGKILL):
         if self.is_alive:
             os.killpg(self.process.pid, ending)
-        self.process.wait()
+        self.process.wait(RUN_TIMEOUT_S)
 
 
 def read_log(path):
