@@ -129,6 +129,10 @@ class Stretch(NamedTuple):
     relay_share: float  # of a core
 
 
+def typical(stretches: list[Stretch]) -> Stretch:
+    return Stretch(*(float(statistics.median(values)) for values in zip(*stretches)))
+
+
 def own_ms(app: App, first: int, last: int) -> float:
     app.ctl("save-last last.vhud")
     vhud("export", "last.vhud", "--format", "csv", "--from", first, "--to", last, "-o", "last.csv")
@@ -175,8 +179,7 @@ def cost() -> None:
                 plain.append(measure(app))
         added = sorted(2 * each.frame_ms / (plain[i].frame_ms + plain[i + 1].frame_ms) - 1
                        for i, each in enumerate(streamed))
-        before = Stretch(*map(statistics.median, zip(*plain)))
-        during = Stretch(*map(statistics.median, zip(*streamed)))
+        before, during = typical(plain), typical(streamed)
         print_row(plant, f"{before.frame_ms:.1f}", f"{statistics.median(added):.1%}",
                   f"{added[0]:.1%} to {added[-1]:.1%}",
                   f"{during.own_share - before.own_share:.2%}", f"{during.relay_share:.2%}")

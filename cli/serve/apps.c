@@ -29,6 +29,7 @@ static struct app {
 
     struct spool *spool; /* NULL unless it is watched */
     uint32_t stream_channel;
+    struct error spool_failure; /* which ends the session, since later entries would lack a part */
 } apps[MAX_APPS];
 
 static uint32_t last_id;
@@ -114,7 +115,7 @@ static void on_stream_message(void *data, struct wire_message message) {
         spool_expect_repeats(app->spool);
         set_problem(app, (struct cursor){"", ""});
     } else if (message.type == WIRE_DATA &&
-               !spool_add(app->spool, message.payload, &app->problem)) {
+               !spool_add(app->spool, message.payload, &app->spool_failure)) {
         board_close(&app->stream_channel);
         revision++;
     } else if (message.type == WIRE_CLOSE) {
@@ -124,7 +125,8 @@ static void on_stream_message(void *data, struct wire_message message) {
 }
 
 static void open_stream(struct app *app) {
-    if (app->spool && app->is_greeted && !app->stream_channel && !app->has_ended) {
+    if (app->spool && app->is_greeted && !app->stream_channel && !app->has_ended &&
+        !app->spool_failure.text[0]) {
         app->stream_channel = board_open_app(WIRE_OPEN_STREAM, app->pid,
                                              (struct channel_listener){on_stream_message, app});
     }
@@ -210,8 +212,8 @@ void apps_poll(bool has_viewers) {
 
 struct spool *apps_watch(uint32_t id) {
     struct app *app = find(id);
-    if (app && !app->spool) {
-        app->spool = spool_create(SPOOL_BYTES, &app->problem);
+    if (app && !app->spool && !app->spool_failure.text[0]) {
+        app->spool = spool_create(SPOOL_BYTES, &app->spool_failure);
         revision++;
         open_stream(app);
     }
@@ -248,7 +250,8 @@ void apps_write(struct json *json, const char *key) {
         json_string(json, "name", app->name);
         json_bool(json, "has_ended", app->has_ended);
         json_bool(json, "is_answering", is_answering(app));
-        json_string(json, "problem", app->problem.text);
+        json_string(json, "problem",
+                    app->spool_failure.text[0] ? app->spool_failure.text : app->problem.text);
         /* As a string, since nothing has checked that it is JSON. */
         json_string(json, "status", text_string(&app->status));
         json_end_object(json);

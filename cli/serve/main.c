@@ -50,6 +50,7 @@ int main(int argc, char **argv) {
         return EXIT_BAD_INPUT;
     }
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
     struct error error;
     struct board_options board = {argv[4], argv[1], apps_update};
     if (!http_start((uint16_t)port, &error) || !board_connect(board, &error) ||

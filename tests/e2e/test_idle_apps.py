@@ -14,8 +14,6 @@ from rig.pictures import Picture
 from rig.processes import Running, read_json, run, vhud
 from rig.waiting import wait_for
 
-pytestmark = pytest.mark.threads
-
 WAITING = "vhud: {} is waiting for the app's next frame; Ctrl+C cancels it\n"
 IDLE = {"TEST_FRAMES": 5, "TEST_IDLE_FROM": 3}
 REQUESTS = b"." * 10
@@ -68,6 +66,7 @@ def wait_to_equal(display, path):
     display.wait_until(lambda seen: seen.crop(640, 480) == picture, f"{path} on screen")
 
 
+@pytest.mark.threads
 def test_a_freeze_waits_says_so_and_gets_the_very_next_frame():
     with start() as app, waiting("freeze", "freeze; inspect a.json; resume") as client:
         assert (status()["waiting_for_frame"], client.out) == ("freeze", "")
@@ -81,6 +80,7 @@ def test_a_freeze_waits_says_so_and_gets_the_very_next_frame():
         assert_ends_undisturbed(app)
 
 
+@pytest.mark.threads
 def test_a_waiting_freeze_can_be_cancelled():
     with start() as app:
         with waiting("freeze", "freeze") as client:
@@ -106,6 +106,7 @@ def test_pictures_come_from_the_last_frame(version):
         assert_ends_undisturbed(app)
 
 
+@pytest.mark.threads
 def test_a_picture_waits_for_a_frame_that_has_the_experiment():
     with start() as app, waiting("target", "experiment 2x2 on; target a.png") as client:
         draw_frame(app, 4)
@@ -155,6 +156,7 @@ def test_the_picture_fits_a_window_that_is_scaled():
         wait_to_equal(display, "a.png")
 
 
+@pytest.mark.threads
 def test_weston_shows_the_change_at_once():
     with Weston() as weston, start("--mode", "hidden", env=weston.client_env):
         weston.wait_until(lambda seen: RED in seen.colors(), "the window")

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import resource
 import signal
 import socket
 import threading
@@ -197,6 +198,19 @@ def test_a_lost_relay_is_shown_and_costs_no_frame():
         saved = numbers(exported("a.vhud"))
         assert saved == [*range(1, len(saved) + 1)]
         vhud("check", "a.vhud", "frames > 60")
+
+
+def test_a_session_that_cannot_be_kept_says_why_and_keeps_its_start():
+    with App() as app:
+        with Server(env={"TMPDIR": "none"}) as server, watch(server, app.pid) as viewer:
+            assert "cannot keep the session in 'none'" in viewer.app(app.pid)["problem"]
+        with Server() as server, watch(server, app.pid) as viewer:
+            viewer.until(lambda: len(viewer.recording) > 8000, "some frames")
+            resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (1, 1))
+            viewer.until(lambda: "File too large" in viewer.app(app.pid)["problem"], "the failure")
+            saved = numbers(save(server, viewer, "a.vhud"))
+            assert saved == [*range(1, len(saved) + 1)]
+            assert viewer.run("mark a")[0]["ok"]
 
 
 def test_a_launched_app_outlives_the_server(sockets):
