@@ -211,13 +211,8 @@ int tool_ctl(const struct tool_arguments *arguments, struct error *error) {
 }
 
 static void print_overlay(pid_t pid) {
-    char path[32];
-    char program[PATH_MAX] = "";
     char answer[2 * PATH_MAX];
-    /* The name that a process gives itself may hold its arguments. */
-    text_format(path, sizeof path, "/proc/%d/exe", pid);
-    const char *name =
-        readlink(path, program, sizeof program - 1) > 0 ? file_name_part(program) : "n/a";
+    struct program_name name = address_name_program(pid);
     bool has_answered = read_status(pid, answer, sizeof answer);
     double fps;
     char rate[32] = "n/a";
@@ -225,7 +220,7 @@ static void print_overlay(pid_t pid) {
         text_format(rate, sizeof rate, "%.1f", fps);
     }
     bool is_recording = has_answered && strcmp(read_field(answer, "recording").text, "null") != 0;
-    printf("%-8d %-16.15s %10s %8s  %s%s\n", pid, printable(name).text,
+    printf("%-8d %-16.15s %10s %8s  %s%s\n", pid, printable(name.text).text,
            has_answered ? read_field(answer, "frame").text : "n/a", rate,
            !has_answered                                            ? "not answering"
            : strcmp(read_field(answer, "frozen").text, "true") == 0 ? "frozen"
