@@ -29,7 +29,7 @@ static void run_resets(void) {
         note_owner();
     }
     for (size_t i = 0; i < MAX_RESETS && resets[i]; i++) {
-        resets[i]();
+        atomic_load(&resets[i])();
     }
 }
 

@@ -23,7 +23,8 @@ void real_time_prepare(void) {
 
 int real_time_read(clockid_t clock, struct timespec *time) {
     real_time_prepare();
-    return next ? next(clock, time) : (int)syscall(SYS_clock_gettime, clock, time);
+    clock_reader *reader = next;
+    return reader ? reader(clock, time) : (int)syscall(SYS_clock_gettime, clock, time);
 }
 
 int64_t real_time_read_ns(clockid_t clock) {

@@ -4,6 +4,7 @@
 
 #include <assert.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <string.h>
 
 #define TALLIED(index) .tally = TALLY_##index
@@ -107,7 +108,7 @@ enum counter_id counter_register(const struct counter *counter) {
     enum counter_id id = find_exact(counter->name, 0);
     if (id == COUNTER_NONE && counter_count() < MAX_COUNTERS) {
         id = (enum counter_id)counter_count();
-        registered[registered_count] = counter;
+        registered[atomic_load(&registered_count)] = counter;
         registered_count++;
     }
     pthread_mutex_unlock(&lock);

@@ -17,7 +17,7 @@ bool capture_omissions_add(unsigned context, const char *reason) {
     if (count == COUNT_OF(omissions)) {
         return false;
     }
-    struct omission *omission = &omissions[count];
+    struct omission *omission = &omissions[atomic_load(&count)];
     omission->context = context;
     omission->has_worked = false;
     text_format(omission->reason, sizeof omission->reason, "%s", reason);

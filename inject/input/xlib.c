@@ -1,5 +1,6 @@
 #include "inject/input/xlib.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xcb/xcb.h>
@@ -81,7 +82,7 @@ static void sort_requests(struct errors *errors) {
 }
 
 static void lock_display(Display *display) {
-    xlibs_locker(display);
+    atomic_load(&xlibs_locker)(display);
     struct errors *errors = find_errors(display);
     if (errors) {
         sort_requests(errors);

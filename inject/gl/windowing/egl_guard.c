@@ -2,6 +2,8 @@
 
 #include "gl/context.h"
 
+#include <stdatomic.h>
+
 static THREAD_LOCAL unsigned depth;
 static THREAD_LOCAL EGLint held_error; /* 0 for none */
 
@@ -71,13 +73,13 @@ EGLBoolean egl_guard_query_debug(EGLint attribute, EGLAttrib *value) {
 static void set_blob(const void *key, EGLsizeiANDROID key_size, const void *value,
                      EGLsizeiANDROID value_size) {
     if (!is_muted()) {
-        app_set_blob(key, key_size, value, value_size);
+        atomic_load(&app_set_blob)(key, key_size, value, value_size);
     }
 }
 
 static EGLsizeiANDROID get_blob(const void *key, EGLsizeiANDROID key_size, void *value,
                                 EGLsizeiANDROID value_size) {
-    return is_muted() ? 0 : app_get_blob(key, key_size, value, value_size);
+    return is_muted() ? 0 : atomic_load(&app_get_blob)(key, key_size, value, value_size);
 }
 
 /* The callbacks are not told their display, so only the first pair can be stood in for. */
