@@ -29,7 +29,8 @@ static void run_resets(void) {
         note_owner();
     }
     for (size_t i = 0; i < MAX_RESETS && resets[i]; i++) {
-        atomic_load(&resets[i])();
+        reset_function *reset = resets[i];
+        reset();
     }
 }
 

@@ -1,6 +1,5 @@
 #include "inject/input/xlib.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xcb/xcb.h>
@@ -82,7 +81,8 @@ static void sort_requests(struct errors *errors) {
 }
 
 static void lock_display(Display *display) {
-    atomic_load(&xlibs_locker)(display);
+    display_locker *locker = xlibs_locker;
+    locker(display);
     struct errors *errors = find_errors(display);
     if (errors) {
         sort_requests(errors);

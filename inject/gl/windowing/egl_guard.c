@@ -2,8 +2,6 @@
 
 #include "gl/context.h"
 
-#include <stdatomic.h>
-
 static THREAD_LOCAL unsigned depth;
 static THREAD_LOCAL EGLint held_error; /* 0 for none */
 
@@ -72,14 +70,16 @@ EGLBoolean egl_guard_query_debug(EGLint attribute, EGLAttrib *value) {
 
 static void set_blob(const void *key, EGLsizeiANDROID key_size, const void *value,
                      EGLsizeiANDROID value_size) {
+    EGLSetBlobFuncANDROID set = app_set_blob;
     if (!is_muted()) {
-        atomic_load(&app_set_blob)(key, key_size, value, value_size);
+        set(key, key_size, value, value_size);
     }
 }
 
 static EGLsizeiANDROID get_blob(const void *key, EGLsizeiANDROID key_size, void *value,
                                 EGLsizeiANDROID value_size) {
-    return is_muted() ? 0 : atomic_load(&app_get_blob)(key, key_size, value, value_size);
+    EGLGetBlobFuncANDROID get = app_get_blob;
+    return is_muted() ? 0 : get(key, key_size, value, value_size);
 }
 
 /* The callbacks are not told their display, so only the first pair can be stood in for. */
