@@ -27,6 +27,7 @@ static THREAD_LOCAL struct {
     enum frame_part part;
     enum account_detail detail;
     struct cpu_reading reading; /* at the end of the last long stretch */
+    int64_t hud_off_cpu_ns;     /* of the last stretch, if it was the HUD's */
     struct own_stretch own[ACCOUNT_OWN_STRETCHES];
     size_t own_count;
 } account;
@@ -71,6 +72,7 @@ static void assign_sleep(int64_t length_ns) {
         break;
     case PART_HUD:
         move(PART_DRIVER, MIN_OF(helped_ns, off_ns));
+        account.hud_off_cpu_ns = MAX_OF(off_ns - helped_ns, 0);
         break;
     case PART_DISTURBANCE:
         account.totals.disturbance_cpu_ns += length_ns - off_ns;
@@ -93,6 +95,7 @@ static int64_t end_stretch(void) {
     int64_t before_ns = totals->ns[account.part];
     totals->ns[account.part] += length_ns;
     totals->stretches[account.part]++;
+    account.hud_off_cpu_ns = 0;
     if (length_ns >= LONG_OWN_STRETCH_NS && account.part >= PART_COUNT) {
         account.own[account.own_count++ % ACCOUNT_OWN_STRETCHES] =
             (struct own_stretch){now_ns - length_ns, now_ns};
@@ -114,6 +117,11 @@ void time_account_split(enum frame_part part, enum frame_part other, int64_t ns)
     int64_t length_ns = end_stretch();
     move(other, CLAMP(ns, 0, length_ns));
     account.part = part;
+}
+
+void time_account_yield_to(enum frame_part wait) {
+    end_stretch();
+    move(wait, account.hud_off_cpu_ns);
 }
 
 enum frame_part time_account_part(void) {

@@ -30,6 +30,12 @@ enum frame_part time_account_enter(enum frame_part part);
 /* The same, but `ns` of the stretch that ends go to `other` instead. */
 void time_account_split(enum frame_part part, enum frame_part other, int64_t ns);
 
+/*
+ * Before a wait for a software renderer, whose threads may have kept this one from the CPU. What
+ * the HUD's stretch under way has spent off the CPU goes to `wait`.
+ */
+void time_account_yield_to(enum frame_part wait);
+
 enum frame_part time_account_part(void);
 
 /*

@@ -128,11 +128,13 @@ static bool run_and_account(struct gl_surface *surface, const struct overlay_wor
     const int64_t max_times_quickest = 8;
     bool finishes = gl_current && gl_current->quirks.finish_is_free &&
                     !gl_hazards(GL_HAZARDS_OF_ANY_CALL | GL_HAZARDS_OF_WAITING);
-    enum frame_part before = time_account_enter(finishes ? PART_PRESENT : PART_HUD);
+    enum frame_part before = time_account_part();
     if (finishes) {
+        time_account_yield_to(PART_PRESENT);
+        time_account_enter(PART_PRESENT);
         gl_Finish();
-        time_account_enter(PART_HUD);
     }
+    time_account_enter(PART_HUD);
     int64_t *quickest_ns = work->quickest_ns;
     int64_t began_ns = real_time_ns();
     bool is_drawn = run_in_own_context(surface, work, finishes);

@@ -153,3 +153,20 @@ TEST(a_frame_under_way_has_nothing_in_its_time_that_may_be_vhuds) {
     assert_near(peek_ms((double[ACCOUNT_PART_COUNT]){[PART_APP] = 4, [PART_FORCED_WAIT] = 90}, 70),
                 20);
 }
+
+static int64_t sleep_in(enum frame_part part) {
+    time_account_enter(part);
+    nanosleep(&(struct timespec){.tv_nsec = 20 * NS_PER_MS}, NULL);
+    int64_t before_ns = time_account_ns(PART_PRESENT);
+    time_account_yield_to(PART_PRESENT);
+    return time_account_ns(PART_PRESENT) - before_ns;
+}
+
+TEST(the_huds_time_off_the_cpu_goes_to_the_software_renderer_that_it_then_waits_for) {
+    time_account_set_detail(ACCOUNT_CPU_CLOCKS);
+    time_account_enter(PART_APP);
+    assert_true(sleep_in(PART_HUD) > 15 * NS_PER_MS);
+    assert_int_equal(sleep_in(PART_DISTURBANCE), 0);
+    time_account_enter(PART_APP);
+    time_account_set_detail(ACCOUNT_CLOSED);
+}

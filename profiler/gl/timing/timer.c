@@ -19,6 +19,9 @@ void timer_note_backlog(uint64_t frames) {
 
 /* The work of earlier frames is no hitch of this one. */
 double timer_wait_for_gpu(enum disturbance disturbance) {
+    if (gl_current->quirks.finish_is_free) {
+        time_account_yield_to(PART_FORCED_WAIT);
+    }
     struct own_span span = own_time_begin_wait(disturbance);
     int64_t began_ns = real_time_ns();
     gl_Finish();
