@@ -17,10 +17,8 @@ static const char *read_block(struct reader *reader, struct cursor *file) {
         bytes_crc32(block.at, cursor_left(&block)) != bytes_load_32(header.at + 4)) {
         return "is damaged";
     }
-    while (cursor_left(&block) && !reader->is_out_of_memory) {
-        uint64_t type = cursor_number(&block);
-        struct cursor body = cursor_text(&block);
-        if (block.failed || !reader_read_entry(reader, type, body)) {
+    for (struct packed_entry entry; cursor_left(&block) && !reader->is_out_of_memory;) {
+        if (!entries_next(&block, &entry) || !reader_read_entry(reader, entry.type, entry.body)) {
             return "holds an entry that makes no sense";
         }
     }

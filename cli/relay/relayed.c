@@ -3,6 +3,7 @@
 #include "cli/relay/keeper.h"
 #include "cli/report/live_annotator.h"
 #include "inject/control/address.h"
+#include "profiler/recording/entries.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -88,12 +89,10 @@ static bool take_greeting(struct relayed *channel, struct cursor answer, struct 
 
 static void forward_entries(struct relayed *channel, bool has_ended, struct text *out) {
     struct cursor unread = wire_unread(&channel->wire);
-    size_t size = 0;
-    for (struct cursor rest = unread; cursor_left(&rest) && !rest.failed;) {
-        cursor_number(&rest);
-        cursor_text(&rest);
-        size = rest.failed ? size : (size_t)(rest.at - unread.at);
+    struct cursor rest = unread;
+    for (struct packed_entry entry; entries_next(&rest, &entry);) {
     }
+    size_t size = (size_t)(rest.at - unread.at);
     struct text entries = {0};
     text_append_bytes(&entries, unread.at, size);
     channel->wire.taken += size;

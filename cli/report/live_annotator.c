@@ -244,12 +244,9 @@ static void add_entry(struct live_annotator *annotator, uint64_t type, struct cu
 }
 
 void live_annotator_add(struct live_annotator *annotator, const void *entries, size_t size) {
-    for (struct cursor rest = {entries, (const char *)entries + size}; cursor_left(&rest);) {
-        uint64_t type = cursor_number(&rest);
-        struct cursor body = cursor_text(&rest);
-        if (!rest.failed) {
-            add_entry(annotator, type, body);
-        }
+    struct cursor rest = {entries, (const char *)entries + size};
+    for (struct packed_entry entry; entries_next(&rest, &entry);) {
+        add_entry(annotator, entry.type, entry.body);
         if (annotator->verdicts.count >= annotator->slide_at_frames ||
             annotator->window.bodies.total_bytes >= annotator->slide_at_bytes) {
             slide(annotator);

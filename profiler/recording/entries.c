@@ -26,6 +26,15 @@ void entries_put_value(struct entries *entries, enum column_unit unit, double va
     entries_put(entries, value >= 0 ? 1 + number_round_to_count(stored) : 0);
 }
 
+bool entries_next(struct cursor *bytes, struct packed_entry *entry) {
+    struct cursor rest = *bytes;
+    entry->type = cursor_number(&rest);
+    entry->body = cursor_text(&rest);
+    entry->whole = (struct cursor){bytes->at, rest.at};
+    bytes->at = rest.failed ? bytes->at : rest.at;
+    return !rest.failed;
+}
+
 void entries_put_file_header(struct text *file) {
     char header[RECORDING_HEADER_SIZE] = RECORDING_MAGIC;
     bytes_store_32(header + RECORDING_MAGIC_SIZE, RECORDING_VERSION);
@@ -45,9 +54,7 @@ static void make_blocks(const struct text *bytes, ptrdiff_t target_size, bool sp
                         struct text *blocks) {
     const char *start = text_string(bytes);
     struct cursor cursor = {start, start + bytes->length};
-    while (cursor_left(&cursor)) {
-        cursor_number(&cursor);
-        cursor_text(&cursor);
+    for (struct packed_entry entry; entries_next(&cursor, &entry);) {
         if (!cursor_left(&cursor) || (splits_frames && *cursor.at == ENTRY_FRAME) ||
             cursor.at - start >= target_size) {
             put_block(blocks, start, cursor.at);

@@ -1,4 +1,4 @@
-/* Packing a recording's entries. */
+/* Packing a recording's entries, and taking them apart again. */
 #pragma once
 
 #include "base/bytes.h"
@@ -33,6 +33,15 @@ void entries_add_fact(struct entries *entries, const char *key, const char *text
 
 /* The block that ends a file which a later run was to replace. It is always the same. */
 struct text entries_make_stale_block(void);
+
+struct packed_entry {
+    uint64_t type;
+    struct cursor body;
+    struct cursor whole;
+};
+
+/* Takes the next one. False at the end, and before one that is cut short, which is then left. */
+bool entries_next(struct cursor *bytes, struct packed_entry *entry);
 
 /* What a file starts with. */
 void entries_put_file_header(struct text *file);
