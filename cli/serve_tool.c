@@ -1,10 +1,10 @@
 /* serve, which becomes the program vhud-serve. */
 #include "base/file.h"
+#include "cli/launcher/preload.h"
 #include "cli/tool.h"
 
 #include <errno.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -20,11 +20,7 @@ static bool check(const struct tool_arguments *arguments, struct error *error) {
 
 int tool_serve(const struct tool_arguments *arguments, struct error *error) {
     char own[PATH_MAX];
-    if (!check(arguments, error)) {
-        return TOOL_BAD_INPUT;
-    }
-    if (!realpath("/proc/self/exe", own)) {
-        error_format(error, "cannot tell where vhud is: /proc/self/exe: %s", strerror(errno));
+    if (!check(arguments, error) || !preload_find_command(own, error)) {
         return TOOL_BAD_INPUT;
     }
     char server[PATH_MAX + sizeof "vhud-serve"];

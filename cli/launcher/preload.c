@@ -11,12 +11,17 @@
 
 #define LIBRARY "libvhud.so"
 
+bool preload_find_command(char *path, struct error *error) {
+    return realpath("/proc/self/exe", path) ||
+           FAIL(error, "cannot tell where vhud is: /proc/self/exe: %s", strerror(errno));
+}
+
 /* Relative to the command, so that an installed tree can be moved. */
 bool preload_find_folder(char *folder, struct error *error) {
     static const char *const candidates[] = {"inject", LIBRARY_FOLDER_FROM_BINDIR};
     char command[PATH_MAX];
-    if (!realpath("/proc/self/exe", command)) {
-        return FAIL(error, "cannot tell where vhud is: /proc/self/exe: %s", strerror(errno));
+    if (!preload_find_command(command, error)) {
+        return false;
     }
     const char *home = dirname(command);
     char path[PATH_MAX];
