@@ -113,10 +113,7 @@ static void take_request(struct client *client, const char *line) {
     }
     if (client->viewer && !suits_viewer(request)) {
         refuse(client, "a viewer may not name a file or use 'watch'; use vhud ctl for that");
-        for (size_t i = 0; i < request->commands.count; i++) {
-            answer_give(&request->answers[i], "refused");
-        }
-        request_release(request);
+        request_discard(request);
         return;
     }
     request->viewer = client->viewer;

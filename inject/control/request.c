@@ -44,16 +44,19 @@ struct request *request_parse(const char *text, const char *directory, bool has_
     return request;
 }
 
-void request_release(struct request *request) {
-    if (--request->references > 0) {
-        return;
-    }
+void request_discard(struct request *request) {
     for (size_t i = 0; i < request->commands.count; i++) {
         text_finish(&request->answers[i].line);
     }
     command_list_finish(&request->commands);
     free(request);
     alive--;
+}
+
+void request_release(struct request *request) {
+    if (--request->references == 0) {
+        request_discard(request);
+    }
 }
 
 void request_post(struct request *request) {

@@ -34,6 +34,9 @@ struct request *request_parse(const char *text, const char *directory, bool has_
                               struct error *error);
 void request_release(struct request *request);
 
+/* Frees it whatever holds it, and so is for one that was neither posted nor answered. */
+void request_discard(struct request *request);
+
 void request_post(struct request *request);
 
 /* The one that was posted first, or NULL. */
