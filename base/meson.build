@@ -42,6 +42,7 @@ base_lib = static_library(
   'output.c',
   'output_kind.c',
   'own_time.c',
+  'patterns.c',
   'pixels.c',
   'qoi_code.c',
   'real_time.c',

@@ -2,9 +2,9 @@
 
 #include "base/array.h"
 #include "base/file.h"
+#include "base/patterns.h"
 #include "stacks/plain_text.h"
 
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -29,10 +29,9 @@ bool call_site_is_runtime(const struct call_site *site) {
     static const char *const namespaces[] = {"std::", "__gnu_cxx::", "__gthread_",
                                              "core::", "alloc::"};
     const struct symbol *symbol = &site->symbol;
-    bool is_runtime = code_address_kind(site->address) == MODULE_RUNTIME;
-    for (size_t i = 0; !is_runtime && symbol->file && i < COUNT_OF(sources); i++) {
-        is_runtime = fnmatch(sources[i], symbol->file, 0) == 0;
-    }
+    bool is_runtime =
+        code_address_kind(site->address) == MODULE_RUNTIME ||
+        (symbol->file && patterns_match_any(symbol->file, sources, COUNT_OF(sources)));
     /* An app may have a namespace "core" of its own, so a name counts only without a file. */
     for (size_t i = 0; !symbol->file && symbol->function && i < COUNT_OF(namespaces); i++) {
         is_runtime |=

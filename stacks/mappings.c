@@ -9,6 +9,7 @@
 #include "base/number.h"
 #include "base/real_time.h"
 #include "base/sandbox.h"
+#include "stacks/module_id.h"
 
 #include <limits.h>
 #include <pthread.h>
@@ -18,9 +19,7 @@
 #include <sys/auxv.h>
 
 enum {
-    MAX_ID_BYTES = 64,
-    ID_SIZE = 2 * MAX_ID_BYTES + 1,
-    KEEP_UNLOADED_S = 30,
+    KEEP_UNLOADED_S = 30
 };
 
 /* Its two times are those of the scans on either side of its life. */
@@ -57,22 +56,19 @@ static void read_build_id(struct cursor notes, size_t alignment, char *id) {
         if (notes.failed) {
             return;
         }
-        bool is_id = note->n_type == NT_GNU_BUILD_ID && note->n_namesz == sizeof "GNU" &&
-                     memcmp(note + 1, "GNU", sizeof "GNU") == 0 && note->n_descsz <= MAX_ID_BYTES;
-        for (size_t i = 0; is_id && i < note->n_descsz; i++) {
-            text_format(id + 2 * i, 3, "%02x", (uint8_t)value.at[i]);
+        if (note->n_type == NT_GNU_BUILD_ID && note->n_namesz == sizeof "GNU" &&
+            memcmp(note + 1, "GNU", sizeof "GNU") == 0) {
+            module_id_format_build_id(value.at, note->n_descsz, id);
         }
     }
 }
 
-/* Each segment's CRC is folded into the next by XOR. */
 static uint32_t find_code_crc(const struct elf_object *object) {
     uint32_t crc = 0;
     for (size_t i = 0; i < object->segment_count; i++) {
         const ElfW(Phdr) *segment = &object->segments[i];
-        if (segment->p_type == PT_LOAD && (segment->p_flags & PF_X) && (segment->p_flags & PF_R)) {
-            crc ^= bytes_crc32(memory_of(object, segment), segment->p_filesz);
-        }
+        module_id_add_segment(&crc, segment->p_type, segment->p_flags, memory_of(object, segment),
+                              segment->p_filesz);
     }
     return crc;
 }
@@ -90,14 +86,14 @@ static uint32_t add_module(const struct elf_object *object, char *id) {
     /* Mesa's drivers are links to one file, whose own name need not be a driver's. */
     path = is_driver_library(given) ? given : path;
     if (!*id && !is_driver_library(path)) {
-        text_format(id, ID_SIZE, MODULE_CRC_PREFIX "%08x", find_code_crc(object));
+        module_id_format_crc(find_code_crc(object), id);
     }
     return modules_add(path, id);
 }
 
 static bool note_object(const struct elf_object *object, void *unused) {
     (void)unused;
-    char id[ID_SIZE] = "";
+    char id[MODULE_ID_SIZE] = "";
     struct timed_mapping found = {
         {0, object->base, UINTPTR_MAX}, 0, state.scanned_ns, INT64_MAX, true};
     for (size_t i = 0; i < object->segment_count; i++) {

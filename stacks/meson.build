@@ -3,6 +3,7 @@ stacks_lib = static_library(
   'call_stack.c',
   'channel.c',
   'mappings.c',
+  'module_id.c',
   'modules.c',
   'plain_text.c',
   'remote_unwinder.c',

@@ -3,8 +3,8 @@
 #include "base/array.h"
 #include "base/driver_library.h"
 #include "base/file.h"
+#include "base/patterns.h"
 
-#include <fnmatch.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,10 +19,8 @@ static enum module_kind kind_of(const char *path) {
         "libstdc++.*", "libc++*.so*", "lib[at]san.*",    "libunwind.*",
     };
     const char *name = file_name_part(path);
-    for (size_t i = 0; i < COUNT_OF(runtimes); i++) {
-        if (fnmatch(runtimes[i], name, 0) == 0) {
-            return MODULE_RUNTIME;
-        }
+    if (patterns_match_any(name, runtimes, COUNT_OF(runtimes))) {
+        return MODULE_RUNTIME;
     }
     if (strcmp(name, "libvhud.so") == 0) {
         return MODULE_VHUD;

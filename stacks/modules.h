@@ -8,9 +8,6 @@ enum {
     MODULE_OFFSET_BITS = 48,
 };
 
-/* Before the CRC-32, in hex, of the executable segments of a module that has no build ID. */
-#define MODULE_CRC_PREFIX "crc:"
-
 enum module_kind {
     MODULE_APP,
     MODULE_RUNTIME, /* the C and C++ libraries, the loader and the vDSO */

@@ -3,13 +3,13 @@
 #include "base/array.h"
 #include "base/elf_object.h"
 #include "base/file.h"
+#include "base/patterns.h"
 #include "base/sandbox.h"
 #include "base/symbol.h"
 #include "stacks/protocol.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <libgen.h>
 #include <poll.h>
 #include <sched.h>
@@ -75,11 +75,8 @@ static void choose_variables(struct text *all, char **chosen) {
     file_load_bytes("/proc/self/environ", MAX_ENVIRONMENT_BYTES, all, &(struct error){0});
     size_t count = 0;
     for (size_t at = 0; at < all->length; at += strlen(all->data + at) + 1) {
-        bool is_wanted = false;
-        for (size_t i = 0; i < COUNT_OF(patterns); i++) {
-            is_wanted |= fnmatch(patterns[i], all->data + at, 0) == 0;
-        }
-        if (is_wanted && count < MAX_VARIABLES) {
+        if (count < MAX_VARIABLES &&
+            patterns_match_any(all->data + at, patterns, COUNT_OF(patterns))) {
             chosen[count++] = all->data + at;
         }
     }

@@ -1,7 +1,6 @@
 #include "symbolizer/elf_file.h"
 
 #include "base/file.h"
-#include "stacks/modules.h"
 #include "symbolizer/memory.h"
 
 #include <elfutils/libdwelf.h>
@@ -47,13 +46,6 @@ void elf_file_close(struct elf_file *file) {
     *file = (struct elf_file){{-1}};
 }
 
-void elf_format_build_id(const void *bytes, ssize_t size, char id[ELF_ID_SIZE]) {
-    *id = '\0';
-    for (ssize_t i = 0; i < size && 2 * size < ELF_ID_SIZE; i++) {
-        text_format(id + 2 * i, 3, "%02x", ((const uint8_t *)bytes)[i]);
-    }
-}
-
 static struct cursor segment_bytes(Elf *elf, const GElf_Phdr *segment) {
     size_t size = 0;
     const char *start = elf_rawfile(elf, &size);
@@ -63,27 +55,24 @@ static struct cursor segment_bytes(Elf *elf, const GElf_Phdr *segment) {
     return cursor_take(&file, segment->p_type == PT_LOAD ? segment->p_filesz : 0);
 }
 
-/* As stacks/mappings.c computes it. */
 static uint32_t find_code_crc(Elf *elf) {
     uint32_t crc = 0;
     GElf_Phdr segment;
     for (int i = 0; gelf_getphdr(elf, i, &segment); i++) {
         struct cursor code = segment_bytes(elf, &segment);
-        if ((segment.p_flags & PF_X) && (segment.p_flags & PF_R)) {
-            crc ^= bytes_crc32(code.at, cursor_left(&code));
-        }
+        module_id_add_segment(&crc, segment.p_type, segment.p_flags, code.at, cursor_left(&code));
     }
     return crc;
 }
 
 bool elf_file_has_id(const struct elf_file *file, const char *id) {
-    char found[ELF_ID_SIZE];
+    char found[MODULE_ID_SIZE];
     if (text_starts_with(id, MODULE_CRC_PREFIX)) {
-        text_format(found, sizeof found, MODULE_CRC_PREFIX "%08x", find_code_crc(file->elf));
+        module_id_format_crc(find_code_crc(file->elf), found);
     } else {
         const void *bytes = NULL;
         ssize_t size = dwelf_elf_gnu_build_id(file->elf, &bytes);
-        elf_format_build_id(bytes, size, found);
+        module_id_format_build_id(bytes, size > 0 ? (size_t)size : 0, found);
     }
     return *id && strcmp(found, id) == 0;
 }

@@ -2,13 +2,10 @@
 #pragma once
 
 #include "base/bytes.h"
+#include "stacks/module_id.h"
 #include "symbolizer/regular_file.h"
 
 #include <elfutils/libdwfl.h>
-
-enum {
-    ELF_ID_SIZE = 129
-};
 
 struct elf_file {
     struct regular_file file;
@@ -28,9 +25,6 @@ bool elf_file_has_id(const struct elf_file *file, const char *id);
 
 /* Closes a file that does not have it. Returns whether the file is open. */
 bool elf_file_keep_if_id(struct elf_file *file, const char *id);
-
-/* In hex. "" for one that is too long. */
-void elf_format_build_id(const void *bytes, ssize_t size, char id[ELF_ID_SIZE]);
 
 /* The first section of that name, if it has contents. */
 Elf_Scn *elf_find_section(Elf *elf, const char *name);

@@ -124,8 +124,8 @@ static bool add_shared_part(struct module_files *files, Dwarf *dwarf) {
     if (size <= 0) {
         return size == 0;
     }
-    char id[ELF_ID_SIZE];
-    elf_format_build_id(bytes, size, id);
+    char id[MODULE_ID_SIZE];
+    module_id_format_build_id(bytes, (size_t)size, id);
     struct module_files found = {files->sysroot};
     struct search search = {&found, id, NULL, take_shared_part};
     try_build_id(&search);

@@ -15,8 +15,8 @@ struct module_files {
     ARRAY(struct elf_file) matches;
     Dwarf *dwarf; /* NULL if no match has any that is whole */
     char dwarf_folder[PATH_MAX];
-    char lacking_id[ELF_ID_SIZE]; /* of the debug file that would make it whole */
-    int64_t built_ns;             /* the oldest match's time; INT64_MAX if that is unknown */
+    char lacking_id[MODULE_ID_SIZE]; /* of the debug file that would make it whole */
+    int64_t built_ns;                /* the oldest match's time; INT64_MAX if that is unknown */
     enum names_status status;
     char blamed[PATH_MAX]; /* the file that the status is about */
 };
