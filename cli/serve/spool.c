@@ -1,7 +1,8 @@
 #include "cli/serve/spool.h"
 
 #include "base/number.h"
-#include "profiler/recording/entries.h"
+#include "cli/serve/repeats.h"
+#include "cli/serve/tables.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,7 +14,6 @@
 enum {
     BATCH_HEADER_SIZE = 4, /* the ring holds batches of entries, each after its size */
     MAX_READ_BYTES = 256 << 10,
-    MAX_MESSAGE_BYTES = 4 << 20, /* among the tables, since an app can make new ones for ever */
 };
 
 struct checkpoint {
@@ -29,54 +29,9 @@ struct spool {
     uint64_t size; /* of all that was ever written */
     struct checkpoint checkpoints[SPOOL_CHECKPOINTS];
     size_t checkpoint_count;
-
-    /* A copy of the entries that later ones refer to */
-    struct text tables;
-    size_t message_bytes;
-    uint64_t last_name;
-    uint64_t last_module;
-
-    uint64_t last_frame;
-    bool is_repeating;
-    uint64_t first_lost; /* frames that never came; 0 for none */
-    uint64_t last_lost;
+    struct tables tables;
+    struct repeats repeats;
 };
-
-struct entry {
-    uint64_t type;
-    uint64_t number; /* its first field */
-    struct cursor rest;
-    struct cursor whole;
-};
-
-static bool take_entry(struct cursor *entries, struct entry *entry) {
-    const char *start = entries->at;
-    entry->type = cursor_number(entries);
-    entry->rest = cursor_text(entries);
-    entry->number = cursor_number(&entry->rest);
-    entry->whole = (struct cursor){start, entries->at};
-    return !entries->failed;
-}
-
-static void put_entry(struct text *entries, const struct entry *entry) {
-    text_append_bytes(entries, entry->whole.at, cursor_left(&entry->whole));
-}
-
-/* Its first field is then the frame's number. */
-static bool is_of_a_frame(const struct entry *entry) {
-    uint64_t type = entry->type;
-    return (type >= ENTRY_FRAME && type <= ENTRY_PROFILE && type != ENTRY_MESSAGE) ||
-           type == ENTRY_SAMPLES || type == ENTRY_HITCH || type == ENTRY_EXPLANATION;
-}
-
-/* A message that only repeats ends after its serial number, its count and its first frame. */
-static bool is_repeated_message(const struct entry *entry) {
-    struct cursor rest = entry->rest;
-    for (int field = 0; field < 3; field++) {
-        cursor_number(&rest);
-    }
-    return entry->type == ENTRY_MESSAGE && !cursor_left(&rest);
-}
 
 /* /tmp is often kept in memory. */
 struct spool *spool_create(uint64_t capacity, struct error *error) {
@@ -106,48 +61,13 @@ struct spool *spool_create(uint64_t capacity, struct error *error) {
 void spool_release(struct spool *spool) {
     if (spool && --spool->references == 0) {
         close(spool->fd);
-        text_finish(&spool->tables);
+        tables_finish(&spool->tables);
         free(spool);
     }
 }
 
 void spool_expect_repeats(struct spool *spool) {
-    spool->is_repeating = spool->size > 0;
-}
-
-static bool is_known(const struct spool *spool, const struct entry *entry) {
-    switch (entry->type) {
-    case ENTRY_NAME:
-        return entry->number <= spool->last_name;
-    case ENTRY_MODULE:
-        return entry->number <= spool->last_module;
-    case ENTRY_COLUMN:
-    case ENTRY_SYSTEM:
-        return spool->is_repeating && spool->last_frame > 0;
-    case ENTRY_FRAME:
-        return entry->number <= spool->last_frame;
-    default:
-        return spool->is_repeating && is_of_a_frame(entry) && entry->number <= spool->last_frame;
-    }
-}
-
-static void note_frame(struct spool *spool, uint64_t frame) {
-    if (spool->is_repeating && spool->last_frame && frame > spool->last_frame + 1) {
-        spool->first_lost = spool->first_lost ? spool->first_lost : spool->last_frame + 1;
-        spool->last_lost = frame - 1;
-    }
-    spool->is_repeating = false;
-    spool->last_frame = frame;
-}
-
-static void note_table(struct spool *spool, const struct entry *entry) {
-    spool->last_name = entry->type == ENTRY_NAME ? entry->number : spool->last_name;
-    spool->last_module = entry->type == ENTRY_MODULE ? entry->number : spool->last_module;
-    bool is_message = entry->type == ENTRY_MESSAGE || entry->type == ENTRY_MESSAGE_STACK;
-    spool->message_bytes += is_message ? cursor_left(&entry->whole) : 0;
-    if (!is_message || spool->message_bytes <= MAX_MESSAGE_BYTES) {
-        put_entry(&spool->tables, entry);
-    }
+    repeats_expect(&spool->repeats);
 }
 
 static bool transfer(const struct spool *spool, uint64_t at, char *bytes, size_t size,
@@ -174,27 +94,25 @@ static const struct checkpoint *checkpoint_at(const struct spool *spool, size_t 
 static void add_checkpoint_if_due(struct spool *spool) {
     uint64_t last_at = checkpoint_at(spool, spool->checkpoint_count - 1)->at;
     if (spool->size - last_at >= spool->capacity / SPOOL_CHECKPOINTS) {
-        spool->checkpoints[spool->checkpoint_count++ % SPOOL_CHECKPOINTS] =
-            (struct checkpoint){spool->size, spool->last_frame, spool->tables.length};
+        spool->checkpoints[spool->checkpoint_count++ % SPOOL_CHECKPOINTS] = (struct checkpoint){
+            spool->size, spool->repeats.last_frame, tables_settle(&spool->tables)};
     }
 }
 
 bool spool_add(struct spool *spool, struct cursor entries, struct error *error) {
     struct text batch = {0};
     text_append_bytes(&batch, (char[BATCH_HEADER_SIZE]){0}, BATCH_HEADER_SIZE);
-    for (struct entry entry; take_entry(&entries, &entry);) {
-        if (is_known(spool, &entry)) {
+    for (struct packed_entry entry; entries_next(&entries, &entry);) {
+        if (!repeats_is_new(&spool->repeats, &entry)) {
             continue;
         }
-        put_entry(&batch, &entry);
-        if (entry.type == ENTRY_FRAME) {
-            note_frame(spool, entry.number);
-        } else if (!is_of_a_frame(&entry) && !is_repeated_message(&entry)) {
-            note_table(spool, &entry);
+        text_append_bytes(&batch, entry.whole.at, cursor_left(&entry.whole));
+        if (!packed_entry_is_of_a_frame(&entry)) {
+            tables_add(&spool->tables, &entry);
         }
     }
     errno = ENOMEM;
-    bool is_added = !batch.failed && !spool->tables.failed;
+    bool is_added = !batch.failed && !spool->tables.entries.failed;
     if (is_added && batch.length > BATCH_HEADER_SIZE) {
         bytes_store_32(batch.data, (uint32_t)(batch.length - BATCH_HEADER_SIZE));
         is_added = transfer(spool, spool->size, batch.data, batch.length, true);
@@ -250,10 +168,10 @@ static bool read_batch(struct spool_reader *reader, struct text *kept) {
     char *bytes = malloc(size);
     bool is_read = bytes && transfer(spool, reader->at + sizeof header, bytes, size, false);
     struct cursor entries = {bytes, is_read ? bytes + size : bytes};
-    for (struct entry entry; take_entry(&entries, &entry);) {
-        if (!is_of_a_frame(&entry) ||
-            (entry.number >= reader->from && entry.number <= reader->to)) {
-            put_entry(kept, &entry);
+    for (struct packed_entry entry; entries_next(&entries, &entry);) {
+        uint64_t frame = packed_entry_first_field(&entry);
+        if (!packed_entry_is_of_a_frame(&entry) || (frame >= reader->from && frame <= reader->to)) {
+            text_append_bytes(kept, entry.whole.at, cursor_left(&entry.whole));
         }
     }
     reader->at += sizeof header + size;
@@ -263,12 +181,12 @@ static bool read_batch(struct spool_reader *reader, struct text *kept) {
 
 /* A budget must not be met by a file that lacks the frames which would have missed it. */
 static void put_end(const struct spool_reader *reader, struct entries *entries) {
-    const struct spool *spool = reader->spool;
-    if (spool->first_lost && spool->first_lost <= reader->to && spool->last_lost >= reader->from) {
+    const struct repeats *seen = &reader->spool->repeats;
+    if (seen->first_lost && seen->first_lost <= reader->to && seen->last_lost >= reader->from) {
         struct error cause;
         error_format(&cause, "the viewer missed frames between %llu and %llu",
-                     (unsigned long long)spool->first_lost - 1,
-                     (unsigned long long)spool->last_lost + 1);
+                     (unsigned long long)seen->first_lost - 1,
+                     (unsigned long long)seen->last_lost + 1);
         entries_add_fact(entries, RECORDING_KEY_CUT_SHORT, cause.text);
     }
     entries_close(entries, ENTRY_END);
@@ -279,7 +197,7 @@ bool spool_read(struct spool_reader *reader, struct text *file) {
     struct entries entries = {0};
     if (!reader->has_begun) {
         entries_put_file_header(file);
-        text_append_bytes(&entries.bytes, text_string(&spool->tables), reader->tables_size);
+        text_append_bytes(&entries.bytes, text_string(&spool->tables.entries), reader->tables_size);
         reader->has_begun = true;
     }
     bool is_read = true;

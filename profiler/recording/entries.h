@@ -43,6 +43,18 @@ struct packed_entry {
 /* Takes the next one. False at the end, and before one that is cut short, which is then left. */
 bool entries_next(struct cursor *bytes, struct packed_entry *entry);
 
+static inline uint64_t packed_entry_first_field(const struct packed_entry *entry) {
+    struct cursor body = entry->body;
+    return cursor_number(&body);
+}
+
+/* Whether it belongs to one frame, whose number is then its first field. */
+static inline bool packed_entry_is_of_a_frame(const struct packed_entry *entry) {
+    uint64_t type = entry->type;
+    return (type >= ENTRY_FRAME && type <= ENTRY_PROFILE && type != ENTRY_MESSAGE) ||
+           type == ENTRY_SAMPLES || type == ENTRY_HITCH || type == ENTRY_EXPLANATION;
+}
+
 /* What a file starts with. */
 void entries_put_file_header(struct text *file);
 
