@@ -16,6 +16,7 @@
 enum {
     IDLE_TIMEOUT_S = 30,
     MAX_WATCHED_BYTES = 128 << 10, /* waiting for a slow reader, who then misses frames */
+    MAX_KEPT_BYTES = 256 << 10,    /* since a viewer stays connected after a large answer */
 };
 
 static int64_t run_id;
@@ -229,7 +230,7 @@ static bool send_some(struct client *client) {
         client->last_active_ns = real_time_ns();
     }
     if (client->sent == out->length) {
-        text_clear(out);
+        (out->capacity > MAX_KEPT_BYTES ? text_finish : text_clear)(out);
         client->sent = 0;
     }
     return size >= 0 || errno == EAGAIN;

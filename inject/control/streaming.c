@@ -6,8 +6,7 @@
 #include "profiler/recording/system.h"
 
 enum {
-    SENSOR_INTERVAL_NS = 500 * NS_PER_MS,
-    MAX_KEPT_BYTES = 256 << 10,
+    SENSOR_INTERVAL_NS = 500 * NS_PER_MS
 };
 
 bool streaming_begin(struct streaming *streaming, struct text *out) {
@@ -34,9 +33,6 @@ bool streaming_refill(const struct streaming *streaming, struct text *out) {
     if (real_time_ns() >= next_poll_ns) {
         next_poll_ns = real_time_ns() + SENSOR_INTERVAL_NS;
         sensors_poll();
-    }
-    if (out->capacity > MAX_KEPT_BYTES) {
-        text_finish(out);
     }
     return stream_read(streaming->slot, out);
 }

@@ -9,6 +9,7 @@ executable(
   'advice.c',
   'base.c',
   'busy_hud.c',
+  'client.c',
   'counters.c',
   'deadline_source.c',
   'debugger.c',
