@@ -23,6 +23,7 @@ enum {
     BUSY_POLL_MS = 5,
     STREAM_POLL_MS = 20,
     IDLE_POLL_MS = 2000,
+    FILE_CHECK_MS = 1000,
     EXIT_TIMEOUT_MS = 500,
     MAX_CLIENTS = 32,
 };
@@ -130,20 +131,39 @@ static bool serve_once(void) {
     return ready != 0 || has_work;
 }
 
+/* The app may have closed it, or a cleaner of /tmp removed it. */
+static bool is_listener_lost(void) {
+    static int64_t next_check_ns;
+    if (!descriptor_is_ours(&listener)) {
+        return true;
+    }
+    if (real_time_ns() < next_check_ns) {
+        return false;
+    }
+    next_check_ns = real_time_ns() + FILE_CHECK_MS * NS_PER_MS;
+    /* In this order, since server_end removes the file too. */
+    return access(address.sun_path, F_OK) != 0 && !must_end;
+}
+
+/* Or a viewer would count as present for ever, and its freeze would never end. */
+static void close_clients(void) {
+    for (struct client *client = clients; client < clients + MAX_CLIENTS; client++) {
+        client_close(client);
+    }
+}
+
 static void *run(void *unused) {
     pid_list others = {0};
     address_list(&others);
     ARRAY_FINISH(&others);
     struct error error;
     while ((serve_once() || !thread_app_has_ended()) && !must_stop) {
-        /* The app may have closed it, or a cleaner of /tmp removed it. */
-        bool is_lost = !descriptor_is_ours(&listener) ||
-                       (!is_busy && !must_end && access(address.sun_path, F_OK) != 0);
-        if (is_lost) {
+        if (is_listener_lost()) {
             log_debug(LOG_APP, "the control socket was closed or removed, so vhud makes it again");
             descriptor_close(&listener);
             if (!address_of(getpid(), &address, &error) || !listen_at_address(&error)) {
                 log_message("vhud ctl is off: %s", error.text);
+                close_clients();
                 break;
             }
         }
