@@ -60,15 +60,27 @@ static int spawn_relay(int fd) {
     char remote[2 * sizeof(struct error)];
     text_format(remote, sizeof remote, "%s --version && exec %s relay", options.program,
                 options.program);
-    char *over_ssh[] = {"ssh",  "-T", "-o", "ConnectTimeout=10", "--", (char *)options.destination,
-                        remote, NULL};
+    /* Without these, a try that meets a silent network would hang, and no other would follow. */
+    char *over_ssh[] = {"ssh",
+                        "-T",
+                        "-oConnectTimeout=10",
+                        "-oServerAliveInterval=5",
+                        "--",
+                        (char *)options.destination,
+                        remote,
+                        NULL};
     char *here[] = {(char *)options.program, "relay", NULL};
     char **arguments = options.destination ? over_ssh : here;
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, fd, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, fd, STDOUT_FILENO);
-    int failure = posix_spawnp(&child, arguments[0], &actions, NULL, arguments, environ);
+    /* Ctrl+Z must not stop the relay too, which alone ends a freeze. ssh may need the terminal. */
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, options.destination ? 0 : POSIX_SPAWN_SETPGROUP);
+    int failure = posix_spawnp(&child, arguments[0], &actions, &attributes, arguments, environ);
+    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return failure;
 }
