@@ -55,6 +55,9 @@ static void fail(struct viewer *viewer, uint32_t request, const char *why) {
 
 static void leave_app(struct viewer *viewer) {
     board_close(&viewer->channel);
+    for (size_t i = 0; i < viewer->request_count; i++) {
+        fail(viewer, viewer->requests[i], "the command was given up, since the page left its app");
+    }
     viewer->request_count = 0;
 }
 
