@@ -80,7 +80,7 @@ static bool enter(const char *folder, struct error *error) {
 }
 
 static bool is_assignment(const char *word) {
-    size_t length = strcspn(word, "=/");
+    size_t length = strspn(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_");
     return length > 0 && word[length] == '=';
 }
 
@@ -145,12 +145,14 @@ static bool keep(char *order, char *output, struct error *error) {
 
 int keeper_run(char *order) {
     /* The relay waits for this process at once, and so is left with no child to reap. */
-    if (fork() > 0) {
+    pid_t keeper = fork();
+    if (keeper > 0) {
         return 0;
     }
     char output[KEPT_OUTPUT_BYTES + 1] = "";
     struct error error;
-    bool has_succeeded = keep(order, output, &error);
+    bool has_succeeded = keeper == 0 ? keep(order, output, &error)
+                                     : FAIL(&error, "cannot launch: %s", strerror(errno));
     struct json json = JSON_ON_ONE_LINE;
     json_begin_object(&json, NULL);
     json_bool(&json, "ok", has_succeeded);

@@ -87,7 +87,8 @@ static bool take_greeting(struct relayed *channel, struct cursor answer, struct 
            FAIL(error, "out of memory");
 }
 
-static void forward_entries(struct relayed *channel, bool has_ended, struct text *out) {
+static bool forward_entries(struct relayed *channel, bool has_ended, struct text *out,
+                            struct error *error) {
     struct cursor unread = wire_unread(&channel->wire);
     struct cursor rest = unread;
     for (struct packed_entry entry; entries_next(&rest, &entry);) {
@@ -103,7 +104,9 @@ static void forward_entries(struct relayed *channel, bool has_ended, struct text
     if (entries.length) {
         wire_put(out, WIRE_DATA, channel->number, entries.data, entries.length);
     }
+    bool is_whole = !entries.failed || FAIL(error, "out of memory");
     text_finish(&entries);
+    return is_whole;
 }
 
 static bool forward_answers(struct relayed *channel, struct text *out, struct error *error) {
@@ -132,7 +135,7 @@ void relayed_serve(struct relayed *channel, short events, struct text *out) {
     wire_flush(&channel->wire);
     goes_on &= forward_answers(channel, out, &error);
     if (channel->annotator) {
-        forward_entries(channel, !goes_on, out);
+        goes_on &= forward_entries(channel, !goes_on, out, &error);
     }
     if (!goes_on) {
         wire_put(out, WIRE_CLOSE, channel->number, error.text, strlen(error.text));
