@@ -180,6 +180,7 @@ static void slide(struct live_annotator *annotator) {
     bool is_forced =
         annotator->verdicts.count >= MAX_FRAMES || window->bodies.total_bytes >= MAX_BYTES;
     judge_frames(annotator, is_forced);
+    annotator->has_news = true; /* so that `first_due` is brought up to date */
     write_ready(annotator, is_forced);
     if (annotator->first_due < annotator->settled) {
         return;
