@@ -6,8 +6,9 @@ import re
 import resource
 import signal
 import socket
+import struct
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -15,11 +16,13 @@ import pytest
 from rig.paths import LIBRARY, VHUD, program
 from rig.processes import Running, read_log, run, vhud
 from rig.recordings import Recording
-from rig.serve import App, Server, Viewer, child_of, watch
-from rig.sshd import Board, free_port
-from rig.waiting import wait_for
+from rig.serve import FAILURE, App, Server, Viewer, child_of, watch
+from rig.sshd import Board
+from rig.waiting import TIMEOUT_S, wait_for
 
 VERSION = r"vhud \d+\.\d+\.\d+ with protocol 1\b"
+# So that a session starts with frame 1, however long its server takes to come.
+REMEMBERING = ("--set", "flight_seconds=3600")
 
 
 def save(server, viewer, path, query=""):
@@ -37,21 +40,38 @@ def numbers(rows):
     return [int(row["frame"]) for row in rows]
 
 
-def wait_for_frames(viewer, count):
-    frame = viewer.status["frame"]
-    viewer.until(lambda: viewer.status["frame"] >= frame + count, "more frames")
+def wait_for_frames(app, server, viewer, count):
+    """Until the session has them. A status says nothing of that, and may have been queued."""
+    frame = app.status()["frame"] + count
+    path = f"session.vhud?app={viewer.app(app.pid)['id']}&from={frame}"
+
+    def has_frame():
+        Path("latest.vhud").write_bytes(server.send("GET", path).read())
+        return Recording("latest.vhud").numbers
+    viewer.until(has_frame, "more frames")
+
+
+def end_app(app, viewer):
+    assert viewer.run("quit")[0]["ok"]
+    viewer.until(lambda: viewer.app(app.pid)["has_ended"], "the end")
 
 
 def test_it_prints_one_address_and_listens_on_loopback_alone():
-    port = free_port()
-    with Server("--port", port) as server, Server() as other:
+    # A socket that does not listen keeps the port from other tests, but not from the server.
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    port = holder.getsockname()[1]
+    with holder, Server("--port", port) as server, Server() as other:
         assert re.fullmatch(rf"http://127\.0\.0\.1:{port}/[0-9a-f]{{32}}/\n", server.out)
         assert urlsplit(other.url).path != urlsplit(server.url).path
-        sockets = [line.split() for name in ("tcp", "tcp6") if Path("/proc/net", name).exists()
-                   for line in Path("/proc/net", name).read_text().splitlines()]
-        listening = [row[1] for row in sockets if row[3] == "0A"]
-        own = [each for each in listening if each.endswith(f":{port:04X}")]
-        assert own == [f"0100007F:{port:04X}"]
+
+        def find_listeners():
+            """The kernel may skip or repeat a row while other sockets come and go."""
+            rows = [line.split() for name in ("tcp", "tcp6") if Path("/proc/net", name).exists()
+                    for line in Path("/proc/net", name).read_text().splitlines()]
+            return {row[1] for row in rows if row[3] == "0A" and row[1].endswith(f":{port:04X}")}
+        assert wait_for(find_listeners, "the listener") == {f"0100007F:{port:04X}"}
         taken = vhud("serve", "--port", port, status=2)
         assert f"cannot listen on port {port}: Address" in taken.err
 
@@ -94,7 +114,8 @@ def test_a_page_cannot_name_a_file():
         assert "unknown command" in viewer.run("viewer 1 stream")[0]["error"]
         for command, cause in ((f"{program('six_steps')} > a.txt", "no shell"),
                                ("true $(touch a.txt)", "no shell"),
-                               (f"--log a.csv {program('six_steps')}", "status 127")):
+                               (f"--log a.csv {program('six_steps')}", "status 127"),
+                               ("--log=a.csv true", "status 127")):
             [refusal] = viewer.outcome(viewer.post("launch", f"\n\n{command}".encode()))
             assert cause in refusal["error"]
         assert [reply["ok"] for reply in viewer.run("mark a; experiment 2x2 on")] == [True, True]
@@ -113,14 +134,14 @@ def test_viewers_are_limited_and_make_room_again():
 
 @pytest.mark.threads
 def test_a_saved_session_is_what_the_app_recorded_itself():
-    with App("uses_the_header", "--record", "own.vhud") as app, Server("--pid", app.pid) as server:
-        with watch(server, app.pid) as viewer:
-            viewer.until(lambda: viewer.status["frame"] > 60, "the stutter and its neighbours")
-            assert viewer.run("quit")[0]["ok"]
-            viewer.until(lambda: viewer.app(app.pid)["has_ended"], "the end")
+    with App("uses_the_header", *REMEMBERING, "--record", "own.vhud") as app:
+        with Server("--pid", app.pid) as server, watch(server, app.pid) as viewer:
+            viewer.until(lambda: viewer.status["frame"] > 61, "the stutter and its neighbours")
+            wait_for_frames(app, server, viewer, 1)
+            end_app(app, viewer)
+            assert viewer.run("status")[0]["error"] == "the app is not running"
             assert save(server, viewer, "session.vhud") == exported("own.vhud")
             assert numbers(save(server, viewer, "part.vhud", "&from=15&to=25")) == [*range(15, 26)]
-            assert viewer.run("status")[0]["error"] == "the app is not running"
         assert app.wait_for_end().complaints == []
     vhud("check", "session.vhud", "frames > 60")
     own, saved = (json.loads(vhud("stutters", name, "--json").out)["stutters"]
@@ -168,49 +189,95 @@ def test_an_app_resumes_when_its_viewer_falls_silent(silent):
     with App() as app, Server() as server, watch(server, app.pid) as viewer:
         assert viewer.run("freeze")[0]["frozen"]
         if silent == "server":
-            server.process.send_signal(signal.SIGSTOP)
+            # Its whole group, as Ctrl+Z does.
+            os.killpg(server.process.pid, signal.SIGSTOP)
         app.wait_until_it_runs()
 
 
 @pytest.mark.threads
 def test_a_stream_that_nobody_reads_is_dropped_and_never_stalls_the_app(sockets):
-    env = {"TEST_REST_MS": 0, "TEST_SIZE": "16x16", "TEST_LABEL": "x" * 1000}
-    with App("uses_the_header", env=env) as app, socket.socket(socket.AF_UNIX) as reader:
-        reader.connect(str(sockets / f"{app.pid}.sock"))
-        reader.sendall(b"viewer 1 stream\n")
-        first = app.status()["frame"]
-        # Over 200 bytes a frame, and so more than the socket and both buffers hold.
-        wait_for(lambda: app.status()["frame"] > first + 25000, "many frames", 100)
-        reader.settimeout(40)
-        while reader.recv(1 << 20):
-            pass
-        app.wait_until_it_runs()
+    with App() as app, ExitStack() as stack:
+        def greet(kind):
+            connection = stack.enter_context(socket.socket(socket.AF_UNIX))
+            connection.settimeout(TIMEOUT_S)
+            connection.connect(str(sockets / f"{app.pid}.sock"))
+            file = stack.enter_context(connection.makefile("rwb"))
+            assert ask(file, f"viewer 1 {kind}")["ok"]
+            return file
+
+        def ask(file, line):
+            file.write(f"{line}\n".encode())
+            file.flush()
+            return json.loads([*iter(file.readline, b"\n")][0])
+
+        def wait_for_frame():
+            frame = ask(commands, "status")["frame"]
+            wait_for(lambda: ask(commands, "status")["frame"] > frame + 1, "a frame", pause_s=0.005)
+
+        stream, commands = greet("stream"), greet("commands")
+        # Each line makes 250 kB of entries, and all make more than the socket and the buffers hold.
+        for _ in range(20):
+            wait_for_frame()
+            assert ask(commands, f"mark {'x' * 1000};" * 250)["ok"]
+        wait_for_frame()
+        wait_for(lambda: not stream.read1(1 << 20), "the stream's end", pause_s=0)
+        wait_for_frame()
 
 
-def test_a_lost_relay_is_shown_and_costs_no_frame():
-    with App() as app, Server() as server, watch(server, app.pid) as viewer:
-        wait_for_frames(viewer, 5)
-        os.kill(child_of(server.process), signal.SIGKILL)
-        wait_for(lambda: "was closed; trying again" in server.err, "the loss")
-        wait_for_frames(viewer, 60)
-        frame = viewer.status["frame"]
-        wait_for(lambda: numbers(save(server, viewer, "a.vhud"))[-1] >= frame, "the frames")
-        saved = numbers(exported("a.vhud"))
-        assert saved == [*range(1, len(saved) + 1)]
-        vhud("check", "a.vhud", "frames > 60")
+def test_a_lost_relay_is_shown_and_costs_no_value():
+    with App("six_steps", *REMEMBERING, "--record", "own.vhud") as app:
+        with Server() as server, watch(server, app.pid) as viewer:
+            wait_for_frames(app, server, viewer, 5)
+            os.kill(child_of(server.process), signal.SIGKILL)
+            viewer.until(lambda: "was closed; trying again" in server.err, "the loss")
+            wait_for_frames(app, server, viewer, 5)
+            end_app(app, viewer)
+            assert save(server, viewer, "a.vhud") == exported("own.vhud")
+    vhud("check", "a.vhud", "frames > 10")
+
+
+def test_a_watched_app_makes_its_removed_socket_again_or_else_resumes(sockets):
+    with App("six_steps", "--log", "log.csv") as app, Server() as server:
+        with watch(server, app.pid) as viewer:
+            wait_for_frames(app, server, viewer, 1)
+            path = sockets / f"{app.pid}.sock"
+            path.unlink()
+            viewer.until(path.exists, "the new socket")
+            frame = viewer.run("freeze")[0]["frame"]
+            # A folder in its place keeps the app from making it.
+            Path(f"{path}~").mkdir()
+            path.unlink()
+            viewer.until(lambda: len(read_log("log.csv")) > frame + 2, "the app to resume")
+            assert "vhud ctl is off" in app.err
+
+
+def test_a_page_that_leaves_its_app_is_told_of_the_commands_that_it_gives_up():
+    with App() as app, Server() as server, Viewer(server) as lister:
+        with server.send("GET", f"feed?viewer=a&app={lister.app(app.pid)['id']}"):
+            waiting = b"freeze when frame_ms > 1000000; draw 1"
+            assert server.send("POST", "run?viewer=a&request=7", waiting).status == 202
+            wait_for(lambda: app.status()["freeze_when"], "the condition")
+            with server.send("GET", "feed?viewer=a&app=0") as feed:
+                def read_failure():
+                    kind, request, size = struct.unpack("<III", feed.read(12))
+                    payload = feed.read(size)
+                    return kind == FAILURE and (request, payload)
+                request, why = wait_for(read_failure, "the failure", pause_s=0)
+        assert request == 7 and b"the page left its app" in why
+        wait_for(lambda: not app.status()["freeze_when"], "the condition's end")
 
 
 def test_a_session_that_cannot_be_kept_says_why_and_keeps_its_start():
-    with App() as app:
+    with App("six_steps", *REMEMBERING) as app:
         with Server(env={"TMPDIR": "none"}) as server, watch(server, app.pid) as viewer:
             assert "cannot keep the session in 'none'" in viewer.app(app.pid)["problem"]
         with Server() as server, watch(server, app.pid) as viewer:
-            viewer.until(lambda: len(viewer.recording) > 8000, "some frames")
+            wait_for_frames(app, server, viewer, 1)
             resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (1, 1))
             viewer.until(lambda: "File too large" in viewer.app(app.pid)["problem"], "the failure")
+            assert viewer.run("mark a")[0]["ok"]
             saved = numbers(save(server, viewer, "a.vhud"))
             assert saved == [*range(1, len(saved) + 1)]
-            assert viewer.run("mark a")[0]["ok"]
 
 
 def test_a_launched_app_outlives_the_server(sockets):
@@ -255,11 +322,12 @@ def test_another_version_in_the_app_names_both_sides(sockets):
     def play_newer_app(listener):
         while True:
             try:
-                with listener.accept()[0] as connection:
-                    if connection.recv(100):
-                        connection.sendall(refusal.replace(b"protocol 1", b"protocol 7"))
+                connection = listener.accept()[0]
             except OSError:
                 return
+            with connection, suppress(ConnectionError):
+                if connection.recv(100):
+                    connection.sendall(refusal.replace(b"protocol 1", b"protocol 7"))
 
     with socket.socket(socket.AF_UNIX) as listener:
         listener.bind(str(sockets / f"{os.getpid()}.sock"))
@@ -296,7 +364,7 @@ def test_a_board_needs_no_http_library():
 @pytest.mark.heavy
 @pytest.mark.ssh
 def test_a_board_is_reached_over_one_ssh_connection_that_comes_back():
-    with Board() as board, App() as app:
+    with Board() as board, App("six_steps", *REMEMBERING) as app:
         failure = vhud("serve", "--ssh", "board", "--remote-path", "none", env=board.env, status=2)
         assert "board has no 'none'" in failure.err
         with Server("--ssh", "board", "--pid", app.pid, env=board.env) as server:
@@ -307,7 +375,7 @@ def test_a_board_is_reached_over_one_ssh_connection_that_comes_back():
                 os.kill(child_of(server.process), signal.SIGKILL)
                 viewer.until(lambda: viewer.state["problem"] or board.logins == 3, "the loss")
                 app.wait_until_it_runs()
-                wait_for_frames(viewer, 20)
+                wait_for_frames(app, server, viewer, 20)
                 viewer.until(lambda: not viewer.state["problem"], "the connection")
                 assert viewer.run("experiment 2x2 on")[0]["ok"] and board.logins == 3
                 saved = numbers(save(server, viewer, "a.vhud"))
