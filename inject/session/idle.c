@@ -11,7 +11,6 @@
 #include "inject/session/parts/cancelling.h"
 #include "inject/session/parts/events.h"
 #include "inject/session/parts/frame_capture.h"
-#include "inject/session/parts/hud_state.h"
 #include "inject/session/parts/last_frame.h"
 #include "inject/session/parts/lease.h"
 #include "inject/session/parts/lock.h"
@@ -21,7 +20,6 @@
 #include "inject/session/parts/screen.h"
 #include "inject/session/parts/waiting.h"
 #include "profiler/tally.h"
-#include "stacks/symbols.h"
 
 #include <poll.h>
 
@@ -54,17 +52,8 @@ static void take_input(void) {
     remote_queue_commands();
 }
 
-static void follow_names(void) {
-    static uint64_t shown_revision;
-    if (hud_state_view()->mode == MODE_CONSOLE && shown_revision != symbols_revision()) {
-        shown_revision = symbols_revision();
-        hud_state_invalidate();
-    }
-}
-
 /* False if only a new frame can show all that has changed. */
 static bool show_hud(void) {
-    follow_names();
     bool is_shown = true;
     struct surface *surface;
     for (size_t i = 0; (surface = last_frame_surface(i)); i++) {

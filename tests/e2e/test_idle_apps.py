@@ -150,6 +150,17 @@ def test_the_window_follows_the_hud_with_no_frame(stack):
         assert_ends_undisturbed(app)
 
 
+def test_the_last_frame_has_the_size_of_a_window_that_was_just_resized():
+    with X11() as display, start("--mode", "hidden", env=display.env | {"TEST_FRAMES": 0}) as app:
+        window = display.window()
+        for frame, width in (5, 500), (7, 400):
+            draw_frame(app, frame - 1)
+            run("xdotool", "windowsize", "--sync", window, width, 300, env=display.env)
+            draw_frame(app, frame)
+            ctl(f"target {width}.png")
+            assert Picture(f"{width}.png").image.size == (width, 300)
+
+
 def test_the_picture_fits_a_window_that_is_scaled():
     with Wayland(layout=None, scale=2) as display, start(env=display.env):
         ctl("mode compact; screenshot a.png")

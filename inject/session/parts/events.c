@@ -8,10 +8,11 @@
 #include "inject/session/parts/reply.h"
 #include "stacks/symbols.h"
 
-/* A running HUD is built again soon enough. */
+/* The HUD of a frozen frame or an idle app is built again only when something changes. */
 static void show_new_names(void) {
     static uint64_t shown_revision;
-    if (freeze_is_on() && shown_revision != symbols_revision()) {
+    if ((freeze_is_on() || hud_state_view()->mode == MODE_CONSOLE) &&
+        shown_revision != symbols_revision()) {
         shown_revision = symbols_revision();
         hud_state_invalidate();
     }

@@ -31,6 +31,8 @@ struct last_frame {
     struct surface *surface;
     struct last_frame *next;
     unsigned frames_to_keep;
+    bool is_slow; /* the frame under way */
+    bool was_slow;
     int64_t presented_ns;
     bool is_on_its_way; /* the driver's present has yet to return */
     pthread_t presenter;
@@ -85,15 +87,34 @@ static struct last_frame *make_latest(struct surface *surface) {
     return frame;
 }
 
-/* A frame that was merely slow is worth one copy, which is nothing beside it. */
+/*
+ * An app that sleeps between its frames is not idle, but slow. One such frame alone is a hitch,
+ * which setting up the copy and freeing it again would only lengthen.
+ */
 static void follow_pause(struct last_frame *frame) {
-    if (!frame->presented_ns || real_time_ns() - frame->presented_ns < IDLE_MS * NS_PER_MS) {
+    frame->is_slow =
+        frame->presented_ns && real_time_ns() - frame->presented_ns >= IDLE_MS * NS_PER_MS;
+    if (!frame->is_slow) {
         return;
     }
     struct frame_duration time = frame_clock_peek(&frame->surface->clock);
-    bool was_idle = time.frame_ms - time.busy_ms >= IDLE_MS;
-    frame->frames_to_keep =
-        was_idle ? find_allowance().after_idle : MAX_OF(frame->frames_to_keep, 1U);
+    if (time.frame_ms - time.busy_ms >= IDLE_MS) {
+        frame->frames_to_keep = find_allowance().after_idle;
+    } else if (frame->was_slow || frame->is_kept) {
+        frame->frames_to_keep = MAX_OF(frame->frames_to_keep, 1U);
+    }
+}
+
+static bool is_worth_keeping(const struct last_frame *frame) {
+    return frame->frames_to_keep > 0 && process_settings()->last_frame;
+}
+
+bool last_frame_plan(struct surface *surface) {
+    struct last_frame *frame = surface->last_frame;
+    if (frame) {
+        follow_pause(frame);
+    }
+    return frame && is_worth_keeping(frame) && !diagnosing_times_calls(surface);
 }
 
 void last_frame_keep(struct surface *surface) {
@@ -101,13 +122,13 @@ void last_frame_keep(struct surface *surface) {
     if (!frame) {
         return;
     }
-    follow_pause(frame);
+    frame->was_slow = frame->is_slow;
     image_finish(&frame->image);
     frame->is_on_its_way = true;
     frame->presenter = pthread_self();
     frame->is_covered = false;
     frame->is_kept = false;
-    if (frame->frames_to_keep == 0 || !process_settings()->last_frame) {
+    if (!is_worth_keeping(frame)) {
         surface->ops->stop_keeping(surface);
     } else if (surface->width && !diagnosing_times_calls(surface)) {
         frame->frames_to_keep--;
@@ -131,7 +152,7 @@ void last_frame_note_hud(struct surface *surface, const struct draw_list *hud) {
     if (frame) {
         frame->shown_revision = hud_state_revision();
         frame->regions.count = 0;
-        frame->is_kept = frame->is_kept && (!hud || add_regions(frame, hud));
+        frame->is_kept &= !hud || add_regions(frame, hud);
     }
 }
 
@@ -187,7 +208,7 @@ bool last_frame_paint(struct surface *surface, const struct draw_list *hud, stru
 bool last_frame_show(struct surface *surface, const struct draw_list *hud) {
     struct last_frame *frame = surface->last_frame;
     size_t presented_regions = frame->regions.count;
-    if (frame->is_kept && !frame->is_covered && presented_regions + hud->regions.count == 0) {
+    if (!frame->is_covered && presented_regions + hud->regions.count == 0) {
         return true;
     }
     struct image image = {0};

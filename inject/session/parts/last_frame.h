@@ -6,6 +6,9 @@
 
 #include "inject/api/surface.h"
 
+/* First in a present. Says whether the frame is to be copied, which needs its exact size. */
+bool last_frame_plan(struct surface *surface);
+
 /* In a present: before the HUD is drawn, and after. `hud` is NULL if none was. */
 void last_frame_keep(struct surface *surface);
 void last_frame_note_hud(struct surface *surface, const struct draw_list *hud);

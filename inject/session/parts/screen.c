@@ -35,7 +35,8 @@ void screen_plan(struct frame_plan *plan) {
 void screen_update_surface(struct surface *surface) {
     bool is_hidden = hud_state_view()->mode == MODE_HIDDEN;
     int64_t max_age_ms = is_hidden ? MAX_HIDDEN_SIZE_AGE_MS : MAX_SIZE_AGE_MS;
-    if (overlay_take_change(surface->overlay) || frame_capture_is_pending() ||
+    bool is_copied = last_frame_plan(surface);
+    if (overlay_take_change(surface->overlay) || is_copied || frame_capture_is_pending() ||
         experiment_mask_effective()) {
         max_age_ms = 0;
     }

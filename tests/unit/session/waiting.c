@@ -3,12 +3,16 @@
 #include "inject/clock/app_clock.h"
 #include "inject/control/viewers.h"
 #include "inject/session/idle.h"
+#include "inject/session/parts/hud_state.h"
+#include "inject/session/parts/lock.h"
+#include "inject/session/parts/screen.h"
 #include "tests/unit/session/fake_api.h"
 
 #include <unistd.h>
 
 enum {
-    TIMEOUT_S = 60
+    TIMEOUT_S = 60,
+    SLOW_FRAME_MS = 200,
 };
 
 static void start(void) {
@@ -170,6 +174,37 @@ TEST(an_app_that_draws_all_the_time_soon_stops_paying_for_copies) {
     assert_int_equal(fake.frames_kept, 1);
     fake_present(999);
     assert_in_range(fake.frames_kept, 10, 100);
+}
+
+static unsigned count_copies_of_slow_frame(void) {
+    unsigned before = fake.frames_kept;
+    usleep(SLOW_FRAME_MS * 1000);
+    fake_present(1);
+    return fake.frames_kept - before;
+}
+
+TEST(a_lone_hitch_is_not_copied_and_the_frames_of_an_app_that_sleeps_are) {
+    start();
+    for (bool was_quick = false; !was_quick;) {
+        int64_t began_ns = real_time_ns();
+        fake_present(20);
+        was_quick = real_time_ns() - began_ns < SLOW_FRAME_MS * NS_PER_MS;
+    }
+    assert_int_equal(count_copies_of_slow_frame(), 0);
+    assert_int_equal(count_copies_of_slow_frame(), 1);
+}
+
+TEST(a_hud_that_stays_hidden_asks_an_idle_app_for_no_frame) {
+    FAKE_START("--mode", "hidden", "--set", "control=off", "--set", "last_frame=off");
+    fake_present(1);
+    fake_surfaces[0].native.is_window = true;
+    assert_true(session_lock());
+    hud_state_invalidate();
+    assert_true(screen_show_idle(&fake_surfaces[0]));
+    view_set_mode(hud_state_view(), MODE_COMPACT);
+    hud_state_invalidate();
+    assert_false(screen_show_idle(&fake_surfaces[0]));
+    session_unlock();
 }
 
 TEST(a_run_of_a_set_length_starts_with_no_copies_and_a_picture_waits) {
