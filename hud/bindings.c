@@ -18,7 +18,8 @@ static const struct binding defaults[] = {
     {"controls", XKB_KEY_F9, "keyboard off", ON_BAR, "give the keys back"},
     {"back", XKB_KEY_Escape, "keyboard off", ON_BAR},
     {"help", XKB_KEY_question, "panel help toggle", REVEALS | ON_BAR, "this help"},
-    {"freeze", XKB_KEY_space, "freeze toggle", BINDING_RESUMES | ON_BAR, "freeze or resume"},
+    {"freeze", XKB_KEY_space, "freeze toggle", BINDING_RESUMES | ON_BAR, "freeze or resume",
+     "Freeze"},
     {"prev-page", XKB_KEY_less, "page prev", BINDING_PAGED | ON_BAR, "turn the page"},
     {"next-page", XKB_KEY_greater, "page next", BINDING_PAGED | ON_BAR},
     {"profile", XKB_KEY_p, "freeze; profile; rank first", REVEALS, "profile the frame"},
@@ -148,6 +149,31 @@ const struct binding *binding_named(const char *action) {
 
 struct key_cap binding_cap(const char *action) {
     return key_cap_of(binding_named(action)->keysym);
+}
+
+struct binding_words binding_label(const struct binding *binding) {
+    struct binding_words label;
+    const char *name = binding->label ? binding->label : binding->name;
+    text_format(label.text, sizeof label.text, "%s", name[0] ? name : binding->commands);
+    for (char *dash = label.text; name[0] && (dash = strchr(dash, '-'));) {
+        *dash = ' ';
+    }
+    return label;
+}
+
+struct binding_words binding_advice(const char *action, bool uses_touch) {
+    const struct binding *binding = binding_named(action);
+    struct binding_words advice;
+    if (uses_touch) {
+        text_format(advice.text, sizeof advice.text,
+                    binding->flags & ON_BAR ? "tap %s" : "tap Menu and then '%s'",
+                    binding_label(binding).text);
+    } else if (binding->keysym) {
+        text_format(advice.text, sizeof advice.text, "press %s", binding_cap(action).text);
+    } else {
+        text_format(advice.text, sizeof advice.text, "use '%s'", binding->commands);
+    }
+    return advice;
 }
 
 /* A run of keys with Shift says so once: "Shift+←→". */

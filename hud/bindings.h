@@ -21,7 +21,7 @@ struct binding {
     const char *commands;
     unsigned flags;
     const char *help;  /* NULL if it shares the help of the row above */
-    const char *label; /* of its button in the menu; NULL for its name */
+    const char *label; /* of its button; NULL for its name */
 };
 
 enum {
@@ -57,6 +57,16 @@ const struct binding *binding_find(uint32_t keysym);
 
 const struct binding *binding_named(const char *action);
 struct key_cap binding_cap(const char *action);
+
+struct binding_words {
+    char text[80];
+};
+
+/* Of its button in the menu. */
+struct binding_words binding_label(const struct binding *binding);
+
+/* How to run the action from the HUD, such as "press P" or "tap Freeze". */
+struct binding_words binding_advice(const char *action, bool uses_touch);
 
 /* The keys of those bindings that have one, side by side. NULL ends the list. */
 struct key_cap binding_caps(const struct binding *const *list);

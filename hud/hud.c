@@ -199,8 +199,8 @@ static void build_controls(struct ui *ui) {
     const struct hud_model *model = ui->model;
     if (ui->is_touched) {
         panel_touch_bar(ui);
-    } else if (!model->shows_task_alone && (model->view->mode != MODE_COMPACT ||
-                                            model->keyboard == KEYBOARD_HELD || model->frozen)) {
+    } else if (!model->shows_task_alone &&
+               (model->view->mode != MODE_COMPACT || hud_has_controls(model))) {
         panel_hints(ui);
     }
     if (model->task.label) {
@@ -213,7 +213,7 @@ struct page_look hud_build(struct draw_list *list, hotspot_list *hotspots,
     struct sheet sheet = {pages_find_open(model->view).part};
     struct ui ui = ui_begin(list, hotspots, model, &sheet);
     bool is_shown = model->view->mode != MODE_HIDDEN;
-    if (is_shown || ui.is_touched) {
+    if (is_shown) {
         build_controls(&ui);
     }
     if (is_shown && !model->shows_task_alone && ui.is_small) {

@@ -99,6 +99,11 @@ struct hud_model {
     const struct message_list *messages;
 };
 
+/* Whether keys, clicks and taps go to the HUD. */
+static inline bool hud_has_controls(const struct hud_model *model) {
+    return model->keyboard == KEYBOARD_HELD || model->frozen;
+}
+
 /* In pixels to the em. Text keeps its share of the surface, down to the smallest legible size. */
 int hud_font_size(int width, int height, double scale);
 

@@ -198,6 +198,16 @@ static int measure_labels(const struct inspector_rows *table, int max_columns) {
     return widest;
 }
 
+static void put_pixel_advice(const struct layout *layout) {
+    char text[UI_LINE_SIZE] =
+        "On a page with the picture, tap a pixel to list the draws that covered it.";
+    if (!layout->box->ui->is_touched) {
+        text_format(text, sizeof text, "Click a pixel, or %s, to list the draws that covered it.",
+                    binding_advice("pixel", false).text);
+    }
+    put_wrapped(layout, 0, 0, COLOR_DIM, text);
+}
+
 void panel_inspector(struct ui *ui, int lines) {
     assert(ui->model->frozen);
     const struct hud_frozen *frozen = ui->model->frozen;
@@ -219,10 +229,7 @@ void panel_inspector(struct ui *ui, int lines) {
                             measure_labels(table, box_columns(&box) * 2 / 5)};
     struct rect body = {box.area.x, box.y, box.area.width, layout.bottom - box.y};
     if (inspector == INSPECTOR_PIXEL && table->rows.count == 0) {
-        put_wrapped(&layout, 0, 0, COLOR_DIM,
-                    ui->is_touched
-                        ? "Tap a pixel of the picture to list the draws that covered it."
-                        : "Click a pixel, or press Enter, to list the draws that covered it.");
+        put_pixel_advice(&layout);
     }
     /* A list keeps a few rows visible above the selected one. */
     size_t first =

@@ -11,12 +11,12 @@ struct hint {
 };
 
 static const struct hint *choose_hints(const struct ui *ui) {
+    const int columns_for_either = 40;
     const struct hud_model *model = ui->model;
     static const struct hint absent[] = {{"scripts vhud; there is no keyboard here", .cap = "--at"},
                                          {0}};
     static const struct hint with_app[] = {{"controls", {"controls"}}, {0}};
-    static const struct hint with_finger[] = {{"the top left corner for controls", .cap = "hold"},
-                                              {0}};
+    static const struct hint with_finger[] = {{"top left corner for controls", .cap = "hold"}, {0}};
     static const struct hint with_either[] = {
         {"controls", {"controls"}}, {"the top left corner", .cap = "or hold"}, {0}};
     static const struct hint held[] = {
@@ -71,14 +71,18 @@ static const struct hint *choose_hints(const struct ui *ui) {
     if (model->keyboard == KEYBOARD_ABSENT) {
         return absent;
     }
-    if (model->task.label && (model->frozen || model->keyboard == KEYBOARD_HELD)) {
+    if (model->task.label && hud_has_controls(model)) {
         return working;
     }
     if (!model->frozen && model->keyboard == KEYBOARD_HELD) {
         return model->view->mode == MODE_CONSOLE ? console : held;
     }
     if (!model->frozen) {
-        return model->view->uses_touch ? with_finger : ui->is_small ? with_either : with_app;
+        bool fits_both = ui_columns_left(ui, SIDE_LEFT) >= columns_for_either;
+        return model->view->uses_touch      ? with_finger
+               : !model->view->offers_touch ? with_app
+               : fits_both                  ? with_either
+                                            : with_finger;
     }
     return model->profile && model->view->mode == MODE_PROFILER ? ranked : frozen;
 }
@@ -131,9 +135,13 @@ static void add_hotspots(struct box *box, int column, int columns, const struct 
 
 void panel_hints(struct ui *ui) {
     const int spacing = 2;
-    struct entry entries[12];
+    struct entry entries[16];
     size_t count = 0;
     int columns = -spacing;
+    if (ui->model->view->offers_touch && hud_has_controls(ui->model)) {
+        entries[count++] = entry_of_hint(&(struct hint){"for buttons", .cap = "tap"});
+        columns = entry_columns(entries);
+    }
     for (const struct hint *hint = choose_hints(ui); hint->text; hint++) {
         entries[count] = entry_of_hint(hint);
         const struct binding *first = entries[count].bindings[0];

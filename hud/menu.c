@@ -54,11 +54,7 @@ static struct button button_for(const struct hud_model *model, const struct bind
     struct button button = {
         .spot = {.kind = HOTSPOT_COMMAND,
                  .command = {COMMAND_PAGE, PAGE_CHOOSE, .number = (uint64_t)(binding - bindings)}}};
-    const char *name = binding->label ? binding->label : binding->name;
-    text_format(button.label, sizeof button.label, "%s", name[0] ? name : binding->commands);
-    for (char *dash = button.label; name[0] && (dash = strchr(dash, '-'));) {
-        *dash = ' ';
-    }
+    text_format(button.label, sizeof button.label, "%s", binding_label(binding).text);
     command_list commands = {0};
     if (command_list_parse(&commands, binding->commands, "/", &(struct error){0})) {
         button.state = describe_state(model, commands.items, &button);

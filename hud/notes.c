@@ -153,9 +153,14 @@ bool panel_asks_for_frame(struct ui *ui) {
     bool is_debugger = ui->model->view->mode == MODE_DEBUGGER;
     bool lacks_frame = is_debugger ? !ui->model->frozen : !ui->model->profile;
     if (lacks_frame) {
-        ui_paragraph(ui, COLOR_TEXT,
-                     is_debugger ? "Freeze a frame to step through its draws."
-                                 : "Profile a frame to rank its draws by time.");
+        char text[UI_LINE_SIZE];
+        text_format(text, sizeof text, "%s%s%s.",
+                    is_debugger ? "Freeze a frame to step through its draws"
+                                : "Profile a frame to rank its draws by time",
+                    ui->is_touched ? ": " : "",
+                    ui->is_touched ? binding_advice(is_debugger ? "freeze" : "profile", true).text
+                                   : "");
+        ui_paragraph(ui, COLOR_TEXT, text);
     }
     return lacks_frame;
 }

@@ -89,7 +89,7 @@ static void put_notes(struct ui *ui) {
     panel_condition(ui);
     panel_experiments(ui);
     panel_legend(ui);
-    if (ui->model->frozen && ui_is_tiny(ui)) {
+    if (ui->model->frozen) {
         panel_caveats(ui, ui_side_paragraph);
     }
 }
@@ -190,7 +190,7 @@ void small_build(struct ui *ui) {
     enum mode mode = model->view->mode;
     struct open_page open = pages_find_open(model->view);
     bool is_help = open.page == PAGE_HELP;
-    struct box pager = put_header(ui, mode != MODE_COMPACT || open.count > 1 || is_help);
+    struct box pager = put_header(ui, open.count > (mode == MODE_COMPACT) || is_help);
     if (open.page != PAGE_NOTES && !is_help) {
         panel_notes_line(ui);
     }
@@ -200,7 +200,7 @@ void small_build(struct ui *ui) {
     } else if (has_scrubber && model->frozen) {
         panel_scrubber(ui);
     }
-    if (model->frozen && !ui_is_tiny(ui) && !is_help) {
+    if (model->frozen && !ui_is_tiny(ui) && open.page != PAGE_NOTES && !is_help) {
         panel_caveats(ui, ui_paragraph);
     }
     panel_notice(ui);
@@ -212,7 +212,7 @@ void small_build(struct ui *ui) {
     } else {
         put_frozen_page(ui, open.page);
     }
-    if (pager.ui && open.count > 0) {
+    if (pager.ui) {
         put_page_number(ui, pager, open);
     }
 }

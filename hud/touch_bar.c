@@ -30,7 +30,7 @@ static void add_usual(struct buttons *bar, const struct ui *ui) {
     if (ui->is_small) {
         add_pages(bar);
     }
-    buttons_add_action(bar, model->frozen ? "Resume" : "Freeze", "freeze");
+    buttons_add_action(bar, model->frozen ? "Resume" : binding_named("freeze")->label, "freeze");
     if (model->frozen) {
         add_steps(bar, ui);
     }

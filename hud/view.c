@@ -24,6 +24,10 @@ void view_set_mode(struct view *view, enum mode mode) {
     }
 }
 
+void view_reveal(struct view *view) {
+    view->mode = view->last_shown;
+}
+
 void view_suggest_mode(struct view *view, enum mode mode) {
     if (view->mode == MODE_HIDDEN) {
         view->last_shown = mode;

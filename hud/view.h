@@ -44,11 +44,13 @@ struct view {
     struct pager pager;
     enum call_order call_order;
     struct console_view console;
-    bool uses_touch; /* a finger took the controls, so there may be no keys */
+    bool uses_touch;   /* a finger came last, or there is no keyboard */
+    bool offers_touch; /* there is a touch screen, and no key has shown that there is a keyboard */
 };
 
 struct view view_default(enum mode mode, unsigned panels);
 void view_set_mode(struct view *view, enum mode mode);
+void view_reveal(struct view *view);
 
 /* Moves to a screen that suits what just happened. A hidden HUD stays hidden. */
 void view_suggest_mode(struct view *view, enum mode mode);

@@ -15,8 +15,7 @@ struct ui ui_begin(struct draw_list *list, hotspot_list *hotspots, const struct 
     int line = font->line_height + font->line_height / 10;
     int lines = MIN_OF(list->width, list->height) / line;
     int finger = lines < TINY_BELOW_LINES ? line * 12 / 5 : line * 3 - 1;
-    bool is_touched =
-        model->view->uses_touch && (model->keyboard == KEYBOARD_HELD || model->frozen);
+    bool is_touched = model->view->uses_touch && hud_has_controls(model);
     return (struct ui){
         .list = list,
         .hotspots = hotspots,

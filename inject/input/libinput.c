@@ -176,6 +176,7 @@ static void handle_events(void) {
         handle_event(event, is_in_front);
         lib.libinput_event_destroy(event);
     }
+    touch_note_devices(state.touch_screens > 0, state.keyboards > 0);
     has_any |= touch_catch_up(read_ns);
     state.was_exclusive = keyboard_is_exclusive();
     evdev_update_grabs(&state.devices, state.was_exclusive && is_in_front, touch_is_down());

@@ -29,6 +29,18 @@ static atomic_int down_count;
 static atomic_int hidden_count;
 static struct finger *in_corner; /* alone and still, so far */
 static struct finger *on_hud;
+static atomic_bool is_screen_there;
+
+void touch_note_devices(bool has_screen, bool has_keyboard) {
+    is_screen_there = has_screen;
+    if (has_screen && !has_keyboard) {
+        keyboard_note_touch();
+    }
+}
+
+bool touch_has_screen(void) {
+    return is_screen_there;
+}
 
 static struct finger *find(uint32_t id) {
     for (struct finger *finger = fingers; finger < fingers + MAX_FINGERS; finger++) {

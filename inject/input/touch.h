@@ -21,6 +21,10 @@ struct touch {
     bool is_elsewhere; /* on a window that has no HUD, and so no corner */
 };
 
+/* Whenever a back end has listed its devices. With no keyboard, the HUD is ready for a finger. */
+void touch_note_devices(bool has_screen, bool has_keyboard);
+bool touch_has_screen(void);
+
 bool touch_is_in_corner(const struct touch *touch);
 
 /* Says whether the app must be kept from seeing this touch, up to its end. */

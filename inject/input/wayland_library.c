@@ -21,3 +21,16 @@ struct wl_display *wayland_display_of(struct wl_proxy *proxy) {
         symbol_in_app_library(&library, "wl_proxy_get_display");
     return get ? get(proxy) : ((struct proxy_before_1_23 *)proxy)->display;
 }
+
+struct wl_proxy *wayland_ask_display(struct wl_display *display, struct wl_event_queue *queue,
+                                     uint32_t request, const char *interface) {
+    struct wl_proxy *wrapper = WAYLAND(wl_proxy_create_wrapper)(display);
+    if (!wrapper) {
+        return NULL;
+    }
+    WAYLAND(wl_proxy_set_queue)(wrapper, queue);
+    struct wl_proxy *made =
+        WAYLAND(wl_proxy_marshal_constructor)(wrapper, request, wayland_look_up(interface), NULL);
+    WAYLAND(wl_proxy_wrapper_destroy)(wrapper);
+    return made;
+}

@@ -251,21 +251,12 @@ static int on_registry_event(const void *data, void *target, uint32_t opcode,
     return 0;
 }
 
-static struct wl_proxy *get_registry(const struct wayland_painter *wayland) {
-    struct wl_proxy *display = WAYLAND(wl_proxy_create_wrapper)(wayland->display);
-    if (!display) {
-        return NULL;
-    }
-    WAYLAND(wl_proxy_set_queue)(display, wayland->queue);
-    struct wl_proxy *registry =
-        MAKE(display, WL_DISPLAY_GET_REGISTRY, wayland_look_up("wl_registry_interface"), NULL);
-    WAYLAND(wl_proxy_wrapper_destroy)(display);
-    return registry;
-}
-
 static bool bind_globals(struct wayland_painter *wayland) {
     wayland->queue = WAYLAND(wl_display_create_queue)(wayland->display);
-    wayland->registry = wayland->queue ? get_registry(wayland) : NULL;
+    wayland->registry = !wayland->queue
+                            ? NULL
+                            : wayland_ask_display(wayland->display, wayland->queue,
+                                                  WL_DISPLAY_GET_REGISTRY, "wl_registry_interface");
     if (!wayland->registry) {
         return false;
     }
@@ -300,7 +291,8 @@ static bool make_layers(struct wayland_painter *wayland) {
     if (!make_layer(wayland, &wayland->picture, WL_SUBSURFACE_PLACE_ABOVE)) {
         return false;
     }
-    wayland_proxies_note_scaling(wayland->picture.surface, 1);
+    /* This lists it, for is_connected. */
+    wayland_proxies_note_placing(wayland->picture.surface, WL_SURFACE_SET_BUFFER_SCALE, 1);
     if (wayland->viewporter) {
         wayland->viewport = MAKE(wayland->viewporter, VIEWPORTER_GET_VIEWPORT, &viewport_interface,
                                  NULL, wayland->picture.surface);

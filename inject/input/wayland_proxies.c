@@ -126,10 +126,6 @@ void wayland_proxies_note_placing(struct wl_proxy *proxy, uint32_t opcode, int32
     replace(known);
 }
 
-void wayland_proxies_note_scaling(struct wl_proxy *proxy, int32_t argument) {
-    wayland_proxies_note_placing(proxy, WL_SURFACE_SET_BUFFER_SCALE, argument);
-}
-
 int32_t wayland_proxies_transform(uintptr_t surface) {
     return copy_of(surface).transform;
 }

@@ -34,7 +34,6 @@ bool wayland_proxies_find(struct wl_proxy *proxy, struct wl_display **display,
 /* The requests that scale or turn a surface, and their first argument. */
 bool wayland_proxies_is_placing(struct wl_proxy *proxy, uint32_t opcode);
 void wayland_proxies_note_placing(struct wl_proxy *proxy, uint32_t opcode, int32_t argument);
-void wayland_proxies_note_scaling(struct wl_proxy *proxy, int32_t argument);
 
 /* The wl_output_transform with which the app draws a wl_surface's buffer. */
 int32_t wayland_proxies_transform(uintptr_t surface);

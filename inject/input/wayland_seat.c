@@ -216,12 +216,15 @@ static bool follow_touch(struct wayland_seat *seat) {
 
 bool wayland_seats_follow_touch(struct wayland_seats *seats) {
     bool has_screen = false;
+    bool has_keyboard = false;
     for (struct wayland_seat *seat = seats->first; seat; seat = seat->next) {
         has_screen |= seat->touch.has_screen;
+        has_keyboard |= seat->keyboard != NULL;
         if (follow_touch(seat)) {
             WAYLAND(wl_display_flush)(seats->display);
         }
     }
+    touch_note_devices(has_screen, has_keyboard);
     return has_screen;
 }
 
@@ -317,19 +320,6 @@ static int on_registry_event(const void *data, void *target, uint32_t opcode,
     return 0;
 }
 
-struct wl_proxy *wayland_seats_ask_display(const struct wayland_seats *seats, uint32_t request,
-                                           const char *interface) {
-    struct wl_proxy *wrapper = WAYLAND(wl_proxy_create_wrapper)(seats->display);
-    if (!wrapper) {
-        return NULL;
-    }
-    WAYLAND(wl_proxy_set_queue)(wrapper, seats->queue);
-    struct wl_proxy *made =
-        WAYLAND(wl_proxy_marshal_constructor)(wrapper, request, wayland_look_up(interface), NULL);
-    WAYLAND(wl_proxy_wrapper_destroy)(wrapper);
-    return made;
-}
-
 bool wayland_seats_have_window(const struct wayland_seats *seats, uintptr_t surface) {
     for (size_t i = 0; i < MIN_OF(seats->window_count, (size_t)WAYLAND_MAX_WINDOWS); i++) {
         if (seats->windows[i] == surface) {
@@ -354,7 +344,7 @@ bool wayland_seats_init(struct wayland_seats *seats, struct wl_display *display,
     }
     keymap_finish(&trial);
     seats->registry =
-        wayland_seats_ask_display(seats, WL_DISPLAY_GET_REGISTRY, "wl_registry_interface");
+        wayland_ask_display(display, queue, WL_DISPLAY_GET_REGISTRY, "wl_registry_interface");
     if (!seats->registry) {
         return FAIL(error, "the Wayland connection is broken");
     }

@@ -45,9 +45,5 @@ void wayland_seats_finish(struct wayland_seats *seats);
 void wayland_seats_add_window(struct wayland_seats *seats, uintptr_t surface);
 bool wayland_seats_have_window(const struct wayland_seats *seats, uintptr_t surface);
 
-/* Sends a request of the display's that makes an object, on vhud's queue. NULL on a failure. */
-struct wl_proxy *wayland_seats_ask_display(const struct wayland_seats *seats, uint32_t request,
-                                           const char *interface);
-
 /* After each dispatch. Says whether there is a touch screen. */
 bool wayland_seats_follow_touch(struct wayland_seats *seats);

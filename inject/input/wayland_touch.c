@@ -120,7 +120,8 @@ bool wayland_touch_check_gesture(struct wayland_touch *touch) {
         return false;
     }
     touch->sync_ns = real_time_ns();
-    touch->sync = wayland_seats_ask_display(touch->seats, WL_DISPLAY_SYNC, "wl_callback_interface");
+    touch->sync = wayland_ask_display(touch->seats->display, touch->seats->queue, WL_DISPLAY_SYNC,
+                                      "wl_callback_interface");
     if (touch->sync) {
         WAYLAND(wl_proxy_add_dispatcher)(touch->sync, on_sync, touch, NULL);
     }

@@ -20,6 +20,8 @@ enum {
 static struct xinput_screens find_screens(struct x11_input *input) {
     struct xinput_screens screens = xinput_find_screens(input->connection, &input->xinput);
     input->touch.has_screen = screens.count > 0;
+    /* The server has a keyboard even if the machine has none. */
+    touch_note_devices(input->touch.has_screen, true);
     return screens;
 }
 

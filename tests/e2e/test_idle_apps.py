@@ -197,10 +197,9 @@ def test_on_kms_the_plane_shows_the_change_and_is_given_back():
     env = {"LD_PRELOAD": program("mock_kms.so"), "TEST_KMS": "atomic"}
     with start("--set", "input=none", "--mode", "hidden", scene="flips_planes", env=env) as app:
         ctl("mode compact; screenshot a.png")
-        size = len(Picture("a.png").image.tobytes())
+        pixels = Picture("a.png").image.tobytes()
         plane = Path("plane-0.ppm")
-        wait_for(lambda: plane.exists() and plane.stat().st_size > size, "the plane's picture")
-        assert Picture(plane) == Picture("a.png")
+        wait_for(lambda: plane.exists() and plane.read_bytes().endswith(pixels), "the picture")
         assert_ends_undisturbed(app)
 
 

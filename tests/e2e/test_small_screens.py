@@ -53,7 +53,7 @@ def test_keys_and_clicks_turn_the_pages():
     with X11((480, 272)) as screen:
         env = screen.env | {"TEST_SIZE": "480x272", "TEST_FRAMES": 0}
         with Running(VHUD, program("six_steps"), env=env):
-            screen.wait_to_show("the top left corner")
+            screen.wait_to_show("F9 controls", without="corner")
             screen.focus()
             screen.press("F9", "shift+period")
             screen.wait_to_show("max 6", "2/6")

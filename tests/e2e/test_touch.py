@@ -150,11 +150,14 @@ def test_an_idle_app_and_a_touch_that_spans_a_freeze():
     with TouchWayland() as display, listening(display, "touch", VHUD, "--mode", "hidden") as app:
         display.screen.touch(300, 200)
         wait_for(lambda: len(touches(app)) > app.seen, "the touch")
-        vhud("ctl", "freeze; mode debugger")
+        vhud("ctl", "freeze; screenshot hidden.png")
+        assert len(Picture("hidden.png").colors()) == 1, "the hidden HUD has no buttons"
         display.screen.lift()
         display.screen.tap(300, 300)
+        display.tap_on("Menu")
+        display.wait_to_show("by program")
         display.tap_on("Resume")
-        wait_for(lambda: not status()["frozen"], "the app to go on")
+        display.wait_to_show("corner for controls", without="freeze or resume")
         assert news(display, app, 600, 100) == ["down 300 200", "up"]
 
         vhud("ctl", "mode hidden")
@@ -212,12 +215,14 @@ def six_steps(display, *options):
 
 
 def choose_from_menu(display, label):
-    """On a frozen frame, where nothing else changes the screen."""
+    """On a frozen frame, and from the menu's first page."""
     display.tap_on("Menu")
+    page = 1
     seen = display.wait_to_show("by program")
     while not seen.shows(label):
         display.tap_on("page →")
-        seen = display.wait_until(lambda new, old=seen: new != old, "the next page")
+        page += 1
+        seen = display.wait_to_show(f" {page}/")
     display.tap_on(label)
 
 
@@ -243,6 +248,8 @@ def test_a_freeze_a_step_a_profile_and_a_resume_by_touch_alone(kind, size):
         display.screen.touch(*display.find("← draw"))
         wait_for_draw(1)
         display.screen.lift()
+        choose_from_menu(display, "next bucket")
+        display.wait_to_show("has been profiled; first tap Menu")
         choose_from_menu(display, " profile ")
         display.wait_to_show("rank ↓").save("profiled.png")
         display.tap_on("Resume")
@@ -267,7 +274,7 @@ def test_drags_a_near_miss_and_a_key():
     with TouchWayland(BOARD, layout="us") as display, six_steps(display):
         screen = display.screen
         vhud("ctl", "freeze; mode debugger; highlight off")
-        display.wait_to_show("frozen frame", without="Resume")
+        display.wait_to_show("frozen frame", "tap for buttons", without="Resume")
         screen.tap(200, 200)
         display.wait_to_show("Resume", "6 of 6")
         drag(screen, (200, 150), (200, 220))
@@ -287,7 +294,7 @@ def test_drags_a_near_miss_and_a_key():
         display.wait_until(lambda seen: abs(green_in(seen)[2] - (edge - 40)) <= 1, "a pan")
 
         display.press("b")
-        display.wait_to_lose("Menu")
+        display.wait_to_show("Space resume", without="tap for buttons")
 
 
 @heavy

@@ -408,3 +408,61 @@ TEST(the_menu_says_what_is_on_and_a_task_can_be_cancelled) {
     assert_int_equal(screen.hotspots.items[0].command.id, COMMAND_CANCEL);
     screen_finish(&screen);
 }
+
+static void assert_has_words(struct screen *screen, const char *words) {
+    read_words(screen);
+    if (!strstr(text_string(&screen->words), words)) {
+        fail_msg("'%s' is not in: %s", words, text_string(&screen->words));
+    }
+}
+
+TEST(the_hints_name_a_finger_wherever_there_may_be_no_keyboard) {
+    static const struct {
+        int width;
+        bool uses_touch;
+        bool offers_touch;
+        enum keyboard_state keyboard;
+        const char *words;
+    } cases[] = {
+        {1280, false, true, KEYBOARD_WITH_APP, " F9 controls or hold the top left corner"},
+        {272, false, true, KEYBOARD_WITH_APP, " hold top left corner for controls"},
+        {1280, true, true, KEYBOARD_WITH_APP, " hold top left corner for controls"},
+        {272, false, true, KEYBOARD_HELD, " tap for buttons Esc back to app"},
+    };
+    struct screen screen = {0};
+    struct hud_style style = {.opacity = 1};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct view view = view_default(MODE_DASHBOARD, 0);
+        struct hud_model model = busy_model(&view, &style);
+        view.uses_touch = cases[i].uses_touch;
+        view.offers_touch = cases[i].offers_touch;
+        model.keyboard = cases[i].keyboard;
+        build(&screen, &model, cases[i].width, 600);
+        assert_has_words(&screen, cases[i].words);
+    }
+    screen_finish(&screen);
+}
+
+TEST(advice_names_the_button_or_the_key_as_it_is_bound) {
+    struct key_settings keys = {0};
+    keys.actions[binding_named("profile") - bindings].keysym = 'x';
+    keys.actions[binding_named("profile") - bindings].serial = 1;
+    bindings_apply(&keys);
+    assert_string_equal(binding_advice("freeze", true).text, "tap Freeze");
+    assert_string_equal(binding_advice("what-if", true).text, "tap Menu and then 'what if'");
+    assert_string_equal(binding_advice("profile", false).text, "press X");
+    assert_string_equal(binding_advice("texture", false).text, "use 'texture next'");
+}
+
+TEST(a_screen_with_no_pages_has_no_box_for_their_number_and_says_what_to_tap) {
+    struct screen screen = {0};
+    struct hud_style style = {.opacity = 1};
+    struct view view = view_default(MODE_PROFILER, PANEL_BIT(PANEL_INFO));
+    struct hud_model model = busy_model(&view, &style);
+    view.uses_touch = true;
+    build(&screen, &model, 800, 480);
+    assert_has_words(&screen, "by time: tap Menu and then 'profile'.");
+    /* The bar, the header and that advice. */
+    assert_int_equal(screen.list.regions.count, 3);
+    screen_finish(&screen);
+}

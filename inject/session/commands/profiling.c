@@ -142,8 +142,7 @@ bool handle_what_if(struct command_run *run) {
 
 static bool check_profiled(struct command_run *run) {
     return (freeze_is_on() && profiles_latest()) ||
-           FAIL(&run->error, "no frozen frame has been profiled; %s first",
-                run_is_from_hud(run) ? "press P" : "use 'freeze; profile'");
+           run_fail_without(run, "no frozen frame has been profiled", "profile", "freeze; profile");
 }
 
 bool handle_rank(struct command_run *run) {

@@ -2,15 +2,18 @@
 
 #include "hud/bindings.h"
 #include "inject/session/parts/freeze.h"
+#include "inject/session/parts/hud_state.h"
 #include "inject/session/parts/profiles.h"
 
+bool run_fail_without(struct command_run *run, const char *problem, const char *action,
+                      const char *commands) {
+    return run_is_from_hud(run) ? FAIL(&run->error, "%s; first %s", problem,
+                                       binding_advice(action, hud_state_view()->uses_touch).text)
+                                : FAIL(&run->error, "%s; use '%s' first", problem, commands);
+}
+
 bool run_check_frozen(struct command_run *run) {
-    if (freeze_is_on()) {
-        return true;
-    }
-    return run_is_from_hud(run)
-               ? FAIL(&run->error, "no frame is frozen; press %s first", binding_cap("freeze").text)
-               : FAIL(&run->error, "no frame is frozen; use 'freeze' first");
+    return freeze_is_on() || run_fail_without(run, "no frame is frozen", "freeze", "freeze");
 }
 
 bool run_report_cancelled(struct command_run *run) {

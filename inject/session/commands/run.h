@@ -19,6 +19,10 @@ static inline bool run_is_from_hud(const struct command_run *run) {
     return run->queued->origin == FROM_HUD;
 }
 
+/* Fails, and says what must come first: that action on the HUD, and else those commands. */
+bool run_fail_without(struct command_run *run, const char *problem, const char *action,
+                      const char *commands);
+
 /* Fails unless a frame is frozen. */
 bool run_check_frozen(struct command_run *run);
 

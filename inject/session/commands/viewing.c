@@ -79,8 +79,7 @@ bool handle_texture(struct command_run *run) {
 static struct debugger *shown_texture(struct command_run *run) {
     struct debugger *debugger = shown_step(run);
     if (debugger && !debugger_step(debugger)->view.selector.texture) {
-        error_format(&run->error, "no texture is on show; %s first",
-                     run_is_from_hud(run) ? "press X" : "use 'texture N'");
+        run_fail_without(run, "no texture is on show", "texture", "texture N");
         return NULL;
     }
     if (debugger) {

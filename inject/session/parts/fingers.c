@@ -129,9 +129,11 @@ bool fingers_continue(const struct surface *surface, enum pointer_action action)
 void fingers_handle(const struct surface *surface, enum pointer_action action,
                     struct hud_pointer at) {
     if (action == POINTER_TOUCH_BEGIN) {
-        /* The first touch brings another layout, and must not hit what then lies under it. */
-        finger.stroke = hud_state_view()->uses_touch ? STROKE_TAP : STROKE_NONE;
-        hud_state_view()->uses_touch = true;
+        /* A touch that brings the buttons up must not hit what then lies under it. */
+        struct view *view = hud_state_view();
+        finger.stroke = view->uses_touch && view->mode != MODE_HIDDEN ? STROKE_TAP : STROKE_NONE;
+        view->uses_touch = true;
+        view_reveal(view);
         hud_state_invalidate();
         finger.surface = surface;
         finger.origin = at;

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "inject/input/keyboard.h"
+#include "inject/input/touch.h"
 #include "inject/session/parts/freeze.h"
 #include "inject/session/parts/hud_state.h"
 #include "inject/session/parts/process.h"
@@ -51,24 +52,17 @@ static const command_list *commands_of(const struct binding *binding) {
     return list;
 }
 
-static void reveal_hud(void) {
-    struct view *view = hud_state_view();
-    if (view->mode == MODE_HIDDEN) {
-        view_set_mode(view, view->last_shown);
-    }
-}
-
 void keys_queue_binding(const struct binding *binding) {
     const command_list *list = commands_of(binding);
     /* The console's keys are let through, since the key that opens it may be just ahead. */
     if ((binding->flags & BINDING_FROZEN) && !(binding->flags & BINDING_CONSOLE) &&
         !freeze_is_on() && !queue_needs_capture()) {
-        hud_state_notify(NOTICE_FAILURE, "no frame is frozen; press %s first",
-                         binding_cap("freeze").text);
+        hud_state_notify(NOTICE_FAILURE, "no frame is frozen; first %s",
+                         binding_advice("freeze", hud_state_view()->uses_touch).text);
         return;
     }
     if (binding->flags & BINDING_REVEALS) {
-        reveal_hud();
+        view_reveal(hud_state_view());
     }
     if (list) {
         queue_add_from_hud(list->items, list->count);
@@ -78,24 +72,34 @@ void keys_queue_binding(const struct binding *binding) {
 static void follow_keyboard_owner(void) {
     static unsigned times_taken;
     static bool was_held;
+    static bool was_exclusive;
     if (times_taken != keyboard_times_taken()) {
         times_taken = keyboard_times_taken();
-        reveal_hud();
+        view_reveal(hud_state_view());
         hud_state_invalidate();
     }
     if (was_held != keyboard_is_held()) {
         was_held = keyboard_is_held();
-        /* With the keyboard given back, nothing would close the help. */
-        hud_state_view()->panels &= was_held ? ~0U : ~PANEL_BIT(PANEL_HELP);
         hud_state_invalidate();
     }
+    /* With the input given back, nothing would close the help. */
+    if (was_exclusive && !keyboard_is_exclusive()) {
+        hud_state_view()->panels &= ~PANEL_BIT(PANEL_HELP);
+        hud_state_invalidate();
+    }
+    was_exclusive = keyboard_is_exclusive();
 }
 
 static void follow_last_device(void) {
+    static bool has_seen_key;
     enum input_device device = keyboard_take_last_device();
     struct view *view = hud_state_view();
-    if (device != DEVICE_NONE && view->uses_touch != (device == DEVICE_TOUCH_SCREEN)) {
-        view->uses_touch = device == DEVICE_TOUCH_SCREEN;
+    has_seen_key |= device == DEVICE_KEYBOARD;
+    bool uses_touch = device == DEVICE_NONE ? view->uses_touch : device == DEVICE_TOUCH_SCREEN;
+    bool offers_touch = touch_has_screen() && !has_seen_key;
+    if (view->uses_touch != uses_touch || view->offers_touch != offers_touch) {
+        view->uses_touch = uses_touch;
+        view->offers_touch = offers_touch;
         hud_state_invalidate();
     }
 }

@@ -13,6 +13,7 @@
 #include <EGL/eglext.h>
 #include <GLES2/gl2.h>
 #include <err.h>
+#include <poll.h>
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -115,9 +116,19 @@ static void dispatch(void) {
     is_dispatching = false;
 }
 
-static void rest(void) {
+static void draw(EGLDisplay egl, EGLSurface window) {
+    glClearColor(0, 0.2f, 0.3f, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    eglSwapBuffers(egl, window);
+}
+
+/* Its last frame follows a pause, so vhud keeps that one however long it has been drawing. */
+static void rest(EGLDisplay egl, EGLSurface window) {
+    const int pause_ms = 250;
     static bool has_said;
     if (!has_said) {
+        poll(&(struct pollfd){wl_display_get_fd(display)}, 1, pause_ms);
+        draw(egl, window);
         has_said = puts("idle") >= 0;
     }
     is_dispatching = true;
@@ -186,11 +197,9 @@ int main(int argc, char **argv) {
     }
     while (!is_closed) {
         while (access("idle", F_OK) == 0) {
-            rest();
+            rest(egl, window);
         }
-        glClearColor(0, 0.2f, 0.3f, 1);
-        glClear(GL_COLOR_BUFFER_BIT);
-        eglSwapBuffers(egl, window);
+        draw(egl, window);
         usleep(rest_us);
         if (access("busy", F_OK) == 0) {
             wl_display_roundtrip_queue(display, unread);
