@@ -2,6 +2,7 @@
 
 #include "base/base64.h"
 
+#include <assert.h>
 #include <string.h>
 
 void page_put_recording(struct text *page, const void *bytes, size_t size) {
@@ -10,17 +11,9 @@ void page_put_recording(struct text *page, const void *bytes, size_t size) {
     text_append(page, "</script>\n");
 }
 
-/* Without "<", no text can end the element that holds it. */
 void page_put_snapshot(struct text *page, const char *json) {
+    assert(!strchr(json, '<'));
     text_append(page, "<script type=\"application/json\" id=\"snapshot\">");
-    while (*json) {
-        size_t length = strcspn(json, "<");
-        text_append_bytes(page, json, length);
-        json += length;
-        if (*json) {
-            text_append(page, "\\u003c");
-            json++;
-        }
-    }
+    text_append_bytes(page, json, strlen(json));
     text_append(page, "</script>\n");
 }

@@ -10,5 +10,5 @@ extern const char page_tail[];
 /* Adds the element that holds a .vhud file. A second one is compared with the first. */
 void page_put_recording(struct text *page, const void *bytes, size_t size);
 
-/* Adds the element that holds a frozen frame. */
+/* Adds the element that holds a frozen frame. Only JSON_FOR_PAGE cannot end that element. */
 void page_put_snapshot(struct text *page, const char *json);

@@ -96,11 +96,6 @@ const loadEditorShaders = coalesced(async () => {
   }
 });
 
-/** @type {(text: string) => string} */
-function textAsBase64(text) {
-  return btoa(Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(""));
-}
-
 // `error` is "" for none. Each place that it names starts a line.
 /** @type {(error: string) => void} */
 function showEditOutcome(error) {

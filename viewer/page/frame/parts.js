@@ -8,11 +8,7 @@ const unchangedPixel = 0xfffd01fe | 0;
 /** @type {(picture: ImageData, packed: PackedPicture) => void} */
 function applyPackedPicture(picture, packed) {
   const headerSize = 14;
-  const text = atob(packed.qoi);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) {
-    bytes[i] = text.charCodeAt(i);
-  }
+  const bytes = bytesOfBase64(packed.qoi);
   const [width, height] = [4, 8].map((offset) => new DataView(bytes.buffer).getUint32(offset));
   const stride = picture.width;
   const pixels = new Int32Array(picture.data.buffer);

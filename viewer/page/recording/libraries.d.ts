@@ -1,4 +1,4 @@
-// What the page uses of dygraphs, and of JavaScript that is newer than TypeScript 4.8.
+// What the page uses of dygraphs.
 
 declare class Dygraph {
   constructor(parent: HTMLElement, rows: Dygraph.Rows, options: Dygraph.Options);
@@ -22,8 +22,4 @@ declare namespace Dygraph {
     underlayCallback?: (pen: CanvasRenderingContext2D, area: Area) => void;
     [other: string]: unknown;
   }
-}
-
-interface Uint8ArrayConstructor {
-  fromBase64?(text: string): Uint8Array;
 }

@@ -1,1 +1,1 @@
-page_files += files('shell.css', 'elements.js', 'update.js', 'address.js', 'tabs.js')
+page_files += files('shell.css', 'bytes.js', 'elements.js', 'update.js', 'address.js', 'tabs.js')

@@ -6,3 +6,9 @@ type AddressChanges = Record<string, string | number | null>;
 interface News {
   tab: string; // the one that has just come to show
 }
+
+// What is newer than TypeScript 4.8.
+
+interface Uint8ArrayConstructor {
+  fromBase64?(text: string): Uint8Array;
+}

@@ -26,7 +26,7 @@ class BlockReader {
       this.pieces.push(piece.slice());
       return;
     }
-    let bytes = this.pieces.length ? this.join(piece) : piece;
+    let bytes = this.pieces.length ? joinBytes([...this.pieces, piece]) : piece;
     while (!this.problem && bytes.length >= this.needed) {
       const used = this.position ? this.takeBlock(bytes) : this.takeHeader(bytes);
       this.position += used;
@@ -34,17 +34,6 @@ class BlockReader {
     }
     this.pieces = bytes.length && !this.problem ? [bytes.slice()] : [];
     this.waiting = bytes.length;
-  }
-
-  /** @param {Uint8Array} last */
-  join(last) {
-    const bytes = new Uint8Array(this.waiting);
-    let at = 0;
-    for (const piece of [...this.pieces, last]) {
-      bytes.set(piece, at);
-      at += piece.length;
-    }
-    return bytes;
   }
 
   /** @param {Uint8Array} bytes */

@@ -114,16 +114,3 @@ function crc32Of(bytes) {
   }
   return ~crc >>> 0;
 }
-
-/** @type {(text: string) => Uint8Array} */
-function bytesOfBase64(text) {
-  if (Uint8Array.fromBase64) {
-    return Uint8Array.fromBase64(text);
-  }
-  const letters = atob(text);
-  const bytes = new Uint8Array(letters.length);
-  for (let i = 0; i < letters.length; i++) {
-    bytes[i] = letters.charCodeAt(i);
-  }
-  return bytes;
-}
