@@ -4,9 +4,6 @@
 /** @type {(refusal: ProfileRefusal) => string} */
 const refusalText = ({ reason, remedy }) => (remedy ? `${reason}; ${remedy}` : reason);
 
-/** @type {(ms?: number | null) => string} */
-const formatMargin = (ms) => (typeof ms === "number" ? `±${format(ms, "ms")}` : "n/a");
-
 /** @type {(profile: FrameProfile) => string[]} */
 function profileCaveats(profile) {
   const noisyShare = 0.1;
@@ -19,7 +16,7 @@ function profileCaveats(profile) {
     leftOut && `the frame was frozen without ${leftOut.text}`,
     profile.timer_changed && "timer queries missed work, so the profile started again with the timer finish",
     marginMs > noisyShare * (profile.frame_ms ?? Infinity) &&
-      `the timings are noisy: the frame's totals are known to ${formatMargin(marginMs)}`,
+      `the timings are noisy: the frame's totals are known to ${format(marginMs, "margin")}`,
     refusal &&
       `figures that need a flat shader are n/a for ${plural(
         profile.draws_without_flat_shader ?? 0,
@@ -40,21 +37,21 @@ function profileTiles(profile) {
       "Whole frame",
       "A whole replay, with its 95% margin",
       format(profile.frame_ms, "ms"),
-      margin ? element("small", {}, formatMargin(margin)) : "",
+      margin ? element("small", {}, format(margin, "margin")) : "",
     ),
     tile(
       `In ${plural(profile.draws.length, "draw")}`,
       "The sum of the draws",
       format(profile.draws_ms, "ms"),
     ),
-    tile("Other events", "Clears, blits and dispatches", format(profile.others_ms ?? null, "ms")),
-    tile("Between events", "Uploads, read-backs and other calls", format(profile.between_ms ?? null, "ms")),
+    tile("Other events", "Clears, blits and dispatches", format(profile.others_ms, "ms")),
+    tile("Between events", "Uploads, read-backs and other calls", format(profile.between_ms, "ms")),
     tile(
       "Timed apart",
       "The sum of those three, before they were fitted to the whole frame",
-      format(profile.timed_apart_ms ?? null, "ms"),
+      format(profile.timed_apart_ms, "ms"),
     ),
-    tile("Overdraw", "The pixels drawn, over the area that they can cover", formatOverdraw(profile.overdraw)),
+    tile("Overdraw", "The pixels drawn, over the area that they can cover", format(profile.overdraw, "times")),
   ];
 }
 
@@ -70,7 +67,7 @@ function profileTotals(profile) {
     workName(part.name),
     format(part.ms, "ms"),
     format((100 * (part.ms ?? NaN)) / wholeMs, "percent"),
-    aside(formatMargin(part.margin_ms)),
+    aside(format(part.margin_ms, "margin")),
   ]);
   return [
     workBar(
@@ -102,13 +99,13 @@ function profiledDrawDetails(profile, draw, bucket) {
   const scopes = [draw, bucket, { ms: profile.frame_ms, units: profile.units }];
   const units = table(["", "Draw>", "Bucket>", "Frame>"], ["", ...Object.keys(draw.units ?? {})], (unit) => [
     unit ? workName(unit) : "measured",
-    ...scopes.map((scope) => format((unit ? scope?.units?.[unit] : scope?.ms) ?? null, "ms")),
+    ...scopes.map((scope) => format(unit ? scope?.units?.[unit] : scope?.ms, "ms")),
   ]);
   /** @type {[string, ...(Child | null | undefined)[]][]} */
   const facts = [
-    ["call", `${draw.call} → ${draw.target}`],
+    ["call", draw.target ? `${draw.call} → ${draw.target}` : draw.call],
     ["issued by", issuerName(draw.function, draw.caller)],
-    ["work", `${format(draw.triangles ?? null)} triangles, ${format(draw.pixels ?? null)} pixels`],
+    ["work", `${format(draw.triangles)} triangles, ${format(draw.pixels)} pixels`],
     ["alone", draw.alone_ms ? `${format(draw.alone_ms, "ms")} on an idle GPU` : ""],
     ["program", bucket?.program],
     ["textures", bucket?.textures],
@@ -132,7 +129,7 @@ function profiledDrawDetails(profile, draw, bucket) {
   ];
   return [
     breakdownHead(`Draw ${draw.index} ${profiledEventLabel(draw)}`, show),
-    element("dl", {}, ...rows),
+    element("dl", { className: "facts" }, ...rows),
     units,
     remark("The units are estimates. What they leave of a time is the cost of its calls."),
     ...caveats.flatMap((caveat) => (caveat ? frozenNotice(caveat) : [])),
@@ -146,8 +143,8 @@ function whatIfChange(whatIf, which) {
   if (ms === null || asIsMs === null || which === "as_is") {
     return aside(which === "flat_shader" && whatIf.no_flat_shader ? "refused" : "");
   }
-  const text = `${ms < asIsMs ? "−" : "+"}${format((100 * Math.abs(ms - asIsMs)) / asIsMs, "percent")}`;
-  const change = tint(element("span", { className: "profile-name" }, text), ms < asIsMs ? "green" : "red");
+  const text = element("span", { className: "profile-name" }, formatChange(asIsMs, ms));
+  const change = tint(text, ms < asIsMs ? "green" : "red");
   return Math.abs(ms - asIsMs) > (noiseMs ?? Infinity) ? change : aside("in noise");
 }
 
@@ -164,7 +161,7 @@ function whatIfResults(profile, whatIf, bucket) {
   const list = table(["Bucket", "Frame>", "95% margin>", "Change>"], cases, ([which, name]) => [
     name,
     format(whatIf[which].frame_ms, "ms"),
-    aside(formatMargin(whatIf[which].noise_ms)),
+    aside(format(whatIf[which].noise_ms, "margin")),
     whatIfChange(whatIf, which),
   ]);
   // Both are shares of their own frame, since the machine's speed may have changed since the profile.

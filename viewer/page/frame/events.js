@@ -14,7 +14,7 @@ const eventList = {
 
 function listEvents() {
   const { events, texts, targets } = frozenState.frame ?? { events: [], texts: [], targets: [] };
-  const sought = controlById("frozen-filter", HTMLInputElement).value.trim().toLowerCase();
+  const sought = inputById("frozen-filter").value.trim().toLowerCase();
   /** @type {(text: string) => boolean} */
   const has = (text) => text.toLowerCase().includes(sought);
   const textHas = texts.map(has);
@@ -124,10 +124,9 @@ function chooseClickedEvent(click) {
 function paintScrubber() {
   const canvas = controlById("frozen-scrubber", HTMLCanvasElement);
   const { clientWidth: width, clientHeight: height } = canvas;
-  const { draws, profile, frame } = frozenState;
+  const { draws, profile } = frozenState;
   const selected = wantedStep().draw;
-  const brush = freshBrush(canvas);
-  const paints = frame?.targets.slice(0, 5).map((_, target) => paintOf(targetColour(target))) ?? [];
+  const pen = penOf(canvas);
   const columns = Math.min(draws.length, width);
   const step = width / columns;
   /** @type {(from: number, to: number) => number} */
@@ -138,15 +137,15 @@ function paintScrubber() {
     const [from, to] = [column, column + 1].map((at) => Math.floor((at * draws.length) / columns));
     const tall = mostMs ? 4 + ((height - 4) * most(from, to)) / mostMs : height / 2;
     const left = Math.round(column * step);
-    brush.fillStyle = paints[draws[from][4] % paints.length];
-    brush.globalAlpha = from < selected ? 0.9 : 0.3;
-    brush.fillRect(left, height - tall, Math.round((column + 1) * step) - left - Number(step >= 4), tall);
+    pen.fillStyle = cssColour(targetColour(draws[from][4]));
+    pen.globalAlpha = from < selected ? 0.9 : 0.3;
+    pen.fillRect(left, height - tall, Math.round((column + 1) * step) - left - Number(step >= 4), tall);
   }
   const thumb = Math.max(width / draws.length - 1, 3);
-  brush.globalAlpha = 1;
-  brush.strokeStyle = paintOf("amber");
-  brush.lineWidth = 2;
-  brush.strokeRect(
+  pen.globalAlpha = 1;
+  pen.strokeStyle = cssColour("amber");
+  pen.lineWidth = 2;
+  pen.strokeRect(
     Math.min(((selected - 1) * width) / draws.length, width - thumb) + 1,
     1,
     thumb - 2,

@@ -65,12 +65,14 @@ function showFrozenNotices() {
 listen("frozenFrame", (frame) => {
   byId("frozen-count").textContent = `of ${format(frozenState.draws.length)}`;
   byId("frozen-save").hidden = !frozenState.link || !frame;
-  controlById("frozen-draw", HTMLInputElement).max = String(frozenState.draws.length);
+  inputById("frozen-draw").max = String(frozenState.draws.length);
 });
 
-listen("frozenChoice", () => {
-  controlById("frozen-draw", HTMLInputElement).value = String(wantedStep().draw);
-});
+function showDrawNumber() {
+  inputById("frozen-draw").value = String(wantedStep().draw);
+}
+
+listen("frozenChoice", showDrawNumber);
 
 listen("frozenStep", (step) => {
   showFrozenNotices();
@@ -87,11 +89,10 @@ function fitFrameTab() {
 new ResizeObserver(() => requestAnimationFrame(fitFrameTab)).observe(document.body);
 listen("tab", fitFrameTab);
 
-byId("frozen-draw").onchange = () =>
-  chooseDraw(Math.round(controlById("frozen-draw", HTMLInputElement).valueAsNumber) || 1);
-byId("frozen-previous").onclick = () => stepDraws(-1);
-byId("frozen-next").onclick = () => stepDraws(1);
-byId("frozen-previous-pass").onclick = () => stepDraws(-1, false, endsPass);
-byId("frozen-next-pass").onclick = () => stepDraws(1, false, endsPass);
+// A number that is out of range may leave the choice as it was.
+byId("frozen-draw").onchange = () => {
+  chooseDraw(Math.round(inputById("frozen-draw").valueAsNumber) || 1);
+  showDrawNumber();
+};
 byId("frozen-origin").onclick = () => chooseOfFrozen({ "view-inspector": "stack" });
 byId("frozen-save").onclick = downloadSnapshot;

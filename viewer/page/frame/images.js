@@ -134,4 +134,3 @@ listen("frozenStep", (step) => {
   byId("frozen-lack").textContent = step?.lack ?? "";
   byId("frozen-lack").hidden = !step?.lack;
 });
-byId("frozen-highlight").onclick = toggleOutline;

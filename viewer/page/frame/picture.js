@@ -183,9 +183,7 @@ function movePictureCursor(steps, isHeld) {
   const { scale, size } = pictureLayout();
   const stride = isHeld ? Math.ceil(8 / scale) : 1;
   const from = frozenPicture.cursor ?? shownCentre().map((at, axis) => Math.round(at * size[axis]));
-  frozenPicture.cursor = from.map((at, axis) =>
-    Math.max(0, Math.min(at + steps[axis] * stride, size[axis] - 1)),
-  );
+  frozenPicture.cursor = from.map((at, axis) => within(at + steps[axis] * stride, 0, size[axis] - 1));
   frozenPicture.pointed = null;
   centreOnCursor();
   showFrozenPicture();
@@ -272,7 +270,5 @@ address.watch(["pick"], () => {
 listen("frozenChoice", showFrozenPicture);
 new ResizeObserver(showFrozenPicture).observe(byId("frozen-picture"));
 handlePicturePointer();
-byId("frozen-zoom-in").onclick = () => zoomPicture(true);
-byId("frozen-zoom-out").onclick = () => zoomPicture(false);
 byId("frozen-fit").onclick = () => setPictureZoom(0);
 byId("frozen-actual").onclick = () => setPictureZoom(1);

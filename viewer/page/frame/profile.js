@@ -245,7 +245,6 @@ window.addEventListener("resize", () => {
   profileTab.selected = -1;
   updateProfileTab();
 });
-byId("profile-take").onclick = takeProfile;
 byId("profile-chooser").onchange = () => {
   address.go({ "pick-profile": controlById("profile-chooser", HTMLSelectElement).value, "pick-draw": null });
 };

@@ -84,7 +84,7 @@ function costliestDrawOf(profile, bucket) {
 
 /** @type {(draw: number, key: string, text: string) => HTMLElement} */
 function profiledDrawLink(draw, key, text) {
-  return keyed(element("button", { className: "link", onclick: () => chooseProfiledDraw(draw) }, text), key);
+  return keyed(linkButton(text, () => chooseProfiledDraw(draw)), key);
 }
 
 // Every list starts with the same columns. `describe` gives an item's name, and then its other cells.
@@ -125,9 +125,9 @@ function drawRanking(profile) {
     const name = index ? profiledDrawLink(index, `draw-${index}`, `draw ${index}`) : profiledEventName(event);
     return [
       element("div", {}, name, " ", aside(profiledEventLabel(event))),
-      aside(event.noise_ms === null ? "n/a" : `±${format(event.noise_ms, "ms")}`),
-      index ? format(event.triangles ?? null) : "",
-      index ? format(event.pixels ?? null) : "",
+      aside(format(event.noise_ms, "margin")),
+      index ? format(event.triangles) : "",
+      index ? format(event.pixels) : "",
       workName(event.bound),
     ];
   });
@@ -142,7 +142,7 @@ function bucketRanking(profile) {
     return [
       rankedName(link, ...traits.filter((trait) => trait !== title)),
       format(bucket.draws.length),
-      format(bucket.pixels ?? null),
+      format(bucket.pixels),
     ];
   });
 }
@@ -154,13 +154,10 @@ function totalRanking(profile, head, totals = []) {
   return rankedTable(profile, heads, totals, (total) => [
     issuerName(total.name, total.caller) || aside(`no ${head.toLowerCase()}`),
     format(total.draws),
-    format(total.pixels ?? null),
-    ...(hasOverdraw ? [formatOverdraw(total.overdraw)] : []),
+    format(total.pixels),
+    ...(hasOverdraw ? [format(total.overdraw, "times")] : []),
   ]);
 }
-
-/** @type {(times?: number | null) => string} */
-const formatOverdraw = (times) => (typeof times === "number" ? `${times.toFixed(2)}×` : "n/a");
 
 /** @type {Map<string, (profile: FrameProfile) => HTMLElement>} */
 const profileRankings = new Map([

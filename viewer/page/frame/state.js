@@ -75,7 +75,7 @@ function pickedPixel() {
 function chooseDraw(draw, isPassing) {
   const count = frozenState.draws.length;
   if (count) {
-    chooseOfFrozen({ draw: Math.max(1, Math.min(draw, count)) }, isPassing);
+    chooseOfFrozen({ draw: within(draw, 1, count) }, isPassing);
   }
 }
 
@@ -87,7 +87,7 @@ function chooseDraw(draw, isPassing) {
  */
 function stepDraws(steps, isPassing, qualifies = () => true) {
   const { draws, keptDraws } = frozenState;
-  let draw = Math.max(1, Math.min(wantedStep().draw + steps, draws.length));
+  let draw = within(wantedStep().draw + steps, 1, draws.length);
   for (; draw >= 1 && draw <= draws.length; draw += Math.sign(steps)) {
     if (qualifies(draw) && (keptDraws?.has(draw) ?? true)) {
       chooseDraw(draw, isPassing);
@@ -105,26 +105,6 @@ function endsPass(draw) {
 /** @type {(target: number) => string} */
 const targetColour = (target) => ["blue", "violet", "green", "red", "dim"][target % 5];
 
-/** @type {(colour: string) => string} */
-const paintOf = (colour) => getComputedStyle(document.body).getPropertyValue(`--${colour}`);
-
-// Returns the brush of a canvas that has been cleared, and that counts in CSS pixels.
-/** @type {(canvas: HTMLCanvasElement) => CanvasRenderingContext2D} */
-function freshBrush(canvas) {
-  canvas.width = canvas.clientWidth * devicePixelRatio;
-  canvas.height = canvas.clientHeight * devicePixelRatio;
-  const brush = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  brush.scale(devicePixelRatio, devicePixelRatio);
-  return brush;
-}
-
-/** @type {(key: string, isOn: boolean, onclick: () => void, ...label: Child[]) => HTMLButtonElement} */
-function choiceButton(key, isOn, onclick, ...label) {
-  const button = keyed(element("button", { onclick }, ...label), key);
-  button.setAttribute("aria-pressed", String(isOn));
-  return button;
-}
-
 /** @type {(rgba: number) => HTMLElement} */
 function frozenSwatch(rgba) {
   const swatch = element("i", { className: "frozen-swatch" });
@@ -133,6 +113,6 @@ function frozenSwatch(rgba) {
 }
 
 /** @type {(text: string) => HTMLElement} */
-const frozenNotice = (text) => element("p", { className: "notice" }, asSentence(text));
+const frozenNotice = (text) => noticeOf(asSentence(text));
 
 address.watch(frozenAddressKeys, () => announce("frozenChoice", null));

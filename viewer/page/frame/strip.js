@@ -16,8 +16,6 @@ function paintProfileStrip(profile, selected) {
   const laneHeight = 22;
   const canvas = controlById("profile-strip", HTMLCanvasElement);
   const places = stripPlaces(profile);
-  const colours = [...Object.values(workColours), "slate", "line", "page", "faint"];
-  const paints = Object.fromEntries(colours.map((colour) => [colour, paintOf(colour)]));
   /** @type {((event: ProfileEvent) => string | null)[]} */
   const lanes = [(event) => event.target, profiledEventName];
   if (places.some(({ event }) => event.group)) {
@@ -25,9 +23,9 @@ function paintProfileStrip(profile, selected) {
   }
   canvas.style.height = `${lanes.length * (laneHeight + 2)}px`;
   const width = canvas.clientWidth;
-  const brush = freshBrush(canvas);
-  brush.font = "12px system-ui, sans-serif";
-  brush.textBaseline = "middle";
+  const pen = penOf(canvas);
+  pen.font = "12px system-ui, sans-serif";
+  pen.textBaseline = "middle";
   lanes.forEach((nameOf, lane) => {
     const isEvent = lane === lanes.length - 1;
     const top = lane * (laneHeight + 2);
@@ -38,24 +36,25 @@ function paintProfileStrip(profile, selected) {
       }
       const left = places[first].from * width;
       const wide = places[last].to * width - left;
-      brush.fillStyle = paints[isEvent ? workColour(places[first].event.bound) : lane ? "line" : "faint"];
-      brush.fillRect(left, top, name ? wide - Number(wide > 3) : 0, laneHeight);
+      const plain = lane ? "line" : "faint";
+      pen.fillStyle = cssColour(isEvent ? workColour(places[first].event.bound) : plain);
+      pen.fillRect(left, top, name ? wide - Number(wide > 3) : 0, laneHeight);
       // A name that was cut could read as another draw's.
       const label =
         wide > laneHeight &&
         [name, name?.replace(/^draw (?=\d)/, "")].find(
-          (text) => text && brush.measureText(text).width + 8 < wide,
+          (text) => text && pen.measureText(text).width + 8 < wide,
         );
       if (label) {
-        brush.fillStyle = paints[isEvent ? "page" : "text"];
-        brush.fillText(label, left + 4, top + laneHeight / 2 + 1);
+        pen.fillStyle = cssColour(isEvent ? "page" : "text");
+        pen.fillText(label, left + 4, top + laneHeight / 2 + 1);
       }
     }
   });
   const { from = NaN, to = NaN } = places.find(({ event }) => event.index === selected) ?? {};
-  brush.strokeStyle = paints.amber;
-  brush.lineWidth = 2;
-  brush.strokeRect(
+  pen.strokeStyle = cssColour("amber");
+  pen.lineWidth = 2;
+  pen.strokeRect(
     from * width,
     (lanes.length - 1) * (laneHeight + 2),
     Math.max((to - from) * width - 1, 1),

@@ -211,6 +211,3 @@ interface EventRow {
   kind: "target" | "group" | "event";
   event: DescribedEvent;
 }
-
-// The keys, what they do, and what does it. That is given the key's place among the keys.
-type FrozenKey = [keys: string[], help: string, act: (place: number, isHeld: boolean) => void];

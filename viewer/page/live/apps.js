@@ -26,9 +26,9 @@ function appRow(app) {
   /** @type {Partial<AppStatus>} */
   const status = JSON.parse(app.status || "{}");
   const fps = app.has_ended || status.frozen ? null : status.fps;
-  const link = element("button", { className: "link", onclick: () => openApp(app.id) }, app.name);
+  const link = linkButton(app.name, () => openApp(app.id));
   link.setAttribute("aria-current", String(app.id === live.app));
-  const frame = format(status.frame ?? null);
+  const frame = format(status.frame);
   return [link, describeApp(app, status), String(app.pid), frame, fps?.toFixed(1) ?? "n/a"];
 }
 
@@ -51,9 +51,7 @@ function openLaunchedApp() {
 
 // The reply comes when the app has ended.
 async function launchApp() {
-  const [command, folder, hidden] = ["command", "folder", "hidden"].map((name) =>
-    controlById(`launch-${name}`, HTMLInputElement),
-  );
+  const [command, folder, hidden] = ["command", "folder", "hidden"].map((id) => inputById(`launch-${id}`));
   const order = [hidden.checked ? "hidden" : "", folder.value.trim(), command.value];
   const before = new Set(live.server?.apps.map((app) => app.id));
   appsBeforeLaunch = before;

@@ -46,7 +46,7 @@ function showLiveControls() {
   updateById("freeze", status?.frozen ? "Resume" : "Freeze");
   controlById("freeze", HTMLButtonElement).disabled = !status;
   controlById("diagnose", HTMLButtonElement).disabled = !status || status.frozen;
-  controlById("command", HTMLInputElement).disabled = !status;
+  inputById("command").disabled = !status;
   showTask(status);
   showHudMode(status);
 }
@@ -60,7 +60,7 @@ async function toggleFreeze() {
 }
 
 async function runTypedCommand() {
-  const field = controlById("command", HTMLInputElement);
+  const field = inputById("command");
   const line = field.value.trim();
   const reply = line ? await runLiveCommand(line) : null;
   if (reply?.command === "diagnose") {

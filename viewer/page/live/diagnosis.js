@@ -11,7 +11,7 @@ function diagnosedParts({ parts, margins, frame_ms: frameMs }) {
   return table(["Part", "Estimate>", "Margin>", "Share>", ""], shares, ({ name, ms, share }) => [
     name,
     format(ms, "ms"),
-    margins[name] === null ? "n/a" : `± ${format(margins[name], "ms")}`,
+    format(margins[name], "margin"),
     format(100 * share, "percent"),
     shareBar(share),
   ]);
@@ -19,9 +19,10 @@ function diagnosedParts({ parts, margins, frame_ms: frameMs }) {
 
 /** @type {(diagnosis: Diagnosis) => HTMLElement} */
 function diagnosedRemedies({ remedies, advice }) {
-  const items = remedies.map(({ text, saves_ms: ms }) =>
-    element("li", {}, text, ms === null ? "" : aside(` It could save up to ${formatRoughly(ms)}.`)),
-  );
+  const items = remedies.map(({ text, saves_ms: ms }) => {
+    const saving = ms === null ? "" : ` It could save up to ${format(ms, "roughMs")}.`;
+    return element("li", {}, text, aside(saving));
+  });
   return items.length > 0 ? element("ol", {}, ...items) : element("p", {}, advice);
 }
 

@@ -21,7 +21,6 @@ function describeEffect(name, label) {
     return [];
   }
   const { beforeMs, afterMs, isOn } = effect;
-  const change = Math.round(100 * (afterMs / beforeMs - 1));
   const after = isOn && Number.isNaN(afterMs) ? "measuring…" : format(afterMs, "ms");
   return [
     element(
@@ -31,7 +30,7 @@ function describeEffect(name, label) {
       element("b", {}, format(beforeMs, "ms")),
       aside(", after "),
       element("b", {}, after),
-      Number.isFinite(change) ? ` (${change < 0 ? "−" : "+"}${Math.abs(change)}%)` : "",
+      Number.isNaN(beforeMs + afterMs) ? "" : ` (${formatChange(beforeMs, afterMs)})`,
     ),
   ];
 }

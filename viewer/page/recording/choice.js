@@ -8,9 +8,6 @@ const noFramesChosen = { range: null, frame: null, a: null, b: null };
 /** @type {FollowedFrame} */
 const followed = { recording: null, frame: 0, version: 0, dueAt: 0, timer: 0 };
 
-/** @type {(value: number, low: number, high: number) => number} */
-const within = (value, low, high) => Math.max(Math.min(value, high), low);
-
 /** @type {(recording: Recording) => boolean} */
 const isFollowing = (recording) =>
   recording.isLive && !address.get("range") && !address.get("frame");

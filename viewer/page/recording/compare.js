@@ -7,13 +7,9 @@ function changeCell(a, b) {
   if (!Number.isFinite(percent) || percent === 0) {
     return aside(a === b ? "same" : Number.isNaN(percent) ? "n/a" : "from 0");
   }
-  const size = Math.abs(percent);
   const bar = element("i", { className: percent < 0 ? "lower" : "higher" });
-  bar.style.width = `${Math.min(size, 100) / 2}%`;
-  const text = `${percent < 0 ? "−" : "+"}${
-    size < 0.05 ? "<0.1" : size.toFixed(size < 99.95 ? 1 : 0)
-  }%`;
-  return element("span", { className: "change" }, text, element("span", {}, bar));
+  bar.style.width = `${Math.min(Math.abs(percent), 100) / 2}%`;
+  return element("span", { className: "change" }, formatChange(a, b, 1), element("span", {}, bar));
 }
 
 /** @type {(head: string, rows: ComparedRow[]) => HTMLElement} */
@@ -159,11 +155,9 @@ function drawComparison(recording) {
   ];
   updateById("compare-notices", ...notices.map(noticeOf));
   sideKeys.forEach((key) => drawSide(recording, key, Math.max(...sides.map(stripTopMs))));
-  const buttons = statisticNames.map((name) => {
-    const button = element("button", { onclick: () => address.go({ statistic: name }) }, name);
-    button.setAttribute("aria-pressed", String(name === statistic));
-    return button;
-  });
+  const buttons = statisticNames.map((name) =>
+    choiceButton(name, name === statistic, () => address.go({ statistic: name }), name),
+  );
   updateById("compare-statistics", ...buttons);
   const noise = remark("A change may be noise. vhud diff tells whether it is more.");
   updateById("compare-summary", ...(isWhole ? [compareHeadlines(sides), noise] : []));

@@ -6,7 +6,7 @@ const flame = { root: null, zoomed: null, frameCount: 1, isEstimate: false, plac
 
 /** @type {(ms: number) => string} */
 function flameTime(ms) {
-  return `${flame.isEstimate ? "about " : ""}${formatRoughly(ms)}`;
+  return `${flame.isEstimate ? "about " : ""}${format(ms, "roughMs")}`;
 }
 
 /** @type {(ms: number) => string} */

@@ -131,7 +131,7 @@ function ganttRuler(wholeMs) {
   const step = roundStep((wholeMs * 90) / Math.max(byId("gantt-tracks").clientWidth - 150, 250));
   const lane = element("div", { className: "lane ruler" });
   for (let i = 0; (i + 0.5) * step < wholeMs; i++) {
-    const tick = element("span", {}, formatRoughly(i * step));
+    const tick = element("span", {}, format(i * step, "roughMs"));
     tick.style.left = `${(100 * i * step) / wholeMs}%`;
     lane.append(tick);
   }
@@ -165,7 +165,8 @@ function scopeTables(tracks, from) {
     .filter((track) => track.scopes.length)
     .map((track) => {
       const scopes = [...track.scopes].sort((a, b) => a.start - b.start || a.depth - b.depth);
-      return table([track.title, "Start>", "Time>"], scopes, ({ name, depth, start, ms }) => {
+      const heads = [new Text(track.title), "Start>", "Time>"];
+      return table(heads, scopes, ({ name, depth, start, ms }) => {
         const label = element("div", {}, name);
         label.style.paddingLeft = `${12 * Math.min(depth, 8)}px`;
         return [label, format(start - from, "ms"), scopeTime(track, ms)];

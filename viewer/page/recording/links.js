@@ -10,12 +10,6 @@ function counterName({ name, label }) {
   return element("span", { title: label }, name, ...note);
 }
 
-/** @type {(text: string, onclick: () => void) => HTMLButtonElement} */
-const linkButton = (text, onclick) => element("button", { className: "link", onclick }, text);
-
-/** @type {(text: string) => HTMLElement} */
-const noticeOf = (text) => element("p", { className: "notice" }, text);
-
 // It leads to the timeline. Plain text for a frame that the recording does not hold.
 /** @type {(recording: Recording, frame: number) => Child} */
 function frameLink(recording, frame) {

@@ -57,7 +57,11 @@ function partsBar(recording, indexes) {
   return element("div", {}, bar, legend);
 }
 
-const countersOfParts = ["frame_ms", "gpu_wait_ms"];
+// Without one of these, the rest would not add up to the frame.
+const countersOfParts = [
+  "frame_ms",
+  ...frameParts.filter((part) => !part.needsTiming).map((part) => part.counter),
+];
 
 /** @type {(recording: Recording, index: number) => HTMLElement[]} */
 function partsOfFrame(recording, index) {

@@ -7,33 +7,6 @@ const plotGutter = 56;
 // Times a power of ten. Their halves are round too.
 const axisTops = [1, 1.2, 1.6, 2, 3, 4, 5, 6, 8];
 
-/** @type {Map<string, string>} */
-const cssColours = new Map();
-
-/** @type {(name: string) => string} */
-function cssColour(name) {
-  return getOrAdd(cssColours, name, () =>
-    getComputedStyle(document.body).getPropertyValue(`--${name}`).trim(),
-  );
-}
-
-// Cleared, and scaled to CSS pixels.
-/** @type {(canvas: HTMLCanvasElement) => CanvasRenderingContext2D} */
-function penOf(canvas) {
-  const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((size) =>
-    Math.round(size * devicePixelRatio),
-  );
-  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  if (canvas.width !== width || canvas.height !== height) {
-    Object.assign(canvas, { width, height });
-  }
-  pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-  pen.clearRect(0, 0, canvas.clientWidth, canvas.clientHeight);
-  pen.font = "11px system-ui, sans-serif";
-  pen.textAlign = "left";
-  return pen;
-}
-
 // Where a frame's bar starts.
 /** @type {(plot: Plot, frame: number) => number} */
 const plotX = ({ range, x, w }, frame) =>
@@ -220,7 +193,7 @@ function paintStripAxes(plot, topMs) {
 function axisLabel(value, unit) {
   const compact = () =>
     value.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 3 });
-  const labels = { ms: () => formatRoughly(value), count: compact };
+  const labels = { ms: () => format(value, "roughMs"), count: compact };
   return unit === "ms" || unit === "count"
     ? labels[unit]()
     : format(value, unit).replace(".0 ", " ");

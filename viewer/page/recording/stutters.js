@@ -43,7 +43,7 @@ function slowFrameTable(recording, frames) {
       frameLink(recording, frame),
       format(recording.frames.seconds[index], "seconds"),
       format(ms, "ms"),
-      `${format(ms / typicalMs)}×`,
+      format(ms / typicalMs, "times"),
       index < 0 ? "" : describeSlowFrame(recording, index),
     ];
   }
@@ -93,7 +93,7 @@ function groupRow(recording, group, mostMs) {
   const [slowest] = group;
   const ms = groupMsOf(group);
   const extent = group[1]
-    ? `slowest of ${format(group.length)} · ${formatRoughly(ms)} in all`
+    ? `slowest of ${format(group.length)} · ${format(ms, "roughMs")} in all`
     : `frame ${slowest.frame}`;
   const summary = [
     causeBadge(slowest),

@@ -1,9 +1,6 @@
 // The controls of the shown frames, of the selected frame and of the query.
 "use strict";
 
-/** @type {(id: string) => HTMLInputElement} */
-const inputById = (id) => controlById(id, HTMLInputElement);
-
 // Null without a query.
 /** @type {(recording: Recording) => QueryHits | QueryError | null} */
 function queryResult(recording) {

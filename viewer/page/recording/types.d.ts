@@ -25,12 +25,6 @@ interface RecordingView {
   draw(recording: Recording): void;
 }
 
-interface TimelineAction {
-  keys: string[];
-  button?: string;
-  run(recording: Recording): void;
-}
-
 interface Headline extends Record<"label" | "text" | "title", string> {
   value: number;
 }

@@ -1,4 +1,4 @@
-// Figures and elements. Text enters the page only as text nodes, never as markup.
+// The elements that all tabs use. Text enters the page only as text nodes, never as markup.
 "use strict";
 
 /** @type {<Kind extends HTMLElement>(id: string, kind: new () => Kind) => Kind} */
@@ -12,6 +12,9 @@ function controlById(id, kind) {
 
 /** @type {(id: string) => HTMLElement} */
 const byId = (id) => controlById(id, HTMLElement);
+
+/** @type {(id: string) => HTMLInputElement} */
+const inputById = (id) => controlById(id, HTMLInputElement);
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -36,12 +39,28 @@ function aside(text) {
   return element("span", { className: "dim" }, text);
 }
 
+/** @type {(text: string) => HTMLElement} */
+const noticeOf = (text) => element("p", { className: "notice" }, text);
+
+/** @type {(text: string, onclick: () => void) => HTMLButtonElement} */
+const linkButton = (text, onclick) => element("button", { className: "link", onclick }, text);
+
+/** @type {(key: string, isOn: boolean, onclick: () => void, ...label: Child[]) => HTMLButtonElement} */
+function choiceButton(key, isOn, onclick, ...label) {
+  const button = keyed(element("button", { onclick }, ...label), key);
+  button.setAttribute("aria-pressed", String(isOn));
+  return button;
+}
+
 // The style sheet decides what takes the colour.
 /** @type {(tinted: HTMLElement, colour: string) => HTMLElement} */
 function tint(tinted, colour) {
   tinted.style.setProperty("--colour", `var(--${colour})`);
   return tinted;
 }
+
+/** @type {(value: number, low: number, high: number) => number} */
+const within = (value, low, high) => Math.max(Math.min(value, high), low);
 
 /** @type {<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value) => Value} */
 function getOrAdd(map, key, make) {
@@ -51,49 +70,6 @@ function getOrAdd(map, key, make) {
     map.set(key, value);
   }
   return value;
-}
-
-const countFormat = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
-const smallFormat = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
-
-/** @type {(error: unknown) => string} */
-const messageOf = (error) => (error instanceof Error ? error.message : String(error));
-
-/** @type {(text: string) => string} */
-function asSentence(text) {
-  return text.replace(/^(?!vhud|ssh)./, (letter) => letter.toUpperCase()).replace(/\.?$/, ".");
-}
-
-/** @type {(bytes: number) => string} */
-function formatBytes(bytes) {
-  const units = ["B", "KiB", "MiB", "GiB", "TiB"];
-  const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), units.length - 1);
-  return `${(bytes / 1024 ** power).toFixed(power ? 1 : 0)} ${units[power]}`;
-}
-
-/** @type {Record<Unit | "seconds", (value: number) => string>} */
-const formats = {
-  count: (value) => (Math.abs(value) < 1 ? smallFormat : countFormat).format(value),
-  ms: (value) => `${value.toFixed(value < 1 ? 3 : 2)} ms`,
-  bytes: formatBytes,
-  percent: (value) => `${value.toFixed(0)}%`,
-  seconds: (value) => `${value.toFixed(2)} s`,
-};
-
-/** @type {(value: number | null, unit?: Unit | "seconds") => string} */
-function format(value, unit = "count") {
-  return value !== null && Number.isFinite(value) ? formats[unit](value) : "n/a";
-}
-
-// Three digits, for a sum or an estimate.
-/** @type {(ms: number) => string} */
-function formatRoughly(ms) {
-  return ms < 999.5 ? `${smallFormat.format(ms)} ms` : `${smallFormat.format(ms / 1000)} s`;
-}
-
-/** @type {(count: number, noun: string) => string} */
-function plural(count, noun) {
-  return `${format(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 // Returns the button that adds the next batch.
@@ -148,11 +124,11 @@ function legendEntry(colour, name, ...figures) {
   return element("span", {}, swatch, `${name} `, ...figures);
 }
 
-// A head that ends in ">" aligns its column to the right. On a narrow screen, each row of a table
-// with many columns wraps, and its cells name their heads.
+// A head that ends in ">" aligns its column to the right, so the app's own words come as a node.
+// On a narrow screen, each row of a table with many columns wraps, and its cells name their heads.
 /**
  * @template Item
- * @param {string[]} heads
+ * @param {Child[]} heads
  * @param {Item[]} items
  * @param {(item: Item) => Child[]} rowOf
  * @param {(item: Item) => string | number} [keyOf] for a list whose order changes as it is updated
@@ -160,7 +136,7 @@ function legendEntry(colour, name, ...figures) {
  */
 function table(heads, items, rowOf, keyOf) {
   const rowsAtOnce = 100;
-  const names = heads.map((head) => head.replace(/>$/, ""));
+  const names = heads.map((head) => (typeof head === "string" ? head.replace(/>$/, "") : head));
   const isWide = heads.length > 4;
 
   /** @type {(tag: "th" | "td", cells: Child[]) => HTMLElement} */
@@ -168,7 +144,8 @@ function table(heads, items, rowOf, keyOf) {
     const made = cells.map((contents, i) => {
       const cell = element(tag, { className: names[i] === heads[i] ? "text" : "number" }, contents);
       if (isWide) {
-        cell.dataset.head = names[i];
+        const name = names[i];
+        cell.dataset.head = typeof name === "string" ? name : name.textContent ?? "";
       }
       return cell;
     });

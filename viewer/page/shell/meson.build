@@ -1,1 +1,11 @@
-page_files += files('shell.css', 'bytes.js', 'elements.js', 'update.js', 'address.js', 'tabs.js')
+page_files += files(
+  'shell.css',
+  'bytes.js',
+  'formats.js',
+  'elements.js',
+  'update.js',
+  'canvas.js',
+  'address.js',
+  'tabs.js',
+  'keys.js',
+)

@@ -5,12 +5,13 @@
 /** @type {(ms: number, recorded?: RecordedHitch) => string} */
 function plainSentence(ms, recorded) {
   /** @type {(time: number) => string} */
-  const rounded = (time) => `${time.toFixed(time < 9.95 ? 1 : 0)} ms`;
+  const rounded = (time) =>
+    Number.isNaN(time) ? "n/a" : `${time.toFixed(time < 9.95 ? 1 : 0)} ms`;
   if (!recorded || recorded.cause === "unknown") {
     return `${rounded(ms)}: ${recorded?.text || "no cause was recorded"}`;
   }
   const about = recorded.isEstimate ? "about " : "";
-  return `${rounded(ms)}: ${about}${rounded(Math.min(recorded.ms, ms))} ${recorded.text}`;
+  return `${rounded(ms)}: ${about}${rounded(Math.min(recorded.ms, ms || Infinity))} ${recorded.text}`;
 }
 
 // Null for a frame that is no stutter and has no recorded cause.
