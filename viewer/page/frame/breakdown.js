@@ -14,7 +14,8 @@ function profileCaveats(profile) {
     profile.complete === false && "this profile is unfinished, so its figures are rough",
     refused && `frame ${refused.frame} could not be frozen, because ${refused.reason}`,
     leftOut && `the frame was frozen without ${leftOut.text}`,
-    profile.timer_changed && "timer queries missed work, so the profile started again with the timer finish",
+    profile.timer_changed &&
+      "timer queries missed work, so the profile started again with the timer finish",
     marginMs > noisyShare * (profile.frame_ms ?? Infinity) &&
       `the timings are noisy: the frame's totals are known to ${format(marginMs, "margin")}`,
     refusal &&
@@ -51,13 +52,21 @@ function profileTiles(profile) {
       "The sum of those three, before they were fitted to the whole frame",
       format(profile.timed_apart_ms, "ms"),
     ),
-    tile("Overdraw", "The pixels drawn, over the area that they can cover", format(profile.overdraw, "times")),
+    tile(
+      "Overdraw",
+      "The pixels drawn, over the area that they can cover",
+      format(profile.overdraw, "times"),
+    ),
   ];
 }
 
 /** @type {(profile: FrameProfile) => HTMLElement[]} */
 function profileTotals(profile) {
-  const units = Object.entries(profile.units ?? {}).map(([name, ms]) => ({ name, ms, margin_ms: null }));
+  const units = Object.entries(profile.units ?? {}).map(([name, ms]) => ({
+    name,
+    ms,
+    margin_ms: null,
+  }));
   const totals = Object.entries(profile.totals ?? {}).map(([name, total]) => ({ name, ...total }));
   const parts = totals.length
     ? totals.filter(({ name, ms }) => name !== "whole" && (ms || name in (profile.units ?? {})))
@@ -87,7 +96,9 @@ function breakdownHead(title, ...buttons) {
 function bucketMates(profile, bucket) {
   const most = 12;
   const draws = costliestFirst(bucket.draws.map((draw) => profile.draws[draw - 1])).slice(0, most);
-  const links = draws.map(({ index = 0 }) => profiledDrawLink(index, `mate-${index}`, String(index)));
+  const links = draws.map(({ index = 0 }) =>
+    profiledDrawLink(index, `mate-${index}`, String(index)),
+  );
   return [
     ...links,
     aside(bucket.draws.length > most ? `and ${format(bucket.draws.length - most)} more` : ""),
@@ -97,10 +108,14 @@ function bucketMates(profile, bucket) {
 /** @type {(profile: FrameProfile, draw: ProfileEvent, bucket?: ProfileBucket) => HTMLElement[]} */
 function profiledDrawDetails(profile, draw, bucket) {
   const scopes = [draw, bucket, { ms: profile.frame_ms, units: profile.units }];
-  const units = table(["", "Draw>", "Bucket>", "Frame>"], ["", ...Object.keys(draw.units ?? {})], (unit) => [
-    unit ? workName(unit) : "measured",
-    ...scopes.map((scope) => format(unit ? scope?.units?.[unit] : scope?.ms, "ms")),
-  ]);
+  const units = table(
+    ["", "Draw>", "Bucket>", "Frame>"],
+    ["", ...Object.keys(draw.units ?? {})],
+    (unit) => [
+      unit ? workName(unit) : "measured",
+      ...scopes.map((scope) => format(unit ? scope?.units?.[unit] : scope?.ms, "ms")),
+    ],
+  );
   /** @type {[string, ...(Child | null | undefined)[]][]} */
   const facts = [
     ["call", draw.target ? `${draw.call} → ${draw.target}` : draw.call],
@@ -166,11 +181,22 @@ function whatIfResults(profile, whatIf, bucket) {
   ]);
   // Both are shares of their own frame, since the machine's speed may have changed since the profile.
   const asIsMs = whatIf.as_is.frame_ms ?? NaN;
-  const mostSaved = (asIsMs - (whatIf.skipped.frame_ms ?? NaN) + (whatIf.skipped.noise_ms ?? NaN)) / asIsMs;
+  const mostSaved =
+    (asIsMs - (whatIf.skipped.frame_ms ?? NaN) + (whatIf.skipped.noise_ms ?? NaN)) / asIsMs;
   const savesLittle = mostSaved < bucket.ms / (profile.frame_ms ?? NaN) / 2;
-  const link = profiledDrawLink(costliestDrawOf(profile, bucket), "measured", bucketTitle(profile, bucket));
+  const link = profiledDrawLink(
+    costliestDrawOf(profile, bucket),
+    "measured",
+    bucketTitle(profile, bucket),
+  );
   return [
-    element("p", { className: "dim" }, "The whole frame, measured with the bucket ", link, " changed."),
+    element(
+      "p",
+      { className: "dim" },
+      "The whole frame, measured with the bucket ",
+      link,
+      " changed.",
+    ),
     list,
     ...(savesLittle
       ? [frozenNotice("skipping it saves under half of its time, so it may uncover other draws")]

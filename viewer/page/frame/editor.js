@@ -4,7 +4,9 @@
 const shaderEditor = {
   /** @type {DrawShaders | null} */
   shaders: null, // as the app has them
-  draw: -1, // that they were read for
+  draw: 0, // one that uses them
+  /** @type {FrozenStep | null} */
+  step: null, // that they were last asked for at
   stage: "fragment",
   /** @type {Map<string, string>} */
   drafts: new Map(), // what the app has not taken, by the shaders' id and the stage
@@ -36,7 +38,9 @@ function colourEditor() {
   const faulty = faultyShaderLines();
   const numbers = source
     .split("\n")
-    .map((_, i) => element("div", { className: faulty.includes(i + 1) ? "faulty" : "" }, String(i + 1)));
+    .map((_, i) =>
+      element("div", { className: faulty.includes(i + 1) ? "faulty" : "" }, String(i + 1)),
+    );
   byId("editor-lines").replaceChildren(...numbers);
   byId("editor-colours").replaceChildren(...colourShader(`${source}\n`));
 }
@@ -62,24 +66,32 @@ function showEditorStage() {
     editorText().value = source;
   }
   byId("editor-sheet").hidden = byId("editor-apply").hidden = !stage;
-  byId("editor-reset").hidden = !frozenState.link;
+  byId("editor-tools").hidden = !frozenState.link;
   colourEditor();
+}
+
+/** @type {(shaders: DrawShaders) => string} */
+function describeShaders({ stages, is_edited: isEdited }) {
+  if (stages.some(({ name }) => shaderEditor.drafts.has(draftKey(name)))) {
+    return "What you typed here has not been applied.";
+  }
+  return isEdited
+    ? "These shaders have been edited."
+    : "An edit applies to every draw that uses these shaders.";
 }
 
 /** @type {(shaders: DrawShaders | null, problem?: string) => void} */
 function setEditorShaders(shaders, problem = "") {
-  const isSame = shaders && shaders.id === shaderEditor.shaders?.id;
+  const old = shaderEditor.shaders;
   shaderEditor.shaders = shaders;
-  if (!isSame) {
+  if (!shaders || shaders.id !== old?.id || (old.is_edited && !shaders.is_edited)) {
     shaderEditor.error = "";
-    const state = shaders?.is_edited
-      ? "These shaders have been edited."
-      : "An edit applies to every draw that uses these shaders.";
-    tellEditor(shaders ? state : problem);
+    tellEditor(shaders ? describeShaders(shaders) : problem);
   }
   showEditorStage();
 }
 
+// At each step, since a command or a saved file may have changed them too.
 const loadEditorShaders = coalesced(async () => {
   const { link, step, snapshot } = frozenState;
   if (snapshot) {
@@ -87,10 +99,13 @@ const loadEditorShaders = coalesced(async () => {
       null,
       `Editing shaders ${needsLiveApp} The vertex and fragment inspectors have their sources.`,
     );
-  } else if (link && step && step.index !== shaderEditor.draw && step.index === wantedStep().draw) {
-    shaderEditor.draw = step.index;
+  } else if (link && step && step !== shaderEditor.step && step.index === wantedStep().draw) {
+    shaderEditor.step = step;
     await askFrozenApp(`${selectingLine()}; describe shaders`).then(
-      ({ result }) => setEditorShaders(/** @type {DrawShaders} */ (result)),
+      ({ result }) => {
+        shaderEditor.draw = step.index;
+        setEditorShaders(/** @type {DrawShaders} */ (result));
+      },
       (error) => setEditorShaders(null, asSentence(messageOf(error))),
     );
   }
@@ -109,9 +124,14 @@ function showEditOutcome(error) {
   colourEditor();
 }
 
+function stopEditorTimer() {
+  clearTimeout(shaderEditor.timer);
+  shaderEditor.timer = 0;
+}
+
 const applyShaderEdit = coalesced(async () => {
   const { shaders, drafts, draw } = shaderEditor;
-  clearTimeout(shaderEditor.timer);
+  stopEditorTimer();
   const edits = (shaders?.stages ?? []).flatMap((stage) => {
     const key = draftKey(stage.name);
     return drafts.has(key) ? [{ stage, key, source: drafts.get(key) ?? "" }] : [];
@@ -120,6 +140,7 @@ const applyShaderEdit = coalesced(async () => {
     return;
   }
   const words = edits.map(({ stage, source }) => `${stage.name} ${textAsBase64(source || "\n")}`);
+  let problem = "";
   tellEditor("Compiling…");
   try {
     await askFrozenApp(`draw ${draw}; shader set ${words.join(" ")}`);
@@ -129,9 +150,11 @@ const applyShaderEdit = coalesced(async () => {
         drafts.delete(key);
       }
     }
-    showEditOutcome("");
   } catch (error) {
-    showEditOutcome(messageOf(error));
+    problem = messageOf(error);
+  }
+  if (shaders?.id === shaderEditor.shaders?.id) {
+    showEditOutcome(problem);
   }
   await reloadLiveStep();
 });
@@ -142,8 +165,10 @@ function noteShaderTyping() {
   const { drafts, shaders } = shaderEditor;
   drafts.set(draftKey(), editorText().value);
   colourEditor();
-  clearTimeout(shaderEditor.timer);
-  if (shaders?.stages.some(({ name }) => /\b(for|while)\s*\(/.test(drafts.get(draftKey(name)) ?? ""))) {
+  stopEditorTimer();
+  if (
+    shaders?.stages.some(({ name }) => /\b(for|while)\s*\(/.test(drafts.get(draftKey(name)) ?? ""))
+  ) {
     tellEditor("This shader has a loop, so it waits for Apply or Ctrl+Enter.");
   } else {
     shaderEditor.timer = window.setTimeout(applyShaderEdit, restMs);
@@ -151,10 +176,10 @@ function noteShaderTyping() {
 }
 
 async function resetShaderEdits() {
-  clearTimeout(shaderEditor.timer);
+  stopEditorTimer();
   await askFrozenApp("shader reset");
   shaderEditor.drafts.clear();
-  Object.assign(shaderEditor, { shaders: null, draw: -1 });
+  shaderEditor.shaders = null;
   await reloadLiveStep();
 }
 
@@ -164,17 +189,20 @@ function showShaderEditor() {
   byId("frozen-panes").classList.toggle("editing", isOpen && !frozenState.snapshot);
   if (isOpen) {
     loadEditorShaders();
-  } else {
-    shaderEditor.draw = -1;
   }
 }
 
-listen("frozenChoice", showShaderEditor);
+listen("frozenChoice", () => {
+  // By the time that the timer ran out, the editor might hold another draw's shaders.
+  if (shaderEditor.timer) {
+    applyShaderEdit();
+  }
+  showShaderEditor();
+});
 listen("frozenStep", showShaderEditor);
 listen("frozenFrame", (frame) => {
   if (!frame) {
-    clearTimeout(shaderEditor.timer);
-    shaderEditor.draw = -1;
+    stopEditorTimer();
     setEditorShaders(null);
   }
 });

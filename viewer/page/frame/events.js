@@ -139,7 +139,12 @@ function paintScrubber() {
     const left = Math.round(column * step);
     pen.fillStyle = cssColour(targetColour(draws[from][4]));
     pen.globalAlpha = from < selected ? 0.9 : 0.3;
-    pen.fillRect(left, height - tall, Math.round((column + 1) * step) - left - Number(step >= 4), tall);
+    pen.fillRect(
+      left,
+      height - tall,
+      Math.round((column + 1) * step) - left - Number(step >= 4),
+      tall,
+    );
   }
   const thumb = Math.max(width / draws.length - 1, 3);
   pen.globalAlpha = 1;
@@ -164,7 +169,10 @@ function scrubTo(pointer) {
   }
   if (canvas.hasPointerCapture(pointer.pointerId)) {
     const { left, width } = canvas.getBoundingClientRect();
-    chooseDraw(Math.floor(((pointer.clientX - left) / width) * frozenState.draws.length) + 1, !isDown);
+    chooseDraw(
+      Math.floor(((pointer.clientX - left) / width) * frozenState.draws.length) + 1,
+      !isDown,
+    );
   }
 }
 

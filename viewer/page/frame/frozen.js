@@ -1,12 +1,16 @@
 // Takes in a frozen frame, from the app or a snapshot, and shows what holds for all of it.
 "use strict";
 
-// The address may be of a frame that was frozen earlier, whose draws and pixels mean nothing here.
+// For an address that leads to another frame, in which these mean nothing.
+const noDrawChosen = Object.fromEntries(
+  ["draw-frame", "draw", "pick", "view", "view-level", "view-layer"].map((key) => [key, null]),
+);
+
+// The address may be of a frame that was frozen earlier.
 /** @type {(frame: number) => void} */
 function forgetOtherFrame(frame) {
   if ((address.get("draw-frame") ?? String(frame)) !== String(frame)) {
-    const keys = ["draw-frame", "draw", "pick", "view", "view-level", "view-layer"];
-    address.replace(Object.fromEntries(keys.map((key) => [key, null])));
+    address.replace(noDrawChosen);
   }
 }
 
@@ -53,8 +57,15 @@ function showFrozenNotices() {
   const notices = [...(frame?.caveats ?? []), ...(snapshot ? snapshotLacks(snapshot) : [])];
   const conditions = step?.conditions ?? snapshot?.conditions;
   const edits = conditions?.shader_edits;
-  const changes = [...(conditions?.experiments ?? []), ...(edits ? [plural(edits, "shader edit")] : [])];
-  const altered = element("span", { className: "frozen-badge" }, `altered by ${changes.join(", ")}`);
+  const changes = [
+    ...(conditions?.experiments ?? []),
+    ...(edits ? [plural(edits, "shader edit")] : []),
+  ];
+  const altered = element(
+    "span",
+    { className: "frozen-badge" },
+    `altered by ${changes.join(", ")}`,
+  );
   byId("frozen-notices").replaceChildren(...notices.map(frozenNotice));
   byId("frozen-badges").replaceChildren(
     ...(frame ? [replayBadge(frame)] : []),
@@ -76,7 +87,10 @@ listen("frozenChoice", showDrawNumber);
 
 listen("frozenStep", (step) => {
   showFrozenNotices();
-  byId("frozen-origin").replaceChildren(step?.origin ?? "", element("code", {}, step?.source?.trim() ?? ""));
+  byId("frozen-origin").replaceChildren(
+    step?.origin ?? "",
+    element("code", {}, step?.source?.trim() ?? ""),
+  );
   byId("frozen-origin").hidden = !step?.origin;
 });
 

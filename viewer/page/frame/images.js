@@ -20,7 +20,9 @@ function cycleImage(what) {
   }
   const { attachments, attachment, levels, first_layer: first, last_layer: last } = step.image;
   if (what === "attachment") {
-    chooseImage(itemAfter(attachments, attachments.includes(wanted.image) ? wanted.image : attachment ?? ""));
+    chooseImage(
+      itemAfter(attachments, attachments.includes(wanted.image) ? wanted.image : attachment ?? ""),
+    );
   } else if (what === "texture") {
     const number = (Number(wanted.image) || 0) + 1;
     chooseImage(number <= step.textures.length ? number : null);
@@ -37,7 +39,8 @@ function toggleOutline() {
 }
 
 /** @type {(channel: string) => void} */
-const chooseChannel = (channel) => chooseOfFrozen({ "view-channel": channel === "rgb" ? null : channel });
+const chooseChannel = (channel) =>
+  chooseOfFrozen({ "view-channel": channel === "rgb" ? null : channel });
 
 /** @type {(what: string, first: number, last: number, shown: number, names?: string[]) => void} */
 function showImageMenu(what, first, last, shown, names = []) {
@@ -67,9 +70,17 @@ function showImageControls() {
   updateById("frozen-attachments", ...attachments);
   updateById("frozen-channels", ...channels);
   const faces = image?.is_cube ? ["+X", "−X", "+Y", "−Y", "+Z", "−Z"] : [];
-  showImageMenu("level", 0, Math.max(image?.levels ?? 1, (image?.level ?? 0) + 1) - 1, image?.level ?? 0);
+  showImageMenu(
+    "level",
+    0,
+    Math.max(image?.levels ?? 1, (image?.level ?? 0) + 1) - 1,
+    image?.level ?? 0,
+  );
   showImageMenu("layer", image?.first_layer ?? 0, image?.last_layer ?? 0, image?.layer ?? 0, faces);
-  byId("frozen-highlight").setAttribute("aria-pressed", String(frozenChoice("view-outline") !== "off"));
+  byId("frozen-highlight").setAttribute(
+    "aria-pressed",
+    String(frozenChoice("view-outline") !== "off"),
+  );
 }
 
 /** @type {(step: FrozenStep) => HTMLElement[]} */

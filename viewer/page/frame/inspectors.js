@@ -12,7 +12,10 @@ function inspectorNames() {
 /** @type {() => string} */
 function openInspector() {
   const names = inspectorNames();
-  return names.find((name) => name === frozenChoice("view-inspector")) ?? (names.length > 1 ? names[0] : "");
+  return (
+    names.find((name) => name === frozenChoice("view-inspector")) ??
+    (names.length > 1 ? names[0] : "")
+  );
 }
 
 /** @type {(steps: number) => void} */
@@ -44,7 +47,10 @@ function colourShader(source) {
   let done = 0;
   for (const match of source.matchAll(shaderTokens)) {
     const kind = Object.keys(match.groups ?? {}).find((name) => match.groups?.[name]);
-    pieces.push(source.slice(done, match.index), element("span", { className: `token-${kind}` }, match[0]));
+    pieces.push(
+      source.slice(done, match.index),
+      element("span", { className: `token-${kind}` }, match[0]),
+    );
     done = (match.index ?? 0) + match[0].length;
   }
   return [...pieces, source.slice(done)];
@@ -68,7 +74,9 @@ function inspectorRow(row, hasShader) {
     value.append(element("small", {}, `in ${row.origin}`));
   }
   const label =
-    row.label || row.kind === "field" ? [element("span", { className: "label" }, row.label.trim())] : [];
+    row.label || row.kind === "field"
+      ? [element("span", { className: "label" }, row.label.trim())]
+      : [];
   const line = element(row.draw ? "button" : "div", {}, ...label, value);
   const traits = [isNumbered ? "numbered" : row.kind, row.tone, "was" in row && "changed"];
   line.className = traits.filter(Boolean).join(" ");
@@ -99,7 +107,12 @@ function inspectorContents(step, name) {
     return frozenState.snapshot ? [remark("This snapshot leaves out this draw's state.")] : [];
   }
   /** @type {InspectorRow} */
-  const gap = { kind: "text", label: "", value: "This snapshot leaves out some rows here.", tone: "faint" };
+  const gap = {
+    kind: "text",
+    label: "",
+    value: "This snapshot leaves out some rows here.",
+    tone: "faint",
+  };
   const sections = step.inspectors.find((inspector) => inspector.name === name)?.sections ?? [];
   const hasShader = ["vertex", "fragment"].includes(name);
   const list = keyed(element("div", { className: "frozen-rows" }), name);
@@ -134,7 +147,10 @@ function showInspector() {
   if (step !== shownInspector.step || name !== shownInspector.name) {
     const scrolled = name === shownInspector.name ? body.scrollTop : 0;
     Object.assign(shownInspector, { step, name });
-    updateById("frozen-inspector-tabs", ...inspectorNames().map((each) => inspectorTab(each, each === name)));
+    updateById(
+      "frozen-inspector-tabs",
+      ...inspectorNames().map((each) => inspectorTab(each, each === name)),
+    );
     body.hidden = name === editorName;
     updateChildren(body, body.hidden ? [] : inspectorContents(step, name));
     body.scrollTop = scrolled;

@@ -15,7 +15,11 @@ addShortcuts("frame", [
     "Step ten draws",
     (place, isHeld) => stepDraws(10 * backOrOn(place), isHeld),
   ],
-  [["Home", "End"], "Go to the first or the last draw", (place) => chooseDraw(place ? Infinity : 1)],
+  [
+    ["Home", "End"],
+    "Go to the first or the last draw",
+    (place) => chooseDraw(place ? Infinity : 1),
+  ],
   [
     [",", "."],
     "Step one pass",

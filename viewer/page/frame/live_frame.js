@@ -36,7 +36,7 @@ async function askFrozenApp(line) {
 
 /** @type {(error: unknown) => void} */
 function showFrozenProblem(error) {
-  const isMoot = error === null || (error instanceof DOMException && error.name === "AbortError");
+  const isMoot = error === null || isAbort(error);
   for (const id of ["frozen-problem", "profile-problem"]) {
     byId(id).hidden = isMoot;
     byId(id).textContent = isMoot ? "" : asSentence(messageOf(error));
@@ -143,7 +143,7 @@ const loadLiveStep = coalesced(async () => {
   const { result } = await askFrozenApp([...commands, describe].join("; "))
     .catch((error) => {
       // A pixel outside the target fails its line, and the picture must follow all the same.
-      if (commands.some((command) => command.startsWith("pixel"))) {
+      if (!isAbort(error) && commands.some((command) => command.startsWith("pixel"))) {
         return askFrozenApp(describe).finally(() => setTimeout(showFrozenProblem, 0, error));
       }
       exchange.shown = "";
@@ -230,6 +230,7 @@ listen("frozenChoice", loadLiveStep);
 
 // A shader's file may have been saved in another window.
 window.addEventListener("focus", followFrozenApp);
+listen("typedCommand", followFrozenApp);
 
 // A status may be older than the page's own last step, so the app is asked what it has selected.
 listen("status", (status) => {
@@ -241,7 +242,8 @@ listen("status", (status) => {
   }
   frozenExchange.experiments = JSON.stringify(status.experiments);
   const isAltered = experiments && experiments !== frozenExchange.experiments;
-  const isAtRest = !jobs && step?.index === wantedStep().draw && performance.now() - steppedAt > restMs;
+  const isAtRest =
+    !jobs && step?.index === wantedStep().draw && performance.now() - steppedAt > restMs;
   if (isAltered || (isAtRest && status.draw && status.draw !== step?.index)) {
     followFrozenApp();
   }

@@ -17,7 +17,8 @@ const frozenPicture = {
 };
 
 /** @type {() => string} */
-const chosenChannel = () => frozenChannels.find((name) => name === frozenChoice("view-channel")) ?? "rgb";
+const chosenChannel = () =>
+  frozenChannels.find((name) => name === frozenChoice("view-channel")) ?? "rgb";
 
 // Where the picture lies in its frame.
 /** @type {() => { scale: number, fit: number, size: number[], corner: number[] }} */
@@ -141,7 +142,9 @@ function placeInPicture(pointer) {
 function pixelUnder(pointer) {
   const { size } = pictureLayout();
   const place = placeInPicture(pointer);
-  return place.every((at) => at >= 0 && at < 1) ? place.map((at, axis) => Math.floor(at * size[axis])) : null;
+  return place.every((at) => at >= 0 && at < 1)
+    ? place.map((at, axis) => Math.floor(at * size[axis]))
+    : null;
 }
 
 // The edges may have kept the centre from where it was wanted.
@@ -149,7 +152,9 @@ function pixelUnder(pointer) {
 function shownCentre() {
   const { scale, size, corner } = pictureLayout();
   const { clientWidth, clientHeight } = byId("frozen-picture");
-  return [clientWidth, clientHeight].map((room, axis) => (room / 2 - corner[axis]) / (size[axis] * scale));
+  return [clientWidth, clientHeight].map(
+    (room, axis) => (room / 2 - corner[axis]) / (size[axis] * scale),
+  );
 }
 
 function centreOnCursor() {
@@ -183,7 +188,9 @@ function movePictureCursor(steps, isHeld) {
   const { scale, size } = pictureLayout();
   const stride = isHeld ? Math.ceil(8 / scale) : 1;
   const from = frozenPicture.cursor ?? shownCentre().map((at, axis) => Math.round(at * size[axis]));
-  frozenPicture.cursor = from.map((at, axis) => within(at + steps[axis] * stride, 0, size[axis] - 1));
+  frozenPicture.cursor = from.map((at, axis) =>
+    within(at + steps[axis] * stride, 0, size[axis] - 1),
+  );
   frozenPicture.pointed = null;
   centreOnCursor();
   showFrozenPicture();
@@ -218,7 +225,9 @@ function handlePicturePointer() {
       const { scale, size } = pictureLayout();
       const moved = [pointer.clientX - press.from[0], pointer.clientY - press.from[1]];
       press.isDrag ||= Math.hypot(...moved) > leastDrag;
-      frozenPicture.centre = press.centre.map((at, axis) => at - moved[axis] / (size[axis] * scale));
+      frozenPicture.centre = press.centre.map(
+        (at, axis) => at - moved[axis] / (size[axis] * scale),
+      );
       showFrozenPicture();
     }
     frozenPicture.pointed = pixelUnder(pointer);

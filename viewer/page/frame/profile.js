@@ -98,7 +98,10 @@ function markSelectedRank() {
   if (list && row) {
     row.classList.add("selected");
     const lowest = row.offsetTop + row.offsetHeight - list.clientHeight;
-    list.scrollTop = Math.min(Math.max(list.scrollTop, lowest), row.offsetTop - 2 * row.offsetHeight);
+    list.scrollTop = Math.min(
+      Math.max(list.scrollTop, lowest),
+      row.offsetTop - 2 * row.offsetHeight,
+    );
   }
 }
 
@@ -184,7 +187,9 @@ function showProfileTab() {
     const hint =
       "A profile times every draw of the frozen frame, and divides its time among the GPU's units.";
     showNoProfile(
-      snapshot ? frozenNotice(`this snapshot has no profile: ${snapshot.why_no_profile}`) : remark(hint),
+      snapshot
+        ? frozenNotice(`this snapshot has no profile: ${snapshot.why_no_profile}`)
+        : remark(hint),
     );
     return;
   }
@@ -192,7 +197,9 @@ function showProfileTab() {
   try {
     showProfileBody(profile);
   } catch (error) {
-    showNoProfile(element("p", { className: "error" }, `This profile is unreadable: ${messageOf(error)}`));
+    showNoProfile(
+      element("p", { className: "error" }, `This profile is unreadable: ${messageOf(error)}`),
+    );
   }
 }
 
@@ -229,6 +236,7 @@ listen("profiles", (profiles) => {
     renewProfileTab();
   }
 });
+listen("typedCommand", lookForProfile);
 listen("frozenFrame", renewProfileTab);
 listen("frozenProfile", renewProfileTab);
 listen("frozenChoice", updateProfileTab);
@@ -246,7 +254,10 @@ window.addEventListener("resize", () => {
   updateProfileTab();
 });
 byId("profile-chooser").onchange = () => {
-  address.go({ "pick-profile": controlById("profile-chooser", HTMLSelectElement).value, "pick-draw": null });
+  address.go({
+    "pick-profile": controlById("profile-chooser", HTMLSelectElement).value,
+    "pick-draw": null,
+  });
 };
 byId("profile-ranking").onclick = ({ target }) => {
   if (target instanceof Element && !target.closest("button")) {

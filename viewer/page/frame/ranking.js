@@ -24,12 +24,8 @@ function workName(kind) {
 
 /** @type {(parts: [string, number | null][], fullMs: number) => HTMLElement} */
 function workBar(parts, fullMs) {
-  const pieces = parts.map(([kind, ms]) => {
-    const piece = element("i", { title: `${kind}: ${format(ms, "ms")}` });
-    piece.style.width = `${(100 * (ms ?? 0)) / fullMs || 0}%`;
-    return tint(piece, workColour(kind));
-  });
-  return element("div", { className: "profile-bar" }, ...pieces);
+  const pieces = parts.map(([name, ms]) => ({ name, ms, colour: workColour(name) }));
+  return stackedBar(pieces, fullMs);
 }
 
 // Its length is the measured time, which the units divide by their estimates.
@@ -38,7 +34,10 @@ function costBar({ ms, units, bound }, fullMs) {
   const known = Object.entries(units ?? {});
   const unitsMs = known.reduce((sum, [, unitMs]) => sum + (unitMs ?? 0), 0);
   const restMs = Math.max(ms - unitsMs, 0);
-  return workBar([...known, [units ? "the rest" : bound ?? "", restMs]], (fullMs * (unitsMs + restMs)) / ms);
+  return workBar(
+    [...known, [units ? "the rest" : bound ?? "", restMs]],
+    (fullMs * (unitsMs + restMs)) / ms,
+  );
 }
 
 /** @type {<Cost extends ProfileCost>(costs: Cost[]) => Cost[]} */
@@ -49,7 +48,9 @@ const issuerName = (name, caller) => (caller ? `${caller} via ${name}` : name ??
 
 /** @type {(event: ProfileEvent) => string} */
 function profiledEventName({ index, kind, call, after_draw: after }) {
-  return index ? `draw ${index}` : `${kind ?? call} ${after ? `after draw ${after}` : "at the start"}`;
+  return index
+    ? `draw ${index}`
+    : `${kind ?? call} ${after ? `after draw ${after}` : "at the start"}`;
 }
 
 // The frozen frame knows the app's labels, which a profile lacks.
@@ -64,7 +65,8 @@ function profiledEventLabel(event) {
 /** @type {(profile: FrameProfile, bucket: ProfileBucket) => string} */
 function bucketTitle(profile, bucket) {
   const groups = new Set(bucket.draws.map((draw) => profile.draws[draw - 1].group));
-  const issuer = profile.criteria?.includes("function") && issuerName(bucket.function, bucket.caller);
+  const issuer =
+    profile.criteria?.includes("function") && issuerName(bucket.function, bucket.caller);
   return (
     issuer ||
     (groups.size === 1 && [...groups][0]) ||
@@ -84,7 +86,10 @@ function costliestDrawOf(profile, bucket) {
 
 /** @type {(draw: number, key: string, text: string) => HTMLElement} */
 function profiledDrawLink(draw, key, text) {
-  return keyed(linkButton(text, () => chooseProfiledDraw(draw)), key);
+  return keyed(
+    linkButton(text, () => chooseProfiledDraw(draw)),
+    key,
+  );
 }
 
 // Every list starts with the same columns. `describe` gives an item's name, and then its other cells.
@@ -122,7 +127,9 @@ function drawRanking(profile) {
   const heads = ["Event", "Noise>", "Triangles>", "Pixels>", "Bound"];
   return rankedTable(profile, heads, [...profile.draws, ...(profile.others ?? [])], (event) => {
     const { index } = event;
-    const name = index ? profiledDrawLink(index, `draw-${index}`, `draw ${index}`) : profiledEventName(event);
+    const name = index
+      ? profiledDrawLink(index, `draw-${index}`, `draw ${index}`)
+      : profiledEventName(event);
     return [
       element("div", {}, name, " ", aside(profiledEventLabel(event))),
       aside(format(event.noise_ms, "margin")),
@@ -138,7 +145,12 @@ function bucketRanking(profile) {
   return rankedTable(profile, ["Bucket", "Draws>", "Pixels>"], profile.buckets, (bucket) => {
     const title = bucketTitle(profile, bucket);
     const link = profiledDrawLink(costliestDrawOf(profile, bucket), `bucket-${bucket.id}`, title);
-    const traits = [bucket.program, bucket.textures, bucket.raster, bucket.target && `to ${bucket.target}`];
+    const traits = [
+      bucket.program,
+      bucket.textures,
+      bucket.raster,
+      bucket.target && `to ${bucket.target}`,
+    ];
     return [
       rankedName(link, ...traits.filter((trait) => trait !== title)),
       format(bucket.draws.length),

@@ -11,7 +11,9 @@ function snapshotStep(snapshot, wanted) {
   }
   const [main] = kept;
   const texture = main.textures[Number(wanted.image) - 1];
-  const found = kept.find(({ image }) => String(image.texture || image.attachment) === wanted.image);
+  const found = kept.find(
+    ({ image }) => String(image.texture || image.attachment) === wanted.image,
+  );
   const shown = found?.image.picture || found?.image.problem ? found : main;
   const step = { ...snapshotParts.unpack(shown, snapshot.parts), conditions: snapshot.conditions };
   if (texture && shown !== found) {
@@ -43,7 +45,9 @@ function snapshotLacks(snapshot) {
   const limits = `To stay within ${snapshot.max_mib} MiB and ${snapshot.max_seconds} s of replays`;
   const state = kept.size > withPicture ? ` and the state of ${format(kept.size)}` : "";
   const has = state ? `the pictures of ${format(withPicture)}${state}` : format(withPicture);
-  return withPicture < all ? [`${limits}, this snapshot has ${has} of its ${plural(all, "draw")}`] : [];
+  return withPicture < all
+    ? [`${limits}, this snapshot has ${has} of its ${plural(all, "draw")}`]
+    : [];
 }
 
 /** @type {() => boolean} */

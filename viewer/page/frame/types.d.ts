@@ -18,6 +18,7 @@ interface AppLink {
 
 interface News {
   status: AppStatus;
+  typedCommand: null; // one has run, and may have changed anything
   frozenFrame: FrameDescription | null;
   frozenChoice: null; // the draw, the inspector or the image that is wanted
   frozenStep: FrozenStep | null; // null for a draw that a snapshot lacks
@@ -172,7 +173,9 @@ interface ProfileWhatIf extends Record<WhatIfCase, Record<"frame_ms" | "noise_ms
 }
 
 interface FrameProfile
-  extends Partial<Record<"others_ms" | "between_ms" | "timed_apart_ms" | "overdraw", number | null>>,
+  extends Partial<
+      Record<"others_ms" | "between_ms" | "timed_apart_ms" | "overdraw", number | null>
+    >,
     Partial<Record<"targets" | "groups" | "functions", ProfileTotal[]>> {
   frame: number;
   frame_ms: number | null;

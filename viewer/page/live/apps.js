@@ -7,7 +7,8 @@ let appsBeforeLaunch = null;
 
 /** @param {number} id */
 function openApp(id) {
-  address.go({ ...(id === live.app ? {} : noFramesChosen), app: id, tab: "timeline" });
+  const forgotten = id === live.app ? {} : { ...noFramesChosen, ...noDrawChosen };
+  address.go({ ...forgotten, app: id, tab: "timeline" });
 }
 
 /** @type {(app: ListedApp, status: Partial<AppStatus>) => string} */
@@ -18,18 +19,20 @@ function describeApp(app, status) {
   if (app.problem || !app.is_answering) {
     return app.problem || "not answering";
   }
-  return status.frozen ? "frozen" : "running";
+  // The list is renewed less often than the watched app's status.
+  const isIdle = stillMsOf(app.id) > 2 * idleAfterMs;
+  return status.frozen ? "frozen" : isIdle ? "idle" : "running";
 }
 
 /** @type {(app: ListedApp) => Child[]} */
 function appRow(app) {
-  /** @type {Partial<AppStatus>} */
-  const status = JSON.parse(app.status || "{}");
-  const fps = app.has_ended || status.frozen ? null : status.fps;
+  const status = listedStatusOf(app);
+  const state = describeApp(app, status);
+  const fps = state === "running" ? status.fps : null;
   const link = linkButton(app.name, () => openApp(app.id));
   link.setAttribute("aria-current", String(app.id === live.app));
   const frame = format(status.frame);
-  return [link, describeApp(app, status), String(app.pid), frame, fps?.toFixed(1) ?? "n/a"];
+  return [link, state, String(app.pid), frame, fps?.toFixed(1) ?? "n/a"];
 }
 
 function showAppList() {
@@ -51,7 +54,9 @@ function openLaunchedApp() {
 
 // The reply comes when the app has ended.
 async function launchApp() {
-  const [command, folder, hidden] = ["command", "folder", "hidden"].map((id) => inputById(`launch-${id}`));
+  const [command, folder, hidden] = ["command", "folder", "hidden"].map((id) =>
+    inputById(`launch-${id}`),
+  );
   const order = [hidden.checked ? "hidden" : "", folder.value.trim(), command.value];
   const before = new Set(live.server?.apps.map((app) => app.id));
   appsBeforeLaunch = before;

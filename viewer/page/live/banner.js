@@ -29,9 +29,9 @@ function findLiveState() {
   if (!app.is_answering) {
     return ["stalled", "Not answering", "The process may be stopped."];
   }
-  const stillMs = performance.now() - live.movedAt;
+  const stillMs = stillMsOf(app.id);
   if (stillMs > idleAfterMs) {
-    return ["idle", "Idle", `No new frame for ${Math.floor(stillMs / 1000)} s.`];
+    return ["idle", "Idle", `No new frame for over ${Math.floor(stillMs / 1000)} s.`];
   }
   return ["live", "Live", ""];
 }

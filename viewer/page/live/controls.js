@@ -59,10 +59,19 @@ async function toggleFreeze() {
   }
 }
 
+// If it fails, the menu goes back to the mode of the next status.
+async function chooseHudMode() {
+  const menu = controlById("hud-mode", HTMLSelectElement);
+  if (!(await runLiveCommand(`mode ${menu.value}`))) {
+    delete menu.dataset.mode;
+  }
+}
+
 async function runTypedCommand() {
   const field = inputById("command");
   const line = field.value.trim();
   const reply = line ? await runLiveCommand(line) : null;
+  announce("typedCommand", null);
   if (reply?.command === "diagnose") {
     showDiagnosis(/** @type {Diagnosis} */ (reply.result));
   }
@@ -78,9 +87,7 @@ function startLiveControls() {
   byId("cancel").addEventListener("click", () => {
     liveFeed.post("cancel").catch((error) => showLiveMessage(messageOf(error), true));
   });
-  byId("hud-mode").addEventListener("change", () => {
-    runLiveCommand(`mode ${controlById("hud-mode", HTMLSelectElement).value}`);
-  });
+  byId("hud-mode").addEventListener("change", chooseHudMode);
   byId("command-form").addEventListener("submit", (event) => {
     event.preventDefault();
     runTypedCommand();

@@ -55,7 +55,7 @@ class Feed {
     this.viewer = chooseViewerName();
     // The answers to the requests of the page before a reload may still come.
     this.lastRequest = Math.floor(Math.random() * 2 ** 30);
-    /** @type {Map<number, { resolve: (replies: Reply[]) => void, reject: (why: Error) => void }>} */
+    /** @type {Map<number, FeedRequest>} */
     this.requests = new Map();
     /** @type {Promise<unknown>} */
     this.posted = Promise.resolve();
@@ -68,9 +68,13 @@ class Feed {
   async follow(app) {
     const turn = ++this.turn;
     this.reading.abort();
+    // The server runs a command in the app that the feed is of, and forgets those of the last one.
+    this.failRequests(new DOMException("the page has left that app", "AbortError"), "run");
+    await this.posted;
     while (turn === this.turn) {
       const why = await this.read(app);
       if (turn === this.turn) {
+        this.failRequests(new Error("the connection was lost"));
         this.handlers.lose(why);
         await new Promise((resolve) => setTimeout(resolve, feedRetryMs));
       }
@@ -135,9 +139,13 @@ class Feed {
   }
 
   // Their answers will not come.
-  /** @param {string} why */
-  failRequests(why) {
-    this.requests.forEach((request) => request.reject(new Error(why)));
+  /** @param {Error} why */
+  failRequests(why, only = "") {
+    for (const { name, reject } of this.requests.values()) {
+      if (name === (only || name)) {
+        reject(why);
+      }
+    }
   }
 
   // One after another, since commands must arrive in order.
@@ -155,12 +163,12 @@ class Feed {
     return sent;
   }
 
-  /** @type {(name: "run" | "launch", body: string) => Promise<Reply[]>} */
+  /** @type {(name: FeedRequest["name"], body: string) => Promise<Reply[]>} */
   ask(name, body) {
     const request = ++this.lastRequest;
     /** @type {Promise<Reply[]>} */
     const answered = new Promise((resolve, reject) => {
-      this.requests.set(request, { resolve, reject });
+      this.requests.set(request, { name, resolve, reject });
       this.post(name, body, request).catch(reject);
     });
     return answered.finally(() => this.requests.delete(request));

@@ -9,7 +9,7 @@ const live = {
   status: null,
   recording: null,
   frozenFrame: 0,
-  movedAt: 0,
+  latestFrames: new Map(),
 };
 
 /** @type {Feed} */
@@ -42,7 +42,7 @@ async function runLiveCommand(line) {
     }
     return failed ? null : replies[replies.length - 1];
   } catch (error) {
-    showLiveMessage(asSentence(messageOf(error)), true);
+    showLiveMessage(isAbort(error) ? "" : asSentence(messageOf(error)), true);
     return null;
   }
 }
@@ -71,15 +71,28 @@ function takeRecording(bytes) {
   if (!live.recording) {
     live.recording = new Recording({ name: watchedApp()?.name ?? "", isLive: true });
     showRecording(live.recording);
+    noteLiveChange();
   }
   live.recording.append(bytes);
 }
 
+/** @type {(app: number, frame: number) => void} */
+function noteFrame(app, frame) {
+  if (frame > (live.latestFrames.get(app)?.frame ?? -1)) {
+    live.latestFrames.set(app, { frame, at: performance.now() });
+  }
+}
+
+// The app may have had no new frame for longer than the page has known it.
+/** @type {(app: number) => number} */
+const stillMsOf = (app) => performance.now() - (live.latestFrames.get(app)?.at ?? NaN);
+
+/** @type {(app: ListedApp) => Partial<AppStatus>} */
+const listedStatusOf = (app) => JSON.parse(app.status || "{}");
+
 /** @param {AppStatus} status */
 function takeStatus(status) {
-  if (status.frame !== live.status?.frame) {
-    live.movedAt = performance.now();
-  }
+  noteFrame(live.app, status.frame);
   live.status = status;
   noteLiveChange();
   announce("status", status);
@@ -88,6 +101,7 @@ function takeStatus(status) {
 /** @param {ServerState} server */
 function takeServerState(server) {
   live.server = server;
+  server.apps.forEach((app) => noteFrame(app.id, listedStatusOf(app).frame ?? 0));
   const running = server.apps.filter((app) => !app.has_ended);
   const suggested = server.suggested || (running.length === 1 && running[0].id);
   if (!live.app && suggested && !address.get("tab")) {
@@ -99,7 +113,8 @@ function takeServerState(server) {
 /** @param {string} why */
 function loseFeed(why) {
   live.lost = why;
-  liveFeed.failRequests("the connection was lost");
+  live.status = null;
+  live.latestFrames.clear();
   noteLiveChange();
 }
 
@@ -107,8 +122,8 @@ function followAddress() {
   Object.assign(live, { app: Number(address.get("app")) || 0, status: null, recording: null });
   showRecording(null);
   showLiveMessage("");
-  noteLiveChange();
   liveFeed.follow(live.app);
+  noteLiveChange();
 }
 
 function startLive() {

@@ -35,6 +35,12 @@ interface ServerState {
   modes: string[];
 }
 
+interface FeedRequest {
+  name: "run" | "launch";
+  resolve(replies: Reply[]): void;
+  reject(why: Error): void;
+}
+
 interface FeedHandlers {
   begin(): void;
   state(state: ServerState): void;
@@ -50,7 +56,7 @@ interface Live {
   status: AppStatus | null;
   recording: Recording | null;
   frozenFrame: number; // 0 for none
-  movedAt: number; // when the app last had a new frame
+  latestFrames: Map<number, { frame: number; at: number }>; // by app, and when each was first seen
 }
 
 // The fields that the page reads of a diagnosis; see docs/reference.md.

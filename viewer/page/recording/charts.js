@@ -93,9 +93,14 @@ function chartOptions(chart, rows) {
         label: axisLabel(value, first?.column?.unit ?? "count"),
       })),
   });
+  // In a stack, a dot would make an unknown value a measured 0.
   const ofSeries = series.map(({ isRight, isSparse }, i) => [
     `s${i}`,
-    { axis: isRight ? "y2" : "y1", drawPoints: isSparse, pointSize: isSparse ? 1.8 : 1 },
+    {
+      axis: isRight ? "y2" : "y1",
+      drawPoints: isSparse && !isStacked,
+      pointSize: isSparse ? 1.8 : 1,
+    },
   ]);
   return {
     labels: ["frame", ...ofSeries.map(([label]) => String(label))],

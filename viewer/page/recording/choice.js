@@ -162,18 +162,29 @@ function stepThrough(recording, indexes, step) {
   }
 }
 
-// The pivot stays where it is on the screen. A followed recording stays followed.
-/** @type {(recording: Recording, factor: number, pivot?: number) => void} */
-function zoomFrames(recording, factor, pivot = selectedFrame(recording)) {
-  const fewest = 8;
-  const { from, to } = shownRange(recording);
-  const count = Math.max(Math[factor > 1 ? "ceil" : "floor"]((to - from + 1) * factor), fewest);
+/** @type {(range: { from: number, to: number }, share: number) => number} */
+const frameAtShare = ({ from, to }, share) =>
+  Math.min(from + Math.floor(share * (to - from + 1)), to);
+
+// The frame at that share of the width stays there, or else the selected one stays in its place.
+// A followed recording stays followed.
+/**
+ * @param {Recording} recording
+ * @param {number} factor
+ * @param {number} [share]
+ */
+function zoomFrames(recording, factor, share) {
+  const range = shownRange(recording);
+  const width = range.to - range.from + 1;
+  const fewest = Math.min(width, 8);
+  const count = Math.max(Math[factor > 1 ? "ceil" : "floor"](width * factor), fewest);
   if (isFollowing(recording)) {
     address.nudge({ last: count > recording.count && factor > 1 ? "all" : count });
     return;
   }
-  const share = pivot >= from && pivot <= to && to > from ? (pivot - from) / (to - from) : 0.5;
-  const start = from + share * (to - from + 1 - count);
+  const selected = (selectedFrame(recording) + 0.5 - range.from) / width;
+  const pivot = share ?? (selected > 0 && selected < 1 ? selected : 0.5);
+  const start = frameAtShare(range, pivot) - frameAtShare({ from: 0, to: count - 1 }, pivot);
   address.nudge(showingRange(slidRange(recording, start, start + count - 1)));
 }
 

@@ -45,16 +45,15 @@ function partsOf(recording, indexes) {
 function partsBar(recording, indexes) {
   const parts = partsOf(recording, indexes);
   const totalMs = parts.reduce((sum, part) => sum + part.ms, 0);
-  const bar = element("div", { className: "parts" });
-  const legend = element("div", { className: "legend" });
-  for (const { name, colour, ms } of parts) {
-    const piece = element("div", { title: `${name}: ${format(ms, "ms")}` });
-    piece.style.flex = `${ms / totalMs} 0 0`;
-    bar.append(tint(piece, colour));
-    legend.append(legendEntry(colour, name, element("b", {}, format(ms, "ms"))));
-  }
-  legend.append(aside(`in all ${format(totalMs, "ms")}`));
-  return element("div", {}, bar, legend);
+  const legend = element(
+    "div",
+    { className: "legend" },
+    ...parts.map(({ name, colour, ms }) =>
+      legendEntry(colour, name, element("b", {}, format(ms, "ms"))),
+    ),
+    aside(`in all ${format(totalMs, "ms")}`),
+  );
+  return element("div", {}, stackedBar(parts, totalMs), legend);
 }
 
 // Without one of these, the rest would not add up to the frame.

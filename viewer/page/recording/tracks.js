@@ -94,10 +94,6 @@ function pointedShare({ clientX }) {
   return within((clientX - left - plotGutter) / (width - 2 * plotGutter), 0, 1);
 }
 
-/** @type {(range: { from: number, to: number }, share: number) => number} */
-const frameAtShare = ({ from, to }, share) =>
-  Math.min(from + Math.floor(share * (to - from + 1)), to);
-
 // Where frames share a pixel, the one that its bar shows. A stutter nearby draws the pointer to it.
 /** @type {(range: FrameRange, share: number) => number} */
 function pointedFrame(range, share) {
@@ -200,11 +196,7 @@ const trackListeners = {
     }
     event.preventDefault();
     if (event.ctrlKey) {
-      zoomFrames(
-        recording,
-        2 ** (pixels / 250),
-        frameAtShare(shownRange(recording), pointedShare(event)),
-      );
+      zoomFrames(recording, 2 ** (pixels / 250), pointedShare(event));
     } else {
       scrollFrames(recording, pixels / 1000);
     }

@@ -119,9 +119,8 @@ function expander(summary, contents) {
 
 /** @type {(colour: string, name: string, ...figures: Child[]) => HTMLElement} */
 function legendEntry(colour, name, ...figures) {
-  const swatch = element("i", {});
-  swatch.style.background = `var(--${colour})`;
-  return element("span", {}, swatch, `${name} `, ...figures);
+  const swatch = tint(element("i", {}), colour);
+  return element("span", { className: "legend-entry" }, swatch, `${name} `, ...figures);
 }
 
 // A head that ends in ">" aligns its column to the right, so the app's own words come as a node.
@@ -166,6 +165,17 @@ function shareBar(share) {
   const bar = element("div", { className: "share" });
   bar.style.width = `${Math.min(100 * share, 100) || 0}%`;
   return bar;
+}
+
+// Each piece is as wide as its share of the whole.
+/** @type {(pieces: { name: string, colour: string, ms: number | null }[], wholeMs: number) => HTMLElement} */
+function stackedBar(pieces, wholeMs) {
+  const made = pieces.map(({ name, colour, ms }) => {
+    const piece = element("i", { title: `${name}: ${format(ms, "ms")}` });
+    piece.style.width = `${(100 * (ms ?? 0)) / wholeMs || 0}%`;
+    return tint(piece, colour);
+  });
+  return element("div", { className: "stacked" }, ...made);
 }
 
 // The parts of the page tell each other what has changed.

@@ -7,6 +7,10 @@ const smallFormat = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 })
 /** @type {(error: unknown) => string} */
 const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
+// Whether what was asked for has only ceased to matter, which needs no word.
+/** @type {(error: unknown) => boolean} */
+const isAbort = (error) => error instanceof DOMException && error.name === "AbortError";
+
 /** @type {(text: string) => string} */
 function asSentence(text) {
   return text.replace(/^(?!vhud|ssh)./, (letter) => letter.toUpperCase()).replace(/\.?$/, ".");

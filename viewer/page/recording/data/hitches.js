@@ -11,7 +11,9 @@ function plainSentence(ms, recorded) {
     return `${rounded(ms)}: ${recorded?.text || "no cause was recorded"}`;
   }
   const about = recorded.isEstimate ? "about " : "";
-  return `${rounded(ms)}: ${about}${rounded(Math.min(recorded.ms, ms || Infinity))} ${recorded.text}`;
+  return `${rounded(ms)}: ${about}${rounded(Math.min(recorded.ms, ms || Infinity))} ${
+    recorded.text
+  }`;
 }
 
 // Null for a frame that is no stutter and has no recorded cause.
