@@ -8,7 +8,8 @@ import pytest
 from rig import reports
 from rig.paths import ROOT, program
 from rig.processes import vhud
-from rig.recordings import KINDS, block, entry, exported, pack, write_recording, write_taps
+from rig.recordings import (KINDS, block, entry, exported, hitch_entry, pack, write_recording,
+                            write_taps)
 from rig.reports import go_to, groups, selected_frame, shown_range, tiles, write_spiky
 from rig.scenes import FLAT_OUT
 
@@ -79,7 +80,7 @@ def test_vhuds_own_time_is_not_the_apps(report):
         return [in_frame.get(frame, usual) for frame in range(1, 61)]
 
     def thread(frame, ms):
-        return entry("thread", frame, 7, 0, ms * 10**6 + 1, 0, 0, 1, 0, ms * 10**6, ms * 10**6)
+        return entry("thread", frame, 7, 2, ms * 10**6 + 1, 0, 0, 1, 0, ms * 10**6, ms * 10**6)
 
     counters = {
         "frame_ms": each(10, {1: None, 2: None, 40: 50}),
@@ -88,7 +89,8 @@ def test_vhuds_own_time_is_not_the_apps(report):
         "disturbed_ms": each(0, {20: 300}),
     }
     threads = [thread(2, 1589), thread(10, 8), thread(20, 308)]
-    page = report(write_recording("a.vhud", counters, entry("name", 1, "update"), *threads))
+    names = entry("name", 1, "update"), entry("name", 2, "Pool<int>")
+    page = report(write_recording("a.vhud", counters, *names, *threads))
     assert page.text("#hitch-list .cause") == "vhud"
     assert page.text("#frame-cause .difference") == "vhud's own hud_ms 41.00 ms (typically 1.00 ms)"
     assert page.each("#gantt .span", "it.title") == ["the app's: 9.00 ms", "vhud's own: 41.00 ms"]
@@ -97,6 +99,7 @@ def test_vhuds_own_time_is_not_the_apps(report):
     page.type("#frame-number", "20")
     assert "CPU time: ≤ 308.00 ms" in page.text("#gantt")
     assert page.rows("#frame-scopes")[0][2] == "≤ 308.00 ms"
+    assert page.text("#frame-scopes th.text") == "Pool<int>"
     assert "vhud's own: 301.00 ms" in page.each("#gantt .span", "it.title")
     assert not page.each("#frame-cause .difference")
     go_to(page, "statistics")
@@ -104,6 +107,22 @@ def test_vhuds_own_time_is_not_the_apps(report):
     assert "disturbed_ms (vhud's own)" in page.text("#counters")
     page.type("#range-from", "15")
     assert page.rows("#scopes") == [["update CPU, at most", "308.00 ms", "308.00 ms", "1"]]
+
+
+def test_what_is_unknown_gets_no_number(report):
+    counters = {
+        "frame_ms": [10] * 9 + [None],
+        "gpu_wait_ms": [2] * 10,
+        "vertex_ms_estimated": [None] * 7 + [3] * 3,
+    }
+    hitch = hitch_entry(10, "cpu", "code", 40, "at work")
+    page = report(write_recording("a.vhud", counters, hitch), view="frame=2")
+    assert "in all" not in page.text("#frame-cause"), "it lacks the other parts"
+    left_half = "it.getContext('2d').getImageData(0, 0, it.width / 2, it.height).data"
+    page.type("#frame-number", "10")
+    coloured = "(value, i, data) => i % 4 === 0 && data[i + 2] - value > 40"
+    assert not any(page.each("#unit-loads canvas", f"{left_half}.some({coloured})"))
+    assert "n/a: 40 ms at work" in page.text("#frame-cause")
 
 
 def test_totals_between_marks(report):

@@ -49,6 +49,33 @@ def test_charts_are_linked_and_keep_every_spike(report):
     assert selected_frame(page) == 4999
 
 
+def test_the_wheel_zooms_about_the_pointer_and_scrolls(report):
+    def pointed():
+        start, end = shown_range(page)
+        return start + int(share * (end - start + 1))
+
+    page = report(write_spiky(200))
+    [width] = page.each("#strip", "it.clientWidth")
+    share = 55.5 / 200
+    across = (56 + share * (width - 112)) / width
+    page.turn_wheel("#strip", across, -500, "Control")
+    assert shown_range(page) == [43, 92]
+    # A pinch on a touchpad comes in steps that each take off a single frame.
+    for _ in range(10):
+        page.turn_wheel(".chart .plot", across, -2, "Control")
+    assert (pointed(), shown_range(page)) == (56, [45, 84])
+    page.turn_wheel("#strip", across, 250, "Shift")
+    assert shown_range(page) == [55, 94]
+    page.turn_wheel("#strip", across, -1000, "Control")
+    assert (pointed(), shown_range(page)) == (66, [64, 71])
+    page.type("#range-to", "66")
+    page.turn_wheel("#strip", across, -100, "Control")
+    page.turn_wheel("#strip", across, 100)
+    assert shown_range(page) == [64, 66]
+    page.turn_wheel("#strip", across, 2000, "Control")
+    assert shown_range(page) == [1, 200] and page.evaluate("visualViewport.scale") == 1
+
+
 def test_counters_share_a_chart_with_an_axis_for_each_unit(report):
     page = report(write_spiky(200), view="charts=frame_ms")
     page.type(".chart input", "Draws")
@@ -149,12 +176,9 @@ def test_reload_and_back_restore_the_view(report):
 
 def test_a_held_key_is_one_step_back_and_ends_in_the_address(report):
     page = report(write_spiky(400), view="frame=1")
-    steps = page.evaluate("""(() => {
-        const before = history.length;
-        for (let i = 0; i < 250; i++) { address.nudge({ highlight: i }); }
-        return history.length - before;
-    })()""")
-    assert steps <= 1
+    # The clock stands still, so that a busy machine makes no gap in the run.
+    page.evaluate("""performance.now = () => 1;
+        for (let i = 0; i < 250; i++) { address.nudge({ highlight: i }); }""")
     wait_for(lambda: page.url.endswith("highlight=249"), "the last step")
     page.back()
     assert page.url.endswith("#frame=1")

@@ -53,7 +53,12 @@ def test_each_draw_has_the_picture_that_the_debugger_saves(page):
         assert shown_picture(page, with_outline=True) == Picture(f"{draw}.png")
     page.back()
     wait_for_step(page, 6)
-    page.press("x")
+    for _ in range(2):
+        page.type("#frozen-draw", "99")
+        assert page.each("#frozen-draw", "it.value") == ["6"]
+    page.press("Escape", "?", "Home")
+    assert "Step one pass" in page.text("#key-help[open]") and "Queries" not in page.text("dialog")
+    page.press("Escape", "x")
     assert "only a thumbnail" in page.text("#frozen-lack")
     assert "needs the live app" in open_inspector(page, "pixel")
     page.press("e")

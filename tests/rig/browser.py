@@ -43,6 +43,9 @@ class Browser:
         self._session = self.call("Target.attachToTarget", flatten=True, **target)
         for domain in ("Page", "Runtime", "Network", "Log"):
             self.call(f"{domain}.enable")
+        # Or the first page that is opened could take this blank one's load for its own.
+        wait_for(lambda: self.evaluate("document.readyState") == "complete", "the blank page")
+        self._size = None
         return self
 
     def __exit__(self, *_):
@@ -101,8 +104,13 @@ class Browser:
         self.evaluate(f"[{told}, history.back()][0]")
 
     def resize(self, width, height):
-        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height,
-                  deviceScaleFactor=1, mobile=False)
+        """Returns once the page has been told."""
+        if self._size != [width, height]:
+            self._size = [width, height]
+            self.call("Emulation.setDeviceMetricsOverride", width=width, height=height,
+                      deviceScaleFactor=1, mobile=False)
+            painted = "new Promise(requestAnimationFrame).then(() => [innerWidth, innerHeight])"
+            wait_for(lambda: self.evaluate(painted) == self._size, "the new size")
 
     def download_to(self, folder):
         self.call("Page.setDownloadBehavior", behavior="allow", downloadPath=str(folder))
@@ -134,11 +142,17 @@ class Browser:
     def rows(self, selector):
         return self.each(f"{selector} tbody tr", "[...it.cells].map((cell) => cell.innerText)")
 
+    def _find(self, selector):
+        """Where the element is, once it shows and is enabled."""
+        script = f"""[document.querySelector({json.dumps(selector)})]
+            .filter((it) => it?.getClientRects().length && !it.disabled)
+            .map((it) => (it.scrollIntoView({{block: "center"}}), it.getBoundingClientRect()))
+            .map((box) => box.toJSON())[0]"""
+        return wait_for(lambda: self.evaluate(script), f"{selector} to take input")
+
     def _mouse(self, selector, *steps):
         """A step is a kind of event, and how far across the element it happens."""
-        find = f"document.querySelector({json.dumps(selector)})"
-        self.evaluate(f"{find}.scrollIntoView({{block: 'center'}})")
-        box = self.evaluate(f"{find}.getBoundingClientRect().toJSON()")
+        box = self._find(selector)
         for kind, across in steps:
             self._send_mouse(kind, box["x"] + across * box["width"], box["y"] + box["height"] / 2)
 
@@ -151,6 +165,16 @@ class Browser:
 
     def hover(self, selector):
         self._mouse(selector, ("mouseMoved", 0.5))
+
+    def turn_wheel(self, selector, across, pixels, held=None):
+        """Down is positive. Returns once the page has been told."""
+        box = self._find(selector)
+        self.evaluate("""void (window.turned = new Promise((go) =>
+            addEventListener("wheel", () => go(), {once: true})))""")
+        self.call("Input.dispatchMouseEvent", type="mouseWheel", deltaX=0, deltaY=pixels,
+                  x=box["x"] + across * box["width"], y=box["y"] + box["height"] / 2,
+                  modifiers=MODIFIERS.get(held, 0))
+        self.evaluate("turned")
 
     def press(self, *keys):
         """By their names in JavaScript, as in "ArrowLeft", "a" or "Shift+Tab"."""
@@ -179,7 +203,10 @@ class Browser:
         self.each(selector, f"[it.selectedIndex = {option}, it.dispatchEvent(new Event('change'))]")
 
     def wait_for_text(self, selector, text):
-        wait_for(lambda: text in self.text(selector), f"{selector} to say {text!r}")
+        """A hidden element has an innerText too, which does not count."""
+        shown = "it.getClientRects().length ? it.innerText : ''"
+        wait_for(lambda: text in "\n".join(self.each(selector, shown)),
+                 f"{selector} to say {text!r}")
 
     def screenshot(self, path):
         size = self.call("Page.getLayoutMetrics")["cssContentSize"]
