@@ -11,6 +11,7 @@
 #include "cli/recording/summary.h"
 #include "cli/report/live_annotator.h"
 #include "cli/report/report.h"
+#include "cli/serve/spool.h"
 #include "hud/command.h"
 
 #include <err.h>
@@ -82,7 +83,22 @@ static void run_tools(struct recording *recording, FILE *sink) {
     hitches_finish(&reader);
 }
 
-static void annotate_live(const struct text *input) {
+static void save_session(struct spool *spool) {
+    struct text file = {0};
+    struct spool_reader reader = spool_select(spool, below(60), UINT64_MAX);
+    while (spool_reader_has_more(&reader) && spool_read(&reader, &file)) {
+    }
+    spool_reader_finish(&reader);
+    text_finish(&file);
+}
+
+/* As the relay and the server take it, with a break now and then. */
+static void stream(const struct text *input) {
+    struct error error;
+    struct spool *spool = spool_create(8 << 10, &error);
+    if (!spool) {
+        errx(2, "%s", error.text);
+    }
     struct live_annotator *annotator = live_annotator_create();
     struct text annotations = {0};
     struct cursor file = {text_string(input), text_string(input) + input->length};
@@ -92,7 +108,13 @@ static void annotate_live(const struct text *input) {
         struct cursor block = cursor_take(&file, size);
         live_annotator_add(annotator, block.at, cursor_left(&block));
         live_annotator_take(annotator, &annotations);
+        if (!below(16)) {
+            spool_expect_repeats(spool);
+        }
+        spool_add(spool, block, &error);
     }
+    save_session(spool);
+    spool_release(spool);
     live_annotator_flush(annotator, &annotations);
     live_annotator_destroy(annotator);
     text_finish(&annotations);
@@ -104,7 +126,7 @@ static bool try_recording(const struct text *input, FILE *sink) {
     struct recording recording;
     struct error error;
     struct selection selection = {below(4), below(2) * 45, below(2)};
-    annotate_live(input);
+    stream(input);
     bool is_read = recording_read(&recording, INPUT_PATH, selection, &error) &&
                    summary_add_stutters(&recording);
     if (is_read) {
