@@ -103,7 +103,9 @@ def test_it_has_the_state_images_and_profile_of_the_frame(page):
     assert not overflows(page)
     page.click("#profile-link")
     assert not overflows(page)
-    page.resize(1280, 900)
+    for width in (680, 1100, 1280):
+        page.resize(width, 900)
+        assert page.each("#profile-ranking td:nth-child(2)", "it.offsetWidth")[0] >= 120
     profile = read_json("p.json")
     times = sorted((event["ms"] for event in profile["draws"] + profile["others"]), reverse=True)
     shown = [float(row[2].removesuffix(" ms")) for row in page.rows("#profile-ranking")]

@@ -68,7 +68,7 @@ class Feed {
   async follow(app) {
     const turn = ++this.turn;
     this.reading.abort();
-    // The server runs a command in the app that the feed is of, and forgets those of the last one.
+    // The server runs a command in the app that the feed is of, and gives up those of the last one.
     this.failRequests(new DOMException("the page has left that app", "AbortError"), "run");
     await this.posted;
     while (turn === this.turn) {
