@@ -40,22 +40,24 @@ bool hitches_is_stutter(const struct recording *recording, size_t frame) {
     return column_value(stutters, frame) == 1 && frame >= recording_first_counted(recording);
 }
 
-void hitches_request(struct hitch_reader *reader, size_t frame) {
+static void request_cause(struct hitch_reader *reader, size_t frame) {
     struct hitch hitch = details_hitch(reader->recording, frame);
     hitch_request_symbols(&hitch, details_samples(reader->recording, frame, &reader->buffer));
 }
 
-void hitches_request_samples(struct hitch_reader *reader, size_t frame) {
-    struct stack_samples samples = details_samples(reader->recording, frame, &reader->buffer);
-    for (size_t i = 0; i < samples.count; i++) {
-        symbols_request(&samples.items[i].stack);
-    }
-}
-
-void hitches_request_messages(const struct hitch_reader *reader) {
-    ARRAY_FOR_EACH (message, &reader->recording->messages) {
+bool hitches_await_all_names(const struct recording *recording) {
+    struct sample_buffer buffer = {0};
+    ARRAY_FOR_EACH (message, &recording->messages) {
         symbols_request(&message->stack);
     }
+    for (size_t frame = 0; frame < recording->frames.count; frame++) {
+        struct stack_samples samples = details_samples(recording, frame, &buffer);
+        for (size_t i = 0; i < samples.count; i++) {
+            symbols_request(&samples.items[i].stack);
+        }
+    }
+    symbols_wait(-1);
+    return sample_buffer_finish(&buffer);
 }
 
 void hitches_explain(struct hitch_reader *reader, size_t frame, struct stutter *stutter) {
@@ -79,7 +81,7 @@ void hitches_begin(struct hitch_reader *reader, const struct recording *recordin
     *reader = (struct hitch_reader){recording};
     for (size_t frame = 0; frame < recording->frames.count; frame++) {
         if (hitches_is_stutter(recording, frame)) {
-            hitches_request(reader, frame);
+            request_cause(reader, frame);
             reader->count++;
         }
     }

@@ -37,13 +37,12 @@ void hitches_begin(struct hitch_reader *reader, const struct recording *recordin
 /* In the order of their frames. False after the last. */
 bool hitches_next(struct hitch_reader *reader, struct stutter *stutter);
 
-/* These take any frame, by its index, and need only the reader's `recording`. See symbols_wait. */
-void hitches_request(struct hitch_reader *reader, size_t frame);
-void hitches_explain(struct hitch_reader *reader, size_t frame, struct stutter *stutter);
+/* Those of every sample's and every message's stack. False if memory ran out. */
+bool hitches_await_all_names(const struct recording *recording);
 
-/* These request the names of all of a frame's samples, and of all messages' stacks. */
-void hitches_request_samples(struct hitch_reader *reader, size_t frame);
-void hitches_request_messages(const struct hitch_reader *reader);
+/* It takes any frame whose names have come, by its index, and needs only the reader's `recording`.
+ */
+void hitches_explain(struct hitch_reader *reader, size_t frame, struct stutter *stutter);
 
 /* Whether hitches_next gives that frame. */
 bool hitches_is_stutter(const struct recording *recording, size_t frame);

@@ -323,17 +323,13 @@ static void put_flame_chart(struct trace *trace, size_t index, struct sample_buf
 
 static void put_stacks(struct trace *trace) {
     const struct recording *recording = trace->recording;
-    struct hitch_reader reader = {recording};
-    hitches_request_messages(&reader);
-    for (size_t frame = 0; frame < recording->frames.count; frame++) {
-        hitches_request_samples(&reader, frame);
-    }
-    symbols_wait(-1);
+    struct sample_buffer buffer = {0};
+    trace->is_out_of_memory |= !hitches_await_all_names(recording);
     put_hitches(trace);
     for (size_t frame = 0; frame < recording->frames.count; frame++) {
-        put_flame_chart(trace, frame, &reader.buffer);
+        put_flame_chart(trace, frame, &buffer);
     }
-    trace->is_out_of_memory |= !hitches_finish(&reader);
+    trace->is_out_of_memory |= !sample_buffer_finish(&buffer);
 }
 
 static void put_system(struct trace *trace) {

@@ -52,20 +52,6 @@ static void put_system(struct entries *out, const struct recording *recording, s
     }
 }
 
-static bool request_names(const struct recording *recording, const struct thinning *thinning) {
-    struct hitch_reader reader = {recording};
-    hitches_request_messages(&reader);
-    for (size_t frame = 0; frame < recording->frames.count; frame++) {
-        if (thinning->frames[frame].samples) {
-            hitches_request_samples(&reader, frame);
-        } else if (thinning->frames[frame].explanation) {
-            hitches_request(&reader, frame);
-        }
-    }
-    symbols_wait(-1);
-    return hitches_finish(&reader);
-}
-
 /* It frees the entries. */
 static void put_blocks(struct text *file, struct entries *entries) {
     entries_make_large_blocks(&entries->bytes, file);
@@ -91,7 +77,7 @@ bool write_report_data(FILE *out, const struct recording *recording) {
     struct thinning thinning = {0};
     struct text file = {0};
     struct text element = {0};
-    bool is_whole = thinning_choose(&thinning, recording) && request_names(recording, &thinning);
+    bool is_whole = thinning_choose(&thinning, recording) && hitches_await_all_names(recording);
     if (is_whole) {
         put_file(&file, recording, &thinning);
         page_put_recording(&element, file.data, file.length);
