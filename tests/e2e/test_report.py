@@ -166,6 +166,7 @@ def test_a_long_recording_keeps_the_insides_of_its_slowest_frames(report):
     assert page.rows("#frame-calls")[0][:2] == ["glFlush", "1"]
     page.type("#frame-number", "2")
     assert "does not hold this frame's" in page.text("#gantt")
+    assert Path("a.html").stat().st_size < 2**20, "the calls that it keeps take 3 MiB unpacked"
 
 
 def test_a_page_that_is_cut_says_so_and_holds_only_that_range(report):

@@ -90,9 +90,14 @@ class Browser:
         if "#" in url + fragment:
             self._load("Page.navigate", url="about:blank")
         self._load("Page.navigate", url=url + fragment)
+        self._wait_until_opened()
 
     def reload(self):
         self._load("Page.reload")
+        self._wait_until_opened()
+
+    def _wait_until_opened(self):
+        self.evaluate("typeof pageOpened === 'object' ? pageOpened : null")
 
     @property
     def url(self):

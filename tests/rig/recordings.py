@@ -280,10 +280,10 @@ class Recording:
 
 def extract_recordings(page):
     """Writes each recording that a report holds to a file beside it, and returns their paths."""
-    texts = re.findall(r'class="recording">([A-Za-z0-9+/=]*)</script>', Path(page).read_text())
+    texts = re.findall(r'class="recording">([^<]*)</script>', Path(page).read_text())
     paths = [Path(f"{page}.{number}.vhud") for number in range(len(texts))]
     for path, text in zip(paths, texts):
-        path.write_bytes(base64.b64decode(text))
+        path.write_bytes(b"".join(zlib.decompress(base64.b64decode(line)) for line in text.split()))
     return paths
 
 

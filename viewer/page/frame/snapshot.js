@@ -50,14 +50,8 @@ function snapshotLacks(snapshot) {
     : [];
 }
 
-/** @type {() => boolean} */
-function showEmbeddedSnapshot() {
-  const text = document.getElementById("snapshot")?.textContent;
-  if (!text) {
-    return false;
-  }
-  /** @type {FrameSnapshot} */
-  const snapshot = JSON.parse(text);
+/** @type {(snapshot: FrameSnapshot) => void} */
+function showSnapshot(snapshot) {
   frozenState.snapshot = snapshot;
   frozenState.keptDraws = new Set(snapshot.draws.map((draw) => draw.index));
   document.title = `${snapshot.app}, frame ${snapshot.frame.frame} · vhud`;
@@ -66,7 +60,6 @@ function showEmbeddedSnapshot() {
   offerTab("frame");
   setFrozenFrame(snapshot.frame);
   setFrozenProfile(snapshot.profile ?? null);
-  return true;
 }
 
 listen("frozenChoice", () => {

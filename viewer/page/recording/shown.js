@@ -116,22 +116,24 @@ function showRecording(recording) {
   drawNewData();
 }
 
-/** @type {() => boolean} */
-function showEmbeddedRecordings() {
-  const recordings = [...document.querySelectorAll("script.recording")].map((holder) => {
-    const recording = new Recording({ name: "" });
-    recording.append(bytesOfBase64(holder.textContent ?? ""));
-    recording.name = recording.system.file ?? "recording";
-    holder.remove();
-    return recording;
-  });
-  if (recordings[1]) {
-    shown.others.set("2", recordings[1]);
+// As page_put_recording has packed it.
+/** @type {(holder: Element) => Promise<Recording>} */
+async function unpackRecording(holder) {
+  const recording = new Recording({ name: "" });
+  const lines = (holder.textContent ?? "").trim().split("\n");
+  holder.remove();
+  recording.append(joinBytes(await Promise.all(lines.map(bytesOfBase64).map(inflate))));
+  recording.name = recording.system.file ?? "recording";
+  return recording;
+}
+
+/** @type {(holders: Element[]) => Promise<void>} */
+async function showEmbeddedRecordings(holders) {
+  const [first, second] = await Promise.all(holders.map(unpackRecording));
+  if (second) {
+    shown.others.set("2", second);
   }
-  if (recordings[0]) {
-    showRecording(recordings[0]);
-  }
-  return recordings.length > 0;
+  showRecording(first);
 }
 
 address.watch(

@@ -30,3 +30,9 @@ function joinBytes(pieces) {
   }
   return bytes;
 }
+
+/** @type {(packed: Uint8Array) => Promise<Uint8Array>} */
+async function inflate(packed) {
+  const stream = new Response(packed).body?.pipeThrough(new DecompressionStream("deflate"));
+  return new Uint8Array(await new Response(stream).arrayBuffer());
+}

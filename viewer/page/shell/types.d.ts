@@ -17,8 +17,12 @@ interface News {
   tab: string; // the one that has just come to show
 }
 
-// What is newer than TypeScript 4.8.
+// These are newer than TypeScript 4.8.
 
 interface Uint8ArrayConstructor {
   fromBase64?(text: string): Uint8Array;
+}
+
+declare class DecompressionStream extends TransformStream<Uint8Array, Uint8Array> {
+  constructor(format: "deflate");
 }
