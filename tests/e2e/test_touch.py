@@ -166,7 +166,7 @@ def test_an_idle_app_and_a_touch_that_spans_a_freeze():
         frame = status()["frame"]
         display.hold_corner_until("Freeze")
         display.tap_on("Freeze")
-        wait_for(lambda: status()["waiting_for_frame"], "the freeze to wait")
+        display.wait_to_show("Cancel", "freeze: waiting")
         display.tap_on("Done")
         display.wait_to_lose("Done")
         assert news(display, app, 620, 100) == ["down 20 20", LEAVES[0], "up"]
