@@ -42,11 +42,13 @@ static bool holds(const EGLint *area, int x, int y) {
 }
 
 static void save_screen(void) {
+    static GLubyte rgb[WIDTH * HEIGHT][3];
+    for (int i = 0; i < WIDTH * HEIGHT; i++) {
+        memcpy(rgb[i], screen[HEIGHT - 1 - i / WIDTH][i % WIDTH], 3);
+    }
     FILE *file = fopen("screen.ppm", "w");
     fprintf(file, "P6 %d %d 255\n", WIDTH, HEIGHT);
-    for (int i = 0; i < WIDTH * HEIGHT; i++) {
-        fwrite(screen[HEIGHT - 1 - i / WIDTH][i % WIDTH], 3, 1, file);
-    }
+    fwrite(rgb, sizeof rgb, 1, file);
     fclose(file);
 }
 

@@ -4,15 +4,32 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-uint32_t observe_bytes(uint32_t sum, const void *bytes, size_t size) {
-    const uint32_t fnv_prime = 16777619;
-    for (size_t i = 0; i < size; i++) {
-        sum = (sum ^ ((const uint8_t *)bytes)[i]) * fnv_prime;
-        /* Plain FNV can give two flat colours the same sum. */
-        sum = sum << 13 | sum >> 19;
+/* A product only carries bits upwards, which can give two flat colours the same sum. */
+static uint64_t stir(uint64_t value) {
+    const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+    value *= golden_ratio;
+    return value ^ value >> 29;
+}
+
+static uint64_t mix(uint64_t sum, uint64_t word) {
+    return stir(sum ^ stir(stir(word)));
+}
+
+/* A word at a time, since every frame's pixels come through here. */
+uint32_t observe_bytes(uint32_t start, const void *bytes, size_t size) {
+    const uint8_t *next = bytes;
+    uint64_t sum = mix(start, size);
+    uint64_t word;
+    for (; size >= sizeof word; size -= sizeof word, next += sizeof word) {
+        memcpy(&word, next, sizeof word);
+        sum = mix(sum, word);
     }
-    return sum;
+    for (; size > 0; size--, next++) {
+        sum = mix(sum, *next);
+    }
+    return (uint32_t)(stir(sum) >> 32);
 }
 
 static uint8_t *read_pixels(int width, int height) {
