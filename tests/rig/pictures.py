@@ -42,10 +42,13 @@ class Font:
 font_for = functools.cache(Font)
 
 
-def _running_sums(values, height):
-    """Along each row, of the columns `height` tall that start there."""
-    down = numpy.pad(values.cumsum(0), ((1, 0), (1, 0)))
-    return (down[height:] - down[:-height]).cumsum(1)
+def _integral_image(values):
+    """At [y, x] is the sum of all that lies above and to the left."""
+    sums = numpy.zeros(numpy.add(values.shape, 1), numpy.int64)
+    values.cumsum(1, numpy.int64, sums[1:, 1:])
+    for above, row in zip(sums, sums[1:]):  # four times as fast as cumsum(0)
+        row += above
+    return sums
 
 
 @functools.lru_cache(maxsize=16)
@@ -76,15 +79,15 @@ class Picture:
         return self.image.getpixel((int(x * self.size[0]), int(y * self.size[1])))
 
     def colors(self):
-        return {color for _, color in self.image.getcolors(1 << 24)}
+        return {color for _, color in self.image.getcolors(self.size[0] * self.size[1])}
 
     @functools.cached_property
     def _ink(self):
-        return functools.reduce(numpy.maximum, numpy.moveaxis(self.pixels, 2, 0)).astype(float)
+        return functools.reduce(numpy.maximum, numpy.moveaxis(self.pixels, 2, 0))
 
     @functools.cached_property
-    def _sums(self):
-        return [_running_sums(values, self.font.height) for values in (self._ink, self._ink**2)]
+    def _integrals(self):
+        return _integral_image(self._ink), _integral_image(self._ink.astype(numpy.uint16) ** 2)
 
     @functools.cached_property
     def _spectrum(self):
@@ -105,10 +108,15 @@ class Picture:
         height, width = self.font.height, len(text) * self.font.width
         spectrum = self._spectrum * _text_spectrum(self.font, text, self._ink.shape)
         products = numpy.fft.irfft2(spectrum, self._ink.shape)[:1 - height, :1 - width]
-        sums, squares = (running[:, width:] - running[:, :-width] for running in self._sums)
+        # No other place can match, whatever its contrast.
+        y, x = (products > SURE_MATCH * FAINTEST_INK).nonzero()
+        sums, squares = (
+            each[y + height, x + width] - each[y + height, x] - each[y, x + width] + each[y, x]
+            for each in self._integrals
+        )
         variance = squares - sums**2 / (height * width)
-        match = products / numpy.sqrt(numpy.maximum(variance, FAINTEST_INK**2))
-        places = [(int(x), int(y)) for y, x in numpy.argwhere(match > SURE_MATCH)]
+        matches = products[y, x] > SURE_MATCH * numpy.sqrt(variance.clip(0))
+        places = zip(x[matches].tolist(), y[matches].tolist())
         return [place for place in places if self.read(*place, len(text)) == text]
 
     def shows(self, text):
