@@ -10,7 +10,7 @@ from rig.marks import heavy_after
 from rig.paths import VHUD, program
 from rig.pictures import Picture
 from rig.processes import Running, read_json, read_log, run, vhud
-from rig.scenes import APIS
+from rig.scenes import APIS, UNOPTIMIZED
 from rig.waiting import wait_for
 
 DRAWS_AT_AN_EQUAL_DEPTH = 39
@@ -18,8 +18,7 @@ SEEDS = range(1, 1 + int(os.environ.get("TEST_SEEDS", 4)))
 # All of them when more are asked for.
 FEW = len(SEEDS) if "TEST_SEEDS" in os.environ else 1
 APP = program("replay/random_frames")
-# Compiling the many shaders is most of the time, and llvmpipe can skip optimising them.
-SMALL_AND_QUICK = {"TEST_SIZE": "64x48", "GALLIVM_PERF": "nopt"}
+SMALL_AND_QUICK = UNOPTIMIZED | {"TEST_SIZE": "64x48"}
 LOOKS = [
     "screenshot hud.png",
     "inspector assembly; screenshot hud.png",

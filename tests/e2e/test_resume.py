@@ -4,9 +4,9 @@ import re
 import pytest
 from rig.paths import program
 from rig.processes import assert_undisturbed, read_json, run, vhud
-from rig.scenes import APIS, COMPAT, frozen
+from rig.scenes import APIS, COMPAT, UNOPTIMIZED, frozen
 
-SMALL = {"TEST_SIZE": "64x48", "TEST_FRAMES": 6, "GALLIVM_PERF": "nopt"}
+SMALL = UNOPTIMIZED | {"TEST_SIZE": "64x48", "TEST_FRAMES": 6}
 LOOKS = "draw first; inspector assembly; screenshot hud.png; draw next; pixel 9 9; target a.png"
 
 

@@ -4,7 +4,7 @@ import pytest
 from rig.paths import DEMO, program
 from rig.pictures import Picture
 from rig.processes import assert_undisturbed, read_json, run, vhud
-from rig.scenes import COMPAT
+from rig.scenes import COMPAT, UNOPTIMIZED
 
 EXPERIMENTS = [
     *("no-draws", "null-viewport", "flat-shader", "overdraw", "shader-map", "wireframe"),
@@ -42,6 +42,7 @@ def redrawn_titles(alone):
 
 
 def assert_only_redrawn_change(app, name, env, untouched=()):
+    env = env | UNOPTIMIZED
     alone = run(app, env=env)
     hosted = vhud("--mode", "hidden", "--experiment", name, app, env=env)
     frames = changed_by_frame(hosted, alone)

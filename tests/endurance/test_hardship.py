@@ -8,6 +8,7 @@ from lengths import length
 from rig.displays import DISPLAYS, X11
 from rig.paths import VHUD, program
 from rig.processes import Running, run, vhud
+from rig.scenes import UNOPTIMIZED
 
 SCRIPT = [
     *("--log", "log.csv", "--record", "a.vhud"),
@@ -17,6 +18,7 @@ SCRIPT = [
 # A freeze is tried on five frames before it is refused.
 FRAMES = 8
 SCARCE = {"TEST_SIZE": "96x64", "TEST_FRAMES": FRAMES, "LD_PRELOAD": program("scarce_memory.so")}
+SCARCE |= UNOPTIMIZED
 
 
 def number_allocations(scene, options, frames=FRAMES):

@@ -3,8 +3,9 @@
 from .paths import program
 from .pictures import Picture
 from .processes import assert_undisturbed, read_json
+from .scenes import UNOPTIMIZED
 
-SMALL = {"TEST_SIZE": "64x48", "TEST_FRAMES": 6, "GALLIVM_PERF": "nopt"}
+SMALL = UNOPTIMIZED | {"TEST_SIZE": "64x48", "TEST_FRAMES": 6}
 BLUE, GREEN, YELLOW, WHITE = (0, 0, 255), (0, 255, 0), (255, 255, 0), (255, 255, 255)
 LAYER_PIXELS = 16 * 16
 

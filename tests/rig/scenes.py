@@ -12,6 +12,8 @@ GLES_2 = {"MESA_GLES_VERSION_OVERRIDE": "2.0"}
 FLAT_OUT = {"TEST_FRAMES": 0, "TEST_REST_MS": 0}
 # Too large for the HUD to show one panel at a time.
 ROOMY = {"TEST_SIZE": "800x600"}
+# In a short run on a small surface, optimising its shaders takes llvmpipe longer than it saves.
+UNOPTIMIZED = {"GALLIVM_PERF": "nopt"}
 COMPAT = {"TEST_API": "compat"}
 APIS = {
     "es": {},
