@@ -53,12 +53,25 @@ as_root() {
     fi
 }
 
+# Setting an option makes Meson write the whole build again, even if its value stays the same.
+has_options() {
+    for option in "$@"; do
+        grep -qsxF "$(echo "${option#-D}" | sed 's/=/ = /')" "$build/meson-private/cmd_line.txt" ||
+            return 1
+    done
+}
+
+# For what is run from here on. Page faults are about a tenth of a short process's time.
+use_huge_pages() {
+    export GLIBC_TUNABLES=glibc.malloc.hugetlb=1${GLIBC_TUNABLES:+:$GLIBC_TUNABLES}
+}
+
 # Takes Meson options. Quiet unless it fails.
 build_project() {
     echo "Building in $build" >&2
     if [ ! -f "$build/build.ninja" ]; then
         quietly meson setup "$build" "$root" "$@"
-    elif [ $# -gt 0 ]; then
+    elif ! has_options "$@"; then
         quietly meson configure "$build" "$@"
     fi
     quietly ninja -C "$build"
@@ -67,6 +80,7 @@ build_project() {
 # Takes pytest's options. Tests often wait, so there is one more worker than there are cores.
 run_tests() {
     cd "$root"
+    use_huge_pages
     VHUD_BUILD=$build "$python" -B -m pytest -q -n $(($(nproc) + 1)) --maxprocesses 4 --tb=short "$@"
 }
 
