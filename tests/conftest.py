@@ -78,6 +78,8 @@ def stack(request):
 def pytest_collection_modifyitems(items):
     names = drivers.CHOSEN.left_out
     items[:] = [item for item in items if not any(name in item.name for name in names)]
+    # Together, or each would wait for the other workers' tests to end, with a core idle.
+    items.sort(key=lambda item: bool(item.get_closest_marker("exclusive")))
 
 
 def pytest_terminal_summary(terminalreporter, config):
