@@ -13,7 +13,11 @@
 #define THREAD_LOCAL _Thread_local __attribute__((tls_model(TLS_MODEL)))
 
 /* For what every GL call runs. The compiler would stop inlining among thousands of callers. */
+#ifdef __OPTIMIZE__
 #define ALWAYS_INLINE inline __attribute__((always_inline))
+#else
+#define ALWAYS_INLINE inline
+#endif
 
 /* A sanitizer calls dlsym as it starts, before instrumented code can run. */
 #define UNINSTRUMENTED __attribute__((no_sanitize("address", "thread", "undefined")))
