@@ -89,9 +89,9 @@ struct surface {
     const struct api_ops *api;
     const struct surface_ops *ops;
     struct native_window native;
-    int width; /* 0 while it is not known */
-    int height;
-    struct device_identity device;
+    _Atomic int width; /* 0 while it is not known; written without the session's lock too */
+    _Atomic int height;
+    struct device_identity device; /* under the lock, once the surface has had a frame */
     struct frame_report report;
 
     /* Both write these. */

@@ -30,10 +30,20 @@ void gl_surface_finish(struct gl_surface *surface) {
     cover_finish(&surface->kept.copy);
 }
 
+void gl_surface_identify(struct gl_surface *surface) {
+    if (gl_current && surface->identified_by != gl_current->number) {
+        surface->identified_by = gl_current->number;
+        gl_api_ops.identify(&surface->base.device);
+    }
+}
+
 void gl_surface_set_current(struct gl_surface *surface) {
     gl_surface_current = surface;
+    /* Later the HUD of an idle app may be reading it. */
+    if (surface && !surface->identified_by) {
+        gl_surface_identify(surface);
+    }
     if (surface) {
-        gl_api_ops.identify(&surface->base.device);
         usage_leave_untraced(surface->plan.stack_needs.untraced_findings);
     }
     tally_note_context(gl_current ? gl_current->share_group : NULL,
@@ -71,6 +81,5 @@ struct gl_surface *gl_surface_placeholder(void) {
     if (!placeholder.window_system) {
         gl_surface_init(&placeholder, &no_window_system);
     }
-    gl_api_ops.identify(&placeholder.base.device);
     return &placeholder;
 }

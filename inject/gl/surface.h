@@ -90,6 +90,7 @@ struct gl_surface {
     bool has_native_fence;       /* the app has made one in this frame */
     bool vsync_is_off;           /* by vhud */
     int64_t refreshed_ns;
+    unsigned identified_by; /* the number of the context that `base.device` describes */
     struct frame_plan plan; /* of the frame under way */
     struct surface_tally tally;
     struct damage damage;
@@ -107,6 +108,9 @@ extern THREAD_LOCAL struct gl_surface *gl_surface_current;
 /* For a zeroed surface. */
 void gl_surface_init(struct gl_surface *surface, const struct window_system_ops *window_system);
 void gl_surface_finish(struct gl_surface *surface);
+
+/* Describes the current context in `base.device`. */
+void gl_surface_identify(struct gl_surface *surface);
 
 /* Once the context that goes with it is current. */
 void gl_surface_set_current(struct gl_surface *surface);

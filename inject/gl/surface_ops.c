@@ -18,6 +18,9 @@ static bool may_keep_size(const struct gl_surface *surface, int64_t max_age_ns) 
 
 static void update(struct surface *base, int64_t max_age_ns) {
     struct gl_surface *surface = gl_surface_of(base);
+    if (surface == gl_surface_current || !gl_surface_current) {
+        gl_surface_identify(surface);
+    }
     damage_repair(surface);
     kept_frame_withdraw(base);
     if (!may_keep_size(surface, max_age_ns)) {
