@@ -1,7 +1,6 @@
 """vhud ctl and vhud list, and clients that behave badly."""
 
 import json
-import os
 import signal
 import socket
 import stat
@@ -12,7 +11,7 @@ from pathlib import Path
 import pytest
 from rig.paths import BUILD, VHUD, program
 from rig.pictures import Picture
-from rig.processes import Running, read_json, vhud
+from rig.processes import Running, open_files, read_json, vhud
 from rig.recordings import Recording
 from rig.waiting import wait_for
 
@@ -176,10 +175,14 @@ def test_control_can_be_off(sockets):
 def test_its_only_socket_is_a_private_file(app):
     assert stat.S_IMODE(app.socket.stat().st_mode) == 0o600
     assert stat.S_IMODE(app.socket.parent.stat().st_mode) == 0o700
-    links = [os.readlink(path) for path in Path(f"/proc/{app.pid}/fd").iterdir()]
-    local = {line.split()[6] for line in Path("/proc/net/unix").read_text().splitlines()}
-    inodes = {link[len("socket:["):-1] for link in links if link.startswith("socket:")}
-    assert inodes and inodes <= local
+
+    def are_all_local():
+        """One that closes between the two reads is missing from the second."""
+        links = open_files(app.pid)
+        local = {line.split()[6] for line in Path("/proc/net/unix").read_text().splitlines()}
+        inodes = {link[len("socket:["):-1] for link in links if link.startswith("socket:")}
+        return inodes and inodes <= local
+    wait_for(are_all_local, "the app to have only Unix sockets")
 
 
 def test_another_user_is_refused(sockets):

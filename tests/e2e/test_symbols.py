@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 from rig.cross import AARCH64, I686
 from rig.paths import BUILD, ROOT, program
-from rig.processes import Running, run
+from rig.processes import Running, open_files, run
 from rig.waiting import wait_for
 
 SOURCES = ROOT / "tests" / "programs" / "symbols"
@@ -369,7 +369,7 @@ def test_the_process_holds_nothing_of_the_apps_and_ends_with_it(first):
         with start_host(first, "ask", "pause", pass_fds=[inherited.fileno()]) as app:
             wait_for(lambda: "main" in app.out, "the name")
             (process,) = find_symbolizers()
-            held = {str(fd.readlink()) for fd in (process / "fd").iterdir()}
+            held = open_files(process.name)
             assert [path for path in held if path.startswith("/tmp") and "debug" not in path] in (
                 [], [str(HOST)])
             assert (process / "cwd").readlink() == Path("/")

@@ -68,6 +68,15 @@ def run(*command, env=None, status=0, **options):
     return Result(done.returncode, done.stdout, done.stderr)
 
 
+def open_files(pid):
+    """What its descriptors lead to, but for those that it closes meanwhile."""
+    links = set()
+    for descriptor in Path(f"/proc/{pid}/fd").iterdir():
+        with contextlib.suppress(FileNotFoundError):
+            links.add(os.readlink(descriptor))
+    return links
+
+
 def vhud(*arguments, **options):
     return run(VHUD, *arguments, **options)
 
