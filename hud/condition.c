@@ -36,7 +36,10 @@ void panel_condition(struct ui *ui) {
     struct buttons cancel = {0};
     buttons_add(&cancel, "Cancel", (struct command){COMMAND_FREEZE, FREEZE_WHEN, SWITCH_OFF});
     if (ui->model->keyboard == KEYBOARD_HELD && !ui->is_touched) {
-        box_choice(&box, column + 1, "cancel", false, cancel.items[0].spot.command);
+        /* At the edge, or each change of the cost would move it from under the pointer. */
+        static const char label[] = "cancel";
+        column = MAX_OF(column + 1, box_columns(&box) - (int)text_count_characters(label));
+        box_choice(&box, column, label, false, cancel.items[0].spot.command);
     }
     box_next_line(&box);
     if (ui->is_touched) {
